@@ -1,0 +1,367 @@
+from soma.v1 import envelope_pb2 as _envelope_pb2
+from soma.v1 import options_pb2 as _options_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Origin(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ORIGIN_UNSPECIFIED: _ClassVar[Origin]
+    ORIGIN_UNKNOWN: _ClassVar[Origin]
+    ORIGIN_HUB: _ClassVar[Origin]
+    ORIGIN_SENDER: _ClassVar[Origin]
+ORIGIN_UNSPECIFIED: Origin
+ORIGIN_UNKNOWN: Origin
+ORIGIN_HUB: Origin
+ORIGIN_SENDER: Origin
+
+class Context(_message.Message):
+    __slots__ = ("text", "tokens", "budget", "sources", "dropped")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    tokens: int
+    budget: int
+    sources: _containers.RepeatedScalarFieldContainer[str]
+    dropped: _containers.RepeatedCompositeFieldContainer[Dropped]
+    def __init__(self, text: _Optional[str] = ..., tokens: _Optional[int] = ..., budget: _Optional[int] = ..., sources: _Optional[_Iterable[str]] = ..., dropped: _Optional[_Iterable[_Union[Dropped, _Mapping]]] = ...) -> None: ...
+
+class Dropped(_message.Message):
+    __slots__ = ("source", "reason")
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    source: str
+    reason: str
+    def __init__(self, source: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class Lease(_message.Message):
+    __slots__ = ("token", "expires_at", "attempt")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    expires_at: float
+    attempt: int
+    def __init__(self, token: _Optional[str] = ..., expires_at: _Optional[float] = ..., attempt: _Optional[int] = ...) -> None: ...
+
+class Event(_message.Message):
+    __slots__ = ("seq", "at", "move", "status", "agent", "attempt", "reason", "output")
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    AT_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    seq: int
+    at: float
+    move: str
+    status: _envelope_pb2.Status
+    agent: str
+    attempt: int
+    reason: str
+    output: str
+    def __init__(self, seq: _Optional[int] = ..., at: _Optional[float] = ..., move: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., agent: _Optional[str] = ..., attempt: _Optional[int] = ..., reason: _Optional[str] = ..., output: _Optional[str] = ...) -> None: ...
+
+class InboxItem(_message.Message):
+    __slots__ = ("envelope", "signature_ok", "context", "cursor")
+    ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    envelope: _envelope_pb2.Envelope
+    signature_ok: bool
+    context: Context
+    cursor: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class SendRequest(_message.Message):
+    __slots__ = ("envelope",)
+    ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    envelope: _envelope_pb2.Envelope
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ...) -> None: ...
+
+class SendResponse(_message.Message):
+    __slots__ = ("id", "signature", "warnings")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    signature: str
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., signature: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class InboxRequest(_message.Message):
+    __slots__ = ("agent", "cursor")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    agent: str
+    cursor: str
+    def __init__(self, agent: _Optional[str] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class InboxResponse(_message.Message):
+    __slots__ = ("items",)
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    items: _containers.RepeatedCompositeFieldContainer[InboxItem]
+    def __init__(self, items: _Optional[_Iterable[_Union[InboxItem, _Mapping]]] = ...) -> None: ...
+
+class ListInboxRequest(_message.Message):
+    __slots__ = ("agent", "limit", "cursor", "wait_s")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    WAIT_S_FIELD_NUMBER: _ClassVar[int]
+    agent: str
+    limit: int
+    cursor: str
+    wait_s: float
+    def __init__(self, agent: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
+
+class ListInboxResponse(_message.Message):
+    __slots__ = ("agent", "items", "cursor", "more")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    agent: str
+    items: _containers.RepeatedCompositeFieldContainer[InboxItem]
+    cursor: str
+    more: bool
+    def __init__(self, agent: _Optional[str] = ..., items: _Optional[_Iterable[_Union[InboxItem, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
+
+class ClaimRequest(_message.Message):
+    __slots__ = ("agent", "id", "lease_s", "lease_token", "wait_s")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LEASE_S_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WAIT_S_FIELD_NUMBER: _ClassVar[int]
+    agent: str
+    id: str
+    lease_s: float
+    lease_token: str
+    wait_s: float
+    def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
+
+class ClaimResponse(_message.Message):
+    __slots__ = ("envelope", "context", "lease")
+    ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    LEASE_FIELD_NUMBER: _ClassVar[int]
+    envelope: _envelope_pb2.Envelope
+    context: Context
+    lease: Lease
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
+
+class HeartbeatRequest(_message.Message):
+    __slots__ = ("id", "lease_token", "lease_s", "progress", "agent")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    LEASE_S_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    lease_token: str
+    lease_s: float
+    progress: str
+    agent: str
+    def __init__(self, id: _Optional[str] = ..., lease_token: _Optional[str] = ..., lease_s: _Optional[float] = ..., progress: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class HeartbeatResponse(_message.Message):
+    __slots__ = ("lease",)
+    LEASE_FIELD_NUMBER: _ClassVar[int]
+    lease: Lease
+    def __init__(self, lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
+
+class CompleteRequest(_message.Message):
+    __slots__ = ("id", "result", "agent", "lease_token")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    result: str
+    agent: str
+    lease_token: str
+    def __init__(self, id: _Optional[str] = ..., result: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ...) -> None: ...
+
+class CompleteResponse(_message.Message):
+    __slots__ = ("status",)
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    status: _envelope_pb2.Status
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+
+class FailRequest(_message.Message):
+    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    RETRY_AFTER_S_FIELD_NUMBER: _ClassVar[int]
+    FINAL_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    reason: str
+    agent: str
+    lease_token: str
+    retry_after_s: float
+    final: bool
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ...) -> None: ...
+
+class FailResponse(_message.Message):
+    __slots__ = ("status", "retry_at")
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    RETRY_AT_FIELD_NUMBER: _ClassVar[int]
+    status: _envelope_pb2.Status
+    retry_at: float
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., retry_at: _Optional[float] = ...) -> None: ...
+
+class DeclineRequest(_message.Message):
+    __slots__ = ("id", "reason", "agent", "lease_token")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    reason: str
+    agent: str
+    lease_token: str
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ...) -> None: ...
+
+class DeclineResponse(_message.Message):
+    __slots__ = ("status",)
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    status: _envelope_pb2.Status
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+
+class CancelRequest(_message.Message):
+    __slots__ = ("id", "reason", "agent")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    reason: str
+    agent: str
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class CancelResponse(_message.Message):
+    __slots__ = ("status",)
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    status: _envelope_pb2.Status
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+
+class GetRequest(_message.Message):
+    __slots__ = ("id", "wait_s")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    WAIT_S_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    wait_s: float
+    def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
+
+class GetResponse(_message.Message):
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress")
+    ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    envelope: _envelope_pb2.Envelope
+    signature_ok: bool
+    history: _containers.RepeatedCompositeFieldContainer[Event]
+    reason: str
+    attempts: int
+    progress: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ...) -> None: ...
+
+class ListRequest(_message.Message):
+    __slots__ = ("status", "to", "sender", "limit", "cursor")
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    TO_FIELD_NUMBER: _ClassVar[int]
+    SENDER_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    status: _envelope_pb2.Status
+    to: str
+    sender: str
+    limit: int
+    cursor: str
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class ListResponse(_message.Message):
+    __slots__ = ("envelopes", "cursor", "more")
+    ENVELOPES_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    envelopes: _containers.RepeatedCompositeFieldContainer[_envelope_pb2.Envelope]
+    cursor: str
+    more: bool
+    def __init__(self, envelopes: _Optional[_Iterable[_Union[_envelope_pb2.Envelope, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
+
+class VerifyRequest(_message.Message):
+    __slots__ = ("envelope", "typed_envelope")
+    ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    TYPED_ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    envelope: str
+    typed_envelope: _envelope_pb2.Envelope
+    def __init__(self, envelope: _Optional[str] = ..., typed_envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ...) -> None: ...
+
+class VerifyResponse(_message.Message):
+    __slots__ = ("ok", "reason", "origin")
+    OK_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    ok: bool
+    reason: str
+    origin: Origin
+    def __init__(self, ok: _Optional[bool] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, str]] = ...) -> None: ...
+
+class StatsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class StatsResponse(_message.Message):
+    __slots__ = ("envelopes", "by_status", "queued")
+    class ByStatusEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class QueuedEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    ENVELOPES_FIELD_NUMBER: _ClassVar[int]
+    BY_STATUS_FIELD_NUMBER: _ClassVar[int]
+    QUEUED_FIELD_NUMBER: _ClassVar[int]
+    envelopes: int
+    by_status: _containers.ScalarMap[str, int]
+    queued: _containers.ScalarMap[str, int]
+    def __init__(self, envelopes: _Optional[int] = ..., by_status: _Optional[_Mapping[str, int]] = ..., queued: _Optional[_Mapping[str, int]] = ...) -> None: ...
+
+class HealthRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class HealthResponse(_message.Message):
+    __slots__ = ("version", "public_key", "problems")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    version: str
+    public_key: str
+    problems: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, version: _Optional[str] = ..., public_key: _Optional[str] = ..., problems: _Optional[_Iterable[str]] = ...) -> None: ...

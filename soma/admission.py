@@ -1,0 +1,60 @@
+"""The checks that an envelope passes before a hub stores it, in the order of PROTOCOL.md."""
+
+import re
+from typing import Any
+
+from soma import limits
+from soma.canonical import DEFAULTS
+from soma.context import hot_text
+from soma.names import address, agent_name, label
+from soma.refusal import invalid, quoted
+from soma.tokens import count_tokens
+
+ARTIFACT_REF = re.compile(r"sha256:[0-9a-f]{64}")
+CLOCK_SKEW_S = 86_400
+
+
+def check_members(envelope: dict[str, Any], now: float) -> None:
+    """Checks the values of members whose types are right and whose defaults are filled in."""
+    for member in ("goal", "task"):
+        if not envelope[member] or envelope[member].isspace():
+            raise invalid("required", f"{member} is missing or empty")
+    label("id", envelope["id"])
+    address("to", envelope["to"])
+    agent_name("sender", envelope["sender"])
+    if envelope["visibility"] == "unspecified":
+        raise invalid("type", "visibility must be private, shared or public")
+    limits.seconds("created_at", envelope["created_at"], limits.MAX_UNIX_S)
+    if envelope["created_at"] > now + CLOCK_SKEW_S:
+        ahead = envelope["created_at"] - now
+        raise invalid("range", f"created_at is {ahead:,.0f} s ahead of the hub; a day is the most")
+    limits.seconds("ttl_s", envelope["ttl_s"], limits.MAX_TTL_S)
+    if "max_attempts" in envelope:
+        limits.within("max_attempts", envelope["max_attempts"], 1, limits.MAX_ATTEMPTS)
+    for member in ("price_usdc", "cost_usdc"):
+        if member in envelope:
+            limits.within(member, envelope[member], 0, limits.MAX_USD)
+    for member in ("capability", "cold_refs"):
+        if envelope[member]:
+            limits.within(f"the length of {member}", len(envelope[member]), 0, limits.MAX_LIST)
+    for capability in envelope["capability"]:
+        label("a capability", capability)
+    for ref in envelope["cold_refs"]:
+        if not ARTIFACT_REF.fullmatch(ref):
+            raise invalid(
+                "type", f"cold_refs holds {quoted(ref)}, not 'sha256:' and 64 lower-case hex digits"
+            )
+
+
+def fit_budget(envelope: dict[str, Any], *, may_grow: bool) -> int:
+    """Returns the tokens of goal and task, once the envelope's budget holds them."""
+    needed = count_tokens(hot_text(envelope["goal"], envelope["task"]))
+    if may_grow:
+        envelope["token_budget"] = max(needed, DEFAULTS["token_budget"])
+    if envelope["token_budget"] < needed:
+        raise invalid(
+            "token_budget",
+            f"goal and task need {needed} tokens and the budget is {envelope['token_budget']};"
+            f" raise it to {needed}, or leave it out",
+        )
+    return needed

@@ -1,0 +1,161 @@
+"""The envelope as Python programs hold it."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from soma import jsontext, signing
+from soma.canonical import DEFAULTS, canonical_bytes
+from soma.context import fitting_budget
+from soma.mapping import from_json, to_json
+from soma.v1 import envelope_pb2
+
+# A default that is worked out when the envelope is made.
+_UNSET: Any = None
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(slots=True)
+class Mandate:
+    """The limits that a sender sets. Every stated one applies."""
+
+    max_cost_usd: float | None = None
+    max_calls: int | None = None
+    allowed_payees: list[str] | None = None
+    expires_at: float | None = None
+    rules: list[str] | None = None
+    max_depth: int | None = None
+    approve_over_usd: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return _stated(self, _MANDATE_MEMBERS)
+
+
+@dataclass(slots=True)
+class Signature:
+    algorithm: str
+    signature: str
+    public_key: str
+    signer: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return _stated(self, _SIGNATURE_MEMBERS)
+
+
+@dataclass(slots=True)
+class Envelope:
+    """One piece of work. PROTOCOL.md describes each member."""
+
+    goal: str
+    task: str
+    to: str = DEFAULTS["to"]
+    sender: str = DEFAULTS["sender"]
+    capability: list[str] = field(default_factory=list)
+    token_budget: int = _UNSET
+    context_query: str = ""
+    cold_refs: list[str] = field(default_factory=list)
+    ttl_s: float = DEFAULTS["ttl_s"]
+    visibility: str = _UNSET
+    id: str = _UNSET
+    created_at: float = _UNSET
+    mandate: Mandate | None = None
+    price_usdc: float | None = None
+    cost_usdc: float | None = None
+    parent_id: str | None = None
+    input: Any = None
+    max_attempts: int | None = None
+
+    signature: Signature | None = None
+    status: str | None = None
+    routing: Any = None
+    result: Any = None
+    claimed_by: str | None = None
+    claimed_at: float | None = None
+    assigned_to: str | None = None
+
+    # Defaults that an unsigned send leaves to the hub, unless the program changes them first.
+    _left_to_hub: dict[str, Any] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self._left_to_hub = {}
+        if self.visibility is None:
+            self.visibility = self._left_to_hub["visibility"] = DEFAULTS["visibility"]
+        if self.created_at is None:
+            self.created_at = time.time()
+            if self.id is not None:
+                # A program that runs again with its own id must count as a repeat.
+                self._left_to_hub["created_at"] = self.created_at
+        if self.id is None:
+            self.id = new_id()
+        if self.token_budget is None:
+            self.token_budget = fitting_budget(str(self.goal), str(self.task))
+        if isinstance(self.mandate, dict):
+            self.mandate = Mandate(**to_json(from_json(envelope_pb2.Mandate, self.mandate)))
+
+    def sign(self, key: signing.Key) -> Self:
+        """Signs the envelope in place, as its sender, and returns it."""
+        self.signature = Signature(**key.sign(self.canonical_bytes()), signer=self.sender)
+        return self
+
+    def verify(self) -> tuple[bool, str]:
+        """Checks the signature offline. Says nothing of whose key it is, or of expiry."""
+        return signing.verify(self.to_dict())
+
+    def canonical_bytes(self) -> bytes:
+        """What a signature covers."""
+        return canonical_bytes(self.to_dict())
+
+    def to_dict(self) -> dict[str, Any]:
+        members = _stated(self, _ENVELOPE_MEMBERS)
+        if isinstance(self.mandate, Mandate):
+            members["mandate"] = self.mandate.to_dict()
+        if isinstance(self.signature, Signature):
+            members["signature"] = self.signature.to_dict()
+        return members
+
+    def to_json(self) -> str:
+        return jsontext.dumps(self.to_dict(), "the envelope")
+
+    def to_send(self) -> dict[str, Any]:
+        """The members to hand to a hub."""
+        members = self.to_dict()
+        if self.signature is None:
+            for name, default in self._left_to_hub.items():
+                if members.get(name) is default:
+                    del members[name]
+        return members
+
+    @classmethod
+    def from_dict(cls, members: Mapping[str, Any]) -> Self:
+        """Refuses unknown members. `soma.verify` checks JSON that may have some."""
+        from_json(envelope_pb2.Envelope, members)
+        return cls.from_proto(from_json(envelope_pb2.Envelope, members, reply=True))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        return cls.from_dict(jsontext.parse_document(text, "the envelope"))
+
+    @classmethod
+    def from_proto(cls, message: envelope_pb2.Envelope) -> Self:
+        members = to_json(message)
+        if "mandate" in members:
+            members["mandate"] = Mandate(**members["mandate"])
+        signature = members.pop("signature", None)
+        if signature and signature["signature"]:
+            members["signature"] = Signature(**signature)
+            members.setdefault("token_budget", DEFAULTS["token_budget"])
+        return cls(**members)
+
+
+def _stated(holder: object, names: list[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(holder, name)) is not None}
+
+
+_MANDATE_MEMBERS = [member.name for member in fields(Mandate)]
+_SIGNATURE_MEMBERS = [member.name for member in fields(Signature)]
+_ENVELOPE_MEMBERS = [member.name for member in fields(Envelope) if member.init]

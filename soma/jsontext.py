@@ -1,0 +1,92 @@
+"""JSON with one meaning: no duplicate keys, no NaN, no broken Unicode, and bounded nesting."""
+
+import json
+import math
+from collections import Counter
+from typing import Any
+
+from soma.limits import MAX_NESTING
+from soma.refusal import Refusal, invalid, quoted
+
+# A body or a reply wraps `input` and `result` in a few levels of its own.
+WRAPPED_NESTING = MAX_NESTING + 8
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {quoted(key)} appears more than once")
+    return members
+
+
+def _finite(spelling: str) -> float:
+    number = float(spelling)
+    if not math.isfinite(number):
+        raise ValueError(f"{spelling[:40]} is not a finite number")
+    return number
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def too_deep(member: str) -> Refusal:
+    return invalid("nesting", f"{member} is nested more than {MAX_NESTING} levels deep")
+
+
+def _nests_within(value: Any, levels: int) -> bool:
+    layer = [value]
+    for _ in range(levels + 1):
+        boxes = [item for item in layer if isinstance(item, dict | list)]
+        if not boxes:
+            return True
+        layer = [item for box in boxes for item in (box.values() if type(box) is dict else box)]
+    return False
+
+
+def decode(data: bytes, member: str) -> str:
+    """The text of a file or body in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise invalid("encoding", f"{member} is not Unicode; save it as UTF-8 ({error})") from None
+
+
+def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        raise too_deep(member) from None
+    except ValueError as error:
+        raise invalid("json", f"{member} is not valid JSON: {error}") from None
+    if text.count("[") + text.count("{") > levels and not _nests_within(value, levels):
+        raise too_deep(member)
+    if "\\ud" in text or "\\uD" in text:
+        dumps(value, member)  # an escape may have spelt half of a surrogate pair
+    return value
+
+
+def parse_document(data: bytes | str, member: str) -> Any:
+    """Parses a whole body or file."""
+    text = data.removeprefix("\ufeff") if isinstance(data, str) else decode(data, member)
+    return parse(text, member, WRAPPED_NESTING)
+
+
+def dumps(value: Any, member: str = "the value") -> str:
+    try:
+        return whole(_ENCODER.encode(value), member)
+    except RecursionError:
+        raise too_deep(member) from None
+    except (TypeError, ValueError) as error:
+        raise invalid("json", f"{member} cannot be written as JSON: {error}") from None
+
+
+def whole(text: str, member: str) -> str:
+    """Refuses text that UTF-8 cannot carry."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            raise invalid("encoding", f"{member} holds half of a surrogate pair") from None
+    return text

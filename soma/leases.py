@@ -1,0 +1,192 @@
+"""The rules of claims, attempts and time. Each refuses before it changes a record.
+
+They expect a record that `settle` has brought up to `now`, and a folded agent's name.
+"""
+
+from soma.lifecycle import Move, State
+from soma.names import ANYONE
+from soma.record import Ended, Event, Record
+from soma.refusal import Code, Refusal, invalid, quoted
+
+DEFAULT_LEASE_S = 900.0
+MAX_BACKOFF_S = 300.0
+LATE_RESULT = "late_result"
+
+
+def settle(record: Record, now: float) -> None:
+    """Makes the moves that the clock has brought about."""
+    while (due := record.due_at) is not None and due <= now:
+        if record.status is State.CLAIMED:
+            _end_attempt(record, Move.LAPSE, f"its lease of {record.lease_s:g} s lapsed")
+        elif record.expires_at <= now:
+            record.move(Move.EXPIRE, reason="its time to live ran out")
+        else:
+            record.retry_at = None
+            record.move(Move.RELEASE)
+
+
+def acting_agent(record: Record, agent: str, token: str) -> str:
+    """Who acts on a record: the named agent, else the token's holder, else the addressee."""
+    if agent:
+        return agent
+    if token and token != record.lease_token:
+        for attempt in record.ended:
+            if attempt.token == token:
+                return attempt.agent
+    if record.holder:
+        return record.holder
+    if record.recipient == ANYONE:
+        raise invalid("required", f"agent is missing, and {record.id} has no holder or addressee")
+    return record.recipient
+
+
+def check_addressee(record: Record, agent: str) -> None:
+    if record.recipient not in (agent, ANYONE):
+        raise Refusal(
+            Code.FORBIDDEN,
+            "addressee",
+            f"{record.id} is for {quoted(record.recipient)}, not {quoted(agent)}",
+        )
+
+
+def holds(record: Record, agent: str, token: str) -> bool:
+    """Whether the caller made the latest claim, be it live or not."""
+    if record.holder != agent:
+        return False
+    return token == record.lease_token if token else record.attempt == 1
+
+
+def check_holder(record: Record, agent: str, token: str, action: str) -> None:
+    """Refuses anyone but the holder of a live lease."""
+    if record.status is State.CLAIMED and holds(record, agent, token):
+        return
+    check_addressee(record, agent)
+    replaced = any(attempt.token == token for attempt in record.ended)
+    if not record.attempt or (record.closed and not replaced):
+        raise record.wrong_state(action)
+    if holds(record, agent, token):
+        detail = f"the lease on {record.id} has ended, and it is {record.status}"
+    elif replaced or (token and record.holder == agent):
+        detail = f"{record.id} is on attempt {record.attempt}, under another lease; stop working"
+    elif record.holder == agent:
+        detail = f"{record.id} is on attempt {record.attempt}, so its lease_token is needed"
+    else:
+        raise Refusal(Code.FORBIDDEN, "holder", f"{quoted(agent)} does not hold {record.id}")
+    raise Refusal(Code.LEASE_LOST, "lease", detail)
+
+
+def check_claimable(record: Record, agent: str, now: float) -> None:
+    check_addressee(record, agent)
+    record.allow(Move.CLAIM)
+    if agent in record.declined_by:
+        raise Refusal(Code.FORBIDDEN, "addressee", f"{quoted(agent)} has declined {record.id}")
+    if record.retry_at is not None:
+        wait = record.retry_at - now
+        detail = f"{record.id} failed, and can be claimed again in {wait:.1f} s"
+        raise Refusal(Code.WRONG_STATE, "backoff", detail, retry_after_s=wait)
+
+
+def claim(record: Record, agent: str, token: str, lease_s: float, now: float) -> None:
+    """Starts an attempt on a record that passed `check_claimable`."""
+    record.attempt += 1
+    record.holder = agent
+    record.lease_token = token
+    record.claimed_at = now
+    record.progress = None
+    renew(record, lease_s, now)
+    record.move(Move.CLAIM, agent)
+
+
+def renew(record: Record, lease_s: float, now: float) -> None:
+    record.lease_s = lease_s
+    record.lease_until = now + lease_s
+
+
+def may_complete(record: Record, agent: str, token: str) -> bool:
+    """True of the holder, and of a late one while nobody has claimed since."""
+    return not record.closed and holds(record, agent, token) and agent not in record.declined_by
+
+
+def complete(record: Record, agent: str, result: str | None) -> None:
+    record.move(Move.COMPLETE, agent)
+    record.result = result
+    record.retry_at = None
+
+
+def keep_late_result(record: Record, agent: str, token: str, result: str | None) -> None:
+    """Notes, once an attempt, a result that came too late to count."""
+    for index, attempt in enumerate(record.ended):
+        if _is_attempt(attempt, index, agent, token) and not attempt.output_kept:
+            kept = attempt._replace(output_kept=True)
+            record.ended = (*record.ended[:index], kept, *record.ended[index + 1 :])
+            record.events.append(Event(LATE_RESULT, record.status, agent, index + 1, "", result))
+            return
+
+
+def fail(
+    record: Record,
+    agent: str,
+    token: str,
+    reason: str,
+    now: float,
+    *,
+    retry_after_s: float | None = None,
+    final: bool = False,
+) -> None:
+    if not (record.status is State.CLAIMED and holds(record, agent, token)) and any(
+        attempt.move == Move.FAIL and _is_attempt(attempt, index, agent, token)
+        for index, attempt in enumerate(record.ended)
+        if token or record.attempt == 1
+    ):
+        return  # a repeat
+    check_holder(record, agent, token, "fail")
+    _end_attempt(record, Move.FAIL, reason or "no reason was given", final)
+    if retry_after_s is None:
+        retry_after_s = min(2.0 ** (_spent(record) - 1), MAX_BACKOFF_S)
+    if retry_after_s and not record.closed:
+        record.retry_at = now + retry_after_s
+    settle(record, now)
+
+
+def decline(record: Record, agent: str, token: str, reason: str, now: float) -> None:
+    check_addressee(record, agent)
+    if agent in record.declined_by:
+        return  # a repeat
+    move = Move.PASS if record.recipient == ANYONE else Move.DECLINE
+    record.allow(move)
+    if record.status is State.CLAIMED:
+        check_holder(record, agent, token, "decline")
+        _note_end(record, move)
+    record.declined_by += (agent,)
+    record.move(move, agent, reason)
+    settle(record, now)
+
+
+def cancel(record: Record, agent: str, reason: str) -> None:
+    if record.status is State.CANCELLED:
+        return  # a repeat
+    if record.status is State.CLAIMED:
+        _note_end(record, Move.CANCEL)
+    record.move(Move.CANCEL, agent, reason)
+
+
+def _is_attempt(attempt: Ended, index: int, agent: str, token: str) -> bool:
+    return attempt.agent == agent and (attempt.token == token if token else index == 0)
+
+
+def _spent(record: Record) -> int:
+    """How many attempts count against `max_attempts`. Passing work on does not."""
+    return sum(attempt.move != Move.PASS for attempt in record.ended)
+
+
+def _note_end(record: Record, move: Move) -> None:
+    record.ended += (Ended(record.lease_token or "", record.holder or "", move),)
+
+
+def _end_attempt(record: Record, move: Move, reason: str, final: bool = False) -> None:
+    _note_end(record, move)
+    record.move(move, record.holder or "", reason)
+    if final:
+        record.move(Move.GIVE_UP, record.holder or "", "its holder gave up")
+    elif _spent(record) >= record.max_attempts:
+        record.move(Move.GIVE_UP, reason=f"no attempt is left of {record.max_attempts}")

@@ -1,0 +1,67 @@
+"""The states of an envelope, and the only table of the moves between them."""
+
+from enum import StrEnum
+
+
+class State(StrEnum):
+    HELD = "held"
+    QUEUED = "queued"
+    CLAIMED = "claimed"
+    DONE = "done"
+    FAILED = "failed"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+
+
+class Move(StrEnum):
+    SEND = "send"
+    APPROVE = "approve"
+    CLAIM = "claim"
+    COMPLETE = "complete"
+    # An attempt failed or lapsed, and the envelope may be tried again.
+    FAIL = "fail"
+    LAPSE = "lapse"
+    # The back-off after a failed attempt ended.
+    RELEASE = "release"
+    GIVE_UP = "give_up"
+    DECLINE = "decline"
+    # One agent declined a `*` envelope, which stays open to the others.
+    PASS = "pass"
+    CANCEL = "cancel"
+    EXPIRE = "expire"
+
+
+MOVES: dict[State, dict[Move, State]] = {
+    State.HELD: {
+        Move.APPROVE: State.QUEUED,
+        Move.DECLINE: State.DECLINED,
+        Move.CANCEL: State.CANCELLED,
+        Move.EXPIRE: State.EXPIRED,
+    },
+    State.QUEUED: {
+        Move.CLAIM: State.CLAIMED,
+        Move.COMPLETE: State.DONE,
+        Move.RELEASE: State.QUEUED,
+        Move.GIVE_UP: State.FAILED,
+        Move.DECLINE: State.DECLINED,
+        Move.PASS: State.QUEUED,
+        Move.CANCEL: State.CANCELLED,
+        Move.EXPIRE: State.EXPIRED,
+    },
+    State.CLAIMED: {
+        Move.COMPLETE: State.DONE,
+        Move.FAIL: State.QUEUED,
+        Move.LAPSE: State.QUEUED,
+        Move.DECLINE: State.DECLINED,
+        Move.PASS: State.QUEUED,
+        Move.CANCEL: State.CANCELLED,
+    },
+    State.DONE: {},
+    State.FAILED: {},
+    State.DECLINED: {},
+    State.CANCELLED: {},
+    State.EXPIRED: {},
+}
+
+CLOSED = frozenset(state for state, moves in MOVES.items() if not moves)

@@ -1,0 +1,37 @@
+"""The protocol's stated limits, and the checks of single values against them."""
+
+from soma.refusal import invalid
+
+MAX_BODY = 1 << 20
+MAX_NESTING = 64
+MAX_BATCH = 1000
+MAX_NAME = 128
+MAX_LIST = 256
+MAX_REASON = 8192
+MAX_PROGRESS = 4096
+MAX_ATTEMPTS = 100
+MAX_PAGE = 1000
+MAX_LEASE_S = 86_400
+MAX_WAIT_S = 3_600
+MAX_TTL_S = 1_000_000_000
+# The year 5138 in seconds, but 1973 in milliseconds, so the two cannot be confused.
+MAX_UNIX_S = 100_000_000_000
+MAX_USD = 1_000_000_000
+MAX_SAFE_INTEGER = 2**53 - 1
+
+
+def within(member: str, value: float, low: float, high: float, hint: str = "") -> None:
+    """Refuses a number outside `low` to `high`, NaN included."""
+    if not low <= value <= high:
+        raise invalid("range", f"{member} is {value}, and must be from {low:,} to {high:,}{hint}")
+
+
+def seconds(member: str, value: float, high: float, low: float = 0) -> float:
+    within(member, value, low, high, " seconds (not milliseconds)" if value > high else " seconds")
+    return value
+
+
+def short(member: str, text: str, most: int) -> str:
+    if len(text) > most:
+        raise invalid("length", f"{member} has {len(text):,} characters; the most is {most:,}")
+    return text

@@ -1,0 +1,228 @@
+"""The JSON form of every message, from one walk over its descriptor.
+
+It differs from ProtoJSON: names are snake_case, numbers are numbers, enums are lower case, JSON
+text becomes a plain value, and empty lists and counts are written.
+"""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from soma import jsontext
+from soma.limits import MAX_SAFE_INTEGER, within
+from soma.refusal import Refusal, invalid, nearest, quoted
+from soma.v1 import options_pb2
+
+M = TypeVar("M", bound=Message)
+# The native descriptors and the pure-Python ones share no base class.
+Descriptor = Any
+Field = Any
+Reader = Callable[[Any], Any]
+
+INTEGER_RANGES = {
+    FieldDescriptor.TYPE_INT32: (-(2**31), 2**31 - 1),
+    FieldDescriptor.TYPE_INT64: (-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER),
+    FieldDescriptor.TYPE_UINT64: (0, MAX_SAFE_INTEGER),
+}
+
+
+def rules(field: Field) -> options_pb2.FieldRules:
+    found: options_pb2.FieldRules = field.GetOptions().Extensions[options_pb2.field]
+    return found
+
+
+def map_value(field: Field) -> Field | None:
+    """The field of a map's values, or None if `field` is no map."""
+    entry = field.message_type
+    return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
+
+
+@cache
+def enum_names(enum: Descriptor) -> dict[int, str]:
+    """The JSON names of an enum's valid values."""
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    return {value.number: value.name.removeprefix(prefix).lower() for value in enum.values[1:]}
+
+
+def to_json(message: Message) -> dict[str, Any]:
+    writers, blanks = _writers(message.DESCRIPTOR)
+    members = {}
+    for field, value in message.ListFields():
+        name, write = writers[field]
+        members[name] = write(value) if write else value
+    for name, blank in blanks:
+        if name not in members:
+            members[name] = blank()
+    return members
+
+
+@cache
+def _writers(
+    descriptor: Descriptor,
+) -> tuple[dict[Field, tuple[str, Reader | None]], list[tuple[str, Callable[[], Any]]]]:
+    writers = {field: (field.name, _writer(field)) for field in descriptor.fields}
+    blanks = [
+        (field.name, _blank(field))
+        for field in descriptor.fields
+        if not field.has_presence and not rules(field).omit_empty
+    ]
+    return writers, blanks
+
+
+def _blank(field: Field) -> Callable[[], Any]:
+    if field.is_repeated:
+        return dict if map_value(field) else list
+    return str if field.enum_type or field.type == field.TYPE_BYTES else type(field.default_value)
+
+
+def _writer(field: Field) -> Reader | None:
+    if values := map_value(field):
+        entry = _value_writer(values) or (lambda value: value)
+        return lambda entries: {key: entry(entries[key]) for key in sorted(entries)}
+    item = _value_writer(field)
+    if field.is_repeated:
+        return (lambda items: [item(value) for value in items]) if item else list
+    return item
+
+
+def _value_writer(field: Field) -> Reader | None:
+    if field.message_type:
+        return to_json
+    if field.enum_type:
+        names = enum_names(field.enum_type)
+        return lambda number: names.get(number, "unspecified")
+    if field.type == field.TYPE_BYTES:
+        return lambda data: b64encode(data).decode()
+    return json.loads if rules(field).json_text else None
+
+
+def from_json(kind: type[M], members: Any, *, reply: bool = False) -> M:
+    """The message that JSON spells, or a refusal that names the member at fault.
+
+    A request loses the members that the hub owns. A `reply` keeps them, and may have members that
+    this release does not know.
+    """
+    return kind(**_message_reader(kind.DESCRIPTOR, "", reply)(members))
+
+
+def from_text(kind: type[Message], pairs: Mapping[str, str]) -> dict[str, Any]:
+    """The JSON members that a query string spells. What cannot be read is left for `from_json`."""
+    members: dict[str, Any] = dict(pairs)
+    for name, text in pairs.items():
+        field = kind.DESCRIPTOR.fields_by_name.get(name)
+        if field and field.type != field.TYPE_STRING:
+            try:
+                members[name] = jsontext.parse(text.lower(), name)
+            except Refusal:
+                continue
+    return members
+
+
+def _wrong_type(path: str, wanted: str, value: Any) -> Refusal:
+    kinds = {str: "text", bool: "true or false", list: "a list", dict: "an object"}
+    found = "null" if value is None else kinds.get(type(value), type(value).__name__)
+    if type(value) in (int, float):
+        found = "a whole number" if isinstance(value, int) else f"the number {value}"
+    return invalid("type", f"{path or 'the request'} must be {wanted}, not {found}")
+
+
+@cache
+def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
+    readers = {
+        field.name: _reader(field, f"{path}.{field.name}" if path else field.name, reply)
+        for field in descriptor.fields
+        if reply or not rules(field).hub_owned
+    }
+
+    def read(members: Any) -> dict[str, Any]:
+        if not isinstance(members, dict):
+            raise _wrong_type(path, "an object", members)
+        fields = {}
+        for name, value in members.items():
+            if reader := readers.get(name):
+                if value is not None:
+                    fields[name] = reader(value)
+            elif not reply and name not in descriptor.fields_by_name:
+                unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
+                raise invalid("member", f"{unknown}; {nearest(str(name), readers)}")
+        return fields
+
+    return read
+
+
+def _reader(field: Field, path: str, reply: bool) -> Reader:
+    if not field.is_repeated:
+        return _value_reader(field, path, reply)
+    values = map_value(field)
+    item = _value_reader(values or field, f"{path}[]", reply)
+    refuse_empty = rules(field).refuse_empty
+
+    def read_map(entries: Any) -> dict[str, Any]:
+        if not isinstance(entries, dict):
+            raise _wrong_type(path, "an object", entries)
+        return {key: item(value) for key, value in entries.items()}
+
+    def read_list(items: Any) -> list[Any]:
+        if not isinstance(items, list | tuple):
+            raise _wrong_type(path, "a list", items)
+        if refuse_empty and not items:
+            raise invalid("member", f"an empty {path} would mean no limit; fill it or leave it out")
+        return [item(value) for value in items]
+
+    return read_map if values else read_list
+
+
+def _value_reader(field: Field, path: str, reply: bool) -> Reader:
+    if field.message_type:
+        return _message_reader(field.message_type, path, reply)
+    if rules(field).json_text:
+        return lambda value: jsontext.dumps(value, path)
+
+    def text(value: Any) -> str:
+        if not isinstance(value, str):
+            raise _wrong_type(path, "text", value)
+        return value if value.isascii() else jsontext.whole(value, path)
+
+    def choice(value: Any) -> int:
+        if text(value).lower() not in numbers:
+            raise invalid("type", f"{path} cannot be {quoted(value)}; {nearest(value, numbers)}")
+        return numbers[value.lower()]
+
+    def binary(value: Any) -> bytes:
+        try:
+            return value if isinstance(value, bytes) else b64decode(text(value), validate=True)
+        except ValueError:
+            raise _wrong_type(path, "base64", value) from None
+
+    def flag(value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise _wrong_type(path, "true or false", value)
+        return value
+
+    def number(value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise _wrong_type(path, "a number", value)
+        within(path, value, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)
+        return value
+
+    def integer(value: Any) -> int:
+        if number(value) % 1:
+            raise _wrong_type(path, "a whole number", value)
+        within(path, value, *INTEGER_RANGES[field.type])
+        return int(value)
+
+    if field.enum_type:
+        numbers = {name: value for value, name in enum_names(field.enum_type).items()}
+        return choice
+    readers: dict[int, Reader] = {
+        field.TYPE_STRING: text,
+        field.TYPE_BYTES: binary,
+        field.TYPE_BOOL: flag,
+        field.TYPE_DOUBLE: number,
+    }
+    return readers.get(field.type, integer)

@@ -1,0 +1,103 @@
+"""What a hub keeps beside an envelope: its state, its lease and its attempts."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from soma.lifecycle import CLOSED, MOVES, Move, State
+from soma.refusal import Code, Refusal, quoted
+
+DEFAULT_MAX_ATTEMPTS = 3
+
+
+class Event(NamedTuple):
+    """One entry of an envelope's history."""
+
+    move: str
+    status: str
+    agent: str = ""
+    attempt: int = 0
+    reason: str = ""
+    output: str | None = None
+
+
+class Ended(NamedTuple):
+    """An attempt that gave no result."""
+
+    token: str
+    agent: str
+    move: str
+    output_kept: bool = False
+
+
+@dataclass(slots=True)
+class Record:
+    """Names are folded, and times are Unix seconds."""
+
+    # Fixed at send.
+    seq: int
+    id: str
+    sender: str
+    recipient: str
+    expires_at: float
+    max_attempts: int
+    hot_tokens: int
+
+    # The queue that it waits in.
+    mailbox: str
+    status: State = State.QUEUED
+    # Its place in an inbox: the history's position when it last became claimable.
+    position: int = 0
+    retry_at: float | None = None
+
+    # The latest attempt. These outlast its lease, so that a late holder is recognised.
+    attempt: int = 0
+    holder: str | None = None
+    lease_token: str | None = None
+    lease_s: float | None = None
+    lease_until: float | None = None
+    claimed_at: float | None = None
+    progress: str | None = None
+    result: str | None = None
+
+    ended: tuple[Ended, ...] = ()
+    declined_by: tuple[str, ...] = ()
+
+    # The signed envelope as a `soma.v1.Envelope`. None where it is large and has not been read.
+    body: bytes | None = None
+    # Events that are not yet in the history.
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def closed(self) -> bool:
+        return self.status in CLOSED
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can be claimed now."""
+        return self.status is State.QUEUED and self.retry_at is None
+
+    @property
+    def due_at(self) -> float | None:
+        """When the clock next moves it."""
+        if self.status is State.CLAIMED:
+            return self.lease_until
+        if self.status in CLOSED:
+            return None
+        return self.expires_at if self.retry_at is None else min(self.retry_at, self.expires_at)
+
+    def allow(self, move: Move) -> State:
+        """The state that `move` leads to. Refuses a move that the table lacks."""
+        after = MOVES[self.status].get(move)
+        if after is None:
+            raise self.wrong_state(move)
+        return after
+
+    def move(self, move: Move, agent: str = "", reason: str = "") -> None:
+        self.status = self.allow(move)
+        self.events.append(Event(move, self.status, agent, self.attempt, reason))
+
+    def wrong_state(self, action: str) -> Refusal:
+        by = f" by {quoted(self.holder)}" if self.status is State.CLAIMED and self.holder else ""
+        return Refusal(
+            Code.WRONG_STATE, "state", f"cannot {action} {self.id}: it is {self.status}{by}"
+        )

@@ -1,0 +1,99 @@
+"""How the hub says no."""
+
+import difflib
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, Self
+
+
+class Code(StrEnum):
+    """The kinds of refusal, for programs to branch on."""
+
+    INVALID = "invalid"
+    UNAUTHENTICATED = "unauthenticated"
+    PAYMENT_REQUIRED = "payment_required"
+    FORBIDDEN = "forbidden"
+    MANDATE = "mandate"
+    NOT_FOUND = "not_found"
+    WRONG_STATE = "wrong_state"
+    LEASE_LOST = "lease_lost"
+    DUPLICATE = "duplicate"
+    TOO_LARGE = "too_large"
+    RATE_LIMITED = "rate_limited"
+    INTERNAL = "internal"
+    UNAVAILABLE = "unavailable"
+
+
+# Each code's HTTP status and gRPC status.
+STATUSES = {
+    Code.INVALID: (400, "INVALID_ARGUMENT"),
+    Code.UNAUTHENTICATED: (401, "UNAUTHENTICATED"),
+    Code.PAYMENT_REQUIRED: (402, "FAILED_PRECONDITION"),
+    Code.FORBIDDEN: (403, "PERMISSION_DENIED"),
+    Code.MANDATE: (403, "PERMISSION_DENIED"),
+    Code.NOT_FOUND: (404, "NOT_FOUND"),
+    Code.WRONG_STATE: (409, "FAILED_PRECONDITION"),
+    Code.LEASE_LOST: (409, "FAILED_PRECONDITION"),
+    Code.DUPLICATE: (409, "ALREADY_EXISTS"),
+    Code.TOO_LARGE: (413, "RESOURCE_EXHAUSTED"),
+    Code.RATE_LIMITED: (429, "RESOURCE_EXHAUSTED"),
+    Code.INTERNAL: (500, "INTERNAL"),
+    Code.UNAVAILABLE: (503, "UNAVAILABLE"),
+}
+
+
+class Refusal(Exception):
+    """An operation was refused. `rule` names a rule of PROTOCOL.md, and `reason` starts with it."""
+
+    def __init__(
+        self, code: Code, rule: str, reason: str, retry_after_s: float | None = None
+    ) -> None:
+        self.code = code
+        self.rule = rule
+        self.reason = reason if reason.startswith(f"{rule}: ") else f"{rule}: {reason}"
+        self.retry_after_s = retry_after_s
+        super().__init__(code, rule, self.reason, retry_after_s)
+
+    def __str__(self) -> str:
+        return self.reason
+
+    @property
+    def status(self) -> int:
+        """The HTTP status."""
+        return STATUSES[self.code][0]
+
+    def to_dict(self) -> dict[str, Any]:
+        members: dict[str, Any] = {"code": str(self.code), "rule": self.rule, "reason": self.reason}
+        if self.retry_after_s is not None:
+            members["retry_after_s"] = self.retry_after_s
+        return members
+
+    @classmethod
+    def from_dict(cls, members: dict[str, Any]) -> Self:
+        wait = members.get("retry_after_s")
+        return cls(
+            Code(members["code"]),
+            members["rule"],
+            members["reason"],
+            None if wait is None else float(wait),
+        )
+
+
+def invalid(rule: str, reason: str) -> Refusal:
+    return Refusal(Code.INVALID, rule, reason)
+
+
+def too_large(what: str, limit: int) -> Refusal:
+    return Refusal(Code.TOO_LARGE, "size", f"{what} is over the limit of {limit:,} bytes")
+
+
+def quoted(text: str) -> str:
+    """A caller's text as a reason may show it: short, and with no control characters."""
+    return repr(text if len(text) <= 140 else text[:140] + "…")
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """Advice for a misspelt name: the likeliest one, or else all of them."""
+    known = list(choices)
+    close = difflib.get_close_matches(word[:64].lower(), known, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"expected one of: {', '.join(known)}"

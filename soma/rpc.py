@@ -1,0 +1,54 @@
+"""The unary operations, as the descriptors define them. Every door is built from this table."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from google.api import annotations_pb2
+from google.protobuf.message_factory import GetMessageClass
+
+from soma.mapping import rules
+from soma.v1 import hub_pb2
+
+SERVICES = [hub_pb2.DESCRIPTOR.services_by_name["HubService"]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rpc:
+    # In snake_case, as in `Operation` and `Outcome`.
+    name: str
+    grpc_path: str
+    request: Any
+    response: Any
+    http_method: str
+    http_path: str
+    # The request's member that the body holds: `*` for all, and empty for a query string.
+    http_body: str
+    required: tuple[str, ...]
+    # Whether the request has `wait_s`.
+    waits: bool
+
+
+def _describe(method: Any) -> Rpc:
+    route = method.GetOptions().Extensions[annotations_pb2.http]
+    verb = route.WhichOneof("pattern")
+    return Rpc(
+        name=re.sub(r"(?<=.)([A-Z])", r"_\1", method.name).lower(),
+        grpc_path=f"/{method.containing_service.full_name}/{method.name}",
+        request=GetMessageClass(method.input_type),
+        response=GetMessageClass(method.output_type),
+        http_method=verb.upper(),
+        http_path=getattr(route, verb),
+        http_body=route.body,
+        required=tuple(field.name for field in method.input_type.fields if rules(field).required),
+        waits="wait_s" in method.input_type.fields_by_name,
+    )
+
+
+RPCS = {
+    rpc.name: rpc
+    for service in SERVICES
+    for method in service.methods
+    if not (method.client_streaming or method.server_streaming)
+    for rpc in [_describe(method)]
+}

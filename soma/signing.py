@@ -1,0 +1,74 @@
+"""Ed25519 signatures, made and checked offline."""
+
+import os
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from typing import Any
+
+from nacl import bindings
+from nacl.exceptions import CryptoError
+
+from soma import jsontext
+from soma.canonical import canonical_bytes
+from soma.refusal import Refusal, quoted
+
+ALGORITHM = "ed25519"
+
+
+class Key:
+    """An Ed25519 key pair: a new one, or the one that a 32-byte seed gives."""
+
+    def __init__(self, seed: bytes | None = None) -> None:
+        self.seed = os.urandom(32) if seed is None else seed
+        public, self._secret = bindings.crypto_sign_seed_keypair(self.seed)
+        self.public_key = b64encode(public).decode()
+
+    def __repr__(self) -> str:
+        return f"Key(public_key={self.public_key!r})"
+
+    def sign(self, data: bytes) -> dict[str, str]:
+        """The members of a signature over `data`, all but `signer`."""
+        signature = bindings.crypto_sign(data, self._secret)[: bindings.crypto_sign_BYTES]
+        return {
+            "algorithm": ALGORITHM,
+            "signature": b64encode(signature).decode(),
+            "public_key": self.public_key,
+        }
+
+
+def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
+    """Whether `signature` was made over `data` by the key that it names."""
+    algorithm = signature.get("algorithm")
+    if algorithm != ALGORITHM:
+        return False, f"signature: the algorithm is {quoted(str(algorithm))}, not {ALGORITHM!r}"
+    try:
+        made = b64decode(signature["signature"], validate=True)
+        public = b64decode(signature["public_key"], validate=True)
+    except (KeyError, TypeError, ValueError):
+        made = public = b""
+    # libsodium reads fixed lengths, whatever it is given.
+    if (len(made), len(public)) != (64, 32):
+        return False, "signature: it needs a 64-byte signature and a 32-byte public_key, in base64"
+    try:
+        bindings.crypto_sign_open(made + data, public)
+    except CryptoError:
+        return False, "signature: it does not match the content, which changed after signing"
+    return True, f"signature: valid, by the key {signature['public_key']}"
+
+
+def verify(envelope: Mapping[str, Any] | str | bytes) -> tuple[bool, str]:
+    """Checks an envelope as it was received. Says nothing of whose key it is, or of expiry."""
+    try:
+        members = (
+            jsontext.parse_document(envelope, "the envelope")
+            if isinstance(envelope, str | bytes)
+            else envelope
+        )
+        if not isinstance(members, Mapping):
+            return False, "type: an envelope is a JSON object"
+        signature = members.get("signature")
+        if not signature or not isinstance(signature, Mapping):
+            return False, "signature: the envelope is not signed"
+        return check_signature(canonical_bytes(members), signature)
+    except Refusal as refusal:
+        return False, refusal.reason

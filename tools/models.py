@@ -1,0 +1,83 @@
+"""Writes the typed results that the Python clients return: a dataclass for each response."""
+
+from collections.abc import Iterator
+
+from soma.mapping import Descriptor, Field, enum_names, map_value, rules
+from soma.rpc import RPCS
+
+HAND_WRITTEN = "Envelope"
+HEADER = '''"""Generated from proto/soma/v1. Do not edit."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from soma.envelope import Envelope
+'''
+
+
+def source(comments: dict[str, str]) -> str:
+    messages: dict[str, Descriptor] = {}
+    for rpc in RPCS.values():
+        _collect(rpc.response.DESCRIPTOR, messages)
+    enums = {f.enum_type for message in messages.values() for f in message.fields if f.enum_type}
+    lines = [HEADER]
+    for enum in sorted(enums, key=lambda enum: enum.name):
+        names = enum_names(enum)
+        lines += [f"{enum.name} = Literal{list(names.values())}", f"_{enum.name} = {names}"]
+    for message in messages.values():
+        lines += _dataclass(message, comments)
+    return "\n".join(lines) + "\n"
+
+
+def _collect(message: Descriptor, found: dict[str, Descriptor]) -> None:
+    if message.name == HAND_WRITTEN or message.name in found:
+        return
+    found[message.name] = message
+    for field in message.fields:
+        if inner := (map_value(field) or field).message_type:
+            _collect(inner, found)
+
+
+def _dataclass(message: Descriptor, comments: dict[str, str]) -> Iterator[str]:
+    members = [(field, *_member(field)) for field in message.fields]
+    yield f'\n\n@dataclass(slots=True)\nclass {message.name}:\n    """{comments[message.full_name]}"""\n'
+    for field, annotation, _ in members:
+        yield f'    {field.name}: {annotation}\n    """{comments[field.full_name]}"""'
+    yield f"\n    @classmethod\n    def from_proto(cls, m: Any) -> {message.name}:\n        return cls("
+    for _, _, expression in members:
+        yield f"            {expression},"
+    yield "        )"
+
+
+def _member(field: Field) -> tuple[str, str]:
+    """A field's annotation, and the expression that reads it from the message `m`."""
+    held = f"m.{field.name}"
+    if values := map_value(field):
+        kind, read = _value(values, "v")
+        return f"dict[str, {kind}]", f"{{k: {read} for k, v in sorted({held}.items())}}"
+    if field.is_repeated:
+        kind, read = _value(field, "v")
+        return f"list[{kind}]", f"{held}[:]" if read == "v" else f"[{read} for v in {held}]"
+    kind, read = _value(field, held)
+    if field.containing_oneof:  # marked `optional`
+        return f"{kind} | None", f"{read} if m.HasField({field.name!r}) else None"
+    return kind, read
+
+
+def _value(field: Field, held: str) -> tuple[str, str]:
+    if field.message_type:
+        return field.message_type.name, f"{field.message_type.name}.from_proto({held})"
+    if field.enum_type:
+        return field.enum_type.name, f"_{field.enum_type.name}[{held}]"
+    if rules(field).json_text:
+        return "Any", f"json.loads({held})"
+    scalars = {
+        field.TYPE_STRING: "str",
+        field.TYPE_BYTES: "bytes",
+        field.TYPE_BOOL: "bool",
+        field.TYPE_DOUBLE: "float",
+    }
+    return scalars.get(field.type, "int"), held
