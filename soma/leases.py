@@ -58,21 +58,25 @@ def holds(record: Record, agent: str, token: str) -> bool:
 
 def check_holder(record: Record, agent: str, token: str, action: str) -> None:
     """Refuses anyone but the holder of a live lease."""
-    if record.status is State.CLAIMED and holds(record, agent, token):
-        return
+    if not (record.status is State.CLAIMED and holds(record, agent, token)):
+        raise not_holder(record, agent, token, action)
+
+
+def not_holder(record: Record, agent: str, token: str, action: str) -> Refusal:
+    """Why a caller who holds no live lease is refused."""
     check_addressee(record, agent)
-    replaced = any(attempt.token == token for attempt in record.ended)
+    replaced = token != record.lease_token and any(token == past.token for past in record.ended)
     if not record.attempt or (record.closed and not replaced):
-        raise record.wrong_state(action)
+        return record.wrong_state(action)
     if holds(record, agent, token):
         detail = f"the lease on {record.id} has ended, and it is {record.status}"
-    elif replaced or (token and record.holder == agent):
-        detail = f"{record.id} is on attempt {record.attempt}, under another lease; stop working"
-    elif record.holder == agent:
+    elif record.holder == agent and not token:
         detail = f"{record.id} is on attempt {record.attempt}, so its lease_token is needed"
+    elif record.holder == agent or any(agent == past.agent for past in record.ended):
+        detail = f"{record.id} is on attempt {record.attempt}, under another lease; stop working"
     else:
-        raise Refusal(Code.FORBIDDEN, "holder", f"{quoted(agent)} does not hold {record.id}")
-    raise Refusal(Code.LEASE_LOST, "lease", detail)
+        return Refusal(Code.FORBIDDEN, "holder", f"{quoted(agent)} does not hold {record.id}")
+    return Refusal(Code.LEASE_LOST, "lease", detail)
 
 
 def check_claimable(record: Record, agent: str, now: float) -> None:

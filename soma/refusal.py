@@ -41,6 +41,9 @@ STATUSES = {
     Code.UNAVAILABLE: (503, "UNAVAILABLE"),
 }
 
+# The rule under which a stopping hub turns calls away. Clients repeat those calls by themselves.
+SHUTDOWN = "shutdown"
+
 
 class Refusal(Exception):
     """An operation was refused. `rule` names a rule of PROTOCOL.md, and `reason` starts with it."""

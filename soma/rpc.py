@@ -22,6 +22,7 @@ class Rpc:
     response: Any
     http_method: str
     http_path: str
+    path_members: tuple[str, ...]
     # The request's member that the body holds: `*` for all, and empty for a query string.
     http_body: str
     required: tuple[str, ...]
@@ -39,6 +40,7 @@ def _describe(method: Any) -> Rpc:
         response=GetMessageClass(method.output_type),
         http_method=verb.upper(),
         http_path=getattr(route, verb),
+        path_members=tuple(re.findall(r"{(\w+)}", getattr(route, verb))),
         http_body=route.body,
         required=tuple(field.name for field in method.input_type.fields if rules(field).required),
         waits="wait_s" in method.input_type.fields_by_name,

@@ -43,10 +43,12 @@ def _collect(message: Descriptor, found: dict[str, Descriptor]) -> None:
 
 def _dataclass(message: Descriptor, comments: dict[str, str]) -> Iterator[str]:
     members = [(field, *_member(field)) for field in message.fields]
-    yield f'\n\n@dataclass(slots=True)\nclass {message.name}:\n    """{comments[message.full_name]}"""\n'
+    yield f"\n\n@dataclass(slots=True)\nclass {message.name}:"
+    yield f'    """{comments[message.full_name]}"""\n'
     for field, annotation, _ in members:
         yield f'    {field.name}: {annotation}\n    """{comments[field.full_name]}"""'
-    yield f"\n    @classmethod\n    def from_proto(cls, m: Any) -> {message.name}:\n        return cls("
+    yield f"\n    @classmethod\n    def from_proto(cls, m: Any) -> {message.name}:"
+    yield "        return cls("
     for _, _, expression in members:
         yield f"            {expression},"
     yield "        )"

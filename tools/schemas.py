@@ -120,7 +120,7 @@ def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
         operation["parameters"] = [
             {
                 "name": field.name,
-                "in": "path" if f"{{{field.name}}}" in rpc.http_path else "query",
+                "in": "path" if field.name in rpc.path_members else "query",
                 "required": rules(field).required,
                 "schema": definitions.member(field),
             }

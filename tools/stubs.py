@@ -52,7 +52,9 @@ def comments() -> dict[str, str]:
                     holder = file.message_type[message]
                     name = f"{holder.name}.{holder.field[field].name}"
                 case [6, service, 2, method]:
-                    name = f"{file.service[service].name}.{file.service[service].method[method].name}"
+                    name = (
+                        f"{file.service[service].name}.{file.service[service].method[method].name}"
+                    )
                 case _:
                     continue
             found[f"{file.package}.{name}"] = " ".join(location.leading_comments.split())

@@ -1,0 +1,1 @@
+"""The doors onto the service. Each only translates."""

@@ -1,0 +1,44 @@
+# Each target sets up what it needs in .venv. Only python3 (3.11 or later) and make are assumed.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(CURDIR)/.cache/tools/bin:$(PATH)
+
+.PHONY: demo test test-all lint format generate bench tools
+
+demo: .venv/installed
+	$(BIN)/python examples/demo.py
+
+test: .venv/installed
+	$(BIN)/pytest -n 2 $(ARGS)
+
+# Adds the tests that need programs beyond Python.
+test-all: test tools
+	$(BIN)/pytest -n 2 -m tools $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/python -m tools.generate --check
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/installed
+	$(BIN)/buf format --write proto
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+generate: .venv/installed
+	$(BIN)/python -m tools.generate
+
+bench: .venv/installed tools
+	$(BIN)/python -m bench $(ARGS)
+
+tools:
+	tools/install-programs
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,bench]"
+	touch $@

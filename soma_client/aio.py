@@ -1,0 +1,51 @@
+"""The asyncio client. Over gRPC, concurrent calls travel together by themselves."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self
+
+from soma.rpc import Rpc
+from soma.signing import Key
+from soma_client.api import Api
+from soma_client.grpc_link import GrpcLink
+from soma_client.http_link import Exchange, HttpLink
+from soma_client.link import DEFAULT_TIMEOUT_S, Address
+
+MOST_HTTP_CALLS = 256
+
+
+class Client(Api):
+    """It belongs to one event loop."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: Any) -> None:
+        await self.close()
+
+
+class _ThreadedHttpLink(HttpLink):
+    def __init__(self, address: Address, timeout: float) -> None:
+        super().__init__(address, timeout)
+        self._threads = ThreadPoolExecutor(MOST_HTTP_CALLS, "soma-http")
+
+    async def call(self, rpc: Rpc, request: Any) -> Any:
+        exchange = Exchange()
+        loop = asyncio.get_running_loop()
+        try:
+            return await loop.run_in_executor(self._threads, self.exchange, rpc, request, exchange)
+        except asyncio.CancelledError:
+            exchange.abandon()
+            raise
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False)
+        await super().close()
+
+
+def connect(
+    address: str | None = None, *, timeout: float = DEFAULT_TIMEOUT_S, key: Key | None = None
+) -> Client:
+    """As `soma_client.connect`, for `async with`."""
+    where = Address.parse(address)
+    return Client((_ThreadedHttpLink if where.http else GrpcLink)(where, timeout), key)

@@ -1,0 +1,101 @@
+"""The blocking client. It runs the coroutines of `Api` over a link that never suspends them."""
+
+import functools
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from soma.signing import Key
+from soma_client.api import Api
+from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _finish(work: Awaitable[T]) -> T:
+    try:
+        next(work.__await__())
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+    raise RuntimeError("a blocking link suspended")
+
+
+def _blocking(
+    method: Callable[Concatenate[Api, P], Awaitable[T]],
+) -> Callable[Concatenate["Client", P], T]:
+    def run(client: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return _finish(method(client._api, *args, **kwargs))
+
+    functools.update_wrapper(run, method)
+    return run
+
+
+def _iterating(
+    method: Callable[Concatenate[Api, P], AsyncIterator[T]],
+) -> Callable[Concatenate["Client", P], Iterator[T]]:
+    def run(client: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        items = method(client._api, *args, **kwargs)
+        while True:
+            try:
+                yield _finish(anext(items))
+            except StopAsyncIteration:
+                return
+
+    functools.update_wrapper(run, method)
+    return run
+
+
+class Client:
+    """Any number of threads may share one."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self.close()
+
+    close = _blocking(Api.close)
+    send = _blocking(Api.send)
+    send_many = _blocking(Api.send_many)
+    inbox = _blocking(Api.inbox)
+    subscribe = _iterating(Api.subscribe)
+    claim = _blocking(Api.claim)
+    claim_many = _blocking(Api.claim_many)
+    heartbeat = _blocking(Api.heartbeat)
+    complete = _blocking(Api.complete)
+    complete_many = _blocking(Api.complete_many)
+    fail = _blocking(Api.fail)
+    decline = _blocking(Api.decline)
+    cancel = _blocking(Api.cancel)
+    get = _blocking(Api.get)
+    wait = _blocking(Api.wait)
+    list = _blocking(Api.list)
+    verify = _blocking(Api.verify)
+    stats = _blocking(Api.stats)
+    health = _blocking(Api.health)
+
+
+def connect(
+    address: str | None = None, *, timeout: float = DEFAULT_TIMEOUT_S, key: Key | None = None
+) -> Client:
+    """A client of the hub at `address`: `HOST:PORT` for gRPC, or an HTTP URL.
+
+    Without one it is `SOMA_URL`, else 127.0.0.1:8766. A call reconnects and repeats itself for
+    `timeout` seconds, then raises `Unreachable`. With a `key`, it signs what it sends.
+    """
+    where = Address.parse(address)
+    link: Link
+    # Imported late, so that a command that speaks one never pays for loading the other.
+    if where.http:
+        from soma_client.http_link import HttpLink
+
+        link = HttpLink(where, timeout)
+    else:
+        from soma_client.grpc_link import BlockingGrpcLink
+
+        link = BlockingGrpcLink(where, timeout)
+    return Client(Api(link, key))

@@ -1,0 +1,81 @@
+"""The folder in which a hub keeps its state, and an agent its key."""
+
+import os
+import tempfile
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import platformdirs
+
+from soma.names import agent_name
+from soma.refusal import invalid
+from soma.signing import Key
+
+StrPath = str | os.PathLike[str]
+
+
+def read_key(path: StrPath) -> Key:
+    """Reads a key file: a 32-byte seed in base64."""
+    try:
+        return Key(b64decode(Path(path).read_bytes().strip(), validate=True))
+    except ValueError:
+        raise invalid("key", f"{path} is not a key file: a 32-byte seed in base64") from None
+
+
+def write_once(path: Path, content: bytes) -> None:
+    """Makes a file that only its owner can read, whole and on disk, unless it exists."""
+    if path.exists():
+        return
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        with suppress(FileExistsError):  # another process won, and its file stands
+            os.link(draft, path)
+    finally:
+        Path(draft).unlink()
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+class Home:
+    """`path`, else `SOMA_HOME`, else `soma` in the user's data directory."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        chosen = path or os.environ.get("SOMA_HOME") or platformdirs.user_data_dir("soma", False)
+        self.path = Path(chosen).expanduser().absolute()
+        self.store = self.path / "soma.db"
+        # Where the hub that runs on this home listens.
+        self.address = self.path / "hub.json"
+
+    def make(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def key_path(self, agent: str | None = None) -> Path:
+        """The file of an agent's key, or of the hub's."""
+        if agent is None:
+            return self.path / "hub.key"
+        return self.path / "agents" / f"{quote(agent_name('agent', agent), safe='')}.key"
+
+    def key(self, agent: str | None = None) -> Key:
+        """An agent's key, or the hub's. It is made on first use."""
+        self.make()
+        write_once(self.key_path(agent), b64encode(Key().seed) + b"\n")
+        return read_key(self.key_path(agent))
+
+    def existing_key(self, agent: str) -> Key | None:
+        path = self.key_path(agent)
+        return read_key(path) if path.exists() else None

@@ -1,0 +1,126 @@
+"""Calls over HTTP, on the standard library, which loads fast enough for a command line."""
+
+import http.client
+import json
+import socket
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from soma import jsontext
+from soma.mapping import from_json, to_json
+from soma.refusal import SHUTDOWN, Refusal
+from soma.rpc import Rpc
+from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline
+
+# What a gateway answers while the hub behind it restarts.
+_GATEWAY_DOWN = (502, 503, 504)
+
+
+@dataclass
+class Exchange:
+    """Lets another thread break off a call."""
+
+    connection: http.client.HTTPConnection | None = None
+    abandoned: bool = False
+
+    def abandon(self) -> None:
+        self.abandoned = True
+        if self.connection and self.connection.sock:
+            with suppress(OSError):
+                self.connection.sock.shutdown(socket.SHUT_RDWR)
+
+
+class HttpLink:
+    """Blocking, and for any number of threads."""
+
+    def __init__(self, address: Address, timeout: float) -> None:
+        self._address = address
+        self._timeout = timeout
+        self._idle: list[http.client.HTTPConnection] = []
+
+    async def call(self, rpc: Rpc, request: Any) -> Any:
+        return self.exchange(rpc, request, Exchange())
+
+    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
+        return [await self.call(rpc, request) for request in requests]
+
+    async def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def exchange(self, rpc: Rpc, request: Any, exchange: Exchange) -> Any:
+        """Makes a call, and repeats it until the hub answers or the deadline passes."""
+        deadline = Deadline(rpc, request, self._timeout)
+        pause = FIRST_PAUSE_S
+        while True:
+            trouble: object
+            try:
+                status, body = self._send(rpc, request, deadline, exchange)
+            except (OSError, http.client.HTTPException) as error:
+                trouble = error
+            else:
+                outcome = _outcome(rpc, status, body)
+                if outcome is not None and getattr(outcome, "rule", None) != SHUTDOWN:
+                    return outcome
+                trouble = outcome or f"what answered with status {status} is not a Soma hub"
+                if status not in _GATEWAY_DOWN:
+                    raise self._address.unreachable(trouble)
+            if exchange.abandoned or time.monotonic() + pause >= deadline.at:
+                raise self._address.unreachable(trouble)
+            time.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_S)
+            deadline.shorten_wait(rpc, request)
+
+    def _send(
+        self, rpc: Rpc, request: Any, deadline: Deadline, exchange: Exchange
+    ) -> tuple[int, bytes]:
+        path, body = _encode(rpc, request)
+        connection = exchange.connection = self._connection()
+        try:
+            if connection.sock is None:
+                connection.connect()
+            if exchange.abandoned:
+                raise ConnectionAbortedError("the call was cancelled")
+            connection.sock.settimeout(max(deadline.at - time.monotonic(), FIRST_PAUSE_S))
+            headers = {"Content-Type": "application/json"}
+            connection.request(rpc.http_method, self._address.path + path, body, headers)
+            reply = connection.getresponse()
+            answer = reply.status, reply.read()
+        except BaseException:
+            connection.close()
+            raise
+        exchange.connection = None
+        self._idle.append(connection)
+        return answer
+
+    def _connection(self) -> http.client.HTTPConnection:
+        with suppress(IndexError):
+            return self._idle.pop()
+        kind = http.client.HTTPSConnection if self._address.secure else http.client.HTTPConnection
+        return kind(self._address.authority, timeout=self._timeout)
+
+
+def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:
+    """The path and the body of a request."""
+    members = to_json(request)
+    path = rpc.http_path
+    for name in rpc.path_members:
+        path = path.replace(f"{{{name}}}", quote(members.pop(name), safe=""))
+    if rpc.http_body:
+        return path, jsontext.dumps(members.get(rpc.http_body, members)).encode()
+    return f"{path}?{urlencode({k: v for k, v in members.items() if v != ''})}", None
+
+
+def _outcome(rpc: Rpc, status: int, body: bytes) -> Any:
+    """The response or the refusal, or None if the reply is no hub's."""
+    with suppress(ValueError, KeyError, TypeError):
+        members = json.loads(body)
+        if status != 200:
+            return Refusal.from_dict(members)
+        if isinstance(members["ok"], bool):
+            return from_json(rpc.response, members, reply=True)
+    return None

@@ -1,0 +1,95 @@
+"""What the client's methods need of a connection, and what all connections share."""
+
+import ipaddress
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
+from urllib.parse import urlsplit
+
+from soma.refusal import Refusal, invalid, quoted
+from soma.rpc import Rpc
+
+DEFAULT_ADDRESS = "127.0.0.1:8766"
+DEFAULT_TIMEOUT_S = 30.0
+FIRST_PAUSE_S = 0.02
+LONGEST_PAUSE_S = 0.5
+
+
+class Unreachable(TimeoutError, ConnectionError):
+    """The hub gave no answer in time. A write may have happened, and is safe to repeat."""
+
+
+class Link(Protocol):
+    """A blocking link's coroutines finish without ever suspending."""
+
+    async def call(self, rpc: Rpc, request: Any) -> Any:
+        """The response, or a `Refusal` as a value."""
+
+    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]: ...
+
+    async def close(self) -> None: ...
+
+
+class Deadline:
+    """When a call gives up: `timeout` after any wait that it asks of the hub."""
+
+    __slots__ = ("at", "wait_until")
+
+    def __init__(self, rpc: Rpc, request: Any, timeout: float) -> None:
+        self.wait_until = time.monotonic() + (request.wait_s if rpc.waits else 0)
+        self.at = self.wait_until + timeout
+
+    def shorten_wait(self, rpc: Rpc, request: Any) -> None:
+        """Before a repeat, leaves the request only what remains of its wait."""
+        if rpc.waits and request.wait_s > 0:
+            request.wait_s = max(0, self.wait_until - time.monotonic())
+
+
+def unless_refused(outcome: Any) -> Any:
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+@dataclass(frozen=True)
+class Address:
+    """`host:port` or `grpc://host:port` for gRPC, and an `http://` or `https://` URL for HTTP."""
+
+    scheme: str
+    host: str
+    authority: str
+    path: str
+
+    @classmethod
+    def parse(cls, text: str | None) -> Self:
+        text = (text or os.environ.get("SOMA_URL") or DEFAULT_ADDRESS).strip()
+        try:
+            url = urlsplit(text if "://" in text else f"grpc://{text}")
+            schemes = ("http", "https") if url.port is None else ("http", "https", "grpc", "grpcs")
+            if url.hostname and url.scheme in schemes and url.username is None:
+                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"))
+        except ValueError:
+            pass
+        raise invalid(
+            "address", f"{quoted(text)} is neither HOST:PORT for gRPC nor an http(s):// URL"
+        )
+
+    @property
+    def http(self) -> bool:
+        return self.scheme.startswith("http")
+
+    @property
+    def secure(self) -> bool:
+        return self.scheme.endswith("s")
+
+    def unreachable(self, cause: object) -> Unreachable:
+        return Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")

@@ -1,0 +1,3 @@
+from soma_server.cli import main
+
+main()

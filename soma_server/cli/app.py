@@ -1,0 +1,61 @@
+"""The group that holds every command, and how a failure ends one."""
+
+import errno
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import soma
+from soma.refusal import Refusal
+from soma_client import Unreachable
+from soma_server.cli import output
+
+FAILED = 1
+TIMED_OUT = 3
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            output.failure(refusal.reason, refusal.to_dict())
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            output.failure(str(error), {"reason": str(error)})
+            if isinstance(error, TimeoutError) and not isinstance(error, Unreachable):
+                sys.exit(TIMED_OUT)
+        sys.exit(FAILED)
+
+
+def _note_json(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        ctx.meta[output.AS_JSON] = True
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print JSON."
+)
+
+
+@click.group("soma", cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(soma.__version__, prog_name="soma")
+@json_option
+def main() -> None:
+    """A hub through which AI agents hand each other work.
+
+    Commands talk to SOMA_URL if it is set, else to the hub that runs on SOMA_HOME, else they open
+    its store themselves.
+    """
+    logging.basicConfig(format="%(levelname)s %(message)s", stream=sys.stderr)
+
+
+def command(
+    name: str | None = None, group: click.Group = main
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """Adds a command, which takes `--json`."""
+    return lambda function: group.command(name)(json_option(function))

@@ -1,0 +1,42 @@
+"""Commands that set a hub up and run it."""
+
+import click
+
+from soma_client.home import Home
+from soma_server.cli import output
+from soma_server.cli.app import command
+
+PORT = click.IntRange(0, 65535)
+
+
+@command()
+@click.option("--agent", help="Make this agent's key, not the hub's.")
+def keygen(agent: str | None) -> None:
+    """Make the hub's key, or an agent's. One that exists is kept."""
+    home = Home()
+    path = home.key_path(agent)
+    created = not path.exists()
+    public_key = home.key(agent).public_key
+    output.report(
+        {"path": str(path), "public_key": public_key, "created": created},
+        lambda: output.details([("made" if created else "kept", path), ("public key", public_key)]),
+    )
+
+
+@command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", type=PORT, default=8765, show_default=True, help="For HTTP. 0 picks one.")
+@click.option("--grpc-port", type=PORT, default=8766, show_default=True, help="0 picks one.")
+def serve(host: str, port: int, grpc_port: int) -> None:
+    """Run the hub, until SIGTERM or Ctrl-C."""
+    from soma_server import serve as server
+
+    home = Home()
+
+    def ready(url: str, grpc_address: str) -> None:
+        output.report(
+            {"url": url, "grpc": grpc_address, "home": str(home.path)},
+            lambda: output.details([("HTTP", url), ("gRPC", grpc_address), ("home", home.path)]),
+        )
+
+    server.serve(home, host, port, grpc_port, ready)

@@ -1,0 +1,61 @@
+"""Options whose value may come from a file or standard input."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import click
+
+from soma import jsontext
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+FILE = click.File("rb")
+_STDIN_USED = "soma.stdin"
+
+agent_option = click.option(
+    "--agent", envvar="SOMA_AGENT", show_envvar=True, help="The agent to act as."
+)
+required_agent_option = click.option(
+    "--agent", envvar="SOMA_AGENT", show_envvar=True, required=True, help="The agent to act as."
+)
+lease_token_option = click.option(
+    "--lease-token", help="The token that the claim gave. A first attempt needs none."
+)
+
+
+def read_text(file: BinaryIO) -> str:
+    name = getattr(file, "name", "<stdin>")
+    if name == "<stdin>":
+        meta = click.get_current_context().meta
+        if meta.get(_STDIN_USED):
+            raise click.UsageError("standard input can give only one value")
+        meta[_STDIN_USED] = True
+    return jsontext.decode(file.read(), str(name))
+
+
+def text_option(name: str, help: str) -> Decorator:
+    """Adds `--NAME` and `--NAME-file`, and hands the command the text of either, or None."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @click.option(f"--{name}", help=f"{help} '-' reads standard input.")
+        @click.option(f"--{name}-file", type=FILE, help=f"Read --{name} from a file.")
+        @functools.wraps(function)
+        def run(**options: Any) -> Any:
+            file = options.pop(f"{name}_file")
+            if file and options[name] is not None:
+                raise click.UsageError(f"give --{name} or --{name}-file, not both")
+            if options[name] == "-":
+                file = click.open_file("-", "rb")
+            if file:
+                options[name] = read_text(file).replace("\r\n", "\n").removesuffix("\n")
+            return function(**options)
+
+        return run
+
+    return decorate
+
+
+def default_agent() -> str | None:
+    return os.environ.get("SOMA_AGENT") or None

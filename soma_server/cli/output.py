@@ -1,0 +1,89 @@
+"""What commands print. Users' text never reaches the terminal as control characters."""
+
+import dataclasses
+import json
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+
+from soma.envelope import Envelope
+
+AS_JSON = "soma.json"
+
+# Controls other than tab and newline, and the marks that reorder text.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get(AS_JSON))
+
+
+def say(text: str, *, err: bool = False) -> None:
+    # The escape is JSON's own, so JSON stays what it was.
+    safe = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+    click.echo(safe, err=err)
+
+
+def _members(value: Any) -> dict[str, Any]:
+    if isinstance(value, Envelope):
+        return value.to_dict()
+    named = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
+    return {name: member for name, member in named if member is not None}
+
+
+def say_json(value: Any) -> None:
+    say(json.dumps(value, default=_members, ensure_ascii=False))
+
+
+def report(reply: Any, readable: Callable[[], str]) -> None:
+    """Prints a typed result or a dict as the HTTP reply would be, or else its readable form."""
+    if wants_json():
+        say_json({"ok": True, **(reply if isinstance(reply, dict) else _members(reply))})
+    else:
+        say(readable())
+
+
+def failure(reason: str, members: dict[str, Any]) -> None:
+    if wants_json():
+        say_json({"ok": False, **members})
+    say(f"soma: {reason}", err=True)
+
+
+def one_line(text: str, width: int = 60) -> str:
+    flat = " ".join(text[: 4 * width].split())
+    return flat if len(flat) <= width else flat[: width - 1] + "…"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(header), *([" ".join(str(cell).split()) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+def details(pairs: Iterable[tuple[str, object]]) -> str:
+    """Labelled values. Later lines of a value are indented, so that none can pose as a label."""
+    shown = [(label, str(value)) for label, value in pairs if value not in (None, "")]
+    width = max(len(label) for label, _ in shown) + 2
+    return "\n".join(
+        label.ljust(width) + value.rstrip().replace("\n", "\n" + " " * width)
+        for label, value in shown
+    )
+
+
+def moment(unix_s: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%SZ", time.gmtime(unix_s))
+
+
+def value_text(value: Any) -> str:
+    """A JSON value for a person: its text, if that is all that it holds."""
+    if isinstance(value, dict) and value.keys() == {"text"}:
+        value = value["text"]
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, indent=2)

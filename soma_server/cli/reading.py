@@ -1,0 +1,151 @@
+"""Commands that only look."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import soma
+from soma import jsontext
+from soma.lifecycle import State
+from soma.v1 import models
+from soma_server.cli import inputs, output
+from soma_server.cli.app import FAILED, command
+from soma_server.cli.connection import open_hub
+
+
+def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
+    return output.table(
+        ("ID", "STATUS", "FROM", "TO", "GOAL", "TASK"),
+        (
+            (e.id, e.status, e.sender, e.to, output.one_line(e.goal, 32), output.one_line(e.task))
+            for e in envelopes
+        ),
+    )
+
+
+@command()
+@inputs.required_agent_option
+@click.option("--limit", type=click.IntRange(1), help="Show only the first so many.")
+@click.option("--follow", "-f", is_flag=True, help="Go on printing work as it comes, a line each.")
+@click.option("--cursor", default="", help="With --follow, start after this item.")
+def inbox(agent: str, limit: int | None, follow: bool, cursor: str) -> None:
+    """Show what an agent could claim. Reading consumes nothing."""
+    hub = open_hub()
+    if not follow:
+        items = hub.inbox(agent, limit=limit)
+        output.report(
+            {"agent": agent, "items": items},
+            lambda: (
+                _envelope_table(item.envelope for item in items)
+                if items
+                else f"No work waits for {agent}."
+            ),
+        )
+        return
+    for count, item in enumerate(hub.subscribe(agent, cursor=cursor), 1):
+        if output.wants_json():
+            output.say_json(item)
+        else:
+            output.say(_envelope_table([item.envelope]).partition("\n")[2])
+        if count == limit:
+            return
+
+
+@command()
+@click.argument("id")
+def show(id: str) -> None:
+    """Show an envelope, its result and its history."""
+    found = open_hub().get(id)
+    output.report(found, lambda: _describe(found))
+
+
+def _describe(found: models.GetResponse) -> str:
+    envelope = found.envelope
+    key = envelope.signature.public_key if envelope.signature else ""
+    summary = output.details(
+        [
+            ("id", envelope.id),
+            ("status", envelope.status),
+            ("reason", found.reason),
+            ("from", envelope.sender),
+            ("to", envelope.to),
+            ("claimed by", envelope.claimed_by),
+            ("goal", envelope.goal),
+            ("task", envelope.task),
+            ("input", output.value_text(envelope.input)),
+            ("budget", f"{envelope.token_budget} tokens"),
+            ("expires", output.moment(envelope.created_at + envelope.ttl_s)),
+            ("signature", f"valid, by {key}" if found.signature_ok else "NOT VALID"),
+            ("progress", output.value_text(found.progress)),
+            ("result", output.value_text(envelope.result)),
+        ]
+    )
+    history = output.table(
+        ("AT", "MOVE", "STATUS", "AGENT", "REASON"),
+        (
+            (output.moment(e.at), e.move, e.status, e.agent, output.one_line(e.reason))
+            for e in found.history
+        ),
+    )
+    return f"{summary}\n\n{history}"
+
+
+@command("list")
+@click.option("--status", type=click.Choice([state.value for state in State], case_sensitive=False))
+@click.option("--to", help="Only those addressed so.")
+@click.option("--sender", "--from", help="Only those from this agent.")
+@click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
+def list_envelopes(**filters: Any) -> None:
+    """List envelopes, newest first."""
+    found = open_hub().list(**filters)
+    output.report(
+        {"envelopes": found}, lambda: _envelope_table(found) if found else "No envelopes."
+    )
+
+
+@command()
+@click.argument("source", metavar="FILE_OR_ID", default="-")
+def verify(source: str) -> None:
+    """Check an envelope's signature. Exits with 1 if it fails.
+
+    A file ('-' is standard input) is checked offline. It holds an envelope, or what `soma show
+    --json` printed. An id is checked by the hub, which also says whose key signed.
+    """
+    if source == "-" or Path(source).exists() or source.lower().endswith(".json"):
+        with click.open_file(source, "rb") as file:
+            members = jsontext.parse_document(file.read(), "the envelope")
+        if isinstance(members, dict) and "signature" not in members:
+            members = members.get("envelope", members)
+        verdict = models.VerifyResponse(*soma.verify(members), origin="unknown")
+    else:
+        hub = open_hub()
+        verdict = hub.verify(hub.get(source).envelope)
+    origins = {
+        "hub": "this hub accepted it",
+        "sender": "its sender's registered key signed it",
+        "unknown": "not checked: this proves only that nothing changed since that key signed",
+    }
+    lines = [("valid" if verdict.ok else "INVALID", verdict.reason)]
+    if verdict.ok:
+        lines.append(("origin", origins[verdict.origin]))
+    output.report(verdict, lambda: output.details(lines))
+    if not verdict.ok:
+        click.get_current_context().exit(FAILED)
+
+
+@command()
+def stats() -> None:
+    """Count what the hub holds."""
+    counts = open_hub().stats()
+    output.report(
+        counts,
+        lambda: output.details(
+            [
+                ("envelopes", counts.envelopes),
+                *((f"  {state}", counts.by_status[state]) for state in State),
+                *((f"queued for {agent}", count) for agent, count in counts.queued.items()),
+            ]
+        ),
+    )

@@ -1,0 +1,173 @@
+"""Commands that move work: send it, take it, end it and wait for it."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from soma import Envelope, Refusal, jsontext
+from soma.lifecycle import State
+from soma.refusal import invalid
+from soma.v1 import models
+from soma_client.home import Home, read_key
+from soma_server.cli import inputs, output
+from soma_server.cli.app import FAILED, command
+from soma_server.cli.connection import open_hub
+
+
+@command()
+@click.argument("file", type=inputs.FILE, required=False)
+@click.option("--to", help="The agent that should do it.  [default: *, any one]")
+@click.option("--sender", "--from", help="The agent that asks.  [default: SOMA_AGENT, anonymous]")
+@inputs.text_option("goal", "Why.")
+@inputs.text_option("task", "What.")
+@inputs.text_option("input", "Any JSON, for programs to read.")
+@click.option("--budget", "token_budget", type=int, help="The most tokens of context.")
+@click.option("--capability", multiple=True, help="What an agent needs to take it. Repeatable.")
+@click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
+@click.option("--max-attempts", type=int, help="[default: 3]")
+@click.option("--visibility", help="private, shared or public.  [default: private]")
+@click.option("--id", help="An id of your own. Sending it again is harmless.")
+@click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
+@click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
+def send(file: BinaryIO | None, key: Path | None, wait: bool, **options: Any) -> None:
+    """Send an envelope, and print its id.
+
+    It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
+    A sender that has a key from `soma keygen --agent` signs it; else the hub does.
+    """
+    members = jsontext.parse_document(inputs.read_text(file), "the envelope") if file else {}
+    if not isinstance(members, dict):
+        raise invalid("type", "the envelope must be a JSON object")
+    if options["input"] is not None:
+        options["input"] = jsontext.parse(options["input"], "--input")
+    members |= {name: value for name, value in options.items() if value not in (None, ())}
+    if members.get("sender") is None and not members.get("signature"):
+        members["sender"] = inputs.default_agent()
+    envelope = Envelope.from_dict(members)
+    hub = open_hub(read_key(key) if key else Home().existing_key(envelope.sender))
+    sent = hub.send(envelope)
+    if not output.wants_json() or wait:
+        for warning in sent.warnings:
+            output.say(f"warning: {warning}", err=True)
+    if wait:
+        output.say(f"sent {sent.id}; waiting", err=True)
+        _report_outcome(hub.wait(sent.id))
+    else:
+        output.report(sent, lambda: sent.id)
+
+
+@command()
+@click.argument("id", required=False)
+@inputs.required_agent_option
+@click.option("--lease", "lease_s", type=float, help="Seconds to hold it for.  [default: 900]")
+@click.option("--lease-token", help="A token of your own, which makes a repeat the same claim.")
+@click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
+def claim(id: str | None, agent: str, **options: Any) -> None:
+    """Claim the envelope ID, or the oldest, and print its context."""
+    claimed = open_hub().claim(id, agent, **options)
+    if claimed is None:
+        output.report({}, lambda: f"No work waits for {agent}.")
+        return
+    lease = claimed.lease
+    heading = [
+        ("id", claimed.envelope.id),
+        ("from", claimed.envelope.sender),
+        ("attempt", lease.attempt),
+        ("lease token", lease.token),
+        ("until", output.moment(lease.expires_at)),
+        ("input", output.value_text(claimed.envelope.input)),
+    ]
+    output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")
+
+
+@command()
+@click.argument("id")
+@inputs.agent_option
+@inputs.lease_token_option
+@click.option("--lease", "lease_s", type=float, help="Seconds from now.  [default: as before]")
+@click.option("--progress", help="A note that `soma show` prints.")
+def heartbeat(id: str, **options: Any) -> None:
+    """Renew the lease on an envelope."""
+    renewed = open_hub().heartbeat(id, **options)
+    output.report(renewed, lambda: f"{id} is held until {output.moment(renewed.lease.expires_at)}")
+
+
+def _result_from(result: str | None, text: str | None) -> Any:
+    if result is None:
+        return None if text is None else {"text": text}
+    if text is not None:
+        raise click.UsageError("give --result or --text, not both")
+    try:
+        return jsontext.parse(result, "--result")
+    except Refusal as refusal:
+        if result.lstrip().startswith(("{", "[")):
+            raise invalid(refusal.rule, f"{refusal.reason}; for plain text, use --text") from None
+        return {"text": result}
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("result", "The result as JSON. Plain words count as --text.")
+@inputs.text_option("text", 'The result as text, stored as {"text": ...}.')
+@inputs.agent_option
+@inputs.lease_token_option
+def complete(id: str, result: str | None, text: str | None, **options: Any) -> None:
+    """Record the result of an envelope."""
+    value = _result_from(result, text)
+    _report_move(id, open_hub().complete(id, value, **options))
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "What went wrong.")
+@click.option("--retry-after", "retry_after_s", type=float, help="Seconds to the next attempt.")
+@click.option("--final", is_flag=True, help="Do not try again.")
+@inputs.agent_option
+@inputs.lease_token_option
+def fail(id: str, reason: str | None, **options: Any) -> None:
+    """End an attempt without a result."""
+    _report_move(id, open_hub().fail(id, reason or "", **options))
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "Why.")
+@inputs.agent_option
+@inputs.lease_token_option
+def decline(id: str, reason: str | None, **options: Any) -> None:
+    """Turn an envelope down."""
+    _report_move(id, open_hub().decline(id, reason or "", **options))
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "Why.")
+@inputs.agent_option
+def cancel(id: str, reason: str | None, agent: str | None) -> None:
+    """Withdraw an envelope."""
+    _report_move(id, open_hub().cancel(id, reason or "", agent))
+
+
+@command()
+@click.argument("id")
+@click.option("--timeout", type=click.FloatRange(0), help="Give up after this many seconds.")
+def wait(id: str, timeout: float | None) -> None:
+    """Wait until an envelope closes, and print its result.
+
+    Exits with 1 if it closed without one, and with 3 if the time ran out.
+    """
+    _report_outcome(open_hub().wait(id, timeout))
+
+
+def _report_move(id: str, reply: Any) -> None:
+    output.report(reply, lambda: f"{id} is {reply.status}")
+
+
+def _report_outcome(closed: models.GetResponse) -> None:
+    envelope = closed.envelope
+    if envelope.status == State.DONE or output.wants_json():
+        output.report(closed, lambda: output.value_text(envelope.result))
+    if envelope.status != State.DONE:
+        output.say(f"soma: {envelope.id} is {envelope.status}: {closed.reason}", err=True)
+        click.get_current_context().exit(FAILED)

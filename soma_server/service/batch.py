@@ -1,0 +1,169 @@
+"""The records that one transaction reads and changes, written together at its end."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from soma import leases
+from soma.lifecycle import CLOSED, State
+from soma.names import ANYONE
+from soma.record import Record
+from soma.refusal import Code, Refusal, quoted
+from soma_server.service.node import Node
+from soma_server.store import Transaction
+from soma_server.store.driver import Row
+
+Part = TypeVar("Part")
+
+# So that a mass expiry holds up no batch for long.
+SWEEP_LIMIT = 500
+# Touched by every batch that leaves nothing overdue.
+SWEPT = "swept"
+SEEN_PRECISION_S = 60.0
+
+
+def work_in(mailbox: str) -> Hashable:
+    """The topic of a mailbox's new work."""
+    return ("work", ANYONE if mailbox.startswith(ANYONE) else mailbox)
+
+
+def closing_of(id: str) -> Hashable:
+    return ("closed", id)
+
+
+class Batch:
+    def __init__(self, node: Node, tx: Transaction) -> None:
+        self.node = node
+        self.tx = tx
+        self.now = node.clock()
+        self.last_seq, self._due_at = tx.queue.head()
+        self.swept = True
+        # Topics whose waiters should be asked again.
+        self.touched: set[Hashable] = set()
+        # Rises whenever a record becomes claimable.
+        self.arrivals = 0
+
+        self._records: dict[str, Record | None] = {}
+        self._expected: list[str] = []
+        # Each known record's status and mailbox as the store has them.
+        self._stored: dict[int, tuple[str, str]] = {}
+        self._unsaved: dict[int, Record] = {}
+        self._events: list[Row] = []
+        self._parts: dict[Any, Any] = {}
+        self._last_seen: dict[str, float | None] = {}
+
+    def part(self, kind: Callable[["Batch"], Part]) -> Part:
+        """A capability's own state for this batch, made on first use."""
+        part: Part | None = self._parts.get(kind)
+        if part is None:
+            part = self._parts[kind] = kind(self)
+        return part
+
+    def catch_up(self, seen_seq: int) -> None:
+        """Touches the topics of what other processes wrote after `seen_seq`."""
+        for id, mailbox, status in self.tx.queue.moved_since(seen_seq):
+            if status == State.QUEUED:
+                self.touched.add(work_in(mailbox))
+            elif status in CLOSED:
+                self.touched.add(closing_of(id))
+
+    def sweep(self) -> None:
+        """Makes the moves that are due, or the oldest of them."""
+        if self._due_at is not None and self._due_at <= self.now:
+            due = self.tx.queue.due(self.now, SWEEP_LIMIT)
+            for record in due:
+                self.adopt(record)
+            self.swept = len(due) < SWEEP_LIMIT
+        if self.swept:
+            self.touched.add(SWEPT)
+
+    def expect(self, id: str) -> None:
+        self._expected.append(id)
+
+    def find(self, id: str) -> Record | None:
+        if id not in self._records:
+            wanted = {id, *self._expected}.difference(self._records)
+            self._expected = []
+            found = self.tx.queue.by_ids(wanted)
+            self._records.update(dict.fromkeys(wanted))
+            for record in [record for record in found if self._remember(record)]:
+                self._settle(record)
+        return self._records[id]
+
+    def record(self, id: str) -> Record:
+        record = self.find(id)
+        if record is None:
+            raise Refusal(Code.NOT_FOUND, "id", f"there is no envelope {quoted(id)}")
+        return record
+
+    def adopt(self, read: Record) -> Record:
+        """The batch's one copy of a record that was read from the store, brought up to now."""
+        known = self._records.get(read.id)
+        if known is not None:
+            return known
+        if self._remember(read):
+            self._settle(read)
+        return read
+
+    def _remember(self, record: Record) -> bool:
+        """Returns whether the record is overdue for a move."""
+        self._records[record.id] = record
+        self._stored[record.seq] = (record.status, record.mailbox)
+        due = record.due_at
+        return due is not None and due <= self.now
+
+    def _settle(self, record: Record) -> None:
+        leases.settle(record, self.now)
+        self.save(record)
+
+    def add(self, record: Record) -> None:
+        """Takes in a new record, which has its first event."""
+        record.seq = self.last_seq + 1
+        self._records[record.id] = record
+        self._settle(record)
+
+    def save(self, record: Record) -> None:
+        """Notes a change to a record, and puts its new events into the history."""
+        self._unsaved[record.seq] = record
+        if not record.events:
+            return
+        for event in record.events:
+            self.last_seq += 1
+            self._events.append((self.last_seq, record.seq, self.now, *event))
+        record.events.clear()
+        if record.ready:
+            record.position = self.last_seq
+            self.arrivals += 1
+            self.touched.add(work_in(record.mailbox))
+        elif record.closed:
+            self.touched.add(closing_of(record.id))
+
+    def has_seen(self, agent: str) -> bool:
+        if agent not in self._last_seen:
+            self._last_seen[agent] = self.tx.agents.last_seen(agent)
+        return self._last_seen[agent] is not None
+
+    def saw(self, agent: str) -> None:
+        """Notes that an agent acted, coarsely enough that reads seldom write."""
+        self.has_seen(agent)
+        if abs(self.now - (self._last_seen[agent] or 0)) > SEEN_PRECISION_S:
+            self._last_seen[agent] = self.now
+            self.tx.agents.saw([(agent, self.now)])
+
+    def flush(self) -> None:
+        """Writes what has changed, so that queries see it."""
+        if not self._unsaved:
+            return
+        new, changed = [], []
+        tallies: dict[tuple[str, str], int] = {}
+        for seq, record in self._unsaved.items():
+            before = self._stored.get(seq)
+            after = self._stored[seq] = (record.status, record.mailbox)
+            tallies[after] = tallies.get(after, 0) + 1
+            if before is None:
+                new.append(record)
+            else:
+                changed.append(record)
+                tallies[before] = tallies.get(before, 0) - 1
+        self.tx.queue.save(new, changed, self._events, tallies)
+        self._unsaved = {}
+        self._events = []

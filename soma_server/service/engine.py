@@ -1,0 +1,229 @@
+"""Runs calls in batches: one transaction and one sync for all that arrived during the last."""
+
+import logging
+import math
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from soma import limits
+from soma.refusal import SHUTDOWN, Code, Refusal, invalid, too_large
+from soma_server.service.batch import Batch
+from soma_server.service.calls import HANDLERS, Call, Later, Wait
+from soma_server.service.node import Node
+from soma_server.service.pool import Pool
+from soma_server.service.waiters import Waiters
+from soma_server.store.driver import StoreError
+
+log = logging.getLogger("soma")
+
+# How often the clock and other processes' writes are looked at, with and without waiting calls.
+WATCH_S = 0.02
+IDLE_S = 0.25
+
+Calls = list[Call[Any]]
+
+
+def refusal_for(error: Exception) -> Refusal:
+    """What a caller is told of an error."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, StoreError):
+        log.error("the store failed: %s", error)
+        return Refusal(Code.UNAVAILABLE, "store", f"{error}; the call is safe to repeat", 1)
+    log.error("an operation failed", exc_info=error)
+    return Refusal(Code.INTERNAL, "internal", "the hub has a bug; its log has the details")
+
+
+def stopping() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, SHUTDOWN, "the hub is stopping; the call is safe to repeat", 1)
+
+
+class Engine:
+    """Its public methods may be called from any thread."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self._intake: queue.SimpleQueue[Calls | None] = queue.SimpleQueue()
+        self._gate = threading.Lock()
+        self._open = True
+        self._waiters = Waiters()
+        self._seen_seq = 0
+        self._pool = Pool("soma-later", 4)
+        self._thread = threading.Thread(target=self._run, name="soma-writer", daemon=True)
+        self._thread.start()
+
+    def submit(self, calls: Iterable[Call[Any]]) -> None:
+        """Each call is answered once, through its `reply`, unless it is abandoned."""
+        accepted: Calls = []
+        refused: Calls = []
+        for call in calls:
+            try:
+                self._prepare(call)
+                accepted.append(call)
+            except Exception as error:
+                call.outcome = refusal_for(error)
+                refused.append(call)
+        with self._gate:
+            if self._open and accepted:
+                self._intake.put(accepted)
+                accepted = []
+        _answer(refused)
+        _refuse(accepted, stopping())
+
+    def abandon(self, call: Call[Any]) -> None:
+        """Stops a call from waiting, so that no work is handed to a caller who has gone."""
+        call.abandoned = True
+        self._intake.put([call])
+
+    def stop(self, *, wait: bool = True) -> None:
+        """Answers all that was submitted, turns the waiting calls away and closes the store."""
+        with self._gate:
+            if self._open:
+                self._open = False
+                self._intake.put(None)
+        if wait:
+            self._thread.join()
+
+    def _prepare(self, call: Call[Any]) -> None:
+        rpc, request = call.rpc, call.request
+        if request.ByteSize() > self.node.settings.max_body:
+            raise too_large(f"the request to {rpc.name}", self.node.settings.max_body)
+        for member in rpc.required:
+            if getattr(request, member) == "":
+                raise invalid("required", f"{member} is missing or empty")
+        if rpc.waits and request.wait_s:
+            wait_s = limits.seconds("wait_s", request.wait_s, limits.MAX_WAIT_S)
+            call.wait_until = time.monotonic() + wait_s
+        if prepare := HANDLERS[rpc].prepare:
+            call.prepared = prepare(self.node, request)
+
+    def _run(self) -> None:
+        running, behind = True, False
+        while running:
+            pause = 0 if behind else WATCH_S if self._waiters else IDLE_S
+            calls, running = self._take(pause)
+            calls += self._waiters.take_overdue(time.monotonic())
+            if calls or behind or self._stirred():
+                behind = not self._commit(calls)
+        _refuse(self._waiters.take_overdue(math.inf), stopping())
+        self._pool.close()
+        self.node.store.close()
+
+    def _take(self, pause: float) -> tuple[Calls, bool]:
+        """The calls that have arrived, and whether more may come."""
+        calls: Calls = []
+        try:
+            arrived = self._intake.get(timeout=pause)
+            while arrived is not None:
+                for call in arrived:
+                    if call.abandoned:
+                        self._waiters.remove(call)
+                    else:
+                        calls.append(call)
+                if len(calls) >= limits.MAX_BATCH or self._intake.empty():
+                    return calls, True
+                arrived = self._intake.get()
+        except queue.Empty:
+            return calls, True
+        return calls, False
+
+    def _stirred(self) -> bool:
+        """Whether a move is due, or another process has written what a waiter may want."""
+        try:
+            with self.node.store.read() as tx:
+                last_seq, due_at = tx.queue.head()
+        except StoreError:
+            return False  # the next call meets the same trouble, and reports it
+        if due_at is not None and due_at <= self.node.clock():
+            return True
+        return bool(self._waiters) and last_seq != self._seen_seq
+
+    def _commit(self, calls: Calls) -> bool:
+        """Decides and answers the calls. Returns false if overdue moves remain."""
+        decided = dict.fromkeys(calls)
+        try:
+            with self.node.store.write() as tx:
+                batch = Batch(self.node, tx)
+                self._decide_all(batch, calls, decided)
+                batch.flush()
+        except Exception as error:
+            self._recover(list(decided), error)
+            return True
+        self._seen_seq = batch.last_seq
+        answered = []
+        for call in decided:
+            if isinstance(call.outcome, Later):
+                self._pool.submit(partial(_finish, call))
+            elif not isinstance(call.outcome, Wait):
+                answered.append(call)
+        _answer(answered)
+        return batch.swept
+
+    def _decide_all(self, batch: Batch, calls: Calls, decided: dict[Call[Any], None]) -> None:
+        if self._waiters and batch.last_seq != self._seen_seq:
+            batch.catch_up(self._seen_seq)
+        batch.sweep()
+        for call in calls:
+            if announce := HANDLERS[call.rpc].announce:
+                announce(batch, call)
+        for call in calls:
+            self._decide(batch, call)
+        # Woken in the same transaction, a waiting claim shares the sync of the send.
+        while batch.touched and self._waiters:
+            for line in self._waiters.lines(batch.touched.pop()):
+                while line:
+                    call = next(iter(line))
+                    decided[call] = None
+                    if not self._decide(batch, call):
+                        break
+
+    def _decide(self, batch: Batch, call: Call[Any]) -> bool:
+        """Returns false if the call waits."""
+        call.may_wait = call.wait_until > 0 and call.wait_until > time.monotonic()
+        try:
+            call.outcome = None if call.abandoned else HANDLERS[call.rpc].decide(batch, call)
+        except Refusal as refusal:
+            call.outcome = refusal.with_traceback(None)
+        if isinstance(call.outcome, Wait):
+            self._waiters.add(call, call.outcome)
+            return False
+        if call.wait_until:
+            self._waiters.remove(call)
+        return True
+
+    def _recover(self, calls: Calls, error: Exception) -> None:
+        """Nothing was written. A call that meets a bug must not take its neighbours with it."""
+        for call in calls:
+            self._waiters.remove(call)
+        if len(calls) > 1 and not isinstance(error, StoreError):
+            for call in calls:
+                self._commit([call])
+        else:
+            _refuse(calls, refusal_for(error))
+
+
+def _finish(call: Call[Any]) -> None:
+    try:
+        call.outcome = call.outcome.work()
+    except Exception as error:
+        call.outcome = refusal_for(error)
+    _answer([call])
+
+
+def _refuse(calls: Calls, refusal: Refusal) -> None:
+    for call in calls:
+        call.outcome = refusal
+    _answer(calls)
+
+
+def _answer(calls: Calls) -> None:
+    by_door: dict[Callable[[Calls], None], Calls] = {}
+    for call in calls:
+        if not call.abandoned:
+            by_door.setdefault(call.reply, []).append(call)
+    for reply, theirs in by_door.items():
+        reply(theirs)

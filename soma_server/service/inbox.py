@@ -1,0 +1,45 @@
+"""The inbox: what an agent could claim. A subscription is this read, repeated from its cursor."""
+
+from soma.names import agent_name
+from soma.v1 import work_pb2 as pb
+from soma_server.service import views
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.node import Node
+from soma_server.service.picking import offered, topics_of
+
+
+def _check(node: Node, request: pb.ListInboxRequest) -> tuple[str, int, int]:
+    agent = agent_name("agent", request.agent)
+    return agent, views.page_start(request.cursor, 0), views.page_limit(request)
+
+
+@handles("list_inbox", prepare=_check)
+def list_inbox(
+    batch: Batch, call: Call[pb.ListInboxRequest]
+) -> pb.ListInboxResponse | Wait | Later:
+    agent, after, limit = call.prepared
+    if after > batch.last_seq:
+        after = 0  # from another store, or from before a restore: better twice than never
+    batch.saw(agent)
+    page = pb.ListInboxResponse(agent=agent, cursor=str(after))
+    size = 0
+    for record in offered(batch, agent, batch.tx.queue.arrivals, "position", after, limit + 1):
+        if len(page.items) == limit or size > views.PAGE_BYTES:
+            page.more = True
+            break
+        page.cursor = str(record.position)
+        item = page.items.add(cursor=page.cursor)
+        body = batch.tx.queue.body(record)
+        views.fill_envelope(item.envelope, record, body)
+        views.fill_context(item.context, item.envelope, record)
+        size += 2 * len(body)
+    if page.items:
+        return Later(lambda: _verified(page))
+    return Wait(topics_of(agent)) if call.may_wait else page
+
+
+def _verified(page: pb.ListInboxResponse) -> pb.ListInboxResponse:
+    for item in page.items:
+        item.signature_ok = views.verifies(item.envelope)
+    return page

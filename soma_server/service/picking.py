@@ -1,0 +1,87 @@
+"""Finds the work that an agent may take, reading the store once for many claims."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from operator import attrgetter
+
+from soma.lifecycle import State
+from soma.names import ANYONE
+from soma.record import Record
+from soma_server.service.batch import Batch, work_in
+
+MAX_READ = 1000
+
+
+def topics_of(agent: str) -> tuple[Hashable, ...]:
+    return work_in(agent), work_in(ANYONE)
+
+
+def offered(
+    batch: Batch,
+    agent: str,
+    read: Callable[[str, int, int], list[Record]],
+    order: str,
+    after: int,
+    wanted: int,
+) -> Iterator[Record]:
+    """What the agent may claim, by the attribute `order`, which `read` pages through too."""
+    place = attrgetter(order)
+
+    def scan(mailbox: str) -> Iterator[Record]:
+        start, size = after, min(wanted, MAX_READ)
+        while True:
+            page = read(mailbox, start, size)
+            yield from page
+            if len(page) < size:
+                return
+            start, size = place(page[-1]), min(2 * size, MAX_READ)
+
+    batch.flush()
+    for stored in heapq.merge(scan(agent), scan(ANYONE), key=place):
+        record = batch.adopt(stored)
+        if record.ready and agent not in record.declined_by:
+            yield record
+
+
+class Picker:
+    """One batch's claims that name no envelope."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._expected = Counter[str]()
+        self._unread_tokens: set[str] = set()
+        self._read_tokens: set[str] = set()
+        self._leased: dict[tuple[str | None, str | None], Record] = {}
+        # For each agent: the batch's arrivals when its offers were read, and those offers.
+        self._offers: dict[str, tuple[int, Iterator[Record]]] = {}
+
+    def expect(self, agent: str, token: str) -> None:
+        self._expected[agent] += 1
+        self._unread_tokens.add(token)
+
+    def leased(self, agent: str, token: str) -> Record | None:
+        """The live claim that this agent made with this token, if the call is a repeat."""
+        if token not in self._read_tokens:
+            tokens = {token, *self._unread_tokens}
+            self._unread_tokens.clear()
+            self._read_tokens |= tokens
+            for stored in self._batch.tx.queue.by_leases(tokens):
+                self.note_lease(self._batch.adopt(stored))
+        record = self._leased.get((agent, token))
+        live = record and record.status is State.CLAIMED and record.lease_token == token
+        return record if live else None
+
+    def note_lease(self, record: Record) -> None:
+        self._leased[record.holder, record.lease_token] = record
+
+    def next_for(self, agent: str) -> Record | None:
+        batch = self._batch
+        read_at, offers = self._offers.get(agent, (-1, iter(())))
+        record = next(offers, None)
+        if record is None and read_at != batch.arrivals:
+            wanted = self._expected[agent] or 1
+            offers = offered(batch, agent, batch.tx.queue.oldest, "seq", 0, wanted)
+            self._offers[agent] = (batch.arrivals, offers)
+            record = next(offers, None)
+        return record

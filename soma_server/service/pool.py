@@ -1,0 +1,36 @@
+"""Threads for work that must not hold up the writer."""
+
+import queue
+import threading
+from collections.abc import Callable
+
+
+class Pool:
+    """Unlike `ThreadPoolExecutor`, it goes on serving a program whose main thread has returned."""
+
+    def __init__(self, name: str, most: int) -> None:
+        self._name = name
+        self._most = most
+        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._idle = threading.Semaphore(0)
+        self._threads: list[threading.Thread] = []
+
+    def submit(self, job: Callable[[], None]) -> None:
+        """`job` must not raise."""
+        self._jobs.put(job)
+        if not self._idle.acquire(blocking=False) and len(self._threads) < self._most:
+            thread = threading.Thread(target=self._work, name=self._name, daemon=True)
+            thread.start()
+            self._threads.append(thread)
+
+    def close(self, *, wait: bool = True) -> None:
+        for _ in self._threads:
+            self._jobs.put(None)
+        for thread in self._threads if wait else ():
+            thread.join()
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            job()
+            del job  # or an idle thread would keep its last reply alive
+            self._idle.release()

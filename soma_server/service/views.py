@@ -1,0 +1,61 @@
+"""Stored records as the messages that callers get, a page at a time."""
+
+from typing import Any
+
+from soma import limits, signing
+from soma.context import hot_text
+from soma.lifecycle import State
+from soma.mapping import enum_names, to_json
+from soma.record import Record
+from soma.refusal import invalid, quoted
+from soma.v1 import envelope_pb2, work_pb2
+
+STATUS_NUMBERS: dict[str, Any] = {
+    name: number for number, name in enum_names(envelope_pb2.Status.DESCRIPTOR).items()
+}
+DEFAULT_PAGE = 100
+# With one more item at its largest, a page still fits gRPC's default limit of 4 MiB.
+PAGE_BYTES = 1 << 20
+
+
+def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) -> None:
+    envelope.MergeFromString(body)
+    envelope.status = STATUS_NUMBERS[record.status]
+    if record.holder and record.claimed_at is not None and record.status is not State.QUEUED:
+        envelope.claimed_by = record.holder
+        envelope.claimed_at = record.claimed_at
+    if record.result is not None:
+        envelope.result = record.result
+
+
+def fill_context(
+    context: work_pb2.Context, envelope: envelope_pb2.Envelope, record: Record
+) -> None:
+    context.text = hot_text(envelope.goal, envelope.task)
+    context.tokens = record.hot_tokens
+    context.budget = envelope.token_budget
+    context.sources.extend(("goal", "task"))
+
+
+def fill_lease(lease: work_pb2.Lease, record: Record) -> None:
+    lease.token = record.lease_token or ""
+    lease.expires_at = record.lease_until or 0
+    lease.attempt = record.attempt
+
+
+def verifies(envelope: envelope_pb2.Envelope) -> bool:
+    return signing.verify(to_json(envelope))[0]
+
+
+def page_limit(request: Any) -> int:
+    limit: int = request.limit if request.HasField("limit") else DEFAULT_PAGE
+    limits.within("limit", limit, 1, limits.MAX_PAGE)
+    return limit
+
+
+def page_start(cursor: str, default: int) -> int:
+    if not cursor:
+        return default
+    if not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 18):
+        raise invalid("cursor", f"{quoted(cursor)} is not a cursor that this hub gave out")
+    return int(cursor)

@@ -1,0 +1,174 @@
+"""Envelopes, their states and their events."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from soma.lifecycle import State
+from soma.record import Ended, Record
+from soma_server.store.driver import Row, Sql
+
+# The columns are named and ordered as the record's fields are.
+_NAMES = [field.name for field in fields(Record)]
+_FIXED = _NAMES[: _NAMES.index("mailbox")]
+_CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
+_fixed_values = attrgetter(*_FIXED, "body")
+_changing_values = attrgetter(*_CHANGING, "due_at")
+_STATES = {state.value: state for state in State}
+
+# A small body comes with its row. A large one is read only by the operations that hand it over.
+_SELECT = (
+    f"SELECT {', '.join(_FIXED + _CHANGING)}, trail,"
+    " CASE WHEN length(body) <= 8192 THEN body END FROM states JOIN envelopes USING (seq)"
+)
+_READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
+_BY_ID = f"{_SELECT} WHERE id = ?"
+_BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
+_OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
+_FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
+_AGAIN = f"{_READY} AND position > ? AND position > seq ORDER BY position LIMIT ?"
+
+
+def _insert(table: str, columns: Sequence[str]) -> str:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+
+
+_STATE_COLUMNS = [*_CHANGING, "due_at", "trail"]
+_INSERT_ENVELOPE = _insert("envelopes", [*_FIXED, "body"])
+_INSERT_STATE = _insert("states", [*_STATE_COLUMNS, "seq"])
+_UPDATE_STATE = f"UPDATE states SET {' = ?, '.join(_STATE_COLUMNS)} = ? WHERE seq = ?"
+
+
+class StoredEvent(NamedTuple):
+    seq: int
+    envelope: int
+    at: float
+    move: str
+    status: str
+    agent: str
+    attempt: int
+    reason: str
+    output: str | None
+
+
+_INSERT_EVENT = _insert("events", StoredEvent._fields)
+
+
+def _record(row: Row) -> Record:
+    record = Record(*row[:-2])
+    record.status = _STATES[record.status]
+    trail, record.body = row[-2:]
+    if trail:
+        ended, declined_by = json.loads(trail)
+        record.ended = tuple(Ended(*attempt) for attempt in ended)
+        record.declined_by = tuple(declined_by)
+    return record
+
+
+def _state_row(record: Record) -> Row:
+    has_trail = record.ended or record.declined_by
+    trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
+    return (*_changing_values(record), trail, record.seq)
+
+
+class Queue:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def head(self) -> tuple[int, float | None]:
+        """The last event's number, and when the clock next moves an envelope."""
+        [(last, due)] = self._sql.rows(
+            "SELECT (SELECT max(seq) FROM events),"
+            " (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL)"
+        )
+        return last or 0, due
+
+    def by_ids(self, ids: Iterable[str]) -> list[Record]:
+        return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
+
+    def by_leases(self, tokens: Iterable[str]) -> list[Record]:
+        """The claimed records whose leases have these tokens."""
+        return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
+
+    def due(self, now: float, limit: int) -> list[Record]:
+        return self._records(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
+
+    def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
+        """Claimable records in the order in which they were sent."""
+        return self._records(_OLDEST, mailbox, after_seq, limit)
+
+    def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
+        """Claimable records in the order in which they became so."""
+        found = [
+            record
+            for query in (_FIRST_TIME, _AGAIN)
+            for record in self._records(query, mailbox, after_position, limit)
+        ]
+        return sorted(found, key=attrgetter("position"))[:limit]
+
+    def newest(
+        self,
+        before_seq: int,
+        limit: int,
+        *,
+        status: str = "",
+        recipient: str = "",
+        sender: str = "",
+    ) -> list[Record]:
+        wanted = {"status": status, "recipient": recipient, "sender": sender}
+        filters = {column: value for column, value in wanted.items() if value}
+        where = "".join(f" AND {column} = ?" for column in filters)
+        if status and status != State.DONE:
+            where += " AND status <> 'done'"  # lets the planner use the partial index
+        query = f"{_SELECT} WHERE seq < ?{where} ORDER BY seq DESC LIMIT ?"
+        return self._records(query, before_seq, *filters.values(), limit)
+
+    def body(self, record: Record) -> bytes:
+        if record.body is None:
+            [(record.body,)] = self._sql.rows(
+                "SELECT body FROM envelopes WHERE seq = ?", (record.seq,)
+            )
+        assert record.body is not None
+        return record.body
+
+    def history(self, record: Record) -> list[StoredEvent]:
+        query = (
+            f"SELECT {', '.join(StoredEvent._fields)} FROM events WHERE envelope = ? ORDER BY seq"
+        )
+        return [StoredEvent(*row) for row in self._sql.rows(query, (record.seq,))]
+
+    def moved_since(self, seq: int) -> list[Row]:
+        """The id, mailbox and status of each envelope that has an event after `seq`."""
+        return self._sql.rows(
+            "SELECT id, mailbox, status FROM states JOIN envelopes USING (seq)"
+            " WHERE seq IN (SELECT envelope FROM events WHERE events.seq > ?)",
+            (seq,),
+        )
+
+    def tallies(self) -> list[Row]:
+        """The status, mailbox and count of every kind of envelope that there is."""
+        return self._sql.rows("SELECT status, mailbox, count FROM tallies WHERE count > 0")
+
+    def save(
+        self,
+        new: Sequence[Record],
+        changed: Sequence[Record],
+        events: Sequence[Row],
+        tallies: Mapping[tuple[str, str], int],
+    ) -> None:
+        """`events` are laid out as `StoredEvent`. `tallies` are changes, by status and mailbox."""
+        write = self._sql.write
+        write(_INSERT_ENVELOPE, [_fixed_values(record) for record in new])
+        write(_INSERT_STATE, [_state_row(record) for record in new])
+        write(_UPDATE_STATE, [_state_row(record) for record in changed])
+        write(_INSERT_EVENT, events)
+        write(
+            "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
+            " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count",
+            [(*kind, change) for kind, change in tallies.items() if change],
+        )
+
+    def _records(self, query: str, *parameters: Any) -> list[Record]:
+        return [_record(row) for row in self._sql.rows(query, parameters)]

@@ -1,0 +1,122 @@
+"""Connections and transactions."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from soma_server.store import Transaction
+from soma_server.store.driver import Row, StoreError
+from soma_server.store.sqlite import migrations
+
+BUSY_TIMEOUT_S = 10.0
+BUSY_PAUSE_S = 0.0005
+
+# Troubles of the machine. Any other error from SQLite is a bug.
+_TROUBLES = (
+    apsw.BusyError,
+    apsw.CantOpenError,
+    apsw.CorruptError,
+    apsw.FullError,
+    apsw.IOError,
+    apsw.NotADBError,
+    apsw.ReadOnlyError,
+)
+
+
+def _keep_trying(tries: int) -> bool:
+    # SQLite's own pauses grow to 100 ms, and a busy writer would then starve this one.
+    time.sleep(BUSY_PAUSE_S)
+    return tries * BUSY_PAUSE_S < BUSY_TIMEOUT_S
+
+
+class SqliteSql:
+    def __init__(self, path: Path, vfs: str | None) -> None:
+        self.connection = apsw.Connection(str(path), vfs=vfs, statementcachesize=256)
+        self.connection.set_busy_handler(_keep_trying)
+        self._cursor = self.connection.cursor()
+        self.transaction = Transaction(self)
+
+    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        return self._cursor.execute(query, parameters).fetchall()
+
+    def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
+        return self._cursor.executemany(query, [(key,) for key in keys]).fetchall()
+
+    def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self._cursor.executemany(statement, rows)
+
+    @contextmanager
+    def begin(self, statement: str) -> Iterator[Transaction]:
+        try:
+            self._cursor.execute(statement)
+            yield self.transaction
+            self._cursor.execute("COMMIT")
+        except _TROUBLES as error:
+            raise StoreError(str(error)) from error
+        finally:
+            if self.connection.in_transaction:
+                with suppress(*_TROUBLES):
+                    self.connection.execute("ROLLBACK")
+
+
+class SqliteStore:
+    def __init__(
+        self, path: Path, *, steps: Sequence[str] = migrations.STEPS, vfs: str | None = None
+    ) -> None:
+        self._path = path
+        self._vfs = vfs
+        self._readers: list[SqliteSql] = []
+        # SQLite gives its side files the mode of this one. Only a new file is opened here, since
+        # closing a descriptor would drop the locks that this process holds on it.
+        with suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)
+        try:
+            self._writer = SqliteSql(path, vfs)
+            self._prepare(self._writer, steps)
+        except _TROUBLES as error:
+            raise StoreError(f"cannot open {path}: {error}") from error
+
+    @staticmethod
+    def _prepare(writer: SqliteSql, steps: Sequence[str]) -> None:
+        connection = writer.connection
+        current = migrations.stored_format(connection, steps) == len(steps)
+        tries = 0
+        while True:
+            try:
+                connection.pragma("journal_mode", "wal")
+                break
+            except apsw.BusyError:  # a race to change the mode skips the busy handler
+                if not _keep_trying(tries := tries + 1):
+                    raise
+        connection.pragma("synchronous", "full")
+        connection.pragma("fullfsync", True)  # macOS syncs no further than the drive's cache else
+        connection.pragma("cache_size", -32_000)
+        connection.pragma("wal_autocheckpoint", 4_000)
+        connection.pragma("journal_size_limit", 64 << 20)
+        if not current:
+            with writer.begin("BEGIN IMMEDIATE"):
+                migrations.migrate(connection, steps)
+
+    def write(self) -> AbstractContextManager[Transaction]:
+        return self._writer.begin("BEGIN IMMEDIATE")
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        try:
+            reader = self._readers.pop()
+        except IndexError:
+            reader = SqliteSql(self._path, self._vfs)
+        try:
+            with reader.begin("BEGIN") as transaction:
+                yield transaction
+        finally:
+            self._readers.append(reader)
+
+    def close(self) -> None:
+        for sql in (*self._readers, self._writer):
+            sql.connection.close()

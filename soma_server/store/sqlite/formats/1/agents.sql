@@ -1,0 +1,4 @@
+CREATE TABLE agents (
+    name      TEXT PRIMARY KEY,
+    last_seen REAL NOT NULL
+) STRICT, WITHOUT ROWID;

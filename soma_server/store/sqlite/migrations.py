@@ -1,0 +1,39 @@
+"""Brings a database to the current format. Format N is format N-1 and the SQL in formats/N."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import apsw
+
+from soma_server.store.driver import StoreError
+
+APPLICATION_ID = int.from_bytes(b"soma")
+
+STEPS = [
+    "\n".join(file.read_text(encoding="utf-8") for file in sorted(folder.glob("*.sql")))
+    for folder in sorted(Path(__file__).with_name("formats").iterdir(), key=lambda f: int(f.name))
+]
+
+
+def stored_format(connection: apsw.Connection, steps: Sequence[str]) -> int:
+    """The database's format. Refuses, with nothing written, one that this release cannot open."""
+    [(application, version, tables)] = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+        " FROM pragma_application_id, pragma_user_version"
+    )
+    if tables and application != APPLICATION_ID:
+        raise StoreError(f"{connection.filename} is not a Soma store")
+    if version > len(steps):
+        raise StoreError(
+            f"{connection.filename} is in format {version}, and this release knows formats up to"
+            f" {len(steps)}; upgrade Soma to open it"
+        )
+    return int(version)
+
+
+def migrate(connection: apsw.Connection, steps: Sequence[str]) -> None:
+    """Runs inside a write transaction, so an upgrade happens whole, once, or not at all."""
+    for step in steps[stored_format(connection, steps) :]:
+        connection.execute(step)
+    connection.pragma("application_id", APPLICATION_ID)
+    connection.pragma("user_version", len(steps))

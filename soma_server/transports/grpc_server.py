@@ -1,0 +1,121 @@
+"""The gRPC door, with health and reflection."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Any
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+from grpc_status import rpc_status
+
+from soma.limits import MAX_WAIT_S
+from soma.refusal import STATUSES, Refusal
+from soma.rpc import RPCS, SERVICES, Rpc
+from soma.v1 import work_pb2
+from soma_server.transports.batch_stream import BatchStream, parse
+from soma_server.transports.door import Door
+
+# A batch of many requests may be this much larger than one request.
+BATCH_ALLOWANCE = 4 << 20
+GRACE_S = 3.0
+
+Method = Callable[[Any, Any], Awaitable[Any]]
+
+
+def _refusing(method: Method) -> Method:
+    """Turns a method's refusal into its call's status."""
+
+    async def run(request: Any, context: Any) -> Any:
+        try:
+            return await method(request, context)
+        except Refusal as refusal:
+            code = grpc.StatusCode[STATUSES[refusal.code][1]]
+            status = status_pb2.Status(code=code.value[0], message=refusal.reason)
+            members = {name: str(value) for name, value in refusal.to_dict().items()}
+            status.details.add().Pack(
+                error_details_pb2.ErrorInfo(
+                    reason=refusal.code.upper(), domain="soma", metadata=members
+                )
+            )
+            await context.abort_with_status(rpc_status.to_status(status))
+
+    return run
+
+
+class GrpcServer:
+    def __init__(self, door: Door) -> None:
+        self._door = door
+        self._health = health.aio.HealthServicer()
+        self._server = grpc.aio.server(
+            options=[
+                # Or a second hub would share the port in silence.
+                ("grpc.so_reuseport", 0),
+                ("grpc.max_receive_message_length", door.settings.max_body + BATCH_ALLOWANCE),
+                # Clients may ping an idle stream as often as they like.
+                ("grpc.http2.max_ping_strikes", 0),
+                ("grpc.keepalive_permit_without_calls", 1),
+                ("grpc.keepalive_time_ms", 60_000),
+            ]
+        )
+        methods: dict[str, Any] = {
+            rpc.grpc_path: grpc.unary_unary_rpc_method_handler(_refusing(self._unary(rpc)))
+            for rpc in RPCS.values()
+        } | {
+            "/soma.v1.HubService/Inbox": grpc.unary_stream_rpc_method_handler(
+                _refusing(self._inbox)
+            ),
+            "/soma.v1.HubService/Batch": grpc.stream_stream_rpc_method_handler(
+                _refusing(self._batch)
+            ),
+        }
+        self._server.add_generic_rpc_handlers(
+            grpc.method_handlers_generic_handler(
+                service.full_name,
+                {m.name: methods[f"/{service.full_name}/{m.name}"] for m in service.methods},
+            )
+            for service in SERVICES
+        )
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        names = [service.full_name for service in SERVICES]
+        reflection.enable_server_reflection(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+
+    async def start(self, authority: str) -> int:
+        """Returns the port. Raises `RuntimeError` if it cannot be had."""
+        port = self._server.add_insecure_port(authority)
+        await self._server.start()
+        for service in SERVICES:
+            await self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
+        return port
+
+    async def stop(self) -> None:
+        """Takes no new calls, and gives those under way a little time."""
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(GRACE_S)
+
+    def _unary(self, rpc: Rpc) -> Method:
+        async def method(data: bytes, context: Any) -> Any:
+            response = await self._door.call(rpc, parse(rpc.request, data))
+            return response.SerializeToString()
+
+        return method
+
+    async def _inbox(self, data: bytes, context: Any) -> None:
+        asked = parse(work_pb2.InboxRequest, data)
+        request = work_pb2.ListInboxRequest(agent=asked.agent, cursor=asked.cursor)
+        subscribed = False
+        async with aclosing(self._door.follow_inbox(request, MAX_WAIT_S)) as pages:
+            async for page in pages:
+                if not subscribed:
+                    await context.send_initial_metadata(())
+                    subscribed = True
+                if page.items:
+                    await context.write(
+                        work_pb2.InboxResponse(items=page.items).SerializeToString()
+                    )
+
+    async def _batch(self, requests: Any, context: Any) -> None:
+        await BatchStream(self._door, context).run()

@@ -1,0 +1,143 @@
+"""The HTTP door: JSON routes from the descriptors, and the inbox as server-sent events."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from soma import jsontext
+from soma.mapping import from_json, from_text, to_json
+from soma.refusal import Code, Refusal, invalid, nearest, quoted, too_large
+from soma.rpc import RPCS, Rpc
+from soma.v1 import work_pb2
+from soma_server.transports.door import Door
+from soma_server.transports.origin_guard import OriginGuard
+from soma_server.transports.replies import json_reply, members_of, refusal_reply
+
+# Gateways cut a stream that is silent for a minute.
+KEEPALIVE_S = 15.0
+EVENT_STREAM = "text/event-stream"
+
+
+def build_app(door: Door, instance: str) -> ASGIApp:
+    """`instance` tells this run of a hub from whatever else may later listen on its port."""
+
+    async def alive(request: Request) -> Response:
+        reply = json_reply({"ok": True})
+        reply.headers["soma-instance"] = instance
+        return reply
+
+    routes = [
+        # An id may hold a slash.
+        Route(
+            rpc.http_path.replace("}", ":path}"),
+            partial(_read_inbox if rpc.name == "list_inbox" else _unary, door, rpc),
+            methods=[rpc.http_method],
+        )
+        for rpc in RPCS.values()
+    ]
+    app = Starlette(
+        routes=[*routes, Route("/livez", alive)],
+        exception_handlers={Refusal: _refused, HTTPException: _no_route, ClientDisconnect: _gone},
+    )
+    return OriginGuard(app, door.settings)
+
+
+async def _refused(request: Request, refusal: Any) -> Response:
+    return refusal_reply(refusal)
+
+
+async def _gone(request: Request, error: Exception) -> Response:
+    return Response(status_code=499)
+
+
+async def _no_route(request: Request, error: Any) -> Response:
+    path = quoted(request.url.path)
+    if error.status_code == 405:
+        detail = f"{path} takes {error.headers['Allow']}, not {request.method}"
+        reply = refusal_reply(invalid("route", detail))
+        reply.status_code = 405
+        reply.headers.update(error.headers)
+        return reply
+    advice = nearest(request.url.path, (rpc.http_path for rpc in RPCS.values()))
+    return refusal_reply(Refusal(Code.NOT_FOUND, "route", f"there is no {path}; {advice}"))
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large("the body", limit)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large("the body", limit)
+    return bytes(body)
+
+
+async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
+    if not rpc.http_body:
+        members = from_text(rpc.request, {**request.query_params, **request.path_params})
+    elif request.scope["query_string"]:
+        raise invalid("member", f"{rpc.http_path} takes its members as a JSON body, not in the URL")
+    else:
+        body = await _body(request, door.settings.max_body)
+        members = jsontext.parse_document(body or b"{}", "the body")
+        if rpc.http_body != "*":
+            members = {rpc.http_body: members}
+    return await _answer(door, rpc, from_json(rpc.request, members), request)
+
+
+async def _answer(door: Door, rpc: Rpc, message: Any, request: Request) -> Response:
+    if not (rpc.waits and message.wait_s):
+        return json_reply(members_of(await door.call(rpc, message)))
+    answer = asyncio.create_task(door.call(rpc, message))
+    hangup = asyncio.create_task(_hangup(request))
+    try:
+        await asyncio.wait((answer, hangup), return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return json_reply(members_of(answer.result()))
+    finally:
+        answer.cancel()
+        hangup.cancel()
+
+
+async def _hangup(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _read_inbox(door: Door, rpc: Rpc, request: Request) -> Response:
+    query = dict(request.query_params)
+    follow = query.pop("follow", "false").lower() not in ("false", "0")
+    message = from_json(rpc.request, from_text(rpc.request, query))
+    if not follow and EVENT_STREAM not in request.headers.get("accept", ""):
+        return await _answer(door, rpc, message, request)
+    message.cursor = request.headers.get("last-event-id") or message.cursor
+    pages = door.follow_inbox(message, KEEPALIVE_S)
+    first = await anext(pages)  # before the headers, so that a refusal gets its status
+    headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
+    return StreamingResponse(_events(first, pages), headers=headers, media_type=EVENT_STREAM)
+
+
+async def _events(
+    page: work_pb2.ListInboxResponse, pages: AsyncGenerator[work_pb2.ListInboxResponse, None]
+) -> AsyncIterator[str]:
+    async with aclosing(pages):
+        # The client reconnects with its last id, and is then told of any refusal that lasts.
+        with suppress(Refusal):
+            while True:
+                events = (
+                    f"id: {item.cursor}\ndata: {jsontext.dumps(to_json(item))}\n\n"
+                    for item in page.items
+                )
+                yield "".join(events) or ": waiting\n\n"
+                page = await anext(pages)
