@@ -7,7 +7,7 @@ from typing import Any, Self
 from soma.rpc import Rpc
 from soma.signing import Key
 from soma_client.api import Api
-from soma_client.grpc_link import GrpcLink
+from soma_client.batch_links import AsyncBatchLink
 from soma_client.http_link import Exchange, HttpLink
 from soma_client.link import DEFAULT_TIMEOUT_S, Address
 
@@ -48,4 +48,4 @@ def connect(
 ) -> Client:
     """As `soma_client.connect`, for `async with`."""
     where = Address.parse(address)
-    return Client((_ThreadedHttpLink if where.http else GrpcLink)(where, timeout), key)
+    return Client((_ThreadedHttpLink if where.http else AsyncBatchLink)(where, timeout), key)

@@ -95,7 +95,7 @@ def connect(
 
         link = HttpLink(where, timeout)
     else:
-        from soma_client.grpc_link import BlockingGrpcLink
+        from soma_client.batch_links import BlockingBatchLink
 
-        link = BlockingGrpcLink(where, timeout)
+        link = BlockingBatchLink(where, timeout)
     return Client(Api(link, key))

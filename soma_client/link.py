@@ -68,6 +68,8 @@ class Address:
     host: str
     authority: str
     path: str
+    # Whether the socket that a hub on this machine offers may stand in for gRPC.
+    may_leave_grpc: bool
 
     @classmethod
     def parse(cls, text: str | None) -> Self:
@@ -76,7 +78,8 @@ class Address:
             url = urlsplit(text if "://" in text else f"grpc://{text}")
             schemes = ("http", "https") if url.port is None else ("http", "https", "grpc", "grpcs")
             if url.hostname and url.scheme in schemes and url.username is None:
-                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"))
+                local = "://" not in text and is_loopback(url.hostname)
+                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"), local)
         except ValueError:
             pass
         raise invalid(

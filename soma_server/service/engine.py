@@ -5,7 +5,9 @@ import math
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -43,21 +45,33 @@ def stopping() -> Refusal:
 
 
 class Engine:
-    """Its public methods may be called from any thread."""
+    """Its public methods may be called from any thread.
+
+    A batch runs on the thread of whoever calls `drive`, since a hand-over between threads costs
+    as much as a sync. The engine's own thread runs what they leave, and watches the clock.
+    """
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._intake: queue.SimpleQueue[Calls | None] = queue.SimpleQueue()
-        self._gate = threading.Lock()
+        self._intake: deque[Call[Any]] = deque()
         self._open = True
+        self._gate = threading.Lock()
+        # Held by the one thread that runs a batch, or touches what follows.
+        self._turn = threading.Lock()
         self._waiters = Waiters()
         self._seen_seq = 0
+        self._behind = False
+        self._committed_at = 0.0
         self._pool = Pool("soma-later", 4)
-        self._thread = threading.Thread(target=self._run, name="soma-writer", daemon=True)
+        self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="soma-engine", daemon=True)
         self._thread.start()
 
     def submit(self, calls: Iterable[Call[Any]]) -> None:
-        """Each call is answered once, through its `reply`, unless it is abandoned."""
+        """Each call is answered once, through its `reply`, unless it is abandoned.
+
+        The caller must see to it that `drive` follows.
+        """
         accepted: Calls = []
         refused: Calls = []
         for call in calls:
@@ -68,23 +82,37 @@ class Engine:
                 call.outcome = refusal_for(error)
                 refused.append(call)
         with self._gate:
-            if self._open and accepted:
-                self._intake.put(accepted)
-                accepted = []
-        _answer(refused)
-        _refuse(accepted, stopping())
+            taken = self._open
+            if taken:
+                self._intake += accepted
+        if refused:
+            _answer(refused)
+        if not taken:
+            _refuse(accepted, stopping())
+
+    def drive(self) -> None:
+        """Runs one batch on this thread, unless another thread is running one."""
+        if not self._turn.acquire(blocking=False):
+            return
+        watched = bool(self._waiters)
+        try:
+            if self._intake and self._open:
+                self._step()
+        finally:
+            self._turn.release()
+            if self._intake or self._behind or (self._waiters and not watched):
+                self._bell.put(None)
 
     def abandon(self, call: Call[Any]) -> None:
         """Stops a call from waiting, so that no work is handed to a caller who has gone."""
         call.abandoned = True
-        self._intake.put([call])
+        self._intake.append(call)
 
     def stop(self, *, wait: bool = True) -> None:
         """Answers all that was submitted, turns the waiting calls away and closes the store."""
         with self._gate:
-            if self._open:
-                self._open = False
-                self._intake.put(None)
+            self._open = False
+        self._bell.put(None)
         if wait:
             self._thread.join()
 
@@ -102,34 +130,31 @@ class Engine:
             call.prepared = prepare(self.node, request)
 
     def _run(self) -> None:
-        running, behind = True, False
-        while running:
-            pause = 0 if behind else WATCH_S if self._waiters else IDLE_S
-            calls, running = self._take(pause)
-            calls += self._waiters.take_overdue(time.monotonic())
-            if calls or behind or self._stirred():
-                behind = not self._commit(calls)
-        _refuse(self._waiters.take_overdue(math.inf), stopping())
-        self._pool.close()
-        self.node.store.close()
+        while self._open or self._intake:
+            if not (self._intake or self._behind):
+                with suppress(queue.Empty):
+                    self._bell.get(timeout=WATCH_S if self._waiters else IDLE_S)
+            # While batches follow one another, each does all that a look would.
+            if self._intake or self._behind or time.monotonic() - self._committed_at > WATCH_S:
+                with self._turn:
+                    self._step()
+        with self._turn:
+            _refuse(self._waiters.take_overdue(math.inf), stopping())
+            self._pool.close()
+            self.node.store.close()
 
-    def _take(self, pause: float) -> tuple[Calls, bool]:
-        """The calls that have arrived, and whether more may come."""
-        calls: Calls = []
-        try:
-            arrived = self._intake.get(timeout=pause)
-            while arrived is not None:
-                for call in arrived:
-                    if call.abandoned:
-                        self._waiters.remove(call)
-                    else:
-                        calls.append(call)
-                if len(calls) >= limits.MAX_BATCH or self._intake.empty():
-                    return calls, True
-                arrived = self._intake.get()
-        except queue.Empty:
-            return calls, True
-        return calls, False
+    def _step(self) -> None:
+        calls = []
+        for _ in range(min(len(self._intake), limits.MAX_BATCH)):
+            call = self._intake.popleft()
+            if call.abandoned:
+                self._waiters.remove(call)
+            else:
+                calls.append(call)
+        calls += self._waiters.take_overdue(time.monotonic())
+        if calls or self._behind or self._stirred():
+            self._behind = not self._commit(calls)
+            self._committed_at = time.monotonic()
 
     def _stirred(self) -> bool:
         """Whether a move is due, or another process has written what a waiter may want."""
@@ -153,6 +178,11 @@ class Engine:
         except Exception as error:
             self._recover(list(decided), error)
             return True
+        except BaseException:  # Ctrl-C is for the thread that drives, and not for the others' calls
+            for call in decided:
+                self._waiters.remove(call)
+            self._intake += decided
+            raise
         self._seen_seq = batch.last_seq
         answered = []
         for call in decided:

@@ -1,10 +1,9 @@
-"""One caller's bidirectional stream of batches."""
+"""One caller's stream of batches, apart from what carries it."""
 
-import asyncio
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
-import grpc
 from google.protobuf.message import DecodeError
 
 from soma.limits import MAX_BATCH
@@ -12,13 +11,14 @@ from soma.refusal import SHUTDOWN, Code, Refusal, invalid
 from soma.rpc import RPCS
 from soma.v1 import hub_pb2
 from soma_server.service import Call
-from soma_server.service.engine import stopping
 from soma_server.transports.door import Door
 
 # A stream is not read while this much of it is unanswered, or answered and not yet taken.
 MOST_OPEN_CALLS = 10_000
 MOST_OPEN_BYTES = 16 << 20
 MESSAGE_BYTES = 1 << 20
+# A batch of many requests may be this much larger than one request.
+BATCH_ALLOWANCE = 4 << 20
 
 
 def parse(kind: Any, data: bytes) -> Any:
@@ -29,45 +29,28 @@ def parse(kind: Any, data: bytes) -> Any:
 
 
 class BatchStream:
-    def __init__(self, door: Door, context: Any) -> None:
+    """`stirred` is called, on the loop, when `next_message` has something."""
+
+    def __init__(self, door: Door, stirred: Callable[[], None]) -> None:
         self._door = door
-        self._context = context
+        self._stirred = stirred
+        self._reply = door.on_loop(self._take)
         # Each open call by its tag, with its share of its message's bytes.
         self._open: dict[int, tuple[Call[Any], int]] = {}
         self._open_bytes = 0
         self._answered: deque[Call[Any]] = deque()
-        self._stirred = asyncio.Event()
-        self._room = asyncio.Event()
 
-    async def run(self) -> None:
-        """Serves until the caller has ended and been answered, or raises why it cannot."""
-        reader = asyncio.create_task(self._read())
-        stopped = asyncio.create_task(self._door.stopped.wait())
-        for task in (reader, stopped):
-            task.add_done_callback(lambda _: self._stirred.set())
-        try:
-            while self._open or not reader.done():
-                await self._stirred.wait()
-                self._stirred.clear()
-                while self._answered:
-                    await self._context.write(self._next_message())
-                if stopped.done():
-                    raise stopping()
-            reader.result()
-        finally:
-            reader.cancel()
-            stopped.cancel()
-            for call, _ in self._open.values():
-                self._door.engine.abandon(call)
+    @property
+    def idle(self) -> bool:
+        return not self._open
 
-    async def _read(self) -> None:
-        while (data := await self._context.read()) is not grpc.aio.EOF:
-            self._accept(parse(hub_pb2.BatchRequest, data), len(data))
-            while len(self._open) > MOST_OPEN_CALLS or self._open_bytes > MOST_OPEN_BYTES:
-                self._room.clear()
-                await self._room.wait()
+    @property
+    def full(self) -> bool:
+        return len(self._open) > MOST_OPEN_CALLS or self._open_bytes > MOST_OPEN_BYTES
 
-    def _accept(self, message: hub_pb2.BatchRequest, size: int) -> None:
+    def accept(self, data: bytes) -> None:
+        """Raises a refusal if the message breaks the stream's own rules."""
+        message = parse(hub_pb2.BatchRequest, data)
         count = len(message.operations)
         if count > MAX_BATCH:
             detail = f"a batch has {count:,} operations; the most is {MAX_BATCH:,}"
@@ -75,38 +58,30 @@ class BatchStream:
         for tag in message.abandon:
             if call := self._forget(tag):
                 self._door.engine.abandon(call)
-        calls, reply = [], self._reply
-        try:
-            for operation in message.operations:
-                tag, name = operation.tag, operation.WhichOneof("request")
-                if tag in self._open:
-                    raise invalid("tag", f"two unanswered operations have the tag {tag}")
-                if name:
-                    call = Call(RPCS[name], getattr(operation, name), reply, tag)
-                    calls.append(call)
-                else:
-                    call = Call(RPCS["health"], None, reply, tag)
-                    call.outcome = invalid("member", "the operation is none that this hub knows")
-                    self._take([call])
-                self._open[tag] = (call, size // count)
-                self._open_bytes += size // count
-        finally:
-            self._door.engine.submit(calls)
+        calls, unknown = [], []
+        share = len(data) // max(count, 1)
+        for operation in message.operations:
+            tag, name = operation.tag, operation.WhichOneof("request")
+            if tag in self._open:
+                raise invalid("tag", f"two unanswered operations have the tag {tag}")
+            if name:
+                call = Call(RPCS[name], getattr(operation, name), self._reply, tag)
+                calls.append(call)
+            else:
+                call = Call(RPCS["health"], None, self._reply, tag)
+                call.outcome = invalid("member", "the operation is none that this hub knows")
+                unknown.append(call)
+            self._open[tag] = (call, share)
+        self._open_bytes += share * count
+        self._door.submit(calls)
+        if unknown:
+            self._take(unknown)
 
-    def _forget(self, tag: int) -> Call[Any] | None:
-        call, size = self._open.pop(tag, (None, 0))
-        self._open_bytes -= size
-        return call
-
-    def _reply(self, calls: list[Call[Any]]) -> None:
-        self._door.loop.call_soon_threadsafe(self._take, calls)
-
-    def _take(self, calls: list[Call[Any]]) -> None:
-        self._answered += calls
-        self._stirred.set()
-
-    def _next_message(self) -> bytes:
+    def next_message(self) -> bytes | None:
+        if not self._answered:
+            return None
         message = hub_pb2.BatchResponse()
+        add = message.outcomes.add
         size = 0
         while self._answered and size < MESSAGE_BYTES:
             call = self._answered.popleft()
@@ -115,10 +90,23 @@ class BatchStream:
             self._forget(call.tag)
             outcome = call.outcome
             if not isinstance(outcome, Refusal):
-                message.outcomes.add(tag=call.tag, **{call.rpc.name: outcome})
-                size += outcome.ByteSize()
+                size += getattr(add(tag=call.tag), call.rpc.name).MergeFromString(
+                    outcome.SerializeToString()
+                )
             elif outcome.rule != SHUTDOWN:  # the stream's own end says that
-                message.outcomes.add(tag=call.tag, refusal=outcome.to_dict())
+                add(tag=call.tag, refusal=outcome.to_dict())
                 size += len(outcome.reason)
-        self._room.set()
-        return message.SerializeToString()
+        return message.SerializeToString() or None
+
+    def close(self) -> None:
+        for call, _ in self._open.values():
+            self._door.engine.abandon(call)
+
+    def _forget(self, tag: int) -> Call[Any] | None:
+        call, size = self._open.pop(tag, (None, 0))
+        self._open_bytes -= size
+        return call
+
+    def _take(self, calls: list[Call[Any]]) -> None:
+        self._answered += calls
+        self._stirred()

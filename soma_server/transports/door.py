@@ -1,13 +1,15 @@
 """The service as the doors on the server's event loop call it."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+import threading
+from collections.abc import AsyncGenerator, Callable
 from typing import Any
 
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_client.link import unless_refused
 from soma_server.service import Call, Engine
+from soma_server.service.engine import Calls
 
 
 class Door:
@@ -17,11 +19,36 @@ class Door:
         self.loop = asyncio.get_running_loop()
         # Set once every call that the engine took has been answered.
         self.stopped = asyncio.Event()
+        self._thread = threading.get_ident()
+        self._reply = self.on_loop(_wake)
+        self._drive_due = False
+
+    def on_loop(self, reply: Callable[[Calls], None]) -> Callable[[Calls], None]:
+        """`reply`, made safe to call from any thread."""
+
+        def hand_over(calls: Calls) -> None:
+            if threading.get_ident() == self._thread:
+                reply(calls)
+            else:
+                self.loop.call_soon_threadsafe(reply, calls)
+
+        return hand_over
+
+    def submit(self, calls: Calls) -> None:
+        """All that one turn of the loop submits becomes one batch."""
+        self.engine.submit(calls)
+        if not self._drive_due:
+            self._drive_due = True
+            self.loop.call_soon(self._drive)
+
+    def _drive(self) -> None:
+        self._drive_due = False
+        self.engine.drive()
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         """Returns the response, or raises the refusal."""
         call = Call(rpc, request, self._reply, self.loop.create_future())
-        self.engine.submit([call])
+        self.submit([call])
         try:
             await call.tag
         except asyncio.CancelledError:
@@ -46,11 +73,8 @@ class Door:
         await asyncio.to_thread(self.engine.stop)
         self.stopped.set()
 
-    def _reply(self, calls: list[Call[Any]]) -> None:
-        self.loop.call_soon_threadsafe(_wake, calls)
 
-
-def _wake(calls: list[Call[Any]]) -> None:
+def _wake(calls: Calls) -> None:
     for call in calls:
         if not call.tag.done():
             call.tag.set_result(None)

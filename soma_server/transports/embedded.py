@@ -31,9 +31,10 @@ class EngineLink:
             raise RuntimeError("a Hub does not survive a fork; make one in each process")
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
         calls = [Call(rpc, request, replies.put) for request in requests]
-        self._engine.submit(calls)
         unanswered = len(calls)
         try:
+            self._engine.submit(calls)
+            self._engine.drive()
             while unanswered:
                 unanswered -= len(replies.get())
         except BaseException:

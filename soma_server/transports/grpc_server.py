@@ -1,5 +1,6 @@
 """The gRPC door, with health and reflection."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
@@ -10,15 +11,16 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from grpc_status import rpc_status
 
+from soma import framing
 from soma.limits import MAX_WAIT_S
 from soma.refusal import STATUSES, Refusal
 from soma.rpc import RPCS, SERVICES, Rpc
 from soma.v1 import work_pb2
-from soma_server.transports.batch_stream import BatchStream, parse
+from soma_server.service.engine import stopping
+from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
+from soma_server.transports.local_socket import LocalSocket
 
-# A batch of many requests may be this much larger than one request.
-BATCH_ALLOWANCE = 4 << 20
 GRACE_S = 3.0
 
 Method = Callable[[Any, Any], Awaitable[Any]]
@@ -47,6 +49,7 @@ def _refusing(method: Method) -> Method:
 class GrpcServer:
     def __init__(self, door: Door) -> None:
         self._door = door
+        self._local = LocalSocket(door)
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(
             options=[
@@ -86,6 +89,7 @@ class GrpcServer:
     async def start(self, authority: str) -> int:
         """Returns the port. Raises `RuntimeError` if it cannot be had."""
         port = self._server.add_insecure_port(authority)
+        await self._local.start()
         await self._server.start()
         for service in SERVICES:
             await self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
@@ -94,7 +98,7 @@ class GrpcServer:
     async def stop(self) -> None:
         """Takes no new calls, and gives those under way a little time."""
         await self._health.enter_graceful_shutdown()
-        await self._server.stop(GRACE_S)
+        await asyncio.gather(self._server.stop(GRACE_S), self._local.stop())
 
     def _unary(self, rpc: Rpc) -> Method:
         async def method(data: bytes, context: Any) -> Any:
@@ -118,4 +122,36 @@ class GrpcServer:
                     )
 
     async def _batch(self, requests: Any, context: Any) -> None:
-        await BatchStream(self._door, context).run()
+        """Serves until the caller has ended and been answered, or raises why it cannot."""
+        stirred, room = asyncio.Event(), asyncio.Event()
+        stream = BatchStream(self._door, stirred.set)
+
+        async def read() -> None:
+            while (data := await context.read()) is not grpc.aio.EOF:
+                stream.accept(data)
+                while stream.full:
+                    room.clear()
+                    await room.wait()
+
+        headers = {framing.MAX_BODY_HEADER: str(self._door.settings.max_body)}
+        if self._local.name:
+            headers[framing.SOCKET_HEADER] = self._local.name
+        await context.send_initial_metadata(tuple(headers.items()))
+        reader = asyncio.create_task(read())
+        stopped = asyncio.create_task(self._door.stopped.wait())
+        for task in (reader, stopped):
+            task.add_done_callback(lambda _: stirred.set())
+        try:
+            while not (reader.done() and (reader.exception() or stream.idle)):
+                await stirred.wait()
+                stirred.clear()
+                while message := stream.next_message():
+                    await context.write(message)
+                    room.set()
+                if stopped.done():
+                    raise stopping()
+            reader.result()
+        finally:
+            reader.cancel()
+            stopped.cancel()
+            stream.close()

@@ -1,0 +1,35 @@
+"""The batch stream outside gRPC: each message follows its length, in four bytes, big-endian."""
+
+import re
+
+# Headers with which a hub opens a batch stream.
+SOCKET_HEADER = "soma-socket"
+MAX_BODY_HEADER = "soma-max-body"
+SOCKET_NAME = re.compile(r"soma-[0-9a-f]{32}")
+
+
+def frame(message: bytes) -> bytes:
+    return len(message).to_bytes(4) + message
+
+
+class Frames:
+    """Cuts the bytes of a socket into messages."""
+
+    def __init__(self, most: int = 2**32) -> None:
+        self._most = most
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The messages that are now whole. Raises `ValueError` at one that is too long."""
+        buffer = self._buffer
+        buffer += data
+        messages = []
+        while len(buffer) >= 4:
+            end = 4 + int.from_bytes(buffer[:4])
+            if end > self._most:
+                raise ValueError(f"a message of {end:,} bytes is too long")
+            if len(buffer) < end:
+                break
+            messages.append(bytes(buffer[4:end]))
+            del buffer[:end]
+        return messages

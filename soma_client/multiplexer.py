@@ -1,0 +1,192 @@
+"""Many calls on one batch stream. After a break it reconnects and repeats what is unanswered."""
+
+import itertools
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+
+from soma import framing
+from soma.limits import MAX_BATCH, MAX_BODY
+from soma.mapping import to_json
+from soma.refusal import SHUTDOWN, Refusal, too_large
+from soma.rpc import Rpc
+from soma.v1 import hub_pb2
+from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline, Unreachable
+from soma_client.streams import GrpcStream, LocalStream, open_channel, refusal_in
+
+_PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
+
+
+@dataclass(slots=True, eq=False)
+class Pending:
+    rpc: Rpc
+    request: Any
+    deadline: Deadline
+    # Is given its answered calls, on any thread.
+    notify: Callable[[list["Pending"]], None]
+    # The caller's own.
+    waiter: Any = None
+    tag: int = 0
+    # A response, a `Refusal` or another error.
+    outcome: Any = None
+
+
+class Multiplexer:
+    """For any number of threads. Whoever removes a call from `pending` is the one to answer it."""
+
+    def __init__(self, address: Address) -> None:
+        self.pending: dict[int, Pending] = {}
+        self.unsent: deque[Pending] = deque()
+        self._address = address
+        self._tags = itertools.count(1)
+        self._abandoned: deque[int] = deque()
+        self._max_body = MAX_BODY
+        self._trouble = "it did not reply"
+        self._stream: GrpcStream | LocalStream | None = None
+        self._opening: GrpcStream | None = None
+        self._wanted = threading.Event()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="soma-client", daemon=True)
+        self._thread.start()
+
+    def enqueue(self, call: Pending) -> None:
+        """The call leaves with the next `flush`."""
+        call.tag = next(self._tags)
+        self.pending[call.tag] = call
+        self.unsent.append(call)
+
+    def flush(self) -> None:
+        if stream := self._stream:
+            stream.flush()
+        elif self._closed.is_set():
+            self._fail_all(ConnectionError("the client is closed"))
+        else:
+            self._wanted.set()
+
+    def abandon(self, call: Pending) -> None:
+        if self.pending.pop(call.tag, None) and call.rpc.waits:
+            self._abandoned.append(call.tag)
+            self.flush()
+
+    def unreachable(self) -> Unreachable:
+        return self._address.unreachable(self._trouble)
+
+    def close(self, *, wait: bool = True) -> None:
+        self._closed.set()
+        self._wanted.set()
+        for stream in (self._opening, self._stream):
+            if stream:
+                stream.close()
+        if wait:
+            self._thread.join()
+
+    def _run(self) -> None:
+        pause = FIRST_PAUSE_S
+        self._wanted.wait()
+        with open_channel(self._address) as channel:
+            while not self._closed.is_set():
+                self._wanted.clear()
+                answered = self._converse(channel)
+                pause = FIRST_PAUSE_S if answered else min(2 * pause, LONGEST_PAUSE_S)
+                if not self._closed.wait(pause) and not self.pending:
+                    self._wanted.wait()
+        self.flush()
+
+    def _converse(self, channel: grpc.Channel) -> bool:
+        """Uses one stream until it ends. Returns whether the hub answered anything."""
+        answered = False
+        stream: GrpcStream | LocalStream
+        stream = self._opening = GrpcStream(channel, self._take)
+        try:
+            headers = {} if self._closed.is_set() else stream.headers()
+            self._max_body = int(headers.get(framing.MAX_BODY_HEADER, 2**31))
+            if self._address.may_leave_grpc and (local := LocalStream.offered(headers, self._take)):
+                stream.close()
+                stream = local
+            self._requeue()
+            self._stream = stream
+            if self._closed.is_set():
+                stream.close()
+            stream.flush()
+            for message in stream.messages():
+                answered, self._trouble = True, "it did not reply"
+                self._deliver(hub_pb2.BatchResponse.FromString(message))
+        except grpc.RpcError as error:
+            self._judge(error)
+        except OSError as error:
+            self._trouble = str(error)
+        finally:
+            self._stream = None
+            stream.close()
+        return answered
+
+    def _requeue(self) -> None:
+        """Lines up all unanswered calls in their order, beside any that arrive meanwhile."""
+        self._abandoned.clear()
+        waiting = {*self.unsent.copy()}
+        lost = [call for call in self.pending.copy().values() if call not in waiting]
+        self.unsent.extendleft(reversed(lost))
+        for call in self.unsent.copy():
+            call.deadline.shorten_wait(call.rpc, call.request)
+
+    def _judge(self, error: Any) -> None:
+        """Fails the calls that a repeat would not help."""
+        self._trouble = error.details() or error.code().name
+        refusal = refusal_in(error)
+        if refusal and refusal.rule != SHUTDOWN:
+            self._fail_all(refusal)
+        elif error.code() not in _PASSING:
+            self._fail_all(self.unreachable())
+
+    def _take(self) -> bytes | None:
+        if not self.unsent and not self._abandoned:
+            return None
+        message = hub_pb2.BatchRequest()
+        add = message.operations.add
+        size, room = 0, MAX_BATCH
+        while self._abandoned:
+            message.abandon.append(self._abandoned.popleft())
+        while self.unsent and room and size < MAX_BODY:
+            call = self.unsent.popleft()
+            if call.tag not in self.pending:
+                continue
+            request = call.request.SerializeToString()
+            if len(request) > self._max_body:
+                self._fail([call], too_large(f"the request to {call.rpc.name}", self._max_body))
+                continue
+            getattr(add(tag=call.tag), call.rpc.name).MergeFromString(request)
+            size += len(request)
+            room -= 1
+        return message.SerializeToString() or self._take()
+
+    def _deliver(self, response: hub_pb2.BatchResponse) -> None:
+        answered = []
+        for outcome in response.outcomes:
+            if call := self.pending.pop(outcome.tag, None):
+                if outcome.HasField("refusal"):
+                    call.outcome = Refusal.from_dict(to_json(outcome.refusal))
+                else:
+                    call.outcome = getattr(outcome, call.rpc.name)
+                answered.append(call)
+        _notify(answered)
+
+    def _fail_all(self, error: Exception) -> None:
+        self._fail(self.pending.copy().values(), error)
+
+    def _fail(self, calls: Iterable[Pending], error: Exception) -> None:
+        failed = [call for call in calls if self.pending.pop(call.tag, None)]
+        for call in failed:
+            call.outcome = error
+        _notify(failed)
+
+
+def _notify(calls: list[Pending]) -> None:
+    by_caller: dict[Callable[[list[Pending]], None], list[Pending]] = {}
+    for call in calls:
+        by_caller.setdefault(call.notify, []).append(call)
+    for notify, theirs in by_caller.items():
+        notify(theirs)
