@@ -1,0 +1,113 @@
+"""Fixtures. A test that takes `hub` runs once through every door.
+
+Override `settings` in a module to change the hub, and mark a test `doors` or `not_doors` to
+narrow its doors.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import hypothesis
+import pytest
+
+from soma import Hub
+from soma_server.settings import Settings
+from tests.support import DOORS, Clock, HubProcess, ServedHub
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "doors(*names): runs through these doors only")
+    config.addinivalue_line("markers", "not_doors(*names): these doors do not offer what it needs")
+
+
+def pytest_generate_tests(metafunc):
+    if "door" in metafunc.fixturenames:
+        only = metafunc.definition.get_closest_marker("doors")
+        never = {n for mark in metafunc.definition.iter_markers("not_doors") for n in mark.args}
+        names = only.args if only else ("embedded", *DOORS)
+        metafunc.parametrize("door", [name for name in names if name not in never])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("SOMA_")]:
+            patch.delenv(name)
+        patch.setenv("SOMA_HOME", str(tmp_path_factory.mktemp("default-home")))
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The test's own `SOMA_HOME`, which does not exist yet."""
+    monkeypatch.setenv("SOMA_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def settings():
+    return Settings()
+
+
+@pytest.fixture
+def embedded(home, clock, settings):
+    with Hub(home, settings=settings, clock=clock) as hub:
+        yield hub
+
+
+@pytest.fixture
+def served(home, clock, settings):
+    with ServedHub(home, clock, settings) as hub:
+        yield hub
+
+
+@pytest.fixture
+def connect(request, door, home, clock, settings):
+    """Makes clients on the test's door. Each remembers its own leases, as a process would."""
+    served = None if door == "embedded" else request.getfixturevalue("served")
+    with ExitStack() as clients:
+
+        def connect(**options):
+            if served:
+                return clients.enter_context(DOORS[door](served, **options))
+            return clients.enter_context(Hub(home, settings=settings, clock=clock, **options))
+
+        yield connect
+
+
+@pytest.fixture
+def hub(connect):
+    return connect()
+
+
+@pytest.fixture
+def other(request, door, hub):
+    """A client of the same hub that may be used while a call on `hub` waits in another thread."""
+    if door != "cli":
+        yield hub
+        return
+    with DOORS["http"](request.getfixturevalue("served")) as client:
+        yield client
+
+
+@pytest.fixture
+def background():
+    """`background(function, *arguments)` runs it on a thread, and returns a future."""
+    threads = ThreadPoolExecutor(64)
+    yield threads.submit
+    threads.shutdown(wait=False, cancel_futures=True)
+
+
+@pytest.fixture
+def hub_process(home):
+    with HubProcess(home) as process:
+        yield process

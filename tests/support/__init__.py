@@ -1,0 +1,25 @@
+"""What the tests share: a clock, hubs to test, and a client for every door."""
+
+from tests.support.doors import DOORS, run_cli
+from tests.support.helpers import ROOT, Clock, eventually, job, moves, refused, shared
+from tests.support.process import SOMA, HubProcess, environment, free_port, soma
+from tests.support.served import ServedHub, on_loop
+
+__all__ = [
+    "DOORS",
+    "ROOT",
+    "SOMA",
+    "Clock",
+    "HubProcess",
+    "ServedHub",
+    "environment",
+    "eventually",
+    "free_port",
+    "job",
+    "moves",
+    "on_loop",
+    "refused",
+    "run_cli",
+    "shared",
+    "soma",
+]
