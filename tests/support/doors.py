@@ -14,7 +14,7 @@ from soma.mapping import from_json, rules, to_json
 from soma.rpc import SERVICES
 from soma_client import aio
 from soma_client.api import Api
-from soma_client.grpc_link import refusal_in
+from soma_client.streams import refusal_in
 from soma_server.cli import main
 from tests.support.served import on_loop
 
@@ -132,7 +132,9 @@ def _command_line(command, rpc, members):
 
 # Each makes a client of a `ServedHub`.
 DOORS = {
-    "grpc": lambda served, **options: soma_client.connect(served.grpc, **options),
+    # Without a scheme, a client moves from gRPC to the socket that a hub on this machine offers.
+    "socket": lambda served, **options: soma_client.connect(served.grpc, **options),
+    "grpc": lambda served, **options: soma_client.connect(f"grpc://{served.grpc}", **options),
     "aio": lambda served, **options: AsyncioDoor(served.grpc, **options),
     "stubs": lambda served, **options: soma_client.Client(Api(StubLink(served.grpc), **options)),
     "http": lambda served, **options: soma_client.connect(served.url, **options),
