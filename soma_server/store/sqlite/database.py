@@ -1,5 +1,6 @@
 """Connections and transactions."""
 
+import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -37,6 +38,8 @@ class SqliteSql:
     def __init__(self, path: Path, vfs: str | None) -> None:
         self.connection = apsw.Connection(str(path), vfs=vfs, statementcachesize=256)
         self.connection.set_busy_handler(_keep_trying)
+        # Or a statement is compiled again whenever its LIMIT is bound.
+        self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self._cursor = self.connection.cursor()
         self.transaction = Transaction(self)
 
@@ -44,7 +47,12 @@ class SqliteSql:
         return self._cursor.execute(query, parameters).fetchall()
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
-        return self._cursor.executemany(query, [(key,) for key in keys]).fetchall()
+        wanted = tuple(keys)
+        if len(wanted) == 1:
+            return self.rows(query, wanted)
+        return self.rows(
+            f"{query.removesuffix('= ?')}IN (SELECT value FROM json_each(?))", (json.dumps(wanted),)
+        )
 
     def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:
