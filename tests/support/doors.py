@@ -91,6 +91,8 @@ class CliLink(OneByOneLink):
 
     async def call(self, rpc, request):
         members = {name: value for name, value in to_json(request).items() if value != ""}
+        if rpc.name == "complete" and request.HasField("result"):
+            members["result"] = json.loads(request.result)
         if rpc.waits and not request.wait_s:
             del members["wait_s"]
         if rpc.name in ("send", "verify"):
@@ -114,7 +116,8 @@ def _command_line(command, rpc, members):
     parameters = {parameter.name: parameter for parameter in main.commands[command].params}
     options, arguments = [], []
     for name, value in members.items():
-        if value is False or value == []:
+        is_json = rules(rpc.request.DESCRIPTOR.fields_by_name[name]).json_text
+        if not is_json and (value is False or value == []):
             continue
         assert name in parameters, f"`soma {command}` has no parameter for {name}"
         parameter = parameters[name]
@@ -122,7 +125,7 @@ def _command_line(command, rpc, members):
             arguments.append(value)
         elif parameter.is_flag:
             options.append(parameter.opts[0])
-        elif rules(rpc.request.DESCRIPTOR.fields_by_name[name]).json_text and name != "progress":
+        elif is_json and name != "progress":  # --progress takes only words
             options += [parameter.opts[0], json.dumps(value)]
         else:
             for item in value if parameter.multiple else [value]:

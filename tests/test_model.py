@@ -1,0 +1,234 @@
+"""A state machine that holds the hub to a plain model of the lifecycle.
+
+The model shares no code with the hub. It predicts each call's outcome as "ok" or an HTTP status.
+"""
+
+import tempfile
+from collections import Counter
+from dataclasses import dataclass, field
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from soma import Hub, Refusal
+from tests.support import Clock, job
+
+AGENTS = ("ann", "bob")
+OPEN = ("queued", "claimed")
+
+
+@dataclass
+class Work:
+    id: str
+    to: str
+    expires_at: float
+    attempts_left: int
+    status: str = "queued"
+    # The agent and the token of every claim so far.
+    claims: list = field(default_factory=list)
+    failed_claims: set = field(default_factory=set)
+    declined_by: set = field(default_factory=set)
+    lease_until: float = 0
+    not_before: float = 0
+    result: object = None
+
+    def catch_up(self, now):
+        if self.status == "claimed" and self.lease_until <= now:
+            self.spend_attempt()
+        if self.status == "queued" and self.expires_at <= now:
+            self.status = "expired"
+
+    def spend_attempt(self):
+        self.attempts_left -= 1
+        self.status = "queued" if self.attempts_left else "failed"
+
+    def is_for(self, agent):
+        return self.to in (agent, "*")
+
+    def offered_to(self, agent, now):
+        ready = self.status == "queued" and self.not_before <= now
+        return ready and self.is_for(agent) and agent not in self.declined_by
+
+    def held_by(self, claim):
+        return self.status == "claimed" and claim == self.claims[-1]
+
+
+def outcome(call, *arguments, **options):
+    try:
+        call(*arguments, **options)
+    except Refusal as refusal:
+        return refusal.status
+    return "ok"
+
+
+agents = st.sampled_from(AGENTS)
+lease_lengths = st.sampled_from([5, 20])
+# Counted from the newest, so that the small numbers which Hypothesis prefers meet live work.
+picks = st.sampled_from([0, 0, 0, 1, 1, 2, 3])
+sends = {
+    "to": st.sampled_from([*AGENTS, "*"]),
+    "ttl_s": st.sampled_from([1000, 30, 8]),
+    "max_attempts": st.sampled_from([3, 2, 1]),
+}
+
+
+def pick(items, number):
+    return items[-1 - number % len(items)]
+
+
+class Lifecycle(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.home = tempfile.TemporaryDirectory()
+        self.clock = Clock()
+        self.hub = Hub(self.home.name, clock=self.clock)
+        self.works = []
+        self.claims = []
+        # What a subscriber of each agent's has been shown, and not seen claimed since.
+        self.shown = {agent: set() for agent in AGENTS}
+        self.cursors = dict.fromkeys(AGENTS, -1)
+
+    def teardown(self):
+        self.hub.close()
+        self.home.cleanup()
+
+    @initialize(**sends)
+    def start_with_a_claim(self, to, ttl_s, max_attempts):
+        self.send(to, ttl_s, max_attempts)
+        self.claim_next(to.replace("*", "ann"), 5)
+
+    @rule(**sends)
+    def send(self, to, ttl_s, max_attempts):
+        sent = self.hub.send(job(to=to, ttl_s=ttl_s, max_attempts=max_attempts))
+        self.works.append(Work(sent.id, to, self.clock.now + ttl_s, max_attempts))
+
+    @rule(seconds=st.sampled_from([5, 1, 4, 21]))
+    def let_time_pass(self, seconds):
+        self.clock.advance(seconds)
+        self.catch_up()
+
+    def catch_up(self):
+        for work in self.works:
+            work.catch_up(self.clock.now)
+
+    @rule()
+    def reopen(self):
+        self.hub.close()
+        self.hub = Hub(self.home.name, clock=self.clock)
+
+    def note_claim(self, work, agent, token, lease_s):
+        work.status, work.lease_until = "claimed", self.clock.now + lease_s
+        work.claims.append((agent, token))
+        self.claims.append((work, (agent, token)))
+        for shown in self.shown.values():
+            shown.discard(work.id)
+
+    def offers(self, agent):
+        return [work for work in self.works if work.offered_to(agent, self.clock.now)]
+
+    @rule(agent=agents, lease_s=lease_lengths)
+    def claim_next(self, agent, lease_s):
+        claim, offers = self.hub.claim(agent=agent, lease_s=lease_s), self.offers(agent)
+        assert (claim and claim.envelope.id) == (offers[0].id if offers else None)
+        if claim:
+            self.note_claim(offers[0], agent, claim.lease.token, lease_s)
+            assert claim.lease.attempt == len(offers[0].claims)
+
+    @rule(number=picks, agent=agents, lease_s=lease_lengths)
+    def claim_by_id(self, number, agent, lease_s):
+        work, token = pick(self.works, number), f"token {len(self.claims)}"
+        got = outcome(self.hub.claim, work.id, agent, lease_s=lease_s, lease_token=token)
+        if work.offered_to(agent, self.clock.now):
+            assert got == "ok"
+            self.note_claim(work, agent, token, lease_s)
+        elif agent in work.declined_by:
+            assert got in (403, 409)
+        else:
+            assert got == (409 if work.is_for(agent) else 403)
+
+    def as_holder(self, number, call, **options):
+        """Acts with any claim that was ever made, be it live, lapsed or replaced."""
+        work, claim = pick(self.claims, number)
+        return work, claim, outcome(call, work.id, agent=claim[0], lease_token=claim[1], **options)
+
+    @rule(number=picks, lease_s=lease_lengths)
+    def heartbeat(self, number, lease_s):
+        work, claim, got = self.as_holder(number, self.hub.heartbeat, lease_s=lease_s)
+        assert got == ("ok" if work.held_by(claim) else 409)
+        if got == "ok":
+            work.lease_until = self.clock.now + lease_s
+
+    @rule(number=picks, result=st.integers(1, 2))
+    def complete(self, number, result):
+        work, claim, got = self.as_holder(number, self.hub.complete, result=result)
+        latest = claim == work.claims[-1]
+        if latest and work.status in OPEN and claim[0] not in work.declined_by:
+            assert got == "ok"
+            work.status, work.result = "done", result
+        else:
+            assert got == ("ok" if latest and work.result == result else 409)
+
+    @rule(number=picks, pause=st.sampled_from([0, 4]), final=st.sampled_from([False] * 4 + [True]))
+    def fail(self, number, pause, final):
+        work, claim, got = self.as_holder(number, self.hub.fail, retry_after_s=pause, final=final)
+        if work.held_by(claim):
+            work.failed_claims.add(claim)
+            work.not_before = self.clock.now + pause
+            work.attempts_left = 1 if final else work.attempts_left
+            work.spend_attempt()
+            self.catch_up()
+        assert got == ("ok" if claim in work.failed_claims else 409)
+
+    @rule(number=picks, agent=agents)
+    def decline(self, number, agent):
+        work = pick(self.works, number)
+        token = work.claims[-1][1] if work.claims and work.claims[-1][0] == agent else ""
+        got = outcome(self.hub.decline, work.id, agent=agent, lease_token=token)
+        if work.is_for(agent) and (work.status == "queued" or work.held_by((agent, token))):
+            work.declined_by.add(agent)
+            work.status = "queued" if work.to == "*" else "declined"
+            self.catch_up()
+        assert got in (("ok",) if agent in work.declined_by else (403, 409))
+
+    @rule(number=picks, agent=st.sampled_from(["ann", "lead"]))
+    def cancel(self, number, agent):
+        work = pick(self.works, number)
+        got = outcome(self.hub.cancel, work.id, agent=agent)
+        if agent == "lead" and work.status in OPEN:
+            work.status = "cancelled"
+        assert got == (403 if agent != "lead" else "ok" if work.status == "cancelled" else 409)
+
+    @rule(number=picks)
+    def read_the_history(self, number):
+        work = pick(self.works, number)
+        found = self.hub.get(work.id)
+        made = Counter(event.move for event in found.history)
+        assert found.envelope.status == found.history[-1].status == work.status
+        assert found.attempts == made["claim"] == len(work.claims)
+        assert made["complete"] == (work.status == "done")
+
+    @invariant()
+    def the_hub_shows_what_the_model_holds(self):
+        listed = [(e.id, e.status, e.result) for e in self.hub.list(limit=None)]
+        assert listed[::-1] == [(work.id, work.status, work.result) for work in self.works]
+        stats = self.hub.stats()
+        assert stats.envelopes == len(self.works)
+        assert Counter(stats.by_status) == Counter(work.status for work in self.works)
+        assert stats.queued == Counter(work.to for work in self.works if work.status == "queued")
+
+    @invariant()
+    def an_inbox_holds_the_offers_and_a_subscriber_misses_none(self):
+        for agent in AGENTS:
+            items = self.hub.inbox(agent)
+            offers = {work.id for work in self.offers(agent)}
+            assert sorted(item.envelope.id for item in items) == sorted(offers)
+            for item in items:
+                if int(item.cursor) > self.cursors[agent]:
+                    self.cursors[agent] = int(item.cursor)
+                    self.shown[agent].add(item.envelope.id)
+            assert offers <= self.shown[agent]
+
+
+TestLifecycle = Lifecycle.TestCase
+TestLifecycle.settings = settings(max_examples=60, stateful_step_count=40)

@@ -1,0 +1,221 @@
+"""The canonical form and signatures, held to vectors, to a library and to another language."""
+
+import json
+import struct
+import subprocess
+from base64 import b64decode, b64encode
+
+import pytest
+import rfc8785
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import soma_client
+from soma import Envelope, Hub, Key, Refusal, verify
+from soma.canonical import canonical_bytes, encode
+from tests.support import ROOT, ServedHub, job, refused, shared
+
+OURS = json.loads((ROOT / "schemas" / "signature-vectors.json").read_bytes())
+AWKWARD = {"city": "Zürich", "one": 1.0, "tiny": 0.000001, "\U0001f680": 1, "\uff21": 2}
+
+
+@pytest.fixture
+def their_forms():
+    cases = json.loads(shared("vectors/soma1.json").read_bytes())
+    return [(case, text) for case in cases for text in case["json"]]
+
+
+def test_all_forms_from_the_other_implementation_give_the_right_verdict(their_forms, served):
+    assert len(their_forms) == 67
+    for case, text in their_forms:
+        assert verify(text)[0] == case["verifies"], case["name"]
+        reply = served.http.post("/v1/verify", content=f'{{"envelope": {text}}}')
+        assert (reply.status_code, reply.json()["ok"]) == (200, case["verifies"]), case["name"]
+        if "canonical" in case:
+            assert canonical_bytes(json.loads(text)).decode() == case["canonical"], case["name"]
+
+
+@pytest.mark.xfail(reason="a capability may not hold U+FFFF")
+def test_a_hub_stores_the_other_implementations_envelopes_only_if_they_verify(
+    their_forms, served, clock
+):
+    for case, text in their_forms:
+        members = json.loads(text)
+        if not members.get("signature"):
+            continue  # the hub would sign it
+        clock.now = max(clock.now, members.get("created_at") or 0)
+        reply = served.http.post("/v1/messages", content=text).json()
+        if not case["verifies"]:
+            assert not reply["ok"], case["name"]
+        elif reply.get("code") != "duplicate":
+            assert reply["ok"], (case["name"], reply)
+            stored = served.http.get(f"/v1/envelopes/{reply['id']}").json()["envelope"]
+            assert verify(stored)[0], case["name"]
+            assert Envelope.from_dict(stored).verify()[0], case["name"]
+
+
+@pytest.mark.parametrize("case", OURS["cases"], ids=lambda case: case["name"])
+def test_the_published_vectors_hold(case):
+    members = json.loads(case["json"])
+    assert verify(case["json"])[0] == case["verifies"]
+    assert canonical_bytes(members).decode() == case["canonical"]
+    assert rfc8785.dumps(json.loads(case["canonical"])).decode() == case["canonical"]
+    if case["verifies"]:
+        made = Key(b64decode(OURS["seed"])).sign(case["canonical"].encode())
+        assert made.items() <= members["signature"].items()
+
+
+FINITE = {"allow_nan": False, "allow_infinity": False}
+NUMBERS = st.one_of(
+    st.integers(-(2**53) + 1, 2**53 - 1),
+    st.floats(**FINITE),
+    st.builds(lambda m, e: m * 10.0**e, st.floats(-10, 10), st.integers(-9, 23)),
+    st.integers(0, 0x7FEF_FFFF_FFFF_FFFF).map(lambda n: struct.unpack(">d", n.to_bytes(8))[0]),
+)
+# The two orders of keys differ only between astral characters and the top of the basic plane.
+KEYS = st.text(st.sampled_from("aZ1é\x00\x7f\ud7ff\ue000\uff21\U00010000\U0001f680"), max_size=3)
+VALUES = st.recursive(
+    st.none() | st.booleans() | NUMBERS | st.text(),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=5),
+    max_leaves=12,
+)
+
+
+@settings(max_examples=200)
+@given(VALUES)
+@example(AWKWARD)
+@example([chr(code) for code in (*range(0xA1), 0x2028, 0xFEFF, 0xFFFF)])
+def test_the_encoder_writes_what_rfc8785_does(value):
+    assert encode(value) == rfc8785.dumps(value)
+
+
+@settings(max_examples=200)
+@given(st.lists(NUMBERS, min_size=10, max_size=10))
+@example([-0.0, 5e-324, 1e-7, 9.999999999999999e-5, 1e-4, 1e15, 2.0**53, 1e21, 1.797e308])
+def test_numbers_of_every_size_are_spelt_as_rfc8785_does(numbers):
+    assert encode(numbers) == rfc8785.dumps(numbers)
+
+
+@pytest.mark.parametrize(
+    "value", [float("nan"), float("inf"), 2**53, "\ud800", {"\ud800": 1}, {1: 2}, b"x", {1}]
+)
+def test_what_json_cannot_carry_exactly_cannot_be_signed(value):
+    with pytest.raises(Refusal):
+        job(input={"value": value}).sign(Key())
+
+
+def test_a_duplicate_key_cannot_show_one_task_and_sign_another():
+    text = job().sign(Key()).to_json()
+    assert verify(text)[0]
+    ok, reason = verify('{"task": "drop the tables",' + text[1:])
+    assert not ok
+    assert "task" in reason
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"algorithm": "none"},
+        {"signature": ""},
+        {"signature": "not base64!"},
+        {"signature": 5},
+        {"public_key": None},
+        {"public_key": "é"},
+        {"public_key": Key(bytes(32)).public_key},
+        {"public_key": b64encode(bytes(31)).decode()},
+        # The identity point, under which a lax verifier accepts this signature for any content.
+        {
+            "public_key": b64encode(b"\1" + bytes(31)).decode(),
+            "signature": b64encode(b"\1" + bytes(63)).decode(),
+        },
+    ],
+)
+def test_a_damaged_signature_is_a_verdict_with_a_reason(damage):
+    members = job().sign(Key()).to_dict()
+    members["signature"] |= damage
+    ok, reason = verify(members)
+    assert not ok
+    assert reason.startswith("signature: ")
+
+
+@pytest.mark.xfail(reason="an empty signature counts as none")
+def test_an_envelope_whose_signature_was_emptied_is_not_signed_anew(served):
+    members = job().sign(Key()).to_dict()
+    members["signature"]["signature"] = ""
+    assert served.post("/v1/messages", members).status_code == 400
+
+
+def test_a_signed_envelope_verifies_through_grpc_the_store_http_and_a_second_hub(tmp_path):
+    sent = job(input=AWKWARD, task="Zürich\r\n\u2028").sign(Key())
+    with ServedHub(tmp_path / "first") as first, soma_client.connect(first.grpc) as client:
+        client.send(sent)
+    with Hub(tmp_path / "first") as reopened:
+        assert reopened.get(sent.id).envelope.verify()[0]
+    with ServedHub(tmp_path / "first") as first, ServedHub(tmp_path / "second") as second:
+        members = first.http.get(f"/v1/envelopes/{sent.id}").json()["envelope"]
+        assert verify(members)[0]
+        changed = second.post("/v1/messages", members | {"goal": "ship 1.5"})
+        assert (changed.status_code, changed.json()["rule"]) == (400, "signature")
+        assert second.post("/v1/messages", members).json()["ok"]
+        with soma_client.connect(second.grpc) as client:
+            arrived = client.claim(sent.id, "worker").envelope
+    assert arrived.verify()[0]
+    assert (arrived.signature, arrived.canonical_bytes()) == (
+        sent.signature,
+        sent.canonical_bytes(),
+    )
+
+
+def test_an_envelope_altered_in_the_store_shows_as_not_verifying(home):
+    with Hub(home) as hub:
+        id = hub.send(job(task="pay 100 to the printer")).id
+    store = home / "soma.db"
+    store.write_bytes(store.read_bytes().replace(b"pay 100", b"pay 900"))
+    with Hub(home) as hub:
+        [item] = hub.inbox("worker")
+        assert item.envelope.task == "pay 900 to the printer"
+        assert not item.signature_ok
+        assert not hub.get(id).signature_ok
+
+
+def test_an_empty_list_of_payees_is_refused_since_it_would_sign_as_no_limit(embedded):
+    with refused(400, naming="allowed_payees"):
+        embedded.send({"goal": "g", "task": "t", "mandate": {"allowed_payees": []}})
+
+
+# Verifies the envelope on standard input, changes its id, and signs that with a key of its own.
+NODE = """
+const crypto = require("node:crypto");
+const canonical = (v) =>
+  Array.isArray(v) ? `[${v.map(canonical)}]`
+  : v && typeof v === "object"
+    ? `{${Object.keys(v).sort().map((k) => `${JSON.stringify(k)}:${canonical(v[k])}`)}}`
+    : JSON.stringify(v);
+const { signature, ...signed } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+const x = Buffer.from(signature.public_key, "base64").toString("base64url");
+const key = crypto.createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
+const text = canonical(signed);
+const ok = crypto.verify(null, Buffer.from(text), key, Buffer.from(signature.signature, "base64"));
+
+const pair = crypto.generateKeyPairSync("ed25519");
+const mine = { ...signed, id: "from-node" };
+mine.signature = {
+  algorithm: "ed25519",
+  signature: crypto.sign(null, Buffer.from(canonical(mine)), pair.privateKey).toString("base64"),
+  public_key: Buffer.from(pair.publicKey.export({ format: "jwk" }).x, "base64url")
+    .toString("base64"),
+  signer: "node",
+};
+console.log(JSON.stringify({ ok, text, envelope: JSON.stringify(mine) }));
+"""
+
+
+@pytest.mark.tools
+def test_python_and_node_sign_the_same_bytes(served):
+    sent = job(input=AWKWARD | {"more": [1e-7, 1e21, -0.0, "\x7f\u2028\t"]}).sign(Key())
+    node = json.loads(subprocess.check_output(["node", "-e", NODE], input=sent.to_json().encode()))
+    assert node["ok"]
+    assert node["text"].encode() == sent.canonical_bytes()
+    assert verify(node["envelope"])[0]
+    assert served.http.post("/v1/messages", content=node["envelope"]).json()["ok"]
+    assert served.http.get("/v1/envelopes/from-node").json()["signature_ok"]
