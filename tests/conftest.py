@@ -19,6 +19,10 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=8, help="how often a crash test kills its hub")
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "doors(*names): runs through these doors only")
     config.addinivalue_line("markers", "not_doors(*names): these doors do not offer what it needs")
