@@ -6,6 +6,7 @@ from typing import Any
 from soma import limits
 from soma.canonical import DEFAULTS
 from soma.context import hot_text
+from soma.mandate import check_limits
 from soma.names import address, agent_name, label
 from soma.refusal import invalid, quoted
 from soma.tokens import count_tokens
@@ -29,11 +30,18 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
         ahead = envelope["created_at"] - now
         raise invalid("range", f"created_at is {ahead:,.0f} s ahead of the hub; a day is the most")
     limits.seconds("ttl_s", envelope["ttl_s"], limits.MAX_TTL_S)
+    if envelope["token_budget"] > limits.MAX_SAFE_INTEGER:
+        limits.within("token_budget", envelope["token_budget"], 0, limits.MAX_SAFE_INTEGER)
     if "max_attempts" in envelope:
         limits.within("max_attempts", envelope["max_attempts"], 1, limits.MAX_ATTEMPTS)
     for member in ("price_usdc", "cost_usdc"):
         if member in envelope:
             limits.within(member, envelope[member], 0, limits.MAX_USD)
+    if "mandate" in envelope:
+        check_limits(envelope["mandate"])
+    if envelope.get("cost_usdc", 0) > envelope.get("price_usdc", limits.MAX_USD):
+        cost, price = envelope["cost_usdc"], envelope["price_usdc"]
+        raise invalid("amount", f"cost_usdc is {cost}, above the price_usdc of {price}")
     for member in ("capability", "cold_refs"):
         if envelope[member]:
             limits.within(f"the length of {member}", len(envelope[member]), 0, limits.MAX_LIST)

@@ -9,31 +9,20 @@ from typing import Any, Self
 from soma import jsontext, signing
 from soma.canonical import DEFAULTS, canonical_bytes
 from soma.context import fitting_budget
+from soma.mandate import Mandate, check_mandate
 from soma.mapping import from_json, to_json
 from soma.v1 import envelope_pb2
 
+__all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
+
 # A default that is worked out when the envelope is made.
 _UNSET: Any = None
+# Copies, which no literal in a program can be.
+_ANONYMOUS, _PRIVATE = (DEFAULTS[name].encode().decode() for name in ("sender", "visibility"))
 
 
 def new_id() -> str:
     return os.urandom(8).hex()
-
-
-@dataclass(slots=True)
-class Mandate:
-    """The limits that a sender sets. Every stated one applies."""
-
-    max_cost_usd: float | None = None
-    max_calls: int | None = None
-    allowed_payees: list[str] | None = None
-    expires_at: float | None = None
-    rules: list[str] | None = None
-    max_depth: int | None = None
-    approve_over_usd: float | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return _stated(self, _MANDATE_MEMBERS)
 
 
 @dataclass(slots=True)
@@ -54,7 +43,7 @@ class Envelope:
     goal: str
     task: str
     to: str = DEFAULTS["to"]
-    sender: str = DEFAULTS["sender"]
+    sender: str = _UNSET
     capability: list[str] = field(default_factory=list)
     token_budget: int = _UNSET
     context_query: str = ""
@@ -78,13 +67,16 @@ class Envelope:
     claimed_at: float | None = None
     assigned_to: str | None = None
 
-    # Defaults that an unsigned send leaves to the hub, unless the program changes them first.
+    # Defaults that an unsigned send leaves to the hub, unless the program sets them first. Only
+    # identity tells a default from the same value stated, so each is an object of its own.
     _left_to_hub: dict[str, Any] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self._left_to_hub = {}
+        if self.sender is None:
+            self.sender = self._left_to_hub["sender"] = _ANONYMOUS
         if self.visibility is None:
-            self.visibility = self._left_to_hub["visibility"] = DEFAULTS["visibility"]
+            self.visibility = self._left_to_hub["visibility"] = _PRIVATE
         if self.created_at is None:
             self.created_at = time.time()
             if self.id is not None:
@@ -93,12 +85,22 @@ class Envelope:
         if self.id is None:
             self.id = new_id()
         if self.token_budget is None:
-            self.token_budget = fitting_budget(str(self.goal), str(self.task))
+            self._fit_budget()
         if isinstance(self.mandate, dict):
-            self.mandate = Mandate(**to_json(from_json(envelope_pb2.Mandate, self.mandate)))
+            self.mandate = Mandate.from_proto(from_json(envelope_pb2.Mandate, self.mandate))
+
+    def _fit_budget(self) -> None:
+        budget = fitting_budget(str(self.goal), str(self.task))
+        self.token_budget = self._left_to_hub["token_budget"] = budget
+
+    def leaves_to_hub(self, name: str) -> bool:
+        """Whether a member is still a default that the program did not state."""
+        return name in self._left_to_hub and getattr(self, name) is self._left_to_hub[name]
 
     def sign(self, key: signing.Key) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
+        if self.leaves_to_hub("token_budget"):
+            self._fit_budget()
         self.signature = Signature(**key.sign(self.canonical_bytes()), signer=self.sender)
         return self
 
@@ -146,7 +148,7 @@ class Envelope:
         if "mandate" in members:
             members["mandate"] = Mandate(**members["mandate"])
         signature = members.pop("signature", None)
-        if signature and signature["signature"]:
+        if signature and any(signature.values()):
             members["signature"] = Signature(**signature)
             members.setdefault("token_budget", DEFAULTS["token_budget"])
         return cls(**members)
@@ -156,6 +158,5 @@ def _stated(holder: object, names: list[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(holder, name)) is not None}
 
 
-_MANDATE_MEMBERS = [member.name for member in fields(Mandate)]
 _SIGNATURE_MEMBERS = [member.name for member in fields(Signature)]
 _ENVELOPE_MEMBERS = [member.name for member in fields(Envelope) if member.init]

@@ -3,6 +3,7 @@
 They expect a record that `settle` has brought up to `now`, and a folded agent's name.
 """
 
+from soma import router
 from soma.lifecycle import Move, State
 from soma.names import ANYONE
 from soma.record import Ended, Event, Record
@@ -19,7 +20,11 @@ def settle(record: Record, now: float) -> None:
         if record.status is State.CLAIMED:
             _end_attempt(record, Move.LAPSE, f"its lease of {record.lease_s:g} s lapsed")
         elif record.expires_at <= now:
-            record.move(Move.EXPIRE, reason="its time to live ran out")
+            by_mandate = (
+                record.ledger and record.ledger.mandate.get("expires_at") == record.expires_at
+            )
+            ended = "its mandate ended" if by_mandate else "its time to live ran out"
+            record.move(Move.EXPIRE, reason=ended)
         else:
             record.retry_at = None
             record.move(Move.RELEASE)
@@ -33,19 +38,19 @@ def acting_agent(record: Record, agent: str, token: str) -> str:
         for attempt in record.ended:
             if attempt.token == token:
                 return attempt.agent
-    if record.holder:
+    if record.holder and record.addressee in (record.holder, ANYONE):
         return record.holder
-    if record.recipient == ANYONE:
+    if record.addressee == ANYONE:
         raise invalid("required", f"agent is missing, and {record.id} has no holder or addressee")
-    return record.recipient
+    return record.addressee
 
 
 def check_addressee(record: Record, agent: str) -> None:
-    if record.recipient not in (agent, ANYONE):
+    if record.addressee not in (agent, ANYONE):
         raise Refusal(
             Code.FORBIDDEN,
             "addressee",
-            f"{record.id} is for {quoted(record.recipient)}, not {quoted(agent)}",
+            f"{record.id} is for {quoted(record.addressee)}, not {quoted(agent)}",
         )
 
 
@@ -108,7 +113,8 @@ def renew(record: Record, lease_s: float, now: float) -> None:
 
 def may_complete(record: Record, agent: str, token: str) -> bool:
     """True of the holder, and of a late one while nobody has claimed since."""
-    return not record.closed and holds(record, agent, token) and agent not in record.declined_by
+    still_theirs = record.addressee in (agent, ANYONE) and agent not in record.declined_by
+    return not record.closed and holds(record, agent, token) and still_theirs
 
 
 def complete(record: Record, agent: str, result: str | None) -> None:
@@ -127,23 +133,20 @@ def keep_late_result(record: Record, agent: str, token: str, result: str | None)
             return
 
 
-def fail(
-    record: Record,
-    agent: str,
-    token: str,
-    reason: str,
-    now: float,
-    *,
-    retry_after_s: float | None = None,
-    final: bool = False,
-) -> None:
-    if not (record.status is State.CLAIMED and holds(record, agent, token)) and any(
+def has_failed(record: Record, agent: str, token: str) -> bool:
+    """Whether a `fail` by this caller is a repeat."""
+    if record.status is State.CLAIMED and holds(record, agent, token):
+        return False
+    return bool(token or record.attempt == 1) and any(
         attempt.move == Move.FAIL and _is_attempt(attempt, index, agent, token)
         for index, attempt in enumerate(record.ended)
-        if token or record.attempt == 1
-    ):
-        return  # a repeat
-    check_holder(record, agent, token, "fail")
+    )
+
+
+def fail(
+    record: Record, reason: str, now: float, *, retry_after_s: float | None, final: bool
+) -> None:
+    """Ends the attempt of a holder who passed `check_holder`."""
     _end_attempt(record, Move.FAIL, reason or "no reason was given", final)
     if retry_after_s is None:
         retry_after_s = min(2.0 ** (_spent(record) - 1), MAX_BACKOFF_S)
@@ -153,17 +156,33 @@ def fail(
 
 
 def decline(record: Record, agent: str, token: str, reason: str, now: float) -> None:
-    check_addressee(record, agent)
     if agent in record.declined_by:
         return  # a repeat
+    check_addressee(record, agent)
     move = Move.PASS if record.recipient == ANYONE else Move.DECLINE
     record.allow(move)
     if record.status is State.CLAIMED:
         check_holder(record, agent, token, "decline")
         _note_end(record, move)
+    elif token and not holds(record, agent, token):
+        raise not_holder(record, agent, token, "decline")
     record.declined_by += (agent,)
+    if move is Move.PASS:
+        record.mailbox, record.routing = router.lane(record.ledger), None
     record.move(move, agent, reason)
     settle(record, now)
+
+
+def awaits_or_lacks_approval(record: Record) -> bool:
+    """Whether it is held, or was declined while it was."""
+    return record.status is State.HELD or (
+        record.status is State.DECLINED and not record.declined_by
+    )
+
+
+def deny_approval(record: Record, agent: str, reason: str) -> None:
+    if record.status is State.HELD:  # else a repeat
+        record.move(Move.DECLINE, agent, reason)
 
 
 def cancel(record: Record, agent: str, reason: str) -> None:

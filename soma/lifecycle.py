@@ -17,6 +17,7 @@ class State(StrEnum):
 class Move(StrEnum):
     SEND = "send"
     APPROVE = "approve"
+    ROUTE = "route"
     CLAIM = "claim"
     COMPLETE = "complete"
     # An attempt failed or lapsed, and the envelope may be tried again.
@@ -40,6 +41,7 @@ MOVES: dict[State, dict[Move, State]] = {
         Move.EXPIRE: State.EXPIRED,
     },
     State.QUEUED: {
+        Move.ROUTE: State.QUEUED,
         Move.CLAIM: State.CLAIMED,
         Move.COMPLETE: State.DONE,
         Move.RELEASE: State.QUEUED,

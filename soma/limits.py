@@ -1,6 +1,8 @@
 """The protocol's stated limits, and the checks of single values against them."""
 
-from soma.refusal import invalid
+from datetime import UTC, datetime
+
+from soma.refusal import invalid, quoted
 
 MAX_BODY = 1 << 20
 MAX_NESTING = 64
@@ -10,6 +12,7 @@ MAX_LIST = 256
 MAX_REASON = 8192
 MAX_PROGRESS = 4096
 MAX_ATTEMPTS = 100
+MAX_DEPTH = 64
 MAX_PAGE = 1000
 MAX_LEASE_S = 86_400
 MAX_WAIT_S = 3_600
@@ -35,3 +38,15 @@ def short(member: str, text: str, most: int) -> str:
     if len(text) > most:
         raise invalid("length", f"{member} has {len(text):,} characters; the most is {most:,}")
     return text
+
+
+def unix_time(text: str, member: str) -> float:
+    """The time that Unix seconds or ISO 8601 spell, in UTC where no offset is given."""
+    try:
+        if text.strip().replace(".", "", 1).isdecimal():
+            return float(text)
+        moment = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        wanted = "Unix seconds nor ISO 8601, such as 2027-01-31 or 2027-01-31T09:30:00Z"
+        raise invalid("type", f"{member} is {quoted(text)}, which is neither {wanted}") from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

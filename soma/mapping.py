@@ -14,7 +14,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from soma import jsontext
-from soma.limits import MAX_SAFE_INTEGER, within
+from soma.limits import MAX_SAFE_INTEGER, MAX_UNIX_S, seconds, unix_time, within
 from soma.refusal import Refusal, invalid, nearest, quoted
 from soma.v1 import options_pb2
 
@@ -216,6 +216,13 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
         within(path, value, *INTEGER_RANGES[field.type])
         return int(value)
 
+    def moment(value: Any) -> float:
+        return seconds(
+            path, number(unix_time(value, path) if type(value) is str else value), MAX_UNIX_S
+        )
+
+    if rules(field).time:
+        return moment
     if field.enum_type:
         numbers = {name: value for value, name in enum_names(field.enum_type).items()}
         return choice

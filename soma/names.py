@@ -1,5 +1,6 @@
 """Agents' names and envelopes' ids."""
 
+import re
 from functools import lru_cache
 
 from soma.limits import MAX_NAME, short
@@ -7,6 +8,8 @@ from soma.refusal import invalid, quoted
 
 ANYONE = "*"
 ANONYMOUS = "anonymous"
+# Controls, line breaks, the marks that reorder text, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def fold(name: str) -> str:
@@ -14,12 +17,12 @@ def fold(name: str) -> str:
     return name.strip().casefold()
 
 
-def label(member: str, text: str) -> str:
+def label(member: str, text: str, most: int = MAX_NAME) -> str:
     """Refuses text that cannot serve as an id or a name."""
-    short(member, text, MAX_NAME)
+    short(member, text, most)
     if not text.strip():
         raise invalid("name", f"{member} is empty; give it a value")
-    if not text.isprintable():
+    if _UNPRINTABLE.search(text):
         raise invalid("name", f"{member} {quoted(text)} has characters that cannot be printed")
     return text
 

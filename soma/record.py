@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from soma.budget import Ledger
 from soma.lifecycle import CLOSED, MOVES, Move, State
+from soma.names import ANYONE
 from soma.refusal import Code, Refusal, quoted
 
 DEFAULT_MAX_ATTEMPTS = 3
@@ -41,6 +43,9 @@ class Record:
     expires_at: float
     max_attempts: int
     hot_tokens: int
+    parent_id: str | None
+    # The SHA-256 of its canonical form.
+    digest: bytes
 
     # The queue that it waits in.
     mailbox: str
@@ -58,9 +63,12 @@ class Record:
     claimed_at: float | None = None
     progress: str | None = None
     result: str | None = None
+    routing: str | None = None
 
     ended: tuple[Ended, ...] = ()
     declined_by: tuple[str, ...] = ()
+    # None until it has limits, a price, relatives or spending.
+    ledger: Ledger | None = None
 
     # The signed envelope as a `soma.v1.Envelope`. None where it is large and has not been read.
     body: bytes | None = None
@@ -70,6 +78,11 @@ class Record:
     @property
     def closed(self) -> bool:
         return self.status in CLOSED
+
+    @property
+    def addressee(self) -> str:
+        """The one agent that may claim it, by address or by routing, or else `*`."""
+        return ANYONE if self.mailbox.startswith(ANYONE) else self.mailbox
 
     @property
     def ready(self) -> bool:
@@ -95,6 +108,10 @@ class Record:
     def move(self, move: Move, agent: str = "", reason: str = "") -> None:
         self.status = self.allow(move)
         self.events.append(Event(move, self.status, agent, self.attempt, reason))
+
+    def note(self, what: str, agent: str, reason: str) -> None:
+        """Adds an event that is no move."""
+        self.events.append(Event(what, self.status, agent, self.attempt, reason))
 
     def wrong_state(self, action: str) -> Refusal:
         by = f" by {quoted(self.holder)}" if self.status is State.CLAIMED and self.holder else ""

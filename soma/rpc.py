@@ -8,9 +8,12 @@ from google.api import annotations_pb2
 from google.protobuf.message_factory import GetMessageClass
 
 from soma.mapping import rules
-from soma.v1 import hub_pb2
+from soma.v1 import hub_pb2, registry_pb2
 
-SERVICES = [hub_pb2.DESCRIPTOR.services_by_name["HubService"]]
+SERVICES = [
+    hub_pb2.DESCRIPTOR.services_by_name["HubService"],
+    registry_pb2.DESCRIPTOR.services_by_name["RegistryService"],
+]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,6 +28,8 @@ class Rpc:
     path_members: tuple[str, ...]
     # The request's member that the body holds: `*` for all, and empty for a query string.
     http_body: str
+    # The members that travel as HTTP headers, with the name of each header.
+    http_headers: dict[str, str]
     required: tuple[str, ...]
     # Whether the request has `wait_s`.
     waits: bool
@@ -42,6 +47,7 @@ def _describe(method: Any) -> Rpc:
         http_path=getattr(route, verb),
         path_members=tuple(re.findall(r"{(\w+)}", getattr(route, verb))),
         http_body=route.body,
+        http_headers={f.name: rules(f).header for f in method.input_type.fields if rules(f).header},
         required=tuple(field.name for field in method.input_type.fields if rules(field).required),
         waits="wait_s" in method.input_type.fields_by_name,
     )

@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from nacl import bindings
@@ -10,7 +10,7 @@ from nacl.exceptions import CryptoError
 
 from soma import jsontext
 from soma.canonical import canonical_bytes
-from soma.refusal import Refusal, quoted
+from soma.refusal import Refusal, invalid, quoted
 
 ALGORITHM = "ed25519"
 
@@ -36,6 +36,17 @@ class Key:
         }
 
 
+def plain_key(public_key: str) -> str:
+    """A public key in its one spelling. Base64 has several for the same bytes."""
+    try:
+        raw = b64decode(public_key, validate=True)
+    except ValueError:
+        raw = b""
+    if len(raw) != 32:
+        raise invalid("key", f"{quoted(public_key)} is not a 32-byte public key in base64")
+    return b64encode(raw).decode()
+
+
 def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
     """Whether `signature` was made over `data` by the key that it names."""
     algorithm = signature.get("algorithm")
@@ -56,8 +67,19 @@ def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, st
     return True, f"signature: valid, by the key {signature['public_key']}"
 
 
-def verify(envelope: Mapping[str, Any] | str | bytes) -> tuple[bool, str]:
-    """Checks an envelope as it was received. Says nothing of whose key it is, or of expiry."""
+def signed_by(data: bytes, signature: str, public_key: str) -> bool:
+    members = {"algorithm": ALGORITHM, "signature": signature, "public_key": public_key}
+    return check_signature(data, members)[0]
+
+
+def verify(
+    envelope: Mapping[str, Any] | str | bytes,
+    check: Callable[[bytes, Mapping[str, Any]], tuple[bool, str]] = check_signature,
+) -> tuple[bool, str]:
+    """Checks an envelope as it was received. Says nothing of whose key it is, or of expiry.
+
+    For an algorithm other than Ed25519, `check` is a `Signer`'s `verify`.
+    """
     try:
         members = (
             jsontext.parse_document(envelope, "the envelope")
@@ -69,6 +91,6 @@ def verify(envelope: Mapping[str, Any] | str | bytes) -> tuple[bool, str]:
         signature = members.get("signature")
         if not signature or not isinstance(signature, Mapping):
             return False, "signature: the envelope is not signed"
-        return check_signature(canonical_bytes(members), signature)
+        return check(canonical_bytes(members), signature)
     except Refusal as refusal:
         return False, refusal.reason

@@ -9,7 +9,7 @@ from soma.signing import Key
 from soma_client.api import Api
 from soma_client.batch_links import AsyncBatchLink
 from soma_client.http_link import Exchange, HttpLink
-from soma_client.link import DEFAULT_TIMEOUT_S, Address
+from soma_client.link import DEFAULT_TIMEOUT_S, Address, bearer
 
 MOST_HTTP_CALLS = 256
 
@@ -44,8 +44,16 @@ class _ThreadedHttpLink(HttpLink):
 
 
 def connect(
-    address: str | None = None, *, timeout: float = DEFAULT_TIMEOUT_S, key: Key | None = None
+    address: str | None = None,
+    *,
+    agent: str | None = None,
+    key: Key | None = None,
+    token: str | None = None,
+    hub_key: str | None = None,
+    ca: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
     """As `soma_client.connect`, for `async with`."""
-    where = Address.parse(address)
-    return Client((_ThreadedHttpLink if where.http else AsyncBatchLink)(where, timeout), key)
+    where = Address.parse(address, ca)
+    link = (_ThreadedHttpLink if where.http else AsyncBatchLink)(where, timeout)
+    return Client(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key)

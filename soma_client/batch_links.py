@@ -21,6 +21,7 @@ LEAST_SPLIT = 16
 
 class _BatchLink(ABC):
     def __init__(self, address: Address, timeout: float) -> None:
+        self.token = ""
         self._calls = Multiplexer(address)
         self._timeout = timeout
         weakref.finalize(self, self._calls.close, wait=False)
@@ -53,7 +54,7 @@ class BlockingBatchLink(_BatchLink):
     async def _together(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
         answers: queue.SimpleQueue[list[Pending]] = queue.SimpleQueue()
         deadline = Deadline(rpc, requests[0], self._timeout)
-        calls = [Pending(rpc, request, deadline, answers.put) for request in requests]
+        calls = [Pending(rpc, request, deadline, answers.put, self.token) for request in requests]
         unanswered = len(calls)
         try:
             for call in calls:
@@ -105,7 +106,7 @@ class AsyncBatchLink(_BatchLink):
     def _start(self, rpc: Rpc, request: Any) -> Pending:
         loop = self._loop = asyncio.get_running_loop()
         deadline = Deadline(rpc, request, self._timeout)
-        call = Pending(rpc, request, deadline, self._notify, loop.create_future())
+        call = Pending(rpc, request, deadline, self._notify, self.token, loop.create_future())
         self._calls.enqueue(call)
         self._open_calls += 1
         # Half of the calls leave early, so that the hub works on them while the rest are made.

@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from soma.signing import Key
 from soma_client.api import Api
-from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link
+from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -77,17 +77,41 @@ class Client:
     verify = _blocking(Api.verify)
     stats = _blocking(Api.stats)
     health = _blocking(Api.health)
+    spend = _blocking(Api.spend)
+    approve = _blocking(Api.approve)
+    route = _blocking(Api.route)
+    tree = _blocking(Api.tree)
+    usage = _blocking(Api.usage)
+    register = _blocking(Api.register)
+    create_token = _blocking(Api.create_token)
+    update_agent = _blocking(Api.update_agent)
+    revoke = _blocking(Api.revoke)
+    agents = _blocking(Api.agents)
+    import_agents = _blocking(Api.import_agents)
+    reputation = _blocking(Api.reputation)
+    evidence = _iterating(Api.evidence)
 
 
 def connect(
-    address: str | None = None, *, timeout: float = DEFAULT_TIMEOUT_S, key: Key | None = None
+    address: str | None = None,
+    *,
+    agent: str | None = None,
+    key: Key | None = None,
+    token: str | None = None,
+    hub_key: str | None = None,
+    ca: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
     """A client of the hub at `address`: `HOST:PORT` for gRPC, or an HTTP URL.
 
     Without one it is `SOMA_URL`, else 127.0.0.1:8766. A call reconnects and repeats itself for
-    `timeout` seconds, then raises `Unreachable`. With a `key`, it signs what it sends.
+    `timeout` seconds, then raises `Unreachable`.
+
+    `agent` is who it acts as by default. With that agent's `key` it proves who it is, only to a hub
+    whose key is `hub_key` if that is given, and it signs what it sends and completes. `token` is a
+    bearer token (default: `SOMA_TOKEN`), and `ca` a PEM file to trust for TLS (default: `SOMA_CA`).
     """
-    where = Address.parse(address)
+    where = Address.parse(address, ca)
     link: Link
     # Imported late, so that a command that speaks one never pays for loading the other.
     if where.http:
@@ -98,4 +122,4 @@ def connect(
         from soma_client.batch_links import BlockingBatchLink
 
         link = BlockingBatchLink(where, timeout)
-    return Client(Api(link, key))
+    return Client(Api(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key))

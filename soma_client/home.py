@@ -1,6 +1,7 @@
 """The folder in which a hub keeps its state, and an agent its key."""
 
 import os
+import secrets
 import tempfile
 from base64 import b64decode, b64encode
 from contextlib import suppress
@@ -42,6 +43,12 @@ def write_once(path: Path, content: bytes) -> None:
     sync_folder(path.parent)
 
 
+def key_at(path: Path) -> Key:
+    """The key in a file, which is made if it does not exist."""
+    write_once(path, b64encode(Key().seed) + b"\n")
+    return read_key(path)
+
+
 def sync_folder(folder: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
@@ -73,8 +80,13 @@ class Home:
     def key(self, agent: str | None = None) -> Key:
         """An agent's key, or the hub's. It is made on first use."""
         self.make()
-        write_once(self.key_path(agent), b64encode(Key().seed) + b"\n")
-        return read_key(self.key_path(agent))
+        return key_at(self.key_path(agent))
+
+    def operator_token(self) -> str:
+        """Whoever can read this is the operator of a hub in the local profile."""
+        path = self.path / "operator.token"
+        write_once(path, f"soma_{secrets.token_urlsafe(32)}\n".encode())
+        return path.read_text().strip()
 
     def existing_key(self, agent: str) -> Key | None:
         path = self.key_path(agent)

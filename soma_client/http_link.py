@@ -3,6 +3,7 @@
 import http.client
 import json
 import socket
+import ssl
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,12 +13,14 @@ from urllib.parse import quote, urlencode
 
 from soma import jsontext
 from soma.mapping import from_json, to_json
+from soma.names import label
 from soma.refusal import SHUTDOWN, Refusal
 from soma.rpc import Rpc
 from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline
 
 # What a gateway answers while the hub behind it restarts.
 _GATEWAY_DOWN = (502, 503, 504)
+MAX_HEADER = 16_384
 
 
 @dataclass
@@ -38,7 +41,9 @@ class HttpLink:
     """Blocking, and for any number of threads."""
 
     def __init__(self, address: Address, timeout: float) -> None:
+        self.token = ""
         self._address = address
+        self._tls = ssl.create_default_context(cafile=address.ca) if address.secure else None
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
 
@@ -60,6 +65,8 @@ class HttpLink:
             trouble: object
             try:
                 status, body = self._send(rpc, request, deadline, exchange)
+            except ssl.SSLCertVerificationError as error:
+                raise self._address.unreachable(f"{error}; name its authority in SOMA_CA") from None
             except (OSError, http.client.HTTPException) as error:
                 trouble = error
             else:
@@ -79,6 +86,13 @@ class HttpLink:
         self, rpc: Rpc, request: Any, deadline: Deadline, exchange: Exchange
     ) -> tuple[int, bytes]:
         path, body = _encode(rpc, request)
+        headers = {"Content-Type": b"application/json"}
+        extra = {header: getattr(request, name) for name, header in rpc.http_headers.items()}
+        for header, value in (
+            extra | {"Authorization": self.token and f"Bearer {self.token}"}
+        ).items():
+            if value:
+                headers[header] = label(header, value, most=MAX_HEADER).encode()
         connection = exchange.connection = self._connection()
         try:
             if connection.sock is None:
@@ -86,7 +100,6 @@ class HttpLink:
             if exchange.abandoned:
                 raise ConnectionAbortedError("the call was cancelled")
             connection.sock.settimeout(max(deadline.at - time.monotonic(), FIRST_PAUSE_S))
-            headers = {"Content-Type": "application/json"}
             connection.request(rpc.http_method, self._address.path + path, body, headers)
             reply = connection.getresponse()
             answer = reply.status, reply.read()
@@ -100,8 +113,10 @@ class HttpLink:
     def _connection(self) -> http.client.HTTPConnection:
         with suppress(IndexError):
             return self._idle.pop()
-        kind = http.client.HTTPSConnection if self._address.secure else http.client.HTTPConnection
-        return kind(self._address.authority, timeout=self._timeout)
+        authority, timeout = self._address.authority, self._timeout
+        if self._tls:
+            return http.client.HTTPSConnection(authority, timeout=timeout, context=self._tls)
+        return http.client.HTTPConnection(authority, timeout=timeout)
 
 
 def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:

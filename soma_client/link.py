@@ -24,6 +24,9 @@ class Unreachable(TimeoutError, ConnectionError):
 class Link(Protocol):
     """A blocking link's coroutines finish without ever suspending."""
 
+    # The bearer token that calls carry.
+    token: str
+
     async def call(self, rpc: Rpc, request: Any) -> Any:
         """The response, or a `Refusal` as a value."""
 
@@ -45,6 +48,10 @@ class Deadline:
         """Before a repeat, leaves the request only what remains of its wait."""
         if rpc.waits and request.wait_s > 0:
             request.wait_s = max(0, self.wait_until - time.monotonic())
+
+
+def bearer(token: str | None) -> str:
+    return os.environ.get("SOMA_TOKEN", "").strip() if token is None else token
 
 
 def unless_refused(outcome: Any) -> Any:
@@ -70,16 +77,19 @@ class Address:
     path: str
     # Whether the socket that a hub on this machine offers may stand in for gRPC.
     may_leave_grpc: bool
+    # A PEM file of the authorities to trust, in place of the usual ones.
+    ca: str | None
 
     @classmethod
-    def parse(cls, text: str | None) -> Self:
+    def parse(cls, text: str | None, ca: str | None = None) -> Self:
         text = (text or os.environ.get("SOMA_URL") or DEFAULT_ADDRESS).strip()
+        ca = ca or os.environ.get("SOMA_CA") or None
         try:
             url = urlsplit(text if "://" in text else f"grpc://{text}")
             schemes = ("http", "https") if url.port is None else ("http", "https", "grpc", "grpcs")
             if url.hostname and url.scheme in schemes and url.username is None:
                 local = "://" not in text and is_loopback(url.hostname)
-                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"), local)
+                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"), local, ca)
         except ValueError:
             pass
         raise invalid(

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -28,6 +29,7 @@ class Pending:
     deadline: Deadline
     # Is given its answered calls, on any thread.
     notify: Callable[[list["Pending"]], None]
+    token: str
     # The caller's own.
     waiter: Any = None
     tag: int = 0
@@ -42,6 +44,7 @@ class Multiplexer:
         self.pending: dict[int, Pending] = {}
         self.unsent: deque[Pending] = deque()
         self._address = address
+        self._authorities = Path(address.ca).read_bytes() if address.secure and address.ca else None
         self._tags = itertools.count(1)
         self._abandoned: deque[int] = deque()
         self._max_body = MAX_BODY
@@ -87,7 +90,7 @@ class Multiplexer:
     def _run(self) -> None:
         pause = FIRST_PAUSE_S
         self._wanted.wait()
-        with open_channel(self._address) as channel:
+        with open_channel(self._address, self._authorities) as channel:
             while not self._closed.is_set():
                 self._wanted.clear()
                 answered = self._converse(channel)
@@ -147,10 +150,12 @@ class Multiplexer:
             return None
         message = hub_pb2.BatchRequest()
         add = message.operations.add
-        size, room = 0, MAX_BATCH
+        size, room, token = 0, MAX_BATCH, ""
         while self._abandoned:
             message.abandon.append(self._abandoned.popleft())
         while self.unsent and room and size < MAX_BODY:
+            if room < MAX_BATCH and self.unsent[0].token != token:
+                break
             call = self.unsent.popleft()
             if call.tag not in self.pending:
                 continue
@@ -159,6 +164,8 @@ class Multiplexer:
                 self._fail([call], too_large(f"the request to {call.rpc.name}", self._max_body))
                 continue
             getattr(add(tag=call.tag), call.rpc.name).MergeFromString(request)
+            if room == MAX_BATCH:
+                message.token = token = call.token
             size += len(request)
             room -= 1
         return message.SerializeToString() or self._take()

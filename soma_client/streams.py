@@ -21,7 +21,7 @@ KEEPALIVE_S = 20.0
 Take = Callable[[], bytes | None]
 
 
-def open_channel(address: Address) -> grpc.Channel:
+def open_channel(address: Address, authorities: bytes | None = None) -> grpc.Channel:
     options = [
         ("grpc.enable_http_proxy", int(not is_loopback(address.host))),
         ("grpc.use_local_subchannel_pool", 1),
@@ -33,7 +33,8 @@ def open_channel(address: Address) -> grpc.Channel:
         ("grpc.enable_retries", 0),
     ]
     if address.secure:
-        return grpc.secure_channel(address.authority, grpc.ssl_channel_credentials(), options)
+        credentials = grpc.ssl_channel_credentials(authorities)
+        return grpc.secure_channel(address.authority, credentials, options)
     return grpc.insecure_channel(address.authority, options)
 
 

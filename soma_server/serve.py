@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import json
+import logging
 import os
 import signal
 import socket
+import ssl
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,9 +17,10 @@ import uvicorn
 from soma.refusal import invalid, quoted
 from soma_client.home import Home
 from soma_client.link import is_loopback
-from soma_server.service import Engine, Node
-from soma_server.settings import Settings
+from soma_server.service import Engine
+from soma_server.settings import Profile, Settings
 from soma_server.transports.door import Door
+from soma_server.transports.embedded import start_engine
 from soma_server.transports.grpc_server import GRACE_S, GrpcServer
 from soma_server.transports.http_app import build_app
 
@@ -25,6 +28,8 @@ if sys.platform == "win32":
     from asyncio import run
 else:
     from uvloop import run
+
+log = logging.getLogger("soma")
 
 Ready = Callable[[str, str], None]
 
@@ -38,22 +43,38 @@ class _HttpServer(uvicorn.Server):
 def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> None:
     """Runs until SIGTERM or SIGINT. `ready` is given the HTTP URL and the gRPC address."""
     settings = Settings.from_env()
-    if not is_loopback(host):
+    if settings.profile is Profile.LOCAL and not is_loopback(host):
         raise invalid(
             "host",
-            f"{quoted(host)} is not loopback, and this hub takes names on trust; serve it on"
-            " 127.0.0.1 behind your own gateway, and name that in SOMA_ALLOWED_HOSTS",
+            f"{quoted(host)} is not loopback, and the local profile takes names on trust; to serve"
+            " other machines set SOMA_MANAGED=1 and SOMA_TOKEN, or SOMA_PUBLIC=1 for a demo node",
         )
+    if settings.profile is Profile.MANAGED and not settings.token:
+        log.warning("SOMA_MANAGED is set and SOMA_TOKEN is not, so every request is refused")
+    if settings.tls_cert:
+        _check_certificate(settings)
+    elif settings.profile is Profile.MANAGED and not is_loopback(host):
+        log.warning("without SOMA_TLS_CERT, or a proxy for TLS, tokens cross the network in clear")
     # One address, or gRPC would settle for whichever of a name's addresses is free.
     host = "127.0.0.1" if host.lower() == "localhost" else host
     with _listen(host, port, "--port") as listener:
         # gRPC reports a port in use with a log of its own and no cause, so it is tried here first.
         _listen(host, grpc_port, "--grpc-port").close()
-        engine = Engine(Node.open(home, settings))
+        engine = start_engine(home, settings)
         try:
             run(_serve(engine, listener, host, grpc_port, ready))
         finally:
             engine.stop()
+
+
+def _check_certificate(settings: Settings) -> None:
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
+            settings.tls_cert, settings.tls_key, ""
+        )
+    except OSError as error:
+        files = f"{settings.tls_cert} and {settings.tls_key}"
+        raise invalid("setting", f"{files} are no PEM certificate and its key: {error}") from None
 
 
 def _authority(host: str, port: int) -> str:
@@ -63,12 +84,14 @@ def _authority(host: str, port: int) -> str:
 def _listen(host: str, port: int, option: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise OSError(
             f"cannot listen on {_authority(host, port)}: {cause}; choose another with {option}"
         ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 async def _serve(
@@ -88,6 +111,8 @@ async def _serve(
     http_server = _HttpServer(
         uvicorn.Config(
             build_app(door, instance),
+            ssl_certfile=door.settings.tls_cert or None,
+            ssl_keyfile=door.settings.tls_key or None,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -101,9 +126,17 @@ async def _serve(
     serving = asyncio.create_task(http_server.serve([listener]))
     serving.add_done_callback(lambda _: stop.set())
     url = f"http://{_authority(host, listener.getsockname()[1])}"
+    if door.settings.tls_cert:
+        url, grpc_address = url.replace("http", "https", 1), f"grpcs://{grpc_address}"
 
     gc.freeze()  # what is loaded stays, so collections need not walk it
-    with _advertised(engine.node.home, {"url": url, "grpc": grpc_address, "instance": instance}):
+    address = {
+        "url": url,
+        "grpc": grpc_address,
+        "instance": instance,
+        "profile": door.settings.profile,
+    }
+    with _advertised(engine.node.home, address):
         ready(url, grpc_address)
         await stop.wait()
     http_server.should_exit = True

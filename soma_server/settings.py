@@ -1,33 +1,112 @@
 """What an operator can set, and how it is read from the environment."""
 
+import ipaddress
+import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Self
 
 from soma.limits import MAX_BODY
-from soma.refusal import invalid, quoted
+from soma.metering import DEFAULT_RATES
+from soma.refusal import Refusal, invalid, quoted
+
+Env = Mapping[str, str]
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+class Profile(StrEnum):
+    LOCAL = "local"
+    MANAGED = "managed"
+    PUBLIC = "public"
 
 
 @dataclass(frozen=True)
 class Settings:
+    """docs/settings.md describes each."""
+
+    profile: Profile = Profile.LOCAL
+    token: str = field(default="", repr=False)
     max_body: int = MAX_BODY
+    quota_per_hour: int = 0
+    public_requests_per_hour: int = 30
     allowed_hosts: tuple[str, ...] = ()
+    trusted_proxies: tuple[Network, ...] = ()
+    tls_cert: str = ""
+    tls_key: str = ""
+    agents_file: str = ""
+    plugins: tuple[str, ...] = ()
+    plugin_timeout_s: float = 2.0
+    rates: Mapping[str, float] = field(default_factory=lambda: DEFAULT_RATES)
 
     @classmethod
-    def from_env(cls, env: Mapping[str, str] = os.environ) -> Self:
+    def from_env(cls, env: Env = os.environ) -> Self:
+        managed, public = flag(env, "SOMA_MANAGED"), flag(env, "SOMA_PUBLIC")
+        if managed and public:
+            raise invalid("setting", "SOMA_MANAGED and SOMA_PUBLIC are both set; choose one")
+        if bool(text(env, "SOMA_TLS_CERT")) != bool(text(env, "SOMA_TLS_KEY")):
+            raise invalid("setting", "TLS needs both SOMA_TLS_CERT and SOMA_TLS_KEY")
         return cls(
-            max_body=_count(env, "SOMA_MAX_BODY", MAX_BODY, least=1024),
-            allowed_hosts=_list(env, "SOMA_ALLOWED_HOSTS"),
+            profile=Profile.MANAGED if managed else Profile.PUBLIC if public else Profile.LOCAL,
+            token=text(env, "SOMA_TOKEN"),
+            max_body=count(env, "SOMA_MAX_BODY", cls.max_body, least=1),
+            quota_per_hour=count(env, "SOMA_QUOTA_PER_HOUR", cls.quota_per_hour),
+            public_requests_per_hour=count(
+                env, "SOMA_PUBLIC_REQUESTS_PER_HOUR", cls.public_requests_per_hour, least=1
+            ),
+            allowed_hosts=words(env, "SOMA_ALLOWED_HOSTS"),
+            trusted_proxies=_networks(env, "SOMA_TRUSTED_PROXIES"),
+            tls_cert=text(env, "SOMA_TLS_CERT"),
+            tls_key=text(env, "SOMA_TLS_KEY"),
+            agents_file=text(env, "SOMA_AGENTS"),
+            plugins=words(env, "SOMA_PLUGINS"),
+            plugin_timeout_s=number(env, "SOMA_PLUGIN_TIMEOUT_S", cls.plugin_timeout_s),
+            rates={
+                resource: number(env, f"SOMA_RATE_{resource.upper()}", rate)
+                for resource, rate in DEFAULT_RATES.items()
+            },
         )
 
 
-def _count(env: Mapping[str, str], name: str, default: int, least: int = 0) -> int:
-    text = env.get(name, "").strip() or str(default)
-    if not text.isdecimal() or int(text) < least:
-        raise invalid("setting", f"{name} is {quoted(text)}, not a whole number from {least}")
-    return int(text)
+def _bad(env: Env, name: str, wanted: str) -> Refusal:
+    return invalid("setting", f"{name} is {quoted(env[name])}, and must be {wanted}")
 
 
-def _list(env: Mapping[str, str], name: str) -> tuple[str, ...]:
-    return tuple(env.get(name, "").replace(",", " ").split())
+def text(env: Env, name: str) -> str:
+    return env.get(name, "").strip()
+
+
+def words(env: Env, name: str) -> tuple[str, ...]:
+    return tuple(text(env, name).replace(",", " ").split())
+
+
+def flag(env: Env, name: str) -> bool:
+    value = text(env, name).lower()
+    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+        raise _bad(env, name, "1 or 0")
+    return value in ("1", "true", "yes", "on")
+
+
+def count(env: Env, name: str, default: int, least: int = 0) -> int:
+    value = text(env, name) or str(default)
+    if not value.isdecimal() or not least <= int(value) <= 2**30:
+        raise _bad(env, name, f"a whole number from {least} to {2**30:,}")
+    return int(value)
+
+
+def number(env: Env, name: str, default: float) -> float:
+    try:
+        value = float(text(env, name) or default)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 1e9:
+        raise _bad(env, name, "a number from 0 to 1e9")
+    return value
+
+
+def _networks(env: Env, name: str) -> tuple[Network, ...]:
+    try:
+        return tuple(ipaddress.ip_network(word, strict=False) for word in words(env, name))
+    except ValueError:
+        raise _bad(env, name, "a list of IP addresses or networks") from None

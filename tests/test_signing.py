@@ -39,6 +39,12 @@ def test_all_forms_from_the_other_implementation_give_the_right_verdict(their_fo
 def test_a_hub_stores_the_other_implementations_envelopes_only_if_they_verify(
     their_forms, served, clock
 ):
+    # These verify, but break another rule.
+    unsound = {
+        "float_0.005": "amount",
+        "zero_values": "validity_window",
+        "mandate_unknown_rule_name": "rules",
+    }
     for case, text in their_forms:
         members = json.loads(text)
         if not members.get("signature"):
@@ -47,6 +53,8 @@ def test_a_hub_stores_the_other_implementations_envelopes_only_if_they_verify(
         reply = served.http.post("/v1/messages", content=text).json()
         if not case["verifies"]:
             assert not reply["ok"], case["name"]
+        elif case["name"] in unsound:
+            assert reply["rule"] == unsound[case["name"]], reply
         elif reply.get("code") != "duplicate":
             assert reply["ok"], (case["name"], reply)
             stored = served.http.get(f"/v1/envelopes/{reply['id']}").json()["envelope"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from soma.mapping import Descriptor, Field, enum_names, map_value, rules
 from soma.rpc import RPCS
 
-HAND_WRITTEN = "Envelope"
+HAND_WRITTEN = ("Envelope", "Mandate")
 HEADER = '''"""Generated from proto/soma/v1. Do not edit."""
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from soma.envelope import Envelope
+from soma.envelope import Envelope, Mandate
 '''
 
 
@@ -33,7 +33,7 @@ def source(comments: dict[str, str]) -> str:
 
 
 def _collect(message: Descriptor, found: dict[str, Descriptor]) -> None:
-    if message.name == HAND_WRITTEN or message.name in found:
+    if message.name in HAND_WRITTEN or message.name in found:
         return
     found[message.name] = message
     for field in message.fields:

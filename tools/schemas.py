@@ -54,6 +54,8 @@ class Definitions:
             return {"type": "string", "enum": list(enum_names(field.enum_type).values())}
         if rules(field).json_text:
             return {}
+        if rules(field).time:
+            return {"type": ["number", "string"]}
         if field.type in INTEGER_RANGES:
             return {"type": "integer"}
         if field.type == field.TYPE_BYTES:
@@ -85,8 +87,13 @@ def openapi(comments: dict[str, str]) -> Schema:
         "openapi": "3.1.0",
         "info": {"title": "Soma hub", "version": soma.__version__},
         "servers": [{"url": "http://127.0.0.1:8765"}],
+        "security": [{}, {"bearer": []}],
         "paths": paths,
-        "components": {"schemas": definitions.schemas, "responses": {"Refusal": refusal}},
+        "components": {
+            "schemas": definitions.schemas,
+            "responses": {"Refusal": refusal},
+            "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+        },
     }
 
 
@@ -116,6 +123,14 @@ def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
         body = request.fields_by_name.get(rpc.http_body)
         schema = definitions.refer(body.message_type if body else request)
         operation["requestBody"] = {"required": True, **_json(schema)}
+        operation["parameters"] = [
+            {
+                "name": header,
+                "in": "header",
+                "schema": definitions.member(request.fields_by_name[name]),
+            }
+            for name, header in rpc.http_headers.items()
+        ]
     else:
         operation["parameters"] = [
             {

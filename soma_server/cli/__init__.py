@@ -1,7 +1,13 @@
 """The `soma` command."""
 
-from soma_server.cli import hub, reading, work
+import importlib
+import pkgutil
+
 from soma_server.cli.app import main
 
-# Importing a module is what adds its commands.
-__all__ = ["hub", "main", "reading", "work"]
+__all__ = ["main"]
+
+# Importing a module is what adds its commands. Each imports what is heavy only when it runs.
+for _module in pkgutil.iter_modules(__path__):
+    if _module.name != "__main__":
+        importlib.import_module(f"{__name__}.{_module.name}")

@@ -15,25 +15,57 @@ TIMEOUT_S = 10.0
 PROBE_S = 2.0
 
 
-def running_url(home: Home) -> str | None:
-    """The URL of the hub that runs on this home. A killed hub leaves its address behind."""
+def running_hub(home: Home) -> dict[str, str] | None:
+    """Where the hub that runs on this home listens. A killed hub leaves its address behind."""
     try:
-        advertised = json.loads(home.address.read_bytes())
-        url: str = advertised["url"]
-        probe = http.client.HTTPConnection(Address.parse(url).authority, timeout=PROBE_S)
+        advertised: dict[str, str] = json.loads(home.address.read_bytes())
+        address = Address.parse(advertised["url"])
+        if address.secure:  # its certificate is for its public name
+            return None
+        probe = http.client.HTTPConnection(address.authority, timeout=PROBE_S)
         probe.request("GET", "/livez", headers={"Connection": "close"})
         with probe.getresponse() as reply:
-            return url if reply.getheader("soma-instance") == advertised["instance"] else None
+            return (
+                advertised if reply.getheader("soma-instance") == advertised["instance"] else None
+            )
     except (OSError, ValueError, http.client.HTTPException):
         return None
 
 
-def open_hub(key: Key | None = None) -> soma_client.Client:
-    """A client that closes with the command."""
-    if url := os.environ.get("SOMA_URL") or running_url(Home()):
-        client = soma_client.connect(url, timeout=TIMEOUT_S, key=key)
+def _is_among(url: str, hub: dict[str, str]) -> bool:
+    asked = Address.parse(url).authority.replace("localhost:", "127.0.0.1:")
+    return asked in (Address.parse(hub["url"]).authority, Address.parse(hub["grpc"]).authority)
+
+
+def find_hub() -> tuple[str | None, str | None]:
+    """The address of the hub, or None for the store itself, and the token to bring.
+
+    The home's operator token goes only to the hub that runs on that home, and only where
+    `SOMA_TOKEN` is not set at all.
+    """
+    home, url = Home(), os.environ.get("SOMA_URL") or None
+    token = os.environ["SOMA_TOKEN"].strip() if "SOMA_TOKEN" in os.environ else None
+    running = None if url and token is not None else running_hub(home)
+    if running and (url is None or _is_among(url, running)):
+        if token is None and running["profile"] == "local":
+            token = home.operator_token()
+        return url or running["url"], token
+    return url, token
+
+
+def own_key(agent: str | None) -> Key | None:
+    """The key that `soma keygen --agent` made for an agent, if it did."""
+    return Home().existing_key(agent) if agent else None
+
+
+def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
+    """A client that closes with the command. With an agent's key at hand, it acts as that agent."""
+    url, token = find_hub()
+    key = key or own_key(agent)
+    if url:
+        client = soma_client.connect(url, agent=agent, key=key, token=token, timeout=TIMEOUT_S)
     else:
         from soma_server.transports.embedded import Hub
 
-        client = Hub(key=key)
+        client = Hub(agent=agent, key=key, token=token)
     return click.get_current_context().with_resource(client)

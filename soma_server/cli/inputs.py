@@ -25,6 +25,13 @@ lease_token_option = click.option(
 )
 
 
+usage_option = click.option(
+    "--usage",
+    callback=lambda _, __, text: None if text is None else jsontext.parse(text, "--usage"),
+    help='What the attempt used, as JSON: {"tokens": 1200, "external_calls": 2}.',
+)
+
+
 def read_text(file: BinaryIO) -> str:
     name = getattr(file, "name", "<stdin>")
     if name == "<stdin>":

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from soma import money
 from soma.envelope import Envelope
 
 AS_JSON = "soma.json"
@@ -21,10 +22,13 @@ def wants_json() -> bool:
     return bool(click.get_current_context().meta.get(AS_JSON))
 
 
-def say(text: str, *, err: bool = False) -> None:
+def _escaped(text: str) -> str:
     # The escape is JSON's own, so JSON stays what it was.
-    safe = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
-    click.echo(safe, err=err)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(_escaped(text.replace("\r\n", "\n")), err=err)
 
 
 def _members(value: Any) -> dict[str, Any]:
@@ -34,8 +38,12 @@ def _members(value: Any) -> dict[str, Any]:
     return {name: member for name, member in named if member is not None}
 
 
+def json_text(value: Any, indent: int | None = None) -> str:
+    return _escaped(json.dumps(value, default=_members, ensure_ascii=False, indent=indent))
+
+
 def say_json(value: Any) -> None:
-    say(json.dumps(value, default=_members, ensure_ascii=False))
+    click.echo(json_text(value))
 
 
 def report(reply: Any, readable: Callable[[], str]) -> None:
@@ -58,7 +66,7 @@ def one_line(text: str, width: int = 60) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [list(header), *([" ".join(str(cell).split()) for cell in row] for row in rows)]
+    cells = [list(header), *([re.sub(r"\s", " ", str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join(
         "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
@@ -87,3 +95,11 @@ def value_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+def usd(amount: float | None) -> str:
+    return "" if amount is None else money.dollars(round(amount * money.NANO))
+
+
+def report_move(id: str, reply: Any) -> None:
+    report(reply, lambda: f"{id} is {reply.status}")

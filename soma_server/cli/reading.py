@@ -32,7 +32,7 @@ def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
 @click.option("--cursor", default="", help="With --follow, start after this item.")
 def inbox(agent: str, limit: int | None, follow: bool, cursor: str) -> None:
     """Show what an agent could claim. Reading consumes nothing."""
-    hub = open_hub()
+    hub = open_hub(agent)
     if not follow:
         items = hub.inbox(agent, limit=limit)
         output.report(
@@ -55,9 +55,10 @@ def inbox(agent: str, limit: int | None, follow: bool, cursor: str) -> None:
 
 @command()
 @click.argument("id")
-def show(id: str) -> None:
+@inputs.agent_option
+def show(id: str, agent: str | None) -> None:
     """Show an envelope, its result and its history."""
-    found = open_hub().get(id)
+    found = open_hub(agent).get(id)
     output.report(found, lambda: _describe(found))
 
 
@@ -71,13 +72,19 @@ def _describe(found: models.GetResponse) -> str:
             ("reason", found.reason),
             ("from", envelope.sender),
             ("to", envelope.to),
+            ("assigned to", envelope.assigned_to),
             ("claimed by", envelope.claimed_by),
             ("goal", envelope.goal),
             ("task", envelope.task),
             ("input", output.value_text(envelope.input)),
+            ("parent", envelope.parent_id),
+            ("mandate", envelope.mandate and jsontext.dumps(envelope.mandate.to_dict())),
+            ("spent", output.usd(found.budget.spent_usd or None)),
+            ("may spend", output.usd(found.budget.remaining_usd)),
             ("budget", f"{envelope.token_budget} tokens"),
             ("expires", output.moment(envelope.created_at + envelope.ttl_s)),
             ("signature", f"valid, by {key}" if found.signature_ok else "NOT VALID"),
+            ("receipt", found.receipt and f"signed by {found.receipt.agent}"),
             ("progress", output.value_text(found.progress)),
             ("result", output.value_text(envelope.result)),
         ]
@@ -97,9 +104,10 @@ def _describe(found: models.GetResponse) -> str:
 @click.option("--to", help="Only those addressed so.")
 @click.option("--sender", "--from", help="Only those from this agent.")
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
-def list_envelopes(**filters: Any) -> None:
+@inputs.agent_option
+def list_envelopes(agent: str | None, **filters: Any) -> None:
     """List envelopes, newest first."""
-    found = open_hub().list(**filters)
+    found = open_hub(agent).list(**filters)
     output.report(
         {"envelopes": found}, lambda: _envelope_table(found) if found else "No envelopes."
     )

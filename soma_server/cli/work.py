@@ -1,18 +1,22 @@
 """Commands that move work: send it, take it, end it and wait for it."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
-from soma import Envelope, Refusal, jsontext
+from soma import Envelope, Mandate, Refusal, jsontext
 from soma.lifecycle import State
+from soma.names import agent_name
 from soma.refusal import invalid
 from soma.v1 import models
-from soma_client.home import Home, read_key
+from soma_client.home import read_key
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
+
+_MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 
 
 @command()
@@ -27,26 +31,35 @@ from soma_server.cli.connection import open_hub
 @click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
 @click.option("--max-attempts", type=int, help="[default: 3]")
 @click.option("--visibility", help="private, shared or public.  [default: private]")
+@click.option("--parent", "parent_id", help="Delegate from this envelope, which the sender holds.")
+@inputs.lease_token_option
+@inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
+@click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
+@click.option("--max-calls", type=int, help="The most children and paid calls in the tree.")
+@click.option("--max-depth", type=int, help="The deepest that delegation may go.")
+@click.option("--payee", "allowed_payees", multiple=True, help="One who may be paid. Repeatable.")
+@click.option(
+    "--approve-over", "approve_over_usd", type=float, help="Hold children dearer than this."
+)
+@click.option("--price", "price_usdc", type=float, help="The most that the sender will pay.")
+@click.option("--cost", "cost_usdc", type=float, help="The exact charge.")
 @click.option("--id", help="An id of your own. Sending it again is harmless.")
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
-def send(file: BinaryIO | None, key: Path | None, wait: bool, **options: Any) -> None:
+def send(
+    file: BinaryIO | None, key: Path | None, wait: bool, lease_token: str | None, **options: Any
+) -> None:
     """Send an envelope, and print its id.
 
     It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
-    members = jsontext.parse_document(inputs.read_text(file), "the envelope") if file else {}
-    if not isinstance(members, dict):
-        raise invalid("type", "the envelope must be a JSON object")
-    if options["input"] is not None:
-        options["input"] = jsontext.parse(options["input"], "--input")
-    members |= {name: value for name, value in options.items() if value not in (None, ())}
-    if members.get("sender") is None and not members.get("signature"):
-        members["sender"] = inputs.default_agent()
-    envelope = Envelope.from_dict(members)
-    hub = open_hub(read_key(key) if key else Home().existing_key(envelope.sender))
-    sent = hub.send(envelope)
+    envelope = _envelope(file, options)
+    sender = None if envelope.leaves_to_hub("sender") else envelope.sender
+    if sender:
+        agent_name("sender", sender)
+    hub = open_hub(sender, read_key(key) if key else None)
+    sent = hub.send(envelope, lease_token=lease_token)
     if not output.wants_json() or wait:
         for warning in sent.warnings:
             output.say(f"warning: {warning}", err=True)
@@ -57,6 +70,22 @@ def send(file: BinaryIO | None, key: Path | None, wait: bool, **options: Any) ->
         output.report(sent, lambda: sent.id)
 
 
+def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
+    members = jsontext.parse_document(inputs.read_text(file), "the envelope") if file else {}
+    if not isinstance(members, dict):
+        raise invalid("type", "the envelope must be a JSON object")
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    for name in given.keys() & {"input", "mandate"}:
+        given[name] = jsontext.parse(given[name], f"--{name}")
+    limits = {name: given.pop(name) for name in given.keys() & _MANDATE_MEMBERS}
+    members |= given
+    if limits and isinstance(mandate := members.get("mandate") or {}, dict):
+        members["mandate"] = mandate | limits
+    if members.get("sender") is None and not members.get("signature"):
+        members["sender"] = inputs.default_agent()
+    return Envelope.from_dict(members)
+
+
 @command()
 @click.argument("id", required=False)
 @inputs.required_agent_option
@@ -65,7 +94,7 @@ def send(file: BinaryIO | None, key: Path | None, wait: bool, **options: Any) ->
 @click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
 def claim(id: str | None, agent: str, **options: Any) -> None:
     """Claim the envelope ID, or the oldest, and print its context."""
-    claimed = open_hub().claim(id, agent, **options)
+    claimed = open_hub(agent).claim(id, agent, **options)
     if claimed is None:
         output.report({}, lambda: f"No work waits for {agent}.")
         return
@@ -76,6 +105,8 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
         ("attempt", lease.attempt),
         ("lease token", lease.token),
         ("until", output.moment(lease.expires_at)),
+        ("may spend", output.usd(claimed.budget.remaining_usd)),
+        ("children", ", ".join(f"{child.id} ({child.status})" for child in claimed.children)),
         ("input", output.value_text(claimed.envelope.input)),
     ]
     output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")
@@ -89,7 +120,7 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
 @click.option("--progress", help="A note that `soma show` prints.")
 def heartbeat(id: str, **options: Any) -> None:
     """Renew the lease on an envelope."""
-    renewed = open_hub().heartbeat(id, **options)
+    renewed = open_hub(options["agent"]).heartbeat(id, **options)
     output.report(renewed, lambda: f"{id} is held until {output.moment(renewed.lease.expires_at)}")
 
 
@@ -112,10 +143,11 @@ def _result_from(result: str | None, text: str | None) -> Any:
 @inputs.text_option("text", 'The result as text, stored as {"text": ...}.')
 @inputs.agent_option
 @inputs.lease_token_option
+@inputs.usage_option
 def complete(id: str, result: str | None, text: str | None, **options: Any) -> None:
     """Record the result of an envelope."""
     value = _result_from(result, text)
-    _report_move(id, open_hub().complete(id, value, **options))
+    output.report_move(id, open_hub(options["agent"]).complete(id, value, **options))
 
 
 @command()
@@ -125,9 +157,10 @@ def complete(id: str, result: str | None, text: str | None, **options: Any) -> N
 @click.option("--final", is_flag=True, help="Do not try again.")
 @inputs.agent_option
 @inputs.lease_token_option
+@inputs.usage_option
 def fail(id: str, reason: str | None, **options: Any) -> None:
     """End an attempt without a result."""
-    _report_move(id, open_hub().fail(id, reason or "", **options))
+    output.report_move(id, open_hub(options["agent"]).fail(id, reason or "", **options))
 
 
 @command()
@@ -137,7 +170,7 @@ def fail(id: str, reason: str | None, **options: Any) -> None:
 @inputs.lease_token_option
 def decline(id: str, reason: str | None, **options: Any) -> None:
     """Turn an envelope down."""
-    _report_move(id, open_hub().decline(id, reason or "", **options))
+    output.report_move(id, open_hub(options["agent"]).decline(id, reason or "", **options))
 
 
 @command()
@@ -146,22 +179,19 @@ def decline(id: str, reason: str | None, **options: Any) -> None:
 @inputs.agent_option
 def cancel(id: str, reason: str | None, agent: str | None) -> None:
     """Withdraw an envelope."""
-    _report_move(id, open_hub().cancel(id, reason or "", agent))
+    output.report_move(id, open_hub(agent).cancel(id, reason or "", agent))
 
 
 @command()
 @click.argument("id")
 @click.option("--timeout", type=click.FloatRange(0), help="Give up after this many seconds.")
-def wait(id: str, timeout: float | None) -> None:
+@inputs.agent_option
+def wait(id: str, timeout: float | None, agent: str | None) -> None:
     """Wait until an envelope closes, and print its result.
 
     Exits with 1 if it closed without one, and with 3 if the time ran out.
     """
-    _report_outcome(open_hub().wait(id, timeout))
-
-
-def _report_move(id: str, reply: Any) -> None:
-    output.report(reply, lambda: f"{id} is {reply.status}")
+    _report_outcome(open_hub(agent).wait(id, timeout))
 
 
 def _report_outcome(closed: models.GetResponse) -> None:

@@ -1,13 +1,16 @@
 """The records that one transaction reads and changes, written together at its end."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from soma import leases
+from soma.agents import Agent
 from soma.lifecycle import CLOSED, State
 from soma.names import ANYONE
-from soma.record import Record
+from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
+from soma_server.service.calls import Call, Wait
 from soma_server.service.node import Node
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
@@ -30,6 +33,22 @@ def closing_of(id: str) -> Hashable:
     return ("closed", id)
 
 
+def unswept(call: Call[Any]) -> Wait:
+    """For a call whose answer must not miss a move that is due."""
+    call.wait_until = math.inf
+    return Wait((SWEPT,))
+
+
+MoveHook = Callable[["Batch", Record, list[Event]], None]
+_MOVE_HOOKS: list[MoveHook] = []
+
+
+def after_moves(hook: MoveHook) -> MoveHook:
+    """Has `hook` follow every record's new events, in their transaction. It must not refuse."""
+    _MOVE_HOOKS.append(hook)
+    return hook
+
+
 class Batch:
     def __init__(self, node: Node, tx: Transaction) -> None:
         self.node = node
@@ -49,7 +68,8 @@ class Batch:
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
         self._parts: dict[Any, Any] = {}
-        self._last_seen: dict[str, float | None] = {}
+        self._agents: dict[str, Agent] = {}
+        self._at_end: list[Callable[[], None]] = []
 
     def part(self, kind: Callable[["Batch"], Part]) -> Part:
         """A capability's own state for this batch, made on first use."""
@@ -57,6 +77,15 @@ class Batch:
         if part is None:
             part = self._parts[kind] = kind(self)
         return part
+
+    def at_end(self, write: Callable[[], None]) -> None:
+        """Has a part write what it has gathered, just before the commit."""
+        self._at_end.append(write)
+
+    def finish(self) -> None:
+        self.flush()
+        for write in self._at_end:
+            write()
 
     def catch_up(self, seen_seq: int) -> None:
         """Touches the topics of what other processes wrote after `seen_seq`."""
@@ -105,15 +134,18 @@ class Batch:
         return read
 
     def _remember(self, record: Record) -> bool:
-        """Returns whether the record is overdue for a move."""
+        """Returns whether the record may be overdue for a move."""
         self._records[record.id] = record
         self._stored[record.seq] = (record.status, record.mailbox)
         due = record.due_at
-        return due is not None and due <= self.now
+        return record.parent_id is not None or (due is not None and due <= self.now)
 
     def _settle(self, record: Record) -> None:
+        if record.parent_id is not None:
+            self.find(record.parent_id)  # whose own overdue end would cancel this one
         leases.settle(record, self.now)
-        self.save(record)
+        if record.events:
+            self.save(record)
 
     def add(self, record: Record) -> None:
         """Takes in a new record, which has its first event."""
@@ -126,28 +158,38 @@ class Batch:
         self._unsaved[record.seq] = record
         if not record.events:
             return
-        for event in record.events:
+        events, record.events = record.events, []
+        for event in events:
             self.last_seq += 1
             self._events.append((self.last_seq, record.seq, self.now, *event))
-        record.events.clear()
         if record.ready:
             record.position = self.last_seq
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
         elif record.closed:
             self.touched.add(closing_of(record.id))
+        for hook in _MOVE_HOOKS:
+            hook(self, record, events)
 
-    def has_seen(self, agent: str) -> bool:
-        if agent not in self._last_seen:
-            self._last_seen[agent] = self.tx.agents.last_seen(agent)
-        return self._last_seen[agent] is not None
+    def agent(self, name: str) -> Agent:
+        agent = self._agents.get(name)
+        if agent is None:
+            agent = self._agents[name] = self.tx.agents.get(name)
+        return agent
 
-    def saw(self, agent: str) -> None:
+    def register(self, agent: Agent) -> None:
+        self._agents[agent.name] = agent
+        self.tx.agents.register(agent)
+        # What it may claim can have changed.
+        self.arrivals += 1
+        self.touched.add(work_in(agent.name))
+
+    def saw(self, name: str) -> None:
         """Notes that an agent acted, coarsely enough that reads seldom write."""
-        self.has_seen(agent)
-        if abs(self.now - (self._last_seen[agent] or 0)) > SEEN_PRECISION_S:
-            self._last_seen[agent] = self.now
-            self.tx.agents.saw([(agent, self.now)])
+        agent = self.agent(name)
+        if abs(self.now - (agent.last_seen or 0)) > SEEN_PRECISION_S:
+            agent.last_seen = self.now
+            self.tx.agents.saw(name, self.now)
 
     def flush(self) -> None:
         """Writes what has changed, so that queries see it."""

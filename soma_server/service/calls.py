@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from soma.refusal import Refusal
 from soma.rpc import RPCS, Rpc
 from soma_server.service.node import Node
 
@@ -11,6 +12,25 @@ if TYPE_CHECKING:
     from soma_server.service.batch import Batch
 
 Request = TypeVar("Request")
+Answer = TypeVar("Answer")
+
+
+class Credential(NamedTuple):
+    """What a door knows of a caller."""
+
+    token: str = ""
+    address: str = ""
+    # It opened the store itself.
+    embedded: bool = False
+    # A later page of a subscription, which is no new request.
+    continuing: bool = False
+
+
+class Caller(NamedTuple):
+    """The operator, the agent that a token names, or with neither a stranger."""
+
+    operator: bool = False
+    name: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -21,15 +41,39 @@ class Call(Generic[Request]):
     reply: Callable[[list["Call[Any]"]], None]
     # The door's own.
     tag: Any = None
+    credential: Credential = Credential()
 
     # What the handler's `prepare` returned.
     prepared: Any = None
+    # Set by the access rule: who calls, and under which folded name they act.
+    caller: Caller = Caller()
+    agent: str = ""
     # A response or a `Refusal`, once it is answered.
     outcome: Any = None
     # On the monotonic clock.
     wait_until: float = 0.0
     may_wait: bool = False
     abandoned: bool = False
+    answers: dict[Hashable, Any] | None = None
+
+    def ask(self, question: Hashable, work: Callable[[], Answer]) -> Answer:
+        """What `work`, which may be slow, returns or refuses.
+
+        The first time, this ends the handler. `work` runs outside any transaction, and the call is
+        then decided again from the start. So a handler asks before it changes anything.
+        """
+        if self.answers is None or question not in self.answers:
+            raise Question(question, work)
+        answer: Answer = self.answers[question]
+        if isinstance(answer, Refusal):
+            raise answer
+        return answer
+
+
+class Question(Exception):
+    def __init__(self, key: Hashable, work: Callable[[], Any]) -> None:
+        self.key = key
+        self.work = work
 
 
 @dataclass(slots=True)
@@ -43,22 +87,26 @@ class Wait:
 
 @dataclass(slots=True)
 class Later:
-    """A handler's "after the commit, off the writer's thread". `work` returns the response."""
+    """A handler's "after the commit, on another thread". `work` returns the response."""
 
     work: Callable[[], Any]
 
 
 Decide = Callable[["Batch", Call[Any]], Any]
+Step = Callable[["Batch", Call[Any]], None]
 
 
 @dataclass(frozen=True, slots=True)
 class Handler:
     # Runs in the transaction, in order. It must refuse before it changes anything, and be quick.
     decide: Decide
+    # One of the rules in `access`. Without one, every call is refused.
+    access: Step | None
     # Runs before the transaction: whatever can be checked or worked out without the store.
     prepare: Callable[[Node, Any], Any] | None
     # Names the rows that `decide` will want, so that the batch reads them together.
-    announce: Callable[["Batch", Call[Any]], None] | None
+    announce: Step | None
+    writes: bool
 
 
 HANDLERS: dict[Rpc, Handler] = {}
@@ -66,14 +114,18 @@ HANDLERS: dict[Rpc, Handler] = {}
 
 def handles(
     name: str,
+    access: Step | None = None,
     *,
     prepare: Callable[[Node, Any], Any] | None = None,
-    announce: Callable[["Batch", Call[Any]], None] | None = None,
+    announce: Step | None = None,
+    writes: bool | None = None,
 ) -> Callable[[Decide], Decide]:
-    """Makes a function the handler of the RPC `name`."""
+    """Makes a function the handler of the RPC `name`. A POST `writes` unless it says otherwise."""
+    rpc = RPCS[name]
 
     def register(decide: Decide) -> Decide:
-        HANDLERS[RPCS[name]] = Handler(decide, prepare, announce)
+        writing = rpc.http_method != "GET" if writes is None else writes
+        HANDLERS[rpc] = Handler(decide, access, prepare, announce, writing)
         return decide
 
     return register

@@ -13,10 +13,11 @@ from typing import Any
 
 from soma import limits
 from soma.refusal import SHUTDOWN, Code, Refusal, invalid, too_large
+from soma_server.pool import Pool
+from soma_server.service import access
 from soma_server.service.batch import Batch
-from soma_server.service.calls import HANDLERS, Call, Later, Wait
+from soma_server.service.calls import HANDLERS, Call, Later, Question, Wait
 from soma_server.service.node import Node
-from soma_server.service.pool import Pool
 from soma_server.service.waiters import Waiters
 from soma_server.store.driver import StoreError
 
@@ -62,7 +63,8 @@ class Engine:
         self._seen_seq = 0
         self._behind = False
         self._committed_at = 0.0
-        self._pool = Pool("soma-later", 4)
+        self._pool = Pool("soma-later", 16)
+        self._askers = Pool("soma-ask", 128)
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="soma-engine", daemon=True)
         self._thread.start()
@@ -81,14 +83,16 @@ class Engine:
             except Exception as error:
                 call.outcome = refusal_for(error)
                 refused.append(call)
-        with self._gate:
-            taken = self._open
-            if taken:
-                self._intake += accepted
         if refused:
             _answer(refused)
-        if not taken:
-            _refuse(accepted, stopping())
+        self._take_in(accepted)
+
+    def _take_in(self, calls: Calls) -> None:
+        with self._gate:
+            if self._open:
+                self._intake += calls
+                return
+        _refuse(calls, stopping())
 
     def drive(self) -> None:
         """Runs one batch on this thread, unless another thread is running one."""
@@ -118,6 +122,7 @@ class Engine:
 
     def _prepare(self, call: Call[Any]) -> None:
         rpc, request = call.rpc, call.request
+        access.admit(self.node, call)
         if request.ByteSize() > self.node.settings.max_body:
             raise too_large(f"the request to {rpc.name}", self.node.settings.max_body)
         for member in rpc.required:
@@ -141,7 +146,8 @@ class Engine:
         with self._turn:
             _refuse(self._waiters.take_overdue(math.inf), stopping())
             self._pool.close()
-            self.node.store.close()
+            self._askers.close()
+            self.node.close()
 
     def _step(self) -> None:
         calls = []
@@ -174,7 +180,7 @@ class Engine:
             with self.node.store.write() as tx:
                 batch = Batch(self.node, tx)
                 self._decide_all(batch, calls, decided)
-                batch.flush()
+                batch.finish()
         except Exception as error:
             self._recover(list(decided), error)
             return True
@@ -188,6 +194,8 @@ class Engine:
         for call in decided:
             if isinstance(call.outcome, Later):
                 self._pool.submit(partial(_finish, call))
+            elif isinstance(call.outcome, Question):
+                self._askers.submit(partial(self._ask, call, call.outcome))
             elif not isinstance(call.outcome, Wait):
                 answered.append(call)
         _answer(answered)
@@ -213,17 +221,29 @@ class Engine:
 
     def _decide(self, batch: Batch, call: Call[Any]) -> bool:
         """Returns false if the call waits."""
-        call.may_wait = call.wait_until > 0 and call.wait_until > time.monotonic()
+        if call.wait_until:
+            call.may_wait = time.monotonic() < call.wait_until < math.inf
+        handler = HANDLERS[call.rpc]
         try:
-            call.outcome = None if call.abandoned else HANDLERS[call.rpc].decide(batch, call)
-        except Refusal as refusal:
-            call.outcome = refusal.with_traceback(None)
+            access.authorize(batch, call, handler)
+            call.outcome = None if call.abandoned else handler.decide(batch, call)
+        except (Refusal, Question) as interruption:
+            call.outcome = interruption.with_traceback(None)
         if isinstance(call.outcome, Wait):
             self._waiters.add(call, call.outcome)
             return False
         if call.wait_until:
             self._waiters.remove(call)
         return True
+
+    def _ask(self, call: Call[Any], question: Question) -> None:
+        try:
+            answer = question.work()
+        except Exception as error:
+            answer = refusal_for(error)
+        call.answers = {**(call.answers or {}), question.key: answer}
+        self._take_in([call])
+        self._bell.put(None)
 
     def _recover(self, calls: Calls, error: Exception) -> None:
         """Nothing was written. A call that meets a bug must not take its neighbours with it."""

@@ -1,24 +1,25 @@
 """The inbox: what an agent could claim. A subscription is this read, repeated from its cursor."""
 
-from soma.names import agent_name
 from soma.v1 import work_pb2 as pb
-from soma_server.service import views
-from soma_server.service.batch import Batch
+from soma_server.service import access, signatures, views
+from soma_server.service.batch import Batch, unswept
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.node import Node
 from soma_server.service.picking import offered, topics_of
 
 
-def _check(node: Node, request: pb.ListInboxRequest) -> tuple[str, int, int]:
-    agent = agent_name("agent", request.agent)
-    return agent, views.page_start(request.cursor, 0), views.page_limit(request)
+def _check(node: Node, request: pb.ListInboxRequest) -> tuple[int, int]:
+    return views.page_start(request.cursor, 0), views.page_limit(request)
 
 
-@handles("list_inbox", prepare=_check)
+@handles("list_inbox", access.agent, prepare=_check)
 def list_inbox(
     batch: Batch, call: Call[pb.ListInboxRequest]
 ) -> pb.ListInboxResponse | Wait | Later:
-    agent, after, limit = call.prepared
+    if not batch.swept and not call.request.wait_s:
+        return unswept(call)
+    agent, node = call.agent, batch.node
+    after, limit = call.prepared
     if after > batch.last_seq:
         after = 0  # from another store, or from before a restore: better twice than never
     batch.saw(agent)
@@ -35,11 +36,11 @@ def list_inbox(
         views.fill_context(item.context, item.envelope, record)
         size += 2 * len(body)
     if page.items:
-        return Later(lambda: _verified(page))
+        return Later(lambda: _verified(node, page))
     return Wait(topics_of(agent)) if call.may_wait else page
 
 
-def _verified(page: pb.ListInboxResponse) -> pb.ListInboxResponse:
+def _verified(node: Node, page: pb.ListInboxResponse) -> pb.ListInboxResponse:
     for item in page.items:
-        item.signature_ok = views.verifies(item.envelope)
+        item.signature_ok = signatures.verifies(node, item.envelope)
     return page

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
 
 from soma.signing import Key
 from soma_client.home import Home
-from soma_server.settings import Settings
+from soma_server.plugins import Plugins
+from soma_server.settings import Profile, Settings
 from soma_server.store import Store
 from soma_server.store.sqlite import SqliteStore
+
+Part = TypeVar("Part")
 
 
 @dataclass
@@ -19,6 +22,10 @@ class Node:
     store: Store
     key: Key
     clock: Callable[[], float]
+    plugins: Plugins
+    # Empty where nobody is the operator.
+    operator_tokens: tuple[str, ...]
+    _parts: dict[Any, Any] = field(default_factory=dict)
 
     @classmethod
     def open(
@@ -26,4 +33,21 @@ class Node:
     ) -> Self:
         settings = settings or Settings.from_env()
         home.make()
-        return cls(home, settings, SqliteStore(home.store), home.key(), clock)
+        store = SqliteStore(home.store)
+        tokens = (
+            [settings.token] if settings.token and settings.profile is not Profile.PUBLIC else []
+        )
+        if settings.profile is Profile.LOCAL:
+            tokens.append(home.operator_token())
+        return cls(home, settings, store, home.key(), clock, Plugins(settings), tuple(tokens))
+
+    def part(self, kind: Callable[["Node"], Part]) -> Part:
+        """A capability's own state in this process, made on first use."""
+        if kind not in self._parts:
+            self._parts.setdefault(kind, kind(self))
+        part: Part = self._parts[kind]
+        return part
+
+    def close(self) -> None:
+        self.plugins.close()
+        self.store.close()

@@ -1,13 +1,15 @@
 """Finds the work that an agent may take, reading the store once for many claims."""
 
 import heapq
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 
+from soma import router
 from soma.lifecycle import State
 from soma.names import ANYONE
 from soma.record import Record
+from soma.refusal import Refusal
+from soma_server.service import tree
 from soma_server.service.batch import Batch, work_in
 
 MAX_READ = 1000
@@ -15,6 +17,29 @@ MAX_READ = 1000
 
 def topics_of(agent: str) -> tuple[Hashable, ...]:
     return work_in(agent), work_in(ANYONE)
+
+
+def check_terms(batch: Batch, record: Record, name: str) -> None:
+    """Refuses an agent that the router's filters exclude, or whose price cannot be reserved."""
+    if record.ledger is None:
+        return
+    agent, ledgers = batch.agent(name), tree.chain(batch, record)
+    if record.addressee == ANYONE:
+        router.check_able(agent, ledgers)
+    elif not record.ledger.price:
+        router.check_price(router.price_of(agent, record.ledger), ledgers)
+
+
+def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
+    if not record.ready or agent in record.declined_by:
+        return False
+    if record.mailbox != agent and record.addressee != ANYONE:
+        return False
+    try:
+        check_terms(batch, record, agent)
+    except Refusal:
+        return False
+    return True
 
 
 def offered(
@@ -38,9 +63,10 @@ def offered(
             start, size = place(page[-1]), min(2 * size, MAX_READ)
 
     batch.flush()
-    for stored in heapq.merge(scan(agent), scan(ANYONE), key=place):
+    lanes = [lane for lane in batch.tx.queue.lanes() if router.may_enter(batch.agent(agent), lane)]
+    for stored in heapq.merge(*map(scan, [agent, *lanes]), key=place) if lanes else scan(agent):
         record = batch.adopt(stored)
-        if record.ready and agent not in record.declined_by:
+        if is_open_to(batch, record, agent):
             yield record
 
 
@@ -49,15 +75,15 @@ class Picker:
 
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._expected = Counter[str]()
+        self._expected = 0
         self._unread_tokens: set[str] = set()
         self._read_tokens: set[str] = set()
         self._leased: dict[tuple[str | None, str | None], Record] = {}
         # For each agent: the batch's arrivals when its offers were read, and those offers.
         self._offers: dict[str, tuple[int, Iterator[Record]]] = {}
 
-    def expect(self, agent: str, token: str) -> None:
-        self._expected[agent] += 1
+    def expect(self, token: str) -> None:
+        self._expected += 1
         self._unread_tokens.add(token)
 
     def leased(self, agent: str, token: str) -> Record | None:
@@ -80,7 +106,8 @@ class Picker:
         read_at, offers = self._offers.get(agent, (-1, iter(())))
         record = next(offers, None)
         if record is None and read_at != batch.arrivals:
-            wanted = self._expected[agent] or 1
+            # A pool's claims are most of a batch. Many agents' would each read too much.
+            wanted = max(1, self._expected) if len(self._offers) < 2 else 2
             offers = offered(batch, agent, batch.tx.queue.oldest, "seq", 0, wanted)
             self._offers[agent] = (batch.arrivals, offers)
             record = next(offers, None)

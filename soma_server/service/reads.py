@@ -1,61 +1,64 @@
-"""Get, list, verify, stats and health."""
+"""Get, list, stats and health."""
 
-import math
-from collections.abc import Callable
-from typing import Any
+import heapq
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 import soma
-from soma import jsontext, signing
 from soma.lifecycle import Move, State
-from soma.mapping import enum_names, to_json
+from soma.mapping import enum_names
 from soma.names import ANYONE, address
 from soma.record import Record
-from soma.refusal import Refusal
+from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import views
-from soma_server.service.batch import SWEPT, Batch, closing_of
+from soma_server.service import access, signatures, tree, views
+from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
-from soma_server.store import Transaction
+from soma_server.service.reputation import Receipts
+from soma_server.service.snapshot import Snapshot, from_snapshot
 from soma_server.store.queue import StoredEvent
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
+# A page ends early after passing over so many envelopes that its caller may not read.
+MOST_PASSED_OVER = 10_000
+BUILT_IN = {
+    "signer": "ed25519",
+    "mandate": "rules",
+    "meter": "rates",
+    "memory": "fts5",
+    "anchor": "local",
+}
 
 
-def from_snapshot(
-    batch: Batch, call: Call[Any], read: Callable[[Transaction], Any]
-) -> Later | Wait:
-    """Answers from the store as this batch leaves it, once every due move has been made."""
-    if not batch.swept:
-        call.wait_until = math.inf
-        return Wait((SWEPT,))
-    store = batch.node.store
-
-    def work() -> Any:
-        with store.read() as tx:
-            return read(tx)
-
-    return Later(work)
-
-
-@handles("get", announce=by_id)
-def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait:
-    record = batch.record(call.request.id)
+@handles("get", access.reader, announce=by_id)
+def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Later:
+    record, node = batch.record(call.request.id), batch.node
     if call.may_wait and not record.closed:
         return Wait((closing_of(record.id),))
     batch.flush()
     history = batch.tx.queue.history(record)
     response = pb.GetResponse(
-        attempts=record.attempt, progress=record.progress, reason=_why_closed(record, history)
+        attempts=record.attempt,
+        progress=record.progress,
+        reason=_why_closed(record, history),
+        receipt=batch.part(Receipts).of(record) if record.status is State.DONE else None,
     )
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
-    response.signature_ok = views.verifies(response.envelope)
+    tree.fill_budget(response.budget, batch, record)
     for event in history:
         members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}
         del members["envelope"]
         response.history.add(**members)
-    return response
+
+    def verified() -> pb.GetResponse:
+        response.signature_ok = signatures.verifies(node, response.envelope)
+        return response
+
+    slow = signatures.needs_plugin(node, response.envelope.signature.algorithm)
+    return Later(verified) if slow else verified()
 
 
 def _why_closed(record: Record, history: list[StoredEvent]) -> str:
@@ -71,6 +74,8 @@ def _why_closed(record: Record, history: list[StoredEvent]) -> str:
 
 
 def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
+    if request.HasField("status") and request.status not in _STATUS_NAMES:
+        raise invalid("type", f"status cannot be {request.status}, which names no state")
     filters = {
         "status": _STATUS_NAMES.get(request.status, ""),
         "recipient": request.to and address("to", request.to),
@@ -79,66 +84,67 @@ def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str
     return views.page_start(request.cursor, 2**62), views.page_limit(request), filters
 
 
-@handles("list", prepare=_check_list)
+def _newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> Iterator[Record]:
+    while page := view.tx.queue.newest(before, size, **filters):
+        yield from page
+        before = page[-1].seq
+
+
+@handles("list", access.anyone, prepare=_check_list)
 def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
     before, limit, filters = call.prepared
+    me = call.caller.name
+    sources = [filters]
+    if me and not filters["recipient"] and not filters["sender"]:
+        # An agent's own work, from the indexes and not by passing over everyone else's.
+        mine = [{"sender": me}, {"recipient": me}, {"recipient": ANYONE}]
+        sources = [filters | source for source in mine]
 
-    def read(tx: Transaction) -> pb.ListResponse:
+    def read(view: Snapshot) -> pb.ListResponse:
         page = pb.ListResponse(cursor=call.request.cursor)
-        size = 0
-        for record in tx.queue.newest(before, limit + 1, **filters):
-            if len(page.envelopes) == limit or size > views.PAGE_BYTES:
+        size = passed_over = 0
+        by_seq = attrgetter("seq")
+        scans = [_newest(view, before, limit + 1, source) for source in sources]
+        for _, (record, *_) in groupby(heapq.merge(*scans, key=by_seq, reverse=True), by_seq):
+            full = len(page.envelopes) == limit or size > views.PAGE_BYTES
+            if full or passed_over == MOST_PASSED_OVER:
                 page.more = True
                 break
-            body = tx.queue.body(record)
-            views.fill_envelope(page.envelopes.add(), record, body)
             page.cursor = str(record.seq)
-            size += len(body) + len(record.result or "")
+            if access.may_read(view, call.caller, record):
+                body = view.tx.queue.body(record)
+                views.fill_envelope(page.envelopes.add(), record, body)
+                size += len(body) + len(record.result or "")
+            else:
+                passed_over += 1
         return page
 
     return from_snapshot(batch, call, read)
 
 
-def _check_signature(node: Node, request: pb.VerifyRequest) -> tuple[bool, str, Any]:
-    try:
-        if request.HasField("typed_envelope"):
-            request.typed_envelope.ClearField("result")
-            request.typed_envelope.ClearField("routing")
-            if request.typed_envelope.HasField("input"):
-                jsontext.parse(request.typed_envelope.input, "input")
-            members = to_json(request.typed_envelope)
-        else:
-            members = jsontext.parse_document(request.envelope or "null", "envelope")
-        if isinstance(members, str):  # JSON text inside a JSON body
-            members = jsontext.parse_document(members, "envelope")
-    except Refusal as refusal:
-        return False, refusal.reason, None
-    return *signing.verify(members), members
-
-
-@handles("verify", prepare=_check_signature)
-def verify(batch: Batch, call: Call[pb.VerifyRequest]) -> pb.VerifyResponse:
-    ok, reason, members = call.prepared
-    ours = ok and members["signature"]["public_key"] == batch.node.key.public_key
-    return pb.VerifyResponse(
-        ok=ok, reason=reason, origin=pb.ORIGIN_HUB if ours else pb.ORIGIN_UNKNOWN
-    )
-
-
-@handles("stats")
+@handles("stats", access.anyone)
 def stats(batch: Batch, call: Call[pb.StatsRequest]) -> Later | Wait:
-    def read(tx: Transaction) -> pb.StatsResponse:
+    def read(view: Snapshot) -> pb.StatsResponse:
         counts = pb.StatsResponse(by_status=dict.fromkeys(State, 0))
-        for status, mailbox, count in tx.queue.tallies():
+        for status, mailbox, count in view.tx.queue.tallies():
             counts.envelopes += count
             counts.by_status[status] += count
-            if status == State.QUEUED:
-                counts.queued[ANYONE if mailbox.startswith(ANYONE) else mailbox] += count
+            name = ANYONE if mailbox.startswith(ANYONE) else mailbox
+            if status == State.QUEUED and (name == ANYONE or call.caller.name in ("", name)):
+                counts.queued[name] += count
         return counts
 
     return from_snapshot(batch, call, read)
 
 
-@handles("health")
+@handles("health", access.anyone)
 def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
-    return pb.HealthResponse(version=soma.__version__, public_key=batch.node.key.public_key)
+    node = batch.node
+    plugged = {kind: node.plugins.name(kind) for kind in node.plugins.parts}
+    return pb.HealthResponse(
+        version=soma.__version__,
+        public_key=node.key.public_key,
+        profile=node.settings.profile,
+        problems=node.plugins.problems,
+        components={**BUILT_IN, **plugged, "plugins": list(dict.fromkeys(plugged.values()))},
+    )

@@ -1,11 +1,14 @@
 """Send: check, sign and queue an envelope."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from soma import admission, canonical, jsontext, signing
+from soma import admission, canonical, jsontext, leases, signing
+from soma.budget import Ledger
 from soma.envelope import new_id
 from soma.lifecycle import Move, State
 from soma.mapping import enum_names, to_json
@@ -13,32 +16,45 @@ from soma.names import ANYONE, fold
 from soma.record import DEFAULT_MAX_ATTEMPTS, Event, Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
+from soma_server.service import access, policy, reputation, signatures, tree
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
+from soma_server.service.quota import Quota
+from soma_server.settings import Profile
 
 _HUB_OWNED = canonical.UNSIGNED_MEMBERS - {"signature"}
-_VISIBILITIES = {name: n for n, name in enum_names(envelope_pb2.Visibility.DESCRIPTOR).items()}
+_VISIBILITIES: dict[str, Any] = {
+    name: n for n, name in enum_names(envelope_pb2.Visibility.DESCRIPTOR).items()
+}
 LONG_TTL_S = 30 * 86_400
+
+Send = Call[work_pb2.SendRequest]
 
 
 @dataclass(slots=True)
-class Admitted:
-    """An envelope that is well formed and signed."""
+class Draft:
+    """An envelope that is well formed."""
 
+    stated: dict[str, Any]
+    # What a signature covers.
     members: dict[str, Any]
-    body: bytes
-    algorithm: str
     hot_tokens: int
-    dated_by_hub: bool
+    # Folded. Empty where the hub is to fill it in.
+    sender: str
+    parent_id: str | None
+    signature: dict[str, str] | None
+    # The canonical form of a signed one, and the key if that is Ed25519 and has verified.
+    content: bytes = b""
+    proven_key: str = ""
 
 
-def admit(node: Node, request: work_pb2.SendRequest) -> Admitted:
-    envelope = request.envelope
-    stated = _stated_members(envelope)
+def _draft(node: Node, request: work_pb2.SendRequest) -> Draft:
+    stated = _stated_members(request.envelope)
     signature = stated.get("signature")
-    signed = bool(signature and signature["signature"])
-    if signed and not ("id" in stated and "created_at" in stated):
+    if signature and not any(signature.values()):
+        signature = None
+    if signature and not ("id" in stated and "created_at" in stated):
         raise invalid("signature", "a signed envelope must state its id and created_at")
 
     now = node.clock()
@@ -47,23 +63,23 @@ def admit(node: Node, request: work_pb2.SendRequest) -> Admitted:
     if "id" not in members:
         members["id"] = new_id()
     admission.check_members(members, now)
-    hot_tokens = admission.fit_budget(members, may_grow=not signed and "token_budget" not in stated)
+    tokens = admission.fit_budget(members, may_grow=not (signature or "token_budget" in stated))
+    if node.settings.profile is Profile.PUBLIC:
+        _make_public(members, may_change=not signature and stated.get("visibility") != "private")
 
-    content = canonical.encode(members)
-    if signature and signed:
-        ok, reason = signing.check_signature(content, signature)
-        if not ok:
-            raise invalid("signature", reason)
-    else:
-        envelope.signature.CopyFrom(envelope_pb2.Signature(**node.key.sign(content), signer="hub"))
-    for name in members.keys() - stated.keys():
-        setattr(
-            envelope, name, _VISIBILITIES[members[name]] if name == "visibility" else members[name]
-        )
-    body = envelope.SerializeToString()
-    return Admitted(
-        members, body, envelope.signature.algorithm, hot_tokens, "created_at" not in stated
-    )
+    sender = fold(members["sender"]) if signature or "sender" in stated else ""
+    draft = Draft(stated, members, tokens, sender, members.get("parent_id"), signature)
+    if signature:
+        draft.content = canonical.encode(members)
+        if not signatures.needs_plugin(node, signature["algorithm"]):
+            _require(signing.check_signature(draft.content, signature))
+            draft.proven_key = signature["public_key"]
+    return draft
+
+
+def _require(verdict: tuple[bool, str]) -> None:
+    if not verdict[0]:
+        raise invalid("signature", verdict[1])
 
 
 def _stated_members(envelope: envelope_pb2.Envelope) -> dict[str, Any]:
@@ -79,47 +95,119 @@ def _stated_members(envelope: envelope_pb2.Envelope) -> dict[str, Any]:
     return to_json(envelope)
 
 
-def _announce(batch: Batch, call: Call[work_pb2.SendRequest]) -> None:
+def _make_public(members: dict[str, Any], *, may_change: bool) -> None:
+    if members["visibility"] != "public" and not may_change:
+        detail = f"a public node stores only what is public, and this is {members['visibility']}"
+        raise Refusal(Code.FORBIDDEN, "visibility", detail)
+    members["visibility"] = "public"
+
+
+def _announce(batch: Batch, call: Send) -> None:
     batch.expect(call.prepared.members["id"])
+    if call.prepared.parent_id:
+        batch.expect(call.prepared.parent_id)
 
 
-@handles("send", prepare=admit, announce=_announce)
-def send(batch: Batch, call: Call[work_pb2.SendRequest]) -> work_pb2.SendResponse:
-    admitted: Admitted = call.prepared
-    members = admitted.members
+@handles("send", access.sender, prepare=_draft, announce=_announce)
+def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
+    draft: Draft = call.prepared
+    members = draft.members
+    if not draft.sender:
+        members["sender"] = call.agent
+    if draft.signature and not draft.proven_key:
+        _require(
+            call.ask(
+                "verdict", partial(signatures.check, batch.node, draft.content, draft.signature)
+            )
+        )
     record = batch.find(members["id"])
     if record is None:
-        record = _new_record(admitted)
-        batch.saw(record.sender)
-        batch.add(record)
+        record = _accept(batch, call)
+        algorithm = call.request.envelope.signature.algorithm
     else:
-        _check_repeat(admitted, batch.tx.queue.body(record))
+        algorithm = _check_repeat(batch, call, record)
     return work_pb2.SendResponse(
-        id=record.id, signature=admitted.algorithm, warnings=_warnings(batch, record, members)
+        id=record.id, signature=algorithm, warnings=_warnings(batch, record, draft)
     )
 
 
-def _new_record(admitted: Admitted) -> Record:
-    members = admitted.members
-    sender, recipient = fold(members["sender"]), fold(members["to"])
-    return Record(
+def _accept(batch: Batch, call: Send) -> Record:
+    draft: Draft = call.prepared
+    members, sender = draft.members, call.agent
+    recipient = fold(members["to"])
+    quota = batch.part(Quota) if batch.node.settings.quota_per_hour else None
+    if quota:
+        quota.check(sender)
+    parent = None if draft.parent_id is None else batch.record(draft.parent_id)
+    ledger = tree.new_ledger(batch, members, recipient)
+    if ledger:
+        _check_limits(batch, call, ledger, parent, recipient)
+    if "mandate" in batch.node.plugins.parts:
+        amount = max(ledger.limit or 0, tree.known_price(batch, ledger, recipient)) if ledger else 0
+        payee = None if recipient == ANYONE else recipient
+        policy.consult(batch, call, "send", members["id"], ledger, payee=payee, amount=amount)
+
+    content = draft.content or canonical.encode(members)
+    record = Record(
         seq=0,
         id=members["id"],
         sender=sender,
         recipient=recipient,
         expires_at=members["created_at"] + members["ttl_s"],
         max_attempts=members.get("max_attempts", DEFAULT_MAX_ATTEMPTS),
-        hot_tokens=admitted.hot_tokens,
+        hot_tokens=draft.hot_tokens,
+        parent_id=draft.parent_id,
+        digest=hashlib.sha256(content).digest(),
         mailbox=recipient,
-        body=admitted.body,
+        ledger=ledger,
+        body=_sealed(batch.node, call, content),
         events=[Event(Move.SEND, State.QUEUED, sender)],
     )
+    if ledger:
+        tree.open_ledger(batch, record, parent)
+    if quota:
+        quota.count(sender)
+    batch.saw(sender)
+    batch.add(record)
+    return record
 
 
-def _check_repeat(admitted: Admitted, stored_body: bytes) -> None:
-    first = canonical.signed_members(to_json(envelope_pb2.Envelope.FromString(stored_body)))
-    again = admitted.members
-    if admitted.dated_by_hub:
+def _check_limits(
+    batch: Batch, call: Send, ledger: Ledger, parent: Record | None, recipient: str
+) -> None:
+    if parent:
+        leases.check_holder(parent, call.agent, call.request.lease_token, "delegate from")
+    try:
+        tree.check_send(batch, ledger, parent, recipient)
+    except Refusal as refusal:
+        above = parent.ledger if parent else None
+        offence = call.prepared.members["id"]
+        reputation.judge(batch, call, refusal, offence, above, amount=ledger.limit or 0, calls=1)
+        raise
+
+
+def _sealed(node: Node, call: Send, content: bytes) -> bytes:
+    """The envelope as it is stored: signed, and with its defaults filled in."""
+    draft: Draft = call.prepared
+    envelope = call.request.envelope
+    if not draft.signature:
+        sign = partial(signatures.sign, node, content)
+        made = call.ask(content, sign) if "signer" in node.plugins.parts else sign()
+        signature = envelope.signature
+        signature.algorithm, signature.signature = made["algorithm"], made["signature"]
+        signature.public_key, signature.signer = made["public_key"], "hub"
+    for name in draft.members.keys() - draft.stated.keys() - {"visibility"}:
+        setattr(envelope, name, draft.members[name])
+    envelope.visibility = _VISIBILITIES[draft.members["visibility"]]
+    return envelope.SerializeToString()
+
+
+def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
+    """Refuses other content under a taken id. Returns the algorithm of the first's signature."""
+    draft: Draft = call.prepared
+    stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+    first, again = canonical.signed_members(to_json(stored)), draft.members
+    if "created_at" not in draft.stated:
         again = again | {"created_at": first["created_at"]}
     differing = [
         name
@@ -127,24 +215,35 @@ def _check_repeat(admitted: Admitted, stored_body: bytes) -> None:
         if canonical.encode(first.get(name)) != canonical.encode(again.get(name))
     ]
     if differing:
+        # Which members differ would let anyone else guess at the contents.
+        what = (
+            f"differs in {', '.join(differing)}" if record.sender == call.agent else "is another's"
+        )
         raise Refusal(
             Code.DUPLICATE,
             "id",
-            f"{quoted(first['id'])} is taken by an envelope that differs in {', '.join(differing)};"
+            f"{quoted(record.id)} is taken by an envelope that {what};"
             " the first stands, so send this one under another id",
         )
+    return stored.signature.algorithm
 
 
-def _warnings(batch: Batch, record: Record, members: dict[str, Any]) -> list[str]:
+def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
     warnings = []
-    if record.recipient != ANYONE and not batch.has_seen(record.recipient):
-        warnings.append(
-            f"this hub has never seen an agent named {quoted(record.recipient)};"
-            " the envelope waits for one"
-        )
+    if record.recipient != ANYONE:
+        addressee = batch.agent(record.recipient)
+        if not addressee.registered and addressee.last_seen is None:
+            name = quoted(record.recipient)
+            warnings.append(
+                f"this hub has never seen an agent named {name}; the envelope waits for one"
+            )
     if record.status is State.EXPIRED:
         warnings.append("created_at + ttl_s has passed, so the envelope will not be delivered")
-    if members["ttl_s"] > LONG_TTL_S:
-        days = members["ttl_s"] / 86_400
+    elif record.status is State.HELD:
+        warnings.append("it is held until the sender of its root approves it")
+    if draft.members["visibility"] == "public" != draft.stated.get("visibility"):
+        warnings.append("this is a public node, so the envelope is now public")
+    if draft.members["ttl_s"] > LONG_TTL_S:
+        days = draft.members["ttl_s"] / 86_400
         warnings.append(f"ttl_s is in seconds, not milliseconds: this one is {days:,.0f} days")
     return warnings

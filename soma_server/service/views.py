@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from soma import limits, signing
+from soma import limits
 from soma.context import hot_text
 from soma.lifecycle import State
-from soma.mapping import enum_names, to_json
+from soma.mapping import enum_names
 from soma.record import Record
 from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
+from soma_server.service.node import Node
 
 STATUS_NUMBERS: dict[str, Any] = {
     name: number for number, name in enum_names(envelope_pb2.Status.DESCRIPTOR).items()
@@ -26,6 +27,9 @@ def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) 
         envelope.claimed_at = record.claimed_at
     if record.result is not None:
         envelope.result = record.result
+    if record.routing is not None:
+        envelope.routing = record.routing
+        envelope.assigned_to = record.mailbox
 
 
 def fill_context(
@@ -43,8 +47,8 @@ def fill_lease(lease: work_pb2.Lease, record: Record) -> None:
     lease.attempt = record.attempt
 
 
-def verifies(envelope: envelope_pb2.Envelope) -> bool:
-    return signing.verify(to_json(envelope))[0]
+def check_reason(node: Node, request: Any) -> None:
+    limits.short("reason", request.reason, limits.MAX_REASON)
 
 
 def page_limit(request: Any) -> int:

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from soma_server.store.accounts import Accounts
 from soma_server.store.agents import Agents
 from soma_server.store.driver import Sql
 from soma_server.store.queue import Queue
@@ -14,6 +15,7 @@ class Transaction:
     def __init__(self, sql: Sql) -> None:
         self.queue = Queue(sql)
         self.agents = Agents(sql)
+        self.accounts = Accounts(sql)
 
 
 class Store(Protocol):

@@ -1,21 +1,85 @@
-"""The agents that a hub has seen."""
+"""Agents, their tokens, and the nonces that proofs have used."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import asdict
 
-from soma_server.store.driver import Sql
+from soma.agents import Agent
+from soma_server.store.driver import Row, Sql
+
+_SELECT = "SELECT name, last_seen, profile FROM agents"
+
+
+def _agent(row: Row) -> Agent:
+    name, last_seen, profile = row
+    return (
+        Agent(name, last_seen, True, **json.loads(profile)) if profile else Agent(name, last_seen)
+    )
 
 
 class Agents:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def last_seen(self, name: str) -> float | None:
-        rows = self._sql.rows("SELECT last_seen FROM agents WHERE name = ?", (name,))
-        return rows[0][0] if rows else None
+    def get(self, name: str) -> Agent:
+        rows = self._sql.rows(f"{_SELECT} WHERE name = ?", (name,))
+        return _agent(rows[0]) if rows else Agent(name)
 
-    def saw(self, sightings: Sequence[tuple[str, float]]) -> None:
+    def registered(self, after: str = "", limit: int = 2**31) -> list[Agent]:
+        query = f"{_SELECT} WHERE profile IS NOT NULL AND name > ? ORDER BY name LIMIT ?"
+        return [_agent(row) for row in self._sql.rows(query, (after, limit))]
+
+    def saw(self, name: str, at: float) -> None:
         self._sql.write(
             "INSERT INTO agents (name, last_seen) VALUES (?, ?)"
             " ON CONFLICT (name) DO UPDATE SET last_seen = excluded.last_seen",
-            sightings,
+            [(name, at)],
+        )
+
+    def register(self, agent: Agent) -> None:
+        profile = asdict(agent)
+        del profile["name"], profile["last_seen"], profile["registered"]
+        self._sql.write(
+            "INSERT INTO agents (name, profile) VALUES (?, ?)"
+            " ON CONFLICT (name) DO UPDATE SET profile = excluded.profile",
+            [(agent.name, json.dumps(profile))],
+        )
+
+    def standings(self) -> list[Row]:
+        """The name, receipts and breaches of each registered agent."""
+        return self._sql.rows(
+            "SELECT name, receipts, breaches FROM agents WHERE profile IS NOT NULL ORDER BY name"
+        )
+
+    def count_evidence(self, counts: Sequence[tuple[int, int, str]]) -> None:
+        """Adds receipts and breaches to the agents named."""
+        self._sql.write(
+            "UPDATE agents SET receipts = receipts + ?, breaches = breaches + ? WHERE name = ?",
+            counts,
+        )
+
+    def bearer_of(self, digest: bytes, now: float) -> str | None:
+        rows = self._sql.rows(
+            "SELECT agent FROM tokens WHERE digest = ? AND (expires_at IS NULL OR expires_at > ?)",
+            (digest, now),
+        )
+        return rows[0][0] if rows else None
+
+    def add_token(self, digest: bytes, agent: str, expires_at: float | None, now: float) -> None:
+        self._sql.write("DELETE FROM tokens WHERE agent = ? AND expires_at <= ?", [(agent, now)])
+        self._sql.write(
+            "INSERT INTO tokens (digest, agent, expires_at) VALUES (?, ?, ?)",
+            [(digest, agent, expires_at)],
+        )
+
+    def end_tokens(self, agent: str) -> None:
+        self._sql.write("DELETE FROM tokens WHERE agent = ?", [(agent,)])
+
+    def is_used(self, nonce: str) -> bool:
+        return bool(self._sql.rows("SELECT 1 FROM used_nonces WHERE nonce = ?", (nonce,)))
+
+    def use(self, nonce: str, expires_at: float, forget_before: float) -> None:
+        self._sql.write("DELETE FROM used_nonces WHERE expires_at < ?", [(forget_before,)])
+        self._sql.write(
+            "INSERT INTO used_nonces (nonce, expires_at) VALUES (?, ?)", [(nonce, expires_at)]
         )

@@ -20,3 +20,7 @@ class Sql(Protocol):
 
     def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
         """Runs a statement once for each row of parameters."""
+
+
+def insert(table: str, columns: Sequence[str]) -> str:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"

@@ -6,9 +6,12 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import orjson
+
+from soma.budget import Ledger
 from soma.lifecycle import State
 from soma.record import Ended, Record
-from soma_server.store.driver import Row, Sql
+from soma_server.store.driver import Row, Sql, insert
 
 # The columns are named and ordered as the record's fields are.
 _NAMES = [field.name for field in fields(Record)]
@@ -20,7 +23,7 @@ _STATES = {state.value: state for state in State}
 
 # A small body comes with its row. A large one is read only by the operations that hand it over.
 _SELECT = (
-    f"SELECT {', '.join(_FIXED + _CHANGING)}, trail,"
+    f"SELECT {', '.join(_FIXED + _CHANGING)}, trail, ledger,"
     " CASE WHEN length(body) <= 8192 THEN body END FROM states JOIN envelopes USING (seq)"
 )
 _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
@@ -31,13 +34,9 @@ _FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
 _AGAIN = f"{_READY} AND position > ? AND position > seq ORDER BY position LIMIT ?"
 
 
-def _insert(table: str, columns: Sequence[str]) -> str:
-    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-
-
-_STATE_COLUMNS = [*_CHANGING, "due_at", "trail"]
-_INSERT_ENVELOPE = _insert("envelopes", [*_FIXED, "body"])
-_INSERT_STATE = _insert("states", [*_STATE_COLUMNS, "seq"])
+_STATE_COLUMNS = [*_CHANGING, "due_at", "trail", "ledger"]
+_INSERT_ENVELOPE = insert("envelopes", [*_FIXED, "body"])
+_INSERT_STATE = insert("states", [*_STATE_COLUMNS, "seq"])
 _UPDATE_STATE = f"UPDATE states SET {' = ?, '.join(_STATE_COLUMNS)} = ? WHERE seq = ?"
 
 
@@ -53,13 +52,15 @@ class StoredEvent(NamedTuple):
     output: str | None
 
 
-_INSERT_EVENT = _insert("events", StoredEvent._fields)
+_INSERT_EVENT = insert("events", StoredEvent._fields)
 
 
 def _record(row: Row) -> Record:
-    record = Record(*row[:-2])
+    record = Record(*row[:-3])
     record.status = _STATES[record.status]
-    trail, record.body = row[-2:]
+    trail, ledger, record.body = row[-3:]
+    if ledger:
+        record.ledger = Ledger(**orjson.loads(ledger))
     if trail:
         ended, declined_by = json.loads(trail)
         record.ended = tuple(Ended(*attempt) for attempt in ended)
@@ -70,7 +71,8 @@ def _record(row: Row) -> Record:
 def _state_row(record: Record) -> Row:
     has_trail = record.ended or record.declined_by
     trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
-    return (*_changing_values(record), trail, record.seq)
+    ledger = record.ledger and orjson.dumps(record.ledger).decode()
+    return (*_changing_values(record), trail, ledger, record.seq)
 
 
 class Queue:
@@ -107,6 +109,23 @@ class Queue:
             for record in self._records(query, mailbox, after_position, limit)
         ]
         return sorted(found, key=attrgetter("position"))[:limit]
+
+    def children(self, parent_id: str, limit: int = 2**31) -> list[Record]:
+        return self._records(
+            f"{_SELECT} WHERE parent_id = ? ORDER BY seq LIMIT ?", parent_id, limit
+        )
+
+    def lanes(self) -> list[str]:
+        """The mailboxes in which `*` envelopes are queued."""
+        rows = self._sql.rows(
+            "SELECT mailbox FROM tallies"
+            " WHERE status = 'queued' AND mailbox >= '*' AND mailbox < '+' AND count > 0"
+        )
+        return [mailbox for (mailbox,) in rows]
+
+    def is_addressed(self, name: str) -> bool:
+        """Whether any envelope was ever sent to this name."""
+        return bool(self._sql.rows("SELECT 1 FROM envelopes WHERE recipient = ? LIMIT 1", (name,)))
 
     def newest(
         self,

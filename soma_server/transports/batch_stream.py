@@ -10,7 +10,7 @@ from soma.limits import MAX_BATCH
 from soma.refusal import SHUTDOWN, Code, Refusal, invalid
 from soma.rpc import RPCS
 from soma.v1 import hub_pb2
-from soma_server.service import Call
+from soma_server.service import Call, Credential
 from soma_server.transports.door import Door
 
 # A stream is not read while this much of it is unanswered, or answered and not yet taken.
@@ -31,8 +31,9 @@ def parse(kind: Any, data: bytes) -> Any:
 class BatchStream:
     """`stirred` is called, on the loop, when `next_message` has something."""
 
-    def __init__(self, door: Door, stirred: Callable[[], None]) -> None:
+    def __init__(self, door: Door, credential: Credential, stirred: Callable[[], None]) -> None:
         self._door = door
+        self._credential = credential
         self._stirred = stirred
         self._reply = door.on_loop(self._take)
         # Each open call by its tag, with its share of its message's bytes.
@@ -58,6 +59,9 @@ class BatchStream:
         for tag in message.abandon:
             if call := self._forget(tag):
                 self._door.engine.abandon(call)
+        credential = self._credential
+        if message.token:
+            credential = credential._replace(token=message.token)
         calls, unknown = [], []
         share = len(data) // max(count, 1)
         for operation in message.operations:
@@ -65,7 +69,7 @@ class BatchStream:
             if tag in self._open:
                 raise invalid("tag", f"two unanswered operations have the tag {tag}")
             if name:
-                call = Call(RPCS[name], getattr(operation, name), self._reply, tag)
+                call = Call(RPCS[name], getattr(operation, name), self._reply, tag, credential)
                 calls.append(call)
             else:
                 call = Call(RPCS["health"], None, self._reply, tag)

@@ -3,13 +3,16 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
 
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_client.link import unless_refused
-from soma_server.service import Call, Engine
+from soma_server.service import Call, Credential, Engine, access
 from soma_server.service.engine import Calls
+from soma_server.settings import Settings
 
 
 class Door:
@@ -34,6 +37,15 @@ class Door:
 
         return hand_over
 
+    def credential(self, authorization: str, peer: str, forwarded_for: str) -> Credential:
+        """Who is calling, from a request's headers and the address of its connection."""
+        scheme, _, token = authorization.strip().partition(" ")
+        bearer = token.strip() if scheme.lower() == "bearer" else authorization
+        return Credential(bearer, _client_address(peer, forwarded_for, self.settings))
+
+    def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
+        access.check_entry(self.engine.node, rpc, credential)
+
     def submit(self, calls: Calls) -> None:
         """All that one turn of the loop submits becomes one batch."""
         self.engine.submit(calls)
@@ -45,9 +57,9 @@ class Door:
         self._drive_due = False
         self.engine.drive()
 
-    async def call(self, rpc: Rpc, request: Any) -> Any:
+    async def call(self, rpc: Rpc, request: Any, credential: Credential) -> Any:
         """Returns the response, or raises the refusal."""
-        call = Call(rpc, request, self._reply, self.loop.create_future())
+        call = Call(rpc, request, self._reply, self.loop.create_future(), credential)
         self.submit([call])
         try:
             await call.tag
@@ -57,7 +69,7 @@ class Door:
         return unless_refused(call.outcome)
 
     async def follow_inbox(
-        self, request: work_pb2.ListInboxRequest, quiet_s: float
+        self, request: work_pb2.ListInboxRequest, credential: Credential, quiet_s: float
     ) -> AsyncGenerator[work_pb2.ListInboxResponse, None]:
         """Pages without end: the first at once, and an empty one after each `quiet_s` of silence.
 
@@ -65,13 +77,23 @@ class Door:
         """
         request.wait_s = 0
         while True:
-            page = await self.call(RPCS["list_inbox"], request)
+            page = await self.call(RPCS["list_inbox"], request, credential)
+            credential = credential._replace(continuing=True)
             request.cursor, request.wait_s = page.cursor, quiet_s
             yield page
 
     async def stop(self) -> None:
         await asyncio.to_thread(self.engine.stop)
         self.stopped.set()
+
+
+def _client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
+    """The nearest address that is not a named proxy's. What lies beyond it, anyone could write."""
+    hops = forwarded_for.split(",") if settings.trusted_proxies else []
+    with suppress(ValueError):
+        while hops and any(ip_address(peer) in proxy for proxy in settings.trusted_proxies):
+            peer = str(ip_address(hops.pop().strip()))
+    return peer
 
 
 def _wake(calls: Calls) -> None:

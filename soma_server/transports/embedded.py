@@ -5,22 +5,27 @@ import queue
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from soma.rpc import Rpc
 from soma.signing import Key
 from soma_client.api import Api
+from soma_client.api.registry import read_agents
 from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
-from soma_server.service import Call, Engine, Node
-from soma_server.settings import Settings
+from soma_server.service import Call, Credential, Engine, Node
+from soma_server.settings import Profile, Settings
 
 
 class EngineLink:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, *, owner: bool = True) -> None:
         self._engine = engine
+        self.token = ""
         self._process = os.getpid()
-        weakref.finalize(self, engine.stop, wait=False)
+        if owner:
+            weakref.finalize(self, engine.stop, wait=False)
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         [outcome] = await self.call_many(rpc, [request])
@@ -30,7 +35,8 @@ class EngineLink:
         if os.getpid() != self._process:
             raise RuntimeError("a Hub does not survive a fork; make one in each process")
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
-        calls = [Call(rpc, request, replies.put) for request in requests]
+        credential = Credential(self.token, embedded=True)
+        calls = [Call(rpc, request, replies.put, None, credential) for request in requests]
         unanswered = len(calls)
         try:
             self._engine.submit(calls)
@@ -47,18 +53,45 @@ class EngineLink:
         self._engine.stop()
 
 
+def start_engine(
+    home: Home, settings: Settings | None = None, clock: Callable[[], float] = time.time
+) -> Engine:
+    """Opens a hub, and adds the agents of `SOMA_AGENTS` that it lacks."""
+    settings = settings or Settings.from_env()
+    agents = read_agents(Path(settings.agents_file).read_bytes()) if settings.agents_file else []
+    engine = Engine(Node.open(home, settings, clock))
+    node = engine.node
+    shut = settings.profile is Profile.MANAGED and (node.plugins.problems or not settings.token)
+    if agents and not shut:
+        try:
+            Client(Api(EngineLink(engine, owner=False))).import_agents(agents, only_new=True)
+        except BaseException:
+            engine.stop()
+            raise
+    return engine
+
+
 class Hub(Client):
     """Opens the store in `home` (default: `SOMA_HOME`), which other processes may share.
 
-    Any number of threads may share one Hub, and their calls then share syncs to disk.
+    Any number of threads may share one Hub, and their calls then share syncs to disk. It acts as
+    the operator, unless it is given a `token`, or the `key` of a registered `agent`.
     """
 
     def __init__(
         self,
         home: StrPath | None = None,
         *,
+        agent: str | None = None,
         key: Key | None = None,
+        token: str | None = None,
         settings: Settings | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        super().__init__(Api(EngineLink(Engine(Node.open(Home(home), settings, clock))), key))
+        if settings is None:
+            settings = Settings.from_env()
+            if settings.profile is Profile.LOCAL:
+                # To a program that is no server, SOMA_TOKEN may as well be an agent's.
+                settings = replace(settings, token="")
+        link = EngineLink(start_engine(Home(home), settings, clock))
+        super().__init__(Api(link, agent=agent, key=key, token=token))

@@ -3,7 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -16,7 +19,9 @@ from soma.limits import MAX_WAIT_S
 from soma.refusal import STATUSES, Refusal
 from soma.rpc import RPCS, SERVICES, Rpc
 from soma.v1 import work_pb2
+from soma_server.service import Credential
 from soma_server.service.engine import stopping
+from soma_server.settings import Profile
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
 from soma_server.transports.local_socket import LocalSocket
@@ -26,6 +31,16 @@ GRACE_S = 3.0
 Method = Callable[[Any, Any], Awaitable[Any]]
 
 
+async def _abort(refusal: Refusal, request: Any, context: Any) -> None:
+    code = grpc.StatusCode[STATUSES[refusal.code][1]]
+    status = status_pb2.Status(code=code.value[0], message=refusal.reason)
+    members = {name: str(value) for name, value in refusal.to_dict().items()}
+    status.details.add().Pack(
+        error_details_pb2.ErrorInfo(reason=refusal.code.upper(), domain="soma", metadata=members)
+    )
+    await context.abort_with_status(rpc_status.to_status(status))
+
+
 def _refusing(method: Method) -> Method:
     """Turns a method's refusal into its call's status."""
 
@@ -33,17 +48,33 @@ def _refusing(method: Method) -> Method:
         try:
             return await method(request, context)
         except Refusal as refusal:
-            code = grpc.StatusCode[STATUSES[refusal.code][1]]
-            status = status_pb2.Status(code=code.value[0], message=refusal.reason)
-            members = {name: str(value) for name, value in refusal.to_dict().items()}
-            status.details.add().Pack(
-                error_details_pb2.ErrorInfo(
-                    reason=refusal.code.upper(), domain="soma", metadata=members
-                )
-            )
-            await context.abort_with_status(rpc_status.to_status(status))
+            await _abort(refusal, request, context)
 
     return run
+
+
+def credential_of(door: Door, metadata: Any, peer: str) -> Credential:
+    """`peer` is as gRPC writes it: `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`."""
+    headers = [(key, value) for key, value in metadata or () if isinstance(value, str)]
+    forwarded_for = ",".join(value for key, value in headers if key == "x-forwarded-for")
+    host = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
+    return door.credential(dict(headers).get("authorization", ""), host, forwarded_for)
+
+
+class _TokenGuard(grpc.aio.ServerInterceptor):
+    """On a managed hub, health and reflection need a token like everything else."""
+
+    def __init__(self, door: Door) -> None:
+        self._door = door
+
+    async def intercept_service(self, continuation: Any, details: Any) -> Any:
+        if not details.method.startswith("/soma."):
+            credential = credential_of(self._door, details.invocation_metadata, "")
+            try:
+                await self._door.call(RPCS["health"], work_pb2.HealthRequest(), credential)
+            except Refusal as refusal:
+                return grpc.stream_stream_rpc_method_handler(partial(_abort, refusal))
+        return await continuation(details)
 
 
 class GrpcServer:
@@ -52,6 +83,7 @@ class GrpcServer:
         self._local = LocalSocket(door)
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(
+            interceptors=[_TokenGuard(door)] if door.settings.profile is Profile.MANAGED else [],
             options=[
                 # Or a second hub would share the port in silence.
                 ("grpc.so_reuseport", 0),
@@ -60,7 +92,7 @@ class GrpcServer:
                 ("grpc.http2.max_ping_strikes", 0),
                 ("grpc.keepalive_permit_without_calls", 1),
                 ("grpc.keepalive_time_ms", 60_000),
-            ]
+            ],
         )
         methods: dict[str, Any] = {
             rpc.grpc_path: grpc.unary_unary_rpc_method_handler(_refusing(self._unary(rpc)))
@@ -88,7 +120,12 @@ class GrpcServer:
 
     async def start(self, authority: str) -> int:
         """Returns the port. Raises `RuntimeError` if it cannot be had."""
-        port = self._server.add_insecure_port(authority)
+        settings = self._door.settings
+        if settings.tls_cert:
+            pair = (Path(settings.tls_key).read_bytes(), Path(settings.tls_cert).read_bytes())
+            port = self._server.add_secure_port(authority, grpc.ssl_server_credentials([pair]))
+        else:
+            port = self._server.add_insecure_port(authority)
         await self._local.start()
         await self._server.start()
         for service in SERVICES:
@@ -100,9 +137,14 @@ class GrpcServer:
         await self._health.enter_graceful_shutdown()
         await asyncio.gather(self._server.stop(GRACE_S), self._local.stop())
 
+    def _credential(self, context: Any) -> Credential:
+        return credential_of(self._door, context.invocation_metadata(), context.peer())
+
     def _unary(self, rpc: Rpc) -> Method:
         async def method(data: bytes, context: Any) -> Any:
-            response = await self._door.call(rpc, parse(rpc.request, data))
+            credential = self._credential(context)
+            self._door.check_entry(rpc, credential)
+            response = await self._door.call(rpc, parse(rpc.request, data), credential)
             return response.SerializeToString()
 
         return method
@@ -111,7 +153,8 @@ class GrpcServer:
         asked = parse(work_pb2.InboxRequest, data)
         request = work_pb2.ListInboxRequest(agent=asked.agent, cursor=asked.cursor)
         subscribed = False
-        async with aclosing(self._door.follow_inbox(request, MAX_WAIT_S)) as pages:
+        pages = self._door.follow_inbox(request, self._credential(context), MAX_WAIT_S)
+        async with aclosing(pages):
             async for page in pages:
                 if not subscribed:
                     await context.send_initial_metadata(())
@@ -124,7 +167,7 @@ class GrpcServer:
     async def _batch(self, requests: Any, context: Any) -> None:
         """Serves until the caller has ended and been answered, or raises why it cannot."""
         stirred, room = asyncio.Event(), asyncio.Event()
-        stream = BatchStream(self._door, stirred.set)
+        stream = BatchStream(self._door, self._credential(context), stirred.set)
 
         async def read() -> None:
             while (data := await context.read()) is not grpc.aio.EOF:

@@ -18,6 +18,7 @@ from soma.mapping import from_json, from_text, to_json
 from soma.refusal import Code, Refusal, invalid, nearest, quoted, too_large
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
+from soma_server.service import Credential
 from soma_server.transports.door import Door
 from soma_server.transports.origin_guard import OriginGuard
 from soma_server.transports.replies import json_reply, members_of, refusal_reply
@@ -46,7 +47,11 @@ def build_app(door: Door, instance: str) -> ASGIApp:
     ]
     app = Starlette(
         routes=[*routes, Route("/livez", alive)],
-        exception_handlers={Refusal: _refused, HTTPException: _no_route, ClientDisconnect: _gone},
+        exception_handlers={
+            Refusal: _refused,
+            HTTPException: partial(_no_route, door),
+            ClientDisconnect: _gone,
+        },
     )
     return OriginGuard(app, door.settings)
 
@@ -59,7 +64,22 @@ async def _gone(request: Request, error: Exception) -> Response:
     return Response(status_code=499)
 
 
-async def _no_route(request: Request, error: Any) -> Response:
+def credential_of(door: Door, request: Request, rpc: Rpc | None) -> Credential:
+    """Who is calling. Refuses one who may not even enter."""
+    credential = door.credential(
+        request.headers.get("authorization", ""),
+        request.client.host if request.client else "",
+        ",".join(request.headers.getlist("x-forwarded-for")),
+    )
+    door.check_entry(rpc, credential)
+    return credential
+
+
+async def _no_route(door: Door, request: Request, error: Any) -> Response:
+    try:
+        credential_of(door, request, None)
+    except Refusal as refusal:
+        return refusal_reply(refusal)
     path = quoted(request.url.path)
     if error.status_code == 405:
         detail = f"{path} takes {error.headers['Allow']}, not {request.method}"
@@ -83,6 +103,7 @@ async def _body(request: Request, limit: int) -> bytes:
 
 
 async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
+    credential = credential_of(door, request, rpc)
     if not rpc.http_body:
         members = from_text(rpc.request, {**request.query_params, **request.path_params})
     elif request.scope["query_string"]:
@@ -92,13 +113,21 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
         members = jsontext.parse_document(body or b"{}", "the body")
         if rpc.http_body != "*":
             members = {rpc.http_body: members}
-    return await _answer(door, rpc, from_json(rpc.request, members), request)
+    message = from_json(rpc.request, members)
+    for name, header in rpc.http_headers.items():
+        if header in request.headers:
+            setattr(
+                message, name, request.headers[header].encode("latin-1").decode(errors="replace")
+            )
+    return await _answer(door, rpc, message, credential, request)
 
 
-async def _answer(door: Door, rpc: Rpc, message: Any, request: Request) -> Response:
+async def _answer(
+    door: Door, rpc: Rpc, message: Any, credential: Credential, request: Request
+) -> Response:
     if not (rpc.waits and message.wait_s):
-        return json_reply(members_of(await door.call(rpc, message)))
-    answer = asyncio.create_task(door.call(rpc, message))
+        return json_reply(members_of(await door.call(rpc, message, credential)))
+    answer = asyncio.create_task(door.call(rpc, message, credential))
     hangup = asyncio.create_task(_hangup(request))
     try:
         await asyncio.wait((answer, hangup), return_when=asyncio.FIRST_COMPLETED)
@@ -116,13 +145,14 @@ async def _hangup(request: Request) -> None:
 
 
 async def _read_inbox(door: Door, rpc: Rpc, request: Request) -> Response:
+    credential = credential_of(door, request, rpc)
     query = dict(request.query_params)
     follow = query.pop("follow", "false").lower() not in ("false", "0")
     message = from_json(rpc.request, from_text(rpc.request, query))
     if not follow and EVENT_STREAM not in request.headers.get("accept", ""):
-        return await _answer(door, rpc, message, request)
+        return await _answer(door, rpc, message, credential, request)
     message.cursor = request.headers.get("last-event-id") or message.cursor
-    pages = door.follow_inbox(message, KEEPALIVE_S)
+    pages = door.follow_inbox(message, credential, KEEPALIVE_S)
     first = await anext(pages)  # before the headers, so that a refusal gets its status
     headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
     return StreamingResponse(_events(first, pages), headers=headers, media_type=EVENT_STREAM)

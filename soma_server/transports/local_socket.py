@@ -7,6 +7,7 @@ from typing import Any
 
 from soma import framing
 from soma.refusal import Refusal
+from soma_server.service import Credential
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream
 from soma_server.transports.door import Door
 
@@ -15,7 +16,7 @@ class _Connection(asyncio.Protocol):
     def __init__(self, door: Door, connections: set["_Connection"]) -> None:
         self._connections = connections
         self._frames = framing.Frames(door.settings.max_body + BATCH_ALLOWANCE)
-        self._stream = BatchStream(door, self._write)
+        self._stream = BatchStream(door, Credential(address="127.0.0.1"), self._write)
         self._writable = True
         self._reading = True
 
@@ -60,7 +61,8 @@ class LocalSocket:
     """Its name is random, and a caller learns it only from the hub's gRPC port."""
 
     def __init__(self, door: Door) -> None:
-        self.name = f"soma-{os.urandom(16).hex()}" if sys.platform == "linux" else ""
+        offered = sys.platform == "linux" and not door.settings.tls_cert
+        self.name = f"soma-{os.urandom(16).hex()}" if offered else ""
         self._door = door
         self._connections: set[_Connection] = set()
         self._server: asyncio.AbstractServer | None = None

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from soma.refusal import Code, Refusal, quoted
 from soma_client.link import is_loopback
-from soma_server.settings import Settings
+from soma_server.settings import Profile, Settings
 from soma_server.transports.replies import refusal_reply
 
 
@@ -23,6 +23,8 @@ class OriginGuard:
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
+        # Only a hub that takes names on trust has anything to lose to a rebound name.
+        self._local = settings.profile is Profile.LOCAL
         self._allowed = {_host_of(host) for host in settings.allowed_hosts} - {""}
         self._objection = lru_cache(maxsize=256)(self._judge)
 
@@ -37,7 +39,7 @@ class OriginGuard:
 
     def _judge(self, host_header: bytes | None, origin_header: bytes | None) -> str:
         host = (host_header or b"localhost").decode("latin-1").lower()
-        if not is_loopback(_host_of(host)) and _host_of(host) not in self._allowed:
+        if self._local and not is_loopback(_host_of(host)) and _host_of(host) not in self._allowed:
             return f"the Host {quoted(host)} is not this hub's"
         if origin_header is not None:
             origin = origin_header.decode("latin-1").lower()

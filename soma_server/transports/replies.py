@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from soma import jsontext
 from soma.mapping import to_json
-from soma.refusal import Refusal
+from soma.refusal import Code, Refusal
 
 
 def members_of(outcome: Any) -> dict[str, Any]:
@@ -25,4 +25,6 @@ def refusal_reply(refusal: Refusal) -> Response:
     reply = json_reply(members_of(refusal), refusal.status)
     if refusal.retry_after_s is not None:
         reply.headers["retry-after"] = str(math.ceil(refusal.retry_after_s))
+    if refusal.code is Code.UNAUTHENTICATED:
+        reply.headers["www-authenticate"] = "Bearer"
     return reply

@@ -1,4 +1,6 @@
 from google.api import annotations_pb2 as _annotations_pb2
+from soma.v1 import delegation_pb2 as _delegation_pb2
+from soma.v1 import registry_pb2 as _registry_pb2
 from soma.v1 import work_pb2 as _work_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -9,12 +11,14 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class BatchRequest(_message.Message):
-    __slots__ = ("operations", "abandon")
+    __slots__ = ("operations", "abandon", "token")
     OPERATIONS_FIELD_NUMBER: _ClassVar[int]
     ABANDON_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     operations: _containers.RepeatedCompositeFieldContainer[Operation]
     abandon: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, operations: _Optional[_Iterable[_Union[Operation, _Mapping]]] = ..., abandon: _Optional[_Iterable[int]] = ...) -> None: ...
+    token: str
+    def __init__(self, operations: _Optional[_Iterable[_Union[Operation, _Mapping]]] = ..., abandon: _Optional[_Iterable[int]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class BatchResponse(_message.Message):
     __slots__ = ("outcomes",)
@@ -23,7 +27,7 @@ class BatchResponse(_message.Message):
     def __init__(self, outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ...) -> None: ...
 
 class Operation(_message.Message):
-    __slots__ = ("tag", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health")
+    __slots__ = ("tag", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence")
     TAG_FIELD_NUMBER: _ClassVar[int]
     SEND_FIELD_NUMBER: _ClassVar[int]
     LIST_INBOX_FIELD_NUMBER: _ClassVar[int]
@@ -38,6 +42,20 @@ class Operation(_message.Message):
     VERIFY_FIELD_NUMBER: _ClassVar[int]
     STATS_FIELD_NUMBER: _ClassVar[int]
     HEALTH_FIELD_NUMBER: _ClassVar[int]
+    SPEND_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
+    CREATE_NONCE_FIELD_NUMBER: _ClassVar[int]
+    REGISTER_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_AGENT_FIELD_NUMBER: _ClassVar[int]
+    REVOKE_FIELD_NUMBER: _ClassVar[int]
+    LIST_AGENTS_FIELD_NUMBER: _ClassVar[int]
+    IMPORT_AGENTS_FIELD_NUMBER: _ClassVar[int]
+    REPUTATION_FIELD_NUMBER: _ClassVar[int]
+    LIST_EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     tag: int
     send: _work_pb2.SendRequest
     list_inbox: _work_pb2.ListInboxRequest
@@ -52,10 +70,24 @@ class Operation(_message.Message):
     verify: _work_pb2.VerifyRequest
     stats: _work_pb2.StatsRequest
     health: _work_pb2.HealthRequest
-    def __init__(self, tag: _Optional[int] = ..., send: _Optional[_Union[_work_pb2.SendRequest, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxRequest, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimRequest, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatRequest, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteRequest, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailRequest, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineRequest, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelRequest, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetRequest, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListRequest, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyRequest, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsRequest, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthRequest, _Mapping]] = ...) -> None: ...
+    spend: _delegation_pb2.SpendRequest
+    approve: _delegation_pb2.ApproveRequest
+    route: _delegation_pb2.RouteRequest
+    tree: _delegation_pb2.TreeRequest
+    usage: _delegation_pb2.UsageRequest
+    create_nonce: _registry_pb2.CreateNonceRequest
+    register: _registry_pb2.RegisterRequest
+    create_token: _registry_pb2.CreateTokenRequest
+    update_agent: _registry_pb2.UpdateAgentRequest
+    revoke: _registry_pb2.RevokeRequest
+    list_agents: _registry_pb2.ListAgentsRequest
+    import_agents: _registry_pb2.ImportAgentsRequest
+    reputation: _registry_pb2.ReputationRequest
+    list_evidence: _registry_pb2.ListEvidenceRequest
+    def __init__(self, tag: _Optional[int] = ..., send: _Optional[_Union[_work_pb2.SendRequest, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxRequest, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimRequest, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatRequest, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteRequest, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailRequest, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineRequest, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelRequest, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetRequest, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListRequest, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyRequest, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsRequest, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthRequest, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendRequest, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveRequest, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteRequest, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeRequest, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageRequest, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceRequest, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterRequest, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenRequest, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentRequest, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeRequest, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsRequest, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsRequest, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationRequest, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceRequest, _Mapping]] = ...) -> None: ...
 
 class Outcome(_message.Message):
-    __slots__ = ("tag", "refusal", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health")
+    __slots__ = ("tag", "refusal", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence")
     TAG_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
     SEND_FIELD_NUMBER: _ClassVar[int]
@@ -71,6 +103,20 @@ class Outcome(_message.Message):
     VERIFY_FIELD_NUMBER: _ClassVar[int]
     STATS_FIELD_NUMBER: _ClassVar[int]
     HEALTH_FIELD_NUMBER: _ClassVar[int]
+    SPEND_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
+    CREATE_NONCE_FIELD_NUMBER: _ClassVar[int]
+    REGISTER_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_AGENT_FIELD_NUMBER: _ClassVar[int]
+    REVOKE_FIELD_NUMBER: _ClassVar[int]
+    LIST_AGENTS_FIELD_NUMBER: _ClassVar[int]
+    IMPORT_AGENTS_FIELD_NUMBER: _ClassVar[int]
+    REPUTATION_FIELD_NUMBER: _ClassVar[int]
+    LIST_EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     tag: int
     refusal: Refusal
     send: _work_pb2.SendResponse
@@ -86,7 +132,21 @@ class Outcome(_message.Message):
     verify: _work_pb2.VerifyResponse
     stats: _work_pb2.StatsResponse
     health: _work_pb2.HealthResponse
-    def __init__(self, tag: _Optional[int] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., send: _Optional[_Union[_work_pb2.SendResponse, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxResponse, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimResponse, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatResponse, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteResponse, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailResponse, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineResponse, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelResponse, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetResponse, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListResponse, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyResponse, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsResponse, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthResponse, _Mapping]] = ...) -> None: ...
+    spend: _delegation_pb2.SpendResponse
+    approve: _delegation_pb2.ApproveResponse
+    route: _delegation_pb2.RouteResponse
+    tree: _delegation_pb2.TreeResponse
+    usage: _delegation_pb2.UsageResponse
+    create_nonce: _registry_pb2.CreateNonceResponse
+    register: _registry_pb2.RegisterResponse
+    create_token: _registry_pb2.CreateTokenResponse
+    update_agent: _registry_pb2.UpdateAgentResponse
+    revoke: _registry_pb2.RevokeResponse
+    list_agents: _registry_pb2.ListAgentsResponse
+    import_agents: _registry_pb2.ImportAgentsResponse
+    reputation: _registry_pb2.ReputationResponse
+    list_evidence: _registry_pb2.ListEvidenceResponse
+    def __init__(self, tag: _Optional[int] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., send: _Optional[_Union[_work_pb2.SendResponse, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxResponse, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimResponse, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatResponse, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteResponse, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailResponse, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineResponse, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelResponse, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetResponse, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListResponse, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyResponse, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsResponse, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthResponse, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendResponse, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveResponse, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteResponse, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeResponse, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageResponse, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceResponse, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterResponse, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenResponse, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentResponse, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeResponse, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsResponse, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsResponse, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationResponse, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceResponse, _Mapping]] = ...) -> None: ...
 
 class Refusal(_message.Message):
     __slots__ = ("code", "rule", "reason", "retry_after_s")

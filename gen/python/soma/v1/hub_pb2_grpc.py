@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from soma.v1 import delegation_pb2 as soma_dot_v1_dot_delegation__pb2
 from soma.v1 import hub_pb2 as soma_dot_v1_dot_hub__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
@@ -91,6 +92,31 @@ class HubServiceStub:
                 '/soma.v1.HubService/List',
                 request_serializer=soma_dot_v1_dot_work__pb2.ListRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_work__pb2.ListResponse.FromString,
+                _registered_method=True)
+        self.Spend = channel.unary_unary(
+                '/soma.v1.HubService/Spend',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.SpendRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.SpendResponse.FromString,
+                _registered_method=True)
+        self.Approve = channel.unary_unary(
+                '/soma.v1.HubService/Approve',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.ApproveRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.ApproveResponse.FromString,
+                _registered_method=True)
+        self.Route = channel.unary_unary(
+                '/soma.v1.HubService/Route',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.RouteRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.RouteResponse.FromString,
+                _registered_method=True)
+        self.Tree = channel.unary_unary(
+                '/soma.v1.HubService/Tree',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.TreeRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.TreeResponse.FromString,
+                _registered_method=True)
+        self.Usage = channel.unary_unary(
+                '/soma.v1.HubService/Usage',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.UsageRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.UsageResponse.FromString,
                 _registered_method=True)
         self.Verify = channel.unary_unary(
                 '/soma.v1.HubService/Verify',
@@ -197,6 +223,41 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Spend(self, request, context):
+        """Grants money from an envelope's budget, or refuses it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Approve(self, request, context):
+        """Lets a held envelope go ahead.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Route(self, request, context):
+        """Chooses the cheapest able agent, and assigns a `*` envelope to it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Tree(self, request, context):
+        """Reads a tree of delegations, with the money and usage at each node.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Usage(self, request, context):
+        """Reports usage by agent and period.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Verify(self, request, context):
         """Checks an envelope's signature. A bad signature is a verdict, not a refusal.
         """
@@ -283,6 +344,31 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.List,
                     request_deserializer=soma_dot_v1_dot_work__pb2.ListRequest.FromString,
                     response_serializer=soma_dot_v1_dot_work__pb2.ListResponse.SerializeToString,
+            ),
+            'Spend': grpc.unary_unary_rpc_method_handler(
+                    servicer.Spend,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.SpendRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.SpendResponse.SerializeToString,
+            ),
+            'Approve': grpc.unary_unary_rpc_method_handler(
+                    servicer.Approve,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.ApproveRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.ApproveResponse.SerializeToString,
+            ),
+            'Route': grpc.unary_unary_rpc_method_handler(
+                    servicer.Route,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.RouteRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.RouteResponse.SerializeToString,
+            ),
+            'Tree': grpc.unary_unary_rpc_method_handler(
+                    servicer.Tree,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.TreeRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.TreeResponse.SerializeToString,
+            ),
+            'Usage': grpc.unary_unary_rpc_method_handler(
+                    servicer.Usage,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.UsageRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.UsageResponse.SerializeToString,
             ),
             'Verify': grpc.unary_unary_rpc_method_handler(
                     servicer.Verify,
@@ -604,6 +690,141 @@ class HubService:
             '/soma.v1.HubService/List',
             soma_dot_v1_dot_work__pb2.ListRequest.SerializeToString,
             soma_dot_v1_dot_work__pb2.ListResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Spend(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Spend',
+            soma_dot_v1_dot_delegation__pb2.SpendRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.SpendResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Approve(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Approve',
+            soma_dot_v1_dot_delegation__pb2.ApproveRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.ApproveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Route(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Route',
+            soma_dot_v1_dot_delegation__pb2.RouteRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.RouteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Tree(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Tree',
+            soma_dot_v1_dot_delegation__pb2.TreeRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.TreeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Usage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Usage',
+            soma_dot_v1_dot_delegation__pb2.UsageRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.UsageResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from soma.envelope import Envelope
+from soma.envelope import Envelope, Mandate
 
 Origin = Literal['unknown', 'hub', 'sender']
 _Origin = {1: 'unknown', 2: 'hub', 3: 'sender'}
@@ -133,6 +133,12 @@ class ClaimResponse:
     """What to read."""
     lease: Lease
     """The lease."""
+    budget: Budget
+    """What may be spent."""
+    mandate: Mandate | None
+    """The limits that apply: the envelope's own, with those that it inherits."""
+    children: list[Child]
+    """The first 1000 children that earlier attempts sent."""
 
     @classmethod
     def from_proto(cls, m: Any) -> ClaimResponse:
@@ -140,6 +146,9 @@ class ClaimResponse:
             Envelope.from_proto(m.envelope),
             Context.from_proto(m.context),
             Lease.from_proto(m.lease),
+            Budget.from_proto(m.budget),
+            Mandate.from_proto(m.mandate) if m.HasField('mandate') else None,
+            [Child.from_proto(v) for v in m.children],
         )
 
 
@@ -160,6 +169,52 @@ class Lease:
             m.token,
             m.expires_at,
             m.attempt,
+        )
+
+
+@dataclass(slots=True)
+class Budget:
+    """The money of one envelope and all below it, in USD."""
+
+    limit_usd: float | None
+    """Its own `max_cost_usd`, if it states one."""
+    spent_usd: float
+    """What has been spent."""
+    reserved_usd: float
+    """What is set aside for prices and for children's limits, and not yet spent."""
+    remaining_usd: float | None
+    """What it may still be granted. Absent if nothing above it sets a limit either."""
+    calls: int
+    """The children and paid calls so far."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Budget:
+        return cls(
+            m.limit_usd if m.HasField('limit_usd') else None,
+            m.spent_usd,
+            m.reserved_usd,
+            m.remaining_usd if m.HasField('remaining_usd') else None,
+            m.calls,
+        )
+
+
+@dataclass(slots=True)
+class Child:
+    """An envelope that was delegated."""
+
+    id: str
+    """Its id."""
+    to: str
+    """To whom it is addressed."""
+    status: Status
+    """Its state."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Child:
+        return cls(
+            m.id,
+            m.to,
+            _Status[m.status],
         )
 
 
@@ -252,6 +307,10 @@ class GetResponse:
     """How many times it has been claimed."""
     progress: Any | None
     """What its holder last reported."""
+    budget: Budget
+    """Its money, with all below it."""
+    receipt: Receipt | None
+    """Its executor's receipt."""
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -262,6 +321,8 @@ class GetResponse:
             m.reason,
             m.attempts,
             json.loads(m.progress) if m.HasField('progress') else None,
+            Budget.from_proto(m.budget),
+            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
         )
 
 
@@ -301,6 +362,61 @@ class Event:
 
 
 @dataclass(slots=True)
+class Receipt:
+    """An executor's signed statement that it did a piece of work."""
+
+    agent: str
+    """The executor's folded name."""
+    envelope_hash: str
+    """`sha256:` and the hex digest of the envelope's canonical form."""
+    result_hash: str
+    """`sha256:` and the hex digest of the result's JSON text, as stored."""
+    usage: Usage
+    """The usage that was reported with the result."""
+    public_key: str
+    """The executor's registered key, in base64."""
+    signature: str
+    """Its Ed25519 signature, in base64."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Receipt:
+        return cls(
+            m.agent,
+            m.envelope_hash,
+            m.result_hash,
+            Usage.from_proto(m.usage),
+            m.public_key,
+            m.signature,
+        )
+
+
+@dataclass(slots=True)
+class Usage:
+    """Resources that work took."""
+
+    tokens: int
+    """A model's tokens."""
+    cpu_seconds: float
+    """Processor time."""
+    bytes_out: int
+    """Bytes sent out."""
+    storage_writes: int
+    """Writes to storage."""
+    external_calls: int
+    """Calls to other services."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Usage:
+        return cls(
+            m.tokens,
+            m.cpu_seconds,
+            m.bytes_out,
+            m.storage_writes,
+            m.external_calls,
+        )
+
+
+@dataclass(slots=True)
 class ListResponse:
     """One page of envelopes."""
 
@@ -317,6 +433,195 @@ class ListResponse:
             [Envelope.from_proto(v) for v in m.envelopes],
             m.cursor,
             m.more,
+        )
+
+
+@dataclass(slots=True)
+class SpendResponse:
+    """The money is granted."""
+
+    budget: Budget
+    """The envelope's budget after it."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SpendResponse:
+        return cls(
+            Budget.from_proto(m.budget),
+        )
+
+
+@dataclass(slots=True)
+class ApproveResponse:
+    """The envelope is approved."""
+
+    status: Status
+    """Its state."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ApproveResponse:
+        return cls(
+            _Status[m.status],
+        )
+
+
+@dataclass(slots=True)
+class RouteResponse:
+    """The router's choice."""
+
+    agent: str
+    """The cheapest agent that passes. Empty if none does."""
+    reason: str
+    """Why, and what was done about it."""
+    cost_per_call: float
+    """What that agent charges, in USD."""
+    rejected: list[Rejection]
+    """Every other registered agent, by name."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RouteResponse:
+        return cls(
+            m.agent,
+            m.reason,
+            m.cost_per_call,
+            [Rejection.from_proto(v) for v in m.rejected],
+        )
+
+
+@dataclass(slots=True)
+class Rejection:
+    """One agent that the router passed over."""
+
+    agent: str
+    """Its name."""
+    reason: str
+    """Why."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Rejection:
+        return cls(
+            m.agent,
+            m.reason,
+        )
+
+
+@dataclass(slots=True)
+class TreeResponse:
+    """A tree of delegations."""
+
+    nodes: list[TreeNode]
+    """Each parent comes before its children, and those in the order in which they were sent."""
+    size: int
+    """How many nodes the tree has, listed or not."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> TreeResponse:
+        return cls(
+            [TreeNode.from_proto(v) for v in m.nodes],
+            m.size,
+        )
+
+
+@dataclass(slots=True)
+class TreeNode:
+    """One envelope of a tree."""
+
+    id: str
+    """Its id."""
+    parent_id: str
+    """Its parent's id. Empty for a root."""
+    depth: int
+    """How far it is below the root."""
+    sender: str
+    """Who sent it."""
+    agent: str
+    """Who does or did it, or else to whom it is addressed."""
+    status: Status
+    """Its state."""
+    task: str
+    """The first 120 characters of its task."""
+    budget: Budget
+    """Its money, with all below it."""
+    usage: Metered
+    """Its usage, with all below it."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> TreeNode:
+        return cls(
+            m.id,
+            m.parent_id,
+            m.depth,
+            m.sender,
+            m.agent,
+            _Status[m.status],
+            m.task,
+            Budget.from_proto(m.budget),
+            Metered.from_proto(m.usage),
+        )
+
+
+@dataclass(slots=True)
+class Metered:
+    """Usage with its price, by who counted it."""
+
+    reported: Usage
+    """What workers reported. Its cost is drawn from the budget."""
+    reported_usd: float
+    """What that cost, in USD."""
+    measured: Usage
+    """What the hub measured of its own work. Its cost is never drawn from a budget."""
+    measured_usd: float
+    """What that would cost, in USD."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Metered:
+        return cls(
+            Usage.from_proto(m.reported),
+            m.reported_usd,
+            Usage.from_proto(m.measured),
+            m.measured_usd,
+        )
+
+
+@dataclass(slots=True)
+class UsageResponse:
+    """Usage by agent and period."""
+
+    rows: list[UsageRow]
+    """By period, then by agent."""
+    rates: dict[str, float]
+    """The built-in meter's price of one unit of each resource, in USD. Empty under a meter plugin."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> UsageResponse:
+        return cls(
+            [UsageRow.from_proto(v) for v in m.rows],
+            {k: v for k, v in sorted(m.rates.items())},
+        )
+
+
+@dataclass(slots=True)
+class UsageRow:
+    """What one agent used in one period."""
+
+    agent: str
+    """The agent."""
+    period: str
+    """The period, such as `2027-01-31`, or `total`."""
+    completed: int
+    """How many envelopes it completed."""
+    spent_usd: float
+    """What it was granted by `Spend`, in USD."""
+    usage: Metered
+    """What it used."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> UsageRow:
+        return cls(
+            m.agent,
+            m.period,
+            m.completed,
+            m.spent_usd,
+            Metered.from_proto(m.usage),
         )
 
 
@@ -349,7 +654,7 @@ class StatsResponse:
     by_status: dict[str, int]
     """How many are in each of the eight states."""
     queued: dict[str, int]
-    """How many are queued for each agent, and for `*`."""
+    """How many are queued for each agent, and for `*`. An agent's token sees no other agent's."""
 
     @classmethod
     def from_proto(cls, m: Any) -> StatsResponse:
@@ -370,6 +675,10 @@ class HealthResponse:
     """The key with which the hub signs, in base64."""
     problems: list[str]
     """What needs the operator's attention."""
+    components: Components
+    """What fills each of the five interfaces."""
+    profile: str
+    """`local`, `managed` or `public`."""
 
     @classmethod
     def from_proto(cls, m: Any) -> HealthResponse:
@@ -377,4 +686,304 @@ class HealthResponse:
             m.version,
             m.public_key,
             m.problems[:],
+            Components.from_proto(m.components),
+            m.profile,
+        )
+
+
+@dataclass(slots=True)
+class Components:
+    """The names of a hub's replaceable parts."""
+
+    signer: str
+    """The Signer."""
+    mandate: str
+    """The MandateEvaluator."""
+    meter: str
+    """The Meter."""
+    memory: str
+    """The MemoryTier."""
+    anchor: str
+    """The Anchor."""
+    plugins: list[str]
+    """Those that came from plugins."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Components:
+        return cls(
+            m.signer,
+            m.mandate,
+            m.meter,
+            m.memory,
+            m.anchor,
+            m.plugins[:],
+        )
+
+
+@dataclass(slots=True)
+class CreateNonceResponse:
+    """A nonce."""
+
+    nonce: str
+    """To be signed as it is."""
+    hub_key: str
+    """The hub's key, which the proof covers too."""
+    expires_at: float
+    """When the nonce lapses, in Unix seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> CreateNonceResponse:
+        return cls(
+            m.nonce,
+            m.hub_key,
+            m.expires_at,
+        )
+
+
+@dataclass(slots=True)
+class RegisterResponse:
+    """The agent is registered."""
+
+    agent: Agent
+    """The agent."""
+    token: str
+    """A bearer token that acts as it."""
+    expires_at: float
+    """When the token lapses, in Unix seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RegisterResponse:
+        return cls(
+            Agent.from_proto(m.agent),
+            m.token,
+            m.expires_at,
+        )
+
+
+@dataclass(slots=True)
+class Agent:
+    """A registered agent."""
+
+    name: str
+    """Its folded name."""
+    public_key: str
+    """Its current key, in base64. Empty if it has only tokens, or is revoked."""
+    capabilities: list[str]
+    """What it can do."""
+    cost_per_call: float
+    """What it charges for one envelope, in USD."""
+    description: str
+    """What it is for, in up to 1024 characters."""
+    revoked: bool
+    """Whether it is shut out until the operator registers it again."""
+    old_keys: list[OldKey]
+    """Its earlier keys, which still verify what they signed."""
+    last_seen: float | None
+    """When it last acted, to the minute, in Unix seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Agent:
+        return cls(
+            m.name,
+            m.public_key,
+            m.capabilities[:],
+            m.cost_per_call,
+            m.description,
+            m.revoked,
+            [OldKey.from_proto(v) for v in m.old_keys],
+            m.last_seen if m.HasField('last_seen') else None,
+        )
+
+
+@dataclass(slots=True)
+class OldKey:
+    """A key that an agent no longer uses."""
+
+    public_key: str
+    """The key, in base64."""
+    retired_at: float
+    """When its use ended, in Unix seconds."""
+    revoked: bool
+    """Whether it may be in other hands."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> OldKey:
+        return cls(
+            m.public_key,
+            m.retired_at,
+            m.revoked,
+        )
+
+
+@dataclass(slots=True)
+class CreateTokenResponse:
+    """A token. The hub keeps only its hash."""
+
+    token: str
+    """For `Authorization: Bearer`."""
+    expires_at: float | None
+    """When it lapses, in Unix seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> CreateTokenResponse:
+        return cls(
+            m.token,
+            m.expires_at if m.HasField('expires_at') else None,
+        )
+
+
+@dataclass(slots=True)
+class UpdateAgentResponse:
+    """The agent is changed."""
+
+    agent: Agent
+    """The agent."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> UpdateAgentResponse:
+        return cls(
+            Agent.from_proto(m.agent),
+        )
+
+
+@dataclass(slots=True)
+class RevokeResponse:
+    """The agent is shut out."""
+
+    agent: Agent
+    """The agent."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RevokeResponse:
+        return cls(
+            Agent.from_proto(m.agent),
+        )
+
+
+@dataclass(slots=True)
+class ListAgentsResponse:
+    """One page of agents."""
+
+    agents: list[Agent]
+    """The agents."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListAgentsResponse:
+        return cls(
+            [Agent.from_proto(v) for v in m.agents],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True)
+class ImportAgentsResponse:
+    """What an import did."""
+
+    imported: list[str]
+    """The names that were added or changed."""
+    conflicts: list[str]
+    """Each name that was left alone because its key differs from the registered one."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ImportAgentsResponse:
+        return cls(
+            m.imported[:],
+            m.conflicts[:],
+        )
+
+
+@dataclass(slots=True)
+class ReputationResponse:
+    """Reputations, by name."""
+
+    agents: list[Standing]
+    """One for each registered agent."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ReputationResponse:
+        return cls(
+            [Standing.from_proto(v) for v in m.agents],
+        )
+
+
+@dataclass(slots=True)
+class Standing:
+    """One agent's reputation."""
+
+    agent: str
+    """The agent."""
+    verified_receipts: int
+    """Its receipts."""
+    breaches: int
+    """Its breaches."""
+    reputation: int
+    """Receipts, less four for each breach."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Standing:
+        return cls(
+            m.agent,
+            m.verified_receipts,
+            m.breaches,
+            m.reputation,
+        )
+
+
+@dataclass(slots=True)
+class ListEvidenceResponse:
+    """One page of evidence. The hub signs all of it, so a page cannot be cut or left out unnoticed."""
+
+    agent: str
+    """The request's `agent`."""
+    after: str
+    """The request's `cursor`."""
+    entries: list[Evidence]
+    """The receipts and breaches."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+    public_key: str
+    """The hub's key, in base64."""
+    signature: str
+    """Its Ed25519 signature, in base64."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListEvidenceResponse:
+        return cls(
+            m.agent,
+            m.after,
+            [Evidence.from_proto(v) for v in m.entries],
+            m.cursor,
+            m.more,
+            m.public_key,
+            m.signature,
+        )
+
+
+@dataclass(slots=True)
+class Evidence:
+    """One receipt or one breach."""
+
+    agent: str
+    """Whose it is."""
+    at: float
+    """When the hub recorded it, in Unix seconds."""
+    receipt: Receipt | None
+    """The receipt, if it is one."""
+    breach: str | None
+    """The rule that was broken, if it is a breach."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Evidence:
+        return cls(
+            m.agent,
+            m.at,
+            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
+            m.breach if m.HasField('breach') else None,
         )

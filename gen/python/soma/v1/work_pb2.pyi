@@ -1,3 +1,4 @@
+from soma.v1 import accounts_pb2 as _accounts_pb2
 from soma.v1 import envelope_pb2 as _envelope_pb2
 from soma.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
@@ -85,10 +86,12 @@ class InboxItem(_message.Message):
     def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class SendRequest(_message.Message):
-    __slots__ = ("envelope",)
+    __slots__ = ("envelope", "lease_token")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ...) -> None: ...
+    lease_token: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ...) -> None: ...
 
 class SendResponse(_message.Message):
     __slots__ = ("id", "signature", "warnings")
@@ -153,14 +156,30 @@ class ClaimRequest(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class ClaimResponse(_message.Message):
-    __slots__ = ("envelope", "context", "lease")
+    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
     LEASE_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    MANDATE_FIELD_NUMBER: _ClassVar[int]
+    CHILDREN_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     context: Context
     lease: Lease
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
+    budget: _accounts_pb2.Budget
+    mandate: _envelope_pb2.Mandate
+    children: _containers.RepeatedCompositeFieldContainer[Child]
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ...) -> None: ...
+
+class Child(_message.Message):
+    __slots__ = ("id", "to", "status")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TO_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    to: str
+    status: _envelope_pb2.Status
+    def __init__(self, id: _Optional[str] = ..., to: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
 
 class HeartbeatRequest(_message.Message):
     __slots__ = ("id", "lease_token", "lease_s", "progress", "agent")
@@ -183,16 +202,20 @@ class HeartbeatResponse(_message.Message):
     def __init__(self, lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
 
 class CompleteRequest(_message.Message):
-    __slots__ = ("id", "result", "agent", "lease_token")
+    __slots__ = ("id", "result", "agent", "lease_token", "usage", "receipt")
     ID_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
+    RECEIPT_FIELD_NUMBER: _ClassVar[int]
     id: str
     result: str
     agent: str
     lease_token: str
-    def __init__(self, id: _Optional[str] = ..., result: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ...) -> None: ...
+    usage: _accounts_pb2.Usage
+    receipt: _accounts_pb2.Receipt
+    def __init__(self, id: _Optional[str] = ..., result: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class CompleteResponse(_message.Message):
     __slots__ = ("status",)
@@ -201,20 +224,22 @@ class CompleteResponse(_message.Message):
     def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
 
 class FailRequest(_message.Message):
-    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final")
+    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage")
     ID_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     RETRY_AFTER_S_FIELD_NUMBER: _ClassVar[int]
     FINAL_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
     id: str
     reason: str
     agent: str
     lease_token: str
     retry_after_s: float
     final: bool
-    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ...) -> None: ...
+    usage: _accounts_pb2.Usage
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ...) -> None: ...
 
 class FailResponse(_message.Message):
     __slots__ = ("status", "retry_at")
@@ -267,20 +292,24 @@ class GetRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    RECEIPT_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
     reason: str
     attempts: int
     progress: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ...) -> None: ...
+    budget: _accounts_pb2.Budget
+    receipt: _accounts_pb2.Receipt
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("status", "to", "sender", "limit", "cursor")
@@ -357,11 +386,31 @@ class HealthRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class HealthResponse(_message.Message):
-    __slots__ = ("version", "public_key", "problems")
+    __slots__ = ("version", "public_key", "problems", "components", "profile")
     VERSION_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    COMPONENTS_FIELD_NUMBER: _ClassVar[int]
+    PROFILE_FIELD_NUMBER: _ClassVar[int]
     version: str
     public_key: str
     problems: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, version: _Optional[str] = ..., public_key: _Optional[str] = ..., problems: _Optional[_Iterable[str]] = ...) -> None: ...
+    components: Components
+    profile: str
+    def __init__(self, version: _Optional[str] = ..., public_key: _Optional[str] = ..., problems: _Optional[_Iterable[str]] = ..., components: _Optional[_Union[Components, _Mapping]] = ..., profile: _Optional[str] = ...) -> None: ...
+
+class Components(_message.Message):
+    __slots__ = ("signer", "mandate", "meter", "memory", "anchor", "plugins")
+    SIGNER_FIELD_NUMBER: _ClassVar[int]
+    MANDATE_FIELD_NUMBER: _ClassVar[int]
+    METER_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    ANCHOR_FIELD_NUMBER: _ClassVar[int]
+    PLUGINS_FIELD_NUMBER: _ClassVar[int]
+    signer: str
+    mandate: str
+    meter: str
+    memory: str
+    anchor: str
+    plugins: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, signer: _Optional[str] = ..., mandate: _Optional[str] = ..., meter: _Optional[str] = ..., memory: _Optional[str] = ..., anchor: _Optional[str] = ..., plugins: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -1,4 +1,22 @@
+-- Every name that has acted or is registered.
 CREATE TABLE agents (
     name      TEXT PRIMARY KEY,
-    last_seen REAL NOT NULL
+    last_seen REAL,
+    profile   TEXT,                    -- JSON: the key and the offer. NULL unless registered.
+    receipts  INTEGER NOT NULL DEFAULT 0,
+    breaches  INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX agents_registered ON agents (name) WHERE profile IS NOT NULL;
+
+CREATE TABLE tokens (
+    digest     BLOB PRIMARY KEY,       -- SHA-256. The token itself is never stored.
+    agent      TEXT NOT NULL,
+    expires_at REAL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX tokens_by_agent ON tokens (agent, expires_at);
+
+CREATE TABLE used_nonces (
+    nonce      TEXT PRIMARY KEY,
+    expires_at REAL NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX used_nonces_by_expiry ON used_nonces (expires_at);

@@ -7,10 +7,13 @@ CREATE TABLE envelopes (
     expires_at   REAL NOT NULL,
     max_attempts INTEGER NOT NULL,
     hot_tokens   INTEGER NOT NULL,
+    parent_id    TEXT,
+    digest       BLOB NOT NULL,        -- SHA-256 of the canonical form
     body         BLOB NOT NULL         -- a soma.v1.Envelope, as signed
 ) STRICT;
 CREATE INDEX envelopes_by_sender ON envelopes (sender);
 CREATE INDEX envelopes_by_recipient ON envelopes (recipient);
+CREATE INDEX envelopes_by_parent ON envelopes (parent_id) WHERE parent_id IS NOT NULL;
 
 CREATE TABLE states (
     seq         INTEGER PRIMARY KEY,
@@ -25,8 +28,10 @@ CREATE TABLE states (
     lease_until REAL,
     claimed_at  REAL,
     progress    TEXT,
+    routing     TEXT,
     due_at      REAL,
     trail       TEXT,                  -- JSON: the attempts that ended, and who declined
+    ledger      TEXT,                  -- JSON: its limits, and the money of its subtree
     result      TEXT,
     CHECK (result IS NULL OR status = 'done')
 ) STRICT;

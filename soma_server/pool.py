@@ -1,4 +1,4 @@
-"""Threads for work that must not hold up the writer."""
+"""Threads for work that must not hold up a batch."""
 
 import queue
 import threading
@@ -12,16 +12,19 @@ class Pool:
         self._name = name
         self._most = most
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._idle = threading.Semaphore(0)
         self._threads: list[threading.Thread] = []
+        self._unfinished = 0
+        self._counting = threading.Lock()
 
     def submit(self, job: Callable[[], None]) -> None:
         """`job` must not raise."""
+        with self._counting:
+            self._unfinished += 1
+            if len(self._threads) < min(self._unfinished, self._most):
+                thread = threading.Thread(target=self._work, name=self._name, daemon=True)
+                thread.start()
+                self._threads.append(thread)
         self._jobs.put(job)
-        if not self._idle.acquire(blocking=False) and len(self._threads) < self._most:
-            thread = threading.Thread(target=self._work, name=self._name, daemon=True)
-            thread.start()
-            self._threads.append(thread)
 
     def close(self, *, wait: bool = True) -> None:
         for _ in self._threads:
@@ -33,4 +36,5 @@ class Pool:
         while job := self._jobs.get():
             job()
             del job  # or an idle thread would keep its last reply alive
-            self._idle.release()
+            with self._counting:
+                self._unfinished -= 1

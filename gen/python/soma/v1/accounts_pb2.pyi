@@ -1,0 +1,62 @@
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Budget(_message.Message):
+    __slots__ = ("limit_usd", "spent_usd", "reserved_usd", "remaining_usd", "calls")
+    LIMIT_USD_FIELD_NUMBER: _ClassVar[int]
+    SPENT_USD_FIELD_NUMBER: _ClassVar[int]
+    RESERVED_USD_FIELD_NUMBER: _ClassVar[int]
+    REMAINING_USD_FIELD_NUMBER: _ClassVar[int]
+    CALLS_FIELD_NUMBER: _ClassVar[int]
+    limit_usd: float
+    spent_usd: float
+    reserved_usd: float
+    remaining_usd: float
+    calls: int
+    def __init__(self, limit_usd: _Optional[float] = ..., spent_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., remaining_usd: _Optional[float] = ..., calls: _Optional[int] = ...) -> None: ...
+
+class Usage(_message.Message):
+    __slots__ = ("tokens", "cpu_seconds", "bytes_out", "storage_writes", "external_calls")
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    CPU_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    BYTES_OUT_FIELD_NUMBER: _ClassVar[int]
+    STORAGE_WRITES_FIELD_NUMBER: _ClassVar[int]
+    EXTERNAL_CALLS_FIELD_NUMBER: _ClassVar[int]
+    tokens: int
+    cpu_seconds: float
+    bytes_out: int
+    storage_writes: int
+    external_calls: int
+    def __init__(self, tokens: _Optional[int] = ..., cpu_seconds: _Optional[float] = ..., bytes_out: _Optional[int] = ..., storage_writes: _Optional[int] = ..., external_calls: _Optional[int] = ...) -> None: ...
+
+class Metered(_message.Message):
+    __slots__ = ("reported", "reported_usd", "measured", "measured_usd")
+    REPORTED_FIELD_NUMBER: _ClassVar[int]
+    REPORTED_USD_FIELD_NUMBER: _ClassVar[int]
+    MEASURED_FIELD_NUMBER: _ClassVar[int]
+    MEASURED_USD_FIELD_NUMBER: _ClassVar[int]
+    reported: Usage
+    reported_usd: float
+    measured: Usage
+    measured_usd: float
+    def __init__(self, reported: _Optional[_Union[Usage, _Mapping]] = ..., reported_usd: _Optional[float] = ..., measured: _Optional[_Union[Usage, _Mapping]] = ..., measured_usd: _Optional[float] = ...) -> None: ...
+
+class Receipt(_message.Message):
+    __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature")
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
+    RESULT_HASH_FIELD_NUMBER: _ClassVar[int]
+    USAGE_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    agent: str
+    envelope_hash: str
+    result_hash: str
+    usage: Usage
+    public_key: str
+    signature: str
+    def __init__(self, agent: _Optional[str] = ..., envelope_hash: _Optional[str] = ..., result_hash: _Optional[str] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., public_key: _Optional[str] = ..., signature: _Optional[str] = ...) -> None: ...

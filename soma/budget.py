@@ -1,0 +1,130 @@
+"""One budget for a whole tree of delegations, in nano-dollars.
+
+Each envelope's ledger sums all below it, so an operation touches only its own `Chain` of
+ancestors, however wide the tree is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from soma import money
+from soma.limits import MAX_USD
+from soma.mandate import enforce
+from soma.refusal import Code, Refusal
+
+# What a tree with no limit may be granted, so that no sum outgrows 64 bits.
+CEILING = money.allowance(MAX_USD)
+
+
+@dataclass(slots=True)
+class Ledger:
+    # Fixed at send.
+    depth: int = 0
+    limit: int | None = None
+    # Its other limits, with those that it inherits.
+    mandate: dict[str, Any] = field(default_factory=dict)
+    capabilities: list[str] = field(default_factory=list)
+    # From `price_usdc` and `cost_usdc`.
+    most_price: int | None = None
+    fixed_price: int | None = None
+
+    # Over the envelope and all below it. Its limit stays reserved above while any is open.
+    spent: int = 0
+    reserved: int = 0
+    calls: int = 0
+    open: int = 0
+
+    # Its own. The price is reserved until the envelope closes.
+    price: int = 0
+    closed: bool = False
+    approved: bool = False
+    # What the holder was shown at its claim, less what it has been granted since.
+    shown: int | None = None
+    usage: dict[str, float] = field(default_factory=dict)
+    usage_cost: int = 0
+    # On a root: someone below reported more usage than they were allowed.
+    overrun: bool = False
+
+    @property
+    def committed(self) -> int:
+        return self.spent + self.reserved
+
+    @property
+    def claim_on_parent(self) -> int:
+        if self.limit is not None and self.open:
+            return max(self.limit, self.committed)
+        return self.committed
+
+
+# A ledger, then its ancestors' up to the root's.
+Chain = Sequence[Ledger]
+
+
+def post(chain: Chain, *, spent: int = 0, reserved: int = 0, calls: int = 0, open: int = 0) -> None:
+    """Changes the first ledger, and each ancestor's by what that means for it."""
+    for ledger in chain:
+        before = ledger.claim_on_parent
+        ledger.spent += spent
+        ledger.reserved += reserved
+        ledger.calls += calls
+        ledger.open += open
+        reserved = ledger.claim_on_parent - before - spent
+
+
+def remaining(chain: Chain) -> int | None:
+    """What the first ledger may still be granted. None if nothing limits it."""
+    left = [ledger.limit - ledger.committed for ledger in chain if ledger.limit is not None]
+    if not left:
+        return None
+    # The nearest limit is reserved in those above it, unless reported usage has eaten into one.
+    return 0 if chain[-1].overrun or min(left) < 0 else left[0]
+
+
+def check_amount(chain: Chain, amount: int, what: str) -> None:
+    if chain[-1].overrun:
+        detail = "usage beyond its budget was reported in this tree, which gets no more"
+        raise Refusal(Code.MANDATE, "amount", detail)
+    left = remaining(chain)
+    if left is None:
+        left = max(0, CEILING - chain[-1].committed)
+    if amount > left:
+        detail = (
+            f"{what} is {money.dollars(amount)}, and {money.dollars(left)} of the budget remains"
+        )
+        raise Refusal(Code.MANDATE, "amount", detail)
+
+
+def check_calls(chain: Chain, calls: int) -> None:
+    # An inherited limit is no tighter on a part than on the whole, so each may use its own copy.
+    for ledger in chain:
+        enforce({"calls": ledger.calls + calls}, ledger.mandate, ("calls",))
+
+
+def grant(chain: Chain, amount: int) -> None:
+    """Notes that the first ledger's holder has used some of what it was shown."""
+    if chain[0].shown is not None:
+        chain[0].shown = max(0, chain[0].shown - amount)
+
+
+def set_price(chain: Chain, price: int) -> None:
+    post(chain, reserved=price - chain[0].price)
+    chain[0].price = price
+
+
+def close(chain: Chain, *, paid: bool) -> None:
+    """The first ledger's envelope has closed: its price is paid or returned."""
+    price = chain[0].price
+    post(chain, spent=price if paid else 0, reserved=-price, open=-1)
+    chain[0].closed = True
+
+
+def report(chain: Chain, cost: int) -> bool:
+    """Records usage that has happened, whatever remains. Returns whether it was an overrun."""
+    ledger, left = chain[0], remaining(chain)
+    overrun = left is not None and cost > max(left, ledger.shown or 0)
+    cost = min(cost, max(0, 2 * CEILING - chain[-1].committed))
+    post(chain, spent=cost)
+    ledger.usage_cost += cost
+    chain[-1].overrun |= overrun
+    return overrun

@@ -1,0 +1,90 @@
+"""An executor's signature on its work, and the reputation that receipts and breaches add up to."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from soma import canonical, signing
+from soma.metering import RESOURCES, Usage
+from soma.refusal import invalid, quoted
+
+BREACH_WEIGHT = 4
+
+Members = Mapping[str, Any]
+
+
+def sha256_ref(data: bytes) -> str:
+    return f"sha256:{hashlib.sha256(data).hexdigest()}"
+
+
+def statement(agent: str, envelope_hash: str, result: str | None, usage: Usage) -> dict[str, Any]:
+    """A receipt's members, all but its key and signature. `result` is JSON text, as stored."""
+    return {
+        "agent": agent,
+        "envelope_hash": envelope_hash,
+        "result_hash": sha256_ref((result or "null").encode()),
+        "usage": {resource: usage.get(resource, 0) for resource in RESOURCES},
+    }
+
+
+def _signed_bytes(purpose: str, members: Members) -> bytes:
+    covered = {k: v for k, v in members.items() if k not in ("signature", "public_key")}
+    return canonical.encode(covered | {"purpose": f"soma/1 {purpose}"})
+
+
+def signed(purpose: str, members: Members, key: signing.Key) -> dict[str, Any]:
+    signature = key.sign(_signed_bytes(purpose, members))["signature"]
+    return {**members, "public_key": key.public_key, "signature": signature}
+
+
+def is_signed(purpose: str, members: Members) -> bool:
+    """Whether the members carry a signature, made for this purpose by the key that they name."""
+    data = _signed_bytes(purpose, members)
+    return signing.signed_by(data, members["signature"], members["public_key"])
+
+
+def standing(agent: str, receipts: int, breaches: int) -> dict[str, Any]:
+    reputation = receipts - BREACH_WEIGHT * breaches
+    return {
+        "agent": agent,
+        "verified_receipts": receipts,
+        "breaches": breaches,
+        "reputation": reputation,
+    }
+
+
+def recompute(pages: Iterable[Members]) -> tuple[str, list[dict[str, Any]]]:
+    """The key of the hub that vouches for an export, and each agent's standing in it.
+
+    Refuses an export with a page changed, missing or out of order, or with a bad receipt.
+    """
+    receipts, breaches = Counter[str](), Counter[str]()
+    counted: set[str] = set()
+    last: Members | None = None
+    for number, page in enumerate(pages, 1):
+        if not is_signed("evidence", page):
+            raise invalid("evidence", f"page {number} is not as its hub signed it")
+        follows = (
+            (page["after"], page["public_key"], page["agent"])
+            == (last["cursor"], last["public_key"], last["agent"])
+            if last
+            else not page["after"]
+        )
+        if not follows:
+            raise invalid("evidence", f"page {number} does not follow the one before it")
+        for entry in page["entries"]:
+            receipt = entry.get("receipt")
+            if receipt is None:
+                breaches[entry["agent"]] += 1
+            elif receipt["agent"] != entry["agent"] or not is_signed("receipt", receipt):
+                whose = quoted(entry["agent"])
+                raise invalid("evidence", f"page {number} has a bad receipt of {whose}")
+            elif receipt["envelope_hash"] not in counted:
+                counted.add(receipt["envelope_hash"])
+                receipts[entry["agent"]] += 1
+        last = page
+    if last is None or last["more"]:
+        raise invalid("evidence", "the export is cut short")
+    names = sorted(receipts | breaches)
+    return last["public_key"], [standing(name, receipts[name], breaches[name]) for name in names]

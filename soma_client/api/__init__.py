@@ -1,0 +1,9 @@
+"""The hub's operations as Python methods, written once for every client and the embedded hub."""
+
+from soma_client.api.delegation import DelegationApi
+from soma_client.api.registry import RegistryApi
+from soma_client.api.work import WorkApi
+
+
+class Api(WorkApi, DelegationApi, RegistryApi):
+    """Every method raises `Refusal` when the hub says no. The bulk ones return it in place."""

@@ -1,0 +1,193 @@
+"""What all of a client's methods share: its link, who it is, and the claims that it holds."""
+
+import logging
+import os
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+from soma.agents import proof_bytes
+from soma.mapping import from_json
+from soma.names import agent_name, fold
+from soma.refusal import Code, Refusal, quoted
+from soma.rpc import RPCS
+from soma.signing import Key
+from soma_client.link import Link, Unreachable, unless_refused
+
+log = logging.getLogger("soma")
+
+# One long poll. Short enough for the gateways that cut silent requests at a minute.
+POLL_S = 25.0
+PAGE = 1000
+REMEMBERED_CLAIMS = 100_000
+
+Members = dict[str, Any]
+
+
+class Held(NamedTuple):
+    """A claim that this client made."""
+
+    agent: str
+    token: str
+    # For a receipt. Empty where none is due.
+    envelope_hash: str
+
+
+def new_token() -> str:
+    """Chosen by the client, so that a call repeated after a lost reply is known as a repeat."""
+    return os.urandom(16).hex()
+
+
+def _unauthenticated(outcome: Any) -> bool:
+    return isinstance(outcome, Refusal) and outcome.code is Code.UNAUTHENTICATED
+
+
+class Session:
+    def __init__(
+        self,
+        link: Link,
+        *,
+        agent: str | None = None,
+        key: Key | None = None,
+        token: str | None = None,
+        hub_key: str | None = None,
+    ) -> None:
+        self._link = link
+        self._agent = agent
+        self._key = key
+        self._hub_key = hub_key
+        link.token = token or ""
+        # The agent whose key this client has proved.
+        self._proved = ""
+        self._proof_due = bool(agent and key)
+        # For each envelope, the latest claim of each agent, and under "" the latest of all.
+        self._claims: OrderedDict[str, dict[str, Held]] = OrderedDict()
+
+    async def close(self) -> None:
+        await self._link.close()
+
+    async def _plain(self, name: str, /, **members: Any) -> Any:
+        """The outcome of one call, as whoever the client is just now."""
+        rpc = RPCS[name]
+        return await self._link.call(rpc, from_json(rpc.request, members))
+
+    async def _call(self, name: str, /, **members: Any) -> Any:
+        if self._proof_due:
+            await self._sign_in(self._agent)
+        rpc = RPCS[name]
+        request = from_json(rpc.request, members)
+        outcome = await self._link.call(rpc, request)
+        if isinstance(outcome, Refusal):
+            if not (_unauthenticated(outcome) and await self._sign_in(self._actor(request))):
+                raise outcome
+            return unless_refused(await self._link.call(rpc, request))
+        return outcome
+
+    async def _call_many(
+        self, name: str, each: Iterable[Any], build: Callable[[Any], Members]
+    ) -> list[Any]:
+        """The outcome of a call for each item, whose members `build` gives."""
+        if self._proof_due:
+            await self._sign_in(self._agent)
+        rpc, requests = RPCS[name], []
+        for item in each:
+            try:
+                requests.append(from_json(rpc.request, build(item)))
+            except Refusal as refusal:
+                requests.append(refusal)
+        outcomes = requests.copy()
+
+        async def make(places: list[int]) -> None:
+            answers = await self._link.call_many(rpc, [requests[place] for place in places])
+            for place, answer in zip(places, answers, strict=True):
+                outcomes[place] = answer
+
+        await make([place for place, item in enumerate(requests) if not isinstance(item, Refusal)])
+        denied = [place for place, outcome in enumerate(outcomes) if _unauthenticated(outcome)]
+        if denied and await self._sign_in(self._actor(requests[denied[0]])):
+            await make(denied)
+        return outcomes
+
+    async def _poll(self, name: str, until: float, /, **members: Any) -> Any:
+        """A waiting read, which outlasts any outage of the hub that ends before `until`."""
+        while True:
+            try:
+                wait_s = min(POLL_S, max(0, until - time.monotonic()))
+                return await self._call(name, wait_s=wait_s, **members)
+            except Unreachable as error:
+                if time.monotonic() >= until:
+                    raise
+                log.warning("%s; still trying", error)
+
+    async def _pages(
+        self, name: str, listed: str, limit: int | None, /, **members: Any
+    ) -> list[Any]:
+        found: list[Any] = []
+        cursor = ""
+        while True:
+            size = PAGE if limit is None else min(PAGE, limit - len(found))
+            page = await self._call(name, limit=size, cursor=cursor, **members)
+            found += getattr(page, listed)
+            if not page.more or len(found) == limit:
+                return found
+            cursor = page.cursor
+
+    def _actor(self, request: Any) -> str | None:
+        """Whose key this client may hold, going by a request that was refused."""
+        sender = getattr(getattr(request, "envelope", None), "sender", None)
+        return self._agent or self._proved or getattr(request, "agent", None) or sender
+
+    async def _sign_in(self, agent: str | None) -> bool:
+        """Proves the client's key, if it is that agent's registered one, and takes the token."""
+        if not (self._key and agent):
+            return False
+        outcome = await self._prove("create_token", "token", agent, self._key)
+        self._proof_due = False
+        if isinstance(outcome, Refusal):
+            return False
+        self._link.token, self._proved = outcome.token, fold(agent)
+        return True
+
+    async def _prove(
+        self,
+        name: str,
+        purpose: Literal["register", "token"],
+        agent: str,
+        key: Key,
+        /,
+        **members: Any,
+    ) -> Any:
+        """The outcome of a call that carries a proof of `key`."""
+        # Twice, since a repeat after a lost reply finds its nonce used.
+        for _ in range(2):
+            asked = unless_refused(await self._plain("create_nonce"))
+            if self._hub_key not in (None, asked.hub_key):
+                detail = f"the hub's key is {quoted(asked.hub_key)}, not the one that was expected"
+                raise Refusal(Code.FORBIDDEN, "proof", detail)
+            data = proof_bytes(purpose, asked.hub_key, agent_name("agent", agent), asked.nonce)
+            proof = {"agent": agent, "nonce": asked.nonce, "signature": key.sign(data)["signature"]}
+            outcome = await self._plain(name, **proof, **members)
+            if getattr(outcome, "rule", None) != "nonce":
+                break
+        return outcome
+
+    def _remember(self, id: str, held: Held) -> None:
+        claims = self._claims.setdefault(id, {})
+        claims[""] = claims[held.agent] = held
+        if len(self._claims) > REMEMBERED_CLAIMS:
+            self._claims.popitem(last=False)
+
+    def _held(self, id: Any, agent: Any) -> Held | None:
+        claims = self._claims.get(id) if isinstance(id, str) else None
+        return claims.get(fold(str(agent)) if agent else "") if claims else None
+
+    def _holder(self, id: str, agent: str | None, lease_token: str | None) -> Members:
+        """The members that prove a claim, with the token remembered unless it is given."""
+        if lease_token is None and (held := self._held(id, agent)):
+            return {"id": id, "agent": agent or held.agent, "lease_token": held.token}
+        return {"id": id, "agent": agent or self._agent, "lease_token": lease_token}
+
+
+def typed(model: Any, outcome: Any) -> Any:
+    return outcome if isinstance(outcome, Refusal) else model.from_proto(outcome)

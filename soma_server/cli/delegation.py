@@ -1,0 +1,101 @@
+"""Commands on budgets and the trees that share them."""
+
+from typing import Any
+
+import click
+
+from soma.v1 import models
+from soma_server.cli import inputs, output
+from soma_server.cli.app import command
+from soma_server.cli.connection import open_hub
+from soma_server.cli.output import usd
+
+
+@command()
+@click.argument("id")
+@click.option("--amount", "amount_usd", type=float, default=0, help="In USD.")
+@click.option("--payee", help="Who is paid.")
+@click.option("--calls", type=int, default=0, help="Calls to count against max_calls.")
+@click.option("--request-id", help="An id of your own. Asking again with it is harmless.")
+@inputs.agent_option
+@inputs.lease_token_option
+def spend(id: str, **options: Any) -> None:
+    """Ask for money from the budget of an envelope that you hold, before you spend it."""
+    granted = open_hub(options["agent"]).spend(id, **options)
+    left = usd(granted.budget.remaining_usd)
+    output.report(granted, lambda: f"granted; {left} remains" if left else "granted; no limit")
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "Why.")
+@inputs.agent_option
+def approve(id: str, reason: str | None, agent: str | None) -> None:
+    """Let a held envelope go ahead. `soma list --status held` shows them."""
+    output.report_move(id, open_hub(agent).approve(id, reason or "", agent))
+
+
+@command()
+@click.argument("id")
+@inputs.agent_option
+def route(id: str, agent: str | None) -> None:
+    """Assign a `*` envelope to the cheapest able agent, and say why not the others."""
+    routed = open_hub(agent).route(id, agent)
+    passed_over = output.table(("NOT", "WHY"), ((r.agent, r.reason) for r in routed.rejected))
+    output.report(routed, lambda: routed.reason + (f"\n\n{passed_over}" if routed.rejected else ""))
+
+
+@command()
+@click.argument("id")
+@click.option("--limit", type=int, help="The most envelopes to list.  [default: 1000]")
+@inputs.agent_option
+def tree(id: str, limit: int | None, agent: str | None) -> None:
+    """Show who did what under an envelope, with the money at each node."""
+    found = open_hub(agent).tree(id, limit=limit)
+    output.report(found, lambda: _drawn(found))
+
+
+def _drawn(found: models.TreeResponse) -> str:
+    last_child = {node.parent_id: node.id for node in found.nodes}
+    stems = {found.nodes[0].id: ""}
+    rows = []
+    for node in found.nodes:
+        branch = ""
+        if node.id not in stems:
+            last = last_child[node.parent_id] == node.id
+            branch = stems[node.parent_id] + ("└ " if last else "├ ")
+            stems[node.id] = stems[node.parent_id] + ("  " if last else "│ ")
+        money = node.budget
+        sums = (money.limit_usd, money.spent_usd, money.reserved_usd, money.remaining_usd)
+        cells = (node.agent, node.status, *(usd(each) or "-" for each in sums))
+        rows.append((branch + node.id, *cells, output.one_line(node.task, 40)))
+    header = ("ID", "AGENT", "STATUS", "LIMIT", "SPENT", "RESERVED", "REMAINS", "TASK")
+    unlisted = found.size - len(found.nodes)
+    return output.table(header, rows) + (f"\n… and {unlisted:,} more" if unlisted else "")
+
+
+@command()
+@click.option("--agent", help="Only this agent's.")
+@click.option("--since", help="Unix seconds or ISO 8601, to the hour.")
+@click.option("--until", help="Likewise.")
+@click.option("--period", help="hour, day, month or total, in UTC.  [default: day]")
+def usage(agent: str | None, **options: Any) -> None:
+    """Report usage and spending by agent and period.
+
+    The resources and their COST are as workers reported them. HUB is the price of the work that
+    the hub measured of its own, which no budget pays.
+    """
+    used = open_hub(agent).usage(agent, **options)
+    header = ("PERIOD", "AGENT", "DONE", "SPENT", "TOKENS", "CPU S", "BYTES", "WRITES", "CALLS")
+    rows = [
+        (
+            *(row.period, row.agent, row.completed, usd(row.spent_usd)),
+            *(told.tokens, f"{told.cpu_seconds:.2f}", told.bytes_out, told.storage_writes),
+            *(told.external_calls, usd(row.usage.reported_usd), usd(row.usage.measured_usd)),
+        )
+        for row in used.rows
+        for told in [row.usage.reported]
+    ]
+    output.report(
+        used, lambda: output.table((*header, "COST", "HUB"), rows) if rows else "No usage."
+    )

@@ -1,0 +1,293 @@
+"""Who may do what. Every call through every door passes here, and nowhere else is it decided.
+
+A handler names one of the rules below. The rule refuses the call, or sets `call.agent` to the
+name under which it acts.
+"""
+
+import hashlib
+import hmac
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from soma import leases, router
+from soma.agents import Agent
+from soma.lifecycle import State
+from soma.names import ANONYMOUS, ANYONE, agent_name
+from soma.record import Record
+from soma.refusal import Code, Refusal, invalid, quoted
+from soma.rpc import Rpc
+from soma_server.service.batch import Batch
+from soma_server.service.calls import HANDLERS, Call, Caller, Credential, Handler
+from soma_server.service.node import Node
+from soma_server.service.rate_limit import RateLimit
+from soma_server.settings import Profile
+
+OPERATOR = Caller(operator=True)
+STRANGER = Caller()
+
+
+def token_digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _unauthenticated(detail: str) -> Refusal:
+    return Refusal(Code.UNAUTHENTICATED, "token", detail)
+
+
+def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
+    """What can be refused before a request is even read. `rpc` is None for any other route."""
+    if node.settings.profile is not Profile.MANAGED:
+        return
+    if not node.operator_tokens:
+        raise _unauthenticated(
+            "this hub is managed and has no SOMA_TOKEN, so it refuses everything"
+        )
+    needs_token = rpc is None or HANDLERS[rpc].access not in (key_proof, token_grant)
+    if needs_token and not (credential.token or credential.embedded):
+        raise _unauthenticated("this hub is managed; send 'Authorization: Bearer' with a token")
+
+
+def admit(node: Node, call: Call[Any]) -> None:
+    """Runs once for each call, before any work is done for it."""
+    credential, profile = call.credential, node.settings.profile
+    if profile is Profile.MANAGED:
+        check_entry(node, call.rpc, credential)
+    elif profile is Profile.PUBLIC and not (credential.embedded or credential.continuing):
+        node.part(RateLimit).count(credential.address)
+
+
+class _Callers:
+    """Each credential of a batch, looked up once."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self.known: dict[Credential, Caller | None] = {}
+
+    def of(self, credential: Credential) -> Caller | None:
+        """None for a token that is not good."""
+        if credential not in self.known:
+            self.known[credential] = self._identify(credential)
+        return self.known[credential]
+
+    def _identify(self, credential: Credential) -> Caller | None:
+        if not credential.token:
+            return OPERATOR if credential.embedded else STRANGER
+        batch, digest = self._batch, token_digest(credential.token)
+        if any(hmac.compare_digest(digest, token_digest(t)) for t in batch.node.operator_tokens):
+            return OPERATOR
+        name = batch.tx.agents.bearer_of(digest, batch.now)
+        return None if name is None else Caller(name=name)
+
+
+def forget_callers(batch: Batch) -> None:
+    """After tokens were ended, so that later calls of the same batch feel it."""
+    batch.part(_Callers).known.clear()
+
+
+def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
+    """Runs each time that a call is decided, so a waiting call loses a revoked token's rights."""
+    if handler.access is None:
+        raise Refusal(Code.FORBIDDEN, "access", f"no rule says who may call {call.rpc.name}")
+    caller = batch.part(_Callers).of(call.credential)
+    if caller is None and handler.access not in (key_proof, token_grant):
+        raise _unauthenticated("the token is unknown, lapsed or revoked")
+    call.caller = caller or STRANGER
+    node = batch.node
+    if node.plugins.problems and handler.writes and node.settings.profile is Profile.MANAGED:
+        detail = "a plugin did not load, so this managed hub refuses writes; see /healthz"
+        raise Refusal(Code.UNAVAILABLE, "plugin", detail)
+    handler.access(batch, call)
+
+
+class Directory(Protocol):
+    """A batch, or a snapshot."""
+
+    node: Node
+
+    def agent(self, name: str) -> Agent: ...
+
+    def find(self, id: str) -> Record | None: ...
+
+
+def acts_as(view: Directory, caller: Caller, name: str) -> bool:
+    if caller.operator or caller.name:
+        return caller.operator or caller.name == name
+    return not view.agent(name).registered
+
+
+def ancestors(view: Directory, record: Record) -> Iterator[Record]:
+    while record.parent_id and (parent := view.find(record.parent_id)):
+        yield (record := parent)
+
+
+def may_read(view: Directory, caller: Caller, record: Record) -> bool:
+    """True of whoever sent it, was sent it, worked on it or may claim it, or oversees it."""
+    if caller.operator or view.node.settings.profile is Profile.PUBLIC:
+        return True
+    names = [record.sender, record.holder, *(attempt.agent for attempt in record.ended)]
+    if record.addressee != ANYONE:
+        names.append(record.addressee)
+    elif record.status is State.QUEUED and router.may_enter(
+        view.agent(caller.name), record.mailbox
+    ):
+        return True
+    if any(name and acts_as(view, caller, name) for name in names):
+        return True
+    return any(
+        name and acts_as(view, caller, name)
+        for above in ancestors(view, record)
+        for name in (above.sender, above.holder)
+    )
+
+
+def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
+    caller = call.caller
+    if not acts_as(batch, caller, name):
+        if caller.name:
+            detail = f"this token acts only as {quoted(caller.name)}, not as {quoted(name)}"
+            raise Refusal(Code.FORBIDDEN, "identity", detail)
+        detail = f"{quoted(name)} is registered; send its token, which a proof of its key gets"
+        raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
+    call.agent = name
+
+
+def _named(call: Call[Any]) -> str:
+    """The request's agent, else the token's, else nothing."""
+    name = call.request.agent
+    return agent_name("agent", name) if name else call.caller.name
+
+
+def _visible(batch: Batch, call: Call[Any], id: str) -> Record:
+    record = batch.record(id)
+    if not may_read(batch, call.caller, record):
+        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+        raise Refusal(code, "privacy", f"{record.id} is other agents' work; it takes their token")
+    return record
+
+
+def _worked_on(batch: Batch, call: Call[Any]) -> Record:
+    """The record of a worker's call. A token learns nothing of work that is addressed to others."""
+    record = batch.record(call.request.id)
+    if call.caller.name and record.recipient not in (call.caller.name, ANYONE):
+        return _visible(batch, call, record.id)
+    return record
+
+
+# The rules.
+
+
+def anyone(batch: Batch, call: Call[Any]) -> None:
+    """Whoever the profile lets in."""
+
+
+def key_proof(batch: Batch, call: Call[Any]) -> None:
+    """Open even on a managed hub, since a proof is how an agent gets its token."""
+
+
+def token_grant(batch: Batch, call: Call[Any]) -> None:
+    """The operator, or whoever brings a proof, which the handler checks."""
+    if not call.request.signature:
+        operator(batch, call)
+
+
+def operator(batch: Batch, call: Call[Any]) -> None:
+    if not call.caller.operator:
+        if batch.node.settings.profile is Profile.PUBLIC:
+            raise Refusal(Code.FORBIDDEN, "operator", "a public node has no operator's calls")
+        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+        raise Refusal(code, "operator", f"this {call.rpc.name} takes the operator's token")
+
+
+def agent(batch: Batch, call: Call[Any]) -> None:
+    """The agent that the request names, or the operator for it."""
+    name = _named(call)
+    if not name:
+        raise invalid("required", "agent is missing or empty")
+    _act_as(batch, call, name)
+
+
+def own_rows(batch: Batch, call: Call[Any]) -> None:
+    """As `agent`, but it may be left out. The handler then keeps to those that `acts_as` allows."""
+    if _named(call):
+        agent(batch, call)
+
+
+def claimer(batch: Batch, call: Call[Any]) -> None:
+    agent(batch, call)
+    if call.request.HasField("id"):
+        _worked_on(batch, call)
+
+
+def holder(batch: Batch, call: Call[Any]) -> None:
+    """The agent that holds the envelope, or would. The lease's own rules then apply to it."""
+    record = _worked_on(batch, call)
+    _act_as(batch, call, leases.acting_agent(record, _named(call), call.request.lease_token))
+
+
+def reader(batch: Batch, call: Call[Any]) -> None:
+    _visible(batch, call, call.request.id)
+
+
+def _one_of(batch: Batch, call: Call[Any], names: list[str], role: str) -> None:
+    name = _named(call) or names[0]
+    _act_as(batch, call, name)
+    if name not in names:
+        detail = f"only {role} may {call.rpc.name} {call.request.id}, and not {quoted(name)}"
+        raise Refusal(Code.FORBIDDEN, "sender", detail)
+
+
+def its_sender(batch: Batch, call: Call[Any]) -> None:
+    _one_of(batch, call, [batch.record(call.request.id).sender], "its sender")
+
+
+def any_sender_above(batch: Batch, call: Call[Any]) -> None:
+    record = batch.record(call.request.id)
+    senders = [record.sender, *(above.sender for above in ancestors(batch, record))]
+    _one_of(batch, call, senders, "its sender or an ancestor's")
+
+
+def root_sender(batch: Batch, call: Call[Any]) -> None:
+    record = batch.record(call.request.id)
+    root = [record, *ancestors(batch, record)][-1]
+    _one_of(batch, call, [root.sender], "the sender of its root")
+
+
+def decliner(batch: Batch, call: Call[Any]) -> None:
+    unapproved = leases.awaits_or_lacks_approval(batch.record(call.request.id))
+    (root_sender if unapproved else holder)(batch, call)
+
+
+def sender(batch: Batch, call: Call[Any]) -> None:
+    """The envelope's sender. One that it leaves out is the token's agent or the parent's holder."""
+    draft, caller = call.prepared, call.caller
+    parent = _visible(batch, call, draft.parent_id) if draft.parent_id is not None else None
+    name = draft.sender or caller.name or (parent and parent.holder) or ANONYMOUS
+    # Elsewhere a signature proves nothing of who is calling: its recipient could replay it.
+    signed_by_them = (
+        draft.proven_key
+        and caller == STRANGER
+        and batch.node.settings.profile is Profile.LOCAL
+        and draft.proven_key == batch.agent(name).public_key
+    )
+    if signed_by_them:
+        call.agent = name
+    else:
+        _act_as(batch, call, name)
+
+
+def registrant(batch: Batch, call: Call[Any]) -> None:
+    """A free name is anyone's, except on a managed hub. The handler checks the proof."""
+    request = call.request
+    known = batch.agent(agent_name("agent", request.agent))
+    call.agent = known.name
+    if call.caller.operator or call.caller.name == known.name:
+        return
+    if batch.node.settings.profile is not Profile.MANAGED and not call.caller.name:
+        if known.registered and known.public_key == request.public_key:
+            return
+        in_use = known.registered or known.last_seen or batch.tx.queue.is_addressed(known.name)
+        if not in_use:
+            return
+        detail = f"the name {quoted(known.name)} is in use, so only the operator can register it"
+        raise Refusal(Code.FORBIDDEN, "operator", detail)
+    operator(batch, call)

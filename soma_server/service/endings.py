@@ -1,0 +1,125 @@
+"""Complete, fail, decline and cancel."""
+
+import json
+from typing import Any, NamedTuple
+
+from soma import jsontext, leases, limits
+from soma.lifecycle import State
+from soma.metering import Usage
+from soma.record import Record
+from soma.refusal import Code, Refusal
+from soma.v1 import work_pb2 as pb
+from soma_server.service import access, claims, reputation, usage
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, by_id, handles
+from soma_server.service.node import Node
+from soma_server.service.picking import check_terms
+from soma_server.service.views import STATUS_NUMBERS, check_reason
+
+Complete = Call[pb.CompleteRequest]
+
+
+class Completion(NamedTuple):
+    result: str | None
+    used: Usage
+    receipt: dict[str, Any] | None
+
+
+def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
+    if request.HasField("result"):
+        jsontext.parse(request.result, "result")
+    receipt = reputation.read_receipt(request.receipt) if request.HasField("receipt") else None
+    return Completion(request.result or None, usage.reported(request), receipt)
+
+
+@handles("complete", access.holder, prepare=_read_completion, announce=by_id)
+def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
+    record, agent, token = batch.record(call.request.id), call.agent, call.request.lease_token
+    result, used, receipt = call.prepared
+    holding = leases.may_complete(record, agent, token)
+    if not holding and (token or record.status is not State.QUEUED):
+        _check_repeat(batch, call, record)
+        return pb.CompleteResponse(status=STATUS_NUMBERS[record.status])
+    # A late holder's price was returned when its lease lapsed, and must be reserved again.
+    unreserved = record.status is State.QUEUED
+    if not holding:
+        claims.check_claim(batch, call, record)
+    elif unreserved:
+        check_terms(batch, record, agent)
+    if receipt:
+        reputation.check_receipt(batch, record, agent, result, used, receipt)
+    cost = usage.cost_of(batch, call, used) if used else 0
+
+    if not holding:
+        claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S)
+    elif unreserved:
+        claims.reserve_price(batch, record, agent)
+    leases.complete(record, agent, result)
+    if used:
+        usage.draw(batch, call, record, used, cost, bool(receipt) or call.caller.name == agent)
+    batch.save(record)
+    usage.count_completion(batch, record, agent)
+    if receipt:
+        batch.part(reputation.Receipts).add(record, call.request.receipt)
+    return pb.CompleteResponse(status=STATUS_NUMBERS[record.status])
+
+
+def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:
+    """Refuses a completion by one who holds no lease, unless it repeats the one recorded."""
+    agent, token = call.agent, call.request.lease_token
+    result, _, receipt = call.prepared
+    theirs = record.holder == agent and token in ("", record.lease_token)
+    if not (record.status is State.DONE and theirs and _plain(record.result) == _plain(result)):
+        leases.keep_late_result(record, agent, token, result)
+        if record.events:
+            batch.save(record)
+        raise leases.not_holder(record, agent, token, "complete")
+    if receipt and batch.part(reputation.Receipts).of(record) != call.request.receipt:
+        raise Refusal(Code.DUPLICATE, "receipt", f"{record.id} is done, and takes no other receipt")
+
+
+def _plain(result: str | None) -> str:
+    """JSON text apart from its spacing and its order of keys."""
+    return json.dumps(json.loads(result or "null"), sort_keys=True)
+
+
+def _read_failure(node: Node, request: pb.FailRequest) -> Usage:
+    limits.seconds("retry_after_s", request.retry_after_s, limits.MAX_LEASE_S)
+    check_reason(node, request)
+    return usage.reported(request)
+
+
+@handles("fail", access.holder, prepare=_read_failure, announce=by_id)
+def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
+    request, agent, used = call.request, call.agent, call.prepared
+    record = batch.record(request.id)
+    if not leases.has_failed(record, agent, request.lease_token):
+        leases.check_holder(record, agent, request.lease_token, "fail")
+        if used:
+            cost = usage.cost_of(batch, call, used)
+            usage.draw(batch, call, record, used, cost, call.caller.name == agent)
+        pause = request.retry_after_s if request.HasField("retry_after_s") else None
+        leases.fail(record, request.reason, batch.now, retry_after_s=pause, final=request.final)
+        batch.save(record)
+    retry_at = record.retry_at if record.status is State.QUEUED else None
+    return pb.FailResponse(status=STATUS_NUMBERS[record.status], retry_at=retry_at)
+
+
+@handles("decline", access.decliner, prepare=check_reason, announce=by_id)
+def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
+    request = call.request
+    record = batch.record(request.id)
+    if leases.awaits_or_lacks_approval(record):
+        leases.deny_approval(record, call.agent, request.reason)
+    else:
+        leases.decline(record, call.agent, request.lease_token, request.reason, batch.now)
+    batch.save(record)
+    return pb.DeclineResponse(status=STATUS_NUMBERS[record.status])
+
+
+@handles("cancel", access.any_sender_above, prepare=check_reason, announce=by_id)
+def cancel(batch: Batch, call: Call[pb.CancelRequest]) -> pb.CancelResponse:
+    record = batch.record(call.request.id)
+    leases.cancel(record, call.agent, call.request.reason)
+    batch.save(record)
+    return pb.CancelResponse(status=STATUS_NUMBERS[record.status])

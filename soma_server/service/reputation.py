@@ -1,0 +1,137 @@
+"""Receipts and breaches: what counts as one, and the export from which anyone can count them."""
+
+import hashlib
+from collections import Counter
+from typing import Any
+
+from soma import receipts
+from soma.budget import Ledger
+from soma.mapping import to_json
+from soma.metering import Usage
+from soma.names import agent_name
+from soma.record import Record
+from soma.refusal import Code, Refusal, invalid, quoted
+from soma.v1 import accounts_pb2
+from soma.v1 import registry_pb2 as pb
+from soma_server.service import access, views
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.snapshot import Snapshot, from_snapshot
+
+
+class Receipts:
+    """One batch's."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._new: dict[int, tuple[str, float, int, bytes]] = {}
+        batch.at_end(self._write)
+
+    def add(self, record: Record, receipt: accounts_pb2.Receipt) -> None:
+        row = (receipt.agent, self._batch.now, record.seq, receipt.SerializeToString())
+        self._new[record.seq] = row
+
+    def of(self, record: Record) -> accounts_pb2.Receipt | None:
+        new = self._new.get(record.seq)
+        stored = new[-1] if new else self._batch.tx.accounts.receipt(record.seq)
+        return None if stored is None else accounts_pb2.Receipt.FromString(stored)
+
+    def _write(self) -> None:
+        tx, rows = self._batch.tx, list(self._new.values())
+        tx.accounts.add_receipts(rows)
+        counts = Counter(agent for agent, *_ in rows)
+        tx.agents.count_evidence([(count, 0, agent) for agent, count in counts.items()])
+
+
+def read_receipt(receipt: accounts_pb2.Receipt) -> dict[str, Any]:
+    """The members of a receipt whose signature is good."""
+    receipt.usage.SetInParent()
+    members = to_json(receipt)
+    if not receipts.is_signed("receipt", members):
+        raise invalid("receipt", "its signature does not match its members")
+    return members
+
+
+def check_receipt(
+    batch: Batch,
+    record: Record,
+    agent: str,
+    result: str | None,
+    usage: Usage,
+    given: dict[str, Any],
+) -> None:
+    if record.sender == agent:
+        raise Refusal(Code.FORBIDDEN, "receipt", "an agent earns none for an envelope of its own")
+    if given["public_key"] != batch.agent(agent).public_key:
+        raise Refusal(
+            Code.FORBIDDEN, "receipt", f"its key is not the registered one of {quoted(agent)}"
+        )
+    expected = receipts.statement(agent, f"sha256:{record.digest.hex()}", result, usage)
+    for member, value in expected.items():
+        if given[member] != value:
+            raise invalid("receipt", f"its {member} must be {value}")
+
+
+def add_breach(batch: Batch, agent: str, offence: str, rule: str) -> None:
+    """`offence` tells one attempt from another, so that a repeat counts once."""
+    name = hashlib.sha256(f"{agent}\n{rule}\n{offence}".encode()).digest()
+    if batch.tx.accounts.add_breach(agent, batch.now, name, rule):
+        batch.tx.agents.count_evidence([(0, 1, agent)])
+
+
+def judge(
+    batch: Batch,
+    call: Call[Any],
+    refusal: Refusal,
+    offence: str,
+    held: Ledger | None,
+    *,
+    amount: int = 0,
+    calls: int = 0,
+) -> None:
+    """Counts a mandate's refusal against a caller who proved who it is, and could have known.
+
+    `held` is the ledger of the envelope that it holds. What others took from the same budget
+    since its claim is not its fault, or anyone could ruin its name.
+    """
+    if refusal.code is not Code.MANDATE or call.caller.name != call.agent:
+        return
+    if refusal.rule == "amount" and not (held and held.shown is not None and amount > held.shown):
+        return
+    if refusal.rule == "calls" and held and held.calls + calls <= held.mandate.get("max_calls", 0):
+        return
+    add_breach(batch, call.agent, offence, refusal.rule)
+
+
+@handles("reputation", access.anyone)
+def reputation(batch: Batch, call: Call[pb.ReputationRequest]) -> Later | Wait:
+    only = call.request.agent and agent_name("agent", call.request.agent)
+
+    def read(view: Snapshot) -> pb.ReputationResponse:
+        rows = [row for row in view.tx.agents.standings() if only in ("", row[0])]
+        return pb.ReputationResponse(agents=[receipts.standing(*row) for row in rows])
+
+    return from_snapshot(batch, call, read)
+
+
+@handles("list_evidence", access.anyone)
+def list_evidence(batch: Batch, call: Call[pb.ListEvidenceRequest]) -> Later | Wait:
+    request = call.request
+    only = request.agent and agent_name("agent", request.agent)
+    after, limit = views.page_start(request.cursor, 0), views.page_limit(request)
+
+    def read(view: Snapshot) -> pb.ListEvidenceResponse:
+        rows = view.tx.accounts.evidence(only, after, limit + 1)
+        page = pb.ListEvidenceResponse(
+            agent=only, after=request.cursor, cursor=str(after), more=len(rows) > limit
+        )
+        for seq, agent, at, receipt, rule in rows[:limit]:
+            entry = page.entries.add(agent=agent, at=at, breach=rule)
+            if receipt:
+                entry.receipt.MergeFromString(receipt)
+            page.cursor = str(seq)
+        signed = receipts.signed("evidence", to_json(page), view.node.key)
+        page.public_key, page.signature = signed["public_key"], signed["signature"]
+        return page
+
+    return from_snapshot(batch, call, read)

@@ -1,0 +1,37 @@
+"""Reads that may be long, made beside the batches and not in them."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from soma.agents import Agent
+from soma.record import Record
+from soma_server.service.batch import Batch, unswept
+from soma_server.service.calls import Call, Later, Wait
+from soma_server.service.node import Node
+from soma_server.store import Transaction
+
+
+class Snapshot:
+    def __init__(self, node: Node, tx: Transaction) -> None:
+        self.node = node
+        self.tx = tx
+        self._agent = cache(tx.agents.get)
+        self._found = cache(lambda id: tx.queue.by_ids([id]))
+
+    def agent(self, name: str) -> Agent:
+        return self._agent(name)
+
+    def find(self, id: str) -> Record | None:
+        return next(iter(self._found(id)), None)
+
+
+def from_snapshot(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any]) -> Later | Wait:
+    """Answers from the store as this batch leaves it, once every due move has been made."""
+    node = batch.node
+
+    def work() -> Any:
+        with node.store.read() as tx:
+            return read(Snapshot(node, tx))
+
+    return Later(work) if batch.swept else unswept(call)

@@ -1,0 +1,144 @@
+"""Keeps the ledgers of a tree of delegations in step with its envelopes."""
+
+from typing import Any
+
+from soma import budget, leases, limits, mandate, money, router
+from soma.budget import Ledger
+from soma.lifecycle import Move, State
+from soma.names import ANYONE, fold
+from soma.record import Event, Record
+from soma.refusal import Code, Refusal
+from soma.v1 import accounts_pb2
+from soma_server.service import access
+from soma_server.service.batch import Batch, after_moves
+
+_TERMS = frozenset({"mandate", "price_usdc", "cost_usdc", "parent_id"})
+
+
+def chain(view: access.Directory, record: Record) -> list[Ledger]:
+    """A record's ledger and its ancestors'. A plain envelope is given an empty one."""
+    if record.ledger is None:
+        record.ledger = Ledger(open=int(not record.closed), closed=record.closed)
+    if record.parent_id is None:
+        return [record.ledger]
+    return [above.ledger for above in (record, *access.ancestors(view, record)) if above.ledger]
+
+
+def save(batch: Batch, record: Record) -> None:
+    """Saves a record and its ancestors, whose sums have changed with it."""
+    batch.save(record)
+    for above in access.ancestors(batch, record):
+        batch.save(above)
+
+
+def fill_budget(shown: accounts_pb2.Budget, view: access.Directory, record: Record) -> None:
+    shown.SetInParent()
+    if ledger := record.ledger:
+        fill_budget_of(shown, ledger, budget.remaining(chain(view, record)))
+
+
+def fill_budget_of(shown: accounts_pb2.Budget, ledger: Ledger, remaining: int | None) -> None:
+    if ledger.limit is not None:
+        shown.limit_usd = money.usd(ledger.limit)
+    if remaining is not None:
+        shown.remaining_usd = money.usd(remaining)
+    shown.spent_usd = money.usd(ledger.spent)
+    shown.reserved_usd = money.usd(ledger.reserved)
+    shown.calls = ledger.calls
+
+
+def new_ledger(batch: Batch, members: dict[str, Any], recipient: str) -> Ledger | None:
+    """The ledger of an envelope that needs one, with only the limits that it states itself."""
+    addressee = None if recipient == ANYONE else batch.agent(recipient)
+    if (
+        _TERMS.isdisjoint(members)
+        and not members["capability"]
+        and not (addressee and addressee.cost)
+    ):
+        return None
+    own = members.get("mandate", {})
+    most, fixed = members.get("price_usdc"), members.get("cost_usdc")
+    return Ledger(
+        limit=money.allowance(own["max_cost_usd"]) if "max_cost_usd" in own else None,
+        mandate=mandate.inherit({}, own),
+        capabilities=sorted({fold(capability) for capability in members["capability"]}),
+        most_price=None if most is None else money.allowance(most),
+        fixed_price=None if fixed is None else money.charge(fixed),
+    )
+
+
+def known_price(batch: Batch, ledger: Ledger, recipient: str) -> int:
+    if recipient == ANYONE:
+        return ledger.fixed_price or 0
+    return router.price_of(batch.agent(recipient), ledger)
+
+
+def check_send(batch: Batch, ledger: Ledger, parent: Record | None, recipient: str) -> None:
+    """Puts a new ledger under its parent's limits, and runs the rules in their order."""
+    above = chain(batch, parent) if parent else []
+    if above:
+        ledger.mandate = mandate.inherit(above[0].mandate, ledger.mandate)
+        ledger.depth = above[0].depth + 1
+    price = known_price(batch, ledger, recipient)
+    action = {"at": batch.now, "payee": None if recipient == ANYONE else recipient}
+    mandate.enforce(action, ledger.mandate, ("validity_window",))
+    if above:
+        budget.check_amount(above, ledger.limit or 0, "the child's max_cost_usd")
+    if price:
+        budget.check_amount([ledger, *above], price, "the price")
+    mandate.enforce(action, ledger.mandate, ("payee",))
+    if above:
+        budget.check_calls(above, 1)
+        mandate.enforce({"depth": ledger.depth}, ledger.mandate, ("depth",))
+        if ledger.depth > limits.MAX_DEPTH:
+            raise Refusal(Code.MANDATE, "depth", f"no tree may be over {limits.MAX_DEPTH} deep")
+
+
+def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
+    """Reserves what a new record, which passed `check_send`, needs. It may then be held."""
+    ledgers = chain(batch, record)
+    ledger, above = ledgers[0], ledgers[1:]
+    budget.post(ledgers, open=1)
+    budget.set_price(ledgers, known_price(batch, ledger, record.recipient))
+    record.expires_at = min(record.expires_at, ledger.mandate.get("expires_at", record.expires_at))
+    if record.recipient == ANYONE:
+        record.mailbox = router.lane(ledger)
+    if parent is None:
+        return
+    taken = ledger.claim_on_parent
+    budget.post(above, calls=1)
+    budget.grant(above, taken)
+    threshold = above[0].mandate.get("approve_over_usd")
+    if threshold is not None and taken > money.allowance(threshold):
+        record.status = State.HELD
+        why = f"{money.dollars(taken)} is over {money.dollars(money.allowance(threshold))}"
+        record.events = [Event(Move.SEND, State.HELD, record.sender, reason=why)]
+    save(batch, parent)
+
+
+@after_moves
+def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+    ledger = record.ledger
+    if ledger is None or ledger.closed:
+        return
+    if record.closed:
+        budget.close(chain(batch, record), paid=record.status is State.DONE)
+        save(batch, record)
+        if ledger.open and record.status is not State.DONE:
+            _cancel_below(batch, record, f"{record.id} above it is {record.status}")
+    elif record.status is State.QUEUED and record.addressee == ANYONE:
+        price = ledger.fixed_price or 0
+        if ledger.price != price:  # it was the last claimer's
+            budget.set_price(chain(batch, record), price)
+            save(batch, record)
+
+
+def _cancel_below(batch: Batch, record: Record, reason: str) -> None:
+    batch.flush()
+    for stored in batch.tx.queue.children(record.id):
+        child = batch.adopt(stored)
+        if not child.closed:
+            leases.cancel(child, "", reason)
+            batch.save(child)
+        elif child.ledger and child.ledger.open:
+            _cancel_below(batch, child, reason)

@@ -1,0 +1,154 @@
+"""Metering: prices what work used, draws it from the budget, and reports it."""
+
+import math
+import time
+from collections import defaultdict
+from typing import Any
+
+from soma import budget, limits, metering, money
+from soma.lifecycle import State
+from soma.mapping import to_json
+from soma.metering import RESOURCES, RateMeter, Usage
+from soma.record import Record
+from soma.refusal import invalid, nearest, quoted
+from soma.v1 import accounts_pb2
+from soma.v1 import delegation_pb2 as pb
+from soma_server.service import access, reputation, tree
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.node import Node
+from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.store.accounts import USAGE_COLUMNS
+
+# The hours that the store sums for each period, and how the period is written.
+PERIODS = {
+    "hour": (1, "%Y-%m-%dT%H"),
+    "day": (24, "%Y-%m-%d"),
+    "month": (24, "%Y-%m"),
+    "total": (2**31, "total"),
+}
+
+Sums = defaultdict[str, float]
+
+
+def _sums() -> Sums:
+    return defaultdict(float)
+
+
+class Tally:
+    """One batch's usage, by agent and then by the store's columns."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.of = defaultdict[str, Sums](_sums)
+        batch.at_end(lambda: batch.tx.accounts.add_usage(int(batch.now // 3600), self.of))
+
+
+def reported(request: Any) -> Usage:
+    """The usage in a request, checked. Empty if it has none."""
+    if not request.HasField("usage"):
+        return {}
+    usage = to_json(request.usage)
+    metering.check_usage(usage)
+    return usage
+
+
+def measured(record: Record) -> dict[str, float]:
+    """The hub's own work: goal and task handed over, the result kept, and each move written."""
+    return {
+        "tokens": record.hot_tokens * record.attempt,
+        "bytes_out": len(record.result.encode()) if record.result else 0,
+        "storage_writes": 1 + record.attempt + len(record.ended) + (record.status is State.DONE),
+    }
+
+
+def _price(quote: Any) -> float:
+    if isinstance(quote, bool) or not 0 <= float(quote) < math.inf:
+        raise ValueError(f"{quote!r} is no price")
+    return min(float(quote), limits.MAX_USD)
+
+
+def quote(node: Node, usage: Usage) -> int:
+    """The price in nano-dollars. May block, if there is a plugin."""
+    whole = metering.add(usage, {})
+    if "meter" in node.plugins.parts:
+        return money.charge(node.plugins.call("meter", lambda meter: _price(meter.quote(whole))))
+    return money.charge(_price(RateMeter(node.settings.rates).quote(whole)))
+
+
+def cost_of(batch: Batch, call: Call[Any], usage: Usage) -> int:
+    if "meter" in batch.node.plugins.parts:
+        return call.ask("quote", lambda: quote(batch.node, usage))
+    return quote(batch.node, usage)
+
+
+def draw(
+    batch: Batch, call: Call[Any], record: Record, usage: Usage, cost: int, proved: bool
+) -> None:
+    """Records reported usage, even beyond the budget. `proved` says that it is the agent's word."""
+    ledgers = tree.chain(batch, record)
+    ledgers[0].usage = metering.add(ledgers[0].usage, usage)
+    if budget.report(ledgers, cost):
+        record.note("overrun", call.agent, f"usage of {money.dollars(cost)} is beyond the budget")
+        if proved:
+            reputation.add_breach(batch, call.agent, f"{record.id}\n{record.attempt}", "usage")
+    tree.save(batch, record)
+    sums = batch.part(Tally).of[call.agent]
+    sums["reported_cost"] += cost
+    for resource, used in usage.items():
+        sums[resource] += used
+
+
+def count_completion(batch: Batch, record: Record, agent: str) -> None:
+    sums, work = batch.part(Tally).of[agent], measured(record)
+    sums["completed"] += 1
+    sums["measured_tokens"] += work["tokens"]
+    sums["measured_bytes"] += work["bytes_out"]
+    sums["measured_writes"] += work["storage_writes"]
+
+
+def fill_metered(
+    shown: accounts_pb2.Metered, node: Node, told: Usage, cost: float, own: Usage
+) -> None:
+    """May block, if there is a plugin."""
+    for message, usage in ((shown.reported, told), (shown.measured, own)):
+        for resource in RESOURCES:
+            used = min(usage.get(resource, 0), limits.MAX_SAFE_INTEGER)
+            setattr(message, resource, used if resource == "cpu_seconds" else int(used))
+    shown.reported_usd = money.usd(cost)
+    shown.measured_usd = money.usd(quote(node, own))
+
+
+@handles("usage", access.own_rows)
+def report(batch: Batch, call: Call[pb.UsageRequest]) -> Later | Wait:
+    request = call.request
+    period = request.period.lower() or "day"
+    if period not in PERIODS:
+        raise invalid("type", f"period cannot be {quoted(period)}; {nearest(period, PERIODS)}")
+    hours, spelling = PERIODS[period]
+    since = limits.seconds("since", request.since, limits.MAX_UNIX_S)
+    until = request.until if request.HasField("until") else limits.MAX_UNIX_S
+    end_hour = math.ceil(limits.seconds("until", until, limits.MAX_UNIX_S) / 3600)
+
+    def read(view: Snapshot) -> pb.UsageResponse:
+        totals = defaultdict[tuple[str, str], Sums](_sums)
+        rows = view.tx.accounts.usage(call.agent, int(since // 3600), end_hour, hours)
+        for span, agent, *values in rows:
+            if access.acts_as(view, call.caller, agent):
+                sums = totals[time.strftime(spelling, time.gmtime(span * hours * 3600)), agent]
+                for column, value in zip(USAGE_COLUMNS, values, strict=True):
+                    sums[column] += value
+        node = view.node
+        rates = {} if "meter" in node.plugins.parts else node.settings.rates
+        response = pb.UsageResponse(rates=rates)
+        for (label, agent), sums in sorted(totals.items()):
+            row = response.rows.add(agent=agent, period=label, completed=int(sums["completed"]))
+            row.spent_usd = money.usd(sums["spent"])
+            own = {
+                "tokens": sums["measured_tokens"],
+                "bytes_out": sums["measured_bytes"],
+                "storage_writes": sums["measured_writes"],
+            }
+            fill_metered(row.usage, node, sums, sums["reported_cost"], own)
+        return response
+
+    return from_snapshot(batch, call, read)

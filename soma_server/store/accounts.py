@@ -1,0 +1,96 @@
+"""What agents have done: requests, receipts, breaches, quotas and usage."""
+
+from collections.abc import Mapping, Sequence
+
+from soma.metering import RESOURCES
+from soma_server.store.driver import Row, Sql, insert
+
+USAGE_COLUMNS = (
+    "completed",
+    "spent",
+    "reported_cost",
+    *RESOURCES,
+    "measured_tokens",
+    "measured_bytes",
+    "measured_writes",
+)
+_ADD_USAGE = (
+    f"{insert('usage_hours', ('hour', 'agent', *USAGE_COLUMNS))}"
+    " ON CONFLICT (hour, agent) DO UPDATE SET "
+    + ", ".join(f"{name} = usage_hours.{name} + excluded.{name}" for name in USAGE_COLUMNS)
+)
+
+
+class Accounts:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def request(self, scope: str, request_id: str) -> Row | None:
+        """The digest and reply of an earlier request."""
+        rows = self._sql.rows(
+            "SELECT digest, reply FROM requests WHERE scope = ? AND request_id = ?",
+            (scope, request_id),
+        )
+        return rows[0] if rows else None
+
+    def add_request(self, scope: str, request_id: str, digest: bytes, reply: bytes) -> None:
+        statement = insert("requests", ("scope", "request_id", "digest", "reply"))
+        self._sql.write(statement, [(scope, request_id, digest, reply)])
+
+    def add_receipts(self, receipts: Sequence[tuple[str, float, int, bytes]]) -> None:
+        self._sql.write(insert("evidence", ("agent", "at", "envelope", "receipt")), receipts)
+
+    def receipt(self, envelope: int) -> bytes | None:
+        rows = self._sql.rows("SELECT receipt FROM evidence WHERE envelope = ?", (envelope,))
+        return rows[0][0] if rows else None
+
+    def add_breach(self, agent: str, at: float, offence: bytes, rule: str) -> bool:
+        """Returns false if this offence is on record already."""
+        statement = insert("evidence", ("agent", "at", "offence", "rule"))
+        query = f"{statement} ON CONFLICT (offence) DO NOTHING RETURNING seq"
+        return bool(self._sql.rows(query, (agent, at, offence, rule)))
+
+    def evidence(self, agent: str, after: int, limit: int) -> list[Row]:
+        """The number, agent, time, receipt and broken rule of each entry, oldest first."""
+        return self._sql.rows(
+            "SELECT seq, agent, at, receipt, rule FROM evidence"
+            f" WHERE {'agent = ? AND ' if agent else ''}seq > ? ORDER BY seq LIMIT ?",
+            (agent, after, limit) if agent else (after, limit),
+        )
+
+    def sent_since(self, sender: str, minute: int) -> tuple[int, int | None]:
+        """How many envelopes a sender's quota counts from `minute` on, and the first's minute."""
+        [(count, first)] = self._sql.rows(
+            "SELECT sum(count), min(minute) FROM quota_minutes WHERE sender = ? AND minute >= ?",
+            (sender, minute),
+        )
+        return int(count or 0), first
+
+    def add_sent(self, counts: Mapping[str, int], minute: int, forget_before: int) -> None:
+        self._sql.write(
+            "DELETE FROM quota_minutes WHERE sender = ? AND minute < ?",
+            [(sender, forget_before) for sender in counts],
+        )
+        self._sql.write(
+            "INSERT INTO quota_minutes (sender, minute, count) VALUES (?, ?, ?) ON CONFLICT"
+            " (sender, minute) DO UPDATE SET count = quota_minutes.count + excluded.count",
+            [(sender, minute, count) for sender, count in counts.items()],
+        )
+
+    def add_usage(self, hour: int, by_agent: Mapping[str, Mapping[str, float]]) -> None:
+        self._sql.write(
+            _ADD_USAGE,
+            [
+                (hour, agent, *(sums.get(name, 0) for name in USAGE_COLUMNS))
+                for agent, sums in by_agent.items()
+            ],
+        )
+
+    def usage(self, agent: str, first_hour: int, end_hour: int, hours: int) -> list[Row]:
+        """For each span of `hours` and each agent: the span's number, the agent, and the sums."""
+        sums = ", ".join(f"sum({name})" for name in USAGE_COLUMNS)
+        return self._sql.rows(
+            f"SELECT hour / ?, agent, {sums} FROM usage_hours"
+            " WHERE hour >= ? AND hour < ? AND ? IN ('', agent) GROUP BY 1, 2",
+            (hours, first_hour, end_hour, agent),
+        )
