@@ -8,15 +8,19 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from soma import limits
 from soma.refusal import SHUTDOWN, Code, Refusal, invalid, too_large
+from soma.rpc import RPCS
+from soma_client.link import unless_refused
 from soma_server.pool import Pool
 from soma_server.service import access
 from soma_server.service.batch import Batch
-from soma_server.service.calls import HANDLERS, Call, Later, Question, Wait
+from soma_server.service.calls import HANDLERS, Call, Handler, Later, Question, Wait
+from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.service.waiters import Waiters
 from soma_server.store.driver import StoreError
@@ -28,6 +32,13 @@ WATCH_S = 0.02
 IDLE_S = 0.25
 
 Calls = list[Call[Any]]
+T = TypeVar("T")
+
+# No door has this RPC. Its request is a function of the batch.
+_OWN_WORK = replace(RPCS["health"], name="own work")
+HANDLERS[_OWN_WORK] = Handler(
+    lambda batch, call: call.request(batch), access.anyone, None, None, writes=False
+)
 
 
 def refusal_for(error: Exception) -> Refusal:
@@ -68,6 +79,7 @@ class Engine:
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="soma-engine", daemon=True)
         self._thread.start()
+        node.part(Chores).start(self)
 
     def submit(self, calls: Iterable[Call[Any]]) -> None:
         """Each call is answered once, through its `reply`, unless it is abandoned.
@@ -86,6 +98,17 @@ class Engine:
         if refused:
             _answer(refused)
         self._take_in(accepted)
+
+    def transact(self, work: Callable[[Batch], T]) -> T:
+        """Runs the hub's own `work` in a batch, and returns its result once that is on disk.
+
+        As with a handler, it may be run again if a neighbour fails the batch.
+        """
+        replies: queue.SimpleQueue[Calls] = queue.SimpleQueue()
+        self._take_in([Call(_OWN_WORK, work, replies.put)])
+        self.drive()
+        result: T = unless_refused(replies.get()[0].outcome)
+        return result
 
     def _take_in(self, calls: Calls) -> None:
         with self._gate:
@@ -114,6 +137,7 @@ class Engine:
 
     def stop(self, *, wait: bool = True) -> None:
         """Answers all that was submitted, turns the waiting calls away and closes the store."""
+        self.node.part(Chores).stop()
         with self._gate:
             self._open = False
         self._bell.put(None)

@@ -16,6 +16,7 @@ from soma.v1 import work_pb2 as pb
 from soma_server.service import access, signatures, tree, views
 from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
+from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.service.reputation import Receipts
 from soma_server.service.snapshot import Snapshot, from_snapshot
@@ -145,6 +146,6 @@ def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
         version=soma.__version__,
         public_key=node.key.public_key,
         profile=node.settings.profile,
-        problems=node.plugins.problems,
+        problems=[*node.plugins.problems, *node.part(Chores).problems.copy().values()],
         components={**BUILT_IN, **plugged, "plugins": list(dict.fromkeys(plugged.values()))},
     )
