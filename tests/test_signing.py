@@ -42,6 +42,8 @@ def test_a_hub_stores_the_other_implementations_envelopes_only_if_they_verify(
     # These verify, but break another rule.
     unsound = {
         "float_0.005": "amount",
+        "empty_strings_and_lists": "name",
+        "list_order_and_duplicates": "name",
         "zero_values": "validity_window",
         "mandate_unknown_rule_name": "rules",
     }
