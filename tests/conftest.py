@@ -5,7 +5,8 @@ narrow its doors.
 """
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import Future
 from contextlib import ExitStack
 
 import hypothesis
@@ -106,9 +107,21 @@ def other(request, door, hub):
 @pytest.fixture
 def background():
     """`background(function, *arguments)` runs it on a thread, and returns a future."""
-    threads = ThreadPoolExecutor(64)
-    yield threads.submit
-    threads.shutdown(wait=False, cancel_futures=True)
+
+    def start(function, /, *arguments, **options):
+        future = Future()
+
+        def run():
+            try:
+                future.set_result(function(*arguments, **options))
+            except BaseException as error:
+                future.set_exception(error)
+
+        # A daemon, or a call that a failed test left waiting would keep pytest from ending.
+        threading.Thread(target=run, daemon=True).start()
+        return future
+
+    return start
 
 
 @pytest.fixture

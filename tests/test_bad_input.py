@@ -92,15 +92,7 @@ def assert_refused(reply, status, cause):
     assert len(refusal["reason"]) < 600
 
 
-KNOWN_FAULTS = {
-    "expiry_in_milliseconds": pytest.mark.xfail(reason="a mandate's values are not checked"),
-    "sent_by_anyone": pytest.mark.xfail(reason="the command blames the agent, not the sender"),
-}
-
-
-@pytest.mark.parametrize(
-    "case", [pytest.param(case, marks=KNOWN_FAULTS.get(case, ())) for case in BAD_ENVELOPES]
-)
+@pytest.mark.parametrize("case", BAD_ENVELOPES)
 def test_a_bad_envelope_is_refused_by_http_and_by_the_cli(served, case):
     body, cause = BAD_ENVELOPES[case]
     reply = served.http.post("/v1/messages", content=body)
@@ -238,11 +230,7 @@ def test_a_python_value_that_is_not_json_is_a_refusal(hub):
         ({"ttl_s": float("nan")}, "ttl_s"),
         ({"created_at": float("inf")}, "created_at"),
         ({"created_at": 1.8e12}, "milliseconds"),
-        pytest.param(
-            {"token_budget": 2**62},
-            "token_budget",
-            marks=pytest.mark.xfail(reason="the member is not named"),
-        ),
+        ({"token_budget": 2**62}, "token_budget"),
         ({"visibility": 0}, "visibility"),
         ({"visibility": 9}, "visibility"),
         ({"task": ""}, "task"),
@@ -271,7 +259,6 @@ def test_grpc_refuses_bytes_that_are_no_message_and_fields_that_it_does_not_know
             assert refusal_in(caught.value).status == 400
 
 
-@pytest.mark.xfail(reason="an unknown state counts as no filter")
 def test_grpc_refuses_a_state_that_does_not_exist_as_a_filter(served):
     with grpc.insecure_channel(served.grpc) as channel, pytest.raises(grpc.RpcError) as caught:
         hub_pb2_grpc.HubServiceStub(channel).List(work_pb2.ListRequest(status=99))

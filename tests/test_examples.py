@@ -12,7 +12,7 @@ from tests.support import ROOT, environment, free_port
 
 EXAMPLE = """
 from soma import Envelope, Hub, Refusal
-from soma.envelope import Mandate
+from soma.envelope import Mandate, check_mandate
 
 hub = Hub()
 job = Envelope(goal="ship 1.4", task="review the diff", to="reviewer", token_budget=800)
@@ -42,13 +42,6 @@ def test_the_demo_shows_a_result_a_tampered_envelope_and_a_refusal(home):
 def test_a_program_that_never_closes_its_hub_runs_and_ends(home):
     shown = output_of(sys.executable, "-c", EXAMPLE, env=environment(home))
     assert shown == "1 {'text': 'approved'}\n"
-
-
-@pytest.mark.xfail(raises=ImportError, reason="mandates are not checked yet")
-def test_the_mandate_check_is_importable_beside_the_mandate():
-    from soma.envelope import Mandate, check_mandate
-
-    assert check_mandate({"amount": 1}, Mandate(max_cost_usd=2))[0]
 
 
 @pytest.mark.tools

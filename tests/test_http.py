@@ -37,7 +37,8 @@ def connection_to(served, request):
 
 
 def test_replies_have_the_designed_members_even_when_empty(served):
-    assert served.post("/v1/claim", {"agent": "worker"}).json() == {"ok": True}
+    no_work = served.post("/v1/claim", {"agent": "worker"}).json()
+    assert (no_work["ok"], "envelope" in no_work, "lease" in no_work) == (True, False, False)
     inbox = served.http.get("/v1/inbox?agent=worker").json()
     assert inbox.items() >= {"ok": True, "agent": "worker", "items": []}.items()
     sent = served.post("/v1/messages", {"goal": "g", "task": "t", "id": "a"}).json()

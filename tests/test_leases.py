@@ -110,7 +110,6 @@ def test_a_repeated_completion_is_ok_and_another_result_is_refused(hub, id):
 
 
 @pytest.mark.doors("grpc", "http")
-@pytest.mark.xfail(reason="results are compared as text")
 def test_a_completion_repeated_in_another_spelling_is_the_same_completion(hub, id):
     hub.complete(id, {"a": 1, "b": 2})
     assert hub.complete(id, {"b": 2, "a": 1}).status == "done"
@@ -189,7 +188,6 @@ def test_a_replaced_holder_is_refused_and_its_result_is_kept_as_output(hub, conn
     ]
 
 
-@pytest.mark.xfail(reason="a queued envelope's decline ignores the token")
 def test_a_replaced_holder_cannot_decline_the_work_that_its_successor_failed(
     hub, connect, clock, id
 ):

@@ -49,7 +49,6 @@ def test_a_mass_expiry_shows_at_once(hub, clock):
 
 
 @pytest.mark.doors("embedded")
-@pytest.mark.xfail(reason="the inbox does not wait for the sweep")
 def test_a_mass_lapse_shows_at_once_in_the_inbox(hub, clock):
     hub.send_many(job() for _ in range(700))
     hub.claim_many("worker", 700, lease_s=10)

@@ -177,7 +177,6 @@ def test_an_omitted_budget_grows_to_fit_before_signing(hub):
 
 
 @pytest.mark.doors("embedded")
-@pytest.mark.xfail(reason="the budget is fixed when the Envelope is made")
 def test_an_omitted_budget_fits_a_task_that_was_set_later(hub):
     envelope = Envelope(goal="choose", task="to come")
     envelope.task = "compare the queues " * 2000

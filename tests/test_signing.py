@@ -148,7 +148,6 @@ def test_a_damaged_signature_is_a_verdict_with_a_reason(damage):
     assert reason.startswith("signature: ")
 
 
-@pytest.mark.xfail(reason="an empty signature counts as none")
 def test_an_envelope_whose_signature_was_emptied_is_not_signed_anew(served):
     members = job().sign(Key()).to_dict()
     members["signature"]["signature"] = ""
