@@ -35,7 +35,6 @@ def test_all_forms_from_the_other_implementation_give_the_right_verdict(their_fo
             assert canonical_bytes(json.loads(text)).decode() == case["canonical"], case["name"]
 
 
-@pytest.mark.xfail(reason="a capability may not hold U+FFFF")
 def test_a_hub_stores_the_other_implementations_envelopes_only_if_they_verify(
     their_forms, served, clock
 ):
