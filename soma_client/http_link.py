@@ -23,7 +23,7 @@ _GATEWAY_DOWN = (502, 503, 504)
 MAX_HEADER = 16_384
 
 
-@dataclass
+@dataclass(eq=False)
 class Exchange:
     """Lets another thread break off a call."""
 
@@ -46,6 +46,7 @@ class HttpLink:
         self._tls = ssl.create_default_context(cafile=address.ca) if address.secure else None
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
+        self._under_way: set[Exchange] = set()
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         return self.exchange(rpc, request, Exchange())
@@ -54,11 +55,20 @@ class HttpLink:
         return [await self.call(rpc, request) for request in requests]
 
     async def close(self) -> None:
+        for exchange in self._under_way.copy():
+            exchange.abandon()
         while self._idle:
             self._idle.pop().close()
 
     def exchange(self, rpc: Rpc, request: Any, exchange: Exchange) -> Any:
         """Makes a call, and repeats it until the hub answers or the deadline passes."""
+        self._under_way.add(exchange)
+        try:
+            return self._repeat(rpc, request, exchange)
+        finally:
+            self._under_way.remove(exchange)
+
+    def _repeat(self, rpc: Rpc, request: Any, exchange: Exchange) -> Any:
         deadline = Deadline(rpc, request, self._timeout)
         pause = FIRST_PAUSE_S
         while True:

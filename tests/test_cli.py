@@ -56,9 +56,7 @@ def test_an_agents_name_cannot_put_its_key_outside_the_home(home):
     assert [path.parent for path in home.parent.rglob("*outside*")] == [home / "agents"]
 
 
-@pytest.mark.parametrize(
-    "own_key", [False, pytest.param(True, marks=pytest.mark.xfail(reason="it is dated anew"))]
-)
+@pytest.mark.parametrize("own_key", [False, True])
 def test_sending_again_with_an_id_of_ones_own_is_harmless(own_key):
     if own_key:
         ok("keygen", "--agent=lead")
@@ -120,9 +118,7 @@ def test_a_warning_leaves_standard_output_to_the_id():
         ("complete a --result {broken", "--result"),
         ("complete a --result 1 --text 1", "not both"),
         ("show nothing", "nothing"),
-        pytest.param(
-            "wait a --timeout nan", "timeout", marks=pytest.mark.xfail(run=False, reason="it hangs")
-        ),
+        ("wait a --timeout nan", "timeout"),
         ("verify absent.json", "absent.json"),
         ("verify .", "directory"),
         ("list --status finished", "--status"),
@@ -226,7 +222,6 @@ def test_following_an_inbox_prints_work_as_it_comes_and_ends_quietly(home, endin
             following.kill()
 
 
-@pytest.mark.xfail(reason="what the terminal cannot show is not escaped")
 def test_a_terminal_that_is_not_utf8_gets_no_traceback(home):
     id = send("--task=比较 🚀")
     for flags in ([], ["--json"]):

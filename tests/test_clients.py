@@ -99,7 +99,7 @@ def test_a_cancelled_waiting_claim_takes_no_work(served, scheme):
     [
         "socket",
         "grpc",
-        pytest.param("http", marks=pytest.mark.xfail(reason="only idle connections close")),
+        "http",
     ],
 )
 def test_closing_a_client_ends_its_waiting_claim(served, scheme, background):

@@ -7,14 +7,15 @@ import time
 from collections.abc import AsyncIterator, Iterable, Mapping
 from typing import Any
 
-from soma import jsontext, receipts
+from soma import jsontext, limits, receipts
 from soma.envelope import Envelope
 from soma.lifecycle import CLOSED
 from soma.metering import Usage
 from soma.names import fold
-from soma.refusal import Refusal
+from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma_client.api.session import Held, Members, Session, new_token, typed
+from soma_client.link import unless_refused
 
 Sendable = Envelope | Mapping[str, Any]
 
@@ -37,14 +38,36 @@ class WorkApi(Session):
         self, envelope: Sendable, *, lease_token: str | None = None
     ) -> models.SendResponse:
         """Returns once the envelope is on disk. A client that has a key signs it; else the hub."""
-        response = await self._call("send", **self._sending(envelope, lease_token))
+        try:
+            response = await self._call("send", **self._sending(envelope, lease_token))
+        except Refusal as refusal:
+            response = unless_refused(await self._redated(refusal, envelope))
         return models.SendResponse.from_proto(response)
 
     async def send_many(
         self, envelopes: Iterable[Sendable]
     ) -> builtins.list[models.SendResponse | Refusal]:
-        outcomes = await self._call_many("send", envelopes, self._sending)
+        listed = [*envelopes]
+        outcomes = await self._call_many("send", listed, self._sending)
+        for place, outcome in enumerate(outcomes):
+            if isinstance(outcome, Refusal):
+                outcomes[place] = await self._redated(outcome, listed[place])
         return [typed(models.SendResponse, outcome) for outcome in outcomes]
+
+    async def _redated(self, refusal: Refusal, envelope: Sendable) -> Any:
+        """The outcome of a send that an earlier run may have made, signed with an earlier date."""
+        if refusal.code is not Code.DUPLICATE or not self._key:
+            return refusal
+        again = (
+            copy.copy(envelope) if isinstance(envelope, Envelope) else Envelope.from_dict(envelope)
+        )
+        if again.signature or not again.leaves_to_hub("created_at"):
+            return refusal
+        try:
+            again.created_at = (await self.get(again.id)).envelope.created_at
+            return await self._call("send", **self._sending(again))
+        except Refusal as second:
+            return second if second.code is Code.DUPLICATE else refusal
 
     async def inbox(
         self, agent: str | None = None, *, limit: int | None = None
@@ -218,6 +241,7 @@ class WorkApi(Session):
 
     async def wait(self, id: str, timeout: float | None = None) -> models.GetResponse:
         """Waits until an envelope closes, in whatever state, or raises `TimeoutError`."""
+        limits.within("timeout", timeout or 0, 0, math.inf)
         until = math.inf if timeout is None else time.monotonic() + timeout
         while True:
             found = models.GetResponse.from_proto(await self._poll("get", until, id=id))

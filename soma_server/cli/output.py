@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -27,8 +28,13 @@ def _escaped(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def _print(text: str, err: bool) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
 def say(text: str, *, err: bool = False) -> None:
-    click.echo(_escaped(text.replace("\r\n", "\n")), err=err)
+    _print(_escaped(text.replace("\r\n", "\n")), err)
 
 
 def _members(value: Any) -> dict[str, Any]:
@@ -43,7 +49,7 @@ def json_text(value: Any, indent: int | None = None) -> str:
 
 
 def say_json(value: Any) -> None:
-    click.echo(json_text(value))
+    click.echo(json_text(value).encode())  # JSON is UTF-8, whatever the terminal is
 
 
 def report(reply: Any, readable: Callable[[], str]) -> None:
