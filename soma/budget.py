@@ -41,6 +41,8 @@ class Ledger:
     approved: bool = False
     # What the holder was shown at its claim, less what it has been granted since.
     shown: int | None = None
+    # Of `calls`, those that its own holders made.
+    own_calls: int = 0
     usage: dict[str, float] = field(default_factory=dict)
     usage_cost: int = 0
     # On a root: someone below reported more usage than they were allowed.
@@ -101,8 +103,9 @@ def check_calls(chain: Chain, calls: int) -> None:
         enforce({"calls": ledger.calls + calls}, ledger.mandate, ("calls",))
 
 
-def grant(chain: Chain, amount: int) -> None:
-    """Notes that the first ledger's holder has used some of what it was shown."""
+def grant(chain: Chain, amount: int, calls: int) -> None:
+    """Notes that the first ledger's holder has knowingly used some of what it was shown."""
+    chain[0].own_calls += calls
     if chain[0].shown is not None:
         chain[0].shown = max(0, chain[0].shown - amount)
 

@@ -63,7 +63,8 @@ def recompute(pages: Iterable[Members]) -> tuple[str, list[dict[str, Any]]]:
     counted: set[str] = set()
     last: Members | None = None
     for number, page in enumerate(pages, 1):
-        if not is_signed("evidence", page):
+        # An HTTP reply adds `ok` to what the hub signed.
+        if not is_signed("evidence", {k: v for k, v in page.items() if k != "ok"}):
             raise invalid("evidence", f"page {number} is not as its hub signed it")
         follows = (
             (page["after"], page["public_key"], page["agent"])

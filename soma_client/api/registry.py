@@ -10,7 +10,7 @@ from soma.names import fold
 from soma.refusal import invalid
 from soma.signing import Key
 from soma.v1 import models
-from soma_client.api.session import PAGE, Session
+from soma_client.api.session import PAGE, Session, unauthenticated
 from soma_client.link import unless_refused
 
 IMPORTED_AT_ONCE = 200
@@ -53,15 +53,11 @@ class RegistryApi(Session):
             "cost_per_call": cost_per_call,
             "description": description,
         }
-        outcome = await self._prove(
-            "register",
-            "register",
-            name,
-            new_key,
-            public_key=new_key.public_key,
-            rotate=rotate,
-            **offer,
-        )
+        members = {"public_key": new_key.public_key, "rotate": rotate, **offer}
+        outcome = await self._prove("register", "register", name, new_key, **members)
+        # The key may be the name's already: from an earlier run, or a call whose reply was lost.
+        if own and unauthenticated(outcome) and await self._sign_in(name, new_key):
+            outcome = await self._prove("register", "register", name, new_key, **members)
         response = models.RegisterResponse.from_proto(unless_refused(outcome))
         if own:
             self._key, self._proved, self._proof_due = new_key, fold(name), False

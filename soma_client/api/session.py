@@ -39,7 +39,7 @@ def new_token() -> str:
     return os.urandom(16).hex()
 
 
-def _unauthenticated(outcome: Any) -> bool:
+def unauthenticated(outcome: Any) -> bool:
     return isinstance(outcome, Refusal) and outcome.code is Code.UNAUTHENTICATED
 
 
@@ -79,7 +79,7 @@ class Session:
         request = from_json(rpc.request, members)
         outcome = await self._link.call(rpc, request)
         if isinstance(outcome, Refusal):
-            if not (_unauthenticated(outcome) and await self._sign_in(self._actor(request))):
+            if not (unauthenticated(outcome) and await self._sign_in(self._actor(request))):
                 raise outcome
             return unless_refused(await self._link.call(rpc, request))
         return outcome
@@ -104,7 +104,7 @@ class Session:
                 outcomes[place] = answer
 
         await make([place for place, item in enumerate(requests) if not isinstance(item, Refusal)])
-        denied = [place for place, outcome in enumerate(outcomes) if _unauthenticated(outcome)]
+        denied = [place for place, outcome in enumerate(outcomes) if unauthenticated(outcome)]
         if denied and await self._sign_in(self._actor(requests[denied[0]])):
             await make(denied)
         return outcomes
@@ -138,11 +138,12 @@ class Session:
         sender = getattr(getattr(request, "envelope", None), "sender", None)
         return self._agent or self._proved or getattr(request, "agent", None) or sender
 
-    async def _sign_in(self, agent: str | None) -> bool:
-        """Proves the client's key, if it is that agent's registered one, and takes the token."""
-        if not (self._key and agent):
+    async def _sign_in(self, agent: str | None, key: Key | None = None) -> bool:
+        """Proves a key, by default the client's. If it is that agent's, takes the token."""
+        key = key or self._key
+        if not (key and agent):
             return False
-        outcome = await self._prove("create_token", "token", agent, self._key)
+        outcome = await self._prove("create_token", "token", agent, key)
         self._proof_due = False
         if isinstance(outcome, Refusal):
             return False

@@ -56,7 +56,8 @@ def _report(agent: models.Agent) -> None:
 @click.option("--key", type=click.Path(path_type=Path), help="Its key file.  [default: the home's]")
 def register(name: str, key: Path | None, **offer: Any) -> None:
     """Bind NAME to its key, which is made if there is none. Only it can then act as NAME."""
-    _report(open_hub().register(name, read_key(key) if key else Home().key(name), **offer).agent)
+    hub = open_hub(name, read_key(key) if key else Home().key(name))
+    _report(hub.register(**offer).agent)
 
 
 @command(group=agents)

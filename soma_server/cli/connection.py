@@ -63,7 +63,10 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
     url, token = find_hub()
     key = key or own_key(agent)
     if url:
-        client = soma_client.connect(url, agent=agent, key=key, token=token, timeout=TIMEOUT_S)
+        hub_key = os.environ.get("SOMA_HUB_KEY", "").strip() or None
+        client = soma_client.connect(
+            url, agent=agent, key=key, token=token, hub_key=hub_key, timeout=TIMEOUT_S
+        )
     else:
         from soma_server.transports.embedded import Hub
 

@@ -16,11 +16,13 @@ from soma.names import ANONYMOUS, ANYONE, agent_name
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.rpc import Rpc
+from soma.v1 import envelope_pb2
 from soma_server.service.batch import Batch
 from soma_server.service.calls import HANDLERS, Call, Caller, Credential, Handler
 from soma_server.service.node import Node
 from soma_server.service.rate_limit import RateLimit
 from soma_server.settings import Profile
+from soma_server.store import Transaction
 
 OPERATOR = Caller(operator=True)
 STRANGER = Caller()
@@ -89,7 +91,10 @@ def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
     if handler.access is None:
         raise Refusal(Code.FORBIDDEN, "access", f"no rule says who may call {call.rpc.name}")
     caller = batch.part(_Callers).of(call.credential)
-    if caller is None and handler.access not in (key_proof, token_grant):
+    proving = handler.access is key_proof or (
+        handler.access is token_grant and call.request.signature
+    )
+    if caller is None and not proving:
         raise _unauthenticated("the token is unknown, lapsed or revoked")
     call.caller = caller or STRANGER
     node = batch.node
@@ -103,6 +108,7 @@ class Directory(Protocol):
     """A batch, or a snapshot."""
 
     node: Node
+    tx: Transaction
 
     def agent(self, name: str) -> Agent: ...
 
@@ -120,16 +126,36 @@ def ancestors(view: Directory, record: Record) -> Iterator[Record]:
         yield (record := parent)
 
 
+def is_withheld(view: Directory, record: Record) -> bool:
+    """Whether a public node must hide it: a hub of another profile put it in the same store."""
+    if view.node.settings.profile is not Profile.PUBLIC:
+        return False
+    envelope = envelope_pb2.Envelope.FromString(view.tx.queue.body(record))
+    return envelope.visibility != envelope_pb2.VISIBILITY_PUBLIC
+
+
+def _is_able(view: Directory, name: str, record: Record) -> bool:
+    """Whether an agent passes the router's filters."""
+    if record.ledger is None:
+        return True
+    ledgers = [each.ledger for each in (record, *ancestors(view, record)) if each.ledger]
+    try:
+        router.check_able(view.agent(name), ledgers)
+    except Refusal:
+        return False
+    return True
+
+
 def may_read(view: Directory, caller: Caller, record: Record) -> bool:
     """True of whoever sent it, was sent it, worked on it or may claim it, or oversees it."""
-    if caller.operator or view.node.settings.profile is Profile.PUBLIC:
+    if caller.operator:
         return True
+    if view.node.settings.profile is Profile.PUBLIC:
+        return not is_withheld(view, record)
     names = [record.sender, record.holder, *(attempt.agent for attempt in record.ended)]
     if record.addressee != ANYONE:
         names.append(record.addressee)
-    elif record.status is State.QUEUED and router.may_enter(
-        view.agent(caller.name), record.mailbox
-    ):
+    elif record.status is State.QUEUED and _is_able(view, caller.name, record):
         return True
     if any(name and acts_as(view, caller, name) for name in names):
         return True
@@ -157,8 +183,15 @@ def _named(call: Call[Any]) -> str:
     return agent_name("agent", name) if name else call.caller.name
 
 
-def _visible(batch: Batch, call: Call[Any], id: str) -> Record:
+def _record(batch: Batch, call: Call[Any], id: str) -> Record:
     record = batch.record(id)
+    if not call.caller.operator and is_withheld(batch, record):
+        raise Refusal(Code.FORBIDDEN, "visibility", f"{record.id} is not public, and this node is")
+    return record
+
+
+def _visible(batch: Batch, call: Call[Any], id: str) -> Record:
+    record = _record(batch, call, id)
     if not may_read(batch, call.caller, record):
         code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
         raise Refusal(code, "privacy", f"{record.id} is other agents' work; it takes their token")
@@ -167,7 +200,7 @@ def _visible(batch: Batch, call: Call[Any], id: str) -> Record:
 
 def _worked_on(batch: Batch, call: Call[Any]) -> Record:
     """The record of a worker's call. A token learns nothing of work that is addressed to others."""
-    record = batch.record(call.request.id)
+    record = _record(batch, call, call.request.id)
     if call.caller.name and record.recipient not in (call.caller.name, ANYONE):
         return _visible(batch, call, record.id)
     return record
@@ -237,24 +270,30 @@ def _one_of(batch: Batch, call: Call[Any], names: list[str], role: str) -> None:
 
 
 def its_sender(batch: Batch, call: Call[Any]) -> None:
-    _one_of(batch, call, [batch.record(call.request.id).sender], "its sender")
+    _one_of(batch, call, [_record(batch, call, call.request.id).sender], "its sender")
 
 
 def any_sender_above(batch: Batch, call: Call[Any]) -> None:
-    record = batch.record(call.request.id)
+    record = _record(batch, call, call.request.id)
     senders = [record.sender, *(above.sender for above in ancestors(batch, record))]
     _one_of(batch, call, senders, "its sender or an ancestor's")
 
 
 def root_sender(batch: Batch, call: Call[Any]) -> None:
-    record = batch.record(call.request.id)
+    record = _record(batch, call, call.request.id)
     root = [record, *ancestors(batch, record)][-1]
     _one_of(batch, call, [root.sender], "the sender of its root")
 
 
 def decliner(batch: Batch, call: Call[Any]) -> None:
-    unapproved = leases.awaits_or_lacks_approval(batch.record(call.request.id))
-    (root_sender if unapproved else holder)(batch, call)
+    record = _record(batch, call, call.request.id)
+    if leases.awaits_or_lacks_approval(record):
+        root_sender(batch, call)
+        return
+    holder(batch, call)
+    # Or an agent could write into the history of `*` work that was never offered to it.
+    if call.caller.name and call.agent not in record.declined_by:
+        _visible(batch, call, record.id)
 
 
 def sender(batch: Batch, call: Call[Any]) -> None:

@@ -60,7 +60,7 @@ def spend(batch: Batch, call: Call[pb.SpendRequest]) -> pb.SpendResponse:
             calls=request.calls,
         )
         budget.post(ledgers, spent=amount, calls=request.calls)
-        budget.grant(ledgers, amount)
+        budget.grant(ledgers, amount, request.calls)
         record.note("spend", agent, money.dollars(amount) + (f" to {payee}" if payee else ""))
         tree.save(batch, record)
         batch.part(usage.Tally).of[agent]["spent"] += amount
@@ -77,7 +77,11 @@ def _check_grant(
     mandate.enforce({"at": now}, own, ("validity_window",))
     budget.check_amount(ledgers, amount, "this spend")
     threshold = own.get("approve_over_usd")
-    approved = any(ledger.approved for ledger in ledgers)
+    # An approval does not lift a lower threshold that was set below the approved child.
+    approved = any(
+        ledger.approved and ledger.mandate.get("approve_over_usd") == threshold
+        for ledger in ledgers
+    )
     if threshold is not None and not approved and amount > money.allowance(threshold):
         most = money.dollars(money.allowance(threshold))
         detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"

@@ -9,7 +9,7 @@ from soma.lifecycle import State
 from soma.names import ANYONE
 from soma.record import Record
 from soma.refusal import Refusal
-from soma_server.service import tree
+from soma_server.service import access, tree
 from soma_server.service.batch import Batch, work_in
 
 MAX_READ = 1000
@@ -31,7 +31,7 @@ def check_terms(batch: Batch, record: Record, name: str) -> None:
 
 
 def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
-    if not record.ready or agent in record.declined_by:
+    if not record.ready or agent in record.declined_by or access.is_withheld(batch, record):
         return False
     if record.mailbox != agent and record.addressee != ANYONE:
         return False

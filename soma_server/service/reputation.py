@@ -98,7 +98,10 @@ def judge(
         return
     if refusal.rule == "amount" and not (held and held.shown is not None and amount > held.shown):
         return
-    if refusal.rule == "calls" and held and held.calls + calls <= held.mandate.get("max_calls", 0):
+    if held and refusal.rule == "validity_window":
+        return  # it was open at the claim, and the sender chose when it would close
+    most_calls = held.mandate.get("max_calls", 0) if held else 0
+    if held and refusal.rule == "calls" and held.own_calls + calls <= most_calls:
         return
     add_breach(batch, call.agent, offence, refusal.rule)
 

@@ -107,7 +107,9 @@ def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
         return
     taken = ledger.claim_on_parent
     budget.post(above, calls=1)
-    budget.grant(above, taken)
+    # A price that its sender did not bound is the addressee's doing, and may have just risen.
+    bounded = (ledger.limit, ledger.most_price, ledger.fixed_price) != (None, None, None)
+    budget.grant(above, taken if bounded else 0, calls=1)
     threshold = above[0].mandate.get("approve_over_usd")
     if threshold is not None and taken > money.allowance(threshold):
         record.status = State.HELD
