@@ -69,8 +69,9 @@ class StubLink(OneByOneLink):
 
     async def call(self, rpc, request):
         _, service, method = rpc.grpc_path.split("/")
+        metadata = [("authorization", f"Bearer {self.token}")] if self.token else []
         try:
-            return getattr(self._stubs[service], method)(request)
+            return getattr(self._stubs[service], method)(request, metadata=metadata)
         except grpc.RpcError as error:
             if refusal := refusal_in(error):
                 return refusal
@@ -87,7 +88,11 @@ class CliLink(OneByOneLink):
     """
 
     def __init__(self, url):
-        self._env = {"SOMA_URL": url}
+        self._url = url
+
+    @property
+    def _env(self):
+        return {"SOMA_URL": self._url, "SOMA_TOKEN": self.token}
 
     async def call(self, rpc, request):
         members = {name: value for name, value in to_json(request).items() if value != ""}

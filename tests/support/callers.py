@@ -1,0 +1,63 @@
+"""Hubs of each profile with registered agents on them, and what a refusal must leave alone."""
+
+from contextlib import closing
+
+import apsw
+
+import soma_client
+from soma import Key
+from soma.agents import proof_bytes
+from soma_client.api import Api
+from soma_client.blocking import _finish
+from soma_client.home import Home
+from soma_client.link import unless_refused
+from soma_server.settings import Profile, Settings
+from soma_server.transports.embedded import EngineLink
+from tests.support.doors import AsyncioDoor
+from tests.support.served import on_loop
+
+OPERATOR_TOKEN = "the operator's token"
+MANAGED = Settings(profile=Profile.MANAGED, token=OPERATOR_TOKEN)
+# Not `last_seen`, which even a refused call may move.
+_KEPT = (
+    *("envelopes", "states", "events", "tokens", "used_nonces", "requests", "evidence"),
+    *("quota_minutes", "usage_hours"),
+)
+
+
+def inside(engine, **options):
+    """A client in the hub's own process, as `Hub` is. It needs no closing."""
+    return soma_client.Client(Api(EngineLink(engine, owner=False), **options))
+
+
+def enrolled(hub, name, **offer):
+    """Registers an agent. Returns the options with which a client acts as it, by its key."""
+    key = Key()
+    hub.register(name, key, **offer)
+    return {"agent": name, "key": key}
+
+
+def proof(hub, purpose, agent, key, hub_key=None):
+    """The members that prove a key, with a fresh nonce."""
+    asked = call(hub, "create_nonce")
+    signed = key.sign(proof_bytes(purpose, hub_key or asked.hub_key, agent, asked.nonce))
+    return {"agent": agent, "nonce": asked.nonce, "signature": signed["signature"]}
+
+
+def call(hub, name, **members):
+    """Makes one call with exactly these members, as whoever the client is just now."""
+    work = api_of(hub)._plain(name, **members)
+    return unless_refused(on_loop(work) if isinstance(hub, AsyncioDoor) else _finish(work))
+
+
+def api_of(hub):
+    return hub._client if isinstance(hub, AsyncioDoor) else hub._api
+
+
+def stored(home):
+    """All that the store holds of work, money and identity."""
+    flags = apsw.SQLITE_OPEN_READONLY
+    with closing(apsw.Connection(str(Home(home).store), flags)) as store:
+        rows = {table: store.execute(f"SELECT * FROM {table}").fetchall() for table in _KEPT}
+        query = "SELECT name, profile, receipts, breaches FROM agents WHERE profile IS NOT NULL"
+        return rows | {"agents": store.execute(query).fetchall()}
