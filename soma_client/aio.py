@@ -9,7 +9,7 @@ from soma.signing import Key
 from soma_client.api import Api
 from soma_client.batch_links import AsyncBatchLink
 from soma_client.http_link import Exchange, HttpLink
-from soma_client.link import DEFAULT_TIMEOUT_S, Address, bearer
+from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
 
 MOST_HTTP_CALLS = 256
 
@@ -43,6 +43,10 @@ class _ThreadedHttpLink(HttpLink):
         await super().close()
 
 
+def open_link(address: Address, timeout: float) -> Link:
+    return (_ThreadedHttpLink if address.http else AsyncBatchLink)(address, timeout)
+
+
 def connect(
     address: str | None = None,
     *,
@@ -54,6 +58,5 @@ def connect(
     timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
     """As `soma_client.connect`, for `async with`."""
-    where = Address.parse(address, ca)
-    link = (_ThreadedHttpLink if where.http else AsyncBatchLink)(where, timeout)
+    link = open_link(Address.parse(address, ca), timeout)
     return Client(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key)

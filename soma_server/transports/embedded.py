@@ -71,6 +71,12 @@ def start_engine(
     return engine
 
 
+def own_settings() -> Settings:
+    """To a program that is no server, a local SOMA_TOKEN may as well be an agent's."""
+    settings = Settings.from_env()
+    return replace(settings, token="") if settings.profile is Profile.LOCAL else settings
+
+
 class Hub(Client):
     """Opens the store in `home` (default: `SOMA_HOME`), which other processes may share.
 
@@ -88,10 +94,5 @@ class Hub(Client):
         settings: Settings | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        if settings is None:
-            settings = Settings.from_env()
-            if settings.profile is Profile.LOCAL:
-                # To a program that is no server, SOMA_TOKEN may as well be an agent's.
-                settings = replace(settings, token="")
-        link = EngineLink(start_engine(Home(home), settings, clock))
+        link = EngineLink(start_engine(Home(home), settings or own_settings(), clock))
         super().__init__(Api(link, agent=agent, key=key, token=token))

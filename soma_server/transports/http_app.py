@@ -15,13 +15,15 @@ from starlette.types import ASGIApp
 
 from soma import jsontext
 from soma.mapping import from_json, from_text, to_json
-from soma.refusal import Code, Refusal, invalid, nearest, quoted, too_large
+from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_server.service import Credential
 from soma_server.transports.door import Door
+from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
 from soma_server.transports.replies import json_reply, members_of, refusal_reply
+from soma_server.transports.requests import credential_of, hangup, read_body
 
 # Gateways cut a stream that is silent for a minute.
 KEEPALIVE_S = 15.0
@@ -46,7 +48,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
         for rpc in RPCS.values()
     ]
     app = Starlette(
-        routes=[*routes, Route("/livez", alive)],
+        routes=[*routes, Route("/livez", alive), Route("/mcp", McpEndpoint(door))],
         exception_handlers={
             Refusal: _refused,
             HTTPException: partial(_no_route, door),
@@ -62,17 +64,6 @@ async def _refused(request: Request, refusal: Any) -> Response:
 
 async def _gone(request: Request, error: Exception) -> Response:
     return Response(status_code=499)
-
-
-def credential_of(door: Door, request: Request, rpc: Rpc | None) -> Credential:
-    """Who is calling. Refuses one who may not even enter."""
-    credential = door.credential(
-        request.headers.get("authorization", ""),
-        request.client.host if request.client else "",
-        ",".join(request.headers.getlist("x-forwarded-for")),
-    )
-    door.check_entry(rpc, credential)
-    return credential
 
 
 async def _no_route(door: Door, request: Request, error: Any) -> Response:
@@ -91,17 +82,6 @@ async def _no_route(door: Door, request: Request, error: Any) -> Response:
     return refusal_reply(Refusal(Code.NOT_FOUND, "route", f"there is no {path}; {advice}"))
 
 
-async def _body(request: Request, limit: int) -> bytes:
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large("the body", limit)
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise too_large("the body", limit)
-    return bytes(body)
-
-
 async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
     credential = credential_of(door, request, rpc)
     if not rpc.http_body:
@@ -109,7 +89,7 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
     elif request.scope["query_string"]:
         raise invalid("member", f"{rpc.http_path} takes its members as a JSON body, not in the URL")
     else:
-        body = await _body(request, door.settings.max_body)
+        body = await read_body(request, door.settings.max_body)
         members = jsontext.parse_document(body or b"{}", "the body")
         if rpc.http_body != "*":
             members = {rpc.http_body: members}
@@ -128,20 +108,15 @@ async def _answer(
     if not (rpc.waits and message.wait_s):
         return json_reply(members_of(await door.call(rpc, message, credential)))
     answer = asyncio.create_task(door.call(rpc, message, credential))
-    hangup = asyncio.create_task(_hangup(request))
+    gone = asyncio.create_task(hangup(request))
     try:
-        await asyncio.wait((answer, hangup), return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             raise ClientDisconnect
         return json_reply(members_of(answer.result()))
     finally:
         answer.cancel()
-        hangup.cancel()
-
-
-async def _hangup(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
+        gone.cancel()
 
 
 async def _read_inbox(door: Door, rpc: Rpc, request: Request) -> Response:

@@ -1,0 +1,162 @@
+"""`/mcp`: streamable HTTP, under each caller's own credential.
+
+It keeps no sessions, so any process of a hub can answer any request, also after a restart.
+"""
+
+import asyncio
+import hashlib
+import os
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from starlette.requests import Request
+from starlette.types import Message, Receive, Scope, Send
+
+from soma import jsontext
+from soma.mapping import from_json
+from soma.refusal import Code, Refusal
+from soma.rpc import RPCS
+from soma_server.service import Credential
+from soma_server.transports.door import Door
+from soma_server.transports.mcp.arguments import Members
+from soma_server.transports.mcp.repeats import name_write
+from soma_server.transports.mcp.tools import Tool
+from soma_server.transports.requests import credential_of, hangup, read_body
+
+SESSION = "mcp-session-id"
+_EXCHANGE = "soma.exchange"
+
+Serve = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+
+@dataclass
+class _Exchange:
+    """One HTTP request."""
+
+    door: Door
+    request: Request
+    credential: Credential
+    body: bytes
+    # What the SDK would let pass in the body, such as a key that appears twice.
+    fault: Refusal | None = None
+    bad_token: Refusal | None = None
+    cancelled: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def relay(self, tool: Tool, members: Members) -> Any:
+        if self.fault:
+            raise self.fault
+        if session := self.request.headers.get(SESSION):
+            # A session never uses a request's id twice, so the same body again is a repeat.
+            seed = f"{session}\n{self.credential.token}\n".encode() + self.body
+            name_write(tool, members, hashlib.sha256(seed).hexdigest()[:32])
+        message = from_json(tool.rpc.request, members)
+        call = self.door.call(tool.rpc, message, self.credential)
+        # One tool call counts once against a rate limit.
+        self.credential = self.credential._replace(continuing=True)
+        try:
+            return await (self._while_wanted(call) if tool.rpc.waits and message.wait_s else call)
+        except Refusal as refusal:
+            if refusal.rule == "token":
+                self.bad_token = refusal
+            raise
+
+    async def _while_wanted(self, call: Awaitable[Any]) -> Any:
+        answer = asyncio.ensure_future(call)
+        ends = [asyncio.create_task(end) for end in (hangup(self.request), self.cancelled.wait())]
+        try:
+            await asyncio.wait((answer, *ends), return_when=asyncio.FIRST_COMPLETED)
+            if not answer.done():
+                raise Refusal(Code.UNAVAILABLE, "cancelled", "the caller stopped waiting")
+            return answer.result()
+        finally:
+            for task in (answer, *ends):
+                task.cancel()
+
+
+class McpEndpoint:
+    def __init__(self, door: Door) -> None:
+        self._door = door
+        self._serve: Serve | None = None
+        self._loading = asyncio.Lock()
+        # Before 2026-07-28, a client cancels by a request of its own, which names the first.
+        self._cancellable: dict[tuple[str, str, str], asyncio.Event] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        door, request = self._door, Request(scope, receive)
+        credential = credential_of(door, request, None)
+        body = await read_body(request, door.settings.max_body)
+        exchange = scope[_EXCHANGE] = _Exchange(door, request, credential, body)
+        message: Members = {}
+        try:
+            message = _object(jsontext.parse_document(body, "the request"))
+        except Refusal as refusal:
+            exchange.fault = refusal
+        method, session = message.get("method"), request.headers.get(SESSION, "")
+        if credential.token and method != "tools/call":
+            # Only to refuse a bad token, as a tool call does by itself.
+            health = RPCS["health"]
+            await door.call(health, health.request(), credential._replace(continuing=True))
+
+        if method == "notifications/cancelled":
+            target = str(_object(message.get("params")).get("requestId"))
+            if waiting := self._cancellable.get((session, credential.token, target)):
+                waiting.set()
+        key = (session, credential.token, str(message.get("id")))
+        if session and method == "tools/call":
+            exchange.cancelled = self._cancellable.setdefault(key, exchange.cancelled)
+        try:
+            await self._answer(exchange, send, opens_session=method == "initialize")
+        finally:
+            if self._cancellable.get(key) is exchange.cancelled:
+                del self._cancellable[key]
+
+    async def _answer(self, exchange: _Exchange, send: Send, *, opens_session: bool) -> None:
+        async with self._loading:
+            self._serve = self._serve or await asyncio.to_thread(_load, self._door)
+        unread: list[Message] = [{"type": "http.request", "body": exchange.body}]
+        replies: list[Message] = []
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await exchange.request.receive()
+
+        async def keep(reply: Message) -> None:
+            replies.append(reply)
+
+        await self._serve(exchange.request.scope, replay, keep)
+        if exchange.bad_token:
+            raise exchange.bad_token
+        if opens_session:
+            # It only tells one client's request ids from another's.
+            session = (SESSION.encode(), os.urandom(16).hex().encode())
+            replies[0]["headers"] = [*replies[0]["headers"], session]
+        for reply in replies:
+            await send(reply)
+
+
+def _object(value: Any) -> Members:
+    return value if isinstance(value, dict) else {}
+
+
+def _load(door: Door) -> Serve:
+    """The SDK takes half a second and tens of megabytes, so only a hub that is asked loads it."""
+    from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+    from soma_server.transports.mcp.server import Context, Relay, build_server
+
+    def relay_for(context: Context) -> Relay:
+        assert context.request is not None
+        exchange: _Exchange = context.request.scope[_EXCHANGE]
+        return exchange.relay
+
+    server = build_server(relay_for)
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        # One for each request, so that nothing outlives the requests that a stopping hub drains.
+        manager = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=door.settings.max_body
+        )
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+    return serve

@@ -1,0 +1,14 @@
+"""Names a write that its caller left unnamed, so that the hub knows a repeat of it."""
+
+from soma_server.transports.mcp.arguments import Members
+from soma_server.transports.mcp.tools import Tool
+
+
+def name_write(tool: Tool, members: Members, secret: str) -> None:
+    """`secret` is 32 hex digits that only a repeat of this very call would have."""
+    if tool.rpc.name == "send":
+        members["envelope"].setdefault("id", secret[:16])
+    elif tool.rpc.name == "claim":
+        members["lease_token"] = members.get("lease_token") or secret
+    elif "request_id" in tool.members:
+        members["request_id"] = members.get("request_id") or secret

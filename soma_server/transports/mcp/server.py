@@ -1,0 +1,82 @@
+"""The MCP server, whatever carries it: a tool call becomes a request, and its reply the result."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+
+import soma
+from soma import jsontext
+from soma.refusal import Refusal, nearest, quoted
+from soma_server.service.engine import refusal_for
+from soma_server.transports.mcp import results
+from soma_server.transports.mcp.arguments import Members, members_for, schema_of
+from soma_server.transports.mcp.tools import INSTRUCTIONS, READ, TOOLS, Tool
+from soma_server.transports.replies import members_of
+
+# Makes a tool's request, as the caller, and returns the response or raises the refusal.
+Relay = Callable[[Tool, Members], Awaitable[Any]]
+Context = ServerRequestContext[Any, Any]
+
+
+def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
+    listing = types.ListToolsResult(
+        tools=[
+            types.Tool(
+                name=tool.name,
+                description=tool.description,
+                input_schema=schema_of(tool),
+                annotations=types.ToolAnnotations(read_only_hint=True) if tool.read_only else None,
+            )
+            for tool in TOOLS.values()
+        ]
+    )
+
+    async def list_tools(context: Context, params: Any) -> types.ListToolsResult:
+        return listing
+
+    async def call_tool(
+        context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        tool = TOOLS.get(params.name)
+        if tool is None:
+            detail = f"there is no tool {quoted(params.name)}; {nearest(params.name, TOOLS)}"
+            raise MCPError(types.INVALID_PARAMS, detail)
+        refusal: Refusal | None = None
+        try:
+            reply = await _reply(tool, params.arguments or {}, relay_for(context))
+        except Exception as error:
+            refusal = refusal_for(error)
+            reply = members_of(refusal)
+        return types.CallToolResult(
+            content=[types.TextContent(text=jsontext.dumps(reply))],
+            structured_content=reply,
+            is_error=refusal is not None,
+        )
+
+    return Server(
+        "soma",
+        version=soma.__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        # No argument travels in a header. Without this the SDK lists the tools for every call.
+        get_tool_input_schema=lambda name: None,
+    )
+
+
+async def _reply(tool: Tool, arguments: Members, relay: Relay) -> Members:
+    members = members_for(tool, arguments)
+    reply = members_of(await relay(tool, members))
+    if tool is READ:
+        return results.piece_of(reply["envelope"], arguments)
+    # The hub makes a shorter page, so that its cursor passes over nothing.
+    while "more" in reply and (size := results.size_of(reply)) > results.MAX_RESULT_BYTES:
+        count = max(len(value) for value in reply.values() if isinstance(value, list))
+        if count == 1:
+            break
+        members["limit"] = max(1, int(0.9 * count * results.MAX_RESULT_BYTES / size))
+        members.pop("wait_s", None)
+        reply = members_of(await relay(tool, members))
+    return results.bounded(reply, tool.rpc.response.DESCRIPTOR)

@@ -1,0 +1,110 @@
+"""`soma mcp`: MCP on standard input and output, as a client of a hub."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mcp.server.stdio import stdio_server
+
+from soma.mapping import from_json
+from soma.refusal import Code, Refusal
+from soma.rpc import Rpc
+from soma.signing import Key
+from soma_client import Unreachable, aio
+from soma_client.api import Api
+from soma_client.api.session import new_token
+from soma_client.home import Home
+from soma_client.link import Address, Link
+from soma_server.service import Credential
+from soma_server.transports.door import Door
+from soma_server.transports.embedded import own_settings, start_engine
+from soma_server.transports.mcp.arguments import Members
+from soma_server.transports.mcp.repeats import name_write
+from soma_server.transports.mcp.server import build_server
+from soma_server.transports.mcp.tools import LIST_AGENTS, Tool
+
+
+class _StoreLink:
+    """The home's store, opened by this process."""
+
+    def __init__(self) -> None:
+        self.token = ""
+        self._door = Door(start_engine(Home(), own_settings()))
+
+    async def call(self, rpc: Rpc, request: Any) -> Any:
+        try:
+            return await self._door.call(rpc, request, Credential(self.token, embedded=True))
+        except Refusal as refusal:
+            return refusal
+
+    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
+        return [await self.call(rpc, request) for request in requests]
+
+    async def close(self) -> None:
+        await self._door.stop()
+
+
+class _Agent(Api):
+    """Adds to a model's calls what any client adds: its name, its leases and its signatures."""
+
+    async def relay(self, tool: Tool, members: Members) -> Any:
+        name_write(tool, members, new_token())  # the link repeats a call whose reply was lost
+        from_json(tool.rpc.request, members)  # what follows relies on the members' types
+        try:
+            if self._proof_due:
+                await self._sign_in(self._agent)
+            if tool.rpc.name == "send":
+                return await self._send(members)
+            response = await self._call(tool.rpc.name, **self._as_agent(tool, members))
+        except Unreachable as error:
+            raise Refusal(Code.UNAVAILABLE, "unreachable", f"{error}; {_advice(members)}") from None
+        if tool.rpc.name == "claim":
+            self._claimed(response)
+        return response
+
+    async def _send(self, members: Members) -> Any:
+        stated = members["envelope"]
+        sending = members | self._sending(stated, members.get("lease_token"))
+        try:
+            return await self._call("send", **sending)
+        except Refusal as refusal:
+            signed_here = self._key and "signature" not in stated
+            if not (signed_here and refusal.code is Code.DUPLICATE):
+                raise
+        # Signing dated it anew. Unsigned, the hub can tell whether it is a repeat.
+        sending["envelope"] = {"sender": sending["envelope"]["sender"], **stated}
+        return await self._call("send", **sending)
+
+    def _as_agent(self, tool: Tool, members: Members) -> Members:
+        agent = members.get("agent")
+        if "lease_token" in tool.members and tool.rpc.name != "claim":
+            holder = self._holder(members.get("id", ""), agent, members.get("lease_token") or None)
+            if tool.rpc.name == "complete" and "receipt" not in members:
+                holder = self._completing(holder, members.get("result"), members.get("usage"))
+            return members | holder
+        if "agent" in tool.members and tool is not LIST_AGENTS:  # there it is a filter
+            return members | {"agent": agent or self._agent}
+        return members
+
+
+def _advice(members: Members) -> str:
+    """A write may have happened. With the name that it was given here, a repeat is harmless."""
+    if isinstance(envelope := members.get("envelope"), dict) and "id" in envelope:
+        return f"repeat the call with the id {envelope['id']!r}"
+    for name in ("request_id", "lease_token"):
+        if members.get(name):
+            return f"repeat the call with the {name} {members[name]!r}"
+    return "repeat the call when it is back"
+
+
+async def serve(
+    url: str | None, token: str | None, agent: str | None, key: Key | None, timeout: float
+) -> None:
+    """Runs until standard input ends. With no `url`, it opens the home's store itself."""
+    link: Link = aio.open_link(Address.parse(url), timeout) if url else _StoreLink()
+    client = _Agent(link, agent=agent, key=key, token=token)
+    server = build_server(lambda context: client.relay)
+    try:
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+    finally:
+        await client.close()
