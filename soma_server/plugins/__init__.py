@@ -39,7 +39,10 @@ class Plugins:
         self._pool = Pool("soma-plugin", MOST_THREADS)
         if settings.plugins and str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))  # last, so that a stray file shadows no library
-        installed = [point.value for point in importlib.metadata.entry_points(group=ENTRY_POINT)]
+        installed = [
+            f"{point.module}:{point.attr}"
+            for point in importlib.metadata.entry_points(group=ENTRY_POINT)
+        ]
         for reference in dict.fromkeys([*settings.plugins, *installed]):
             try:
                 self._add(pkgutil.resolve_name(reference)())

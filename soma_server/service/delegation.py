@@ -1,6 +1,7 @@
 """Spend, approve, route and tree."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from soma import budget, jsontext, leases, limits, mandate, metering, money, router
 from soma.budget import Ledger
@@ -12,10 +13,10 @@ from soma.v1 import delegation_pb2 as pb
 from soma.v1 import envelope_pb2
 from soma_server.service import access, policy, reputation, tree, usage
 from soma_server.service.batch import Batch
-from soma_server.service.calls import Call, Later, Wait, by_id, handles
+from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.node import Node
 from soma_server.service.repeats import Once
-from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.service.snapshot import Snapshot
 from soma_server.service.views import STATUS_NUMBERS, check_reason
 
 MAX_CALLS_A_SPEND = 1_000_000
@@ -142,7 +143,7 @@ class _Sums:
 
 
 @handles("tree", access.reader, announce=by_id)
-def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Later | Wait:
+def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
     limit = call.request.limit if call.request.HasField("limit") else DEFAULT_NODES
     limits.within("limit", limit, 1, MAX_NODES)
 
@@ -162,7 +163,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Later | Wait:
                 sums.reported = metering.add(sums.reported, below.reported)
                 sums.measured = metering.add(sums.measured, below.measured)
             if node is not None:
-                usage.fill_metered(node.usage, view.node, sums.reported, sums.cost, sums.measured)
+                usage.fill_metered(node.usage, sums.reported, sums.cost, sums.measured)
             return sums
 
         top = view.find(call.request.id)
@@ -170,7 +171,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Later | Wait:
         response.size = walk(top, tree.chain(view, top), True).size
         return response
 
-    return from_snapshot(batch, call, read)
+    return usage.priced(batch, call, read, "nodes")
 
 
 def _add_node(

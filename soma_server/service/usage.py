@@ -3,6 +3,8 @@
 import math
 import time
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from soma import budget, limits, metering, money
@@ -106,20 +108,35 @@ def count_completion(batch: Batch, record: Record, agent: str) -> None:
     sums["measured_writes"] += work["storage_writes"]
 
 
-def fill_metered(
-    shown: accounts_pb2.Metered, node: Node, told: Usage, cost: float, own: Usage
-) -> None:
-    """May block, if there is a plugin."""
+def fill_metered(shown: accounts_pb2.Metered, told: Usage, cost: float, own: Usage) -> None:
+    """All but the price of what was measured, which `priced` adds."""
     for message, usage in ((shown.reported, told), (shown.measured, own)):
         for resource in RESOURCES:
             used = min(usage.get(resource, 0), limits.MAX_SAFE_INTEGER)
             setattr(message, resource, used if resource == "cpu_seconds" else int(used))
     shown.reported_usd = money.usd(cost)
-    shown.measured_usd = money.usd(quote(node, own))
+
+
+def priced(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any], listed: str) -> Any:
+    """As `from_snapshot`, for a response whose list `listed` has a `usage` in each item."""
+    node, reading = batch.node, from_snapshot(batch, call, read)
+    if isinstance(reading, Wait):
+        return reading
+
+    def work() -> Any:
+        response = reading.work()
+        price = cache(lambda *used: quote(node, dict(zip(RESOURCES, used, strict=True))))
+        for item in getattr(response, listed):
+            own = (getattr(item.usage.measured, resource) for resource in RESOURCES)
+            item.usage.measured_usd = money.usd(price(*own))
+        return response
+
+    # A slow meter must not hold the few threads that every other read needs.
+    return call.ask("report", work) if "meter" in node.plugins.parts else Later(work)
 
 
 @handles("usage", access.own_rows)
-def report(batch: Batch, call: Call[pb.UsageRequest]) -> Later | Wait:
+def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
     request = call.request
     period = request.period.lower() or "day"
     if period not in PERIODS:
@@ -148,7 +165,7 @@ def report(batch: Batch, call: Call[pb.UsageRequest]) -> Later | Wait:
                 "bytes_out": sums["measured_bytes"],
                 "storage_writes": sums["measured_writes"],
             }
-            fill_metered(row.usage, node, sums, sums["reported_cost"], own)
+            fill_metered(row.usage, sums, sums["reported_cost"], own)
         return response
 
-    return from_snapshot(batch, call, read)
+    return priced(batch, call, read, "rows")
