@@ -58,7 +58,9 @@ class ServedHub:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = build_app(self._door, "test")
-        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", lifespan="off")
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, proxy_headers=False, ws="none", lifespan="off"
+        )
         config.load()
         # Not `serve` and `shutdown`, whose pauses would add 0.2 s to every test.
         self._http_server = uvicorn.Server(config)
