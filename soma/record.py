@@ -74,6 +74,8 @@ class Record:
     body: bytes | None = None
     # Events that are not yet in the history.
     events: list[Event] = field(default_factory=list)
+    # The hash of the receipt that a completion among them comes with.
+    receipt_hash: bytes = b""
 
     @property
     def closed(self) -> bool:

@@ -90,6 +90,12 @@ class Client:
     import_agents = _blocking(Api.import_agents)
     reputation = _blocking(Api.reputation)
     evidence = _iterating(Api.evidence)
+    checkpoint = _blocking(Api.checkpoint)
+    prove = _blocking(Api.prove)
+    verify_history = _blocking(Api.verify_history)
+    export_history = _iterating(Api.export_history)
+    import_history = _blocking(Api.import_history)
+    histories = _blocking(Api.histories)
 
 
 def connect(

@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 import soma
-from soma import jsontext
+from soma import jsontext, proofs
 from soma.lifecycle import State
 from soma.v1 import models
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
+from soma_server.cli.history import verify_proof_file
 
 
 def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
@@ -116,14 +117,18 @@ def list_envelopes(agent: str | None, **filters: Any) -> None:
 @command()
 @click.argument("source", metavar="FILE_OR_ID", default="-")
 def verify(source: str) -> None:
-    """Check an envelope's signature. Exits with 1 if it fails.
+    """Check an envelope's signature, or a proof. Exits with 1 if it fails.
 
-    A file ('-' is standard input) is checked offline. It holds an envelope, or what `soma show
-    --json` printed. An id is checked by the hub, which also says whose key signed.
+    A file ('-' is standard input) is checked offline. It holds an envelope, what `soma show
+    --json` printed, or what `soma prove` wrote. An id is checked by the hub, which also says whose
+    key signed.
     """
     if source == "-" or Path(source).exists() or source.lower().endswith(".json"):
         with click.open_file(source, "rb") as file:
             members = jsontext.parse_document(file.read(), "the envelope")
+        if proofs.is_proof(members):
+            verify_proof_file(members)
+            return
         if isinstance(members, dict) and "signature" not in members:
             members = members.get("envelope", members)
         verdict = models.VerifyResponse(*soma.verify(members), origin="unknown")

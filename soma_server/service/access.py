@@ -261,6 +261,11 @@ def reader(batch: Batch, call: Call[Any]) -> None:
     _visible(batch, call, call.request.id)
 
 
+def prover(batch: Batch, call: Call[Any]) -> None:
+    """Whoever may read the envelope. An imported history knows none of this hub's agents."""
+    (operator if call.prepared else reader)(batch, call)
+
+
 def _one_of(batch: Batch, call: Call[Any], names: list[str], role: str) -> None:
     name = _named(call) or names[0]
     _act_as(batch, call, name)

@@ -12,6 +12,7 @@ from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
 from soma_server.service.calls import Call, Wait
 from soma_server.service.node import Node
+from soma_server.service.sealing import TILE, Sealer, seal_tiles
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
 
@@ -67,6 +68,8 @@ class Batch:
         self._stored: dict[int, tuple[str, str]] = {}
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
+        self._event_row = node.part(Sealer).row
+        self._full_tiles = self.last_seq // TILE
         self._parts: dict[Any, Any] = {}
         self._agents: dict[str, Agent] = {}
         self._at_end: list[Callable[[], None]] = []
@@ -86,6 +89,8 @@ class Batch:
         self.flush()
         for write in self._at_end:
             write()
+        if self.last_seq // TILE > self._full_tiles:
+            seal_tiles(self.tx)
 
     def catch_up(self, seen_seq: int) -> None:
         """Touches the topics of what other processes wrote after `seen_seq`."""
@@ -154,14 +159,17 @@ class Batch:
         self._settle(record)
 
     def save(self, record: Record) -> None:
-        """Notes a change to a record, and puts its new events into the history."""
+        """Notes a change to a record, and puts its new events into the history.
+
+        A completion is sealed here with the result and the receipt that the record has by now.
+        """
         self._unsaved[record.seq] = record
         if not record.events:
             return
         events, record.events = record.events, []
         for event in events:
             self.last_seq += 1
-            self._events.append((self.last_seq, record.seq, self.now, *event))
+            self._events.append(self._event_row(self.last_seq, self.now, record, event))
         if record.ready:
             record.position = self.last_seq
             self.arrivals += 1

@@ -55,12 +55,12 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     elif unreserved:
         claims.reserve_price(batch, record, agent)
     leases.complete(record, agent, result)
+    if receipt:
+        batch.part(reputation.Receipts).add(record, call.request.receipt)
     if used:
         usage.draw(batch, call, record, used, cost, bool(receipt) or call.caller.name == agent)
     batch.save(record)
     usage.count_completion(batch, record, agent)
-    if receipt:
-        batch.part(reputation.Receipts).add(record, call.request.receipt)
     return pb.CompleteResponse(status=STATUS_NUMBERS[record.status])
 
 

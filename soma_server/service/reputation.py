@@ -6,6 +6,7 @@ from typing import Any
 
 from soma import receipts
 from soma.budget import Ledger
+from soma.commitments import receipt_hash
 from soma.mapping import to_json
 from soma.metering import Usage
 from soma.names import agent_name
@@ -28,6 +29,9 @@ class Receipts:
         batch.at_end(self._write)
 
     def add(self, record: Record, receipt: accounts_pb2.Receipt) -> None:
+        """Before the completion is saved, since its commitment covers the receipt."""
+        assert record.events
+        record.receipt_hash = receipt_hash(receipt)
         row = (receipt.agent, self._batch.now, record.seq, receipt.SerializeToString())
         self._new[record.seq] = row
 

@@ -6,6 +6,7 @@ from typing import Protocol
 from soma_server.store.accounts import Accounts
 from soma_server.store.agents import Agents
 from soma_server.store.driver import Sql
+from soma_server.store.history import History
 from soma_server.store.queue import Queue
 
 
@@ -16,6 +17,7 @@ class Transaction:
         self.queue = Queue(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
+        self.history = History(sql)
 
 
 class Store(Protocol):

@@ -12,6 +12,7 @@ from soma.budget import Ledger
 from soma.lifecycle import State
 from soma.record import Ended, Record
 from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.history import SealedRow
 
 # The columns are named and ordered as the record's fields are.
 _NAMES = [field.name for field in fields(Record)]
@@ -52,7 +53,7 @@ class StoredEvent(NamedTuple):
     output: str | None
 
 
-_INSERT_EVENT = insert("events", StoredEvent._fields)
+_INSERT_EVENT = insert("events", SealedRow._fields)
 
 
 def _record(row: Row) -> Record:
@@ -177,7 +178,7 @@ class Queue:
         events: Sequence[Row],
         tallies: Mapping[tuple[str, str], int],
     ) -> None:
-        """`events` are laid out as `StoredEvent`. `tallies` are changes, by status and mailbox."""
+        """`events` are laid out as `SealedRow`. `tallies` are changes, by status and mailbox."""
         write = self._sql.write
         write(_INSERT_ENVELOPE, [_fixed_values(record) for record in new])
         write(_INSERT_STATE, [_state_row(record) for record in new])

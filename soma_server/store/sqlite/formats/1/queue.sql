@@ -44,15 +44,17 @@ CREATE INDEX states_due ON states (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX states_not_done ON states (status) WHERE status <> 'done';
 
 CREATE TABLE events (
-    seq      INTEGER PRIMARY KEY,
-    envelope INTEGER NOT NULL,
-    at       REAL NOT NULL,
-    move     TEXT NOT NULL,
-    status   TEXT NOT NULL,
-    agent    TEXT NOT NULL,
-    attempt  INTEGER NOT NULL,
-    reason   TEXT NOT NULL,
-    output   TEXT
+    seq          INTEGER PRIMARY KEY,
+    envelope     INTEGER NOT NULL,
+    at           REAL NOT NULL,
+    move         TEXT NOT NULL,
+    status       TEXT NOT NULL,
+    agent        TEXT NOT NULL,
+    attempt      INTEGER NOT NULL,
+    reason       TEXT NOT NULL,
+    output       TEXT,
+    content_hash BLOB NOT NULL,        -- stands for reason, output and result once they are erased
+    commitment   BLOB NOT NULL
 ) STRICT;
 CREATE INDEX events_by_envelope ON events (envelope);
 

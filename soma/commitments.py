@@ -1,0 +1,67 @@
+"""How an event becomes a salted commitment, and commitments a chain. See docs/history.md."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import sha256, shake_128
+from struct import Struct
+
+from soma import canonical
+from soma.mapping import to_json
+from soma.v1 import accounts_pb2
+
+SALT_SIZE = 16
+HASH_SIZE = 32
+# What the first event links to.
+FIRST_LINK = bytes(HASH_SIZE)
+
+# A hash that is empty is written as zeros.
+_pack = Struct(f">{SALT_SIZE}sqdi32s32s32s").pack
+_SALTS_AT_ONCE = 256
+
+
+@lru_cache(64)
+def _salts(secret: bytes, block: int) -> list[bytes]:
+    stream = shake_128(secret + block.to_bytes(8)).digest(_SALTS_AT_ONCE * SALT_SIZE)
+    return [stream[at : at + SALT_SIZE] for at in range(0, len(stream), SALT_SIZE)]
+
+
+def salt_of(secret: bytes, seq: int) -> bytes:
+    """Says nothing of the secret, or of any other event's salt."""
+    return _salts(secret, seq // _SALTS_AT_ONCE)[seq % _SALTS_AT_ONCE]
+
+
+def content_hash(reason: str, output: str | None, result: str | None) -> bytes:
+    """Stands for the parts of an event that may be erased. Empty if it has none."""
+    if not (reason or output or result):
+        return b""
+    # No UTF-8 holds the byte that parts them.
+    parts = (reason.encode(), (output or "").encode(), (result or "").encode())
+    return sha256(b"\xff".join(parts)).digest()
+
+
+def receipt_hash(receipt: accounts_pb2.Receipt) -> bytes:
+    return sha256(canonical.encode(to_json(receipt))).digest()
+
+
+def commit(
+    salt: bytes,
+    seq: int,
+    at: float,
+    attempt: int,
+    envelope: bytes,
+    content: bytes,
+    receipt: bytes,
+    labels: tuple[str, str, str],
+) -> bytes:
+    """`envelope`, `content` and `receipt` are hashes. `labels` are the move, status and agent."""
+    fixed = _pack(salt, seq, at, attempt, envelope, content, receipt)
+    return sha256(fixed + "\n".join(labels).encode()).digest()
+
+
+def chain(link: bytes, commitments: Iterable[bytes]) -> list[bytes]:
+    """The links that follow `link`.
+
+    Each is the RFC 6962 leaf hash of the last link and a commitment, so that one hash serves both
+    the chain and the tree.
+    """
+    return [link := sha256(b"\0" + link + commitment).digest() for commitment in commitments]

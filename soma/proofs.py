@@ -1,0 +1,239 @@
+"""Offline verification of a proof file and of an export. Each refusal says where it breaks."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, NamedTuple, TypeVar
+
+from soma import commitments, jsontext, merkle, receipts, signing
+from soma.canonical import canonical_bytes
+from soma.checkpoint import Checkpoint, broken
+from soma.commitments import FIRST_LINK, HASH_SIZE, SALT_SIZE
+from soma.lifecycle import Move
+from soma.mapping import from_json, to_json
+from soma.refusal import invalid
+from soma.v1 import history_pb2 as pb
+
+PROOF_FORMAT = "soma/1 proof"
+EXPORT_FORMAT = "soma/1 history"
+
+Members = Mapping[str, Any]
+# Judges a signature of an algorithm other than Ed25519, or gives None if it cannot.
+OtherCheck = Callable[[bytes, Members], tuple[bool, str] | None]
+Document = TypeVar("Document", pb.Proof, pb.HistoryPage)
+
+
+class KeyUsed(NamedTuple):
+    # `history`, `envelope`, `receipt` or `file`: what it signed.
+    signed: str
+    algorithm: str
+    public_key: str
+    checked: bool = True
+
+
+@dataclass
+class Proven:
+    """What a proof shows, to whoever trusts its keys."""
+
+    proof: pb.Proof
+    checkpoint: Checkpoint
+    keys: list[KeyUsed]
+    # The events whose reason, output or result is not in the file.
+    undisclosed: list[int]
+
+
+def sign(document: Document, key: signing.Key) -> Document:
+    """The tree shows that each event is true. This shows that none was left out on the way."""
+    signed = receipts.signed("history", to_json(document), key)
+    document.public_key, document.signature = signed["public_key"], signed["signature"]
+    return document
+
+
+def _check_signed(document: Document, what: str) -> None:
+    if not receipts.is_signed("history", to_json(document)):
+        raise invalid("history", f"{what} is not as the hub that wrote it signed it")
+
+
+def _read(kind: type[Document], members: Any, format: str) -> Document:
+    if not isinstance(members, dict) or members.get("format") != format:
+        raise invalid("history", f"its format must be {format!r}")
+    return from_json(kind, members)
+
+
+def is_proof(members: Any) -> bool:
+    return isinstance(members, dict) and members.get("format") == PROOF_FORMAT
+
+
+def _is_disclosed(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bool:
+    return bool(event.reason or event.output or (event.move == Move.COMPLETE and about.result))
+
+
+def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
+    sizes = len(event.salt), len(about.envelope_hash), len(event.content_hash) or HASH_SIZE
+    if sizes != (SALT_SIZE, HASH_SIZE, HASH_SIZE) or "\n" in event.move + event.status:
+        raise broken(event.seq, "is malformed")
+    completes = event.move == Move.COMPLETE
+    shown = commitments.content_hash(event.reason, event.output, about.result if completes else "")
+    if shown and shown != event.content_hash:
+        raise broken(event.seq, "was sealed with another reason, output or result")
+    has_receipt = completes and about.HasField("receipt")
+    return commitments.commit(
+        event.salt,
+        event.seq,
+        event.at,
+        event.attempt,
+        about.envelope_hash,
+        event.content_hash,
+        commitments.receipt_hash(about.receipt) if has_receipt else b"",
+        (event.move, event.status, event.agent),
+    )
+
+
+def _check_contents(
+    about: pb.Proof | pb.Opening, events: list[pb.SealedEvent], other: OtherCheck | None
+) -> list[KeyUsed]:
+    """Holds an envelope, a result and a receipt to the events that they came with."""
+    keys, seqs = [], {event.move: event.seq for event in events}
+    if (about.HasField("result") or about.HasField("receipt")) and Move.COMPLETE not in seqs:
+        raise broken(events[-1].seq, "is no completion, yet has a result or a receipt")
+    if about.HasField("envelope"):
+        keys.append(_check_envelope(about, events[0].seq, other))
+    if about.HasField("receipt"):
+        receipt, seq = about.receipt, seqs[Move.COMPLETE]
+        if not receipts.is_signed("receipt", to_json(receipt)):
+            raise broken(seq, "has a receipt whose signature fails")
+        stated = receipts.statement("", f"sha256:{about.envelope_hash.hex()}", about.result, {})
+        if receipt.envelope_hash != stated["envelope_hash"] or (
+            about.result and receipt.result_hash != stated["result_hash"]
+        ):
+            raise broken(seq, "has a receipt for other work")
+        keys.append(KeyUsed("receipt", signing.ALGORITHM, receipt.public_key))
+    return keys
+
+
+def _check_envelope(about: pb.Proof | pb.Opening, seq: int, other: OtherCheck | None) -> KeyUsed:
+    members = jsontext.parse_document(about.envelope, "the envelope")
+    signature = members.get("signature") if isinstance(members, dict) else None
+    if not isinstance(signature, dict):
+        raise broken(seq, "has an envelope that is not signed")
+    data, algorithm = canonical_bytes(members), str(signature.get("algorithm"))
+    if sha256(data).digest() != about.envelope_hash:
+        raise broken(seq, "was sealed with another envelope")
+    check = signing.check_signature if algorithm == signing.ALGORITHM else other
+    verdict = check(data, signature) if check else None
+    if verdict and not verdict[0]:
+        raise broken(seq, f"has an envelope that fails ({verdict[1]})")
+    return KeyUsed("envelope", algorithm, str(signature.get("public_key")), verdict is not None)
+
+
+def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
+    proof = _read(pb.Proof, members, PROOF_FORMAT)
+    checkpoint = Checkpoint.read(proof.checkpoint)
+    if not proof.events:
+        raise invalid("history", "the proof has no events")
+    last = 0
+    for event in proof.events:
+        if event.seq <= last:
+            raise broken(event.seq, "is out of order")
+        [leaf] = commitments.chain(event.previous, [_commitment(event, proof)])
+        if len(event.previous) != HASH_SIZE or not merkle.is_included(
+            leaf, event.seq - 1, checkpoint.size, checkpoint.root, event.path
+        ):
+            raise broken(event.seq, "is not in the history that the checkpoint signs")
+        last = event.seq
+    keys = [
+        KeyUsed("history", signing.ALGORITHM, checkpoint.public_key),
+        *_check_contents(proof, list(proof.events), other),
+        KeyUsed("file", signing.ALGORITHM, proof.public_key),
+    ]
+    _check_signed(proof, "the file, or its list of events,")
+    undisclosed = [e.seq for e in proof.events if e.content_hash and not _is_disclosed(e, proof)]
+    return Proven(proof, checkpoint, keys, undisclosed)
+
+
+def check_page(
+    page: pb.HistoryPage, tree: merkle.Frontier, link: bytes
+) -> dict[merkle.Place, bytes]:
+    """Adds a page to the tree whose last leaf is `link`. Returns the subtrees that it completes."""
+    checkpoint, first, completed = Checkpoint.read(page.checkpoint), tree.size + 1, {}
+    for entry in page.entries:
+        seq = tree.size + 1
+        if entry.seq != seq:
+            raise broken(seq, f"is missing or out of order: event {entry.seq} is in its place")
+        [link] = commitments.chain(link, [entry.commitment])
+        if link != entry.link or len(entry.commitment) != HASH_SIZE:
+            raise broken(seq, "does not continue the chain")
+        if entry.HasField("opening"):
+            opening = entry.opening
+            if opening.event.seq != seq or _commitment(opening.event, opening) != entry.commitment:
+                raise broken(seq, "is not the event that was sealed")
+            _check_contents(opening, [opening.event], None)
+        completed.update(tree.add(link))
+    where = f"the page of events {first} to {tree.size}"
+    if not checkpoint.begins_with(tree.size, tree.root(), page.consistency):
+        raise invalid("history", f"{where} is not the one in the history that the checkpoint signs")
+    _check_signed(page, where)
+    return completed
+
+
+@dataclass
+class Exported:
+    """What an export shows, to whoever trusts its keys."""
+
+    checkpoint: Checkpoint
+    # The key of the hub that wrote the file.
+    written_by: str
+    # How many events it gives in full.
+    opened: int
+    # From the size that was asked for to the checkpoint's.
+    consistency: list[bytes]
+
+
+def hub_of(pages: Iterable[Any]) -> str | None:
+    """The key of the hub whose history an export says that it is."""
+    for members in pages:
+        return Checkpoint.read(_read(pb.HistoryPage, members, EXPORT_FORMAT).checkpoint).public_key
+    return None
+
+
+def verify_export(
+    pages: Iterable[Any], held: Iterable[Checkpoint] = (), *, since: int = 0
+) -> Exported:
+    """Reads each page once, in constant memory. The history must begin with every `held` one."""
+    tree, link, opened, held = merkle.Frontier(), FIRST_LINK, 0, list(held)
+    kept: dict[merkle.Place, bytes] = {}
+    first = None
+    for members in pages:
+        page = _read(pb.HistoryPage, members, EXPORT_FORMAT)
+        if first is None:
+            first, checkpoint = page, Checkpoint.read(page.checkpoint)
+            spans = merkle.consistency_spans(since, checkpoint.size)
+            held = [checkpoint, *held]
+            sought = [*spans, *((0, earlier.size) for earlier in held)]
+            wanted = {place for span in sought for place in merkle.places(*span)}
+        if (page.checkpoint, page.public_key) != (first.checkpoint, first.public_key):
+            raise broken(tree.size + 1, "starts a page of another export")
+        completed = check_page(page, tree, link)
+        kept.update({place: completed[place] for place in wanted & completed.keys()})
+        link = page.entries[-1].link if page.entries else link
+        opened += sum(entry.HasField("opening") for entry in page.entries)
+    if first is None:
+        raise invalid("history", "the export is empty")
+
+    def nodes(height: int, position: int) -> bytes:
+        return kept[height, position]
+
+    for earlier in held:
+        check_against(earlier, checkpoint.public_key, tree.size, nodes)
+    consistency = merkle.consistency_proof(nodes, since, checkpoint.size)
+    return Exported(checkpoint, first.public_key, opened, consistency)
+
+
+def check_against(held: Checkpoint, public_key: str, size: int, nodes: merkle.Nodes) -> None:
+    """Refuses a hub's history of `size` events unless it begins as a checkpoint says."""
+    if held.public_key != public_key:
+        raise invalid("checkpoint", f"it is of the hub {held.public_key}, not of {public_key}")
+    if held.size > size:
+        raise broken(size + 1, f"is missing: the tail is cut behind a checkpoint of {held.size}")
+    if merkle.span_hash(nodes, 0, held.size) != held.root:
+        raise invalid("history", f"events 1 to {held.size} are not those that a checkpoint signs")

@@ -1,0 +1,106 @@
+"""Verifies the live store: every commitment and hash again, from the stored events."""
+
+import time
+from hashlib import sha256
+
+from google.protobuf.message import DecodeError
+
+from soma import commitments, limits, proofs
+from soma.canonical import canonical_bytes
+from soma.checkpoint import Checkpoint, broken
+from soma.lifecycle import CLOSED, Move
+from soma.mapping import to_json
+from soma.refusal import Refusal, invalid
+from soma.v1 import accounts_pb2, envelope_pb2
+from soma.v1 import history_pb2 as pb
+from soma_server.service import access, checkpoints, views
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, handles
+from soma_server.service.history import subject_of
+from soma_server.service.node import Node
+from soma_server.service.sealing import TILE, Sealer, Tree
+from soma_server.store import Transaction
+from soma_server.store.history import OWN, SealedRow, Subject
+
+# A stretch ends with the first tile after this time, so no call is long and no snapshot old.
+STRETCH_S = 0.5
+
+
+def _check_body(subject: Subject) -> None:
+    members = to_json(envelope_pb2.Envelope.FromString(subject.body))
+    if members.get("id") != subject.id or (
+        sha256(canonical_bytes(members)).digest() != subject.digest
+    ):
+        raise ValueError("another envelope")
+
+
+def _check_event(secret: bytes, row: SealedRow, subject: Subject) -> None:
+    completes = row.move == Move.COMPLETE
+    erased = not subject.body and subject.status in CLOSED
+    receipt = b""
+    try:
+        if row.seq == row.envelope and not erased:
+            _check_body(subject)
+        if completes and subject.receipt:
+            receipt = commitments.receipt_hash(accounts_pb2.Receipt.FromString(subject.receipt))
+    except (DecodeError, ValueError, Refusal):
+        raise broken(row.seq, "was sealed with another envelope or receipt") from None
+    content = commitments.content_hash(row.reason, row.output, subject.result if completes else "")
+    if content != row.content_hash and (content or not erased):
+        raise broken(row.seq, f"of {subject.id} was sealed with another reason, output or result")
+    salt, labels = commitments.salt_of(secret, row.seq), (row.move, row.status, row.agent)
+    if not 0 <= row.attempt < 2**31 or row.commitment != commitments.commit(
+        salt, row.seq, row.at, row.attempt, subject.digest, row.content_hash, receipt, labels
+    ):
+        raise broken(row.seq, f"of {subject.id} is not the event that was sealed")
+
+
+def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryResponse) -> None:
+    secret, until = node.part(Sealer).secret, time.monotonic() + STRETCH_S
+    while row := tx.history.next_event(verdict.events):
+        if row.seq != verdict.events + 1:
+            raise broken(verdict.events + 1, "is missing")
+        subject = subject_of(tx, row)
+        _check_event(secret, row, subject)
+        if row.seq % TILE == 0:
+            tree = Tree(tx)
+            for place, hash in tree.nodes_of_tile(row.seq // TILE - 1).items():
+                if tree.stored(*place) != hash:
+                    span = f"events {row.seq - TILE + 1} to {row.seq}"
+                    raise invalid("history", f"{span} are not those that the tree was made of")
+        verdict.events = row.seq
+        verdict.erased += not subject.body
+        if row.seq % TILE == 0 and time.monotonic() >= until:
+            verdict.more, verdict.cursor = True, str(row.seq)
+            return
+
+
+def check_held(node: Node, tx: Transaction, held: Checkpoint) -> None:
+    tree = Tree(tx)
+    proofs.check_against(held, node.key.public_key, tree.size, tree.node)
+
+
+def _read_request(node: Node, request: pb.VerifyHistoryRequest) -> tuple[int, list[Checkpoint]]:
+    limits.within("the number of checkpoints", len(request.checkpoints), 0, limits.MAX_LIST)
+    return views.page_start(request.cursor, 0), list(map(Checkpoint.read, request.checkpoints))
+
+
+@handles("verify_history", access.operator, prepare=_read_request, writes=False)
+def verify_history(batch: Batch, call: Call[pb.VerifyHistoryRequest]) -> Later:
+    node, (after, given) = batch.node, call.prepared
+    limits.within("cursor", after, 0, batch.last_seq)
+
+    def work() -> pb.VerifyHistoryResponse:
+        verdict = pb.VerifyHistoryResponse(events=after)
+        try:
+            with node.store.read() as tx:
+                _check_stretch(node, tx, verdict)
+                if not verdict.more:
+                    for held in filter(None, (checkpoints.held(tx, OWN), *given)):
+                        check_held(node, tx, held)
+        except Refusal as refusal:
+            verdict.reason = refusal.reason
+        verdict.ok = not verdict.reason
+        return verdict
+
+    return Later(work)

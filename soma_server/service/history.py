@@ -1,0 +1,209 @@
+"""Proofs and exports, of this hub's history or an imported one, and imports."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from soma import jsontext, limits, merkle, proofs, signing
+from soma.checkpoint import Checkpoint, broken
+from soma.commitments import HASH_SIZE, salt_of
+from soma.lifecycle import Move
+from soma.mapping import to_json
+from soma.refusal import Code, Refusal, invalid, quoted
+from soma.v1 import envelope_pb2
+from soma.v1 import history_pb2 as pb
+from soma_server.service import access, checkpoints
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.node import Node
+from soma_server.service.sealing import Sealer, Tree
+from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.store import Transaction
+from soma_server.store.driver import Row
+from soma_server.store.history import OWN, SealedRow, Subject
+
+# So that a page, as JSON too, fits the request that imports it. A larger event goes alone.
+PAGE_BYTES = 192 << 10
+_MAY_LEAVE = (envelope_pb2.VISIBILITY_SHARED, envelope_pb2.VISIBILITY_PUBLIC)
+
+
+def _whose(node: Node, request: Any) -> str:
+    hub = request.hub and signing.plain_key(request.hub.strip())
+    return OWN if hub == node.key.public_key else str(hub)
+
+
+def _latest(batch: Batch, hub: str) -> Checkpoint:
+    if hub == OWN:
+        return checkpoints.current(batch)
+    imported = checkpoints.held(batch.tx, hub, "imported")
+    if imported is None:
+        raise Refusal(Code.NOT_FOUND, "history", f"no history of {hub} has been imported in full")
+    return imported
+
+
+def _from_tree(
+    batch: Batch, call: Call[Any], read: Callable[[Snapshot, Tree], Any]
+) -> Later | Wait:
+    def work(view: Snapshot) -> Any:
+        try:
+            return read(view, Tree(view.tx, call.prepared))
+        except Refusal as refusal:
+            raise checkpoints.damaged(refusal) if refusal.rule == "history" else refusal from None
+
+    return from_snapshot(batch, call, work)
+
+
+def subject_of(tx: Transaction, row: SealedRow) -> Subject:
+    subject = tx.history.subject(row.envelope)
+    if subject is None:
+        raise broken(row.seq, "has lost its envelope")
+    return subject
+
+
+def _opening(node: Node, row: SealedRow, subject: Subject) -> pb.Opening:
+    members = row._asdict()
+    del members["envelope"], members["commitment"]
+    event = pb.SealedEvent(**members, salt=salt_of(node.part(Sealer).secret, row.seq))
+    opening = pb.Opening(event=event, envelope_hash=subject.digest)
+    if row.seq == row.envelope and subject.body:
+        opening.envelope = jsontext.dumps(to_json(envelope_pb2.Envelope.FromString(subject.body)))
+    if row.move == Move.COMPLETE:
+        if subject.result is not None:
+            opening.result = subject.result
+        if subject.receipt:
+            opening.receipt.MergeFromString(subject.receipt)
+    return opening
+
+
+def _openings(view: Snapshot, hub: str, id: str, size: int) -> list[pb.Opening]:
+    if hub != OWN:
+        return list(map(pb.Opening.FromString, view.tx.history.imported_openings(hub, id, size)))
+    record = view.find(id)
+    rows = view.tx.history.events_of(record.seq, size) if record else []
+    subject = subject_of(view.tx, rows[0]) if rows else None
+    return [_opening(view.node, row, subject) for row in rows if subject]
+
+
+@handles("prove", access.prover, prepare=_whose)
+def prove(batch: Batch, call: Call[pb.ProveRequest]) -> Later | Wait:
+    hub, id = call.prepared, call.request.id
+    checkpoint = _latest(batch, hub)
+
+    def read(view: Snapshot, tree: Tree) -> pb.ProveResponse:
+        proof = pb.Proof(format=proofs.PROOF_FORMAT, checkpoint=checkpoint.note)
+        for opening in _openings(view, hub, id, checkpoint.size):
+            event = proof.events.add()
+            event.CopyFrom(opening.event)
+            event.previous = tree.link(event.seq - 1)
+            event.path.extend(merkle.inclusion_proof(tree.node, event.seq - 1, checkpoint.size))
+            opening.ClearField("event")
+            proof.MergeFrom(pb.Proof(**{f.name: value for f, value in opening.ListFields()}))
+        if not proof.events:
+            raise Refusal(Code.NOT_FOUND, "id", f"that history discloses no envelope {quoted(id)}")
+        return pb.ProveResponse(proof=proofs.sign(proof, view.node.key))
+
+    return _from_tree(batch, call, read)
+
+
+def _disclosed(view: Snapshot, hub: str, seq: int) -> pb.Opening | None:
+    if hub != OWN:
+        stored = view.tx.history.imported_opening(hub, seq)
+        return pb.Opening.FromString(stored) if stored else None
+    row = view.tx.history.next_event(seq - 1)
+    assert row is not None  # its commitment was just read
+    subject = subject_of(view.tx, row)
+    may_leave = envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE
+    return _opening(view.node, row, subject) if may_leave else None
+
+
+@handles("export_history", access.operator, prepare=_whose)
+def export_history(batch: Batch, call: Call[pb.ExportHistoryRequest]) -> Later | Wait:
+    request, hub = call.request, call.prepared
+    checkpoint = Checkpoint.read(request.checkpoint) if request.checkpoint else _latest(batch, hub)
+    limit = request.limit if request.HasField("limit") else limits.MAX_PAGE
+    limits.within("limit", limit, 1, limits.MAX_PAGE)
+    limits.within("after", request.after, 0, checkpoint.size)
+
+    def read(view: Snapshot, tree: Tree) -> pb.ExportHistoryResponse:
+        proofs.check_against(checkpoint, hub or view.node.key.public_key, tree.size, tree.node)
+        page = pb.HistoryPage(format=proofs.EXPORT_FORMAT, checkpoint=checkpoint.note)
+        end, size = request.after, 0
+        for commitment in tree.commitments(end, min(end + limit, checkpoint.size)):
+            entry = pb.HistoryEntry(
+                seq=end + 1,
+                commitment=commitment,
+                link=tree.link(end + 1),
+                opening=_disclosed(view, hub, end + 1),
+            )
+            size += entry.ByteSize()
+            if size > PAGE_BYTES and page.entries:
+                break
+            page.entries.append(entry)
+            end += 1
+        page.consistency.extend(merkle.consistency_proof(tree.node, end, checkpoint.size))
+        proofs.sign(page, view.node.key)
+        return pb.ExportHistoryResponse(page=page, more=end < checkpoint.size)
+
+    return _from_tree(batch, call, read)
+
+
+def _checked_rows(node: Node, hub: str, page: pb.HistoryPage, after: int) -> list[Row]:
+    with node.store.read() as tx:
+        tree = Tree(tx, hub)
+        frontier, link = merkle.Frontier(after, tree.node), tree.link(after)
+    proofs.check_page(page, frontier, link)
+    return [(hub, entry.seq, entry.commitment, *_indexed(entry)) for entry in page.entries]
+
+
+def _indexed(entry: pb.HistoryEntry) -> Row:
+    if not entry.HasField("opening"):
+        return None, None, None
+    opening = entry.opening
+    id = opening.envelope and str(jsontext.parse_document(opening.envelope, "envelope").get("id"))
+    return opening.envelope_hash, id or None, opening.SerializeToString()
+
+
+def _read_checkpoint(node: Node, request: pb.ImportHistoryRequest) -> Checkpoint:
+    if request.page.format != proofs.EXPORT_FORMAT:
+        raise invalid("history", f"page.format must be {proofs.EXPORT_FORMAT!r}")
+    return Checkpoint.read(request.page.checkpoint)
+
+
+@handles("import_history", access.operator, prepare=_read_checkpoint)
+def import_history(batch: Batch, call: Call[pb.ImportHistoryRequest]) -> pb.ImportHistoryResponse:
+    request, history = call.request, batch.tx.history
+    checkpoint: Checkpoint = call.prepared
+    hub, page = checkpoint.public_key, request.page
+    # A signed checkpoint is worth holding, whatever becomes of the page.
+    if history.checkpoint(hub, "importing") != checkpoint.note:
+        checkpoints.hold(batch, hub, checkpoint.note, request.since, request.consistency)
+        history.set_checkpoint(hub, checkpoint.note, "importing")
+    stored = history.size(hub)
+    after = page.entries[0].seq - 1 if page.entries else 0
+    if not 0 <= after <= stored:
+        raise broken(stored + 1, "is missing: import the pages in order")
+    history.add_imported(call.ask("rows", partial(_checked_rows, batch.node, hub, page, after)))
+    tree = Tree(batch.tx, hub)
+    tree.seal()
+    if tree.size == checkpoint.size:
+        history.set_checkpoint(hub, checkpoint.note, "imported")
+    return pb.ImportHistoryResponse(hub=hub, events=tree.size)
+
+
+@handles("list_histories", access.operator)
+def list_histories(batch: Batch, call: Call[pb.ListHistoriesRequest]) -> Later | Wait:
+    def read(view: Snapshot) -> pb.ListHistoriesResponse:
+        response = pb.ListHistoriesResponse()
+        for hub in view.tx.history.other_hubs():
+            latest, imported = (checkpoints.held(view.tx, hub, r) for r in ("latest", "imported"))
+            assert latest is not None
+            listed = response.hubs.add(hub=hub, checkpoint=latest.note, size=latest.size)
+            listed.imported = imported.size if imported else 0
+            for kind, at, held, offered, proof in view.tx.history.conflicts(hub):
+                hashes = [proof[i : i + HASH_SIZE] for i in range(0, len(proof), HASH_SIZE)]
+                listed.conflicts.add(
+                    kind=kind, at=at, held=held, offered=offered, consistency=hashes
+                )
+        return response
+
+    return from_snapshot(batch, call, read)

@@ -1,0 +1,164 @@
+"""The trees over this hub's events and over imported ones, and the checkpoints of both."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from soma_server.store.driver import Row, Sql, insert
+
+# In place of a key: this hub's own history.
+OWN = ""
+
+# The newest held, the one whose pages are arriving, and the last whose pages all arrived.
+Role = Literal["latest", "importing", "imported"]
+
+
+class SealedRow(NamedTuple):
+    seq: int
+    envelope: int
+    at: float
+    move: str
+    status: str
+    agent: str
+    attempt: int
+    reason: str
+    output: str | None
+    content_hash: bytes
+    commitment: bytes
+
+
+class Subject(NamedTuple):
+    """What an event is about."""
+
+    id: str
+    digest: bytes
+    # Empty once it is erased.
+    body: bytes
+    status: str
+    result: str | None
+    receipt: bytes | None
+
+
+class AnchorState(NamedTuple):
+    name: str
+    size: int = 0
+    reference: str = ""
+    due_at: float = 0.0
+    failures: int = 0
+    problem: str = ""
+
+
+_EVENTS = f"SELECT {', '.join(SealedRow._fields)} FROM events"
+_IMPORTED = ("hub", "seq", "commitment", "envelope_hash", "envelope_id", "opening")
+_CONFLICT = ("hub", "kind", "at", "held", "offered", "consistency")
+
+
+class History:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def secret(self) -> bytes:
+        [(secret,)] = self._sql.rows("SELECT secret FROM history_secret")
+        return bytes(secret)
+
+    def size(self, hub: str) -> int:
+        if hub == OWN:
+            return self._sql.rows("SELECT max(seq) FROM events")[0][0] or 0
+        query = "SELECT max(seq) FROM imported_events WHERE hub = ?"
+        return self._sql.rows(query, (hub,))[0][0] or 0
+
+    def commitments(self, hub: str, after: int, last: int) -> list[Row]:
+        """The number and commitment of each event in a range."""
+        table = "events WHERE" if hub == OWN else "imported_events WHERE hub = ? AND"
+        query = f"SELECT seq, commitment FROM {table} seq > ? AND seq <= ? ORDER BY seq"
+        return self._sql.rows(query, (after, last) if hub == OWN else (hub, after, last))
+
+    def node(self, hub: str, height: int, position: int) -> bytes | None:
+        query = "SELECT hash FROM history_nodes WHERE hub = ? AND height = ? AND position = ?"
+        rows = self._sql.rows(query, (hub, height, position))
+        return rows[0][0] if rows else None
+
+    def count_nodes(self, hub: str, height: int) -> int:
+        query = "SELECT max(position) + 1 FROM history_nodes WHERE hub = ? AND height = ?"
+        return self._sql.rows(query, (hub, height))[0][0] or 0
+
+    def add_nodes(self, hub: str, nodes: Mapping[tuple[int, int], bytes]) -> None:
+        statement = insert("history_nodes", ("hub", "height", "position", "hash"))
+        rows = [(hub, *place, hash) for place, hash in nodes.items()]
+        self._sql.write(f"{statement} ON CONFLICT DO NOTHING", rows)
+
+    def next_event(self, after: int) -> SealedRow | None:
+        """One at a time, since each may hold a large output."""
+        rows = self._sql.rows(f"{_EVENTS} WHERE seq > ? ORDER BY seq LIMIT 1", (after,))
+        return SealedRow(*rows[0]) if rows else None
+
+    def events_of(self, envelope: int, last: int) -> list[SealedRow]:
+        query = f"{_EVENTS} WHERE envelope = ? ORDER BY seq"
+        return [SealedRow(*row) for row in self._sql.rows(query, (envelope,)) if row[0] <= last]
+
+    def subject(self, envelope: int) -> Subject | None:
+        rows = self._sql.rows(
+            "SELECT id, digest, body, status, result,"
+            " (SELECT receipt FROM evidence WHERE envelope = envelopes.seq)"
+            " FROM envelopes JOIN states USING (seq) WHERE seq = ?",
+            (envelope,),
+        )
+        return Subject(*rows[0]) if rows else None
+
+    def checkpoint(self, hub: str, role: Role = "latest") -> str | None:
+        query = "SELECT note FROM checkpoints WHERE hub = ? AND role = ?"
+        rows = self._sql.rows(query, (hub, role))
+        return rows[0][0] if rows else None
+
+    def set_checkpoint(self, hub: str, note: str, role: Role = "latest") -> None:
+        statement = insert("checkpoints", ("hub", "role", "note"))
+        statement += " ON CONFLICT (hub, role) DO UPDATE SET note = excluded.note"
+        self._sql.write(statement, [(hub, role, note)])
+
+    def other_hubs(self) -> list[str]:
+        query = "SELECT hub FROM checkpoints WHERE hub <> '' AND role = 'latest' ORDER BY hub"
+        return [hub for (hub,) in self._sql.rows(query)]
+
+    def add_conflict(
+        self, hub: str, kind: str, at: float, held: str, offered: str, consistency: bytes
+    ) -> None:
+        statement = f"{insert('history_conflicts', _CONFLICT)} ON CONFLICT DO NOTHING"
+        self._sql.write(statement, [(hub, kind, at, held, offered, consistency)])
+
+    def conflicts(self, hub: str) -> list[Row]:
+        """The kind, time, both notes and proof of each, oldest first."""
+        query = f"SELECT {', '.join(_CONFLICT[1:])} FROM history_conflicts WHERE hub = ?"
+        return self._sql.rows(f"{query} ORDER BY at, offered", (hub,))
+
+    def add_imported(self, rows: Sequence[Row]) -> None:
+        """Of two copies of an event, the one that discloses more is kept."""
+        self._sql.write(
+            f"{insert('imported_events', _IMPORTED)} ON CONFLICT (hub, seq) DO UPDATE SET "
+            + ", ".join(f"{name} = excluded.{name}" for name in _IMPORTED[3:])
+            + " WHERE length(excluded.opening) > coalesce(length(imported_events.opening), 0)",
+            rows,
+        )
+
+    def imported_opening(self, hub: str, seq: int) -> bytes | None:
+        query = "SELECT opening FROM imported_events WHERE hub = ? AND seq = ?"
+        rows = self._sql.rows(query, (hub, seq))
+        return rows[0][0] if rows else None
+
+    def imported_openings(self, hub: str, id: str, last: int) -> list[bytes]:
+        """Those of one envelope, in order."""
+        rows = self._sql.rows(
+            "SELECT opening FROM imported_events WHERE hub = ? AND seq <= ? AND envelope_hash ="
+            " (SELECT envelope_hash FROM imported_events WHERE hub = ? AND envelope_id = ?"
+            " ORDER BY seq LIMIT 1) ORDER BY seq",
+            (hub, last, hub, id),
+        )
+        return [opening for (opening,) in rows]
+
+    def anchor(self, name: str) -> AnchorState:
+        query = f"SELECT {', '.join(AnchorState._fields)} FROM anchors WHERE name = ?"
+        rows = self._sql.rows(query, (name,))
+        return AnchorState(*rows[0]) if rows else AnchorState(name)
+
+    def set_anchor(self, state: AnchorState) -> None:
+        changes = ", ".join(f"{name} = excluded.{name}" for name in AnchorState._fields[1:])
+        statement = insert("anchors", AnchorState._fields)
+        self._sql.write(f"{statement} ON CONFLICT (name) DO UPDATE SET {changes}", [state])
