@@ -23,6 +23,7 @@ from soma_server.service.calls import HANDLERS
 from soma_server.settings import Profile, Settings
 from tests.support import DOORS, Clock, ServedHub, job, refused, run_cli
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, api_of, call, inside, proof
+from tests.support.history import foreign_page, imported
 
 PROFILES = {
     "local": Settings(token=OPERATOR_TOKEN),
@@ -108,6 +109,13 @@ TABLE = {
     "import_agents": Row(OPERATOR, cli=lambda _: ["agents", "import", "-"]),
     "reputation": Row(ANYONE),
     "list_evidence": Row(ANYONE, cli=lambda _: ["reputation", "--export", "-"]),
+    "get_checkpoint": Row(ANYONE, cli=lambda _: ["history", "checkpoint"]),
+    "prove": Row(PARTIES, lambda w: {"id": w.queued()}),
+    "prove: in an imported history": Row(OPERATOR, lambda w: imported(w.hub), False),
+    "verify_history": Row(OPERATOR, cli=lambda _: ["history", "verify"]),
+    "export_history": Row(OPERATOR, lambda w: {"limit": 1}, cli=False),
+    "import_history": Row(OPERATOR, lambda w: {"page": foreign_page()}, cli=False),
+    "list_histories": Row(OPERATOR, cli=lambda _: ["history", "list"]),
 }
 # Tested below, since they are no unary calls.
 STREAMS = {"Inbox", "Batch"}

@@ -38,7 +38,7 @@ def copied(sample, home):
 
 
 @pytest.mark.not_doors("cli", "stubs")
-def test_a_proof_shows_the_envelope_its_result_its_receipt_and_its_events(hub, connect):
+def test_a_proof_shows_the_envelope_its_result_its_receipt_and_its_events(hub, connect, embedded):
     id, key = with_receipt(hub, connect, input={"city": "Zürich", "share": 1.0})
     finished(hub, 2)
     members = json.loads(json.dumps(hub.prove(id)))
@@ -54,7 +54,7 @@ def test_a_proof_shows_the_envelope_its_result_its_receipt_and_its_events(hub, c
         "file": hub_key,
     }
     assert (proven.checkpoint.size, proven.undisclosed) == (11, [])
-    assert hub.verify_history().ok
+    assert embedded.verify_history().ok
 
 
 def _leaves(value, path=()):

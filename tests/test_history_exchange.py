@@ -8,6 +8,7 @@ import pytest
 from soma import Hub, Key, merkle
 from soma.checkpoint import Checkpoint
 from soma.proofs import verify_export, verify_proof
+from soma_client.home import Home
 from soma_server.service import checkpoints, history
 from tests.support import job, refused, run_cli
 from tests.support.callers import api_of, call
@@ -106,14 +107,14 @@ def test_a_changed_export_says_where_and_none_of_it_is_imported(gone, embedded, 
 
 
 @pytest.mark.doors("embedded", "http", "grpc")
-def test_an_imported_history_outlives_its_hub(gone, hub, origin):
-    pages, id = gone
+def test_an_imported_history_outlives_its_hub(gone, connect, origin, home):
+    (pages, id), hub = gone, connect(token=Home(home).operator_token())
     key = pages[0]["public_key"]
     for _ in range(2):
         stored = hub.import_history(pages)
-    assert (stored.hub, stored.events) == (key, 286)
+    assert (stored.hub, stored.events) == (key, 285)
     [held] = hub.histories()
-    assert (held.hub, held.size, held.imported, held.conflicts) == (key, 286, 286, [])
+    assert (held.hub, held.size, held.imported, held.conflicts) == (key, 285, 285, [])
 
     keys = {used.signed: used.public_key for used in verify_proof(hub.prove(id, key)).keys}
     assert (keys["history"], keys["file"]) == (key, hub.health().public_key)
@@ -138,7 +139,7 @@ def test_the_hub_checks_each_page_itself(gone, embedded):
         call(embedded, "import_history", page=pages[1])
     with refused(404, "history", "in full"):
         list(embedded.export_history(pages[0]["public_key"]))
-    assert embedded.import_history(gone[0]).events == 286
+    assert embedded.import_history(gone[0]).events == 285
 
 
 def test_a_fork_and_a_rollback_are_refused_and_kept(embedded, origin, tmp_path):
@@ -208,7 +209,7 @@ def test_the_commands_import_query_and_export(gone, home, tmp_path, encoding):
     (pages, id), file = gone, tmp_path / "history.jsonl"
     key = pages[0]["public_key"]
     file.write_text("".join(json.dumps(page) + "\r\n" for page in pages) + "\r\n", encoding)
-    assert "286 events, of which 11" in run_cli("history", "verify", file).stdout
+    assert "285 events, of which 11" in run_cli("history", "verify", file).stdout
     assert not home.exists()
     assert run_cli("history", "import", file).exit_code == 0
     assert key in run_cli("history", "list").stdout

@@ -4,7 +4,7 @@ import io
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, BinaryIO, NoReturn
@@ -29,8 +29,11 @@ output_option = click.option(
 )
 
 
-def _write(path: str, texts: Iterator[str], summary: dict[str, Any]) -> None:
+def _write(path: str, texts: Iterable[str], reply: Any = None) -> None:
     """A file appears whole or not at all, and only its owner can read it."""
+    if path == "-" and reply and output.wants_json():
+        output.report(reply, str)
+        return
     if path == "-":
         for text in texts:
             click.echo(text.encode(), nl=False)
@@ -41,7 +44,7 @@ def _write(path: str, texts: Iterator[str], summary: dict[str, Any]) -> None:
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(texts)
         draft.replace(path)
-    output.report({"file": path, **summary}, lambda: f"Wrote {path}.")
+    output.report({"file": path}, lambda: f"Wrote {path}.")
 
 
 @command()
@@ -52,7 +55,7 @@ def _write(path: str, texts: Iterator[str], summary: dict[str, Any]) -> None:
 def prove(id: str, path: str, hub: str | None, agent: str | None) -> None:
     """Write one file that proves what became of an envelope. `soma verify` checks it offline."""
     proof = open_hub(agent).prove(id, hub)
-    _write(path, iter([output.json_text(proof, 2) + "\n"]), {"events": len(proof["events"])})
+    _write(path, [output.json_text(proof, 2) + "\n"], {"proof": proof})
 
 
 def _fail(refusal: Refusal) -> NoReturn:
@@ -138,10 +141,7 @@ def _pages(file: IO[bytes]) -> Iterator[Any]:
 def checkpoint(path: str) -> None:
     """Write a signed checkpoint of all events so far. Whoever keeps it can expose a rewrite."""
     signed = open_hub().checkpoint()
-    if path == "-" and output.wants_json():
-        output.report({"checkpoint": signed.checkpoint, "size": signed.size}, str)
-    else:
-        _write(path, iter([signed.checkpoint]), {"size": signed.size})
+    _write(path, [signed.checkpoint], signed)
 
 
 @command(group=history)
@@ -162,7 +162,7 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
     verdict = open_hub().verify_history(checkpoint.note for checkpoint in held)
     lines = [
         ("valid", f"{verdict.events} events") if verdict.ok else ("INVALID", verdict.reason),
-        ("erased", (verdict.erased and f"the contents of {verdict.erased} events") or None),
+        ("erased", f"the contents of {verdict.erased} events" if verdict.erased else ""),
         *((anchor.name, f"{anchor.reason} {anchor.reference}") for anchor in verdict.anchors),
     ]
     output.report(verdict, lambda: output.details(lines))
@@ -192,7 +192,7 @@ def _verify_export(file: BinaryIO, held: list[Checkpoint]) -> None:
 @hub_option
 def export(path: str, hub: str | None) -> None:
     """Write the history, a page a line. Of private envelopes it holds only commitments."""
-    _write(path, (output.json_text(page) + "\n" for page in open_hub().export_history(hub)), {})
+    _write(path, (output.json_text(page) + "\n" for page in open_hub().export_history(hub)))
 
 
 @command("import", group=history)

@@ -126,11 +126,11 @@ def verify(source: str) -> None:
     if source == "-" or Path(source).exists() or source.lower().endswith(".json"):
         with click.open_file(source, "rb") as file:
             members = jsontext.parse_document(file.read(), "the envelope")
+        if isinstance(members, dict) and not {"signature", "format"} & members.keys():
+            members = members.get("envelope") or members.get("proof", members)
         if proofs.is_proof(members):
             verify_proof_file(members)
             return
-        if isinstance(members, dict) and "signature" not in members:
-            members = members.get("envelope", members)
         verdict = models.VerifyResponse(*soma.verify(members), origin="unknown")
     else:
         hub = open_hub()

@@ -44,7 +44,7 @@ def proof(hub, purpose, agent, key, hub_key=None):
     return {"agent": agent, "nonce": asked.nonce, "signature": signed["signature"]}
 
 
-def call(hub, name, **members):
+def call(hub, name, /, **members):
     """Makes one call with exactly these members, as whoever the client is just now."""
     work = api_of(hub)._plain(name, **members)
     return unless_refused(on_loop(work) if isinstance(hub, AsyncioDoor) else _finish(work))

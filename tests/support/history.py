@@ -2,11 +2,14 @@
 
 import shutil
 from contextlib import closing
+from functools import cache
+from tempfile import TemporaryDirectory
 
 import apsw
 
-from soma import Key
+from soma import Hub, Key
 from soma_client.home import Home
+from soma_server.settings import Settings
 from tests.support.helpers import job
 
 
@@ -29,6 +32,19 @@ def with_receipt(hub, connect, **members):
     worker.claim(sent.id)
     worker.complete(sent.id, {"text": "approved", "n": 2**60}, usage={"cpu_seconds": 0.25})
     return sent.id, key
+
+
+@cache
+def foreign_page():
+    """The whole export of another hub, whose one envelope is `theirs`."""
+    with TemporaryDirectory() as home, Hub(home, settings=Settings()) as hub:
+        hub.send(job(id="theirs", visibility="shared"))
+        return next(hub.export_history())
+
+
+def imported(hub):
+    """The members that ask for a proof from an imported history."""
+    return {"id": "theirs", "hub": hub.import_history([foreign_page()]).hub}
 
 
 def alter(home, sql):

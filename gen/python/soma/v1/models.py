@@ -987,3 +987,358 @@ class Evidence:
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
             m.breach if m.HasField('breach') else None,
         )
+
+
+@dataclass(slots=True)
+class GetCheckpointResponse:
+    """The latest checkpoint."""
+
+    checkpoint: str
+    """A C2SP signed note."""
+    size: int
+    """How many events it covers."""
+    consistency: list[bytes]
+    """The RFC 6962 proof that it extends the history of `since` events. Empty if `since` is 0, or is not below `size`."""
+    verifier_key: str
+    """The hub's key, as other readers of signed notes take it."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetCheckpointResponse:
+        return cls(
+            m.checkpoint,
+            m.size,
+            m.consistency[:],
+            m.verifier_key,
+        )
+
+
+@dataclass(slots=True)
+class ProveResponse:
+    """A proof file."""
+
+    proof: Proof
+    """Its members."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ProveResponse:
+        return cls(
+            Proof.from_proto(m.proof),
+        )
+
+
+@dataclass(slots=True)
+class Proof:
+    """A proof file."""
+
+    format: str
+    """`soma/1 proof`."""
+    checkpoint: str
+    """The signed note that the events' paths lead to."""
+    envelope_hash: bytes
+    """The SHA-256 of the envelope's canonical form."""
+    envelope: Any | None
+    """The envelope as signed, unless it has been erased."""
+    result: str | None
+    """The result's JSON text, exactly as stored."""
+    receipt: Receipt | None
+    """The executor's receipt."""
+    events: list[SealedEvent]
+    """All of the envelope's events up to the checkpoint, in order."""
+    public_key: str
+    """The key of the hub that wrote the file, in base64."""
+    signature: str
+    """Its signature on all other members, in base64."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Proof:
+        return cls(
+            m.format,
+            m.checkpoint,
+            m.envelope_hash,
+            json.loads(m.envelope) if m.HasField('envelope') else None,
+            m.result if m.HasField('result') else None,
+            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
+            [SealedEvent.from_proto(v) for v in m.events],
+            m.public_key,
+            m.signature,
+        )
+
+
+@dataclass(slots=True)
+class SealedEvent:
+    """An event, with what it takes to recompute its commitment."""
+
+    seq: int
+    """Its place in the hub's history, from 1."""
+    at: float
+    """When it happened, in Unix seconds."""
+    move: str
+    """The move, as the lifecycle table names it."""
+    status: str
+    """The state after it."""
+    agent: str
+    """Who made it."""
+    attempt: int
+    """The attempt that it belongs to."""
+    reason: str
+    """Why, where a reason was given and is kept."""
+    output: str
+    """The JSON text of a result that came after its lease was lost."""
+    content_hash: bytes
+    """The hash of its reason, output and result. Empty if it had none."""
+    salt: bytes
+    """Its salt."""
+    previous: bytes
+    """In a proof: the link of the event before it."""
+    path: list[bytes]
+    """In a proof: its RFC 6962 audit path."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SealedEvent:
+        return cls(
+            m.seq,
+            m.at,
+            m.move,
+            m.status,
+            m.agent,
+            m.attempt,
+            m.reason,
+            m.output,
+            m.content_hash,
+            m.salt,
+            m.previous,
+            m.path[:],
+        )
+
+
+@dataclass(slots=True)
+class VerifyHistoryResponse:
+    """The verdict so far."""
+
+    ok: bool
+    """Whether all is well."""
+    reason: str
+    """Where it breaks and why, if it does."""
+    events: int
+    """How many events have verified."""
+    erased: int
+    """How many events of this stretch belong to envelopes whose contents have been erased."""
+    more: bool
+    """Whether another stretch follows."""
+    cursor: str
+    """Where it starts."""
+    anchors: list[AnchorVerdict]
+    """With the last stretch: what each anchor gave back."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> VerifyHistoryResponse:
+        return cls(
+            m.ok,
+            m.reason,
+            m.events,
+            m.erased,
+            m.more,
+            m.cursor,
+            [AnchorVerdict.from_proto(v) for v in m.anchors],
+        )
+
+
+@dataclass(slots=True)
+class AnchorVerdict:
+    """Whether the history agrees with what one anchor holds."""
+
+    name: str
+    """The anchor."""
+    ok: bool
+    """Whether it was read, and agrees."""
+    reason: str
+    """What was found."""
+    reference: str
+    """Where the latest checkpoint was published: a CID, an event's id or a transaction's id."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AnchorVerdict:
+        return cls(
+            m.name,
+            m.ok,
+            m.reason,
+            m.reference,
+        )
+
+
+@dataclass(slots=True)
+class ExportHistoryResponse:
+    """A page of a history."""
+
+    page: HistoryPage
+    """One line of the export."""
+    more: bool
+    """Whether another follows."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ExportHistoryResponse:
+        return cls(
+            HistoryPage.from_proto(m.page),
+            m.more,
+        )
+
+
+@dataclass(slots=True)
+class HistoryPage:
+    """One line of an export."""
+
+    format: str
+    """`soma/1 history`."""
+    checkpoint: str
+    """The signed note of the whole export."""
+    entries: list[HistoryEntry]
+    """Events that follow one another."""
+    consistency: list[bytes]
+    """The proof that the checkpoint extends the history up to this page's end."""
+    public_key: str
+    """The key of the hub that wrote the page, in base64."""
+    signature: str
+    """Its signature on all other members, in base64."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> HistoryPage:
+        return cls(
+            m.format,
+            m.checkpoint,
+            [HistoryEntry.from_proto(v) for v in m.entries],
+            m.consistency[:],
+            m.public_key,
+            m.signature,
+        )
+
+
+@dataclass(slots=True)
+class HistoryEntry:
+    """One event of an export."""
+
+    seq: int
+    """Its place in the hub's history, from 1."""
+    commitment: bytes
+    """Its salted commitment."""
+    link: bytes
+    """The hash chain up to it, which is also its leaf hash in the tree."""
+    opening: Opening | None
+    """What it commits to. Absent if that is private or erased."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> HistoryEntry:
+        return cls(
+            m.seq,
+            m.commitment,
+            m.link,
+            Opening.from_proto(m.opening) if m.HasField('opening') else None,
+        )
+
+
+@dataclass(slots=True)
+class Opening:
+    """An event of a shared or public envelope."""
+
+    event: SealedEvent
+    """The event."""
+    envelope_hash: bytes
+    """The SHA-256 of the envelope's canonical form."""
+    envelope: Any | None
+    """With a send: the envelope as signed."""
+    result: str | None
+    """With a completion: the result's JSON text, exactly as stored."""
+    receipt: Receipt | None
+    """With a completion: the executor's receipt."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Opening:
+        return cls(
+            SealedEvent.from_proto(m.event),
+            m.envelope_hash,
+            json.loads(m.envelope) if m.HasField('envelope') else None,
+            m.result if m.HasField('result') else None,
+            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
+        )
+
+
+@dataclass(slots=True)
+class ImportHistoryResponse:
+    """The page is stored."""
+
+    hub: str
+    """The key of the hub whose history it is."""
+    events: int
+    """How many of its events are stored."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ImportHistoryResponse:
+        return cls(
+            m.hub,
+            m.events,
+        )
+
+
+@dataclass(slots=True)
+class ListHistoriesResponse:
+    """What is held of other hubs' histories."""
+
+    hubs: list[HeldHistory]
+    """By key."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListHistoriesResponse:
+        return cls(
+            [HeldHistory.from_proto(v) for v in m.hubs],
+        )
+
+
+@dataclass(slots=True)
+class HeldHistory:
+    """What is held of one hub's history."""
+
+    hub: str
+    """Its key, in base64."""
+    checkpoint: str
+    """The latest checkpoint held."""
+    size: int
+    """How many events that covers."""
+    imported: int
+    """How many events have been imported, and can be queried and exported."""
+    conflicts: list[Conflict]
+    """Its checkpoints that were refused, oldest first."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> HeldHistory:
+        return cls(
+            m.hub,
+            m.checkpoint,
+            m.size,
+            m.imported,
+            [Conflict.from_proto(v) for v in m.conflicts],
+        )
+
+
+@dataclass(slots=True)
+class Conflict:
+    """Two checkpoints by one hub, of which the second was refused."""
+
+    kind: str
+    """`fork` or `rollback`."""
+    at: float
+    """When, in Unix seconds."""
+    held: str
+    """The one that was held."""
+    offered: str
+    """The one that was offered."""
+    consistency: list[bytes]
+    """The proof that came with it."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Conflict:
+        return cls(
+            m.kind,
+            m.at,
+            m.held,
+            m.offered,
+            m.consistency[:],
+        )

@@ -1,0 +1,82 @@
+"""RFC 6962 trees and signed notes."""
+
+from base64 import b64encode
+
+import pytest
+
+from soma import Key, merkle
+from soma.checkpoint import Checkpoint
+from tests.support import refused
+
+# The leaves and roots that Certificate Transparency publishes as its RFC 6962 test vectors.
+LEAVES = ["", "00", "10", "2021", "3031", "40414243", "5051525354555657"]
+LEAVES.append("606162636465666768696a6b6c6d6e6f")
+ROOTS = {
+    0: "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+    1: "6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d",
+    3: "aeb6bcfe274b70a14fb067a5e5578264db0fa9b51af5e0ba159158f329e06e77",
+    8: "5dc9da79a70659a9ad559cb701ded9a2ab9d823aad2f4960cfe370eff4604328",
+}
+
+
+def nodes_over(leaves):
+    levels = merkle.levels([merkle.leaf_hash(leaf) for leaf in leaves])
+    return lambda height, position: levels[height][position]
+
+
+@pytest.mark.parametrize("size", ROOTS)
+def test_roots_are_the_published_ones(size):
+    nodes = nodes_over(map(bytes.fromhex, LEAVES))
+    assert merkle.span_hash(nodes, 0, size).hex() == ROOTS[size]
+
+
+def test_proofs_are_those_of_the_example_in_section_2_1_3():
+    b, c, d, f, j = ((n, n + 1) for n in (1, 2, 3, 5, 6))
+    g, h, i, k, el = (0, 2), (2, 4), (4, 6), (0, 4), (4, 7)
+    paths = [merkle.inclusion_spans(index, 7) for index in (0, 3, 4, 6)]
+    assert paths == [[b, h, el], [c, g, el], [f, j, k], [i, k]]
+    proofs = [merkle.consistency_spans(old, 7) for old in (3, 4, 6)]
+    assert proofs == [[c, d, g, el], [el], [i, j, k]]
+
+
+def spoiled(proof):
+    yield [*proof, bytes(32)]
+    for place in range(len(proof)):
+        yield [*proof[:place], *proof[place + 1 :]]
+        yield [*proof[:place], bytes(32), *proof[place + 1 :]]
+
+
+def test_every_proof_of_a_small_tree_verifies_and_no_changed_one_does():
+    nodes, tree = nodes_over(bytes([n]) for n in range(34)), merkle.Frontier()
+    for size in range(1, 35):
+        assert all(nodes(*place) == hash for place, hash in tree.add(nodes(0, size - 1)).items())
+        root = tree.root()
+        assert root == merkle.span_hash(nodes, 0, size) == merkle.Frontier(size, nodes).root()
+        for n in range(size):
+            path, leaf = merkle.inclusion_proof(nodes, n, size), nodes(0, n)
+            assert merkle.is_included(leaf, n, size, root, path)
+            assert not merkle.is_included(leaf, n + 1, size, root, path)
+            assert not any(merkle.is_included(leaf, n, size, root, bad) for bad in spoiled(path))
+        for n in range(size + 1):
+            proof, old = merkle.consistency_proof(nodes, n, size), merkle.span_hash(nodes, 0, n)
+            assert merkle.is_consistent(n, old, size, root, proof)
+            assert not merkle.is_consistent(n, bytes(32), size, root, proof)
+            assert not any(merkle.is_consistent(n, old, size, root, bad) for bad in spoiled(proof))
+            assert n == size or not merkle.is_consistent(size, root, n, old, proof)
+
+
+def test_a_note_is_read_beside_a_cosignature_and_refused_when_changed():
+    signed, other = (Checkpoint.sign(Key(), 7, merkle.EMPTY_ROOT) for _ in range(2))
+    text, line = signed.note.split("\n\n")
+    cosignature = other.note.split("\n\n")[1]
+    assert Checkpoint.read(f"{text}\n\n{cosignature}{line}") == signed
+    for changed in (
+        "",
+        text,
+        f"{text}\n\n{cosignature}",
+        signed.note.replace("\n7\n", "\n8\n"),
+        signed.note.replace("\n7\n", "\n07\n"),
+        signed.note.replace(b64encode(signed.root).decode(), b64encode(bytes(32)).decode()),
+    ):
+        with refused(400, "checkpoint"):
+            Checkpoint.read(changed)
