@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(CURDIR)/.cache/tools/bin:$(PATH)
 
-.PHONY: demo test test-all lint format generate bench tools
+.PHONY: demo test test-all lint format generate generate-python bench tools
 
 demo: .venv/installed
 	$(BIN)/python examples/demo.py
@@ -29,7 +29,11 @@ format: .venv/installed
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-generate: .venv/installed
+# Adds the stubs of the other languages, which need their toolchains.
+generate: generate-python
+	$(BIN)/python -m tools.languages
+
+generate-python: .venv/installed
 	$(BIN)/python -m tools.generate
 
 bench: .venv/installed tools

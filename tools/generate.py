@@ -1,4 +1,4 @@
-"""Writes everything that is derived from the protos and the rules.
+"""Writes all that Python alone can derive from the protos and the rules.
 
 With `--check`, it fails if that changed any file.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 from tools import stubs
 from tools.stubs import ROOT
 
-OUTPUTS = ("gen/**/*", "schemas/*", "PROTOCOL.md")
+OUTPUTS = ("gen/python/**/*", "schemas/*", "PROTOCOL.md")
 
 
 def generate() -> None:

@@ -1,0 +1,2176 @@
+package soma.v1;
+
+import static io.grpc.MethodDescriptor.generateFullMethodName;
+
+/**
+ * <pre>
+ * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+ * write is safe to repeat.
+ * </pre>
+ */
+@io.grpc.stub.annotations.GrpcGenerated
+public final class HubServiceGrpc {
+
+  private HubServiceGrpc() {}
+
+  public static final java.lang.String SERVICE_NAME = "soma.v1.HubService";
+
+  // Static method descriptors that strictly reflect the proto.
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SendRequest,
+      soma.v1.SendResponse> getSendMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Send",
+      requestType = soma.v1.SendRequest.class,
+      responseType = soma.v1.SendResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SendRequest,
+      soma.v1.SendResponse> getSendMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SendRequest, soma.v1.SendResponse> getSendMethod;
+    if ((getSendMethod = HubServiceGrpc.getSendMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSendMethod = HubServiceGrpc.getSendMethod) == null) {
+          HubServiceGrpc.getSendMethod = getSendMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SendRequest, soma.v1.SendResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Send"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SendRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SendResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Send"))
+              .build();
+        }
+      }
+    }
+    return getSendMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.InboxRequest,
+      soma.v1.InboxResponse> getInboxMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Inbox",
+      requestType = soma.v1.InboxRequest.class,
+      responseType = soma.v1.InboxResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.SERVER_STREAMING)
+  public static io.grpc.MethodDescriptor<soma.v1.InboxRequest,
+      soma.v1.InboxResponse> getInboxMethod() {
+    io.grpc.MethodDescriptor<soma.v1.InboxRequest, soma.v1.InboxResponse> getInboxMethod;
+    if ((getInboxMethod = HubServiceGrpc.getInboxMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getInboxMethod = HubServiceGrpc.getInboxMethod) == null) {
+          HubServiceGrpc.getInboxMethod = getInboxMethod =
+              io.grpc.MethodDescriptor.<soma.v1.InboxRequest, soma.v1.InboxResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.SERVER_STREAMING)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Inbox"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.InboxRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.InboxResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Inbox"))
+              .build();
+        }
+      }
+    }
+    return getInboxMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListInboxRequest,
+      soma.v1.ListInboxResponse> getListInboxMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListInbox",
+      requestType = soma.v1.ListInboxRequest.class,
+      responseType = soma.v1.ListInboxResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListInboxRequest,
+      soma.v1.ListInboxResponse> getListInboxMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListInboxRequest, soma.v1.ListInboxResponse> getListInboxMethod;
+    if ((getListInboxMethod = HubServiceGrpc.getListInboxMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListInboxMethod = HubServiceGrpc.getListInboxMethod) == null) {
+          HubServiceGrpc.getListInboxMethod = getListInboxMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListInboxRequest, soma.v1.ListInboxResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListInbox"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListInboxRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListInboxResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListInbox"))
+              .build();
+        }
+      }
+    }
+    return getListInboxMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ClaimRequest,
+      soma.v1.ClaimResponse> getClaimMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Claim",
+      requestType = soma.v1.ClaimRequest.class,
+      responseType = soma.v1.ClaimResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ClaimRequest,
+      soma.v1.ClaimResponse> getClaimMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ClaimRequest, soma.v1.ClaimResponse> getClaimMethod;
+    if ((getClaimMethod = HubServiceGrpc.getClaimMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getClaimMethod = HubServiceGrpc.getClaimMethod) == null) {
+          HubServiceGrpc.getClaimMethod = getClaimMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ClaimRequest, soma.v1.ClaimResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Claim"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ClaimRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ClaimResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Claim"))
+              .build();
+        }
+      }
+    }
+    return getClaimMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.HeartbeatRequest,
+      soma.v1.HeartbeatResponse> getHeartbeatMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Heartbeat",
+      requestType = soma.v1.HeartbeatRequest.class,
+      responseType = soma.v1.HeartbeatResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.HeartbeatRequest,
+      soma.v1.HeartbeatResponse> getHeartbeatMethod() {
+    io.grpc.MethodDescriptor<soma.v1.HeartbeatRequest, soma.v1.HeartbeatResponse> getHeartbeatMethod;
+    if ((getHeartbeatMethod = HubServiceGrpc.getHeartbeatMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getHeartbeatMethod = HubServiceGrpc.getHeartbeatMethod) == null) {
+          HubServiceGrpc.getHeartbeatMethod = getHeartbeatMethod =
+              io.grpc.MethodDescriptor.<soma.v1.HeartbeatRequest, soma.v1.HeartbeatResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Heartbeat"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.HeartbeatRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.HeartbeatResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Heartbeat"))
+              .build();
+        }
+      }
+    }
+    return getHeartbeatMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.CompleteRequest,
+      soma.v1.CompleteResponse> getCompleteMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Complete",
+      requestType = soma.v1.CompleteRequest.class,
+      responseType = soma.v1.CompleteResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.CompleteRequest,
+      soma.v1.CompleteResponse> getCompleteMethod() {
+    io.grpc.MethodDescriptor<soma.v1.CompleteRequest, soma.v1.CompleteResponse> getCompleteMethod;
+    if ((getCompleteMethod = HubServiceGrpc.getCompleteMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getCompleteMethod = HubServiceGrpc.getCompleteMethod) == null) {
+          HubServiceGrpc.getCompleteMethod = getCompleteMethod =
+              io.grpc.MethodDescriptor.<soma.v1.CompleteRequest, soma.v1.CompleteResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Complete"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CompleteRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CompleteResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Complete"))
+              .build();
+        }
+      }
+    }
+    return getCompleteMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.FailRequest,
+      soma.v1.FailResponse> getFailMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Fail",
+      requestType = soma.v1.FailRequest.class,
+      responseType = soma.v1.FailResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.FailRequest,
+      soma.v1.FailResponse> getFailMethod() {
+    io.grpc.MethodDescriptor<soma.v1.FailRequest, soma.v1.FailResponse> getFailMethod;
+    if ((getFailMethod = HubServiceGrpc.getFailMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getFailMethod = HubServiceGrpc.getFailMethod) == null) {
+          HubServiceGrpc.getFailMethod = getFailMethod =
+              io.grpc.MethodDescriptor.<soma.v1.FailRequest, soma.v1.FailResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Fail"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.FailRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.FailResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Fail"))
+              .build();
+        }
+      }
+    }
+    return getFailMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.DeclineRequest,
+      soma.v1.DeclineResponse> getDeclineMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Decline",
+      requestType = soma.v1.DeclineRequest.class,
+      responseType = soma.v1.DeclineResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.DeclineRequest,
+      soma.v1.DeclineResponse> getDeclineMethod() {
+    io.grpc.MethodDescriptor<soma.v1.DeclineRequest, soma.v1.DeclineResponse> getDeclineMethod;
+    if ((getDeclineMethod = HubServiceGrpc.getDeclineMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getDeclineMethod = HubServiceGrpc.getDeclineMethod) == null) {
+          HubServiceGrpc.getDeclineMethod = getDeclineMethod =
+              io.grpc.MethodDescriptor.<soma.v1.DeclineRequest, soma.v1.DeclineResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Decline"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.DeclineRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.DeclineResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Decline"))
+              .build();
+        }
+      }
+    }
+    return getDeclineMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.CancelRequest,
+      soma.v1.CancelResponse> getCancelMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Cancel",
+      requestType = soma.v1.CancelRequest.class,
+      responseType = soma.v1.CancelResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.CancelRequest,
+      soma.v1.CancelResponse> getCancelMethod() {
+    io.grpc.MethodDescriptor<soma.v1.CancelRequest, soma.v1.CancelResponse> getCancelMethod;
+    if ((getCancelMethod = HubServiceGrpc.getCancelMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getCancelMethod = HubServiceGrpc.getCancelMethod) == null) {
+          HubServiceGrpc.getCancelMethod = getCancelMethod =
+              io.grpc.MethodDescriptor.<soma.v1.CancelRequest, soma.v1.CancelResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Cancel"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CancelRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CancelResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Cancel"))
+              .build();
+        }
+      }
+    }
+    return getCancelMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.GetRequest,
+      soma.v1.GetResponse> getGetMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Get",
+      requestType = soma.v1.GetRequest.class,
+      responseType = soma.v1.GetResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.GetRequest,
+      soma.v1.GetResponse> getGetMethod() {
+    io.grpc.MethodDescriptor<soma.v1.GetRequest, soma.v1.GetResponse> getGetMethod;
+    if ((getGetMethod = HubServiceGrpc.getGetMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getGetMethod = HubServiceGrpc.getGetMethod) == null) {
+          HubServiceGrpc.getGetMethod = getGetMethod =
+              io.grpc.MethodDescriptor.<soma.v1.GetRequest, soma.v1.GetResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Get"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Get"))
+              .build();
+        }
+      }
+    }
+    return getGetMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListRequest,
+      soma.v1.ListResponse> getListMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "List",
+      requestType = soma.v1.ListRequest.class,
+      responseType = soma.v1.ListResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListRequest,
+      soma.v1.ListResponse> getListMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListRequest, soma.v1.ListResponse> getListMethod;
+    if ((getListMethod = HubServiceGrpc.getListMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListMethod = HubServiceGrpc.getListMethod) == null) {
+          HubServiceGrpc.getListMethod = getListMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListRequest, soma.v1.ListResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "List"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("List"))
+              .build();
+        }
+      }
+    }
+    return getListMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SpendRequest,
+      soma.v1.SpendResponse> getSpendMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Spend",
+      requestType = soma.v1.SpendRequest.class,
+      responseType = soma.v1.SpendResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SpendRequest,
+      soma.v1.SpendResponse> getSpendMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SpendRequest, soma.v1.SpendResponse> getSpendMethod;
+    if ((getSpendMethod = HubServiceGrpc.getSpendMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSpendMethod = HubServiceGrpc.getSpendMethod) == null) {
+          HubServiceGrpc.getSpendMethod = getSpendMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SpendRequest, soma.v1.SpendResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Spend"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SpendRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SpendResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Spend"))
+              .build();
+        }
+      }
+    }
+    return getSpendMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ApproveRequest,
+      soma.v1.ApproveResponse> getApproveMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Approve",
+      requestType = soma.v1.ApproveRequest.class,
+      responseType = soma.v1.ApproveResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ApproveRequest,
+      soma.v1.ApproveResponse> getApproveMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ApproveRequest, soma.v1.ApproveResponse> getApproveMethod;
+    if ((getApproveMethod = HubServiceGrpc.getApproveMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getApproveMethod = HubServiceGrpc.getApproveMethod) == null) {
+          HubServiceGrpc.getApproveMethod = getApproveMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ApproveRequest, soma.v1.ApproveResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Approve"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ApproveRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ApproveResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Approve"))
+              .build();
+        }
+      }
+    }
+    return getApproveMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.RouteRequest,
+      soma.v1.RouteResponse> getRouteMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Route",
+      requestType = soma.v1.RouteRequest.class,
+      responseType = soma.v1.RouteResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.RouteRequest,
+      soma.v1.RouteResponse> getRouteMethod() {
+    io.grpc.MethodDescriptor<soma.v1.RouteRequest, soma.v1.RouteResponse> getRouteMethod;
+    if ((getRouteMethod = HubServiceGrpc.getRouteMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getRouteMethod = HubServiceGrpc.getRouteMethod) == null) {
+          HubServiceGrpc.getRouteMethod = getRouteMethod =
+              io.grpc.MethodDescriptor.<soma.v1.RouteRequest, soma.v1.RouteResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Route"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RouteRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RouteResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Route"))
+              .build();
+        }
+      }
+    }
+    return getRouteMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.TreeRequest,
+      soma.v1.TreeResponse> getTreeMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Tree",
+      requestType = soma.v1.TreeRequest.class,
+      responseType = soma.v1.TreeResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.TreeRequest,
+      soma.v1.TreeResponse> getTreeMethod() {
+    io.grpc.MethodDescriptor<soma.v1.TreeRequest, soma.v1.TreeResponse> getTreeMethod;
+    if ((getTreeMethod = HubServiceGrpc.getTreeMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getTreeMethod = HubServiceGrpc.getTreeMethod) == null) {
+          HubServiceGrpc.getTreeMethod = getTreeMethod =
+              io.grpc.MethodDescriptor.<soma.v1.TreeRequest, soma.v1.TreeResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Tree"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.TreeRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.TreeResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Tree"))
+              .build();
+        }
+      }
+    }
+    return getTreeMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.UsageRequest,
+      soma.v1.UsageResponse> getUsageMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Usage",
+      requestType = soma.v1.UsageRequest.class,
+      responseType = soma.v1.UsageResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.UsageRequest,
+      soma.v1.UsageResponse> getUsageMethod() {
+    io.grpc.MethodDescriptor<soma.v1.UsageRequest, soma.v1.UsageResponse> getUsageMethod;
+    if ((getUsageMethod = HubServiceGrpc.getUsageMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getUsageMethod = HubServiceGrpc.getUsageMethod) == null) {
+          HubServiceGrpc.getUsageMethod = getUsageMethod =
+              io.grpc.MethodDescriptor.<soma.v1.UsageRequest, soma.v1.UsageResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Usage"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.UsageRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.UsageResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Usage"))
+              .build();
+        }
+      }
+    }
+    return getUsageMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.VerifyRequest,
+      soma.v1.VerifyResponse> getVerifyMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Verify",
+      requestType = soma.v1.VerifyRequest.class,
+      responseType = soma.v1.VerifyResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.VerifyRequest,
+      soma.v1.VerifyResponse> getVerifyMethod() {
+    io.grpc.MethodDescriptor<soma.v1.VerifyRequest, soma.v1.VerifyResponse> getVerifyMethod;
+    if ((getVerifyMethod = HubServiceGrpc.getVerifyMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getVerifyMethod = HubServiceGrpc.getVerifyMethod) == null) {
+          HubServiceGrpc.getVerifyMethod = getVerifyMethod =
+              io.grpc.MethodDescriptor.<soma.v1.VerifyRequest, soma.v1.VerifyResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Verify"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.VerifyRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.VerifyResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Verify"))
+              .build();
+        }
+      }
+    }
+    return getVerifyMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.StatsRequest,
+      soma.v1.StatsResponse> getStatsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Stats",
+      requestType = soma.v1.StatsRequest.class,
+      responseType = soma.v1.StatsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.StatsRequest,
+      soma.v1.StatsResponse> getStatsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.StatsRequest, soma.v1.StatsResponse> getStatsMethod;
+    if ((getStatsMethod = HubServiceGrpc.getStatsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getStatsMethod = HubServiceGrpc.getStatsMethod) == null) {
+          HubServiceGrpc.getStatsMethod = getStatsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.StatsRequest, soma.v1.StatsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Stats"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.StatsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.StatsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Stats"))
+              .build();
+        }
+      }
+    }
+    return getStatsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.HealthRequest,
+      soma.v1.HealthResponse> getHealthMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Health",
+      requestType = soma.v1.HealthRequest.class,
+      responseType = soma.v1.HealthResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.HealthRequest,
+      soma.v1.HealthResponse> getHealthMethod() {
+    io.grpc.MethodDescriptor<soma.v1.HealthRequest, soma.v1.HealthResponse> getHealthMethod;
+    if ((getHealthMethod = HubServiceGrpc.getHealthMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getHealthMethod = HubServiceGrpc.getHealthMethod) == null) {
+          HubServiceGrpc.getHealthMethod = getHealthMethod =
+              io.grpc.MethodDescriptor.<soma.v1.HealthRequest, soma.v1.HealthResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Health"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.HealthRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.HealthResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Health"))
+              .build();
+        }
+      }
+    }
+    return getHealthMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.BatchRequest,
+      soma.v1.BatchResponse> getBatchMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Batch",
+      requestType = soma.v1.BatchRequest.class,
+      responseType = soma.v1.BatchResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.BIDI_STREAMING)
+  public static io.grpc.MethodDescriptor<soma.v1.BatchRequest,
+      soma.v1.BatchResponse> getBatchMethod() {
+    io.grpc.MethodDescriptor<soma.v1.BatchRequest, soma.v1.BatchResponse> getBatchMethod;
+    if ((getBatchMethod = HubServiceGrpc.getBatchMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getBatchMethod = HubServiceGrpc.getBatchMethod) == null) {
+          HubServiceGrpc.getBatchMethod = getBatchMethod =
+              io.grpc.MethodDescriptor.<soma.v1.BatchRequest, soma.v1.BatchResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.BIDI_STREAMING)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Batch"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.BatchRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.BatchResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Batch"))
+              .build();
+        }
+      }
+    }
+    return getBatchMethod;
+  }
+
+  /**
+   * Creates a new async stub that supports all call types for the service
+   */
+  public static HubServiceStub newStub(io.grpc.Channel channel) {
+    io.grpc.stub.AbstractStub.StubFactory<HubServiceStub> factory =
+      new io.grpc.stub.AbstractStub.StubFactory<HubServiceStub>() {
+        @java.lang.Override
+        public HubServiceStub newStub(io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+          return new HubServiceStub(channel, callOptions);
+        }
+      };
+    return HubServiceStub.newStub(factory, channel);
+  }
+
+  /**
+   * Creates a new blocking-style stub that supports all types of calls on the service
+   */
+  public static HubServiceBlockingV2Stub newBlockingV2Stub(
+      io.grpc.Channel channel) {
+    io.grpc.stub.AbstractStub.StubFactory<HubServiceBlockingV2Stub> factory =
+      new io.grpc.stub.AbstractStub.StubFactory<HubServiceBlockingV2Stub>() {
+        @java.lang.Override
+        public HubServiceBlockingV2Stub newStub(io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+          return new HubServiceBlockingV2Stub(channel, callOptions);
+        }
+      };
+    return HubServiceBlockingV2Stub.newStub(factory, channel);
+  }
+
+  /**
+   * Creates a new blocking-style stub that supports unary and streaming output calls on the service
+   */
+  public static HubServiceBlockingStub newBlockingStub(
+      io.grpc.Channel channel) {
+    io.grpc.stub.AbstractStub.StubFactory<HubServiceBlockingStub> factory =
+      new io.grpc.stub.AbstractStub.StubFactory<HubServiceBlockingStub>() {
+        @java.lang.Override
+        public HubServiceBlockingStub newStub(io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+          return new HubServiceBlockingStub(channel, callOptions);
+        }
+      };
+    return HubServiceBlockingStub.newStub(factory, channel);
+  }
+
+  /**
+   * Creates a new ListenableFuture-style stub that supports unary calls on the service
+   */
+  public static HubServiceFutureStub newFutureStub(
+      io.grpc.Channel channel) {
+    io.grpc.stub.AbstractStub.StubFactory<HubServiceFutureStub> factory =
+      new io.grpc.stub.AbstractStub.StubFactory<HubServiceFutureStub>() {
+        @java.lang.Override
+        public HubServiceFutureStub newStub(io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+          return new HubServiceFutureStub(channel, callOptions);
+        }
+      };
+    return HubServiceFutureStub.newStub(factory, channel);
+  }
+
+  /**
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public interface AsyncService {
+
+    /**
+     * <pre>
+     * Stores an envelope and queues it.
+     * </pre>
+     */
+    default void send(soma.v1.SendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SendResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSendMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Streams what an agent could claim: the backlog, then new work as it comes. Consumes nothing.
+     * </pre>
+     */
+    default void inbox(soma.v1.InboxRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.InboxResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getInboxMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of what an agent could claim. Consumes nothing. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    default void listInbox(soma.v1.ListInboxRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListInboxResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListInboxMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Takes a lease on an envelope, by id or the oldest.
+     * </pre>
+     */
+    default void claim(soma.v1.ClaimRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ClaimResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getClaimMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Renews a lease.
+     * </pre>
+     */
+    default void heartbeat(soma.v1.HeartbeatRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.HeartbeatResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getHeartbeatMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Records the result and closes the envelope.
+     * </pre>
+     */
+    default void complete(soma.v1.CompleteRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CompleteResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getCompleteMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Ends an attempt. The envelope is tried again after a back-off, if attempts remain.
+     * </pre>
+     */
+    default void fail(soma.v1.FailRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.FailResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getFailMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Turns an envelope down.
+     * </pre>
+     */
+    default void decline(soma.v1.DeclineRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.DeclineResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getDeclineMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Withdraws an envelope.
+     * </pre>
+     */
+    default void cancel(soma.v1.CancelRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CancelResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getCancelMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope with its history, and can wait until it closes.
+     * </pre>
+     */
+    default void get(soma.v1.GetRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists envelopes, newest first.
+     * </pre>
+     */
+    default void list(soma.v1.ListRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Grants money from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    default void spend(soma.v1.SpendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SpendResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSpendMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lets a held envelope go ahead.
+     * </pre>
+     */
+    default void approve(soma.v1.ApproveRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ApproveResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getApproveMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Chooses the cheapest able agent, and assigns a `*` envelope to it.
+     * </pre>
+     */
+    default void route(soma.v1.RouteRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RouteResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRouteMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a tree of delegations, with the money and usage at each node.
+     * </pre>
+     */
+    default void tree(soma.v1.TreeRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.TreeResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getTreeMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reports usage by agent and period.
+     * </pre>
+     */
+    default void usage(soma.v1.UsageRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.UsageResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getUsageMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Checks an envelope's signature. A bad signature is a verdict, not a refusal.
+     * </pre>
+     */
+    default void verify(soma.v1.VerifyRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.VerifyResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getVerifyMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Counts what the hub holds.
+     * </pre>
+     */
+    default void stats(soma.v1.StatsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.StatsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getStatsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says how the hub is, and with which key it signs.
+     * </pre>
+     */
+    default void health(soma.v1.HealthRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.HealthResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getHealthMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Carries the unary operations many at a time, which is several times faster. Each gets its own
+     * outcome, and a refusal does not fail its neighbours.
+     * </pre>
+     */
+    default io.grpc.stub.StreamObserver<soma.v1.BatchRequest> batch(
+        io.grpc.stub.StreamObserver<soma.v1.BatchResponse> responseObserver) {
+      return io.grpc.stub.ServerCalls.asyncUnimplementedStreamingCall(getBatchMethod(), responseObserver);
+    }
+  }
+
+  /**
+   * Base class for the server implementation of the service HubService.
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public static abstract class HubServiceImplBase
+      implements io.grpc.BindableService, AsyncService {
+
+    @java.lang.Override public final io.grpc.ServerServiceDefinition bindService() {
+      return HubServiceGrpc.bindService(this);
+    }
+  }
+
+  /**
+   * A stub to allow clients to do asynchronous rpc calls to service HubService.
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public static final class HubServiceStub
+      extends io.grpc.stub.AbstractAsyncStub<HubServiceStub> {
+    private HubServiceStub(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      super(channel, callOptions);
+    }
+
+    @java.lang.Override
+    protected HubServiceStub build(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      return new HubServiceStub(channel, callOptions);
+    }
+
+    /**
+     * <pre>
+     * Stores an envelope and queues it.
+     * </pre>
+     */
+    public void send(soma.v1.SendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SendResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSendMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Streams what an agent could claim: the backlog, then new work as it comes. Consumes nothing.
+     * </pre>
+     */
+    public void inbox(soma.v1.InboxRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.InboxResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncServerStreamingCall(
+          getChannel().newCall(getInboxMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of what an agent could claim. Consumes nothing. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public void listInbox(soma.v1.ListInboxRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListInboxResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListInboxMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Takes a lease on an envelope, by id or the oldest.
+     * </pre>
+     */
+    public void claim(soma.v1.ClaimRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ClaimResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getClaimMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Renews a lease.
+     * </pre>
+     */
+    public void heartbeat(soma.v1.HeartbeatRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.HeartbeatResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getHeartbeatMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Records the result and closes the envelope.
+     * </pre>
+     */
+    public void complete(soma.v1.CompleteRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CompleteResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getCompleteMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Ends an attempt. The envelope is tried again after a back-off, if attempts remain.
+     * </pre>
+     */
+    public void fail(soma.v1.FailRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.FailResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getFailMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Turns an envelope down.
+     * </pre>
+     */
+    public void decline(soma.v1.DeclineRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.DeclineResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getDeclineMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Withdraws an envelope.
+     * </pre>
+     */
+    public void cancel(soma.v1.CancelRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CancelResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getCancelMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope with its history, and can wait until it closes.
+     * </pre>
+     */
+    public void get(soma.v1.GetRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists envelopes, newest first.
+     * </pre>
+     */
+    public void list(soma.v1.ListRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Grants money from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public void spend(soma.v1.SpendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SpendResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSpendMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lets a held envelope go ahead.
+     * </pre>
+     */
+    public void approve(soma.v1.ApproveRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ApproveResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getApproveMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Chooses the cheapest able agent, and assigns a `*` envelope to it.
+     * </pre>
+     */
+    public void route(soma.v1.RouteRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RouteResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getRouteMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a tree of delegations, with the money and usage at each node.
+     * </pre>
+     */
+    public void tree(soma.v1.TreeRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.TreeResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getTreeMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reports usage by agent and period.
+     * </pre>
+     */
+    public void usage(soma.v1.UsageRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.UsageResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getUsageMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Checks an envelope's signature. A bad signature is a verdict, not a refusal.
+     * </pre>
+     */
+    public void verify(soma.v1.VerifyRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.VerifyResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getVerifyMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Counts what the hub holds.
+     * </pre>
+     */
+    public void stats(soma.v1.StatsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.StatsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getStatsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says how the hub is, and with which key it signs.
+     * </pre>
+     */
+    public void health(soma.v1.HealthRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.HealthResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getHealthMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Carries the unary operations many at a time, which is several times faster. Each gets its own
+     * outcome, and a refusal does not fail its neighbours.
+     * </pre>
+     */
+    public io.grpc.stub.StreamObserver<soma.v1.BatchRequest> batch(
+        io.grpc.stub.StreamObserver<soma.v1.BatchResponse> responseObserver) {
+      return io.grpc.stub.ClientCalls.asyncBidiStreamingCall(
+          getChannel().newCall(getBatchMethod(), getCallOptions()), responseObserver);
+    }
+  }
+
+  /**
+   * A stub to allow clients to do synchronous rpc calls to service HubService.
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public static final class HubServiceBlockingV2Stub
+      extends io.grpc.stub.AbstractBlockingStub<HubServiceBlockingV2Stub> {
+    private HubServiceBlockingV2Stub(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      super(channel, callOptions);
+    }
+
+    @java.lang.Override
+    protected HubServiceBlockingV2Stub build(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      return new HubServiceBlockingV2Stub(channel, callOptions);
+    }
+
+    /**
+     * <pre>
+     * Stores an envelope and queues it.
+     * </pre>
+     */
+    public soma.v1.SendResponse send(soma.v1.SendRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Streams what an agent could claim: the backlog, then new work as it comes. Consumes nothing.
+     * </pre>
+     */
+    @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
+    public io.grpc.stub.BlockingClientCall<?, soma.v1.InboxResponse>
+        inbox(soma.v1.InboxRequest request) {
+      return io.grpc.stub.ClientCalls.blockingV2ServerStreamingCall(
+          getChannel(), getInboxMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of what an agent could claim. Consumes nothing. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public soma.v1.ListInboxResponse listInbox(soma.v1.ListInboxRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListInboxMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Takes a lease on an envelope, by id or the oldest.
+     * </pre>
+     */
+    public soma.v1.ClaimResponse claim(soma.v1.ClaimRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getClaimMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Renews a lease.
+     * </pre>
+     */
+    public soma.v1.HeartbeatResponse heartbeat(soma.v1.HeartbeatRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getHeartbeatMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Records the result and closes the envelope.
+     * </pre>
+     */
+    public soma.v1.CompleteResponse complete(soma.v1.CompleteRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getCompleteMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Ends an attempt. The envelope is tried again after a back-off, if attempts remain.
+     * </pre>
+     */
+    public soma.v1.FailResponse fail(soma.v1.FailRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getFailMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Turns an envelope down.
+     * </pre>
+     */
+    public soma.v1.DeclineResponse decline(soma.v1.DeclineRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getDeclineMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Withdraws an envelope.
+     * </pre>
+     */
+    public soma.v1.CancelResponse cancel(soma.v1.CancelRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getCancelMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope with its history, and can wait until it closes.
+     * </pre>
+     */
+    public soma.v1.GetResponse get(soma.v1.GetRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists envelopes, newest first.
+     * </pre>
+     */
+    public soma.v1.ListResponse list(soma.v1.ListRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Grants money from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public soma.v1.SpendResponse spend(soma.v1.SpendRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSpendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lets a held envelope go ahead.
+     * </pre>
+     */
+    public soma.v1.ApproveResponse approve(soma.v1.ApproveRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getApproveMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Chooses the cheapest able agent, and assigns a `*` envelope to it.
+     * </pre>
+     */
+    public soma.v1.RouteResponse route(soma.v1.RouteRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getRouteMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a tree of delegations, with the money and usage at each node.
+     * </pre>
+     */
+    public soma.v1.TreeResponse tree(soma.v1.TreeRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getTreeMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reports usage by agent and period.
+     * </pre>
+     */
+    public soma.v1.UsageResponse usage(soma.v1.UsageRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getUsageMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Checks an envelope's signature. A bad signature is a verdict, not a refusal.
+     * </pre>
+     */
+    public soma.v1.VerifyResponse verify(soma.v1.VerifyRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getVerifyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Counts what the hub holds.
+     * </pre>
+     */
+    public soma.v1.StatsResponse stats(soma.v1.StatsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getStatsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says how the hub is, and with which key it signs.
+     * </pre>
+     */
+    public soma.v1.HealthResponse health(soma.v1.HealthRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getHealthMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Carries the unary operations many at a time, which is several times faster. Each gets its own
+     * outcome, and a refusal does not fail its neighbours.
+     * </pre>
+     */
+    @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
+    public io.grpc.stub.BlockingClientCall<soma.v1.BatchRequest, soma.v1.BatchResponse>
+        batch() {
+      return io.grpc.stub.ClientCalls.blockingBidiStreamingCall(
+          getChannel(), getBatchMethod(), getCallOptions());
+    }
+  }
+
+  /**
+   * A stub to allow clients to do limited synchronous rpc calls to service HubService.
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public static final class HubServiceBlockingStub
+      extends io.grpc.stub.AbstractBlockingStub<HubServiceBlockingStub> {
+    private HubServiceBlockingStub(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      super(channel, callOptions);
+    }
+
+    @java.lang.Override
+    protected HubServiceBlockingStub build(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      return new HubServiceBlockingStub(channel, callOptions);
+    }
+
+    /**
+     * <pre>
+     * Stores an envelope and queues it.
+     * </pre>
+     */
+    public soma.v1.SendResponse send(soma.v1.SendRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Streams what an agent could claim: the backlog, then new work as it comes. Consumes nothing.
+     * </pre>
+     */
+    public java.util.Iterator<soma.v1.InboxResponse> inbox(
+        soma.v1.InboxRequest request) {
+      return io.grpc.stub.ClientCalls.blockingServerStreamingCall(
+          getChannel(), getInboxMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of what an agent could claim. Consumes nothing. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public soma.v1.ListInboxResponse listInbox(soma.v1.ListInboxRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListInboxMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Takes a lease on an envelope, by id or the oldest.
+     * </pre>
+     */
+    public soma.v1.ClaimResponse claim(soma.v1.ClaimRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getClaimMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Renews a lease.
+     * </pre>
+     */
+    public soma.v1.HeartbeatResponse heartbeat(soma.v1.HeartbeatRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getHeartbeatMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Records the result and closes the envelope.
+     * </pre>
+     */
+    public soma.v1.CompleteResponse complete(soma.v1.CompleteRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getCompleteMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Ends an attempt. The envelope is tried again after a back-off, if attempts remain.
+     * </pre>
+     */
+    public soma.v1.FailResponse fail(soma.v1.FailRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getFailMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Turns an envelope down.
+     * </pre>
+     */
+    public soma.v1.DeclineResponse decline(soma.v1.DeclineRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getDeclineMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Withdraws an envelope.
+     * </pre>
+     */
+    public soma.v1.CancelResponse cancel(soma.v1.CancelRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getCancelMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope with its history, and can wait until it closes.
+     * </pre>
+     */
+    public soma.v1.GetResponse get(soma.v1.GetRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists envelopes, newest first.
+     * </pre>
+     */
+    public soma.v1.ListResponse list(soma.v1.ListRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Grants money from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public soma.v1.SpendResponse spend(soma.v1.SpendRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSpendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lets a held envelope go ahead.
+     * </pre>
+     */
+    public soma.v1.ApproveResponse approve(soma.v1.ApproveRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getApproveMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Chooses the cheapest able agent, and assigns a `*` envelope to it.
+     * </pre>
+     */
+    public soma.v1.RouteResponse route(soma.v1.RouteRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getRouteMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a tree of delegations, with the money and usage at each node.
+     * </pre>
+     */
+    public soma.v1.TreeResponse tree(soma.v1.TreeRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getTreeMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reports usage by agent and period.
+     * </pre>
+     */
+    public soma.v1.UsageResponse usage(soma.v1.UsageRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getUsageMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Checks an envelope's signature. A bad signature is a verdict, not a refusal.
+     * </pre>
+     */
+    public soma.v1.VerifyResponse verify(soma.v1.VerifyRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getVerifyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Counts what the hub holds.
+     * </pre>
+     */
+    public soma.v1.StatsResponse stats(soma.v1.StatsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getStatsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says how the hub is, and with which key it signs.
+     * </pre>
+     */
+    public soma.v1.HealthResponse health(soma.v1.HealthRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getHealthMethod(), getCallOptions(), request);
+    }
+  }
+
+  /**
+   * A stub to allow clients to do ListenableFuture-style rpc calls to service HubService.
+   * <pre>
+   * Delivers work and keeps its results. No reply leaves before its write is on disk, and every
+   * write is safe to repeat.
+   * </pre>
+   */
+  public static final class HubServiceFutureStub
+      extends io.grpc.stub.AbstractFutureStub<HubServiceFutureStub> {
+    private HubServiceFutureStub(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      super(channel, callOptions);
+    }
+
+    @java.lang.Override
+    protected HubServiceFutureStub build(
+        io.grpc.Channel channel, io.grpc.CallOptions callOptions) {
+      return new HubServiceFutureStub(channel, callOptions);
+    }
+
+    /**
+     * <pre>
+     * Stores an envelope and queues it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SendResponse> send(
+        soma.v1.SendRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSendMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of what an agent could claim. Consumes nothing. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListInboxResponse> listInbox(
+        soma.v1.ListInboxRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListInboxMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Takes a lease on an envelope, by id or the oldest.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ClaimResponse> claim(
+        soma.v1.ClaimRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getClaimMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Renews a lease.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.HeartbeatResponse> heartbeat(
+        soma.v1.HeartbeatRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getHeartbeatMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Records the result and closes the envelope.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.CompleteResponse> complete(
+        soma.v1.CompleteRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getCompleteMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Ends an attempt. The envelope is tried again after a back-off, if attempts remain.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.FailResponse> fail(
+        soma.v1.FailRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getFailMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Turns an envelope down.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.DeclineResponse> decline(
+        soma.v1.DeclineRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getDeclineMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Withdraws an envelope.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.CancelResponse> cancel(
+        soma.v1.CancelRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getCancelMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope with its history, and can wait until it closes.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.GetResponse> get(
+        soma.v1.GetRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists envelopes, newest first.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListResponse> list(
+        soma.v1.ListRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Grants money from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SpendResponse> spend(
+        soma.v1.SpendRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSpendMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lets a held envelope go ahead.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ApproveResponse> approve(
+        soma.v1.ApproveRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getApproveMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Chooses the cheapest able agent, and assigns a `*` envelope to it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.RouteResponse> route(
+        soma.v1.RouteRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getRouteMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a tree of delegations, with the money and usage at each node.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.TreeResponse> tree(
+        soma.v1.TreeRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getTreeMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reports usage by agent and period.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.UsageResponse> usage(
+        soma.v1.UsageRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getUsageMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Checks an envelope's signature. A bad signature is a verdict, not a refusal.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.VerifyResponse> verify(
+        soma.v1.VerifyRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getVerifyMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Counts what the hub holds.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.StatsResponse> stats(
+        soma.v1.StatsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getStatsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Says how the hub is, and with which key it signs.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.HealthResponse> health(
+        soma.v1.HealthRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getHealthMethod(), getCallOptions()), request);
+    }
+  }
+
+  private static final int METHODID_SEND = 0;
+  private static final int METHODID_INBOX = 1;
+  private static final int METHODID_LIST_INBOX = 2;
+  private static final int METHODID_CLAIM = 3;
+  private static final int METHODID_HEARTBEAT = 4;
+  private static final int METHODID_COMPLETE = 5;
+  private static final int METHODID_FAIL = 6;
+  private static final int METHODID_DECLINE = 7;
+  private static final int METHODID_CANCEL = 8;
+  private static final int METHODID_GET = 9;
+  private static final int METHODID_LIST = 10;
+  private static final int METHODID_SPEND = 11;
+  private static final int METHODID_APPROVE = 12;
+  private static final int METHODID_ROUTE = 13;
+  private static final int METHODID_TREE = 14;
+  private static final int METHODID_USAGE = 15;
+  private static final int METHODID_VERIFY = 16;
+  private static final int METHODID_STATS = 17;
+  private static final int METHODID_HEALTH = 18;
+  private static final int METHODID_BATCH = 19;
+
+  private static final class MethodHandlers<Req, Resp> implements
+      io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
+      io.grpc.stub.ServerCalls.ServerStreamingMethod<Req, Resp>,
+      io.grpc.stub.ServerCalls.ClientStreamingMethod<Req, Resp>,
+      io.grpc.stub.ServerCalls.BidiStreamingMethod<Req, Resp> {
+    private final AsyncService serviceImpl;
+    private final int methodId;
+
+    MethodHandlers(AsyncService serviceImpl, int methodId) {
+      this.serviceImpl = serviceImpl;
+      this.methodId = methodId;
+    }
+
+    @java.lang.Override
+    @java.lang.SuppressWarnings("unchecked")
+    public void invoke(Req request, io.grpc.stub.StreamObserver<Resp> responseObserver) {
+      switch (methodId) {
+        case METHODID_SEND:
+          serviceImpl.send((soma.v1.SendRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SendResponse>) responseObserver);
+          break;
+        case METHODID_INBOX:
+          serviceImpl.inbox((soma.v1.InboxRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.InboxResponse>) responseObserver);
+          break;
+        case METHODID_LIST_INBOX:
+          serviceImpl.listInbox((soma.v1.ListInboxRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListInboxResponse>) responseObserver);
+          break;
+        case METHODID_CLAIM:
+          serviceImpl.claim((soma.v1.ClaimRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ClaimResponse>) responseObserver);
+          break;
+        case METHODID_HEARTBEAT:
+          serviceImpl.heartbeat((soma.v1.HeartbeatRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.HeartbeatResponse>) responseObserver);
+          break;
+        case METHODID_COMPLETE:
+          serviceImpl.complete((soma.v1.CompleteRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.CompleteResponse>) responseObserver);
+          break;
+        case METHODID_FAIL:
+          serviceImpl.fail((soma.v1.FailRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.FailResponse>) responseObserver);
+          break;
+        case METHODID_DECLINE:
+          serviceImpl.decline((soma.v1.DeclineRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.DeclineResponse>) responseObserver);
+          break;
+        case METHODID_CANCEL:
+          serviceImpl.cancel((soma.v1.CancelRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.CancelResponse>) responseObserver);
+          break;
+        case METHODID_GET:
+          serviceImpl.get((soma.v1.GetRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.GetResponse>) responseObserver);
+          break;
+        case METHODID_LIST:
+          serviceImpl.list((soma.v1.ListRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListResponse>) responseObserver);
+          break;
+        case METHODID_SPEND:
+          serviceImpl.spend((soma.v1.SpendRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SpendResponse>) responseObserver);
+          break;
+        case METHODID_APPROVE:
+          serviceImpl.approve((soma.v1.ApproveRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ApproveResponse>) responseObserver);
+          break;
+        case METHODID_ROUTE:
+          serviceImpl.route((soma.v1.RouteRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.RouteResponse>) responseObserver);
+          break;
+        case METHODID_TREE:
+          serviceImpl.tree((soma.v1.TreeRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.TreeResponse>) responseObserver);
+          break;
+        case METHODID_USAGE:
+          serviceImpl.usage((soma.v1.UsageRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.UsageResponse>) responseObserver);
+          break;
+        case METHODID_VERIFY:
+          serviceImpl.verify((soma.v1.VerifyRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.VerifyResponse>) responseObserver);
+          break;
+        case METHODID_STATS:
+          serviceImpl.stats((soma.v1.StatsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.StatsResponse>) responseObserver);
+          break;
+        case METHODID_HEALTH:
+          serviceImpl.health((soma.v1.HealthRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.HealthResponse>) responseObserver);
+          break;
+        default:
+          throw new AssertionError();
+      }
+    }
+
+    @java.lang.Override
+    @java.lang.SuppressWarnings("unchecked")
+    public io.grpc.stub.StreamObserver<Req> invoke(
+        io.grpc.stub.StreamObserver<Resp> responseObserver) {
+      switch (methodId) {
+        case METHODID_BATCH:
+          return (io.grpc.stub.StreamObserver<Req>) serviceImpl.batch(
+              (io.grpc.stub.StreamObserver<soma.v1.BatchResponse>) responseObserver);
+        default:
+          throw new AssertionError();
+      }
+    }
+  }
+
+  public static final io.grpc.ServerServiceDefinition bindService(AsyncService service) {
+    return io.grpc.ServerServiceDefinition.builder(getServiceDescriptor())
+        .addMethod(
+          getSendMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SendRequest,
+              soma.v1.SendResponse>(
+                service, METHODID_SEND)))
+        .addMethod(
+          getInboxMethod(),
+          io.grpc.stub.ServerCalls.asyncServerStreamingCall(
+            new MethodHandlers<
+              soma.v1.InboxRequest,
+              soma.v1.InboxResponse>(
+                service, METHODID_INBOX)))
+        .addMethod(
+          getListInboxMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListInboxRequest,
+              soma.v1.ListInboxResponse>(
+                service, METHODID_LIST_INBOX)))
+        .addMethod(
+          getClaimMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ClaimRequest,
+              soma.v1.ClaimResponse>(
+                service, METHODID_CLAIM)))
+        .addMethod(
+          getHeartbeatMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.HeartbeatRequest,
+              soma.v1.HeartbeatResponse>(
+                service, METHODID_HEARTBEAT)))
+        .addMethod(
+          getCompleteMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.CompleteRequest,
+              soma.v1.CompleteResponse>(
+                service, METHODID_COMPLETE)))
+        .addMethod(
+          getFailMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.FailRequest,
+              soma.v1.FailResponse>(
+                service, METHODID_FAIL)))
+        .addMethod(
+          getDeclineMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.DeclineRequest,
+              soma.v1.DeclineResponse>(
+                service, METHODID_DECLINE)))
+        .addMethod(
+          getCancelMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.CancelRequest,
+              soma.v1.CancelResponse>(
+                service, METHODID_CANCEL)))
+        .addMethod(
+          getGetMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.GetRequest,
+              soma.v1.GetResponse>(
+                service, METHODID_GET)))
+        .addMethod(
+          getListMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListRequest,
+              soma.v1.ListResponse>(
+                service, METHODID_LIST)))
+        .addMethod(
+          getSpendMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SpendRequest,
+              soma.v1.SpendResponse>(
+                service, METHODID_SPEND)))
+        .addMethod(
+          getApproveMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ApproveRequest,
+              soma.v1.ApproveResponse>(
+                service, METHODID_APPROVE)))
+        .addMethod(
+          getRouteMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.RouteRequest,
+              soma.v1.RouteResponse>(
+                service, METHODID_ROUTE)))
+        .addMethod(
+          getTreeMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.TreeRequest,
+              soma.v1.TreeResponse>(
+                service, METHODID_TREE)))
+        .addMethod(
+          getUsageMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.UsageRequest,
+              soma.v1.UsageResponse>(
+                service, METHODID_USAGE)))
+        .addMethod(
+          getVerifyMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.VerifyRequest,
+              soma.v1.VerifyResponse>(
+                service, METHODID_VERIFY)))
+        .addMethod(
+          getStatsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.StatsRequest,
+              soma.v1.StatsResponse>(
+                service, METHODID_STATS)))
+        .addMethod(
+          getHealthMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.HealthRequest,
+              soma.v1.HealthResponse>(
+                service, METHODID_HEALTH)))
+        .addMethod(
+          getBatchMethod(),
+          io.grpc.stub.ServerCalls.asyncBidiStreamingCall(
+            new MethodHandlers<
+              soma.v1.BatchRequest,
+              soma.v1.BatchResponse>(
+                service, METHODID_BATCH)))
+        .build();
+  }
+
+  private static abstract class HubServiceBaseDescriptorSupplier
+      implements io.grpc.protobuf.ProtoFileDescriptorSupplier, io.grpc.protobuf.ProtoServiceDescriptorSupplier {
+    HubServiceBaseDescriptorSupplier() {}
+
+    @java.lang.Override
+    public com.google.protobuf.Descriptors.FileDescriptor getFileDescriptor() {
+      return soma.v1.HubProto.getDescriptor();
+    }
+
+    @java.lang.Override
+    public com.google.protobuf.Descriptors.ServiceDescriptor getServiceDescriptor() {
+      return getFileDescriptor().findServiceByName("HubService");
+    }
+  }
+
+  private static final class HubServiceFileDescriptorSupplier
+      extends HubServiceBaseDescriptorSupplier {
+    HubServiceFileDescriptorSupplier() {}
+  }
+
+  private static final class HubServiceMethodDescriptorSupplier
+      extends HubServiceBaseDescriptorSupplier
+      implements io.grpc.protobuf.ProtoMethodDescriptorSupplier {
+    private final java.lang.String methodName;
+
+    HubServiceMethodDescriptorSupplier(java.lang.String methodName) {
+      this.methodName = methodName;
+    }
+
+    @java.lang.Override
+    public com.google.protobuf.Descriptors.MethodDescriptor getMethodDescriptor() {
+      return getServiceDescriptor().findMethodByName(methodName);
+    }
+  }
+
+  private static volatile io.grpc.ServiceDescriptor serviceDescriptor;
+
+  public static io.grpc.ServiceDescriptor getServiceDescriptor() {
+    io.grpc.ServiceDescriptor result = serviceDescriptor;
+    if (result == null) {
+      synchronized (HubServiceGrpc.class) {
+        result = serviceDescriptor;
+        if (result == null) {
+          serviceDescriptor = result = io.grpc.ServiceDescriptor.newBuilder(SERVICE_NAME)
+              .setSchemaDescriptor(new HubServiceFileDescriptorSupplier())
+              .addMethod(getSendMethod())
+              .addMethod(getInboxMethod())
+              .addMethod(getListInboxMethod())
+              .addMethod(getClaimMethod())
+              .addMethod(getHeartbeatMethod())
+              .addMethod(getCompleteMethod())
+              .addMethod(getFailMethod())
+              .addMethod(getDeclineMethod())
+              .addMethod(getCancelMethod())
+              .addMethod(getGetMethod())
+              .addMethod(getListMethod())
+              .addMethod(getSpendMethod())
+              .addMethod(getApproveMethod())
+              .addMethod(getRouteMethod())
+              .addMethod(getTreeMethod())
+              .addMethod(getUsageMethod())
+              .addMethod(getVerifyMethod())
+              .addMethod(getStatsMethod())
+              .addMethod(getHealthMethod())
+              .addMethod(getBatchMethod())
+              .build();
+        }
+      }
+    }
+    return result;
+  }
+}

@@ -1,0 +1,9 @@
+// @generated from proto/soma/v1. Do not edit.
+export * from "./soma/v1/accounts_pb.js";
+export * from "./soma/v1/delegation_pb.js";
+export * from "./soma/v1/envelope_pb.js";
+export * from "./soma/v1/history_pb.js";
+export * from "./soma/v1/hub_pb.js";
+export * from "./soma/v1/options_pb.js";
+export * from "./soma/v1/registry_pb.js";
+export * from "./soma/v1/work_pb.js";
