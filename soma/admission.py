@@ -1,17 +1,16 @@
 """The checks that an envelope passes before a hub stores it, in the order of PROTOCOL.md."""
 
-import re
 from typing import Any
 
 from soma import limits
+from soma.artifacts import check_ref
 from soma.canonical import DEFAULTS
 from soma.context import hot_text
 from soma.mandate import check_limits
 from soma.names import address, agent_name, label
-from soma.refusal import invalid, quoted
+from soma.refusal import invalid
 from soma.tokens import count_tokens
 
-ARTIFACT_REF = re.compile(r"sha256:[0-9a-f]{64}")
 CLOCK_SKEW_S = 86_400
 
 
@@ -48,10 +47,9 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
     for capability in envelope["capability"]:
         label("a capability", capability)
     for ref in envelope["cold_refs"]:
-        if not ARTIFACT_REF.fullmatch(ref):
-            raise invalid(
-                "type", f"cold_refs holds {quoted(ref)}, not 'sha256:' and 64 lower-case hex digits"
-            )
+        check_ref("cold_refs", ref)
+    if "context_space" in envelope:
+        label("context_space", envelope["context_space"])
 
 
 def fit_budget(envelope: dict[str, Any], *, may_grow: bool) -> int:

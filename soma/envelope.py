@@ -58,6 +58,7 @@ class Envelope:
     parent_id: str | None = None
     input: Any = None
     max_attempts: int | None = None
+    context_space: str | None = None
 
     signature: Signature | None = None
     status: str | None = None

@@ -7,8 +7,10 @@ limit. An error or a delay refuses the one operation that asked.
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
+from soma.envelope import Envelope
 from soma.mandate import Action, Mandate
 from soma.metering import Usage
+from soma.packing import Passage
 
 
 class Signer(Protocol):
@@ -38,6 +40,26 @@ class MandateEvaluator(Protocol):
 
         `action` has `kind` (`send`, `claim` or `spend`), `agent`, `payee` (None if there is none),
         `amount`, `calls`, `depth` and `at`. `mandate` is empty if the envelope has none.
+        """
+
+
+class MemoryTier(Protocol):
+    """It has the last word on what is recalled and packed, but the hub still holds the budget."""
+
+    name: str
+
+    def recall(
+        self, query: str, space: str, agent: str | None, found: list[dict[str, Any]]
+    ) -> Iterable[dict[str, Any]]:
+        """The facts to answer with, given those that the hub found. A plugin may leave this out.
+
+        Each has the members of a `soma.v1.Fact`. `agent` is whose private facts may be among them.
+        """
+
+    def pack(self, envelope: Envelope, receiver: str, offered: list[Passage]) -> Iterable[Passage]:
+        """What should follow goal and task, most wanted first, given the facts and artifacts.
+
+        It is asked for envelopes that have a `context_query` or `cold_refs`.
         """
 
 

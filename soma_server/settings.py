@@ -12,6 +12,8 @@ from soma.limits import MAX_BODY
 from soma.metering import DEFAULT_RATES
 from soma.refusal import Refusal, invalid, quoted
 
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
 Env = Mapping[str, str]
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -38,6 +40,7 @@ class Settings:
     agents_file: str = ""
     plugins: tuple[str, ...] = ()
     plugin_timeout_s: float = 2.0
+    embeddings: str = ""
     rates: Mapping[str, float] = field(default_factory=lambda: DEFAULT_RATES)
 
     @classmethod
@@ -62,6 +65,7 @@ class Settings:
             agents_file=text(env, "SOMA_AGENTS"),
             plugins=words(env, "SOMA_PLUGINS"),
             plugin_timeout_s=number(env, "SOMA_PLUGIN_TIMEOUT_S", cls.plugin_timeout_s),
+            embeddings=_model(env, "SOMA_EMBEDDINGS"),
             rates={
                 resource: number(env, f"SOMA_RATE_{resource.upper()}", rate)
                 for resource, rate in DEFAULT_RATES.items()
@@ -103,6 +107,14 @@ def number(env: Env, name: str, default: float) -> float:
     if not 0 <= value <= 1e9:
         raise _bad(env, name, "a number from 0 to 1e9")
     return value
+
+
+def _model(env: Env, name: str) -> str:
+    """A model's name or folder, or a flag for the usual one."""
+    try:
+        return DEFAULT_MODEL if flag(env, name) else ""
+    except Refusal:
+        return text(env, name)
 
 
 def _networks(env: Env, name: str) -> tuple[Network, ...]:

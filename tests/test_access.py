@@ -6,6 +6,7 @@ To add an RPC, add a line to `TABLE`: who may call it, and the members of a requ
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import grpc
@@ -16,7 +17,7 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from soma import Key, Refusal
 from soma.envelope import new_id
 from soma.rpc import RPCS, SERVICES
-from soma.v1 import hub_pb2, hub_pb2_grpc, work_pb2
+from soma.v1 import hub_pb2, hub_pb2_grpc, memory_pb2, memory_pb2_grpc, work_pb2
 from soma_client.streams import refusal_in
 from soma_server.cli import main
 from soma_server.service.calls import HANDLERS
@@ -116,9 +117,21 @@ TABLE = {
     "export_history": Row(OPERATOR, lambda w: {"limit": 1}, cli=False),
     "import_history": Row(OPERATOR, lambda w: {"page": foreign_page()}, cli=False),
     "list_histories": Row(OPERATOR, cli=lambda _: ["history", "list"]),
+    "remember": Row(WORKER, lambda w: {"agent": "worker", "facts": [{"text": "so"}]}, False),
+    "recall": Row(WORKER, lambda w: {"agent": "worker", "query": "so"}, False),
+    "forget": Row(WORKER, lambda w: {"agent": "worker", "id": w.fact()}, False),
+    "get_fact": Row(WORKER, lambda w: {"agent": "worker", "id": w.fact()}, False),
+    "list_facts": Row(WORKER, lambda w: {"agent": "worker"}, False),
+    "list_spaces": Row(WORKER, lambda w: {"agent": "worker"}, False),
+    "write_chunk": Row(
+        WORKER, lambda w: {"agent": "worker", "upload_id": new_id(), "last": True}, False
+    ),
+    "read_chunk": Row(
+        WORKER, lambda w: {"agent": "worker", "ref": w.hub.put_artifact(b"", "worker")}, False
+    ),
 }
 # Tested below, since they are no unary calls.
-STREAMS = {"Inbox", "Batch"}
+STREAMS = {"Inbox", "Batch", "PutArtifact", "GetArtifact"}
 
 
 class World:
@@ -144,6 +157,9 @@ class World:
     def child(self, **members):
         parent = self.claimed(mandate={"approve_over_usd": 1})
         return self.job(sender="worker", to="lead", parent_id=parent, **members)
+
+    def fact(self):
+        return self.hub.remember("so", "worker").ids[0]
 
     def held(self):
         return self.hub.send(self.child(mandate={"max_cost_usd": 2})).id
@@ -300,19 +316,34 @@ def _reflection(channel, metadata):
     assert reply.list_services_response.service
 
 
-def _http_status(world, caller, path):
+def _artifact_upload(channel, metadata):
+    stub = memory_pb2_grpc.MemoryServiceStub(channel)
+    stub.PutArtifact(iter([memory_pb2.PutArtifactRequest(agent="worker")]), metadata=metadata)
+
+
+def _artifact_download(ref, channel, metadata):
+    asked = memory_pb2.GetArtifactRequest(ref=ref, agent="worker")
+    assert list(memory_pb2_grpc.MemoryServiceStub(channel).GetArtifact(asked, metadata=metadata))
+
+
+def _http_status(world, caller, path, method="GET"):
     token = world.tokens[caller]
     headers = {"authorization": f"Bearer {token}"} if token else {}
-    with world.served.http.stream("GET", path, headers=headers) as reply:
+    with world.served.http.stream(method, path, headers=headers) as reply:
         return reply.status_code
 
 
 def test_the_streams(world, profile):
+    ref = world.hub.put_artifact(b"", "worker")
     world.queued()
     for caller in CALLERS:
         statuses = {
             "Inbox": _grpc_status(world, caller, _inbox_stream),
             "Batch": _grpc_status(world, caller, _batch_stream),
+            "PutArtifact": _grpc_status(world, caller, _artifact_upload),
+            "GetArtifact": _grpc_status(world, caller, partial(_artifact_download, ref)),
+            "upload": _http_status(world, caller, "/v1/artifacts?agent=worker", "POST"),
+            "download": _http_status(world, caller, f"/v1/artifacts/{ref}?agent=worker"),
             "SSE": _http_status(world, caller, "/v1/inbox?agent=worker&follow=1"),
         }
         assert statuses == dict.fromkeys(statuses, expected(WORKER, profile, caller)), caller

@@ -2,9 +2,10 @@
 
 from soma_client.api.delegation import DelegationApi
 from soma_client.api.history import HistoryApi
+from soma_client.api.memory import MemoryApi
 from soma_client.api.registry import RegistryApi
 from soma_client.api.work import WorkApi
 
 
-class Api(WorkApi, DelegationApi, RegistryApi, HistoryApi):
+class Api(WorkApi, DelegationApi, RegistryApi, MemoryApi, HistoryApi):
     """Every method raises `Refusal` when the hub says no. The bulk ones return it in place."""

@@ -4,7 +4,7 @@ import builtins
 import copy
 import math
 import time
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import Any
 
 from soma import jsontext, limits, receipts
@@ -14,6 +14,7 @@ from soma.metering import Usage
 from soma.names import fold
 from soma.refusal import Code, Refusal
 from soma.v1 import models
+from soma_client.api.memory import NewFact, fact_members
 from soma_client.api.session import Held, Members, Session, new_token, typed
 from soma_client.link import unless_refused
 
@@ -168,9 +169,15 @@ class WorkApi(Session):
         agent: str | None = None,
         *,
         usage: Usage | None = None,
+        facts: NewFact | Iterable[NewFact] = (),
+        space: str | None = None,
+        artifacts: Sequence[str] | None = None,
         lease_token: str | None = None,
     ) -> models.CompleteResponse:
-        """Records the result, which is any JSON value. A client with its key adds a receipt."""
+        """Records the result, which is any JSON value. A client with its key adds a receipt.
+
+        `facts` are stored with it, and the sender may then read the `artifacts`, given by ref.
+        """
         holder, envelope_hash = self._holder(id, agent, lease_token), None
         if self._key and not self._held(id, holder["agent"]):  # another process claimed it, or none
             if not self._proved:
@@ -178,7 +185,11 @@ class WorkApi(Session):
             if self._proved and fold(holder["agent"] or self._proved) == self._proved:
                 envelope_hash = self._receipt_hash((await self.get(id)).envelope, self._proved)
         response = await self._call(
-            "complete", **self._completing(holder, result, usage, envelope_hash)
+            "complete",
+            facts=list(fact_members(facts)) if facts else None,
+            space=space,
+            artifacts=artifacts,
+            **self._completing(holder, result, usage, envelope_hash),
         )
         self._claims.pop(id, None)
         return models.CompleteResponse.from_proto(response)

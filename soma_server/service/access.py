@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from soma import leases, router
 from soma.agents import Agent
+from soma.budget import Ledger
 from soma.lifecycle import State
 from soma.names import ANONYMOUS, ANYONE, agent_name
 from soma.record import Record
@@ -166,6 +167,31 @@ def may_read(view: Directory, caller: Caller, record: Record) -> bool:
     )
 
 
+def may_open(view: Directory, name: str, ref: str) -> bool:
+    """True of whoever stored an artifact, was sent it, or may claim an envelope that carries it."""
+    artifacts = view.tx.artifacts
+    return artifacts.has_reader(ref, name) or any(
+        (record := view.find(id)) and _may_take(view, name, record)
+        for id in artifacts.on_offer_with(ref)
+    )
+
+
+def _may_take(view: Directory, name: str, record: Record) -> bool:
+    if record.addressee != ANYONE or name in record.declined_by:
+        return record.addressee == name
+    ledgers = [each.ledger or Ledger() for each in (record, *ancestors(view, record))]
+    try:
+        router.check_able(view.agent(name), ledgers)
+    except Refusal:
+        return False
+    return True
+
+
+def oversees(call: Call[Any]) -> bool:
+    """Whether the operator calls as itself. Under an agent's name, it has that one's rights."""
+    return call.caller.operator and not call.request.agent
+
+
 def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
     caller = call.caller
     if not acts_as(batch, caller, name):
@@ -237,6 +263,11 @@ def agent(batch: Batch, call: Call[Any]) -> None:
     if not name:
         raise invalid("required", "agent is missing or empty")
     _act_as(batch, call, name)
+
+
+def agent_or_anonymous(batch: Batch, call: Call[Any]) -> None:
+    """As `agent`, but one that is left out is `anonymous`."""
+    _act_as(batch, call, _named(call) or ANONYMOUS)
 
 
 def own_rows(batch: Batch, call: Call[Any]) -> None:

@@ -90,6 +90,8 @@ class Later:
     """A handler's "after the commit, on another thread". `work` returns the response."""
 
     work: Callable[[], Any]
+    # It computes for long. Few such run at once, since each takes the interpreter from the batches.
+    heavy: bool = False
 
 
 Decide = Callable[["Batch", Call[Any]], Any]

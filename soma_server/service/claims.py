@@ -9,9 +9,9 @@ from soma.record import Record
 from soma.refusal import Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, policy, reputation, tree, views
+from soma_server.service import access, attachments, context, policy, reputation, tree, views
 from soma_server.service.batch import Batch, closing_of, unswept, work_in
-from soma_server.service.calls import Call, Wait, by_id, handles
+from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
 from soma_server.service.picking import Picker, check_terms, is_open_to, topics_of
 
@@ -82,7 +82,7 @@ def _announce(batch: Batch, call: Claim) -> None:
 
 
 @handles("claim", access.claimer, prepare=_check_lease, announce=_announce)
-def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait:
+def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
     request, agent = call.request, call.agent
     token = request.lease_token
     batch.saw(agent)
@@ -104,7 +104,23 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait:
         return pb.ClaimResponse() if batch.swept else unswept(call)
     if not repeat:
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
-    return _response(batch, record)
+    response = _response(batch, record)
+    return (
+        _packed(batch, record, agent, response)
+        if context.is_wanted(response.envelope)
+        else response
+    )
+
+
+def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse) -> Later:
+    node, envelope = batch.node, response.envelope
+    attachments.hand_over(batch, record, envelope.cold_refs, agent)
+
+    def pack() -> pb.ClaimResponse:
+        context.pack(node, response.context, envelope, record.sender, agent)
+        return response
+
+    return Later(pack, heavy=bool(envelope.context_query))
 
 
 def _next(batch: Batch, call: Claim) -> Record | None:

@@ -9,7 +9,7 @@ from soma.metering import Usage
 from soma.record import Record
 from soma.refusal import Code, Refusal
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, claims, reputation, usage
+from soma_server.service import access, attachments, claims, reputation, usage
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.node import Node
@@ -37,9 +37,11 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     record, agent, token = batch.record(call.request.id), call.agent, call.request.lease_token
     result, used, receipt = call.prepared
     holding = leases.may_complete(record, agent, token)
+    attached = call.request.facts or call.request.artifacts
     if not holding and (token or record.status is not State.QUEUED):
         _check_repeat(batch, call, record)
-        return pb.CompleteResponse(status=STATUS_NUMBERS[record.status])
+        fact_ids = attachments.repeated(batch, call, record) if attached else None
+        return pb.CompleteResponse(status=STATUS_NUMBERS[record.status], fact_ids=fact_ids)
     # A late holder's price was returned when its lease lapsed, and must be reserved again.
     unreserved = record.status is State.QUEUED
     if not holding:
@@ -49,6 +51,8 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     if receipt:
         reputation.check_receipt(batch, record, agent, result, used, receipt)
     cost = usage.cost_of(batch, call, used) if used else 0
+    # The last step that may ask or refuse, since it writes.
+    fact_ids = attachments.complete(batch, call, record) if attached else None
 
     if not holding:
         claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S)
@@ -61,7 +65,7 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
         usage.draw(batch, call, record, used, cost, bool(receipt) or call.caller.name == agent)
     batch.save(record)
     usage.count_completion(batch, record, agent)
-    return pb.CompleteResponse(status=STATUS_NUMBERS[record.status])
+    return pb.CompleteResponse(status=STATUS_NUMBERS[record.status], fact_ids=fact_ids)
 
 
 def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:

@@ -75,6 +75,7 @@ class Engine:
         self._behind = False
         self._committed_at = 0.0
         self._pool = Pool("soma-later", 16)
+        self._heavy = Pool("soma-heavy", 2)
         self._askers = Pool("soma-ask", 128)
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="soma-engine", daemon=True)
@@ -170,6 +171,7 @@ class Engine:
         with self._turn:
             _refuse(self._waiters.take_overdue(math.inf), stopping())
             self._pool.close()
+            self._heavy.close()
             self._askers.close()
             self.node.close()
 
@@ -217,7 +219,7 @@ class Engine:
         answered = []
         for call in decided:
             if isinstance(call.outcome, Later):
-                self._pool.submit(partial(_finish, call))
+                (self._heavy if call.outcome.heavy else self._pool).submit(partial(_finish, call))
             elif isinstance(call.outcome, Question):
                 self._askers.submit(partial(self._ask, call, call.outcome))
             elif not isinstance(call.outcome, Wait):

@@ -1,11 +1,14 @@
 """The inbox: what an agent could claim. A subscription is this read, repeated from its cursor."""
 
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, signatures, views
+from soma_server.service import access, context, signatures, views
 from soma_server.service.batch import Batch, unswept
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.node import Node
 from soma_server.service.picking import offered, topics_of
+
+# So that a page of recalls keeps other agents' waiting for only so long.
+MOST_PACKED = 100
 
 
 def _check(node: Node, request: pb.ListInboxRequest) -> tuple[int, int]:
@@ -25,8 +28,10 @@ def list_inbox(
     batch.saw(agent)
     page = pb.ListInboxResponse(agent=agent, cursor=str(after))
     size = 0
+    # The sender of each item whose context is still to be packed, by its cursor.
+    senders: dict[str, str] = {}
     for record in offered(batch, agent, batch.tx.queue.arrivals, "position", after, limit + 1):
-        if len(page.items) == limit or size > views.PAGE_BYTES:
+        if len(page.items) == limit or size > views.PAGE_BYTES or len(senders) == MOST_PACKED:
             page.more = True
             break
         page.cursor = str(record.position)
@@ -35,9 +40,28 @@ def list_inbox(
         views.fill_envelope(item.envelope, record, body)
         views.fill_context(item.context, item.envelope, record)
         size += 2 * len(body)
+        if context.is_wanted(item.envelope):
+            senders[item.cursor] = record.sender
+    if senders:
+        return Later(lambda: _verified(node, _packed(node, page, senders)), heavy=True)
     if page.items:
         return Later(lambda: _verified(node, page))
     return Wait(topics_of(agent)) if call.may_wait else page
+
+
+def _packed(
+    node: Node, page: pb.ListInboxResponse, senders: dict[str, str]
+) -> pb.ListInboxResponse:
+    size = 0
+    for place, item in enumerate(page.items):
+        if size > views.PAGE_BYTES:
+            del page.items[place:]
+            page.cursor, page.more = page.items[-1].cursor, True
+            break
+        if item.cursor in senders:
+            context.pack(node, item.context, item.envelope, senders[item.cursor], page.agent)
+        size += item.ByteSize()
+    return page
 
 
 def _verified(node: Node, page: pb.ListInboxResponse) -> pb.ListInboxResponse:

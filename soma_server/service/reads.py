@@ -13,7 +13,7 @@ from soma.record import Record
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, signatures, tree, views
+from soma_server.service import access, facts, signatures, tree, views
 from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
@@ -49,6 +49,8 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     )
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
     tree.fill_budget(response.budget, batch, record)
+    if record.status is State.DONE:
+        response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
     for event in history:
         members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}
         del members["envelope"]
@@ -126,7 +128,7 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
 @handles("stats", access.anyone)
 def stats(batch: Batch, call: Call[pb.StatsRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.StatsResponse:
-        counts = pb.StatsResponse(by_status=dict.fromkeys(State, 0))
+        counts = pb.StatsResponse(by_status=dict.fromkeys(State, 0), facts=facts.count(view, call))
         for status, mailbox, count in view.tx.queue.tallies():
             counts.envelopes += count
             counts.by_status[status] += count

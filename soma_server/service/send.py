@@ -16,7 +16,7 @@ from soma.names import ANYONE, fold
 from soma.record import DEFAULT_MAX_ATTEMPTS, Event, Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
-from soma_server.service import access, policy, reputation, signatures, tree
+from soma_server.service import access, attachments, policy, reputation, signatures, tree
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
@@ -169,6 +169,8 @@ def _accept(batch: Batch, call: Send) -> Record:
         quota.count(sender)
     batch.saw(sender)
     batch.add(record)
+    if members["cold_refs"]:
+        attachments.send(batch, call, record, members["cold_refs"])
     return record
 
 
@@ -243,6 +245,8 @@ def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
         warnings.append("it is held until the sender of its root approves it")
     if draft.members["visibility"] == "public" != draft.stated.get("visibility"):
         warnings.append("this is a public node, so the envelope is now public")
+    if draft.members["cold_refs"]:
+        warnings += attachments.warnings(batch, record, draft.members["cold_refs"])
     if draft.members["ttl_s"] > LONG_TTL_S:
         days = draft.members["ttl_s"] / 86_400
         warnings.append(f"ttl_s is in seconds, not milliseconds: this one is {days:,.0f} days")

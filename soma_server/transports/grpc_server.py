@@ -22,6 +22,7 @@ from soma.v1 import work_pb2
 from soma_server.service import Credential
 from soma_server.service.engine import stopping
 from soma_server.settings import Profile
+from soma_server.transports import artifact_streams
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
 from soma_server.transports.local_socket import LocalSocket
@@ -105,6 +106,7 @@ class GrpcServer:
                 _refusing(self._batch)
             ),
         }
+        methods |= artifact_streams.grpc_handlers(door, self._credential, _refusing)
         self._server.add_generic_rpc_handlers(
             grpc.method_handlers_generic_handler(
                 service.full_name,

@@ -19,6 +19,7 @@ from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_server.service import Credential
+from soma_server.transports import artifact_streams
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
@@ -47,6 +48,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
         )
         for rpc in RPCS.values()
     ]
+    routes += artifact_streams.http_routes(door, credential_of)
     app = Starlette(
         routes=[*routes, Route("/livez", alive), Route("/mcp", McpEndpoint(door))],
         exception_handlers={

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,12 @@ import apsw
 from soma_server.store import Transaction
 from soma_server.store.driver import Row, StoreError
 from soma_server.store.sqlite import migrations
+from soma_server.store.sqlite.facts import SqliteFacts
 
 BUSY_TIMEOUT_S = 10.0
 BUSY_PAUSE_S = 0.0005
+LOG_TRIES = 20
+LOG_PAUSE_S = 0.01
 
 # Troubles of the machine. Any other error from SQLite is a bug.
 _TROUBLES = (
@@ -41,7 +44,7 @@ class SqliteSql:
         # Or a statement is compiled again whenever its LIMIT is bound.
         self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self._cursor = self.connection.cursor()
-        self.transaction = Transaction(self)
+        self.transaction = Transaction(self, SqliteFacts(self.connection))
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
         return self._cursor.execute(query, parameters).fetchall()
@@ -124,6 +127,17 @@ class SqliteStore:
                 yield transaction
         finally:
             self._readers.append(reader)
+
+    def empty_log(self) -> None:
+        # With no busy handler, since a checkpoint keeps writers out while it waits for readers.
+        with closing(apsw.Connection(str(self._path), vfs=self._vfs)) as connection:
+            for _ in range(LOG_TRIES):
+                with suppress(*_TROUBLES):
+                    connection.pragma("checkpoint_fullfsync", True)
+                    connection.pragma("wal_checkpoint", "passive")
+                    connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+                    return
+                time.sleep(LOG_PAUSE_S)
 
     def close(self) -> None:
         for sql in (*self._readers, self._writer):

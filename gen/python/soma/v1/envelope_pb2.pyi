@@ -41,7 +41,7 @@ STATUS_CANCELLED: Status
 STATUS_EXPIRED: Status
 
 class Envelope(_message.Message):
-    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to")
+    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to")
     GOAL_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
@@ -60,6 +60,7 @@ class Envelope(_message.Message):
     PARENT_ID_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     MAX_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_SPACE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     ROUTING_FIELD_NUMBER: _ClassVar[int]
@@ -85,6 +86,7 @@ class Envelope(_message.Message):
     parent_id: str
     input: str
     max_attempts: int
+    context_space: str
     signature: Signature
     status: Status
     routing: str
@@ -92,7 +94,7 @@ class Envelope(_message.Message):
     claimed_by: str
     claimed_at: float
     assigned_to: str
-    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ...) -> None: ...
+    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., context_space: _Optional[str] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ...) -> None: ...
 
 class Mandate(_message.Message):
     __slots__ = ("max_cost_usd", "max_calls", "allowed_payees", "expires_at", "rules", "max_depth", "approve_over_usd")

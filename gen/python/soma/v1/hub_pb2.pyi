@@ -1,6 +1,7 @@
 from google.api import annotations_pb2 as _annotations_pb2
 from soma.v1 import delegation_pb2 as _delegation_pb2
 from soma.v1 import history_pb2 as _history_pb2
+from soma.v1 import memory_pb2 as _memory_pb2
 from soma.v1 import registry_pb2 as _registry_pb2
 from soma.v1 import work_pb2 as _work_pb2
 from google.protobuf.internal import containers as _containers
@@ -28,7 +29,7 @@ class BatchResponse(_message.Message):
     def __init__(self, outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ...) -> None: ...
 
 class Operation(_message.Message):
-    __slots__ = ("tag", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence", "get_checkpoint", "prove", "verify_history", "export_history", "import_history", "list_histories")
+    __slots__ = ("tag", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence", "get_checkpoint", "prove", "verify_history", "export_history", "import_history", "list_histories", "remember", "recall", "forget", "list_facts", "get_fact", "list_spaces", "write_chunk", "read_chunk")
     TAG_FIELD_NUMBER: _ClassVar[int]
     SEND_FIELD_NUMBER: _ClassVar[int]
     LIST_INBOX_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +64,14 @@ class Operation(_message.Message):
     EXPORT_HISTORY_FIELD_NUMBER: _ClassVar[int]
     IMPORT_HISTORY_FIELD_NUMBER: _ClassVar[int]
     LIST_HISTORIES_FIELD_NUMBER: _ClassVar[int]
+    REMEMBER_FIELD_NUMBER: _ClassVar[int]
+    RECALL_FIELD_NUMBER: _ClassVar[int]
+    FORGET_FIELD_NUMBER: _ClassVar[int]
+    LIST_FACTS_FIELD_NUMBER: _ClassVar[int]
+    GET_FACT_FIELD_NUMBER: _ClassVar[int]
+    LIST_SPACES_FIELD_NUMBER: _ClassVar[int]
+    WRITE_CHUNK_FIELD_NUMBER: _ClassVar[int]
+    READ_CHUNK_FIELD_NUMBER: _ClassVar[int]
     tag: int
     send: _work_pb2.SendRequest
     list_inbox: _work_pb2.ListInboxRequest
@@ -97,10 +106,18 @@ class Operation(_message.Message):
     export_history: _history_pb2.ExportHistoryRequest
     import_history: _history_pb2.ImportHistoryRequest
     list_histories: _history_pb2.ListHistoriesRequest
-    def __init__(self, tag: _Optional[int] = ..., send: _Optional[_Union[_work_pb2.SendRequest, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxRequest, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimRequest, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatRequest, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteRequest, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailRequest, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineRequest, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelRequest, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetRequest, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListRequest, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyRequest, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsRequest, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthRequest, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendRequest, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveRequest, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteRequest, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeRequest, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageRequest, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceRequest, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterRequest, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenRequest, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentRequest, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeRequest, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsRequest, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsRequest, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationRequest, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceRequest, _Mapping]] = ..., get_checkpoint: _Optional[_Union[_history_pb2.GetCheckpointRequest, _Mapping]] = ..., prove: _Optional[_Union[_history_pb2.ProveRequest, _Mapping]] = ..., verify_history: _Optional[_Union[_history_pb2.VerifyHistoryRequest, _Mapping]] = ..., export_history: _Optional[_Union[_history_pb2.ExportHistoryRequest, _Mapping]] = ..., import_history: _Optional[_Union[_history_pb2.ImportHistoryRequest, _Mapping]] = ..., list_histories: _Optional[_Union[_history_pb2.ListHistoriesRequest, _Mapping]] = ...) -> None: ...
+    remember: _memory_pb2.RememberRequest
+    recall: _memory_pb2.RecallRequest
+    forget: _memory_pb2.ForgetRequest
+    list_facts: _memory_pb2.ListFactsRequest
+    get_fact: _memory_pb2.GetFactRequest
+    list_spaces: _memory_pb2.ListSpacesRequest
+    write_chunk: _memory_pb2.WriteChunkRequest
+    read_chunk: _memory_pb2.ReadChunkRequest
+    def __init__(self, tag: _Optional[int] = ..., send: _Optional[_Union[_work_pb2.SendRequest, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxRequest, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimRequest, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatRequest, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteRequest, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailRequest, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineRequest, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelRequest, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetRequest, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListRequest, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyRequest, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsRequest, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthRequest, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendRequest, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveRequest, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteRequest, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeRequest, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageRequest, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceRequest, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterRequest, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenRequest, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentRequest, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeRequest, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsRequest, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsRequest, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationRequest, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceRequest, _Mapping]] = ..., get_checkpoint: _Optional[_Union[_history_pb2.GetCheckpointRequest, _Mapping]] = ..., prove: _Optional[_Union[_history_pb2.ProveRequest, _Mapping]] = ..., verify_history: _Optional[_Union[_history_pb2.VerifyHistoryRequest, _Mapping]] = ..., export_history: _Optional[_Union[_history_pb2.ExportHistoryRequest, _Mapping]] = ..., import_history: _Optional[_Union[_history_pb2.ImportHistoryRequest, _Mapping]] = ..., list_histories: _Optional[_Union[_history_pb2.ListHistoriesRequest, _Mapping]] = ..., remember: _Optional[_Union[_memory_pb2.RememberRequest, _Mapping]] = ..., recall: _Optional[_Union[_memory_pb2.RecallRequest, _Mapping]] = ..., forget: _Optional[_Union[_memory_pb2.ForgetRequest, _Mapping]] = ..., list_facts: _Optional[_Union[_memory_pb2.ListFactsRequest, _Mapping]] = ..., get_fact: _Optional[_Union[_memory_pb2.GetFactRequest, _Mapping]] = ..., list_spaces: _Optional[_Union[_memory_pb2.ListSpacesRequest, _Mapping]] = ..., write_chunk: _Optional[_Union[_memory_pb2.WriteChunkRequest, _Mapping]] = ..., read_chunk: _Optional[_Union[_memory_pb2.ReadChunkRequest, _Mapping]] = ...) -> None: ...
 
 class Outcome(_message.Message):
-    __slots__ = ("tag", "refusal", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence", "get_checkpoint", "prove", "verify_history", "export_history", "import_history", "list_histories")
+    __slots__ = ("tag", "refusal", "send", "list_inbox", "claim", "heartbeat", "complete", "fail", "decline", "cancel", "get", "list", "verify", "stats", "health", "spend", "approve", "route", "tree", "usage", "create_nonce", "register", "create_token", "update_agent", "revoke", "list_agents", "import_agents", "reputation", "list_evidence", "get_checkpoint", "prove", "verify_history", "export_history", "import_history", "list_histories", "remember", "recall", "forget", "list_facts", "get_fact", "list_spaces", "write_chunk", "read_chunk")
     TAG_FIELD_NUMBER: _ClassVar[int]
     REFUSAL_FIELD_NUMBER: _ClassVar[int]
     SEND_FIELD_NUMBER: _ClassVar[int]
@@ -136,6 +153,14 @@ class Outcome(_message.Message):
     EXPORT_HISTORY_FIELD_NUMBER: _ClassVar[int]
     IMPORT_HISTORY_FIELD_NUMBER: _ClassVar[int]
     LIST_HISTORIES_FIELD_NUMBER: _ClassVar[int]
+    REMEMBER_FIELD_NUMBER: _ClassVar[int]
+    RECALL_FIELD_NUMBER: _ClassVar[int]
+    FORGET_FIELD_NUMBER: _ClassVar[int]
+    LIST_FACTS_FIELD_NUMBER: _ClassVar[int]
+    GET_FACT_FIELD_NUMBER: _ClassVar[int]
+    LIST_SPACES_FIELD_NUMBER: _ClassVar[int]
+    WRITE_CHUNK_FIELD_NUMBER: _ClassVar[int]
+    READ_CHUNK_FIELD_NUMBER: _ClassVar[int]
     tag: int
     refusal: Refusal
     send: _work_pb2.SendResponse
@@ -171,7 +196,15 @@ class Outcome(_message.Message):
     export_history: _history_pb2.ExportHistoryResponse
     import_history: _history_pb2.ImportHistoryResponse
     list_histories: _history_pb2.ListHistoriesResponse
-    def __init__(self, tag: _Optional[int] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., send: _Optional[_Union[_work_pb2.SendResponse, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxResponse, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimResponse, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatResponse, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteResponse, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailResponse, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineResponse, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelResponse, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetResponse, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListResponse, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyResponse, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsResponse, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthResponse, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendResponse, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveResponse, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteResponse, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeResponse, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageResponse, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceResponse, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterResponse, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenResponse, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentResponse, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeResponse, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsResponse, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsResponse, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationResponse, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceResponse, _Mapping]] = ..., get_checkpoint: _Optional[_Union[_history_pb2.GetCheckpointResponse, _Mapping]] = ..., prove: _Optional[_Union[_history_pb2.ProveResponse, _Mapping]] = ..., verify_history: _Optional[_Union[_history_pb2.VerifyHistoryResponse, _Mapping]] = ..., export_history: _Optional[_Union[_history_pb2.ExportHistoryResponse, _Mapping]] = ..., import_history: _Optional[_Union[_history_pb2.ImportHistoryResponse, _Mapping]] = ..., list_histories: _Optional[_Union[_history_pb2.ListHistoriesResponse, _Mapping]] = ...) -> None: ...
+    remember: _memory_pb2.RememberResponse
+    recall: _memory_pb2.RecallResponse
+    forget: _memory_pb2.ForgetResponse
+    list_facts: _memory_pb2.ListFactsResponse
+    get_fact: _memory_pb2.GetFactResponse
+    list_spaces: _memory_pb2.ListSpacesResponse
+    write_chunk: _memory_pb2.WriteChunkResponse
+    read_chunk: _memory_pb2.ReadChunkResponse
+    def __init__(self, tag: _Optional[int] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., send: _Optional[_Union[_work_pb2.SendResponse, _Mapping]] = ..., list_inbox: _Optional[_Union[_work_pb2.ListInboxResponse, _Mapping]] = ..., claim: _Optional[_Union[_work_pb2.ClaimResponse, _Mapping]] = ..., heartbeat: _Optional[_Union[_work_pb2.HeartbeatResponse, _Mapping]] = ..., complete: _Optional[_Union[_work_pb2.CompleteResponse, _Mapping]] = ..., fail: _Optional[_Union[_work_pb2.FailResponse, _Mapping]] = ..., decline: _Optional[_Union[_work_pb2.DeclineResponse, _Mapping]] = ..., cancel: _Optional[_Union[_work_pb2.CancelResponse, _Mapping]] = ..., get: _Optional[_Union[_work_pb2.GetResponse, _Mapping]] = ..., list: _Optional[_Union[_work_pb2.ListResponse, _Mapping]] = ..., verify: _Optional[_Union[_work_pb2.VerifyResponse, _Mapping]] = ..., stats: _Optional[_Union[_work_pb2.StatsResponse, _Mapping]] = ..., health: _Optional[_Union[_work_pb2.HealthResponse, _Mapping]] = ..., spend: _Optional[_Union[_delegation_pb2.SpendResponse, _Mapping]] = ..., approve: _Optional[_Union[_delegation_pb2.ApproveResponse, _Mapping]] = ..., route: _Optional[_Union[_delegation_pb2.RouteResponse, _Mapping]] = ..., tree: _Optional[_Union[_delegation_pb2.TreeResponse, _Mapping]] = ..., usage: _Optional[_Union[_delegation_pb2.UsageResponse, _Mapping]] = ..., create_nonce: _Optional[_Union[_registry_pb2.CreateNonceResponse, _Mapping]] = ..., register: _Optional[_Union[_registry_pb2.RegisterResponse, _Mapping]] = ..., create_token: _Optional[_Union[_registry_pb2.CreateTokenResponse, _Mapping]] = ..., update_agent: _Optional[_Union[_registry_pb2.UpdateAgentResponse, _Mapping]] = ..., revoke: _Optional[_Union[_registry_pb2.RevokeResponse, _Mapping]] = ..., list_agents: _Optional[_Union[_registry_pb2.ListAgentsResponse, _Mapping]] = ..., import_agents: _Optional[_Union[_registry_pb2.ImportAgentsResponse, _Mapping]] = ..., reputation: _Optional[_Union[_registry_pb2.ReputationResponse, _Mapping]] = ..., list_evidence: _Optional[_Union[_registry_pb2.ListEvidenceResponse, _Mapping]] = ..., get_checkpoint: _Optional[_Union[_history_pb2.GetCheckpointResponse, _Mapping]] = ..., prove: _Optional[_Union[_history_pb2.ProveResponse, _Mapping]] = ..., verify_history: _Optional[_Union[_history_pb2.VerifyHistoryResponse, _Mapping]] = ..., export_history: _Optional[_Union[_history_pb2.ExportHistoryResponse, _Mapping]] = ..., import_history: _Optional[_Union[_history_pb2.ImportHistoryResponse, _Mapping]] = ..., list_histories: _Optional[_Union[_history_pb2.ListHistoriesResponse, _Mapping]] = ..., remember: _Optional[_Union[_memory_pb2.RememberResponse, _Mapping]] = ..., recall: _Optional[_Union[_memory_pb2.RecallResponse, _Mapping]] = ..., forget: _Optional[_Union[_memory_pb2.ForgetResponse, _Mapping]] = ..., list_facts: _Optional[_Union[_memory_pb2.ListFactsResponse, _Mapping]] = ..., get_fact: _Optional[_Union[_memory_pb2.GetFactResponse, _Mapping]] = ..., list_spaces: _Optional[_Union[_memory_pb2.ListSpacesResponse, _Mapping]] = ..., write_chunk: _Optional[_Union[_memory_pb2.WriteChunkResponse, _Mapping]] = ..., read_chunk: _Optional[_Union[_memory_pb2.ReadChunkResponse, _Mapping]] = ...) -> None: ...
 
 class Refusal(_message.Message):
     __slots__ = ("code", "rule", "reason", "retry_after_s")

@@ -238,11 +238,14 @@ class CompleteResponse:
 
     status: Status
     """The envelope's state: done."""
+    fact_ids: list[str]
+    """The ids of the facts that came with the result, in order."""
 
     @classmethod
     def from_proto(cls, m: Any) -> CompleteResponse:
         return cls(
             _Status[m.status],
+            m.fact_ids[:],
         )
 
 
@@ -311,6 +314,8 @@ class GetResponse:
     """Its money, with all below it."""
     receipt: Receipt | None
     """Its executor's receipt."""
+    artifacts: list[str]
+    """Refs of the artifacts that came back with its result."""
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -323,6 +328,7 @@ class GetResponse:
             json.loads(m.progress) if m.HasField('progress') else None,
             Budget.from_proto(m.budget),
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
+            m.artifacts[:],
         )
 
 
@@ -655,6 +661,8 @@ class StatsResponse:
     """How many are in each of the eight states."""
     queued: dict[str, int]
     """How many are queued for each agent, and for `*`. An agent's token sees no other agent's."""
+    facts: int
+    """How many facts it holds, apart from private ones that the caller could not read."""
 
     @classmethod
     def from_proto(cls, m: Any) -> StatsResponse:
@@ -662,6 +670,7 @@ class StatsResponse:
             m.envelopes,
             {k: v for k, v in sorted(m.by_status.items())},
             {k: v for k, v in sorted(m.queued.items())},
+            m.facts,
         )
 
 
@@ -717,6 +726,203 @@ class Components:
             m.memory,
             m.anchor,
             m.plugins[:],
+        )
+
+
+@dataclass(slots=True)
+class RememberResponse:
+    """The facts are on disk."""
+
+    ids: list[str]
+    """Their ids, in order."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RememberResponse:
+        return cls(
+            m.ids[:],
+        )
+
+
+@dataclass(slots=True)
+class RecallResponse:
+    """The facts that answer a question."""
+
+    facts: list[Fact]
+    """Best first."""
+    dropped: list[Dropped]
+    """Those that were found and did not fit."""
+    tokens: int
+    """A conservative count of the tokens in the facts' texts."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RecallResponse:
+        return cls(
+            [Fact.from_proto(v) for v in m.facts],
+            [Dropped.from_proto(v) for v in m.dropped],
+            m.tokens,
+        )
+
+
+@dataclass(slots=True)
+class Fact:
+    """A stored fact."""
+
+    id: str
+    """Its id."""
+    text: str
+    """What is so."""
+    score: float | None
+    """How well it answers a recall. Scores compare only within one recall, and can be negative."""
+    author: str | None
+    """Who said it."""
+    thread: str | None
+    """The conversation or document that it is part of."""
+    at: float
+    """When it was said, or became true, in Unix seconds."""
+    key: str | None
+    """What it is the value of."""
+    supersedes: str | None
+    """The fact that it names as replaced."""
+    replaced_by: str | None
+    """The fact that has replaced it."""
+    private: bool
+    """Whether only its owner may read it."""
+    space: str
+    """The space that holds it."""
+    owner: str
+    """The agent that stored it."""
+    source: str | None
+    """The envelope whose completion stored it."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Fact:
+        return cls(
+            m.id,
+            m.text,
+            m.score if m.HasField('score') else None,
+            m.author if m.HasField('author') else None,
+            m.thread if m.HasField('thread') else None,
+            m.at,
+            m.key if m.HasField('key') else None,
+            m.supersedes if m.HasField('supersedes') else None,
+            m.replaced_by if m.HasField('replaced_by') else None,
+            m.private,
+            m.space,
+            m.owner,
+            m.source if m.HasField('source') else None,
+        )
+
+
+@dataclass(slots=True)
+class ForgetResponse:
+    """The fact is gone, and what it alone replaced is current again."""
+
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ForgetResponse:
+        return cls(
+        )
+
+
+@dataclass(slots=True)
+class ListFactsResponse:
+    """One page of facts."""
+
+    facts: list[Fact]
+    """Shared facts in the order stored, then private ones."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListFactsResponse:
+        return cls(
+            [Fact.from_proto(v) for v in m.facts],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True)
+class GetFactResponse:
+    """One fact."""
+
+    fact: Fact
+    """The fact."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetFactResponse:
+        return cls(
+            Fact.from_proto(m.fact),
+        )
+
+
+@dataclass(slots=True)
+class ListSpacesResponse:
+    """The spaces that hold facts."""
+
+    spaces: list[Space]
+    """By name."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListSpacesResponse:
+        return cls(
+            [Space.from_proto(v) for v in m.spaces],
+        )
+
+
+@dataclass(slots=True)
+class Space:
+    """A separate body of facts."""
+
+    name: str
+    """Its name."""
+    shared: int
+    """How many of its facts every agent may read."""
+    private: dict[str, int]
+    """How many private facts it holds, by owner."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Space:
+        return cls(
+            m.name,
+            m.shared,
+            {k: v for k, v in sorted(m.private.items())},
+        )
+
+
+@dataclass(slots=True)
+class WriteChunkResponse:
+    """The chunk is on disk."""
+
+    ref: str
+    """After the last chunk, `sha256:` and 64 hex digits."""
+    size: int
+    """How many bytes the upload has up to the end of this chunk."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> WriteChunkResponse:
+        return cls(
+            m.ref,
+            m.size,
+        )
+
+
+@dataclass(slots=True)
+class ReadChunkResponse:
+    """Part of an artifact, checked against the hash that it was stored with."""
+
+    data: bytes
+    """Some bytes from the offset on. Empty only at the end."""
+    size: int
+    """The length of the whole."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ReadChunkResponse:
+        return cls(
+            m.data,
+            m.size,
         )
 
 

@@ -1,5 +1,6 @@
 from soma.v1 import accounts_pb2 as _accounts_pb2
 from soma.v1 import envelope_pb2 as _envelope_pb2
+from soma.v1 import facts_pb2 as _facts_pb2
 from soma.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -202,26 +203,34 @@ class HeartbeatResponse(_message.Message):
     def __init__(self, lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
 
 class CompleteRequest(_message.Message):
-    __slots__ = ("id", "result", "agent", "lease_token", "usage", "receipt")
+    __slots__ = ("id", "result", "agent", "lease_token", "usage", "receipt", "facts", "space", "artifacts")
     ID_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    SPACE_FIELD_NUMBER: _ClassVar[int]
+    ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     result: str
     agent: str
     lease_token: str
     usage: _accounts_pb2.Usage
     receipt: _accounts_pb2.Receipt
-    def __init__(self, id: _Optional[str] = ..., result: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ...) -> None: ...
+    facts: _containers.RepeatedCompositeFieldContainer[_facts_pb2.NewFact]
+    space: str
+    artifacts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., result: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., facts: _Optional[_Iterable[_Union[_facts_pb2.NewFact, _Mapping]]] = ..., space: _Optional[str] = ..., artifacts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CompleteResponse(_message.Message):
-    __slots__ = ("status",)
+    __slots__ = ("status", "fact_ids")
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    FACT_IDS_FIELD_NUMBER: _ClassVar[int]
     status: _envelope_pb2.Status
-    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+    fact_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., fact_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class FailRequest(_message.Message):
     __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage")
@@ -292,7 +301,7 @@ class GetRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -301,6 +310,7 @@ class GetResponse(_message.Message):
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
@@ -309,7 +319,8 @@ class GetResponse(_message.Message):
     progress: str
     budget: _accounts_pb2.Budget
     receipt: _accounts_pb2.Receipt
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ...) -> None: ...
+    artifacts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("status", "to", "sender", "limit", "cursor")
@@ -358,7 +369,7 @@ class StatsRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class StatsResponse(_message.Message):
-    __slots__ = ("envelopes", "by_status", "queued")
+    __slots__ = ("envelopes", "by_status", "queued", "facts")
     class ByStatusEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -376,10 +387,12 @@ class StatsResponse(_message.Message):
     ENVELOPES_FIELD_NUMBER: _ClassVar[int]
     BY_STATUS_FIELD_NUMBER: _ClassVar[int]
     QUEUED_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
     envelopes: int
     by_status: _containers.ScalarMap[str, int]
     queued: _containers.ScalarMap[str, int]
-    def __init__(self, envelopes: _Optional[int] = ..., by_status: _Optional[_Mapping[str, int]] = ..., queued: _Optional[_Mapping[str, int]] = ...) -> None: ...
+    facts: int
+    def __init__(self, envelopes: _Optional[int] = ..., by_status: _Optional[_Mapping[str, int]] = ..., queued: _Optional[_Mapping[str, int]] = ..., facts: _Optional[int] = ...) -> None: ...
 
 class HealthRequest(_message.Message):
     __slots__ = ()

@@ -1,0 +1,217 @@
+"""Facts and artifacts."""
+
+import hashlib
+import io
+import os
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from soma.artifacts import CHUNK_BYTES, MAX_ARTIFACT, damaged, ref_of
+from soma.limits import MAX_BODY
+from soma.refusal import Refusal, invalid, too_large
+from soma.v1 import models
+from soma_client.api.session import PAGE, Members, Session, new_token
+
+# A text, or the members of a `soma.v1.NewFact`.
+NewFact = str | Mapping[str, Any]
+Moment = float | str
+
+FACTS_A_CALL = 1000
+# At six bytes each, as JSON may spell them, these fit a body, and leave room for one more fact.
+CHARACTERS_A_CALL = MAX_BODY // 9
+LEAST_CHUNK = 512
+
+
+def fact_members(facts: NewFact | Iterable[NewFact], **common: Any) -> Iterator[Any]:
+    """Each fact's members, with those of `common` that it lacks."""
+    common = {name: value for name, value in common.items() if value is not None}
+    for fact in [facts] if isinstance(facts, str | Mapping) else facts:
+        if isinstance(fact, str):
+            yield {"text": fact, **common}
+        else:
+            yield {**common, **fact} if isinstance(fact, Mapping) else fact
+
+
+def in_calls(facts: Iterable[Any]) -> Iterator[list[Any]]:
+    """Cuts facts into lists that each fit one call."""
+    part: list[Any] = []
+    size = 0
+    for fact in facts:
+        part.append(fact)
+        size += sum(map(len, map(str, fact.values()))) + 12 if isinstance(fact, dict) else 0
+        if len(part) == FACTS_A_CALL or size > CHARACTERS_A_CALL:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
+
+
+class MemoryApi(Session):
+    async def remember(
+        self,
+        facts: NewFact | Iterable[NewFact],
+        agent: str | None = None,
+        *,
+        space: str | None = None,
+        author: str | None = None,
+        thread: str | None = None,
+        at: Moment | None = None,
+        key: str | None = None,
+        supersedes: str | None = None,
+        private: bool | None = None,
+        request_id: str | None = None,
+    ) -> models.RememberResponse:
+        """Stores one fact or many, each a text or a dict. The keywords fill in what a fact lacks.
+
+        A long list goes in several calls, and a refusal then leaves the earlier ones stored.
+        """
+        each = fact_members(
+            facts,
+            author=author,
+            thread=thread,
+            at=at,
+            key=key,
+            supersedes=supersedes,
+            private=private,
+        )
+        ids: list[str] = []
+        request_id = request_id or new_token()
+        for part in in_calls(each):
+            stored = await self._call(
+                "remember",
+                facts=part,
+                agent=agent or self._agent,
+                space=space,
+                request_id=f"{request_id}+{len(ids)}" if ids else request_id,
+            )
+            ids += stored.ids
+        return models.RememberResponse(ids)
+
+    async def recall(
+        self,
+        query: str,
+        agent: str | None = None,
+        *,
+        space: str | None = None,
+        limit: int | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        as_of: Moment | None = None,
+        token_budget: int | None = None,
+        abstain: bool | None = None,
+    ) -> models.RecallResponse:
+        """The facts that answer a question, best first: none, if none does and it may `abstain`."""
+        response = await self._call(
+            "recall",
+            query=query,
+            agent=agent or self._agent,
+            space=space,
+            limit=limit,
+            since=since,
+            until=until,
+            as_of=as_of,
+            token_budget=token_budget,
+            abstain=abstain,
+        )
+        return models.RecallResponse.from_proto(response)
+
+    async def forget(self, id: str, agent: str | None = None) -> None:
+        """Erases a fact, for its owner or the operator."""
+        await self._call("forget", id=id, agent=agent or self._agent, request_id=new_token())
+
+    async def fact(self, id: str, agent: str | None = None) -> models.Fact:
+        found = await self._call("get_fact", id=id, agent=agent or self._agent)
+        return models.Fact.from_proto(found.fact)
+
+    async def facts(
+        self, agent: str | None = None, *, space: str | None = None, only_private: bool = False
+    ) -> AsyncIterator[models.Fact]:
+        """A space's facts, replaced ones too: the shared as they were stored, then the private."""
+        asked: Members = {
+            "agent": agent or self._agent,
+            "space": space,
+            "only_private": only_private,
+        }
+        cursor, more = "", True
+        while more:
+            page = await self._call("list_facts", limit=PAGE, cursor=cursor, **asked)
+            for fact in page.facts:
+                yield models.Fact.from_proto(fact)
+            cursor, more = page.cursor, page.more
+
+    async def spaces(self, agent: str | None = None) -> list[models.Space]:
+        found = await self._call("list_spaces", agent=agent or self._agent)
+        return models.ListSpacesResponse.from_proto(found).spaces
+
+    async def put_artifact(
+        self, content: bytes | os.PathLike[str] | BinaryIO, agent: str | None = None
+    ) -> str:
+        """Stores bytes, the file at a `Path`, or an open binary file. Returns its `sha256:` ref."""
+        if isinstance(content, str | io.TextIOBase):
+            raise invalid("type", "an artifact is bytes, a Path or a binary file; encode any text")
+        if isinstance(content, os.PathLike):
+            with Path(content).open("rb") as opened:
+                return await self.put_artifact(opened, agent)
+        file = io.BytesIO(content) if isinstance(content, bytes | bytearray) else content
+        if file.seekable():
+            start = file.tell()
+            if file.seek(0, os.SEEK_END) - start > MAX_ARTIFACT:
+                raise too_large("the artifact", MAX_ARTIFACT)
+            file.seek(start)
+        return await self._upload(file, {"upload_id": new_token(), "agent": agent or self._agent})
+
+    async def _upload(self, file: BinaryIO, named: Members) -> str:
+        digest, offset, size = hashlib.sha256(), 0, CHUNK_BYTES
+        unsent, ended = b"", False
+        while True:
+            while not ended and len(unsent) <= size:
+                data = file.read(size)
+                digest.update(data)
+                unsent, ended = unsent + data, not data
+            last = ended and len(unsent) <= size
+            ref = ref_of(digest) if last else ""
+            try:
+                await self._call(
+                    "write_chunk", offset=offset, data=unsent[:size], last=last, ref=ref, **named
+                )
+            except Refusal as refusal:
+                if offset or refusal.rule != "size" or size <= LEAST_CHUNK:
+                    raise
+                size //= 2  # the hub's SOMA_MAX_BODY is below the usual
+                continue
+            if last:
+                return ref
+            unsent, offset = unsent[size:], offset + size
+
+    async def stream_artifact(self, ref: str, agent: str | None = None) -> AsyncIterator[bytes]:
+        """An artifact in pieces. The last comes only if the whole matches `ref`."""
+        digest, offset, size = hashlib.sha256(), 0, -1
+        while offset != size:
+            chunk = await self._call(
+                "read_chunk", ref=ref, offset=offset, agent=agent or self._agent
+            )
+            data, size = chunk.data, chunk.size
+            digest.update(data)
+            offset += len(data)
+            if (offset >= size or not data) and ref_of(digest) != ref:
+                raise damaged(ref)
+            yield data
+
+    async def get_artifact(self, ref: str, agent: str | None = None) -> bytes:
+        """The whole of an artifact, in memory. `save_artifact` suits a large one."""
+        return b"".join([data async for data in self.stream_artifact(ref, agent)])
+
+    async def save_artifact(
+        self, ref: str, path: str | os.PathLike[str], agent: str | None = None
+    ) -> None:
+        """Writes an artifact to a file, which appears or changes only once all of it is checked."""
+        target = Path(path).resolve()
+        partial = target.with_name(f".{new_token()}.part")
+        try:
+            with partial.open("xb") as file:
+                async for data in self.stream_artifact(ref, agent):
+                    file.write(data)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)

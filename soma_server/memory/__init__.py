@@ -1,0 +1,1 @@
+"""Recall without SQL: text analysis, ranking and abstention, shared by every store."""

@@ -1,0 +1,29 @@
+"""The work on new facts that is done before their write begins."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from soma_server.memory.facts import Embedder, NewFact, PreparedFact
+from soma_server.memory.text import analyse, author_terms
+
+
+def prepare(facts: Sequence[NewFact], embedder: Embedder | None = None) -> list[PreparedFact]:
+    """Analyses and embeds facts. It touches no store, and is safe on any thread."""
+    vectors: Sequence[bytes | None] = [None] * len(facts)
+    model = None
+    if embedder:
+        model = embedder.name
+        vectors = embedder.embed([fact.text for fact in facts])
+    name_terms = lru_cache(lambda author: " ".join(author_terms(author)))
+    return [
+        PreparedFact(
+            fact,
+            terms := analyse(fact.text),
+            name_terms(fact.author) if fact.author else "",
+            terms.count(" ") + 1,
+            "?" in fact.text or "？" in fact.text,
+            vector,
+            model,
+        )
+        for fact, vector in zip(facts, vectors, strict=True)
+    ]

@@ -1,0 +1,84 @@
+"""Measures how well one fact's own words and author match a question."""
+
+import math
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from soma_server.memory import lexicon
+from soma_server.memory.index import Candidate, Totals
+from soma_server.memory.question import Question
+from soma_server.memory.search import Terms
+from soma_server.memory.text import AUTHOR_MARK, ROOT_MARK, analyse, is_root, is_unspaced
+
+_SATURATION = 0.9  # BM25's k1
+_LENGTH_EFFECT = 0.4  # BM25's b
+_PHRASE_GAPS = (-2, -1, 1, 2)
+_LONGEST_READ_WHOLE = 10_000
+
+_TIME_TERMS = frozenset(
+    term
+    for term in analyse(lexicon.TIME_WORDS).split()
+    if not is_root(term) and not (is_unspaced(term) and len(term) == 1)
+)
+
+
+class Match(NamedTuple):
+    held: frozenset[str]
+    bm25: float
+    phrases: float
+    """The weight of terms that stand together in both the question and the fact."""
+    author: float
+    """The share of the author's name that the question gives."""
+    subject: bool
+    """Whether the author is the first that the question names."""
+    tells_time: bool
+
+
+class Matcher:
+    def __init__(self, question: Question, terms: Terms, totals: Totals) -> None:
+        self._weights = terms.weights
+        self._wanted = frozenset(terms.weights)
+        self._names = [AUTHOR_MARK + name for name in terms.names]
+        # Unspaced scripts have their pairs among the terms already.
+        words = [term for term in question.emphasis if not is_root(term) and not is_unspaced(term)]
+        self._pairs = list(pairwise(words))
+        self._average_length = totals.length / max(totals.facts, 1)
+
+    def match(self, fact: Candidate) -> Match:
+        words = fact.terms[:_LONGEST_READ_WHOLE].split()
+        counts = Counter(filter(self._wanted.__contains__, words))
+        if len(fact.terms) > _LONGEST_READ_WHOLE:
+            # The rest of a huge fact is only searched, which is far quicker than splitting it.
+            padded = f" {fact.terms} "
+            counts.update(term for term in self._wanted - counts.keys() if f" {term} " in padded)
+        relative_length = fact.length / self._average_length
+        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
+        author = fact.author_terms.split()
+        return Match(
+            held=frozenset(counts),
+            bm25=math.fsum(
+                self._weights[term] * count * (1 + _SATURATION) / (count + damping)
+                for term, count in counts.items()
+            ),
+            phrases=self._phrases(words, counts),
+            author=sum(part in self._names for part in author) / len(author) if author else 0.0,
+            subject=bool(self._names) and self._names[0] in author,
+            tells_time=not _TIME_TERMS.isdisjoint(words),
+        )
+
+    def _phrases(self, words: list[str], held: Counter[str]) -> float:
+        pairs = [
+            (first, second) for first, second in self._pairs if first in held and second in held
+        ]
+        if not pairs:
+            return 0.0
+        places: dict[str, set[int]] = {term: set() for term in held}
+        for place, word in enumerate([word for word in words if word[-1] != ROOT_MARK]):
+            if word in places:
+                places[word].add(place)
+        return sum(
+            min(self._weights[first], self._weights[second])
+            for first, second in pairs
+            if any(place + gap in places[second] for place in places[first] for gap in _PHRASE_GAPS)
+        )

@@ -1,0 +1,87 @@
+"""Reads a query: the terms worth looking for, how much each counts, and the dates it names."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+from soma_server.memory import lexicon
+from soma_server.memory.dates import find_periods
+from soma_server.memory.facts import Period
+from soma_server.memory.text import analyse, is_root, is_unspaced, normalise
+
+# A query can be a whole document. These keep its cost bounded.
+LONGEST_QUERY = 4_000
+_MOST_TERMS = 160
+_MOST_PERIODS = 12
+
+_ROOT_EMPHASIS = 0.4
+_PAIR_EMPHASIS = 0.5
+_HIRAGANA_EMPHASIS = 0.4
+
+_STOP_WORDS = frozenset(lexicon.STOP_WORDS)
+_WORD = re.compile(r"(?<![\w./-])[^\W\d_]+(?:['’][a-z]+)?(?![\w/+#-]|\.\w)")
+_QUESTION_WORDS = re.compile("|".join(lexicon.UNSPACED_QUESTION_WORDS))
+_ASKS_WHEN = re.compile(lexicon.ASKS_WHEN)
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    emphasis: dict[str, float]
+    """Each term in order of appearance, with what it counts for before rarity is known."""
+    roots: dict[str, str]
+    """The word that each root came from."""
+    date_terms: frozenset[str]
+    """Terms that only spell a date, so that a fact of that date need not hold them."""
+    periods: list[Period]
+    asks_when: bool
+
+    def names_time(self, at: float, grace: float = 0.0) -> bool:
+        """Whether a moment is in one of the periods, or within `grace` seconds after one."""
+        return any(start <= at < end + grace for start, end in self.periods)
+
+
+def read_question(query: str, now: float) -> Question:
+    query = " ".join(normalise(query[:LONGEST_QUERY]).split())[:LONGEST_QUERY]
+    content = _QUESTION_WORDS.sub(" ", _WORD.sub(_unless_stop_word, query))
+    terms = list(dict.fromkeys(analyse(content).split() or analyse(query).split()))[:_MOST_TERMS]
+    lowered = query.lower()
+    periods, undated = find_periods(lowered, now)
+    date_terms = set(analyse(lowered).split()) - set(analyse(undated).split())
+    return Question(
+        emphasis={term: _emphasis(term) for term in terms},
+        roots={root: word for word, root in pairwise(terms) if is_root(root)},
+        date_terms=frozenset(date_terms),
+        periods=periods[:_MOST_PERIODS],
+        asks_when=_ASKS_WHEN.search(lowered) is not None,
+    )
+
+
+def without_names(query: str, names: Collection[str]) -> str:
+    """The query without the words whose terms are in `names`, unless that leaves nothing."""
+    words = query[:LONGEST_QUERY].split()
+    return " ".join(
+        [word for word in words if analyse(word).partition(" ")[0] not in names] or words
+    )
+
+
+def _unless_stop_word(found: re.Match[str]) -> str:
+    word = found[0]
+    # Capitals make names of IT and WHO, and in the middle of a sentence of Will too.
+    mid_sentence = found.string[: found.start()].rstrip()[-1:].islower()
+    capitalised = word.isupper() or (word.istitle() and mid_sentence)
+    if len(word) > 1 and capitalised and not found.string.isupper():
+        return word
+    bare = word.lower().replace("ё", "е").replace("’", "'")
+    return " " if bare.partition("'")[0] in _STOP_WORDS or bare.endswith("n't") else word
+
+
+def _emphasis(term: str) -> float:
+    if is_root(term):
+        return _ROOT_EMPHASIS
+    if not is_unspaced(term):
+        return 1.0
+    # Hiragana mostly spells grammar, and a pair repeats what its two characters have said.
+    emphasis = _HIRAGANA_EMPHASIS if _HIRAGANA.fullmatch(term) else 1.0
+    return emphasis * (_PAIR_EMPHASIS if len(term) > 1 else 1.0)

@@ -1,0 +1,135 @@
+"""Scores candidates as a weighted sum of signals. A score is a log of odds within one recall."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import mul
+from typing import NamedTuple
+
+from soma_server.memory.matching import Match
+from soma_server.memory.question import Question
+from soma_server.memory.search import TOLD_WITHIN, Pool, Terms
+
+
+class Signals(NamedTuple):
+    bm25: float
+    coverage: float
+    """The weight of the terms that the fact holds, whatever its length."""
+    phrases: float
+    answers: float
+    """The match of the turn before, when that turn asked something."""
+    lead_in: float
+    """Terms that only the turn before holds."""
+    nearby: float
+    """Terms that only the neighbouring turns hold."""
+    echo: float
+    """The match of the reply, and of the turn two back, which is usually the same speaker's."""
+    thread: float
+    """How much better the thread's best turn matches."""
+    author: float
+    subject: float
+    dated: float
+    """The fact is from a period that the question names."""
+    tells_time: float
+    """The question is about a time, and the fact speaks of one."""
+    asks: float
+    opens: float
+    """The first turn of a thread, which tends to carry the news."""
+    meaning: float
+    meaning_nearby: float
+    meaning_overlap: float
+    """The match of words again, since a model sees them too and they must not count twice."""
+
+
+# From `python -m bench.fit_recall`.
+WEIGHTS = Signals(
+    bm25=2.14,
+    coverage=1.86,
+    phrases=0.22,
+    answers=1.34,
+    lead_in=0.79,
+    nearby=1.14,
+    echo=0.55,
+    thread=0.97,
+    author=1.75,
+    subject=0.95,
+    dated=3.12,
+    tells_time=2.20,
+    asks=-0.66,
+    opens=0.96,
+    meaning=0.50,
+    meaning_nearby=0.13,
+    meaning_overlap=-0.66,
+)
+
+_TYPICAL_BEST = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """All that was learnt about one question's candidates."""
+
+    question: Question
+    terms: Terms
+    pool: Pool
+    matches: dict[int, Match]
+    nearness: dict[int, float]
+    space_size: int
+
+    def weight(self, terms: Iterable[str]) -> float:
+        # An exact sum does not depend on a set's order, which differs between processes.
+        return math.fsum(map(self.terms.weights.__getitem__, terms))
+
+    def turns_around(self, row: int) -> tuple[int, int, int, int]:
+        """Two rows before a fact and two after, in the thread's order, with 0 for none."""
+        before = self.pool.previous.get(row, 0)
+        after = self.pool.following.get(row, 0)
+        return self.pool.previous.get(before, 0), before, after, self.pool.following.get(after, 0)
+
+    def held_by(self, *rows: int) -> frozenset[str]:
+        return frozenset().union(*(self.matches[row].held for row in rows if row))
+
+
+def rank(evidence: Evidence) -> list[tuple[int, float]]:
+    """Rows with their scores, best first, and the newest first among equals."""
+    facts = evidence.pool.facts
+    scored = [(row, sum(map(mul, WEIGHTS, found))) for row, found in signals(evidence).items()]
+    return sorted(scored, key=lambda hit: (hit[1], facts[hit[0]].at, hit[0]), reverse=True)
+
+
+def signals(evidence: Evidence) -> dict[int, Signals]:
+    question, facts, matches = evidence.question, evidence.pool.facts, evidence.matches
+    # Between no scaling and full scaling: a strong best match outweighs priors, a weak one less.
+    best = max((match.bm25 for match in matches.values()), default=0.0)
+    scale = math.sqrt(best * _TYPICAL_BEST) or 1.0
+    bm25 = {row: match.bm25 / scale for row, match in matches.items()} | {0: 0.0}
+    best_in_thread: dict[str | None, float] = {}
+    for row, fact in facts.items():
+        best_in_thread[fact.thread] = max(best_in_thread.get(fact.thread, 0.0), bm25[row])
+
+    def signals_of(row: int) -> Signals:
+        fact, match = facts[row], matches[row]
+        around = earlier, before, after, _ = evidence.turns_around(row)
+        in_thread = fact.thread is not None
+        timely = question.asks_when or question.names_time(fact.at, TOLD_WITHIN)
+        return Signals(
+            bm25=bm25[row],
+            coverage=evidence.weight(match.held) / scale,
+            phrases=match.phrases / scale,
+            answers=bm25[before] if before and facts[before].asks else 0.0,
+            lead_in=evidence.weight(evidence.held_by(before) - match.held) / scale,
+            nearby=evidence.weight(evidence.held_by(*around) - match.held) / scale,
+            echo=bm25[earlier] + bm25[after],
+            thread=best_in_thread[fact.thread] - bm25[row] if in_thread else 0.0,
+            author=match.author,
+            subject=match.subject,
+            dated=question.names_time(fact.at),
+            tells_time=in_thread and timely and match.tells_time,
+            asks=in_thread and fact.asks,
+            opens=row in evidence.pool.openers,
+            meaning=evidence.nearness.get(row, 0.0),
+            meaning_nearby=sum(evidence.nearness.get(turn, 0.0) for turn in around[:3]),
+            meaning_overlap=bm25[row] + bm25[earlier] + bm25[after] if evidence.nearness else 0.0,
+        )
+
+    return {row: signals_of(row) for row in facts}

@@ -1,0 +1,60 @@
+"""Recall from end to end, on any store."""
+
+from typing import NamedTuple
+
+from soma_server.memory.abstention import supporting
+from soma_server.memory.facts import Embedder, Fact
+from soma_server.memory.index import FactIndex
+from soma_server.memory.matching import Matcher
+from soma_server.memory.meaning import Meaning
+from soma_server.memory.question import read_question, without_names
+from soma_server.memory.ranking import Evidence, rank
+from soma_server.memory.search import gather, search
+
+
+class Recalled(NamedTuple):
+    fact: Fact
+    score: float
+    """Higher is better. Scores compare only within one recall, and can be negative."""
+
+
+def recall(
+    index: FactIndex,
+    query: str,
+    *,
+    now: float,
+    limit: int = 10,
+    abstain: bool = True,
+    embedder: Embedder | None = None,
+) -> list[Recalled]:
+    """The facts that best answer a query, best first.
+
+    `now` is what "yesterday" counts from. With `abstain`, only facts that support an answer are
+    returned, which may be none.
+    """
+    if limit < 1:
+        return []
+    evidence = investigate(index, query, now=now, limit=limit, embedder=embedder)
+    ranked = rank(evidence)
+    best = (supporting(evidence, ranked) if abstain else ranked)[:limit]
+    facts = index.facts([row for row, _ in best])
+    return [Recalled(fact, score) for fact, (_, score) in zip(facts, best, strict=True)]
+
+
+def investigate(
+    index: FactIndex, query: str, *, now: float, limit: int, embedder: Embedder | None = None
+) -> Evidence:
+    """Reads from the store all that ranking and abstention need."""
+    question = read_question(query, now)
+    terms, rows = search(index, question, limit)
+    if embedder and question.emphasis:
+        # Authors are matched exactly, and their names would only drown the subject.
+        meaning = Meaning(index, embedder, without_names(query, terms.names))
+        pool = gather(index, rows, meaning.nearest())
+        nearness = meaning.nearness(pool.facts)
+    else:
+        pool, nearness = gather(index, rows, []), {}
+    totals = index.totals()
+    matcher = Matcher(question, terms, totals)
+    matches = {row: matcher.match(fact) for row, fact in pool.facts.items()}
+    return Evidence(question, terms, pool, matches, nearness, totals.facts)

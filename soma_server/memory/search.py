@@ -1,0 +1,145 @@
+"""Picks the few facts worth ranking, fetching a bounded number of postings for each term."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from soma_server.memory.dates import DAY
+from soma_server.memory.facts import Period
+from soma_server.memory.index import Candidate, FactIndex, Postings
+from soma_server.memory.question import Question
+from soma_server.memory.text import AUTHOR_MARK, is_root
+
+_POSTINGS_READ = 1_000
+_RARE_TERMS_JOINED = 6
+_COMMON_TERMS_JOINED = 4
+_CANDIDATES = 120
+_SEEDS = 40
+_UNRELATED_FACTS = 50
+_AUTHOR_WEIGHT = 2.0
+_MENTION_SHARE = 0.1
+_DATE_WEIGHT = 3.0
+
+REACH = 2
+"""How many turns away a neighbour may be."""
+TOLD_WITHIN = 7 * DAY
+"""People tell of a thing for some days after it happened."""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a question's terms are worth among these facts."""
+
+    weights: dict[str, float]
+    unknown: frozenset[str]
+    """Those that no fact holds."""
+    names: list[str]
+    """Those that are in some author's name, in the question's order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """Candidates by row, and which of them follow one another in a thread."""
+
+    facts: dict[int, Candidate]
+    previous: dict[int, int]
+    following: dict[int, int]
+    openers: set[int]
+
+
+def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, list[int]]:
+    """The worth of each term, and the rows that hold the most of it, best first."""
+    size = index.totals().facts
+    postings = {term: index.postings(term, _POSTINGS_READ) for term in question.emphasis}
+    authors = {
+        term: found
+        for term in question.emphasis
+        if not is_root(term) and (found := index.postings(AUTHOR_MARK + term, _POSTINGS_READ)).rows
+    }
+    weights = {
+        term: emphasis * rarity(postings[term].total, size)
+        for term, emphasis in question.emphasis.items()
+    }
+    names = {term for term in weights if term in authors or question.roots.get(term) in authors}
+    unknown = {term for term, found in postings.items() if not found.rows} - names
+    # A speaker's name is mostly said to them by others, so the mention of it tells little.
+    if names != weights.keys():
+        weights |= {name: weights[name] * _MENTION_SHARE for name in names}
+
+    worth = dict(weights)
+    for name, found in authors.items():
+        postings[AUTHOR_MARK + name] = found
+        worth[AUTHOR_MARK + name] = _AUTHOR_WEIGHT
+    scores: defaultdict[int, float] = defaultdict(float)
+    for term, rows in _holders(index, postings).items():
+        weight = worth[term]
+        for row in rows:
+            scores[row] += weight
+    for row in _dated(index, question.periods):
+        scores[row] += _DATE_WEIGHT
+    newest_first = sorted(scores, reverse=True)
+    best = heapq.nlargest(max(_CANDIDATES, at_least), newest_first, key=scores.__getitem__)
+    return Terms(weights, frozenset(unknown), list(authors)), best
+
+
+def gather(index: FactIndex, rows: list[int], also: list[int]) -> Pool:
+    """Reads the candidates, with the turns around the best of `rows` and around all of `also`."""
+    facts = {fact.row: fact for fact in index.candidates(list({*rows, *also}))}
+    following: dict[int, int] = {}
+    openers: set[int] = set()
+    for row in dict.fromkeys(rows[:_SEEDS] + also):
+        if facts[row].thread is not None:
+            before, after = index.neighbours(facts[row], REACH)
+            turns = [*reversed(before), row, *after]
+            following.update(pairwise(turns))
+            if len(before) < REACH:
+                openers.add(turns[0])
+    previous = {later: earlier for earlier, later in following.items()}
+    missing = (previous.keys() | following.keys()) - facts.keys()
+    facts.update((fact.row, fact) for fact in index.candidates(list(missing)))
+    return Pool(facts, previous, following, openers)
+
+
+def rarity(holders: float, size: int) -> float:
+    """BM25's inverse document frequency, as if some unrelated facts were stored too.
+
+    Without them, the one subject of a small space would be worth nothing.
+    """
+    return math.log((size + _UNRELATED_FACTS) / (min(holders, size) + 0.5))
+
+
+def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Iterable[int]]:
+    """The rows known to hold each term.
+
+    A rare term's list is whole. A common term's is cut short, and is filled in only where it can
+    decide the order: among facts that also hold a rare term, or another common one.
+    """
+    by_rarity = sorted(
+        (term for term, found in postings.items() if found.rows and not is_root(term)),
+        key=lambda term: postings[term].total,
+    )
+    common = [term for term in by_rarity if postings[term].total > len(postings[term].rows)]
+    rare = [term for term in by_rarity if term not in common][:_RARE_TERMS_JOINED]
+    common = common[:_COMMON_TERMS_JOINED]
+    filled = {term: set(postings[term].rows) for term in common}
+    if rare:
+        for term in common:
+            filled[term].update(index.matching([term], rare, _POSTINGS_READ))
+    for size in range(2, len(common) + 1):
+        for together in combinations(common, size):
+            rows = index.matching(together, [], _POSTINGS_READ)
+            for term in together:
+                filled[term].update(rows)
+    return {term: filled.get(term, found.rows) for term, found in postings.items()}
+
+
+def _dated(index: FactIndex, periods: list[Period]) -> set[int]:
+    return {
+        row
+        for start, end in periods
+        for period in (Period(start, end), Period(end, end + TOLD_WITHIN))
+        for row in index.dated(period, _POSTINGS_READ)
+    }

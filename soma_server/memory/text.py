@@ -1,0 +1,169 @@
+"""Turns text in any language into index terms, in time linear in its length.
+
+Terms are stored with each fact, so a change to their form needs stored facts to be indexed again.
+"""
+
+import threading
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+import Stemmer
+
+from soma_server.memory.lexicon import BASE_FORMS
+
+ROOT_MARK = "*"
+AUTHOR_MARK = "@"
+TERM_PUNCTUATION = ".+#" + ROOT_MARK + AUTHOR_MARK
+"""The only ASCII characters that a term holds beside letters and digits."""
+
+_ROOT_LENGTH = 4
+_LONGEST_TERM = 64
+_REMEMBERED_CHUNKS = 200_000
+
+_UNSPACED = (
+    r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+    r"&&[\p{L}\p{M}\p{N}]]"
+)
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
+_RUN = regex.compile(
+    rf"(?V1)({_UNSPACED}++)|(\p{{So}})|((?i:[cf]#|c\+\+))(?!{_LETTER})"
+    rf"|({_LETTER}++(?:(?:_++|[-.]){_LETTER}++)*+)"
+)
+_PART = regex.compile(
+    r"\p{N}++(?:\.\p{N}++)*+"
+    r"|\p{Lu}{2,}+s(?!\p{Ll})"  # URLs
+    r"|\p{Lu}+(?!\p{Ll})\p{M}*+"  # the HTTP of HTTPServer
+    r"|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{Lt}\p{M}]++"
+)
+_IS_UNSPACED = regex.compile(rf"(?V1){_UNSPACED}")
+_INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector}]--\u200b]")
+_NEGATION = regex.compile(r"(?i)\b[a-z]{1,6}n['’]t\b")
+_CLITIC = regex.compile(r"(?i)(?<=\w)['’](?:s|m|d|re|ve|ll)\b|(?<=\d),(?=\d{3}(?!\d))")
+# Marks that writers leave out at will. Those of й, of kana and of Indic scripts change the word.
+_OPTIONAL_MARKS = regex.compile(r"(?<!и)[\u0300-\u036f]|[\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_MARK_FLOOD = regex.compile(r"([\p{M}\uff9e\uff9f]{8})[\p{M}\uff9e\uff9f]++")
+_STEMMED_SCRIPTS = {
+    "CYRILLIC": "russian",
+    "GREEK": "greek",
+    "ARABIC": "arabic",
+    "ARMENIAN": "armenian",
+    "DEVANAGARI": "hindi",
+    "TAMIL": "tamil",
+}
+
+
+def analyse(text: str) -> str:
+    """The terms of a text, in order, with one space between them."""
+    return " ".join(filter(None, map(_terms_of_chunk.__getitem__, text.split())))
+
+
+def author_terms(author: str) -> list[str]:
+    """The terms of a name, marked so that they differ from a mention of it."""
+    return [AUTHOR_MARK + term for term in analyse(author).split() if not is_root(term)]
+
+
+def is_root(term: str) -> bool:
+    """Whether a term is the mere start of a word, which joins forms that stemming leaves apart."""
+    return term.endswith(ROOT_MARK)
+
+
+def is_unspaced(term: str) -> bool:
+    """Whether a term is one or two characters of a script that does not separate its words."""
+    return _IS_UNSPACED.match(term) is not None
+
+
+def normalise(text: str) -> str:
+    """Replaces full-width and other compatibility forms, and drops invisible characters."""
+    if text.isascii():
+        return text
+    # Sorting a run of combining marks takes quadratic time.
+    return unicodedata.normalize("NFKC", _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text)))
+
+
+class _ChunkTerms(dict[str, str]):
+    """Most of any text is words seen before, and looking them up is what makes loading fast."""
+
+    def __missing__(self, chunk: str) -> str:
+        word = chunk.strip(',.!?:;"()')
+        if word != chunk:
+            terms = self[word]
+        elif word.isascii() and word.isalpha() and word[1:].islower():
+            terms = " ".join(_word_terms(word))
+        else:
+            terms = " ".join(_chunk_terms(word))
+        if len(chunk) <= _LONGEST_TERM:
+            if len(self) >= _REMEMBERED_CHUNKS:
+                self.clear()
+            self[chunk] = terms
+        return terms
+
+
+class _Stemmers(threading.local):
+    """A Snowball stemmer has state, so each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._english = Stemmer.Stemmer("english", 0)
+        self._by_script = {
+            script: Stemmer.Stemmer(language, 0) for script, language in _STEMMED_SCRIPTS.items()
+        }
+
+    def stem(self, word: str) -> str:
+        stemmer = self._english
+        if not word.isascii():
+            script = unicodedata.name(word[0], "").partition(" ")[0]
+            stemmer = self._by_script.get(script, stemmer)
+        return str(stemmer.stemWord(BASE_FORMS.get(word, word))) or word
+
+
+_terms_of_chunk = _ChunkTerms()
+_stemmers = _Stemmers()
+
+
+def _chunk_terms(chunk: str) -> Iterator[str]:
+    chunk = _CLITIC.sub("", _NEGATION.sub("not", normalise(chunk)))
+    for unspaced, symbol, language_name, word in _RUN.findall(chunk):
+        if unspaced:
+            yield from _grams(unspaced)
+        elif word:
+            yield from _compound_terms(word)
+        else:
+            yield symbol or language_name.lower()
+
+
+def _grams(run: str) -> Iterator[str]:
+    for start, character in enumerate(run):
+        yield character
+        if start + 1 < len(run):
+            yield run[start : start + 2]
+
+
+def _compound_terms(word: str) -> Iterator[str]:
+    """Each part and then the whole, so that maxCost, max_cost and maxcost find one another."""
+    parts = _PART.findall(word)
+    for part in parts:
+        yield from _word_terms(part)
+    if len(parts) > 1:
+        yield from _word_terms("".join(parts))[:1]
+
+
+def _word_terms(word: str) -> list[str]:
+    folded = _fold(word)[:_LONGEST_TERM]
+    if not folded:
+        return []
+    if folded[0].isdigit():
+        # The 1.4 of 1.4.2 names its family.
+        numbers = folded.split(".")
+        return [folded, ".".join(numbers[:-1])] if len(numbers) > 2 else [folded]
+    stem = _stemmers.stem(folded)
+    if len(stem) < _ROOT_LENGTH:
+        return [stem]
+    return [stem, stem[:_ROOT_LENGTH] + ROOT_MARK]
+
+
+def _fold(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)

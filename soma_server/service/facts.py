@@ -1,0 +1,139 @@
+"""Storing, forgetting and listing facts."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from soma import limits
+from soma.names import ANONYMOUS
+from soma.refusal import Code, Refusal, invalid
+from soma.v1 import facts_pb2
+from soma.v1 import memory_pb2 as pb
+from soma_server.memory.facts import NewFact, PreparedFact, Reader
+from soma_server.service import access, views
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.memory import Memory, space_name
+from soma_server.service.node import Node
+from soma_server.service.repeats import Once
+from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.settings import Profile
+
+MAX_FACTS = 5000
+MAX_TEXT = 32_768
+MAX_LABEL = 512
+
+
+def _checked(place: int, given: facts_pb2.NewFact) -> NewFact:
+    at = given.at if given.HasField("at") else None
+    text, author, thread, key = given.text, given.author, given.thread, given.key
+    if not text or text.isspace():
+        raise invalid("required", f"facts[{place}].text is missing or empty")
+    if len(text) > MAX_TEXT:
+        limits.short(f"facts[{place}].text", text, MAX_TEXT)
+    if len(author) + len(thread) + len(key) > MAX_LABEL:
+        for member in ("author", "thread", "key"):
+            limits.short(f"facts[{place}].{member}", getattr(given, member), MAX_LABEL)
+    if at is not None and not 0 <= at <= limits.MAX_UNIX_S:
+        limits.seconds(f"facts[{place}].at", at, limits.MAX_UNIX_S)
+    return NewFact(text, author, thread, at, key, given.supersedes, given.private)
+
+
+def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
+    limits.within("the number of facts", len(given), 0, MAX_FACTS)
+    facts = [_checked(place, fact) for place, fact in enumerate(given)]
+    if any(fact.private for fact in facts):
+        if node.settings.profile is Profile.PUBLIC:
+            detail = "a public node stores only what is public, and a fact here is private"
+            raise Refusal(Code.FORBIDDEN, "visibility", detail)
+        if agent == ANONYMOUS:
+            raise invalid("required", "a private fact needs an agent, since anyone is anonymous")
+    return node.part(Memory).analyse(facts)
+
+
+def store(batch: Batch, call: Call[Any], space: str, source: str | None = None) -> list[str]:
+    """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
+    analyse = partial(_analysed, batch.node, call.agent, call.request.facts)
+    prepared = call.ask(("facts", call.agent), analyse)
+    return batch.tx.facts.add(space, call.agent, prepared, batch.now, source)
+
+
+def _space(node: Node, request: Any) -> str:
+    return space_name("space", request.space)
+
+
+@handles("remember", access.agent_or_anonymous, prepare=_space)
+def remember(batch: Batch, call: Call[pb.RememberRequest]) -> pb.RememberResponse:
+    request = call.request
+    if not request.facts:
+        raise invalid("required", 'facts is missing or empty; give [{"text": "…"}]')
+    once = Once(batch, f"remember {call.agent}", request.request_id, request.SerializeToString())
+    if earlier := once.earlier_reply():
+        return pb.RememberResponse.FromString(earlier)
+    response = pb.RememberResponse(ids=store(batch, call, call.prepared))
+    once.remember(response.SerializeToString())
+    return response
+
+
+@handles("forget", access.agent_or_anonymous)
+def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Later:
+    request, kept_in = call.request, batch.node.store
+    once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
+    if once.earlier_reply() is None:
+        batch.tx.facts.forget(request.id, None if access.oversees(call) else call.agent)
+        once.remember()
+
+    def erased() -> pb.ForgetResponse:
+        kept_in.empty_log()
+        return pb.ForgetResponse()
+
+    return Later(erased)
+
+
+@handles("list_facts", access.agent_or_anonymous, prepare=_space)
+def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Later | Wait:
+    request, reader = call.request, Reader(call.prepared, call.agent)
+    limit = views.page_limit(request)
+
+    def read(view: Snapshot) -> pb.ListFactsResponse:
+        page, size = pb.ListFactsResponse(cursor=request.cursor), 0
+        facts = view.tx.facts
+        for fact in facts.page(reader, page.cursor, limit + 1, only_private=request.only_private):
+            if len(page.facts) == limit or size > views.PAGE_BYTES:
+                page.more = True
+                break
+            page.cursor = fact.id
+            size += page.facts.add(**fact._asdict()).ByteSize()
+        return page
+
+    return from_snapshot(batch, call, read)
+
+
+@handles("get_fact", access.agent_or_anonymous)
+def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
+    return pb.GetFactResponse(fact=batch.tx.facts.get(call.request.id, call.agent)._asdict())
+
+
+@handles("list_spaces", access.agent_or_anonymous)
+def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Later | Wait:
+    def read(view: Snapshot) -> pb.ListSpacesResponse:
+        spaces: dict[str, pb.Space] = {}
+        for shelf, count in view.tx.facts.counts().items():
+            if shelf.agent in (None, call.agent) or access.oversees(call):
+                space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
+                if shelf.agent is None:
+                    space.shared = count
+                else:
+                    space.private[shelf.agent] = count
+        return pb.ListSpacesResponse(spaces=[spaces[name] for name in sorted(spaces)])
+
+    return from_snapshot(batch, call, read)
+
+
+def count(view: Snapshot, call: Call[Any]) -> int:
+    """The facts that a caller could read, under any name that it may act as."""
+    return sum(
+        facts
+        for shelf, facts in view.tx.facts.counts().items()
+        if shelf.agent is None or access.acts_as(view, call.caller, shelf.agent)
+    )

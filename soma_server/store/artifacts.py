@@ -1,0 +1,127 @@
+"""Artifacts, kept in chunks so that no transaction holds a whole one, and who may read them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from soma_server.store.driver import Sql, insert
+
+
+class Upload(NamedTuple):
+    id: str
+    size: int
+    # Set once it is whole.
+    ref: str | None
+    # None while an artifact rests on it.
+    discard_at: float | None
+
+
+class Artifact(NamedTuple):
+    upload: str
+    size: int
+
+
+class Chunk(NamedTuple):
+    start: int
+    digest: bytes
+    data: bytes
+
+
+class Artifacts:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def upload(self, id: str) -> Upload | None:
+        rows = self._sql.rows("SELECT id, size, ref, discard_at FROM uploads WHERE id = ?", (id,))
+        return Upload(*rows[0]) if rows else None
+
+    def save_upload(self, upload: Upload) -> None:
+        self._sql.write(
+            f"{insert('uploads', Upload._fields)} ON CONFLICT (id) DO UPDATE"
+            " SET size = excluded.size, ref = excluded.ref, discard_at = excluded.discard_at",
+            [upload],
+        )
+
+    def add_chunk(self, upload: str, chunk: Chunk) -> None:
+        self._sql.write(insert("chunks", ("upload", *Chunk._fields)), [(upload, *chunk)])
+
+    def chunk(self, upload: str, offset: int) -> Chunk | None:
+        """The last chunk that starts at or before `offset`."""
+        rows = self._sql.rows(
+            "SELECT start, digest, data FROM chunks WHERE upload = ? AND start <= ?"
+            " ORDER BY start DESC LIMIT 1",
+            (upload, offset),
+        )
+        return Chunk(*rows[0]) if rows else None
+
+    def bytes_held(self) -> int:
+        [(held,)] = self._sql.rows("SELECT sum(size) FROM uploads")
+        return int(held or 0)
+
+    def find(self, ref: str) -> Artifact | None:
+        rows = self._sql.rows("SELECT upload, size FROM artifacts WHERE ref = ?", (ref,))
+        return Artifact(*rows[0]) if rows else None
+
+    def keep(self, ref: str, artifact: Artifact, now: float) -> None:
+        """The newest copy is the one kept, so that storing an artifact again mends any damage."""
+        if earlier := self.find(ref):
+            self._condemn(earlier.upload)
+        self.save_upload(Upload(*artifact, ref, None))
+        self._sql.write(
+            f"{insert('artifacts', ('ref', 'upload', 'size', 'stored_at'))} ON CONFLICT (ref)"
+            " DO UPDATE SET upload = excluded.upload, stored_at = excluded.stored_at",
+            [(ref, *artifact, now)],
+        )
+
+    def next_to_discard(self, now: float) -> str | None:
+        rows = self._sql.rows(
+            "SELECT id FROM uploads WHERE discard_at <= ? ORDER BY discard_at LIMIT 1", (now,)
+        )
+        return rows[0][0] if rows else None
+
+    def discard(self, upload: str, most_chunks: int) -> None:
+        """Deletes some of an upload's chunks, and with the last of them the upload."""
+        self._condemn(upload)
+        starts = self._sql.rows(
+            "SELECT upload, start FROM chunks WHERE upload = ? ORDER BY start LIMIT ?",
+            (upload, most_chunks + 1),
+        )
+        self._sql.write("DELETE FROM chunks WHERE upload = ? AND start = ?", starts[:most_chunks])
+        if len(starts) <= most_chunks:
+            self._sql.write("DELETE FROM uploads WHERE id = ?", [(upload,)])
+
+    def _condemn(self, upload: str) -> None:
+        self._sql.write("UPDATE uploads SET discard_at = 0 WHERE id = ?", [(upload,)])
+
+    def has_reader(self, ref: str, agent: str) -> bool:
+        query = "SELECT 1 FROM artifact_readers WHERE ref = ? AND agent = ?"
+        return bool(self._sql.rows(query, (ref, agent)))
+
+    def add_reader(self, refs: Iterable[str], agent: str) -> None:
+        self._sql.write(
+            f"{insert('artifact_readers', ('ref', 'agent'))} ON CONFLICT DO NOTHING",
+            [(ref, agent) for ref in refs],
+        )
+
+    def link(self, envelope: int, refs: Sequence[str], *, returned: bool) -> None:
+        self._sql.write(
+            insert("artifact_links", ("envelope", "returned", "place", "ref")),
+            [(envelope, int(returned), place, ref) for place, ref in enumerate(refs)],
+        )
+
+    def returned_with(self, envelope: int) -> list[str]:
+        rows = self._sql.rows(
+            "SELECT ref FROM artifact_links WHERE envelope = ? AND returned = 1 ORDER BY place",
+            (envelope,),
+        )
+        return [ref for (ref,) in rows]
+
+    def on_offer_with(self, ref: str) -> list[str]:
+        """The ids of queued `*` envelopes that carry an artifact: one for each set of terms."""
+        rows = self._sql.rows(
+            "SELECT id FROM envelopes WHERE seq IN ("
+            " SELECT max(seq) FROM artifact_links JOIN states ON seq = envelope"
+            " WHERE ref = ? AND status = 'queued' GROUP BY mailbox, trail, ledger"
+            ") AND recipient = '*'",
+            (ref,),
+        )
+        return [id for (id,) in rows]

@@ -1,0 +1,210 @@
+"""Answers recall's questions from FTS5. It lives for one read transaction, so nothing is stale."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import apsw
+
+from soma_server.memory.facts import Fact, Period, Reader, Window
+from soma_server.memory.index import Candidate, Postings, Totals
+from soma_server.store.sqlite.fact_rows import read_facts
+from soma_server.store.sqlite.fact_shelves import (
+    Shelf,
+    open_shelves,
+    shelf_of,
+    sql_list,
+    term_prefix,
+)
+
+# Facts are ordered by (at, row). "Later" always takes two seeks, because to compare that pair
+# SQLite would walk through every fact of one instant, and a bulk load is one instant.
+
+# Conditions on `found.rowid`, whichever table `found` is.
+_IN_WINDOW = """
+AND EXISTS (SELECT 1 FROM facts WHERE row = found.rowid AND at BETWEEN :since AND :until)
+"""
+_NO_NEWER_KEY = """
+AND NOT EXISTS (
+    SELECT 1 FROM facts AS older INDEXED BY facts_with_keys
+    WHERE older.row = found.rowid AND older.key IS NOT NULL AND (
+        EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
+                WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of)
+        OR EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
+                WHERE shelf IN ({shelves}) AND key = older.key AND at = older.at
+                  AND row > older.row)))
+"""
+_NOT_SUPERSEDED = """
+AND NOT EXISTS (
+    SELECT 1 FROM facts AS newer INDEXED BY facts_by_supersedes
+    WHERE newer.supersedes = found.rowid AND newer.shelf IN ({shelves}) AND newer.at <= :as_of)
+"""
+_HAS_KEYS = """
+SELECT 1 FROM facts INDEXED BY facts_with_keys
+WHERE row BETWEEN :first AND :last AND key IS NOT NULL LIMIT 1
+"""
+_HAS_SUPERSEDED = """
+SELECT 1 FROM facts INDEXED BY facts_by_supersedes
+WHERE supersedes BETWEEN :first AND :last LIMIT 1
+"""
+
+# Rows travel as one JSON array, which is cheaper than stepping through them from Python.
+_MATCHING = """
+SELECT json_group_array(rowid) FROM (
+    SELECT rowid FROM fact_terms AS found
+    WHERE fact_terms MATCH :expression AND rowid BETWEEN :first AND :last {visible}
+    ORDER BY rowid DESC LIMIT :limit)
+"""
+_DATED = """
+SELECT row FROM facts AS found INDEXED BY facts_by_time
+WHERE shelf = :shelf AND at >= max(:start, :since) AND at < :end {visible}
+ORDER BY at DESC, row DESC LIMIT :limit
+"""
+_TURNS = """
+SELECT row FROM (
+    SELECT row FROM facts AS found INDEXED BY facts_by_thread
+    WHERE shelf = :shelf AND thread = :thread AND at = :at AND row {side} :row {visible}
+    ORDER BY row {order} LIMIT {reach})
+UNION ALL
+SELECT row FROM (
+    SELECT row FROM facts AS found INDEXED BY facts_by_thread
+    WHERE shelf = :shelf AND thread = :thread AND at {side} :at AND at {edge} {visible}
+    ORDER BY at {order}, row {order} LIMIT {reach})
+LIMIT {reach}
+"""
+
+
+class SqliteFactIndex:
+    """The `FactIndex` of one reader and one window."""
+
+    def __init__(
+        self, connection: apsw.Connection, reader: Reader, window: Window | None = None
+    ) -> None:
+        window = window or Window()
+        as_of = math.inf if window.as_of is None else window.as_of
+        self._connection = connection
+        self._reader = reader
+        self._shelves = open_shelves(connection, reader)
+        self._times = {
+            "since": -math.inf if window.since is None else window.since,
+            "until": as_of if window.until is None else min(as_of, window.until),
+            "as_of": as_of,
+        }
+        self._windowed = window != Window()
+        self._visible = self._visibility()
+        self._spans = {shelf.number: span for shelf in self._shelves if (span := self._span(shelf))}
+
+    def totals(self) -> Totals:
+        return Totals(sum(s.facts for s in self._shelves), sum(s.length for s in self._shelves))
+
+    def postings(self, term: str, limit: int) -> Postings:
+        rows: list[int] = []
+        total = 0.0
+        for shelf, (first, last) in self._spans.items():
+            found = self._matching(shelf, [term], [], limit)
+            rows += found
+            # Beyond the limit, a term is taken to be as dense as it was up to there.
+            seen = (last - min(found) + 1) / (last - first + 1) if len(found) == limit else 1
+            total += len(found) / seen
+        return Postings(rows, total)
+
+    def matching(self, all_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
+        return [
+            row for shelf in self._spans for row in self._matching(shelf, all_of, any_of, limit)
+        ]
+
+    def dated(self, period: Period, limit: int) -> list[int]:
+        query = _DATED.format(visible=self._visible)
+        end = min(period.end, math.nextafter(self._times["until"], math.inf))
+        return [
+            row
+            for shelf in self._spans
+            for (row,) in self._run(query, shelf=shelf, start=period.start, end=end, limit=limit)
+        ]
+
+    def candidates(self, rows: Sequence[int]) -> list[Candidate]:
+        query = """
+            SELECT row, terms, author_terms, length, asks, thread, at FROM facts
+            WHERE row IN (SELECT value FROM json_each(:rows))
+        """
+        return list(map(Candidate._make, self._run(query, rows=json.dumps(rows))))
+
+    def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
+        def turns(side: str, order: str, edge: str) -> list[int]:
+            query = _TURNS.format(
+                side=side, order=order, edge=edge, reach=reach, visible=self._visible
+            )
+            shelf = shelf_of(fact.row)
+            found = self._run(query, shelf=shelf, thread=fact.thread, at=fact.at, row=fact.row)
+            return [row for (row,) in found]
+
+        return turns("<", "DESC", ">= :since"), turns(">", "ASC", "<= :until")
+
+    def recent_vectors(self, model: str, limit: int) -> dict[int, bytes]:
+        query = f"""
+            SELECT row, vector FROM fact_vectors AS found
+            WHERE row BETWEEN :first AND :last AND model = :model {self._visible}
+            ORDER BY row DESC LIMIT :limit
+        """
+        return {
+            row: vector
+            for first, last in self._spans.values()
+            for row, vector in self._run(query, first=first, last=last, model=model, limit=limit)
+        }
+
+    def vectors(self, model: str, rows: Sequence[int]) -> dict[int, bytes]:
+        query = """
+            SELECT row, vector FROM fact_vectors
+            WHERE row IN (SELECT value FROM json_each(:rows)) AND model = :model
+        """
+        return dict(self._run(query, rows=json.dumps(rows), model=model))
+
+    def facts(self, rows: Sequence[int]) -> list[Fact]:
+        return read_facts(self._connection, self._reader, self._shelves, rows)
+
+    def _visibility(self) -> str:
+        """Only the conditions that could exclude a fact, since each is tested on every posting."""
+        conditions = _IN_WINDOW if self._windowed else ""
+        if self._on_any_shelf(_HAS_KEYS):
+            conditions += _NO_NEWER_KEY
+        if self._on_any_shelf(_HAS_SUPERSEDED):
+            conditions += _NOT_SUPERSEDED
+        return conditions.format(shelves=sql_list(self._shelves))
+
+    def _on_any_shelf(self, query: str) -> bool:
+        return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._shelves)
+
+    def _span(self, shelf: Shelf) -> tuple[int, int] | None:
+        """The first and last rows of a shelf that can be in the window."""
+        if not self._windowed:
+            return (shelf.first_row, shelf.last_row) if shelf.facts else None
+        [(first, last)] = self._run(
+            "SELECT min(row), max(row) FROM facts INDEXED BY facts_by_time"
+            " WHERE shelf = :shelf AND at BETWEEN :since AND :until",
+            shelf=shelf.number,
+        )
+        return (first, last) if first else None
+
+    def _matching(
+        self, shelf: int, all_of: Sequence[str], any_of: Sequence[str], limit: int
+    ) -> list[int]:
+        def quoted(term: str) -> str:
+            return '"' + term_prefix(shelf) + term.replace('"', '""') + '"'
+
+        clauses = [quoted(term) for term in all_of]
+        if any_of:
+            clauses.append(f"({' OR '.join(map(quoted, any_of))})")
+        first, last = self._spans[shelf]
+        [(found,)] = self._run(
+            _MATCHING.format(visible=self._visible),
+            expression=" AND ".join(clauses),
+            first=first,
+            last=last,
+            limit=limit,
+        )
+        rows: list[int] = json.loads(found)
+        return rows
+
+    def _run(self, query: str, **bindings: str | float | None) -> list[Any]:
+        return self._connection.execute(query, self._times | bindings).fetchall()

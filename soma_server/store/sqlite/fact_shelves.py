@@ -1,0 +1,69 @@
+"""The numbering that keeps each reader's facts apart.
+
+A shelf holds either a space's shared facts or one agent's private facts in it. Each shelf has its
+own range of rows, its own totals and, through a prefix on every term, its own posting lists. So
+what is on a shelf that a reader cannot open changes neither their results nor their scores.
+"""
+
+import re
+from typing import NamedTuple
+
+import apsw
+
+from soma_server.memory.facts import Reader
+
+_SERIAL_BITS = 32
+_LAST_SERIAL = (1 << _SERIAL_BITS) - 1
+_ID = re.compile(r"f([1-9][0-9]{0,8})-([1-9][0-9]{0,9})")
+
+
+class Shelf(NamedTuple):
+    number: int
+    private: bool
+    issued: int
+    facts: int
+    length: int
+
+    @property
+    def first_row(self) -> int:
+        return (self.number << _SERIAL_BITS) + 1
+
+    @property
+    def last_row(self) -> int:
+        return (self.number << _SERIAL_BITS) + self.issued
+
+
+def open_shelves(connection: apsw.Connection, reader: Reader) -> list[Shelf]:
+    """The shelves that a reader may open, the shared one first. Every read begins here."""
+    found = connection.execute(
+        """
+        SELECT shelf, private, issued, facts, length FROM fact_shelves
+        WHERE space = :space AND (private, owner) IN (VALUES (0, ''), (1, :agent))
+        ORDER BY shelf
+        """,
+        {"space": reader.space, "agent": reader.agent},
+    )
+    return [Shelf(number, bool(private), *totals) for number, private, *totals in found]
+
+
+def shelf_of(row: int) -> int:
+    return row >> _SERIAL_BITS
+
+
+def id_of(row: int) -> str:
+    return f"f{row >> _SERIAL_BITS}-{row & _LAST_SERIAL}"
+
+
+def row_of(fact_id: str) -> int | None:
+    parts = _ID.fullmatch(fact_id)
+    if not parts or int(parts[2]) > _LAST_SERIAL:
+        return None
+    return int(parts[1]) << _SERIAL_BITS | int(parts[2])
+
+
+def term_prefix(shelf: int) -> str:
+    return f"{shelf:x}_"
+
+
+def sql_list(shelves: list[Shelf]) -> str:
+    return ", ".join(str(shelf.number) for shelf in shelves)

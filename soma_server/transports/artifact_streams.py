@@ -1,0 +1,143 @@
+"""Artifacts as streams, over gRPC and HTTP. Each holds a chunk or two at a time."""
+
+import hashlib
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+import grpc
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from soma.artifacts import CHUNK_BYTES, damaged, ref_of
+from soma.mapping import from_json
+from soma.refusal import Refusal, invalid
+from soma.rpc import RPCS
+from soma.v1 import memory_pb2 as pb
+from soma_server.service import Credential
+from soma_server.service.artifacts import check_size
+from soma_server.transports.batch_stream import parse
+from soma_server.transports.door import Door
+from soma_server.transports.replies import json_reply, members_of
+
+# An artifact is whatever an agent wrote, so a browser must never run it as this hub's page.
+_INERT = {
+    "content-disposition": "attachment",
+    "content-security-policy": "sandbox",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
+
+
+class _Upload:
+    def __init__(self, door: Door, credential: Credential, agent: str) -> None:
+        self._door = door
+        self._credential = credential
+        self._named: dict[str, Any] = {"upload_id": os.urandom(16).hex(), "agent": agent}
+        self._chunk_bytes = max(1, min(CHUNK_BYTES, door.settings.max_body // 2))
+        self._offset = 0
+        self._unwritten = bytearray()
+
+    async def add(self, data: bytes) -> None:
+        self._unwritten += data
+        while len(self._unwritten) > self._chunk_bytes:
+            await self._write()
+
+    async def finish(self, ref: str) -> pb.PutArtifactResponse:
+        written = await self._write(last=True, ref=ref)
+        return pb.PutArtifactResponse(ref=written.ref, size=written.size)
+
+    async def _write(self, **members: Any) -> Any:
+        data = bytes(self._unwritten[: self._chunk_bytes])
+        del self._unwritten[: self._chunk_bytes]
+        request = pb.WriteChunkRequest(offset=self._offset, data=data, **self._named | members)
+        written = await self._door.call(RPCS["write_chunk"], request, self._credential)
+        self._credential = self._credential._replace(continuing=True)
+        self._offset = written.size
+        return written
+
+
+async def _download(
+    door: Door, asked: pb.GetArtifactRequest, credential: Credential
+) -> AsyncIterator[pb.GetArtifactResponse]:
+    """At least one piece. The last is held back unless the whole matches its hash."""
+    digest, offset = hashlib.sha256(), 0
+    while True:
+        request = pb.ReadChunkRequest(ref=asked.ref, agent=asked.agent, offset=offset)
+        chunk = await door.call(RPCS["read_chunk"], request, credential)
+        credential, data = credential._replace(continuing=True), chunk.data
+        digest.update(data)
+        offset += len(data)
+        if offset == chunk.size and ref_of(digest) != asked.ref:
+            raise damaged(asked.ref)
+        yield pb.GetArtifactResponse(data=data, size=chunk.size)
+        if offset == chunk.size:
+            return
+
+
+def grpc_handlers(
+    door: Door,
+    credential_of: Callable[[Any], Credential],
+    refusing: Callable[[Callable[[Any, Any], Awaitable[Any]]], Any],
+) -> dict[str, Any]:
+    async def put(requests: Any, context: Any) -> bytes:
+        credential, upload, ref = credential_of(context), None, ""
+        door.check_entry(None, credential)
+        while (data := await context.read()) is not grpc.aio.EOF:
+            piece = parse(pb.PutArtifactRequest, data)
+            upload, ref = upload or _Upload(door, credential, piece.agent), piece.ref or ref
+            await upload.add(piece.data)
+        if upload is None:
+            raise invalid("required", "the stream ended before its first message")
+        return (await upload.finish(ref)).SerializeToString()
+
+    async def get(data: bytes, context: Any) -> None:
+        asked = parse(pb.GetArtifactRequest, data)
+        async for piece in _download(door, asked, credential_of(context)):
+            await context.write(piece.SerializeToString())
+
+    return {
+        "/soma.v1.MemoryService/PutArtifact": grpc.stream_unary_rpc_method_handler(refusing(put)),
+        "/soma.v1.MemoryService/GetArtifact": grpc.unary_stream_rpc_method_handler(refusing(get)),
+    }
+
+
+def http_routes(
+    door: Door, credential_of: Callable[[Door, Request, None], Credential]
+) -> list[Route]:
+    def named(request: Request) -> pb.GetArtifactRequest:
+        return from_json(pb.GetArtifactRequest, {**request.query_params, **request.path_params})
+
+    async def put(request: Request) -> Response:
+        credential, asked = credential_of(door, request, None), named(request)
+        if request.headers.get("content-type", "").startswith("multipart/form-data"):
+            raise invalid("type", "send the bytes themselves, not a form: curl --data-binary @FILE")
+        check_size(door.settings, int(request.headers.get("content-length", 0)))
+        upload = _Upload(door, credential, asked.agent)
+        async for data in request.stream():
+            await upload.add(data)
+        return json_reply(members_of(await upload.finish(asked.ref)))
+
+    async def get(request: Request) -> Response:
+        pieces = _download(door, named(request), credential_of(door, request, None))
+        first = await anext(pieces)  # before the headers, so that a refusal gets its status
+        headers = _INERT | {"content-length": str(first.size)}
+        body = iter(()) if request.method == "HEAD" else _bytes_of(first, pieces)
+        return StreamingResponse(body, headers=headers, media_type="application/octet-stream")
+
+    return [
+        Route("/v1/artifacts", put, methods=["POST", "PUT"]),
+        Route("/v1/artifacts/{ref}", get, methods=["GET"]),
+    ]
+
+
+async def _bytes_of(
+    first: pb.GetArtifactResponse, rest: AsyncIterator[pb.GetArtifactResponse]
+) -> AsyncIterator[bytes]:
+    """A refusal on the way cuts the reply short of its length, which every client notices."""
+    yield first.data
+    with suppress(Refusal):
+        async for piece in rest:
+            yield piece.data
