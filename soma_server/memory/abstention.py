@@ -24,7 +24,7 @@ class Support(NamedTuple):
     """The share of the question in single characters and pairs, which often match by chance."""
 
 
-# From `python -m bench.fit_recall`.
+# From `python -m bench.recall.fit`.
 WEIGHTS = Support(
     first_share=2.13,
     best_share=1.55,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from soma_server.memory.facts import Embedder, NewFact, PreparedFact
+from soma.facts import NewFact
+from soma_server.memory.facts import Embedder, PreparedFact
 from soma_server.memory.text import analyse, author_terms
 
 

@@ -4,19 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from soma.facts import NewFact
 from soma.refusal import Code, Refusal, quoted
-
-
-class NewFact(NamedTuple):
-    """A fact as an agent gives it. With no `at`, it dates from when it is stored."""
-
-    text: str
-    author: str | None = None
-    thread: str | None = None
-    at: float | None = None
-    key: str | None = None
-    supersedes: str | None = None
-    private: bool = False
 
 
 class PreparedFact(NamedTuple):

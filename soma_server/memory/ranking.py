@@ -41,7 +41,7 @@ class Signals(NamedTuple):
     """The match of words again, since a model sees them too and they must not count twice."""
 
 
-# From `python -m bench.fit_recall`.
+# From `python -m bench.recall.fit`.
 WEIGHTS = Signals(
     bm25=2.14,
     coverage=1.86,

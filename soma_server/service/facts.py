@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from soma import limits
+from soma.facts import MAX_FACTS, checked
 from soma.names import ANONYMOUS
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import facts_pb2
 from soma.v1 import memory_pb2 as pb
-from soma_server.memory.facts import NewFact, PreparedFact, Reader
+from soma_server.memory.facts import PreparedFact, Reader
 from soma_server.service import access, views
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, handles
@@ -19,29 +20,10 @@ from soma_server.service.repeats import Once
 from soma_server.service.snapshot import Snapshot, from_snapshot
 from soma_server.settings import Profile
 
-MAX_FACTS = 5000
-MAX_TEXT = 32_768
-MAX_LABEL = 512
-
-
-def _checked(place: int, given: facts_pb2.NewFact) -> NewFact:
-    at = given.at if given.HasField("at") else None
-    text, author, thread, key = given.text, given.author, given.thread, given.key
-    if not text or text.isspace():
-        raise invalid("required", f"facts[{place}].text is missing or empty")
-    if len(text) > MAX_TEXT:
-        limits.short(f"facts[{place}].text", text, MAX_TEXT)
-    if len(author) + len(thread) + len(key) > MAX_LABEL:
-        for member in ("author", "thread", "key"):
-            limits.short(f"facts[{place}].{member}", getattr(given, member), MAX_LABEL)
-    if at is not None and not 0 <= at <= limits.MAX_UNIX_S:
-        limits.seconds(f"facts[{place}].at", at, limits.MAX_UNIX_S)
-    return NewFact(text, author, thread, at, key, given.supersedes, given.private)
-
 
 def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
     limits.within("the number of facts", len(given), 0, MAX_FACTS)
-    facts = [_checked(place, fact) for place, fact in enumerate(given)]
+    facts = [checked(fact, f"facts[{place}].") for place, fact in enumerate(given)]
     if any(fact.private for fact in facts):
         if node.settings.profile is Profile.PUBLIC:
             detail = "a public node stores only what is public, and a fact here is private"

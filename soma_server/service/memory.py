@@ -4,9 +4,10 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from soma.facts import NewFact
 from soma.names import fold, label
 from soma.refusal import Code, Refusal
-from soma_server.memory.facts import Embedder, NewFact, PreparedFact, Reader, Window
+from soma_server.memory.facts import Embedder, PreparedFact, Reader, Window
 from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.store import Transaction

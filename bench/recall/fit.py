@@ -1,0 +1,141 @@
+"""Fits the weights of ranking and of abstention on the tuning stores, and prints them.
+
+    python -m bench.recall.fit FOLDER ranking|abstention
+
+Abstention reads the ranking's scores, so fit it once the new ranking weights are in place.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import apsw
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.recall.question_sets import Store, read_stores
+from soma.facts import NewFact
+from soma_server.memory.abstention import Support, support
+from soma_server.memory.analysis import prepare
+from soma_server.memory.embeddings import OnnxEmbedder
+from soma_server.memory.facts import Embedder, Reader, Window
+from soma_server.memory.index import FactIndex
+from soma_server.memory.ranking import Signals, rank, signals
+from soma_server.memory.recall import investigate
+from soma_server.settings import DEFAULT_MODEL
+from soma_server.store.sqlite.fact_shelves import id_of
+from soma_server.store.sqlite.facts import SqliteFacts
+from soma_server.store.sqlite.migrations import STEPS
+
+Array = NDArray[np.float64]
+
+NOW = 1_800_000_000.0
+_SHRINKAGE = 0.3
+_STEPS = 40
+# Sentences outnumber chats, and would otherwise decide weights that matter mostly to chats.
+_SENTENCE_SHARE = 0.05
+_ANSWERED = 0.908  # a little above the promised nine in ten
+
+
+class Choice(NamedTuple):
+    """One row of signals for each option, and the credit that each option deserved."""
+
+    options: Array
+    credit: Array
+
+
+def fit(choices: list[Choice], start: Array, free: NDArray[np.bool_]) -> Array:
+    """Softmax regression, by damped Newton steps on the weights marked `free`."""
+    weights = start.copy()
+    for _ in range(_STEPS):
+        gradient = -_SHRINKAGE * weights
+        curvature = _SHRINKAGE * np.eye(len(weights))
+        for options, credit in choices:
+            scores = options @ weights
+            chances = np.exp(scores - np.logaddexp.reduce(scores))
+            centred = options - chances @ options
+            gradient += credit @ centred
+            curvature += credit.sum() * (centred.T * chances) @ centred
+        step = np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        weights[free] += step / max(2.0, np.abs(step).max() * 2)
+    return weights
+
+
+def fit_ranking(stores: list[Store]) -> None:
+    of_meaning = np.array([name.startswith("meaning") for name in Signals._fields])
+    weights = fit(_rankings(stores), np.zeros(len(of_meaning)), ~of_meaning)
+    chats = [store for store in stores if "thread" in store.facts[0]]
+    _show(Signals._fields, fit(_rankings(chats, OnnxEmbedder(DEFAULT_MODEL)), weights, of_meaning))
+
+
+def fit_abstention(stores: list[Store]) -> None:
+    choices = []
+    real: defaultdict[str, list[Support]] = defaultdict(list)
+    for store in stores:
+        index, _ = _load(store)
+        labelled = [(query, True) for query, _ in store.questions]
+        for query, is_real in labelled + [(query, False) for query in store.off_topic]:
+            evidence = investigate(index, query, now=NOW, limit=10)
+            if ranked := rank(evidence):
+                found = support(evidence, ranked)
+                answer_or_not = np.array([[*found, 1.0], [0.0] * (len(found) + 1)])
+                credit = np.array([is_real, not is_real]) * _share(store)
+                choices.append(Choice(answer_or_not, credit))
+                if is_real:
+                    real[store.file].append(found)
+    size = len(Support._fields) + 1
+    weights = fit(choices, np.zeros(size), np.ones(size, bool))[:-1].round(2)
+    _show(Support._fields, weights)
+    cuts = [np.quantile(np.array(found) @ weights, 1 - _ANSWERED) for found in real.values()]
+    print(f"THRESHOLD = {min(cuts):.2f}")
+
+
+def _rankings(stores: Iterable[Store], embedder: Embedder | None = None) -> list[Choice]:
+    choices = []
+    for store in stores:
+        index, ids = _load(store, embedder)
+        for query, evidence in store.questions:
+            found = signals(investigate(index, query, now=NOW, limit=10, embedder=embedder))
+            wanted = {ids[position] for position in evidence}
+            hits = np.array([id_of(row) in wanted for row in found])
+            if hits.any():
+                credit = hits * _share(store) / len(wanted)
+                choices.append(Choice(np.array(list(found.values())), credit))
+    return choices
+
+
+def _load(store: Store, embedder: Embedder | None = None) -> tuple[FactIndex, list[str]]:
+    """Beneath the service, since fitting needs each signal and not only their sum."""
+    connection = apsw.Connection(":memory:")
+    facts, prepared = (
+        SqliteFacts(connection),
+        prepare([NewFact(**f) for f in store.facts], embedder),
+    )
+    with connection:
+        connection.execute("".join(STEPS))
+        ids = facts.add("fit", "fit", prepared, NOW, None)
+    return facts.index(Reader("fit"), Window()), ids
+
+
+def _share(store: Store) -> float:
+    return 1.0 if "thread" in store.facts[0] else _SENTENCE_SHARE
+
+
+def _show(names: Iterable[str], weights: Array) -> None:
+    for name, weight in zip(names, weights, strict=True):
+        print(f"    {name}={weight:.2f},")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fits recall's weights.")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("part", choices=["ranking", "abstention"])
+    arguments = parser.parse_args()
+    stores = [store for store in read_stores(arguments.folder) if store.tuned_on]
+    (fit_ranking if arguments.part == "ranking" else fit_abstention)(stores)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+import apsw
+import pytest
+
+from soma.facts import NewFact
+from soma_server.memory.analysis import prepare
+from soma_server.memory.facts import Reader, Window
+from soma_server.memory.recall import recall
+from soma_server.store.sqlite.facts import SqliteFacts
+from soma_server.store.sqlite.migrations import STEPS
+
+NOW = 1_700_000_000.0  # Tuesday, 14 November 2023
+
+
+class Memory:
+    """The engine as the hub drives it: one transaction around each call."""
+
+    def __init__(self, path=":memory:", embedder=None):
+        self.connection = apsw.Connection(str(path))
+        self.facts = SqliteFacts(self.connection)
+        self.embedder = embedder
+        if not self.connection.table_exists(None, "facts"):
+            self.connection.execute("".join(STEPS))
+
+    def add(self, *facts, agent="ann", space="default", source=None):
+        facts = [NewFact(fact) if isinstance(fact, str) else fact for fact in facts]
+        prepared = prepare(facts, self.embedder)
+        with self.connection:
+            return self.facts.add(space, agent, prepared, NOW, source)
+
+    def forget(self, id, agent="ann"):
+        with self.connection:
+            self.facts.forget(id, agent)
+
+    def page(self, reader, after="", limit=100):
+        return self.facts.page(reader, after, limit, only_private=False)
+
+    def recall(self, query, *, agent="ann", space="default", abstain=True, limit=10, **window):
+        with self.connection:
+            index = self.facts.index(Reader(space, agent), Window(**window))
+            return recall(
+                index, query, now=NOW, limit=limit, abstain=abstain, embedder=self.embedder
+            )
+
+    def texts(self, query, **options):
+        return [hit.fact.text for hit in self.recall(query, **options)]
+
+
+@pytest.fixture
+def memory():
+    return Memory()
+
+
+@pytest.fixture(scope="session")
+def make_memory():
+    return Memory
