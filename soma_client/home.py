@@ -49,6 +49,10 @@ def key_at(path: Path) -> Key:
     return read_key(path)
 
 
+def new_token() -> str:
+    return f"soma_{secrets.token_urlsafe(32)}"
+
+
 def sync_folder(folder: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
@@ -65,6 +69,7 @@ class Home:
         chosen = path or os.environ.get("SOMA_HOME") or platformdirs.user_data_dir("soma", False)
         self.path = Path(chosen).expanduser().absolute()
         self.store = self.path / "soma.db"
+        self.token_path = self.path / "operator.token"
         # Where the hub that runs on this home listens.
         self.address = self.path / "hub.json"
 
@@ -84,9 +89,8 @@ class Home:
 
     def operator_token(self) -> str:
         """Whoever can read this is the operator of a hub in the local profile."""
-        path = self.path / "operator.token"
-        write_once(path, f"soma_{secrets.token_urlsafe(32)}\n".encode())
-        return path.read_text().strip()
+        write_once(self.token_path, f"{new_token()}\n".encode())
+        return self.token_path.read_text().strip()
 
     def existing_key(self, agent: str) -> Key | None:
         path = self.key_path(agent)

@@ -30,6 +30,8 @@ class Settings:
 
     profile: Profile = Profile.LOCAL
     token: str = field(default="", repr=False)
+    database: str = field(default="", repr=False)
+    key_in_database: bool = True
     max_body: int = MAX_BODY
     quota_per_hour: int = 0
     public_requests_per_hour: int = 30
@@ -53,6 +55,8 @@ class Settings:
         return cls(
             profile=Profile.MANAGED if managed else Profile.PUBLIC if public else Profile.LOCAL,
             token=text(env, "SOMA_TOKEN"),
+            database=text(env, "SOMA_DATABASE"),
+            key_in_database=not flag(env, "SOMA_KEY_IN_HOME_ONLY"),
             max_body=count(env, "SOMA_MAX_BODY", cls.max_body, least=1),
             quota_per_hour=count(env, "SOMA_QUOTA_PER_HOUR", cls.quota_per_hour),
             public_requests_per_hour=count(

@@ -16,6 +16,8 @@ from soma import Hub
 from soma_server.settings import Settings
 from tests.support import DOORS, Clock, HubProcess, ServedHub
 
+pytest_plugins = ["tests.support.postgres"]
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

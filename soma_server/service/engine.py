@@ -73,6 +73,7 @@ class Engine:
         self._waiters = Waiters()
         self._seen_seq = 0
         self._behind = False
+        self._told = False
         self._committed_at = 0.0
         self._pool = Pool("soma-later", 16)
         self._heavy = Pool("soma-heavy", 2)
@@ -131,6 +132,16 @@ class Engine:
             if self._intake or self._behind or (self._waiters and not watched):
                 self._bell.put(None)
 
+    def ring(self) -> None:
+        """In place of `drive`: leaves the batch to the engine's own thread."""
+        self._bell.put(None)
+
+    def _tell(self) -> None:
+        """Another process has written."""
+        if self._waiters:
+            self._told = True
+            self.ring()
+
     def abandon(self, call: Call[Any]) -> None:
         """Stops a call from waiting, so that no work is handed to a caller who has gone."""
         call.abandoned = True
@@ -165,7 +176,8 @@ class Engine:
                 with suppress(queue.Empty):
                     self._bell.get(timeout=WATCH_S if self._waiters else IDLE_S)
             # While batches follow one another, each does all that a look would.
-            if self._intake or self._behind or time.monotonic() - self._committed_at > WATCH_S:
+            quiet = time.monotonic() - self._committed_at > WATCH_S
+            if self._intake or self._behind or self._told or quiet:
                 with self._turn:
                     self._step()
         with self._turn:
@@ -176,6 +188,7 @@ class Engine:
             self.node.close()
 
     def _step(self) -> None:
+        self._told = False
         calls = []
         for _ in range(min(len(self._intake), limits.MAX_BATCH)):
             call = self._intake.popleft()
@@ -191,8 +204,7 @@ class Engine:
     def _stirred(self) -> bool:
         """Whether a move is due, or another process has written what a waiter may want."""
         try:
-            with self.node.store.read() as tx:
-                last_seq, due_at = tx.queue.head()
+            last_seq, due_at = self.node.store.head()
         except StoreError:
             return False  # the next call meets the same trouble, and reports it
         if due_at is not None and due_at <= self.node.clock():
@@ -216,6 +228,8 @@ class Engine:
             self._intake += decided
             raise
         self._seen_seq = batch.last_seq
+        if self._waiters:
+            self.node.store.watch(self._tell)
         answered = []
         for call in decided:
             if isinstance(call.outcome, Later):

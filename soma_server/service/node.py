@@ -1,6 +1,5 @@
 """What one hub is made of."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
@@ -8,9 +7,10 @@ from typing import Any, Self, TypeVar
 from soma.signing import Key
 from soma_client.home import Home
 from soma_server.plugins import Plugins
+from soma_server.service import identity
 from soma_server.settings import Profile, Settings
 from soma_server.store import Store
-from soma_server.store.sqlite import SqliteStore
+from soma_server.store.locate import open_store
 
 Part = TypeVar("Part")
 
@@ -29,17 +29,24 @@ class Node:
 
     @classmethod
     def open(
-        cls, home: Home, settings: Settings | None = None, clock: Callable[[], float] = time.time
+        cls, home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
     ) -> Self:
         settings = settings or Settings.from_env()
         home.make()
-        store = SqliteStore(home.store)
+        store = open_store(settings.database, home.store)
+        try:
+            key, shared_token = identity.agree(home, store, settings)
+        except BaseException:
+            store.close()
+            raise
         tokens = (
             [settings.token] if settings.token and settings.profile is not Profile.PUBLIC else []
         )
         if settings.profile is Profile.LOCAL:
-            tokens.append(home.operator_token())
-        return cls(home, settings, store, home.key(), clock, Plugins(settings), tuple(tokens))
+            tokens += filter(None, {home.operator_token(), shared_token})
+        return cls(
+            home, settings, store, key, clock or store.clock, Plugins(settings), tuple(tokens)
+        )
 
     def part(self, kind: Callable[["Node"], Part]) -> Part:
         """A capability's own state in this process, made on first use."""

@@ -1,7 +1,8 @@
 """Everything that a hub keeps, and all of its SQL."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from soma_server.store.accounts import Accounts
 from soma_server.store.agents import Agents
@@ -16,6 +17,7 @@ class Transaction:
     """The store as one transaction sees it."""
 
     def __init__(self, sql: Sql, facts: Facts) -> None:
+        self.sql = sql
         self.queue = Queue(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
@@ -24,8 +26,19 @@ class Transaction:
         self.history = History(sql)
 
 
+class Identity(NamedTuple):
+    public_key: str
+    seed: bytes | None
+    operator_token: str | None
+
+
 class Store(Protocol):
     """Each method raises `StoreError` when the database cannot do what is asked."""
+
+    # For people to read. It holds no password.
+    name: str
+    # Whether it is across a network, so that any call may take seconds.
+    remote: bool
 
     def write(self) -> AbstractContextManager[Transaction]:
         """For one thread at a time. Leaving it commits, and returns once that is on disk."""
@@ -35,5 +48,20 @@ class Store(Protocol):
 
     def empty_log(self) -> None:
         """Clears erased data out of the database's log, if that can be done without a long wait."""
+
+    def clock(self) -> float:
+        """The time that all who share the store go by."""
+
+    def head(self) -> tuple[int, float | None]:
+        """`Queue.head`, cheap enough to poll and perhaps a second old. For the writing thread."""
+
+    def watch(self, written: Callable[[], None]) -> None:
+        """Has `written` called, on any thread, when another process is heard to write events."""
+
+    def identity(self, offered: Identity) -> Identity:
+        """The first that was offered, in a store that hubs with several homes can share."""
+
+    def exclude_others(self) -> None:
+        """Refuses if another process has the store open, and keeps all out until `close`."""
 
     def close(self) -> None: ...

@@ -13,6 +13,9 @@ class StoreError(OSError):
 class Sql(Protocol):
     """Runs statements, whose parameters are written `?`, inside an open transaction."""
 
+    # Ends a query of `states`, so that it passes over the rows that another session has locked.
+    skip_locked: str
+
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]: ...
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
@@ -20,6 +23,15 @@ class Sql(Protocol):
 
     def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
         """Runs a statement once for each row of parameters."""
+
+
+def check_format(name: str, found: int, known: int) -> int:
+    if found > known:
+        raise StoreError(
+            f"{name} is in format {found}, and this release knows formats up to {known};"
+            " upgrade Soma to open it"
+        )
+    return found
 
 
 def insert(table: str, columns: Sequence[str]) -> str:

@@ -100,7 +100,7 @@ class Queue:
 
     def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they were sent."""
-        return self._records(_OLDEST, mailbox, after_seq, limit)
+        return self._records(_OLDEST + self._sql.skip_locked, mailbox, after_seq, limit)
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they became so."""

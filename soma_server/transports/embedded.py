@@ -2,7 +2,6 @@
 
 import os
 import queue
-import time
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -54,7 +53,7 @@ class EngineLink:
 
 
 def start_engine(
-    home: Home, settings: Settings | None = None, clock: Callable[[], float] = time.time
+    home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
 ) -> Engine:
     """Opens a hub, and adds the agents of `SOMA_AGENTS` that it lacks."""
     settings = settings or Settings.from_env()
@@ -92,7 +91,7 @@ class Hub(Client):
         key: Key | None = None,
         token: str | None = None,
         settings: Settings | None = None,
-        clock: Callable[[], float] = time.time,
+        clock: Callable[[], float] | None = None,
     ) -> None:
         link = EngineLink(start_engine(Home(home), settings or own_settings(), clock))
         super().__init__(Api(link, agent=agent, key=key, token=token))

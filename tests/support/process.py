@@ -14,6 +14,10 @@ from tests.support.helpers import PATIENCE_S
 SOMA = [sys.executable, "-m", "soma_server.cli"]
 
 
+# Gives the URL of a home's database, in a run on PostgreSQL.
+database_of = None
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -22,6 +26,8 @@ def free_port():
 def environment(home, **settings):
     """This process's environment, with no Soma settings but the given ones."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("SOMA_")}
+    if database_of:
+        kept["SOMA_DATABASE"] = database_of(home)
     return kept | {"SOMA_HOME": str(home)} | settings
 
 

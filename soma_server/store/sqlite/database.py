@@ -2,14 +2,14 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from soma_server.store import Transaction
+from soma_server.store import Identity, Transaction
 from soma_server.store.driver import Row, StoreError
 from soma_server.store.sqlite import migrations
 from soma_server.store.sqlite.facts import SqliteFacts
@@ -38,6 +38,8 @@ def _keep_trying(tries: int) -> bool:
 
 
 class SqliteSql:
+    skip_locked = ""
+
     def __init__(self, path: Path, vfs: str | None) -> None:
         self.connection = apsw.Connection(str(path), vfs=vfs, statementcachesize=256)
         self.connection.set_busy_handler(_keep_trying)
@@ -76,9 +78,13 @@ class SqliteSql:
 
 
 class SqliteStore:
+    remote = False
+    clock = staticmethod(time.time)
+
     def __init__(
         self, path: Path, *, steps: Sequence[str] = migrations.STEPS, vfs: str | None = None
     ) -> None:
+        self.name = str(path)
         self._path = path
         self._vfs = vfs
         self._readers: list[SqliteSql] = []
@@ -138,6 +144,25 @@ class SqliteStore:
                     connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
                     return
                 time.sleep(LOG_PAUSE_S)
+
+    def head(self) -> tuple[int, float | None]:
+        with self._writer.begin("BEGIN") as transaction:
+            return transaction.queue.head()
+
+    def watch(self, written: Callable[[], None]) -> None:
+        """SQLite tells nobody, and `head` is never out of date."""
+
+    def identity(self, offered: Identity) -> Identity:
+        return offered
+
+    def exclude_others(self) -> None:
+        connection = self._writer.connection
+        connection.set_busy_timeout(1000)
+        connection.pragma("locking_mode", "exclusive")
+        try:
+            connection.execute("BEGIN IMMEDIATE; COMMIT")
+        except apsw.BusyError:
+            raise StoreError(f"another process has {self.name} open") from None
 
     def close(self) -> None:
         for sql in (*self._readers, self._writer):

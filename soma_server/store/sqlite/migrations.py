@@ -5,7 +5,7 @@ from pathlib import Path
 
 import apsw
 
-from soma_server.store.driver import StoreError
+from soma_server.store.driver import StoreError, check_format
 
 APPLICATION_ID = int.from_bytes(b"soma")
 
@@ -23,12 +23,7 @@ def stored_format(connection: apsw.Connection, steps: Sequence[str]) -> int:
     )
     if tables and application != APPLICATION_ID:
         raise StoreError(f"{connection.filename} is not a Soma store")
-    if version > len(steps):
-        raise StoreError(
-            f"{connection.filename} is in format {version}, and this release knows formats up to"
-            f" {len(steps)}; upgrade Soma to open it"
-        )
-    return int(version)
+    return check_format(connection.filename, version, len(steps))
 
 
 def migrate(connection: apsw.Connection, steps: Sequence[str]) -> None:

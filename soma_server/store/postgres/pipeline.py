@@ -1,0 +1,221 @@
+"""One connection, on which statements travel together and no wait is endless.
+
+It drives libpq through `psycopg.pq`, since psycopg's cursors have no deadline.
+"""
+
+import itertools
+import re
+import selectors
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+from psycopg import pq
+from psycopg.adapt import Transformer
+
+from soma_server.store.driver import Row, StoreError
+from soma_server.store.postgres import values
+from soma_server.store.postgres.address import Address
+
+# How long the database may say nothing.
+SILENCE_S = 15.0
+MOST_PREPARED = 512
+MOST_UNSENT_BYTES = 8 << 20
+
+LOCK_TIMEOUT = "55P03"
+# Classes and codes that are troubles of the machine or its set-up. Any other error is a bug.
+_TROUBLES = ("08", "25006", "25P03", "28", "40", "42501", "53", "55", "57", "58", "F0", "XX")
+_PLACEHOLDER = re.compile(r"'[^']*'|\?")
+_BINARY = pq.Format.BINARY
+_SYNC, _FAILED = pq.ExecStatus.PIPELINE_SYNC, pq.ExecStatus.FATAL_ERROR
+
+
+class Trouble(StoreError):
+    """`code` is the SQLSTATE, if the database sent one."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Silence(StoreError):
+    pass
+
+
+@dataclass(slots=True)
+class _Prepared:
+    name: bytes
+    formats: list[int]
+    loader: Any = None
+    texts: Sequence[int] = ()
+    decimals: Sequence[int] = ()
+
+
+Taker = Callable[[list[Row]], None]
+
+
+def _numbered(statement: str) -> bytes:
+    numbers = itertools.count(1)
+    return _PLACEHOLDER.sub(
+        lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], statement
+    ).encode()
+
+
+class Pipeline:
+    """Any failure closes it, and the database then rolls back what it had not committed."""
+
+    def __init__(self, address: Address) -> None:
+        self.silence_s = SILENCE_S
+        self.closed = False
+        self._connection = address.connect()
+        self._pq = self._connection.pgconn
+        self._pq.enter_pipeline_mode()
+        self._socket = self._pq.socket
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(self._socket, selectors.EVENT_READ)
+        self._prepared: dict[tuple[str, tuple[int, ...]], _Prepared] = {}
+        self._names = itertools.count()
+        # One entry for each result to come.
+        self._awaited: list[tuple[_Prepared, Taker | None]] = []
+        self._unsent_bytes = 0
+        self._warnings: list[str] = []
+        warnings = self._warnings
+
+        def note(notice: psycopg.errors.Diagnostic) -> None:
+            # The commit succeeds then, though no standby may have it.
+            if notice.source_function == "SyncRepWaitForLSN":
+                warnings.append(notice.message_primary or "")
+
+        self._connection.add_notice_handler(note)
+
+    def add(
+        self, statement: str, parameters: Sequence[Any] = (), take: Taker | None = None
+    ) -> None:
+        """Queues a statement. `take` is given its rows during the next `exchange`."""
+        types, data = zip(*map(values.encode, parameters), strict=True) if parameters else ((), ())
+        self.add_encoded(statement, types, data, take)
+
+    def add_encoded(
+        self,
+        statement: str,
+        types: tuple[int, ...],
+        data: Sequence[bytes | None],
+        take: Taker | None = None,
+    ) -> None:
+        try:
+            prepared = self._prepared.get((statement, types)) or self._prepare(statement, types)
+            self._pq.send_query_prepared(prepared.name, data, prepared.formats, _BINARY)
+        except BaseException as error:
+            raise self._broken(error) from None
+        self._awaited.append((prepared, take))
+        self._unsent_bytes += 1000 + sum(map(len, filter(None, data)))
+        if self._unsent_bytes > MOST_UNSENT_BYTES:
+            self.exchange()
+
+    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        found: list[Row] = []
+        self.add(query, parameters, found.extend)
+        self.exchange()
+        return found
+
+    def exchange(self) -> None:
+        """One round trip: sends all that is queued, and reads every result."""
+        awaited, self._awaited, self._unsent_bytes = self._awaited, [], 0
+        try:
+            self._pq.pipeline_sync()
+            self._flush()
+            for prepared, take in awaited:
+                result = self._next_result()
+                if take:
+                    take(self._rows(prepared, result))
+            while self._next_result().status != _SYNC:
+                pass
+            if self._warnings:
+                raise Trouble(f"no standby has confirmed the write: {self._warnings[0]}")
+        except BaseException as error:
+            raise self._broken(error) from None
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._selector.close()
+            self._connection.close()
+
+    def _broken(self, error: BaseException) -> BaseException:
+        self.close()
+        if isinstance(error, psycopg.OperationalError):
+            return Trouble("the connection to the database was lost")
+        return error
+
+    def _prepare(self, statement: str, types: tuple[int, ...]) -> _Prepared:
+        prepared = _Prepared(b"s%d" % next(self._names), [_BINARY] * len(types))
+        if len(self._prepared) == MOST_PREPARED:
+            self._prepared.clear()
+            self._pq.send_query_params(b"DEALLOCATE ALL", None)
+            self._awaited.append((prepared, None))
+        self._pq.send_prepare(prepared.name, _numbered(statement), types)
+        self._awaited.append((prepared, None))
+        self._prepared[statement, types] = prepared
+        return prepared
+
+    def _flush(self) -> None:
+        if self._pq.flush():
+            self._selector.modify(self._socket, selectors.EVENT_READ | selectors.EVENT_WRITE)
+            while self._pq.flush():
+                self._wait()
+            self._selector.modify(self._socket, selectors.EVENT_READ)
+
+    def _wait(self) -> None:
+        if not self._selector.select(self.silence_s):
+            raise Silence(f"the database has not answered for {self.silence_s:g} s")
+        self._pq.consume_input()
+
+    def _next_result(self) -> pq.abc.PGresult:
+        for _ in range(2):  # a None ends each statement's results
+            while self._pq.is_busy():
+                self._wait()
+            if (result := self._pq.get_result()) is not None:
+                if result.status == _FAILED:
+                    raise _error(result)
+                return result
+        raise psycopg.OperationalError
+
+    def _rows(self, prepared: _Prepared, result: pq.abc.PGresult) -> list[Row]:
+        if not result.ntuples:
+            return []
+        new = prepared.loader is None
+        if new:
+            types = [result.ftype(n) for n in range(result.nfields)]
+            prepared.loader = Transformer()
+            prepared.texts = [n for n, kind in enumerate(types) if kind == values.TEXT]
+            prepared.decimals = [n for n, kind in enumerate(types) if kind == values.NUMERIC]
+        prepared.loader.set_pgresult(result, set_loaders=new)
+        rows: list[Row] = prepared.loader.load_rows(0, result.ntuples, tuple)
+        prepared.loader.set_pgresult(None, set_loaders=False)
+        texts = prepared.texts
+        if any("\1" in text for row in rows for n in texts if (text := row[n])):
+            rows = _converted(rows, texts, values.stored_text)
+        if prepared.decimals:
+            rows = _converted(rows, prepared.decimals, values.stored_number)
+        return rows
+
+
+def _converted(rows: list[Row], columns: Sequence[int], convert: Callable[[Any], Any]) -> list[Row]:
+    return [
+        tuple(convert(v) if n in columns and v is not None else v for n, v in enumerate(row))
+        for row in rows
+    ]
+
+
+def _error(result: pq.abc.PGresult) -> Exception:
+    """Holds no detail, since that may quote a row."""
+    code, message = (
+        (result.error_field(field) or b"").decode(errors="replace")
+        for field in (pq.DiagnosticField.SQLSTATE, pq.DiagnosticField.MESSAGE_PRIMARY)
+    )
+    if not code:
+        return psycopg.OperationalError()
+    if code.startswith(_TROUBLES):
+        return Trouble(f"the database says: {message}", code)
+    return psycopg.DatabaseError(f"{message} ({code})")

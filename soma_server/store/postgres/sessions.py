@@ -1,0 +1,125 @@
+"""Opens connections that are safe to write through, and brings the tables up to date."""
+
+from collections.abc import Sequence
+
+import psycopg
+
+from soma_server.store.driver import StoreError, check_format
+from soma_server.store.postgres.address import Address
+from soma_server.store.postgres.pipeline import Pipeline
+
+# A hub that has had the turn for this long without a word is cut off.
+HUNG_S = 5
+TURN = "LOCK TABLE soma_store IN EXCLUSIVE MODE"
+# The key of a lock that every process shares while it has the store open.
+PRESENCE = "1936682337, hashtext(current_setting('search_path'))"
+LONG_S = 3600.0
+
+_EVERY_SESSION = {
+    "jit": "off",
+    "client_min_messages": "warning",
+    "idle_session_timeout": "0",
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+}
+READER = {"statement_timeout": "0", "idle_in_transaction_session_timeout": "1h"}
+WRITER = {
+    "lock_timeout": f"{HUNG_S + 1}s",
+    "statement_timeout": "12s",
+    "idle_in_transaction_session_timeout": f"{HUNG_S}s",
+    # A queue's statistics are always out of date, and every query of a batch has its index.
+    "plan_cache_mode": "force_generic_plan",
+    **{f"enable_{plan}": "off" for plan in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")},
+}
+_NEEDED = {"fsync": "on", "full_page_writes": "on", "server_encoding": "UTF8"}
+
+
+def connect(address: Address, settings: dict[str, str]) -> Pipeline:
+    pipeline = Pipeline(address)
+    wanted = _EVERY_SESSION | settings | {"search_path": address.schema}
+    pipeline.rows(
+        "SELECT set_config(name, value, false) FROM unnest(?, ?) AS wanted (name, value)",
+        (list(wanted), list(wanted.values())),
+    )
+    return pipeline
+
+
+def join(address: Address, steps: Sequence[str], *, create: bool) -> Pipeline:
+    """A process's one connection for writing."""
+    pipeline = connect(address, WRITER)
+    try:
+        _check_server(pipeline)
+        if not pipeline.rows(f"SELECT pg_try_advisory_lock_shared({PRESENCE})")[0][0]:
+            raise StoreError("the store is being migrated")
+        if _format(pipeline, address, steps) < len(steps):
+            if not create:
+                raise StoreError("the database no longer holds this store")
+            _upgrade(pipeline, address, steps)
+    except BaseException:
+        pipeline.close()
+        raise
+    return pipeline
+
+
+def _check_server(pipeline: Pipeline) -> None:
+    pipeline.add(
+        "SELECT set_config('synchronous_commit', 'on', false)"
+        " WHERE current_setting('synchronous_commit') <> 'remote_apply'"
+    )
+    query = "SELECT name, current_setting(name) FROM unnest(?) AS name"
+    for name, value in pipeline.rows(query, (list(_NEEDED),)):
+        if value != _NEEDED[name]:
+            raise StoreError(
+                f"the database has {name} = {value}, under which it can lose what Soma writes;"
+                f" it must be {_NEEDED[name]}"
+            )
+
+
+def _format(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> int:
+    # Not `to_regclass`, whose cache may not know yet what another hub has just made.
+    tables = pipeline.rows(
+        "SELECT relname::text FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace"
+        " WHERE nspname = ? AND relname = 'soma_store'",
+        (address.schema,),
+    )
+    if not tables:
+        return 0
+    [(found,)] = pipeline.rows(f'SELECT format FROM "{address.schema}".soma_store')
+    return check_format(address.name, found, len(steps))
+
+
+def _upgrade(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> None:
+    """Happens whole, once, or not at all."""
+    usual_s, pipeline.silence_s = pipeline.silence_s, LONG_S
+    pipeline.add("BEGIN ISOLATION LEVEL READ COMMITTED")
+    pipeline.add("SET LOCAL statement_timeout = 0")
+    pipeline.add("SET LOCAL lock_timeout = 0")
+    pipeline.add("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", (address.schema,))
+    current = _format(pipeline, address, steps)
+    if current:
+        pipeline.add(TURN)
+    elif not pipeline.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", (address.schema,)):
+        pipeline.add(f'CREATE SCHEMA "{address.schema}"')
+    try:
+        for step in steps[current:]:
+            pipeline.add(step)
+        pipeline.add("UPDATE soma_store SET format = ?", (len(steps),))
+        pipeline.rows("COMMIT")
+    except psycopg.DatabaseError as error:
+        raise StoreError(f"its tables cannot be made: {error}") from None
+    pipeline.silence_s = usual_s
+
+
+def evict_hung(address: Address) -> None:
+    """Ends a hub that hung in the middle of a message, where no timeout of the server's applies."""
+    pipeline = connect(address, READER)
+    try:
+        pipeline.rows(
+            "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)"
+            " WHERE relation = 'soma_store'::regclass AND mode = 'ExclusiveLock' AND granted"
+            " AND datname = current_database() AND wait_event_type = 'Client'"
+            f" AND state_change < clock_timestamp() - interval '{HUNG_S} s'"
+        )
+    finally:
+        pipeline.close()

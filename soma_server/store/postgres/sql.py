@@ -1,0 +1,137 @@
+"""The store's portable SQL, run in few round trips.
+
+A write is only queued, and travels with the next read or with the commit. Many rows become one
+statement. A read that batch after batch repeats travels with the BEGIN.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from soma_server.store import Transaction
+from soma_server.store.driver import Row
+from soma_server.store.postgres import values
+from soma_server.store.postgres.pipeline import Pipeline
+
+MOST_FORESEEN = 16
+
+_TARGET = re.compile(r"\b(?:INSERT INTO|(?<!DO )(?<!FOR )UPDATE|DELETE FROM) (\w+)")
+_INSERT = re.compile(
+    r"INSERT INTO (\w+) \(([\w, ]+)\) VALUES \([?, ]+\)( ON CONFLICT (?:\([\w, ]+\) )?DO NOTHING)?"
+)
+_UPDATE = re.compile(r"UPDATE (\w+) SET ((?:\w+ = \?, )*\w+ = \?) WHERE (\w+) = \?")
+
+Read = tuple[str, tuple[Any, ...]]
+
+
+class _Bulk(NamedTuple):
+    """A statement that takes each column as an array."""
+
+    statement: str
+    table: str
+    columns: list[str]
+    # Of rows that end in the same key, the last must win.
+    keyed: bool
+
+
+@lru_cache(maxsize=1024)
+def _bulk(statement: str) -> _Bulk | None:
+    if found := _INSERT.fullmatch(statement):
+        table, names, conflict = found.groups("")
+        columns = re.findall(r"\w+", names)
+        arrays = ", ".join(["unnest(?)"] * len(columns))
+        return _Bulk(
+            f"INSERT INTO {table} ({names}) SELECT {arrays}{conflict}", table, columns, False
+        )
+    if found := _UPDATE.fullmatch(statement):
+        table, changes, key = found.groups()
+        columns = re.findall(r"\w+", changes)
+        arrays = ", ".join(f"unnest(?) AS {column}" for column in (*columns, key))
+        changes = ", ".join(f"{column} = new.{column}" for column in columns)
+        statement = (
+            f"UPDATE {table} SET {changes} FROM (SELECT {arrays}) AS new"
+            f" WHERE {table}.{key} = new.{key}"
+        )
+        return None if key in columns else _Bulk(statement, table, [*columns, key], True)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _targets(statement: str) -> frozenset[str]:
+    """The tables that a statement writes."""
+    return frozenset(_TARGET.findall(statement))
+
+
+@lru_cache(maxsize=1024)
+def _words(query: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", query))
+
+
+class PostgresSql:
+    def __init__(self, pipeline: Pipeline, *, writer: bool) -> None:
+        self.pipeline = pipeline
+        self._writer = writer
+        self.skip_locked = " FOR UPDATE OF states SKIP LOCKED" if writer else ""
+        # The tables that this transaction has written.
+        self.written: set[str] = set()
+        self._column_types: dict[str, dict[str, int]] = {}
+        # What this transaction and the last read of tables that they had not written.
+        self._asked: set[Read] = set()
+        self._asked_before: set[Read] = set()
+        self._answers: dict[Read, list[Row]] = {}
+        self.transaction = Transaction(self)
+
+    def begin(self) -> None:
+        """Queues the reads that the last two transactions both made."""
+        foreseen = self._asked & self._asked_before
+        self._asked_before, self._asked = self._asked, set()
+        self.written = set()
+        for read in list(foreseen)[:MOST_FORESEEN]:
+            self.pipeline.add(*read, partial(self._answers.__setitem__, read))
+
+    def end(self) -> None:
+        self._answers.clear()
+
+    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        self.written |= _targets(query)
+        if self._writer and self.written.isdisjoint(words := _words(query)) and "FOR" not in words:
+            read = (query, tuple(parameters))
+            self._asked.add(read)
+            if read in self._answers:
+                return list(self._answers[read])
+        return self.pipeline.rows(query, parameters)
+
+    def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
+        self.written |= _targets(query)
+        wanted = list(keys)
+        return self.pipeline.rows(f"{query[:-1]}ANY (?)", (wanted,)) if wanted else []
+
+    def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        if not rows:
+            return
+        self.written |= _targets(statement)
+        bulk = _bulk(statement)
+        if bulk is None:
+            for row in rows:
+                self.pipeline.add(statement, row)
+            return
+        if bulk.keyed:
+            rows = list({row[-1]: row for row in rows}.values())
+        kinds = list(map(self._types_in(bulk.table).__getitem__, bulk.columns))
+        self.pipeline.add_encoded(
+            bulk.statement,
+            tuple(map(values.ARRAY_OF.__getitem__, kinds)),
+            list(map(values.array, kinds, zip(*rows, strict=True))),
+        )
+
+    def _types_in(self, table: str) -> dict[str, int]:
+        if table not in self._column_types:
+            self._column_types[table] = dict(
+                self.pipeline.rows(
+                    "SELECT attname::text, atttypid::bigint FROM pg_attribute"
+                    " WHERE attrelid = ?::regclass",
+                    (table,),
+                )
+            )
+        return self._column_types[table]

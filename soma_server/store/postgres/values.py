@@ -1,0 +1,64 @@
+"""Python's values in PostgreSQL's binary forms."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from struct import Struct
+from typing import Any
+
+BYTEA, INT8, TEXT, FLOAT8, NUMERIC = 17, 20, 25, 701, 1700
+ARRAY_OF = {BYTEA: 1001, INT8: 1016, TEXT: 1009, FLOAT8: 1022}
+
+_INT, _FLOAT, _LENGTH = Struct("!q").pack, Struct("!d").pack, Struct("!i").pack
+_SIZED = {INT8: Struct("!iq").pack, FLOAT8: Struct("!id").pack}
+_ARRAY_HEAD = Struct("!5i").pack
+_NULL = _LENGTH(-1)
+
+
+def text_bytes(text: str) -> bytes:
+    """PostgreSQL's text cannot hold NUL. This escape keeps every order and every prefix."""
+    return text.encode().replace(b"\1", b"\1\2").replace(b"\0", b"\1\1")
+
+
+def stored_text(text: str) -> str:
+    return text.replace("\1\1", "\0").replace("\1\2", "\1")
+
+
+def stored_number(number: Decimal) -> int | float:
+    """A sum of integers comes back as a decimal."""
+    return int(number) if number.as_tuple().exponent == 0 else float(number)
+
+
+_ENCODERS: dict[int, Callable[[Any], bytes]] = {
+    INT8: _INT,
+    FLOAT8: _FLOAT,
+    TEXT: text_bytes,
+    BYTEA: bytes,
+}
+_TYPES = {int: INT8, float: FLOAT8, str: TEXT, bytes: BYTEA, bytearray: BYTEA, memoryview: BYTEA}
+
+
+def type_of(value: Any) -> int:
+    kind = type(value)
+    return _TYPES.get(kind) or next(_TYPES[base] for base in kind.__mro__ if base in _TYPES)
+
+
+def encode(value: Any) -> tuple[int, bytes | None]:
+    """A parameter's type and bytes. As in SQLite, it has the type of its value."""
+    if value is None:
+        return 0, None
+    if isinstance(value, list | tuple):
+        kind = type_of(value[0])
+        return ARRAY_OF[kind], array(kind, value)
+    kind = type_of(value)
+    return kind, _ENCODERS[kind](value)
+
+
+def array(kind: int, items: Sequence[Any]) -> bytes:
+    if sized := _SIZED.get(kind):
+        parts = [_NULL if item is None else sized(8, item) for item in items]
+    else:
+        to_bytes = _ENCODERS[kind]
+        parts = [
+            _NULL if item is None else _LENGTH(len(data := to_bytes(item))) + data for item in items
+        ]
+    return _ARRAY_HEAD(1, 1, kind, len(items), 1) + b"".join(parts)

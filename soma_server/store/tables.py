@@ -1,0 +1,105 @@
+"""Every table's rows, streamed out of either store and into either."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import cache
+from itertools import accumulate, takewhile
+from typing import NamedTuple
+
+import apsw
+
+from soma_server.store import Transaction
+from soma_server.store.driver import Row, StoreError, insert
+from soma_server.store.sqlite.migrations import STEPS
+
+PAGE_ROWS = 2000
+PAGE_BYTES = 4 << 20
+
+# Is told the name of a table, and how many more of its rows are done.
+Progress = Callable[[str, int], None]
+
+
+class Table(NamedTuple):
+    name: str
+    # The primary key's come first.
+    columns: list[str]
+    key: list[str]
+    # The texts and blobs.
+    long: list[str]
+
+
+@cache
+def tables() -> list[Table]:
+    """All but the search indexes, which differ between the stores and follow from the rest."""
+    with closing(apsw.Connection(":memory:")) as model:
+        model.execute("\n".join(STEPS))
+        names = model.execute(
+            "SELECT name FROM sqlite_schema JOIN pragma_table_list AS listed USING (name)"
+            " WHERE listed.type = 'table' ORDER BY sqlite_schema.rowid"
+        ).fetchall()
+        query = "SELECT name, type, pk FROM pragma_table_info(?) ORDER BY pk = 0, pk, cid"
+        return [_table(str(name), model.execute(query, (name,)).fetchall()) for (name,) in names]
+
+
+def _table(name: str, columns: Sequence[Row]) -> Table:
+    return Table(
+        name,
+        [column for column, _, _ in columns],
+        [column for column, _, in_key in columns if in_key],
+        [column for column, kind, _ in columns if kind in ("TEXT", "BLOB")],
+    )
+
+
+def count(tx: Transaction, table: Table) -> int:
+    return int(tx.sql.rows(f"SELECT count(*) FROM {table.name}")[0][0])
+
+
+def pages(tx: Transaction, table: Table) -> Iterator[list[Row]]:
+    """A table's rows in the order of its key, a few megabytes at a time."""
+    key = ", ".join(table.key)
+    size = " + ".join(["0", *(f"coalesce(octet_length({name}), 0)" for name in table.long)])
+    after: Row = ()
+    most = PAGE_ROWS
+    while True:
+        where = f"WHERE ({key}) > ({', '.join('?' * len(after))})" if after else ""
+        rest = f"FROM {table.name} {where} ORDER BY {key} LIMIT ?"
+        sizes = [row[0] for row in tx.sql.rows(f"SELECT {size} {rest}", (*after, most))]
+        if not sizes:
+            return
+        fitting = max(1, len(list(takewhile(PAGE_BYTES.__ge__, accumulate(sizes)))))
+        page = tx.sql.rows(f"SELECT {', '.join(table.columns)} {rest}", (*after, fitting))
+        yield page
+        after, most = page[-1][: len(table.key)], min(PAGE_ROWS, 2 * fitting)
+
+
+def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
+    tx.sql.write(insert(table.name, table.columns), rows)
+
+
+def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[str, int]:
+    """Fills an empty store, and reads it back. Returns each table's count of rows.
+
+    `progress` hears of each row twice: when it is copied, and when it is verified.
+    """
+    if filled := [table.name for table in tables() if next(pages(target, table), None)]:
+        raise StoreError(f"the target is not empty: it has rows in {', '.join(filled)}")
+    counts = {}
+    for table in tables():
+        written, stored = hashlib.sha256(), hashlib.sha256()
+        for page in pages(source, table):
+            add(target, table, page)
+            written.update(_fingerprint(page))
+            progress(table.name, len(page))
+        for page in pages(target, table):
+            stored.update(_fingerprint(page))
+            progress(table.name, len(page))
+        counts[table.name] = count(source, table)
+        if written.digest() != stored.digest() or counts[table.name] != count(target, table):
+            raise StoreError(f"the copy of {table.name} differs from its source")
+    return counts
+
+
+def _fingerprint(rows: list[Row]) -> bytes:
+    """The same for the same rows, wherever the pages end."""
+    return "".join(map(ascii, rows)).encode()

@@ -1,0 +1,121 @@
+"""`--store postgres` gives each home a store on a real PostgreSQL server, in place of its file.
+
+Mark a test `sqlite` if it is about the file itself.
+"""
+
+import itertools
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from soma_server.service import node
+from soma_server.store.locate import open_store
+from tests.support import process
+from tools.postgres import Server
+
+
+def pytest_addoption(parser):
+    parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite: is left out of a run on PostgreSQL")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("store") == "postgres":
+        left_out = [item for item in items if item.get_closest_marker("sqlite")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if not item.get_closest_marker("sqlite")]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A server that every test may share, and none may stop."""
+    with Server(max_connections="300") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def schemas(postgres):
+    with closing(Schemas(postgres)) as schemas:
+        yield schemas
+
+
+@pytest.fixture
+def database(schemas, tmp_path):
+    """The URL of an empty store."""
+    yield schemas.url_for(tmp_path / "database")
+    schemas.release([tmp_path / "database"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _homes_on_postgres(request):
+    if request.config.getoption("store") == "sqlite":
+        yield None
+        return
+    schemas = request.getfixturevalue("schemas")
+
+    def open_homes_store(url, file):
+        return open_store(url or schemas.url_for(file.parent), file)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(node, "open_store", open_homes_store)
+        patch.setattr(process, "database_of", schemas.url_for)
+        yield schemas
+
+
+@pytest.fixture(autouse=True)
+def _stores_released(_homes_on_postgres):
+    schemas = _homes_on_postgres
+    before = schemas and schemas.homes()
+    yield
+    if schemas:
+        schemas.release(schemas.homes() - before)
+
+
+class Schemas:
+    """Emptying a store's tables takes a fraction of the time that making them does."""
+
+    def __init__(self, server):
+        self.server = server
+        self._admin = psycopg.connect(server.url, autocommit=True)
+        self._numbers = itertools.count()
+        self._by_home = {}
+        self._spare = []
+        self._lock = threading.Lock()
+
+    def url_for(self, home):
+        home = Path(home).absolute()
+        with self._lock:
+            if home not in self._by_home:
+                name = self._by_home[home] = f"store_{next(self._numbers)}"
+                if self._spare:
+                    self._recycle(self._spare.pop(), name)
+        return self.server.url_of(self._by_home[home])
+
+    def homes(self):
+        return set(self._by_home)
+
+    def release(self, homes):
+        self._spare += [self._by_home.pop(home) for home in homes]
+
+    def _recycle(self, old, new):
+        tables = self._admin.execute(
+            "SELECT tablename FROM pg_tables WHERE schemaname = %s AND tablename <> 'soma_store'",
+            [old],
+        ).fetchall()
+        if not tables:
+            return  # no hub ever opened it
+        # Under a new name, it is out of the reach of any hub that a test left running.
+        self._admin.execute(
+            f"SET LOCAL synchronous_commit = off; LOCK TABLE {old}.soma_store;"
+            f" ALTER SCHEMA {old} RENAME TO {new};"
+            + "".join(f"DELETE FROM {new}.{table};" for (table,) in tables)
+        )
+
+    def close(self):
+        self._admin.close()

@@ -1,0 +1,132 @@
+"""A throwaway PostgreSQL server on loopback, for the tests and the benchmark."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+import psycopg
+
+PASSWORD = "only-for-this-test"
+START_S = 60
+NOBODY = 65534
+# On disk, unlike /tmp on some systems, and within the reach of an unprivileged user.
+FOLDER = "/var/tmp"
+
+
+def _program(name: str) -> str:
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    found = str(debian[-1]) if debian else shutil.which(name)
+    if not found:
+        raise FileNotFoundError(f"PostgreSQL's {name} is not installed; run `make tools`")
+    return found
+
+
+def _unprivileged() -> dict[str, Any]:
+    """PostgreSQL refuses to run as root."""
+    if os.geteuid():
+        return {}
+    return {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+
+
+class Server:
+    """Has the database `soma`, owned by the plain role `soma`. Its locale does not sort bytewise.
+
+    With `standby_of`, it is a copy of that server, and follows it.
+    """
+
+    def __init__(self, standby_of: "Server | None" = None, **settings: str) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            self.port: int = listener.getsockname()[1]
+        self.settings = settings
+        self.url = f"postgresql://soma:{PASSWORD}@127.0.0.1:{self.port}/soma"
+        self._standby_of = standby_of
+        self._folder = Path(tempfile.mkdtemp(prefix="soma-postgres-", dir=FOLDER))
+        self._data = self._folder / "data"
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        try:
+            self._create()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def _create(self) -> None:
+        if owner := _unprivileged():
+            os.chown(self._folder, owner["user"], owner["group"])
+        if primary := self._standby_of:
+            source = f"--dbname=host={primary._folder} port={primary.port} user=postgres"
+            self._run("pg_basebackup", source, "--write-recovery-conf", "--checkpoint=fast")
+            self.start()
+            return
+        login = ["--username=postgres", "--auth-local=trust", "--auth-host=scram-sha-256"]
+        self._run("initdb", *login, "--encoding=UTF8", "--no-locale")
+        self.start()
+        self.execute(f"CREATE ROLE soma LOGIN PASSWORD '{PASSWORD}'", "postgres")
+        locale = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'"
+        self.execute(f"CREATE DATABASE soma OWNER soma {locale}", "postgres")
+
+    def _run(self, name: str, *arguments: str) -> None:
+        command = [_program(name), f"--pgdata={self._data}", "--no-sync", *arguments]
+        subprocess.run(
+            command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder, **_unprivileged()
+        )
+
+    def url_of(self, schema: str) -> str:
+        return f"{self.url}?options=-csearch_path%3D{schema}"
+
+    def execute(self, statement: str, database: str = "soma") -> list[tuple[Any, ...]]:
+        """As the superuser."""
+        place = f"host={self._folder} port={self.port} user=postgres dbname={database}"
+        with psycopg.connect(place, autocommit=True) as connection:
+            cursor = connection.execute(statement.encode())
+            return cursor.fetchall() if cursor.description else []
+
+    def start(self) -> None:
+        """Returns once it answers."""
+        place = {"listen_addresses": "127.0.0.1", "unix_socket_directories": self._folder}
+        settings = place | {"port": self.port} | self.settings
+        flags = [f"--{name}={value}" for name, value in settings.items()]
+        with (self._folder / "log").open("a") as log:
+            self._process = subprocess.Popen(
+                [_program("postgres"), "-D", str(self._data), *flags],
+                stderr=log,
+                cwd=self._folder,
+                **_unprivileged(),
+            )
+        deadline = time.monotonic() + START_S
+        while True:
+            try:
+                self.execute("SELECT 1", "postgres")
+                return
+            except psycopg.OperationalError:
+                if self._process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError((self._folder / "log").read_text()) from None
+                time.sleep(0.02)
+
+    def stop(self, how: signal.Signals = signal.SIGINT) -> None:
+        if self._process:
+            self._process.send_signal(how)
+            self._process.wait()
+            self._process = None
+
+    def crash(self) -> None:
+        """Every process ends at once, with no checkpoint, so the next start must recover."""
+        self.stop(signal.SIGQUIT)
+
+    def processes(self) -> list[psutil.Process]:
+        assert self._process
+        first = psutil.Process(self._process.pid)
+        return [first, *first.children()]
