@@ -11,9 +11,10 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n 2 $(ARGS)
 
-# Adds the tests that need programs beyond Python.
+# Adds the tests that need programs beyond Python, and a second run of the rest on PostgreSQL.
 test-all: test tools
 	$(BIN)/pytest -n 2 -m tools $(ARGS)
+	$(BIN)/pytest -n 2 --store postgres $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/python -m tools.generate --check

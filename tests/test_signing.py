@@ -174,6 +174,7 @@ def test_a_signed_envelope_verifies_through_grpc_the_store_http_and_a_second_hub
     )
 
 
+@pytest.mark.sqlite
 def test_an_envelope_altered_in_the_store_shows_as_not_verifying(home):
     with Hub(home) as hub:
         id = hub.send(job(task="pay 100 to the printer")).id

@@ -95,6 +95,7 @@ def store_path(home):
     return Home(home).store
 
 
+@pytest.mark.sqlite
 def test_every_write_is_synced_before_its_reply(watched, disk):
     for write in (
         lambda: watched.send_many([job(id="a"), job(id="b"), job(id="c")]),
@@ -111,6 +112,7 @@ def test_every_write_is_synced_before_its_reply(watched, disk):
         assert not disk.unsynced
 
 
+@pytest.mark.sqlite
 def test_a_batch_shares_one_sync_and_reads_need_none(watched, disk):
     watched.claim(watched.send(job(id="a")).id, "worker")
     before = disk.syncs
@@ -122,6 +124,7 @@ def test_a_batch_shares_one_sync_and_reads_need_none(watched, disk):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.sqlite
 def test_a_full_disk_refuses_the_write_whole_and_the_hub_recovers(watched, disk):
     watched.send(job(id="a"))
     disk.full = True
@@ -133,6 +136,7 @@ def test_a_full_disk_refuses_the_write_whole_and_the_hub_recovers(watched, disk)
     assert watched.claim(agent="worker").envelope.id == "a"
 
 
+@pytest.mark.sqlite
 def test_a_move_is_not_written_without_its_event(store_path, home):
     trap = "CREATE TRIGGER trap BEFORE INSERT ON events BEGIN SELECT raise(ABORT, 'no'); END"
     rows(store_path, trap)
@@ -160,6 +164,7 @@ def test_a_bug_in_one_call_does_not_fail_its_batch(embedded, monkeypatch):
     assert [item.envelope.id for item in embedded.inbox("worker")] == ["first", "last"]
 
 
+@pytest.mark.sqlite
 def test_a_migrated_store_keeps_its_rows_and_equals_a_fresh_one(store_path, tmp_path):
     before = schema(store_path)
     for path in (store_path, store_path, tmp_path / "fresh.db"):
@@ -169,6 +174,7 @@ def test_a_migrated_store_keeps_its_rows_and_equals_a_fresh_one(store_path, tmp_
     assert rows(store_path, "SELECT status, note FROM states") == [("claimed", None)]
 
 
+@pytest.mark.sqlite
 def test_a_failing_migration_changes_nothing(store_path, home):
     before = schema(store_path)
     with pytest.raises(apsw.SQLError):
@@ -179,6 +185,7 @@ def test_a_failing_migration_changes_nothing(store_path, home):
 
 
 @pytest.mark.parametrize("kind", ["newer", "foreign", "text"])
+@pytest.mark.sqlite
 def test_a_file_that_this_release_cannot_open_is_refused_untouched(store_path, home, kind):
     if kind == "newer":
         SqliteStore(store_path, steps=[*STEPS, NEXT_STEP]).close()
@@ -195,6 +202,7 @@ def test_a_file_that_this_release_cannot_open_is_refused_untouched(store_path, h
     assert store_path.read_bytes() == before
 
 
+@pytest.mark.sqlite
 def test_only_the_owner_can_read_a_home(embedded, home):
     embedded.send(job())
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (home, *home.rglob("*"))}
@@ -221,6 +229,7 @@ def race(home, program, count):
     return printed
 
 
+@pytest.mark.sqlite
 def test_processes_that_race_to_open_a_new_home_share_one_store_and_one_key(tmp_path):
     program = f"""
 for n in range(10):

@@ -9,6 +9,7 @@ from soma_server.store.agents import Agents
 from soma_server.store.artifacts import Artifacts
 from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
+from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
 from soma_server.store.queue import Queue
 
@@ -16,13 +17,13 @@ from soma_server.store.queue import Queue
 class Transaction:
     """The store as one transaction sees it."""
 
-    def __init__(self, sql: Sql, facts: Facts) -> None:
+    def __init__(self, sql: Sql, terms: TermIndex) -> None:
         self.sql = sql
         self.queue = Queue(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
         self.artifacts = Artifacts(sql)
-        self.facts = facts
+        self.facts = Facts(sql, terms)
         self.history = History(sql)
 
 

@@ -1,9 +1,10 @@
 """The little that the store's tables ask of a database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 Row = tuple[Any, ...]
+Parameters = Sequence[Any] | Mapping[str, Any]
 
 
 class StoreError(OSError):
@@ -16,7 +17,8 @@ class Sql(Protocol):
     # Ends a query of `states`, so that it passes over the rows that another session has locked.
     skip_locked: str
 
-    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]: ...
+    def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
+        """With a mapping, parameters are written `:name`."""
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
         """The rows of a query that ends in `= ?`, for each of `keys`."""

@@ -27,6 +27,8 @@ class Table(NamedTuple):
     key: list[str]
     # The texts and blobs.
     long: list[str]
+    # Whether it has rows in a new store.
+    seeded: bool
 
 
 @cache
@@ -38,16 +40,19 @@ def tables() -> list[Table]:
             "SELECT name FROM sqlite_schema JOIN pragma_table_list AS listed USING (name)"
             " WHERE listed.type = 'table' ORDER BY sqlite_schema.rowid"
         ).fetchall()
-        query = "SELECT name, type, pk FROM pragma_table_info(?) ORDER BY pk = 0, pk, cid"
-        return [_table(str(name), model.execute(query, (name,)).fetchall()) for (name,) in names]
+        return [_table(model, str(name)) for (name,) in names]
 
 
-def _table(name: str, columns: Sequence[Row]) -> Table:
+def _table(model: apsw.Connection, name: str) -> Table:
+    query = "SELECT name, type, pk FROM pragma_table_info(?) ORDER BY pk = 0, pk, cid"
+    columns: list[Row] = model.execute(query, (name,)).fetchall()
+    names = [column for column, _, _ in columns]
     return Table(
         name,
-        [column for column, _, _ in columns],
-        [column for column, _, in_key in columns if in_key],
+        names,
+        [column for column, _, in_key in columns if in_key] or names,
         [column for column, kind, _ in columns if kind in ("TEXT", "BLOB")],
+        bool(model.execute(f"SELECT 1 FROM {name}").fetchall()),
     )
 
 
@@ -82,11 +87,13 @@ def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[s
 
     `progress` hears of each row twice: when it is copied, and when it is verified.
     """
-    if filled := [table.name for table in tables() if next(pages(target, table), None)]:
+    if filled := [t.name for t in tables() if not t.seeded and next(pages(target, t), None)]:
         raise StoreError(f"the target is not empty: it has rows in {', '.join(filled)}")
     counts = {}
     for table in tables():
         written, stored = hashlib.sha256(), hashlib.sha256()
+        if table.seeded:
+            target.sql.write(f"DELETE FROM {table.name}", [()])
         for page in pages(source, table):
             add(target, table, page)
             written.update(_fingerprint(page))
@@ -97,6 +104,9 @@ def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[s
         counts[table.name] = count(source, table)
         if written.digest() != stored.digest() or counts[table.name] != count(target, table):
             raise StoreError(f"the copy of {table.name} differs from its source")
+    row: int | None = 0
+    while row is not None:
+        row = target.facts.index_all(PAGE_ROWS, row)
     return counts
 
 

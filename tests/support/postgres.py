@@ -13,6 +13,7 @@ import pytest
 
 from soma_server.service import node
 from soma_server.store.locate import open_store
+from soma_server.store.tables import tables
 from tests.support import process
 from tools.postgres import Server
 
@@ -27,9 +28,14 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("store") == "postgres":
-        left_out = [item for item in items if item.get_closest_marker("sqlite")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if not item.get_closest_marker("sqlite")]
+        config.hook.pytest_deselected(items=[item for item in items if not _runs_again(item)])
+        items[:] = filter(_runs_again, items)
+
+
+def _runs_again(item):
+    """A door only translates, so two are enough: one with a server and one without."""
+    door = item.callspec.params.get("door") if hasattr(item, "callspec") else None
+    return door in (None, "embedded", "http") and not item.get_closest_marker("sqlite")
 
 
 @pytest.fixture(scope="session")
@@ -104,17 +110,17 @@ class Schemas:
         self._spare += [self._by_home.pop(home) for home in homes]
 
     def _recycle(self, old, new):
-        tables = self._admin.execute(
-            "SELECT tablename FROM pg_tables WHERE schemaname = %s AND tablename <> 'soma_store'",
-            [old],
+        filled = self._admin.execute(
+            "SELECT tablename FROM pg_tables WHERE schemaname = %s AND tablename <> ALL (%s)",
+            [old, ["soma_store", *(table.name for table in tables() if table.seeded)]],
         ).fetchall()
-        if not tables:
+        if not filled:
             return  # no hub ever opened it
         # Under a new name, it is out of the reach of any hub that a test left running.
         self._admin.execute(
             f"SET LOCAL synchronous_commit = off; LOCK TABLE {old}.soma_store;"
             f" ALTER SCHEMA {old} RENAME TO {new};"
-            + "".join(f"DELETE FROM {new}.{table};" for (table,) in tables)
+            + "".join(f"DELETE FROM {new}.{table};" for (table,) in filled)
         )
 
     def close(self):

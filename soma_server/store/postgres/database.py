@@ -148,6 +148,9 @@ class PostgresStore:
         pipeline.silence_s = READ_SILENCE_S
         return PostgresSql(pipeline, writer=False)
 
+    def empty_log(self) -> None:
+        """The log is the server's, which reuses it in its own time."""
+
     def identity(self, offered: Identity) -> Identity:
         with self.write() as tx:
             tx.sql.write(

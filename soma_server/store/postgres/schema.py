@@ -23,6 +23,7 @@ _UNSEEN_WRITES = re.compile(r"\bON (DELETE|UPDATE)\b")
 # The next row's number as SQLite chooses it. A sequence would leave gaps, and need migrating.
 _NEXT_NUMBER = """CREATE FUNCTION next_in_{table}() RETURNS bigint LANGUAGE plpgsql
 AS 'BEGIN RETURN (SELECT coalesce(max({column}), 0) + 1 FROM {table}); END'"""
+_RANDOM_BYTES = "sha256(uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()))"
 
 
 def statements(script: str) -> list[str]:
@@ -35,8 +36,8 @@ def translate(script: str, numbered: dict[str, str]) -> list[str]:
     """`numbered` gathers the column that numbers each table's rows, from one step to the next."""
     translated = []
     for statement in statements(script):
-        if statement.startswith("CREATE VIRTUAL TABLE"):
-            continue  # a search index, which `formats` builds in its own way
+        if re.match(r"CREATE VIRTUAL TABLE|INSERT INTO (\w+) \(\1,", statement):
+            continue  # a search index or an order to one, which `formats` builds in its own way
         if (table := _TABLE.fullmatch(statement)) and not _UNSEEN_WRITES.search(statement):
             name, columns, without_numbers = table.groups()
             if not without_numbers and (number := _ROW_NUMBER.search(columns)):
@@ -51,6 +52,7 @@ def translate(script: str, numbered: dict[str, str]) -> list[str]:
                 statement = f"CREATE INDEX {name} ON {on} ({columns}, {numbered[on]}){where}"
         elif not _PORTABLE.fullmatch(statement):
             raise ValueError(f"this has no translation for PostgreSQL: {statement}")
+        statement = statement.replace("randomblob(32)", _RANDOM_BYTES)
         translated.append(_TYPE.sub(lambda found: _TYPES[found[0]], statement))
     return translated
 

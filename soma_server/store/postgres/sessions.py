@@ -22,15 +22,15 @@ _EVERY_SESSION = {
     "tcp_keepalives_idle": "10",
     "tcp_keepalives_interval": "5",
     "tcp_keepalives_count": "3",
+    # A queue's statistics are always out of date, and every query has its index.
+    "plan_cache_mode": "force_generic_plan",
+    **{f"enable_{plan}": "off" for plan in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")},
 }
 READER = {"statement_timeout": "0", "idle_in_transaction_session_timeout": "1h"}
 WRITER = {
     "lock_timeout": f"{HUNG_S + 1}s",
     "statement_timeout": "12s",
     "idle_in_transaction_session_timeout": f"{HUNG_S}s",
-    # A queue's statistics are always out of date, and every query of a batch has its index.
-    "plan_cache_mode": "force_generic_plan",
-    **{f"enable_{plan}": "off" for plan in ("seqscan", "bitmapscan", "hashjoin", "mergejoin")},
 }
 _NEEDED = {"fsync": "on", "full_page_writes": "on", "server_encoding": "UTF8"}
 

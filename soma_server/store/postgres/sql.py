@@ -5,14 +5,15 @@ statement. A read that batch after batch repeats travels with the BEGIN.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from soma_server.store import Transaction
-from soma_server.store.driver import Row
+from soma_server.store.driver import Parameters, Row
 from soma_server.store.postgres import values
 from soma_server.store.postgres.pipeline import Pipeline
+from soma_server.store.postgres.terms import Postings
 
 MOST_FORESEEN = 16
 
@@ -21,6 +22,7 @@ _INSERT = re.compile(
     r"INSERT INTO (\w+) \(([\w, ]+)\) VALUES \([?, ]+\)( ON CONFLICT (?:\([\w, ]+\) )?DO NOTHING)?"
 )
 _UPDATE = re.compile(r"UPDATE (\w+) SET ((?:\w+ = \?, )*\w+ = \?) WHERE (\w+) = \?")
+_NAMED = re.compile(r"(?<![\w:]):(\w+)")
 
 Read = tuple[str, tuple[Any, ...]]
 
@@ -37,7 +39,7 @@ class _Bulk(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _bulk(statement: str) -> _Bulk | None:
-    if found := _INSERT.fullmatch(statement):
+    if found := _INSERT.fullmatch(" ".join(statement.split())):
         table, names, conflict = found.groups("")
         columns = re.findall(r"\w+", names)
         arrays = ", ".join(["unnest(?)"] * len(columns))
@@ -55,6 +57,11 @@ def _bulk(statement: str) -> _Bulk | None:
         )
         return None if key in columns else _Bulk(statement, table, [*columns, key], True)
     return None
+
+
+@lru_cache(maxsize=1024)
+def _unnamed(query: str) -> tuple[str, list[str]]:
+    return _NAMED.sub("?", query), _NAMED.findall(query)
 
 
 @lru_cache(maxsize=1024)
@@ -80,7 +87,7 @@ class PostgresSql:
         self._asked: set[Read] = set()
         self._asked_before: set[Read] = set()
         self._answers: dict[Read, list[Row]] = {}
-        self.transaction = Transaction(self)
+        self.transaction = Transaction(self, Postings(self))
 
     def begin(self) -> None:
         """Queues the reads that the last two transactions both made."""
@@ -93,7 +100,10 @@ class PostgresSql:
     def end(self) -> None:
         self._answers.clear()
 
-    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
+        if isinstance(parameters, Mapping):
+            query, names = _unnamed(query)
+            parameters = [parameters[name] for name in names]
         self.written |= _targets(query)
         if self._writer and self.written.isdisjoint(words := _words(query)) and "FOR" not in words:
             read = (query, tuple(parameters))

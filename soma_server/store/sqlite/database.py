@@ -10,9 +10,9 @@ from typing import Any
 import apsw
 
 from soma_server.store import Identity, Transaction
-from soma_server.store.driver import Row, StoreError
+from soma_server.store.driver import Parameters, Row, StoreError
 from soma_server.store.sqlite import migrations
-from soma_server.store.sqlite.facts import SqliteFacts
+from soma_server.store.sqlite.terms import Fts5Terms
 
 BUSY_TIMEOUT_S = 10.0
 BUSY_PAUSE_S = 0.0005
@@ -46,9 +46,9 @@ class SqliteSql:
         # Or a statement is compiled again whenever its LIMIT is bound.
         self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self._cursor = self.connection.cursor()
-        self.transaction = Transaction(self, SqliteFacts(self.connection))
+        self.transaction = Transaction(self, Fts5Terms(self))
 
-    def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
         return self._cursor.execute(query, parameters).fetchall()
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:

@@ -3,7 +3,7 @@ CREATE TABLE fact_shelves (
     shelf   INTEGER PRIMARY KEY,
     space   TEXT NOT NULL,
     private INTEGER NOT NULL CHECK (private IN (0, 1)),
-    owner   TEXT NOT NULL CHECK (private OR owner = ''),
+    owner   TEXT NOT NULL CHECK (private = 1 OR owner = ''),
     issued  INTEGER NOT NULL DEFAULT 0,  -- never falls, so a forgotten id is not used again
     facts   INTEGER NOT NULL DEFAULT 0,
     length  INTEGER NOT NULL DEFAULT 0,

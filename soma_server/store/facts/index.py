@@ -1,34 +1,32 @@
-"""Answers recall's questions from FTS5. It lives for one read transaction, so nothing is stale."""
+"""Answers recall's questions. It lives for one read transaction, so nothing is stale."""
 
-import json
 import math
 from collections.abc import Sequence
 from typing import Any
 
-import apsw
-
 from soma_server.memory.facts import Fact, Period, Reader, Window
 from soma_server.memory.index import Candidate, Postings, Totals
-from soma_server.store.sqlite.fact_rows import read_facts
-from soma_server.store.sqlite.fact_shelves import (
+from soma_server.store.driver import Sql
+from soma_server.store.facts.rows import read_facts
+from soma_server.store.facts.shelves import (
     Shelf,
     open_shelves,
     shelf_of,
     sql_list,
-    term_prefix,
 )
+from soma_server.store.facts.terms import TermIndex
 
 # Facts are ordered by (at, row). "Later" always takes two seeks, because to compare that pair
 # SQLite would walk through every fact of one instant, and a bulk load is one instant.
 
-# Conditions on `found.rowid`, whichever table `found` is.
+# Conditions on `found.row`, whichever table `found` is.
 _IN_WINDOW = """
-AND EXISTS (SELECT 1 FROM facts WHERE row = found.rowid AND at BETWEEN :since AND :until)
+AND EXISTS (SELECT 1 FROM facts WHERE row = found.row AND at BETWEEN :since AND :until)
 """
 _NO_NEWER_KEY = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS older INDEXED BY facts_with_keys
-    WHERE older.row = found.rowid AND older.key IS NOT NULL AND (
+    WHERE older.row = found.row AND older.key IS NOT NULL AND (
         EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
                 WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of)
         OR EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
@@ -38,7 +36,7 @@ AND NOT EXISTS (
 _NOT_SUPERSEDED = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS newer INDEXED BY facts_by_supersedes
-    WHERE newer.supersedes = found.rowid AND newer.shelf IN ({shelves}) AND newer.at <= :as_of)
+    WHERE newer.supersedes = found.row AND newer.shelf IN ({shelves}) AND newer.at <= :as_of)
 """
 _HAS_KEYS = """
 SELECT 1 FROM facts INDEXED BY facts_with_keys
@@ -49,43 +47,37 @@ SELECT 1 FROM facts INDEXED BY facts_by_supersedes
 WHERE supersedes BETWEEN :first AND :last LIMIT 1
 """
 
-# Rows travel as one JSON array, which is cheaper than stepping through them from Python.
-_MATCHING = """
-SELECT json_group_array(rowid) FROM (
-    SELECT rowid FROM fact_terms AS found
-    WHERE fact_terms MATCH :expression AND rowid BETWEEN :first AND :last {visible}
-    ORDER BY rowid DESC LIMIT :limit)
-"""
 _DATED = """
 SELECT row FROM facts AS found INDEXED BY facts_by_time
-WHERE shelf = :shelf AND at >= max(:start, :since) AND at < :end {visible}
+WHERE shelf = :shelf AND at >= :start AND at < :end {visible}
 ORDER BY at DESC, row DESC LIMIT :limit
 """
 _TURNS = """
 SELECT row FROM (
     SELECT row FROM facts AS found INDEXED BY facts_by_thread
     WHERE shelf = :shelf AND thread = :thread AND at = :at AND row {side} :row {visible}
-    ORDER BY row {order} LIMIT {reach})
+    ORDER BY row {order} LIMIT {reach}) AS turns
 UNION ALL
 SELECT row FROM (
     SELECT row FROM facts AS found INDEXED BY facts_by_thread
     WHERE shelf = :shelf AND thread = :thread AND at {side} :at AND at {edge} {visible}
-    ORDER BY at {order}, row {order} LIMIT {reach})
+    ORDER BY at {order}, row {order} LIMIT {reach}) AS turns
 LIMIT {reach}
 """
 
 
-class SqliteFactIndex:
+class StoredFactIndex:
     """The `FactIndex` of one reader and one window."""
 
     def __init__(
-        self, connection: apsw.Connection, reader: Reader, window: Window | None = None
+        self, sql: Sql, terms: TermIndex, reader: Reader, window: Window | None = None
     ) -> None:
         window = window or Window()
         as_of = math.inf if window.as_of is None else window.as_of
-        self._connection = connection
+        self._sql = sql
+        self._terms = terms
         self._reader = reader
-        self._shelves = open_shelves(connection, reader)
+        self._shelves = open_shelves(sql, reader)
         self._times = {
             "since": -math.inf if window.since is None else window.since,
             "until": as_of if window.until is None else min(as_of, window.until),
@@ -116,19 +108,17 @@ class SqliteFactIndex:
 
     def dated(self, period: Period, limit: int) -> list[int]:
         query = _DATED.format(visible=self._visible)
+        start = max(period.start, self._times["since"])
         end = min(period.end, math.nextafter(self._times["until"], math.inf))
         return [
             row
             for shelf in self._spans
-            for (row,) in self._run(query, shelf=shelf, start=period.start, end=end, limit=limit)
+            for (row,) in self._run(query, shelf=shelf, start=start, end=end, limit=limit)
         ]
 
     def candidates(self, rows: Sequence[int]) -> list[Candidate]:
-        query = """
-            SELECT row, terms, author_terms, length, asks, thread, at FROM facts
-            WHERE row IN (SELECT value FROM json_each(:rows))
-        """
-        return list(map(Candidate._make, self._run(query, rows=json.dumps(rows))))
+        query = "SELECT row, terms, author_terms, length, asks, thread, at FROM facts WHERE row = ?"
+        return list(map(Candidate._make, self._sql.rows_for(query, rows)))
 
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
         def turns(side: str, order: str, edge: str) -> list[int]:
@@ -154,14 +144,13 @@ class SqliteFactIndex:
         }
 
     def vectors(self, model: str, rows: Sequence[int]) -> dict[int, bytes]:
-        query = """
-            SELECT row, vector FROM fact_vectors
-            WHERE row IN (SELECT value FROM json_each(:rows)) AND model = :model
-        """
-        return dict(self._run(query, rows=json.dumps(rows), model=model))
+        found = self._sql.rows_for(
+            "SELECT row, model, vector FROM fact_vectors WHERE row = ?", rows
+        )
+        return {row: vector for row, made_by, vector in found if made_by == model}
 
     def facts(self, rows: Sequence[int]) -> list[Fact]:
-        return read_facts(self._connection, self._reader, self._shelves, rows)
+        return read_facts(self._sql, self._reader, self._shelves, rows)
 
     def _visibility(self) -> str:
         """Only the conditions that could exclude a fact, since each is tested on every posting."""
@@ -189,22 +178,9 @@ class SqliteFactIndex:
     def _matching(
         self, shelf: int, all_of: Sequence[str], any_of: Sequence[str], limit: int
     ) -> list[int]:
-        def quoted(term: str) -> str:
-            return '"' + term_prefix(shelf) + term.replace('"', '""') + '"'
-
-        clauses = [quoted(term) for term in all_of]
-        if any_of:
-            clauses.append(f"({' OR '.join(map(quoted, any_of))})")
         first, last = self._spans[shelf]
-        [(found,)] = self._run(
-            _MATCHING.format(visible=self._visible),
-            expression=" AND ".join(clauses),
-            first=first,
-            last=last,
-            limit=limit,
-        )
-        rows: list[int] = json.loads(found)
-        return rows
+        bindings = self._times | {"first": first, "last": last, "limit": limit}
+        return self._terms.matching(shelf, all_of, any_of, self._visible, bindings)
 
     def _run(self, query: str, **bindings: str | float | None) -> list[Any]:
-        return self._connection.execute(query, self._times | bindings).fetchall()
+        return self._sql.rows(query, self._times | bindings)

@@ -4,23 +4,20 @@ Nothing here begins or commits one, and a refusal is raised before anything is w
 Replacement is worked out when reading, so the order in which facts arrive does not matter.
 """
 
-import json
 from collections.abc import Sequence
-from typing import Any
-
-import apsw
 
 from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
-from soma_server.store.sqlite.fact_shelves import (
+from soma_server.store.driver import Sql
+from soma_server.store.facts.shelves import (
     Shelf,
     id_of,
     open_shelves,
     row_of,
     shelf_of,
     sql_list,
-    term_prefix,
 )
+from soma_server.store.facts.terms import TermIndex, terms_of
 
 _INSERT_FACT = """
 INSERT INTO facts (row, shelf, at, thread, key, supersedes, length, asks, author_terms, terms,
@@ -38,12 +35,12 @@ SELECT row, owner, text, author, thread, at, key, supersedes, source, coalesce(
     (SELECT row FROM facts INDEXED BY facts_by_key
      WHERE shelf IN ({shelves}) AND key = fact.key AND at > fact.at
      ORDER BY at, row LIMIT 1))
-FROM facts AS fact WHERE row IN (SELECT value FROM json_each(?))
-"""
+FROM facts AS fact WHERE row = ?"""
 
 
 def add_facts(
-    connection: apsw.Connection,
+    sql: Sql,
+    index: TermIndex,
     space: str,
     owner: str,
     facts: Sequence[PreparedFact],
@@ -53,58 +50,50 @@ def add_facts(
 ) -> list[str]:
     reader = Reader(space, owner)
     superseded = {
-        named: readable_row(connection, reader, named)
+        named: readable_row(sql, reader, named)
         for prepared in facts
         if (named := prepared.fact.supersedes)
     }
     ids = {}
     for private in (False, True):
         if shelved := [prepared for prepared in facts if prepared.fact.private == private]:
-            shelf = _make_shelf(connection, reader, private)
-            rows = _insert(connection, shelf, shelved, superseded, owner, now, source)
+            shelf = _make_shelf(sql, reader, private)
+            rows = _insert(sql, index, shelf, shelved, superseded, owner, now, source)
             ids[private] = map(id_of, rows)
     return [next(ids[prepared.fact.private]) for prepared in facts]
 
 
-def forget_fact(connection: apsw.Connection, fact_id: str, *, agent: str | None) -> None:
+def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) -> None:
     row = row_of(fact_id)
-    found: list[Any] = connection.execute(
+    found = sql.rows(
         """
         SELECT shelf, private, facts.owner, facts.length, terms, author_terms, supersedes
         FROM facts JOIN fact_shelves USING (shelf) WHERE row = ?
         """,
         (row,),
-    ).fetchall()
+    )
     if not found:
         raise unknown_fact(fact_id)
     shelf, private, owner, length, terms, author_terms, supersedes = found[0]
     if agent is not None and agent != owner:
         detail = f"only {quoted(owner)}, who stored it, or the operator may forget {fact_id}"
         raise unknown_fact(fact_id) if private else Refusal(Code.FORBIDDEN, "owner", detail)
-    connection.execute(
-        """
-        INSERT INTO fact_terms (fact_terms, rowid, terms) VALUES ('delete', :row, :indexed);
-        DELETE FROM facts WHERE row = :row;
-        DELETE FROM fact_vectors WHERE row = :row;
-        UPDATE fact_shelves SET facts = facts - 1, length = length - :length WHERE shelf = :shelf;
-        -- The chain closes over the gap, but a private link must not pass to a shared fact.
-        UPDATE facts SET supersedes = iif(:private AND shelf != :shelf, NULL, :supersedes)
-        WHERE supersedes = :row;
-        """,
-        {
-            "row": row,
-            "indexed": _indexed(term_prefix(shelf), terms, author_terms),
-            "length": length,
-            "shelf": shelf,
-            "private": private,
-            "supersedes": supersedes,
-        },
+    assert row is not None
+    index.remove(row, terms_of(terms, author_terms))
+    sql.write("DELETE FROM facts WHERE row = ?", [(row,)])
+    sql.write("DELETE FROM fact_vectors WHERE row = ?", [(row,)])
+    sql.write(
+        "UPDATE fact_shelves SET facts = facts - 1, length = length - ? WHERE shelf = ?",
+        [(length, shelf)],
     )
+    # The chain closes over the gap, but a private link must not pass to a shared fact.
+    if private:
+        unlink = "UPDATE facts SET supersedes = NULL WHERE supersedes = ? AND shelf <> ?"
+        sql.write(unlink, [(row, shelf)])
+    sql.write("UPDATE facts SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)])
 
 
-def read_facts(
-    connection: apsw.Connection, reader: Reader, shelves: list[Shelf], rows: Sequence[int]
-) -> list[Fact]:
+def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[int]) -> list[Fact]:
     """Whole facts, in the order asked, for rows that are known to be on the reader's shelves."""
     if not rows:
         return []
@@ -113,7 +102,7 @@ def read_facts(
     def id_if_readable(row: int | None) -> str | None:
         return id_of(row) if row and shelf_of(row) in is_private else None
 
-    found = connection.execute(_READ_FACTS.format(shelves=sql_list(shelves)), (json.dumps(rows),))
+    found = sql.rows_for(_READ_FACTS.format(shelves=sql_list(shelves)), rows)
     facts = {
         row: Fact(
             id=id_of(row),
@@ -134,26 +123,27 @@ def read_facts(
     return [facts[row] for row in rows]
 
 
-def readable_row(connection: apsw.Connection, reader: Reader, fact_id: str) -> int:
+def readable_row(sql: Sql, reader: Reader, fact_id: str) -> int:
     row = row_of(fact_id)
-    shelves = sql_list(open_shelves(connection, reader))
+    shelves = sql_list(open_shelves(sql, reader))
     query = f"SELECT 1 FROM facts WHERE row = ? AND shelf IN ({shelves})"
-    if row is None or not connection.execute(query, (row,)).fetchall():
+    if row is None or not sql.rows(query, (row,)):
         raise unknown_fact(fact_id)
     return row
 
 
-def _make_shelf(connection: apsw.Connection, reader: Reader, private: bool) -> Shelf:
+def _make_shelf(sql: Sql, reader: Reader, private: bool) -> Shelf:
     # The shared shelf is always made first, so rows of the two sort alike in every space.
-    connection.executemany(
+    sql.write(
         "INSERT INTO fact_shelves (space, private, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
         [(reader.space, False, ""), (reader.space, True, reader.agent)][: 2 if private else 1],
     )
-    return next(shelf for shelf in open_shelves(connection, reader) if shelf.private == private)
+    return next(shelf for shelf in open_shelves(sql, reader) if shelf.private == private)
 
 
 def _insert(
-    connection: apsw.Connection,
+    sql: Sql,
+    index: TermIndex,
     shelf: Shelf,
     facts: Sequence[PreparedFact],
     superseded: dict[str, int],
@@ -163,7 +153,7 @@ def _insert(
 ) -> range:
     rows = range(shelf.last_row + 1, shelf.last_row + 1 + len(facts))
     numbered = list(zip(rows, facts, strict=True))
-    connection.executemany(
+    sql.write(
         _INSERT_FACT,
         [
             (
@@ -185,22 +175,14 @@ def _insert(
             for row, (fact, terms, author_terms, length, asks, _, _) in numbered
         ],
     )
-    connection.executemany(
+    sql.write(
         "INSERT INTO fact_vectors (row, model, vector) VALUES (?, ?, ?)",
         [(row, fact.model, fact.vector) for row, fact in numbered if fact.vector],
     )
-    connection.execute(
-        "UPDATE fact_shelves SET issued = issued + ?1, facts = facts + ?1, length = length + ?2"
-        " WHERE shelf = ?3",
-        (len(facts), sum(fact.length for fact in facts), shelf.number),
+    sql.write(
+        "UPDATE fact_shelves SET issued = issued + ?, facts = facts + ?, length = length + ?"
+        " WHERE shelf = ?",
+        [(len(facts), len(facts), sum(fact.length for fact in facts), shelf.number)],
     )
-    prefix = term_prefix(shelf.number)
-    connection.executemany(
-        "INSERT INTO fact_terms (rowid, terms) VALUES (?, ?)",
-        [(row, _indexed(prefix, fact.terms, fact.author_terms)) for row, fact in numbered],
-    )
+    index.add([(row, terms_of(fact.terms, fact.author_terms)) for row, fact in numbered])
     return rows
-
-
-def _indexed(prefix: str, terms: str, author_terms: str) -> str:
-    return f" {terms} {author_terms}".rstrip().replace(" ", " " + prefix)

@@ -1,16 +1,15 @@
 """The numbering that keeps each reader's facts apart.
 
 A shelf holds either a space's shared facts or one agent's private facts in it. Each shelf has its
-own range of rows, its own totals and, through a prefix on every term, its own posting lists. So
+own range of rows, its own totals and, in the `TermIndex`, its own posting lists. So
 what is on a shelf that a reader cannot open changes neither their results nor their scores.
 """
 
 import re
 from typing import NamedTuple
 
-import apsw
-
 from soma_server.memory.facts import Reader
+from soma_server.store.driver import Sql
 
 _SERIAL_BITS = 32
 _LAST_SERIAL = (1 << _SERIAL_BITS) - 1
@@ -33,12 +32,13 @@ class Shelf(NamedTuple):
         return (self.number << _SERIAL_BITS) + self.issued
 
 
-def open_shelves(connection: apsw.Connection, reader: Reader) -> list[Shelf]:
+def open_shelves(sql: Sql, reader: Reader) -> list[Shelf]:
     """The shelves that a reader may open, the shared one first. Every read begins here."""
-    found = connection.execute(
+    found = sql.rows(
         """
         SELECT shelf, private, issued, facts, length FROM fact_shelves
-        WHERE space = :space AND (private, owner) IN (VALUES (0, ''), (1, :agent))
+        WHERE space = :space AND private IN (0, 1) AND owner IN ('', :agent)
+          AND (private = 0 OR owner = :agent)
         ORDER BY shelf
         """,
         {"space": reader.space, "agent": reader.agent},
@@ -61,9 +61,5 @@ def row_of(fact_id: str) -> int | None:
     return int(parts[1]) << _SERIAL_BITS | int(parts[2])
 
 
-def term_prefix(shelf: int) -> str:
-    return f"{shelf:x}_"
-
-
 def sql_list(shelves: list[Shelf]) -> str:
-    return ", ".join(str(shelf.number) for shelf in shelves)
+    return ", ".join(str(shelf.number) for shelf in shelves) or "NULL"

@@ -1,0 +1,83 @@
+"""Facts. Only the index of their terms differs between the databases."""
+
+from collections.abc import Sequence
+
+from soma.refusal import invalid, quoted
+from soma_server.memory.facts import Fact, PreparedFact, Reader, Window, unknown_fact
+from soma_server.store.driver import Sql
+from soma_server.store.facts.index import StoredFactIndex
+from soma_server.store.facts.rows import add_facts, forget_fact, read_facts, readable_row
+from soma_server.store.facts.shelves import open_shelves, row_of, shelf_of
+from soma_server.store.facts.terms import TermIndex, terms_of
+
+
+class Facts:
+    """A refusal is raised before anything is written."""
+
+    def __init__(self, sql: Sql, terms: TermIndex) -> None:
+        self._sql = sql
+        self._terms = terms
+
+    def add(
+        self, space: str, owner: str, facts: Sequence[PreparedFact], now: float, source: str | None
+    ) -> list[str]:
+        """Returns their ids. Refuses one that supersedes what `owner` cannot read in this space."""
+        with self._terms.leaving_no_copies():
+            return add_facts(self._sql, self._terms, space, owner, facts, now=now, source=source)
+
+    def forget(self, id: str, agent: str | None) -> None:
+        """Erases a fact for its owner, or for the operator when `agent` is None.
+
+        What it alone replaced is current again.
+        """
+        with self._terms.leaving_no_copies():
+            forget_fact(self._sql, self._terms, id, agent=agent)
+
+    def get(self, id: str, agent: str) -> Fact:
+        """Refuses another agent's private fact as it does a missing one."""
+        found = self._sql.rows(
+            "SELECT space FROM fact_shelves WHERE shelf = ?", (shelf_of(row_of(id) or 0),)
+        )
+        if not found:
+            raise unknown_fact(id)
+        reader = Reader(str(found[0][0]), agent)
+        row = readable_row(self._sql, reader, id)
+        [fact] = read_facts(self._sql, reader, open_shelves(self._sql, reader), [row])
+        return fact
+
+    def page(self, reader: Reader, after: str, limit: int, *, only_private: bool) -> list[Fact]:
+        """Shared facts in the order stored, then private ones, from after the id `after`."""
+        last = row_of(after) if after else 0
+        if last is None:
+            raise invalid("cursor", f"{quoted(after)} is not a cursor that this hub gave out")
+        shelves = open_shelves(self._sql, reader)
+        rows: list[int] = []
+        for shelf in shelves:
+            if shelf.private or not only_private:
+                found = self._sql.rows(
+                    "SELECT row FROM facts WHERE row BETWEEN ? AND ? ORDER BY row LIMIT ?",
+                    (max(shelf.first_row, last + 1), shelf.last_row, limit - len(rows)),
+                )
+                rows += [row for (row,) in found]
+        return read_facts(self._sql, reader, shelves, rows)
+
+    def counts(self) -> dict[Reader, int]:
+        """How many facts each space shares, and how many each agent keeps private in it."""
+        found = self._sql.rows(
+            "SELECT space, private, owner, facts FROM fact_shelves WHERE facts > 0"
+        )
+        return {Reader(space, owner if private else None): n for space, private, owner, n in found}
+
+    def index(self, reader: Reader, window: Window) -> StoredFactIndex:
+        """Good for this transaction only."""
+        return StoredFactIndex(self._sql, self._terms, reader, window)
+
+    def index_all(self, count: int, after_row: int) -> int | None:
+        """Indexes some facts whose rows were copied in. Returns the last one's, if there is one."""
+        found = self._sql.rows(
+            "SELECT row, terms, author_terms FROM facts WHERE row > ? ORDER BY row LIMIT ?",
+            (after_row, count),
+        )
+        with self._terms.leaving_no_copies():
+            self._terms.add([(row, terms_of(*terms)) for row, *terms in found])
+        return found[-1][0] if found else None

@@ -1,0 +1,32 @@
+"""What each database does in its own way: finding the facts that hold some terms."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+
+class TermIndex(Protocol):
+    def add(self, facts: Sequence[tuple[int, list[str]]]) -> None:
+        """Takes each fact's row and terms."""
+
+    def remove(self, row: int, terms: list[str]) -> None: ...
+
+    def matching(
+        self,
+        shelf: int,
+        all_of: Sequence[str],
+        any_of: Sequence[str],
+        visible: str,
+        bindings: Mapping[str, float],
+    ) -> list[int]:
+        """The newest `:limit` rows from `:first` to `:last` that meet the conditions `visible`.
+
+        Those are about `found.row`.
+        """
+
+    def leaving_no_copies(self) -> AbstractContextManager[None]:
+        """Surrounds every write of facts, so that what is forgotten can be erased."""
+
+
+def terms_of(terms: str, author_terms: str) -> list[str]:
+    return [term for term in f"{terms} {author_terms}".split(" ") if term]

@@ -1,0 +1,75 @@
+"""The terms of facts, in FTS5. A prefix on every term gives each shelf its own posting lists."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from soma_server.store.driver import Sql
+from soma_server.store.facts.shelves import shelf_of
+
+# Rows travel as one JSON array, which is cheaper than stepping through them from Python.
+_MATCHING = """
+SELECT json_group_array(rowid) FROM (
+    SELECT rowid FROM fact_terms AS found
+    WHERE fact_terms MATCH :expression AND rowid BETWEEN :first AND :last {visible}
+    ORDER BY rowid DESC LIMIT :limit)
+"""
+
+
+def _prefix(shelf: int) -> str:
+    return f"{shelf:x}_"
+
+
+def _indexed(row: int, terms: list[str]) -> str:
+    return f" {_prefix(shelf_of(row))}".join(["", *terms])
+
+
+class Fts5Terms:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def add(self, facts: Sequence[tuple[int, list[str]]]) -> None:
+        self._sql.write(
+            "INSERT INTO fact_terms (rowid, terms) VALUES (?, ?)",
+            [(row, _indexed(row, terms)) for row, terms in facts],
+        )
+
+    def remove(self, row: int, terms: list[str]) -> None:
+        self._sql.write(
+            "INSERT INTO fact_terms (fact_terms, rowid, terms) VALUES ('delete', ?, ?)",
+            [(row, _indexed(row, terms))],
+        )
+
+    def matching(
+        self,
+        shelf: int,
+        all_of: Sequence[str],
+        any_of: Sequence[str],
+        visible: str,
+        bindings: Mapping[str, float],
+    ) -> list[int]:
+        def quoted(term: str) -> str:
+            return '"' + _prefix(shelf) + term.replace('"', '""') + '"'
+
+        clauses = [quoted(term) for term in all_of]
+        if any_of:
+            clauses.append(f"({' OR '.join(map(quoted, any_of))})")
+        query = _MATCHING.format(visible=visible.replace("found.row", "found.rowid"))
+        [(found,)] = self._sql.rows(query, {**bindings, "expression": " AND ".join(clauses)})
+        rows: list[int] = json.loads(found)
+        return rows
+
+    @contextmanager
+    def leaving_no_copies(self) -> Iterator[None]:
+        """Zeroes what is freed, for these writes alone.
+
+        Adding needs it too: it moves rows and merges the index, and no later erasure would reach
+        the copies that it left.
+        """
+        self._sql.rows("PRAGMA secure_delete = ON")
+        try:
+            yield
+            # FTS5 writes at a savepoint what it would otherwise keep for the commit.
+            self._sql.rows("SAVEPOINT facts; RELEASE facts")
+        finally:
+            self._sql.rows("PRAGMA secure_delete = OFF")
