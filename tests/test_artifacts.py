@@ -6,7 +6,6 @@ import random
 import tracemalloc
 from base64 import b64encode
 
-import apsw
 import grpc
 import httpx
 import pytest
@@ -18,6 +17,7 @@ from soma.v1 import memory_pb2_grpc
 from soma_server.service import artifacts
 from soma_server.settings import Profile, Settings
 from tests.support import eventually, job, refused
+from tests.support.history import alter
 
 pytestmark = pytest.mark.not_doors("cli")
 one_door = pytest.mark.doors("embedded")
@@ -29,12 +29,8 @@ def ref_of(data):
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def sql(home, statement):
-    return apsw.Connection(str(home / "soma.db")).execute(statement).fetchall()
-
-
 def stored_bytes(home):
-    return sql(home, "SELECT coalesce(sum(length(data)), 0) FROM chunks")[0][0]
+    return alter(home, "SELECT coalesce(sum(length(data)), 0) FROM chunks")[0][0]
 
 
 def cannot_read(hub, ref, *agents):
@@ -135,7 +131,8 @@ def test_the_same_bytes_are_kept_once(hub, home):
 @pytest.mark.doors("http")
 def test_damage_is_noticed_and_storing_again_mends_it(hub, served, home, tmp_path):
     ref = hub.put_artifact(BLOB)
-    sql(home, f"UPDATE chunks SET data = zeroblob(length(data)) WHERE start = {CHUNK_BYTES}")
+    first = "SELECT data FROM chunks WHERE start = 0"
+    alter(home, f"UPDATE chunks SET data = ({first}) WHERE start = {CHUNK_BYTES}")
     (tmp_path / "out").mkdir()
     with refused(500, "damaged"):
         hub.save_artifact(ref, tmp_path / "out" / "blob")
@@ -176,7 +173,7 @@ def test_an_abandoned_upload_is_discarded(served, clock, home):
     assert "start again" in write(served, 10, b"x", last=True)["reason"]
     while artifacts.discard_uploads(served.engine):
         pass
-    assert (stored_bytes(home), sql(home, "SELECT * FROM uploads")) == (0, [])
+    assert (stored_bytes(home), alter(home, "SELECT * FROM uploads")) == (0, [])
 
 
 def test_only_those_who_stored_it_or_were_sent_it_may_read(hub):

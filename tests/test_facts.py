@@ -148,6 +148,7 @@ def test_forgetting_is_safe_to_repeat(served):
     assert statuses == [200, 200, 404]
 
 
+@pytest.mark.sqlite
 def test_a_forgotten_fact_leaves_no_trace_in_the_home(home):
     with Hub(home) as hub:
         [id] = hub.remember("The passphrase is zqxjkwv").ids

@@ -15,7 +15,7 @@ from tests.support import eventually, job, refused, run_cli
 from tests.support.history import alter, clone, finished, with_receipt
 
 ERASE = """
-    UPDATE envelopes SET body = x''; UPDATE states SET result = NULL;
+    UPDATE envelopes SET body = substr(body, 1, 0); UPDATE states SET result = NULL;
     UPDATE events SET reason = '', output = NULL
 """
 
@@ -140,6 +140,7 @@ SWAP = """
         ("DELETE FROM history_nodes WHERE position = 1", "event 257 "),
     ],
 )
+@pytest.mark.sqlite
 def test_any_damage_to_the_store_fails_and_is_located(copied, damage, naming):
     alter(copied, damage)
     with Hub(copied) as hub:
@@ -241,6 +242,7 @@ def test_a_checkpoint_proves_that_it_extends_an_earlier_one(embedded):
         embedded.checkpoint(-1)
 
 
+@pytest.mark.sqlite
 def test_a_hub_with_another_key_signs_nothing(copied):
     Home(copied).key_path().unlink()
     with Hub(copied) as hub, refused(409, "history", "is of the hub"):

@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-import apsw
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,8 +24,8 @@ from soma_server.memory.index import FactIndex
 from soma_server.memory.ranking import Signals, rank, signals
 from soma_server.memory.recall import investigate
 from soma_server.settings import DEFAULT_MODEL
-from soma_server.store.sqlite.fact_shelves import id_of
-from soma_server.store.sqlite.facts import SqliteFacts
+from soma_server.store.facts.shelves import id_of
+from soma_server.store.sqlite.database import SqliteSql
 from soma_server.store.sqlite.migrations import STEPS
 
 Array = NDArray[np.float64]
@@ -108,11 +107,9 @@ def _rankings(stores: Iterable[Store], embedder: Embedder | None = None) -> list
 
 def _load(store: Store, embedder: Embedder | None = None) -> tuple[FactIndex, list[str]]:
     """Beneath the service, since fitting needs each signal and not only their sum."""
-    connection = apsw.Connection(":memory:")
-    facts, prepared = (
-        SqliteFacts(connection),
-        prepare([NewFact(**f) for f in store.facts], embedder),
-    )
+    sql = SqliteSql(Path(":memory:"), None)
+    connection, facts = sql.connection, sql.transaction.facts
+    prepared = prepare([NewFact(**f) for f in store.facts], embedder)
     with connection:
         connection.execute("".join(STEPS))
         ids = facts.add("fit", "fit", prepared, NOW, None)

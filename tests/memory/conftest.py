@@ -1,11 +1,13 @@
-import apsw
+from contextlib import closing, nullcontext
+
 import pytest
 
 from soma.facts import NewFact
 from soma_server.memory.analysis import prepare
 from soma_server.memory.facts import Reader, Window
 from soma_server.memory.recall import recall
-from soma_server.store.sqlite.facts import SqliteFacts
+from soma_server.store.locate import open_store
+from soma_server.store.sqlite.database import SqliteSql
 from soma_server.store.sqlite.migrations import STEPS
 
 NOW = 1_700_000_000.0  # Tuesday, 14 November 2023
@@ -15,8 +17,8 @@ class Memory:
     """The engine as the hub drives it: one transaction around each call."""
 
     def __init__(self, path=":memory:", embedder=None):
-        self.connection = apsw.Connection(str(path))
-        self.facts = SqliteFacts(self.connection)
+        sql = SqliteSql(path, None)
+        self.connection, self.facts = sql.connection, sql.transaction.facts
         self.embedder = embedder
         if not self.connection.table_exists(None, "facts"):
             self.connection.execute("".join(STEPS))
@@ -45,9 +47,21 @@ class Memory:
         return [hit.fact.text for hit in self.recall(query, **options)]
 
 
+class PostgresMemory(Memory):
+    """All in one transaction."""
+
+    def __init__(self, tx):
+        self.connection, self.facts, self.embedder = nullcontext(), tx.facts, None
+
+
 @pytest.fixture
-def memory():
-    return Memory()
+def memory(request):
+    if request.config.getoption("store") == "sqlite":
+        yield Memory()
+        return
+    url = request.getfixturevalue("database")
+    with closing(open_store(url, None)) as store, store.write() as tx:
+        yield PostgresMemory(tx)
 
 
 @pytest.fixture(scope="session")

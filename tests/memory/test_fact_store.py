@@ -37,6 +37,7 @@ def test_a_bad_cursor_is_refused(memory, cursor):
         memory.page(ANN, cursor)
 
 
+@pytest.mark.sqlite
 def test_the_index_keeps_every_character_of_a_term(memory):
     [(schema,)] = memory.connection.execute(
         "SELECT sql FROM sqlite_schema WHERE name = 'fact_terms'"
@@ -44,6 +45,7 @@ def test_the_index_keeps_every_character_of_a_term(memory):
     assert f"tokenchars '_{TERM_PUNCTUATION}'" in schema
 
 
+@pytest.mark.sqlite
 def test_only_writes_of_facts_pay_for_erasure(memory):
     memory.forget(*memory.add("fox"))
     with refused(404, "fact"):
@@ -56,6 +58,7 @@ def test_the_operator_sees_each_shelf(memory):
     assert memory.facts.counts() == {Reader("default"): 2, ANN: 1}
 
 
+@pytest.mark.sqlite
 def test_the_caller_owns_the_transaction(memory):
     memory.connection.execute("BEGIN")
     memory.facts.add("default", "ann", prepare([NewFact("fox")]), NOW, None)
@@ -94,6 +97,7 @@ def test_a_forgotten_id_is_never_used_again(memory):
         memory.forget(first)
 
 
+@pytest.mark.sqlite
 def test_a_small_space_does_no_more_work_beside_a_large_one(memory):
     def steps_to_recall():
         steps = []

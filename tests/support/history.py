@@ -5,11 +5,11 @@ from contextlib import closing
 from functools import cache
 from tempfile import TemporaryDirectory
 
-import apsw
-
 from soma import Hub, Key
 from soma_client.home import Home
+from soma_server.service import node
 from soma_server.settings import Settings
+from soma_server.store import tables
 from tests.support.helpers import job
 
 
@@ -47,16 +47,25 @@ def imported(hub):
     return {"id": "theirs", "hub": hub.import_history([foreign_page()]).hub}
 
 
+def store_of(home):
+    return closing(node.open_store("", Home(home).store))
+
+
 def alter(home, sql):
     """Changes a store behind its hub's back."""
-    with closing(apsw.Connection(str(Home(home).store))) as connection:
-        connection.set_busy_timeout(10_000)
-        return list(connection.execute(sql))
+    with store_of(home) as store, store.write() as tx:
+        return [row for part in sql.split(";") if part.strip() for row in tx.sql.rows(part)]
 
 
 def clone(home, folder):
     """A second home with the same key and the same store so far, as a restored backup has."""
     Home(folder).make()
     shutil.copy(Home(home).key_path(), folder)
-    alter(home, f"VACUUM INTO '{Home(folder).store}'")
+    with (
+        store_of(home) as old,
+        store_of(folder) as new,
+        old.read() as source,
+        new.write() as target,
+    ):
+        tables.copy(source, target, lambda table, rows: None)
     return folder
