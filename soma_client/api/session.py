@@ -1,11 +1,12 @@
 """What all of a client's methods share: its link, who it is, and the claims that it holds."""
 
+import copy
 import logging
 import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from soma.agents import proof_bytes
 from soma.mapping import from_json
@@ -66,6 +67,18 @@ class Session:
 
     async def close(self) -> None:
         await self._link.close()
+
+    def holding(self, id: str, lease_token: str, agent: str) -> Self:
+        """A client on the same connection that knows of this claim, and of no other."""
+        held = self._held(id, agent)
+        twin = copy.copy(self)
+        twin._claims = OrderedDict()
+        if held and held.token == lease_token:
+            twin._remember(id, held)
+            del self._claims[id]  # the twin will end it
+        else:
+            twin._remember(id, Held(fold(agent), lease_token, ""))
+        return twin
 
     async def _plain(self, name: str, /, **members: Any) -> Any:
         """The outcome of one call, as whoever the client is just now."""

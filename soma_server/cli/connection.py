@@ -58,17 +58,23 @@ def own_key(agent: str | None) -> Key | None:
     return Home().existing_key(agent) if agent else None
 
 
+def hub_key() -> str | None:
+    return os.environ.get("SOMA_HUB_KEY", "").strip() or None
+
+
 def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
     """A client that closes with the command. With an agent's key at hand, it acts as that agent."""
     url, token = find_hub()
     key = key or own_key(agent)
     if url:
-        hub_key = os.environ.get("SOMA_HUB_KEY", "").strip() or None
         client = soma_client.connect(
-            url, agent=agent, key=key, token=token, hub_key=hub_key, timeout=TIMEOUT_S
+            url, agent=agent, key=key, token=token, hub_key=hub_key(), timeout=TIMEOUT_S
         )
     else:
         from soma_server.transports.embedded import Hub
 
         client = Hub(agent=agent, key=key, token=token)
-    return click.get_current_context().with_resource(client)
+    click.get_current_context().with_resource(client)
+    # Under `soma work`, the claim that the command was started for.
+    held = [os.environ.get(name, "") for name in ("SOMA_ENVELOPE_ID", "SOMA_LEASE", "SOMA_AGENT")]
+    return soma_client.Client(client._api.holding(*held)) if all(held) else client

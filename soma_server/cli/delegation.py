@@ -12,7 +12,7 @@ from soma_server.cli.output import usd
 
 
 @command()
-@click.argument("id")
+@inputs.held_id_argument
 @click.option("--amount", "amount_usd", type=float, default=0, help="In USD.")
 @click.option("--payee", help="Who is paid.")
 @click.option("--calls", type=int, default=0, help="Calls to count against max_calls.")

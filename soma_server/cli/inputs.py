@@ -20,6 +20,8 @@ agent_option = click.option(
 required_agent_option = click.option(
     "--agent", envvar="SOMA_AGENT", show_envvar=True, required=True, help="The agent to act as."
 )
+# A command that `soma work` started may leave it out.
+held_id_argument = click.argument("id", envvar="SOMA_ENVELOPE_ID")
 lease_token_option = click.option(
     "--lease-token", help="The token that the claim gave. A first attempt needs none."
 )

@@ -1,5 +1,6 @@
 """Commands that move work: send it, take it, end it and wait for it."""
 
+import os
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -31,7 +32,11 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
 @click.option("--max-attempts", type=int, help="[default: 3]")
 @click.option("--visibility", help="private, shared or public.  [default: private]")
-@click.option("--parent", "parent_id", help="Delegate from this envelope, which the sender holds.")
+@click.option(
+    "--parent",
+    "parent_id",
+    help="Delegate from this envelope, which the sender holds.  [default: SOMA_ENVELOPE_ID]",
+)
 @inputs.lease_token_option
 @inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
 @click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
@@ -81,8 +86,11 @@ def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
     members |= given
     if limits and isinstance(mandate := members.get("mandate") or {}, dict):
         members["mandate"] = mandate | limits
-    if members.get("sender") is None and not members.get("signature"):
-        members["sender"] = inputs.default_agent()
+    if not members.get("signature"):
+        if members.get("sender") is None:
+            members["sender"] = inputs.default_agent()
+        if members.setdefault("parent_id", os.environ.get("SOMA_ENVELOPE_ID")) == "":
+            del members["parent_id"]
     return Envelope.from_dict(members)
 
 
@@ -113,7 +121,7 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
 
 
 @command()
-@click.argument("id")
+@inputs.held_id_argument
 @inputs.agent_option
 @inputs.lease_token_option
 @click.option("--lease", "lease_s", type=float, help="Seconds from now.  [default: as before]")

@@ -1,0 +1,163 @@
+"""One claim, from the handler's start to the hub's record of how it ended."""
+
+import asyncio
+from typing import Any
+
+from soma import limits, money
+from soma.lifecycle import CLOSED
+from soma.mapping import from_json, to_json
+from soma.metering import RateMeter, check_usage
+from soma.refusal import Code, Refusal
+from soma.v1 import accounts_pb2
+from soma_client.api import Api
+from soma_client.api.session import log
+from soma_client.worker import calling, results
+from soma_client.worker.job import Decline, Fail, Handler, Job
+from soma_client.worker.patience import patiently
+
+# Work that ends sooner costs the hub no call but its claim and its completion.
+UNWATCHED_S = 0.1
+RENEWALS_PER_LEASE = 3
+LOGGED_CHARACTERS = 300
+
+
+class Attempt:
+    def __init__(self, hub: Api, job: Job[Any], lease_s: float) -> None:
+        self._hub = hub
+        self._job = job
+        self._lease_s = lease_s
+        self._interruption: asyncio.Future[Fail] = asyncio.get_running_loop().create_future()
+
+    def interrupt(self, failure: Fail) -> None:
+        if not self._interruption.done():
+            self._interruption.set_result(failure)
+
+    async def run(self, handler: Handler, timeout_s: float | None) -> None:
+        """Returns when the slot is free: a function that ignores a cancellation keeps it."""
+        job = self._job
+        work = asyncio.create_task(calling.call(handler, job))
+        keeper = asyncio.create_task(self._keep_lease())
+        try:
+            ends: list[asyncio.Future[Any]] = [work, keeper, self._interruption]
+            await asyncio.wait(ends, timeout=timeout_s, return_when=asyncio.FIRST_COMPLETED)
+            if work.done():
+                await self._report(work)
+                return
+            job.cancelled.set()
+            work.cancel()
+            if keeper.done():
+                log.info("%s: stopping, since %s", job.id, keeper.result())
+            else:
+                # A command must be gone before another attempt can start. A thread may never be.
+                if calling.is_async(handler):
+                    await asyncio.wait([work])
+                late = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
+                await self._fail(self._interruption.result() if self._interruption.done() else late)
+            keeper.cancel()
+            gone = [work] if calling.is_async(handler) else [work, self._interruption]
+            await asyncio.wait(gone, return_when=asyncio.FIRST_COMPLETED)
+        except Refusal as refusal:
+            log.warning("%s: the hub did not record its end: %s", job.id, refusal)
+        finally:
+            job.cancelled.set()
+            keeper.cancel()
+            work.cancel()
+            await asyncio.gather(keeper, work, return_exceptions=True)
+
+    async def _keep_lease(self) -> str:
+        """Renews the lease until the work is no longer this worker's, and returns why."""
+        hub, job, pause = self._hub, self._job, self._lease_s / RENEWALS_PER_LEASE
+        await asyncio.sleep(min(UNWATCHED_S, pause / 2))
+
+        async def renew() -> None:
+            try:
+                await hub.heartbeat(job.id, lease_s=self._lease_s)
+            except Refusal as refusal:
+                if refusal.code is not Code.LEASE_LOST:
+                    raise
+                # It lapsed in an outage. Unless someone else has it by now, the work so far stands.
+                token = job.claim.lease.token
+                job.claim = (
+                    await hub.claim(job.id, lease_s=self._lease_s, lease_token=token) or job.claim
+                )
+
+        try:
+            while True:
+                try:
+                    status = (await hub.get(job.id, wait_s=pause)).envelope.status
+                    if status in CLOSED:
+                        return f"it is {status}"
+                except (Refusal, OSError):
+                    await asyncio.sleep(UNWATCHED_S)  # the renewal meets the same, and judges it
+                await patiently(renew)
+        except Refusal as refusal:
+            return f"its lease is lost ({refusal})"
+
+    async def _report(self, work: asyncio.Task[Any]) -> None:
+        job = self._job
+        try:
+            result = work.result()
+        except Decline as declined:
+            reason = _reason(str(declined))
+            await patiently(lambda: self._hub.decline(job.id, reason))
+            log.info("%s: declined", job.id)
+        except Fail as failure:
+            await self._fail(failure)
+        except (Exception, asyncio.CancelledError) as error:
+            if not isinstance(error, Refusal | OSError):
+                log.error("%s: the handler raised", job.id, exc_info=error)
+            await self._fail(Fail(f"{type(error).__name__}: {error}"))
+        else:
+            try:
+                await results.complete(self._hub, job, result, await self._usage())
+                log.info("%s: done", job.id)
+            except (Refusal, OSError, ValueError) as error:
+                if getattr(error, "code", None) in (Code.LEASE_LOST, Code.WRONG_STATE):
+                    raise
+                await self._fail(Fail(f"its result was not recorded: {error}"))
+
+    async def _fail(self, failure: Fail) -> None:
+        id, reason, usage = self._job.id, _reason(str(failure)), await self._usage()
+        log.warning("%s: failed: %r", id, reason[:LOGGED_CHARACTERS])
+        await patiently(
+            lambda: self._hub.fail(
+                id, reason, final=failure.final, retry_after_s=failure.retry_after_s, usage=usage
+            )
+        )
+
+    async def _usage(self) -> dict[str, float] | None:
+        job = self._job
+        try:
+            check_usage(to_json(from_json(accounts_pb2.Usage, job.usage)))
+        except Refusal as refusal:  # no reason to lose the result
+            log.warning("%s: its usage is left out: %s", job.id, refusal)
+            job.usage = {}
+        usage = dict(job.usage)
+        if "cpu_seconds" not in usage and (seconds := await patiently(self._affordable_cpu)):
+            usage["cpu_seconds"] = seconds
+        return usage or None
+
+    async def _affordable_cpu(self) -> float:
+        """The measured time, as far as the budget pays for it.
+
+        More would be a breach against the agent, which any sender could bring about with a budget
+        of nothing.
+        """
+        job, shown = self._job, self._job.claim.budget
+        if shown.remaining_usd is None:
+            return job.cpu_seconds
+        rates = (await self._hub.usage(job.envelope.claimed_by, since=0, until=0)).rates
+        if not rates:  # a plugin sets the price
+            return 0
+        if not rates["cpu_seconds"]:
+            return job.cpu_seconds
+        now = (await self._hub.get(job.id)).budget
+        granted = now.spent_usd + now.reserved_usd - shown.spent_usd - shown.reserved_usd
+        left = min(shown.remaining_usd - granted, now.remaining_usd or 0)
+        # A price is rounded up to a nano-dollar.
+        left -= RateMeter(rates).quote(job.usage) + money.usd(2)
+        return max(0, min(job.cpu_seconds, left / rates["cpu_seconds"]))
+
+
+def _reason(text: str) -> str:
+    return text[: limits.MAX_REASON].encode(errors="replace").decode()

@@ -1,0 +1,60 @@
+"""What a handler is given, and how it says that it has no result."""
+
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from soma.envelope import Envelope
+from soma.v1 import models
+
+HubClient = TypeVar("HubClient")
+
+
+@dataclass
+class Job(Generic[HubClient]):
+    """One attempt at an envelope."""
+
+    claim: models.ClaimResponse
+    # Acts as the agent, under this attempt's lease. It is blocking for a plain function, and
+    # `soma_client.aio`'s for an async one.
+    hub: HubClient
+    # What another process needs to act as the agent, as environment variables.
+    credentials: Callable[[], Awaitable[dict[str, str]]] = field(repr=False)
+    # Reported when the attempt ends, such as `{"tokens": 1200}`.
+    usage: dict[str, float] = field(default_factory=dict)
+    # Set when the result is no longer wanted.
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    # As the worker has measured it, which is no part of `usage`.
+    cpu_seconds: float = 0.0
+
+    @property
+    def envelope(self) -> Envelope:
+        return self.claim.envelope
+
+    @property
+    def id(self) -> str:
+        return self.claim.envelope.id
+
+    @property
+    def text(self) -> str:
+        """The context: goal, task, and whatever else fitted the budget."""
+        return self.claim.context.text
+
+
+Handler = Callable[[Job[Any]], Any]
+
+
+class Fail(Exception):
+    """Ends the attempt, as any exception does, but with a say in what follows."""
+
+    def __init__(
+        self, reason: str, *, final: bool = False, retry_after_s: float | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.final = final
+        self.retry_after_s = retry_after_s
+
+
+class Decline(Exception):
+    """Turns the envelope down. One that is for anyone stays open to the others."""

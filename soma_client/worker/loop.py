@@ -1,0 +1,203 @@
+"""The worker: a number of slots, each of which claims only when it is free."""
+
+import asyncio
+import math
+import signal
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar
+
+from soma import limits
+from soma.names import agent_name
+from soma.refusal import Code, Refusal, quoted
+from soma.signing import Key
+from soma.v1 import models
+from soma_client import aio, blocking
+from soma_client.api.session import POLL_S, log, new_token
+from soma_client.link import Address, bearer
+from soma_client.worker import calling
+from soma_client.worker.attempt import Attempt
+from soma_client.worker.job import Fail, Handler, Job
+from soma_client.worker.patience import patiently
+
+T = TypeVar("T")
+
+LEASE_S = 30.0
+MIN_LEASE_S = 0.5
+MOST_SLOTS = 1000
+TIMEOUT_S = 10.0
+# A command's token outlasts any likely command, and the commands of a few minutes share one.
+TOKEN_S = 7 * 86_400
+TOKEN_SHARED_S = 300
+# How long a second stop waits for the hub to hear of the attempts that it ended.
+ABORT_S = 15.0
+
+
+class Worker:
+    """Hands each of an agent's envelopes to `handler`, and records what it returns.
+
+    `handler` takes a `Job`. A plain function runs on a thread, and an async one on the worker's
+    loop. `address`, `key`, `token`, `hub_key` and `ca` are as for `soma_client.connect`.
+    """
+
+    def __init__(
+        self,
+        handler: Handler,
+        agent: str,
+        address: str | None = None,
+        *,
+        concurrency: int = 1,
+        timeout_s: float | None = None,
+        lease_s: float = LEASE_S,
+        key: Key | None = None,
+        token: str | None = None,
+        hub_key: str | None = None,
+        ca: str | None = None,
+    ) -> None:
+        self._where = Address.parse(address, ca)
+        # Over HTTP a slot's wait takes a thread, and must leave one for its handler's calls.
+        most = aio.MOST_HTTP_CALLS // 2 if self._where.http else MOST_SLOTS
+        limits.within("concurrency", concurrency, 1, most)
+        if timeout_s is not None:
+            limits.seconds("timeout_s", timeout_s, limits.MAX_TTL_S, low=0.001)
+        self._handler = handler
+        self._async = calling.is_async(handler)
+        self._agent = agent_name("agent", agent)
+        self._concurrency = concurrency
+        self._timeout_s = timeout_s
+        self._lease_s = limits.seconds("lease_s", lease_s, limits.MAX_WAIT_S, low=MIN_LEASE_S)
+        self._address = address
+        self._token = bearer(token)
+        self._options: dict[str, Any] = {"key": key, "hub_key": hub_key, "ca": ca}
+        self._options |= {"agent": self._agent, "token": self._token, "timeout": TIMEOUT_S}
+
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._stops = 0
+        self._managed = False
+        self._idle: set[asyncio.Task[Any]] = set()
+        self._busy: dict[asyncio.Task[Any], Attempt] = {}
+        self._lent_token, self._lent_at = "", -math.inf
+
+    def run(self) -> None:
+        """Works until `stop`, which on the main thread SIGTERM and Ctrl-C call too."""
+        with ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGTERM, signal.SIGINT):
+                    before = signal.signal(number, lambda *_: self.stop())
+                    stack.callback(signal.signal, number, before)
+            asyncio.run(self.serve())
+
+    def stop(self) -> None:
+        """Claims no more, and lets running work finish. A second call fails that work at once.
+
+        It may be called from any thread.
+        """
+        self._stops += 1
+        if self._loop:
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._wind_down)
+
+    async def serve(self) -> None:
+        """As `run`, on the caller's loop and without the signals."""
+        self._loop = asyncio.get_running_loop()
+        async with aio.connect(self._address, **self._options) as self._hub:
+            with blocking.connect(self._address, **self._options) as self._blocking_hub:
+                await self._greet()
+                slots = [self._slot() for _ in range(self._concurrency)]
+                outcomes = await asyncio.gather(*slots, return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, Exception):
+                raise outcome
+
+    def _wind_down(self) -> None:
+        for task in self._idle:
+            task.cancel()
+        if self._stops > 1:
+            for task, attempt in self._busy.items():
+                attempt.interrupt(Fail("its worker was stopped", retry_after_s=0))
+                task.get_loop().call_later(ABORT_S, task.cancel)
+        elif self._busy:
+            log.info("stopping when %d running are done; signal again to end them", len(self._busy))
+
+    async def _unless_stopped(self, call: Callable[[], Awaitable[T]]) -> T | None:
+        """The answer to a call, unless a stop breaks it off."""
+        if self._stops:
+            return None
+        task = asyncio.create_task(patiently(call))
+        self._idle.add(task)
+        try:
+            await asyncio.wait([task])
+            return None if task.cancelled() else task.result()
+        finally:
+            task.cancel()
+            self._idle.discard(task)
+
+    async def _greet(self) -> None:
+        """Proves any key once, and not once for each slot and job."""
+        if health := await self._unless_stopped(self._hub.health):
+            self._managed = health.profile == "managed"
+            if not self._async:
+                await self._unless_stopped(lambda: calling.on_thread(self._blocking_hub.health))
+            log.info("working as %s", self._agent)
+
+    async def _slot(self) -> None:
+        try:
+            while not self._stops:
+                if claim := await self._claim():
+                    await self._attempt(claim)
+        except Exception:  # such as a revoked token: the other slots finish what they have
+            if not self._stops:
+                self.stop()
+            raise
+
+    async def _claim(self) -> models.ClaimResponse | None:
+        token = new_token()  # the same for each try, so that a lost reply loses no attempt
+        return await self._unless_stopped(
+            lambda: self._hub.claim(lease_s=self._lease_s, lease_token=token, wait_s=POLL_S)
+        )
+
+    async def _attempt(self, claim: models.ClaimResponse) -> None:
+        slot = asyncio.current_task()
+        assert slot is not None
+        held = claim.envelope.id, claim.lease.token, self._agent
+        hub = self._hub.holding(*held)
+        job = Job(
+            claim,
+            hub if self._async else blocking.Client(self._blocking_hub._api.holding(*held)),
+            self._credentials,
+        )
+        log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)
+        attempt = self._busy[slot] = Attempt(hub, job, self._lease_s)
+        try:
+            await attempt.run(self._handler, self._timeout_s)
+        finally:
+            del self._busy[slot]
+
+    async def _credentials(self) -> dict[str, str]:
+        if time.monotonic() - self._lent_at > TOKEN_SHARED_S or not self._lent_token:
+            self._lent_token = await patiently(self._agents_token)
+            self._lent_at = time.monotonic()
+        where = self._where
+        address = "" if where.may_leave_grpc else f"{where.scheme}://"
+        return {
+            "SOMA_URL": address + where.authority + where.path,
+            "SOMA_CA": where.ca or "",
+            "SOMA_AGENT": self._agent,
+            "SOMA_TOKEN": self._lent_token,
+        }
+
+    async def _agents_token(self) -> str:
+        """One that acts as the agent and no more, or none where its name is taken on trust."""
+        known = await self._hub.agents(self._agent)
+        if not (known or self._managed):
+            return ""
+        if known and known[0].revoked:  # the operator's grant of a token would let it in again
+            raise Refusal(Code.FORBIDDEN, "agent", f"{quoted(self._agent)} is revoked")
+        try:
+            return (await self._hub.create_token(ttl_s=TOKEN_S)).token
+        except Refusal as refusal:
+            if refusal.rule != "operator":
+                raise
+            return self._token  # the hub has just said that it is not the operator's

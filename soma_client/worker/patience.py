@@ -1,0 +1,30 @@
+"""A worker outlasts its hub's outages."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from soma.refusal import Code, Refusal
+from soma_client.api.session import log
+from soma_client.link import Unreachable
+
+T = TypeVar("T")
+
+PAUSE_S = 1.0
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.INTERNAL)
+
+
+async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+    """Repeats a call until the hub answers it, or refuses it for a reason that will last."""
+    while True:
+        pause = PAUSE_S
+        try:
+            return await call()
+        except Unreachable as error:
+            log.warning("%s; still trying", error)
+        except Refusal as refusal:
+            if refusal.code not in _PASSING:
+                raise
+            log.warning("%s; still trying", refusal)
+            pause = refusal.retry_after_s or pause
+        await asyncio.sleep(pause)
