@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from soma import Hub, Refusal
@@ -173,7 +173,7 @@ def in_one_batch(engine, asked):
 def test_grants_never_exceed_the_limit_and_each_reservation_returns_once():
     made = Counter()
 
-    @settings(max_examples=60)
+    @settings(max_examples=60, phases=[Phase.generate])  # a seed does not shrink
     @given(st.integers(0, 2**32))
     def run(seed):
         with tempfile.TemporaryDirectory() as home:
