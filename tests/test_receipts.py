@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from soma import Key, receipts
+from soma import Key, limits, receipts
 from soma_client.api import registry
 from soma_server.settings import Settings
 from tests.support import job, moves, refused
@@ -212,6 +212,20 @@ def test_a_mandate_that_ends_during_the_work_is_no_breach(hub, worker, clock):
     clock.advance(1)
     with refused(403, "validity_window"):
         worker.spend(id, 0.5)
+    assert standing(hub) == (0, 0, 0)
+
+
+def test_the_hubs_own_limit_of_depth_is_no_breach(hub, worker, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_DEPTH", 0)
+    for mandate, breaches in (({}, 0), ({"max_depth": 0}, 1)):
+        with refused(403, "depth"):
+            worker.send(job(sender="worker", parent_id=claimed(hub, worker, **mandate)))
+        assert standing(hub)[1] == breaches
+
+
+def test_a_spend_that_only_needs_approval_is_no_breach(hub, worker):
+    with refused(403, "amount", "approval"):
+        worker.spend(claimed(hub, worker, max_cost_usd=5, approve_over_usd=1), 2)
     assert standing(hub) == (0, 0, 0)
 
 

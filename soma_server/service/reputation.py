@@ -1,6 +1,7 @@
 """Receipts and breaches: what counts as one, and the export from which anyone can count them."""
 
 import hashlib
+import math
 from collections import Counter
 from typing import Any
 
@@ -107,6 +108,8 @@ def judge(
     most_calls = held.mandate.get("max_calls", 0) if held else 0
     if held and refusal.rule == "calls" and held.own_calls + calls <= most_calls:
         return
+    if held and refusal.rule == "depth" and held.depth < held.mandate.get("max_depth", math.inf):
+        return  # the hub's own limit, to which a sender can bring anyone
     add_breach(batch, call.agent, offence, refusal.rule)
 
 
