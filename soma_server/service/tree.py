@@ -27,8 +27,9 @@ def chain(view: access.Directory, record: Record) -> list[Ledger]:
 def save(batch: Batch, record: Record) -> None:
     """Saves a record and its ancestors, whose sums have changed with it."""
     batch.save(record)
-    for above in access.ancestors(batch, record):
-        batch.save(above)
+    if record.parent_id is not None:
+        for above in access.ancestors(batch, record):
+            batch.save(above)
 
 
 def fill_budget(shown: accounts_pb2.Budget, view: access.Directory, record: Record) -> None:

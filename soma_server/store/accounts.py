@@ -47,7 +47,7 @@ class Accounts:
     def add_breach(self, agent: str, at: float, offence: bytes, rule: str) -> bool:
         """Returns false if this offence is on record already."""
         statement = insert("evidence", ("agent", "at", "offence", "rule"))
-        query = f"{statement} ON CONFLICT (offence) DO NOTHING RETURNING seq"
+        query = f"{statement} ON CONFLICT DO NOTHING RETURNING seq"
         return bool(self._sql.rows(query, (agent, at, offence, rule)))
 
     def evidence(self, agent: str, after: int, limit: int) -> list[Row]:

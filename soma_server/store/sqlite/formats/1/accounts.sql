@@ -14,10 +14,11 @@ CREATE TABLE evidence (
     at       REAL NOT NULL,
     envelope INTEGER UNIQUE,           -- a receipt's
     receipt  BLOB,                     -- a soma.v1.Receipt
-    offence  BLOB UNIQUE,              -- names a breach, so that a repeat does not count again
+    offence  BLOB,                     -- names a breach, so that a repeat does not count again
     rule     TEXT,
     CHECK ((receipt IS NULL) <> (offence IS NULL))
 ) STRICT;
+CREATE UNIQUE INDEX evidence_by_offence ON evidence (offence) WHERE offence IS NOT NULL;
 CREATE INDEX evidence_by_agent ON evidence (agent);
 
 -- Accepted envelopes in the last hour. Kept only while there is a quota.
