@@ -23,6 +23,7 @@ class Agent:
     # In nano-dollars.
     cost: int = 0
     description: str = ""
+    wallet: str = ""
     # The members of each `soma.v1.OldKey`.
     old_keys: list[dict[str, Any]] = field(default_factory=list)
 

@@ -45,6 +45,10 @@ class Ledger:
     own_calls: int = 0
     usage: dict[str, float] = field(default_factory=dict)
     usage_cost: int = 0
+    # The state of the payment of `fixed_price`, and the latest that its authorisation lets a lease
+    # run. One that has had an authorisation stays with its payee.
+    payment: str = ""
+    work_until: float | None = None
     # On a root: someone below reported more usage than they were allowed.
     overrun: bool = False
 

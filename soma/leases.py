@@ -109,6 +109,8 @@ def claim(record: Record, agent: str, token: str, lease_s: float, now: float) ->
 def renew(record: Record, lease_s: float, now: float) -> None:
     record.lease_s = lease_s
     record.lease_until = now + lease_s
+    if record.ledger and record.ledger.work_until is not None:
+        record.lease_until = min(record.lease_until, record.ledger.work_until)
 
 
 def may_complete(record: Record, agent: str, token: str) -> bool:
@@ -159,7 +161,7 @@ def decline(record: Record, agent: str, token: str, reason: str, now: float) -> 
     if agent in record.declined_by:
         return  # a repeat
     check_addressee(record, agent)
-    move = Move.PASS if record.recipient == ANYONE else Move.DECLINE
+    move = Move.PASS if record.recipient == ANYONE and not record.has_payee else Move.DECLINE
     record.allow(move)
     if record.status is State.CLAIMED:
         check_holder(record, agent, token, "decline")

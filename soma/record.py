@@ -6,6 +6,7 @@ from typing import NamedTuple
 from soma.budget import Ledger
 from soma.lifecycle import CLOSED, MOVES, Move, State
 from soma.names import ANYONE
+from soma.payments import COVERED, PaymentState
 from soma.refusal import Code, Refusal, quoted
 
 DEFAULT_MAX_ATTEMPTS = 3
@@ -85,6 +86,28 @@ class Record:
     def addressee(self) -> str:
         """The one agent that may claim it, by address or by routing, or else `*`."""
         return ANYONE if self.mailbox.startswith(ANYONE) else self.mailbox
+
+    @property
+    def owed(self) -> int:
+        """What must yet be authorised or declared for it, in nano-dollars."""
+        ledger = self.ledger
+        return ledger.fixed_price or 0 if ledger and ledger.payment not in COVERED else 0
+
+    @property
+    def has_payee(self) -> bool:
+        """Whether an authorisation has named its executor, whom nothing can then change."""
+        return self.ledger is not None and self.ledger.work_until is not None
+
+    @property
+    def withheld(self) -> bool:
+        """Whether nobody may be shown its result, or a late one, because that is not paid for."""
+        ledger = self.ledger
+        return ledger is not None and self.has_payee and ledger.payment != PaymentState.SETTLED
+
+    @property
+    def concluded(self) -> bool:
+        """Whether it is closed, and any result can be read. Waiters wait for this."""
+        return self.closed and not (self.status is State.DONE and self.withheld)
 
     @property
     def ready(self) -> bool:

@@ -1,6 +1,7 @@
 """How the hub says no."""
 
 import difflib
+import json
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, Self
@@ -49,13 +50,20 @@ class Refusal(Exception):
     """An operation was refused. `rule` names a rule of PROTOCOL.md, and `reason` starts with it."""
 
     def __init__(
-        self, code: Code, rule: str, reason: str, retry_after_s: float | None = None
+        self,
+        code: Code,
+        rule: str,
+        reason: str,
+        retry_after_s: float | None = None,
+        challenge: dict[str, Any] | None = None,
     ) -> None:
         self.code = code
         self.rule = rule
         self.reason = reason if reason.startswith(f"{rule}: ") else f"{rule}: {reason}"
         self.retry_after_s = retry_after_s
-        super().__init__(code, rule, self.reason, retry_after_s)
+        # What to pay: x402's `PaymentRequired`.
+        self.challenge = challenge
+        super().__init__(code, rule, self.reason, retry_after_s, challenge)
 
     def __str__(self) -> str:
         return self.reason
@@ -65,20 +73,24 @@ class Refusal(Exception):
         """The HTTP status."""
         return STATUSES[self.code][0]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, flat: bool = False) -> dict[str, Any]:
+        """If `flat`, the challenge is JSON text, as gRPC carries it."""
         members: dict[str, Any] = {"code": str(self.code), "rule": self.rule, "reason": self.reason}
         if self.retry_after_s is not None:
             members["retry_after_s"] = self.retry_after_s
+        if self.challenge:
+            members["challenge"] = json.dumps(self.challenge) if flat else self.challenge
         return members
 
     @classmethod
     def from_dict(cls, members: dict[str, Any]) -> Self:
-        wait = members.get("retry_after_s")
+        wait, challenge = members.get("retry_after_s"), members.get("challenge")
         return cls(
             Code(members["code"]),
             members["rule"],
             members["reason"],
             None if wait is None else float(wait),
+            json.loads(challenge) if isinstance(challenge, str) else challenge,
         )
 
 

@@ -2,5 +2,6 @@
 
 from soma_client.blocking import Client, connect
 from soma_client.link import Unreachable
+from soma_client.payer import Payer
 
-__all__ = ["Client", "Unreachable", "connect"]
+__all__ = ["Client", "Payer", "Unreachable", "connect"]

@@ -10,6 +10,7 @@ from soma_client.api import Api
 from soma_client.batch_links import AsyncBatchLink
 from soma_client.http_link import Exchange, HttpLink
 from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
+from soma_client.payer import Payer
 
 MOST_HTTP_CALLS = 256
 
@@ -54,9 +55,10 @@ def connect(
     key: Key | None = None,
     token: str | None = None,
     hub_key: str | None = None,
+    payer: Payer | None = None,
     ca: str | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
     """As `soma_client.connect`, for `async with`."""
     link = open_link(Address.parse(address, ca), timeout)
-    return Client(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key)
+    return Client(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key, payer=payer)

@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from soma.signing import Key
 from soma_client.api import Api
 from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
+from soma_client.payer import Payer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -82,6 +83,9 @@ class Client:
     route = _blocking(Api.route)
     tree = _blocking(Api.tree)
     usage = _blocking(Api.usage)
+    pay = _blocking(Api.pay)
+    payments = _blocking(Api.payments)
+    resolve_payment = _blocking(Api.resolve_payment)
     register = _blocking(Api.register)
     create_token = _blocking(Api.create_token)
     update_agent = _blocking(Api.update_agent)
@@ -115,6 +119,7 @@ def connect(
     key: Key | None = None,
     token: str | None = None,
     hub_key: str | None = None,
+    payer: Payer | None = None,
     ca: str | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
@@ -126,6 +131,7 @@ def connect(
     `agent` is who it acts as by default. With that agent's `key` it proves who it is, only to a hub
     whose key is `hub_key` if that is given, and it signs what it sends and completes. `token` is a
     bearer token (default: `SOMA_TOKEN`), and `ca` a PEM file to trust for TLS (default: `SOMA_CA`).
+    A `payer` pays for what it sends, within that payer's limit.
     """
     where = Address.parse(address, ca)
     link: Link
@@ -138,4 +144,6 @@ def connect(
         from soma_client.batch_links import BlockingBatchLink
 
         link = BlockingBatchLink(where, timeout)
-    return Client(Api(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key))
+    return Client(
+        Api(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key, payer=payer)
+    )

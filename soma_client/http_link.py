@@ -14,6 +14,7 @@ from urllib.parse import quote, urlencode
 from soma import jsontext
 from soma.mapping import from_json, to_json
 from soma.names import label
+from soma.payments import header_value
 from soma.refusal import SHUTDOWN, Refusal
 from soma.rpc import Rpc
 from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline
@@ -98,6 +99,8 @@ class HttpLink:
         path, body = _encode(rpc, request)
         headers = {"Content-Type": b"application/json"}
         extra = {header: getattr(request, name) for name, header in rpc.http_headers.items()}
+        if payment := extra.get("PAYMENT-SIGNATURE"):
+            extra["PAYMENT-SIGNATURE"] = header_value(payment)
         for header, value in (
             extra | {"Authorization": self.token and f"Bearer {self.token}"}
         ).items():

@@ -3,14 +3,18 @@
 import ipaddress
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
+from urllib.parse import urlsplit
 
 from soma.limits import MAX_BODY
 from soma.metering import DEFAULT_RATES
+from soma.payments import ADDRESS, Asset
 from soma.refusal import Refusal, invalid, quoted
+from soma_client.payer import require_x402, usdc_on
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -22,6 +26,23 @@ class Profile(StrEnum):
     LOCAL = "local"
     MANAGED = "managed"
     PUBLIC = "public"
+
+
+@dataclass(frozen=True)
+class X402:
+    """The facilitator that the operator has named, and the token in which work is paid."""
+
+    facilitator: str = field(repr=False)
+    asset: Asset
+    token: str = field(default="", repr=False)
+    timeout_s: float = 30.0
+
+    def __post_init__(self) -> None:
+        require_x402()
+
+    @property
+    def on_loopback(self) -> bool:
+        return urlsplit(self.facilitator).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -44,6 +65,7 @@ class Settings:
     plugin_timeout_s: float = 2.0
     embeddings: str = ""
     rates: Mapping[str, float] = field(default_factory=lambda: DEFAULT_RATES)
+    x402: X402 | None = None
 
     @classmethod
     def from_env(cls, env: Env = os.environ) -> Self:
@@ -70,6 +92,7 @@ class Settings:
             plugins=words(env, "SOMA_PLUGINS"),
             plugin_timeout_s=number(env, "SOMA_PLUGIN_TIMEOUT_S", cls.plugin_timeout_s),
             embeddings=_model(env, "SOMA_EMBEDDINGS"),
+            x402=_x402(env),
             rates={
                 resource: number(env, f"SOMA_RATE_{resource.upper()}", rate)
                 for resource, rate in DEFAULT_RATES.items()
@@ -126,3 +149,29 @@ def _networks(env: Env, name: str) -> tuple[Network, ...]:
         return tuple(ipaddress.ip_network(word, strict=False) for word in words(env, name))
     except ValueError:
         raise _bad(env, name, "a list of IP addresses or networks") from None
+
+
+def _matching(env: Env, name: str, form: str, wanted: str) -> str:
+    if not re.fullmatch(form, text(env, name)):
+        raise invalid("setting", f"x402 payments need {name} to be {wanted}")
+    return text(env, name)
+
+
+def _x402(env: Env) -> X402 | None:
+    if not any(name.startswith("SOMA_X402_") and text(env, name) for name in env):
+        return None
+    require_x402()
+    loopback = r"http://(localhost|127\.0\.0\.1|\[::1\])"
+    form = rf"(https://[a-zA-Z0-9.-]+|{loopback})(:[0-9]{{1,5}})?(/[!-~]*)?"
+    url = _matching(env, "SOMA_X402_FACILITATOR", form, "an https URL, or http on loopback")
+    network = _matching(env, "SOMA_X402_NETWORK", "eip155:[0-9]+", "a chain, such as eip155:8453")
+    asset = None if text(env, "SOMA_X402_ASSET") else usdc_on(network)
+    asset = asset or Asset(
+        network,
+        _matching(env, "SOMA_X402_ASSET", ADDRESS.pattern, f"a token's address on {network}"),
+        _matching(env, "SOMA_X402_ASSET_NAME", ".+", "the name in the token's EIP-712 domain"),
+        _matching(env, "SOMA_X402_ASSET_VERSION", ".+", "the version in that domain"),
+        int(_matching(env, "SOMA_X402_ASSET_DECIMALS", "[12]?[0-9]", "its number of decimals")),
+    )
+    token = _matching(env, "SOMA_X402_TOKEN", "[!-~]*", "a bearer token, in ASCII")
+    return X402(url, asset, token, count(env, "SOMA_X402_TIMEOUT_S", int(X402.timeout_s), least=1))

@@ -20,6 +20,7 @@ from soma.rpc import RPCS, SERVICES
 from soma.v1 import hub_pb2, hub_pb2_grpc, memory_pb2, memory_pb2_grpc, work_pb2
 from soma_client.streams import refusal_in
 from soma_server.cli import main
+from soma_server.service import payments
 from soma_server.service.calls import HANDLERS
 from soma_server.settings import Profile, Settings
 from tests.support import DOORS, Clock, ServedHub, job, refused, run_cli
@@ -95,6 +96,13 @@ TABLE = {
     "tree": Row(PARTIES, lambda w: {"id": w.queued()}),
     "usage": Row(WORKER, lambda w: {"agent": "worker"}),
     "verify": Row(ANYONE, lambda w: {"envelope": w.job().sign(Key()).to_dict()}, cli=False),
+    "pay": Row(SENDER, lambda w: {"id": w.priced("declared")}),
+    "list_payments": Row(ANYONE, lambda w: {"limit": 1}, lambda _: ["payments", "--limit=1"]),
+    "resolve_payment": Row(
+        OPERATOR,
+        lambda w: {"id": w.priced("failed"), "unpaid": True},
+        lambda members: ["resolve-payment", "--unpaid", members["id"]],
+    ),
     "stats": Row(ANYONE),
     "health": Row(ANYONE),
     "create_nonce": Row(KEY_HOLDER),
@@ -163,6 +171,15 @@ class World:
 
     def held(self):
         return self.hub.send(self.child(mandate={"max_cost_usd": 2})).id
+
+    def priced(self, state):
+        def enter(batch):
+            record = batch.record(id)
+            payments.enter(batch, record, payments.of(batch, record), state)
+
+        id = self.queued(cost_usdc=1, ttl_s=0)  # which every profile takes with no payment
+        self.served.engine.transact(enter)
+        return id
 
     def proof(self, purpose, name):
         return proof(self.hub, purpose, name, self.keys[name])

@@ -36,6 +36,7 @@ class RegistryApi(Session):
         capabilities: Sequence[str] | None = None,
         cost_per_call: float | None = None,
         description: str | None = None,
+        wallet: str | None = None,
         rotate: bool = False,
     ) -> models.RegisterResponse:
         """Binds a name to a key: by default the client's own, and it then acts as that agent.
@@ -52,6 +53,7 @@ class RegistryApi(Session):
             "capabilities": capabilities,
             "cost_per_call": cost_per_call,
             "description": description,
+            "wallet": wallet,
         }
         members = {"public_key": new_key.public_key, "rotate": rotate, **offer}
         outcome = await self._prove("register", "register", name, new_key, **members)
@@ -83,6 +85,7 @@ class RegistryApi(Session):
         capabilities: Sequence[str] | None = None,
         cost_per_call: float | None = None,
         description: str | None = None,
+        wallet: str | None = None,
     ) -> models.Agent:
         """Changes what an agent offers. What is left out stays."""
         response = await self._call(
@@ -92,6 +95,7 @@ class RegistryApi(Session):
             no_capabilities=capabilities is not None and not capabilities,
             cost_per_call=cost_per_call,
             description=description,
+            wallet=wallet,
         )
         return models.Agent.from_proto(response.agent)
 

@@ -15,6 +15,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma.rpc import RPCS
 from soma.signing import Key
 from soma_client.link import Link, Unreachable, unless_refused
+from soma_client.payer import Payer
 
 log = logging.getLogger("soma")
 
@@ -53,11 +54,13 @@ class Session:
         key: Key | None = None,
         token: str | None = None,
         hub_key: str | None = None,
+        payer: Payer | None = None,
     ) -> None:
         self._link = link
         self._agent = agent
         self._key = key
         self._hub_key = hub_key
+        self._payer = payer
         link.token = token or ""
         # The agent whose key this client has proved.
         self._proved = ""

@@ -15,13 +15,14 @@ from soma.names import fold
 from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma_client.api.memory import NewFact, fact_members
-from soma_client.api.session import Held, Members, Session, new_token, typed
+from soma_client.api.payments import PaymentsApi
+from soma_client.api.session import Held, Members, log, new_token, typed
 from soma_client.link import unless_refused
 
 Sendable = Envelope | Mapping[str, Any]
 
 
-class WorkApi(Session):
+class WorkApi(PaymentsApi):
     def _sending(self, envelope: Sendable, lease_token: str | None = None) -> Members:
         if not isinstance(envelope, Envelope):
             envelope = Envelope.from_dict(envelope)
@@ -36,13 +37,16 @@ class WorkApi(Session):
         return {"envelope": envelope.to_send(), "lease_token": lease_token or (held and held.token)}
 
     async def send(
-        self, envelope: Sendable, *, lease_token: str | None = None
+        self, envelope: Sendable, *, lease_token: str | None = None, payment: Any = None
     ) -> models.SendResponse:
         """Returns once the envelope is on disk. A client that has a key signs it; else the hub."""
+        members = self._sending(envelope, lease_token)
+        if payment is not None:
+            members["payment"] = payment
         try:
-            response = await self._call("send", **self._sending(envelope, lease_token))
+            response = await self._call("send", **members)
         except Refusal as refusal:
-            response = unless_refused(await self._redated(refusal, envelope))
+            response = unless_refused(await self._send_again(refusal, envelope, members))
         return models.SendResponse.from_proto(response)
 
     async def send_many(
@@ -51,9 +55,18 @@ class WorkApi(Session):
         listed = [*envelopes]
         outcomes = await self._call_many("send", listed, self._sending)
         for place, outcome in enumerate(outcomes):
-            if isinstance(outcome, Refusal):
+            if isinstance(outcome, Refusal) and outcome.challenge:
+                envelope = listed[place]
+                outcomes[place] = await self._send_again(outcome, envelope, self._sending(envelope))
+            elif isinstance(outcome, Refusal):
                 outcomes[place] = await self._redated(outcome, listed[place])
         return [typed(models.SendResponse, outcome) for outcome in outcomes]
+
+    async def _send_again(self, refusal: Refusal, envelope: Sendable, members: Members) -> Any:
+        try:
+            return await self._answer("send", refusal, members)
+        except Refusal as still:
+            return await self._redated(still, envelope)
 
     async def _redated(self, refusal: Refusal, envelope: Sendable) -> Any:
         """The outcome of a send that an earlier run may have made, signed with an earlier date."""
@@ -96,12 +109,19 @@ class WorkApi(Session):
         lease_s: float | None = None,
         lease_token: str | None = None,
         wait_s: float | None = None,
+        payment: Any = None,
     ) -> models.ClaimResponse | None:
         """Claims an envelope, or without `id` the oldest. Returns None if there is no work."""
         agent, token = agent or self._agent, lease_token or new_token()
         return self._claimed(
             await self._call(
-                "claim", id=id, agent=agent, lease_s=lease_s, lease_token=token, wait_s=wait_s
+                "claim",
+                id=id,
+                agent=agent,
+                lease_s=lease_s,
+                lease_token=token,
+                wait_s=wait_s,
+                payment=payment,
             )
         )
 
@@ -251,15 +271,19 @@ class WorkApi(Session):
         return models.GetResponse.from_proto(await self._call("get", id=id, wait_s=wait_s))
 
     async def wait(self, id: str, timeout: float | None = None) -> models.GetResponse:
-        """Waits until an envelope closes, in whatever state, or raises `TimeoutError`."""
+        """Waits until an envelope closes and any result is released, or raises `TimeoutError`."""
         limits.within("timeout", timeout or 0, 0, math.inf)
         until = math.inf if timeout is None else time.monotonic() + timeout
         while True:
             found = models.GetResponse.from_proto(await self._poll("get", until, id=id))
-            if found.envelope.status in CLOSED:
+            state = f"{found.envelope.status}"
+            if found.payment and found.payment.withheld:
+                state = f"withheld (its payment is {found.payment.state})"
+                log.warning("the result of %s is %s", id, state)
+            elif found.envelope.status in CLOSED:
                 return found
             if time.monotonic() >= until:
-                raise TimeoutError(f"{id} is still {found.envelope.status} after {timeout:g} s")
+                raise TimeoutError(f"{id} is still {state} after {timeout:g} s")
 
     async def verify(self, envelope: Sendable | str | bytes) -> models.VerifyResponse:
         """Checks a signature, and says whose key made it. `Envelope.verify` needs no hub."""

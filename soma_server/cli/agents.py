@@ -25,6 +25,7 @@ def agents() -> None:
 
 def _offer_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
+        click.option("--wallet", help="The address at which it is paid."),
         click.option("--description", help="What it is for."),
         click.option("--cost", "--cost-per-call", "cost_per_call", type=float, help="In USD."),
         click.option(
@@ -45,6 +46,7 @@ def _report(agent: models.Agent) -> None:
         ("key", "revoked" if agent.revoked else agent.public_key),
         ("capabilities", ", ".join(agent.capabilities)),
         ("cost per call", output.usd(agent.cost_per_call)),
+        ("wallet", agent.wallet),
         ("description", agent.description),
     ]
     output.report({"agent": agent}, lambda: output.details(pairs))

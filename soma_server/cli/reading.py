@@ -10,7 +10,7 @@ import soma
 from soma import jsontext, proofs
 from soma.lifecycle import State
 from soma.v1 import models
-from soma_server.cli import inputs, output
+from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.history import verify_proof_file
@@ -80,6 +80,7 @@ def _describe(found: models.GetResponse) -> str:
             ("input", output.value_text(envelope.input)),
             ("parent", envelope.parent_id),
             ("mandate", envelope.mandate and jsontext.dumps(envelope.mandate.to_dict())),
+            ("payment", found.payment and payments.summary(found.payment)),
             ("spent", output.usd(found.budget.spent_usd or None)),
             ("may spend", output.usd(found.budget.remaining_usd)),
             ("budget", f"{envelope.token_budget} tokens"),

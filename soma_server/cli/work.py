@@ -16,6 +16,7 @@ from soma_client.home import read_key
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
+from soma_server.cli.payments import payment_option
 
 _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 
@@ -48,6 +49,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 )
 @click.option("--price", "price_usdc", type=float, help="The most that the sender will pay.")
 @click.option("--cost", "cost_usdc", type=float, help="The exact charge.")
+@payment_option
 @click.option("--id", help="An id of your own. Sending it again is harmless.")
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
@@ -59,12 +61,13 @@ def send(
     It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
+    payment = options.pop("payment")
     envelope = _envelope(file, options)
     sender = None if envelope.leaves_to_hub("sender") else envelope.sender
     if sender:
         agent_name("sender", sender)
     hub = open_hub(sender, read_key(key) if key else None)
-    sent = hub.send(envelope, lease_token=lease_token)
+    sent = hub.send(envelope, lease_token=lease_token, payment=payment)
     if not output.wants_json() or wait:
         for warning in sent.warnings:
             output.say(f"warning: {warning}", err=True)
@@ -100,6 +103,7 @@ def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
 @click.option("--lease", "lease_s", type=float, help="Seconds to hold it for.  [default: 900]")
 @click.option("--lease-token", help="A token of your own, which makes a repeat the same claim.")
 @click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
+@payment_option
 def claim(id: str | None, agent: str, **options: Any) -> None:
     """Claim the envelope ID, or the oldest, and print its context."""
     claimed = open_hub(agent).claim(id, agent, **options)

@@ -5,11 +5,21 @@ from typing import Any
 
 from soma import budget, jsontext, leases, limits, mandate, router
 from soma.lifecycle import State
+from soma.payments import Declaration, Offer, read_offer
 from soma.record import Record
 from soma.refusal import Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, attachments, context, policy, reputation, tree, views
+from soma_server.service import (
+    access,
+    attachments,
+    context,
+    payments,
+    policy,
+    reputation,
+    tree,
+    views,
+)
 from soma_server.service.batch import Batch, closing_of, unswept, work_in
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
@@ -29,7 +39,12 @@ def _check_lease(node: Node, request: pb.ClaimRequest | pb.HeartbeatRequest) -> 
     limits.short("lease_token", request.lease_token, limits.MAX_NAME)
 
 
-def check_claim(batch: Batch, call: Call[Any], record: Record) -> None:
+def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
+    _check_lease(node, request)
+    return read_offer(request)
+
+
+def check_claim(batch: Batch, call: Call[Any], record: Record, offer: Offer | None = None) -> None:
     """All that an envelope asks of its claimer. May ask a plugin."""
     leases.check_addressee(record, call.agent)
     if record.ledger and record.status in (State.QUEUED, State.EXPIRED):
@@ -40,6 +55,7 @@ def check_claim(batch: Batch, call: Call[Any], record: Record) -> None:
     except Refusal as refusal:
         reputation.judge(batch, call, refusal, record.id, None)
         raise
+    payments.check_claim(batch, record, offer)
     _consult(batch, call, record)
 
 
@@ -81,7 +97,7 @@ def _announce(batch: Batch, call: Claim) -> None:
         batch.part(Picker).expect(call.request.lease_token)
 
 
-@handles("claim", access.claimer, prepare=_check_lease, announce=_announce)
+@handles("claim", access.claimer, prepare=_read_claim, announce=_announce)
 def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
     request, agent = call.request, call.agent
     token = request.lease_token
@@ -93,16 +109,18 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
         if call.may_wait and (record.retry_at or record.status is State.HELD) and not record.closed:
             return Wait((work_in(record.mailbox), closing_of(record.id)))
         if not repeat:
-            check_claim(batch, call, record)
+            check_claim(batch, call, record, call.prepared)
     else:
         record = batch.part(Picker).leased(agent, token) if token else None
         repeat = record is not None
         record = record or _next(batch, call)
     if record is None:
         if call.may_wait:
-            return Wait(topics_of(agent), line=agent)
+            return Wait(topics_of(agent), line=(agent, request.payment))
         return pb.ClaimResponse() if batch.swept else unswept(call)
     if not repeat:
+        if record.owed:
+            payments.attach(batch, record, Declaration(record.owed), agent)
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
     response = _response(batch, record)
     return (
@@ -125,8 +143,9 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
 
 def _next(batch: Batch, call: Claim) -> Record | None:
     picker, agent = batch.part(Picker), call.agent
+    declared = payments.declared_amount(batch.node, call.prepared) if call.prepared else 0
     if "mandate" not in batch.node.plugins.parts:
-        return picker.next_for(agent)
+        return picker.next_for(agent, declared)
     # Each claim asks about another envelope, so that a slow answer holds up only one of them.
     aside = batch.node.part(policy.SetAside)
     asked: list[Any] = list(call.answers or ())
@@ -143,7 +162,7 @@ def _next(batch: Batch, call: Claim) -> Record | None:
             aside.put(id, agent, 0)
             if is_open_to(batch, candidate, agent):
                 return candidate
-    while len(asked) < MOST_ASKED and (record := picker.next_for(agent)):
+    while len(asked) < MOST_ASKED and (record := picker.next_for(agent, declared)):
         if not aside.has(record.id, agent) and ("claim", record.id) not in asked:
             aside.put(record.id, agent, aside.asking_s)
             _consult(batch, call, record)

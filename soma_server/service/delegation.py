@@ -104,7 +104,7 @@ def approve(batch: Batch, call: Call[pb.ApproveRequest]) -> pb.ApproveResponse:
 @handles("route", access.its_sender, announce=by_id)
 def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
     record = batch.record(call.request.id)
-    assigning = record.recipient == ANYONE
+    assigning = record.recipient == ANYONE and not record.has_payee
     if assigning:
         record.allow(Move.ROUTE)
     ledgers = tree.chain(batch, record)
@@ -119,7 +119,7 @@ def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
     )
     if not assigning:
         response.reason += (
-            f"; this is only advice, as the envelope is for {quoted(record.recipient)}"
+            f"; this is only advice, as the envelope is for {quoted(record.addressee)}"
         )
     elif record.mailbox != best.name:
         budget.set_price(ledgers, router.price_of(best, ledgers[0]))

@@ -60,10 +60,13 @@ def subject_of(tx: Transaction, row: SealedRow) -> Subject:
     return subject
 
 
-def _opening(node: Node, row: SealedRow, subject: Subject) -> pb.Opening:
+def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening:
+    record = view.find(subject.id) if row.output or row.move == Move.COMPLETE else None
+    if record and record.withheld:
+        row, subject = row._replace(output=None), subject._replace(result=None)
     members = row._asdict()
     del members["envelope"], members["commitment"]
-    event = pb.SealedEvent(**members, salt=salt_of(node.part(Sealer).secret, row.seq))
+    event = pb.SealedEvent(**members, salt=salt_of(view.node.part(Sealer).secret, row.seq))
     opening = pb.Opening(event=event, envelope_hash=subject.digest)
     if row.seq == row.envelope and subject.body:
         opening.envelope = jsontext.dumps(to_json(envelope_pb2.Envelope.FromString(subject.body)))
@@ -81,7 +84,7 @@ def _openings(view: Snapshot, hub: str, id: str, size: int) -> list[pb.Opening]:
     record = view.find(id)
     rows = view.tx.history.events_of(record.seq, size) if record else []
     subject = subject_of(view.tx, rows[0]) if rows else None
-    return [_opening(view.node, row, subject) for row in rows if subject]
+    return [_opening(view, row, subject) for row in rows if subject]
 
 
 @handles("prove", access.prover, prepare=_whose)
@@ -113,7 +116,7 @@ def _disclosed(view: Snapshot, hub: str, seq: int) -> pb.Opening | None:
     assert row is not None  # its commitment was just read
     subject = subject_of(view.tx, row)
     may_leave = envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE
-    return _opening(view.node, row, subject) if may_leave else None
+    return _opening(view, row, subject) if may_leave else None
 
 
 @handles("export_history", access.operator, prepare=_whose)

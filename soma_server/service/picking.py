@@ -79,8 +79,8 @@ class Picker:
         self._unread_tokens: set[str] = set()
         self._read_tokens: set[str] = set()
         self._leased: dict[tuple[str | None, str | None], Record] = {}
-        # For each agent: the batch's arrivals when its offers were read, and those offers.
-        self._offers: dict[str, tuple[int, Iterator[Record]]] = {}
+        # By agent and declared amount: the batch's arrivals when offers were read, and those.
+        self._offers: dict[tuple[str, int], tuple[int, Iterator[Record]]] = {}
 
     def expect(self, token: str) -> None:
         self._expected += 1
@@ -101,14 +101,16 @@ class Picker:
     def note_lease(self, record: Record) -> None:
         self._leased[record.holder, record.lease_token] = record
 
-    def next_for(self, agent: str) -> Record | None:
+    def next_for(self, agent: str, declared: int = 0) -> Record | None:
+        """Passes over unpaid work that costs more than the claim has `declared`."""
         batch = self._batch
-        read_at, offers = self._offers.get(agent, (-1, iter(())))
+        read_at, offers = self._offers.get((agent, declared), (-1, iter(())))
         record = next(offers, None)
         if record is None and read_at != batch.arrivals:
             # A pool's claims are most of a batch. Many agents' would each read too much.
             wanted = max(1, self._expected) if len(self._offers) < 2 else 2
             offers = offered(batch, agent, batch.tx.queue.oldest, "seq", 0, wanted)
-            self._offers[agent] = (batch.arrivals, offers)
+            offers = (offer for offer in offers if offer.owed <= declared)
+            self._offers[agent, declared] = (batch.arrivals, offers)
             record = next(offers, None)
         return record

@@ -13,7 +13,7 @@ from soma.record import Record
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, facts, signatures, tree, views
+from soma_server.service import access, facts, payments, signatures, tree, views
 from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
@@ -37,13 +37,14 @@ BUILT_IN = {
 @handles("get", access.reader, announce=by_id)
 def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Later:
     record, node = batch.record(call.request.id), batch.node
-    if call.may_wait and not record.closed:
+    if call.may_wait and not record.concluded:
         return Wait((closing_of(record.id),))
     batch.flush()
     history = batch.tx.queue.history(record)
     response = pb.GetResponse(
         attempts=record.attempt,
         progress=record.progress,
+        payment=payments.shown(batch, record),
         reason=_why_closed(record, history),
         receipt=batch.part(Receipts).of(record) if record.status is State.DONE else None,
     )
@@ -54,6 +55,8 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     for event in history:
         members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}
         del members["envelope"]
+        if record.withheld:
+            del members["output"]
         response.history.add(**members)
 
     def verified() -> pb.GetResponse:

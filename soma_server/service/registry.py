@@ -6,7 +6,7 @@ import secrets
 from dataclasses import replace
 from typing import Any, Literal
 
-from soma import limits, money, signing
+from soma import limits, money, payments, signing
 from soma.agents import Agent, proof_bytes, registrable
 from soma.mapping import to_json
 from soma.names import agent_name, fold, label
@@ -15,6 +15,7 @@ from soma.v1 import registry_pb2 as pb
 from soma_server.service import access, views
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, handles
+from soma_server.service.facilitator import check_spelling
 from soma_server.service.node import Node
 from soma_server.service.snapshot import Snapshot, from_snapshot
 
@@ -87,6 +88,10 @@ def _offer(node: Node, request: Any) -> dict[str, Any]:
         offer["cost"] = money.charge(request.cost_per_call)
     if "description" in stated:
         offer["description"] = limits.short("description", request.description, MAX_DESCRIPTION)
+    if "wallet" in stated:
+        offer["wallet"] = payments.wallet(request.wallet)
+        if offer["wallet"] and node.settings.x402:
+            check_spelling(offer["wallet"])
     return offer
 
 
@@ -97,6 +102,7 @@ def _shown(agent: Agent) -> pb.Agent:
         capabilities=agent.capabilities,
         cost_per_call=money.usd(agent.cost),
         description=agent.description,
+        wallet=agent.wallet,
         revoked=agent.revoked,
         old_keys=agent.old_keys,
         last_seen=agent.last_seen,

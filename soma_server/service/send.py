@@ -7,16 +7,17 @@ from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from soma import admission, canonical, jsontext, leases, signing
+from soma import admission, canonical, jsontext, leases, money, signing
 from soma.budget import Ledger
 from soma.envelope import new_id
 from soma.lifecycle import Move, State
 from soma.mapping import enum_names, to_json
 from soma.names import ANYONE, fold
+from soma.payments import Authorization, Offer, read_offer
 from soma.record import DEFAULT_MAX_ATTEMPTS, Event, Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
-from soma_server.service import access, attachments, policy, reputation, signatures, tree
+from soma_server.service import access, attachments, payments, policy, reputation, signatures, tree
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
@@ -47,6 +48,7 @@ class Draft:
     # The canonical form of a signed one, and the key if that is Ed25519 and has verified.
     content: bytes = b""
     proven_key: str = ""
+    offer: Offer | None = None
 
 
 def _draft(node: Node, request: work_pb2.SendRequest) -> Draft:
@@ -60,8 +62,10 @@ def _draft(node: Node, request: work_pb2.SendRequest) -> Draft:
     now = node.clock()
     members = canonical.signed_members(stated)
     members.setdefault("created_at", now)
+    offer = read_offer(request)
     if "id" not in members:
-        members["id"] = new_id()
+        # Named after its authorisation, a paid send is known again even if it states no id.
+        members["id"] = offer.digest.hex()[:16] if isinstance(offer, Authorization) else new_id()
     admission.check_members(members, now)
     tokens = admission.fit_budget(members, may_grow=not (signature or "token_budget" in stated))
     if node.settings.profile is Profile.PUBLIC:
@@ -69,6 +73,7 @@ def _draft(node: Node, request: work_pb2.SendRequest) -> Draft:
 
     sender = fold(members["sender"]) if signature or "sender" in stated else ""
     draft = Draft(stated, members, tokens, sender, members.get("parent_id"), signature)
+    draft.offer = offer
     if signature:
         draft.content = canonical.encode(members)
         if not signatures.needs_plugin(node, signature["algorithm"]):
@@ -126,9 +131,14 @@ def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
         algorithm = call.request.envelope.signature.algorithm
     else:
         algorithm = _check_repeat(batch, call, record)
-    return work_pb2.SendResponse(
+        if draft.offer and record.owed and not record.concluded:
+            payments.pay_later(batch, call, record, draft.offer)
+    response = work_pb2.SendResponse(
         id=record.id, signature=algorithm, warnings=_warnings(batch, record, draft)
     )
+    if record.ledger and (payment := payments.shown(batch, record)):
+        response.payment.CopyFrom(payment)
+    return response
 
 
 def _accept(batch: Batch, call: Send) -> Record:
@@ -146,6 +156,8 @@ def _accept(batch: Batch, call: Send) -> Record:
         amount = max(ledger.limit or 0, tree.known_price(batch, ledger, recipient)) if ledger else 0
         payee = None if recipient == ANYONE else recipient
         policy.consult(batch, call, "send", members["id"], ledger, payee=payee, amount=amount)
+    costly = ledger is not None and bool(ledger.fixed_price)
+    paid = _check_payment(batch, call, ledger, parent) if ledger and costly else None
 
     content = draft.content or canonical.encode(members)
     record = Record(
@@ -171,7 +183,24 @@ def _accept(batch: Batch, call: Send) -> Record:
     batch.add(record)
     if members["cold_refs"]:
         attachments.send(batch, call, record, members["cold_refs"])
+    if costly:
+        payments.attach(batch, record, paid, sender)
     return record
+
+
+def _check_payment(
+    batch: Batch, call: Send, ledger: Ledger, parent: Record | None
+) -> payments.Accepted:
+    members, x402 = call.prepared.members, batch.node.settings.x402
+    if x402 and money.allowance(members["cost_usdc"]) != ledger.fixed_price:
+        raise x402.asset.inexact(members["cost_usdc"])
+    until = members["created_at"] + members["ttl_s"]
+    until = min(until, ledger.mandate.get("expires_at", until))
+    if until <= batch.now:
+        return None  # it expires on arrival
+    ledgers = [ledger, *(tree.chain(batch, parent) if parent else ())]
+    bill = payments.Bill(members["id"], ledgers, fold(members["to"]), until)
+    return payments.check(batch, call, bill, call.prepared.offer)
 
 
 def _check_limits(
@@ -217,6 +246,8 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
         if canonical.encode(first.get(name)) != canonical.encode(again.get(name))
     ]
     if differing:
+        if isinstance(draft.offer, Authorization) and "id" not in draft.stated:
+            raise payments.reused()
         # Which members differ would let anyone else guess at the contents.
         what = (
             f"differs in {', '.join(differing)}" if record.sender == call.agent else "is another's"
@@ -239,6 +270,10 @@ def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
             warnings.append(
                 f"this hub has never seen an agent named {name}; the envelope waits for one"
             )
+    if record.ledger and record.owed and not record.closed:
+        warnings.append("its cost_usdc is unpaid, so only a claim that brings payment can take it")
+    elif draft.offer and not draft.members.get("cost_usdc"):
+        warnings.append("it has no cost_usdc, so the payment was not taken")
     if record.status is State.EXPIRED:
         warnings.append("created_at + ttl_s has passed, so the envelope will not be delivered")
     elif record.status is State.HELD:

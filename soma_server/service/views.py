@@ -25,7 +25,7 @@ def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) 
     if record.holder and record.claimed_at is not None and record.status is not State.QUEUED:
         envelope.claimed_by = record.holder
         envelope.claimed_at = record.claimed_at
-    if record.result is not None:
+    if record.result is not None and not record.withheld:
         envelope.result = record.result
     if record.routing is not None:
         envelope.routing = record.routing

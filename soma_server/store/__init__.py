@@ -11,6 +11,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
+from soma_server.store.payments import Payments
 from soma_server.store.queue import Queue
 
 
@@ -22,6 +23,7 @@ class Transaction:
         self.queue = Queue(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
+        self.payments = Payments(sql)
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)
         self.history = History(sql)

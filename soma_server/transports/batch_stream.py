@@ -98,7 +98,7 @@ class BatchStream:
                     outcome.SerializeToString()
                 )
             elif outcome.rule != SHUTDOWN:  # the stream's own end says that
-                add(tag=call.tag, refusal=outcome.to_dict())
+                add(tag=call.tag, refusal=outcome.to_dict(flat=True))
                 size += len(outcome.reason)
         return message.SerializeToString() or None
 

@@ -14,6 +14,7 @@ from soma_client.api import Api
 from soma_client.api.registry import read_agents
 from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
+from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, Node
 from soma_server.settings import Profile, Settings
 
@@ -90,8 +91,9 @@ class Hub(Client):
         agent: str | None = None,
         key: Key | None = None,
         token: str | None = None,
+        payer: Payer | None = None,
         settings: Settings | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
         link = EngineLink(start_engine(Home(home), settings or own_settings(), clock))
-        super().__init__(Api(link, agent=agent, key=key, token=token))
+        super().__init__(Api(link, agent=agent, key=key, token=token, payer=payer))

@@ -35,7 +35,7 @@ Method = Callable[[Any, Any], Awaitable[Any]]
 async def _abort(refusal: Refusal, request: Any, context: Any) -> None:
     code = grpc.StatusCode[STATUSES[refusal.code][1]]
     status = status_pb2.Status(code=code.value[0], message=refusal.reason)
-    members = {name: str(value) for name, value in refusal.to_dict().items()}
+    members = {name: str(value) for name, value in refusal.to_dict(flat=True).items()}
     status.details.add().Pack(
         error_details_pb2.ErrorInfo(reason=refusal.code.upper(), domain="soma", metadata=members)
     )

@@ -23,7 +23,7 @@ from soma_server.transports import artifact_streams
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
-from soma_server.transports.replies import json_reply, members_of, refusal_reply
+from soma_server.transports.replies import json_reply, refusal_reply, response_reply
 from soma_server.transports.requests import credential_of, hangup, read_body
 
 # Gateways cut a stream that is silent for a minute.
@@ -94,28 +94,33 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
         body = await read_body(request, door.settings.max_body)
         members = jsontext.parse_document(body or b"{}", "the body")
         if rpc.http_body != "*":
-            members = {rpc.http_body: members}
+            members = _around(rpc, members)
     message = from_json(rpc.request, members)
     for name, header in rpc.http_headers.items():
         if header in request.headers:
-            setattr(
-                message, name, request.headers[header].encode("latin-1").decode(errors="replace")
-            )
+            value = request.headers[header].encode("latin-1").decode(errors="replace")
+            setattr(message, name, jsontext.dumps(value) if name == "payment" else value)
     return await _answer(door, rpc, message, credential, request)
+
+
+def _around(rpc: Rpc, body: Any) -> dict[str, Any]:
+    """The request of which the body is one member. A payment may come among the body's own."""
+    beside = "payment" in rpc.http_headers and isinstance(body, dict) and "payment" in body
+    return {rpc.http_body: body, **({"payment": body.pop("payment")} if beside else {})}
 
 
 async def _answer(
     door: Door, rpc: Rpc, message: Any, credential: Credential, request: Request
 ) -> Response:
     if not (rpc.waits and message.wait_s):
-        return json_reply(members_of(await door.call(rpc, message, credential)))
+        return response_reply(await door.call(rpc, message, credential))
     answer = asyncio.create_task(door.call(rpc, message, credential))
     gone = asyncio.create_task(hangup(request))
     try:
         await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             raise ClientDisconnect
-        return json_reply(members_of(answer.result()))
+        return response_reply(answer.result())
     finally:
         answer.cancel()
         gone.cancel()

@@ -101,7 +101,8 @@ class CliLink(OneByOneLink):
         if rpc.waits and not request.wait_s:
             del members["wait_s"]
         if rpc.name in ("send", "verify"):
-            return self._run(rpc, [rpc.name, "-"], json.dumps(members["envelope"]))
+            paying = ["--payment", json.dumps(members["payment"])] if "payment" in members else []
+            return self._run(rpc, [rpc.name, "-", *paying], json.dumps(members["envelope"]))
         if rpc.name == "get" and "wait_s" in members:
             run_cli("wait", request.id, "--timeout", members.pop("wait_s"), env=self._env)
         name = {"get": "show", "list_inbox": "inbox"}.get(rpc.name, rpc.name)

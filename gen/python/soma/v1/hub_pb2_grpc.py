@@ -5,6 +5,7 @@ import warnings
 
 from soma.v1 import delegation_pb2 as soma_dot_v1_dot_delegation__pb2
 from soma.v1 import hub_pb2 as soma_dot_v1_dot_hub__pb2
+from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -122,6 +123,21 @@ class HubServiceStub:
                 '/soma.v1.HubService/Verify',
                 request_serializer=soma_dot_v1_dot_work__pb2.VerifyRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_work__pb2.VerifyResponse.FromString,
+                _registered_method=True)
+        self.Pay = channel.unary_unary(
+                '/soma.v1.HubService/Pay',
+                request_serializer=soma_dot_v1_dot_payment__pb2.PayRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_payment__pb2.PayResponse.FromString,
+                _registered_method=True)
+        self.ListPayments = channel.unary_unary(
+                '/soma.v1.HubService/ListPayments',
+                request_serializer=soma_dot_v1_dot_payment__pb2.ListPaymentsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_payment__pb2.ListPaymentsResponse.FromString,
+                _registered_method=True)
+        self.ResolvePayment = channel.unary_unary(
+                '/soma.v1.HubService/ResolvePayment',
+                request_serializer=soma_dot_v1_dot_payment__pb2.ResolvePaymentRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_payment__pb2.ResolvePaymentResponse.FromString,
                 _registered_method=True)
         self.Stats = channel.unary_unary(
                 '/soma.v1.HubService/Stats',
@@ -265,6 +281,27 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Pay(self, request, context):
+        """Pays for an envelope that is unpaid, or whose settlement failed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPayments(self, request, context):
+        """Lists payments, each with its state and transaction.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResolvePayment(self, request, context):
+        """Records what the chain shows of a settlement that is in doubt. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Stats(self, request, context):
         """Counts what the hub holds.
         """
@@ -374,6 +411,21 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Verify,
                     request_deserializer=soma_dot_v1_dot_work__pb2.VerifyRequest.FromString,
                     response_serializer=soma_dot_v1_dot_work__pb2.VerifyResponse.SerializeToString,
+            ),
+            'Pay': grpc.unary_unary_rpc_method_handler(
+                    servicer.Pay,
+                    request_deserializer=soma_dot_v1_dot_payment__pb2.PayRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_payment__pb2.PayResponse.SerializeToString,
+            ),
+            'ListPayments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPayments,
+                    request_deserializer=soma_dot_v1_dot_payment__pb2.ListPaymentsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_payment__pb2.ListPaymentsResponse.SerializeToString,
+            ),
+            'ResolvePayment': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResolvePayment,
+                    request_deserializer=soma_dot_v1_dot_payment__pb2.ResolvePaymentRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_payment__pb2.ResolvePaymentResponse.SerializeToString,
             ),
             'Stats': grpc.unary_unary_rpc_method_handler(
                     servicer.Stats,
@@ -852,6 +904,87 @@ class HubService:
             '/soma.v1.HubService/Verify',
             soma_dot_v1_dot_work__pb2.VerifyRequest.SerializeToString,
             soma_dot_v1_dot_work__pb2.VerifyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Pay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Pay',
+            soma_dot_v1_dot_payment__pb2.PayRequest.SerializeToString,
+            soma_dot_v1_dot_payment__pb2.PayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPayments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListPayments',
+            soma_dot_v1_dot_payment__pb2.ListPaymentsRequest.SerializeToString,
+            soma_dot_v1_dot_payment__pb2.ListPaymentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResolvePayment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ResolvePayment',
+            soma_dot_v1_dot_payment__pb2.ResolvePaymentRequest.SerializeToString,
+            soma_dot_v1_dot_payment__pb2.ResolvePaymentResponse.FromString,
             options,
             channel_credentials,
             insecure,

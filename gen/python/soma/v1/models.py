@@ -24,6 +24,8 @@ class SendResponse:
     """The algorithm of its signature."""
     warnings: list[str]
     """What may not be as the sender meant, such as an addressee that the hub has never seen."""
+    payment: Payment | None
+    """How its `cost_usdc` is paid."""
 
     @classmethod
     def from_proto(cls, m: Any) -> SendResponse:
@@ -31,6 +33,51 @@ class SendResponse:
             m.id,
             m.signature,
             m.warnings[:],
+            Payment.from_proto(m.payment) if m.HasField('payment') else None,
+        )
+
+
+@dataclass(slots=True)
+class Payment:
+    """How an envelope's `cost_usdc` is paid. It never holds the authorisation itself."""
+
+    id: str
+    """The envelope."""
+    state: str
+    """`unpaid`, `declared`, `authorized`, `pending`, `settled`, `failed` or `void`."""
+    amount_usdc: float
+    """The charge."""
+    asset: str
+    """The token's address, or `USDC` for a declared payment."""
+    network: str
+    """The chain, such as `eip155:8453`."""
+    payer: str
+    """The wallet that pays."""
+    pay_to: str
+    """The wallet that is paid."""
+    transaction: str
+    """The settlement's hash. Empty in a settled payment if the reply that held it was lost."""
+    reason: str
+    """Why it failed, or is still pending."""
+    withheld: bool
+    """Whether the work is done and its result is kept back until this is settled."""
+    updated_at: float
+    """When its state last changed, in Unix seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Payment:
+        return cls(
+            m.id,
+            m.state,
+            m.amount_usdc,
+            m.asset,
+            m.network,
+            m.payer,
+            m.pay_to,
+            m.transaction,
+            m.reason,
+            m.withheld,
+            m.updated_at,
         )
 
 
@@ -316,6 +363,8 @@ class GetResponse:
     """Its executor's receipt."""
     artifacts: list[str]
     """Refs of the artifacts that came back with its result."""
+    payment: Payment | None
+    """How its `cost_usdc` is paid."""
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -329,6 +378,7 @@ class GetResponse:
             Budget.from_proto(m.budget),
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
             m.artifacts[:],
+            Payment.from_proto(m.payment) if m.HasField('payment') else None,
         )
 
 
@@ -648,6 +698,54 @@ class VerifyResponse:
             m.ok,
             m.reason,
             _Origin[m.origin],
+        )
+
+
+@dataclass(slots=True)
+class PayResponse:
+    """Nothing more is asked for the envelope."""
+
+    payment: Payment
+    """The payment."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> PayResponse:
+        return cls(
+            Payment.from_proto(m.payment),
+        )
+
+
+@dataclass(slots=True)
+class ListPaymentsResponse:
+    """One page of payments."""
+
+    payments: list[Payment]
+    """The payments of the envelopes that the caller may read."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListPaymentsResponse:
+        return cls(
+            [Payment.from_proto(v) for v in m.payments],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True)
+class ResolvePaymentResponse:
+    """The finding is on disk."""
+
+    payment: Payment
+    """The payment."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ResolvePaymentResponse:
+        return cls(
+            Payment.from_proto(m.payment),
         )
 
 
@@ -986,6 +1084,8 @@ class Agent:
     """Its earlier keys, which still verify what they signed."""
     last_seen: float | None
     """When it last acted, to the minute, in Unix seconds."""
+    wallet: str
+    """The address at which it is paid. Empty if it has none."""
 
     @classmethod
     def from_proto(cls, m: Any) -> Agent:
@@ -998,6 +1098,7 @@ class Agent:
             m.revoked,
             [OldKey.from_proto(v) for v in m.old_keys],
             m.last_seen if m.HasField('last_seen') else None,
+            m.wallet,
         )
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Agent(_message.Message):
-    __slots__ = ("name", "public_key", "capabilities", "cost_per_call", "description", "revoked", "old_keys", "last_seen")
+    __slots__ = ("name", "public_key", "capabilities", "cost_per_call", "description", "revoked", "old_keys", "last_seen", "wallet")
     NAME_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
@@ -19,6 +19,7 @@ class Agent(_message.Message):
     REVOKED_FIELD_NUMBER: _ClassVar[int]
     OLD_KEYS_FIELD_NUMBER: _ClassVar[int]
     LAST_SEEN_FIELD_NUMBER: _ClassVar[int]
+    WALLET_FIELD_NUMBER: _ClassVar[int]
     name: str
     public_key: str
     capabilities: _containers.RepeatedScalarFieldContainer[str]
@@ -27,7 +28,8 @@ class Agent(_message.Message):
     revoked: bool
     old_keys: _containers.RepeatedCompositeFieldContainer[OldKey]
     last_seen: float
-    def __init__(self, name: _Optional[str] = ..., public_key: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., revoked: _Optional[bool] = ..., old_keys: _Optional[_Iterable[_Union[OldKey, _Mapping]]] = ..., last_seen: _Optional[float] = ...) -> None: ...
+    wallet: str
+    def __init__(self, name: _Optional[str] = ..., public_key: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., revoked: _Optional[bool] = ..., old_keys: _Optional[_Iterable[_Union[OldKey, _Mapping]]] = ..., last_seen: _Optional[float] = ..., wallet: _Optional[str] = ...) -> None: ...
 
 class OldKey(_message.Message):
     __slots__ = ("public_key", "retired_at", "revoked")
@@ -54,7 +56,7 @@ class CreateNonceResponse(_message.Message):
     def __init__(self, nonce: _Optional[str] = ..., hub_key: _Optional[str] = ..., expires_at: _Optional[float] = ...) -> None: ...
 
 class RegisterRequest(_message.Message):
-    __slots__ = ("agent", "public_key", "nonce", "signature", "capabilities", "cost_per_call", "description", "rotate")
+    __slots__ = ("agent", "public_key", "nonce", "signature", "capabilities", "cost_per_call", "description", "rotate", "wallet")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     NONCE_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +65,7 @@ class RegisterRequest(_message.Message):
     COST_PER_CALL_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     ROTATE_FIELD_NUMBER: _ClassVar[int]
+    WALLET_FIELD_NUMBER: _ClassVar[int]
     agent: str
     public_key: str
     nonce: str
@@ -71,7 +74,8 @@ class RegisterRequest(_message.Message):
     cost_per_call: float
     description: str
     rotate: bool
-    def __init__(self, agent: _Optional[str] = ..., public_key: _Optional[str] = ..., nonce: _Optional[str] = ..., signature: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., rotate: _Optional[bool] = ...) -> None: ...
+    wallet: str
+    def __init__(self, agent: _Optional[str] = ..., public_key: _Optional[str] = ..., nonce: _Optional[str] = ..., signature: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., rotate: _Optional[bool] = ..., wallet: _Optional[str] = ...) -> None: ...
 
 class RegisterResponse(_message.Message):
     __slots__ = ("agent", "token", "expires_at")
@@ -104,18 +108,20 @@ class CreateTokenResponse(_message.Message):
     def __init__(self, token: _Optional[str] = ..., expires_at: _Optional[float] = ...) -> None: ...
 
 class UpdateAgentRequest(_message.Message):
-    __slots__ = ("agent", "capabilities", "cost_per_call", "description", "no_capabilities")
+    __slots__ = ("agent", "capabilities", "cost_per_call", "description", "no_capabilities", "wallet")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
     COST_PER_CALL_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     NO_CAPABILITIES_FIELD_NUMBER: _ClassVar[int]
+    WALLET_FIELD_NUMBER: _ClassVar[int]
     agent: str
     capabilities: _containers.RepeatedScalarFieldContainer[str]
     cost_per_call: float
     description: str
     no_capabilities: bool
-    def __init__(self, agent: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., no_capabilities: _Optional[bool] = ...) -> None: ...
+    wallet: str
+    def __init__(self, agent: _Optional[str] = ..., capabilities: _Optional[_Iterable[str]] = ..., cost_per_call: _Optional[float] = ..., description: _Optional[str] = ..., no_capabilities: _Optional[bool] = ..., wallet: _Optional[str] = ...) -> None: ...
 
 class UpdateAgentResponse(_message.Message):
     __slots__ = ("agent",)

@@ -1,0 +1,85 @@
+"""The operator's x402 facilitator, reached through the official client. Every call blocks."""
+
+import re
+import threading
+from typing import Any, NamedTuple
+
+from soma.payments import HASH
+from soma.refusal import Code, Refusal, invalid
+from soma_server.service.node import Node
+
+_REASON = re.compile(r"[a-z][a-z0-9_]{0,99}")
+
+
+class Verdict(NamedTuple):
+    ok: bool
+    reason: str
+    transaction: str = ""
+
+
+def _reason(code: str | None) -> str:
+    """Only a code is passed on, since a facilitator's own words may quote the authorisation."""
+    return code if code and _REASON.fullmatch(code) else "unexplained"
+
+
+def _take_verdict(response: Any) -> None:
+    """Some facilitators give a verdict of no this status, and the client reads only 200."""
+    if response.status_code == 400:
+        response.status_code = 200
+
+
+def check_spelling(wallet: str) -> None:
+    """Mixed case is a checksum (EIP-55), and money sent to a mistyped address is lost."""
+    from eth_utils.address import is_checksum_address, is_checksum_formatted_address
+
+    if is_checksum_formatted_address(wallet) and not is_checksum_address(wallet):
+        raise invalid("wallet", f"{wallet} fails its checksum, so it is mistyped")
+
+
+class Facilitator:
+    """Its methods raise a refusal if no verdict came."""
+
+    def __init__(self, node: Node) -> None:
+        assert node.settings.x402
+        self._settings = node.settings.x402
+        self._lock = threading.Lock()
+        self._client: Any = None
+
+    def verify(self, payload: dict[str, Any]) -> Verdict:
+        reply = self._call("verify", payload)
+        return Verdict(reply.is_valid, _reason(reply.invalid_reason))
+
+    def settle(self, payload: dict[str, Any]) -> Verdict:
+        reply = self._call("settle", payload)
+        transaction = reply.transaction if HASH.fullmatch(reply.transaction) else ""
+        return Verdict(reply.success, _reason(reply.error_reason), transaction)
+
+    def _call(self, method: str, members: dict[str, Any]) -> Any:
+        # Imported late, as they are optional and slow to load.
+        import httpx
+        from x402.http import FacilitatorConfig, HTTPFacilitatorClientSync
+        from x402.schemas import PaymentPayload
+
+        settings = self._settings
+        with self._lock:
+            if self._client is None:
+                http = httpx.Client(
+                    timeout=settings.timeout_s,
+                    headers={"authorization": f"Bearer {settings.token}"} if settings.token else {},
+                    # A connection that went stale would put a settlement in doubt for nothing.
+                    limits=httpx.Limits(max_keepalive_connections=0),
+                    trust_env=not settings.on_loopback,
+                    event_hooks={"response": [_take_verdict]},
+                )
+                config = FacilitatorConfig(url=settings.facilitator, http_client=http)
+                self._client = HTTPFacilitatorClientSync(config)
+        payload = PaymentPayload.model_validate(members)
+        try:
+            return getattr(self._client, method)(payload, payload.accepted)
+        except httpx.HTTPError as error:
+            trouble = type(error).__name__
+        except ValueError as error:
+            status = re.match(r"Facilitator \w+ failed \((\d+)\)", str(error))
+            trouble = f"status {status[1]}" if status else "an unreadable reply"
+        detail = f"it gave no verdict on a request to {method} ({trouble})"
+        raise Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)

@@ -1,0 +1,173 @@
+"""Settles the payments of completed work, and finds out what became of those left in doubt.
+
+A request to settle is counted as a doubt, on disk, before it leaves, and only a verdict takes that
+back. A payment fails, so that its sender is asked again, only while there is no doubt. Asking the
+facilitator twice is safe, because the chain honours an authorisation once.
+"""
+
+import json
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from soma.payments import HASH, Payment, PaymentState
+from soma.refusal import Code, Refusal, invalid
+from soma.v1 import payment_pb2 as pb
+from soma_server.service import access, payments
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, by_id, handles
+from soma_server.service.chores import Chores, chore
+from soma_server.service.engine import Engine
+from soma_server.service.facilitator import Facilitator, Verdict
+from soma_server.service.node import Node
+
+AT_ONCE = 8
+LONGEST_PAUSE_S = 120.0
+STILL_MINING = "settlement_pending"
+
+Step = Callable[[Batch, Payment], object]
+
+
+class _Settlers:
+    """This process's tries. What keeps two processes apart is each payment's `due_at`."""
+
+    def __init__(self, node: Node) -> None:
+        self.busy: set[tuple[int, int]] = set()
+
+
+@chore(payments.SETTLEMENT, every_s=1.0, wanted=lambda node: node.settings.x402)
+def settle_due(engine: Engine) -> None:
+    busy = engine.node.part(_Settlers).busy
+    for payment in engine.transact(partial(_take_due, AT_ONCE - len(busy))):
+        busy.add((payment.seq, payment.tries))
+        threading.Thread(target=_run, args=(engine, payment), name="soma-pay", daemon=True).start()
+
+
+def _take_due(most: int, batch: Batch) -> list[Payment]:
+    assert batch.node.settings.x402
+    due = batch.tx.payments.due(batch.now, most)
+    for payment in due:
+        # If this process dies, any other takes over when both of its requests would have timed out.
+        payment.due_at = batch.now + 2 * batch.node.settings.x402.timeout_s + 1
+        payment.tries += 1
+        batch.tx.payments.save(payment)
+    return due
+
+
+def _run(engine: Engine, payment: Payment) -> None:
+    try:
+        with suppress(Refusal):  # the hub is stopping or its store is down, so it falls due again
+            _try(engine, payment)
+    finally:
+        engine.node.part(_Settlers).busy.discard((payment.seq, payment.tries))
+        engine.node.part(Chores).hurry(payments.SETTLEMENT)
+
+
+def _try(engine: Engine, taken: Payment) -> None:
+    def write(step: Step, *, overtaken_too: bool = False) -> bool:
+        """Returns false, and does nothing, if a later try or the operator has taken over."""
+
+        def work(batch: Batch) -> bool:
+            payment = payments.of(batch, batch.record(taken.id))
+            current = payment.state == PaymentState.PENDING and payment.tries == taken.tries
+            if current or overtaken_too:
+                step(batch, payment)
+            return current
+
+        return engine.transact(work)
+
+    facilitator, payload = engine.node.part(Facilitator), json.loads(taken.payload or "")
+    try:
+        # The facilitator follows a transaction that it has named, if it is asked to settle again.
+        if not taken.transaction_hash and not (verdict := facilitator.verify(payload)).ok:
+            write(partial(_not_valid, verdict))
+        elif write(_add_doubt):
+            verdict = facilitator.settle(payload)
+            if verdict.ok:
+                write(partial(_settled, verdict.transaction), overtaken_too=True)
+            else:
+                write(partial(_not_settled, verdict))
+    except Refusal as silence:
+        write(partial(_postpone, silence.reason))
+
+
+def _add_doubt(batch: Batch, payment: Payment) -> None:
+    payment.doubts += 1
+    batch.tx.payments.save(payment)
+
+
+def _not_valid(verdict: Verdict, batch: Batch, payment: Payment) -> None:
+    if not payment.doubts:
+        _failed(verdict.reason, batch, payment)
+    elif "nonce" in verdict.reason and "used" in verdict.reason:
+        # It was unused just before the hub's own request, whose reply was lost.
+        _settled("", batch, payment)
+    else:
+        _postpone(verdict.reason, batch, payment)
+
+
+def _not_settled(verdict: Verdict, batch: Batch, payment: Payment) -> None:
+    followed = bool(verdict.transaction) and verdict.transaction == payment.transaction_hash
+    mining = verdict.reason == STILL_MINING
+    # This request is answered, and so is the one that it followed. One that is mining stays open.
+    payment.doubts -= 1 + followed - mining
+    payment.transaction_hash = verdict.transaction if mining else ""
+    (_postpone if payment.doubts > 0 else _failed)(verdict.reason, batch, payment)
+
+
+def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
+    if batch.now < payment.valid_before:
+        payment.due_at = batch.now + min(2.0 ** min(payment.tries - 1, 16), LONGEST_PAUSE_S)
+    elif payment.doubts:
+        payment.due_at = None
+        reason += "; the authorisation has ended, so the operator must resolve it from the chain"
+    else:
+        _failed(f"the authorisation ended before it could be settled; {reason}", batch, payment)
+        return
+    payment.reason = reason
+    batch.tx.payments.save(payment)
+
+
+def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
+    payment.transaction_hash = transaction
+    _end(batch, payment, PaymentState.SETTLED, transaction or "its transaction is not known", "")
+
+
+def _failed(reason: str, batch: Batch, payment: Payment) -> None:
+    payment.transaction_hash = ""
+    _end(batch, payment, PaymentState.FAILED, reason, reason)
+
+
+def _end(batch: Batch, payment: Payment, state: PaymentState, note: str, reason: str) -> None:
+    record = batch.record(payment.id)
+    record.note("payment", "", f"{state}: {note}")  # which wakes waiters in every process
+    payments.enter(batch, record, payment, state, reason)
+
+
+def _check_finding(node: Node, request: pb.ResolvePaymentRequest) -> None:
+    if bool(request.transaction) == request.unpaid:
+        raise invalid("required", "give either transaction or unpaid")
+    if request.transaction and not HASH.fullmatch(request.transaction):
+        raise invalid("type", "transaction must be '0x' and 64 hex digits")
+
+
+@handles("resolve_payment", access.operator, prepare=_check_finding, announce=by_id)
+def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePaymentResponse:
+    record, transaction = payments.priced(batch, call.request.id), call.request.transaction
+    payment = payments.of(batch, record)
+    found = PaymentState.SETTLED if transaction else PaymentState.FAILED
+    if (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
+        unproven = payment.state == PaymentState.SETTLED and not payment.transaction_hash
+        if not (unproven or payment.state in (PaymentState.PENDING, PaymentState.FAILED)):
+            detail = f"the payment of {record.id} is {payment.state}, so nothing is in doubt"
+            raise Refusal(Code.WRONG_STATE, "payment", detail)
+        if transaction:
+            _settled(transaction, batch, payment)
+        elif batch.now < payment.valid_before:
+            wait = payment.valid_before - batch.now
+            detail = f"the authorisation can still be settled for {wait:,.0f} s; look again then"
+            raise Refusal(Code.WRONG_STATE, "payment", detail, wait)
+        else:
+            _failed("the operator found no transfer", batch, payment)
+    return pb.ResolvePaymentResponse(payment=payments.shown(batch, record))
