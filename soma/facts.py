@@ -30,7 +30,7 @@ def checked(given: facts_pb2.NewFact, path: str) -> NewFact:
         raise invalid("required", f"{path}text is missing or empty")
     if len(text) > MAX_TEXT:
         limits.short(f"{path}text", text, MAX_TEXT)
-    author, thread, key = given.author, given.thread, given.key
+    author, thread, key = given.author.strip(), given.thread.strip(), given.key.strip()
     if len(author) + len(thread) + len(key) > MAX_LABEL:
         for member in ("author", "thread", "key"):
             limits.short(path + member, getattr(given, member), MAX_LABEL)

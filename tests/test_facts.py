@@ -97,7 +97,7 @@ def test_chinese_is_found_by_a_word_a_phrase_or_its_latin_part(hub):
 @pytest.mark.doors("http", "grpc")
 def test_a_replaced_fact_is_found_only_as_of_its_time(hub):
     hub.remember("The deploy day is Monday", key="deploy-day", at="2026-01-05")
-    [newer] = hub.remember("The deploy day is Thursday", key="deploy-day", at="2026-02-05").ids
+    [newer] = hub.remember("The deploy day is Thursday", key="deploy-day ", at="2026-02-05").ids
     assert texts(hub, "deploy day") == ["The deploy day is Thursday"]
     [then] = hub.recall("deploy day", as_of="2026-01-20").facts
     assert (then.text, then.replaced_by) == ("The deploy day is Monday", newer)
@@ -110,7 +110,7 @@ def test_a_question_that_nothing_supports_gets_nothing(hub):
     hub.remember(
         [
             "Deploys go out on Thursday",
-            "The deploy script is in the tools folder",
+            "The name of the deploy script in tools is ship.sh",
             "A deploy needs two approvals",
             "Roll back a deploy with the undo command",
             "Deploys are frozen in December",
@@ -118,7 +118,8 @@ def test_a_question_that_nothing_supports_gets_nothing(hub):
     )
     assert texts(hub, "what is the name of the cat") == []
     assert texts(hub, "how many approvals does a deploy need")[0] == "A deploy needs two approvals"
-    assert texts(hub, "what is the cat in the tools shed called", abstain=False)
+    assert "ship.sh" in texts(hub, "what is the name of the deploy script")[0]
+    assert texts(hub, "what is the name of the cat", abstain=False)
 
 
 @one_door

@@ -104,5 +104,6 @@ def _asked(evidence: Evidence, row: int) -> set[str]:
         term
         for term in question.emphasis
         if question.roots.get(term, term) not in evidence.terms.names
+        and term not in question.frame_terms
         and not (dated and term in question.date_terms)
     }

@@ -23,6 +23,7 @@ _STOP_WORDS = frozenset(lexicon.STOP_WORDS)
 _WORD = re.compile(r"(?<![\w./-])[^\W\d_]+(?:['’][a-z]+)?(?![\w/+#-]|\.\w)")
 _QUESTION_WORDS = re.compile("|".join(lexicon.UNSPACED_QUESTION_WORDS))
 _ASKS_WHEN = re.compile(lexicon.ASKS_WHEN)
+_FRAME = re.compile(r"\b(name|kind|type|sort)s? of\b")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 
 
@@ -34,6 +35,8 @@ class Question:
     """The word that each root came from."""
     date_terms: frozenset[str]
     """Terms that only spell a date, so that a fact of that date need not hold them."""
+    frame_terms: frozenset[str]
+    """Terms that only shape the question, as "the name of" does, and so support no answer."""
     periods: list[Period]
     asks_when: bool
 
@@ -53,6 +56,7 @@ def read_question(query: str, now: float) -> Question:
         emphasis={term: _emphasis(term) for term in terms},
         roots={root: word for word, root in pairwise(terms) if is_root(root)},
         date_terms=frozenset(date_terms),
+        frame_terms=frozenset(analyse(" ".join(_FRAME.findall(lowered))).split()),
         periods=periods[:_MOST_PERIODS],
         asks_when=_ASKS_WHEN.search(lowered) is not None,
     )

@@ -69,4 +69,4 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
             tokens=budget - packing.room,
         )
 
-    return Later(answer, heavy=True)
+    return Later(answer, heavy="memory" not in node.plugins.parts)
