@@ -6,9 +6,13 @@ import soma
 from soma.mapping import INTEGER_RANGES, Descriptor, Field, enum_names, map_value, rules
 from soma.refusal import STATUSES
 from soma.rpc import RPCS, Rpc
-from soma.v1 import envelope_pb2, hub_pb2
+from soma.v1 import envelope_pb2, hub_pb2, memory_pb2
 
 Schema = dict[str, Any]
+
+_REFUSALS = {
+    str(status): {"$ref": "#/components/responses/Refusal"} for status, _ in STATUSES.values()
+}
 
 
 class Definitions:
@@ -82,6 +86,7 @@ def openapi(comments: dict[str, str]) -> Schema:
     following = paths[RPCS["list_inbox"].http_path]["get"]
     following["parameters"].append({"name": "follow", "in": "query", "schema": {"type": "boolean"}})
     following["responses"]["200"]["content"]["text/event-stream"] = {"schema": {"type": "string"}}
+    paths |= _artifact_streams(definitions)
     refusal = _reply(hub_pb2.Refusal.DESCRIPTOR, definitions)
     return {
         "openapi": "3.1.0",
@@ -94,6 +99,43 @@ def openapi(comments: dict[str, str]) -> Schema:
             "responses": {"Refusal": refusal},
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
+    }
+
+
+def _artifact_streams(definitions: Definitions) -> dict[str, Schema]:
+    """Their bodies are plain bytes, which no message describes."""
+    plain: Schema = {"content": {"application/octet-stream": {}}}
+
+    def operation(
+        method: str, name: str, request: Descriptor, ref_in: str, reply: Schema
+    ) -> Schema:
+        parameters = [
+            {
+                "name": member,
+                "in": place,
+                "required": place == "path",
+                "schema": definitions.member(request.fields_by_name[member]),
+            }
+            for member, place in (("ref", ref_in), ("agent", "query"))
+        ]
+        return {
+            "operationId": name,
+            "description": definitions.comments[f"soma.v1.MemoryService.{method}"],
+            "parameters": parameters,
+            "responses": {"200": reply, **_REFUSALS},
+        }
+
+    stored = _reply(memory_pb2.PutArtifactResponse.DESCRIPTOR, definitions)
+    put = operation(
+        "PutArtifact", "put_artifact", memory_pb2.PutArtifactRequest.DESCRIPTOR, "query", stored
+    )
+    sent = {"description": "The artifact's bytes.", **plain}
+    get = operation(
+        "GetArtifact", "get_artifact", memory_pb2.GetArtifactRequest.DESCRIPTOR, "path", sent
+    )
+    return {
+        "/v1/artifacts": {"post": put | {"requestBody": plain}},
+        "/v1/artifacts/{ref}": {"get": get},
     }
 
 
@@ -110,13 +152,12 @@ def _reply(message: Descriptor, definitions: Definitions) -> Schema:
 
 def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
     request = rpc.request.DESCRIPTOR
-    refusal = {"$ref": "#/components/responses/Refusal"}
     operation: Schema = {
         "operationId": rpc.name,
         "description": definitions.comments[rpc.grpc_path[1:].replace("/", ".")],
         "responses": {
             "200": _reply(rpc.response.DESCRIPTOR, definitions),
-            **{str(status): refusal for status, _ in STATUSES.values()},
+            **_REFUSALS,
         },
     }
     if rpc.http_body:

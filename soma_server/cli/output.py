@@ -28,13 +28,13 @@ def _escaped(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _print(text: str, err: bool) -> None:
+def _print(text: str, err: bool, end_line: bool = True) -> None:
     encoding = (sys.stderr if err else sys.stdout).encoding
-    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err, nl=end_line)
 
 
-def say(text: str, *, err: bool = False) -> None:
-    _print(_escaped(text.replace("\r\n", "\n")), err)
+def say(text: str, *, err: bool = False, end_line: bool = True) -> None:
+    _print(_escaped(text.replace("\r\n", "\n")), err, end_line)
 
 
 def _members(value: Any) -> dict[str, Any]:
@@ -105,6 +105,11 @@ def value_text(value: Any) -> str:
 
 def usd(amount: float | None) -> str:
     return "" if amount is None else money.dollars(round(amount * money.NANO))
+
+
+def report_dropped(dropped: Iterable[Any]) -> None:
+    for left in () if wants_json() else dropped:
+        say(f"left out {left.source}: {left.reason}", err=True)
 
 
 def report_move(id: str, reply: Any) -> None:

@@ -29,6 +29,10 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @inputs.text_option("task", "What.")
 @inputs.text_option("input", "Any JSON, for programs to read.")
 @click.option("--budget", "token_budget", type=int, help="The most tokens of context.")
+@click.option("--context-query", help="What to recall into the receiver's context.")
+@click.option("--context-space", help="The space to recall it from.  [default: default]")
+@click.option("--attach", type=inputs.FILE, multiple=True, help="A file to send. Repeatable.")
+@click.option("--ref", "cold_refs", multiple=True, help="A stored artifact to send. Repeatable.")
 @click.option("--capability", multiple=True, help="What an agent needs to take it. Repeatable.")
 @click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
 @click.option("--max-attempts", type=int, help="[default: 3]")
@@ -62,11 +66,15 @@ def send(
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
     payment = options.pop("payment")
+    attached = options.pop("attach")
     envelope = _envelope(file, options)
+    if attached and envelope.signature:
+        raise click.UsageError("--attach would change an envelope that is already signed")
     sender = None if envelope.leaves_to_hub("sender") else envelope.sender
     if sender:
         agent_name("sender", sender)
     hub = open_hub(sender, read_key(key) if key else None)
+    envelope.cold_refs += [hub.put_artifact(each) for each in attached]
     sent = hub.send(envelope, lease_token=lease_token, payment=payment)
     if not output.wants_json() or wait:
         for warning in sent.warnings:
@@ -122,6 +130,7 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
         ("input", output.value_text(claimed.envelope.input)),
     ]
     output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")
+    output.report_dropped(claimed.context.dropped)
 
 
 @command()
@@ -153,13 +162,19 @@ def _result_from(result: str | None, text: str | None) -> Any:
 @click.argument("id")
 @inputs.text_option("result", "The result as JSON. Plain words count as --text.")
 @inputs.text_option("text", 'The result as text, stored as {"text": ...}.')
+@click.option("--fact", "facts", multiple=True, help="Something learnt, to store. Repeatable.")
+@click.option("--space", help="The space for --fact.  [default: the envelope's context_space]")
+@click.option("--attach", type=inputs.FILE, multiple=True, help="A file to hand back. Repeatable.")
+@click.option("--ref", "artifacts", multiple=True, help="A stored artifact to hand back.")
 @inputs.agent_option
 @inputs.lease_token_option
 @inputs.usage_option
 def complete(id: str, result: str | None, text: str | None, **options: Any) -> None:
     """Record the result of an envelope."""
     value = _result_from(result, text)
-    output.report_move(id, open_hub(options["agent"]).complete(id, value, **options))
+    hub, attached = open_hub(options["agent"]), options.pop("attach")
+    options["artifacts"] += tuple(hub.put_artifact(each) for each in attached)
+    output.report_move(id, hub.complete(id, value, **options))
 
 
 @command()

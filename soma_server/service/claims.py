@@ -16,6 +16,7 @@ from soma_server.service import (
     context,
     payments,
     policy,
+    recall,
     reputation,
     tree,
     views,
@@ -138,7 +139,7 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
         context.pack(node, response.context, envelope, record.sender, agent)
         return response
 
-    return Later(pack, heavy=bool(envelope.context_query))
+    return Later(pack, heavy=recall.is_heavy(node) and bool(envelope.context_query))
 
 
 def _next(batch: Batch, call: Claim) -> Record | None:

@@ -1,7 +1,7 @@
 """The inbox: what an agent could claim. A subscription is this read, repeated from its cursor."""
 
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, context, signatures, views
+from soma_server.service import access, context, recall, signatures, views
 from soma_server.service.batch import Batch, unswept
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.node import Node
@@ -43,7 +43,9 @@ def list_inbox(
         if context.is_wanted(item.envelope):
             senders[item.cursor] = record.sender
     if senders:
-        return Later(lambda: _verified(node, _packed(node, page, senders)), heavy=True)
+        return Later(
+            lambda: _verified(node, _packed(node, page, senders)), heavy=recall.is_heavy(node)
+        )
     if page.items:
         return Later(lambda: _verified(node, page))
     return Wait(topics_of(agent)) if call.may_wait else page

@@ -19,6 +19,11 @@ from soma_server.service.node import Node
 DEFAULT_LIMIT = 10
 
 
+def is_heavy(node: Node) -> bool:
+    """With a plugin a recall may mostly wait, and must not keep others from their turn."""
+    return "memory" not in node.plugins.parts
+
+
 def find(
     node: Node, query: str, reader: Reader, window: Window, limit: int, abstain: bool
 ) -> list[facts_pb2.Fact]:
@@ -69,4 +74,4 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
             tokens=budget - packing.room,
         )
 
-    return Later(answer, heavy="memory" not in node.plugins.parts)
+    return Later(answer, heavy=is_heavy(node))
