@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from soma import jsontext, signing
 from soma.canonical import DEFAULTS, canonical_bytes
@@ -23,6 +23,12 @@ _ANONYMOUS, _PRIVATE = (DEFAULTS[name].encode().decode() for name in ("sender", 
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+class Signs(Protocol):
+    """A `Key`, a `soma.eip712.Wallet`, or any other signer."""
+
+    def sign(self, data: bytes) -> Mapping[str, str]: ...
 
 
 @dataclass(slots=True)
@@ -98,7 +104,7 @@ class Envelope:
         """Whether a member is still a default that the program did not state."""
         return name in self._left_to_hub and getattr(self, name) is self._left_to_hub[name]
 
-    def sign(self, key: signing.Key) -> Self:
+    def sign(self, key: Signs) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
         if self.leaves_to_hub("token_budget"):
             self._fit_budget()

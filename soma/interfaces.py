@@ -4,7 +4,7 @@ A hub calls a plugin from several threads at once, never inside a transaction, a
 limit. An error or a delay refuses the one operation that asked.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
 
 from soma.envelope import Envelope
@@ -68,3 +68,20 @@ class Meter(Protocol):
 
     def quote(self, usage: Usage) -> float:
         """The price of some usage, in USD."""
+
+
+class Anchor(Protocol):
+    """Keeps a hub's checkpoints outside its store. It is never given an event."""
+
+    name: str
+
+    def append(self, checkpoint: str) -> str:
+        """Publishes a signed note, and says where. After an error it is given a later one."""
+
+    def verify_chain(
+        self, origin: str, check: Callable[[str], tuple[bool, str]]
+    ) -> tuple[bool, str]:
+        """Reads back the notes whose first line is `origin`, and says whether all is well, and why.
+
+        It gives the newest of them, or all, to `check`, which holds the hub's history to each.
+        """

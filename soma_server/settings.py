@@ -21,6 +21,9 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 Env = Mapping[str, str]
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
+# The built-in anchors, and how the address of each starts.
+ANCHOR_SCHEMES = {"ipfs": "http", "nostr": "ws", "arweave": "http"}
+
 
 class Profile(StrEnum):
     LOCAL = "local"
@@ -63,6 +66,10 @@ class Settings:
     agents_file: str = ""
     plugins: tuple[str, ...] = ()
     plugin_timeout_s: float = 2.0
+    anchors: Mapping[str, str] = field(default_factory=dict, repr=False)
+    anchor_every_s: float = 600.0
+    arweave_wallet: str = ""
+    arweave_max_fee: float = 0.01
     embeddings: str = ""
     rates: Mapping[str, float] = field(default_factory=lambda: DEFAULT_RATES)
     x402: X402 | None = None
@@ -91,6 +98,10 @@ class Settings:
             agents_file=text(env, "SOMA_AGENTS"),
             plugins=words(env, "SOMA_PLUGINS"),
             plugin_timeout_s=number(env, "SOMA_PLUGIN_TIMEOUT_S", cls.plugin_timeout_s),
+            anchors={kind: url for kind in ANCHOR_SCHEMES if (url := _anchor(env, kind))},
+            anchor_every_s=number(env, "SOMA_ANCHOR_EVERY_S", cls.anchor_every_s),
+            arweave_wallet=text(env, "SOMA_ARWEAVE_WALLET"),
+            arweave_max_fee=number(env, "SOMA_ARWEAVE_MAX_FEE", cls.arweave_max_fee),
             embeddings=_model(env, "SOMA_EMBEDDINGS"),
             x402=_x402(env),
             rates={
@@ -142,6 +153,13 @@ def _model(env: Env, name: str) -> str:
         return DEFAULT_MODEL if flag(env, name) else ""
     except Refusal:
         return text(env, name)
+
+
+def _anchor(env: Env, kind: str) -> str:
+    name, scheme = f"SOMA_ANCHOR_{kind.upper()}", ANCHOR_SCHEMES[kind]
+    if (url := text(env, name)) and not re.fullmatch(rf"{scheme}s?://(\w|\[[\w:]+\])\S*", url):
+        raise _bad(env, name, f"an address that starts with {scheme}:// or {scheme}s://")
+    return url
 
 
 def _networks(env: Env, name: str) -> tuple[Network, ...]:

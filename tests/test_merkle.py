@@ -1,14 +1,18 @@
 """RFC 6962 trees and signed notes."""
 
-from base64 import b64encode
+import json
+import subprocess
+from base64 import b64decode, b64encode
 
 import pytest
 
 from soma import Key, merkle
 from soma.checkpoint import Checkpoint
-from tests.support import refused
+from tests.support import ROOT, refused
+from tests.support.history import finished
 
-# The leaves and roots that Certificate Transparency publishes as its RFC 6962 test vectors.
+# Some of Certificate Transparency's RFC 6962 test vectors, from github.com/transparency-dev/merkle.
+# The hashes of proofs are cut to their first four bytes.
 LEAVES = ["", "00", "10", "2021", "3031", "40414243", "5051525354555657"]
 LEAVES.append("606162636465666768696a6b6c6d6e6f")
 ROOTS = {
@@ -16,6 +20,19 @@ ROOTS = {
     1: "6e340b9cffb37a989ca544e6bb780a2c78901d3fb33738768511a30617afa01d",
     3: "aeb6bcfe274b70a14fb067a5e5578264db0fa9b51af5e0ba159158f329e06e77",
     8: "5dc9da79a70659a9ad559cb701ded9a2ab9d823aad2f4960cfe370eff4604328",
+}
+PATHS = {
+    (0, 8): "96a296d2 5f083f0a 6b47aaf2",
+    (5, 8): "bc1a0643 ca854ea1 d37ee418",
+    (2, 3): "fac54203",
+    (1, 5): "6e340b9c 5f083f0a bc1a0643",
+}
+CONSISTENCY = {
+    (1, 1): "",
+    (1, 8): "96a296d2 5f083f0a 6b47aaf2",
+    (6, 8): "0ebc5d34 ca854ea1 d37ee418",
+    (2, 5): "5f083f0a bc1a0643",
+    (6, 7): "0ebc5d34 b08693ec d37ee418",
 }
 
 
@@ -30,13 +47,11 @@ def test_roots_are_the_published_ones(size):
     assert merkle.span_hash(nodes, 0, size).hex() == ROOTS[size]
 
 
-def test_proofs_are_those_of_the_example_in_section_2_1_3():
-    b, c, d, f, j = ((n, n + 1) for n in (1, 2, 3, 5, 6))
-    g, h, i, k, el = (0, 2), (2, 4), (4, 6), (0, 4), (4, 7)
-    paths = [merkle.inclusion_spans(index, 7) for index in (0, 3, 4, 6)]
-    assert paths == [[b, h, el], [c, g, el], [f, j, k], [i, k]]
-    proofs = [merkle.consistency_spans(old, 7) for old in (3, 4, 6)]
-    assert proofs == [[c, d, g, el], [el], [i, j, k]]
+def test_proofs_are_the_published_ones():
+    nodes = nodes_over(map(bytes.fromhex, LEAVES))
+    for prove, vectors in (merkle.inclusion_proof, PATHS), (merkle.consistency_proof, CONSISTENCY):
+        made = {key: " ".join(hash[:4].hex() for hash in prove(nodes, *key)) for key in vectors}
+        assert made == vectors
 
 
 def spoiled(proof):
@@ -80,3 +95,30 @@ def test_a_note_is_read_beside_a_cosignature_and_refused_when_changed():
     ):
         with refused(400, "checkpoint"):
             Checkpoint.read(changed)
+
+
+@pytest.mark.tools
+def test_gos_checksum_database_packages_accept_checkpoints_and_proofs(embedded, tmp_path):
+    subprocess.run(["go", "build", "-o", tmp_path / "check"], cwd=ROOT / "tests/sumdb", check=True)
+    id, old = finished(embedded, 100)[-1], embedded.checkpoint()
+    finished(embedded, 250)
+    new, event = embedded.checkpoint(old.size), embedded.prove(id)["events"][-1]
+    entry = next(embedded.export_history())["entries"][event["seq"] - 1]
+    given = {
+        "key": new.verifier_key,
+        "old": old.checkpoint,
+        "new": new.checkpoint,
+        "consistency": [b64encode(hash).decode() for hash in new.consistency],
+        "index": event["seq"] - 1,
+        "record": b64encode(b64decode(event["previous"]) + b64decode(entry["commitment"])).decode(),
+        "path": event["path"],
+    }
+
+    def accepts(**changes):
+        text = json.dumps(given | changes)
+        return subprocess.run([tmp_path / "check"], input=text.encode()).returncode == 0
+
+    assert accepts()
+    assert not accepts(index=event["seq"])
+    assert not accepts(consistency=given["consistency"][::-1])
+    assert not accepts(old=old.checkpoint.replace("\n300\n", "\n301\n"))

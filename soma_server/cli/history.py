@@ -18,6 +18,7 @@ from soma.refusal import Refusal, invalid
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command, main
 from soma_server.cli.connection import open_hub
+from soma_server.cli.signers import check_other
 
 _SHOWN = ("seq", "at", "move", "status", "agent", "reason")
 
@@ -66,7 +67,7 @@ def _fail(refusal: Refusal) -> NoReturn:
 
 def verify_proof_file(members: Any) -> None:
     try:
-        proven = proofs.verify_proof(members)
+        proven = proofs.verify_proof(members, check_other)
     except Refusal as refusal:
         _fail(refusal)
     proof, envelope = proven.proof, members.get("envelope") or {}
@@ -163,7 +164,13 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
     lines = [
         ("valid", f"{verdict.events} events") if verdict.ok else ("INVALID", verdict.reason),
         ("erased", f"the contents of {verdict.erased} events" if verdict.erased else ""),
-        *((anchor.name, f"{anchor.reason} {anchor.reference}") for anchor in verdict.anchors),
+        *(
+            (
+                anchor.name,
+                anchor.reason + (anchor.reference and f"; the last is {anchor.reference}"),
+            )
+            for anchor in verdict.anchors
+        ),
     ]
     output.report(verdict, lambda: output.details(lines))
     if not verdict.ok:

@@ -14,6 +14,7 @@ from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.history import verify_proof_file
+from soma_server.cli.signers import check_offline
 
 
 def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
@@ -132,7 +133,7 @@ def verify(source: str) -> None:
         if proofs.is_proof(members):
             verify_proof_file(members)
             return
-        verdict = models.VerifyResponse(*soma.verify(members), origin="unknown")
+        verdict = models.VerifyResponse(*soma.verify(members, check_offline), origin="unknown")
     else:
         hub = open_hub()
         verdict = hub.verify(hub.get(source).envelope)

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from google.protobuf.message import DecodeError
 
-from soma import commitments, limits, proofs
+from soma import commitments, limits
 from soma.canonical import canonical_bytes
 from soma.checkpoint import Checkpoint, broken
 from soma.lifecycle import CLOSED, Move
@@ -13,7 +13,7 @@ from soma.mapping import to_json
 from soma.refusal import Refusal, invalid
 from soma.v1 import accounts_pb2, envelope_pb2
 from soma.v1 import history_pb2 as pb
-from soma_server.service import access, checkpoints, views
+from soma_server.service import access, anchors, checkpoints, views
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, handles
 from soma_server.service.history import subject_of
@@ -75,11 +75,6 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
             return
 
 
-def check_held(node: Node, tx: Transaction, held: Checkpoint) -> None:
-    tree = Tree(tx)
-    proofs.check_against(held, node.key.public_key, tree.size, tree.node)
-
-
 def _read_request(node: Node, request: pb.VerifyHistoryRequest) -> tuple[int, list[Checkpoint]]:
     limits.within("the number of checkpoints", len(request.checkpoints), 0, limits.MAX_LIST)
     return views.page_start(request.cursor, 0), list(map(Checkpoint.read, request.checkpoints))
@@ -97,9 +92,13 @@ def verify_history(batch: Batch, call: Call[pb.VerifyHistoryRequest]) -> Later:
                 _check_stretch(node, tx, verdict)
                 if not verdict.more:
                     for held in filter(None, (checkpoints.held(tx, OWN), *given)):
-                        check_held(node, tx, held)
+                        checkpoints.check_own(node, tx, held)
         except Refusal as refusal:
             verdict.reason = refusal.reason
+        if not (verdict.more or verdict.reason):
+            verdict.anchors.extend(anchors.read_back(node))
+            failed = (f"anchor {a.name}: {a.reason}" for a in verdict.anchors if not a.ok)
+            verdict.reason = "; ".join(failed)
         verdict.ok = not verdict.reason
         return verdict
 

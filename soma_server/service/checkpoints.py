@@ -30,6 +30,12 @@ def held(tx: Transaction, hub: str, role: Role = "latest") -> Checkpoint | None:
     return None if note is None else Checkpoint.read(note)
 
 
+def check_own(node: Node, tx: Transaction, checkpoint: Checkpoint) -> None:
+    """Refuses unless this hub's history begins as a checkpoint says."""
+    tree = Tree(tx)
+    proofs.check_against(checkpoint, node.key.public_key, tree.size, tree.node)
+
+
 def damaged(refusal: Refusal) -> Refusal:
     detail = f"{refusal.reason}; `soma history verify` says where the store is damaged"
     return Refusal(Code.WRONG_STATE, "history", detail)

@@ -13,7 +13,7 @@ from soma.record import Record
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, facts, payments, signatures, tree, views
+from soma_server.service import access, anchors, facts, payments, signatures, tree, views
 from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
@@ -30,7 +30,6 @@ BUILT_IN = {
     "mandate": "rules",
     "meter": "rates",
     "memory": "fts5",
-    "anchor": "local",
 }
 
 
@@ -152,5 +151,10 @@ def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
         public_key=node.key.public_key,
         profile=node.settings.profile,
         problems=[*node.plugins.problems, *node.part(Chores).problems.copy().values()],
-        components={**BUILT_IN, **plugged, "plugins": list(dict.fromkeys(plugged.values()))},
+        components={
+            **BUILT_IN,
+            **plugged,
+            "anchor": anchors.component(node),
+            "plugins": list(dict.fromkeys(plugged.values())),
+        },
     )

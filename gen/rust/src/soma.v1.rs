@@ -159,6 +159,9 @@ pub struct Envelope {
     /// How many claims may fail or lapse before the envelope fails. 3 if unset.
     #[prost(int32, optional, tag = "18")]
     pub max_attempts: ::core::option::Option<i32>,
+    /// The space that `context_query` recalls from. `default` if unset.
+    #[prost(string, optional, tag = "19")]
+    pub context_space: ::core::option::Option<::prost::alloc::string::String>,
     /// Made by the sender, or else by the hub.
     #[prost(message, optional, tag = "32")]
     pub signature: ::core::option::Option<Signature>,
@@ -499,6 +502,74 @@ pub struct UsageRow {
     /// What it used.
     #[prost(message, optional, tag = "5")]
     pub usage: ::core::option::Option<Metered>,
+}
+/// A fact as an agent gives it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct NewFact {
+    /// What is so, in up to 32768 characters.
+    #[prost(string, tag = "1")]
+    pub text: ::prost::alloc::string::String,
+    /// Who said it.
+    #[prost(string, tag = "2")]
+    pub author: ::prost::alloc::string::String,
+    /// The conversation or document that it is part of. Neighbours help to find one another.
+    #[prost(string, tag = "3")]
+    pub thread: ::prost::alloc::string::String,
+    /// When it was said, or became true. Default: now.
+    #[prost(double, optional, tag = "4")]
+    pub at: ::core::option::Option<f64>,
+    /// What it is the current value of. A newer fact with the same key replaces it.
+    #[prost(string, tag = "5")]
+    pub key: ::prost::alloc::string::String,
+    /// The id of a fact that it replaces.
+    #[prost(string, tag = "6")]
+    pub supersedes: ::prost::alloc::string::String,
+    /// Only the agent that stores it may read it.
+    #[prost(bool, tag = "7")]
+    pub private: bool,
+}
+/// A stored fact.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Fact {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// What is so.
+    #[prost(string, tag = "2")]
+    pub text: ::prost::alloc::string::String,
+    /// How well it answers a recall. Scores compare only within one recall, and can be negative.
+    #[prost(double, optional, tag = "3")]
+    pub score: ::core::option::Option<f64>,
+    /// Who said it.
+    #[prost(string, optional, tag = "4")]
+    pub author: ::core::option::Option<::prost::alloc::string::String>,
+    /// The conversation or document that it is part of.
+    #[prost(string, optional, tag = "5")]
+    pub thread: ::core::option::Option<::prost::alloc::string::String>,
+    /// When it was said, or became true, in Unix seconds.
+    #[prost(double, tag = "6")]
+    pub at: f64,
+    /// What it is the value of.
+    #[prost(string, optional, tag = "7")]
+    pub key: ::core::option::Option<::prost::alloc::string::String>,
+    /// The fact that it names as replaced.
+    #[prost(string, optional, tag = "8")]
+    pub supersedes: ::core::option::Option<::prost::alloc::string::String>,
+    /// The fact that has replaced it.
+    #[prost(string, optional, tag = "9")]
+    pub replaced_by: ::core::option::Option<::prost::alloc::string::String>,
+    /// Whether only its owner may read it.
+    #[prost(bool, tag = "10")]
+    pub private: bool,
+    /// The space that holds it.
+    #[prost(string, tag = "11")]
+    pub space: ::prost::alloc::string::String,
+    /// The agent that stored it.
+    #[prost(string, tag = "12")]
+    pub owner: ::prost::alloc::string::String,
+    /// The envelope whose completion stored it.
+    #[prost(string, optional, tag = "13")]
+    pub source: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// An event, with what it takes to recompute its commitment.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1507,6 +1578,1934 @@ pub mod history_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
+/// How an envelope's `cost_usdc` is paid. It never holds the authorisation itself.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Payment {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// `unpaid`, `declared`, `authorized`, `pending`, `settled`, `failed` or `void`.
+    #[prost(string, tag = "2")]
+    pub state: ::prost::alloc::string::String,
+    /// The charge.
+    #[prost(double, tag = "3")]
+    pub amount_usdc: f64,
+    /// The token's address, or `USDC` for a declared payment.
+    #[prost(string, tag = "4")]
+    pub asset: ::prost::alloc::string::String,
+    /// The chain, such as `eip155:8453`.
+    #[prost(string, tag = "5")]
+    pub network: ::prost::alloc::string::String,
+    /// The wallet that pays.
+    #[prost(string, tag = "6")]
+    pub payer: ::prost::alloc::string::String,
+    /// The wallet that is paid.
+    #[prost(string, tag = "7")]
+    pub pay_to: ::prost::alloc::string::String,
+    /// The settlement's hash. Empty in a settled payment if the reply that held it was lost.
+    #[prost(string, tag = "8")]
+    pub transaction: ::prost::alloc::string::String,
+    /// Why it failed, or is still pending.
+    #[prost(string, tag = "9")]
+    pub reason: ::prost::alloc::string::String,
+    /// Whether the work is done and its result is kept back until this is settled.
+    #[prost(bool, tag = "10")]
+    pub withheld: bool,
+    /// When its state last changed, in Unix seconds.
+    #[prost(double, tag = "11")]
+    pub updated_at: f64,
+}
+/// Pays for an envelope that is unpaid, or whose settlement failed.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PayRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// As in a send. Left out, the refusal says what is asked.
+    #[prost(string, optional, tag = "2")]
+    pub payment: ::core::option::Option<::prost::alloc::string::String>,
+    /// Who pays. Default: its sender.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// Nothing more is asked for the envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PayResponse {
+    /// The payment.
+    #[prost(message, optional, tag = "1")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// Lists payments, newest first.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListPaymentsRequest {
+    /// Only those in this state.
+    #[prost(string, tag = "1")]
+    pub state: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "2")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of payments.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListPaymentsResponse {
+    /// The payments of the envelopes that the caller may read.
+    #[prost(message, repeated, tag = "1")]
+    pub payments: ::prost::alloc::vec::Vec<Payment>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Records what the operator found on the chain. Give `transaction` or `unpaid`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ResolvePaymentRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The hash of the transfer that paid for it.
+    #[prost(string, tag = "2")]
+    pub transaction: ::prost::alloc::string::String,
+    /// No transfer was made, so the sender may be asked again.
+    #[prost(bool, tag = "3")]
+    pub unpaid: bool,
+}
+/// The finding is on disk.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ResolvePaymentResponse {
+    /// The payment.
+    #[prost(message, optional, tag = "1")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// What the receiver should read, within the envelope's token budget.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Context {
+    /// Goal and task, then whatever else fitted.
+    #[prost(string, tag = "1")]
+    pub text: ::prost::alloc::string::String,
+    /// A conservative count of the text's tokens, never above `budget`.
+    #[prost(int64, tag = "2")]
+    pub tokens: i64,
+    /// The envelope's `token_budget`.
+    #[prost(int64, tag = "3")]
+    pub budget: i64,
+    /// What the text holds, in order: `goal`, `task` and so on.
+    #[prost(string, repeated, tag = "4")]
+    pub sources: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What was left out.
+    #[prost(message, repeated, tag = "5")]
+    pub dropped: ::prost::alloc::vec::Vec<Dropped>,
+}
+/// One thing that was left out of a context.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Dropped {
+    /// What it was.
+    #[prost(string, tag = "1")]
+    pub source: ::prost::alloc::string::String,
+    /// Why it was left out.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+}
+/// The right to work on an envelope, for a time.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Lease {
+    /// Proves the claim in what the holder does next.
+    #[prost(string, tag = "1")]
+    pub token: ::prost::alloc::string::String,
+    /// When the claim lapses unless renewed, in Unix seconds.
+    #[prost(double, tag = "2")]
+    pub expires_at: f64,
+    /// Which claim of the envelope this is, from 1.
+    #[prost(int32, tag = "3")]
+    pub attempt: i32,
+}
+/// One move in an envelope's life.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Event {
+    /// Its place in the hub's history.
+    #[prost(int64, tag = "1")]
+    pub seq: i64,
+    /// When it happened, in Unix seconds.
+    #[prost(double, tag = "2")]
+    pub at: f64,
+    /// The move, as the lifecycle table names it.
+    #[prost(string, tag = "3")]
+    pub r#move: ::prost::alloc::string::String,
+    /// The state after it.
+    #[prost(enumeration = "Status", tag = "4")]
+    pub status: i32,
+    /// Who made it. Empty for the clock's moves.
+    #[prost(string, tag = "5")]
+    pub agent: ::prost::alloc::string::String,
+    /// The attempt that it belongs to. 0 before the first claim.
+    #[prost(int32, tag = "6")]
+    pub attempt: i32,
+    /// Why, where a reason was given.
+    #[prost(string, tag = "7")]
+    pub reason: ::prost::alloc::string::String,
+    /// A result that came after its lease was lost.
+    #[prost(string, optional, tag = "8")]
+    pub output: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// One envelope that an agent could claim.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct InboxItem {
+    /// The envelope.
+    #[prost(message, optional, tag = "1")]
+    pub envelope: ::core::option::Option<Envelope>,
+    /// Whether the stored envelope verifies now.
+    #[prost(bool, tag = "2")]
+    pub signature_ok: bool,
+    /// What a claim would hand over.
+    #[prost(message, optional, tag = "3")]
+    pub context: ::core::option::Option<Context>,
+    /// Resumes the inbox after this item.
+    #[prost(string, tag = "4")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// Hands the hub one envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SendRequest {
+    /// The envelope. The hub signs it if it is unsigned.
+    #[prost(message, optional, tag = "1")]
+    pub envelope: ::core::option::Option<Envelope>,
+    /// For a child, the token of the lease on its parent. It may be left out on a first attempt.
+    #[prost(string, tag = "2")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+    #[prost(string, optional, tag = "3")]
+    pub payment: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// The envelope is on disk.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SendResponse {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The algorithm of its signature.
+    #[prost(string, tag = "2")]
+    pub signature: ::prost::alloc::string::String,
+    /// What may not be as the sender meant, such as an addressee that the hub has never seen.
+    #[prost(string, repeated, tag = "3")]
+    pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// How its `cost_usdc` is paid.
+    #[prost(message, optional, tag = "4")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// Subscribes to an agent's inbox.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct InboxRequest {
+    /// Whose inbox. Default: the bearer token's agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Start after this item. Empty starts with the whole backlog.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// The next items of a subscription.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct InboxResponse {
+    /// The items, in the order in which they became claimable.
+    #[prost(message, repeated, tag = "1")]
+    pub items: ::prost::alloc::vec::Vec<InboxItem>,
+}
+/// Reads one page of an agent's inbox.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListInboxRequest {
+    /// Whose inbox. Default: the bearer token's agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// The most items to return: 100 by default, 1000 at most. Large items make a page shorter.
+    #[prost(int32, optional, tag = "2")]
+    pub limit: ::core::option::Option<i32>,
+    /// Start after this item. Empty starts at the beginning.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+    /// If there is nothing, wait up to this many seconds for something.
+    #[prost(double, tag = "4")]
+    pub wait_s: f64,
+}
+/// One page of an inbox.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListInboxResponse {
+    /// Whose inbox.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// The items, in the order in which they became claimable.
+    #[prost(message, repeated, tag = "2")]
+    pub items: ::prost::alloc::vec::Vec<InboxItem>,
+    /// Resumes the inbox after this page.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether more items wait behind this page.
+    #[prost(bool, tag = "4")]
+    pub more: bool,
+}
+/// Takes a lease on one envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ClaimRequest {
+    /// Who claims. Default: the bearer token's agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Which envelope. Left out, the oldest that the agent may claim.
+    #[prost(string, optional, tag = "2")]
+    pub id: ::core::option::Option<::prost::alloc::string::String>,
+    /// How long the lease lasts, in seconds: 900 by default, 86400 at most.
+    #[prost(double, optional, tag = "3")]
+    pub lease_s: ::core::option::Option<f64>,
+    /// A secret of the claimer's choice. A repeat with the same token returns the same claim.
+    #[prost(string, tag = "4")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// If there is no work, wait up to this many seconds for some.
+    #[prost(double, tag = "5")]
+    pub wait_s: f64,
+    /// Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+    #[prost(string, optional, tag = "6")]
+    pub payment: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// A claim, or nothing at all if there is no work.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ClaimResponse {
+    /// The claimed envelope.
+    #[prost(message, optional, tag = "1")]
+    pub envelope: ::core::option::Option<Envelope>,
+    /// What to read.
+    #[prost(message, optional, tag = "2")]
+    pub context: ::core::option::Option<Context>,
+    /// The lease.
+    #[prost(message, optional, tag = "3")]
+    pub lease: ::core::option::Option<Lease>,
+    /// What may be spent.
+    #[prost(message, optional, tag = "4")]
+    pub budget: ::core::option::Option<Budget>,
+    /// The limits that apply: the envelope's own, with those that it inherits.
+    #[prost(message, optional, tag = "5")]
+    pub mandate: ::core::option::Option<Mandate>,
+    /// The first 1000 children that earlier attempts sent.
+    #[prost(message, repeated, tag = "6")]
+    pub children: ::prost::alloc::vec::Vec<Child>,
+}
+/// An envelope that was delegated.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Child {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// To whom it is addressed.
+    #[prost(string, tag = "2")]
+    pub to: ::prost::alloc::string::String,
+    /// Its state.
+    #[prost(enumeration = "Status", tag = "3")]
+    pub status: i32,
+}
+/// Renews a lease.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct HeartbeatRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The current lease's token. It may be left out on a first attempt.
+    #[prost(string, tag = "2")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// Seconds from now that the lease should last. Default: as long as it was last given.
+    #[prost(double, optional, tag = "3")]
+    pub lease_s: ::core::option::Option<f64>,
+    /// Any JSON of up to 4096 characters, which `Get` shows.
+    #[prost(string, optional, tag = "4")]
+    pub progress: ::core::option::Option<::prost::alloc::string::String>,
+    /// Who renews. Default: the holder.
+    #[prost(string, tag = "5")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The lease is renewed.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct HeartbeatResponse {
+    /// The lease, with its new end.
+    #[prost(message, optional, tag = "1")]
+    pub lease: ::core::option::Option<Lease>,
+}
+/// Records an envelope's one result.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct CompleteRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Any JSON.
+    #[prost(string, optional, tag = "2")]
+    pub result: ::core::option::Option<::prost::alloc::string::String>,
+    /// Who completes. Default: the holder, or the addressee if there is none.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+    /// The current lease's token. It may be left out on a first attempt.
+    #[prost(string, tag = "4")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// What the attempt used. Its cost is drawn from the budget.
+    #[prost(message, optional, tag = "5")]
+    pub usage: ::core::option::Option<Usage>,
+    /// The executor's signature on the work, which counts toward its reputation.
+    #[prost(message, optional, tag = "6")]
+    pub receipt: ::core::option::Option<Receipt>,
+    /// What was learnt. It is stored with the result, with the envelope as its source.
+    #[prost(message, repeated, tag = "10")]
+    pub facts: ::prost::alloc::vec::Vec<NewFact>,
+    /// The space for `facts`. Default: the envelope's `context_space`.
+    #[prost(string, tag = "11")]
+    pub space: ::prost::alloc::string::String,
+    /// Refs of artifacts to hand back, which the envelope's sender may then read.
+    #[prost(string, repeated, tag = "12")]
+    pub artifacts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// The result is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CompleteResponse {
+    /// The envelope's state: done.
+    #[prost(enumeration = "Status", tag = "1")]
+    pub status: i32,
+    /// The ids of the facts that came with the result, in order.
+    #[prost(string, repeated, tag = "10")]
+    pub fact_ids: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Ends an attempt without a result.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct FailRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// What went wrong, in up to 8192 characters.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+    /// Who fails. Default: the holder.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+    /// The current lease's token. It may be left out on a first attempt.
+    #[prost(string, tag = "4")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// Seconds before the next attempt. Default: 1, doubled for each earlier attempt, 300 at most.
+    #[prost(double, optional, tag = "5")]
+    pub retry_after_s: ::core::option::Option<f64>,
+    /// Fail the envelope now, whatever attempts remain.
+    #[prost(bool, tag = "6")]
+    pub r#final: bool,
+    /// What the attempt used. Its cost is drawn from the budget.
+    #[prost(message, optional, tag = "7")]
+    pub usage: ::core::option::Option<Usage>,
+}
+/// The attempt is over.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct FailResponse {
+    /// The envelope's state: queued if it will be tried again.
+    #[prost(enumeration = "Status", tag = "1")]
+    pub status: i32,
+    /// When it can be claimed again, in Unix seconds, if it is backing off.
+    #[prost(double, optional, tag = "2")]
+    pub retry_at: ::core::option::Option<f64>,
+}
+/// Turns an envelope down.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DeclineRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Why, in up to 8192 characters.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+    /// Who declines. Default: the holder, else the addressee; for a held envelope, the root's sender.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+    /// The current lease's token, if the envelope is claimed.
+    #[prost(string, tag = "4")]
+    pub lease_token: ::prost::alloc::string::String,
+}
+/// The agent will not be offered the envelope again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DeclineResponse {
+    /// The envelope's state: declined, or queued for the others if it was sent to `*`.
+    #[prost(enumeration = "Status", tag = "1")]
+    pub status: i32,
+}
+/// Withdraws an envelope.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CancelRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Why, in up to 8192 characters.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+    /// Who cancels: its sender, which is the default, or an ancestor's.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The envelope is withdrawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CancelResponse {
+    /// The envelope's state: cancelled.
+    #[prost(enumeration = "Status", tag = "1")]
+    pub status: i32,
+}
+/// Reads one envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Wait up to this many seconds for it to close, and for a withheld result to be released.
+    #[prost(double, tag = "2")]
+    pub wait_s: f64,
+}
+/// An envelope and what has happened to it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetResponse {
+    /// The envelope, with its state and any result.
+    #[prost(message, optional, tag = "1")]
+    pub envelope: ::core::option::Option<Envelope>,
+    /// Whether the stored envelope verifies now.
+    #[prost(bool, tag = "2")]
+    pub signature_ok: bool,
+    /// Its moves, oldest first.
+    #[prost(message, repeated, tag = "3")]
+    pub history: ::prost::alloc::vec::Vec<Event>,
+    /// Why it closed without a result. For a failure, every attempt's reason.
+    #[prost(string, tag = "4")]
+    pub reason: ::prost::alloc::string::String,
+    /// How many times it has been claimed.
+    #[prost(int32, tag = "5")]
+    pub attempts: i32,
+    /// What its holder last reported.
+    #[prost(string, optional, tag = "6")]
+    pub progress: ::core::option::Option<::prost::alloc::string::String>,
+    /// Its money, with all below it.
+    #[prost(message, optional, tag = "7")]
+    pub budget: ::core::option::Option<Budget>,
+    /// Its executor's receipt.
+    #[prost(message, optional, tag = "8")]
+    pub receipt: ::core::option::Option<Receipt>,
+    /// Refs of the artifacts that came back with its result.
+    #[prost(string, repeated, tag = "15")]
+    pub artifacts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// How its `cost_usdc` is paid.
+    #[prost(message, optional, tag = "16")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// Lists envelopes, newest first.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListRequest {
+    /// Only those in this state.
+    #[prost(enumeration = "Status", optional, tag = "1")]
+    pub status: ::core::option::Option<i32>,
+    /// Only those addressed so.
+    #[prost(string, tag = "2")]
+    pub to: ::prost::alloc::string::String,
+    /// Only those from this agent.
+    #[prost(string, tag = "3")]
+    pub sender: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most. Large envelopes make a page shorter.
+    #[prost(int32, optional, tag = "4")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "5")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of envelopes.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListResponse {
+    /// The envelopes, newest first.
+    #[prost(message, repeated, tag = "1")]
+    pub envelopes: ::prost::alloc::vec::Vec<Envelope>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Checks a signature. Give the envelope in one of the two forms.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct VerifyRequest {
+    /// The envelope as JSON, with whatever members it has.
+    #[prost(string, optional, tag = "1")]
+    pub envelope: ::core::option::Option<::prost::alloc::string::String>,
+    /// The envelope as a message, for callers of the stubs.
+    #[prost(message, optional, tag = "2")]
+    pub typed_envelope: ::core::option::Option<Envelope>,
+}
+/// The verdict on a signature.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct VerifyResponse {
+    /// Whether the signature matches the envelope.
+    #[prost(bool, tag = "1")]
+    pub ok: bool,
+    /// The verdict in words.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+    /// Whose key made it.
+    #[prost(enumeration = "Origin", tag = "3")]
+    pub origin: i32,
+}
+/// Asks for the hub's counts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StatsRequest {}
+/// The hub's counts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct StatsResponse {
+    /// How many envelopes it holds.
+    #[prost(int64, tag = "1")]
+    pub envelopes: i64,
+    /// How many are in each of the eight states.
+    #[prost(map = "string, int64", tag = "2")]
+    pub by_status: ::std::collections::HashMap<::prost::alloc::string::String, i64>,
+    /// How many are queued for each agent, and for `*`. An agent's token sees no other agent's.
+    #[prost(map = "string, int64", tag = "3")]
+    pub queued: ::std::collections::HashMap<::prost::alloc::string::String, i64>,
+    /// How many facts it holds, apart from private ones that the caller could not read.
+    #[prost(int64, tag = "10")]
+    pub facts: i64,
+}
+/// Asks how the hub is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct HealthRequest {}
+/// How the hub is.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct HealthResponse {
+    /// The release of the hub's software.
+    #[prost(string, tag = "1")]
+    pub version: ::prost::alloc::string::String,
+    /// The key with which the hub signs, in base64.
+    #[prost(string, tag = "2")]
+    pub public_key: ::prost::alloc::string::String,
+    /// What needs the operator's attention.
+    #[prost(string, repeated, tag = "3")]
+    pub problems: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What fills each of the five interfaces.
+    #[prost(message, optional, tag = "4")]
+    pub components: ::core::option::Option<Components>,
+    /// `local`, `managed` or `public`.
+    #[prost(string, tag = "5")]
+    pub profile: ::prost::alloc::string::String,
+}
+/// The names of a hub's replaceable parts.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Components {
+    /// The Signer.
+    #[prost(string, tag = "1")]
+    pub signer: ::prost::alloc::string::String,
+    /// The MandateEvaluator.
+    #[prost(string, tag = "2")]
+    pub mandate: ::prost::alloc::string::String,
+    /// The Meter.
+    #[prost(string, tag = "3")]
+    pub meter: ::prost::alloc::string::String,
+    /// The MemoryTier.
+    #[prost(string, tag = "4")]
+    pub memory: ::prost::alloc::string::String,
+    /// The Anchor.
+    #[prost(string, tag = "5")]
+    pub anchor: ::prost::alloc::string::String,
+    /// Those that came from plugins.
+    #[prost(string, repeated, tag = "6")]
+    pub plugins: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// What a signature's key says of where an envelope came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
+#[repr(i32)]
+pub enum Origin {
+    /// Not a valid value.
+    Unspecified = 0,
+    /// A key that this hub does not know: only integrity is proved.
+    Unknown = 1,
+    /// This hub's key: this hub accepted it.
+    Hub = 2,
+    /// The key registered for its sender.
+    Sender = 3,
+}
+impl Origin {
+    /// String value of the enum field names used in the ProtoBuf definition.
+    ///
+    /// The values are not transformed in any way and thus are considered stable
+    /// (if the ProtoBuf definition does not change) and safe for programmatic use.
+    pub fn as_str_name(&self) -> &'static str {
+        match self {
+            Self::Unspecified => "ORIGIN_UNSPECIFIED",
+            Self::Unknown => "ORIGIN_UNKNOWN",
+            Self::Hub => "ORIGIN_HUB",
+            Self::Sender => "ORIGIN_SENDER",
+        }
+    }
+    /// Creates an enum from field names used in the ProtoBuf definition.
+    pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
+        match value {
+            "ORIGIN_UNSPECIFIED" => Some(Self::Unspecified),
+            "ORIGIN_UNKNOWN" => Some(Self::Unknown),
+            "ORIGIN_HUB" => Some(Self::Hub),
+            "ORIGIN_SENDER" => Some(Self::Sender),
+            _ => None,
+        }
+    }
+}
+/// Stores facts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RememberRequest {
+    /// Up to 5000 facts.
+    #[prost(message, repeated, tag = "1")]
+    pub facts: ::prost::alloc::vec::Vec<NewFact>,
+    /// Who stores and owns them. Default: the bearer token's agent, else `anonymous`.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+    /// The body of facts that they join. Default: `default`.
+    #[prost(string, tag = "3")]
+    pub space: ::prost::alloc::string::String,
+    /// Makes a repeat harmless. Unique among this agent's requests.
+    #[prost(string, tag = "4")]
+    pub request_id: ::prost::alloc::string::String,
+}
+/// The facts are on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RememberResponse {
+    /// Their ids, in order.
+    #[prost(string, repeated, tag = "1")]
+    pub ids: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Asks a question of a space's facts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RecallRequest {
+    /// Plain words in any language. The first 4000 characters are read.
+    #[prost(string, tag = "1")]
+    pub query: ::prost::alloc::string::String,
+    /// Who asks. Its private facts are searched too.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+    /// Where to look. Default: `default`.
+    #[prost(string, tag = "3")]
+    pub space: ::prost::alloc::string::String,
+    /// The most facts to return: 10 by default, 1000 at most.
+    #[prost(int32, optional, tag = "4")]
+    pub limit: ::core::option::Option<i32>,
+    /// Only facts from this time on.
+    #[prost(double, optional, tag = "5")]
+    pub since: ::core::option::Option<f64>,
+    /// Only facts up to this time.
+    #[prost(double, optional, tag = "6")]
+    pub until: ::core::option::Option<f64>,
+    /// Answer as things stood then, with facts that have since been replaced.
+    #[prost(double, optional, tag = "7")]
+    pub as_of: ::core::option::Option<f64>,
+    /// The most tokens that the facts' texts may have together.
+    #[prost(int64, optional, tag = "8")]
+    pub token_budget: ::core::option::Option<i64>,
+    /// False returns the best matches even if none supports an answer. Default: true.
+    #[prost(bool, optional, tag = "9")]
+    pub abstain: ::core::option::Option<bool>,
+}
+/// The facts that answer a question.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RecallResponse {
+    /// Best first.
+    #[prost(message, repeated, tag = "1")]
+    pub facts: ::prost::alloc::vec::Vec<Fact>,
+    /// Those that were found and did not fit.
+    #[prost(message, repeated, tag = "2")]
+    pub dropped: ::prost::alloc::vec::Vec<Dropped>,
+    /// A conservative count of the tokens in the facts' texts.
+    #[prost(int64, tag = "3")]
+    pub tokens: i64,
+}
+/// Erases a fact.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ForgetRequest {
+    /// The fact.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Its owner. The operator may leave it out.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+    /// Makes a repeat harmless. Unique among this agent's requests.
+    #[prost(string, tag = "3")]
+    pub request_id: ::prost::alloc::string::String,
+}
+/// The fact is gone, and what it alone replaced is current again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ForgetResponse {}
+/// Lists facts.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListFactsRequest {
+    /// Who asks. Its private facts are listed too.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Which space. Default: `default`.
+    #[prost(string, tag = "2")]
+    pub space: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most. Large facts make a page shorter.
+    #[prost(int32, optional, tag = "3")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "4")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Leave out the shared facts.
+    #[prost(bool, tag = "5")]
+    pub only_private: bool,
+}
+/// One page of facts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListFactsResponse {
+    /// Shared facts in the order stored, then private ones.
+    #[prost(message, repeated, tag = "1")]
+    pub facts: ::prost::alloc::vec::Vec<Fact>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Reads one fact.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetFactRequest {
+    /// The fact.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Who asks.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// One fact.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetFactResponse {
+    /// The fact.
+    #[prost(message, optional, tag = "1")]
+    pub fact: ::core::option::Option<Fact>,
+}
+/// Asks which spaces hold facts.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListSpacesRequest {
+    /// Who asks. If the operator leaves it out, every agent's private facts are counted.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The spaces that hold facts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListSpacesResponse {
+    /// By name.
+    #[prost(message, repeated, tag = "1")]
+    pub spaces: ::prost::alloc::vec::Vec<Space>,
+}
+/// A separate body of facts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Space {
+    /// Its name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// How many of its facts every agent may read.
+    #[prost(int64, tag = "2")]
+    pub shared: i64,
+    /// How many private facts it holds, by owner.
+    #[prost(map = "string, int64", tag = "3")]
+    pub private: ::std::collections::HashMap<::prost::alloc::string::String, i64>,
+}
+/// A piece of an artifact on its way in.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PutArtifactRequest {
+    /// The next bytes.
+    #[prost(bytes = "vec", tag = "1")]
+    pub data: ::prost::alloc::vec::Vec<u8>,
+    /// Who stores it, in the first message. Default: the bearer token's agent, else `anonymous`.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+    /// The hash that the whole must have, in any message. Without it, the hub takes what arrives.
+    #[prost(string, tag = "3")]
+    pub r#ref: ::prost::alloc::string::String,
+}
+/// The artifact is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PutArtifactResponse {
+    /// `sha256:` and 64 hex digits.
+    #[prost(string, tag = "1")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// Its length in bytes.
+    #[prost(int64, tag = "2")]
+    pub size: i64,
+}
+/// Asks for an artifact.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetArtifactRequest {
+    /// `sha256:` and 64 hex digits.
+    #[prost(string, tag = "1")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// Who asks: one who stored it or was sent it. The operator may leave it out.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// A piece of an artifact on its way out.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetArtifactResponse {
+    /// The next bytes.
+    #[prost(bytes = "vec", tag = "1")]
+    pub data: ::prost::alloc::vec::Vec<u8>,
+    /// The length of the whole.
+    #[prost(int64, tag = "2")]
+    pub size: i64,
+}
+/// Adds to an upload. One that is left unfinished for an hour is discarded.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct WriteChunkRequest {
+    /// A random name of the caller's choice, the same for every chunk.
+    #[prost(string, tag = "1")]
+    pub upload_id: ::prost::alloc::string::String,
+    /// How many bytes came before.
+    #[prost(int64, tag = "2")]
+    pub offset: i64,
+    /// The next bytes.
+    #[prost(bytes = "vec", tag = "3")]
+    pub data: ::prost::alloc::vec::Vec<u8>,
+    /// Whether they end the artifact.
+    #[prost(bool, tag = "4")]
+    pub last: bool,
+    /// With the last chunk, the hash that the whole must have.
+    #[prost(string, tag = "5")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// Who stores it. Default: the bearer token's agent, else `anonymous`.
+    #[prost(string, tag = "6")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The chunk is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct WriteChunkResponse {
+    /// After the last chunk, `sha256:` and 64 hex digits.
+    #[prost(string, tag = "1")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// How many bytes the upload has up to the end of this chunk.
+    #[prost(int64, tag = "2")]
+    pub size: i64,
+}
+/// Asks for part of an artifact.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ReadChunkRequest {
+    /// `sha256:` and 64 hex digits.
+    #[prost(string, tag = "1")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// How many bytes to pass over.
+    #[prost(int64, tag = "2")]
+    pub offset: i64,
+    /// Who asks: one who stored it or was sent it. The operator may leave it out.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// Part of an artifact, checked against the hash that it was stored with.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ReadChunkResponse {
+    /// Some bytes from the offset on. Empty only at the end.
+    #[prost(bytes = "vec", tag = "1")]
+    pub data: ::prost::alloc::vec::Vec<u8>,
+    /// The length of the whole.
+    #[prost(int64, tag = "2")]
+    pub size: i64,
+}
+/// Generated client implementations.
+pub mod memory_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// Keeps facts, which are found by their words, and artifacts, which are found by their SHA-256.
+    #[derive(Debug, Clone)]
+    pub struct MemoryServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl MemoryServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> MemoryServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> MemoryServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            MemoryServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Stores facts: all of them, or none.
+        pub async fn remember(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RememberRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RememberResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/Remember",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "Remember"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Finds the facts that answer a question, which may be none.
+        pub async fn recall(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RecallRequest>,
+        ) -> std::result::Result<tonic::Response<super::RecallResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/Recall",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "Recall"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Erases a fact, for its owner or the operator.
+        pub async fn forget(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ForgetRequest>,
+        ) -> std::result::Result<tonic::Response<super::ForgetResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/Forget",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "Forget"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists a space's facts, replaced ones too.
+        pub async fn list_facts(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListFactsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListFactsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/ListFacts",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "ListFacts"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Reads one fact.
+        pub async fn get_fact(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetFactRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetFactResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/GetFact",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "GetFact"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Counts the facts in each space.
+        pub async fn list_spaces(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListSpacesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListSpacesResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/ListSpaces",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "ListSpaces"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
+        pub async fn put_artifact(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<
+                Message = super::PutArtifactRequest,
+            >,
+        ) -> std::result::Result<
+            tonic::Response<super::PutArtifactResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/PutArtifact",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "PutArtifact"));
+            self.inner.client_streaming(req, path, codec).await
+        }
+        /// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
+        pub async fn get_artifact(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetArtifactRequest>,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::GetArtifactResponse>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/GetArtifact",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "GetArtifact"));
+            self.inner.server_streaming(req, path, codec).await
+        }
+        /// Stores one chunk of an artifact. Unlike a stream, an upload in chunks outlasts a lost connection.
+        pub async fn write_chunk(
+            &mut self,
+            request: impl tonic::IntoRequest<super::WriteChunkRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::WriteChunkResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/WriteChunk",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "WriteChunk"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Reads one chunk of an artifact.
+        pub async fn read_chunk(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ReadChunkRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ReadChunkResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/ReadChunk",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "ReadChunk"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod memory_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with MemoryServiceServer.
+    #[async_trait]
+    pub trait MemoryService: std::marker::Send + std::marker::Sync + 'static {
+        /// Stores facts: all of them, or none.
+        async fn remember(
+            &self,
+            request: tonic::Request<super::RememberRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RememberResponse>,
+            tonic::Status,
+        >;
+        /// Finds the facts that answer a question, which may be none.
+        async fn recall(
+            &self,
+            request: tonic::Request<super::RecallRequest>,
+        ) -> std::result::Result<tonic::Response<super::RecallResponse>, tonic::Status>;
+        /// Erases a fact, for its owner or the operator.
+        async fn forget(
+            &self,
+            request: tonic::Request<super::ForgetRequest>,
+        ) -> std::result::Result<tonic::Response<super::ForgetResponse>, tonic::Status>;
+        /// Lists a space's facts, replaced ones too.
+        async fn list_facts(
+            &self,
+            request: tonic::Request<super::ListFactsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListFactsResponse>,
+            tonic::Status,
+        >;
+        /// Reads one fact.
+        async fn get_fact(
+            &self,
+            request: tonic::Request<super::GetFactRequest>,
+        ) -> std::result::Result<tonic::Response<super::GetFactResponse>, tonic::Status>;
+        /// Counts the facts in each space.
+        async fn list_spaces(
+            &self,
+            request: tonic::Request<super::ListSpacesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListSpacesResponse>,
+            tonic::Status,
+        >;
+        /// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
+        async fn put_artifact(
+            &self,
+            request: tonic::Request<tonic::Streaming<super::PutArtifactRequest>>,
+        ) -> std::result::Result<
+            tonic::Response<super::PutArtifactResponse>,
+            tonic::Status,
+        >;
+        /// Server streaming response type for the GetArtifact method.
+        type GetArtifactStream: tonic::codegen::tokio_stream::Stream<
+                Item = std::result::Result<super::GetArtifactResponse, tonic::Status>,
+            >
+            + std::marker::Send
+            + 'static;
+        /// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
+        async fn get_artifact(
+            &self,
+            request: tonic::Request<super::GetArtifactRequest>,
+        ) -> std::result::Result<
+            tonic::Response<Self::GetArtifactStream>,
+            tonic::Status,
+        >;
+        /// Stores one chunk of an artifact. Unlike a stream, an upload in chunks outlasts a lost connection.
+        async fn write_chunk(
+            &self,
+            request: tonic::Request<super::WriteChunkRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::WriteChunkResponse>,
+            tonic::Status,
+        >;
+        /// Reads one chunk of an artifact.
+        async fn read_chunk(
+            &self,
+            request: tonic::Request<super::ReadChunkRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ReadChunkResponse>,
+            tonic::Status,
+        >;
+    }
+    /// Keeps facts, which are found by their words, and artifacts, which are found by their SHA-256.
+    #[derive(Debug)]
+    pub struct MemoryServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> MemoryServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for MemoryServiceServer<T>
+    where
+        T: MemoryService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/soma.v1.MemoryService/Remember" => {
+                    #[allow(non_camel_case_types)]
+                    struct RememberSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::RememberRequest>
+                    for RememberSvc<T> {
+                        type Response = super::RememberResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RememberRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::remember(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RememberSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/Recall" => {
+                    #[allow(non_camel_case_types)]
+                    struct RecallSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::RecallRequest>
+                    for RecallSvc<T> {
+                        type Response = super::RecallResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RecallRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::recall(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RecallSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/Forget" => {
+                    #[allow(non_camel_case_types)]
+                    struct ForgetSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::ForgetRequest>
+                    for ForgetSvc<T> {
+                        type Response = super::ForgetResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ForgetRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::forget(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ForgetSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/ListFacts" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListFactsSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::ListFactsRequest>
+                    for ListFactsSvc<T> {
+                        type Response = super::ListFactsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListFactsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::list_facts(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListFactsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/GetFact" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetFactSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::GetFactRequest>
+                    for GetFactSvc<T> {
+                        type Response = super::GetFactResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetFactRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::get_fact(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetFactSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/ListSpaces" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListSpacesSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::ListSpacesRequest>
+                    for ListSpacesSvc<T> {
+                        type Response = super::ListSpacesResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListSpacesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::list_spaces(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListSpacesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/PutArtifact" => {
+                    #[allow(non_camel_case_types)]
+                    struct PutArtifactSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::ClientStreamingService<super::PutArtifactRequest>
+                    for PutArtifactSvc<T> {
+                        type Response = super::PutArtifactResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<
+                                tonic::Streaming<super::PutArtifactRequest>,
+                            >,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::put_artifact(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = PutArtifactSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.client_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/GetArtifact" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetArtifactSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::ServerStreamingService<super::GetArtifactRequest>
+                    for GetArtifactSvc<T> {
+                        type Response = super::GetArtifactResponse;
+                        type ResponseStream = T::GetArtifactStream;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::ResponseStream>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetArtifactRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::get_artifact(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetArtifactSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.server_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/WriteChunk" => {
+                    #[allow(non_camel_case_types)]
+                    struct WriteChunkSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::WriteChunkRequest>
+                    for WriteChunkSvc<T> {
+                        type Response = super::WriteChunkResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::WriteChunkRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::write_chunk(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = WriteChunkSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/ReadChunk" => {
+                    #[allow(non_camel_case_types)]
+                    struct ReadChunkSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::ReadChunkRequest>
+                    for ReadChunkSvc<T> {
+                        type Response = super::ReadChunkResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ReadChunkRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::read_chunk(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ReadChunkSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for MemoryServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "soma.v1.MemoryService";
+    impl<T> tonic::server::NamedService for MemoryServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
 /// A registered agent.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Agent {
@@ -1534,6 +3533,9 @@ pub struct Agent {
     /// When it last acted, to the minute, in Unix seconds.
     #[prost(double, optional, tag = "8")]
     pub last_seen: ::core::option::Option<f64>,
+    /// The address at which it is paid. Empty if it has none.
+    #[prost(string, tag = "9")]
+    pub wallet: ::prost::alloc::string::String,
 }
 /// A key that an agent no longer uses.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1591,6 +3593,9 @@ pub struct RegisterRequest {
     /// Replace the name's key, and end its tokens. For that agent or the operator.
     #[prost(bool, tag = "8")]
     pub rotate: bool,
+    /// The address at which it is paid. Empty removes it.
+    #[prost(string, optional, tag = "9")]
+    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// The agent is registered.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1649,6 +3654,9 @@ pub struct UpdateAgentRequest {
     /// Drop the capabilities that it has.
     #[prost(bool, tag = "5")]
     pub no_capabilities: bool,
+    /// The address at which it is paid. Empty removes it.
+    #[prost(string, optional, tag = "6")]
+    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// The agent is changed.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -2730,541 +4738,6 @@ pub mod registry_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// What the receiver should read, within the envelope's token budget.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Context {
-    /// Goal and task, then whatever else fitted.
-    #[prost(string, tag = "1")]
-    pub text: ::prost::alloc::string::String,
-    /// A conservative count of the text's tokens, never above `budget`.
-    #[prost(int64, tag = "2")]
-    pub tokens: i64,
-    /// The envelope's `token_budget`.
-    #[prost(int64, tag = "3")]
-    pub budget: i64,
-    /// What the text holds, in order: `goal`, `task` and so on.
-    #[prost(string, repeated, tag = "4")]
-    pub sources: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// What was left out.
-    #[prost(message, repeated, tag = "5")]
-    pub dropped: ::prost::alloc::vec::Vec<Dropped>,
-}
-/// One thing that was left out of a context.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Dropped {
-    /// What it was.
-    #[prost(string, tag = "1")]
-    pub source: ::prost::alloc::string::String,
-    /// Why it was left out.
-    #[prost(string, tag = "2")]
-    pub reason: ::prost::alloc::string::String,
-}
-/// The right to work on an envelope, for a time.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Lease {
-    /// Proves the claim in what the holder does next.
-    #[prost(string, tag = "1")]
-    pub token: ::prost::alloc::string::String,
-    /// When the claim lapses unless renewed, in Unix seconds.
-    #[prost(double, tag = "2")]
-    pub expires_at: f64,
-    /// Which claim of the envelope this is, from 1.
-    #[prost(int32, tag = "3")]
-    pub attempt: i32,
-}
-/// One move in an envelope's life.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Event {
-    /// Its place in the hub's history.
-    #[prost(int64, tag = "1")]
-    pub seq: i64,
-    /// When it happened, in Unix seconds.
-    #[prost(double, tag = "2")]
-    pub at: f64,
-    /// The move, as the lifecycle table names it.
-    #[prost(string, tag = "3")]
-    pub r#move: ::prost::alloc::string::String,
-    /// The state after it.
-    #[prost(enumeration = "Status", tag = "4")]
-    pub status: i32,
-    /// Who made it. Empty for the clock's moves.
-    #[prost(string, tag = "5")]
-    pub agent: ::prost::alloc::string::String,
-    /// The attempt that it belongs to. 0 before the first claim.
-    #[prost(int32, tag = "6")]
-    pub attempt: i32,
-    /// Why, where a reason was given.
-    #[prost(string, tag = "7")]
-    pub reason: ::prost::alloc::string::String,
-    /// A result that came after its lease was lost.
-    #[prost(string, optional, tag = "8")]
-    pub output: ::core::option::Option<::prost::alloc::string::String>,
-}
-/// One envelope that an agent could claim.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct InboxItem {
-    /// The envelope.
-    #[prost(message, optional, tag = "1")]
-    pub envelope: ::core::option::Option<Envelope>,
-    /// Whether the stored envelope verifies now.
-    #[prost(bool, tag = "2")]
-    pub signature_ok: bool,
-    /// What a claim would hand over.
-    #[prost(message, optional, tag = "3")]
-    pub context: ::core::option::Option<Context>,
-    /// Resumes the inbox after this item.
-    #[prost(string, tag = "4")]
-    pub cursor: ::prost::alloc::string::String,
-}
-/// Hands the hub one envelope.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct SendRequest {
-    /// The envelope. The hub signs it if it is unsigned.
-    #[prost(message, optional, tag = "1")]
-    pub envelope: ::core::option::Option<Envelope>,
-    /// For a child, the token of the lease on its parent. It may be left out on a first attempt.
-    #[prost(string, tag = "2")]
-    pub lease_token: ::prost::alloc::string::String,
-}
-/// The envelope is on disk.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct SendResponse {
-    /// Its id.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// The algorithm of its signature.
-    #[prost(string, tag = "2")]
-    pub signature: ::prost::alloc::string::String,
-    /// What may not be as the sender meant, such as an addressee that the hub has never seen.
-    #[prost(string, repeated, tag = "3")]
-    pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-}
-/// Subscribes to an agent's inbox.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct InboxRequest {
-    /// Whose inbox. Default: the bearer token's agent.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// Start after this item. Empty starts with the whole backlog.
-    #[prost(string, tag = "2")]
-    pub cursor: ::prost::alloc::string::String,
-}
-/// The next items of a subscription.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct InboxResponse {
-    /// The items, in the order in which they became claimable.
-    #[prost(message, repeated, tag = "1")]
-    pub items: ::prost::alloc::vec::Vec<InboxItem>,
-}
-/// Reads one page of an agent's inbox.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListInboxRequest {
-    /// Whose inbox. Default: the bearer token's agent.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// The most items to return: 100 by default, 1000 at most. Large items make a page shorter.
-    #[prost(int32, optional, tag = "2")]
-    pub limit: ::core::option::Option<i32>,
-    /// Start after this item. Empty starts at the beginning.
-    #[prost(string, tag = "3")]
-    pub cursor: ::prost::alloc::string::String,
-    /// If there is nothing, wait up to this many seconds for something.
-    #[prost(double, tag = "4")]
-    pub wait_s: f64,
-}
-/// One page of an inbox.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListInboxResponse {
-    /// Whose inbox.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// The items, in the order in which they became claimable.
-    #[prost(message, repeated, tag = "2")]
-    pub items: ::prost::alloc::vec::Vec<InboxItem>,
-    /// Resumes the inbox after this page.
-    #[prost(string, tag = "3")]
-    pub cursor: ::prost::alloc::string::String,
-    /// Whether more items wait behind this page.
-    #[prost(bool, tag = "4")]
-    pub more: bool,
-}
-/// Takes a lease on one envelope.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ClaimRequest {
-    /// Who claims. Default: the bearer token's agent.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// Which envelope. Left out, the oldest that the agent may claim.
-    #[prost(string, optional, tag = "2")]
-    pub id: ::core::option::Option<::prost::alloc::string::String>,
-    /// How long the lease lasts, in seconds: 900 by default, 86400 at most.
-    #[prost(double, optional, tag = "3")]
-    pub lease_s: ::core::option::Option<f64>,
-    /// A secret of the claimer's choice. A repeat with the same token returns the same claim.
-    #[prost(string, tag = "4")]
-    pub lease_token: ::prost::alloc::string::String,
-    /// If there is no work, wait up to this many seconds for some.
-    #[prost(double, tag = "5")]
-    pub wait_s: f64,
-}
-/// A claim, or nothing at all if there is no work.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ClaimResponse {
-    /// The claimed envelope.
-    #[prost(message, optional, tag = "1")]
-    pub envelope: ::core::option::Option<Envelope>,
-    /// What to read.
-    #[prost(message, optional, tag = "2")]
-    pub context: ::core::option::Option<Context>,
-    /// The lease.
-    #[prost(message, optional, tag = "3")]
-    pub lease: ::core::option::Option<Lease>,
-    /// What may be spent.
-    #[prost(message, optional, tag = "4")]
-    pub budget: ::core::option::Option<Budget>,
-    /// The limits that apply: the envelope's own, with those that it inherits.
-    #[prost(message, optional, tag = "5")]
-    pub mandate: ::core::option::Option<Mandate>,
-    /// The first 1000 children that earlier attempts sent.
-    #[prost(message, repeated, tag = "6")]
-    pub children: ::prost::alloc::vec::Vec<Child>,
-}
-/// An envelope that was delegated.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Child {
-    /// Its id.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// To whom it is addressed.
-    #[prost(string, tag = "2")]
-    pub to: ::prost::alloc::string::String,
-    /// Its state.
-    #[prost(enumeration = "Status", tag = "3")]
-    pub status: i32,
-}
-/// Renews a lease.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct HeartbeatRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// The current lease's token. It may be left out on a first attempt.
-    #[prost(string, tag = "2")]
-    pub lease_token: ::prost::alloc::string::String,
-    /// Seconds from now that the lease should last. Default: as long as it was last given.
-    #[prost(double, optional, tag = "3")]
-    pub lease_s: ::core::option::Option<f64>,
-    /// Any JSON of up to 4096 characters, which `Get` shows.
-    #[prost(string, optional, tag = "4")]
-    pub progress: ::core::option::Option<::prost::alloc::string::String>,
-    /// Who renews. Default: the holder.
-    #[prost(string, tag = "5")]
-    pub agent: ::prost::alloc::string::String,
-}
-/// The lease is renewed.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct HeartbeatResponse {
-    /// The lease, with its new end.
-    #[prost(message, optional, tag = "1")]
-    pub lease: ::core::option::Option<Lease>,
-}
-/// Records an envelope's one result.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct CompleteRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// Any JSON.
-    #[prost(string, optional, tag = "2")]
-    pub result: ::core::option::Option<::prost::alloc::string::String>,
-    /// Who completes. Default: the holder, or the addressee if there is none.
-    #[prost(string, tag = "3")]
-    pub agent: ::prost::alloc::string::String,
-    /// The current lease's token. It may be left out on a first attempt.
-    #[prost(string, tag = "4")]
-    pub lease_token: ::prost::alloc::string::String,
-    /// What the attempt used. Its cost is drawn from the budget.
-    #[prost(message, optional, tag = "5")]
-    pub usage: ::core::option::Option<Usage>,
-    /// The executor's signature on the work, which counts toward its reputation.
-    #[prost(message, optional, tag = "6")]
-    pub receipt: ::core::option::Option<Receipt>,
-}
-/// The result is on disk.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct CompleteResponse {
-    /// The envelope's state: done.
-    #[prost(enumeration = "Status", tag = "1")]
-    pub status: i32,
-}
-/// Ends an attempt without a result.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct FailRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// What went wrong, in up to 8192 characters.
-    #[prost(string, tag = "2")]
-    pub reason: ::prost::alloc::string::String,
-    /// Who fails. Default: the holder.
-    #[prost(string, tag = "3")]
-    pub agent: ::prost::alloc::string::String,
-    /// The current lease's token. It may be left out on a first attempt.
-    #[prost(string, tag = "4")]
-    pub lease_token: ::prost::alloc::string::String,
-    /// Seconds before the next attempt. Default: 1, doubled for each earlier attempt, 300 at most.
-    #[prost(double, optional, tag = "5")]
-    pub retry_after_s: ::core::option::Option<f64>,
-    /// Fail the envelope now, whatever attempts remain.
-    #[prost(bool, tag = "6")]
-    pub r#final: bool,
-    /// What the attempt used. Its cost is drawn from the budget.
-    #[prost(message, optional, tag = "7")]
-    pub usage: ::core::option::Option<Usage>,
-}
-/// The attempt is over.
-#[derive(Clone, Copy, PartialEq, ::prost::Message)]
-pub struct FailResponse {
-    /// The envelope's state: queued if it will be tried again.
-    #[prost(enumeration = "Status", tag = "1")]
-    pub status: i32,
-    /// When it can be claimed again, in Unix seconds, if it is backing off.
-    #[prost(double, optional, tag = "2")]
-    pub retry_at: ::core::option::Option<f64>,
-}
-/// Turns an envelope down.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct DeclineRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// Why, in up to 8192 characters.
-    #[prost(string, tag = "2")]
-    pub reason: ::prost::alloc::string::String,
-    /// Who declines. Default: the holder, else the addressee; for a held envelope, the root's sender.
-    #[prost(string, tag = "3")]
-    pub agent: ::prost::alloc::string::String,
-    /// The current lease's token, if the envelope is claimed.
-    #[prost(string, tag = "4")]
-    pub lease_token: ::prost::alloc::string::String,
-}
-/// The agent will not be offered the envelope again.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct DeclineResponse {
-    /// The envelope's state: declined, or queued for the others if it was sent to `*`.
-    #[prost(enumeration = "Status", tag = "1")]
-    pub status: i32,
-}
-/// Withdraws an envelope.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct CancelRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// Why, in up to 8192 characters.
-    #[prost(string, tag = "2")]
-    pub reason: ::prost::alloc::string::String,
-    /// Who cancels: its sender, which is the default, or an ancestor's.
-    #[prost(string, tag = "3")]
-    pub agent: ::prost::alloc::string::String,
-}
-/// The envelope is withdrawn.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct CancelResponse {
-    /// The envelope's state: cancelled.
-    #[prost(enumeration = "Status", tag = "1")]
-    pub status: i32,
-}
-/// Reads one envelope.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct GetRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// If it is still open, wait up to this many seconds for it to close.
-    #[prost(double, tag = "2")]
-    pub wait_s: f64,
-}
-/// An envelope and what has happened to it.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct GetResponse {
-    /// The envelope, with its state and any result.
-    #[prost(message, optional, tag = "1")]
-    pub envelope: ::core::option::Option<Envelope>,
-    /// Whether the stored envelope verifies now.
-    #[prost(bool, tag = "2")]
-    pub signature_ok: bool,
-    /// Its moves, oldest first.
-    #[prost(message, repeated, tag = "3")]
-    pub history: ::prost::alloc::vec::Vec<Event>,
-    /// Why it closed without a result. For a failure, every attempt's reason.
-    #[prost(string, tag = "4")]
-    pub reason: ::prost::alloc::string::String,
-    /// How many times it has been claimed.
-    #[prost(int32, tag = "5")]
-    pub attempts: i32,
-    /// What its holder last reported.
-    #[prost(string, optional, tag = "6")]
-    pub progress: ::core::option::Option<::prost::alloc::string::String>,
-    /// Its money, with all below it.
-    #[prost(message, optional, tag = "7")]
-    pub budget: ::core::option::Option<Budget>,
-    /// Its executor's receipt.
-    #[prost(message, optional, tag = "8")]
-    pub receipt: ::core::option::Option<Receipt>,
-}
-/// Lists envelopes, newest first.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListRequest {
-    /// Only those in this state.
-    #[prost(enumeration = "Status", optional, tag = "1")]
-    pub status: ::core::option::Option<i32>,
-    /// Only those addressed so.
-    #[prost(string, tag = "2")]
-    pub to: ::prost::alloc::string::String,
-    /// Only those from this agent.
-    #[prost(string, tag = "3")]
-    pub sender: ::prost::alloc::string::String,
-    /// The most to return: 100 by default, 1000 at most. Large envelopes make a page shorter.
-    #[prost(int32, optional, tag = "4")]
-    pub limit: ::core::option::Option<i32>,
-    /// Continues an earlier page.
-    #[prost(string, tag = "5")]
-    pub cursor: ::prost::alloc::string::String,
-}
-/// One page of envelopes.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListResponse {
-    /// The envelopes, newest first.
-    #[prost(message, repeated, tag = "1")]
-    pub envelopes: ::prost::alloc::vec::Vec<Envelope>,
-    /// Continues after this page.
-    #[prost(string, tag = "2")]
-    pub cursor: ::prost::alloc::string::String,
-    /// Whether there are more.
-    #[prost(bool, tag = "3")]
-    pub more: bool,
-}
-/// Checks a signature. Give the envelope in one of the two forms.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct VerifyRequest {
-    /// The envelope as JSON, with whatever members it has.
-    #[prost(string, optional, tag = "1")]
-    pub envelope: ::core::option::Option<::prost::alloc::string::String>,
-    /// The envelope as a message, for callers of the stubs.
-    #[prost(message, optional, tag = "2")]
-    pub typed_envelope: ::core::option::Option<Envelope>,
-}
-/// The verdict on a signature.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct VerifyResponse {
-    /// Whether the signature matches the envelope.
-    #[prost(bool, tag = "1")]
-    pub ok: bool,
-    /// The verdict in words.
-    #[prost(string, tag = "2")]
-    pub reason: ::prost::alloc::string::String,
-    /// Whose key made it.
-    #[prost(enumeration = "Origin", tag = "3")]
-    pub origin: i32,
-}
-/// Asks for the hub's counts.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct StatsRequest {}
-/// The hub's counts.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct StatsResponse {
-    /// How many envelopes it holds.
-    #[prost(int64, tag = "1")]
-    pub envelopes: i64,
-    /// How many are in each of the eight states.
-    #[prost(map = "string, int64", tag = "2")]
-    pub by_status: ::std::collections::HashMap<::prost::alloc::string::String, i64>,
-    /// How many are queued for each agent, and for `*`. An agent's token sees no other agent's.
-    #[prost(map = "string, int64", tag = "3")]
-    pub queued: ::std::collections::HashMap<::prost::alloc::string::String, i64>,
-}
-/// Asks how the hub is.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct HealthRequest {}
-/// How the hub is.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct HealthResponse {
-    /// The release of the hub's software.
-    #[prost(string, tag = "1")]
-    pub version: ::prost::alloc::string::String,
-    /// The key with which the hub signs, in base64.
-    #[prost(string, tag = "2")]
-    pub public_key: ::prost::alloc::string::String,
-    /// What needs the operator's attention.
-    #[prost(string, repeated, tag = "3")]
-    pub problems: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// What fills each of the five interfaces.
-    #[prost(message, optional, tag = "4")]
-    pub components: ::core::option::Option<Components>,
-    /// `local`, `managed` or `public`.
-    #[prost(string, tag = "5")]
-    pub profile: ::prost::alloc::string::String,
-}
-/// The names of a hub's replaceable parts.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Components {
-    /// The Signer.
-    #[prost(string, tag = "1")]
-    pub signer: ::prost::alloc::string::String,
-    /// The MandateEvaluator.
-    #[prost(string, tag = "2")]
-    pub mandate: ::prost::alloc::string::String,
-    /// The Meter.
-    #[prost(string, tag = "3")]
-    pub meter: ::prost::alloc::string::String,
-    /// The MemoryTier.
-    #[prost(string, tag = "4")]
-    pub memory: ::prost::alloc::string::String,
-    /// The Anchor.
-    #[prost(string, tag = "5")]
-    pub anchor: ::prost::alloc::string::String,
-    /// Those that came from plugins.
-    #[prost(string, repeated, tag = "6")]
-    pub plugins: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-}
-/// What a signature's key says of where an envelope came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
-#[repr(i32)]
-pub enum Origin {
-    /// Not a valid value.
-    Unspecified = 0,
-    /// A key that this hub does not know: only integrity is proved.
-    Unknown = 1,
-    /// This hub's key: this hub accepted it.
-    Hub = 2,
-    /// The key registered for its sender.
-    Sender = 3,
-}
-impl Origin {
-    /// String value of the enum field names used in the ProtoBuf definition.
-    ///
-    /// The values are not transformed in any way and thus are considered stable
-    /// (if the ProtoBuf definition does not change) and safe for programmatic use.
-    pub fn as_str_name(&self) -> &'static str {
-        match self {
-            Self::Unspecified => "ORIGIN_UNSPECIFIED",
-            Self::Unknown => "ORIGIN_UNKNOWN",
-            Self::Hub => "ORIGIN_HUB",
-            Self::Sender => "ORIGIN_SENDER",
-        }
-    }
-    /// Creates an enum from field names used in the ProtoBuf definition.
-    pub fn from_str_name(value: &str) -> ::core::option::Option<Self> {
-        match value {
-            "ORIGIN_UNSPECIFIED" => Some(Self::Unspecified),
-            "ORIGIN_UNKNOWN" => Some(Self::Unknown),
-            "ORIGIN_HUB" => Some(Self::Hub),
-            "ORIGIN_SENDER" => Some(Self::Sender),
-            _ => None,
-        }
-    }
-}
 /// Operations to carry out.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct BatchRequest {
@@ -3294,7 +4767,7 @@ pub struct Operation {
     /// The request, under the name of its RPC.
     #[prost(
         oneof = "operation::Request",
-        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85"
+        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102"
     )]
     pub request: ::core::option::Option<operation::Request>,
 }
@@ -3402,6 +4875,39 @@ pub mod operation {
         /// HistoryService.ListHistories.
         #[prost(message, tag = "85")]
         ListHistories(super::ListHistoriesRequest),
+        /// MemoryService.Remember.
+        #[prost(message, tag = "60")]
+        Remember(super::RememberRequest),
+        /// MemoryService.Recall.
+        #[prost(message, tag = "61")]
+        Recall(super::RecallRequest),
+        /// MemoryService.Forget.
+        #[prost(message, tag = "62")]
+        Forget(super::ForgetRequest),
+        /// MemoryService.ListFacts.
+        #[prost(message, tag = "63")]
+        ListFacts(super::ListFactsRequest),
+        /// MemoryService.GetFact.
+        #[prost(message, tag = "64")]
+        GetFact(super::GetFactRequest),
+        /// MemoryService.ListSpaces.
+        #[prost(message, tag = "65")]
+        ListSpaces(super::ListSpacesRequest),
+        /// MemoryService.WriteChunk.
+        #[prost(message, tag = "66")]
+        WriteChunk(super::WriteChunkRequest),
+        /// MemoryService.ReadChunk.
+        #[prost(message, tag = "67")]
+        ReadChunk(super::ReadChunkRequest),
+        /// HubService.Pay.
+        #[prost(message, tag = "100")]
+        Pay(super::PayRequest),
+        /// HubService.ListPayments.
+        #[prost(message, tag = "101")]
+        ListPayments(super::ListPaymentsRequest),
+        /// HubService.ResolvePayment.
+        #[prost(message, tag = "102")]
+        ResolvePayment(super::ResolvePaymentRequest),
     }
 }
 /// What became of one operation.
@@ -3413,7 +4919,7 @@ pub struct Outcome {
     /// A refusal, or the response under the name of its RPC.
     #[prost(
         oneof = "outcome::Response",
-        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85"
+        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102"
     )]
     pub response: ::core::option::Option<outcome::Response>,
 }
@@ -3524,6 +5030,39 @@ pub mod outcome {
         /// HistoryService.ListHistories.
         #[prost(message, tag = "85")]
         ListHistories(super::ListHistoriesResponse),
+        /// MemoryService.Remember.
+        #[prost(message, tag = "60")]
+        Remember(super::RememberResponse),
+        /// MemoryService.Recall.
+        #[prost(message, tag = "61")]
+        Recall(super::RecallResponse),
+        /// MemoryService.Forget.
+        #[prost(message, tag = "62")]
+        Forget(super::ForgetResponse),
+        /// MemoryService.ListFacts.
+        #[prost(message, tag = "63")]
+        ListFacts(super::ListFactsResponse),
+        /// MemoryService.GetFact.
+        #[prost(message, tag = "64")]
+        GetFact(super::GetFactResponse),
+        /// MemoryService.ListSpaces.
+        #[prost(message, tag = "65")]
+        ListSpaces(super::ListSpacesResponse),
+        /// MemoryService.WriteChunk.
+        #[prost(message, tag = "66")]
+        WriteChunk(super::WriteChunkResponse),
+        /// MemoryService.ReadChunk.
+        #[prost(message, tag = "67")]
+        ReadChunk(super::ReadChunkResponse),
+        /// HubService.Pay.
+        #[prost(message, tag = "100")]
+        Pay(super::PayResponse),
+        /// HubService.ListPayments.
+        #[prost(message, tag = "101")]
+        ListPayments(super::ListPaymentsResponse),
+        /// HubService.ResolvePayment.
+        #[prost(message, tag = "102")]
+        ResolvePayment(super::ResolvePaymentResponse),
     }
 }
 /// Why the hub said no.
@@ -3541,6 +5080,9 @@ pub struct Refusal {
     /// Seconds after which the same call may succeed.
     #[prost(double, optional, tag = "4")]
     pub retry_after_s: ::core::option::Option<f64>,
+    /// With `payment_required`, what to pay: x402's `PaymentRequired`.
+    #[prost(string, optional, tag = "5")]
+    pub challenge: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// Generated client implementations.
 pub mod hub_service_client {
@@ -3997,6 +5539,75 @@ pub mod hub_service_client {
             req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Verify"));
             self.inner.unary(req, path, codec).await
         }
+        /// Pays for an envelope that is unpaid, or whose settlement failed.
+        pub async fn pay(
+            &mut self,
+            request: impl tonic::IntoRequest<super::PayRequest>,
+        ) -> std::result::Result<tonic::Response<super::PayResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static("/soma.v1.HubService/Pay");
+            let mut req = request.into_request();
+            req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Pay"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists payments, each with its state and transaction.
+        pub async fn list_payments(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListPaymentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPaymentsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/ListPayments",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "ListPayments"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Records what the chain shows of a settlement that is in doubt. For the operator.
+        pub async fn resolve_payment(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ResolvePaymentRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ResolvePaymentResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/ResolvePayment",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "ResolvePayment"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Counts what the hub holds.
         pub async fn stats(
             &mut self,
@@ -4177,6 +5788,27 @@ pub mod hub_service_server {
             &self,
             request: tonic::Request<super::VerifyRequest>,
         ) -> std::result::Result<tonic::Response<super::VerifyResponse>, tonic::Status>;
+        /// Pays for an envelope that is unpaid, or whose settlement failed.
+        async fn pay(
+            &self,
+            request: tonic::Request<super::PayRequest>,
+        ) -> std::result::Result<tonic::Response<super::PayResponse>, tonic::Status>;
+        /// Lists payments, each with its state and transaction.
+        async fn list_payments(
+            &self,
+            request: tonic::Request<super::ListPaymentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPaymentsResponse>,
+            tonic::Status,
+        >;
+        /// Records what the chain shows of a settlement that is in doubt. For the operator.
+        async fn resolve_payment(
+            &self,
+            request: tonic::Request<super::ResolvePaymentRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ResolvePaymentResponse>,
+            tonic::Status,
+        >;
         /// Counts what the hub holds.
         async fn stats(
             &self,
@@ -5007,6 +6639,139 @@ pub mod hub_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = VerifySvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Pay" => {
+                    #[allow(non_camel_case_types)]
+                    struct PaySvc<T: HubService>(pub Arc<T>);
+                    impl<T: HubService> tonic::server::UnaryService<super::PayRequest>
+                    for PaySvc<T> {
+                        type Response = super::PayResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::PayRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::pay(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = PaySvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/ListPayments" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListPaymentsSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::ListPaymentsRequest>
+                    for ListPaymentsSvc<T> {
+                        type Response = super::ListPaymentsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListPaymentsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::list_payments(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListPaymentsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/ResolvePayment" => {
+                    #[allow(non_camel_case_types)]
+                    struct ResolvePaymentSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::ResolvePaymentRequest>
+                    for ResolvePaymentSvc<T> {
+                        type Response = super::ResolvePaymentResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ResolvePaymentRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::resolve_payment(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ResolvePaymentSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

@@ -196,6 +196,8 @@ type Envelope struct {
 	Input *string `protobuf:"bytes,17,opt,name=input,proto3,oneof" json:"input,omitempty"`
 	// How many claims may fail or lapse before the envelope fails. 3 if unset.
 	MaxAttempts *int32 `protobuf:"varint,18,opt,name=max_attempts,json=maxAttempts,proto3,oneof" json:"max_attempts,omitempty"`
+	// The space that `context_query` recalls from. `default` if unset.
+	ContextSpace *string `protobuf:"bytes,19,opt,name=context_space,json=contextSpace,proto3,oneof" json:"context_space,omitempty"`
 	// Made by the sender, or else by the hub.
 	Signature *Signature `protobuf:"bytes,32,opt,name=signature,proto3,oneof" json:"signature,omitempty"`
 	// Where it stands in the lifecycle.
@@ -368,6 +370,13 @@ func (x *Envelope) GetMaxAttempts() int32 {
 		return *x.MaxAttempts
 	}
 	return 0
+}
+
+func (x *Envelope) GetContextSpace() string {
+	if x != nil && x.ContextSpace != nil {
+		return *x.ContextSpace
+	}
+	return ""
 }
 
 func (x *Envelope) GetSignature() *Signature {
@@ -596,7 +605,7 @@ var File_soma_v1_envelope_proto protoreflect.FileDescriptor
 
 const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\n" +
-	"\x16soma/v1/envelope.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xb4\t\n" +
+	"\x16soma/v1/envelope.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xf0\t\n" +
 	"\bEnvelope\x12\x1a\n" +
 	"\x04goal\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04goal\x12\x1a\n" +
 	"\x04task\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04task\x12\x13\n" +
@@ -623,16 +632,17 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\tparent_id\x18\x10 \x01(\tH\n" +
 	"R\bparentId\x88\x01\x01\x12!\n" +
 	"\x05input\x18\x11 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\vR\x05input\x88\x01\x01\x12&\n" +
-	"\fmax_attempts\x18\x12 \x01(\x05H\fR\vmaxAttempts\x88\x01\x01\x125\n" +
-	"\tsignature\x18  \x01(\v2\x12.soma.v1.SignatureH\rR\tsignature\x88\x01\x01\x124\n" +
-	"\x06status\x18! \x01(\x0e2\x0f.soma.v1.StatusB\x06\xea\x84\x1c\x02\x18\x01H\x0eR\x06status\x88\x01\x01\x12'\n" +
-	"\arouting\x18\" \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x0fR\arouting\x88\x01\x01\x12%\n" +
-	"\x06result\x18# \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x10R\x06result\x88\x01\x01\x12*\n" +
+	"\fmax_attempts\x18\x12 \x01(\x05H\fR\vmaxAttempts\x88\x01\x01\x12(\n" +
+	"\rcontext_space\x18\x13 \x01(\tH\rR\fcontextSpace\x88\x01\x01\x125\n" +
+	"\tsignature\x18  \x01(\v2\x12.soma.v1.SignatureH\x0eR\tsignature\x88\x01\x01\x124\n" +
+	"\x06status\x18! \x01(\x0e2\x0f.soma.v1.StatusB\x06\xea\x84\x1c\x02\x18\x01H\x0fR\x06status\x88\x01\x01\x12'\n" +
+	"\arouting\x18\" \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x10R\arouting\x88\x01\x01\x12%\n" +
+	"\x06result\x18# \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x11R\x06result\x88\x01\x01\x12*\n" +
 	"\n" +
-	"claimed_by\x18$ \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x11R\tclaimedBy\x88\x01\x01\x12*\n" +
+	"claimed_by\x18$ \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x12R\tclaimedBy\x88\x01\x01\x12*\n" +
 	"\n" +
-	"claimed_at\x18% \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x12R\tclaimedAt\x88\x01\x01\x12,\n" +
-	"\vassigned_to\x18& \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x13R\n" +
+	"claimed_at\x18% \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x13R\tclaimedAt\x88\x01\x01\x12,\n" +
+	"\vassigned_to\x18& \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x14R\n" +
 	"assignedTo\x88\x01\x01B\x05\n" +
 	"\x03_toB\t\n" +
 	"\a_senderB\x0f\n" +
@@ -649,7 +659,8 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\n" +
 	"_parent_idB\b\n" +
 	"\x06_inputB\x0f\n" +
-	"\r_max_attemptsB\f\n" +
+	"\r_max_attemptsB\x10\n" +
+	"\x0e_context_spaceB\f\n" +
 	"\n" +
 	"_signatureB\t\n" +
 	"\a_statusB\n" +

@@ -173,6 +173,17 @@ type Operation struct {
 	//	*Operation_ExportHistory
 	//	*Operation_ImportHistory
 	//	*Operation_ListHistories
+	//	*Operation_Remember
+	//	*Operation_Recall
+	//	*Operation_Forget
+	//	*Operation_ListFacts
+	//	*Operation_GetFact
+	//	*Operation_ListSpaces
+	//	*Operation_WriteChunk
+	//	*Operation_ReadChunk
+	//	*Operation_Pay
+	//	*Operation_ListPayments
+	//	*Operation_ResolvePayment
 	Request       isOperation_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -519,6 +530,105 @@ func (x *Operation) GetListHistories() *ListHistoriesRequest {
 	return nil
 }
 
+func (x *Operation) GetRemember() *RememberRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Remember); ok {
+			return x.Remember
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRecall() *RecallRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Recall); ok {
+			return x.Recall
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetForget() *ForgetRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Forget); ok {
+			return x.Forget
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListFacts() *ListFactsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListFacts); ok {
+			return x.ListFacts
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetGetFact() *GetFactRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_GetFact); ok {
+			return x.GetFact
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListSpaces() *ListSpacesRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListSpaces); ok {
+			return x.ListSpaces
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetWriteChunk() *WriteChunkRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_WriteChunk); ok {
+			return x.WriteChunk
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetReadChunk() *ReadChunkRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ReadChunk); ok {
+			return x.ReadChunk
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetPay() *PayRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Pay); ok {
+			return x.Pay
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListPayments() *ListPaymentsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListPayments); ok {
+			return x.ListPayments
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetResolvePayment() *ResolvePaymentRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ResolvePayment); ok {
+			return x.ResolvePayment
+		}
+	}
+	return nil
+}
+
 type isOperation_Request interface {
 	isOperation_Request()
 }
@@ -688,6 +798,61 @@ type Operation_ListHistories struct {
 	ListHistories *ListHistoriesRequest `protobuf:"bytes,85,opt,name=list_histories,json=listHistories,proto3,oneof"`
 }
 
+type Operation_Remember struct {
+	// MemoryService.Remember.
+	Remember *RememberRequest `protobuf:"bytes,60,opt,name=remember,proto3,oneof"`
+}
+
+type Operation_Recall struct {
+	// MemoryService.Recall.
+	Recall *RecallRequest `protobuf:"bytes,61,opt,name=recall,proto3,oneof"`
+}
+
+type Operation_Forget struct {
+	// MemoryService.Forget.
+	Forget *ForgetRequest `protobuf:"bytes,62,opt,name=forget,proto3,oneof"`
+}
+
+type Operation_ListFacts struct {
+	// MemoryService.ListFacts.
+	ListFacts *ListFactsRequest `protobuf:"bytes,63,opt,name=list_facts,json=listFacts,proto3,oneof"`
+}
+
+type Operation_GetFact struct {
+	// MemoryService.GetFact.
+	GetFact *GetFactRequest `protobuf:"bytes,64,opt,name=get_fact,json=getFact,proto3,oneof"`
+}
+
+type Operation_ListSpaces struct {
+	// MemoryService.ListSpaces.
+	ListSpaces *ListSpacesRequest `protobuf:"bytes,65,opt,name=list_spaces,json=listSpaces,proto3,oneof"`
+}
+
+type Operation_WriteChunk struct {
+	// MemoryService.WriteChunk.
+	WriteChunk *WriteChunkRequest `protobuf:"bytes,66,opt,name=write_chunk,json=writeChunk,proto3,oneof"`
+}
+
+type Operation_ReadChunk struct {
+	// MemoryService.ReadChunk.
+	ReadChunk *ReadChunkRequest `protobuf:"bytes,67,opt,name=read_chunk,json=readChunk,proto3,oneof"`
+}
+
+type Operation_Pay struct {
+	// HubService.Pay.
+	Pay *PayRequest `protobuf:"bytes,100,opt,name=pay,proto3,oneof"`
+}
+
+type Operation_ListPayments struct {
+	// HubService.ListPayments.
+	ListPayments *ListPaymentsRequest `protobuf:"bytes,101,opt,name=list_payments,json=listPayments,proto3,oneof"`
+}
+
+type Operation_ResolvePayment struct {
+	// HubService.ResolvePayment.
+	ResolvePayment *ResolvePaymentRequest `protobuf:"bytes,102,opt,name=resolve_payment,json=resolvePayment,proto3,oneof"`
+}
+
 func (*Operation_Send) isOperation_Request() {}
 
 func (*Operation_ListInbox) isOperation_Request() {}
@@ -754,6 +919,28 @@ func (*Operation_ImportHistory) isOperation_Request() {}
 
 func (*Operation_ListHistories) isOperation_Request() {}
 
+func (*Operation_Remember) isOperation_Request() {}
+
+func (*Operation_Recall) isOperation_Request() {}
+
+func (*Operation_Forget) isOperation_Request() {}
+
+func (*Operation_ListFacts) isOperation_Request() {}
+
+func (*Operation_GetFact) isOperation_Request() {}
+
+func (*Operation_ListSpaces) isOperation_Request() {}
+
+func (*Operation_WriteChunk) isOperation_Request() {}
+
+func (*Operation_ReadChunk) isOperation_Request() {}
+
+func (*Operation_Pay) isOperation_Request() {}
+
+func (*Operation_ListPayments) isOperation_Request() {}
+
+func (*Operation_ResolvePayment) isOperation_Request() {}
+
 // What became of one operation.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -797,6 +984,17 @@ type Outcome struct {
 	//	*Outcome_ExportHistory
 	//	*Outcome_ImportHistory
 	//	*Outcome_ListHistories
+	//	*Outcome_Remember
+	//	*Outcome_Recall
+	//	*Outcome_Forget
+	//	*Outcome_ListFacts
+	//	*Outcome_GetFact
+	//	*Outcome_ListSpaces
+	//	*Outcome_WriteChunk
+	//	*Outcome_ReadChunk
+	//	*Outcome_Pay
+	//	*Outcome_ListPayments
+	//	*Outcome_ResolvePayment
 	Response      isOutcome_Response `protobuf_oneof:"response"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1152,6 +1350,105 @@ func (x *Outcome) GetListHistories() *ListHistoriesResponse {
 	return nil
 }
 
+func (x *Outcome) GetRemember() *RememberResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Remember); ok {
+			return x.Remember
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRecall() *RecallResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Recall); ok {
+			return x.Recall
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetForget() *ForgetResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Forget); ok {
+			return x.Forget
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListFacts() *ListFactsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListFacts); ok {
+			return x.ListFacts
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetGetFact() *GetFactResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_GetFact); ok {
+			return x.GetFact
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListSpaces() *ListSpacesResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListSpaces); ok {
+			return x.ListSpaces
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetWriteChunk() *WriteChunkResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_WriteChunk); ok {
+			return x.WriteChunk
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetReadChunk() *ReadChunkResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ReadChunk); ok {
+			return x.ReadChunk
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetPay() *PayResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Pay); ok {
+			return x.Pay
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListPayments() *ListPaymentsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListPayments); ok {
+			return x.ListPayments
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetResolvePayment() *ResolvePaymentResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ResolvePayment); ok {
+			return x.ResolvePayment
+		}
+	}
+	return nil
+}
+
 type isOutcome_Response interface {
 	isOutcome_Response()
 }
@@ -1326,6 +1623,61 @@ type Outcome_ListHistories struct {
 	ListHistories *ListHistoriesResponse `protobuf:"bytes,85,opt,name=list_histories,json=listHistories,proto3,oneof"`
 }
 
+type Outcome_Remember struct {
+	// MemoryService.Remember.
+	Remember *RememberResponse `protobuf:"bytes,60,opt,name=remember,proto3,oneof"`
+}
+
+type Outcome_Recall struct {
+	// MemoryService.Recall.
+	Recall *RecallResponse `protobuf:"bytes,61,opt,name=recall,proto3,oneof"`
+}
+
+type Outcome_Forget struct {
+	// MemoryService.Forget.
+	Forget *ForgetResponse `protobuf:"bytes,62,opt,name=forget,proto3,oneof"`
+}
+
+type Outcome_ListFacts struct {
+	// MemoryService.ListFacts.
+	ListFacts *ListFactsResponse `protobuf:"bytes,63,opt,name=list_facts,json=listFacts,proto3,oneof"`
+}
+
+type Outcome_GetFact struct {
+	// MemoryService.GetFact.
+	GetFact *GetFactResponse `protobuf:"bytes,64,opt,name=get_fact,json=getFact,proto3,oneof"`
+}
+
+type Outcome_ListSpaces struct {
+	// MemoryService.ListSpaces.
+	ListSpaces *ListSpacesResponse `protobuf:"bytes,65,opt,name=list_spaces,json=listSpaces,proto3,oneof"`
+}
+
+type Outcome_WriteChunk struct {
+	// MemoryService.WriteChunk.
+	WriteChunk *WriteChunkResponse `protobuf:"bytes,66,opt,name=write_chunk,json=writeChunk,proto3,oneof"`
+}
+
+type Outcome_ReadChunk struct {
+	// MemoryService.ReadChunk.
+	ReadChunk *ReadChunkResponse `protobuf:"bytes,67,opt,name=read_chunk,json=readChunk,proto3,oneof"`
+}
+
+type Outcome_Pay struct {
+	// HubService.Pay.
+	Pay *PayResponse `protobuf:"bytes,100,opt,name=pay,proto3,oneof"`
+}
+
+type Outcome_ListPayments struct {
+	// HubService.ListPayments.
+	ListPayments *ListPaymentsResponse `protobuf:"bytes,101,opt,name=list_payments,json=listPayments,proto3,oneof"`
+}
+
+type Outcome_ResolvePayment struct {
+	// HubService.ResolvePayment.
+	ResolvePayment *ResolvePaymentResponse `protobuf:"bytes,102,opt,name=resolve_payment,json=resolvePayment,proto3,oneof"`
+}
+
 func (*Outcome_Refusal) isOutcome_Response() {}
 
 func (*Outcome_Send) isOutcome_Response() {}
@@ -1394,6 +1746,28 @@ func (*Outcome_ImportHistory) isOutcome_Response() {}
 
 func (*Outcome_ListHistories) isOutcome_Response() {}
 
+func (*Outcome_Remember) isOutcome_Response() {}
+
+func (*Outcome_Recall) isOutcome_Response() {}
+
+func (*Outcome_Forget) isOutcome_Response() {}
+
+func (*Outcome_ListFacts) isOutcome_Response() {}
+
+func (*Outcome_GetFact) isOutcome_Response() {}
+
+func (*Outcome_ListSpaces) isOutcome_Response() {}
+
+func (*Outcome_WriteChunk) isOutcome_Response() {}
+
+func (*Outcome_ReadChunk) isOutcome_Response() {}
+
+func (*Outcome_Pay) isOutcome_Response() {}
+
+func (*Outcome_ListPayments) isOutcome_Response() {}
+
+func (*Outcome_ResolvePayment) isOutcome_Response() {}
+
 // Why the hub said no.
 type Refusal struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1404,7 +1778,9 @@ type Refusal struct {
 	// The rule, then what was wrong and what would work.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Seconds after which the same call may succeed.
-	RetryAfterS   *float64 `protobuf:"fixed64,4,opt,name=retry_after_s,json=retryAfterS,proto3,oneof" json:"retry_after_s,omitempty"`
+	RetryAfterS *float64 `protobuf:"fixed64,4,opt,name=retry_after_s,json=retryAfterS,proto3,oneof" json:"retry_after_s,omitempty"`
+	// With `payment_required`, what to pay: x402's `PaymentRequired`.
+	Challenge     *string `protobuf:"bytes,5,opt,name=challenge,proto3,oneof" json:"challenge,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1467,11 +1843,18 @@ func (x *Refusal) GetRetryAfterS() float64 {
 	return 0
 }
 
+func (x *Refusal) GetChallenge() string {
+	if x != nil && x.Challenge != nil {
+		return *x.Challenge
+	}
+	return ""
+}
+
 var File_soma_v1_hub_proto protoreflect.FileDescriptor
 
 const file_soma_v1_hub_proto_rawDesc = "" +
 	"\n" +
-	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x15soma/v1/history.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"r\n" +
+	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x15soma/v1/history.proto\x1a\x14soma/v1/memory.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"r\n" +
 	"\fBatchRequest\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.soma.v1.OperationR\n" +
@@ -1479,7 +1862,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\aabandon\x18\x02 \x03(\x04R\aabandon\x12\x14\n" +
 	"\x05token\x18\x03 \x01(\tR\x05token\"=\n" +
 	"\rBatchResponse\x12,\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xe9\x0e\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xea\x13\n" +
 	"\tOperation\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12*\n" +
 	"\x04send\x18\x03 \x01(\v2\x14.soma.v1.SendRequestH\x00R\x04send\x12:\n" +
@@ -1519,8 +1902,23 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x0everify_history\x18R \x01(\v2\x1d.soma.v1.VerifyHistoryRequestH\x00R\rverifyHistory\x12F\n" +
 	"\x0eexport_history\x18S \x01(\v2\x1d.soma.v1.ExportHistoryRequestH\x00R\rexportHistory\x12F\n" +
 	"\x0eimport_history\x18T \x01(\v2\x1d.soma.v1.ImportHistoryRequestH\x00R\rimportHistory\x12F\n" +
-	"\x0elist_histories\x18U \x01(\v2\x1d.soma.v1.ListHistoriesRequestH\x00R\rlistHistoriesB\t\n" +
-	"\arequest\"\xb7\x0f\n" +
+	"\x0elist_histories\x18U \x01(\v2\x1d.soma.v1.ListHistoriesRequestH\x00R\rlistHistories\x126\n" +
+	"\bremember\x18< \x01(\v2\x18.soma.v1.RememberRequestH\x00R\bremember\x120\n" +
+	"\x06recall\x18= \x01(\v2\x16.soma.v1.RecallRequestH\x00R\x06recall\x120\n" +
+	"\x06forget\x18> \x01(\v2\x16.soma.v1.ForgetRequestH\x00R\x06forget\x12:\n" +
+	"\n" +
+	"list_facts\x18? \x01(\v2\x19.soma.v1.ListFactsRequestH\x00R\tlistFacts\x124\n" +
+	"\bget_fact\x18@ \x01(\v2\x17.soma.v1.GetFactRequestH\x00R\agetFact\x12=\n" +
+	"\vlist_spaces\x18A \x01(\v2\x1a.soma.v1.ListSpacesRequestH\x00R\n" +
+	"listSpaces\x12=\n" +
+	"\vwrite_chunk\x18B \x01(\v2\x1a.soma.v1.WriteChunkRequestH\x00R\n" +
+	"writeChunk\x12:\n" +
+	"\n" +
+	"read_chunk\x18C \x01(\v2\x19.soma.v1.ReadChunkRequestH\x00R\treadChunk\x12'\n" +
+	"\x03pay\x18d \x01(\v2\x13.soma.v1.PayRequestH\x00R\x03pay\x12C\n" +
+	"\rlist_payments\x18e \x01(\v2\x1c.soma.v1.ListPaymentsRequestH\x00R\flistPayments\x12I\n" +
+	"\x0fresolve_payment\x18f \x01(\v2\x1e.soma.v1.ResolvePaymentRequestH\x00R\x0eresolvePaymentB\t\n" +
+	"\arequest\"\xc3\x14\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12,\n" +
 	"\arefusal\x18\x02 \x01(\v2\x10.soma.v1.RefusalH\x00R\arefusal\x12+\n" +
@@ -1561,15 +1959,33 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x0everify_history\x18R \x01(\v2\x1e.soma.v1.VerifyHistoryResponseH\x00R\rverifyHistory\x12G\n" +
 	"\x0eexport_history\x18S \x01(\v2\x1e.soma.v1.ExportHistoryResponseH\x00R\rexportHistory\x12G\n" +
 	"\x0eimport_history\x18T \x01(\v2\x1e.soma.v1.ImportHistoryResponseH\x00R\rimportHistory\x12G\n" +
-	"\x0elist_histories\x18U \x01(\v2\x1e.soma.v1.ListHistoriesResponseH\x00R\rlistHistoriesB\n" +
+	"\x0elist_histories\x18U \x01(\v2\x1e.soma.v1.ListHistoriesResponseH\x00R\rlistHistories\x127\n" +
+	"\bremember\x18< \x01(\v2\x19.soma.v1.RememberResponseH\x00R\bremember\x121\n" +
+	"\x06recall\x18= \x01(\v2\x17.soma.v1.RecallResponseH\x00R\x06recall\x121\n" +
+	"\x06forget\x18> \x01(\v2\x17.soma.v1.ForgetResponseH\x00R\x06forget\x12;\n" +
 	"\n" +
-	"\bresponse\"\x84\x01\n" +
+	"list_facts\x18? \x01(\v2\x1a.soma.v1.ListFactsResponseH\x00R\tlistFacts\x125\n" +
+	"\bget_fact\x18@ \x01(\v2\x18.soma.v1.GetFactResponseH\x00R\agetFact\x12>\n" +
+	"\vlist_spaces\x18A \x01(\v2\x1b.soma.v1.ListSpacesResponseH\x00R\n" +
+	"listSpaces\x12>\n" +
+	"\vwrite_chunk\x18B \x01(\v2\x1b.soma.v1.WriteChunkResponseH\x00R\n" +
+	"writeChunk\x12;\n" +
+	"\n" +
+	"read_chunk\x18C \x01(\v2\x1a.soma.v1.ReadChunkResponseH\x00R\treadChunk\x12(\n" +
+	"\x03pay\x18d \x01(\v2\x14.soma.v1.PayResponseH\x00R\x03pay\x12D\n" +
+	"\rlist_payments\x18e \x01(\v2\x1d.soma.v1.ListPaymentsResponseH\x00R\flistPayments\x12J\n" +
+	"\x0fresolve_payment\x18f \x01(\v2\x1f.soma.v1.ResolvePaymentResponseH\x00R\x0eresolvePaymentB\n" +
+	"\n" +
+	"\bresponse\"\xbd\x01\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x12\n" +
 	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12'\n" +
-	"\rretry_after_s\x18\x04 \x01(\x01H\x00R\vretryAfterS\x88\x01\x01B\x10\n" +
-	"\x0e_retry_after_s2\xbe\t\n" +
+	"\rretry_after_s\x18\x04 \x01(\x01H\x00R\vretryAfterS\x88\x01\x01\x12)\n" +
+	"\tchallenge\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\tchallenge\x88\x01\x01B\x10\n" +
+	"\x0e_retry_after_sB\f\n" +
+	"\n" +
+	"_challenge2\x96\v\n" +
 	"\n" +
 	"HubService\x125\n" +
 	"\x04Send\x12\x14.soma.v1.SendRequest\x1a\x15.soma.v1.SendResponse\"\x00\x12:\n" +
@@ -1588,7 +2004,10 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x05Route\x12\x15.soma.v1.RouteRequest\x1a\x16.soma.v1.RouteResponse\"\x00\x125\n" +
 	"\x04Tree\x12\x14.soma.v1.TreeRequest\x1a\x15.soma.v1.TreeResponse\"\x00\x128\n" +
 	"\x05Usage\x12\x15.soma.v1.UsageRequest\x1a\x16.soma.v1.UsageResponse\"\x00\x12;\n" +
-	"\x06Verify\x12\x16.soma.v1.VerifyRequest\x1a\x17.soma.v1.VerifyResponse\"\x00\x128\n" +
+	"\x06Verify\x12\x16.soma.v1.VerifyRequest\x1a\x17.soma.v1.VerifyResponse\"\x00\x122\n" +
+	"\x03Pay\x12\x13.soma.v1.PayRequest\x1a\x14.soma.v1.PayResponse\"\x00\x12M\n" +
+	"\fListPayments\x12\x1c.soma.v1.ListPaymentsRequest\x1a\x1d.soma.v1.ListPaymentsResponse\"\x00\x12S\n" +
+	"\x0eResolvePayment\x12\x1e.soma.v1.ResolvePaymentRequest\x1a\x1f.soma.v1.ResolvePaymentResponse\"\x00\x128\n" +
 	"\x05Stats\x12\x15.soma.v1.StatsRequest\x1a\x16.soma.v1.StatsResponse\"\x00\x12;\n" +
 	"\x06Health\x12\x16.soma.v1.HealthRequest\x1a\x17.soma.v1.HealthResponse\"\x00\x12<\n" +
 	"\x05Batch\x12\x15.soma.v1.BatchRequest\x1a\x16.soma.v1.BatchResponse\"\x00(\x010\x01B*B\bHubProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
@@ -1607,195 +2026,245 @@ func file_soma_v1_hub_proto_rawDescGZIP() []byte {
 
 var file_soma_v1_hub_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_soma_v1_hub_proto_goTypes = []any{
-	(*BatchRequest)(nil),          // 0: soma.v1.BatchRequest
-	(*BatchResponse)(nil),         // 1: soma.v1.BatchResponse
-	(*Operation)(nil),             // 2: soma.v1.Operation
-	(*Outcome)(nil),               // 3: soma.v1.Outcome
-	(*Refusal)(nil),               // 4: soma.v1.Refusal
-	(*SendRequest)(nil),           // 5: soma.v1.SendRequest
-	(*ListInboxRequest)(nil),      // 6: soma.v1.ListInboxRequest
-	(*ClaimRequest)(nil),          // 7: soma.v1.ClaimRequest
-	(*HeartbeatRequest)(nil),      // 8: soma.v1.HeartbeatRequest
-	(*CompleteRequest)(nil),       // 9: soma.v1.CompleteRequest
-	(*FailRequest)(nil),           // 10: soma.v1.FailRequest
-	(*DeclineRequest)(nil),        // 11: soma.v1.DeclineRequest
-	(*CancelRequest)(nil),         // 12: soma.v1.CancelRequest
-	(*GetRequest)(nil),            // 13: soma.v1.GetRequest
-	(*ListRequest)(nil),           // 14: soma.v1.ListRequest
-	(*VerifyRequest)(nil),         // 15: soma.v1.VerifyRequest
-	(*StatsRequest)(nil),          // 16: soma.v1.StatsRequest
-	(*HealthRequest)(nil),         // 17: soma.v1.HealthRequest
-	(*SpendRequest)(nil),          // 18: soma.v1.SpendRequest
-	(*ApproveRequest)(nil),        // 19: soma.v1.ApproveRequest
-	(*RouteRequest)(nil),          // 20: soma.v1.RouteRequest
-	(*TreeRequest)(nil),           // 21: soma.v1.TreeRequest
-	(*UsageRequest)(nil),          // 22: soma.v1.UsageRequest
-	(*CreateNonceRequest)(nil),    // 23: soma.v1.CreateNonceRequest
-	(*RegisterRequest)(nil),       // 24: soma.v1.RegisterRequest
-	(*CreateTokenRequest)(nil),    // 25: soma.v1.CreateTokenRequest
-	(*UpdateAgentRequest)(nil),    // 26: soma.v1.UpdateAgentRequest
-	(*RevokeRequest)(nil),         // 27: soma.v1.RevokeRequest
-	(*ListAgentsRequest)(nil),     // 28: soma.v1.ListAgentsRequest
-	(*ImportAgentsRequest)(nil),   // 29: soma.v1.ImportAgentsRequest
-	(*ReputationRequest)(nil),     // 30: soma.v1.ReputationRequest
-	(*ListEvidenceRequest)(nil),   // 31: soma.v1.ListEvidenceRequest
-	(*GetCheckpointRequest)(nil),  // 32: soma.v1.GetCheckpointRequest
-	(*ProveRequest)(nil),          // 33: soma.v1.ProveRequest
-	(*VerifyHistoryRequest)(nil),  // 34: soma.v1.VerifyHistoryRequest
-	(*ExportHistoryRequest)(nil),  // 35: soma.v1.ExportHistoryRequest
-	(*ImportHistoryRequest)(nil),  // 36: soma.v1.ImportHistoryRequest
-	(*ListHistoriesRequest)(nil),  // 37: soma.v1.ListHistoriesRequest
-	(*SendResponse)(nil),          // 38: soma.v1.SendResponse
-	(*ListInboxResponse)(nil),     // 39: soma.v1.ListInboxResponse
-	(*ClaimResponse)(nil),         // 40: soma.v1.ClaimResponse
-	(*HeartbeatResponse)(nil),     // 41: soma.v1.HeartbeatResponse
-	(*CompleteResponse)(nil),      // 42: soma.v1.CompleteResponse
-	(*FailResponse)(nil),          // 43: soma.v1.FailResponse
-	(*DeclineResponse)(nil),       // 44: soma.v1.DeclineResponse
-	(*CancelResponse)(nil),        // 45: soma.v1.CancelResponse
-	(*GetResponse)(nil),           // 46: soma.v1.GetResponse
-	(*ListResponse)(nil),          // 47: soma.v1.ListResponse
-	(*VerifyResponse)(nil),        // 48: soma.v1.VerifyResponse
-	(*StatsResponse)(nil),         // 49: soma.v1.StatsResponse
-	(*HealthResponse)(nil),        // 50: soma.v1.HealthResponse
-	(*SpendResponse)(nil),         // 51: soma.v1.SpendResponse
-	(*ApproveResponse)(nil),       // 52: soma.v1.ApproveResponse
-	(*RouteResponse)(nil),         // 53: soma.v1.RouteResponse
-	(*TreeResponse)(nil),          // 54: soma.v1.TreeResponse
-	(*UsageResponse)(nil),         // 55: soma.v1.UsageResponse
-	(*CreateNonceResponse)(nil),   // 56: soma.v1.CreateNonceResponse
-	(*RegisterResponse)(nil),      // 57: soma.v1.RegisterResponse
-	(*CreateTokenResponse)(nil),   // 58: soma.v1.CreateTokenResponse
-	(*UpdateAgentResponse)(nil),   // 59: soma.v1.UpdateAgentResponse
-	(*RevokeResponse)(nil),        // 60: soma.v1.RevokeResponse
-	(*ListAgentsResponse)(nil),    // 61: soma.v1.ListAgentsResponse
-	(*ImportAgentsResponse)(nil),  // 62: soma.v1.ImportAgentsResponse
-	(*ReputationResponse)(nil),    // 63: soma.v1.ReputationResponse
-	(*ListEvidenceResponse)(nil),  // 64: soma.v1.ListEvidenceResponse
-	(*GetCheckpointResponse)(nil), // 65: soma.v1.GetCheckpointResponse
-	(*ProveResponse)(nil),         // 66: soma.v1.ProveResponse
-	(*VerifyHistoryResponse)(nil), // 67: soma.v1.VerifyHistoryResponse
-	(*ExportHistoryResponse)(nil), // 68: soma.v1.ExportHistoryResponse
-	(*ImportHistoryResponse)(nil), // 69: soma.v1.ImportHistoryResponse
-	(*ListHistoriesResponse)(nil), // 70: soma.v1.ListHistoriesResponse
-	(*InboxRequest)(nil),          // 71: soma.v1.InboxRequest
-	(*InboxResponse)(nil),         // 72: soma.v1.InboxResponse
+	(*BatchRequest)(nil),           // 0: soma.v1.BatchRequest
+	(*BatchResponse)(nil),          // 1: soma.v1.BatchResponse
+	(*Operation)(nil),              // 2: soma.v1.Operation
+	(*Outcome)(nil),                // 3: soma.v1.Outcome
+	(*Refusal)(nil),                // 4: soma.v1.Refusal
+	(*SendRequest)(nil),            // 5: soma.v1.SendRequest
+	(*ListInboxRequest)(nil),       // 6: soma.v1.ListInboxRequest
+	(*ClaimRequest)(nil),           // 7: soma.v1.ClaimRequest
+	(*HeartbeatRequest)(nil),       // 8: soma.v1.HeartbeatRequest
+	(*CompleteRequest)(nil),        // 9: soma.v1.CompleteRequest
+	(*FailRequest)(nil),            // 10: soma.v1.FailRequest
+	(*DeclineRequest)(nil),         // 11: soma.v1.DeclineRequest
+	(*CancelRequest)(nil),          // 12: soma.v1.CancelRequest
+	(*GetRequest)(nil),             // 13: soma.v1.GetRequest
+	(*ListRequest)(nil),            // 14: soma.v1.ListRequest
+	(*VerifyRequest)(nil),          // 15: soma.v1.VerifyRequest
+	(*StatsRequest)(nil),           // 16: soma.v1.StatsRequest
+	(*HealthRequest)(nil),          // 17: soma.v1.HealthRequest
+	(*SpendRequest)(nil),           // 18: soma.v1.SpendRequest
+	(*ApproveRequest)(nil),         // 19: soma.v1.ApproveRequest
+	(*RouteRequest)(nil),           // 20: soma.v1.RouteRequest
+	(*TreeRequest)(nil),            // 21: soma.v1.TreeRequest
+	(*UsageRequest)(nil),           // 22: soma.v1.UsageRequest
+	(*CreateNonceRequest)(nil),     // 23: soma.v1.CreateNonceRequest
+	(*RegisterRequest)(nil),        // 24: soma.v1.RegisterRequest
+	(*CreateTokenRequest)(nil),     // 25: soma.v1.CreateTokenRequest
+	(*UpdateAgentRequest)(nil),     // 26: soma.v1.UpdateAgentRequest
+	(*RevokeRequest)(nil),          // 27: soma.v1.RevokeRequest
+	(*ListAgentsRequest)(nil),      // 28: soma.v1.ListAgentsRequest
+	(*ImportAgentsRequest)(nil),    // 29: soma.v1.ImportAgentsRequest
+	(*ReputationRequest)(nil),      // 30: soma.v1.ReputationRequest
+	(*ListEvidenceRequest)(nil),    // 31: soma.v1.ListEvidenceRequest
+	(*GetCheckpointRequest)(nil),   // 32: soma.v1.GetCheckpointRequest
+	(*ProveRequest)(nil),           // 33: soma.v1.ProveRequest
+	(*VerifyHistoryRequest)(nil),   // 34: soma.v1.VerifyHistoryRequest
+	(*ExportHistoryRequest)(nil),   // 35: soma.v1.ExportHistoryRequest
+	(*ImportHistoryRequest)(nil),   // 36: soma.v1.ImportHistoryRequest
+	(*ListHistoriesRequest)(nil),   // 37: soma.v1.ListHistoriesRequest
+	(*RememberRequest)(nil),        // 38: soma.v1.RememberRequest
+	(*RecallRequest)(nil),          // 39: soma.v1.RecallRequest
+	(*ForgetRequest)(nil),          // 40: soma.v1.ForgetRequest
+	(*ListFactsRequest)(nil),       // 41: soma.v1.ListFactsRequest
+	(*GetFactRequest)(nil),         // 42: soma.v1.GetFactRequest
+	(*ListSpacesRequest)(nil),      // 43: soma.v1.ListSpacesRequest
+	(*WriteChunkRequest)(nil),      // 44: soma.v1.WriteChunkRequest
+	(*ReadChunkRequest)(nil),       // 45: soma.v1.ReadChunkRequest
+	(*PayRequest)(nil),             // 46: soma.v1.PayRequest
+	(*ListPaymentsRequest)(nil),    // 47: soma.v1.ListPaymentsRequest
+	(*ResolvePaymentRequest)(nil),  // 48: soma.v1.ResolvePaymentRequest
+	(*SendResponse)(nil),           // 49: soma.v1.SendResponse
+	(*ListInboxResponse)(nil),      // 50: soma.v1.ListInboxResponse
+	(*ClaimResponse)(nil),          // 51: soma.v1.ClaimResponse
+	(*HeartbeatResponse)(nil),      // 52: soma.v1.HeartbeatResponse
+	(*CompleteResponse)(nil),       // 53: soma.v1.CompleteResponse
+	(*FailResponse)(nil),           // 54: soma.v1.FailResponse
+	(*DeclineResponse)(nil),        // 55: soma.v1.DeclineResponse
+	(*CancelResponse)(nil),         // 56: soma.v1.CancelResponse
+	(*GetResponse)(nil),            // 57: soma.v1.GetResponse
+	(*ListResponse)(nil),           // 58: soma.v1.ListResponse
+	(*VerifyResponse)(nil),         // 59: soma.v1.VerifyResponse
+	(*StatsResponse)(nil),          // 60: soma.v1.StatsResponse
+	(*HealthResponse)(nil),         // 61: soma.v1.HealthResponse
+	(*SpendResponse)(nil),          // 62: soma.v1.SpendResponse
+	(*ApproveResponse)(nil),        // 63: soma.v1.ApproveResponse
+	(*RouteResponse)(nil),          // 64: soma.v1.RouteResponse
+	(*TreeResponse)(nil),           // 65: soma.v1.TreeResponse
+	(*UsageResponse)(nil),          // 66: soma.v1.UsageResponse
+	(*CreateNonceResponse)(nil),    // 67: soma.v1.CreateNonceResponse
+	(*RegisterResponse)(nil),       // 68: soma.v1.RegisterResponse
+	(*CreateTokenResponse)(nil),    // 69: soma.v1.CreateTokenResponse
+	(*UpdateAgentResponse)(nil),    // 70: soma.v1.UpdateAgentResponse
+	(*RevokeResponse)(nil),         // 71: soma.v1.RevokeResponse
+	(*ListAgentsResponse)(nil),     // 72: soma.v1.ListAgentsResponse
+	(*ImportAgentsResponse)(nil),   // 73: soma.v1.ImportAgentsResponse
+	(*ReputationResponse)(nil),     // 74: soma.v1.ReputationResponse
+	(*ListEvidenceResponse)(nil),   // 75: soma.v1.ListEvidenceResponse
+	(*GetCheckpointResponse)(nil),  // 76: soma.v1.GetCheckpointResponse
+	(*ProveResponse)(nil),          // 77: soma.v1.ProveResponse
+	(*VerifyHistoryResponse)(nil),  // 78: soma.v1.VerifyHistoryResponse
+	(*ExportHistoryResponse)(nil),  // 79: soma.v1.ExportHistoryResponse
+	(*ImportHistoryResponse)(nil),  // 80: soma.v1.ImportHistoryResponse
+	(*ListHistoriesResponse)(nil),  // 81: soma.v1.ListHistoriesResponse
+	(*RememberResponse)(nil),       // 82: soma.v1.RememberResponse
+	(*RecallResponse)(nil),         // 83: soma.v1.RecallResponse
+	(*ForgetResponse)(nil),         // 84: soma.v1.ForgetResponse
+	(*ListFactsResponse)(nil),      // 85: soma.v1.ListFactsResponse
+	(*GetFactResponse)(nil),        // 86: soma.v1.GetFactResponse
+	(*ListSpacesResponse)(nil),     // 87: soma.v1.ListSpacesResponse
+	(*WriteChunkResponse)(nil),     // 88: soma.v1.WriteChunkResponse
+	(*ReadChunkResponse)(nil),      // 89: soma.v1.ReadChunkResponse
+	(*PayResponse)(nil),            // 90: soma.v1.PayResponse
+	(*ListPaymentsResponse)(nil),   // 91: soma.v1.ListPaymentsResponse
+	(*ResolvePaymentResponse)(nil), // 92: soma.v1.ResolvePaymentResponse
+	(*InboxRequest)(nil),           // 93: soma.v1.InboxRequest
+	(*InboxResponse)(nil),          // 94: soma.v1.InboxResponse
 }
 var file_soma_v1_hub_proto_depIdxs = []int32{
-	2,  // 0: soma.v1.BatchRequest.operations:type_name -> soma.v1.Operation
-	3,  // 1: soma.v1.BatchResponse.outcomes:type_name -> soma.v1.Outcome
-	5,  // 2: soma.v1.Operation.send:type_name -> soma.v1.SendRequest
-	6,  // 3: soma.v1.Operation.list_inbox:type_name -> soma.v1.ListInboxRequest
-	7,  // 4: soma.v1.Operation.claim:type_name -> soma.v1.ClaimRequest
-	8,  // 5: soma.v1.Operation.heartbeat:type_name -> soma.v1.HeartbeatRequest
-	9,  // 6: soma.v1.Operation.complete:type_name -> soma.v1.CompleteRequest
-	10, // 7: soma.v1.Operation.fail:type_name -> soma.v1.FailRequest
-	11, // 8: soma.v1.Operation.decline:type_name -> soma.v1.DeclineRequest
-	12, // 9: soma.v1.Operation.cancel:type_name -> soma.v1.CancelRequest
-	13, // 10: soma.v1.Operation.get:type_name -> soma.v1.GetRequest
-	14, // 11: soma.v1.Operation.list:type_name -> soma.v1.ListRequest
-	15, // 12: soma.v1.Operation.verify:type_name -> soma.v1.VerifyRequest
-	16, // 13: soma.v1.Operation.stats:type_name -> soma.v1.StatsRequest
-	17, // 14: soma.v1.Operation.health:type_name -> soma.v1.HealthRequest
-	18, // 15: soma.v1.Operation.spend:type_name -> soma.v1.SpendRequest
-	19, // 16: soma.v1.Operation.approve:type_name -> soma.v1.ApproveRequest
-	20, // 17: soma.v1.Operation.route:type_name -> soma.v1.RouteRequest
-	21, // 18: soma.v1.Operation.tree:type_name -> soma.v1.TreeRequest
-	22, // 19: soma.v1.Operation.usage:type_name -> soma.v1.UsageRequest
-	23, // 20: soma.v1.Operation.create_nonce:type_name -> soma.v1.CreateNonceRequest
-	24, // 21: soma.v1.Operation.register:type_name -> soma.v1.RegisterRequest
-	25, // 22: soma.v1.Operation.create_token:type_name -> soma.v1.CreateTokenRequest
-	26, // 23: soma.v1.Operation.update_agent:type_name -> soma.v1.UpdateAgentRequest
-	27, // 24: soma.v1.Operation.revoke:type_name -> soma.v1.RevokeRequest
-	28, // 25: soma.v1.Operation.list_agents:type_name -> soma.v1.ListAgentsRequest
-	29, // 26: soma.v1.Operation.import_agents:type_name -> soma.v1.ImportAgentsRequest
-	30, // 27: soma.v1.Operation.reputation:type_name -> soma.v1.ReputationRequest
-	31, // 28: soma.v1.Operation.list_evidence:type_name -> soma.v1.ListEvidenceRequest
-	32, // 29: soma.v1.Operation.get_checkpoint:type_name -> soma.v1.GetCheckpointRequest
-	33, // 30: soma.v1.Operation.prove:type_name -> soma.v1.ProveRequest
-	34, // 31: soma.v1.Operation.verify_history:type_name -> soma.v1.VerifyHistoryRequest
-	35, // 32: soma.v1.Operation.export_history:type_name -> soma.v1.ExportHistoryRequest
-	36, // 33: soma.v1.Operation.import_history:type_name -> soma.v1.ImportHistoryRequest
-	37, // 34: soma.v1.Operation.list_histories:type_name -> soma.v1.ListHistoriesRequest
-	4,  // 35: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
-	38, // 36: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
-	39, // 37: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
-	40, // 38: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
-	41, // 39: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
-	42, // 40: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
-	43, // 41: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
-	44, // 42: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
-	45, // 43: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
-	46, // 44: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
-	47, // 45: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
-	48, // 46: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
-	49, // 47: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
-	50, // 48: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
-	51, // 49: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
-	52, // 50: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
-	53, // 51: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
-	54, // 52: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
-	55, // 53: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
-	56, // 54: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
-	57, // 55: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
-	58, // 56: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
-	59, // 57: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
-	60, // 58: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
-	61, // 59: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
-	62, // 60: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
-	63, // 61: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
-	64, // 62: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
-	65, // 63: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
-	66, // 64: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
-	67, // 65: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
-	68, // 66: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
-	69, // 67: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
-	70, // 68: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
-	5,  // 69: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
-	71, // 70: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
-	6,  // 71: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
-	7,  // 72: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
-	8,  // 73: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
-	9,  // 74: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
-	10, // 75: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
-	11, // 76: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
-	12, // 77: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
-	13, // 78: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
-	14, // 79: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
-	18, // 80: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
-	19, // 81: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
-	20, // 82: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
-	21, // 83: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
-	22, // 84: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
-	15, // 85: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
-	16, // 86: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
-	17, // 87: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
-	0,  // 88: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
-	38, // 89: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
-	72, // 90: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
-	39, // 91: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
-	40, // 92: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
-	41, // 93: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
-	42, // 94: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
-	43, // 95: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
-	44, // 96: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
-	45, // 97: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
-	46, // 98: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
-	47, // 99: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
-	51, // 100: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
-	52, // 101: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
-	53, // 102: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
-	54, // 103: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
-	55, // 104: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
-	48, // 105: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
-	49, // 106: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
-	50, // 107: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
-	1,  // 108: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
-	89, // [89:109] is the sub-list for method output_type
-	69, // [69:89] is the sub-list for method input_type
-	69, // [69:69] is the sub-list for extension type_name
-	69, // [69:69] is the sub-list for extension extendee
-	0,  // [0:69] is the sub-list for field type_name
+	2,   // 0: soma.v1.BatchRequest.operations:type_name -> soma.v1.Operation
+	3,   // 1: soma.v1.BatchResponse.outcomes:type_name -> soma.v1.Outcome
+	5,   // 2: soma.v1.Operation.send:type_name -> soma.v1.SendRequest
+	6,   // 3: soma.v1.Operation.list_inbox:type_name -> soma.v1.ListInboxRequest
+	7,   // 4: soma.v1.Operation.claim:type_name -> soma.v1.ClaimRequest
+	8,   // 5: soma.v1.Operation.heartbeat:type_name -> soma.v1.HeartbeatRequest
+	9,   // 6: soma.v1.Operation.complete:type_name -> soma.v1.CompleteRequest
+	10,  // 7: soma.v1.Operation.fail:type_name -> soma.v1.FailRequest
+	11,  // 8: soma.v1.Operation.decline:type_name -> soma.v1.DeclineRequest
+	12,  // 9: soma.v1.Operation.cancel:type_name -> soma.v1.CancelRequest
+	13,  // 10: soma.v1.Operation.get:type_name -> soma.v1.GetRequest
+	14,  // 11: soma.v1.Operation.list:type_name -> soma.v1.ListRequest
+	15,  // 12: soma.v1.Operation.verify:type_name -> soma.v1.VerifyRequest
+	16,  // 13: soma.v1.Operation.stats:type_name -> soma.v1.StatsRequest
+	17,  // 14: soma.v1.Operation.health:type_name -> soma.v1.HealthRequest
+	18,  // 15: soma.v1.Operation.spend:type_name -> soma.v1.SpendRequest
+	19,  // 16: soma.v1.Operation.approve:type_name -> soma.v1.ApproveRequest
+	20,  // 17: soma.v1.Operation.route:type_name -> soma.v1.RouteRequest
+	21,  // 18: soma.v1.Operation.tree:type_name -> soma.v1.TreeRequest
+	22,  // 19: soma.v1.Operation.usage:type_name -> soma.v1.UsageRequest
+	23,  // 20: soma.v1.Operation.create_nonce:type_name -> soma.v1.CreateNonceRequest
+	24,  // 21: soma.v1.Operation.register:type_name -> soma.v1.RegisterRequest
+	25,  // 22: soma.v1.Operation.create_token:type_name -> soma.v1.CreateTokenRequest
+	26,  // 23: soma.v1.Operation.update_agent:type_name -> soma.v1.UpdateAgentRequest
+	27,  // 24: soma.v1.Operation.revoke:type_name -> soma.v1.RevokeRequest
+	28,  // 25: soma.v1.Operation.list_agents:type_name -> soma.v1.ListAgentsRequest
+	29,  // 26: soma.v1.Operation.import_agents:type_name -> soma.v1.ImportAgentsRequest
+	30,  // 27: soma.v1.Operation.reputation:type_name -> soma.v1.ReputationRequest
+	31,  // 28: soma.v1.Operation.list_evidence:type_name -> soma.v1.ListEvidenceRequest
+	32,  // 29: soma.v1.Operation.get_checkpoint:type_name -> soma.v1.GetCheckpointRequest
+	33,  // 30: soma.v1.Operation.prove:type_name -> soma.v1.ProveRequest
+	34,  // 31: soma.v1.Operation.verify_history:type_name -> soma.v1.VerifyHistoryRequest
+	35,  // 32: soma.v1.Operation.export_history:type_name -> soma.v1.ExportHistoryRequest
+	36,  // 33: soma.v1.Operation.import_history:type_name -> soma.v1.ImportHistoryRequest
+	37,  // 34: soma.v1.Operation.list_histories:type_name -> soma.v1.ListHistoriesRequest
+	38,  // 35: soma.v1.Operation.remember:type_name -> soma.v1.RememberRequest
+	39,  // 36: soma.v1.Operation.recall:type_name -> soma.v1.RecallRequest
+	40,  // 37: soma.v1.Operation.forget:type_name -> soma.v1.ForgetRequest
+	41,  // 38: soma.v1.Operation.list_facts:type_name -> soma.v1.ListFactsRequest
+	42,  // 39: soma.v1.Operation.get_fact:type_name -> soma.v1.GetFactRequest
+	43,  // 40: soma.v1.Operation.list_spaces:type_name -> soma.v1.ListSpacesRequest
+	44,  // 41: soma.v1.Operation.write_chunk:type_name -> soma.v1.WriteChunkRequest
+	45,  // 42: soma.v1.Operation.read_chunk:type_name -> soma.v1.ReadChunkRequest
+	46,  // 43: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
+	47,  // 44: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
+	48,  // 45: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
+	4,   // 46: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
+	49,  // 47: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
+	50,  // 48: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
+	51,  // 49: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
+	52,  // 50: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
+	53,  // 51: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
+	54,  // 52: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
+	55,  // 53: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
+	56,  // 54: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
+	57,  // 55: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
+	58,  // 56: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
+	59,  // 57: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
+	60,  // 58: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
+	61,  // 59: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
+	62,  // 60: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
+	63,  // 61: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
+	64,  // 62: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
+	65,  // 63: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
+	66,  // 64: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
+	67,  // 65: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
+	68,  // 66: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
+	69,  // 67: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
+	70,  // 68: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
+	71,  // 69: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
+	72,  // 70: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
+	73,  // 71: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
+	74,  // 72: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
+	75,  // 73: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
+	76,  // 74: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
+	77,  // 75: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
+	78,  // 76: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
+	79,  // 77: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
+	80,  // 78: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
+	81,  // 79: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
+	82,  // 80: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
+	83,  // 81: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
+	84,  // 82: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
+	85,  // 83: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
+	86,  // 84: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
+	87,  // 85: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
+	88,  // 86: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
+	89,  // 87: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
+	90,  // 88: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
+	91,  // 89: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
+	92,  // 90: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
+	5,   // 91: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
+	93,  // 92: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
+	6,   // 93: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
+	7,   // 94: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
+	8,   // 95: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
+	9,   // 96: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
+	10,  // 97: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
+	11,  // 98: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
+	12,  // 99: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
+	13,  // 100: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
+	14,  // 101: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
+	18,  // 102: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
+	19,  // 103: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
+	20,  // 104: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
+	21,  // 105: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
+	22,  // 106: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
+	15,  // 107: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
+	46,  // 108: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
+	47,  // 109: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
+	48,  // 110: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
+	16,  // 111: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
+	17,  // 112: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
+	0,   // 113: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
+	49,  // 114: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
+	94,  // 115: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
+	50,  // 116: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
+	51,  // 117: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
+	52,  // 118: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
+	53,  // 119: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
+	54,  // 120: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
+	55,  // 121: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
+	56,  // 122: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
+	57,  // 123: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
+	58,  // 124: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
+	62,  // 125: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
+	63,  // 126: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
+	64,  // 127: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
+	65,  // 128: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
+	66,  // 129: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
+	59,  // 130: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
+	90,  // 131: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
+	91,  // 132: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
+	92,  // 133: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
+	60,  // 134: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
+	61,  // 135: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
+	1,   // 136: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
+	114, // [114:137] is the sub-list for method output_type
+	91,  // [91:114] is the sub-list for method input_type
+	91,  // [91:91] is the sub-list for extension type_name
+	91,  // [91:91] is the sub-list for extension extendee
+	0,   // [0:91] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_hub_proto_init() }
@@ -1805,6 +2274,9 @@ func file_soma_v1_hub_proto_init() {
 	}
 	file_soma_v1_delegation_proto_init()
 	file_soma_v1_history_proto_init()
+	file_soma_v1_memory_proto_init()
+	file_soma_v1_options_proto_init()
+	file_soma_v1_payment_proto_init()
 	file_soma_v1_registry_proto_init()
 	file_soma_v1_work_proto_init()
 	file_soma_v1_hub_proto_msgTypes[2].OneofWrappers = []any{
@@ -1841,6 +2313,17 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_ExportHistory)(nil),
 		(*Operation_ImportHistory)(nil),
 		(*Operation_ListHistories)(nil),
+		(*Operation_Remember)(nil),
+		(*Operation_Recall)(nil),
+		(*Operation_Forget)(nil),
+		(*Operation_ListFacts)(nil),
+		(*Operation_GetFact)(nil),
+		(*Operation_ListSpaces)(nil),
+		(*Operation_WriteChunk)(nil),
+		(*Operation_ReadChunk)(nil),
+		(*Operation_Pay)(nil),
+		(*Operation_ListPayments)(nil),
+		(*Operation_ResolvePayment)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[3].OneofWrappers = []any{
 		(*Outcome_Refusal)(nil),
@@ -1877,6 +2360,17 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_ExportHistory)(nil),
 		(*Outcome_ImportHistory)(nil),
 		(*Outcome_ListHistories)(nil),
+		(*Outcome_Remember)(nil),
+		(*Outcome_Recall)(nil),
+		(*Outcome_Forget)(nil),
+		(*Outcome_ListFacts)(nil),
+		(*Outcome_GetFact)(nil),
+		(*Outcome_ListSpaces)(nil),
+		(*Outcome_WriteChunk)(nil),
+		(*Outcome_ReadChunk)(nil),
+		(*Outcome_Pay)(nil),
+		(*Outcome_ListPayments)(nil),
+		(*Outcome_ResolvePayment)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}

@@ -19,26 +19,29 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	HubService_Send_FullMethodName      = "/soma.v1.HubService/Send"
-	HubService_Inbox_FullMethodName     = "/soma.v1.HubService/Inbox"
-	HubService_ListInbox_FullMethodName = "/soma.v1.HubService/ListInbox"
-	HubService_Claim_FullMethodName     = "/soma.v1.HubService/Claim"
-	HubService_Heartbeat_FullMethodName = "/soma.v1.HubService/Heartbeat"
-	HubService_Complete_FullMethodName  = "/soma.v1.HubService/Complete"
-	HubService_Fail_FullMethodName      = "/soma.v1.HubService/Fail"
-	HubService_Decline_FullMethodName   = "/soma.v1.HubService/Decline"
-	HubService_Cancel_FullMethodName    = "/soma.v1.HubService/Cancel"
-	HubService_Get_FullMethodName       = "/soma.v1.HubService/Get"
-	HubService_List_FullMethodName      = "/soma.v1.HubService/List"
-	HubService_Spend_FullMethodName     = "/soma.v1.HubService/Spend"
-	HubService_Approve_FullMethodName   = "/soma.v1.HubService/Approve"
-	HubService_Route_FullMethodName     = "/soma.v1.HubService/Route"
-	HubService_Tree_FullMethodName      = "/soma.v1.HubService/Tree"
-	HubService_Usage_FullMethodName     = "/soma.v1.HubService/Usage"
-	HubService_Verify_FullMethodName    = "/soma.v1.HubService/Verify"
-	HubService_Stats_FullMethodName     = "/soma.v1.HubService/Stats"
-	HubService_Health_FullMethodName    = "/soma.v1.HubService/Health"
-	HubService_Batch_FullMethodName     = "/soma.v1.HubService/Batch"
+	HubService_Send_FullMethodName           = "/soma.v1.HubService/Send"
+	HubService_Inbox_FullMethodName          = "/soma.v1.HubService/Inbox"
+	HubService_ListInbox_FullMethodName      = "/soma.v1.HubService/ListInbox"
+	HubService_Claim_FullMethodName          = "/soma.v1.HubService/Claim"
+	HubService_Heartbeat_FullMethodName      = "/soma.v1.HubService/Heartbeat"
+	HubService_Complete_FullMethodName       = "/soma.v1.HubService/Complete"
+	HubService_Fail_FullMethodName           = "/soma.v1.HubService/Fail"
+	HubService_Decline_FullMethodName        = "/soma.v1.HubService/Decline"
+	HubService_Cancel_FullMethodName         = "/soma.v1.HubService/Cancel"
+	HubService_Get_FullMethodName            = "/soma.v1.HubService/Get"
+	HubService_List_FullMethodName           = "/soma.v1.HubService/List"
+	HubService_Spend_FullMethodName          = "/soma.v1.HubService/Spend"
+	HubService_Approve_FullMethodName        = "/soma.v1.HubService/Approve"
+	HubService_Route_FullMethodName          = "/soma.v1.HubService/Route"
+	HubService_Tree_FullMethodName           = "/soma.v1.HubService/Tree"
+	HubService_Usage_FullMethodName          = "/soma.v1.HubService/Usage"
+	HubService_Verify_FullMethodName         = "/soma.v1.HubService/Verify"
+	HubService_Pay_FullMethodName            = "/soma.v1.HubService/Pay"
+	HubService_ListPayments_FullMethodName   = "/soma.v1.HubService/ListPayments"
+	HubService_ResolvePayment_FullMethodName = "/soma.v1.HubService/ResolvePayment"
+	HubService_Stats_FullMethodName          = "/soma.v1.HubService/Stats"
+	HubService_Health_FullMethodName         = "/soma.v1.HubService/Health"
+	HubService_Batch_FullMethodName          = "/soma.v1.HubService/Batch"
 )
 
 // HubServiceClient is the client API for HubService service.
@@ -83,6 +86,12 @@ type HubServiceClient interface {
 	Usage(ctx context.Context, in *UsageRequest, opts ...grpc.CallOption) (*UsageResponse, error)
 	// Checks an envelope's signature. A bad signature is a verdict, not a refusal.
 	Verify(ctx context.Context, in *VerifyRequest, opts ...grpc.CallOption) (*VerifyResponse, error)
+	// Pays for an envelope that is unpaid, or whose settlement failed.
+	Pay(ctx context.Context, in *PayRequest, opts ...grpc.CallOption) (*PayResponse, error)
+	// Lists payments, each with its state and transaction.
+	ListPayments(ctx context.Context, in *ListPaymentsRequest, opts ...grpc.CallOption) (*ListPaymentsResponse, error)
+	// Records what the chain shows of a settlement that is in doubt. For the operator.
+	ResolvePayment(ctx context.Context, in *ResolvePaymentRequest, opts ...grpc.CallOption) (*ResolvePaymentResponse, error)
 	// Counts what the hub holds.
 	Stats(ctx context.Context, in *StatsRequest, opts ...grpc.CallOption) (*StatsResponse, error)
 	// Says how the hub is, and with which key it signs.
@@ -279,6 +288,36 @@ func (c *hubServiceClient) Verify(ctx context.Context, in *VerifyRequest, opts .
 	return out, nil
 }
 
+func (c *hubServiceClient) Pay(ctx context.Context, in *PayRequest, opts ...grpc.CallOption) (*PayResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PayResponse)
+	err := c.cc.Invoke(ctx, HubService_Pay_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) ListPayments(ctx context.Context, in *ListPaymentsRequest, opts ...grpc.CallOption) (*ListPaymentsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListPaymentsResponse)
+	err := c.cc.Invoke(ctx, HubService_ListPayments_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) ResolvePayment(ctx context.Context, in *ResolvePaymentRequest, opts ...grpc.CallOption) (*ResolvePaymentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ResolvePaymentResponse)
+	err := c.cc.Invoke(ctx, HubService_ResolvePayment_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *hubServiceClient) Stats(ctx context.Context, in *StatsRequest, opts ...grpc.CallOption) (*StatsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(StatsResponse)
@@ -354,6 +393,12 @@ type HubServiceServer interface {
 	Usage(context.Context, *UsageRequest) (*UsageResponse, error)
 	// Checks an envelope's signature. A bad signature is a verdict, not a refusal.
 	Verify(context.Context, *VerifyRequest) (*VerifyResponse, error)
+	// Pays for an envelope that is unpaid, or whose settlement failed.
+	Pay(context.Context, *PayRequest) (*PayResponse, error)
+	// Lists payments, each with its state and transaction.
+	ListPayments(context.Context, *ListPaymentsRequest) (*ListPaymentsResponse, error)
+	// Records what the chain shows of a settlement that is in doubt. For the operator.
+	ResolvePayment(context.Context, *ResolvePaymentRequest) (*ResolvePaymentResponse, error)
 	// Counts what the hub holds.
 	Stats(context.Context, *StatsRequest) (*StatsResponse, error)
 	// Says how the hub is, and with which key it signs.
@@ -421,6 +466,15 @@ func (UnimplementedHubServiceServer) Usage(context.Context, *UsageRequest) (*Usa
 }
 func (UnimplementedHubServiceServer) Verify(context.Context, *VerifyRequest) (*VerifyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Verify not implemented")
+}
+func (UnimplementedHubServiceServer) Pay(context.Context, *PayRequest) (*PayResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Pay not implemented")
+}
+func (UnimplementedHubServiceServer) ListPayments(context.Context, *ListPaymentsRequest) (*ListPaymentsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListPayments not implemented")
+}
+func (UnimplementedHubServiceServer) ResolvePayment(context.Context, *ResolvePaymentRequest) (*ResolvePaymentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ResolvePayment not implemented")
 }
 func (UnimplementedHubServiceServer) Stats(context.Context, *StatsRequest) (*StatsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Stats not implemented")
@@ -751,6 +805,60 @@ func _HubService_Verify_Handler(srv interface{}, ctx context.Context, dec func(i
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HubService_Pay_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PayRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Pay(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Pay_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Pay(ctx, req.(*PayRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_ListPayments_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListPaymentsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).ListPayments(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_ListPayments_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).ListPayments(ctx, req.(*ListPaymentsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_ResolvePayment_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ResolvePaymentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).ResolvePayment(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_ResolvePayment_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).ResolvePayment(ctx, req.(*ResolvePaymentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _HubService_Stats_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(StatsRequest)
 	if err := dec(in); err != nil {
@@ -864,6 +972,18 @@ var HubService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Verify",
 			Handler:    _HubService_Verify_Handler,
+		},
+		{
+			MethodName: "Pay",
+			Handler:    _HubService_Pay_Handler,
+		},
+		{
+			MethodName: "ListPayments",
+			Handler:    _HubService_ListPayments_Handler,
+		},
+		{
+			MethodName: "ResolvePayment",
+			Handler:    _HubService_ResolvePayment_Handler,
 		},
 		{
 			MethodName: "Stats",

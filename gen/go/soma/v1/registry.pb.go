@@ -39,7 +39,9 @@ type Agent struct {
 	// Its earlier keys, which still verify what they signed.
 	OldKeys []*OldKey `protobuf:"bytes,7,rep,name=old_keys,json=oldKeys,proto3" json:"old_keys,omitempty"`
 	// When it last acted, to the minute, in Unix seconds.
-	LastSeen      *float64 `protobuf:"fixed64,8,opt,name=last_seen,json=lastSeen,proto3,oneof" json:"last_seen,omitempty"`
+	LastSeen *float64 `protobuf:"fixed64,8,opt,name=last_seen,json=lastSeen,proto3,oneof" json:"last_seen,omitempty"`
+	// The address at which it is paid. Empty if it has none.
+	Wallet        string `protobuf:"bytes,9,opt,name=wallet,proto3" json:"wallet,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,6 +130,13 @@ func (x *Agent) GetLastSeen() float64 {
 		return *x.LastSeen
 	}
 	return 0
+}
+
+func (x *Agent) GetWallet() string {
+	if x != nil {
+		return x.Wallet
+	}
+	return ""
 }
 
 // A key that an agent no longer uses.
@@ -313,7 +322,9 @@ type RegisterRequest struct {
 	// What it is for, in up to 1024 characters.
 	Description *string `protobuf:"bytes,7,opt,name=description,proto3,oneof" json:"description,omitempty"`
 	// Replace the name's key, and end its tokens. For that agent or the operator.
-	Rotate        bool `protobuf:"varint,8,opt,name=rotate,proto3" json:"rotate,omitempty"`
+	Rotate bool `protobuf:"varint,8,opt,name=rotate,proto3" json:"rotate,omitempty"`
+	// The address at which it is paid. Empty removes it.
+	Wallet        *string `protobuf:"bytes,9,opt,name=wallet,proto3,oneof" json:"wallet,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -402,6 +413,13 @@ func (x *RegisterRequest) GetRotate() bool {
 		return x.Rotate
 	}
 	return false
+}
+
+func (x *RegisterRequest) GetWallet() string {
+	if x != nil && x.Wallet != nil {
+		return *x.Wallet
+	}
+	return ""
 }
 
 // The agent is registered.
@@ -609,8 +627,10 @@ type UpdateAgentRequest struct {
 	Description *string `protobuf:"bytes,4,opt,name=description,proto3,oneof" json:"description,omitempty"`
 	// Drop the capabilities that it has.
 	NoCapabilities bool `protobuf:"varint,5,opt,name=no_capabilities,json=noCapabilities,proto3" json:"no_capabilities,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The address at which it is paid. Empty removes it.
+	Wallet        *string `protobuf:"bytes,6,opt,name=wallet,proto3,oneof" json:"wallet,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UpdateAgentRequest) Reset() {
@@ -676,6 +696,13 @@ func (x *UpdateAgentRequest) GetNoCapabilities() bool {
 		return x.NoCapabilities
 	}
 	return false
+}
+
+func (x *UpdateAgentRequest) GetWallet() string {
+	if x != nil && x.Wallet != nil {
+		return *x.Wallet
+	}
+	return ""
 }
 
 // The agent is changed.
@@ -1478,7 +1505,7 @@ var File_soma_v1_registry_proto protoreflect.FileDescriptor
 
 const file_soma_v1_registry_proto_rawDesc = "" +
 	"\n" +
-	"\x16soma/v1/registry.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x15soma/v1/options.proto\"\xaa\x02\n" +
+	"\x16soma/v1/registry.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x15soma/v1/options.proto\"\xc2\x02\n" +
 	"\x05Agent\x12\x1a\n" +
 	"\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04name\x12\x1d\n" +
 	"\n" +
@@ -1488,7 +1515,8 @@ const file_soma_v1_registry_proto_rawDesc = "" +
 	"\vdescription\x18\x05 \x01(\tR\vdescription\x12\x18\n" +
 	"\arevoked\x18\x06 \x01(\bR\arevoked\x12*\n" +
 	"\bold_keys\x18\a \x03(\v2\x0f.soma.v1.OldKeyR\aoldKeys\x12(\n" +
-	"\tlast_seen\x18\b \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x00R\blastSeen\x88\x01\x01B\f\n" +
+	"\tlast_seen\x18\b \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x00R\blastSeen\x88\x01\x01\x12\x16\n" +
+	"\x06wallet\x18\t \x01(\tR\x06walletB\f\n" +
 	"\n" +
 	"_last_seen\"`\n" +
 	"\x06OldKey\x12\x1d\n" +
@@ -1502,7 +1530,7 @@ const file_soma_v1_registry_proto_rawDesc = "" +
 	"\x05nonce\x18\x01 \x01(\tR\x05nonce\x12\x17\n" +
 	"\ahub_key\x18\x02 \x01(\tR\x06hubKey\x12\x1d\n" +
 	"\n" +
-	"expires_at\x18\x03 \x01(\x01R\texpiresAt\"\xc8\x02\n" +
+	"expires_at\x18\x03 \x01(\x01R\texpiresAt\"\xf0\x02\n" +
 	"\x0fRegisterRequest\x12\x1c\n" +
 	"\x05agent\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x05agent\x12%\n" +
 	"\n" +
@@ -1512,9 +1540,11 @@ const file_soma_v1_registry_proto_rawDesc = "" +
 	"\fcapabilities\x18\x05 \x03(\tR\fcapabilities\x12'\n" +
 	"\rcost_per_call\x18\x06 \x01(\x01H\x00R\vcostPerCall\x88\x01\x01\x12%\n" +
 	"\vdescription\x18\a \x01(\tH\x01R\vdescription\x88\x01\x01\x12\x16\n" +
-	"\x06rotate\x18\b \x01(\bR\x06rotateB\x10\n" +
+	"\x06rotate\x18\b \x01(\bR\x06rotate\x12\x1b\n" +
+	"\x06wallet\x18\t \x01(\tH\x02R\x06wallet\x88\x01\x01B\x10\n" +
 	"\x0e_cost_per_callB\x0e\n" +
-	"\f_description\"m\n" +
+	"\f_descriptionB\t\n" +
+	"\a_wallet\"m\n" +
 	"\x10RegisterResponse\x12$\n" +
 	"\x05agent\x18\x01 \x01(\v2\x0e.soma.v1.AgentR\x05agent\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12\x1d\n" +
@@ -1530,15 +1560,17 @@ const file_soma_v1_registry_proto_rawDesc = "" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\"\n" +
 	"\n" +
 	"expires_at\x18\x02 \x01(\x01H\x00R\texpiresAt\x88\x01\x01B\r\n" +
-	"\v_expires_at\"\xe9\x01\n" +
+	"\v_expires_at\"\x91\x02\n" +
 	"\x12UpdateAgentRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\"\n" +
 	"\fcapabilities\x18\x02 \x03(\tR\fcapabilities\x12'\n" +
 	"\rcost_per_call\x18\x03 \x01(\x01H\x00R\vcostPerCall\x88\x01\x01\x12%\n" +
 	"\vdescription\x18\x04 \x01(\tH\x01R\vdescription\x88\x01\x01\x12'\n" +
-	"\x0fno_capabilities\x18\x05 \x01(\bR\x0enoCapabilitiesB\x10\n" +
+	"\x0fno_capabilities\x18\x05 \x01(\bR\x0enoCapabilities\x12\x1b\n" +
+	"\x06wallet\x18\x06 \x01(\tH\x02R\x06wallet\x88\x01\x01B\x10\n" +
 	"\x0e_cost_per_callB\x0e\n" +
-	"\f_description\";\n" +
+	"\f_descriptionB\t\n" +
+	"\a_wallet\";\n" +
 	"\x13UpdateAgentResponse\x12$\n" +
 	"\x05agent\x18\x01 \x01(\v2\x0e.soma.v1.AgentR\x05agent\"N\n" +
 	"\rRevokeRequest\x12\x1c\n" +

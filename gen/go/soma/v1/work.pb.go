@@ -467,7 +467,9 @@ type SendRequest struct {
 	// The envelope. The hub signs it if it is unsigned.
 	Envelope *Envelope `protobuf:"bytes,1,opt,name=envelope,proto3" json:"envelope,omitempty"`
 	// For a child, the token of the lease on its parent. It may be left out on a first attempt.
-	LeaseToken    string `protobuf:"bytes,2,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
+	LeaseToken string `protobuf:"bytes,2,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
+	// Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+	Payment       *string `protobuf:"bytes,3,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -516,6 +518,13 @@ func (x *SendRequest) GetLeaseToken() string {
 	return ""
 }
 
+func (x *SendRequest) GetPayment() string {
+	if x != nil && x.Payment != nil {
+		return *x.Payment
+	}
+	return ""
+}
+
 // The envelope is on disk.
 type SendResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -524,7 +533,9 @@ type SendResponse struct {
 	// The algorithm of its signature.
 	Signature string `protobuf:"bytes,2,opt,name=signature,proto3" json:"signature,omitempty"`
 	// What may not be as the sender meant, such as an addressee that the hub has never seen.
-	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// How its `cost_usdc` is paid.
+	Payment       *Payment `protobuf:"bytes,4,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -576,6 +587,13 @@ func (x *SendResponse) GetSignature() string {
 func (x *SendResponse) GetWarnings() []string {
 	if x != nil {
 		return x.Warnings
+	}
+	return nil
+}
+
+func (x *SendResponse) GetPayment() *Payment {
+	if x != nil {
+		return x.Payment
 	}
 	return nil
 }
@@ -839,7 +857,9 @@ type ClaimRequest struct {
 	// A secret of the claimer's choice. A repeat with the same token returns the same claim.
 	LeaseToken string `protobuf:"bytes,4,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
 	// If there is no work, wait up to this many seconds for some.
-	WaitS         float64 `protobuf:"fixed64,5,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
+	WaitS float64 `protobuf:"fixed64,5,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
+	// Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+	Payment       *string `protobuf:"bytes,6,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -907,6 +927,13 @@ func (x *ClaimRequest) GetWaitS() float64 {
 		return x.WaitS
 	}
 	return 0
+}
+
+func (x *ClaimRequest) GetPayment() string {
+	if x != nil && x.Payment != nil {
+		return *x.Payment
+	}
+	return ""
 }
 
 // A claim, or nothing at all if there is no work.
@@ -1206,7 +1233,13 @@ type CompleteRequest struct {
 	// What the attempt used. Its cost is drawn from the budget.
 	Usage *Usage `protobuf:"bytes,5,opt,name=usage,proto3,oneof" json:"usage,omitempty"`
 	// The executor's signature on the work, which counts toward its reputation.
-	Receipt       *Receipt `protobuf:"bytes,6,opt,name=receipt,proto3,oneof" json:"receipt,omitempty"`
+	Receipt *Receipt `protobuf:"bytes,6,opt,name=receipt,proto3,oneof" json:"receipt,omitempty"`
+	// What was learnt. It is stored with the result, with the envelope as its source.
+	Facts []*NewFact `protobuf:"bytes,10,rep,name=facts,proto3" json:"facts,omitempty"`
+	// The space for `facts`. Default: the envelope's `context_space`.
+	Space string `protobuf:"bytes,11,opt,name=space,proto3" json:"space,omitempty"`
+	// Refs of artifacts to hand back, which the envelope's sender may then read.
+	Artifacts     []string `protobuf:"bytes,12,rep,name=artifacts,proto3" json:"artifacts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1283,11 +1316,34 @@ func (x *CompleteRequest) GetReceipt() *Receipt {
 	return nil
 }
 
+func (x *CompleteRequest) GetFacts() []*NewFact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *CompleteRequest) GetSpace() string {
+	if x != nil {
+		return x.Space
+	}
+	return ""
+}
+
+func (x *CompleteRequest) GetArtifacts() []string {
+	if x != nil {
+		return x.Artifacts
+	}
+	return nil
+}
+
 // The result is on disk.
 type CompleteResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The envelope's state: done.
-	Status        Status `protobuf:"varint,1,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
+	Status Status `protobuf:"varint,1,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
+	// The ids of the facts that came with the result, in order.
+	FactIds       []string `protobuf:"bytes,10,rep,name=fact_ids,json=factIds,proto3" json:"fact_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1327,6 +1383,13 @@ func (x *CompleteResponse) GetStatus() Status {
 		return x.Status
 	}
 	return Status_STATUS_UNSPECIFIED
+}
+
+func (x *CompleteResponse) GetFactIds() []string {
+	if x != nil {
+		return x.FactIds
+	}
+	return nil
 }
 
 // Ends an attempt without a result.
@@ -1718,7 +1781,7 @@ type GetRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The envelope.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// If it is still open, wait up to this many seconds for it to close.
+	// Wait up to this many seconds for it to close, and for a withheld result to be released.
 	WaitS         float64 `protobuf:"fixed64,2,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1786,7 +1849,11 @@ type GetResponse struct {
 	// Its money, with all below it.
 	Budget *Budget `protobuf:"bytes,7,opt,name=budget,proto3" json:"budget,omitempty"`
 	// Its executor's receipt.
-	Receipt       *Receipt `protobuf:"bytes,8,opt,name=receipt,proto3,oneof" json:"receipt,omitempty"`
+	Receipt *Receipt `protobuf:"bytes,8,opt,name=receipt,proto3,oneof" json:"receipt,omitempty"`
+	// Refs of the artifacts that came back with its result.
+	Artifacts []string `protobuf:"bytes,15,rep,name=artifacts,proto3" json:"artifacts,omitempty"`
+	// How its `cost_usdc` is paid.
+	Payment       *Payment `protobuf:"bytes,16,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1873,6 +1940,20 @@ func (x *GetResponse) GetBudget() *Budget {
 func (x *GetResponse) GetReceipt() *Receipt {
 	if x != nil {
 		return x.Receipt
+	}
+	return nil
+}
+
+func (x *GetResponse) GetArtifacts() []string {
+	if x != nil {
+		return x.Artifacts
+	}
+	return nil
+}
+
+func (x *GetResponse) GetPayment() *Payment {
+	if x != nil {
+		return x.Payment
 	}
 	return nil
 }
@@ -2187,7 +2268,9 @@ type StatsResponse struct {
 	// How many are in each of the eight states.
 	ByStatus map[string]int64 `protobuf:"bytes,2,rep,name=by_status,json=byStatus,proto3" json:"by_status,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// How many are queued for each agent, and for `*`. An agent's token sees no other agent's.
-	Queued        map[string]int64 `protobuf:"bytes,3,rep,name=queued,proto3" json:"queued,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	Queued map[string]int64 `protobuf:"bytes,3,rep,name=queued,proto3" json:"queued,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	// How many facts it holds, apart from private ones that the caller could not read.
+	Facts         int64 `protobuf:"varint,10,opt,name=facts,proto3" json:"facts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2241,6 +2324,13 @@ func (x *StatsResponse) GetQueued() map[string]int64 {
 		return x.Queued
 	}
 	return nil
+}
+
+func (x *StatsResponse) GetFacts() int64 {
+	if x != nil {
+		return x.Facts
+	}
+	return 0
 }
 
 // Asks how the hub is.
@@ -2457,7 +2547,7 @@ var File_soma_v1_work_proto protoreflect.FileDescriptor
 
 const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
-	"\x12soma/v1/work.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\"\x93\x01\n" +
+	"\x12soma/v1/work.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x13soma/v1/facts.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\"\x93\x01\n" +
 	"\aContext\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x16\n" +
 	"\x06tokens\x18\x02 \x01(\x03R\x06tokens\x12\x16\n" +
@@ -2486,16 +2576,22 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12*\n" +
 	"\acontext\x18\x03 \x01(\v2\x10.soma.v1.ContextR\acontext\x12\x16\n" +
-	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"w\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\xbd\x01\n" +
 	"\vSendRequest\x125\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeB\x06\xea\x84\x1c\x02\x10\x01R\benvelope\x121\n" +
 	"\vlease_token\x18\x02 \x01(\tB\x10\xea\x84\x1c\f2\n" +
 	"Soma-LeaseR\n" +
-	"leaseToken\"X\n" +
+	"leaseToken\x128\n" +
+	"\apayment\x18\x03 \x01(\tB\x19\xea\x84\x1c\x15\b\x012\x11PAYMENT-SIGNATUREH\x00R\apayment\x88\x01\x01B\n" +
+	"\n" +
+	"\b_payment\"\x95\x01\n" +
 	"\fSendResponse\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
 	"\tsignature\x18\x02 \x01(\tR\tsignature\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"<\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12/\n" +
+	"\apayment\x18\x04 \x01(\v2\x10.soma.v1.PaymentH\x00R\apayment\x88\x01\x01B\n" +
+	"\n" +
+	"\b_payment\"<\n" +
 	"\fInboxRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"9\n" +
@@ -2511,17 +2607,20 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12(\n" +
 	"\x05items\x18\x02 \x03(\v2\x12.soma.v1.InboxItemR\x05items\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x12\n" +
-	"\x04more\x18\x04 \x01(\bR\x04more\"\xa2\x01\n" +
+	"\x04more\x18\x04 \x01(\bR\x04more\"\xd5\x01\n" +
 	"\fClaimRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x13\n" +
 	"\x02id\x18\x02 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x1c\n" +
 	"\alease_s\x18\x03 \x01(\x01H\x01R\x06leaseS\x88\x01\x01\x12\x1f\n" +
 	"\vlease_token\x18\x04 \x01(\tR\n" +
 	"leaseToken\x12\x15\n" +
-	"\x06wait_s\x18\x05 \x01(\x01R\x05waitSB\x05\n" +
+	"\x06wait_s\x18\x05 \x01(\x01R\x05waitS\x12%\n" +
+	"\apayment\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x02R\apayment\x88\x01\x01B\x05\n" +
 	"\x03_idB\n" +
 	"\n" +
-	"\b_lease_s\"\xa2\x02\n" +
+	"\b_lease_sB\n" +
+	"\n" +
+	"\b_payment\"\xa2\x02\n" +
 	"\rClaimResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12*\n" +
 	"\acontext\x18\x02 \x01(\v2\x10.soma.v1.ContextR\acontext\x12$\n" +
@@ -2546,7 +2645,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\b_lease_sB\v\n" +
 	"\t_progress\"9\n" +
 	"\x11HeartbeatResponse\x12$\n" +
-	"\x05lease\x18\x01 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\"\x82\x02\n" +
+	"\x05lease\x18\x01 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\"\xde\x02\n" +
 	"\x0fCompleteRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12#\n" +
 	"\x06result\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x00R\x06result\x88\x01\x01\x12\x14\n" +
@@ -2554,13 +2653,19 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\vlease_token\x18\x04 \x01(\tR\n" +
 	"leaseToken\x12)\n" +
 	"\x05usage\x18\x05 \x01(\v2\x0e.soma.v1.UsageH\x01R\x05usage\x88\x01\x01\x12/\n" +
-	"\areceipt\x18\x06 \x01(\v2\x10.soma.v1.ReceiptH\x02R\areceipt\x88\x01\x01B\t\n" +
+	"\areceipt\x18\x06 \x01(\v2\x10.soma.v1.ReceiptH\x02R\areceipt\x88\x01\x01\x12&\n" +
+	"\x05facts\x18\n" +
+	" \x03(\v2\x10.soma.v1.NewFactR\x05facts\x12\x14\n" +
+	"\x05space\x18\v \x01(\tR\x05space\x12\x1c\n" +
+	"\tartifacts\x18\f \x03(\tR\tartifactsB\t\n" +
 	"\a_resultB\b\n" +
 	"\x06_usageB\n" +
 	"\n" +
-	"\b_receipt\";\n" +
+	"\b_receipt\"V\n" +
 	"\x10CompleteResponse\x12'\n" +
-	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\"\xfa\x01\n" +
+	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\x12\x19\n" +
+	"\bfact_ids\x18\n" +
+	" \x03(\tR\afactIds\"\xfa\x01\n" +
 	"\vFailRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
@@ -2593,7 +2698,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
 	"GetRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x15\n" +
-	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\"\xd9\x02\n" +
+	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\"\xb4\x03\n" +
 	"\vGetResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12(\n" +
@@ -2602,10 +2707,14 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\battempts\x18\x05 \x01(\x05R\battempts\x12'\n" +
 	"\bprogress\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x00R\bprogress\x88\x01\x01\x12'\n" +
 	"\x06budget\x18\a \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12/\n" +
-	"\areceipt\x18\b \x01(\v2\x10.soma.v1.ReceiptH\x01R\areceipt\x88\x01\x01B\v\n" +
+	"\areceipt\x18\b \x01(\v2\x10.soma.v1.ReceiptH\x01R\areceipt\x88\x01\x01\x12\x1c\n" +
+	"\tartifacts\x18\x0f \x03(\tR\tartifacts\x12/\n" +
+	"\apayment\x18\x10 \x01(\v2\x10.soma.v1.PaymentH\x02R\apayment\x88\x01\x01B\v\n" +
 	"\t_progressB\n" +
 	"\n" +
-	"\b_receipt\"\xab\x01\n" +
+	"\b_receiptB\n" +
+	"\n" +
+	"\b_payment\"\xab\x01\n" +
 	"\vListRequest\x12,\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusH\x00R\x06status\x88\x01\x01\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12\x16\n" +
@@ -2627,11 +2736,13 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x02ok\x18\x01 \x01(\bR\x02ok\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12'\n" +
 	"\x06origin\x18\x03 \x01(\x0e2\x0f.soma.v1.OriginR\x06origin\"\x0e\n" +
-	"\fStatsRequest\"\xa4\x02\n" +
+	"\fStatsRequest\"\xba\x02\n" +
 	"\rStatsResponse\x12\x1c\n" +
 	"\tenvelopes\x18\x01 \x01(\x03R\tenvelopes\x12A\n" +
 	"\tby_status\x18\x02 \x03(\v2$.soma.v1.StatsResponse.ByStatusEntryR\bbyStatus\x12:\n" +
-	"\x06queued\x18\x03 \x03(\v2\".soma.v1.StatsResponse.QueuedEntryR\x06queued\x1a;\n" +
+	"\x06queued\x18\x03 \x03(\v2\".soma.v1.StatsResponse.QueuedEntryR\x06queued\x12\x14\n" +
+	"\x05facts\x18\n" +
+	" \x01(\x03R\x05facts\x1a;\n" +
 	"\rByStatusEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\x1a9\n" +
@@ -2718,10 +2829,12 @@ var file_soma_v1_work_proto_goTypes = []any{
 	nil,                       // 37: soma.v1.StatsResponse.QueuedEntry
 	(Status)(0),               // 38: soma.v1.Status
 	(*Envelope)(nil),          // 39: soma.v1.Envelope
-	(*Budget)(nil),            // 40: soma.v1.Budget
-	(*Mandate)(nil),           // 41: soma.v1.Mandate
-	(*Usage)(nil),             // 42: soma.v1.Usage
-	(*Receipt)(nil),           // 43: soma.v1.Receipt
+	(*Payment)(nil),           // 40: soma.v1.Payment
+	(*Budget)(nil),            // 41: soma.v1.Budget
+	(*Mandate)(nil),           // 42: soma.v1.Mandate
+	(*Usage)(nil),             // 43: soma.v1.Usage
+	(*Receipt)(nil),           // 44: soma.v1.Receipt
+	(*NewFact)(nil),           // 45: soma.v1.NewFact
 }
 var file_soma_v1_work_proto_depIdxs = []int32{
 	2,  // 0: soma.v1.Context.dropped:type_name -> soma.v1.Dropped
@@ -2729,39 +2842,42 @@ var file_soma_v1_work_proto_depIdxs = []int32{
 	39, // 2: soma.v1.InboxItem.envelope:type_name -> soma.v1.Envelope
 	1,  // 3: soma.v1.InboxItem.context:type_name -> soma.v1.Context
 	39, // 4: soma.v1.SendRequest.envelope:type_name -> soma.v1.Envelope
-	5,  // 5: soma.v1.InboxResponse.items:type_name -> soma.v1.InboxItem
-	5,  // 6: soma.v1.ListInboxResponse.items:type_name -> soma.v1.InboxItem
-	39, // 7: soma.v1.ClaimResponse.envelope:type_name -> soma.v1.Envelope
-	1,  // 8: soma.v1.ClaimResponse.context:type_name -> soma.v1.Context
-	3,  // 9: soma.v1.ClaimResponse.lease:type_name -> soma.v1.Lease
-	40, // 10: soma.v1.ClaimResponse.budget:type_name -> soma.v1.Budget
-	41, // 11: soma.v1.ClaimResponse.mandate:type_name -> soma.v1.Mandate
-	14, // 12: soma.v1.ClaimResponse.children:type_name -> soma.v1.Child
-	38, // 13: soma.v1.Child.status:type_name -> soma.v1.Status
-	3,  // 14: soma.v1.HeartbeatResponse.lease:type_name -> soma.v1.Lease
-	42, // 15: soma.v1.CompleteRequest.usage:type_name -> soma.v1.Usage
-	43, // 16: soma.v1.CompleteRequest.receipt:type_name -> soma.v1.Receipt
-	38, // 17: soma.v1.CompleteResponse.status:type_name -> soma.v1.Status
-	42, // 18: soma.v1.FailRequest.usage:type_name -> soma.v1.Usage
-	38, // 19: soma.v1.FailResponse.status:type_name -> soma.v1.Status
-	38, // 20: soma.v1.DeclineResponse.status:type_name -> soma.v1.Status
-	38, // 21: soma.v1.CancelResponse.status:type_name -> soma.v1.Status
-	39, // 22: soma.v1.GetResponse.envelope:type_name -> soma.v1.Envelope
-	4,  // 23: soma.v1.GetResponse.history:type_name -> soma.v1.Event
-	40, // 24: soma.v1.GetResponse.budget:type_name -> soma.v1.Budget
-	43, // 25: soma.v1.GetResponse.receipt:type_name -> soma.v1.Receipt
-	38, // 26: soma.v1.ListRequest.status:type_name -> soma.v1.Status
-	39, // 27: soma.v1.ListResponse.envelopes:type_name -> soma.v1.Envelope
-	39, // 28: soma.v1.VerifyRequest.typed_envelope:type_name -> soma.v1.Envelope
-	0,  // 29: soma.v1.VerifyResponse.origin:type_name -> soma.v1.Origin
-	36, // 30: soma.v1.StatsResponse.by_status:type_name -> soma.v1.StatsResponse.ByStatusEntry
-	37, // 31: soma.v1.StatsResponse.queued:type_name -> soma.v1.StatsResponse.QueuedEntry
-	35, // 32: soma.v1.HealthResponse.components:type_name -> soma.v1.Components
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	40, // 5: soma.v1.SendResponse.payment:type_name -> soma.v1.Payment
+	5,  // 6: soma.v1.InboxResponse.items:type_name -> soma.v1.InboxItem
+	5,  // 7: soma.v1.ListInboxResponse.items:type_name -> soma.v1.InboxItem
+	39, // 8: soma.v1.ClaimResponse.envelope:type_name -> soma.v1.Envelope
+	1,  // 9: soma.v1.ClaimResponse.context:type_name -> soma.v1.Context
+	3,  // 10: soma.v1.ClaimResponse.lease:type_name -> soma.v1.Lease
+	41, // 11: soma.v1.ClaimResponse.budget:type_name -> soma.v1.Budget
+	42, // 12: soma.v1.ClaimResponse.mandate:type_name -> soma.v1.Mandate
+	14, // 13: soma.v1.ClaimResponse.children:type_name -> soma.v1.Child
+	38, // 14: soma.v1.Child.status:type_name -> soma.v1.Status
+	3,  // 15: soma.v1.HeartbeatResponse.lease:type_name -> soma.v1.Lease
+	43, // 16: soma.v1.CompleteRequest.usage:type_name -> soma.v1.Usage
+	44, // 17: soma.v1.CompleteRequest.receipt:type_name -> soma.v1.Receipt
+	45, // 18: soma.v1.CompleteRequest.facts:type_name -> soma.v1.NewFact
+	38, // 19: soma.v1.CompleteResponse.status:type_name -> soma.v1.Status
+	43, // 20: soma.v1.FailRequest.usage:type_name -> soma.v1.Usage
+	38, // 21: soma.v1.FailResponse.status:type_name -> soma.v1.Status
+	38, // 22: soma.v1.DeclineResponse.status:type_name -> soma.v1.Status
+	38, // 23: soma.v1.CancelResponse.status:type_name -> soma.v1.Status
+	39, // 24: soma.v1.GetResponse.envelope:type_name -> soma.v1.Envelope
+	4,  // 25: soma.v1.GetResponse.history:type_name -> soma.v1.Event
+	41, // 26: soma.v1.GetResponse.budget:type_name -> soma.v1.Budget
+	44, // 27: soma.v1.GetResponse.receipt:type_name -> soma.v1.Receipt
+	40, // 28: soma.v1.GetResponse.payment:type_name -> soma.v1.Payment
+	38, // 29: soma.v1.ListRequest.status:type_name -> soma.v1.Status
+	39, // 30: soma.v1.ListResponse.envelopes:type_name -> soma.v1.Envelope
+	39, // 31: soma.v1.VerifyRequest.typed_envelope:type_name -> soma.v1.Envelope
+	0,  // 32: soma.v1.VerifyResponse.origin:type_name -> soma.v1.Origin
+	36, // 33: soma.v1.StatsResponse.by_status:type_name -> soma.v1.StatsResponse.ByStatusEntry
+	37, // 34: soma.v1.StatsResponse.queued:type_name -> soma.v1.StatsResponse.QueuedEntry
+	35, // 35: soma.v1.HealthResponse.components:type_name -> soma.v1.Components
+	36, // [36:36] is the sub-list for method output_type
+	36, // [36:36] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_work_proto_init() }
@@ -2771,8 +2887,12 @@ func file_soma_v1_work_proto_init() {
 	}
 	file_soma_v1_accounts_proto_init()
 	file_soma_v1_envelope_proto_init()
+	file_soma_v1_facts_proto_init()
 	file_soma_v1_options_proto_init()
+	file_soma_v1_payment_proto_init()
 	file_soma_v1_work_proto_msgTypes[3].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[5].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[6].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[9].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[11].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[12].OneofWrappers = []any{}

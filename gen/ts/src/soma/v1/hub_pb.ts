@@ -8,6 +8,11 @@ import type { ApproveRequest, ApproveRequestSchema, ApproveResponse, ApproveResp
 import { file_soma_v1_delegation } from "./delegation_pb.js";
 import type { ExportHistoryRequest, ExportHistoryResponse, GetCheckpointRequest, GetCheckpointResponse, ImportHistoryRequest, ImportHistoryResponse, ListHistoriesRequest, ListHistoriesResponse, ProveRequest, ProveResponse, VerifyHistoryRequest, VerifyHistoryResponse } from "./history_pb.js";
 import { file_soma_v1_history } from "./history_pb.js";
+import type { ForgetRequest, ForgetResponse, GetFactRequest, GetFactResponse, ListFactsRequest, ListFactsResponse, ListSpacesRequest, ListSpacesResponse, ReadChunkRequest, ReadChunkResponse, RecallRequest, RecallResponse, RememberRequest, RememberResponse, WriteChunkRequest, WriteChunkResponse } from "./memory_pb.js";
+import { file_soma_v1_memory } from "./memory_pb.js";
+import { file_soma_v1_options } from "./options_pb.js";
+import type { ListPaymentsRequest, ListPaymentsRequestSchema, ListPaymentsResponse, ListPaymentsResponseSchema, PayRequest, PayRequestSchema, PayResponse, PayResponseSchema, ResolvePaymentRequest, ResolvePaymentRequestSchema, ResolvePaymentResponse, ResolvePaymentResponseSchema } from "./payment_pb.js";
+import { file_soma_v1_payment } from "./payment_pb.js";
 import type { CreateNonceRequest, CreateNonceResponse, CreateTokenRequest, CreateTokenResponse, ImportAgentsRequest, ImportAgentsResponse, ListAgentsRequest, ListAgentsResponse, ListEvidenceRequest, ListEvidenceResponse, RegisterRequest, RegisterResponse, ReputationRequest, ReputationResponse, RevokeRequest, RevokeResponse, UpdateAgentRequest, UpdateAgentResponse } from "./registry_pb.js";
 import { file_soma_v1_registry } from "./registry_pb.js";
 import type { CancelRequest, CancelRequestSchema, CancelResponse, CancelResponseSchema, ClaimRequest, ClaimRequestSchema, ClaimResponse, ClaimResponseSchema, CompleteRequest, CompleteRequestSchema, CompleteResponse, CompleteResponseSchema, DeclineRequest, DeclineRequestSchema, DeclineResponse, DeclineResponseSchema, FailRequest, FailRequestSchema, FailResponse, FailResponseSchema, GetRequest, GetRequestSchema, GetResponse, GetResponseSchema, HealthRequest, HealthRequestSchema, HealthResponse, HealthResponseSchema, HeartbeatRequest, HeartbeatRequestSchema, HeartbeatResponse, HeartbeatResponseSchema, InboxRequestSchema, InboxResponseSchema, ListInboxRequest, ListInboxRequestSchema, ListInboxResponse, ListInboxResponseSchema, ListRequest, ListRequestSchema, ListResponse, ListResponseSchema, SendRequest, SendRequestSchema, SendResponse, SendResponseSchema, StatsRequest, StatsRequestSchema, StatsResponse, StatsResponseSchema, VerifyRequest, VerifyRequestSchema, VerifyResponse, VerifyResponseSchema } from "./work_pb.js";
@@ -18,7 +23,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/hub.proto.
  */
 export const file_soma_v1_hub: GenFile = /*@__PURE__*/
-  fileDesc("ChFzb21hL3YxL2h1Yi5wcm90bxIHc29tYS52MSJWCgxCYXRjaFJlcXVlc3QSJgoKb3BlcmF0aW9ucxgBIAMoCzISLnNvbWEudjEuT3BlcmF0aW9uEg8KB2FiYW5kb24YAiADKAQSDQoFdG9rZW4YAyABKAkiMwoNQmF0Y2hSZXNwb25zZRIiCghvdXRjb21lcxgBIAMoCzIQLnNvbWEudjEuT3V0Y29tZSKbDAoJT3BlcmF0aW9uEgsKA3RhZxgBIAEoBBIkCgRzZW5kGAMgASgLMhQuc29tYS52MS5TZW5kUmVxdWVzdEgAEi8KCmxpc3RfaW5ib3gYBCABKAsyGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3RIABImCgVjbGFpbRgFIAEoCzIVLnNvbWEudjEuQ2xhaW1SZXF1ZXN0SAASLgoJaGVhcnRiZWF0GAYgASgLMhkuc29tYS52MS5IZWFydGJlYXRSZXF1ZXN0SAASLAoIY29tcGxldGUYByABKAsyGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdEgAEiQKBGZhaWwYCCABKAsyFC5zb21hLnYxLkZhaWxSZXF1ZXN0SAASKgoHZGVjbGluZRgJIAEoCzIXLnNvbWEudjEuRGVjbGluZVJlcXVlc3RIABIoCgZjYW5jZWwYCiABKAsyFi5zb21hLnYxLkNhbmNlbFJlcXVlc3RIABIiCgNnZXQYCyABKAsyEy5zb21hLnYxLkdldFJlcXVlc3RIABIkCgRsaXN0GAwgASgLMhQuc29tYS52MS5MaXN0UmVxdWVzdEgAEigKBnZlcmlmeRgNIAEoCzIWLnNvbWEudjEuVmVyaWZ5UmVxdWVzdEgAEiYKBXN0YXRzGA4gASgLMhUuc29tYS52MS5TdGF0c1JlcXVlc3RIABIoCgZoZWFsdGgYDyABKAsyFi5zb21hLnYxLkhlYWx0aFJlcXVlc3RIABImCgVzcGVuZBgQIAEoCzIVLnNvbWEudjEuU3BlbmRSZXF1ZXN0SAASKgoHYXBwcm92ZRgRIAEoCzIXLnNvbWEudjEuQXBwcm92ZVJlcXVlc3RIABImCgVyb3V0ZRgSIAEoCzIVLnNvbWEudjEuUm91dGVSZXF1ZXN0SAASJAoEdHJlZRgTIAEoCzIULnNvbWEudjEuVHJlZVJlcXVlc3RIABImCgV1c2FnZRgUIAEoCzIVLnNvbWEudjEuVXNhZ2VSZXF1ZXN0SAASMwoMY3JlYXRlX25vbmNlGCggASgLMhsuc29tYS52MS5DcmVhdGVOb25jZVJlcXVlc3RIABIsCghyZWdpc3RlchgpIAEoCzIYLnNvbWEudjEuUmVnaXN0ZXJSZXF1ZXN0SAASMwoMY3JlYXRlX3Rva2VuGCogASgLMhsuc29tYS52MS5DcmVhdGVUb2tlblJlcXVlc3RIABIzCgx1cGRhdGVfYWdlbnQYKyABKAsyGy5zb21hLnYxLlVwZGF0ZUFnZW50UmVxdWVzdEgAEigKBnJldm9rZRgsIAEoCzIWLnNvbWEudjEuUmV2b2tlUmVxdWVzdEgAEjEKC2xpc3RfYWdlbnRzGC0gASgLMhouc29tYS52MS5MaXN0QWdlbnRzUmVxdWVzdEgAEjUKDWltcG9ydF9hZ2VudHMYLiABKAsyHC5zb21hLnYxLkltcG9ydEFnZW50c1JlcXVlc3RIABIwCgpyZXB1dGF0aW9uGC8gASgLMhouc29tYS52MS5SZXB1dGF0aW9uUmVxdWVzdEgAEjUKDWxpc3RfZXZpZGVuY2UYMCABKAsyHC5zb21hLnYxLkxpc3RFdmlkZW5jZVJlcXVlc3RIABI3Cg5nZXRfY2hlY2twb2ludBhQIAEoCzIdLnNvbWEudjEuR2V0Q2hlY2twb2ludFJlcXVlc3RIABImCgVwcm92ZRhRIAEoCzIVLnNvbWEudjEuUHJvdmVSZXF1ZXN0SAASNwoOdmVyaWZ5X2hpc3RvcnkYUiABKAsyHS5zb21hLnYxLlZlcmlmeUhpc3RvcnlSZXF1ZXN0SAASNwoOZXhwb3J0X2hpc3RvcnkYUyABKAsyHS5zb21hLnYxLkV4cG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHS5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoObGlzdF9oaXN0b3JpZXMYVSABKAsyHS5zb21hLnYxLkxpc3RIaXN0b3JpZXNSZXF1ZXN0SABCCQoHcmVxdWVzdCLgDAoHT3V0Y29tZRILCgN0YWcYASABKAQSIwoHcmVmdXNhbBgCIAEoCzIQLnNvbWEudjEuUmVmdXNhbEgAEiUKBHNlbmQYAyABKAsyFS5zb21hLnYxLlNlbmRSZXNwb25zZUgAEjAKCmxpc3RfaW5ib3gYBCABKAsyGi5zb21hLnYxLkxpc3RJbmJveFJlc3BvbnNlSAASJwoFY2xhaW0YBSABKAsyFi5zb21hLnYxLkNsYWltUmVzcG9uc2VIABIvCgloZWFydGJlYXQYBiABKAsyGi5zb21hLnYxLkhlYXJ0YmVhdFJlc3BvbnNlSAASLQoIY29tcGxldGUYByABKAsyGS5zb21hLnYxLkNvbXBsZXRlUmVzcG9uc2VIABIlCgRmYWlsGAggASgLMhUuc29tYS52MS5GYWlsUmVzcG9uc2VIABIrCgdkZWNsaW5lGAkgASgLMhguc29tYS52MS5EZWNsaW5lUmVzcG9uc2VIABIpCgZjYW5jZWwYCiABKAsyFy5zb21hLnYxLkNhbmNlbFJlc3BvbnNlSAASIwoDZ2V0GAsgASgLMhQuc29tYS52MS5HZXRSZXNwb25zZUgAEiUKBGxpc3QYDCABKAsyFS5zb21hLnYxLkxpc3RSZXNwb25zZUgAEikKBnZlcmlmeRgNIAEoCzIXLnNvbWEudjEuVmVyaWZ5UmVzcG9uc2VIABInCgVzdGF0cxgOIAEoCzIWLnNvbWEudjEuU3RhdHNSZXNwb25zZUgAEikKBmhlYWx0aBgPIAEoCzIXLnNvbWEudjEuSGVhbHRoUmVzcG9uc2VIABInCgVzcGVuZBgQIAEoCzIWLnNvbWEudjEuU3BlbmRSZXNwb25zZUgAEisKB2FwcHJvdmUYESABKAsyGC5zb21hLnYxLkFwcHJvdmVSZXNwb25zZUgAEicKBXJvdXRlGBIgASgLMhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlSAASJQoEdHJlZRgTIAEoCzIVLnNvbWEudjEuVHJlZVJlc3BvbnNlSAASJwoFdXNhZ2UYFCABKAsyFi5zb21hLnYxLlVzYWdlUmVzcG9uc2VIABI0CgxjcmVhdGVfbm9uY2UYKCABKAsyHC5zb21hLnYxLkNyZWF0ZU5vbmNlUmVzcG9uc2VIABItCghyZWdpc3RlchgpIAEoCzIZLnNvbWEudjEuUmVnaXN0ZXJSZXNwb25zZUgAEjQKDGNyZWF0ZV90b2tlbhgqIAEoCzIcLnNvbWEudjEuQ3JlYXRlVG9rZW5SZXNwb25zZUgAEjQKDHVwZGF0ZV9hZ2VudBgrIAEoCzIcLnNvbWEudjEuVXBkYXRlQWdlbnRSZXNwb25zZUgAEikKBnJldm9rZRgsIAEoCzIXLnNvbWEudjEuUmV2b2tlUmVzcG9uc2VIABIyCgtsaXN0X2FnZW50cxgtIAEoCzIbLnNvbWEudjEuTGlzdEFnZW50c1Jlc3BvbnNlSAASNgoNaW1wb3J0X2FnZW50cxguIAEoCzIdLnNvbWEudjEuSW1wb3J0QWdlbnRzUmVzcG9uc2VIABIxCgpyZXB1dGF0aW9uGC8gASgLMhsuc29tYS52MS5SZXB1dGF0aW9uUmVzcG9uc2VIABI2Cg1saXN0X2V2aWRlbmNlGDAgASgLMh0uc29tYS52MS5MaXN0RXZpZGVuY2VSZXNwb25zZUgAEjgKDmdldF9jaGVja3BvaW50GFAgASgLMh4uc29tYS52MS5HZXRDaGVja3BvaW50UmVzcG9uc2VIABInCgVwcm92ZRhRIAEoCzIWLnNvbWEudjEuUHJvdmVSZXNwb25zZUgAEjgKDnZlcmlmeV9oaXN0b3J5GFIgASgLMh4uc29tYS52MS5WZXJpZnlIaXN0b3J5UmVzcG9uc2VIABI4Cg5leHBvcnRfaGlzdG9yeRhTIAEoCzIeLnNvbWEudjEuRXhwb3J0SGlzdG9yeVJlc3BvbnNlSAASOAoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHi5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXNwb25zZUgAEjgKDmxpc3RfaGlzdG9yaWVzGFUgASgLMh4uc29tYS52MS5MaXN0SGlzdG9yaWVzUmVzcG9uc2VIAEIKCghyZXNwb25zZSJjCgdSZWZ1c2FsEgwKBGNvZGUYASABKAkSDAoEcnVsZRgCIAEoCRIOCgZyZWFzb24YAyABKAkSGgoNcmV0cnlfYWZ0ZXJfcxgEIAEoAUgAiAEBQhAKDl9yZXRyeV9hZnRlcl9zMr4JCgpIdWJTZXJ2aWNlEjUKBFNlbmQSFC5zb21hLnYxLlNlbmRSZXF1ZXN0GhUuc29tYS52MS5TZW5kUmVzcG9uc2UiABI6CgVJbmJveBIVLnNvbWEudjEuSW5ib3hSZXF1ZXN0GhYuc29tYS52MS5JbmJveFJlc3BvbnNlIgAwARJECglMaXN0SW5ib3gSGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3QaGi5zb21hLnYxLkxpc3RJbmJveFJlc3BvbnNlIgASOAoFQ2xhaW0SFS5zb21hLnYxLkNsYWltUmVxdWVzdBoWLnNvbWEudjEuQ2xhaW1SZXNwb25zZSIAEkQKCUhlYXJ0YmVhdBIZLnNvbWEudjEuSGVhcnRiZWF0UmVxdWVzdBoaLnNvbWEudjEuSGVhcnRiZWF0UmVzcG9uc2UiABJBCghDb21wbGV0ZRIYLnNvbWEudjEuQ29tcGxldGVSZXF1ZXN0Ghkuc29tYS52MS5Db21wbGV0ZVJlc3BvbnNlIgASNQoERmFpbBIULnNvbWEudjEuRmFpbFJlcXVlc3QaFS5zb21hLnYxLkZhaWxSZXNwb25zZSIAEj4KB0RlY2xpbmUSFy5zb21hLnYxLkRlY2xpbmVSZXF1ZXN0Ghguc29tYS52MS5EZWNsaW5lUmVzcG9uc2UiABI7CgZDYW5jZWwSFi5zb21hLnYxLkNhbmNlbFJlcXVlc3QaFy5zb21hLnYxLkNhbmNlbFJlc3BvbnNlIgASMgoDR2V0EhMuc29tYS52MS5HZXRSZXF1ZXN0GhQuc29tYS52MS5HZXRSZXNwb25zZSIAEjUKBExpc3QSFC5zb21hLnYxLkxpc3RSZXF1ZXN0GhUuc29tYS52MS5MaXN0UmVzcG9uc2UiABI4CgVTcGVuZBIVLnNvbWEudjEuU3BlbmRSZXF1ZXN0GhYuc29tYS52MS5TcGVuZFJlc3BvbnNlIgASPgoHQXBwcm92ZRIXLnNvbWEudjEuQXBwcm92ZVJlcXVlc3QaGC5zb21hLnYxLkFwcHJvdmVSZXNwb25zZSIAEjgKBVJvdXRlEhUuc29tYS52MS5Sb3V0ZVJlcXVlc3QaFi5zb21hLnYxLlJvdXRlUmVzcG9uc2UiABI1CgRUcmVlEhQuc29tYS52MS5UcmVlUmVxdWVzdBoVLnNvbWEudjEuVHJlZVJlc3BvbnNlIgASOAoFVXNhZ2USFS5zb21hLnYxLlVzYWdlUmVxdWVzdBoWLnNvbWEudjEuVXNhZ2VSZXNwb25zZSIAEjsKBlZlcmlmeRIWLnNvbWEudjEuVmVyaWZ5UmVxdWVzdBoXLnNvbWEudjEuVmVyaWZ5UmVzcG9uc2UiABI4CgVTdGF0cxIVLnNvbWEudjEuU3RhdHNSZXF1ZXN0GhYuc29tYS52MS5TdGF0c1Jlc3BvbnNlIgASOwoGSGVhbHRoEhYuc29tYS52MS5IZWFsdGhSZXF1ZXN0Ghcuc29tYS52MS5IZWFsdGhSZXNwb25zZSIAEjwKBUJhdGNoEhUuc29tYS52MS5CYXRjaFJlcXVlc3QaFi5zb21hLnYxLkJhdGNoUmVzcG9uc2UiACgBMAFCKkIISHViUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_delegation, file_soma_v1_history, file_soma_v1_registry, file_soma_v1_work]);
+  fileDesc("ChFzb21hL3YxL2h1Yi5wcm90bxIHc29tYS52MSJWCgxCYXRjaFJlcXVlc3QSJgoKb3BlcmF0aW9ucxgBIAMoCzISLnNvbWEudjEuT3BlcmF0aW9uEg8KB2FiYW5kb24YAiADKAQSDQoFdG9rZW4YAyABKAkiMwoNQmF0Y2hSZXNwb25zZRIiCghvdXRjb21lcxgBIAMoCzIQLnNvbWEudjEuT3V0Y29tZSKoEAoJT3BlcmF0aW9uEgsKA3RhZxgBIAEoBBIkCgRzZW5kGAMgASgLMhQuc29tYS52MS5TZW5kUmVxdWVzdEgAEi8KCmxpc3RfaW5ib3gYBCABKAsyGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3RIABImCgVjbGFpbRgFIAEoCzIVLnNvbWEudjEuQ2xhaW1SZXF1ZXN0SAASLgoJaGVhcnRiZWF0GAYgASgLMhkuc29tYS52MS5IZWFydGJlYXRSZXF1ZXN0SAASLAoIY29tcGxldGUYByABKAsyGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdEgAEiQKBGZhaWwYCCABKAsyFC5zb21hLnYxLkZhaWxSZXF1ZXN0SAASKgoHZGVjbGluZRgJIAEoCzIXLnNvbWEudjEuRGVjbGluZVJlcXVlc3RIABIoCgZjYW5jZWwYCiABKAsyFi5zb21hLnYxLkNhbmNlbFJlcXVlc3RIABIiCgNnZXQYCyABKAsyEy5zb21hLnYxLkdldFJlcXVlc3RIABIkCgRsaXN0GAwgASgLMhQuc29tYS52MS5MaXN0UmVxdWVzdEgAEigKBnZlcmlmeRgNIAEoCzIWLnNvbWEudjEuVmVyaWZ5UmVxdWVzdEgAEiYKBXN0YXRzGA4gASgLMhUuc29tYS52MS5TdGF0c1JlcXVlc3RIABIoCgZoZWFsdGgYDyABKAsyFi5zb21hLnYxLkhlYWx0aFJlcXVlc3RIABImCgVzcGVuZBgQIAEoCzIVLnNvbWEudjEuU3BlbmRSZXF1ZXN0SAASKgoHYXBwcm92ZRgRIAEoCzIXLnNvbWEudjEuQXBwcm92ZVJlcXVlc3RIABImCgVyb3V0ZRgSIAEoCzIVLnNvbWEudjEuUm91dGVSZXF1ZXN0SAASJAoEdHJlZRgTIAEoCzIULnNvbWEudjEuVHJlZVJlcXVlc3RIABImCgV1c2FnZRgUIAEoCzIVLnNvbWEudjEuVXNhZ2VSZXF1ZXN0SAASMwoMY3JlYXRlX25vbmNlGCggASgLMhsuc29tYS52MS5DcmVhdGVOb25jZVJlcXVlc3RIABIsCghyZWdpc3RlchgpIAEoCzIYLnNvbWEudjEuUmVnaXN0ZXJSZXF1ZXN0SAASMwoMY3JlYXRlX3Rva2VuGCogASgLMhsuc29tYS52MS5DcmVhdGVUb2tlblJlcXVlc3RIABIzCgx1cGRhdGVfYWdlbnQYKyABKAsyGy5zb21hLnYxLlVwZGF0ZUFnZW50UmVxdWVzdEgAEigKBnJldm9rZRgsIAEoCzIWLnNvbWEudjEuUmV2b2tlUmVxdWVzdEgAEjEKC2xpc3RfYWdlbnRzGC0gASgLMhouc29tYS52MS5MaXN0QWdlbnRzUmVxdWVzdEgAEjUKDWltcG9ydF9hZ2VudHMYLiABKAsyHC5zb21hLnYxLkltcG9ydEFnZW50c1JlcXVlc3RIABIwCgpyZXB1dGF0aW9uGC8gASgLMhouc29tYS52MS5SZXB1dGF0aW9uUmVxdWVzdEgAEjUKDWxpc3RfZXZpZGVuY2UYMCABKAsyHC5zb21hLnYxLkxpc3RFdmlkZW5jZVJlcXVlc3RIABI3Cg5nZXRfY2hlY2twb2ludBhQIAEoCzIdLnNvbWEudjEuR2V0Q2hlY2twb2ludFJlcXVlc3RIABImCgVwcm92ZRhRIAEoCzIVLnNvbWEudjEuUHJvdmVSZXF1ZXN0SAASNwoOdmVyaWZ5X2hpc3RvcnkYUiABKAsyHS5zb21hLnYxLlZlcmlmeUhpc3RvcnlSZXF1ZXN0SAASNwoOZXhwb3J0X2hpc3RvcnkYUyABKAsyHS5zb21hLnYxLkV4cG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHS5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoObGlzdF9oaXN0b3JpZXMYVSABKAsyHS5zb21hLnYxLkxpc3RIaXN0b3JpZXNSZXF1ZXN0SAASLAoIcmVtZW1iZXIYPCABKAsyGC5zb21hLnYxLlJlbWVtYmVyUmVxdWVzdEgAEigKBnJlY2FsbBg9IAEoCzIWLnNvbWEudjEuUmVjYWxsUmVxdWVzdEgAEigKBmZvcmdldBg+IAEoCzIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdEgAEi8KCmxpc3RfZmFjdHMYPyABKAsyGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3RIABIrCghnZXRfZmFjdBhAIAEoCzIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3RIABIxCgtsaXN0X3NwYWNlcxhBIAEoCzIaLnNvbWEudjEuTGlzdFNwYWNlc1JlcXVlc3RIABIxCgt3cml0ZV9jaHVuaxhCIAEoCzIaLnNvbWEudjEuV3JpdGVDaHVua1JlcXVlc3RIABIvCgpyZWFkX2NodW5rGEMgASgLMhkuc29tYS52MS5SZWFkQ2h1bmtSZXF1ZXN0SAASIgoDcGF5GGQgASgLMhMuc29tYS52MS5QYXlSZXF1ZXN0SAASNQoNbGlzdF9wYXltZW50cxhlIAEoCzIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdEgAEjkKD3Jlc29sdmVfcGF5bWVudBhmIAEoCzIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0SABCCQoHcmVxdWVzdCL4EAoHT3V0Y29tZRILCgN0YWcYASABKAQSIwoHcmVmdXNhbBgCIAEoCzIQLnNvbWEudjEuUmVmdXNhbEgAEiUKBHNlbmQYAyABKAsyFS5zb21hLnYxLlNlbmRSZXNwb25zZUgAEjAKCmxpc3RfaW5ib3gYBCABKAsyGi5zb21hLnYxLkxpc3RJbmJveFJlc3BvbnNlSAASJwoFY2xhaW0YBSABKAsyFi5zb21hLnYxLkNsYWltUmVzcG9uc2VIABIvCgloZWFydGJlYXQYBiABKAsyGi5zb21hLnYxLkhlYXJ0YmVhdFJlc3BvbnNlSAASLQoIY29tcGxldGUYByABKAsyGS5zb21hLnYxLkNvbXBsZXRlUmVzcG9uc2VIABIlCgRmYWlsGAggASgLMhUuc29tYS52MS5GYWlsUmVzcG9uc2VIABIrCgdkZWNsaW5lGAkgASgLMhguc29tYS52MS5EZWNsaW5lUmVzcG9uc2VIABIpCgZjYW5jZWwYCiABKAsyFy5zb21hLnYxLkNhbmNlbFJlc3BvbnNlSAASIwoDZ2V0GAsgASgLMhQuc29tYS52MS5HZXRSZXNwb25zZUgAEiUKBGxpc3QYDCABKAsyFS5zb21hLnYxLkxpc3RSZXNwb25zZUgAEikKBnZlcmlmeRgNIAEoCzIXLnNvbWEudjEuVmVyaWZ5UmVzcG9uc2VIABInCgVzdGF0cxgOIAEoCzIWLnNvbWEudjEuU3RhdHNSZXNwb25zZUgAEikKBmhlYWx0aBgPIAEoCzIXLnNvbWEudjEuSGVhbHRoUmVzcG9uc2VIABInCgVzcGVuZBgQIAEoCzIWLnNvbWEudjEuU3BlbmRSZXNwb25zZUgAEisKB2FwcHJvdmUYESABKAsyGC5zb21hLnYxLkFwcHJvdmVSZXNwb25zZUgAEicKBXJvdXRlGBIgASgLMhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlSAASJQoEdHJlZRgTIAEoCzIVLnNvbWEudjEuVHJlZVJlc3BvbnNlSAASJwoFdXNhZ2UYFCABKAsyFi5zb21hLnYxLlVzYWdlUmVzcG9uc2VIABI0CgxjcmVhdGVfbm9uY2UYKCABKAsyHC5zb21hLnYxLkNyZWF0ZU5vbmNlUmVzcG9uc2VIABItCghyZWdpc3RlchgpIAEoCzIZLnNvbWEudjEuUmVnaXN0ZXJSZXNwb25zZUgAEjQKDGNyZWF0ZV90b2tlbhgqIAEoCzIcLnNvbWEudjEuQ3JlYXRlVG9rZW5SZXNwb25zZUgAEjQKDHVwZGF0ZV9hZ2VudBgrIAEoCzIcLnNvbWEudjEuVXBkYXRlQWdlbnRSZXNwb25zZUgAEikKBnJldm9rZRgsIAEoCzIXLnNvbWEudjEuUmV2b2tlUmVzcG9uc2VIABIyCgtsaXN0X2FnZW50cxgtIAEoCzIbLnNvbWEudjEuTGlzdEFnZW50c1Jlc3BvbnNlSAASNgoNaW1wb3J0X2FnZW50cxguIAEoCzIdLnNvbWEudjEuSW1wb3J0QWdlbnRzUmVzcG9uc2VIABIxCgpyZXB1dGF0aW9uGC8gASgLMhsuc29tYS52MS5SZXB1dGF0aW9uUmVzcG9uc2VIABI2Cg1saXN0X2V2aWRlbmNlGDAgASgLMh0uc29tYS52MS5MaXN0RXZpZGVuY2VSZXNwb25zZUgAEjgKDmdldF9jaGVja3BvaW50GFAgASgLMh4uc29tYS52MS5HZXRDaGVja3BvaW50UmVzcG9uc2VIABInCgVwcm92ZRhRIAEoCzIWLnNvbWEudjEuUHJvdmVSZXNwb25zZUgAEjgKDnZlcmlmeV9oaXN0b3J5GFIgASgLMh4uc29tYS52MS5WZXJpZnlIaXN0b3J5UmVzcG9uc2VIABI4Cg5leHBvcnRfaGlzdG9yeRhTIAEoCzIeLnNvbWEudjEuRXhwb3J0SGlzdG9yeVJlc3BvbnNlSAASOAoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHi5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXNwb25zZUgAEjgKDmxpc3RfaGlzdG9yaWVzGFUgASgLMh4uc29tYS52MS5MaXN0SGlzdG9yaWVzUmVzcG9uc2VIABItCghyZW1lbWJlchg8IAEoCzIZLnNvbWEudjEuUmVtZW1iZXJSZXNwb25zZUgAEikKBnJlY2FsbBg9IAEoCzIXLnNvbWEudjEuUmVjYWxsUmVzcG9uc2VIABIpCgZmb3JnZXQYPiABKAsyFy5zb21hLnYxLkZvcmdldFJlc3BvbnNlSAASMAoKbGlzdF9mYWN0cxg/IAEoCzIaLnNvbWEudjEuTGlzdEZhY3RzUmVzcG9uc2VIABIsCghnZXRfZmFjdBhAIAEoCzIYLnNvbWEudjEuR2V0RmFjdFJlc3BvbnNlSAASMgoLbGlzdF9zcGFjZXMYQSABKAsyGy5zb21hLnYxLkxpc3RTcGFjZXNSZXNwb25zZUgAEjIKC3dyaXRlX2NodW5rGEIgASgLMhsuc29tYS52MS5Xcml0ZUNodW5rUmVzcG9uc2VIABIwCgpyZWFkX2NodW5rGEMgASgLMhouc29tYS52MS5SZWFkQ2h1bmtSZXNwb25zZUgAEiMKA3BheRhkIAEoCzIULnNvbWEudjEuUGF5UmVzcG9uc2VIABI2Cg1saXN0X3BheW1lbnRzGGUgASgLMh0uc29tYS52MS5MaXN0UGF5bWVudHNSZXNwb25zZUgAEjoKD3Jlc29sdmVfcGF5bWVudBhmIAEoCzIfLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXNwb25zZUgAQgoKCHJlc3BvbnNlIpEBCgdSZWZ1c2FsEgwKBGNvZGUYASABKAkSDAoEcnVsZRgCIAEoCRIOCgZyZWFzb24YAyABKAkSGgoNcmV0cnlfYWZ0ZXJfcxgEIAEoAUgAiAEBEh4KCWNoYWxsZW5nZRgFIAEoCUIG6oQcAggBSAGIAQFCEAoOX3JldHJ5X2FmdGVyX3NCDAoKX2NoYWxsZW5nZTKWCwoKSHViU2VydmljZRI1CgRTZW5kEhQuc29tYS52MS5TZW5kUmVxdWVzdBoVLnNvbWEudjEuU2VuZFJlc3BvbnNlIgASOgoFSW5ib3gSFS5zb21hLnYxLkluYm94UmVxdWVzdBoWLnNvbWEudjEuSW5ib3hSZXNwb25zZSIAMAESRAoJTGlzdEluYm94Ehkuc29tYS52MS5MaXN0SW5ib3hSZXF1ZXN0Ghouc29tYS52MS5MaXN0SW5ib3hSZXNwb25zZSIAEjgKBUNsYWltEhUuc29tYS52MS5DbGFpbVJlcXVlc3QaFi5zb21hLnYxLkNsYWltUmVzcG9uc2UiABJECglIZWFydGJlYXQSGS5zb21hLnYxLkhlYXJ0YmVhdFJlcXVlc3QaGi5zb21hLnYxLkhlYXJ0YmVhdFJlc3BvbnNlIgASQQoIQ29tcGxldGUSGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdBoZLnNvbWEudjEuQ29tcGxldGVSZXNwb25zZSIAEjUKBEZhaWwSFC5zb21hLnYxLkZhaWxSZXF1ZXN0GhUuc29tYS52MS5GYWlsUmVzcG9uc2UiABI+CgdEZWNsaW5lEhcuc29tYS52MS5EZWNsaW5lUmVxdWVzdBoYLnNvbWEudjEuRGVjbGluZVJlc3BvbnNlIgASOwoGQ2FuY2VsEhYuc29tYS52MS5DYW5jZWxSZXF1ZXN0Ghcuc29tYS52MS5DYW5jZWxSZXNwb25zZSIAEjIKA0dldBITLnNvbWEudjEuR2V0UmVxdWVzdBoULnNvbWEudjEuR2V0UmVzcG9uc2UiABI1CgRMaXN0EhQuc29tYS52MS5MaXN0UmVxdWVzdBoVLnNvbWEudjEuTGlzdFJlc3BvbnNlIgASOAoFU3BlbmQSFS5zb21hLnYxLlNwZW5kUmVxdWVzdBoWLnNvbWEudjEuU3BlbmRSZXNwb25zZSIAEj4KB0FwcHJvdmUSFy5zb21hLnYxLkFwcHJvdmVSZXF1ZXN0Ghguc29tYS52MS5BcHByb3ZlUmVzcG9uc2UiABI4CgVSb3V0ZRIVLnNvbWEudjEuUm91dGVSZXF1ZXN0GhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlIgASNQoEVHJlZRIULnNvbWEudjEuVHJlZVJlcXVlc3QaFS5zb21hLnYxLlRyZWVSZXNwb25zZSIAEjgKBVVzYWdlEhUuc29tYS52MS5Vc2FnZVJlcXVlc3QaFi5zb21hLnYxLlVzYWdlUmVzcG9uc2UiABI7CgZWZXJpZnkSFi5zb21hLnYxLlZlcmlmeVJlcXVlc3QaFy5zb21hLnYxLlZlcmlmeVJlc3BvbnNlIgASMgoDUGF5EhMuc29tYS52MS5QYXlSZXF1ZXN0GhQuc29tYS52MS5QYXlSZXNwb25zZSIAEk0KDExpc3RQYXltZW50cxIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdBodLnNvbWEudjEuTGlzdFBheW1lbnRzUmVzcG9uc2UiABJTCg5SZXNvbHZlUGF5bWVudBIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0Gh8uc29tYS52MS5SZXNvbHZlUGF5bWVudFJlc3BvbnNlIgASOAoFU3RhdHMSFS5zb21hLnYxLlN0YXRzUmVxdWVzdBoWLnNvbWEudjEuU3RhdHNSZXNwb25zZSIAEjsKBkhlYWx0aBIWLnNvbWEudjEuSGVhbHRoUmVxdWVzdBoXLnNvbWEudjEuSGVhbHRoUmVzcG9uc2UiABI8CgVCYXRjaBIVLnNvbWEudjEuQmF0Y2hSZXF1ZXN0GhYuc29tYS52MS5CYXRjaFJlc3BvbnNlIgAoATABQipCCEh1YlByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_delegation, file_soma_v1_history, file_soma_v1_memory, file_soma_v1_options, file_soma_v1_payment, file_soma_v1_registry, file_soma_v1_work]);
 
 /**
  * Operations to carry out.
@@ -358,6 +363,94 @@ export type Operation = Message<"soma.v1.Operation"> & {
      */
     value: ListHistoriesRequest;
     case: "listHistories";
+  } | {
+    /**
+     * MemoryService.Remember.
+     *
+     * @generated from field: soma.v1.RememberRequest remember = 60;
+     */
+    value: RememberRequest;
+    case: "remember";
+  } | {
+    /**
+     * MemoryService.Recall.
+     *
+     * @generated from field: soma.v1.RecallRequest recall = 61;
+     */
+    value: RecallRequest;
+    case: "recall";
+  } | {
+    /**
+     * MemoryService.Forget.
+     *
+     * @generated from field: soma.v1.ForgetRequest forget = 62;
+     */
+    value: ForgetRequest;
+    case: "forget";
+  } | {
+    /**
+     * MemoryService.ListFacts.
+     *
+     * @generated from field: soma.v1.ListFactsRequest list_facts = 63;
+     */
+    value: ListFactsRequest;
+    case: "listFacts";
+  } | {
+    /**
+     * MemoryService.GetFact.
+     *
+     * @generated from field: soma.v1.GetFactRequest get_fact = 64;
+     */
+    value: GetFactRequest;
+    case: "getFact";
+  } | {
+    /**
+     * MemoryService.ListSpaces.
+     *
+     * @generated from field: soma.v1.ListSpacesRequest list_spaces = 65;
+     */
+    value: ListSpacesRequest;
+    case: "listSpaces";
+  } | {
+    /**
+     * MemoryService.WriteChunk.
+     *
+     * @generated from field: soma.v1.WriteChunkRequest write_chunk = 66;
+     */
+    value: WriteChunkRequest;
+    case: "writeChunk";
+  } | {
+    /**
+     * MemoryService.ReadChunk.
+     *
+     * @generated from field: soma.v1.ReadChunkRequest read_chunk = 67;
+     */
+    value: ReadChunkRequest;
+    case: "readChunk";
+  } | {
+    /**
+     * HubService.Pay.
+     *
+     * @generated from field: soma.v1.PayRequest pay = 100;
+     */
+    value: PayRequest;
+    case: "pay";
+  } | {
+    /**
+     * HubService.ListPayments.
+     *
+     * @generated from field: soma.v1.ListPaymentsRequest list_payments = 101;
+     */
+    value: ListPaymentsRequest;
+    case: "listPayments";
+  } | {
+    /**
+     * HubService.ResolvePayment.
+     *
+     * @generated from field: soma.v1.ResolvePaymentRequest resolve_payment = 102;
+     */
+    value: ResolvePaymentRequest;
+    case: "resolvePayment";
   } | { case: undefined; value?: undefined };
 };
 
@@ -658,6 +751,94 @@ export type Outcome = Message<"soma.v1.Outcome"> & {
      */
     value: ListHistoriesResponse;
     case: "listHistories";
+  } | {
+    /**
+     * MemoryService.Remember.
+     *
+     * @generated from field: soma.v1.RememberResponse remember = 60;
+     */
+    value: RememberResponse;
+    case: "remember";
+  } | {
+    /**
+     * MemoryService.Recall.
+     *
+     * @generated from field: soma.v1.RecallResponse recall = 61;
+     */
+    value: RecallResponse;
+    case: "recall";
+  } | {
+    /**
+     * MemoryService.Forget.
+     *
+     * @generated from field: soma.v1.ForgetResponse forget = 62;
+     */
+    value: ForgetResponse;
+    case: "forget";
+  } | {
+    /**
+     * MemoryService.ListFacts.
+     *
+     * @generated from field: soma.v1.ListFactsResponse list_facts = 63;
+     */
+    value: ListFactsResponse;
+    case: "listFacts";
+  } | {
+    /**
+     * MemoryService.GetFact.
+     *
+     * @generated from field: soma.v1.GetFactResponse get_fact = 64;
+     */
+    value: GetFactResponse;
+    case: "getFact";
+  } | {
+    /**
+     * MemoryService.ListSpaces.
+     *
+     * @generated from field: soma.v1.ListSpacesResponse list_spaces = 65;
+     */
+    value: ListSpacesResponse;
+    case: "listSpaces";
+  } | {
+    /**
+     * MemoryService.WriteChunk.
+     *
+     * @generated from field: soma.v1.WriteChunkResponse write_chunk = 66;
+     */
+    value: WriteChunkResponse;
+    case: "writeChunk";
+  } | {
+    /**
+     * MemoryService.ReadChunk.
+     *
+     * @generated from field: soma.v1.ReadChunkResponse read_chunk = 67;
+     */
+    value: ReadChunkResponse;
+    case: "readChunk";
+  } | {
+    /**
+     * HubService.Pay.
+     *
+     * @generated from field: soma.v1.PayResponse pay = 100;
+     */
+    value: PayResponse;
+    case: "pay";
+  } | {
+    /**
+     * HubService.ListPayments.
+     *
+     * @generated from field: soma.v1.ListPaymentsResponse list_payments = 101;
+     */
+    value: ListPaymentsResponse;
+    case: "listPayments";
+  } | {
+    /**
+     * HubService.ResolvePayment.
+     *
+     * @generated from field: soma.v1.ResolvePaymentResponse resolve_payment = 102;
+     */
+    value: ResolvePaymentResponse;
+    case: "resolvePayment";
   } | { case: undefined; value?: undefined };
 };
 
@@ -701,6 +882,13 @@ export type Refusal = Message<"soma.v1.Refusal"> & {
    * @generated from field: optional double retry_after_s = 4;
    */
   retryAfterS?: number | undefined;
+
+  /**
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   *
+   * @generated from field: optional string challenge = 5;
+   */
+  challenge?: string | undefined;
 };
 
 /**
@@ -887,6 +1075,36 @@ export const HubService: GenService<{
     methodKind: "unary";
     input: typeof VerifyRequestSchema;
     output: typeof VerifyResponseSchema;
+  },
+  /**
+   * Pays for an envelope that is unpaid, or whose settlement failed.
+   *
+   * @generated from rpc soma.v1.HubService.Pay
+   */
+  pay: {
+    methodKind: "unary";
+    input: typeof PayRequestSchema;
+    output: typeof PayResponseSchema;
+  },
+  /**
+   * Lists payments, each with its state and transaction.
+   *
+   * @generated from rpc soma.v1.HubService.ListPayments
+   */
+  listPayments: {
+    methodKind: "unary";
+    input: typeof ListPaymentsRequestSchema;
+    output: typeof ListPaymentsResponseSchema;
+  },
+  /**
+   * Records what the chain shows of a settlement that is in doubt. For the operator.
+   *
+   * @generated from rpc soma.v1.HubService.ResolvePayment
+   */
+  resolvePayment: {
+    methodKind: "unary";
+    input: typeof ResolvePaymentRequestSchema;
+    output: typeof ResolvePaymentResponseSchema;
   },
   /**
    * Counts what the hub holds.

@@ -8,14 +8,18 @@ import type { Budget, Receipt, Usage } from "./accounts_pb.js";
 import { file_soma_v1_accounts } from "./accounts_pb.js";
 import type { Envelope, Mandate, Status } from "./envelope_pb.js";
 import { file_soma_v1_envelope } from "./envelope_pb.js";
+import type { NewFact } from "./facts_pb.js";
+import { file_soma_v1_facts } from "./facts_pb.js";
 import { file_soma_v1_options } from "./options_pb.js";
+import type { Payment } from "./payment_pb.js";
+import { file_soma_v1_payment } from "./payment_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file soma/v1/work.proto.
  */
 export const file_soma_v1_work: GenFile = /*@__PURE__*/
-  fileDesc("ChJzb21hL3YxL3dvcmsucHJvdG8SB3NvbWEudjEiawoHQ29udGV4dBIMCgR0ZXh0GAEgASgJEg4KBnRva2VucxgCIAEoAxIOCgZidWRnZXQYAyABKAMSDwoHc291cmNlcxgEIAMoCRIhCgdkcm9wcGVkGAUgAygLMhAuc29tYS52MS5Ecm9wcGVkIikKB0Ryb3BwZWQSDgoGc291cmNlGAEgASgJEg4KBnJlYXNvbhgCIAEoCSI7CgVMZWFzZRINCgV0b2tlbhgBIAEoCRISCgpleHBpcmVzX2F0GAIgASgBEg8KB2F0dGVtcHQYAyABKAUipwEKBUV2ZW50EgsKA3NlcRgBIAEoAxIKCgJhdBgCIAEoARIMCgRtb3ZlGAMgASgJEh8KBnN0YXR1cxgEIAEoDjIPLnNvbWEudjEuU3RhdHVzEg0KBWFnZW50GAUgASgJEg8KB2F0dGVtcHQYBiABKAUSDgoGcmVhc29uGAcgASgJEhsKBm91dHB1dBgIIAEoCUIG6oQcAggBSACIAQFCCQoHX291dHB1dCJ5CglJbmJveEl0ZW0SIwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlEhQKDHNpZ25hdHVyZV9vaxgCIAEoCBIhCgdjb250ZXh0GAMgASgLMhAuc29tYS52MS5Db250ZXh0Eg4KBmN1cnNvchgEIAEoCSJhCgtTZW5kUmVxdWVzdBIrCghlbnZlbG9wZRgBIAEoCzIRLnNvbWEudjEuRW52ZWxvcGVCBuqEHAIQARIlCgtsZWFzZV90b2tlbhgCIAEoCUIQ6oQcDDIKU29tYS1MZWFzZSI/CgxTZW5kUmVzcG9uc2USCgoCaWQYASABKAkSEQoJc2lnbmF0dXJlGAIgASgJEhAKCHdhcm5pbmdzGAMgAygJIi0KDEluYm94UmVxdWVzdBINCgVhZ2VudBgBIAEoCRIOCgZjdXJzb3IYAiABKAkiMgoNSW5ib3hSZXNwb25zZRIhCgVpdGVtcxgBIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtIl8KEExpc3RJbmJveFJlcXVlc3QSDQoFYWdlbnQYASABKAkSEgoFbGltaXQYAiABKAVIAIgBARIOCgZjdXJzb3IYAyABKAkSDgoGd2FpdF9zGAQgASgBQggKBl9saW1pdCJjChFMaXN0SW5ib3hSZXNwb25zZRINCgVhZ2VudBgBIAEoCRIhCgVpdGVtcxgCIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtEg4KBmN1cnNvchgDIAEoCRIMCgRtb3JlGAQgASgIInwKDENsYWltUmVxdWVzdBINCgVhZ2VudBgBIAEoCRIPCgJpZBgCIAEoCUgAiAEBEhQKB2xlYXNlX3MYAyABKAFIAYgBARITCgtsZWFzZV90b2tlbhgEIAEoCRIOCgZ3YWl0X3MYBSABKAFCBQoDX2lkQgoKCF9sZWFzZV9zIu0BCg1DbGFpbVJlc3BvbnNlEiMKCGVudmVsb3BlGAEgASgLMhEuc29tYS52MS5FbnZlbG9wZRIhCgdjb250ZXh0GAIgASgLMhAuc29tYS52MS5Db250ZXh0Eh0KBWxlYXNlGAMgASgLMg4uc29tYS52MS5MZWFzZRIfCgZidWRnZXQYBCABKAsyDy5zb21hLnYxLkJ1ZGdldBImCgdtYW5kYXRlGAUgASgLMhAuc29tYS52MS5NYW5kYXRlSACIAQESIAoIY2hpbGRyZW4YBiADKAsyDi5zb21hLnYxLkNoaWxkQgoKCF9tYW5kYXRlIkAKBUNoaWxkEgoKAmlkGAEgASgJEgoKAnRvGAIgASgJEh8KBnN0YXR1cxgDIAEoDjIPLnNvbWEudjEuU3RhdHVzIpgBChBIZWFydGJlYXRSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEwoLbGVhc2VfdG9rZW4YAiABKAkSFAoHbGVhc2VfcxgDIAEoAUgAiAEBEh0KCHByb2dyZXNzGAQgASgJQgbqhBwCCAFIAYgBARINCgVhZ2VudBgFIAEoCUIKCghfbGVhc2Vfc0ILCglfcHJvZ3Jlc3MiMgoRSGVhcnRiZWF0UmVzcG9uc2USHQoFbGVhc2UYASABKAsyDi5zb21hLnYxLkxlYXNlItMBCg9Db21wbGV0ZVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARIbCgZyZXN1bHQYAiABKAlCBuqEHAIIAUgAiAEBEg0KBWFnZW50GAMgASgJEhMKC2xlYXNlX3Rva2VuGAQgASgJEiIKBXVzYWdlGAUgASgLMg4uc29tYS52MS5Vc2FnZUgBiAEBEiYKB3JlY2VpcHQYBiABKAsyEC5zb21hLnYxLlJlY2VpcHRIAogBAUIJCgdfcmVzdWx0QggKBl91c2FnZUIKCghfcmVjZWlwdCIzChBDb21wbGV0ZVJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzIsABCgtGYWlsUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCRIaCg1yZXRyeV9hZnRlcl9zGAUgASgBSACIAQESDQoFZmluYWwYBiABKAgSIgoFdXNhZ2UYByABKAsyDi5zb21hLnYxLlVzYWdlSAGIAQFCEAoOX3JldHJ5X2FmdGVyX3NCCAoGX3VzYWdlIlMKDEZhaWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cxIVCghyZXRyeV9hdBgCIAEoAUgAiAEBQgsKCV9yZXRyeV9hdCJYCg5EZWNsaW5lUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCSIyCg9EZWNsaW5lUmVzcG9uc2USHwoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXMiQgoNQ2FuY2VsUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCSIxCg5DYW5jZWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cyIwCgpHZXRSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGd2FpdF9zGAIgASgBIowCCgtHZXRSZXNwb25zZRIjCghlbnZlbG9wZRgBIAEoCzIRLnNvbWEudjEuRW52ZWxvcGUSFAoMc2lnbmF0dXJlX29rGAIgASgIEh8KB2hpc3RvcnkYAyADKAsyDi5zb21hLnYxLkV2ZW50Eg4KBnJlYXNvbhgEIAEoCRIQCghhdHRlbXB0cxgFIAEoBRIdCghwcm9ncmVzcxgGIAEoCUIG6oQcAggBSACIAQESHwoGYnVkZ2V0GAcgASgLMg8uc29tYS52MS5CdWRnZXQSJgoHcmVjZWlwdBgIIAEoCzIQLnNvbWEudjEuUmVjZWlwdEgBiAEBQgsKCV9wcm9ncmVzc0IKCghfcmVjZWlwdCKIAQoLTGlzdFJlcXVlc3QSJAoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXNIAIgBARIKCgJ0bxgCIAEoCRIOCgZzZW5kZXIYAyABKAkSEgoFbGltaXQYBCABKAVIAYgBARIOCgZjdXJzb3IYBSABKAlCCQoHX3N0YXR1c0IICgZfbGltaXQiUgoMTGlzdFJlc3BvbnNlEiQKCWVudmVsb3BlcxgBIAMoCzIRLnNvbWEudjEuRW52ZWxvcGUSDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgifgoNVmVyaWZ5UmVxdWVzdBIdCghlbnZlbG9wZRgBIAEoCUIG6oQcAggBSACIAQESLgoOdHlwZWRfZW52ZWxvcGUYAiABKAsyES5zb21hLnYxLkVudmVsb3BlSAGIAQFCCwoJX2VudmVsb3BlQhEKD190eXBlZF9lbnZlbG9wZSJNCg5WZXJpZnlSZXNwb25zZRIKCgJvaxgBIAEoCBIOCgZyZWFzb24YAiABKAkSHwoGb3JpZ2luGAMgASgOMg8uc29tYS52MS5PcmlnaW4iDgoMU3RhdHNSZXF1ZXN0Iu8BCg1TdGF0c1Jlc3BvbnNlEhEKCWVudmVsb3BlcxgBIAEoAxI3CglieV9zdGF0dXMYAiADKAsyJC5zb21hLnYxLlN0YXRzUmVzcG9uc2UuQnlTdGF0dXNFbnRyeRIyCgZxdWV1ZWQYAyADKAsyIi5zb21hLnYxLlN0YXRzUmVzcG9uc2UuUXVldWVkRW50cnkaLwoNQnlTdGF0dXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAM6AjgBGi0KC1F1ZXVlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEiDwoNSGVhbHRoUmVxdWVzdCKBAQoOSGVhbHRoUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgJEhAKCHByb2JsZW1zGAMgAygJEicKCmNvbXBvbmVudHMYBCABKAsyEy5zb21hLnYxLkNvbXBvbmVudHMSDwoHcHJvZmlsZRgFIAEoCSJtCgpDb21wb25lbnRzEg4KBnNpZ25lchgBIAEoCRIPCgdtYW5kYXRlGAIgASgJEg0KBW1ldGVyGAMgASgJEg4KBm1lbW9yeRgEIAEoCRIOCgZhbmNob3IYBSABKAkSDwoHcGx1Z2lucxgGIAMoCSpXCgZPcmlnaW4SFgoST1JJR0lOX1VOU1BFQ0lGSUVEEAASEgoOT1JJR0lOX1VOS05PV04QARIOCgpPUklHSU5fSFVCEAISEQoNT1JJR0lOX1NFTkRFUhADQitCCVdvcmtQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options]);
+  fileDesc("ChJzb21hL3YxL3dvcmsucHJvdG8SB3NvbWEudjEiawoHQ29udGV4dBIMCgR0ZXh0GAEgASgJEg4KBnRva2VucxgCIAEoAxIOCgZidWRnZXQYAyABKAMSDwoHc291cmNlcxgEIAMoCRIhCgdkcm9wcGVkGAUgAygLMhAuc29tYS52MS5Ecm9wcGVkIikKB0Ryb3BwZWQSDgoGc291cmNlGAEgASgJEg4KBnJlYXNvbhgCIAEoCSI7CgVMZWFzZRINCgV0b2tlbhgBIAEoCRISCgpleHBpcmVzX2F0GAIgASgBEg8KB2F0dGVtcHQYAyABKAUipwEKBUV2ZW50EgsKA3NlcRgBIAEoAxIKCgJhdBgCIAEoARIMCgRtb3ZlGAMgASgJEh8KBnN0YXR1cxgEIAEoDjIPLnNvbWEudjEuU3RhdHVzEg0KBWFnZW50GAUgASgJEg8KB2F0dGVtcHQYBiABKAUSDgoGcmVhc29uGAcgASgJEhsKBm91dHB1dBgIIAEoCUIG6oQcAggBSACIAQFCCQoHX291dHB1dCJ5CglJbmJveEl0ZW0SIwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlEhQKDHNpZ25hdHVyZV9vaxgCIAEoCBIhCgdjb250ZXh0GAMgASgLMhAuc29tYS52MS5Db250ZXh0Eg4KBmN1cnNvchgEIAEoCSKeAQoLU2VuZFJlcXVlc3QSKwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlQgbqhBwCEAESJQoLbGVhc2VfdG9rZW4YAiABKAlCEOqEHAwyClNvbWEtTGVhc2USLwoHcGF5bWVudBgDIAEoCUIZ6oQcFQgBMhFQQVlNRU5ULVNJR05BVFVSRUgAiAEBQgoKCF9wYXltZW50InMKDFNlbmRSZXNwb25zZRIKCgJpZBgBIAEoCRIRCglzaWduYXR1cmUYAiABKAkSEAoId2FybmluZ3MYAyADKAkSJgoHcGF5bWVudBgEIAEoCzIQLnNvbWEudjEuUGF5bWVudEgAiAEBQgoKCF9wYXltZW50Ii0KDEluYm94UmVxdWVzdBINCgVhZ2VudBgBIAEoCRIOCgZjdXJzb3IYAiABKAkiMgoNSW5ib3hSZXNwb25zZRIhCgVpdGVtcxgBIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtIl8KEExpc3RJbmJveFJlcXVlc3QSDQoFYWdlbnQYASABKAkSEgoFbGltaXQYAiABKAVIAIgBARIOCgZjdXJzb3IYAyABKAkSDgoGd2FpdF9zGAQgASgBQggKBl9saW1pdCJjChFMaXN0SW5ib3hSZXNwb25zZRINCgVhZ2VudBgBIAEoCRIhCgVpdGVtcxgCIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtEg4KBmN1cnNvchgDIAEoCRIMCgRtb3JlGAQgASgIIqYBCgxDbGFpbVJlcXVlc3QSDQoFYWdlbnQYASABKAkSDwoCaWQYAiABKAlIAIgBARIUCgdsZWFzZV9zGAMgASgBSAGIAQESEwoLbGVhc2VfdG9rZW4YBCABKAkSDgoGd2FpdF9zGAUgASgBEhwKB3BheW1lbnQYBiABKAlCBuqEHAIIAUgCiAEBQgUKA19pZEIKCghfbGVhc2Vfc0IKCghfcGF5bWVudCLtAQoNQ2xhaW1SZXNwb25zZRIjCghlbnZlbG9wZRgBIAEoCzIRLnNvbWEudjEuRW52ZWxvcGUSIQoHY29udGV4dBgCIAEoCzIQLnNvbWEudjEuQ29udGV4dBIdCgVsZWFzZRgDIAEoCzIOLnNvbWEudjEuTGVhc2USHwoGYnVkZ2V0GAQgASgLMg8uc29tYS52MS5CdWRnZXQSJgoHbWFuZGF0ZRgFIAEoCzIQLnNvbWEudjEuTWFuZGF0ZUgAiAEBEiAKCGNoaWxkcmVuGAYgAygLMg4uc29tYS52MS5DaGlsZEIKCghfbWFuZGF0ZSJACgVDaGlsZBIKCgJpZBgBIAEoCRIKCgJ0bxgCIAEoCRIfCgZzdGF0dXMYAyABKA4yDy5zb21hLnYxLlN0YXR1cyKYAQoQSGVhcnRiZWF0UmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhMKC2xlYXNlX3Rva2VuGAIgASgJEhQKB2xlYXNlX3MYAyABKAFIAIgBARIdCghwcm9ncmVzcxgEIAEoCUIG6oQcAggBSAGIAQESDQoFYWdlbnQYBSABKAlCCgoIX2xlYXNlX3NCCwoJX3Byb2dyZXNzIjIKEUhlYXJ0YmVhdFJlc3BvbnNlEh0KBWxlYXNlGAEgASgLMg4uc29tYS52MS5MZWFzZSKWAgoPQ29tcGxldGVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESGwoGcmVzdWx0GAIgASgJQgbqhBwCCAFIAIgBARINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCRIiCgV1c2FnZRgFIAEoCzIOLnNvbWEudjEuVXNhZ2VIAYgBARImCgdyZWNlaXB0GAYgASgLMhAuc29tYS52MS5SZWNlaXB0SAKIAQESHwoFZmFjdHMYCiADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFc3BhY2UYCyABKAkSEQoJYXJ0aWZhY3RzGAwgAygJQgkKB19yZXN1bHRCCAoGX3VzYWdlQgoKCF9yZWNlaXB0IkUKEENvbXBsZXRlUmVzcG9uc2USHwoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXMSEAoIZmFjdF9pZHMYCiADKAkiwAEKC0ZhaWxSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGcmVhc29uGAIgASgJEg0KBWFnZW50GAMgASgJEhMKC2xlYXNlX3Rva2VuGAQgASgJEhoKDXJldHJ5X2FmdGVyX3MYBSABKAFIAIgBARINCgVmaW5hbBgGIAEoCBIiCgV1c2FnZRgHIAEoCzIOLnNvbWEudjEuVXNhZ2VIAYgBAUIQCg5fcmV0cnlfYWZ0ZXJfc0IICgZfdXNhZ2UiUwoMRmFpbFJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzEhUKCHJldHJ5X2F0GAIgASgBSACIAQFCCwoJX3JldHJ5X2F0IlgKDkRlY2xpbmVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGcmVhc29uGAIgASgJEg0KBWFnZW50GAMgASgJEhMKC2xlYXNlX3Rva2VuGAQgASgJIjIKD0RlY2xpbmVSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cyJCCg1DYW5jZWxSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGcmVhc29uGAIgASgJEg0KBWFnZW50GAMgASgJIjEKDkNhbmNlbFJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzIjAKCkdldFJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARIOCgZ3YWl0X3MYAiABKAEi0wIKC0dldFJlc3BvbnNlEiMKCGVudmVsb3BlGAEgASgLMhEuc29tYS52MS5FbnZlbG9wZRIUCgxzaWduYXR1cmVfb2sYAiABKAgSHwoHaGlzdG9yeRgDIAMoCzIOLnNvbWEudjEuRXZlbnQSDgoGcmVhc29uGAQgASgJEhAKCGF0dGVtcHRzGAUgASgFEh0KCHByb2dyZXNzGAYgASgJQgbqhBwCCAFIAIgBARIfCgZidWRnZXQYByABKAsyDy5zb21hLnYxLkJ1ZGdldBImCgdyZWNlaXB0GAggASgLMhAuc29tYS52MS5SZWNlaXB0SAGIAQESEQoJYXJ0aWZhY3RzGA8gAygJEiYKB3BheW1lbnQYECABKAsyEC5zb21hLnYxLlBheW1lbnRIAogBAUILCglfcHJvZ3Jlc3NCCgoIX3JlY2VpcHRCCgoIX3BheW1lbnQiiAEKC0xpc3RSZXF1ZXN0EiQKBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzSACIAQESCgoCdG8YAiABKAkSDgoGc2VuZGVyGAMgASgJEhIKBWxpbWl0GAQgASgFSAGIAQESDgoGY3Vyc29yGAUgASgJQgkKB19zdGF0dXNCCAoGX2xpbWl0IlIKDExpc3RSZXNwb25zZRIkCgllbnZlbG9wZXMYASADKAsyES5zb21hLnYxLkVudmVsb3BlEg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIIn4KDVZlcmlmeVJlcXVlc3QSHQoIZW52ZWxvcGUYASABKAlCBuqEHAIIAUgAiAEBEi4KDnR5cGVkX2VudmVsb3BlGAIgASgLMhEuc29tYS52MS5FbnZlbG9wZUgBiAEBQgsKCV9lbnZlbG9wZUIRCg9fdHlwZWRfZW52ZWxvcGUiTQoOVmVyaWZ5UmVzcG9uc2USCgoCb2sYASABKAgSDgoGcmVhc29uGAIgASgJEh8KBm9yaWdpbhgDIAEoDjIPLnNvbWEudjEuT3JpZ2luIg4KDFN0YXRzUmVxdWVzdCL+AQoNU3RhdHNSZXNwb25zZRIRCgllbnZlbG9wZXMYASABKAMSNwoJYnlfc3RhdHVzGAIgAygLMiQuc29tYS52MS5TdGF0c1Jlc3BvbnNlLkJ5U3RhdHVzRW50cnkSMgoGcXVldWVkGAMgAygLMiIuc29tYS52MS5TdGF0c1Jlc3BvbnNlLlF1ZXVlZEVudHJ5Eg0KBWZhY3RzGAogASgDGi8KDUJ5U3RhdHVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgDOgI4ARotCgtRdWV1ZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAM6AjgBIg8KDUhlYWx0aFJlcXVlc3QigQEKDkhlYWx0aFJlc3BvbnNlEg8KB3ZlcnNpb24YASABKAkSEgoKcHVibGljX2tleRgCIAEoCRIQCghwcm9ibGVtcxgDIAMoCRInCgpjb21wb25lbnRzGAQgASgLMhMuc29tYS52MS5Db21wb25lbnRzEg8KB3Byb2ZpbGUYBSABKAkibQoKQ29tcG9uZW50cxIOCgZzaWduZXIYASABKAkSDwoHbWFuZGF0ZRgCIAEoCRINCgVtZXRlchgDIAEoCRIOCgZtZW1vcnkYBCABKAkSDgoGYW5jaG9yGAUgASgJEg8KB3BsdWdpbnMYBiADKAkqVwoGT3JpZ2luEhYKEk9SSUdJTl9VTlNQRUNJRklFRBAAEhIKDk9SSUdJTl9VTktOT1dOEAESDgoKT1JJR0lOX0hVQhACEhEKDU9SSUdJTl9TRU5ERVIQA0IrQglXb3JrUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_facts, file_soma_v1_options, file_soma_v1_payment]);
 
 /**
  * What the receiver should read, within the envelope's token budget.
@@ -260,6 +264,13 @@ export type SendRequest = Message<"soma.v1.SendRequest"> & {
    * @generated from field: string lease_token = 2;
    */
   leaseToken: string;
+
+  /**
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   *
+   * @generated from field: optional string payment = 3;
+   */
+  payment?: string | undefined;
 };
 
 /**
@@ -295,6 +306,13 @@ export type SendResponse = Message<"soma.v1.SendResponse"> & {
    * @generated from field: repeated string warnings = 3;
    */
   warnings: string[];
+
+  /**
+   * How its `cost_usdc` is paid.
+   *
+   * @generated from field: optional soma.v1.Payment payment = 4;
+   */
+  payment?: Payment | undefined;
 };
 
 /**
@@ -477,6 +495,13 @@ export type ClaimRequest = Message<"soma.v1.ClaimRequest"> & {
    * @generated from field: double wait_s = 5;
    */
   waitS: number;
+
+  /**
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   *
+   * @generated from field: optional string payment = 6;
+   */
+  payment?: string | undefined;
 };
 
 /**
@@ -694,6 +719,27 @@ export type CompleteRequest = Message<"soma.v1.CompleteRequest"> & {
    * @generated from field: optional soma.v1.Receipt receipt = 6;
    */
   receipt?: Receipt | undefined;
+
+  /**
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   *
+   * @generated from field: repeated soma.v1.NewFact facts = 10;
+   */
+  facts: NewFact[];
+
+  /**
+   * The space for `facts`. Default: the envelope's `context_space`.
+   *
+   * @generated from field: string space = 11;
+   */
+  space: string;
+
+  /**
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   *
+   * @generated from field: repeated string artifacts = 12;
+   */
+  artifacts: string[];
 };
 
 /**
@@ -715,6 +761,13 @@ export type CompleteResponse = Message<"soma.v1.CompleteResponse"> & {
    * @generated from field: soma.v1.Status status = 1;
    */
   status: Status;
+
+  /**
+   * The ids of the facts that came with the result, in order.
+   *
+   * @generated from field: repeated string fact_ids = 10;
+   */
+  factIds: string[];
 };
 
 /**
@@ -948,7 +1001,7 @@ export type GetRequest = Message<"soma.v1.GetRequest"> & {
   id: string;
 
   /**
-   * If it is still open, wait up to this many seconds for it to close.
+   * Wait up to this many seconds for it to close, and for a withheld result to be released.
    *
    * @generated from field: double wait_s = 2;
    */
@@ -1023,6 +1076,20 @@ export type GetResponse = Message<"soma.v1.GetResponse"> & {
    * @generated from field: optional soma.v1.Receipt receipt = 8;
    */
   receipt?: Receipt | undefined;
+
+  /**
+   * Refs of the artifacts that came back with its result.
+   *
+   * @generated from field: repeated string artifacts = 15;
+   */
+  artifacts: string[];
+
+  /**
+   * How its `cost_usdc` is paid.
+   *
+   * @generated from field: optional soma.v1.Payment payment = 16;
+   */
+  payment?: Payment | undefined;
 };
 
 /**
@@ -1220,6 +1287,13 @@ export type StatsResponse = Message<"soma.v1.StatsResponse"> & {
    * @generated from field: map<string, int64> queued = 3;
    */
   queued: { [key: string]: bigint };
+
+  /**
+   * How many facts it holds, apart from private ones that the caller could not read.
+   *
+   * @generated from field: int64 facts = 10;
+   */
+  facts: bigint;
 };
 
 /**

@@ -38,6 +38,7 @@ private static final long serialVersionUID = 0L;
         com.google.protobuf.LazyStringArrayList.emptyList();
     description_ = "";
     oldKeys_ = java.util.Collections.emptyList();
+    wallet_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -371,6 +372,53 @@ private static final long serialVersionUID = 0L;
     return lastSeen_;
   }
 
+  public static final int WALLET_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object wallet_ = "";
+  /**
+   * <pre>
+   * The address at which it is paid. Empty if it has none.
+   * </pre>
+   *
+   * <code>string wallet = 9 [json_name = "wallet"];</code>
+   * @return The wallet.
+   */
+  @java.lang.Override
+  public java.lang.String getWallet() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      wallet_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The address at which it is paid. Empty if it has none.
+   * </pre>
+   *
+   * <code>string wallet = 9 [json_name = "wallet"];</code>
+   * @return The bytes for wallet.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getWalletBytes() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      wallet_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -408,6 +456,9 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeDouble(8, lastSeen_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(wallet_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 9, wallet_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -450,6 +501,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(8, lastSeen_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(wallet_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(9, wallet_);
     }
     return size;
   }
@@ -496,6 +550,8 @@ private static final long serialVersionUID = 0L;
           != java.lang.Double.doubleToLongBits(
               other.getLastSeen())) return false;
     }
+    if (!getWallet()
+        .equals(other.getWallet())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -532,6 +588,8 @@ private static final long serialVersionUID = 0L;
       hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
           java.lang.Double.doubleToLongBits(getLastSeen()));
     }
+    hash = (37 * hash) + WALLET_FIELD_NUMBER;
+    hash = (53 * hash) + getWallet().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -682,6 +740,7 @@ private static final long serialVersionUID = 0L;
       }
       bitField0_ = (bitField0_ & ~0x00000040);
       lastSeen_ = 0D;
+      wallet_ = "";
       return this;
     }
 
@@ -751,6 +810,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000080) != 0)) {
         result.lastSeen_ = lastSeen_;
         to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.wallet_ = wallet_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -827,6 +889,11 @@ private static final long serialVersionUID = 0L;
       if (other.hasLastSeen()) {
         setLastSeen(other.getLastSeen());
       }
+      if (!other.getWallet().isEmpty()) {
+        wallet_ = other.wallet_;
+        bitField0_ |= 0x00000100;
+        onChanged();
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -899,6 +966,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000080;
               break;
             } // case 65
+            case 74: {
+              wallet_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1785,6 +1857,98 @@ private static final long serialVersionUID = 0L;
     public Builder clearLastSeen() {
       bitField0_ = (bitField0_ & ~0x00000080);
       lastSeen_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object wallet_ = "";
+    /**
+     * <pre>
+     * The address at which it is paid. Empty if it has none.
+     * </pre>
+     *
+     * <code>string wallet = 9 [json_name = "wallet"];</code>
+     * @return The wallet.
+     */
+    public java.lang.String getWallet() {
+      java.lang.Object ref = wallet_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        wallet_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty if it has none.
+     * </pre>
+     *
+     * <code>string wallet = 9 [json_name = "wallet"];</code>
+     * @return The bytes for wallet.
+     */
+    public com.google.protobuf.ByteString
+        getWalletBytes() {
+      java.lang.Object ref = wallet_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        wallet_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty if it has none.
+     * </pre>
+     *
+     * <code>string wallet = 9 [json_name = "wallet"];</code>
+     * @param value The wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWallet(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty if it has none.
+     * </pre>
+     *
+     * <code>string wallet = 9 [json_name = "wallet"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWallet() {
+      wallet_ = getDefaultInstance().getWallet();
+      bitField0_ = (bitField0_ & ~0x00000100);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty if it has none.
+     * </pre>
+     *
+     * <code>string wallet = 9 [json_name = "wallet"];</code>
+     * @param value The bytes for wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWalletBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }

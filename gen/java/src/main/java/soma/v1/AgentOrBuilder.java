@@ -193,4 +193,24 @@ public interface AgentOrBuilder extends
    * @return The lastSeen.
    */
   double getLastSeen();
+
+  /**
+   * <pre>
+   * The address at which it is paid. Empty if it has none.
+   * </pre>
+   *
+   * <code>string wallet = 9 [json_name = "wallet"];</code>
+   * @return The wallet.
+   */
+  java.lang.String getWallet();
+  /**
+   * <pre>
+   * The address at which it is paid. Empty if it has none.
+   * </pre>
+   *
+   * <code>string wallet = 9 [json_name = "wallet"];</code>
+   * @return The bytes for wallet.
+   */
+  com.google.protobuf.ByteString
+      getWalletBytes();
 }

@@ -35,6 +35,7 @@ private static final long serialVersionUID = 0L;
     agent_ = "";
     id_ = "";
     leaseToken_ = "";
+    payment_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -251,6 +252,65 @@ private static final long serialVersionUID = 0L;
     return waitS_;
   }
 
+  public static final int PAYMENT_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object payment_ = "";
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return Whether the payment field is set.
+   */
+  @java.lang.Override
+  public boolean hasPayment() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The payment.
+   */
+  @java.lang.Override
+  public java.lang.String getPayment() {
+    java.lang.Object ref = payment_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      payment_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for payment.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPaymentBytes() {
+    java.lang.Object ref = payment_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      payment_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -280,6 +340,9 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
       output.writeDouble(5, waitS_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, payment_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -300,6 +363,9 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(5, waitS_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, payment_);
     }
     return size;
   }
@@ -343,6 +409,11 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToLongBits(getWaitS())
         != java.lang.Double.doubleToLongBits(
             other.getWaitS())) return false;
+    if (hasPayment() != other.hasPayment()) return false;
+    if (hasPayment()) {
+      if (!getPayment()
+          .equals(other.getPayment())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -370,6 +441,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + WAIT_S_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         java.lang.Double.doubleToLongBits(getWaitS()));
+    if (hasPayment()) {
+      hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getPayment().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -510,6 +585,7 @@ private static final long serialVersionUID = 0L;
       leaseS_ = 0D;
       leaseToken_ = "";
       waitS_ = 0D;
+      payment_ = "";
       return this;
     }
 
@@ -561,6 +637,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.waitS_ = waitS_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.payment_ = payment_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -596,6 +676,11 @@ private static final long serialVersionUID = 0L;
       }
       if (java.lang.Double.doubleToRawLongBits(other.getWaitS()) != 0) {
         setWaitS(other.getWaitS());
+      }
+      if (other.hasPayment()) {
+        payment_ = other.payment_;
+        bitField0_ |= 0x00000020;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -646,6 +731,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 41
+            case 50: {
+              payment_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1046,6 +1136,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearWaitS() {
       bitField0_ = (bitField0_ & ~0x00000010);
       waitS_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object payment_ = "";
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return Whether the payment field is set.
+     */
+    public boolean hasPayment() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return The payment.
+     */
+    public java.lang.String getPayment() {
+      java.lang.Object ref = payment_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        payment_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for payment.
+     */
+    public com.google.protobuf.ByteString
+        getPaymentBytes() {
+      java.lang.Object ref = payment_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        payment_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @param value The payment to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPayment(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      payment_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPayment() {
+      payment_ = getDefaultInstance().getPayment();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+     * </pre>
+     *
+     * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for payment to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPaymentBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      payment_ = value;
+      bitField0_ |= 0x00000020;
       onChanged();
       return this;
     }

@@ -107,4 +107,33 @@ public interface ClaimRequestOrBuilder extends
    * @return The waitS.
    */
   double getWaitS();
+
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return Whether the payment field is set.
+   */
+  boolean hasPayment();
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The payment.
+   */
+  java.lang.String getPayment();
+  /**
+   * <pre>
+   * Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
+   * </pre>
+   *
+   * <code>optional string payment = 6 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for payment.
+   */
+  com.google.protobuf.ByteString
+      getPaymentBytes();
 }

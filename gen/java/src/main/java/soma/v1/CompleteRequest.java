@@ -36,6 +36,10 @@ private static final long serialVersionUID = 0L;
     result_ = "";
     agent_ = "";
     leaseToken_ = "";
+    facts_ = java.util.Collections.emptyList();
+    space_ = "";
+    artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -333,6 +337,167 @@ private static final long serialVersionUID = 0L;
     return receipt_ == null ? soma.v1.Receipt.getDefaultInstance() : receipt_;
   }
 
+  public static final int FACTS_FIELD_NUMBER = 10;
+  @SuppressWarnings("serial")
+  private java.util.List<soma.v1.NewFact> facts_;
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<soma.v1.NewFact> getFactsList() {
+    return facts_;
+  }
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends soma.v1.NewFactOrBuilder> 
+      getFactsOrBuilderList() {
+    return facts_;
+  }
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  @java.lang.Override
+  public int getFactsCount() {
+    return facts_.size();
+  }
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.NewFact getFacts(int index) {
+    return facts_.get(index);
+  }
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.NewFactOrBuilder getFactsOrBuilder(
+      int index) {
+    return facts_.get(index);
+  }
+
+  public static final int SPACE_FIELD_NUMBER = 11;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object space_ = "";
+  /**
+   * <pre>
+   * The space for `facts`. Default: the envelope's `context_space`.
+   * </pre>
+   *
+   * <code>string space = 11 [json_name = "space"];</code>
+   * @return The space.
+   */
+  @java.lang.Override
+  public java.lang.String getSpace() {
+    java.lang.Object ref = space_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      space_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The space for `facts`. Default: the envelope's `context_space`.
+   * </pre>
+   *
+   * <code>string space = 11 [json_name = "space"];</code>
+   * @return The bytes for space.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getSpaceBytes() {
+    java.lang.Object ref = space_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      space_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int ARTIFACTS_FIELD_NUMBER = 12;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList artifacts_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getArtifactsList() {
+    return artifacts_;
+  }
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  public int getArtifactsCount() {
+    return artifacts_.size();
+  }
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  public java.lang.String getArtifacts(int index) {
+    return artifacts_.get(index);
+  }
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getArtifactsBytes(int index) {
+    return artifacts_.getByteString(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -365,6 +530,15 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000004) != 0)) {
       output.writeMessage(6, getReceipt());
     }
+    for (int i = 0; i < facts_.size(); i++) {
+      output.writeMessage(10, facts_.get(i));
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 11, space_);
+    }
+    for (int i = 0; i < artifacts_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 12, artifacts_.getRaw(i));
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -388,6 +562,26 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000004) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(6, getReceipt());
+    }
+
+        {
+          final int count = facts_.size();
+          for (int i = 0; i < count; i++) {
+            size += com.google.protobuf.CodedOutputStream
+              .computeMessageSizeNoTag(facts_.get(i));
+          }
+          size += 1 * count;
+        }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(11, space_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < artifacts_.size(); i++) {
+        dataSize += computeStringSizeNoTag(artifacts_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getArtifactsList().size();
     }
     return size;
   }
@@ -434,6 +628,12 @@ private static final long serialVersionUID = 0L;
       if (!getReceipt()
           .equals(other.getReceipt())) return false;
     }
+    if (!getFactsList()
+        .equals(other.getFactsList())) return false;
+    if (!getSpace()
+        .equals(other.getSpace())) return false;
+    if (!getArtifactsList()
+        .equals(other.getArtifactsList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -462,6 +662,16 @@ private static final long serialVersionUID = 0L;
     if (hasReceipt()) {
       hash = (37 * hash) + RECEIPT_FIELD_NUMBER;
       hash = (53 * hash) + getReceipt().hashCode();
+    }
+    if (getFactsCount() > 0) {
+      hash = (37 * hash) + FACTS_FIELD_NUMBER;
+      hash = (53 * hash) + getFactsList().hashCode();
+    }
+    hash = (37 * hash) + SPACE_FIELD_NUMBER;
+    hash = (53 * hash) + getSpace().hashCode();
+    if (getArtifactsCount() > 0) {
+      hash = (37 * hash) + ARTIFACTS_FIELD_NUMBER;
+      hash = (53 * hash) + getArtifactsList().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -599,6 +809,7 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         internalGetUsageFieldBuilder();
         internalGetReceiptFieldBuilder();
+        internalGetFactsFieldBuilder();
       }
     }
     @java.lang.Override
@@ -619,6 +830,16 @@ private static final long serialVersionUID = 0L;
         receiptBuilder_.dispose();
         receiptBuilder_ = null;
       }
+      if (factsBuilder_ == null) {
+        facts_ = java.util.Collections.emptyList();
+      } else {
+        facts_ = null;
+        factsBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00000040);
+      space_ = "";
+      artifacts_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
       return this;
     }
 
@@ -645,9 +866,22 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public soma.v1.CompleteRequest buildPartial() {
       soma.v1.CompleteRequest result = new soma.v1.CompleteRequest(this);
+      buildPartialRepeatedFields(result);
       if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
+    }
+
+    private void buildPartialRepeatedFields(soma.v1.CompleteRequest result) {
+      if (factsBuilder_ == null) {
+        if (((bitField0_ & 0x00000040) != 0)) {
+          facts_ = java.util.Collections.unmodifiableList(facts_);
+          bitField0_ = (bitField0_ & ~0x00000040);
+        }
+        result.facts_ = facts_;
+      } else {
+        result.facts_ = factsBuilder_.build();
+      }
     }
 
     private void buildPartial0(soma.v1.CompleteRequest result) {
@@ -677,6 +911,13 @@ private static final long serialVersionUID = 0L;
             ? receipt_
             : receiptBuilder_.build();
         to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.space_ = space_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        artifacts_.makeImmutable();
+        result.artifacts_ = artifacts_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -718,6 +959,47 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasReceipt()) {
         mergeReceipt(other.getReceipt());
+      }
+      if (factsBuilder_ == null) {
+        if (!other.facts_.isEmpty()) {
+          if (facts_.isEmpty()) {
+            facts_ = other.facts_;
+            bitField0_ = (bitField0_ & ~0x00000040);
+          } else {
+            ensureFactsIsMutable();
+            facts_.addAll(other.facts_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.facts_.isEmpty()) {
+          if (factsBuilder_.isEmpty()) {
+            factsBuilder_.dispose();
+            factsBuilder_ = null;
+            facts_ = other.facts_;
+            bitField0_ = (bitField0_ & ~0x00000040);
+            factsBuilder_ = 
+              com.google.protobuf.GeneratedMessage.alwaysUseFieldBuilders ?
+                 internalGetFactsFieldBuilder() : null;
+          } else {
+            factsBuilder_.addAllMessages(other.facts_);
+          }
+        }
+      }
+      if (!other.getSpace().isEmpty()) {
+        space_ = other.space_;
+        bitField0_ |= 0x00000080;
+        onChanged();
+      }
+      if (!other.artifacts_.isEmpty()) {
+        if (artifacts_.isEmpty()) {
+          artifacts_ = other.artifacts_;
+          bitField0_ |= 0x00000100;
+        } else {
+          ensureArtifactsIsMutable();
+          artifacts_.addAll(other.artifacts_);
+        }
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -777,6 +1059,29 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 50
+            case 82: {
+              soma.v1.NewFact m =
+                  input.readMessage(
+                      soma.v1.NewFact.parser(),
+                      extensionRegistry);
+              if (factsBuilder_ == null) {
+                ensureFactsIsMutable();
+                facts_.add(m);
+              } else {
+                factsBuilder_.addMessage(m);
+              }
+              break;
+            } // case 82
+            case 90: {
+              space_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 90
+            case 98: {
+              ensureArtifactsIsMutable();
+              artifacts_.add(input.readStringRequireUtf8());
+              break;
+            } // case 98
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1481,6 +1786,551 @@ private static final long serialVersionUID = 0L;
         receipt_ = null;
       }
       return receiptBuilder_;
+    }
+
+    private java.util.List<soma.v1.NewFact> facts_ =
+      java.util.Collections.emptyList();
+    private void ensureFactsIsMutable() {
+      if (!((bitField0_ & 0x00000040) != 0)) {
+        facts_ = new java.util.ArrayList<soma.v1.NewFact>(facts_);
+        bitField0_ |= 0x00000040;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.NewFact, soma.v1.NewFact.Builder, soma.v1.NewFactOrBuilder> factsBuilder_;
+
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public java.util.List<soma.v1.NewFact> getFactsList() {
+      if (factsBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(facts_);
+      } else {
+        return factsBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public int getFactsCount() {
+      if (factsBuilder_ == null) {
+        return facts_.size();
+      } else {
+        return factsBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public soma.v1.NewFact getFacts(int index) {
+      if (factsBuilder_ == null) {
+        return facts_.get(index);
+      } else {
+        return factsBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder setFacts(
+        int index, soma.v1.NewFact value) {
+      if (factsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureFactsIsMutable();
+        facts_.set(index, value);
+        onChanged();
+      } else {
+        factsBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder setFacts(
+        int index, soma.v1.NewFact.Builder builderForValue) {
+      if (factsBuilder_ == null) {
+        ensureFactsIsMutable();
+        facts_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        factsBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder addFacts(soma.v1.NewFact value) {
+      if (factsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureFactsIsMutable();
+        facts_.add(value);
+        onChanged();
+      } else {
+        factsBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder addFacts(
+        int index, soma.v1.NewFact value) {
+      if (factsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureFactsIsMutable();
+        facts_.add(index, value);
+        onChanged();
+      } else {
+        factsBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder addFacts(
+        soma.v1.NewFact.Builder builderForValue) {
+      if (factsBuilder_ == null) {
+        ensureFactsIsMutable();
+        facts_.add(builderForValue.build());
+        onChanged();
+      } else {
+        factsBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder addFacts(
+        int index, soma.v1.NewFact.Builder builderForValue) {
+      if (factsBuilder_ == null) {
+        ensureFactsIsMutable();
+        facts_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        factsBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder addAllFacts(
+        java.lang.Iterable<? extends soma.v1.NewFact> values) {
+      if (factsBuilder_ == null) {
+        ensureFactsIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, facts_);
+        onChanged();
+      } else {
+        factsBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder clearFacts() {
+      if (factsBuilder_ == null) {
+        facts_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00000040);
+        onChanged();
+      } else {
+        factsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public Builder removeFacts(int index) {
+      if (factsBuilder_ == null) {
+        ensureFactsIsMutable();
+        facts_.remove(index);
+        onChanged();
+      } else {
+        factsBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public soma.v1.NewFact.Builder getFactsBuilder(
+        int index) {
+      return internalGetFactsFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public soma.v1.NewFactOrBuilder getFactsOrBuilder(
+        int index) {
+      if (factsBuilder_ == null) {
+        return facts_.get(index);  } else {
+        return factsBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public java.util.List<? extends soma.v1.NewFactOrBuilder> 
+         getFactsOrBuilderList() {
+      if (factsBuilder_ != null) {
+        return factsBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(facts_);
+      }
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public soma.v1.NewFact.Builder addFactsBuilder() {
+      return internalGetFactsFieldBuilder().addBuilder(
+          soma.v1.NewFact.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public soma.v1.NewFact.Builder addFactsBuilder(
+        int index) {
+      return internalGetFactsFieldBuilder().addBuilder(
+          index, soma.v1.NewFact.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What was learnt. It is stored with the result, with the envelope as its source.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+     */
+    public java.util.List<soma.v1.NewFact.Builder> 
+         getFactsBuilderList() {
+      return internalGetFactsFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.NewFact, soma.v1.NewFact.Builder, soma.v1.NewFactOrBuilder> 
+        internalGetFactsFieldBuilder() {
+      if (factsBuilder_ == null) {
+        factsBuilder_ = new com.google.protobuf.RepeatedFieldBuilder<
+            soma.v1.NewFact, soma.v1.NewFact.Builder, soma.v1.NewFactOrBuilder>(
+                facts_,
+                ((bitField0_ & 0x00000040) != 0),
+                getParentForChildren(),
+                isClean());
+        facts_ = null;
+      }
+      return factsBuilder_;
+    }
+
+    private java.lang.Object space_ = "";
+    /**
+     * <pre>
+     * The space for `facts`. Default: the envelope's `context_space`.
+     * </pre>
+     *
+     * <code>string space = 11 [json_name = "space"];</code>
+     * @return The space.
+     */
+    public java.lang.String getSpace() {
+      java.lang.Object ref = space_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        space_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The space for `facts`. Default: the envelope's `context_space`.
+     * </pre>
+     *
+     * <code>string space = 11 [json_name = "space"];</code>
+     * @return The bytes for space.
+     */
+    public com.google.protobuf.ByteString
+        getSpaceBytes() {
+      java.lang.Object ref = space_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        space_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The space for `facts`. Default: the envelope's `context_space`.
+     * </pre>
+     *
+     * <code>string space = 11 [json_name = "space"];</code>
+     * @param value The space to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSpace(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      space_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The space for `facts`. Default: the envelope's `context_space`.
+     * </pre>
+     *
+     * <code>string space = 11 [json_name = "space"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSpace() {
+      space_ = getDefaultInstance().getSpace();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The space for `facts`. Default: the envelope's `context_space`.
+     * </pre>
+     *
+     * <code>string space = 11 [json_name = "space"];</code>
+     * @param value The bytes for space to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSpaceBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      space_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureArtifactsIsMutable() {
+      if (!artifacts_.isModifiable()) {
+        artifacts_ = new com.google.protobuf.LazyStringArrayList(artifacts_);
+      }
+      bitField0_ |= 0x00000100;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @return A list containing the artifacts.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getArtifactsList() {
+      artifacts_.makeImmutable();
+      return artifacts_;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @return The count of artifacts.
+     */
+    public int getArtifactsCount() {
+      return artifacts_.size();
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param index The index of the element to return.
+     * @return The artifacts at the given index.
+     */
+    public java.lang.String getArtifacts(int index) {
+      return artifacts_.get(index);
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the artifacts at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getArtifactsBytes(int index) {
+      return artifacts_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param index The index to set the value at.
+     * @param value The artifacts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setArtifacts(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.set(index, value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param value The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifacts(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param values The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllArtifacts(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureArtifactsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, artifacts_);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearArtifacts() {
+      artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000100);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts to hand back, which the envelope's sender may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+     * @param value The bytes of the artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifactsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.CompleteRequest)

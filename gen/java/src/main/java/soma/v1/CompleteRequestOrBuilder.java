@@ -152,4 +152,109 @@ public interface CompleteRequestOrBuilder extends
    * <code>optional .soma.v1.Receipt receipt = 6 [json_name = "receipt"];</code>
    */
   soma.v1.ReceiptOrBuilder getReceiptOrBuilder();
+
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  java.util.List<soma.v1.NewFact> 
+      getFactsList();
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  soma.v1.NewFact getFacts(int index);
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  int getFactsCount();
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  java.util.List<? extends soma.v1.NewFactOrBuilder> 
+      getFactsOrBuilderList();
+  /**
+   * <pre>
+   * What was learnt. It is stored with the result, with the envelope as its source.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.NewFact facts = 10 [json_name = "facts"];</code>
+   */
+  soma.v1.NewFactOrBuilder getFactsOrBuilder(
+      int index);
+
+  /**
+   * <pre>
+   * The space for `facts`. Default: the envelope's `context_space`.
+   * </pre>
+   *
+   * <code>string space = 11 [json_name = "space"];</code>
+   * @return The space.
+   */
+  java.lang.String getSpace();
+  /**
+   * <pre>
+   * The space for `facts`. Default: the envelope's `context_space`.
+   * </pre>
+   *
+   * <code>string space = 11 [json_name = "space"];</code>
+   * @return The bytes for space.
+   */
+  com.google.protobuf.ByteString
+      getSpaceBytes();
+
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  java.util.List<java.lang.String>
+      getArtifactsList();
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  int getArtifactsCount();
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  java.lang.String getArtifacts(int index);
+  /**
+   * <pre>
+   * Refs of artifacts to hand back, which the envelope's sender may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 12 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  com.google.protobuf.ByteString
+      getArtifactsBytes(int index);
 }

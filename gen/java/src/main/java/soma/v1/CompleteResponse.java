@@ -33,6 +33,8 @@ private static final long serialVersionUID = 0L;
   }
   private CompleteResponse() {
     status_ = 0;
+    factIds_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -79,6 +81,59 @@ private static final long serialVersionUID = 0L;
     return result == null ? soma.v1.Status.UNRECOGNIZED : result;
   }
 
+  public static final int FACT_IDS_FIELD_NUMBER = 10;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList factIds_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @return A list containing the factIds.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getFactIdsList() {
+    return factIds_;
+  }
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @return The count of factIds.
+   */
+  public int getFactIdsCount() {
+    return factIds_.size();
+  }
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @param index The index of the element to return.
+   * @return The factIds at the given index.
+   */
+  public java.lang.String getFactIds(int index) {
+    return factIds_.get(index);
+  }
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the factIds at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getFactIdsBytes(int index) {
+    return factIds_.getByteString(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -96,6 +151,9 @@ private static final long serialVersionUID = 0L;
     if (status_ != soma.v1.Status.STATUS_UNSPECIFIED.getNumber()) {
       output.writeEnum(1, status_);
     }
+    for (int i = 0; i < factIds_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 10, factIds_.getRaw(i));
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -103,6 +161,14 @@ private static final long serialVersionUID = 0L;
     if (status_ != soma.v1.Status.STATUS_UNSPECIFIED.getNumber()) {
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(1, status_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < factIds_.size(); i++) {
+        dataSize += computeStringSizeNoTag(factIds_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getFactIdsList().size();
     }
     return size;
   }
@@ -129,6 +195,8 @@ private static final long serialVersionUID = 0L;
     soma.v1.CompleteResponse other = (soma.v1.CompleteResponse) obj;
 
     if (status_ != other.status_) return false;
+    if (!getFactIdsList()
+        .equals(other.getFactIdsList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -142,6 +210,10 @@ private static final long serialVersionUID = 0L;
     hash = (19 * hash) + getDescriptor().hashCode();
     hash = (37 * hash) + STATUS_FIELD_NUMBER;
     hash = (53 * hash) + status_;
+    if (getFactIdsCount() > 0) {
+      hash = (37 * hash) + FACT_IDS_FIELD_NUMBER;
+      hash = (53 * hash) + getFactIdsList().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -278,6 +350,8 @@ private static final long serialVersionUID = 0L;
       super.clear();
       bitField0_ = 0;
       status_ = 0;
+      factIds_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
       return this;
     }
 
@@ -314,6 +388,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000001) != 0)) {
         result.status_ = status_;
       }
+      if (((from_bitField0_ & 0x00000002) != 0)) {
+        factIds_.makeImmutable();
+        result.factIds_ = factIds_;
+      }
     }
 
     @java.lang.Override
@@ -330,6 +408,16 @@ private static final long serialVersionUID = 0L;
       if (other == soma.v1.CompleteResponse.getDefaultInstance()) return this;
       if (other.status_ != 0) {
         setStatusValue(other.getStatusValue());
+      }
+      if (!other.factIds_.isEmpty()) {
+        if (factIds_.isEmpty()) {
+          factIds_ = other.factIds_;
+          bitField0_ |= 0x00000002;
+        } else {
+          ensureFactIdsIsMutable();
+          factIds_.addAll(other.factIds_);
+        }
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -360,6 +448,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000001;
               break;
             } // case 8
+            case 82: {
+              ensureFactIdsIsMutable();
+              factIds_.add(input.readStringRequireUtf8());
+              break;
+            } // case 82
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -445,6 +538,153 @@ private static final long serialVersionUID = 0L;
     public Builder clearStatus() {
       bitField0_ = (bitField0_ & ~0x00000001);
       status_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList factIds_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureFactIdsIsMutable() {
+      if (!factIds_.isModifiable()) {
+        factIds_ = new com.google.protobuf.LazyStringArrayList(factIds_);
+      }
+      bitField0_ |= 0x00000002;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @return A list containing the factIds.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getFactIdsList() {
+      factIds_.makeImmutable();
+      return factIds_;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @return The count of factIds.
+     */
+    public int getFactIdsCount() {
+      return factIds_.size();
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param index The index of the element to return.
+     * @return The factIds at the given index.
+     */
+    public java.lang.String getFactIds(int index) {
+      return factIds_.get(index);
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the factIds at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getFactIdsBytes(int index) {
+      return factIds_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param index The index to set the value at.
+     * @param value The factIds to set.
+     * @return This builder for chaining.
+     */
+    public Builder setFactIds(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureFactIdsIsMutable();
+      factIds_.set(index, value);
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param value The factIds to add.
+     * @return This builder for chaining.
+     */
+    public Builder addFactIds(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureFactIdsIsMutable();
+      factIds_.add(value);
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param values The factIds to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllFactIds(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureFactIdsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, factIds_);
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearFactIds() {
+      factIds_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000002);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The ids of the facts that came with the result, in order.
+     * </pre>
+     *
+     * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+     * @param value The bytes of the factIds to add.
+     * @return This builder for chaining.
+     */
+    public Builder addFactIdsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureFactIdsIsMutable();
+      factIds_.add(value);
+      bitField0_ |= 0x00000002;
       onChanged();
       return this;
     }

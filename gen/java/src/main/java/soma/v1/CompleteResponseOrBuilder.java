@@ -28,4 +28,45 @@ public interface CompleteResponseOrBuilder extends
    * @return The status.
    */
   soma.v1.Status getStatus();
+
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @return A list containing the factIds.
+   */
+  java.util.List<java.lang.String>
+      getFactIdsList();
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @return The count of factIds.
+   */
+  int getFactIdsCount();
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @param index The index of the element to return.
+   * @return The factIds at the given index.
+   */
+  java.lang.String getFactIds(int index);
+  /**
+   * <pre>
+   * The ids of the facts that came with the result, in order.
+   * </pre>
+   *
+   * <code>repeated string fact_ids = 10 [json_name = "factIds"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the factIds at the given index.
+   */
+  com.google.protobuf.ByteString
+      getFactIdsBytes(int index);
 }

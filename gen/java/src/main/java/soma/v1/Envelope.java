@@ -46,6 +46,7 @@ private static final long serialVersionUID = 0L;
     id_ = "";
     parentId_ = "";
     input_ = "";
+    contextSpace_ = "";
     status_ = 0;
     routing_ = "";
     result_ = "";
@@ -853,6 +854,65 @@ private static final long serialVersionUID = 0L;
     return maxAttempts_;
   }
 
+  public static final int CONTEXT_SPACE_FIELD_NUMBER = 19;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object contextSpace_ = "";
+  /**
+   * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return Whether the contextSpace field is set.
+   */
+  @java.lang.Override
+  public boolean hasContextSpace() {
+    return ((bitField0_ & 0x00002000) != 0);
+  }
+  /**
+   * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return The contextSpace.
+   */
+  @java.lang.Override
+  public java.lang.String getContextSpace() {
+    java.lang.Object ref = contextSpace_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      contextSpace_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return The bytes for contextSpace.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getContextSpaceBytes() {
+    java.lang.Object ref = contextSpace_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      contextSpace_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   public static final int SIGNATURE_FIELD_NUMBER = 32;
   private soma.v1.Signature signature_;
   /**
@@ -865,7 +925,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasSignature() {
-    return ((bitField0_ & 0x00002000) != 0);
+    return ((bitField0_ & 0x00004000) != 0);
   }
   /**
    * <pre>
@@ -902,7 +962,7 @@ private static final long serialVersionUID = 0L;
    * @return Whether the status field is set.
    */
   @java.lang.Override public boolean hasStatus() {
-    return ((bitField0_ & 0x00004000) != 0);
+    return ((bitField0_ & 0x00008000) != 0);
   }
   /**
    * <pre>
@@ -941,7 +1001,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasRouting() {
-    return ((bitField0_ & 0x00008000) != 0);
+    return ((bitField0_ & 0x00010000) != 0);
   }
   /**
    * <pre>
@@ -1000,7 +1060,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasResult() {
-    return ((bitField0_ & 0x00010000) != 0);
+    return ((bitField0_ & 0x00020000) != 0);
   }
   /**
    * <pre>
@@ -1059,7 +1119,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasClaimedBy() {
-    return ((bitField0_ & 0x00020000) != 0);
+    return ((bitField0_ & 0x00040000) != 0);
   }
   /**
    * <pre>
@@ -1117,7 +1177,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasClaimedAt() {
-    return ((bitField0_ & 0x00040000) != 0);
+    return ((bitField0_ & 0x00080000) != 0);
   }
   /**
    * <pre>
@@ -1145,7 +1205,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasAssignedTo() {
-    return ((bitField0_ & 0x00080000) != 0);
+    return ((bitField0_ & 0x00100000) != 0);
   }
   /**
    * <pre>
@@ -1260,24 +1320,27 @@ private static final long serialVersionUID = 0L;
       output.writeInt32(18, maxAttempts_);
     }
     if (((bitField0_ & 0x00002000) != 0)) {
-      output.writeMessage(32, getSignature());
+      com.google.protobuf.GeneratedMessage.writeString(output, 19, contextSpace_);
     }
     if (((bitField0_ & 0x00004000) != 0)) {
-      output.writeEnum(33, status_);
+      output.writeMessage(32, getSignature());
     }
     if (((bitField0_ & 0x00008000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 34, routing_);
+      output.writeEnum(33, status_);
     }
     if (((bitField0_ & 0x00010000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 35, result_);
+      com.google.protobuf.GeneratedMessage.writeString(output, 34, routing_);
     }
     if (((bitField0_ & 0x00020000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 36, claimedBy_);
+      com.google.protobuf.GeneratedMessage.writeString(output, 35, result_);
     }
     if (((bitField0_ & 0x00040000) != 0)) {
-      output.writeDouble(37, claimedAt_);
+      com.google.protobuf.GeneratedMessage.writeString(output, 36, claimedBy_);
     }
     if (((bitField0_ & 0x00080000) != 0)) {
+      output.writeDouble(37, claimedAt_);
+    }
+    if (((bitField0_ & 0x00100000) != 0)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 38, assignedTo_);
     }
     getUnknownFields().writeTo(output);
@@ -1357,27 +1420,30 @@ private static final long serialVersionUID = 0L;
         .computeInt32Size(18, maxAttempts_);
     }
     if (((bitField0_ & 0x00002000) != 0)) {
-      size += com.google.protobuf.CodedOutputStream
-        .computeMessageSize(32, getSignature());
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(19, contextSpace_);
     }
     if (((bitField0_ & 0x00004000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
-        .computeEnumSize(33, status_);
+        .computeMessageSize(32, getSignature());
     }
     if (((bitField0_ & 0x00008000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(34, routing_);
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(33, status_);
     }
     if (((bitField0_ & 0x00010000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(35, result_);
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(34, routing_);
     }
     if (((bitField0_ & 0x00020000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(36, claimedBy_);
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(35, result_);
     }
     if (((bitField0_ & 0x00040000) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(36, claimedBy_);
+    }
+    if (((bitField0_ & 0x00080000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(37, claimedAt_);
     }
-    if (((bitField0_ & 0x00080000) != 0)) {
+    if (((bitField0_ & 0x00100000) != 0)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(38, assignedTo_);
     }
     return size;
@@ -1481,6 +1547,11 @@ private static final long serialVersionUID = 0L;
     if (hasMaxAttempts()) {
       if (getMaxAttempts()
           != other.getMaxAttempts()) return false;
+    }
+    if (hasContextSpace() != other.hasContextSpace()) return false;
+    if (hasContextSpace()) {
+      if (!getContextSpace()
+          .equals(other.getContextSpace())) return false;
     }
     if (hasSignature() != other.hasSignature()) return false;
     if (hasSignature()) {
@@ -1598,6 +1669,10 @@ private static final long serialVersionUID = 0L;
     if (hasMaxAttempts()) {
       hash = (37 * hash) + MAX_ATTEMPTS_FIELD_NUMBER;
       hash = (53 * hash) + getMaxAttempts();
+    }
+    if (hasContextSpace()) {
+      hash = (37 * hash) + CONTEXT_SPACE_FIELD_NUMBER;
+      hash = (53 * hash) + getContextSpace().hashCode();
     }
     if (hasSignature()) {
       hash = (37 * hash) + SIGNATURE_FIELD_NUMBER;
@@ -1795,6 +1870,7 @@ private static final long serialVersionUID = 0L;
       parentId_ = "";
       input_ = "";
       maxAttempts_ = 0;
+      contextSpace_ = "";
       signature_ = null;
       if (signatureBuilder_ != null) {
         signatureBuilder_.dispose();
@@ -1912,34 +1988,38 @@ private static final long serialVersionUID = 0L;
         to_bitField0_ |= 0x00001000;
       }
       if (((from_bitField0_ & 0x00040000) != 0)) {
-        result.signature_ = signatureBuilder_ == null
-            ? signature_
-            : signatureBuilder_.build();
+        result.contextSpace_ = contextSpace_;
         to_bitField0_ |= 0x00002000;
       }
       if (((from_bitField0_ & 0x00080000) != 0)) {
-        result.status_ = status_;
+        result.signature_ = signatureBuilder_ == null
+            ? signature_
+            : signatureBuilder_.build();
         to_bitField0_ |= 0x00004000;
       }
       if (((from_bitField0_ & 0x00100000) != 0)) {
-        result.routing_ = routing_;
+        result.status_ = status_;
         to_bitField0_ |= 0x00008000;
       }
       if (((from_bitField0_ & 0x00200000) != 0)) {
-        result.result_ = result_;
+        result.routing_ = routing_;
         to_bitField0_ |= 0x00010000;
       }
       if (((from_bitField0_ & 0x00400000) != 0)) {
-        result.claimedBy_ = claimedBy_;
+        result.result_ = result_;
         to_bitField0_ |= 0x00020000;
       }
       if (((from_bitField0_ & 0x00800000) != 0)) {
-        result.claimedAt_ = claimedAt_;
+        result.claimedBy_ = claimedBy_;
         to_bitField0_ |= 0x00040000;
       }
       if (((from_bitField0_ & 0x01000000) != 0)) {
-        result.assignedTo_ = assignedTo_;
+        result.claimedAt_ = claimedAt_;
         to_bitField0_ |= 0x00080000;
+      }
+      if (((from_bitField0_ & 0x02000000) != 0)) {
+        result.assignedTo_ = assignedTo_;
+        to_bitField0_ |= 0x00100000;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -2040,6 +2120,11 @@ private static final long serialVersionUID = 0L;
       if (other.hasMaxAttempts()) {
         setMaxAttempts(other.getMaxAttempts());
       }
+      if (other.hasContextSpace()) {
+        contextSpace_ = other.contextSpace_;
+        bitField0_ |= 0x00040000;
+        onChanged();
+      }
       if (other.hasSignature()) {
         mergeSignature(other.getSignature());
       }
@@ -2048,17 +2133,17 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasRouting()) {
         routing_ = other.routing_;
-        bitField0_ |= 0x00100000;
+        bitField0_ |= 0x00200000;
         onChanged();
       }
       if (other.hasResult()) {
         result_ = other.result_;
-        bitField0_ |= 0x00200000;
+        bitField0_ |= 0x00400000;
         onChanged();
       }
       if (other.hasClaimedBy()) {
         claimedBy_ = other.claimedBy_;
-        bitField0_ |= 0x00400000;
+        bitField0_ |= 0x00800000;
         onChanged();
       }
       if (other.hasClaimedAt()) {
@@ -2066,7 +2151,7 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasAssignedTo()) {
         assignedTo_ = other.assignedTo_;
-        bitField0_ |= 0x01000000;
+        bitField0_ |= 0x02000000;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -2185,41 +2270,46 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00020000;
               break;
             } // case 144
+            case 154: {
+              contextSpace_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00040000;
+              break;
+            } // case 154
             case 258: {
               input.readMessage(
                   internalGetSignatureFieldBuilder().getBuilder(),
                   extensionRegistry);
-              bitField0_ |= 0x00040000;
+              bitField0_ |= 0x00080000;
               break;
             } // case 258
             case 264: {
               status_ = input.readEnum();
-              bitField0_ |= 0x00080000;
+              bitField0_ |= 0x00100000;
               break;
             } // case 264
             case 274: {
               routing_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00100000;
+              bitField0_ |= 0x00200000;
               break;
             } // case 274
             case 282: {
               result_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00200000;
+              bitField0_ |= 0x00400000;
               break;
             } // case 282
             case 290: {
               claimedBy_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00400000;
+              bitField0_ |= 0x00800000;
               break;
             } // case 290
             case 297: {
               claimedAt_ = input.readDouble();
-              bitField0_ |= 0x00800000;
+              bitField0_ |= 0x01000000;
               break;
             } // case 297
             case 306: {
               assignedTo_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x01000000;
+              bitField0_ |= 0x02000000;
               break;
             } // case 306
             default: {
@@ -3902,6 +3992,109 @@ private static final long serialVersionUID = 0L;
       return this;
     }
 
+    private java.lang.Object contextSpace_ = "";
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @return Whether the contextSpace field is set.
+     */
+    public boolean hasContextSpace() {
+      return ((bitField0_ & 0x00040000) != 0);
+    }
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @return The contextSpace.
+     */
+    public java.lang.String getContextSpace() {
+      java.lang.Object ref = contextSpace_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        contextSpace_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @return The bytes for contextSpace.
+     */
+    public com.google.protobuf.ByteString
+        getContextSpaceBytes() {
+      java.lang.Object ref = contextSpace_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        contextSpace_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @param value The contextSpace to set.
+     * @return This builder for chaining.
+     */
+    public Builder setContextSpace(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      contextSpace_ = value;
+      bitField0_ |= 0x00040000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearContextSpace() {
+      contextSpace_ = getDefaultInstance().getContextSpace();
+      bitField0_ = (bitField0_ & ~0x00040000);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The space that `context_query` recalls from. `default` if unset.
+     * </pre>
+     *
+     * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+     * @param value The bytes for contextSpace to set.
+     * @return This builder for chaining.
+     */
+    public Builder setContextSpaceBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      contextSpace_ = value;
+      bitField0_ |= 0x00040000;
+      onChanged();
+      return this;
+    }
+
     private soma.v1.Signature signature_;
     private com.google.protobuf.SingleFieldBuilder<
         soma.v1.Signature, soma.v1.Signature.Builder, soma.v1.SignatureOrBuilder> signatureBuilder_;
@@ -3914,7 +4107,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the signature field is set.
      */
     public boolean hasSignature() {
-      return ((bitField0_ & 0x00040000) != 0);
+      return ((bitField0_ & 0x00080000) != 0);
     }
     /**
      * <pre>
@@ -3945,7 +4138,7 @@ private static final long serialVersionUID = 0L;
       } else {
         signatureBuilder_.setMessage(value);
       }
-      bitField0_ |= 0x00040000;
+      bitField0_ |= 0x00080000;
       onChanged();
       return this;
     }
@@ -3963,7 +4156,7 @@ private static final long serialVersionUID = 0L;
       } else {
         signatureBuilder_.setMessage(builderForValue.build());
       }
-      bitField0_ |= 0x00040000;
+      bitField0_ |= 0x00080000;
       onChanged();
       return this;
     }
@@ -3976,7 +4169,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder mergeSignature(soma.v1.Signature value) {
       if (signatureBuilder_ == null) {
-        if (((bitField0_ & 0x00040000) != 0) &&
+        if (((bitField0_ & 0x00080000) != 0) &&
           signature_ != null &&
           signature_ != soma.v1.Signature.getDefaultInstance()) {
           getSignatureBuilder().mergeFrom(value);
@@ -3987,7 +4180,7 @@ private static final long serialVersionUID = 0L;
         signatureBuilder_.mergeFrom(value);
       }
       if (signature_ != null) {
-        bitField0_ |= 0x00040000;
+        bitField0_ |= 0x00080000;
         onChanged();
       }
       return this;
@@ -4000,7 +4193,7 @@ private static final long serialVersionUID = 0L;
      * <code>optional .soma.v1.Signature signature = 32 [json_name = "signature"];</code>
      */
     public Builder clearSignature() {
-      bitField0_ = (bitField0_ & ~0x00040000);
+      bitField0_ = (bitField0_ & ~0x00080000);
       signature_ = null;
       if (signatureBuilder_ != null) {
         signatureBuilder_.dispose();
@@ -4017,7 +4210,7 @@ private static final long serialVersionUID = 0L;
      * <code>optional .soma.v1.Signature signature = 32 [json_name = "signature"];</code>
      */
     public soma.v1.Signature.Builder getSignatureBuilder() {
-      bitField0_ |= 0x00040000;
+      bitField0_ |= 0x00080000;
       onChanged();
       return internalGetSignatureFieldBuilder().getBuilder();
     }
@@ -4067,7 +4260,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the status field is set.
      */
     @java.lang.Override public boolean hasStatus() {
-      return ((bitField0_ & 0x00080000) != 0);
+      return ((bitField0_ & 0x00100000) != 0);
     }
     /**
      * <pre>
@@ -4091,7 +4284,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder setStatusValue(int value) {
       status_ = value;
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00100000;
       onChanged();
       return this;
     }
@@ -4120,7 +4313,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder setStatus(soma.v1.Status value) {
       java.util.Objects.requireNonNull(value);
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00100000;
       status_ = value.getNumber();
       onChanged();
       return this;
@@ -4134,7 +4327,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearStatus() {
-      bitField0_ = (bitField0_ & ~0x00080000);
+      bitField0_ = (bitField0_ & ~0x00100000);
       status_ = 0;
       onChanged();
       return this;
@@ -4150,7 +4343,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the routing field is set.
      */
     public boolean hasRouting() {
-      return ((bitField0_ & 0x00100000) != 0);
+      return ((bitField0_ & 0x00200000) != 0);
     }
     /**
      * <pre>
@@ -4206,7 +4399,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       routing_ = value;
-      bitField0_ |= 0x00100000;
+      bitField0_ |= 0x00200000;
       onChanged();
       return this;
     }
@@ -4220,7 +4413,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearRouting() {
       routing_ = getDefaultInstance().getRouting();
-      bitField0_ = (bitField0_ & ~0x00100000);
+      bitField0_ = (bitField0_ & ~0x00200000);
       onChanged();
       return this;
     }
@@ -4238,7 +4431,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       routing_ = value;
-      bitField0_ |= 0x00100000;
+      bitField0_ |= 0x00200000;
       onChanged();
       return this;
     }
@@ -4253,7 +4446,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the result field is set.
      */
     public boolean hasResult() {
-      return ((bitField0_ & 0x00200000) != 0);
+      return ((bitField0_ & 0x00400000) != 0);
     }
     /**
      * <pre>
@@ -4309,7 +4502,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       result_ = value;
-      bitField0_ |= 0x00200000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return this;
     }
@@ -4323,7 +4516,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearResult() {
       result_ = getDefaultInstance().getResult();
-      bitField0_ = (bitField0_ & ~0x00200000);
+      bitField0_ = (bitField0_ & ~0x00400000);
       onChanged();
       return this;
     }
@@ -4341,7 +4534,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       result_ = value;
-      bitField0_ |= 0x00200000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return this;
     }
@@ -4356,7 +4549,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the claimedBy field is set.
      */
     public boolean hasClaimedBy() {
-      return ((bitField0_ & 0x00400000) != 0);
+      return ((bitField0_ & 0x00800000) != 0);
     }
     /**
      * <pre>
@@ -4412,7 +4605,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       claimedBy_ = value;
-      bitField0_ |= 0x00400000;
+      bitField0_ |= 0x00800000;
       onChanged();
       return this;
     }
@@ -4426,7 +4619,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearClaimedBy() {
       claimedBy_ = getDefaultInstance().getClaimedBy();
-      bitField0_ = (bitField0_ & ~0x00400000);
+      bitField0_ = (bitField0_ & ~0x00800000);
       onChanged();
       return this;
     }
@@ -4444,7 +4637,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       claimedBy_ = value;
-      bitField0_ |= 0x00400000;
+      bitField0_ |= 0x00800000;
       onChanged();
       return this;
     }
@@ -4460,7 +4653,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasClaimedAt() {
-      return ((bitField0_ & 0x00800000) != 0);
+      return ((bitField0_ & 0x01000000) != 0);
     }
     /**
      * <pre>
@@ -4486,7 +4679,7 @@ private static final long serialVersionUID = 0L;
     public Builder setClaimedAt(double value) {
 
       claimedAt_ = value;
-      bitField0_ |= 0x00800000;
+      bitField0_ |= 0x01000000;
       onChanged();
       return this;
     }
@@ -4499,7 +4692,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearClaimedAt() {
-      bitField0_ = (bitField0_ & ~0x00800000);
+      bitField0_ = (bitField0_ & ~0x01000000);
       claimedAt_ = 0D;
       onChanged();
       return this;
@@ -4515,7 +4708,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the assignedTo field is set.
      */
     public boolean hasAssignedTo() {
-      return ((bitField0_ & 0x01000000) != 0);
+      return ((bitField0_ & 0x02000000) != 0);
     }
     /**
      * <pre>
@@ -4571,7 +4764,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       assignedTo_ = value;
-      bitField0_ |= 0x01000000;
+      bitField0_ |= 0x02000000;
       onChanged();
       return this;
     }
@@ -4585,7 +4778,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearAssignedTo() {
       assignedTo_ = getDefaultInstance().getAssignedTo();
-      bitField0_ = (bitField0_ & ~0x01000000);
+      bitField0_ = (bitField0_ & ~0x02000000);
       onChanged();
       return this;
     }
@@ -4603,7 +4796,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       assignedTo_ = value;
-      bitField0_ |= 0x01000000;
+      bitField0_ |= 0x02000000;
       onChanged();
       return this;
     }

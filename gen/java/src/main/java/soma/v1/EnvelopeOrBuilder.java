@@ -470,6 +470,35 @@ public interface EnvelopeOrBuilder extends
 
   /**
    * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return Whether the contextSpace field is set.
+   */
+  boolean hasContextSpace();
+  /**
+   * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return The contextSpace.
+   */
+  java.lang.String getContextSpace();
+  /**
+   * <pre>
+   * The space that `context_query` recalls from. `default` if unset.
+   * </pre>
+   *
+   * <code>optional string context_space = 19 [json_name = "contextSpace"];</code>
+   * @return The bytes for contextSpace.
+   */
+  com.google.protobuf.ByteString
+      getContextSpaceBytes();
+
+  /**
+   * <pre>
    * Made by the sender, or else by the hub.
    * </pre>
    *

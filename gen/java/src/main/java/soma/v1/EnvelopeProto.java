@@ -51,7 +51,7 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\026soma/v1/envelope.proto\022\007soma.v1\032\025soma/" +
-      "v1/options.proto\"\264\t\n\010Envelope\022\032\n\004goal\030\001 " +
+      "v1/options.proto\"\360\t\n\010Envelope\022\032\n\004goal\030\001 " +
       "\001(\tB\006\352\204\034\002\020\001R\004goal\022\032\n\004task\030\002 \001(\tB\006\352\204\034\002\020\001R" +
       "\004task\022\023\n\002to\030\003 \001(\tH\000R\002to\210\001\001\022\033\n\006sender\030\004 \001" +
       "(\tH\001R\006sender\210\001\001\022\036\n\ncapability\030\005 \003(\tR\ncap" +
@@ -67,42 +67,44 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
       "R\010costUsdc\210\001\001\022 \n\tparent_id\030\020 \001(\tH\nR\010pare" +
       "ntId\210\001\001\022!\n\005input\030\021 \001(\tB\006\352\204\034\002\010\001H\013R\005input\210" +
       "\001\001\022&\n\014max_attempts\030\022 \001(\005H\014R\013maxAttempts\210" +
-      "\001\001\0225\n\tsignature\030  \001(\0132\022.soma.v1.Signatur" +
-      "eH\rR\tsignature\210\001\001\0224\n\006status\030! \001(\0162\017.soma" +
-      ".v1.StatusB\006\352\204\034\002\030\001H\016R\006status\210\001\001\022\'\n\007routi" +
-      "ng\030\" \001(\tB\010\352\204\034\004\010\001\030\001H\017R\007routing\210\001\001\022%\n\006resu" +
-      "lt\030# \001(\tB\010\352\204\034\004\010\001\030\001H\020R\006result\210\001\001\022*\n\nclaim" +
-      "ed_by\030$ \001(\tB\006\352\204\034\002\030\001H\021R\tclaimedBy\210\001\001\022*\n\nc" +
-      "laimed_at\030% \001(\001B\006\352\204\034\002\030\001H\022R\tclaimedAt\210\001\001\022" +
-      ",\n\013assigned_to\030& \001(\tB\006\352\204\034\002\030\001H\023R\nassigned" +
-      "To\210\001\001B\005\n\003_toB\t\n\007_senderB\017\n\r_token_budget" +
-      "B\010\n\006_ttl_sB\r\n\013_visibilityB\005\n\003_idB\r\n\013_cre" +
-      "ated_atB\n\n\010_mandateB\r\n\013_price_usdcB\014\n\n_c" +
-      "ost_usdcB\014\n\n_parent_idB\010\n\006_inputB\017\n\r_max" +
-      "_attemptsB\014\n\n_signatureB\t\n\007_statusB\n\n\010_r" +
-      "outingB\t\n\007_resultB\r\n\013_claimed_byB\r\n\013_cla" +
-      "imed_atB\016\n\014_assigned_to\"\347\002\n\007Mandate\022%\n\014m" +
-      "ax_cost_usd\030\001 \001(\001H\000R\nmaxCostUsd\210\001\001\022 \n\tma" +
-      "x_calls\030\002 \001(\003H\001R\010maxCalls\210\001\001\022/\n\016allowed_" +
-      "payees\030\003 \003(\tB\010\352\204\034\004 \001(\001R\rallowedPayees\022\"\n" +
-      "\nexpires_at\030\004 \001(\001H\002R\texpiresAt\210\001\001\022\034\n\005rul" +
-      "es\030\005 \003(\tB\006\352\204\034\002 \001R\005rules\022 \n\tmax_depth\030\006 \001" +
-      "(\005H\003R\010maxDepth\210\001\001\022-\n\020approve_over_usd\030\007 " +
-      "\001(\001H\004R\016approveOverUsd\210\001\001B\017\n\r_max_cost_us" +
-      "dB\014\n\n_max_callsB\r\n\013_expires_atB\014\n\n_max_d" +
-      "epthB\023\n\021_approve_over_usd\"~\n\tSignature\022\034" +
-      "\n\talgorithm\030\001 \001(\tR\talgorithm\022\034\n\tsignatur" +
-      "e\030\002 \001(\tR\tsignature\022\035\n\npublic_key\030\003 \001(\tR\t" +
-      "publicKey\022\026\n\006signer\030\004 \001(\tR\006signer*n\n\nVis" +
-      "ibility\022\032\n\026VISIBILITY_UNSPECIFIED\020\000\022\026\n\022V" +
-      "ISIBILITY_PRIVATE\020\001\022\025\n\021VISIBILITY_SHARED" +
-      "\020\002\022\025\n\021VISIBILITY_PUBLIC\020\003*\273\001\n\006Status\022\026\n\022" +
-      "STATUS_UNSPECIFIED\020\000\022\017\n\013STATUS_HELD\020\001\022\021\n" +
-      "\rSTATUS_QUEUED\020\002\022\022\n\016STATUS_CLAIMED\020\003\022\017\n\013" +
-      "STATUS_DONE\020\004\022\021\n\rSTATUS_FAILED\020\005\022\023\n\017STAT" +
-      "US_DECLINED\020\006\022\024\n\020STATUS_CANCELLED\020\007\022\022\n\016S" +
-      "TATUS_EXPIRED\020\010B/B\rEnvelopeProtoP\001Z\034soma" +
-      "-protocol/soma/v1;somav1b\006proto3"
+      "\001\001\022(\n\rcontext_space\030\023 \001(\tH\rR\014contextSpac" +
+      "e\210\001\001\0225\n\tsignature\030  \001(\0132\022.soma.v1.Signat" +
+      "ureH\016R\tsignature\210\001\001\0224\n\006status\030! \001(\0162\017.so" +
+      "ma.v1.StatusB\006\352\204\034\002\030\001H\017R\006status\210\001\001\022\'\n\007rou" +
+      "ting\030\" \001(\tB\010\352\204\034\004\010\001\030\001H\020R\007routing\210\001\001\022%\n\006re" +
+      "sult\030# \001(\tB\010\352\204\034\004\010\001\030\001H\021R\006result\210\001\001\022*\n\ncla" +
+      "imed_by\030$ \001(\tB\006\352\204\034\002\030\001H\022R\tclaimedBy\210\001\001\022*\n" +
+      "\nclaimed_at\030% \001(\001B\006\352\204\034\002\030\001H\023R\tclaimedAt\210\001" +
+      "\001\022,\n\013assigned_to\030& \001(\tB\006\352\204\034\002\030\001H\024R\nassign" +
+      "edTo\210\001\001B\005\n\003_toB\t\n\007_senderB\017\n\r_token_budg" +
+      "etB\010\n\006_ttl_sB\r\n\013_visibilityB\005\n\003_idB\r\n\013_c" +
+      "reated_atB\n\n\010_mandateB\r\n\013_price_usdcB\014\n\n" +
+      "_cost_usdcB\014\n\n_parent_idB\010\n\006_inputB\017\n\r_m" +
+      "ax_attemptsB\020\n\016_context_spaceB\014\n\n_signat" +
+      "ureB\t\n\007_statusB\n\n\010_routingB\t\n\007_resultB\r\n" +
+      "\013_claimed_byB\r\n\013_claimed_atB\016\n\014_assigned" +
+      "_to\"\347\002\n\007Mandate\022%\n\014max_cost_usd\030\001 \001(\001H\000R" +
+      "\nmaxCostUsd\210\001\001\022 \n\tmax_calls\030\002 \001(\003H\001R\010max" +
+      "Calls\210\001\001\022/\n\016allowed_payees\030\003 \003(\tB\010\352\204\034\004 \001" +
+      "(\001R\rallowedPayees\022\"\n\nexpires_at\030\004 \001(\001H\002R" +
+      "\texpiresAt\210\001\001\022\034\n\005rules\030\005 \003(\tB\006\352\204\034\002 \001R\005ru" +
+      "les\022 \n\tmax_depth\030\006 \001(\005H\003R\010maxDepth\210\001\001\022-\n" +
+      "\020approve_over_usd\030\007 \001(\001H\004R\016approveOverUs" +
+      "d\210\001\001B\017\n\r_max_cost_usdB\014\n\n_max_callsB\r\n\013_" +
+      "expires_atB\014\n\n_max_depthB\023\n\021_approve_ove" +
+      "r_usd\"~\n\tSignature\022\034\n\talgorithm\030\001 \001(\tR\ta" +
+      "lgorithm\022\034\n\tsignature\030\002 \001(\tR\tsignature\022\035" +
+      "\n\npublic_key\030\003 \001(\tR\tpublicKey\022\026\n\006signer\030" +
+      "\004 \001(\tR\006signer*n\n\nVisibility\022\032\n\026VISIBILIT" +
+      "Y_UNSPECIFIED\020\000\022\026\n\022VISIBILITY_PRIVATE\020\001\022" +
+      "\025\n\021VISIBILITY_SHARED\020\002\022\025\n\021VISIBILITY_PUB" +
+      "LIC\020\003*\273\001\n\006Status\022\026\n\022STATUS_UNSPECIFIED\020\000" +
+      "\022\017\n\013STATUS_HELD\020\001\022\021\n\rSTATUS_QUEUED\020\002\022\022\n\016" +
+      "STATUS_CLAIMED\020\003\022\017\n\013STATUS_DONE\020\004\022\021\n\rSTA" +
+      "TUS_FAILED\020\005\022\023\n\017STATUS_DECLINED\020\006\022\024\n\020STA" +
+      "TUS_CANCELLED\020\007\022\022\n\016STATUS_EXPIRED\020\010B/B\rE" +
+      "nvelopeProtoP\001Z\034soma-protocol/soma/v1;so" +
+      "mav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -114,7 +116,7 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Envelope_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Envelope_descriptor,
-        new java.lang.String[] { "Goal", "Task", "To", "Sender", "Capability", "TokenBudget", "ContextQuery", "ColdRefs", "TtlS", "Visibility", "Id", "CreatedAt", "Mandate", "PriceUsdc", "CostUsdc", "ParentId", "Input", "MaxAttempts", "Signature", "Status", "Routing", "Result", "ClaimedBy", "ClaimedAt", "AssignedTo", });
+        new java.lang.String[] { "Goal", "Task", "To", "Sender", "Capability", "TokenBudget", "ContextQuery", "ColdRefs", "TtlS", "Visibility", "Id", "CreatedAt", "Mandate", "PriceUsdc", "CostUsdc", "ParentId", "Input", "MaxAttempts", "ContextSpace", "Signature", "Status", "Routing", "Result", "ClaimedBy", "ClaimedAt", "AssignedTo", });
     internal_static_soma_v1_Mandate_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_Mandate_fieldAccessorTable = new

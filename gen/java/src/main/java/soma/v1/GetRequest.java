@@ -104,7 +104,7 @@ private static final long serialVersionUID = 0L;
   private double waitS_ = 0D;
   /**
    * <pre>
-   * If it is still open, wait up to this many seconds for it to close.
+   * Wait up to this many seconds for it to close, and for a withheld result to be released.
    * </pre>
    *
    * <code>double wait_s = 2 [json_name = "waitS"];</code>
@@ -535,7 +535,7 @@ private static final long serialVersionUID = 0L;
     private double waitS_ ;
     /**
      * <pre>
-     * If it is still open, wait up to this many seconds for it to close.
+     * Wait up to this many seconds for it to close, and for a withheld result to be released.
      * </pre>
      *
      * <code>double wait_s = 2 [json_name = "waitS"];</code>
@@ -547,7 +547,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * If it is still open, wait up to this many seconds for it to close.
+     * Wait up to this many seconds for it to close, and for a withheld result to be released.
      * </pre>
      *
      * <code>double wait_s = 2 [json_name = "waitS"];</code>
@@ -563,7 +563,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * If it is still open, wait up to this many seconds for it to close.
+     * Wait up to this many seconds for it to close, and for a withheld result to be released.
      * </pre>
      *
      * <code>double wait_s = 2 [json_name = "waitS"];</code>

@@ -32,7 +32,7 @@ public interface GetRequestOrBuilder extends
 
   /**
    * <pre>
-   * If it is still open, wait up to this many seconds for it to close.
+   * Wait up to this many seconds for it to close, and for a withheld result to be released.
    * </pre>
    *
    * <code>double wait_s = 2 [json_name = "waitS"];</code>

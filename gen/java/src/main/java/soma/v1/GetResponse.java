@@ -35,6 +35,8 @@ private static final long serialVersionUID = 0L;
     history_ = java.util.Collections.emptyList();
     reason_ = "";
     progress_ = "";
+    artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -367,6 +369,97 @@ private static final long serialVersionUID = 0L;
     return receipt_ == null ? soma.v1.Receipt.getDefaultInstance() : receipt_;
   }
 
+  public static final int ARTIFACTS_FIELD_NUMBER = 15;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList artifacts_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getArtifactsList() {
+    return artifacts_;
+  }
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  public int getArtifactsCount() {
+    return artifacts_.size();
+  }
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  public java.lang.String getArtifacts(int index) {
+    return artifacts_.get(index);
+  }
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getArtifactsBytes(int index) {
+    return artifacts_.getByteString(index);
+  }
+
+  public static final int PAYMENT_FIELD_NUMBER = 16;
+  private soma.v1.Payment payment_;
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   * @return Whether the payment field is set.
+   */
+  @java.lang.Override
+  public boolean hasPayment() {
+    return ((bitField0_ & 0x00000010) != 0);
+  }
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   * @return The payment.
+   */
+  @java.lang.Override
+  public soma.v1.Payment getPayment() {
+    return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+  }
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PaymentOrBuilder getPaymentOrBuilder() {
+    return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -404,6 +497,12 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000008) != 0)) {
       output.writeMessage(8, getReceipt());
+    }
+    for (int i = 0; i < artifacts_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 15, artifacts_.getRaw(i));
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      output.writeMessage(16, getPayment());
     }
     getUnknownFields().writeTo(output);
   }
@@ -443,6 +542,18 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000008) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(8, getReceipt());
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < artifacts_.size(); i++) {
+        dataSize += computeStringSizeNoTag(artifacts_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getArtifactsList().size();
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(16, getPayment());
     }
     return size;
   }
@@ -496,6 +607,13 @@ private static final long serialVersionUID = 0L;
       if (!getReceipt()
           .equals(other.getReceipt())) return false;
     }
+    if (!getArtifactsList()
+        .equals(other.getArtifactsList())) return false;
+    if (hasPayment() != other.hasPayment()) return false;
+    if (hasPayment()) {
+      if (!getPayment()
+          .equals(other.getPayment())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -533,6 +651,14 @@ private static final long serialVersionUID = 0L;
     if (hasReceipt()) {
       hash = (37 * hash) + RECEIPT_FIELD_NUMBER;
       hash = (53 * hash) + getReceipt().hashCode();
+    }
+    if (getArtifactsCount() > 0) {
+      hash = (37 * hash) + ARTIFACTS_FIELD_NUMBER;
+      hash = (53 * hash) + getArtifactsList().hashCode();
+    }
+    if (hasPayment()) {
+      hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getPayment().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -672,6 +798,7 @@ private static final long serialVersionUID = 0L;
         internalGetHistoryFieldBuilder();
         internalGetBudgetFieldBuilder();
         internalGetReceiptFieldBuilder();
+        internalGetPaymentFieldBuilder();
       }
     }
     @java.lang.Override
@@ -703,6 +830,13 @@ private static final long serialVersionUID = 0L;
       if (receiptBuilder_ != null) {
         receiptBuilder_.dispose();
         receiptBuilder_ = null;
+      }
+      artifacts_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      payment_ = null;
+      if (paymentBuilder_ != null) {
+        paymentBuilder_.dispose();
+        paymentBuilder_ = null;
       }
       return this;
     }
@@ -782,6 +916,16 @@ private static final long serialVersionUID = 0L;
             : receiptBuilder_.build();
         to_bitField0_ |= 0x00000008;
       }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        artifacts_.makeImmutable();
+        result.artifacts_ = artifacts_;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.payment_ = paymentBuilder_ == null
+            ? payment_
+            : paymentBuilder_.build();
+        to_bitField0_ |= 0x00000010;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -847,6 +991,19 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasReceipt()) {
         mergeReceipt(other.getReceipt());
+      }
+      if (!other.artifacts_.isEmpty()) {
+        if (artifacts_.isEmpty()) {
+          artifacts_ = other.artifacts_;
+          bitField0_ |= 0x00000100;
+        } else {
+          ensureArtifactsIsMutable();
+          artifacts_.addAll(other.artifacts_);
+        }
+        onChanged();
+      }
+      if (other.hasPayment()) {
+        mergePayment(other.getPayment());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -926,6 +1083,18 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000080;
               break;
             } // case 66
+            case 122: {
+              ensureArtifactsIsMutable();
+              artifacts_.add(input.readStringRequireUtf8());
+              break;
+            } // case 122
+            case 130: {
+              input.readMessage(
+                  internalGetPaymentFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 130
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1995,6 +2164,308 @@ private static final long serialVersionUID = 0L;
         receipt_ = null;
       }
       return receiptBuilder_;
+    }
+
+    private com.google.protobuf.LazyStringArrayList artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureArtifactsIsMutable() {
+      if (!artifacts_.isModifiable()) {
+        artifacts_ = new com.google.protobuf.LazyStringArrayList(artifacts_);
+      }
+      bitField0_ |= 0x00000100;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @return A list containing the artifacts.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getArtifactsList() {
+      artifacts_.makeImmutable();
+      return artifacts_;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @return The count of artifacts.
+     */
+    public int getArtifactsCount() {
+      return artifacts_.size();
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param index The index of the element to return.
+     * @return The artifacts at the given index.
+     */
+    public java.lang.String getArtifacts(int index) {
+      return artifacts_.get(index);
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the artifacts at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getArtifactsBytes(int index) {
+      return artifacts_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param index The index to set the value at.
+     * @param value The artifacts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setArtifacts(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.set(index, value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param value The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifacts(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param values The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllArtifacts(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureArtifactsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, artifacts_);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearArtifacts() {
+      artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000100);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of the artifacts that came back with its result.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+     * @param value The bytes of the artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifactsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+
+    private soma.v1.Payment payment_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder> paymentBuilder_;
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     * @return Whether the payment field is set.
+     */
+    public boolean hasPayment() {
+      return ((bitField0_ & 0x00000200) != 0);
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     * @return The payment.
+     */
+    public soma.v1.Payment getPayment() {
+      if (paymentBuilder_ == null) {
+        return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+      } else {
+        return paymentBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public Builder setPayment(soma.v1.Payment value) {
+      if (paymentBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        payment_ = value;
+      } else {
+        paymentBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public Builder setPayment(
+        soma.v1.Payment.Builder builderForValue) {
+      if (paymentBuilder_ == null) {
+        payment_ = builderForValue.build();
+      } else {
+        paymentBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public Builder mergePayment(soma.v1.Payment value) {
+      if (paymentBuilder_ == null) {
+        if (((bitField0_ & 0x00000200) != 0) &&
+          payment_ != null &&
+          payment_ != soma.v1.Payment.getDefaultInstance()) {
+          getPaymentBuilder().mergeFrom(value);
+        } else {
+          payment_ = value;
+        }
+      } else {
+        paymentBuilder_.mergeFrom(value);
+      }
+      if (payment_ != null) {
+        bitField0_ |= 0x00000200;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public Builder clearPayment() {
+      bitField0_ = (bitField0_ & ~0x00000200);
+      payment_ = null;
+      if (paymentBuilder_ != null) {
+        paymentBuilder_.dispose();
+        paymentBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public soma.v1.Payment.Builder getPaymentBuilder() {
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return internalGetPaymentFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    public soma.v1.PaymentOrBuilder getPaymentOrBuilder() {
+      if (paymentBuilder_ != null) {
+        return paymentBuilder_.getMessageOrBuilder();
+      } else {
+        return payment_ == null ?
+            soma.v1.Payment.getDefaultInstance() : payment_;
+      }
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder> 
+        internalGetPaymentFieldBuilder() {
+      if (paymentBuilder_ == null) {
+        paymentBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder>(
+                getPayment(),
+                getParentForChildren(),
+                isClean());
+        payment_ = null;
+      }
+      return paymentBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.GetResponse)

@@ -203,4 +203,72 @@ public interface GetResponseOrBuilder extends
    * <code>optional .soma.v1.Receipt receipt = 8 [json_name = "receipt"];</code>
    */
   soma.v1.ReceiptOrBuilder getReceiptOrBuilder();
+
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  java.util.List<java.lang.String>
+      getArtifactsList();
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  int getArtifactsCount();
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  java.lang.String getArtifacts(int index);
+  /**
+   * <pre>
+   * Refs of the artifacts that came back with its result.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 15 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  com.google.protobuf.ByteString
+      getArtifactsBytes(int index);
+
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   * @return Whether the payment field is set.
+   */
+  boolean hasPayment();
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   * @return The payment.
+   */
+  soma.v1.Payment getPayment();
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
+   */
+  soma.v1.PaymentOrBuilder getPaymentOrBuilder();
 }

@@ -61,151 +61,195 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\021soma/v1/hub.proto\022\007soma.v1\032\030soma/v1/de" +
-      "legation.proto\032\025soma/v1/history.proto\032\026s" +
-      "oma/v1/registry.proto\032\022soma/v1/work.prot" +
-      "o\"r\n\014BatchRequest\0222\n\noperations\030\001 \003(\0132\022." +
-      "soma.v1.OperationR\noperations\022\030\n\007abandon" +
-      "\030\002 \003(\004R\007abandon\022\024\n\005token\030\003 \001(\tR\005token\"=\n" +
-      "\rBatchResponse\022,\n\010outcomes\030\001 \003(\0132\020.soma." +
-      "v1.OutcomeR\010outcomes\"\351\016\n\tOperation\022\020\n\003ta" +
-      "g\030\001 \001(\004R\003tag\022*\n\004send\030\003 \001(\0132\024.soma.v1.Sen" +
-      "dRequestH\000R\004send\022:\n\nlist_inbox\030\004 \001(\0132\031.s" +
-      "oma.v1.ListInboxRequestH\000R\tlistInbox\022-\n\005" +
-      "claim\030\005 \001(\0132\025.soma.v1.ClaimRequestH\000R\005cl" +
-      "aim\0229\n\theartbeat\030\006 \001(\0132\031.soma.v1.Heartbe" +
-      "atRequestH\000R\theartbeat\0226\n\010complete\030\007 \001(\013" +
-      "2\030.soma.v1.CompleteRequestH\000R\010complete\022*" +
-      "\n\004fail\030\010 \001(\0132\024.soma.v1.FailRequestH\000R\004fa" +
-      "il\0223\n\007decline\030\t \001(\0132\027.soma.v1.DeclineReq" +
-      "uestH\000R\007decline\0220\n\006cancel\030\n \001(\0132\026.soma.v" +
-      "1.CancelRequestH\000R\006cancel\022\'\n\003get\030\013 \001(\0132\023" +
-      ".soma.v1.GetRequestH\000R\003get\022*\n\004list\030\014 \001(\013" +
-      "2\024.soma.v1.ListRequestH\000R\004list\0220\n\006verify" +
-      "\030\r \001(\0132\026.soma.v1.VerifyRequestH\000R\006verify" +
-      "\022-\n\005stats\030\016 \001(\0132\025.soma.v1.StatsRequestH\000" +
-      "R\005stats\0220\n\006health\030\017 \001(\0132\026.soma.v1.Health" +
-      "RequestH\000R\006health\022-\n\005spend\030\020 \001(\0132\025.soma." +
-      "v1.SpendRequestH\000R\005spend\0223\n\007approve\030\021 \001(" +
-      "\0132\027.soma.v1.ApproveRequestH\000R\007approve\022-\n" +
-      "\005route\030\022 \001(\0132\025.soma.v1.RouteRequestH\000R\005r" +
-      "oute\022*\n\004tree\030\023 \001(\0132\024.soma.v1.TreeRequest" +
-      "H\000R\004tree\022-\n\005usage\030\024 \001(\0132\025.soma.v1.UsageR" +
-      "equestH\000R\005usage\022@\n\014create_nonce\030( \001(\0132\033." +
-      "soma.v1.CreateNonceRequestH\000R\013createNonc" +
-      "e\0226\n\010register\030) \001(\0132\030.soma.v1.RegisterRe" +
-      "questH\000R\010register\022@\n\014create_token\030* \001(\0132" +
-      "\033.soma.v1.CreateTokenRequestH\000R\013createTo" +
-      "ken\022@\n\014update_agent\030+ \001(\0132\033.soma.v1.Upda" +
-      "teAgentRequestH\000R\013updateAgent\0220\n\006revoke\030" +
-      ", \001(\0132\026.soma.v1.RevokeRequestH\000R\006revoke\022" +
-      "=\n\013list_agents\030- \001(\0132\032.soma.v1.ListAgent" +
-      "sRequestH\000R\nlistAgents\022C\n\rimport_agents\030" +
-      ". \001(\0132\034.soma.v1.ImportAgentsRequestH\000R\014i" +
-      "mportAgents\022<\n\nreputation\030/ \001(\0132\032.soma.v" +
-      "1.ReputationRequestH\000R\nreputation\022C\n\rlis" +
-      "t_evidence\0300 \001(\0132\034.soma.v1.ListEvidenceR" +
-      "equestH\000R\014listEvidence\022F\n\016get_checkpoint" +
-      "\030P \001(\0132\035.soma.v1.GetCheckpointRequestH\000R" +
-      "\rgetCheckpoint\022-\n\005prove\030Q \001(\0132\025.soma.v1." +
-      "ProveRequestH\000R\005prove\022F\n\016verify_history\030" +
-      "R \001(\0132\035.soma.v1.VerifyHistoryRequestH\000R\r" +
-      "verifyHistory\022F\n\016export_history\030S \001(\0132\035." +
-      "soma.v1.ExportHistoryRequestH\000R\rexportHi" +
-      "story\022F\n\016import_history\030T \001(\0132\035.soma.v1." +
-      "ImportHistoryRequestH\000R\rimportHistory\022F\n" +
-      "\016list_histories\030U \001(\0132\035.soma.v1.ListHist" +
-      "oriesRequestH\000R\rlistHistoriesB\t\n\007request" +
-      "\"\267\017\n\007Outcome\022\020\n\003tag\030\001 \001(\004R\003tag\022,\n\007refusa" +
-      "l\030\002 \001(\0132\020.soma.v1.RefusalH\000R\007refusal\022+\n\004" +
-      "send\030\003 \001(\0132\025.soma.v1.SendResponseH\000R\004sen" +
-      "d\022;\n\nlist_inbox\030\004 \001(\0132\032.soma.v1.ListInbo" +
-      "xResponseH\000R\tlistInbox\022.\n\005claim\030\005 \001(\0132\026." +
-      "soma.v1.ClaimResponseH\000R\005claim\022:\n\theartb" +
-      "eat\030\006 \001(\0132\032.soma.v1.HeartbeatResponseH\000R" +
-      "\theartbeat\0227\n\010complete\030\007 \001(\0132\031.soma.v1.C" +
-      "ompleteResponseH\000R\010complete\022+\n\004fail\030\010 \001(" +
-      "\0132\025.soma.v1.FailResponseH\000R\004fail\0224\n\007decl" +
-      "ine\030\t \001(\0132\030.soma.v1.DeclineResponseH\000R\007d" +
-      "ecline\0221\n\006cancel\030\n \001(\0132\027.soma.v1.CancelR" +
-      "esponseH\000R\006cancel\022(\n\003get\030\013 \001(\0132\024.soma.v1" +
-      ".GetResponseH\000R\003get\022+\n\004list\030\014 \001(\0132\025.soma" +
-      ".v1.ListResponseH\000R\004list\0221\n\006verify\030\r \001(\013" +
-      "2\027.soma.v1.VerifyResponseH\000R\006verify\022.\n\005s" +
-      "tats\030\016 \001(\0132\026.soma.v1.StatsResponseH\000R\005st" +
-      "ats\0221\n\006health\030\017 \001(\0132\027.soma.v1.HealthResp" +
-      "onseH\000R\006health\022.\n\005spend\030\020 \001(\0132\026.soma.v1." +
-      "SpendResponseH\000R\005spend\0224\n\007approve\030\021 \001(\0132" +
-      "\030.soma.v1.ApproveResponseH\000R\007approve\022.\n\005" +
-      "route\030\022 \001(\0132\026.soma.v1.RouteResponseH\000R\005r" +
-      "oute\022+\n\004tree\030\023 \001(\0132\025.soma.v1.TreeRespons" +
-      "eH\000R\004tree\022.\n\005usage\030\024 \001(\0132\026.soma.v1.Usage" +
-      "ResponseH\000R\005usage\022A\n\014create_nonce\030( \001(\0132" +
-      "\034.soma.v1.CreateNonceResponseH\000R\013createN" +
-      "once\0227\n\010register\030) \001(\0132\031.soma.v1.Registe" +
-      "rResponseH\000R\010register\022A\n\014create_token\030* " +
-      "\001(\0132\034.soma.v1.CreateTokenResponseH\000R\013cre" +
-      "ateToken\022A\n\014update_agent\030+ \001(\0132\034.soma.v1" +
-      ".UpdateAgentResponseH\000R\013updateAgent\0221\n\006r" +
-      "evoke\030, \001(\0132\027.soma.v1.RevokeResponseH\000R\006" +
-      "revoke\022>\n\013list_agents\030- \001(\0132\033.soma.v1.Li" +
-      "stAgentsResponseH\000R\nlistAgents\022D\n\rimport" +
-      "_agents\030. \001(\0132\035.soma.v1.ImportAgentsResp" +
-      "onseH\000R\014importAgents\022=\n\nreputation\030/ \001(\013" +
-      "2\033.soma.v1.ReputationResponseH\000R\nreputat" +
-      "ion\022D\n\rlist_evidence\0300 \001(\0132\035.soma.v1.Lis" +
-      "tEvidenceResponseH\000R\014listEvidence\022G\n\016get" +
-      "_checkpoint\030P \001(\0132\036.soma.v1.GetCheckpoin" +
-      "tResponseH\000R\rgetCheckpoint\022.\n\005prove\030Q \001(" +
-      "\0132\026.soma.v1.ProveResponseH\000R\005prove\022G\n\016ve" +
-      "rify_history\030R \001(\0132\036.soma.v1.VerifyHisto" +
-      "ryResponseH\000R\rverifyHistory\022G\n\016export_hi" +
-      "story\030S \001(\0132\036.soma.v1.ExportHistoryRespo" +
-      "nseH\000R\rexportHistory\022G\n\016import_history\030T" +
-      " \001(\0132\036.soma.v1.ImportHistoryResponseH\000R\r" +
-      "importHistory\022G\n\016list_histories\030U \001(\0132\036." +
-      "soma.v1.ListHistoriesResponseH\000R\rlistHis" +
-      "toriesB\n\n\010response\"\204\001\n\007Refusal\022\022\n\004code\030\001" +
-      " \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR\004rule\022\026\n\006reason" +
-      "\030\003 \001(\tR\006reason\022\'\n\rretry_after_s\030\004 \001(\001H\000R" +
-      "\013retryAfterS\210\001\001B\020\n\016_retry_after_s2\276\t\n\nHu" +
-      "bService\0225\n\004Send\022\024.soma.v1.SendRequest\032\025" +
-      ".soma.v1.SendResponse\"\000\022:\n\005Inbox\022\025.soma." +
-      "v1.InboxRequest\032\026.soma.v1.InboxResponse\"" +
-      "\0000\001\022D\n\tListInbox\022\031.soma.v1.ListInboxRequ" +
-      "est\032\032.soma.v1.ListInboxResponse\"\000\0228\n\005Cla" +
-      "im\022\025.soma.v1.ClaimRequest\032\026.soma.v1.Clai" +
-      "mResponse\"\000\022D\n\tHeartbeat\022\031.soma.v1.Heart" +
-      "beatRequest\032\032.soma.v1.HeartbeatResponse\"" +
-      "\000\022A\n\010Complete\022\030.soma.v1.CompleteRequest\032" +
-      "\031.soma.v1.CompleteResponse\"\000\0225\n\004Fail\022\024.s" +
-      "oma.v1.FailRequest\032\025.soma.v1.FailRespons" +
-      "e\"\000\022>\n\007Decline\022\027.soma.v1.DeclineRequest\032" +
-      "\030.soma.v1.DeclineResponse\"\000\022;\n\006Cancel\022\026." +
-      "soma.v1.CancelRequest\032\027.soma.v1.CancelRe" +
-      "sponse\"\000\0222\n\003Get\022\023.soma.v1.GetRequest\032\024.s" +
-      "oma.v1.GetResponse\"\000\0225\n\004List\022\024.soma.v1.L" +
-      "istRequest\032\025.soma.v1.ListResponse\"\000\0228\n\005S" +
-      "pend\022\025.soma.v1.SpendRequest\032\026.soma.v1.Sp" +
-      "endResponse\"\000\022>\n\007Approve\022\027.soma.v1.Appro" +
-      "veRequest\032\030.soma.v1.ApproveResponse\"\000\0228\n" +
-      "\005Route\022\025.soma.v1.RouteRequest\032\026.soma.v1." +
-      "RouteResponse\"\000\0225\n\004Tree\022\024.soma.v1.TreeRe" +
-      "quest\032\025.soma.v1.TreeResponse\"\000\0228\n\005Usage\022" +
-      "\025.soma.v1.UsageRequest\032\026.soma.v1.UsageRe" +
-      "sponse\"\000\022;\n\006Verify\022\026.soma.v1.VerifyReque" +
-      "st\032\027.soma.v1.VerifyResponse\"\000\0228\n\005Stats\022\025" +
-      ".soma.v1.StatsRequest\032\026.soma.v1.StatsRes" +
-      "ponse\"\000\022;\n\006Health\022\026.soma.v1.HealthReques" +
-      "t\032\027.soma.v1.HealthResponse\"\000\022<\n\005Batch\022\025." +
-      "soma.v1.BatchRequest\032\026.soma.v1.BatchResp" +
-      "onse\"\000(\0010\001B*B\010HubProtoP\001Z\034soma-protocol/" +
-      "soma/v1;somav1b\006proto3"
+      "legation.proto\032\025soma/v1/history.proto\032\024s" +
+      "oma/v1/memory.proto\032\025soma/v1/options.pro" +
+      "to\032\025soma/v1/payment.proto\032\026soma/v1/regis" +
+      "try.proto\032\022soma/v1/work.proto\"r\n\014BatchRe" +
+      "quest\0222\n\noperations\030\001 \003(\0132\022.soma.v1.Oper" +
+      "ationR\noperations\022\030\n\007abandon\030\002 \003(\004R\007aban" +
+      "don\022\024\n\005token\030\003 \001(\tR\005token\"=\n\rBatchRespon" +
+      "se\022,\n\010outcomes\030\001 \003(\0132\020.soma.v1.OutcomeR\010" +
+      "outcomes\"\352\023\n\tOperation\022\020\n\003tag\030\001 \001(\004R\003tag" +
+      "\022*\n\004send\030\003 \001(\0132\024.soma.v1.SendRequestH\000R\004" +
+      "send\022:\n\nlist_inbox\030\004 \001(\0132\031.soma.v1.ListI" +
+      "nboxRequestH\000R\tlistInbox\022-\n\005claim\030\005 \001(\0132" +
+      "\025.soma.v1.ClaimRequestH\000R\005claim\0229\n\theart" +
+      "beat\030\006 \001(\0132\031.soma.v1.HeartbeatRequestH\000R" +
+      "\theartbeat\0226\n\010complete\030\007 \001(\0132\030.soma.v1.C" +
+      "ompleteRequestH\000R\010complete\022*\n\004fail\030\010 \001(\013" +
+      "2\024.soma.v1.FailRequestH\000R\004fail\0223\n\007declin" +
+      "e\030\t \001(\0132\027.soma.v1.DeclineRequestH\000R\007decl" +
+      "ine\0220\n\006cancel\030\n \001(\0132\026.soma.v1.CancelRequ" +
+      "estH\000R\006cancel\022\'\n\003get\030\013 \001(\0132\023.soma.v1.Get" +
+      "RequestH\000R\003get\022*\n\004list\030\014 \001(\0132\024.soma.v1.L" +
+      "istRequestH\000R\004list\0220\n\006verify\030\r \001(\0132\026.som" +
+      "a.v1.VerifyRequestH\000R\006verify\022-\n\005stats\030\016 " +
+      "\001(\0132\025.soma.v1.StatsRequestH\000R\005stats\0220\n\006h" +
+      "ealth\030\017 \001(\0132\026.soma.v1.HealthRequestH\000R\006h" +
+      "ealth\022-\n\005spend\030\020 \001(\0132\025.soma.v1.SpendRequ" +
+      "estH\000R\005spend\0223\n\007approve\030\021 \001(\0132\027.soma.v1." +
+      "ApproveRequestH\000R\007approve\022-\n\005route\030\022 \001(\013" +
+      "2\025.soma.v1.RouteRequestH\000R\005route\022*\n\004tree" +
+      "\030\023 \001(\0132\024.soma.v1.TreeRequestH\000R\004tree\022-\n\005" +
+      "usage\030\024 \001(\0132\025.soma.v1.UsageRequestH\000R\005us" +
+      "age\022@\n\014create_nonce\030( \001(\0132\033.soma.v1.Crea" +
+      "teNonceRequestH\000R\013createNonce\0226\n\010registe" +
+      "r\030) \001(\0132\030.soma.v1.RegisterRequestH\000R\010reg" +
+      "ister\022@\n\014create_token\030* \001(\0132\033.soma.v1.Cr" +
+      "eateTokenRequestH\000R\013createToken\022@\n\014updat" +
+      "e_agent\030+ \001(\0132\033.soma.v1.UpdateAgentReque" +
+      "stH\000R\013updateAgent\0220\n\006revoke\030, \001(\0132\026.soma" +
+      ".v1.RevokeRequestH\000R\006revoke\022=\n\013list_agen" +
+      "ts\030- \001(\0132\032.soma.v1.ListAgentsRequestH\000R\n" +
+      "listAgents\022C\n\rimport_agents\030. \001(\0132\034.soma" +
+      ".v1.ImportAgentsRequestH\000R\014importAgents\022" +
+      "<\n\nreputation\030/ \001(\0132\032.soma.v1.Reputation" +
+      "RequestH\000R\nreputation\022C\n\rlist_evidence\0300" +
+      " \001(\0132\034.soma.v1.ListEvidenceRequestH\000R\014li" +
+      "stEvidence\022F\n\016get_checkpoint\030P \001(\0132\035.som" +
+      "a.v1.GetCheckpointRequestH\000R\rgetCheckpoi" +
+      "nt\022-\n\005prove\030Q \001(\0132\025.soma.v1.ProveRequest" +
+      "H\000R\005prove\022F\n\016verify_history\030R \001(\0132\035.soma" +
+      ".v1.VerifyHistoryRequestH\000R\rverifyHistor" +
+      "y\022F\n\016export_history\030S \001(\0132\035.soma.v1.Expo" +
+      "rtHistoryRequestH\000R\rexportHistory\022F\n\016imp" +
+      "ort_history\030T \001(\0132\035.soma.v1.ImportHistor" +
+      "yRequestH\000R\rimportHistory\022F\n\016list_histor" +
+      "ies\030U \001(\0132\035.soma.v1.ListHistoriesRequest" +
+      "H\000R\rlistHistories\0226\n\010remember\030< \001(\0132\030.so" +
+      "ma.v1.RememberRequestH\000R\010remember\0220\n\006rec" +
+      "all\030= \001(\0132\026.soma.v1.RecallRequestH\000R\006rec" +
+      "all\0220\n\006forget\030> \001(\0132\026.soma.v1.ForgetRequ" +
+      "estH\000R\006forget\022:\n\nlist_facts\030? \001(\0132\031.soma" +
+      ".v1.ListFactsRequestH\000R\tlistFacts\0224\n\010get" +
+      "_fact\030@ \001(\0132\027.soma.v1.GetFactRequestH\000R\007" +
+      "getFact\022=\n\013list_spaces\030A \001(\0132\032.soma.v1.L" +
+      "istSpacesRequestH\000R\nlistSpaces\022=\n\013write_" +
+      "chunk\030B \001(\0132\032.soma.v1.WriteChunkRequestH" +
+      "\000R\nwriteChunk\022:\n\nread_chunk\030C \001(\0132\031.soma" +
+      ".v1.ReadChunkRequestH\000R\treadChunk\022\'\n\003pay" +
+      "\030d \001(\0132\023.soma.v1.PayRequestH\000R\003pay\022C\n\rli" +
+      "st_payments\030e \001(\0132\034.soma.v1.ListPayments" +
+      "RequestH\000R\014listPayments\022I\n\017resolve_payme" +
+      "nt\030f \001(\0132\036.soma.v1.ResolvePaymentRequest" +
+      "H\000R\016resolvePaymentB\t\n\007request\"\303\024\n\007Outcom" +
+      "e\022\020\n\003tag\030\001 \001(\004R\003tag\022,\n\007refusal\030\002 \001(\0132\020.s" +
+      "oma.v1.RefusalH\000R\007refusal\022+\n\004send\030\003 \001(\0132" +
+      "\025.soma.v1.SendResponseH\000R\004send\022;\n\nlist_i" +
+      "nbox\030\004 \001(\0132\032.soma.v1.ListInboxResponseH\000" +
+      "R\tlistInbox\022.\n\005claim\030\005 \001(\0132\026.soma.v1.Cla" +
+      "imResponseH\000R\005claim\022:\n\theartbeat\030\006 \001(\0132\032" +
+      ".soma.v1.HeartbeatResponseH\000R\theartbeat\022" +
+      "7\n\010complete\030\007 \001(\0132\031.soma.v1.CompleteResp" +
+      "onseH\000R\010complete\022+\n\004fail\030\010 \001(\0132\025.soma.v1" +
+      ".FailResponseH\000R\004fail\0224\n\007decline\030\t \001(\0132\030" +
+      ".soma.v1.DeclineResponseH\000R\007decline\0221\n\006c" +
+      "ancel\030\n \001(\0132\027.soma.v1.CancelResponseH\000R\006" +
+      "cancel\022(\n\003get\030\013 \001(\0132\024.soma.v1.GetRespons" +
+      "eH\000R\003get\022+\n\004list\030\014 \001(\0132\025.soma.v1.ListRes" +
+      "ponseH\000R\004list\0221\n\006verify\030\r \001(\0132\027.soma.v1." +
+      "VerifyResponseH\000R\006verify\022.\n\005stats\030\016 \001(\0132" +
+      "\026.soma.v1.StatsResponseH\000R\005stats\0221\n\006heal" +
+      "th\030\017 \001(\0132\027.soma.v1.HealthResponseH\000R\006hea" +
+      "lth\022.\n\005spend\030\020 \001(\0132\026.soma.v1.SpendRespon" +
+      "seH\000R\005spend\0224\n\007approve\030\021 \001(\0132\030.soma.v1.A" +
+      "pproveResponseH\000R\007approve\022.\n\005route\030\022 \001(\013" +
+      "2\026.soma.v1.RouteResponseH\000R\005route\022+\n\004tre" +
+      "e\030\023 \001(\0132\025.soma.v1.TreeResponseH\000R\004tree\022." +
+      "\n\005usage\030\024 \001(\0132\026.soma.v1.UsageResponseH\000R" +
+      "\005usage\022A\n\014create_nonce\030( \001(\0132\034.soma.v1.C" +
+      "reateNonceResponseH\000R\013createNonce\0227\n\010reg" +
+      "ister\030) \001(\0132\031.soma.v1.RegisterResponseH\000" +
+      "R\010register\022A\n\014create_token\030* \001(\0132\034.soma." +
+      "v1.CreateTokenResponseH\000R\013createToken\022A\n" +
+      "\014update_agent\030+ \001(\0132\034.soma.v1.UpdateAgen" +
+      "tResponseH\000R\013updateAgent\0221\n\006revoke\030, \001(\013" +
+      "2\027.soma.v1.RevokeResponseH\000R\006revoke\022>\n\013l" +
+      "ist_agents\030- \001(\0132\033.soma.v1.ListAgentsRes" +
+      "ponseH\000R\nlistAgents\022D\n\rimport_agents\030. \001" +
+      "(\0132\035.soma.v1.ImportAgentsResponseH\000R\014imp" +
+      "ortAgents\022=\n\nreputation\030/ \001(\0132\033.soma.v1." +
+      "ReputationResponseH\000R\nreputation\022D\n\rlist" +
+      "_evidence\0300 \001(\0132\035.soma.v1.ListEvidenceRe" +
+      "sponseH\000R\014listEvidence\022G\n\016get_checkpoint" +
+      "\030P \001(\0132\036.soma.v1.GetCheckpointResponseH\000" +
+      "R\rgetCheckpoint\022.\n\005prove\030Q \001(\0132\026.soma.v1" +
+      ".ProveResponseH\000R\005prove\022G\n\016verify_histor" +
+      "y\030R \001(\0132\036.soma.v1.VerifyHistoryResponseH" +
+      "\000R\rverifyHistory\022G\n\016export_history\030S \001(\013" +
+      "2\036.soma.v1.ExportHistoryResponseH\000R\rexpo" +
+      "rtHistory\022G\n\016import_history\030T \001(\0132\036.soma" +
+      ".v1.ImportHistoryResponseH\000R\rimportHisto" +
+      "ry\022G\n\016list_histories\030U \001(\0132\036.soma.v1.Lis" +
+      "tHistoriesResponseH\000R\rlistHistories\0227\n\010r" +
+      "emember\030< \001(\0132\031.soma.v1.RememberResponse" +
+      "H\000R\010remember\0221\n\006recall\030= \001(\0132\027.soma.v1.R" +
+      "ecallResponseH\000R\006recall\0221\n\006forget\030> \001(\0132" +
+      "\027.soma.v1.ForgetResponseH\000R\006forget\022;\n\nli" +
+      "st_facts\030? \001(\0132\032.soma.v1.ListFactsRespon" +
+      "seH\000R\tlistFacts\0225\n\010get_fact\030@ \001(\0132\030.soma" +
+      ".v1.GetFactResponseH\000R\007getFact\022>\n\013list_s" +
+      "paces\030A \001(\0132\033.soma.v1.ListSpacesResponse" +
+      "H\000R\nlistSpaces\022>\n\013write_chunk\030B \001(\0132\033.so" +
+      "ma.v1.WriteChunkResponseH\000R\nwriteChunk\022;" +
+      "\n\nread_chunk\030C \001(\0132\032.soma.v1.ReadChunkRe" +
+      "sponseH\000R\treadChunk\022(\n\003pay\030d \001(\0132\024.soma." +
+      "v1.PayResponseH\000R\003pay\022D\n\rlist_payments\030e" +
+      " \001(\0132\035.soma.v1.ListPaymentsResponseH\000R\014l" +
+      "istPayments\022J\n\017resolve_payment\030f \001(\0132\037.s" +
+      "oma.v1.ResolvePaymentResponseH\000R\016resolve" +
+      "PaymentB\n\n\010response\"\275\001\n\007Refusal\022\022\n\004code\030" +
+      "\001 \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR\004rule\022\026\n\006reaso" +
+      "n\030\003 \001(\tR\006reason\022\'\n\rretry_after_s\030\004 \001(\001H\000" +
+      "R\013retryAfterS\210\001\001\022)\n\tchallenge\030\005 \001(\tB\006\352\204\034" +
+      "\002\010\001H\001R\tchallenge\210\001\001B\020\n\016_retry_after_sB\014\n" +
+      "\n_challenge2\226\013\n\nHubService\0225\n\004Send\022\024.som" +
+      "a.v1.SendRequest\032\025.soma.v1.SendResponse\"" +
+      "\000\022:\n\005Inbox\022\025.soma.v1.InboxRequest\032\026.soma" +
+      ".v1.InboxResponse\"\0000\001\022D\n\tListInbox\022\031.som" +
+      "a.v1.ListInboxRequest\032\032.soma.v1.ListInbo" +
+      "xResponse\"\000\0228\n\005Claim\022\025.soma.v1.ClaimRequ" +
+      "est\032\026.soma.v1.ClaimResponse\"\000\022D\n\tHeartbe" +
+      "at\022\031.soma.v1.HeartbeatRequest\032\032.soma.v1." +
+      "HeartbeatResponse\"\000\022A\n\010Complete\022\030.soma.v" +
+      "1.CompleteRequest\032\031.soma.v1.CompleteResp" +
+      "onse\"\000\0225\n\004Fail\022\024.soma.v1.FailRequest\032\025.s" +
+      "oma.v1.FailResponse\"\000\022>\n\007Decline\022\027.soma." +
+      "v1.DeclineRequest\032\030.soma.v1.DeclineRespo" +
+      "nse\"\000\022;\n\006Cancel\022\026.soma.v1.CancelRequest\032" +
+      "\027.soma.v1.CancelResponse\"\000\0222\n\003Get\022\023.soma" +
+      ".v1.GetRequest\032\024.soma.v1.GetResponse\"\000\0225" +
+      "\n\004List\022\024.soma.v1.ListRequest\032\025.soma.v1.L" +
+      "istResponse\"\000\0228\n\005Spend\022\025.soma.v1.SpendRe" +
+      "quest\032\026.soma.v1.SpendResponse\"\000\022>\n\007Appro" +
+      "ve\022\027.soma.v1.ApproveRequest\032\030.soma.v1.Ap" +
+      "proveResponse\"\000\0228\n\005Route\022\025.soma.v1.Route" +
+      "Request\032\026.soma.v1.RouteResponse\"\000\0225\n\004Tre" +
+      "e\022\024.soma.v1.TreeRequest\032\025.soma.v1.TreeRe" +
+      "sponse\"\000\0228\n\005Usage\022\025.soma.v1.UsageRequest" +
+      "\032\026.soma.v1.UsageResponse\"\000\022;\n\006Verify\022\026.s" +
+      "oma.v1.VerifyRequest\032\027.soma.v1.VerifyRes" +
+      "ponse\"\000\0222\n\003Pay\022\023.soma.v1.PayRequest\032\024.so" +
+      "ma.v1.PayResponse\"\000\022M\n\014ListPayments\022\034.so" +
+      "ma.v1.ListPaymentsRequest\032\035.soma.v1.List" +
+      "PaymentsResponse\"\000\022S\n\016ResolvePayment\022\036.s" +
+      "oma.v1.ResolvePaymentRequest\032\037.soma.v1.R" +
+      "esolvePaymentResponse\"\000\0228\n\005Stats\022\025.soma." +
+      "v1.StatsRequest\032\026.soma.v1.StatsResponse\"" +
+      "\000\022;\n\006Health\022\026.soma.v1.HealthRequest\032\027.so" +
+      "ma.v1.HealthResponse\"\000\022<\n\005Batch\022\025.soma.v" +
+      "1.BatchRequest\032\026.soma.v1.BatchResponse\"\000" +
+      "(\0010\001B*B\010HubProtoP\001Z\034soma-protocol/soma/v" +
+      "1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
           soma.v1.DelegationProto.getDescriptor(),
           soma.v1.HistoryProto.getDescriptor(),
+          soma.v1.MemoryProto.getDescriptor(),
+          soma.v1.OptionsProto.getDescriptor(),
+          soma.v1.PaymentProto.getDescriptor(),
           soma.v1.RegistryProto.getDescriptor(),
           soma.v1.WorkProto.getDescriptor(),
         });
@@ -226,24 +270,32 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Operation_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Operation_descriptor,
-        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Request", });
+        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Request", });
     internal_static_soma_v1_Outcome_descriptor =
       getDescriptor().getMessageType(3);
     internal_static_soma_v1_Outcome_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Outcome_descriptor,
-        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Response", });
+        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Response", });
     internal_static_soma_v1_Refusal_descriptor =
       getDescriptor().getMessageType(4);
     internal_static_soma_v1_Refusal_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Refusal_descriptor,
-        new java.lang.String[] { "Code", "Rule", "Reason", "RetryAfterS", });
+        new java.lang.String[] { "Code", "Rule", "Reason", "RetryAfterS", "Challenge", });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.DelegationProto.getDescriptor();
     soma.v1.HistoryProto.getDescriptor();
+    soma.v1.MemoryProto.getDescriptor();
+    soma.v1.OptionsProto.getDescriptor();
+    soma.v1.PaymentProto.getDescriptor();
     soma.v1.RegistryProto.getDescriptor();
     soma.v1.WorkProto.getDescriptor();
+    com.google.protobuf.ExtensionRegistry registry =
+        com.google.protobuf.ExtensionRegistry.newInstance();
+    registry.add(soma.v1.OptionsProto.field);
+    com.google.protobuf.Descriptors.FileDescriptor
+        .internalUpdateFileDescriptor(descriptor, registry);
   }
 
   // @@protoc_insertion_point(outer_class_scope)

@@ -543,6 +543,99 @@ public final class HubServiceGrpc {
     return getVerifyMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.PayRequest,
+      soma.v1.PayResponse> getPayMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Pay",
+      requestType = soma.v1.PayRequest.class,
+      responseType = soma.v1.PayResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.PayRequest,
+      soma.v1.PayResponse> getPayMethod() {
+    io.grpc.MethodDescriptor<soma.v1.PayRequest, soma.v1.PayResponse> getPayMethod;
+    if ((getPayMethod = HubServiceGrpc.getPayMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getPayMethod = HubServiceGrpc.getPayMethod) == null) {
+          HubServiceGrpc.getPayMethod = getPayMethod =
+              io.grpc.MethodDescriptor.<soma.v1.PayRequest, soma.v1.PayResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Pay"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.PayRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.PayResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Pay"))
+              .build();
+        }
+      }
+    }
+    return getPayMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListPaymentsRequest,
+      soma.v1.ListPaymentsResponse> getListPaymentsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListPayments",
+      requestType = soma.v1.ListPaymentsRequest.class,
+      responseType = soma.v1.ListPaymentsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListPaymentsRequest,
+      soma.v1.ListPaymentsResponse> getListPaymentsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListPaymentsRequest, soma.v1.ListPaymentsResponse> getListPaymentsMethod;
+    if ((getListPaymentsMethod = HubServiceGrpc.getListPaymentsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListPaymentsMethod = HubServiceGrpc.getListPaymentsMethod) == null) {
+          HubServiceGrpc.getListPaymentsMethod = getListPaymentsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListPaymentsRequest, soma.v1.ListPaymentsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListPayments"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListPaymentsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListPaymentsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListPayments"))
+              .build();
+        }
+      }
+    }
+    return getListPaymentsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ResolvePaymentRequest,
+      soma.v1.ResolvePaymentResponse> getResolvePaymentMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ResolvePayment",
+      requestType = soma.v1.ResolvePaymentRequest.class,
+      responseType = soma.v1.ResolvePaymentResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ResolvePaymentRequest,
+      soma.v1.ResolvePaymentResponse> getResolvePaymentMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ResolvePaymentRequest, soma.v1.ResolvePaymentResponse> getResolvePaymentMethod;
+    if ((getResolvePaymentMethod = HubServiceGrpc.getResolvePaymentMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getResolvePaymentMethod = HubServiceGrpc.getResolvePaymentMethod) == null) {
+          HubServiceGrpc.getResolvePaymentMethod = getResolvePaymentMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ResolvePaymentRequest, soma.v1.ResolvePaymentResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ResolvePayment"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ResolvePaymentRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ResolvePaymentResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ResolvePayment"))
+              .build();
+        }
+      }
+    }
+    return getResolvePaymentMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.StatsRequest,
       soma.v1.StatsResponse> getStatsMethod;
 
@@ -876,6 +969,36 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Pays for an envelope that is unpaid, or whose settlement failed.
+     * </pre>
+     */
+    default void pay(soma.v1.PayRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.PayResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getPayMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists payments, each with its state and transaction.
+     * </pre>
+     */
+    default void listPayments(soma.v1.ListPaymentsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListPaymentsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListPaymentsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Records what the chain shows of a settlement that is in doubt. For the operator.
+     * </pre>
+     */
+    default void resolvePayment(soma.v1.ResolvePaymentRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ResolvePaymentResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getResolvePaymentMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Counts what the hub holds.
      * </pre>
      */
@@ -1131,6 +1254,39 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Pays for an envelope that is unpaid, or whose settlement failed.
+     * </pre>
+     */
+    public void pay(soma.v1.PayRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.PayResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getPayMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists payments, each with its state and transaction.
+     * </pre>
+     */
+    public void listPayments(soma.v1.ListPaymentsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListPaymentsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListPaymentsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Records what the chain shows of a settlement that is in doubt. For the operator.
+     * </pre>
+     */
+    public void resolvePayment(soma.v1.ResolvePaymentRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ResolvePaymentResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getResolvePaymentMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Counts what the hub holds.
      * </pre>
      */
@@ -1355,6 +1511,36 @@ public final class HubServiceGrpc {
     public soma.v1.VerifyResponse verify(soma.v1.VerifyRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getVerifyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Pays for an envelope that is unpaid, or whose settlement failed.
+     * </pre>
+     */
+    public soma.v1.PayResponse pay(soma.v1.PayRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getPayMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists payments, each with its state and transaction.
+     * </pre>
+     */
+    public soma.v1.ListPaymentsResponse listPayments(soma.v1.ListPaymentsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListPaymentsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Records what the chain shows of a settlement that is in doubt. For the operator.
+     * </pre>
+     */
+    public soma.v1.ResolvePaymentResponse resolvePayment(soma.v1.ResolvePaymentRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getResolvePaymentMethod(), getCallOptions(), request);
     }
 
     /**
@@ -1585,6 +1771,36 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Pays for an envelope that is unpaid, or whose settlement failed.
+     * </pre>
+     */
+    public soma.v1.PayResponse pay(soma.v1.PayRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getPayMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists payments, each with its state and transaction.
+     * </pre>
+     */
+    public soma.v1.ListPaymentsResponse listPayments(soma.v1.ListPaymentsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListPaymentsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Records what the chain shows of a settlement that is in doubt. For the operator.
+     * </pre>
+     */
+    public soma.v1.ResolvePaymentResponse resolvePayment(soma.v1.ResolvePaymentRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getResolvePaymentMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Counts what the hub holds.
      * </pre>
      */
@@ -1803,6 +2019,39 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Pays for an envelope that is unpaid, or whose settlement failed.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.PayResponse> pay(
+        soma.v1.PayRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getPayMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists payments, each with its state and transaction.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListPaymentsResponse> listPayments(
+        soma.v1.ListPaymentsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListPaymentsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Records what the chain shows of a settlement that is in doubt. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ResolvePaymentResponse> resolvePayment(
+        soma.v1.ResolvePaymentRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getResolvePaymentMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Counts what the hub holds.
      * </pre>
      */
@@ -1841,9 +2090,12 @@ public final class HubServiceGrpc {
   private static final int METHODID_TREE = 14;
   private static final int METHODID_USAGE = 15;
   private static final int METHODID_VERIFY = 16;
-  private static final int METHODID_STATS = 17;
-  private static final int METHODID_HEALTH = 18;
-  private static final int METHODID_BATCH = 19;
+  private static final int METHODID_PAY = 17;
+  private static final int METHODID_LIST_PAYMENTS = 18;
+  private static final int METHODID_RESOLVE_PAYMENT = 19;
+  private static final int METHODID_STATS = 20;
+  private static final int METHODID_HEALTH = 21;
+  private static final int METHODID_BATCH = 22;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1929,6 +2181,18 @@ public final class HubServiceGrpc {
         case METHODID_VERIFY:
           serviceImpl.verify((soma.v1.VerifyRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.VerifyResponse>) responseObserver);
+          break;
+        case METHODID_PAY:
+          serviceImpl.pay((soma.v1.PayRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.PayResponse>) responseObserver);
+          break;
+        case METHODID_LIST_PAYMENTS:
+          serviceImpl.listPayments((soma.v1.ListPaymentsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListPaymentsResponse>) responseObserver);
+          break;
+        case METHODID_RESOLVE_PAYMENT:
+          serviceImpl.resolvePayment((soma.v1.ResolvePaymentRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ResolvePaymentResponse>) responseObserver);
           break;
         case METHODID_STATS:
           serviceImpl.stats((soma.v1.StatsRequest) request,
@@ -2079,6 +2343,27 @@ public final class HubServiceGrpc {
               soma.v1.VerifyResponse>(
                 service, METHODID_VERIFY)))
         .addMethod(
+          getPayMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.PayRequest,
+              soma.v1.PayResponse>(
+                service, METHODID_PAY)))
+        .addMethod(
+          getListPaymentsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListPaymentsRequest,
+              soma.v1.ListPaymentsResponse>(
+                service, METHODID_LIST_PAYMENTS)))
+        .addMethod(
+          getResolvePaymentMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ResolvePaymentRequest,
+              soma.v1.ResolvePaymentResponse>(
+                service, METHODID_RESOLVE_PAYMENT)))
+        .addMethod(
           getStatsMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
@@ -2164,6 +2449,9 @@ public final class HubServiceGrpc {
               .addMethod(getTreeMethod())
               .addMethod(getUsageMethod())
               .addMethod(getVerifyMethod())
+              .addMethod(getPayMethod())
+              .addMethod(getListPaymentsMethod())
+              .addMethod(getResolvePaymentMethod())
               .addMethod(getStatsMethod())
               .addMethod(getHealthMethod())
               .addMethod(getBatchMethod())

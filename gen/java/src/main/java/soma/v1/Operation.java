@@ -91,6 +91,17 @@ private static final long serialVersionUID = 0L;
     EXPORT_HISTORY(83),
     IMPORT_HISTORY(84),
     LIST_HISTORIES(85),
+    REMEMBER(60),
+    RECALL(61),
+    FORGET(62),
+    LIST_FACTS(63),
+    GET_FACT(64),
+    LIST_SPACES(65),
+    WRITE_CHUNK(66),
+    READ_CHUNK(67),
+    PAY(100),
+    LIST_PAYMENTS(101),
+    RESOLVE_PAYMENT(102),
     REQUEST_NOT_SET(0);
     private final int value;
     private RequestCase(int value) {
@@ -141,6 +152,17 @@ private static final long serialVersionUID = 0L;
         case 83: return EXPORT_HISTORY;
         case 84: return IMPORT_HISTORY;
         case 85: return LIST_HISTORIES;
+        case 60: return REMEMBER;
+        case 61: return RECALL;
+        case 62: return FORGET;
+        case 63: return LIST_FACTS;
+        case 64: return GET_FACT;
+        case 65: return LIST_SPACES;
+        case 66: return WRITE_CHUNK;
+        case 67: return READ_CHUNK;
+        case 100: return PAY;
+        case 101: return LIST_PAYMENTS;
+        case 102: return RESOLVE_PAYMENT;
         case 0: return REQUEST_NOT_SET;
         default: return null;
       }
@@ -1590,6 +1612,479 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ListHistoriesRequest.getDefaultInstance();
   }
 
+  public static final int REMEMBER_FIELD_NUMBER = 60;
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   * @return Whether the remember field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemember() {
+    return requestCase_ == 60;
+  }
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   * @return The remember.
+   */
+  @java.lang.Override
+  public soma.v1.RememberRequest getRemember() {
+    if (requestCase_ == 60) {
+       return (soma.v1.RememberRequest) request_;
+    }
+    return soma.v1.RememberRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RememberRequestOrBuilder getRememberOrBuilder() {
+    if (requestCase_ == 60) {
+       return (soma.v1.RememberRequest) request_;
+    }
+    return soma.v1.RememberRequest.getDefaultInstance();
+  }
+
+  public static final int RECALL_FIELD_NUMBER = 61;
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   * @return Whether the recall field is set.
+   */
+  @java.lang.Override
+  public boolean hasRecall() {
+    return requestCase_ == 61;
+  }
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   * @return The recall.
+   */
+  @java.lang.Override
+  public soma.v1.RecallRequest getRecall() {
+    if (requestCase_ == 61) {
+       return (soma.v1.RecallRequest) request_;
+    }
+    return soma.v1.RecallRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RecallRequestOrBuilder getRecallOrBuilder() {
+    if (requestCase_ == 61) {
+       return (soma.v1.RecallRequest) request_;
+    }
+    return soma.v1.RecallRequest.getDefaultInstance();
+  }
+
+  public static final int FORGET_FIELD_NUMBER = 62;
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   * @return Whether the forget field is set.
+   */
+  @java.lang.Override
+  public boolean hasForget() {
+    return requestCase_ == 62;
+  }
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   * @return The forget.
+   */
+  @java.lang.Override
+  public soma.v1.ForgetRequest getForget() {
+    if (requestCase_ == 62) {
+       return (soma.v1.ForgetRequest) request_;
+    }
+    return soma.v1.ForgetRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ForgetRequestOrBuilder getForgetOrBuilder() {
+    if (requestCase_ == 62) {
+       return (soma.v1.ForgetRequest) request_;
+    }
+    return soma.v1.ForgetRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_FACTS_FIELD_NUMBER = 63;
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   * @return Whether the listFacts field is set.
+   */
+  @java.lang.Override
+  public boolean hasListFacts() {
+    return requestCase_ == 63;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   * @return The listFacts.
+   */
+  @java.lang.Override
+  public soma.v1.ListFactsRequest getListFacts() {
+    if (requestCase_ == 63) {
+       return (soma.v1.ListFactsRequest) request_;
+    }
+    return soma.v1.ListFactsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListFactsRequestOrBuilder getListFactsOrBuilder() {
+    if (requestCase_ == 63) {
+       return (soma.v1.ListFactsRequest) request_;
+    }
+    return soma.v1.ListFactsRequest.getDefaultInstance();
+  }
+
+  public static final int GET_FACT_FIELD_NUMBER = 64;
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   * @return Whether the getFact field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetFact() {
+    return requestCase_ == 64;
+  }
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   * @return The getFact.
+   */
+  @java.lang.Override
+  public soma.v1.GetFactRequest getGetFact() {
+    if (requestCase_ == 64) {
+       return (soma.v1.GetFactRequest) request_;
+    }
+    return soma.v1.GetFactRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetFactRequestOrBuilder getGetFactOrBuilder() {
+    if (requestCase_ == 64) {
+       return (soma.v1.GetFactRequest) request_;
+    }
+    return soma.v1.GetFactRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_SPACES_FIELD_NUMBER = 65;
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return Whether the listSpaces field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSpaces() {
+    return requestCase_ == 65;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return The listSpaces.
+   */
+  @java.lang.Override
+  public soma.v1.ListSpacesRequest getListSpaces() {
+    if (requestCase_ == 65) {
+       return (soma.v1.ListSpacesRequest) request_;
+    }
+    return soma.v1.ListSpacesRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListSpacesRequestOrBuilder getListSpacesOrBuilder() {
+    if (requestCase_ == 65) {
+       return (soma.v1.ListSpacesRequest) request_;
+    }
+    return soma.v1.ListSpacesRequest.getDefaultInstance();
+  }
+
+  public static final int WRITE_CHUNK_FIELD_NUMBER = 66;
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return Whether the writeChunk field is set.
+   */
+  @java.lang.Override
+  public boolean hasWriteChunk() {
+    return requestCase_ == 66;
+  }
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return The writeChunk.
+   */
+  @java.lang.Override
+  public soma.v1.WriteChunkRequest getWriteChunk() {
+    if (requestCase_ == 66) {
+       return (soma.v1.WriteChunkRequest) request_;
+    }
+    return soma.v1.WriteChunkRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.WriteChunkRequestOrBuilder getWriteChunkOrBuilder() {
+    if (requestCase_ == 66) {
+       return (soma.v1.WriteChunkRequest) request_;
+    }
+    return soma.v1.WriteChunkRequest.getDefaultInstance();
+  }
+
+  public static final int READ_CHUNK_FIELD_NUMBER = 67;
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return Whether the readChunk field is set.
+   */
+  @java.lang.Override
+  public boolean hasReadChunk() {
+    return requestCase_ == 67;
+  }
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return The readChunk.
+   */
+  @java.lang.Override
+  public soma.v1.ReadChunkRequest getReadChunk() {
+    if (requestCase_ == 67) {
+       return (soma.v1.ReadChunkRequest) request_;
+    }
+    return soma.v1.ReadChunkRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ReadChunkRequestOrBuilder getReadChunkOrBuilder() {
+    if (requestCase_ == 67) {
+       return (soma.v1.ReadChunkRequest) request_;
+    }
+    return soma.v1.ReadChunkRequest.getDefaultInstance();
+  }
+
+  public static final int PAY_FIELD_NUMBER = 100;
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   * @return Whether the pay field is set.
+   */
+  @java.lang.Override
+  public boolean hasPay() {
+    return requestCase_ == 100;
+  }
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   * @return The pay.
+   */
+  @java.lang.Override
+  public soma.v1.PayRequest getPay() {
+    if (requestCase_ == 100) {
+       return (soma.v1.PayRequest) request_;
+    }
+    return soma.v1.PayRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PayRequestOrBuilder getPayOrBuilder() {
+    if (requestCase_ == 100) {
+       return (soma.v1.PayRequest) request_;
+    }
+    return soma.v1.PayRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_PAYMENTS_FIELD_NUMBER = 101;
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   * @return Whether the listPayments field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPayments() {
+    return requestCase_ == 101;
+  }
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   * @return The listPayments.
+   */
+  @java.lang.Override
+  public soma.v1.ListPaymentsRequest getListPayments() {
+    if (requestCase_ == 101) {
+       return (soma.v1.ListPaymentsRequest) request_;
+    }
+    return soma.v1.ListPaymentsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPaymentsRequestOrBuilder getListPaymentsOrBuilder() {
+    if (requestCase_ == 101) {
+       return (soma.v1.ListPaymentsRequest) request_;
+    }
+    return soma.v1.ListPaymentsRequest.getDefaultInstance();
+  }
+
+  public static final int RESOLVE_PAYMENT_FIELD_NUMBER = 102;
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return Whether the resolvePayment field is set.
+   */
+  @java.lang.Override
+  public boolean hasResolvePayment() {
+    return requestCase_ == 102;
+  }
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return The resolvePayment.
+   */
+  @java.lang.Override
+  public soma.v1.ResolvePaymentRequest getResolvePayment() {
+    if (requestCase_ == 102) {
+       return (soma.v1.ResolvePaymentRequest) request_;
+    }
+    return soma.v1.ResolvePaymentRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ResolvePaymentRequestOrBuilder getResolvePaymentOrBuilder() {
+    if (requestCase_ == 102) {
+       return (soma.v1.ResolvePaymentRequest) request_;
+    }
+    return soma.v1.ResolvePaymentRequest.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -1688,6 +2183,30 @@ private static final long serialVersionUID = 0L;
     if (requestCase_ == 48) {
       output.writeMessage(48, (soma.v1.ListEvidenceRequest) request_);
     }
+    if (requestCase_ == 60) {
+      output.writeMessage(60, (soma.v1.RememberRequest) request_);
+    }
+    if (requestCase_ == 61) {
+      output.writeMessage(61, (soma.v1.RecallRequest) request_);
+    }
+    if (requestCase_ == 62) {
+      output.writeMessage(62, (soma.v1.ForgetRequest) request_);
+    }
+    if (requestCase_ == 63) {
+      output.writeMessage(63, (soma.v1.ListFactsRequest) request_);
+    }
+    if (requestCase_ == 64) {
+      output.writeMessage(64, (soma.v1.GetFactRequest) request_);
+    }
+    if (requestCase_ == 65) {
+      output.writeMessage(65, (soma.v1.ListSpacesRequest) request_);
+    }
+    if (requestCase_ == 66) {
+      output.writeMessage(66, (soma.v1.WriteChunkRequest) request_);
+    }
+    if (requestCase_ == 67) {
+      output.writeMessage(67, (soma.v1.ReadChunkRequest) request_);
+    }
     if (requestCase_ == 80) {
       output.writeMessage(80, (soma.v1.GetCheckpointRequest) request_);
     }
@@ -1705,6 +2224,15 @@ private static final long serialVersionUID = 0L;
     }
     if (requestCase_ == 85) {
       output.writeMessage(85, (soma.v1.ListHistoriesRequest) request_);
+    }
+    if (requestCase_ == 100) {
+      output.writeMessage(100, (soma.v1.PayRequest) request_);
+    }
+    if (requestCase_ == 101) {
+      output.writeMessage(101, (soma.v1.ListPaymentsRequest) request_);
+    }
+    if (requestCase_ == 102) {
+      output.writeMessage(102, (soma.v1.ResolvePaymentRequest) request_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -1822,6 +2350,42 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(48, (soma.v1.ListEvidenceRequest) request_);
     }
+    if (requestCase_ == 60) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(60, (soma.v1.RememberRequest) request_);
+    }
+    if (requestCase_ == 61) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(61, (soma.v1.RecallRequest) request_);
+    }
+    if (requestCase_ == 62) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(62, (soma.v1.ForgetRequest) request_);
+    }
+    if (requestCase_ == 63) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(63, (soma.v1.ListFactsRequest) request_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_1() {
+    int size = 0;
+    if (requestCase_ == 64) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(64, (soma.v1.GetFactRequest) request_);
+    }
+    if (requestCase_ == 65) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(65, (soma.v1.ListSpacesRequest) request_);
+    }
+    if (requestCase_ == 66) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(66, (soma.v1.WriteChunkRequest) request_);
+    }
+    if (requestCase_ == 67) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(67, (soma.v1.ReadChunkRequest) request_);
+    }
     if (requestCase_ == 80) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(80, (soma.v1.GetCheckpointRequest) request_);
@@ -1838,10 +2402,6 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(83, (soma.v1.ExportHistoryRequest) request_);
     }
-    return size;
-  }
-  private int computeSerializedSize_1() {
-    int size = 0;
     if (requestCase_ == 84) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(84, (soma.v1.ImportHistoryRequest) request_);
@@ -1849,6 +2409,18 @@ private static final long serialVersionUID = 0L;
     if (requestCase_ == 85) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(85, (soma.v1.ListHistoriesRequest) request_);
+    }
+    if (requestCase_ == 100) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(100, (soma.v1.PayRequest) request_);
+    }
+    if (requestCase_ == 101) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(101, (soma.v1.ListPaymentsRequest) request_);
+    }
+    if (requestCase_ == 102) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(102, (soma.v1.ResolvePaymentRequest) request_);
     }
     return size;
   }
@@ -2011,6 +2583,50 @@ private static final long serialVersionUID = 0L;
         if (!getListHistories()
             .equals(other.getListHistories())) return false;
         break;
+      case 60:
+        if (!getRemember()
+            .equals(other.getRemember())) return false;
+        break;
+      case 61:
+        if (!getRecall()
+            .equals(other.getRecall())) return false;
+        break;
+      case 62:
+        if (!getForget()
+            .equals(other.getForget())) return false;
+        break;
+      case 63:
+        if (!getListFacts()
+            .equals(other.getListFacts())) return false;
+        break;
+      case 64:
+        if (!getGetFact()
+            .equals(other.getGetFact())) return false;
+        break;
+      case 65:
+        if (!getListSpaces()
+            .equals(other.getListSpaces())) return false;
+        break;
+      case 66:
+        if (!getWriteChunk()
+            .equals(other.getWriteChunk())) return false;
+        break;
+      case 67:
+        if (!getReadChunk()
+            .equals(other.getReadChunk())) return false;
+        break;
+      case 100:
+        if (!getPay()
+            .equals(other.getPay())) return false;
+        break;
+      case 101:
+        if (!getListPayments()
+            .equals(other.getListPayments())) return false;
+        break;
+      case 102:
+        if (!getResolvePayment()
+            .equals(other.getResolvePayment())) return false;
+        break;
       case 0:
       default:
     }
@@ -2160,6 +2776,50 @@ private static final long serialVersionUID = 0L;
       case 85:
         hash = (37 * hash) + LIST_HISTORIES_FIELD_NUMBER;
         hash = (53 * hash) + getListHistories().hashCode();
+        break;
+      case 60:
+        hash = (37 * hash) + REMEMBER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemember().hashCode();
+        break;
+      case 61:
+        hash = (37 * hash) + RECALL_FIELD_NUMBER;
+        hash = (53 * hash) + getRecall().hashCode();
+        break;
+      case 62:
+        hash = (37 * hash) + FORGET_FIELD_NUMBER;
+        hash = (53 * hash) + getForget().hashCode();
+        break;
+      case 63:
+        hash = (37 * hash) + LIST_FACTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListFacts().hashCode();
+        break;
+      case 64:
+        hash = (37 * hash) + GET_FACT_FIELD_NUMBER;
+        hash = (53 * hash) + getGetFact().hashCode();
+        break;
+      case 65:
+        hash = (37 * hash) + LIST_SPACES_FIELD_NUMBER;
+        hash = (53 * hash) + getListSpaces().hashCode();
+        break;
+      case 66:
+        hash = (37 * hash) + WRITE_CHUNK_FIELD_NUMBER;
+        hash = (53 * hash) + getWriteChunk().hashCode();
+        break;
+      case 67:
+        hash = (37 * hash) + READ_CHUNK_FIELD_NUMBER;
+        hash = (53 * hash) + getReadChunk().hashCode();
+        break;
+      case 100:
+        hash = (37 * hash) + PAY_FIELD_NUMBER;
+        hash = (53 * hash) + getPay().hashCode();
+        break;
+      case 101:
+        hash = (37 * hash) + LIST_PAYMENTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListPayments().hashCode();
+        break;
+      case 102:
+        hash = (37 * hash) + RESOLVE_PAYMENT_FIELD_NUMBER;
+        hash = (53 * hash) + getResolvePayment().hashCode();
         break;
       case 0:
       default:
@@ -2400,6 +3060,39 @@ private static final long serialVersionUID = 0L;
       if (listHistoriesBuilder_ != null) {
         listHistoriesBuilder_.clear();
       }
+      if (rememberBuilder_ != null) {
+        rememberBuilder_.clear();
+      }
+      if (recallBuilder_ != null) {
+        recallBuilder_.clear();
+      }
+      if (forgetBuilder_ != null) {
+        forgetBuilder_.clear();
+      }
+      if (listFactsBuilder_ != null) {
+        listFactsBuilder_.clear();
+      }
+      if (getFactBuilder_ != null) {
+        getFactBuilder_.clear();
+      }
+      if (listSpacesBuilder_ != null) {
+        listSpacesBuilder_.clear();
+      }
+      if (writeChunkBuilder_ != null) {
+        writeChunkBuilder_.clear();
+      }
+      if (readChunkBuilder_ != null) {
+        readChunkBuilder_.clear();
+      }
+      if (payBuilder_ != null) {
+        payBuilder_.clear();
+      }
+      if (listPaymentsBuilder_ != null) {
+        listPaymentsBuilder_.clear();
+      }
+      if (resolvePaymentBuilder_ != null) {
+        resolvePaymentBuilder_.clear();
+      }
       requestCase_ = 0;
       request_ = null;
       return this;
@@ -2581,6 +3274,50 @@ private static final long serialVersionUID = 0L;
           listHistoriesBuilder_ != null) {
         result.request_ = listHistoriesBuilder_.build();
       }
+      if (requestCase_ == 60 &&
+          rememberBuilder_ != null) {
+        result.request_ = rememberBuilder_.build();
+      }
+      if (requestCase_ == 61 &&
+          recallBuilder_ != null) {
+        result.request_ = recallBuilder_.build();
+      }
+      if (requestCase_ == 62 &&
+          forgetBuilder_ != null) {
+        result.request_ = forgetBuilder_.build();
+      }
+      if (requestCase_ == 63 &&
+          listFactsBuilder_ != null) {
+        result.request_ = listFactsBuilder_.build();
+      }
+      if (requestCase_ == 64 &&
+          getFactBuilder_ != null) {
+        result.request_ = getFactBuilder_.build();
+      }
+      if (requestCase_ == 65 &&
+          listSpacesBuilder_ != null) {
+        result.request_ = listSpacesBuilder_.build();
+      }
+      if (requestCase_ == 66 &&
+          writeChunkBuilder_ != null) {
+        result.request_ = writeChunkBuilder_.build();
+      }
+      if (requestCase_ == 67 &&
+          readChunkBuilder_ != null) {
+        result.request_ = readChunkBuilder_.build();
+      }
+      if (requestCase_ == 100 &&
+          payBuilder_ != null) {
+        result.request_ = payBuilder_.build();
+      }
+      if (requestCase_ == 101 &&
+          listPaymentsBuilder_ != null) {
+        result.request_ = listPaymentsBuilder_.build();
+      }
+      if (requestCase_ == 102 &&
+          resolvePaymentBuilder_ != null) {
+        result.request_ = resolvePaymentBuilder_.build();
+      }
     }
 
     @java.lang.Override
@@ -2729,6 +3466,50 @@ private static final long serialVersionUID = 0L;
         }
         case LIST_HISTORIES: {
           mergeListHistories(other.getListHistories());
+          break;
+        }
+        case REMEMBER: {
+          mergeRemember(other.getRemember());
+          break;
+        }
+        case RECALL: {
+          mergeRecall(other.getRecall());
+          break;
+        }
+        case FORGET: {
+          mergeForget(other.getForget());
+          break;
+        }
+        case LIST_FACTS: {
+          mergeListFacts(other.getListFacts());
+          break;
+        }
+        case GET_FACT: {
+          mergeGetFact(other.getGetFact());
+          break;
+        }
+        case LIST_SPACES: {
+          mergeListSpaces(other.getListSpaces());
+          break;
+        }
+        case WRITE_CHUNK: {
+          mergeWriteChunk(other.getWriteChunk());
+          break;
+        }
+        case READ_CHUNK: {
+          mergeReadChunk(other.getReadChunk());
+          break;
+        }
+        case PAY: {
+          mergePay(other.getPay());
+          break;
+        }
+        case LIST_PAYMENTS: {
+          mergeListPayments(other.getListPayments());
+          break;
+        }
+        case RESOLVE_PAYMENT: {
+          mergeResolvePayment(other.getResolvePayment());
           break;
         }
         case REQUEST_NOT_SET: {
@@ -2953,6 +3734,62 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 48;
               break;
             } // case 386
+            case 482: {
+              input.readMessage(
+                  internalGetRememberFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 60;
+              break;
+            } // case 482
+            case 490: {
+              input.readMessage(
+                  internalGetRecallFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 61;
+              break;
+            } // case 490
+            case 498: {
+              input.readMessage(
+                  internalGetForgetFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 62;
+              break;
+            } // case 498
+            case 506: {
+              input.readMessage(
+                  internalGetListFactsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 63;
+              break;
+            } // case 506
+            case 514: {
+              input.readMessage(
+                  internalGetGetFactFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 64;
+              break;
+            } // case 514
+            case 522: {
+              input.readMessage(
+                  internalGetListSpacesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 65;
+              break;
+            } // case 522
+            case 530: {
+              input.readMessage(
+                  internalGetWriteChunkFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 66;
+              break;
+            } // case 530
+            case 538: {
+              input.readMessage(
+                  internalGetReadChunkFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 67;
+              break;
+            } // case 538
             case 642: {
               input.readMessage(
                   internalGetGetCheckpointFieldBuilder().getBuilder(),
@@ -2995,6 +3832,27 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 85;
               break;
             } // case 682
+            case 802: {
+              input.readMessage(
+                  internalGetPayFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 100;
+              break;
+            } // case 802
+            case 810: {
+              input.readMessage(
+                  internalGetListPaymentsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 101;
+              break;
+            } // case 810
+            case 818: {
+              input.readMessage(
+                  internalGetResolvePaymentFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 102;
+              break;
+            } // case 818
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -8878,6 +9736,1942 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 85;
       onChanged();
       return listHistoriesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RememberRequest, soma.v1.RememberRequest.Builder, soma.v1.RememberRequestOrBuilder> rememberBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     * @return Whether the remember field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemember() {
+      return requestCase_ == 60;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     * @return The remember.
+     */
+    @java.lang.Override
+    public soma.v1.RememberRequest getRemember() {
+      if (rememberBuilder_ == null) {
+        if (requestCase_ == 60) {
+          return (soma.v1.RememberRequest) request_;
+        }
+        return soma.v1.RememberRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 60) {
+          return rememberBuilder_.getMessage();
+        }
+        return soma.v1.RememberRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder setRemember(soma.v1.RememberRequest value) {
+      if (rememberBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        rememberBuilder_.setMessage(value);
+      }
+      requestCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder setRemember(
+        soma.v1.RememberRequest.Builder builderForValue) {
+      if (rememberBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        rememberBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder mergeRemember(soma.v1.RememberRequest value) {
+      if (rememberBuilder_ == null) {
+        if (requestCase_ == 60 &&
+            request_ != soma.v1.RememberRequest.getDefaultInstance()) {
+          request_ = soma.v1.RememberRequest.newBuilder((soma.v1.RememberRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 60) {
+          rememberBuilder_.mergeFrom(value);
+        } else {
+          rememberBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder clearRemember() {
+      if (rememberBuilder_ == null) {
+        if (requestCase_ == 60) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 60) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        rememberBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    public soma.v1.RememberRequest.Builder getRememberBuilder() {
+      return internalGetRememberFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RememberRequestOrBuilder getRememberOrBuilder() {
+      if ((requestCase_ == 60) && (rememberBuilder_ != null)) {
+        return rememberBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 60) {
+          return (soma.v1.RememberRequest) request_;
+        }
+        return soma.v1.RememberRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RememberRequest, soma.v1.RememberRequest.Builder, soma.v1.RememberRequestOrBuilder> 
+        internalGetRememberFieldBuilder() {
+      if (rememberBuilder_ == null) {
+        if (!(requestCase_ == 60)) {
+          request_ = soma.v1.RememberRequest.getDefaultInstance();
+        }
+        rememberBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RememberRequest, soma.v1.RememberRequest.Builder, soma.v1.RememberRequestOrBuilder>(
+                (soma.v1.RememberRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 60;
+      onChanged();
+      return rememberBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecallRequest, soma.v1.RecallRequest.Builder, soma.v1.RecallRequestOrBuilder> recallBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     * @return Whether the recall field is set.
+     */
+    @java.lang.Override
+    public boolean hasRecall() {
+      return requestCase_ == 61;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     * @return The recall.
+     */
+    @java.lang.Override
+    public soma.v1.RecallRequest getRecall() {
+      if (recallBuilder_ == null) {
+        if (requestCase_ == 61) {
+          return (soma.v1.RecallRequest) request_;
+        }
+        return soma.v1.RecallRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 61) {
+          return recallBuilder_.getMessage();
+        }
+        return soma.v1.RecallRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder setRecall(soma.v1.RecallRequest value) {
+      if (recallBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        recallBuilder_.setMessage(value);
+      }
+      requestCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder setRecall(
+        soma.v1.RecallRequest.Builder builderForValue) {
+      if (recallBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        recallBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder mergeRecall(soma.v1.RecallRequest value) {
+      if (recallBuilder_ == null) {
+        if (requestCase_ == 61 &&
+            request_ != soma.v1.RecallRequest.getDefaultInstance()) {
+          request_ = soma.v1.RecallRequest.newBuilder((soma.v1.RecallRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 61) {
+          recallBuilder_.mergeFrom(value);
+        } else {
+          recallBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder clearRecall() {
+      if (recallBuilder_ == null) {
+        if (requestCase_ == 61) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 61) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        recallBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    public soma.v1.RecallRequest.Builder getRecallBuilder() {
+      return internalGetRecallFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RecallRequestOrBuilder getRecallOrBuilder() {
+      if ((requestCase_ == 61) && (recallBuilder_ != null)) {
+        return recallBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 61) {
+          return (soma.v1.RecallRequest) request_;
+        }
+        return soma.v1.RecallRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecallRequest, soma.v1.RecallRequest.Builder, soma.v1.RecallRequestOrBuilder> 
+        internalGetRecallFieldBuilder() {
+      if (recallBuilder_ == null) {
+        if (!(requestCase_ == 61)) {
+          request_ = soma.v1.RecallRequest.getDefaultInstance();
+        }
+        recallBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RecallRequest, soma.v1.RecallRequest.Builder, soma.v1.RecallRequestOrBuilder>(
+                (soma.v1.RecallRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 61;
+      onChanged();
+      return recallBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ForgetRequest, soma.v1.ForgetRequest.Builder, soma.v1.ForgetRequestOrBuilder> forgetBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     * @return Whether the forget field is set.
+     */
+    @java.lang.Override
+    public boolean hasForget() {
+      return requestCase_ == 62;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     * @return The forget.
+     */
+    @java.lang.Override
+    public soma.v1.ForgetRequest getForget() {
+      if (forgetBuilder_ == null) {
+        if (requestCase_ == 62) {
+          return (soma.v1.ForgetRequest) request_;
+        }
+        return soma.v1.ForgetRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 62) {
+          return forgetBuilder_.getMessage();
+        }
+        return soma.v1.ForgetRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder setForget(soma.v1.ForgetRequest value) {
+      if (forgetBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        forgetBuilder_.setMessage(value);
+      }
+      requestCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder setForget(
+        soma.v1.ForgetRequest.Builder builderForValue) {
+      if (forgetBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        forgetBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder mergeForget(soma.v1.ForgetRequest value) {
+      if (forgetBuilder_ == null) {
+        if (requestCase_ == 62 &&
+            request_ != soma.v1.ForgetRequest.getDefaultInstance()) {
+          request_ = soma.v1.ForgetRequest.newBuilder((soma.v1.ForgetRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 62) {
+          forgetBuilder_.mergeFrom(value);
+        } else {
+          forgetBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder clearForget() {
+      if (forgetBuilder_ == null) {
+        if (requestCase_ == 62) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 62) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        forgetBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    public soma.v1.ForgetRequest.Builder getForgetBuilder() {
+      return internalGetForgetFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ForgetRequestOrBuilder getForgetOrBuilder() {
+      if ((requestCase_ == 62) && (forgetBuilder_ != null)) {
+        return forgetBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 62) {
+          return (soma.v1.ForgetRequest) request_;
+        }
+        return soma.v1.ForgetRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ForgetRequest, soma.v1.ForgetRequest.Builder, soma.v1.ForgetRequestOrBuilder> 
+        internalGetForgetFieldBuilder() {
+      if (forgetBuilder_ == null) {
+        if (!(requestCase_ == 62)) {
+          request_ = soma.v1.ForgetRequest.getDefaultInstance();
+        }
+        forgetBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ForgetRequest, soma.v1.ForgetRequest.Builder, soma.v1.ForgetRequestOrBuilder>(
+                (soma.v1.ForgetRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 62;
+      onChanged();
+      return forgetBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListFactsRequest, soma.v1.ListFactsRequest.Builder, soma.v1.ListFactsRequestOrBuilder> listFactsBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     * @return Whether the listFacts field is set.
+     */
+    @java.lang.Override
+    public boolean hasListFacts() {
+      return requestCase_ == 63;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     * @return The listFacts.
+     */
+    @java.lang.Override
+    public soma.v1.ListFactsRequest getListFacts() {
+      if (listFactsBuilder_ == null) {
+        if (requestCase_ == 63) {
+          return (soma.v1.ListFactsRequest) request_;
+        }
+        return soma.v1.ListFactsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 63) {
+          return listFactsBuilder_.getMessage();
+        }
+        return soma.v1.ListFactsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder setListFacts(soma.v1.ListFactsRequest value) {
+      if (listFactsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listFactsBuilder_.setMessage(value);
+      }
+      requestCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder setListFacts(
+        soma.v1.ListFactsRequest.Builder builderForValue) {
+      if (listFactsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listFactsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder mergeListFacts(soma.v1.ListFactsRequest value) {
+      if (listFactsBuilder_ == null) {
+        if (requestCase_ == 63 &&
+            request_ != soma.v1.ListFactsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListFactsRequest.newBuilder((soma.v1.ListFactsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 63) {
+          listFactsBuilder_.mergeFrom(value);
+        } else {
+          listFactsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder clearListFacts() {
+      if (listFactsBuilder_ == null) {
+        if (requestCase_ == 63) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 63) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listFactsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public soma.v1.ListFactsRequest.Builder getListFactsBuilder() {
+      return internalGetListFactsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListFactsRequestOrBuilder getListFactsOrBuilder() {
+      if ((requestCase_ == 63) && (listFactsBuilder_ != null)) {
+        return listFactsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 63) {
+          return (soma.v1.ListFactsRequest) request_;
+        }
+        return soma.v1.ListFactsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListFactsRequest, soma.v1.ListFactsRequest.Builder, soma.v1.ListFactsRequestOrBuilder> 
+        internalGetListFactsFieldBuilder() {
+      if (listFactsBuilder_ == null) {
+        if (!(requestCase_ == 63)) {
+          request_ = soma.v1.ListFactsRequest.getDefaultInstance();
+        }
+        listFactsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListFactsRequest, soma.v1.ListFactsRequest.Builder, soma.v1.ListFactsRequestOrBuilder>(
+                (soma.v1.ListFactsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 63;
+      onChanged();
+      return listFactsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetFactRequest, soma.v1.GetFactRequest.Builder, soma.v1.GetFactRequestOrBuilder> getFactBuilder_;
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     * @return Whether the getFact field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetFact() {
+      return requestCase_ == 64;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     * @return The getFact.
+     */
+    @java.lang.Override
+    public soma.v1.GetFactRequest getGetFact() {
+      if (getFactBuilder_ == null) {
+        if (requestCase_ == 64) {
+          return (soma.v1.GetFactRequest) request_;
+        }
+        return soma.v1.GetFactRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 64) {
+          return getFactBuilder_.getMessage();
+        }
+        return soma.v1.GetFactRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder setGetFact(soma.v1.GetFactRequest value) {
+      if (getFactBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        getFactBuilder_.setMessage(value);
+      }
+      requestCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder setGetFact(
+        soma.v1.GetFactRequest.Builder builderForValue) {
+      if (getFactBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        getFactBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder mergeGetFact(soma.v1.GetFactRequest value) {
+      if (getFactBuilder_ == null) {
+        if (requestCase_ == 64 &&
+            request_ != soma.v1.GetFactRequest.getDefaultInstance()) {
+          request_ = soma.v1.GetFactRequest.newBuilder((soma.v1.GetFactRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 64) {
+          getFactBuilder_.mergeFrom(value);
+        } else {
+          getFactBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder clearGetFact() {
+      if (getFactBuilder_ == null) {
+        if (requestCase_ == 64) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 64) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        getFactBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public soma.v1.GetFactRequest.Builder getGetFactBuilder() {
+      return internalGetGetFactFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetFactRequestOrBuilder getGetFactOrBuilder() {
+      if ((requestCase_ == 64) && (getFactBuilder_ != null)) {
+        return getFactBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 64) {
+          return (soma.v1.GetFactRequest) request_;
+        }
+        return soma.v1.GetFactRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetFactRequest, soma.v1.GetFactRequest.Builder, soma.v1.GetFactRequestOrBuilder> 
+        internalGetGetFactFieldBuilder() {
+      if (getFactBuilder_ == null) {
+        if (!(requestCase_ == 64)) {
+          request_ = soma.v1.GetFactRequest.getDefaultInstance();
+        }
+        getFactBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetFactRequest, soma.v1.GetFactRequest.Builder, soma.v1.GetFactRequestOrBuilder>(
+                (soma.v1.GetFactRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 64;
+      onChanged();
+      return getFactBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSpacesRequest, soma.v1.ListSpacesRequest.Builder, soma.v1.ListSpacesRequestOrBuilder> listSpacesBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     * @return Whether the listSpaces field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSpaces() {
+      return requestCase_ == 65;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     * @return The listSpaces.
+     */
+    @java.lang.Override
+    public soma.v1.ListSpacesRequest getListSpaces() {
+      if (listSpacesBuilder_ == null) {
+        if (requestCase_ == 65) {
+          return (soma.v1.ListSpacesRequest) request_;
+        }
+        return soma.v1.ListSpacesRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 65) {
+          return listSpacesBuilder_.getMessage();
+        }
+        return soma.v1.ListSpacesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder setListSpaces(soma.v1.ListSpacesRequest value) {
+      if (listSpacesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listSpacesBuilder_.setMessage(value);
+      }
+      requestCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder setListSpaces(
+        soma.v1.ListSpacesRequest.Builder builderForValue) {
+      if (listSpacesBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listSpacesBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder mergeListSpaces(soma.v1.ListSpacesRequest value) {
+      if (listSpacesBuilder_ == null) {
+        if (requestCase_ == 65 &&
+            request_ != soma.v1.ListSpacesRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListSpacesRequest.newBuilder((soma.v1.ListSpacesRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 65) {
+          listSpacesBuilder_.mergeFrom(value);
+        } else {
+          listSpacesBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder clearListSpaces() {
+      if (listSpacesBuilder_ == null) {
+        if (requestCase_ == 65) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 65) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listSpacesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public soma.v1.ListSpacesRequest.Builder getListSpacesBuilder() {
+      return internalGetListSpacesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListSpacesRequestOrBuilder getListSpacesOrBuilder() {
+      if ((requestCase_ == 65) && (listSpacesBuilder_ != null)) {
+        return listSpacesBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 65) {
+          return (soma.v1.ListSpacesRequest) request_;
+        }
+        return soma.v1.ListSpacesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSpacesRequest, soma.v1.ListSpacesRequest.Builder, soma.v1.ListSpacesRequestOrBuilder> 
+        internalGetListSpacesFieldBuilder() {
+      if (listSpacesBuilder_ == null) {
+        if (!(requestCase_ == 65)) {
+          request_ = soma.v1.ListSpacesRequest.getDefaultInstance();
+        }
+        listSpacesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListSpacesRequest, soma.v1.ListSpacesRequest.Builder, soma.v1.ListSpacesRequestOrBuilder>(
+                (soma.v1.ListSpacesRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 65;
+      onChanged();
+      return listSpacesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WriteChunkRequest, soma.v1.WriteChunkRequest.Builder, soma.v1.WriteChunkRequestOrBuilder> writeChunkBuilder_;
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     * @return Whether the writeChunk field is set.
+     */
+    @java.lang.Override
+    public boolean hasWriteChunk() {
+      return requestCase_ == 66;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     * @return The writeChunk.
+     */
+    @java.lang.Override
+    public soma.v1.WriteChunkRequest getWriteChunk() {
+      if (writeChunkBuilder_ == null) {
+        if (requestCase_ == 66) {
+          return (soma.v1.WriteChunkRequest) request_;
+        }
+        return soma.v1.WriteChunkRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 66) {
+          return writeChunkBuilder_.getMessage();
+        }
+        return soma.v1.WriteChunkRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder setWriteChunk(soma.v1.WriteChunkRequest value) {
+      if (writeChunkBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        writeChunkBuilder_.setMessage(value);
+      }
+      requestCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder setWriteChunk(
+        soma.v1.WriteChunkRequest.Builder builderForValue) {
+      if (writeChunkBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        writeChunkBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder mergeWriteChunk(soma.v1.WriteChunkRequest value) {
+      if (writeChunkBuilder_ == null) {
+        if (requestCase_ == 66 &&
+            request_ != soma.v1.WriteChunkRequest.getDefaultInstance()) {
+          request_ = soma.v1.WriteChunkRequest.newBuilder((soma.v1.WriteChunkRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 66) {
+          writeChunkBuilder_.mergeFrom(value);
+        } else {
+          writeChunkBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder clearWriteChunk() {
+      if (writeChunkBuilder_ == null) {
+        if (requestCase_ == 66) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 66) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        writeChunkBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public soma.v1.WriteChunkRequest.Builder getWriteChunkBuilder() {
+      return internalGetWriteChunkFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.WriteChunkRequestOrBuilder getWriteChunkOrBuilder() {
+      if ((requestCase_ == 66) && (writeChunkBuilder_ != null)) {
+        return writeChunkBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 66) {
+          return (soma.v1.WriteChunkRequest) request_;
+        }
+        return soma.v1.WriteChunkRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WriteChunkRequest, soma.v1.WriteChunkRequest.Builder, soma.v1.WriteChunkRequestOrBuilder> 
+        internalGetWriteChunkFieldBuilder() {
+      if (writeChunkBuilder_ == null) {
+        if (!(requestCase_ == 66)) {
+          request_ = soma.v1.WriteChunkRequest.getDefaultInstance();
+        }
+        writeChunkBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.WriteChunkRequest, soma.v1.WriteChunkRequest.Builder, soma.v1.WriteChunkRequestOrBuilder>(
+                (soma.v1.WriteChunkRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 66;
+      onChanged();
+      return writeChunkBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReadChunkRequest, soma.v1.ReadChunkRequest.Builder, soma.v1.ReadChunkRequestOrBuilder> readChunkBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     * @return Whether the readChunk field is set.
+     */
+    @java.lang.Override
+    public boolean hasReadChunk() {
+      return requestCase_ == 67;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     * @return The readChunk.
+     */
+    @java.lang.Override
+    public soma.v1.ReadChunkRequest getReadChunk() {
+      if (readChunkBuilder_ == null) {
+        if (requestCase_ == 67) {
+          return (soma.v1.ReadChunkRequest) request_;
+        }
+        return soma.v1.ReadChunkRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 67) {
+          return readChunkBuilder_.getMessage();
+        }
+        return soma.v1.ReadChunkRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder setReadChunk(soma.v1.ReadChunkRequest value) {
+      if (readChunkBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        readChunkBuilder_.setMessage(value);
+      }
+      requestCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder setReadChunk(
+        soma.v1.ReadChunkRequest.Builder builderForValue) {
+      if (readChunkBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        readChunkBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder mergeReadChunk(soma.v1.ReadChunkRequest value) {
+      if (readChunkBuilder_ == null) {
+        if (requestCase_ == 67 &&
+            request_ != soma.v1.ReadChunkRequest.getDefaultInstance()) {
+          request_ = soma.v1.ReadChunkRequest.newBuilder((soma.v1.ReadChunkRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 67) {
+          readChunkBuilder_.mergeFrom(value);
+        } else {
+          readChunkBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder clearReadChunk() {
+      if (readChunkBuilder_ == null) {
+        if (requestCase_ == 67) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 67) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        readChunkBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public soma.v1.ReadChunkRequest.Builder getReadChunkBuilder() {
+      return internalGetReadChunkFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ReadChunkRequestOrBuilder getReadChunkOrBuilder() {
+      if ((requestCase_ == 67) && (readChunkBuilder_ != null)) {
+        return readChunkBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 67) {
+          return (soma.v1.ReadChunkRequest) request_;
+        }
+        return soma.v1.ReadChunkRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReadChunkRequest, soma.v1.ReadChunkRequest.Builder, soma.v1.ReadChunkRequestOrBuilder> 
+        internalGetReadChunkFieldBuilder() {
+      if (readChunkBuilder_ == null) {
+        if (!(requestCase_ == 67)) {
+          request_ = soma.v1.ReadChunkRequest.getDefaultInstance();
+        }
+        readChunkBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ReadChunkRequest, soma.v1.ReadChunkRequest.Builder, soma.v1.ReadChunkRequestOrBuilder>(
+                (soma.v1.ReadChunkRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 67;
+      onChanged();
+      return readChunkBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PayRequest, soma.v1.PayRequest.Builder, soma.v1.PayRequestOrBuilder> payBuilder_;
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     * @return Whether the pay field is set.
+     */
+    @java.lang.Override
+    public boolean hasPay() {
+      return requestCase_ == 100;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     * @return The pay.
+     */
+    @java.lang.Override
+    public soma.v1.PayRequest getPay() {
+      if (payBuilder_ == null) {
+        if (requestCase_ == 100) {
+          return (soma.v1.PayRequest) request_;
+        }
+        return soma.v1.PayRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 100) {
+          return payBuilder_.getMessage();
+        }
+        return soma.v1.PayRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder setPay(soma.v1.PayRequest value) {
+      if (payBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        payBuilder_.setMessage(value);
+      }
+      requestCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder setPay(
+        soma.v1.PayRequest.Builder builderForValue) {
+      if (payBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        payBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder mergePay(soma.v1.PayRequest value) {
+      if (payBuilder_ == null) {
+        if (requestCase_ == 100 &&
+            request_ != soma.v1.PayRequest.getDefaultInstance()) {
+          request_ = soma.v1.PayRequest.newBuilder((soma.v1.PayRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 100) {
+          payBuilder_.mergeFrom(value);
+        } else {
+          payBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder clearPay() {
+      if (payBuilder_ == null) {
+        if (requestCase_ == 100) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 100) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        payBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    public soma.v1.PayRequest.Builder getPayBuilder() {
+      return internalGetPayFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PayRequestOrBuilder getPayOrBuilder() {
+      if ((requestCase_ == 100) && (payBuilder_ != null)) {
+        return payBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 100) {
+          return (soma.v1.PayRequest) request_;
+        }
+        return soma.v1.PayRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PayRequest, soma.v1.PayRequest.Builder, soma.v1.PayRequestOrBuilder> 
+        internalGetPayFieldBuilder() {
+      if (payBuilder_ == null) {
+        if (!(requestCase_ == 100)) {
+          request_ = soma.v1.PayRequest.getDefaultInstance();
+        }
+        payBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PayRequest, soma.v1.PayRequest.Builder, soma.v1.PayRequestOrBuilder>(
+                (soma.v1.PayRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 100;
+      onChanged();
+      return payBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPaymentsRequest, soma.v1.ListPaymentsRequest.Builder, soma.v1.ListPaymentsRequestOrBuilder> listPaymentsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     * @return Whether the listPayments field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPayments() {
+      return requestCase_ == 101;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     * @return The listPayments.
+     */
+    @java.lang.Override
+    public soma.v1.ListPaymentsRequest getListPayments() {
+      if (listPaymentsBuilder_ == null) {
+        if (requestCase_ == 101) {
+          return (soma.v1.ListPaymentsRequest) request_;
+        }
+        return soma.v1.ListPaymentsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 101) {
+          return listPaymentsBuilder_.getMessage();
+        }
+        return soma.v1.ListPaymentsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder setListPayments(soma.v1.ListPaymentsRequest value) {
+      if (listPaymentsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listPaymentsBuilder_.setMessage(value);
+      }
+      requestCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder setListPayments(
+        soma.v1.ListPaymentsRequest.Builder builderForValue) {
+      if (listPaymentsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPaymentsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder mergeListPayments(soma.v1.ListPaymentsRequest value) {
+      if (listPaymentsBuilder_ == null) {
+        if (requestCase_ == 101 &&
+            request_ != soma.v1.ListPaymentsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListPaymentsRequest.newBuilder((soma.v1.ListPaymentsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 101) {
+          listPaymentsBuilder_.mergeFrom(value);
+        } else {
+          listPaymentsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder clearListPayments() {
+      if (listPaymentsBuilder_ == null) {
+        if (requestCase_ == 101) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 101) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listPaymentsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public soma.v1.ListPaymentsRequest.Builder getListPaymentsBuilder() {
+      return internalGetListPaymentsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPaymentsRequestOrBuilder getListPaymentsOrBuilder() {
+      if ((requestCase_ == 101) && (listPaymentsBuilder_ != null)) {
+        return listPaymentsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 101) {
+          return (soma.v1.ListPaymentsRequest) request_;
+        }
+        return soma.v1.ListPaymentsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPaymentsRequest, soma.v1.ListPaymentsRequest.Builder, soma.v1.ListPaymentsRequestOrBuilder> 
+        internalGetListPaymentsFieldBuilder() {
+      if (listPaymentsBuilder_ == null) {
+        if (!(requestCase_ == 101)) {
+          request_ = soma.v1.ListPaymentsRequest.getDefaultInstance();
+        }
+        listPaymentsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPaymentsRequest, soma.v1.ListPaymentsRequest.Builder, soma.v1.ListPaymentsRequestOrBuilder>(
+                (soma.v1.ListPaymentsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 101;
+      onChanged();
+      return listPaymentsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResolvePaymentRequest, soma.v1.ResolvePaymentRequest.Builder, soma.v1.ResolvePaymentRequestOrBuilder> resolvePaymentBuilder_;
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     * @return Whether the resolvePayment field is set.
+     */
+    @java.lang.Override
+    public boolean hasResolvePayment() {
+      return requestCase_ == 102;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     * @return The resolvePayment.
+     */
+    @java.lang.Override
+    public soma.v1.ResolvePaymentRequest getResolvePayment() {
+      if (resolvePaymentBuilder_ == null) {
+        if (requestCase_ == 102) {
+          return (soma.v1.ResolvePaymentRequest) request_;
+        }
+        return soma.v1.ResolvePaymentRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 102) {
+          return resolvePaymentBuilder_.getMessage();
+        }
+        return soma.v1.ResolvePaymentRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder setResolvePayment(soma.v1.ResolvePaymentRequest value) {
+      if (resolvePaymentBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        resolvePaymentBuilder_.setMessage(value);
+      }
+      requestCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder setResolvePayment(
+        soma.v1.ResolvePaymentRequest.Builder builderForValue) {
+      if (resolvePaymentBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        resolvePaymentBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder mergeResolvePayment(soma.v1.ResolvePaymentRequest value) {
+      if (resolvePaymentBuilder_ == null) {
+        if (requestCase_ == 102 &&
+            request_ != soma.v1.ResolvePaymentRequest.getDefaultInstance()) {
+          request_ = soma.v1.ResolvePaymentRequest.newBuilder((soma.v1.ResolvePaymentRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 102) {
+          resolvePaymentBuilder_.mergeFrom(value);
+        } else {
+          resolvePaymentBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder clearResolvePayment() {
+      if (resolvePaymentBuilder_ == null) {
+        if (requestCase_ == 102) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 102) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        resolvePaymentBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public soma.v1.ResolvePaymentRequest.Builder getResolvePaymentBuilder() {
+      return internalGetResolvePaymentFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ResolvePaymentRequestOrBuilder getResolvePaymentOrBuilder() {
+      if ((requestCase_ == 102) && (resolvePaymentBuilder_ != null)) {
+        return resolvePaymentBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 102) {
+          return (soma.v1.ResolvePaymentRequest) request_;
+        }
+        return soma.v1.ResolvePaymentRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResolvePaymentRequest, soma.v1.ResolvePaymentRequest.Builder, soma.v1.ResolvePaymentRequestOrBuilder> 
+        internalGetResolvePaymentFieldBuilder() {
+      if (resolvePaymentBuilder_ == null) {
+        if (!(requestCase_ == 102)) {
+          request_ = soma.v1.ResolvePaymentRequest.getDefaultInstance();
+        }
+        resolvePaymentBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ResolvePaymentRequest, soma.v1.ResolvePaymentRequest.Builder, soma.v1.ResolvePaymentRequestOrBuilder>(
+                (soma.v1.ResolvePaymentRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 102;
+      onChanged();
+      return resolvePaymentBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Operation)

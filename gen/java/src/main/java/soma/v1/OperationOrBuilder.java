@@ -911,5 +911,302 @@ public interface OperationOrBuilder extends
    */
   soma.v1.ListHistoriesRequestOrBuilder getListHistoriesOrBuilder();
 
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   * @return Whether the remember field is set.
+   */
+  boolean hasRemember();
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   * @return The remember.
+   */
+  soma.v1.RememberRequest getRemember();
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberRequest remember = 60 [json_name = "remember"];</code>
+   */
+  soma.v1.RememberRequestOrBuilder getRememberOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   * @return Whether the recall field is set.
+   */
+  boolean hasRecall();
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   * @return The recall.
+   */
+  soma.v1.RecallRequest getRecall();
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallRequest recall = 61 [json_name = "recall"];</code>
+   */
+  soma.v1.RecallRequestOrBuilder getRecallOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   * @return Whether the forget field is set.
+   */
+  boolean hasForget();
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   * @return The forget.
+   */
+  soma.v1.ForgetRequest getForget();
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetRequest forget = 62 [json_name = "forget"];</code>
+   */
+  soma.v1.ForgetRequestOrBuilder getForgetOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   * @return Whether the listFacts field is set.
+   */
+  boolean hasListFacts();
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   * @return The listFacts.
+   */
+  soma.v1.ListFactsRequest getListFacts();
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsRequest list_facts = 63 [json_name = "listFacts"];</code>
+   */
+  soma.v1.ListFactsRequestOrBuilder getListFactsOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   * @return Whether the getFact field is set.
+   */
+  boolean hasGetFact();
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   * @return The getFact.
+   */
+  soma.v1.GetFactRequest getGetFact();
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactRequest get_fact = 64 [json_name = "getFact"];</code>
+   */
+  soma.v1.GetFactRequestOrBuilder getGetFactOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return Whether the listSpaces field is set.
+   */
+  boolean hasListSpaces();
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return The listSpaces.
+   */
+  soma.v1.ListSpacesRequest getListSpaces();
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesRequest list_spaces = 65 [json_name = "listSpaces"];</code>
+   */
+  soma.v1.ListSpacesRequestOrBuilder getListSpacesOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return Whether the writeChunk field is set.
+   */
+  boolean hasWriteChunk();
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return The writeChunk.
+   */
+  soma.v1.WriteChunkRequest getWriteChunk();
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkRequest write_chunk = 66 [json_name = "writeChunk"];</code>
+   */
+  soma.v1.WriteChunkRequestOrBuilder getWriteChunkOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return Whether the readChunk field is set.
+   */
+  boolean hasReadChunk();
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return The readChunk.
+   */
+  soma.v1.ReadChunkRequest getReadChunk();
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkRequest read_chunk = 67 [json_name = "readChunk"];</code>
+   */
+  soma.v1.ReadChunkRequestOrBuilder getReadChunkOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   * @return Whether the pay field is set.
+   */
+  boolean hasPay();
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   * @return The pay.
+   */
+  soma.v1.PayRequest getPay();
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayRequest pay = 100 [json_name = "pay"];</code>
+   */
+  soma.v1.PayRequestOrBuilder getPayOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   * @return Whether the listPayments field is set.
+   */
+  boolean hasListPayments();
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   * @return The listPayments.
+   */
+  soma.v1.ListPaymentsRequest getListPayments();
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsRequest list_payments = 101 [json_name = "listPayments"];</code>
+   */
+  soma.v1.ListPaymentsRequestOrBuilder getListPaymentsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return Whether the resolvePayment field is set.
+   */
+  boolean hasResolvePayment();
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return The resolvePayment.
+   */
+  soma.v1.ResolvePaymentRequest getResolvePayment();
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentRequest resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   */
+  soma.v1.ResolvePaymentRequestOrBuilder getResolvePaymentOrBuilder();
+
   soma.v1.Operation.RequestCase getRequestCase();
 }

@@ -92,6 +92,17 @@ private static final long serialVersionUID = 0L;
     EXPORT_HISTORY(83),
     IMPORT_HISTORY(84),
     LIST_HISTORIES(85),
+    REMEMBER(60),
+    RECALL(61),
+    FORGET(62),
+    LIST_FACTS(63),
+    GET_FACT(64),
+    LIST_SPACES(65),
+    WRITE_CHUNK(66),
+    READ_CHUNK(67),
+    PAY(100),
+    LIST_PAYMENTS(101),
+    RESOLVE_PAYMENT(102),
     RESPONSE_NOT_SET(0);
     private final int value;
     private ResponseCase(int value) {
@@ -143,6 +154,17 @@ private static final long serialVersionUID = 0L;
         case 83: return EXPORT_HISTORY;
         case 84: return IMPORT_HISTORY;
         case 85: return LIST_HISTORIES;
+        case 60: return REMEMBER;
+        case 61: return RECALL;
+        case 62: return FORGET;
+        case 63: return LIST_FACTS;
+        case 64: return GET_FACT;
+        case 65: return LIST_SPACES;
+        case 66: return WRITE_CHUNK;
+        case 67: return READ_CHUNK;
+        case 100: return PAY;
+        case 101: return LIST_PAYMENTS;
+        case 102: return RESOLVE_PAYMENT;
         case 0: return RESPONSE_NOT_SET;
         default: return null;
       }
@@ -1635,6 +1657,479 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ListHistoriesResponse.getDefaultInstance();
   }
 
+  public static final int REMEMBER_FIELD_NUMBER = 60;
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   * @return Whether the remember field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemember() {
+    return responseCase_ == 60;
+  }
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   * @return The remember.
+   */
+  @java.lang.Override
+  public soma.v1.RememberResponse getRemember() {
+    if (responseCase_ == 60) {
+       return (soma.v1.RememberResponse) response_;
+    }
+    return soma.v1.RememberResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RememberResponseOrBuilder getRememberOrBuilder() {
+    if (responseCase_ == 60) {
+       return (soma.v1.RememberResponse) response_;
+    }
+    return soma.v1.RememberResponse.getDefaultInstance();
+  }
+
+  public static final int RECALL_FIELD_NUMBER = 61;
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   * @return Whether the recall field is set.
+   */
+  @java.lang.Override
+  public boolean hasRecall() {
+    return responseCase_ == 61;
+  }
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   * @return The recall.
+   */
+  @java.lang.Override
+  public soma.v1.RecallResponse getRecall() {
+    if (responseCase_ == 61) {
+       return (soma.v1.RecallResponse) response_;
+    }
+    return soma.v1.RecallResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RecallResponseOrBuilder getRecallOrBuilder() {
+    if (responseCase_ == 61) {
+       return (soma.v1.RecallResponse) response_;
+    }
+    return soma.v1.RecallResponse.getDefaultInstance();
+  }
+
+  public static final int FORGET_FIELD_NUMBER = 62;
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   * @return Whether the forget field is set.
+   */
+  @java.lang.Override
+  public boolean hasForget() {
+    return responseCase_ == 62;
+  }
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   * @return The forget.
+   */
+  @java.lang.Override
+  public soma.v1.ForgetResponse getForget() {
+    if (responseCase_ == 62) {
+       return (soma.v1.ForgetResponse) response_;
+    }
+    return soma.v1.ForgetResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ForgetResponseOrBuilder getForgetOrBuilder() {
+    if (responseCase_ == 62) {
+       return (soma.v1.ForgetResponse) response_;
+    }
+    return soma.v1.ForgetResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_FACTS_FIELD_NUMBER = 63;
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   * @return Whether the listFacts field is set.
+   */
+  @java.lang.Override
+  public boolean hasListFacts() {
+    return responseCase_ == 63;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   * @return The listFacts.
+   */
+  @java.lang.Override
+  public soma.v1.ListFactsResponse getListFacts() {
+    if (responseCase_ == 63) {
+       return (soma.v1.ListFactsResponse) response_;
+    }
+    return soma.v1.ListFactsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListFactsResponseOrBuilder getListFactsOrBuilder() {
+    if (responseCase_ == 63) {
+       return (soma.v1.ListFactsResponse) response_;
+    }
+    return soma.v1.ListFactsResponse.getDefaultInstance();
+  }
+
+  public static final int GET_FACT_FIELD_NUMBER = 64;
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   * @return Whether the getFact field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetFact() {
+    return responseCase_ == 64;
+  }
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   * @return The getFact.
+   */
+  @java.lang.Override
+  public soma.v1.GetFactResponse getGetFact() {
+    if (responseCase_ == 64) {
+       return (soma.v1.GetFactResponse) response_;
+    }
+    return soma.v1.GetFactResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetFactResponseOrBuilder getGetFactOrBuilder() {
+    if (responseCase_ == 64) {
+       return (soma.v1.GetFactResponse) response_;
+    }
+    return soma.v1.GetFactResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_SPACES_FIELD_NUMBER = 65;
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return Whether the listSpaces field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSpaces() {
+    return responseCase_ == 65;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return The listSpaces.
+   */
+  @java.lang.Override
+  public soma.v1.ListSpacesResponse getListSpaces() {
+    if (responseCase_ == 65) {
+       return (soma.v1.ListSpacesResponse) response_;
+    }
+    return soma.v1.ListSpacesResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListSpacesResponseOrBuilder getListSpacesOrBuilder() {
+    if (responseCase_ == 65) {
+       return (soma.v1.ListSpacesResponse) response_;
+    }
+    return soma.v1.ListSpacesResponse.getDefaultInstance();
+  }
+
+  public static final int WRITE_CHUNK_FIELD_NUMBER = 66;
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return Whether the writeChunk field is set.
+   */
+  @java.lang.Override
+  public boolean hasWriteChunk() {
+    return responseCase_ == 66;
+  }
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return The writeChunk.
+   */
+  @java.lang.Override
+  public soma.v1.WriteChunkResponse getWriteChunk() {
+    if (responseCase_ == 66) {
+       return (soma.v1.WriteChunkResponse) response_;
+    }
+    return soma.v1.WriteChunkResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.WriteChunkResponseOrBuilder getWriteChunkOrBuilder() {
+    if (responseCase_ == 66) {
+       return (soma.v1.WriteChunkResponse) response_;
+    }
+    return soma.v1.WriteChunkResponse.getDefaultInstance();
+  }
+
+  public static final int READ_CHUNK_FIELD_NUMBER = 67;
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return Whether the readChunk field is set.
+   */
+  @java.lang.Override
+  public boolean hasReadChunk() {
+    return responseCase_ == 67;
+  }
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return The readChunk.
+   */
+  @java.lang.Override
+  public soma.v1.ReadChunkResponse getReadChunk() {
+    if (responseCase_ == 67) {
+       return (soma.v1.ReadChunkResponse) response_;
+    }
+    return soma.v1.ReadChunkResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ReadChunkResponseOrBuilder getReadChunkOrBuilder() {
+    if (responseCase_ == 67) {
+       return (soma.v1.ReadChunkResponse) response_;
+    }
+    return soma.v1.ReadChunkResponse.getDefaultInstance();
+  }
+
+  public static final int PAY_FIELD_NUMBER = 100;
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   * @return Whether the pay field is set.
+   */
+  @java.lang.Override
+  public boolean hasPay() {
+    return responseCase_ == 100;
+  }
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   * @return The pay.
+   */
+  @java.lang.Override
+  public soma.v1.PayResponse getPay() {
+    if (responseCase_ == 100) {
+       return (soma.v1.PayResponse) response_;
+    }
+    return soma.v1.PayResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PayResponseOrBuilder getPayOrBuilder() {
+    if (responseCase_ == 100) {
+       return (soma.v1.PayResponse) response_;
+    }
+    return soma.v1.PayResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_PAYMENTS_FIELD_NUMBER = 101;
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   * @return Whether the listPayments field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPayments() {
+    return responseCase_ == 101;
+  }
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   * @return The listPayments.
+   */
+  @java.lang.Override
+  public soma.v1.ListPaymentsResponse getListPayments() {
+    if (responseCase_ == 101) {
+       return (soma.v1.ListPaymentsResponse) response_;
+    }
+    return soma.v1.ListPaymentsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPaymentsResponseOrBuilder getListPaymentsOrBuilder() {
+    if (responseCase_ == 101) {
+       return (soma.v1.ListPaymentsResponse) response_;
+    }
+    return soma.v1.ListPaymentsResponse.getDefaultInstance();
+  }
+
+  public static final int RESOLVE_PAYMENT_FIELD_NUMBER = 102;
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return Whether the resolvePayment field is set.
+   */
+  @java.lang.Override
+  public boolean hasResolvePayment() {
+    return responseCase_ == 102;
+  }
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return The resolvePayment.
+   */
+  @java.lang.Override
+  public soma.v1.ResolvePaymentResponse getResolvePayment() {
+    if (responseCase_ == 102) {
+       return (soma.v1.ResolvePaymentResponse) response_;
+    }
+    return soma.v1.ResolvePaymentResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ResolvePaymentResponseOrBuilder getResolvePaymentOrBuilder() {
+    if (responseCase_ == 102) {
+       return (soma.v1.ResolvePaymentResponse) response_;
+    }
+    return soma.v1.ResolvePaymentResponse.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -1736,6 +2231,30 @@ private static final long serialVersionUID = 0L;
     if (responseCase_ == 48) {
       output.writeMessage(48, (soma.v1.ListEvidenceResponse) response_);
     }
+    if (responseCase_ == 60) {
+      output.writeMessage(60, (soma.v1.RememberResponse) response_);
+    }
+    if (responseCase_ == 61) {
+      output.writeMessage(61, (soma.v1.RecallResponse) response_);
+    }
+    if (responseCase_ == 62) {
+      output.writeMessage(62, (soma.v1.ForgetResponse) response_);
+    }
+    if (responseCase_ == 63) {
+      output.writeMessage(63, (soma.v1.ListFactsResponse) response_);
+    }
+    if (responseCase_ == 64) {
+      output.writeMessage(64, (soma.v1.GetFactResponse) response_);
+    }
+    if (responseCase_ == 65) {
+      output.writeMessage(65, (soma.v1.ListSpacesResponse) response_);
+    }
+    if (responseCase_ == 66) {
+      output.writeMessage(66, (soma.v1.WriteChunkResponse) response_);
+    }
+    if (responseCase_ == 67) {
+      output.writeMessage(67, (soma.v1.ReadChunkResponse) response_);
+    }
     if (responseCase_ == 80) {
       output.writeMessage(80, (soma.v1.GetCheckpointResponse) response_);
     }
@@ -1753,6 +2272,15 @@ private static final long serialVersionUID = 0L;
     }
     if (responseCase_ == 85) {
       output.writeMessage(85, (soma.v1.ListHistoriesResponse) response_);
+    }
+    if (responseCase_ == 100) {
+      output.writeMessage(100, (soma.v1.PayResponse) response_);
+    }
+    if (responseCase_ == 101) {
+      output.writeMessage(101, (soma.v1.ListPaymentsResponse) response_);
+    }
+    if (responseCase_ == 102) {
+      output.writeMessage(102, (soma.v1.ResolvePaymentResponse) response_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -1874,6 +2402,42 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(48, (soma.v1.ListEvidenceResponse) response_);
     }
+    if (responseCase_ == 60) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(60, (soma.v1.RememberResponse) response_);
+    }
+    if (responseCase_ == 61) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(61, (soma.v1.RecallResponse) response_);
+    }
+    if (responseCase_ == 62) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(62, (soma.v1.ForgetResponse) response_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_1() {
+    int size = 0;
+    if (responseCase_ == 63) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(63, (soma.v1.ListFactsResponse) response_);
+    }
+    if (responseCase_ == 64) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(64, (soma.v1.GetFactResponse) response_);
+    }
+    if (responseCase_ == 65) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(65, (soma.v1.ListSpacesResponse) response_);
+    }
+    if (responseCase_ == 66) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(66, (soma.v1.WriteChunkResponse) response_);
+    }
+    if (responseCase_ == 67) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(67, (soma.v1.ReadChunkResponse) response_);
+    }
     if (responseCase_ == 80) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(80, (soma.v1.GetCheckpointResponse) response_);
@@ -1886,10 +2450,6 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(82, (soma.v1.VerifyHistoryResponse) response_);
     }
-    return size;
-  }
-  private int computeSerializedSize_1() {
-    int size = 0;
     if (responseCase_ == 83) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(83, (soma.v1.ExportHistoryResponse) response_);
@@ -1901,6 +2461,18 @@ private static final long serialVersionUID = 0L;
     if (responseCase_ == 85) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(85, (soma.v1.ListHistoriesResponse) response_);
+    }
+    if (responseCase_ == 100) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(100, (soma.v1.PayResponse) response_);
+    }
+    if (responseCase_ == 101) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(101, (soma.v1.ListPaymentsResponse) response_);
+    }
+    if (responseCase_ == 102) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(102, (soma.v1.ResolvePaymentResponse) response_);
     }
     return size;
   }
@@ -2067,6 +2639,50 @@ private static final long serialVersionUID = 0L;
         if (!getListHistories()
             .equals(other.getListHistories())) return false;
         break;
+      case 60:
+        if (!getRemember()
+            .equals(other.getRemember())) return false;
+        break;
+      case 61:
+        if (!getRecall()
+            .equals(other.getRecall())) return false;
+        break;
+      case 62:
+        if (!getForget()
+            .equals(other.getForget())) return false;
+        break;
+      case 63:
+        if (!getListFacts()
+            .equals(other.getListFacts())) return false;
+        break;
+      case 64:
+        if (!getGetFact()
+            .equals(other.getGetFact())) return false;
+        break;
+      case 65:
+        if (!getListSpaces()
+            .equals(other.getListSpaces())) return false;
+        break;
+      case 66:
+        if (!getWriteChunk()
+            .equals(other.getWriteChunk())) return false;
+        break;
+      case 67:
+        if (!getReadChunk()
+            .equals(other.getReadChunk())) return false;
+        break;
+      case 100:
+        if (!getPay()
+            .equals(other.getPay())) return false;
+        break;
+      case 101:
+        if (!getListPayments()
+            .equals(other.getListPayments())) return false;
+        break;
+      case 102:
+        if (!getResolvePayment()
+            .equals(other.getResolvePayment())) return false;
+        break;
       case 0:
       default:
     }
@@ -2220,6 +2836,50 @@ private static final long serialVersionUID = 0L;
       case 85:
         hash = (37 * hash) + LIST_HISTORIES_FIELD_NUMBER;
         hash = (53 * hash) + getListHistories().hashCode();
+        break;
+      case 60:
+        hash = (37 * hash) + REMEMBER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemember().hashCode();
+        break;
+      case 61:
+        hash = (37 * hash) + RECALL_FIELD_NUMBER;
+        hash = (53 * hash) + getRecall().hashCode();
+        break;
+      case 62:
+        hash = (37 * hash) + FORGET_FIELD_NUMBER;
+        hash = (53 * hash) + getForget().hashCode();
+        break;
+      case 63:
+        hash = (37 * hash) + LIST_FACTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListFacts().hashCode();
+        break;
+      case 64:
+        hash = (37 * hash) + GET_FACT_FIELD_NUMBER;
+        hash = (53 * hash) + getGetFact().hashCode();
+        break;
+      case 65:
+        hash = (37 * hash) + LIST_SPACES_FIELD_NUMBER;
+        hash = (53 * hash) + getListSpaces().hashCode();
+        break;
+      case 66:
+        hash = (37 * hash) + WRITE_CHUNK_FIELD_NUMBER;
+        hash = (53 * hash) + getWriteChunk().hashCode();
+        break;
+      case 67:
+        hash = (37 * hash) + READ_CHUNK_FIELD_NUMBER;
+        hash = (53 * hash) + getReadChunk().hashCode();
+        break;
+      case 100:
+        hash = (37 * hash) + PAY_FIELD_NUMBER;
+        hash = (53 * hash) + getPay().hashCode();
+        break;
+      case 101:
+        hash = (37 * hash) + LIST_PAYMENTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListPayments().hashCode();
+        break;
+      case 102:
+        hash = (37 * hash) + RESOLVE_PAYMENT_FIELD_NUMBER;
+        hash = (53 * hash) + getResolvePayment().hashCode();
         break;
       case 0:
       default:
@@ -2463,6 +3123,39 @@ private static final long serialVersionUID = 0L;
       if (listHistoriesBuilder_ != null) {
         listHistoriesBuilder_.clear();
       }
+      if (rememberBuilder_ != null) {
+        rememberBuilder_.clear();
+      }
+      if (recallBuilder_ != null) {
+        recallBuilder_.clear();
+      }
+      if (forgetBuilder_ != null) {
+        forgetBuilder_.clear();
+      }
+      if (listFactsBuilder_ != null) {
+        listFactsBuilder_.clear();
+      }
+      if (getFactBuilder_ != null) {
+        getFactBuilder_.clear();
+      }
+      if (listSpacesBuilder_ != null) {
+        listSpacesBuilder_.clear();
+      }
+      if (writeChunkBuilder_ != null) {
+        writeChunkBuilder_.clear();
+      }
+      if (readChunkBuilder_ != null) {
+        readChunkBuilder_.clear();
+      }
+      if (payBuilder_ != null) {
+        payBuilder_.clear();
+      }
+      if (listPaymentsBuilder_ != null) {
+        listPaymentsBuilder_.clear();
+      }
+      if (resolvePaymentBuilder_ != null) {
+        resolvePaymentBuilder_.clear();
+      }
       responseCase_ = 0;
       response_ = null;
       return this;
@@ -2648,6 +3341,50 @@ private static final long serialVersionUID = 0L;
           listHistoriesBuilder_ != null) {
         result.response_ = listHistoriesBuilder_.build();
       }
+      if (responseCase_ == 60 &&
+          rememberBuilder_ != null) {
+        result.response_ = rememberBuilder_.build();
+      }
+      if (responseCase_ == 61 &&
+          recallBuilder_ != null) {
+        result.response_ = recallBuilder_.build();
+      }
+      if (responseCase_ == 62 &&
+          forgetBuilder_ != null) {
+        result.response_ = forgetBuilder_.build();
+      }
+      if (responseCase_ == 63 &&
+          listFactsBuilder_ != null) {
+        result.response_ = listFactsBuilder_.build();
+      }
+      if (responseCase_ == 64 &&
+          getFactBuilder_ != null) {
+        result.response_ = getFactBuilder_.build();
+      }
+      if (responseCase_ == 65 &&
+          listSpacesBuilder_ != null) {
+        result.response_ = listSpacesBuilder_.build();
+      }
+      if (responseCase_ == 66 &&
+          writeChunkBuilder_ != null) {
+        result.response_ = writeChunkBuilder_.build();
+      }
+      if (responseCase_ == 67 &&
+          readChunkBuilder_ != null) {
+        result.response_ = readChunkBuilder_.build();
+      }
+      if (responseCase_ == 100 &&
+          payBuilder_ != null) {
+        result.response_ = payBuilder_.build();
+      }
+      if (responseCase_ == 101 &&
+          listPaymentsBuilder_ != null) {
+        result.response_ = listPaymentsBuilder_.build();
+      }
+      if (responseCase_ == 102 &&
+          resolvePaymentBuilder_ != null) {
+        result.response_ = resolvePaymentBuilder_.build();
+      }
     }
 
     @java.lang.Override
@@ -2800,6 +3537,50 @@ private static final long serialVersionUID = 0L;
         }
         case LIST_HISTORIES: {
           mergeListHistories(other.getListHistories());
+          break;
+        }
+        case REMEMBER: {
+          mergeRemember(other.getRemember());
+          break;
+        }
+        case RECALL: {
+          mergeRecall(other.getRecall());
+          break;
+        }
+        case FORGET: {
+          mergeForget(other.getForget());
+          break;
+        }
+        case LIST_FACTS: {
+          mergeListFacts(other.getListFacts());
+          break;
+        }
+        case GET_FACT: {
+          mergeGetFact(other.getGetFact());
+          break;
+        }
+        case LIST_SPACES: {
+          mergeListSpaces(other.getListSpaces());
+          break;
+        }
+        case WRITE_CHUNK: {
+          mergeWriteChunk(other.getWriteChunk());
+          break;
+        }
+        case READ_CHUNK: {
+          mergeReadChunk(other.getReadChunk());
+          break;
+        }
+        case PAY: {
+          mergePay(other.getPay());
+          break;
+        }
+        case LIST_PAYMENTS: {
+          mergeListPayments(other.getListPayments());
+          break;
+        }
+        case RESOLVE_PAYMENT: {
+          mergeResolvePayment(other.getResolvePayment());
           break;
         }
         case RESPONSE_NOT_SET: {
@@ -3031,6 +3812,62 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 48;
               break;
             } // case 386
+            case 482: {
+              input.readMessage(
+                  internalGetRememberFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 60;
+              break;
+            } // case 482
+            case 490: {
+              input.readMessage(
+                  internalGetRecallFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 61;
+              break;
+            } // case 490
+            case 498: {
+              input.readMessage(
+                  internalGetForgetFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 62;
+              break;
+            } // case 498
+            case 506: {
+              input.readMessage(
+                  internalGetListFactsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 63;
+              break;
+            } // case 506
+            case 514: {
+              input.readMessage(
+                  internalGetGetFactFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 64;
+              break;
+            } // case 514
+            case 522: {
+              input.readMessage(
+                  internalGetListSpacesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 65;
+              break;
+            } // case 522
+            case 530: {
+              input.readMessage(
+                  internalGetWriteChunkFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 66;
+              break;
+            } // case 530
+            case 538: {
+              input.readMessage(
+                  internalGetReadChunkFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 67;
+              break;
+            } // case 538
             case 642: {
               input.readMessage(
                   internalGetGetCheckpointFieldBuilder().getBuilder(),
@@ -3073,6 +3910,27 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 85;
               break;
             } // case 682
+            case 802: {
+              input.readMessage(
+                  internalGetPayFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 100;
+              break;
+            } // case 802
+            case 810: {
+              input.readMessage(
+                  internalGetListPaymentsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 101;
+              break;
+            } // case 810
+            case 818: {
+              input.readMessage(
+                  internalGetResolvePaymentFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 102;
+              break;
+            } // case 818
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -9132,6 +9990,1942 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 85;
       onChanged();
       return listHistoriesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RememberResponse, soma.v1.RememberResponse.Builder, soma.v1.RememberResponseOrBuilder> rememberBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     * @return Whether the remember field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemember() {
+      return responseCase_ == 60;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     * @return The remember.
+     */
+    @java.lang.Override
+    public soma.v1.RememberResponse getRemember() {
+      if (rememberBuilder_ == null) {
+        if (responseCase_ == 60) {
+          return (soma.v1.RememberResponse) response_;
+        }
+        return soma.v1.RememberResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 60) {
+          return rememberBuilder_.getMessage();
+        }
+        return soma.v1.RememberResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder setRemember(soma.v1.RememberResponse value) {
+      if (rememberBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        rememberBuilder_.setMessage(value);
+      }
+      responseCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder setRemember(
+        soma.v1.RememberResponse.Builder builderForValue) {
+      if (rememberBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        rememberBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder mergeRemember(soma.v1.RememberResponse value) {
+      if (rememberBuilder_ == null) {
+        if (responseCase_ == 60 &&
+            response_ != soma.v1.RememberResponse.getDefaultInstance()) {
+          response_ = soma.v1.RememberResponse.newBuilder((soma.v1.RememberResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 60) {
+          rememberBuilder_.mergeFrom(value);
+        } else {
+          rememberBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 60;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    public Builder clearRemember() {
+      if (rememberBuilder_ == null) {
+        if (responseCase_ == 60) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 60) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        rememberBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    public soma.v1.RememberResponse.Builder getRememberBuilder() {
+      return internalGetRememberFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RememberResponseOrBuilder getRememberOrBuilder() {
+      if ((responseCase_ == 60) && (rememberBuilder_ != null)) {
+        return rememberBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 60) {
+          return (soma.v1.RememberResponse) response_;
+        }
+        return soma.v1.RememberResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Remember.
+     * </pre>
+     *
+     * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RememberResponse, soma.v1.RememberResponse.Builder, soma.v1.RememberResponseOrBuilder> 
+        internalGetRememberFieldBuilder() {
+      if (rememberBuilder_ == null) {
+        if (!(responseCase_ == 60)) {
+          response_ = soma.v1.RememberResponse.getDefaultInstance();
+        }
+        rememberBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RememberResponse, soma.v1.RememberResponse.Builder, soma.v1.RememberResponseOrBuilder>(
+                (soma.v1.RememberResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 60;
+      onChanged();
+      return rememberBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecallResponse, soma.v1.RecallResponse.Builder, soma.v1.RecallResponseOrBuilder> recallBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     * @return Whether the recall field is set.
+     */
+    @java.lang.Override
+    public boolean hasRecall() {
+      return responseCase_ == 61;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     * @return The recall.
+     */
+    @java.lang.Override
+    public soma.v1.RecallResponse getRecall() {
+      if (recallBuilder_ == null) {
+        if (responseCase_ == 61) {
+          return (soma.v1.RecallResponse) response_;
+        }
+        return soma.v1.RecallResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 61) {
+          return recallBuilder_.getMessage();
+        }
+        return soma.v1.RecallResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder setRecall(soma.v1.RecallResponse value) {
+      if (recallBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        recallBuilder_.setMessage(value);
+      }
+      responseCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder setRecall(
+        soma.v1.RecallResponse.Builder builderForValue) {
+      if (recallBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        recallBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder mergeRecall(soma.v1.RecallResponse value) {
+      if (recallBuilder_ == null) {
+        if (responseCase_ == 61 &&
+            response_ != soma.v1.RecallResponse.getDefaultInstance()) {
+          response_ = soma.v1.RecallResponse.newBuilder((soma.v1.RecallResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 61) {
+          recallBuilder_.mergeFrom(value);
+        } else {
+          recallBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 61;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    public Builder clearRecall() {
+      if (recallBuilder_ == null) {
+        if (responseCase_ == 61) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 61) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        recallBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    public soma.v1.RecallResponse.Builder getRecallBuilder() {
+      return internalGetRecallFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RecallResponseOrBuilder getRecallOrBuilder() {
+      if ((responseCase_ == 61) && (recallBuilder_ != null)) {
+        return recallBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 61) {
+          return (soma.v1.RecallResponse) response_;
+        }
+        return soma.v1.RecallResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Recall.
+     * </pre>
+     *
+     * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecallResponse, soma.v1.RecallResponse.Builder, soma.v1.RecallResponseOrBuilder> 
+        internalGetRecallFieldBuilder() {
+      if (recallBuilder_ == null) {
+        if (!(responseCase_ == 61)) {
+          response_ = soma.v1.RecallResponse.getDefaultInstance();
+        }
+        recallBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RecallResponse, soma.v1.RecallResponse.Builder, soma.v1.RecallResponseOrBuilder>(
+                (soma.v1.RecallResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 61;
+      onChanged();
+      return recallBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ForgetResponse, soma.v1.ForgetResponse.Builder, soma.v1.ForgetResponseOrBuilder> forgetBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     * @return Whether the forget field is set.
+     */
+    @java.lang.Override
+    public boolean hasForget() {
+      return responseCase_ == 62;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     * @return The forget.
+     */
+    @java.lang.Override
+    public soma.v1.ForgetResponse getForget() {
+      if (forgetBuilder_ == null) {
+        if (responseCase_ == 62) {
+          return (soma.v1.ForgetResponse) response_;
+        }
+        return soma.v1.ForgetResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 62) {
+          return forgetBuilder_.getMessage();
+        }
+        return soma.v1.ForgetResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder setForget(soma.v1.ForgetResponse value) {
+      if (forgetBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        forgetBuilder_.setMessage(value);
+      }
+      responseCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder setForget(
+        soma.v1.ForgetResponse.Builder builderForValue) {
+      if (forgetBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        forgetBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder mergeForget(soma.v1.ForgetResponse value) {
+      if (forgetBuilder_ == null) {
+        if (responseCase_ == 62 &&
+            response_ != soma.v1.ForgetResponse.getDefaultInstance()) {
+          response_ = soma.v1.ForgetResponse.newBuilder((soma.v1.ForgetResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 62) {
+          forgetBuilder_.mergeFrom(value);
+        } else {
+          forgetBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 62;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    public Builder clearForget() {
+      if (forgetBuilder_ == null) {
+        if (responseCase_ == 62) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 62) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        forgetBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    public soma.v1.ForgetResponse.Builder getForgetBuilder() {
+      return internalGetForgetFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ForgetResponseOrBuilder getForgetOrBuilder() {
+      if ((responseCase_ == 62) && (forgetBuilder_ != null)) {
+        return forgetBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 62) {
+          return (soma.v1.ForgetResponse) response_;
+        }
+        return soma.v1.ForgetResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Forget.
+     * </pre>
+     *
+     * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ForgetResponse, soma.v1.ForgetResponse.Builder, soma.v1.ForgetResponseOrBuilder> 
+        internalGetForgetFieldBuilder() {
+      if (forgetBuilder_ == null) {
+        if (!(responseCase_ == 62)) {
+          response_ = soma.v1.ForgetResponse.getDefaultInstance();
+        }
+        forgetBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ForgetResponse, soma.v1.ForgetResponse.Builder, soma.v1.ForgetResponseOrBuilder>(
+                (soma.v1.ForgetResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 62;
+      onChanged();
+      return forgetBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListFactsResponse, soma.v1.ListFactsResponse.Builder, soma.v1.ListFactsResponseOrBuilder> listFactsBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     * @return Whether the listFacts field is set.
+     */
+    @java.lang.Override
+    public boolean hasListFacts() {
+      return responseCase_ == 63;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     * @return The listFacts.
+     */
+    @java.lang.Override
+    public soma.v1.ListFactsResponse getListFacts() {
+      if (listFactsBuilder_ == null) {
+        if (responseCase_ == 63) {
+          return (soma.v1.ListFactsResponse) response_;
+        }
+        return soma.v1.ListFactsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 63) {
+          return listFactsBuilder_.getMessage();
+        }
+        return soma.v1.ListFactsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder setListFacts(soma.v1.ListFactsResponse value) {
+      if (listFactsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listFactsBuilder_.setMessage(value);
+      }
+      responseCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder setListFacts(
+        soma.v1.ListFactsResponse.Builder builderForValue) {
+      if (listFactsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listFactsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder mergeListFacts(soma.v1.ListFactsResponse value) {
+      if (listFactsBuilder_ == null) {
+        if (responseCase_ == 63 &&
+            response_ != soma.v1.ListFactsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListFactsResponse.newBuilder((soma.v1.ListFactsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 63) {
+          listFactsBuilder_.mergeFrom(value);
+        } else {
+          listFactsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 63;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public Builder clearListFacts() {
+      if (listFactsBuilder_ == null) {
+        if (responseCase_ == 63) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 63) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listFactsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    public soma.v1.ListFactsResponse.Builder getListFactsBuilder() {
+      return internalGetListFactsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListFactsResponseOrBuilder getListFactsOrBuilder() {
+      if ((responseCase_ == 63) && (listFactsBuilder_ != null)) {
+        return listFactsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 63) {
+          return (soma.v1.ListFactsResponse) response_;
+        }
+        return soma.v1.ListFactsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListFactsResponse, soma.v1.ListFactsResponse.Builder, soma.v1.ListFactsResponseOrBuilder> 
+        internalGetListFactsFieldBuilder() {
+      if (listFactsBuilder_ == null) {
+        if (!(responseCase_ == 63)) {
+          response_ = soma.v1.ListFactsResponse.getDefaultInstance();
+        }
+        listFactsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListFactsResponse, soma.v1.ListFactsResponse.Builder, soma.v1.ListFactsResponseOrBuilder>(
+                (soma.v1.ListFactsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 63;
+      onChanged();
+      return listFactsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetFactResponse, soma.v1.GetFactResponse.Builder, soma.v1.GetFactResponseOrBuilder> getFactBuilder_;
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     * @return Whether the getFact field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetFact() {
+      return responseCase_ == 64;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     * @return The getFact.
+     */
+    @java.lang.Override
+    public soma.v1.GetFactResponse getGetFact() {
+      if (getFactBuilder_ == null) {
+        if (responseCase_ == 64) {
+          return (soma.v1.GetFactResponse) response_;
+        }
+        return soma.v1.GetFactResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 64) {
+          return getFactBuilder_.getMessage();
+        }
+        return soma.v1.GetFactResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder setGetFact(soma.v1.GetFactResponse value) {
+      if (getFactBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        getFactBuilder_.setMessage(value);
+      }
+      responseCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder setGetFact(
+        soma.v1.GetFactResponse.Builder builderForValue) {
+      if (getFactBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        getFactBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder mergeGetFact(soma.v1.GetFactResponse value) {
+      if (getFactBuilder_ == null) {
+        if (responseCase_ == 64 &&
+            response_ != soma.v1.GetFactResponse.getDefaultInstance()) {
+          response_ = soma.v1.GetFactResponse.newBuilder((soma.v1.GetFactResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 64) {
+          getFactBuilder_.mergeFrom(value);
+        } else {
+          getFactBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 64;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public Builder clearGetFact() {
+      if (getFactBuilder_ == null) {
+        if (responseCase_ == 64) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 64) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        getFactBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    public soma.v1.GetFactResponse.Builder getGetFactBuilder() {
+      return internalGetGetFactFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetFactResponseOrBuilder getGetFactOrBuilder() {
+      if ((responseCase_ == 64) && (getFactBuilder_ != null)) {
+        return getFactBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 64) {
+          return (soma.v1.GetFactResponse) response_;
+        }
+        return soma.v1.GetFactResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.GetFact.
+     * </pre>
+     *
+     * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetFactResponse, soma.v1.GetFactResponse.Builder, soma.v1.GetFactResponseOrBuilder> 
+        internalGetGetFactFieldBuilder() {
+      if (getFactBuilder_ == null) {
+        if (!(responseCase_ == 64)) {
+          response_ = soma.v1.GetFactResponse.getDefaultInstance();
+        }
+        getFactBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetFactResponse, soma.v1.GetFactResponse.Builder, soma.v1.GetFactResponseOrBuilder>(
+                (soma.v1.GetFactResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 64;
+      onChanged();
+      return getFactBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSpacesResponse, soma.v1.ListSpacesResponse.Builder, soma.v1.ListSpacesResponseOrBuilder> listSpacesBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     * @return Whether the listSpaces field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSpaces() {
+      return responseCase_ == 65;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     * @return The listSpaces.
+     */
+    @java.lang.Override
+    public soma.v1.ListSpacesResponse getListSpaces() {
+      if (listSpacesBuilder_ == null) {
+        if (responseCase_ == 65) {
+          return (soma.v1.ListSpacesResponse) response_;
+        }
+        return soma.v1.ListSpacesResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 65) {
+          return listSpacesBuilder_.getMessage();
+        }
+        return soma.v1.ListSpacesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder setListSpaces(soma.v1.ListSpacesResponse value) {
+      if (listSpacesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listSpacesBuilder_.setMessage(value);
+      }
+      responseCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder setListSpaces(
+        soma.v1.ListSpacesResponse.Builder builderForValue) {
+      if (listSpacesBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listSpacesBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder mergeListSpaces(soma.v1.ListSpacesResponse value) {
+      if (listSpacesBuilder_ == null) {
+        if (responseCase_ == 65 &&
+            response_ != soma.v1.ListSpacesResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListSpacesResponse.newBuilder((soma.v1.ListSpacesResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 65) {
+          listSpacesBuilder_.mergeFrom(value);
+        } else {
+          listSpacesBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 65;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public Builder clearListSpaces() {
+      if (listSpacesBuilder_ == null) {
+        if (responseCase_ == 65) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 65) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listSpacesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    public soma.v1.ListSpacesResponse.Builder getListSpacesBuilder() {
+      return internalGetListSpacesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListSpacesResponseOrBuilder getListSpacesOrBuilder() {
+      if ((responseCase_ == 65) && (listSpacesBuilder_ != null)) {
+        return listSpacesBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 65) {
+          return (soma.v1.ListSpacesResponse) response_;
+        }
+        return soma.v1.ListSpacesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListSpaces.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSpacesResponse, soma.v1.ListSpacesResponse.Builder, soma.v1.ListSpacesResponseOrBuilder> 
+        internalGetListSpacesFieldBuilder() {
+      if (listSpacesBuilder_ == null) {
+        if (!(responseCase_ == 65)) {
+          response_ = soma.v1.ListSpacesResponse.getDefaultInstance();
+        }
+        listSpacesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListSpacesResponse, soma.v1.ListSpacesResponse.Builder, soma.v1.ListSpacesResponseOrBuilder>(
+                (soma.v1.ListSpacesResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 65;
+      onChanged();
+      return listSpacesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WriteChunkResponse, soma.v1.WriteChunkResponse.Builder, soma.v1.WriteChunkResponseOrBuilder> writeChunkBuilder_;
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     * @return Whether the writeChunk field is set.
+     */
+    @java.lang.Override
+    public boolean hasWriteChunk() {
+      return responseCase_ == 66;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     * @return The writeChunk.
+     */
+    @java.lang.Override
+    public soma.v1.WriteChunkResponse getWriteChunk() {
+      if (writeChunkBuilder_ == null) {
+        if (responseCase_ == 66) {
+          return (soma.v1.WriteChunkResponse) response_;
+        }
+        return soma.v1.WriteChunkResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 66) {
+          return writeChunkBuilder_.getMessage();
+        }
+        return soma.v1.WriteChunkResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder setWriteChunk(soma.v1.WriteChunkResponse value) {
+      if (writeChunkBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        writeChunkBuilder_.setMessage(value);
+      }
+      responseCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder setWriteChunk(
+        soma.v1.WriteChunkResponse.Builder builderForValue) {
+      if (writeChunkBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        writeChunkBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder mergeWriteChunk(soma.v1.WriteChunkResponse value) {
+      if (writeChunkBuilder_ == null) {
+        if (responseCase_ == 66 &&
+            response_ != soma.v1.WriteChunkResponse.getDefaultInstance()) {
+          response_ = soma.v1.WriteChunkResponse.newBuilder((soma.v1.WriteChunkResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 66) {
+          writeChunkBuilder_.mergeFrom(value);
+        } else {
+          writeChunkBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 66;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public Builder clearWriteChunk() {
+      if (writeChunkBuilder_ == null) {
+        if (responseCase_ == 66) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 66) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        writeChunkBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    public soma.v1.WriteChunkResponse.Builder getWriteChunkBuilder() {
+      return internalGetWriteChunkFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.WriteChunkResponseOrBuilder getWriteChunkOrBuilder() {
+      if ((responseCase_ == 66) && (writeChunkBuilder_ != null)) {
+        return writeChunkBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 66) {
+          return (soma.v1.WriteChunkResponse) response_;
+        }
+        return soma.v1.WriteChunkResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.WriteChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WriteChunkResponse, soma.v1.WriteChunkResponse.Builder, soma.v1.WriteChunkResponseOrBuilder> 
+        internalGetWriteChunkFieldBuilder() {
+      if (writeChunkBuilder_ == null) {
+        if (!(responseCase_ == 66)) {
+          response_ = soma.v1.WriteChunkResponse.getDefaultInstance();
+        }
+        writeChunkBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.WriteChunkResponse, soma.v1.WriteChunkResponse.Builder, soma.v1.WriteChunkResponseOrBuilder>(
+                (soma.v1.WriteChunkResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 66;
+      onChanged();
+      return writeChunkBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReadChunkResponse, soma.v1.ReadChunkResponse.Builder, soma.v1.ReadChunkResponseOrBuilder> readChunkBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     * @return Whether the readChunk field is set.
+     */
+    @java.lang.Override
+    public boolean hasReadChunk() {
+      return responseCase_ == 67;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     * @return The readChunk.
+     */
+    @java.lang.Override
+    public soma.v1.ReadChunkResponse getReadChunk() {
+      if (readChunkBuilder_ == null) {
+        if (responseCase_ == 67) {
+          return (soma.v1.ReadChunkResponse) response_;
+        }
+        return soma.v1.ReadChunkResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 67) {
+          return readChunkBuilder_.getMessage();
+        }
+        return soma.v1.ReadChunkResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder setReadChunk(soma.v1.ReadChunkResponse value) {
+      if (readChunkBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        readChunkBuilder_.setMessage(value);
+      }
+      responseCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder setReadChunk(
+        soma.v1.ReadChunkResponse.Builder builderForValue) {
+      if (readChunkBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        readChunkBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder mergeReadChunk(soma.v1.ReadChunkResponse value) {
+      if (readChunkBuilder_ == null) {
+        if (responseCase_ == 67 &&
+            response_ != soma.v1.ReadChunkResponse.getDefaultInstance()) {
+          response_ = soma.v1.ReadChunkResponse.newBuilder((soma.v1.ReadChunkResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 67) {
+          readChunkBuilder_.mergeFrom(value);
+        } else {
+          readChunkBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 67;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public Builder clearReadChunk() {
+      if (readChunkBuilder_ == null) {
+        if (responseCase_ == 67) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 67) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        readChunkBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    public soma.v1.ReadChunkResponse.Builder getReadChunkBuilder() {
+      return internalGetReadChunkFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ReadChunkResponseOrBuilder getReadChunkOrBuilder() {
+      if ((responseCase_ == 67) && (readChunkBuilder_ != null)) {
+        return readChunkBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 67) {
+          return (soma.v1.ReadChunkResponse) response_;
+        }
+        return soma.v1.ReadChunkResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ReadChunk.
+     * </pre>
+     *
+     * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReadChunkResponse, soma.v1.ReadChunkResponse.Builder, soma.v1.ReadChunkResponseOrBuilder> 
+        internalGetReadChunkFieldBuilder() {
+      if (readChunkBuilder_ == null) {
+        if (!(responseCase_ == 67)) {
+          response_ = soma.v1.ReadChunkResponse.getDefaultInstance();
+        }
+        readChunkBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ReadChunkResponse, soma.v1.ReadChunkResponse.Builder, soma.v1.ReadChunkResponseOrBuilder>(
+                (soma.v1.ReadChunkResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 67;
+      onChanged();
+      return readChunkBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PayResponse, soma.v1.PayResponse.Builder, soma.v1.PayResponseOrBuilder> payBuilder_;
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     * @return Whether the pay field is set.
+     */
+    @java.lang.Override
+    public boolean hasPay() {
+      return responseCase_ == 100;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     * @return The pay.
+     */
+    @java.lang.Override
+    public soma.v1.PayResponse getPay() {
+      if (payBuilder_ == null) {
+        if (responseCase_ == 100) {
+          return (soma.v1.PayResponse) response_;
+        }
+        return soma.v1.PayResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 100) {
+          return payBuilder_.getMessage();
+        }
+        return soma.v1.PayResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder setPay(soma.v1.PayResponse value) {
+      if (payBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        payBuilder_.setMessage(value);
+      }
+      responseCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder setPay(
+        soma.v1.PayResponse.Builder builderForValue) {
+      if (payBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        payBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder mergePay(soma.v1.PayResponse value) {
+      if (payBuilder_ == null) {
+        if (responseCase_ == 100 &&
+            response_ != soma.v1.PayResponse.getDefaultInstance()) {
+          response_ = soma.v1.PayResponse.newBuilder((soma.v1.PayResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 100) {
+          payBuilder_.mergeFrom(value);
+        } else {
+          payBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 100;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    public Builder clearPay() {
+      if (payBuilder_ == null) {
+        if (responseCase_ == 100) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 100) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        payBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    public soma.v1.PayResponse.Builder getPayBuilder() {
+      return internalGetPayFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PayResponseOrBuilder getPayOrBuilder() {
+      if ((responseCase_ == 100) && (payBuilder_ != null)) {
+        return payBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 100) {
+          return (soma.v1.PayResponse) response_;
+        }
+        return soma.v1.PayResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Pay.
+     * </pre>
+     *
+     * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PayResponse, soma.v1.PayResponse.Builder, soma.v1.PayResponseOrBuilder> 
+        internalGetPayFieldBuilder() {
+      if (payBuilder_ == null) {
+        if (!(responseCase_ == 100)) {
+          response_ = soma.v1.PayResponse.getDefaultInstance();
+        }
+        payBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PayResponse, soma.v1.PayResponse.Builder, soma.v1.PayResponseOrBuilder>(
+                (soma.v1.PayResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 100;
+      onChanged();
+      return payBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPaymentsResponse, soma.v1.ListPaymentsResponse.Builder, soma.v1.ListPaymentsResponseOrBuilder> listPaymentsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     * @return Whether the listPayments field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPayments() {
+      return responseCase_ == 101;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     * @return The listPayments.
+     */
+    @java.lang.Override
+    public soma.v1.ListPaymentsResponse getListPayments() {
+      if (listPaymentsBuilder_ == null) {
+        if (responseCase_ == 101) {
+          return (soma.v1.ListPaymentsResponse) response_;
+        }
+        return soma.v1.ListPaymentsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 101) {
+          return listPaymentsBuilder_.getMessage();
+        }
+        return soma.v1.ListPaymentsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder setListPayments(soma.v1.ListPaymentsResponse value) {
+      if (listPaymentsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listPaymentsBuilder_.setMessage(value);
+      }
+      responseCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder setListPayments(
+        soma.v1.ListPaymentsResponse.Builder builderForValue) {
+      if (listPaymentsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPaymentsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder mergeListPayments(soma.v1.ListPaymentsResponse value) {
+      if (listPaymentsBuilder_ == null) {
+        if (responseCase_ == 101 &&
+            response_ != soma.v1.ListPaymentsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListPaymentsResponse.newBuilder((soma.v1.ListPaymentsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 101) {
+          listPaymentsBuilder_.mergeFrom(value);
+        } else {
+          listPaymentsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 101;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public Builder clearListPayments() {
+      if (listPaymentsBuilder_ == null) {
+        if (responseCase_ == 101) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 101) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listPaymentsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    public soma.v1.ListPaymentsResponse.Builder getListPaymentsBuilder() {
+      return internalGetListPaymentsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPaymentsResponseOrBuilder getListPaymentsOrBuilder() {
+      if ((responseCase_ == 101) && (listPaymentsBuilder_ != null)) {
+        return listPaymentsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 101) {
+          return (soma.v1.ListPaymentsResponse) response_;
+        }
+        return soma.v1.ListPaymentsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListPayments.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPaymentsResponse, soma.v1.ListPaymentsResponse.Builder, soma.v1.ListPaymentsResponseOrBuilder> 
+        internalGetListPaymentsFieldBuilder() {
+      if (listPaymentsBuilder_ == null) {
+        if (!(responseCase_ == 101)) {
+          response_ = soma.v1.ListPaymentsResponse.getDefaultInstance();
+        }
+        listPaymentsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPaymentsResponse, soma.v1.ListPaymentsResponse.Builder, soma.v1.ListPaymentsResponseOrBuilder>(
+                (soma.v1.ListPaymentsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 101;
+      onChanged();
+      return listPaymentsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResolvePaymentResponse, soma.v1.ResolvePaymentResponse.Builder, soma.v1.ResolvePaymentResponseOrBuilder> resolvePaymentBuilder_;
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     * @return Whether the resolvePayment field is set.
+     */
+    @java.lang.Override
+    public boolean hasResolvePayment() {
+      return responseCase_ == 102;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     * @return The resolvePayment.
+     */
+    @java.lang.Override
+    public soma.v1.ResolvePaymentResponse getResolvePayment() {
+      if (resolvePaymentBuilder_ == null) {
+        if (responseCase_ == 102) {
+          return (soma.v1.ResolvePaymentResponse) response_;
+        }
+        return soma.v1.ResolvePaymentResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 102) {
+          return resolvePaymentBuilder_.getMessage();
+        }
+        return soma.v1.ResolvePaymentResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder setResolvePayment(soma.v1.ResolvePaymentResponse value) {
+      if (resolvePaymentBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        resolvePaymentBuilder_.setMessage(value);
+      }
+      responseCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder setResolvePayment(
+        soma.v1.ResolvePaymentResponse.Builder builderForValue) {
+      if (resolvePaymentBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        resolvePaymentBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder mergeResolvePayment(soma.v1.ResolvePaymentResponse value) {
+      if (resolvePaymentBuilder_ == null) {
+        if (responseCase_ == 102 &&
+            response_ != soma.v1.ResolvePaymentResponse.getDefaultInstance()) {
+          response_ = soma.v1.ResolvePaymentResponse.newBuilder((soma.v1.ResolvePaymentResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 102) {
+          resolvePaymentBuilder_.mergeFrom(value);
+        } else {
+          resolvePaymentBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 102;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public Builder clearResolvePayment() {
+      if (resolvePaymentBuilder_ == null) {
+        if (responseCase_ == 102) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 102) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        resolvePaymentBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    public soma.v1.ResolvePaymentResponse.Builder getResolvePaymentBuilder() {
+      return internalGetResolvePaymentFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ResolvePaymentResponseOrBuilder getResolvePaymentOrBuilder() {
+      if ((responseCase_ == 102) && (resolvePaymentBuilder_ != null)) {
+        return resolvePaymentBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 102) {
+          return (soma.v1.ResolvePaymentResponse) response_;
+        }
+        return soma.v1.ResolvePaymentResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ResolvePayment.
+     * </pre>
+     *
+     * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResolvePaymentResponse, soma.v1.ResolvePaymentResponse.Builder, soma.v1.ResolvePaymentResponseOrBuilder> 
+        internalGetResolvePaymentFieldBuilder() {
+      if (resolvePaymentBuilder_ == null) {
+        if (!(responseCase_ == 102)) {
+          response_ = soma.v1.ResolvePaymentResponse.getDefaultInstance();
+        }
+        resolvePaymentBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ResolvePaymentResponse, soma.v1.ResolvePaymentResponse.Builder, soma.v1.ResolvePaymentResponseOrBuilder>(
+                (soma.v1.ResolvePaymentResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 102;
+      onChanged();
+      return resolvePaymentBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Outcome)

@@ -938,5 +938,302 @@ public interface OutcomeOrBuilder extends
    */
   soma.v1.ListHistoriesResponseOrBuilder getListHistoriesOrBuilder();
 
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   * @return Whether the remember field is set.
+   */
+  boolean hasRemember();
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   * @return The remember.
+   */
+  soma.v1.RememberResponse getRemember();
+  /**
+   * <pre>
+   * MemoryService.Remember.
+   * </pre>
+   *
+   * <code>.soma.v1.RememberResponse remember = 60 [json_name = "remember"];</code>
+   */
+  soma.v1.RememberResponseOrBuilder getRememberOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   * @return Whether the recall field is set.
+   */
+  boolean hasRecall();
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   * @return The recall.
+   */
+  soma.v1.RecallResponse getRecall();
+  /**
+   * <pre>
+   * MemoryService.Recall.
+   * </pre>
+   *
+   * <code>.soma.v1.RecallResponse recall = 61 [json_name = "recall"];</code>
+   */
+  soma.v1.RecallResponseOrBuilder getRecallOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   * @return Whether the forget field is set.
+   */
+  boolean hasForget();
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   * @return The forget.
+   */
+  soma.v1.ForgetResponse getForget();
+  /**
+   * <pre>
+   * MemoryService.Forget.
+   * </pre>
+   *
+   * <code>.soma.v1.ForgetResponse forget = 62 [json_name = "forget"];</code>
+   */
+  soma.v1.ForgetResponseOrBuilder getForgetOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   * @return Whether the listFacts field is set.
+   */
+  boolean hasListFacts();
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   * @return The listFacts.
+   */
+  soma.v1.ListFactsResponse getListFacts();
+  /**
+   * <pre>
+   * MemoryService.ListFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.ListFactsResponse list_facts = 63 [json_name = "listFacts"];</code>
+   */
+  soma.v1.ListFactsResponseOrBuilder getListFactsOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   * @return Whether the getFact field is set.
+   */
+  boolean hasGetFact();
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   * @return The getFact.
+   */
+  soma.v1.GetFactResponse getGetFact();
+  /**
+   * <pre>
+   * MemoryService.GetFact.
+   * </pre>
+   *
+   * <code>.soma.v1.GetFactResponse get_fact = 64 [json_name = "getFact"];</code>
+   */
+  soma.v1.GetFactResponseOrBuilder getGetFactOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return Whether the listSpaces field is set.
+   */
+  boolean hasListSpaces();
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   * @return The listSpaces.
+   */
+  soma.v1.ListSpacesResponse getListSpaces();
+  /**
+   * <pre>
+   * MemoryService.ListSpaces.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSpacesResponse list_spaces = 65 [json_name = "listSpaces"];</code>
+   */
+  soma.v1.ListSpacesResponseOrBuilder getListSpacesOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return Whether the writeChunk field is set.
+   */
+  boolean hasWriteChunk();
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   * @return The writeChunk.
+   */
+  soma.v1.WriteChunkResponse getWriteChunk();
+  /**
+   * <pre>
+   * MemoryService.WriteChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.WriteChunkResponse write_chunk = 66 [json_name = "writeChunk"];</code>
+   */
+  soma.v1.WriteChunkResponseOrBuilder getWriteChunkOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return Whether the readChunk field is set.
+   */
+  boolean hasReadChunk();
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   * @return The readChunk.
+   */
+  soma.v1.ReadChunkResponse getReadChunk();
+  /**
+   * <pre>
+   * MemoryService.ReadChunk.
+   * </pre>
+   *
+   * <code>.soma.v1.ReadChunkResponse read_chunk = 67 [json_name = "readChunk"];</code>
+   */
+  soma.v1.ReadChunkResponseOrBuilder getReadChunkOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   * @return Whether the pay field is set.
+   */
+  boolean hasPay();
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   * @return The pay.
+   */
+  soma.v1.PayResponse getPay();
+  /**
+   * <pre>
+   * HubService.Pay.
+   * </pre>
+   *
+   * <code>.soma.v1.PayResponse pay = 100 [json_name = "pay"];</code>
+   */
+  soma.v1.PayResponseOrBuilder getPayOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   * @return Whether the listPayments field is set.
+   */
+  boolean hasListPayments();
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   * @return The listPayments.
+   */
+  soma.v1.ListPaymentsResponse getListPayments();
+  /**
+   * <pre>
+   * HubService.ListPayments.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPaymentsResponse list_payments = 101 [json_name = "listPayments"];</code>
+   */
+  soma.v1.ListPaymentsResponseOrBuilder getListPaymentsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return Whether the resolvePayment field is set.
+   */
+  boolean hasResolvePayment();
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   * @return The resolvePayment.
+   */
+  soma.v1.ResolvePaymentResponse getResolvePayment();
+  /**
+   * <pre>
+   * HubService.ResolvePayment.
+   * </pre>
+   *
+   * <code>.soma.v1.ResolvePaymentResponse resolve_payment = 102 [json_name = "resolvePayment"];</code>
+   */
+  soma.v1.ResolvePaymentResponseOrBuilder getResolvePaymentOrBuilder();
+
   soma.v1.Outcome.ResponseCase getResponseCase();
 }

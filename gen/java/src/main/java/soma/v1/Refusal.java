@@ -35,6 +35,7 @@ private static final long serialVersionUID = 0L;
     code_ = "";
     rule_ = "";
     reason_ = "";
+    challenge_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -224,6 +225,65 @@ private static final long serialVersionUID = 0L;
     return retryAfterS_;
   }
 
+  public static final int CHALLENGE_FIELD_NUMBER = 5;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object challenge_ = "";
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return Whether the challenge field is set.
+   */
+  @java.lang.Override
+  public boolean hasChallenge() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return The challenge.
+   */
+  @java.lang.Override
+  public java.lang.String getChallenge() {
+    java.lang.Object ref = challenge_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      challenge_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for challenge.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getChallengeBytes() {
+    java.lang.Object ref = challenge_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      challenge_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -250,6 +310,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeDouble(4, retryAfterS_);
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 5, challenge_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -266,6 +329,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(4, retryAfterS_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(5, challenge_);
     }
     return size;
   }
@@ -303,6 +369,11 @@ private static final long serialVersionUID = 0L;
           != java.lang.Double.doubleToLongBits(
               other.getRetryAfterS())) return false;
     }
+    if (hasChallenge() != other.hasChallenge()) return false;
+    if (hasChallenge()) {
+      if (!getChallenge()
+          .equals(other.getChallenge())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -324,6 +395,10 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + RETRY_AFTER_S_FIELD_NUMBER;
       hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
           java.lang.Double.doubleToLongBits(getRetryAfterS()));
+    }
+    if (hasChallenge()) {
+      hash = (37 * hash) + CHALLENGE_FIELD_NUMBER;
+      hash = (53 * hash) + getChallenge().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -464,6 +539,7 @@ private static final long serialVersionUID = 0L;
       rule_ = "";
       reason_ = "";
       retryAfterS_ = 0D;
+      challenge_ = "";
       return this;
     }
 
@@ -511,6 +587,10 @@ private static final long serialVersionUID = 0L;
         result.retryAfterS_ = retryAfterS_;
         to_bitField0_ |= 0x00000001;
       }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.challenge_ = challenge_;
+        to_bitField0_ |= 0x00000002;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -543,6 +623,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasRetryAfterS()) {
         setRetryAfterS(other.getRetryAfterS());
+      }
+      if (other.hasChallenge()) {
+        challenge_ = other.challenge_;
+        bitField0_ |= 0x00000010;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -588,6 +673,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000008;
               break;
             } // case 33
+            case 42: {
+              challenge_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 42
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -933,6 +1023,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearRetryAfterS() {
       bitField0_ = (bitField0_ & ~0x00000008);
       retryAfterS_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object challenge_ = "";
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @return Whether the challenge field is set.
+     */
+    public boolean hasChallenge() {
+      return ((bitField0_ & 0x00000010) != 0);
+    }
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @return The challenge.
+     */
+    public java.lang.String getChallenge() {
+      java.lang.Object ref = challenge_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        challenge_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for challenge.
+     */
+    public com.google.protobuf.ByteString
+        getChallengeBytes() {
+      java.lang.Object ref = challenge_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        challenge_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @param value The challenge to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChallenge(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      challenge_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearChallenge() {
+      challenge_ = getDefaultInstance().getChallenge();
+      bitField0_ = (bitField0_ & ~0x00000010);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `payment_required`, what to pay: x402's `PaymentRequired`.
+     * </pre>
+     *
+     * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for challenge to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChallengeBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      challenge_ = value;
+      bitField0_ |= 0x00000010;
       onChanged();
       return this;
     }

@@ -88,4 +88,33 @@ public interface RefusalOrBuilder extends
    * @return The retryAfterS.
    */
   double getRetryAfterS();
+
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return Whether the challenge field is set.
+   */
+  boolean hasChallenge();
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return The challenge.
+   */
+  java.lang.String getChallenge();
+  /**
+   * <pre>
+   * With `payment_required`, what to pay: x402's `PaymentRequired`.
+   * </pre>
+   *
+   * <code>optional string challenge = 5 [json_name = "challenge", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for challenge.
+   */
+  com.google.protobuf.ByteString
+      getChallengeBytes();
 }

@@ -39,6 +39,7 @@ private static final long serialVersionUID = 0L;
     capabilities_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
     description_ = "";
+    wallet_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -402,6 +403,65 @@ private static final long serialVersionUID = 0L;
     return rotate_;
   }
 
+  public static final int WALLET_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object wallet_ = "";
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+   * @return Whether the wallet field is set.
+   */
+  @java.lang.Override
+  public boolean hasWallet() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+   * @return The wallet.
+   */
+  @java.lang.Override
+  public java.lang.String getWallet() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      wallet_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+   * @return The bytes for wallet.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getWalletBytes() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      wallet_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -440,6 +500,9 @@ private static final long serialVersionUID = 0L;
     if (rotate_ != false) {
       output.writeBool(8, rotate_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 9, wallet_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -474,6 +537,9 @@ private static final long serialVersionUID = 0L;
     if (rotate_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(8, rotate_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(9, wallet_);
     }
     return size;
   }
@@ -522,6 +588,11 @@ private static final long serialVersionUID = 0L;
     }
     if (getRotate()
         != other.getRotate()) return false;
+    if (hasWallet() != other.hasWallet()) return false;
+    if (hasWallet()) {
+      if (!getWallet()
+          .equals(other.getWallet())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -557,6 +628,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + ROTATE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getRotate());
+    if (hasWallet()) {
+      hash = (37 * hash) + WALLET_FIELD_NUMBER;
+      hash = (53 * hash) + getWallet().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -701,6 +776,7 @@ private static final long serialVersionUID = 0L;
       costPerCall_ = 0D;
       description_ = "";
       rotate_ = false;
+      wallet_ = "";
       return this;
     }
 
@@ -762,6 +838,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000080) != 0)) {
         result.rotate_ = rotate_;
       }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.wallet_ = wallet_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -817,6 +897,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getRotate() != false) {
         setRotate(other.getRotate());
+      }
+      if (other.hasWallet()) {
+        wallet_ = other.wallet_;
+        bitField0_ |= 0x00000100;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -882,6 +967,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000080;
               break;
             } // case 64
+            case 74: {
+              wallet_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1613,6 +1703,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearRotate() {
       bitField0_ = (bitField0_ & ~0x00000080);
       rotate_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object wallet_ = "";
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @return Whether the wallet field is set.
+     */
+    public boolean hasWallet() {
+      return ((bitField0_ & 0x00000100) != 0);
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @return The wallet.
+     */
+    public java.lang.String getWallet() {
+      java.lang.Object ref = wallet_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        wallet_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @return The bytes for wallet.
+     */
+    public com.google.protobuf.ByteString
+        getWalletBytes() {
+      java.lang.Object ref = wallet_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        wallet_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @param value The wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWallet(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWallet() {
+      wallet_ = getDefaultInstance().getWallet();
+      bitField0_ = (bitField0_ & ~0x00000100);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 9 [json_name = "wallet"];</code>
+     * @param value The bytes for wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWalletBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }

@@ -147,94 +147,97 @@ public final class RegistryProto extends com.google.protobuf.GeneratedFile {
     java.lang.String[] descriptorData = {
       "\n\026soma/v1/registry.proto\022\007soma.v1\032\026soma/" +
       "v1/accounts.proto\032\025soma/v1/options.proto" +
-      "\"\252\002\n\005Agent\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022\035" +
+      "\"\302\002\n\005Agent\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022\035" +
       "\n\npublic_key\030\002 \001(\tR\tpublicKey\022\"\n\014capabil" +
       "ities\030\003 \003(\tR\014capabilities\022\"\n\rcost_per_ca" +
       "ll\030\004 \001(\001R\013costPerCall\022 \n\013description\030\005 \001" +
       "(\tR\013description\022\030\n\007revoked\030\006 \001(\010R\007revoke" +
       "d\022*\n\010old_keys\030\007 \003(\0132\017.soma.v1.OldKeyR\007ol" +
       "dKeys\022(\n\tlast_seen\030\010 \001(\001B\006\352\204\034\002\030\001H\000R\010last" +
-      "Seen\210\001\001B\014\n\n_last_seen\"`\n\006OldKey\022\035\n\npubli" +
-      "c_key\030\001 \001(\tR\tpublicKey\022\035\n\nretired_at\030\002 \001" +
-      "(\001R\tretiredAt\022\030\n\007revoked\030\003 \001(\010R\007revoked\"" +
-      "\024\n\022CreateNonceRequest\"c\n\023CreateNonceResp" +
-      "onse\022\024\n\005nonce\030\001 \001(\tR\005nonce\022\027\n\007hub_key\030\002 " +
-      "\001(\tR\006hubKey\022\035\n\nexpires_at\030\003 \001(\001R\texpires" +
-      "At\"\310\002\n\017RegisterRequest\022\034\n\005agent\030\001 \001(\tB\006\352" +
-      "\204\034\002\020\001R\005agent\022%\n\npublic_key\030\002 \001(\tB\006\352\204\034\002\020\001" +
-      "R\tpublicKey\022\034\n\005nonce\030\003 \001(\tB\006\352\204\034\002\020\001R\005nonc" +
-      "e\022$\n\tsignature\030\004 \001(\tB\006\352\204\034\002\020\001R\tsignature\022" +
-      "\"\n\014capabilities\030\005 \003(\tR\014capabilities\022\'\n\rc" +
-      "ost_per_call\030\006 \001(\001H\000R\013costPerCall\210\001\001\022%\n\013" +
-      "description\030\007 \001(\tH\001R\013description\210\001\001\022\026\n\006r" +
-      "otate\030\010 \001(\010R\006rotateB\020\n\016_cost_per_callB\016\n" +
-      "\014_description\"m\n\020RegisterResponse\022$\n\005age" +
-      "nt\030\001 \001(\0132\016.soma.v1.AgentR\005agent\022\024\n\005token" +
-      "\030\002 \001(\tR\005token\022\035\n\nexpires_at\030\003 \001(\001R\texpir" +
-      "esAt\"\212\001\n\022CreateTokenRequest\022\034\n\005agent\030\001 \001" +
-      "(\tB\006\352\204\034\002\020\001R\005agent\022\024\n\005nonce\030\002 \001(\tR\005nonce\022" +
-      "\034\n\tsignature\030\003 \001(\tR\tsignature\022\030\n\005ttl_s\030\004" +
-      " \001(\001H\000R\004ttlS\210\001\001B\010\n\006_ttl_s\"^\n\023CreateToken" +
-      "Response\022\024\n\005token\030\001 \001(\tR\005token\022\"\n\nexpire" +
-      "s_at\030\002 \001(\001H\000R\texpiresAt\210\001\001B\r\n\013_expires_a" +
-      "t\"\351\001\n\022UpdateAgentRequest\022\024\n\005agent\030\001 \001(\tR" +
-      "\005agent\022\"\n\014capabilities\030\002 \003(\tR\014capabiliti" +
-      "es\022\'\n\rcost_per_call\030\003 \001(\001H\000R\013costPerCall" +
-      "\210\001\001\022%\n\013description\030\004 \001(\tH\001R\013description\210" +
-      "\001\001\022\'\n\017no_capabilities\030\005 \001(\010R\016noCapabilit" +
-      "iesB\020\n\016_cost_per_callB\016\n\014_description\";\n" +
-      "\023UpdateAgentResponse\022$\n\005agent\030\001 \001(\0132\016.so" +
-      "ma.v1.AgentR\005agent\"N\n\rRevokeRequest\022\034\n\005a" +
-      "gent\030\001 \001(\tB\006\352\204\034\002\020\001R\005agent\022\037\n\013tokens_only" +
-      "\030\002 \001(\010R\ntokensOnly\"6\n\016RevokeResponse\022$\n\005" +
-      "agent\030\001 \001(\0132\016.soma.v1.AgentR\005agent\"\206\001\n\021L" +
-      "istAgentsRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\036" +
-      "\n\ncapability\030\002 \001(\tR\ncapability\022\031\n\005limit\030" +
-      "\003 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\004 \001(\tR\006curso" +
-      "rB\010\n\006_limit\"h\n\022ListAgentsResponse\022&\n\006age" +
-      "nts\030\001 \003(\0132\016.soma.v1.AgentR\006agents\022\026\n\006cur" +
-      "sor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(\010R\004more\"X\n" +
-      "\023ImportAgentsRequest\022&\n\006agents\030\001 \003(\0132\016.s" +
-      "oma.v1.AgentR\006agents\022\031\n\010only_new\030\002 \001(\010R\007" +
-      "onlyNew\"P\n\024ImportAgentsResponse\022\032\n\010impor" +
-      "ted\030\001 \003(\tR\010imported\022\034\n\tconflicts\030\002 \003(\tR\t" +
-      "conflicts\")\n\021ReputationRequest\022\024\n\005agent\030" +
-      "\001 \001(\tR\005agent\"?\n\022ReputationResponse\022)\n\006ag" +
-      "ents\030\001 \003(\0132\021.soma.v1.StandingR\006agents\"\211\001" +
-      "\n\010Standing\022\024\n\005agent\030\001 \001(\tR\005agent\022+\n\021veri" +
-      "fied_receipts\030\002 \001(\003R\020verifiedReceipts\022\032\n" +
-      "\010breaches\030\003 \001(\003R\010breaches\022\036\n\nreputation\030" +
-      "\004 \001(\003R\nreputation\"h\n\023ListEvidenceRequest" +
-      "\022\024\n\005agent\030\001 \001(\tR\005agent\022\031\n\005limit\030\002 \001(\005H\000R" +
-      "\005limit\210\001\001\022\026\n\006cursor\030\003 \001(\tR\006cursorB\010\n\006_li" +
-      "mit\"\330\001\n\024ListEvidenceResponse\022\024\n\005agent\030\001 " +
-      "\001(\tR\005agent\022\024\n\005after\030\002 \001(\tR\005after\022+\n\007entr" +
-      "ies\030\003 \003(\0132\021.soma.v1.EvidenceR\007entries\022\026\n" +
-      "\006cursor\030\004 \001(\tR\006cursor\022\022\n\004more\030\005 \001(\010R\004mor" +
-      "e\022\035\n\npublic_key\030\006 \001(\tR\tpublicKey\022\034\n\tsign" +
-      "ature\030\007 \001(\tR\tsignature\"\225\001\n\010Evidence\022\024\n\005a" +
-      "gent\030\001 \001(\tR\005agent\022\016\n\002at\030\002 \001(\001R\002at\022/\n\007rec" +
-      "eipt\030\003 \001(\0132\020.soma.v1.ReceiptH\000R\007receipt\210" +
-      "\001\001\022\033\n\006breach\030\004 \001(\tH\001R\006breach\210\001\001B\n\n\010_rece" +
-      "iptB\t\n\007_breach2\245\005\n\017RegistryService\022J\n\013Cr" +
-      "eateNonce\022\033.soma.v1.CreateNonceRequest\032\034" +
-      ".soma.v1.CreateNonceResponse\"\000\022A\n\010Regist" +
-      "er\022\030.soma.v1.RegisterRequest\032\031.soma.v1.R" +
-      "egisterResponse\"\000\022J\n\013CreateToken\022\033.soma." +
-      "v1.CreateTokenRequest\032\034.soma.v1.CreateTo" +
-      "kenResponse\"\000\022J\n\013UpdateAgent\022\033.soma.v1.U" +
-      "pdateAgentRequest\032\034.soma.v1.UpdateAgentR" +
-      "esponse\"\000\022;\n\006Revoke\022\026.soma.v1.RevokeRequ" +
-      "est\032\027.soma.v1.RevokeResponse\"\000\022G\n\nListAg" +
-      "ents\022\032.soma.v1.ListAgentsRequest\032\033.soma." +
-      "v1.ListAgentsResponse\"\000\022M\n\014ImportAgents\022" +
-      "\034.soma.v1.ImportAgentsRequest\032\035.soma.v1." +
-      "ImportAgentsResponse\"\000\022G\n\nReputation\022\032.s" +
-      "oma.v1.ReputationRequest\032\033.soma.v1.Reput" +
-      "ationResponse\"\000\022M\n\014ListEvidence\022\034.soma.v" +
-      "1.ListEvidenceRequest\032\035.soma.v1.ListEvid" +
-      "enceResponse\"\000B/B\rRegistryProtoP\001Z\034soma-" +
-      "protocol/soma/v1;somav1b\006proto3"
+      "Seen\210\001\001\022\026\n\006wallet\030\t \001(\tR\006walletB\014\n\n_last" +
+      "_seen\"`\n\006OldKey\022\035\n\npublic_key\030\001 \001(\tR\tpub" +
+      "licKey\022\035\n\nretired_at\030\002 \001(\001R\tretiredAt\022\030\n" +
+      "\007revoked\030\003 \001(\010R\007revoked\"\024\n\022CreateNonceRe" +
+      "quest\"c\n\023CreateNonceResponse\022\024\n\005nonce\030\001 " +
+      "\001(\tR\005nonce\022\027\n\007hub_key\030\002 \001(\tR\006hubKey\022\035\n\ne" +
+      "xpires_at\030\003 \001(\001R\texpiresAt\"\360\002\n\017RegisterR" +
+      "equest\022\034\n\005agent\030\001 \001(\tB\006\352\204\034\002\020\001R\005agent\022%\n\n" +
+      "public_key\030\002 \001(\tB\006\352\204\034\002\020\001R\tpublicKey\022\034\n\005n" +
+      "once\030\003 \001(\tB\006\352\204\034\002\020\001R\005nonce\022$\n\tsignature\030\004" +
+      " \001(\tB\006\352\204\034\002\020\001R\tsignature\022\"\n\014capabilities\030" +
+      "\005 \003(\tR\014capabilities\022\'\n\rcost_per_call\030\006 \001" +
+      "(\001H\000R\013costPerCall\210\001\001\022%\n\013description\030\007 \001(" +
+      "\tH\001R\013description\210\001\001\022\026\n\006rotate\030\010 \001(\010R\006rot" +
+      "ate\022\033\n\006wallet\030\t \001(\tH\002R\006wallet\210\001\001B\020\n\016_cos" +
+      "t_per_callB\016\n\014_descriptionB\t\n\007_wallet\"m\n" +
+      "\020RegisterResponse\022$\n\005agent\030\001 \001(\0132\016.soma." +
+      "v1.AgentR\005agent\022\024\n\005token\030\002 \001(\tR\005token\022\035\n" +
+      "\nexpires_at\030\003 \001(\001R\texpiresAt\"\212\001\n\022CreateT" +
+      "okenRequest\022\034\n\005agent\030\001 \001(\tB\006\352\204\034\002\020\001R\005agen" +
+      "t\022\024\n\005nonce\030\002 \001(\tR\005nonce\022\034\n\tsignature\030\003 \001" +
+      "(\tR\tsignature\022\030\n\005ttl_s\030\004 \001(\001H\000R\004ttlS\210\001\001B" +
+      "\010\n\006_ttl_s\"^\n\023CreateTokenResponse\022\024\n\005toke" +
+      "n\030\001 \001(\tR\005token\022\"\n\nexpires_at\030\002 \001(\001H\000R\tex" +
+      "piresAt\210\001\001B\r\n\013_expires_at\"\221\002\n\022UpdateAgen" +
+      "tRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\"\n\014capabi" +
+      "lities\030\002 \003(\tR\014capabilities\022\'\n\rcost_per_c" +
+      "all\030\003 \001(\001H\000R\013costPerCall\210\001\001\022%\n\013descripti" +
+      "on\030\004 \001(\tH\001R\013description\210\001\001\022\'\n\017no_capabil" +
+      "ities\030\005 \001(\010R\016noCapabilities\022\033\n\006wallet\030\006 " +
+      "\001(\tH\002R\006wallet\210\001\001B\020\n\016_cost_per_callB\016\n\014_d" +
+      "escriptionB\t\n\007_wallet\";\n\023UpdateAgentResp" +
+      "onse\022$\n\005agent\030\001 \001(\0132\016.soma.v1.AgentR\005age" +
+      "nt\"N\n\rRevokeRequest\022\034\n\005agent\030\001 \001(\tB\006\352\204\034\002" +
+      "\020\001R\005agent\022\037\n\013tokens_only\030\002 \001(\010R\ntokensOn" +
+      "ly\"6\n\016RevokeResponse\022$\n\005agent\030\001 \001(\0132\016.so" +
+      "ma.v1.AgentR\005agent\"\206\001\n\021ListAgentsRequest" +
+      "\022\024\n\005agent\030\001 \001(\tR\005agent\022\036\n\ncapability\030\002 \001" +
+      "(\tR\ncapability\022\031\n\005limit\030\003 \001(\005H\000R\005limit\210\001" +
+      "\001\022\026\n\006cursor\030\004 \001(\tR\006cursorB\010\n\006_limit\"h\n\022L" +
+      "istAgentsResponse\022&\n\006agents\030\001 \003(\0132\016.soma" +
+      ".v1.AgentR\006agents\022\026\n\006cursor\030\002 \001(\tR\006curso" +
+      "r\022\022\n\004more\030\003 \001(\010R\004more\"X\n\023ImportAgentsReq" +
+      "uest\022&\n\006agents\030\001 \003(\0132\016.soma.v1.AgentR\006ag" +
+      "ents\022\031\n\010only_new\030\002 \001(\010R\007onlyNew\"P\n\024Impor" +
+      "tAgentsResponse\022\032\n\010imported\030\001 \003(\tR\010impor" +
+      "ted\022\034\n\tconflicts\030\002 \003(\tR\tconflicts\")\n\021Rep" +
+      "utationRequest\022\024\n\005agent\030\001 \001(\tR\005agent\"?\n\022" +
+      "ReputationResponse\022)\n\006agents\030\001 \003(\0132\021.som" +
+      "a.v1.StandingR\006agents\"\211\001\n\010Standing\022\024\n\005ag" +
+      "ent\030\001 \001(\tR\005agent\022+\n\021verified_receipts\030\002 " +
+      "\001(\003R\020verifiedReceipts\022\032\n\010breaches\030\003 \001(\003R" +
+      "\010breaches\022\036\n\nreputation\030\004 \001(\003R\nreputatio" +
+      "n\"h\n\023ListEvidenceRequest\022\024\n\005agent\030\001 \001(\tR" +
+      "\005agent\022\031\n\005limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cur" +
+      "sor\030\003 \001(\tR\006cursorB\010\n\006_limit\"\330\001\n\024ListEvid" +
+      "enceResponse\022\024\n\005agent\030\001 \001(\tR\005agent\022\024\n\005af" +
+      "ter\030\002 \001(\tR\005after\022+\n\007entries\030\003 \003(\0132\021.soma" +
+      ".v1.EvidenceR\007entries\022\026\n\006cursor\030\004 \001(\tR\006c" +
+      "ursor\022\022\n\004more\030\005 \001(\010R\004more\022\035\n\npublic_key\030" +
+      "\006 \001(\tR\tpublicKey\022\034\n\tsignature\030\007 \001(\tR\tsig" +
+      "nature\"\225\001\n\010Evidence\022\024\n\005agent\030\001 \001(\tR\005agen" +
+      "t\022\016\n\002at\030\002 \001(\001R\002at\022/\n\007receipt\030\003 \001(\0132\020.som" +
+      "a.v1.ReceiptH\000R\007receipt\210\001\001\022\033\n\006breach\030\004 \001" +
+      "(\tH\001R\006breach\210\001\001B\n\n\010_receiptB\t\n\007_breach2\245" +
+      "\005\n\017RegistryService\022J\n\013CreateNonce\022\033.soma" +
+      ".v1.CreateNonceRequest\032\034.soma.v1.CreateN" +
+      "onceResponse\"\000\022A\n\010Register\022\030.soma.v1.Reg" +
+      "isterRequest\032\031.soma.v1.RegisterResponse\"" +
+      "\000\022J\n\013CreateToken\022\033.soma.v1.CreateTokenRe" +
+      "quest\032\034.soma.v1.CreateTokenResponse\"\000\022J\n" +
+      "\013UpdateAgent\022\033.soma.v1.UpdateAgentReques" +
+      "t\032\034.soma.v1.UpdateAgentResponse\"\000\022;\n\006Rev" +
+      "oke\022\026.soma.v1.RevokeRequest\032\027.soma.v1.Re" +
+      "vokeResponse\"\000\022G\n\nListAgents\022\032.soma.v1.L" +
+      "istAgentsRequest\032\033.soma.v1.ListAgentsRes" +
+      "ponse\"\000\022M\n\014ImportAgents\022\034.soma.v1.Import" +
+      "AgentsRequest\032\035.soma.v1.ImportAgentsResp" +
+      "onse\"\000\022G\n\nReputation\022\032.soma.v1.Reputatio" +
+      "nRequest\032\033.soma.v1.ReputationResponse\"\000\022" +
+      "M\n\014ListEvidence\022\034.soma.v1.ListEvidenceRe" +
+      "quest\032\035.soma.v1.ListEvidenceResponse\"\000B/" +
+      "B\rRegistryProtoP\001Z\034soma-protocol/soma/v1" +
+      ";somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -247,7 +250,7 @@ public final class RegistryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Agent_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Agent_descriptor,
-        new java.lang.String[] { "Name", "PublicKey", "Capabilities", "CostPerCall", "Description", "Revoked", "OldKeys", "LastSeen", });
+        new java.lang.String[] { "Name", "PublicKey", "Capabilities", "CostPerCall", "Description", "Revoked", "OldKeys", "LastSeen", "Wallet", });
     internal_static_soma_v1_OldKey_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_OldKey_fieldAccessorTable = new
@@ -271,7 +274,7 @@ public final class RegistryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_RegisterRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RegisterRequest_descriptor,
-        new java.lang.String[] { "Agent", "PublicKey", "Nonce", "Signature", "Capabilities", "CostPerCall", "Description", "Rotate", });
+        new java.lang.String[] { "Agent", "PublicKey", "Nonce", "Signature", "Capabilities", "CostPerCall", "Description", "Rotate", "Wallet", });
     internal_static_soma_v1_RegisterResponse_descriptor =
       getDescriptor().getMessageType(5);
     internal_static_soma_v1_RegisterResponse_fieldAccessorTable = new
@@ -295,7 +298,7 @@ public final class RegistryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_UpdateAgentRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UpdateAgentRequest_descriptor,
-        new java.lang.String[] { "Agent", "Capabilities", "CostPerCall", "Description", "NoCapabilities", });
+        new java.lang.String[] { "Agent", "Capabilities", "CostPerCall", "Description", "NoCapabilities", "Wallet", });
     internal_static_soma_v1_UpdateAgentResponse_descriptor =
       getDescriptor().getMessageType(9);
     internal_static_soma_v1_UpdateAgentResponse_fieldAccessorTable = new

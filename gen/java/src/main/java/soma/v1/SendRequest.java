@@ -33,6 +33,7 @@ private static final long serialVersionUID = 0L;
   }
   private SendRequest() {
     leaseToken_ = "";
+    payment_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -139,6 +140,65 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PAYMENT_FIELD_NUMBER = 3;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object payment_ = "";
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return Whether the payment field is set.
+   */
+  @java.lang.Override
+  public boolean hasPayment() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The payment.
+   */
+  @java.lang.Override
+  public java.lang.String getPayment() {
+    java.lang.Object ref = payment_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      payment_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for payment.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPaymentBytes() {
+    java.lang.Object ref = payment_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      payment_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -159,6 +219,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(leaseToken_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 2, leaseToken_);
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 3, payment_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -169,6 +232,9 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(leaseToken_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(2, leaseToken_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(3, payment_);
     }
     return size;
   }
@@ -201,6 +267,11 @@ private static final long serialVersionUID = 0L;
     }
     if (!getLeaseToken()
         .equals(other.getLeaseToken())) return false;
+    if (hasPayment() != other.hasPayment()) return false;
+    if (hasPayment()) {
+      if (!getPayment()
+          .equals(other.getPayment())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -218,6 +289,10 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + LEASE_TOKEN_FIELD_NUMBER;
     hash = (53 * hash) + getLeaseToken().hashCode();
+    if (hasPayment()) {
+      hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getPayment().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -365,6 +440,7 @@ private static final long serialVersionUID = 0L;
         envelopeBuilder_ = null;
       }
       leaseToken_ = "";
+      payment_ = "";
       return this;
     }
 
@@ -408,6 +484,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000002) != 0)) {
         result.leaseToken_ = leaseToken_;
       }
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.payment_ = payment_;
+        to_bitField0_ |= 0x00000002;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -429,6 +509,11 @@ private static final long serialVersionUID = 0L;
       if (!other.getLeaseToken().isEmpty()) {
         leaseToken_ = other.leaseToken_;
         bitField0_ |= 0x00000002;
+        onChanged();
+      }
+      if (other.hasPayment()) {
+        payment_ = other.payment_;
+        bitField0_ |= 0x00000004;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -467,6 +552,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 18
+            case 26: {
+              payment_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 26
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -727,6 +817,109 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       leaseToken_ = value;
       bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object payment_ = "";
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return Whether the payment field is set.
+     */
+    public boolean hasPayment() {
+      return ((bitField0_ & 0x00000004) != 0);
+    }
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return The payment.
+     */
+    public java.lang.String getPayment() {
+      java.lang.Object ref = payment_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        payment_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for payment.
+     */
+    public com.google.protobuf.ByteString
+        getPaymentBytes() {
+      java.lang.Object ref = payment_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        payment_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @param value The payment to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPayment(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      payment_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPayment() {
+      payment_ = getDefaultInstance().getPayment();
+      bitField0_ = (bitField0_ & ~0x00000004);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+     * </pre>
+     *
+     * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for payment to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPaymentBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      payment_ = value;
+      bitField0_ |= 0x00000004;
       onChanged();
       return this;
     }

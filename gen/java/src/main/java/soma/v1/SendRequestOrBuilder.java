@@ -56,4 +56,33 @@ public interface SendRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getLeaseTokenBytes();
+
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return Whether the payment field is set.
+   */
+  boolean hasPayment();
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The payment.
+   */
+  java.lang.String getPayment();
+  /**
+   * <pre>
+   * Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
+   * </pre>
+   *
+   * <code>optional string payment = 3 [json_name = "payment", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for payment.
+   */
+  com.google.protobuf.ByteString
+      getPaymentBytes();
 }

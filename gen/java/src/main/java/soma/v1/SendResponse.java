@@ -56,6 +56,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.SendResponse.class, soma.v1.SendResponse.Builder.class);
   }
 
+  private int bitField0_;
   public static final int ID_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object id_ = "";
@@ -203,6 +204,44 @@ private static final long serialVersionUID = 0L;
     return warnings_.getByteString(index);
   }
 
+  public static final int PAYMENT_FIELD_NUMBER = 4;
+  private soma.v1.Payment payment_;
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   * @return Whether the payment field is set.
+   */
+  @java.lang.Override
+  public boolean hasPayment() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   * @return The payment.
+   */
+  @java.lang.Override
+  public soma.v1.Payment getPayment() {
+    return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+  }
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PaymentOrBuilder getPaymentOrBuilder() {
+    return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -226,6 +265,9 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < warnings_.size(); i++) {
       com.google.protobuf.GeneratedMessage.writeString(output, 3, warnings_.getRaw(i));
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeMessage(4, getPayment());
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -243,6 +285,10 @@ private static final long serialVersionUID = 0L;
       }
       size += dataSize;
       size += 1 * getWarningsList().size();
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(4, getPayment());
     }
     return size;
   }
@@ -274,6 +320,11 @@ private static final long serialVersionUID = 0L;
         .equals(other.getSignature())) return false;
     if (!getWarningsList()
         .equals(other.getWarningsList())) return false;
+    if (hasPayment() != other.hasPayment()) return false;
+    if (hasPayment()) {
+      if (!getPayment()
+          .equals(other.getPayment())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -292,6 +343,10 @@ private static final long serialVersionUID = 0L;
     if (getWarningsCount() > 0) {
       hash = (37 * hash) + WARNINGS_FIELD_NUMBER;
       hash = (53 * hash) + getWarningsList().hashCode();
+    }
+    if (hasPayment()) {
+      hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getPayment().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -416,13 +471,19 @@ private static final long serialVersionUID = 0L;
 
     // Construct using soma.v1.SendResponse.newBuilder()
     private Builder() {
-
+      maybeForceBuilderInitialization();
     }
 
     private Builder(
         com.google.protobuf.GeneratedMessage.BuilderParent parent) {
       super(parent);
-
+      maybeForceBuilderInitialization();
+    }
+    private void maybeForceBuilderInitialization() {
+      if (com.google.protobuf.GeneratedMessage
+              .alwaysUseFieldBuilders) {
+        internalGetPaymentFieldBuilder();
+      }
     }
     @java.lang.Override
     public Builder clear() {
@@ -432,6 +493,11 @@ private static final long serialVersionUID = 0L;
       signature_ = "";
       warnings_ =
           com.google.protobuf.LazyStringArrayList.emptyList();
+      payment_ = null;
+      if (paymentBuilder_ != null) {
+        paymentBuilder_.dispose();
+        paymentBuilder_ = null;
+      }
       return this;
     }
 
@@ -475,6 +541,14 @@ private static final long serialVersionUID = 0L;
         warnings_.makeImmutable();
         result.warnings_ = warnings_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.payment_ = paymentBuilder_ == null
+            ? payment_
+            : paymentBuilder_.build();
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -508,6 +582,9 @@ private static final long serialVersionUID = 0L;
           warnings_.addAll(other.warnings_);
         }
         onChanged();
+      }
+      if (other.hasPayment()) {
+        mergePayment(other.getPayment());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -548,6 +625,13 @@ private static final long serialVersionUID = 0L;
               warnings_.add(input.readStringRequireUtf8());
               break;
             } // case 26
+            case 34: {
+              input.readMessage(
+                  internalGetPaymentFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -894,6 +978,161 @@ private static final long serialVersionUID = 0L;
       bitField0_ |= 0x00000004;
       onChanged();
       return this;
+    }
+
+    private soma.v1.Payment payment_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder> paymentBuilder_;
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     * @return Whether the payment field is set.
+     */
+    public boolean hasPayment() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     * @return The payment.
+     */
+    public soma.v1.Payment getPayment() {
+      if (paymentBuilder_ == null) {
+        return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
+      } else {
+        return paymentBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public Builder setPayment(soma.v1.Payment value) {
+      if (paymentBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        payment_ = value;
+      } else {
+        paymentBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public Builder setPayment(
+        soma.v1.Payment.Builder builderForValue) {
+      if (paymentBuilder_ == null) {
+        payment_ = builderForValue.build();
+      } else {
+        paymentBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public Builder mergePayment(soma.v1.Payment value) {
+      if (paymentBuilder_ == null) {
+        if (((bitField0_ & 0x00000008) != 0) &&
+          payment_ != null &&
+          payment_ != soma.v1.Payment.getDefaultInstance()) {
+          getPaymentBuilder().mergeFrom(value);
+        } else {
+          payment_ = value;
+        }
+      } else {
+        paymentBuilder_.mergeFrom(value);
+      }
+      if (payment_ != null) {
+        bitField0_ |= 0x00000008;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public Builder clearPayment() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      payment_ = null;
+      if (paymentBuilder_ != null) {
+        paymentBuilder_.dispose();
+        paymentBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public soma.v1.Payment.Builder getPaymentBuilder() {
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return internalGetPaymentFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    public soma.v1.PaymentOrBuilder getPaymentOrBuilder() {
+      if (paymentBuilder_ != null) {
+        return paymentBuilder_.getMessageOrBuilder();
+      } else {
+        return payment_ == null ?
+            soma.v1.Payment.getDefaultInstance() : payment_;
+      }
+    }
+    /**
+     * <pre>
+     * How its `cost_usdc` is paid.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder> 
+        internalGetPaymentFieldBuilder() {
+      if (paymentBuilder_ == null) {
+        paymentBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Payment, soma.v1.Payment.Builder, soma.v1.PaymentOrBuilder>(
+                getPayment(),
+                getParentForChildren(),
+                isClean());
+        payment_ = null;
+      }
+      return paymentBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.SendResponse)

@@ -90,4 +90,31 @@ public interface SendResponseOrBuilder extends
    */
   com.google.protobuf.ByteString
       getWarningsBytes(int index);
+
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   * @return Whether the payment field is set.
+   */
+  boolean hasPayment();
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   * @return The payment.
+   */
+  soma.v1.Payment getPayment();
+  /**
+   * <pre>
+   * How its `cost_usdc` is paid.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
+   */
+  soma.v1.PaymentOrBuilder getPaymentOrBuilder();
 }

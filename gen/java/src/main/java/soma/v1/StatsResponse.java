@@ -267,6 +267,21 @@ private static final long serialVersionUID = 0L;
     return map.get(key);
   }
 
+  public static final int FACTS_FIELD_NUMBER = 10;
+  private long facts_ = 0L;
+  /**
+   * <pre>
+   * How many facts it holds, apart from private ones that the caller could not read.
+   * </pre>
+   *
+   * <code>int64 facts = 10 [json_name = "facts"];</code>
+   * @return The facts.
+   */
+  @java.lang.Override
+  public long getFacts() {
+    return facts_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -296,6 +311,9 @@ private static final long serialVersionUID = 0L;
         internalGetQueued(),
         QueuedDefaultEntryHolder.defaultEntry,
         3);
+    if (facts_ != 0L) {
+      output.writeInt64(10, facts_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -323,6 +341,10 @@ private static final long serialVersionUID = 0L;
           .buildPartial();
       size += com.google.protobuf.CodedOutputStream
           .computeMessageSize(3, queued__);
+    }
+    if (facts_ != 0L) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(10, facts_);
     }
     return size;
   }
@@ -354,6 +376,8 @@ private static final long serialVersionUID = 0L;
         other.internalGetByStatus())) return false;
     if (!internalGetQueued().equals(
         other.internalGetQueued())) return false;
+    if (getFacts()
+        != other.getFacts()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -376,6 +400,9 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + QUEUED_FIELD_NUMBER;
       hash = (53 * hash) + internalGetQueued().hashCode();
     }
+    hash = (37 * hash) + FACTS_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        getFacts());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -540,6 +567,7 @@ private static final long serialVersionUID = 0L;
       envelopes_ = 0L;
       internalGetMutableByStatus().clear();
       internalGetMutableQueued().clear();
+      facts_ = 0L;
       return this;
     }
 
@@ -584,6 +612,9 @@ private static final long serialVersionUID = 0L;
         result.queued_ = internalGetQueued();
         result.queued_.makeImmutable();
       }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.facts_ = facts_;
+      }
     }
 
     @java.lang.Override
@@ -607,6 +638,9 @@ private static final long serialVersionUID = 0L;
       internalGetMutableQueued().mergeFrom(
           other.internalGetQueued());
       bitField0_ |= 0x00000004;
+      if (other.getFacts() != 0L) {
+        setFacts(other.getFacts());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -654,6 +688,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 26
+            case 80: {
+              facts_ = input.readInt64();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 80
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1018,6 +1057,50 @@ private static final long serialVersionUID = 0L;
       internalGetMutableQueued().getMutableMap()
           .putAll(values);
       bitField0_ |= 0x00000004;
+      return this;
+    }
+
+    private long facts_ ;
+    /**
+     * <pre>
+     * How many facts it holds, apart from private ones that the caller could not read.
+     * </pre>
+     *
+     * <code>int64 facts = 10 [json_name = "facts"];</code>
+     * @return The facts.
+     */
+    @java.lang.Override
+    public long getFacts() {
+      return facts_;
+    }
+    /**
+     * <pre>
+     * How many facts it holds, apart from private ones that the caller could not read.
+     * </pre>
+     *
+     * <code>int64 facts = 10 [json_name = "facts"];</code>
+     * @param value The facts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setFacts(long value) {
+
+      facts_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many facts it holds, apart from private ones that the caller could not read.
+     * </pre>
+     *
+     * <code>int64 facts = 10 [json_name = "facts"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearFacts() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      facts_ = 0L;
+      onChanged();
       return this;
     }
 

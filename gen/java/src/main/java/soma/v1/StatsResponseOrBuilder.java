@@ -123,4 +123,14 @@ public interface StatsResponseOrBuilder extends
    */
   long getQueuedOrThrow(
       java.lang.String key);
+
+  /**
+   * <pre>
+   * How many facts it holds, apart from private ones that the caller could not read.
+   * </pre>
+   *
+   * <code>int64 facts = 10 [json_name = "facts"];</code>
+   * @return The facts.
+   */
+  long getFacts();
 }

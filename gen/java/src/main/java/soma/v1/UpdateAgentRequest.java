@@ -36,6 +36,7 @@ private static final long serialVersionUID = 0L;
     capabilities_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
     description_ = "";
+    wallet_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -258,6 +259,65 @@ private static final long serialVersionUID = 0L;
     return noCapabilities_;
   }
 
+  public static final int WALLET_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object wallet_ = "";
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return Whether the wallet field is set.
+   */
+  @java.lang.Override
+  public boolean hasWallet() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return The wallet.
+   */
+  @java.lang.Override
+  public java.lang.String getWallet() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      wallet_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return The bytes for wallet.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getWalletBytes() {
+    java.lang.Object ref = wallet_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      wallet_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -287,6 +347,9 @@ private static final long serialVersionUID = 0L;
     if (noCapabilities_ != false) {
       output.writeBool(5, noCapabilities_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, wallet_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -312,6 +375,9 @@ private static final long serialVersionUID = 0L;
     if (noCapabilities_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(5, noCapabilities_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, wallet_);
     }
     return size;
   }
@@ -354,6 +420,11 @@ private static final long serialVersionUID = 0L;
     }
     if (getNoCapabilities()
         != other.getNoCapabilities()) return false;
+    if (hasWallet() != other.hasWallet()) return false;
+    if (hasWallet()) {
+      if (!getWallet()
+          .equals(other.getWallet())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -383,6 +454,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + NO_CAPABILITIES_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getNoCapabilities());
+    if (hasWallet()) {
+      hash = (37 * hash) + WALLET_FIELD_NUMBER;
+      hash = (53 * hash) + getWallet().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -524,6 +599,7 @@ private static final long serialVersionUID = 0L;
       costPerCall_ = 0D;
       description_ = "";
       noCapabilities_ = false;
+      wallet_ = "";
       return this;
     }
 
@@ -576,6 +652,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.noCapabilities_ = noCapabilities_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.wallet_ = wallet_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -616,6 +696,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getNoCapabilities() != false) {
         setNoCapabilities(other.getNoCapabilities());
+      }
+      if (other.hasWallet()) {
+        wallet_ = other.wallet_;
+        bitField0_ |= 0x00000020;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -666,6 +751,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 50: {
+              wallet_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1121,6 +1211,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearNoCapabilities() {
       bitField0_ = (bitField0_ & ~0x00000010);
       noCapabilities_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object wallet_ = "";
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @return Whether the wallet field is set.
+     */
+    public boolean hasWallet() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @return The wallet.
+     */
+    public java.lang.String getWallet() {
+      java.lang.Object ref = wallet_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        wallet_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @return The bytes for wallet.
+     */
+    public com.google.protobuf.ByteString
+        getWalletBytes() {
+      java.lang.Object ref = wallet_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        wallet_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @param value The wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWallet(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWallet() {
+      wallet_ = getDefaultInstance().getWallet();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The address at which it is paid. Empty removes it.
+     * </pre>
+     *
+     * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+     * @param value The bytes for wallet to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWalletBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      wallet_ = value;
+      bitField0_ |= 0x00000020;
       onChanged();
       return this;
     }

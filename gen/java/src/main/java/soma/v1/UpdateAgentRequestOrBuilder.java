@@ -128,4 +128,33 @@ public interface UpdateAgentRequestOrBuilder extends
    * @return The noCapabilities.
    */
   boolean getNoCapabilities();
+
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return Whether the wallet field is set.
+   */
+  boolean hasWallet();
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return The wallet.
+   */
+  java.lang.String getWallet();
+  /**
+   * <pre>
+   * The address at which it is paid. Empty removes it.
+   * </pre>
+   *
+   * <code>optional string wallet = 6 [json_name = "wallet"];</code>
+   * @return The bytes for wallet.
+   */
+  com.google.protobuf.ByteString
+      getWalletBytes();
 }

@@ -221,136 +221,149 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\022soma/v1/work.proto\022\007soma.v1\032\026soma/v1/a" +
-      "ccounts.proto\032\026soma/v1/envelope.proto\032\025s" +
-      "oma/v1/options.proto\"\223\001\n\007Context\022\022\n\004text" +
-      "\030\001 \001(\tR\004text\022\026\n\006tokens\030\002 \001(\003R\006tokens\022\026\n\006" +
-      "budget\030\003 \001(\003R\006budget\022\030\n\007sources\030\004 \003(\tR\007s" +
-      "ources\022*\n\007dropped\030\005 \003(\0132\020.soma.v1.Droppe" +
-      "dR\007dropped\"9\n\007Dropped\022\026\n\006source\030\001 \001(\tR\006s" +
-      "ource\022\026\n\006reason\030\002 \001(\tR\006reason\"V\n\005Lease\022\024" +
-      "\n\005token\030\001 \001(\tR\005token\022\035\n\nexpires_at\030\002 \001(\001" +
-      "R\texpiresAt\022\030\n\007attempt\030\003 \001(\005R\007attempt\"\336\001" +
-      "\n\005Event\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n\002at\030\002 \001(\001R\002a" +
-      "t\022\022\n\004move\030\003 \001(\tR\004move\022\'\n\006status\030\004 \001(\0162\017." +
-      "soma.v1.StatusR\006status\022\024\n\005agent\030\005 \001(\tR\005a" +
-      "gent\022\030\n\007attempt\030\006 \001(\005R\007attempt\022\026\n\006reason" +
-      "\030\007 \001(\tR\006reason\022#\n\006output\030\010 \001(\tB\006\352\204\034\002\010\001H\000" +
-      "R\006output\210\001\001B\t\n\007_output\"\241\001\n\tInboxItem\022-\n\010" +
-      "envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010envel" +
-      "ope\022!\n\014signature_ok\030\002 \001(\010R\013signatureOk\022*" +
-      "\n\007context\030\003 \001(\0132\020.soma.v1.ContextR\007conte" +
-      "xt\022\026\n\006cursor\030\004 \001(\tR\006cursor\"w\n\013SendReques" +
-      "t\0225\n\010envelope\030\001 \001(\0132\021.soma.v1.EnvelopeB\006" +
-      "\352\204\034\002\020\001R\010envelope\0221\n\013lease_token\030\002 \001(\tB\020\352" +
-      "\204\034\0142\nSoma-LeaseR\nleaseToken\"X\n\014SendRespo" +
-      "nse\022\016\n\002id\030\001 \001(\tR\002id\022\034\n\tsignature\030\002 \001(\tR\t" +
-      "signature\022\032\n\010warnings\030\003 \003(\tR\010warnings\"<\n" +
-      "\014InboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006c" +
-      "ursor\030\002 \001(\tR\006cursor\"9\n\rInboxResponse\022(\n\005" +
-      "items\030\001 \003(\0132\022.soma.v1.InboxItemR\005items\"|" +
-      "\n\020ListInboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent" +
-      "\022\031\n\005limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\003 " +
-      "\001(\tR\006cursor\022\025\n\006wait_s\030\004 \001(\001R\005waitSB\010\n\006_l" +
-      "imit\"\177\n\021ListInboxResponse\022\024\n\005agent\030\001 \001(\t" +
-      "R\005agent\022(\n\005items\030\002 \003(\0132\022.soma.v1.InboxIt" +
-      "emR\005items\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004mor" +
-      "e\030\004 \001(\010R\004more\"\242\001\n\014ClaimRequest\022\024\n\005agent\030" +
-      "\001 \001(\tR\005agent\022\023\n\002id\030\002 \001(\tH\000R\002id\210\001\001\022\034\n\007lea" +
-      "se_s\030\003 \001(\001H\001R\006leaseS\210\001\001\022\037\n\013lease_token\030\004" +
-      " \001(\tR\nleaseToken\022\025\n\006wait_s\030\005 \001(\001R\005waitSB" +
-      "\005\n\003_idB\n\n\010_lease_s\"\242\002\n\rClaimResponse\022-\n\010" +
-      "envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010envel" +
-      "ope\022*\n\007context\030\002 \001(\0132\020.soma.v1.ContextR\007" +
-      "context\022$\n\005lease\030\003 \001(\0132\016.soma.v1.LeaseR\005" +
-      "lease\022\'\n\006budget\030\004 \001(\0132\017.soma.v1.BudgetR\006" +
-      "budget\022/\n\007mandate\030\005 \001(\0132\020.soma.v1.Mandat" +
-      "eH\000R\007mandate\210\001\001\022*\n\010children\030\006 \003(\0132\016.soma" +
-      ".v1.ChildR\010childrenB\n\n\010_mandate\"P\n\005Child" +
-      "\022\016\n\002id\030\001 \001(\tR\002id\022\016\n\002to\030\002 \001(\tR\002to\022\'\n\006stat" +
-      "us\030\003 \001(\0162\017.soma.v1.StatusR\006status\"\301\001\n\020He" +
-      "artbeatRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037" +
-      "\n\013lease_token\030\002 \001(\tR\nleaseToken\022\034\n\007lease" +
-      "_s\030\003 \001(\001H\000R\006leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB" +
-      "\006\352\204\034\002\010\001H\001R\010progress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005a" +
-      "gentB\n\n\010_lease_sB\013\n\t_progress\"9\n\021Heartbe" +
-      "atResponse\022$\n\005lease\030\001 \001(\0132\016.soma.v1.Leas" +
-      "eR\005lease\"\202\002\n\017CompleteRequest\022\026\n\002id\030\001 \001(\t" +
-      "B\006\352\204\034\002\020\001R\002id\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010\001H\000R\006" +
-      "result\210\001\001\022\024\n\005agent\030\003 \001(\tR\005agent\022\037\n\013lease" +
-      "_token\030\004 \001(\tR\nleaseToken\022)\n\005usage\030\005 \001(\0132" +
-      "\016.soma.v1.UsageH\001R\005usage\210\001\001\022/\n\007receipt\030\006" +
-      " \001(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001\001B\t\n\007" +
-      "_resultB\010\n\006_usageB\n\n\010_receipt\";\n\020Complet" +
+      "ccounts.proto\032\026soma/v1/envelope.proto\032\023s" +
+      "oma/v1/facts.proto\032\025soma/v1/options.prot" +
+      "o\032\025soma/v1/payment.proto\"\223\001\n\007Context\022\022\n\004" +
+      "text\030\001 \001(\tR\004text\022\026\n\006tokens\030\002 \001(\003R\006tokens" +
+      "\022\026\n\006budget\030\003 \001(\003R\006budget\022\030\n\007sources\030\004 \003(" +
+      "\tR\007sources\022*\n\007dropped\030\005 \003(\0132\020.soma.v1.Dr" +
+      "oppedR\007dropped\"9\n\007Dropped\022\026\n\006source\030\001 \001(" +
+      "\tR\006source\022\026\n\006reason\030\002 \001(\tR\006reason\"V\n\005Lea" +
+      "se\022\024\n\005token\030\001 \001(\tR\005token\022\035\n\nexpires_at\030\002" +
+      " \001(\001R\texpiresAt\022\030\n\007attempt\030\003 \001(\005R\007attemp" +
+      "t\"\336\001\n\005Event\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n\002at\030\002 \001(" +
+      "\001R\002at\022\022\n\004move\030\003 \001(\tR\004move\022\'\n\006status\030\004 \001(" +
+      "\0162\017.soma.v1.StatusR\006status\022\024\n\005agent\030\005 \001(" +
+      "\tR\005agent\022\030\n\007attempt\030\006 \001(\005R\007attempt\022\026\n\006re" +
+      "ason\030\007 \001(\tR\006reason\022#\n\006output\030\010 \001(\tB\006\352\204\034\002" +
+      "\010\001H\000R\006output\210\001\001B\t\n\007_output\"\241\001\n\tInboxItem" +
+      "\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010e" +
+      "nvelope\022!\n\014signature_ok\030\002 \001(\010R\013signature" +
+      "Ok\022*\n\007context\030\003 \001(\0132\020.soma.v1.ContextR\007c" +
+      "ontext\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\275\001\n\013SendR" +
+      "equest\0225\n\010envelope\030\001 \001(\0132\021.soma.v1.Envel" +
+      "opeB\006\352\204\034\002\020\001R\010envelope\0221\n\013lease_token\030\002 \001" +
+      "(\tB\020\352\204\034\0142\nSoma-LeaseR\nleaseToken\0228\n\007paym" +
+      "ent\030\003 \001(\tB\031\352\204\034\025\010\0012\021PAYMENT-SIGNATUREH\000R\007" +
+      "payment\210\001\001B\n\n\010_payment\"\225\001\n\014SendResponse\022" +
+      "\016\n\002id\030\001 \001(\tR\002id\022\034\n\tsignature\030\002 \001(\tR\tsign" +
+      "ature\022\032\n\010warnings\030\003 \003(\tR\010warnings\022/\n\007pay" +
+      "ment\030\004 \001(\0132\020.soma.v1.PaymentH\000R\007payment\210" +
+      "\001\001B\n\n\010_payment\"<\n\014InboxRequest\022\024\n\005agent\030" +
+      "\001 \001(\tR\005agent\022\026\n\006cursor\030\002 \001(\tR\006cursor\"9\n\r" +
+      "InboxResponse\022(\n\005items\030\001 \003(\0132\022.soma.v1.I" +
+      "nboxItemR\005items\"|\n\020ListInboxRequest\022\024\n\005a" +
+      "gent\030\001 \001(\tR\005agent\022\031\n\005limit\030\002 \001(\005H\000R\005limi" +
+      "t\210\001\001\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\025\n\006wait_s\030\004" +
+      " \001(\001R\005waitSB\010\n\006_limit\"\177\n\021ListInboxRespon" +
+      "se\022\024\n\005agent\030\001 \001(\tR\005agent\022(\n\005items\030\002 \003(\0132" +
+      "\022.soma.v1.InboxItemR\005items\022\026\n\006cursor\030\003 \001" +
+      "(\tR\006cursor\022\022\n\004more\030\004 \001(\010R\004more\"\325\001\n\014Claim" +
+      "Request\022\024\n\005agent\030\001 \001(\tR\005agent\022\023\n\002id\030\002 \001(" +
+      "\tH\000R\002id\210\001\001\022\034\n\007lease_s\030\003 \001(\001H\001R\006leaseS\210\001\001" +
+      "\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\022\025\n\006wai" +
+      "t_s\030\005 \001(\001R\005waitS\022%\n\007payment\030\006 \001(\tB\006\352\204\034\002\010" +
+      "\001H\002R\007payment\210\001\001B\005\n\003_idB\n\n\010_lease_sB\n\n\010_p" +
+      "ayment\"\242\002\n\rClaimResponse\022-\n\010envelope\030\001 \001" +
+      "(\0132\021.soma.v1.EnvelopeR\010envelope\022*\n\007conte" +
+      "xt\030\002 \001(\0132\020.soma.v1.ContextR\007context\022$\n\005l" +
+      "ease\030\003 \001(\0132\016.soma.v1.LeaseR\005lease\022\'\n\006bud" +
+      "get\030\004 \001(\0132\017.soma.v1.BudgetR\006budget\022/\n\007ma" +
+      "ndate\030\005 \001(\0132\020.soma.v1.MandateH\000R\007mandate" +
+      "\210\001\001\022*\n\010children\030\006 \003(\0132\016.soma.v1.ChildR\010c" +
+      "hildrenB\n\n\010_mandate\"P\n\005Child\022\016\n\002id\030\001 \001(\t" +
+      "R\002id\022\016\n\002to\030\002 \001(\tR\002to\022\'\n\006status\030\003 \001(\0162\017.s" +
+      "oma.v1.StatusR\006status\"\301\001\n\020HeartbeatReque" +
+      "st\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013lease_toke" +
+      "n\030\002 \001(\tR\nleaseToken\022\034\n\007lease_s\030\003 \001(\001H\000R\006" +
+      "leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB\006\352\204\034\002\010\001H\001R\010p" +
+      "rogress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005agentB\n\n\010_lea" +
+      "se_sB\013\n\t_progress\"9\n\021HeartbeatResponse\022$" +
+      "\n\005lease\030\001 \001(\0132\016.soma.v1.LeaseR\005lease\"\336\002\n" +
+      "\017CompleteRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id" +
+      "\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010\001H\000R\006result\210\001\001\022\024\n" +
+      "\005agent\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\t" +
+      "R\nleaseToken\022)\n\005usage\030\005 \001(\0132\016.soma.v1.Us" +
+      "ageH\001R\005usage\210\001\001\022/\n\007receipt\030\006 \001(\0132\020.soma." +
+      "v1.ReceiptH\002R\007receipt\210\001\001\022&\n\005facts\030\n \003(\0132" +
+      "\020.soma.v1.NewFactR\005facts\022\024\n\005space\030\013 \001(\tR" +
+      "\005space\022\034\n\tartifacts\030\014 \003(\tR\tartifactsB\t\n\007" +
+      "_resultB\010\n\006_usageB\n\n\010_receipt\"V\n\020Complet" +
       "eResponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.Stat" +
-      "usR\006status\"\372\001\n\013FailRequest\022\026\n\002id\030\001 \001(\tB\006" +
-      "\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005ag" +
-      "ent\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nl" +
-      "easeToken\022\'\n\rretry_after_s\030\005 \001(\001H\000R\013retr" +
-      "yAfterS\210\001\001\022\024\n\005final\030\006 \001(\010R\005final\022)\n\005usag" +
-      "e\030\007 \001(\0132\016.soma.v1.UsageH\001R\005usage\210\001\001B\020\n\016_" +
-      "retry_after_sB\010\n\006_usage\"d\n\014FailResponse\022" +
-      "\'\n\006status\030\001 \001(\0162\017.soma.v1.StatusR\006status" +
-      "\022\036\n\010retry_at\030\002 \001(\001H\000R\007retryAt\210\001\001B\013\n\t_ret" +
-      "ry_at\"w\n\016DeclineRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
-      "\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent" +
-      "\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nleas" +
-      "eToken\":\n\017DeclineResponse\022\'\n\006status\030\001 \001(" +
-      "\0162\017.soma.v1.StatusR\006status\"U\n\rCancelRequ" +
-      "est\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 " +
-      "\001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005agent\"9\n\016Can" +
-      "celResponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.St" +
-      "atusR\006status\";\n\nGetRequest\022\026\n\002id\030\001 \001(\tB\006" +
-      "\352\204\034\002\020\001R\002id\022\025\n\006wait_s\030\002 \001(\001R\005waitS\"\331\002\n\013Ge" +
-      "tResponse\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.En" +
-      "velopeR\010envelope\022!\n\014signature_ok\030\002 \001(\010R\013" +
-      "signatureOk\022(\n\007history\030\003 \003(\0132\016.soma.v1.E" +
-      "ventR\007history\022\026\n\006reason\030\004 \001(\tR\006reason\022\032\n" +
-      "\010attempts\030\005 \001(\005R\010attempts\022\'\n\010progress\030\006 " +
-      "\001(\tB\006\352\204\034\002\010\001H\000R\010progress\210\001\001\022\'\n\006budget\030\007 \001" +
-      "(\0132\017.soma.v1.BudgetR\006budget\022/\n\007receipt\030\010" +
-      " \001(\0132\020.soma.v1.ReceiptH\001R\007receipt\210\001\001B\013\n\t" +
-      "_progressB\n\n\010_receipt\"\253\001\n\013ListRequest\022,\n" +
-      "\006status\030\001 \001(\0162\017.soma.v1.StatusH\000R\006status" +
-      "\210\001\001\022\016\n\002to\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sen" +
-      "der\022\031\n\005limit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor" +
-      "\030\005 \001(\tR\006cursorB\t\n\007_statusB\010\n\006_limit\"k\n\014L" +
-      "istResponse\022/\n\tenvelopes\030\001 \003(\0132\021.soma.v1" +
-      ".EnvelopeR\tenvelopes\022\026\n\006cursor\030\002 \001(\tR\006cu" +
-      "rsor\022\022\n\004more\030\003 \001(\010R\004more\"\227\001\n\rVerifyReque" +
-      "st\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope" +
-      "\210\001\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma.v1.En" +
-      "velopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_envelopeB" +
-      "\021\n\017_typed_envelope\"a\n\016VerifyResponse\022\016\n\002" +
-      "ok\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n\006" +
-      "origin\030\003 \001(\0162\017.soma.v1.OriginR\006origin\"\016\n" +
-      "\014StatsRequest\"\244\002\n\rStatsResponse\022\034\n\tenvel" +
-      "opes\030\001 \001(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\013" +
-      "2$.soma.v1.StatsResponse.ByStatusEntryR\010" +
-      "byStatus\022:\n\006queued\030\003 \003(\0132\".soma.v1.Stats" +
-      "Response.QueuedEntryR\006queued\032;\n\rByStatus" +
-      "Entry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005" +
-      "value:\0028\001\0329\n\013QueuedEntry\022\020\n\003key\030\001 \001(\tR\003k" +
-      "ey\022\024\n\005value\030\002 \001(\003R\005value:\0028\001\"\017\n\rHealthRe" +
-      "quest\"\264\001\n\016HealthResponse\022\030\n\007version\030\001 \001(" +
-      "\tR\007version\022\035\n\npublic_key\030\002 \001(\tR\tpublicKe" +
-      "y\022\032\n\010problems\030\003 \003(\tR\010problems\0223\n\ncompone" +
-      "nts\030\004 \001(\0132\023.soma.v1.ComponentsR\ncomponen" +
-      "ts\022\030\n\007profile\030\005 \001(\tR\007profile\"\236\001\n\nCompone" +
-      "nts\022\026\n\006signer\030\001 \001(\tR\006signer\022\030\n\007mandate\030\002" +
-      " \001(\tR\007mandate\022\024\n\005meter\030\003 \001(\tR\005meter\022\026\n\006m" +
-      "emory\030\004 \001(\tR\006memory\022\026\n\006anchor\030\005 \001(\tR\006anc" +
-      "hor\022\030\n\007plugins\030\006 \003(\tR\007plugins*W\n\006Origin\022" +
-      "\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022\n\016ORIGIN_UNKNOW" +
-      "N\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rORIGIN_SENDER\020\003B+" +
-      "B\tWorkProtoP\001Z\034soma-protocol/soma/v1;som" +
-      "av1b\006proto3"
+      "usR\006status\022\031\n\010fact_ids\030\n \003(\tR\007factIds\"\372\001" +
+      "\n\013FailRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n" +
+      "\006reason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005ag" +
+      "ent\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\022\'\n\r" +
+      "retry_after_s\030\005 \001(\001H\000R\013retryAfterS\210\001\001\022\024\n" +
+      "\005final\030\006 \001(\010R\005final\022)\n\005usage\030\007 \001(\0132\016.som" +
+      "a.v1.UsageH\001R\005usage\210\001\001B\020\n\016_retry_after_s" +
+      "B\010\n\006_usage\"d\n\014FailResponse\022\'\n\006status\030\001 \001" +
+      "(\0162\017.soma.v1.StatusR\006status\022\036\n\010retry_at\030" +
+      "\002 \001(\001H\000R\007retryAt\210\001\001B\013\n\t_retry_at\"w\n\016Decl" +
+      "ineRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006re" +
+      "ason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005agent" +
+      "\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\":\n\017Dec" +
+      "lineResponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.S" +
+      "tatusR\006status\"U\n\rCancelRequest\022\026\n\002id\030\001 \001" +
+      "(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024" +
+      "\n\005agent\030\003 \001(\tR\005agent\"9\n\016CancelResponse\022\'" +
+      "\n\006status\030\001 \001(\0162\017.soma.v1.StatusR\006status\"" +
+      ";\n\nGetRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\025\n" +
+      "\006wait_s\030\002 \001(\001R\005waitS\"\264\003\n\013GetResponse\022-\n\010" +
+      "envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010envel" +
+      "ope\022!\n\014signature_ok\030\002 \001(\010R\013signatureOk\022(" +
+      "\n\007history\030\003 \003(\0132\016.soma.v1.EventR\007history" +
+      "\022\026\n\006reason\030\004 \001(\tR\006reason\022\032\n\010attempts\030\005 \001" +
+      "(\005R\010attempts\022\'\n\010progress\030\006 \001(\tB\006\352\204\034\002\010\001H\000" +
+      "R\010progress\210\001\001\022\'\n\006budget\030\007 \001(\0132\017.soma.v1." +
+      "BudgetR\006budget\022/\n\007receipt\030\010 \001(\0132\020.soma.v" +
+      "1.ReceiptH\001R\007receipt\210\001\001\022\034\n\tartifacts\030\017 \003" +
+      "(\tR\tartifacts\022/\n\007payment\030\020 \001(\0132\020.soma.v1" +
+      ".PaymentH\002R\007payment\210\001\001B\013\n\t_progressB\n\n\010_" +
+      "receiptB\n\n\010_payment\"\253\001\n\013ListRequest\022,\n\006s" +
+      "tatus\030\001 \001(\0162\017.soma.v1.StatusH\000R\006status\210\001" +
+      "\001\022\016\n\002to\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sende" +
+      "r\022\031\n\005limit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005" +
+      " \001(\tR\006cursorB\t\n\007_statusB\010\n\006_limit\"k\n\014Lis" +
+      "tResponse\022/\n\tenvelopes\030\001 \003(\0132\021.soma.v1.E" +
+      "nvelopeR\tenvelopes\022\026\n\006cursor\030\002 \001(\tR\006curs" +
+      "or\022\022\n\004more\030\003 \001(\010R\004more\"\227\001\n\rVerifyRequest" +
+      "\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001" +
+      "\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma.v1.Enve" +
+      "lopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_envelopeB\021\n" +
+      "\017_typed_envelope\"a\n\016VerifyResponse\022\016\n\002ok" +
+      "\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n\006or" +
+      "igin\030\003 \001(\0162\017.soma.v1.OriginR\006origin\"\016\n\014S" +
+      "tatsRequest\"\272\002\n\rStatsResponse\022\034\n\tenvelop" +
+      "es\030\001 \001(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$" +
+      ".soma.v1.StatsResponse.ByStatusEntryR\010by" +
+      "Status\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsRe" +
+      "sponse.QueuedEntryR\006queued\022\024\n\005facts\030\n \001(" +
+      "\003R\005facts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003" +
+      "key\022\024\n\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedE" +
+      "ntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005v" +
+      "alue:\0028\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResp" +
+      "onse\022\030\n\007version\030\001 \001(\tR\007version\022\035\n\npublic" +
+      "_key\030\002 \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR" +
+      "\010problems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1." +
+      "ComponentsR\ncomponents\022\030\n\007profile\030\005 \001(\tR" +
+      "\007profile\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR" +
+      "\006signer\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005met" +
+      "er\030\003 \001(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022" +
+      "\026\n\006anchor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\t" +
+      "R\007plugins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIE" +
+      "D\020\000\022\022\n\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022" +
+      "\021\n\rORIGIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-" +
+      "protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
           soma.v1.AccountsProto.getDescriptor(),
           soma.v1.EnvelopeProto.getDescriptor(),
+          soma.v1.FactsProto.getDescriptor(),
           soma.v1.OptionsProto.getDescriptor(),
+          soma.v1.PaymentProto.getDescriptor(),
         });
     internal_static_soma_v1_Context_descriptor =
       getDescriptor().getMessageType(0);
@@ -387,13 +400,13 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_SendRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SendRequest_descriptor,
-        new java.lang.String[] { "Envelope", "LeaseToken", });
+        new java.lang.String[] { "Envelope", "LeaseToken", "Payment", });
     internal_static_soma_v1_SendResponse_descriptor =
       getDescriptor().getMessageType(6);
     internal_static_soma_v1_SendResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SendResponse_descriptor,
-        new java.lang.String[] { "Id", "Signature", "Warnings", });
+        new java.lang.String[] { "Id", "Signature", "Warnings", "Payment", });
     internal_static_soma_v1_InboxRequest_descriptor =
       getDescriptor().getMessageType(7);
     internal_static_soma_v1_InboxRequest_fieldAccessorTable = new
@@ -423,7 +436,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ClaimRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ClaimRequest_descriptor,
-        new java.lang.String[] { "Agent", "Id", "LeaseS", "LeaseToken", "WaitS", });
+        new java.lang.String[] { "Agent", "Id", "LeaseS", "LeaseToken", "WaitS", "Payment", });
     internal_static_soma_v1_ClaimResponse_descriptor =
       getDescriptor().getMessageType(12);
     internal_static_soma_v1_ClaimResponse_fieldAccessorTable = new
@@ -453,13 +466,13 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_CompleteRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_CompleteRequest_descriptor,
-        new java.lang.String[] { "Id", "Result", "Agent", "LeaseToken", "Usage", "Receipt", });
+        new java.lang.String[] { "Id", "Result", "Agent", "LeaseToken", "Usage", "Receipt", "Facts", "Space", "Artifacts", });
     internal_static_soma_v1_CompleteResponse_descriptor =
       getDescriptor().getMessageType(17);
     internal_static_soma_v1_CompleteResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_CompleteResponse_descriptor,
-        new java.lang.String[] { "Status", });
+        new java.lang.String[] { "Status", "FactIds", });
     internal_static_soma_v1_FailRequest_descriptor =
       getDescriptor().getMessageType(18);
     internal_static_soma_v1_FailRequest_fieldAccessorTable = new
@@ -507,7 +520,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_GetResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetResponse_descriptor,
-        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", });
+        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", "Artifacts", "Payment", });
     internal_static_soma_v1_ListRequest_descriptor =
       getDescriptor().getMessageType(26);
     internal_static_soma_v1_ListRequest_fieldAccessorTable = new
@@ -543,7 +556,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_StatsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_StatsResponse_descriptor,
-        new java.lang.String[] { "Envelopes", "ByStatus", "Queued", });
+        new java.lang.String[] { "Envelopes", "ByStatus", "Queued", "Facts", });
     internal_static_soma_v1_StatsResponse_ByStatusEntry_descriptor =
       internal_static_soma_v1_StatsResponse_descriptor.getNestedType(0);
     internal_static_soma_v1_StatsResponse_ByStatusEntry_fieldAccessorTable = new
@@ -577,7 +590,9 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.AccountsProto.getDescriptor();
     soma.v1.EnvelopeProto.getDescriptor();
+    soma.v1.FactsProto.getDescriptor();
     soma.v1.OptionsProto.getDescriptor();
+    soma.v1.PaymentProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =
         com.google.protobuf.ExtensionRegistry.newInstance();
     registry.add(soma.v1.OptionsProto.field);

@@ -1,0 +1,17 @@
+"""A plugin that takes sealing out of a hub, to measure its cost. It ruins the history."""
+
+from typing import Any
+
+from soma.record import Event, Record
+from soma_server.service import batch, chores, sealing
+
+
+def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) -> tuple[Any, ...]:
+    return (seq, record.seq, at, *event, b"", b"")
+
+
+def components() -> dict[str, Any]:
+    sealing.Sealer.row = _plain_row  # type: ignore[method-assign]
+    vars(batch)["seal_tiles"] = lambda tx: None
+    chores._CHORES[:] = [chore for chore in chores._CHORES if chore.name != "history"]
+    return {}

@@ -1,0 +1,114 @@
+"""Checkpoints as Arweave transactions, paid for by the operator's wallet."""
+
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from hashlib import sha256, sha384
+from pathlib import Path
+from typing import Any
+
+from soma import jsontext
+from soma.signing import Key
+from soma_server.plugins.anchors import MOST_READ, Archive, fetch, origin_in
+from soma_server.settings import Settings
+
+try:
+    from cryptography.hazmat.primitives.asymmetric import padding, rsa
+    from cryptography.hazmat.primitives.hashes import SHA256
+except ImportError as error:
+    raise ImportError('it needs cryptography: pip install "soma-protocol[arweave]"') from error
+
+WINSTON_PER_AR = 10**12
+ORIGIN_TAG, NOTE_TAG = "Soma-Origin", "Soma-Checkpoint"
+_NEWEST = """query($owner: String!, $tag: String!, $origin: String!, $first: Int!) {
+  transactions(
+    owners: [$owner], tags: [{name: $tag, values: [$origin]}], first: $first, sort: HEIGHT_DESC
+  ) { edges { node { tags { name value } } } }
+}"""
+
+
+def _encoded(data: bytes) -> str:
+    return urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def _decoded(text: str) -> bytes:
+    return urlsafe_b64decode(text + "==")
+
+
+def _deep_hash(value: bytes | list[Any]) -> bytes:
+    """What a transaction of format 2 signs."""
+    if isinstance(value, bytes):
+        return sha384(sha384(b"blob%d" % len(value)).digest() + sha384(value).digest()).digest()
+    digest = sha384(b"list%d" % len(value)).digest()
+    for item in value:
+        digest = sha384(digest + _deep_hash(item)).digest()
+    return digest
+
+
+def _data_root(chunk: bytes) -> bytes:
+    """The Merkle root of data that fits one chunk."""
+    parts = sha256(chunk).digest(), len(chunk).to_bytes(32)
+    return sha256(b"".join(sha256(part).digest() for part in parts)).digest()
+
+
+class ArweaveAnchor(Archive):
+    name = "arweave"
+
+    def __init__(self, url: str, wallet: dict[str, str], max_fee_ar: float) -> None:
+        """`url` is a gateway's, and `wallet` an RSA key as a JWK."""
+        self._url, self._max_fee_ar = url, max_fee_ar
+        self._owner = _decoded(wallet["n"])
+        self.address = _encoded(sha256(self._owner).digest())
+        e, n, p, q, d, dp, dq, qi = (
+            int.from_bytes(_decoded(wallet[part]))
+            for part in ("e", "n", "p", "q", "d", "dp", "dq", "qi")
+        )
+        public = rsa.RSAPublicNumbers(e, n)
+        self._key = rsa.RSAPrivateNumbers(p, q, d, dp, dq, qi, public).private_key()
+
+    def append(self, checkpoint: str) -> str:
+        data = checkpoint.encode()
+        fee = int(fetch(f"{self._url}/price/{len(data)}"))
+        if fee > self._max_fee_ar * WINSTON_PER_AR:
+            raise OSError(f"a fee of {fee / WINSTON_PER_AR:g} AR is over SOMA_ARWEAVE_MAX_FEE")
+        recent, root = _decoded(fetch(f"{self._url}/tx_anchor").decode()), _data_root(data)
+        # The note is a tag too, so that one query reads many back.
+        tags = [
+            [b"Content-Type", b"text/plain; charset=utf-8"],
+            [ORIGIN_TAG.encode(), origin_in(checkpoint).encode()],
+            [NOTE_TAG.encode(), data],
+        ]
+        signed = [b"2", self._owner, b"", b"0", b"%d" % fee, recent, tags, b"%d" % len(data), root]
+        scheme = padding.PSS(padding.MGF1(SHA256()), padding.PSS.DIGEST_LENGTH)
+        signature = self._key.sign(_deep_hash(signed), scheme, SHA256())
+        id = _encoded(sha256(signature).digest())
+        transaction = {
+            "format": 2,
+            "id": id,
+            "last_tx": _encoded(recent),
+            "owner": _encoded(self._owner),
+            "tags": [{"name": _encoded(name), "value": _encoded(value)} for name, value in tags],
+            "target": "",
+            "quantity": "0",
+            "data": _encoded(data),
+            "data_size": str(len(data)),
+            "data_root": _encoded(root),
+            "reward": str(fee),
+            "signature": _encoded(signature),
+        }
+        fetch(f"{self._url}/tx", json.dumps(transaction).encode())
+        return id
+
+    def newest(self, origin: str) -> list[str]:
+        asked = {"owner": self.address, "tag": ORIGIN_TAG, "origin": origin, "first": MOST_READ}
+        query = json.dumps({"query": _NEWEST, "variables": asked}).encode()
+        edges = json.loads(fetch(f"{self._url}/graphql", query))["data"]["transactions"]["edges"]
+        return [t["value"] for edge in edges for t in edge["node"]["tags"] if t["name"] == NOTE_TAG]
+
+
+def connect(url: str, settings: Settings, key: Key) -> ArweaveAnchor:
+    try:
+        wallet = jsontext.parse_document(Path(settings.arweave_wallet).read_bytes(), "the wallet")
+        return ArweaveAnchor(url, wallet, settings.arweave_max_fee)
+    except Exception as error:  # whose text could quote the key
+        trouble = f"must name a wallet's JWK file ({type(error).__name__})"
+        raise ValueError(f"SOMA_ARWEAVE_WALLET {trouble}") from None

@@ -1,0 +1,1 @@
+"""Anchors: a plugin, and the real services on loopback."""
