@@ -73,7 +73,8 @@ def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
         space = space_name("space", request.space or envelope.context_space)
         ids = facts.store(batch, call, space, record.id)
     batch.tx.artifacts.link(record.seq, refs, returned=True)
-    batch.tx.artifacts.add_reader(refs, record.sender)
+    if not record.withheld:  # else its settlement does this
+        batch.tx.artifacts.add_reader(refs, record.sender)
     _once(batch, call, record).remember(pb.CompleteResponse(fact_ids=ids).SerializeToString())
     return ids
 

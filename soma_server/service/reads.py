@@ -49,7 +49,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     )
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
     tree.fill_budget(response.budget, batch, record)
-    if record.status is State.DONE:
+    if record.status is State.DONE and not record.withheld:
         response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
     for event in history:
         members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}

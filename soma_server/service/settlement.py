@@ -131,6 +131,8 @@ def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
 
 def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
     payment.transaction_hash = transaction
+    artifacts = batch.tx.artifacts
+    artifacts.add_reader(artifacts.returned_with(payment.seq), batch.record(payment.id).sender)
     _end(batch, payment, PaymentState.SETTLED, transaction or "its transaction is not known", "")
 
 

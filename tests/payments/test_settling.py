@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 import soma_client
-from soma import Hub
+from soma import Hub, Refusal
 from soma_client.home import Home
 from soma_server.settings import Settings
 from tests.payments.steps import (
@@ -140,6 +140,20 @@ def test_a_result_is_withheld_until_it_is_paid(operator, facilitator, home, cloc
         assert waiter.result(10).envelope.result == RESULT
     assert RESULT["text"] in all_that_is_shown(operator, id)
     assert len(facilitator.transfers) == 1
+
+
+def test_returned_artifacts_are_withheld_with_the_result(operator, facilitator, clock):
+    id = send_paid(operator, clock)[0].id
+    ref = operator.put_artifact(b"the paid report", "worker")
+    facilitator.faults["settle"].append("insufficient_funds")
+    operator.complete(id, RESULT, "worker", artifacts=[ref])
+    payment_when(operator, id, "failed")
+    assert ref not in all_that_is_shown(operator, id)
+    with pytest.raises(Refusal):
+        operator.get_artifact(ref, "lead")
+    operator.pay(id, authorize(challenge_of(operator.pay, id), clock()))
+    assert operator.wait(id, 30).artifacts == [ref]
+    assert operator.get_artifact(ref, "lead") == b"the paid report"
 
 
 def test_a_proof_of_withheld_work_verifies(operator, facilitator, clock, tmp_path):

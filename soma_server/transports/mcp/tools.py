@@ -85,6 +85,7 @@ TOOLS = {
                 "mandate": "Limits on this task and all delegated from it",
                 "parent_id": "The task you hold, if this is part of it",
                 "lease_token": "Of that parent",
+                "payment": "For cost_usdc, as the refusal asks",
             },
         ),
         Tool(
