@@ -59,6 +59,10 @@ class Client:
     def __exit__(self, *error: Any) -> None:
         self.close()
 
+    def holding(self, id: str, lease_token: str, agent: str) -> "Client":
+        """A client on the same connection that knows of this claim, and of no other."""
+        return Client(self._api.holding(id, lease_token, agent))
+
     close = _blocking(Api.close)
     send = _blocking(Api.send)
     send_many = _blocking(Api.send_many)

@@ -47,6 +47,11 @@ def test_the_envelope_is_in_a_file_that_verifies_and_then_goes(run, hub):
     assert "No such file" in run(f"cat {shlex.quote(path)}").reason
 
 
+def test_the_address_of_the_store_is_not_passed_on(run, monkeypatch):
+    monkeypatch.setenv("SOMA_DATABASE", "postgresql://soma:secret@127.0.0.1/soma")
+    assert run('echo "${SOMA_DATABASE-unset}"').envelope.result == {"text": "unset"}
+
+
 def test_output_is_json_on_request(run):
     assert run(f"echo '[{2**70}]'", json=True).envelope.result == [2**70]
     assert "its output is not valid JSON" in run("echo '{oops'", json=True).reason

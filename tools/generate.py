@@ -11,23 +11,25 @@ from pathlib import Path
 from tools import stubs
 from tools.stubs import ROOT
 
-OUTPUTS = ("gen/python/**/*", "schemas/*", "PROTOCOL.md")
+OUTPUTS = ("gen/python/**/*", "schemas/*", "agents.json", "PROTOCOL.md")
 
 
 def generate() -> None:
     stubs.copy_imports()
     stubs.write_python(ROOT / "gen" / "python")
     # These import the stubs that were just written.
+    from soma_server.transports.a2a.cards import hub_card
     from tools import models, schemas, vectors
 
     comments = stubs.comments()
     _write(ROOT / "gen/python/soma/v1/models.py", models.source(comments))
     for name, document in {
-        "envelope.schema.json": schemas.envelope_schema(comments),
-        "openapi.json": schemas.openapi(comments),
-        "signature-vectors.json": vectors.vectors(),
+        "schemas/envelope.schema.json": schemas.envelope_schema(comments),
+        "schemas/openapi.json": schemas.openapi(comments),
+        "schemas/signature-vectors.json": vectors.vectors(),
+        "agents.json": hub_card("http://127.0.0.1:8765"),
     }.items():
-        _write(ROOT / "schemas" / name, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+        _write(ROOT / name, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
     _write_tables(ROOT / "PROTOCOL.md")
 
 

@@ -21,6 +21,8 @@ GRACE_S = 5.0
 DRAIN_S = 2.0
 ERROR_BYTES = 4000
 CHUNK = 1 << 16
+# Whoever can open the store is the operator.
+DATABASE = "SOMA_DATABASE"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Command:
             context.write_bytes(f"{job.text}\n".encode())
             envelope.write_bytes(job.envelope.to_json().encode())
             env = {
-                **os.environ,
+                **{name: value for name, value in os.environ.items() if name != DATABASE},
                 **await job.credentials(),
                 "SOMA_ENVELOPE_ID": job.id,
                 "SOMA_ENVELOPE_FILE": str(envelope),

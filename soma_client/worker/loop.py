@@ -165,7 +165,7 @@ class Worker:
         hub = self._hub.holding(*held)
         job = Job(
             claim,
-            hub if self._async else blocking.Client(self._blocking_hub._api.holding(*held)),
+            hub if self._async else self._blocking_hub.holding(*held),
             self._credentials,
         )
         log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)

@@ -77,4 +77,4 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
     click.get_current_context().with_resource(client)
     # Under `soma work`, the claim that the command was started for.
     held = [os.environ.get(name, "") for name in ("SOMA_ENVELOPE_ID", "SOMA_LEASE", "SOMA_AGENT")]
-    return soma_client.Client(client._api.holding(*held)) if all(held) else client
+    return client.holding(*held) if all(held) else client

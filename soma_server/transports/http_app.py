@@ -1,6 +1,5 @@
 """The HTTP door: JSON routes from the descriptors, and the inbox as server-sent events."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from functools import partial
@@ -20,11 +19,12 @@ from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_server.service import Credential
 from soma_server.transports import artifact_streams
+from soma_server.transports.a2a.routes import a2a_routes
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
 from soma_server.transports.replies import json_reply, refusal_reply, response_reply
-from soma_server.transports.requests import credential_of, hangup, read_body
+from soma_server.transports.requests import add_headers, credential_of, read_body, while_connected
 
 # Gateways cut a stream that is silent for a minute.
 KEEPALIVE_S = 15.0
@@ -49,6 +49,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
         for rpc in RPCS.values()
     ]
     routes += artifact_streams.http_routes(door, credential_of)
+    routes += a2a_routes(door)
     app = Starlette(
         routes=[*routes, Route("/livez", alive), Route("/mcp", McpEndpoint(door))],
         exception_handlers={
@@ -96,10 +97,7 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
         if rpc.http_body != "*":
             members = _around(rpc, members)
     message = from_json(rpc.request, members)
-    for name, header in rpc.http_headers.items():
-        if header in request.headers:
-            value = request.headers[header].encode("latin-1").decode(errors="replace")
-            setattr(message, name, jsontext.dumps(value) if name == "payment" else value)
+    add_headers(rpc, message, request.headers)
     return await _answer(door, rpc, message, credential, request)
 
 
@@ -114,16 +112,8 @@ async def _answer(
 ) -> Response:
     if not (rpc.waits and message.wait_s):
         return response_reply(await door.call(rpc, message, credential))
-    answer = asyncio.create_task(door.call(rpc, message, credential))
-    gone = asyncio.create_task(hangup(request))
-    try:
-        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
-        if not answer.done():
-            raise ClientDisconnect
-        return response_reply(answer.result())
-    finally:
-        answer.cancel()
-        gone.cancel()
+    answer = await while_connected(door.call(rpc, message, credential), request)
+    return response_reply(answer)
 
 
 async def _read_inbox(door: Door, rpc: Rpc, request: Request) -> Response:

@@ -1,11 +1,18 @@
 """What every HTTP route needs of a request."""
 
-from starlette.requests import Request
+import asyncio
+from collections.abc import Coroutine, Mapping
+from typing import Any, TypeVar
 
+from starlette.requests import ClientDisconnect, Request
+
+from soma import jsontext
 from soma.refusal import too_large
 from soma.rpc import Rpc
 from soma_server.service import Credential
 from soma_server.transports.door import Door
+
+T = TypeVar("T")
 
 
 def credential_of(door: Door, request: Request, rpc: Rpc | None) -> Credential:
@@ -34,3 +41,24 @@ async def hangup(request: Request) -> None:
     """Returns when the client has gone. The body must have been read."""
     while (await request.receive())["type"] != "http.disconnect":
         pass
+
+
+async def while_connected(work: Coroutine[Any, Any, T], request: Request) -> T:
+    """Awaits `work`, and gives it up if the client goes. The body must have been read."""
+    answer, gone = asyncio.create_task(work), asyncio.create_task(hangup(request))
+    try:
+        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        gone.cancel()
+
+
+def add_headers(rpc: Rpc, message: Any, headers: Mapping[str, str]) -> None:
+    """Sets the members of a request that travel as headers."""
+    for name, header in rpc.http_headers.items():
+        if header in headers:
+            value = headers[header].encode("latin-1").decode(errors="replace")
+            setattr(message, name, jsontext.dumps(value) if name == "payment" else value)

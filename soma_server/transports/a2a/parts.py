@@ -1,0 +1,61 @@
+"""JSON values as A2A's parts, and back."""
+
+from typing import Any
+
+from a2a.types import Part
+from google.protobuf.json_format import MessageToDict, ParseDict
+
+from soma import jsontext
+from soma.limits import MAX_SAFE_INTEGER
+from soma.refusal import invalid
+
+JSON = "application/json"
+# A level of JSON is up to three of protobuf, whose parsers stop at a hundred.
+DEEPEST_DATA = 24
+
+
+def part_of(value: Any) -> Part:
+    if isinstance(value, dict) and value.keys() == {"text"} and isinstance(value["text"], str):
+        value = value["text"]
+    return Part(text=value) if isinstance(value, str) else json_part(value)
+
+
+def json_part(value: Any) -> Part:
+    """Data, unless only JSON text would keep the value whole."""
+    if not _fits_data(value, DEEPEST_DATA):
+        return Part(text=jsontext.dumps(value), media_type=JSON)
+    part = Part(media_type=JSON)
+    ParseDict(value, part.data)
+    return part
+
+
+def _fits_data(value: Any, levels: int) -> bool:
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return levels > 0 and all(_fits_data(item, levels - 1) for item in items)
+    return not isinstance(value, int) or abs(value) <= MAX_SAFE_INTEGER
+
+
+def is_json(part: Part) -> bool:
+    return part.HasField("data") or (part.HasField("text") and part.media_type == JSON)
+
+
+def value_of(part: Part, *, exact: bool) -> Any:
+    """The value of a JSON part. With `exact`, a number that may have been rounded is refused."""
+    if part.HasField("text"):
+        return jsontext.parse_document(part.text, "a JSON part")
+    return _with_integers(MessageToDict(part.data), exact)
+
+
+def _with_integers(value: Any, exact: bool) -> Any:
+    """A data part holds every number as a float."""
+    if isinstance(value, dict):
+        return {name: _with_integers(value[name], exact) for name in sorted(value)}
+    if isinstance(value, list):
+        return [_with_integers(item, exact) for item in value]
+    if isinstance(value, float) and value.is_integer():
+        if abs(value) <= MAX_SAFE_INTEGER:
+            return int(value)
+        if exact:
+            raise invalid("range", f"a data part rounds {value:g}; send it as a string")
+    return value
