@@ -69,7 +69,7 @@ def _entry(found: Any) -> Entry:
         raise invalid("type", 'a fact is a text, or an object such as {"text": "…"}')
     members = {k: v for k, v in found.items() if v is not None and k not in _DERIVED}
     kept = {name: members.pop(name) for name in Entry._fields[1:] if name in members}
-    checked(from_json(facts_pb2.NewFact, members), "")
+    checked(from_json(facts_pb2.NewFact, members))
     if type(kept.get("id")) is int:
         kept["id"] = str(kept["id"])
     from_json(facts_pb2.Fact, kept)

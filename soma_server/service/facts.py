@@ -23,7 +23,7 @@ from soma_server.settings import Profile
 
 def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
     limits.within("the number of facts", len(given), 0, MAX_FACTS)
-    facts = [checked(fact, f"facts[{place}].") for place, fact in enumerate(given)]
+    facts = [checked(fact, place) for place, fact in enumerate(given)]
     if any(fact.private for fact in facts):
         if node.settings.profile is Profile.PUBLIC:
             detail = "a public node stores only what is public, and a fact here is private"

@@ -8,7 +8,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts.index import StoredFactIndex
 from soma_server.store.facts.rows import add_facts, forget_fact, read_facts, readable_row
 from soma_server.store.facts.shelves import open_shelves, row_of, shelf_of
-from soma_server.store.facts.terms import TermIndex, terms_of
+from soma_server.store.facts.terms import TermIndex
 
 
 class Facts:
@@ -79,5 +79,5 @@ class Facts:
             (after_row, count),
         )
         with self._terms.leaving_no_copies():
-            self._terms.add([(row, terms_of(*terms)) for row, *terms in found])
+            self._terms.add(found)
         return found[-1][0] if found else None

@@ -184,5 +184,5 @@ def _insert(
         " WHERE shelf = ?",
         [(len(facts), len(facts), sum(fact.length for fact in facts), shelf.number)],
     )
-    index.add([(row, terms_of(fact.terms, fact.author_terms)) for row, fact in numbered])
+    index.add([(row, fact.terms, fact.author_terms) for row, fact in numbered])
     return rows

@@ -6,8 +6,8 @@ from typing import Protocol
 
 
 class TermIndex(Protocol):
-    def add(self, facts: Sequence[tuple[int, list[str]]]) -> None:
-        """Takes each fact's row and terms."""
+    def add(self, facts: Sequence[tuple[int, str, str]]) -> None:
+        """Takes the row, terms and author's terms of each of a run of stored facts, in order."""
 
     def remove(self, row: int, terms: list[str]) -> None: ...
 
@@ -29,4 +29,4 @@ class TermIndex(Protocol):
 
 
 def terms_of(terms: str, author_terms: str) -> list[str]:
-    return [term for term in f"{terms} {author_terms}".split(" ") if term]
+    return f"{terms} {author_terms}".split()

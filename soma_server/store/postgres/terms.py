@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from soma_server.store.driver import Sql, insert
+from soma_server.store.facts.terms import terms_of
 
 LONGEST_TERM = 200
 
@@ -29,8 +30,10 @@ class Postings:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def add(self, facts: Sequence[tuple[int, list[str]]]) -> None:
-        postings = sorted((_key(term), row) for row, terms in facts for term in set(terms))
+    def add(self, facts: Sequence[tuple[int, str, str]]) -> None:
+        postings = sorted(
+            (_key(term), row) for row, *terms in facts for term in set(terms_of(*terms))
+        )
         self._sql.write(insert("fact_postings", ("term", "row")), postings)
 
     def remove(self, row: int, terms: list[str]) -> None:

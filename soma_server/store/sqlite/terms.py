@@ -7,6 +7,12 @@ from contextlib import contextmanager
 from soma_server.store.driver import Sql
 from soma_server.store.facts.shelves import shelf_of
 
+# One statement, which runs without the interpreter's lock. It spells terms as `_indexed` does.
+_ADD = """
+INSERT INTO fact_terms (rowid, terms)
+SELECT row, replace(rtrim(' ' || ltrim(terms || ' ' || author_terms)), ' ', printf(' %x_', shelf))
+FROM facts WHERE row BETWEEN ? AND ? ORDER BY row
+"""
 # Rows travel as one JSON array, which is cheaper than stepping through them from Python.
 _MATCHING = """
 SELECT json_group_array(rowid) FROM (
@@ -28,11 +34,9 @@ class Fts5Terms:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def add(self, facts: Sequence[tuple[int, list[str]]]) -> None:
-        self._sql.write(
-            "INSERT INTO fact_terms (rowid, terms) VALUES (?, ?)",
-            [(row, _indexed(row, terms)) for row, terms in facts],
-        )
+    def add(self, facts: Sequence[tuple[int, str, str]]) -> None:
+        if facts:
+            self._sql.rows(_ADD, (facts[0][0], facts[-1][0]))
 
     def remove(self, row: int, terms: list[str]) -> None:
         self._sql.write(

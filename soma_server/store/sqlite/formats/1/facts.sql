@@ -45,3 +45,5 @@ CREATE VIRTUAL TABLE fact_terms USING fts5 (
     tokenize = "ascii tokenchars '_.+#*@'"
 );
 INSERT INTO fact_terms (fact_terms, rank) VALUES ('secure-delete', 1);
+-- Twice the usual, so that a bulk load rewrites each posting less often.
+INSERT INTO fact_terms (fact_terms, rank) VALUES ('automerge', 8);
