@@ -79,6 +79,7 @@ def _describe(found: models.GetResponse) -> str:
             ("goal", envelope.goal),
             ("task", envelope.task),
             ("input", output.value_text(envelope.input)),
+            ("attached", "\n".join(envelope.cold_refs)),
             ("parent", envelope.parent_id),
             ("mandate", envelope.mandate and jsontext.dumps(envelope.mandate.to_dict())),
             ("payment", found.payment and payments.summary(found.payment)),
@@ -90,6 +91,7 @@ def _describe(found: models.GetResponse) -> str:
             ("receipt", found.receipt and f"signed by {found.receipt.agent}"),
             ("progress", output.value_text(found.progress)),
             ("result", output.value_text(envelope.result)),
+            ("handed back", "\n".join(found.artifacts)),
         ]
     )
     history = output.table(
@@ -161,6 +163,7 @@ def stats() -> None:
                 ("envelopes", counts.envelopes),
                 *((f"  {state}", counts.by_status[state]) for state in State),
                 *((f"queued for {agent}", count) for agent, count in counts.queued.items()),
+                ("facts", counts.facts),
             ]
         ),
     )
