@@ -236,6 +236,8 @@ def test_the_hubs_skills_let_an_a2a_client_be_the_worker(served, version):
         assert use("verify", json.dumps({"envelope": task.metadata["soma.envelope"]}))["ok"]
         assert use("complete", json.dumps({"id": task.id, "result": "yes"}))["status"] == "done"
         assert client.get(task.id).artifacts[0].parts[0].text == "yes"
+        assert use("remember", '{"facts": [{"text": "We deploy on Monday."}]}')["ids"]
+        assert use("recall", '{"query": "deploy"}')["facts"][0]["text"] == "We deploy on Monday."
         with pytest.raises(errors.InvalidParamsError, match="did you mean 'claim'"):
             use("clam", "{}")
 

@@ -38,6 +38,8 @@ class Agent(AgentExecutor):
         order = context.get_user_input().split()[-1]
         if order == "reply":
             return await event_queue.enqueue_event(new_text_message("at once"))
+        if order == "hang":
+            await asyncio.sleep(0.4)  # so that a cancellation comes before the task's id
         await event_queue.enqueue_event(new_task_from_user_message(context.message))
         updater = TaskUpdater(event_queue, context.task_id, context.context_id)
         await updater.start_work()

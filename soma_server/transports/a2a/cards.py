@@ -27,6 +27,8 @@ SKILLS = {
     "fail": ("fail", "Ends an attempt without a result.", '{"id": "q1", "reason": "no access"}'),
     "route": ("route", "Assigns an envelope to the cheapest able agent.", '{"id": "q1"}'),
     "verify": ("verify", "Checks an envelope's signature.", '{"envelope": {"goal": "…"}}'),
+    "remember": ("remember", "Stores facts.", '{"facts": [{"text": "We deploy on Monday."}]}'),
+    "recall": ("recall", "Finds the facts that answer a question.", '{"query": "deploy day"}'),
     "agents": ("list_agents", "Lists the registered agents.", '{"capability": "review"}'),
     "stats": ("stats", "Counts the hub's envelopes.", "{}"),
 }

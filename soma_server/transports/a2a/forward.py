@@ -77,6 +77,8 @@ class _Remote:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._task = a2a.Task()
+        # Set once the task has an id, or never will.
+        self._named = asyncio.Event()
 
     async def do(self, job: Job[Any]) -> Any:
         message = a2a.Message(message_id=new_id(), role=a2a.Role.ROLE_USER)
@@ -84,15 +86,20 @@ class _Remote:
         if job.envelope.input is not None:
             message.parts.append(parts.json_part(job.envelope.input))
         message.metadata[CLAIMED] = job.envelope.to_json()
+        sending = asyncio.create_task(self._send(message))
+        sending.add_done_callback(lambda _: self._named.set())
         try:
-            if answer := await self._send(message):
+            if answer := await asyncio.shield(sending):
                 return _result(answer.parts)
             await self._poll()
         finally:
-            if self._task.id and self._task.status.state not in TERMINAL_TASK_STATES:
-                with suppress(A2AError, TimeoutError):
-                    async with asyncio.timeout(CANCEL_S):
+            with suppress(A2AError, TimeoutError):
+                async with asyncio.timeout(CANCEL_S):
+                    await self._named.wait()  # an early cancellation must reach the task too
+                    if self._task.id and self._task.status.state not in TERMINAL_TASK_STATES:
                         await self._client.cancel_task(a2a.CancelTaskRequest(id=self._task.id))
+            sending.cancel()
+            await asyncio.gather(sending, return_exceptions=True)
         return _outcome(self._task)
 
     async def _send(self, message: a2a.Message) -> a2a.Message | None:
@@ -104,6 +111,7 @@ class _Remote:
                     if event.HasField("message"):
                         return event.message
                     _apply(self._task, event)
+                    self._named.set()
                     if self._task.status.state in _SETTLED:
                         break
         except A2AError:
