@@ -105,6 +105,21 @@ def test_an_object_may_come_as_json_text_and_text_stays_text(host, spell):
     assert not host.verify(envelope_json=spell(envelope | {"task": "another"}))["ok"]
 
 
+def test_facts_are_remembered_and_recalled(served, host):
+    facts = [{"text": "The staging database listens on port 5433.", "at": "2026-01-31"}]
+    [id] = host.remember(agent="lead", facts=json.dumps(facts))["ids"]
+    asked = {"query": "staging database port", "since": "2026-01-01"}
+    assert [fact["id"] for fact in host.recall(**asked)["facts"]] == [id]
+    assert host.recall(**asked) == served.post("/v1/recall", asked).json()
+    assert host.recall(**asked, until="1767225601")["facts"] == []
+    assert "did you mean 'text'?" in host.remember(facts=[{"txt": "it is so"}])["reason"]
+
+    host.remember(facts=[{"text": f"The staging log {n}: {'word ' * 900}"} for n in range(100)])
+    many = host.recall(query="staging log", limit=100, abstain="false")
+    assert size_of(many) <= MAX_RESULT_BYTES
+    assert "facts" in many["truncated"]
+
+
 def test_a_plain_result_keeps_its_characters(host):
     for text in ["1.10", "null", "[x] done", "{name} is unset", ' "да" \n', ""]:
         id = host.send(**JOB)["id"]

@@ -55,7 +55,7 @@ def test_as_an_agent_it_proves_its_key_signs_and_remembers_its_leases(served, tm
         host.claim()
         host.fail(id=id, retry_after_s=0)
         assert host.claim()["lease"]["attempt"] == 2
-        assert host.complete(id=id, result="approved")["ok"]
+        assert host.complete(id=id, result="approved", facts=[{"text": "It is sound."}])["fact_ids"]
         assert client.get(id).receipt.agent == "worker"
 
 

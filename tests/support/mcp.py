@@ -93,6 +93,6 @@ def lifecycle(host):
     held["lease_token"] = host.claim(id=id, agent="worker")["lease"]["token"]
     assert host.renew(**held, progress="half way")["lease"]["attempt"] == 2
     assert host.spend(**held, amount_usd=0.25)["budget"]["remaining_usd"] == 0.75
-    assert host.complete(**held, result="approved") == {"ok": True, "status": "done"}
+    assert host.complete(**held, result="approved")["status"] == "done"
     assert host.wait(id=id)["envelope"]["result"] == {"text": "approved"}
     assert host.stats()["by_status"]["done"] == 1

@@ -6,9 +6,9 @@ It keeps no sessions, so any process of a hub can answer any request, also after
 import asyncio
 import hashlib
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
@@ -18,16 +18,19 @@ from soma.mapping import from_json
 from soma.refusal import Code, Refusal
 from soma.rpc import RPCS
 from soma_server.service import Credential
+from soma_server.service.engine import refusal_for
 from soma_server.transports.door import Door
+from soma_server.transports.grpc_server import GRACE_S
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
 from soma_server.transports.mcp.tools import Tool
 from soma_server.transports.requests import credential_of, hangup, read_body
 
+if TYPE_CHECKING:
+    from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
 SESSION = "mcp-session-id"
 _EXCHANGE = "soma.exchange"
-
-Serve = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 
 @dataclass
@@ -77,8 +80,8 @@ class _Exchange:
 class McpEndpoint:
     def __init__(self, door: Door) -> None:
         self._door = door
-        self._serve: Serve | None = None
-        self._loading = asyncio.Lock()
+        self._sdk: asyncio.Future[StreamableHTTPSessionManager] = door.loop.create_future()
+        self._running: asyncio.Task[None] | None = None
         # Before 2026-07-28, a client cancels by a request of its own, which names the first.
         self._cancellable: dict[tuple[str, str, str], asyncio.Event] = {}
 
@@ -111,9 +114,20 @@ class McpEndpoint:
             if self._cancellable.get(key) is exchange.cancelled:
                 del self._cancellable[key]
 
+    async def _run_sdk(self) -> None:
+        try:
+            sdk = await asyncio.to_thread(_load, self._door.settings.max_body)
+        except Exception as error:
+            self._sdk.set_exception(refusal_for(error))
+            return
+        async with sdk.run():
+            self._sdk.set_result(sdk)
+            await self._door.stopped.wait()
+            await asyncio.sleep(GRACE_S)  # replies are still on their way out
+
     async def _answer(self, exchange: _Exchange, send: Send, *, opens_session: bool) -> None:
-        async with self._loading:
-            self._serve = self._serve or await asyncio.to_thread(_load, self._door)
+        self._running = self._running or asyncio.create_task(self._run_sdk())
+        sdk = await asyncio.shield(self._sdk)
         unread: list[Message] = [{"type": "http.request", "body": exchange.body}]
         replies: list[Message] = []
 
@@ -123,7 +137,7 @@ class McpEndpoint:
         async def keep(reply: Message) -> None:
             replies.append(reply)
 
-        await self._serve(exchange.request.scope, replay, keep)
+        await sdk.handle_request(exchange.request.scope, replay, keep)
         if exchange.bad_token:
             raise exchange.bad_token
         if opens_session:
@@ -138,7 +152,7 @@ def _object(value: Any) -> Members:
     return value if isinstance(value, dict) else {}
 
 
-def _load(door: Door) -> Serve:
+def _load(max_body: int) -> "StreamableHTTPSessionManager":
     """The SDK takes half a second and tens of megabytes, so only a hub that is asked loads it."""
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
@@ -149,14 +163,6 @@ def _load(door: Door) -> Serve:
         exchange: _Exchange = context.request.scope[_EXCHANGE]
         return exchange.relay
 
-    server = build_server(relay_for)
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        # One for each request, so that nothing outlives the requests that a stopping hub drains.
-        manager = StreamableHTTPSessionManager(
-            server, json_response=True, stateless=True, max_request_body_size=door.settings.max_body
-        )
-        async with manager.run():
-            await manager.handle_request(scope, receive, send)
-
-    return serve
+    return StreamableHTTPSessionManager(
+        build_server(relay_for), json_response=True, stateless=True, max_request_body_size=max_body
+    )

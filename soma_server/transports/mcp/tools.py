@@ -122,7 +122,7 @@ TOOLS = {
             "soma_complete",
             RPCS["complete"],
             "Finish a task you hold, and give its sender the result.",
-            {"result": "Plain text, or a JSON object", **_LEASE},
+            {"result": "Plain text, or a JSON object", "facts": "What you learnt", **_LEASE},
         ),
         Tool(
             "soma_fail",
@@ -141,6 +141,20 @@ TOOLS = {
             "soma_route",
             RPCS["route"],
             "Assign a * task that you sent to the cheapest able agent, and learn why not others.",
+        ),
+        Tool(
+            "soma_remember",
+            RPCS["remember"],
+            "Store facts for other agents and later tasks. Make each a sentence that stands alone."
+            " A newer fact with the same `key` replaces the older; a `private` one is yours only.",
+            {"agent": "Your name", "space": "A separate body of facts, such as a project"},
+        ),
+        Tool(
+            "soma_recall",
+            RPCS["recall"],
+            "Find stored facts that answer a question, best first. None means nothing is known.",
+            {"query": "Plain words", "abstain": "false gives weak matches too"},
+            read_only=True,
         ),
         LIST_AGENTS,
         READ,
