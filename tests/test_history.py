@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 from functools import partial
 
 import pytest
@@ -11,7 +12,8 @@ from soma.checkpoint import Checkpoint
 from soma.proofs import verify_export, verify_proof
 from soma_client.home import Home
 from soma_server.service import audit
-from tests.support import eventually, job, refused, run_cli
+from soma_server.service.sealing import TILE
+from tests.support import crashes, eventually, job, refused, run_cli
 from tests.support.history import alter, clone, finished, with_receipt
 
 ERASE = """
@@ -25,9 +27,7 @@ def sample(tmp_path_factory):
     """A closed home of 605 events. The first five are those of `id`, which has a receipt."""
     home = tmp_path_factory.mktemp("sample")
     with Hub(home) as hub:
-        workers = []
-        id, _ = with_receipt(hub, lambda **who: workers.append(Hub(home, **who)) or workers[0])
-        workers[0].close()
+        id, _ = with_receipt(hub, partial(Hub, home))
         finished(hub, 200)
         return home, hub.prove(id), hub.checkpoint().checkpoint
 
@@ -268,3 +268,35 @@ def test_the_commands_prove_and_verify_offline(sample, copied, tmp_path):
     alter(copied, "DELETE FROM events WHERE seq = 7")
     ran = run_cli("history", "verify")
     assert ran.exit_code == 1 and "event 7 is missing" in ran.stdout
+
+
+def test_output_goes_through_a_link_or_a_pipe_and_replaces_neither(copied, tmp_path, background):
+    link, pipe = tmp_path / "link", tmp_path / "pipe"
+    link.symlink_to(tmp_path / "file")
+    os.mkfifo(pipe)
+    piped = background(pipe.read_bytes)
+    for path in (link, pipe):
+        assert run_cli("history", "checkpoint", "-o", path).exit_code == 0
+    assert link.is_symlink() and pipe.is_fifo()
+    assert piped.result() == link.read_bytes() != b""
+    assert "no folder" in run_cli("history", "export", "-o", tmp_path / "none/file").stderr
+
+
+def test_a_file_given_to_the_wrong_command_names_the_right_one(sample, copied):
+    proof = run_cli("prove", sample[1]["envelope"]["id"]).stdout
+    assert "`soma verify`" in run_cli("history", "verify", "-", input=proof).stdout
+    export = run_cli("history", "export").stdout
+    assert "`soma history verify`" in run_cli("verify", input=export).stderr
+
+
+def test_a_checkpoint_given_out_under_load_survives_kill_9(hub_process, home):
+    held = []
+    with crashes.Traffic([hub_process.connect]) as traffic:
+        for _ in range(2):
+            traffic.let_complete(60)
+            with hub_process.connect() as client:
+                held.append(client.checkpoint().checkpoint)
+            hub_process.restart()
+    with Hub(home) as hub:
+        verdict = hub.verify_history(held)
+    assert verdict.ok and verdict.events > TILE

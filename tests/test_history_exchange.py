@@ -2,6 +2,7 @@
 
 import copy
 import json
+from functools import partial
 
 import pytest
 
@@ -26,12 +27,9 @@ def origin(tmp_path):
 @pytest.fixture(scope="module")
 def gone(tmp_path_factory):
     """The export of a hub that is no more, in three pages, and the id of its first envelope."""
-    home, workers = tmp_path_factory.mktemp("gone"), []
+    home = tmp_path_factory.mktemp("gone")
     with Hub(home) as hub, pytest.MonkeyPatch.context() as patch:
-        id, _ = with_receipt(
-            hub, lambda **who: workers.append(Hub(home, **who)) or workers[0], visibility="shared"
-        )
-        workers[0].close()
+        id, _ = with_receipt(hub, partial(Hub, home), visibility="shared")
         hub.send(job(id="secret-id", to="secret-worker", **SECRETS))
         hub.claim("secret-id", "secret-worker")
         hub.fail("secret-id", "secret-reason", retry_after_s=0)

@@ -90,6 +90,7 @@ class Lifecycle(RuleBasedStateMachine):
         self.cursors = dict.fromkeys(AGENTS, -1)
 
     def teardown(self):
+        assert self.hub.verify_history().ok
         self.hub.close()
         self.home.cleanup()
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -21,12 +22,18 @@ from soma_server.cli.connection import open_hub
 from soma_server.cli.signers import check_other
 
 _SHOWN = ("seq", "at", "move", "status", "agent", "reason")
+_SECOND_HAND = "each event is proved, but only the file's key says that none is left out"
 
 hub_option = click.option(
     "--hub", metavar="KEY", help="Use the imported history of the hub with this key."
 )
 output_option = click.option(
-    "--output", "-o", "path", default="-", metavar="FILE", help="Default: standard output."
+    "--output",
+    "-o",
+    "path",
+    default="-",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    help="Default: standard output.",
 )
 
 
@@ -35,16 +42,20 @@ def _write(path: str, texts: Iterable[str], reply: Any = None) -> None:
     if path == "-" and reply and output.wants_json():
         output.report(reply, str)
         return
-    if path == "-":
-        for text in texts:
-            click.echo(text.encode(), nl=False)
+    target = Path(path).resolve()
+    # A device or a pipe must be written to, and never replaced.
+    if path == "-" or (Path(path).exists() and not Path(path).is_file()):
+        with click.open_file(path, "wb") as stream:
+            stream.writelines(text.encode() for text in texts)
         return
-    with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+    if not target.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {target.parent}", param_hint="--output")
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder, "draft")
         draft.touch(0o600)
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(texts)
-        draft.replace(path)
+        with draft.open("wb") as file:
+            file.writelines(text.encode() for text in texts)
+        draft.replace(target)
     output.report({"file": path}, lambda: f"Wrote {path}.")
 
 
@@ -92,6 +103,7 @@ def verify_proof_file(members: Any) -> None:
             )
             for key in proven.keys
         ),
+        ("note", "" if proof.public_key == proven.checkpoint.public_key else _SECOND_HAND),
         ("origin", "not checked: compare these keys with the ones that you trust"),
     ]
     output.report(found, lambda: f"{output.details(lines)}\n\n{_event_table(proof.events)}")
@@ -120,9 +132,17 @@ def _rereadable(file: BinaryIO) -> IO[bytes]:
     return copy
 
 
+def check_format(start: bytes, wrong: str, advice: str) -> None:
+    """Refuses a file that was given to the other command, going by how Soma starts each."""
+    if re.match(rf'\W*format\W+{wrong}"', start[:200].decode(errors="replace").replace("\0", "")):
+        raise invalid("history", advice)
+
+
 def _pages(file: IO[bytes]) -> Iterator[Any]:
     file.seek(0)
-    encoding = json.detect_encoding(file.read(4))
+    start = file.read(200)
+    check_format(start, proofs.PROOF_FORMAT, "this is a proof, which `soma verify` checks")
+    encoding = json.detect_encoding(start)
     file.seek(0)
     lines = io.TextIOWrapper(file, encoding)
     try:

@@ -13,7 +13,7 @@ from soma.v1 import models
 from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
-from soma_server.cli.history import verify_proof_file
+from soma_server.cli.history import check_format, verify_proof_file
 from soma_server.cli.signers import check_offline
 
 
@@ -129,7 +129,9 @@ def verify(source: str) -> None:
     """
     if source == "-" or Path(source).exists() or source.lower().endswith(".json"):
         with click.open_file(source, "rb") as file:
-            members = jsontext.parse_document(file.read(), "the envelope")
+            data = file.read()
+        check_format(data, proofs.EXPORT_FORMAT, "this is an export; use `soma history verify`")
+        members = jsontext.parse_document(data, "the envelope")
         if isinstance(members, dict) and not {"signature", "format"} & members.keys():
             members = members.get("envelope") or members.get("proof", members)
         if proofs.is_proof(members):

@@ -23,7 +23,7 @@ from soma_server.store.driver import Row
 from soma_server.store.history import OWN, SealedRow, Subject
 
 # So that a page, as JSON too, fits the request that imports it. A larger event goes alone.
-PAGE_BYTES = 192 << 10
+PAGE_BYTES = 160 << 10
 _MAY_LEAVE = (envelope_pb2.VISIBILITY_SHARED, envelope_pb2.VISIBILITY_PUBLIC)
 
 

@@ -26,11 +26,12 @@ def with_receipt(hub, connect, **members):
     """The id of work that failed once and was then done with a receipt, and the executor's key."""
     key = Key()
     hub.register("signer", key)
-    sent, worker = hub.send(job(to="signer", **members)), connect(agent="signer", key=key)
-    worker.claim(sent.id)
-    worker.fail(sent.id, "the disk was full", retry_after_s=0)
-    worker.claim(sent.id)
-    worker.complete(sent.id, {"text": "approved", "n": 2**60}, usage={"cpu_seconds": 0.25})
+    sent = hub.send(job(to="signer", **members))
+    with connect(agent="signer", key=key) as worker:
+        worker.claim(sent.id)
+        worker.fail(sent.id, "the disk was full", retry_after_s=0)
+        worker.claim(sent.id)
+        worker.complete(sent.id, {"text": "approved", "n": 2**60}, usage={"cpu_seconds": 0.25})
     return sent.id, key
 
 
