@@ -15,6 +15,8 @@ DEFAULT_ADDRESS = "127.0.0.1:8766"
 DEFAULT_TIMEOUT_S = 30.0
 FIRST_PAUSE_S = 0.02
 LONGEST_PAUSE_S = 0.5
+# What a hub with a model may need for each fact.
+EMBEDDING_S = 0.1
 
 
 class Unreachable(TimeoutError, ConnectionError):
@@ -43,6 +45,8 @@ class Deadline:
     def __init__(self, rpc: Rpc, request: Any, timeout: float) -> None:
         self.wait_until = time.monotonic() + (request.wait_s if rpc.waits else 0)
         self.at = self.wait_until + timeout
+        if rpc.name == "remember":
+            self.at += EMBEDDING_S * len(request.facts)
 
     def shorten_wait(self, rpc: Rpc, request: Any) -> None:
         """Before a repeat, leaves the request only what remains of its wait."""

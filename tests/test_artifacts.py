@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import random
 import tracemalloc
 from base64 import b64encode
@@ -62,6 +63,15 @@ def test_files_go_in_and_out_in_constant_memory(hub, tmp_path):
     tracemalloc.stop()
     assert target.read_bytes() == source.read_bytes()
     assert peak < source.stat().st_size / 4
+
+
+@one_door
+def test_only_a_plain_file_is_written(hub, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for name in ("pipe", "absent/out", "."):
+        with refused(400, "type", "not a plain file"):
+            hub.save_artifact(hub.put_artifact(b"x"), tmp_path / name)
+    assert (tmp_path / "pipe").is_fifo()
 
 
 def test_http_streams_plain_bytes_both_ways(served):

@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+import threading
 
 import grpc
 import pytest
@@ -10,8 +11,10 @@ import pytest
 from soma import Hub
 from soma.tokens import count_tokens
 from soma.v1 import memory_pb2, memory_pb2_grpc
+from soma_server.service.memory import Memory
 from soma_server.settings import Profile, Settings
 from tests.support import job, refused
+from tests.support.helpers import PATIENCE_S
 
 pytestmark = pytest.mark.not_doors("cli")
 one_door = pytest.mark.doors("embedded")
@@ -141,6 +144,34 @@ def test_a_long_list_goes_in_several_calls_and_is_safe_to_repeat(hub):
     with refused(409, "request_id"):
         hub.remember("other", "ann", request_id="load")
     assert len(hub.remember("other", "bob", request_id="load").ids) == 1
+
+
+def test_sends_and_claims_go_on_while_facts_are_analysed_and_recalled(
+    embedded, background, monkeypatch
+):
+    entered, release = threading.Semaphore(0), threading.Event()
+
+    def stuck(*asked):
+        entered.release()
+        release.wait()
+        return []
+
+    monkeypatch.setattr(Memory, "analyse", stuck)
+    monkeypatch.setattr(Memory, "recall", stuck)
+    slow = [
+        background(embedded.remember, "x"),
+        *(background(embedded.recall, "x") for _ in range(20)),
+    ]
+    try:
+        assert all(entered.acquire(timeout=PATIENCE_S) for _ in range(3))
+        id = embedded.send(job()).id
+        assert [item.envelope.id for item in embedded.inbox("worker")] == [id]
+        embedded.claim(id, "worker")
+        assert embedded.complete(id).status == "done"
+        assert not any(call.done() for call in slow)
+    finally:
+        release.set()
+    assert all(call.result() for call in slow)
 
 
 def test_forgetting_is_safe_to_repeat(served):

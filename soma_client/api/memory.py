@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from soma.artifacts import CHUNK_BYTES, MAX_ARTIFACT, damaged, ref_of
 from soma.limits import MAX_BODY
-from soma.refusal import Refusal, invalid, too_large
+from soma.refusal import Refusal, invalid, quoted, too_large
 from soma.v1 import models
 from soma_client.api.session import PAGE, Members, Session, new_token
 
@@ -207,6 +207,10 @@ class MemoryApi(Session):
     ) -> None:
         """Writes an artifact to a file, which appears or changes only once all of it is checked."""
         target = Path(path).resolve()
+        if not target.parent.is_dir() or (Path(path).exists() and not target.is_file()):
+            raise invalid(
+                "type", f"{quoted(str(path))} is not a plain file in a folder that exists"
+            )
         partial = target.with_name(f".{new_token()}.part")
         try:
             with partial.open("xb") as file:

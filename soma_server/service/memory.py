@@ -27,11 +27,14 @@ class Memory:
         self._node = node
         self._embedder: Embedder | None = None
         self._loading = threading.Lock()
+        # Each analysis takes the interpreter from the batches, so few run at once.
+        self._analysing = threading.Semaphore(2)
 
     def analyse(self, facts: Sequence[NewFact]) -> list[PreparedFact]:
         from soma_server.memory.analysis import prepare
 
-        return prepare(facts, self._model())
+        with self._analysing:
+            return prepare(facts, self._model())
 
     def recall(
         self, tx: Transaction, query: str, reader: Reader, window: Window, limit: int, abstain: bool
