@@ -120,6 +120,15 @@ def test_facts_are_remembered_and_recalled(served, host):
     assert "facts" in many["truncated"]
 
 
+@pytest.mark.parametrize("spell", [lambda value: value, json.dumps], ids=["plain", "as text"])
+def test_a_payment_may_come_as_json_text(host, spell):
+    payment = spell({"amount": 0.01, "asset": "USDC"})
+    assert host.send(**JOB, cost_usdc=0.01, payment=payment)["payment"]["state"] == "declared"
+    id = host.send(**JOB, cost_usdc=0.01)["id"]
+    assert host.claim(id=id, agent="worker")["code"] == "payment_required"
+    assert host.claim(id=id, agent="worker", payment=payment)["envelope"]["id"] == id
+
+
 def test_a_plain_result_keeps_its_characters(host):
     for text in ["1.10", "null", "[x] done", "{name} is unset", ' "да" \n', ""]:
         id = host.send(**JOB)["id"]
