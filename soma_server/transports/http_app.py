@@ -51,7 +51,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
     routes += artifact_streams.http_routes(door, credential_of)
     routes += a2a_routes(door)
     app = Starlette(
-        routes=[*routes, Route("/livez", alive), Route("/mcp", McpEndpoint(door))],
+        routes=[Route("/mcp", McpEndpoint(door)), *routes, Route("/livez", alive)],
         exception_handlers={
             Refusal: _refused,
             HTTPException: partial(_no_route, door),
