@@ -41,8 +41,8 @@ class Server:
     With `standby_of`, it is a copy of that server, and follows it.
     """
 
-    def __init__(self, standby_of: "Server | None" = None, **settings: str) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as listener:
+    def __init__(self, standby_of: "Server | None" = None, port: int = 0, **settings: str) -> None:
+        with socket.create_server(("127.0.0.1", port)) as listener:
             self.port: int = listener.getsockname()[1]
         self.settings = settings
         self.url = f"postgresql://soma:{PASSWORD}@127.0.0.1:{self.port}/soma"
@@ -102,6 +102,8 @@ class Server:
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen(
                 [_program("postgres"), "-D", str(self._data), *flags],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
                 stderr=log,
                 cwd=self._folder,
                 **_unprivileged(),

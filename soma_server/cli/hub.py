@@ -1,12 +1,27 @@
 """Commands that set a hub up and run it."""
 
+import os
+from contextlib import closing
+
 import click
 
+from soma.signing import Key
 from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import command
 
 PORT = click.IntRange(0, 65535)
+
+
+def _databases_key(home: Home) -> Key:
+    from soma_server.service import identity
+    from soma_server.settings import Settings
+    from soma_server.store.locate import open_store
+
+    settings = Settings.from_env()
+    home.make()
+    with closing(open_store(settings.database, home.store)) as store:
+        return identity.agree(home, store, settings)[0]
 
 
 @command()
@@ -16,7 +31,8 @@ def keygen(agent: str | None) -> None:
     home = Home()
     path = home.key_path(agent)
     created = not path.exists()
-    public_key = home.key(agent).public_key
+    shared = agent is None and os.environ.get("SOMA_DATABASE", "").strip()
+    public_key = (_databases_key(home) if shared else home.key(agent)).public_key
     output.report(
         {"path": str(path), "public_key": public_key, "created": created},
         lambda: output.details([("made" if created else "kept", path), ("public key", public_key)]),

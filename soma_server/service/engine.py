@@ -23,7 +23,7 @@ from soma_server.service.calls import HANDLERS, Call, Handler, Later, Question, 
 from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.service.waiters import Waiters
-from soma_server.store.driver import StoreError
+from soma_server.store.driver import PastLimit, StoreError
 
 log = logging.getLogger("soma")
 
@@ -45,6 +45,8 @@ def refusal_for(error: Exception) -> Refusal:
     """What a caller is told of an error."""
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, PastLimit):
+        return Refusal(Code.TOO_LARGE, "size", str(error))
     if isinstance(error, StoreError):
         log.error("the store failed: %s", error)
         return Refusal(Code.UNAVAILABLE, "store", f"{error}; the call is safe to repeat", 1)

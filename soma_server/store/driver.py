@@ -11,6 +11,10 @@ class StoreError(OSError):
     """The database is busy, full, damaged or of a format that this release cannot open."""
 
 
+class PastLimit(ValueError):
+    """A value is more than this kind of database can hold."""
+
+
 class Sql(Protocol):
     """Runs statements, whose parameters are written `?`, inside an open transaction."""
 

@@ -1,5 +1,6 @@
 """The trees over this hub's events and over imported ones, and the checkpoints of both."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -121,8 +122,9 @@ class History:
     def add_conflict(
         self, hub: str, kind: str, at: float, held: str, offered: str, consistency: bytes
     ) -> None:
-        statement = f"{insert('history_conflicts', _CONFLICT)} ON CONFLICT DO NOTHING"
-        self._sql.write(statement, [(hub, kind, at, held, offered, consistency)])
+        statement = f"{insert('history_conflicts', (*_CONFLICT, 'digest'))} ON CONFLICT DO NOTHING"
+        digest = hashlib.sha256(offered.encode()).digest()
+        self._sql.write(statement, [(hub, kind, at, held, offered, consistency, digest)])
 
     def conflicts(self, hub: str) -> list[Row]:
         """The kind, time, both notes and proof of each, oldest first."""

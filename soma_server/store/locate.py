@@ -17,7 +17,7 @@ def open_store(url: str, default: Path) -> Store:
         from soma_server.store.postgres.database import PostgresStore
 
         return PostgresStore(url)
-    if url in ("", "sqlite", "sqlite:"):
+    if url in ("", "sqlite:"):
         return SqliteStore(default)
     if url.startswith("sqlite:///"):
         return SqliteStore(Path("/", unquote(url.removeprefix("sqlite:///"))))

@@ -1,5 +1,6 @@
 """Envelopes, their states and their events."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
@@ -19,12 +20,19 @@ _NAMES = [field.name for field in fields(Record)]
 _FIXED = _NAMES[: _NAMES.index("mailbox")]
 _CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
 _fixed_values = attrgetter(*_FIXED, "body")
-_changing_values = attrgetter(*_CHANGING, "due_at")
+_changing_values = attrgetter(*_CHANGING[1:], "due_at")
 _STATES = {state.value: state for state in State}
+
+# PostgreSQL indexes 2,700 bytes at most, and a lane spells out every allowed payee.
+_LONGEST_LANE = 512
+_MAILBOX = (
+    "CASE WHEN mailbox > '*#' AND mailbox < '*$'"
+    " THEN (SELECT lane FROM long_lanes WHERE long_lanes.digest = mailbox) ELSE mailbox END"
+)
 
 # A small body comes with its row. A large one is read only by the operations that hand it over.
 _SELECT = (
-    f"SELECT {', '.join(_FIXED + _CHANGING)}, trail, ledger,"
+    f"SELECT {', '.join([*_FIXED, _MAILBOX, *_CHANGING[1:]])}, trail, ledger,"
     " CASE WHEN length(body) <= 8192 THEN body END FROM states JOIN envelopes USING (seq)"
 )
 _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
@@ -69,11 +77,17 @@ def _record(row: Row) -> Record:
     return record
 
 
+def _stored(mailbox: str) -> str:
+    if len(mailbox) <= _LONGEST_LANE or not mailbox.startswith("*"):
+        return mailbox
+    return f"*#{hashlib.sha256(mailbox.encode()).hexdigest()}"
+
+
 def _state_row(record: Record) -> Row:
     has_trail = record.ended or record.declined_by
     trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
     ledger = record.ledger and orjson.dumps(record.ledger).decode()
-    return (*_changing_values(record), trail, ledger, record.seq)
+    return (_stored(record.mailbox), *_changing_values(record), trail, ledger, record.seq)
 
 
 class Queue:
@@ -100,14 +114,14 @@ class Queue:
 
     def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they were sent."""
-        return self._records(_OLDEST + self._sql.skip_locked, mailbox, after_seq, limit)
+        return self._records(_OLDEST + self._sql.skip_locked, _stored(mailbox), after_seq, limit)
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they became so."""
         found = [
             record
             for query in (_FIRST_TIME, _AGAIN)
-            for record in self._records(query, mailbox, after_position, limit)
+            for record in self._records(query, _stored(mailbox), after_position, limit)
         ]
         return sorted(found, key=attrgetter("position"))[:limit]
 
@@ -119,7 +133,7 @@ class Queue:
     def lanes(self) -> list[str]:
         """The mailboxes in which `*` envelopes are queued."""
         rows = self._sql.rows(
-            "SELECT mailbox FROM tallies"
+            f"SELECT {_MAILBOX} FROM tallies"
             " WHERE status = 'queued' AND mailbox >= '*' AND mailbox < '+' AND count > 0"
         )
         return [mailbox for (mailbox,) in rows]
@@ -169,7 +183,7 @@ class Queue:
 
     def tallies(self) -> list[Row]:
         """The status, mailbox and count of every kind of envelope that there is."""
-        return self._sql.rows("SELECT status, mailbox, count FROM tallies WHERE count > 0")
+        return self._sql.rows(f"SELECT status, {_MAILBOX}, count FROM tallies WHERE count > 0")
 
     def save(
         self,
@@ -187,7 +201,11 @@ class Queue:
         write(
             "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
             " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count",
-            [(*kind, change) for kind, change in tallies.items() if change],
+            [(status, _stored(box), change) for (status, box), change in tallies.items() if change],
+        )
+        write(
+            "INSERT INTO long_lanes (digest, lane) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            [(_stored(box), box) for _, box in tallies if _stored(box) != box],
         )
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:

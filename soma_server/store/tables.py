@@ -82,13 +82,17 @@ def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
     tx.sql.write(insert(table.name, table.columns), rows)
 
 
+def check_empty(target: Transaction) -> None:
+    if filled := [t.name for t in tables() if not t.seeded and next(pages(target, t), None)]:
+        raise StoreError(f"the target is not empty: it has rows in {', '.join(filled)}")
+
+
 def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[str, int]:
     """Fills an empty store, and reads it back. Returns each table's count of rows.
 
     `progress` hears of each row twice: when it is copied, and when it is verified.
     """
-    if filled := [t.name for t in tables() if not t.seeded and next(pages(target, t), None)]:
-        raise StoreError(f"the target is not empty: it has rows in {', '.join(filled)}")
+    check_empty(target)
     counts = {}
     for table in tables():
         written, stored = hashlib.sha256(), hashlib.sha256()

@@ -14,6 +14,7 @@ from dataclasses import asdict, dataclass, field
 from soma import Refusal
 from soma.lifecycle import CLOSED
 from soma_client import Unreachable
+from soma_client.link import unless_refused
 from tests.support.helpers import PATIENCE_S, eventually, job
 
 LEASE_S = 0.25
@@ -34,9 +35,13 @@ class Acknowledged:
 
 
 class Traffic:
-    """A sender and two workers for each of `connects`, on threads, until the block ends."""
+    """A sender and two workers for each of `connects`, on threads, until the block ends.
 
-    def __init__(self, connects, seed=0):
+    A refusal whose status is not `expected` is an error.
+    """
+
+    def __init__(self, connects, seed=0, expected=(409,)):
+        self.expected = expected
         self.acknowledged = Acknowledged()
         self.errors = []
         self._ending = threading.Event()
@@ -73,13 +78,15 @@ class Traffic:
                 except Unreachable:
                     pass
                 except Exception as error:
-                    if not (isinstance(error, Refusal) and error.status == 409):
+                    if not (isinstance(error, Refusal) and error.status in self.expected):
                         self.errors.append(error)
                         return
 
     def _send(self, hub, chance):
         sent = hub.send_many(job(max_attempts=100) for _ in range(chance.randint(1, 3)))
-        self.acknowledged.sends += [outcome.id for outcome in sent]
+        self.acknowledged.sends += [each.id for each in sent if not isinstance(each, Refusal)]
+        for outcome in sent:
+            unless_refused(outcome)
         if chance.random() < 0.05:
             hub.cancel(sent[0].id)
             self.acknowledged.cancellations.append(sent[0].id)

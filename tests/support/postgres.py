@@ -20,6 +20,12 @@ from tools.postgres import Server
 
 def pytest_addoption(parser):
     parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite")
+    for option, default, what in [
+        ("--hub-kills", 6, "a hub is killed"),
+        ("--database-restarts", 2, "the database is restarted"),
+        ("--failovers", 2, "a standby is promoted"),
+    ]:
+        parser.addoption(option, type=int, default=default, help=f"how often {what} on PostgreSQL")
 
 
 def pytest_configure(config):

@@ -14,7 +14,7 @@ import psycopg
 from psycopg import pq
 from psycopg.adapt import Transformer
 
-from soma_server.store.driver import Row, StoreError
+from soma_server.store.driver import PastLimit, Row, StoreError
 from soma_server.store.postgres import values
 from soma_server.store.postgres.address import Address
 
@@ -24,6 +24,7 @@ MOST_PREPARED = 512
 MOST_UNSENT_BYTES = 8 << 20
 
 LOCK_TIMEOUT = "55P03"
+_PAST_A_LIMIT = "54000"
 # Classes and codes that are troubles of the machine or its set-up. Any other error is a bug.
 _TROUBLES = ("08", "25006", "25P03", "28", "40", "42501", "53", "55", "57", "58", "F0", "XX")
 _PLACEHOLDER = re.compile(r"'[^']*'|\?")
@@ -217,6 +218,8 @@ def _error(result: pq.abc.PGresult) -> Exception:
     )
     if not code:
         return psycopg.OperationalError()
+    if code == _PAST_A_LIMIT:
+        return PastLimit("a name or key is longer than this hub's database can index")
     if code.startswith(_TROUBLES):
         return Trouble(f"the database says: {message}", code)
     return psycopg.DatabaseError(f"{message} ({code})")

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 from soma_server.store import Transaction
 from soma_server.store.driver import Parameters, Row
 from soma_server.store.postgres import values
+from soma_server.store.postgres.foresight import Foresight
 from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.terms import Postings
-
-MOST_FORESEEN = 16
 
 _TARGET = re.compile(r"\b(?:INSERT INTO|(?<!DO )(?<!FOR )UPDATE|DELETE FROM) (\w+)")
 _INSERT = re.compile(
@@ -23,8 +22,6 @@ _INSERT = re.compile(
 )
 _UPDATE = re.compile(r"UPDATE (\w+) SET ((?:\w+ = \?, )*\w+ = \?) WHERE (\w+) = \?")
 _NAMED = re.compile(r"(?<![\w:]):(\w+)")
-
-Read = tuple[str, tuple[Any, ...]]
 
 
 class _Bulk(NamedTuple):
@@ -83,34 +80,31 @@ class PostgresSql:
         # The tables that this transaction has written.
         self.written: set[str] = set()
         self._column_types: dict[str, dict[str, int]] = {}
-        # What this transaction and the last read of tables that they had not written.
-        self._asked: set[Read] = set()
-        self._asked_before: set[Read] = set()
-        self._answers: dict[Read, list[Row]] = {}
+        self._foresight = Foresight()
         self.transaction = Transaction(self, Postings(self))
 
     def begin(self) -> None:
-        """Queues the reads that the last two transactions both made."""
-        foreseen = self._asked & self._asked_before
-        self._asked_before, self._asked = self._asked, set()
         self.written = set()
-        for read in list(foreseen)[:MOST_FORESEEN]:
-            self.pipeline.add(*read, partial(self._answers.__setitem__, read))
+        answers = self._foresight.answers
+        for read in self._foresight.next_reads():
+            self.pipeline.add(*read, partial(answers.__setitem__, read))
 
     def end(self) -> None:
-        self._answers.clear()
+        self._foresight.answers.clear()
 
     def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
         if isinstance(parameters, Mapping):
             query, names = _unnamed(query)
             parameters = [parameters[name] for name in names]
         self.written |= _targets(query)
-        if self._writer and self.written.isdisjoint(words := _words(query)) and "FOR" not in words:
-            read = (query, tuple(parameters))
-            self._asked.add(read)
-            if read in self._answers:
-                return list(self._answers[read])
-        return self.pipeline.rows(query, parameters)
+        words = _words(query)
+        if not self._writer or "FOR" in words or not self.written.isdisjoint(words):
+            return self.pipeline.rows(query, parameters)
+        read = (query, tuple(parameters))
+        foreseen = self._foresight.answers.get(read)
+        rows = self.pipeline.rows(*read) if foreseen is None else list(foreseen)
+        self._foresight.note(read, rows)
+        return rows
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
         self.written |= _targets(query)

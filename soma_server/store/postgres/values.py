@@ -54,11 +54,18 @@ def encode(value: Any) -> tuple[int, bytes | None]:
 
 
 def array(kind: int, items: Sequence[Any]) -> bytes:
-    if sized := _SIZED.get(kind):
-        parts = [_NULL if item is None else sized(8, item) for item in items]
+    if kind == TEXT:  # most such columns hold one value again and again
+        distinct = list(set(items))
+        known = dict(zip(distinct, _elements(kind, distinct), strict=True))
+        elements = list(map(known.__getitem__, items))
     else:
-        to_bytes = _ENCODERS[kind]
-        parts = [
-            _NULL if item is None else _LENGTH(len(data := to_bytes(item))) + data for item in items
-        ]
-    return _ARRAY_HEAD(1, 1, kind, len(items), 1) + b"".join(parts)
+        elements = _elements(kind, items)
+    return _ARRAY_HEAD(1, 1, kind, len(items), 1) + b"".join(elements)
+
+
+def _elements(kind: int, items: Sequence[Any]) -> list[bytes]:
+    if sized := _SIZED.get(kind):
+        return [_NULL if item is None else sized(8, item) for item in items]
+    if kind == TEXT:
+        items = [None if item is None else text_bytes(item) for item in items]
+    return [_NULL if item is None else _LENGTH(len(item)) + item for item in items]

@@ -22,12 +22,13 @@ CREATE TABLE checkpoints (
 
 CREATE TABLE history_conflicts (
     hub         TEXT NOT NULL,
+    digest      BLOB NOT NULL,         -- SHA-256 of offered, which may be too long for an index
     offered     TEXT NOT NULL,
     held        TEXT NOT NULL,
     kind        TEXT NOT NULL,
     at          REAL NOT NULL,
     consistency BLOB NOT NULL,         -- its hashes, end to end
-    PRIMARY KEY (hub, offered)
+    PRIMARY KEY (hub, digest)
 ) STRICT;
 
 CREATE TABLE imported_events (

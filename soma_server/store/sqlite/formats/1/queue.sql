@@ -58,6 +58,12 @@ CREATE TABLE events (
 ) STRICT;
 CREATE INDEX events_by_envelope ON events (envelope);
 
+-- A mailbox too long for an index is stored as its digest.
+CREATE TABLE long_lanes (
+    digest TEXT PRIMARY KEY,
+    lane   TEXT NOT NULL
+) STRICT;
+
 -- Kept in step with `states`, so that counting reads no envelope.
 CREATE TABLE tallies (
     status  TEXT NOT NULL,

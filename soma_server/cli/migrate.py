@@ -1,0 +1,56 @@
+"""Moving between stores."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+import click
+
+from soma_client.home import Home
+from soma_server.cli import output
+from soma_server.cli.app import command
+
+
+@contextmanager
+def _meter(steps: int) -> Iterator[Callable[[str, int], None]]:
+    """A bar on a terminal, and elsewhere a line for each tenth."""
+    with click.progressbar(length=steps, label="copying and verifying", file=sys.stderr) as bar:
+
+        def advance(table: str, rows: int) -> None:
+            before = bar.pos
+            bar.update(rows)
+            if not sys.stderr.isatty() and 10 * bar.pos // steps > 10 * before // steps:
+                click.echo(f"{100 * bar.pos // steps}% ({table})", err=True)
+
+        yield advance
+
+
+@command()
+@click.option(
+    "--to",
+    "url",
+    required=True,
+    metavar="URL",
+    help="postgresql://…, sqlite:///PATH, or sqlite: for the home's own file.",
+)
+def migrate(url: str) -> None:
+    """Copy the whole store into an empty one, and verify the copy.
+
+    The source is SOMA_DATABASE, or else the home's file. Stop its hubs first. It is left as it is.
+    """
+    from soma_server.service import migration
+    from soma_server.settings import Settings
+
+    done = migration.migrate(Home(), Settings.from_env(), url, _meter)
+    output.report(
+        asdict(done),
+        lambda: output.details(
+            [
+                ("from", done.source),
+                ("to", done.target),
+                ("verified", f"{sum(done.rows.values()):,} rows in {len(done.rows)} tables"),
+                ("next", "set SOMA_DATABASE to the new URL for every hub and command"),
+            ]
+        ),
+    )
