@@ -20,19 +20,14 @@ NOBODY = 65534
 FOLDER = "/var/tmp"
 
 
-def _program(name: str) -> str:
+def _command(name: str) -> list[str]:
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     found = str(debian[-1]) if debian else shutil.which(name)
     if not found:
         raise FileNotFoundError(f"PostgreSQL's {name} is not installed; run `make tools`")
-    return found
-
-
-def _unprivileged() -> dict[str, Any]:
-    """PostgreSQL refuses to run as root."""
-    if os.geteuid():
-        return {}
-    return {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+    # PostgreSQL refuses root. Popen's own `user` would fork, which gRPC's threads do not survive.
+    unprivileged = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    return [*unprivileged, found] if os.geteuid() == 0 else [found]
 
 
 class Server:
@@ -64,8 +59,8 @@ class Server:
         shutil.rmtree(self._folder)
 
     def _create(self) -> None:
-        if owner := _unprivileged():
-            os.chown(self._folder, owner["user"], owner["group"])
+        if os.geteuid() == 0:
+            os.chown(self._folder, NOBODY, NOBODY)
         if primary := self._standby_of:
             source = f"--dbname=host={primary._folder} port={primary.port} user=postgres"
             self._run("pg_basebackup", source, "--write-recovery-conf", "--checkpoint=fast")
@@ -79,10 +74,8 @@ class Server:
         self.execute(f"CREATE DATABASE soma OWNER soma {locale}", "postgres")
 
     def _run(self, name: str, *arguments: str) -> None:
-        command = [_program(name), f"--pgdata={self._data}", "--no-sync", *arguments]
-        subprocess.run(
-            command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder, **_unprivileged()
-        )
+        command = [*_command(name), f"--pgdata={self._data}", "--no-sync", *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder)
 
     def url_of(self, schema: str) -> str:
         return f"{self.url}?options=-csearch_path%3D{schema}"
@@ -101,12 +94,11 @@ class Server:
         flags = [f"--{name}={value}" for name, value in settings.items()]
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen(
-                [_program("postgres"), "-D", str(self._data), *flags],
+                [*_command("postgres"), "-D", str(self._data), *flags],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 cwd=self._folder,
-                **_unprivileged(),
             )
         deadline = time.monotonic() + START_S
         while True:
