@@ -107,6 +107,14 @@ def check_calls(chain: Chain, calls: int) -> None:
         enforce({"calls": ledger.calls + calls}, ledger.mandate, ("calls",))
 
 
+def is_approved(chain: Chain) -> bool:
+    """An approval does not lift a lower threshold that was set below the approved child."""
+    threshold = chain[0].mandate.get("approve_over_usd")
+    return any(
+        ledger.approved and ledger.mandate.get("approve_over_usd") == threshold for ledger in chain
+    )
+
+
 def grant(chain: Chain, amount: int, calls: int) -> None:
     """Notes that the first ledger's holder has knowingly used some of what it was shown."""
     chain[0].own_calls += calls

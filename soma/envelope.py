@@ -100,6 +100,12 @@ class Envelope:
         budget = fitting_budget(str(self.goal), str(self.task))
         self.token_budget = self._left_to_hub["token_budget"] = budget
 
+    @property
+    def known_as(self) -> str:
+        """Its sender as the hub that gave it out knows it: `sender@peer`, if it came from one."""
+        peer = self.routing.get("peer") if isinstance(self.routing, dict) else None
+        return f"{self.sender}@{peer}" if peer else self.sender
+
     def leaves_to_hub(self, name: str) -> bool:
         """Whether a member is still a default that the program did not state."""
         return name in self._left_to_hub and getattr(self, name) is self._left_to_hub[name]

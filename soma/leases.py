@@ -12,6 +12,7 @@ from soma.refusal import Code, Refusal, invalid, quoted
 DEFAULT_LEASE_S = 900.0
 MAX_BACKOFF_S = 300.0
 LATE_RESULT = "late_result"
+CANCEL_REQUEST = "cancel_request"
 
 
 def settle(record: Record, now: float) -> None:
@@ -106,6 +107,12 @@ def claim(record: Record, agent: str, token: str, lease_s: float, now: float) ->
     record.move(Move.CLAIM, agent)
 
 
+def dispatch(record: Record, now: float) -> None:
+    """Gives a record to its peer. It has no lease, so the clock moves it no more."""
+    record.attempt, record.holder, record.claimed_at = 1, record.recipient, now
+    record.move(Move.DISPATCH, record.recipient)
+
+
 def renew(record: Record, lease_s: float, now: float) -> None:
     record.lease_s = lease_s
     record.lease_until = now + lease_s
@@ -191,8 +198,22 @@ def cancel(record: Record, agent: str, reason: str) -> None:
     if record.status is State.CANCELLED:
         return  # a repeat
     if record.status is State.CLAIMED:
+        if record.dispatched:
+            request_cancel(record, agent, reason)
+            return
         _note_end(record, Move.CANCEL)
     record.move(Move.CANCEL, agent, reason)
+
+
+def request_cancel(record: Record, agent: str, reason: str) -> None:
+    """Asks, once, that a record's peer cancel what is open of it."""
+    if not is_cancel_requested(record):
+        _note_end(record, Move.CANCEL)
+        record.note(CANCEL_REQUEST, agent, reason)
+
+
+def is_cancel_requested(record: Record) -> bool:
+    return record.dispatched and bool(record.ended)
 
 
 def _is_attempt(attempt: Ended, index: int, agent: str, token: str) -> bool:

@@ -19,6 +19,8 @@ class Move(StrEnum):
     APPROVE = "approve"
     ROUTE = "route"
     CLAIM = "claim"
+    # It left for a peer, which holds it with no lease, and alone decides how it ends.
+    DISPATCH = "dispatch"
     COMPLETE = "complete"
     # An attempt failed or lapsed, and the envelope may be tried again.
     FAIL = "fail"
@@ -43,6 +45,7 @@ MOVES: dict[State, dict[Move, State]] = {
     State.QUEUED: {
         Move.ROUTE: State.QUEUED,
         Move.CLAIM: State.CLAIMED,
+        Move.DISPATCH: State.CLAIMED,
         Move.COMPLETE: State.DONE,
         Move.RELEASE: State.QUEUED,
         Move.GIVE_UP: State.FAILED,
@@ -58,6 +61,9 @@ MOVES: dict[State, dict[Move, State]] = {
         Move.DECLINE: State.DECLINED,
         Move.PASS: State.QUEUED,
         Move.CANCEL: State.CANCELLED,
+        # Only by a peer's report.
+        Move.GIVE_UP: State.FAILED,
+        Move.EXPIRE: State.EXPIRED,
     },
     State.DONE: {},
     State.FAILED: {},

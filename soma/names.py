@@ -10,6 +10,7 @@ ANYONE = "*"
 ANONYMOUS = "anonymous"
 # Controls, line breaks, the marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PEER = re.compile(r"[a-z0-9][a-z0-9.-]{0,62}")
 
 
 def fold(name: str) -> str:
@@ -39,6 +40,19 @@ def agent_name(member: str, name: str) -> str:
     return folded
 
 
+def peer_name(member: str, name: str) -> str:
+    if not _PEER.fullmatch(fold(name)):
+        wanted = "1 to 63 letters, digits, '-' and '.'"
+        raise invalid("name", f"{member} {quoted(name)} is no peer's name, which has {wanted}")
+    return fold(name)
+
+
 def address(member: str, name: str) -> str:
-    """The folded name of an agent, or `*`."""
-    return ANYONE if name.strip() == ANYONE else agent_name(member, name)
+    """The folded name of an agent, here or as `agent@peer`, or `*`."""
+    if "@" not in name:
+        return ANYONE if name.strip() == ANYONE else agent_name(member, name)
+    agent, _, peer = name.partition("@")
+    folded = f"{agent_name(member, agent)}@{peer_name(f'after the @ of {member},', peer)}"
+    if folded != fold(name):
+        raise invalid("name", f"{member} {quoted(name)} has white space beside its '@'")
+    return folded

@@ -88,6 +88,21 @@ class Record:
         return ANYONE if self.mailbox.startswith(ANYONE) else self.mailbox
 
     @property
+    def outbound(self) -> bool:
+        """Whether it is for a peer's agent."""
+        return "@" in self.recipient
+
+    @property
+    def dispatched(self) -> bool:
+        """Whether a peer may have it."""
+        return self.attempt > 0 and self.outbound
+
+    @property
+    def inbound(self) -> bool:
+        """Whether it came from a peer."""
+        return "@" in self.sender
+
+    @property
     def owed(self) -> int:
         """What must yet be authorised or declared for it, in nano-dollars."""
         ledger = self.ledger

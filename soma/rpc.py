@@ -8,13 +8,14 @@ from google.api import annotations_pb2
 from google.protobuf.message_factory import GetMessageClass
 
 from soma.mapping import rules
-from soma.v1 import history_pb2, hub_pb2, memory_pb2, registry_pb2
+from soma.v1 import federation_pb2, history_pb2, hub_pb2, memory_pb2, registry_pb2
 
 SERVICES = [
     hub_pb2.DESCRIPTOR.services_by_name["HubService"],
     memory_pb2.DESCRIPTOR.services_by_name["MemoryService"],
     registry_pb2.DESCRIPTOR.services_by_name["RegistryService"],
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"],
+    federation_pb2.DESCRIPTOR.services_by_name["FederationService"],
 ]
 
 

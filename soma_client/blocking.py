@@ -114,6 +114,9 @@ class Client:
     export_history = _iterating(Api.export_history)
     import_history = _blocking(Api.import_history)
     histories = _blocking(Api.histories)
+    add_peer = _blocking(Api.add_peer)
+    peers = _blocking(Api.peers)
+    remove_peer = _blocking(Api.remove_peer)
 
 
 def connect(

@@ -17,6 +17,7 @@ import uvicorn
 from soma.refusal import invalid, quoted
 from soma_client.home import Home
 from soma_client.link import is_loopback
+from soma_server.federation import Couriers
 from soma_server.service import Engine
 from soma_server.settings import Profile, Settings
 from soma_server.transports.door import Door
@@ -136,7 +137,7 @@ async def _serve(
         "instance": instance,
         "profile": door.settings.profile,
     }
-    with _advertised(engine.node.home, address):
+    with _advertised(engine.node.home, address), Couriers(engine):
         ready(url, grpc_address)
         await stop.wait()
     http_server.should_exit = True

@@ -25,6 +25,7 @@ from soma_server.service.calls import HANDLERS
 from soma_server.settings import Profile, Settings
 from tests.support import DOORS, Clock, ServedHub, job, refused, run_cli
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, api_of, call, inside, proof
+from tests.support.federation import greeting, some_peer
 from tests.support.history import foreign_page, imported
 
 PROFILES = {
@@ -125,6 +126,10 @@ TABLE = {
     "export_history": Row(OPERATOR, lambda w: {"limit": 1}, cli=False),
     "import_history": Row(OPERATOR, lambda w: {"page": foreign_page()}, cli=False),
     "list_histories": Row(OPERATOR, cli=lambda _: ["history", "list"]),
+    "add_peer": Row(OPERATOR, lambda w: some_peer(), lambda m: ["peer", "add", *m.values()]),
+    "list_peers": Row(OPERATOR, cli=lambda _: ["peer", "list"]),
+    "remove_peer": Row(OPERATOR, lambda w: {"name": "b"}, lambda _: ["peer", "remove", "b"]),
+    "exchange": Row(KEY_HOLDER, lambda w: greeting(w.hub), False),
     "remember": Row(WORKER, lambda w: {"agent": "worker", "facts": [{"text": "so"}]}, False),
     "recall": Row(WORKER, lambda w: {"agent": "worker", "query": "so"}, False),
     "forget": Row(WORKER, lambda w: {"agent": "worker", "id": w.fact()}, False),

@@ -1,11 +1,12 @@
 """The hub's operations as Python methods, written once for every client and the embedded hub."""
 
 from soma_client.api.delegation import DelegationApi
+from soma_client.api.federation import FederationApi
 from soma_client.api.history import HistoryApi
 from soma_client.api.memory import MemoryApi
 from soma_client.api.registry import RegistryApi
 from soma_client.api.work import WorkApi
 
 
-class Api(WorkApi, DelegationApi, RegistryApi, MemoryApi, HistoryApi):
+class Api(WorkApi, DelegationApi, RegistryApi, MemoryApi, HistoryApi, FederationApi):
     """Every method raises `Refusal` when the hub says no. The bulk ones return it in place."""

@@ -152,7 +152,7 @@ class WorkApi(PaymentsApi):
 
     def _receipt_hash(self, envelope: Envelope, agent: str) -> str:
         """The envelope's hash, if this client could sign a receipt that counts."""
-        if agent != self._proved or fold(envelope.sender) == agent:
+        if agent != self._proved or fold(envelope.known_as) == agent:
             return ""
         return receipts.sha256_ref(envelope.canonical_bytes())
 

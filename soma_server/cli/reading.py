@@ -21,7 +21,7 @@ def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
     return output.table(
         ("ID", "STATUS", "FROM", "TO", "GOAL", "TASK"),
         (
-            (e.id, e.status, e.sender, e.to, output.one_line(e.goal, 32), output.one_line(e.task))
+            (e.id, e.status, e.known_as, e.to, output.one_line(e.goal, 32), output.one_line(e.task))
             for e in envelopes
         ),
     )
@@ -72,7 +72,7 @@ def _describe(found: models.GetResponse) -> str:
             ("id", envelope.id),
             ("status", envelope.status),
             ("reason", found.reason),
-            ("from", envelope.sender),
+            ("from", envelope.known_as),
             ("to", envelope.to),
             ("assigned to", envelope.assigned_to),
             ("claimed by", envelope.claimed_by),

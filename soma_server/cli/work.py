@@ -121,7 +121,7 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
     lease = claimed.lease
     heading = [
         ("id", claimed.envelope.id),
-        ("from", claimed.envelope.sender),
+        ("from", claimed.envelope.known_as),
         ("attempt", lease.attempt),
         ("lease token", lease.token),
         ("until", output.moment(lease.expires_at)),
@@ -206,7 +206,9 @@ def decline(id: str, reason: str | None, **options: Any) -> None:
 @inputs.agent_option
 def cancel(id: str, reason: str | None, agent: str | None) -> None:
     """Withdraw an envelope."""
-    output.report_move(id, open_hub(agent).cancel(id, reason or "", agent))
+    ended = open_hub(agent).cancel(id, reason or "", agent)
+    asked = "" if ended.status == "cancelled" else " by a peer, which is asked to cancel it"
+    output.report(ended, lambda: f"{id} is {ended.status}{asked}")
 
 
 @command()

@@ -21,6 +21,7 @@ from soma.v1 import envelope_pb2
 from soma_server.service.batch import Batch
 from soma_server.service.calls import HANDLERS, Call, Caller, Credential, Handler
 from soma_server.service.node import Node
+from soma_server.service.pins import Pins
 from soma_server.service.rate_limit import RateLimit
 from soma_server.settings import Profile
 from soma_server.store import Transaction
@@ -45,7 +46,7 @@ def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
         raise _unauthenticated(
             "this hub is managed and has no SOMA_TOKEN, so it refuses everything"
         )
-    needs_token = rpc is None or HANDLERS[rpc].access not in (key_proof, token_grant)
+    needs_token = rpc is None or HANDLERS[rpc].access not in (key_proof, token_grant, peer)
     if needs_token and not (credential.token or credential.embedded):
         raise _unauthenticated("this hub is managed; send 'Authorization: Bearer' with a token")
 
@@ -92,7 +93,7 @@ def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
     if handler.access is None:
         raise Refusal(Code.FORBIDDEN, "access", f"no rule says who may call {call.rpc.name}")
     caller = batch.part(_Callers).of(call.credential)
-    proving = handler.access is key_proof or (
+    proving = handler.access in (key_proof, peer) or (
         handler.access is token_grant and call.request.signature
     )
     if caller is None and not proving:
@@ -119,7 +120,7 @@ class Directory(Protocol):
 def acts_as(view: Directory, caller: Caller, name: str) -> bool:
     if caller.operator or caller.name:
         return caller.operator or caller.name == name
-    return not view.agent(name).registered
+    return "@" not in name and not view.agent(name).registered
 
 
 def ancestors(view: Directory, record: Record) -> Iterator[Record]:
@@ -198,6 +199,9 @@ def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
         if caller.name:
             detail = f"this token acts only as {quoted(caller.name)}, not as {quoted(name)}"
             raise Refusal(Code.FORBIDDEN, "identity", detail)
+        if "@" in name:
+            detail = f"{quoted(name)} is a peer's agent, for which only the operator can act"
+            raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
         detail = f"{quoted(name)} is registered; send its token, which a proof of its key gets"
         raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
     call.agent = name
@@ -228,7 +232,10 @@ def _worked_on(batch: Batch, call: Call[Any]) -> Record:
     """The record of a worker's call. A token learns nothing of work that is addressed to others."""
     record = _record(batch, call, call.request.id)
     if call.caller.name and record.recipient not in (call.caller.name, ANYONE):
-        return _visible(batch, call, record.id)
+        _visible(batch, call, record.id)
+    if "@" in record.recipient:
+        detail = f"{record.id} is for {quoted(record.recipient)}, so no agent here can work on it"
+        raise Refusal(Code.FORBIDDEN, "addressee", detail)
     return record
 
 
@@ -241,6 +248,15 @@ def anyone(batch: Batch, call: Call[Any]) -> None:
 
 def key_proof(batch: Batch, call: Call[Any]) -> None:
     """Open even on a managed hub, since a proof is how an agent gets its token."""
+
+
+def peer(batch: Batch, call: Call[Any]) -> None:
+    """A pinned hub, with no token. The handler's `prepare` has checked its signature."""
+    pin = batch.part(Pins).with_key(call.request.public_key)
+    if pin is None:
+        detail = f"this hub has not pinned the key {call.request.public_key}"
+        raise Refusal(Code.UNAUTHENTICATED, "peer", detail)
+    call.agent = pin.name
 
 
 def token_grant(batch: Batch, call: Call[Any]) -> None:

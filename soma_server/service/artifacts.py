@@ -41,7 +41,7 @@ def unreadable(ref: str) -> Refusal:
     return Refusal(Code.NOT_FOUND, "artifact", f"this agent neither stored nor was sent {ref}")
 
 
-def _read(tx: Transaction, ref: str, artifact: Artifact, offset: int) -> bytes:
+def read_from(tx: Transaction, ref: str, artifact: Artifact, offset: int) -> bytes:
     """From `offset` to the end of its chunk, once that is checked."""
     if offset == artifact.size:
         return b""
@@ -54,7 +54,7 @@ def _read(tx: Transaction, ref: str, artifact: Artifact, offset: int) -> bytes:
 
 def pieces(tx: Transaction, ref: str, artifact: Artifact) -> Iterator[bytes]:
     offset = 0
-    while data := _read(tx, ref, artifact, offset):
+    while data := read_from(tx, ref, artifact, offset):
         offset += len(data)
         yield data
 
@@ -168,6 +168,8 @@ def read_chunk(batch: Batch, call: Call[pb.ReadChunkRequest]) -> Later | Wait:
         if artifact is None:
             raise unreadable(ref)
         limits.within("offset", offset, 0, artifact.size)
-        return pb.ReadChunkResponse(data=_read(view.tx, ref, artifact, offset), size=artifact.size)
+        return pb.ReadChunkResponse(
+            data=read_from(view.tx, ref, artifact, offset), size=artifact.size
+        )
 
     return from_snapshot(batch, call, read)

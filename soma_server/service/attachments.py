@@ -10,11 +10,11 @@ from soma.record import Record
 from soma.refusal import Code, Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, facts
+from soma_server.service import access, facts, pins
 from soma_server.service.artifacts import unreadable
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call
-from soma_server.service.memory import space_name
+from soma_server.service.memory import DEFAULT_SPACE, space_name
 from soma_server.service.repeats import Once
 
 Complete = Call[pb.CompleteRequest]
@@ -71,6 +71,8 @@ def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
     if request.facts:
         envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
         space = space_name("space", request.space or envelope.context_space)
+        if not (request.space or pins.may_use_space(batch.tx, record.sender, space)):
+            space = DEFAULT_SPACE  # a peer cannot steer facts into a space that it was not granted
         ids = facts.store(batch, call, space, record.id)
     batch.tx.artifacts.link(record.seq, refs, returned=True)
     if not record.withheld:  # else its settlement does this

@@ -10,11 +10,11 @@ from typing import Any
 from soma.artifacts import damaged, ref_of
 from soma.envelope import Envelope
 from soma.packing import Packing, Passage
-from soma.refusal import Refusal
+from soma.refusal import Code, Refusal, quoted
 from soma.tokens import count_tokens
 from soma.v1 import envelope_pb2, facts_pb2, work_pb2
 from soma_server.memory.facts import Reader, Window
-from soma_server.service import artifacts, recall
+from soma_server.service import artifacts, pins, recall
 from soma_server.service.memory import space_name
 from soma_server.service.node import Node
 
@@ -70,6 +70,7 @@ def _gather(
     if envelope.context_query:
         with _or_dropped(packing, "context_query"):
             space = space_name("context_space", envelope.context_space)
+            _check_space(node, sender, space)
             reader = Reader.both(space, sender, receiver)
             for fact in recall.find(
                 node, envelope.context_query, reader, Window(), MOST_FACTS, True
@@ -78,6 +79,13 @@ def _gather(
     for ref in dict.fromkeys(envelope.cold_refs):
         with _or_dropped(packing, ref):
             _add_artifact(node, ref, sender, packing)
+
+
+def _check_space(node: Node, sender: str, space: str) -> None:
+    if "@" in sender:
+        with node.store.read() as tx:
+            if not pins.may_use_space(tx, sender, space):
+                raise Refusal(Code.FORBIDDEN, "peer", f"its hub was not granted {quoted(space)}")
 
 
 def _fact_passage(fact: facts_pb2.Fact) -> Passage:

@@ -78,11 +78,7 @@ def _check_grant(
     mandate.enforce({"at": now}, own, ("validity_window",))
     budget.check_amount(ledgers, amount, "this spend")
     threshold = own.get("approve_over_usd")
-    # An approval does not lift a lower threshold that was set below the approved child.
-    approved = any(
-        ledger.approved and ledger.mandate.get("approve_over_usd") == threshold
-        for ledger in ledgers
-    )
+    approved = budget.is_approved(ledgers)
     if threshold is not None and not approved and amount > money.allowance(threshold):
         most = money.dollars(money.allowance(threshold))
         detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"

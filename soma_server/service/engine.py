@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from soma import limits
+from soma import federation, limits
 from soma.refusal import SHUTDOWN, Code, Refusal, invalid, too_large
 from soma.rpc import RPCS
 from soma_client.link import unless_refused
@@ -161,7 +161,8 @@ class Engine:
     def _prepare(self, call: Call[Any]) -> None:
         rpc, request = call.rpc, call.request
         access.admit(self.node, call)
-        if request.ByteSize() > self.node.settings.max_body:
+        excess = request.ByteSize() - self.node.settings.max_body
+        if excess > 0 and (rpc.name != "exchange" or excess > federation.WRAPPING):
             raise too_large(f"the request to {rpc.name}", self.node.settings.max_body)
         for member in rpc.required:
             if getattr(request, member) == "":

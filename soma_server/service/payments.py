@@ -18,7 +18,7 @@ from soma.payments import Authorization, Declaration, Offer, Payment, PaymentSta
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.v1 import payment_pb2 as pb
-from soma_server.service import access, tree, views
+from soma_server.service import access, remote_payments, tree, views
 from soma_server.service.batch import Batch, after_moves
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
@@ -240,9 +240,12 @@ def pay_later(batch: Batch, call: Call[Any], record: Record, offer: Offer | None
 
 
 @handles("pay", access.its_sender, prepare=read_offer, announce=by_id)
-def pay(batch: Batch, call: Call[pb.PayRequest]) -> pb.PayResponse:
+def pay(batch: Batch, call: Call[pb.PayRequest]) -> pb.PayResponse | Wait:
     record = priced(batch, call.request.id)
-    if record.owed:  # else a repeat
+    if record.outbound:
+        if wait := remote_payments.pay(batch, call, record):
+            return wait
+    elif record.owed:  # else a repeat
         pay_later(batch, call, record, call.prepared)
     return pb.PayResponse(payment=shown(batch, record))
 

@@ -6,21 +6,21 @@ from itertools import groupby
 from operator import attrgetter
 
 import soma
-from soma.lifecycle import Move, State
+from soma.lifecycle import State
 from soma.mapping import enum_names
 from soma.names import ANYONE, address
 from soma.record import Record
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, anchors, facts, payments, signatures, tree, views
+from soma_server.service import access, anchors, facts, payments, peers, signatures, tree, views
 from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.service.reputation import Receipts
 from soma_server.service.snapshot import Snapshot, from_snapshot
-from soma_server.store.queue import StoredEvent
+from soma_server.settings import Profile
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
 # A page ends early after passing over so many envelopes that its caller may not read.
@@ -44,7 +44,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
         attempts=record.attempt,
         progress=record.progress,
         payment=payments.shown(batch, record),
-        reason=_why_closed(record, history),
+        reason=views.why_closed(record, history),
         receipt=batch.part(Receipts).of(record) if record.status is State.DONE else None,
     )
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
@@ -64,18 +64,6 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
 
     slow = signatures.needs_plugin(node, response.envelope.signature.algorithm)
     return Later(verified) if slow else verified()
-
-
-def _why_closed(record: Record, history: list[StoredEvent]) -> str:
-    if not record.closed or record.status is State.DONE:
-        return ""
-    closing = next(event for event in history if event.status == record.status)
-    attempts = [
-        f"attempt {event.attempt}: {event.reason}"
-        for event in history
-        if event.move in (Move.FAIL, Move.LAPSE)
-    ]
-    return "; ".join([closing.reason or f"{record.status} by {closing.agent}", *attempts])
 
 
 def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
@@ -146,11 +134,16 @@ def stats(batch: Batch, call: Call[pb.StatsRequest]) -> Later | Wait:
 def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
     node = batch.node
     plugged = {kind: node.plugins.name(kind) for kind in node.plugins.parts}
+    trusted = call.caller.operator or node.settings.profile is Profile.LOCAL
     return pb.HealthResponse(
         version=soma.__version__,
         public_key=node.key.public_key,
         profile=node.settings.profile,
-        problems=[*node.plugins.problems, *node.part(Chores).problems.copy().values()],
+        problems=[
+            *node.plugins.problems,
+            *node.part(Chores).problems.copy().values(),
+            *peers.problems(batch, detailed=trusted),
+        ],
         components={
             **BUILT_IN,
             **plugged,

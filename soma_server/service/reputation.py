@@ -29,11 +29,15 @@ class Receipts:
         self._new: dict[int, tuple[str, float, int, bytes]] = {}
         batch.at_end(self._write)
 
-    def add(self, record: Record, receipt: accounts_pb2.Receipt) -> None:
-        """Before the completion is saved, since its commitment covers the receipt."""
+    def add(self, record: Record, receipt: accounts_pb2.Receipt, *, counted: bool = True) -> None:
+        """Before the completion is saved, since its commitment covers the receipt.
+
+        That of a peer's agent is kept under no name, so it adds to no namesake's reputation.
+        """
         assert record.events
         record.receipt_hash = receipt_hash(receipt)
-        row = (receipt.agent, self._batch.now, record.seq, receipt.SerializeToString())
+        agent = receipt.agent if counted else ""
+        row = (agent, self._batch.now, record.seq, receipt.SerializeToString())
         self._new[record.seq] = row
 
     def of(self, record: Record) -> accounts_pb2.Receipt | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from soma import admission, canonical, jsontext, leases, money, signing
+from soma import admission, budget, canonical, jsontext, leases, money, signing
 from soma.budget import Ledger
 from soma.envelope import new_id
 from soma.lifecycle import Move, State
@@ -17,7 +17,17 @@ from soma.payments import Authorization, Offer, read_offer
 from soma.record import DEFAULT_MAX_ATTEMPTS, Event, Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
-from soma_server.service import access, attachments, payments, policy, reputation, signatures, tree
+from soma_server.service import (
+    access,
+    attachments,
+    departures,
+    payments,
+    policy,
+    remote_payments,
+    reputation,
+    signatures,
+    tree,
+)
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
@@ -51,7 +61,7 @@ class Draft:
     offer: Offer | None = None
 
 
-def _draft(node: Node, request: work_pb2.SendRequest) -> Draft:
+def read_draft(node: Node, request: work_pb2.SendRequest) -> Draft:
     stated = _stated_members(request.envelope)
     signature = stated.get("signature")
     if signature and not any(signature.values()):
@@ -113,7 +123,7 @@ def _announce(batch: Batch, call: Send) -> None:
         batch.expect(call.prepared.parent_id)
 
 
-@handles("send", access.sender, prepare=_draft, announce=_announce)
+@handles("send", access.sender, prepare=read_draft, announce=_announce)
 def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
     draft: Draft = call.prepared
     members = draft.members
@@ -149,15 +159,20 @@ def _accept(batch: Batch, call: Send) -> Record:
     if quota:
         quota.check(sender)
     parent = None if draft.parent_id is None else batch.record(draft.parent_id)
-    ledger = tree.new_ledger(batch, members, recipient)
+    if outbound := "@" in recipient:
+        departures.check_send(batch, members, recipient, parent)
+    ledger, calls = tree.new_ledger(batch, members, recipient), 0
     if ledger:
         _check_limits(batch, call, ledger, parent, recipient)
+        if outbound and parent:
+            calls = departures.calls_to_reserve(batch, ledger, members.get("mandate", {}), parent)
     if "mandate" in batch.node.plugins.parts:
         amount = max(ledger.limit or 0, tree.known_price(batch, ledger, recipient)) if ledger else 0
         payee = None if recipient == ANYONE else recipient
         policy.consult(batch, call, "send", members["id"], ledger, payee=payee, amount=amount)
     costly = ledger is not None and bool(ledger.fixed_price)
-    paid = _check_payment(batch, call, ledger, parent) if ledger and costly else None
+    paid_here = costly and not outbound
+    paid = _check_payment(batch, call, ledger, parent) if ledger and paid_here else None
 
     content = draft.content or canonical.encode(members)
     record = Record(
@@ -172,10 +187,12 @@ def _accept(batch: Batch, call: Send) -> Record:
         digest=hashlib.sha256(content).digest(),
         mailbox=recipient,
         ledger=ledger,
-        body=_sealed(batch.node, call, content),
+        body=sealed(batch.node, call, content),
         events=[Event(Move.SEND, State.QUEUED, sender)],
     )
     if ledger:
+        if calls:
+            budget.post(tree.chain(batch, record), calls=calls)
         tree.open_ledger(batch, record, parent)
     if quota:
         quota.count(sender)
@@ -183,8 +200,10 @@ def _accept(batch: Batch, call: Send) -> Record:
     batch.add(record)
     if members["cold_refs"]:
         attachments.send(batch, call, record, members["cold_refs"])
-    if costly:
+    if paid_here:
         payments.attach(batch, record, paid, sender)
+    elif costly:
+        remote_payments.open_bill(batch, record, call.request.payment)
     return record
 
 
@@ -217,7 +236,7 @@ def _check_limits(
         raise
 
 
-def _sealed(node: Node, call: Send, content: bytes) -> bytes:
+def sealed(node: Node, call: Send, content: bytes) -> bytes:
     """The envelope as it is stored: signed, and with its defaults filled in."""
     draft: Draft = call.prepared
     envelope = call.request.envelope
@@ -245,7 +264,7 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
         for name in sorted(first.keys() | again.keys())
         if canonical.encode(first.get(name)) != canonical.encode(again.get(name))
     ]
-    if differing:
+    if differing or record.inbound:
         if isinstance(draft.offer, Authorization) and "id" not in draft.stated:
             raise payments.reused()
         # Which members differ would let anyone else guess at the contents.
@@ -263,7 +282,7 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
 
 def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
     warnings = []
-    if record.recipient != ANYONE:
+    if record.recipient != ANYONE and "@" not in record.recipient:
         addressee = batch.agent(record.recipient)
         if not addressee.registered and addressee.last_seen is None:
             name = quoted(record.recipient)
@@ -271,7 +290,12 @@ def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
                 f"this hub has never seen an agent named {name}; the envelope waits for one"
             )
     if record.ledger and record.owed and not record.closed:
-        warnings.append("its cost_usdc is unpaid, so only a claim that brings payment can take it")
+        if not record.outbound:
+            warnings.append(
+                "its cost_usdc is unpaid, so only a claim that brings payment can take it"
+            )
+        elif not draft.offer:
+            warnings.append("its peer will ask for its cost_usdc; answer that with `pay`")
     elif draft.offer and not draft.members.get("cost_usdc"):
         warnings.append("it has no cost_usdc, so the payment was not taken")
     if record.status is State.EXPIRED:

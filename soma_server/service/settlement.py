@@ -157,6 +157,10 @@ def _check_finding(node: Node, request: pb.ResolvePaymentRequest) -> None:
 @handles("resolve_payment", access.operator, prepare=_check_finding, announce=by_id)
 def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePaymentResponse:
     record, transaction = payments.priced(batch, call.request.id), call.request.transaction
+    if record.outbound:
+        raise Refusal(
+            Code.WRONG_STATE, "payment", f"{record.id} is settled by the hub that it is for"
+        )
     payment = payments.of(batch, record)
     found = PaymentState.SETTLED if transaction else PaymentState.FAILED
     if (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat

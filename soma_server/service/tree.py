@@ -128,7 +128,7 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
         budget.close(chain(batch, record), paid=record.status is State.DONE)
         save(batch, record)
         if ledger.open and record.status is not State.DONE:
-            _cancel_below(batch, record, f"{record.id} above it is {record.status}")
+            cancel_below(batch, record, f"{record.id} above it is {record.status}")
     elif record.status is State.QUEUED and record.addressee == ANYONE:
         price = ledger.fixed_price or 0
         if ledger.price != price:  # it was the last claimer's
@@ -136,7 +136,7 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
             save(batch, record)
 
 
-def _cancel_below(batch: Batch, record: Record, reason: str) -> None:
+def cancel_below(batch: Batch, record: Record, reason: str) -> None:
     batch.flush()
     for stored in batch.tx.queue.children(record.id):
         child = batch.adopt(stored)
@@ -144,4 +144,7 @@ def _cancel_below(batch: Batch, record: Record, reason: str) -> None:
             leases.cancel(child, "", reason)
             batch.save(child)
         elif child.ledger and child.ledger.open:
-            _cancel_below(batch, child, reason)
+            if child.dispatched:
+                leases.request_cancel(child, "", reason)
+                batch.save(child)
+            cancel_below(batch, child, reason)

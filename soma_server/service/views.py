@@ -4,12 +4,13 @@ from typing import Any
 
 from soma import limits
 from soma.context import hot_text
-from soma.lifecycle import State
+from soma.lifecycle import Move, State
 from soma.mapping import enum_names
 from soma.record import Record
 from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma_server.service.node import Node
+from soma_server.store.queue import StoredEvent
 
 STATUS_NUMBERS: dict[str, Any] = {
     name: number for number, name in enum_names(envelope_pb2.Status.DESCRIPTOR).items()
@@ -45,6 +46,18 @@ def fill_lease(lease: work_pb2.Lease, record: Record) -> None:
     lease.token = record.lease_token or ""
     lease.expires_at = record.lease_until or 0
     lease.attempt = record.attempt
+
+
+def why_closed(record: Record, history: list[StoredEvent]) -> str:
+    if not record.closed or record.status is State.DONE:
+        return ""
+    closing = next(event for event in history if event.status == record.status)
+    attempts = [
+        f"attempt {event.attempt}: {event.reason}"
+        for event in history
+        if event.move in (Move.FAIL, Move.LAPSE)
+    ]
+    return "; ".join([closing.reason or f"{record.status} by {closing.agent}", *attempts])
 
 
 def check_reason(node: Node, request: Any) -> None:

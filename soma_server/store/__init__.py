@@ -12,6 +12,7 @@ from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
 from soma_server.store.payments import Payments
+from soma_server.store.peers import Outbox, Peers
 from soma_server.store.queue import Queue
 
 
@@ -27,6 +28,8 @@ class Transaction:
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)
         self.history = History(sql)
+        self.peers = Peers(sql)
+        self.outbox = Outbox(sql)
 
 
 class Identity(NamedTuple):

@@ -54,8 +54,8 @@ class Accounts:
         """The number, agent, time, receipt and broken rule of each entry, oldest first."""
         return self._sql.rows(
             "SELECT seq, agent, at, receipt, rule FROM evidence"
-            f" WHERE {'agent = ? AND ' if agent else ''}seq > ? ORDER BY seq LIMIT ?",
-            (agent, after, limit) if agent else (after, limit),
+            f" WHERE agent {'=' if agent else '<>'} ? AND seq > ? ORDER BY seq LIMIT ?",
+            (agent, after, limit),
         )
 
     def sent_since(self, sender: str, minute: int) -> tuple[int, int | None]:

@@ -1649,3 +1649,115 @@ class Conflict:
             m.offered,
             m.consistency[:],
         )
+
+
+@dataclass(slots=True)
+class AddPeerResponse:
+    """The peer is pinned."""
+
+    peer: Peer
+    """The peer."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AddPeerResponse:
+        return cls(
+            Peer.from_proto(m.peer),
+        )
+
+
+@dataclass(slots=True)
+class Peer:
+    """Another hub, as this one knows it."""
+
+    name: str
+    """What follows the `@` in its agents' names, on this hub."""
+    address: str
+    """Its gRPC port: `grpcs://HOST:PORT`, or on loopback `grpc://HOST:PORT`."""
+    public_key: str
+    """Its pinned key, in base64."""
+    agents: list[str]
+    """The agents of this hub that it may address. Empty for all of them."""
+    spaces: list[str]
+    """The spaces from which its envelopes may recall."""
+    outbox: int
+    """How many messages wait for it."""
+    lag_s: float
+    """How long the oldest of them has waited, in seconds."""
+    reached_at: float | None
+    """When it last answered with proof of its key, in Unix seconds."""
+    checkpoint_size: int
+    """How many events the checkpoint that is held of it covers."""
+    problems: list[str]
+    """Why it cannot be reached, why messages are stuck, and whether its history has forked."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Peer:
+        return cls(
+            m.name,
+            m.address,
+            m.public_key,
+            m.agents[:],
+            m.spaces[:],
+            m.outbox,
+            m.lag_s,
+            m.reached_at if m.HasField('reached_at') else None,
+            m.checkpoint_size,
+            m.problems[:],
+        )
+
+
+@dataclass(slots=True)
+class ListPeersResponse:
+    """All the peers."""
+
+    peers: list[Peer]
+    """By name."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListPeersResponse:
+        return cls(
+            [Peer.from_proto(v) for v in m.peers],
+        )
+
+
+@dataclass(slots=True)
+class RemovePeerResponse:
+    """What became of the peer's open work."""
+
+    removed: bool
+    """Whether there was such a peer."""
+    unsent: int
+    """Envelopes for it that had not left, and are now cancelled."""
+    unreported: int
+    """Envelopes that it had not finished reporting on. Those still open have failed, and all that was reserved for them counts as spent."""
+    received: int
+    """Envelopes from it whose open work is now cancelled."""
+    undelivered: int
+    """Reports that it will never get."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemovePeerResponse:
+        return cls(
+            m.removed,
+            m.unsent,
+            m.unreported,
+            m.received,
+            m.undelivered,
+        )
+
+
+@dataclass(slots=True)
+class ExchangeResponse:
+    """A signed answer."""
+
+    answer: bytes
+    """A `ParcelAnswer`, serialised."""
+    signature: str
+    """Over both hubs' keys and the hashes of the parcel and the answer, in base64."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ExchangeResponse:
+        return cls(
+            m.answer,
+            m.signature,
+        )

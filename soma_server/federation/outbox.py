@@ -1,0 +1,116 @@
+"""The two ends of a try, each in a transaction: taking letters, and recording their verdicts."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from soma import federation, leases, limits
+from soma.lifecycle import State
+from soma.record import Record
+from soma.refusal import Code, too_large
+from soma.v1 import federation_pb2 as pb
+from soma_server.service import departures, pins, remote_payments, reports
+from soma_server.service.batch import Batch
+from soma_server.store.peers import Kind, Letter, Pin
+
+PARCEL_BYTES = 1 << 20
+LONGEST_PAUSE_S = 60.0
+# A refusal with one of these may not be the peer's last word.
+PASSING = (Code.UNAVAILABLE, Code.INTERNAL, Code.RATE_LIMITED)
+
+
+class Try(NamedTuple):
+    letter: Letter
+    message: pb.PeerMessage
+
+
+def _pause(letter: Letter) -> float:
+    return min(2.0 ** min(letter.tries, 16), LONGEST_PAUSE_S)
+
+
+def is_pinned(batch: Batch, pin: Pin) -> bool:
+    now = batch.part(pins.Pins).named.get(pin.name)
+    return now is not None and (now[:4], now.since) == (pin[:4], pin.since)
+
+
+def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
+    """A parcel's worth. Other processes leave each alone for a while, in case this one lives.
+
+    An envelope is dispatched here, on disk, before it leaves: from then on the peer may have it.
+    """
+    due = batch.tx.outbox.due(pin.name, batch.now, most) if is_pinned(batch, pin) else []
+    for letter in due:
+        batch.expect(letter.id)
+    tries: list[Try] = []
+    taken, oversized, room = os.urandom(8).hex(), [], min(max_body, PARCEL_BYTES)
+    for letter in due:
+        record = batch.record(letter.id)
+        if letter.kind == Kind.HANDOVER and record.closed:
+            continue  # it has just expired, which dropped its letters
+        message = _message(batch, letter, record)
+        size = message.ByteSize()
+        if tries and size > room:
+            break
+        letter = letter._replace(tries=letter.tries + 1, taken=taken)
+        letter = letter._replace(due_at=batch.now + _pause(letter))
+        if size > max_body + federation.WRAPPING - federation.FILLING:
+            oversized.append(letter)
+            continue
+        if letter.kind == Kind.HANDOVER and record.status is State.QUEUED:
+            leases.dispatch(record, batch.now)
+            batch.save(record)
+        room -= size + 8  # with its tag and length
+        tries.append(Try(letter, message))
+    batch.tx.outbox.take([*(each.letter for each in tries), *oversized])
+    for letter in oversized:
+        _refused(batch, letter, too_large("the message", max_body).reason, final=False)
+        if (record := batch.record(letter.id)).outbound and record.status is State.QUEUED:
+            departures.fail(batch, record, f"{pin.name} takes at most {max_body:,} bytes")
+    return tries
+
+
+def _message(batch: Batch, letter: Letter, record: Record) -> pb.PeerMessage:
+    if letter.kind == Kind.HANDOVER:
+        return pb.PeerMessage(handover=departures.handover(batch, record))
+    if letter.kind == Kind.REPORT:
+        return pb.PeerMessage(report=reports.report_on(batch, record))
+    if letter.kind == Kind.PAYMENT:
+        return pb.PeerMessage(payment=pb.PeerPayment(id=record.id, payment=letter.body))
+    return pb.PeerMessage(cancellation=pb.PeerCancellation(id=record.id, reason=letter.body))
+
+
+def release(batch: Batch, tries: Sequence[Try]) -> None:
+    """For a parcel that got no answer."""
+    for letter, _ in tries:
+        batch.tx.outbox.postpone([letter], letter.at, letter.problem)
+
+
+def settle(batch: Batch, tries: Sequence[Try], verdicts: Sequence[pb.PeerVerdict]) -> None:
+    outbox, delivered = batch.tx.outbox, []
+    for (letter, message), verdict in zip(tries, verdicts, strict=True):
+        if verdict.code:
+            early = verdict.code == Code.NOT_FOUND and letter.kind != Kind.HANDOVER
+            final = verdict.code not in PASSING and not early
+            _refused(batch, letter, verdict.reason[: limits.MAX_REASON], final=final)
+        elif verdict.missing:
+            outbox.postpone([letter], batch.now + _pause(letter), letter.problem)
+        else:
+            delivered.append(letter)
+            if message.handover.HasField("limits"):  # it has a ledger, so it may have a payment
+                outbox.hasten(letter.envelope, batch.now)
+    outbox.finish(delivered)
+
+
+def _refused(batch: Batch, letter: Letter, reason: str, *, final: bool) -> None:
+    """A report is never given up, since it may hold the only way to a result."""
+    outbox = batch.tx.outbox
+    if not final or letter.kind not in (Kind.HANDOVER, Kind.PAYMENT):
+        outbox.postpone([letter], batch.now + _pause(letter), reason)
+    elif outbox.is_current(letter):  # else a later try may yet be accepted
+        outbox.finish([letter])
+        record, reason = batch.record(letter.id), f"{letter.peer} refused it: {reason}"
+        if letter.kind == Kind.PAYMENT:
+            remote_payments.refused(batch, record, reason)
+        else:
+            departures.charge(batch, record, 0, 0, done=False)
+            departures.fail(batch, record, reason)

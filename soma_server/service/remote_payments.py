@@ -1,0 +1,107 @@
+"""Paid work at its home. The executing hub takes the payment, and this one copies its state.
+
+The copy is never due, so this hub settles nothing. Its `payload` is the peer's challenge.
+"""
+
+import json
+import time
+
+from soma import jsontext, limits, money, payments
+from soma.lifecycle import State
+from soma.payments import COVERED, Payment, PaymentState
+from soma.record import Record
+from soma.refusal import Code, Refusal, invalid
+from soma.v1 import federation_pb2 as pb
+from soma.v1 import payment_pb2
+from soma_server.service import pins
+from soma_server.service.batch import Batch, closing_of
+from soma_server.service.calls import Call, Wait
+from soma_server.store.peers import Kind
+
+# How long `pay` waits for the peer to name its terms.
+PATIENCE_S = 5.0
+NO_TERMS_YET = "its hub has not yet said what it asks"
+_COPIED = ("asset", "network", "payer", "pay_to")
+
+
+def open_bill(batch: Batch, record: Record, offer: str) -> None:
+    """For a new record that has a `cost_usdc`."""
+    assert record.ledger and record.ledger.fixed_price
+    payment = Payment(record.seq, record.id, record.ledger.fixed_price, batch.now)
+    if record.closed:
+        payment.state = PaymentState.VOID
+    elif offer:
+        _pass_on(batch, record, payment, offer)
+    else:
+        payment.reason = NO_TERMS_YET
+    batch.tx.payments.save(payment)
+
+
+def _pass_on(batch: Batch, record: Record, payment: Payment, offer: str) -> None:
+    pins.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
+    payment.reason = f"a payment is on its way to {pins.peer_of(record)}"
+
+
+def pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wait | None:
+    """Passes a payment on to the peer, or without one refuses with that hub's challenge."""
+    payment = batch.tx.payments.get(record.seq)
+    assert payment
+    if payment.state in COVERED:
+        return None  # a repeat
+    if record.closed:
+        raise record.wrong_state("pay for")
+    if call.request.payment:
+        _pass_on(batch, record, payment, call.request.payment)
+        batch.tx.payments.save(payment)
+        return None
+    if payment.payload is not None:
+        how = "an x402 payment" if payment.payload else "a declared {amount, asset}"
+        detail = f"{record.id} costs {money.dollars(payment.amount)}; its hub asks for {how}"
+        raise payments.payment_required(detail, json.loads(payment.payload or "null"))
+    if call.may_wait or not call.wait_until:
+        call.wait_until = call.wait_until or time.monotonic() + PATIENCE_S
+        return Wait((closing_of(record.id),))
+    raise Refusal(Code.UNAVAILABLE, "peer", f"{NO_TERMS_YET} for {record.id}; try again", 1)
+
+
+def check_report(report: pb.PeerReport) -> None:
+    if not report.HasField("payment"):
+        return
+    if report.payment.state not in list(PaymentState):
+        raise invalid("type", "the payment is in no known state")
+    limits.within("the payment's size", report.payment.ByteSize(), 0, payments.MAX_PAYMENT)
+    text = limits.short("challenge", report.challenge, payments.MAX_PAYMENT)
+    if text and not isinstance(jsontext.parse(text, "challenge"), dict):
+        raise invalid("type", "challenge must be an object")
+
+
+def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
+    payment, theirs = batch.tx.payments.get(record.seq), report.payment
+    if payment is None:
+        return
+    if theirs.state != payment.state:
+        said = theirs.transaction or money.dollars(payment.amount)
+        record.note("payment", record.recipient, f"{theirs.state}: {said}")
+        batch.save(record)
+    for member in _COPIED:
+        setattr(payment, member, getattr(theirs, member))
+    payment.state, payment.reason, payment.updated_at = theirs.state, theirs.reason, batch.now
+    payment.transaction_hash, payment.payload = theirs.transaction, report.challenge
+    batch.tx.payments.save(payment)
+    batch.touched.add(closing_of(record.id))
+
+
+def refused(batch: Batch, record: Record, reason: str) -> None:
+    payment = batch.tx.payments.get(record.seq)
+    if payment and payment.state not in COVERED:
+        payment.reason, payment.updated_at = reason, batch.now
+        batch.tx.payments.save(payment)
+
+
+def close(batch: Batch, record: Record) -> None:
+    """One that ends unpaid and with no result owes nothing."""
+    if record.ledger and record.ledger.fixed_price and record.status is not State.DONE:
+        payment = batch.tx.payments.get(record.seq)
+        if payment and payment.state == PaymentState.UNPAID:
+            payment.state, payment.reason, payment.updated_at = PaymentState.VOID, "", batch.now
+            batch.tx.payments.save(payment)

@@ -1,0 +1,171 @@
+"""Pinned peers, and their outboxes."""
+
+import json
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from soma_server.store.driver import Row, Sql, insert
+
+
+class Pin(NamedTuple):
+    name: str
+    public_key: str
+    address: str
+    ca: str
+    # Empty for all.
+    agents: list[str]
+    spaces: list[str]
+    # Envelopes up to this number that bear its name are an earlier peer's.
+    since: int
+    ticket: bytes
+    reached_at: float | None = None
+    problem: str = ""
+
+
+class Kind(IntEnum):
+    """In the order in which one envelope's messages leave."""
+
+    HANDOVER = 0
+    PAYMENT = 1
+    CANCELLATION = 2
+    REPORT = 3
+
+
+class Letter(NamedTuple):
+    """A row of an outbox."""
+
+    envelope: int
+    kind: int
+    peer: str
+    id: str
+    body: str
+    at: float
+    due_at: float | None
+    tries: int = 0
+    taken: str = ""
+    problem: str = ""
+
+
+class Backlog(NamedTuple):
+    depth: int
+    oldest_at: float | None
+    # Those whose last try went wrong.
+    stuck: int
+
+
+_PINS = f"SELECT {', '.join(Pin._fields)} FROM peers"
+_LETTERS = f"SELECT {', '.join(Letter._fields)} FROM outbox"
+_POST = (
+    f"{insert('outbox', Letter._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
+    " SET body = excluded.body, due_at = excluded.due_at, taken = ''"
+)
+_THIS_TRY = "WHERE envelope = ? AND kind = ? AND taken = ?"
+
+
+def _pin(row: Row) -> Pin:
+    pin = Pin(*row)
+    return pin._replace(agents=json.loads(row[4]), spaces=json.loads(row[5]))
+
+
+class Peers:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def all(self) -> list[Pin]:
+        return [_pin(row) for row in self._sql.rows(f"{_PINS} ORDER BY name")]
+
+    def named(self, name: str) -> Pin | None:
+        return next(map(_pin, self._sql.rows(f"{_PINS} WHERE name = ?", (name,))), None)
+
+    def pin(self, pin: Pin) -> None:
+        self._sql.write(
+            f"{insert('peers', Pin._fields)} ON CONFLICT (name) DO UPDATE SET ca = excluded.ca,"
+            " address = excluded.address, agents = excluded.agents, spaces = excluded.spaces",
+            [(*pin[:4], json.dumps(pin.agents), json.dumps(pin.spaces), *pin[6:])],
+        )
+
+    def unpin(self, name: str) -> None:
+        """Its agents lose their artifacts, which a later peer of that name must not inherit."""
+        self._sql.write("DELETE FROM peers WHERE name = ?", [(name,)])
+        self._sql.write("DELETE FROM outbox WHERE peer = ?", [(name,)])
+        self._sql.write("DELETE FROM artifact_readers WHERE agent LIKE ?", [(f"%@{name}",)])
+
+    def set_ticket(self, name: str, ticket: bytes) -> None:
+        self._sql.write("UPDATE peers SET ticket = ? WHERE name = ?", [(ticket, name)])
+
+    def set_contact(self, name: str, reached_at: float | None, problem: str) -> None:
+        statement = "UPDATE peers SET reached_at = ?, problem = ? WHERE name = ?"
+        self._sql.write(statement, [(reached_at, problem, name)])
+
+    def dealings(self, pin: Pin) -> list[Row]:
+        """The id, status and ledger of each envelope to or from a peer that may have open work."""
+        return self._sql.rows(
+            "SELECT id, status, ledger FROM states JOIN envelopes USING (seq)"
+            " WHERE seq > ? AND (recipient LIKE ? OR sender LIKE ?)"
+            " AND (status IN ('held', 'queued', 'claimed') OR ledger IS NOT NULL) ORDER BY seq",
+            (pin.since, f"%@{pin.name}", f"%@{pin.name}"),
+        )
+
+    def artifacts_of(self, envelope: int, *, returned: bool) -> list[str]:
+        """Those that went with an envelope, or with its result, and that the store still has."""
+        rows = self._sql.rows(
+            "SELECT ref FROM artifact_links JOIN artifacts USING (ref)"
+            " WHERE envelope = ? AND returned = ? ORDER BY place",
+            (envelope, int(returned)),
+        )
+        return [ref for (ref,) in rows]
+
+
+class Outbox:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def post(self, letter: Letter) -> None:
+        """One that is there already becomes due again, and no try under way can now end it."""
+        self._sql.write(_POST, [letter])
+
+    def due(self, peer: str, now: float, limit: int) -> list[Letter]:
+        query = f"{_LETTERS} WHERE peer = ? AND due_at <= ? ORDER BY due_at, envelope, kind LIMIT ?"
+        return [Letter(*row) for row in self._sql.rows(query, (peer, now, limit))]
+
+    def take(self, letters: Sequence[Letter]) -> None:
+        self._sql.write(
+            "UPDATE outbox SET due_at = ?, tries = ?, taken = ? WHERE envelope = ? AND kind = ?",
+            [(each.due_at, each.tries, each.taken, *each[:2]) for each in letters],
+        )
+
+    def is_current(self, letter: Letter) -> bool:
+        """Whether nobody has taken or posted it since this try began."""
+        return bool(
+            self._sql.rows(f"SELECT 1 FROM outbox {_THIS_TRY}", (*letter[:2], letter.taken))
+        )
+
+    def postpone(self, letters: Iterable[Letter], due_at: float, problem: str) -> None:
+        self._sql.write(
+            f"UPDATE outbox SET due_at = ?, problem = ? {_THIS_TRY}",
+            [(due_at, problem, *each[:2], each.taken) for each in letters],
+        )
+
+    def finish(self, letters: Iterable[Letter]) -> None:
+        rows = [(*each[:2], each.taken) for each in letters]
+        self._sql.write(f"DELETE FROM outbox {_THIS_TRY}", rows)
+
+    def hasten(self, envelope: int, now: float) -> None:
+        """Makes all of an envelope's letters due."""
+        self._sql.write("UPDATE outbox SET due_at = ? WHERE envelope = ?", [(now, envelope)])
+
+    def drop(self, envelope: int) -> None:
+        self._sql.write("DELETE FROM outbox WHERE envelope = ?", [(envelope,)])
+
+    def backlog(self, peer: str) -> Backlog:
+        query = "SELECT count(*), min(at), count(nullif(problem, '')) FROM outbox WHERE peer = ?"
+        return Backlog(*self._sql.rows(query, (peer,))[0])
+
+    def reports(self, peer: str) -> int:
+        query = "SELECT count(*) FROM outbox WHERE peer = ? AND kind = ?"
+        return int(self._sql.rows(query, (peer, int(Kind.REPORT)))[0][0])
+
+    def oldest_stuck(self, peer: str) -> Letter:
+        query = f"{_LETTERS} WHERE peer = ? AND problem <> '' ORDER BY envelope LIMIT 1"
+        return Letter(*self._sql.rows(query, (peer,))[0])
