@@ -17,6 +17,8 @@ class PaymentsApi(Session):
             id, cost = members["envelope"]["id"], members["envelope"].get("cost_usdc", 0)
         else:
             id, cost = members["id"], await self._signed_cost(members["id"])
+        if name == "retry":
+            id = f"the copy of {id}"  # which the original's authorisation cannot pay for
         payment = payer.payment_for(id, cost, refusal.challenge)
         try:
             return await self._call(name, **members | {"payment": payment})

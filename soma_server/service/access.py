@@ -168,6 +168,11 @@ def may_read(view: Directory, caller: Caller, record: Record) -> bool:
     )
 
 
+def may_watch(view: Directory, caller: Caller, name: str) -> bool:
+    """Whether it may see how much work an agent has, and under which rules it was refused."""
+    return view.node.settings.profile is Profile.PUBLIC or acts_as(view, caller, name)
+
+
 def may_open(view: Directory, name: str, ref: str) -> bool:
     """True of whoever stored an artifact, was sent it, or may claim an envelope that carries it."""
     artifacts = view.tx.artifacts

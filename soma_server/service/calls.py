@@ -51,6 +51,7 @@ class Call(Generic[Request]):
     # A response or a `Refusal`, once it is answered.
     outcome: Any = None
     # On the monotonic clock.
+    submitted_at: float = 0.0
     wait_until: float = 0.0
     may_wait: bool = False
     abandoned: bool = False

@@ -21,6 +21,7 @@ from soma_server.service import access
 from soma_server.service.batch import Batch
 from soma_server.service.calls import HANDLERS, Call, Handler, Later, Question, Wait
 from soma_server.service.chores import Chores
+from soma_server.service.monitor import Monitor
 from soma_server.service.node import Node
 from soma_server.service.waiters import Waiters
 from soma_server.store.driver import PastLimit, StoreError
@@ -73,6 +74,7 @@ class Engine:
         # Held by the one thread that runs a batch, or touches what follows.
         self._turn = threading.Lock()
         self._waiters = Waiters()
+        self._monitor = node.part(Monitor)
         self._seen_seq = 0
         self._behind = False
         self._told = False
@@ -92,7 +94,9 @@ class Engine:
         """
         accepted: Calls = []
         refused: Calls = []
+        now = time.monotonic()
         for call in calls:
+            call.submitted_at = now
             try:
                 self._prepare(call)
                 accepted.append(call)
@@ -100,7 +104,7 @@ class Engine:
                 call.outcome = refusal_for(error)
                 refused.append(call)
         if refused:
-            _answer(refused)
+            self._answer(refused)
         self._take_in(accepted)
 
     def transact(self, work: Callable[[Batch], T]) -> T:
@@ -119,7 +123,7 @@ class Engine:
             if self._open:
                 self._intake += calls
                 return
-        _refuse(calls, stopping())
+        self._refuse(calls, stopping())
 
     def drive(self) -> None:
         """Runs one batch on this thread, unless another thread is running one."""
@@ -184,7 +188,7 @@ class Engine:
                 with self._turn:
                     self._step()
         with self._turn:
-            _refuse(self._waiters.take_overdue(math.inf), stopping())
+            self._refuse(self._waiters.take_overdue(math.inf), stopping())
             self._pool.close()
             self._heavy.close()
             self._askers.close()
@@ -236,12 +240,14 @@ class Engine:
         answered = []
         for call in decided:
             if isinstance(call.outcome, Later):
-                (self._heavy if call.outcome.heavy else self._pool).submit(partial(_finish, call))
+                (self._heavy if call.outcome.heavy else self._pool).submit(
+                    partial(self._finish, call)
+                )
             elif isinstance(call.outcome, Question):
                 self._askers.submit(partial(self._ask, call, call.outcome))
             elif not isinstance(call.outcome, Wait):
                 answered.append(call)
-        _answer(answered)
+        self._answer(answered)
         return batch.swept
 
     def _decide_all(self, batch: Batch, calls: Calls, decided: dict[Call[Any], None]) -> None:
@@ -296,27 +302,25 @@ class Engine:
             for call in calls:
                 self._commit([call])
         else:
-            _refuse(calls, refusal_for(error))
+            self._refuse(calls, refusal_for(error))
 
+    def _finish(self, call: Call[Any]) -> None:
+        try:
+            call.outcome = call.outcome.work()
+        except Exception as error:
+            call.outcome = refusal_for(error)
+        self._answer([call])
 
-def _finish(call: Call[Any]) -> None:
-    try:
-        call.outcome = call.outcome.work()
-    except Exception as error:
-        call.outcome = refusal_for(error)
-    _answer([call])
+    def _refuse(self, calls: Calls, refusal: Refusal) -> None:
+        for call in calls:
+            call.outcome = refusal
+        self._answer(calls)
 
-
-def _refuse(calls: Calls, refusal: Refusal) -> None:
-    for call in calls:
-        call.outcome = refusal
-    _answer(calls)
-
-
-def _answer(calls: Calls) -> None:
-    by_door: dict[Callable[[Calls], None], Calls] = {}
-    for call in calls:
-        if not call.abandoned:
-            by_door.setdefault(call.reply, []).append(call)
-    for reply, theirs in by_door.items():
-        reply(theirs)
+    def _answer(self, calls: Calls) -> None:
+        self._monitor.answered(calls)
+        by_door: dict[Callable[[Calls], None], Calls] = {}
+        for call in calls:
+            if not call.abandoned:
+                by_door.setdefault(call.reply, []).append(call)
+        for reply, theirs in by_door.items():
+            reply(theirs)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from soma_server.store.accounts import Accounts
+from soma_server.store.activity import Activity
 from soma_server.store.agents import Agents
 from soma_server.store.artifacts import Artifacts
 from soma_server.store.driver import Sql
@@ -28,6 +29,7 @@ class Transaction:
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)
         self.history = History(sql)
+        self.activity = Activity(sql)
         self.peers = Peers(sql)
         self.outbox = Outbox(sql)
 

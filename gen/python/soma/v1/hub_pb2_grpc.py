@@ -5,6 +5,7 @@ import warnings
 
 from soma.v1 import delegation_pb2 as soma_dot_v1_dot_delegation__pb2
 from soma.v1 import hub_pb2 as soma_dot_v1_dot_hub__pb2
+from soma.v1 import operations_pb2 as soma_dot_v1_dot_operations__pb2
 from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
@@ -84,6 +85,11 @@ class HubServiceStub:
                 request_serializer=soma_dot_v1_dot_work__pb2.CancelRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_work__pb2.CancelResponse.FromString,
                 _registered_method=True)
+        self.Retry = channel.unary_unary(
+                '/soma.v1.HubService/Retry',
+                request_serializer=soma_dot_v1_dot_operations__pb2.RetryRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_operations__pb2.RetryResponse.FromString,
+                _registered_method=True)
         self.Get = channel.unary_unary(
                 '/soma.v1.HubService/Get',
                 request_serializer=soma_dot_v1_dot_work__pb2.GetRequest.SerializeToString,
@@ -143,6 +149,11 @@ class HubServiceStub:
                 '/soma.v1.HubService/Stats',
                 request_serializer=soma_dot_v1_dot_work__pb2.StatsRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_work__pb2.StatsResponse.FromString,
+                _registered_method=True)
+        self.Activity = channel.unary_unary(
+                '/soma.v1.HubService/Activity',
+                request_serializer=soma_dot_v1_dot_operations__pb2.ActivityRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_operations__pb2.ActivityResponse.FromString,
                 _registered_method=True)
         self.Health = channel.unary_unary(
                 '/soma.v1.HubService/Health',
@@ -220,6 +231,13 @@ class HubServiceServicer:
 
     def Cancel(self, request, context):
         """Withdraws an envelope.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Retry(self, request, context):
+        """Sends failed or expired work again, as a linked copy.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -309,6 +327,13 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Activity(self, request, context):
+        """Shows each agent's open work, and the latest refusals.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Health(self, request, context):
         """Says how the hub is, and with which key it signs.
         """
@@ -372,6 +397,11 @@ def add_HubServiceServicer_to_server(servicer, server):
                     request_deserializer=soma_dot_v1_dot_work__pb2.CancelRequest.FromString,
                     response_serializer=soma_dot_v1_dot_work__pb2.CancelResponse.SerializeToString,
             ),
+            'Retry': grpc.unary_unary_rpc_method_handler(
+                    servicer.Retry,
+                    request_deserializer=soma_dot_v1_dot_operations__pb2.RetryRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_operations__pb2.RetryResponse.SerializeToString,
+            ),
             'Get': grpc.unary_unary_rpc_method_handler(
                     servicer.Get,
                     request_deserializer=soma_dot_v1_dot_work__pb2.GetRequest.FromString,
@@ -431,6 +461,11 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Stats,
                     request_deserializer=soma_dot_v1_dot_work__pb2.StatsRequest.FromString,
                     response_serializer=soma_dot_v1_dot_work__pb2.StatsResponse.SerializeToString,
+            ),
+            'Activity': grpc.unary_unary_rpc_method_handler(
+                    servicer.Activity,
+                    request_deserializer=soma_dot_v1_dot_operations__pb2.ActivityRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_operations__pb2.ActivityResponse.SerializeToString,
             ),
             'Health': grpc.unary_unary_rpc_method_handler(
                     servicer.Health,
@@ -688,6 +723,33 @@ class HubService:
             '/soma.v1.HubService/Cancel',
             soma_dot_v1_dot_work__pb2.CancelRequest.SerializeToString,
             soma_dot_v1_dot_work__pb2.CancelResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Retry(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Retry',
+            soma_dot_v1_dot_operations__pb2.RetryRequest.SerializeToString,
+            soma_dot_v1_dot_operations__pb2.RetryResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1012,6 +1074,33 @@ class HubService:
             '/soma.v1.HubService/Stats',
             soma_dot_v1_dot_work__pb2.StatsRequest.SerializeToString,
             soma_dot_v1_dot_work__pb2.StatsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Activity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Activity',
+            soma_dot_v1_dot_operations__pb2.ActivityRequest.SerializeToString,
+            soma_dot_v1_dot_operations__pb2.ActivityResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -342,6 +342,23 @@ class CancelResponse:
 
 
 @dataclass(slots=True)
+class RetryResponse:
+    """The copy is on disk."""
+
+    id: str
+    """The copy's id. An envelope has at most one copy, so a repeat gives the same."""
+    warnings: list[str]
+    """What may not be as the caller meant."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RetryResponse:
+        return cls(
+            m.id,
+            m.warnings[:],
+        )
+
+
+@dataclass(slots=True)
 class GetResponse:
     """An envelope and what has happened to it."""
 
@@ -769,6 +786,81 @@ class StatsResponse:
             {k: v for k, v in sorted(m.by_status.items())},
             {k: v for k, v in sorted(m.queued.items())},
             m.facts,
+        )
+
+
+@dataclass(slots=True)
+class ActivityResponse:
+    """What the hub is doing, as far as the caller may see."""
+
+    at: float
+    """The hub's time, in Unix seconds."""
+    agents: list[AgentActivity]
+    """The agents that have open work, and `*`. Those with the most come first."""
+    total: AgentActivity
+    """The sums over all of them, listed or not, and the greatest age among the listed."""
+    refusals: list[RefusalNote]
+    """The latest refusals of the process that answers, newest first. A restart forgets them."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ActivityResponse:
+        return cls(
+            m.at,
+            [AgentActivity.from_proto(v) for v in m.agents],
+            AgentActivity.from_proto(m.total),
+            [RefusalNote.from_proto(v) for v in m.refusals],
+        )
+
+
+@dataclass(slots=True)
+class AgentActivity:
+    """One agent's open work."""
+
+    agent: str
+    """Its name, or `*` for work that is open to any agent."""
+    queued: int
+    """How many envelopes are queued for it, with those that are backing off."""
+    oldest_age_s: float
+    """Seconds since the oldest that it could claim was sent. 0 if there is none."""
+    in_flight: int
+    """How many it has claimed and not yet ended."""
+    held: int
+    """How many for it await approval."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AgentActivity:
+        return cls(
+            m.agent,
+            m.queued,
+            m.oldest_age_s,
+            m.in_flight,
+            m.held,
+        )
+
+
+@dataclass(slots=True)
+class RefusalNote:
+    """One refusal, without its reason, which could quote a caller's text."""
+
+    at: float
+    """When, in Unix seconds."""
+    operation: str
+    """The RPC, named as in a batch. Empty for a request that named none."""
+    code: str
+    """The kind of refusal."""
+    rule: str
+    """The rule that applied."""
+    agent: str
+    """Who was refused, where the hub had established that."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RefusalNote:
+        return cls(
+            m.at,
+            m.operation,
+            m.code,
+            m.rule,
+            m.agent,
         )
 
 

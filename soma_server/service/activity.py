@@ -1,0 +1,56 @@
+"""Activity: what waits, what is being worked on, and what was refused."""
+
+import heapq
+from collections import Counter, defaultdict
+from itertools import islice
+
+from soma.lifecycle import State
+from soma.names import ANYONE
+from soma.v1 import operations_pb2 as pb
+from soma_server.service import access, views
+from soma_server.service.batch import Batch
+from soma_server.service.calls import Call, Caller, Later, Wait, handles
+from soma_server.service.monitor import Monitor
+from soma_server.service.snapshot import Snapshot, from_snapshot
+
+_MEMBERS = {State.QUEUED: "queued", State.HELD: "held"}
+
+
+@handles("activity", access.anyone, prepare=lambda _, request: views.page_limit(request))
+def activity(batch: Batch, call: Call[pb.ActivityRequest]) -> Later | Wait:
+    def read(view: Snapshot) -> pb.ActivityResponse:
+        response = open_work(view, call.caller, call.prepared)
+        monitor = view.node.part(Monitor)
+        with monitor.lock:
+            latest = list(reversed(monitor.latest))
+        visible = (note for note in latest if access.may_watch(view, call.caller, note.agent))
+        for note in islice(visible, call.prepared):
+            response.refusals.add(**note._asdict())
+        return response
+
+    return from_snapshot(batch, call, read)
+
+
+def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse:
+    """Reads the tallies, the live leases, and one queued envelope for each listed mailbox."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    mailboxes = defaultdict[str, list[str]](list)
+    for status, mailbox, count in view.tx.activity.waiting():
+        name = ANYONE if mailbox.startswith(ANYONE) else mailbox
+        counts[name][_MEMBERS[status]] += count
+        if status == State.QUEUED:
+            mailboxes[name].append(mailbox)
+    for holder, count in view.tx.activity.in_flight():
+        counts[holder]["in_flight"] = count
+
+    names = [name for name in counts if name == ANYONE or access.may_watch(view, caller, name)]
+    total = sum((counts[name] for name in names), Counter[str]())
+    response = pb.ActivityResponse(at=view.node.clock(), total=total)
+    for name in heapq.nsmallest(limit, names, key=lambda name: (-counts[name].total(), name)):
+        sent = filter(None, map(view.tx.activity.oldest_sent_at, mailboxes[name]))
+        age_s = max(0.0, response.at - min(sent, default=response.at))
+        response.agents.append(pb.AgentActivity(agent=name, oldest_age_s=age_s))
+        for member, count in counts[name].items():
+            setattr(response.agents[-1], member, count)
+        response.total.oldest_age_s = max(response.total.oldest_age_s, age_s)
+    return response

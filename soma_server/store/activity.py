@@ -1,0 +1,30 @@
+"""Figures on open work. No query here reads along a queue."""
+
+from soma_server.store.driver import Row, Sql
+
+
+class Activity:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def waiting(self) -> list[Row]:
+        """The status, mailbox and count of what is queued or held."""
+        return self._sql.rows(
+            "SELECT status, mailbox, count FROM tallies"
+            " WHERE status IN ('queued', 'held') AND count > 0"
+        )
+
+    def in_flight(self) -> list[Row]:
+        """Each holder, with its number of leases."""
+        return self._sql.rows(
+            "SELECT holder, count(*) FROM states WHERE status = 'claimed' GROUP BY holder"
+        )
+
+    def oldest_sent_at(self, mailbox: str) -> float | None:
+        """When the oldest envelope that can be claimed from a mailbox was sent."""
+        rows = self._sql.rows(
+            "SELECT at FROM events WHERE seq = (SELECT seq FROM states"
+            " WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL ORDER BY seq LIMIT 1)",
+            (mailbox,),
+        )
+        return rows[0][0] if rows else None
