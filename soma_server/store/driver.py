@@ -11,6 +11,10 @@ class StoreError(OSError):
     """The database is busy, full, damaged or of a format that this release cannot open."""
 
 
+class DiskError(StoreError):
+    """The disk is full or failing. What needs no write may still work."""
+
+
 class PastLimit(ValueError):
     """A value is more than this kind of database can hold."""
 

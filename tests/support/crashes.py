@@ -98,6 +98,7 @@ class Traffic:
         record, id, lease = self.acknowledged, claim.envelope.id, claim.lease
         record.claims.append((id, lease.attempt, lease.token))
         record.leases.append((id, lease.attempt, lease.expires_at))
+        self._use(hub, claim, chance)
         roll = chance.random()
         if roll < 0.1:
             hub.fail(id, "by chance", retry_after_s=0)
@@ -109,6 +110,9 @@ class Traffic:
             time.sleep(1.2 * LEASE_S)  # so that it races the next holder
         hub.complete(id, lease.token)
         record.completions.append((id, lease.token))
+
+    def _use(self, hub, claim, chance):
+        """What a worker does with a claim before it ends it."""
 
 
 def no_acknowledged_write_is_lost(acknowledged, stored):
@@ -136,10 +140,14 @@ def live_leases_never_overlap(acknowledged, stored):
     tokens = {}
     for id, attempt, token in acknowledged.claims:
         assert tokens.setdefault((id, attempt), token) == token, f"{id} has two holders"
-    for id, attempt, expires_at in acknowledged.leases:
-        at = {(event.move, event.attempt): event.at for event in stored[id].history}
-        ended = min(expires_at, at.get(("fail", attempt), expires_at))
-        assert at.get(("claim", attempt + 1), ended) >= ended, f"{id} was claimed under a lease"
+    # By the order of events and each lease's last renewal, which hold when the clock steps too.
+    expiries = {(id, attempt): expires_at for id, attempt, expires_at in acknowledged.leases}
+    for (id, attempt), expires_at in expiries.items():
+        ended = False
+        for event in stored[id].history:
+            if event.attempt == attempt:
+                ended |= event.move == "fail" or (event.move == "lapse" and event.at >= expires_at)
+            assert ended or event.attempt <= attempt, f"{id} was claimed under a lease"
 
 
 def every_state_matches_its_history(acknowledged, stored):

@@ -10,12 +10,14 @@ from typing import Any
 import apsw
 
 from soma_server.store import Identity, Transaction
-from soma_server.store.driver import Parameters, Row, StoreError
+from soma_server.store.driver import DiskError, Parameters, Row, StoreError
 from soma_server.store.sqlite import migrations
+from soma_server.store.sqlite.log import has_log, rewrite_log
 from soma_server.store.sqlite.terms import Fts5Terms
 
 BUSY_TIMEOUT_S = 10.0
 BUSY_PAUSE_S = 0.0005
+LOG_PAGES = 4_000
 LOG_TRIES = 20
 LOG_PAUSE_S = 0.01
 
@@ -29,6 +31,8 @@ _TROUBLES = (
     apsw.NotADBError,
     apsw.ReadOnlyError,
 )
+_DISK_TROUBLES = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
+_UNSYNCED = "a sync of the database's file failed, so nothing is written until the hub is restarted"
 
 
 def _keep_trying(tries: int) -> bool:
@@ -46,6 +50,8 @@ class SqliteSql:
         # Or a statement is compiled again whenever its LIMIT is bound.
         self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self._cursor = self.connection.cursor()
+        # Why it must write no more, if so.
+        self.halted = ""
         self.transaction = Transaction(self, Fts5Terms(self))
 
     def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
@@ -69,6 +75,8 @@ class SqliteSql:
             self._cursor.execute(statement)
             yield self.transaction
             self._cursor.execute("COMMIT")
+        except _DISK_TROUBLES as error:
+            raise DiskError(self.halted or str(error)) from error
         except _TROUBLES as error:
             raise StoreError(str(error)) from error
         finally:
@@ -92,9 +100,14 @@ class SqliteStore:
         # closing a descriptor would drop the locks that this process holds on it.
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)
+        left_over = has_log(path)
         try:
             self._writer = SqliteSql(path, vfs)
             self._prepare(self._writer, steps)
+            if left_over:
+                with self.write():
+                    rewrite_log(self._writer.connection, vfs)
+            self._writer.connection.set_wal_hook(self._after_commit)
         except _TROUBLES as error:
             raise StoreError(f"cannot open {path}: {error}") from error
 
@@ -113,14 +126,34 @@ class SqliteStore:
         connection.pragma("synchronous", "full")
         connection.pragma("fullfsync", True)  # macOS syncs no further than the drive's cache else
         connection.pragma("cache_size", -32_000)
-        connection.pragma("wal_autocheckpoint", 4_000)
         connection.pragma("journal_size_limit", 64 << 20)
         if not current:
             with writer.begin("BEGIN IMMEDIATE"):
                 migrations.migrate(connection, steps)
 
     def write(self) -> AbstractContextManager[Transaction]:
-        return self._writer.begin("BEGIN IMMEDIATE")
+        halted = self._writer.halted
+        return self._writer.begin("PRAGMA query_only = ON; BEGIN" if halted else "BEGIN IMMEDIATE")
+
+    def _after_commit(self, connection: apsw.Connection, name: str, pages: int) -> int:
+        """In place of SQLite's own checkpoints, which pass over a failed sync in silence."""
+        if pages >= LOG_PAGES:
+            self._checkpoint(connection, apsw.SQLITE_CHECKPOINT_PASSIVE)
+        return apsw.SQLITE_OK
+
+    def _checkpoint(self, connection: apsw.Connection, mode: int) -> bool:
+        """Returns whether it worked. The log still has whatever was not copied."""
+        if self._writer.halted:
+            return False
+        try:
+            connection.wal_checkpoint(mode=mode)
+        except _TROUBLES as error:
+            # SQLite would not copy again what earlier, partial checkpoints left to this sync, and
+            # would then drop the log. Only a new start goes through all of the log.
+            if getattr(error, "extendedresult", None) == apsw.SQLITE_IOERR_FSYNC:
+                self._writer.halted = _UNSYNCED
+            return False
+        return True
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
@@ -140,9 +173,10 @@ class SqliteStore:
             for _ in range(LOG_TRIES):
                 with suppress(*_TROUBLES):
                     connection.pragma("checkpoint_fullfsync", True)
-                    connection.pragma("wal_checkpoint", "passive")
-                    connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-                    return
+                    connection.pragma("schema_version")  # opens the log
+                    modes = (apsw.SQLITE_CHECKPOINT_PASSIVE, apsw.SQLITE_CHECKPOINT_TRUNCATE)
+                    if all(self._checkpoint(connection, mode) for mode in modes):
+                        return
                 time.sleep(LOG_PAUSE_S)
 
     def head(self) -> tuple[int, float | None]:
@@ -166,4 +200,6 @@ class SqliteStore:
 
     def close(self) -> None:
         for sql in (*self._readers, self._writer):
+            if self._writer.halted:
+                sql.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
             sql.connection.close()

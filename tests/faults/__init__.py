@@ -1,0 +1,1 @@
+"""Faults under traffic. `make torture` runs them at length."""
