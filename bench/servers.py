@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 # Beside the checkout, since the system's temporary folder may be memory, where a sync is free.
 SCRATCH = Path(__file__).parents[1] / ".cache" / "bench"
 START_S = 30
@@ -58,6 +60,15 @@ class RunningHub:
     home: str
     pid: int
 
+    def megabytes(self) -> float:
+        return psutil.Process(self.pid).memory_info().rss / 1e6
+
+
+def environment(home: Path) -> dict[str, str]:
+    """This process's, with every setting of Soma's at its default but the home."""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("SOMA_")}
+    return clean | {"SOMA_HOME": str(home)}
+
 
 @contextmanager
 def hub(home: Path, env: Mapping[str, str] | None = None) -> Iterator[RunningHub]:
@@ -71,8 +82,7 @@ def hub(home: Path, env: Mapping[str, str] | None = None) -> Iterator[RunningHub
         "--port=0",
         "--grpc-port=0",
     ]
-    clean = {name: value for name, value in os.environ.items() if not name.startswith("SOMA_")}
-    settings = {**clean, "SOMA_HOME": str(home), **(env or {})}
+    settings = {**environment(home), **(env or {})}
     with process(serve, env=settings, stdout=subprocess.PIPE) as started:
         assert started.stdout is not None
         ready = json.loads(started.stdout.readline())

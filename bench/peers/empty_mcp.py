@@ -5,22 +5,20 @@ and `embedded` first makes the hub's own commit of an envelope, with no door bef
 """
 
 import sys
+from pathlib import Path
 from typing import Any
 
-import apsw
 import uvicorn
 from mcp import types
 from mcp.server import Server
 
+from bench.peers.bare import Rows
 from soma import Envelope, Hub
 from soma_server.settings import Settings
 
 
 def serve(port: int, folder: str) -> None:
-    database = apsw.Connection(f"{folder}/calls.db")
-    database.pragma("journal_mode", "wal")
-    database.pragma("synchronous", "full")
-    database.execute("CREATE TABLE calls (id INTEGER PRIMARY KEY, task TEXT)")
+    rows = Rows(Path(folder, "calls.db"))
     hub = Hub(f"{folder}/embedded", settings=Settings())
     tools = [
         types.Tool(name=name, input_schema={"type": "object"})
@@ -32,7 +30,7 @@ def serve(port: int, folder: str) -> None:
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name == "commit":
-            database.execute("INSERT INTO calls (task) VALUES ('review the diff')")
+            rows.commit()
         elif params.name == "embedded":
             hub.send(Envelope(**params.arguments or {}))
         return types.CallToolResult(

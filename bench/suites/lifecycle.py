@@ -5,7 +5,7 @@ from functools import partial
 import soma_client
 from bench import servers, workload
 from bench.measure import Options, Side, compare, print_ratios
-from bench.peers import celery_tasks
+from bench.peers import a2a_sqlite, celery_tasks
 from bench.peers.redis_streams import Streams
 from soma import Hub, Key
 
@@ -16,6 +16,7 @@ def run(options: Options) -> None:
         servers.hub(folder / "served") as hub,
         servers.redis() as port,
         celery_tasks.running() as celery,
+        a2a_sqlite.running() as a2a_url,
         soma_client.connect(hub.grpc) as client,
         Hub(folder / "embedded") as embedded,
     ):
@@ -25,6 +26,7 @@ def run(options: Options) -> None:
             "64 callers: Soma, sender signs": partial(workload.concurrent, hub.grpc, 64, key=Key()),
             "64 callers: Redis Streams": partial(streams.concurrent, 64),
             "64 callers: Celery": partial(celery.in_flight, 64),
+            "64 callers: a2a-sdk on SQLite": partial(a2a_sqlite.concurrent, a2a_url, 64),
             "64 threads: Soma": partial(workload.blocking, client, 64),
             "64 threads: Redis Streams": partial(streams.blocking, 64),
             "bulk of 128, 4 callers: Soma": partial(workload.bulk, hub.grpc, 4),
@@ -42,6 +44,7 @@ def run(options: Options) -> None:
             ("64 callers: Soma", "64 callers: Redis Streams"),
             ("64 callers: Soma, sender signs", "64 callers: Redis Streams"),
             ("64 callers: Soma", "64 callers: Celery"),
+            ("64 callers: Soma", "64 callers: a2a-sdk on SQLite"),
             ("64 threads: Soma", "64 threads: Redis Streams"),
             ("bulk of 128, 4 callers: Soma", "bulk of 128, 4 callers: Redis Streams"),
             ("1 caller: Soma, asyncio", "1 caller: Celery"),

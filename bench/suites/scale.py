@@ -3,33 +3,15 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import grpc
-import psutil
 
-from bench import servers, workload
+from bench import filled, servers, workload
 from bench.measure import Options, compare, print_ratios, print_table
-from soma import Hub
 from soma.v1 import hub_pb2_grpc, work_pb2
 
 SUBSCRIBERS = 1000
-CHUNK = 1000
-
-
-def fill(home: Path, size: int) -> None:
-    """Leaves `size` envelopes, every tenth chunk of them queued and the rest done."""
-    with Hub(home) as hub:
-        for chunk in range(size // CHUNK):
-            queued = chunk % 10 == 0
-            jobs = [workload.job("backlog" if queued else workload.WORKER) for _ in range(CHUNK)]
-            for job in jobs:
-                job.ttl_s = 86_400
-            hub.send_many(jobs)
-            if not queued:
-                claims = hub.claim_many(workload.WORKER, CHUNK)
-                hub.complete_many({claim.envelope.id: workload.RESULT for claim in claims})
 
 
 @contextmanager
@@ -52,13 +34,9 @@ def subscribed(address: str, agents: list[str]) -> Iterator[None]:
         yield
 
 
-def _megabytes(hub: servers.RunningHub) -> str:
-    return f"{psutil.Process(hub.pid).memory_info().rss / 1e6:.0f}"
-
-
 def run(options: Options) -> None:
     with servers.scratch() as folder:
-        fill(folder / "full", options.size)
+        filled.copy(options.size, folder / "full")
         # The last two stop reading: one has the whole backlog to come, and one the live traffic.
         agents = [*(f"idle-{n}" for n in range(SUBSCRIBERS)), "backlog", workload.WORKER]
         with (
@@ -67,7 +45,7 @@ def run(options: Options) -> None:
             subscribed(full.grpc, agents),
         ):
             hubs = {"empty": empty, "full": full}
-            before = {name: _megabytes(hub) for name, hub in hubs.items()}
+            before = {name: f"{hub.megabytes():.0f}" for name, hub in hubs.items()}
             figures = compare(
                 {name: partial(workload.concurrent, hub.grpc, 64) for name, hub in hubs.items()},
                 options,
@@ -75,5 +53,5 @@ def run(options: Options) -> None:
             print_ratios(figures, [("full", "empty")])
             print_table(
                 ["", "MB before the rounds", "MB after"],
-                ([name, before[name], _megabytes(hub)] for name, hub in hubs.items()),
+                ([name, before[name], f"{hub.megabytes():.0f}"] for name, hub in hubs.items()),
             )

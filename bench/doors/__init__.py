@@ -1,0 +1,1 @@
+"""Each operation, and each way to reach it."""
