@@ -33,6 +33,8 @@ class Pending:
     # The caller's own.
     waiter: Any = None
     tag: int = 0
+    # A stream has taken it from `unsent`.
+    taken: bool = False
     # A response, a `Refusal` or another error.
     outcome: Any = None
 
@@ -130,8 +132,9 @@ class Multiplexer:
     def _requeue(self) -> None:
         """Lines up all unanswered calls in their order, beside any that arrive meanwhile."""
         self._abandoned.clear()
-        waiting = {*self.unsent.copy()}
-        lost = [call for call in self.pending.copy().values() if call not in waiting]
+        lost = [call for call in self.pending.copy().values() if call.taken]
+        for call in lost:
+            call.taken = False
         self.unsent.extendleft(reversed(lost))
         for call in self.unsent.copy():
             call.deadline.shorten_wait(call.rpc, call.request)
@@ -157,6 +160,7 @@ class Multiplexer:
             if room < MAX_BATCH and self.unsent[0].token != token:
                 break
             call = self.unsent.popleft()
+            call.taken = True
             if call.tag not in self.pending:
                 continue
             request = call.request.SerializeToString()

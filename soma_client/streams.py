@@ -21,6 +21,24 @@ KEEPALIVE_S = 20.0
 Take = Callable[[], bytes | None]
 
 
+class _Supply:
+    """A stream's messages. Once it is cut off, late threads take none from the next stream."""
+
+    def __init__(self, take: Take) -> None:
+        self._take = take
+        # Reentrant, since the collector may close a client on a thread that holds it.
+        self.lock = threading.RLock()
+        self.open = True
+
+    def take(self) -> bytes | None:
+        with self.lock:
+            return self._take() if self.open else None
+
+    def cut_off(self) -> None:
+        with self.lock:
+            self.open = False
+
+
 def open_channel(address: Address, authorities: bytes | None = None) -> grpc.Channel:
     options = [
         ("grpc.enable_http_proxy", int(not is_loopback(address.host))),
@@ -53,9 +71,8 @@ class GrpcStream:
     """Sends nothing before its first `flush`."""
 
     def __init__(self, channel: grpc.Channel, take: Take) -> None:
-        self._take = take
+        self._supply = _Supply(take)
         self._work = threading.Event()
-        self._closed = False
         open_stream: Any = channel.stream_stream("/soma.v1.HubService/Batch")
         self._call = open_stream(self._requests())
 
@@ -70,14 +87,15 @@ class GrpcStream:
         yield from self._call
 
     def close(self) -> None:
-        self._closed = True
+        self._supply.cut_off()
         self._work.set()
         self._call.cancel()
 
     def _requests(self) -> Iterator[bytes]:
-        while self._work.wait() and not self._closed:
+        while self._supply.open:
+            self._work.wait()
             self._work.clear()
-            while not self._closed and (message := self._take()):
+            while message := self._supply.take():
                 yield message
 
 
@@ -87,8 +105,8 @@ class LocalStream:
     def __init__(self, connection: socket.socket, take: Take) -> None:
         connection.setblocking(False)
         self._socket = connection
-        self._take = take
-        self._sending = threading.Lock()
+        self._supply = _Supply(take)
+        self._sending = self._supply.lock
         self._unwritten = memoryview(b"")
         # Tells the reading thread that there is something left for it to write.
         self._bell, self._rope = socket.socketpair()
@@ -114,7 +132,7 @@ class LocalStream:
         """Returns whether all was written."""
         while True:
             if not self._unwritten:
-                message = self._take()
+                message = self._supply.take()
                 if message is None:
                     return True
                 self._unwritten = memoryview(framing.frame(message))
@@ -148,5 +166,6 @@ class LocalStream:
                     end.close()
 
     def close(self) -> None:
+        self._supply.cut_off()
         with self._sending, suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)

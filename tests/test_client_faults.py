@@ -1,0 +1,43 @@
+"""The Python clients when things go wrong round them: races, forks, and the wrong server."""
+
+import socket
+from contextlib import suppress
+
+from soma.rpc import RPCS
+from soma.v1 import hub_pb2
+from soma_client.link import Address, Deadline
+from soma_client.multiplexer import Multiplexer, Pending
+from soma_client.streams import LocalStream
+
+
+def test_a_call_made_while_the_stream_opens_is_sent_once():
+    def pending():
+        stats = RPCS["stats"]
+        return Pending(stats, stats.request(), Deadline(stats, None, 1), print, "")
+
+    class Interrupted(dict):
+        def copy(self):
+            calls.pending = dict(self)
+            calls.enqueue(pending())  # by another thread, at the worst moment
+            return calls.pending.copy()
+
+    calls = Multiplexer(Address.parse("127.0.0.1:1"))  # never flushed, so it dials nothing
+    calls.enqueue(pending())
+    calls._take()
+    calls.pending = Interrupted(calls.pending)
+    calls._requeue()
+    sent = hub_pb2.BatchRequest.FromString(calls._take())
+    calls.close()
+    assert [operation.tag for operation in sent.operations] == [1, 2]
+
+
+def test_a_stream_that_has_ended_takes_no_call_from_its_successor():
+    unsent = [b"a call"]
+    near, far = socket.socketpair()
+    stream = LocalStream(near, unsent.pop)
+    far.close()
+    with suppress(ConnectionError):
+        list(stream.messages())
+    stream.close()
+    stream.flush()  # by a thread that picked the stream up just before
+    assert unsent == [b"a call"]
