@@ -31,6 +31,7 @@ class _ThreadedHttpLink(HttpLink):
         self._threads = ThreadPoolExecutor(MOST_HTTP_CALLS, "soma-http")
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
+        self._check_open()
         exchange = Exchange()
         loop = asyncio.get_running_loop()
         try:

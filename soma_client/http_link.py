@@ -17,7 +17,7 @@ from soma.names import label
 from soma.payments import header_value
 from soma.refusal import SHUTDOWN, Refusal
 from soma.rpc import Rpc
-from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline
+from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline, client_closed
 
 # What a gateway answers while the hub behind it restarts.
 _GATEWAY_DOWN = (502, 503, 504)
@@ -48,6 +48,7 @@ class HttpLink:
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
         self._under_way: set[Exchange] = set()
+        self._closed = False
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         return self.exchange(rpc, request, Exchange())
@@ -56,6 +57,7 @@ class HttpLink:
         return [await self.call(rpc, request) for request in requests]
 
     async def close(self) -> None:
+        self._closed = True
         for exchange in self._under_way.copy():
             exchange.abandon()
         while self._idle:
@@ -65,9 +67,14 @@ class HttpLink:
         """Makes a call, and repeats it until the hub answers or the deadline passes."""
         self._under_way.add(exchange)
         try:
+            self._check_open()
             return self._repeat(rpc, request, exchange)
         finally:
             self._under_way.remove(exchange)
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise client_closed()
 
     def _repeat(self, rpc: Rpc, request: Any, exchange: Exchange) -> Any:
         deadline = Deadline(rpc, request, self._timeout)
@@ -77,7 +84,8 @@ class HttpLink:
             try:
                 status, body = self._send(rpc, request, deadline, exchange)
             except ssl.SSLCertVerificationError as error:
-                raise self._address.unreachable(f"{error}; name its authority in SOMA_CA") from None
+                trouble = f"{error}; name its authority in SOMA_CA"
+                raise self._address.unreachable(trouble, lasting=True) from None
             except (OSError, http.client.HTTPException) as error:
                 trouble = error
             else:
@@ -86,7 +94,8 @@ class HttpLink:
                     return outcome
                 trouble = outcome or f"what answered with status {status} is not a Soma hub"
                 if status not in _GATEWAY_DOWN:
-                    raise self._address.unreachable(trouble)
+                    raise self._address.unreachable(trouble, lasting=True)
+            self._check_open()
             if exchange.abandoned or time.monotonic() + pause >= deadline.at:
                 raise self._address.unreachable(trouble)
             time.sleep(pause)

@@ -22,6 +22,13 @@ EMBEDDING_S = 0.1
 class Unreachable(TimeoutError, ConnectionError):
     """The hub gave no answer in time. A write may have happened, and is safe to repeat."""
 
+    # What is at the address answered, and is no hub that this client can use.
+    lasting = False
+
+
+def client_closed() -> ConnectionError:
+    return ConnectionError("the client is closed")
+
 
 class Link(Protocol):
     """A blocking link's coroutines finish without ever suspending."""
@@ -108,5 +115,7 @@ class Address:
     def secure(self) -> bool:
         return self.scheme.endswith("s")
 
-    def unreachable(self, cause: object) -> Unreachable:
-        return Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")
+    def unreachable(self, cause: object, *, lasting: bool = False) -> Unreachable:
+        error = Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")
+        error.lasting = lasting
+        return error

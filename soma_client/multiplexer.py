@@ -16,7 +16,14 @@ from soma.mapping import to_json
 from soma.refusal import SHUTDOWN, Refusal, too_large
 from soma.rpc import Rpc
 from soma.v1 import hub_pb2
-from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline, Unreachable
+from soma_client.link import (
+    FIRST_PAUSE_S,
+    LONGEST_PAUSE_S,
+    Address,
+    Deadline,
+    Unreachable,
+    client_closed,
+)
 from soma_client.streams import GrpcStream, LocalStream, open_channel, refusal_in
 
 _PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
@@ -68,7 +75,7 @@ class Multiplexer:
         if stream := self._stream:
             stream.flush()
         elif self._closed.is_set():
-            self._fail_all(ConnectionError("the client is closed"))
+            self._fail_all(client_closed())
         else:
             self._wanted.set()
 
@@ -146,7 +153,7 @@ class Multiplexer:
         if refusal and refusal.rule != SHUTDOWN:
             self._fail_all(refusal)
         elif error.code() not in _PASSING:
-            self._fail_all(self.unreachable())
+            self._fail_all(self._address.unreachable(self._trouble, lasting=True))
 
     def _take(self) -> bytes | None:
         if not self.unsent and not self._abandoned:

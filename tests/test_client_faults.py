@@ -1,13 +1,21 @@
 """The Python clients when things go wrong round them: races, forks, and the wrong server."""
 
 import socket
+import threading
 from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
+import soma_client
 from soma.rpc import RPCS
 from soma.v1 import hub_pb2
+from soma_client import Unreachable
 from soma_client.link import Address, Deadline
 from soma_client.multiplexer import Multiplexer, Pending
 from soma_client.streams import LocalStream
+from tests.support import eventually, job
+from tests.test_clients import address_of, both_clients, every_scheme
 
 
 def test_a_call_made_while_the_stream_opens_is_sent_once():
@@ -41,3 +49,25 @@ def test_a_stream_that_has_ended_takes_no_call_from_its_successor():
     stream.close()
     stream.flush()  # by a thread that picked the stream up just before
     assert unsent == [b"a call"]
+
+
+@both_clients
+@every_scheme
+def test_closing_a_client_ends_its_wait_and_refuses_more(served, connect, scheme, background):
+    with connect(address_of(served, scheme)) as hub:
+        wait = background(hub.wait, hub.send(job()).id)
+        eventually(served.has_waiters)
+        hub.close()
+        assert isinstance(wait.exception(timeout=5), ConnectionError)
+        with pytest.raises(ConnectionError, match="closed"):
+            hub.stats()
+
+
+def test_a_wait_on_what_is_no_hub_ends_at_the_first_answer(background):
+    with ThreadingHTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        with soma_client.connect(f"http://127.0.0.1:{server.server_port}") as hub:
+            error = background(hub.wait, "anything").exception(timeout=5)
+        server.shutdown()
+    assert isinstance(error, Unreachable)
+    assert "not a Soma hub" in str(error)

@@ -132,7 +132,7 @@ class Session:
                 wait_s = min(POLL_S, max(0, until - time.monotonic()))
                 return await self._call(name, wait_s=wait_s, **members)
             except Unreachable as error:
-                if time.monotonic() >= until:
+                if error.lasting or time.monotonic() >= until:
                     raise
                 log.warning("%s; still trying", error)
 
