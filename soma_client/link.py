@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, Self
 from urllib.parse import urlsplit
 
+from soma.limits import MAX_WAIT_S
 from soma.refusal import Refusal, invalid, quoted
 from soma.rpc import Rpc
 
@@ -50,15 +51,20 @@ class Deadline:
     __slots__ = ("at", "wait_until")
 
     def __init__(self, rpc: Rpc, request: Any, timeout: float) -> None:
-        self.wait_until = time.monotonic() + (request.wait_s if rpc.waits else 0)
+        self.wait_until = time.monotonic() + _wait_of(rpc, request)
         self.at = self.wait_until + timeout
         if rpc.name == "remember":
             self.at += EMBEDDING_S * len(request.facts)
 
     def shorten_wait(self, rpc: Rpc, request: Any) -> None:
         """Before a repeat, leaves the request only what remains of its wait."""
-        if rpc.waits and request.wait_s > 0:
+        if _wait_of(rpc, request):
             request.wait_s = max(0, self.wait_until - time.monotonic())
+
+
+def _wait_of(rpc: Rpc, request: Any) -> float:
+    """Nothing for a wait that is out of range, since the hub refuses that at once."""
+    return request.wait_s if rpc.waits and 0 < request.wait_s <= MAX_WAIT_S else 0
 
 
 def bearer(token: str | None) -> str:

@@ -14,7 +14,7 @@ from soma_client import Unreachable
 from soma_client.link import Address, Deadline
 from soma_client.multiplexer import Multiplexer, Pending
 from soma_client.streams import LocalStream
-from tests.support import eventually, job
+from tests.support import eventually, job, refused
 from tests.test_clients import address_of, both_clients, every_scheme
 
 
@@ -71,3 +71,10 @@ def test_a_wait_on_what_is_no_hub_ends_at_the_first_answer(background):
         server.shutdown()
     assert isinstance(error, Unreachable)
     assert "not a Soma hub" in str(error)
+
+
+@every_scheme
+@pytest.mark.parametrize("wait_s", [-100, 1e12])
+def test_a_wait_out_of_range_is_refused_by_name(served, scheme, wait_s):
+    with soma_client.connect(address_of(served, scheme)) as hub, refused(400, "range", "wait_s"):
+        hub.claim(agent="worker", wait_s=wait_s)
