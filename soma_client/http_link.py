@@ -17,7 +17,14 @@ from soma.names import label
 from soma.payments import header_value
 from soma.refusal import SHUTDOWN, Refusal
 from soma.rpc import Rpc
-from soma_client.link import FIRST_PAUSE_S, LONGEST_PAUSE_S, Address, Deadline, client_closed
+from soma_client.link import (
+    FIRST_PAUSE_S,
+    LONGEST_PAUSE_S,
+    Address,
+    Birthplace,
+    Deadline,
+    client_closed,
+)
 
 # What a gateway answers while the hub behind it restarts.
 _GATEWAY_DOWN = (502, 503, 504)
@@ -49,6 +56,7 @@ class HttpLink:
         self._idle: list[http.client.HTTPConnection] = []
         self._under_way: set[Exchange] = set()
         self._closed = False
+        self._birthplace = Birthplace()
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         return self.exchange(rpc, request, Exchange())
@@ -57,6 +65,8 @@ class HttpLink:
         return [await self.call(rpc, request) for request in requests]
 
     async def close(self) -> None:
+        if not self._birthplace.is_here:
+            return  # the connections are the parent's
         self._closed = True
         for exchange in self._under_way.copy():
             exchange.abandon()
@@ -73,6 +83,7 @@ class HttpLink:
             self._under_way.remove(exchange)
 
     def _check_open(self) -> None:
+        self._birthplace.check()
         if self._closed:
             raise client_closed()
 

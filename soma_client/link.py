@@ -45,6 +45,23 @@ class Link(Protocol):
     async def close(self) -> None: ...
 
 
+class Birthplace:
+    """The process that made a link. A fork's child shares its sockets, and lacks its threads."""
+
+    def __init__(self) -> None:
+        self._process = os.getpid()
+
+    @property
+    def is_here(self) -> bool:
+        return os.getpid() == self._process
+
+    def check(self) -> None:
+        if not self.is_here:
+            raise RuntimeError(
+                "a client or a Hub does not survive a fork; make one in each process"
+            )
+
+
 class Deadline:
     """When a call gives up: `timeout` after any wait that it asks of the hub."""
 

@@ -20,6 +20,7 @@ from soma_client.link import (
     FIRST_PAUSE_S,
     LONGEST_PAUSE_S,
     Address,
+    Birthplace,
     Deadline,
     Unreachable,
     client_closed,
@@ -53,6 +54,7 @@ class Multiplexer:
         self.pending: dict[int, Pending] = {}
         self.unsent: deque[Pending] = deque()
         self._address = address
+        self._birthplace = Birthplace()
         self._authorities = Path(address.ca).read_bytes() if address.secure and address.ca else None
         self._tags = itertools.count(1)
         self._abandoned: deque[int] = deque()
@@ -67,6 +69,7 @@ class Multiplexer:
 
     def enqueue(self, call: Pending) -> None:
         """The call leaves with the next `flush`."""
+        self._birthplace.check()
         call.tag = next(self._tags)
         self.pending[call.tag] = call
         self.unsent.append(call)
@@ -88,6 +91,8 @@ class Multiplexer:
         return self._address.unreachable(self._trouble)
 
     def close(self, *, wait: bool = True) -> None:
+        if not self._birthplace.is_here:
+            return  # the connection is the parent's
         self._closed.set()
         self._wanted.set()
         for stream in (self._opening, self._stream):

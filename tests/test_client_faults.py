@@ -1,6 +1,9 @@
 """The Python clients when things go wrong round them: races, forks, and the wrong server."""
 
+import os
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,7 +17,7 @@ from soma_client import Unreachable
 from soma_client.link import Address, Deadline
 from soma_client.multiplexer import Multiplexer, Pending
 from soma_client.streams import LocalStream
-from tests.support import eventually, job, refused
+from tests.support import environment, eventually, job, refused
 from tests.test_clients import address_of, both_clients, every_scheme
 
 
@@ -78,3 +81,30 @@ def test_a_wait_on_what_is_no_hub_ends_at_the_first_answer(background):
 def test_a_wait_out_of_range_is_refused_by_name(served, scheme, wait_s):
     with soma_client.connect(address_of(served, scheme)) as hub, refused(400, "range", "wait_s"):
         hub.claim(agent="worker", wait_s=wait_s)
+
+
+FORKS = """
+import os, sys, soma_client
+for address in sys.argv[1:]:
+    with soma_client.connect(address, timeout=2) as hub:
+        hub.stats()
+        if not os.fork():
+            try:
+                hub.stats()
+            except Exception as error:
+                print(error, flush=True)
+            hub.close()
+            os._exit(0)
+        os.wait()
+        hub.stats()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")
+def test_a_client_says_that_it_does_not_survive_a_fork(served, home):
+    addresses = [address_of(served, scheme) for scheme in ("socket", "http")]
+    command = [sys.executable, "-c", FORKS, *addresses]
+    ran = subprocess.run(
+        command, env=environment(home), capture_output=True, check=True, timeout=60
+    )
+    assert ran.stdout.count(b"does not survive a fork") == len(addresses)

@@ -1,6 +1,5 @@
 """The hub inside a Python program, with no server."""
 
-import os
 import queue
 import weakref
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from soma_client.api import Api
 from soma_client.api.registry import read_agents
 from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
+from soma_client.link import Birthplace
 from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, Node
 from soma_server.settings import Profile, Settings
@@ -23,7 +23,7 @@ class EngineLink:
     def __init__(self, engine: Engine, *, owner: bool = True) -> None:
         self._engine = engine
         self.token = ""
-        self._process = os.getpid()
+        self._birthplace = Birthplace()
         if owner:
             weakref.finalize(self, engine.stop, wait=False)
 
@@ -32,8 +32,7 @@ class EngineLink:
         return outcome
 
     async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
-        if os.getpid() != self._process:
-            raise RuntimeError("a Hub does not survive a fork; make one in each process")
+        self._birthplace.check()
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
         credential = Credential(self.token, embedded=True)
         calls = [Call(rpc, request, replies.put, None, credential) for request in requests]
