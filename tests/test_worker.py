@@ -11,6 +11,7 @@ import pytest
 
 import soma_client
 from soma import Envelope, Key
+from soma_client import aio
 from soma_client.worker import Decline, Fail, Worker
 from soma_server.settings import Profile, Settings
 from tests.support import ServedHub, eventually, job, moves, refused
@@ -256,3 +257,21 @@ def test_a_worker_that_may_not_claim_ends_with_the_refusal(home):
 def test_a_setting_out_of_range_is_refused_by_name(options):
     with refused(400, "range", next(iter(options))):
         Worker(plain, "worker", "127.0.0.1:1", **options)
+
+
+def test_work_that_is_granted_as_the_worker_stops_is_done_and_not_stranded(
+    served, hub, monkeypatch
+):
+    claim = aio.Client.claim
+
+    async def stopped_while_the_reply_travels(client, **options):
+        granted = await claim(client, **options)
+        worker.stop()
+        await asyncio.sleep(0.05)
+        return granted
+
+    monkeypatch.setattr(aio.Client, "claim", stopped_while_the_reply_travels)
+    first, second = (hub.send(job(max_attempts=1)).id for _ in range(2))
+    worker = Worker(lambda work: "done", "worker", served.grpc)
+    worker.run()
+    assert (moves(hub, first), moves(hub, second)) == (["send", "claim", "complete"], ["send"])

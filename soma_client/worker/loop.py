@@ -33,6 +33,8 @@ TOKEN_S = 7 * 86_400
 TOKEN_SHARED_S = 300
 # How long a second stop waits for the hub to hear of the attempts that it ended.
 ABORT_S = 15.0
+# How long a stop waits for the answer to a claim that does not wait for work.
+ANSWER_S = 2.0
 
 
 class Worker:
@@ -76,7 +78,8 @@ class Worker:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stops = 0
         self._managed = False
-        self._idle: set[asyncio.Task[Any]] = set()
+        # The calls that a stop breaks off, and after how long.
+        self._idle: dict[asyncio.Task[Any], float] = {}
         self._busy: dict[asyncio.Task[Any], Attempt] = {}
         self._lent_token, self._lent_at = "", -math.inf
 
@@ -112,8 +115,8 @@ class Worker:
                 raise outcome
 
     def _wind_down(self) -> None:
-        for task in self._idle:
-            task.cancel()
+        for task, grace_s in self._idle.items():
+            task.get_loop().call_later(grace_s if self._stops == 1 else 0, task.cancel)
         if self._stops > 1:
             for task, attempt in self._busy.items():
                 attempt.interrupt(Fail("its worker was stopped", retry_after_s=0))
@@ -121,18 +124,20 @@ class Worker:
         elif self._busy:
             log.info("stopping when %d running are done; signal again to end them", len(self._busy))
 
-    async def _unless_stopped(self, call: Callable[[], Awaitable[T]]) -> T | None:
+    async def _unless_stopped(
+        self, call: Callable[[], Awaitable[T]], grace_s: float = 0
+    ) -> T | None:
         """The answer to a call, unless a stop breaks it off."""
         if self._stops:
             return None
         task = asyncio.create_task(patiently(call))
-        self._idle.add(task)
+        self._idle[task] = grace_s
         try:
             await asyncio.wait([task])
             return None if task.cancelled() else task.result()
         finally:
             task.cancel()
-            self._idle.discard(task)
+            del self._idle[task]
 
     async def _greet(self) -> None:
         """Proves any key once, and not once for each slot and job."""
@@ -144,18 +149,26 @@ class Worker:
 
     async def _slot(self) -> None:
         try:
+            wait_s = 0.0
             while not self._stops:
-                if claim := await self._claim():
+                claim = await self._claim(wait_s)
+                wait_s = 0 if claim else POLL_S
+                if claim:
                     await self._attempt(claim)
         except Exception:  # such as a revoked token: the other slots finish what they have
             if not self._stops:
                 self.stop()
             raise
 
-    async def _claim(self) -> models.ClaimResponse | None:
+    async def _claim(self, wait_s: float) -> models.ClaimResponse | None:
+        """While there is work a claim does not wait, so a stop can let it finish.
+
+        One that is broken off after the hub granted it costs the envelope an attempt.
+        """
         token = new_token()  # the same for each try, so that a lost reply loses no attempt
         return await self._unless_stopped(
-            lambda: self._hub.claim(lease_s=self._lease_s, lease_token=token, wait_s=POLL_S)
+            lambda: self._hub.claim(lease_s=self._lease_s, lease_token=token, wait_s=wait_s),
+            grace_s=0 if wait_s else ANSWER_S,
         )
 
     async def _attempt(self, claim: models.ClaimResponse) -> None:
