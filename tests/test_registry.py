@@ -199,6 +199,7 @@ def test_tokens_are_stored_hashed(embedded, home):
 
 
 @pytest.mark.parametrize("exists", [False, True])
+@pytest.mark.sqlite
 def test_keys_and_the_store_are_their_owners_alone(home, exists):
     mask = os.umask(0)
     try:

@@ -21,10 +21,11 @@ FOLDER = "/var/tmp"
 
 
 def _command(name: str) -> list[str]:
-    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    found = str(debian[-1]) if debian else shutil.which(name)
-    if not found:
-        raise FileNotFoundError(f"PostgreSQL's {name} is not installed; run `make tools`")
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))
+    server = shutil.which("postgres") or (debian and debian[-1])
+    if not server:
+        raise FileNotFoundError("PostgreSQL is not installed; run `make tools`")
+    found = str(Path(server).resolve().with_name(name))
     # PostgreSQL refuses root. Popen's own `user` would fork, which gRPC's threads do not survive.
     unprivileged = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
     return [*unprivileged, found] if os.geteuid() == 0 else [found]

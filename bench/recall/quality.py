@@ -13,11 +13,12 @@ from soma import Hub
 from soma_server.settings import Settings
 
 
-def measure_stores(stores: Iterable[Store], model: str) -> None:
+def measure_stores(stores: Iterable[Store], model: str, database: str = "") -> None:
     """Prints percentages for each file: stores tuned on, stores held out, and all together."""
     results: defaultdict[tuple[str, str], defaultdict[str, list[float]]]
     results = defaultdict(lambda: defaultdict(list))
-    with servers.scratch() as home, Hub(home, settings=Settings(embeddings=model)) as hub:
+    settings = Settings(embeddings=model, database=database)
+    with servers.scratch() as home, Hub(home, settings=settings) as hub:
         for number, store in enumerate(stores):
             for measure, values in _measure(hub, store, str(number)).items():
                 for part in ("tuned on" if store.tuned_on else "held out", "all"):

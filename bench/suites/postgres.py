@@ -14,6 +14,8 @@ import uvloop
 from bench import measure, servers, workload
 from bench.measure import Options, Round, Side, compare, print_ratios, print_table
 from bench.peers.skip_locked import Queue
+from bench.recall import quality
+from bench.recall.question_sets import read_stores
 from bench.servers import RunningHub
 from soma_client import aio
 from tools.postgres import Server
@@ -98,6 +100,17 @@ def turn_samples(url: str) -> Iterator[list[int]]:
 
 
 def run(options: Options) -> None:
+    """With `--data`, it also measures recall on both stores."""
+    measure_lifecycles(options)
+    if options.data:
+        stores = list(read_stores(options.data))
+        with Server() as server:
+            for name, url in (("SQLite", ""), ("PostgreSQL", server.url)):
+                print(f"### Recall on {name}\n", flush=True)
+                quality.measure_stores(stores, "", url)
+
+
+def measure_lifecycles(options: Options) -> None:
     with ExitStack() as stack:
         server = stack.enter_context(Server(max_connections="200"))
         server.execute("GRANT CREATE ON SCHEMA public TO soma")

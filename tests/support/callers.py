@@ -1,19 +1,15 @@
 """Hubs of each profile with registered agents on them, and what a refusal must leave alone."""
 
-from contextlib import closing
-
-import apsw
-
 import soma_client
 from soma import Key
 from soma.agents import proof_bytes
 from soma_client.api import Api
 from soma_client.blocking import _finish
-from soma_client.home import Home
 from soma_client.link import unless_refused
 from soma_server.settings import Profile, Settings
 from soma_server.transports.embedded import EngineLink
 from tests.support.doors import AsyncioDoor
+from tests.support.history import store_of
 from tests.support.served import on_loop
 
 OPERATOR_TOKEN = "the operator's token"
@@ -56,8 +52,7 @@ def api_of(hub):
 
 def stored(home):
     """All that the store holds of work, money and identity."""
-    flags = apsw.SQLITE_OPEN_READONLY
-    with closing(apsw.Connection(str(Home(home).store), flags)) as store:
-        rows = {table: store.execute(f"SELECT * FROM {table}").fetchall() for table in _KEPT}
+    with store_of(home) as store, store.read() as tx:
+        rows = {table: tx.sql.rows(f"SELECT * FROM {table}") for table in _KEPT}
         query = "SELECT name, profile, receipts, breaches FROM agents WHERE profile IS NOT NULL"
-        return rows | {"agents": store.execute(query).fetchall()}
+        return rows | {"agents": tx.sql.rows(query)}

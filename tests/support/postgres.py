@@ -40,8 +40,11 @@ def pytest_collection_modifyitems(config, items):
 
 def _runs_again(item):
     """A door only translates, so two are enough: one with a server and one without."""
+    if item.get_closest_marker("sqlite") or item.path.parent.name == "faults":  # of SQLite's disk
+        return False
     door = item.callspec.params.get("door") if hasattr(item, "callspec") else None
-    return door in (None, "embedded", "http") and not item.get_closest_marker("sqlite")
+    only = item.get_closest_marker("doors")
+    return door in (None, *(only.args[:2] if only else ("embedded", "http")))
 
 
 @pytest.fixture(scope="session")
@@ -97,6 +100,7 @@ class Schemas:
         self._admin = psycopg.connect(server.url, autocommit=True)
         self._numbers = itertools.count()
         self._by_home = {}
+        self._made = set()
         self._spare = []
         self._lock = threading.Lock()
 
@@ -104,9 +108,13 @@ class Schemas:
         home = Path(home).absolute()
         with self._lock:
             if home not in self._by_home:
+                # A property test makes and removes a home for each example.
+                self.release([old for old in self._made & self.homes() if not old.exists()])
                 name = self._by_home[home] = f"store_{next(self._numbers)}"
                 if self._spare:
                     self._recycle(self._spare.pop(), name)
+            if home.exists():
+                self._made.add(home)
         return self.server.url_of(self._by_home[home])
 
     def homes(self):

@@ -8,6 +8,8 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from soma_server.store.driver import StoreError
 
+OLDEST_SERVER = 14
+
 # The URL may change each of these.
 _DEFAULTS = {
     "application_name": "soma",
@@ -42,7 +44,11 @@ class Address:
 
     def connect(self) -> psycopg.Connection:
         try:
-            return psycopg.connect(self._conninfo, autocommit=True)
+            connection = psycopg.connect(self._conninfo, autocommit=True)
         except psycopg.Error as error:
             cause = " ".join(str(error).partition("\n")[0].split())
             raise StoreError(f"cannot reach the database: {cause}") from None
+        if connection.info.server_version < OLDEST_SERVER * 10_000:
+            connection.close()
+            raise StoreError(f"Soma needs PostgreSQL {OLDEST_SERVER} or later")
+        return connection

@@ -40,7 +40,7 @@ class PostgresStore:
         self._closed = self._alone = False
         # The database's time less the monotonic clock's.
         self._offset = 0.0
-        self._head: tuple[int, float | None] = (0, None)
+        self._head: tuple[int, float | None] | None = None
         self._head_read_at = -math.inf
         try:
             self._join(create=True)
@@ -54,8 +54,10 @@ class PostgresStore:
 
     def head(self) -> tuple[int, float | None]:
         if time.monotonic() - self._head_read_at > POLL_S:
-            self._head_read_at = time.monotonic()
+            self._head_read_at, self._head = time.monotonic(), None
             self._head = self._start(lambda: None).transaction.queue.head()
+        if self._head is None:
+            raise StoreError("the database did not answer the last poll")
         return self._head
 
     def watch(self, written: Callable[[], None]) -> None:
@@ -67,6 +69,7 @@ class PostgresStore:
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
+        self._head_read_at = -math.inf
         try:
             sql = self._start(self._take_turn)
         except Trouble as trouble:
@@ -82,7 +85,6 @@ class PostgresStore:
                     sql.pipeline.add(notice, (self._address.schema, self._own_name))
         finally:
             sql.end()
-            self._head_read_at = -math.inf
 
     def _take_turn(self) -> None:
         add = self._writer.pipeline.add
