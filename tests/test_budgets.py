@@ -304,3 +304,20 @@ def test_advice_and_a_route_with_no_winner_change_nothing(market, hub, home):
     assert (hub.route(addressed).agent, hub.route(impossible).agent) == ("painter", "")
     assert len(hub.route(impossible).rejected) == 7
     assert stored(home) == before
+
+
+@every_door
+def test_cancelling_what_is_done_stops_all_that_is_open_below_it(hub):
+    root = started(hub, max_cost_usd=1)
+    middle = started(hub, root, max_cost_usd=0.5)
+    running, waiting = started(hub, middle), child(hub, root)
+    hub.complete(middle)
+    hub.complete(root, "planned")
+    with refused(403, "sender"):
+        hub.cancel(root, agent="helper")
+    assert hub.cancel(root, "it ran away").status == "done"
+    assert [status(hub, id) for id in (middle, running, waiting)] == ["done", *["cancelled"] * 2]
+    assert hub.get(running).reason == "it ran away"
+    assert (hub.get(root).envelope.result, money(hub, root)) == ("planned", (0, 0, 1))
+    with refused(409, "state"):
+        hub.cancel(root)

@@ -205,10 +205,13 @@ def decline(id: str, reason: str | None, **options: Any) -> None:
 @inputs.text_option("reason", "Why.")
 @inputs.agent_option
 def cancel(id: str, reason: str | None, agent: str | None) -> None:
-    """Withdraw an envelope."""
+    """Withdraw an envelope, and all that is open below it."""
     ended = open_hub(agent).cancel(id, reason or "", agent)
-    asked = "" if ended.status == "cancelled" else " by a peer, which is asked to cancel it"
-    output.report(ended, lambda: f"{id} is {ended.status}{asked}")
+    notes: dict[str, str] = {
+        State.CLAIMED: " by a peer, which is asked to cancel it",
+        State.DONE: "; what was open below it is cancelled",
+    }
+    output.report(ended, lambda: f"{id} is {ended.status}{notes.get(ended.status, '')}")
 
 
 @command()

@@ -7,9 +7,9 @@ from soma import jsontext, leases, limits
 from soma.lifecycle import State
 from soma.metering import Usage
 from soma.record import Record
-from soma.refusal import Code, Refusal
+from soma.refusal import Code, Refusal, quoted
 from soma.v1 import work_pb2 as pb
-from soma_server.service import access, attachments, claims, reputation, usage
+from soma_server.service import access, attachments, claims, reputation, tree, usage
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.node import Node
@@ -123,7 +123,11 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
 
 @handles("cancel", access.any_sender_above, prepare=check_reason, announce=by_id)
 def cancel(batch: Batch, call: Call[pb.CancelRequest]) -> pb.CancelResponse:
-    record = batch.record(call.request.id)
-    leases.cancel(record, call.agent, call.request.reason)
-    batch.save(record)
+    record, reason = batch.record(call.request.id), call.request.reason
+    if record.status is State.DONE and record.ledger and record.ledger.open:
+        reason = reason or f"{quoted(call.agent)} cancelled all below {record.id}"
+        tree.cancel_remains(batch, record, call.agent, reason)
+    else:
+        leases.cancel(record, call.agent, reason)
+        batch.save(record)
     return pb.CancelResponse(status=STATUS_NUMBERS[record.status])

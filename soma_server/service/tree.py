@@ -144,7 +144,12 @@ def cancel_below(batch: Batch, record: Record, reason: str) -> None:
             leases.cancel(child, "", reason)
             batch.save(child)
         elif child.ledger and child.ledger.open:
-            if child.dispatched:
-                leases.request_cancel(child, "", reason)
-                batch.save(child)
-            cancel_below(batch, child, reason)
+            cancel_remains(batch, child, "", reason)
+
+
+def cancel_remains(batch: Batch, record: Record, agent: str, reason: str) -> None:
+    """Cancels what is open below a closed record, here or at its peer."""
+    if record.dispatched:
+        leases.request_cancel(record, agent, reason)
+        batch.save(record)
+    cancel_below(batch, record, reason)

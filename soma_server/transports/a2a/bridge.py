@@ -196,7 +196,10 @@ class Bridge(RequestHandler):
         self, params: a2a.CancelTaskRequest, context: ServerCallContext
     ) -> a2a.Task:
         with _exchange(context) as exchange:
-            await exchange.task(params.id)
+            task = await exchange.task(params.id)
+            # The hub would cancel what is open below it, and A2A has no word for that.
+            if task.status.state == a2a.TaskState.TASK_STATE_COMPLETED:
+                raise errors.TaskNotCancelableError(f"state: {params.id} is done")
             try:
                 await exchange.call("cancel", work_pb2.CancelRequest(id=params.id))
             except Refusal as refusal:

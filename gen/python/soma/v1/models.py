@@ -332,7 +332,7 @@ class CancelResponse:
     """The envelope is withdrawn."""
 
     status: Status
-    """The envelope's state: cancelled."""
+    """The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed while its peer is asked."""
 
     @classmethod
     def from_proto(cls, m: Any) -> CancelResponse:
