@@ -1,7 +1,7 @@
 """Which agents may take a `*` envelope, and which of them is the best."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from soma import budget, money
@@ -48,9 +48,15 @@ def check_price(price: int, chain: Chain) -> None:
 
 
 def choose(
-    agents: Iterable[Agent], chain: Chain, declined_by: Iterable[str]
+    agents: Iterable[Agent],
+    chain: Chain,
+    declined_by: Iterable[str],
+    objection: Callable[[Agent], str | None] = lambda agent: None,
 ) -> tuple[Agent | None, dict[str, str]]:
-    """The cheapest able agent, the first by name among equals, and why each other is not chosen."""
+    """The cheapest able agent, the first by name among equals, and why each other is not chosen.
+
+    `objection` is asked about the able, best first, until it has none.
+    """
     able, rejected = [], dict.fromkeys(declined_by, "addressee: it has declined this envelope")
     for agent in agents:
         if agent.revoked:
@@ -61,12 +67,16 @@ def choose(
                 able.append(agent)
             except Refusal as refusal:
                 rejected[agent.name] = refusal.reason
-    best = min(able, key=lambda agent: (agent.cost, agent.name), default=None)
-    for agent in able:
-        if best and agent is not best:
+    best = None
+    for agent in sorted(able, key=lambda agent: (agent.cost, agent.name)):
+        if best:
             why = "costs less" if best.cost < agent.cost else "costs the same and is first by name"
             cost = money.dollars(agent.cost)
             rejected[agent.name] = f"cost: it charges {cost}, and {quoted(best.name)} {why}"
+        elif reason := objection(agent):
+            rejected[agent.name] = reason
+        else:
+            best = agent
     return best, dict(sorted(rejected.items()))
 
 

@@ -338,3 +338,27 @@ def test_opa_holds_to_the_example_policy_and_refuses_without_a_decision(plugged,
             opa.kill()
     with refused(403, "plugin"):
         hub.send(job())
+
+
+def test_the_router_passes_over_an_agent_whose_claim_the_policy_would_refuse(plugged):
+    barred = {"cheap"}
+    hub = plugged(evaluator(lambda action, _: (action["agent"] not in barred, "not you")))
+    for cost, name in enumerate(("cheap", "fair", "dear")):
+        enrolled(hub, name, cost_per_call=cost)
+    first, second = (hub.send(job(to="*")).id for _ in range(2))
+    routed = hub.route(first)
+    reasons = {each.agent: each.reason for each in routed.rejected}
+    assert (routed.agent, reasons["cheap"]) == ("fair", "policy: not you")
+    assert reasons["dear"].startswith("cost: ")
+    assert hub.claim(first, "fair").budget.reserved_usd == 1
+    barred |= {"fair", "dear"}
+    assert len(hub.route(second).rejected) == 3
+    assert not hub.get(second).envelope.assigned_to
+
+
+def test_a_policy_that_fails_refuses_a_route(plugged):
+    hub = plugged(evaluator(lambda action, _: ({"send": True}[action["kind"]], "")))
+    enrolled(hub, "worker")
+    id = hub.send(job(to="*")).id
+    with refused(403, "plugin"):
+        hub.route(id)

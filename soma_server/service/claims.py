@@ -28,8 +28,6 @@ from soma_server.service.picking import Picker, check_terms, is_open_to, topics_
 
 MIN_LEASE_S = 0.001
 CHILDREN_LISTED = 1000
-# How many envelopes one claim asks a mandate plugin about, before it answers that there is none.
-MOST_ASKED = 50
 
 Claim = Call[pb.ClaimRequest]
 
@@ -151,7 +149,7 @@ def _next(batch: Batch, call: Claim) -> Record | None:
     aside = batch.node.part(policy.SetAside)
     asked: list[Any] = list(call.answers or ())
     if asked:
-        _, id = asked[-1]
+        _, id, _ = asked[-1]
         candidate = batch.record(id)
         try:
             _consult(batch, call, candidate)
@@ -163,8 +161,8 @@ def _next(batch: Batch, call: Claim) -> Record | None:
             aside.put(id, agent, 0)
             if is_open_to(batch, candidate, agent):
                 return candidate
-    while len(asked) < MOST_ASKED and (record := picker.next_for(agent, declared)):
-        if not aside.has(record.id, agent) and ("claim", record.id) not in asked:
+    while len(asked) < policy.MOST_ASKED and (record := picker.next_for(agent, declared)):
+        if not aside.has(record.id, agent) and ("claim", record.id, agent) not in asked:
             aside.put(record.id, agent, aside.asking_s)
             _consult(batch, call, record)
     return None

@@ -15,6 +15,8 @@ from soma_server.service.calls import Call
 from soma_server.service.node import Node
 
 REFUSED_S = 60.0
+# How many envelopes one claim asks about, or agents one route, before it gives up.
+MOST_ASKED = 50
 MOST_SET_ASIDE = 100_000
 
 
@@ -36,14 +38,17 @@ def consult(
     payee: str | None,
     amount: int,
     calls: int = 0,
+    agent: str | None = None,
 ) -> None:
+    """Asks about an action by `agent`, which is the caller unless it is given."""
     plugins = batch.node.plugins
     if "mandate" not in plugins.parts:
         return
+    agent = agent or call.agent
     action = {
         "kind": kind,
         "id": id,
-        "agent": call.agent,
+        "agent": agent,
         "payee": payee,
         "amount": money.usd(amount),
         "calls": calls + (ledger.calls if ledger else 0),
@@ -53,7 +58,7 @@ def consult(
     # A copy, since the plugin runs on another thread.
     limits = copy.deepcopy(mandate_of(ledger))
     allowed, reason = call.ask(
-        (kind, id),
+        (kind, id, agent),
         lambda: plugins.call(
             "mandate", lambda part: verdict(part.check(action, Mandate(**limits)))
         ),
