@@ -9,6 +9,7 @@ from soma import Hub, Key
 from soma_client.home import Home
 from tests.support import ROOT, ServedHub, job, run_cli
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, inside
+from tests.support.mcp import over_stdio
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -139,3 +140,12 @@ def test_the_example_stops_a_runaway(capsys):
     *_, stopped, spent = capsys.readouterr().out.splitlines()
     assert "amount: this spend is $0.15, and $0.10 of the budget remains" in stopped
     assert spent == "spent $0.90 of $1.00, over 13 envelopes"
+
+
+def test_an_empty_token_is_not_the_operators_when_no_hub_runs(home):
+    said("agents", "register", "worker")
+    nobody = {"SOMA_TOKEN": ""}
+    assert sent(env=nobody)
+    assert "operator" in run_cli("agents", "token", "somebody", env=nobody).stderr
+    with over_stdio(home, **nobody) as host:
+        assert host.inbox(agent="worker")["rule"] == "identity"

@@ -20,8 +20,9 @@ from soma_server.settings import Profile, Settings
 
 
 class EngineLink:
-    def __init__(self, engine: Engine, *, owner: bool = True) -> None:
+    def __init__(self, engine: Engine, *, owner: bool = True, stranger: bool = False) -> None:
         self._engine = engine
+        self._stranger = stranger
         self.token = ""
         self._birthplace = Birthplace()
         if owner:
@@ -34,7 +35,7 @@ class EngineLink:
     async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
         self._birthplace.check()
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
-        credential = Credential(self.token, embedded=True)
+        credential = Credential(self.token, embedded=not self._stranger)
         calls = [Call(rpc, request, replies.put, None, credential) for request in requests]
         unanswered = len(calls)
         try:
@@ -80,7 +81,8 @@ class Hub(Client):
     """Opens the store in `home` (default: `SOMA_HOME`), which other processes may share.
 
     Any number of threads may share one Hub, and their calls then share syncs to disk. It acts as
-    the operator, unless it is given a `token`, or the `key` of a registered `agent`.
+    the operator, unless it is given a `token`, or the `key` of a registered `agent`. With an empty
+    `token` it is a stranger, as it would be to a running hub.
     """
 
     def __init__(
@@ -94,5 +96,6 @@ class Hub(Client):
         settings: Settings | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
-        link = EngineLink(start_engine(Home(home), settings or own_settings(), clock))
+        engine = start_engine(Home(home), settings or own_settings(), clock)
+        link = EngineLink(engine, stranger=token == "")
         super().__init__(Api(link, agent=agent, key=key, token=token, payer=payer))

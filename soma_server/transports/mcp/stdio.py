@@ -26,13 +26,16 @@ from soma_server.transports.mcp.tools import LIST_AGENTS, Tool
 class _StoreLink:
     """The home's store, opened by this process."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stranger: bool) -> None:
         self.token = ""
+        self._stranger = stranger
         self._door = Door(start_engine(Home(), own_settings()))
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         try:
-            return await self._door.call(rpc, request, Credential(self.token, embedded=True))
+            return await self._door.call(
+                rpc, request, Credential(self.token, embedded=not self._stranger)
+            )
         except Refusal as refusal:
             return refusal
 
@@ -100,7 +103,9 @@ async def serve(
     url: str | None, token: str | None, agent: str | None, key: Key | None, timeout: float
 ) -> None:
     """Runs until standard input ends. With no `url`, it opens the home's store itself."""
-    link: Link = aio.open_link(Address.parse(url), timeout) if url else _StoreLink()
+    link: Link = (
+        aio.open_link(Address.parse(url), timeout) if url else _StoreLink(stranger=token == "")
+    )
     client = _Agent(link, agent=agent, key=key, token=token)
     server = build_server(lambda context: client.relay)
     try:
