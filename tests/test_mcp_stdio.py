@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 import soma_client
-from soma import Hub
+from soma import Hub, Key
 from soma_client.home import Home
 from soma_client.http_link import HttpLink
 from soma_client.link import Address
@@ -102,3 +102,12 @@ def test_when_the_hub_is_down_the_model_is_told_how_to_repeat_safely():
     link = HttpLink(Address.parse(f"http://127.0.0.1:{free_port()}"), 0.01)
     with refused(503, "unreachable", naming="repeat the call with the id '"):
         relay(link, "soma_send", **JOB)
+
+
+def test_it_proves_a_key_only_to_the_hub_that_is_pinned(served, tmp_path):
+    own = Home(tmp_path / "own")
+    with soma_client.connect(served.url) as client:
+        client.register("worker", own.key("worker"))
+    pinned = {"SOMA_URL": served.url, "SOMA_HUB_KEY": Key().public_key}
+    with over_stdio(own.path, "--agent=worker", **pinned) as host:
+        assert host.inbox().get("rule") == "proof"

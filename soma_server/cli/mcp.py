@@ -4,7 +4,7 @@ import signal
 
 from soma_server.cli import inputs
 from soma_server.cli.app import main
-from soma_server.cli.connection import TIMEOUT_S, find_hub, own_key
+from soma_server.cli.connection import TIMEOUT_S, find_hub, hub_key, own_key
 
 
 @main.command()  # with no --json, since standard output is the protocol's alone
@@ -18,4 +18,6 @@ def mcp(agent: str | None) -> None:
     # Nothing can interrupt the thread that reads standard input, and every reply is on disk.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     url, token = find_hub()
-    asyncio.run(stdio.serve(url, token, agent, own_key(agent), TIMEOUT_S))
+    asyncio.run(
+        stdio.serve(url, token, agent, own_key(agent), hub_key=hub_key(), timeout=TIMEOUT_S)
+    )

@@ -100,13 +100,19 @@ def _advice(members: Members) -> str:
 
 
 async def serve(
-    url: str | None, token: str | None, agent: str | None, key: Key | None, timeout: float
+    url: str | None,
+    token: str | None,
+    agent: str | None,
+    key: Key | None,
+    *,
+    hub_key: str | None,
+    timeout: float,
 ) -> None:
     """Runs until standard input ends. With no `url`, it opens the home's store itself."""
     link: Link = (
         aio.open_link(Address.parse(url), timeout) if url else _StoreLink(stranger=token == "")
     )
-    client = _Agent(link, agent=agent, key=key, token=token)
+    client = _Agent(link, agent=agent, key=key, token=token, hub_key=hub_key if url else None)
     server = build_server(lambda context: client.relay)
     try:
         async with stdio_server() as (reading, writing):
