@@ -111,3 +111,17 @@ def test_it_proves_a_key_only_to_the_hub_that_is_pinned(served, tmp_path):
     pinned = {"SOMA_URL": served.url, "SOMA_HUB_KEY": Key().public_key}
     with over_stdio(own.path, "--agent=worker", **pinned) as host:
         assert host.inbox().get("rule") == "proof"
+
+
+def test_inside_a_workers_command_it_acts_under_that_claim(served, tmp_path):
+    with soma_client.connect(served.url) as hub:
+        id = hub.send(job(mandate={"max_cost_usd": 1})).id
+        hub.claim(id, "worker")
+        hub.fail(id, retry_after_s=0)
+        held = {"SOMA_ENVELOPE_ID": id, "SOMA_LEASE": hub.claim(id, "worker").lease.token}
+        with over_stdio(tmp_path, SOMA_URL=served.url, SOMA_AGENT="worker", **held) as host:
+            part = {"goal": "ship", "task": "test it", "to": "tester"}
+            child, apart = host.send(**part)["id"], host.send(**part, parent_id="")["id"]
+            assert [hub.get(each).envelope.parent_id for each in (child, apart)] == [id, None]
+            assert host.spend(id=id, amount_usd=0.25)["budget"]["remaining_usd"] == 0.75
+            assert id in host._client.instructions

@@ -62,6 +62,12 @@ def hub_key() -> str | None:
     return os.environ.get("SOMA_HUB_KEY", "").strip() or None
 
 
+def held_claim() -> list[str] | None:
+    """Under `soma work`, the id, lease token and agent of the claim that the command is for."""
+    held = [os.environ.get(name, "") for name in ("SOMA_ENVELOPE_ID", "SOMA_LEASE", "SOMA_AGENT")]
+    return held if all(held) else None
+
+
 def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
     """A client that closes with the command. With an agent's key at hand, it acts as that agent."""
     url, token = find_hub()
@@ -75,6 +81,5 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
 
         client = Hub(agent=agent, key=key, token=token)
     click.get_current_context().with_resource(client)
-    # Under `soma work`, the claim that the command was started for.
-    held = [os.environ.get(name, "") for name in ("SOMA_ENVELOPE_ID", "SOMA_LEASE", "SOMA_AGENT")]
-    return client.holding(*held) if all(held) else client
+    held = held_claim()
+    return client.holding(*held) if held else client

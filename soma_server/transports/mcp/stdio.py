@@ -6,7 +6,7 @@ from typing import Any
 from mcp.server.stdio import stdio_server
 
 from soma.mapping import from_json
-from soma.refusal import Code, Refusal
+from soma.refusal import Code, Refusal, quoted
 from soma.rpc import Rpc
 from soma.signing import Key
 from soma_client import Unreachable, aio
@@ -21,6 +21,11 @@ from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
 from soma_server.transports.mcp.server import build_server
 from soma_server.transports.mcp.tools import LIST_AGENTS, Tool
+
+UNDER_A_CLAIM = (
+    "You already hold the task with the id {}. Spend under that id. What you send is its child."
+    " Your final answer is recorded as its result, so do not complete it."
+)
 
 
 class _StoreLink:
@@ -49,6 +54,9 @@ class _StoreLink:
 class _Agent(Api):
     """Adds to a model's calls what any client adds: its name, its leases and its signatures."""
 
+    # What a send is a child of, unless it says otherwise.
+    parent_id = ""
+
     async def relay(self, tool: Tool, members: Members) -> Any:
         name_write(tool, members, new_token())  # the link repeats a call whose reply was lost
         from_json(tool.rpc.request, members)  # what follows relies on the members' types
@@ -66,6 +74,8 @@ class _Agent(Api):
 
     async def _send(self, members: Members) -> Any:
         stated = members["envelope"]
+        if "signature" not in stated and stated.setdefault("parent_id", self.parent_id) == "":
+            del stated["parent_id"]
         sending = members | self._sending(stated, members.get("lease_token"))
         try:
             return await self._call("send", **sending)
@@ -106,14 +116,23 @@ async def serve(
     key: Key | None,
     *,
     hub_key: str | None,
+    held: Sequence[str] | None,
     timeout: float,
 ) -> None:
-    """Runs until standard input ends. With no `url`, it opens the home's store itself."""
+    """Runs until standard input ends. With no `url`, it opens the home's store itself.
+
+    `held` is the id, lease token and agent of a claim that the model works under.
+    """
     link: Link = (
         aio.open_link(Address.parse(url), timeout) if url else _StoreLink(stranger=token == "")
     )
     client = _Agent(link, agent=agent, key=key, token=token, hub_key=hub_key if url else None)
+    if held:
+        client = client.holding(*held)
+        client.parent_id = held[0]
     server = build_server(lambda context: client.relay)
+    if held:
+        server.instructions = f"{server.instructions} {UNDER_A_CLAIM.format(quoted(held[0]))}"
     try:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
