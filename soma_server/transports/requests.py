@@ -37,23 +37,29 @@ async def read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-async def hangup(request: Request) -> None:
+async def _hangup(request: Request) -> None:
     """Returns when the client has gone. The body must have been read."""
     while (await request.receive())["type"] != "http.disconnect":
         pass
 
 
-async def while_connected(work: Coroutine[Any, Any, T], request: Request) -> T:
-    """Awaits `work`, and gives it up if the client goes. The body must have been read."""
-    answer, gone = asyncio.create_task(work), asyncio.create_task(hangup(request))
+async def while_connected(
+    work: Coroutine[Any, Any, T], request: Request, *other_ends: Coroutine[Any, Any, Any]
+) -> T:
+    """Awaits `work`, and gives it up if the client goes or another end comes first.
+
+    The body must have been read.
+    """
+    answer = asyncio.create_task(work)
+    tasks = [answer, *map(asyncio.create_task, (_hangup(request), *other_ends))]
     try:
-        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             raise ClientDisconnect
         return answer.result()
     finally:
-        answer.cancel()
-        gone.cancel()
+        for task in tasks:
+            task.cancel()
 
 
 def add_headers(rpc: Rpc, message: Any, headers: Mapping[str, str]) -> None:

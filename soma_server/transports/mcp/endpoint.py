@@ -6,11 +6,10 @@ It keeps no sessions, so any process of a hub can answer any request, also after
 import asyncio
 import hashlib
 import os
-from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive, Scope, Send
 
 from soma import jsontext
@@ -24,7 +23,7 @@ from soma_server.transports.grpc_server import GRACE_S
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
 from soma_server.transports.mcp.tools import Tool
-from soma_server.transports.requests import credential_of, hangup, read_body
+from soma_server.transports.requests import credential_of, read_body, while_connected
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -58,23 +57,15 @@ class _Exchange:
         # One tool call counts once against a rate limit.
         self.credential = self.credential._replace(continuing=True)
         try:
-            return await (self._while_wanted(call) if tool.rpc.waits and message.wait_s else call)
+            if tool.rpc.waits and message.wait_s:
+                return await while_connected(call, self.request, self.cancelled.wait())
+            return await call
+        except ClientDisconnect:
+            raise Refusal(Code.UNAVAILABLE, "cancelled", "the caller stopped waiting") from None
         except Refusal as refusal:
             if refusal.rule == "token":
                 self.bad_token = refusal
             raise
-
-    async def _while_wanted(self, call: Awaitable[Any]) -> Any:
-        answer = asyncio.ensure_future(call)
-        ends = [asyncio.create_task(end) for end in (hangup(self.request), self.cancelled.wait())]
-        try:
-            await asyncio.wait((answer, *ends), return_when=asyncio.FIRST_COMPLETED)
-            if not answer.done():
-                raise Refusal(Code.UNAVAILABLE, "cancelled", "the caller stopped waiting")
-            return answer.result()
-        finally:
-            for task in (answer, *ends):
-                task.cancel()
 
 
 class McpEndpoint:
