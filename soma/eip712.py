@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any, Self
 
+from soma.extras import missing_extra
+
 ALGORITHM = "eip712"
-INSTALL = 'EIP-712 needs eth-account: pip install "soma-protocol[eip712]"'
 # A wallet shows these to its user. The digest covers them and every other member.
 _SHOWN = ("id", "sender", "to", "goal", "task")
 _ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
@@ -40,7 +41,7 @@ def library() -> Any:
     try:
         import eth_account.messages
     except ImportError as error:
-        raise ImportError(INSTALL) from error
+        raise ImportError(missing_extra("EIP-712", "eip712")) from error
     return eth_account
 
 

@@ -6,13 +6,14 @@ from importlib.util import find_spec
 from typing import Any
 
 from soma import limits, money
+from soma.extras import missing_extra
 from soma.payments import SETTLING_S, Asset
 from soma.refusal import Code, Refusal, invalid
 
 
 def require_x402() -> None:
     if not all(find_spec(package) for package in ("x402", "httpx", "web3")):
-        raise invalid("setting", 'x402 payments need an extra: pip install "soma-protocol[x402]"')
+        raise invalid("setting", missing_extra("paying by x402", "x402"))
 
 
 def usdc_on(network: str) -> Asset | None:

@@ -376,7 +376,7 @@ def test_without_the_sdk_the_card_is_served_and_a_call_says_what_to_install(home
         assert served.http.get(CARD).json()["name"] == "Soma"
         reply = post(served, rpc())
     assert reply.status_code == 503
-    assert "pip install 'soma-protocol[a2a]'" in reply.json()["reason"]
+    assert 'soma-protocol[a2a]: pip install "a2a-sdk' in reply.json()["reason"]
 
 
 def test_a_hub_starts_without_loading_the_sdk():

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from soma import jsontext, money
+from soma.extras import missing_extra
 from soma.mandate import Action, Mandate
 
 try:
     import cedarpy
 except ImportError as error:
-    raise ImportError('it needs cedarpy: pip install "soma-protocol[cedar]"') from error
+    raise ImportError(missing_extra("it", "cedar")) from error
 
 
 def _micro(usd: float) -> int:

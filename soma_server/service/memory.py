@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from soma.extras import missing_extra
 from soma.facts import NewFact
 from soma.names import fold, label
 from soma.refusal import Code, Refusal
@@ -60,7 +61,7 @@ class Memory:
             embedder = OnnxEmbedder(model)
         except Exception as error:
             missing = isinstance(error, ImportError)
-            advice = "install soma-protocol[embeddings]" if missing else "check SOMA_EMBEDDINGS"
+            advice = missing_extra("it", "embeddings") if missing else "check SOMA_EMBEDDINGS"
             refusal = Refusal(
                 Code.UNAVAILABLE, "embeddings", f"{model} did not load ({error}); {advice}"
             )

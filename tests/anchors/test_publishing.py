@@ -141,9 +141,7 @@ def test_a_missing_library_gives_its_install_line(home, monkeypatch, kind, schem
     monkeypatch.delitem(sys.modules, f"soma_server.plugins.anchors.{kind}", raising=False)
     env = {f"SOMA_ANCHOR_{kind.upper()}": f"{scheme}://127.0.0.1:{free_port()}"}
     with Hub(home, settings=Settings.from_env(env)) as hub:
-        assert (
-            f'pip install "soma-protocol[{kind}]"' in eventually(lambda: hub.health().problems)[0]
-        )
+        assert f"soma-protocol[{kind}]: pip install" in eventually(lambda: hub.health().problems)[0]
 
 
 @pytest.mark.parametrize(

@@ -233,7 +233,7 @@ def test_the_facilitator_is_always_named_by_the_operator():
 
 def test_without_the_extra_the_line_that_installs_it_is_given(home, facilitator, monkeypatch):
     monkeypatch.setattr(payer, "find_spec", lambda name: None)
-    line = 'pip install "soma-protocol[x402]"'
+    line = 'soma-protocol[x402]: pip install "x402['
     assert line in run_cli("payments", env=facilitator.env).stderr
     with refused(400, "setting", line):
         payer.Payer(None, limit_usdc=1, network=ASSET.network)

@@ -54,11 +54,11 @@ def over_http(url, token=None, mode="auto"):
     return _host(connection())
 
 
-def over_stdio(home, *arguments, mode="auto", **settings):
-    command = StdioServerParameters(
-        command=SOMA[0], args=[*SOMA[1:], "mcp", *arguments], env=environment(home, **settings)
-    )
-    return _host(Client(command, mode=mode))
+def over_stdio(home, *arguments, mode="auto", command=SOMA, cwd=None, **settings):
+    program, *words = [*command, "mcp", *arguments]
+    env = environment(home, **settings)
+    server = StdioServerParameters(command=program, args=words, env=env, cwd=cwd)
+    return _host(Client(server, mode=mode))
 
 
 def rpc(method, id=1, **params):

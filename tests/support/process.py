@@ -48,10 +48,10 @@ def soma(home, *arguments, input=None, env=None):
 class HubProcess:
     """A real `soma serve`. Started again, it has the same home and ports."""
 
-    def __init__(self, home, env=None, arguments=()):
+    def __init__(self, home, env=None, arguments=(), command=SOMA, cwd=None):
         self.home = home
         self.env = environment(home, **env or {})
-        self.arguments = arguments
+        self.command, self.arguments, self.cwd = command, arguments, cwd
         self.port = self.grpc_port = 0
         self.process = None
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
@@ -67,8 +67,9 @@ class HubProcess:
         """Returns once the hub listens."""
         ports = [f"--port={self.port}", f"--grpc-port={self.grpc_port}"]
         self.process = subprocess.Popen(
-            [*SOMA, "serve", "--json", *ports, *self.arguments],
+            [*self.command, "serve", "--json", *ports, *self.arguments],
             env=self.env,
+            cwd=self.cwd,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from soma import jsontext
+from soma.extras import missing_extra
 from soma.signing import Key
 from soma_server.plugins.anchors import MOST_READ, Archive, fetch, origin_in
 from soma_server.settings import Settings
@@ -15,7 +16,7 @@ try:
     from cryptography.hazmat.primitives.asymmetric import padding, rsa
     from cryptography.hazmat.primitives.hashes import SHA256
 except ImportError as error:
-    raise ImportError('it needs cryptography: pip install "soma-protocol[arweave]"') from error
+    raise ImportError(missing_extra("it", "arweave")) from error
 
 WINSTON_PER_AR = 10**12
 ORIGIN_TAG, NOTE_TAG = "Soma-Origin", "Soma-Checkpoint"

@@ -6,6 +6,7 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 
+from soma.extras import missing_extra
 from soma.signing import Key
 from soma_server.plugins.anchors import MOST_READ, TIMEOUT_S, Archive, origin_in
 from soma_server.settings import Settings
@@ -13,7 +14,7 @@ from soma_server.settings import Settings
 try:
     import nostr_sdk as nostr
 except ImportError as error:
-    raise ImportError('it needs nostr-sdk: pip install "soma-protocol[nostr]"') from error
+    raise ImportError(missing_extra("it", "nostr")) from error
 
 TEXT_NOTE = 1
 _PATIENCE = timedelta(seconds=TIMEOUT_S)

@@ -5,6 +5,7 @@ import logging
 import os
 from types import ModuleType
 
+from soma.extras import missing_extra
 from soma.refusal import Code, Refusal
 
 
@@ -17,6 +18,5 @@ def load(name: str) -> ModuleType:
     try:
         importlib.import_module("a2a")
     except ModuleNotFoundError:
-        detail = "A2A needs its SDK: pip install 'soma-protocol[a2a]'"
-        raise Refusal(Code.UNAVAILABLE, "extra", detail) from None
+        raise Refusal(Code.UNAVAILABLE, "extra", missing_extra("A2A", "a2a")) from None
     return importlib.import_module(f"{__name__}.{name}")

@@ -1,0 +1,14 @@
+"""What to tell a user who lacks an optional dependency."""
+
+import re
+
+DISTRIBUTION = "soma-protocol"
+
+
+def missing_extra(feature: str, extra: str) -> str:
+    """Its line names the libraries themselves, so no index is ever asked for Soma."""
+    from importlib.metadata import requires
+
+    marked = (re.split(r"\s*;\s*", line) for line in requires(DISTRIBUTION) or ())
+    wanted = " ".join(f'"{name}"' for name, *marker in marked if marker == [f'extra == "{extra}"'])
+    return f"{feature} needs the extra {DISTRIBUTION}[{extra}]: pip install {wanted}"
