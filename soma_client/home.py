@@ -1,6 +1,7 @@
 """The folder in which a hub keeps its state, and an agent its key."""
 
 import os
+import re
 import secrets
 import tempfile
 from base64 import b64decode, b64encode
@@ -11,10 +12,11 @@ from urllib.parse import quote
 import platformdirs
 
 from soma.names import agent_name
-from soma.refusal import invalid
+from soma.refusal import invalid, quoted
 from soma.signing import Key
 
 StrPath = str | os.PathLike[str]
+_ADDRESS = re.compile(r"\w{2,}://|[\w.-]{2,}:\d+$")
 
 
 def read_key(path: StrPath) -> Key:
@@ -67,6 +69,9 @@ class Home:
 
     def __init__(self, path: StrPath | None = None) -> None:
         chosen = path or os.environ.get("SOMA_HOME") or platformdirs.user_data_dir("soma", False)
+        if _ADDRESS.match(os.fspath(chosen)):
+            advice = "for a hub that is served, use `soma_client.connect` or SOMA_URL"
+            raise invalid("setting", f"a home is a folder, not {quoted(str(chosen))}; {advice}")
         self.path = Path(chosen).expanduser().absolute()
         self.store = self.path / "soma.db"
         self.token_path = self.path / "operator.token"
