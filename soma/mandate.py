@@ -80,6 +80,7 @@ RULES: dict[str, tuple[str, str, Callable[[Any, Any], str | None]]] = {
     "calls": ("max_calls", "calls", _calls),
     "depth": ("max_depth", "depth", _depth),
 }
+_ACTION_MEMBERS = {member for _, member, _ in RULES.values()}
 _RULE_OF = {limit: rule for rule, (limit, _, _) in RULES.items()} | {"approve_over_usd": "amount"}
 
 
@@ -115,6 +116,15 @@ def _check_rule_name(rule: str) -> None:
         raise invalid("rules", f"{quoted(rule)} is not a rule; {nearest(rule, RULES)}")
 
 
+def _check_spelling(action: Action) -> None:
+    """An action may have members of the caller's own, but `amount_usd` is not no amount."""
+    absent = _ACTION_MEMBERS - action.keys()
+    for name in action.keys() - _ACTION_MEMBERS:
+        if meant := [member for member in absent if member in str(name).lower()]:
+            unknown = f"{quoted(str(name))} is not a member of an action"
+            raise invalid("member", f"{unknown}; did you mean {meant[0]!r}?")
+
+
 def enforce(action: Action, mandate: Limits, only: Iterable[str] = RULES) -> None:
     """Refuses a sound action at the first rule that it breaks, of a sound mandate."""
     for rule in only:
@@ -138,6 +148,7 @@ def check_mandate(
     chosen = set(RULES if only is None else [only] if isinstance(only, str) else only)
     try:
         check_limits(stated)
+        _check_spelling(action)
         for rule in chosen:
             _check_rule_name(rule)
         for rule, (limit, member, _) in RULES.items():

@@ -3,6 +3,7 @@
 import pytest
 
 from soma import Hub
+from soma.envelope import Mandate, check_mandate
 from tests.support import refused
 
 
@@ -12,3 +13,17 @@ def test_an_address_is_not_taken_for_a_home(address, tmp_path, monkeypatch):
     with refused(400, "setting", "soma_client.connect"):
         Hub(address)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"), [("amount_usd", "amount"), ("Amount", "amount"), ("payees", "payee")]
+)
+def test_a_misspelt_action_is_not_allowed_unchecked(name, meant):
+    ok, reason = check_mandate({name: 2}, Mandate(max_cost_usd=1))
+    assert not ok
+    assert f"did you mean {meant!r}" in reason
+
+
+def test_an_action_may_have_other_members():
+    action = {"kind": "spend", "id": "a", "agent": "b", "account": "c", "payer": "d"}
+    assert check_mandate(action, Mandate(max_cost_usd=1)) == (True, "ok")
