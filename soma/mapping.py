@@ -29,6 +29,8 @@ INTEGER_RANGES = {
     FieldDescriptor.TYPE_INT64: (-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER),
     FieldDescriptor.TYPE_UINT64: (0, MAX_SAFE_INTEGER),
 }
+# Guesses that no likeness of spelling would put right.
+_OTHER_WORDS = {"from": "sender", "name": "agent"}
 
 
 def rules(field: Field) -> options_pb2.FieldRules:
@@ -149,10 +151,20 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
                     fields[name] = reader(value)
             elif not reply and name not in descriptor.fields_by_name:
                 unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
-                raise invalid("member", f"{unknown}; {nearest(str(name), readers)}")
+                raise invalid("member", f"{unknown}; {_advice(descriptor, str(name), readers)}")
         return fields
 
     return read
+
+
+def _advice(descriptor: Descriptor, name: str, known: Mapping[str, Reader]) -> str:
+    """What to write for an unknown member, which may be a right one at the wrong level."""
+    if name in _OTHER_WORDS and _OTHER_WORDS[name] in known:
+        return f"did you mean {_OTHER_WORDS[name]!r}?"
+    for field in descriptor.fields:
+        if field.name in known and field.message_type and name in field.message_type.fields_by_name:
+            return f"it belongs inside {field.name.removeprefix('typed_')!r}"
+    return nearest(name, known)
 
 
 def _reader(field: Field, path: str, reply: bool) -> Reader:

@@ -1,5 +1,6 @@
 """What a newcomer guesses: it works, or the refusal says what would."""
 
+import httpx
 import pytest
 
 from soma import Hub
@@ -27,3 +28,18 @@ def test_a_misspelt_action_is_not_allowed_unchecked(name, meant):
 def test_an_action_may_have_other_members():
     action = {"kind": "spend", "id": "a", "agent": "b", "account": "c", "payer": "d"}
     assert check_mandate(action, Mandate(max_cost_usd=1)) == (True, "ok")
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "advice"),
+    [
+        ("/v1/messages", {"max_cost_usd": 1}, "it belongs inside 'mandate'"),
+        ("/v1/messages", {"from": "lead"}, "did you mean 'sender'?"),
+        ("/v1/facts", {"text": "a fact"}, "it belongs inside 'facts'"),
+        ("/v1/verify", {"goal": "g"}, "it belongs inside 'envelope'"),
+        ("/v1/send", {}, "did you mean '/v1/messages'?"),
+        ("/v1/remember", {}, "did you mean '/v1/facts'?"),
+    ],
+)
+def test_advice_follows_the_meaning_and_not_only_the_spelling(served, path, body, advice):
+    assert httpx.post(served.url + path, json=body).json()["reason"].endswith(advice)

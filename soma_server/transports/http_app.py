@@ -81,7 +81,9 @@ async def _no_route(door: Door, request: Request, error: Any) -> Response:
         reply.status_code = 405
         reply.headers.update(error.headers)
         return reply
-    advice = nearest(request.url.path, (rpc.http_path for rpc in RPCS.values()))
+    named = RPCS.get(request.url.path.removeprefix("/v1/"))
+    paths = dict.fromkeys(rpc.http_path for rpc in RPCS.values())
+    advice = nearest(named.http_path if named else request.url.path, paths)
     return refusal_reply(Refusal(Code.NOT_FOUND, "route", f"there is no {path}; {advice}"))
 
 
