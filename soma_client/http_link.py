@@ -98,6 +98,9 @@ class HttpLink:
                 trouble = f"{error}; name its authority in SOMA_CA"
                 raise self._address.unreachable(trouble, lasting=True) from None
             except (OSError, http.client.HTTPException) as error:
+                if type(error) is http.client.BadStatusLine:
+                    trouble = "that port does not speak HTTP; give a gRPC port as HOST:PORT"
+                    raise self._address.unreachable(trouble, lasting=True) from None
                 trouble = error
             else:
                 outcome = _outcome(rpc, status, body)

@@ -139,6 +139,8 @@ class Address:
         return self.scheme.endswith("s")
 
     def unreachable(self, cause: object, *, lasting: bool = False) -> Unreachable:
+        if not self.http:
+            cause = f"{cause} (this must be its gRPC port; give its HTTP port as a URL)"
         error = Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")
         error.lasting = lasting
         return error

@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+import soma_client
 from soma import Hub
 from soma.envelope import Mandate, check_mandate
 from tests.support import refused
@@ -43,3 +44,16 @@ def test_an_action_may_have_other_members():
 )
 def test_advice_follows_the_meaning_and_not_only_the_spelling(served, path, body, advice):
     assert httpx.post(served.url + path, json=body).json()["reason"].endswith(advice)
+
+
+def test_each_port_mistaken_for_the_other_is_explained(served):
+    mistakes = {
+        f"http://{served.grpc}": "give a gRPC port as HOST:PORT",
+        served.url.removeprefix("http://"): "give its HTTP port as a URL",
+    }
+    for address, advice in mistakes.items():
+        with (
+            soma_client.connect(address, timeout=0.3) as hub,
+            pytest.raises(soma_client.Unreachable, match=advice),
+        ):
+            hub.stats()
