@@ -6,7 +6,7 @@ import pytest
 import soma_client
 from soma import Hub
 from soma.envelope import Mandate, check_mandate
-from tests.support import refused
+from tests.support import refused, run_cli
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:8765", "localhost:8766", "grpcs://hub:1"])
@@ -57,3 +57,12 @@ def test_each_port_mistaken_for_the_other_is_explained(served):
             pytest.raises(soma_client.Unreachable, match=advice),
         ):
             hub.stats()
+
+
+def test_options_go_by_their_members_names_too(embedded):
+    members = "--token-budget 800 --ttl_s=60 --max_cost_usd 2 --context_query q --allowed-payees w"
+    sent = run_cli("send", "--goal=g", "--task", "ttl_s", *members.split())
+    envelope = embedded.get(sent.stdout.strip()).envelope
+    assert (envelope.task, envelope.token_budget, envelope.ttl_s) == ("ttl_s", 800, 60)
+    assert envelope.context_query == "q"
+    assert envelope.mandate == Mandate(max_cost_usd=2, allowed_payees=["w"])

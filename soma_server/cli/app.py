@@ -58,4 +58,19 @@ def command(
     name: str | None = None, group: click.Group = main
 ) -> Callable[[Callable[..., Any]], click.Command]:
     """Adds a command, which takes `--json`."""
-    return lambda function: group.command(name)(json_option(function))
+
+    def add(function: Callable[..., Any]) -> click.Command:
+        added = group.command(name)(json_option(function))
+        added.context_settings["token_normalize_func"] = _speller(added)
+        return added
+
+    return add
+
+
+def _speller(added: click.Command) -> Callable[[str], str]:
+    """Lets an option go by its member's name too: `--token_budget` for `--budget`."""
+    options = [each for each in added.params if isinstance(each, click.Option)]
+    words = {each.name: each.opts[0].lstrip("-") for each in options}
+    for flag in (flag.lstrip("-") for each in options for flag in each.opts):
+        words[flag.replace("-", "_")] = flag
+    return lambda word: words.get(word.replace("-", "_"), word)
