@@ -6,7 +6,7 @@ import pytest
 import soma_client
 from soma import Hub
 from soma.envelope import Mandate, check_mandate
-from tests.support import refused, run_cli
+from tests.support import job, refused, run_cli
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:8765", "localhost:8766", "grpcs://hub:1"])
@@ -66,3 +66,12 @@ def test_options_go_by_their_members_names_too(embedded):
     assert (envelope.task, envelope.token_budget, envelope.ttl_s) == ("ttl_s", 800, 60)
     assert envelope.context_query == "q"
     assert envelope.mandate == Mandate(max_cost_usd=2, allowed_payees=["w"])
+
+
+def test_a_spend_that_names_no_amount_is_not_called_granted(embedded):
+    id = embedded.send(job()).id
+    embedded.claim(id, "worker")
+    forgot = run_cli("spend", id, "--payee=search")
+    assert (forgot.exit_code, forgot.stdout) == (2, "")
+    assert "--amount" in forgot.stderr
+    assert run_cli("spend", id, "--calls=1").stdout.startswith("granted")

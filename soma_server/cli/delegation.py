@@ -13,15 +13,17 @@ from soma_server.cli.output import usd
 
 @command()
 @inputs.held_id_argument
-@click.option("--amount", "amount_usd", type=float, default=0, help="In USD.")
+@click.option("--amount", "amount_usd", type=float, help="In USD.")
 @click.option("--payee", help="Who is paid.")
-@click.option("--calls", type=int, default=0, help="Calls to count against max_calls.")
+@click.option("--calls", type=int, help="Calls to count against max_calls.")
 @click.option("--request-id", help="An id of your own. Asking again with it is harmless.")
 @inputs.agent_option
 @inputs.lease_token_option
-def spend(id: str, **options: Any) -> None:
+def spend(id: str, amount_usd: float | None, calls: int | None, **options: Any) -> None:
     """Ask for money from the budget of an envelope that you hold, before you spend it."""
-    granted = open_hub(options["agent"]).spend(id, **options)
+    if amount_usd is None and calls is None:
+        raise click.UsageError("give --amount, --calls or both")
+    granted = open_hub(options["agent"]).spend(id, amount_usd or 0, calls=calls or 0, **options)
     left = usd(granted.budget.remaining_usd)
     output.report(granted, lambda: f"granted; {left} remains" if left else "granted; no limit")
 
