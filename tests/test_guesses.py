@@ -6,7 +6,8 @@ import pytest
 import soma_client
 from soma import Hub
 from soma.envelope import Mandate, check_mandate
-from tests.support import job, refused, run_cli
+from soma_server.settings import Profile, Settings
+from tests.support import ServedHub, job, refused, run_cli
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:8765", "localhost:8766", "grpcs://hub:1"])
@@ -75,3 +76,8 @@ def test_a_spend_that_names_no_amount_is_not_called_granted(embedded):
     assert (forgot.exit_code, forgot.stdout) == (2, "")
     assert "--amount" in forgot.stderr
     assert run_cli("spend", id, "--calls=1").stdout.startswith("granted")
+
+
+def test_a_managed_hub_tells_a_command_where_its_token_goes(home, clock):
+    with ServedHub(home, clock, Settings(profile=Profile.MANAGED, token="secret")) as served:
+        assert "SOMA_TOKEN" in run_cli("stats", env={"SOMA_URL": served.url}).stderr

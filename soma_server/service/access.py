@@ -48,7 +48,8 @@ def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
         )
     needs_token = rpc is None or HANDLERS[rpc].access not in (key_proof, token_grant, peer)
     if needs_token and not (credential.token or credential.embedded):
-        raise _unauthenticated("this hub is managed; send 'Authorization: Bearer' with a token")
+        advice = "give a token in SOMA_TOKEN, or as 'Authorization: Bearer'"
+        raise _unauthenticated(f"this hub is managed; {advice}")
 
 
 def admit(node: Node, call: Call[Any]) -> None:
