@@ -81,3 +81,10 @@ def test_a_spend_that_names_no_amount_is_not_called_granted(embedded):
 def test_a_managed_hub_tells_a_command_where_its_token_goes(home, clock):
     with ServedHub(home, clock, Settings(profile=Profile.MANAGED, token="secret")) as served:
         assert "SOMA_TOKEN" in run_cli("stats", env={"SOMA_URL": served.url}).stderr
+
+
+@pytest.mark.parametrize("reference", ["json", "my_engine.py", "./my_engine.py:components"])
+def test_a_plugin_that_is_named_wrongly_is_shown_the_form(home, reference):
+    with Hub(home, settings=Settings(plugins=(reference,))) as hub:
+        [problem] = hub.health().problems
+    assert "MODULE:FUNCTION" in problem

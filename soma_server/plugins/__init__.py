@@ -30,6 +30,14 @@ INTERFACES = {
 MOST_THREADS = 1024
 
 
+def _function(reference: str) -> Callable[[], Any]:
+    names_file = "/" in reference or reference.partition(":")[0].endswith(".py")
+    found: Callable[[], Any] | None = None if names_file else pkgutil.resolve_name(reference)
+    if not callable(found):
+        raise ValueError("name it as MODULE:FUNCTION, such as my_engine:components")
+    return found
+
+
 class Plugins:
     def __init__(self, settings: Settings) -> None:
         # By interface.
@@ -45,7 +53,7 @@ class Plugins:
         ]
         for reference in dict.fromkeys([*settings.plugins, *installed]):
             try:
-                self._add(pkgutil.resolve_name(reference)())
+                self._add(_function(reference)())
             except (Exception, SystemExit) as error:
                 problem = f"the plugin {reference} did not load: {type(error).__name__}: {error}"
                 log.error(problem)
