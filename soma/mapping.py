@@ -7,6 +7,7 @@ text becomes a plain value, and empty lists and counts are written.
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
+from datetime import date, datetime
 from functools import cache
 from typing import Any, TypeVar
 
@@ -229,6 +230,11 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
         return int(value)
 
     def moment(value: Any) -> float:
+        if isinstance(value, date):
+            # Python means local time by a naive one, and text with no offset is UTC.
+            if isinstance(value, datetime) and value.utcoffset() is None:
+                raise invalid("type", f"{path} has no time zone; call astimezone() on it")
+            value = value.isoformat()
         return seconds(
             path, number(unix_time(value, path) if type(value) is str else value), MAX_UNIX_S
         )

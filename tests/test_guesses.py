@@ -1,5 +1,7 @@
 """What a newcomer guesses: it works, or the refusal says what would."""
 
+from datetime import date, datetime, timedelta, timezone
+
 import httpx
 import pytest
 
@@ -88,3 +90,12 @@ def test_a_plugin_that_is_named_wrongly_is_shown_the_form(home, reference):
     with Hub(home, settings=Settings(plugins=(reference,))) as hub:
         [problem] = hub.health().problems
     assert "MODULE:FUNCTION" in problem
+
+
+def test_python_may_give_a_time_as_a_date_or_a_datetime(embedded):
+    two = datetime(2026, 3, 4, 2, tzinfo=timezone(timedelta(hours=2)))
+    embedded.remember("The cat is called Tom", at=two)
+    assert embedded.recall("cat", since=date(2026, 3, 4)).facts[0].at == 1772582400
+    assert not embedded.recall("cat", since=date(2026, 3, 5)).facts
+    with refused(400, "type", "no time zone"):
+        embedded.recall("cat", since=two.replace(tzinfo=None))

@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +16,7 @@ from soma_client.api.session import PAGE, Members, Session, new_token
 
 # A text, or the members of a `soma.v1.NewFact`.
 NewFact = str | Mapping[str, Any]
-Moment = float | str
+Moment = float | str | date
 
 FACTS_A_CALL = 1000
 # At six bytes each, as JSON may spell them, these fit a body, and leave room for one more fact.
