@@ -1,5 +1,7 @@
 """What a newcomer guesses: it works, or the refusal says what would."""
 
+import subprocess
+import sys
 from datetime import date, datetime, timedelta, timezone
 
 import httpx
@@ -99,3 +101,9 @@ def test_python_may_give_a_time_as_a_date_or_a_datetime(embedded):
     assert not embedded.recall("cat", since=date(2026, 3, 5)).facts
     with refused(400, "type", "no time zone"):
         embedded.recall("cat", since=two.replace(tzinfo=None))
+
+
+def test_the_asyncio_client_needs_no_import_of_its_own():
+    subprocess.run(
+        [sys.executable, "-c", "import soma_client; soma_client.aio.connect"], check=True
+    )
