@@ -59,7 +59,8 @@ class Courier:
                 pause = FIRST_PAUSE_S
             except Exception as error:
                 # A spent ticket means only that another process of this hub was quicker.
-                if not (isinstance(error, Refusal) and error.rule == "replay"):
+                overtaken = isinstance(error, Refusal) and error.rule == "replay"
+                if not (overtaken and (self._tries or self._uploads)):
                     self._note_failure(error)
                 self._stopped.wait(pause)
                 pause = min(2 * pause, LONGEST_PAUSE_S)

@@ -4,10 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from google.protobuf.message import DecodeError
+
 from soma import federation, leases, limits
 from soma.lifecycle import State
 from soma.record import Record
-from soma.refusal import Code, too_large
+from soma.refusal import Code, Refusal
 from soma.v1 import federation_pb2 as pb
 from soma_server.service import departures, pins, remote_payments, reports
 from soma_server.service.batch import Batch
@@ -42,30 +44,35 @@ def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
     for letter in due:
         batch.expect(letter.id)
     tries: list[Try] = []
-    taken, oversized, room = os.urandom(8).hex(), [], min(max_body, PARCEL_BYTES)
+    unfit: dict[Letter, str] = {}
+    taken, room = os.urandom(8).hex(), min(max_body, PARCEL_BYTES)
     for letter in due:
-        record = batch.record(letter.id)
-        if letter.kind == Kind.HANDOVER and record.closed:
-            continue  # it has just expired, which dropped its letters
-        message = _message(batch, letter, record)
-        size = message.ByteSize()
-        if tries and size > room:
-            break
         letter = letter._replace(tries=letter.tries + 1, taken=taken)
         letter = letter._replace(due_at=batch.now + _pause(letter))
-        if size > max_body + federation.WRAPPING - federation.FILLING:
-            oversized.append(letter)
+        try:
+            record = batch.record(letter.id)
+            message = _message(batch, letter, record)
+        except (Refusal, DecodeError) as error:
+            unfit[letter] = f"the store has lost or damaged it ({error})"
             continue
-        if letter.kind == Kind.HANDOVER and record.status is State.QUEUED:
+        if letter.kind == Kind.HANDOVER and record.closed:
+            continue  # it has just expired, which dropped its letters
+        size, unsent = message.ByteSize(), record.outbound and record.status is State.QUEUED
+        if size > max_body + federation.WRAPPING - federation.FILLING:
+            unfit[letter] = f"{pin.name} takes at most {max_body:,} bytes, and this is {size:,}"
+            if unsent:
+                departures.fail(batch, record, unfit[letter])
+            continue
+        if tries and size > room:
+            break
+        if unsent:
             leases.dispatch(record, batch.now)
             batch.save(record)
         room -= size + 8  # with its tag and length
         tries.append(Try(letter, message))
-    batch.tx.outbox.take([*(each.letter for each in tries), *oversized])
-    for letter in oversized:
-        _refused(batch, letter, too_large("the message", max_body).reason, final=False)
-        if (record := batch.record(letter.id)).outbound and record.status is State.QUEUED:
-            departures.fail(batch, record, f"{pin.name} takes at most {max_body:,} bytes")
+    batch.tx.outbox.take([*(each.letter for each in tries), *unfit])
+    for letter, problem in unfit.items():
+        _refused(batch, letter, problem, final=False)
     return tries
 
 
@@ -108,9 +115,9 @@ def _refused(batch: Batch, letter: Letter, reason: str, *, final: bool) -> None:
         outbox.postpone([letter], batch.now + _pause(letter), reason)
     elif outbox.is_current(letter):  # else a later try may yet be accepted
         outbox.finish([letter])
-        record, reason = batch.record(letter.id), f"{letter.peer} refused it: {reason}"
+        record = batch.record(letter.id)
         if letter.kind == Kind.PAYMENT:
             remote_payments.refused(batch, record, reason)
         else:
             departures.charge(batch, record, 0, 0, done=False)
-            departures.fail(batch, record, reason)
+            departures.fail(batch, record, f"{letter.peer} refused it: {reason}")

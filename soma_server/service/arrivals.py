@@ -215,4 +215,7 @@ def fill_bill(report: pb.PeerReport, batch: Batch, record: Record) -> None:
         try:
             payments.pay_later(batch, Call(RPCS["pay"], None, lambda calls: None), record, None)
         except Refusal as refusal:
-            report.challenge = jsontext.dumps(refusal.challenge) if refusal.challenge else ""
+            if refusal.challenge:
+                report.challenge = jsontext.dumps(refusal.challenge)
+            else:
+                report.payment.reason = refusal.reason.rpartition("; ")[2]

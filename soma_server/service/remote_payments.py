@@ -1,10 +1,11 @@
 """Paid work at its home. The executing hub takes the payment, and this one copies its state.
 
-The copy is never due, so this hub settles nothing. Its `payload` is the peer's challenge.
+The copy is never due, so this hub settles nothing.
 """
 
 import json
 import time
+from typing import Any
 
 from soma import jsontext, limits, money, payments
 from soma.lifecycle import State
@@ -18,9 +19,12 @@ from soma_server.service.batch import Batch, closing_of
 from soma_server.service.calls import Call, Wait
 from soma_server.store.peers import Kind
 
-# How long `pay` waits for the peer to name its terms.
+# How long `pay` waits for the peer to name its terms, or to judge a payment.
 PATIENCE_S = 5.0
 NO_TERMS_YET = "its hub has not yet said what it asks"
+ON_ITS_WAY = "a payment is on its way to its hub"
+REFUSED = "its hub refused the payment"
+USDC_DECIMALS = 6
 _COPIED = ("asset", "network", "payer", "pay_to")
 
 
@@ -39,28 +43,33 @@ def open_bill(batch: Batch, record: Record, offer: str) -> None:
 
 def _pass_on(batch: Batch, record: Record, payment: Payment, offer: str) -> None:
     pins.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
-    payment.reason = f"a payment is on its way to {pins.peer_of(record)}"
+    payment.reason = ON_ITS_WAY
 
 
 def pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wait | None:
-    """Passes a payment on to the peer, or without one refuses with that hub's challenge."""
+    """Passes a payment on and awaits the verdict. Without one, refuses with the challenge."""
     payment = batch.tx.payments.get(record.seq)
     assert payment
     if payment.state in COVERED:
         return None  # a repeat
     if record.closed:
         raise record.wrong_state("pay for")
-    if call.request.payment:
-        _pass_on(batch, record, payment, call.request.payment)
+    offer, terms = call.request.payment, batch.tx.peers.challenge(record.seq)
+    challenge = json.loads(terms or "null")
+    if offer and not (call.wait_until and payment.reason.startswith((ON_ITS_WAY, REFUSED))):
+        _pass_on(batch, record, payment, offer)
         batch.tx.payments.save(payment)
-        return None
-    if payment.payload is not None:
-        how = "an x402 payment" if payment.payload else "a declared {amount, asset}"
-        detail = f"{record.id} costs {money.dollars(payment.amount)}; its hub asks for {how}"
-        raise payments.payment_required(detail, json.loads(payment.payload or "null"))
+    elif offer and payment.reason.startswith(REFUSED):
+        raise payments.payment_required(payment.reason, challenge)
+    elif not offer and terms:
+        asked = "its hub asks for an x402 payment" if challenge else f"there, {payment.reason}"
+        detail = f"{record.id} costs {money.dollars(payment.amount)}; {asked}"
+        raise payments.payment_required(detail, challenge)
     if call.may_wait or not call.wait_until:
         call.wait_until = call.wait_until or time.monotonic() + PATIENCE_S
         return Wait((closing_of(record.id),))
+    if offer:
+        return None  # it stays in the outbox
     raise Refusal(Code.UNAVAILABLE, "peer", f"{NO_TERMS_YET} for {record.id}; try again", 1)
 
 
@@ -71,8 +80,8 @@ def check_report(report: pb.PeerReport) -> None:
         raise invalid("type", "the payment is in no known state")
     limits.within("the payment's size", report.payment.ByteSize(), 0, payments.MAX_PAYMENT)
     text = limits.short("challenge", report.challenge, payments.MAX_PAYMENT)
-    if text and not isinstance(jsontext.parse(text, "challenge"), dict):
-        raise invalid("type", "challenge must be an object")
+    if text:
+        jsontext.parse(text, "challenge")
 
 
 def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
@@ -86,16 +95,32 @@ def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
     for member in _COPIED:
         setattr(payment, member, getattr(theirs, member))
     payment.state, payment.reason, payment.updated_at = theirs.state, theirs.reason, batch.now
-    payment.transaction_hash, payment.payload = theirs.transaction, report.challenge
+    payment.transaction_hash, challenge = theirs.transaction, report.challenge
+    if challenge and not _asks_the_cost(batch, json.loads(challenge), payment.amount):
+        challenge, payment.reason = "", "its hub asks for another amount, so do not pay it"
+    batch.tx.peers.set_challenge(record.seq, challenge or "null")
     batch.tx.payments.save(payment)
     batch.touched.add(closing_of(record.id))
+
+
+def _asks_the_cost(batch: Batch, challenge: Any, cost: int) -> bool:
+    """A token is taken to have the decimals of USDC, unless it is this hub's own."""
+    x402 = batch.node.settings.x402
+    try:
+        [asked] = challenge["accepts"]
+        own = x402 and asked["asset"].lower() == x402.asset.address.lower()
+        decimals = x402.asset.decimals if x402 and own else USDC_DECIMALS
+        return bool(int(asked["amount"]) * money.NANO == cost * 10**decimals)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return False
 
 
 def refused(batch: Batch, record: Record, reason: str) -> None:
     payment = batch.tx.payments.get(record.seq)
     if payment and payment.state not in COVERED:
-        payment.reason, payment.updated_at = reason, batch.now
+        payment.reason, payment.updated_at = f"{REFUSED} ({reason})", batch.now
         batch.tx.payments.save(payment)
+        batch.touched.add(closing_of(record.id))
 
 
 def close(batch: Batch, record: Record) -> None:

@@ -107,6 +107,17 @@ class Peers:
             (pin.since, f"%@{pin.name}", f"%@{pin.name}"),
         )
 
+    def challenge(self, envelope: int) -> str | None:
+        query = "SELECT challenge FROM peer_challenges WHERE envelope = ?"
+        return next((text for (text,) in self._sql.rows(query, (envelope,))), None)
+
+    def set_challenge(self, envelope: int, challenge: str) -> None:
+        self._sql.write(
+            "INSERT INTO peer_challenges (envelope, challenge) VALUES (?, ?)"
+            " ON CONFLICT (envelope) DO UPDATE SET challenge = excluded.challenge",
+            [(envelope, challenge)],
+        )
+
     def artifacts_of(self, envelope: int, *, returned: bool) -> list[str]:
         """Those that went with an envelope, or with its result, and that the store still has."""
         rows = self._sql.rows(

@@ -26,3 +26,9 @@ CREATE TABLE outbox (
     PRIMARY KEY (envelope, kind)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX outbox_due ON outbox (peer, due_at, envelope, kind);
+
+-- What a peer asks for an envelope that it executes.
+CREATE TABLE peer_challenges (
+    envelope  INTEGER PRIMARY KEY,
+    challenge TEXT NOT NULL            -- JSON: x402's PaymentRequired, or null
+) STRICT;
