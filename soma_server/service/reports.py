@@ -1,6 +1,6 @@
 """Reports: how the hub that executes an envelope tells its home where it stands."""
 
-from soma import jsontext, limits, receipts
+from soma import jsontext, leases, limits, receipts
 from soma.lifecycle import State
 from soma.mapping import to_json
 from soma.record import Event, Record
@@ -106,6 +106,9 @@ def _end(batch: Batch, record: Record, report: pb.PeerReport, state: State) -> N
     if has_receipt:
         batch.part(Receipts).add(record, report.receipt, counted=False)
     batch.save(record)
+    if report.more and leases.is_cancel_requested(record):
+        # The end dropped its letters, and the request still holds for what is open below.
+        pins.post(batch, record, Kind.CANCELLATION)
 
 
 def _fits(record: Record, report: pb.PeerReport, result: str | None) -> bool:

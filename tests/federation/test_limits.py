@@ -58,6 +58,19 @@ def test_it_stays_reserved_while_work_is_open_below_it_there(pair):
     assert a.hub.get(root).budget.calls == 2
 
 
+def test_a_cancel_that_loses_the_race_still_stops_what_is_open_below(pair):
+    a, b = pair()
+    id = a.hub.send(remote()).id
+    claimed(b)
+    a.hang_up()
+    a.hub.cancel(id)
+    below = b.hub.send(job(sender="worker", to="helper", parent_id=id)).id
+    b.hub.complete(id, "delegated")
+    assert ended(a, id).status == "done"
+    a.dial()
+    assert ended(b, below).status == "cancelled"
+
+
 def test_inherited_limits_bind_at_the_peer(pair, clock):
     a, b = pair()
     payees = ["planner", "worker@b", "helper@b", "search@b"]

@@ -102,6 +102,7 @@ def test_only_the_operator_of_a_managed_hub_is_told_the_details(site):
         assert agent.health().problems[0].startswith("peer b: see `soma peer list`")
 
 
+@pytest.mark.sqlite  # the backup is a copy of the home
 def test_checkpoints_are_followed_and_a_rollback_is_kept_as_evidence(site, tmp_path, clock):
     a = site("a")
     with Site(tmp_path / "b", clock, Settings()) as b:
