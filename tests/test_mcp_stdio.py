@@ -125,3 +125,11 @@ def test_inside_a_workers_command_it_acts_under_that_claim(served, tmp_path):
             assert [hub.get(each).envelope.parent_id for each in (child, apart)] == [id, None]
             assert host.spend(id=id, amount_usd=0.25)["budget"]["remaining_usd"] == 0.75
             assert id in host._client.instructions
+
+
+def test_a_revoked_key_does_not_leave_the_model_with_the_operators_rights(home):
+    with Hub(home) as hub:
+        hub.register("worker", Home(home).key("worker"))
+        hub.revoke("worker")
+    with over_stdio(home, "--agent=worker") as host:
+        assert [host.inbox(agent=name).get("rule") for name in ("worker", "lead")] == ["proof"] * 2

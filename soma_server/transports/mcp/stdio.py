@@ -56,13 +56,14 @@ class _Agent(Api):
 
     # What a send is a child of, unless it says otherwise.
     parent_id = ""
+    _admitted = False
 
     async def relay(self, tool: Tool, members: Members) -> Any:
         name_write(tool, members, new_token())  # the link repeats a call whose reply was lost
         from_json(tool.rpc.request, members)  # what follows relies on the members' types
         try:
-            if self._proof_due:
-                await self._sign_in(self._agent)
+            if not self._admitted:
+                await self._admit()
             if tool.rpc.name == "send":
                 return await self._send(members)
             response = await self._call(tool.rpc.name, **self._as_agent(tool, members))
@@ -71,6 +72,15 @@ class _Agent(Api):
         if tool.rpc.name == "claim":
             self._claimed(response)
         return response
+
+    async def _admit(self) -> None:
+        """A registered agent whose key fails must not go on with the home's operator's rights."""
+        if self._agent and self._key and not await self._sign_in(self._agent):
+            known = await self.agents(self._agent)
+            if known and (known[0].public_key or known[0].revoked):
+                detail = f"the hub does not accept the home's key as that of {quoted(self._agent)}"
+                raise Refusal(Code.UNAUTHENTICATED, "proof", detail)
+        self._admitted = True
 
     async def _send(self, members: Members) -> Any:
         stated = members["envelope"]
