@@ -275,6 +275,17 @@ def test_what_cannot_be_done_gets_a2as_own_error_and_sends_nothing(client, hub):
     assert hub.stats().envelopes == 2
 
 
+@both_versions
+def test_a_completed_task_is_not_cancelled_and_nor_is_its_child(client, hub):
+    id = client.send().id
+    hub.claim(id, "worker")
+    child = hub.send(job(sender="worker", to="helper", parent_id=id)).id
+    hub.complete(id)
+    with pytest.raises(errors.TaskNotCancelableError):
+        client.cancel(id)
+    assert moves(hub, child) == ["send"]
+
+
 def test_a_body_that_is_no_request_gets_a_json_rpc_error(served, caplog):
     for body, code in [
         (b"", -32700),
