@@ -11,7 +11,6 @@ from typing import Any, Protocol
 
 from soma import leases, router
 from soma.agents import Agent
-from soma.budget import Ledger
 from soma.lifecycle import State
 from soma.names import ANONYMOUS, ANYONE, agent_name
 from soma.record import Record
@@ -186,12 +185,7 @@ def may_open(view: Directory, name: str, ref: str) -> bool:
 def _may_take(view: Directory, name: str, record: Record) -> bool:
     if record.addressee != ANYONE or name in record.declined_by:
         return record.addressee == name
-    ledgers = [each.ledger or Ledger() for each in (record, *ancestors(view, record))]
-    try:
-        router.check_able(view.agent(name), ledgers)
-    except Refusal:
-        return False
-    return True
+    return _is_able(view, name, record)
 
 
 def oversees(call: Call[Any]) -> bool:
