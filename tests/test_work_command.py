@@ -47,6 +47,15 @@ def test_the_envelope_is_in_a_file_that_verifies_and_then_goes(run, hub):
     assert "No such file" in run(f"cat {shlex.quote(path)}").reason
 
 
+def test_a_command_is_told_what_was_left_out_and_can_fetch_it(run, hub):
+    diff = hub.put_artifact(b"+ a line\n" * 5000, "lead")
+    line = f'echo "$SOMA_DROPPED"; {SOMA_LINE} artifact get "${{SOMA_DROPPED%%: *}}" | wc -l'
+    told, count = run(line, cold_refs=[diff]).envelope.result["text"].splitlines()
+    assert told.startswith(f"{diff}: its 45,000 bytes need more")
+    assert int(count) == 5000
+    assert run('echo "[$SOMA_DROPPED]"').envelope.result == {"text": "[]"}
+
+
 def test_the_address_of_the_store_is_not_passed_on(run, monkeypatch):
     monkeypatch.setenv("SOMA_DATABASE", "postgresql://soma:secret@127.0.0.1/soma")
     assert run('echo "${SOMA_DATABASE-unset}"').envelope.result == {"text": "unset"}

@@ -20,6 +20,8 @@ GRACE_S = 5.0
 # For a process that left the group to let go of the output.
 DRAIN_S = 2.0
 ERROR_BYTES = 4000
+# Within what every system allows one variable.
+DROPPED_CHARACTERS = 30_000
 CHUNK = 1 << 16
 # Whoever can open the store is the operator.
 DATABASE = "SOMA_DATABASE"
@@ -36,6 +38,7 @@ class Command:
     json: bool = False
 
     async def __call__(self, job: Job[Any]) -> Any:
+        dropped = [f"{each.source}: {each.reason}" for each in job.claim.context.dropped]
         with tempfile.TemporaryDirectory(prefix="soma-", ignore_cleanup_errors=True) as folder:
             context, envelope = Path(folder, "context.txt"), Path(folder, "envelope.json")
             context.write_bytes(f"{job.text}\n".encode())
@@ -46,6 +49,7 @@ class Command:
                 "SOMA_ENVELOPE_ID": job.id,
                 "SOMA_ENVELOPE_FILE": str(envelope),
                 "SOMA_LEASE": job.claim.lease.token,
+                "SOMA_DROPPED": "\n".join(dropped).replace("\0", "")[:DROPPED_CHARACTERS],
                 "SOMA_ATTEMPT": str(job.claim.lease.attempt),
             }
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
