@@ -65,6 +65,8 @@ class Record:
     progress: str | None = None
     result: str | None = None
     routing: str | None = None
+    # The sender's trace context, as `soma.trace` joins it.
+    trace: str | None = None
 
     ended: tuple[Ended, ...] = ()
     declined_by: tuple[str, ...] = ()
@@ -81,6 +83,11 @@ class Record:
     @property
     def closed(self) -> bool:
         return self.status in CLOSED
+
+    @property
+    def pruned(self) -> bool:
+        """Whether its contents were erased."""
+        return self.body == b""
 
     @property
     def addressee(self) -> str:

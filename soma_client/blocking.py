@@ -83,6 +83,7 @@ class Client:
     verify = _blocking(Api.verify)
     stats = _blocking(Api.stats)
     activity = _blocking(Api.activity)
+    prune = _blocking(Api.prune)
     health = _blocking(Api.health)
     spend = _blocking(Api.spend)
     approve = _blocking(Api.approve)

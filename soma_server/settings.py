@@ -10,13 +10,14 @@ from enum import StrEnum
 from typing import Self
 from urllib.parse import urlsplit
 
-from soma.limits import MAX_BODY
+from soma.limits import MAX_BODY, MAX_TTL_S
 from soma.metering import DEFAULT_RATES
 from soma.payments import ADDRESS, Asset
 from soma.refusal import Refusal, invalid, quoted
 from soma_client.payer import require_x402, usdc_on
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 Env = Mapping[str, str]
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
@@ -59,6 +60,7 @@ class Settings:
     max_body: int = MAX_BODY
     quota_per_hour: int = 0
     public_requests_per_hour: int = 30
+    retention_s: float = 0.0
     allowed_hosts: tuple[str, ...] = ()
     trusted_proxies: tuple[Network, ...] = ()
     tls_cert: str = ""
@@ -91,6 +93,7 @@ class Settings:
             public_requests_per_hour=count(
                 env, "SOMA_PUBLIC_REQUESTS_PER_HOUR", cls.public_requests_per_hour, least=1
             ),
+            retention_s=duration("SOMA_RETENTION", text(env, "SOMA_RETENTION") or "0s"),
             allowed_hosts=words(env, "SOMA_ALLOWED_HOSTS"),
             trusted_proxies=_networks(env, "SOMA_TRUSTED_PROXIES"),
             tls_cert=text(env, "SOMA_TLS_CERT"),
@@ -145,6 +148,17 @@ def number(env: Env, name: str, default: float) -> float:
     if not 0 <= value <= 1e9:
         raise _bad(env, name, "a number from 0 to 1e9")
     return value
+
+
+def duration(name: str, value: str) -> float:
+    """In seconds. It needs its unit, since `30` for a month would erase a month's work."""
+    found = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+) ?([smhdw])", value.strip())
+    if value.strip() == "0":
+        return 0.0
+    if not found or (seconds := float(found[1]) * _UNITS_S[found[2]]) > MAX_TTL_S:
+        wanted = "a number and s, m (minutes), h, d or w, such as 90d, and at most 30 years"
+        raise invalid("setting", f"{name} is {quoted(value)}, and must be {wanted}")
+    return seconds
 
 
 def _model(env: Env, name: str) -> str:

@@ -107,6 +107,7 @@ TABLE = {
     ),
     "stats": Row(ANYONE),
     "activity": Row(ANYONE),
+    "prune": Row(OPERATOR, lambda w: {"older_than_s": 1e6}, lambda _: ["prune", "--older-than=9w"]),
     "health": Row(ANYONE),
     "create_nonce": Row(KEY_HOLDER),
     "register": Row(STRANGER, lambda w: w.registration(new_id()), agents_command("register")),

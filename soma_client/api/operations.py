@@ -1,4 +1,4 @@
-"""Retrying work, and watching a hub."""
+"""Retrying work, and watching and pruning a hub."""
 
 from typing import Any
 
@@ -32,3 +32,13 @@ class OperationsApi(PaymentsApi):
     async def activity(self, *, limit: int | None = None) -> models.ActivityResponse:
         """Each agent's open work, and the latest refusals, as far as the caller may see."""
         return models.ActivityResponse.from_proto(await self._call("activity", limit=limit))
+
+    async def prune(self, older_than_s: float) -> models.PruneResponse:
+        """Erases the contents of work that ended so long ago, and unused artifacts, for good."""
+        total = await self._call("prune", older_than_s=older_than_s)
+        while total.more:
+            step = await self._call("prune", older_than_s=older_than_s, cursor=total.cursor)
+            for count in ("envelopes", "artifacts", "spared"):
+                setattr(step, count, getattr(step, count) + getattr(total, count))
+            total = step
+        return models.PruneResponse.from_proto(total)

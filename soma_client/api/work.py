@@ -37,12 +37,20 @@ class WorkApi(PaymentsApi):
         return {"envelope": envelope.to_send(), "lease_token": lease_token or (held and held.token)}
 
     async def send(
-        self, envelope: Sendable, *, lease_token: str | None = None, payment: Any = None
+        self,
+        envelope: Sendable,
+        *,
+        lease_token: str | None = None,
+        payment: Any = None,
+        traceparent: str | None = None,
+        tracestate: str | None = None,
     ) -> models.SendResponse:
         """Returns once the envelope is on disk. A client that has a key signs it; else the hub."""
         members = self._sending(envelope, lease_token)
         if payment is not None:
             members["payment"] = payment
+        if traceparent:
+            members |= {"traceparent": traceparent, "tracestate": tracestate}
         try:
             response = await self._call("send", **members)
         except Refusal as refusal:
@@ -50,14 +58,21 @@ class WorkApi(PaymentsApi):
         return models.SendResponse.from_proto(response)
 
     async def send_many(
-        self, envelopes: Iterable[Sendable]
+        self,
+        envelopes: Iterable[Sendable],
+        *,
+        traceparent: str | None = None,
+        tracestate: str | None = None,
     ) -> builtins.list[models.SendResponse | Refusal]:
         listed = [*envelopes]
-        outcomes = await self._call_many("send", listed, self._sending)
+        trace = {"traceparent": traceparent, "tracestate": tracestate} if traceparent else {}
+        outcomes = await self._call_many("send", listed, lambda each: self._sending(each) | trace)
         for place, outcome in enumerate(outcomes):
             if isinstance(outcome, Refusal) and outcome.challenge:
                 envelope = listed[place]
-                outcomes[place] = await self._send_again(outcome, envelope, self._sending(envelope))
+                outcomes[place] = await self._send_again(
+                    outcome, envelope, self._sending(envelope) | trace
+                )
             elif isinstance(outcome, Refusal):
                 outcomes[place] = await self._redated(outcome, listed[place])
         return [typed(models.SendResponse, outcome) for outcome in outcomes]

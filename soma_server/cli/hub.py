@@ -45,8 +45,10 @@ def keygen(agent: str | None) -> None:
 @click.option("--grpc-port", type=PORT, default=8766, show_default=True, help="0 picks one.")
 def serve(host: str, port: int, grpc_port: int) -> None:
     """Run the hub, until SIGTERM or Ctrl-C."""
+    from soma_server import logs
     from soma_server import serve as server
 
+    logs.start()
     home = Home()
 
     def ready(url: str, grpc_address: str) -> None:

@@ -9,6 +9,7 @@ import click
 import soma
 from soma import jsontext, proofs
 from soma.lifecycle import State
+from soma.refusal import Code
 from soma.v1 import models
 from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
@@ -67,6 +68,7 @@ def show(id: str, agent: str | None) -> None:
 def _describe(found: models.GetResponse) -> str:
     envelope = found.envelope
     key = envelope.signature.public_key if envelope.signature else ""
+    verdict = f"valid, by {key}" if found.signature_ok else "NOT VALID"
     summary = output.details(
         [
             ("id", envelope.id),
@@ -87,7 +89,7 @@ def _describe(found: models.GetResponse) -> str:
             ("may spend", output.usd(found.budget.remaining_usd)),
             ("budget", f"{envelope.token_budget} tokens"),
             ("expires", output.moment(envelope.created_at + envelope.ttl_s)),
-            ("signature", f"valid, by {key}" if found.signature_ok else "NOT VALID"),
+            ("signature", "pruned" if found.pruned else verdict),
             ("receipt", found.receipt and f"signed by {found.receipt.agent}"),
             ("progress", output.value_text(found.progress)),
             ("result", output.value_text(envelope.result)),
@@ -140,7 +142,11 @@ def verify(source: str) -> None:
         verdict = models.VerifyResponse(*soma.verify(members, check_offline), origin="unknown")
     else:
         hub = open_hub()
-        verdict = hub.verify(hub.get(source).envelope)
+        found = hub.get(source)
+        if found.pruned:
+            detail = f"the contents of {source} were pruned; `soma prove` shows what became of it"
+            raise soma.Refusal(Code.WRONG_STATE, "pruned", detail)
+        verdict = hub.verify(found.envelope)
     origins = {
         "hub": "this hub accepted it",
         "sender": "its sender's registered key signed it",

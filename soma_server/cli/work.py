@@ -54,6 +54,8 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--price", "price_usdc", type=float, help="The most that the sender will pay.")
 @click.option("--cost", "cost_usdc", type=float, help="The exact charge.")
 @payment_option
+@click.option("--traceparent", envvar="TRACEPARENT", show_envvar=True, help="W3C trace context.")
+@click.option("--tracestate", envvar="TRACESTATE", show_envvar=True, help="Its vendors' part.")
 @click.option("--id", help="An id of your own. Sending it again is harmless.")
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
@@ -65,7 +67,7 @@ def send(
     It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
-    payment = options.pop("payment")
+    beside = {name: options.pop(name) for name in ("payment", "traceparent", "tracestate")}
     attached = options.pop("attach")
     envelope = _envelope(file, options)
     if attached and envelope.signature:
@@ -75,7 +77,7 @@ def send(
         agent_name("sender", sender)
     hub = open_hub(sender, read_key(key) if key else None)
     envelope.cold_refs += [hub.put_artifact(each) for each in attached]
-    sent = hub.send(envelope, lease_token=lease_token, payment=payment)
+    sent = hub.send(envelope, lease_token=lease_token, **beside)
     if not output.wants_json() or wait:
         for warning in sent.warnings:
             output.say(f"warning: {warning}", err=True)
@@ -228,8 +230,9 @@ def wait(id: str, timeout: float | None, agent: str | None) -> None:
 
 def _report_outcome(closed: models.GetResponse) -> None:
     envelope = closed.envelope
-    if envelope.status == State.DONE or output.wants_json():
+    has_result = envelope.status == State.DONE and not closed.pruned
+    if has_result or output.wants_json():
         output.report(closed, lambda: output.value_text(envelope.result))
-    if envelope.status != State.DONE:
+    if not has_result:
         output.say(f"soma: {envelope.id} is {envelope.status}: {closed.reason}", err=True)
         click.get_current_context().exit(FAILED)

@@ -56,7 +56,7 @@ class Plugins:
                 self._add(_function(reference)())
             except (Exception, SystemExit) as error:
                 problem = f"the plugin {reference} did not load: {type(error).__name__}: {error}"
-                log.error(problem)
+                log.error("the plugin %s did not load: %s", reference, error)
                 self.problems.append(problem)
 
     def _add(self, parts: Any) -> None:

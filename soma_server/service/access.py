@@ -173,6 +173,10 @@ def may_watch(view: Directory, caller: Caller, name: str) -> bool:
     return view.node.settings.profile is Profile.PUBLIC or acts_as(view, caller, name)
 
 
+def may_watch_peers(node: Node, caller: Caller) -> bool:
+    return caller.operator or (node.settings.profile is Profile.LOCAL and not caller.name)
+
+
 def may_open(view: Directory, name: str, ref: str) -> bool:
     """True of whoever stored an artifact, was sent it, or may claim an envelope that carries it."""
     artifacts = view.tx.artifacts
@@ -216,6 +220,8 @@ def _named(call: Call[Any]) -> str:
 def _record(batch: Batch, call: Call[Any], id: str) -> Record:
     record = batch.record(id)
     if not call.caller.operator and is_withheld(batch, record):
+        if record.pruned:  # which erased its visibility too
+            raise Refusal(Code.NOT_FOUND, "pruned", f"the contents of {record.id} were pruned")
         raise Refusal(Code.FORBIDDEN, "visibility", f"{record.id} is not public, and this node is")
     return record
 

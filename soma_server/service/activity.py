@@ -20,6 +20,10 @@ _MEMBERS = {State.QUEUED: "queued", State.HELD: "held"}
 def activity(batch: Batch, call: Call[pb.ActivityRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.ActivityResponse:
         response = open_work(view, call.caller, call.prepared)
+        for pin in view.tx.peers.all() if access.may_watch_peers(view.node, call.caller) else ():
+            depth, oldest_at, _ = view.tx.outbox.backlog(pin.name)
+            lag_s = max(0, response.at - (oldest_at or response.at))
+            response.outboxes.add(peer=pin.name, depth=depth, lag_s=lag_s)
         monitor = view.node.part(Monitor)
         with monitor.lock:
             latest = list(reversed(monitor.latest))

@@ -96,7 +96,7 @@ def write_chunk(batch: Batch, call: Write) -> pb.WriteChunkResponse:
     else:
         artifacts.save_upload(Upload(id, end, None, batch.now + ABANDONED_S))
     # Writing pays for tidying too, since a process may be too short-lived for its chores.
-    if _discard_some(batch) and ref:
+    if discard_some(batch) and ref:
         batch.node.part(Chores).hurry("uploads")
     return pb.WriteChunkResponse(ref=ref, size=end)
 
@@ -142,7 +142,7 @@ def _out_of_step(batch: Batch, call: Write, held: int) -> pb.WriteChunkResponse:
     raise Refusal(Code.WRONG_STATE, "upload", detail + advice)
 
 
-def _discard_some(batch: Batch) -> bool:
+def discard_some(batch: Batch) -> bool:
     """Returns whether there was anything to discard."""
     if upload := batch.tx.artifacts.next_to_discard(batch.now):
         batch.tx.artifacts.discard(upload, DISCARDED_AT_ONCE)
@@ -151,7 +151,7 @@ def _discard_some(batch: Batch) -> bool:
 
 @chore("uploads", every_s=60)
 def discard_uploads(engine: "Engine") -> bool:
-    return engine.transact(_discard_some)
+    return engine.transact(discard_some)
 
 
 def _check_read(node: Node, request: pb.ReadChunkRequest) -> None:

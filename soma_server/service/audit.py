@@ -75,6 +75,16 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
             return
 
 
+def check_all(node: Node, tx: Transaction) -> None:
+    """For a copy of the store, where a long snapshot holds nothing up."""
+    verdict = pb.VerifyHistoryResponse(more=True)
+    while verdict.more:
+        verdict.more = False
+        _check_stretch(node, tx, verdict)
+    if held := checkpoints.held(tx, OWN):
+        checkpoints.check_own(node, tx, held)
+
+
 def _read_request(node: Node, request: pb.VerifyHistoryRequest) -> tuple[int, list[Checkpoint]]:
     limits.within("the number of checkpoints", len(request.checkpoints), 0, limits.MAX_LIST)
     return views.page_start(request.cursor, 0), list(map(Checkpoint.read, request.checkpoints))

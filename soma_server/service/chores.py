@@ -79,5 +79,5 @@ class Chores:
             except Exception as error:
                 more, problem = False, f"{chore.name}: {error}"
                 if not self._stopped and self.problems.get(chore.name) != problem:
-                    log.warning("%s", problem)
+                    log.warning("%s: %s", chore.name, error)
                 self.problems[chore.name] = problem

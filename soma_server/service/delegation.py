@@ -19,7 +19,7 @@ from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.node import Node
 from soma_server.service.repeats import Once
 from soma_server.service.snapshot import Snapshot
-from soma_server.service.views import STATUS_NUMBERS, check_reason
+from soma_server.service.views import STATUS_NUMBERS, check_reason, shown_body
 
 MAX_CALLS_A_SPEND = 1_000_000
 DEFAULT_NODES = 1000
@@ -202,7 +202,7 @@ def _add_node(
         sender=record.sender,
         agent=record.holder if worked else record.addressee,
         status=STATUS_NUMBERS[record.status],
-        task=envelope_pb2.Envelope.FromString(view.tx.queue.body(record)).task[:TASK_SHOWN],
+        task=envelope_pb2.Envelope.FromString(shown_body(view.tx, record)).task[:TASK_SHOWN],
     )
     tree.fill_budget_of(node.budget, ledgers[0], budget.remaining(ledgers))
     return node

@@ -74,7 +74,8 @@ def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:
     result, _, receipt = call.prepared
     theirs = record.holder == agent and token in ("", record.lease_token)
     if not (record.status is State.DONE and theirs and _plain(record.result) == _plain(result)):
-        leases.keep_late_result(record, agent, token, result)
+        if not record.pruned:  # or nothing would erase it
+            leases.keep_late_result(record, agent, token, result)
         if record.events:
             batch.save(record)
         raise leases.not_holder(record, agent, token, "complete")

@@ -1,5 +1,6 @@
 """What this process has answered and refused. It is counted in memory, a batch at a time."""
 
+import logging
 import threading
 import time
 from bisect import bisect_left
@@ -12,6 +13,8 @@ from soma import limits
 from soma.refusal import Refusal
 from soma_server.service.calls import Call
 from soma_server.service.node import Node
+
+log = logging.getLogger("soma")
 
 # The upper edges of the histograms' buckets, in seconds.
 BOUNDS_S = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
@@ -74,3 +77,4 @@ class Monitor:
         with self.lock:
             self.refusals[kind] += 1
             self.latest.append(note)
+        log.debug("refused", extra={"fields": note._asdict()})

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from soma import mandate, money
+from soma import mandate, money, trace
 from soma.budget import Ledger, check_amount
 from soma.envelope import new_id
 from soma.lifecycle import State
@@ -38,6 +38,8 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
     if record.status not in (State.FAILED, State.EXPIRED):
         detail = f"{record.id} is {record.status}; only failed or expired work is retried"
         raise Refusal(Code.WRONG_STATE, "state", detail)
+    if record.pruned:
+        raise Refusal(Code.WRONG_STATE, "pruned", f"the contents of {record.id} were pruned")
     if record.inbound:
         detail = f"{record.id} came from a peer, and is retried at that hub, which has its budget"
         raise Refusal(Code.FORBIDDEN, "sender", detail)
@@ -53,6 +55,8 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
         lease_token=_parents_lease(batch, call, record),
         payment=call.request.payment or None,
     )
+    if record.trace:
+        request.traceparent, request.tracestate = trace.parted(record.trace)
     # The copy is a send by the same sender, and passes every check that one does.
     sending: Call[Any] = replace(call, prepared=send.read_draft(batch.node, request))
     sending.request = request

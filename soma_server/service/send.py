@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from soma import admission, budget, canonical, jsontext, leases, money, signing
+from soma import admission, budget, canonical, jsontext, leases, money, signing, trace
 from soma.budget import Ledger
 from soma.envelope import new_id
 from soma.lifecycle import Move, State
@@ -186,6 +186,7 @@ def _accept(batch: Batch, call: Send) -> Record:
         parent_id=draft.parent_id,
         digest=hashlib.sha256(content).digest(),
         mailbox=recipient,
+        trace=_trace_of(call.request, parent),
         ledger=ledger,
         body=sealed(batch.node, call, content),
         events=[Event(Move.SEND, State.QUEUED, sender)],
@@ -205,6 +206,11 @@ def _accept(batch: Batch, call: Send) -> Record:
     elif costly:
         remote_payments.open_bill(batch, record, call.request.payment)
     return record
+
+
+def _trace_of(request: work_pb2.SendRequest, parent: Record | None) -> str | None:
+    stated = request.traceparent and trace.joined(request.traceparent, request.tracestate)
+    return stated or (parent.trace if parent else None)
 
 
 def _check_payment(
@@ -256,6 +262,9 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
     """Refuses other content under a taken id. Returns the algorithm of the first's signature."""
     draft: Draft = call.prepared
     stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+    if record.pruned:
+        detail = f"{quoted(record.id)} is taken by an envelope that has ended and been pruned"
+        raise Refusal(Code.DUPLICATE, "pruned", detail)
     first, again = canonical.signed_members(to_json(stored)), draft.members
     if "created_at" not in draft.stated:
         again = again | {"created_at": first["created_at"]}

@@ -10,6 +10,7 @@ from soma.record import Record
 from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma_server.service.node import Node
+from soma_server.store import Transaction
 from soma_server.store.queue import StoredEvent
 
 STATUS_NUMBERS: dict[str, Any] = {
@@ -18,6 +19,24 @@ STATUS_NUMBERS: dict[str, Any] = {
 DEFAULT_PAGE = 100
 # With one more item at its largest, a page still fits gRPC's default limit of 4 MiB.
 PAGE_BYTES = 1 << 20
+PRUNED = "(pruned)"
+
+
+def shown_body(tx: Transaction, record: Record) -> bytes:
+    """The envelope as it was signed, or what is known of one that was pruned."""
+    if not record.pruned:
+        return tx.queue.body(record)
+    sent_at = tx.queue.history(record)[0].at
+    return envelope_pb2.Envelope(
+        id=record.id,
+        goal=PRUNED,
+        task=PRUNED,
+        to=record.recipient,
+        sender=record.sender,
+        parent_id=record.parent_id,
+        created_at=sent_at,
+        ttl_s=max(0, record.expires_at - sent_at),
+    ).SerializeToString()
 
 
 def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) -> None:
@@ -49,6 +68,8 @@ def fill_lease(lease: work_pb2.Lease, record: Record) -> None:
 
 
 def why_closed(record: Record, history: list[StoredEvent]) -> str:
+    if record.pruned:
+        return "its contents were pruned"
     if not record.closed or record.status is State.DONE:
         return ""
     closing = next(event for event in history if event.status == record.status)

@@ -15,6 +15,7 @@ from soma_server.store.history import History
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.queue import Queue
+from soma_server.store.retention import Retention
 
 
 class Transaction:
@@ -30,6 +31,7 @@ class Transaction:
         self.facts = Facts(sql, terms)
         self.history = History(sql)
         self.activity = Activity(sql)
+        self.retention = Retention(sql)
         self.peers = Peers(sql)
         self.outbox = Outbox(sql)
 

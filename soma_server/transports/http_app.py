@@ -18,7 +18,8 @@ from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_server.service import Credential
-from soma_server.transports import artifact_streams
+from soma_server.service.monitor import Monitor
+from soma_server.transports import artifact_streams, metrics
 from soma_server.transports.a2a.routes import a2a_routes
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
@@ -50,6 +51,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
     ]
     routes += artifact_streams.http_routes(door, credential_of)
     routes += a2a_routes(door)
+    routes.append(Route("/metrics", partial(metrics.scrape, door)))
     app = Starlette(
         routes=[Route("/mcp", McpEndpoint(door)), *routes, Route("/livez", alive)],
         exception_handlers={
@@ -89,6 +91,15 @@ async def _no_route(door: Door, request: Request, error: Any) -> Response:
 
 async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
     credential = credential_of(door, request, rpc)
+    try:
+        message = await _message_in(door, rpc, request)
+    except Refusal as refusal:
+        door.engine.node.part(Monitor).refused(rpc.name, refusal)
+        raise
+    return await _answer(door, rpc, message, credential, request)
+
+
+async def _message_in(door: Door, rpc: Rpc, request: Request) -> Any:
     if not rpc.http_body:
         members = from_text(rpc.request, {**request.query_params, **request.path_params})
     elif request.scope["query_string"]:
@@ -100,7 +111,7 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
             members = _around(rpc, members)
     message = from_json(rpc.request, members)
     add_headers(rpc, message, request.headers)
-    return await _answer(door, rpc, message, credential, request)
+    return message
 
 
 def _around(rpc: Rpc, body: Any) -> dict[str, Any]:

@@ -45,14 +45,6 @@ def test_the_index_keeps_every_character_of_a_term(memory):
     assert f"tokenchars '_{TERM_PUNCTUATION}'" in schema
 
 
-@pytest.mark.sqlite
-def test_only_writes_of_facts_pay_for_erasure(memory):
-    memory.forget(*memory.add("fox"))
-    with refused(404, "fact"):
-        memory.forget("f1-1")
-    assert not memory.connection.pragma("secure_delete")
-
-
 def test_the_operator_sees_each_shelf(memory):
     memory.add("a", "b", NewFact("c", private=True))
     assert memory.facts.counts() == {Reader("default"): 2, ANN: 1}

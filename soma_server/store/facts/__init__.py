@@ -22,16 +22,14 @@ class Facts:
         self, space: str, owner: str, facts: Sequence[PreparedFact], now: float, source: str | None
     ) -> list[str]:
         """Returns their ids. Refuses one that supersedes what `owner` cannot read in this space."""
-        with self._terms.leaving_no_copies():
-            return add_facts(self._sql, self._terms, space, owner, facts, now=now, source=source)
+        return add_facts(self._sql, self._terms, space, owner, facts, now=now, source=source)
 
     def forget(self, id: str, agent: str | None) -> None:
         """Erases a fact for its owner, or for the operator when `agent` is None.
 
         What it alone replaced is current again.
         """
-        with self._terms.leaving_no_copies():
-            forget_fact(self._sql, self._terms, id, agent=agent)
+        forget_fact(self._sql, self._terms, id, agent=agent)
 
     def get(self, id: str, agent: str) -> Fact:
         """Refuses another agent's private fact as it does a missing one."""
@@ -78,6 +76,5 @@ class Facts:
             "SELECT row, terms, author_terms FROM facts WHERE row > ? ORDER BY row LIMIT ?",
             (after_row, count),
         )
-        with self._terms.leaving_no_copies():
-            self._terms.add(found)
+        self._terms.add(found)
         return found[-1][0] if found else None

@@ -1,7 +1,6 @@
 """What each database does in its own way: finding the facts that hold some terms."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from typing import Protocol
 
 
@@ -23,9 +22,6 @@ class TermIndex(Protocol):
 
         Those are about `found.row`.
         """
-
-    def leaving_no_copies(self) -> AbstractContextManager[None]:
-        """Surrounds every write of facts, so that what is forgotten can be erased."""
 
 
 def terms_of(terms: str, author_terms: str) -> list[str]:

@@ -5,7 +5,6 @@ Unlike a GIN index, it yields a common term's newest facts without reading the r
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 
 from soma_server.store.driver import Sql, insert
 from soma_server.store.facts.terms import terms_of
@@ -59,6 +58,3 @@ class Postings:
         terms = {f"term{n}": _key(term) for n, term in enumerate(all_of)}
         [(rows,)] = self._sql.rows(query, {**bindings, **terms, "any": tuple(map(_key, any_of))})
         return list(rows or ())
-
-    def leaving_no_copies(self) -> AbstractContextManager[None]:
-        return nullcontext()  # only the server can erase its files

@@ -49,6 +49,8 @@ class SqliteSql:
         self.connection.set_busy_handler(_keep_trying)
         # Or a statement is compiled again whenever its LIMIT is bound.
         self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
+        # Always, since a later erasure cannot reach the copies that an earlier write left behind.
+        self.connection.pragma("secure_delete", True)
         self._cursor = self.connection.cursor()
         # Why it must write no more, if so.
         self.halted = ""

@@ -1,8 +1,7 @@
 """The terms of facts, in FTS5. A prefix on every term gives each shelf its own posting lists."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 from soma_server.store.driver import Sql
 from soma_server.store.facts.shelves import shelf_of
@@ -62,18 +61,3 @@ class Fts5Terms:
         [(found,)] = self._sql.rows(query, {**bindings, "expression": " AND ".join(clauses)})
         rows: list[int] = json.loads(found)
         return rows
-
-    @contextmanager
-    def leaving_no_copies(self) -> Iterator[None]:
-        """Zeroes what is freed, for these writes alone.
-
-        Adding needs it too: it moves rows and merges the index, and no later erasure would reach
-        the copies that it left.
-        """
-        self._sql.rows("PRAGMA secure_delete = ON")
-        try:
-            yield
-            # FTS5 writes at a savepoint what it would otherwise keep for the commit.
-            self._sql.rows("SAVEPOINT facts; RELEASE facts")
-        finally:
-            self._sql.rows("PRAGMA secure_delete = OFF")

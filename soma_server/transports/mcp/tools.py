@@ -39,7 +39,9 @@ class Tool:
 
     @cached_property
     def offered(self) -> dict[str, Field]:
-        return {name: m for name, m in self.members.items() if not rules(m).hub_owned}
+        """Trace context is for programs, so a model is not asked for it."""
+        asked = {name: m for name, m in self.members.items() if not rules(m).hub_owned}
+        return {name: m for name, m in asked.items() if name not in ("traceparent", "tracestate")}
 
 
 _LEASE = {"lease_token": "lease.token from the claim"}

@@ -155,6 +155,11 @@ class HubServiceStub:
                 request_serializer=soma_dot_v1_dot_operations__pb2.ActivityRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_operations__pb2.ActivityResponse.FromString,
                 _registered_method=True)
+        self.Prune = channel.unary_unary(
+                '/soma.v1.HubService/Prune',
+                request_serializer=soma_dot_v1_dot_operations__pb2.PruneRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_operations__pb2.PruneResponse.FromString,
+                _registered_method=True)
         self.Health = channel.unary_unary(
                 '/soma.v1.HubService/Health',
                 request_serializer=soma_dot_v1_dot_work__pb2.HealthRequest.SerializeToString,
@@ -334,6 +339,13 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Prune(self, request, context):
+        """Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Health(self, request, context):
         """Says how the hub is, and with which key it signs.
         """
@@ -466,6 +478,11 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Activity,
                     request_deserializer=soma_dot_v1_dot_operations__pb2.ActivityRequest.FromString,
                     response_serializer=soma_dot_v1_dot_operations__pb2.ActivityResponse.SerializeToString,
+            ),
+            'Prune': grpc.unary_unary_rpc_method_handler(
+                    servicer.Prune,
+                    request_deserializer=soma_dot_v1_dot_operations__pb2.PruneRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_operations__pb2.PruneResponse.SerializeToString,
             ),
             'Health': grpc.unary_unary_rpc_method_handler(
                     servicer.Health,
@@ -1101,6 +1118,33 @@ class HubService:
             '/soma.v1.HubService/Activity',
             soma_dot_v1_dot_operations__pb2.ActivityRequest.SerializeToString,
             soma_dot_v1_dot_operations__pb2.ActivityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Prune(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Prune',
+            soma_dot_v1_dot_operations__pb2.PruneRequest.SerializeToString,
+            soma_dot_v1_dot_operations__pb2.PruneResponse.FromString,
             options,
             channel_credentials,
             insecure,

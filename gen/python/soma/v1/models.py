@@ -186,6 +186,10 @@ class ClaimResponse:
     """The limits that apply: the envelope's own, with those that it inherits."""
     children: list[Child]
     """The first 1000 children that earlier attempts sent."""
+    traceparent: str | None
+    """The sender's W3C trace context, if it gave one. No signature covers it."""
+    tracestate: str | None
+    """Its vendors' part."""
 
     @classmethod
     def from_proto(cls, m: Any) -> ClaimResponse:
@@ -196,6 +200,8 @@ class ClaimResponse:
             Budget.from_proto(m.budget),
             Mandate.from_proto(m.mandate) if m.HasField('mandate') else None,
             [Child.from_proto(v) for v in m.children],
+            m.traceparent if m.HasField('traceparent') else None,
+            m.tracestate if m.HasField('tracestate') else None,
         )
 
 
@@ -382,6 +388,8 @@ class GetResponse:
     """Refs of the artifacts that came back with its result."""
     payment: Payment | None
     """How its `cost_usdc` is paid."""
+    pruned: bool
+    """Whether its contents were erased. Its goal and task then read `(pruned)`."""
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -396,6 +404,7 @@ class GetResponse:
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
             m.artifacts[:],
             Payment.from_proto(m.payment) if m.HasField('payment') else None,
+            m.pruned,
         )
 
 
@@ -801,6 +810,8 @@ class ActivityResponse:
     """The sums over all of them, listed or not, and the greatest age among the listed."""
     refusals: list[RefusalNote]
     """The latest refusals of the process that answers, newest first. A restart forgets them."""
+    outboxes: list[OutboxActivity]
+    """Each peer's outbox. For the operator, and in the local profile for any caller with no token."""
 
     @classmethod
     def from_proto(cls, m: Any) -> ActivityResponse:
@@ -809,6 +820,7 @@ class ActivityResponse:
             [AgentActivity.from_proto(v) for v in m.agents],
             AgentActivity.from_proto(m.total),
             [RefusalNote.from_proto(v) for v in m.refusals],
+            [OutboxActivity.from_proto(v) for v in m.outboxes],
         )
 
 
@@ -861,6 +873,52 @@ class RefusalNote:
             m.code,
             m.rule,
             m.agent,
+        )
+
+
+@dataclass(slots=True)
+class OutboxActivity:
+    """What waits for one peer."""
+
+    peer: str
+    """The peer's name."""
+    depth: int
+    """How many messages wait."""
+    lag_s: float
+    """How long the oldest of them has waited, in seconds."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> OutboxActivity:
+        return cls(
+            m.peer,
+            m.depth,
+            m.lag_s,
+        )
+
+
+@dataclass(slots=True)
+class PruneResponse:
+    """What one step erased."""
+
+    envelopes: int
+    """How many envelopes lost their contents."""
+    artifacts: int
+    """How many artifacts went."""
+    spared: int
+    """How many envelopes that were sent as long ago were left whole."""
+    cursor: str
+    """Continues after this step."""
+    more: bool
+    """Whether there are more steps."""
+
+    @classmethod
+    def from_proto(cls, m: Any) -> PruneResponse:
+        return cls(
+            m.envelopes,
+            m.artifacts,
+            m.spared,
+            m.cursor,
+            m.more,
         )
 
 

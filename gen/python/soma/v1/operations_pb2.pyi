@@ -34,16 +34,18 @@ class ActivityRequest(_message.Message):
     def __init__(self, limit: _Optional[int] = ...) -> None: ...
 
 class ActivityResponse(_message.Message):
-    __slots__ = ("at", "agents", "total", "refusals")
+    __slots__ = ("at", "agents", "total", "refusals", "outboxes")
     AT_FIELD_NUMBER: _ClassVar[int]
     AGENTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
     REFUSALS_FIELD_NUMBER: _ClassVar[int]
+    OUTBOXES_FIELD_NUMBER: _ClassVar[int]
     at: float
     agents: _containers.RepeatedCompositeFieldContainer[AgentActivity]
     total: AgentActivity
     refusals: _containers.RepeatedCompositeFieldContainer[RefusalNote]
-    def __init__(self, at: _Optional[float] = ..., agents: _Optional[_Iterable[_Union[AgentActivity, _Mapping]]] = ..., total: _Optional[_Union[AgentActivity, _Mapping]] = ..., refusals: _Optional[_Iterable[_Union[RefusalNote, _Mapping]]] = ...) -> None: ...
+    outboxes: _containers.RepeatedCompositeFieldContainer[OutboxActivity]
+    def __init__(self, at: _Optional[float] = ..., agents: _Optional[_Iterable[_Union[AgentActivity, _Mapping]]] = ..., total: _Optional[_Union[AgentActivity, _Mapping]] = ..., refusals: _Optional[_Iterable[_Union[RefusalNote, _Mapping]]] = ..., outboxes: _Optional[_Iterable[_Union[OutboxActivity, _Mapping]]] = ...) -> None: ...
 
 class AgentActivity(_message.Message):
     __slots__ = ("agent", "queued", "oldest_age_s", "in_flight", "held")
@@ -72,3 +74,35 @@ class RefusalNote(_message.Message):
     rule: str
     agent: str
     def __init__(self, at: _Optional[float] = ..., operation: _Optional[str] = ..., code: _Optional[str] = ..., rule: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class OutboxActivity(_message.Message):
+    __slots__ = ("peer", "depth", "lag_s")
+    PEER_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    LAG_S_FIELD_NUMBER: _ClassVar[int]
+    peer: str
+    depth: int
+    lag_s: float
+    def __init__(self, peer: _Optional[str] = ..., depth: _Optional[int] = ..., lag_s: _Optional[float] = ...) -> None: ...
+
+class PruneRequest(_message.Message):
+    __slots__ = ("older_than_s", "cursor")
+    OLDER_THAN_S_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    older_than_s: float
+    cursor: str
+    def __init__(self, older_than_s: _Optional[float] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class PruneResponse(_message.Message):
+    __slots__ = ("envelopes", "artifacts", "spared", "cursor", "more")
+    ENVELOPES_FIELD_NUMBER: _ClassVar[int]
+    ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
+    SPARED_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    envelopes: int
+    artifacts: int
+    spared: int
+    cursor: str
+    more: bool
+    def __init__(self, envelopes: _Optional[int] = ..., artifacts: _Optional[int] = ..., spared: _Optional[int] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...

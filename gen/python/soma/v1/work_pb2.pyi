@@ -88,14 +88,18 @@ class InboxItem(_message.Message):
     def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class SendRequest(_message.Message):
-    __slots__ = ("envelope", "lease_token", "payment")
+    __slots__ = ("envelope", "lease_token", "payment", "traceparent", "tracestate")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
+    TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
+    TRACESTATE_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     lease_token: str
     payment: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ...) -> None: ...
+    traceparent: str
+    tracestate: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
 
 class SendResponse(_message.Message):
     __slots__ = ("id", "signature", "warnings", "payment")
@@ -164,20 +168,24 @@ class ClaimRequest(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ...) -> None: ...
 
 class ClaimResponse(_message.Message):
-    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children")
+    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "traceparent", "tracestate")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
     LEASE_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     MANDATE_FIELD_NUMBER: _ClassVar[int]
     CHILDREN_FIELD_NUMBER: _ClassVar[int]
+    TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
+    TRACESTATE_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     context: Context
     lease: Lease
     budget: _accounts_pb2.Budget
     mandate: _envelope_pb2.Mandate
     children: _containers.RepeatedCompositeFieldContainer[Child]
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ...) -> None: ...
+    traceparent: str
+    tracestate: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
 
 class Child(_message.Message):
     __slots__ = ("id", "to", "status")
@@ -308,7 +316,7 @@ class GetRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -319,6 +327,7 @@ class GetResponse(_message.Message):
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
     ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
+    PRUNED_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
@@ -329,7 +338,8 @@ class GetResponse(_message.Message):
     receipt: _accounts_pb2.Receipt
     artifacts: _containers.RepeatedScalarFieldContainer[str]
     payment: _payment_pb2.Payment
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ...) -> None: ...
+    pruned: bool
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("status", "to", "sender", "limit", "cursor")

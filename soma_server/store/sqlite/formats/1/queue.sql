@@ -29,6 +29,7 @@ CREATE TABLE states (
     claimed_at  REAL,
     progress    TEXT,
     routing     TEXT,
+    trace       TEXT,
     due_at      REAL,
     trail       TEXT,                  -- JSON: the attempts that ended, and who declined
     ledger      TEXT,                  -- JSON: its limits, and the money of its subtree

@@ -1,0 +1,79 @@
+"""Commands that back a hub up, restore it and prune it."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from soma_client.home import Home
+from soma_server.cli import output
+from soma_server.cli.app import FAILED, command
+from soma_server.cli.connection import open_hub
+
+if TYPE_CHECKING:
+    from soma_server.service.archive import Manifest
+
+path_argument = click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+
+
+def _report(manifest: "Manifest", **places: Path | None) -> None:
+    named = {name: str(place) for name, place in places.items() if place}
+    lines = [
+        *named.items(),
+        ("taken", output.moment(manifest.created_at)),
+        ("hub's key", manifest.public_key),
+        ("holds", f"{manifest.events:,} events; {', '.join(manifest.files)}"),
+        ("PROBLEM", manifest.problem),
+    ]
+    output.report(asdict(manifest) | named, lambda: output.details(lines))
+
+
+@command()
+@path_argument
+def backup(path: Path) -> None:
+    """Write the store, its artifacts and the keys to a new file, and verify it.
+
+    It reads SOMA_HOME and SOMA_DATABASE, whose hub may be running. If the hub's own history or an
+    artifact is damaged, the file is still written, and the exit status is 1.
+    """
+    from soma_server.service import backups
+    from soma_server.settings import Settings
+
+    manifest = backups.back_up(Home(), Settings.from_env(), path.absolute())
+    _report(manifest, path=path, home=Home().path)
+    if manifest.problem:
+        click.get_current_context().exit(FAILED)
+
+
+@command()
+@path_argument
+@click.option("--replace", is_flag=True, help="Move the home's store and keys aside first.")
+@click.option("--check", is_flag=True, help="Only check that the file is whole.")
+def restore(path: Path, replace: bool, check: bool) -> None:
+    """Put a backup into SOMA_HOME, and into SOMA_DATABASE if that names an empty database."""
+    from soma_server.service import archive, backups
+    from soma_server.settings import Settings
+
+    if check:
+        _report(archive.check(path), path=path)
+        return
+    manifest, aside = backups.restore(Home(), Settings.from_env(), path, replacing=replace)
+    _report(manifest, home=Home().path, replaced=aside)
+    if not output.wants_json():
+        output.say("Restart every inbox subscriber, without its cursor.", err=True)
+
+
+@command()
+@click.option("--older-than", required=True, metavar="AGE", help="Such as 90d, 12h, 30m or 0s.")
+def prune(older_than: str) -> None:
+    """Erase, for good, the contents of work that ended so long ago, and unused artifacts."""
+    from soma_server.settings import duration
+
+    seconds = duration("--older-than", older_than)
+    done = open_hub().prune(seconds)
+    lines = [
+        ("pruned", f"{done.envelopes:,} envelopes and {done.artifacts:,} artifacts"),
+        ("spared", done.spared and f"{done.spared:,} as old, which are in use or ended later"),
+    ]
+    output.report(done, lambda: output.details((label, text or "") for label, text in lines))

@@ -1,0 +1,82 @@
+"""Finds what may be pruned, and erases it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from soma_server.store.driver import Row, Sql
+
+
+class Candidate(NamedTuple):
+    seq: int
+    id: str
+    sent_at: float
+    # Of its body and its result.
+    size: int
+
+
+_CANDIDATES = (
+    "SELECT seq, id, (SELECT at FROM events WHERE events.seq = envelopes.seq),"
+    " octet_length(body) + coalesce(octet_length(result), 0)"
+    " FROM envelopes JOIN states USING (seq)"
+)
+
+
+class Retention:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def spared(self, after_seq: int, limit: int) -> list[Candidate]:
+        some = "SELECT seq FROM spared WHERE seq > ? ORDER BY seq LIMIT ?"
+        query = f"{_CANDIDATES} WHERE seq IN ({some}) ORDER BY seq"
+        return [Candidate(*row) for row in self._sql.rows(query, (after_seq, limit))]
+
+    def unseen(self, limit: int) -> list[Candidate]:
+        [(reached,)] = self._sql.rows("SELECT coalesce(max(reached), 0) FROM pruning")
+        query = f"{_CANDIDATES} WHERE seq > ? ORDER BY seq LIMIT ?"
+        return [Candidate(*row) for row in self._sql.rows(query, (reached, limit))]
+
+    def reach(self, seq: int, spared: Sequence[int]) -> None:
+        self._sql.write(
+            "INSERT INTO pruning (one, reached) VALUES (1, ?)"
+            " ON CONFLICT (one) DO UPDATE SET reached = excluded.reached",
+            [(seq,)],
+        )
+        self._sql.write("INSERT INTO spared (seq) VALUES (?)", [(each,) for each in spared])
+
+    def moved_after(self, seqs: Sequence[int], cutoff: float) -> set[int]:
+        rows = self._sql.rows_for("SELECT envelope, at FROM events WHERE envelope = ?", seqs)
+        return {seq for seq, at in rows if at > cutoff}
+
+    def in_outbox(self, seqs: Sequence[int]) -> set[int]:
+        rows = self._sql.rows_for("SELECT envelope FROM outbox WHERE envelope = ?", seqs)
+        return {seq for (seq,) in rows}
+
+    def erase(self, seqs: Sequence[int]) -> None:
+        """All but what `states` holds, which is written with its record."""
+        rows = [(seq,) for seq in seqs]
+        write = self._sql.write
+        write("UPDATE envelopes SET body = ? WHERE seq = ?", [(b"", seq) for seq in seqs])
+        write(
+            "UPDATE events SET reason = '', output = NULL"
+            " WHERE envelope = ? AND (reason <> '' OR output IS NOT NULL)",
+            rows,
+        )
+        write("DELETE FROM artifact_links WHERE envelope = ?", rows)
+        write("DELETE FROM spared WHERE seq = ?", rows)
+
+    def artifacts(self, after_ref: str, limit: int) -> list[Row]:
+        """The ref of each, when it was last stored, and an envelope that carries it, if any."""
+        return self._sql.rows(
+            "SELECT ref, stored_at, (SELECT max(envelope) FROM artifact_links"
+            " WHERE artifact_links.ref = artifacts.ref)"
+            " FROM artifacts WHERE ref > ? ORDER BY ref LIMIT ?",
+            (after_ref, limit),
+        )
+
+    def drop_artifacts(self, refs: Sequence[str]) -> None:
+        """Leaves their chunks to be discarded, a few at a time."""
+        rows = [(ref,) for ref in refs]
+        upload = "SELECT upload FROM artifacts WHERE ref = ?"
+        self._sql.write(f"UPDATE uploads SET discard_at = 0 WHERE id = ({upload})", rows)
+        self._sql.write("DELETE FROM artifacts WHERE ref = ?", rows)
+        self._sql.write("DELETE FROM artifact_readers WHERE ref = ?", rows)
