@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import psycopg
 import pytest
@@ -34,8 +34,10 @@ def granted(background, hubs, attempt, each):
     def race(hub):
         count = 0
         for _ in range(each):
-            with suppress(Refusal):
+            try:
                 count += bool(attempt(hub))
+            except Refusal as refusal:
+                assert refusal.status < 500, refusal.reason
         return count
 
     return sum(racer.result() for racer in [background(race, hub) for hub in hubs])
