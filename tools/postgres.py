@@ -64,18 +64,19 @@ class Server:
             os.chown(self._folder, NOBODY, NOBODY)
         if primary := self._standby_of:
             source = f"--dbname=host={primary._folder} port={primary.port} user=postgres"
-            self._run("pg_basebackup", source, "--write-recovery-conf", "--checkpoint=fast")
+            quickly = ["--checkpoint=fast", "--no-sync"]
+            self._run("pg_basebackup", source, "--write-recovery-conf", *quickly)
             self.start()
             return
         login = ["--username=postgres", "--auth-local=trust", "--auth-host=scram-sha-256"]
-        self._run("initdb", *login, "--encoding=UTF8", "--no-locale")
+        self._run("initdb", *login, "--encoding=UTF8", "--no-locale", "--no-sync")
         self.start()
         self.execute(f"CREATE ROLE soma LOGIN PASSWORD '{PASSWORD}'", "postgres")
         locale = "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'"
         self.execute(f"CREATE DATABASE soma OWNER soma {locale}", "postgres")
 
     def _run(self, name: str, *arguments: str) -> None:
-        command = [*_command(name), f"--pgdata={self._data}", "--no-sync", *arguments]
+        command = [*_command(name), f"--pgdata={self._data}", *arguments]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder)
 
     def url_of(self, schema: str) -> str:
@@ -120,6 +121,9 @@ class Server:
     def crash(self) -> None:
         """Every process ends at once, with no checkpoint, so the next start must recover."""
         self.stop(signal.SIGQUIT)
+
+    def promote(self) -> None:
+        self._run("pg_ctl", "promote")
 
     def processes(self) -> list[psutil.Process]:
         assert self._process

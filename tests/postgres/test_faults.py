@@ -62,7 +62,7 @@ class Pair:
         lost.__exit__()
         if lagging:
             promoted.start()
-        promoted.execute("SELECT pg_promote()")
+        promoted.promote()
         self.standby = Server(promoted, lost.port).__enter__()
 
 
