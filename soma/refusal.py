@@ -44,6 +44,8 @@ STATUSES = {
 
 # The rule under which a stopping hub turns calls away. Clients repeat those calls by themselves.
 SHUTDOWN = "shutdown"
+# And those that a hub has no room for, after `retry_after_s`.
+OVERLOAD = "overload"
 
 
 class Refusal(Exception):

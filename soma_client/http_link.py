@@ -15,7 +15,7 @@ from soma import jsontext
 from soma.mapping import from_json, to_json
 from soma.names import label
 from soma.payments import header_value
-from soma.refusal import SHUTDOWN, Refusal
+from soma.refusal import OVERLOAD, SHUTDOWN, Refusal
 from soma.rpc import Rpc
 from soma_client.link import (
     FIRST_PAUSE_S,
@@ -104,10 +104,15 @@ class HttpLink:
                 trouble = error
             else:
                 outcome = _outcome(rpc, status, body)
-                if outcome is not None and getattr(outcome, "rule", None) != SHUTDOWN:
+                rule = getattr(outcome, "rule", None)
+                if rule == OVERLOAD:
+                    pause = outcome.retry_after_s or pause
+                    if time.monotonic() + 2 * pause >= deadline.at:
+                        return outcome
+                elif outcome is not None and rule != SHUTDOWN:
                     return outcome
                 trouble = outcome or f"what answered with status {status} is not a Soma hub"
-                if status not in _GATEWAY_DOWN:
+                if status not in _GATEWAY_DOWN and rule != OVERLOAD:
                     raise self._address.unreachable(trouble, lasting=True)
             self._check_open()
             if exchange.abandoned or time.monotonic() + pause >= deadline.at:

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import grpc
 from soma import framing
 from soma.limits import MAX_BATCH, MAX_BODY
 from soma.mapping import to_json
-from soma.refusal import SHUTDOWN, Refusal, too_large
+from soma.refusal import OVERLOAD, SHUTDOWN, Refusal, too_large
 from soma.rpc import Rpc
 from soma.v1 import hub_pb2
 from soma_client.link import (
@@ -59,6 +60,8 @@ class Multiplexer:
         self._tags = itertools.count(1)
         self._abandoned: deque[int] = deque()
         self._max_body = MAX_BODY
+        # Runs while an overloaded hub has asked for a pause.
+        self._pause: threading.Timer | None = None
         self._trouble = "it did not reply"
         self._stream: GrpcStream | LocalStream | None = None
         self._opening: GrpcStream | None = None
@@ -161,14 +164,14 @@ class Multiplexer:
             self._fail_all(self._address.unreachable(self._trouble, lasting=True))
 
     def _take(self) -> bytes | None:
-        if not self.unsent and not self._abandoned:
+        if (self._pause or not self.unsent) and not self._abandoned:
             return None
         message = hub_pb2.BatchRequest()
         add = message.operations.add
         size, room, token = 0, MAX_BATCH, ""
         while self._abandoned:
             message.abandon.append(self._abandoned.popleft())
-        while self.unsent and room and size < MAX_BODY:
+        while self.unsent and room and size < MAX_BODY and not self._pause:
             if room < MAX_BATCH and self.unsent[0].token != token:
                 break
             call = self.unsent.popleft()
@@ -189,13 +192,38 @@ class Multiplexer:
     def _deliver(self, response: hub_pb2.BatchResponse) -> None:
         answered = []
         for outcome in response.outcomes:
+            refused = outcome.HasField("refusal")
+            if refused and self._repeat_later(outcome):
+                continue
             if call := self.pending.pop(outcome.tag, None):
-                if outcome.HasField("refusal"):
+                if refused:
                     call.outcome = Refusal.from_dict(to_json(outcome.refusal))
                 else:
                     call.outcome = getattr(outcome, call.rpc.name)
                 answered.append(call)
         _notify(answered)
+
+    def _repeat_later(self, outcome: hub_pb2.Outcome) -> bool:
+        """Lines up again a call that the hub had no room for, if its deadline allows."""
+        call, pause_s = self.pending.get(outcome.tag), outcome.refusal.retry_after_s
+        if not call or outcome.refusal.rule != OVERLOAD:
+            return False
+        if time.monotonic() + 2 * pause_s >= call.deadline.at:
+            return False
+        self._trouble, call.taken = outcome.refusal.reason, False
+        call.deadline.shorten_wait(call.rpc, call.request)
+        pause = self._pause = self._pause or threading.Timer(pause_s, self._end_pause)
+        self.unsent.append(call)
+        if not pause.ident:
+            pause.daemon = True
+            pause.start()
+        elif self._pause is None:  # it ended just now
+            self.flush()
+        return True
+
+    def _end_pause(self) -> None:
+        self._pause = None
+        self.flush()
 
     def _fail_all(self, error: Exception) -> None:
         self._fail(self.pending.copy().values(), error)

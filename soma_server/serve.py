@@ -24,6 +24,7 @@ from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.grpc_server import GRACE_S, GrpcServer
 from soma_server.transports.http_app import build_app
+from soma_server.transports.http_connection import connection_class
 
 if sys.platform == "win32":
     from asyncio import run
@@ -112,6 +113,7 @@ async def _serve(
     http_server = _HttpServer(
         uvicorn.Config(
             build_app(door, instance),
+            http=connection_class(door),
             ssl_certfile=door.settings.tls_cert or None,
             ssl_keyfile=door.settings.tls_key or None,
             log_config=None,

@@ -51,7 +51,9 @@ def after_moves(hook: MoveHook) -> MoveHook:
 
 
 class Batch:
-    def __init__(self, node: Node, tx: Transaction) -> None:
+    def __init__(self, node: Node, tx: Transaction, *, frozen: bool = False) -> None:
+        # It writes nothing of its own accord, so it shows what is stored, overdue or not.
+        self.frozen = frozen
         self.node = node
         self.tx = tx
         self.now = node.clock()
@@ -102,7 +104,7 @@ class Batch:
 
     def sweep(self) -> None:
         """Makes the moves that are due, or the oldest of them."""
-        if self._due_at is not None and self._due_at <= self.now:
+        if self._due_at is not None and self._due_at <= self.now and not self.frozen:
             due = self.tx.queue.due(self.now, SWEEP_LIMIT)
             for record in due:
                 self.adopt(record)
@@ -146,6 +148,8 @@ class Batch:
         return record.parent_id is not None or (due is not None and due <= self.now)
 
     def _settle(self, record: Record) -> None:
+        if self.frozen:
+            return
         if record.parent_id is not None:
             self.find(record.parent_id)  # whose own overdue end would cancel this one
         leases.settle(record, self.now)
@@ -195,7 +199,7 @@ class Batch:
     def saw(self, name: str) -> None:
         """Notes that an agent acted, coarsely enough that reads seldom write."""
         agent = self.agent(name)
-        if abs(self.now - (agent.last_seen or 0)) > SEEN_PRECISION_S:
+        if abs(self.now - (agent.last_seen or 0)) > SEEN_PRECISION_S and not self.frozen:
             agent.last_seen = self.now
             self.tx.agents.saw(name, self.now)
 

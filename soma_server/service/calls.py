@@ -1,7 +1,7 @@
 """A call on its way through the service, and the handlers that decide calls."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from soma.refusal import Refusal
@@ -34,6 +34,20 @@ class Caller(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
+class Lane:
+    """Calls that start in order: a stream's, or one on its own."""
+
+    # Lanes of one source share its part of each batch.
+    source: Hashable
+    calls: list["Call[Any]"] = field(default_factory=list)
+    # Its caller is behind with reading its replies.
+    stalled: bool = False
+
+
+_NO_LANE = Lane(None)
+
+
+@dataclass(slots=True, eq=False)
 class Call(Generic[Request]):
     rpc: Rpc
     request: Request
@@ -43,6 +57,12 @@ class Call(Generic[Request]):
     tag: Any = None
     credential: Credential = Credential()
 
+    lane: Lane = _NO_LANE
+    unprepared: bool = True
+    postponed: bool = False
+    request_bytes: int = 0
+    # Measured only where it can be large.
+    reply_bytes: int = 0
     # What the handler's `prepare` returned.
     prepared: Any = None
     # Set by the access rule: who calls, and under which folded name they act.
@@ -93,6 +113,10 @@ class Later:
     work: Callable[[], Any]
     # It computes for long. Few such run at once, since each takes the interpreter from the batches.
     heavy: bool = False
+    # It waits on a plugin, so it takes none of the threads that read.
+    slow: bool = False
+    # The bytes that it holds meanwhile.
+    size: int = 0
 
 
 Decide = Callable[["Batch", Call[Any]], Any]

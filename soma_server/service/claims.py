@@ -137,7 +137,8 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
         context.pack(node, response.context, envelope, record.sender, agent)
         return response
 
-    return Later(pack, heavy=recall.is_heavy(node) and bool(envelope.context_query))
+    heavy = recall.is_heavy(node) and bool(envelope.context_query)
+    return Later(pack, heavy=heavy, size=response.ByteSize())
 
 
 def _next(batch: Batch, call: Claim) -> Record | None:

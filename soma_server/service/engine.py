@@ -6,31 +6,45 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
+
+from google.protobuf.message import Message
 
 from soma import federation, limits
 from soma.refusal import SHUTDOWN, Code, Refusal, invalid, too_large
 from soma.rpc import RPCS
 from soma_client.link import unless_refused
-from soma_server.pool import Pool
+from soma_server.fair_pool import FairPool
 from soma_server.service import access
 from soma_server.service.batch import Batch
-from soma_server.service.calls import HANDLERS, Call, Handler, Later, Question, Wait
+from soma_server.service.calls import HANDLERS, Call, Handler, Lane, Later, Question, Wait
 from soma_server.service.chores import Chores
+from soma_server.service.intake import Intake
 from soma_server.service.monitor import Monitor
 from soma_server.service.node import Node
-from soma_server.service.waiters import Waiters
-from soma_server.store.driver import PastLimit, StoreError
+from soma_server.service.sources import Sources
+from soma_server.service.trouble import DiskTrouble, log_seldom
+from soma_server.service.waiters import Line, Waiters
+from soma_server.store.driver import DiskError, PastLimit, StoreError
 
 log = logging.getLogger("soma")
 
 # How often the clock and other processes' writes are looked at, with and without waiting calls.
 WATCH_S = 0.02
 IDLE_S = 0.25
+# Of requests and replies. What does not fit waits for the next batch.
+BATCH_BYTES = 4 << 20
+# What work on another thread counts as, until its reply is known.
+LATER_BYTES = 64 << 10
+QUESTION_BYTES = 4 << 10
+# A row comes with its result, which may be large, so further reads each fetch their own.
+MOST_READ_AHEAD = 32
+_UNFINISHED = frozenset({Wait, Later, Question})
 
 Calls = list[Call[Any]]
 T = TypeVar("T")
@@ -49,7 +63,7 @@ def refusal_for(error: Exception) -> Refusal:
     if isinstance(error, PastLimit):
         return Refusal(Code.TOO_LARGE, "size", str(error))
     if isinstance(error, StoreError):
-        log.error("the store failed: %s", error)
+        log_seldom(log.error, f"the store failed: {error}")
         return Refusal(Code.UNAVAILABLE, "store", f"{error}; the call is safe to repeat", 1)
     log.error("an operation failed", exc_info=error)
     return Refusal(Code.INTERNAL, "internal", "the hub has a bug; its log has the details")
@@ -68,44 +82,46 @@ class Engine:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._intake: deque[Call[Any]] = deque()
-        self._open = True
-        self._gate = threading.Lock()
+        self._intake = Intake()
+        self._embedded, self._own = Lane("embedded"), Lane("own")
+        self._gone: deque[Call[Any]] = deque()
         # Held by the one thread that runs a batch, or touches what follows.
         self._turn = threading.Lock()
         self._waiters = Waiters()
         self._monitor = node.part(Monitor)
+        self._sources = node.part(Sources)
+        self._trouble = node.part(DiskTrouble)
         self._seen_seq = 0
         self._behind = False
         self._told = False
         self._committed_at = 0.0
-        self._pool = Pool("soma-later", 16)
-        self._heavy = Pool("soma-heavy", 2)
-        self._askers = Pool("soma-ask", 128)
+        self._pool = FairPool("soma-later", 16, each=12)
+        self._heavy = FairPool("soma-heavy", 2, each=2)
+        self._askers = FairPool("soma-ask", 768, each=256)
         self._bell: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="soma-engine", daemon=True)
         self._thread.start()
         node.part(Chores).start(self)
 
-    def submit(self, calls: Iterable[Call[Any]]) -> None:
+    def submit(self, calls: Calls, lane: Lane | None = None) -> None:
         """Each call is answered once, through its `reply`, unless it is abandoned.
 
-        The caller must see to it that `drive` follows.
+        The caller must see to it that `drive` follows. With no lane, the calls are this program's.
         """
-        accepted: Calls = []
-        refused: Calls = []
+        lane, now = lane or self._embedded, time.monotonic()
+        for call in calls:
+            call.lane, call.submitted_at = lane, now
+        # Preparing is work too, so a backlog is prepared when its turn comes.
+        if self._intake.count + len(calls) <= limits.MAX_BATCH:
+            calls = self._prepared(calls)
+        self._take_in(lane, calls)
+
+    def turn_away(self, calls: Calls, refusal: Refusal) -> None:
+        """In place of `submit`."""
         now = time.monotonic()
         for call in calls:
             call.submitted_at = now
-            try:
-                self._prepare(call)
-                accepted.append(call)
-            except Exception as error:
-                call.outcome = refusal_for(error)
-                refused.append(call)
-        if refused:
-            self._answer(refused)
-        self._take_in(accepted)
+        self._refuse(calls, refusal)
 
     def transact(self, work: Callable[[Batch], T]) -> T:
         """Runs the hub's own `work` in a batch, and returns its result once that is on disk.
@@ -113,17 +129,15 @@ class Engine:
         As with a handler, it may be run again if a neighbour fails the batch.
         """
         replies: queue.SimpleQueue[Calls] = queue.SimpleQueue()
-        self._take_in([Call(_OWN_WORK, work, replies.put)])
+        own = Call(_OWN_WORK, work, replies.put, lane=self._own, unprepared=False)
+        self._take_in(self._own, [own])
         self.drive()
         result: T = unless_refused(replies.get()[0].outcome)
         return result
 
-    def _take_in(self, calls: Calls) -> None:
-        with self._gate:
-            if self._open:
-                self._intake += calls
-                return
-        self._refuse(calls, stopping())
+    def _take_in(self, lane: Lane, calls: Calls) -> None:
+        if not self._intake.add(lane, calls):
+            self._refuse(calls, stopping())
 
     def drive(self) -> None:
         """Runs one batch on this thread, unless another thread is running one."""
@@ -131,12 +145,18 @@ class Engine:
             return
         watched = bool(self._waiters)
         try:
-            if self._intake and self._open:
+            if self._intake.ready and self._intake.open:
                 self._step()
         finally:
             self._turn.release()
-            if self._intake or self._behind or (self._waiters and not watched):
+            if self._intake.ready or self._behind or (self._waiters and not watched):
                 self._bell.put(None)
+
+    def resume(self, lane: Lane) -> None:
+        """Its caller has caught up with its replies, or has gone."""
+        lane.stalled = False
+        if self._intake.look_again():
+            self.ring()
 
     def ring(self) -> None:
         """In place of `drive`: leaves the batch to the engine's own thread."""
@@ -151,21 +171,40 @@ class Engine:
     def abandon(self, call: Call[Any]) -> None:
         """Stops a call from waiting, so that no work is handed to a caller who has gone."""
         call.abandoned = True
-        self._intake.append(call)
+        if call.wait_until:
+            self._gone.append(call)
 
     def stop(self, *, wait: bool = True) -> None:
         """Answers all that was submitted, turns the waiting calls away and closes the store."""
         self.node.part(Chores).stop()
-        with self._gate:
-            self._open = False
+        self._intake.close()
         self._bell.put(None)
         if wait:
             self._thread.join()
 
+    def _prepared(self, calls: Calls) -> Calls:
+        """Those that are still wanted and pass their checks. The others are answered."""
+        passed: Calls = []
+        refused: Calls = []
+        for call in calls:
+            if call.abandoned:
+                continue
+            try:
+                if call.unprepared:
+                    self._prepare(call)
+                passed.append(call)
+            except Exception as error:
+                call.outcome = refusal_for(error)
+                refused.append(call)
+        if refused:
+            self._answer(refused)
+        return passed
+
     def _prepare(self, call: Call[Any]) -> None:
         rpc, request = call.rpc, call.request
         access.admit(self.node, call)
-        excess = request.ByteSize() - self.node.settings.max_body
+        call.unprepared, call.request_bytes = False, request.ByteSize()
+        excess = call.request_bytes - self.node.settings.max_body
         if excess > 0 and (rpc.name != "exchange" or excess > federation.WRAPPING):
             raise too_large(f"the request to {rpc.name}", self.node.settings.max_body)
         for member in rpc.required:
@@ -173,22 +212,23 @@ class Engine:
                 raise invalid("required", f"{member} is missing or empty")
         if rpc.waits and request.wait_s:
             wait_s = limits.seconds("wait_s", request.wait_s, limits.MAX_WAIT_S)
-            call.wait_until = time.monotonic() + wait_s
+            call.wait_until = call.submitted_at + wait_s
         if prepare := HANDLERS[rpc].prepare:
             call.prepared = prepare(self.node, request)
 
     def _run(self) -> None:
-        while self._open or self._intake:
-            if not (self._intake or self._behind):
+        intake = self._intake
+        while intake.open or intake.ready:
+            if not (intake.ready or self._behind):
                 with suppress(queue.Empty):
                     self._bell.get(timeout=WATCH_S if self._waiters else IDLE_S)
             # While batches follow one another, each does all that a look would.
             quiet = time.monotonic() - self._committed_at > WATCH_S
-            if self._intake or self._behind or self._told or quiet:
+            if intake.ready or self._behind or self._told or quiet:
                 with self._turn:
                     self._step()
         with self._turn:
-            self._refuse(self._waiters.take_overdue(math.inf), stopping())
+            self._refuse(self._waiters.take_overdue(math.inf) + intake.take_rest(), stopping())
             self._pool.close()
             self._heavy.close()
             self._askers.close()
@@ -196,20 +236,19 @@ class Engine:
 
     def _step(self) -> None:
         self._told = False
-        calls = []
-        for _ in range(min(len(self._intake), limits.MAX_BATCH)):
-            call = self._intake.popleft()
-            if call.abandoned:
-                self._waiters.remove(call)
-            else:
-                calls.append(call)
-        calls += self._waiters.take_overdue(time.monotonic())
-        if calls or self._behind or self._stirred():
-            self._behind = not self._commit(calls)
+        while self._gone:
+            self._waiters.remove(self._gone.popleft())
+        if overdue := self._waiters.take_overdue(time.monotonic()):
+            self._intake.put_back(overdue)
+        turns = [calls for turn in self._intake.take() if (calls := self._prepared(turn))]
+        if turns or self._behind or self._stirred():
+            self._behind = not self._commit(turns)
             self._committed_at = time.monotonic()
 
     def _stirred(self) -> bool:
         """Whether a move is due, or another process has written what a waiter may want."""
+        if time.monotonic() < self._trouble.rest_until:
+            return False
         try:
             last_seq, due_at = self.node.store.head()
         except StoreError:
@@ -218,55 +257,91 @@ class Engine:
             return True
         return bool(self._waiters) and last_seq != self._seen_seq
 
-    def _commit(self, calls: Calls) -> bool:
+    def _commit(self, turns: list[Calls], *, frozen: bool = False) -> bool:
         """Decides and answers the calls. Returns false if overdue moves remain."""
-        decided = dict.fromkeys(calls)
+        decided = dict.fromkeys(chain.from_iterable(turns))
         try:
             with self.node.store.write() as tx:
-                batch = Batch(self.node, tx)
-                self._decide_all(batch, calls, decided)
+                batch = Batch(self.node, tx, frozen=frozen)
+                first_seq = batch.last_seq
+                self._decide_all(batch, turns, decided)
                 batch.finish()
         except Exception as error:
-            self._recover(list(decided), error)
+            self._recover(list(decided), error, frozen)
             return True
         except BaseException:  # Ctrl-C is for the thread that drives, and not for the others' calls
-            for call in decided:
-                self._waiters.remove(call)
-            self._intake += decided
+            self._postpone(list(decided), decided)
             raise
-        self._seen_seq = batch.last_seq
+        if not frozen:
+            self._seen_seq = batch.last_seq
         if self._waiters:
             self.node.store.watch(self._tell)
         answered = []
         for call in decided:
-            if isinstance(call.outcome, Later):
-                (self._heavy if call.outcome.heavy else self._pool).submit(
-                    partial(self._finish, call)
-                )
-            elif isinstance(call.outcome, Question):
-                self._askers.submit(partial(self._ask, call, call.outcome))
-            elif not isinstance(call.outcome, Wait):
+            if type(call.outcome) not in _UNFINISHED:
                 answered.append(call)
+            elif not isinstance(call.outcome, Wait):
+                self._start(call, call.outcome)
+        if self._trouble.problems and (batch.last_seq > first_seq or any(map(_wrote, answered))):
+            self._trouble.end()
         self._answer(answered)
         return batch.swept
 
-    def _decide_all(self, batch: Batch, calls: Calls, decided: dict[Call[Any], None]) -> None:
-        if self._waiters and batch.last_seq != self._seen_seq:
+    def _decide_all(self, batch: Batch, turns: list[Calls], decided: Line) -> None:
+        if self._waiters and batch.last_seq != self._seen_seq and not batch.frozen:
             batch.catch_up(self._seen_seq)
         batch.sweep()
-        for call in calls:
-            if announce := HANDLERS[call.rpc].announce:
-                announce(batch, call)
-        for call in calls:
-            self._decide(batch, call)
-        # Woken in the same transaction, a waiting claim shares the sync of the send.
+        reads = 0
+        for call in decided:
+            handler = HANDLERS[call.rpc]
+            reads += not handler.writes
+            if handler.announce and (handler.writes or reads <= MOST_READ_AHEAD):
+                handler.announce(batch, call)
+        # Each source has an equal part of the batch's bytes, and may pass it by one call. New
+        # calls and postponed ones have room of their own, so that neither shuts the others out.
+        used, unserved, unfinished = [0, 0], [], []
+        for turn in turns:
+            kind, size, most = turn[0].postponed, 0, BATCH_BYTES // len(turns)
+            if used[kind] >= BATCH_BYTES:
+                unserved += turn
+                continue
+            for place, call in enumerate(turn, 1):
+                self._decide(batch, call)
+                size += call.request_bytes + call.reply_bytes
+                if size > most:
+                    unfinished += turn[place:]
+                    break
+            used[kind] += size
+            self._sources.learn(turn)
+        if unserved or unfinished:
+            self._postpone(unserved + unfinished, decided)
+        if self._waiters:
+            self._wake(batch, decided)
+
+    def _wake(self, batch: Batch, decided: Line) -> None:
+        """Woken in the same transaction, a waiting claim shares the sync of the send."""
+        size, postponed = 0, []
         while batch.touched and self._waiters:
             for line in self._waiters.lines(batch.touched.pop()):
                 while line:
                     call = next(iter(line))
                     decided[call] = None
-                    if not self._decide(batch, call):
+                    if size > BATCH_BYTES or call.lane.stalled:
+                        self._waiters.remove(call)
+                        postponed.append(call)
+                    elif self._decide(batch, call):
+                        size += call.reply_bytes
+                    else:
                         break
+        if postponed:
+            self._postpone(postponed, decided)
+
+    def _postpone(self, calls: Calls, decided: Line) -> None:
+        for call in calls:
+            self._waiters.remove(call)
+            call.postponed = True
+            del decided[call]
+        self._intake.put_back(calls)
 
     def _decide(self, batch: Batch, call: Call[Any]) -> bool:
         """Returns false if the call waits."""
@@ -275,15 +350,36 @@ class Engine:
         handler = HANDLERS[call.rpc]
         try:
             access.authorize(batch, call, handler)
-            call.outcome = None if call.abandoned else handler.decide(batch, call)
+            outcome = None if call.abandoned else handler.decide(batch, call)
         except (Refusal, Question) as interruption:
-            call.outcome = interruption.with_traceback(None)
-        if isinstance(call.outcome, Wait):
-            self._waiters.add(call, call.outcome)
+            outcome = interruption.with_traceback(None)
+        call.outcome = outcome
+        if isinstance(outcome, Wait):
+            self._waiters.add(call, outcome)
             return False
+        if call.rpc.waits or not handler.writes or type(outcome) is Later:  # the rest say little
+            call.reply_bytes = _size_of(outcome)
         if call.wait_until:
             self._waiters.remove(call)
         return True
+
+    def _start(self, call: Call[Any], work: Later | Question) -> None:
+        """Hands a call to another thread."""
+        if isinstance(work, Question):
+            pool, job = self._askers, partial(self._ask, call, work)
+        else:
+            pool = self._askers if work.slow else self._heavy if work.heavy else self._pool
+            job = partial(self._finish, call)
+        source, size = call.lane.source, call.request_bytes + _size_of(work)
+
+        def run() -> None:
+            if not call.abandoned or HANDLERS[call.rpc].writes:
+                job()
+            if self._intake.count_busy(source, -size):
+                self.ring()
+
+        self._intake.count_busy(source, size)
+        pool.submit(source, run)
 
     def _ask(self, call: Call[Any], question: Question) -> None:
         try:
@@ -291,16 +387,24 @@ class Engine:
         except Exception as error:
             answer = refusal_for(error)
         call.answers = {**(call.answers or {}), question.key: answer}
-        self._take_in([call])
+        self._take_in(call.lane, [call])
         self._bell.put(None)
 
-    def _recover(self, calls: Calls, error: Exception) -> None:
+    def _recover(self, calls: Calls, error: Exception, frozen: bool) -> None:
         """Nothing was written. A call that meets a bug must not take its neighbours with it."""
         for call in calls:
             self._waiters.remove(call)
-        if len(calls) > 1 and not isinstance(error, StoreError):
+        on_disk = isinstance(error, DiskError)
+        if isinstance(error, DiskError) and not frozen:
+            # Reads are still answered, by a batch that makes no move of its own.
+            self._trouble.begin(error)
+            reads = {call: None for call in calls if _only_reads(call)}
+            self._refuse([call for call in calls if call not in reads], refusal_for(error))
+            if reads:
+                self._commit([list(reads)], frozen=True)
+        elif len(calls) > 1 and (on_disk or not isinstance(error, StoreError)):
             for call in calls:
-                self._commit([call])
+                self._commit([[call]], frozen=frozen)
         else:
             self._refuse(calls, refusal_for(error))
 
@@ -309,6 +413,7 @@ class Engine:
             call.outcome = call.outcome.work()
         except Exception as error:
             call.outcome = refusal_for(error)
+        call.reply_bytes = _size_of(call.outcome)
         self._answer([call])
 
     def _refuse(self, calls: Calls, refusal: Refusal) -> None:
@@ -324,3 +429,20 @@ class Engine:
                 by_door.setdefault(call.reply, []).append(call)
         for reply, theirs in by_door.items():
             reply(theirs)
+
+
+def _size_of(outcome: Any) -> int:
+    if isinstance(outcome, Message):
+        return outcome.ByteSize()
+    if isinstance(outcome, Later):
+        return LATER_BYTES + outcome.size
+    return QUESTION_BYTES if isinstance(outcome, Question) else 0
+
+
+def _only_reads(call: Call[Any]) -> bool:
+    return not HANDLERS[call.rpc].writes and call.rpc is not _OWN_WORK
+
+
+def _wrote(call: Call[Any]) -> bool:
+    """A claim that wrote has an event to show for it."""
+    return HANDLERS[call.rpc].writes and not call.rpc.waits and isinstance(call.outcome, Message)

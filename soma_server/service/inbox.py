@@ -42,12 +42,14 @@ def list_inbox(
         size += 2 * len(body)
         if context.is_wanted(item.envelope):
             senders[item.cursor] = record.sender
-    if senders:
-        return Later(
-            lambda: _verified(node, _packed(node, page, senders)), heavy=recall.is_heavy(node)
-        )
     if page.items:
-        return Later(lambda: _verified(node, page))
+        algorithms = {item.envelope.signature.algorithm for item in page.items}
+        return Later(
+            lambda: _verified(node, _packed(node, page, senders) if senders else page),
+            heavy=bool(senders) and recall.is_heavy(node),
+            slow=any(signatures.needs_plugin(node, algorithm) for algorithm in algorithms),
+            size=size,
+        )
     return Wait(topics_of(agent)) if call.may_wait else page
 
 

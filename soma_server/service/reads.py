@@ -20,6 +20,7 @@ from soma_server.service.chores import Chores
 from soma_server.service.node import Node
 from soma_server.service.reputation import Receipts
 from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.service.trouble import DiskTrouble
 from soma_server.settings import Profile
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
@@ -63,7 +64,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
         return response
 
     slow = signatures.needs_plugin(node, response.envelope.signature.algorithm)
-    return Later(verified) if slow else verified()
+    return Later(verified, slow=True, size=response.ByteSize()) if slow else verified()
 
 
 def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
@@ -140,6 +141,7 @@ def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
         public_key=node.key.public_key,
         profile=node.settings.profile,
         problems=[
+            *node.part(DiskTrouble).problems,
             *node.plugins.problems,
             *node.part(Chores).problems.copy().values(),
             *peers.problems(batch, detailed=trusted),

@@ -1,7 +1,8 @@
 """One caller's stream of batches, apart from what carries it."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -11,14 +12,20 @@ from soma.refusal import SHUTDOWN, Code, Refusal, invalid
 from soma.rpc import RPCS
 from soma.v1 import hub_pb2
 from soma_server.service import Call, Credential
+from soma_server.service.calls import Lane
 from soma_server.transports.door import Door
+from soma_server.transports.load import STREAMED_CALL_BYTES
 
 # A stream is not read while this much of it is unanswered, or answered and not yet taken.
-MOST_OPEN_CALLS = 10_000
-MOST_OPEN_BYTES = 16 << 20
+MOST_OPEN_BYTES = 24 << 20
+# None of its calls starts while this much of its replies is not taken.
+MOST_UNREAD_BYTES = 4 << 20
 MESSAGE_BYTES = 1 << 20
 # A batch of many requests may be this much larger than one request.
 BATCH_ALLOWANCE = 4 << 20
+
+_SHUT_OUT = (Code.UNAUTHENTICATED, Code.RATE_LIMITED, Code.UNAVAILABLE)
+_reply_bytes = attrgetter("reply_bytes")
 
 
 def parse(kind: Any, data: bytes) -> Any:
@@ -29,7 +36,7 @@ def parse(kind: Any, data: bytes) -> Any:
 
 
 class BatchStream:
-    """`stirred` is called, on the loop, when `next_message` has something."""
+    """`stirred` is called, on the loop, when there is a message, or room for one."""
 
     def __init__(self, door: Door, credential: Credential, stirred: Callable[[], None]) -> None:
         self._door = door
@@ -40,6 +47,11 @@ class BatchStream:
         self._open: dict[int, tuple[Call[Any], int]] = {}
         self._open_bytes = 0
         self._answered: deque[Call[Any]] = deque()
+        self.unread_bytes = 0
+        self._lane = Lane(None)
+        # What the door's load has of this stream, under the lane's source.
+        self._counted = 0
+        self._resting = False
 
     @property
     def idle(self) -> bool:
@@ -47,7 +59,7 @@ class BatchStream:
 
     @property
     def full(self) -> bool:
-        return len(self._open) > MOST_OPEN_CALLS or self._open_bytes > MOST_OPEN_BYTES
+        return self._resting or self._open_bytes > MOST_OPEN_BYTES
 
     def accept(self, data: bytes) -> None:
         """Raises a refusal if the message breaks the stream's own rules."""
@@ -63,7 +75,7 @@ class BatchStream:
         if message.token:
             credential = credential._replace(token=message.token)
         calls, unknown = [], []
-        share = len(data) // max(count, 1)
+        share = len(data) // max(count, 1) + STREAMED_CALL_BYTES
         for operation in message.operations:
             tag, name = operation.tag, operation.WhichOneof("request")
             if tag in self._open:
@@ -76,10 +88,36 @@ class BatchStream:
                 call.outcome = invalid("member", "the operation is none that this hub knows")
                 unknown.append(call)
             self._open[tag] = (call, share)
+        self._count(self._door.sources.of(credential, calls[0].request, self) if calls else None)
         self._open_bytes += share * count
-        self._door.submit(calls)
+        if refusal := self._door.load.objection(self._lane.source):
+            self._door.engine.turn_away(calls, refusal)
+        else:
+            self._door.submit(calls, self._lane)
         if unknown:
             self._take(unknown)
+        self._count()
+
+    def _rest(self, refused: int) -> None:
+        """Refusing is work too, so a stream that earns much of it is not read for a while."""
+        rest_s = self._door.load.rest_after(refused)
+        if rest_s and not self._resting:
+            self._resting = True
+            self._door.loop.call_later(rest_s, self._end_rest)
+
+    def _end_rest(self) -> None:
+        self._resting = False
+        self._stirred()
+
+    def _count(self, source: Hashable = None) -> None:
+        """Brings the door's load up to date. A stream is wholly its latest message's source's."""
+        lane, load = self._lane, self._door.load
+        if source and source != lane.source:
+            load.add(lane.source, -self._counted)
+            lane.source, self._counted = source, 0
+        if self._counted != self._open_bytes:
+            load.add(lane.source, self._open_bytes - self._counted)
+            self._counted = self._open_bytes
 
     def next_message(self) -> bytes | None:
         if not self._answered:
@@ -89,6 +127,7 @@ class BatchStream:
         size = 0
         while self._answered and size < MESSAGE_BYTES:
             call = self._answered.popleft()
+            self.unread_bytes -= call.reply_bytes
             if call.abandoned:
                 continue
             self._forget(call.tag)
@@ -100,11 +139,20 @@ class BatchStream:
             elif outcome.rule != SHUTDOWN:  # the stream's own end says that
                 add(tag=call.tag, refusal=outcome.to_dict(flat=True))
                 size += len(outcome.reason)
+        self._count()
+        if self._lane.stalled and self.unread_bytes <= MOST_UNREAD_BYTES:
+            self._door.engine.resume(self._lane)
         return message.SerializeToString() or None
 
     def close(self) -> None:
         for call, _ in self._open.values():
             self._door.engine.abandon(call)
+        self._open.clear()
+        self._answered.clear()
+        self._open_bytes = self.unread_bytes = 0
+        self._count()
+        if self._lane.stalled:
+            self._door.engine.resume(self._lane)
 
     def _forget(self, tag: int) -> Call[Any] | None:
         call, size = self._open.pop(tag, (None, 0))
@@ -112,5 +160,12 @@ class BatchStream:
         return call
 
     def _take(self, calls: list[Call[Any]]) -> None:
+        if not self._open:
+            return  # it has closed since
         self._answered += calls
+        self.unread_bytes += sum(map(_reply_bytes, calls))
+        if self.unread_bytes > MOST_UNREAD_BYTES:
+            self._lane.stalled = True
+        if isinstance(first := calls[0].outcome, Refusal) and first.code in _SHUT_OUT:
+            self._rest(len(calls))
         self._stirred()

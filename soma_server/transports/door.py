@@ -11,8 +11,11 @@ from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_client.link import unless_refused
 from soma_server.service import Call, Credential, Engine, access
+from soma_server.service.calls import Lane
 from soma_server.service.engine import Calls
+from soma_server.service.sources import Sources
 from soma_server.settings import Settings
+from soma_server.transports.load import LONE_CALL_BYTES, Load, Stalls
 
 
 class Door:
@@ -22,6 +25,9 @@ class Door:
         self.loop = asyncio.get_running_loop()
         # Set once every call that the engine took has been answered.
         self.stopped = asyncio.Event()
+        self.sources = engine.node.part(Sources)
+        self.load = Load()
+        self.stalls = Stalls(self.loop)
         self._thread = threading.get_ident()
         self._reply = self.on_loop(_wake)
         self._drive_due = False
@@ -46,9 +52,9 @@ class Door:
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
         access.check_entry(self.engine.node, rpc, credential)
 
-    def submit(self, calls: Calls) -> None:
+    def submit(self, calls: Calls, lane: Lane) -> None:
         """All that one turn of the loop submits becomes one batch."""
-        self.engine.submit(calls)
+        self.engine.submit(calls, lane)
         if not self._drive_due:
             self._drive_due = True
             self.loop.call_soon(self._drive)
@@ -62,13 +68,21 @@ class Door:
 
     async def call(self, rpc: Rpc, request: Any, credential: Credential) -> Any:
         """Returns the response, or raises the refusal."""
+        lane = Lane(self.sources.of(credential, request))
         call = Call(rpc, request, self._reply, self.loop.create_future(), credential)
-        self.submit([call])
+        if refusal := self.load.objection(lane.source):
+            self.engine.turn_away([call], refusal)
+            raise refusal
+        size = LONE_CALL_BYTES + request.ByteSize()
+        self.load.add(lane.source, size)
         try:
+            self.submit([call], lane)
             await call.tag
         except asyncio.CancelledError:
             self.engine.abandon(call)
             raise
+        finally:
+            self.load.add(lane.source, -size)
         return unless_refused(call.outcome)
 
     async def follow_inbox(

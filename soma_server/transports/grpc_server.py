@@ -22,12 +22,14 @@ from soma.v1 import work_pb2
 from soma_server.service import Credential
 from soma_server.service.engine import stopping
 from soma_server.settings import Profile
-from soma_server.transports import artifact_streams
+from soma_server.transports import artifact_streams, load
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
 from soma_server.transports.local_socket import LocalSocket
 
 GRACE_S = 3.0
+# A smaller reply leaves at once, into the peer's window.
+LARGE_REPLY_BYTES = 32 << 10
 
 Method = Callable[[Any, Any], Awaitable[Any]]
 
@@ -50,6 +52,8 @@ def _refusing(method: Method) -> Method:
             return await method(request, context)
         except Refusal as refusal:
             await _abort(refusal, request, context)
+        except grpc.aio.InternalError:  # the peer went during a write
+            return None
 
     return run
 
@@ -85,7 +89,9 @@ class GrpcServer:
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(
             interceptors=[_TokenGuard(door)] if door.settings.profile is Profile.MANAGED else [],
+            maximum_concurrent_rpcs=load.MOST_CONNECTIONS,
             options=[
+                ("grpc.max_allowed_incoming_connections", load.MOST_CONNECTIONS),
                 # Or a second hub would share the port in silence.
                 ("grpc.so_reuseport", 0),
                 ("grpc.max_receive_message_length", door.settings.max_body + BATCH_ALLOWANCE),
@@ -147,7 +153,12 @@ class GrpcServer:
             credential = self._credential(context)
             self._door.check_entry(rpc, credential)
             response = await self._door.call(rpc, parse(rpc.request, data), credential)
-            return response.SerializeToString()
+            reply = response.SerializeToString()
+            if len(reply) > LARGE_REPLY_BYTES:
+                stalls, cut = self._door.stalls, load.canceller()
+                stalls.note(cut, len(reply))
+                context.add_done_callback(lambda _: stalls.note(cut, 0))
+            return reply
 
         return method
 
@@ -162,14 +173,22 @@ class GrpcServer:
                     await context.send_initial_metadata(())
                     subscribed = True
                 if page.items:
-                    await context.write(
-                        work_pb2.InboxResponse(items=page.items).SerializeToString()
-                    )
+                    reply = work_pb2.InboxResponse(items=page.items).SerializeToString()
+                    with self._door.stalls.holding(2 * len(reply)):
+                        await context.write(reply)
 
     async def _batch(self, requests: Any, context: Any) -> None:
         """Serves until the caller has ended and been answered, or raises why it cannot."""
         stirred, room = asyncio.Event(), asyncio.Event()
-        stream = BatchStream(self._door, self._credential(context), stirred.set)
+        stalls, cut = self._door.stalls, load.canceller()
+        writing = 0
+
+        def stir() -> None:
+            stirred.set()
+            if writing:
+                stalls.note(cut, writing + stream.unread_bytes)
+
+        stream = BatchStream(self._door, self._credential(context), stir)
 
         async def read() -> None:
             while (data := await context.read()) is not grpc.aio.EOF:
@@ -191,8 +210,13 @@ class GrpcServer:
                 await stirred.wait()
                 stirred.clear()
                 while message := stream.next_message():
+                    writing = len(message)
+                    stalls.note(cut, writing + stream.unread_bytes)
                     await context.write(message)
                     room.set()
+                writing = 0
+                stalls.note(cut, 0)
+                room.set()
                 if stopped.done():
                     raise stopping()
             reader.result()
@@ -200,3 +224,5 @@ class GrpcServer:
             reader.cancel()
             stopped.cancel()
             stream.close()
+            writing = 0
+            stalls.note(cut, 0)

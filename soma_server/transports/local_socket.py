@@ -3,37 +3,50 @@
 import asyncio
 import os
 import sys
+from collections import deque
 from typing import Any
 
 from soma import framing
 from soma.refusal import Refusal
 from soma_server.service import Credential
+from soma_server.transports import load
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream
 from soma_server.transports.door import Door
+
+_PREFIX_BYTES = len(framing.frame(b""))
 
 
 class _Connection(asyncio.Protocol):
     def __init__(self, door: Door, connections: set["_Connection"]) -> None:
+        self._door = door
         self._connections = connections
         self._frames = framing.Frames(door.settings.max_body + BATCH_ALLOWANCE)
         self._stream = BatchStream(door, Credential(address="127.0.0.1"), self._write)
+        # Whole messages that the stream has had no room for.
+        self._messages: deque[bytes] = deque()
+        self._unaccepted_bytes = 0
+        self._accepting = False
+        self._holding = False
         self._writable = True
         self._reading = True
 
     def connection_made(self, transport: Any) -> None:
         self.transport: asyncio.Transport = transport
         self._connections.add(self)
+        if len(self._connections) > load.MOST_CONNECTIONS:
+            transport.abort()
 
     def connection_lost(self, error: Exception | None) -> None:
         self._connections.discard(self)
+        self._door.stalls.note(self._cut, 0)
         self._stream.close()
 
     def data_received(self, data: bytes) -> None:
+        self._unaccepted_bytes += len(data)
         try:
-            for message in self._frames.feed(data):
-                self._stream.accept(message)
-        except (Refusal, ValueError):
-            self.transport.abort()
+            self._messages += self._frames.feed(data)
+        except ValueError:
+            self._cut()
         self._pace()
 
     def pause_writing(self) -> None:
@@ -42,6 +55,9 @@ class _Connection(asyncio.Protocol):
     def resume_writing(self) -> None:
         self._writable = True
         self._write()
+
+    def _cut(self) -> None:
+        self.transport.abort()
 
     def _write(self) -> None:
         while self._writable and not self.transport.is_closing():
@@ -52,9 +68,32 @@ class _Connection(asyncio.Protocol):
         self._pace()
 
     def _pace(self) -> None:
-        if self._reading == self._stream.full and not self.transport.is_closing():
+        if self._accepting or self.transport.is_closing():
+            return
+        stream, transport = self._stream, self.transport
+        if self._messages:
+            self._accept()
+        if self._reading == stream.full and not transport.is_closing():
             self._reading = not self._reading
-            (self.transport.resume_reading if self._reading else self.transport.pause_reading)()
+            (transport.resume_reading if self._reading else transport.pause_reading)()
+        stalled = self._unaccepted_bytes if self._reading else 0
+        if not self._writable:
+            stalled += stream.unread_bytes + transport.get_write_buffer_size()
+        if stalled or self._holding:
+            self._holding = bool(stalled)
+            self._door.stalls.note(self._cut, stalled)
+
+    def _accept(self) -> None:
+        self._accepting = True
+        try:
+            while self._messages and not self._stream.full:
+                message = self._messages.popleft()
+                self._unaccepted_bytes -= len(message) + _PREFIX_BYTES
+                self._stream.accept(message)
+        except Refusal:
+            self._cut()
+        finally:
+            self._accepting = False
 
 
 class LocalSocket:

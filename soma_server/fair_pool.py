@@ -1,0 +1,58 @@
+"""A pool of threads that its callers take turns at."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from soma_server.pool import Pool
+
+Job = Callable[[], None]
+
+
+class FairPool:
+    """Runs `most` jobs at once, and at most `each` for one source."""
+
+    def __init__(self, name: str, most: int, each: int) -> None:
+        self._pool = Pool(name, most)
+        self._idle = most
+        self._each = each
+        self._waiting: dict[Hashable, deque[Job]] = {}
+        self._running = Counter[Hashable]()
+        self._lock = threading.Lock()
+
+    def submit(self, source: Hashable, job: Job) -> None:
+        """`job` must not raise."""
+        with self._lock:
+            if not self._idle or self._running[source] == self._each:
+                self._waiting.setdefault(source, deque()).append(job)
+                return
+            self._idle -= 1
+            self._running[source] += 1
+        self._pool.submit(partial(self._work, [(source, job)]))
+
+    def close(self) -> None:
+        """Returns once every job is done."""
+        self._pool.close()
+
+    def _work(self, turn: list[tuple[Hashable, Job]]) -> None:
+        while turn:
+            source, job = turn.pop()
+            job()
+            turn = self._next_after(source)
+
+    def _next_after(self, finished: Hashable) -> list[tuple[Hashable, Job]]:
+        with self._lock:
+            self._running[finished] -= 1
+            if not self._running[finished]:
+                del self._running[finished]
+            for source in self._waiting:
+                if self._running[source] < self._each:
+                    jobs = self._waiting.pop(source)
+                    job = jobs.popleft()
+                    if jobs:
+                        self._waiting[source] = jobs
+                    self._running[source] += 1
+                    return [(source, job)]
+            self._idle += 1
+            return []
