@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(CURDIR)/.cache/tools/bin:$(PATH)
 
-.PHONY: demo test test-all lint format generate generate-python bench tools
+.PHONY: demo test test-all torture lint format generate generate-python bench tools
 
 demo: .venv/installed
 	$(BIN)/python examples/demo.py
@@ -15,6 +15,12 @@ test: .venv/installed
 test-all: test tools
 	$(BIN)/pytest -n 2 -m tools $(ARGS)
 	$(BIN)/pytest -n 2 --store postgres $(ARGS)
+
+# The fault tests at length. A failure's seed, record and database stay in .cache/faults.
+torture: .venv/installed tools
+	TORTURE=10 $(BIN)/pytest -q tests/faults $(ARGS)
+	$(BIN)/pytest -q -s -m tools tests/postgres/test_faults.py \
+		--hub-kills 100 --database-restarts 10 --failovers 10 $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/python -m tools.generate --check
