@@ -49,7 +49,7 @@ def examine(
     try:
         settings = Settings.from_env()
         if settings.tls_cert:
-            serve._check_certificate(settings)
+            serve.check_certificate(settings)
         file, url = sqlite_path(settings.database, home.store), address()
     except (Refusal, OSError) as error:
         yield Finding(FAULT, "settings", str(error), "correct it; docs/settings.md lists them")

@@ -54,7 +54,7 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
     if settings.profile is Profile.MANAGED and not settings.token:
         log.warning("SOMA_MANAGED is set and SOMA_TOKEN is not, so every request is refused")
     if settings.tls_cert:
-        _check_certificate(settings)
+        check_certificate(settings)
     elif settings.profile is Profile.MANAGED and not is_loopback(host):
         log.warning("without SOMA_TLS_CERT, or a proxy for TLS, tokens cross the network in clear")
     # One address, or gRPC would settle for whichever of a name's addresses is free.
@@ -69,7 +69,7 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
             engine.stop()
 
 
-def _check_certificate(settings: Settings) -> None:
+def check_certificate(settings: Settings) -> None:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
             settings.tls_cert, settings.tls_key, ""
@@ -140,8 +140,10 @@ async def _serve(
         "profile": door.settings.profile,
     }
     with _advertised(engine.node.home, address), Couriers(engine):
+        log.info("serving", extra={"fields": address})
         ready(url, grpc_address)
         await stop.wait()
+    log.info("stopping")
     http_server.should_exit = True
     await asyncio.gather(grpc_server.stop(), door.stop(), serving)
 

@@ -52,6 +52,9 @@ class Command:
                 "SOMA_DROPPED": "\n".join(dropped).replace("\0", "")[:DROPPED_CHARACTERS],
                 "SOMA_ATTEMPT": str(job.claim.lease.attempt),
             }
+            if job.claim.traceparent:
+                env["TRACEPARENT"] = job.claim.traceparent
+                env["TRACESTATE"] = job.claim.tracestate or ""
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
                 await _run(ProcessGroup(self.line, stdin, env), output, job)
                 if output.tell() <= limits.MAX_BODY:

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from soma import budget, jsontext, leases, limits, mandate, router
+from soma import budget, jsontext, leases, limits, mandate, router, trace
 from soma.lifecycle import State
 from soma.payments import Declaration, Offer, read_offer
 from soma.record import Record
@@ -174,6 +174,8 @@ def _response(batch: Batch, record: Record) -> pb.ClaimResponse:
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
     views.fill_context(response.context, response.envelope, record)
     views.fill_lease(response.lease, record)
+    if record.trace:
+        response.traceparent, response.tracestate = trace.parted(record.trace)
     tree.fill_budget(response.budget, batch, record)
     if limits_in_force := policy.mandate_of(record.ledger):
         response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))

@@ -44,11 +44,12 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     response = pb.GetResponse(
         attempts=record.attempt,
         progress=record.progress,
+        pruned=record.pruned,
         payment=payments.shown(batch, record),
         reason=views.why_closed(record, history),
         receipt=batch.part(Receipts).of(record) if record.status is State.DONE else None,
     )
-    views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
+    views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))
     tree.fill_budget(response.budget, batch, record)
     if record.status is State.DONE and not record.withheld:
         response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
@@ -106,7 +107,7 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
                 break
             page.cursor = str(record.seq)
             if access.may_read(view, call.caller, record):
-                body = view.tx.queue.body(record)
+                body = views.shown_body(view.tx, record)
                 views.fill_envelope(page.envelopes.add(), record, body)
                 size += len(body) + len(record.result or "")
             else:

@@ -7,12 +7,14 @@ from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
+from soma.refusal import Refusal
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
 from soma_client.link import unless_refused
 from soma_server.service import Call, Credential, Engine, access
 from soma_server.service.calls import Lane
 from soma_server.service.engine import Calls
+from soma_server.service.monitor import Monitor
 from soma_server.service.sources import Sources
 from soma_server.settings import Settings
 from soma_server.transports.load import LONE_CALL_BYTES, Load, Stalls
@@ -50,7 +52,11 @@ class Door:
         return Credential(bearer, _client_address(peer, forwarded_for, self.settings))
 
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
-        access.check_entry(self.engine.node, rpc, credential)
+        try:
+            access.check_entry(self.engine.node, rpc, credential)
+        except Refusal as refusal:
+            self.engine.node.part(Monitor).refused(rpc.name if rpc else "", refusal)
+            raise
 
     def submit(self, calls: Calls, lane: Lane) -> None:
         """All that one turn of the loop submits becomes one batch."""

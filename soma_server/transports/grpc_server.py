@@ -152,7 +152,12 @@ class GrpcServer:
         async def method(data: bytes, context: Any) -> Any:
             credential = self._credential(context)
             self._door.check_entry(rpc, credential)
-            response = await self._door.call(rpc, parse(rpc.request, data), credential)
+            request = parse(rpc.request, data)
+            if "traceparent" in rpc.http_headers and not request.traceparent:
+                metadata = dict(context.invocation_metadata() or ())
+                request.traceparent = metadata.get("traceparent", "")
+                request.tracestate = metadata.get("tracestate", "")
+            response = await self._door.call(rpc, request, credential)
             reply = response.SerializeToString()
             if len(reply) > LARGE_REPLY_BYTES:
                 stalls, cut = self._door.stalls, load.canceller()
