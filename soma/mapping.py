@@ -31,7 +31,7 @@ INTEGER_RANGES = {
     FieldDescriptor.TYPE_UINT64: (0, MAX_SAFE_INTEGER),
 }
 # Guesses that no likeness of spelling would put right.
-_OTHER_WORDS = {"from": "sender", "name": "agent"}
+_OTHER_WORDS = {"from": "sender", "agent": "sender", "name": "agent", "text": "result"}
 
 
 def rules(field: Field) -> options_pb2.FieldRules:
@@ -144,7 +144,8 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
 
     def read(members: Any) -> dict[str, Any]:
         if not isinstance(members, dict):
-            raise _wrong_type(path, "an object", members)
+            hint = ' such as {"text": "…"}' if "text" in readers else ""
+            raise _wrong_type(path, f"an object{hint}", members)
         fields = {}
         for name, value in members.items():
             if reader := readers.get(name):
@@ -152,19 +153,20 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
                     fields[name] = reader(value)
             elif not reply and name not in descriptor.fields_by_name:
                 unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
-                raise invalid("member", f"{unknown}; {_advice(descriptor, str(name), readers)}")
+                known = {member: descriptor.fields_by_name[member] for member in readers}
+                raise invalid("member", f"{unknown}; {advice_on(str(name), known)}")
         return fields
 
     return read
 
 
-def _advice(descriptor: Descriptor, name: str, known: Mapping[str, Reader]) -> str:
+def advice_on(name: str, known: Mapping[str, Field]) -> str:
     """What to write for an unknown member, which may be a right one at the wrong level."""
-    if name in _OTHER_WORDS and _OTHER_WORDS[name] in known:
-        return f"did you mean {_OTHER_WORDS[name]!r}?"
-    for field in descriptor.fields:
-        if field.name in known and field.message_type and name in field.message_type.fields_by_name:
-            return f"it belongs inside {field.name.removeprefix('typed_')!r}"
+    if (meant := _OTHER_WORDS.get(name, "")) in known:
+        return nearest(meant, known)
+    for holder, field in known.items():
+        if field.message_type and name in field.message_type.fields_by_name:
+            return f"it belongs inside {holder.removeprefix('typed_')!r}"
     return nearest(name, known)
 
 

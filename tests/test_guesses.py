@@ -12,6 +12,7 @@ from soma import Hub
 from soma.envelope import Mandate, check_mandate
 from soma_server.settings import Profile, Settings
 from tests.support import ServedHub, job, refused, run_cli
+from tests.support.mcp import post, rpc
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:8765", "localhost:8766", "grpcs://hub:1"])
@@ -43,6 +44,8 @@ def test_an_action_may_have_other_members():
         ("/v1/messages", {"from": "lead"}, "did you mean 'sender'?"),
         ("/v1/facts", {"text": "a fact"}, "it belongs inside 'facts'"),
         ("/v1/verify", {"goal": "g"}, "it belongs inside 'envelope'"),
+        ("/v1/complete", {"text": "fine"}, "did you mean 'result'?"),
+        ("/v1/facts", {"facts": ["a fact"]}, 'such as {"text": "…"}, not text'),
         ("/v1/send", {}, "did you mean '/v1/messages'?"),
         ("/v1/remember", {}, "did you mean '/v1/facts'?"),
     ],
@@ -107,3 +110,11 @@ def test_the_asyncio_client_needs_no_import_of_its_own():
     subprocess.run(
         [sys.executable, "-c", "import soma_client; soma_client.aio.connect"], check=True
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("max_cost_usd", "'mandate'"), ("agent", "'sender'?")]
+)
+def test_a_model_gets_the_same_advice(served, name, advice):
+    reply = post(served, rpc("tools/call", name="soma_send", arguments={name: 1}))
+    assert reply.json()["result"]["structuredContent"]["reason"].endswith(advice)

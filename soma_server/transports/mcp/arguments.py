@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from soma import jsontext
-from soma.mapping import INTEGER_RANGES, Field, enum_names, map_value, rules
+from soma.mapping import INTEGER_RANGES, Field, advice_on, enum_names, map_value, rules
 from soma.refusal import Refusal, invalid, nearest, quoted
 from soma_server.transports.mcp.tools import READ, VERIFY, Tool
 
@@ -87,8 +87,10 @@ def members_for(tool: Tool, arguments: Members) -> Members:
     own = _OWN_SCHEMAS.get(tool)
     for name in arguments:
         if name not in (own["properties"] if own else tool.members):
-            known = schema_of(tool)["properties"]
-            advice = nearest(name, known) if known else "it takes none"
+            if own:
+                advice = nearest(name, own["properties"])
+            else:
+                advice = advice_on(name, tool.offered) if tool.offered else "it takes none"
             raise invalid("member", f"{quoted(name)} is not an argument of {tool.name}; {advice}")
     if own:
         for name in own["required"]:
