@@ -118,3 +118,11 @@ def test_the_asyncio_client_needs_no_import_of_its_own():
 def test_a_model_gets_the_same_advice(served, name, advice):
     reply = post(served, rpc("tools/call", name="soma_send", arguments={name: 1}))
     assert reply.json()["result"]["structuredContent"]["reason"].endswith(advice)
+
+
+def test_names_may_be_listed_with_commas(embedded):
+    run_cli("agents", "register", "coder", "--capability", "python, review")
+    lists = ["--capability=go,python", "--payee=coder,search"]
+    id = run_cli("send", "--goal=g", "--task=t", *lists).stdout.strip()
+    assert embedded.get(id).envelope.mandate.allowed_payees == ["coder", "search"]
+    assert embedded.route(id).agent == "coder"

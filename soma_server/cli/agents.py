@@ -32,8 +32,10 @@ def _offer_options(function: Callable[..., Any]) -> Callable[..., Any]:
             "--capability",
             "capabilities",
             multiple=True,
-            callback=lambda _, __, given: [each for each in given if each] if given else None,
-            help="What it can do. Repeatable; '' clears them.",
+            callback=lambda _, __, given: (
+                [*filter(None, inputs.split_names(given))] if given else None
+            ),
+            help="What it can do. Repeat it, or use commas; '' clears them.",
         ),
     ):
         function = option(function)

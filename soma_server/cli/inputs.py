@@ -34,6 +34,20 @@ usage_option = click.option(
 )
 
 
+def split_names(given: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.strip() for text in given for name in text.split(","))
+
+
+def names_option(*names: str, help: str) -> Decorator:
+    """An option that may be repeated, or given several names with commas."""
+    return click.option(
+        *names,
+        multiple=True,
+        callback=lambda _, __, given: split_names(given),
+        help=f"{help} Repeat it, or use commas.",
+    )
+
+
 def read_text(file: BinaryIO) -> str:
     name = getattr(file, "name", "<stdin>")
     if name == "<stdin>":

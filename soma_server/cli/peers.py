@@ -5,7 +5,7 @@ from typing import BinaryIO
 import click
 
 from soma.v1 import models
-from soma_server.cli import output
+from soma_server.cli import inputs, output
 from soma_server.cli.app import command, main
 from soma_server.cli.connection import open_hub
 
@@ -13,10 +13,6 @@ from soma_server.cli.connection import open_hub
 @main.group()
 def peer() -> None:
     """Pin other hubs, so that work can go to AGENT@NAME."""
-
-
-def _names(given: tuple[str, ...]) -> list[str]:
-    return [name for text in given for name in text.split(",")]
 
 
 def _grants(pinned: models.Peer) -> tuple[str, str]:
@@ -27,8 +23,8 @@ def _grants(pinned: models.Peer) -> tuple[str, str]:
 @click.argument("name")
 @click.argument("address", metavar="HOST:GRPC_PORT")
 @click.argument("public_key")
-@click.option("--agents", multiple=True, help="The only agents that it may address, with commas.")
-@click.option("--spaces", multiple=True, help="The spaces that it may recall from, with commas.")
+@inputs.names_option("--agents", help="The only agents that it may address.")
+@inputs.names_option("--spaces", help="The spaces that it may recall from.")
 @click.option("--ca", type=click.File("rb"), help="A PEM file to check its certificate against.")
 @click.option("--replace", is_flag=True, help="Replace all the settings of a pinned peer.")
 def add(
@@ -45,8 +41,8 @@ def add(
         name,
         address,
         public_key,
-        agents=_names(agents) or None,
-        spaces=_names(spaces),
+        agents=agents or None,
+        spaces=spaces,
         # An empty file must not read as no file.
         ca=(ca.read().decode("ascii", "ignore") or " ") if ca else None,
         replace=replace,

@@ -33,7 +33,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--context-space", help="The space to recall it from.  [default: default]")
 @click.option("--attach", type=inputs.FILE, multiple=True, help="A file to send. Repeatable.")
 @click.option("--ref", "cold_refs", multiple=True, help="A stored artifact to send. Repeatable.")
-@click.option("--capability", multiple=True, help="What an agent needs to take it. Repeatable.")
+@inputs.names_option("--capability", help="What an agent needs to take it.")
 @click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
 @click.option("--max-attempts", type=int, help="[default: 3]")
 @click.option("--visibility", help="private, shared or public.  [default: private]")
@@ -47,7 +47,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
 @click.option("--max-calls", type=int, help="The most children and paid calls in the tree.")
 @click.option("--max-depth", type=int, help="The deepest that delegation may go.")
-@click.option("--payee", "allowed_payees", multiple=True, help="One who may be paid. Repeatable.")
+@inputs.names_option("--payee", "allowed_payees", help="One who may be paid.")
 @click.option(
     "--approve-over", "approve_over_usd", type=float, help="Hold children dearer than this."
 )
