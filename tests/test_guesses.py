@@ -126,3 +126,10 @@ def test_names_may_be_listed_with_commas(embedded):
     id = run_cli("send", "--goal=g", "--task=t", *lists).stdout.strip()
     assert embedded.get(id).envelope.mandate.allowed_payees == ["coder", "search"]
     assert embedded.route(id).agent == "coder"
+
+
+def test_send_takes_the_agent_and_timeout_of_other_commands(embedded):
+    send = ["send", "--id=a", "--goal=g", "--task=t", "--agent=lead", "--timeout=0.01"]
+    assert "--wait" in run_cli(*send).stderr
+    assert run_cli(*send, "--wait").exit_code == 3
+    assert embedded.get("a").envelope.sender == "lead"

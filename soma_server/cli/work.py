@@ -24,7 +24,9 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @command()
 @click.argument("file", type=inputs.FILE, required=False)
 @click.option("--to", help="The agent that should do it.  [default: *, any one]")
-@click.option("--sender", "--from", help="The agent that asks.  [default: SOMA_AGENT, anonymous]")
+@click.option(
+    "--sender", "--from", "--agent", help="The agent that asks.  [default: SOMA_AGENT, anonymous]"
+)
 @inputs.text_option("goal", "Why.")
 @inputs.text_option("task", "What.")
 @inputs.text_option("input", "Any JSON, for programs to read.")
@@ -59,6 +61,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--id", help="An id of your own. Sending it again is harmless.")
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
+@click.option("--timeout", type=click.FloatRange(0), help="The most seconds for --wait.")
 def send(
     file: BinaryIO | None, key: Path | None, wait: bool, lease_token: str | None, **options: Any
 ) -> None:
@@ -68,7 +71,9 @@ def send(
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
     beside = {name: options.pop(name) for name in ("payment", "traceparent", "tracestate")}
-    attached = options.pop("attach")
+    attached, timeout = options.pop("attach"), options.pop("timeout")
+    if timeout is not None and not wait:
+        raise click.UsageError("--timeout goes with --wait; --ttl limits the envelope's life")
     envelope = _envelope(file, options)
     if attached and envelope.signature:
         raise click.UsageError("--attach would change an envelope that is already signed")
@@ -83,7 +88,7 @@ def send(
             output.say(f"warning: {warning}", err=True)
     if wait:
         output.say(f"sent {sent.id}; waiting", err=True)
-        _report_outcome(hub.wait(sent.id))
+        _report_outcome(hub.wait(sent.id, timeout))
     else:
         output.report(sent, lambda: sent.id)
 
