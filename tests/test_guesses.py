@@ -133,3 +133,9 @@ def test_send_takes_the_agent_and_timeout_of_other_commands(embedded):
     assert "--wait" in run_cli(*send).stderr
     assert run_cli(*send, "--wait").exit_code == 3
     assert embedded.get("a").envelope.sender == "lead"
+
+
+def test_a_completion_that_read_no_result_says_so(embedded):
+    first, second = (embedded.send(job()).id for _ in range(2))
+    assert "no result" in run_cli("complete", first, "--agent=worker", input="piped").stderr
+    assert not run_cli("complete", second, "--agent=worker", "--text=-", input="piped").stderr

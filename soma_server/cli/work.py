@@ -182,6 +182,8 @@ def complete(id: str, result: str | None, text: str | None, **options: Any) -> N
     hub, attached = open_hub(options["agent"]), options.pop("attach")
     options["artifacts"] += tuple(hub.put_artifact(each) for each in attached)
     output.report_move(id, hub.complete(id, value, **options))
+    if result is None and text is None and not (options["artifacts"] or output.wants_json()):
+        output.say("warning: it has no result; `--text -` reads one from standard input", err=True)
 
 
 @command()
