@@ -96,6 +96,7 @@ def test_a_target_that_is_not_empty_is_refused(home, tmp_path, empty):
     assert row_count(empty) == before
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("busy", ["source", "target"])
 def test_a_store_that_another_process_has_open_is_refused(home, tmp_path, empty, busy):
     Hub(home).close()
