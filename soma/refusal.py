@@ -1,6 +1,5 @@
 """How the hub says no."""
 
-import difflib
 import json
 from collections.abc import Iterable
 from enum import StrEnum
@@ -112,5 +111,7 @@ def quoted(text: str) -> str:
 def nearest(word: str, choices: Iterable[str]) -> str:
     """Advice for a misspelt name: the likeliest one, or else all of them."""
     known = list(choices)
+    import difflib  # only a refusal pays for loading it
+
     close = difflib.get_close_matches(word[:64].lower(), known, n=1)
     return f"did you mean {close[0]!r}?" if close else f"expected one of: {', '.join(known)}"

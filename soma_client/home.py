@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import tempfile
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +30,8 @@ def write_once(path: Path, content: bytes) -> None:
     """Makes a file that only its owner can read, whole and on disk, unless it exists."""
     if path.exists():
         return
+    import tempfile  # only a first start pays for loading it
+
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     try:

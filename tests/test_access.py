@@ -260,7 +260,9 @@ def command_status(world, caller, words):
 
 
 def has_command(name, row):
-    return row.cli or (row.cli is None and (name in main.commands or name in ("get", "list_inbox")))
+    return row.cli or (
+        row.cli is None and (name in main.list_commands(None) or name in ("get", "list_inbox"))
+    )
 
 
 def test_every_rpc_has_a_row():

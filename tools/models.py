@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
+from soma.model import Model
 '''
 
 
@@ -43,10 +44,15 @@ def _collect(message: Descriptor, found: dict[str, Descriptor]) -> None:
 
 def _dataclass(message: Descriptor, comments: dict[str, str]) -> Iterator[str]:
     members = [(field, *_member(field)) for field in message.fields]
-    yield f"\n\n@dataclass(slots=True)\nclass {message.name}:"
+    yield "\n\n@dataclass(slots=True, init=False, repr=False, eq=False)"
+    yield f"class {message.name}(Model):"
     yield f'    """{comments[message.full_name]}"""\n'
     for field, annotation, _ in members:
         yield f'    {field.name}: {annotation}\n    """{comments[field.full_name]}"""'
+    if members:
+        parameters = ", ".join(f"{field.name}: {annotation}" for field, annotation, _ in members)
+        yield f"\n    def __init__(self, {parameters}) -> None:"
+        yield from (f"        self.{field.name} = {field.name}" for field in message.fields)
     yield f"\n    @classmethod\n    def from_proto(cls, m: Any) -> {message.name}:"
     yield "        return cls("
     for _, _, expression in members:

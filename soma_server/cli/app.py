@@ -1,9 +1,12 @@
 """The group that holds every command, and how a failure ends one."""
 
 import errno
+import importlib
 import logging
+import pkgutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +20,32 @@ FAILED = 1
 TIMED_OUT = 3
 
 
+def _modules() -> Iterator[str]:
+    """Those that scripts call most come first."""
+    yield from ("work", "delegation", "reading")
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if module.name != "__main__":
+            yield module.name
+
+
 class _Group(click.Group):
+    """Importing a module adds its commands, so only as many are imported as a command needs."""
+
+    def _load(self, wanted: str | None) -> None:
+        for name in _modules():
+            found = self.commands.get(wanted or "")
+            if found and not isinstance(found, click.Group):  # any module may add to a group
+                return
+            importlib.import_module(f"{__package__}.{name}")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        self._load(cmd_name)
+        return super().get_command(ctx, cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._load(None)
+        return super().list_commands(ctx)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -1,6 +1,5 @@
 """Finds the hub that a command should talk to."""
 
-import http.client
 import json
 import os
 
@@ -17,6 +16,10 @@ PROBE_S = 2.0
 
 def running_hub(home: Home) -> dict[str, str] | None:
     """Where the hub that runs on this home listens. A killed hub leaves its address behind."""
+    if not home.address.exists():
+        return None
+    import http.client  # a command that opens the store itself is spared it
+
     try:
         advertised: dict[str, str] = json.loads(home.address.read_bytes())
         address = Address.parse(advertised["url"])

@@ -119,7 +119,7 @@ class CliLink(OneByOneLink):
 
 
 def _command_line(command, rpc, members):
-    parameters = {parameter.name: parameter for parameter in main.commands[command].params}
+    parameters = {each.name: each for each in main.get_command(None, command).params}
     options, arguments = [], []
     for name, value in members.items():
         is_json = rules(rpc.request.DESCRIPTOR.fields_by_name[name]).json_text

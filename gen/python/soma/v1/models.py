@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
+from soma.model import Model
 
 Origin = Literal['unknown', 'hub', 'sender']
 _Origin = {1: 'unknown', 2: 'hub', 3: 'sender'}
@@ -14,8 +15,8 @@ Status = Literal['held', 'queued', 'claimed', 'done', 'failed', 'declined', 'can
 _Status = {1: 'held', 2: 'queued', 3: 'claimed', 4: 'done', 5: 'failed', 6: 'declined', 7: 'cancelled', 8: 'expired'}
 
 
-@dataclass(slots=True)
-class SendResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SendResponse(Model):
     """The envelope is on disk."""
 
     id: str
@@ -27,6 +28,12 @@ class SendResponse:
     payment: Payment | None
     """How its `cost_usdc` is paid."""
 
+    def __init__(self, id: str, signature: str, warnings: list[str], payment: Payment | None) -> None:
+        self.id = id
+        self.signature = signature
+        self.warnings = warnings
+        self.payment = payment
+
     @classmethod
     def from_proto(cls, m: Any) -> SendResponse:
         return cls(
@@ -37,8 +44,8 @@ class SendResponse:
         )
 
 
-@dataclass(slots=True)
-class Payment:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Payment(Model):
     """How an envelope's `cost_usdc` is paid. It never holds the authorisation itself."""
 
     id: str
@@ -64,6 +71,19 @@ class Payment:
     updated_at: float
     """When its state last changed, in Unix seconds."""
 
+    def __init__(self, id: str, state: str, amount_usdc: float, asset: str, network: str, payer: str, pay_to: str, transaction: str, reason: str, withheld: bool, updated_at: float) -> None:
+        self.id = id
+        self.state = state
+        self.amount_usdc = amount_usdc
+        self.asset = asset
+        self.network = network
+        self.payer = payer
+        self.pay_to = pay_to
+        self.transaction = transaction
+        self.reason = reason
+        self.withheld = withheld
+        self.updated_at = updated_at
+
     @classmethod
     def from_proto(cls, m: Any) -> Payment:
         return cls(
@@ -81,8 +101,8 @@ class Payment:
         )
 
 
-@dataclass(slots=True)
-class ListInboxResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListInboxResponse(Model):
     """One page of an inbox."""
 
     agent: str
@@ -94,6 +114,12 @@ class ListInboxResponse:
     more: bool
     """Whether more items wait behind this page."""
 
+    def __init__(self, agent: str, items: list[InboxItem], cursor: str, more: bool) -> None:
+        self.agent = agent
+        self.items = items
+        self.cursor = cursor
+        self.more = more
+
     @classmethod
     def from_proto(cls, m: Any) -> ListInboxResponse:
         return cls(
@@ -104,8 +130,8 @@ class ListInboxResponse:
         )
 
 
-@dataclass(slots=True)
-class InboxItem:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class InboxItem(Model):
     """One envelope that an agent could claim."""
 
     envelope: Envelope
@@ -117,6 +143,12 @@ class InboxItem:
     cursor: str
     """Resumes the inbox after this item."""
 
+    def __init__(self, envelope: Envelope, signature_ok: bool, context: Context, cursor: str) -> None:
+        self.envelope = envelope
+        self.signature_ok = signature_ok
+        self.context = context
+        self.cursor = cursor
+
     @classmethod
     def from_proto(cls, m: Any) -> InboxItem:
         return cls(
@@ -127,8 +159,8 @@ class InboxItem:
         )
 
 
-@dataclass(slots=True)
-class Context:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Context(Model):
     """What the receiver should read, within the envelope's token budget."""
 
     text: str
@@ -142,6 +174,13 @@ class Context:
     dropped: list[Dropped]
     """What was left out."""
 
+    def __init__(self, text: str, tokens: int, budget: int, sources: list[str], dropped: list[Dropped]) -> None:
+        self.text = text
+        self.tokens = tokens
+        self.budget = budget
+        self.sources = sources
+        self.dropped = dropped
+
     @classmethod
     def from_proto(cls, m: Any) -> Context:
         return cls(
@@ -153,14 +192,18 @@ class Context:
         )
 
 
-@dataclass(slots=True)
-class Dropped:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Dropped(Model):
     """One thing that was left out of a context."""
 
     source: str
     """What it was."""
     reason: str
     """Why it was left out."""
+
+    def __init__(self, source: str, reason: str) -> None:
+        self.source = source
+        self.reason = reason
 
     @classmethod
     def from_proto(cls, m: Any) -> Dropped:
@@ -170,8 +213,8 @@ class Dropped:
         )
 
 
-@dataclass(slots=True)
-class ClaimResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ClaimResponse(Model):
     """A claim, or nothing at all if there is no work."""
 
     envelope: Envelope
@@ -191,6 +234,16 @@ class ClaimResponse:
     tracestate: str | None
     """Its vendors' part."""
 
+    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], traceparent: str | None, tracestate: str | None) -> None:
+        self.envelope = envelope
+        self.context = context
+        self.lease = lease
+        self.budget = budget
+        self.mandate = mandate
+        self.children = children
+        self.traceparent = traceparent
+        self.tracestate = tracestate
+
     @classmethod
     def from_proto(cls, m: Any) -> ClaimResponse:
         return cls(
@@ -205,8 +258,8 @@ class ClaimResponse:
         )
 
 
-@dataclass(slots=True)
-class Lease:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Lease(Model):
     """The right to work on an envelope, for a time."""
 
     token: str
@@ -215,6 +268,11 @@ class Lease:
     """When the claim lapses unless renewed, in Unix seconds."""
     attempt: int
     """Which claim of the envelope this is, from 1."""
+
+    def __init__(self, token: str, expires_at: float, attempt: int) -> None:
+        self.token = token
+        self.expires_at = expires_at
+        self.attempt = attempt
 
     @classmethod
     def from_proto(cls, m: Any) -> Lease:
@@ -225,8 +283,8 @@ class Lease:
         )
 
 
-@dataclass(slots=True)
-class Budget:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Budget(Model):
     """The money of one envelope and all below it, in USD."""
 
     limit_usd: float | None
@@ -240,6 +298,13 @@ class Budget:
     calls: int
     """The children and paid calls so far."""
 
+    def __init__(self, limit_usd: float | None, spent_usd: float, reserved_usd: float, remaining_usd: float | None, calls: int) -> None:
+        self.limit_usd = limit_usd
+        self.spent_usd = spent_usd
+        self.reserved_usd = reserved_usd
+        self.remaining_usd = remaining_usd
+        self.calls = calls
+
     @classmethod
     def from_proto(cls, m: Any) -> Budget:
         return cls(
@@ -251,8 +316,8 @@ class Budget:
         )
 
 
-@dataclass(slots=True)
-class Child:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Child(Model):
     """An envelope that was delegated."""
 
     id: str
@@ -261,6 +326,11 @@ class Child:
     """To whom it is addressed."""
     status: Status
     """Its state."""
+
+    def __init__(self, id: str, to: str, status: Status) -> None:
+        self.id = id
+        self.to = to
+        self.status = status
 
     @classmethod
     def from_proto(cls, m: Any) -> Child:
@@ -271,12 +341,15 @@ class Child:
         )
 
 
-@dataclass(slots=True)
-class HeartbeatResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class HeartbeatResponse(Model):
     """The lease is renewed."""
 
     lease: Lease
     """The lease, with its new end."""
+
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
 
     @classmethod
     def from_proto(cls, m: Any) -> HeartbeatResponse:
@@ -285,14 +358,18 @@ class HeartbeatResponse:
         )
 
 
-@dataclass(slots=True)
-class CompleteResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class CompleteResponse(Model):
     """The result is on disk."""
 
     status: Status
     """The envelope's state: done."""
     fact_ids: list[str]
     """The ids of the facts that came with the result, in order."""
+
+    def __init__(self, status: Status, fact_ids: list[str]) -> None:
+        self.status = status
+        self.fact_ids = fact_ids
 
     @classmethod
     def from_proto(cls, m: Any) -> CompleteResponse:
@@ -302,14 +379,18 @@ class CompleteResponse:
         )
 
 
-@dataclass(slots=True)
-class FailResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class FailResponse(Model):
     """The attempt is over."""
 
     status: Status
     """The envelope's state: queued if it will be tried again."""
     retry_at: float | None
     """When it can be claimed again, in Unix seconds, if it is backing off."""
+
+    def __init__(self, status: Status, retry_at: float | None) -> None:
+        self.status = status
+        self.retry_at = retry_at
 
     @classmethod
     def from_proto(cls, m: Any) -> FailResponse:
@@ -319,12 +400,15 @@ class FailResponse:
         )
 
 
-@dataclass(slots=True)
-class DeclineResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class DeclineResponse(Model):
     """The agent will not be offered the envelope again."""
 
     status: Status
     """The envelope's state: declined, or queued for the others if it was sent to `*`."""
+
+    def __init__(self, status: Status) -> None:
+        self.status = status
 
     @classmethod
     def from_proto(cls, m: Any) -> DeclineResponse:
@@ -333,12 +417,15 @@ class DeclineResponse:
         )
 
 
-@dataclass(slots=True)
-class CancelResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class CancelResponse(Model):
     """The envelope is withdrawn."""
 
     status: Status
     """The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed while its peer is asked."""
+
+    def __init__(self, status: Status) -> None:
+        self.status = status
 
     @classmethod
     def from_proto(cls, m: Any) -> CancelResponse:
@@ -347,14 +434,18 @@ class CancelResponse:
         )
 
 
-@dataclass(slots=True)
-class RetryResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RetryResponse(Model):
     """The copy is on disk."""
 
     id: str
     """The copy's id. An envelope has at most one copy, so a repeat gives the same."""
     warnings: list[str]
     """What may not be as the caller meant."""
+
+    def __init__(self, id: str, warnings: list[str]) -> None:
+        self.id = id
+        self.warnings = warnings
 
     @classmethod
     def from_proto(cls, m: Any) -> RetryResponse:
@@ -364,8 +455,8 @@ class RetryResponse:
         )
 
 
-@dataclass(slots=True)
-class GetResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetResponse(Model):
     """An envelope and what has happened to it."""
 
     envelope: Envelope
@@ -391,6 +482,19 @@ class GetResponse:
     pruned: bool
     """Whether its contents were erased. Its goal and task then read `(pruned)`."""
 
+    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool) -> None:
+        self.envelope = envelope
+        self.signature_ok = signature_ok
+        self.history = history
+        self.reason = reason
+        self.attempts = attempts
+        self.progress = progress
+        self.budget = budget
+        self.receipt = receipt
+        self.artifacts = artifacts
+        self.payment = payment
+        self.pruned = pruned
+
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
         return cls(
@@ -408,8 +512,8 @@ class GetResponse:
         )
 
 
-@dataclass(slots=True)
-class Event:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Event(Model):
     """One move in an envelope's life."""
 
     seq: int
@@ -429,6 +533,16 @@ class Event:
     output: Any | None
     """A result that came after its lease was lost."""
 
+    def __init__(self, seq: int, at: float, move: str, status: Status, agent: str, attempt: int, reason: str, output: Any | None) -> None:
+        self.seq = seq
+        self.at = at
+        self.move = move
+        self.status = status
+        self.agent = agent
+        self.attempt = attempt
+        self.reason = reason
+        self.output = output
+
     @classmethod
     def from_proto(cls, m: Any) -> Event:
         return cls(
@@ -443,8 +557,8 @@ class Event:
         )
 
 
-@dataclass(slots=True)
-class Receipt:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Receipt(Model):
     """An executor's signed statement that it did a piece of work."""
 
     agent: str
@@ -460,6 +574,14 @@ class Receipt:
     signature: str
     """Its Ed25519 signature, in base64."""
 
+    def __init__(self, agent: str, envelope_hash: str, result_hash: str, usage: Usage, public_key: str, signature: str) -> None:
+        self.agent = agent
+        self.envelope_hash = envelope_hash
+        self.result_hash = result_hash
+        self.usage = usage
+        self.public_key = public_key
+        self.signature = signature
+
     @classmethod
     def from_proto(cls, m: Any) -> Receipt:
         return cls(
@@ -472,8 +594,8 @@ class Receipt:
         )
 
 
-@dataclass(slots=True)
-class Usage:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Usage(Model):
     """Resources that work took."""
 
     tokens: int
@@ -487,6 +609,13 @@ class Usage:
     external_calls: int
     """Calls to other services."""
 
+    def __init__(self, tokens: int, cpu_seconds: float, bytes_out: int, storage_writes: int, external_calls: int) -> None:
+        self.tokens = tokens
+        self.cpu_seconds = cpu_seconds
+        self.bytes_out = bytes_out
+        self.storage_writes = storage_writes
+        self.external_calls = external_calls
+
     @classmethod
     def from_proto(cls, m: Any) -> Usage:
         return cls(
@@ -498,8 +627,8 @@ class Usage:
         )
 
 
-@dataclass(slots=True)
-class ListResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListResponse(Model):
     """One page of envelopes."""
 
     envelopes: list[Envelope]
@@ -508,6 +637,11 @@ class ListResponse:
     """Continues after this page."""
     more: bool
     """Whether there are more."""
+
+    def __init__(self, envelopes: list[Envelope], cursor: str, more: bool) -> None:
+        self.envelopes = envelopes
+        self.cursor = cursor
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ListResponse:
@@ -518,12 +652,15 @@ class ListResponse:
         )
 
 
-@dataclass(slots=True)
-class SpendResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SpendResponse(Model):
     """The money is granted."""
 
     budget: Budget
     """The envelope's budget after it."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
 
     @classmethod
     def from_proto(cls, m: Any) -> SpendResponse:
@@ -532,12 +669,15 @@ class SpendResponse:
         )
 
 
-@dataclass(slots=True)
-class ApproveResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ApproveResponse(Model):
     """The envelope is approved."""
 
     status: Status
     """Its state."""
+
+    def __init__(self, status: Status) -> None:
+        self.status = status
 
     @classmethod
     def from_proto(cls, m: Any) -> ApproveResponse:
@@ -546,8 +686,8 @@ class ApproveResponse:
         )
 
 
-@dataclass(slots=True)
-class RouteResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RouteResponse(Model):
     """The router's choice."""
 
     agent: str
@@ -559,6 +699,12 @@ class RouteResponse:
     rejected: list[Rejection]
     """Every other registered agent, by name."""
 
+    def __init__(self, agent: str, reason: str, cost_per_call: float, rejected: list[Rejection]) -> None:
+        self.agent = agent
+        self.reason = reason
+        self.cost_per_call = cost_per_call
+        self.rejected = rejected
+
     @classmethod
     def from_proto(cls, m: Any) -> RouteResponse:
         return cls(
@@ -569,14 +715,18 @@ class RouteResponse:
         )
 
 
-@dataclass(slots=True)
-class Rejection:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Rejection(Model):
     """One agent that the router passed over."""
 
     agent: str
     """Its name."""
     reason: str
     """Why."""
+
+    def __init__(self, agent: str, reason: str) -> None:
+        self.agent = agent
+        self.reason = reason
 
     @classmethod
     def from_proto(cls, m: Any) -> Rejection:
@@ -586,14 +736,18 @@ class Rejection:
         )
 
 
-@dataclass(slots=True)
-class TreeResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class TreeResponse(Model):
     """A tree of delegations."""
 
     nodes: list[TreeNode]
     """Each parent comes before its children, and those in the order in which they were sent."""
     size: int
     """How many nodes the tree has, listed or not."""
+
+    def __init__(self, nodes: list[TreeNode], size: int) -> None:
+        self.nodes = nodes
+        self.size = size
 
     @classmethod
     def from_proto(cls, m: Any) -> TreeResponse:
@@ -603,8 +757,8 @@ class TreeResponse:
         )
 
 
-@dataclass(slots=True)
-class TreeNode:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class TreeNode(Model):
     """One envelope of a tree."""
 
     id: str
@@ -626,6 +780,17 @@ class TreeNode:
     usage: Metered
     """Its usage, with all below it."""
 
+    def __init__(self, id: str, parent_id: str, depth: int, sender: str, agent: str, status: Status, task: str, budget: Budget, usage: Metered) -> None:
+        self.id = id
+        self.parent_id = parent_id
+        self.depth = depth
+        self.sender = sender
+        self.agent = agent
+        self.status = status
+        self.task = task
+        self.budget = budget
+        self.usage = usage
+
     @classmethod
     def from_proto(cls, m: Any) -> TreeNode:
         return cls(
@@ -641,8 +806,8 @@ class TreeNode:
         )
 
 
-@dataclass(slots=True)
-class Metered:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Metered(Model):
     """Usage with its price, by who counted it."""
 
     reported: Usage
@@ -654,6 +819,12 @@ class Metered:
     measured_usd: float
     """What that would cost, in USD."""
 
+    def __init__(self, reported: Usage, reported_usd: float, measured: Usage, measured_usd: float) -> None:
+        self.reported = reported
+        self.reported_usd = reported_usd
+        self.measured = measured
+        self.measured_usd = measured_usd
+
     @classmethod
     def from_proto(cls, m: Any) -> Metered:
         return cls(
@@ -664,14 +835,18 @@ class Metered:
         )
 
 
-@dataclass(slots=True)
-class UsageResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class UsageResponse(Model):
     """Usage by agent and period."""
 
     rows: list[UsageRow]
     """By period, then by agent."""
     rates: dict[str, float]
     """The built-in meter's price of one unit of each resource, in USD. Empty under a meter plugin."""
+
+    def __init__(self, rows: list[UsageRow], rates: dict[str, float]) -> None:
+        self.rows = rows
+        self.rates = rates
 
     @classmethod
     def from_proto(cls, m: Any) -> UsageResponse:
@@ -681,8 +856,8 @@ class UsageResponse:
         )
 
 
-@dataclass(slots=True)
-class UsageRow:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class UsageRow(Model):
     """What one agent used in one period."""
 
     agent: str
@@ -696,6 +871,13 @@ class UsageRow:
     usage: Metered
     """What it used."""
 
+    def __init__(self, agent: str, period: str, completed: int, spent_usd: float, usage: Metered) -> None:
+        self.agent = agent
+        self.period = period
+        self.completed = completed
+        self.spent_usd = spent_usd
+        self.usage = usage
+
     @classmethod
     def from_proto(cls, m: Any) -> UsageRow:
         return cls(
@@ -707,8 +889,8 @@ class UsageRow:
         )
 
 
-@dataclass(slots=True)
-class VerifyResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class VerifyResponse(Model):
     """The verdict on a signature."""
 
     ok: bool
@@ -717,6 +899,11 @@ class VerifyResponse:
     """The verdict in words."""
     origin: Origin
     """Whose key made it."""
+
+    def __init__(self, ok: bool, reason: str, origin: Origin) -> None:
+        self.ok = ok
+        self.reason = reason
+        self.origin = origin
 
     @classmethod
     def from_proto(cls, m: Any) -> VerifyResponse:
@@ -727,12 +914,15 @@ class VerifyResponse:
         )
 
 
-@dataclass(slots=True)
-class PayResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class PayResponse(Model):
     """Nothing more is asked for the envelope."""
 
     payment: Payment
     """The payment."""
+
+    def __init__(self, payment: Payment) -> None:
+        self.payment = payment
 
     @classmethod
     def from_proto(cls, m: Any) -> PayResponse:
@@ -741,8 +931,8 @@ class PayResponse:
         )
 
 
-@dataclass(slots=True)
-class ListPaymentsResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListPaymentsResponse(Model):
     """One page of payments."""
 
     payments: list[Payment]
@@ -751,6 +941,11 @@ class ListPaymentsResponse:
     """Continues after this page."""
     more: bool
     """Whether there are more."""
+
+    def __init__(self, payments: list[Payment], cursor: str, more: bool) -> None:
+        self.payments = payments
+        self.cursor = cursor
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ListPaymentsResponse:
@@ -761,12 +956,15 @@ class ListPaymentsResponse:
         )
 
 
-@dataclass(slots=True)
-class ResolvePaymentResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ResolvePaymentResponse(Model):
     """The finding is on disk."""
 
     payment: Payment
     """The payment."""
+
+    def __init__(self, payment: Payment) -> None:
+        self.payment = payment
 
     @classmethod
     def from_proto(cls, m: Any) -> ResolvePaymentResponse:
@@ -775,8 +973,8 @@ class ResolvePaymentResponse:
         )
 
 
-@dataclass(slots=True)
-class StatsResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class StatsResponse(Model):
     """The hub's counts."""
 
     envelopes: int
@@ -788,6 +986,12 @@ class StatsResponse:
     facts: int
     """How many facts it holds, apart from private ones that the caller could not read."""
 
+    def __init__(self, envelopes: int, by_status: dict[str, int], queued: dict[str, int], facts: int) -> None:
+        self.envelopes = envelopes
+        self.by_status = by_status
+        self.queued = queued
+        self.facts = facts
+
     @classmethod
     def from_proto(cls, m: Any) -> StatsResponse:
         return cls(
@@ -798,8 +1002,8 @@ class StatsResponse:
         )
 
 
-@dataclass(slots=True)
-class ActivityResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ActivityResponse(Model):
     """What the hub is doing, as far as the caller may see."""
 
     at: float
@@ -813,6 +1017,13 @@ class ActivityResponse:
     outboxes: list[OutboxActivity]
     """Each peer's outbox. For the operator, and in the local profile for any caller with no token."""
 
+    def __init__(self, at: float, agents: list[AgentActivity], total: AgentActivity, refusals: list[RefusalNote], outboxes: list[OutboxActivity]) -> None:
+        self.at = at
+        self.agents = agents
+        self.total = total
+        self.refusals = refusals
+        self.outboxes = outboxes
+
     @classmethod
     def from_proto(cls, m: Any) -> ActivityResponse:
         return cls(
@@ -824,8 +1035,8 @@ class ActivityResponse:
         )
 
 
-@dataclass(slots=True)
-class AgentActivity:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AgentActivity(Model):
     """One agent's open work."""
 
     agent: str
@@ -839,6 +1050,13 @@ class AgentActivity:
     held: int
     """How many for it await approval."""
 
+    def __init__(self, agent: str, queued: int, oldest_age_s: float, in_flight: int, held: int) -> None:
+        self.agent = agent
+        self.queued = queued
+        self.oldest_age_s = oldest_age_s
+        self.in_flight = in_flight
+        self.held = held
+
     @classmethod
     def from_proto(cls, m: Any) -> AgentActivity:
         return cls(
@@ -850,8 +1068,8 @@ class AgentActivity:
         )
 
 
-@dataclass(slots=True)
-class RefusalNote:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RefusalNote(Model):
     """One refusal, without its reason, which could quote a caller's text."""
 
     at: float
@@ -865,6 +1083,13 @@ class RefusalNote:
     agent: str
     """Who was refused, where the hub had established that."""
 
+    def __init__(self, at: float, operation: str, code: str, rule: str, agent: str) -> None:
+        self.at = at
+        self.operation = operation
+        self.code = code
+        self.rule = rule
+        self.agent = agent
+
     @classmethod
     def from_proto(cls, m: Any) -> RefusalNote:
         return cls(
@@ -876,8 +1101,8 @@ class RefusalNote:
         )
 
 
-@dataclass(slots=True)
-class OutboxActivity:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class OutboxActivity(Model):
     """What waits for one peer."""
 
     peer: str
@@ -886,6 +1111,11 @@ class OutboxActivity:
     """How many messages wait."""
     lag_s: float
     """How long the oldest of them has waited, in seconds."""
+
+    def __init__(self, peer: str, depth: int, lag_s: float) -> None:
+        self.peer = peer
+        self.depth = depth
+        self.lag_s = lag_s
 
     @classmethod
     def from_proto(cls, m: Any) -> OutboxActivity:
@@ -896,8 +1126,8 @@ class OutboxActivity:
         )
 
 
-@dataclass(slots=True)
-class PruneResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class PruneResponse(Model):
     """What one step erased."""
 
     envelopes: int
@@ -911,6 +1141,13 @@ class PruneResponse:
     more: bool
     """Whether there are more steps."""
 
+    def __init__(self, envelopes: int, artifacts: int, spared: int, cursor: str, more: bool) -> None:
+        self.envelopes = envelopes
+        self.artifacts = artifacts
+        self.spared = spared
+        self.cursor = cursor
+        self.more = more
+
     @classmethod
     def from_proto(cls, m: Any) -> PruneResponse:
         return cls(
@@ -922,8 +1159,8 @@ class PruneResponse:
         )
 
 
-@dataclass(slots=True)
-class HealthResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class HealthResponse(Model):
     """How the hub is."""
 
     version: str
@@ -937,6 +1174,13 @@ class HealthResponse:
     profile: str
     """`local`, `managed` or `public`."""
 
+    def __init__(self, version: str, public_key: str, problems: list[str], components: Components, profile: str) -> None:
+        self.version = version
+        self.public_key = public_key
+        self.problems = problems
+        self.components = components
+        self.profile = profile
+
     @classmethod
     def from_proto(cls, m: Any) -> HealthResponse:
         return cls(
@@ -948,8 +1192,8 @@ class HealthResponse:
         )
 
 
-@dataclass(slots=True)
-class Components:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Components(Model):
     """The names of a hub's replaceable parts."""
 
     signer: str
@@ -965,6 +1209,14 @@ class Components:
     plugins: list[str]
     """Those that came from plugins."""
 
+    def __init__(self, signer: str, mandate: str, meter: str, memory: str, anchor: str, plugins: list[str]) -> None:
+        self.signer = signer
+        self.mandate = mandate
+        self.meter = meter
+        self.memory = memory
+        self.anchor = anchor
+        self.plugins = plugins
+
     @classmethod
     def from_proto(cls, m: Any) -> Components:
         return cls(
@@ -977,12 +1229,15 @@ class Components:
         )
 
 
-@dataclass(slots=True)
-class RememberResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RememberResponse(Model):
     """The facts are on disk."""
 
     ids: list[str]
     """Their ids, in order."""
+
+    def __init__(self, ids: list[str]) -> None:
+        self.ids = ids
 
     @classmethod
     def from_proto(cls, m: Any) -> RememberResponse:
@@ -991,8 +1246,8 @@ class RememberResponse:
         )
 
 
-@dataclass(slots=True)
-class RecallResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RecallResponse(Model):
     """The facts that answer a question."""
 
     facts: list[Fact]
@@ -1001,6 +1256,11 @@ class RecallResponse:
     """Those that were found and did not fit."""
     tokens: int
     """A conservative count of the tokens in the facts' texts."""
+
+    def __init__(self, facts: list[Fact], dropped: list[Dropped], tokens: int) -> None:
+        self.facts = facts
+        self.dropped = dropped
+        self.tokens = tokens
 
     @classmethod
     def from_proto(cls, m: Any) -> RecallResponse:
@@ -1011,8 +1271,8 @@ class RecallResponse:
         )
 
 
-@dataclass(slots=True)
-class Fact:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Fact(Model):
     """A stored fact."""
 
     id: str
@@ -1042,6 +1302,21 @@ class Fact:
     source: str | None
     """The envelope whose completion stored it."""
 
+    def __init__(self, id: str, text: str, score: float | None, author: str | None, thread: str | None, at: float, key: str | None, supersedes: str | None, replaced_by: str | None, private: bool, space: str, owner: str, source: str | None) -> None:
+        self.id = id
+        self.text = text
+        self.score = score
+        self.author = author
+        self.thread = thread
+        self.at = at
+        self.key = key
+        self.supersedes = supersedes
+        self.replaced_by = replaced_by
+        self.private = private
+        self.space = space
+        self.owner = owner
+        self.source = source
+
     @classmethod
     def from_proto(cls, m: Any) -> Fact:
         return cls(
@@ -1061,8 +1336,8 @@ class Fact:
         )
 
 
-@dataclass(slots=True)
-class ForgetResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ForgetResponse(Model):
     """The fact is gone, and what it alone replaced is current again."""
 
 
@@ -1072,8 +1347,8 @@ class ForgetResponse:
         )
 
 
-@dataclass(slots=True)
-class ListFactsResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListFactsResponse(Model):
     """One page of facts."""
 
     facts: list[Fact]
@@ -1082,6 +1357,11 @@ class ListFactsResponse:
     """Continues after this page."""
     more: bool
     """Whether there are more."""
+
+    def __init__(self, facts: list[Fact], cursor: str, more: bool) -> None:
+        self.facts = facts
+        self.cursor = cursor
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ListFactsResponse:
@@ -1092,12 +1372,15 @@ class ListFactsResponse:
         )
 
 
-@dataclass(slots=True)
-class GetFactResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetFactResponse(Model):
     """One fact."""
 
     fact: Fact
     """The fact."""
+
+    def __init__(self, fact: Fact) -> None:
+        self.fact = fact
 
     @classmethod
     def from_proto(cls, m: Any) -> GetFactResponse:
@@ -1106,12 +1389,15 @@ class GetFactResponse:
         )
 
 
-@dataclass(slots=True)
-class ListSpacesResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListSpacesResponse(Model):
     """The spaces that hold facts."""
 
     spaces: list[Space]
     """By name."""
+
+    def __init__(self, spaces: list[Space]) -> None:
+        self.spaces = spaces
 
     @classmethod
     def from_proto(cls, m: Any) -> ListSpacesResponse:
@@ -1120,8 +1406,8 @@ class ListSpacesResponse:
         )
 
 
-@dataclass(slots=True)
-class Space:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Space(Model):
     """A separate body of facts."""
 
     name: str
@@ -1130,6 +1416,11 @@ class Space:
     """How many of its facts every agent may read."""
     private: dict[str, int]
     """How many private facts it holds, by owner."""
+
+    def __init__(self, name: str, shared: int, private: dict[str, int]) -> None:
+        self.name = name
+        self.shared = shared
+        self.private = private
 
     @classmethod
     def from_proto(cls, m: Any) -> Space:
@@ -1140,14 +1431,18 @@ class Space:
         )
 
 
-@dataclass(slots=True)
-class WriteChunkResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class WriteChunkResponse(Model):
     """The chunk is on disk."""
 
     ref: str
     """After the last chunk, `sha256:` and 64 hex digits."""
     size: int
     """How many bytes the upload has up to the end of this chunk."""
+
+    def __init__(self, ref: str, size: int) -> None:
+        self.ref = ref
+        self.size = size
 
     @classmethod
     def from_proto(cls, m: Any) -> WriteChunkResponse:
@@ -1157,14 +1452,18 @@ class WriteChunkResponse:
         )
 
 
-@dataclass(slots=True)
-class ReadChunkResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ReadChunkResponse(Model):
     """Part of an artifact, checked against the hash that it was stored with."""
 
     data: bytes
     """Some bytes from the offset on. Empty only at the end."""
     size: int
     """The length of the whole."""
+
+    def __init__(self, data: bytes, size: int) -> None:
+        self.data = data
+        self.size = size
 
     @classmethod
     def from_proto(cls, m: Any) -> ReadChunkResponse:
@@ -1174,8 +1473,8 @@ class ReadChunkResponse:
         )
 
 
-@dataclass(slots=True)
-class CreateNonceResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class CreateNonceResponse(Model):
     """A nonce."""
 
     nonce: str
@@ -1184,6 +1483,11 @@ class CreateNonceResponse:
     """The hub's key, which the proof covers too."""
     expires_at: float
     """When the nonce lapses, in Unix seconds."""
+
+    def __init__(self, nonce: str, hub_key: str, expires_at: float) -> None:
+        self.nonce = nonce
+        self.hub_key = hub_key
+        self.expires_at = expires_at
 
     @classmethod
     def from_proto(cls, m: Any) -> CreateNonceResponse:
@@ -1194,8 +1498,8 @@ class CreateNonceResponse:
         )
 
 
-@dataclass(slots=True)
-class RegisterResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RegisterResponse(Model):
     """The agent is registered."""
 
     agent: Agent
@@ -1204,6 +1508,11 @@ class RegisterResponse:
     """A bearer token that acts as it."""
     expires_at: float
     """When the token lapses, in Unix seconds."""
+
+    def __init__(self, agent: Agent, token: str, expires_at: float) -> None:
+        self.agent = agent
+        self.token = token
+        self.expires_at = expires_at
 
     @classmethod
     def from_proto(cls, m: Any) -> RegisterResponse:
@@ -1214,8 +1523,8 @@ class RegisterResponse:
         )
 
 
-@dataclass(slots=True)
-class Agent:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Agent(Model):
     """A registered agent."""
 
     name: str
@@ -1237,6 +1546,17 @@ class Agent:
     wallet: str
     """The address at which it is paid. Empty if it has none."""
 
+    def __init__(self, name: str, public_key: str, capabilities: list[str], cost_per_call: float, description: str, revoked: bool, old_keys: list[OldKey], last_seen: float | None, wallet: str) -> None:
+        self.name = name
+        self.public_key = public_key
+        self.capabilities = capabilities
+        self.cost_per_call = cost_per_call
+        self.description = description
+        self.revoked = revoked
+        self.old_keys = old_keys
+        self.last_seen = last_seen
+        self.wallet = wallet
+
     @classmethod
     def from_proto(cls, m: Any) -> Agent:
         return cls(
@@ -1252,8 +1572,8 @@ class Agent:
         )
 
 
-@dataclass(slots=True)
-class OldKey:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class OldKey(Model):
     """A key that an agent no longer uses."""
 
     public_key: str
@@ -1262,6 +1582,11 @@ class OldKey:
     """When its use ended, in Unix seconds."""
     revoked: bool
     """Whether it may be in other hands."""
+
+    def __init__(self, public_key: str, retired_at: float, revoked: bool) -> None:
+        self.public_key = public_key
+        self.retired_at = retired_at
+        self.revoked = revoked
 
     @classmethod
     def from_proto(cls, m: Any) -> OldKey:
@@ -1272,14 +1597,18 @@ class OldKey:
         )
 
 
-@dataclass(slots=True)
-class CreateTokenResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class CreateTokenResponse(Model):
     """A token. The hub keeps only its hash."""
 
     token: str
     """For `Authorization: Bearer`."""
     expires_at: float | None
     """When it lapses, in Unix seconds."""
+
+    def __init__(self, token: str, expires_at: float | None) -> None:
+        self.token = token
+        self.expires_at = expires_at
 
     @classmethod
     def from_proto(cls, m: Any) -> CreateTokenResponse:
@@ -1289,12 +1618,15 @@ class CreateTokenResponse:
         )
 
 
-@dataclass(slots=True)
-class UpdateAgentResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class UpdateAgentResponse(Model):
     """The agent is changed."""
 
     agent: Agent
     """The agent."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
 
     @classmethod
     def from_proto(cls, m: Any) -> UpdateAgentResponse:
@@ -1303,12 +1635,15 @@ class UpdateAgentResponse:
         )
 
 
-@dataclass(slots=True)
-class RevokeResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RevokeResponse(Model):
     """The agent is shut out."""
 
     agent: Agent
     """The agent."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
 
     @classmethod
     def from_proto(cls, m: Any) -> RevokeResponse:
@@ -1317,8 +1652,8 @@ class RevokeResponse:
         )
 
 
-@dataclass(slots=True)
-class ListAgentsResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListAgentsResponse(Model):
     """One page of agents."""
 
     agents: list[Agent]
@@ -1327,6 +1662,11 @@ class ListAgentsResponse:
     """Continues after this page."""
     more: bool
     """Whether there are more."""
+
+    def __init__(self, agents: list[Agent], cursor: str, more: bool) -> None:
+        self.agents = agents
+        self.cursor = cursor
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ListAgentsResponse:
@@ -1337,14 +1677,18 @@ class ListAgentsResponse:
         )
 
 
-@dataclass(slots=True)
-class ImportAgentsResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ImportAgentsResponse(Model):
     """What an import did."""
 
     imported: list[str]
     """The names that were added or changed."""
     conflicts: list[str]
     """Each name that was left alone because its key differs from the registered one."""
+
+    def __init__(self, imported: list[str], conflicts: list[str]) -> None:
+        self.imported = imported
+        self.conflicts = conflicts
 
     @classmethod
     def from_proto(cls, m: Any) -> ImportAgentsResponse:
@@ -1354,12 +1698,15 @@ class ImportAgentsResponse:
         )
 
 
-@dataclass(slots=True)
-class ReputationResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ReputationResponse(Model):
     """Reputations, by name."""
 
     agents: list[Standing]
     """One for each registered agent."""
+
+    def __init__(self, agents: list[Standing]) -> None:
+        self.agents = agents
 
     @classmethod
     def from_proto(cls, m: Any) -> ReputationResponse:
@@ -1368,8 +1715,8 @@ class ReputationResponse:
         )
 
 
-@dataclass(slots=True)
-class Standing:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Standing(Model):
     """One agent's reputation."""
 
     agent: str
@@ -1381,6 +1728,12 @@ class Standing:
     reputation: int
     """Receipts, less four for each breach."""
 
+    def __init__(self, agent: str, verified_receipts: int, breaches: int, reputation: int) -> None:
+        self.agent = agent
+        self.verified_receipts = verified_receipts
+        self.breaches = breaches
+        self.reputation = reputation
+
     @classmethod
     def from_proto(cls, m: Any) -> Standing:
         return cls(
@@ -1391,8 +1744,8 @@ class Standing:
         )
 
 
-@dataclass(slots=True)
-class ListEvidenceResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListEvidenceResponse(Model):
     """One page of evidence. The hub signs all of it, so a page cannot be cut or left out unnoticed."""
 
     agent: str
@@ -1410,6 +1763,15 @@ class ListEvidenceResponse:
     signature: str
     """Its Ed25519 signature, in base64."""
 
+    def __init__(self, agent: str, after: str, entries: list[Evidence], cursor: str, more: bool, public_key: str, signature: str) -> None:
+        self.agent = agent
+        self.after = after
+        self.entries = entries
+        self.cursor = cursor
+        self.more = more
+        self.public_key = public_key
+        self.signature = signature
+
     @classmethod
     def from_proto(cls, m: Any) -> ListEvidenceResponse:
         return cls(
@@ -1423,8 +1785,8 @@ class ListEvidenceResponse:
         )
 
 
-@dataclass(slots=True)
-class Evidence:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Evidence(Model):
     """One receipt or one breach."""
 
     agent: str
@@ -1436,6 +1798,12 @@ class Evidence:
     breach: str | None
     """The rule that was broken, if it is a breach."""
 
+    def __init__(self, agent: str, at: float, receipt: Receipt | None, breach: str | None) -> None:
+        self.agent = agent
+        self.at = at
+        self.receipt = receipt
+        self.breach = breach
+
     @classmethod
     def from_proto(cls, m: Any) -> Evidence:
         return cls(
@@ -1446,8 +1814,8 @@ class Evidence:
         )
 
 
-@dataclass(slots=True)
-class GetCheckpointResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetCheckpointResponse(Model):
     """The latest checkpoint."""
 
     checkpoint: str
@@ -1459,6 +1827,12 @@ class GetCheckpointResponse:
     verifier_key: str
     """The hub's key, as other readers of signed notes take it."""
 
+    def __init__(self, checkpoint: str, size: int, consistency: list[bytes], verifier_key: str) -> None:
+        self.checkpoint = checkpoint
+        self.size = size
+        self.consistency = consistency
+        self.verifier_key = verifier_key
+
     @classmethod
     def from_proto(cls, m: Any) -> GetCheckpointResponse:
         return cls(
@@ -1469,12 +1843,15 @@ class GetCheckpointResponse:
         )
 
 
-@dataclass(slots=True)
-class ProveResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ProveResponse(Model):
     """A proof file."""
 
     proof: Proof
     """Its members."""
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof = proof
 
     @classmethod
     def from_proto(cls, m: Any) -> ProveResponse:
@@ -1483,8 +1860,8 @@ class ProveResponse:
         )
 
 
-@dataclass(slots=True)
-class Proof:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Proof(Model):
     """A proof file."""
 
     format: str
@@ -1506,6 +1883,17 @@ class Proof:
     signature: str
     """Its signature on all other members, in base64."""
 
+    def __init__(self, format: str, checkpoint: str, envelope_hash: bytes, envelope: Any | None, result: str | None, receipt: Receipt | None, events: list[SealedEvent], public_key: str, signature: str) -> None:
+        self.format = format
+        self.checkpoint = checkpoint
+        self.envelope_hash = envelope_hash
+        self.envelope = envelope
+        self.result = result
+        self.receipt = receipt
+        self.events = events
+        self.public_key = public_key
+        self.signature = signature
+
     @classmethod
     def from_proto(cls, m: Any) -> Proof:
         return cls(
@@ -1521,8 +1909,8 @@ class Proof:
         )
 
 
-@dataclass(slots=True)
-class SealedEvent:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SealedEvent(Model):
     """An event, with what it takes to recompute its commitment."""
 
     seq: int
@@ -1550,6 +1938,20 @@ class SealedEvent:
     path: list[bytes]
     """In a proof: its RFC 6962 audit path."""
 
+    def __init__(self, seq: int, at: float, move: str, status: str, agent: str, attempt: int, reason: str, output: str, content_hash: bytes, salt: bytes, previous: bytes, path: list[bytes]) -> None:
+        self.seq = seq
+        self.at = at
+        self.move = move
+        self.status = status
+        self.agent = agent
+        self.attempt = attempt
+        self.reason = reason
+        self.output = output
+        self.content_hash = content_hash
+        self.salt = salt
+        self.previous = previous
+        self.path = path
+
     @classmethod
     def from_proto(cls, m: Any) -> SealedEvent:
         return cls(
@@ -1568,8 +1970,8 @@ class SealedEvent:
         )
 
 
-@dataclass(slots=True)
-class VerifyHistoryResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class VerifyHistoryResponse(Model):
     """The verdict so far."""
 
     ok: bool
@@ -1587,6 +1989,15 @@ class VerifyHistoryResponse:
     anchors: list[AnchorVerdict]
     """With the last stretch: what each anchor gave back."""
 
+    def __init__(self, ok: bool, reason: str, events: int, erased: int, more: bool, cursor: str, anchors: list[AnchorVerdict]) -> None:
+        self.ok = ok
+        self.reason = reason
+        self.events = events
+        self.erased = erased
+        self.more = more
+        self.cursor = cursor
+        self.anchors = anchors
+
     @classmethod
     def from_proto(cls, m: Any) -> VerifyHistoryResponse:
         return cls(
@@ -1600,8 +2011,8 @@ class VerifyHistoryResponse:
         )
 
 
-@dataclass(slots=True)
-class AnchorVerdict:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AnchorVerdict(Model):
     """Whether the history agrees with what one anchor holds."""
 
     name: str
@@ -1613,6 +2024,12 @@ class AnchorVerdict:
     reference: str
     """Where the latest checkpoint was published: a CID, an event's id or a transaction's id."""
 
+    def __init__(self, name: str, ok: bool, reason: str, reference: str) -> None:
+        self.name = name
+        self.ok = ok
+        self.reason = reason
+        self.reference = reference
+
     @classmethod
     def from_proto(cls, m: Any) -> AnchorVerdict:
         return cls(
@@ -1623,14 +2040,18 @@ class AnchorVerdict:
         )
 
 
-@dataclass(slots=True)
-class ExportHistoryResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ExportHistoryResponse(Model):
     """A page of a history."""
 
     page: HistoryPage
     """One line of the export."""
     more: bool
     """Whether another follows."""
+
+    def __init__(self, page: HistoryPage, more: bool) -> None:
+        self.page = page
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ExportHistoryResponse:
@@ -1640,8 +2061,8 @@ class ExportHistoryResponse:
         )
 
 
-@dataclass(slots=True)
-class HistoryPage:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class HistoryPage(Model):
     """One line of an export."""
 
     format: str
@@ -1657,6 +2078,14 @@ class HistoryPage:
     signature: str
     """Its signature on all other members, in base64."""
 
+    def __init__(self, format: str, checkpoint: str, entries: list[HistoryEntry], consistency: list[bytes], public_key: str, signature: str) -> None:
+        self.format = format
+        self.checkpoint = checkpoint
+        self.entries = entries
+        self.consistency = consistency
+        self.public_key = public_key
+        self.signature = signature
+
     @classmethod
     def from_proto(cls, m: Any) -> HistoryPage:
         return cls(
@@ -1669,8 +2098,8 @@ class HistoryPage:
         )
 
 
-@dataclass(slots=True)
-class HistoryEntry:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class HistoryEntry(Model):
     """One event of an export."""
 
     seq: int
@@ -1682,6 +2111,12 @@ class HistoryEntry:
     opening: Opening | None
     """What it commits to. Absent if that is private or erased."""
 
+    def __init__(self, seq: int, commitment: bytes, link: bytes, opening: Opening | None) -> None:
+        self.seq = seq
+        self.commitment = commitment
+        self.link = link
+        self.opening = opening
+
     @classmethod
     def from_proto(cls, m: Any) -> HistoryEntry:
         return cls(
@@ -1692,8 +2127,8 @@ class HistoryEntry:
         )
 
 
-@dataclass(slots=True)
-class Opening:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Opening(Model):
     """An event of a shared or public envelope."""
 
     event: SealedEvent
@@ -1707,6 +2142,13 @@ class Opening:
     receipt: Receipt | None
     """With a completion: the executor's receipt."""
 
+    def __init__(self, event: SealedEvent, envelope_hash: bytes, envelope: Any | None, result: str | None, receipt: Receipt | None) -> None:
+        self.event = event
+        self.envelope_hash = envelope_hash
+        self.envelope = envelope
+        self.result = result
+        self.receipt = receipt
+
     @classmethod
     def from_proto(cls, m: Any) -> Opening:
         return cls(
@@ -1718,14 +2160,18 @@ class Opening:
         )
 
 
-@dataclass(slots=True)
-class ImportHistoryResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ImportHistoryResponse(Model):
     """The page is stored."""
 
     hub: str
     """The key of the hub whose history it is."""
     events: int
     """How many of its events are stored."""
+
+    def __init__(self, hub: str, events: int) -> None:
+        self.hub = hub
+        self.events = events
 
     @classmethod
     def from_proto(cls, m: Any) -> ImportHistoryResponse:
@@ -1735,12 +2181,15 @@ class ImportHistoryResponse:
         )
 
 
-@dataclass(slots=True)
-class ListHistoriesResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListHistoriesResponse(Model):
     """What is held of other hubs' histories."""
 
     hubs: list[HeldHistory]
     """By key."""
+
+    def __init__(self, hubs: list[HeldHistory]) -> None:
+        self.hubs = hubs
 
     @classmethod
     def from_proto(cls, m: Any) -> ListHistoriesResponse:
@@ -1749,8 +2198,8 @@ class ListHistoriesResponse:
         )
 
 
-@dataclass(slots=True)
-class HeldHistory:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class HeldHistory(Model):
     """What is held of one hub's history."""
 
     hub: str
@@ -1764,6 +2213,13 @@ class HeldHistory:
     conflicts: list[Conflict]
     """Its checkpoints that were refused, oldest first."""
 
+    def __init__(self, hub: str, checkpoint: str, size: int, imported: int, conflicts: list[Conflict]) -> None:
+        self.hub = hub
+        self.checkpoint = checkpoint
+        self.size = size
+        self.imported = imported
+        self.conflicts = conflicts
+
     @classmethod
     def from_proto(cls, m: Any) -> HeldHistory:
         return cls(
@@ -1775,8 +2231,8 @@ class HeldHistory:
         )
 
 
-@dataclass(slots=True)
-class Conflict:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Conflict(Model):
     """Two checkpoints by one hub, of which the second was refused."""
 
     kind: str
@@ -1790,6 +2246,13 @@ class Conflict:
     consistency: list[bytes]
     """The proof that came with it."""
 
+    def __init__(self, kind: str, at: float, held: str, offered: str, consistency: list[bytes]) -> None:
+        self.kind = kind
+        self.at = at
+        self.held = held
+        self.offered = offered
+        self.consistency = consistency
+
     @classmethod
     def from_proto(cls, m: Any) -> Conflict:
         return cls(
@@ -1801,12 +2264,15 @@ class Conflict:
         )
 
 
-@dataclass(slots=True)
-class AddPeerResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AddPeerResponse(Model):
     """The peer is pinned."""
 
     peer: Peer
     """The peer."""
+
+    def __init__(self, peer: Peer) -> None:
+        self.peer = peer
 
     @classmethod
     def from_proto(cls, m: Any) -> AddPeerResponse:
@@ -1815,8 +2281,8 @@ class AddPeerResponse:
         )
 
 
-@dataclass(slots=True)
-class Peer:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Peer(Model):
     """Another hub, as this one knows it."""
 
     name: str
@@ -1840,6 +2306,18 @@ class Peer:
     problems: list[str]
     """Why it cannot be reached, why messages are stuck, and whether its history has forked."""
 
+    def __init__(self, name: str, address: str, public_key: str, agents: list[str], spaces: list[str], outbox: int, lag_s: float, reached_at: float | None, checkpoint_size: int, problems: list[str]) -> None:
+        self.name = name
+        self.address = address
+        self.public_key = public_key
+        self.agents = agents
+        self.spaces = spaces
+        self.outbox = outbox
+        self.lag_s = lag_s
+        self.reached_at = reached_at
+        self.checkpoint_size = checkpoint_size
+        self.problems = problems
+
     @classmethod
     def from_proto(cls, m: Any) -> Peer:
         return cls(
@@ -1856,12 +2334,15 @@ class Peer:
         )
 
 
-@dataclass(slots=True)
-class ListPeersResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListPeersResponse(Model):
     """All the peers."""
 
     peers: list[Peer]
     """By name."""
+
+    def __init__(self, peers: list[Peer]) -> None:
+        self.peers = peers
 
     @classmethod
     def from_proto(cls, m: Any) -> ListPeersResponse:
@@ -1870,8 +2351,8 @@ class ListPeersResponse:
         )
 
 
-@dataclass(slots=True)
-class RemovePeerResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemovePeerResponse(Model):
     """What became of the peer's open work."""
 
     removed: bool
@@ -1885,6 +2366,13 @@ class RemovePeerResponse:
     undelivered: int
     """Reports that it will never get."""
 
+    def __init__(self, removed: bool, unsent: int, unreported: int, received: int, undelivered: int) -> None:
+        self.removed = removed
+        self.unsent = unsent
+        self.unreported = unreported
+        self.received = received
+        self.undelivered = undelivered
+
     @classmethod
     def from_proto(cls, m: Any) -> RemovePeerResponse:
         return cls(
@@ -1896,14 +2384,18 @@ class RemovePeerResponse:
         )
 
 
-@dataclass(slots=True)
-class ExchangeResponse:
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ExchangeResponse(Model):
     """A signed answer."""
 
     answer: bytes
     """A `ParcelAnswer`, serialised."""
     signature: str
     """Over both hubs' keys and the hashes of the parcel and the answer, in base64."""
+
+    def __init__(self, answer: bytes, signature: str) -> None:
+        self.answer = answer
+        self.signature = signature
 
     @classmethod
     def from_proto(cls, m: Any) -> ExchangeResponse:

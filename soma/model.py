@@ -1,0 +1,19 @@
+"""What the typed results share. `dataclass` would compile it for each, at every start-up."""
+
+from dataclasses import fields
+from typing import Any
+
+
+def _members(model: Any) -> dict[str, Any]:
+    return {field.name: getattr(model, field.name) for field in fields(model)}
+
+
+class Model:
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return _members(self) == _members(other) if type(other) is type(self) else NotImplemented
+
+    def __repr__(self) -> str:
+        members = ", ".join(f"{name}={value!r}" for name, value in _members(self).items())
+        return f"{type(self).__name__}({members})"
