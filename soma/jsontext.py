@@ -5,6 +5,8 @@ import math
 from collections import Counter
 from typing import Any
 
+import orjson
+
 from soma.limits import MAX_NESTING
 from soma.refusal import Refusal, invalid, quoted
 
@@ -80,6 +82,14 @@ def dumps(value: Any, member: str = "the value") -> str:
         raise too_deep(member) from None
     except (TypeError, ValueError) as error:
         raise invalid("json", f"{member} cannot be written as JSON: {error}") from None
+
+
+def encode(value: Any) -> bytes:
+    """UTF-8, ten times faster than `dumps`, for the hub's own values: it does not check them."""
+    try:
+        return orjson.dumps(value)
+    except TypeError:  # a result may hold an integer of any size
+        return dumps(value).encode()
 
 
 def whole(text: str, member: str) -> str:

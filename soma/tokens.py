@@ -8,6 +8,7 @@ The weights are fitted to real text, so rare Han or Hangul and made-up words can
 """
 
 from math import isqrt
+from zlib import adler32
 
 _ASCII = bytes(range(128))
 _NON_ASCII = bytes(range(128, 256))
@@ -57,6 +58,17 @@ _CHAR_COST = bytearray([32]) * 0x800 + bytes([48]) * 0xF800 + bytes([64]) * 0x10
 for _first, _last, _cost in _RANGES:
     _CHAR_COST[_first : _last + 1] = [_cost] * (_last + 1 - _first)
 
+# So few costs add up to less than Adler-32's modulus.
+_RUN = 1000
+
+
+def _total(costs: bytes) -> int:
+    """Their sum, which is the lower half of their Adler-32, and far quicker made so."""
+    total = 0
+    for start in range(0, len(costs), _RUN):
+        total += adler32(costs[start : start + _RUN], 0) & 0xFFFF
+    return total
+
 
 def count_tokens(text: str) -> int:
     """Estimate the tokens in `text`, erring high but never above its UTF-8 length.
@@ -68,7 +80,7 @@ def count_tokens(text: str) -> int:
     # One shift puts every byte's class beside the one before it. The first byte gets class 0, as
     # if after a newline, so a part costs the same alone as it does joined.
     classes = int.from_bytes(data.translate(_CLASS), "big")
-    cost = sum((classes | classes >> 4).to_bytes(len(data), "big").translate(_PAIR_COST))
+    cost = _total((classes | classes >> 4).to_bytes(len(data), "big").translate(_PAIR_COST))
     if not text.isascii():
-        cost += sum(data.translate(None, _ASCII).decode().translate(_CHAR_COST).encode())
+        cost += _total(data.translate(None, _ASCII).decode().translate(_CHAR_COST).encode())
     return (cost + isqrt(2 * (16 * len(data) - cost)) + 15) // 16

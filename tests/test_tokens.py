@@ -144,6 +144,12 @@ def test_generated_text_counts_high(ratio, kind):
     assert mean(ratio(GENERATED[kind](rng)) >= 1 for _ in range(300)) >= 0.99
 
 
+@pytest.mark.parametrize("character", ["\x01", "\U0001f600"])
+def test_a_long_text_of_the_dearest_characters_costs_a_token_a_byte(character):
+    text = character * 100_001
+    assert count_tokens(text) == len(text.encode())
+
+
 def test_empty_text_counts_zero():
     assert count_tokens("") == 0
 

@@ -69,7 +69,8 @@ def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening:
     event = pb.SealedEvent(**members, salt=salt_of(view.node.part(Sealer).secret, row.seq))
     opening = pb.Opening(event=event, envelope_hash=subject.digest)
     if row.seq == row.envelope and subject.body:
-        opening.envelope = jsontext.dumps(to_json(envelope_pb2.Envelope.FromString(subject.body)))
+        stored = envelope_pb2.Envelope.FromString(subject.body)
+        opening.envelope = jsontext.encode(to_json(stored)).decode()
     if row.move == Move.COMPLETE:
         if subject.result is not None:
             opening.result = subject.result
@@ -108,15 +109,19 @@ def prove(batch: Batch, call: Call[pb.ProveRequest]) -> Later | Wait:
     return _from_tree(batch, call, read)
 
 
-def _disclosed(view: Snapshot, hub: str, seq: int) -> pb.Opening | None:
+def _disclosed(view: Snapshot, hub: str, seq: int, private: set[int]) -> pb.Opening | None:
+    """`private` collects the envelopes that may not leave, so that each is read only once."""
     if hub != OWN:
         stored = view.tx.history.imported_opening(hub, seq)
         return pb.Opening.FromString(stored) if stored else None
     row = view.tx.history.next_event(seq - 1)
     assert row is not None  # its commitment was just read
-    subject = subject_of(view.tx, row)
-    may_leave = envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE
-    return _opening(view, row, subject) if may_leave else None
+    if row.envelope not in private:
+        subject = subject_of(view.tx, row)
+        if envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE:
+            return _opening(view, row, subject)
+        private.add(row.envelope)
+    return None
 
 
 @handles("export_history", access.operator, prepare=_whose)
@@ -130,13 +135,13 @@ def export_history(batch: Batch, call: Call[pb.ExportHistoryRequest]) -> Later |
     def read(view: Snapshot, tree: Tree) -> pb.ExportHistoryResponse:
         proofs.check_against(checkpoint, hub or view.node.key.public_key, tree.size, tree.node)
         page = pb.HistoryPage(format=proofs.EXPORT_FORMAT, checkpoint=checkpoint.note)
-        end, size = request.after, 0
+        end, size, private = request.after, 0, set[int]()
         for commitment in tree.commitments(end, min(end + limit, checkpoint.size)):
             entry = pb.HistoryEntry(
                 seq=end + 1,
                 commitment=commitment,
                 link=tree.link(end + 1),
-                opening=_disclosed(view, hub, end + 1),
+                opening=_disclosed(view, hub, end + 1, private),
             )
             size += entry.ByteSize()
             if size > PAGE_BYTES and page.entries:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import ssl
 
 from soma import leases, limits, signing
 from soma.lifecycle import CLOSED
@@ -39,6 +38,8 @@ def _read_pin(node: Node, request: pb.AddPeerRequest) -> Pin:
     for member in ("agents", "spaces"):
         limits.within(f"the length of {member}", len(getattr(request, member)), 0, limits.MAX_PAGE)
     if request.ca:
+        import ssl  # late, since every command that opens a store loads this module
+
         address = address.replace("grpc://", "grpcs://")
         try:
             ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=request.ca)

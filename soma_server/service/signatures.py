@@ -1,6 +1,6 @@
 """Signatures as this hub makes and checks them, with any Signer plugin."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,10 @@ from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
 
+# Verifying this much takes about as long as handing it to another thread.
+QUICK_COUNT = 2
+QUICK_BYTES = 32_768
+
 
 def needs_plugin(node: Node, algorithm: Any) -> bool:
     return algorithm != signing.ALGORITHM and "signer" in node.plugins.parts
@@ -26,6 +30,15 @@ def check(node: Node, data: bytes, signature: Mapping[str, Any]) -> tuple[bool, 
     if not needs_plugin(node, signature.get("algorithm")):
         return signing.check_signature(data, signature)
     return node.plugins.call("signer", lambda signer: verdict(signer.verify(data, signature)))
+
+
+def are_quick(node: Node, envelopes: Sequence[envelope_pb2.Envelope], size: int) -> bool:
+    """Whether they may be verified in the batch. `size` is their bytes."""
+    return (
+        len(envelopes) <= QUICK_COUNT
+        and size <= QUICK_BYTES
+        and not any(needs_plugin(node, envelope.signature.algorithm) for envelope in envelopes)
+    )
 
 
 def verifies(node: Node, envelope: envelope_pb2.Envelope) -> bool:

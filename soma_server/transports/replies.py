@@ -19,7 +19,7 @@ def members_of(outcome: Any) -> dict[str, Any]:
 
 def json_reply(members: dict[str, Any], status: int = 200) -> Response:
     headers = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
-    return Response(jsontext.dumps(members) + "\n", status, headers, "application/json")
+    return Response(jsontext.encode(members) + b"\n", status, headers, "application/json")
 
 
 def response_reply(response: Any) -> Response:

@@ -40,12 +40,30 @@ LIKELY = {
     "space": lambda: "default",
     "name": lambda: "east",
 }
-OPTIONAL = ["lease_token", "cursor", "signature", "receipt", "payment", "hub", "checkpoint"]
+# The schema lets these be blank, and the hub does not.
+WORDS = {"goal", "task", "query", "text", "upload_id"}
+NEEDED = LIKELY.keys() | WORDS | {"facts", "address", "page", "envelope", "agents", "nonce"}
+
+
+def lead_on(members):
+    """Leaves few members that could be refused, so that each gets its turn."""
+    for name in list(members):
+        if name not in NEEDED and chance.random() < 0.75:
+            del members[name]
+        elif name in LIKELY:
+            members[name] = LIKELY[name]()
+        elif name in WORDS and isinstance(members[name], str):
+            members[name] += " word"
+        elif name == "facts" and isinstance(members[name], list):
+            members[name] = [lead_on(f) if isinstance(f, dict) else f for f in members[name]]
+    if "goal" in members:
+        members.pop("id", None)  # it is taken
+    return members
 
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    lead_on = chance.random() < 0.7
+    leading = chance.random() < 0.7
     for members in (case.body, case.query, case.path_parameters):
         if not isinstance(members, dict):
             continue
@@ -55,10 +73,8 @@ def before_call(context, case, kwargs):
         # A hub dials its peers, so it is never given any address but the test's own.
         if "address" in members:
             members["address"] = os.environ["PEER_ADDRESS"]
-        for name in sorted(members.keys() & LIKELY.keys()) if lead_on else ():
-            members[name] = LIKELY[name]()
-        for name in OPTIONAL if lead_on and chance.random() < 0.7 else ():
-            members.pop(name, None)
+        if leading:
+            lead_on(members)
 
 
 def _is_a_wait(value):

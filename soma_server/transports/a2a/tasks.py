@@ -79,7 +79,7 @@ def envelope_of(request: SendMessageRequest, agent: str, secret: bytes) -> dict[
         raise invalid("addressee", f"this is the endpoint of {quoted(agent)}, not of {quoted(to)}")
     if "id" not in members and not members.get("signature"):
         context = limits.short("contextId", message.context_id, MAX_CONTEXT)
-        whole = jsontext.dumps([message.message_id, members]).encode()
+        whole = jsontext.encode([message.message_id, members])
         digest = hmac.new(secret, whole, "sha256").hexdigest()[:_DIGITS]
         members["id"] = f"{digest}~{context}" if context else digest
     elif message.context_id not in ("", context_of(str(members.get("id")))):
@@ -113,7 +113,7 @@ def task_of(found: work_pb2.GetResponse) -> Task:
     members = to_json(envelope)
     if (result := members.pop("result", None)) is not None:
         task.artifacts.add(artifact_id="result", name="result", parts=[parts.part_of(result)])
-    task.metadata[ENVELOPE] = jsontext.dumps(members)
+    task.metadata[ENVELOPE] = jsontext.encode(members).decode()
     return task
 
 

@@ -12,10 +12,13 @@ MAX_RESULT_BYTES = 32_000
 # No cut is shorter, so that every id, name, key and token stays whole.
 _SHORTEST_CUT = MAX_NAME
 _CHARACTERS_AN_ITEM = 100
+_STEPS = [int(MAX_RESULT_BYTES * 0.8**step) for step in range(1, 26)]
+# Each is the most characters of a member that can be read again, and of any other.
+_CAPS = [(cap, MAX_RESULT_BYTES) for cap in _STEPS[::3]] + [(0, cap) for cap in _STEPS]
 
 
 def size_of(members: Members) -> int:
-    return len(jsontext.dumps(members).encode())
+    return len(jsontext.encode(members))
 
 
 def bounded(reply: Members, kind: Descriptor) -> Members:
@@ -23,11 +26,8 @@ def bounded(reply: Members, kind: Descriptor) -> Members:
 
     What `soma_read` can give back goes first, so a context stays whole for as long as it can.
     """
-    # Each is the most characters of a member that can be read again, and of any other.
-    steps = [int(MAX_RESULT_BYTES * 0.8**step) for step in range(1, 26)]
-    caps = [(cap, MAX_RESULT_BYTES) for cap in steps[::3]] + [(0, cap) for cap in steps]
     shown = reply
-    for readable, other in caps:
+    for readable, other in _CAPS:
         if size_of(shown) <= MAX_RESULT_BYTES:
             break
         cutter = _Cutter(max(readable, _SHORTEST_CUT), max(other, _SHORTEST_CUT))

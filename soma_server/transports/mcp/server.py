@@ -50,7 +50,7 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
             refusal = refusal_for(error)
             reply = members_of(refusal)
         return types.CallToolResult(
-            content=[types.TextContent(text=jsontext.dumps(reply))],
+            content=[types.TextContent(text=jsontext.encode(reply).decode())],
             structured_content=reply,
             is_error=refusal is not None,
         )
