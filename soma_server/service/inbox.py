@@ -43,6 +43,8 @@ def list_inbox(
         if context.is_wanted(item.envelope):
             senders[item.cursor] = record.sender
     if page.items:
+        if not senders and signatures.are_quick(node, [item.envelope for item in page.items], size):
+            return _verified(node, page)
         algorithms = {item.envelope.signature.algorithm for item in page.items}
         return Later(
             lambda: _verified(node, _packed(node, page, senders) if senders else page),

@@ -151,7 +151,7 @@ async def _events(
         with suppress(Refusal):
             while True:
                 events = (
-                    f"id: {item.cursor}\ndata: {jsontext.dumps(to_json(item))}\n\n"
+                    f"id: {item.cursor}\ndata: {jsontext.encode(to_json(item)).decode()}\n\n"
                     for item in page.items
                 )
                 yield "".join(events) or ": waiting\n\n"

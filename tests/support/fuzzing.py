@@ -1,4 +1,4 @@
-"""Hooks for schemathesis, which keep its calls short and on loopback, and lead them to real work."""
+"""Hooks that keep the calls of schemathesis short and on loopback, and lead them to real work."""
 
 import os
 import random

@@ -1,0 +1,37 @@
+"""What a short command loads, which is most of what it costs."""
+
+import copy
+import dataclasses
+import pickle
+import sys
+
+from soma.v1 import models
+from tests.support import environment
+from tests.test_examples import output_of
+
+LISTING_MODULES = """
+import atexit, sys
+from soma_server.launch import launch
+atexit.register(lambda: print(*sys.modules))
+launch()
+"""
+HEAVY = {"asyncio", "grpc", "mcp", "starlette", "soma_server.cli.history"}
+
+
+def loaded_by_send(home, **settings):
+    command = [sys.executable, "-c", LISTING_MODULES, "send", "--goal=ship", "--task=review"]
+    return set(output_of(*command, env=environment(home, **settings)).split())
+
+
+def test_a_send_to_a_hub_loads_no_server(served, tmp_path):
+    loaded = loaded_by_send(tmp_path / "own", SOMA_URL=served.url)
+    assert "soma_client.http_link" in loaded
+    assert not loaded & {*HEAVY, "apsw", "soma_server.service"}
+
+
+def test_a_result_is_a_whole_dataclass():
+    stored = models.RememberResponse(ids=["f1"])
+    assert repr(stored) == "RememberResponse(ids=['f1'])"
+    assert stored == copy.deepcopy(stored) == pickle.loads(pickle.dumps(stored))
+    assert stored != dataclasses.replace(stored, ids=[])
+    assert stored != dataclasses.asdict(stored) == {"ids": ["f1"]}
