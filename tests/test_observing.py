@@ -15,7 +15,7 @@ from soma_client.home import Home
 from soma_client.worker import Command
 from soma_server import logs
 from soma_server.transports import metrics
-from tests.support import HubProcess, job, refused, run_cli
+from tests.support import HubProcess, a2a, job, refused, run_cli
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, inside
 from tests.support.workers import working
 
@@ -92,8 +92,9 @@ def test_a_trace_comes_as_headers_metadata_or_the_environment(served):
         request = work_pb2.SendRequest(envelope={"goal": "g", "task": "t"})
         hub_pb2_grpc.HubServiceStub(channel).Send(request, metadata=[("traceparent", PARENT)])
     run_cli("send", "--goal=g", "--task=t", env={"SOMA_URL": served.url, "TRACEPARENT": PARENT})
-    claims = inside(served.engine).claim_many("worker", 3)
-    assert [claim.traceparent for claim in claims] == [PARENT] * 3
+    a2a.post(served, a2a.rpc(), traceparent=PARENT)
+    claims = inside(served.engine).claim_many("worker", 4)
+    assert [claim.traceparent for claim in claims] == [PARENT] * 4
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from soma import Key
 from tests.support import job, moves, refused
+from tests.support.federation import Site, claimed, ended, remote
 
 one_door = pytest.mark.doors("embedded")
 
@@ -116,3 +117,19 @@ def test_paid_work_must_be_paid_for_again(hub):
     hub.fail(id, final=True)
     with refused(402):
         hub.claim(hub.retry(id).id, "worker")
+
+
+def test_work_for_a_peer_is_retried_at_its_home_with_what_the_peer_left(tmp_path, clock):
+    with Site(tmp_path / "a", clock) as a, Site(tmp_path / "b", clock) as b:
+        a.pin("b", b)
+        b.pin("a", a)
+        a.dial()
+        b.dial()
+        id = a.hub.send(remote(mandate={"max_cost_usd": 1})).id
+        b.hub.spend(claimed(b).envelope.id, 0.75)
+        b.hub.fail(id, final=True)
+        assert ended(a, id).status == "failed"
+        with refused(403, "sender", "came from a peer"):
+            b.hub.retry(id)
+        copy, claim = a.hub.retry(id).id, claimed(b)
+        assert (claim.envelope.id, claim.budget.remaining_usd) == (copy, 0.25)
