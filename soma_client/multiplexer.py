@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import grpc
+from google.protobuf.message import DecodeError
 
 from soma import framing
 from soma.limits import MAX_BATCH, MAX_BODY
@@ -110,7 +111,11 @@ class Multiplexer:
         with open_channel(self._address, self._authorities) as channel:
             while not self._closed.is_set():
                 self._wanted.clear()
-                answered = self._converse(channel)
+                try:
+                    answered = self._converse(channel)
+                except (DecodeError, KeyError, ValueError) as error:
+                    answered, trouble = False, f"its reply could not be read: {error}"
+                    self._fail_all(self._address.unreachable(trouble, lasting=True))
                 pause = FIRST_PAUSE_S if answered else min(2 * pause, LONGEST_PAUSE_S)
                 if not self._closed.wait(pause) and not self.pending:
                     self._wanted.wait()
@@ -191,17 +196,19 @@ class Multiplexer:
 
     def _deliver(self, response: hub_pb2.BatchResponse) -> None:
         answered = []
-        for outcome in response.outcomes:
-            refused = outcome.HasField("refusal")
-            if refused and self._repeat_later(outcome):
-                continue
-            if call := self.pending.pop(outcome.tag, None):
-                if refused:
-                    call.outcome = Refusal.from_dict(to_json(outcome.refusal))
-                else:
-                    call.outcome = getattr(outcome, call.rpc.name)
-                answered.append(call)
-        _notify(answered)
+        try:
+            for outcome in response.outcomes:
+                refusal = None
+                if outcome.HasField("refusal"):
+                    if self._repeat_later(outcome):
+                        continue
+                    # Read first, so that the call is still pending if it cannot be.
+                    refusal = Refusal.from_dict(to_json(outcome.refusal))
+                if call := self.pending.pop(outcome.tag, None):
+                    call.outcome = refusal or getattr(outcome, call.rpc.name)
+                    answered.append(call)
+        finally:
+            _notify(answered)
 
     def _repeat_later(self, outcome: hub_pb2.Outcome) -> bool:
         """Lines up again a call that the hub had no room for, if its deadline allows."""
