@@ -1,11 +1,9 @@
 """Spend, approve, route and tree."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from soma import budget, jsontext, leases, limits, mandate, metering, money, router
-from soma.agents import Agent
 from soma.budget import Ledger
 from soma.lifecycle import Move, State
 from soma.names import ANYONE, fold, label
@@ -106,7 +104,7 @@ def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
     if assigning:
         record.allow(Move.ROUTE)
     ledgers = tree.chain(batch, record)
-    objection = partial(_objection, batch, call, record.id, ledgers[0], [])
+    objection = policy.objection(batch, call, record.id, ledgers[0])
     agents = batch.tx.agents.registered()
     best, rejected = router.choose(agents, ledgers, record.declined_by, objection)
     response = pb.RouteResponse(rejected=[{"agent": a, "reason": r} for a, r in rejected.items()])
@@ -130,23 +128,6 @@ def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
         record.move(Move.ROUTE, call.agent, response.reason)
         tree.save(batch, record)
     return response
-
-
-def _objection(
-    batch: Batch, call: Call[Any], id: str, ledger: Ledger, refused: list[str], agent: Agent
-) -> str | None:
-    """Why the mandate plugin would refuse this agent's claim."""
-    if len(refused) == policy.MOST_ASKED:
-        return f"policy: it was not asked, having refused {len(refused)} better agents"
-    name, price = agent.name, router.price_of(agent, ledger)
-    try:
-        policy.consult(batch, call, "claim", id, ledger, payee=name, amount=price, agent=name)
-    except Refusal as refusal:
-        if refusal.rule != "policy":
-            raise
-        refused.append(name)
-        return refusal.reason
-    return None
 
 
 @dataclass(slots=True)

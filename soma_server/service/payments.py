@@ -18,7 +18,7 @@ from soma.payments import Authorization, Declaration, Offer, Payment, PaymentSta
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.v1 import payment_pb2 as pb
-from soma_server.service import access, remote_payments, tree, views
+from soma_server.service import access, policy, remote_payments, tree, views
 from soma_server.service.batch import Batch, after_moves
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.chores import Chores
@@ -64,7 +64,7 @@ def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Acc
             return None
         return _declaration(batch.node, bill.id, cost, offer)
     x402.asset.units(cost)
-    payee = _payee(batch, bill)
+    payee = _payee(batch, call, bill)
     # A claim in the envelope's last moment still gets a whole lease.
     valid_s = math.ceil(bill.until - batch.now + leases.DEFAULT_LEASE_S + payments.SETTLING_S)
     asked = x402.asset.requirements(cost, payee.wallet, valid_s)
@@ -87,7 +87,7 @@ def reused() -> Refusal:
     return Refusal(Code.DUPLICATE, "payment", detail)
 
 
-def _payee(batch: Batch, bill: Bill) -> Agent:
+def _payee(batch: Batch, call: Call[Any], bill: Bill) -> Agent:
     if bill.addressee != ANYONE:
         agent = batch.agent(bill.addressee)
         if agent.revoked or not agent.wallet:
@@ -97,7 +97,8 @@ def _payee(batch: Batch, bill: Bill) -> Agent:
     own, *above = bill.ledgers
     reserved = [replace(own, price=own.fixed_price or 0), *above]
     payable = (agent for agent in batch.tx.agents.registered() if agent.wallet)
-    best, _ = router.choose(payable, reserved, bill.declined_by)
+    objection = policy.objection(batch, call, bill.id, own)
+    best, _ = router.choose(payable, reserved, bill.declined_by, objection)
     if best is None:
         detail = "no agent that has a registered wallet is able to take this work"
         raise Refusal(Code.WRONG_STATE, "wallet", detail)

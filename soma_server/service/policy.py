@@ -3,9 +3,11 @@
 import copy
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any
 
-from soma import money
+from soma import money, router
+from soma.agents import Agent
 from soma.budget import Ledger
 from soma.mandate import Mandate
 from soma.refusal import Code, Refusal
@@ -65,6 +67,28 @@ def consult(
     )
     if not allowed:
         raise Refusal(Code.MANDATE, "policy", reason or f"{plugins.name('mandate')} refuses it")
+
+
+def objection(
+    batch: Batch, call: Call[Any], id: str, ledger: Ledger
+) -> Callable[[Agent], str | None]:
+    """For one choice of the router: why the mandate plugin would refuse an agent's claim."""
+    refused: list[str] = []
+
+    def ask(agent: Agent) -> str | None:
+        if len(refused) == MOST_ASKED:
+            return f"policy: it was not asked, having refused {len(refused)} better agents"
+        name, price = agent.name, router.price_of(agent, ledger)
+        try:
+            consult(batch, call, "claim", id, ledger, payee=name, amount=price, agent=name)
+        except Refusal as refusal:
+            if refusal.rule != "policy":
+                raise
+            refused.append(name)
+            return refusal.reason
+        return None
+
+    return ask
 
 
 class SetAside:
