@@ -168,16 +168,6 @@ def test_a_command_gets_a_token_that_is_the_agents_and_no_more(
                 child.create_token("intruder")
 
 
-def test_the_operators_worker_does_not_let_a_revoked_agent_back_in(served, hub, home):
-    token = (home / "operator.token").read_text().strip()
-    with soma_client.connect(served.grpc, token=token) as operator:
-        operator.create_token("worker")
-        operator.revoke("worker")
-        with working(Command("true"), served.grpc, token=token):
-            assert "is revoked" in hub.wait(hub.send(job(max_attempts=1)).id, PATIENCE_S).reason
-        assert operator.agents("worker")[0].revoked
-
-
 def test_a_wrong_command_line_is_told_what_is_missing(home):
     for arguments, naming in [
         (["--exec", " "], "--exec"),

@@ -211,6 +211,13 @@ def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
     call.agent = name
 
 
+def _check_not_revoked(batch: Batch, call: Call[Any]) -> None:
+    """Its own tokens have ended, but its worker may have the operator's."""
+    if call.caller.operator and batch.agent(call.agent).revoked:
+        detail = f"{quoted(call.agent)} is revoked; the operator lets it back in with a new token"
+        raise Refusal(Code.FORBIDDEN, "agent", detail)
+
+
 def _named(call: Call[Any]) -> str:
     """The request's agent, else the token's, else nothing."""
     name = call.request.agent
@@ -300,6 +307,7 @@ def own_rows(batch: Batch, call: Call[Any]) -> None:
 
 def claimer(batch: Batch, call: Call[Any]) -> None:
     agent(batch, call)
+    _check_not_revoked(batch, call)
     if call.request.HasField("id"):
         _worked_on(batch, call)
 
@@ -308,6 +316,7 @@ def holder(batch: Batch, call: Call[Any]) -> None:
     """The agent that holds the envelope, or would. The lease's own rules then apply to it."""
     record = _worked_on(batch, call)
     _act_as(batch, call, leases.acting_agent(record, _named(call), call.request.lease_token))
+    _check_not_revoked(batch, call)
 
 
 def reader(batch: Batch, call: Call[Any]) -> None:
