@@ -177,6 +177,11 @@ def may_watch_peers(node: Node, caller: Caller) -> bool:
     return caller.operator or (node.settings.profile is Profile.LOCAL and not caller.name)
 
 
+def shows_private_facts(node: Node, caller: Caller) -> bool:
+    """A public node takes none, but another profile may have left some, under free names."""
+    return caller.operator or node.settings.profile is not Profile.PUBLIC
+
+
 def may_open(view: Directory, name: str, ref: str) -> bool:
     """True of whoever stored an artifact, was sent it, or may claim an envelope that carries it."""
     artifacts = view.tx.artifacts

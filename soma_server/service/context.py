@@ -14,7 +14,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma.tokens import count_tokens
 from soma.v1 import envelope_pb2, facts_pb2, work_pb2
 from soma_server.memory.facts import Reader, Window
-from soma_server.service import artifacts, pins, recall
+from soma_server.service import access, artifacts, pins, recall
 from soma_server.service.memory import space_name
 from soma_server.service.node import Node
 
@@ -71,7 +71,8 @@ def _gather(
         with _or_dropped(packing, "context_query"):
             space = space_name("context_space", envelope.context_space)
             _check_space(node, sender, space)
-            reader = Reader.both(space, sender, receiver)
+            private_too = access.shows_private_facts(node, access.STRANGER)
+            reader = Reader.both(space, sender, receiver) if private_too else Reader(space)
             for fact in recall.find(
                 node, envelope.context_query, reader, Window(), MOST_FACTS, True
             ):

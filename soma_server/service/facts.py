@@ -40,6 +40,11 @@ def store(batch: Batch, call: Call[Any], space: str, source: str | None = None) 
     return batch.tx.facts.add(space, call.agent, prepared, batch.now, source)
 
 
+def reading_as(node: Node, call: Call[Any]) -> str | None:
+    """The agent whose private facts a call may read."""
+    return call.agent if access.shows_private_facts(node, call.caller) else None
+
+
 def _space(node: Node, request: Any) -> str:
     return space_name("space", request.space)
 
@@ -62,6 +67,8 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Later:
     request, kept_in = call.request, batch.node.store
     once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
     if once.earlier_reply() is None:
+        if reading_as(batch.node, call) is None:
+            batch.tx.facts.get(request.id, None)  # which refuses a private one
         batch.tx.facts.forget(request.id, None if access.oversees(call) else call.agent)
         once.remember()
 
@@ -74,7 +81,7 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Later:
 
 @handles("list_facts", access.agent_or_anonymous, prepare=_space)
 def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Later | Wait:
-    request, reader = call.request, Reader(call.prepared, call.agent)
+    request, reader = call.request, Reader(call.prepared, reading_as(batch.node, call))
     limit = views.page_limit(request)
 
     def read(view: Snapshot) -> pb.ListFactsResponse:
@@ -93,7 +100,8 @@ def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Later | Wait:
 
 @handles("get_fact", access.agent_or_anonymous)
 def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
-    return pb.GetFactResponse(fact=batch.tx.facts.get(call.request.id, call.agent)._asdict())
+    fact = batch.tx.facts.get(call.request.id, reading_as(batch.node, call))
+    return pb.GetFactResponse(fact=fact._asdict())
 
 
 @handles("list_spaces", access.agent_or_anonymous)
@@ -101,7 +109,7 @@ def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.ListSpacesResponse:
         spaces: dict[str, pb.Space] = {}
         for shelf, count in view.tx.facts.counts().items():
-            if shelf.agent in (None, call.agent) or access.oversees(call):
+            if shelf.agent in (None, reading_as(view.node, call)) or access.oversees(call):
                 space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
                 if shelf.agent is None:
                     space.shared = count
@@ -114,8 +122,9 @@ def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Later | Wait:
 
 def count(view: Snapshot, call: Call[Any]) -> int:
     """The facts that a caller could read, under any name that it may act as."""
+    private_too = access.shows_private_facts(view.node, call.caller)
     return sum(
         facts
         for shelf, facts in view.tx.facts.counts().items()
-        if shelf.agent is None or access.acts_as(view, call.caller, shelf.agent)
+        if shelf.agent is None or (private_too and access.acts_as(view, call.caller, shelf.agent))
     )

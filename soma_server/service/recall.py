@@ -10,7 +10,7 @@ from soma.refusal import invalid
 from soma.v1 import facts_pb2
 from soma.v1 import memory_pb2 as pb
 from soma_server.memory.facts import Reader, Window
-from soma_server.service import access
+from soma_server.service import access, facts
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, handles
 from soma_server.service.memory import Memory, space_name
@@ -66,7 +66,8 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
     budget = request.token_budget if request.HasField("token_budget") else limits.MAX_SAFE_INTEGER
 
     def answer() -> pb.RecallResponse:
-        found = find(node, request.query, Reader(space, call.agent), window, limit, abstain)
+        reader = Reader(space, facts.reading_as(node, call))
+        found = find(node, request.query, reader, window, limit, abstain)
         packing = Packing(budget)
         return pb.RecallResponse(
             facts=[fact for fact in found if packing.add(Passage(fact.id, fact.text))],

@@ -31,7 +31,7 @@ class Facts:
         """
         forget_fact(self._sql, self._terms, id, agent=agent)
 
-    def get(self, id: str, agent: str) -> Fact:
+    def get(self, id: str, agent: str | None) -> Fact:
         """Refuses another agent's private fact as it does a missing one."""
         found = self._sql.rows(
             "SELECT space FROM fact_shelves WHERE shelf = ?", (shelf_of(row_of(id) or 0),)
