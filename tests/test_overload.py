@@ -24,7 +24,7 @@ from soma_server.service.calls import Lane
 from soma_server.service.intake import Intake
 from soma_server.service.monitor import Monitor
 from soma_server.settings import Profile
-from soma_server.transports import load
+from soma_server.transports import batch_stream, load
 from tests.support import ServedHub, eventually, job, refused
 from tests.support.helpers import PATIENCE_S
 
@@ -178,10 +178,12 @@ def test_a_client_rides_out_an_overload_within_its_deadline(
 
 
 @pytest.mark.parametrize("scheme", ["", "grpc://"])
-def test_bulk_calls_are_not_refused_by_an_idle_hub(served, scheme):
+def test_bulk_calls_are_not_refused_by_an_idle_hub(served, scheme, monkeypatch):
+    monkeypatch.setattr(load, "SOURCE_BYTES", load.SOURCE_BYTES // 16)
+    monkeypatch.setattr(batch_stream, "MOST_OPEN_BYTES", batch_stream.MOST_OPEN_BYTES // 16)
     with soma_client.connect(scheme + served.grpc) as hub:
-        sent = hub.send_many(job(input=LARGE if n < 60 else None) for n in range(1500))
-        claims = hub.claim_many("worker", 1500)
+        sent = hub.send_many(job(input=LARGE if n < 12 else None) for n in range(1100))
+        claims = hub.claim_many("worker", 1100)
         assert [claim.envelope.id for claim in claims] == [each.id for each in sent]
     assert overloads(served) == 0
 

@@ -1,9 +1,9 @@
 """A quiet agent's sends, and the hub's memory, while another caller floods it"""
 
 import multiprocessing
+import re
 import time
-
-import psutil
+from pathlib import Path
 
 import soma_client
 from bench import floods, servers, workload
@@ -23,6 +23,11 @@ def run(options: Options) -> None:
     print_table(HEADER, (_row(name, options.seconds * options.rounds) for name in names))
 
 
+def _peak_memory(pid: int) -> int:
+    [kibibytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kibibytes) << 10
+
+
 def _row(name: str, seconds: float) -> list[str]:
     managed = {"SOMA_MANAGED": "1", "SOMA_TOKEN": TOKEN} if "managed" in name else {}
     with (
@@ -32,8 +37,7 @@ def _row(name: str, seconds: float) -> list[str]:
     ):
         for id in [floods.LARGE, *map(str, range(100 if "claims of" in name else 0))]:
             quiet.send(Envelope(goal="g", task="t", to=floods.LARGE, id=id, input="x" * 1_000_000))
-        process = psutil.Process(hub.pid)
-        before = most = process.memory_info().rss
+        before = most = _peak_memory(hub.pid)
         flooder = multiprocessing.get_context("spawn").Process(
             target=floods.flood, args=(name, hub, START_S + seconds)
         )
@@ -46,7 +50,7 @@ def _row(name: str, seconds: float) -> list[str]:
                 refused += 1
             if time.perf_counter() > start + START_S:
                 latencies.append(time.perf_counter() - now)
-            most = max(most, process.memory_info().rss)
+            most = _peak_memory(hub.pid)
             time.sleep(PAUSE_S)
         assert not flooder.exitcode, "the flood failed"
         flooder.kill()

@@ -240,7 +240,7 @@ class Engine:
             self._waiters.remove(self._gone.popleft())
         if overdue := self._waiters.take_overdue(time.monotonic()):
             self._intake.put_back(overdue)
-        turns = [calls for turn in self._intake.take() if (calls := self._prepared(turn))]
+        turns = [*filter(None, map(self._prepared, self._intake.take()))]
         if turns or self._behind or self._stirred():
             self._behind = not self._commit(turns)
             self._committed_at = time.monotonic()
@@ -259,7 +259,7 @@ class Engine:
 
     def _commit(self, turns: list[Calls], *, frozen: bool = False) -> bool:
         """Decides and answers the calls. Returns false if overdue moves remain."""
-        decided = dict.fromkeys(chain.from_iterable(turns))
+        decided = dict.fromkeys(turns[0] if len(turns) == 1 else chain.from_iterable(turns))
         try:
             with self.node.store.write() as tx:
                 batch = Batch(self.node, tx, frozen=frozen)

@@ -51,6 +51,13 @@ class Intake:
     def take(self) -> list[Calls]:
         """A batch: the calls of each source. What one source does not need, the others share."""
         with self._lock:
+            if len(self.ready) == 1 and self.count <= MAX_BATCH and not self._total_busy:
+                [lane] = self.ready
+                if not lane.stalled:  # the usual case, so it is written for speed
+                    calls, lane.calls = lane.calls, []
+                    self.count -= len(calls)
+                    self.ready.clear()
+                    return [calls]
             sources: dict[Hashable, list[Lane]] = {}
             for lane in self.ready:
                 if lane.stalled or (self._total_busy and self._is_busy(lane.source)):

@@ -26,6 +26,8 @@ from soma_server.settings import Profile
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
 # A page ends early after passing over so many envelopes that its caller may not read.
 MOST_PASSED_OVER = 10_000
+# A row comes with its result, which may be large.
+ROWS_AT_ONCE = 32
 BUILT_IN = {
     "signer": "ed25519",
     "mandate": "rules",
@@ -99,7 +101,7 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
         page = pb.ListResponse(cursor=call.request.cursor)
         size = passed_over = 0
         by_seq = attrgetter("seq")
-        scans = [_newest(view, before, limit + 1, source) for source in sources]
+        scans = [_newest(view, before, min(limit + 1, ROWS_AT_ONCE), source) for source in sources]
         for _, (record, *_) in groupby(heapq.merge(*scans, key=by_seq, reverse=True), by_seq):
             full = len(page.envelopes) == limit or size > views.PAGE_BYTES
             if full or passed_over == MOST_PASSED_OVER:

@@ -96,7 +96,8 @@ def grpc_handlers(
     async def get(data: bytes, context: Any) -> None:
         asked = parse(pb.GetArtifactRequest, data)
         async for piece in _download(door, asked, credential_of(context)):
-            await context.write(piece.SerializeToString())
+            with door.stalls.holding(2 * len(piece.data)):
+                await context.write(piece.SerializeToString())
 
     return {
         "/soma.v1.MemoryService/PutArtifact": grpc.stream_unary_rpc_method_handler(refusing(put)),

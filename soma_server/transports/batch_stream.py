@@ -88,7 +88,9 @@ class BatchStream:
                 call.outcome = invalid("member", "the operation is none that this hub knows")
                 unknown.append(call)
             self._open[tag] = (call, share)
-        self._count(self._door.sources.of(credential, calls[0].request, self) if calls else None)
+        # A stream with one call at a time floods nobody, so it keeps the source that it has.
+        if calls and (len(self._open) > 1 or credential.token or not self._lane.source):
+            self._count(self._door.sources.of(credential, calls[0].request, self))
         self._open_bytes += share * count
         if refusal := self._door.load.objection(self._lane.source):
             self._door.engine.turn_away(calls, refusal)
