@@ -10,6 +10,7 @@ from tests.support import ROOT, environment
 EXAMPLES = ROOT / "examples"
 # The module that runs each example that is not run here.
 RUN_BY = {
+    "operations": "test_deployment.py",
     "runaway.py": "test_trust_commands.py",
     "small_hub.py": "test_conformance_suite.py",
     "policies": "test_plugins.py",
