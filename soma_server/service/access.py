@@ -328,6 +328,16 @@ def reader(batch: Batch, call: Call[Any]) -> None:
     _visible(batch, call, call.request.id)
 
 
+def context_reader(batch: Batch, call: Call[Any]) -> None:
+    """Its sender or its last holder. An overseer may not read the facts and artifacts in it."""
+    record = _visible(batch, call, call.request.id)
+    parties = filter(None, (record.sender, record.holder))
+    if not any(acts_as(batch, call.caller, name) for name in parties):
+        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+        detail = f"the context of {record.id} is for its sender and the agent that claimed it"
+        raise Refusal(code, "privacy", detail)
+
+
 def prover(batch: Batch, call: Call[Any]) -> None:
     """Whoever may read the envelope. An imported history knows none of this hub's agents."""
     (operator if call.prepared else reader)(batch, call)

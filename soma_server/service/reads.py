@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 import soma
 from soma.lifecycle import State
@@ -70,7 +71,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     return Later(verified, slow=True, size=response.ByteSize()) if slow else verified()
 
 
-def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
+def check_list(node: Node, request: Any) -> tuple[int, int, dict[str, str]]:
     if request.HasField("status") and request.status not in _STATUS_NAMES:
         raise invalid("type", f"status cannot be {request.status}, which names no state")
     filters = {
@@ -81,13 +82,13 @@ def _check_list(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str
     return views.page_start(request.cursor, 2**62), views.page_limit(request), filters
 
 
-def _newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> Iterator[Record]:
+def newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> Iterator[Record]:
     while page := view.tx.queue.newest(before, size, **filters):
         yield from page
         before = page[-1].seq
 
 
-@handles("list", access.anyone, prepare=_check_list)
+@handles("list", access.anyone, prepare=check_list)
 def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
     before, limit, filters = call.prepared
     me = call.caller.name
@@ -101,7 +102,7 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
         page = pb.ListResponse(cursor=call.request.cursor)
         size = passed_over = 0
         by_seq = attrgetter("seq")
-        scans = [_newest(view, before, min(limit + 1, ROWS_AT_ONCE), source) for source in sources]
+        scans = [newest(view, before, min(limit + 1, ROWS_AT_ONCE), source) for source in sources]
         for _, (record, *_) in groupby(heapq.merge(*scans, key=by_seq, reverse=True), by_seq):
             full = len(page.envelopes) == limit or size > views.PAGE_BYTES
             if full or passed_over == MOST_PASSED_OVER:

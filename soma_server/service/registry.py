@@ -95,7 +95,7 @@ def _offer(node: Node, request: Any) -> dict[str, Any]:
     return offer
 
 
-def _shown(agent: Agent) -> pb.Agent:
+def shown(agent: Agent) -> pb.Agent:
     return pb.Agent(
         name=agent.name,
         public_key=agent.public_key,
@@ -140,7 +140,7 @@ def register(batch: Batch, call: Call[pb.RegisterRequest]) -> pb.RegisterRespons
         agent.old_keys = _retired(known, batch.now, revoked=False)
         _end_tokens(batch, agent.name)
     batch.register(agent)
-    return pb.RegisterResponse(agent=_shown(agent), **_new_token(batch, agent.name, PROVED_TOKEN_S))
+    return pb.RegisterResponse(agent=shown(agent), **_new_token(batch, agent.name, PROVED_TOKEN_S))
 
 
 @handles("create_token", access.token_grant, writes=False)
@@ -161,7 +161,7 @@ def create_token(batch: Batch, call: Call[pb.CreateTokenRequest]) -> pb.CreateTo
 def update_agent(batch: Batch, call: Call[pb.UpdateAgentRequest]) -> pb.UpdateAgentResponse:
     agent = replace(_registered(batch, call.agent), **call.prepared)
     batch.register(agent)
-    return pb.UpdateAgentResponse(agent=_shown(agent))
+    return pb.UpdateAgentResponse(agent=shown(agent))
 
 
 @handles("revoke", access.agent)
@@ -172,7 +172,7 @@ def revoke(batch: Batch, call: Call[pb.RevokeRequest]) -> pb.RevokeResponse:
         old_keys = _retired(agent, batch.now, revoked=True)
         agent = replace(agent, revoked=True, public_key="", old_keys=old_keys)
         batch.register(agent)
-    return pb.RevokeResponse(agent=_shown(agent))
+    return pb.RevokeResponse(agent=shown(agent))
 
 
 @handles("list_agents", access.anyone)
@@ -189,7 +189,7 @@ def list_agents(batch: Batch, call: Call[pb.ListAgentsRequest]) -> Later | Wait:
         found = [
             a for a in known if a.registered and (not capability or capability in a.capabilities)
         ]
-        page = pb.ListAgentsResponse(agents=map(_shown, found[:limit]), more=len(found) > limit)
+        page = pb.ListAgentsResponse(agents=map(shown, found[:limit]), more=len(found) > limit)
         page.cursor = page.agents[-1].name if page.agents else request.cursor
         return page
 

@@ -103,6 +103,8 @@ def draw(
 def count_completion(batch: Batch, record: Record, agent: str) -> None:
     sums, work = batch.part(Tally).of[agent], measured(record)
     sums["completed"] += 1
+    if record.ledger:
+        sums["prices"] += record.ledger.price
     sums["measured_tokens"] += work["tokens"]
     sums["measured_bytes"] += work["bytes_out"]
     sums["measured_writes"] += work["storage_writes"]
@@ -160,6 +162,7 @@ def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
         for (label, agent), sums in sorted(totals.items()):
             row = response.rows.add(agent=agent, period=label, completed=int(sums["completed"]))
             row.spent_usd = money.usd(sums["spent"])
+            row.prices_usd = money.usd(sums["prices"])
             own = {
                 "tokens": sums["measured_tokens"],
                 "bytes_out": sums["measured_bytes"],

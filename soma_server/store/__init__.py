@@ -16,6 +16,7 @@ from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.queue import Queue
 from soma_server.store.retention import Retention
+from soma_server.store.search import Search
 
 
 class Transaction:
@@ -31,6 +32,7 @@ class Transaction:
         self.facts = Facts(sql, terms)
         self.history = History(sql)
         self.activity = Activity(sql)
+        self.search = Search(sql)
         self.retention = Retention(sql)
         self.peers = Peers(sql)
         self.outbox = Outbox(sql)

@@ -8,6 +8,7 @@ from soma_server.store.driver import Row, Sql, insert
 USAGE_COLUMNS = (
     "completed",
     "spent",
+    "prices",
     "reported_cost",
     *RESOURCES,
     "measured_tokens",

@@ -143,15 +143,17 @@ class UsageResponse(_message.Message):
     def __init__(self, rows: _Optional[_Iterable[_Union[UsageRow, _Mapping]]] = ..., rates: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class UsageRow(_message.Message):
-    __slots__ = ("agent", "period", "completed", "spent_usd", "usage")
+    __slots__ = ("agent", "period", "completed", "spent_usd", "usage", "prices_usd")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     PERIOD_FIELD_NUMBER: _ClassVar[int]
     COMPLETED_FIELD_NUMBER: _ClassVar[int]
     SPENT_USD_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
+    PRICES_USD_FIELD_NUMBER: _ClassVar[int]
     agent: str
     period: str
     completed: int
     spent_usd: float
     usage: _accounts_pb2.Metered
-    def __init__(self, agent: _Optional[str] = ..., period: _Optional[str] = ..., completed: _Optional[int] = ..., spent_usd: _Optional[float] = ..., usage: _Optional[_Union[_accounts_pb2.Metered, _Mapping]] = ...) -> None: ...
+    prices_usd: float
+    def __init__(self, agent: _Optional[str] = ..., period: _Optional[str] = ..., completed: _Optional[int] = ..., spent_usd: _Optional[float] = ..., usage: _Optional[_Union[_accounts_pb2.Metered, _Mapping]] = ..., prices_usd: _Optional[float] = ...) -> None: ...

@@ -5,6 +5,7 @@ import warnings
 
 from soma.v1 import delegation_pb2 as soma_dot_v1_dot_delegation__pb2
 from soma.v1 import hub_pb2 as soma_dot_v1_dot_hub__pb2
+from soma.v1 import inspection_pb2 as soma_dot_v1_dot_inspection__pb2
 from soma.v1 import operations_pb2 as soma_dot_v1_dot_operations__pb2
 from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
@@ -159,6 +160,36 @@ class HubServiceStub:
                 '/soma.v1.HubService/Prune',
                 request_serializer=soma_dot_v1_dot_operations__pb2.PruneRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_operations__pb2.PruneResponse.FromString,
+                _registered_method=True)
+        self.Search = channel.unary_unary(
+                '/soma.v1.HubService/Search',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.SearchRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.SearchResponse.FromString,
+                _registered_method=True)
+        self.ListTrees = channel.unary_unary(
+                '/soma.v1.HubService/ListTrees',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.ListTreesRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.ListTreesResponse.FromString,
+                _registered_method=True)
+        self.GetContext = channel.unary_unary(
+                '/soma.v1.HubService/GetContext',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.GetContextRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.GetContextResponse.FromString,
+                _registered_method=True)
+        self.LatestEvidence = channel.unary_unary(
+                '/soma.v1.HubService/LatestEvidence',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.LatestEvidenceRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.LatestEvidenceResponse.FromString,
+                _registered_method=True)
+        self.Storefront = channel.unary_unary(
+                '/soma.v1.HubService/Storefront',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.StorefrontRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.StorefrontResponse.FromString,
+                _registered_method=True)
+        self.Identify = channel.unary_unary(
+                '/soma.v1.HubService/Identify',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.IdentifyRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.IdentifyResponse.FromString,
                 _registered_method=True)
         self.Health = channel.unary_unary(
                 '/soma.v1.HubService/Health',
@@ -346,6 +377,48 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Search(self, request, context):
+        """Looks through envelopes for words or an id, a bounded number at a time.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTrees(self, request, context):
+        """Lists the trees of delegations that grew last.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetContext(self, request, context):
+        """Packs an envelope's context, and claims nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LatestEvidence(self, request, context):
+        """Lists the receipts or breaches behind an agent's reputation, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Storefront(self, request, context):
+        """Gives the agents on offer, with their reputation, and the meter's rates.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Identify(self, request, context):
+        """Says whom the hub takes the caller for.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Health(self, request, context):
         """Says how the hub is, and with which key it signs.
         """
@@ -483,6 +556,36 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Prune,
                     request_deserializer=soma_dot_v1_dot_operations__pb2.PruneRequest.FromString,
                     response_serializer=soma_dot_v1_dot_operations__pb2.PruneResponse.SerializeToString,
+            ),
+            'Search': grpc.unary_unary_rpc_method_handler(
+                    servicer.Search,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.SearchRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.SearchResponse.SerializeToString,
+            ),
+            'ListTrees': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTrees,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.ListTreesRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.ListTreesResponse.SerializeToString,
+            ),
+            'GetContext': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetContext,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.GetContextRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.GetContextResponse.SerializeToString,
+            ),
+            'LatestEvidence': grpc.unary_unary_rpc_method_handler(
+                    servicer.LatestEvidence,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.LatestEvidenceRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.LatestEvidenceResponse.SerializeToString,
+            ),
+            'Storefront': grpc.unary_unary_rpc_method_handler(
+                    servicer.Storefront,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.StorefrontRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.StorefrontResponse.SerializeToString,
+            ),
+            'Identify': grpc.unary_unary_rpc_method_handler(
+                    servicer.Identify,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.IdentifyRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.IdentifyResponse.SerializeToString,
             ),
             'Health': grpc.unary_unary_rpc_method_handler(
                     servicer.Health,
@@ -1145,6 +1248,168 @@ class HubService:
             '/soma.v1.HubService/Prune',
             soma_dot_v1_dot_operations__pb2.PruneRequest.SerializeToString,
             soma_dot_v1_dot_operations__pb2.PruneResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Search(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Search',
+            soma_dot_v1_dot_inspection__pb2.SearchRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.SearchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTrees(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListTrees',
+            soma_dot_v1_dot_inspection__pb2.ListTreesRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.ListTreesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetContext(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/GetContext',
+            soma_dot_v1_dot_inspection__pb2.GetContextRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.GetContextResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LatestEvidence(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/LatestEvidence',
+            soma_dot_v1_dot_inspection__pb2.LatestEvidenceRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.LatestEvidenceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Storefront(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Storefront',
+            soma_dot_v1_dot_inspection__pb2.StorefrontRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.StorefrontResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Identify(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Identify',
+            soma_dot_v1_dot_inspection__pb2.IdentifyRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.IdentifyResponse.FromString,
             options,
             channel_credentials,
             insecure,

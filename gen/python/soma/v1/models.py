@@ -870,13 +870,16 @@ class UsageRow(Model):
     """What it was granted by `Spend`, in USD."""
     usage: Metered
     """What it used."""
+    prices_usd: float
+    """The prices of the envelopes that it completed, in USD."""
 
-    def __init__(self, agent: str, period: str, completed: int, spent_usd: float, usage: Metered) -> None:
+    def __init__(self, agent: str, period: str, completed: int, spent_usd: float, usage: Metered, prices_usd: float) -> None:
         self.agent = agent
         self.period = period
         self.completed = completed
         self.spent_usd = spent_usd
         self.usage = usage
+        self.prices_usd = prices_usd
 
     @classmethod
     def from_proto(cls, m: Any) -> UsageRow:
@@ -886,6 +889,7 @@ class UsageRow(Model):
             m.completed,
             m.spent_usd,
             Metered.from_proto(m.usage),
+            m.prices_usd,
         )
 
 
@@ -1156,6 +1160,379 @@ class PruneResponse(Model):
             m.spared,
             m.cursor,
             m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SearchResponse(Model):
+    """What one call found."""
+
+    envelopes: list[Summary]
+    """The envelope whose id is the query, alone. Or else the matches, newest first."""
+    scanned: int
+    """How many envelopes it looked at."""
+    cursor: str
+    """Continues where it stopped."""
+    more: bool
+    """Whether there are older ones to look at."""
+
+    def __init__(self, envelopes: list[Summary], scanned: int, cursor: str, more: bool) -> None:
+        self.envelopes = envelopes
+        self.scanned = scanned
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SearchResponse:
+        return cls(
+            [Summary.from_proto(v) for v in m.envelopes],
+            m.scanned,
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Summary(Model):
+    """An envelope in brief, for a list."""
+
+    id: str
+    """Its id."""
+    goal: str
+    """The first 200 characters of its goal."""
+    task: str
+    """The first 200 characters of its task."""
+    sender: str
+    """Who sent it."""
+    agent: str
+    """Who does or did it, or else to whom it is addressed."""
+    status: Status
+    """Its state."""
+    created_at: float
+    """Its `created_at`."""
+    budget: Budget
+    """Its money, with all below it."""
+    top_id: str
+    """The highest envelope above it that the caller may read, or else its own id."""
+
+    def __init__(self, id: str, goal: str, task: str, sender: str, agent: str, status: Status, created_at: float, budget: Budget, top_id: str) -> None:
+        self.id = id
+        self.goal = goal
+        self.task = task
+        self.sender = sender
+        self.agent = agent
+        self.status = status
+        self.created_at = created_at
+        self.budget = budget
+        self.top_id = top_id
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Summary:
+        return cls(
+            m.id,
+            m.goal,
+            m.task,
+            m.sender,
+            m.agent,
+            _Status[m.status],
+            m.created_at,
+            Budget.from_proto(m.budget),
+            m.top_id,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListTreesResponse(Model):
+    """One page of trees."""
+
+    trees: list[Summary]
+    """Each tree's top, the latest to grow first. A tree may be on several pages."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, trees: list[Summary], cursor: str, more: bool) -> None:
+        self.trees = trees
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListTreesResponse:
+        return cls(
+            [Summary.from_proto(v) for v in m.trees],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetContextResponse(Model):
+    """A context."""
+
+    context: Context
+    """As it would be packed now. A hub keeps no copy of what a claim handed over."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetContextResponse:
+        return cls(
+            Context.from_proto(m.context),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class LatestEvidenceResponse(Model):
+    """One page of receipts or breaches. Unlike an export, it is not signed."""
+
+    entries: list[LinkedEvidence]
+    """Newest first."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, entries: list[LinkedEvidence], cursor: str, more: bool) -> None:
+        self.entries = entries
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> LatestEvidenceResponse:
+        return cls(
+            [LinkedEvidence.from_proto(v) for v in m.entries],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class LinkedEvidence(Model):
+    """A receipt or a breach, with the work that it is for."""
+
+    evidence: Evidence
+    """The receipt or breach."""
+    envelope_id: str
+    """A receipt's envelope, if the caller may read that."""
+
+    def __init__(self, evidence: Evidence, envelope_id: str) -> None:
+        self.evidence = evidence
+        self.envelope_id = envelope_id
+
+    @classmethod
+    def from_proto(cls, m: Any) -> LinkedEvidence:
+        return cls(
+            Evidence.from_proto(m.evidence),
+            m.envelope_id,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Evidence(Model):
+    """One receipt or one breach."""
+
+    agent: str
+    """Whose it is."""
+    at: float
+    """When the hub recorded it, in Unix seconds."""
+    receipt: Receipt | None
+    """The receipt, if it is one."""
+    breach: str | None
+    """The rule that was broken, if it is a breach."""
+
+    def __init__(self, agent: str, at: float, receipt: Receipt | None, breach: str | None) -> None:
+        self.agent = agent
+        self.at = at
+        self.receipt = receipt
+        self.breach = breach
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Evidence:
+        return cls(
+            m.agent,
+            m.at,
+            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
+            m.breach if m.HasField('breach') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class StorefrontResponse(Model):
+    """What a hub offers, in one reply, since a public node counts requests."""
+
+    offers: list[Offer]
+    """The first 1000 registered agents, by name."""
+    more: bool
+    """Whether there are more, which `ListAgents` pages through."""
+    rates: dict[str, float]
+    """The built-in meter's price of one unit of each resource, in USD. Empty under a meter plugin."""
+    public_key: str
+    """The key with which the hub signs, in base64."""
+    grpc_port: int
+    """The port on which the process that answers serves gRPC. 0 if it serves none."""
+
+    def __init__(self, offers: list[Offer], more: bool, rates: dict[str, float], public_key: str, grpc_port: int) -> None:
+        self.offers = offers
+        self.more = more
+        self.rates = rates
+        self.public_key = public_key
+        self.grpc_port = grpc_port
+
+    @classmethod
+    def from_proto(cls, m: Any) -> StorefrontResponse:
+        return cls(
+            [Offer.from_proto(v) for v in m.offers],
+            m.more,
+            {k: v for k, v in sorted(m.rates.items())},
+            m.public_key,
+            m.grpc_port,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Offer(Model):
+    """One agent on offer."""
+
+    agent: Agent
+    """The agent."""
+    standing: Standing
+    """Its reputation."""
+
+    def __init__(self, agent: Agent, standing: Standing) -> None:
+        self.agent = agent
+        self.standing = standing
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Offer:
+        return cls(
+            Agent.from_proto(m.agent),
+            Standing.from_proto(m.standing),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Agent(Model):
+    """A registered agent."""
+
+    name: str
+    """Its folded name."""
+    public_key: str
+    """Its current key, in base64. Empty if it has only tokens, or is revoked."""
+    capabilities: list[str]
+    """What it can do."""
+    cost_per_call: float
+    """What it charges for one envelope, in USD."""
+    description: str
+    """What it is for, in up to 1024 characters."""
+    revoked: bool
+    """Whether it is shut out until the operator registers it again."""
+    old_keys: list[OldKey]
+    """Its earlier keys, which still verify what they signed."""
+    last_seen: float | None
+    """When it last acted, to the minute, in Unix seconds."""
+    wallet: str
+    """The address at which it is paid. Empty if it has none."""
+
+    def __init__(self, name: str, public_key: str, capabilities: list[str], cost_per_call: float, description: str, revoked: bool, old_keys: list[OldKey], last_seen: float | None, wallet: str) -> None:
+        self.name = name
+        self.public_key = public_key
+        self.capabilities = capabilities
+        self.cost_per_call = cost_per_call
+        self.description = description
+        self.revoked = revoked
+        self.old_keys = old_keys
+        self.last_seen = last_seen
+        self.wallet = wallet
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Agent:
+        return cls(
+            m.name,
+            m.public_key,
+            m.capabilities[:],
+            m.cost_per_call,
+            m.description,
+            m.revoked,
+            [OldKey.from_proto(v) for v in m.old_keys],
+            m.last_seen if m.HasField('last_seen') else None,
+            m.wallet,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class OldKey(Model):
+    """A key that an agent no longer uses."""
+
+    public_key: str
+    """The key, in base64."""
+    retired_at: float
+    """When its use ended, in Unix seconds."""
+    revoked: bool
+    """Whether it may be in other hands."""
+
+    def __init__(self, public_key: str, retired_at: float, revoked: bool) -> None:
+        self.public_key = public_key
+        self.retired_at = retired_at
+        self.revoked = revoked
+
+    @classmethod
+    def from_proto(cls, m: Any) -> OldKey:
+        return cls(
+            m.public_key,
+            m.retired_at,
+            m.revoked,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Standing(Model):
+    """One agent's reputation."""
+
+    agent: str
+    """The agent."""
+    verified_receipts: int
+    """Its receipts."""
+    breaches: int
+    """Its breaches."""
+    reputation: int
+    """Receipts, less four for each breach."""
+
+    def __init__(self, agent: str, verified_receipts: int, breaches: int, reputation: int) -> None:
+        self.agent = agent
+        self.verified_receipts = verified_receipts
+        self.breaches = breaches
+        self.reputation = reputation
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Standing:
+        return cls(
+            m.agent,
+            m.verified_receipts,
+            m.breaches,
+            m.reputation,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class IdentifyResponse(Model):
+    """The caller. A stranger is neither the operator nor an agent."""
+
+    operator: bool
+    """Whether it is the operator."""
+    agent: str
+    """The agent that its token names."""
+
+    def __init__(self, operator: bool, agent: str) -> None:
+        self.operator = operator
+        self.agent = agent
+
+    @classmethod
+    def from_proto(cls, m: Any) -> IdentifyResponse:
+        return cls(
+            m.operator,
+            m.agent,
         )
 
 
@@ -1524,80 +1901,6 @@ class RegisterResponse(Model):
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
-class Agent(Model):
-    """A registered agent."""
-
-    name: str
-    """Its folded name."""
-    public_key: str
-    """Its current key, in base64. Empty if it has only tokens, or is revoked."""
-    capabilities: list[str]
-    """What it can do."""
-    cost_per_call: float
-    """What it charges for one envelope, in USD."""
-    description: str
-    """What it is for, in up to 1024 characters."""
-    revoked: bool
-    """Whether it is shut out until the operator registers it again."""
-    old_keys: list[OldKey]
-    """Its earlier keys, which still verify what they signed."""
-    last_seen: float | None
-    """When it last acted, to the minute, in Unix seconds."""
-    wallet: str
-    """The address at which it is paid. Empty if it has none."""
-
-    def __init__(self, name: str, public_key: str, capabilities: list[str], cost_per_call: float, description: str, revoked: bool, old_keys: list[OldKey], last_seen: float | None, wallet: str) -> None:
-        self.name = name
-        self.public_key = public_key
-        self.capabilities = capabilities
-        self.cost_per_call = cost_per_call
-        self.description = description
-        self.revoked = revoked
-        self.old_keys = old_keys
-        self.last_seen = last_seen
-        self.wallet = wallet
-
-    @classmethod
-    def from_proto(cls, m: Any) -> Agent:
-        return cls(
-            m.name,
-            m.public_key,
-            m.capabilities[:],
-            m.cost_per_call,
-            m.description,
-            m.revoked,
-            [OldKey.from_proto(v) for v in m.old_keys],
-            m.last_seen if m.HasField('last_seen') else None,
-            m.wallet,
-        )
-
-
-@dataclass(slots=True, init=False, repr=False, eq=False)
-class OldKey(Model):
-    """A key that an agent no longer uses."""
-
-    public_key: str
-    """The key, in base64."""
-    retired_at: float
-    """When its use ended, in Unix seconds."""
-    revoked: bool
-    """Whether it may be in other hands."""
-
-    def __init__(self, public_key: str, retired_at: float, revoked: bool) -> None:
-        self.public_key = public_key
-        self.retired_at = retired_at
-        self.revoked = revoked
-
-    @classmethod
-    def from_proto(cls, m: Any) -> OldKey:
-        return cls(
-            m.public_key,
-            m.retired_at,
-            m.revoked,
-        )
-
-
-@dataclass(slots=True, init=False, repr=False, eq=False)
 class CreateTokenResponse(Model):
     """A token. The hub keeps only its hash."""
 
@@ -1716,35 +2019,6 @@ class ReputationResponse(Model):
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
-class Standing(Model):
-    """One agent's reputation."""
-
-    agent: str
-    """The agent."""
-    verified_receipts: int
-    """Its receipts."""
-    breaches: int
-    """Its breaches."""
-    reputation: int
-    """Receipts, less four for each breach."""
-
-    def __init__(self, agent: str, verified_receipts: int, breaches: int, reputation: int) -> None:
-        self.agent = agent
-        self.verified_receipts = verified_receipts
-        self.breaches = breaches
-        self.reputation = reputation
-
-    @classmethod
-    def from_proto(cls, m: Any) -> Standing:
-        return cls(
-            m.agent,
-            m.verified_receipts,
-            m.breaches,
-            m.reputation,
-        )
-
-
-@dataclass(slots=True, init=False, repr=False, eq=False)
 class ListEvidenceResponse(Model):
     """One page of evidence. The hub signs all of it, so a page cannot be cut or left out unnoticed."""
 
@@ -1782,35 +2056,6 @@ class ListEvidenceResponse(Model):
             m.more,
             m.public_key,
             m.signature,
-        )
-
-
-@dataclass(slots=True, init=False, repr=False, eq=False)
-class Evidence(Model):
-    """One receipt or one breach."""
-
-    agent: str
-    """Whose it is."""
-    at: float
-    """When the hub recorded it, in Unix seconds."""
-    receipt: Receipt | None
-    """The receipt, if it is one."""
-    breach: str | None
-    """The rule that was broken, if it is a breach."""
-
-    def __init__(self, agent: str, at: float, receipt: Receipt | None, breach: str | None) -> None:
-        self.agent = agent
-        self.at = at
-        self.receipt = receipt
-        self.breach = breach
-
-    @classmethod
-    def from_proto(cls, m: Any) -> Evidence:
-        return cls(
-            m.agent,
-            m.at,
-            Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
-            m.breach if m.HasField('breach') else None,
         )
 
 

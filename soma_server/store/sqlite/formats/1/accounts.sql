@@ -35,6 +35,7 @@ CREATE TABLE usage_hours (
     agent           TEXT NOT NULL,
     completed       REAL NOT NULL,
     spent           REAL NOT NULL,
+    prices          REAL NOT NULL,
     reported_cost   REAL NOT NULL,
     tokens          REAL NOT NULL,
     cpu_seconds     REAL NOT NULL,

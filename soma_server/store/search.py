@@ -1,0 +1,26 @@
+"""The newest few of what is rare among many rows."""
+
+from soma_server.store.driver import Row, Sql
+
+
+class Search:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def children(self, before_seq: int, limit: int) -> list[Row]:
+        """The number and id of each envelope that has a parent, newest first."""
+        return self._sql.rows(
+            "SELECT seq, id FROM envelopes"
+            " WHERE parent_id IS NOT NULL AND seq < ? ORDER BY seq DESC LIMIT ?",
+            (before_seq, limit),
+        )
+
+    def evidence(self, agent: str, breaches: bool, before_seq: int, limit: int) -> list[Row]:
+        """The number, time, receipt, broken rule and envelope's id of each entry, newest first."""
+        return self._sql.rows(
+            "SELECT seq, at, receipt, rule,"
+            " (SELECT id FROM envelopes WHERE envelopes.seq = evidence.envelope) FROM evidence"
+            f" WHERE agent = ? AND rule IS {'NOT NULL' if breaches else 'NULL'} AND seq < ?"
+            " ORDER BY seq DESC LIMIT ?",
+            (agent, before_seq, limit),
+        )
