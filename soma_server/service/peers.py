@@ -2,10 +2,12 @@
 
 import json
 import os
+from typing import Any
 
 from soma import leases, limits, signing
 from soma.lifecycle import CLOSED
 from soma.names import agent_name, peer_name
+from soma.payments import PaymentState
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import federation_pb2 as pb
@@ -115,16 +117,21 @@ def list_peers(batch: Batch, call: Call[pb.ListPeersRequest]) -> pb.ListPeersRes
     return pb.ListPeersResponse(peers=[shown(batch.tx, p, batch.now) for p in batch.tx.peers.all()])
 
 
-def _open_work(batch: Batch, pin: Pin) -> list[Record]:
+def _unfinished(batch: Batch, pin: Pin) -> list[Record]:
+    """What may be open with a peer, or have a result that awaits its payment."""
     batch.flush()
     ids = [
         id
         for id, status, ledger in batch.tx.peers.dealings(pin)
-        if status not in CLOSED or json.loads(ledger)["open"]
+        if status not in CLOSED or _may_go_on(json.loads(ledger))
     ]
     for id in ids:
         batch.expect(id)
-    return [record for record in map(batch.record, ids) if _is_open(record)]
+    return list(map(batch.record, ids))
+
+
+def _may_go_on(ledger: dict[str, Any]) -> bool:
+    return ledger["open"] or ledger.get("payment") in (PaymentState.PENDING, PaymentState.FAILED)
 
 
 def _is_open(record: Record) -> bool:
@@ -136,13 +143,17 @@ def remove_peer(batch: Batch, call: Call[pb.RemovePeerRequest]) -> pb.RemovePeer
     pin = batch.part(pins.Pins).named.get(call.prepared)
     if pin is None:
         return pb.RemovePeerResponse()
-    work = _open_work(batch, pin)
+    records = _unfinished(batch, pin)
+    work = list(filter(_is_open, records))
+    # Its payment may yet settle, and only a report would bring the sender what that bought.
+    withheld = {record.seq for record in records if record.closed and not record.concluded}
+    unposted = withheld - batch.tx.retention.in_outbox(list(withheld))
     ended = pb.RemovePeerResponse(
         removed=True,
         unsent=sum(record.outbound and not record.dispatched for record in work),
         unreported=sum(record.dispatched for record in work),
         received=sum(record.inbound for record in work),
-        undelivered=batch.tx.outbox.reports(pin.name),
+        undelivered=batch.tx.outbox.reports(pin.name) + len(unposted),
     )
     if (work or ended.undelivered) and not call.request.force:
         raise Refusal(

@@ -120,3 +120,16 @@ def test_work_that_the_peer_cannot_be_paid_for_fails(pair):
     id = a.hub.send(remote(cost_usdc=0.25)).id
     assert (ended(a, id).status, a.hub.get(id).payment.state) == ("failed", "void")
     assert "facilitator" in a.hub.get(id).reason
+
+
+def test_a_result_that_awaits_its_payment_keeps_the_peer_pinned(hubs, facilitator, clock):
+    a, b = hubs
+    id = paid(a, clock)
+    facilitator.faults["settle"].append("insufficient_funds")
+    b.hub.complete(id, "the paid answer", "worker")
+    payment_when(a.hub, id, "failed")
+    eventually(lambda: not b.hub.peers()[0].outbox)
+    with refused(409, "peer", "drop 1 of"):
+        b.hub.remove_peer("a")
+    removed = b.hub.remove_peer("a", force=True)
+    assert (removed.undelivered, removed.received) == (1, 0)
