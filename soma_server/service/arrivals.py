@@ -65,6 +65,7 @@ def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -
         if (known.sender, known.digest) != (sender, digest) or known.seq <= pin.since:
             detail = f"{quoted(known.id)} is taken on this hub, so send it under another id"
             raise Refusal(Code.DUPLICATE, "id", detail)
+        _report_again(batch, known)
         return []
     agent, _, alias = address("to", members["to"]).partition("@")
     _check_entry(batch, pin, draft, agent if alias else "", handover)
@@ -100,6 +101,12 @@ def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -
             batch.part(Quota).count(uploader(pin))
     _queue(batch, record, refs, handover.cancelled)
     return []
+
+
+def _report_again(batch: Batch, record: Record) -> None:
+    """A home that was restored from a backup would otherwise wait for ever for what it was told."""
+    if (record.closed or record.owed) and not record.pruned:
+        pins.post(batch, record, Kind.REPORT)
 
 
 def _check_entry(
@@ -189,7 +196,9 @@ def _received(batch: Batch, pin: Pin, id: str) -> Record:
 
 def cancel(batch: Batch, pin: Pin, asked: pb.PeerCancellation) -> None:
     reason = limits.short("reason", asked.reason, limits.MAX_REASON)
-    withdraw(batch, _received(batch, pin, asked.id), reason)
+    record = _received(batch, pin, asked.id)
+    _report_again(batch, record)
+    withdraw(batch, record, reason)
 
 
 def withdraw(batch: Batch, record: Record, reason: str) -> None:
