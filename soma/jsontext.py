@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from itertools import accumulate
 from typing import Any
 
 import orjson
@@ -12,6 +13,8 @@ from soma.refusal import Refusal, invalid, quoted
 
 # A body or a reply wraps `input` and `result` in a few levels of its own.
 WRAPPED_NESTING = MAX_NESTING + 8
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_NO_BRACKETS = bytes(set(range(256)) - _STEPS.keys())
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -37,14 +40,11 @@ def too_deep(member: str) -> Refusal:
     return invalid("nesting", f"{member} is nested more than {MAX_NESTING} levels deep")
 
 
-def _nests_within(value: Any, levels: int) -> bool:
-    layer = [value]
-    for _ in range(levels + 1):
-        boxes = [item for item in layer if isinstance(item, dict | list)]
-        if not boxes:
-            return True
-        layer = [item for box in boxes for item in (box.values() if type(box) is dict else box)]
-    return False
+def _depth(text: str) -> int:
+    """How deep the brackets outside strings go."""
+    plain = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    brackets = b"".join(plain.split(b'"')[::2]).translate(None, _NO_BRACKETS)
+    return max(accumulate(map(_STEPS.__getitem__, brackets)), default=0)
 
 
 def decode(data: bytes, member: str) -> str:
@@ -56,14 +56,13 @@ def decode(data: bytes, member: str) -> str:
 
 
 def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
+    # First, since the decoder overflows the C stack where a library raised the recursion limit.
+    if text.count("[") + text.count("{") > levels and _depth(text) > levels:
+        raise too_deep(member)
     try:
         value = _DECODER.decode(text)
-    except RecursionError:
-        raise too_deep(member) from None
     except ValueError as error:
         raise invalid("json", f"{member} is not valid JSON: {error}") from None
-    if text.count("[") + text.count("{") > levels and not _nests_within(value, levels):
-        raise too_deep(member)
     if "\\ud" in text or "\\uD" in text:
         dumps(value, member)  # an escape may have spelt half of a surrogate pair
     return value

@@ -82,9 +82,12 @@ class McpEndpoint:
         body = await read_body(request, door.settings.max_body)
         exchange = scope[_EXCHANGE] = _Exchange(door, request, credential, body)
         message: Members = {}
+        text = jsontext.decode(body, "the request")
         try:
-            message = _object(jsontext.parse_document(body, "the request"))
+            message = _object(jsontext.parse_document(text, "the request"))
         except Refusal as refusal:
+            if refusal.rule == "nesting":
+                raise  # the SDK's parser may not survive it
             exchange.fault = refusal
         method, session = message.get("method"), request.headers.get(SESSION, "")
         if credential.token and method != "tools/call":
