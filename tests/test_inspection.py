@@ -114,3 +114,12 @@ def test_a_reputation_has_its_receipts_and_breaches_and_a_price_is_spending(serv
     assert (offer["agent"]["cost_per_call"], offer["standing"]["reputation"]) == (0.25, -1)
     assert [row.prices_usd for row in operator.usage("worker").rows] == [0.75]
     assert read("/v1/identity", token) == {"ok": True, "operator": False, "agent": "lead"}
+
+
+def test_a_pruned_envelope_is_shown_as_pruned_and_not_as_blank(operator, read, clock):
+    operator.send(job(id="a"))
+    operator.complete("a", "done")
+    operator.prune(0)
+    [found] = read("/v1/search", query="a")["envelopes"]
+    assert (found["task"], found["created_at"]) == ("(pruned)", pytest.approx(clock(), abs=60))
+    assert "(pruned)" in read("/v1/contexts/a")["context"]["text"]

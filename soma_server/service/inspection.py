@@ -46,7 +46,7 @@ def storefront(batch: Batch, call: Call[pb.StorefrontRequest]) -> Later | Wait:
 def get_context(batch: Batch, call: Call[pb.GetContextRequest]) -> Later:
     node, record = batch.node, batch.record(call.request.id)
     batch.flush()
-    envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+    envelope = envelope_pb2.Envelope.FromString(views.shown_body(batch.tx, record))
     response = pb.GetContextResponse()
     views.fill_context(response.context, envelope, record)
     receiver = record.holder or record.addressee

@@ -32,7 +32,7 @@ def _top(view: Snapshot, caller: Caller, record: Record) -> Record:
 
 
 def _summary(view: Snapshot, caller: Caller, record: Record) -> pb.Summary:
-    envelope = envelope_pb2.Envelope.FromString(view.tx.queue.body(record))
+    envelope = envelope_pb2.Envelope.FromString(views.shown_body(view.tx, record))
     summary = pb.Summary(
         id=record.id,
         goal=envelope.goal[:TEXT_SHOWN],
