@@ -14,15 +14,17 @@ from bench.doors.operations import OPERATIONS, Operation, median_s
 from bench.measure import Options, print_table
 from soma_client.home import Home
 
-# Each operation on each hub gets this share of a round's length.
-SHARE = 1 / 5
+# Many short turns, so that a slow spell of the machine falls on both hubs alike.
+TURNS_A_ROUND = 5
+SHARE = 1 / 25
 
 
 async def _row(operation: Operation, hubs: list[soma_client.Client], options: Options) -> list[str]:
     text, seconds = operations.text_of(200), options.seconds * SHARE
     sides = [map(partial(_through, Blocking(hub)), operation.turns(hub, text)) for hub in hubs]
     _, *turns = [
-        [await median_s(calls, seconds) for calls in sides] for _ in range(1 + options.rounds)
+        [await median_s(calls, seconds) for calls in sides]
+        for _ in range(1 + TURNS_A_ROUND * options.rounds)
     ]
     times = [f"{1000 * statistics.median(side):.3f}" for side in zip(*turns, strict=True)]
     return [operation.name, *times, f"{statistics.median(big / small for small, big in turns):.2f}"]

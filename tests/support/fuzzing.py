@@ -64,6 +64,8 @@ def lead_on(members):
 @schemathesis.hook
 def before_call(context, case, kwargs):
     leading = chance.random() < 0.7
+    for header in ("PAYMENT-SIGNATURE", "Soma-Lease") if leading and case.headers else ():
+        case.headers.pop(header, None)
     for members in (case.body, case.query, case.path_parameters):
         if not isinstance(members, dict):
             continue
