@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 import soma
@@ -158,7 +159,7 @@ def test_the_lowest_versions_allowed_work_on_the_oldest_python(built, home, tmp_
     lowest = ["--resolution=lowest-direct", *PROJECT["dependencies"]]
     programs = install(tmp_path / "venv", OLDEST, built.wheel, *lowest)
     listed = json.loads(output_of(programs / "pip", "list", "--format=json"))
-    held = {package["name"].lower(): Version(package["version"]) for package in listed}
+    held = {canonicalize_name(package["name"]): Version(package["version"]) for package in listed}
     for needed in map(Requirement, PROJECT["dependencies"]):
         [bound] = needed.specifier
         assert held[needed.name] == Version(bound.version), needed
