@@ -88,8 +88,10 @@ def test_a_function_works_under_its_own_lease(served, hub, handler, address):
 )
 @pytest.mark.parametrize("kind", ["plain", "async"])
 def test_each_way_to_have_no_result_says_why_and_the_worker_goes_on(
-    served, hub, kind, act, status, attempts, naming
+    served, hub, kind, act, status, attempts, naming, caplog
 ):
+    caplog.set_level("CRITICAL", "soma")  # xdist cannot carry a log with half a surrogate pair
+
     def handler(work):
         if work.envelope.task == "healthy":
             work.usage["tokns"] = 1

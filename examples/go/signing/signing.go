@@ -34,6 +34,7 @@ type members struct {
 	Price        *float64        `json:"price_usdc,omitempty"`
 	Cost         *float64        `json:"cost_usdc,omitempty"`
 	ParentID     *string         `json:"parent_id,omitempty"`
+	ContextSpace *string         `json:"context_space,omitempty"`
 	Input        json.RawMessage `json:"input,omitempty"`
 	MaxAttempts  *int32          `json:"max_attempts,omitempty"`
 }
@@ -57,6 +58,7 @@ func Canonical(envelope *somav1.Envelope) ([]byte, error) {
 		Price:        envelope.PriceUsdc,
 		Cost:         envelope.CostUsdc,
 		ParentID:     envelope.ParentId,
+		ContextSpace: envelope.ContextSpace,
 		MaxAttempts:  envelope.MaxAttempts,
 	}
 	if proto.Size(envelope.Mandate) > 0 {

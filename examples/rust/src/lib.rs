@@ -41,6 +41,7 @@ pub fn canonical(envelope: &Envelope) -> Result<Vec<u8>> {
         "price_usdc": envelope.price_usdc,
         "cost_usdc": envelope.cost_usdc,
         "parent_id": envelope.parent_id,
+        "context_space": envelope.context_space,
         "input": input,
         "max_attempts": envelope.max_attempts,
     }));

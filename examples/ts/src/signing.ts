@@ -24,6 +24,7 @@ export function canonical(envelope: Envelope): Buffer {
     price_usdc: envelope.priceUsdc,
     cost_usdc: envelope.costUsdc,
     parent_id: envelope.parentId,
+    context_space: envelope.contextSpace,
     input: JSON.parse(envelope.input ?? "null") ?? undefined,
     max_attempts: envelope.maxAttempts,
   };
