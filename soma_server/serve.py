@@ -19,6 +19,7 @@ from soma_client.home import Home
 from soma_client.link import is_loopback
 from soma_server.federation import Couriers
 from soma_server.service import Engine
+from soma_server.service.inspection import Ports
 from soma_server.settings import Profile, Settings
 from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
@@ -109,6 +110,7 @@ async def _serve(
         grpc_address = _authority(host, await grpc_server.start(_authority(host, grpc_port)))
     except RuntimeError:
         raise OSError(f"cannot listen on {_authority(host, grpc_port)}") from None
+    engine.node.part(Ports).grpc = int(grpc_address.rpartition(":")[2])
     instance = os.urandom(8).hex()
     http_server = _HttpServer(
         uvicorn.Config(

@@ -53,8 +53,10 @@ def serve(host: str, port: int, grpc_port: int) -> None:
 
     def ready(url: str, grpc_address: str) -> None:
         output.report(
-            {"url": url, "grpc": grpc_address, "home": str(home.path)},
-            lambda: output.details([("HTTP", url), ("gRPC", grpc_address), ("home", home.path)]),
+            {"url": url, "console": f"{url}/", "grpc": grpc_address, "home": str(home.path)},
+            lambda: output.details(
+                [("console", f"{url}/"), ("HTTP", url), ("gRPC", grpc_address), ("home", home.path)]
+            ),
         )
 
     server.serve(home, host, port, grpc_port, ready)

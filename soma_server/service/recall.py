@@ -69,8 +69,14 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
         reader = Reader(space, facts.reading_as(node, call))
         found = find(node, request.query, reader, window, limit, abstain)
         packing = Packing(budget)
+        kept = []
+        for fact in found:
+            room = packing.room
+            if packing.add(Passage(fact.id, fact.text)):
+                fact.tokens = room - packing.room
+                kept.append(fact)
         return pb.RecallResponse(
-            facts=[fact for fact in found if packing.add(Passage(fact.id, fact.text))],
+            facts=kept,
             dropped=[{"source": source, "reason": reason} for source, reason in packing.dropped],
             tokens=budget - packing.room,
         )

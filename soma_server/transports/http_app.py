@@ -21,6 +21,7 @@ from soma_server.service import Credential
 from soma_server.service.monitor import Monitor
 from soma_server.transports import artifact_streams, metrics
 from soma_server.transports.a2a.routes import a2a_routes
+from soma_server.transports.console import console_routes
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
@@ -51,6 +52,7 @@ def build_app(door: Door, instance: str) -> ASGIApp:
     ]
     routes += artifact_streams.http_routes(door, credential_of)
     routes += a2a_routes(door)
+    routes += console_routes(door)
     routes.append(Route("/metrics", partial(metrics.scrape, door)))
     app = Starlette(
         routes=[Route("/mcp", McpEndpoint(door)), *routes, Route("/livez", alive)],

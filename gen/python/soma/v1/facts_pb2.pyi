@@ -24,7 +24,7 @@ class NewFact(_message.Message):
     def __init__(self, text: _Optional[str] = ..., author: _Optional[str] = ..., thread: _Optional[str] = ..., at: _Optional[float] = ..., key: _Optional[str] = ..., supersedes: _Optional[str] = ..., private: _Optional[bool] = ...) -> None: ...
 
 class Fact(_message.Message):
-    __slots__ = ("id", "text", "score", "author", "thread", "at", "key", "supersedes", "replaced_by", "private", "space", "owner", "source")
+    __slots__ = ("id", "text", "score", "author", "thread", "at", "key", "supersedes", "replaced_by", "private", "space", "owner", "source", "tokens")
     ID_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
@@ -38,6 +38,7 @@ class Fact(_message.Message):
     SPACE_FIELD_NUMBER: _ClassVar[int]
     OWNER_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
     id: str
     text: str
     score: float
@@ -51,4 +52,5 @@ class Fact(_message.Message):
     space: str
     owner: str
     source: str
-    def __init__(self, id: _Optional[str] = ..., text: _Optional[str] = ..., score: _Optional[float] = ..., author: _Optional[str] = ..., thread: _Optional[str] = ..., at: _Optional[float] = ..., key: _Optional[str] = ..., supersedes: _Optional[str] = ..., replaced_by: _Optional[str] = ..., private: _Optional[bool] = ..., space: _Optional[str] = ..., owner: _Optional[str] = ..., source: _Optional[str] = ...) -> None: ...
+    tokens: int
+    def __init__(self, id: _Optional[str] = ..., text: _Optional[str] = ..., score: _Optional[float] = ..., author: _Optional[str] = ..., thread: _Optional[str] = ..., at: _Optional[float] = ..., key: _Optional[str] = ..., supersedes: _Optional[str] = ..., replaced_by: _Optional[str] = ..., private: _Optional[bool] = ..., space: _Optional[str] = ..., owner: _Optional[str] = ..., source: _Optional[str] = ..., tokens: _Optional[int] = ...) -> None: ...

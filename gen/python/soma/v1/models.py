@@ -1678,8 +1678,10 @@ class Fact(Model):
     """The agent that stored it."""
     source: str | None
     """The envelope whose completion stored it."""
+    tokens: int | None
+    """In a recall, what its text takes of a token budget."""
 
-    def __init__(self, id: str, text: str, score: float | None, author: str | None, thread: str | None, at: float, key: str | None, supersedes: str | None, replaced_by: str | None, private: bool, space: str, owner: str, source: str | None) -> None:
+    def __init__(self, id: str, text: str, score: float | None, author: str | None, thread: str | None, at: float, key: str | None, supersedes: str | None, replaced_by: str | None, private: bool, space: str, owner: str, source: str | None, tokens: int | None) -> None:
         self.id = id
         self.text = text
         self.score = score
@@ -1693,6 +1695,7 @@ class Fact(Model):
         self.space = space
         self.owner = owner
         self.source = source
+        self.tokens = tokens
 
     @classmethod
     def from_proto(cls, m: Any) -> Fact:
@@ -1710,6 +1713,7 @@ class Fact(Model):
             m.space,
             m.owner,
             m.source if m.HasField('source') else None,
+            m.tokens if m.HasField('tokens') else None,
         )
 
 

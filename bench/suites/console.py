@@ -1,0 +1,93 @@
+"""The console on a large hub beside a small one, and what an open one costs 64 callers"""
+
+import statistics
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from bench import servers, workload
+from bench.measure import Options, Round, compare, print_ratios, print_table
+from bench.suites.history import fill
+from soma import Envelope, Hub
+from soma_client.home import Home
+from tools.browser import chromium, sign_in, visit
+
+SMALL = 1000
+# Two of the overview's polls.
+SHORTEST_ROUND_S = 6.0
+PATHS = [
+    *("/", "/envelopes", "/envelopes?query=absent", "/envelopes/root", "/trees", "/trees/root"),
+    *("/agents", "/agents/planner", "/hub", "/hub/demo/recall?q=pricing", "/hub/verify"),
+]
+# Milliseconds from the start of the navigation to the page's last change.
+STOPWATCH = """new MutationObserver(() => (window.changedAt = performance.now()))
+    .observe(document, {childList: true, subtree: true})"""
+
+
+def _prepare(home: Path, size: int) -> None:
+    """The tree is older than all the rest, so no page finds it by luck."""
+    with Hub(home) as hub:
+        hub.register("planner", Home(home).key("planner"))
+        hub.remember([f"pricing plan {number} costs {number} dollars" for number in range(20)])
+        hub.send(Envelope(workload.GOAL, workload.TASK, id="root", to="planner"))
+        hub.claim("root", "planner")
+        for _ in range(10):
+            hub.send(Envelope(workload.GOAL, workload.TASK, to="helper", parent_id="root"))
+        hub.complete("root", workload.RESULT)
+    fill(home, size)
+
+
+def _signed_in(browser: Browser, hub: servers.RunningHub) -> Page:
+    page = browser.new_page()
+    page.add_init_script(STOPWATCH)
+    sign_in(page, hub.url, Home(hub.home).operator_token())
+    return page
+
+
+def _opening_ms(page: Page, url: str) -> float:
+    visit(page, url)
+    if page.locator("[role=alert]").count():
+        raise AssertionError(f"{url} shows an error")
+    return float(page.evaluate("changedAt"))
+
+
+def _callers(page: Page, shown: str, address: str, seconds: float) -> Round:
+    page.goto(shown, wait_until="networkidle")
+    # Playwright has this thread's event loop.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(workload.concurrent, address, 64, seconds).result()
+
+
+def run(options: Options) -> None:
+    with servers.scratch() as folder:
+        _prepare(folder / "small", SMALL)
+        _prepare(folder / "large", options.size)
+        with (
+            servers.hub(folder / "small") as small,
+            servers.hub(folder / "large") as large,
+            chromium() as browser,
+        ):
+            sides = [(_signed_in(browser, hub), hub.url) for hub in (small, large)]
+            rows = []
+            for path in PATHS:
+                turns = [
+                    [_opening_ms(page, url + path) for page, url in sides]
+                    for _ in range(options.rounds)
+                ]
+                few, many = map(statistics.median, zip(*turns, strict=True))
+                rows.append([path, f"{few:.0f}", f"{many:.0f}", f"{many / few:.2f}"])
+            print_table(["page", f"ms at {SMALL:,}", f"ms at {options.size:,}", "ratio"], rows)
+
+            sides[0][0].close()
+            shown = {"no console": "about:blank", "overview open": large.url}
+            figures = compare(
+                {
+                    name: partial(_callers, sides[1][0], url, large.grpc)
+                    for name, url in shown.items()
+                },
+                replace(options, seconds=max(options.seconds, SHORTEST_ROUND_S)),
+            )
+            print_ratios(figures, [("overview open", "no console")])

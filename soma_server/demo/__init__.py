@@ -1,0 +1,1 @@
+"""A throwaway hub, filled with invented work. `soma demo` runs it."""

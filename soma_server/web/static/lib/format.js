@@ -1,0 +1,44 @@
+// Numbers and times as people read them.
+
+const UNITS = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
+const COUNT = new Intl.NumberFormat("en");
+const CENTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const EXACT = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 9 });
+const SMALL = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+
+export function count(number) {
+  return COUNT.format(number);
+}
+
+export function plural(number, noun, nouns = `${noun}s`) {
+  return `${count(number)} ${number === 1 ? noun : nouns}`;
+}
+
+/** To the cent, but a small amount never shows as nothing. */
+export function usd(amount) {
+  if (amount > 0 && amount < 0.0001) return "<$0.0001";
+  return `$${(amount > 0 && amount < 0.01 ? SMALL : CENTS).format(amount)}`;
+}
+
+export function exactUsd(amount) {
+  return `$${EXACT.format(amount)}`;
+}
+
+export function duration(seconds) {
+  const [size, unit] = UNITS.find(([size]) => seconds >= size) ?? [0.001, "ms"];
+  return `${Math.floor(seconds / size)} ${unit}`;
+}
+
+export function ago(at) {
+  const seconds = Date.now() / 1000 - at;
+  if (Math.abs(seconds) < 2) return "just now";
+  return seconds > 0 ? `${duration(seconds)} ago` : `in ${duration(-seconds)}`;
+}
+
+export function moment(at) {
+  return new Date(at * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+}
+
+export function sum(items, value) {
+  return items.reduce((total, item) => total + value(item), 0);
+}

@@ -1,0 +1,93 @@
+// The pieces that pages are made of.
+
+import { h } from "./dom.js";
+import { ago, moment } from "./format.js";
+
+export const STATES = ["held", "queued", "claimed", "done", "failed", "declined", "cancelled", "expired"];
+
+export function heading(title, lead, ...tools) {
+  return h("header.heading", h("div", h("h1", title), lead && h("p.lead", lead)), h("div.tools", tools));
+}
+
+export function card(title, aside, ...body) {
+  return h("section.card", { "data-key": title }, h("header", h("h2", title), aside && h("div.aside", aside)), body);
+}
+
+export function padded(...body) {
+  return h("div.padded", ...body);
+}
+
+export function badge(text, tone = text) {
+  return h("span.badge", { "data-tone": tone }, text);
+}
+
+export function chips(texts) {
+  return h("span.chips", texts.map((text) => h("span.chip", text)));
+}
+
+export function notice(tone, ...body) {
+  return h("div.notice", { "data-tone": tone }, h("div", ...body));
+}
+
+export function empty(title, ...body) {
+  return h("div.empty", h("p.title", title), body.map((part) => (typeof part === "string" ? h("p", part) : part)));
+}
+
+export function tile(label, value, note, { href, tone } = {}) {
+  return h(href ? "a.tile" : "div.tile", { href, "data-tone": tone }, h("span.label", label), h("strong", value), h("span.note", note));
+}
+
+export function button(label, onclick, kind = "") {
+  return h("button", { type: "button", class: kind, onclick }, label);
+}
+
+export function field(label, control, hint) {
+  return h("label.field", h("span", label), control, hint && h("small", hint));
+}
+
+export function when(at) {
+  return h("time", { title: moment(at) }, ago(at));
+}
+
+/** Pairs of a term and its value. Those with no value are left out. */
+export function details(pairs) {
+  const shown = pairs.filter(([, value]) => value || value === 0);
+  return h("dl.details", shown.map(([term, value]) => h("div", h("dt", term), h("dd", value))));
+}
+
+/** Each column is a heading, a function of the row, and perhaps a class. */
+export function table(columns, rows, key = () => null) {
+  const head = columns.map(([title, , kind]) => h("th", { scope: "col", class: kind }, title));
+  const cells = (row) => columns.map(([title, cell, kind]) => h("td", { class: kind, "data-label": title }, cell(row)));
+  return h("table", h("thead", h("tr", head)), h("tbody", rows.map((row) => h("tr", { "data-key": key(row) }, cells(row)))));
+}
+
+/** A bar of `[tone, amount]` parts. The figures stand beside it, so it is only a picture. */
+export function bar(whole, ...parts) {
+  const width = (amount) => `${whole ? Math.min(100, (100 * amount) / whole) : 0}%`;
+  const filled = parts.filter(([, amount]) => amount > 0);
+  return h("span.bar", filled.map(([tone, amount]) => h("span", { "data-tone": tone, style: { width: width(amount) } })));
+}
+
+export function legend(...entries) {
+  return h("span.legend", entries.map(([tone, label]) => h("span", { "data-tone": tone }, label)));
+}
+
+export function block(text) {
+  return h("pre", { tabindex: 0 }, text);
+}
+
+export function command(text) {
+  async function copy({ target }) {
+    await navigator.clipboard.writeText(text);
+    target.textContent = "Copied";
+    setTimeout(() => (target.textContent = "Copy"), 1500);
+  }
+  return h("div.command", h("pre", text), isSecureContext && button("Copy", copy, "small"));
+}
+
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,57 @@
+// Finds out who is looking, and shows the page that the address names.
+
+import { get, profile, session } from "./lib/api.js";
+import { h } from "./lib/dom.js";
+import { showPage } from "./lib/frame.js";
+import { problem, signInLink } from "./lib/live.js";
+import { button } from "./lib/parts.js";
+
+// Each path's title and module. A module's default export makes its content.
+const PAGES = [
+  [/^\/$/, "Overview", "overview"],
+  [/^\/envelopes\/?$/, "Envelopes", "envelopes"],
+  [/^\/envelopes\/(.+)$/, "Envelope", "envelope"],
+  [/^\/trees\/?$/, "Delegation", "trees"],
+  [/^\/trees\/(.+)$/, "Delegation tree", "tree"],
+  [/^\/agents\/?$/, "Agents and peers", "agents"],
+  [/^\/agents\/(.+)$/, "Agent", "agent"],
+  [/^\/hub$/, "Storefront", "storefront"],
+  [/^\/hub\/demo\/recall$/, "Recall", "recall"],
+  [/^\/hub\/verify$/, "Verify", "verify-managed"],
+  [/^\/sign-in$/, "Sign in", "sign-in"],
+];
+const STRANGER = { operator: false, agent: "" };
+
+async function identify() {
+  if (!session.token()) return STRANGER;
+  return get("/v1/identity").catch((error) => {
+    if (error.code !== "unauthenticated") throw error;
+    session.end();
+    return { ...STRANGER, lapsed: true };
+  });
+}
+
+function showCaller(me) {
+  const signOut = () => {
+    session.end();
+    location.reload();
+  };
+  const name = me.operator ? "Operator" : me.agent;
+  const caller = name ? [h("bdi.clip", name), button("Sign out", signOut, "small")] : [signInLink()];
+  document.querySelector(".caller").replaceChildren(...caller);
+}
+
+async function start() {
+  const me = await identify();
+  const locked = me.lapsed || (profile === "managed" && !session.token());
+  const [pattern, title, name] = locked ? PAGES.at(-1) : PAGES.find(([pattern]) => pattern.test(location.pathname));
+  const id = decodeURIComponent(location.pathname.match(pattern)?.[1] ?? "");
+  const { default: page } = await import(`./pages/${name}.js`);
+  showCaller(me);
+  showPage(title, await page({ me, id, query: new URLSearchParams(location.search) }));
+  document.querySelector("[type=password]")?.focus();
+}
+
+// A page that the browser restores would still show what the last token could read.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+start().catch((error) => showPage("Error", h("h1", "This page did not open"), problem(error, () => location.reload())));

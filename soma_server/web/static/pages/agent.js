@@ -1,0 +1,71 @@
+import { Refusal, get, pathTo, withQuery } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { count, exactUsd, moment } from "../lib/format.js";
+import { live, paged } from "../lib/live.js";
+import { badge, button, card, chips, details, empty, heading, padded, table, tile, when } from "../lib/parts.js";
+import { usageText } from "./envelope-records.js";
+
+const PAGE = 15;
+const BREACHES = {
+  amount: "Asked for more than its budget",
+  usage: "Reported usage beyond its budget",
+  payee: "Named a payee that was not allowed",
+  calls: "Made more calls than allowed",
+  depth: "Delegated deeper than allowed",
+  validity_window: "Acted after its mandate ended",
+};
+const WHEN = ["When", ({ evidence }) => when(evidence.at), "number"];
+const RECEIPT_COLUMNS = [
+  ["Envelope", ({ envelope_id: id, evidence }) => (id ? h("a", { href: pathTo("/envelopes", id) }, h("code", id)) : h("code.clip", evidence.receipt.envelope_hash.slice(0, 23))), "name"],
+  ["Usage", ({ evidence }) => usageText(evidence.receipt.usage)],
+  WHEN,
+];
+const BREACH_COLUMNS = [
+  ["Rule", ({ evidence }) => badge(evidence.breach, "failed"), "name"],
+  ["What it did", ({ evidence }) => BREACHES[evidence.breach] ?? "Broke a mandate"],
+  WHEN,
+];
+
+function evidence(agent, title, columns) {
+  const load = (cursor) => get("/v1/reputation/latest", { agent, breaches: columns === BREACH_COLUMNS, limit: PAGE, cursor });
+  function view(pages, more) {
+    const entries = pages.flatMap((page) => page.entries);
+    return card(title, "Newest first", entries.length ? table(columns, entries) : empty(`No ${title.toLowerCase()}`), more && h("footer", button(`Older ${title.toLowerCase()}`, more)));
+  }
+  return paged(load, view, { polls: false }).element;
+}
+
+async function load(name) {
+  const [{ agents: [agent] }, { agents: [standing] }] = await Promise.all(["/v1/agents", "/v1/reputation"].map((path) => get(path, { agent: name })));
+  if (!agent) throw new Refusal({ code: "not_found", reason: `No agent is registered as ${name}.` });
+  return { agent, standing };
+}
+
+function view({ agent, standing }) {
+  const oldKeys = agent.old_keys.map((old) => h("p", h("code", old.public_key), ` ${old.revoked ? "revoked" : "retired"} ${moment(old.retired_at)}`));
+  return [
+    heading(agent.name, agent.description, agent.revoked && badge("revoked", "failed"), h("a.button", { href: withQuery("/envelopes", { to: agent.name }) }, "Envelopes sent to it")),
+    h(
+      "div.tiles",
+      tile("Reputation", count(standing.reputation), `${count(standing.verified_receipts)} − 4 × ${count(standing.breaches)}`, { tone: standing.reputation < 0 && "failed" }),
+      tile("Receipts", count(standing.verified_receipts), "signed by its key"),
+      tile("Breaches", count(standing.breaches), "of a mandate"),
+      tile("Price", exactUsd(agent.cost_per_call), "for one envelope"),
+    ),
+    card("Identity", null, padded(details([
+      ["Key", agent.public_key ? h("code", agent.public_key) : "none"],
+      ["Earlier keys", oldKeys.length > 0 && oldKeys],
+      ["Capabilities", agent.capabilities.length ? chips(agent.capabilities) : "none"],
+      ["Wallet", agent.wallet && h("code", agent.wallet)],
+      ["Last seen", agent.last_seen ? when(agent.last_seen) : "never"],
+    ]))),
+  ];
+}
+
+export default function agentPage({ id }) {
+  return [
+    h("a.back", { href: "/agents" }, "Agents and peers"),
+    live(() => load(id), view, { polls: () => false }).element,
+    h("div.halves", evidence(id, "Receipts", RECEIPT_COLUMNS), evidence(id, "Breaches", BREACH_COLUMNS)),
+  ];
+}

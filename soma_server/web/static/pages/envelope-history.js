@@ -1,0 +1,64 @@
+// An envelope's events, and the attempts that they add up to.
+
+import { pathTo } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { duration, moment } from "../lib/format.js";
+import { pretty } from "../lib/json.js";
+import { badge, block, card, table } from "../lib/parts.js";
+
+// Each move's name and tone. Any other is shown as the hub spells it.
+const EVENTS = {
+  send: ["Sent", "queued"],
+  approve: ["Approved", "done"],
+  route: ["Routed", "queued"],
+  claim: ["Claimed", "claimed"],
+  dispatch: ["Dispatched to its peer", "claimed"],
+  spend: ["Spent", "spent"],
+  payment: ["Payment", "spent"],
+  complete: ["Completed", "done"],
+  fail: ["Attempt failed", "failed"],
+  lapse: ["Lease lapsed", "failed"],
+  overrun: ["Went over its budget", "failed"],
+  release: ["Queued again", "queued"],
+  give_up: ["Failed", "failed"],
+  decline: ["Declined", "declined"],
+  pass: ["Passed over", "declined"],
+  cancel: ["Cancelled", "cancelled"],
+  expire: ["Expired", "expired"],
+  retried_as: ["Retried as", "queued"],
+  retry_of: ["A retry of", "queued"],
+};
+const ENDINGS = ["complete", "fail", "lapse", "give_up", "decline", "pass", "cancel", "expire"];
+
+function described({ move }) {
+  return EVENTS[move] ?? [move.replaceAll("_", " "), "plain"];
+}
+
+export function timeline(history) {
+  const entries = history.map((event, index) => {
+    const [name, tone] = described(event);
+    const linked = ["retried_as", "retry_of"].includes(event.move);
+    const reason = event.reason && (linked ? h("a", { href: pathTo("/envelopes", event.reason) }, event.reason) : event.reason);
+    return h(
+      "li",
+      { "data-tone": tone },
+      h("div", h("strong", name), event.agent && !linked && h("span.quiet", " by ", h("bdi", event.agent)), reason && h("p.text", reason), event.output !== undefined && block(pretty(event.output))),
+      h("time", { title: moment(event.at) }, index ? `+${duration(Math.max(0, event.at - history[0].at))}` : moment(event.at)),
+    );
+  });
+  return card("Timeline", null, h("ol.timeline", entries));
+}
+
+export function attempts({ history, envelope }) {
+  const made = history.flatMap((start, index) => {
+    if (!["claim", "dispatch"].includes(start.move)) return [];
+    return { start, end: history.slice(index).find((event) => ENDINGS.includes(event.move)) };
+  });
+  const columns = [
+    ["Attempt", ({ start }) => `${start.attempt}`, "name"],
+    ["Agent", ({ start }) => h("bdi", start.agent)],
+    ["Outcome", ({ end }) => (end ? badge(...described(end)) : badge("Running", "claimed"))],
+    ["Took", ({ start, end }) => duration(Math.max(0, (end?.at ?? Date.now() / 1000) - start.at)), "number"],
+  ];
+  return made.length > 0 && card("Attempts", envelope.task && `At most ${envelope.max_attempts ?? 3} may fail`, table(columns, made));
+}

@@ -1,0 +1,102 @@
+// A proof file, in the steps of docs/history.md.
+
+import { isObject } from "../lib/json.js";
+import { Broken, fromBase64, sha256, signedBy, toBase64, toHex, utf8 } from "./bytes.js";
+import { canonicalForm, canonicalJson, checkEnvelope, keeping } from "./envelope.js";
+
+const NOTE = /^(soma\/([0-9a-f]{64}))\n(0|[1-9][0-9]{0,14})\n([A-Za-z0-9+/]{43}=)\n(?=\n)/;
+const NO_HASH = new Uint8Array(32);
+
+export function isProof(members) {
+  return members?.format === "soma/1 proof";
+}
+
+function insist(condition, trouble) {
+  if (!condition) throw new Broken(trouble);
+}
+
+function isSignedAs(purpose, members) {
+  const covered = keeping(members, (name) => name !== "signature" && name !== "public_key");
+  return signedBy(utf8(canonicalJson({ ...covered, purpose: `soma/1 ${purpose}` })), members.signature, members.public_key);
+}
+
+async function readCheckpoint(note) {
+  const stated = typeof note === "string" && note.match(NOTE);
+  insist(stated, "The checkpoint must start with three lines: origin, size and root.");
+  const [text, origin, hex, size, root] = stated;
+  const raw = hex.match(/../g).map((pair) => parseInt(pair, 16)), key = toBase64(raw);
+  const keyId = toHex((await sha256(utf8(`${origin}\n`), [1], raw)).slice(0, 4));
+  for (const line of note.split("\n").filter((line) => line.startsWith(`— ${origin} `))) {
+    const made = fromBase64(line.split(" ")[2]);
+    if (toHex(made.slice(0, 4)) === keyId && (await signedBy(utf8(text), toBase64(made.slice(4)), key))) {
+      return { key, size: Number(size), root: fromBase64(root) };
+    }
+  }
+  throw new Broken("The checkpoint has no good signature by its hub's key.");
+}
+
+/** RFC 6962, section 2.1.1. */
+async function isIncluded(leaf, index, { size, root }, path) {
+  const fromLeft = [];
+  for (let start = 0, end = size; end - start > 1; ) {
+    const middle = start + 2 ** ((end - start - 1).toString(2).length - 1);
+    fromLeft.unshift(index >= middle);
+    [start, end] = index < middle ? [start, middle] : [middle, end];
+  }
+  if (index >= size || path.length !== fromLeft.length || path.some((hash) => hash.length !== 32)) return false;
+  let hash = leaf;
+  for (const [level, beside] of path.entries()) hash = await sha256([1], ...(fromLeft[level] ? [beside, hash] : [hash, beside]));
+  return toHex(hash) === toHex(root);
+}
+
+/** Returns whether the file holds all that the event said. */
+async function checkEvent(event, proof, checkpoint) {
+  const { seq, at, attempt, move, status, agent, reason, output } = event;
+  const [salt, content, previous, envelope] = [event.salt, event.content_hash, event.previous, proof.envelope_hash].map(fromBase64);
+  const sizes = [salt.length, event.content_hash === "" ? 32 : content.length, previous.length, envelope.length].join();
+  const texts = [move, status, agent, reason, output, proof.result ?? ""].every((text) => typeof text === "string");
+  const numbers = typeof at === "number" && attempt === (attempt | 0);
+  insist(sizes === "16,32,32,32" && texts && numbers && Array.isArray(event.path) && !(move + status).includes("\n"), `Event ${seq} is malformed.`);
+
+  const completes = move === "complete", result = (completes && proof.result) || "";
+  const shown = (reason || output || result) && (await sha256(utf8(reason), [255], utf8(output), [255], utf8(result)));
+  insist(!shown || toHex(shown) === toHex(content), `Event ${seq} was sealed with another reason, output or result.`);
+  const packed = new DataView(new ArrayBuffer(20));
+  packed.setBigInt64(0, BigInt(seq));
+  packed.setFloat64(8, at);
+  packed.setInt32(16, attempt);
+  const receipt = completes && proof.receipt ? await sha256(utf8(canonicalJson(proof.receipt))) : NO_HASH;
+  const labels = utf8([move, status, agent].join("\n"));
+  const commitment = await sha256(salt, new Uint8Array(packed.buffer), envelope, content.length ? content : NO_HASH, receipt, labels);
+  const included = await isIncluded(await sha256([0], previous, commitment), seq - 1, checkpoint, event.path.map(fromBase64));
+  insist(included, `Event ${seq} is not in the history that the checkpoint signs.`);
+  return Boolean(shown) || !content.length;
+}
+
+/** Returns the history's size, each key that the proof rests on, and the undisclosed events. */
+export async function checkProof(proof) {
+  const { envelope, result, receipt, events } = proof;
+  const checkpoint = await readCheckpoint(proof.checkpoint);
+  const keys = { history: checkpoint.key }, undisclosed = [];
+  insist(Array.isArray(events) && events.length && events.every(isObject), "The proof has no events.");
+  for (const [index, event] of events.entries()) {
+    insist(Number.isSafeInteger(event.seq) && event.seq > (events[index - 1]?.seq ?? 0), "Its events are out of order.");
+    if (!(await checkEvent(event, proof, checkpoint))) undisclosed.push(event.seq);
+  }
+  const sealed = toHex(fromBase64(proof.envelope_hash));
+  if (envelope != null) {
+    insist(isObject(envelope?.signature), "Its envelope is not signed.");
+    insist(toHex(await sha256(utf8(canonicalForm(envelope)))) === sealed, "Its events were sealed with another envelope.");
+    if (envelope.signature.algorithm === "ed25519") keys.envelope = await checkEnvelope(envelope);
+  }
+  const completed = events.some((event) => event.move === "complete");
+  insist(completed || (result == null && receipt == null), "It has a result or a receipt, and no completion.");
+  if (receipt != null) {
+    insist(isObject(receipt) && (await isSignedAs("receipt", receipt)), "Its receipt's signature fails.");
+    const sameResult = !result || receipt.result_hash === `sha256:${toHex(await sha256(utf8(result)))}`;
+    insist(receipt.envelope_hash === `sha256:${sealed}` && sameResult, "Its receipt is for other work.");
+    keys.receipt = receipt.public_key;
+  }
+  insist(await isSignedAs("history", proof), "The file, or its list of events, is not as the hub that wrote it signed it.");
+  return { size: checkpoint.size, keys: { ...keys, file: proof.public_key }, undisclosed };
+}

@@ -1,0 +1,123 @@
+"""The verify page, against the vectors and against the verifier in Python."""
+
+import json
+from base64 import b64encode
+
+import pytest
+
+from soma import Key, Refusal, proofs, signing
+from soma_server.settings import Profile, Settings
+from tests.console.conftest import PLAIN_HOST
+from tests.support import ROOT, job, shared
+from tests.support.callers import inside
+from tools.browser import visit
+
+pytestmark = pytest.mark.tools
+
+PASTE = """async (text) => {
+    const editor = document.querySelector("textarea"), said = document.querySelector(".verdict");
+    editor.value = text;
+    editor.dispatchEvent(new Event("input"));
+    while (!said.dataset.verdict) await new Promise((go) => setTimeout(go));
+    return [said.dataset.verdict, said.textContent, document.querySelector("pre")?.textContent];
+}"""
+
+
+def verdict(page, value):
+    return page.evaluate(PASTE, value if isinstance(value, str) else json.dumps(value))[0]
+
+
+@pytest.mark.parametrize("source", ["ours", "theirs"])
+def test_the_vectors(page, served, source):
+    if source == "ours":
+        cases = json.loads((ROOT / "schemas" / "signature-vectors.json").read_bytes())["cases"]
+    else:
+        cases = json.loads(shared("vectors/soma1.json").read_bytes())
+    visit(page, f"{served.url}/hub/verify")
+    for case in cases:
+        for text in [case["json"]] if source == "ours" else case["json"]:
+            found, _, signed = page.evaluate(PASTE, text)
+            expected = ("integrity", case["canonical"]) if case["verifies"] else ("fails", None)
+            assert (found, signed) == expected, case["name"]
+    assert len(cases) > 10
+    assert [url for url in page.asked if url.startswith("http")] == [f"{served.url}/hub/verify"]
+
+
+def test_what_has_two_meanings_or_a_weak_key_fails(page, served):
+    visit(page, f"{served.url}/hub/verify")
+    good = job(input={"n": 2**53 - 1}).sign(Key()).to_dict()
+    text, identity = json.dumps(good), b"\1" + bytes(31)
+    weak = {"signature": identity + bytes(32), "public_key": identity}
+    weak = {name: b64encode(raw).decode() for name, raw in weak.items()}
+    assert verdict(page, "\ufeff" + text) == "integrity"
+    for bad, cause in [
+        ('{"t\\u0061sk": "pay me", ' + text[1:], "more than once"),
+        ('{"__proto__": {"a": 1}, ' + text[1:], "does not match"),
+        ('{"result": "\\ud800", ' + text[1:], "surrogate"),
+        ('{"result": 1e999, ' + text[1:], "finite"),
+        (text.replace(str(2**53 - 1), str(2**53 + 1)), "2^53"),
+        (json.dumps(good | {"signature": good["signature"] | weak}), "does not match"),
+        ("null", "JSON object"),
+    ]:
+        found, said, _ = page.evaluate(PASTE, bad)
+        assert (found, cause in said, signing.verify(bad)[0]) == ("fails", True, False), said
+
+
+def changed(value):
+    """Each copy of a JSON value that has one leaf altered, or one item of a list left out."""
+    if isinstance(value, dict):
+        yield from (value | {k: other} for k in value for other in changed(value[k]))
+    elif isinstance(value, list):
+        for at, item in enumerate(value):
+            yield value[:at] + value[at + 1 :]
+            yield from ([*value[:at], other, *value[at + 1 :]] for other in changed(item))
+    else:
+        yield ("B" if value[:1] == "A" else "A") + value[1:] if type(value) is str else value + 1
+
+
+def test_saved_as_one_file_it_proves_origin_and_proofs_offline(page, served, operator, tmp_path):
+    keys = {name: Key() for name in ("lead", "worker", "</script><b>")}
+    for name, key in keys.items():
+        operator.register(name, key)
+    id = operator.send(job()).id
+    worker = inside(served.engine, agent="worker", key=keys["worker"])
+    worker.complete(id, {"n": 2**70}, usage={"cpu_seconds": 0.5})
+    token = {"authorization": f"Bearer {operator.create_token('lead').token}"}
+    reply = served.http.get(f"/v1/history/proofs/{id}", headers=token)
+    proof = reply.json()["proof"]
+
+    visit(page, f"{served.url}/hub/verify")
+    with page.expect_download() as saving:
+        page.get_by_text("Save as one file").click()
+    saving.value.save_as(tmp_path / "verify.html")
+    page.context.set_offline(True)
+    visit(page, (tmp_path / "verify.html").as_uri())
+
+    editor = page.get_by_label("Envelope or proof")
+    editor.fill(editor.input_value().replace("0.5", "500"))
+    page.get_by_text("It does not verify").wait_for()
+    (tmp_path / "proof.json").write_text(reply.text, "utf-16")
+    page.set_input_files("[type=file]", tmp_path / "proof.json")
+    page.get_by_text("by this hub's key").wait_for()
+
+    assert verdict(page, job().sign(keys["lead"]).to_dict()) == "origin"
+    assert verdict(page, job().sign(keys["worker"]).to_dict()) == "integrity"
+    assert verdict(page, proof["envelope"]) == "origin"
+
+    # Signed again by a forger, so that each step is held to Python's, and not only the last.
+    forger, failed = Key(), 0
+    for altered in changed(proof):
+        assert verdict(page, altered) == "fails"
+        forged = proofs.receipts.signed("history", altered, forger)
+        try:
+            sound = bool(proofs.verify_proof(forged))
+        except Refusal:
+            sound, failed = False, failed + 1
+        assert (verdict(page, forged) != "fails") == sound, forged
+    assert failed > 50
+
+
+@pytest.mark.parametrize("settings", [Settings(Profile.PUBLIC)])
+def test_on_plain_http_it_says_why_it_cannot_verify(page, served):
+    visit(page, served.url.replace("127.0.0.1", PLAIN_HOST) + "/hub/verify")
+    assert "came over plain http" in page.inner_text("main")
