@@ -8,9 +8,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from bench import servers, workload
+from bench import filled, servers, workload
 from bench.measure import Options, Round, compare, print_ratios, print_table
-from bench.suites.history import fill
 from soma import Envelope, Hub
 from soma_client.home import Home
 from tools.browser import chromium, sign_in, visit
@@ -28,7 +27,8 @@ STOPWATCH = """new MutationObserver(() => (window.changedAt = performance.now())
 
 
 def _prepare(home: Path, size: int) -> None:
-    """The tree is older than all the rest, so no page finds it by luck."""
+    """A store of `size` envelopes and as many facts, with an agent and a tree."""
+    filled.copy(size, home)
     with Hub(home) as hub:
         hub.register("planner", Home(home).key("planner"))
         hub.remember([f"pricing plan {number} costs {number} dollars" for number in range(20)])
@@ -37,7 +37,6 @@ def _prepare(home: Path, size: int) -> None:
         for _ in range(10):
             hub.send(Envelope(workload.GOAL, workload.TASK, to="helper", parent_id="root"))
         hub.complete("root", workload.RESULT)
-    fill(home, size)
 
 
 def _signed_in(browser: Browser, hub: servers.RunningHub) -> Page:
