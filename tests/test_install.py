@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -76,6 +77,11 @@ def run_the_main_job(python, command, home):
         run("complete", id, "--text=the second")
         assert run("wait", id) == "the second\n"
         assert python(CLIENTS, hub.grpc, **elsewhere) == "finished\n"
+        with httpx.Client(base_url=hub.url, trust_env=False) as browser:
+            page = browser.get("/").raise_for_status().text
+            linked = re.findall(r'"(/console/[^"]+)"', page)
+            assert any(path.endswith(".js") for path in linked)
+            assert {browser.get(path).status_code for path in linked} == {200}
         assert hub.stop() == 0
         assert "Traceback" not in hub.log
     assert "approved" in python(EXAMPLE, **elsewhere)
