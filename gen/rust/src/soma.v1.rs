@@ -502,6 +502,9 @@ pub struct UsageRow {
     /// What it used.
     #[prost(message, optional, tag = "5")]
     pub usage: ::core::option::Option<Metered>,
+    /// The prices of the envelopes that it completed, in USD.
+    #[prost(double, tag = "6")]
+    pub prices_usd: f64,
 }
 /// A fact as an agent gives it.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -570,6 +573,961 @@ pub struct Fact {
     /// The envelope whose completion stored it.
     #[prost(string, optional, tag = "13")]
     pub source: ::core::option::Option<::prost::alloc::string::String>,
+    /// In a recall, what its text takes of a token budget.
+    #[prost(int64, optional, tag = "14")]
+    pub tokens: ::core::option::Option<i64>,
+}
+/// How an envelope's `cost_usdc` is paid. It never holds the authorisation itself.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Payment {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// `unpaid`, `declared`, `authorized`, `pending`, `settled`, `failed` or `void`.
+    #[prost(string, tag = "2")]
+    pub state: ::prost::alloc::string::String,
+    /// The charge.
+    #[prost(double, tag = "3")]
+    pub amount_usdc: f64,
+    /// The token's address, or `USDC` for a declared payment.
+    #[prost(string, tag = "4")]
+    pub asset: ::prost::alloc::string::String,
+    /// The chain, such as `eip155:8453`.
+    #[prost(string, tag = "5")]
+    pub network: ::prost::alloc::string::String,
+    /// The wallet that pays.
+    #[prost(string, tag = "6")]
+    pub payer: ::prost::alloc::string::String,
+    /// The wallet that is paid.
+    #[prost(string, tag = "7")]
+    pub pay_to: ::prost::alloc::string::String,
+    /// The settlement's hash. Empty in a settled payment if the reply that held it was lost.
+    #[prost(string, tag = "8")]
+    pub transaction: ::prost::alloc::string::String,
+    /// Why it failed, or is still pending.
+    #[prost(string, tag = "9")]
+    pub reason: ::prost::alloc::string::String,
+    /// Whether the work is done and its result is kept back until this is settled.
+    #[prost(bool, tag = "10")]
+    pub withheld: bool,
+    /// When its state last changed, in Unix seconds.
+    #[prost(double, tag = "11")]
+    pub updated_at: f64,
+}
+/// Pays for an envelope that is unpaid, or whose settlement failed.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PayRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// As in a send. Left out, the refusal says what is asked.
+    #[prost(string, optional, tag = "2")]
+    pub payment: ::core::option::Option<::prost::alloc::string::String>,
+    /// Who pays. Default: its sender.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// Nothing more is asked for the envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PayResponse {
+    /// The payment.
+    #[prost(message, optional, tag = "1")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// Lists payments, newest first.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListPaymentsRequest {
+    /// Only those in this state.
+    #[prost(string, tag = "1")]
+    pub state: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "2")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of payments.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListPaymentsResponse {
+    /// The payments of the envelopes that the caller may read.
+    #[prost(message, repeated, tag = "1")]
+    pub payments: ::prost::alloc::vec::Vec<Payment>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Records what the operator found on the chain. Give `transaction` or `unpaid`.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ResolvePaymentRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The hash of the transfer that paid for it.
+    #[prost(string, tag = "2")]
+    pub transaction: ::prost::alloc::string::String,
+    /// No transfer was made, so the sender may be asked again.
+    #[prost(bool, tag = "3")]
+    pub unpaid: bool,
+}
+/// The finding is on disk.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ResolvePaymentResponse {
+    /// The payment.
+    #[prost(message, optional, tag = "1")]
+    pub payment: ::core::option::Option<Payment>,
+}
+/// Another hub, as this one knows it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Peer {
+    /// What follows the `@` in its agents' names, on this hub.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its gRPC port: `grpcs://HOST:PORT`, or on loopback `grpc://HOST:PORT`.
+    #[prost(string, tag = "2")]
+    pub address: ::prost::alloc::string::String,
+    /// Its pinned key, in base64.
+    #[prost(string, tag = "3")]
+    pub public_key: ::prost::alloc::string::String,
+    /// The agents of this hub that it may address. Empty for all of them.
+    #[prost(string, repeated, tag = "4")]
+    pub agents: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The spaces from which its envelopes may recall.
+    #[prost(string, repeated, tag = "5")]
+    pub spaces: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// How many messages wait for it.
+    #[prost(int64, tag = "6")]
+    pub outbox: i64,
+    /// How long the oldest of them has waited, in seconds.
+    #[prost(double, tag = "7")]
+    pub lag_s: f64,
+    /// When it last answered with proof of its key, in Unix seconds.
+    #[prost(double, optional, tag = "8")]
+    pub reached_at: ::core::option::Option<f64>,
+    /// How many events the checkpoint that is held of it covers.
+    #[prost(int64, tag = "9")]
+    pub checkpoint_size: i64,
+    /// Why it cannot be reached, why messages are stuck, and whether its history has forked.
+    #[prost(string, repeated, tag = "10")]
+    pub problems: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Pins a peer.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AddPeerRequest {
+    /// A name for it: letters, digits, `-` and `.`.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its gRPC port, as `HOST:PORT`. Anywhere but loopback it must serve TLS.
+    #[prost(string, tag = "2")]
+    pub address: ::prost::alloc::string::String,
+    /// Its key, as its `/healthz` shows it.
+    #[prost(string, tag = "3")]
+    pub public_key: ::prost::alloc::string::String,
+    /// The only agents of this hub that it may address. Default: all of them.
+    #[prost(string, repeated, tag = "4")]
+    pub agents: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The spaces from which its envelopes may recall. Default: none.
+    #[prost(string, repeated, tag = "5")]
+    pub spaces: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The authorities that its certificate is checked against, as PEM. Default: the usual ones.
+    #[prost(string, tag = "6")]
+    pub ca: ::prost::alloc::string::String,
+    /// Lets these settings replace those of a peer that has this name and key.
+    #[prost(bool, tag = "7")]
+    pub replace: bool,
+}
+/// The peer is pinned.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct AddPeerResponse {
+    /// The peer.
+    #[prost(message, optional, tag = "1")]
+    pub peer: ::core::option::Option<Peer>,
+}
+/// Lists the peers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListPeersRequest {}
+/// All the peers.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListPeersResponse {
+    /// By name.
+    #[prost(message, repeated, tag = "1")]
+    pub peers: ::prost::alloc::vec::Vec<Peer>,
+}
+/// Unpins a peer.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RemovePeerRequest {
+    /// The peer.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Ends the work that is open with it. Without this, any such work refuses the call.
+    #[prost(bool, tag = "2")]
+    pub force: bool,
+}
+/// What became of the peer's open work.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RemovePeerResponse {
+    /// Whether there was such a peer.
+    #[prost(bool, tag = "1")]
+    pub removed: bool,
+    /// Envelopes for it that had not left, and are now cancelled.
+    #[prost(int64, tag = "2")]
+    pub unsent: i64,
+    /// Envelopes that it had not finished reporting on. Those still open have failed, and all that
+    /// was reserved for them counts as spent.
+    #[prost(int64, tag = "3")]
+    pub unreported: i64,
+    /// Envelopes from it whose open work is now cancelled.
+    #[prost(int64, tag = "4")]
+    pub received: i64,
+    /// Reports that it will never get.
+    #[prost(int64, tag = "5")]
+    pub undelivered: i64,
+}
+/// A signed parcel.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ExchangeRequest {
+    /// The key of the hub that sends it, in base64.
+    #[prost(string, tag = "1")]
+    pub public_key: ::prost::alloc::string::String,
+    /// A `Parcel`, serialised.
+    #[prost(bytes = "vec", tag = "2")]
+    pub parcel: ::prost::alloc::vec::Vec<u8>,
+    /// Over both hubs' keys and the parcel's hash, in base64.
+    #[prost(string, tag = "3")]
+    pub signature: ::prost::alloc::string::String,
+}
+/// A signed answer.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ExchangeResponse {
+    /// A `ParcelAnswer`, serialised.
+    #[prost(bytes = "vec", tag = "1")]
+    pub answer: ::prost::alloc::vec::Vec<u8>,
+    /// Over both hubs' keys and the hashes of the parcel and the answer, in base64.
+    #[prost(string, tag = "2")]
+    pub signature: ::prost::alloc::string::String,
+}
+/// What one hub tells another. With no messages it is a greeting, which changes nothing.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Parcel {
+    /// Random, so that no earlier answer fits this parcel.
+    #[prost(bytes = "vec", tag = "1")]
+    pub nonce: ::prost::alloc::vec::Vec<u8>,
+    /// From the receiver's latest answer. It is good for one parcel that has messages.
+    #[prost(bytes = "vec", tag = "2")]
+    pub ticket: ::prost::alloc::vec::Vec<u8>,
+    /// Decided in order, each by itself.
+    #[prost(message, repeated, tag = "3")]
+    pub messages: ::prost::alloc::vec::Vec<PeerMessage>,
+    /// Asks for a checkpoint, and for proof that it extends one of this size.
+    #[prost(int64, optional, tag = "4")]
+    pub checkpoint_since: ::core::option::Option<i64>,
+}
+/// What became of a parcel. It is on disk.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ParcelAnswer {
+    /// For the next parcel.
+    #[prost(bytes = "vec", tag = "1")]
+    pub ticket: ::prost::alloc::vec::Vec<u8>,
+    /// One for each message, in order.
+    #[prost(message, repeated, tag = "2")]
+    pub verdicts: ::prost::alloc::vec::Vec<PeerVerdict>,
+    /// The largest envelope or result that this hub takes, in bytes.
+    #[prost(int64, tag = "3")]
+    pub max_body: i64,
+    /// A signed note, if one was asked for.
+    #[prost(string, tag = "4")]
+    pub checkpoint: ::prost::alloc::string::String,
+    /// The proof that it extends `checkpoint_since`.
+    #[prost(bytes = "vec", repeated, tag = "5")]
+    pub consistency: ::prost::alloc::vec::Vec<::prost::alloc::vec::Vec<u8>>,
+}
+/// One message of a parcel. Each is safe to repeat.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PeerMessage {
+    /// What it says.
+    #[prost(oneof = "peer_message::Body", tags = "1, 2, 3, 4, 5")]
+    pub body: ::core::option::Option<peer_message::Body>,
+}
+/// Nested message and enum types in `PeerMessage`.
+pub mod peer_message {
+    /// What it says.
+    #[derive(Clone, PartialEq, ::prost::Oneof)]
+    pub enum Body {
+        /// From an envelope's home.
+        #[prost(message, tag = "1")]
+        Handover(super::PeerHandover),
+        /// From an envelope's home.
+        #[prost(message, tag = "2")]
+        Cancellation(super::PeerCancellation),
+        /// From an envelope's home.
+        #[prost(message, tag = "3")]
+        Payment(super::PeerPayment),
+        /// From the hub that executes an envelope.
+        #[prost(message, tag = "4")]
+        Report(super::PeerReport),
+        /// From either.
+        #[prost(message, tag = "5")]
+        Chunk(super::PeerChunk),
+    }
+}
+/// Hands over an envelope.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PeerHandover {
+    /// The `Envelope` as its home stores it, serialised.
+    #[prost(bytes = "vec", tag = "1")]
+    pub envelope: ::prost::alloc::vec::Vec<u8>,
+    /// The receiver's agent that it is for, which is what precedes the `@` in its `to`.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+    /// Every limit that is in force on it at home, its own and those that it inherits.
+    #[prost(message, optional, tag = "3")]
+    pub limits: ::core::option::Option<Mandate>,
+    /// Its depth in its tree.
+    #[prost(int32, tag = "4")]
+    pub depth: i32,
+    /// Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+    #[prost(bool, tag = "5")]
+    pub approved: bool,
+    /// Those of its `cold_refs` that its sender may pass on.
+    #[prost(string, repeated, tag = "6")]
+    pub artifacts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Whether it was cancelled while on its way.
+    #[prost(bool, tag = "7")]
+    pub cancelled: bool,
+}
+/// Asks that an envelope, and all that is open below it, be cancelled.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PeerCancellation {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Why.
+    #[prost(string, tag = "2")]
+    pub reason: ::prost::alloc::string::String,
+}
+/// Pays for an envelope.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PeerPayment {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// As in `PayRequest`.
+    #[prost(string, tag = "2")]
+    pub payment: ::prost::alloc::string::String,
+}
+/// Where an envelope stands at the hub that executes it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PeerReport {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The SHA-256 of its canonical form.
+    #[prost(bytes = "vec", tag = "2")]
+    pub envelope_hash: ::prost::alloc::vec::Vec<u8>,
+    /// How it ended. Absent while it is open, or its result is withheld.
+    #[prost(enumeration = "Status", optional, tag = "3")]
+    pub status: ::core::option::Option<i32>,
+    /// Why, unless it is done.
+    #[prost(string, tag = "4")]
+    pub reason: ::prost::alloc::string::String,
+    /// Its result, as JSON text.
+    #[prost(string, optional, tag = "5")]
+    pub result: ::core::option::Option<::prost::alloc::string::String>,
+    /// Its executor's receipt.
+    #[prost(message, optional, tag = "6")]
+    pub receipt: ::core::option::Option<Receipt>,
+    /// The artifacts that came with its result.
+    #[prost(string, repeated, tag = "7")]
+    pub artifacts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What it and all below it have spent, its price included, in nano-dollars.
+    #[prost(int64, tag = "8")]
+    pub spent: i64,
+    /// The children and paid calls below it.
+    #[prost(int64, tag = "9")]
+    pub calls: i64,
+    /// Whether work is still open below it, so that another report follows.
+    #[prost(bool, tag = "10")]
+    pub more: bool,
+    /// How its `cost_usdc` is paid.
+    #[prost(message, optional, tag = "11")]
+    pub payment: ::core::option::Option<Payment>,
+    /// While it is unpaid, x402's `PaymentRequired`, as JSON text.
+    #[prost(string, tag = "12")]
+    pub challenge: ::prost::alloc::string::String,
+}
+/// Part of an artifact that a verdict named as missing.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PeerChunk {
+    /// The same for every chunk of one upload.
+    #[prost(string, tag = "1")]
+    pub upload_id: ::prost::alloc::string::String,
+    /// The artifact.
+    #[prost(string, tag = "2")]
+    pub r#ref: ::prost::alloc::string::String,
+    /// Where these bytes start.
+    #[prost(int64, tag = "3")]
+    pub offset: i64,
+    /// The bytes.
+    #[prost(bytes = "vec", tag = "4")]
+    pub data: ::prost::alloc::vec::Vec<u8>,
+    /// Whether they end it.
+    #[prost(bool, tag = "5")]
+    pub last: bool,
+}
+/// What became of one message. Empty if it took effect, now or before.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PeerVerdict {
+    /// If it was refused, as in `Refusal`.
+    #[prost(string, tag = "1")]
+    pub code: ::prost::alloc::string::String,
+    /// The rule that refused it.
+    #[prost(string, tag = "2")]
+    pub rule: ::prost::alloc::string::String,
+    /// Why.
+    #[prost(string, tag = "3")]
+    pub reason: ::prost::alloc::string::String,
+    /// It will be taken once these artifacts have come.
+    #[prost(string, repeated, tag = "4")]
+    pub missing: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Generated client implementations.
+pub mod federation_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// Hubs that have pinned each other's keys, and what they exchange. See docs/federation.md.
+    #[derive(Debug, Clone)]
+    pub struct FederationServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl FederationServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> FederationServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> FederationServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            FederationServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Pins a peer. For the operator.
+        pub async fn add_peer(
+            &mut self,
+            request: impl tonic::IntoRequest<super::AddPeerRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::AddPeerResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.FederationService/AddPeer",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.FederationService", "AddPeer"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists the peers, each with the state of its outbox. For the operator.
+        pub async fn list_peers(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListPeersRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPeersResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.FederationService/ListPeers",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.FederationService", "ListPeers"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Unpins a peer. For the operator.
+        pub async fn remove_peer(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RemovePeerRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RemovePeerResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.FederationService/RemovePeer",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.FederationService", "RemovePeer"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Takes a parcel from a pinned peer, whose signature stands in for a token.
+        pub async fn exchange(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ExchangeRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ExchangeResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.FederationService/Exchange",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.FederationService", "Exchange"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod federation_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with FederationServiceServer.
+    #[async_trait]
+    pub trait FederationService: std::marker::Send + std::marker::Sync + 'static {
+        /// Pins a peer. For the operator.
+        async fn add_peer(
+            &self,
+            request: tonic::Request<super::AddPeerRequest>,
+        ) -> std::result::Result<tonic::Response<super::AddPeerResponse>, tonic::Status>;
+        /// Lists the peers, each with the state of its outbox. For the operator.
+        async fn list_peers(
+            &self,
+            request: tonic::Request<super::ListPeersRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPeersResponse>,
+            tonic::Status,
+        >;
+        /// Unpins a peer. For the operator.
+        async fn remove_peer(
+            &self,
+            request: tonic::Request<super::RemovePeerRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RemovePeerResponse>,
+            tonic::Status,
+        >;
+        /// Takes a parcel from a pinned peer, whose signature stands in for a token.
+        async fn exchange(
+            &self,
+            request: tonic::Request<super::ExchangeRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ExchangeResponse>,
+            tonic::Status,
+        >;
+    }
+    /// Hubs that have pinned each other's keys, and what they exchange. See docs/federation.md.
+    #[derive(Debug)]
+    pub struct FederationServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> FederationServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for FederationServiceServer<T>
+    where
+        T: FederationService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/soma.v1.FederationService/AddPeer" => {
+                    #[allow(non_camel_case_types)]
+                    struct AddPeerSvc<T: FederationService>(pub Arc<T>);
+                    impl<
+                        T: FederationService,
+                    > tonic::server::UnaryService<super::AddPeerRequest>
+                    for AddPeerSvc<T> {
+                        type Response = super::AddPeerResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::AddPeerRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FederationService>::add_peer(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = AddPeerSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.FederationService/ListPeers" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListPeersSvc<T: FederationService>(pub Arc<T>);
+                    impl<
+                        T: FederationService,
+                    > tonic::server::UnaryService<super::ListPeersRequest>
+                    for ListPeersSvc<T> {
+                        type Response = super::ListPeersResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListPeersRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FederationService>::list_peers(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListPeersSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.FederationService/RemovePeer" => {
+                    #[allow(non_camel_case_types)]
+                    struct RemovePeerSvc<T: FederationService>(pub Arc<T>);
+                    impl<
+                        T: FederationService,
+                    > tonic::server::UnaryService<super::RemovePeerRequest>
+                    for RemovePeerSvc<T> {
+                        type Response = super::RemovePeerResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RemovePeerRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FederationService>::remove_peer(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RemovePeerSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.FederationService/Exchange" => {
+                    #[allow(non_camel_case_types)]
+                    struct ExchangeSvc<T: FederationService>(pub Arc<T>);
+                    impl<
+                        T: FederationService,
+                    > tonic::server::UnaryService<super::ExchangeRequest>
+                    for ExchangeSvc<T> {
+                        type Response = super::ExchangeResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ExchangeRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FederationService>::exchange(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ExchangeSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for FederationServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "soma.v1.FederationService";
+    impl<T> tonic::server::NamedService for FederationServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
 }
 /// An event, with what it takes to recompute its commitment.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1578,82 +2536,204 @@ pub mod history_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// How an envelope's `cost_usdc` is paid. It never holds the authorisation itself.
+/// A registered agent.
 #[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Payment {
-    /// The envelope.
+pub struct Agent {
+    /// Its folded name.
     #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// `unpaid`, `declared`, `authorized`, `pending`, `settled`, `failed` or `void`.
+    pub name: ::prost::alloc::string::String,
+    /// Its current key, in base64. Empty if it has only tokens, or is revoked.
     #[prost(string, tag = "2")]
-    pub state: ::prost::alloc::string::String,
-    /// The charge.
-    #[prost(double, tag = "3")]
-    pub amount_usdc: f64,
-    /// The token's address, or `USDC` for a declared payment.
-    #[prost(string, tag = "4")]
-    pub asset: ::prost::alloc::string::String,
-    /// The chain, such as `eip155:8453`.
+    pub public_key: ::prost::alloc::string::String,
+    /// What it can do.
+    #[prost(string, repeated, tag = "3")]
+    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What it charges for one envelope, in USD.
+    #[prost(double, tag = "4")]
+    pub cost_per_call: f64,
+    /// What it is for, in up to 1024 characters.
     #[prost(string, tag = "5")]
-    pub network: ::prost::alloc::string::String,
-    /// The wallet that pays.
-    #[prost(string, tag = "6")]
-    pub payer: ::prost::alloc::string::String,
-    /// The wallet that is paid.
-    #[prost(string, tag = "7")]
-    pub pay_to: ::prost::alloc::string::String,
-    /// The settlement's hash. Empty in a settled payment if the reply that held it was lost.
-    #[prost(string, tag = "8")]
-    pub transaction: ::prost::alloc::string::String,
-    /// Why it failed, or is still pending.
+    pub description: ::prost::alloc::string::String,
+    /// Whether it is shut out until the operator registers it again.
+    #[prost(bool, tag = "6")]
+    pub revoked: bool,
+    /// Its earlier keys, which still verify what they signed.
+    #[prost(message, repeated, tag = "7")]
+    pub old_keys: ::prost::alloc::vec::Vec<OldKey>,
+    /// When it last acted, to the minute, in Unix seconds.
+    #[prost(double, optional, tag = "8")]
+    pub last_seen: ::core::option::Option<f64>,
+    /// The address at which it is paid. Empty if it has none.
     #[prost(string, tag = "9")]
-    pub reason: ::prost::alloc::string::String,
-    /// Whether the work is done and its result is kept back until this is settled.
-    #[prost(bool, tag = "10")]
-    pub withheld: bool,
-    /// When its state last changed, in Unix seconds.
-    #[prost(double, tag = "11")]
-    pub updated_at: f64,
+    pub wallet: ::prost::alloc::string::String,
 }
-/// Pays for an envelope that is unpaid, or whose settlement failed.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct PayRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// As in a send. Left out, the refusal says what is asked.
-    #[prost(string, optional, tag = "2")]
-    pub payment: ::core::option::Option<::prost::alloc::string::String>,
-    /// Who pays. Default: its sender.
-    #[prost(string, tag = "3")]
-    pub agent: ::prost::alloc::string::String,
-}
-/// Nothing more is asked for the envelope.
+/// A key that an agent no longer uses.
 #[derive(Clone, PartialEq, ::prost::Message)]
-pub struct PayResponse {
-    /// The payment.
-    #[prost(message, optional, tag = "1")]
-    pub payment: ::core::option::Option<Payment>,
-}
-/// Lists payments, newest first.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListPaymentsRequest {
-    /// Only those in this state.
+pub struct OldKey {
+    /// The key, in base64.
     #[prost(string, tag = "1")]
-    pub state: ::prost::alloc::string::String,
+    pub public_key: ::prost::alloc::string::String,
+    /// When its use ended, in Unix seconds.
+    #[prost(double, tag = "2")]
+    pub retired_at: f64,
+    /// Whether it may be in other hands.
+    #[prost(bool, tag = "3")]
+    pub revoked: bool,
+}
+/// Asks for a nonce.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CreateNonceRequest {}
+/// A nonce.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct CreateNonceResponse {
+    /// To be signed as it is.
+    #[prost(string, tag = "1")]
+    pub nonce: ::prost::alloc::string::String,
+    /// The hub's key, which the proof covers too.
+    #[prost(string, tag = "2")]
+    pub hub_key: ::prost::alloc::string::String,
+    /// When the nonce lapses, in Unix seconds.
+    #[prost(double, tag = "3")]
+    pub expires_at: f64,
+}
+/// Registers a key.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RegisterRequest {
+    /// The name.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// An Ed25519 key, in base64.
+    #[prost(string, tag = "2")]
+    pub public_key: ::prost::alloc::string::String,
+    /// From `CreateNonce`.
+    #[prost(string, tag = "3")]
+    pub nonce: ::prost::alloc::string::String,
+    /// That key's proof for the purpose `register`, in base64.
+    #[prost(string, tag = "4")]
+    pub signature: ::prost::alloc::string::String,
+    /// What it can do. If none is given, what the name had stays.
+    #[prost(string, repeated, tag = "5")]
+    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What it charges for one envelope, in USD.
+    #[prost(double, optional, tag = "6")]
+    pub cost_per_call: ::core::option::Option<f64>,
+    /// What it is for, in up to 1024 characters.
+    #[prost(string, optional, tag = "7")]
+    pub description: ::core::option::Option<::prost::alloc::string::String>,
+    /// Replace the name's key, and end its tokens. For that agent or the operator.
+    #[prost(bool, tag = "8")]
+    pub rotate: bool,
+    /// The address at which it is paid. Empty removes it.
+    #[prost(string, optional, tag = "9")]
+    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// The agent is registered.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RegisterResponse {
+    /// The agent.
+    #[prost(message, optional, tag = "1")]
+    pub agent: ::core::option::Option<Agent>,
+    /// A bearer token that acts as it.
+    #[prost(string, tag = "2")]
+    pub token: ::prost::alloc::string::String,
+    /// When the token lapses, in Unix seconds.
+    #[prost(double, tag = "3")]
+    pub expires_at: f64,
+}
+/// Asks for an agent's token.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct CreateTokenRequest {
+    /// The agent. If the operator names one that is not registered, it is registered with no key.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// From `CreateNonce`. The operator needs none.
+    #[prost(string, tag = "2")]
+    pub nonce: ::prost::alloc::string::String,
+    /// The registered key's proof for the purpose `token`, in base64.
+    #[prost(string, tag = "3")]
+    pub signature: ::prost::alloc::string::String,
+    /// How long the token lasts. Default: a day for a proof, and until revoked for the operator.
+    #[prost(double, optional, tag = "4")]
+    pub ttl_s: ::core::option::Option<f64>,
+}
+/// A token. The hub keeps only its hash.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct CreateTokenResponse {
+    /// For `Authorization: Bearer`.
+    #[prost(string, tag = "1")]
+    pub token: ::prost::alloc::string::String,
+    /// When it lapses, in Unix seconds.
+    #[prost(double, optional, tag = "2")]
+    pub expires_at: ::core::option::Option<f64>,
+}
+/// Changes what an agent offers. What is left out stays.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct UpdateAgentRequest {
+    /// The agent. Default: the token's.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// What it can do.
+    #[prost(string, repeated, tag = "2")]
+    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// What it charges for one envelope, in USD.
+    #[prost(double, optional, tag = "3")]
+    pub cost_per_call: ::core::option::Option<f64>,
+    /// What it is for, in up to 1024 characters.
+    #[prost(string, optional, tag = "4")]
+    pub description: ::core::option::Option<::prost::alloc::string::String>,
+    /// Drop the capabilities that it has.
+    #[prost(bool, tag = "5")]
+    pub no_capabilities: bool,
+    /// The address at which it is paid. Empty removes it.
+    #[prost(string, optional, tag = "6")]
+    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// The agent is changed.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct UpdateAgentResponse {
+    /// The agent.
+    #[prost(message, optional, tag = "1")]
+    pub agent: ::core::option::Option<Agent>,
+}
+/// Shuts an agent out.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RevokeRequest {
+    /// The agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// End only its tokens, and keep its key.
+    #[prost(bool, tag = "2")]
+    pub tokens_only: bool,
+}
+/// The agent is shut out.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RevokeResponse {
+    /// The agent.
+    #[prost(message, optional, tag = "1")]
+    pub agent: ::core::option::Option<Agent>,
+}
+/// Lists agents by name.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListAgentsRequest {
+    /// Only this one.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Only those that have this capability.
+    #[prost(string, tag = "2")]
+    pub capability: ::prost::alloc::string::String,
     /// The most to return: 100 by default, 1000 at most.
-    #[prost(int32, optional, tag = "2")]
+    #[prost(int32, optional, tag = "3")]
     pub limit: ::core::option::Option<i32>,
     /// Continues an earlier page.
-    #[prost(string, tag = "3")]
+    #[prost(string, tag = "4")]
     pub cursor: ::prost::alloc::string::String,
 }
-/// One page of payments.
+/// One page of agents.
 #[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListPaymentsResponse {
-    /// The payments of the envelopes that the caller may read.
+pub struct ListAgentsResponse {
+    /// The agents.
     #[prost(message, repeated, tag = "1")]
-    pub payments: ::prost::alloc::vec::Vec<Payment>,
+    pub agents: ::prost::alloc::vec::Vec<Agent>,
     /// Continues after this page.
     #[prost(string, tag = "2")]
     pub cursor: ::prost::alloc::string::String,
@@ -1661,25 +2741,1032 @@ pub struct ListPaymentsResponse {
     #[prost(bool, tag = "3")]
     pub more: bool,
 }
-/// Records what the operator found on the chain. Give `transaction` or `unpaid`.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ResolvePaymentRequest {
-    /// The envelope.
-    #[prost(string, tag = "1")]
-    pub id: ::prost::alloc::string::String,
-    /// The hash of the transfer that paid for it.
-    #[prost(string, tag = "2")]
-    pub transaction: ::prost::alloc::string::String,
-    /// No transfer was made, so the sender may be asked again.
-    #[prost(bool, tag = "3")]
-    pub unpaid: bool,
-}
-/// The finding is on disk.
+/// Adds agents.
 #[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ResolvePaymentResponse {
-    /// The payment.
-    #[prost(message, optional, tag = "1")]
-    pub payment: ::core::option::Option<Payment>,
+pub struct ImportAgentsRequest {
+    /// As `ListAgents` gave them.
+    #[prost(message, repeated, tag = "1")]
+    pub agents: ::prost::alloc::vec::Vec<Agent>,
+    /// Leave the agents that are registered already as they are.
+    #[prost(bool, tag = "2")]
+    pub only_new: bool,
+}
+/// What an import did.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ImportAgentsResponse {
+    /// The names that were added or changed.
+    #[prost(string, repeated, tag = "1")]
+    pub imported: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Each name that was left alone because its key differs from the registered one.
+    #[prost(string, repeated, tag = "2")]
+    pub conflicts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// Asks for reputations.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ReputationRequest {
+    /// Only this agent's.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// Reputations, by name.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ReputationResponse {
+    /// One for each registered agent.
+    #[prost(message, repeated, tag = "1")]
+    pub agents: ::prost::alloc::vec::Vec<Standing>,
+}
+/// One agent's reputation.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Standing {
+    /// The agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Its receipts.
+    #[prost(int64, tag = "2")]
+    pub verified_receipts: i64,
+    /// Its breaches.
+    #[prost(int64, tag = "3")]
+    pub breaches: i64,
+    /// Receipts, less four for each breach.
+    #[prost(int64, tag = "4")]
+    pub reputation: i64,
+}
+/// Asks for evidence, oldest first.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListEvidenceRequest {
+    /// Only this agent's.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "2")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of evidence. The hub signs all of it, so a page cannot be cut or left out unnoticed.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListEvidenceResponse {
+    /// The request's `agent`.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// The request's `cursor`.
+    #[prost(string, tag = "2")]
+    pub after: ::prost::alloc::string::String,
+    /// The receipts and breaches.
+    #[prost(message, repeated, tag = "3")]
+    pub entries: ::prost::alloc::vec::Vec<Evidence>,
+    /// Continues after this page.
+    #[prost(string, tag = "4")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "5")]
+    pub more: bool,
+    /// The hub's key, in base64.
+    #[prost(string, tag = "6")]
+    pub public_key: ::prost::alloc::string::String,
+    /// Its Ed25519 signature, in base64.
+    #[prost(string, tag = "7")]
+    pub signature: ::prost::alloc::string::String,
+}
+/// One receipt or one breach.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Evidence {
+    /// Whose it is.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// When the hub recorded it, in Unix seconds.
+    #[prost(double, tag = "2")]
+    pub at: f64,
+    /// The receipt, if it is one.
+    #[prost(message, optional, tag = "3")]
+    pub receipt: ::core::option::Option<Receipt>,
+    /// The rule that was broken, if it is a breach.
+    #[prost(string, optional, tag = "4")]
+    pub breach: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// Generated client implementations.
+pub mod registry_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// Knows who the agents are, what they can do, and how they have behaved.
+    #[derive(Debug, Clone)]
+    pub struct RegistryServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl RegistryServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> RegistryServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> RegistryServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            RegistryServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Gives a nonce with which to prove a key, once, within five minutes.
+        pub async fn create_nonce(
+            &mut self,
+            request: impl tonic::IntoRequest<super::CreateNonceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CreateNonceResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/CreateNonce",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "CreateNonce"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Binds a name to a key, or to a new key. From then on only that agent can act under the name.
+        pub async fn register(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RegisterRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RegisterResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/Register",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "Register"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Gives a bearer token that acts as one agent: for a proof of its key, or to the operator.
+        pub async fn create_token(
+            &mut self,
+            request: impl tonic::IntoRequest<super::CreateTokenRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CreateTokenResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/CreateToken",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "CreateToken"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Changes what an agent offers.
+        pub async fn update_agent(
+            &mut self,
+            request: impl tonic::IntoRequest<super::UpdateAgentRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::UpdateAgentResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/UpdateAgent",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "UpdateAgent"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Ends an agent's tokens and its key. The name stays closed to everyone but the operator.
+        pub async fn revoke(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RevokeRequest>,
+        ) -> std::result::Result<tonic::Response<super::RevokeResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/Revoke",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "Revoke"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists the registered agents. The list is also the portable file.
+        pub async fn list_agents(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListAgentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListAgentsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/ListAgents",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "ListAgents"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Adds the agents of a portable file. For the operator. It never changes a key.
+        pub async fn import_agents(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ImportAgentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ImportAgentsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/ImportAgents",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "ImportAgents"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Gives each registered agent's reputation.
+        pub async fn reputation(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ReputationRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ReputationResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/Reputation",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "Reputation"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Gives a signed page of the receipts and breaches from which reputation is computed.
+        pub async fn list_evidence(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListEvidenceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListEvidenceResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.RegistryService/ListEvidence",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.RegistryService", "ListEvidence"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod registry_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with RegistryServiceServer.
+    #[async_trait]
+    pub trait RegistryService: std::marker::Send + std::marker::Sync + 'static {
+        /// Gives a nonce with which to prove a key, once, within five minutes.
+        async fn create_nonce(
+            &self,
+            request: tonic::Request<super::CreateNonceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CreateNonceResponse>,
+            tonic::Status,
+        >;
+        /// Binds a name to a key, or to a new key. From then on only that agent can act under the name.
+        async fn register(
+            &self,
+            request: tonic::Request<super::RegisterRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RegisterResponse>,
+            tonic::Status,
+        >;
+        /// Gives a bearer token that acts as one agent: for a proof of its key, or to the operator.
+        async fn create_token(
+            &self,
+            request: tonic::Request<super::CreateTokenRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CreateTokenResponse>,
+            tonic::Status,
+        >;
+        /// Changes what an agent offers.
+        async fn update_agent(
+            &self,
+            request: tonic::Request<super::UpdateAgentRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::UpdateAgentResponse>,
+            tonic::Status,
+        >;
+        /// Ends an agent's tokens and its key. The name stays closed to everyone but the operator.
+        async fn revoke(
+            &self,
+            request: tonic::Request<super::RevokeRequest>,
+        ) -> std::result::Result<tonic::Response<super::RevokeResponse>, tonic::Status>;
+        /// Lists the registered agents. The list is also the portable file.
+        async fn list_agents(
+            &self,
+            request: tonic::Request<super::ListAgentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListAgentsResponse>,
+            tonic::Status,
+        >;
+        /// Adds the agents of a portable file. For the operator. It never changes a key.
+        async fn import_agents(
+            &self,
+            request: tonic::Request<super::ImportAgentsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ImportAgentsResponse>,
+            tonic::Status,
+        >;
+        /// Gives each registered agent's reputation.
+        async fn reputation(
+            &self,
+            request: tonic::Request<super::ReputationRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ReputationResponse>,
+            tonic::Status,
+        >;
+        /// Gives a signed page of the receipts and breaches from which reputation is computed.
+        async fn list_evidence(
+            &self,
+            request: tonic::Request<super::ListEvidenceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListEvidenceResponse>,
+            tonic::Status,
+        >;
+    }
+    /// Knows who the agents are, what they can do, and how they have behaved.
+    #[derive(Debug)]
+    pub struct RegistryServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> RegistryServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for RegistryServiceServer<T>
+    where
+        T: RegistryService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/soma.v1.RegistryService/CreateNonce" => {
+                    #[allow(non_camel_case_types)]
+                    struct CreateNonceSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::CreateNonceRequest>
+                    for CreateNonceSvc<T> {
+                        type Response = super::CreateNonceResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::CreateNonceRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::create_nonce(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = CreateNonceSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/Register" => {
+                    #[allow(non_camel_case_types)]
+                    struct RegisterSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::RegisterRequest>
+                    for RegisterSvc<T> {
+                        type Response = super::RegisterResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RegisterRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::register(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RegisterSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/CreateToken" => {
+                    #[allow(non_camel_case_types)]
+                    struct CreateTokenSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::CreateTokenRequest>
+                    for CreateTokenSvc<T> {
+                        type Response = super::CreateTokenResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::CreateTokenRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::create_token(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = CreateTokenSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/UpdateAgent" => {
+                    #[allow(non_camel_case_types)]
+                    struct UpdateAgentSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::UpdateAgentRequest>
+                    for UpdateAgentSvc<T> {
+                        type Response = super::UpdateAgentResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::UpdateAgentRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::update_agent(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = UpdateAgentSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/Revoke" => {
+                    #[allow(non_camel_case_types)]
+                    struct RevokeSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::RevokeRequest>
+                    for RevokeSvc<T> {
+                        type Response = super::RevokeResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RevokeRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::revoke(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RevokeSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/ListAgents" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListAgentsSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::ListAgentsRequest>
+                    for ListAgentsSvc<T> {
+                        type Response = super::ListAgentsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListAgentsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::list_agents(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListAgentsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/ImportAgents" => {
+                    #[allow(non_camel_case_types)]
+                    struct ImportAgentsSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::ImportAgentsRequest>
+                    for ImportAgentsSvc<T> {
+                        type Response = super::ImportAgentsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ImportAgentsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::import_agents(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ImportAgentsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/Reputation" => {
+                    #[allow(non_camel_case_types)]
+                    struct ReputationSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::ReputationRequest>
+                    for ReputationSvc<T> {
+                        type Response = super::ReputationResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ReputationRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::reputation(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ReputationSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.RegistryService/ListEvidence" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListEvidenceSvc<T: RegistryService>(pub Arc<T>);
+                    impl<
+                        T: RegistryService,
+                    > tonic::server::UnaryService<super::ListEvidenceRequest>
+                    for ListEvidenceSvc<T> {
+                        type Response = super::ListEvidenceResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListEvidenceRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RegistryService>::list_evidence(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListEvidenceSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for RegistryServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "soma.v1.RegistryService";
+    impl<T> tonic::server::NamedService for RegistryServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
 }
 /// What the receiver should read, within the envelope's token budget.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1779,6 +3866,12 @@ pub struct SendRequest {
     /// Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
     #[prost(string, optional, tag = "3")]
     pub payment: ::core::option::Option<::prost::alloc::string::String>,
+    /// The sender's W3C trace context, which the claim hands on. Default: the parent's.
+    #[prost(string, tag = "20")]
+    pub traceparent: ::prost::alloc::string::String,
+    /// Its vendors' part, of up to 512 characters.
+    #[prost(string, tag = "21")]
+    pub tracestate: ::prost::alloc::string::String,
 }
 /// The envelope is on disk.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1888,6 +3981,12 @@ pub struct ClaimResponse {
     /// The first 1000 children that earlier attempts sent.
     #[prost(message, repeated, tag = "6")]
     pub children: ::prost::alloc::vec::Vec<Child>,
+    /// The sender's W3C trace context, if it gave one. No signature covers it.
+    #[prost(string, optional, tag = "20")]
+    pub traceparent: ::core::option::Option<::prost::alloc::string::String>,
+    /// Its vendors' part.
+    #[prost(string, optional, tag = "21")]
+    pub tracestate: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// An envelope that was delegated.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2043,7 +4142,8 @@ pub struct CancelRequest {
 /// The envelope is withdrawn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct CancelResponse {
-    /// The envelope's state: cancelled.
+    /// The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+    /// while its peer is asked.
     #[prost(enumeration = "Status", tag = "1")]
     pub status: i32,
 }
@@ -2090,6 +4190,9 @@ pub struct GetResponse {
     /// How its `cost_usdc` is paid.
     #[prost(message, optional, tag = "16")]
     pub payment: ::core::option::Option<Payment>,
+    /// Whether its contents were erased. Its goal and task then read `(pruned)`.
+    #[prost(bool, tag = "20")]
+    pub pruned: bool,
 }
 /// Lists envelopes, newest first.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2245,6 +4348,193 @@ impl Origin {
             _ => None,
         }
     }
+}
+/// An envelope in brief, for a list.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Summary {
+    /// Its id.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The first 200 characters of its goal.
+    #[prost(string, tag = "2")]
+    pub goal: ::prost::alloc::string::String,
+    /// The first 200 characters of its task.
+    #[prost(string, tag = "3")]
+    pub task: ::prost::alloc::string::String,
+    /// Who sent it.
+    #[prost(string, tag = "4")]
+    pub sender: ::prost::alloc::string::String,
+    /// Who does or did it, or else to whom it is addressed.
+    #[prost(string, tag = "5")]
+    pub agent: ::prost::alloc::string::String,
+    /// Its state.
+    #[prost(enumeration = "Status", tag = "6")]
+    pub status: i32,
+    /// Its `created_at`.
+    #[prost(double, tag = "7")]
+    pub created_at: f64,
+    /// Its money, with all below it.
+    #[prost(message, optional, tag = "8")]
+    pub budget: ::core::option::Option<Budget>,
+    /// The highest envelope above it that the caller may read, or else its own id.
+    #[prost(string, tag = "9")]
+    pub top_id: ::prost::alloc::string::String,
+}
+/// Looks through envelopes, newest first. One call looks at 2000 at most.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SearchRequest {
+    /// An exact id, or words that must all be in the goal, task, id or names, in any letter case.
+    #[prost(string, tag = "1")]
+    pub query: ::prost::alloc::string::String,
+    /// Only those in this state.
+    #[prost(enumeration = "Status", optional, tag = "2")]
+    pub status: ::core::option::Option<i32>,
+    /// Only those addressed so.
+    #[prost(string, tag = "3")]
+    pub to: ::prost::alloc::string::String,
+    /// Only those from this agent.
+    #[prost(string, tag = "4")]
+    pub sender: ::prost::alloc::string::String,
+    /// The most to return: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "5")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier call.
+    #[prost(string, tag = "6")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// What one call found.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SearchResponse {
+    /// The envelope whose id is the query, alone. Or else the matches, newest first.
+    #[prost(message, repeated, tag = "1")]
+    pub envelopes: ::prost::alloc::vec::Vec<Summary>,
+    /// How many envelopes it looked at.
+    #[prost(int64, tag = "2")]
+    pub scanned: i64,
+    /// Continues where it stopped.
+    #[prost(string, tag = "3")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are older ones to look at.
+    #[prost(bool, tag = "4")]
+    pub more: bool,
+}
+/// Lists trees of delegations. One call looks at 200 children at most.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListTreesRequest {
+    /// Continues an earlier page.
+    #[prost(string, tag = "1")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of trees.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListTreesResponse {
+    /// Each tree's top, the latest to grow first. A tree may be on several pages.
+    #[prost(message, repeated, tag = "1")]
+    pub trees: ::prost::alloc::vec::Vec<Summary>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Asks for an envelope's context. For its sender, and the last agent to claim it.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetContextRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+}
+/// A context.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetContextResponse {
+    /// As it would be packed now. A hub keeps no copy of what a claim handed over.
+    #[prost(message, optional, tag = "1")]
+    pub context: ::core::option::Option<Context>,
+}
+/// Asks for one agent's receipts or breaches, newest first.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct LatestEvidenceRequest {
+    /// The agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// Its breaches, and not its receipts.
+    #[prost(bool, tag = "2")]
+    pub breaches: bool,
+    /// The most to return: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "3")]
+    pub limit: ::core::option::Option<i32>,
+    /// Continues an earlier page.
+    #[prost(string, tag = "4")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One page of receipts or breaches. Unlike an export, it is not signed.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct LatestEvidenceResponse {
+    /// Newest first.
+    #[prost(message, repeated, tag = "1")]
+    pub entries: ::prost::alloc::vec::Vec<LinkedEvidence>,
+    /// Continues after this page.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// A receipt or a breach, with the work that it is for.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct LinkedEvidence {
+    /// The receipt or breach.
+    #[prost(message, optional, tag = "1")]
+    pub evidence: ::core::option::Option<Evidence>,
+    /// A receipt's envelope, if the caller may read that.
+    #[prost(string, tag = "2")]
+    pub envelope_id: ::prost::alloc::string::String,
+}
+/// Asks what a hub offers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StorefrontRequest {}
+/// What a hub offers, in one reply, since a public node counts requests.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct StorefrontResponse {
+    /// The first 1000 registered agents, by name.
+    #[prost(message, repeated, tag = "1")]
+    pub offers: ::prost::alloc::vec::Vec<Offer>,
+    /// Whether there are more, which `ListAgents` pages through.
+    #[prost(bool, tag = "2")]
+    pub more: bool,
+    /// The built-in meter's price of one unit of each resource, in USD. Empty under a meter plugin.
+    #[prost(map = "string, double", tag = "3")]
+    pub rates: ::std::collections::HashMap<::prost::alloc::string::String, f64>,
+    /// The key with which the hub signs, in base64.
+    #[prost(string, tag = "4")]
+    pub public_key: ::prost::alloc::string::String,
+    /// The port on which the process that answers serves gRPC. 0 if it serves none.
+    #[prost(int32, tag = "5")]
+    pub grpc_port: i32,
+}
+/// One agent on offer.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Offer {
+    /// The agent.
+    #[prost(message, optional, tag = "1")]
+    pub agent: ::core::option::Option<Agent>,
+    /// Its reputation.
+    #[prost(message, optional, tag = "2")]
+    pub standing: ::core::option::Option<Standing>,
+}
+/// Asks whom the hub takes the caller for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct IdentifyRequest {}
+/// The caller. A stranger is neither the operator nor an agent.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct IdentifyResponse {
+    /// Whether it is the operator.
+    #[prost(bool, tag = "1")]
+    pub operator: bool,
+    /// The agent that its token names.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
 }
 /// Stores facts.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -3506,1237 +5796,137 @@ pub mod memory_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// A registered agent.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Agent {
-    /// Its folded name.
+/// Sends failed or expired work again, as a copy that gets what is left of its budget.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RetryRequest {
+    /// The envelope that failed or expired.
     #[prost(string, tag = "1")]
-    pub name: ::prost::alloc::string::String,
-    /// Its current key, in base64. Empty if it has only tokens, or is revoked.
+    pub id: ::prost::alloc::string::String,
+    /// Who retries. Default: the sender.
     #[prost(string, tag = "2")]
-    pub public_key: ::prost::alloc::string::String,
-    /// What it can do.
-    #[prost(string, repeated, tag = "3")]
-    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// What it charges for one envelope, in USD.
-    #[prost(double, tag = "4")]
-    pub cost_per_call: f64,
-    /// What it is for, in up to 1024 characters.
-    #[prost(string, tag = "5")]
-    pub description: ::prost::alloc::string::String,
-    /// Whether it is shut out until the operator registers it again.
-    #[prost(bool, tag = "6")]
-    pub revoked: bool,
-    /// Its earlier keys, which still verify what they signed.
-    #[prost(message, repeated, tag = "7")]
-    pub old_keys: ::prost::alloc::vec::Vec<OldKey>,
-    /// When it last acted, to the minute, in Unix seconds.
-    #[prost(double, optional, tag = "8")]
-    pub last_seen: ::core::option::Option<f64>,
-    /// The address at which it is paid. Empty if it has none.
-    #[prost(string, tag = "9")]
-    pub wallet: ::prost::alloc::string::String,
+    pub agent: ::prost::alloc::string::String,
+    /// For a child, the token of the lease on its parent. It may be left out on a first attempt.
+    #[prost(string, tag = "3")]
+    pub lease_token: ::prost::alloc::string::String,
+    /// Pays the copy's `cost_usdc`, as in a send.
+    #[prost(string, optional, tag = "4")]
+    pub payment: ::core::option::Option<::prost::alloc::string::String>,
 }
-/// A key that an agent no longer uses.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct OldKey {
-    /// The key, in base64.
+/// The copy is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RetryResponse {
+    /// The copy's id. An envelope has at most one copy, so a repeat gives the same.
     #[prost(string, tag = "1")]
-    pub public_key: ::prost::alloc::string::String,
-    /// When its use ended, in Unix seconds.
-    #[prost(double, tag = "2")]
-    pub retired_at: f64,
-    /// Whether it may be in other hands.
-    #[prost(bool, tag = "3")]
-    pub revoked: bool,
+    pub id: ::prost::alloc::string::String,
+    /// What may not be as the caller meant.
+    #[prost(string, repeated, tag = "2")]
+    pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
-/// Asks for a nonce.
+/// Asks what waits, what is being worked on, and what was refused.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct CreateNonceRequest {}
-/// A nonce.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct CreateNonceResponse {
-    /// To be signed as it is.
-    #[prost(string, tag = "1")]
-    pub nonce: ::prost::alloc::string::String,
-    /// The hub's key, which the proof covers too.
-    #[prost(string, tag = "2")]
-    pub hub_key: ::prost::alloc::string::String,
-    /// When the nonce lapses, in Unix seconds.
-    #[prost(double, tag = "3")]
-    pub expires_at: f64,
-}
-/// Registers a key.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct RegisterRequest {
-    /// The name.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// An Ed25519 key, in base64.
-    #[prost(string, tag = "2")]
-    pub public_key: ::prost::alloc::string::String,
-    /// From `CreateNonce`.
-    #[prost(string, tag = "3")]
-    pub nonce: ::prost::alloc::string::String,
-    /// That key's proof for the purpose `register`, in base64.
-    #[prost(string, tag = "4")]
-    pub signature: ::prost::alloc::string::String,
-    /// What it can do. If none is given, what the name had stays.
-    #[prost(string, repeated, tag = "5")]
-    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// What it charges for one envelope, in USD.
-    #[prost(double, optional, tag = "6")]
-    pub cost_per_call: ::core::option::Option<f64>,
-    /// What it is for, in up to 1024 characters.
-    #[prost(string, optional, tag = "7")]
-    pub description: ::core::option::Option<::prost::alloc::string::String>,
-    /// Replace the name's key, and end its tokens. For that agent or the operator.
-    #[prost(bool, tag = "8")]
-    pub rotate: bool,
-    /// The address at which it is paid. Empty removes it.
-    #[prost(string, optional, tag = "9")]
-    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
-}
-/// The agent is registered.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct RegisterResponse {
-    /// The agent.
-    #[prost(message, optional, tag = "1")]
-    pub agent: ::core::option::Option<Agent>,
-    /// A bearer token that acts as it.
-    #[prost(string, tag = "2")]
-    pub token: ::prost::alloc::string::String,
-    /// When the token lapses, in Unix seconds.
-    #[prost(double, tag = "3")]
-    pub expires_at: f64,
-}
-/// Asks for an agent's token.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct CreateTokenRequest {
-    /// The agent. If the operator names one that is not registered, it is registered with no key.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// From `CreateNonce`. The operator needs none.
-    #[prost(string, tag = "2")]
-    pub nonce: ::prost::alloc::string::String,
-    /// The registered key's proof for the purpose `token`, in base64.
-    #[prost(string, tag = "3")]
-    pub signature: ::prost::alloc::string::String,
-    /// How long the token lasts. Default: a day for a proof, and until revoked for the operator.
-    #[prost(double, optional, tag = "4")]
-    pub ttl_s: ::core::option::Option<f64>,
-}
-/// A token. The hub keeps only its hash.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct CreateTokenResponse {
-    /// For `Authorization: Bearer`.
-    #[prost(string, tag = "1")]
-    pub token: ::prost::alloc::string::String,
-    /// When it lapses, in Unix seconds.
-    #[prost(double, optional, tag = "2")]
-    pub expires_at: ::core::option::Option<f64>,
-}
-/// Changes what an agent offers. What is left out stays.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct UpdateAgentRequest {
-    /// The agent. Default: the token's.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// What it can do.
-    #[prost(string, repeated, tag = "2")]
-    pub capabilities: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// What it charges for one envelope, in USD.
-    #[prost(double, optional, tag = "3")]
-    pub cost_per_call: ::core::option::Option<f64>,
-    /// What it is for, in up to 1024 characters.
-    #[prost(string, optional, tag = "4")]
-    pub description: ::core::option::Option<::prost::alloc::string::String>,
-    /// Drop the capabilities that it has.
-    #[prost(bool, tag = "5")]
-    pub no_capabilities: bool,
-    /// The address at which it is paid. Empty removes it.
-    #[prost(string, optional, tag = "6")]
-    pub wallet: ::core::option::Option<::prost::alloc::string::String>,
-}
-/// The agent is changed.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct UpdateAgentResponse {
-    /// The agent.
-    #[prost(message, optional, tag = "1")]
-    pub agent: ::core::option::Option<Agent>,
-}
-/// Shuts an agent out.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct RevokeRequest {
-    /// The agent.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// End only its tokens, and keep its key.
-    #[prost(bool, tag = "2")]
-    pub tokens_only: bool,
-}
-/// The agent is shut out.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct RevokeResponse {
-    /// The agent.
-    #[prost(message, optional, tag = "1")]
-    pub agent: ::core::option::Option<Agent>,
-}
-/// Lists agents by name.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListAgentsRequest {
-    /// Only this one.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// Only those that have this capability.
-    #[prost(string, tag = "2")]
-    pub capability: ::prost::alloc::string::String,
-    /// The most to return: 100 by default, 1000 at most.
-    #[prost(int32, optional, tag = "3")]
+pub struct ActivityRequest {
+    /// The most agents, and the most refusals, to list: 100 by default, 1000 at most.
+    #[prost(int32, optional, tag = "1")]
     pub limit: ::core::option::Option<i32>,
-    /// Continues an earlier page.
-    #[prost(string, tag = "4")]
-    pub cursor: ::prost::alloc::string::String,
 }
-/// One page of agents.
+/// What the hub is doing, as far as the caller may see.
 #[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListAgentsResponse {
-    /// The agents.
-    #[prost(message, repeated, tag = "1")]
-    pub agents: ::prost::alloc::vec::Vec<Agent>,
-    /// Continues after this page.
-    #[prost(string, tag = "2")]
-    pub cursor: ::prost::alloc::string::String,
-    /// Whether there are more.
-    #[prost(bool, tag = "3")]
-    pub more: bool,
-}
-/// Adds agents.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ImportAgentsRequest {
-    /// As `ListAgents` gave them.
-    #[prost(message, repeated, tag = "1")]
-    pub agents: ::prost::alloc::vec::Vec<Agent>,
-    /// Leave the agents that are registered already as they are.
-    #[prost(bool, tag = "2")]
-    pub only_new: bool,
-}
-/// What an import did.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ImportAgentsResponse {
-    /// The names that were added or changed.
-    #[prost(string, repeated, tag = "1")]
-    pub imported: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// Each name that was left alone because its key differs from the registered one.
-    #[prost(string, repeated, tag = "2")]
-    pub conflicts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-}
-/// Asks for reputations.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ReputationRequest {
-    /// Only this agent's.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-}
-/// Reputations, by name.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ReputationResponse {
-    /// One for each registered agent.
-    #[prost(message, repeated, tag = "1")]
-    pub agents: ::prost::alloc::vec::Vec<Standing>,
-}
-/// One agent's reputation.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Standing {
-    /// The agent.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// Its receipts.
-    #[prost(int64, tag = "2")]
-    pub verified_receipts: i64,
-    /// Its breaches.
-    #[prost(int64, tag = "3")]
-    pub breaches: i64,
-    /// Receipts, less four for each breach.
-    #[prost(int64, tag = "4")]
-    pub reputation: i64,
-}
-/// Asks for evidence, oldest first.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListEvidenceRequest {
-    /// Only this agent's.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// The most to return: 100 by default, 1000 at most.
-    #[prost(int32, optional, tag = "2")]
-    pub limit: ::core::option::Option<i32>,
-    /// Continues an earlier page.
-    #[prost(string, tag = "3")]
-    pub cursor: ::prost::alloc::string::String,
-}
-/// One page of evidence. The hub signs all of it, so a page cannot be cut or left out unnoticed.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListEvidenceResponse {
-    /// The request's `agent`.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// The request's `cursor`.
-    #[prost(string, tag = "2")]
-    pub after: ::prost::alloc::string::String,
-    /// The receipts and breaches.
-    #[prost(message, repeated, tag = "3")]
-    pub entries: ::prost::alloc::vec::Vec<Evidence>,
-    /// Continues after this page.
-    #[prost(string, tag = "4")]
-    pub cursor: ::prost::alloc::string::String,
-    /// Whether there are more.
-    #[prost(bool, tag = "5")]
-    pub more: bool,
-    /// The hub's key, in base64.
-    #[prost(string, tag = "6")]
-    pub public_key: ::prost::alloc::string::String,
-    /// Its Ed25519 signature, in base64.
-    #[prost(string, tag = "7")]
-    pub signature: ::prost::alloc::string::String,
-}
-/// One receipt or one breach.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct Evidence {
-    /// Whose it is.
-    #[prost(string, tag = "1")]
-    pub agent: ::prost::alloc::string::String,
-    /// When the hub recorded it, in Unix seconds.
-    #[prost(double, tag = "2")]
+pub struct ActivityResponse {
+    /// The hub's time, in Unix seconds.
+    #[prost(double, tag = "1")]
     pub at: f64,
-    /// The receipt, if it is one.
+    /// The agents that have open work, and `*`. Those with the most come first.
+    #[prost(message, repeated, tag = "2")]
+    pub agents: ::prost::alloc::vec::Vec<AgentActivity>,
+    /// The sums over all of them, listed or not, and the greatest age among the listed.
     #[prost(message, optional, tag = "3")]
-    pub receipt: ::core::option::Option<Receipt>,
-    /// The rule that was broken, if it is a breach.
-    #[prost(string, optional, tag = "4")]
-    pub breach: ::core::option::Option<::prost::alloc::string::String>,
+    pub total: ::core::option::Option<AgentActivity>,
+    /// The latest refusals of the process that answers, newest first. A restart forgets them.
+    #[prost(message, repeated, tag = "4")]
+    pub refusals: ::prost::alloc::vec::Vec<RefusalNote>,
+    /// Each peer's outbox. For the operator, and in the local profile for any caller with no token.
+    #[prost(message, repeated, tag = "5")]
+    pub outboxes: ::prost::alloc::vec::Vec<OutboxActivity>,
 }
-/// Generated client implementations.
-pub mod registry_service_client {
-    #![allow(
-        unused_variables,
-        dead_code,
-        missing_docs,
-        clippy::wildcard_imports,
-        clippy::let_unit_value,
-        clippy::double_must_use,
-    )]
-    use tonic::codegen::*;
-    use tonic::codegen::http::Uri;
-    /// Knows who the agents are, what they can do, and how they have behaved.
-    #[derive(Debug, Clone)]
-    pub struct RegistryServiceClient<T> {
-        inner: tonic::client::Grpc<T>,
-    }
-    impl RegistryServiceClient<tonic::transport::Channel> {
-        /// Attempt to create a new client by connecting to a given endpoint.
-        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
-        where
-            D: TryInto<tonic::transport::Endpoint>,
-            D::Error: Into<StdError>,
-        {
-            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
-            Ok(Self::new(conn))
-        }
-    }
-    impl<T> RegistryServiceClient<T>
-    where
-        T: tonic::client::GrpcService<tonic::body::Body>,
-        T::Error: Into<StdError>,
-        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
-        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
-    {
-        pub fn new(inner: T) -> Self {
-            let inner = tonic::client::Grpc::new(inner);
-            Self { inner }
-        }
-        pub fn with_origin(inner: T, origin: Uri) -> Self {
-            let inner = tonic::client::Grpc::with_origin(inner, origin);
-            Self { inner }
-        }
-        pub fn with_interceptor<F>(
-            inner: T,
-            interceptor: F,
-        ) -> RegistryServiceClient<InterceptedService<T, F>>
-        where
-            F: tonic::service::Interceptor,
-            T::ResponseBody: Default,
-            T: tonic::codegen::Service<
-                http::Request<tonic::body::Body>,
-                Response = http::Response<
-                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
-                >,
-            >,
-            <T as tonic::codegen::Service<
-                http::Request<tonic::body::Body>,
-            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
-        {
-            RegistryServiceClient::new(InterceptedService::new(inner, interceptor))
-        }
-        /// Compress requests with the given encoding.
-        ///
-        /// This requires the server to support it otherwise it might respond with an
-        /// error.
-        #[must_use]
-        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.inner = self.inner.send_compressed(encoding);
-            self
-        }
-        /// Enable decompressing responses.
-        #[must_use]
-        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.inner = self.inner.accept_compressed(encoding);
-            self
-        }
-        /// Limits the maximum size of a decoded message.
-        ///
-        /// Default: `4MB`
-        #[must_use]
-        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
-            self.inner = self.inner.max_decoding_message_size(limit);
-            self
-        }
-        /// Limits the maximum size of an encoded message.
-        ///
-        /// Default: `usize::MAX`
-        #[must_use]
-        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
-            self.inner = self.inner.max_encoding_message_size(limit);
-            self
-        }
-        /// Gives a nonce with which to prove a key, once, within five minutes.
-        pub async fn create_nonce(
-            &mut self,
-            request: impl tonic::IntoRequest<super::CreateNonceRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::CreateNonceResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/CreateNonce",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "CreateNonce"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Binds a name to a key, or to a new key. From then on only that agent can act under the name.
-        pub async fn register(
-            &mut self,
-            request: impl tonic::IntoRequest<super::RegisterRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::RegisterResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/Register",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "Register"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Gives a bearer token that acts as one agent: for a proof of its key, or to the operator.
-        pub async fn create_token(
-            &mut self,
-            request: impl tonic::IntoRequest<super::CreateTokenRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::CreateTokenResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/CreateToken",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "CreateToken"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Changes what an agent offers.
-        pub async fn update_agent(
-            &mut self,
-            request: impl tonic::IntoRequest<super::UpdateAgentRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::UpdateAgentResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/UpdateAgent",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "UpdateAgent"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Ends an agent's tokens and its key. The name stays closed to everyone but the operator.
-        pub async fn revoke(
-            &mut self,
-            request: impl tonic::IntoRequest<super::RevokeRequest>,
-        ) -> std::result::Result<tonic::Response<super::RevokeResponse>, tonic::Status> {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/Revoke",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "Revoke"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Lists the registered agents. The list is also the portable file.
-        pub async fn list_agents(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ListAgentsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListAgentsResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/ListAgents",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "ListAgents"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Adds the agents of a portable file. For the operator. It never changes a key.
-        pub async fn import_agents(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ImportAgentsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ImportAgentsResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/ImportAgents",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "ImportAgents"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Gives each registered agent's reputation.
-        pub async fn reputation(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ReputationRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ReputationResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/Reputation",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "Reputation"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Gives a signed page of the receipts and breaches from which reputation is computed.
-        pub async fn list_evidence(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ListEvidenceRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListEvidenceResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/soma.v1.RegistryService/ListEvidence",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("soma.v1.RegistryService", "ListEvidence"));
-            self.inner.unary(req, path, codec).await
-        }
-    }
+/// One agent's open work.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct AgentActivity {
+    /// Its name, or `*` for work that is open to any agent.
+    #[prost(string, tag = "1")]
+    pub agent: ::prost::alloc::string::String,
+    /// How many envelopes are queued for it, with those that are backing off.
+    #[prost(int64, tag = "2")]
+    pub queued: i64,
+    /// Seconds since the oldest that it could claim was sent. 0 if there is none.
+    #[prost(double, tag = "3")]
+    pub oldest_age_s: f64,
+    /// How many it has claimed and not yet ended.
+    #[prost(int64, tag = "4")]
+    pub in_flight: i64,
+    /// How many for it await approval.
+    #[prost(int64, tag = "5")]
+    pub held: i64,
 }
-/// Generated server implementations.
-pub mod registry_service_server {
-    #![allow(
-        unused_variables,
-        dead_code,
-        missing_docs,
-        clippy::wildcard_imports,
-        clippy::let_unit_value,
-        clippy::double_must_use,
-    )]
-    use tonic::codegen::*;
-    /// Generated trait containing gRPC methods that should be implemented for use with RegistryServiceServer.
-    #[async_trait]
-    pub trait RegistryService: std::marker::Send + std::marker::Sync + 'static {
-        /// Gives a nonce with which to prove a key, once, within five minutes.
-        async fn create_nonce(
-            &self,
-            request: tonic::Request<super::CreateNonceRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::CreateNonceResponse>,
-            tonic::Status,
-        >;
-        /// Binds a name to a key, or to a new key. From then on only that agent can act under the name.
-        async fn register(
-            &self,
-            request: tonic::Request<super::RegisterRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::RegisterResponse>,
-            tonic::Status,
-        >;
-        /// Gives a bearer token that acts as one agent: for a proof of its key, or to the operator.
-        async fn create_token(
-            &self,
-            request: tonic::Request<super::CreateTokenRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::CreateTokenResponse>,
-            tonic::Status,
-        >;
-        /// Changes what an agent offers.
-        async fn update_agent(
-            &self,
-            request: tonic::Request<super::UpdateAgentRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::UpdateAgentResponse>,
-            tonic::Status,
-        >;
-        /// Ends an agent's tokens and its key. The name stays closed to everyone but the operator.
-        async fn revoke(
-            &self,
-            request: tonic::Request<super::RevokeRequest>,
-        ) -> std::result::Result<tonic::Response<super::RevokeResponse>, tonic::Status>;
-        /// Lists the registered agents. The list is also the portable file.
-        async fn list_agents(
-            &self,
-            request: tonic::Request<super::ListAgentsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListAgentsResponse>,
-            tonic::Status,
-        >;
-        /// Adds the agents of a portable file. For the operator. It never changes a key.
-        async fn import_agents(
-            &self,
-            request: tonic::Request<super::ImportAgentsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ImportAgentsResponse>,
-            tonic::Status,
-        >;
-        /// Gives each registered agent's reputation.
-        async fn reputation(
-            &self,
-            request: tonic::Request<super::ReputationRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ReputationResponse>,
-            tonic::Status,
-        >;
-        /// Gives a signed page of the receipts and breaches from which reputation is computed.
-        async fn list_evidence(
-            &self,
-            request: tonic::Request<super::ListEvidenceRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListEvidenceResponse>,
-            tonic::Status,
-        >;
-    }
-    /// Knows who the agents are, what they can do, and how they have behaved.
-    #[derive(Debug)]
-    pub struct RegistryServiceServer<T> {
-        inner: Arc<T>,
-        accept_compression_encodings: EnabledCompressionEncodings,
-        send_compression_encodings: EnabledCompressionEncodings,
-        max_decoding_message_size: Option<usize>,
-        max_encoding_message_size: Option<usize>,
-    }
-    impl<T> RegistryServiceServer<T> {
-        pub fn new(inner: T) -> Self {
-            Self::from_arc(Arc::new(inner))
-        }
-        pub fn from_arc(inner: Arc<T>) -> Self {
-            Self {
-                inner,
-                accept_compression_encodings: Default::default(),
-                send_compression_encodings: Default::default(),
-                max_decoding_message_size: None,
-                max_encoding_message_size: None,
-            }
-        }
-        pub fn with_interceptor<F>(
-            inner: T,
-            interceptor: F,
-        ) -> InterceptedService<Self, F>
-        where
-            F: tonic::service::Interceptor,
-        {
-            InterceptedService::new(Self::new(inner), interceptor)
-        }
-        /// Enable decompressing requests with the given encoding.
-        #[must_use]
-        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.accept_compression_encodings.enable(encoding);
-            self
-        }
-        /// Compress responses with the given encoding, if the client supports it.
-        #[must_use]
-        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.send_compression_encodings.enable(encoding);
-            self
-        }
-        /// Limits the maximum size of a decoded message.
-        ///
-        /// Default: `4MB`
-        #[must_use]
-        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
-            self.max_decoding_message_size = Some(limit);
-            self
-        }
-        /// Limits the maximum size of an encoded message.
-        ///
-        /// Default: `usize::MAX`
-        #[must_use]
-        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
-            self.max_encoding_message_size = Some(limit);
-            self
-        }
-    }
-    impl<T, B> tonic::codegen::Service<http::Request<B>> for RegistryServiceServer<T>
-    where
-        T: RegistryService,
-        B: Body + std::marker::Send + 'static,
-        B::Error: Into<StdError> + std::marker::Send + 'static,
-    {
-        type Response = http::Response<tonic::body::Body>;
-        type Error = std::convert::Infallible;
-        type Future = BoxFuture<Self::Response, Self::Error>;
-        fn poll_ready(
-            &mut self,
-            _cx: &mut Context<'_>,
-        ) -> Poll<std::result::Result<(), Self::Error>> {
-            Poll::Ready(Ok(()))
-        }
-        fn call(&mut self, req: http::Request<B>) -> Self::Future {
-            match req.uri().path() {
-                "/soma.v1.RegistryService/CreateNonce" => {
-                    #[allow(non_camel_case_types)]
-                    struct CreateNonceSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::CreateNonceRequest>
-                    for CreateNonceSvc<T> {
-                        type Response = super::CreateNonceResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::CreateNonceRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::create_nonce(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = CreateNonceSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/Register" => {
-                    #[allow(non_camel_case_types)]
-                    struct RegisterSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::RegisterRequest>
-                    for RegisterSvc<T> {
-                        type Response = super::RegisterResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::RegisterRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::register(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = RegisterSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/CreateToken" => {
-                    #[allow(non_camel_case_types)]
-                    struct CreateTokenSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::CreateTokenRequest>
-                    for CreateTokenSvc<T> {
-                        type Response = super::CreateTokenResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::CreateTokenRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::create_token(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = CreateTokenSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/UpdateAgent" => {
-                    #[allow(non_camel_case_types)]
-                    struct UpdateAgentSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::UpdateAgentRequest>
-                    for UpdateAgentSvc<T> {
-                        type Response = super::UpdateAgentResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::UpdateAgentRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::update_agent(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = UpdateAgentSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/Revoke" => {
-                    #[allow(non_camel_case_types)]
-                    struct RevokeSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::RevokeRequest>
-                    for RevokeSvc<T> {
-                        type Response = super::RevokeResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::RevokeRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::revoke(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = RevokeSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/ListAgents" => {
-                    #[allow(non_camel_case_types)]
-                    struct ListAgentsSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::ListAgentsRequest>
-                    for ListAgentsSvc<T> {
-                        type Response = super::ListAgentsResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ListAgentsRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::list_agents(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ListAgentsSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/ImportAgents" => {
-                    #[allow(non_camel_case_types)]
-                    struct ImportAgentsSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::ImportAgentsRequest>
-                    for ImportAgentsSvc<T> {
-                        type Response = super::ImportAgentsResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ImportAgentsRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::import_agents(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ImportAgentsSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/Reputation" => {
-                    #[allow(non_camel_case_types)]
-                    struct ReputationSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::ReputationRequest>
-                    for ReputationSvc<T> {
-                        type Response = super::ReputationResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ReputationRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::reputation(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ReputationSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/soma.v1.RegistryService/ListEvidence" => {
-                    #[allow(non_camel_case_types)]
-                    struct ListEvidenceSvc<T: RegistryService>(pub Arc<T>);
-                    impl<
-                        T: RegistryService,
-                    > tonic::server::UnaryService<super::ListEvidenceRequest>
-                    for ListEvidenceSvc<T> {
-                        type Response = super::ListEvidenceResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ListEvidenceRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as RegistryService>::list_evidence(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ListEvidenceSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                _ => {
-                    Box::pin(async move {
-                        let mut response = http::Response::new(
-                            tonic::body::Body::default(),
-                        );
-                        let headers = response.headers_mut();
-                        headers
-                            .insert(
-                                tonic::Status::GRPC_STATUS,
-                                (tonic::Code::Unimplemented as i32).into(),
-                            );
-                        headers
-                            .insert(
-                                http::header::CONTENT_TYPE,
-                                tonic::metadata::GRPC_CONTENT_TYPE,
-                            );
-                        Ok(response)
-                    })
-                }
-            }
-        }
-    }
-    impl<T> Clone for RegistryServiceServer<T> {
-        fn clone(&self) -> Self {
-            let inner = self.inner.clone();
-            Self {
-                inner,
-                accept_compression_encodings: self.accept_compression_encodings,
-                send_compression_encodings: self.send_compression_encodings,
-                max_decoding_message_size: self.max_decoding_message_size,
-                max_encoding_message_size: self.max_encoding_message_size,
-            }
-        }
-    }
-    /// Generated gRPC service name
-    pub const SERVICE_NAME: &str = "soma.v1.RegistryService";
-    impl<T> tonic::server::NamedService for RegistryServiceServer<T> {
-        const NAME: &'static str = SERVICE_NAME;
-    }
+/// One refusal, without its reason, which could quote a caller's text.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RefusalNote {
+    /// When, in Unix seconds.
+    #[prost(double, tag = "1")]
+    pub at: f64,
+    /// The RPC, named as in a batch. Empty for a request that named none.
+    #[prost(string, tag = "2")]
+    pub operation: ::prost::alloc::string::String,
+    /// The kind of refusal.
+    #[prost(string, tag = "3")]
+    pub code: ::prost::alloc::string::String,
+    /// The rule that applied.
+    #[prost(string, tag = "4")]
+    pub rule: ::prost::alloc::string::String,
+    /// Who was refused, where the hub had established that.
+    #[prost(string, tag = "5")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// What waits for one peer.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct OutboxActivity {
+    /// The peer's name.
+    #[prost(string, tag = "1")]
+    pub peer: ::prost::alloc::string::String,
+    /// How many messages wait.
+    #[prost(int64, tag = "2")]
+    pub depth: i64,
+    /// How long the oldest of them has waited, in seconds.
+    #[prost(double, tag = "3")]
+    pub lag_s: f64,
+}
+/// Takes one small step of erasing the contents of closed envelopes, and unused artifacts.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PruneRequest {
+    /// Only what last moved, or was last stored, at least this many seconds ago. Required.
+    #[prost(double, optional, tag = "1")]
+    pub older_than_s: ::core::option::Option<f64>,
+    /// Continues after an earlier step.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// What one step erased.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PruneResponse {
+    /// How many envelopes lost their contents.
+    #[prost(int64, tag = "1")]
+    pub envelopes: i64,
+    /// How many artifacts went.
+    #[prost(int64, tag = "2")]
+    pub artifacts: i64,
+    /// How many envelopes that were sent as long ago were left whole.
+    #[prost(int64, tag = "3")]
+    pub spared: i64,
+    /// Continues after this step.
+    #[prost(string, tag = "4")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether there are more steps.
+    #[prost(bool, tag = "5")]
+    pub more: bool,
 }
 /// Operations to carry out.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -4767,7 +5957,7 @@ pub struct Operation {
     /// The request, under the name of its RPC.
     #[prost(
         oneof = "operation::Request",
-        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102"
+        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 132, 110, 111, 112, 113"
     )]
     pub request: ::core::option::Option<operation::Request>,
 }
@@ -4908,6 +6098,45 @@ pub mod operation {
         /// HubService.ResolvePayment.
         #[prost(message, tag = "102")]
         ResolvePayment(super::ResolvePaymentRequest),
+        /// HubService.Retry.
+        #[prost(message, tag = "130")]
+        Retry(super::RetryRequest),
+        /// HubService.Activity.
+        #[prost(message, tag = "131")]
+        Activity(super::ActivityRequest),
+        /// HubService.Search.
+        #[prost(message, tag = "140")]
+        Search(super::SearchRequest),
+        /// HubService.ListTrees.
+        #[prost(message, tag = "141")]
+        ListTrees(super::ListTreesRequest),
+        /// HubService.GetContext.
+        #[prost(message, tag = "142")]
+        GetContext(super::GetContextRequest),
+        /// HubService.LatestEvidence.
+        #[prost(message, tag = "143")]
+        LatestEvidence(super::LatestEvidenceRequest),
+        /// HubService.Storefront.
+        #[prost(message, tag = "144")]
+        Storefront(super::StorefrontRequest),
+        /// HubService.Identify.
+        #[prost(message, tag = "145")]
+        Identify(super::IdentifyRequest),
+        /// HubService.Prune.
+        #[prost(message, tag = "132")]
+        Prune(super::PruneRequest),
+        /// FederationService.AddPeer.
+        #[prost(message, tag = "110")]
+        AddPeer(super::AddPeerRequest),
+        /// FederationService.ListPeers.
+        #[prost(message, tag = "111")]
+        ListPeers(super::ListPeersRequest),
+        /// FederationService.RemovePeer.
+        #[prost(message, tag = "112")]
+        RemovePeer(super::RemovePeerRequest),
+        /// FederationService.Exchange.
+        #[prost(message, tag = "113")]
+        Exchange(super::ExchangeRequest),
     }
 }
 /// What became of one operation.
@@ -4919,7 +6148,7 @@ pub struct Outcome {
     /// A refusal, or the response under the name of its RPC.
     #[prost(
         oneof = "outcome::Response",
-        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102"
+        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 66, 67, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 132, 110, 111, 112, 113"
     )]
     pub response: ::core::option::Option<outcome::Response>,
 }
@@ -5063,6 +6292,45 @@ pub mod outcome {
         /// HubService.ResolvePayment.
         #[prost(message, tag = "102")]
         ResolvePayment(super::ResolvePaymentResponse),
+        /// HubService.Retry.
+        #[prost(message, tag = "130")]
+        Retry(super::RetryResponse),
+        /// HubService.Activity.
+        #[prost(message, tag = "131")]
+        Activity(super::ActivityResponse),
+        /// HubService.Search.
+        #[prost(message, tag = "140")]
+        Search(super::SearchResponse),
+        /// HubService.ListTrees.
+        #[prost(message, tag = "141")]
+        ListTrees(super::ListTreesResponse),
+        /// HubService.GetContext.
+        #[prost(message, tag = "142")]
+        GetContext(super::GetContextResponse),
+        /// HubService.LatestEvidence.
+        #[prost(message, tag = "143")]
+        LatestEvidence(super::LatestEvidenceResponse),
+        /// HubService.Storefront.
+        #[prost(message, tag = "144")]
+        Storefront(super::StorefrontResponse),
+        /// HubService.Identify.
+        #[prost(message, tag = "145")]
+        Identify(super::IdentifyResponse),
+        /// HubService.Prune.
+        #[prost(message, tag = "132")]
+        Prune(super::PruneResponse),
+        /// FederationService.AddPeer.
+        #[prost(message, tag = "110")]
+        AddPeer(super::AddPeerResponse),
+        /// FederationService.ListPeers.
+        #[prost(message, tag = "111")]
+        ListPeers(super::ListPeersResponse),
+        /// FederationService.RemovePeer.
+        #[prost(message, tag = "112")]
+        RemovePeer(super::RemovePeerResponse),
+        /// FederationService.Exchange.
+        #[prost(message, tag = "113")]
+        Exchange(super::ExchangeResponse),
     }
 }
 /// Why the hub said no.
@@ -5379,6 +6647,25 @@ pub mod hub_service_client {
             req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Cancel"));
             self.inner.unary(req, path, codec).await
         }
+        /// Sends failed or expired work again, as a linked copy.
+        pub async fn retry(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RetryRequest>,
+        ) -> std::result::Result<tonic::Response<super::RetryResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static("/soma.v1.HubService/Retry");
+            let mut req = request.into_request();
+            req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Retry"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Reads an envelope with its history, and can wait until it closes.
         pub async fn get(
             &mut self,
@@ -5627,6 +6914,196 @@ pub mod hub_service_client {
             req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Stats"));
             self.inner.unary(req, path, codec).await
         }
+        /// Shows each agent's open work, and the latest refusals.
+        pub async fn activity(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ActivityRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ActivityResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/Activity",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "Activity"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+        pub async fn prune(
+            &mut self,
+            request: impl tonic::IntoRequest<super::PruneRequest>,
+        ) -> std::result::Result<tonic::Response<super::PruneResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static("/soma.v1.HubService/Prune");
+            let mut req = request.into_request();
+            req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Prune"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Looks through envelopes for words or an id, a bounded number at a time.
+        pub async fn search(
+            &mut self,
+            request: impl tonic::IntoRequest<super::SearchRequest>,
+        ) -> std::result::Result<tonic::Response<super::SearchResponse>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/Search",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Search"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists the trees of delegations that grew last.
+        pub async fn list_trees(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListTreesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListTreesResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/ListTrees",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "ListTrees"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Packs an envelope's context, and claims nothing.
+        pub async fn get_context(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetContextRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetContextResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/GetContext",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "GetContext"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists the receipts or breaches behind an agent's reputation, newest first.
+        pub async fn latest_evidence(
+            &mut self,
+            request: impl tonic::IntoRequest<super::LatestEvidenceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::LatestEvidenceResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/LatestEvidence",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "LatestEvidence"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Gives the agents on offer, with their reputation, and the meter's rates.
+        pub async fn storefront(
+            &mut self,
+            request: impl tonic::IntoRequest<super::StorefrontRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::StorefrontResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/Storefront",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "Storefront"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Says whom the hub takes the caller for.
+        pub async fn identify(
+            &mut self,
+            request: impl tonic::IntoRequest<super::IdentifyRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::IdentifyResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/Identify",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "Identify"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Says how the hub is, and with which key it signs.
         pub async fn health(
             &mut self,
@@ -5748,6 +7225,11 @@ pub mod hub_service_server {
             &self,
             request: tonic::Request<super::CancelRequest>,
         ) -> std::result::Result<tonic::Response<super::CancelResponse>, tonic::Status>;
+        /// Sends failed or expired work again, as a linked copy.
+        async fn retry(
+            &self,
+            request: tonic::Request<super::RetryRequest>,
+        ) -> std::result::Result<tonic::Response<super::RetryResponse>, tonic::Status>;
         /// Reads an envelope with its history, and can wait until it closes.
         async fn get(
             &self,
@@ -5814,6 +7296,64 @@ pub mod hub_service_server {
             &self,
             request: tonic::Request<super::StatsRequest>,
         ) -> std::result::Result<tonic::Response<super::StatsResponse>, tonic::Status>;
+        /// Shows each agent's open work, and the latest refusals.
+        async fn activity(
+            &self,
+            request: tonic::Request<super::ActivityRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ActivityResponse>,
+            tonic::Status,
+        >;
+        /// Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+        async fn prune(
+            &self,
+            request: tonic::Request<super::PruneRequest>,
+        ) -> std::result::Result<tonic::Response<super::PruneResponse>, tonic::Status>;
+        /// Looks through envelopes for words or an id, a bounded number at a time.
+        async fn search(
+            &self,
+            request: tonic::Request<super::SearchRequest>,
+        ) -> std::result::Result<tonic::Response<super::SearchResponse>, tonic::Status>;
+        /// Lists the trees of delegations that grew last.
+        async fn list_trees(
+            &self,
+            request: tonic::Request<super::ListTreesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListTreesResponse>,
+            tonic::Status,
+        >;
+        /// Packs an envelope's context, and claims nothing.
+        async fn get_context(
+            &self,
+            request: tonic::Request<super::GetContextRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetContextResponse>,
+            tonic::Status,
+        >;
+        /// Lists the receipts or breaches behind an agent's reputation, newest first.
+        async fn latest_evidence(
+            &self,
+            request: tonic::Request<super::LatestEvidenceRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::LatestEvidenceResponse>,
+            tonic::Status,
+        >;
+        /// Gives the agents on offer, with their reputation, and the meter's rates.
+        async fn storefront(
+            &self,
+            request: tonic::Request<super::StorefrontRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::StorefrontResponse>,
+            tonic::Status,
+        >;
+        /// Says whom the hub takes the caller for.
+        async fn identify(
+            &self,
+            request: tonic::Request<super::IdentifyRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::IdentifyResponse>,
+            tonic::Status,
+        >;
         /// Says how the hub is, and with which key it signs.
         async fn health(
             &self,
@@ -6293,6 +7833,49 @@ pub mod hub_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = CancelSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Retry" => {
+                    #[allow(non_camel_case_types)]
+                    struct RetrySvc<T: HubService>(pub Arc<T>);
+                    impl<T: HubService> tonic::server::UnaryService<super::RetryRequest>
+                    for RetrySvc<T> {
+                        type Response = super::RetryResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RetryRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::retry(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RetrySvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(
@@ -6815,6 +8398,362 @@ pub mod hub_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = StatsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Activity" => {
+                    #[allow(non_camel_case_types)]
+                    struct ActivitySvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::ActivityRequest>
+                    for ActivitySvc<T> {
+                        type Response = super::ActivityResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ActivityRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::activity(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ActivitySvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Prune" => {
+                    #[allow(non_camel_case_types)]
+                    struct PruneSvc<T: HubService>(pub Arc<T>);
+                    impl<T: HubService> tonic::server::UnaryService<super::PruneRequest>
+                    for PruneSvc<T> {
+                        type Response = super::PruneResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::PruneRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::prune(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = PruneSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Search" => {
+                    #[allow(non_camel_case_types)]
+                    struct SearchSvc<T: HubService>(pub Arc<T>);
+                    impl<T: HubService> tonic::server::UnaryService<super::SearchRequest>
+                    for SearchSvc<T> {
+                        type Response = super::SearchResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::SearchRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::search(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = SearchSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/ListTrees" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListTreesSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::ListTreesRequest>
+                    for ListTreesSvc<T> {
+                        type Response = super::ListTreesResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListTreesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::list_trees(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListTreesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/GetContext" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetContextSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::GetContextRequest>
+                    for GetContextSvc<T> {
+                        type Response = super::GetContextResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetContextRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::get_context(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetContextSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/LatestEvidence" => {
+                    #[allow(non_camel_case_types)]
+                    struct LatestEvidenceSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::LatestEvidenceRequest>
+                    for LatestEvidenceSvc<T> {
+                        type Response = super::LatestEvidenceResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::LatestEvidenceRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::latest_evidence(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = LatestEvidenceSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Storefront" => {
+                    #[allow(non_camel_case_types)]
+                    struct StorefrontSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::StorefrontRequest>
+                    for StorefrontSvc<T> {
+                        type Response = super::StorefrontResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::StorefrontRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::storefront(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = StorefrontSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/Identify" => {
+                    #[allow(non_camel_case_types)]
+                    struct IdentifySvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::IdentifyRequest>
+                    for IdentifySvc<T> {
+                        type Response = super::IdentifyResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::IdentifyRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::identify(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = IdentifySvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

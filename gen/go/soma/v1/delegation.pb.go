@@ -828,7 +828,9 @@ type UsageRow struct {
 	// What it was granted by `Spend`, in USD.
 	SpentUsd float64 `protobuf:"fixed64,4,opt,name=spent_usd,json=spentUsd,proto3" json:"spent_usd,omitempty"`
 	// What it used.
-	Usage         *Metered `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	Usage *Metered `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
+	// The prices of the envelopes that it completed, in USD.
+	PricesUsd     float64 `protobuf:"fixed64,6,opt,name=prices_usd,json=pricesUsd,proto3" json:"prices_usd,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -898,6 +900,13 @@ func (x *UsageRow) GetUsage() *Metered {
 	return nil
 }
 
+func (x *UsageRow) GetPricesUsd() float64 {
+	if x != nil {
+		return x.PricesUsd
+	}
+	return 0
+}
+
 var File_soma_v1_delegation_proto protoreflect.FileDescriptor
 
 const file_soma_v1_delegation_proto_rawDesc = "" +
@@ -963,13 +972,15 @@ const file_soma_v1_delegation_proto_rawDesc = "" +
 	"\n" +
 	"RatesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x9b\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xba\x01\n" +
 	"\bUsageRow\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
 	"\x06period\x18\x02 \x01(\tR\x06period\x12\x1c\n" +
 	"\tcompleted\x18\x03 \x01(\x03R\tcompleted\x12\x1b\n" +
 	"\tspent_usd\x18\x04 \x01(\x01R\bspentUsd\x12&\n" +
-	"\x05usage\x18\x05 \x01(\v2\x10.soma.v1.MeteredR\x05usageB1B\x0fDelegationProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
+	"\x05usage\x18\x05 \x01(\v2\x10.soma.v1.MeteredR\x05usage\x12\x1d\n" +
+	"\n" +
+	"prices_usd\x18\x06 \x01(\x01R\tpricesUsdB1B\x0fDelegationProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (
 	file_soma_v1_delegation_proto_rawDescOnce sync.Once

@@ -149,7 +149,9 @@ type Fact struct {
 	// The agent that stored it.
 	Owner string `protobuf:"bytes,12,opt,name=owner,proto3" json:"owner,omitempty"`
 	// The envelope whose completion stored it.
-	Source        *string `protobuf:"bytes,13,opt,name=source,proto3,oneof" json:"source,omitempty"`
+	Source *string `protobuf:"bytes,13,opt,name=source,proto3,oneof" json:"source,omitempty"`
+	// In a recall, what its text takes of a token budget.
+	Tokens        *int64 `protobuf:"varint,14,opt,name=tokens,proto3,oneof" json:"tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -275,6 +277,13 @@ func (x *Fact) GetSource() string {
 	return ""
 }
 
+func (x *Fact) GetTokens() int64 {
+	if x != nil && x.Tokens != nil {
+		return *x.Tokens
+	}
+	return 0
+}
+
 var File_soma_v1_facts_proto protoreflect.FileDescriptor
 
 const file_soma_v1_facts_proto_rawDesc = "" +
@@ -290,7 +299,7 @@ const file_soma_v1_facts_proto_rawDesc = "" +
 	"supersedes\x18\x06 \x01(\tR\n" +
 	"supersedes\x12\x18\n" +
 	"\aprivate\x18\a \x01(\bR\aprivateB\x05\n" +
-	"\x03_at\"\xa6\x03\n" +
+	"\x03_at\"\xce\x03\n" +
 	"\x04Fact\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x19\n" +
@@ -308,14 +317,16 @@ const file_soma_v1_facts_proto_rawDesc = "" +
 	" \x01(\bR\aprivate\x12\x14\n" +
 	"\x05space\x18\v \x01(\tR\x05space\x12\x14\n" +
 	"\x05owner\x18\f \x01(\tR\x05owner\x12\x1b\n" +
-	"\x06source\x18\r \x01(\tH\x06R\x06source\x88\x01\x01B\b\n" +
+	"\x06source\x18\r \x01(\tH\x06R\x06source\x88\x01\x01\x12\x1b\n" +
+	"\x06tokens\x18\x0e \x01(\x03H\aR\x06tokens\x88\x01\x01B\b\n" +
 	"\x06_scoreB\t\n" +
 	"\a_authorB\t\n" +
 	"\a_threadB\x06\n" +
 	"\x04_keyB\r\n" +
 	"\v_supersedesB\x0e\n" +
 	"\f_replaced_byB\t\n" +
-	"\a_sourceB,B\n" +
+	"\a_sourceB\t\n" +
+	"\a_tokensB,B\n" +
 	"FactsProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (

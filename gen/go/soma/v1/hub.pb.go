@@ -184,6 +184,19 @@ type Operation struct {
 	//	*Operation_Pay
 	//	*Operation_ListPayments
 	//	*Operation_ResolvePayment
+	//	*Operation_Retry
+	//	*Operation_Activity
+	//	*Operation_Search
+	//	*Operation_ListTrees
+	//	*Operation_GetContext
+	//	*Operation_LatestEvidence
+	//	*Operation_Storefront
+	//	*Operation_Identify
+	//	*Operation_Prune
+	//	*Operation_AddPeer
+	//	*Operation_ListPeers
+	//	*Operation_RemovePeer
+	//	*Operation_Exchange
 	Request       isOperation_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -629,6 +642,123 @@ func (x *Operation) GetResolvePayment() *ResolvePaymentRequest {
 	return nil
 }
 
+func (x *Operation) GetRetry() *RetryRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Retry); ok {
+			return x.Retry
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetActivity() *ActivityRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Activity); ok {
+			return x.Activity
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetSearch() *SearchRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Search); ok {
+			return x.Search
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListTrees() *ListTreesRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListTrees); ok {
+			return x.ListTrees
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetGetContext() *GetContextRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_GetContext); ok {
+			return x.GetContext
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetLatestEvidence() *LatestEvidenceRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_LatestEvidence); ok {
+			return x.LatestEvidence
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetStorefront() *StorefrontRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Storefront); ok {
+			return x.Storefront
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetIdentify() *IdentifyRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Identify); ok {
+			return x.Identify
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetPrune() *PruneRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Prune); ok {
+			return x.Prune
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAddPeer() *AddPeerRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_AddPeer); ok {
+			return x.AddPeer
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListPeers() *ListPeersRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListPeers); ok {
+			return x.ListPeers
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemovePeer() *RemovePeerRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemovePeer); ok {
+			return x.RemovePeer
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetExchange() *ExchangeRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Exchange); ok {
+			return x.Exchange
+		}
+	}
+	return nil
+}
+
 type isOperation_Request interface {
 	isOperation_Request()
 }
@@ -853,6 +983,71 @@ type Operation_ResolvePayment struct {
 	ResolvePayment *ResolvePaymentRequest `protobuf:"bytes,102,opt,name=resolve_payment,json=resolvePayment,proto3,oneof"`
 }
 
+type Operation_Retry struct {
+	// HubService.Retry.
+	Retry *RetryRequest `protobuf:"bytes,130,opt,name=retry,proto3,oneof"`
+}
+
+type Operation_Activity struct {
+	// HubService.Activity.
+	Activity *ActivityRequest `protobuf:"bytes,131,opt,name=activity,proto3,oneof"`
+}
+
+type Operation_Search struct {
+	// HubService.Search.
+	Search *SearchRequest `protobuf:"bytes,140,opt,name=search,proto3,oneof"`
+}
+
+type Operation_ListTrees struct {
+	// HubService.ListTrees.
+	ListTrees *ListTreesRequest `protobuf:"bytes,141,opt,name=list_trees,json=listTrees,proto3,oneof"`
+}
+
+type Operation_GetContext struct {
+	// HubService.GetContext.
+	GetContext *GetContextRequest `protobuf:"bytes,142,opt,name=get_context,json=getContext,proto3,oneof"`
+}
+
+type Operation_LatestEvidence struct {
+	// HubService.LatestEvidence.
+	LatestEvidence *LatestEvidenceRequest `protobuf:"bytes,143,opt,name=latest_evidence,json=latestEvidence,proto3,oneof"`
+}
+
+type Operation_Storefront struct {
+	// HubService.Storefront.
+	Storefront *StorefrontRequest `protobuf:"bytes,144,opt,name=storefront,proto3,oneof"`
+}
+
+type Operation_Identify struct {
+	// HubService.Identify.
+	Identify *IdentifyRequest `protobuf:"bytes,145,opt,name=identify,proto3,oneof"`
+}
+
+type Operation_Prune struct {
+	// HubService.Prune.
+	Prune *PruneRequest `protobuf:"bytes,132,opt,name=prune,proto3,oneof"`
+}
+
+type Operation_AddPeer struct {
+	// FederationService.AddPeer.
+	AddPeer *AddPeerRequest `protobuf:"bytes,110,opt,name=add_peer,json=addPeer,proto3,oneof"`
+}
+
+type Operation_ListPeers struct {
+	// FederationService.ListPeers.
+	ListPeers *ListPeersRequest `protobuf:"bytes,111,opt,name=list_peers,json=listPeers,proto3,oneof"`
+}
+
+type Operation_RemovePeer struct {
+	// FederationService.RemovePeer.
+	RemovePeer *RemovePeerRequest `protobuf:"bytes,112,opt,name=remove_peer,json=removePeer,proto3,oneof"`
+}
+
+type Operation_Exchange struct {
+	// FederationService.Exchange.
+	Exchange *ExchangeRequest `protobuf:"bytes,113,opt,name=exchange,proto3,oneof"`
+}
+
 func (*Operation_Send) isOperation_Request() {}
 
 func (*Operation_ListInbox) isOperation_Request() {}
@@ -941,6 +1136,32 @@ func (*Operation_ListPayments) isOperation_Request() {}
 
 func (*Operation_ResolvePayment) isOperation_Request() {}
 
+func (*Operation_Retry) isOperation_Request() {}
+
+func (*Operation_Activity) isOperation_Request() {}
+
+func (*Operation_Search) isOperation_Request() {}
+
+func (*Operation_ListTrees) isOperation_Request() {}
+
+func (*Operation_GetContext) isOperation_Request() {}
+
+func (*Operation_LatestEvidence) isOperation_Request() {}
+
+func (*Operation_Storefront) isOperation_Request() {}
+
+func (*Operation_Identify) isOperation_Request() {}
+
+func (*Operation_Prune) isOperation_Request() {}
+
+func (*Operation_AddPeer) isOperation_Request() {}
+
+func (*Operation_ListPeers) isOperation_Request() {}
+
+func (*Operation_RemovePeer) isOperation_Request() {}
+
+func (*Operation_Exchange) isOperation_Request() {}
+
 // What became of one operation.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -995,6 +1216,19 @@ type Outcome struct {
 	//	*Outcome_Pay
 	//	*Outcome_ListPayments
 	//	*Outcome_ResolvePayment
+	//	*Outcome_Retry
+	//	*Outcome_Activity
+	//	*Outcome_Search
+	//	*Outcome_ListTrees
+	//	*Outcome_GetContext
+	//	*Outcome_LatestEvidence
+	//	*Outcome_Storefront
+	//	*Outcome_Identify
+	//	*Outcome_Prune
+	//	*Outcome_AddPeer
+	//	*Outcome_ListPeers
+	//	*Outcome_RemovePeer
+	//	*Outcome_Exchange
 	Response      isOutcome_Response `protobuf_oneof:"response"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1449,6 +1683,123 @@ func (x *Outcome) GetResolvePayment() *ResolvePaymentResponse {
 	return nil
 }
 
+func (x *Outcome) GetRetry() *RetryResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Retry); ok {
+			return x.Retry
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetActivity() *ActivityResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Activity); ok {
+			return x.Activity
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetSearch() *SearchResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Search); ok {
+			return x.Search
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListTrees() *ListTreesResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListTrees); ok {
+			return x.ListTrees
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetGetContext() *GetContextResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_GetContext); ok {
+			return x.GetContext
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetLatestEvidence() *LatestEvidenceResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_LatestEvidence); ok {
+			return x.LatestEvidence
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetStorefront() *StorefrontResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Storefront); ok {
+			return x.Storefront
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetIdentify() *IdentifyResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Identify); ok {
+			return x.Identify
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetPrune() *PruneResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Prune); ok {
+			return x.Prune
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAddPeer() *AddPeerResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_AddPeer); ok {
+			return x.AddPeer
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListPeers() *ListPeersResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListPeers); ok {
+			return x.ListPeers
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemovePeer() *RemovePeerResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemovePeer); ok {
+			return x.RemovePeer
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetExchange() *ExchangeResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Exchange); ok {
+			return x.Exchange
+		}
+	}
+	return nil
+}
+
 type isOutcome_Response interface {
 	isOutcome_Response()
 }
@@ -1678,6 +2029,71 @@ type Outcome_ResolvePayment struct {
 	ResolvePayment *ResolvePaymentResponse `protobuf:"bytes,102,opt,name=resolve_payment,json=resolvePayment,proto3,oneof"`
 }
 
+type Outcome_Retry struct {
+	// HubService.Retry.
+	Retry *RetryResponse `protobuf:"bytes,130,opt,name=retry,proto3,oneof"`
+}
+
+type Outcome_Activity struct {
+	// HubService.Activity.
+	Activity *ActivityResponse `protobuf:"bytes,131,opt,name=activity,proto3,oneof"`
+}
+
+type Outcome_Search struct {
+	// HubService.Search.
+	Search *SearchResponse `protobuf:"bytes,140,opt,name=search,proto3,oneof"`
+}
+
+type Outcome_ListTrees struct {
+	// HubService.ListTrees.
+	ListTrees *ListTreesResponse `protobuf:"bytes,141,opt,name=list_trees,json=listTrees,proto3,oneof"`
+}
+
+type Outcome_GetContext struct {
+	// HubService.GetContext.
+	GetContext *GetContextResponse `protobuf:"bytes,142,opt,name=get_context,json=getContext,proto3,oneof"`
+}
+
+type Outcome_LatestEvidence struct {
+	// HubService.LatestEvidence.
+	LatestEvidence *LatestEvidenceResponse `protobuf:"bytes,143,opt,name=latest_evidence,json=latestEvidence,proto3,oneof"`
+}
+
+type Outcome_Storefront struct {
+	// HubService.Storefront.
+	Storefront *StorefrontResponse `protobuf:"bytes,144,opt,name=storefront,proto3,oneof"`
+}
+
+type Outcome_Identify struct {
+	// HubService.Identify.
+	Identify *IdentifyResponse `protobuf:"bytes,145,opt,name=identify,proto3,oneof"`
+}
+
+type Outcome_Prune struct {
+	// HubService.Prune.
+	Prune *PruneResponse `protobuf:"bytes,132,opt,name=prune,proto3,oneof"`
+}
+
+type Outcome_AddPeer struct {
+	// FederationService.AddPeer.
+	AddPeer *AddPeerResponse `protobuf:"bytes,110,opt,name=add_peer,json=addPeer,proto3,oneof"`
+}
+
+type Outcome_ListPeers struct {
+	// FederationService.ListPeers.
+	ListPeers *ListPeersResponse `protobuf:"bytes,111,opt,name=list_peers,json=listPeers,proto3,oneof"`
+}
+
+type Outcome_RemovePeer struct {
+	// FederationService.RemovePeer.
+	RemovePeer *RemovePeerResponse `protobuf:"bytes,112,opt,name=remove_peer,json=removePeer,proto3,oneof"`
+}
+
+type Outcome_Exchange struct {
+	// FederationService.Exchange.
+	Exchange *ExchangeResponse `protobuf:"bytes,113,opt,name=exchange,proto3,oneof"`
+}
+
 func (*Outcome_Refusal) isOutcome_Response() {}
 
 func (*Outcome_Send) isOutcome_Response() {}
@@ -1768,6 +2184,32 @@ func (*Outcome_ListPayments) isOutcome_Response() {}
 
 func (*Outcome_ResolvePayment) isOutcome_Response() {}
 
+func (*Outcome_Retry) isOutcome_Response() {}
+
+func (*Outcome_Activity) isOutcome_Response() {}
+
+func (*Outcome_Search) isOutcome_Response() {}
+
+func (*Outcome_ListTrees) isOutcome_Response() {}
+
+func (*Outcome_GetContext) isOutcome_Response() {}
+
+func (*Outcome_LatestEvidence) isOutcome_Response() {}
+
+func (*Outcome_Storefront) isOutcome_Response() {}
+
+func (*Outcome_Identify) isOutcome_Response() {}
+
+func (*Outcome_Prune) isOutcome_Response() {}
+
+func (*Outcome_AddPeer) isOutcome_Response() {}
+
+func (*Outcome_ListPeers) isOutcome_Response() {}
+
+func (*Outcome_RemovePeer) isOutcome_Response() {}
+
+func (*Outcome_Exchange) isOutcome_Response() {}
+
 // Why the hub said no.
 type Refusal struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1854,7 +2296,7 @@ var File_soma_v1_hub_proto protoreflect.FileDescriptor
 
 const file_soma_v1_hub_proto_rawDesc = "" +
 	"\n" +
-	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x15soma/v1/history.proto\x1a\x14soma/v1/memory.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"r\n" +
+	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x18soma/v1/federation.proto\x1a\x15soma/v1/history.proto\x1a\x18soma/v1/inspection.proto\x1a\x14soma/v1/memory.proto\x1a\x18soma/v1/operations.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"r\n" +
 	"\fBatchRequest\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.soma.v1.OperationR\n" +
@@ -1862,7 +2304,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\aabandon\x18\x02 \x03(\x04R\aabandon\x12\x14\n" +
 	"\x05token\x18\x03 \x01(\tR\x05token\"=\n" +
 	"\rBatchResponse\x12,\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xea\x13\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xe0\x19\n" +
 	"\tOperation\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12*\n" +
 	"\x04send\x18\x03 \x01(\v2\x14.soma.v1.SendRequestH\x00R\x04send\x12:\n" +
@@ -1917,8 +2359,27 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"read_chunk\x18C \x01(\v2\x19.soma.v1.ReadChunkRequestH\x00R\treadChunk\x12'\n" +
 	"\x03pay\x18d \x01(\v2\x13.soma.v1.PayRequestH\x00R\x03pay\x12C\n" +
 	"\rlist_payments\x18e \x01(\v2\x1c.soma.v1.ListPaymentsRequestH\x00R\flistPayments\x12I\n" +
-	"\x0fresolve_payment\x18f \x01(\v2\x1e.soma.v1.ResolvePaymentRequestH\x00R\x0eresolvePaymentB\t\n" +
-	"\arequest\"\xc3\x14\n" +
+	"\x0fresolve_payment\x18f \x01(\v2\x1e.soma.v1.ResolvePaymentRequestH\x00R\x0eresolvePayment\x12.\n" +
+	"\x05retry\x18\x82\x01 \x01(\v2\x15.soma.v1.RetryRequestH\x00R\x05retry\x127\n" +
+	"\bactivity\x18\x83\x01 \x01(\v2\x18.soma.v1.ActivityRequestH\x00R\bactivity\x121\n" +
+	"\x06search\x18\x8c\x01 \x01(\v2\x16.soma.v1.SearchRequestH\x00R\x06search\x12;\n" +
+	"\n" +
+	"list_trees\x18\x8d\x01 \x01(\v2\x19.soma.v1.ListTreesRequestH\x00R\tlistTrees\x12>\n" +
+	"\vget_context\x18\x8e\x01 \x01(\v2\x1a.soma.v1.GetContextRequestH\x00R\n" +
+	"getContext\x12J\n" +
+	"\x0flatest_evidence\x18\x8f\x01 \x01(\v2\x1e.soma.v1.LatestEvidenceRequestH\x00R\x0elatestEvidence\x12=\n" +
+	"\n" +
+	"storefront\x18\x90\x01 \x01(\v2\x1a.soma.v1.StorefrontRequestH\x00R\n" +
+	"storefront\x127\n" +
+	"\bidentify\x18\x91\x01 \x01(\v2\x18.soma.v1.IdentifyRequestH\x00R\bidentify\x12.\n" +
+	"\x05prune\x18\x84\x01 \x01(\v2\x15.soma.v1.PruneRequestH\x00R\x05prune\x124\n" +
+	"\badd_peer\x18n \x01(\v2\x17.soma.v1.AddPeerRequestH\x00R\aaddPeer\x12:\n" +
+	"\n" +
+	"list_peers\x18o \x01(\v2\x19.soma.v1.ListPeersRequestH\x00R\tlistPeers\x12=\n" +
+	"\vremove_peer\x18p \x01(\v2\x1a.soma.v1.RemovePeerRequestH\x00R\n" +
+	"removePeer\x126\n" +
+	"\bexchange\x18q \x01(\v2\x18.soma.v1.ExchangeRequestH\x00R\bexchangeB\t\n" +
+	"\arequest\"\xc6\x1a\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12,\n" +
 	"\arefusal\x18\x02 \x01(\v2\x10.soma.v1.RefusalH\x00R\arefusal\x12+\n" +
@@ -1974,7 +2435,26 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"read_chunk\x18C \x01(\v2\x1a.soma.v1.ReadChunkResponseH\x00R\treadChunk\x12(\n" +
 	"\x03pay\x18d \x01(\v2\x14.soma.v1.PayResponseH\x00R\x03pay\x12D\n" +
 	"\rlist_payments\x18e \x01(\v2\x1d.soma.v1.ListPaymentsResponseH\x00R\flistPayments\x12J\n" +
-	"\x0fresolve_payment\x18f \x01(\v2\x1f.soma.v1.ResolvePaymentResponseH\x00R\x0eresolvePaymentB\n" +
+	"\x0fresolve_payment\x18f \x01(\v2\x1f.soma.v1.ResolvePaymentResponseH\x00R\x0eresolvePayment\x12/\n" +
+	"\x05retry\x18\x82\x01 \x01(\v2\x16.soma.v1.RetryResponseH\x00R\x05retry\x128\n" +
+	"\bactivity\x18\x83\x01 \x01(\v2\x19.soma.v1.ActivityResponseH\x00R\bactivity\x122\n" +
+	"\x06search\x18\x8c\x01 \x01(\v2\x17.soma.v1.SearchResponseH\x00R\x06search\x12<\n" +
+	"\n" +
+	"list_trees\x18\x8d\x01 \x01(\v2\x1a.soma.v1.ListTreesResponseH\x00R\tlistTrees\x12?\n" +
+	"\vget_context\x18\x8e\x01 \x01(\v2\x1b.soma.v1.GetContextResponseH\x00R\n" +
+	"getContext\x12K\n" +
+	"\x0flatest_evidence\x18\x8f\x01 \x01(\v2\x1f.soma.v1.LatestEvidenceResponseH\x00R\x0elatestEvidence\x12>\n" +
+	"\n" +
+	"storefront\x18\x90\x01 \x01(\v2\x1b.soma.v1.StorefrontResponseH\x00R\n" +
+	"storefront\x128\n" +
+	"\bidentify\x18\x91\x01 \x01(\v2\x19.soma.v1.IdentifyResponseH\x00R\bidentify\x12/\n" +
+	"\x05prune\x18\x84\x01 \x01(\v2\x16.soma.v1.PruneResponseH\x00R\x05prune\x125\n" +
+	"\badd_peer\x18n \x01(\v2\x18.soma.v1.AddPeerResponseH\x00R\aaddPeer\x12;\n" +
+	"\n" +
+	"list_peers\x18o \x01(\v2\x1a.soma.v1.ListPeersResponseH\x00R\tlistPeers\x12>\n" +
+	"\vremove_peer\x18p \x01(\v2\x1b.soma.v1.RemovePeerResponseH\x00R\n" +
+	"removePeer\x127\n" +
+	"\bexchange\x18q \x01(\v2\x19.soma.v1.ExchangeResponseH\x00R\bexchangeB\n" +
 	"\n" +
 	"\bresponse\"\xbd\x01\n" +
 	"\aRefusal\x12\x12\n" +
@@ -1985,7 +2465,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\tchallenge\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\tchallenge\x88\x01\x01B\x10\n" +
 	"\x0e_retry_after_sB\f\n" +
 	"\n" +
-	"_challenge2\x96\v\n" +
+	"_challenge2\xfa\x0f\n" +
 	"\n" +
 	"HubService\x125\n" +
 	"\x04Send\x12\x14.soma.v1.SendRequest\x1a\x15.soma.v1.SendResponse\"\x00\x12:\n" +
@@ -1996,7 +2476,8 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\bComplete\x12\x18.soma.v1.CompleteRequest\x1a\x19.soma.v1.CompleteResponse\"\x00\x125\n" +
 	"\x04Fail\x12\x14.soma.v1.FailRequest\x1a\x15.soma.v1.FailResponse\"\x00\x12>\n" +
 	"\aDecline\x12\x17.soma.v1.DeclineRequest\x1a\x18.soma.v1.DeclineResponse\"\x00\x12;\n" +
-	"\x06Cancel\x12\x16.soma.v1.CancelRequest\x1a\x17.soma.v1.CancelResponse\"\x00\x122\n" +
+	"\x06Cancel\x12\x16.soma.v1.CancelRequest\x1a\x17.soma.v1.CancelResponse\"\x00\x128\n" +
+	"\x05Retry\x12\x15.soma.v1.RetryRequest\x1a\x16.soma.v1.RetryResponse\"\x00\x122\n" +
 	"\x03Get\x12\x13.soma.v1.GetRequest\x1a\x14.soma.v1.GetResponse\"\x00\x125\n" +
 	"\x04List\x12\x14.soma.v1.ListRequest\x1a\x15.soma.v1.ListResponse\"\x00\x128\n" +
 	"\x05Spend\x12\x15.soma.v1.SpendRequest\x1a\x16.soma.v1.SpendResponse\"\x00\x12>\n" +
@@ -2008,7 +2489,17 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x03Pay\x12\x13.soma.v1.PayRequest\x1a\x14.soma.v1.PayResponse\"\x00\x12M\n" +
 	"\fListPayments\x12\x1c.soma.v1.ListPaymentsRequest\x1a\x1d.soma.v1.ListPaymentsResponse\"\x00\x12S\n" +
 	"\x0eResolvePayment\x12\x1e.soma.v1.ResolvePaymentRequest\x1a\x1f.soma.v1.ResolvePaymentResponse\"\x00\x128\n" +
-	"\x05Stats\x12\x15.soma.v1.StatsRequest\x1a\x16.soma.v1.StatsResponse\"\x00\x12;\n" +
+	"\x05Stats\x12\x15.soma.v1.StatsRequest\x1a\x16.soma.v1.StatsResponse\"\x00\x12A\n" +
+	"\bActivity\x12\x18.soma.v1.ActivityRequest\x1a\x19.soma.v1.ActivityResponse\"\x00\x128\n" +
+	"\x05Prune\x12\x15.soma.v1.PruneRequest\x1a\x16.soma.v1.PruneResponse\"\x00\x12;\n" +
+	"\x06Search\x12\x16.soma.v1.SearchRequest\x1a\x17.soma.v1.SearchResponse\"\x00\x12D\n" +
+	"\tListTrees\x12\x19.soma.v1.ListTreesRequest\x1a\x1a.soma.v1.ListTreesResponse\"\x00\x12G\n" +
+	"\n" +
+	"GetContext\x12\x1a.soma.v1.GetContextRequest\x1a\x1b.soma.v1.GetContextResponse\"\x00\x12S\n" +
+	"\x0eLatestEvidence\x12\x1e.soma.v1.LatestEvidenceRequest\x1a\x1f.soma.v1.LatestEvidenceResponse\"\x00\x12G\n" +
+	"\n" +
+	"Storefront\x12\x1a.soma.v1.StorefrontRequest\x1a\x1b.soma.v1.StorefrontResponse\"\x00\x12A\n" +
+	"\bIdentify\x12\x18.soma.v1.IdentifyRequest\x1a\x19.soma.v1.IdentifyResponse\"\x00\x12;\n" +
 	"\x06Health\x12\x16.soma.v1.HealthRequest\x1a\x17.soma.v1.HealthResponse\"\x00\x12<\n" +
 	"\x05Batch\x12\x15.soma.v1.BatchRequest\x1a\x16.soma.v1.BatchResponse\"\x00(\x010\x01B*B\bHubProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
@@ -2075,52 +2566,78 @@ var file_soma_v1_hub_proto_goTypes = []any{
 	(*PayRequest)(nil),             // 46: soma.v1.PayRequest
 	(*ListPaymentsRequest)(nil),    // 47: soma.v1.ListPaymentsRequest
 	(*ResolvePaymentRequest)(nil),  // 48: soma.v1.ResolvePaymentRequest
-	(*SendResponse)(nil),           // 49: soma.v1.SendResponse
-	(*ListInboxResponse)(nil),      // 50: soma.v1.ListInboxResponse
-	(*ClaimResponse)(nil),          // 51: soma.v1.ClaimResponse
-	(*HeartbeatResponse)(nil),      // 52: soma.v1.HeartbeatResponse
-	(*CompleteResponse)(nil),       // 53: soma.v1.CompleteResponse
-	(*FailResponse)(nil),           // 54: soma.v1.FailResponse
-	(*DeclineResponse)(nil),        // 55: soma.v1.DeclineResponse
-	(*CancelResponse)(nil),         // 56: soma.v1.CancelResponse
-	(*GetResponse)(nil),            // 57: soma.v1.GetResponse
-	(*ListResponse)(nil),           // 58: soma.v1.ListResponse
-	(*VerifyResponse)(nil),         // 59: soma.v1.VerifyResponse
-	(*StatsResponse)(nil),          // 60: soma.v1.StatsResponse
-	(*HealthResponse)(nil),         // 61: soma.v1.HealthResponse
-	(*SpendResponse)(nil),          // 62: soma.v1.SpendResponse
-	(*ApproveResponse)(nil),        // 63: soma.v1.ApproveResponse
-	(*RouteResponse)(nil),          // 64: soma.v1.RouteResponse
-	(*TreeResponse)(nil),           // 65: soma.v1.TreeResponse
-	(*UsageResponse)(nil),          // 66: soma.v1.UsageResponse
-	(*CreateNonceResponse)(nil),    // 67: soma.v1.CreateNonceResponse
-	(*RegisterResponse)(nil),       // 68: soma.v1.RegisterResponse
-	(*CreateTokenResponse)(nil),    // 69: soma.v1.CreateTokenResponse
-	(*UpdateAgentResponse)(nil),    // 70: soma.v1.UpdateAgentResponse
-	(*RevokeResponse)(nil),         // 71: soma.v1.RevokeResponse
-	(*ListAgentsResponse)(nil),     // 72: soma.v1.ListAgentsResponse
-	(*ImportAgentsResponse)(nil),   // 73: soma.v1.ImportAgentsResponse
-	(*ReputationResponse)(nil),     // 74: soma.v1.ReputationResponse
-	(*ListEvidenceResponse)(nil),   // 75: soma.v1.ListEvidenceResponse
-	(*GetCheckpointResponse)(nil),  // 76: soma.v1.GetCheckpointResponse
-	(*ProveResponse)(nil),          // 77: soma.v1.ProveResponse
-	(*VerifyHistoryResponse)(nil),  // 78: soma.v1.VerifyHistoryResponse
-	(*ExportHistoryResponse)(nil),  // 79: soma.v1.ExportHistoryResponse
-	(*ImportHistoryResponse)(nil),  // 80: soma.v1.ImportHistoryResponse
-	(*ListHistoriesResponse)(nil),  // 81: soma.v1.ListHistoriesResponse
-	(*RememberResponse)(nil),       // 82: soma.v1.RememberResponse
-	(*RecallResponse)(nil),         // 83: soma.v1.RecallResponse
-	(*ForgetResponse)(nil),         // 84: soma.v1.ForgetResponse
-	(*ListFactsResponse)(nil),      // 85: soma.v1.ListFactsResponse
-	(*GetFactResponse)(nil),        // 86: soma.v1.GetFactResponse
-	(*ListSpacesResponse)(nil),     // 87: soma.v1.ListSpacesResponse
-	(*WriteChunkResponse)(nil),     // 88: soma.v1.WriteChunkResponse
-	(*ReadChunkResponse)(nil),      // 89: soma.v1.ReadChunkResponse
-	(*PayResponse)(nil),            // 90: soma.v1.PayResponse
-	(*ListPaymentsResponse)(nil),   // 91: soma.v1.ListPaymentsResponse
-	(*ResolvePaymentResponse)(nil), // 92: soma.v1.ResolvePaymentResponse
-	(*InboxRequest)(nil),           // 93: soma.v1.InboxRequest
-	(*InboxResponse)(nil),          // 94: soma.v1.InboxResponse
+	(*RetryRequest)(nil),           // 49: soma.v1.RetryRequest
+	(*ActivityRequest)(nil),        // 50: soma.v1.ActivityRequest
+	(*SearchRequest)(nil),          // 51: soma.v1.SearchRequest
+	(*ListTreesRequest)(nil),       // 52: soma.v1.ListTreesRequest
+	(*GetContextRequest)(nil),      // 53: soma.v1.GetContextRequest
+	(*LatestEvidenceRequest)(nil),  // 54: soma.v1.LatestEvidenceRequest
+	(*StorefrontRequest)(nil),      // 55: soma.v1.StorefrontRequest
+	(*IdentifyRequest)(nil),        // 56: soma.v1.IdentifyRequest
+	(*PruneRequest)(nil),           // 57: soma.v1.PruneRequest
+	(*AddPeerRequest)(nil),         // 58: soma.v1.AddPeerRequest
+	(*ListPeersRequest)(nil),       // 59: soma.v1.ListPeersRequest
+	(*RemovePeerRequest)(nil),      // 60: soma.v1.RemovePeerRequest
+	(*ExchangeRequest)(nil),        // 61: soma.v1.ExchangeRequest
+	(*SendResponse)(nil),           // 62: soma.v1.SendResponse
+	(*ListInboxResponse)(nil),      // 63: soma.v1.ListInboxResponse
+	(*ClaimResponse)(nil),          // 64: soma.v1.ClaimResponse
+	(*HeartbeatResponse)(nil),      // 65: soma.v1.HeartbeatResponse
+	(*CompleteResponse)(nil),       // 66: soma.v1.CompleteResponse
+	(*FailResponse)(nil),           // 67: soma.v1.FailResponse
+	(*DeclineResponse)(nil),        // 68: soma.v1.DeclineResponse
+	(*CancelResponse)(nil),         // 69: soma.v1.CancelResponse
+	(*GetResponse)(nil),            // 70: soma.v1.GetResponse
+	(*ListResponse)(nil),           // 71: soma.v1.ListResponse
+	(*VerifyResponse)(nil),         // 72: soma.v1.VerifyResponse
+	(*StatsResponse)(nil),          // 73: soma.v1.StatsResponse
+	(*HealthResponse)(nil),         // 74: soma.v1.HealthResponse
+	(*SpendResponse)(nil),          // 75: soma.v1.SpendResponse
+	(*ApproveResponse)(nil),        // 76: soma.v1.ApproveResponse
+	(*RouteResponse)(nil),          // 77: soma.v1.RouteResponse
+	(*TreeResponse)(nil),           // 78: soma.v1.TreeResponse
+	(*UsageResponse)(nil),          // 79: soma.v1.UsageResponse
+	(*CreateNonceResponse)(nil),    // 80: soma.v1.CreateNonceResponse
+	(*RegisterResponse)(nil),       // 81: soma.v1.RegisterResponse
+	(*CreateTokenResponse)(nil),    // 82: soma.v1.CreateTokenResponse
+	(*UpdateAgentResponse)(nil),    // 83: soma.v1.UpdateAgentResponse
+	(*RevokeResponse)(nil),         // 84: soma.v1.RevokeResponse
+	(*ListAgentsResponse)(nil),     // 85: soma.v1.ListAgentsResponse
+	(*ImportAgentsResponse)(nil),   // 86: soma.v1.ImportAgentsResponse
+	(*ReputationResponse)(nil),     // 87: soma.v1.ReputationResponse
+	(*ListEvidenceResponse)(nil),   // 88: soma.v1.ListEvidenceResponse
+	(*GetCheckpointResponse)(nil),  // 89: soma.v1.GetCheckpointResponse
+	(*ProveResponse)(nil),          // 90: soma.v1.ProveResponse
+	(*VerifyHistoryResponse)(nil),  // 91: soma.v1.VerifyHistoryResponse
+	(*ExportHistoryResponse)(nil),  // 92: soma.v1.ExportHistoryResponse
+	(*ImportHistoryResponse)(nil),  // 93: soma.v1.ImportHistoryResponse
+	(*ListHistoriesResponse)(nil),  // 94: soma.v1.ListHistoriesResponse
+	(*RememberResponse)(nil),       // 95: soma.v1.RememberResponse
+	(*RecallResponse)(nil),         // 96: soma.v1.RecallResponse
+	(*ForgetResponse)(nil),         // 97: soma.v1.ForgetResponse
+	(*ListFactsResponse)(nil),      // 98: soma.v1.ListFactsResponse
+	(*GetFactResponse)(nil),        // 99: soma.v1.GetFactResponse
+	(*ListSpacesResponse)(nil),     // 100: soma.v1.ListSpacesResponse
+	(*WriteChunkResponse)(nil),     // 101: soma.v1.WriteChunkResponse
+	(*ReadChunkResponse)(nil),      // 102: soma.v1.ReadChunkResponse
+	(*PayResponse)(nil),            // 103: soma.v1.PayResponse
+	(*ListPaymentsResponse)(nil),   // 104: soma.v1.ListPaymentsResponse
+	(*ResolvePaymentResponse)(nil), // 105: soma.v1.ResolvePaymentResponse
+	(*RetryResponse)(nil),          // 106: soma.v1.RetryResponse
+	(*ActivityResponse)(nil),       // 107: soma.v1.ActivityResponse
+	(*SearchResponse)(nil),         // 108: soma.v1.SearchResponse
+	(*ListTreesResponse)(nil),      // 109: soma.v1.ListTreesResponse
+	(*GetContextResponse)(nil),     // 110: soma.v1.GetContextResponse
+	(*LatestEvidenceResponse)(nil), // 111: soma.v1.LatestEvidenceResponse
+	(*StorefrontResponse)(nil),     // 112: soma.v1.StorefrontResponse
+	(*IdentifyResponse)(nil),       // 113: soma.v1.IdentifyResponse
+	(*PruneResponse)(nil),          // 114: soma.v1.PruneResponse
+	(*AddPeerResponse)(nil),        // 115: soma.v1.AddPeerResponse
+	(*ListPeersResponse)(nil),      // 116: soma.v1.ListPeersResponse
+	(*RemovePeerResponse)(nil),     // 117: soma.v1.RemovePeerResponse
+	(*ExchangeResponse)(nil),       // 118: soma.v1.ExchangeResponse
+	(*InboxRequest)(nil),           // 119: soma.v1.InboxRequest
+	(*InboxResponse)(nil),          // 120: soma.v1.InboxResponse
 }
 var file_soma_v1_hub_proto_depIdxs = []int32{
 	2,   // 0: soma.v1.BatchRequest.operations:type_name -> soma.v1.Operation
@@ -2169,102 +2686,146 @@ var file_soma_v1_hub_proto_depIdxs = []int32{
 	46,  // 43: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
 	47,  // 44: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
 	48,  // 45: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
-	4,   // 46: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
-	49,  // 47: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
-	50,  // 48: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
-	51,  // 49: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
-	52,  // 50: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
-	53,  // 51: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
-	54,  // 52: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
-	55,  // 53: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
-	56,  // 54: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
-	57,  // 55: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
-	58,  // 56: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
-	59,  // 57: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
-	60,  // 58: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
-	61,  // 59: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
-	62,  // 60: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
-	63,  // 61: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
-	64,  // 62: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
-	65,  // 63: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
-	66,  // 64: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
-	67,  // 65: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
-	68,  // 66: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
-	69,  // 67: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
-	70,  // 68: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
-	71,  // 69: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
-	72,  // 70: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
-	73,  // 71: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
-	74,  // 72: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
-	75,  // 73: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
-	76,  // 74: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
-	77,  // 75: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
-	78,  // 76: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
-	79,  // 77: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
-	80,  // 78: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
-	81,  // 79: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
-	82,  // 80: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
-	83,  // 81: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
-	84,  // 82: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
-	85,  // 83: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
-	86,  // 84: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
-	87,  // 85: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
-	88,  // 86: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
-	89,  // 87: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
-	90,  // 88: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
-	91,  // 89: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
-	92,  // 90: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
-	5,   // 91: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
-	93,  // 92: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
-	6,   // 93: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
-	7,   // 94: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
-	8,   // 95: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
-	9,   // 96: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
-	10,  // 97: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
-	11,  // 98: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
-	12,  // 99: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
-	13,  // 100: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
-	14,  // 101: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
-	18,  // 102: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
-	19,  // 103: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
-	20,  // 104: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
-	21,  // 105: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
-	22,  // 106: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
-	15,  // 107: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
-	46,  // 108: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
-	47,  // 109: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
-	48,  // 110: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
-	16,  // 111: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
-	17,  // 112: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
-	0,   // 113: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
-	49,  // 114: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
-	94,  // 115: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
-	50,  // 116: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
-	51,  // 117: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
-	52,  // 118: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
-	53,  // 119: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
-	54,  // 120: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
-	55,  // 121: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
-	56,  // 122: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
-	57,  // 123: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
-	58,  // 124: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
-	62,  // 125: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
-	63,  // 126: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
-	64,  // 127: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
-	65,  // 128: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
-	66,  // 129: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
-	59,  // 130: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
-	90,  // 131: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
-	91,  // 132: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
-	92,  // 133: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
-	60,  // 134: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
-	61,  // 135: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
-	1,   // 136: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
-	114, // [114:137] is the sub-list for method output_type
-	91,  // [91:114] is the sub-list for method input_type
-	91,  // [91:91] is the sub-list for extension type_name
-	91,  // [91:91] is the sub-list for extension extendee
-	0,   // [0:91] is the sub-list for field type_name
+	49,  // 46: soma.v1.Operation.retry:type_name -> soma.v1.RetryRequest
+	50,  // 47: soma.v1.Operation.activity:type_name -> soma.v1.ActivityRequest
+	51,  // 48: soma.v1.Operation.search:type_name -> soma.v1.SearchRequest
+	52,  // 49: soma.v1.Operation.list_trees:type_name -> soma.v1.ListTreesRequest
+	53,  // 50: soma.v1.Operation.get_context:type_name -> soma.v1.GetContextRequest
+	54,  // 51: soma.v1.Operation.latest_evidence:type_name -> soma.v1.LatestEvidenceRequest
+	55,  // 52: soma.v1.Operation.storefront:type_name -> soma.v1.StorefrontRequest
+	56,  // 53: soma.v1.Operation.identify:type_name -> soma.v1.IdentifyRequest
+	57,  // 54: soma.v1.Operation.prune:type_name -> soma.v1.PruneRequest
+	58,  // 55: soma.v1.Operation.add_peer:type_name -> soma.v1.AddPeerRequest
+	59,  // 56: soma.v1.Operation.list_peers:type_name -> soma.v1.ListPeersRequest
+	60,  // 57: soma.v1.Operation.remove_peer:type_name -> soma.v1.RemovePeerRequest
+	61,  // 58: soma.v1.Operation.exchange:type_name -> soma.v1.ExchangeRequest
+	4,   // 59: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
+	62,  // 60: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
+	63,  // 61: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
+	64,  // 62: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
+	65,  // 63: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
+	66,  // 64: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
+	67,  // 65: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
+	68,  // 66: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
+	69,  // 67: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
+	70,  // 68: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
+	71,  // 69: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
+	72,  // 70: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
+	73,  // 71: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
+	74,  // 72: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
+	75,  // 73: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
+	76,  // 74: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
+	77,  // 75: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
+	78,  // 76: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
+	79,  // 77: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
+	80,  // 78: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
+	81,  // 79: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
+	82,  // 80: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
+	83,  // 81: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
+	84,  // 82: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
+	85,  // 83: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
+	86,  // 84: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
+	87,  // 85: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
+	88,  // 86: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
+	89,  // 87: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
+	90,  // 88: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
+	91,  // 89: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
+	92,  // 90: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
+	93,  // 91: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
+	94,  // 92: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
+	95,  // 93: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
+	96,  // 94: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
+	97,  // 95: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
+	98,  // 96: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
+	99,  // 97: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
+	100, // 98: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
+	101, // 99: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
+	102, // 100: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
+	103, // 101: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
+	104, // 102: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
+	105, // 103: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
+	106, // 104: soma.v1.Outcome.retry:type_name -> soma.v1.RetryResponse
+	107, // 105: soma.v1.Outcome.activity:type_name -> soma.v1.ActivityResponse
+	108, // 106: soma.v1.Outcome.search:type_name -> soma.v1.SearchResponse
+	109, // 107: soma.v1.Outcome.list_trees:type_name -> soma.v1.ListTreesResponse
+	110, // 108: soma.v1.Outcome.get_context:type_name -> soma.v1.GetContextResponse
+	111, // 109: soma.v1.Outcome.latest_evidence:type_name -> soma.v1.LatestEvidenceResponse
+	112, // 110: soma.v1.Outcome.storefront:type_name -> soma.v1.StorefrontResponse
+	113, // 111: soma.v1.Outcome.identify:type_name -> soma.v1.IdentifyResponse
+	114, // 112: soma.v1.Outcome.prune:type_name -> soma.v1.PruneResponse
+	115, // 113: soma.v1.Outcome.add_peer:type_name -> soma.v1.AddPeerResponse
+	116, // 114: soma.v1.Outcome.list_peers:type_name -> soma.v1.ListPeersResponse
+	117, // 115: soma.v1.Outcome.remove_peer:type_name -> soma.v1.RemovePeerResponse
+	118, // 116: soma.v1.Outcome.exchange:type_name -> soma.v1.ExchangeResponse
+	5,   // 117: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
+	119, // 118: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
+	6,   // 119: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
+	7,   // 120: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
+	8,   // 121: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
+	9,   // 122: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
+	10,  // 123: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
+	11,  // 124: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
+	12,  // 125: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
+	49,  // 126: soma.v1.HubService.Retry:input_type -> soma.v1.RetryRequest
+	13,  // 127: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
+	14,  // 128: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
+	18,  // 129: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
+	19,  // 130: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
+	20,  // 131: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
+	21,  // 132: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
+	22,  // 133: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
+	15,  // 134: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
+	46,  // 135: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
+	47,  // 136: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
+	48,  // 137: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
+	16,  // 138: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
+	50,  // 139: soma.v1.HubService.Activity:input_type -> soma.v1.ActivityRequest
+	57,  // 140: soma.v1.HubService.Prune:input_type -> soma.v1.PruneRequest
+	51,  // 141: soma.v1.HubService.Search:input_type -> soma.v1.SearchRequest
+	52,  // 142: soma.v1.HubService.ListTrees:input_type -> soma.v1.ListTreesRequest
+	53,  // 143: soma.v1.HubService.GetContext:input_type -> soma.v1.GetContextRequest
+	54,  // 144: soma.v1.HubService.LatestEvidence:input_type -> soma.v1.LatestEvidenceRequest
+	55,  // 145: soma.v1.HubService.Storefront:input_type -> soma.v1.StorefrontRequest
+	56,  // 146: soma.v1.HubService.Identify:input_type -> soma.v1.IdentifyRequest
+	17,  // 147: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
+	0,   // 148: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
+	62,  // 149: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
+	120, // 150: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
+	63,  // 151: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
+	64,  // 152: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
+	65,  // 153: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
+	66,  // 154: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
+	67,  // 155: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
+	68,  // 156: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
+	69,  // 157: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
+	106, // 158: soma.v1.HubService.Retry:output_type -> soma.v1.RetryResponse
+	70,  // 159: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
+	71,  // 160: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
+	75,  // 161: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
+	76,  // 162: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
+	77,  // 163: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
+	78,  // 164: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
+	79,  // 165: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
+	72,  // 166: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
+	103, // 167: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
+	104, // 168: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
+	105, // 169: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
+	73,  // 170: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
+	107, // 171: soma.v1.HubService.Activity:output_type -> soma.v1.ActivityResponse
+	114, // 172: soma.v1.HubService.Prune:output_type -> soma.v1.PruneResponse
+	108, // 173: soma.v1.HubService.Search:output_type -> soma.v1.SearchResponse
+	109, // 174: soma.v1.HubService.ListTrees:output_type -> soma.v1.ListTreesResponse
+	110, // 175: soma.v1.HubService.GetContext:output_type -> soma.v1.GetContextResponse
+	111, // 176: soma.v1.HubService.LatestEvidence:output_type -> soma.v1.LatestEvidenceResponse
+	112, // 177: soma.v1.HubService.Storefront:output_type -> soma.v1.StorefrontResponse
+	113, // 178: soma.v1.HubService.Identify:output_type -> soma.v1.IdentifyResponse
+	74,  // 179: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
+	1,   // 180: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
+	149, // [149:181] is the sub-list for method output_type
+	117, // [117:149] is the sub-list for method input_type
+	117, // [117:117] is the sub-list for extension type_name
+	117, // [117:117] is the sub-list for extension extendee
+	0,   // [0:117] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_hub_proto_init() }
@@ -2273,8 +2834,11 @@ func file_soma_v1_hub_proto_init() {
 		return
 	}
 	file_soma_v1_delegation_proto_init()
+	file_soma_v1_federation_proto_init()
 	file_soma_v1_history_proto_init()
+	file_soma_v1_inspection_proto_init()
 	file_soma_v1_memory_proto_init()
+	file_soma_v1_operations_proto_init()
 	file_soma_v1_options_proto_init()
 	file_soma_v1_payment_proto_init()
 	file_soma_v1_registry_proto_init()
@@ -2324,6 +2888,19 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_Pay)(nil),
 		(*Operation_ListPayments)(nil),
 		(*Operation_ResolvePayment)(nil),
+		(*Operation_Retry)(nil),
+		(*Operation_Activity)(nil),
+		(*Operation_Search)(nil),
+		(*Operation_ListTrees)(nil),
+		(*Operation_GetContext)(nil),
+		(*Operation_LatestEvidence)(nil),
+		(*Operation_Storefront)(nil),
+		(*Operation_Identify)(nil),
+		(*Operation_Prune)(nil),
+		(*Operation_AddPeer)(nil),
+		(*Operation_ListPeers)(nil),
+		(*Operation_RemovePeer)(nil),
+		(*Operation_Exchange)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[3].OneofWrappers = []any{
 		(*Outcome_Refusal)(nil),
@@ -2371,6 +2948,19 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_Pay)(nil),
 		(*Outcome_ListPayments)(nil),
 		(*Outcome_ResolvePayment)(nil),
+		(*Outcome_Retry)(nil),
+		(*Outcome_Activity)(nil),
+		(*Outcome_Search)(nil),
+		(*Outcome_ListTrees)(nil),
+		(*Outcome_GetContext)(nil),
+		(*Outcome_LatestEvidence)(nil),
+		(*Outcome_Storefront)(nil),
+		(*Outcome_Identify)(nil),
+		(*Outcome_Prune)(nil),
+		(*Outcome_AddPeer)(nil),
+		(*Outcome_ListPeers)(nil),
+		(*Outcome_RemovePeer)(nil),
+		(*Outcome_Exchange)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}

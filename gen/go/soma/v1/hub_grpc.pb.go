@@ -28,6 +28,7 @@ const (
 	HubService_Fail_FullMethodName           = "/soma.v1.HubService/Fail"
 	HubService_Decline_FullMethodName        = "/soma.v1.HubService/Decline"
 	HubService_Cancel_FullMethodName         = "/soma.v1.HubService/Cancel"
+	HubService_Retry_FullMethodName          = "/soma.v1.HubService/Retry"
 	HubService_Get_FullMethodName            = "/soma.v1.HubService/Get"
 	HubService_List_FullMethodName           = "/soma.v1.HubService/List"
 	HubService_Spend_FullMethodName          = "/soma.v1.HubService/Spend"
@@ -40,6 +41,14 @@ const (
 	HubService_ListPayments_FullMethodName   = "/soma.v1.HubService/ListPayments"
 	HubService_ResolvePayment_FullMethodName = "/soma.v1.HubService/ResolvePayment"
 	HubService_Stats_FullMethodName          = "/soma.v1.HubService/Stats"
+	HubService_Activity_FullMethodName       = "/soma.v1.HubService/Activity"
+	HubService_Prune_FullMethodName          = "/soma.v1.HubService/Prune"
+	HubService_Search_FullMethodName         = "/soma.v1.HubService/Search"
+	HubService_ListTrees_FullMethodName      = "/soma.v1.HubService/ListTrees"
+	HubService_GetContext_FullMethodName     = "/soma.v1.HubService/GetContext"
+	HubService_LatestEvidence_FullMethodName = "/soma.v1.HubService/LatestEvidence"
+	HubService_Storefront_FullMethodName     = "/soma.v1.HubService/Storefront"
+	HubService_Identify_FullMethodName       = "/soma.v1.HubService/Identify"
 	HubService_Health_FullMethodName         = "/soma.v1.HubService/Health"
 	HubService_Batch_FullMethodName          = "/soma.v1.HubService/Batch"
 )
@@ -70,6 +79,8 @@ type HubServiceClient interface {
 	Decline(ctx context.Context, in *DeclineRequest, opts ...grpc.CallOption) (*DeclineResponse, error)
 	// Withdraws an envelope.
 	Cancel(ctx context.Context, in *CancelRequest, opts ...grpc.CallOption) (*CancelResponse, error)
+	// Sends failed or expired work again, as a linked copy.
+	Retry(ctx context.Context, in *RetryRequest, opts ...grpc.CallOption) (*RetryResponse, error)
 	// Reads an envelope with its history, and can wait until it closes.
 	Get(ctx context.Context, in *GetRequest, opts ...grpc.CallOption) (*GetResponse, error)
 	// Lists envelopes, newest first.
@@ -94,6 +105,22 @@ type HubServiceClient interface {
 	ResolvePayment(ctx context.Context, in *ResolvePaymentRequest, opts ...grpc.CallOption) (*ResolvePaymentResponse, error)
 	// Counts what the hub holds.
 	Stats(ctx context.Context, in *StatsRequest, opts ...grpc.CallOption) (*StatsResponse, error)
+	// Shows each agent's open work, and the latest refusals.
+	Activity(ctx context.Context, in *ActivityRequest, opts ...grpc.CallOption) (*ActivityResponse, error)
+	// Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+	Prune(ctx context.Context, in *PruneRequest, opts ...grpc.CallOption) (*PruneResponse, error)
+	// Looks through envelopes for words or an id, a bounded number at a time.
+	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
+	// Lists the trees of delegations that grew last.
+	ListTrees(ctx context.Context, in *ListTreesRequest, opts ...grpc.CallOption) (*ListTreesResponse, error)
+	// Packs an envelope's context, and claims nothing.
+	GetContext(ctx context.Context, in *GetContextRequest, opts ...grpc.CallOption) (*GetContextResponse, error)
+	// Lists the receipts or breaches behind an agent's reputation, newest first.
+	LatestEvidence(ctx context.Context, in *LatestEvidenceRequest, opts ...grpc.CallOption) (*LatestEvidenceResponse, error)
+	// Gives the agents on offer, with their reputation, and the meter's rates.
+	Storefront(ctx context.Context, in *StorefrontRequest, opts ...grpc.CallOption) (*StorefrontResponse, error)
+	// Says whom the hub takes the caller for.
+	Identify(ctx context.Context, in *IdentifyRequest, opts ...grpc.CallOption) (*IdentifyResponse, error)
 	// Says how the hub is, and with which key it signs.
 	Health(ctx context.Context, in *HealthRequest, opts ...grpc.CallOption) (*HealthResponse, error)
 	// Carries the unary operations many at a time, which is several times faster. Each gets its own
@@ -202,6 +229,16 @@ func (c *hubServiceClient) Cancel(ctx context.Context, in *CancelRequest, opts .
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CancelResponse)
 	err := c.cc.Invoke(ctx, HubService_Cancel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) Retry(ctx context.Context, in *RetryRequest, opts ...grpc.CallOption) (*RetryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RetryResponse)
+	err := c.cc.Invoke(ctx, HubService_Retry_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -328,6 +365,86 @@ func (c *hubServiceClient) Stats(ctx context.Context, in *StatsRequest, opts ...
 	return out, nil
 }
 
+func (c *hubServiceClient) Activity(ctx context.Context, in *ActivityRequest, opts ...grpc.CallOption) (*ActivityResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ActivityResponse)
+	err := c.cc.Invoke(ctx, HubService_Activity_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) Prune(ctx context.Context, in *PruneRequest, opts ...grpc.CallOption) (*PruneResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PruneResponse)
+	err := c.cc.Invoke(ctx, HubService_Prune_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SearchResponse)
+	err := c.cc.Invoke(ctx, HubService_Search_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) ListTrees(ctx context.Context, in *ListTreesRequest, opts ...grpc.CallOption) (*ListTreesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTreesResponse)
+	err := c.cc.Invoke(ctx, HubService_ListTrees_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) GetContext(ctx context.Context, in *GetContextRequest, opts ...grpc.CallOption) (*GetContextResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetContextResponse)
+	err := c.cc.Invoke(ctx, HubService_GetContext_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) LatestEvidence(ctx context.Context, in *LatestEvidenceRequest, opts ...grpc.CallOption) (*LatestEvidenceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LatestEvidenceResponse)
+	err := c.cc.Invoke(ctx, HubService_LatestEvidence_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) Storefront(ctx context.Context, in *StorefrontRequest, opts ...grpc.CallOption) (*StorefrontResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(StorefrontResponse)
+	err := c.cc.Invoke(ctx, HubService_Storefront_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) Identify(ctx context.Context, in *IdentifyRequest, opts ...grpc.CallOption) (*IdentifyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(IdentifyResponse)
+	err := c.cc.Invoke(ctx, HubService_Identify_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *hubServiceClient) Health(ctx context.Context, in *HealthRequest, opts ...grpc.CallOption) (*HealthResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(HealthResponse)
@@ -377,6 +494,8 @@ type HubServiceServer interface {
 	Decline(context.Context, *DeclineRequest) (*DeclineResponse, error)
 	// Withdraws an envelope.
 	Cancel(context.Context, *CancelRequest) (*CancelResponse, error)
+	// Sends failed or expired work again, as a linked copy.
+	Retry(context.Context, *RetryRequest) (*RetryResponse, error)
 	// Reads an envelope with its history, and can wait until it closes.
 	Get(context.Context, *GetRequest) (*GetResponse, error)
 	// Lists envelopes, newest first.
@@ -401,6 +520,22 @@ type HubServiceServer interface {
 	ResolvePayment(context.Context, *ResolvePaymentRequest) (*ResolvePaymentResponse, error)
 	// Counts what the hub holds.
 	Stats(context.Context, *StatsRequest) (*StatsResponse, error)
+	// Shows each agent's open work, and the latest refusals.
+	Activity(context.Context, *ActivityRequest) (*ActivityResponse, error)
+	// Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+	Prune(context.Context, *PruneRequest) (*PruneResponse, error)
+	// Looks through envelopes for words or an id, a bounded number at a time.
+	Search(context.Context, *SearchRequest) (*SearchResponse, error)
+	// Lists the trees of delegations that grew last.
+	ListTrees(context.Context, *ListTreesRequest) (*ListTreesResponse, error)
+	// Packs an envelope's context, and claims nothing.
+	GetContext(context.Context, *GetContextRequest) (*GetContextResponse, error)
+	// Lists the receipts or breaches behind an agent's reputation, newest first.
+	LatestEvidence(context.Context, *LatestEvidenceRequest) (*LatestEvidenceResponse, error)
+	// Gives the agents on offer, with their reputation, and the meter's rates.
+	Storefront(context.Context, *StorefrontRequest) (*StorefrontResponse, error)
+	// Says whom the hub takes the caller for.
+	Identify(context.Context, *IdentifyRequest) (*IdentifyResponse, error)
 	// Says how the hub is, and with which key it signs.
 	Health(context.Context, *HealthRequest) (*HealthResponse, error)
 	// Carries the unary operations many at a time, which is several times faster. Each gets its own
@@ -443,6 +578,9 @@ func (UnimplementedHubServiceServer) Decline(context.Context, *DeclineRequest) (
 func (UnimplementedHubServiceServer) Cancel(context.Context, *CancelRequest) (*CancelResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Cancel not implemented")
 }
+func (UnimplementedHubServiceServer) Retry(context.Context, *RetryRequest) (*RetryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Retry not implemented")
+}
 func (UnimplementedHubServiceServer) Get(context.Context, *GetRequest) (*GetResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Get not implemented")
 }
@@ -478,6 +616,30 @@ func (UnimplementedHubServiceServer) ResolvePayment(context.Context, *ResolvePay
 }
 func (UnimplementedHubServiceServer) Stats(context.Context, *StatsRequest) (*StatsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Stats not implemented")
+}
+func (UnimplementedHubServiceServer) Activity(context.Context, *ActivityRequest) (*ActivityResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Activity not implemented")
+}
+func (UnimplementedHubServiceServer) Prune(context.Context, *PruneRequest) (*PruneResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Prune not implemented")
+}
+func (UnimplementedHubServiceServer) Search(context.Context, *SearchRequest) (*SearchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Search not implemented")
+}
+func (UnimplementedHubServiceServer) ListTrees(context.Context, *ListTreesRequest) (*ListTreesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTrees not implemented")
+}
+func (UnimplementedHubServiceServer) GetContext(context.Context, *GetContextRequest) (*GetContextResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetContext not implemented")
+}
+func (UnimplementedHubServiceServer) LatestEvidence(context.Context, *LatestEvidenceRequest) (*LatestEvidenceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LatestEvidence not implemented")
+}
+func (UnimplementedHubServiceServer) Storefront(context.Context, *StorefrontRequest) (*StorefrontResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Storefront not implemented")
+}
+func (UnimplementedHubServiceServer) Identify(context.Context, *IdentifyRequest) (*IdentifyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Identify not implemented")
 }
 func (UnimplementedHubServiceServer) Health(context.Context, *HealthRequest) (*HealthResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Health not implemented")
@@ -657,6 +819,24 @@ func _HubService_Cancel_Handler(srv interface{}, ctx context.Context, dec func(i
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(HubServiceServer).Cancel(ctx, req.(*CancelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_Retry_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RetryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Retry(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Retry_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Retry(ctx, req.(*RetryRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -877,6 +1057,150 @@ func _HubService_Stats_Handler(srv interface{}, ctx context.Context, dec func(in
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HubService_Activity_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ActivityRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Activity(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Activity_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Activity(ctx, req.(*ActivityRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_Prune_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PruneRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Prune(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Prune_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Prune(ctx, req.(*PruneRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_Search_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SearchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Search(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Search_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Search(ctx, req.(*SearchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_ListTrees_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTreesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).ListTrees(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_ListTrees_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).ListTrees(ctx, req.(*ListTreesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_GetContext_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetContextRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).GetContext(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_GetContext_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).GetContext(ctx, req.(*GetContextRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_LatestEvidence_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LatestEvidenceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).LatestEvidence(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_LatestEvidence_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).LatestEvidence(ctx, req.(*LatestEvidenceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_Storefront_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StorefrontRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Storefront(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Storefront_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Storefront(ctx, req.(*StorefrontRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_Identify_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(IdentifyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).Identify(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_Identify_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).Identify(ctx, req.(*IdentifyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _HubService_Health_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(HealthRequest)
 	if err := dec(in); err != nil {
@@ -942,6 +1266,10 @@ var HubService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _HubService_Cancel_Handler,
 		},
 		{
+			MethodName: "Retry",
+			Handler:    _HubService_Retry_Handler,
+		},
+		{
 			MethodName: "Get",
 			Handler:    _HubService_Get_Handler,
 		},
@@ -988,6 +1316,38 @@ var HubService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Stats",
 			Handler:    _HubService_Stats_Handler,
+		},
+		{
+			MethodName: "Activity",
+			Handler:    _HubService_Activity_Handler,
+		},
+		{
+			MethodName: "Prune",
+			Handler:    _HubService_Prune_Handler,
+		},
+		{
+			MethodName: "Search",
+			Handler:    _HubService_Search_Handler,
+		},
+		{
+			MethodName: "ListTrees",
+			Handler:    _HubService_ListTrees_Handler,
+		},
+		{
+			MethodName: "GetContext",
+			Handler:    _HubService_GetContext_Handler,
+		},
+		{
+			MethodName: "LatestEvidence",
+			Handler:    _HubService_LatestEvidence_Handler,
+		},
+		{
+			MethodName: "Storefront",
+			Handler:    _HubService_Storefront_Handler,
+		},
+		{
+			MethodName: "Identify",
+			Handler:    _HubService_Identify_Handler,
 		},
 		{
 			MethodName: "Health",

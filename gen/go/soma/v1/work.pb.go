@@ -469,7 +469,11 @@ type SendRequest struct {
 	// For a child, the token of the lease on its parent. It may be left out on a first attempt.
 	LeaseToken string `protobuf:"bytes,2,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
 	// Pays `cost_usdc`: an x402 payload, or where the hub has no facilitator `{amount, asset}`.
-	Payment       *string `protobuf:"bytes,3,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	Payment *string `protobuf:"bytes,3,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	// The sender's W3C trace context, which the claim hands on. Default: the parent's.
+	Traceparent string `protobuf:"bytes,20,opt,name=traceparent,proto3" json:"traceparent,omitempty"`
+	// Its vendors' part, of up to 512 characters.
+	Tracestate    string `protobuf:"bytes,21,opt,name=tracestate,proto3" json:"tracestate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -521,6 +525,20 @@ func (x *SendRequest) GetLeaseToken() string {
 func (x *SendRequest) GetPayment() string {
 	if x != nil && x.Payment != nil {
 		return *x.Payment
+	}
+	return ""
+}
+
+func (x *SendRequest) GetTraceparent() string {
+	if x != nil {
+		return x.Traceparent
+	}
+	return ""
+}
+
+func (x *SendRequest) GetTracestate() string {
+	if x != nil {
+		return x.Tracestate
 	}
 	return ""
 }
@@ -950,7 +968,11 @@ type ClaimResponse struct {
 	// The limits that apply: the envelope's own, with those that it inherits.
 	Mandate *Mandate `protobuf:"bytes,5,opt,name=mandate,proto3,oneof" json:"mandate,omitempty"`
 	// The first 1000 children that earlier attempts sent.
-	Children      []*Child `protobuf:"bytes,6,rep,name=children,proto3" json:"children,omitempty"`
+	Children []*Child `protobuf:"bytes,6,rep,name=children,proto3" json:"children,omitempty"`
+	// The sender's W3C trace context, if it gave one. No signature covers it.
+	Traceparent *string `protobuf:"bytes,20,opt,name=traceparent,proto3,oneof" json:"traceparent,omitempty"`
+	// Its vendors' part.
+	Tracestate    *string `protobuf:"bytes,21,opt,name=tracestate,proto3,oneof" json:"tracestate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1025,6 +1047,20 @@ func (x *ClaimResponse) GetChildren() []*Child {
 		return x.Children
 	}
 	return nil
+}
+
+func (x *ClaimResponse) GetTraceparent() string {
+	if x != nil && x.Traceparent != nil {
+		return *x.Traceparent
+	}
+	return ""
+}
+
+func (x *ClaimResponse) GetTracestate() string {
+	if x != nil && x.Tracestate != nil {
+		return *x.Tracestate
+	}
+	return ""
 }
 
 // An envelope that was delegated.
@@ -1733,7 +1769,8 @@ func (x *CancelRequest) GetAgent() string {
 // The envelope is withdrawn.
 type CancelResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The envelope's state: cancelled.
+	// The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+	// while its peer is asked.
 	Status        Status `protobuf:"varint,1,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1853,7 +1890,9 @@ type GetResponse struct {
 	// Refs of the artifacts that came back with its result.
 	Artifacts []string `protobuf:"bytes,15,rep,name=artifacts,proto3" json:"artifacts,omitempty"`
 	// How its `cost_usdc` is paid.
-	Payment       *Payment `protobuf:"bytes,16,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	Payment *Payment `protobuf:"bytes,16,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	// Whether its contents were erased. Its goal and task then read `(pruned)`.
+	Pruned        bool `protobuf:"varint,20,opt,name=pruned,proto3" json:"pruned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1956,6 +1995,13 @@ func (x *GetResponse) GetPayment() *Payment {
 		return x.Payment
 	}
 	return nil
+}
+
+func (x *GetResponse) GetPruned() bool {
+	if x != nil {
+		return x.Pruned
+	}
+	return false
 }
 
 // Lists envelopes, newest first.
@@ -2576,13 +2622,18 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12*\n" +
 	"\acontext\x18\x03 \x01(\v2\x10.soma.v1.ContextR\acontext\x12\x16\n" +
-	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\xbd\x01\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\xa4\x02\n" +
 	"\vSendRequest\x125\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeB\x06\xea\x84\x1c\x02\x10\x01R\benvelope\x121\n" +
 	"\vlease_token\x18\x02 \x01(\tB\x10\xea\x84\x1c\f2\n" +
 	"Soma-LeaseR\n" +
 	"leaseToken\x128\n" +
-	"\apayment\x18\x03 \x01(\tB\x19\xea\x84\x1c\x15\b\x012\x11PAYMENT-SIGNATUREH\x00R\apayment\x88\x01\x01B\n" +
+	"\apayment\x18\x03 \x01(\tB\x19\xea\x84\x1c\x15\b\x012\x11PAYMENT-SIGNATUREH\x00R\apayment\x88\x01\x01\x123\n" +
+	"\vtraceparent\x18\x14 \x01(\tB\x11\xea\x84\x1c\r2\vtraceparentR\vtraceparent\x120\n" +
+	"\n" +
+	"tracestate\x18\x15 \x01(\tB\x10\xea\x84\x1c\f2\n" +
+	"tracestateR\n" +
+	"tracestateB\n" +
 	"\n" +
 	"\b_payment\"\x95\x01\n" +
 	"\fSendResponse\x12\x0e\n" +
@@ -2620,16 +2671,22 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
 	"\b_lease_sB\n" +
 	"\n" +
-	"\b_payment\"\xa2\x02\n" +
+	"\b_payment\"\x8d\x03\n" +
 	"\rClaimResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12*\n" +
 	"\acontext\x18\x02 \x01(\v2\x10.soma.v1.ContextR\acontext\x12$\n" +
 	"\x05lease\x18\x03 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\x12'\n" +
 	"\x06budget\x18\x04 \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12/\n" +
 	"\amandate\x18\x05 \x01(\v2\x10.soma.v1.MandateH\x00R\amandate\x88\x01\x01\x12*\n" +
-	"\bchildren\x18\x06 \x03(\v2\x0e.soma.v1.ChildR\bchildrenB\n" +
+	"\bchildren\x18\x06 \x03(\v2\x0e.soma.v1.ChildR\bchildren\x12%\n" +
+	"\vtraceparent\x18\x14 \x01(\tH\x01R\vtraceparent\x88\x01\x01\x12#\n" +
 	"\n" +
-	"\b_mandate\"P\n" +
+	"tracestate\x18\x15 \x01(\tH\x02R\n" +
+	"tracestate\x88\x01\x01B\n" +
+	"\n" +
+	"\b_mandateB\x0e\n" +
+	"\f_traceparentB\r\n" +
+	"\v_tracestate\"P\n" +
 	"\x05Child\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12'\n" +
@@ -2698,7 +2755,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
 	"GetRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x15\n" +
-	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\"\xb4\x03\n" +
+	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\"\xcc\x03\n" +
 	"\vGetResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12(\n" +
@@ -2709,7 +2766,8 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x06budget\x18\a \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12/\n" +
 	"\areceipt\x18\b \x01(\v2\x10.soma.v1.ReceiptH\x01R\areceipt\x88\x01\x01\x12\x1c\n" +
 	"\tartifacts\x18\x0f \x03(\tR\tartifacts\x12/\n" +
-	"\apayment\x18\x10 \x01(\v2\x10.soma.v1.PaymentH\x02R\apayment\x88\x01\x01B\v\n" +
+	"\apayment\x18\x10 \x01(\v2\x10.soma.v1.PaymentH\x02R\apayment\x88\x01\x01\x12\x16\n" +
+	"\x06pruned\x18\x14 \x01(\bR\x06prunedB\v\n" +
 	"\t_progressB\n" +
 	"\n" +
 	"\b_receiptB\n" +

@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/facts.proto.
  */
 export const file_soma_v1_facts: GenFile = /*@__PURE__*/
-  fileDesc("ChNzb21hL3YxL2ZhY3RzLnByb3RvEgdzb21hLnYxIpEBCgdOZXdGYWN0EhQKBHRleHQYASABKAlCBuqEHAIQARIOCgZhdXRob3IYAiABKAkSDgoGdGhyZWFkGAMgASgJEhcKAmF0GAQgASgBQgbqhBwCOAFIAIgBARILCgNrZXkYBSABKAkSEgoKc3VwZXJzZWRlcxgGIAEoCRIPCgdwcml2YXRlGAcgASgIQgUKA19hdCLFAgoERmFjdBIKCgJpZBgBIAEoCRIMCgR0ZXh0GAIgASgJEhIKBXNjb3JlGAMgASgBSACIAQESEwoGYXV0aG9yGAQgASgJSAGIAQESEwoGdGhyZWFkGAUgASgJSAKIAQESCgoCYXQYBiABKAESEAoDa2V5GAcgASgJSAOIAQESFwoKc3VwZXJzZWRlcxgIIAEoCUgEiAEBEhgKC3JlcGxhY2VkX2J5GAkgASgJSAWIAQESDwoHcHJpdmF0ZRgKIAEoCBINCgVzcGFjZRgLIAEoCRINCgVvd25lchgMIAEoCRITCgZzb3VyY2UYDSABKAlIBogBAUIICgZfc2NvcmVCCQoHX2F1dGhvckIJCgdfdGhyZWFkQgYKBF9rZXlCDQoLX3N1cGVyc2VkZXNCDgoMX3JlcGxhY2VkX2J5QgkKB19zb3VyY2VCLEIKRmFjdHNQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_options]);
+  fileDesc("ChNzb21hL3YxL2ZhY3RzLnByb3RvEgdzb21hLnYxIpEBCgdOZXdGYWN0EhQKBHRleHQYASABKAlCBuqEHAIQARIOCgZhdXRob3IYAiABKAkSDgoGdGhyZWFkGAMgASgJEhcKAmF0GAQgASgBQgbqhBwCOAFIAIgBARILCgNrZXkYBSABKAkSEgoKc3VwZXJzZWRlcxgGIAEoCRIPCgdwcml2YXRlGAcgASgIQgUKA19hdCLlAgoERmFjdBIKCgJpZBgBIAEoCRIMCgR0ZXh0GAIgASgJEhIKBXNjb3JlGAMgASgBSACIAQESEwoGYXV0aG9yGAQgASgJSAGIAQESEwoGdGhyZWFkGAUgASgJSAKIAQESCgoCYXQYBiABKAESEAoDa2V5GAcgASgJSAOIAQESFwoKc3VwZXJzZWRlcxgIIAEoCUgEiAEBEhgKC3JlcGxhY2VkX2J5GAkgASgJSAWIAQESDwoHcHJpdmF0ZRgKIAEoCBINCgVzcGFjZRgLIAEoCRINCgVvd25lchgMIAEoCRITCgZzb3VyY2UYDSABKAlIBogBARITCgZ0b2tlbnMYDiABKANIB4gBAUIICgZfc2NvcmVCCQoHX2F1dGhvckIJCgdfdGhyZWFkQgYKBF9rZXlCDQoLX3N1cGVyc2VkZXNCDgoMX3JlcGxhY2VkX2J5QgkKB19zb3VyY2VCCQoHX3Rva2Vuc0IsQgpGYWN0c1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
 
 /**
  * A fact as an agent gives it.
@@ -172,6 +172,13 @@ export type Fact = Message<"soma.v1.Fact"> & {
    * @generated from field: optional string source = 13;
    */
   source?: string | undefined;
+
+  /**
+   * In a recall, what its text takes of a token budget.
+   *
+   * @generated from field: optional int64 tokens = 14;
+   */
+  tokens?: bigint | undefined;
 };
 
 /**

@@ -6,10 +6,16 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { ApproveRequest, ApproveRequestSchema, ApproveResponse, ApproveResponseSchema, RouteRequest, RouteRequestSchema, RouteResponse, RouteResponseSchema, SpendRequest, SpendRequestSchema, SpendResponse, SpendResponseSchema, TreeRequest, TreeRequestSchema, TreeResponse, TreeResponseSchema, UsageRequest, UsageRequestSchema, UsageResponse, UsageResponseSchema } from "./delegation_pb.js";
 import { file_soma_v1_delegation } from "./delegation_pb.js";
+import type { AddPeerRequest, AddPeerResponse, ExchangeRequest, ExchangeResponse, ListPeersRequest, ListPeersResponse, RemovePeerRequest, RemovePeerResponse } from "./federation_pb.js";
+import { file_soma_v1_federation } from "./federation_pb.js";
 import type { ExportHistoryRequest, ExportHistoryResponse, GetCheckpointRequest, GetCheckpointResponse, ImportHistoryRequest, ImportHistoryResponse, ListHistoriesRequest, ListHistoriesResponse, ProveRequest, ProveResponse, VerifyHistoryRequest, VerifyHistoryResponse } from "./history_pb.js";
 import { file_soma_v1_history } from "./history_pb.js";
+import type { GetContextRequest, GetContextRequestSchema, GetContextResponse, GetContextResponseSchema, IdentifyRequest, IdentifyRequestSchema, IdentifyResponse, IdentifyResponseSchema, LatestEvidenceRequest, LatestEvidenceRequestSchema, LatestEvidenceResponse, LatestEvidenceResponseSchema, ListTreesRequest, ListTreesRequestSchema, ListTreesResponse, ListTreesResponseSchema, SearchRequest, SearchRequestSchema, SearchResponse, SearchResponseSchema, StorefrontRequest, StorefrontRequestSchema, StorefrontResponse, StorefrontResponseSchema } from "./inspection_pb.js";
+import { file_soma_v1_inspection } from "./inspection_pb.js";
 import type { ForgetRequest, ForgetResponse, GetFactRequest, GetFactResponse, ListFactsRequest, ListFactsResponse, ListSpacesRequest, ListSpacesResponse, ReadChunkRequest, ReadChunkResponse, RecallRequest, RecallResponse, RememberRequest, RememberResponse, WriteChunkRequest, WriteChunkResponse } from "./memory_pb.js";
 import { file_soma_v1_memory } from "./memory_pb.js";
+import type { ActivityRequest, ActivityRequestSchema, ActivityResponse, ActivityResponseSchema, PruneRequest, PruneRequestSchema, PruneResponse, PruneResponseSchema, RetryRequest, RetryRequestSchema, RetryResponse, RetryResponseSchema } from "./operations_pb.js";
+import { file_soma_v1_operations } from "./operations_pb.js";
 import { file_soma_v1_options } from "./options_pb.js";
 import type { ListPaymentsRequest, ListPaymentsRequestSchema, ListPaymentsResponse, ListPaymentsResponseSchema, PayRequest, PayRequestSchema, PayResponse, PayResponseSchema, ResolvePaymentRequest, ResolvePaymentRequestSchema, ResolvePaymentResponse, ResolvePaymentResponseSchema } from "./payment_pb.js";
 import { file_soma_v1_payment } from "./payment_pb.js";
@@ -23,7 +29,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/hub.proto.
  */
 export const file_soma_v1_hub: GenFile = /*@__PURE__*/
-  fileDesc("ChFzb21hL3YxL2h1Yi5wcm90bxIHc29tYS52MSJWCgxCYXRjaFJlcXVlc3QSJgoKb3BlcmF0aW9ucxgBIAMoCzISLnNvbWEudjEuT3BlcmF0aW9uEg8KB2FiYW5kb24YAiADKAQSDQoFdG9rZW4YAyABKAkiMwoNQmF0Y2hSZXNwb25zZRIiCghvdXRjb21lcxgBIAMoCzIQLnNvbWEudjEuT3V0Y29tZSKoEAoJT3BlcmF0aW9uEgsKA3RhZxgBIAEoBBIkCgRzZW5kGAMgASgLMhQuc29tYS52MS5TZW5kUmVxdWVzdEgAEi8KCmxpc3RfaW5ib3gYBCABKAsyGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3RIABImCgVjbGFpbRgFIAEoCzIVLnNvbWEudjEuQ2xhaW1SZXF1ZXN0SAASLgoJaGVhcnRiZWF0GAYgASgLMhkuc29tYS52MS5IZWFydGJlYXRSZXF1ZXN0SAASLAoIY29tcGxldGUYByABKAsyGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdEgAEiQKBGZhaWwYCCABKAsyFC5zb21hLnYxLkZhaWxSZXF1ZXN0SAASKgoHZGVjbGluZRgJIAEoCzIXLnNvbWEudjEuRGVjbGluZVJlcXVlc3RIABIoCgZjYW5jZWwYCiABKAsyFi5zb21hLnYxLkNhbmNlbFJlcXVlc3RIABIiCgNnZXQYCyABKAsyEy5zb21hLnYxLkdldFJlcXVlc3RIABIkCgRsaXN0GAwgASgLMhQuc29tYS52MS5MaXN0UmVxdWVzdEgAEigKBnZlcmlmeRgNIAEoCzIWLnNvbWEudjEuVmVyaWZ5UmVxdWVzdEgAEiYKBXN0YXRzGA4gASgLMhUuc29tYS52MS5TdGF0c1JlcXVlc3RIABIoCgZoZWFsdGgYDyABKAsyFi5zb21hLnYxLkhlYWx0aFJlcXVlc3RIABImCgVzcGVuZBgQIAEoCzIVLnNvbWEudjEuU3BlbmRSZXF1ZXN0SAASKgoHYXBwcm92ZRgRIAEoCzIXLnNvbWEudjEuQXBwcm92ZVJlcXVlc3RIABImCgVyb3V0ZRgSIAEoCzIVLnNvbWEudjEuUm91dGVSZXF1ZXN0SAASJAoEdHJlZRgTIAEoCzIULnNvbWEudjEuVHJlZVJlcXVlc3RIABImCgV1c2FnZRgUIAEoCzIVLnNvbWEudjEuVXNhZ2VSZXF1ZXN0SAASMwoMY3JlYXRlX25vbmNlGCggASgLMhsuc29tYS52MS5DcmVhdGVOb25jZVJlcXVlc3RIABIsCghyZWdpc3RlchgpIAEoCzIYLnNvbWEudjEuUmVnaXN0ZXJSZXF1ZXN0SAASMwoMY3JlYXRlX3Rva2VuGCogASgLMhsuc29tYS52MS5DcmVhdGVUb2tlblJlcXVlc3RIABIzCgx1cGRhdGVfYWdlbnQYKyABKAsyGy5zb21hLnYxLlVwZGF0ZUFnZW50UmVxdWVzdEgAEigKBnJldm9rZRgsIAEoCzIWLnNvbWEudjEuUmV2b2tlUmVxdWVzdEgAEjEKC2xpc3RfYWdlbnRzGC0gASgLMhouc29tYS52MS5MaXN0QWdlbnRzUmVxdWVzdEgAEjUKDWltcG9ydF9hZ2VudHMYLiABKAsyHC5zb21hLnYxLkltcG9ydEFnZW50c1JlcXVlc3RIABIwCgpyZXB1dGF0aW9uGC8gASgLMhouc29tYS52MS5SZXB1dGF0aW9uUmVxdWVzdEgAEjUKDWxpc3RfZXZpZGVuY2UYMCABKAsyHC5zb21hLnYxLkxpc3RFdmlkZW5jZVJlcXVlc3RIABI3Cg5nZXRfY2hlY2twb2ludBhQIAEoCzIdLnNvbWEudjEuR2V0Q2hlY2twb2ludFJlcXVlc3RIABImCgVwcm92ZRhRIAEoCzIVLnNvbWEudjEuUHJvdmVSZXF1ZXN0SAASNwoOdmVyaWZ5X2hpc3RvcnkYUiABKAsyHS5zb21hLnYxLlZlcmlmeUhpc3RvcnlSZXF1ZXN0SAASNwoOZXhwb3J0X2hpc3RvcnkYUyABKAsyHS5zb21hLnYxLkV4cG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHS5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoObGlzdF9oaXN0b3JpZXMYVSABKAsyHS5zb21hLnYxLkxpc3RIaXN0b3JpZXNSZXF1ZXN0SAASLAoIcmVtZW1iZXIYPCABKAsyGC5zb21hLnYxLlJlbWVtYmVyUmVxdWVzdEgAEigKBnJlY2FsbBg9IAEoCzIWLnNvbWEudjEuUmVjYWxsUmVxdWVzdEgAEigKBmZvcmdldBg+IAEoCzIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdEgAEi8KCmxpc3RfZmFjdHMYPyABKAsyGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3RIABIrCghnZXRfZmFjdBhAIAEoCzIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3RIABIxCgtsaXN0X3NwYWNlcxhBIAEoCzIaLnNvbWEudjEuTGlzdFNwYWNlc1JlcXVlc3RIABIxCgt3cml0ZV9jaHVuaxhCIAEoCzIaLnNvbWEudjEuV3JpdGVDaHVua1JlcXVlc3RIABIvCgpyZWFkX2NodW5rGEMgASgLMhkuc29tYS52MS5SZWFkQ2h1bmtSZXF1ZXN0SAASIgoDcGF5GGQgASgLMhMuc29tYS52MS5QYXlSZXF1ZXN0SAASNQoNbGlzdF9wYXltZW50cxhlIAEoCzIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdEgAEjkKD3Jlc29sdmVfcGF5bWVudBhmIAEoCzIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0SABCCQoHcmVxdWVzdCL4EAoHT3V0Y29tZRILCgN0YWcYASABKAQSIwoHcmVmdXNhbBgCIAEoCzIQLnNvbWEudjEuUmVmdXNhbEgAEiUKBHNlbmQYAyABKAsyFS5zb21hLnYxLlNlbmRSZXNwb25zZUgAEjAKCmxpc3RfaW5ib3gYBCABKAsyGi5zb21hLnYxLkxpc3RJbmJveFJlc3BvbnNlSAASJwoFY2xhaW0YBSABKAsyFi5zb21hLnYxLkNsYWltUmVzcG9uc2VIABIvCgloZWFydGJlYXQYBiABKAsyGi5zb21hLnYxLkhlYXJ0YmVhdFJlc3BvbnNlSAASLQoIY29tcGxldGUYByABKAsyGS5zb21hLnYxLkNvbXBsZXRlUmVzcG9uc2VIABIlCgRmYWlsGAggASgLMhUuc29tYS52MS5GYWlsUmVzcG9uc2VIABIrCgdkZWNsaW5lGAkgASgLMhguc29tYS52MS5EZWNsaW5lUmVzcG9uc2VIABIpCgZjYW5jZWwYCiABKAsyFy5zb21hLnYxLkNhbmNlbFJlc3BvbnNlSAASIwoDZ2V0GAsgASgLMhQuc29tYS52MS5HZXRSZXNwb25zZUgAEiUKBGxpc3QYDCABKAsyFS5zb21hLnYxLkxpc3RSZXNwb25zZUgAEikKBnZlcmlmeRgNIAEoCzIXLnNvbWEudjEuVmVyaWZ5UmVzcG9uc2VIABInCgVzdGF0cxgOIAEoCzIWLnNvbWEudjEuU3RhdHNSZXNwb25zZUgAEikKBmhlYWx0aBgPIAEoCzIXLnNvbWEudjEuSGVhbHRoUmVzcG9uc2VIABInCgVzcGVuZBgQIAEoCzIWLnNvbWEudjEuU3BlbmRSZXNwb25zZUgAEisKB2FwcHJvdmUYESABKAsyGC5zb21hLnYxLkFwcHJvdmVSZXNwb25zZUgAEicKBXJvdXRlGBIgASgLMhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlSAASJQoEdHJlZRgTIAEoCzIVLnNvbWEudjEuVHJlZVJlc3BvbnNlSAASJwoFdXNhZ2UYFCABKAsyFi5zb21hLnYxLlVzYWdlUmVzcG9uc2VIABI0CgxjcmVhdGVfbm9uY2UYKCABKAsyHC5zb21hLnYxLkNyZWF0ZU5vbmNlUmVzcG9uc2VIABItCghyZWdpc3RlchgpIAEoCzIZLnNvbWEudjEuUmVnaXN0ZXJSZXNwb25zZUgAEjQKDGNyZWF0ZV90b2tlbhgqIAEoCzIcLnNvbWEudjEuQ3JlYXRlVG9rZW5SZXNwb25zZUgAEjQKDHVwZGF0ZV9hZ2VudBgrIAEoCzIcLnNvbWEudjEuVXBkYXRlQWdlbnRSZXNwb25zZUgAEikKBnJldm9rZRgsIAEoCzIXLnNvbWEudjEuUmV2b2tlUmVzcG9uc2VIABIyCgtsaXN0X2FnZW50cxgtIAEoCzIbLnNvbWEudjEuTGlzdEFnZW50c1Jlc3BvbnNlSAASNgoNaW1wb3J0X2FnZW50cxguIAEoCzIdLnNvbWEudjEuSW1wb3J0QWdlbnRzUmVzcG9uc2VIABIxCgpyZXB1dGF0aW9uGC8gASgLMhsuc29tYS52MS5SZXB1dGF0aW9uUmVzcG9uc2VIABI2Cg1saXN0X2V2aWRlbmNlGDAgASgLMh0uc29tYS52MS5MaXN0RXZpZGVuY2VSZXNwb25zZUgAEjgKDmdldF9jaGVja3BvaW50GFAgASgLMh4uc29tYS52MS5HZXRDaGVja3BvaW50UmVzcG9uc2VIABInCgVwcm92ZRhRIAEoCzIWLnNvbWEudjEuUHJvdmVSZXNwb25zZUgAEjgKDnZlcmlmeV9oaXN0b3J5GFIgASgLMh4uc29tYS52MS5WZXJpZnlIaXN0b3J5UmVzcG9uc2VIABI4Cg5leHBvcnRfaGlzdG9yeRhTIAEoCzIeLnNvbWEudjEuRXhwb3J0SGlzdG9yeVJlc3BvbnNlSAASOAoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHi5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXNwb25zZUgAEjgKDmxpc3RfaGlzdG9yaWVzGFUgASgLMh4uc29tYS52MS5MaXN0SGlzdG9yaWVzUmVzcG9uc2VIABItCghyZW1lbWJlchg8IAEoCzIZLnNvbWEudjEuUmVtZW1iZXJSZXNwb25zZUgAEikKBnJlY2FsbBg9IAEoCzIXLnNvbWEudjEuUmVjYWxsUmVzcG9uc2VIABIpCgZmb3JnZXQYPiABKAsyFy5zb21hLnYxLkZvcmdldFJlc3BvbnNlSAASMAoKbGlzdF9mYWN0cxg/IAEoCzIaLnNvbWEudjEuTGlzdEZhY3RzUmVzcG9uc2VIABIsCghnZXRfZmFjdBhAIAEoCzIYLnNvbWEudjEuR2V0RmFjdFJlc3BvbnNlSAASMgoLbGlzdF9zcGFjZXMYQSABKAsyGy5zb21hLnYxLkxpc3RTcGFjZXNSZXNwb25zZUgAEjIKC3dyaXRlX2NodW5rGEIgASgLMhsuc29tYS52MS5Xcml0ZUNodW5rUmVzcG9uc2VIABIwCgpyZWFkX2NodW5rGEMgASgLMhouc29tYS52MS5SZWFkQ2h1bmtSZXNwb25zZUgAEiMKA3BheRhkIAEoCzIULnNvbWEudjEuUGF5UmVzcG9uc2VIABI2Cg1saXN0X3BheW1lbnRzGGUgASgLMh0uc29tYS52MS5MaXN0UGF5bWVudHNSZXNwb25zZUgAEjoKD3Jlc29sdmVfcGF5bWVudBhmIAEoCzIfLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXNwb25zZUgAQgoKCHJlc3BvbnNlIpEBCgdSZWZ1c2FsEgwKBGNvZGUYASABKAkSDAoEcnVsZRgCIAEoCRIOCgZyZWFzb24YAyABKAkSGgoNcmV0cnlfYWZ0ZXJfcxgEIAEoAUgAiAEBEh4KCWNoYWxsZW5nZRgFIAEoCUIG6oQcAggBSAGIAQFCEAoOX3JldHJ5X2FmdGVyX3NCDAoKX2NoYWxsZW5nZTKWCwoKSHViU2VydmljZRI1CgRTZW5kEhQuc29tYS52MS5TZW5kUmVxdWVzdBoVLnNvbWEudjEuU2VuZFJlc3BvbnNlIgASOgoFSW5ib3gSFS5zb21hLnYxLkluYm94UmVxdWVzdBoWLnNvbWEudjEuSW5ib3hSZXNwb25zZSIAMAESRAoJTGlzdEluYm94Ehkuc29tYS52MS5MaXN0SW5ib3hSZXF1ZXN0Ghouc29tYS52MS5MaXN0SW5ib3hSZXNwb25zZSIAEjgKBUNsYWltEhUuc29tYS52MS5DbGFpbVJlcXVlc3QaFi5zb21hLnYxLkNsYWltUmVzcG9uc2UiABJECglIZWFydGJlYXQSGS5zb21hLnYxLkhlYXJ0YmVhdFJlcXVlc3QaGi5zb21hLnYxLkhlYXJ0YmVhdFJlc3BvbnNlIgASQQoIQ29tcGxldGUSGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdBoZLnNvbWEudjEuQ29tcGxldGVSZXNwb25zZSIAEjUKBEZhaWwSFC5zb21hLnYxLkZhaWxSZXF1ZXN0GhUuc29tYS52MS5GYWlsUmVzcG9uc2UiABI+CgdEZWNsaW5lEhcuc29tYS52MS5EZWNsaW5lUmVxdWVzdBoYLnNvbWEudjEuRGVjbGluZVJlc3BvbnNlIgASOwoGQ2FuY2VsEhYuc29tYS52MS5DYW5jZWxSZXF1ZXN0Ghcuc29tYS52MS5DYW5jZWxSZXNwb25zZSIAEjIKA0dldBITLnNvbWEudjEuR2V0UmVxdWVzdBoULnNvbWEudjEuR2V0UmVzcG9uc2UiABI1CgRMaXN0EhQuc29tYS52MS5MaXN0UmVxdWVzdBoVLnNvbWEudjEuTGlzdFJlc3BvbnNlIgASOAoFU3BlbmQSFS5zb21hLnYxLlNwZW5kUmVxdWVzdBoWLnNvbWEudjEuU3BlbmRSZXNwb25zZSIAEj4KB0FwcHJvdmUSFy5zb21hLnYxLkFwcHJvdmVSZXF1ZXN0Ghguc29tYS52MS5BcHByb3ZlUmVzcG9uc2UiABI4CgVSb3V0ZRIVLnNvbWEudjEuUm91dGVSZXF1ZXN0GhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlIgASNQoEVHJlZRIULnNvbWEudjEuVHJlZVJlcXVlc3QaFS5zb21hLnYxLlRyZWVSZXNwb25zZSIAEjgKBVVzYWdlEhUuc29tYS52MS5Vc2FnZVJlcXVlc3QaFi5zb21hLnYxLlVzYWdlUmVzcG9uc2UiABI7CgZWZXJpZnkSFi5zb21hLnYxLlZlcmlmeVJlcXVlc3QaFy5zb21hLnYxLlZlcmlmeVJlc3BvbnNlIgASMgoDUGF5EhMuc29tYS52MS5QYXlSZXF1ZXN0GhQuc29tYS52MS5QYXlSZXNwb25zZSIAEk0KDExpc3RQYXltZW50cxIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdBodLnNvbWEudjEuTGlzdFBheW1lbnRzUmVzcG9uc2UiABJTCg5SZXNvbHZlUGF5bWVudBIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0Gh8uc29tYS52MS5SZXNvbHZlUGF5bWVudFJlc3BvbnNlIgASOAoFU3RhdHMSFS5zb21hLnYxLlN0YXRzUmVxdWVzdBoWLnNvbWEudjEuU3RhdHNSZXNwb25zZSIAEjsKBkhlYWx0aBIWLnNvbWEudjEuSGVhbHRoUmVxdWVzdBoXLnNvbWEudjEuSGVhbHRoUmVzcG9uc2UiABI8CgVCYXRjaBIVLnNvbWEudjEuQmF0Y2hSZXF1ZXN0GhYuc29tYS52MS5CYXRjaFJlc3BvbnNlIgAoATABQipCCEh1YlByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_delegation, file_soma_v1_history, file_soma_v1_memory, file_soma_v1_options, file_soma_v1_payment, file_soma_v1_registry, file_soma_v1_work]);
+  fileDesc("ChFzb21hL3YxL2h1Yi5wcm90bxIHc29tYS52MSJWCgxCYXRjaFJlcXVlc3QSJgoKb3BlcmF0aW9ucxgBIAMoCzISLnNvbWEudjEuT3BlcmF0aW9uEg8KB2FiYW5kb24YAiADKAQSDQoFdG9rZW4YAyABKAkiMwoNQmF0Y2hSZXNwb25zZRIiCghvdXRjb21lcxgBIAMoCzIQLnNvbWEudjEuT3V0Y29tZSKXFQoJT3BlcmF0aW9uEgsKA3RhZxgBIAEoBBIkCgRzZW5kGAMgASgLMhQuc29tYS52MS5TZW5kUmVxdWVzdEgAEi8KCmxpc3RfaW5ib3gYBCABKAsyGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3RIABImCgVjbGFpbRgFIAEoCzIVLnNvbWEudjEuQ2xhaW1SZXF1ZXN0SAASLgoJaGVhcnRiZWF0GAYgASgLMhkuc29tYS52MS5IZWFydGJlYXRSZXF1ZXN0SAASLAoIY29tcGxldGUYByABKAsyGC5zb21hLnYxLkNvbXBsZXRlUmVxdWVzdEgAEiQKBGZhaWwYCCABKAsyFC5zb21hLnYxLkZhaWxSZXF1ZXN0SAASKgoHZGVjbGluZRgJIAEoCzIXLnNvbWEudjEuRGVjbGluZVJlcXVlc3RIABIoCgZjYW5jZWwYCiABKAsyFi5zb21hLnYxLkNhbmNlbFJlcXVlc3RIABIiCgNnZXQYCyABKAsyEy5zb21hLnYxLkdldFJlcXVlc3RIABIkCgRsaXN0GAwgASgLMhQuc29tYS52MS5MaXN0UmVxdWVzdEgAEigKBnZlcmlmeRgNIAEoCzIWLnNvbWEudjEuVmVyaWZ5UmVxdWVzdEgAEiYKBXN0YXRzGA4gASgLMhUuc29tYS52MS5TdGF0c1JlcXVlc3RIABIoCgZoZWFsdGgYDyABKAsyFi5zb21hLnYxLkhlYWx0aFJlcXVlc3RIABImCgVzcGVuZBgQIAEoCzIVLnNvbWEudjEuU3BlbmRSZXF1ZXN0SAASKgoHYXBwcm92ZRgRIAEoCzIXLnNvbWEudjEuQXBwcm92ZVJlcXVlc3RIABImCgVyb3V0ZRgSIAEoCzIVLnNvbWEudjEuUm91dGVSZXF1ZXN0SAASJAoEdHJlZRgTIAEoCzIULnNvbWEudjEuVHJlZVJlcXVlc3RIABImCgV1c2FnZRgUIAEoCzIVLnNvbWEudjEuVXNhZ2VSZXF1ZXN0SAASMwoMY3JlYXRlX25vbmNlGCggASgLMhsuc29tYS52MS5DcmVhdGVOb25jZVJlcXVlc3RIABIsCghyZWdpc3RlchgpIAEoCzIYLnNvbWEudjEuUmVnaXN0ZXJSZXF1ZXN0SAASMwoMY3JlYXRlX3Rva2VuGCogASgLMhsuc29tYS52MS5DcmVhdGVUb2tlblJlcXVlc3RIABIzCgx1cGRhdGVfYWdlbnQYKyABKAsyGy5zb21hLnYxLlVwZGF0ZUFnZW50UmVxdWVzdEgAEigKBnJldm9rZRgsIAEoCzIWLnNvbWEudjEuUmV2b2tlUmVxdWVzdEgAEjEKC2xpc3RfYWdlbnRzGC0gASgLMhouc29tYS52MS5MaXN0QWdlbnRzUmVxdWVzdEgAEjUKDWltcG9ydF9hZ2VudHMYLiABKAsyHC5zb21hLnYxLkltcG9ydEFnZW50c1JlcXVlc3RIABIwCgpyZXB1dGF0aW9uGC8gASgLMhouc29tYS52MS5SZXB1dGF0aW9uUmVxdWVzdEgAEjUKDWxpc3RfZXZpZGVuY2UYMCABKAsyHC5zb21hLnYxLkxpc3RFdmlkZW5jZVJlcXVlc3RIABI3Cg5nZXRfY2hlY2twb2ludBhQIAEoCzIdLnNvbWEudjEuR2V0Q2hlY2twb2ludFJlcXVlc3RIABImCgVwcm92ZRhRIAEoCzIVLnNvbWEudjEuUHJvdmVSZXF1ZXN0SAASNwoOdmVyaWZ5X2hpc3RvcnkYUiABKAsyHS5zb21hLnYxLlZlcmlmeUhpc3RvcnlSZXF1ZXN0SAASNwoOZXhwb3J0X2hpc3RvcnkYUyABKAsyHS5zb21hLnYxLkV4cG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoOaW1wb3J0X2hpc3RvcnkYVCABKAsyHS5zb21hLnYxLkltcG9ydEhpc3RvcnlSZXF1ZXN0SAASNwoObGlzdF9oaXN0b3JpZXMYVSABKAsyHS5zb21hLnYxLkxpc3RIaXN0b3JpZXNSZXF1ZXN0SAASLAoIcmVtZW1iZXIYPCABKAsyGC5zb21hLnYxLlJlbWVtYmVyUmVxdWVzdEgAEigKBnJlY2FsbBg9IAEoCzIWLnNvbWEudjEuUmVjYWxsUmVxdWVzdEgAEigKBmZvcmdldBg+IAEoCzIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdEgAEi8KCmxpc3RfZmFjdHMYPyABKAsyGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3RIABIrCghnZXRfZmFjdBhAIAEoCzIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3RIABIxCgtsaXN0X3NwYWNlcxhBIAEoCzIaLnNvbWEudjEuTGlzdFNwYWNlc1JlcXVlc3RIABIxCgt3cml0ZV9jaHVuaxhCIAEoCzIaLnNvbWEudjEuV3JpdGVDaHVua1JlcXVlc3RIABIvCgpyZWFkX2NodW5rGEMgASgLMhkuc29tYS52MS5SZWFkQ2h1bmtSZXF1ZXN0SAASIgoDcGF5GGQgASgLMhMuc29tYS52MS5QYXlSZXF1ZXN0SAASNQoNbGlzdF9wYXltZW50cxhlIAEoCzIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdEgAEjkKD3Jlc29sdmVfcGF5bWVudBhmIAEoCzIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0SAASJwoFcmV0cnkYggEgASgLMhUuc29tYS52MS5SZXRyeVJlcXVlc3RIABItCghhY3Rpdml0eRiDASABKAsyGC5zb21hLnYxLkFjdGl2aXR5UmVxdWVzdEgAEikKBnNlYXJjaBiMASABKAsyFi5zb21hLnYxLlNlYXJjaFJlcXVlc3RIABIwCgpsaXN0X3RyZWVzGI0BIAEoCzIZLnNvbWEudjEuTGlzdFRyZWVzUmVxdWVzdEgAEjIKC2dldF9jb250ZXh0GI4BIAEoCzIaLnNvbWEudjEuR2V0Q29udGV4dFJlcXVlc3RIABI6Cg9sYXRlc3RfZXZpZGVuY2UYjwEgASgLMh4uc29tYS52MS5MYXRlc3RFdmlkZW5jZVJlcXVlc3RIABIxCgpzdG9yZWZyb250GJABIAEoCzIaLnNvbWEudjEuU3RvcmVmcm9udFJlcXVlc3RIABItCghpZGVudGlmeRiRASABKAsyGC5zb21hLnYxLklkZW50aWZ5UmVxdWVzdEgAEicKBXBydW5lGIQBIAEoCzIVLnNvbWEudjEuUHJ1bmVSZXF1ZXN0SAASKwoIYWRkX3BlZXIYbiABKAsyFy5zb21hLnYxLkFkZFBlZXJSZXF1ZXN0SAASLwoKbGlzdF9wZWVycxhvIAEoCzIZLnNvbWEudjEuTGlzdFBlZXJzUmVxdWVzdEgAEjEKC3JlbW92ZV9wZWVyGHAgASgLMhouc29tYS52MS5SZW1vdmVQZWVyUmVxdWVzdEgAEiwKCGV4Y2hhbmdlGHEgASgLMhguc29tYS52MS5FeGNoYW5nZVJlcXVlc3RIAEIJCgdyZXF1ZXN0IvQVCgdPdXRjb21lEgsKA3RhZxgBIAEoBBIjCgdyZWZ1c2FsGAIgASgLMhAuc29tYS52MS5SZWZ1c2FsSAASJQoEc2VuZBgDIAEoCzIVLnNvbWEudjEuU2VuZFJlc3BvbnNlSAASMAoKbGlzdF9pbmJveBgEIAEoCzIaLnNvbWEudjEuTGlzdEluYm94UmVzcG9uc2VIABInCgVjbGFpbRgFIAEoCzIWLnNvbWEudjEuQ2xhaW1SZXNwb25zZUgAEi8KCWhlYXJ0YmVhdBgGIAEoCzIaLnNvbWEudjEuSGVhcnRiZWF0UmVzcG9uc2VIABItCghjb21wbGV0ZRgHIAEoCzIZLnNvbWEudjEuQ29tcGxldGVSZXNwb25zZUgAEiUKBGZhaWwYCCABKAsyFS5zb21hLnYxLkZhaWxSZXNwb25zZUgAEisKB2RlY2xpbmUYCSABKAsyGC5zb21hLnYxLkRlY2xpbmVSZXNwb25zZUgAEikKBmNhbmNlbBgKIAEoCzIXLnNvbWEudjEuQ2FuY2VsUmVzcG9uc2VIABIjCgNnZXQYCyABKAsyFC5zb21hLnYxLkdldFJlc3BvbnNlSAASJQoEbGlzdBgMIAEoCzIVLnNvbWEudjEuTGlzdFJlc3BvbnNlSAASKQoGdmVyaWZ5GA0gASgLMhcuc29tYS52MS5WZXJpZnlSZXNwb25zZUgAEicKBXN0YXRzGA4gASgLMhYuc29tYS52MS5TdGF0c1Jlc3BvbnNlSAASKQoGaGVhbHRoGA8gASgLMhcuc29tYS52MS5IZWFsdGhSZXNwb25zZUgAEicKBXNwZW5kGBAgASgLMhYuc29tYS52MS5TcGVuZFJlc3BvbnNlSAASKwoHYXBwcm92ZRgRIAEoCzIYLnNvbWEudjEuQXBwcm92ZVJlc3BvbnNlSAASJwoFcm91dGUYEiABKAsyFi5zb21hLnYxLlJvdXRlUmVzcG9uc2VIABIlCgR0cmVlGBMgASgLMhUuc29tYS52MS5UcmVlUmVzcG9uc2VIABInCgV1c2FnZRgUIAEoCzIWLnNvbWEudjEuVXNhZ2VSZXNwb25zZUgAEjQKDGNyZWF0ZV9ub25jZRgoIAEoCzIcLnNvbWEudjEuQ3JlYXRlTm9uY2VSZXNwb25zZUgAEi0KCHJlZ2lzdGVyGCkgASgLMhkuc29tYS52MS5SZWdpc3RlclJlc3BvbnNlSAASNAoMY3JlYXRlX3Rva2VuGCogASgLMhwuc29tYS52MS5DcmVhdGVUb2tlblJlc3BvbnNlSAASNAoMdXBkYXRlX2FnZW50GCsgASgLMhwuc29tYS52MS5VcGRhdGVBZ2VudFJlc3BvbnNlSAASKQoGcmV2b2tlGCwgASgLMhcuc29tYS52MS5SZXZva2VSZXNwb25zZUgAEjIKC2xpc3RfYWdlbnRzGC0gASgLMhsuc29tYS52MS5MaXN0QWdlbnRzUmVzcG9uc2VIABI2Cg1pbXBvcnRfYWdlbnRzGC4gASgLMh0uc29tYS52MS5JbXBvcnRBZ2VudHNSZXNwb25zZUgAEjEKCnJlcHV0YXRpb24YLyABKAsyGy5zb21hLnYxLlJlcHV0YXRpb25SZXNwb25zZUgAEjYKDWxpc3RfZXZpZGVuY2UYMCABKAsyHS5zb21hLnYxLkxpc3RFdmlkZW5jZVJlc3BvbnNlSAASOAoOZ2V0X2NoZWNrcG9pbnQYUCABKAsyHi5zb21hLnYxLkdldENoZWNrcG9pbnRSZXNwb25zZUgAEicKBXByb3ZlGFEgASgLMhYuc29tYS52MS5Qcm92ZVJlc3BvbnNlSAASOAoOdmVyaWZ5X2hpc3RvcnkYUiABKAsyHi5zb21hLnYxLlZlcmlmeUhpc3RvcnlSZXNwb25zZUgAEjgKDmV4cG9ydF9oaXN0b3J5GFMgASgLMh4uc29tYS52MS5FeHBvcnRIaXN0b3J5UmVzcG9uc2VIABI4Cg5pbXBvcnRfaGlzdG9yeRhUIAEoCzIeLnNvbWEudjEuSW1wb3J0SGlzdG9yeVJlc3BvbnNlSAASOAoObGlzdF9oaXN0b3JpZXMYVSABKAsyHi5zb21hLnYxLkxpc3RIaXN0b3JpZXNSZXNwb25zZUgAEi0KCHJlbWVtYmVyGDwgASgLMhkuc29tYS52MS5SZW1lbWJlclJlc3BvbnNlSAASKQoGcmVjYWxsGD0gASgLMhcuc29tYS52MS5SZWNhbGxSZXNwb25zZUgAEikKBmZvcmdldBg+IAEoCzIXLnNvbWEudjEuRm9yZ2V0UmVzcG9uc2VIABIwCgpsaXN0X2ZhY3RzGD8gASgLMhouc29tYS52MS5MaXN0RmFjdHNSZXNwb25zZUgAEiwKCGdldF9mYWN0GEAgASgLMhguc29tYS52MS5HZXRGYWN0UmVzcG9uc2VIABIyCgtsaXN0X3NwYWNlcxhBIAEoCzIbLnNvbWEudjEuTGlzdFNwYWNlc1Jlc3BvbnNlSAASMgoLd3JpdGVfY2h1bmsYQiABKAsyGy5zb21hLnYxLldyaXRlQ2h1bmtSZXNwb25zZUgAEjAKCnJlYWRfY2h1bmsYQyABKAsyGi5zb21hLnYxLlJlYWRDaHVua1Jlc3BvbnNlSAASIwoDcGF5GGQgASgLMhQuc29tYS52MS5QYXlSZXNwb25zZUgAEjYKDWxpc3RfcGF5bWVudHMYZSABKAsyHS5zb21hLnYxLkxpc3RQYXltZW50c1Jlc3BvbnNlSAASOgoPcmVzb2x2ZV9wYXltZW50GGYgASgLMh8uc29tYS52MS5SZXNvbHZlUGF5bWVudFJlc3BvbnNlSAASKAoFcmV0cnkYggEgASgLMhYuc29tYS52MS5SZXRyeVJlc3BvbnNlSAASLgoIYWN0aXZpdHkYgwEgASgLMhkuc29tYS52MS5BY3Rpdml0eVJlc3BvbnNlSAASKgoGc2VhcmNoGIwBIAEoCzIXLnNvbWEudjEuU2VhcmNoUmVzcG9uc2VIABIxCgpsaXN0X3RyZWVzGI0BIAEoCzIaLnNvbWEudjEuTGlzdFRyZWVzUmVzcG9uc2VIABIzCgtnZXRfY29udGV4dBiOASABKAsyGy5zb21hLnYxLkdldENvbnRleHRSZXNwb25zZUgAEjsKD2xhdGVzdF9ldmlkZW5jZRiPASABKAsyHy5zb21hLnYxLkxhdGVzdEV2aWRlbmNlUmVzcG9uc2VIABIyCgpzdG9yZWZyb250GJABIAEoCzIbLnNvbWEudjEuU3RvcmVmcm9udFJlc3BvbnNlSAASLgoIaWRlbnRpZnkYkQEgASgLMhkuc29tYS52MS5JZGVudGlmeVJlc3BvbnNlSAASKAoFcHJ1bmUYhAEgASgLMhYuc29tYS52MS5QcnVuZVJlc3BvbnNlSAASLAoIYWRkX3BlZXIYbiABKAsyGC5zb21hLnYxLkFkZFBlZXJSZXNwb25zZUgAEjAKCmxpc3RfcGVlcnMYbyABKAsyGi5zb21hLnYxLkxpc3RQZWVyc1Jlc3BvbnNlSAASMgoLcmVtb3ZlX3BlZXIYcCABKAsyGy5zb21hLnYxLlJlbW92ZVBlZXJSZXNwb25zZUgAEi0KCGV4Y2hhbmdlGHEgASgLMhkuc29tYS52MS5FeGNoYW5nZVJlc3BvbnNlSABCCgoIcmVzcG9uc2UikQEKB1JlZnVzYWwSDAoEY29kZRgBIAEoCRIMCgRydWxlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIaCg1yZXRyeV9hZnRlcl9zGAQgASgBSACIAQESHgoJY2hhbGxlbmdlGAUgASgJQgbqhBwCCAFIAYgBAUIQCg5fcmV0cnlfYWZ0ZXJfc0IMCgpfY2hhbGxlbmdlMvoPCgpIdWJTZXJ2aWNlEjUKBFNlbmQSFC5zb21hLnYxLlNlbmRSZXF1ZXN0GhUuc29tYS52MS5TZW5kUmVzcG9uc2UiABI6CgVJbmJveBIVLnNvbWEudjEuSW5ib3hSZXF1ZXN0GhYuc29tYS52MS5JbmJveFJlc3BvbnNlIgAwARJECglMaXN0SW5ib3gSGS5zb21hLnYxLkxpc3RJbmJveFJlcXVlc3QaGi5zb21hLnYxLkxpc3RJbmJveFJlc3BvbnNlIgASOAoFQ2xhaW0SFS5zb21hLnYxLkNsYWltUmVxdWVzdBoWLnNvbWEudjEuQ2xhaW1SZXNwb25zZSIAEkQKCUhlYXJ0YmVhdBIZLnNvbWEudjEuSGVhcnRiZWF0UmVxdWVzdBoaLnNvbWEudjEuSGVhcnRiZWF0UmVzcG9uc2UiABJBCghDb21wbGV0ZRIYLnNvbWEudjEuQ29tcGxldGVSZXF1ZXN0Ghkuc29tYS52MS5Db21wbGV0ZVJlc3BvbnNlIgASNQoERmFpbBIULnNvbWEudjEuRmFpbFJlcXVlc3QaFS5zb21hLnYxLkZhaWxSZXNwb25zZSIAEj4KB0RlY2xpbmUSFy5zb21hLnYxLkRlY2xpbmVSZXF1ZXN0Ghguc29tYS52MS5EZWNsaW5lUmVzcG9uc2UiABI7CgZDYW5jZWwSFi5zb21hLnYxLkNhbmNlbFJlcXVlc3QaFy5zb21hLnYxLkNhbmNlbFJlc3BvbnNlIgASOAoFUmV0cnkSFS5zb21hLnYxLlJldHJ5UmVxdWVzdBoWLnNvbWEudjEuUmV0cnlSZXNwb25zZSIAEjIKA0dldBITLnNvbWEudjEuR2V0UmVxdWVzdBoULnNvbWEudjEuR2V0UmVzcG9uc2UiABI1CgRMaXN0EhQuc29tYS52MS5MaXN0UmVxdWVzdBoVLnNvbWEudjEuTGlzdFJlc3BvbnNlIgASOAoFU3BlbmQSFS5zb21hLnYxLlNwZW5kUmVxdWVzdBoWLnNvbWEudjEuU3BlbmRSZXNwb25zZSIAEj4KB0FwcHJvdmUSFy5zb21hLnYxLkFwcHJvdmVSZXF1ZXN0Ghguc29tYS52MS5BcHByb3ZlUmVzcG9uc2UiABI4CgVSb3V0ZRIVLnNvbWEudjEuUm91dGVSZXF1ZXN0GhYuc29tYS52MS5Sb3V0ZVJlc3BvbnNlIgASNQoEVHJlZRIULnNvbWEudjEuVHJlZVJlcXVlc3QaFS5zb21hLnYxLlRyZWVSZXNwb25zZSIAEjgKBVVzYWdlEhUuc29tYS52MS5Vc2FnZVJlcXVlc3QaFi5zb21hLnYxLlVzYWdlUmVzcG9uc2UiABI7CgZWZXJpZnkSFi5zb21hLnYxLlZlcmlmeVJlcXVlc3QaFy5zb21hLnYxLlZlcmlmeVJlc3BvbnNlIgASMgoDUGF5EhMuc29tYS52MS5QYXlSZXF1ZXN0GhQuc29tYS52MS5QYXlSZXNwb25zZSIAEk0KDExpc3RQYXltZW50cxIcLnNvbWEudjEuTGlzdFBheW1lbnRzUmVxdWVzdBodLnNvbWEudjEuTGlzdFBheW1lbnRzUmVzcG9uc2UiABJTCg5SZXNvbHZlUGF5bWVudBIeLnNvbWEudjEuUmVzb2x2ZVBheW1lbnRSZXF1ZXN0Gh8uc29tYS52MS5SZXNvbHZlUGF5bWVudFJlc3BvbnNlIgASOAoFU3RhdHMSFS5zb21hLnYxLlN0YXRzUmVxdWVzdBoWLnNvbWEudjEuU3RhdHNSZXNwb25zZSIAEkEKCEFjdGl2aXR5Ehguc29tYS52MS5BY3Rpdml0eVJlcXVlc3QaGS5zb21hLnYxLkFjdGl2aXR5UmVzcG9uc2UiABI4CgVQcnVuZRIVLnNvbWEudjEuUHJ1bmVSZXF1ZXN0GhYuc29tYS52MS5QcnVuZVJlc3BvbnNlIgASOwoGU2VhcmNoEhYuc29tYS52MS5TZWFyY2hSZXF1ZXN0Ghcuc29tYS52MS5TZWFyY2hSZXNwb25zZSIAEkQKCUxpc3RUcmVlcxIZLnNvbWEudjEuTGlzdFRyZWVzUmVxdWVzdBoaLnNvbWEudjEuTGlzdFRyZWVzUmVzcG9uc2UiABJHCgpHZXRDb250ZXh0Ehouc29tYS52MS5HZXRDb250ZXh0UmVxdWVzdBobLnNvbWEudjEuR2V0Q29udGV4dFJlc3BvbnNlIgASUwoOTGF0ZXN0RXZpZGVuY2USHi5zb21hLnYxLkxhdGVzdEV2aWRlbmNlUmVxdWVzdBofLnNvbWEudjEuTGF0ZXN0RXZpZGVuY2VSZXNwb25zZSIAEkcKClN0b3JlZnJvbnQSGi5zb21hLnYxLlN0b3JlZnJvbnRSZXF1ZXN0Ghsuc29tYS52MS5TdG9yZWZyb250UmVzcG9uc2UiABJBCghJZGVudGlmeRIYLnNvbWEudjEuSWRlbnRpZnlSZXF1ZXN0Ghkuc29tYS52MS5JZGVudGlmeVJlc3BvbnNlIgASOwoGSGVhbHRoEhYuc29tYS52MS5IZWFsdGhSZXF1ZXN0Ghcuc29tYS52MS5IZWFsdGhSZXNwb25zZSIAEjwKBUJhdGNoEhUuc29tYS52MS5CYXRjaFJlcXVlc3QaFi5zb21hLnYxLkJhdGNoUmVzcG9uc2UiACgBMAFCKkIISHViUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_delegation, file_soma_v1_federation, file_soma_v1_history, file_soma_v1_inspection, file_soma_v1_memory, file_soma_v1_operations, file_soma_v1_options, file_soma_v1_payment, file_soma_v1_registry, file_soma_v1_work]);
 
 /**
  * Operations to carry out.
@@ -451,6 +457,110 @@ export type Operation = Message<"soma.v1.Operation"> & {
      */
     value: ResolvePaymentRequest;
     case: "resolvePayment";
+  } | {
+    /**
+     * HubService.Retry.
+     *
+     * @generated from field: soma.v1.RetryRequest retry = 130;
+     */
+    value: RetryRequest;
+    case: "retry";
+  } | {
+    /**
+     * HubService.Activity.
+     *
+     * @generated from field: soma.v1.ActivityRequest activity = 131;
+     */
+    value: ActivityRequest;
+    case: "activity";
+  } | {
+    /**
+     * HubService.Search.
+     *
+     * @generated from field: soma.v1.SearchRequest search = 140;
+     */
+    value: SearchRequest;
+    case: "search";
+  } | {
+    /**
+     * HubService.ListTrees.
+     *
+     * @generated from field: soma.v1.ListTreesRequest list_trees = 141;
+     */
+    value: ListTreesRequest;
+    case: "listTrees";
+  } | {
+    /**
+     * HubService.GetContext.
+     *
+     * @generated from field: soma.v1.GetContextRequest get_context = 142;
+     */
+    value: GetContextRequest;
+    case: "getContext";
+  } | {
+    /**
+     * HubService.LatestEvidence.
+     *
+     * @generated from field: soma.v1.LatestEvidenceRequest latest_evidence = 143;
+     */
+    value: LatestEvidenceRequest;
+    case: "latestEvidence";
+  } | {
+    /**
+     * HubService.Storefront.
+     *
+     * @generated from field: soma.v1.StorefrontRequest storefront = 144;
+     */
+    value: StorefrontRequest;
+    case: "storefront";
+  } | {
+    /**
+     * HubService.Identify.
+     *
+     * @generated from field: soma.v1.IdentifyRequest identify = 145;
+     */
+    value: IdentifyRequest;
+    case: "identify";
+  } | {
+    /**
+     * HubService.Prune.
+     *
+     * @generated from field: soma.v1.PruneRequest prune = 132;
+     */
+    value: PruneRequest;
+    case: "prune";
+  } | {
+    /**
+     * FederationService.AddPeer.
+     *
+     * @generated from field: soma.v1.AddPeerRequest add_peer = 110;
+     */
+    value: AddPeerRequest;
+    case: "addPeer";
+  } | {
+    /**
+     * FederationService.ListPeers.
+     *
+     * @generated from field: soma.v1.ListPeersRequest list_peers = 111;
+     */
+    value: ListPeersRequest;
+    case: "listPeers";
+  } | {
+    /**
+     * FederationService.RemovePeer.
+     *
+     * @generated from field: soma.v1.RemovePeerRequest remove_peer = 112;
+     */
+    value: RemovePeerRequest;
+    case: "removePeer";
+  } | {
+    /**
+     * FederationService.Exchange.
+     *
+     * @generated from field: soma.v1.ExchangeRequest exchange = 113;
+     */
+    value: ExchangeRequest;
+    case: "exchange";
   } | { case: undefined; value?: undefined };
 };
 
@@ -839,6 +949,110 @@ export type Outcome = Message<"soma.v1.Outcome"> & {
      */
     value: ResolvePaymentResponse;
     case: "resolvePayment";
+  } | {
+    /**
+     * HubService.Retry.
+     *
+     * @generated from field: soma.v1.RetryResponse retry = 130;
+     */
+    value: RetryResponse;
+    case: "retry";
+  } | {
+    /**
+     * HubService.Activity.
+     *
+     * @generated from field: soma.v1.ActivityResponse activity = 131;
+     */
+    value: ActivityResponse;
+    case: "activity";
+  } | {
+    /**
+     * HubService.Search.
+     *
+     * @generated from field: soma.v1.SearchResponse search = 140;
+     */
+    value: SearchResponse;
+    case: "search";
+  } | {
+    /**
+     * HubService.ListTrees.
+     *
+     * @generated from field: soma.v1.ListTreesResponse list_trees = 141;
+     */
+    value: ListTreesResponse;
+    case: "listTrees";
+  } | {
+    /**
+     * HubService.GetContext.
+     *
+     * @generated from field: soma.v1.GetContextResponse get_context = 142;
+     */
+    value: GetContextResponse;
+    case: "getContext";
+  } | {
+    /**
+     * HubService.LatestEvidence.
+     *
+     * @generated from field: soma.v1.LatestEvidenceResponse latest_evidence = 143;
+     */
+    value: LatestEvidenceResponse;
+    case: "latestEvidence";
+  } | {
+    /**
+     * HubService.Storefront.
+     *
+     * @generated from field: soma.v1.StorefrontResponse storefront = 144;
+     */
+    value: StorefrontResponse;
+    case: "storefront";
+  } | {
+    /**
+     * HubService.Identify.
+     *
+     * @generated from field: soma.v1.IdentifyResponse identify = 145;
+     */
+    value: IdentifyResponse;
+    case: "identify";
+  } | {
+    /**
+     * HubService.Prune.
+     *
+     * @generated from field: soma.v1.PruneResponse prune = 132;
+     */
+    value: PruneResponse;
+    case: "prune";
+  } | {
+    /**
+     * FederationService.AddPeer.
+     *
+     * @generated from field: soma.v1.AddPeerResponse add_peer = 110;
+     */
+    value: AddPeerResponse;
+    case: "addPeer";
+  } | {
+    /**
+     * FederationService.ListPeers.
+     *
+     * @generated from field: soma.v1.ListPeersResponse list_peers = 111;
+     */
+    value: ListPeersResponse;
+    case: "listPeers";
+  } | {
+    /**
+     * FederationService.RemovePeer.
+     *
+     * @generated from field: soma.v1.RemovePeerResponse remove_peer = 112;
+     */
+    value: RemovePeerResponse;
+    case: "removePeer";
+  } | {
+    /**
+     * FederationService.Exchange.
+     *
+     * @generated from field: soma.v1.ExchangeResponse exchange = 113;
+     */
+    value: ExchangeResponse;
+    case: "exchange";
   } | { case: undefined; value?: undefined };
 };
 
@@ -997,6 +1211,16 @@ export const HubService: GenService<{
     output: typeof CancelResponseSchema;
   },
   /**
+   * Sends failed or expired work again, as a linked copy.
+   *
+   * @generated from rpc soma.v1.HubService.Retry
+   */
+  retry: {
+    methodKind: "unary";
+    input: typeof RetryRequestSchema;
+    output: typeof RetryResponseSchema;
+  },
+  /**
    * Reads an envelope with its history, and can wait until it closes.
    *
    * @generated from rpc soma.v1.HubService.Get
@@ -1115,6 +1339,86 @@ export const HubService: GenService<{
     methodKind: "unary";
     input: typeof StatsRequestSchema;
     output: typeof StatsResponseSchema;
+  },
+  /**
+   * Shows each agent's open work, and the latest refusals.
+   *
+   * @generated from rpc soma.v1.HubService.Activity
+   */
+  activity: {
+    methodKind: "unary";
+    input: typeof ActivityRequestSchema;
+    output: typeof ActivityResponseSchema;
+  },
+  /**
+   * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+   *
+   * @generated from rpc soma.v1.HubService.Prune
+   */
+  prune: {
+    methodKind: "unary";
+    input: typeof PruneRequestSchema;
+    output: typeof PruneResponseSchema;
+  },
+  /**
+   * Looks through envelopes for words or an id, a bounded number at a time.
+   *
+   * @generated from rpc soma.v1.HubService.Search
+   */
+  search: {
+    methodKind: "unary";
+    input: typeof SearchRequestSchema;
+    output: typeof SearchResponseSchema;
+  },
+  /**
+   * Lists the trees of delegations that grew last.
+   *
+   * @generated from rpc soma.v1.HubService.ListTrees
+   */
+  listTrees: {
+    methodKind: "unary";
+    input: typeof ListTreesRequestSchema;
+    output: typeof ListTreesResponseSchema;
+  },
+  /**
+   * Packs an envelope's context, and claims nothing.
+   *
+   * @generated from rpc soma.v1.HubService.GetContext
+   */
+  getContext: {
+    methodKind: "unary";
+    input: typeof GetContextRequestSchema;
+    output: typeof GetContextResponseSchema;
+  },
+  /**
+   * Lists the receipts or breaches behind an agent's reputation, newest first.
+   *
+   * @generated from rpc soma.v1.HubService.LatestEvidence
+   */
+  latestEvidence: {
+    methodKind: "unary";
+    input: typeof LatestEvidenceRequestSchema;
+    output: typeof LatestEvidenceResponseSchema;
+  },
+  /**
+   * Gives the agents on offer, with their reputation, and the meter's rates.
+   *
+   * @generated from rpc soma.v1.HubService.Storefront
+   */
+  storefront: {
+    methodKind: "unary";
+    input: typeof StorefrontRequestSchema;
+    output: typeof StorefrontResponseSchema;
+  },
+  /**
+   * Says whom the hub takes the caller for.
+   *
+   * @generated from rpc soma.v1.HubService.Identify
+   */
+  identify: {
+    methodKind: "unary";
+    input: typeof IdentifyRequestSchema;
+    output: typeof IdentifyResponseSchema;
   },
   /**
    * Says how the hub is, and with which key it signs.

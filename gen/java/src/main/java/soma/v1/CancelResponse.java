@@ -57,7 +57,8 @@ private static final long serialVersionUID = 0L;
   private int status_ = 0;
   /**
    * <pre>
-   * The envelope's state: cancelled.
+   * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+   * while its peer is asked.
    * </pre>
    *
    * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -68,7 +69,8 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The envelope's state: cancelled.
+   * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+   * while its peer is asked.
    * </pre>
    *
    * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -380,7 +382,8 @@ private static final long serialVersionUID = 0L;
     private int status_ = 0;
     /**
      * <pre>
-     * The envelope's state: cancelled.
+     * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+     * while its peer is asked.
      * </pre>
      *
      * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -391,7 +394,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope's state: cancelled.
+     * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+     * while its peer is asked.
      * </pre>
      *
      * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -406,7 +410,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope's state: cancelled.
+     * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+     * while its peer is asked.
      * </pre>
      *
      * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -419,7 +424,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope's state: cancelled.
+     * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+     * while its peer is asked.
      * </pre>
      *
      * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -436,7 +442,8 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope's state: cancelled.
+     * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+     * while its peer is asked.
      * </pre>
      *
      * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>

@@ -12,7 +12,8 @@ public interface CancelResponseOrBuilder extends
 
   /**
    * <pre>
-   * The envelope's state: cancelled.
+   * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+   * while its peer is asked.
    * </pre>
    *
    * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>
@@ -21,7 +22,8 @@ public interface CancelResponseOrBuilder extends
   int getStatusValue();
   /**
    * <pre>
-   * The envelope's state: cancelled.
+   * The envelope's state: cancelled, or done if only what was below it was cancelled, or claimed
+   * while its peer is asked.
    * </pre>
    *
    * <code>.soma.v1.Status status = 1 [json_name = "status"];</code>

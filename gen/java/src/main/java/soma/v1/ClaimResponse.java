@@ -33,6 +33,8 @@ private static final long serialVersionUID = 0L;
   }
   private ClaimResponse() {
     children_ = java.util.Collections.emptyList();
+    traceparent_ = "";
+    tracestate_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -305,6 +307,124 @@ private static final long serialVersionUID = 0L;
     return children_.get(index);
   }
 
+  public static final int TRACEPARENT_FIELD_NUMBER = 20;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object traceparent_ = "";
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return Whether the traceparent field is set.
+   */
+  @java.lang.Override
+  public boolean hasTraceparent() {
+    return ((bitField0_ & 0x00000020) != 0);
+  }
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return The traceparent.
+   */
+  @java.lang.Override
+  public java.lang.String getTraceparent() {
+    java.lang.Object ref = traceparent_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      traceparent_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return The bytes for traceparent.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTraceparentBytes() {
+    java.lang.Object ref = traceparent_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      traceparent_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int TRACESTATE_FIELD_NUMBER = 21;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object tracestate_ = "";
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return Whether the tracestate field is set.
+   */
+  @java.lang.Override
+  public boolean hasTracestate() {
+    return ((bitField0_ & 0x00000040) != 0);
+  }
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return The tracestate.
+   */
+  @java.lang.Override
+  public java.lang.String getTracestate() {
+    java.lang.Object ref = tracestate_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      tracestate_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return The bytes for tracestate.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTracestateBytes() {
+    java.lang.Object ref = tracestate_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      tracestate_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -336,6 +456,12 @@ private static final long serialVersionUID = 0L;
     }
     for (int i = 0; i < children_.size(); i++) {
       output.writeMessage(6, children_.get(i));
+    }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 20, traceparent_);
+    }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 21, tracestate_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -370,6 +496,12 @@ private static final long serialVersionUID = 0L;
           }
           size += 1 * count;
         }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(20, traceparent_);
+    }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(21, tracestate_);
+    }
     return size;
   }
   @java.lang.Override
@@ -421,6 +553,16 @@ private static final long serialVersionUID = 0L;
     }
     if (!getChildrenList()
         .equals(other.getChildrenList())) return false;
+    if (hasTraceparent() != other.hasTraceparent()) return false;
+    if (hasTraceparent()) {
+      if (!getTraceparent()
+          .equals(other.getTraceparent())) return false;
+    }
+    if (hasTracestate() != other.hasTracestate()) return false;
+    if (hasTracestate()) {
+      if (!getTracestate()
+          .equals(other.getTracestate())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -455,6 +597,14 @@ private static final long serialVersionUID = 0L;
     if (getChildrenCount() > 0) {
       hash = (37 * hash) + CHILDREN_FIELD_NUMBER;
       hash = (53 * hash) + getChildrenList().hashCode();
+    }
+    if (hasTraceparent()) {
+      hash = (37 * hash) + TRACEPARENT_FIELD_NUMBER;
+      hash = (53 * hash) + getTraceparent().hashCode();
+    }
+    if (hasTracestate()) {
+      hash = (37 * hash) + TRACESTATE_FIELD_NUMBER;
+      hash = (53 * hash) + getTracestate().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -634,6 +784,8 @@ private static final long serialVersionUID = 0L;
         childrenBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000020);
+      traceparent_ = "";
+      tracestate_ = "";
       return this;
     }
 
@@ -711,6 +863,14 @@ private static final long serialVersionUID = 0L;
             : mandateBuilder_.build();
         to_bitField0_ |= 0x00000010;
       }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.traceparent_ = traceparent_;
+        to_bitField0_ |= 0x00000020;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.tracestate_ = tracestate_;
+        to_bitField0_ |= 0x00000040;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -766,6 +926,16 @@ private static final long serialVersionUID = 0L;
             childrenBuilder_.addAllMessages(other.children_);
           }
         }
+      }
+      if (other.hasTraceparent()) {
+        traceparent_ = other.traceparent_;
+        bitField0_ |= 0x00000040;
+        onChanged();
+      }
+      if (other.hasTracestate()) {
+        tracestate_ = other.tracestate_;
+        bitField0_ |= 0x00000080;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -839,6 +1009,16 @@ private static final long serialVersionUID = 0L;
               }
               break;
             } // case 50
+            case 162: {
+              traceparent_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 162
+            case 170: {
+              tracestate_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 170
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1935,6 +2115,212 @@ private static final long serialVersionUID = 0L;
         children_ = null;
       }
       return childrenBuilder_;
+    }
+
+    private java.lang.Object traceparent_ = "";
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @return Whether the traceparent field is set.
+     */
+    public boolean hasTraceparent() {
+      return ((bitField0_ & 0x00000040) != 0);
+    }
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @return The traceparent.
+     */
+    public java.lang.String getTraceparent() {
+      java.lang.Object ref = traceparent_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        traceparent_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @return The bytes for traceparent.
+     */
+    public com.google.protobuf.ByteString
+        getTraceparentBytes() {
+      java.lang.Object ref = traceparent_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        traceparent_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @param value The traceparent to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTraceparent(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      traceparent_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTraceparent() {
+      traceparent_ = getDefaultInstance().getTraceparent();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The sender's W3C trace context, if it gave one. No signature covers it.
+     * </pre>
+     *
+     * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+     * @param value The bytes for traceparent to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTraceparentBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      traceparent_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object tracestate_ = "";
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @return Whether the tracestate field is set.
+     */
+    public boolean hasTracestate() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @return The tracestate.
+     */
+    public java.lang.String getTracestate() {
+      java.lang.Object ref = tracestate_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        tracestate_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @return The bytes for tracestate.
+     */
+    public com.google.protobuf.ByteString
+        getTracestateBytes() {
+      java.lang.Object ref = tracestate_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        tracestate_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @param value The tracestate to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTracestate(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      tracestate_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTracestate() {
+      tracestate_ = getDefaultInstance().getTracestate();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its vendors' part.
+     * </pre>
+     *
+     * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+     * @param value The bytes for tracestate to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTracestateBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      tracestate_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.ClaimResponse)

@@ -188,4 +188,62 @@ public interface ClaimResponseOrBuilder extends
    */
   soma.v1.ChildOrBuilder getChildrenOrBuilder(
       int index);
+
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return Whether the traceparent field is set.
+   */
+  boolean hasTraceparent();
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return The traceparent.
+   */
+  java.lang.String getTraceparent();
+  /**
+   * <pre>
+   * The sender's W3C trace context, if it gave one. No signature covers it.
+   * </pre>
+   *
+   * <code>optional string traceparent = 20 [json_name = "traceparent"];</code>
+   * @return The bytes for traceparent.
+   */
+  com.google.protobuf.ByteString
+      getTraceparentBytes();
+
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return Whether the tracestate field is set.
+   */
+  boolean hasTracestate();
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return The tracestate.
+   */
+  java.lang.String getTracestate();
+  /**
+   * <pre>
+   * Its vendors' part.
+   * </pre>
+   *
+   * <code>optional string tracestate = 21 [json_name = "tracestate"];</code>
+   * @return The bytes for tracestate.
+   */
+  com.google.protobuf.ByteString
+      getTracestateBytes();
 }

@@ -143,12 +143,13 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
       "UsageRowR\004rows\0227\n\005rates\030\002 \003(\0132!.soma.v1." +
       "UsageResponse.RatesEntryR\005rates\0328\n\nRates" +
       "Entry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\001R\005" +
-      "value:\0028\001\"\233\001\n\010UsageRow\022\024\n\005agent\030\001 \001(\tR\005a" +
+      "value:\0028\001\"\272\001\n\010UsageRow\022\024\n\005agent\030\001 \001(\tR\005a" +
       "gent\022\026\n\006period\030\002 \001(\tR\006period\022\034\n\tcomplete" +
       "d\030\003 \001(\003R\tcompleted\022\033\n\tspent_usd\030\004 \001(\001R\010s" +
       "pentUsd\022&\n\005usage\030\005 \001(\0132\020.soma.v1.Metered" +
-      "R\005usageB1B\017DelegationProtoP\001Z\034soma-proto" +
-      "col/soma/v1;somav1b\006proto3"
+      "R\005usage\022\035\n\nprices_usd\030\006 \001(\001R\tpricesUsdB1" +
+      "B\017DelegationProtoP\001Z\034soma-protocol/soma/" +
+      "v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -240,7 +241,7 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_UsageRow_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageRow_descriptor,
-        new java.lang.String[] { "Agent", "Period", "Completed", "SpentUsd", "Usage", });
+        new java.lang.String[] { "Agent", "Period", "Completed", "SpentUsd", "Usage", "PricesUsd", });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.AccountsProto.getDescriptor();
     soma.v1.EnvelopeProto.getDescriptor();

@@ -662,6 +662,33 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int TOKENS_FIELD_NUMBER = 14;
+  private long tokens_ = 0L;
+  /**
+   * <pre>
+   * In a recall, what its text takes of a token budget.
+   * </pre>
+   *
+   * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+   * @return Whether the tokens field is set.
+   */
+  @java.lang.Override
+  public boolean hasTokens() {
+    return ((bitField0_ & 0x00000080) != 0);
+  }
+  /**
+   * <pre>
+   * In a recall, what its text takes of a token budget.
+   * </pre>
+   *
+   * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+   * @return The tokens.
+   */
+  @java.lang.Override
+  public long getTokens() {
+    return tokens_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -715,6 +742,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000040) != 0)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 13, source_);
     }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      output.writeInt64(14, tokens_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -760,6 +790,10 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000040) != 0)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(13, source_);
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(14, tokens_);
     }
     return size;
   }
@@ -834,6 +868,11 @@ private static final long serialVersionUID = 0L;
       if (!getSource()
           .equals(other.getSource())) return false;
     }
+    if (hasTokens() != other.hasTokens()) return false;
+    if (hasTokens()) {
+      if (getTokens()
+          != other.getTokens()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -887,6 +926,11 @@ private static final long serialVersionUID = 0L;
     if (hasSource()) {
       hash = (37 * hash) + SOURCE_FIELD_NUMBER;
       hash = (53 * hash) + getSource().hashCode();
+    }
+    if (hasTokens()) {
+      hash = (37 * hash) + TOKENS_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          getTokens());
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -1036,6 +1080,7 @@ private static final long serialVersionUID = 0L;
       space_ = "";
       owner_ = "";
       source_ = "";
+      tokens_ = 0L;
       return this;
     }
 
@@ -1116,6 +1161,10 @@ private static final long serialVersionUID = 0L;
         result.source_ = source_;
         to_bitField0_ |= 0x00000040;
       }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.tokens_ = tokens_;
+        to_bitField0_ |= 0x00000080;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1189,6 +1238,9 @@ private static final long serialVersionUID = 0L;
         source_ = other.source_;
         bitField0_ |= 0x00001000;
         onChanged();
+      }
+      if (other.hasTokens()) {
+        setTokens(other.getTokens());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1279,6 +1331,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00001000;
               break;
             } // case 106
+            case 112: {
+              tokens_ = input.readInt64();
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 112
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2422,6 +2479,62 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       source_ = value;
       bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+
+    private long tokens_ ;
+    /**
+     * <pre>
+     * In a recall, what its text takes of a token budget.
+     * </pre>
+     *
+     * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+     * @return Whether the tokens field is set.
+     */
+    @java.lang.Override
+    public boolean hasTokens() {
+      return ((bitField0_ & 0x00002000) != 0);
+    }
+    /**
+     * <pre>
+     * In a recall, what its text takes of a token budget.
+     * </pre>
+     *
+     * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+     * @return The tokens.
+     */
+    @java.lang.Override
+    public long getTokens() {
+      return tokens_;
+    }
+    /**
+     * <pre>
+     * In a recall, what its text takes of a token budget.
+     * </pre>
+     *
+     * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+     * @param value The tokens to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTokens(long value) {
+
+      tokens_ = value;
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a recall, what its text takes of a token budget.
+     * </pre>
+     *
+     * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTokens() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      tokens_ = 0L;
       onChanged();
       return this;
     }

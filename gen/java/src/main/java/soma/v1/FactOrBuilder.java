@@ -302,4 +302,23 @@ public interface FactOrBuilder extends
    */
   com.google.protobuf.ByteString
       getSourceBytes();
+
+  /**
+   * <pre>
+   * In a recall, what its text takes of a token budget.
+   * </pre>
+   *
+   * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+   * @return Whether the tokens field is set.
+   */
+  boolean hasTokens();
+  /**
+   * <pre>
+   * In a recall, what its text takes of a token budget.
+   * </pre>
+   *
+   * <code>optional int64 tokens = 14 [json_name = "tokens"];</code>
+   * @return The tokens.
+   */
+  long getTokens();
 }

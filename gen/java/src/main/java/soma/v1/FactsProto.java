@@ -51,7 +51,7 @@ public final class FactsProto extends com.google.protobuf.GeneratedFile {
       "\006thread\030\003 \001(\tR\006thread\022\033\n\002at\030\004 \001(\001B\006\352\204\034\0028" +
       "\001H\000R\002at\210\001\001\022\020\n\003key\030\005 \001(\tR\003key\022\036\n\nsupersed" +
       "es\030\006 \001(\tR\nsupersedes\022\030\n\007private\030\007 \001(\010R\007p" +
-      "rivateB\005\n\003_at\"\246\003\n\004Fact\022\016\n\002id\030\001 \001(\tR\002id\022\022" +
+      "rivateB\005\n\003_at\"\316\003\n\004Fact\022\016\n\002id\030\001 \001(\tR\002id\022\022" +
       "\n\004text\030\002 \001(\tR\004text\022\031\n\005score\030\003 \001(\001H\000R\005sco" +
       "re\210\001\001\022\033\n\006author\030\004 \001(\tH\001R\006author\210\001\001\022\033\n\006th" +
       "read\030\005 \001(\tH\002R\006thread\210\001\001\022\016\n\002at\030\006 \001(\001R\002at\022" +
@@ -59,9 +59,10 @@ public final class FactsProto extends com.google.protobuf.GeneratedFile {
       "(\tH\004R\nsupersedes\210\001\001\022$\n\013replaced_by\030\t \001(\t" +
       "H\005R\nreplacedBy\210\001\001\022\030\n\007private\030\n \001(\010R\007priv" +
       "ate\022\024\n\005space\030\013 \001(\tR\005space\022\024\n\005owner\030\014 \001(\t" +
-      "R\005owner\022\033\n\006source\030\r \001(\tH\006R\006source\210\001\001B\010\n\006" +
-      "_scoreB\t\n\007_authorB\t\n\007_threadB\006\n\004_keyB\r\n\013" +
-      "_supersedesB\016\n\014_replaced_byB\t\n\007_sourceB," +
+      "R\005owner\022\033\n\006source\030\r \001(\tH\006R\006source\210\001\001\022\033\n\006" +
+      "tokens\030\016 \001(\003H\007R\006tokens\210\001\001B\010\n\006_scoreB\t\n\007_" +
+      "authorB\t\n\007_threadB\006\n\004_keyB\r\n\013_supersedes" +
+      "B\016\n\014_replaced_byB\t\n\007_sourceB\t\n\007_tokensB," +
       "B\nFactsProtoP\001Z\034soma-protocol/soma/v1;so" +
       "mav1b\006proto3"
     };
@@ -81,7 +82,7 @@ public final class FactsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Fact_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Fact_descriptor,
-        new java.lang.String[] { "Id", "Text", "Score", "Author", "Thread", "At", "Key", "Supersedes", "ReplacedBy", "Private", "Space", "Owner", "Source", });
+        new java.lang.String[] { "Id", "Text", "Score", "Author", "Thread", "At", "Key", "Supersedes", "ReplacedBy", "Private", "Space", "Owner", "Source", "Tokens", });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.OptionsProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =

@@ -460,6 +460,21 @@ private static final long serialVersionUID = 0L;
     return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
   }
 
+  public static final int PRUNED_FIELD_NUMBER = 20;
+  private boolean pruned_ = false;
+  /**
+   * <pre>
+   * Whether its contents were erased. Its goal and task then read `(pruned)`.
+   * </pre>
+   *
+   * <code>bool pruned = 20 [json_name = "pruned"];</code>
+   * @return The pruned.
+   */
+  @java.lang.Override
+  public boolean getPruned() {
+    return pruned_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -503,6 +518,9 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000010) != 0)) {
       output.writeMessage(16, getPayment());
+    }
+    if (pruned_ != false) {
+      output.writeBool(20, pruned_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -554,6 +572,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000010) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(16, getPayment());
+    }
+    if (pruned_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(20, pruned_);
     }
     return size;
   }
@@ -614,6 +636,8 @@ private static final long serialVersionUID = 0L;
       if (!getPayment()
           .equals(other.getPayment())) return false;
     }
+    if (getPruned()
+        != other.getPruned()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -660,6 +684,9 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
       hash = (53 * hash) + getPayment().hashCode();
     }
+    hash = (37 * hash) + PRUNED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getPruned());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -838,6 +865,7 @@ private static final long serialVersionUID = 0L;
         paymentBuilder_.dispose();
         paymentBuilder_ = null;
       }
+      pruned_ = false;
       return this;
     }
 
@@ -926,6 +954,9 @@ private static final long serialVersionUID = 0L;
             : paymentBuilder_.build();
         to_bitField0_ |= 0x00000010;
       }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.pruned_ = pruned_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1004,6 +1035,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasPayment()) {
         mergePayment(other.getPayment());
+      }
+      if (other.getPruned() != false) {
+        setPruned(other.getPruned());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1095,6 +1129,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000200;
               break;
             } // case 130
+            case 160: {
+              pruned_ = input.readBool();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 160
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2466,6 +2505,50 @@ private static final long serialVersionUID = 0L;
         payment_ = null;
       }
       return paymentBuilder_;
+    }
+
+    private boolean pruned_ ;
+    /**
+     * <pre>
+     * Whether its contents were erased. Its goal and task then read `(pruned)`.
+     * </pre>
+     *
+     * <code>bool pruned = 20 [json_name = "pruned"];</code>
+     * @return The pruned.
+     */
+    @java.lang.Override
+    public boolean getPruned() {
+      return pruned_;
+    }
+    /**
+     * <pre>
+     * Whether its contents were erased. Its goal and task then read `(pruned)`.
+     * </pre>
+     *
+     * <code>bool pruned = 20 [json_name = "pruned"];</code>
+     * @param value The pruned to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPruned(boolean value) {
+
+      pruned_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Whether its contents were erased. Its goal and task then read `(pruned)`.
+     * </pre>
+     *
+     * <code>bool pruned = 20 [json_name = "pruned"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPruned() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      pruned_ = false;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.GetResponse)

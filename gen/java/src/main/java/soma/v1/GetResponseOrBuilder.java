@@ -271,4 +271,14 @@ public interface GetResponseOrBuilder extends
    * <code>optional .soma.v1.Payment payment = 16 [json_name = "payment"];</code>
    */
   soma.v1.PaymentOrBuilder getPaymentOrBuilder();
+
+  /**
+   * <pre>
+   * Whether its contents were erased. Its goal and task then read `(pruned)`.
+   * </pre>
+   *
+   * <code>bool pruned = 20 [json_name = "pruned"];</code>
+   * @return The pruned.
+   */
+  boolean getPruned();
 }

@@ -61,193 +61,251 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\021soma/v1/hub.proto\022\007soma.v1\032\030soma/v1/de" +
-      "legation.proto\032\025soma/v1/history.proto\032\024s" +
-      "oma/v1/memory.proto\032\025soma/v1/options.pro" +
-      "to\032\025soma/v1/payment.proto\032\026soma/v1/regis" +
-      "try.proto\032\022soma/v1/work.proto\"r\n\014BatchRe" +
-      "quest\0222\n\noperations\030\001 \003(\0132\022.soma.v1.Oper" +
-      "ationR\noperations\022\030\n\007abandon\030\002 \003(\004R\007aban" +
-      "don\022\024\n\005token\030\003 \001(\tR\005token\"=\n\rBatchRespon" +
-      "se\022,\n\010outcomes\030\001 \003(\0132\020.soma.v1.OutcomeR\010" +
-      "outcomes\"\352\023\n\tOperation\022\020\n\003tag\030\001 \001(\004R\003tag" +
-      "\022*\n\004send\030\003 \001(\0132\024.soma.v1.SendRequestH\000R\004" +
-      "send\022:\n\nlist_inbox\030\004 \001(\0132\031.soma.v1.ListI" +
-      "nboxRequestH\000R\tlistInbox\022-\n\005claim\030\005 \001(\0132" +
-      "\025.soma.v1.ClaimRequestH\000R\005claim\0229\n\theart" +
-      "beat\030\006 \001(\0132\031.soma.v1.HeartbeatRequestH\000R" +
-      "\theartbeat\0226\n\010complete\030\007 \001(\0132\030.soma.v1.C" +
-      "ompleteRequestH\000R\010complete\022*\n\004fail\030\010 \001(\013" +
-      "2\024.soma.v1.FailRequestH\000R\004fail\0223\n\007declin" +
-      "e\030\t \001(\0132\027.soma.v1.DeclineRequestH\000R\007decl" +
-      "ine\0220\n\006cancel\030\n \001(\0132\026.soma.v1.CancelRequ" +
-      "estH\000R\006cancel\022\'\n\003get\030\013 \001(\0132\023.soma.v1.Get" +
-      "RequestH\000R\003get\022*\n\004list\030\014 \001(\0132\024.soma.v1.L" +
-      "istRequestH\000R\004list\0220\n\006verify\030\r \001(\0132\026.som" +
-      "a.v1.VerifyRequestH\000R\006verify\022-\n\005stats\030\016 " +
-      "\001(\0132\025.soma.v1.StatsRequestH\000R\005stats\0220\n\006h" +
-      "ealth\030\017 \001(\0132\026.soma.v1.HealthRequestH\000R\006h" +
-      "ealth\022-\n\005spend\030\020 \001(\0132\025.soma.v1.SpendRequ" +
-      "estH\000R\005spend\0223\n\007approve\030\021 \001(\0132\027.soma.v1." +
-      "ApproveRequestH\000R\007approve\022-\n\005route\030\022 \001(\013" +
-      "2\025.soma.v1.RouteRequestH\000R\005route\022*\n\004tree" +
-      "\030\023 \001(\0132\024.soma.v1.TreeRequestH\000R\004tree\022-\n\005" +
-      "usage\030\024 \001(\0132\025.soma.v1.UsageRequestH\000R\005us" +
-      "age\022@\n\014create_nonce\030( \001(\0132\033.soma.v1.Crea" +
-      "teNonceRequestH\000R\013createNonce\0226\n\010registe" +
-      "r\030) \001(\0132\030.soma.v1.RegisterRequestH\000R\010reg" +
-      "ister\022@\n\014create_token\030* \001(\0132\033.soma.v1.Cr" +
-      "eateTokenRequestH\000R\013createToken\022@\n\014updat" +
-      "e_agent\030+ \001(\0132\033.soma.v1.UpdateAgentReque" +
-      "stH\000R\013updateAgent\0220\n\006revoke\030, \001(\0132\026.soma" +
-      ".v1.RevokeRequestH\000R\006revoke\022=\n\013list_agen" +
-      "ts\030- \001(\0132\032.soma.v1.ListAgentsRequestH\000R\n" +
-      "listAgents\022C\n\rimport_agents\030. \001(\0132\034.soma" +
-      ".v1.ImportAgentsRequestH\000R\014importAgents\022" +
-      "<\n\nreputation\030/ \001(\0132\032.soma.v1.Reputation" +
-      "RequestH\000R\nreputation\022C\n\rlist_evidence\0300" +
-      " \001(\0132\034.soma.v1.ListEvidenceRequestH\000R\014li" +
-      "stEvidence\022F\n\016get_checkpoint\030P \001(\0132\035.som" +
-      "a.v1.GetCheckpointRequestH\000R\rgetCheckpoi" +
-      "nt\022-\n\005prove\030Q \001(\0132\025.soma.v1.ProveRequest" +
-      "H\000R\005prove\022F\n\016verify_history\030R \001(\0132\035.soma" +
-      ".v1.VerifyHistoryRequestH\000R\rverifyHistor" +
-      "y\022F\n\016export_history\030S \001(\0132\035.soma.v1.Expo" +
-      "rtHistoryRequestH\000R\rexportHistory\022F\n\016imp" +
-      "ort_history\030T \001(\0132\035.soma.v1.ImportHistor" +
-      "yRequestH\000R\rimportHistory\022F\n\016list_histor" +
-      "ies\030U \001(\0132\035.soma.v1.ListHistoriesRequest" +
-      "H\000R\rlistHistories\0226\n\010remember\030< \001(\0132\030.so" +
-      "ma.v1.RememberRequestH\000R\010remember\0220\n\006rec" +
-      "all\030= \001(\0132\026.soma.v1.RecallRequestH\000R\006rec" +
-      "all\0220\n\006forget\030> \001(\0132\026.soma.v1.ForgetRequ" +
-      "estH\000R\006forget\022:\n\nlist_facts\030? \001(\0132\031.soma" +
-      ".v1.ListFactsRequestH\000R\tlistFacts\0224\n\010get" +
-      "_fact\030@ \001(\0132\027.soma.v1.GetFactRequestH\000R\007" +
-      "getFact\022=\n\013list_spaces\030A \001(\0132\032.soma.v1.L" +
-      "istSpacesRequestH\000R\nlistSpaces\022=\n\013write_" +
-      "chunk\030B \001(\0132\032.soma.v1.WriteChunkRequestH" +
-      "\000R\nwriteChunk\022:\n\nread_chunk\030C \001(\0132\031.soma" +
-      ".v1.ReadChunkRequestH\000R\treadChunk\022\'\n\003pay" +
-      "\030d \001(\0132\023.soma.v1.PayRequestH\000R\003pay\022C\n\rli" +
-      "st_payments\030e \001(\0132\034.soma.v1.ListPayments" +
-      "RequestH\000R\014listPayments\022I\n\017resolve_payme" +
-      "nt\030f \001(\0132\036.soma.v1.ResolvePaymentRequest" +
-      "H\000R\016resolvePaymentB\t\n\007request\"\303\024\n\007Outcom" +
-      "e\022\020\n\003tag\030\001 \001(\004R\003tag\022,\n\007refusal\030\002 \001(\0132\020.s" +
-      "oma.v1.RefusalH\000R\007refusal\022+\n\004send\030\003 \001(\0132" +
-      "\025.soma.v1.SendResponseH\000R\004send\022;\n\nlist_i" +
-      "nbox\030\004 \001(\0132\032.soma.v1.ListInboxResponseH\000" +
-      "R\tlistInbox\022.\n\005claim\030\005 \001(\0132\026.soma.v1.Cla" +
-      "imResponseH\000R\005claim\022:\n\theartbeat\030\006 \001(\0132\032" +
-      ".soma.v1.HeartbeatResponseH\000R\theartbeat\022" +
-      "7\n\010complete\030\007 \001(\0132\031.soma.v1.CompleteResp" +
-      "onseH\000R\010complete\022+\n\004fail\030\010 \001(\0132\025.soma.v1" +
-      ".FailResponseH\000R\004fail\0224\n\007decline\030\t \001(\0132\030" +
-      ".soma.v1.DeclineResponseH\000R\007decline\0221\n\006c" +
-      "ancel\030\n \001(\0132\027.soma.v1.CancelResponseH\000R\006" +
-      "cancel\022(\n\003get\030\013 \001(\0132\024.soma.v1.GetRespons" +
-      "eH\000R\003get\022+\n\004list\030\014 \001(\0132\025.soma.v1.ListRes" +
-      "ponseH\000R\004list\0221\n\006verify\030\r \001(\0132\027.soma.v1." +
-      "VerifyResponseH\000R\006verify\022.\n\005stats\030\016 \001(\0132" +
-      "\026.soma.v1.StatsResponseH\000R\005stats\0221\n\006heal" +
-      "th\030\017 \001(\0132\027.soma.v1.HealthResponseH\000R\006hea" +
-      "lth\022.\n\005spend\030\020 \001(\0132\026.soma.v1.SpendRespon" +
-      "seH\000R\005spend\0224\n\007approve\030\021 \001(\0132\030.soma.v1.A" +
-      "pproveResponseH\000R\007approve\022.\n\005route\030\022 \001(\013" +
-      "2\026.soma.v1.RouteResponseH\000R\005route\022+\n\004tre" +
-      "e\030\023 \001(\0132\025.soma.v1.TreeResponseH\000R\004tree\022." +
-      "\n\005usage\030\024 \001(\0132\026.soma.v1.UsageResponseH\000R" +
-      "\005usage\022A\n\014create_nonce\030( \001(\0132\034.soma.v1.C" +
-      "reateNonceResponseH\000R\013createNonce\0227\n\010reg" +
-      "ister\030) \001(\0132\031.soma.v1.RegisterResponseH\000" +
-      "R\010register\022A\n\014create_token\030* \001(\0132\034.soma." +
-      "v1.CreateTokenResponseH\000R\013createToken\022A\n" +
-      "\014update_agent\030+ \001(\0132\034.soma.v1.UpdateAgen" +
-      "tResponseH\000R\013updateAgent\0221\n\006revoke\030, \001(\013" +
-      "2\027.soma.v1.RevokeResponseH\000R\006revoke\022>\n\013l" +
-      "ist_agents\030- \001(\0132\033.soma.v1.ListAgentsRes" +
-      "ponseH\000R\nlistAgents\022D\n\rimport_agents\030. \001" +
-      "(\0132\035.soma.v1.ImportAgentsResponseH\000R\014imp" +
-      "ortAgents\022=\n\nreputation\030/ \001(\0132\033.soma.v1." +
-      "ReputationResponseH\000R\nreputation\022D\n\rlist" +
-      "_evidence\0300 \001(\0132\035.soma.v1.ListEvidenceRe" +
-      "sponseH\000R\014listEvidence\022G\n\016get_checkpoint" +
-      "\030P \001(\0132\036.soma.v1.GetCheckpointResponseH\000" +
-      "R\rgetCheckpoint\022.\n\005prove\030Q \001(\0132\026.soma.v1" +
-      ".ProveResponseH\000R\005prove\022G\n\016verify_histor" +
-      "y\030R \001(\0132\036.soma.v1.VerifyHistoryResponseH" +
-      "\000R\rverifyHistory\022G\n\016export_history\030S \001(\013" +
-      "2\036.soma.v1.ExportHistoryResponseH\000R\rexpo" +
-      "rtHistory\022G\n\016import_history\030T \001(\0132\036.soma" +
-      ".v1.ImportHistoryResponseH\000R\rimportHisto" +
-      "ry\022G\n\016list_histories\030U \001(\0132\036.soma.v1.Lis" +
-      "tHistoriesResponseH\000R\rlistHistories\0227\n\010r" +
-      "emember\030< \001(\0132\031.soma.v1.RememberResponse" +
-      "H\000R\010remember\0221\n\006recall\030= \001(\0132\027.soma.v1.R" +
-      "ecallResponseH\000R\006recall\0221\n\006forget\030> \001(\0132" +
-      "\027.soma.v1.ForgetResponseH\000R\006forget\022;\n\nli" +
-      "st_facts\030? \001(\0132\032.soma.v1.ListFactsRespon" +
-      "seH\000R\tlistFacts\0225\n\010get_fact\030@ \001(\0132\030.soma" +
-      ".v1.GetFactResponseH\000R\007getFact\022>\n\013list_s" +
-      "paces\030A \001(\0132\033.soma.v1.ListSpacesResponse" +
-      "H\000R\nlistSpaces\022>\n\013write_chunk\030B \001(\0132\033.so" +
-      "ma.v1.WriteChunkResponseH\000R\nwriteChunk\022;" +
-      "\n\nread_chunk\030C \001(\0132\032.soma.v1.ReadChunkRe" +
-      "sponseH\000R\treadChunk\022(\n\003pay\030d \001(\0132\024.soma." +
-      "v1.PayResponseH\000R\003pay\022D\n\rlist_payments\030e" +
-      " \001(\0132\035.soma.v1.ListPaymentsResponseH\000R\014l" +
-      "istPayments\022J\n\017resolve_payment\030f \001(\0132\037.s" +
-      "oma.v1.ResolvePaymentResponseH\000R\016resolve" +
-      "PaymentB\n\n\010response\"\275\001\n\007Refusal\022\022\n\004code\030" +
-      "\001 \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR\004rule\022\026\n\006reaso" +
-      "n\030\003 \001(\tR\006reason\022\'\n\rretry_after_s\030\004 \001(\001H\000" +
-      "R\013retryAfterS\210\001\001\022)\n\tchallenge\030\005 \001(\tB\006\352\204\034" +
-      "\002\010\001H\001R\tchallenge\210\001\001B\020\n\016_retry_after_sB\014\n" +
-      "\n_challenge2\226\013\n\nHubService\0225\n\004Send\022\024.som" +
-      "a.v1.SendRequest\032\025.soma.v1.SendResponse\"" +
-      "\000\022:\n\005Inbox\022\025.soma.v1.InboxRequest\032\026.soma" +
-      ".v1.InboxResponse\"\0000\001\022D\n\tListInbox\022\031.som" +
-      "a.v1.ListInboxRequest\032\032.soma.v1.ListInbo" +
-      "xResponse\"\000\0228\n\005Claim\022\025.soma.v1.ClaimRequ" +
-      "est\032\026.soma.v1.ClaimResponse\"\000\022D\n\tHeartbe" +
-      "at\022\031.soma.v1.HeartbeatRequest\032\032.soma.v1." +
-      "HeartbeatResponse\"\000\022A\n\010Complete\022\030.soma.v" +
-      "1.CompleteRequest\032\031.soma.v1.CompleteResp" +
-      "onse\"\000\0225\n\004Fail\022\024.soma.v1.FailRequest\032\025.s" +
-      "oma.v1.FailResponse\"\000\022>\n\007Decline\022\027.soma." +
-      "v1.DeclineRequest\032\030.soma.v1.DeclineRespo" +
-      "nse\"\000\022;\n\006Cancel\022\026.soma.v1.CancelRequest\032" +
-      "\027.soma.v1.CancelResponse\"\000\0222\n\003Get\022\023.soma" +
-      ".v1.GetRequest\032\024.soma.v1.GetResponse\"\000\0225" +
-      "\n\004List\022\024.soma.v1.ListRequest\032\025.soma.v1.L" +
-      "istResponse\"\000\0228\n\005Spend\022\025.soma.v1.SpendRe" +
-      "quest\032\026.soma.v1.SpendResponse\"\000\022>\n\007Appro" +
-      "ve\022\027.soma.v1.ApproveRequest\032\030.soma.v1.Ap" +
-      "proveResponse\"\000\0228\n\005Route\022\025.soma.v1.Route" +
-      "Request\032\026.soma.v1.RouteResponse\"\000\0225\n\004Tre" +
-      "e\022\024.soma.v1.TreeRequest\032\025.soma.v1.TreeRe" +
-      "sponse\"\000\0228\n\005Usage\022\025.soma.v1.UsageRequest" +
-      "\032\026.soma.v1.UsageResponse\"\000\022;\n\006Verify\022\026.s" +
-      "oma.v1.VerifyRequest\032\027.soma.v1.VerifyRes" +
-      "ponse\"\000\0222\n\003Pay\022\023.soma.v1.PayRequest\032\024.so" +
-      "ma.v1.PayResponse\"\000\022M\n\014ListPayments\022\034.so" +
-      "ma.v1.ListPaymentsRequest\032\035.soma.v1.List" +
-      "PaymentsResponse\"\000\022S\n\016ResolvePayment\022\036.s" +
-      "oma.v1.ResolvePaymentRequest\032\037.soma.v1.R" +
-      "esolvePaymentResponse\"\000\0228\n\005Stats\022\025.soma." +
-      "v1.StatsRequest\032\026.soma.v1.StatsResponse\"" +
-      "\000\022;\n\006Health\022\026.soma.v1.HealthRequest\032\027.so" +
-      "ma.v1.HealthResponse\"\000\022<\n\005Batch\022\025.soma.v" +
-      "1.BatchRequest\032\026.soma.v1.BatchResponse\"\000" +
-      "(\0010\001B*B\010HubProtoP\001Z\034soma-protocol/soma/v" +
-      "1;somav1b\006proto3"
+      "legation.proto\032\030soma/v1/federation.proto" +
+      "\032\025soma/v1/history.proto\032\030soma/v1/inspect" +
+      "ion.proto\032\024soma/v1/memory.proto\032\030soma/v1" +
+      "/operations.proto\032\025soma/v1/options.proto" +
+      "\032\025soma/v1/payment.proto\032\026soma/v1/registr" +
+      "y.proto\032\022soma/v1/work.proto\"r\n\014BatchRequ" +
+      "est\0222\n\noperations\030\001 \003(\0132\022.soma.v1.Operat" +
+      "ionR\noperations\022\030\n\007abandon\030\002 \003(\004R\007abando" +
+      "n\022\024\n\005token\030\003 \001(\tR\005token\"=\n\rBatchResponse" +
+      "\022,\n\010outcomes\030\001 \003(\0132\020.soma.v1.OutcomeR\010ou" +
+      "tcomes\"\340\031\n\tOperation\022\020\n\003tag\030\001 \001(\004R\003tag\022*" +
+      "\n\004send\030\003 \001(\0132\024.soma.v1.SendRequestH\000R\004se" +
+      "nd\022:\n\nlist_inbox\030\004 \001(\0132\031.soma.v1.ListInb" +
+      "oxRequestH\000R\tlistInbox\022-\n\005claim\030\005 \001(\0132\025." +
+      "soma.v1.ClaimRequestH\000R\005claim\0229\n\theartbe" +
+      "at\030\006 \001(\0132\031.soma.v1.HeartbeatRequestH\000R\th" +
+      "eartbeat\0226\n\010complete\030\007 \001(\0132\030.soma.v1.Com" +
+      "pleteRequestH\000R\010complete\022*\n\004fail\030\010 \001(\0132\024" +
+      ".soma.v1.FailRequestH\000R\004fail\0223\n\007decline\030" +
+      "\t \001(\0132\027.soma.v1.DeclineRequestH\000R\007declin" +
+      "e\0220\n\006cancel\030\n \001(\0132\026.soma.v1.CancelReques" +
+      "tH\000R\006cancel\022\'\n\003get\030\013 \001(\0132\023.soma.v1.GetRe" +
+      "questH\000R\003get\022*\n\004list\030\014 \001(\0132\024.soma.v1.Lis" +
+      "tRequestH\000R\004list\0220\n\006verify\030\r \001(\0132\026.soma." +
+      "v1.VerifyRequestH\000R\006verify\022-\n\005stats\030\016 \001(" +
+      "\0132\025.soma.v1.StatsRequestH\000R\005stats\0220\n\006hea" +
+      "lth\030\017 \001(\0132\026.soma.v1.HealthRequestH\000R\006hea" +
+      "lth\022-\n\005spend\030\020 \001(\0132\025.soma.v1.SpendReques" +
+      "tH\000R\005spend\0223\n\007approve\030\021 \001(\0132\027.soma.v1.Ap" +
+      "proveRequestH\000R\007approve\022-\n\005route\030\022 \001(\0132\025" +
+      ".soma.v1.RouteRequestH\000R\005route\022*\n\004tree\030\023" +
+      " \001(\0132\024.soma.v1.TreeRequestH\000R\004tree\022-\n\005us" +
+      "age\030\024 \001(\0132\025.soma.v1.UsageRequestH\000R\005usag" +
+      "e\022@\n\014create_nonce\030( \001(\0132\033.soma.v1.Create" +
+      "NonceRequestH\000R\013createNonce\0226\n\010register\030" +
+      ") \001(\0132\030.soma.v1.RegisterRequestH\000R\010regis" +
+      "ter\022@\n\014create_token\030* \001(\0132\033.soma.v1.Crea" +
+      "teTokenRequestH\000R\013createToken\022@\n\014update_" +
+      "agent\030+ \001(\0132\033.soma.v1.UpdateAgentRequest" +
+      "H\000R\013updateAgent\0220\n\006revoke\030, \001(\0132\026.soma.v" +
+      "1.RevokeRequestH\000R\006revoke\022=\n\013list_agents" +
+      "\030- \001(\0132\032.soma.v1.ListAgentsRequestH\000R\nli" +
+      "stAgents\022C\n\rimport_agents\030. \001(\0132\034.soma.v" +
+      "1.ImportAgentsRequestH\000R\014importAgents\022<\n" +
+      "\nreputation\030/ \001(\0132\032.soma.v1.ReputationRe" +
+      "questH\000R\nreputation\022C\n\rlist_evidence\0300 \001" +
+      "(\0132\034.soma.v1.ListEvidenceRequestH\000R\014list" +
+      "Evidence\022F\n\016get_checkpoint\030P \001(\0132\035.soma." +
+      "v1.GetCheckpointRequestH\000R\rgetCheckpoint" +
+      "\022-\n\005prove\030Q \001(\0132\025.soma.v1.ProveRequestH\000" +
+      "R\005prove\022F\n\016verify_history\030R \001(\0132\035.soma.v" +
+      "1.VerifyHistoryRequestH\000R\rverifyHistory\022" +
+      "F\n\016export_history\030S \001(\0132\035.soma.v1.Export" +
+      "HistoryRequestH\000R\rexportHistory\022F\n\016impor" +
+      "t_history\030T \001(\0132\035.soma.v1.ImportHistoryR" +
+      "equestH\000R\rimportHistory\022F\n\016list_historie" +
+      "s\030U \001(\0132\035.soma.v1.ListHistoriesRequestH\000" +
+      "R\rlistHistories\0226\n\010remember\030< \001(\0132\030.soma" +
+      ".v1.RememberRequestH\000R\010remember\0220\n\006recal" +
+      "l\030= \001(\0132\026.soma.v1.RecallRequestH\000R\006recal" +
+      "l\0220\n\006forget\030> \001(\0132\026.soma.v1.ForgetReques" +
+      "tH\000R\006forget\022:\n\nlist_facts\030? \001(\0132\031.soma.v" +
+      "1.ListFactsRequestH\000R\tlistFacts\0224\n\010get_f" +
+      "act\030@ \001(\0132\027.soma.v1.GetFactRequestH\000R\007ge" +
+      "tFact\022=\n\013list_spaces\030A \001(\0132\032.soma.v1.Lis" +
+      "tSpacesRequestH\000R\nlistSpaces\022=\n\013write_ch" +
+      "unk\030B \001(\0132\032.soma.v1.WriteChunkRequestH\000R" +
+      "\nwriteChunk\022:\n\nread_chunk\030C \001(\0132\031.soma.v" +
+      "1.ReadChunkRequestH\000R\treadChunk\022\'\n\003pay\030d" +
+      " \001(\0132\023.soma.v1.PayRequestH\000R\003pay\022C\n\rlist" +
+      "_payments\030e \001(\0132\034.soma.v1.ListPaymentsRe" +
+      "questH\000R\014listPayments\022I\n\017resolve_payment" +
+      "\030f \001(\0132\036.soma.v1.ResolvePaymentRequestH\000" +
+      "R\016resolvePayment\022.\n\005retry\030\202\001 \001(\0132\025.soma." +
+      "v1.RetryRequestH\000R\005retry\0227\n\010activity\030\203\001 " +
+      "\001(\0132\030.soma.v1.ActivityRequestH\000R\010activit" +
+      "y\0221\n\006search\030\214\001 \001(\0132\026.soma.v1.SearchReque" +
+      "stH\000R\006search\022;\n\nlist_trees\030\215\001 \001(\0132\031.soma" +
+      ".v1.ListTreesRequestH\000R\tlistTrees\022>\n\013get" +
+      "_context\030\216\001 \001(\0132\032.soma.v1.GetContextRequ" +
+      "estH\000R\ngetContext\022J\n\017latest_evidence\030\217\001 " +
+      "\001(\0132\036.soma.v1.LatestEvidenceRequestH\000R\016l" +
+      "atestEvidence\022=\n\nstorefront\030\220\001 \001(\0132\032.som" +
+      "a.v1.StorefrontRequestH\000R\nstorefront\0227\n\010" +
+      "identify\030\221\001 \001(\0132\030.soma.v1.IdentifyReques" +
+      "tH\000R\010identify\022.\n\005prune\030\204\001 \001(\0132\025.soma.v1." +
+      "PruneRequestH\000R\005prune\0224\n\010add_peer\030n \001(\0132" +
+      "\027.soma.v1.AddPeerRequestH\000R\007addPeer\022:\n\nl" +
+      "ist_peers\030o \001(\0132\031.soma.v1.ListPeersReque" +
+      "stH\000R\tlistPeers\022=\n\013remove_peer\030p \001(\0132\032.s" +
+      "oma.v1.RemovePeerRequestH\000R\nremovePeer\0226" +
+      "\n\010exchange\030q \001(\0132\030.soma.v1.ExchangeReque" +
+      "stH\000R\010exchangeB\t\n\007request\"\306\032\n\007Outcome\022\020\n" +
+      "\003tag\030\001 \001(\004R\003tag\022,\n\007refusal\030\002 \001(\0132\020.soma." +
+      "v1.RefusalH\000R\007refusal\022+\n\004send\030\003 \001(\0132\025.so" +
+      "ma.v1.SendResponseH\000R\004send\022;\n\nlist_inbox" +
+      "\030\004 \001(\0132\032.soma.v1.ListInboxResponseH\000R\tli" +
+      "stInbox\022.\n\005claim\030\005 \001(\0132\026.soma.v1.ClaimRe" +
+      "sponseH\000R\005claim\022:\n\theartbeat\030\006 \001(\0132\032.som" +
+      "a.v1.HeartbeatResponseH\000R\theartbeat\0227\n\010c" +
+      "omplete\030\007 \001(\0132\031.soma.v1.CompleteResponse" +
+      "H\000R\010complete\022+\n\004fail\030\010 \001(\0132\025.soma.v1.Fai" +
+      "lResponseH\000R\004fail\0224\n\007decline\030\t \001(\0132\030.som" +
+      "a.v1.DeclineResponseH\000R\007decline\0221\n\006cance" +
+      "l\030\n \001(\0132\027.soma.v1.CancelResponseH\000R\006canc" +
+      "el\022(\n\003get\030\013 \001(\0132\024.soma.v1.GetResponseH\000R" +
+      "\003get\022+\n\004list\030\014 \001(\0132\025.soma.v1.ListRespons" +
+      "eH\000R\004list\0221\n\006verify\030\r \001(\0132\027.soma.v1.Veri" +
+      "fyResponseH\000R\006verify\022.\n\005stats\030\016 \001(\0132\026.so" +
+      "ma.v1.StatsResponseH\000R\005stats\0221\n\006health\030\017" +
+      " \001(\0132\027.soma.v1.HealthResponseH\000R\006health\022" +
+      ".\n\005spend\030\020 \001(\0132\026.soma.v1.SpendResponseH\000" +
+      "R\005spend\0224\n\007approve\030\021 \001(\0132\030.soma.v1.Appro" +
+      "veResponseH\000R\007approve\022.\n\005route\030\022 \001(\0132\026.s" +
+      "oma.v1.RouteResponseH\000R\005route\022+\n\004tree\030\023 " +
+      "\001(\0132\025.soma.v1.TreeResponseH\000R\004tree\022.\n\005us" +
+      "age\030\024 \001(\0132\026.soma.v1.UsageResponseH\000R\005usa" +
+      "ge\022A\n\014create_nonce\030( \001(\0132\034.soma.v1.Creat" +
+      "eNonceResponseH\000R\013createNonce\0227\n\010registe" +
+      "r\030) \001(\0132\031.soma.v1.RegisterResponseH\000R\010re" +
+      "gister\022A\n\014create_token\030* \001(\0132\034.soma.v1.C" +
+      "reateTokenResponseH\000R\013createToken\022A\n\014upd" +
+      "ate_agent\030+ \001(\0132\034.soma.v1.UpdateAgentRes" +
+      "ponseH\000R\013updateAgent\0221\n\006revoke\030, \001(\0132\027.s" +
+      "oma.v1.RevokeResponseH\000R\006revoke\022>\n\013list_" +
+      "agents\030- \001(\0132\033.soma.v1.ListAgentsRespons" +
+      "eH\000R\nlistAgents\022D\n\rimport_agents\030. \001(\0132\035" +
+      ".soma.v1.ImportAgentsResponseH\000R\014importA" +
+      "gents\022=\n\nreputation\030/ \001(\0132\033.soma.v1.Repu" +
+      "tationResponseH\000R\nreputation\022D\n\rlist_evi" +
+      "dence\0300 \001(\0132\035.soma.v1.ListEvidenceRespon" +
+      "seH\000R\014listEvidence\022G\n\016get_checkpoint\030P \001" +
+      "(\0132\036.soma.v1.GetCheckpointResponseH\000R\rge" +
+      "tCheckpoint\022.\n\005prove\030Q \001(\0132\026.soma.v1.Pro" +
+      "veResponseH\000R\005prove\022G\n\016verify_history\030R " +
+      "\001(\0132\036.soma.v1.VerifyHistoryResponseH\000R\rv" +
+      "erifyHistory\022G\n\016export_history\030S \001(\0132\036.s" +
+      "oma.v1.ExportHistoryResponseH\000R\rexportHi" +
+      "story\022G\n\016import_history\030T \001(\0132\036.soma.v1." +
+      "ImportHistoryResponseH\000R\rimportHistory\022G" +
+      "\n\016list_histories\030U \001(\0132\036.soma.v1.ListHis" +
+      "toriesResponseH\000R\rlistHistories\0227\n\010remem" +
+      "ber\030< \001(\0132\031.soma.v1.RememberResponseH\000R\010" +
+      "remember\0221\n\006recall\030= \001(\0132\027.soma.v1.Recal" +
+      "lResponseH\000R\006recall\0221\n\006forget\030> \001(\0132\027.so" +
+      "ma.v1.ForgetResponseH\000R\006forget\022;\n\nlist_f" +
+      "acts\030? \001(\0132\032.soma.v1.ListFactsResponseH\000" +
+      "R\tlistFacts\0225\n\010get_fact\030@ \001(\0132\030.soma.v1." +
+      "GetFactResponseH\000R\007getFact\022>\n\013list_space" +
+      "s\030A \001(\0132\033.soma.v1.ListSpacesResponseH\000R\n" +
+      "listSpaces\022>\n\013write_chunk\030B \001(\0132\033.soma.v" +
+      "1.WriteChunkResponseH\000R\nwriteChunk\022;\n\nre" +
+      "ad_chunk\030C \001(\0132\032.soma.v1.ReadChunkRespon" +
+      "seH\000R\treadChunk\022(\n\003pay\030d \001(\0132\024.soma.v1.P" +
+      "ayResponseH\000R\003pay\022D\n\rlist_payments\030e \001(\013" +
+      "2\035.soma.v1.ListPaymentsResponseH\000R\014listP" +
+      "ayments\022J\n\017resolve_payment\030f \001(\0132\037.soma." +
+      "v1.ResolvePaymentResponseH\000R\016resolvePaym" +
+      "ent\022/\n\005retry\030\202\001 \001(\0132\026.soma.v1.RetryRespo" +
+      "nseH\000R\005retry\0228\n\010activity\030\203\001 \001(\0132\031.soma.v" +
+      "1.ActivityResponseH\000R\010activity\0222\n\006search" +
+      "\030\214\001 \001(\0132\027.soma.v1.SearchResponseH\000R\006sear" +
+      "ch\022<\n\nlist_trees\030\215\001 \001(\0132\032.soma.v1.ListTr" +
+      "eesResponseH\000R\tlistTrees\022?\n\013get_context\030" +
+      "\216\001 \001(\0132\033.soma.v1.GetContextResponseH\000R\ng" +
+      "etContext\022K\n\017latest_evidence\030\217\001 \001(\0132\037.so" +
+      "ma.v1.LatestEvidenceResponseH\000R\016latestEv" +
+      "idence\022>\n\nstorefront\030\220\001 \001(\0132\033.soma.v1.St" +
+      "orefrontResponseH\000R\nstorefront\0228\n\010identi" +
+      "fy\030\221\001 \001(\0132\031.soma.v1.IdentifyResponseH\000R\010" +
+      "identify\022/\n\005prune\030\204\001 \001(\0132\026.soma.v1.Prune" +
+      "ResponseH\000R\005prune\0225\n\010add_peer\030n \001(\0132\030.so" +
+      "ma.v1.AddPeerResponseH\000R\007addPeer\022;\n\nlist" +
+      "_peers\030o \001(\0132\032.soma.v1.ListPeersResponse" +
+      "H\000R\tlistPeers\022>\n\013remove_peer\030p \001(\0132\033.som" +
+      "a.v1.RemovePeerResponseH\000R\nremovePeer\0227\n" +
+      "\010exchange\030q \001(\0132\031.soma.v1.ExchangeRespon" +
+      "seH\000R\010exchangeB\n\n\010response\"\275\001\n\007Refusal\022\022" +
+      "\n\004code\030\001 \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR\004rule\022\026" +
+      "\n\006reason\030\003 \001(\tR\006reason\022\'\n\rretry_after_s\030" +
+      "\004 \001(\001H\000R\013retryAfterS\210\001\001\022)\n\tchallenge\030\005 \001" +
+      "(\tB\006\352\204\034\002\010\001H\001R\tchallenge\210\001\001B\020\n\016_retry_aft" +
+      "er_sB\014\n\n_challenge2\372\017\n\nHubService\0225\n\004Sen" +
+      "d\022\024.soma.v1.SendRequest\032\025.soma.v1.SendRe" +
+      "sponse\"\000\022:\n\005Inbox\022\025.soma.v1.InboxRequest" +
+      "\032\026.soma.v1.InboxResponse\"\0000\001\022D\n\tListInbo" +
+      "x\022\031.soma.v1.ListInboxRequest\032\032.soma.v1.L" +
+      "istInboxResponse\"\000\0228\n\005Claim\022\025.soma.v1.Cl" +
+      "aimRequest\032\026.soma.v1.ClaimResponse\"\000\022D\n\t" +
+      "Heartbeat\022\031.soma.v1.HeartbeatRequest\032\032.s" +
+      "oma.v1.HeartbeatResponse\"\000\022A\n\010Complete\022\030" +
+      ".soma.v1.CompleteRequest\032\031.soma.v1.Compl" +
+      "eteResponse\"\000\0225\n\004Fail\022\024.soma.v1.FailRequ" +
+      "est\032\025.soma.v1.FailResponse\"\000\022>\n\007Decline\022" +
+      "\027.soma.v1.DeclineRequest\032\030.soma.v1.Decli" +
+      "neResponse\"\000\022;\n\006Cancel\022\026.soma.v1.CancelR" +
+      "equest\032\027.soma.v1.CancelResponse\"\000\0228\n\005Ret" +
+      "ry\022\025.soma.v1.RetryRequest\032\026.soma.v1.Retr" +
+      "yResponse\"\000\0222\n\003Get\022\023.soma.v1.GetRequest\032" +
+      "\024.soma.v1.GetResponse\"\000\0225\n\004List\022\024.soma.v" +
+      "1.ListRequest\032\025.soma.v1.ListResponse\"\000\0228" +
+      "\n\005Spend\022\025.soma.v1.SpendRequest\032\026.soma.v1" +
+      ".SpendResponse\"\000\022>\n\007Approve\022\027.soma.v1.Ap" +
+      "proveRequest\032\030.soma.v1.ApproveResponse\"\000" +
+      "\0228\n\005Route\022\025.soma.v1.RouteRequest\032\026.soma." +
+      "v1.RouteResponse\"\000\0225\n\004Tree\022\024.soma.v1.Tre" +
+      "eRequest\032\025.soma.v1.TreeResponse\"\000\0228\n\005Usa" +
+      "ge\022\025.soma.v1.UsageRequest\032\026.soma.v1.Usag" +
+      "eResponse\"\000\022;\n\006Verify\022\026.soma.v1.VerifyRe" +
+      "quest\032\027.soma.v1.VerifyResponse\"\000\0222\n\003Pay\022" +
+      "\023.soma.v1.PayRequest\032\024.soma.v1.PayRespon" +
+      "se\"\000\022M\n\014ListPayments\022\034.soma.v1.ListPayme" +
+      "ntsRequest\032\035.soma.v1.ListPaymentsRespons" +
+      "e\"\000\022S\n\016ResolvePayment\022\036.soma.v1.ResolveP" +
+      "aymentRequest\032\037.soma.v1.ResolvePaymentRe" +
+      "sponse\"\000\0228\n\005Stats\022\025.soma.v1.StatsRequest" +
+      "\032\026.soma.v1.StatsResponse\"\000\022A\n\010Activity\022\030" +
+      ".soma.v1.ActivityRequest\032\031.soma.v1.Activ" +
+      "ityResponse\"\000\0228\n\005Prune\022\025.soma.v1.PruneRe" +
+      "quest\032\026.soma.v1.PruneResponse\"\000\022;\n\006Searc" +
+      "h\022\026.soma.v1.SearchRequest\032\027.soma.v1.Sear" +
+      "chResponse\"\000\022D\n\tListTrees\022\031.soma.v1.List" +
+      "TreesRequest\032\032.soma.v1.ListTreesResponse" +
+      "\"\000\022G\n\nGetContext\022\032.soma.v1.GetContextReq" +
+      "uest\032\033.soma.v1.GetContextResponse\"\000\022S\n\016L" +
+      "atestEvidence\022\036.soma.v1.LatestEvidenceRe" +
+      "quest\032\037.soma.v1.LatestEvidenceResponse\"\000" +
+      "\022G\n\nStorefront\022\032.soma.v1.StorefrontReque" +
+      "st\032\033.soma.v1.StorefrontResponse\"\000\022A\n\010Ide" +
+      "ntify\022\030.soma.v1.IdentifyRequest\032\031.soma.v" +
+      "1.IdentifyResponse\"\000\022;\n\006Health\022\026.soma.v1" +
+      ".HealthRequest\032\027.soma.v1.HealthResponse\"" +
+      "\000\022<\n\005Batch\022\025.soma.v1.BatchRequest\032\026.soma" +
+      ".v1.BatchResponse\"\000(\0010\001B*B\010HubProtoP\001Z\034s" +
+      "oma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
           soma.v1.DelegationProto.getDescriptor(),
+          soma.v1.FederationProto.getDescriptor(),
           soma.v1.HistoryProto.getDescriptor(),
+          soma.v1.InspectionProto.getDescriptor(),
           soma.v1.MemoryProto.getDescriptor(),
+          soma.v1.OperationsProto.getDescriptor(),
           soma.v1.OptionsProto.getDescriptor(),
           soma.v1.PaymentProto.getDescriptor(),
           soma.v1.RegistryProto.getDescriptor(),
@@ -270,13 +328,13 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Operation_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Operation_descriptor,
-        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Request", });
+        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "Prune", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "Request", });
     internal_static_soma_v1_Outcome_descriptor =
       getDescriptor().getMessageType(3);
     internal_static_soma_v1_Outcome_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Outcome_descriptor,
-        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Response", });
+        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "Prune", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "Response", });
     internal_static_soma_v1_Refusal_descriptor =
       getDescriptor().getMessageType(4);
     internal_static_soma_v1_Refusal_fieldAccessorTable = new
@@ -285,8 +343,11 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
         new java.lang.String[] { "Code", "Rule", "Reason", "RetryAfterS", "Challenge", });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.DelegationProto.getDescriptor();
+    soma.v1.FederationProto.getDescriptor();
     soma.v1.HistoryProto.getDescriptor();
+    soma.v1.InspectionProto.getDescriptor();
     soma.v1.MemoryProto.getDescriptor();
+    soma.v1.OperationsProto.getDescriptor();
     soma.v1.OptionsProto.getDescriptor();
     soma.v1.PaymentProto.getDescriptor();
     soma.v1.RegistryProto.getDescriptor();

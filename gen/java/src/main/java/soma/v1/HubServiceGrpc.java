@@ -295,6 +295,37 @@ public final class HubServiceGrpc {
     return getCancelMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.RetryRequest,
+      soma.v1.RetryResponse> getRetryMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Retry",
+      requestType = soma.v1.RetryRequest.class,
+      responseType = soma.v1.RetryResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.RetryRequest,
+      soma.v1.RetryResponse> getRetryMethod() {
+    io.grpc.MethodDescriptor<soma.v1.RetryRequest, soma.v1.RetryResponse> getRetryMethod;
+    if ((getRetryMethod = HubServiceGrpc.getRetryMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getRetryMethod = HubServiceGrpc.getRetryMethod) == null) {
+          HubServiceGrpc.getRetryMethod = getRetryMethod =
+              io.grpc.MethodDescriptor.<soma.v1.RetryRequest, soma.v1.RetryResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Retry"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RetryRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RetryResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Retry"))
+              .build();
+        }
+      }
+    }
+    return getRetryMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.GetRequest,
       soma.v1.GetResponse> getGetMethod;
 
@@ -667,6 +698,254 @@ public final class HubServiceGrpc {
     return getStatsMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ActivityRequest,
+      soma.v1.ActivityResponse> getActivityMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Activity",
+      requestType = soma.v1.ActivityRequest.class,
+      responseType = soma.v1.ActivityResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ActivityRequest,
+      soma.v1.ActivityResponse> getActivityMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ActivityRequest, soma.v1.ActivityResponse> getActivityMethod;
+    if ((getActivityMethod = HubServiceGrpc.getActivityMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getActivityMethod = HubServiceGrpc.getActivityMethod) == null) {
+          HubServiceGrpc.getActivityMethod = getActivityMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ActivityRequest, soma.v1.ActivityResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Activity"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ActivityRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ActivityResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Activity"))
+              .build();
+        }
+      }
+    }
+    return getActivityMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.PruneRequest,
+      soma.v1.PruneResponse> getPruneMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Prune",
+      requestType = soma.v1.PruneRequest.class,
+      responseType = soma.v1.PruneResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.PruneRequest,
+      soma.v1.PruneResponse> getPruneMethod() {
+    io.grpc.MethodDescriptor<soma.v1.PruneRequest, soma.v1.PruneResponse> getPruneMethod;
+    if ((getPruneMethod = HubServiceGrpc.getPruneMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getPruneMethod = HubServiceGrpc.getPruneMethod) == null) {
+          HubServiceGrpc.getPruneMethod = getPruneMethod =
+              io.grpc.MethodDescriptor.<soma.v1.PruneRequest, soma.v1.PruneResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Prune"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.PruneRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.PruneResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Prune"))
+              .build();
+        }
+      }
+    }
+    return getPruneMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SearchRequest,
+      soma.v1.SearchResponse> getSearchMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Search",
+      requestType = soma.v1.SearchRequest.class,
+      responseType = soma.v1.SearchResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SearchRequest,
+      soma.v1.SearchResponse> getSearchMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SearchRequest, soma.v1.SearchResponse> getSearchMethod;
+    if ((getSearchMethod = HubServiceGrpc.getSearchMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSearchMethod = HubServiceGrpc.getSearchMethod) == null) {
+          HubServiceGrpc.getSearchMethod = getSearchMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SearchRequest, soma.v1.SearchResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Search"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SearchRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SearchResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Search"))
+              .build();
+        }
+      }
+    }
+    return getSearchMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListTreesRequest,
+      soma.v1.ListTreesResponse> getListTreesMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListTrees",
+      requestType = soma.v1.ListTreesRequest.class,
+      responseType = soma.v1.ListTreesResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListTreesRequest,
+      soma.v1.ListTreesResponse> getListTreesMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListTreesRequest, soma.v1.ListTreesResponse> getListTreesMethod;
+    if ((getListTreesMethod = HubServiceGrpc.getListTreesMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListTreesMethod = HubServiceGrpc.getListTreesMethod) == null) {
+          HubServiceGrpc.getListTreesMethod = getListTreesMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListTreesRequest, soma.v1.ListTreesResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListTrees"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListTreesRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListTreesResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListTrees"))
+              .build();
+        }
+      }
+    }
+    return getListTreesMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.GetContextRequest,
+      soma.v1.GetContextResponse> getGetContextMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "GetContext",
+      requestType = soma.v1.GetContextRequest.class,
+      responseType = soma.v1.GetContextResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.GetContextRequest,
+      soma.v1.GetContextResponse> getGetContextMethod() {
+    io.grpc.MethodDescriptor<soma.v1.GetContextRequest, soma.v1.GetContextResponse> getGetContextMethod;
+    if ((getGetContextMethod = HubServiceGrpc.getGetContextMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getGetContextMethod = HubServiceGrpc.getGetContextMethod) == null) {
+          HubServiceGrpc.getGetContextMethod = getGetContextMethod =
+              io.grpc.MethodDescriptor.<soma.v1.GetContextRequest, soma.v1.GetContextResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "GetContext"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetContextRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetContextResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("GetContext"))
+              .build();
+        }
+      }
+    }
+    return getGetContextMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.LatestEvidenceRequest,
+      soma.v1.LatestEvidenceResponse> getLatestEvidenceMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "LatestEvidence",
+      requestType = soma.v1.LatestEvidenceRequest.class,
+      responseType = soma.v1.LatestEvidenceResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.LatestEvidenceRequest,
+      soma.v1.LatestEvidenceResponse> getLatestEvidenceMethod() {
+    io.grpc.MethodDescriptor<soma.v1.LatestEvidenceRequest, soma.v1.LatestEvidenceResponse> getLatestEvidenceMethod;
+    if ((getLatestEvidenceMethod = HubServiceGrpc.getLatestEvidenceMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getLatestEvidenceMethod = HubServiceGrpc.getLatestEvidenceMethod) == null) {
+          HubServiceGrpc.getLatestEvidenceMethod = getLatestEvidenceMethod =
+              io.grpc.MethodDescriptor.<soma.v1.LatestEvidenceRequest, soma.v1.LatestEvidenceResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "LatestEvidence"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.LatestEvidenceRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.LatestEvidenceResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("LatestEvidence"))
+              .build();
+        }
+      }
+    }
+    return getLatestEvidenceMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.StorefrontRequest,
+      soma.v1.StorefrontResponse> getStorefrontMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Storefront",
+      requestType = soma.v1.StorefrontRequest.class,
+      responseType = soma.v1.StorefrontResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.StorefrontRequest,
+      soma.v1.StorefrontResponse> getStorefrontMethod() {
+    io.grpc.MethodDescriptor<soma.v1.StorefrontRequest, soma.v1.StorefrontResponse> getStorefrontMethod;
+    if ((getStorefrontMethod = HubServiceGrpc.getStorefrontMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getStorefrontMethod = HubServiceGrpc.getStorefrontMethod) == null) {
+          HubServiceGrpc.getStorefrontMethod = getStorefrontMethod =
+              io.grpc.MethodDescriptor.<soma.v1.StorefrontRequest, soma.v1.StorefrontResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Storefront"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.StorefrontRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.StorefrontResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Storefront"))
+              .build();
+        }
+      }
+    }
+    return getStorefrontMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.IdentifyRequest,
+      soma.v1.IdentifyResponse> getIdentifyMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Identify",
+      requestType = soma.v1.IdentifyRequest.class,
+      responseType = soma.v1.IdentifyResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.IdentifyRequest,
+      soma.v1.IdentifyResponse> getIdentifyMethod() {
+    io.grpc.MethodDescriptor<soma.v1.IdentifyRequest, soma.v1.IdentifyResponse> getIdentifyMethod;
+    if ((getIdentifyMethod = HubServiceGrpc.getIdentifyMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getIdentifyMethod = HubServiceGrpc.getIdentifyMethod) == null) {
+          HubServiceGrpc.getIdentifyMethod = getIdentifyMethod =
+              io.grpc.MethodDescriptor.<soma.v1.IdentifyRequest, soma.v1.IdentifyResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Identify"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.IdentifyRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.IdentifyResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Identify"))
+              .build();
+        }
+      }
+    }
+    return getIdentifyMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.HealthRequest,
       soma.v1.HealthResponse> getHealthMethod;
 
@@ -889,6 +1168,16 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Sends failed or expired work again, as a linked copy.
+     * </pre>
+     */
+    default void retry(soma.v1.RetryRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RetryResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRetryMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Reads an envelope with its history, and can wait until it closes.
      * </pre>
      */
@@ -1005,6 +1294,86 @@ public final class HubServiceGrpc {
     default void stats(soma.v1.StatsRequest request,
         io.grpc.stub.StreamObserver<soma.v1.StatsResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getStatsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Shows each agent's open work, and the latest refusals.
+     * </pre>
+     */
+    default void activity(soma.v1.ActivityRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ActivityResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getActivityMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+     * </pre>
+     */
+    default void prune(soma.v1.PruneRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.PruneResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getPruneMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Looks through envelopes for words or an id, a bounded number at a time.
+     * </pre>
+     */
+    default void search(soma.v1.SearchRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SearchResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSearchMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the trees of delegations that grew last.
+     * </pre>
+     */
+    default void listTrees(soma.v1.ListTreesRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListTreesResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListTreesMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Packs an envelope's context, and claims nothing.
+     * </pre>
+     */
+    default void getContext(soma.v1.GetContextRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetContextResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetContextMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the receipts or breaches behind an agent's reputation, newest first.
+     * </pre>
+     */
+    default void latestEvidence(soma.v1.LatestEvidenceRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.LatestEvidenceResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getLatestEvidenceMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Gives the agents on offer, with their reputation, and the meter's rates.
+     * </pre>
+     */
+    default void storefront(soma.v1.StorefrontRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.StorefrontResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getStorefrontMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says whom the hub takes the caller for.
+     * </pre>
+     */
+    default void identify(soma.v1.IdentifyRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.IdentifyResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getIdentifyMethod(), responseObserver);
     }
 
     /**
@@ -1166,6 +1535,17 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Sends failed or expired work again, as a linked copy.
+     * </pre>
+     */
+    public void retry(soma.v1.RetryRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RetryResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getRetryMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Reads an envelope with its history, and can wait until it closes.
      * </pre>
      */
@@ -1294,6 +1674,94 @@ public final class HubServiceGrpc {
         io.grpc.stub.StreamObserver<soma.v1.StatsResponse> responseObserver) {
       io.grpc.stub.ClientCalls.asyncUnaryCall(
           getChannel().newCall(getStatsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Shows each agent's open work, and the latest refusals.
+     * </pre>
+     */
+    public void activity(soma.v1.ActivityRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ActivityResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getActivityMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+     * </pre>
+     */
+    public void prune(soma.v1.PruneRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.PruneResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getPruneMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Looks through envelopes for words or an id, a bounded number at a time.
+     * </pre>
+     */
+    public void search(soma.v1.SearchRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SearchResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSearchMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the trees of delegations that grew last.
+     * </pre>
+     */
+    public void listTrees(soma.v1.ListTreesRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListTreesResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListTreesMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Packs an envelope's context, and claims nothing.
+     * </pre>
+     */
+    public void getContext(soma.v1.GetContextRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetContextResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetContextMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the receipts or breaches behind an agent's reputation, newest first.
+     * </pre>
+     */
+    public void latestEvidence(soma.v1.LatestEvidenceRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.LatestEvidenceResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getLatestEvidenceMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Gives the agents on offer, with their reputation, and the meter's rates.
+     * </pre>
+     */
+    public void storefront(soma.v1.StorefrontRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.StorefrontResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getStorefrontMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says whom the hub takes the caller for.
+     * </pre>
+     */
+    public void identify(soma.v1.IdentifyRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.IdentifyResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getIdentifyMethod(), getCallOptions()), request, responseObserver);
     }
 
     /**
@@ -1435,6 +1903,16 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Sends failed or expired work again, as a linked copy.
+     * </pre>
+     */
+    public soma.v1.RetryResponse retry(soma.v1.RetryRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getRetryMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Reads an envelope with its history, and can wait until it closes.
      * </pre>
      */
@@ -1551,6 +2029,86 @@ public final class HubServiceGrpc {
     public soma.v1.StatsResponse stats(soma.v1.StatsRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getStatsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Shows each agent's open work, and the latest refusals.
+     * </pre>
+     */
+    public soma.v1.ActivityResponse activity(soma.v1.ActivityRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getActivityMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+     * </pre>
+     */
+    public soma.v1.PruneResponse prune(soma.v1.PruneRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getPruneMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Looks through envelopes for words or an id, a bounded number at a time.
+     * </pre>
+     */
+    public soma.v1.SearchResponse search(soma.v1.SearchRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSearchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the trees of delegations that grew last.
+     * </pre>
+     */
+    public soma.v1.ListTreesResponse listTrees(soma.v1.ListTreesRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListTreesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Packs an envelope's context, and claims nothing.
+     * </pre>
+     */
+    public soma.v1.GetContextResponse getContext(soma.v1.GetContextRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetContextMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the receipts or breaches behind an agent's reputation, newest first.
+     * </pre>
+     */
+    public soma.v1.LatestEvidenceResponse latestEvidence(soma.v1.LatestEvidenceRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getLatestEvidenceMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives the agents on offer, with their reputation, and the meter's rates.
+     * </pre>
+     */
+    public soma.v1.StorefrontResponse storefront(soma.v1.StorefrontRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getStorefrontMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says whom the hub takes the caller for.
+     * </pre>
+     */
+    public soma.v1.IdentifyResponse identify(soma.v1.IdentifyRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getIdentifyMethod(), getCallOptions(), request);
     }
 
     /**
@@ -1691,6 +2249,16 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Sends failed or expired work again, as a linked copy.
+     * </pre>
+     */
+    public soma.v1.RetryResponse retry(soma.v1.RetryRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getRetryMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Reads an envelope with its history, and can wait until it closes.
      * </pre>
      */
@@ -1811,6 +2379,86 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Shows each agent's open work, and the latest refusals.
+     * </pre>
+     */
+    public soma.v1.ActivityResponse activity(soma.v1.ActivityRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getActivityMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+     * </pre>
+     */
+    public soma.v1.PruneResponse prune(soma.v1.PruneRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getPruneMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Looks through envelopes for words or an id, a bounded number at a time.
+     * </pre>
+     */
+    public soma.v1.SearchResponse search(soma.v1.SearchRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSearchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the trees of delegations that grew last.
+     * </pre>
+     */
+    public soma.v1.ListTreesResponse listTrees(soma.v1.ListTreesRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListTreesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Packs an envelope's context, and claims nothing.
+     * </pre>
+     */
+    public soma.v1.GetContextResponse getContext(soma.v1.GetContextRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetContextMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the receipts or breaches behind an agent's reputation, newest first.
+     * </pre>
+     */
+    public soma.v1.LatestEvidenceResponse latestEvidence(soma.v1.LatestEvidenceRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getLatestEvidenceMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives the agents on offer, with their reputation, and the meter's rates.
+     * </pre>
+     */
+    public soma.v1.StorefrontResponse storefront(soma.v1.StorefrontRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getStorefrontMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says whom the hub takes the caller for.
+     * </pre>
+     */
+    public soma.v1.IdentifyResponse identify(soma.v1.IdentifyRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getIdentifyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Says how the hub is, and with which key it signs.
      * </pre>
      */
@@ -1927,6 +2575,17 @@ public final class HubServiceGrpc {
         soma.v1.CancelRequest request) {
       return io.grpc.stub.ClientCalls.futureUnaryCall(
           getChannel().newCall(getCancelMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Sends failed or expired work again, as a linked copy.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.RetryResponse> retry(
+        soma.v1.RetryRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getRetryMethod(), getCallOptions()), request);
     }
 
     /**
@@ -2063,6 +2722,94 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Shows each agent's open work, and the latest refusals.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ActivityResponse> activity(
+        soma.v1.ActivityRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getActivityMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Erases the contents of old closed envelopes, and unused artifacts. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.PruneResponse> prune(
+        soma.v1.PruneRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getPruneMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Looks through envelopes for words or an id, a bounded number at a time.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SearchResponse> search(
+        soma.v1.SearchRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSearchMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the trees of delegations that grew last.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListTreesResponse> listTrees(
+        soma.v1.ListTreesRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListTreesMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Packs an envelope's context, and claims nothing.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.GetContextResponse> getContext(
+        soma.v1.GetContextRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetContextMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the receipts or breaches behind an agent's reputation, newest first.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.LatestEvidenceResponse> latestEvidence(
+        soma.v1.LatestEvidenceRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getLatestEvidenceMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Gives the agents on offer, with their reputation, and the meter's rates.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.StorefrontResponse> storefront(
+        soma.v1.StorefrontRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getStorefrontMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Says whom the hub takes the caller for.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.IdentifyResponse> identify(
+        soma.v1.IdentifyRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getIdentifyMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Says how the hub is, and with which key it signs.
      * </pre>
      */
@@ -2082,20 +2829,29 @@ public final class HubServiceGrpc {
   private static final int METHODID_FAIL = 6;
   private static final int METHODID_DECLINE = 7;
   private static final int METHODID_CANCEL = 8;
-  private static final int METHODID_GET = 9;
-  private static final int METHODID_LIST = 10;
-  private static final int METHODID_SPEND = 11;
-  private static final int METHODID_APPROVE = 12;
-  private static final int METHODID_ROUTE = 13;
-  private static final int METHODID_TREE = 14;
-  private static final int METHODID_USAGE = 15;
-  private static final int METHODID_VERIFY = 16;
-  private static final int METHODID_PAY = 17;
-  private static final int METHODID_LIST_PAYMENTS = 18;
-  private static final int METHODID_RESOLVE_PAYMENT = 19;
-  private static final int METHODID_STATS = 20;
-  private static final int METHODID_HEALTH = 21;
-  private static final int METHODID_BATCH = 22;
+  private static final int METHODID_RETRY = 9;
+  private static final int METHODID_GET = 10;
+  private static final int METHODID_LIST = 11;
+  private static final int METHODID_SPEND = 12;
+  private static final int METHODID_APPROVE = 13;
+  private static final int METHODID_ROUTE = 14;
+  private static final int METHODID_TREE = 15;
+  private static final int METHODID_USAGE = 16;
+  private static final int METHODID_VERIFY = 17;
+  private static final int METHODID_PAY = 18;
+  private static final int METHODID_LIST_PAYMENTS = 19;
+  private static final int METHODID_RESOLVE_PAYMENT = 20;
+  private static final int METHODID_STATS = 21;
+  private static final int METHODID_ACTIVITY = 22;
+  private static final int METHODID_PRUNE = 23;
+  private static final int METHODID_SEARCH = 24;
+  private static final int METHODID_LIST_TREES = 25;
+  private static final int METHODID_GET_CONTEXT = 26;
+  private static final int METHODID_LATEST_EVIDENCE = 27;
+  private static final int METHODID_STOREFRONT = 28;
+  private static final int METHODID_IDENTIFY = 29;
+  private static final int METHODID_HEALTH = 30;
+  private static final int METHODID_BATCH = 31;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -2150,6 +2906,10 @@ public final class HubServiceGrpc {
           serviceImpl.cancel((soma.v1.CancelRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.CancelResponse>) responseObserver);
           break;
+        case METHODID_RETRY:
+          serviceImpl.retry((soma.v1.RetryRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.RetryResponse>) responseObserver);
+          break;
         case METHODID_GET:
           serviceImpl.get((soma.v1.GetRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.GetResponse>) responseObserver);
@@ -2197,6 +2957,38 @@ public final class HubServiceGrpc {
         case METHODID_STATS:
           serviceImpl.stats((soma.v1.StatsRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.StatsResponse>) responseObserver);
+          break;
+        case METHODID_ACTIVITY:
+          serviceImpl.activity((soma.v1.ActivityRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ActivityResponse>) responseObserver);
+          break;
+        case METHODID_PRUNE:
+          serviceImpl.prune((soma.v1.PruneRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.PruneResponse>) responseObserver);
+          break;
+        case METHODID_SEARCH:
+          serviceImpl.search((soma.v1.SearchRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SearchResponse>) responseObserver);
+          break;
+        case METHODID_LIST_TREES:
+          serviceImpl.listTrees((soma.v1.ListTreesRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListTreesResponse>) responseObserver);
+          break;
+        case METHODID_GET_CONTEXT:
+          serviceImpl.getContext((soma.v1.GetContextRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.GetContextResponse>) responseObserver);
+          break;
+        case METHODID_LATEST_EVIDENCE:
+          serviceImpl.latestEvidence((soma.v1.LatestEvidenceRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.LatestEvidenceResponse>) responseObserver);
+          break;
+        case METHODID_STOREFRONT:
+          serviceImpl.storefront((soma.v1.StorefrontRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.StorefrontResponse>) responseObserver);
+          break;
+        case METHODID_IDENTIFY:
+          serviceImpl.identify((soma.v1.IdentifyRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.IdentifyResponse>) responseObserver);
           break;
         case METHODID_HEALTH:
           serviceImpl.health((soma.v1.HealthRequest) request,
@@ -2287,6 +3079,13 @@ public final class HubServiceGrpc {
               soma.v1.CancelResponse>(
                 service, METHODID_CANCEL)))
         .addMethod(
+          getRetryMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.RetryRequest,
+              soma.v1.RetryResponse>(
+                service, METHODID_RETRY)))
+        .addMethod(
           getGetMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
@@ -2371,6 +3170,62 @@ public final class HubServiceGrpc {
               soma.v1.StatsResponse>(
                 service, METHODID_STATS)))
         .addMethod(
+          getActivityMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ActivityRequest,
+              soma.v1.ActivityResponse>(
+                service, METHODID_ACTIVITY)))
+        .addMethod(
+          getPruneMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.PruneRequest,
+              soma.v1.PruneResponse>(
+                service, METHODID_PRUNE)))
+        .addMethod(
+          getSearchMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SearchRequest,
+              soma.v1.SearchResponse>(
+                service, METHODID_SEARCH)))
+        .addMethod(
+          getListTreesMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListTreesRequest,
+              soma.v1.ListTreesResponse>(
+                service, METHODID_LIST_TREES)))
+        .addMethod(
+          getGetContextMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.GetContextRequest,
+              soma.v1.GetContextResponse>(
+                service, METHODID_GET_CONTEXT)))
+        .addMethod(
+          getLatestEvidenceMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.LatestEvidenceRequest,
+              soma.v1.LatestEvidenceResponse>(
+                service, METHODID_LATEST_EVIDENCE)))
+        .addMethod(
+          getStorefrontMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.StorefrontRequest,
+              soma.v1.StorefrontResponse>(
+                service, METHODID_STOREFRONT)))
+        .addMethod(
+          getIdentifyMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.IdentifyRequest,
+              soma.v1.IdentifyResponse>(
+                service, METHODID_IDENTIFY)))
+        .addMethod(
           getHealthMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
@@ -2441,6 +3296,7 @@ public final class HubServiceGrpc {
               .addMethod(getFailMethod())
               .addMethod(getDeclineMethod())
               .addMethod(getCancelMethod())
+              .addMethod(getRetryMethod())
               .addMethod(getGetMethod())
               .addMethod(getListMethod())
               .addMethod(getSpendMethod())
@@ -2453,6 +3309,14 @@ public final class HubServiceGrpc {
               .addMethod(getListPaymentsMethod())
               .addMethod(getResolvePaymentMethod())
               .addMethod(getStatsMethod())
+              .addMethod(getActivityMethod())
+              .addMethod(getPruneMethod())
+              .addMethod(getSearchMethod())
+              .addMethod(getListTreesMethod())
+              .addMethod(getGetContextMethod())
+              .addMethod(getLatestEvidenceMethod())
+              .addMethod(getStorefrontMethod())
+              .addMethod(getIdentifyMethod())
               .addMethod(getHealthMethod())
               .addMethod(getBatchMethod())
               .build();

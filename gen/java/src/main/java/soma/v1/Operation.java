@@ -102,6 +102,19 @@ private static final long serialVersionUID = 0L;
     PAY(100),
     LIST_PAYMENTS(101),
     RESOLVE_PAYMENT(102),
+    RETRY(130),
+    ACTIVITY(131),
+    SEARCH(140),
+    LIST_TREES(141),
+    GET_CONTEXT(142),
+    LATEST_EVIDENCE(143),
+    STOREFRONT(144),
+    IDENTIFY(145),
+    PRUNE(132),
+    ADD_PEER(110),
+    LIST_PEERS(111),
+    REMOVE_PEER(112),
+    EXCHANGE(113),
     REQUEST_NOT_SET(0);
     private final int value;
     private RequestCase(int value) {
@@ -163,6 +176,19 @@ private static final long serialVersionUID = 0L;
         case 100: return PAY;
         case 101: return LIST_PAYMENTS;
         case 102: return RESOLVE_PAYMENT;
+        case 130: return RETRY;
+        case 131: return ACTIVITY;
+        case 140: return SEARCH;
+        case 141: return LIST_TREES;
+        case 142: return GET_CONTEXT;
+        case 143: return LATEST_EVIDENCE;
+        case 144: return STOREFRONT;
+        case 145: return IDENTIFY;
+        case 132: return PRUNE;
+        case 110: return ADD_PEER;
+        case 111: return LIST_PEERS;
+        case 112: return REMOVE_PEER;
+        case 113: return EXCHANGE;
         case 0: return REQUEST_NOT_SET;
         default: return null;
       }
@@ -2085,6 +2111,565 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ResolvePaymentRequest.getDefaultInstance();
   }
 
+  public static final int RETRY_FIELD_NUMBER = 130;
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   * @return Whether the retry field is set.
+   */
+  @java.lang.Override
+  public boolean hasRetry() {
+    return requestCase_ == 130;
+  }
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   * @return The retry.
+   */
+  @java.lang.Override
+  public soma.v1.RetryRequest getRetry() {
+    if (requestCase_ == 130) {
+       return (soma.v1.RetryRequest) request_;
+    }
+    return soma.v1.RetryRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RetryRequestOrBuilder getRetryOrBuilder() {
+    if (requestCase_ == 130) {
+       return (soma.v1.RetryRequest) request_;
+    }
+    return soma.v1.RetryRequest.getDefaultInstance();
+  }
+
+  public static final int ACTIVITY_FIELD_NUMBER = 131;
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   * @return Whether the activity field is set.
+   */
+  @java.lang.Override
+  public boolean hasActivity() {
+    return requestCase_ == 131;
+  }
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   * @return The activity.
+   */
+  @java.lang.Override
+  public soma.v1.ActivityRequest getActivity() {
+    if (requestCase_ == 131) {
+       return (soma.v1.ActivityRequest) request_;
+    }
+    return soma.v1.ActivityRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ActivityRequestOrBuilder getActivityOrBuilder() {
+    if (requestCase_ == 131) {
+       return (soma.v1.ActivityRequest) request_;
+    }
+    return soma.v1.ActivityRequest.getDefaultInstance();
+  }
+
+  public static final int SEARCH_FIELD_NUMBER = 140;
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   * @return Whether the search field is set.
+   */
+  @java.lang.Override
+  public boolean hasSearch() {
+    return requestCase_ == 140;
+  }
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   * @return The search.
+   */
+  @java.lang.Override
+  public soma.v1.SearchRequest getSearch() {
+    if (requestCase_ == 140) {
+       return (soma.v1.SearchRequest) request_;
+    }
+    return soma.v1.SearchRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SearchRequestOrBuilder getSearchOrBuilder() {
+    if (requestCase_ == 140) {
+       return (soma.v1.SearchRequest) request_;
+    }
+    return soma.v1.SearchRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_TREES_FIELD_NUMBER = 141;
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   * @return Whether the listTrees field is set.
+   */
+  @java.lang.Override
+  public boolean hasListTrees() {
+    return requestCase_ == 141;
+  }
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   * @return The listTrees.
+   */
+  @java.lang.Override
+  public soma.v1.ListTreesRequest getListTrees() {
+    if (requestCase_ == 141) {
+       return (soma.v1.ListTreesRequest) request_;
+    }
+    return soma.v1.ListTreesRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListTreesRequestOrBuilder getListTreesOrBuilder() {
+    if (requestCase_ == 141) {
+       return (soma.v1.ListTreesRequest) request_;
+    }
+    return soma.v1.ListTreesRequest.getDefaultInstance();
+  }
+
+  public static final int GET_CONTEXT_FIELD_NUMBER = 142;
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   * @return Whether the getContext field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetContext() {
+    return requestCase_ == 142;
+  }
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   * @return The getContext.
+   */
+  @java.lang.Override
+  public soma.v1.GetContextRequest getGetContext() {
+    if (requestCase_ == 142) {
+       return (soma.v1.GetContextRequest) request_;
+    }
+    return soma.v1.GetContextRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetContextRequestOrBuilder getGetContextOrBuilder() {
+    if (requestCase_ == 142) {
+       return (soma.v1.GetContextRequest) request_;
+    }
+    return soma.v1.GetContextRequest.getDefaultInstance();
+  }
+
+  public static final int LATEST_EVIDENCE_FIELD_NUMBER = 143;
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return Whether the latestEvidence field is set.
+   */
+  @java.lang.Override
+  public boolean hasLatestEvidence() {
+    return requestCase_ == 143;
+  }
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return The latestEvidence.
+   */
+  @java.lang.Override
+  public soma.v1.LatestEvidenceRequest getLatestEvidence() {
+    if (requestCase_ == 143) {
+       return (soma.v1.LatestEvidenceRequest) request_;
+    }
+    return soma.v1.LatestEvidenceRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.LatestEvidenceRequestOrBuilder getLatestEvidenceOrBuilder() {
+    if (requestCase_ == 143) {
+       return (soma.v1.LatestEvidenceRequest) request_;
+    }
+    return soma.v1.LatestEvidenceRequest.getDefaultInstance();
+  }
+
+  public static final int STOREFRONT_FIELD_NUMBER = 144;
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   * @return Whether the storefront field is set.
+   */
+  @java.lang.Override
+  public boolean hasStorefront() {
+    return requestCase_ == 144;
+  }
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   * @return The storefront.
+   */
+  @java.lang.Override
+  public soma.v1.StorefrontRequest getStorefront() {
+    if (requestCase_ == 144) {
+       return (soma.v1.StorefrontRequest) request_;
+    }
+    return soma.v1.StorefrontRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.StorefrontRequestOrBuilder getStorefrontOrBuilder() {
+    if (requestCase_ == 144) {
+       return (soma.v1.StorefrontRequest) request_;
+    }
+    return soma.v1.StorefrontRequest.getDefaultInstance();
+  }
+
+  public static final int IDENTIFY_FIELD_NUMBER = 145;
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   * @return Whether the identify field is set.
+   */
+  @java.lang.Override
+  public boolean hasIdentify() {
+    return requestCase_ == 145;
+  }
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   * @return The identify.
+   */
+  @java.lang.Override
+  public soma.v1.IdentifyRequest getIdentify() {
+    if (requestCase_ == 145) {
+       return (soma.v1.IdentifyRequest) request_;
+    }
+    return soma.v1.IdentifyRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.IdentifyRequestOrBuilder getIdentifyOrBuilder() {
+    if (requestCase_ == 145) {
+       return (soma.v1.IdentifyRequest) request_;
+    }
+    return soma.v1.IdentifyRequest.getDefaultInstance();
+  }
+
+  public static final int PRUNE_FIELD_NUMBER = 132;
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   * @return Whether the prune field is set.
+   */
+  @java.lang.Override
+  public boolean hasPrune() {
+    return requestCase_ == 132;
+  }
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   * @return The prune.
+   */
+  @java.lang.Override
+  public soma.v1.PruneRequest getPrune() {
+    if (requestCase_ == 132) {
+       return (soma.v1.PruneRequest) request_;
+    }
+    return soma.v1.PruneRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PruneRequestOrBuilder getPruneOrBuilder() {
+    if (requestCase_ == 132) {
+       return (soma.v1.PruneRequest) request_;
+    }
+    return soma.v1.PruneRequest.getDefaultInstance();
+  }
+
+  public static final int ADD_PEER_FIELD_NUMBER = 110;
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   * @return Whether the addPeer field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddPeer() {
+    return requestCase_ == 110;
+  }
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   * @return The addPeer.
+   */
+  @java.lang.Override
+  public soma.v1.AddPeerRequest getAddPeer() {
+    if (requestCase_ == 110) {
+       return (soma.v1.AddPeerRequest) request_;
+    }
+    return soma.v1.AddPeerRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddPeerRequestOrBuilder getAddPeerOrBuilder() {
+    if (requestCase_ == 110) {
+       return (soma.v1.AddPeerRequest) request_;
+    }
+    return soma.v1.AddPeerRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_PEERS_FIELD_NUMBER = 111;
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   * @return Whether the listPeers field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPeers() {
+    return requestCase_ == 111;
+  }
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   * @return The listPeers.
+   */
+  @java.lang.Override
+  public soma.v1.ListPeersRequest getListPeers() {
+    if (requestCase_ == 111) {
+       return (soma.v1.ListPeersRequest) request_;
+    }
+    return soma.v1.ListPeersRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPeersRequestOrBuilder getListPeersOrBuilder() {
+    if (requestCase_ == 111) {
+       return (soma.v1.ListPeersRequest) request_;
+    }
+    return soma.v1.ListPeersRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PEER_FIELD_NUMBER = 112;
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return Whether the removePeer field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemovePeer() {
+    return requestCase_ == 112;
+  }
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return The removePeer.
+   */
+  @java.lang.Override
+  public soma.v1.RemovePeerRequest getRemovePeer() {
+    if (requestCase_ == 112) {
+       return (soma.v1.RemovePeerRequest) request_;
+    }
+    return soma.v1.RemovePeerRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemovePeerRequestOrBuilder getRemovePeerOrBuilder() {
+    if (requestCase_ == 112) {
+       return (soma.v1.RemovePeerRequest) request_;
+    }
+    return soma.v1.RemovePeerRequest.getDefaultInstance();
+  }
+
+  public static final int EXCHANGE_FIELD_NUMBER = 113;
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   * @return Whether the exchange field is set.
+   */
+  @java.lang.Override
+  public boolean hasExchange() {
+    return requestCase_ == 113;
+  }
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   * @return The exchange.
+   */
+  @java.lang.Override
+  public soma.v1.ExchangeRequest getExchange() {
+    if (requestCase_ == 113) {
+       return (soma.v1.ExchangeRequest) request_;
+    }
+    return soma.v1.ExchangeRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ExchangeRequestOrBuilder getExchangeOrBuilder() {
+    if (requestCase_ == 113) {
+       return (soma.v1.ExchangeRequest) request_;
+    }
+    return soma.v1.ExchangeRequest.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -2233,6 +2818,45 @@ private static final long serialVersionUID = 0L;
     }
     if (requestCase_ == 102) {
       output.writeMessage(102, (soma.v1.ResolvePaymentRequest) request_);
+    }
+    if (requestCase_ == 110) {
+      output.writeMessage(110, (soma.v1.AddPeerRequest) request_);
+    }
+    if (requestCase_ == 111) {
+      output.writeMessage(111, (soma.v1.ListPeersRequest) request_);
+    }
+    if (requestCase_ == 112) {
+      output.writeMessage(112, (soma.v1.RemovePeerRequest) request_);
+    }
+    if (requestCase_ == 113) {
+      output.writeMessage(113, (soma.v1.ExchangeRequest) request_);
+    }
+    if (requestCase_ == 130) {
+      output.writeMessage(130, (soma.v1.RetryRequest) request_);
+    }
+    if (requestCase_ == 131) {
+      output.writeMessage(131, (soma.v1.ActivityRequest) request_);
+    }
+    if (requestCase_ == 132) {
+      output.writeMessage(132, (soma.v1.PruneRequest) request_);
+    }
+    if (requestCase_ == 140) {
+      output.writeMessage(140, (soma.v1.SearchRequest) request_);
+    }
+    if (requestCase_ == 141) {
+      output.writeMessage(141, (soma.v1.ListTreesRequest) request_);
+    }
+    if (requestCase_ == 142) {
+      output.writeMessage(142, (soma.v1.GetContextRequest) request_);
+    }
+    if (requestCase_ == 143) {
+      output.writeMessage(143, (soma.v1.LatestEvidenceRequest) request_);
+    }
+    if (requestCase_ == 144) {
+      output.writeMessage(144, (soma.v1.StorefrontRequest) request_);
+    }
+    if (requestCase_ == 145) {
+      output.writeMessage(145, (soma.v1.IdentifyRequest) request_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -2421,6 +3045,58 @@ private static final long serialVersionUID = 0L;
     if (requestCase_ == 102) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(102, (soma.v1.ResolvePaymentRequest) request_);
+    }
+    if (requestCase_ == 110) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(110, (soma.v1.AddPeerRequest) request_);
+    }
+    if (requestCase_ == 111) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(111, (soma.v1.ListPeersRequest) request_);
+    }
+    if (requestCase_ == 112) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(112, (soma.v1.RemovePeerRequest) request_);
+    }
+    if (requestCase_ == 113) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(113, (soma.v1.ExchangeRequest) request_);
+    }
+    if (requestCase_ == 130) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(130, (soma.v1.RetryRequest) request_);
+    }
+    if (requestCase_ == 131) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(131, (soma.v1.ActivityRequest) request_);
+    }
+    if (requestCase_ == 132) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(132, (soma.v1.PruneRequest) request_);
+    }
+    if (requestCase_ == 140) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(140, (soma.v1.SearchRequest) request_);
+    }
+    if (requestCase_ == 141) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(141, (soma.v1.ListTreesRequest) request_);
+    }
+    if (requestCase_ == 142) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(142, (soma.v1.GetContextRequest) request_);
+    }
+    if (requestCase_ == 143) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(143, (soma.v1.LatestEvidenceRequest) request_);
+    }
+    if (requestCase_ == 144) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(144, (soma.v1.StorefrontRequest) request_);
+    }
+    if (requestCase_ == 145) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(145, (soma.v1.IdentifyRequest) request_);
     }
     return size;
   }
@@ -2627,6 +3303,58 @@ private static final long serialVersionUID = 0L;
         if (!getResolvePayment()
             .equals(other.getResolvePayment())) return false;
         break;
+      case 130:
+        if (!getRetry()
+            .equals(other.getRetry())) return false;
+        break;
+      case 131:
+        if (!getActivity()
+            .equals(other.getActivity())) return false;
+        break;
+      case 140:
+        if (!getSearch()
+            .equals(other.getSearch())) return false;
+        break;
+      case 141:
+        if (!getListTrees()
+            .equals(other.getListTrees())) return false;
+        break;
+      case 142:
+        if (!getGetContext()
+            .equals(other.getGetContext())) return false;
+        break;
+      case 143:
+        if (!getLatestEvidence()
+            .equals(other.getLatestEvidence())) return false;
+        break;
+      case 144:
+        if (!getStorefront()
+            .equals(other.getStorefront())) return false;
+        break;
+      case 145:
+        if (!getIdentify()
+            .equals(other.getIdentify())) return false;
+        break;
+      case 132:
+        if (!getPrune()
+            .equals(other.getPrune())) return false;
+        break;
+      case 110:
+        if (!getAddPeer()
+            .equals(other.getAddPeer())) return false;
+        break;
+      case 111:
+        if (!getListPeers()
+            .equals(other.getListPeers())) return false;
+        break;
+      case 112:
+        if (!getRemovePeer()
+            .equals(other.getRemovePeer())) return false;
+        break;
+      case 113:
+        if (!getExchange()
+            .equals(other.getExchange())) return false;
+        break;
       case 0:
       default:
     }
@@ -2820,6 +3548,58 @@ private static final long serialVersionUID = 0L;
       case 102:
         hash = (37 * hash) + RESOLVE_PAYMENT_FIELD_NUMBER;
         hash = (53 * hash) + getResolvePayment().hashCode();
+        break;
+      case 130:
+        hash = (37 * hash) + RETRY_FIELD_NUMBER;
+        hash = (53 * hash) + getRetry().hashCode();
+        break;
+      case 131:
+        hash = (37 * hash) + ACTIVITY_FIELD_NUMBER;
+        hash = (53 * hash) + getActivity().hashCode();
+        break;
+      case 140:
+        hash = (37 * hash) + SEARCH_FIELD_NUMBER;
+        hash = (53 * hash) + getSearch().hashCode();
+        break;
+      case 141:
+        hash = (37 * hash) + LIST_TREES_FIELD_NUMBER;
+        hash = (53 * hash) + getListTrees().hashCode();
+        break;
+      case 142:
+        hash = (37 * hash) + GET_CONTEXT_FIELD_NUMBER;
+        hash = (53 * hash) + getGetContext().hashCode();
+        break;
+      case 143:
+        hash = (37 * hash) + LATEST_EVIDENCE_FIELD_NUMBER;
+        hash = (53 * hash) + getLatestEvidence().hashCode();
+        break;
+      case 144:
+        hash = (37 * hash) + STOREFRONT_FIELD_NUMBER;
+        hash = (53 * hash) + getStorefront().hashCode();
+        break;
+      case 145:
+        hash = (37 * hash) + IDENTIFY_FIELD_NUMBER;
+        hash = (53 * hash) + getIdentify().hashCode();
+        break;
+      case 132:
+        hash = (37 * hash) + PRUNE_FIELD_NUMBER;
+        hash = (53 * hash) + getPrune().hashCode();
+        break;
+      case 110:
+        hash = (37 * hash) + ADD_PEER_FIELD_NUMBER;
+        hash = (53 * hash) + getAddPeer().hashCode();
+        break;
+      case 111:
+        hash = (37 * hash) + LIST_PEERS_FIELD_NUMBER;
+        hash = (53 * hash) + getListPeers().hashCode();
+        break;
+      case 112:
+        hash = (37 * hash) + REMOVE_PEER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemovePeer().hashCode();
+        break;
+      case 113:
+        hash = (37 * hash) + EXCHANGE_FIELD_NUMBER;
+        hash = (53 * hash) + getExchange().hashCode();
         break;
       case 0:
       default:
@@ -3093,6 +3873,45 @@ private static final long serialVersionUID = 0L;
       if (resolvePaymentBuilder_ != null) {
         resolvePaymentBuilder_.clear();
       }
+      if (retryBuilder_ != null) {
+        retryBuilder_.clear();
+      }
+      if (activityBuilder_ != null) {
+        activityBuilder_.clear();
+      }
+      if (searchBuilder_ != null) {
+        searchBuilder_.clear();
+      }
+      if (listTreesBuilder_ != null) {
+        listTreesBuilder_.clear();
+      }
+      if (getContextBuilder_ != null) {
+        getContextBuilder_.clear();
+      }
+      if (latestEvidenceBuilder_ != null) {
+        latestEvidenceBuilder_.clear();
+      }
+      if (storefrontBuilder_ != null) {
+        storefrontBuilder_.clear();
+      }
+      if (identifyBuilder_ != null) {
+        identifyBuilder_.clear();
+      }
+      if (pruneBuilder_ != null) {
+        pruneBuilder_.clear();
+      }
+      if (addPeerBuilder_ != null) {
+        addPeerBuilder_.clear();
+      }
+      if (listPeersBuilder_ != null) {
+        listPeersBuilder_.clear();
+      }
+      if (removePeerBuilder_ != null) {
+        removePeerBuilder_.clear();
+      }
+      if (exchangeBuilder_ != null) {
+        exchangeBuilder_.clear();
+      }
       requestCase_ = 0;
       request_ = null;
       return this;
@@ -3318,6 +4137,58 @@ private static final long serialVersionUID = 0L;
           resolvePaymentBuilder_ != null) {
         result.request_ = resolvePaymentBuilder_.build();
       }
+      if (requestCase_ == 130 &&
+          retryBuilder_ != null) {
+        result.request_ = retryBuilder_.build();
+      }
+      if (requestCase_ == 131 &&
+          activityBuilder_ != null) {
+        result.request_ = activityBuilder_.build();
+      }
+      if (requestCase_ == 140 &&
+          searchBuilder_ != null) {
+        result.request_ = searchBuilder_.build();
+      }
+      if (requestCase_ == 141 &&
+          listTreesBuilder_ != null) {
+        result.request_ = listTreesBuilder_.build();
+      }
+      if (requestCase_ == 142 &&
+          getContextBuilder_ != null) {
+        result.request_ = getContextBuilder_.build();
+      }
+      if (requestCase_ == 143 &&
+          latestEvidenceBuilder_ != null) {
+        result.request_ = latestEvidenceBuilder_.build();
+      }
+      if (requestCase_ == 144 &&
+          storefrontBuilder_ != null) {
+        result.request_ = storefrontBuilder_.build();
+      }
+      if (requestCase_ == 145 &&
+          identifyBuilder_ != null) {
+        result.request_ = identifyBuilder_.build();
+      }
+      if (requestCase_ == 132 &&
+          pruneBuilder_ != null) {
+        result.request_ = pruneBuilder_.build();
+      }
+      if (requestCase_ == 110 &&
+          addPeerBuilder_ != null) {
+        result.request_ = addPeerBuilder_.build();
+      }
+      if (requestCase_ == 111 &&
+          listPeersBuilder_ != null) {
+        result.request_ = listPeersBuilder_.build();
+      }
+      if (requestCase_ == 112 &&
+          removePeerBuilder_ != null) {
+        result.request_ = removePeerBuilder_.build();
+      }
+      if (requestCase_ == 113 &&
+          exchangeBuilder_ != null) {
+        result.request_ = exchangeBuilder_.build();
+      }
     }
 
     @java.lang.Override
@@ -3510,6 +4381,58 @@ private static final long serialVersionUID = 0L;
         }
         case RESOLVE_PAYMENT: {
           mergeResolvePayment(other.getResolvePayment());
+          break;
+        }
+        case RETRY: {
+          mergeRetry(other.getRetry());
+          break;
+        }
+        case ACTIVITY: {
+          mergeActivity(other.getActivity());
+          break;
+        }
+        case SEARCH: {
+          mergeSearch(other.getSearch());
+          break;
+        }
+        case LIST_TREES: {
+          mergeListTrees(other.getListTrees());
+          break;
+        }
+        case GET_CONTEXT: {
+          mergeGetContext(other.getGetContext());
+          break;
+        }
+        case LATEST_EVIDENCE: {
+          mergeLatestEvidence(other.getLatestEvidence());
+          break;
+        }
+        case STOREFRONT: {
+          mergeStorefront(other.getStorefront());
+          break;
+        }
+        case IDENTIFY: {
+          mergeIdentify(other.getIdentify());
+          break;
+        }
+        case PRUNE: {
+          mergePrune(other.getPrune());
+          break;
+        }
+        case ADD_PEER: {
+          mergeAddPeer(other.getAddPeer());
+          break;
+        }
+        case LIST_PEERS: {
+          mergeListPeers(other.getListPeers());
+          break;
+        }
+        case REMOVE_PEER: {
+          mergeRemovePeer(other.getRemovePeer());
+          break;
+        }
+        case EXCHANGE: {
+          mergeExchange(other.getExchange());
           break;
         }
         case REQUEST_NOT_SET: {
@@ -3853,6 +4776,97 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 102;
               break;
             } // case 818
+            case 882: {
+              input.readMessage(
+                  internalGetAddPeerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 110;
+              break;
+            } // case 882
+            case 890: {
+              input.readMessage(
+                  internalGetListPeersFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 111;
+              break;
+            } // case 890
+            case 898: {
+              input.readMessage(
+                  internalGetRemovePeerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 112;
+              break;
+            } // case 898
+            case 906: {
+              input.readMessage(
+                  internalGetExchangeFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 113;
+              break;
+            } // case 906
+            case 1042: {
+              input.readMessage(
+                  internalGetRetryFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 130;
+              break;
+            } // case 1042
+            case 1050: {
+              input.readMessage(
+                  internalGetActivityFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 131;
+              break;
+            } // case 1050
+            case 1058: {
+              input.readMessage(
+                  internalGetPruneFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 132;
+              break;
+            } // case 1058
+            case 1122: {
+              input.readMessage(
+                  internalGetSearchFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 140;
+              break;
+            } // case 1122
+            case 1130: {
+              input.readMessage(
+                  internalGetListTreesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 141;
+              break;
+            } // case 1130
+            case 1138: {
+              input.readMessage(
+                  internalGetGetContextFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 142;
+              break;
+            } // case 1138
+            case 1146: {
+              input.readMessage(
+                  internalGetLatestEvidenceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 143;
+              break;
+            } // case 1146
+            case 1154: {
+              input.readMessage(
+                  internalGetStorefrontFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 144;
+              break;
+            } // case 1154
+            case 1162: {
+              input.readMessage(
+                  internalGetIdentifyFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 145;
+              break;
+            } // case 1162
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -11672,6 +12686,2294 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 102;
       onChanged();
       return resolvePaymentBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RetryRequest, soma.v1.RetryRequest.Builder, soma.v1.RetryRequestOrBuilder> retryBuilder_;
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     * @return Whether the retry field is set.
+     */
+    @java.lang.Override
+    public boolean hasRetry() {
+      return requestCase_ == 130;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     * @return The retry.
+     */
+    @java.lang.Override
+    public soma.v1.RetryRequest getRetry() {
+      if (retryBuilder_ == null) {
+        if (requestCase_ == 130) {
+          return (soma.v1.RetryRequest) request_;
+        }
+        return soma.v1.RetryRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 130) {
+          return retryBuilder_.getMessage();
+        }
+        return soma.v1.RetryRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder setRetry(soma.v1.RetryRequest value) {
+      if (retryBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        retryBuilder_.setMessage(value);
+      }
+      requestCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder setRetry(
+        soma.v1.RetryRequest.Builder builderForValue) {
+      if (retryBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        retryBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder mergeRetry(soma.v1.RetryRequest value) {
+      if (retryBuilder_ == null) {
+        if (requestCase_ == 130 &&
+            request_ != soma.v1.RetryRequest.getDefaultInstance()) {
+          request_ = soma.v1.RetryRequest.newBuilder((soma.v1.RetryRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 130) {
+          retryBuilder_.mergeFrom(value);
+        } else {
+          retryBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder clearRetry() {
+      if (retryBuilder_ == null) {
+        if (requestCase_ == 130) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 130) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        retryBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    public soma.v1.RetryRequest.Builder getRetryBuilder() {
+      return internalGetRetryFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RetryRequestOrBuilder getRetryOrBuilder() {
+      if ((requestCase_ == 130) && (retryBuilder_ != null)) {
+        return retryBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 130) {
+          return (soma.v1.RetryRequest) request_;
+        }
+        return soma.v1.RetryRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RetryRequest, soma.v1.RetryRequest.Builder, soma.v1.RetryRequestOrBuilder> 
+        internalGetRetryFieldBuilder() {
+      if (retryBuilder_ == null) {
+        if (!(requestCase_ == 130)) {
+          request_ = soma.v1.RetryRequest.getDefaultInstance();
+        }
+        retryBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RetryRequest, soma.v1.RetryRequest.Builder, soma.v1.RetryRequestOrBuilder>(
+                (soma.v1.RetryRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 130;
+      onChanged();
+      return retryBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ActivityRequest, soma.v1.ActivityRequest.Builder, soma.v1.ActivityRequestOrBuilder> activityBuilder_;
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     * @return Whether the activity field is set.
+     */
+    @java.lang.Override
+    public boolean hasActivity() {
+      return requestCase_ == 131;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     * @return The activity.
+     */
+    @java.lang.Override
+    public soma.v1.ActivityRequest getActivity() {
+      if (activityBuilder_ == null) {
+        if (requestCase_ == 131) {
+          return (soma.v1.ActivityRequest) request_;
+        }
+        return soma.v1.ActivityRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 131) {
+          return activityBuilder_.getMessage();
+        }
+        return soma.v1.ActivityRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder setActivity(soma.v1.ActivityRequest value) {
+      if (activityBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        activityBuilder_.setMessage(value);
+      }
+      requestCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder setActivity(
+        soma.v1.ActivityRequest.Builder builderForValue) {
+      if (activityBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        activityBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder mergeActivity(soma.v1.ActivityRequest value) {
+      if (activityBuilder_ == null) {
+        if (requestCase_ == 131 &&
+            request_ != soma.v1.ActivityRequest.getDefaultInstance()) {
+          request_ = soma.v1.ActivityRequest.newBuilder((soma.v1.ActivityRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 131) {
+          activityBuilder_.mergeFrom(value);
+        } else {
+          activityBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder clearActivity() {
+      if (activityBuilder_ == null) {
+        if (requestCase_ == 131) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 131) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        activityBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    public soma.v1.ActivityRequest.Builder getActivityBuilder() {
+      return internalGetActivityFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ActivityRequestOrBuilder getActivityOrBuilder() {
+      if ((requestCase_ == 131) && (activityBuilder_ != null)) {
+        return activityBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 131) {
+          return (soma.v1.ActivityRequest) request_;
+        }
+        return soma.v1.ActivityRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ActivityRequest, soma.v1.ActivityRequest.Builder, soma.v1.ActivityRequestOrBuilder> 
+        internalGetActivityFieldBuilder() {
+      if (activityBuilder_ == null) {
+        if (!(requestCase_ == 131)) {
+          request_ = soma.v1.ActivityRequest.getDefaultInstance();
+        }
+        activityBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ActivityRequest, soma.v1.ActivityRequest.Builder, soma.v1.ActivityRequestOrBuilder>(
+                (soma.v1.ActivityRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 131;
+      onChanged();
+      return activityBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SearchRequest, soma.v1.SearchRequest.Builder, soma.v1.SearchRequestOrBuilder> searchBuilder_;
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     * @return Whether the search field is set.
+     */
+    @java.lang.Override
+    public boolean hasSearch() {
+      return requestCase_ == 140;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     * @return The search.
+     */
+    @java.lang.Override
+    public soma.v1.SearchRequest getSearch() {
+      if (searchBuilder_ == null) {
+        if (requestCase_ == 140) {
+          return (soma.v1.SearchRequest) request_;
+        }
+        return soma.v1.SearchRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 140) {
+          return searchBuilder_.getMessage();
+        }
+        return soma.v1.SearchRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    public Builder setSearch(soma.v1.SearchRequest value) {
+      if (searchBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        searchBuilder_.setMessage(value);
+      }
+      requestCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    public Builder setSearch(
+        soma.v1.SearchRequest.Builder builderForValue) {
+      if (searchBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        searchBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    public Builder mergeSearch(soma.v1.SearchRequest value) {
+      if (searchBuilder_ == null) {
+        if (requestCase_ == 140 &&
+            request_ != soma.v1.SearchRequest.getDefaultInstance()) {
+          request_ = soma.v1.SearchRequest.newBuilder((soma.v1.SearchRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 140) {
+          searchBuilder_.mergeFrom(value);
+        } else {
+          searchBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    public Builder clearSearch() {
+      if (searchBuilder_ == null) {
+        if (requestCase_ == 140) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 140) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        searchBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    public soma.v1.SearchRequest.Builder getSearchBuilder() {
+      return internalGetSearchFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SearchRequestOrBuilder getSearchOrBuilder() {
+      if ((requestCase_ == 140) && (searchBuilder_ != null)) {
+        return searchBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 140) {
+          return (soma.v1.SearchRequest) request_;
+        }
+        return soma.v1.SearchRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SearchRequest, soma.v1.SearchRequest.Builder, soma.v1.SearchRequestOrBuilder> 
+        internalGetSearchFieldBuilder() {
+      if (searchBuilder_ == null) {
+        if (!(requestCase_ == 140)) {
+          request_ = soma.v1.SearchRequest.getDefaultInstance();
+        }
+        searchBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SearchRequest, soma.v1.SearchRequest.Builder, soma.v1.SearchRequestOrBuilder>(
+                (soma.v1.SearchRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 140;
+      onChanged();
+      return searchBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListTreesRequest, soma.v1.ListTreesRequest.Builder, soma.v1.ListTreesRequestOrBuilder> listTreesBuilder_;
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     * @return Whether the listTrees field is set.
+     */
+    @java.lang.Override
+    public boolean hasListTrees() {
+      return requestCase_ == 141;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     * @return The listTrees.
+     */
+    @java.lang.Override
+    public soma.v1.ListTreesRequest getListTrees() {
+      if (listTreesBuilder_ == null) {
+        if (requestCase_ == 141) {
+          return (soma.v1.ListTreesRequest) request_;
+        }
+        return soma.v1.ListTreesRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 141) {
+          return listTreesBuilder_.getMessage();
+        }
+        return soma.v1.ListTreesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder setListTrees(soma.v1.ListTreesRequest value) {
+      if (listTreesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listTreesBuilder_.setMessage(value);
+      }
+      requestCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder setListTrees(
+        soma.v1.ListTreesRequest.Builder builderForValue) {
+      if (listTreesBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listTreesBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder mergeListTrees(soma.v1.ListTreesRequest value) {
+      if (listTreesBuilder_ == null) {
+        if (requestCase_ == 141 &&
+            request_ != soma.v1.ListTreesRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListTreesRequest.newBuilder((soma.v1.ListTreesRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 141) {
+          listTreesBuilder_.mergeFrom(value);
+        } else {
+          listTreesBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder clearListTrees() {
+      if (listTreesBuilder_ == null) {
+        if (requestCase_ == 141) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 141) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listTreesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public soma.v1.ListTreesRequest.Builder getListTreesBuilder() {
+      return internalGetListTreesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListTreesRequestOrBuilder getListTreesOrBuilder() {
+      if ((requestCase_ == 141) && (listTreesBuilder_ != null)) {
+        return listTreesBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 141) {
+          return (soma.v1.ListTreesRequest) request_;
+        }
+        return soma.v1.ListTreesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListTreesRequest, soma.v1.ListTreesRequest.Builder, soma.v1.ListTreesRequestOrBuilder> 
+        internalGetListTreesFieldBuilder() {
+      if (listTreesBuilder_ == null) {
+        if (!(requestCase_ == 141)) {
+          request_ = soma.v1.ListTreesRequest.getDefaultInstance();
+        }
+        listTreesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListTreesRequest, soma.v1.ListTreesRequest.Builder, soma.v1.ListTreesRequestOrBuilder>(
+                (soma.v1.ListTreesRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 141;
+      onChanged();
+      return listTreesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetContextRequest, soma.v1.GetContextRequest.Builder, soma.v1.GetContextRequestOrBuilder> getContextBuilder_;
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     * @return Whether the getContext field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetContext() {
+      return requestCase_ == 142;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     * @return The getContext.
+     */
+    @java.lang.Override
+    public soma.v1.GetContextRequest getGetContext() {
+      if (getContextBuilder_ == null) {
+        if (requestCase_ == 142) {
+          return (soma.v1.GetContextRequest) request_;
+        }
+        return soma.v1.GetContextRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 142) {
+          return getContextBuilder_.getMessage();
+        }
+        return soma.v1.GetContextRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder setGetContext(soma.v1.GetContextRequest value) {
+      if (getContextBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        getContextBuilder_.setMessage(value);
+      }
+      requestCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder setGetContext(
+        soma.v1.GetContextRequest.Builder builderForValue) {
+      if (getContextBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        getContextBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder mergeGetContext(soma.v1.GetContextRequest value) {
+      if (getContextBuilder_ == null) {
+        if (requestCase_ == 142 &&
+            request_ != soma.v1.GetContextRequest.getDefaultInstance()) {
+          request_ = soma.v1.GetContextRequest.newBuilder((soma.v1.GetContextRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 142) {
+          getContextBuilder_.mergeFrom(value);
+        } else {
+          getContextBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder clearGetContext() {
+      if (getContextBuilder_ == null) {
+        if (requestCase_ == 142) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 142) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        getContextBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    public soma.v1.GetContextRequest.Builder getGetContextBuilder() {
+      return internalGetGetContextFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetContextRequestOrBuilder getGetContextOrBuilder() {
+      if ((requestCase_ == 142) && (getContextBuilder_ != null)) {
+        return getContextBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 142) {
+          return (soma.v1.GetContextRequest) request_;
+        }
+        return soma.v1.GetContextRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetContextRequest, soma.v1.GetContextRequest.Builder, soma.v1.GetContextRequestOrBuilder> 
+        internalGetGetContextFieldBuilder() {
+      if (getContextBuilder_ == null) {
+        if (!(requestCase_ == 142)) {
+          request_ = soma.v1.GetContextRequest.getDefaultInstance();
+        }
+        getContextBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetContextRequest, soma.v1.GetContextRequest.Builder, soma.v1.GetContextRequestOrBuilder>(
+                (soma.v1.GetContextRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 142;
+      onChanged();
+      return getContextBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.LatestEvidenceRequest, soma.v1.LatestEvidenceRequest.Builder, soma.v1.LatestEvidenceRequestOrBuilder> latestEvidenceBuilder_;
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     * @return Whether the latestEvidence field is set.
+     */
+    @java.lang.Override
+    public boolean hasLatestEvidence() {
+      return requestCase_ == 143;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     * @return The latestEvidence.
+     */
+    @java.lang.Override
+    public soma.v1.LatestEvidenceRequest getLatestEvidence() {
+      if (latestEvidenceBuilder_ == null) {
+        if (requestCase_ == 143) {
+          return (soma.v1.LatestEvidenceRequest) request_;
+        }
+        return soma.v1.LatestEvidenceRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 143) {
+          return latestEvidenceBuilder_.getMessage();
+        }
+        return soma.v1.LatestEvidenceRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder setLatestEvidence(soma.v1.LatestEvidenceRequest value) {
+      if (latestEvidenceBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        latestEvidenceBuilder_.setMessage(value);
+      }
+      requestCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder setLatestEvidence(
+        soma.v1.LatestEvidenceRequest.Builder builderForValue) {
+      if (latestEvidenceBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        latestEvidenceBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder mergeLatestEvidence(soma.v1.LatestEvidenceRequest value) {
+      if (latestEvidenceBuilder_ == null) {
+        if (requestCase_ == 143 &&
+            request_ != soma.v1.LatestEvidenceRequest.getDefaultInstance()) {
+          request_ = soma.v1.LatestEvidenceRequest.newBuilder((soma.v1.LatestEvidenceRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 143) {
+          latestEvidenceBuilder_.mergeFrom(value);
+        } else {
+          latestEvidenceBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder clearLatestEvidence() {
+      if (latestEvidenceBuilder_ == null) {
+        if (requestCase_ == 143) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 143) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        latestEvidenceBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public soma.v1.LatestEvidenceRequest.Builder getLatestEvidenceBuilder() {
+      return internalGetLatestEvidenceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.LatestEvidenceRequestOrBuilder getLatestEvidenceOrBuilder() {
+      if ((requestCase_ == 143) && (latestEvidenceBuilder_ != null)) {
+        return latestEvidenceBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 143) {
+          return (soma.v1.LatestEvidenceRequest) request_;
+        }
+        return soma.v1.LatestEvidenceRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.LatestEvidenceRequest, soma.v1.LatestEvidenceRequest.Builder, soma.v1.LatestEvidenceRequestOrBuilder> 
+        internalGetLatestEvidenceFieldBuilder() {
+      if (latestEvidenceBuilder_ == null) {
+        if (!(requestCase_ == 143)) {
+          request_ = soma.v1.LatestEvidenceRequest.getDefaultInstance();
+        }
+        latestEvidenceBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.LatestEvidenceRequest, soma.v1.LatestEvidenceRequest.Builder, soma.v1.LatestEvidenceRequestOrBuilder>(
+                (soma.v1.LatestEvidenceRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 143;
+      onChanged();
+      return latestEvidenceBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.StorefrontRequest, soma.v1.StorefrontRequest.Builder, soma.v1.StorefrontRequestOrBuilder> storefrontBuilder_;
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     * @return Whether the storefront field is set.
+     */
+    @java.lang.Override
+    public boolean hasStorefront() {
+      return requestCase_ == 144;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     * @return The storefront.
+     */
+    @java.lang.Override
+    public soma.v1.StorefrontRequest getStorefront() {
+      if (storefrontBuilder_ == null) {
+        if (requestCase_ == 144) {
+          return (soma.v1.StorefrontRequest) request_;
+        }
+        return soma.v1.StorefrontRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 144) {
+          return storefrontBuilder_.getMessage();
+        }
+        return soma.v1.StorefrontRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder setStorefront(soma.v1.StorefrontRequest value) {
+      if (storefrontBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        storefrontBuilder_.setMessage(value);
+      }
+      requestCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder setStorefront(
+        soma.v1.StorefrontRequest.Builder builderForValue) {
+      if (storefrontBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        storefrontBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder mergeStorefront(soma.v1.StorefrontRequest value) {
+      if (storefrontBuilder_ == null) {
+        if (requestCase_ == 144 &&
+            request_ != soma.v1.StorefrontRequest.getDefaultInstance()) {
+          request_ = soma.v1.StorefrontRequest.newBuilder((soma.v1.StorefrontRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 144) {
+          storefrontBuilder_.mergeFrom(value);
+        } else {
+          storefrontBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder clearStorefront() {
+      if (storefrontBuilder_ == null) {
+        if (requestCase_ == 144) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 144) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        storefrontBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    public soma.v1.StorefrontRequest.Builder getStorefrontBuilder() {
+      return internalGetStorefrontFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.StorefrontRequestOrBuilder getStorefrontOrBuilder() {
+      if ((requestCase_ == 144) && (storefrontBuilder_ != null)) {
+        return storefrontBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 144) {
+          return (soma.v1.StorefrontRequest) request_;
+        }
+        return soma.v1.StorefrontRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.StorefrontRequest, soma.v1.StorefrontRequest.Builder, soma.v1.StorefrontRequestOrBuilder> 
+        internalGetStorefrontFieldBuilder() {
+      if (storefrontBuilder_ == null) {
+        if (!(requestCase_ == 144)) {
+          request_ = soma.v1.StorefrontRequest.getDefaultInstance();
+        }
+        storefrontBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.StorefrontRequest, soma.v1.StorefrontRequest.Builder, soma.v1.StorefrontRequestOrBuilder>(
+                (soma.v1.StorefrontRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 144;
+      onChanged();
+      return storefrontBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.IdentifyRequest, soma.v1.IdentifyRequest.Builder, soma.v1.IdentifyRequestOrBuilder> identifyBuilder_;
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     * @return Whether the identify field is set.
+     */
+    @java.lang.Override
+    public boolean hasIdentify() {
+      return requestCase_ == 145;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     * @return The identify.
+     */
+    @java.lang.Override
+    public soma.v1.IdentifyRequest getIdentify() {
+      if (identifyBuilder_ == null) {
+        if (requestCase_ == 145) {
+          return (soma.v1.IdentifyRequest) request_;
+        }
+        return soma.v1.IdentifyRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 145) {
+          return identifyBuilder_.getMessage();
+        }
+        return soma.v1.IdentifyRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder setIdentify(soma.v1.IdentifyRequest value) {
+      if (identifyBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        identifyBuilder_.setMessage(value);
+      }
+      requestCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder setIdentify(
+        soma.v1.IdentifyRequest.Builder builderForValue) {
+      if (identifyBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        identifyBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder mergeIdentify(soma.v1.IdentifyRequest value) {
+      if (identifyBuilder_ == null) {
+        if (requestCase_ == 145 &&
+            request_ != soma.v1.IdentifyRequest.getDefaultInstance()) {
+          request_ = soma.v1.IdentifyRequest.newBuilder((soma.v1.IdentifyRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 145) {
+          identifyBuilder_.mergeFrom(value);
+        } else {
+          identifyBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder clearIdentify() {
+      if (identifyBuilder_ == null) {
+        if (requestCase_ == 145) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 145) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        identifyBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    public soma.v1.IdentifyRequest.Builder getIdentifyBuilder() {
+      return internalGetIdentifyFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.IdentifyRequestOrBuilder getIdentifyOrBuilder() {
+      if ((requestCase_ == 145) && (identifyBuilder_ != null)) {
+        return identifyBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 145) {
+          return (soma.v1.IdentifyRequest) request_;
+        }
+        return soma.v1.IdentifyRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.IdentifyRequest, soma.v1.IdentifyRequest.Builder, soma.v1.IdentifyRequestOrBuilder> 
+        internalGetIdentifyFieldBuilder() {
+      if (identifyBuilder_ == null) {
+        if (!(requestCase_ == 145)) {
+          request_ = soma.v1.IdentifyRequest.getDefaultInstance();
+        }
+        identifyBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.IdentifyRequest, soma.v1.IdentifyRequest.Builder, soma.v1.IdentifyRequestOrBuilder>(
+                (soma.v1.IdentifyRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 145;
+      onChanged();
+      return identifyBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PruneRequest, soma.v1.PruneRequest.Builder, soma.v1.PruneRequestOrBuilder> pruneBuilder_;
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     * @return Whether the prune field is set.
+     */
+    @java.lang.Override
+    public boolean hasPrune() {
+      return requestCase_ == 132;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     * @return The prune.
+     */
+    @java.lang.Override
+    public soma.v1.PruneRequest getPrune() {
+      if (pruneBuilder_ == null) {
+        if (requestCase_ == 132) {
+          return (soma.v1.PruneRequest) request_;
+        }
+        return soma.v1.PruneRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 132) {
+          return pruneBuilder_.getMessage();
+        }
+        return soma.v1.PruneRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder setPrune(soma.v1.PruneRequest value) {
+      if (pruneBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        pruneBuilder_.setMessage(value);
+      }
+      requestCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder setPrune(
+        soma.v1.PruneRequest.Builder builderForValue) {
+      if (pruneBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        pruneBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder mergePrune(soma.v1.PruneRequest value) {
+      if (pruneBuilder_ == null) {
+        if (requestCase_ == 132 &&
+            request_ != soma.v1.PruneRequest.getDefaultInstance()) {
+          request_ = soma.v1.PruneRequest.newBuilder((soma.v1.PruneRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 132) {
+          pruneBuilder_.mergeFrom(value);
+        } else {
+          pruneBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder clearPrune() {
+      if (pruneBuilder_ == null) {
+        if (requestCase_ == 132) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 132) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        pruneBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    public soma.v1.PruneRequest.Builder getPruneBuilder() {
+      return internalGetPruneFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PruneRequestOrBuilder getPruneOrBuilder() {
+      if ((requestCase_ == 132) && (pruneBuilder_ != null)) {
+        return pruneBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 132) {
+          return (soma.v1.PruneRequest) request_;
+        }
+        return soma.v1.PruneRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PruneRequest, soma.v1.PruneRequest.Builder, soma.v1.PruneRequestOrBuilder> 
+        internalGetPruneFieldBuilder() {
+      if (pruneBuilder_ == null) {
+        if (!(requestCase_ == 132)) {
+          request_ = soma.v1.PruneRequest.getDefaultInstance();
+        }
+        pruneBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PruneRequest, soma.v1.PruneRequest.Builder, soma.v1.PruneRequestOrBuilder>(
+                (soma.v1.PruneRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 132;
+      onChanged();
+      return pruneBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddPeerRequest, soma.v1.AddPeerRequest.Builder, soma.v1.AddPeerRequestOrBuilder> addPeerBuilder_;
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     * @return Whether the addPeer field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddPeer() {
+      return requestCase_ == 110;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     * @return The addPeer.
+     */
+    @java.lang.Override
+    public soma.v1.AddPeerRequest getAddPeer() {
+      if (addPeerBuilder_ == null) {
+        if (requestCase_ == 110) {
+          return (soma.v1.AddPeerRequest) request_;
+        }
+        return soma.v1.AddPeerRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 110) {
+          return addPeerBuilder_.getMessage();
+        }
+        return soma.v1.AddPeerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder setAddPeer(soma.v1.AddPeerRequest value) {
+      if (addPeerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        addPeerBuilder_.setMessage(value);
+      }
+      requestCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder setAddPeer(
+        soma.v1.AddPeerRequest.Builder builderForValue) {
+      if (addPeerBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        addPeerBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder mergeAddPeer(soma.v1.AddPeerRequest value) {
+      if (addPeerBuilder_ == null) {
+        if (requestCase_ == 110 &&
+            request_ != soma.v1.AddPeerRequest.getDefaultInstance()) {
+          request_ = soma.v1.AddPeerRequest.newBuilder((soma.v1.AddPeerRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 110) {
+          addPeerBuilder_.mergeFrom(value);
+        } else {
+          addPeerBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder clearAddPeer() {
+      if (addPeerBuilder_ == null) {
+        if (requestCase_ == 110) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 110) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        addPeerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public soma.v1.AddPeerRequest.Builder getAddPeerBuilder() {
+      return internalGetAddPeerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddPeerRequestOrBuilder getAddPeerOrBuilder() {
+      if ((requestCase_ == 110) && (addPeerBuilder_ != null)) {
+        return addPeerBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 110) {
+          return (soma.v1.AddPeerRequest) request_;
+        }
+        return soma.v1.AddPeerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddPeerRequest, soma.v1.AddPeerRequest.Builder, soma.v1.AddPeerRequestOrBuilder> 
+        internalGetAddPeerFieldBuilder() {
+      if (addPeerBuilder_ == null) {
+        if (!(requestCase_ == 110)) {
+          request_ = soma.v1.AddPeerRequest.getDefaultInstance();
+        }
+        addPeerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddPeerRequest, soma.v1.AddPeerRequest.Builder, soma.v1.AddPeerRequestOrBuilder>(
+                (soma.v1.AddPeerRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 110;
+      onChanged();
+      return addPeerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPeersRequest, soma.v1.ListPeersRequest.Builder, soma.v1.ListPeersRequestOrBuilder> listPeersBuilder_;
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     * @return Whether the listPeers field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPeers() {
+      return requestCase_ == 111;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     * @return The listPeers.
+     */
+    @java.lang.Override
+    public soma.v1.ListPeersRequest getListPeers() {
+      if (listPeersBuilder_ == null) {
+        if (requestCase_ == 111) {
+          return (soma.v1.ListPeersRequest) request_;
+        }
+        return soma.v1.ListPeersRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 111) {
+          return listPeersBuilder_.getMessage();
+        }
+        return soma.v1.ListPeersRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder setListPeers(soma.v1.ListPeersRequest value) {
+      if (listPeersBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listPeersBuilder_.setMessage(value);
+      }
+      requestCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder setListPeers(
+        soma.v1.ListPeersRequest.Builder builderForValue) {
+      if (listPeersBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPeersBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder mergeListPeers(soma.v1.ListPeersRequest value) {
+      if (listPeersBuilder_ == null) {
+        if (requestCase_ == 111 &&
+            request_ != soma.v1.ListPeersRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListPeersRequest.newBuilder((soma.v1.ListPeersRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 111) {
+          listPeersBuilder_.mergeFrom(value);
+        } else {
+          listPeersBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder clearListPeers() {
+      if (listPeersBuilder_ == null) {
+        if (requestCase_ == 111) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 111) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listPeersBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public soma.v1.ListPeersRequest.Builder getListPeersBuilder() {
+      return internalGetListPeersFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPeersRequestOrBuilder getListPeersOrBuilder() {
+      if ((requestCase_ == 111) && (listPeersBuilder_ != null)) {
+        return listPeersBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 111) {
+          return (soma.v1.ListPeersRequest) request_;
+        }
+        return soma.v1.ListPeersRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPeersRequest, soma.v1.ListPeersRequest.Builder, soma.v1.ListPeersRequestOrBuilder> 
+        internalGetListPeersFieldBuilder() {
+      if (listPeersBuilder_ == null) {
+        if (!(requestCase_ == 111)) {
+          request_ = soma.v1.ListPeersRequest.getDefaultInstance();
+        }
+        listPeersBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPeersRequest, soma.v1.ListPeersRequest.Builder, soma.v1.ListPeersRequestOrBuilder>(
+                (soma.v1.ListPeersRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 111;
+      onChanged();
+      return listPeersBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePeerRequest, soma.v1.RemovePeerRequest.Builder, soma.v1.RemovePeerRequestOrBuilder> removePeerBuilder_;
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     * @return Whether the removePeer field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemovePeer() {
+      return requestCase_ == 112;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     * @return The removePeer.
+     */
+    @java.lang.Override
+    public soma.v1.RemovePeerRequest getRemovePeer() {
+      if (removePeerBuilder_ == null) {
+        if (requestCase_ == 112) {
+          return (soma.v1.RemovePeerRequest) request_;
+        }
+        return soma.v1.RemovePeerRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 112) {
+          return removePeerBuilder_.getMessage();
+        }
+        return soma.v1.RemovePeerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder setRemovePeer(soma.v1.RemovePeerRequest value) {
+      if (removePeerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removePeerBuilder_.setMessage(value);
+      }
+      requestCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder setRemovePeer(
+        soma.v1.RemovePeerRequest.Builder builderForValue) {
+      if (removePeerBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removePeerBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder mergeRemovePeer(soma.v1.RemovePeerRequest value) {
+      if (removePeerBuilder_ == null) {
+        if (requestCase_ == 112 &&
+            request_ != soma.v1.RemovePeerRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemovePeerRequest.newBuilder((soma.v1.RemovePeerRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 112) {
+          removePeerBuilder_.mergeFrom(value);
+        } else {
+          removePeerBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder clearRemovePeer() {
+      if (removePeerBuilder_ == null) {
+        if (requestCase_ == 112) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 112) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removePeerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public soma.v1.RemovePeerRequest.Builder getRemovePeerBuilder() {
+      return internalGetRemovePeerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemovePeerRequestOrBuilder getRemovePeerOrBuilder() {
+      if ((requestCase_ == 112) && (removePeerBuilder_ != null)) {
+        return removePeerBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 112) {
+          return (soma.v1.RemovePeerRequest) request_;
+        }
+        return soma.v1.RemovePeerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePeerRequest, soma.v1.RemovePeerRequest.Builder, soma.v1.RemovePeerRequestOrBuilder> 
+        internalGetRemovePeerFieldBuilder() {
+      if (removePeerBuilder_ == null) {
+        if (!(requestCase_ == 112)) {
+          request_ = soma.v1.RemovePeerRequest.getDefaultInstance();
+        }
+        removePeerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemovePeerRequest, soma.v1.RemovePeerRequest.Builder, soma.v1.RemovePeerRequestOrBuilder>(
+                (soma.v1.RemovePeerRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 112;
+      onChanged();
+      return removePeerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ExchangeRequest, soma.v1.ExchangeRequest.Builder, soma.v1.ExchangeRequestOrBuilder> exchangeBuilder_;
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     * @return Whether the exchange field is set.
+     */
+    @java.lang.Override
+    public boolean hasExchange() {
+      return requestCase_ == 113;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     * @return The exchange.
+     */
+    @java.lang.Override
+    public soma.v1.ExchangeRequest getExchange() {
+      if (exchangeBuilder_ == null) {
+        if (requestCase_ == 113) {
+          return (soma.v1.ExchangeRequest) request_;
+        }
+        return soma.v1.ExchangeRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 113) {
+          return exchangeBuilder_.getMessage();
+        }
+        return soma.v1.ExchangeRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder setExchange(soma.v1.ExchangeRequest value) {
+      if (exchangeBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        exchangeBuilder_.setMessage(value);
+      }
+      requestCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder setExchange(
+        soma.v1.ExchangeRequest.Builder builderForValue) {
+      if (exchangeBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        exchangeBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder mergeExchange(soma.v1.ExchangeRequest value) {
+      if (exchangeBuilder_ == null) {
+        if (requestCase_ == 113 &&
+            request_ != soma.v1.ExchangeRequest.getDefaultInstance()) {
+          request_ = soma.v1.ExchangeRequest.newBuilder((soma.v1.ExchangeRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 113) {
+          exchangeBuilder_.mergeFrom(value);
+        } else {
+          exchangeBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder clearExchange() {
+      if (exchangeBuilder_ == null) {
+        if (requestCase_ == 113) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 113) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        exchangeBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    public soma.v1.ExchangeRequest.Builder getExchangeBuilder() {
+      return internalGetExchangeFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ExchangeRequestOrBuilder getExchangeOrBuilder() {
+      if ((requestCase_ == 113) && (exchangeBuilder_ != null)) {
+        return exchangeBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 113) {
+          return (soma.v1.ExchangeRequest) request_;
+        }
+        return soma.v1.ExchangeRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ExchangeRequest, soma.v1.ExchangeRequest.Builder, soma.v1.ExchangeRequestOrBuilder> 
+        internalGetExchangeFieldBuilder() {
+      if (exchangeBuilder_ == null) {
+        if (!(requestCase_ == 113)) {
+          request_ = soma.v1.ExchangeRequest.getDefaultInstance();
+        }
+        exchangeBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ExchangeRequest, soma.v1.ExchangeRequest.Builder, soma.v1.ExchangeRequestOrBuilder>(
+                (soma.v1.ExchangeRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 113;
+      onChanged();
+      return exchangeBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Operation)

@@ -1208,5 +1208,356 @@ public interface OperationOrBuilder extends
    */
   soma.v1.ResolvePaymentRequestOrBuilder getResolvePaymentOrBuilder();
 
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   * @return Whether the retry field is set.
+   */
+  boolean hasRetry();
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   * @return The retry.
+   */
+  soma.v1.RetryRequest getRetry();
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryRequest retry = 130 [json_name = "retry"];</code>
+   */
+  soma.v1.RetryRequestOrBuilder getRetryOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   * @return Whether the activity field is set.
+   */
+  boolean hasActivity();
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   * @return The activity.
+   */
+  soma.v1.ActivityRequest getActivity();
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityRequest activity = 131 [json_name = "activity"];</code>
+   */
+  soma.v1.ActivityRequestOrBuilder getActivityOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   * @return Whether the search field is set.
+   */
+  boolean hasSearch();
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   * @return The search.
+   */
+  soma.v1.SearchRequest getSearch();
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchRequest search = 140 [json_name = "search"];</code>
+   */
+  soma.v1.SearchRequestOrBuilder getSearchOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   * @return Whether the listTrees field is set.
+   */
+  boolean hasListTrees();
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   * @return The listTrees.
+   */
+  soma.v1.ListTreesRequest getListTrees();
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesRequest list_trees = 141 [json_name = "listTrees"];</code>
+   */
+  soma.v1.ListTreesRequestOrBuilder getListTreesOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   * @return Whether the getContext field is set.
+   */
+  boolean hasGetContext();
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   * @return The getContext.
+   */
+  soma.v1.GetContextRequest getGetContext();
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextRequest get_context = 142 [json_name = "getContext"];</code>
+   */
+  soma.v1.GetContextRequestOrBuilder getGetContextOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return Whether the latestEvidence field is set.
+   */
+  boolean hasLatestEvidence();
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return The latestEvidence.
+   */
+  soma.v1.LatestEvidenceRequest getLatestEvidence();
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceRequest latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   */
+  soma.v1.LatestEvidenceRequestOrBuilder getLatestEvidenceOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   * @return Whether the storefront field is set.
+   */
+  boolean hasStorefront();
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   * @return The storefront.
+   */
+  soma.v1.StorefrontRequest getStorefront();
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontRequest storefront = 144 [json_name = "storefront"];</code>
+   */
+  soma.v1.StorefrontRequestOrBuilder getStorefrontOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   * @return Whether the identify field is set.
+   */
+  boolean hasIdentify();
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   * @return The identify.
+   */
+  soma.v1.IdentifyRequest getIdentify();
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
+   */
+  soma.v1.IdentifyRequestOrBuilder getIdentifyOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   * @return Whether the prune field is set.
+   */
+  boolean hasPrune();
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   * @return The prune.
+   */
+  soma.v1.PruneRequest getPrune();
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneRequest prune = 132 [json_name = "prune"];</code>
+   */
+  soma.v1.PruneRequestOrBuilder getPruneOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   * @return Whether the addPeer field is set.
+   */
+  boolean hasAddPeer();
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   * @return The addPeer.
+   */
+  soma.v1.AddPeerRequest getAddPeer();
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerRequest add_peer = 110 [json_name = "addPeer"];</code>
+   */
+  soma.v1.AddPeerRequestOrBuilder getAddPeerOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   * @return Whether the listPeers field is set.
+   */
+  boolean hasListPeers();
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   * @return The listPeers.
+   */
+  soma.v1.ListPeersRequest getListPeers();
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersRequest list_peers = 111 [json_name = "listPeers"];</code>
+   */
+  soma.v1.ListPeersRequestOrBuilder getListPeersOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return Whether the removePeer field is set.
+   */
+  boolean hasRemovePeer();
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return The removePeer.
+   */
+  soma.v1.RemovePeerRequest getRemovePeer();
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerRequest remove_peer = 112 [json_name = "removePeer"];</code>
+   */
+  soma.v1.RemovePeerRequestOrBuilder getRemovePeerOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   * @return Whether the exchange field is set.
+   */
+  boolean hasExchange();
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   * @return The exchange.
+   */
+  soma.v1.ExchangeRequest getExchange();
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
+   */
+  soma.v1.ExchangeRequestOrBuilder getExchangeOrBuilder();
+
   soma.v1.Operation.RequestCase getRequestCase();
 }

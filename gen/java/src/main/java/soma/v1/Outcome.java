@@ -103,6 +103,19 @@ private static final long serialVersionUID = 0L;
     PAY(100),
     LIST_PAYMENTS(101),
     RESOLVE_PAYMENT(102),
+    RETRY(130),
+    ACTIVITY(131),
+    SEARCH(140),
+    LIST_TREES(141),
+    GET_CONTEXT(142),
+    LATEST_EVIDENCE(143),
+    STOREFRONT(144),
+    IDENTIFY(145),
+    PRUNE(132),
+    ADD_PEER(110),
+    LIST_PEERS(111),
+    REMOVE_PEER(112),
+    EXCHANGE(113),
     RESPONSE_NOT_SET(0);
     private final int value;
     private ResponseCase(int value) {
@@ -165,6 +178,19 @@ private static final long serialVersionUID = 0L;
         case 100: return PAY;
         case 101: return LIST_PAYMENTS;
         case 102: return RESOLVE_PAYMENT;
+        case 130: return RETRY;
+        case 131: return ACTIVITY;
+        case 140: return SEARCH;
+        case 141: return LIST_TREES;
+        case 142: return GET_CONTEXT;
+        case 143: return LATEST_EVIDENCE;
+        case 144: return STOREFRONT;
+        case 145: return IDENTIFY;
+        case 132: return PRUNE;
+        case 110: return ADD_PEER;
+        case 111: return LIST_PEERS;
+        case 112: return REMOVE_PEER;
+        case 113: return EXCHANGE;
         case 0: return RESPONSE_NOT_SET;
         default: return null;
       }
@@ -2130,6 +2156,565 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ResolvePaymentResponse.getDefaultInstance();
   }
 
+  public static final int RETRY_FIELD_NUMBER = 130;
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   * @return Whether the retry field is set.
+   */
+  @java.lang.Override
+  public boolean hasRetry() {
+    return responseCase_ == 130;
+  }
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   * @return The retry.
+   */
+  @java.lang.Override
+  public soma.v1.RetryResponse getRetry() {
+    if (responseCase_ == 130) {
+       return (soma.v1.RetryResponse) response_;
+    }
+    return soma.v1.RetryResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RetryResponseOrBuilder getRetryOrBuilder() {
+    if (responseCase_ == 130) {
+       return (soma.v1.RetryResponse) response_;
+    }
+    return soma.v1.RetryResponse.getDefaultInstance();
+  }
+
+  public static final int ACTIVITY_FIELD_NUMBER = 131;
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   * @return Whether the activity field is set.
+   */
+  @java.lang.Override
+  public boolean hasActivity() {
+    return responseCase_ == 131;
+  }
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   * @return The activity.
+   */
+  @java.lang.Override
+  public soma.v1.ActivityResponse getActivity() {
+    if (responseCase_ == 131) {
+       return (soma.v1.ActivityResponse) response_;
+    }
+    return soma.v1.ActivityResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ActivityResponseOrBuilder getActivityOrBuilder() {
+    if (responseCase_ == 131) {
+       return (soma.v1.ActivityResponse) response_;
+    }
+    return soma.v1.ActivityResponse.getDefaultInstance();
+  }
+
+  public static final int SEARCH_FIELD_NUMBER = 140;
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   * @return Whether the search field is set.
+   */
+  @java.lang.Override
+  public boolean hasSearch() {
+    return responseCase_ == 140;
+  }
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   * @return The search.
+   */
+  @java.lang.Override
+  public soma.v1.SearchResponse getSearch() {
+    if (responseCase_ == 140) {
+       return (soma.v1.SearchResponse) response_;
+    }
+    return soma.v1.SearchResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SearchResponseOrBuilder getSearchOrBuilder() {
+    if (responseCase_ == 140) {
+       return (soma.v1.SearchResponse) response_;
+    }
+    return soma.v1.SearchResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_TREES_FIELD_NUMBER = 141;
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   * @return Whether the listTrees field is set.
+   */
+  @java.lang.Override
+  public boolean hasListTrees() {
+    return responseCase_ == 141;
+  }
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   * @return The listTrees.
+   */
+  @java.lang.Override
+  public soma.v1.ListTreesResponse getListTrees() {
+    if (responseCase_ == 141) {
+       return (soma.v1.ListTreesResponse) response_;
+    }
+    return soma.v1.ListTreesResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListTreesResponseOrBuilder getListTreesOrBuilder() {
+    if (responseCase_ == 141) {
+       return (soma.v1.ListTreesResponse) response_;
+    }
+    return soma.v1.ListTreesResponse.getDefaultInstance();
+  }
+
+  public static final int GET_CONTEXT_FIELD_NUMBER = 142;
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   * @return Whether the getContext field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetContext() {
+    return responseCase_ == 142;
+  }
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   * @return The getContext.
+   */
+  @java.lang.Override
+  public soma.v1.GetContextResponse getGetContext() {
+    if (responseCase_ == 142) {
+       return (soma.v1.GetContextResponse) response_;
+    }
+    return soma.v1.GetContextResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetContextResponseOrBuilder getGetContextOrBuilder() {
+    if (responseCase_ == 142) {
+       return (soma.v1.GetContextResponse) response_;
+    }
+    return soma.v1.GetContextResponse.getDefaultInstance();
+  }
+
+  public static final int LATEST_EVIDENCE_FIELD_NUMBER = 143;
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return Whether the latestEvidence field is set.
+   */
+  @java.lang.Override
+  public boolean hasLatestEvidence() {
+    return responseCase_ == 143;
+  }
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return The latestEvidence.
+   */
+  @java.lang.Override
+  public soma.v1.LatestEvidenceResponse getLatestEvidence() {
+    if (responseCase_ == 143) {
+       return (soma.v1.LatestEvidenceResponse) response_;
+    }
+    return soma.v1.LatestEvidenceResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.LatestEvidenceResponseOrBuilder getLatestEvidenceOrBuilder() {
+    if (responseCase_ == 143) {
+       return (soma.v1.LatestEvidenceResponse) response_;
+    }
+    return soma.v1.LatestEvidenceResponse.getDefaultInstance();
+  }
+
+  public static final int STOREFRONT_FIELD_NUMBER = 144;
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   * @return Whether the storefront field is set.
+   */
+  @java.lang.Override
+  public boolean hasStorefront() {
+    return responseCase_ == 144;
+  }
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   * @return The storefront.
+   */
+  @java.lang.Override
+  public soma.v1.StorefrontResponse getStorefront() {
+    if (responseCase_ == 144) {
+       return (soma.v1.StorefrontResponse) response_;
+    }
+    return soma.v1.StorefrontResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.StorefrontResponseOrBuilder getStorefrontOrBuilder() {
+    if (responseCase_ == 144) {
+       return (soma.v1.StorefrontResponse) response_;
+    }
+    return soma.v1.StorefrontResponse.getDefaultInstance();
+  }
+
+  public static final int IDENTIFY_FIELD_NUMBER = 145;
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   * @return Whether the identify field is set.
+   */
+  @java.lang.Override
+  public boolean hasIdentify() {
+    return responseCase_ == 145;
+  }
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   * @return The identify.
+   */
+  @java.lang.Override
+  public soma.v1.IdentifyResponse getIdentify() {
+    if (responseCase_ == 145) {
+       return (soma.v1.IdentifyResponse) response_;
+    }
+    return soma.v1.IdentifyResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.IdentifyResponseOrBuilder getIdentifyOrBuilder() {
+    if (responseCase_ == 145) {
+       return (soma.v1.IdentifyResponse) response_;
+    }
+    return soma.v1.IdentifyResponse.getDefaultInstance();
+  }
+
+  public static final int PRUNE_FIELD_NUMBER = 132;
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   * @return Whether the prune field is set.
+   */
+  @java.lang.Override
+  public boolean hasPrune() {
+    return responseCase_ == 132;
+  }
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   * @return The prune.
+   */
+  @java.lang.Override
+  public soma.v1.PruneResponse getPrune() {
+    if (responseCase_ == 132) {
+       return (soma.v1.PruneResponse) response_;
+    }
+    return soma.v1.PruneResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PruneResponseOrBuilder getPruneOrBuilder() {
+    if (responseCase_ == 132) {
+       return (soma.v1.PruneResponse) response_;
+    }
+    return soma.v1.PruneResponse.getDefaultInstance();
+  }
+
+  public static final int ADD_PEER_FIELD_NUMBER = 110;
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   * @return Whether the addPeer field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddPeer() {
+    return responseCase_ == 110;
+  }
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   * @return The addPeer.
+   */
+  @java.lang.Override
+  public soma.v1.AddPeerResponse getAddPeer() {
+    if (responseCase_ == 110) {
+       return (soma.v1.AddPeerResponse) response_;
+    }
+    return soma.v1.AddPeerResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddPeerResponseOrBuilder getAddPeerOrBuilder() {
+    if (responseCase_ == 110) {
+       return (soma.v1.AddPeerResponse) response_;
+    }
+    return soma.v1.AddPeerResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_PEERS_FIELD_NUMBER = 111;
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   * @return Whether the listPeers field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPeers() {
+    return responseCase_ == 111;
+  }
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   * @return The listPeers.
+   */
+  @java.lang.Override
+  public soma.v1.ListPeersResponse getListPeers() {
+    if (responseCase_ == 111) {
+       return (soma.v1.ListPeersResponse) response_;
+    }
+    return soma.v1.ListPeersResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPeersResponseOrBuilder getListPeersOrBuilder() {
+    if (responseCase_ == 111) {
+       return (soma.v1.ListPeersResponse) response_;
+    }
+    return soma.v1.ListPeersResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PEER_FIELD_NUMBER = 112;
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return Whether the removePeer field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemovePeer() {
+    return responseCase_ == 112;
+  }
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return The removePeer.
+   */
+  @java.lang.Override
+  public soma.v1.RemovePeerResponse getRemovePeer() {
+    if (responseCase_ == 112) {
+       return (soma.v1.RemovePeerResponse) response_;
+    }
+    return soma.v1.RemovePeerResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemovePeerResponseOrBuilder getRemovePeerOrBuilder() {
+    if (responseCase_ == 112) {
+       return (soma.v1.RemovePeerResponse) response_;
+    }
+    return soma.v1.RemovePeerResponse.getDefaultInstance();
+  }
+
+  public static final int EXCHANGE_FIELD_NUMBER = 113;
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   * @return Whether the exchange field is set.
+   */
+  @java.lang.Override
+  public boolean hasExchange() {
+    return responseCase_ == 113;
+  }
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   * @return The exchange.
+   */
+  @java.lang.Override
+  public soma.v1.ExchangeResponse getExchange() {
+    if (responseCase_ == 113) {
+       return (soma.v1.ExchangeResponse) response_;
+    }
+    return soma.v1.ExchangeResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ExchangeResponseOrBuilder getExchangeOrBuilder() {
+    if (responseCase_ == 113) {
+       return (soma.v1.ExchangeResponse) response_;
+    }
+    return soma.v1.ExchangeResponse.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -2281,6 +2866,45 @@ private static final long serialVersionUID = 0L;
     }
     if (responseCase_ == 102) {
       output.writeMessage(102, (soma.v1.ResolvePaymentResponse) response_);
+    }
+    if (responseCase_ == 110) {
+      output.writeMessage(110, (soma.v1.AddPeerResponse) response_);
+    }
+    if (responseCase_ == 111) {
+      output.writeMessage(111, (soma.v1.ListPeersResponse) response_);
+    }
+    if (responseCase_ == 112) {
+      output.writeMessage(112, (soma.v1.RemovePeerResponse) response_);
+    }
+    if (responseCase_ == 113) {
+      output.writeMessage(113, (soma.v1.ExchangeResponse) response_);
+    }
+    if (responseCase_ == 130) {
+      output.writeMessage(130, (soma.v1.RetryResponse) response_);
+    }
+    if (responseCase_ == 131) {
+      output.writeMessage(131, (soma.v1.ActivityResponse) response_);
+    }
+    if (responseCase_ == 132) {
+      output.writeMessage(132, (soma.v1.PruneResponse) response_);
+    }
+    if (responseCase_ == 140) {
+      output.writeMessage(140, (soma.v1.SearchResponse) response_);
+    }
+    if (responseCase_ == 141) {
+      output.writeMessage(141, (soma.v1.ListTreesResponse) response_);
+    }
+    if (responseCase_ == 142) {
+      output.writeMessage(142, (soma.v1.GetContextResponse) response_);
+    }
+    if (responseCase_ == 143) {
+      output.writeMessage(143, (soma.v1.LatestEvidenceResponse) response_);
+    }
+    if (responseCase_ == 144) {
+      output.writeMessage(144, (soma.v1.StorefrontResponse) response_);
+    }
+    if (responseCase_ == 145) {
+      output.writeMessage(145, (soma.v1.IdentifyResponse) response_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -2473,6 +3097,58 @@ private static final long serialVersionUID = 0L;
     if (responseCase_ == 102) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(102, (soma.v1.ResolvePaymentResponse) response_);
+    }
+    if (responseCase_ == 110) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(110, (soma.v1.AddPeerResponse) response_);
+    }
+    if (responseCase_ == 111) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(111, (soma.v1.ListPeersResponse) response_);
+    }
+    if (responseCase_ == 112) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(112, (soma.v1.RemovePeerResponse) response_);
+    }
+    if (responseCase_ == 113) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(113, (soma.v1.ExchangeResponse) response_);
+    }
+    if (responseCase_ == 130) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(130, (soma.v1.RetryResponse) response_);
+    }
+    if (responseCase_ == 131) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(131, (soma.v1.ActivityResponse) response_);
+    }
+    if (responseCase_ == 132) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(132, (soma.v1.PruneResponse) response_);
+    }
+    if (responseCase_ == 140) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(140, (soma.v1.SearchResponse) response_);
+    }
+    if (responseCase_ == 141) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(141, (soma.v1.ListTreesResponse) response_);
+    }
+    if (responseCase_ == 142) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(142, (soma.v1.GetContextResponse) response_);
+    }
+    if (responseCase_ == 143) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(143, (soma.v1.LatestEvidenceResponse) response_);
+    }
+    if (responseCase_ == 144) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(144, (soma.v1.StorefrontResponse) response_);
+    }
+    if (responseCase_ == 145) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(145, (soma.v1.IdentifyResponse) response_);
     }
     return size;
   }
@@ -2683,6 +3359,58 @@ private static final long serialVersionUID = 0L;
         if (!getResolvePayment()
             .equals(other.getResolvePayment())) return false;
         break;
+      case 130:
+        if (!getRetry()
+            .equals(other.getRetry())) return false;
+        break;
+      case 131:
+        if (!getActivity()
+            .equals(other.getActivity())) return false;
+        break;
+      case 140:
+        if (!getSearch()
+            .equals(other.getSearch())) return false;
+        break;
+      case 141:
+        if (!getListTrees()
+            .equals(other.getListTrees())) return false;
+        break;
+      case 142:
+        if (!getGetContext()
+            .equals(other.getGetContext())) return false;
+        break;
+      case 143:
+        if (!getLatestEvidence()
+            .equals(other.getLatestEvidence())) return false;
+        break;
+      case 144:
+        if (!getStorefront()
+            .equals(other.getStorefront())) return false;
+        break;
+      case 145:
+        if (!getIdentify()
+            .equals(other.getIdentify())) return false;
+        break;
+      case 132:
+        if (!getPrune()
+            .equals(other.getPrune())) return false;
+        break;
+      case 110:
+        if (!getAddPeer()
+            .equals(other.getAddPeer())) return false;
+        break;
+      case 111:
+        if (!getListPeers()
+            .equals(other.getListPeers())) return false;
+        break;
+      case 112:
+        if (!getRemovePeer()
+            .equals(other.getRemovePeer())) return false;
+        break;
+      case 113:
+        if (!getExchange()
+            .equals(other.getExchange())) return false;
+        break;
       case 0:
       default:
     }
@@ -2880,6 +3608,58 @@ private static final long serialVersionUID = 0L;
       case 102:
         hash = (37 * hash) + RESOLVE_PAYMENT_FIELD_NUMBER;
         hash = (53 * hash) + getResolvePayment().hashCode();
+        break;
+      case 130:
+        hash = (37 * hash) + RETRY_FIELD_NUMBER;
+        hash = (53 * hash) + getRetry().hashCode();
+        break;
+      case 131:
+        hash = (37 * hash) + ACTIVITY_FIELD_NUMBER;
+        hash = (53 * hash) + getActivity().hashCode();
+        break;
+      case 140:
+        hash = (37 * hash) + SEARCH_FIELD_NUMBER;
+        hash = (53 * hash) + getSearch().hashCode();
+        break;
+      case 141:
+        hash = (37 * hash) + LIST_TREES_FIELD_NUMBER;
+        hash = (53 * hash) + getListTrees().hashCode();
+        break;
+      case 142:
+        hash = (37 * hash) + GET_CONTEXT_FIELD_NUMBER;
+        hash = (53 * hash) + getGetContext().hashCode();
+        break;
+      case 143:
+        hash = (37 * hash) + LATEST_EVIDENCE_FIELD_NUMBER;
+        hash = (53 * hash) + getLatestEvidence().hashCode();
+        break;
+      case 144:
+        hash = (37 * hash) + STOREFRONT_FIELD_NUMBER;
+        hash = (53 * hash) + getStorefront().hashCode();
+        break;
+      case 145:
+        hash = (37 * hash) + IDENTIFY_FIELD_NUMBER;
+        hash = (53 * hash) + getIdentify().hashCode();
+        break;
+      case 132:
+        hash = (37 * hash) + PRUNE_FIELD_NUMBER;
+        hash = (53 * hash) + getPrune().hashCode();
+        break;
+      case 110:
+        hash = (37 * hash) + ADD_PEER_FIELD_NUMBER;
+        hash = (53 * hash) + getAddPeer().hashCode();
+        break;
+      case 111:
+        hash = (37 * hash) + LIST_PEERS_FIELD_NUMBER;
+        hash = (53 * hash) + getListPeers().hashCode();
+        break;
+      case 112:
+        hash = (37 * hash) + REMOVE_PEER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemovePeer().hashCode();
+        break;
+      case 113:
+        hash = (37 * hash) + EXCHANGE_FIELD_NUMBER;
+        hash = (53 * hash) + getExchange().hashCode();
         break;
       case 0:
       default:
@@ -3156,6 +3936,45 @@ private static final long serialVersionUID = 0L;
       if (resolvePaymentBuilder_ != null) {
         resolvePaymentBuilder_.clear();
       }
+      if (retryBuilder_ != null) {
+        retryBuilder_.clear();
+      }
+      if (activityBuilder_ != null) {
+        activityBuilder_.clear();
+      }
+      if (searchBuilder_ != null) {
+        searchBuilder_.clear();
+      }
+      if (listTreesBuilder_ != null) {
+        listTreesBuilder_.clear();
+      }
+      if (getContextBuilder_ != null) {
+        getContextBuilder_.clear();
+      }
+      if (latestEvidenceBuilder_ != null) {
+        latestEvidenceBuilder_.clear();
+      }
+      if (storefrontBuilder_ != null) {
+        storefrontBuilder_.clear();
+      }
+      if (identifyBuilder_ != null) {
+        identifyBuilder_.clear();
+      }
+      if (pruneBuilder_ != null) {
+        pruneBuilder_.clear();
+      }
+      if (addPeerBuilder_ != null) {
+        addPeerBuilder_.clear();
+      }
+      if (listPeersBuilder_ != null) {
+        listPeersBuilder_.clear();
+      }
+      if (removePeerBuilder_ != null) {
+        removePeerBuilder_.clear();
+      }
+      if (exchangeBuilder_ != null) {
+        exchangeBuilder_.clear();
+      }
       responseCase_ = 0;
       response_ = null;
       return this;
@@ -3385,6 +4204,58 @@ private static final long serialVersionUID = 0L;
           resolvePaymentBuilder_ != null) {
         result.response_ = resolvePaymentBuilder_.build();
       }
+      if (responseCase_ == 130 &&
+          retryBuilder_ != null) {
+        result.response_ = retryBuilder_.build();
+      }
+      if (responseCase_ == 131 &&
+          activityBuilder_ != null) {
+        result.response_ = activityBuilder_.build();
+      }
+      if (responseCase_ == 140 &&
+          searchBuilder_ != null) {
+        result.response_ = searchBuilder_.build();
+      }
+      if (responseCase_ == 141 &&
+          listTreesBuilder_ != null) {
+        result.response_ = listTreesBuilder_.build();
+      }
+      if (responseCase_ == 142 &&
+          getContextBuilder_ != null) {
+        result.response_ = getContextBuilder_.build();
+      }
+      if (responseCase_ == 143 &&
+          latestEvidenceBuilder_ != null) {
+        result.response_ = latestEvidenceBuilder_.build();
+      }
+      if (responseCase_ == 144 &&
+          storefrontBuilder_ != null) {
+        result.response_ = storefrontBuilder_.build();
+      }
+      if (responseCase_ == 145 &&
+          identifyBuilder_ != null) {
+        result.response_ = identifyBuilder_.build();
+      }
+      if (responseCase_ == 132 &&
+          pruneBuilder_ != null) {
+        result.response_ = pruneBuilder_.build();
+      }
+      if (responseCase_ == 110 &&
+          addPeerBuilder_ != null) {
+        result.response_ = addPeerBuilder_.build();
+      }
+      if (responseCase_ == 111 &&
+          listPeersBuilder_ != null) {
+        result.response_ = listPeersBuilder_.build();
+      }
+      if (responseCase_ == 112 &&
+          removePeerBuilder_ != null) {
+        result.response_ = removePeerBuilder_.build();
+      }
+      if (responseCase_ == 113 &&
+          exchangeBuilder_ != null) {
+        result.response_ = exchangeBuilder_.build();
+      }
     }
 
     @java.lang.Override
@@ -3581,6 +4452,58 @@ private static final long serialVersionUID = 0L;
         }
         case RESOLVE_PAYMENT: {
           mergeResolvePayment(other.getResolvePayment());
+          break;
+        }
+        case RETRY: {
+          mergeRetry(other.getRetry());
+          break;
+        }
+        case ACTIVITY: {
+          mergeActivity(other.getActivity());
+          break;
+        }
+        case SEARCH: {
+          mergeSearch(other.getSearch());
+          break;
+        }
+        case LIST_TREES: {
+          mergeListTrees(other.getListTrees());
+          break;
+        }
+        case GET_CONTEXT: {
+          mergeGetContext(other.getGetContext());
+          break;
+        }
+        case LATEST_EVIDENCE: {
+          mergeLatestEvidence(other.getLatestEvidence());
+          break;
+        }
+        case STOREFRONT: {
+          mergeStorefront(other.getStorefront());
+          break;
+        }
+        case IDENTIFY: {
+          mergeIdentify(other.getIdentify());
+          break;
+        }
+        case PRUNE: {
+          mergePrune(other.getPrune());
+          break;
+        }
+        case ADD_PEER: {
+          mergeAddPeer(other.getAddPeer());
+          break;
+        }
+        case LIST_PEERS: {
+          mergeListPeers(other.getListPeers());
+          break;
+        }
+        case REMOVE_PEER: {
+          mergeRemovePeer(other.getRemovePeer());
+          break;
+        }
+        case EXCHANGE: {
+          mergeExchange(other.getExchange());
           break;
         }
         case RESPONSE_NOT_SET: {
@@ -3931,6 +4854,97 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 102;
               break;
             } // case 818
+            case 882: {
+              input.readMessage(
+                  internalGetAddPeerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 110;
+              break;
+            } // case 882
+            case 890: {
+              input.readMessage(
+                  internalGetListPeersFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 111;
+              break;
+            } // case 890
+            case 898: {
+              input.readMessage(
+                  internalGetRemovePeerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 112;
+              break;
+            } // case 898
+            case 906: {
+              input.readMessage(
+                  internalGetExchangeFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 113;
+              break;
+            } // case 906
+            case 1042: {
+              input.readMessage(
+                  internalGetRetryFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 130;
+              break;
+            } // case 1042
+            case 1050: {
+              input.readMessage(
+                  internalGetActivityFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 131;
+              break;
+            } // case 1050
+            case 1058: {
+              input.readMessage(
+                  internalGetPruneFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 132;
+              break;
+            } // case 1058
+            case 1122: {
+              input.readMessage(
+                  internalGetSearchFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 140;
+              break;
+            } // case 1122
+            case 1130: {
+              input.readMessage(
+                  internalGetListTreesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 141;
+              break;
+            } // case 1130
+            case 1138: {
+              input.readMessage(
+                  internalGetGetContextFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 142;
+              break;
+            } // case 1138
+            case 1146: {
+              input.readMessage(
+                  internalGetLatestEvidenceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 143;
+              break;
+            } // case 1146
+            case 1154: {
+              input.readMessage(
+                  internalGetStorefrontFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 144;
+              break;
+            } // case 1154
+            case 1162: {
+              input.readMessage(
+                  internalGetIdentifyFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 145;
+              break;
+            } // case 1162
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -11926,6 +12940,2294 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 102;
       onChanged();
       return resolvePaymentBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RetryResponse, soma.v1.RetryResponse.Builder, soma.v1.RetryResponseOrBuilder> retryBuilder_;
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     * @return Whether the retry field is set.
+     */
+    @java.lang.Override
+    public boolean hasRetry() {
+      return responseCase_ == 130;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     * @return The retry.
+     */
+    @java.lang.Override
+    public soma.v1.RetryResponse getRetry() {
+      if (retryBuilder_ == null) {
+        if (responseCase_ == 130) {
+          return (soma.v1.RetryResponse) response_;
+        }
+        return soma.v1.RetryResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 130) {
+          return retryBuilder_.getMessage();
+        }
+        return soma.v1.RetryResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder setRetry(soma.v1.RetryResponse value) {
+      if (retryBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        retryBuilder_.setMessage(value);
+      }
+      responseCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder setRetry(
+        soma.v1.RetryResponse.Builder builderForValue) {
+      if (retryBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        retryBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder mergeRetry(soma.v1.RetryResponse value) {
+      if (retryBuilder_ == null) {
+        if (responseCase_ == 130 &&
+            response_ != soma.v1.RetryResponse.getDefaultInstance()) {
+          response_ = soma.v1.RetryResponse.newBuilder((soma.v1.RetryResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 130) {
+          retryBuilder_.mergeFrom(value);
+        } else {
+          retryBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 130;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    public Builder clearRetry() {
+      if (retryBuilder_ == null) {
+        if (responseCase_ == 130) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 130) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        retryBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    public soma.v1.RetryResponse.Builder getRetryBuilder() {
+      return internalGetRetryFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RetryResponseOrBuilder getRetryOrBuilder() {
+      if ((responseCase_ == 130) && (retryBuilder_ != null)) {
+        return retryBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 130) {
+          return (soma.v1.RetryResponse) response_;
+        }
+        return soma.v1.RetryResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Retry.
+     * </pre>
+     *
+     * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RetryResponse, soma.v1.RetryResponse.Builder, soma.v1.RetryResponseOrBuilder> 
+        internalGetRetryFieldBuilder() {
+      if (retryBuilder_ == null) {
+        if (!(responseCase_ == 130)) {
+          response_ = soma.v1.RetryResponse.getDefaultInstance();
+        }
+        retryBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RetryResponse, soma.v1.RetryResponse.Builder, soma.v1.RetryResponseOrBuilder>(
+                (soma.v1.RetryResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 130;
+      onChanged();
+      return retryBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ActivityResponse, soma.v1.ActivityResponse.Builder, soma.v1.ActivityResponseOrBuilder> activityBuilder_;
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     * @return Whether the activity field is set.
+     */
+    @java.lang.Override
+    public boolean hasActivity() {
+      return responseCase_ == 131;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     * @return The activity.
+     */
+    @java.lang.Override
+    public soma.v1.ActivityResponse getActivity() {
+      if (activityBuilder_ == null) {
+        if (responseCase_ == 131) {
+          return (soma.v1.ActivityResponse) response_;
+        }
+        return soma.v1.ActivityResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 131) {
+          return activityBuilder_.getMessage();
+        }
+        return soma.v1.ActivityResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder setActivity(soma.v1.ActivityResponse value) {
+      if (activityBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        activityBuilder_.setMessage(value);
+      }
+      responseCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder setActivity(
+        soma.v1.ActivityResponse.Builder builderForValue) {
+      if (activityBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        activityBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder mergeActivity(soma.v1.ActivityResponse value) {
+      if (activityBuilder_ == null) {
+        if (responseCase_ == 131 &&
+            response_ != soma.v1.ActivityResponse.getDefaultInstance()) {
+          response_ = soma.v1.ActivityResponse.newBuilder((soma.v1.ActivityResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 131) {
+          activityBuilder_.mergeFrom(value);
+        } else {
+          activityBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 131;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    public Builder clearActivity() {
+      if (activityBuilder_ == null) {
+        if (responseCase_ == 131) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 131) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        activityBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    public soma.v1.ActivityResponse.Builder getActivityBuilder() {
+      return internalGetActivityFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ActivityResponseOrBuilder getActivityOrBuilder() {
+      if ((responseCase_ == 131) && (activityBuilder_ != null)) {
+        return activityBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 131) {
+          return (soma.v1.ActivityResponse) response_;
+        }
+        return soma.v1.ActivityResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Activity.
+     * </pre>
+     *
+     * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ActivityResponse, soma.v1.ActivityResponse.Builder, soma.v1.ActivityResponseOrBuilder> 
+        internalGetActivityFieldBuilder() {
+      if (activityBuilder_ == null) {
+        if (!(responseCase_ == 131)) {
+          response_ = soma.v1.ActivityResponse.getDefaultInstance();
+        }
+        activityBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ActivityResponse, soma.v1.ActivityResponse.Builder, soma.v1.ActivityResponseOrBuilder>(
+                (soma.v1.ActivityResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 131;
+      onChanged();
+      return activityBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SearchResponse, soma.v1.SearchResponse.Builder, soma.v1.SearchResponseOrBuilder> searchBuilder_;
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     * @return Whether the search field is set.
+     */
+    @java.lang.Override
+    public boolean hasSearch() {
+      return responseCase_ == 140;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     * @return The search.
+     */
+    @java.lang.Override
+    public soma.v1.SearchResponse getSearch() {
+      if (searchBuilder_ == null) {
+        if (responseCase_ == 140) {
+          return (soma.v1.SearchResponse) response_;
+        }
+        return soma.v1.SearchResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 140) {
+          return searchBuilder_.getMessage();
+        }
+        return soma.v1.SearchResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    public Builder setSearch(soma.v1.SearchResponse value) {
+      if (searchBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        searchBuilder_.setMessage(value);
+      }
+      responseCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    public Builder setSearch(
+        soma.v1.SearchResponse.Builder builderForValue) {
+      if (searchBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        searchBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    public Builder mergeSearch(soma.v1.SearchResponse value) {
+      if (searchBuilder_ == null) {
+        if (responseCase_ == 140 &&
+            response_ != soma.v1.SearchResponse.getDefaultInstance()) {
+          response_ = soma.v1.SearchResponse.newBuilder((soma.v1.SearchResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 140) {
+          searchBuilder_.mergeFrom(value);
+        } else {
+          searchBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 140;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    public Builder clearSearch() {
+      if (searchBuilder_ == null) {
+        if (responseCase_ == 140) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 140) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        searchBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    public soma.v1.SearchResponse.Builder getSearchBuilder() {
+      return internalGetSearchFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SearchResponseOrBuilder getSearchOrBuilder() {
+      if ((responseCase_ == 140) && (searchBuilder_ != null)) {
+        return searchBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 140) {
+          return (soma.v1.SearchResponse) response_;
+        }
+        return soma.v1.SearchResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Search.
+     * </pre>
+     *
+     * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SearchResponse, soma.v1.SearchResponse.Builder, soma.v1.SearchResponseOrBuilder> 
+        internalGetSearchFieldBuilder() {
+      if (searchBuilder_ == null) {
+        if (!(responseCase_ == 140)) {
+          response_ = soma.v1.SearchResponse.getDefaultInstance();
+        }
+        searchBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SearchResponse, soma.v1.SearchResponse.Builder, soma.v1.SearchResponseOrBuilder>(
+                (soma.v1.SearchResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 140;
+      onChanged();
+      return searchBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListTreesResponse, soma.v1.ListTreesResponse.Builder, soma.v1.ListTreesResponseOrBuilder> listTreesBuilder_;
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     * @return Whether the listTrees field is set.
+     */
+    @java.lang.Override
+    public boolean hasListTrees() {
+      return responseCase_ == 141;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     * @return The listTrees.
+     */
+    @java.lang.Override
+    public soma.v1.ListTreesResponse getListTrees() {
+      if (listTreesBuilder_ == null) {
+        if (responseCase_ == 141) {
+          return (soma.v1.ListTreesResponse) response_;
+        }
+        return soma.v1.ListTreesResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 141) {
+          return listTreesBuilder_.getMessage();
+        }
+        return soma.v1.ListTreesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder setListTrees(soma.v1.ListTreesResponse value) {
+      if (listTreesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listTreesBuilder_.setMessage(value);
+      }
+      responseCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder setListTrees(
+        soma.v1.ListTreesResponse.Builder builderForValue) {
+      if (listTreesBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listTreesBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder mergeListTrees(soma.v1.ListTreesResponse value) {
+      if (listTreesBuilder_ == null) {
+        if (responseCase_ == 141 &&
+            response_ != soma.v1.ListTreesResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListTreesResponse.newBuilder((soma.v1.ListTreesResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 141) {
+          listTreesBuilder_.mergeFrom(value);
+        } else {
+          listTreesBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 141;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public Builder clearListTrees() {
+      if (listTreesBuilder_ == null) {
+        if (responseCase_ == 141) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 141) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listTreesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    public soma.v1.ListTreesResponse.Builder getListTreesBuilder() {
+      return internalGetListTreesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListTreesResponseOrBuilder getListTreesOrBuilder() {
+      if ((responseCase_ == 141) && (listTreesBuilder_ != null)) {
+        return listTreesBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 141) {
+          return (soma.v1.ListTreesResponse) response_;
+        }
+        return soma.v1.ListTreesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListTrees.
+     * </pre>
+     *
+     * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListTreesResponse, soma.v1.ListTreesResponse.Builder, soma.v1.ListTreesResponseOrBuilder> 
+        internalGetListTreesFieldBuilder() {
+      if (listTreesBuilder_ == null) {
+        if (!(responseCase_ == 141)) {
+          response_ = soma.v1.ListTreesResponse.getDefaultInstance();
+        }
+        listTreesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListTreesResponse, soma.v1.ListTreesResponse.Builder, soma.v1.ListTreesResponseOrBuilder>(
+                (soma.v1.ListTreesResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 141;
+      onChanged();
+      return listTreesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetContextResponse, soma.v1.GetContextResponse.Builder, soma.v1.GetContextResponseOrBuilder> getContextBuilder_;
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     * @return Whether the getContext field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetContext() {
+      return responseCase_ == 142;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     * @return The getContext.
+     */
+    @java.lang.Override
+    public soma.v1.GetContextResponse getGetContext() {
+      if (getContextBuilder_ == null) {
+        if (responseCase_ == 142) {
+          return (soma.v1.GetContextResponse) response_;
+        }
+        return soma.v1.GetContextResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 142) {
+          return getContextBuilder_.getMessage();
+        }
+        return soma.v1.GetContextResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder setGetContext(soma.v1.GetContextResponse value) {
+      if (getContextBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        getContextBuilder_.setMessage(value);
+      }
+      responseCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder setGetContext(
+        soma.v1.GetContextResponse.Builder builderForValue) {
+      if (getContextBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        getContextBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder mergeGetContext(soma.v1.GetContextResponse value) {
+      if (getContextBuilder_ == null) {
+        if (responseCase_ == 142 &&
+            response_ != soma.v1.GetContextResponse.getDefaultInstance()) {
+          response_ = soma.v1.GetContextResponse.newBuilder((soma.v1.GetContextResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 142) {
+          getContextBuilder_.mergeFrom(value);
+        } else {
+          getContextBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 142;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    public Builder clearGetContext() {
+      if (getContextBuilder_ == null) {
+        if (responseCase_ == 142) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 142) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        getContextBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    public soma.v1.GetContextResponse.Builder getGetContextBuilder() {
+      return internalGetGetContextFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetContextResponseOrBuilder getGetContextOrBuilder() {
+      if ((responseCase_ == 142) && (getContextBuilder_ != null)) {
+        return getContextBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 142) {
+          return (soma.v1.GetContextResponse) response_;
+        }
+        return soma.v1.GetContextResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetContext.
+     * </pre>
+     *
+     * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetContextResponse, soma.v1.GetContextResponse.Builder, soma.v1.GetContextResponseOrBuilder> 
+        internalGetGetContextFieldBuilder() {
+      if (getContextBuilder_ == null) {
+        if (!(responseCase_ == 142)) {
+          response_ = soma.v1.GetContextResponse.getDefaultInstance();
+        }
+        getContextBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetContextResponse, soma.v1.GetContextResponse.Builder, soma.v1.GetContextResponseOrBuilder>(
+                (soma.v1.GetContextResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 142;
+      onChanged();
+      return getContextBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.LatestEvidenceResponse, soma.v1.LatestEvidenceResponse.Builder, soma.v1.LatestEvidenceResponseOrBuilder> latestEvidenceBuilder_;
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     * @return Whether the latestEvidence field is set.
+     */
+    @java.lang.Override
+    public boolean hasLatestEvidence() {
+      return responseCase_ == 143;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     * @return The latestEvidence.
+     */
+    @java.lang.Override
+    public soma.v1.LatestEvidenceResponse getLatestEvidence() {
+      if (latestEvidenceBuilder_ == null) {
+        if (responseCase_ == 143) {
+          return (soma.v1.LatestEvidenceResponse) response_;
+        }
+        return soma.v1.LatestEvidenceResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 143) {
+          return latestEvidenceBuilder_.getMessage();
+        }
+        return soma.v1.LatestEvidenceResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder setLatestEvidence(soma.v1.LatestEvidenceResponse value) {
+      if (latestEvidenceBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        latestEvidenceBuilder_.setMessage(value);
+      }
+      responseCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder setLatestEvidence(
+        soma.v1.LatestEvidenceResponse.Builder builderForValue) {
+      if (latestEvidenceBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        latestEvidenceBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder mergeLatestEvidence(soma.v1.LatestEvidenceResponse value) {
+      if (latestEvidenceBuilder_ == null) {
+        if (responseCase_ == 143 &&
+            response_ != soma.v1.LatestEvidenceResponse.getDefaultInstance()) {
+          response_ = soma.v1.LatestEvidenceResponse.newBuilder((soma.v1.LatestEvidenceResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 143) {
+          latestEvidenceBuilder_.mergeFrom(value);
+        } else {
+          latestEvidenceBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 143;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public Builder clearLatestEvidence() {
+      if (latestEvidenceBuilder_ == null) {
+        if (responseCase_ == 143) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 143) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        latestEvidenceBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    public soma.v1.LatestEvidenceResponse.Builder getLatestEvidenceBuilder() {
+      return internalGetLatestEvidenceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.LatestEvidenceResponseOrBuilder getLatestEvidenceOrBuilder() {
+      if ((responseCase_ == 143) && (latestEvidenceBuilder_ != null)) {
+        return latestEvidenceBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 143) {
+          return (soma.v1.LatestEvidenceResponse) response_;
+        }
+        return soma.v1.LatestEvidenceResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.LatestEvidence.
+     * </pre>
+     *
+     * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.LatestEvidenceResponse, soma.v1.LatestEvidenceResponse.Builder, soma.v1.LatestEvidenceResponseOrBuilder> 
+        internalGetLatestEvidenceFieldBuilder() {
+      if (latestEvidenceBuilder_ == null) {
+        if (!(responseCase_ == 143)) {
+          response_ = soma.v1.LatestEvidenceResponse.getDefaultInstance();
+        }
+        latestEvidenceBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.LatestEvidenceResponse, soma.v1.LatestEvidenceResponse.Builder, soma.v1.LatestEvidenceResponseOrBuilder>(
+                (soma.v1.LatestEvidenceResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 143;
+      onChanged();
+      return latestEvidenceBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.StorefrontResponse, soma.v1.StorefrontResponse.Builder, soma.v1.StorefrontResponseOrBuilder> storefrontBuilder_;
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     * @return Whether the storefront field is set.
+     */
+    @java.lang.Override
+    public boolean hasStorefront() {
+      return responseCase_ == 144;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     * @return The storefront.
+     */
+    @java.lang.Override
+    public soma.v1.StorefrontResponse getStorefront() {
+      if (storefrontBuilder_ == null) {
+        if (responseCase_ == 144) {
+          return (soma.v1.StorefrontResponse) response_;
+        }
+        return soma.v1.StorefrontResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 144) {
+          return storefrontBuilder_.getMessage();
+        }
+        return soma.v1.StorefrontResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder setStorefront(soma.v1.StorefrontResponse value) {
+      if (storefrontBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        storefrontBuilder_.setMessage(value);
+      }
+      responseCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder setStorefront(
+        soma.v1.StorefrontResponse.Builder builderForValue) {
+      if (storefrontBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        storefrontBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder mergeStorefront(soma.v1.StorefrontResponse value) {
+      if (storefrontBuilder_ == null) {
+        if (responseCase_ == 144 &&
+            response_ != soma.v1.StorefrontResponse.getDefaultInstance()) {
+          response_ = soma.v1.StorefrontResponse.newBuilder((soma.v1.StorefrontResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 144) {
+          storefrontBuilder_.mergeFrom(value);
+        } else {
+          storefrontBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 144;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    public Builder clearStorefront() {
+      if (storefrontBuilder_ == null) {
+        if (responseCase_ == 144) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 144) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        storefrontBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    public soma.v1.StorefrontResponse.Builder getStorefrontBuilder() {
+      return internalGetStorefrontFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.StorefrontResponseOrBuilder getStorefrontOrBuilder() {
+      if ((responseCase_ == 144) && (storefrontBuilder_ != null)) {
+        return storefrontBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 144) {
+          return (soma.v1.StorefrontResponse) response_;
+        }
+        return soma.v1.StorefrontResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Storefront.
+     * </pre>
+     *
+     * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.StorefrontResponse, soma.v1.StorefrontResponse.Builder, soma.v1.StorefrontResponseOrBuilder> 
+        internalGetStorefrontFieldBuilder() {
+      if (storefrontBuilder_ == null) {
+        if (!(responseCase_ == 144)) {
+          response_ = soma.v1.StorefrontResponse.getDefaultInstance();
+        }
+        storefrontBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.StorefrontResponse, soma.v1.StorefrontResponse.Builder, soma.v1.StorefrontResponseOrBuilder>(
+                (soma.v1.StorefrontResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 144;
+      onChanged();
+      return storefrontBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.IdentifyResponse, soma.v1.IdentifyResponse.Builder, soma.v1.IdentifyResponseOrBuilder> identifyBuilder_;
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     * @return Whether the identify field is set.
+     */
+    @java.lang.Override
+    public boolean hasIdentify() {
+      return responseCase_ == 145;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     * @return The identify.
+     */
+    @java.lang.Override
+    public soma.v1.IdentifyResponse getIdentify() {
+      if (identifyBuilder_ == null) {
+        if (responseCase_ == 145) {
+          return (soma.v1.IdentifyResponse) response_;
+        }
+        return soma.v1.IdentifyResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 145) {
+          return identifyBuilder_.getMessage();
+        }
+        return soma.v1.IdentifyResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder setIdentify(soma.v1.IdentifyResponse value) {
+      if (identifyBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        identifyBuilder_.setMessage(value);
+      }
+      responseCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder setIdentify(
+        soma.v1.IdentifyResponse.Builder builderForValue) {
+      if (identifyBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        identifyBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder mergeIdentify(soma.v1.IdentifyResponse value) {
+      if (identifyBuilder_ == null) {
+        if (responseCase_ == 145 &&
+            response_ != soma.v1.IdentifyResponse.getDefaultInstance()) {
+          response_ = soma.v1.IdentifyResponse.newBuilder((soma.v1.IdentifyResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 145) {
+          identifyBuilder_.mergeFrom(value);
+        } else {
+          identifyBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 145;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    public Builder clearIdentify() {
+      if (identifyBuilder_ == null) {
+        if (responseCase_ == 145) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 145) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        identifyBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    public soma.v1.IdentifyResponse.Builder getIdentifyBuilder() {
+      return internalGetIdentifyFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.IdentifyResponseOrBuilder getIdentifyOrBuilder() {
+      if ((responseCase_ == 145) && (identifyBuilder_ != null)) {
+        return identifyBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 145) {
+          return (soma.v1.IdentifyResponse) response_;
+        }
+        return soma.v1.IdentifyResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Identify.
+     * </pre>
+     *
+     * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.IdentifyResponse, soma.v1.IdentifyResponse.Builder, soma.v1.IdentifyResponseOrBuilder> 
+        internalGetIdentifyFieldBuilder() {
+      if (identifyBuilder_ == null) {
+        if (!(responseCase_ == 145)) {
+          response_ = soma.v1.IdentifyResponse.getDefaultInstance();
+        }
+        identifyBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.IdentifyResponse, soma.v1.IdentifyResponse.Builder, soma.v1.IdentifyResponseOrBuilder>(
+                (soma.v1.IdentifyResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 145;
+      onChanged();
+      return identifyBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PruneResponse, soma.v1.PruneResponse.Builder, soma.v1.PruneResponseOrBuilder> pruneBuilder_;
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     * @return Whether the prune field is set.
+     */
+    @java.lang.Override
+    public boolean hasPrune() {
+      return responseCase_ == 132;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     * @return The prune.
+     */
+    @java.lang.Override
+    public soma.v1.PruneResponse getPrune() {
+      if (pruneBuilder_ == null) {
+        if (responseCase_ == 132) {
+          return (soma.v1.PruneResponse) response_;
+        }
+        return soma.v1.PruneResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 132) {
+          return pruneBuilder_.getMessage();
+        }
+        return soma.v1.PruneResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder setPrune(soma.v1.PruneResponse value) {
+      if (pruneBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        pruneBuilder_.setMessage(value);
+      }
+      responseCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder setPrune(
+        soma.v1.PruneResponse.Builder builderForValue) {
+      if (pruneBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        pruneBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder mergePrune(soma.v1.PruneResponse value) {
+      if (pruneBuilder_ == null) {
+        if (responseCase_ == 132 &&
+            response_ != soma.v1.PruneResponse.getDefaultInstance()) {
+          response_ = soma.v1.PruneResponse.newBuilder((soma.v1.PruneResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 132) {
+          pruneBuilder_.mergeFrom(value);
+        } else {
+          pruneBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 132;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    public Builder clearPrune() {
+      if (pruneBuilder_ == null) {
+        if (responseCase_ == 132) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 132) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        pruneBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    public soma.v1.PruneResponse.Builder getPruneBuilder() {
+      return internalGetPruneFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PruneResponseOrBuilder getPruneOrBuilder() {
+      if ((responseCase_ == 132) && (pruneBuilder_ != null)) {
+        return pruneBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 132) {
+          return (soma.v1.PruneResponse) response_;
+        }
+        return soma.v1.PruneResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Prune.
+     * </pre>
+     *
+     * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PruneResponse, soma.v1.PruneResponse.Builder, soma.v1.PruneResponseOrBuilder> 
+        internalGetPruneFieldBuilder() {
+      if (pruneBuilder_ == null) {
+        if (!(responseCase_ == 132)) {
+          response_ = soma.v1.PruneResponse.getDefaultInstance();
+        }
+        pruneBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PruneResponse, soma.v1.PruneResponse.Builder, soma.v1.PruneResponseOrBuilder>(
+                (soma.v1.PruneResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 132;
+      onChanged();
+      return pruneBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddPeerResponse, soma.v1.AddPeerResponse.Builder, soma.v1.AddPeerResponseOrBuilder> addPeerBuilder_;
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     * @return Whether the addPeer field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddPeer() {
+      return responseCase_ == 110;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     * @return The addPeer.
+     */
+    @java.lang.Override
+    public soma.v1.AddPeerResponse getAddPeer() {
+      if (addPeerBuilder_ == null) {
+        if (responseCase_ == 110) {
+          return (soma.v1.AddPeerResponse) response_;
+        }
+        return soma.v1.AddPeerResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 110) {
+          return addPeerBuilder_.getMessage();
+        }
+        return soma.v1.AddPeerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder setAddPeer(soma.v1.AddPeerResponse value) {
+      if (addPeerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        addPeerBuilder_.setMessage(value);
+      }
+      responseCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder setAddPeer(
+        soma.v1.AddPeerResponse.Builder builderForValue) {
+      if (addPeerBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        addPeerBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder mergeAddPeer(soma.v1.AddPeerResponse value) {
+      if (addPeerBuilder_ == null) {
+        if (responseCase_ == 110 &&
+            response_ != soma.v1.AddPeerResponse.getDefaultInstance()) {
+          response_ = soma.v1.AddPeerResponse.newBuilder((soma.v1.AddPeerResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 110) {
+          addPeerBuilder_.mergeFrom(value);
+        } else {
+          addPeerBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 110;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public Builder clearAddPeer() {
+      if (addPeerBuilder_ == null) {
+        if (responseCase_ == 110) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 110) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        addPeerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    public soma.v1.AddPeerResponse.Builder getAddPeerBuilder() {
+      return internalGetAddPeerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddPeerResponseOrBuilder getAddPeerOrBuilder() {
+      if ((responseCase_ == 110) && (addPeerBuilder_ != null)) {
+        return addPeerBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 110) {
+          return (soma.v1.AddPeerResponse) response_;
+        }
+        return soma.v1.AddPeerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.AddPeer.
+     * </pre>
+     *
+     * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddPeerResponse, soma.v1.AddPeerResponse.Builder, soma.v1.AddPeerResponseOrBuilder> 
+        internalGetAddPeerFieldBuilder() {
+      if (addPeerBuilder_ == null) {
+        if (!(responseCase_ == 110)) {
+          response_ = soma.v1.AddPeerResponse.getDefaultInstance();
+        }
+        addPeerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddPeerResponse, soma.v1.AddPeerResponse.Builder, soma.v1.AddPeerResponseOrBuilder>(
+                (soma.v1.AddPeerResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 110;
+      onChanged();
+      return addPeerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPeersResponse, soma.v1.ListPeersResponse.Builder, soma.v1.ListPeersResponseOrBuilder> listPeersBuilder_;
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     * @return Whether the listPeers field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPeers() {
+      return responseCase_ == 111;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     * @return The listPeers.
+     */
+    @java.lang.Override
+    public soma.v1.ListPeersResponse getListPeers() {
+      if (listPeersBuilder_ == null) {
+        if (responseCase_ == 111) {
+          return (soma.v1.ListPeersResponse) response_;
+        }
+        return soma.v1.ListPeersResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 111) {
+          return listPeersBuilder_.getMessage();
+        }
+        return soma.v1.ListPeersResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder setListPeers(soma.v1.ListPeersResponse value) {
+      if (listPeersBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listPeersBuilder_.setMessage(value);
+      }
+      responseCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder setListPeers(
+        soma.v1.ListPeersResponse.Builder builderForValue) {
+      if (listPeersBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPeersBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder mergeListPeers(soma.v1.ListPeersResponse value) {
+      if (listPeersBuilder_ == null) {
+        if (responseCase_ == 111 &&
+            response_ != soma.v1.ListPeersResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListPeersResponse.newBuilder((soma.v1.ListPeersResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 111) {
+          listPeersBuilder_.mergeFrom(value);
+        } else {
+          listPeersBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 111;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public Builder clearListPeers() {
+      if (listPeersBuilder_ == null) {
+        if (responseCase_ == 111) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 111) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listPeersBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    public soma.v1.ListPeersResponse.Builder getListPeersBuilder() {
+      return internalGetListPeersFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPeersResponseOrBuilder getListPeersOrBuilder() {
+      if ((responseCase_ == 111) && (listPeersBuilder_ != null)) {
+        return listPeersBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 111) {
+          return (soma.v1.ListPeersResponse) response_;
+        }
+        return soma.v1.ListPeersResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.ListPeers.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPeersResponse, soma.v1.ListPeersResponse.Builder, soma.v1.ListPeersResponseOrBuilder> 
+        internalGetListPeersFieldBuilder() {
+      if (listPeersBuilder_ == null) {
+        if (!(responseCase_ == 111)) {
+          response_ = soma.v1.ListPeersResponse.getDefaultInstance();
+        }
+        listPeersBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPeersResponse, soma.v1.ListPeersResponse.Builder, soma.v1.ListPeersResponseOrBuilder>(
+                (soma.v1.ListPeersResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 111;
+      onChanged();
+      return listPeersBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePeerResponse, soma.v1.RemovePeerResponse.Builder, soma.v1.RemovePeerResponseOrBuilder> removePeerBuilder_;
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     * @return Whether the removePeer field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemovePeer() {
+      return responseCase_ == 112;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     * @return The removePeer.
+     */
+    @java.lang.Override
+    public soma.v1.RemovePeerResponse getRemovePeer() {
+      if (removePeerBuilder_ == null) {
+        if (responseCase_ == 112) {
+          return (soma.v1.RemovePeerResponse) response_;
+        }
+        return soma.v1.RemovePeerResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 112) {
+          return removePeerBuilder_.getMessage();
+        }
+        return soma.v1.RemovePeerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder setRemovePeer(soma.v1.RemovePeerResponse value) {
+      if (removePeerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removePeerBuilder_.setMessage(value);
+      }
+      responseCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder setRemovePeer(
+        soma.v1.RemovePeerResponse.Builder builderForValue) {
+      if (removePeerBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removePeerBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder mergeRemovePeer(soma.v1.RemovePeerResponse value) {
+      if (removePeerBuilder_ == null) {
+        if (responseCase_ == 112 &&
+            response_ != soma.v1.RemovePeerResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemovePeerResponse.newBuilder((soma.v1.RemovePeerResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 112) {
+          removePeerBuilder_.mergeFrom(value);
+        } else {
+          removePeerBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 112;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public Builder clearRemovePeer() {
+      if (removePeerBuilder_ == null) {
+        if (responseCase_ == 112) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 112) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removePeerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    public soma.v1.RemovePeerResponse.Builder getRemovePeerBuilder() {
+      return internalGetRemovePeerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemovePeerResponseOrBuilder getRemovePeerOrBuilder() {
+      if ((responseCase_ == 112) && (removePeerBuilder_ != null)) {
+        return removePeerBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 112) {
+          return (soma.v1.RemovePeerResponse) response_;
+        }
+        return soma.v1.RemovePeerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.RemovePeer.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePeerResponse, soma.v1.RemovePeerResponse.Builder, soma.v1.RemovePeerResponseOrBuilder> 
+        internalGetRemovePeerFieldBuilder() {
+      if (removePeerBuilder_ == null) {
+        if (!(responseCase_ == 112)) {
+          response_ = soma.v1.RemovePeerResponse.getDefaultInstance();
+        }
+        removePeerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemovePeerResponse, soma.v1.RemovePeerResponse.Builder, soma.v1.RemovePeerResponseOrBuilder>(
+                (soma.v1.RemovePeerResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 112;
+      onChanged();
+      return removePeerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ExchangeResponse, soma.v1.ExchangeResponse.Builder, soma.v1.ExchangeResponseOrBuilder> exchangeBuilder_;
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     * @return Whether the exchange field is set.
+     */
+    @java.lang.Override
+    public boolean hasExchange() {
+      return responseCase_ == 113;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     * @return The exchange.
+     */
+    @java.lang.Override
+    public soma.v1.ExchangeResponse getExchange() {
+      if (exchangeBuilder_ == null) {
+        if (responseCase_ == 113) {
+          return (soma.v1.ExchangeResponse) response_;
+        }
+        return soma.v1.ExchangeResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 113) {
+          return exchangeBuilder_.getMessage();
+        }
+        return soma.v1.ExchangeResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder setExchange(soma.v1.ExchangeResponse value) {
+      if (exchangeBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        exchangeBuilder_.setMessage(value);
+      }
+      responseCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder setExchange(
+        soma.v1.ExchangeResponse.Builder builderForValue) {
+      if (exchangeBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        exchangeBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder mergeExchange(soma.v1.ExchangeResponse value) {
+      if (exchangeBuilder_ == null) {
+        if (responseCase_ == 113 &&
+            response_ != soma.v1.ExchangeResponse.getDefaultInstance()) {
+          response_ = soma.v1.ExchangeResponse.newBuilder((soma.v1.ExchangeResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 113) {
+          exchangeBuilder_.mergeFrom(value);
+        } else {
+          exchangeBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 113;
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    public Builder clearExchange() {
+      if (exchangeBuilder_ == null) {
+        if (responseCase_ == 113) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 113) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        exchangeBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    public soma.v1.ExchangeResponse.Builder getExchangeBuilder() {
+      return internalGetExchangeFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ExchangeResponseOrBuilder getExchangeOrBuilder() {
+      if ((responseCase_ == 113) && (exchangeBuilder_ != null)) {
+        return exchangeBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 113) {
+          return (soma.v1.ExchangeResponse) response_;
+        }
+        return soma.v1.ExchangeResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * FederationService.Exchange.
+     * </pre>
+     *
+     * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ExchangeResponse, soma.v1.ExchangeResponse.Builder, soma.v1.ExchangeResponseOrBuilder> 
+        internalGetExchangeFieldBuilder() {
+      if (exchangeBuilder_ == null) {
+        if (!(responseCase_ == 113)) {
+          response_ = soma.v1.ExchangeResponse.getDefaultInstance();
+        }
+        exchangeBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ExchangeResponse, soma.v1.ExchangeResponse.Builder, soma.v1.ExchangeResponseOrBuilder>(
+                (soma.v1.ExchangeResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 113;
+      onChanged();
+      return exchangeBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Outcome)

@@ -1235,5 +1235,356 @@ public interface OutcomeOrBuilder extends
    */
   soma.v1.ResolvePaymentResponseOrBuilder getResolvePaymentOrBuilder();
 
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   * @return Whether the retry field is set.
+   */
+  boolean hasRetry();
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   * @return The retry.
+   */
+  soma.v1.RetryResponse getRetry();
+  /**
+   * <pre>
+   * HubService.Retry.
+   * </pre>
+   *
+   * <code>.soma.v1.RetryResponse retry = 130 [json_name = "retry"];</code>
+   */
+  soma.v1.RetryResponseOrBuilder getRetryOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   * @return Whether the activity field is set.
+   */
+  boolean hasActivity();
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   * @return The activity.
+   */
+  soma.v1.ActivityResponse getActivity();
+  /**
+   * <pre>
+   * HubService.Activity.
+   * </pre>
+   *
+   * <code>.soma.v1.ActivityResponse activity = 131 [json_name = "activity"];</code>
+   */
+  soma.v1.ActivityResponseOrBuilder getActivityOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   * @return Whether the search field is set.
+   */
+  boolean hasSearch();
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   * @return The search.
+   */
+  soma.v1.SearchResponse getSearch();
+  /**
+   * <pre>
+   * HubService.Search.
+   * </pre>
+   *
+   * <code>.soma.v1.SearchResponse search = 140 [json_name = "search"];</code>
+   */
+  soma.v1.SearchResponseOrBuilder getSearchOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   * @return Whether the listTrees field is set.
+   */
+  boolean hasListTrees();
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   * @return The listTrees.
+   */
+  soma.v1.ListTreesResponse getListTrees();
+  /**
+   * <pre>
+   * HubService.ListTrees.
+   * </pre>
+   *
+   * <code>.soma.v1.ListTreesResponse list_trees = 141 [json_name = "listTrees"];</code>
+   */
+  soma.v1.ListTreesResponseOrBuilder getListTreesOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   * @return Whether the getContext field is set.
+   */
+  boolean hasGetContext();
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   * @return The getContext.
+   */
+  soma.v1.GetContextResponse getGetContext();
+  /**
+   * <pre>
+   * HubService.GetContext.
+   * </pre>
+   *
+   * <code>.soma.v1.GetContextResponse get_context = 142 [json_name = "getContext"];</code>
+   */
+  soma.v1.GetContextResponseOrBuilder getGetContextOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return Whether the latestEvidence field is set.
+   */
+  boolean hasLatestEvidence();
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   * @return The latestEvidence.
+   */
+  soma.v1.LatestEvidenceResponse getLatestEvidence();
+  /**
+   * <pre>
+   * HubService.LatestEvidence.
+   * </pre>
+   *
+   * <code>.soma.v1.LatestEvidenceResponse latest_evidence = 143 [json_name = "latestEvidence"];</code>
+   */
+  soma.v1.LatestEvidenceResponseOrBuilder getLatestEvidenceOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   * @return Whether the storefront field is set.
+   */
+  boolean hasStorefront();
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   * @return The storefront.
+   */
+  soma.v1.StorefrontResponse getStorefront();
+  /**
+   * <pre>
+   * HubService.Storefront.
+   * </pre>
+   *
+   * <code>.soma.v1.StorefrontResponse storefront = 144 [json_name = "storefront"];</code>
+   */
+  soma.v1.StorefrontResponseOrBuilder getStorefrontOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   * @return Whether the identify field is set.
+   */
+  boolean hasIdentify();
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   * @return The identify.
+   */
+  soma.v1.IdentifyResponse getIdentify();
+  /**
+   * <pre>
+   * HubService.Identify.
+   * </pre>
+   *
+   * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
+   */
+  soma.v1.IdentifyResponseOrBuilder getIdentifyOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   * @return Whether the prune field is set.
+   */
+  boolean hasPrune();
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   * @return The prune.
+   */
+  soma.v1.PruneResponse getPrune();
+  /**
+   * <pre>
+   * HubService.Prune.
+   * </pre>
+   *
+   * <code>.soma.v1.PruneResponse prune = 132 [json_name = "prune"];</code>
+   */
+  soma.v1.PruneResponseOrBuilder getPruneOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   * @return Whether the addPeer field is set.
+   */
+  boolean hasAddPeer();
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   * @return The addPeer.
+   */
+  soma.v1.AddPeerResponse getAddPeer();
+  /**
+   * <pre>
+   * FederationService.AddPeer.
+   * </pre>
+   *
+   * <code>.soma.v1.AddPeerResponse add_peer = 110 [json_name = "addPeer"];</code>
+   */
+  soma.v1.AddPeerResponseOrBuilder getAddPeerOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   * @return Whether the listPeers field is set.
+   */
+  boolean hasListPeers();
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   * @return The listPeers.
+   */
+  soma.v1.ListPeersResponse getListPeers();
+  /**
+   * <pre>
+   * FederationService.ListPeers.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPeersResponse list_peers = 111 [json_name = "listPeers"];</code>
+   */
+  soma.v1.ListPeersResponseOrBuilder getListPeersOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return Whether the removePeer field is set.
+   */
+  boolean hasRemovePeer();
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   * @return The removePeer.
+   */
+  soma.v1.RemovePeerResponse getRemovePeer();
+  /**
+   * <pre>
+   * FederationService.RemovePeer.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePeerResponse remove_peer = 112 [json_name = "removePeer"];</code>
+   */
+  soma.v1.RemovePeerResponseOrBuilder getRemovePeerOrBuilder();
+
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   * @return Whether the exchange field is set.
+   */
+  boolean hasExchange();
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   * @return The exchange.
+   */
+  soma.v1.ExchangeResponse getExchange();
+  /**
+   * <pre>
+   * FederationService.Exchange.
+   * </pre>
+   *
+   * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
+   */
+  soma.v1.ExchangeResponseOrBuilder getExchangeOrBuilder();
+
   soma.v1.Outcome.ResponseCase getResponseCase();
 }

@@ -85,4 +85,44 @@ public interface SendRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getPaymentBytes();
+
+  /**
+   * <pre>
+   * The sender's W3C trace context, which the claim hands on. Default: the parent's.
+   * </pre>
+   *
+   * <code>string traceparent = 20 [json_name = "traceparent", (.soma.v1.field) = { ... }</code>
+   * @return The traceparent.
+   */
+  java.lang.String getTraceparent();
+  /**
+   * <pre>
+   * The sender's W3C trace context, which the claim hands on. Default: the parent's.
+   * </pre>
+   *
+   * <code>string traceparent = 20 [json_name = "traceparent", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for traceparent.
+   */
+  com.google.protobuf.ByteString
+      getTraceparentBytes();
+
+  /**
+   * <pre>
+   * Its vendors' part, of up to 512 characters.
+   * </pre>
+   *
+   * <code>string tracestate = 21 [json_name = "tracestate", (.soma.v1.field) = { ... }</code>
+   * @return The tracestate.
+   */
+  java.lang.String getTracestate();
+  /**
+   * <pre>
+   * Its vendors' part, of up to 512 characters.
+   * </pre>
+   *
+   * <code>string tracestate = 21 [json_name = "tracestate", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for tracestate.
+   */
+  com.google.protobuf.ByteString
+      getTracestateBytes();
 }

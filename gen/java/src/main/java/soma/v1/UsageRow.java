@@ -217,6 +217,21 @@ private static final long serialVersionUID = 0L;
     return usage_ == null ? soma.v1.Metered.getDefaultInstance() : usage_;
   }
 
+  public static final int PRICES_USD_FIELD_NUMBER = 6;
+  private double pricesUsd_ = 0D;
+  /**
+   * <pre>
+   * The prices of the envelopes that it completed, in USD.
+   * </pre>
+   *
+   * <code>double prices_usd = 6 [json_name = "pricesUsd"];</code>
+   * @return The pricesUsd.
+   */
+  @java.lang.Override
+  public double getPricesUsd() {
+    return pricesUsd_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -246,6 +261,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeMessage(5, getUsage());
     }
+    if (java.lang.Double.doubleToRawLongBits(pricesUsd_) != 0) {
+      output.writeDouble(6, pricesUsd_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -267,6 +285,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(5, getUsage());
+    }
+    if (java.lang.Double.doubleToRawLongBits(pricesUsd_) != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(6, pricesUsd_);
     }
     return size;
   }
@@ -306,6 +328,9 @@ private static final long serialVersionUID = 0L;
       if (!getUsage()
           .equals(other.getUsage())) return false;
     }
+    if (java.lang.Double.doubleToLongBits(getPricesUsd())
+        != java.lang.Double.doubleToLongBits(
+            other.getPricesUsd())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -331,6 +356,9 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + USAGE_FIELD_NUMBER;
       hash = (53 * hash) + getUsage().hashCode();
     }
+    hash = (37 * hash) + PRICES_USD_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        java.lang.Double.doubleToLongBits(getPricesUsd()));
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -481,6 +509,7 @@ private static final long serialVersionUID = 0L;
         usageBuilder_.dispose();
         usageBuilder_ = null;
       }
+      pricesUsd_ = 0D;
       return this;
     }
 
@@ -533,6 +562,9 @@ private static final long serialVersionUID = 0L;
             : usageBuilder_.build();
         to_bitField0_ |= 0x00000001;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.pricesUsd_ = pricesUsd_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -566,6 +598,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasUsage()) {
         mergeUsage(other.getUsage());
+      }
+      if (java.lang.Double.doubleToRawLongBits(other.getPricesUsd()) != 0) {
+        setPricesUsd(other.getPricesUsd());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -618,6 +653,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 42
+            case 49: {
+              pricesUsd_ = input.readDouble();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 49
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1060,6 +1100,50 @@ private static final long serialVersionUID = 0L;
         usage_ = null;
       }
       return usageBuilder_;
+    }
+
+    private double pricesUsd_ ;
+    /**
+     * <pre>
+     * The prices of the envelopes that it completed, in USD.
+     * </pre>
+     *
+     * <code>double prices_usd = 6 [json_name = "pricesUsd"];</code>
+     * @return The pricesUsd.
+     */
+    @java.lang.Override
+    public double getPricesUsd() {
+      return pricesUsd_;
+    }
+    /**
+     * <pre>
+     * The prices of the envelopes that it completed, in USD.
+     * </pre>
+     *
+     * <code>double prices_usd = 6 [json_name = "pricesUsd"];</code>
+     * @param value The pricesUsd to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPricesUsd(double value) {
+
+      pricesUsd_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The prices of the envelopes that it completed, in USD.
+     * </pre>
+     *
+     * <code>double prices_usd = 6 [json_name = "pricesUsd"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPricesUsd() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      pricesUsd_ = 0D;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.UsageRow)

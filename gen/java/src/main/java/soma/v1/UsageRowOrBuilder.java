@@ -96,4 +96,14 @@ public interface UsageRowOrBuilder extends
    * <code>.soma.v1.Metered usage = 5 [json_name = "usage"];</code>
    */
   soma.v1.MeteredOrBuilder getUsageOrBuilder();
+
+  /**
+   * <pre>
+   * The prices of the envelopes that it completed, in USD.
+   * </pre>
+   *
+   * <code>double prices_usd = 6 [json_name = "pricesUsd"];</code>
+   * @return The pricesUsd.
+   */
+  double getPricesUsd();
 }

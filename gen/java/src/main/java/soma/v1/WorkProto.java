@@ -240,121 +240,127 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
       "\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010e" +
       "nvelope\022!\n\014signature_ok\030\002 \001(\010R\013signature" +
       "Ok\022*\n\007context\030\003 \001(\0132\020.soma.v1.ContextR\007c" +
-      "ontext\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\275\001\n\013SendR" +
+      "ontext\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\244\002\n\013SendR" +
       "equest\0225\n\010envelope\030\001 \001(\0132\021.soma.v1.Envel" +
       "opeB\006\352\204\034\002\020\001R\010envelope\0221\n\013lease_token\030\002 \001" +
       "(\tB\020\352\204\034\0142\nSoma-LeaseR\nleaseToken\0228\n\007paym" +
       "ent\030\003 \001(\tB\031\352\204\034\025\010\0012\021PAYMENT-SIGNATUREH\000R\007" +
-      "payment\210\001\001B\n\n\010_payment\"\225\001\n\014SendResponse\022" +
-      "\016\n\002id\030\001 \001(\tR\002id\022\034\n\tsignature\030\002 \001(\tR\tsign" +
-      "ature\022\032\n\010warnings\030\003 \003(\tR\010warnings\022/\n\007pay" +
-      "ment\030\004 \001(\0132\020.soma.v1.PaymentH\000R\007payment\210" +
-      "\001\001B\n\n\010_payment\"<\n\014InboxRequest\022\024\n\005agent\030" +
-      "\001 \001(\tR\005agent\022\026\n\006cursor\030\002 \001(\tR\006cursor\"9\n\r" +
-      "InboxResponse\022(\n\005items\030\001 \003(\0132\022.soma.v1.I" +
-      "nboxItemR\005items\"|\n\020ListInboxRequest\022\024\n\005a" +
-      "gent\030\001 \001(\tR\005agent\022\031\n\005limit\030\002 \001(\005H\000R\005limi" +
-      "t\210\001\001\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\025\n\006wait_s\030\004" +
-      " \001(\001R\005waitSB\010\n\006_limit\"\177\n\021ListInboxRespon" +
-      "se\022\024\n\005agent\030\001 \001(\tR\005agent\022(\n\005items\030\002 \003(\0132" +
-      "\022.soma.v1.InboxItemR\005items\022\026\n\006cursor\030\003 \001" +
-      "(\tR\006cursor\022\022\n\004more\030\004 \001(\010R\004more\"\325\001\n\014Claim" +
-      "Request\022\024\n\005agent\030\001 \001(\tR\005agent\022\023\n\002id\030\002 \001(" +
-      "\tH\000R\002id\210\001\001\022\034\n\007lease_s\030\003 \001(\001H\001R\006leaseS\210\001\001" +
-      "\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\022\025\n\006wai" +
-      "t_s\030\005 \001(\001R\005waitS\022%\n\007payment\030\006 \001(\tB\006\352\204\034\002\010" +
-      "\001H\002R\007payment\210\001\001B\005\n\003_idB\n\n\010_lease_sB\n\n\010_p" +
-      "ayment\"\242\002\n\rClaimResponse\022-\n\010envelope\030\001 \001" +
-      "(\0132\021.soma.v1.EnvelopeR\010envelope\022*\n\007conte" +
-      "xt\030\002 \001(\0132\020.soma.v1.ContextR\007context\022$\n\005l" +
-      "ease\030\003 \001(\0132\016.soma.v1.LeaseR\005lease\022\'\n\006bud" +
-      "get\030\004 \001(\0132\017.soma.v1.BudgetR\006budget\022/\n\007ma" +
-      "ndate\030\005 \001(\0132\020.soma.v1.MandateH\000R\007mandate" +
-      "\210\001\001\022*\n\010children\030\006 \003(\0132\016.soma.v1.ChildR\010c" +
-      "hildrenB\n\n\010_mandate\"P\n\005Child\022\016\n\002id\030\001 \001(\t" +
-      "R\002id\022\016\n\002to\030\002 \001(\tR\002to\022\'\n\006status\030\003 \001(\0162\017.s" +
-      "oma.v1.StatusR\006status\"\301\001\n\020HeartbeatReque" +
-      "st\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013lease_toke" +
-      "n\030\002 \001(\tR\nleaseToken\022\034\n\007lease_s\030\003 \001(\001H\000R\006" +
-      "leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB\006\352\204\034\002\010\001H\001R\010p" +
-      "rogress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005agentB\n\n\010_lea" +
-      "se_sB\013\n\t_progress\"9\n\021HeartbeatResponse\022$" +
-      "\n\005lease\030\001 \001(\0132\016.soma.v1.LeaseR\005lease\"\336\002\n" +
-      "\017CompleteRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id" +
-      "\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010\001H\000R\006result\210\001\001\022\024\n" +
-      "\005agent\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\t" +
-      "R\nleaseToken\022)\n\005usage\030\005 \001(\0132\016.soma.v1.Us" +
-      "ageH\001R\005usage\210\001\001\022/\n\007receipt\030\006 \001(\0132\020.soma." +
-      "v1.ReceiptH\002R\007receipt\210\001\001\022&\n\005facts\030\n \003(\0132" +
-      "\020.soma.v1.NewFactR\005facts\022\024\n\005space\030\013 \001(\tR" +
-      "\005space\022\034\n\tartifacts\030\014 \003(\tR\tartifactsB\t\n\007" +
-      "_resultB\010\n\006_usageB\n\n\010_receipt\"V\n\020Complet" +
-      "eResponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.Stat" +
-      "usR\006status\022\031\n\010fact_ids\030\n \003(\tR\007factIds\"\372\001" +
-      "\n\013FailRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n" +
-      "\006reason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005ag" +
-      "ent\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\022\'\n\r" +
-      "retry_after_s\030\005 \001(\001H\000R\013retryAfterS\210\001\001\022\024\n" +
-      "\005final\030\006 \001(\010R\005final\022)\n\005usage\030\007 \001(\0132\016.som" +
-      "a.v1.UsageH\001R\005usage\210\001\001B\020\n\016_retry_after_s" +
-      "B\010\n\006_usage\"d\n\014FailResponse\022\'\n\006status\030\001 \001" +
-      "(\0162\017.soma.v1.StatusR\006status\022\036\n\010retry_at\030" +
-      "\002 \001(\001H\000R\007retryAt\210\001\001B\013\n\t_retry_at\"w\n\016Decl" +
-      "ineRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006re" +
-      "ason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005agent" +
-      "\022\037\n\013lease_token\030\004 \001(\tR\nleaseToken\":\n\017Dec" +
-      "lineResponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.S" +
-      "tatusR\006status\"U\n\rCancelRequest\022\026\n\002id\030\001 \001" +
-      "(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024" +
-      "\n\005agent\030\003 \001(\tR\005agent\"9\n\016CancelResponse\022\'" +
-      "\n\006status\030\001 \001(\0162\017.soma.v1.StatusR\006status\"" +
-      ";\n\nGetRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\025\n" +
-      "\006wait_s\030\002 \001(\001R\005waitS\"\264\003\n\013GetResponse\022-\n\010" +
-      "envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010envel" +
-      "ope\022!\n\014signature_ok\030\002 \001(\010R\013signatureOk\022(" +
-      "\n\007history\030\003 \003(\0132\016.soma.v1.EventR\007history" +
-      "\022\026\n\006reason\030\004 \001(\tR\006reason\022\032\n\010attempts\030\005 \001" +
-      "(\005R\010attempts\022\'\n\010progress\030\006 \001(\tB\006\352\204\034\002\010\001H\000" +
-      "R\010progress\210\001\001\022\'\n\006budget\030\007 \001(\0132\017.soma.v1." +
-      "BudgetR\006budget\022/\n\007receipt\030\010 \001(\0132\020.soma.v" +
-      "1.ReceiptH\001R\007receipt\210\001\001\022\034\n\tartifacts\030\017 \003" +
-      "(\tR\tartifacts\022/\n\007payment\030\020 \001(\0132\020.soma.v1" +
-      ".PaymentH\002R\007payment\210\001\001B\013\n\t_progressB\n\n\010_" +
-      "receiptB\n\n\010_payment\"\253\001\n\013ListRequest\022,\n\006s" +
-      "tatus\030\001 \001(\0162\017.soma.v1.StatusH\000R\006status\210\001" +
-      "\001\022\016\n\002to\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sende" +
-      "r\022\031\n\005limit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005" +
-      " \001(\tR\006cursorB\t\n\007_statusB\010\n\006_limit\"k\n\014Lis" +
-      "tResponse\022/\n\tenvelopes\030\001 \003(\0132\021.soma.v1.E" +
-      "nvelopeR\tenvelopes\022\026\n\006cursor\030\002 \001(\tR\006curs" +
-      "or\022\022\n\004more\030\003 \001(\010R\004more\"\227\001\n\rVerifyRequest" +
-      "\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001" +
-      "\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma.v1.Enve" +
-      "lopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_envelopeB\021\n" +
-      "\017_typed_envelope\"a\n\016VerifyResponse\022\016\n\002ok" +
-      "\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n\006or" +
-      "igin\030\003 \001(\0162\017.soma.v1.OriginR\006origin\"\016\n\014S" +
-      "tatsRequest\"\272\002\n\rStatsResponse\022\034\n\tenvelop" +
-      "es\030\001 \001(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$" +
-      ".soma.v1.StatsResponse.ByStatusEntryR\010by" +
-      "Status\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsRe" +
-      "sponse.QueuedEntryR\006queued\022\024\n\005facts\030\n \001(" +
-      "\003R\005facts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003" +
-      "key\022\024\n\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedE" +
-      "ntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005v" +
-      "alue:\0028\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResp" +
-      "onse\022\030\n\007version\030\001 \001(\tR\007version\022\035\n\npublic" +
-      "_key\030\002 \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR" +
-      "\010problems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1." +
-      "ComponentsR\ncomponents\022\030\n\007profile\030\005 \001(\tR" +
-      "\007profile\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR" +
-      "\006signer\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005met" +
-      "er\030\003 \001(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022" +
-      "\026\n\006anchor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\t" +
-      "R\007plugins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIE" +
-      "D\020\000\022\022\n\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022" +
-      "\021\n\rORIGIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-" +
-      "protocol/soma/v1;somav1b\006proto3"
+      "payment\210\001\001\0223\n\013traceparent\030\024 \001(\tB\021\352\204\034\r2\013t" +
+      "raceparentR\013traceparent\0220\n\ntracestate\030\025 " +
+      "\001(\tB\020\352\204\034\0142\ntracestateR\ntracestateB\n\n\010_pa" +
+      "yment\"\225\001\n\014SendResponse\022\016\n\002id\030\001 \001(\tR\002id\022\034" +
+      "\n\tsignature\030\002 \001(\tR\tsignature\022\032\n\010warnings" +
+      "\030\003 \003(\tR\010warnings\022/\n\007payment\030\004 \001(\0132\020.soma" +
+      ".v1.PaymentH\000R\007payment\210\001\001B\n\n\010_payment\"<\n" +
+      "\014InboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006c" +
+      "ursor\030\002 \001(\tR\006cursor\"9\n\rInboxResponse\022(\n\005" +
+      "items\030\001 \003(\0132\022.soma.v1.InboxItemR\005items\"|" +
+      "\n\020ListInboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent" +
+      "\022\031\n\005limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\003 " +
+      "\001(\tR\006cursor\022\025\n\006wait_s\030\004 \001(\001R\005waitSB\010\n\006_l" +
+      "imit\"\177\n\021ListInboxResponse\022\024\n\005agent\030\001 \001(\t" +
+      "R\005agent\022(\n\005items\030\002 \003(\0132\022.soma.v1.InboxIt" +
+      "emR\005items\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004mor" +
+      "e\030\004 \001(\010R\004more\"\325\001\n\014ClaimRequest\022\024\n\005agent\030" +
+      "\001 \001(\tR\005agent\022\023\n\002id\030\002 \001(\tH\000R\002id\210\001\001\022\034\n\007lea" +
+      "se_s\030\003 \001(\001H\001R\006leaseS\210\001\001\022\037\n\013lease_token\030\004" +
+      " \001(\tR\nleaseToken\022\025\n\006wait_s\030\005 \001(\001R\005waitS\022" +
+      "%\n\007payment\030\006 \001(\tB\006\352\204\034\002\010\001H\002R\007payment\210\001\001B\005" +
+      "\n\003_idB\n\n\010_lease_sB\n\n\010_payment\"\215\003\n\rClaimR" +
+      "esponse\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.Enve" +
+      "lopeR\010envelope\022*\n\007context\030\002 \001(\0132\020.soma.v" +
+      "1.ContextR\007context\022$\n\005lease\030\003 \001(\0132\016.soma" +
+      ".v1.LeaseR\005lease\022\'\n\006budget\030\004 \001(\0132\017.soma." +
+      "v1.BudgetR\006budget\022/\n\007mandate\030\005 \001(\0132\020.som" +
+      "a.v1.MandateH\000R\007mandate\210\001\001\022*\n\010children\030\006" +
+      " \003(\0132\016.soma.v1.ChildR\010children\022%\n\013tracep" +
+      "arent\030\024 \001(\tH\001R\013traceparent\210\001\001\022#\n\ntracest" +
+      "ate\030\025 \001(\tH\002R\ntracestate\210\001\001B\n\n\010_mandateB\016" +
+      "\n\014_traceparentB\r\n\013_tracestate\"P\n\005Child\022\016" +
+      "\n\002id\030\001 \001(\tR\002id\022\016\n\002to\030\002 \001(\tR\002to\022\'\n\006status" +
+      "\030\003 \001(\0162\017.soma.v1.StatusR\006status\"\301\001\n\020Hear" +
+      "tbeatRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013" +
+      "lease_token\030\002 \001(\tR\nleaseToken\022\034\n\007lease_s" +
+      "\030\003 \001(\001H\000R\006leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB\006\352" +
+      "\204\034\002\010\001H\001R\010progress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005age" +
+      "ntB\n\n\010_lease_sB\013\n\t_progress\"9\n\021Heartbeat" +
+      "Response\022$\n\005lease\030\001 \001(\0132\016.soma.v1.LeaseR" +
+      "\005lease\"\336\002\n\017CompleteRequest\022\026\n\002id\030\001 \001(\tB\006" +
+      "\352\204\034\002\020\001R\002id\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010\001H\000R\006re" +
+      "sult\210\001\001\022\024\n\005agent\030\003 \001(\tR\005agent\022\037\n\013lease_t" +
+      "oken\030\004 \001(\tR\nleaseToken\022)\n\005usage\030\005 \001(\0132\016." +
+      "soma.v1.UsageH\001R\005usage\210\001\001\022/\n\007receipt\030\006 \001" +
+      "(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001\001\022&\n\005fa" +
+      "cts\030\n \003(\0132\020.soma.v1.NewFactR\005facts\022\024\n\005sp" +
+      "ace\030\013 \001(\tR\005space\022\034\n\tartifacts\030\014 \003(\tR\tart" +
+      "ifactsB\t\n\007_resultB\010\n\006_usageB\n\n\010_receipt\"" +
+      "V\n\020CompleteResponse\022\'\n\006status\030\001 \001(\0162\017.so" +
+      "ma.v1.StatusR\006status\022\031\n\010fact_ids\030\n \003(\tR\007" +
+      "factIds\"\372\001\n\013FailRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
+      "\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent" +
+      "\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nleas" +
+      "eToken\022\'\n\rretry_after_s\030\005 \001(\001H\000R\013retryAf" +
+      "terS\210\001\001\022\024\n\005final\030\006 \001(\010R\005final\022)\n\005usage\030\007" +
+      " \001(\0132\016.soma.v1.UsageH\001R\005usage\210\001\001B\020\n\016_ret" +
+      "ry_after_sB\010\n\006_usage\"d\n\014FailResponse\022\'\n\006" +
+      "status\030\001 \001(\0162\017.soma.v1.StatusR\006status\022\036\n" +
+      "\010retry_at\030\002 \001(\001H\000R\007retryAt\210\001\001B\013\n\t_retry_" +
+      "at\"w\n\016DeclineRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001" +
+      "R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 " +
+      "\001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nleaseTo" +
+      "ken\":\n\017DeclineResponse\022\'\n\006status\030\001 \001(\0162\017" +
+      ".soma.v1.StatusR\006status\"U\n\rCancelRequest" +
+      "\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\t" +
+      "R\006reason\022\024\n\005agent\030\003 \001(\tR\005agent\"9\n\016Cancel" +
+      "Response\022\'\n\006status\030\001 \001(\0162\017.soma.v1.Statu" +
+      "sR\006status\";\n\nGetRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
+      "\002\020\001R\002id\022\025\n\006wait_s\030\002 \001(\001R\005waitS\"\314\003\n\013GetRe" +
+      "sponse\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.Envel" +
+      "opeR\010envelope\022!\n\014signature_ok\030\002 \001(\010R\013sig" +
+      "natureOk\022(\n\007history\030\003 \003(\0132\016.soma.v1.Even" +
+      "tR\007history\022\026\n\006reason\030\004 \001(\tR\006reason\022\032\n\010at" +
+      "tempts\030\005 \001(\005R\010attempts\022\'\n\010progress\030\006 \001(\t" +
+      "B\006\352\204\034\002\010\001H\000R\010progress\210\001\001\022\'\n\006budget\030\007 \001(\0132" +
+      "\017.soma.v1.BudgetR\006budget\022/\n\007receipt\030\010 \001(" +
+      "\0132\020.soma.v1.ReceiptH\001R\007receipt\210\001\001\022\034\n\tart" +
+      "ifacts\030\017 \003(\tR\tartifacts\022/\n\007payment\030\020 \001(\013" +
+      "2\020.soma.v1.PaymentH\002R\007payment\210\001\001\022\026\n\006prun" +
+      "ed\030\024 \001(\010R\006prunedB\013\n\t_progressB\n\n\010_receip" +
+      "tB\n\n\010_payment\"\253\001\n\013ListRequest\022,\n\006status\030" +
+      "\001 \001(\0162\017.soma.v1.StatusH\000R\006status\210\001\001\022\016\n\002t" +
+      "o\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sender\022\031\n\005l" +
+      "imit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005 \001(\tR\006" +
+      "cursorB\t\n\007_statusB\010\n\006_limit\"k\n\014ListRespo" +
+      "nse\022/\n\tenvelopes\030\001 \003(\0132\021.soma.v1.Envelop" +
+      "eR\tenvelopes\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004" +
+      "more\030\003 \001(\010R\004more\"\227\001\n\rVerifyRequest\022\'\n\010en" +
+      "velope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001\001\022=\n\016t" +
+      "yped_envelope\030\002 \001(\0132\021.soma.v1.EnvelopeH\001" +
+      "R\rtypedEnvelope\210\001\001B\013\n\t_envelopeB\021\n\017_type" +
+      "d_envelope\"a\n\016VerifyResponse\022\016\n\002ok\030\001 \001(\010" +
+      "R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n\006origin\030\003" +
+      " \001(\0162\017.soma.v1.OriginR\006origin\"\016\n\014StatsRe" +
+      "quest\"\272\002\n\rStatsResponse\022\034\n\tenvelopes\030\001 \001" +
+      "(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$.soma." +
+      "v1.StatsResponse.ByStatusEntryR\010byStatus" +
+      "\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsResponse" +
+      ".QueuedEntryR\006queued\022\024\n\005facts\030\n \001(\003R\005fac" +
+      "ts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n" +
+      "\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedEntry\022\020" +
+      "\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005value:\002" +
+      "8\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResponse\022\030" +
+      "\n\007version\030\001 \001(\tR\007version\022\035\n\npublic_key\030\002" +
+      " \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR\010probl" +
+      "ems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1.Compon" +
+      "entsR\ncomponents\022\030\n\007profile\030\005 \001(\tR\007profi" +
+      "le\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR\006signe" +
+      "r\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005meter\030\003 \001" +
+      "(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022\026\n\006anc" +
+      "hor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\tR\007plug" +
+      "ins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022\n" +
+      "\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rORI" +
+      "GIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-protoc" +
+      "ol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -400,7 +406,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_SendRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SendRequest_descriptor,
-        new java.lang.String[] { "Envelope", "LeaseToken", "Payment", });
+        new java.lang.String[] { "Envelope", "LeaseToken", "Payment", "Traceparent", "Tracestate", });
     internal_static_soma_v1_SendResponse_descriptor =
       getDescriptor().getMessageType(6);
     internal_static_soma_v1_SendResponse_fieldAccessorTable = new
@@ -442,7 +448,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ClaimResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ClaimResponse_descriptor,
-        new java.lang.String[] { "Envelope", "Context", "Lease", "Budget", "Mandate", "Children", });
+        new java.lang.String[] { "Envelope", "Context", "Lease", "Budget", "Mandate", "Children", "Traceparent", "Tracestate", });
     internal_static_soma_v1_Child_descriptor =
       getDescriptor().getMessageType(13);
     internal_static_soma_v1_Child_fieldAccessorTable = new
@@ -520,7 +526,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_GetResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetResponse_descriptor,
-        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", "Artifacts", "Payment", });
+        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", "Artifacts", "Payment", "Pruned", });
     internal_static_soma_v1_ListRequest_descriptor =
       getDescriptor().getMessageType(26);
     internal_static_soma_v1_ListRequest_fieldAccessorTable = new
