@@ -25,7 +25,7 @@ from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.grpc_server import GRACE_S, GrpcServer
 from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import connection_class
+from soma_server.transports.http_connection import connection_class, server_config
 
 if sys.platform == "win32":
     from asyncio import run
@@ -113,17 +113,12 @@ async def _serve(
     engine.node.part(Ports).grpc = int(grpc_address.rpartition(":")[2])
     instance = os.urandom(8).hex()
     http_server = _HttpServer(
-        uvicorn.Config(
+        server_config(
             build_app(door, instance),
             http=connection_class(door),
             ssl_certfile=door.settings.tls_cert or None,
             ssl_keyfile=door.settings.tls_key or None,
-            log_config=None,
-            access_log=False,
             server_header=False,
-            proxy_headers=False,
-            ws="none",
-            lifespan="off",
             timeout_keep_alive=75,
             timeout_graceful_shutdown=int(GRACE_S),
         )

@@ -3,6 +3,8 @@
 from http import HTTPStatus
 from typing import Any
 
+import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from soma.refusal import Refusal, too_large
@@ -12,6 +14,19 @@ from soma_server.transports.replies import refusal_reply
 
 MOST_HEAD_BYTES = 64 << 10
 MOST_PIPELINED = 128
+
+
+def server_config(app: ASGIApp, **options: Any) -> uvicorn.Config:
+    """The hub does its own logging, and decides for itself which proxies to believe."""
+    return uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        ws="none",
+        lifespan="off",
+        **options,
+    )
 
 
 def connection_class(door: Door) -> type[HttpToolsProtocol]:

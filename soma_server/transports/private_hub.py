@@ -16,6 +16,7 @@ from soma_server.settings import Settings
 from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.http_app import build_app
+from soma_server.transports.http_connection import server_config
 
 
 @contextmanager
@@ -42,17 +43,7 @@ async def _serve(
 ) -> None:
     door = Door(engine)
     app = Router([Mount(path, build_app(door, "private"))])
-    server = uvicorn.Server(
-        uvicorn.Config(
-            app,
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            ws="none",
-            lifespan="off",
-            timeout_graceful_shutdown=1,
-        )
-    )
+    server = uvicorn.Server(server_config(app, timeout_graceful_shutdown=1))
     serving = asyncio.create_task(server.serve([listener]))
     await asyncio.to_thread(finished.wait)
     server.should_exit = True

@@ -16,7 +16,7 @@ from soma_server.settings import Settings
 from soma_server.transports.door import Door
 from soma_server.transports.grpc_server import GrpcServer
 from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import connection_class
+from soma_server.transports.http_connection import connection_class, server_config
 
 
 @functools.cache
@@ -59,15 +59,7 @@ class ServedHub:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = build_app(self._door, "test")
-        config = uvicorn.Config(
-            app,
-            http=connection_class(self._door),
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            ws="none",
-            lifespan="off",
-        )
+        config = server_config(app, http=connection_class(self._door))
         config.load()
         # Not `serve` and `shutdown`, whose pauses would add 0.2 s to every test.
         self._http_server = uvicorn.Server(config)
