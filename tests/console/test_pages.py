@@ -1,5 +1,7 @@
 """What a person does in the console, in each profile."""
 
+import subprocess
+
 import pytest
 
 from soma import Key
@@ -135,6 +137,17 @@ def test_a_public_node_is_tried_in_two_requests_and_explains_its_limit(page, ser
     page.refusals = {429}
     visit(page, served.url)
     shows(page, "You have used this hour's requests")
+
+
+def test_the_storefronts_commands_work_as_shown(page, hub_process):
+    with hub_process.connect() as hub:
+        hub.register("it's", Key())
+        visit(page, f"{hub_process.url}/hub")
+        for way in ("curl", "gRPC"):
+            press(page, way)
+            shown = page.text_content(".command pre")
+            subprocess.run(shown, shell=True, check=True, capture_output=True)
+        assert hub.stats().queued == {"it's": 2}
 
 
 def test_the_overview_is_live_but_not_in_a_hidden_tab(page, served, operator):

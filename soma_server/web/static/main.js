@@ -20,7 +20,8 @@ const PAGES = [
   [/^\/hub\/verify$/, "Verify", "verify-managed"],
   [/^\/sign-in$/, "Sign in", "sign-in"],
 ];
-const STRANGER = { operator: false, agent: "" };
+// On a local hub, work is `hidden` from a browser that has not signed in.
+const STRANGER = { operator: false, agent: "", hidden: profile === "local" };
 
 async function identify() {
   if (!session.token()) return STRANGER;

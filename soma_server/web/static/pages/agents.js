@@ -1,4 +1,4 @@
-import { get, pathTo } from "../lib/api.js";
+import { get, pathTo, profile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, exactUsd, plural } from "../lib/format.js";
 import { live, liveMark, signInLink } from "../lib/live.js";
@@ -36,7 +36,7 @@ function agentsCard({ offers, more }) {
 }
 
 function peersCard(peers) {
-  if (!peers) return card("Peers", null, empty("Peers are the operator's to see", document.documentElement.dataset.profile !== "public" && signInLink("Sign in as the operator")));
+  if (!peers) return card("Peers", null, empty("Peers are the operator's to see", profile !== "public" && signInLink("Sign in as the operator")));
   const columns = [
     ["Peer", (peer) => h("div.titled", h("strong", peer.name), h("span.clip.quiet", peer.address), peer.problems.map((text) => h("span.text", text))), "main"],
     ["State", (peer) => (peer.problems.length ? badge("trouble", "failed") : peer.reached_at ? badge("reached", "done") : badge("not reached yet", "plain"))],

@@ -14,7 +14,7 @@ function packed({ text, tokens, budget, sources, dropped }) {
     chips(sources),
     block(text),
     h("h3", "What was dropped"),
-    dropped.length ? h("ul.plain", dropped.map(({ source, reason }) => h("li", h("code", source), " ", reason))) : h("p.quiet", "Nothing."),
+    dropped.length ? h("ul.plain", dropped.map(({ source, reason }) => h("li", h("code", source), ": ", reason))) : h("p.quiet", "Nothing."),
   ];
 }
 

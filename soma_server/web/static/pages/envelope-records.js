@@ -63,7 +63,7 @@ export function proofCard(id, redraw) {
   const save = withProof((proof) => download(`proof-${id}.json`, pretty(proof)));
   return () => card("Proof", null, padded(
     h("p.quiet", "One file shows anyone what became of this envelope, offline. It holds the contents too."),
-    h("div.tools", button("Check it here", check), button("Download", save)),
+    h("div.tools", isSecureContext && button("Check it here", check), button("Download", save)),
     h("div", { role: "status" }, outcome()),
   ));
 }

@@ -1,5 +1,5 @@
 import { sendButton } from "../lib/actions.js";
-import { get, profile } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, plural, sum } from "../lib/format.js";
 import { liveMark, paged, signInLink } from "../lib/live.js";
@@ -25,7 +25,6 @@ function filters(asked) {
 export default function envelopes({ me, query }) {
   const asked = Object.fromEntries(["query", "status", "sender", "to"].map((name) => [name, query.get(name) ?? ""]));
   const filtered = Object.values(asked).some(Boolean);
-  const stranger = profile === "local" && !me.operator && !me.agent;
 
   function view(pages, more) {
     const found = pages.flatMap((page) => page.envelopes);
@@ -34,7 +33,7 @@ export default function envelopes({ me, query }) {
       filtered ? (more ? "No match so far" : "Nothing matches") : "No envelopes to show",
       filtered ? h("a", { href: "/envelopes" }, "Clear the filters") : "Send one, and it will show here.",
     );
-    const hidden = stranger && [" Work between registered agents shows once you ", signInLink("sign in"), "."];
+    const hidden = me.hidden && [" Work between registered agents shows once you ", signInLink("sign in"), "."];
     return h(
       "div.card",
       found.length ? summaries(found) : nothing,

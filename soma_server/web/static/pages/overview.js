@@ -100,7 +100,7 @@ function refusals({ refusals }) {
 }
 
 function firstSteps() {
-  const hub = profile === "managed" ? `SOMA_URL=${location.origin} SOMA_TOKEN=… ` : profile === "public" ? `SOMA_URL=${location.origin} ` : "";
+  const hub = `SOMA_URL=${location.origin} ${profile === "managed" ? "SOMA_TOKEN=$TOKEN " : ""}`;
   const send = command(`${hub}soma send --to research --goal "choose a queue" --task "compare three of them"`);
   return h("div.card.welcome", empty("This hub has no envelopes yet", "Send the first one, and it will show here.", send));
 }
@@ -119,10 +119,9 @@ export default function overview({ me }) {
     const { activity, buckets, stats } = data;
     const problems = data.problems.map((text) => notice("failed", h("strong", "The hub needs attention"), h("p", text)));
     if (!stats.envelopes) return [problems, firstSteps(), activity.refusals.length > 0 && refusals(activity)];
-    const stranger = profile === "local" && !me.operator && !me.agent;
     return [
       problems,
-      stranger && notice("accent", "Registered agents' queues, work and spending are hidden from a stranger. ", signInLink("Sign in as the operator"), " to see them."),
+      me.hidden && notice("accent", "Registered agents' queues, work and spending are hidden from a stranger. ", signInLink("Sign in as the operator"), " to see them."),
       profile === "public" && notice("accent", "Throughput and spending leave out registered agents, whose accounts are their own."),
       tiles(data),
       h(

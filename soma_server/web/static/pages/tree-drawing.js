@@ -6,8 +6,8 @@ import { usd } from "../lib/format.js";
 import { badge } from "../lib/parts.js";
 import { budgetBar, isDrained } from "../lib/work.js";
 
-const BOX = { width: 220, height: 92 };
-const STEP = { x: 276, y: 102 };
+const BOX = { width: 212, height: 92 };
+const STEP = { x: 246, y: 102 };
 const THICKEST = 16;
 // With more leaves, or on a phone, a parent in the middle of its children would be out of sight.
 const MOST_CENTRED = 9;

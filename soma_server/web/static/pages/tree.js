@@ -40,7 +40,7 @@ export default function treePage({ id }) {
     const unlisted = tree.size > tree.nodes.length && h("footer", `${count(tree.nodes.length)} of ${count(tree.size)} envelopes are drawn. The sums cover them all.`);
     const key = legend(["spent", "Spent, with all below"], ["reserved", "Reserved"], ["failed", "At its limit, or failed"]);
     return [
-      heading(top.task || id, route(top.sender, top.agent), liveMark(region), up, isOpen(top.status) && moveButton("cancel", top, region.refresh)),
+      heading(top.task || id, route(top.sender, top.agent), polls(tree) && liveMark(region), up, isOpen(top.status) && moveButton("cancel", top, region.refresh)),
       warning(tree),
       tiles(tree),
       card("Tree", key, drawTree(tree.nodes), unlisted),

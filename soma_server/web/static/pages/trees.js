@@ -1,5 +1,5 @@
 import { moveButton } from "../lib/actions.js";
-import { get, pathTo, profile } from "../lib/api.js";
+import { get, pathTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, usd } from "../lib/format.js";
 import { liveMark, paged, signInLink } from "../lib/live.js";
@@ -7,7 +7,6 @@ import { badge, button, card, empty, heading, table, when } from "../lib/parts.j
 import { isDrained, route, spending, titled } from "../lib/work.js";
 
 export default function trees({ me }) {
-  const stranger = profile === "local" && !me.operator && !me.agent;
   const footer = (more) => more && h("footer", button("Look further back", more));
 
   function heldView(pages, more) {
@@ -27,7 +26,7 @@ export default function trees({ me }) {
     const nothing = empty(
       "Nothing awaits approval",
       h("p", "A child is held here when it asks for more than its parent's ", h("code", "approve_over_usd"), "."),
-      stranger && h("p", "Work between registered agents shows once you ", signInLink("sign in"), "."),
+      me.hidden && h("p", "Work between registered agents shows once you ", signInLink("sign in"), "."),
     );
     return card("Held for approval", waiting.length > 0 && badge(`${count(waiting.length)} waiting`, "held"), waiting.length ? table(columns, waiting, (each) => each.id) : nothing, footer(more));
   }
