@@ -14,6 +14,7 @@ X402_VERSION = 2
 DECLARED_ASSET = "USDC"
 # The end of an authorisation's validity, which no lease may use, is kept for settling it.
 SETTLING_S = 600
+_SHAPE = "it must be an object: {amount, asset}, or an x402 payload"
 MAX_PAYMENT = 16_384
 
 ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
@@ -179,7 +180,7 @@ def read_offer(request: Any) -> Offer | None:
         if isinstance(members, str):
             members = jsontext.parse_document(_unwrapped(members), "payment")
     if not isinstance(members, dict):
-        raise invalid("payment", "it must be an object: {amount, asset}, or an x402 payload")
+        raise invalid("payment", _SHAPE)
     return _authorization(members) if "x402Version" in members else _declaration(members)
 
 
@@ -187,7 +188,7 @@ def _unwrapped(text: str) -> str | bytes:
     try:
         return text if text.lstrip().startswith("{") else base64.b64decode(text, validate=True)
     except ValueError:
-        raise invalid("payment", "it is neither JSON nor JSON in base64") from None
+        raise invalid("payment", f"{_SHAPE}, as JSON or as JSON in base64") from None
 
 
 def _declaration(members: dict[str, Any]) -> Declaration:

@@ -26,6 +26,8 @@ OK, WARNING, FAULT = "ok", "warning", "fault"
 SHORTEST_TOKEN = 20
 LEAST_FREE = 256 << 20
 NEGLECTED_S = 600
+PROBLEM_FIX = "mend it; a plugin is loaded again at a restart"
+PEER_FIX = "see `soma peer list`; a peer must be running, and pinned at its gRPC port, not HTTP"
 CLOCK_APART_S = 30
 
 
@@ -142,7 +144,8 @@ def _hub(hub: soma_client.Client, where: str) -> Findings:
     health, activity = hub.health(), hub.activity()
     yield Finding(OK, "hub", f"{where} answers, with the key {health.public_key}")
     for problem in health.problems:
-        yield Finding(FAULT, "hub", problem, "mend it; a plugin is loaded again at a restart")
+        fix = PEER_FIX if problem.startswith("peer ") else PROBLEM_FIX
+        yield Finding(FAULT, "hub", problem, fix)
     if health.version != soma.__version__:
         detail = f"the hub is release {health.version}, and this command is {soma.__version__}"
         yield Finding(WARNING, "hub", detail, "upgrade and restart whichever is older")

@@ -300,3 +300,19 @@ def test_a_checkpoint_given_out_under_load_survives_kill_9(hub_process, home):
     with Hub(home) as hub:
         verdict = hub.verify_history(held)
     assert verdict.ok and verdict.events > TILE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("words", [("verify",), ("history", "verify"), ("history", "import")])
+def test_a_checkpoint_given_as_another_file_names_its_option(sample, tmp_path, words, encoding):
+    (tmp_path / "note").write_text(sample[2], encoding)
+    ran = run_cli(*words, tmp_path / "note")
+    assert ran.exit_code == 1 and "--checkpoint" in ran.stdout + ran.stderr
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("word", ["verify", "checkpoint", "export"])
+def test_a_mistyped_home_does_not_pass_for_an_empty_history(home, word):
+    ran = run_cli("history", word)
+    assert ran.exit_code == 1 and "there is no store" in ran.stderr
+    assert not home.exists()

@@ -15,7 +15,7 @@ from soma_client.home import Home
 from soma_client.worker import Command
 from soma_server import logs
 from soma_server.transports import metrics
-from tests.support import HubProcess, a2a, job, refused, run_cli
+from tests.support import HubProcess, a2a, eventually, job, refused, run_cli
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, inside
 from tests.support.workers import working
 
@@ -176,6 +176,14 @@ def troubles(**env):
     assert report["ok"] == (ran.exit_code == 0)
     told = (f"{f['level']} {f['detail']}; {f['fix']}" for f in report["findings"] if f["fix"])
     return report["ok"], "\n".join(told)
+
+
+def test_the_doctor_has_advice_for_a_peer_that_is_pinned_at_an_http_port(home):
+    with HubProcess(home) as served:
+        address = served.url.removeprefix("http://")
+        assert run_cli("peer", "add", "beta", address, Key().public_key).exit_code == 0
+        eventually(lambda: not troubles()[0])
+        assert "pinned at its gRPC port" in troubles()[1]
 
 
 @pytest.mark.sqlite

@@ -102,3 +102,8 @@ def test_the_commands_declare_and_list(home):
     assert rows == [[id, state, "$0.25"] for id, state in states]
     assert unpaid not in run_cli("payments", "--state=declared").stdout
     assert "$0.25 declared" in run_cli("show", paid).stdout
+
+
+def test_a_bare_amount_is_told_what_a_payment_looks_like(home):
+    ran = run_cli("send", "--goal", "g", "--task", "t", "--cost", "0.25", "--payment", "0.25")
+    assert ran.exit_code == 1 and "{amount, asset}" in ran.stderr

@@ -71,6 +71,16 @@ def held_claim() -> list[str] | None:
     return held if all(held) else None
 
 
+def open_existing_hub() -> soma_client.Client:
+    """For commands that vouch for a hub: a mistyped home must not pass as an empty one."""
+    if not find_hub()[0]:
+        from soma_server.settings import Settings
+        from soma_server.store.locate import require_file
+
+        require_file(Settings.from_env().database, Home().store)
+    return open_hub()
+
+
 def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
     """A client that closes with the command. With an agent's key at hand, it acts as that agent."""
     url, token = find_hub()

@@ -18,7 +18,7 @@ from soma.names import fold
 from soma.refusal import Refusal, invalid
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command, main
-from soma_server.cli.connection import open_hub
+from soma_server.cli.connection import open_existing_hub, open_hub
 from soma_server.cli.signers import check_other
 
 _SHOWN = ("seq", "at", "move", "status", "agent", "reason")
@@ -134,8 +134,11 @@ def _rereadable(file: BinaryIO) -> IO[bytes]:
 
 def check_format(start: bytes, wrong: str, advice: str) -> None:
     """Refuses a file that was given to the other command, going by how Soma starts each."""
-    if re.match(rf'\W*format\W+{wrong}"', start[:200].decode(errors="replace").replace("\0", "")):
+    text = start[:200].decode(errors="replace").replace("\0", "")
+    if re.match(rf'\W*format\W+{wrong}"', text):
         raise invalid("history", advice)
+    if re.match(r"\W*soma/[0-9a-f]{64}\s", text):
+        raise invalid("history", "this is a checkpoint; use `soma history verify --checkpoint`")
 
 
 def _pages(file: IO[bytes]) -> Iterator[Any]:
@@ -161,7 +164,7 @@ def _pages(file: IO[bytes]) -> Iterator[Any]:
 @output_option
 def checkpoint(path: str) -> None:
     """Write a signed checkpoint of all events so far. Whoever keeps it can expose a rewrite."""
-    signed = open_hub().checkpoint()
+    signed = open_existing_hub().checkpoint()
     _write(path, [signed.checkpoint], signed)
 
 
@@ -180,7 +183,7 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
     if export:
         _verify_export(export, held)
         return
-    verdict = open_hub().verify_history(checkpoint.note for checkpoint in held)
+    verdict = open_existing_hub().verify_history(checkpoint.note for checkpoint in held)
     lines = [
         ("valid", f"{verdict.events} events") if verdict.ok else ("INVALID", verdict.reason),
         ("erased", f"the contents of {verdict.erased} events" if verdict.erased else ""),
@@ -219,7 +222,8 @@ def _verify_export(file: BinaryIO, held: list[Checkpoint]) -> None:
 @hub_option
 def export(path: str, hub: str | None) -> None:
     """Write the history, a page a line. Of private envelopes it holds only commitments."""
-    _write(path, (output.json_text(page) + "\n" for page in open_hub().export_history(hub)))
+    pages = open_existing_hub().export_history(hub)
+    _write(path, (output.json_text(page) + "\n" for page in pages))
 
 
 @command("import", group=history)

@@ -15,7 +15,7 @@ from soma_server.service.node import Node
 from soma_server.settings import Profile, Settings
 from soma_server.store import tables
 from soma_server.store.driver import StoreError
-from soma_server.store.locate import open_store, sqlite_path
+from soma_server.store.locate import open_store, require_file, sqlite_path
 from soma_server.store.sqlite import SqliteStore, files
 
 
@@ -55,9 +55,8 @@ def back_up(home: Home, settings: Settings, path: Path) -> Manifest:
 
 
 def _copy_store(home: Home, settings: Settings, draft: Home) -> None:
+    require_file(settings.database, home.store)
     if file := sqlite_path(settings.database, home.store):
-        if not file.exists():
-            raise StoreError(f"there is no store at {file}; set SOMA_HOME or SOMA_DATABASE")
         files.copy(file, draft.store)
         return
     with closing(open_store(settings.database, home.store)) as source:

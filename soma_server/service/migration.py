@@ -10,7 +10,7 @@ from soma_server.service import identity
 from soma_server.settings import Settings
 from soma_server.store import Store, tables
 from soma_server.store.driver import StoreError
-from soma_server.store.locate import open_store
+from soma_server.store.locate import open_store, require_file
 
 # Is given the number of steps, and yields what to tell of each.
 Meter = Callable[[int], AbstractContextManager[tables.Progress]]
@@ -32,8 +32,7 @@ def migrate(home: Home, settings: Settings, url: str, meter: Meter) -> Migrated:
     if url == (settings.database or "sqlite:"):
         detail = "the target is the source, which is SOMA_DATABASE, or without it the home's file"
         raise invalid("setting", detail)
-    if not settings.database and not home.store.exists():
-        raise StoreError(f"there is no store at {home.store}; set SOMA_HOME or SOMA_DATABASE")
+    require_file(settings.database, home.store)
     home.make()
     with closing(open_store(settings.database, home.store)) as source:
         _have_alone(source)

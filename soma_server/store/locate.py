@@ -22,6 +22,12 @@ def sqlite_path(url: str, default: Path) -> Path | None:
     )
 
 
+def require_file(url: str, default: Path) -> None:
+    """For what must not take a mistyped path for a new, empty store."""
+    if (file := sqlite_path(url, default)) and not file.exists():
+        raise StoreError(f"there is no store at {file}; set SOMA_HOME or SOMA_DATABASE")
+
+
 def open_store(url: str, default: Path) -> Store:
     if path := sqlite_path(url, default):
         return SqliteStore(path)

@@ -11,6 +11,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from soma_server.cli.connection import open_hub
 from soma_server.service import node
 from soma_server.store.locate import open_store
 from soma_server.store.tables import tables
@@ -80,6 +81,7 @@ def _homes_on_postgres(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(node, "open_store", open_homes_store)
         patch.setattr(process, "database_of", schemas.url_for)
+        patch.setattr("soma_server.cli.history.open_existing_hub", open_hub)  # no home has a file
         yield schemas
 
 
