@@ -63,6 +63,17 @@ def test_what_has_two_meanings_or_a_weak_key_fails(page, served):
         assert (found, cause in said, signing.verify(bad)[0]) == ("fails", True, False), said
 
 
+def test_an_export_or_a_checkpoint_is_not_called_bad(page, served, operator):
+    operator.send(job())
+    visit(page, f"{served.url}/hub/verify")
+    for text, advice in [
+        (json.dumps(next(iter(operator.export_history()))), "history verify FILE"),
+        (operator.checkpoint().checkpoint, "--checkpoint FILE"),
+    ]:
+        found, said, _ = page.evaluate(PASTE, text)
+        assert found == "unchecked" and advice in said
+
+
 def changed(value):
     """Each copy of a JSON value that has one leaf altered, or one item of a list left out."""
     if isinstance(value, dict):

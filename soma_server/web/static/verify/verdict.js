@@ -60,8 +60,15 @@ async function judgeProof(proof, known) {
   };
 }
 
-/** Takes the hub's whole reply, too. `verdict` is `origin`, `integrity` or `fails`. */
+const OTHER_FILES = [
+  [/^\W*format\W+soma\/1 history"/, "This is an export. Check it with: soma history verify FILE"],
+  [/^\W*soma\/[0-9a-f]{64}\s/, "This is a checkpoint. Check it with: soma history verify --checkpoint FILE"],
+];
+
+/** Takes the hub's whole reply, too. `verdict` is `origin`, `integrity`, `fails` or `unchecked`. */
 export async function judge(text, known) {
+  const other = OTHER_FILES.find(([start]) => start.test(text.slice(0, 200)));
+  if (other) return { verdict: "unchecked", text: other[1] };
   let members;
   try {
     members = parseStrict(text.replace(/^\uFEFF/, ""));
