@@ -69,13 +69,17 @@ def _install_arlocal():
     quietly = ("--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts")
     subprocess.run(["npm", "install", *quietly], cwd=ARLOCAL, check=True)
     # Its SQLite binding is compiled against this Node's own headers, so nothing else is fetched.
+    prefix = Path(shutil.which("node")).resolve().parents[1]
     build = {
-        "npm_config_nodedir": str(Path(shutil.which("node")).resolve().parents[1]),
+        "npm_config_nodedir": str(prefix),
+        "CPATH": str(prefix / "include"),  # conda-forge keeps libuv's headers beside Node's
         "npm_config_build_from_source": "true",
         "CFLAGS": "-O0",
         "CXXFLAGS": "-O0",
     }
     subprocess.run(["npm", "rebuild", "sqlite3"], cwd=ARLOCAL, env=os.environ | build, check=True)
+    # npm reports success even when an optional package fails to build.
+    subprocess.run(["node", "-e", "require('sqlite3')"], cwd=ARLOCAL, check=True)
     stamp.write_text(str(PACKAGES))
 
 
