@@ -52,20 +52,27 @@ else:
                 start_new_session=True,
             )
             assert self._guard.stdin is not None
+            # The command waits at this gate until the guard knows its group.
+            gate, opener = os.pipe()
+            gated = f'read _ </dev/fd/{gate} && exec /bin/sh -c "$0"'
             try:
                 self.leader = subprocess.Popen(
-                    command,
-                    shell=True,
+                    ["/bin/sh", "-c", gated, command],
                     stdin=stdin,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     env=env,
                     start_new_session=True,
+                    pass_fds=[gate],
                 )
+                self._guard.stdin.write(b"%d\n" % self.leader.pid)
+                os.write(opener, b"\n")
             except BaseException:
                 self._guard.communicate()
                 raise
-            self._guard.stdin.write(b"%d\n" % self.leader.pid)
+            finally:
+                os.close(gate)
+                os.close(opener)
 
         def wait(self) -> tuple[int, float]:
             """The leader's exit status, and the CPU seconds of it and all that it waited for."""

@@ -8,6 +8,8 @@ from soma_server.settings import Settings
 from tests.support import eventually
 from tests.support.federation import claimed, ended, remote
 
+pytestmark = pytest.mark.sqlite  # the backup is of a home's own file
+
 
 @pytest.fixture
 def restored(site, tmp_path):
