@@ -5,6 +5,7 @@ narrow its doors.
 """
 
 import os
+import signal
 import threading
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -27,6 +28,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell starts a background job with Ctrl-C ignored, which the tests' commands inherit.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "doors(*names): runs through these doors only")
     config.addinivalue_line("markers", "not_doors(*names): these doors do not offer what it needs")
 
