@@ -10,6 +10,7 @@ from bench.measure import Round
 from soma import Envelope, Key, Refusal
 from soma.v1.models import ClaimResponse
 from soma_client import aio
+from soma_client.link import unless_refused
 
 GOAL = "choose a queue for the billing service"
 TASK = "compare three of them on durability, latency and cost, and recommend one with reasons"
@@ -51,6 +52,27 @@ def concurrent(address: str, callers: int, seconds: float, key: Key | None = Non
 
             await hub.health()
             return await measure.tasks([caller] * callers, seconds)
+
+    return uvloop.run(run())
+
+
+def chained(address: str, callers: int, seconds: float) -> Round:
+    """Two round trips: each caller holds a job, sends one, and completes and claims in one."""
+
+    async def run() -> Round:
+        async with aio.connect(address) as hub:
+            await hub.send_many(job() for _ in range(callers))
+            held = [checked(claim) for claim in await hub.claim_many(WORKER, callers)]
+
+            async def caller(place: int) -> None:
+                await hub.send(job())
+                done, claim = await hub.complete_and_claim(held[place], RESULT)
+                unless_refused(done)
+                held[place] = checked(unless_refused(claim))
+
+            measured = await measure.tasks([partial(caller, n) for n in range(callers)], seconds)
+            await hub.complete_many(dict.fromkeys(held, RESULT))
+            return measured
 
     return uvloop.run(run())
 

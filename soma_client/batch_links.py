@@ -26,15 +26,15 @@ class _BatchLink(ABC):
         self._timeout = timeout
         weakref.finalize(self, self._calls.close, wait=False)
 
-    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
+    async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
         # In slices, so that the deadline is for an answer and not for the whole of a long list.
         outcomes = []
-        for start in range(0, len(requests), MAX_BATCH):
-            outcomes += await self._together(rpc, requests[start : start + MAX_BATCH])
+        for start in range(0, len(calls), MAX_BATCH):
+            outcomes += await self._together(calls[start : start + MAX_BATCH])
         return outcomes
 
     @abstractmethod
-    async def _together(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]: ...
+    async def _together(self, requests: Sequence[tuple[Rpc, Any]]) -> list[Any]: ...
 
     async def close(self) -> None:
         self._calls.close()
@@ -48,13 +48,13 @@ def _outcome(call: Pending) -> Any:
 
 class BlockingBatchLink(_BatchLink):
     async def call(self, rpc: Rpc, request: Any) -> Any:
-        [outcome] = await self._together(rpc, [request])
+        [outcome] = await self._together([(rpc, request)])
         return outcome
 
-    async def _together(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
+    async def _together(self, requests: Sequence[tuple[Rpc, Any]]) -> list[Any]:
         answers: queue.SimpleQueue[list[Pending]] = queue.SimpleQueue()
-        deadline = Deadline(rpc, requests[0], self._timeout)
-        calls = [Pending(rpc, request, deadline, answers.put, self.token) for request in requests]
+        deadline = Deadline(*requests[0], self._timeout)
+        calls = [Pending(*each, deadline, answers.put, self.token) for each in requests]
         unanswered = len(calls)
         try:
             for call in calls:
@@ -90,8 +90,8 @@ class AsyncBatchLink(_BatchLink):
             self._open_calls -= 1
         return _outcome(call)
 
-    async def _together(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
-        calls = [self._start(rpc, request) for request in requests]
+    async def _together(self, requests: Sequence[tuple[Rpc, Any]]) -> list[Any]:
+        calls = [self._start(rpc, request) for rpc, request in requests]
         try:
             for call in calls:
                 await call.waiter

@@ -72,6 +72,7 @@ class Client:
     claim_many = _blocking(Api.claim_many)
     heartbeat = _blocking(Api.heartbeat)
     complete = _blocking(Api.complete)
+    complete_and_claim = _blocking(Api.complete_and_claim)
     complete_many = _blocking(Api.complete_many)
     fail = _blocking(Api.fail)
     decline = _blocking(Api.decline)

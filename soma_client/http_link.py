@@ -61,8 +61,8 @@ class HttpLink:
     async def call(self, rpc: Rpc, request: Any) -> Any:
         return self.exchange(rpc, request, Exchange())
 
-    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
-        return [await self.call(rpc, request) for request in requests]
+    async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
+        return [await self.call(rpc, request) for rpc, request in calls]
 
     async def close(self) -> None:
         if not self._birthplace.is_here:

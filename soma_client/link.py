@@ -40,7 +40,8 @@ class Link(Protocol):
     async def call(self, rpc: Rpc, request: Any) -> Any:
         """The response, or a `Refusal` as a value."""
 
-    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]: ...
+    async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
+        """The outcome of each request, made in order, and together where the link can."""
 
     async def close(self) -> None: ...
 

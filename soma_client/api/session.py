@@ -12,7 +12,7 @@ from soma.agents import proof_bytes
 from soma.mapping import from_json
 from soma.names import agent_name, fold
 from soma.refusal import Code, Refusal, quoted
-from soma.rpc import RPCS
+from soma.rpc import RPCS, Rpc
 from soma.signing import Key
 from soma_client.link import Link, Unreachable, unless_refused
 from soma_client.payer import Payer
@@ -25,6 +25,8 @@ PAGE = 1000
 REMEMBERED_CLAIMS = 100_000
 
 Members = dict[str, Any]
+# An RPC with its request, or with the refusal that making the request met.
+Prepared = tuple[Rpc, Any]
 
 
 class Held(NamedTuple):
@@ -43,6 +45,14 @@ def new_token() -> str:
 
 def unauthenticated(outcome: Any) -> bool:
     return isinstance(outcome, Refusal) and outcome.code is Code.UNAUTHENTICATED
+
+
+def prepared(name: str, build: Callable[..., Members], *arguments: Any) -> Prepared:
+    rpc = RPCS[name]
+    try:
+        return rpc, from_json(rpc.request, build(*arguments))
+    except Refusal as refusal:
+        return rpc, refusal
 
 
 class Session:
@@ -104,24 +114,23 @@ class Session:
         self, name: str, each: Iterable[Any], build: Callable[[Any], Members]
     ) -> list[Any]:
         """The outcome of a call for each item, whose members `build` gives."""
+        return await self._together(prepared(name, build, item) for item in each)
+
+    async def _together(self, calls: Iterable[Prepared]) -> list[Any]:
+        """The outcome of each call. They are read only once the client has proved who it is."""
         if self._proof_due:
             await self._sign_in(self._agent)
-        rpc, requests = RPCS[name], []
-        for item in each:
-            try:
-                requests.append(from_json(rpc.request, build(item)))
-            except Refusal as refusal:
-                requests.append(refusal)
-        outcomes = requests.copy()
+        listed = [*calls]
+        outcomes = [request for _, request in listed]
 
         async def make(places: list[int]) -> None:
-            answers = await self._link.call_many(rpc, [requests[place] for place in places])
+            answers = await self._link.call_many([listed[place] for place in places])
             for place, answer in zip(places, answers, strict=True):
                 outcomes[place] = answer
 
-        await make([place for place, item in enumerate(requests) if not isinstance(item, Refusal)])
+        await make([place for place, item in enumerate(outcomes) if not isinstance(item, Refusal)])
         denied = [place for place, outcome in enumerate(outcomes) if unauthenticated(outcome)]
-        if denied and await self._sign_in(self._actor(requests[denied[0]])):
+        if denied and await self._sign_in(self._actor(listed[denied[0]][1])):
             await make(denied)
         return outcomes
 

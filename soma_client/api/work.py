@@ -16,10 +16,14 @@ from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma_client.api.memory import NewFact, fact_members
 from soma_client.api.payments import PaymentsApi
-from soma_client.api.session import Held, Members, log, new_token, typed
+from soma_client.api.session import Held, Members, log, new_token, prepared, typed
 from soma_client.link import unless_refused
 
 Sendable = Envelope | Mapping[str, Any]
+
+
+def _claiming(agent: str | None, lease_s: float | None, lease_token: str | None = None) -> Members:
+    return {"agent": agent, "lease_s": lease_s, "lease_token": lease_token or new_token()}
 
 
 class WorkApi(PaymentsApi):
@@ -127,28 +131,16 @@ class WorkApi(PaymentsApi):
         payment: Any = None,
     ) -> models.ClaimResponse | None:
         """Claims an envelope, or without `id` the oldest. Returns None if there is no work."""
-        agent, token = agent or self._agent, lease_token or new_token()
+        members = _claiming(agent or self._agent, lease_s, lease_token)
         return self._claimed(
-            await self._call(
-                "claim",
-                id=id,
-                agent=agent,
-                lease_s=lease_s,
-                lease_token=token,
-                wait_s=wait_s,
-                payment=payment,
-            )
+            await self._call("claim", id=id, wait_s=wait_s, payment=payment, **members)
         )
 
     async def claim_many(
         self, agent: str, limit: int, *, lease_s: float | None = None
     ) -> builtins.list[models.ClaimResponse]:
         """Claims the oldest envelopes, up to `limit` of them."""
-        outcomes = await self._call_many(
-            "claim",
-            range(limit),
-            lambda _: {"agent": agent, "lease_s": lease_s, "lease_token": new_token()},
-        )
+        outcomes = await self._call_many("claim", range(limit), lambda _: _claiming(agent, lease_s))
         granted = [outcome for outcome in outcomes if not isinstance(outcome, Refusal)]
         if outcomes and not granted:
             raise outcomes[0]
@@ -185,13 +177,35 @@ class WorkApi(PaymentsApi):
         response = await self._call("heartbeat", lease_s=lease_s, progress=progress, **holder)
         return models.HeartbeatResponse.from_proto(response)
 
+    async def _unheld_hash(self, holder: Members) -> str | None:
+        """For the receipt of an envelope that another process claimed, or none."""
+        if self._held(holder["id"], holder["agent"]):
+            return None
+        if not self._proved:
+            await self._sign_in(holder["agent"])
+        if self._proved and fold(holder["agent"] or self._proved) == self._proved:
+            return self._receipt_hash((await self.get(holder["id"])).envelope, self._proved)
+        return None
+
     def _completing(
-        self, holder: Members, result: Any, usage: Usage | None, envelope_hash: str | None = None
+        self,
+        holder: Members,
+        result: Any,
+        usage: Usage | None = None,
+        envelope_hash: str | None = None,
+        facts: NewFact | Iterable[NewFact] = (),
+        space: str | None = None,
+        artifacts: Sequence[str] | None = None,
     ) -> Members:
         members = {"result": result, "usage": usage, **holder}
-        if envelope_hash is None and (held := self._held(holder["id"], holder["agent"])):
+        if facts or space is not None or artifacts is not None:
+            listed = [*fact_members(facts)] if facts else None
+            members |= {"facts": listed, "space": space, "artifacts": artifacts}
+        if not self._key:
+            return members
+        if held := self._held(holder["id"], holder["agent"]):
             envelope_hash = held.envelope_hash
-        if envelope_hash and self._key:
+        if envelope_hash:
             text = jsontext.dumps(result, "result")
             told = receipts.statement(self._proved, envelope_hash, text, usage or {})
             members["receipt"] = receipts.signed("receipt", told, self._key)
@@ -213,21 +227,44 @@ class WorkApi(PaymentsApi):
 
         `facts` are stored with it, and the sender may then read the `artifacts`, given by ref.
         """
-        holder, envelope_hash = self._holder(id, agent, lease_token), None
-        if self._key and not self._held(id, holder["agent"]):  # another process claimed it, or none
-            if not self._proved:
-                await self._sign_in(holder["agent"])
-            if self._proved and fold(holder["agent"] or self._proved) == self._proved:
-                envelope_hash = self._receipt_hash((await self.get(id)).envelope, self._proved)
-        response = await self._call(
-            "complete",
-            facts=list(fact_members(facts)) if facts else None,
-            space=space,
-            artifacts=artifacts,
-            **self._completing(holder, result, usage, envelope_hash),
-        )
+        holder = self._holder(id, agent, lease_token)
+        envelope_hash = await self._unheld_hash(holder) if self._key else None
+        members = self._completing(holder, result, usage, envelope_hash, facts, space, artifacts)
+        response = await self._call("complete", **members)
         self._claims.pop(id, None)
         return models.CompleteResponse.from_proto(response)
+
+    async def complete_and_claim(
+        self,
+        id: str,
+        result: Any = None,
+        agent: str | None = None,
+        *,
+        usage: Usage | None = None,
+        facts: NewFact | Iterable[NewFact] = (),
+        space: str | None = None,
+        artifacts: Sequence[str] | None = None,
+        lease_token: str | None = None,
+        lease_s: float | None = None,
+        next_lease_token: str | None = None,
+    ) -> tuple[models.CompleteResponse | Refusal, models.ClaimResponse | Refusal | None]:
+        """Completes, then claims the same agent's oldest work, in one round trip and one sync.
+
+        Each half stands by itself, so its refusal is returned in its place. The claim never waits.
+        """
+        holder = self._holder(id, agent, lease_token)
+        envelope_hash = await self._unheld_hash(holder) if self._key else None
+        completing = holder, result, usage, envelope_hash, facts, space, artifacts
+        done, claimed = await self._together(
+            [
+                prepared("complete", self._completing, *completing),
+                prepared("claim", _claiming, holder["agent"], lease_s, next_lease_token),
+            ]
+        )
+        if not isinstance(done, Refusal):
+            self._claims.pop(id, None)
+        claim = claimed if isinstance(claimed, Refusal) else self._claimed(claimed)
+        return typed(models.CompleteResponse, done), claim
 
     async def complete_many(
         self, results: Mapping[str, Any], agent: str | None = None
@@ -236,7 +273,7 @@ class WorkApi(PaymentsApi):
         outcomes = await self._call_many(
             "complete",
             results,
-            lambda id: self._completing(self._holder(id, agent, None), results[id], None),
+            lambda id: self._completing(self._holder(id, agent, None), results[id]),
         )
         for id, outcome in zip(results, outcomes, strict=True):
             if not isinstance(outcome, Refusal):

@@ -1,16 +1,19 @@
 """One claim, from the handler's start to the hub's record of how it ended."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from soma import limits, money
 from soma.lifecycle import CLOSED
 from soma.mapping import from_json, to_json
-from soma.metering import RateMeter, check_usage
+from soma.metering import RateMeter, Usage, check_usage
 from soma.refusal import Code, Refusal
-from soma.v1 import accounts_pb2
+from soma.v1 import accounts_pb2, models
 from soma_client.api import Api
-from soma_client.api.session import log
+from soma_client.api.session import Members, log, new_token
+from soma_client.link import unless_refused
 from soma_client.worker import calling, results
 from soma_client.worker.job import Decline, Fail, Handler, Job
 from soma_client.worker.patience import patiently
@@ -22,7 +25,17 @@ LOGGED_CHARACTERS = 300
 
 
 class Attempt:
-    def __init__(self, hub: Api, job: Job[Any], lease_s: float) -> None:
+    """While `wants_more`, its completion claims the slot's next work."""
+
+    def __init__(
+        self, hub: Api, job: Job[Any], lease_s: float, wants_more: Callable[[], bool]
+    ) -> None:
+        self.next_claim: models.ClaimResponse | None = None
+        # The hub has said that there is no more work.
+        self.was_last = False
+        self._wants_more = wants_more
+        # The same for each try, so that a lost reply loses no attempt.
+        self._next_token = new_token()
         self._hub = hub
         self._job = job
         self._lease_s = lease_s
@@ -109,19 +122,42 @@ class Attempt:
             await self._fail(Fail(f"{type(error).__name__}: {error}"))
         else:
             try:
-                await results.complete(self._hub, job, result, await self._usage())
+                usage = await self._usage()
+                await results.record(self._hub, result, partial(self._complete, usage))
                 log.info("%s: done", job.id)
             except (Refusal, OSError, ValueError) as error:
                 if getattr(error, "code", None) in (Code.LEASE_LOST, Code.WRONG_STATE):
                     raise
                 await self._fail(Fail(f"its result was not recorded: {error}"))
 
+    async def _complete(
+        self, usage: Usage | None, result: Any, artifacts: list[str] | None = None
+    ) -> None:
+        hub, job = self._hub, self._job
+        options: Members = {"usage": usage, "artifacts": artifacts}
+        options["lease_token"] = job.claim.lease.token
+        if self.next_claim or not self._wants_more():
+            await hub.complete(job.id, result, **options)
+            return
+        done, claim = await hub.complete_and_claim(
+            job.id, result, lease_s=self._lease_s, next_lease_token=self._next_token, **options
+        )
+        if not isinstance(claim, Refusal):  # else the slot's own claim meets it, and judges it
+            self.next_claim, self.was_last = claim, claim is None
+        unless_refused(done)
+
     async def _fail(self, failure: Fail) -> None:
         id, reason, usage = self._job.id, _reason(str(failure)), await self._usage()
         log.warning("%s: failed: %r", id, reason[:LOGGED_CHARACTERS])
         await patiently(
             lambda: self._hub.fail(
-                id, reason, final=failure.final, retry_after_s=failure.retry_after_s, usage=usage
+                id,
+                reason,
+                final=failure.final,
+                retry_after_s=failure.retry_after_s,
+                usage=usage,
+                # By name, since the next claim may be of this same envelope.
+                lease_token=self._job.claim.lease.token,
             )
         )
 

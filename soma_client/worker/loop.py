@@ -151,10 +151,11 @@ class Worker:
         try:
             wait_s = 0.0
             while not self._stops:
-                claim = await self._claim(wait_s)
-                wait_s = 0 if claim else POLL_S
-                if claim:
-                    await self._attempt(claim)
+                hub, claim, wait_s = self._hub, await self._claim(wait_s), POLL_S
+                while claim:
+                    hub = hub.holding(claim.envelope.id, claim.lease.token, self._agent)
+                    attempt = await self._attempt(hub, claim)
+                    claim, wait_s = attempt.next_claim, POLL_S if attempt.was_last else 0
         except Exception:  # such as a revoked token: the other slots finish what they have
             if not self._stops:
                 self.stop()
@@ -171,22 +172,24 @@ class Worker:
             grace_s=0 if wait_s else ANSWER_S,
         )
 
-    async def _attempt(self, claim: models.ClaimResponse) -> None:
+    async def _attempt(self, hub: aio.Client, claim: models.ClaimResponse) -> Attempt:
         slot = asyncio.current_task()
         assert slot is not None
         held = claim.envelope.id, claim.lease.token, self._agent
-        hub = self._hub.holding(*held)
         job = Job(
             claim,
             hub if self._async else self._blocking_hub.holding(*held),
             self._credentials,
         )
         log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)
-        attempt = self._busy[slot] = Attempt(hub, job, self._lease_s)
+        attempt = self._busy[slot] = Attempt(hub, job, self._lease_s, lambda: not self._stops)
+        if self._stops > 1:  # while the claim was on its way
+            self._wind_down()
         try:
             await attempt.run(self._handler, self._timeout_s)
         finally:
             del self._busy[slot]
+        return attempt
 
     async def _credentials(self) -> dict[str, str]:
         if time.monotonic() - self._lent_at > TOKEN_SHARED_S or not self._lent_token:

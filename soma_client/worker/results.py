@@ -2,24 +2,24 @@
 
 import io
 import os
+from collections.abc import Awaitable, Callable
 from typing import Any, BinaryIO
 
 from soma import jsontext, limits
-from soma.metering import Usage
 from soma.refusal import Code, Refusal
 from soma_client.api import Api
-from soma_client.worker.job import Job
 from soma_client.worker.patience import patiently
 
 PREVIEW_BYTES = 400
 
 
-async def complete(hub: Api, job: Job[Any], result: Any, usage: Usage | None) -> None:
+async def record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]]) -> None:
+    """`complete` takes the value to record, and the refs of any artifacts."""
     if not isinstance(result, bytes | io.BufferedIOBase):
         spelt = jsontext.dumps(result, "result")
         try:
             if len(spelt) <= limits.MAX_BODY:
-                await patiently(lambda: hub.complete(job.id, result, usage=usage))
+                await patiently(lambda: complete(result))
                 return
         except Refusal as refusal:
             if refusal.code is not Code.TOO_LARGE:
@@ -29,8 +29,7 @@ async def complete(hub: Api, job: Job[Any], result: Any, usage: Usage | None) ->
     file: Any = io.BytesIO(result) if isinstance(result, bytes) else result
     with file:
         pointer = await patiently(lambda: _stored(hub, file))
-    refs = [pointer["artifact"]]
-    await patiently(lambda: hub.complete(job.id, pointer, usage=usage, artifacts=refs))
+    await patiently(lambda: complete(pointer, [pointer["artifact"]]))
 
 
 async def _stored(hub: Api, file: BinaryIO) -> dict[str, Any]:

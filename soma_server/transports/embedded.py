@@ -29,25 +29,25 @@ class EngineLink:
             weakref.finalize(self, engine.stop, wait=False)
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
-        [outcome] = await self.call_many(rpc, [request])
+        [outcome] = await self.call_many([(rpc, request)])
         return outcome
 
-    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
+    async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
         self._birthplace.check()
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
         credential = Credential(self.token, embedded=not self._stranger)
-        calls = [Call(rpc, request, replies.put, None, credential) for request in requests]
-        unanswered = len(calls)
+        made = [Call(rpc, request, replies.put, None, credential) for rpc, request in calls]
+        unanswered = len(made)
         try:
-            self._engine.submit(calls)
+            self._engine.submit(made)
             self._engine.drive()
             while unanswered:
                 unanswered -= len(replies.get())
         except BaseException:
-            for call in calls:
+            for call in made:
                 self._engine.abandon(call)
             raise
-        return [call.outcome for call in calls]
+        return [call.outcome for call in made]
 
     async def close(self) -> None:
         self._engine.stop()

@@ -48,8 +48,8 @@ class AsyncioDoor:
 
 
 class OneByOneLink:
-    async def call_many(self, rpc, requests):
-        return [await self.call(rpc, request) for request in requests]
+    async def call_many(self, calls):
+        return [await self.call(rpc, request) for rpc, request in calls]
 
     async def close(self):
         pass

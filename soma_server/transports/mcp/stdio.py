@@ -44,8 +44,8 @@ class _StoreLink:
         except Refusal as refusal:
             return refusal
 
-    async def call_many(self, rpc: Rpc, requests: Sequence[Any]) -> list[Any]:
-        return [await self.call(rpc, request) for request in requests]
+    async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
+        return [await self.call(rpc, request) for rpc, request in calls]
 
     async def close(self) -> None:
         await self._door.stop()

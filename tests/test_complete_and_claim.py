@@ -1,0 +1,101 @@
+"""Completing one envelope and claiming the next, in one call."""
+
+import pytest
+
+import soma_client
+from soma import Key, Refusal
+from soma_client import Unreachable, aio
+from soma_client.worker import Worker
+from tests.support import job, moves
+from tests.support.helpers import PATIENCE_S
+from tests.support.workers import working
+
+some_doors = pytest.mark.doors("embedded", "socket", "aio", "http")
+
+
+def first_of_two(hub):
+    first, second = (hub.send(job()).id for _ in range(2))
+    hub.claim(first, "worker")
+    return first, second
+
+
+def test_it_works_through_a_backlog_and_never_waits(hub):
+    first, second = first_of_two(hub)
+    done, claim = hub.complete_and_claim(first, "one")
+    assert (done.status, claim.envelope.id) == ("done", second)
+    done, claim = hub.complete_and_claim(second, "two")
+    assert (done.status, claim) == ("done", None)
+    assert [hub.get(id).envelope.result for id in (first, second)] == ["one", "two"]
+
+
+@pytest.mark.doors("embedded", "socket", "grpc", "aio")
+def test_both_halves_share_one_transaction(hub, clock, monkeypatch):
+    first, second = first_of_two(hub)
+    ticks = iter(range(10**6))
+    monkeypatch.setattr(type(clock), "__call__", lambda _: clock.now + next(ticks) / 1000)
+    hub.complete_and_claim(first)
+    assert hub.get(first).history[-1].at == hub.get(second).history[-1].at
+
+
+@some_doors
+@pytest.mark.parametrize("wrong", [{"lease_token": "another's"}, {"result": {1, 2}}])
+def test_a_refused_completion_loses_neither_claim(hub, wrong):
+    first, second = first_of_two(hub)
+    done, claim = hub.complete_and_claim(first, agent="worker", **wrong)
+    assert isinstance(done, Refusal)
+    assert claim.envelope.id == second
+    assert [hub.complete(id).status for id in (first, second)] == ["done", "done"]
+
+
+@some_doors
+def test_a_refused_claim_does_not_hide_the_completion(hub):
+    first, second = first_of_two(hub)
+    done, claim = hub.complete_and_claim(first, lease_s=-1)
+    assert (done.status, claim.rule) == ("done", "range")
+    assert moves(hub, second) == ["send"]
+
+
+@some_doors
+def test_a_repeat_gets_the_same_claim(hub):
+    first, second = first_of_two(hub)
+    third = hub.send(job()).id
+    for _ in range(2):
+        done, claim = hub.complete_and_claim(first, "one", "worker", next_lease_token="mine")
+        assert (done.status, claim.envelope.id, claim.lease.attempt) == ("done", second, 1)
+    assert moves(hub, third) == ["send"]
+
+
+def test_a_worker_claims_with_its_completions_and_signs_each_receipt(served, monkeypatch):
+    both, answers, key = aio.Client.complete_and_claim, [], Key()
+
+    async def first_reply_lost(client, *arguments, **options):
+        answers.append(await both(client, *arguments, **options))
+        if len(answers) == 1:
+            raise Unreachable("the reply was lost")
+        return answers[-1]
+
+    monkeypatch.setattr(aio.Client, "complete_and_claim", first_reply_lost)
+    monkeypatch.setattr("soma_client.worker.patience.PAUSE_S", 0)
+    with soma_client.connect(served.grpc) as hub:
+        hub.register("worker", key)
+        ids = [sent.id for sent in hub.send_many(job() for _ in range(3))]
+        with working(lambda work: "done", served.grpc, key=key):
+            assert [hub.wait(id, PATIENCE_S).attempts for id in ids] == [1, 1, 1]
+        assert [claim.envelope.id for _, claim in answers[:3]] == [ids[1], *ids[1:]]
+        assert all(hub.get(id).receipt for id in ids[1:])
+
+
+def test_work_that_comes_with_a_completion_as_the_worker_stops_is_done(served, monkeypatch):
+    both = aio.Client.complete_and_claim
+
+    async def stopped_while_the_reply_travels(client, *arguments, **options):
+        answer = await both(client, *arguments, **options)
+        worker.stop()
+        return answer
+
+    monkeypatch.setattr(aio.Client, "complete_and_claim", stopped_while_the_reply_travels)
+    with soma_client.connect(served.grpc) as hub:
+        ids = [sent.id for sent in hub.send_many(job() for _ in range(3))]
+        worker = Worker(lambda work: "done", "worker", served.grpc)
+        worker.run()
+        assert [hub.get(id).envelope.status for id in ids] == ["done", "done", "queued"]
