@@ -16,6 +16,7 @@ from soma.v1 import history_pb2 as pb
 
 PROOF_FORMAT = "soma/1 proof"
 EXPORT_FORMAT = "soma/1 history"
+_WITHHELD_MEMBERS = {"seq", "commitment", "previous", "path"}
 
 Members = Mapping[str, Any]
 # Judges a signature of an algorithm other than Ed25519, or gives None if it cannot.
@@ -68,7 +69,16 @@ def _is_disclosed(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bool:
     return bool(event.reason or event.output or (event.move == Move.COMPLETE and about.result))
 
 
+def is_withheld(event: pb.SealedEvent) -> bool:
+    return event.HasField("commitment")
+
+
 def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
+    if is_withheld(event):
+        stated = {field.name for field, _ in event.ListFields()}
+        if len(event.commitment) != HASH_SIZE or not stated <= _WITHHELD_MEMBERS:
+            raise broken(event.seq, "is malformed")
+        return event.commitment
     sizes = len(event.salt), len(about.envelope_hash), len(event.content_hash) or HASH_SIZE
     if sizes != (SALT_SIZE, HASH_SIZE, HASH_SIZE) or "\n" in event.move + event.status:
         raise broken(event.seq, "is malformed")
@@ -131,6 +141,8 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     checkpoint = Checkpoint.read(proof.checkpoint)
     if not proof.events:
         raise invalid("history", "the proof has no events")
+    if is_withheld(proof.events[0]):
+        raise broken(proof.events[0].seq, "is withheld, so nothing ties it to this envelope")
     last = 0
     for event in proof.events:
         if event.seq <= last:
@@ -147,7 +159,11 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
         KeyUsed("file", signing.ALGORITHM, proof.public_key),
     ]
     _check_signed(proof, "the file, or its list of events,")
-    undisclosed = [e.seq for e in proof.events if e.content_hash and not _is_disclosed(e, proof)]
+    undisclosed = [
+        event.seq
+        for event in proof.events
+        if is_withheld(event) or (event.content_hash and not _is_disclosed(event, proof))
+    ]
     return Proven(proof, checkpoint, keys, undisclosed)
 
 
@@ -216,7 +232,7 @@ def verify_export(
         completed = check_page(page, tree, link)
         kept.update({place: completed[place] for place in wanted & completed.keys()})
         link = page.entries[-1].link if page.entries else link
-        opened += sum(entry.HasField("opening") for entry in page.entries)
+        opened += sum(bool(entry.opening.event.salt) for entry in page.entries)
     if first is None:
         raise invalid("history", "the export is empty")
 

@@ -6,7 +6,7 @@ import pytest
 
 from soma.envelope import Mandate, check_mandate
 from tests.support import job, refused
-from tests.support.callers import stored
+from tests.support.callers import call, enrolled, stored
 
 LIMITS = {
     "expires_at": 100,
@@ -85,7 +85,7 @@ def test_a_mandate_is_checked_at_send_claim_and_spend(hub, home, clock):
     for rule, amount, options in (
         ("amount", 1.01, {}),
         ("payee", 0.5, {"payee": "casino"}),
-        ("calls", 0.5, {"calls": 2}),
+        ("calls", 0.5, {"payee": "search", "calls": 2}),
     ):
         with refused(403, rule):
             hub.spend(id, amount, **options)
@@ -125,3 +125,26 @@ def test_no_door_lets_such_an_amount_through(hub, home):
         with refused(400):
             hub.spend(id, bad)
     assert stored(home) == before
+
+
+def test_under_allowed_payees_a_spend_of_money_must_name_one(hub, home):
+    root = hub.send(job(mandate={"allowed_payees": ["worker", "search"]})).id
+    hub.claim(root, "worker")
+    child = hub.send(job(sender="worker", to="search", parent_id=root)).id
+    hub.claim(child, "search")
+    before = stored(home)
+    for id in (root, child):
+        with refused(403, "payee", "search, worker"):
+            hub.spend(id, 0.5)
+    assert stored(home) == before
+    assert hub.spend(child, 0, calls=1).budget.spent_usd == 0
+
+
+@pytest.mark.doors("embedded")
+def test_leaving_out_the_payee_is_no_breach(hub, connect):
+    worker = connect(**enrolled(hub, "worker"))
+    id = worker.claim(hub.send(job(mandate={"allowed_payees": ["worker"]})).id).envelope.id
+    for payee, breaches in ((None, 0), ("casino", 1)):
+        with refused(403, "payee"):
+            worker.spend(id, 1, payee=payee)
+        assert call(hub, "reputation", agent="worker").agents[0].breaches == breaches

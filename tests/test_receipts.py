@@ -160,7 +160,7 @@ def test_a_receipt_must_be_the_executors_and_tell_the_truth(hub, worker, worker_
 
 def test_a_knowing_breach_counts_once_for_each_attempt_at_it(hub, worker):
     id = claimed(hub, worker, max_cost_usd=1, max_calls=1, allowed_payees=["worker"])
-    worker.spend(id, 0.5, calls=1)
+    worker.spend(id, 0.5, payee="worker", calls=1)
     for _ in range(2):
         for rule, options in {
             "amount": {"amount_usd": 0.6},

@@ -85,7 +85,7 @@ def verify_proof_file(members: Any) -> None:
     found = {
         "reason": f"proof: {len(proof.events)} events are in a history of {proven.checkpoint.size}",
         "id": envelope.get("id"),
-        "status": proof.events[-1].status,
+        "status": next(event.status for event in reversed(proof.events) if event.status),
         "keys": [key._asdict() for key in proven.keys],
         "undisclosed": proven.undisclosed,
     }
@@ -113,7 +113,9 @@ def _event_table(events: Any) -> str:
     return output.table(
         ("EVENT", "AT", "MOVE", "STATUS", "AGENT", "REASON"),
         (
-            (e.seq, output.moment(e.at), e.move, e.status, e.agent, output.one_line(e.reason))
+            (e.seq, "", "(withheld)", "", "", "")
+            if proofs.is_withheld(e)
+            else (e.seq, output.moment(e.at), e.move, e.status, e.agent, output.one_line(e.reason))
             for e in events
         ),
     )
@@ -256,6 +258,8 @@ def events(hub: str | None, id: str | None, by: str | None) -> None:
     for page in open_hub().export_history(hub):
         for opening in (entry["opening"] for entry in page["entries"] if "opening" in entry):
             event, digest = opening["event"], opening["envelope_hash"]
+            if "commitment" in event:  # it is withheld
+                continue
             if "envelope" in opening:
                 ids[digest] = opening["envelope"].get("id")
             if id not in (None, ids.get(digest)) or (by and fold(by) != event["agent"]):

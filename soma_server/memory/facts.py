@@ -41,6 +41,8 @@ class Reader:
 
     space: str
     agent: str | None = None
+    # It reads only what was stored on a public node, and so has no `agent`.
+    public: bool = False
 
     @classmethod
     def both(cls, space: str, first: str, second: str) -> "Reader":

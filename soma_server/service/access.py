@@ -177,14 +177,25 @@ def may_watch_peers(node: Node, caller: Caller) -> bool:
     return caller.operator or (node.settings.profile is Profile.LOCAL and not caller.name)
 
 
-def shows_private_facts(node: Node, caller: Caller) -> bool:
-    """A public node takes none, but another profile may have left some, under free names."""
-    return caller.operator or node.settings.profile is not Profile.PUBLIC
+def sees_only_public(node: Node, caller: Caller = STRANGER) -> bool:
+    """Whether the facts and artifacts that another profile left in the store are hidden from it."""
+    return node.settings.profile is Profile.PUBLIC and not caller.operator
+
+
+def _is_hidden(node: Node, tx: Transaction, ref: str) -> bool:
+    return sees_only_public(node) and not tx.artifacts.is_public(ref)
+
+
+def has_artifact(node: Node, tx: Transaction, name: str, ref: str) -> bool:
+    """True of whoever stored an artifact or was sent it."""
+    return tx.artifacts.has_reader(ref, name) and not _is_hidden(node, tx, ref)
 
 
 def may_open(view: Directory, name: str, ref: str) -> bool:
     """True of whoever stored an artifact, was sent it, or may claim an envelope that carries it."""
     artifacts = view.tx.artifacts
+    if _is_hidden(view.node, view.tx, ref):
+        return False
     return artifacts.has_reader(ref, name) or any(
         (record := view.find(id)) and _may_take(view, name, record)
         for id in artifacts.on_offer_with(ref)

@@ -84,14 +84,15 @@ def write_chunk(batch: Batch, call: Write) -> pb.WriteChunkResponse:
         return _repeated(batch, call, upload)
     if lapsed or chunk.start != upload.size:
         return _out_of_step(batch, call, 0 if lapsed else upload.size)
-    if batch.node.settings.profile is Profile.PUBLIC and artifacts.bytes_held() > PUBLIC_TOTAL:
+    public = batch.node.settings.profile is Profile.PUBLIC
+    if public and artifacts.bytes_held() > PUBLIC_TOTAL:
         raise too_large("what this public node holds in artifacts", PUBLIC_TOTAL)
     ref = _whole_ref(batch, call, upload) if request.last else ""
 
     if chunk.data:
         artifacts.add_chunk(id, chunk)
     if ref:
-        artifacts.keep(ref, Artifact(id, end), batch.now)
+        artifacts.keep(ref, Artifact(id, end), batch.now, public=public)
         artifacts.add_reader([ref], call.agent)
     else:
         artifacts.save_upload(Upload(id, end, None, batch.now + ABANDONED_S))
@@ -135,7 +136,7 @@ def _out_of_step(batch: Batch, call: Write, held: int) -> pb.WriteChunkResponse:
     """Refuses, unless it repeats the end of an upload whose copy a newer one has replaced."""
     request, artifacts = call.request, batch.tx.artifacts
     stored = artifacts.find(request.ref) if request.last else None
-    if stored and artifacts.has_reader(request.ref, call.agent):
+    if stored and access.has_artifact(batch.node, batch.tx, call.agent, request.ref):
         return pb.WriteChunkResponse(ref=request.ref, size=stored.size)
     detail = f"offset is {request.offset:,}, and the hub holds {held:,} bytes of this upload"
     advice = "" if held else "; start again under a new upload_id"

@@ -24,15 +24,18 @@ def _may_pass_on(batch: Batch, call: Call[Any], ref: str) -> bool:
     """What was stored under no name can be sent by any caller who may go without one."""
     nameless = access.acts_as(batch, call.caller, ANONYMOUS)
     return access.may_open(batch, call.agent, ref) or (
-        nameless and batch.tx.artifacts.has_reader(ref, ANONYMOUS)
+        nameless and access.has_artifact(batch.node, batch.tx, ANONYMOUS, ref)
     )
 
 
 def send(batch: Batch, call: Call[Any], record: Record, cold_refs: Sequence[str]) -> None:
-    """Passes on, with a new envelope, those of its artifacts that its sender may read."""
-    artifacts = batch.tx.artifacts
-    refs = [ref for ref in dict.fromkeys(cold_refs) if _may_pass_on(batch, call, ref)]
-    artifacts.link(record.seq, refs, returned=False)
+    """Passes on, with a new envelope, those of its artifacts that its sender may read.
+
+    The others follow if its sender comes to have them.
+    """
+    artifacts, named = batch.tx.artifacts, list(dict.fromkeys(cold_refs))
+    refs = [ref for ref in named if _may_pass_on(batch, call, ref)]
+    artifacts.link(record.seq, named, returned=False)
     for agent in {record.sender, record.recipient} - {ANYONE}:
         artifacts.add_reader(refs, agent)
 
@@ -40,15 +43,19 @@ def send(batch: Batch, call: Call[Any], record: Record, cold_refs: Sequence[str]
 def warnings(batch: Batch, record: Record, cold_refs: Sequence[str]) -> list[str]:
     return [
         f"{record.sender} neither stored nor was sent {ref}, so the receiver will not get it"
+        f" until {record.sender} stores it"
         for ref in dict.fromkeys(cold_refs)
-        if not batch.tx.artifacts.has_reader(ref, record.sender)
+        if not access.has_artifact(batch.node, batch.tx, record.sender, ref)
     ]
+
+
+def carried(batch: Batch, record: Record, refs: Sequence[str]) -> list[str]:
+    return [ref for ref in refs if access.has_artifact(batch.node, batch.tx, record.sender, ref)]
 
 
 def hand_over(batch: Batch, record: Record, cold_refs: Sequence[str], agent: str) -> None:
     """Lets a claimer read an envelope's artifacts from now on."""
-    artifacts = batch.tx.artifacts
-    artifacts.add_reader([r for r in cold_refs if artifacts.has_reader(r, record.sender)], agent)
+    batch.tx.artifacts.add_reader(carried(batch, record, cold_refs), agent)
 
 
 def _once(batch: Batch, call: Complete, record: Record) -> Once:
@@ -73,7 +80,7 @@ def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
         space = space_name("space", request.space or envelope.context_space)
         if not (request.space or pins.may_use_space(batch.tx, record.sender, space)):
             space = DEFAULT_SPACE  # a peer cannot steer facts into a space that it was not granted
-        ids = facts.store(batch, call, space, record.id)
+        ids = facts.store(batch, call, space, record)
     batch.tx.artifacts.link(record.seq, refs, returned=True)
     if not record.withheld:  # else its settlement does this
         batch.tx.artifacts.add_reader(refs, record.sender)

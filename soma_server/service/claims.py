@@ -1,6 +1,7 @@
 """Claim and heartbeat."""
 
 import os
+from itertools import islice
 from typing import Any
 
 from soma import budget, jsontext, leases, limits, mandate, router, trace
@@ -181,8 +182,8 @@ def _response(batch: Batch, record: Record) -> pb.ClaimResponse:
         response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))
     if record.ledger and record.ledger.calls:
         batch.flush()
-        for stored in batch.tx.queue.children(record.id, CHILDREN_LISTED):
-            child = batch.adopt(stored)
+        for stored, _ in islice(batch.tx.queue.children(record.id), CHILDREN_LISTED):
+            child = stored if stored.closed else batch.adopt(stored)
             status = views.STATUS_NUMBERS[child.status]
             response.children.add(id=child.id, to=child.recipient, status=status)
     return response

@@ -71,8 +71,8 @@ def _gather(
         with _or_dropped(packing, "context_query"):
             space = space_name("context_space", envelope.context_space)
             _check_space(node, sender, space)
-            private_too = access.shows_private_facts(node, access.STRANGER)
-            reader = Reader.both(space, sender, receiver) if private_too else Reader(space)
+            public = access.sees_only_public(node)
+            reader = Reader(space, public=True) if public else Reader.both(space, sender, receiver)
             for fact in recall.find(
                 node, envelope.context_query, reader, Window(), MOST_FACTS, True
             ):
@@ -99,7 +99,7 @@ def _fact_passage(fact: facts_pb2.Fact) -> Passage:
 
 def _add_artifact(node: Node, ref: str, sender: str, packing: Packing) -> None:
     with node.store.read() as tx:
-        artifact = tx.artifacts.find(ref) if tx.artifacts.has_reader(ref, sender) else None
+        artifact = tx.artifacts.find(ref) if access.has_artifact(node, tx, sender, ref) else None
         if artifact is None:
             packing.drop(ref, "it is missing, or its sender may not read it")
             return

@@ -46,9 +46,10 @@ def spend(batch: Batch, call: Call[pb.SpendRequest]) -> pb.SpendResponse:
             _check_grant(ledgers, amount, payee, request.calls, batch.now)
         except Refusal as refusal:
             offence = f"{record.id}\n{request.request_id or asked}"
-            reputation.judge(
-                batch, call, refusal, offence, ledgers[0], amount=amount, calls=request.calls
-            )
+            if payee or refusal.rule != "payee":  # to leave it out is a slip, and no breach
+                reputation.judge(
+                    batch, call, refusal, offence, ledgers[0], amount=amount, calls=request.calls
+                )
             raise
         policy.consult(
             batch,
@@ -83,6 +84,10 @@ def _check_grant(
         most = money.dollars(money.allowance(threshold))
         detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"
         raise Refusal(Code.MANDATE, "amount", detail)
+    if amount and payee is None and "allowed_payees" in own:
+        allowed = quoted(", ".join(own["allowed_payees"]))
+        detail = f"this spend names no payee; give one of the allowed_payees, {allowed}"
+        raise Refusal(Code.MANDATE, "payee", detail)
     mandate.enforce({"payee": payee}, own, ("payee",))
     budget.check_calls(ledgers, calls)
 
@@ -148,14 +153,16 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
     def read(view: Snapshot) -> pb.TreeResponse:
         response = pb.TreeResponse()
 
-        def walk(record: Record, ledgers: list[Ledger], visible: bool) -> _Sums:
+        def walk(record: Record, result_bytes: int, ledgers: list[Ledger], visible: bool) -> _Sums:
             ledger = ledgers[0]
             listed = visible and len(response.nodes) < limit
             node = _add_node(response, view, record, ledgers) if listed else None
-            sums = _Sums(1, ledger.usage, ledger.usage_cost, usage.measured(record))
-            for child in view.tx.queue.children(record.id) if ledger.calls else ():
+            # The size of a short result would give it away.
+            own = usage.measured(record) | {"bytes_out": 0 if record.withheld else result_bytes}
+            sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
+            for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
                 seen = listed and access.may_read(view, call.caller, child)
-                below = walk(child, [child.ledger or Ledger(), *ledgers], seen)
+                below = walk(child, size, [child.ledger or Ledger(), *ledgers], seen)
                 sums.size += below.size
                 sums.cost += below.cost
                 sums.reported = metering.add(sums.reported, below.reported)
@@ -166,7 +173,8 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
 
         top = view.find(call.request.id)
         assert top is not None  # the access rule has read it
-        response.size = walk(top, tree.chain(view, top), True).size
+        result_bytes = len((top.result or "").encode())
+        response.size = walk(top, result_bytes, tree.chain(view, top), True).size
         return response
 
     return usage.priced(batch, call, read, "nodes")

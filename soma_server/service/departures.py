@@ -8,7 +8,7 @@ from soma.lifecycle import Move, State
 from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import federation_pb2 as pb
-from soma_server.service import access, pins, policy, remote_payments, tree
+from soma_server.service import access, attachments, pins, policy, remote_payments, tree
 from soma_server.service.batch import Batch, after_moves
 from soma_server.store.peers import Kind
 
@@ -70,10 +70,11 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
 
 
 def handover(batch: Batch, record: Record) -> pb.PeerHandover:
+    named = batch.tx.peers.artifacts_of(record.seq, returned=False)
     message = pb.PeerHandover(
         envelope=batch.tx.queue.body(record),
         agent=record.recipient.partition("@")[0],
-        artifacts=batch.tx.peers.artifacts_of(record.seq, returned=False),
+        artifacts=attachments.carried(batch, record, named),
         cancelled=leases.is_cancel_requested(record),
     )
     if ledger := record.ledger:

@@ -7,6 +7,7 @@ from typing import Any
 from soma import limits
 from soma.facts import MAX_FACTS, checked
 from soma.names import ANONYMOUS
+from soma.record import Record
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import facts_pb2
 from soma.v1 import memory_pb2 as pb
@@ -33,16 +34,20 @@ def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> lis
     return node.part(Memory).analyse(facts)
 
 
-def store(batch: Batch, call: Call[Any], space: str, source: str | None = None) -> list[str]:
+def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
     """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
     analyse = partial(_analysed, batch.node, call.agent, call.request.facts)
     prepared = call.ask(("facts", call.agent), analyse)
-    return batch.tx.facts.add(space, call.agent, prepared, batch.now, source)
+    public = batch.node.settings.profile is Profile.PUBLIC
+    id, withheld = (source.id, source.withheld) if source else (None, False)
+    return batch.tx.facts.add(
+        space, call.agent, prepared, batch.now, id, public=public, withheld=withheld
+    )
 
 
-def reading_as(node: Node, call: Call[Any]) -> str | None:
-    """The agent whose private facts a call may read."""
-    return call.agent if access.shows_private_facts(node, call.caller) else None
+def reader_of(node: Node, call: Call[Any], space: str) -> Reader:
+    public = access.sees_only_public(node, call.caller)
+    return Reader(space, None if public else call.agent, public)
 
 
 def _space(node: Node, request: Any) -> str:
@@ -67,8 +72,8 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Later:
     request, kept_in = call.request, batch.node.store
     once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
     if once.earlier_reply() is None:
-        if reading_as(batch.node, call) is None:
-            batch.tx.facts.get(request.id, None)  # which refuses a private one
+        if access.sees_only_public(batch.node, call.caller):
+            batch.tx.facts.get(request.id, None, public=True)  # which refuses any other
         batch.tx.facts.forget(request.id, None if access.oversees(call) else call.agent)
         once.remember()
 
@@ -81,7 +86,7 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Later:
 
 @handles("list_facts", access.agent_or_anonymous, prepare=_space)
 def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Later | Wait:
-    request, reader = call.request, Reader(call.prepared, reading_as(batch.node, call))
+    request, reader = call.request, reader_of(batch.node, call, call.prepared)
     limit = views.page_limit(request)
 
     def read(view: Snapshot) -> pb.ListFactsResponse:
@@ -100,7 +105,8 @@ def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Later | Wait:
 
 @handles("get_fact", access.agent_or_anonymous)
 def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
-    fact = batch.tx.facts.get(call.request.id, reading_as(batch.node, call))
+    public = access.sees_only_public(batch.node, call.caller)
+    fact = batch.tx.facts.get(call.request.id, None if public else call.agent, public=public)
     return pb.GetFactResponse(fact=fact._asdict())
 
 
@@ -108,11 +114,11 @@ def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
 def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.ListSpacesResponse:
         spaces: dict[str, pb.Space] = {}
-        for shelf, count in view.tx.facts.counts().items():
-            if shelf.agent in (None, reading_as(view.node, call)) or access.oversees(call):
+        for shelf, count in _counts(view, call):
+            if shelf.agent in (None, call.agent) or access.oversees(call):
                 space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
                 if shelf.agent is None:
-                    space.shared = count
+                    space.shared += count
                 else:
                     space.private[shelf.agent] = count
         return pb.ListSpacesResponse(spaces=[spaces[name] for name in sorted(spaces)])
@@ -122,9 +128,14 @@ def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Later | Wait:
 
 def count(view: Snapshot, call: Call[Any]) -> int:
     """The facts that a caller could read, under any name that it may act as."""
-    private_too = access.shows_private_facts(view.node, call.caller)
     return sum(
         facts
-        for shelf, facts in view.tx.facts.counts().items()
-        if shelf.agent is None or (private_too and access.acts_as(view, call.caller, shelf.agent))
+        for shelf, facts in _counts(view, call)
+        if shelf.agent is None or access.acts_as(view, call.caller, shelf.agent)
     )
+
+
+def _counts(view: Snapshot, call: Call[Any]) -> list[tuple[Reader, int]]:
+    everything = not access.sees_only_public(view.node, call.caller)
+    counts = view.tx.facts.counts().items()
+    return [(shelf, facts) for shelf, facts in counts if everything or shelf.public]

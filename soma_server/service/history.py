@@ -7,6 +7,7 @@ from typing import Any
 from soma import jsontext, limits, merkle, proofs, signing
 from soma.checkpoint import Checkpoint, broken
 from soma.commitments import HASH_SIZE, salt_of
+from soma.leases import LATE_RESULT
 from soma.lifecycle import Move
 from soma.mapping import to_json
 from soma.refusal import Code, Refusal, invalid, quoted
@@ -61,9 +62,11 @@ def subject_of(tx: Transaction, row: SealedRow) -> Subject:
 
 
 def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening:
-    record = view.find(subject.id) if row.output or row.move == Move.COMPLETE else None
+    record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT) else None
     if record and record.withheld:
-        row, subject = row._replace(output=None), subject._replace(result=None)
+        # With the salt or the hash of its contents, a short result could be guessed.
+        closed = pb.SealedEvent(seq=row.seq, commitment=row.commitment)
+        return pb.Opening(event=closed, envelope_hash=subject.digest)
     members = row._asdict()
     del members["envelope"], members["commitment"]
     event = pb.SealedEvent(**members, salt=salt_of(view.node.part(Sealer).secret, row.seq))

@@ -44,17 +44,18 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
         return Wait((closing_of(record.id),))
     batch.flush()
     history = batch.tx.queue.history(record)
+    released = record.status is State.DONE and not record.withheld
     response = pb.GetResponse(
         attempts=record.attempt,
         progress=record.progress,
         pruned=record.pruned,
         payment=payments.shown(batch, record),
         reason=views.why_closed(record, history),
-        receipt=batch.part(Receipts).of(record) if record.status is State.DONE else None,
+        receipt=batch.part(Receipts).of(record) if released else None,
     )
     views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))
     tree.fill_budget(response.budget, batch, record)
-    if record.status is State.DONE and not record.withheld:
+    if released:
         response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
     for event in history:
         members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}

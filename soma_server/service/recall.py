@@ -66,7 +66,7 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
     budget = request.token_budget if request.HasField("token_budget") else limits.MAX_SAFE_INTEGER
 
     def answer() -> pb.RecallResponse:
-        reader = Reader(space, facts.reading_as(node, call))
+        reader = facts.reader_of(node, call, space)
         found = find(node, request.query, reader, window, limit, abstain)
         packing = Packing(budget)
         kept = []

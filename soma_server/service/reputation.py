@@ -27,18 +27,23 @@ class Receipts:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self._new: dict[int, tuple[str, float, int, bytes]] = {}
+        self._released: list[int] = []
         batch.at_end(self._write)
 
     def add(self, record: Record, receipt: accounts_pb2.Receipt, *, counted: bool = True) -> None:
         """Before the completion is saved, since its commitment covers the receipt.
 
         That of a peer's agent is kept under no name, so it adds to no namesake's reputation.
+        So is that of a withheld result, whose hash would give it away, until it is released.
         """
         assert record.events
         record.receipt_hash = receipt_hash(receipt)
-        agent = receipt.agent if counted else ""
+        agent = receipt.agent if counted and not record.withheld else ""
         row = (agent, self._batch.now, record.seq, receipt.SerializeToString())
         self._new[record.seq] = row
+
+    def release(self, envelope: int) -> None:
+        self._released.append(envelope)
 
     def of(self, record: Record) -> accounts_pb2.Receipt | None:
         new = self._new.get(record.seq)
@@ -49,6 +54,12 @@ class Receipts:
         tx, rows = self._batch.tx, list(self._new.values())
         tx.accounts.add_receipts(rows)
         counts = Counter(agent for agent, *_ in rows)
+        for envelope in self._released:
+            # It is entered anew, so that whoever has read on past its place still meets it.
+            if stored := tx.accounts.take_nameless_receipt(envelope):
+                agent = accounts_pb2.Receipt.FromString(stored).agent
+                tx.accounts.add_receipts([(agent, self._batch.now, envelope, stored)])
+                counts[agent] += 1
         tx.agents.count_evidence([(count, 0, agent) for agent, count in counts.items()])
 
 

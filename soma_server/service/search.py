@@ -82,7 +82,7 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Later | Wait:
         if exact and passes(exact) and access.may_read(view, caller, exact):
             return pb.SearchResponse(envelopes=[_summary(view, caller, exact)], scanned=1)
         size = 0
-        for record in reads.newest(view, before, max(limit + 1, 50), _indexed(filters)):
+        for record in reads.newest(view, before, reads.ROWS_AT_ONCE, _indexed(filters)):
             if len(page.envelopes) == limit or page.scanned == MOST_SCANNED or size > MOST_BYTES:
                 page.more = True
                 break
@@ -104,15 +104,15 @@ def list_trees(batch: Batch, call: Call[pb.ListTreesRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.ListTreesResponse:
         rows = view.tx.search.children(before, MOST_CHILDREN + 1)
         page = pb.ListTreesResponse(cursor=call.request.cursor, more=len(rows) > MOST_CHILDREN)
-        tops = {}
+        listed = set()
         for seq, id in rows[:MOST_CHILDREN]:
             page.cursor = str(seq)
             child = view.find(id)
             if child and access.may_read(view, caller, child):
                 top = _top(view, caller, child)
-                if top is not child:
-                    tops[top.id] = top
-        page.trees.extend(_summary(view, caller, top) for top in tops.values())
+                if top is not child and top.id not in listed:
+                    listed.add(top.id)
+                    page.trees.append(_summary(view, caller, top))
         return page
 
     return from_snapshot(batch, call, read)

@@ -21,6 +21,7 @@ from soma_server.service.chores import Chores, chore
 from soma_server.service.engine import Engine
 from soma_server.service.facilitator import Facilitator, Verdict
 from soma_server.service.node import Node
+from soma_server.service.reputation import Receipts
 
 AT_ONCE = 8
 LONGEST_PAUSE_S = 120.0
@@ -133,6 +134,8 @@ def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
     payment.transaction_hash = transaction
     artifacts = batch.tx.artifacts
     artifacts.add_reader(artifacts.returned_with(payment.seq), batch.record(payment.id).sender)
+    batch.tx.facts.release(payment.id)
+    batch.part(Receipts).release(payment.seq)
     _end(batch, payment, PaymentState.SETTLED, transaction or "its transaction is not known", "")
 
 

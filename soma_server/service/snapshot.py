@@ -1,15 +1,19 @@
 """Reads that may be long, made beside the batches and not in them."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from soma.agents import Agent
+from soma.limits import MAX_DEPTH
 from soma.record import Record
 from soma_server.service.batch import Batch, unswept
 from soma_server.service.calls import Call, Later, Wait
 from soma_server.service.node import Node
 from soma_server.store import Transaction
+
+# Enough for a record and all its ancestors. Each may hold a large result.
+RECORDS_KEPT = MAX_DEPTH + 2
 
 
 class Snapshot:
@@ -17,7 +21,7 @@ class Snapshot:
         self.node = node
         self.tx = tx
         self._agent = cache(tx.agents.get)
-        self._found = cache(lambda id: tx.queue.by_ids([id]))
+        self._found = lru_cache(RECORDS_KEPT)(lambda id: tx.queue.by_ids([id]))
 
     def agent(self, name: str) -> Agent:
         return self._agent(name)

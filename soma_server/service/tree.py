@@ -138,8 +138,10 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
 
 def cancel_below(batch: Batch, record: Record, reason: str) -> None:
     batch.flush()
-    for stored in batch.tx.queue.children(record.id):
-        child = batch.adopt(stored)
+    for stored, _ in batch.tx.queue.children(record.id):
+        if stored.closed and not (stored.ledger and stored.ledger.open):
+            continue
+        child = batch.record(stored.id) if stored.closed else batch.adopt(stored)
         if not child.closed:
             leases.cancel(child, "", reason)
             batch.save(child)

@@ -45,6 +45,11 @@ class Accounts:
         rows = self._sql.rows("SELECT receipt FROM evidence WHERE envelope = ?", (envelope,))
         return rows[0][0] if rows else None
 
+    def take_nameless_receipt(self, envelope: int) -> bytes | None:
+        statement = "DELETE FROM evidence WHERE envelope = ? AND agent = '' RETURNING receipt"
+        rows = self._sql.rows(statement, (envelope,))
+        return rows[0][0] if rows else None
+
     def add_breach(self, agent: str, at: float, offence: bytes, rule: str) -> bool:
         """Returns false if this offence is on record already."""
         statement = insert("evidence", ("agent", "at", "offence", "rule"))

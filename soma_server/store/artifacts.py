@@ -5,6 +5,13 @@ from typing import NamedTuple
 
 from soma_server.store.driver import Sql, insert
 
+# Of a row of `artifact_links`: whether its envelope carries the artifact, or only names it.
+CARRIED = (
+    "(returned = 1 OR EXISTS (SELECT 1 FROM artifact_readers AS reader"
+    " WHERE reader.ref = artifact_links.ref AND reader.agent ="
+    " (SELECT sender FROM envelopes WHERE envelopes.seq = artifact_links.envelope)))"
+)
+
 
 class Upload(NamedTuple):
     id: str
@@ -61,16 +68,20 @@ class Artifacts:
         rows = self._sql.rows("SELECT upload, size FROM artifacts WHERE ref = ?", (ref,))
         return Artifact(*rows[0]) if rows else None
 
-    def keep(self, ref: str, artifact: Artifact, now: float) -> None:
+    def keep(self, ref: str, artifact: Artifact, now: float, *, public: bool) -> None:
         """The newest copy is the one kept, so that storing an artifact again mends any damage."""
         if earlier := self.find(ref):
             self._condemn(earlier.upload)
         self.save_upload(Upload(*artifact, ref, None))
         self._sql.write(
-            f"{insert('artifacts', ('ref', 'upload', 'size', 'stored_at'))} ON CONFLICT (ref)"
-            " DO UPDATE SET upload = excluded.upload, stored_at = excluded.stored_at",
-            [(ref, *artifact, now)],
+            f"{insert('artifacts', ('ref', 'upload', 'size', 'stored_at', 'public'))}"
+            " ON CONFLICT (ref) DO UPDATE SET upload = excluded.upload,"
+            " stored_at = excluded.stored_at, public = artifacts.public | excluded.public",
+            [(ref, *artifact, now, int(public))],
         )
+
+    def is_public(self, ref: str) -> bool:
+        return bool(self._sql.rows("SELECT 1 FROM artifacts WHERE ref = ? AND public = 1", (ref,)))
 
     def next_to_discard(self, now: float) -> str | None:
         rows = self._sql.rows(
@@ -116,12 +127,11 @@ class Artifacts:
         return [ref for (ref,) in rows]
 
     def on_offer_with(self, ref: str) -> list[str]:
-        """The ids of queued `*` envelopes that carry an artifact: one for each set of terms."""
+        """The ids of queued envelopes that carry an artifact: one for each set of terms."""
         rows = self._sql.rows(
             "SELECT id FROM envelopes WHERE seq IN ("
             " SELECT max(seq) FROM artifact_links JOIN states ON seq = envelope"
-            " WHERE ref = ? AND status = 'queued' GROUP BY mailbox, trail, ledger"
-            ") AND recipient = '*'",
+            f" WHERE ref = ? AND status = 'queued' AND {CARRIED} GROUP BY mailbox, trail, ledger)",
             (ref,),
         )
         return [id for (id,) in rows]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -38,6 +38,11 @@ _SELECT = (
 _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
 _BY_ID = f"{_SELECT} WHERE id = ?"
 _BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
+_CHILDREN = (
+    _SELECT.replace(" result,", " NULL,").replace("SELECT", "SELECT octet_length(result),", 1)
+    + " WHERE parent_id = ? AND seq > ? ORDER BY seq LIMIT ?"
+)
+CHILDREN_AT_ONCE = 100
 _OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
 _FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
 _AGAIN = f"{_READY} AND position > ? AND position > seq ORDER BY position LIMIT ?"
@@ -125,10 +130,16 @@ class Queue:
         ]
         return sorted(found, key=attrgetter("position"))[:limit]
 
-    def children(self, parent_id: str, limit: int = 2**31) -> list[Record]:
-        return self._records(
-            f"{_SELECT} WHERE parent_id = ? ORDER BY seq LIMIT ?", parent_id, limit
-        )
+    def children(self, parent_id: str) -> Iterator[tuple[Record, int]]:
+        """Each comes without its result, and with that result's size. So save none that is done."""
+        after, more = 0, True
+        while more:
+            rows = self._sql.rows(_CHILDREN, (parent_id, after, CHILDREN_AT_ONCE))
+            more = len(rows) == CHILDREN_AT_ONCE
+            for row in rows:
+                child = _record(row[1:])
+                after = child.seq
+                yield child, row[0] or 0
 
     def lanes(self) -> list[str]:
         """The mailboxes in which `*` envelopes are queued."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from soma_server.store.artifacts import CARRIED
 from soma_server.store.driver import Row, Sql
 
 
@@ -67,8 +68,8 @@ class Retention:
     def artifacts(self, after_ref: str, limit: int) -> list[Row]:
         """The ref of each, when it was last stored, and an envelope that carries it, if any."""
         return self._sql.rows(
-            "SELECT ref, stored_at, (SELECT max(envelope) FROM artifact_links"
-            " WHERE artifact_links.ref = artifacts.ref)"
+            "SELECT ref, stored_at, (SELECT envelope FROM artifact_links"
+            f" WHERE artifact_links.ref = artifacts.ref AND {CARRIED} LIMIT 1)"
             " FROM artifacts WHERE ref > ? ORDER BY ref LIMIT ?",
             (after_ref, limit),
         )

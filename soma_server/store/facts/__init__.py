@@ -6,8 +6,14 @@ from soma.refusal import invalid, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, Window, unknown_fact
 from soma_server.store.driver import Sql
 from soma_server.store.facts.index import StoredFactIndex
-from soma_server.store.facts.rows import add_facts, forget_fact, read_facts, readable_row
-from soma_server.store.facts.shelves import open_shelves, row_of, shelf_of
+from soma_server.store.facts.rows import (
+    add_facts,
+    forget_fact,
+    read_facts,
+    readable_row,
+    release_facts,
+)
+from soma_server.store.facts.shelves import PUBLIC, open_shelves, row_of, shelf_of
 from soma_server.store.facts.terms import TermIndex
 
 
@@ -19,10 +25,34 @@ class Facts:
         self._terms = terms
 
     def add(
-        self, space: str, owner: str, facts: Sequence[PreparedFact], now: float, source: str | None
+        self,
+        space: str,
+        owner: str,
+        facts: Sequence[PreparedFact],
+        now: float,
+        source: str | None,
+        *,
+        public: bool = False,
+        withheld: bool = False,
     ) -> list[str]:
-        """Returns their ids. Refuses one that supersedes what `owner` cannot read in this space."""
-        return add_facts(self._sql, self._terms, space, owner, facts, now=now, source=source)
+        """Returns their ids. Refuses one that supersedes what `owner` cannot read in this space.
+
+        If they are `withheld`, nobody reads the shared ones until their source is released.
+        """
+        return add_facts(
+            self._sql,
+            self._terms,
+            space,
+            owner,
+            facts,
+            now=now,
+            source=source,
+            public=public,
+            withheld=withheld,
+        )
+
+    def release(self, source: str) -> None:
+        release_facts(self._sql, self._terms, source)
 
     def forget(self, id: str, agent: str | None) -> None:
         """Erases a fact for its owner, or for the operator when `agent` is None.
@@ -31,20 +61,20 @@ class Facts:
         """
         forget_fact(self._sql, self._terms, id, agent=agent)
 
-    def get(self, id: str, agent: str | None) -> Fact:
+    def get(self, id: str, agent: str | None, *, public: bool = False) -> Fact:
         """Refuses another agent's private fact as it does a missing one."""
         found = self._sql.rows(
             "SELECT space FROM fact_shelves WHERE shelf = ?", (shelf_of(row_of(id) or 0),)
         )
         if not found:
             raise unknown_fact(id)
-        reader = Reader(str(found[0][0]), agent)
+        reader = Reader(str(found[0][0]), agent, public)
         row = readable_row(self._sql, reader, id)
         [fact] = read_facts(self._sql, reader, open_shelves(self._sql, reader), [row])
         return fact
 
     def page(self, reader: Reader, after: str, limit: int, *, only_private: bool) -> list[Fact]:
-        """Shared facts in the order stored, then private ones, from after the id `after`."""
+        """Each shelf's facts in the order stored, from after the id `after`."""
         last = row_of(after) if after else 0
         if last is None:
             raise invalid("cursor", f"{quoted(after)} is not a cursor that this hub gave out")
@@ -64,7 +94,10 @@ class Facts:
         found = self._sql.rows(
             "SELECT space, private, owner, facts FROM fact_shelves WHERE facts > 0"
         )
-        return {Reader(space, owner if private else None): n for space, private, owner, n in found}
+        return {
+            Reader(space, owner if private else None, owner == PUBLIC): count
+            for space, private, owner, count in found
+        }
 
     def index(self, reader: Reader, window: Window) -> StoredFactIndex:
         """Good for this transaction only."""

@@ -5,11 +5,14 @@ Replacement is worked out when reading, so the order in which facts arrive does 
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
-from soma_server.store.driver import Sql
+from soma_server.store.driver import Sql, insert
 from soma_server.store.facts.shelves import (
+    PUBLIC,
+    SHARED,
     Shelf,
     id_of,
     open_shelves,
@@ -19,11 +22,28 @@ from soma_server.store.facts.shelves import (
 )
 from soma_server.store.facts.terms import TermIndex, terms_of
 
-_INSERT_FACT = """
-INSERT INTO facts (row, shelf, at, thread, key, supersedes, length, asks, author_terms, terms,
-                   owner, author, source, text)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-"""
+
+class _Stored(NamedTuple):
+    """A row of `withheld_facts`. One of `facts` lacks the last two."""
+
+    row: int
+    shelf: int
+    at: float
+    thread: str | None
+    key: str | None
+    supersedes: int | None
+    length: int
+    asks: bool
+    author_terms: str
+    terms: str
+    owner: str
+    author: str | None
+    source: str | None
+    text: str
+    model: str | None
+    vector: bytes | None
+
+
 # A fact is replaced by the earliest that names it, or else by the next with its key.
 _READ_FACTS = """
 SELECT row, owner, text, author, thread, at, key, supersedes, source, coalesce(
@@ -46,9 +66,11 @@ def add_facts(
     facts: Sequence[PreparedFact],
     *,
     now: float,
-    source: str | None = None,
+    source: str | None,
+    public: bool,
+    withheld: bool,
 ) -> list[str]:
-    reader = Reader(space, owner)
+    reader = Reader(space, public=True) if public else Reader(space, owner)
     superseded = {
         named: readable_row(sql, reader, named)
         for prepared in facts
@@ -58,9 +80,20 @@ def add_facts(
     for private in (False, True):
         if shelved := [prepared for prepared in facts if prepared.fact.private == private]:
             shelf = _make_shelf(sql, reader, private)
-            rows = _insert(sql, index, shelf, shelved, superseded, owner, now, source)
-            ids[private] = map(id_of, rows)
+            rows = _numbered(sql, shelf, shelved, superseded, owner, now, source)
+            if withheld and not private:
+                sql.write(insert("withheld_facts", _Stored._fields), rows)
+            else:
+                _shelve(sql, index, rows)
+            ids[private] = iter([id_of(each.row) for each in rows])
     return [next(ids[prepared.fact.private]) for prepared in facts]
+
+
+def release_facts(sql: Sql, index: TermIndex, source: str) -> None:
+    query = f"SELECT {', '.join(_Stored._fields)} FROM withheld_facts WHERE source = ? ORDER BY row"
+    if rows := sql.rows(query, (source,)):
+        _shelve(sql, index, list(map(_Stored._make, rows)))
+        sql.write("DELETE FROM withheld_facts WHERE source = ?", [(source,)])
 
 
 def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) -> None:
@@ -73,7 +106,10 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
         (row,),
     )
     if not found:
-        raise unknown_fact(fact_id)
+        withdraw = "DELETE FROM withheld_facts WHERE row = ? AND ? IN ('', owner) RETURNING row"
+        if row is None or not sql.rows(withdraw, (row, agent or "")):
+            raise unknown_fact(fact_id)
+        return
     shelf, private, owner, length, terms, author_terms, supersedes = found[0]
     if agent is not None and agent != owner:
         detail = f"only {quoted(owner)}, who stored it, or the operator may forget {fact_id}"
@@ -87,10 +123,11 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
         [(length, shelf)],
     )
     # The chain closes over the gap, but a private link must not pass to a shared fact.
-    if private:
-        unlink = "UPDATE facts SET supersedes = NULL WHERE supersedes = ? AND shelf <> ?"
-        sql.write(unlink, [(row, shelf)])
-    sql.write("UPDATE facts SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)])
+    for table in ("facts", "withheld_facts"):
+        if private:
+            unlink = f"UPDATE {table} SET supersedes = NULL WHERE supersedes = ? AND shelf <> ?"
+            sql.write(unlink, [(row, shelf)])
+        sql.write(f"UPDATE {table} SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)])
 
 
 def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[int]) -> list[Fact]:
@@ -133,56 +170,62 @@ def readable_row(sql: Sql, reader: Reader, fact_id: str) -> int:
 
 
 def _make_shelf(sql: Sql, reader: Reader, private: bool) -> Shelf:
+    shared = (reader.space, False, PUBLIC if reader.public else SHARED)
     # The shared shelf is always made first, so rows of the two sort alike in every space.
+    wanted = [shared, (reader.space, True, reader.agent)] if private else [shared]
     sql.write(
         "INSERT INTO fact_shelves (space, private, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-        [(reader.space, False, ""), (reader.space, True, reader.agent)][: 2 if private else 1],
+        wanted,
     )
-    return next(shelf for shelf in open_shelves(sql, reader) if shelf.private == private)
+    return next(shelf for shelf in open_shelves(sql, reader) if shelf.owner == wanted[-1][2])
 
 
-def _insert(
+def _numbered(
     sql: Sql,
-    index: TermIndex,
     shelf: Shelf,
     facts: Sequence[PreparedFact],
     superseded: dict[str, int],
     owner: str,
     now: float,
     source: str | None,
-) -> range:
-    rows = range(shelf.last_row + 1, shelf.last_row + 1 + len(facts))
-    numbered = list(zip(rows, facts, strict=True))
+) -> list[_Stored]:
+    """Gives facts the next rows of a shelf."""
+    issue = "UPDATE fact_shelves SET issued = issued + ? WHERE shelf = ?"
+    sql.write(issue, [(len(facts), shelf.number)])
+    return [
+        _Stored(
+            row,
+            shelf.number,
+            now if fact.at is None else fact.at,
+            fact.thread or None,
+            fact.key or None,
+            superseded[fact.supersedes] if fact.supersedes else None,
+            length,
+            asks,
+            author_terms,
+            terms,
+            owner,
+            fact.author or None,
+            source,
+            fact.text,
+            model,
+            vector,
+        )
+        for row, (fact, terms, author_terms, length, asks, vector, model) in enumerate(
+            facts, shelf.last_row + 1
+        )
+    ]
+
+
+def _shelve(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
+    """Makes facts of one shelf readable."""
+    sql.write(insert("facts", _Stored._fields[:-2]), [each[:-2] for each in rows])
     sql.write(
-        _INSERT_FACT,
-        [
-            (
-                row,
-                shelf.number,
-                now if fact.at is None else fact.at,
-                fact.thread or None,
-                fact.key or None,
-                superseded[fact.supersedes] if fact.supersedes else None,
-                length,
-                asks,
-                author_terms,
-                terms,
-                owner,
-                fact.author or None,
-                source,
-                fact.text,
-            )
-            for row, (fact, terms, author_terms, length, asks, _, _) in numbered
-        ],
+        insert("fact_vectors", ("row", "model", "vector")),
+        [(each.row, each.model, each.vector) for each in rows if each.vector],
     )
     sql.write(
-        "INSERT INTO fact_vectors (row, model, vector) VALUES (?, ?, ?)",
-        [(row, fact.model, fact.vector) for row, fact in numbered if fact.vector],
+        "UPDATE fact_shelves SET facts = facts + ?, length = length + ? WHERE shelf = ?",
+        [(len(rows), sum(each.length for each in rows), rows[0].shelf)],
     )
-    sql.write(
-        "UPDATE fact_shelves SET issued = issued + ?, facts = facts + ?, length = length + ?"
-        " WHERE shelf = ?",
-        [(len(facts), len(facts), sum(fact.length for fact in facts), shelf.number)],
-    )
-    index.add([(row, fact.terms, fact.author_terms) for row, fact in numbered])
-    return rows
+    index.add([(each.row, each.terms, each.author_terms) for each in rows])

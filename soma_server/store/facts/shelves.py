@@ -1,8 +1,9 @@
 """The numbering that keeps each reader's facts apart.
 
-A shelf holds either a space's shared facts or one agent's private facts in it. Each shelf has its
-own range of rows, its own totals and, in the `TermIndex`, its own posting lists. So
-what is on a shelf that a reader cannot open changes neither their results nor their scores.
+A shelf holds either a space's shared facts or one agent's private facts in it. Shared facts that
+were stored on a public node have one of their own. Each shelf has its own range of rows, its own
+totals and, in the `TermIndex`, its own posting lists. So what is on a shelf that a reader cannot
+open changes neither their results nor their scores.
 """
 
 import re
@@ -10,6 +11,9 @@ from typing import NamedTuple
 
 from soma_server.memory.facts import Reader
 from soma_server.store.driver import Sql
+
+# The owners of shared shelves. No agent has either name.
+SHARED, PUBLIC = "", "*"
 
 _SERIAL_BITS = 32
 _LAST_SERIAL = (1 << _SERIAL_BITS) - 1
@@ -19,6 +23,7 @@ _ID = re.compile(r"f([1-9][0-9]{0,8})-([1-9][0-9]{0,9})")
 class Shelf(NamedTuple):
     number: int
     private: bool
+    owner: str
     issued: int
     facts: int
     length: int
@@ -33,15 +38,16 @@ class Shelf(NamedTuple):
 
 
 def open_shelves(sql: Sql, reader: Reader) -> list[Shelf]:
-    """The shelves that a reader may open, the shared one first. Every read begins here."""
+    """The shelves that a reader may open, oldest first. Every read begins here."""
+    shared = PUBLIC if reader.public else SHARED
     found = sql.rows(
         """
-        SELECT shelf, private, issued, facts, length FROM fact_shelves
-        WHERE space = :space AND private IN (0, 1) AND owner IN ('', :agent)
+        SELECT shelf, private, owner, issued, facts, length FROM fact_shelves
+        WHERE space = :space AND private IN (0, 1) AND owner IN (:shared, :public, :agent)
           AND (private = 0 OR owner = :agent)
         ORDER BY shelf
         """,
-        {"space": reader.space, "agent": reader.agent},
+        {"space": reader.space, "agent": reader.agent, "shared": shared, "public": PUBLIC},
     )
     return [Shelf(number, bool(private), *totals) for number, private, *totals in found]
 

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SealedEvent(_message.Message):
-    __slots__ = ("seq", "at", "move", "status", "agent", "attempt", "reason", "output", "content_hash", "salt", "previous", "path")
+    __slots__ = ("seq", "at", "move", "status", "agent", "attempt", "reason", "output", "content_hash", "salt", "previous", "path", "commitment")
     SEQ_FIELD_NUMBER: _ClassVar[int]
     AT_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_NUMBER: _ClassVar[int]
@@ -23,6 +23,7 @@ class SealedEvent(_message.Message):
     SALT_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
+    COMMITMENT_FIELD_NUMBER: _ClassVar[int]
     seq: int
     at: float
     move: str
@@ -35,7 +36,8 @@ class SealedEvent(_message.Message):
     salt: bytes
     previous: bytes
     path: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, seq: _Optional[int] = ..., at: _Optional[float] = ..., move: _Optional[str] = ..., status: _Optional[str] = ..., agent: _Optional[str] = ..., attempt: _Optional[int] = ..., reason: _Optional[str] = ..., output: _Optional[str] = ..., content_hash: _Optional[bytes] = ..., salt: _Optional[bytes] = ..., previous: _Optional[bytes] = ..., path: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    commitment: bytes
+    def __init__(self, seq: _Optional[int] = ..., at: _Optional[float] = ..., move: _Optional[str] = ..., status: _Optional[str] = ..., agent: _Optional[str] = ..., attempt: _Optional[int] = ..., reason: _Optional[str] = ..., output: _Optional[str] = ..., content_hash: _Optional[bytes] = ..., salt: _Optional[bytes] = ..., previous: _Optional[bytes] = ..., path: _Optional[_Iterable[bytes]] = ..., commitment: _Optional[bytes] = ...) -> None: ...
 
 class Proof(_message.Message):
     __slots__ = ("format", "checkpoint", "envelope_hash", "envelope", "result", "receipt", "events", "public_key", "signature")

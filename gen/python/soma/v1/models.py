@@ -2186,8 +2186,10 @@ class SealedEvent(Model):
     """In a proof: the link of the event before it."""
     path: list[bytes]
     """In a proof: its RFC 6962 audit path."""
+    commitment: bytes | None
+    """Only in an event that holds a withheld result. It then stands for all from `at` to `salt`."""
 
-    def __init__(self, seq: int, at: float, move: str, status: str, agent: str, attempt: int, reason: str, output: str, content_hash: bytes, salt: bytes, previous: bytes, path: list[bytes]) -> None:
+    def __init__(self, seq: int, at: float, move: str, status: str, agent: str, attempt: int, reason: str, output: str, content_hash: bytes, salt: bytes, previous: bytes, path: list[bytes], commitment: bytes | None) -> None:
         self.seq = seq
         self.at = at
         self.move = move
@@ -2200,6 +2202,7 @@ class SealedEvent(Model):
         self.salt = salt
         self.previous = previous
         self.path = path
+        self.commitment = commitment
 
     @classmethod
     def from_proto(cls, m: Any) -> SealedEvent:
@@ -2216,6 +2219,7 @@ class SealedEvent(Model):
             m.salt,
             m.previous,
             m.path[:],
+            m.commitment if m.HasField('commitment') else None,
         )
 
 

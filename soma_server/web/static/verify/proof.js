@@ -49,14 +49,31 @@ async function isIncluded(leaf, index, { size, root }, path) {
   return toHex(hash) === toHex(root);
 }
 
+export function isWithheld(event) {
+  return event.commitment != null;
+}
+
+async function checkIncluded({ seq, previous, path }, commitment, checkpoint) {
+  const [link, hashes] = [fromBase64(previous), Array.isArray(path) && path.map(fromBase64)];
+  insist(link.length === 32 && commitment.length === 32 && hashes, `Event ${seq} is malformed.`);
+  const included = await isIncluded(await sha256([0], link, commitment), seq - 1, checkpoint, hashes);
+  insist(included, `Event ${seq} is not in the history that the checkpoint signs.`);
+}
+
 /** Returns whether the file holds all that the event said. */
 async function checkEvent(event, proof, checkpoint) {
+  if (isWithheld(event)) {
+    const { seq, commitment, previous, path, ...rest } = event;
+    insist(!Object.values(rest).some(Boolean), `Event ${seq} is malformed.`);
+    await checkIncluded(event, fromBase64(commitment), checkpoint);
+    return false;
+  }
   const { seq, at, attempt, move, status, agent, reason, output } = event;
-  const [salt, content, previous, envelope] = [event.salt, event.content_hash, event.previous, proof.envelope_hash].map(fromBase64);
-  const sizes = [salt.length, event.content_hash === "" ? 32 : content.length, previous.length, envelope.length].join();
+  const [salt, content, envelope] = [event.salt, event.content_hash, proof.envelope_hash].map(fromBase64);
+  const sizes = [salt.length, event.content_hash === "" ? 32 : content.length, envelope.length].join();
   const texts = [move, status, agent, reason, output, proof.result ?? ""].every((text) => typeof text === "string");
   const numbers = typeof at === "number" && attempt === (attempt | 0);
-  insist(sizes === "16,32,32,32" && texts && numbers && Array.isArray(event.path) && !(move + status).includes("\n"), `Event ${seq} is malformed.`);
+  insist(sizes === "16,32,32" && texts && numbers && !(move + status).includes("\n"), `Event ${seq} is malformed.`);
 
   const completes = move === "complete", result = (completes && proof.result) || "";
   const shown = (reason || output || result) && (await sha256(utf8(reason), [255], utf8(output), [255], utf8(result)));
@@ -68,8 +85,7 @@ async function checkEvent(event, proof, checkpoint) {
   const receipt = completes && proof.receipt ? await sha256(utf8(canonicalJson(proof.receipt))) : NO_HASH;
   const labels = utf8([move, status, agent].join("\n"));
   const commitment = await sha256(salt, new Uint8Array(packed.buffer), envelope, content.length ? content : NO_HASH, receipt, labels);
-  const included = await isIncluded(await sha256([0], previous, commitment), seq - 1, checkpoint, event.path.map(fromBase64));
-  insist(included, `Event ${seq} is not in the history that the checkpoint signs.`);
+  await checkIncluded(event, commitment, checkpoint);
   return Boolean(shown) || !content.length;
 }
 
@@ -79,6 +95,7 @@ export async function checkProof(proof) {
   const checkpoint = await readCheckpoint(proof.checkpoint);
   const keys = { history: checkpoint.key }, undisclosed = [];
   insist(Array.isArray(events) && events.length && events.every(isObject), "The proof has no events.");
+  insist(!isWithheld(events[0]), "Its first event is withheld, so nothing ties it to this envelope.");
   for (const [index, event] of events.entries()) {
     insist(Number.isSafeInteger(event.seq) && event.seq > (events[index - 1]?.seq ?? 0), "Its events are out of order.");
     if (!(await checkEvent(event, proof, checkpoint))) undisclosed.push(event.seq);

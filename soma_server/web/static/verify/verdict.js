@@ -6,7 +6,7 @@ import { isObject, parseStrict } from "../lib/json.js";
 import { badge, block, details } from "../lib/parts.js";
 import { Broken, fromBase64, toHex } from "./bytes.js";
 import { UNSIGNED, canonicalForm, checkEnvelope } from "./envelope.js";
-import { checkProof, isProof } from "./proof.js";
+import { checkProof, isProof, isWithheld } from "./proof.js";
 
 function sameKey(one, other) {
   return fromBase64(one).length === 32 && toHex(fromBase64(one)) === toHex(fromBase64(other));
@@ -43,7 +43,8 @@ async function judgeProof(proof, known) {
   const { size, keys, undisclosed } = await checkProof(proof);
   const holder = holderOf(keys.history, known);
   const found = `Its ${plural(proof.events.length, "event")} are in a signed history of ${count(size)}`;
-  const events = proof.events.map((event) => h("li", badge(event.status), " ", event.move, event.agent && [" by ", h("bdi", event.agent)], h("span.quiet", ` · ${moment(event.at)}`)));
+  const told = (event) => [badge(event.status), " ", event.move, event.agent && [" by ", h("bdi", event.agent)], h("span.quiet", ` · ${moment(event.at)}`)];
+  const events = proof.events.map((event) => h("li", isWithheld(event) ? h("span.quiet", "Withheld until it is paid for") : told(event)));
   return {
     verdict: holder ? "origin" : "integrity",
     text: holder ? `${found}, by ${holder}.` : `${found}. But this page does not know the history's key, so anyone may have made it.`,

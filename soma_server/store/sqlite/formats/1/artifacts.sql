@@ -19,7 +19,8 @@ CREATE TABLE artifacts (
     ref       TEXT PRIMARY KEY,
     upload    TEXT NOT NULL,
     size      INTEGER NOT NULL,
-    stored_at REAL NOT NULL            -- when it was last uploaded
+    stored_at REAL NOT NULL,           -- when it was last uploaded
+    public    INTEGER NOT NULL         -- whether it was ever uploaded to a public node
 ) STRICT, WITHOUT ROWID;
 
 -- Those who stored an artifact or were sent it.
@@ -29,7 +30,8 @@ CREATE TABLE artifact_readers (
     PRIMARY KEY (ref, agent)
 ) STRICT, WITHOUT ROWID;
 
--- The artifacts that went out with an envelope, or came back with its result.
+-- The artifacts that an envelope names, or that came back with its result. It carries one that it
+-- names only while its sender is a reader, as they may come to be later.
 CREATE TABLE artifact_links (
     envelope INTEGER NOT NULL,
     returned INTEGER NOT NULL,

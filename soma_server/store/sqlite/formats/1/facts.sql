@@ -1,9 +1,10 @@
--- A shelf is a space's shared facts, or one agent's private facts in it.
+-- A shelf is a space's shared facts, or one agent's private facts in it. Shared facts that were
+-- stored on a public node have a shelf of their own, whose owner is '*'.
 CREATE TABLE fact_shelves (
     shelf   INTEGER PRIMARY KEY,
     space   TEXT NOT NULL,
     private INTEGER NOT NULL CHECK (private IN (0, 1)),
-    owner   TEXT NOT NULL CHECK (private = 1 OR owner = ''),
+    owner   TEXT NOT NULL CHECK (private = 1 OR owner IN ('', '*')),
     issued  INTEGER NOT NULL DEFAULT 0,  -- never falls, so a forgotten id is not used again
     facts   INTEGER NOT NULL DEFAULT 0,
     length  INTEGER NOT NULL DEFAULT 0,
@@ -38,6 +39,29 @@ CREATE TABLE fact_vectors (
     model  TEXT NOT NULL,
     vector BLOB NOT NULL
 ) STRICT;
+
+-- The shared facts of a result that is not yet paid for. Each has its row in `facts` reserved.
+CREATE TABLE withheld_facts (
+    row          INTEGER PRIMARY KEY,
+    shelf        INTEGER NOT NULL,
+    at           REAL NOT NULL,
+    thread       TEXT,
+    key          TEXT,
+    supersedes   INTEGER,
+    length       INTEGER NOT NULL,
+    asks         INTEGER NOT NULL,
+    author_terms TEXT NOT NULL,
+    terms        TEXT NOT NULL,
+    owner        TEXT NOT NULL,
+    author       TEXT,
+    source       TEXT NOT NULL,
+    text         TEXT NOT NULL,
+    model        TEXT,
+    vector       BLOB
+) STRICT;
+CREATE INDEX withheld_facts_by_source ON withheld_facts (source);
+CREATE INDEX withheld_facts_by_supersedes ON withheld_facts (supersedes)
+    WHERE supersedes IS NOT NULL;
 
 -- Terms arrive analysed. The token characters are those of `memory.text.TERM_PUNCTUATION`.
 CREATE VIRTUAL TABLE fact_terms USING fts5 (
