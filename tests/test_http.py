@@ -97,14 +97,29 @@ def test_server_sent_events_give_the_backlog_then_live_work_and_resume(served):
 
 def test_a_caller_that_hangs_up_waits_no_longer_and_takes_no_work(served):
     body = '{"agent": "worker", "wait_s": 600}'
+    claim = f"POST /v1/claim HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    quick = "GET /livez HTTP/1.1\r\n\r\n"
     for request in (
         "GET /v1/inbox?agent=worker&follow=true HTTP/1.1\r\nHost: localhost\r\n\r\n",
-        f"POST /v1/claim HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n{body}",
+        claim,
+        claim + quick,
+        quick + claim + quick,
     ):
         with connection_to(served, request):
             eventually(served.has_waiters)
         eventually(lambda: not served.has_waiters())
     assert served.http.get(f"/v1/envelopes/{send(served)}").json()["attempts"] == 0
+
+
+def test_a_path_with_a_stray_slash_leads_to_its_route(served):
+    reply = served.http.get("/v1/inbox/?agent=worker", follow_redirects=True)
+    assert [hop.status_code for hop in reply.history] == [307]
+    assert reply.json()["agent"] == "worker"
+
+
+def test_a_wrong_method_is_told_every_method_of_its_path(served):
+    reply = served.http.delete("/v1/artifacts")
+    assert (reply.status_code, reply.headers["allow"]) == (405, "POST, PUT")
 
 
 def test_callers_that_stall_block_nobody(served):

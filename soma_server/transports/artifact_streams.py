@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +21,9 @@ from soma_server.service.artifacts import check_size
 from soma_server.transports.batch_stream import parse
 from soma_server.transports.door import Door
 from soma_server.transports.replies import json_reply, members_of
+from soma_server.transports.requests import members_in_url
 
+_BYTES = "application/octet-stream"
 # An artifact is whatever an agent wrote, so a browser must never run it as this hub's page.
 _INERT = {
     "content-disposition": "attachment",
@@ -61,7 +63,7 @@ class _Upload:
 
 async def _download(
     door: Door, asked: pb.GetArtifactRequest, credential: Credential
-) -> AsyncIterator[pb.GetArtifactResponse]:
+) -> AsyncGenerator[pb.GetArtifactResponse, None]:
     """At least one piece. The last is held back unless the whole matches its hash."""
     digest, offset = hashlib.sha256(), 0
     while True:
@@ -109,7 +111,7 @@ def http_routes(
     door: Door, credential_of: Callable[[Door, Request, None], Credential]
 ) -> list[Route]:
     def named(request: Request) -> pb.GetArtifactRequest:
-        return from_json(pb.GetArtifactRequest, {**request.query_params, **request.path_params})
+        return from_json(pb.GetArtifactRequest, members_in_url(request))
 
     async def put(request: Request) -> Response:
         credential, asked = credential_of(door, request, None), named(request)
@@ -125,8 +127,10 @@ def http_routes(
         pieces = _download(door, named(request), credential_of(door, request, None))
         first = await anext(pieces)  # before the headers, so that a refusal gets its status
         headers = _INERT | {"content-length": str(first.size)}
-        body = iter(()) if request.method == "HEAD" else _bytes_of(first, pieces)
-        return StreamingResponse(body, headers=headers, media_type="application/octet-stream")
+        if request.method == "HEAD" or len(first.data) == first.size:
+            await pieces.aclose()
+            return Response(first.data, headers=headers, media_type=_BYTES)
+        return StreamingResponse(_bytes_of(first, pieces), headers=headers, media_type=_BYTES)
 
     return [
         Route("/v1/artifacts", put, methods=["POST", "PUT"]),

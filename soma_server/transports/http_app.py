@@ -5,9 +5,7 @@ from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
 
-from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
@@ -26,7 +24,14 @@ from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
 from soma_server.transports.origin_guard import OriginGuard
 from soma_server.transports.replies import json_reply, refusal_reply, response_reply
-from soma_server.transports.requests import add_headers, credential_of, read_body, while_connected
+from soma_server.transports.requests import (
+    add_headers,
+    credential_of,
+    members_in_url,
+    read_body,
+    while_connected,
+)
+from soma_server.transports.routing import Routes
 
 # Gateways cut a stream that is silent for a minute.
 KEEPALIVE_S = 15.0
@@ -54,36 +59,18 @@ def build_app(door: Door, instance: str) -> ASGIApp:
     routes += a2a_routes(door)
     routes += console_routes(door)
     routes.append(Route("/metrics", partial(metrics.scrape, door)))
-    app = Starlette(
-        routes=[Route("/mcp", McpEndpoint(door)), *routes, Route("/livez", alive)],
-        exception_handlers={
-            Refusal: _refused,
-            HTTPException: partial(_no_route, door),
-            ClientDisconnect: _gone,
-        },
-    )
-    return OriginGuard(app, door.settings)
+    routes.append(Route("/mcp", McpEndpoint(door).answer, methods=["POST"]))
+    routes.append(Route("/livez", alive))
+    return OriginGuard(Routes(routes, partial(_no_route, door)), door.settings)
 
 
-async def _refused(request: Request, refusal: Any) -> Response:
-    return refusal_reply(refusal)
-
-
-async def _gone(request: Request, error: Exception) -> Response:
-    return Response(status_code=499)
-
-
-async def _no_route(door: Door, request: Request, error: Any) -> Response:
-    try:
-        credential_of(door, request, None)
-    except Refusal as refusal:
-        return refusal_reply(refusal)
+async def _no_route(door: Door, request: Request, methods: list[str]) -> Response:
+    credential_of(door, request, None)
     path = quoted(request.url.path)
-    if error.status_code == 405:
-        detail = f"{path} takes {error.headers['Allow']}, not {request.method}"
-        reply = refusal_reply(invalid("route", detail))
+    if allowed := ", ".join(methods):
+        reply = refusal_reply(invalid("route", f"{path} takes {allowed}, not {request.method}"))
         reply.status_code = 405
-        reply.headers.update(error.headers)
+        reply.headers["allow"] = allowed
         return reply
     named = RPCS.get(request.url.path.removeprefix("/v1/"))
     paths = dict.fromkeys(rpc.http_path for rpc in RPCS.values())
@@ -103,7 +90,7 @@ async def _unary(door: Door, rpc: Rpc, request: Request) -> Response:
 
 async def _message_in(door: Door, rpc: Rpc, request: Request) -> Any:
     if not rpc.http_body:
-        members = from_text(rpc.request, {**request.query_params, **request.path_params})
+        members = from_text(rpc.request, members_in_url(request))
     elif request.scope["query_string"]:
         raise invalid("member", f"{rpc.http_path} takes its members as a JSON body, not in the URL")
     else:
@@ -112,7 +99,7 @@ async def _message_in(door: Door, rpc: Rpc, request: Request) -> Any:
         if rpc.http_body != "*":
             members = _around(rpc, members)
     message = from_json(rpc.request, members)
-    add_headers(rpc, message, request.headers)
+    add_headers(rpc, message, request)
     return message
 
 
@@ -133,7 +120,7 @@ async def _answer(
 
 async def _read_inbox(door: Door, rpc: Rpc, request: Request) -> Response:
     credential = credential_of(door, request, rpc)
-    query = dict(request.query_params)
+    query = members_in_url(request)
     follow = query.pop("follow", "false").lower() not in ("false", "0")
     message = from_json(rpc.request, from_text(rpc.request, query))
     if not follow and EVENT_STREAM not in request.headers.get("accept", ""):

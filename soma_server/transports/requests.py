@@ -1,8 +1,9 @@
 """What every HTTP route needs of a request."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 from starlette.requests import ClientDisconnect, Request
 
@@ -14,24 +15,35 @@ from soma_server.transports.door import Door
 
 T = TypeVar("T")
 
+# Most calls are answered sooner, and watching for a hangup would be much of their cost.
+WATCH_AFTER_S = 0.002
+
+
+def headers_of(request: Request) -> dict[bytes, bytes]:
+    """The first of each name. A look in `request.headers` goes through all of them."""
+    return dict(reversed(request.scope["headers"]))
+
 
 def credential_of(door: Door, request: Request, rpc: Rpc | None) -> Credential:
     """Who is calling. Refuses one who may not even enter."""
-    credential = door.credential(
-        request.headers.get("authorization", ""),
-        request.client.host if request.client else "",
-        ",".join(request.headers.getlist("x-forwarded-for")),
-    )
+    headers, (peer, _) = headers_of(request), request.scope["client"] or ("", 0)
+    hops = request.headers.getlist("x-forwarded-for") if b"x-forwarded-for" in headers else ()
+    authorization = headers.get(b"authorization", b"").decode("latin-1")
+    credential = door.credential(authorization, peer, ",".join(hops))
     door.check_entry(rpc, credential)
     return credential
 
 
 async def read_body(request: Request, limit: int) -> bytes:
-    if int(request.headers.get("content-length", 0)) > limit:
+    if int(headers_of(request).get(b"content-length", 0)) > limit:
         raise too_large("the body", limit)
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
+    body, more = bytearray(), True
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message["body"]
+        more = message["more_body"]
         if len(body) > limit:
             raise too_large("the body", limit)
     return bytes(body)
@@ -44,27 +56,44 @@ async def _hangup(request: Request) -> None:
 
 
 async def while_connected(
-    work: Coroutine[Any, Any, T], request: Request, *other_ends: Coroutine[Any, Any, Any]
+    work: Awaitable[T], request: Request, *other_ends: Callable[[], Coroutine[Any, Any, Any]]
 ) -> T:
     """Awaits `work`, and gives it up if the client goes or another end comes first.
 
     The body must have been read.
     """
-    answer = asyncio.create_task(work)
-    tasks = [answer, *map(asyncio.create_task, (_hangup(request), *other_ends))]
+    watchers: list[asyncio.Task[Any]] = []
+
+    def give_up(_: object) -> None:
+        if watchers and not patience.expired():
+            patience.reschedule(0)
+
+    def watch() -> None:
+        for end in (_hangup(request), *(end() for end in other_ends)):
+            watchers.append(asyncio.create_task(end))
+            watchers[-1].add_done_callback(give_up)
+
+    later = asyncio.get_running_loop().call_later(WATCH_AFTER_S, watch)
     try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        if not answer.done():
-            raise ClientDisconnect
-        return answer.result()
+        async with asyncio.timeout(None) as patience:
+            return await work
+    except TimeoutError:
+        raise ClientDisconnect from None
     finally:
-        for task in tasks:
-            task.cancel()
+        later.cancel()
+        while watchers:
+            watchers.pop().cancel()
 
 
-def add_headers(rpc: Rpc, message: Any, headers: Mapping[str, str]) -> None:
+def members_in_url(request: Request) -> dict[str, str]:
+    query = request.scope["query_string"].decode("latin-1")
+    return dict(parse_qsl(query, keep_blank_values=True), **request.path_params)
+
+
+def add_headers(rpc: Rpc, message: Any, request: Request) -> None:
     """Sets the members of a request that travel as headers."""
+    headers = headers_of(request) if rpc.http_headers else {}
     for name, header in rpc.http_headers.items():
-        if header in headers:
-            value = headers[header].encode("latin-1").decode(errors="replace")
+        if (sent := headers.get(header.lower().encode())) is not None:
+            value = sent.decode(errors="replace")
             setattr(message, name, jsontext.dumps(value) if name == "payment" else value)

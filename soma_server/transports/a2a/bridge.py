@@ -2,7 +2,7 @@
 
 import asyncio
 import hmac
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -14,6 +14,7 @@ from a2a.server.request_handlers.request_handler import RequestHandler, validate
 from a2a.utils import errors
 from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE, TERMINAL_TASK_STATES
 from a2a.utils.task import validate_page_size
+from starlette.requests import Request
 
 from soma import jsontext, limits
 from soma.envelope import new_id
@@ -52,7 +53,7 @@ class Exchange:
 
     door: Door
     credential: Credential
-    headers: Mapping[str, str]
+    request: Request
     # Whose endpoint it came to. Empty for the hub's.
     agent: str
     # The task that it made, which an error must not leave unknown.
@@ -67,7 +68,7 @@ class Exchange:
 
     async def call_with(self, name: str, members: Any) -> Any:
         request = from_json(RPCS[name].request, members)
-        add_headers(RPCS[name], request, self.headers)
+        add_headers(RPCS[name], request, self.request)
         return await self.call(name, request)
 
     async def task(self, id: str, wait_s: float = 0) -> a2a.Task:

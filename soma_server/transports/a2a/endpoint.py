@@ -58,7 +58,7 @@ async def answer(door: Door, request: Request, credential: Credential, body: byt
         return _error(parsed.document, errors.VersionNotSupportedError(detail))
 
     name = request.path_params.get("agent", "").removesuffix("/")
-    exchange = Exchange(door, credential, request.headers, name and agent_name("agent", name))
+    exchange = Exchange(door, credential, request, name and agent_name("agent", name))
     state = {EXCHANGE: exchange, "headers": {VERSION_HEADER: version}}
     parsed.context = ServerCallContext(state=state)
     response = await while_connected(_DISPATCHER.handle_requests(parsed), request)

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Message, Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Message
 
 from soma import jsontext
 from soma.mapping import from_json
@@ -23,12 +24,12 @@ from soma_server.transports.grpc_server import GRACE_S
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
 from soma_server.transports.mcp.tools import Tool
-from soma_server.transports.requests import credential_of, read_body, while_connected
+from soma_server.transports.requests import credential_of, headers_of, read_body, while_connected
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-SESSION = "mcp-session-id"
+SESSION = b"mcp-session-id"
 _EXCHANGE = "soma.exchange"
 
 
@@ -39,6 +40,7 @@ class _Exchange:
     door: Door
     request: Request
     credential: Credential
+    session: str
     body: bytes
     # What the SDK would let pass in the body, such as a key that appears twice.
     fault: Refusal | None = None
@@ -48,9 +50,9 @@ class _Exchange:
     async def relay(self, tool: Tool, members: Members) -> Any:
         if self.fault:
             raise self.fault
-        if session := self.request.headers.get(SESSION):
+        if self.session:
             # A session never uses a request's id twice, so the same body again is a repeat.
-            seed = f"{session}\n{self.credential.token}\n".encode() + self.body
+            seed = f"{self.session}\n{self.credential.token}\n".encode() + self.body
             name_write(tool, members, hashlib.sha256(seed).hexdigest()[:32])
         message = from_json(tool.rpc.request, members)
         call = self.door.call(tool.rpc, message, self.credential)
@@ -58,7 +60,7 @@ class _Exchange:
         self.credential = self.credential._replace(continuing=True)
         try:
             if tool.rpc.waits and message.wait_s:
-                return await while_connected(call, self.request, self.cancelled.wait())
+                return await while_connected(call, self.request, self.cancelled.wait)
             return await call
         except ClientDisconnect:
             raise Refusal(Code.UNAVAILABLE, "cancelled", "the caller stopped waiting") from None
@@ -76,11 +78,12 @@ class McpEndpoint:
         # Before 2026-07-28, a client cancels by a request of its own, which names the first.
         self._cancellable: dict[tuple[str, str, str], asyncio.Event] = {}
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        door, request = self._door, Request(scope, receive)
+    async def answer(self, request: Request) -> Response:
+        door = self._door
         credential = credential_of(door, request, None)
         body = await read_body(request, door.settings.max_body)
-        exchange = scope[_EXCHANGE] = _Exchange(door, request, credential, body)
+        session = headers_of(request).get(SESSION, b"").decode("latin-1")
+        exchange = request.scope[_EXCHANGE] = _Exchange(door, request, credential, session, body)
         message: Members = {}
         text = jsontext.decode(body, "the request")
         try:
@@ -89,7 +92,7 @@ class McpEndpoint:
             if refusal.rule == "nesting":
                 raise  # the SDK's parser may not survive it
             exchange.fault = refusal
-        method, session = message.get("method"), request.headers.get(SESSION, "")
+        method = message.get("method")
         if credential.token and method != "tools/call":
             # Only to refuse a bad token, as a tool call does by itself.
             health = RPCS["health"]
@@ -103,7 +106,7 @@ class McpEndpoint:
         if session and method == "tools/call":
             exchange.cancelled = self._cancellable.setdefault(key, exchange.cancelled)
         try:
-            await self._answer(exchange, send, opens_session=method == "initialize")
+            return await self._by_sdk(exchange, opens_session=method == "initialize")
         finally:
             if self._cancellable.get(key) is exchange.cancelled:
                 del self._cancellable[key]
@@ -119,7 +122,7 @@ class McpEndpoint:
             await self._door.stopped.wait()
             await asyncio.sleep(GRACE_S)  # replies are still on their way out
 
-    async def _answer(self, exchange: _Exchange, send: Send, *, opens_session: bool) -> None:
+    async def _by_sdk(self, exchange: _Exchange, *, opens_session: bool) -> Response:
         self._running = self._running or asyncio.create_task(self._run_sdk())
         sdk = await asyncio.shield(self._sdk)
         unread: list[Message] = [{"type": "http.request", "body": exchange.body}]
@@ -134,12 +137,15 @@ class McpEndpoint:
         await sdk.handle_request(exchange.request.scope, replay, keep)
         if exchange.bad_token:
             raise exchange.bad_token
+        if not replies:
+            raise ClientDisconnect
+        head, *pieces = replies
+        response = Response(b"".join([piece.get("body", b"") for piece in pieces]), head["status"])
+        response.raw_headers = list(head["headers"])
         if opens_session:
             # It only tells one client's request ids from another's.
-            session = (SESSION.encode(), os.urandom(16).hex().encode())
-            replies[0]["headers"] = [*replies[0]["headers"], session]
-        for reply in replies:
-            await send(reply)
+            response.raw_headers.append((SESSION, os.urandom(16).hex().encode()))
+        return response
 
 
 def _object(value: Any) -> Members:
