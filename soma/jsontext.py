@@ -1,7 +1,13 @@
-"""JSON with one meaning: no duplicate keys, no NaN, no broken Unicode, and bounded nesting."""
+"""JSON with one meaning: no duplicate keys, no NaN, no broken Unicode, and bounded nesting.
+
+orjson is several times faster than `json`, but silently drops a duplicate key, rounds a huge
+integer, and writes NaN or a date as something else. So its work stands only where the way back
+gives what it started from. `json` judges all the rest.
+"""
 
 import json
 import math
+import re
 from collections import Counter
 from itertools import accumulate
 from typing import Any
@@ -14,7 +20,9 @@ from soma.refusal import Refusal, invalid, quoted
 # A body or a reply wraps `input` and `result` in a few levels of its own.
 WRAPPED_NESTING = MAX_NESTING + 8
 _STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
-_NO_BRACKETS = bytes(set(range(256)) - _STEPS.keys())
+_NO_MARKS = bytes(set(range(256)) - {*_STEPS, *b'"'})
+_NO_MARKS_OR_ESCAPES = _NO_MARKS.translate(None, b"\\/bfnrtu")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -41,10 +49,23 @@ def too_deep(member: str) -> Refusal:
 
 
 def _depth(text: str) -> int:
-    """How deep the brackets outside strings go."""
-    plain = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    brackets = b"".join(plain.split(b'"')[::2]).translate(None, _NO_BRACKETS)
+    """How deep the brackets outside strings go, up to any bad escape."""
+    escaped = text.encode(errors="replace").translate(None, _NO_MARKS_OR_ESCAPES)
+    plain = escaped.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = plain.translate(None, _NO_MARKS).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])
     return max(accumulate(map(_STEPS.__getitem__, brackets)), default=0)
+
+
+def _reversibly(text: str) -> Any:
+    """What orjson reads, if it would write the same again. Else None."""
+    if not text.isascii():  # it would spend more on UTF-8 than it saves
+        return None
+    try:
+        value = orjson.loads(text)
+        return value if orjson.dumps(value).decode() == text.rstrip() else None
+    except (TypeError, ValueError):
+        return None
 
 
 def decode(data: bytes, member: str) -> str:
@@ -59,13 +80,21 @@ def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
     # First, since the decoder overflows the C stack where a library raised the recursion limit.
     if text.count("[") + text.count("{") > levels and _depth(text) > levels:
         raise too_deep(member)
+    if (value := _reversibly(text)) is not None:
+        return value
     try:
         value = _DECODER.decode(text)
     except ValueError as error:
         raise invalid("json", f"{member} is not valid JSON: {error}") from None
-    if "\\ud" in text or "\\uD" in text:
-        dumps(value, member)  # an escape may have spelt half of a surrogate pair
+    if _SURROGATE_ESCAPE.search(text):
+        dumps(value, member)  # it may have spelt half of a pair
     return value
+
+
+def loads(text: str) -> Any:
+    """Reads text that has passed `parse`."""
+    value = _reversibly(text)
+    return json.loads(text) if value is None else value
 
 
 def parse_document(data: bytes | str, member: str) -> Any:
@@ -75,8 +104,15 @@ def parse_document(data: bytes | str, member: str) -> Any:
 
 
 def dumps(value: Any, member: str = "the value") -> str:
+    """Values that read back alike are spelt alike, since a receipt hashes a result's text."""
     try:
-        return whole(_ENCODER.encode(value), member)
+        data = orjson.dumps(value)
+        if orjson.loads(data) == value:
+            return data.decode()
+    except TypeError:
+        pass
+    try:
+        return encode(_DECODER.decode(whole(_ENCODER.encode(value), member))).decode()
     except RecursionError:
         raise too_deep(member) from None
     except (TypeError, ValueError) as error:
@@ -84,11 +120,11 @@ def dumps(value: Any, member: str = "the value") -> str:
 
 
 def encode(value: Any) -> bytes:
-    """UTF-8, ten times faster than `dumps`, for the hub's own values: it does not check them."""
+    """UTF-8, for the hub's own values: it does not check them."""
     try:
         return orjson.dumps(value)
     except TypeError:  # a result may hold an integer of any size
-        return dumps(value).encode()
+        return _ENCODER.encode(value).encode()
 
 
 def whole(text: str, member: str) -> str:

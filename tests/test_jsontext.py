@@ -1,11 +1,16 @@
-"""The quick encoder of replies says what the checking one does."""
+"""JSON text has one meaning, whichever library reads or writes it."""
 
 import json
+import math
+from datetime import date
+from uuid import UUID
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from soma import jsontext
+from soma import Mandate, Refusal, jsontext
+from soma.limits import MAX_NESTING
 
 VALUES = st.recursive(
     st.none()
@@ -26,3 +31,48 @@ def test_a_reply_keeps_every_value_and_stays_on_one_line(value):
     encoded = jsontext.encode(value)
     assert repr(json.loads(encoded)) == repr(value)
     assert b"\n" not in encoded
+
+
+def as_tuples(value):
+    if isinstance(value, dict):
+        return {key: as_tuples(item) for key, item in value.items()}
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
+
+
+@settings(max_examples=100)
+@given(VALUES)
+@example([2**64, -(2**63) - 1, 1e-7, 1e-5, -0.0])
+@example([1e-7, 1e-5, 1e22, 0, False, None])
+def test_a_value_reads_back_the_same_and_has_one_spelling(value):
+    text = jsontext.dumps(value)
+    assert jsontext.dumps(as_tuples(value)) == text
+    for spelt in (text, text + "\n", json.dumps(value), json.dumps(value, indent=1)):
+        assert repr(jsontext.parse(spelt, "it")) == repr(jsontext.loads(spelt)) == repr(value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"a":1,"a":1}', '[{"a":1,"\\u0061":2}]', "NaN", "[1e999]", '"\\ud800"', '"\\uDFFF"', "1\v"],
+)
+def test_text_without_one_meaning_is_refused(text):
+    with pytest.raises(Refusal):
+        jsontext.parse(text, "it")
+
+
+@pytest.mark.parametrize(
+    "value", [math.nan, math.inf, date.min, UUID(int=0), Mandate(), "\ud800", {1: 1, "1": 2}]
+)
+def test_a_value_that_would_come_back_as_another_is_refused(value):
+    with pytest.raises(Refusal):
+        jsontext.dumps({"value": value})
+
+
+@settings(max_examples=100)
+@given(st.text('[]{}"\\/\nunxé', max_size=8), st.booleans())
+def test_nesting_is_counted_outside_strings_whatever_they_hold(text, escaped):
+    value = text
+    for level in range(MAX_NESTING):
+        value = {text: value} if level % 2 else [text, value, text]
+    assert jsontext.parse(json.dumps(value, ensure_ascii=escaped), "it") == value
+    with pytest.raises(Refusal, match="nested"):
+        jsontext.parse(json.dumps([text, value], ensure_ascii=escaped), "it")
