@@ -7,6 +7,7 @@ weighs most on short texts, which stray furthest from the average.
 The weights are fitted to real text, so rare Han or Hangul and made-up words can count low.
 """
 
+from binascii import unhexlify
 from math import isqrt
 from zlib import adler32
 
@@ -52,7 +53,10 @@ _RANGES = (
     (0xAC00, 0xD7A3, 12),  # Hangul
 )  # fmt: skip
 
-_CLASS = bytes(next(i for i, chars in enumerate(_PAIRS) if byte in chars) for byte in range(256))
+# Each byte's class, as a hex digit.
+_CLASS = bytes.maketrans(
+    b"".join(_PAIRS), b"".join(b"%x" % place * len(chars) for place, chars in enumerate(_PAIRS))
+)
 _PAIR_COST = bytes(cost for row in _PAIRS.values() for cost in row)
 _CHAR_COST = bytearray([32]) * 0x800 + bytes([48]) * 0xF800 + bytes([64]) * 0x100000
 for _first, _last, _cost in _RANGES:
@@ -77,10 +81,12 @@ def count_tokens(text: str) -> int:
     the sum of their counts, so a packer may add up parts.
     """
     data = text.encode()
-    # One shift puts every byte's class beside the one before it. The first byte gets class 0, as
-    # if after a newline, so a part costs the same alone as it does joined.
-    classes = int.from_bytes(data.translate(_CLASS), "big")
-    cost = _total((classes | classes >> 4).to_bytes(len(data), "big").translate(_PAIR_COST))
+    classes = data.translate(_CLASS)
+    # Two hex digits make one byte, so the classes, written twice and out of step, give every pair.
+    # The first follows a 0, as if a newline, so that a part costs the same alone as it does joined.
+    # An f, which is free, fills the pair that is left open.
+    digits = (b"0%b%bf" if len(data) % 2 else b"0%bf%b") % (classes, classes)
+    cost = _total(unhexlify(digits).translate(_PAIR_COST))
     if not text.isascii():
         cost += _total(data.translate(None, _ASCII).decode().translate(_CHAR_COST).encode())
     return (cost + isqrt(2 * (16 * len(data) - cost)) + 15) // 16
