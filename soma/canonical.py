@@ -7,7 +7,6 @@ import orjson
 import rfc8785
 
 from soma.jsontext import too_deep
-from soma.limits import MAX_SAFE_INTEGER
 from soma.names import ANONYMOUS, ANYONE
 from soma.refusal import invalid
 
@@ -27,14 +26,17 @@ DEFAULTS: dict[str, Any] = {
     "visibility": "private",
 }
 
+_OPTIONS = orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER
+# What orjson spells as RFC 8785 does.
+_ALIKE = frozenset({str, int, bool, type(None)})
+
 
 def signed_members(envelope: Mapping[str, Any]) -> dict[str, Any]:
     """The members that a signature covers, known or not, with the defaults filled in."""
-    members = DEFAULTS | {
-        name: value
-        for name, value in envelope.items()
-        if value is not None and name not in UNSIGNED_MEMBERS
-    }
+    members = DEFAULTS.copy()
+    for name, value in envelope.items():
+        if value is not None and name not in UNSIGNED_MEMBERS:
+            members[name] = value
     mandate = members.get("mandate")
     if isinstance(mandate, dict):
         members["mandate"] = {
@@ -52,28 +54,38 @@ def canonical_bytes(envelope: Mapping[str, Any]) -> bytes:
 def encode(value: Any) -> bytes:
     """RFC 8785, several times faster than `rfc8785.dumps`, to which a property test holds it."""
     try:
-        return orjson.dumps(_respelt(value))
+        return orjson.dumps(_respelt(value), option=_OPTIONS)
     except RecursionError:
         raise too_deep("what is signed") from None
     except (TypeError, ValueError) as error:
+        if str(error).startswith("Integer exceeds"):
+            advice = "an integer from 2^53 cannot be signed exactly; send it as a string"
+            raise invalid("range", advice) from None
         raise invalid("json", f"what is signed must be plain JSON: {error}") from None
 
 
-def _utf16(key: str) -> bytes:
-    return key.encode("utf-16-be")
-
-
 def _respelt(value: Any) -> Any:
-    """The value with keys and numbers such that orjson writes what RFC 8785 would."""
-    if isinstance(value, dict):
-        keys = sorted(value) if "".join(value).isascii() else sorted(value, key=_utf16)
-        return {key: item if type(item := value[key]) is str else _respelt(item) for key in keys}
+    """The value such that orjson writes what RFC 8785 would."""
     if isinstance(value, float):
-        if value == 0 or 1e-4 <= abs(value) < 1e15:
+        if 1e-4 <= abs(value) < 1e15 or value == 0:
             return int(value) if value.is_integer() else float(value)
         return orjson.Fragment(rfc8785.dumps(value))
-    if isinstance(value, list | tuple):
-        return [_respelt(item) for item in value]
-    if isinstance(value, int) and abs(value) > MAX_SAFE_INTEGER:
-        raise invalid("range", "an integer from 2^53 cannot be signed exactly; send it as a string")
+    if isinstance(value, dict):
+        keys = "".join(value)
+        # orjson sorts by code point, which is UTF-16's order only within the basic plane.
+        if not keys.isascii() and max(keys) > "\uffff":
+            return _in_utf16_order(value)
+        members = {**value}
+        for key, item in value.items():
+            if type(item) not in _ALIKE:
+                members[key] = _respelt(item)
+        return members
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) in _ALIKE else _respelt(item) for item in value] if value else []
     return value
+
+
+def _in_utf16_order(members: dict[str, Any]) -> orjson.Fragment:
+    keys = sorted(members, key=lambda key: key.encode("utf-16-be"))
+    pairs = (b"%b:%b" % (encode(key), encode(members[key])) for key in keys)
+    return orjson.Fragment(b"{%b}" % b",".join(pairs))

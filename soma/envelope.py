@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Protocol, Self
 
 from soma import jsontext, signing
@@ -39,7 +40,12 @@ class Signature:
     signer: str
 
     def to_dict(self) -> dict[str, Any]:
-        return _stated(self, _SIGNATURE_MEMBERS)
+        return {
+            "algorithm": self.algorithm,
+            "signature": self.signature,
+            "public_key": self.public_key,
+            "signer": self.signer,
+        }
 
 
 @dataclass(slots=True)
@@ -77,6 +83,8 @@ class Envelope:
     # Defaults that an unsigned send leaves to the hub, unless the program sets them first. Only
     # identity tells a default from the same value stated, so each is an object of its own.
     _left_to_hub: dict[str, Any] = field(init=False, repr=False, compare=False)
+    # Behind `token_budget`, whose default takes a pass over the text, and so waits to be read.
+    _budget: int | None = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self._left_to_hub = {}
@@ -91,14 +99,17 @@ class Envelope:
                 self._left_to_hub["created_at"] = self.created_at
         if self.id is None:
             self.id = new_id()
-        if self.token_budget is None:
-            self._fit_budget()
         if isinstance(self.mandate, dict):
             self.mandate = Mandate.from_proto(from_json(envelope_pb2.Mandate, self.mandate))
 
-    def _fit_budget(self) -> None:
-        budget = fitting_budget(str(self.goal), str(self.task))
-        self.token_budget = self._left_to_hub["token_budget"] = budget
+    def _fit_budget(self) -> int:
+        if self._budget is None:
+            budget = fitting_budget(str(self.goal), str(self.task))
+            self._budget = self._left_to_hub["token_budget"] = budget
+        return self._budget
+
+    def _state_budget(self, budget: int | None) -> None:
+        self._budget = budget
 
     @property
     def known_as(self) -> str:
@@ -108,12 +119,19 @@ class Envelope:
 
     def leaves_to_hub(self, name: str) -> bool:
         """Whether a member is still a default that the program did not state."""
-        return name in self._left_to_hub and getattr(self, name) is self._left_to_hub[name]
+        value = self._budget if name == "token_budget" else getattr(self, name)
+        return value is self._left_to_hub.get(name)
+
+    def copy(self) -> "Envelope":
+        """A shallow copy, which leaves the same members to the hub."""
+        twin = Envelope(*_values(self))
+        twin._left_to_hub = self._left_to_hub.copy()
+        return twin
 
     def sign(self, key: Signs) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
         if self.leaves_to_hub("token_budget"):
-            self._fit_budget()
+            self._budget = None  # the text may have changed since it was fitted
         self.signature = Signature(**key.sign(self.canonical_bytes()), signer=self.sender)
         return self
 
@@ -126,7 +144,12 @@ class Envelope:
         return canonical_bytes(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
-        members = _stated(self, _ENVELOPE_MEMBERS)
+        self._fit_budget()
+        return self._members()
+
+    def _members(self) -> dict[str, Any]:
+        pairs = zip(_MEMBERS, _values(self))  # noqa: B905
+        members = {name: value for name, value in pairs if value is not None}
         if isinstance(self.mandate, Mandate):
             members["mandate"] = self.mandate.to_dict()
         if isinstance(self.signature, Signature):
@@ -138,18 +161,18 @@ class Envelope:
 
     def to_send(self) -> dict[str, Any]:
         """The members to hand to a hub."""
-        members = self.to_dict()
-        if self.signature is None:
-            for name, default in self._left_to_hub.items():
-                if members.get(name) is default:
-                    del members[name]
+        if self.signature is not None:
+            return self.to_dict()
+        members = self._members()
+        for name, default in self._left_to_hub.items():
+            if members.get(name) is default:
+                del members[name]
         return members
 
     @classmethod
     def from_dict(cls, members: Mapping[str, Any]) -> Self:
         """Refuses unknown members. `soma.verify` checks JSON that may have some."""
-        from_json(envelope_pb2.Envelope, members)
-        return cls.from_proto(from_json(envelope_pb2.Envelope, members, reply=True))
+        return cls.from_proto(from_json(envelope_pb2.Envelope, members, whole=True))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -167,9 +190,7 @@ class Envelope:
         return cls(**members)
 
 
-def _stated(holder: object, names: list[str]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(holder, name)) is not None}
+Envelope.token_budget = property(Envelope._fit_budget, Envelope._state_budget)  # type: ignore[assignment, misc]
 
-
-_SIGNATURE_MEMBERS = [member.name for member in fields(Signature)]
-_ENVELOPE_MEMBERS = [member.name for member in fields(Envelope) if member.init]
+_MEMBERS = [member.name for member in fields(Envelope) if member.init]
+_values = attrgetter(*("_budget" if name == "token_budget" else name for name in _MEMBERS))

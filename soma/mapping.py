@@ -4,11 +4,12 @@ It differs from ProtoJSON: names are snake_case, numbers are numbers, enums are 
 text becomes a plain value, and empty lists and counts are written.
 """
 
-import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
+from operator import itemgetter
+from sys import intern
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -52,8 +53,9 @@ def enum_names(enum: Descriptor) -> dict[int, str]:
     return {value.number: value.name.removeprefix(prefix).lower() for value in enum.values[1:]}
 
 
-def to_json(message: Message) -> dict[str, Any]:
-    writers, blanks = _writers(message.DESCRIPTOR)
+def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
+    """In a `request`, JSON text is checked as it is read. That which the hub owns stays text."""
+    writers, blanks = _writers(message.DESCRIPTOR, request)
     members = {}
     for field, value in message.ListFields():
         name, write = writers[field]
@@ -66,11 +68,12 @@ def to_json(message: Message) -> dict[str, Any]:
 
 @cache
 def _writers(
-    descriptor: Descriptor,
+    descriptor: Descriptor, request: bool
 ) -> tuple[dict[Field, tuple[str, Reader | None]], list[tuple[str, Callable[[], Any]]]]:
-    writers = {field: (field.name, _writer(field)) for field in descriptor.fields}
+    # Interned, the names are found by identity as keys and as keyword arguments.
+    writers = {field: (intern(field.name), _writer(field, request)) for field in descriptor.fields}
     blanks = [
-        (field.name, _blank(field))
+        (intern(field.name), _blank(field))
         for field in descriptor.fields
         if not field.has_presence and not rules(field).omit_empty
     ]
@@ -83,34 +86,37 @@ def _blank(field: Field) -> Callable[[], Any]:
     return str if field.enum_type or field.type == field.TYPE_BYTES else type(field.default_value)
 
 
-def _writer(field: Field) -> Reader | None:
+def _writer(field: Field, request: bool) -> Reader | None:
     if values := map_value(field):
-        entry = _value_writer(values) or (lambda value: value)
+        entry = _value_writer(values, request) or (lambda value: value)
         return lambda entries: {key: entry(entries[key]) for key in sorted(entries)}
-    item = _value_writer(field)
+    item = _value_writer(field, request)
     if field.is_repeated:
-        return (lambda items: [item(value) for value in items]) if item else list
+        # A slice is a list, and is quicker made than by iterating.
+        return (lambda items: [*map(item, items[:])]) if item else itemgetter(slice(None))
     return item
 
 
-def _value_writer(field: Field) -> Reader | None:
+def _value_writer(field: Field, request: bool) -> Reader | None:
     if field.message_type:
-        return to_json
+        return partial(to_json, request=True) if request else to_json
     if field.enum_type:
         names = enum_names(field.enum_type)
         return lambda number: names.get(number, "unspecified")
     if field.type == field.TYPE_BYTES:
         return lambda data: b64encode(data).decode()
-    return json.loads if rules(field).json_text else None
+    if not rules(field).json_text or (request and rules(field).hub_owned):
+        return None
+    return partial(jsontext.parse, member=field.name) if request else jsontext.loads
 
 
-def from_json(kind: type[M], members: Any, *, reply: bool = False) -> M:
+def from_json(kind: type[M], members: Any, *, reply: bool = False, whole: bool = False) -> M:
     """The message that JSON spells, or a refusal that names the member at fault.
 
-    A request loses the members that the hub owns. A `reply` keeps them, and may have members that
-    this release does not know.
+    A request loses the members that the hub owns, unless it is read `whole`. A `reply` keeps them,
+    and may have members that this release does not know.
     """
-    return kind(**_message_reader(kind.DESCRIPTOR, "", reply)(members))
+    return kind(**_message_reader(kind.DESCRIPTOR, "", reply, whole)(members))
 
 
 def from_text(kind: type[Message], pairs: Mapping[str, str]) -> dict[str, Any]:
@@ -135,11 +141,11 @@ def _wrong_type(path: str, wanted: str, value: Any) -> Refusal:
 
 
 @cache
-def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
+def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool = False) -> Reader:
+    known = {field.name: field for field in descriptor.fields if not rules(field).hub_owned}
     readers = {
-        field.name: _reader(field, f"{path}.{field.name}" if path else field.name, reply)
-        for field in descriptor.fields
-        if reply or not rules(field).hub_owned
+        intern(name): _reader(field, f"{path}.{name}" if path else name, reply)
+        for name, field in (descriptor.fields_by_name if reply or whole else known).items()
     }
 
     def read(members: Any) -> dict[str, Any]:
@@ -148,12 +154,11 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool) -> Reader:
             raise _wrong_type(path, f"an object{hint}", members)
         fields = {}
         for name, value in members.items():
-            if reader := readers.get(name):
+            if name in readers:
                 if value is not None:
-                    fields[name] = reader(value)
+                    fields[name] = readers[name](value)
             elif not reply and name not in descriptor.fields_by_name:
                 unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
-                known = {member: descriptor.fields_by_name[member] for member in readers}
                 raise invalid("member", f"{unknown}; {advice_on(str(name), known)}")
         return fields
 
@@ -182,12 +187,14 @@ def _reader(field: Field, path: str, reply: bool) -> Reader:
             raise _wrong_type(path, "an object", entries)
         return {key: item(value) for key, value in entries.items()}
 
-    def read_list(items: Any) -> list[Any]:
-        if not isinstance(items, list | tuple):
+    def read_list(items: Any) -> list[Any] | None:
+        if not isinstance(items, (list, tuple)):
             raise _wrong_type(path, "a list", items)
-        if refuse_empty and not items:
+        if items:
+            return [*map(item, items)]
+        if refuse_empty:
             raise invalid("member", f"an empty {path} would mean no limit; fill it or leave it out")
-        return [item(value) for value in items]
+        return None
 
     return read_map if values else read_list
 
@@ -204,9 +211,9 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
         return value if value.isascii() else jsontext.whole(value, path)
 
     def choice(value: Any) -> int:
-        if text(value).lower() not in numbers:
+        if (found := numbers.get(text(value).lower())) is None:
             raise invalid("type", f"{path} cannot be {quoted(value)}; {nearest(value, numbers)}")
-        return numbers[value.lower()]
+        return found
 
     def binary(value: Any) -> bytes:
         try:
@@ -220,7 +227,7 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
         return value
 
     def number(value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if type(value) is bool or not isinstance(value, (int, float)):
             raise _wrong_type(path, "a number", value)
         within(path, value, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)
         return value
@@ -228,7 +235,7 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
     def integer(value: Any) -> int:
         if number(value) % 1:
             raise _wrong_type(path, "a whole number", value)
-        within(path, value, *INTEGER_RANGES[field.type])
+        within(path, value, low, high)
         return int(value)
 
     def moment(value: Any) -> float:
@@ -246,6 +253,7 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
     if field.enum_type:
         numbers = {name: value for value, name in enum_names(field.enum_type).items()}
         return choice
+    low, high = INTEGER_RANGES.get(field.type, (0, 0))
     readers: dict[int, Reader] = {
         field.TYPE_STRING: text,
         field.TYPE_BYTES: binary,

@@ -1,7 +1,8 @@
 """Ed25519 signatures, made and checked offline."""
 
 import os
-from base64 import b64decode, b64encode
+from base64 import b64encode
+from binascii import a2b_base64
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -39,7 +40,7 @@ class Key:
 def plain_key(public_key: str) -> str:
     """A public key in its one spelling. Base64 has several for the same bytes."""
     try:
-        raw = b64decode(public_key, validate=True)
+        raw = a2b_base64(public_key, strict_mode=True)
     except ValueError:
         raw = b""
     if len(raw) != 32:
@@ -53,8 +54,8 @@ def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, st
     if algorithm != ALGORITHM:
         return False, f"signature: the algorithm is {quoted(str(algorithm))}, not {ALGORITHM!r}"
     try:
-        made = b64decode(signature["signature"], validate=True)
-        public = b64decode(signature["public_key"], validate=True)
+        made = a2b_base64(signature["signature"], strict_mode=True)
+        public = a2b_base64(signature["public_key"], strict_mode=True)
     except (KeyError, TypeError, ValueError):
         made = public = b""
     # libsodium reads fixed lengths, whatever it is given.

@@ -1,9 +1,11 @@
 """The canonical form and signatures, held to vectors, to a library and to another language."""
 
+import copy
 import json
 import struct
 import subprocess
 from base64 import b64decode, b64encode
+from enum import IntEnum
 
 import pytest
 import rfc8785
@@ -93,6 +95,7 @@ VALUES = st.recursive(
 @settings(max_examples=200)
 @given(VALUES)
 @example(AWKWARD)
+@example({"b": {"\uff21": {"z": 1.0, "a": [2**53 - 1]}, "\U0001f680": (1 - 2**53,)}, "a": 0})
 @example([chr(code) for code in (*range(0xA1), 0x2028, 0xFEFF, 0xFFFF)])
 def test_the_encoder_writes_what_rfc8785_does(value):
     assert encode(value) == rfc8785.dumps(value)
@@ -111,6 +114,29 @@ def test_numbers_of_every_size_are_spelt_as_rfc8785_does(numbers):
 def test_what_json_cannot_carry_exactly_cannot_be_signed(value):
     with pytest.raises(Refusal):
         job(input={"value": value}).sign(Key())
+
+
+@pytest.mark.parametrize(
+    "number", [2**53, -(2**53), 2**64, -(10**30), IntEnum("N", {"N": 2**53}).N]
+)
+@pytest.mark.parametrize("key", ["a", "\U0001f680"])
+def test_a_huge_integer_is_refused_with_what_to_do(number, key):
+    with pytest.raises(Refusal, match="send it as a string"):
+        encode({key: [number]})
+
+
+@pytest.mark.parametrize("copied", [Envelope.copy, copy.deepcopy])
+def test_an_unstated_budget_follows_the_text_until_it_is_signed(copied):
+    envelope = Envelope(goal="g", task="word " * 5000)
+    assert "token_budget" not in envelope.to_send()
+    twin = copied(envelope)
+    fitted = envelope.token_budget
+    twin.task *= 2
+    assert twin.sign(Key()).to_send()["token_budget"] > fitted > 2000
+    assert twin.verify()[0]
+    assert "token_budget" not in envelope.to_send()
+    envelope.token_budget = 9000
+    assert envelope.to_send()["token_budget"] == 9000
 
 
 def test_a_duplicate_key_cannot_show_one_task_and_sign_another():

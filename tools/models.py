@@ -10,11 +10,11 @@ HEADER = '''"""Generated from proto/soma/v1. Do not edit."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
+from soma.jsontext import loads
 from soma.model import Model
 '''
 
@@ -68,7 +68,7 @@ def _member(field: Field) -> tuple[str, str]:
         return f"dict[str, {kind}]", f"{{k: {read} for k, v in sorted({held}.items())}}"
     if field.is_repeated:
         kind, read = _value(field, "v")
-        return f"list[{kind}]", f"{held}[:]" if read == "v" else f"[{read} for v in {held}]"
+        return f"list[{kind}]", f"{held}[:]" if read == "v" else f"[{read} for v in {held}[:]]"
     kind, read = _value(field, held)
     if field.containing_oneof:  # marked `optional`
         return f"{kind} | None", f"{read} if m.HasField({field.name!r}) else None"
@@ -81,7 +81,7 @@ def _value(field: Field, held: str) -> tuple[str, str]:
     if field.enum_type:
         return field.enum_type.name, f"_{field.enum_type.name}[{held}]"
     if rules(field).json_text:
-        return "Any", f"json.loads({held})"
+        return "Any", f"loads({held})"
     scalars = {
         field.TYPE_STRING: "str",
         field.TYPE_BYTES: "bytes",

@@ -1,7 +1,6 @@
 """Sending, claiming, ending and reading work."""
 
 import builtins
-import copy
 import math
 import time
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
@@ -34,7 +33,7 @@ class WorkApi(PaymentsApi):
         held = self._held(envelope.parent_id, envelope.sender if named else None)
         sender = None if named else held.agent if held else self._agent or self._proved
         if envelope.signature is None and (sender or self._key):
-            envelope = copy.copy(envelope)
+            envelope = envelope.copy()
             envelope.sender = sender or envelope.sender
             if self._key:
                 envelope.sign(self._key)
@@ -91,9 +90,7 @@ class WorkApi(PaymentsApi):
         """The outcome of a send that an earlier run may have made, signed with an earlier date."""
         if refusal.code is not Code.DUPLICATE or not self._key:
             return refusal
-        again = (
-            copy.copy(envelope) if isinstance(envelope, Envelope) else Envelope.from_dict(envelope)
-        )
+        again = envelope.copy() if isinstance(envelope, Envelope) else Envelope.from_dict(envelope)
         if again.signature or not again.leaves_to_hub("created_at"):
             return refusal
         try:

@@ -9,10 +9,9 @@ from google.protobuf.message import DecodeError
 from soma import federation, jsontext, leases, limits, mandate
 from soma.artifacts import check_ref
 from soma.budget import Ledger
-from soma.lifecycle import Move, State
 from soma.mapping import to_json
 from soma.names import address, fold
-from soma.record import DEFAULT_MAX_ATTEMPTS, Event, Record
+from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, quoted, too_large
 from soma.rpc import RPCS
 from soma.v1 import federation_pb2 as pb
@@ -59,9 +58,10 @@ def read_envelope(node: Node, call: Call[Any], handover: pb.PeerHandover) -> Non
 def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -> list[str]:
     """Queues an envelope, unless it returns artifacts that must come first."""
     draft: send.Draft = call.prepared
-    members, digest = draft.members, hashlib.sha256(draft.content).digest()
+    members = draft.members
     sender = call.agent = f"{fold(members['sender'])}@{pin.name}"
     if known := batch.find(members["id"]):
+        digest = hashlib.sha256(draft.content).digest()
         if (known.sender, known.digest) != (sender, digest) or known.seq <= pin.since:
             detail = f"{quoted(known.id)} is taken on this hub, so send it under another id"
             raise Refusal(Code.DUPLICATE, "id", detail)
@@ -70,24 +70,10 @@ def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -
     agent, _, alias = address("to", members["to"]).partition("@")
     _check_entry(batch, pin, draft, agent if alias else "", handover)
     ledger = _ledger(batch, members, agent, alias, handover)
-    record = Record(
-        seq=0,
-        id=members["id"],
-        sender=sender,
-        recipient=agent,
-        expires_at=members["created_at"] + members["ttl_s"],
-        max_attempts=members.get("max_attempts", DEFAULT_MAX_ATTEMPTS),
-        hot_tokens=draft.hot_tokens,
-        # Its `parent_id` names work at its home. Here it is a root.
-        parent_id=None,
-        digest=digest,
-        mailbox=agent,
-        # The signed `sender` stays as it is, so this tells workers whose agent that is.
-        routing=jsontext.dumps({"peer": pin.name}),
-        ledger=ledger,
-        body=send.sealed(batch.node, call, draft.content),
-        events=[Event(Move.SEND, State.QUEUED, sender)],
-    )
+    # Its `parent_id` names work at its home. Here it is a root.
+    record = send.new_record(batch.node, call, agent, ledger)
+    # The signed `sender` stays as it is, so this tells workers whose agent that is.
+    record.routing = jsontext.dumps({"peer": pin.name})
     if ledger:
         record.expires_at = min(record.expires_at, ledger.mandate.get("expires_at", 2**53))
     refs = []

@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from soma import admission, budget, canonical, jsontext, leases, money, signing, trace
+from soma import admission, budget, canonical, leases, money, signing, trace
 from soma.budget import Ledger
 from soma.envelope import new_id
 from soma.lifecycle import Move, State
@@ -35,6 +35,7 @@ from soma_server.service.quota import Quota
 from soma_server.settings import Profile
 
 _HUB_OWNED = canonical.UNSIGNED_MEMBERS - {"signature"}
+_FILLED_IN = ("id", "created_at", "to", "sender", "token_budget", "ttl_s")
 _VISIBILITIES: dict[str, Any] = {
     name: n for n, name in enum_names(envelope_pb2.Visibility.DESCRIPTOR).items()
 }
@@ -99,15 +100,15 @@ def _require(verdict: tuple[bool, str]) -> None:
 
 def _stated_members(envelope: envelope_pb2.Envelope) -> dict[str, Any]:
     """What the sender said. The members that the hub owns are discarded."""
-    for name in _HUB_OWNED:
-        envelope.ClearField(name)
     for part in (envelope, envelope.mandate, envelope.signature):
         if unknown := UnknownFieldSet(part):
             name, number = part.DESCRIPTOR.name, unknown[0].field_number
             raise invalid("member", f"this hub's {name} has no field numbered {number}")
-    if envelope.HasField("input"):
-        jsontext.parse(envelope.input, "input")
-    return to_json(envelope)
+    stated = to_json(envelope, request=True)
+    for name in _HUB_OWNED.intersection(stated):
+        envelope.ClearField(name)
+        del stated[name]
+    return stated
 
 
 def _make_public(members: dict[str, Any], *, may_change: bool) -> None:
@@ -174,23 +175,8 @@ def _accept(batch: Batch, call: Send) -> Record:
     paid_here = costly and not outbound
     paid = _check_payment(batch, call, ledger, parent) if ledger and paid_here else None
 
-    content = draft.content or canonical.encode(members)
-    record = Record(
-        seq=0,
-        id=members["id"],
-        sender=sender,
-        recipient=recipient,
-        expires_at=members["created_at"] + members["ttl_s"],
-        max_attempts=members.get("max_attempts", DEFAULT_MAX_ATTEMPTS),
-        hot_tokens=draft.hot_tokens,
-        parent_id=draft.parent_id,
-        digest=hashlib.sha256(content).digest(),
-        mailbox=recipient,
-        trace=_trace_of(call.request, parent),
-        ledger=ledger,
-        body=sealed(batch.node, call, content),
-        events=[Event(Move.SEND, State.QUEUED, sender)],
-    )
+    record = new_record(batch.node, call, recipient, ledger)
+    record.parent_id, record.trace = draft.parent_id, _trace_of(call.request, parent)
     if ledger:
         if calls:
             budget.post(tree.chain(batch, record), calls=calls)
@@ -242,19 +228,44 @@ def _check_limits(
         raise
 
 
-def sealed(node: Node, call: Send, content: bytes) -> bytes:
+def new_record(node: Node, call: Send, recipient: str, ledger: Ledger | None) -> Record:
+    """The call's envelope as a root that its agent has just sent."""
+    draft: Draft = call.prepared
+    members = draft.members
+    content = draft.content or canonical.encode(members)
+    return Record(
+        seq=0,
+        id=members["id"],
+        sender=call.agent,
+        recipient=recipient,
+        expires_at=members["created_at"] + members["ttl_s"],
+        max_attempts=members.get("max_attempts", DEFAULT_MAX_ATTEMPTS),
+        hot_tokens=draft.hot_tokens,
+        parent_id=None,
+        digest=hashlib.sha256(content).digest(),
+        mailbox=recipient,
+        ledger=ledger,
+        body=_sealed(node, call, content),
+        events=[Event(Move.SEND, State.QUEUED, call.agent)],
+    )
+
+
+def _sealed(node: Node, call: Send, content: bytes) -> bytes:
     """The envelope as it is stored: signed, and with its defaults filled in."""
     draft: Draft = call.prepared
-    envelope = call.request.envelope
+    envelope, members = call.request.envelope, draft.members
     if not draft.signature:
-        sign = partial(signatures.sign, node, content)
-        made = call.ask(content, sign) if "signer" in node.plugins.parts else sign()
+        if "signer" in node.plugins.parts:
+            made = call.ask(content, partial(signatures.sign, node, content))
+        else:
+            made = node.key.sign(content)
         signature = envelope.signature
         signature.algorithm, signature.signature = made["algorithm"], made["signature"]
         signature.public_key, signature.signer = made["public_key"], "hub"
-    for name in draft.members.keys() - draft.stated.keys() - {"visibility"}:
-        setattr(envelope, name, draft.members[name])
-    envelope.visibility = _VISIBILITIES[draft.members["visibility"]]
+    for name in _FILLED_IN:
+        if name not in draft.stated:
+            setattr(envelope, name, members[name])
+    envelope.visibility = _VISIBILITIES[members["visibility"]]
     return envelope.SerializeToString()
 
 

@@ -70,12 +70,7 @@ def _read(node: Node, request: pb.VerifyRequest) -> Any:
     """The envelope's members, or why they cannot be read."""
     try:
         if request.HasField("typed_envelope"):
-            typed = request.typed_envelope
-            typed.ClearField("result")
-            typed.ClearField("routing")
-            if typed.HasField("input"):
-                jsontext.parse(typed.input, "input")
-            return to_json(typed)
+            return to_json(request.typed_envelope, request=True)
         members = jsontext.parse_document(request.envelope or "null", "envelope")
         # JSON text may itself travel as a string in a JSON body.
         return jsontext.parse_document(members, "envelope") if type(members) is str else members

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
+from soma.jsontext import loads
 from soma.model import Model
 
 Origin = Literal['unknown', 'hub', 'sender']
@@ -124,7 +124,7 @@ class ListInboxResponse(Model):
     def from_proto(cls, m: Any) -> ListInboxResponse:
         return cls(
             m.agent,
-            [InboxItem.from_proto(v) for v in m.items],
+            [InboxItem.from_proto(v) for v in m.items[:]],
             m.cursor,
             m.more,
         )
@@ -188,7 +188,7 @@ class Context(Model):
             m.tokens,
             m.budget,
             m.sources[:],
-            [Dropped.from_proto(v) for v in m.dropped],
+            [Dropped.from_proto(v) for v in m.dropped[:]],
         )
 
 
@@ -252,7 +252,7 @@ class ClaimResponse(Model):
             Lease.from_proto(m.lease),
             Budget.from_proto(m.budget),
             Mandate.from_proto(m.mandate) if m.HasField('mandate') else None,
-            [Child.from_proto(v) for v in m.children],
+            [Child.from_proto(v) for v in m.children[:]],
             m.traceparent if m.HasField('traceparent') else None,
             m.tracestate if m.HasField('tracestate') else None,
         )
@@ -500,10 +500,10 @@ class GetResponse(Model):
         return cls(
             Envelope.from_proto(m.envelope),
             m.signature_ok,
-            [Event.from_proto(v) for v in m.history],
+            [Event.from_proto(v) for v in m.history[:]],
             m.reason,
             m.attempts,
-            json.loads(m.progress) if m.HasField('progress') else None,
+            loads(m.progress) if m.HasField('progress') else None,
             Budget.from_proto(m.budget),
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
             m.artifacts[:],
@@ -553,7 +553,7 @@ class Event(Model):
             m.agent,
             m.attempt,
             m.reason,
-            json.loads(m.output) if m.HasField('output') else None,
+            loads(m.output) if m.HasField('output') else None,
         )
 
 
@@ -646,7 +646,7 @@ class ListResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListResponse:
         return cls(
-            [Envelope.from_proto(v) for v in m.envelopes],
+            [Envelope.from_proto(v) for v in m.envelopes[:]],
             m.cursor,
             m.more,
         )
@@ -711,7 +711,7 @@ class RouteResponse(Model):
             m.agent,
             m.reason,
             m.cost_per_call,
-            [Rejection.from_proto(v) for v in m.rejected],
+            [Rejection.from_proto(v) for v in m.rejected[:]],
         )
 
 
@@ -752,7 +752,7 @@ class TreeResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> TreeResponse:
         return cls(
-            [TreeNode.from_proto(v) for v in m.nodes],
+            [TreeNode.from_proto(v) for v in m.nodes[:]],
             m.size,
         )
 
@@ -851,7 +851,7 @@ class UsageResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> UsageResponse:
         return cls(
-            [UsageRow.from_proto(v) for v in m.rows],
+            [UsageRow.from_proto(v) for v in m.rows[:]],
             {k: v for k, v in sorted(m.rates.items())},
         )
 
@@ -954,7 +954,7 @@ class ListPaymentsResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListPaymentsResponse:
         return cls(
-            [Payment.from_proto(v) for v in m.payments],
+            [Payment.from_proto(v) for v in m.payments[:]],
             m.cursor,
             m.more,
         )
@@ -1032,10 +1032,10 @@ class ActivityResponse(Model):
     def from_proto(cls, m: Any) -> ActivityResponse:
         return cls(
             m.at,
-            [AgentActivity.from_proto(v) for v in m.agents],
+            [AgentActivity.from_proto(v) for v in m.agents[:]],
             AgentActivity.from_proto(m.total),
-            [RefusalNote.from_proto(v) for v in m.refusals],
-            [OutboxActivity.from_proto(v) for v in m.outboxes],
+            [RefusalNote.from_proto(v) for v in m.refusals[:]],
+            [OutboxActivity.from_proto(v) for v in m.outboxes[:]],
         )
 
 
@@ -1185,7 +1185,7 @@ class SearchResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> SearchResponse:
         return cls(
-            [Summary.from_proto(v) for v in m.envelopes],
+            [Summary.from_proto(v) for v in m.envelopes[:]],
             m.scanned,
             m.cursor,
             m.more,
@@ -1260,7 +1260,7 @@ class ListTreesResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListTreesResponse:
         return cls(
-            [Summary.from_proto(v) for v in m.trees],
+            [Summary.from_proto(v) for v in m.trees[:]],
             m.cursor,
             m.more,
         )
@@ -1302,7 +1302,7 @@ class LatestEvidenceResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> LatestEvidenceResponse:
         return cls(
-            [LinkedEvidence.from_proto(v) for v in m.entries],
+            [LinkedEvidence.from_proto(v) for v in m.entries[:]],
             m.cursor,
             m.more,
         )
@@ -1383,7 +1383,7 @@ class StorefrontResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> StorefrontResponse:
         return cls(
-            [Offer.from_proto(v) for v in m.offers],
+            [Offer.from_proto(v) for v in m.offers[:]],
             m.more,
             {k: v for k, v in sorted(m.rates.items())},
             m.public_key,
@@ -1455,7 +1455,7 @@ class Agent(Model):
             m.cost_per_call,
             m.description,
             m.revoked,
-            [OldKey.from_proto(v) for v in m.old_keys],
+            [OldKey.from_proto(v) for v in m.old_keys[:]],
             m.last_seen if m.HasField('last_seen') else None,
             m.wallet,
         )
@@ -1642,8 +1642,8 @@ class RecallResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> RecallResponse:
         return cls(
-            [Fact.from_proto(v) for v in m.facts],
-            [Dropped.from_proto(v) for v in m.dropped],
+            [Fact.from_proto(v) for v in m.facts[:]],
+            [Dropped.from_proto(v) for v in m.dropped[:]],
             m.tokens,
         )
 
@@ -1747,7 +1747,7 @@ class ListFactsResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListFactsResponse:
         return cls(
-            [Fact.from_proto(v) for v in m.facts],
+            [Fact.from_proto(v) for v in m.facts[:]],
             m.cursor,
             m.more,
         )
@@ -1783,7 +1783,7 @@ class ListSpacesResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListSpacesResponse:
         return cls(
-            [Space.from_proto(v) for v in m.spaces],
+            [Space.from_proto(v) for v in m.spaces[:]],
         )
 
 
@@ -1978,7 +1978,7 @@ class ListAgentsResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListAgentsResponse:
         return cls(
-            [Agent.from_proto(v) for v in m.agents],
+            [Agent.from_proto(v) for v in m.agents[:]],
             m.cursor,
             m.more,
         )
@@ -2018,7 +2018,7 @@ class ReputationResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ReputationResponse:
         return cls(
-            [Standing.from_proto(v) for v in m.agents],
+            [Standing.from_proto(v) for v in m.agents[:]],
         )
 
 
@@ -2055,7 +2055,7 @@ class ListEvidenceResponse(Model):
         return cls(
             m.agent,
             m.after,
-            [Evidence.from_proto(v) for v in m.entries],
+            [Evidence.from_proto(v) for v in m.entries[:]],
             m.cursor,
             m.more,
             m.public_key,
@@ -2149,10 +2149,10 @@ class Proof(Model):
             m.format,
             m.checkpoint,
             m.envelope_hash,
-            json.loads(m.envelope) if m.HasField('envelope') else None,
+            loads(m.envelope) if m.HasField('envelope') else None,
             m.result if m.HasField('result') else None,
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
-            [SealedEvent.from_proto(v) for v in m.events],
+            [SealedEvent.from_proto(v) for v in m.events[:]],
             m.public_key,
             m.signature,
         )
@@ -2260,7 +2260,7 @@ class VerifyHistoryResponse(Model):
             m.erased,
             m.more,
             m.cursor,
-            [AnchorVerdict.from_proto(v) for v in m.anchors],
+            [AnchorVerdict.from_proto(v) for v in m.anchors[:]],
         )
 
 
@@ -2344,7 +2344,7 @@ class HistoryPage(Model):
         return cls(
             m.format,
             m.checkpoint,
-            [HistoryEntry.from_proto(v) for v in m.entries],
+            [HistoryEntry.from_proto(v) for v in m.entries[:]],
             m.consistency[:],
             m.public_key,
             m.signature,
@@ -2407,7 +2407,7 @@ class Opening(Model):
         return cls(
             SealedEvent.from_proto(m.event),
             m.envelope_hash,
-            json.loads(m.envelope) if m.HasField('envelope') else None,
+            loads(m.envelope) if m.HasField('envelope') else None,
             m.result if m.HasField('result') else None,
             Receipt.from_proto(m.receipt) if m.HasField('receipt') else None,
         )
@@ -2447,7 +2447,7 @@ class ListHistoriesResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListHistoriesResponse:
         return cls(
-            [HeldHistory.from_proto(v) for v in m.hubs],
+            [HeldHistory.from_proto(v) for v in m.hubs[:]],
         )
 
 
@@ -2480,7 +2480,7 @@ class HeldHistory(Model):
             m.checkpoint,
             m.size,
             m.imported,
-            [Conflict.from_proto(v) for v in m.conflicts],
+            [Conflict.from_proto(v) for v in m.conflicts[:]],
         )
 
 
@@ -2600,7 +2600,7 @@ class ListPeersResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ListPeersResponse:
         return cls(
-            [Peer.from_proto(v) for v in m.peers],
+            [Peer.from_proto(v) for v in m.peers[:]],
         )
 
 
