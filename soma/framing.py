@@ -19,7 +19,7 @@ class Frames:
         self._most = most
         self._buffer = bytearray()
 
-    def feed(self, data: bytes) -> list[bytes]:
+    def feed(self, data: bytes | memoryview) -> list[bytes]:
         """The messages that are now whole. Raises `ValueError` at one that is too long."""
         buffer = self._buffer
         buffer += data

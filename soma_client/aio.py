@@ -7,9 +7,9 @@ from typing import Any, Self
 from soma.rpc import Rpc
 from soma.signing import Key
 from soma_client.api import Api
-from soma_client.batch_links import AsyncBatchLink
 from soma_client.http_link import Exchange, HttpLink
 from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
+from soma_client.loop_link import LoopLink
 from soma_client.payer import Payer
 
 MOST_HTTP_CALLS = 256
@@ -46,7 +46,7 @@ class _ThreadedHttpLink(HttpLink):
 
 
 def open_link(address: Address, timeout: float) -> Link:
-    return (_ThreadedHttpLink if address.http else AsyncBatchLink)(address, timeout)
+    return (_ThreadedHttpLink if address.http else LoopLink)(address, timeout)
 
 
 def connect(

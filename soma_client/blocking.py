@@ -152,9 +152,9 @@ def connect(
 
         link = HttpLink(where, timeout)
     else:
-        from soma_client.batch_links import BlockingBatchLink
+        from soma_client.thread_link import ThreadLink
 
-        link = BlockingBatchLink(where, timeout)
+        link = ThreadLink(where, timeout)
     return Client(
         Api(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key, payer=payer)
     )

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import grpc
-from google.protobuf.message import DecodeError
 
 from soma import framing
 from soma.limits import MAX_BATCH, MAX_BODY
@@ -27,7 +26,7 @@ from soma_client.link import (
     Unreachable,
     client_closed,
 )
-from soma_client.streams import GrpcStream, LocalStream, open_channel, refusal_in
+from soma_client.streams import UNREADABLE, GrpcStream, LocalStream, open_channel, refusal_in
 
 _PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
 
@@ -37,8 +36,6 @@ class Pending:
     rpc: Rpc
     request: Any
     deadline: Deadline
-    # Is given its answered calls, on any thread.
-    notify: Callable[[list["Pending"]], None]
     token: str
     # The caller's own.
     waiter: Any = None
@@ -49,14 +46,21 @@ class Pending:
     outcome: Any = None
 
 
+# Is given answered calls, on any thread.
+Notify = Callable[[list[Pending]], None]
+
+
 class Multiplexer:
     """For any number of threads. Whoever removes a call from `pending` is the one to answer it."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, notify: Notify) -> None:
         self.pending: dict[int, Pending] = {}
         self.unsent: deque[Pending] = deque()
+        # The stream, while it is one whose reading a caller may borrow.
+        self.local: LocalStream | None = None
         self._address = address
-        self._birthplace = Birthplace()
+        self._notify = notify
+        self.birthplace = Birthplace()
         self._authorities = Path(address.ca).read_bytes() if address.secure and address.ca else None
         self._tags = itertools.count(1)
         self._abandoned: deque[int] = deque()
@@ -65,6 +69,7 @@ class Multiplexer:
         self._pause: threading.Timer | None = None
         self._trouble = "it did not reply"
         self._stream: GrpcStream | LocalStream | None = None
+        self._answered = False
         self._opening: GrpcStream | None = None
         self._wanted = threading.Event()
         self._closed = threading.Event()
@@ -73,7 +78,7 @@ class Multiplexer:
 
     def enqueue(self, call: Pending) -> None:
         """The call leaves with the next `flush`."""
-        self._birthplace.check()
+        self.birthplace.check()
         call.tag = next(self._tags)
         self.pending[call.tag] = call
         self.unsent.append(call)
@@ -95,7 +100,7 @@ class Multiplexer:
         return self._address.unreachable(self._trouble)
 
     def close(self, *, wait: bool = True) -> None:
-        if not self._birthplace.is_here:
+        if not self.birthplace.is_here:
             return  # the connection is the parent's
         self._closed.set()
         self._wanted.set()
@@ -113,7 +118,7 @@ class Multiplexer:
                 self._wanted.clear()
                 try:
                     answered = self._converse(channel)
-                except (DecodeError, KeyError, ValueError) as error:
+                except UNREADABLE as error:
                     answered, trouble = False, f"its reply could not be read: {error}"
                     self._fail_all(self._address.unreachable(trouble, lasting=True))
                 pause = FIRST_PAUSE_S if answered else min(2 * pause, LONGEST_PAUSE_S)
@@ -123,31 +128,31 @@ class Multiplexer:
 
     def _converse(self, channel: grpc.Channel) -> bool:
         """Uses one stream until it ends. Returns whether the hub answered anything."""
-        answered = False
+        self._answered = False
         stream: GrpcStream | LocalStream
-        stream = self._opening = GrpcStream(channel, self._take)
+        stream = self._opening = GrpcStream(channel, self._take, self._deliver)
         try:
             headers = {} if self._closed.is_set() else stream.headers()
             self._max_body = int(headers.get(framing.MAX_BODY_HEADER, 2**31))
-            if self._address.may_leave_grpc and (local := LocalStream.offered(headers, self._take)):
+            if self._address.may_leave_grpc and (
+                local := LocalStream.offered(headers, self._take, self._deliver)
+            ):
                 stream.close()
-                stream = local
+                stream = self.local = local
             self._requeue()
             self._stream = stream
             if self._closed.is_set():
                 stream.close()
             stream.flush()
-            for message in stream.messages():
-                answered, self._trouble = True, "it did not reply"
-                self._deliver(hub_pb2.BatchResponse.FromString(message))
+            stream.run()
         except grpc.RpcError as error:
             self._judge(error)
         except OSError as error:
             self._trouble = str(error)
         finally:
-            self._stream = None
+            self._stream = self.local = None
             stream.close()
-        return answered
+        return self._answered
 
     def _requeue(self) -> None:
         """Lines up all unanswered calls in their order, beside any that arrive meanwhile."""
@@ -194,10 +199,11 @@ class Multiplexer:
             room -= 1
         return message.SerializeToString() or self._take()
 
-    def _deliver(self, response: hub_pb2.BatchResponse) -> None:
+    def _deliver(self, message: bytes) -> None:
+        self._answered, self._trouble = True, "it did not reply"
         answered = []
         try:
-            for outcome in response.outcomes:
+            for outcome in hub_pb2.BatchResponse.FromString(message).outcomes:
                 refusal = None
                 if outcome.HasField("refusal"):
                     if self._repeat_later(outcome):
@@ -208,7 +214,7 @@ class Multiplexer:
                     call.outcome = refusal or getattr(outcome, call.rpc.name)
                     answered.append(call)
         finally:
-            _notify(answered)
+            self._notify(answered)
 
     def _repeat_later(self, outcome: hub_pb2.Outcome) -> bool:
         """Lines up again a call that the hub had no room for, if its deadline allows."""
@@ -239,12 +245,5 @@ class Multiplexer:
         failed = [call for call in calls if self.pending.pop(call.tag, None)]
         for call in failed:
             call.outcome = error
-        _notify(failed)
-
-
-def _notify(calls: list[Pending]) -> None:
-    by_caller: dict[Callable[[list[Pending]], None], list[Pending]] = {}
-    for call in calls:
-        by_caller.setdefault(call.notify, []).append(call)
-    for notify, theirs in by_caller.items():
-        notify(theirs)
+        if failed:
+            self._notify(failed)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import grpc
+from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2
 
 from soma import framing
@@ -16,9 +17,14 @@ from soma.refusal import Refusal
 from soma_client.link import LONGEST_PAUSE_S, Address, is_loopback
 
 KEEPALIVE_S = 20.0
+READ_BYTES = 1 << 18
+# What receiving raises at a message that is no hub's.
+UNREADABLE = (DecodeError, KeyError, ValueError)
 
 # Gives the next message to send, if there is one.
 Take = Callable[[], bytes | None]
+# Is given each message that arrives.
+Receive = Callable[[bytes], None]
 
 
 class _Supply:
@@ -70,8 +76,9 @@ def refusal_in(error: Any) -> Refusal | None:
 class GrpcStream:
     """Sends nothing before its first `flush`."""
 
-    def __init__(self, channel: grpc.Channel, take: Take) -> None:
+    def __init__(self, channel: grpc.Channel, take: Take, receive: Receive) -> None:
         self._supply = _Supply(take)
+        self._receive = receive
         self._work = threading.Event()
         open_stream: Any = channel.stream_stream("/soma.v1.HubService/Batch")
         self._call = open_stream(self._requests())
@@ -83,8 +90,9 @@ class GrpcStream:
     def flush(self) -> None:
         self._work.set()
 
-    def messages(self) -> Iterator[bytes]:
-        yield from self._call
+    def run(self) -> None:
+        for message in self._call:
+            self._receive(message)
 
     def close(self) -> None:
         self._supply.cut_off()
@@ -100,19 +108,32 @@ class GrpcStream:
 
 
 class LocalStream:
-    """A message costs a tenth of what it does through gRPC. `flush` never blocks on the hub."""
+    """A message costs a tenth of what it does through gRPC. `flush` never blocks on the hub.
 
-    def __init__(self, connection: socket.socket, take: Take) -> None:
+    The thread in `run` reads the socket, unless a caller has borrowed it to spare a hand-over.
+    """
+
+    def __init__(self, connection: socket.socket, take: Take, receive: Receive) -> None:
         connection.setblocking(False)
         self._socket = connection
         self._supply = _Supply(take)
+        self._receive = receive
+        self._frames = framing.Frames()
+        self._space = memoryview(bytearray(READ_BYTES))
+        self._reading = threading.RLock()
+        self._borrower: object = None
+        # It also guards what `_events` watches, and the closing.
         self._sending = self._supply.lock
         self._unwritten = memoryview(b"")
-        # Tells the reading thread that there is something left for it to write.
-        self._bell, self._rope = socket.socketpair()
+        # The socket has had no room, so the writing is left to the thread in `run`.
+        self._blocked = False
+        # Another thread can change what it watches without waking the one that waits.
+        self._events = select.epoll()
+        self._events.register(connection, select.EPOLLIN)
+        self._ending: Exception | None = None
 
     @classmethod
-    def offered(cls, headers: dict[str, str], take: Take) -> "LocalStream | None":
+    def offered(cls, headers: dict[str, str], take: Take, receive: Receive) -> "LocalStream | None":
         name = headers.get(framing.SOCKET_HEADER, "")
         if sys.platform != "linux" or not framing.SOCKET_NAME.fullmatch(name):
             return None
@@ -120,50 +141,103 @@ class LocalStream:
         if connection.connect_ex(f"\0{name}"):  # the hub is behind a tunnel, or in a container
             connection.close()
             return None
-        return cls(connection, take)
+        return cls(connection, take, receive)
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
 
     def flush(self) -> None:
-        # The reading thread meets a broken socket too, and deals with it.
-        with self._sending, suppress(OSError):
-            if not self._unwritten and not self._write():
-                self._rope.send(b"!")
+        with self._sending:
+            if not self._blocked and not self._write():
+                self._blocked = True
+                self._watch()
 
     def _write(self) -> bool:
-        """Returns whether all was written."""
-        while True:
-            if not self._unwritten:
-                message = self._supply.take()
-                if message is None:
-                    return True
-                self._unwritten = memoryview(framing.frame(message))
-            try:
-                self._unwritten = self._unwritten[self._socket.send(self._unwritten) :]
-            except BlockingIOError:
-                return False
-
-    def messages(self) -> Iterator[bytes]:
-        frames = framing.Frames()
-        poll = select.poll()
-        poll.register(self._bell, select.POLLIN)
-        poll.register(self._socket, select.POLLIN)
+        """Returns false if the socket has no room for the rest."""
         try:
             while True:
-                for descriptor, event in poll.poll():
-                    if descriptor == self._bell.fileno():
-                        self._bell.recv(1)
-                    elif event != select.POLLOUT:
-                        data = self._socket.recv(1 << 16)
-                        if not data:
-                            raise ConnectionError("the hub closed the connection")
-                        yield from frames.feed(data)
-                        continue
-                    with self._sending:
-                        wanted = select.POLLIN | (0 if self._write() else select.POLLOUT)
-                    poll.modify(self._socket, wanted)
-        finally:
+                if not self._unwritten:
+                    message = self._supply.take()
+                    if message is None:
+                        return True
+                    self._unwritten = memoryview(framing.frame(message))
+                self._unwritten = self._unwritten[self._socket.send(self._unwritten) :]
+        except BlockingIOError:
+            return False
+        except OSError:
+            return True  # the reader meets a broken socket too, after the last replies
+        except BaseException:  # after Ctrl-C, nobody knows how much was written
+            self.close()
+            raise
+
+    def borrow(self, borrower: object) -> bool:
+        """Returns whether it is now for `borrower` to `read`, until it calls `give_back`."""
+        with self._reading, self._sending:
+            if self._borrower is not None or self._events.closed:
+                return False
+            self._borrower = borrower
+            self._watch()
+            return True
+
+    def give_back(self, borrower: object) -> None:
+        if self._borrower == borrower:
             with self._sending:
-                for end in (self._socket, self._bell, self._rope):
-                    end.close()
+                self._borrower = None
+                self._watch()
+
+    def read(self) -> bool:
+        """Receives what has arrived, without waiting. Returns false once the stream has ended."""
+        with self._reading:
+            if self._ending:
+                return False
+            try:
+                size = self._socket.recv_into(self._space)
+                if not size:
+                    raise ConnectionError("the hub closed the connection")
+                for message in self._frames.feed(self._space[:size]):
+                    self._receive(message)
+            except BlockingIOError:
+                pass
+            except (OSError, *UNREADABLE) as error:
+                self._end(error)
+            except BaseException:  # Ctrl-C may have cost others their replies, so all is repeated
+                self._end(ConnectionError("a caller was interrupted"))
+                raise
+            return not self._ending
+
+    def run(self) -> None:
+        """Raises what ends the stream."""
+        try:
+            while not self._ending:
+                for _, events in self._events.poll(maxevents=1):
+                    broken = events & (select.EPOLLHUP | select.EPOLLERR)
+                    with self._reading:
+                        if broken or (events & select.EPOLLIN and self._borrower is None):
+                            self.read()
+                    if events & select.EPOLLOUT:
+                        self._catch_up()
+            raise self._ending
+        finally:
+            with self._reading, self._sending:
+                self._events.close()
+                self._watch()
+
+    def _catch_up(self) -> None:
+        with self._sending:
+            self._blocked = not self._write()
+            self._watch()
+
+    def _watch(self) -> None:
+        """Tells `run` what to wait for. After it has ended, the last reader closes the socket."""
+        reading = select.EPOLLIN if self._borrower is None else 0
+        if not self._events.closed:
+            self._events.modify(self._socket, reading | (select.EPOLLOUT if self._blocked else 0))
+        elif reading:
+            self._socket.close()
+
+    def _end(self, error: Exception) -> None:
+        self._ending = error
+        self.close()
 
     def close(self) -> None:
         self._supply.cut_off()

@@ -24,7 +24,7 @@ from tests.test_clients import address_of, both_clients, every_scheme
 def test_a_call_made_while_the_stream_opens_is_sent_once():
     def pending():
         stats = RPCS["stats"]
-        return Pending(stats, stats.request(), Deadline(stats, None, 1), print, "")
+        return Pending(stats, stats.request(), Deadline(stats, None, 1), "")
 
     class Interrupted(dict):
         def copy(self):
@@ -32,7 +32,7 @@ def test_a_call_made_while_the_stream_opens_is_sent_once():
             calls.enqueue(pending())  # by another thread, at the worst moment
             return calls.pending.copy()
 
-    calls = Multiplexer(Address.parse("127.0.0.1:1"))  # never flushed, so it dials nothing
+    calls = Multiplexer(Address.parse("127.0.0.1:1"), print)  # never flushed, so it dials nothing
     calls.enqueue(pending())
     calls._take()
     calls.pending = Interrupted(calls.pending)
@@ -42,13 +42,14 @@ def test_a_call_made_while_the_stream_opens_is_sent_once():
     assert [operation.tag for operation in sent.operations] == [1, 2]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the local socket")
 def test_a_stream_that_has_ended_takes_no_call_from_its_successor():
     unsent = [b"a call"]
     near, far = socket.socketpair()
-    stream = LocalStream(near, unsent.pop)
+    stream = LocalStream(near, unsent.pop, print)
     far.close()
     with suppress(ConnectionError):
-        list(stream.messages())
+        stream.run()
     stream.close()
     stream.flush()  # by a thread that picked the stream up just before
     assert unsent == [b"a call"]
@@ -84,7 +85,7 @@ def test_a_wait_out_of_range_is_refused_by_name(served, scheme, wait_s):
 
 
 FORKS = """
-import os, sys, soma_client
+import asyncio, os, sys, soma_client
 for address in sys.argv[1:]:
     with soma_client.connect(address, timeout=2) as hub:
         hub.stats()
@@ -97,6 +98,19 @@ for address in sys.argv[1:]:
             os._exit(0)
         os.wait()
         hub.stats()
+
+hub, loop = soma_client.aio.connect(sys.argv[1], timeout=2), asyncio.new_event_loop()
+for _ in range(2):
+    loop.run_until_complete(hub.stats())
+if not os.fork():
+    try:
+        asyncio.run(hub.stats())
+    except Exception as error:
+        print(error, flush=True)
+    asyncio.run(hub.close())
+    os._exit(0)
+os.wait()
+loop.run_until_complete(asyncio.wait_for(hub.stats(), 10))
 """
 
 
@@ -107,4 +121,4 @@ def test_a_client_says_that_it_does_not_survive_a_fork(served, home):
     ran = subprocess.run(
         command, env=environment(home), capture_output=True, check=True, timeout=60
     )
-    assert ran.stdout.count(b"does not survive a fork") == len(addresses)
+    assert ran.stdout.count(b"does not survive a fork") == len(addresses) + 1
