@@ -4,10 +4,11 @@ Each character has a cost in sixteenths of a token, at most 16 for each of its U
 count is `ceil((cost + isqrt(2 * (16 * bytes - cost))) / 16)`. The square root is a margin that
 weighs most on short texts, which stray furthest from the average.
 
-The weights are fitted to real text, so rare Han or Hangul and made-up words can count low.
+The weights are fitted to real text, so rare Hangul and made-up words can count low.
 """
 
 from binascii import unhexlify
+from functools import cache
 from math import isqrt
 from zlib import adler32
 
@@ -53,17 +54,35 @@ _RANGES = (
     (0xAC00, 0xD7A3, 12),  # Hangul
 )  # fmt: skip
 
+# Han that is not everyday in simplified Chinese or in Japanese, as much traditional Chinese is not,
+# costs more. Everyday is level 1 of GB 2312 or of JIS X 0208: these rows of their encodings.
+_HAN = slice(0x4E00, 0xA000)
+_UNCOMMON_HAN = 19
+_EVERYDAY_ROWS = {"gb2312": range(0xB0, 0xD8), "euc_jp": range(0xB0, 0xD0)}
+
 # Each byte's class, as a hex digit.
 _CLASS = bytes.maketrans(
     b"".join(_PAIRS), b"".join(b"%x" % place * len(chars) for place, chars in enumerate(_PAIRS))
 )
 _PAIR_COST = bytes(cost for row in _PAIRS.values() for cost in row)
-_CHAR_COST = bytearray([32]) * 0x800 + bytes([48]) * 0xF800 + bytes([64]) * 0x100000
-for _first, _last, _cost in _RANGES:
-    _CHAR_COST[_first : _last + 1] = [_cost] * (_last + 1 - _first)
 
 # So few costs add up to less than Adler-32's modulus.
 _RUN = 1000
+
+
+@cache
+def _char_costs() -> bytearray:
+    """By code point. Made on first use, since ASCII needs none of it."""
+    costs = bytearray([32]) * 0x800 + bytes([48]) * 0xF800 + bytes([64]) * 0x100000
+    for first, last, cost in _RANGES:
+        costs[first : last + 1] = [cost] * (last + 1 - first)
+    everyday = costs[: _HAN.stop]
+    costs[_HAN] = costs[_HAN].translate(bytes(min(48, n + _UNCOMMON_HAN) for n in range(256)))
+    for encoding, rows in _EVERYDAY_ROWS.items():
+        spelt = bytes(byte for row in rows for cell in range(0xA1, 0xFF) for byte in (row, cell))
+        for point in map(ord, spelt.decode(encoding, "ignore")):
+            costs[point] = everyday[point]
+    return costs
 
 
 def _total(costs: bytes) -> int:
@@ -88,5 +107,5 @@ def count_tokens(text: str) -> int:
     digits = (b"0%b%bf" if len(data) % 2 else b"0%bf%b") % (classes, classes)
     cost = _total(unhexlify(digits).translate(_PAIR_COST))
     if not text.isascii():
-        cost += _total(data.translate(None, _ASCII).decode().translate(_CHAR_COST).encode())
+        cost += _total(data.translate(None, _ASCII).decode().translate(_char_costs()).encode())
     return (cost + isqrt(2 * (16 * len(data) - cost)) + 15) // 16
