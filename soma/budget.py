@@ -19,6 +19,8 @@ CEILING = money.allowance(MAX_USD)
 
 @dataclass(slots=True)
 class Ledger:
+    """It is stored as a list of its fields, so a new one goes last."""
+
     # Fixed at send.
     depth: int = 0
     limit: int | None = None

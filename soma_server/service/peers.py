@@ -1,10 +1,9 @@
 """Add, list and remove peers."""
 
-import json
 import os
-from typing import Any
 
 from soma import leases, limits, signing
+from soma.budget import Ledger
 from soma.lifecycle import CLOSED
 from soma.names import agent_name, peer_name
 from soma.payments import PaymentState
@@ -123,15 +122,15 @@ def _unfinished(batch: Batch, pin: Pin) -> list[Record]:
     ids = [
         id
         for id, status, ledger in batch.tx.peers.dealings(pin)
-        if status not in CLOSED or _may_go_on(json.loads(ledger))
+        if status not in CLOSED or (ledger and _may_go_on(ledger))
     ]
     for id in ids:
         batch.expect(id)
     return list(map(batch.record, ids))
 
 
-def _may_go_on(ledger: dict[str, Any]) -> bool:
-    return ledger["open"] or ledger.get("payment") in (PaymentState.PENDING, PaymentState.FAILED)
+def _may_go_on(ledger: Ledger) -> bool:
+    return ledger.open > 0 or ledger.payment in (PaymentState.PENDING, PaymentState.FAILED)
 
 
 def _is_open(record: Record) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from soma.budget import Ledger
 from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.queue import read_ledger
 
 
 class Pin(NamedTuple):
@@ -98,14 +100,15 @@ class Peers:
         statement = "UPDATE peers SET reached_at = ?, problem = ? WHERE name = ?"
         self._sql.write(statement, [(reached_at, problem, name)])
 
-    def dealings(self, pin: Pin) -> list[Row]:
+    def dealings(self, pin: Pin) -> list[tuple[str, str, Ledger | None]]:
         """The id, status and ledger of each envelope to or from a peer that may have open work."""
-        return self._sql.rows(
+        rows = self._sql.rows(
             "SELECT id, status, ledger FROM states JOIN envelopes USING (seq)"
             " WHERE seq > ? AND (recipient LIKE ? OR sender LIKE ?)"
             " AND (status IN ('held', 'queued', 'claimed') OR ledger IS NOT NULL) ORDER BY seq",
             (pin.since, f"%@{pin.name}", f"%@{pin.name}"),
         )
+        return [(id, status, ledger and read_ledger(ledger)) for id, status, ledger in rows]
 
     def challenge(self, envelope: int) -> str | None:
         query = "SELECT challenge FROM peer_challenges WHERE envelope = ?"

@@ -21,6 +21,7 @@ _FIXED = _NAMES[: _NAMES.index("mailbox")]
 _CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
 _fixed_values = attrgetter(*_FIXED, "body")
 _changing_values = attrgetter(*_CHANGING[1:], "due_at")
+_ledger_values = attrgetter(*(field.name for field in fields(Ledger)))
 _STATES = {state.value: state for state in State}
 
 # PostgreSQL indexes 2,700 bytes at most, and a lane spells out every allowed payee.
@@ -69,12 +70,16 @@ class StoredEvent(NamedTuple):
 _INSERT_EVENT = insert("events", SealedRow._fields)
 
 
+def read_ledger(stored: str) -> Ledger:
+    return Ledger(*orjson.loads(stored))
+
+
 def _record(row: Row) -> Record:
     record = Record(*row[:-3])
     record.status = _STATES[record.status]
     trail, ledger, record.body = row[-3:]
     if ledger:
-        record.ledger = Ledger(**orjson.loads(ledger))
+        record.ledger = read_ledger(ledger)
     if trail:
         ended, declined_by = json.loads(trail)
         record.ended = tuple(Ended(*attempt) for attempt in ended)
@@ -91,7 +96,7 @@ def _stored(mailbox: str) -> str:
 def _state_row(record: Record) -> Row:
     has_trail = record.ended or record.declined_by
     trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
-    ledger = record.ledger and orjson.dumps(record.ledger).decode()
+    ledger = record.ledger and orjson.dumps(_ledger_values(record.ledger)).decode()
     return (_stored(record.mailbox), *_changing_values(record), trail, ledger, record.seq)
 
 

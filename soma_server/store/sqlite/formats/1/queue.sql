@@ -32,7 +32,7 @@ CREATE TABLE states (
     trace       TEXT,
     due_at      REAL,
     trail       TEXT,                  -- JSON: the attempts that ended, and who declined
-    ledger      TEXT,                  -- JSON: its limits, and the money of its subtree
+    ledger      TEXT,                  -- its limits and its subtree's money: a JSON list of a Ledger's fields
     result      TEXT,
     CHECK (result IS NULL OR status = 'done')
 ) STRICT;
