@@ -1,13 +1,12 @@
 """How an event becomes a salted commitment, and commitments a chain. See docs/history.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256, shake_128
 from struct import Struct
+from typing import Any
 
 from soma import canonical
-from soma.mapping import to_json
-from soma.v1 import accounts_pb2
 
 SALT_SIZE = 16
 HASH_SIZE = 32
@@ -39,8 +38,8 @@ def content_hash(reason: str, output: str | None, result: str | None) -> bytes:
     return sha256(b"\xff".join(parts)).digest()
 
 
-def receipt_hash(receipt: accounts_pb2.Receipt) -> bytes:
-    return sha256(canonical.encode(to_json(receipt))).digest()
+def receipt_hash(receipt: Mapping[str, Any]) -> bytes:
+    return sha256(canonical.encode(receipt)).digest()
 
 
 def commit(

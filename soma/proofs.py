@@ -94,7 +94,7 @@ def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
         event.attempt,
         about.envelope_hash,
         event.content_hash,
-        commitments.receipt_hash(about.receipt) if has_receipt else b"",
+        commitments.receipt_hash(to_json(about.receipt)) if has_receipt else b"",
         (event.move, event.status, event.agent),
     )
 

@@ -29,8 +29,10 @@ def statement(agent: str, envelope_hash: str, result: str | None, usage: Usage) 
 
 
 def _signed_bytes(purpose: str, members: Members) -> bytes:
-    covered = {k: v for k, v in members.items() if k not in ("signature", "public_key")}
-    return canonical.encode(covered | {"purpose": f"soma/1 {purpose}"})
+    covered = {**members, "purpose": f"soma/1 {purpose}"}
+    covered.pop("signature", None)
+    covered.pop("public_key", None)
+    return canonical.encode(covered)
 
 
 def signed(purpose: str, members: Members, key: signing.Key) -> dict[str, Any]:

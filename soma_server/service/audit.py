@@ -42,7 +42,8 @@ def _check_event(secret: bytes, row: SealedRow, subject: Subject) -> None:
         if row.seq == row.envelope and not erased:
             _check_body(subject)
         if completes and subject.receipt:
-            receipt = commitments.receipt_hash(accounts_pb2.Receipt.FromString(subject.receipt))
+            stored = accounts_pb2.Receipt.FromString(subject.receipt)
+            receipt = commitments.receipt_hash(to_json(stored))
     except (DecodeError, ValueError, Refusal):
         raise broken(row.seq, "was sealed with another envelope or receipt") from None
     content = commitments.content_hash(row.reason, row.output, subject.result if completes else "")

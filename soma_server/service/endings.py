@@ -60,7 +60,7 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
         claims.reserve_price(batch, record, agent)
     leases.complete(record, agent, result)
     if receipt:
-        batch.part(reputation.Receipts).add(record, call.request.receipt)
+        batch.part(reputation.Receipts).add(record, call.request.receipt, receipt)
     if used:
         usage.draw(batch, call, record, used, cost, bool(receipt) or call.caller.name == agent)
     batch.save(record)

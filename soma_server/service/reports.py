@@ -104,7 +104,7 @@ def _end(batch: Batch, record: Record, report: pb.PeerReport, state: State) -> N
     record.move(departures.ENDINGS[state], record.recipient, "" if done else report.reason)
     record.result = result
     if has_receipt:
-        batch.part(Receipts).add(record, report.receipt, counted=False)
+        batch.part(Receipts).add(record, report.receipt, to_json(report.receipt), counted=False)
     batch.save(record)
     if report.more and leases.is_cancel_requested(record):
         # The end dropped its letters, and the request still holds for what is open below.

@@ -30,15 +30,22 @@ class Receipts:
         self._released: list[int] = []
         batch.at_end(self._write)
 
-    def add(self, record: Record, receipt: accounts_pb2.Receipt, *, counted: bool = True) -> None:
+    def add(
+        self,
+        record: Record,
+        receipt: accounts_pb2.Receipt,
+        members: receipts.Members,
+        *,
+        counted: bool = True,
+    ) -> None:
         """Before the completion is saved, since its commitment covers the receipt.
 
         That of a peer's agent is kept under no name, so it adds to no namesake's reputation.
         So is that of a withheld result, whose hash would give it away, until it is released.
         """
         assert record.events
-        record.receipt_hash = receipt_hash(receipt)
-        agent = receipt.agent if counted and not record.withheld else ""
+        record.receipt_hash = receipt_hash(members)
+        agent = members["agent"] if counted and not record.withheld else ""
         row = (agent, self._batch.now, record.seq, receipt.SerializeToString())
         self._new[record.seq] = row
 
