@@ -1,43 +1,58 @@
 """Writes all that Python alone can derive from the protos and the rules.
 
-With `--check`, it fails if that changed any file.
+With `--check`, it writes nothing in the source, and fails if a file is not as it would be written.
 """
 
 import json
 import re
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from tools import stubs
 from tools.stubs import ROOT
 
-OUTPUTS = ("gen/python/**/*", "schemas/*", "agents.json", "PROTOCOL.md")
+STUBS = Path("gen/python")
+MODELS = STUBS / "soma/v1/models.py"
+
+# What each file should hold, by its path from the root. None for one that should not be there.
+Files = dict[Path, bytes | None]
 
 
-def generate() -> None:
+def _stages() -> Iterator[Files]:
+    """The second imports the stubs in the source, so the first must be in place by then."""
     stubs.copy_imports()
-    stubs.write_python(ROOT / "gen" / "python")
-    # These import the stubs that were just written.
+    with tempfile.TemporaryDirectory() as folder:
+        stubs.write_python(Path(folder))
+        written = {STUBS / name: (folder / name).read_bytes() for name in _files_in(Path(folder))}
+    present = {STUBS / name for name in _files_in(ROOT / STUBS)} - {MODELS}
+    yield dict.fromkeys(present) | written
+    yield {Path(name): text.encode() for name, text in _derived().items()}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return [path for path in found if "__pycache__" not in path.parts]
+
+
+def _derived() -> dict[str, str]:
     from soma_server.transports.a2a.cards import hub_card
     from tools import models, schemas, vectors
 
     comments = stubs.comments()
-    _write(ROOT / "gen/python/soma/v1/models.py", models.source(comments))
-    for name, document in {
+    documents = {
         "schemas/envelope.schema.json": schemas.envelope_schema(comments),
         "schemas/openapi.json": schemas.openapi(comments),
         "schemas/signature-vectors.json": vectors.vectors(),
         "agents.json": hub_card("http://127.0.0.1:8765"),
-    }.items():
-        _write(ROOT / name, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
-    _write_tables(ROOT / "PROTOCOL.md")
+    }
+    texts = {k: json.dumps(v, indent=2, ensure_ascii=False) + "\n" for k, v in documents.items()}
+    page = _with_tables(ROOT / "PROTOCOL.md")
+    return texts | {str(MODELS): models.source(comments), "PROTOCOL.md": page}
 
 
-def _write(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8", newline="\n")
-
-
-def _write_tables(page: Path) -> None:
+def _with_tables(page: Path) -> str:
     from soma.lifecycle import MOVES
     from soma.refusal import STATUSES
     from soma.rpc import RPCS
@@ -59,21 +74,25 @@ def _write_tables(page: Path) -> None:
         table = "\n".join([header, "| -- | -- | -- |", *rows])
         marked = rf"(<!-- generated: {name} -->\n).*?(<!-- end -->)"
         text = re.sub(marked, rf"\1{table}\n\2", text, flags=re.DOTALL)
-    _write(page, text)
+    return text
 
 
-def _outputs() -> dict[Path, bytes]:
-    return {
-        path.relative_to(ROOT): path.read_bytes()
-        for pattern in OUTPUTS
-        for path in ROOT.glob(pattern)
-        if path.is_file() and "__pycache__" not in path.parts
-    }
+def generate(*, check: bool) -> None:
+    for files in _stages():
+        stale = {name: data for name, data in files.items() if _stored(ROOT / name) != data}
+        if stale and check:
+            sys.exit(f"stale: {', '.join(sorted(map(str, stale)))}; run `make generate`")
+        for name, data in stale.items():
+            if data is None:
+                (ROOT / name).unlink()
+            else:
+                (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
+                (ROOT / name).write_bytes(data)
+
+
+def _stored(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 if __name__ == "__main__":
-    before = _outputs()
-    generate()
-    stale = sorted({str(path) for path, _ in before.items() ^ _outputs().items()})
-    if stale and "--check" in sys.argv:
-        sys.exit(f"stale, and now written again: {', '.join(stale)}")
+    generate(check="--check" in sys.argv)
