@@ -96,3 +96,8 @@ def lifecycle(host):
     assert host.complete(**held, result="approved")["status"] == "done"
     assert host.wait(id=id)["envelope"]["result"] == {"text": "approved"}
     assert host.stats()["by_status"]["done"] == 1
+    unwanted, withdrawn = (host.send(**JOB)["id"] for _ in range(2))
+    token = host.claim(id=unwanted, agent="worker")["lease"]["token"]
+    assert host.decline(id=unwanted, lease_token=token, reason="not mine")["status"] == "declined"
+    assert host.cancel(id=withdrawn, agent="worker")["rule"] == "sender"
+    assert host.cancel(id=withdrawn)["status"] == "cancelled"

@@ -132,6 +132,8 @@ TOOLS = {
             "Give up your attempt at a task, saying why. It is tried again unless `final`.",
             _LEASE,
         ),
+        Tool("soma_decline", RPCS["decline"], "Turn down a task that is not for you.", _LEASE),
+        Tool("soma_cancel", RPCS["cancel"], "Withdraw a task that you sent, and all below it."),
         Tool(
             "soma_spend",
             RPCS["spend"],
