@@ -184,6 +184,7 @@ def test_the_doctor_has_advice_for_a_peer_that_is_pinned_at_an_http_port(home):
         assert run_cli("peer", "add", "beta", address, Key().public_key).exit_code == 0
         eventually(lambda: not troubles()[0])
         assert "pinned at its gRPC port" in troubles()[1]
+        eventually(lambda: "that is an HTTP port" in run_cli("peer", "list").stdout)
 
 
 @pytest.mark.sqlite

@@ -204,3 +204,16 @@ def test_in_a_bulk_send_a_refusal_does_not_fail_its_neighbours(hub):
     ]
     assert [item.envelope.id for item in hub.inbox("worker")] == ["a", "b"]
     assert hub.send_many([]) == []
+
+
+def test_a_capability_that_no_agent_has_gets_a_warning(hub, embedded):
+    def warnings(*capability, to="*"):
+        return hub.send(job(to=to, capability=list(capability))).warnings
+
+    embedded.register("critic", Key(), capabilities=["Review"])
+    assert warnings("reveiw") == [
+        "no registered agent has the capability 'reveiw'; it waits for one"
+    ]
+    assert warnings("paint", "REVIEW") == warnings("paint", to="critic") == warnings() == []
+    embedded.revoke("critic")
+    assert len(warnings("review")) == 1

@@ -25,6 +25,15 @@ _OPTIONS = [
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_receive_message_length", LONGEST_ANSWER),
 ]
+_CAUSES = {
+    "http1.x server": "that is an HTTP port; pin its gRPC port, with `soma peer add --replace`",
+    "Connection refused": "nothing listens there; is that hub running, and is this its gRPC port?",
+}
+
+
+def _cause(details: str) -> str:
+    """gRPC's account of a failed call, in plainer words for the usual mistakes."""
+    return next((cause for sign, cause in _CAUSES.items() if sign in details), details)
 
 
 class Line:
@@ -76,7 +85,7 @@ class Line:
         try:
             response = exchange(request, timeout=timeout)
         except grpc.RpcError as error:
-            raise refusal_in(error) or self._failure(error.details()) from None
+            raise refusal_in(error) or self._failure(_cause(error.details() or "")) from None
         signed = federation.answer_bytes(ours, theirs, data, response.answer)
         if not signing.signed_by(signed, response.signature, theirs):
             raise self._failure("what answers there does not hold the pinned key")

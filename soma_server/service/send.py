@@ -309,6 +309,10 @@ def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
             warnings.append(
                 f"this hub has never seen an agent named {name}; the envelope waits for one"
             )
+    asked = record.ledger.capabilities if record.ledger and record.recipient == ANYONE else None
+    if asked and not batch.tx.agents.offer_any(asked):
+        names = " or ".join(map(quoted, asked))
+        warnings.append(f"no registered agent has the capability {names}; it waits for one")
     if record.ledger and record.owed and not record.closed:
         if not record.outbound:
             warnings.append(

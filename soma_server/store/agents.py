@@ -44,6 +44,15 @@ class Agents:
             " ON CONFLICT (name) DO UPDATE SET profile = excluded.profile",
             [(agent.name, json.dumps(profile))],
         )
+        self._sql.write("DELETE FROM capabilities WHERE agent = ?", [(agent.name,)])
+        self._sql.write(
+            "INSERT INTO capabilities (agent, capability) VALUES (?, ?)",
+            [(agent.name, each) for each in agent.capabilities if not agent.revoked],
+        )
+
+    def offer_any(self, capabilities: Sequence[str]) -> bool:
+        query = "SELECT 1 FROM capabilities WHERE capability = ? LIMIT 1"
+        return any(self._sql.rows(query, (each,)) for each in capabilities)
 
     def standings(self) -> list[Row]:
         """The name, receipts and breaches of each registered agent."""

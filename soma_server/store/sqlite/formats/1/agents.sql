@@ -8,6 +8,14 @@ CREATE TABLE agents (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX agents_registered ON agents (name) WHERE profile IS NOT NULL;
 
+-- Those in the profile of each agent that is not revoked.
+CREATE TABLE capabilities (
+    agent      TEXT NOT NULL,
+    capability TEXT NOT NULL,
+    PRIMARY KEY (agent, capability)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX capabilities_by_name ON capabilities (capability);
+
 CREATE TABLE tokens (
     digest     BLOB PRIMARY KEY,       -- SHA-256. The token itself is never stored.
     agent      TEXT NOT NULL,
