@@ -10,6 +10,7 @@ from soma.mapping import to_json
 from soma.names import fold, label
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.v1 import envelope_pb2
+from soma.wording import plural
 
 # A mandate's stated members.
 Limits = Mapping[str, Any]
@@ -65,7 +66,9 @@ def _payee(payee: str, allowed: list[str]) -> str | None:
 
 
 def _calls(calls: int, most: int) -> str | None:
-    return None if calls <= most else f"this makes {calls} calls, and max_calls is {most}"
+    if calls <= most:
+        return None
+    return f"this makes {plural(calls, 'call')}, and max_calls is {most}"
 
 
 def _depth(depth: int, most: int) -> str | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from soma.tokens import count_tokens
+from soma.wording import plural
 
 # Whatever the budget, so that a reply stays within what a gRPC client takes by default.
 MOST_BYTES = 1 << 20
@@ -33,7 +34,8 @@ class Packing:
     def has_room(self, source: str, size: int) -> bool:
         """Drops, unread, what has too many bytes to fit."""
         if size > self.room * _BYTES_A_TOKEN:
-            self.drop(source, f"its {size:,} bytes need more than the {self.room:,} tokens left")
+            room = plural(self.room, "token")
+            self.drop(source, f"its {size:,} bytes need more than the {room} left")
         elif size > self.bytes_left:
             self.drop(source, f"its {size:,} bytes would pass the limit of {MOST_BYTES:,} in all")
         else:
@@ -46,7 +48,8 @@ class Packing:
             return False
         needed = count_tokens(passage.text) + self.separator
         if needed > self.room:
-            self.drop(passage.source, f"it needs {needed:,} tokens, and {self.room:,} are left")
+            left = "1 is" if self.room == 1 else f"{self.room:,} are"
+            self.drop(passage.source, f"it needs {plural(needed, 'token')}, and {left} left")
             return False
         self.room -= needed
         self.bytes_left -= size

@@ -14,6 +14,7 @@ import soma
 import soma_client
 from soma.metering import DEFAULT_RATES
 from soma.refusal import Refusal
+from soma.wording import plural
 from soma_client.home import Home, read_key
 from soma_server import serve
 from soma_server.service import archive
@@ -157,5 +158,5 @@ def _hub(hub: soma_client.Client, where: str) -> Findings:
             detail = f"work for {agent.agent} has waited {agent.oldest_age_s / 60:,.0f} minutes"
             yield Finding(WARNING, "queue", detail, "start its worker, or check the name")
     if activity.total.held:
-        detail = f"{activity.total.held:,} envelopes await approval"
+        detail = f"approval is awaited for {plural(activity.total.held, 'envelope')}"
         yield Finding(WARNING, "queue", detail, "see `soma list --status held`")

@@ -207,7 +207,7 @@ def test_the_commands_import_query_and_export(gone, home, tmp_path, encoding):
     (pages, id), file = gone, tmp_path / "history.jsonl"
     key = pages[0]["public_key"]
     file.write_text("".join(json.dumps(page) + "\r\n" for page in pages) + "\r\n", encoding)
-    assert "285 events, of which 11" in run_cli("history", "verify", file).stdout
+    assert "285 events, with 11 disclosed" in run_cli("history", "verify", file).stdout
     assert not home.exists()
     assert run_cli("history", "import", file).exit_code == 0
     assert key in run_cli("history", "list").stdout

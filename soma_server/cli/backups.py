@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from soma.wording import plural
 from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import FAILED, command
@@ -23,7 +24,7 @@ def _report(manifest: "Manifest", **places: Path | None) -> None:
         *named.items(),
         ("taken", output.moment(manifest.created_at)),
         ("hub's key", manifest.public_key),
-        ("holds", f"{manifest.events:,} events; {', '.join(manifest.files)}"),
+        ("holds", f"{plural(manifest.events, 'event')}; {', '.join(manifest.files)}"),
         ("PROBLEM", manifest.problem),
     ]
     output.report(asdict(manifest) | named, lambda: output.details(lines))
@@ -73,7 +74,10 @@ def prune(older_than: str) -> None:
     seconds = duration("--older-than", older_than)
     done = open_hub().prune(seconds)
     lines = [
-        ("pruned", f"{done.envelopes:,} envelopes and {done.artifacts:,} artifacts"),
+        (
+            "pruned",
+            f"{plural(done.envelopes, 'envelope')} and {plural(done.artifacts, 'artifact')}",
+        ),
         ("spared", done.spared and f"{done.spared:,} as old, which are in use or ended later"),
     ]
     output.report(done, lambda: output.details((label, text or "") for label, text in lines))

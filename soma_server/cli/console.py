@@ -59,7 +59,7 @@ def demo(serve: bool, port: int) -> None:
                 if hasattr(signal, "SIGHUP"):
                     signal.signal(signal.SIGHUP, signal.default_int_handler)
                 shown = {
-                    "console": ready["console"],
+                    "console": f"{ready['console']}#token={home.operator_token()}",
                     "token": home.operator_token(),
                     "home": folder,
                 }

@@ -16,6 +16,7 @@ from soma import jsontext, proofs
 from soma.checkpoint import Checkpoint
 from soma.names import fold
 from soma.refusal import Refusal, invalid
+from soma.wording import plural
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command, main
 from soma_server.cli.connection import open_existing_hub, open_hub
@@ -82,8 +83,9 @@ def verify_proof_file(members: Any) -> None:
     except Refusal as refusal:
         _fail(refusal)
     proof, envelope = proven.proof, members.get("envelope") or {}
+    events = plural(len(proof.events), "event")
     found = {
-        "reason": f"proof: {len(proof.events)} events are in a history of {proven.checkpoint.size}",
+        "reason": f"proof: a history of {proven.checkpoint.size:,} holds its {events}",
         "id": envelope.get("id"),
         "status": next(event.status for event in reversed(proof.events) if event.status),
         "keys": [key._asdict() for key in proven.keys],
@@ -187,8 +189,8 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
         return
     verdict = open_existing_hub().verify_history(checkpoint.note for checkpoint in held)
     lines = [
-        ("valid", f"{verdict.events} events") if verdict.ok else ("INVALID", verdict.reason),
-        ("erased", f"the contents of {verdict.erased} events" if verdict.erased else ""),
+        ("valid", plural(verdict.events, "event")) if verdict.ok else ("INVALID", verdict.reason),
+        ("erased", f"the contents of {plural(verdict.erased, 'event')}" if verdict.erased else ""),
         *(
             (
                 anchor.name,
@@ -209,7 +211,7 @@ def _verify_export(file: BinaryIO, held: list[Checkpoint]) -> None:
         _fail(refusal)
     size, hub = exported.checkpoint.size, exported.checkpoint.public_key
     lines = [
-        ("valid", f"{size} events, of which {exported.opened} are disclosed"),
+        ("valid", f"{plural(size, 'event')}, with {exported.opened:,} disclosed"),
         ("history signed by", hub),
         ("file signed by", exported.written_by),
     ]
@@ -233,7 +235,9 @@ def export(path: str, hub: str | None) -> None:
 def import_history(export: BinaryIO) -> None:
     """Check and store another hub's export. A fork or a rollback is refused, and kept."""
     stored = open_hub().import_history(partial(_pages, _rereadable(export)))
-    output.report(stored, lambda: f"This hub holds {stored.events} events of {stored.hub}.")
+    output.report(
+        stored, lambda: f"This hub holds {plural(stored.events, 'event')} of {stored.hub}."
+    )
 
 
 @command("list", group=history)

@@ -11,6 +11,7 @@ import click
 from soma.names import fold
 from soma.refusal import Refusal
 from soma.v1 import models
+from soma.wording import plural
 from soma_client import Client
 from soma_server.cli import fact_files, fact_loading, inputs, output
 from soma_server.cli.app import command, main
@@ -79,9 +80,9 @@ def _load(files: tuple[BinaryIO, ...], format: str | None, options: dict[str, An
         with bar:
             fact_loading.load(hub, entries, options, stored)
     except (Refusal, OSError, KeyboardInterrupt):
-        output.say(f"the first {len(ids):,} of {len(entries):,} facts are stored", err=True)
+        output.say(f"stored the first {len(ids):,} of {plural(len(entries), 'fact')}", err=True)
         raise
-    output.report({"ids": ids}, lambda: f"stored {len(ids):,} fact{'s' * (len(ids) > 1)}")
+    output.report({"ids": ids}, lambda: f"stored {plural(len(ids), 'fact')}")
 
 
 def _listed(found: list[models.Fact]) -> str:

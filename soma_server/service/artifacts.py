@@ -9,6 +9,7 @@ from soma import limits
 from soma.artifacts import MAX_ARTIFACT, check_ref, damaged, ref_of
 from soma.refusal import Code, Refusal, invalid, too_large
 from soma.v1 import memory_pb2 as pb
+from soma.wording import plural
 from soma_server.service import access
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, handles
@@ -138,7 +139,8 @@ def _out_of_step(batch: Batch, call: Write, held: int) -> pb.WriteChunkResponse:
     stored = artifacts.find(request.ref) if request.last else None
     if stored and access.has_artifact(batch.node, batch.tx, call.agent, request.ref):
         return pb.WriteChunkResponse(ref=request.ref, size=stored.size)
-    detail = f"offset is {request.offset:,}, and the hub holds {held:,} bytes of this upload"
+    size = plural(held, "byte")
+    detail = f"offset is {request.offset:,}, and the hub holds {size} of this upload"
     advice = "" if held else "; start again under a new upload_id"
     raise Refusal(Code.WRONG_STATE, "upload", detail + advice)
 

@@ -7,6 +7,7 @@ from soma import limits, merkle, proofs
 from soma.checkpoint import Checkpoint, verifier_key
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import history_pb2 as pb
+from soma.wording import plural
 from soma_server.service import access
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
@@ -117,7 +118,8 @@ def hold(batch: Batch, hub: str, note: str, since: int, consistency: Sequence[by
     if before and (before.size, before.root) == (offered.size, offered.root):
         return before
     if before and before.size != offered.size and before.size != since:
-        detail = f"the checkpoint held has {before.size} events, not {since}; prove it from there"
+        size = plural(before.size, "event")
+        detail = f"the checkpoint held has {size}, not {since}; prove it from there"
         raise Refusal(Code.WRONG_STATE, "checkpoint", detail)
     if before and not offered.begins_with(before.size, before.root, consistency):
         kind = "rollback" if offered.size < before.size else "fork"
@@ -128,7 +130,7 @@ def hold(batch: Batch, hub: str, note: str, since: int, consistency: Sequence[by
         raise Refusal(
             Code.WRONG_STATE,
             kind,
-            f"a checkpoint of {offered.size} events does not extend the one of {before.size} that"
+            f"a checkpoint of size {offered.size} does not extend the one of {before.size} that"
             f" is held of {hub}; `soma history list --json` shows both",
         )
     batch.tx.history.set_checkpoint(hub, offered.note)

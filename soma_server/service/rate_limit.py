@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict, deque
 
 from soma.refusal import Code, Refusal
+from soma.wording import plural
 from soma_server.service.node import Node
 
 HOUR_S = 3600
@@ -34,6 +35,7 @@ class RateLimit:
             if len(self._requests) > MOST_CLIENTS:
                 self._requests.popitem(last=False)
             if len(times) == self._most and (wait := times[0] + HOUR_S - now) > 0:
-                detail = f"this public node takes {self._most} requests an hour; wait {wait:.0f} s"
+                most = plural(self._most, "request")
+                detail = f"this public node takes {most} an hour; wait {wait:.0f} s"
                 raise Refusal(Code.RATE_LIMITED, "rate", detail, wait)
             times.append(now)

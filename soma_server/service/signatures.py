@@ -96,9 +96,9 @@ def _origin(batch: Batch, members: dict[str, Any]) -> Any:
     ed25519 = members["signature"].get("algorithm") == signing.ALGORITHM
     if key and (key == plugin_key or (ed25519 and key == batch.node.key.public_key)):
         return pb.ORIGIN_HUB
-    sender = batch.agent(fold(str(members.get("sender"))))
-    if not ed25519:
+    if not (ed25519 and isinstance(members.get("sender"), str)):
         return pb.ORIGIN_UNKNOWN
+    sender = batch.agent(fold(members["sender"]))
     if key == sender.public_key:
         return pb.ORIGIN_SENDER
     retired = next((old for old in sender.old_keys if old["public_key"] == key), None)

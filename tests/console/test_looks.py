@@ -1,13 +1,16 @@
 """Every page, empty and as `soma demo --serve` fills it: wide and light, then narrow and dark."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
 import soma_client
-from tests.support import SOMA, environment, eventually
+from soma import Key
+from soma.metering import RESOURCES
+from tests.support import SOMA, environment, eventually, job
 from tools.browser import sign_in, visit
 
 pytestmark = pytest.mark.tools
@@ -66,8 +69,38 @@ def test_the_demo_fills_every_page_and_leaves_nothing_behind(page, axe, home):
             ready = json.loads(demo.stdout.readline())
             with soma_client.connect(ready["grpc"]) as hub:
                 eventually(lambda: hub.stats().by_status["failed"] == 9)
-            sign_in(page, ready["url"], ready["token"])
+            visit(page, ready["console"])
+            assert (page.url, page.inner_text(".caller bdi")) == (f"{ready['url']}/", "Operator")
             inspect(page, axe, ready["url"], FULL)
         finally:
             demo.terminate()
     assert (demo.returncode, Path(ready["home"]).exists(), home.exists()) == (0, False, False)
+
+
+@pytest.mark.parametrize(("levels", "width"), [(4, 1200), (12, 1200), (64, 1200), (4, 360)])
+def test_a_tree_fits_the_window(page, served, operator, levels, width):
+    for level in range(levels):
+        parent = str(level - 1) if level else None
+        operator.send(job(id=str(level), sender="worker", parent_id=parent))
+        operator.claim(str(level), "worker")
+    page.set_viewport_size({"width": width, "height": 900})
+    visit(page, f"{served.url}/trees/0")
+    boxes = [node.bounding_box() for node in page.locator(".node").all()]
+    frame = page.locator(".canvas").bounding_box()
+    assert len({(box["x"], box["y"]) for box in boxes}) == levels
+    assert min(box["width"] for box in boxes) > 150
+    assert max(box["x"] + box["width"] for box in boxes) < frame["x"] + frame["width"]
+
+
+def test_one_of_a_thing_is_in_the_singular(page, served, operator):
+    operator.register("worker", Key())
+    operator.remember("pricing")
+    operator.send(job(id="one"))
+    operator.complete("one", "done", usage=dict.fromkeys(RESOURCES, 1))
+    sign_in(page, served.url, served.engine.node.home.operator_token())
+    paths = ["", "envelopes", "envelopes/one", "trees/one", "agents", "agents/worker", "hub"]
+    for path in [*paths, "hub/demo/recall?q=pricing"]:
+        visit(page, f"{served.url}/{path}")
+        assert (
+            re.findall(r"(?<![\d.,])1 (?:[a-zA-Z]+ )?[a-z]{3,}s\b", page.inner_text("main")) == []
+        )

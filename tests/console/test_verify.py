@@ -1,12 +1,18 @@
 """The verify page, against the vectors and against the verifier in Python."""
 
 import json
+import sys
+import unicodedata
 from base64 import b64encode
 
 import pytest
 
 from soma import Key, Refusal, proofs, signing
+from soma.canonical import canonical_bytes
+from soma.names import fold
 from soma_server.settings import Profile, Settings
+from soma_server.store.history import OWN
+from soma_server.web import pages
 from tests.console.conftest import PLAIN_HOST
 from tests.support import ROOT, job, shared
 from tests.support.callers import inside
@@ -72,6 +78,67 @@ def test_an_export_or_a_checkpoint_is_not_called_bad(page, served, operator):
     ]:
         found, said, _ = page.evaluate(PASTE, text)
         assert found == "unchecked" and advice in said
+
+
+def test_it_folds_every_letter_as_the_hub_does(page, served):
+    letters = [
+        letter
+        for letter in map(chr, range(sys.maxunicode + 1))
+        if unicodedata.category(letter) not in ("Cn", "Co", "Cs")
+    ]
+    visit(page, f"{served.url}/hub")
+    script = """async ([path, texts]) => {
+        const { folded } = await import(path);
+        return JSON.stringify(JSON.parse(texts).map(folded));
+    }"""
+    texts = [*letters, *map(fold, letters)]
+    asked = [f"/console/{pages.version()}/verify/verdict.js", json.dumps(texts)]
+    theirs = json.loads(page.evaluate(script, asked))
+    ours = list(map(fold, texts))
+    assert len(set(zip(ours, theirs, strict=True))) == len(set(ours)) == len(set(theirs))
+
+
+def test_it_gives_the_origin_that_the_hub_gives(page, served, operator):
+    old, new = Key(), Key()
+    for name in ("µ-agent", "none", "id"):
+        operator.register(name, old)
+    operator.register("id", new, rotate=True)
+    rotated_at = operator.agents("id")[0].old_keys[0].retired_at
+    visit(page, f"{served.url}/hub/verify")
+    for members, proved in [
+        ({"sender": "\u00a0µ-AGENT"}, True),
+        ({"sender": None}, False),
+        ({"sender": "ID", "created_at": rotated_at}, True),
+        ({"sender": "ıd", "created_at": rotated_at}, False),
+        ({"sender": "id", "created_at": rotated_at + 0.001}, False),
+    ]:
+        stated = job(created_at=1).to_send() | members
+        signed = stated | {"signature": old.sign(canonical_bytes(stated))}
+        at_hub = served.post("/v1/verify", {"envelope": signed}).json()["origin"]
+        expected = ("sender", "origin") if proved else ("unknown", "integrity")
+        assert (at_hub, verdict(page, signed)) == expected, members
+
+
+def test_a_withheld_event_is_checked_by_its_commitment(page, served, operator):
+    id = operator.send(job()).id
+    operator.complete(id, "yes")
+    proof = operator.prove(id)
+    last = proof["events"][-1]
+    with served.engine.node.store.read() as tx:
+        [(_, commitment)] = tx.history.commitments(OWN, last["seq"] - 1, last["seq"])
+    closed = {name: type(value)() for name, value in last.items()}
+    closed |= {name: last[name] for name in ("seq", "previous", "path")}
+    closed["commitment"] = b64encode(commitment).decode()
+    del proof["result"]
+    visit(page, f"{served.url}/hub/verify")
+    for events, expected in [
+        ([proof["events"][0], closed], "origin"),
+        ([closed], "fails"),
+        *(([proof["events"][0], other], "fails") for other in changed(closed)),
+    ]:
+        signed = proofs.receipts.signed("history", proof | {"events": events}, Key())
+        assert verdict(page, signed) == expected, events
+        assert ("Withheld until" in page.inner_text("main")) == (expected == "origin")
 
 
 def changed(value):

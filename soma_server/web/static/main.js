@@ -23,7 +23,16 @@ const PAGES = [
 // On a local hub, work is `hidden` from a browser that has not signed in.
 const STRANGER = { operator: false, agent: "", hidden: profile === "local" };
 
+/** The demo's link carries its token, in the part of an address that a browser sends nowhere. */
+function takeLinkedToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  if (profile === "local" && !session.token()) session.begin(token);
+}
+
 async function identify() {
+  takeLinkedToken();
   if (!session.token()) return STRANGER;
   return get("/v1/identity").catch((error) => {
     if (error.code !== "unauthenticated") throw error;

@@ -1,5 +1,6 @@
 // What a person can do to work. Each action is confirmed in a dialog, which shows any refusal.
 
+import { toHex } from "../verify/bytes.js";
 import { pathTo, post, profile } from "./api.js";
 import { h } from "./dom.js";
 import { problem } from "./live.js";
@@ -56,7 +57,7 @@ function envelopeOf({ max_cost_usd, token_budget, ...texts }) {
 
 function openSend(me) {
   // Chosen here, so that sending again after a lost reply makes no second envelope.
-  const id = crypto.getRandomValues(new Uint8Array(8)).reduce((hex, byte) => hex + byte.toString(16).padStart(2, "0"), "");
+  const id = toHex(crypto.getRandomValues(new Uint8Array(8)));
   const input = (name, more) => h("input", { name, autocomplete: "off", ...more });
   const body = [
     profile === "public" && notice("held", "Anyone can read what is sent to this public node."),

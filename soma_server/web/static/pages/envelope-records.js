@@ -29,9 +29,12 @@ export function paymentCard(payment) {
   ));
 }
 
+const RESOURCES = { tokens: "token", cpu_seconds: "CPU second", bytes_out: ["byte out", "bytes out"], storage_writes: "storage write", external_calls: "external call" };
+
 export function usageText(usage) {
   const used = Object.entries(usage).filter(([, amount]) => amount);
-  return used.map(([resource, amount]) => `${amount < 0.001 ? "<0.001" : count(amount)} ${resource.replace("cpu", "CPU").replace("_", " ")}`).join(", ") || "none";
+  const told = ([resource, amount]) => (amount < 0.001 ? `<0.001 ${RESOURCES[resource]}s` : plural(amount, ...[RESOURCES[resource]].flat()));
+  return used.map(told).join(", ") || "none";
 }
 
 export function receiptCard({ receipt, envelope }) {

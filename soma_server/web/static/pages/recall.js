@@ -56,14 +56,14 @@ export default function recall({ query }) {
     }
     const onchange = () => history.replaceState(null, "", withQuery(location.pathname, { q: question, space, budget: `${budget}` }));
     return [
-      card("Token budget", `${plural(facts.length, "fact")} found, needing ${count(needed)} tokens`, padded(
-        h("p.figure", { role: "status" }, count(budget), h("span", ` tokens, of which ${count(used)} are used by ${plural(chosen.length, "fact")}`)),
+      card("Token budget", `${plural(facts.length, "fact")} found, needing ${plural(needed, "token")}`, padded(
+        h("p.figure", { role: "status" }, count(budget), h("span", ` ${budget === 1 ? "token" : "tokens"}, with ${count(used)} used by ${plural(chosen.length, "fact")}`)),
         h("input", { type: "range", min: 0, max, value: budget, "aria-label": "Token budget", oninput, onchange }),
         bar(max, ...chosen.map(({ fact }) => ["done", fact.tokens])),
       )),
       h(
         "div.halves",
-        card("Chosen", "Best first", chosen.length ? factList(chosen, ({ fact }) => badge(`${count(fact.tokens)} tokens`, "done")) : empty("Nothing fits", "Raise the budget.")),
+        card("Chosen", "Best first", chosen.length ? factList(chosen, ({ fact }) => badge(plural(fact.tokens, "token"), "done")) : empty("Nothing fits", "Raise the budget.")),
         card("Dropped", "Found, but too long for what was left", dropped.length ? factList(dropped, ({ fact, left }) => badge(`needs ${count(fact.tokens)}, ${count(left)} left`, "plain")) : empty("Everything fits")),
       ),
     ];

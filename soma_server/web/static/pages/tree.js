@@ -37,7 +37,7 @@ export default function treePage({ id }) {
   function view(tree) {
     const [top] = tree.nodes;
     const up = top.parent_id && h("a.button", { href: pathTo("/trees", top.parent_id) }, "Up to its parent");
-    const unlisted = tree.size > tree.nodes.length && h("footer", `${count(tree.nodes.length)} of ${count(tree.size)} envelopes are drawn. The sums cover them all.`);
+    const unlisted = tree.size > tree.nodes.length && h("footer", `This shows ${count(tree.nodes.length)} of ${count(tree.size)} envelopes. The sums cover them all.`);
     const key = legend(["spent", "Spent, with all below"], ["reserved", "Reserved"], ["failed", "At its limit, or failed"]);
     return [
       heading(top.task || id, route(top.sender, top.agent), polls(tree) && liveMark(region), up, isOpen(top.status) && moveButton("cancel", top, region.refresh)),

@@ -17,11 +17,18 @@ function holderOf(key, known) {
   return sameKey(key, known.trusted) && "the key that you trust";
 }
 
+/** Two names fold alike here just when they do at the hub. Only `ı` has a capital that folds otherwise. */
+export function folded(name) {
+  const fold = (letter) => (letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
+  const letters = [...name], isSeen = (letter) => !/[\p{White_Space}\x1c-\x1f]/u.test(letter);
+  return letters.slice(letters.findIndex(isSeen), letters.findLastIndex(isSeen) + 1).map(fold).join("");
+}
+
 /** From the key alone, and never from `signer`. Whether a revoked key counts, only the hub knows. */
 function originOf(key, { sender, created_at }, known) {
-  const name = typeof sender === "string" && sender.replace(/^ +| +$/g, "").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
-  const agent = known.agents.find((agent) => agent.name === name);
-  const rotated = (old) => !old.revoked && typeof created_at === "number" && created_at < old.retired_at && sameKey(key, old.public_key);
+  const name = typeof sender === "string" && folded(sender);
+  const agent = known.agents.find((agent) => folded(agent.name) === name);
+  const rotated = (old) => !old.revoked && typeof created_at === "number" && created_at <= old.retired_at && sameKey(key, old.public_key);
   if (agent && (sameKey(key, agent.public_key) || agent.old_keys.some(rotated))) {
     return `It was signed by the key that this hub has registered for its sender, ${agent.name}.`;
   }
@@ -42,12 +49,12 @@ async function judgeEnvelope(envelope, known) {
 async function judgeProof(proof, known) {
   const { size, keys, undisclosed } = await checkProof(proof);
   const holder = holderOf(keys.history, known);
-  const found = `Its ${plural(proof.events.length, "event")} are in a signed history of ${count(size)}`;
+  const found = `A history of ${count(size)} holds its ${plural(proof.events.length, "event")}`;
   const told = (event) => [badge(event.status), " ", event.move, event.agent && [" by ", h("bdi", event.agent)], h("span.quiet", ` · ${moment(event.at)}`)];
   const events = proof.events.map((event) => h("li", isWithheld(event) ? h("span.quiet", "Withheld until it is paid for") : told(event)));
   return {
     verdict: holder ? "origin" : "integrity",
-    text: holder ? `${found}, by ${holder}.` : `${found}. But this page does not know the history's key, so anyone may have made it.`,
+    text: holder ? `${found}, and is signed by ${holder}.` : `${found}. But this page does not know the history's key, so anyone may have made it.`,
     body: [
       details([
         ...Object.entries(keys).map(([signed, key]) => [`Key of the ${signed}`, [h("code", key), holderOf(key, known) && ` (${holderOf(key, known)})`]]),
