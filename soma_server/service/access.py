@@ -60,44 +60,36 @@ def admit(node: Node, call: Call[Any]) -> None:
         node.part(RateLimit).count(credential.address)
 
 
-class _Callers:
-    """Each credential of a batch, looked up once."""
-
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
-        self.known: dict[Credential, Caller | None] = {}
-
-    def of(self, credential: Credential) -> Caller | None:
-        """None for a token that is not good."""
-        if credential not in self.known:
-            self.known[credential] = self._identify(credential)
-        return self.known[credential]
-
-    def _identify(self, credential: Credential) -> Caller | None:
-        if not credential.token:
-            return OPERATOR if credential.embedded else STRANGER
-        batch, digest = self._batch, token_digest(credential.token)
-        if any(hmac.compare_digest(digest, token_digest(t)) for t in batch.node.operator_tokens):
-            return OPERATOR
-        name = batch.tx.agents.bearer_of(digest, batch.now)
-        return None if name is None else Caller(name=name)
+def _identify(batch: Batch, credential: Credential) -> Caller | None:
+    """None for a token that is not good."""
+    if not credential.token:
+        return OPERATOR if credential.embedded else STRANGER
+    digest = token_digest(credential.token)
+    if any(hmac.compare_digest(digest, token_digest(t)) for t in batch.node.operator_tokens):
+        return OPERATOR
+    name = batch.tx.agents.bearer_of(digest, batch.now)
+    return None if name is None else Caller(name=name)
 
 
 def forget_callers(batch: Batch) -> None:
     """After tokens were ended, so that later calls of the same batch feel it."""
-    batch.part(_Callers).known.clear()
+    batch.callers.clear()
 
 
 def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
     """Runs each time that a call is decided, so a waiting call loses a revoked token's rights."""
     if handler.access is None:
         raise Refusal(Code.FORBIDDEN, "access", f"no rule says who may call {call.rpc.name}")
-    caller = batch.part(_Callers).of(call.credential)
-    proving = handler.access in (key_proof, peer) or (
-        handler.access is token_grant and call.request.signature
-    )
-    if caller is None and not proving:
-        raise _unauthenticated("the token is unknown, lapsed or revoked")
+    try:
+        caller = batch.callers[call.credential]
+    except KeyError:
+        caller = batch.callers[call.credential] = _identify(batch, call.credential)
+    if caller is None:
+        proving = handler.access in (key_proof, peer) or (
+            handler.access is token_grant and call.request.signature
+        )
+        if not proving:
+            raise _unauthenticated("the token is unknown, lapsed or revoked")
     call.caller = caller or STRANGER
     node = batch.node
     if node.plugins.problems and handler.writes and node.settings.profile is Profile.MANAGED:

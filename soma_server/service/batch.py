@@ -10,7 +10,7 @@ from soma.lifecycle import CLOSED, State
 from soma.names import ANYONE
 from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
-from soma_server.service.calls import Call, Wait
+from soma_server.service.calls import Call, Caller, Credential, Wait
 from soma_server.service.node import Node
 from soma_server.service.sealing import TILE, Sealer, seal_tiles
 from soma_server.store import Transaction
@@ -45,7 +45,10 @@ _MOVE_HOOKS: list[MoveHook] = []
 
 
 def after_moves(hook: MoveHook) -> MoveHook:
-    """Has `hook` follow every record's new events, in their transaction. It must not refuse."""
+    """Has `hook` follow a record's new events, in their transaction. It must not refuse.
+
+    Plain work, which has no ledger and crosses no hubs, is not followed.
+    """
     _MOVE_HOOKS.append(hook)
     return hook
 
@@ -63,6 +66,8 @@ class Batch:
         self.touched: set[Hashable] = set()
         # Rises whenever a record becomes claimable.
         self.arrivals = 0
+        # Each credential, looked up once. None for a token that is not good.
+        self.callers: dict[Credential, Caller | None] = {}
 
         self._records: dict[str, Record | None] = {}
         self._expected: list[str] = []
@@ -93,6 +98,9 @@ class Batch:
             write()
         if self.last_seq // TILE > self._full_tiles:
             seal_tiles(self.tx)
+        # They refer back to the batch, whose records would else wait for the garbage collector.
+        self._parts.clear()
+        self._at_end.clear()
 
     def catch_up(self, seen_seq: int) -> None:
         """Touches the topics of what other processes wrote after `seen_seq`."""
@@ -168,20 +176,22 @@ class Batch:
         A completion is sealed here with the result and the receipt that the record has by now.
         """
         self._unsaved[record.seq] = record
-        if not record.events:
+        events = record.events
+        if not events:
             return
-        events, record.events = record.events, []
+        record.events = []
         for event in events:
             self.last_seq += 1
             self._events.append(self._event_row(self.last_seq, self.now, record, event))
-        if record.ready:
+        if record.status in CLOSED:
+            self.touched.add(closing_of(record.id))
+        elif record.ready:
             record.position = self.last_seq
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
-        elif record.closed:
-            self.touched.add(closing_of(record.id))
-        for hook in _MOVE_HOOKS:
-            hook(self, record, events)
+        if record.ledger or "@" in record.sender or "@" in record.recipient:
+            for hook in _MOVE_HOOKS:
+                hook(self, record, events)
 
     def agent(self, name: str) -> Agent:
         agent = self._agents.get(name)

@@ -10,26 +10,22 @@ from soma_server.service.calls import Call, Wait
 Line = dict[Call[Any], None]
 
 
-class Waiters:
+class Waiters(dict[Call[Any], Wait]):
     def __init__(self) -> None:
-        self._waits: dict[Call[Any], Wait] = {}
         self._topics: dict[Hashable, dict[Hashable, Line]] = {}
         self._soonest = math.inf
 
-    def __bool__(self) -> bool:
-        return bool(self._waits)
-
     def add(self, call: Call[Any], wait: Wait) -> None:
         """A call that waits already keeps its place."""
-        if call in self._waits:
+        if call in self:
             return
-        self._waits[call] = wait
+        self[call] = wait
         self._soonest = min(self._soonest, call.wait_until)
         for topic in wait.topics:
             self._topics.setdefault(topic, {}).setdefault(wait.line or call, {})[call] = None
 
     def remove(self, call: Call[Any]) -> None:
-        wait = self._waits.pop(call, None)
+        wait = self.pop(call, None)
         if wait is None:
             return
         for topic in wait.topics:
@@ -49,8 +45,8 @@ class Waiters:
     def take_overdue(self, now: float) -> list[Call[Any]]:
         if now < self._soonest:
             return []
-        overdue = [call for call in self._waits if call.wait_until <= now]
+        overdue = [call for call in self if call.wait_until <= now]
         for call in overdue:
             self.remove(call)
-        self._soonest = min((call.wait_until for call in self._waits), default=math.inf)
+        self._soonest = min((call.wait_until for call in self), default=math.inf)
         return overdue
