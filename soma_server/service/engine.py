@@ -238,7 +238,7 @@ class Engine:
         self._told = False
         while self._gone:
             self._waiters.remove(self._gone.popleft())
-        if overdue := self._waiters.take_overdue(time.monotonic()):
+        if self._waiters and (overdue := self._waiters.take_overdue(time.monotonic())):
             self._intake.put_back(overdue)
         turns = [*filter(None, map(self._prepared, self._intake.take()))]
         if turns or self._behind or self._stirred():

@@ -68,6 +68,11 @@ class StoredEvent(NamedTuple):
 
 
 _INSERT_EVENT = insert("events", SealedRow._fields)
+_ADD_TO_TALLY = (
+    "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
+    " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count"
+)
+_ADD_LONG_LANE = "INSERT INTO long_lanes (digest, lane) VALUES (?, ?) ON CONFLICT DO NOTHING"
 
 
 def read_ledger(stored: str) -> Ledger:
@@ -210,19 +215,19 @@ class Queue:
     ) -> None:
         """`events` are laid out as `SealedRow`. `tallies` are changes, by status and mailbox."""
         write = self._sql.write
-        write(_INSERT_ENVELOPE, [_fixed_values(record) for record in new])
-        write(_INSERT_STATE, [_state_row(record) for record in new])
-        write(_UPDATE_STATE, [_state_row(record) for record in changed])
+        if new:
+            write(_INSERT_ENVELOPE, [*map(_fixed_values, new)])
+            write(_INSERT_STATE, [*map(_state_row, new)])
+        write(_UPDATE_STATE, [*map(_state_row, changed)])
         write(_INSERT_EVENT, events)
-        write(
-            "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
-            " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count",
-            [(status, _stored(box), change) for (status, box), change in tallies.items() if change],
-        )
-        write(
-            "INSERT INTO long_lanes (digest, lane) VALUES (?, ?) ON CONFLICT DO NOTHING",
-            [(_stored(box), box) for _, box in tallies if _stored(box) != box],
-        )
+        counts = []
+        for (status, mailbox), change in tallies.items():
+            stored = _stored(mailbox)
+            if stored is not mailbox:
+                write(_ADD_LONG_LANE, [(stored, mailbox)])
+            if change:
+                counts.append((status, stored, change))
+        write(_ADD_TO_TALLY, counts)
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:
         return [_record(row) for row in self._sql.rows(query, parameters)]

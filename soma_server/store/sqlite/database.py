@@ -1,13 +1,14 @@
 """Connections and transactions."""
 
-import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import apsw
+import orjson
 
 from soma_server.store import Identity, Transaction
 from soma_server.store.driver import DiskError, Parameters, Row, StoreError
@@ -41,6 +42,11 @@ def _keep_trying(tries: int) -> bool:
     return tries * BUSY_PAUSE_S < BUSY_TIMEOUT_S
 
 
+@lru_cache
+def _for_many(query: str) -> str:
+    return f"{query.removesuffix('= ?')}IN (SELECT value FROM json_each(?))"
+
+
 class SqliteSql:
     skip_locked = ""
 
@@ -63,9 +69,7 @@ class SqliteSql:
         wanted = tuple(keys)
         if len(wanted) == 1:
             return self.rows(query, wanted)
-        return self.rows(
-            f"{query.removesuffix('= ?')}IN (SELECT value FROM json_each(?))", (json.dumps(wanted),)
-        )
+        return self.rows(_for_many(query), (orjson.dumps(wanted).decode(),))
 
     def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:
