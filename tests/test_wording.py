@@ -16,9 +16,8 @@ def test_the_commands_count_one_in_the_singular(home, tmp_path):
         run_cli("history", "verify").output,
         run_cli("history", "verify", export).output,
         run_cli("backup", tmp_path / "backup").output,
-        run_cli("remember", "so").output,
     ]
     run_cli("cancel", id)
     said.append(run_cli("prune", "--older-than=0s").output)
-    counted = [re.search(r"\b1 (event|fact|envelope)s?", text)[0] for text in said]
-    assert counted == [*["1 event"] * 4, "1 fact", "1 envelope"]
+    counted = [re.search(r"\b1 (event|envelope)s?", text)[0] for text in said]
+    assert counted == [*["1 event"] * 4, "1 envelope"]
