@@ -78,8 +78,7 @@ class LoopLink(BatchLink):
         loop = self._running_loop()
         deadline = Deadline(*requests[0], self._timeout)
         calls = [Pending(rpc, request, deadline, self.token) for rpc, request in requests]
-        for call in calls:
-            self._calls.enqueue(call)
+        self._calls.enqueue(*calls)
         self._started(len(calls))
         try:
             for call in calls:

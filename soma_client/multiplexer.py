@@ -76,12 +76,13 @@ class Multiplexer:
         self._thread = threading.Thread(target=self._run, name="soma-client", daemon=True)
         self._thread.start()
 
-    def enqueue(self, call: Pending) -> None:
-        """The call leaves with the next `flush`."""
+    def enqueue(self, *calls: Pending) -> None:
+        """They leave with the next `flush`, and no other thread's flush parts them."""
         self.birthplace.check()
-        call.tag = next(self._tags)
-        self.pending[call.tag] = call
-        self.unsent.append(call)
+        for call in calls:
+            call.tag = next(self._tags)
+            self.pending[call.tag] = call
+        self.unsent.extend(calls)
 
     def flush(self) -> None:
         if stream := self._stream:
@@ -192,7 +193,9 @@ class Multiplexer:
             if len(request) > self._max_body:
                 self._fail([call], too_large(f"the request to {call.rpc.name}", self._max_body))
                 continue
-            getattr(add(tag=call.tag), call.rpc.name).MergeFromString(request)
+            operation = add()
+            operation.tag = call.tag
+            getattr(operation, call.rpc.name).MergeFromString(request)
             if room == MAX_BATCH:
                 message.token = token = call.token
             size += len(request)

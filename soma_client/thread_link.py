@@ -84,8 +84,7 @@ class ThreadLink(BatchLink):
 
     def _make(self, calls: list[Pending]) -> None:
         try:
-            for call in calls:
-                self._calls.enqueue(call)
+            self._calls.enqueue(*calls)
             self._send(calls)
             for call in calls:
                 while call.outcome is None:

@@ -114,24 +114,25 @@ class Session:
         self, name: str, each: Iterable[Any], build: Callable[[Any], Members]
     ) -> list[Any]:
         """The outcome of a call for each item, whose members `build` gives."""
-        return await self._together(prepared(name, build, item) for item in each)
+        if self._proof_due:  # first, since `build` may name the agent
+            await self._sign_in(self._agent)
+        return await self._together([prepared(name, build, item) for item in each])
 
-    async def _together(self, calls: Iterable[Prepared]) -> list[Any]:
-        """The outcome of each call. They are read only once the client has proved who it is."""
+    async def _together(self, calls: list[Prepared]) -> list[Any]:
+        """The outcome of each call."""
         if self._proof_due:
             await self._sign_in(self._agent)
-        listed = [*calls]
-        outcomes = [request for _, request in listed]
-
-        async def make(places: list[int]) -> None:
-            answers = await self._link.call_many([listed[place] for place in places])
-            for place, answer in zip(places, answers, strict=True):
-                outcomes[place] = answer
-
-        await make([place for place, item in enumerate(outcomes) if not isinstance(item, Refusal)])
-        denied = [place for place, outcome in enumerate(outcomes) if unauthenticated(outcome)]
-        if denied and await self._sign_in(self._actor(listed[denied[0]][1])):
-            await make(denied)
+        sound = [call for call in calls if type(call[1]) is not Refusal]
+        outcomes = await self._link.call_many(sound)
+        if len(sound) < len(calls):
+            answers = iter(outcomes)
+            outcomes = [made if type(made) is Refusal else next(answers) for _, made in calls]
+        if Refusal in map(type, outcomes):
+            denied = [place for place, outcome in enumerate(outcomes) if unauthenticated(outcome)]
+            if denied and await self._sign_in(self._actor(calls[denied[0]][1])):
+                again = await self._link.call_many([calls[place] for place in denied])
+                for place, outcome in zip(denied, again, strict=True):
+                    outcomes[place] = outcome
         return outcomes
 
     async def _poll(self, name: str, until: float, /, **members: Any) -> Any:
