@@ -87,5 +87,5 @@ def _respelt(value: Any) -> Any:
 
 def _in_utf16_order(members: dict[str, Any]) -> orjson.Fragment:
     keys = sorted(members, key=lambda key: key.encode("utf-16-be"))
-    pairs = (b"%b:%b" % (encode(key), encode(members[key])) for key in keys)
+    pairs = [b"%b:%b" % (encode(key), encode(members[key])) for key in keys]
     return orjson.Fragment(b"{%b}" % b",".join(pairs))

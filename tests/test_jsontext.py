@@ -50,6 +50,10 @@ def test_a_value_reads_back_the_same_and_has_one_spelling(value):
         assert repr(jsontext.parse(spelt, "it")) == repr(jsontext.loads(spelt)) == repr(value)
 
 
+def test_numbers_keep_the_spelling_that_receipts_over_http_rely_on():
+    assert jsontext.dumps([1e-7, 1e-5, 1.0, 1e16]) == "[1e-7,0.00001,1.0,1e+16]"
+
+
 @pytest.mark.parametrize(
     "text",
     ['{"a":1,"a":1}', '[{"a":1,"\\u0061":2}]', "NaN", "[1e999]", '"\\ud800"', '"\\uDFFF"', "1\v"],

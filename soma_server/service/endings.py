@@ -26,10 +26,11 @@ class Completion(NamedTuple):
 
 
 def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
+    result = request.result  # each reading decodes it again
     if request.HasField("result"):
-        jsontext.parse(request.result, "result")
+        jsontext.parse(result, "result")
     receipt = reputation.read_receipt(request.receipt) if request.HasField("receipt") else None
-    return Completion(request.result or None, usage.reported(request), receipt)
+    return Completion(result or None, usage.reported(request), receipt)
 
 
 @handles("complete", access.holder, prepare=_read_completion, announce=by_id)
