@@ -1,7 +1,6 @@
 """Measures how well one fact's own words and author match a question."""
 
 import math
-from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +32,7 @@ class Match(NamedTuple):
     subject: bool
     """Whether the author is the first that the question names."""
     tells_time: bool
+    """Whether it is a turn of a thread that speaks of a time."""
 
 
 class Matcher:
@@ -47,27 +47,31 @@ class Matcher:
 
     def match(self, fact: Candidate) -> Match:
         words = fact.terms[:_LONGEST_READ_WHOLE].split()
-        counts = Counter(filter(self._wanted.__contains__, words))
+        counts: dict[str, int] = {}
+        for term in filter(self._wanted.__contains__, words):
+            counts[term] = counts.get(term, 0) + 1
         if len(fact.terms) > _LONGEST_READ_WHOLE:
             # The rest of a huge fact is only searched, which is far quicker than splitting it.
             padded = f" {fact.terms} "
-            counts.update(term for term in self._wanted - counts.keys() if f" {term} " in padded)
+            counts |= {term: 1 for term in self._wanted - counts.keys() if f" {term} " in padded}
         relative_length = fact.length / self._average_length
         damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length)
-        author = fact.author_terms.split()
-        return Match(
-            held=frozenset(counts),
-            bm25=math.fsum(
+        bm25 = math.fsum(
+            [
                 self._weights[term] * count * (1 + _SATURATION) / (count + damping)
                 for term, count in counts.items()
-            ),
-            phrases=self._phrases(words, counts),
-            author=sum(part in self._names for part in author) / len(author) if author else 0.0,
-            subject=bool(self._names) and self._names[0] in author,
-            tells_time=not _TIME_TERMS.isdisjoint(words),
+            ]
         )
+        phrases = self._phrases(words, counts) if self._pairs else 0.0
+        author, subject = self._authorship(fact.author_terms.split()) if self._names else (0, False)
+        tells_time = fact.thread is not None and not _TIME_TERMS.isdisjoint(words)
+        return Match(frozenset(counts), bm25, phrases, author, subject, tells_time)
 
-    def _phrases(self, words: list[str], held: Counter[str]) -> float:
+    def _authorship(self, author: list[str]) -> tuple[float, bool]:
+        share = sum(part in self._names for part in author) / len(author) if author else 0.0
+        return share, self._names[0] in author
+
+    def _phrases(self, words: list[str], held: dict[str, int]) -> float:
         pairs = [
             (first, second) for first, second in self._pairs if first in held and second in held
         ]

@@ -42,7 +42,7 @@ class Question:
 
     def names_time(self, at: float, grace: float = 0.0) -> bool:
         """Whether a moment is in one of the periods, or within `grace` seconds after one."""
-        return any(start <= at < end + grace for start, end in self.periods)
+        return bool(self.periods) and any(start <= at < end + grace for start, end in self.periods)
 
 
 def read_question(query: str, now: float) -> Question:
@@ -51,7 +51,7 @@ def read_question(query: str, now: float) -> Question:
     terms = list(dict.fromkeys(analyse(content).split() or analyse(query).split()))[:_MOST_TERMS]
     lowered = query.lower()
     periods, undated = find_periods(lowered, now)
-    date_terms = set(analyse(lowered).split()) - set(analyse(undated).split())
+    date_terms = set(analyse(lowered).split()) - set(analyse(undated).split()) if periods else ()
     return Question(
         emphasis={term: _emphasis(term) for term in terms},
         roots={root: word for word, root in pairwise(terms) if is_root(root)},

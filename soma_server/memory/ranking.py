@@ -87,14 +87,17 @@ class Evidence:
         return self.pool.previous.get(before, 0), before, after, self.pool.following.get(after, 0)
 
     def held_by(self, *rows: int) -> frozenset[str]:
-        return frozenset().union(*(self.matches[row].held for row in rows if row))
+        return frozenset().union(*[self.matches[row].held for row in rows if row])
 
 
 def rank(evidence: Evidence) -> list[tuple[int, float]]:
     """Rows with their scores, best first, and the newest first among equals."""
     facts = evidence.pool.facts
-    scored = [(row, sum(map(mul, WEIGHTS, found))) for row, found in signals(evidence).items()]
-    return sorted(scored, key=lambda hit: (hit[1], facts[hit[0]].at, hit[0]), reverse=True)
+    scored = [
+        (sum(map(mul, WEIGHTS, found)), facts[row].at, row)
+        for row, found in signals(evidence).items()
+    ]
+    return [(row, score) for score, _, row in sorted(scored, reverse=True)]
 
 
 def signals(evidence: Evidence) -> dict[int, Signals]:
@@ -103,33 +106,36 @@ def signals(evidence: Evidence) -> dict[int, Signals]:
     best = max((match.bm25 for match in matches.values()), default=0.0)
     scale = math.sqrt(best * _TYPICAL_BEST) or 1.0
     bm25 = {row: match.bm25 / scale for row, match in matches.items()} | {0: 0.0}
-    best_in_thread: dict[str | None, float] = {}
+    best_in_thread: dict[str, float] = {}
     for row, fact in facts.items():
-        best_in_thread[fact.thread] = max(best_in_thread.get(fact.thread, 0.0), bm25[row])
+        if fact.thread is not None:
+            best_in_thread[fact.thread] = max(best_in_thread.get(fact.thread, 0.0), bm25[row])
+    nearness = evidence.nearness
+
+    def added_by(turns: Iterable[int], match: Match) -> float:
+        return evidence.weight(evidence.held_by(*turns) - match.held) / scale
 
     def signals_of(row: int) -> Signals:
         fact, match = facts[row], matches[row]
         around = earlier, before, after, _ = evidence.turns_around(row)
-        in_thread = fact.thread is not None
-        timely = question.asks_when or question.names_time(fact.at, TOLD_WITHIN)
         return Signals(
             bm25=bm25[row],
             coverage=evidence.weight(match.held) / scale,
             phrases=match.phrases / scale,
             answers=bm25[before] if before and facts[before].asks else 0.0,
-            lead_in=evidence.weight(evidence.held_by(before) - match.held) / scale,
-            nearby=evidence.weight(evidence.held_by(*around) - match.held) / scale,
+            lead_in=added_by([before], match) if before else 0.0,
+            nearby=added_by(around, match) if before or after else 0.0,
             echo=bm25[earlier] + bm25[after],
-            thread=best_in_thread[fact.thread] - bm25[row] if in_thread else 0.0,
+            thread=0.0 if fact.thread is None else best_in_thread[fact.thread] - bm25[row],
             author=match.author,
             subject=match.subject,
             dated=question.names_time(fact.at),
-            tells_time=in_thread and timely and match.tells_time,
-            asks=in_thread and fact.asks,
+            tells_time=match.tells_time and (question.asks_when or question.names_time(fact.at, TOLD_WITHIN)),
+            asks=fact.asks and fact.thread is not None,
             opens=row in evidence.pool.openers,
-            meaning=evidence.nearness.get(row, 0.0),
-            meaning_nearby=sum(evidence.nearness.get(turn, 0.0) for turn in around[:3]),
-            meaning_overlap=bm25[row] + bm25[earlier] + bm25[after] if evidence.nearness else 0.0,
+            meaning=nearness.get(row, 0.0),
+            meaning_nearby=sum(nearness.get(turn, 0.0) for turn in around[:3]) if nearness else 0.0,
+            meaning_overlap=bm25[row] + bm25[earlier] + bm25[after] if nearness else 0.0,
         )
 
     return {row: signals_of(row) for row in facts}

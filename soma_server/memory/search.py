@@ -1,8 +1,6 @@
 """Picks the few facts worth ranking, fetching a bounded number of postings for each term."""
 
-import heapq
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, pairwise
@@ -73,16 +71,18 @@ def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, 
     for name, found in authors.items():
         postings[AUTHOR_MARK + name] = found
         worth[AUTHOR_MARK + name] = _AUTHOR_WEIGHT
-    scores: defaultdict[int, float] = defaultdict(float)
-    for term, rows in _holders(index, postings).items():
-        weight = worth[term]
+    gains = [(worth[term], rows) for term, rows in _holders(index, postings).items()]
+    best = _by_score([*gains, (_DATE_WEIGHT, _dated(index, question.periods))])
+    return Terms(weights, frozenset(unknown), list(authors)), best[: max(_CANDIDATES, at_least)]
+
+
+def _by_score(gains: list[tuple[float, Iterable[int]]]) -> list[int]:
+    """Rows by the sum of what they gain, and the newest first among equals."""
+    scores: dict[int, float] = {}
+    for gain, rows in gains:
         for row in rows:
-            scores[row] += weight
-    for row in _dated(index, question.periods):
-        scores[row] += _DATE_WEIGHT
-    newest_first = sorted(scores, reverse=True)
-    best = heapq.nlargest(max(_CANDIDATES, at_least), newest_first, key=scores.__getitem__)
-    return Terms(weights, frozenset(unknown), list(authors)), best
+            scores[row] = scores[row] + gain if row in scores else gain
+    return sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
 
 
 def gather(index: FactIndex, rows: list[int], also: list[int]) -> Pool:
@@ -99,7 +99,8 @@ def gather(index: FactIndex, rows: list[int], also: list[int]) -> Pool:
                 openers.add(turns[0])
     previous = {later: earlier for earlier, later in following.items()}
     missing = (previous.keys() | following.keys()) - facts.keys()
-    facts.update((fact.row, fact) for fact in index.candidates(list(missing)))
+    if missing:
+        facts.update((fact.row, fact) for fact in index.candidates(list(missing)))
     return Pool(facts, previous, following, openers)
 
 
@@ -128,9 +129,15 @@ def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Itera
     if rare:
         for term in common:
             filled[term].update(index.matching([term], rare, _POSTINGS_READ))
+    whole: list[set[str]] = []
     for size in range(2, len(common) + 1):
         for together in combinations(common, size):
+            # What holds them all is among what holds some of them, if that list was not cut short.
+            if len(set().union(*filter(set(together).issuperset, whole))) == size:
+                continue
             rows = index.matching(together, [], _POSTINGS_READ)
+            if len(rows) < _POSTINGS_READ:
+                whole.append(set(together))
             for term in together:
                 filled[term].update(rows)
     return {term: filled.get(term, found.rows) for term, found in postings.items()}
