@@ -4,6 +4,7 @@ import re
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from typing import Self
 
@@ -54,7 +55,8 @@ class Checkpoint:
         return cls(key.public_key, size, root, f"{text}\n{line}")
 
     @classmethod
-    def read(cls, note: str) -> Self:
+    @lru_cache(16)  # a hub reads its latest for every proof, and an export's is on every page
+    def read(cls, note: str) -> "Checkpoint":
         """Takes a note as an editor may have saved it. Others' signatures on it are dropped."""
         tidy = short("checkpoint", note, MAX_NOTE).replace("\r\n", "\n").strip()
         text, _, signatures = tidy.partition("\n\n")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
+from itertools import chain
 
 # A full subtree: its height, and its place among those of that height. A leaf's height is 0.
 Place = tuple[int, int]
@@ -88,8 +89,11 @@ def consistency_spans(old: int, new: int) -> list[Span]:
     return spans[::-1]
 
 
-def inclusion_proof(nodes: Nodes, index: int, size: int) -> list[bytes]:
-    return [span_hash(nodes, *span) for span in inclusion_spans(index, size)]
+def inclusion_proofs(nodes: Nodes, indexes: Sequence[int], size: int) -> list[list[bytes]]:
+    """One for each leaf. Those of neighbours share most of their hashes."""
+    paths = [inclusion_spans(index, size) for index in indexes]
+    hashes = {span: span_hash(nodes, *span) for span in dict.fromkeys(chain(*paths))}
+    return [[hashes[span] for span in path] for path in paths]
 
 
 def consistency_proof(nodes: Nodes, old: int, new: int) -> list[bytes]:

@@ -47,9 +47,13 @@ def test_roots_are_the_published_ones(size):
     assert merkle.span_hash(nodes, 0, size).hex() == ROOTS[size]
 
 
+def path_of(nodes, index, size):
+    return merkle.inclusion_proofs(nodes, [index], size)[0]
+
+
 def test_proofs_are_the_published_ones():
     nodes = nodes_over(map(bytes.fromhex, LEAVES))
-    for prove, vectors in (merkle.inclusion_proof, PATHS), (merkle.consistency_proof, CONSISTENCY):
+    for prove, vectors in (path_of, PATHS), (merkle.consistency_proof, CONSISTENCY):
         made = {key: " ".join(hash[:4].hex() for hash in prove(nodes, *key)) for key in vectors}
         assert made == vectors
 
@@ -67,8 +71,8 @@ def test_every_proof_of_a_small_tree_verifies_and_no_changed_one_does():
         assert all(nodes(*place) == hash for place, hash in tree.add(nodes(0, size - 1)).items())
         root = tree.root()
         assert root == merkle.span_hash(nodes, 0, size) == merkle.Frontier(size, nodes).root()
-        for n in range(size):
-            path, leaf = merkle.inclusion_proof(nodes, n, size), nodes(0, n)
+        for n, path in enumerate(merkle.inclusion_proofs(nodes, range(size), size)):
+            leaf = nodes(0, n)
             assert merkle.is_included(leaf, n, size, root, path)
             assert not merkle.is_included(leaf, n + 1, size, root, path)
             assert not any(merkle.is_included(leaf, n, size, root, bad) for bad in spoiled(path))

@@ -130,7 +130,8 @@ def signals(evidence: Evidence) -> dict[int, Signals]:
             author=match.author,
             subject=match.subject,
             dated=question.names_time(fact.at),
-            tells_time=match.tells_time and (question.asks_when or question.names_time(fact.at, TOLD_WITHIN)),
+            tells_time=match.tells_time
+            and (question.asks_when or question.names_time(fact.at, TOLD_WITHIN)),
             asks=fact.asks and fact.thread is not None,
             opens=row in evidence.pool.openers,
             meaning=nearness.get(row, 0.0),

@@ -1,7 +1,6 @@
 """Publishes checkpoints to anchors in the background, and reads them back."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, TypeVar
@@ -141,6 +140,8 @@ def _read_back(node: Node, kind: str) -> pb.AnchorVerdict:
 
 def read_back(node: Node) -> list[pb.AnchorVerdict]:
     """Blocks, for as long as the slowest anchor takes."""
+    from concurrent.futures import ThreadPoolExecutor  # which a short command is spared
+
     with ThreadPoolExecutor(len(KINDS)) as threads:
         kinds = [kind for kind in KINDS if _is_set(kind, node)]
         return list(threads.map(partial(_read_back, node), kinds))

@@ -15,7 +15,7 @@ from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.chores import Chores, chore
 from soma_server.service.node import Node
-from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.service.snapshot import SHORT_BYTES, Snapshot, from_snapshot, may_be_short
 from soma_server.settings import Profile, Settings
 from soma_server.store import Transaction
 from soma_server.store.artifacts import Artifact, Chunk, Upload
@@ -175,4 +175,11 @@ def read_chunk(batch: Batch, call: Call[pb.ReadChunkRequest]) -> Later | Wait:
             data=read_from(view.tx, ref, artifact, offset), size=artifact.size
         )
 
-    return from_snapshot(batch, call, read)
+    return from_snapshot(batch, call, read, short=_is_short(batch, call.agent, ref))
+
+
+def _is_short(batch: Batch, agent: str, ref: str) -> bool:
+    # For anyone but a reader, the envelopes that carry it are gone through.
+    held = may_be_short(batch) and batch.tx.artifacts.has_reader(ref, agent)
+    stored = batch.tx.artifacts.find(ref) if held else None
+    return stored is not None and stored.size <= SHORT_BYTES

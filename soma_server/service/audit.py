@@ -61,7 +61,7 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
     while row := tx.history.next_event(verdict.events):
         if row.seq != verdict.events + 1:
             raise broken(verdict.events + 1, "is missing")
-        subject = subject_of(tx, row)
+        subject = subject_of(tx, row.seq, row.envelope)
         _check_event(secret, row, subject)
         if row.seq % TILE == 0:
             tree = Tree(tx)

@@ -115,6 +115,8 @@ class Later:
     heavy: bool = False
     # It waits on a plugin, so it takes none of the threads that read.
     slow: bool = False
+    # It takes about as long as a hand-over, so it stays on this thread if its batch has no other.
+    short: bool = False
     # The bytes that it holds meanwhile.
     size: int = 0
 

@@ -280,6 +280,8 @@ class Engine:
         for call in decided:
             if type(call.outcome) not in _UNFINISHED:
                 answered.append(call)
+            elif len(decided) == 1 and _is_short(call.outcome):
+                self._finish(call)
             elif not isinstance(call.outcome, Wait):
                 self._start(call, call.outcome)
         if self._trouble.problems and (batch.last_seq > first_seq or any(map(_wrote, answered))):
@@ -437,6 +439,10 @@ def _size_of(outcome: Any) -> int:
     if isinstance(outcome, Later):
         return LATER_BYTES + outcome.size
     return QUESTION_BYTES if isinstance(outcome, Question) else 0
+
+
+def _is_short(outcome: Any) -> bool:
+    return isinstance(outcome, Later) and outcome.short
 
 
 def _only_reads(call: Call[Any]) -> bool:

@@ -2,7 +2,6 @@
 
 import hmac
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -95,6 +94,8 @@ def _decide_all(batch: Batch, call: Call[Any], pin: Pin) -> list[pb.PeerVerdict]
 
 
 def _ask_all(questions: list[partial[None]]) -> None:
+    from concurrent.futures import ThreadPoolExecutor  # which a short command is spared
+
     with ThreadPoolExecutor(ASKED_AT_ONCE, "soma-ask") as pool:
         for question in questions:
             pool.submit(question)

@@ -1,7 +1,6 @@
 """Storing, forgetting and listing facts."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from soma import limits
@@ -21,6 +20,14 @@ from soma_server.service.repeats import Once
 from soma_server.service.snapshot import Snapshot, from_snapshot
 from soma_server.settings import Profile
 
+# Analysing so much takes about as long as handing it to another thread and back.
+SHORT_FACTS = 4
+SHORT_BYTES = 512
+
+
+def _are_short(given: Sequence[facts_pb2.NewFact]) -> bool:
+    return len(given) <= SHORT_FACTS and sum(fact.ByteSize() for fact in given) <= SHORT_BYTES
+
 
 def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
     limits.within("the number of facts", len(given), 0, MAX_FACTS)
@@ -36,8 +43,16 @@ def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> lis
 
 def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
     """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
-    analyse = partial(_analysed, batch.node, call.agent, call.request.facts)
-    prepared = call.ask(("facts", call.agent), analyse)
+    given, memory = call.request.facts, batch.node.part(Memory)
+
+    def in_turn() -> list[PreparedFact]:
+        with memory.analysing:
+            return _analysed(batch.node, call.agent, given)
+
+    if memory.warm and _are_short(given):
+        prepared = _analysed(batch.node, call.agent, given)
+    else:
+        prepared = call.ask(("facts", call.agent), in_turn)
     public = batch.node.settings.profile is Profile.PUBLIC
     id, withheld = (source.id, source.withheld) if source else (None, False)
     return batch.tx.facts.add(

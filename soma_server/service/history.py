@@ -1,12 +1,12 @@
 """Proofs and exports, of this hub's history or an imported one, and imports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from soma import jsontext, limits, merkle, proofs, signing
 from soma.checkpoint import Checkpoint, broken
-from soma.commitments import HASH_SIZE, salt_of
+from soma.commitments import HASH_SIZE, chain, salt_of
 from soma.leases import LATE_RESULT
 from soma.lifecycle import Move
 from soma.mapping import to_json
@@ -18,13 +18,14 @@ from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.node import Node
 from soma_server.service.sealing import Sealer, Tree
-from soma_server.service.snapshot import Snapshot, from_snapshot
+from soma_server.service.snapshot import SHORT_BYTES, Snapshot, from_snapshot, may_be_short
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
 from soma_server.store.history import OWN, SealedRow, Subject
 
 # So that a page, as JSON too, fits the request that imports it. A larger event goes alone.
 PAGE_BYTES = 160 << 10
+SHORT_PROOF_EVENTS = 8
 _MAY_LEAVE = (envelope_pb2.VISIBILITY_SHARED, envelope_pb2.VISIBILITY_PUBLIC)
 
 
@@ -43,7 +44,7 @@ def _latest(batch: Batch, hub: str) -> Checkpoint:
 
 
 def _from_tree(
-    batch: Batch, call: Call[Any], read: Callable[[Snapshot, Tree], Any]
+    batch: Batch, call: Call[Any], read: Callable[[Snapshot, Tree], Any], *, short: bool = False
 ) -> Later | Wait:
     def work(view: Snapshot) -> Any:
         try:
@@ -51,13 +52,13 @@ def _from_tree(
         except Refusal as refusal:
             raise checkpoints.damaged(refusal) if refusal.rule == "history" else refusal from None
 
-    return from_snapshot(batch, call, work)
+    return from_snapshot(batch, call, work, short=short)
 
 
-def subject_of(tx: Transaction, row: SealedRow) -> Subject:
-    subject = tx.history.subject(row.envelope)
+def subject_of(tx: Transaction, seq: int, envelope: int) -> Subject:
+    subject = tx.history.subject(envelope)
     if subject is None:
-        raise broken(row.seq, "has lost its envelope")
+        raise broken(seq, "has lost its envelope")
     return subject
 
 
@@ -87,7 +88,7 @@ def _openings(view: Snapshot, hub: str, id: str, size: int) -> list[pb.Opening]:
         return list(map(pb.Opening.FromString, view.tx.history.imported_openings(hub, id, size)))
     record = view.find(id)
     rows = view.tx.history.events_of(record.seq, size) if record else []
-    subject = subject_of(view.tx, rows[0]) if rows else None
+    subject = subject_of(view.tx, rows[0].seq, rows[0].envelope) if rows else None
     return [_opening(view, row, subject) for row in rows if subject]
 
 
@@ -98,33 +99,52 @@ def prove(batch: Batch, call: Call[pb.ProveRequest]) -> Later | Wait:
 
     def read(view: Snapshot, tree: Tree) -> pb.ProveResponse:
         proof = pb.Proof(format=proofs.PROOF_FORMAT, checkpoint=checkpoint.note)
-        for opening in _openings(view, hub, id, checkpoint.size):
+        openings = _openings(view, hub, id, checkpoint.size)
+        leaves = [opening.event.seq - 1 for opening in openings]
+        paths = merkle.inclusion_proofs(tree.node, leaves, checkpoint.size)
+        for opening, path in zip(openings, paths, strict=True):
             event = proof.events.add()
             event.CopyFrom(opening.event)
             event.previous = tree.link(event.seq - 1)
-            event.path.extend(merkle.inclusion_proof(tree.node, event.seq - 1, checkpoint.size))
+            event.path.extend(path)
             opening.ClearField("event")
             proof.MergeFrom(pb.Proof(**{f.name: value for f, value in opening.ListFields()}))
         if not proof.events:
             raise Refusal(Code.NOT_FOUND, "id", f"that history discloses no envelope {quoted(id)}")
         return pb.ProveResponse(proof=proofs.sign(proof, view.node.key))
 
-    return _from_tree(batch, call, read)
+    return _from_tree(batch, call, read, short=hub == OWN and _has_short_proof(batch, id))
 
 
-def _disclosed(view: Snapshot, hub: str, seq: int, private: set[int]) -> pb.Opening | None:
-    """`private` collects the envelopes that may not leave, so that each is read only once."""
+def _has_short_proof(batch: Batch, id: str) -> bool:
+    record = batch.record(id)
+    return (
+        may_be_short(batch)
+        and record.body is not None
+        and len(record.body) + len(record.result or "") <= SHORT_BYTES
+        and batch.tx.history.has_few_plain_events(record.seq, SHORT_PROOF_EVENTS)
+    )
+
+
+def _disclosed(view: Snapshot, hub: str, after: int, last: int) -> Iterator[pb.Opening | None]:
+    """What may leave of each event in a range that has no holes."""
+    history = view.tx.history
     if hub != OWN:
-        stored = view.tx.history.imported_opening(hub, seq)
-        return pb.Opening.FromString(stored) if stored else None
-    row = view.tx.history.next_event(seq - 1)
-    assert row is not None  # its commitment was just read
-    if row.envelope not in private:
-        subject = subject_of(view.tx, row)
-        if envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE:
-            return _opening(view, row, subject)
-        private.add(row.envelope)
-    return None
+        for seq in range(after + 1, last + 1):
+            stored = history.imported_opening(hub, seq)
+            yield pb.Opening.FromString(stored) if stored else None
+        return
+    private = set[int]()
+    for seq, envelope in history.envelopes_of(after, last):
+        if envelope not in private:
+            subject = subject_of(view.tx, seq, envelope)
+            if envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE:
+                row = history.next_event(seq - 1)
+                assert row is not None
+                yield _opening(view, row, subject)
+                continue
+            private.add(envelope)
+        yield None
 
 
 @handles("export_history", access.operator, prepare=_whose)
@@ -138,18 +158,16 @@ def export_history(batch: Batch, call: Call[pb.ExportHistoryRequest]) -> Later |
     def read(view: Snapshot, tree: Tree) -> pb.ExportHistoryResponse:
         proofs.check_against(checkpoint, hub or view.node.key.public_key, tree.size, tree.node)
         page = pb.HistoryPage(format=proofs.EXPORT_FORMAT, checkpoint=checkpoint.note)
-        end, size, private = request.after, 0, set[int]()
-        for commitment in tree.commitments(end, min(end + limit, checkpoint.size)):
-            entry = pb.HistoryEntry(
-                seq=end + 1,
-                commitment=commitment,
-                link=tree.link(end + 1),
-                opening=_disclosed(view, hub, end + 1, private),
-            )
+        end, size = request.after, 0
+        last = min(end + limit, checkpoint.size)
+        commitments = tree.commitments(end, last)
+        links, openings = chain(tree.link(end), commitments), _disclosed(view, hub, end, last)
+        for commitment, link, opening in zip(commitments, links, openings, strict=True):
+            entry = page.entries.add(seq=end + 1, commitment=commitment, link=link, opening=opening)
             size += entry.ByteSize()
-            if size > PAGE_BYTES and page.entries:
+            if size > PAGE_BYTES and end > request.after:
+                del page.entries[-1]
                 break
-            page.entries.append(entry)
             end += 1
         page.consistency.extend(merkle.consistency_proof(tree.node, end, checkpoint.size))
         proofs.sign(page, view.node.key)

@@ -1,4 +1,4 @@
-"""Text analysis and recall as a hub runs them: off the batch, and loaded only when first used."""
+"""Text analysis and recall as a hub runs them: loaded only when first used."""
 
 import threading
 from collections.abc import Sequence
@@ -29,13 +29,14 @@ class Memory:
         self._embedder: Embedder | None = None
         self._loading = threading.Lock()
         # Each analysis takes the interpreter from the batches, so few run at once.
-        self._analysing = threading.Semaphore(2)
+        self.analysing = threading.Semaphore(2)
+        # Whether the analyser is loaded, and there is no model to run.
+        self.warm = False
 
     def analyse(self, facts: Sequence[NewFact]) -> list[PreparedFact]:
         from soma_server.memory.analysis import prepare
 
-        with self._analysing:
-            return prepare(facts, self._model())
+        return prepare(facts, self._model())
 
     def recall(
         self, tx: Transaction, query: str, reader: Reader, window: Window, limit: int, abstain: bool
@@ -48,6 +49,7 @@ class Memory:
 
     def _model(self) -> Embedder | None:
         if not self._node.settings.embeddings:
+            self.warm = True
             return None
         with self._loading:
             self._embedder = self._embedder or self._load(self._node.settings.embeddings)

@@ -5,6 +5,7 @@ tile's commitments when it is wanted.
 """
 
 from contextlib import suppress
+from functools import lru_cache
 
 from soma import merkle
 from soma.checkpoint import broken
@@ -38,6 +39,12 @@ class Sealer:
         salt, labels = salt_of(self.secret, seq), (move, status, agent)
         sealed = commit(salt, seq, at, attempt, record.digest, content, receipt, labels)
         return seq, record.seq, at, move, status, agent, attempt, reason, output, content, sealed
+
+
+@lru_cache(32)
+def _levels(link: bytes, commitments: tuple[bytes, ...]) -> list[list[bytes]]:
+    """Seals, checkpoints and proofs all want the latest tiles."""
+    return merkle.levels(chain(link, commitments))
 
 
 class Tree:
@@ -84,7 +91,7 @@ class Tree:
     def _hash_tile(self, tile: int) -> list[list[bytes]]:
         after = tile * TILE
         commitments = self.commitments(after, min(after + TILE, self.size))
-        return merkle.levels(chain(self.link(after), commitments))
+        return _levels(self.link(after), tuple(commitments))
 
     def root(self, size: int) -> bytes:
         return merkle.span_hash(self.node, 0, size)

@@ -14,6 +14,8 @@ from soma_server.store import Transaction
 
 # Enough for a record and all its ancestors. Each may hold a large result.
 RECORDS_KEPT = MAX_DEPTH + 2
+# Reading, hashing and signing so much takes about as long as a hand-over.
+SHORT_BYTES = 16 << 10
 
 
 class Snapshot:
@@ -30,7 +32,14 @@ class Snapshot:
         return next(iter(self._found(id)), None)
 
 
-def from_snapshot(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any]) -> Later | Wait:
+def may_be_short(batch: Batch) -> bool:
+    """No read across a network is, so its size is not worth asking for."""
+    return not batch.node.store.remote
+
+
+def from_snapshot(
+    batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any], *, short: bool = False
+) -> Later | Wait:
     """Answers from the store as this batch leaves it, once every due move has been made."""
     node = batch.node
 
@@ -38,4 +47,4 @@ def from_snapshot(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any]
         with node.store.read() as tx:
             return read(Snapshot(node, tx))
 
-    return Later(work) if batch.swept else unswept(call)
+    return Later(work, short=short) if batch.swept else unswept(call)

@@ -92,6 +92,17 @@ class History:
         rows = self._sql.rows(f"{_EVENTS} WHERE seq > ? ORDER BY seq LIMIT 1", (after,))
         return SealedRow(*rows[0]) if rows else None
 
+    def envelopes_of(self, after: int, last: int) -> list[Row]:
+        """The number and envelope of each event in a range."""
+        query = "SELECT seq, envelope FROM events WHERE seq > ? AND seq <= ? ORDER BY seq"
+        return self._sql.rows(query, (after, last))
+
+    def has_few_plain_events(self, envelope: int, most: int) -> bool:
+        """Whether none of an envelope's events has an output, and there are at most `most`."""
+        query = "SELECT output IS NULL FROM events WHERE envelope = ? LIMIT ?"
+        rows = self._sql.rows(query, (envelope, most + 1))
+        return len(rows) <= most and all(plain for (plain,) in rows)
+
     def events_of(self, envelope: int, last: int) -> list[SealedRow]:
         query = f"{_EVENTS} WHERE envelope = ? ORDER BY seq"
         return [SealedRow(*row) for row in self._sql.rows(query, (envelope,)) if row[0] <= last]

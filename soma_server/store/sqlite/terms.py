@@ -1,7 +1,8 @@
 """The terms of facts, in FTS5. A prefix on every term gives each shelf its own posting lists."""
 
-import json
 from collections.abc import Mapping, Sequence
+
+import orjson
 
 from soma_server.store.driver import Sql
 from soma_server.store.facts.shelves import shelf_of
@@ -59,5 +60,5 @@ class Fts5Terms:
             clauses.append(f"({' OR '.join(map(quoted, any_of))})")
         query = _MATCHING.format(visible=visible.replace("found.row", "found.rowid"))
         [(found,)] = self._sql.rows(query, {**bindings, "expression": " AND ".join(clauses)})
-        rows: list[int] = json.loads(found)
+        rows: list[int] = orjson.loads(found)
         return rows
