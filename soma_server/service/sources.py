@@ -28,6 +28,9 @@ class Sources:
         good = (call.credential.token for call in decided if any(call.caller))
         self._proven.update(filter(None, good))
 
+    def trusts(self, token: str) -> bool:
+        return self._trusts_names or token in self._proven
+
     def of(self, credential: Credential, request: Any, connection: Hashable = None) -> Hashable:
         """Its token, else where names are trusted its name or its connection, else its address."""
         if credential.token in self._proven:

@@ -6,7 +6,6 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-import grpc
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
@@ -79,15 +78,15 @@ async def _download(
             return
 
 
-def grpc_handlers(
+def grpc_methods(
     door: Door,
     credential_of: Callable[[Any], Credential],
-    refusing: Callable[[Callable[[Any, Any], Awaitable[Any]]], Any],
-) -> dict[str, Any]:
+    messages_of: Callable[[Any], AsyncIterator[bytes]],
+) -> tuple[Callable[[Any, Any], Awaitable[Any]], ...]:
     async def put(requests: Any, context: Any) -> bytes:
         credential, upload, ref = credential_of(context), None, ""
         door.check_entry(None, credential)
-        while (data := await context.read()) is not grpc.aio.EOF:
+        async for data in messages_of(context):
             piece = parse(pb.PutArtifactRequest, data)
             upload, ref = upload or _Upload(door, credential, piece.agent), piece.ref or ref
             await upload.add(piece.data)
@@ -101,10 +100,7 @@ def grpc_handlers(
             with door.stalls.holding(2 * len(piece.data)):
                 await context.write(piece.SerializeToString())
 
-    return {
-        "/soma.v1.MemoryService/PutArtifact": grpc.stream_unary_rpc_method_handler(refusing(put)),
-        "/soma.v1.MemoryService/GetArtifact": grpc.unary_stream_rpc_method_handler(refusing(get)),
-    }
+    return put, get
 
 
 def http_routes(

@@ -41,6 +41,7 @@ class BatchStream:
     def __init__(self, door: Door, credential: Credential, stirred: Callable[[], None]) -> None:
         self._door = door
         self._credential = credential
+        self._token = credential.token
         self._stirred = stirred
         self._reply = door.on_loop(self._take)
         # Each open call by its tag, with its share of its message's bytes.
@@ -61,6 +62,11 @@ class BatchStream:
     def full(self) -> bool:
         return self._resting or self._open_bytes > MOST_OPEN_BYTES
 
+    def may_rest(self) -> bool:
+        """Whether it may be silent for long: it awaits an answer, or its caller is known."""
+        called = self._lane.source is not None
+        return not self.idle or (called and self._door.sources.trusts(self._token))
+
     def accept(self, data: bytes) -> None:
         """Raises a refusal if the message breaks the stream's own rules."""
         message = parse(hub_pb2.BatchRequest, data)
@@ -73,6 +79,7 @@ class BatchStream:
                 self._door.engine.abandon(call)
         credential = self._credential
         if message.token:
+            self._token = message.token
             credential = credential._replace(token=message.token)
         calls, unknown = [], []
         share = len(data) // max(count, 1) + STREAMED_CALL_BYTES

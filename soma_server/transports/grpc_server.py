@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_health.v1 import health, health_pb2
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 from grpc_status import rpc_status
 
 from soma import framing
@@ -25,6 +25,7 @@ from soma_server.settings import Profile
 from soma_server.transports import artifact_streams, load
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
+from soma_server.transports.grpc_requests import Requests
 from soma_server.transports.local_socket import LocalSocket
 
 GRACE_S = 3.0
@@ -58,6 +59,14 @@ def _refusing(method: Method) -> Method:
     return run
 
 
+def _unary_reply(method: Method, encode: Any = None) -> Any:
+    return grpc.stream_unary_rpc_method_handler(_refusing(method), response_serializer=encode)
+
+
+def _streamed_reply(method: Method, encode: Any = None) -> Any:
+    return grpc.stream_stream_rpc_method_handler(_refusing(method), response_serializer=encode)
+
+
 def credential_of(door: Door, metadata: Any, peer: str) -> Credential:
     """`peer` is as gRPC writes it: `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`."""
     headers = [(key, value) for key, value in metadata or () if isinstance(value, str)]
@@ -87,6 +96,9 @@ class GrpcServer:
         self._door = door
         self._local = LocalSocket(door)
         self._health = health.aio.HealthServicer()
+        longest = door.settings.max_body + BATCH_ALLOWANCE
+        self.requests = Requests(door.loop, longest)
+        single = self.requests.single
         self._server = grpc.aio.server(
             interceptors=[_TokenGuard(door)] if door.settings.profile is Profile.MANAGED else [],
             maximum_concurrent_rpcs=load.MOST_CONNECTIONS,
@@ -94,7 +106,7 @@ class GrpcServer:
                 ("grpc.max_allowed_incoming_connections", load.MOST_CONNECTIONS),
                 # Or a second hub would share the port in silence.
                 ("grpc.so_reuseport", 0),
-                ("grpc.max_receive_message_length", door.settings.max_body + BATCH_ALLOWANCE),
+                ("grpc.max_receive_message_length", longest),
                 # Clients may ping an idle stream as often as they like.
                 ("grpc.http2.max_ping_strikes", 0),
                 ("grpc.keepalive_permit_without_calls", 1),
@@ -102,17 +114,14 @@ class GrpcServer:
             ],
         )
         methods: dict[str, Any] = {
-            rpc.grpc_path: grpc.unary_unary_rpc_method_handler(_refusing(self._unary(rpc)))
-            for rpc in RPCS.values()
+            rpc.grpc_path: _unary_reply(single(self._unary(rpc))) for rpc in RPCS.values()
         } | {
-            "/soma.v1.HubService/Inbox": grpc.unary_stream_rpc_method_handler(
-                _refusing(self._inbox)
-            ),
-            "/soma.v1.HubService/Batch": grpc.stream_stream_rpc_method_handler(
-                _refusing(self._batch)
-            ),
+            "/soma.v1.HubService/Inbox": _streamed_reply(single(self._inbox)),
+            "/soma.v1.HubService/Batch": _streamed_reply(self._batch),
         }
-        methods |= artifact_streams.grpc_handlers(door, self._credential, _refusing)
+        put, get = artifact_streams.grpc_methods(door, self._credential, self.requests.each)
+        methods["/soma.v1.MemoryService/PutArtifact"] = _unary_reply(put)
+        methods["/soma.v1.MemoryService/GetArtifact"] = _streamed_reply(single(get))
         self._server.add_generic_rpc_handlers(
             grpc.method_handlers_generic_handler(
                 service.full_name,
@@ -120,10 +129,35 @@ class GrpcServer:
             )
             for service in SERVICES
         )
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        self._add_health_and_reflection()
+
+    def _add_health_and_reflection(self) -> None:
+        """The library's servicers, with their requests read as all others are."""
         names = [service.full_name for service in SERVICES]
-        reflection.enable_server_reflection(
-            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        mirror: Any = reflection.aio.ReflectionServicer(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        )
+
+        def asking(method: Method) -> Method:
+            kind = health_pb2.HealthCheckRequest
+            return self.requests.single(lambda data, context: method(parse(kind, data), context))
+
+        async def reflect(requests: Any, context: Any) -> None:
+            kind = reflection_pb2.ServerReflectionRequest
+            asked = (parse(kind, data) async for data in self.requests.each(context))
+            async for answer in mirror.ServerReflectionInfo(asked, context):
+                await context.write(answer.SerializeToString())
+
+        encode = health_pb2.HealthCheckResponse.SerializeToString
+        services = {
+            health.SERVICE_NAME: {
+                "Check": _unary_reply(asking(self._health.Check), encode),
+                "Watch": _streamed_reply(asking(self._health.Watch), encode),
+            },
+            reflection.SERVICE_NAME: {"ServerReflectionInfo": _streamed_reply(reflect)},
+        }
+        self._server.add_generic_rpc_handlers(
+            grpc.method_handlers_generic_handler(*service) for service in services.items()
         )
 
     async def start(self, authority: str) -> int:
@@ -196,7 +230,7 @@ class GrpcServer:
         stream = BatchStream(self._door, self._credential(context), stir)
 
         async def read() -> None:
-            while (data := await context.read()) is not grpc.aio.EOF:
+            while (data := await self.requests.next(context, stream.may_rest)) is not grpc.aio.EOF:
                 stream.accept(data)
                 while stream.full:
                     room.clear()

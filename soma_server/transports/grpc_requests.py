@@ -1,0 +1,64 @@
+"""Reads gRPC requests, and bounds those that do not arrive.
+
+The library holds half of a message unseen, and offers Python no quota. So no handler leaves the
+reading to it, and a call that is kept waiting counts as the longest message that it could hold.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import grpc
+
+from soma.refusal import invalid
+from soma_server.transports.load import Stalls
+
+PROMPT_S = 1.0
+
+
+class Requests:
+    def __init__(self, loop: asyncio.AbstractEventLoop, longest: int) -> None:
+        self._loop = loop
+        self._longest = longest
+        # Apart from the door's, whose sizes are real and must not be crowded out by these.
+        self.stalls = Stalls(loop)
+
+    async def next(self, context: Any, may_rest: Callable[[], bool] = bool) -> Any:
+        """A message, or EOF. The wait for it does not count while `may_rest`."""
+
+        timer: asyncio.TimerHandle
+
+        def look() -> None:
+            nonlocal timer
+            if may_rest():
+                timer = self._loop.call_later(10 * PROMPT_S, look)
+            else:
+                self.stalls.note(cut, self._longest)
+
+        timer = self._loop.call_later(PROMPT_S, look)
+        try:
+            async with asyncio.timeout(None) as waiting:
+                cut = partial(waiting.reschedule, 0)
+                try:
+                    return await context.read()
+                finally:
+                    timer.cancel()
+                    self.stalls.note(cut, 0)
+        except TimeoutError:
+            # Only a status makes the library let go. This one says that a repeat may work.
+            await context.abort(grpc.StatusCode.UNAVAILABLE, "the request was too slow to arrive")
+
+    async def each(self, context: Any) -> AsyncIterator[bytes]:
+        while (data := await self.next(context)) is not grpc.aio.EOF:
+            yield data
+
+    def single(self, method: Callable[[bytes, Any], Awaitable[Any]]) -> Callable[..., Any]:
+        """A method that takes one message, as one that takes a stream."""
+
+        async def run(requests: Any, context: Any) -> Any:
+            if (data := await self.next(context)) is grpc.aio.EOF:
+                raise invalid("required", "the call ended before its message")
+            return await method(data, context)
+
+        return run
