@@ -1,12 +1,18 @@
 """Completing one envelope and claiming the next, in one call."""
 
+import threading
+from dataclasses import replace
+
 import pytest
 
 import soma_client
 from soma import Key, Refusal
+from soma.refusal import Code
+from soma.rpc import RPCS
 from soma_client import Unreachable, aio
 from soma_client.worker import Worker
-from tests.support import job, moves
+from soma_server.service.calls import HANDLERS
+from tests.support import eventually, job, moves
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import working
 
@@ -83,6 +89,32 @@ def test_a_worker_claims_with_its_completions_and_signs_each_receipt(served, mon
             assert [hub.wait(id, PATIENCE_S).attempts for id in ids] == [1, 1, 1]
         assert [claim.envelope.id for _, claim in answers[:3]] == [ids[1], *ids[1:]]
         assert all(hub.get(id).receipt for id in ids[1:])
+
+
+def test_a_worker_keeps_the_next_lease_while_its_completion_is_refused(served, clock, monkeypatch):
+    complete, mended = HANDLERS[RPCS["complete"]], threading.Event()
+    heartbeat, renewed = aio.Client.heartbeat, {}
+
+    async def noted(client, id, **options):
+        renewed[id] = (await heartbeat(client, id, **options)).lease.expires_at
+
+    def decide(batch, call):
+        if not mended.is_set():
+            raise Refusal(Code.UNAVAILABLE, "plugin", "the meter is down", 0.05)
+        return complete.decide(batch, call)
+
+    monkeypatch.setattr(aio.Client, "heartbeat", noted)
+    monkeypatch.setitem(HANDLERS, RPCS["complete"], replace(complete, decide=decide))
+    with soma_client.connect(served.grpc) as hub:
+        ids = [sent.id for sent in hub.send_many(job(max_attempts=1) for _ in range(3))]
+        with working(lambda work: "done", served.grpc, lease_s=0.6):
+            eventually(lambda: hub.get(ids[1]).attempts)
+            clock.advance(0.4)
+            eventually(lambda: all(renewed.get(id, 0) > clock.now + 0.5 for id in ids[:2]))
+            clock.advance(0.4)
+            assert moves(hub, ids[2]) == ["send"]
+            mended.set()
+            assert {hub.wait(id, PATIENCE_S).envelope.status for id in ids} == {"done"}
 
 
 def test_work_that_comes_with_a_completion_as_the_worker_stops_is_done(served, monkeypatch):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -83,6 +84,9 @@ class Attempt:
         await asyncio.sleep(min(UNWATCHED_S, pause / 2))
 
         async def renew() -> None:
+            if waiting := self.next_claim:  # granted beside a completion that is still being tried
+                with suppress(Refusal):
+                    await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
             try:
                 await hub.heartbeat(job.id, lease_s=self._lease_s)
             except Refusal as refusal:
