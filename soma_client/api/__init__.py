@@ -6,8 +6,18 @@ from soma_client.api.history import HistoryApi
 from soma_client.api.memory import MemoryApi
 from soma_client.api.operations import OperationsApi
 from soma_client.api.registry import RegistryApi
+from soma_client.api.sending import SendingApi
 from soma_client.api.work import WorkApi
 
 
-class Api(WorkApi, DelegationApi, RegistryApi, MemoryApi, HistoryApi, OperationsApi, FederationApi):
+class Api(
+    SendingApi,
+    WorkApi,
+    DelegationApi,
+    RegistryApi,
+    MemoryApi,
+    HistoryApi,
+    OperationsApi,
+    FederationApi,
+):
     """Every method raises `Refusal` when the hub says no. The bulk ones return it in place."""

@@ -1,0 +1,69 @@
+"""Reading work, and waiting for it."""
+
+import builtins
+import math
+import time
+from collections.abc import AsyncIterator
+
+from soma import limits
+from soma.envelope import Envelope
+from soma.lifecycle import CLOSED
+from soma.v1 import models
+from soma_client.api.session import Session, log
+
+
+class ReadingApi(Session):
+    async def inbox(
+        self, agent: str | None = None, *, limit: int | None = None
+    ) -> builtins.list[models.InboxItem]:
+        """All that the agent could claim, or the first `limit`. Reading consumes nothing."""
+        items = await self._pages("list_inbox", "items", limit, agent=agent or self._agent)
+        return [models.InboxItem.from_proto(item) for item in items]
+
+    async def subscribe(
+        self, agent: str | None = None, *, cursor: str = ""
+    ) -> AsyncIterator[models.InboxItem]:
+        """The backlog, then new work as it comes, through any restarts of the hub."""
+        agent = agent or self._agent
+        page = await self._call("list_inbox", agent=agent, cursor=cursor)
+        while True:
+            for item in page.items:
+                yield models.InboxItem.from_proto(item)
+            page = await self._poll("list_inbox", math.inf, agent=agent, cursor=page.cursor)
+
+    async def get(self, id: str, *, wait_s: float | None = None) -> models.GetResponse:
+        """An envelope with its history, after waiting up to `wait_s` for it to close."""
+        return models.GetResponse.from_proto(await self._call("get", id=id, wait_s=wait_s))
+
+    async def wait(self, id: str, timeout: float | None = None) -> models.GetResponse:
+        """Waits until an envelope closes and any result is released, or raises `TimeoutError`."""
+        limits.within("timeout", timeout or 0, 0, math.inf)
+        until = math.inf if timeout is None else time.monotonic() + timeout
+        while True:
+            found = models.GetResponse.from_proto(await self._poll("get", until, id=id))
+            state = f"{found.envelope.status}"
+            if found.payment and found.payment.withheld:
+                state = f"withheld (its payment is {found.payment.state})"
+                log.warning("the result of %s is %s", id, state)
+            elif found.envelope.status in CLOSED:
+                return found
+            if time.monotonic() >= until:
+                raise TimeoutError(f"{id} is still {state} after {timeout:g} s")
+
+    async def stats(self) -> models.StatsResponse:
+        return models.StatsResponse.from_proto(await self._call("stats"))
+
+    async def health(self) -> models.HealthResponse:
+        return models.HealthResponse.from_proto(await self._call("health"))
+
+    async def list(
+        self,
+        *,
+        status: str | None = None,
+        to: str | None = None,
+        sender: str | None = None,
+        limit: int | None = 100,
+    ) -> builtins.list[Envelope]:
+        """Envelopes, newest first. A `limit` of None gives all."""
+        found = await self._pages("list", "envelopes", limit, status=status, to=to, sender=sender)
+        return [Envelope.from_proto(envelope) for envelope in found]

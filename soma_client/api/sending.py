@@ -1,0 +1,98 @@
+"""Sending work, signed and paid for."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from soma import jsontext
+from soma.envelope import Envelope
+from soma.refusal import Code, Refusal
+from soma.v1 import models
+from soma_client.api.payments import PaymentsApi
+from soma_client.api.reading import ReadingApi
+from soma_client.api.session import Members, typed
+from soma_client.link import unless_refused
+
+Sendable = Envelope | Mapping[str, Any]
+
+
+class SendingApi(ReadingApi, PaymentsApi):
+    def _sending(self, envelope: Sendable, lease_token: str | None = None) -> Members:
+        if not isinstance(envelope, Envelope):
+            envelope = Envelope.from_dict(envelope)
+        named = not envelope.leaves_to_hub("sender")
+        held = self._held(envelope.parent_id, envelope.sender if named else None)
+        sender = None if named else held.agent if held else self._agent or self._proved
+        if envelope.signature is None and (sender or self._key):
+            envelope = envelope.copy()
+            envelope.sender = sender or envelope.sender
+            if self._key:
+                envelope.sign(self._key)
+        return {"envelope": envelope.to_send(), "lease_token": lease_token or (held and held.token)}
+
+    async def send(
+        self,
+        envelope: Sendable,
+        *,
+        lease_token: str | None = None,
+        payment: Any = None,
+        traceparent: str | None = None,
+        tracestate: str | None = None,
+    ) -> models.SendResponse:
+        """Returns once the envelope is on disk. A client that has a key signs it; else the hub."""
+        members = self._sending(envelope, lease_token)
+        if payment is not None:
+            members["payment"] = payment
+        if traceparent:
+            members |= {"traceparent": traceparent, "tracestate": tracestate}
+        try:
+            response = await self._call("send", **members)
+        except Refusal as refusal:
+            response = unless_refused(await self._send_again(refusal, envelope, members))
+        return models.SendResponse.from_proto(response)
+
+    async def send_many(
+        self,
+        envelopes: Iterable[Sendable],
+        *,
+        traceparent: str | None = None,
+        tracestate: str | None = None,
+    ) -> list[models.SendResponse | Refusal]:
+        listed = [*envelopes]
+        trace = {"traceparent": traceparent, "tracestate": tracestate} if traceparent else {}
+        outcomes = await self._call_many("send", listed, lambda each: self._sending(each) | trace)
+        for place, outcome in enumerate(outcomes):
+            if isinstance(outcome, Refusal) and outcome.challenge:
+                envelope = listed[place]
+                outcomes[place] = await self._send_again(
+                    outcome, envelope, self._sending(envelope) | trace
+                )
+            elif isinstance(outcome, Refusal):
+                outcomes[place] = await self._redated(outcome, listed[place])
+        return [typed(models.SendResponse, outcome) for outcome in outcomes]
+
+    async def _send_again(self, refusal: Refusal, envelope: Sendable, members: Members) -> Any:
+        try:
+            return await self._answer("send", refusal, members)
+        except Refusal as still:
+            return await self._redated(still, envelope)
+
+    async def _redated(self, refusal: Refusal, envelope: Sendable) -> Any:
+        """The outcome of a send that an earlier run may have made, signed with an earlier date."""
+        if refusal.code is not Code.DUPLICATE or not self._key:
+            return refusal
+        again = envelope.copy() if isinstance(envelope, Envelope) else Envelope.from_dict(envelope)
+        if again.signature or not again.leaves_to_hub("created_at"):
+            return refusal
+        try:
+            again.created_at = (await self.get(again.id)).envelope.created_at
+            return await self._call("send", **self._sending(again))
+        except Refusal as second:
+            return second if second.code is Code.DUPLICATE else refusal
+
+    async def verify(self, envelope: Sendable | str | bytes) -> models.VerifyResponse:
+        """Checks a signature, and says whose key made it. `Envelope.verify` needs no hub."""
+        if isinstance(envelope, Envelope):
+            envelope = envelope.to_dict()
+        elif isinstance(envelope, bytes):
+            envelope = jsontext.decode(envelope, "the envelope")
+        return models.VerifyResponse.from_proto(await self._call("verify", envelope=envelope))
