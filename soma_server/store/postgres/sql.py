@@ -109,6 +109,8 @@ class PostgresSql:
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
         self.written |= _targets(query)
         wanted = list(keys)
+        if len(wanted) == 1:
+            return self.pipeline.rows(query, wanted)
         return self.pipeline.rows(f"{query[:-1]}ANY (?)", (wanted,)) if wanted else []
 
     def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -120,9 +122,12 @@ class PostgresSql:
             for row in rows:
                 self.pipeline.add(statement, row)
             return
+        kinds = tuple(map(self._types_in(bulk.table).__getitem__, bulk.columns))
+        if len(rows) == 1:
+            self.pipeline.add_encoded(statement, kinds, values.scalars(kinds, rows[0]))
+            return
         if bulk.keyed:
             rows = list({row[-1]: row for row in rows}.values())
-        kinds = list(map(self._types_in(bulk.table).__getitem__, bulk.columns))
         self.pipeline.add_encoded(
             bulk.statement,
             tuple(map(values.ARRAY_OF.__getitem__, kinds)),

@@ -53,6 +53,12 @@ def encode(value: Any) -> tuple[int, bytes | None]:
     return kind, _ENCODERS[kind](value)
 
 
+def scalars(kinds: Sequence[int], row: Sequence[Any]) -> list[bytes | None]:
+    """A row's values, in the types of its columns."""
+    pairs = zip(kinds, row, strict=True)
+    return [None if value is None else _ENCODERS[kind](value) for kind, value in pairs]
+
+
 def array(kind: int, items: Sequence[Any]) -> bytes:
     if kind == TEXT:  # most such columns hold one value again and again
         distinct = list(set(items))
