@@ -26,7 +26,7 @@ from soma_client.link import (
     Unreachable,
     client_closed,
 )
-from soma_client.streams import UNREADABLE, GrpcStream, LocalStream, open_channel, refusal_in
+from soma_client.streams import UNREADABLE, Flag, GrpcStream, LocalStream, open_channel, refusal_in
 
 _PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
 
@@ -71,7 +71,7 @@ class Multiplexer:
         self._stream: GrpcStream | LocalStream | None = None
         self._answered = False
         self._opening: GrpcStream | None = None
-        self._wanted = threading.Event()
+        self._wanted = Flag()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="soma-client", daemon=True)
         self._thread.start()

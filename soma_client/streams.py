@@ -1,5 +1,6 @@
 """One batch stream to a hub: over gRPC, or over the socket that a hub on this machine offers."""
 
+import queue
 import select
 import socket
 import sys
@@ -25,6 +26,25 @@ UNREADABLE = (DecodeError, KeyError, ValueError)
 Take = Callable[[], bytes | None]
 # Is given each message that arrives.
 Receive = Callable[[bytes], None]
+
+
+class Flag:
+    """For one waiting thread. Ctrl-C in `set` can leave a `threading.Event` locked for good."""
+
+    def __init__(self) -> None:
+        self._raised: queue.SimpleQueue[None] = queue.SimpleQueue()
+
+    def set(self) -> None:
+        if self._raised.empty():
+            self._raised.put(None)
+
+    def wait(self) -> None:
+        """Waits until it is set, and clears it."""
+        self._raised.get()
+
+    def clear(self) -> None:
+        while not self._raised.empty():
+            self._raised.get()
 
 
 class _Supply:
@@ -79,7 +99,7 @@ class GrpcStream:
     def __init__(self, channel: grpc.Channel, take: Take, receive: Receive) -> None:
         self._supply = _Supply(take)
         self._receive = receive
-        self._work = threading.Event()
+        self._work = Flag()
         open_stream: Any = channel.stream_stream("/soma.v1.HubService/Batch")
         self._call = open_stream(self._requests())
 
@@ -102,7 +122,6 @@ class GrpcStream:
     def _requests(self) -> Iterator[bytes]:
         while self._supply.open:
             self._work.wait()
-            self._work.clear()
             while message := self._supply.take():
                 yield message
 
@@ -180,10 +199,11 @@ class LocalStream:
             return True
 
     def give_back(self, borrower: object) -> None:
+        """Does nothing for another than the borrower. If it is interrupted, it may be repeated."""
         if self._borrower == borrower:
             with self._sending:
+                self._watch(returning=True)
                 self._borrower = None
-                self._watch()
 
     def read(self) -> bool:
         """Receives what has arrived, without waiting. Returns false once the stream has ended."""
@@ -227,9 +247,9 @@ class LocalStream:
             self._blocked = not self._write()
             self._watch()
 
-    def _watch(self) -> None:
+    def _watch(self, *, returning: bool = False) -> None:
         """Tells `run` what to wait for. After it has ended, the last reader closes the socket."""
-        reading = select.EPOLLIN if self._borrower is None else 0
+        reading = select.EPOLLIN if returning or self._borrower is None else 0
         if not self._events.closed:
             self._events.modify(self._socket, reading | (select.EPOLLOUT if self._blocked else 0))
         elif reading:

@@ -83,35 +83,36 @@ class ThreadLink(BatchLink):
         return [outcome_of(call) for call in calls]
 
     def _make(self, calls: list[Pending]) -> None:
+        stream = self._calls.local
         try:
             self._calls.enqueue(*calls)
-            self._send(calls)
+            self._send(calls, stream)
             for call in calls:
                 while call.outcome is None:
                     call.waiter.get(timeout=max(0, call.deadline.at - time.monotonic()))
         except BaseException as error:
+            if stream:
+                stream.give_back(threading.get_ident())
             for call in calls:
                 self._calls.abandon(call)
             if isinstance(error, Empty):
                 raise self._calls.unreachable() from None
             raise
 
-    def _send(self, calls: list[Pending]) -> None:
+    def _send(self, calls: list[Pending], stream: LocalStream | None) -> None:
+        """A thread that is the only caller goes on to read the replies."""
         open_calls, line = len(self._calls.pending), self._turns.line
         if line and self._half_is_unsent(open_calls + len(line)):
             self._calls.flush()
         if line and self._turns.pass_on():
             return
-        stream, thread = self._calls.local, threading.get_ident()
-        try:
-            borrowed = stream and open_calls <= len(calls) and stream.borrow(thread)
-            self._calls.flush()
-            if stream and borrowed:
+        borrowed = stream and open_calls <= len(calls) and stream.borrow(threading.get_ident())
+        self._calls.flush()
+        if stream:
+            if borrowed:
                 _read_for(calls[-1], stream)
-        finally:
             # Also where a signal's handler makes this call, inside one that has borrowed it.
-            if stream:
-                stream.give_back(thread)
+            stream.give_back(threading.get_ident())
 
 
 def _read_for(call: Pending, stream: LocalStream) -> None:

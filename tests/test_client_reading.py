@@ -2,10 +2,12 @@
 
 import asyncio
 import gc
+import itertools
 import signal
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import psutil
@@ -15,6 +17,7 @@ import uvloop
 import soma_client
 from soma_client import aio, thread_link
 from soma_client.multiplexer import Multiplexer
+from soma_client.streams import LocalStream
 from tests.support import eventually, job
 from tests.support.helpers import PATIENCE_S
 
@@ -108,6 +111,25 @@ def test_ctrl_c_that_costs_another_thread_its_reply_has_that_call_repeated(
             hub.claim(agent="worker", wait_s=600)
         id = sent.result(PATIENCE_S).id
         assert [envelope.id for envelope in background(hub.list).result(PATIENCE_S)] == [id]
+
+
+@pytest.mark.parametrize("step", ["borrow", "give_back", "_watch", "flush"])
+@pytest.mark.parametrize("after", [0, 1])
+def test_ctrl_c_as_the_reading_changes_hands_leaves_a_reader(served, hub, monkeypatch, step, after):
+    done, turns = getattr(LocalStream, step), itertools.count()
+
+    def interrupted(*arguments, **options):
+        if threading.current_thread() is threading.main_thread() and next(turns) == after:
+            interrupt()
+        return done(*arguments, **options)
+
+    monkeypatch.setattr(LocalStream, step, interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        while True:
+            hub.stats()
+    monkeypatch.setattr(LocalStream, "borrow", lambda *_: False)
+    with ThreadPoolExecutor() as other:
+        assert other.submit(hub.stats).result().envelopes == 0
 
 
 def test_a_signal_handler_may_use_the_client_that_it_interrupts(served, hub, monkeypatch):
