@@ -1,7 +1,6 @@
 """The work on new facts that is done before their write begins."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from soma.facts import NewFact
 from soma_server.memory.facts import Embedder, PreparedFact
@@ -15,12 +14,13 @@ def prepare(facts: Sequence[NewFact], embedder: Embedder | None = None) -> list[
     if embedder:
         model = embedder.name
         vectors = embedder.embed([fact.text for fact in facts])
-    name_terms = lru_cache(lambda author: " ".join(author_terms(author)))
+    authors = {fact.author for fact in facts}
+    name_terms = {author: " ".join(author_terms(author or "")) for author in authors}
     return [
         PreparedFact(
             fact,
             terms := analyse(fact.text),
-            name_terms(fact.author) if fact.author else "",
+            name_terms[fact.author],
             terms.count(" ") + 1,
             "?" in fact.text or "？" in fact.text,
             vector,

@@ -6,6 +6,7 @@ Terms are stored with each fact, so a change to their form needs stored facts to
 import threading
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 import Stemmer
@@ -36,6 +37,7 @@ _PART = regex.compile(
     r"|\p{Lu}+(?!\p{Ll})\p{M}*+"  # the HTTP of HTTPServer
     r"|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{Lt}\p{M}]++"
 )
+_CASED_WORD = regex.compile(r"[\p{Lu}\p{Ll}]\p{Ll}++")
 _IS_UNSPACED = regex.compile(rf"(?V1){_UNSPACED}")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector}]--\u200b]")
 _NEGATION = regex.compile(r"(?i)\b[a-z]{1,6}n['’]t\b")
@@ -82,6 +84,13 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text)))
 
 
+def _is_one_word(chunk: str) -> bool:
+    """Whether it has nothing to normalise or split, as most chunks have not."""
+    if not (chunk.isalpha() and chunk[1:].islower()):
+        return False
+    return chunk.isascii() or (_CASED_WORD.fullmatch(chunk) is not None and unicodedata.is_normalized("NFKC", chunk))
+
+
 class _ChunkTerms(dict[str, str]):
     """Most of any text is words seen before, and looking them up is what makes loading fast."""
 
@@ -89,7 +98,7 @@ class _ChunkTerms(dict[str, str]):
         word = chunk.strip(',.!?:;"()')
         if word != chunk:
             terms = self[word]
-        elif word.isascii() and word.isalpha() and word[1:].islower():
+        elif _is_one_word(word):
             terms = " ".join(_word_terms(word))
         else:
             terms = " ".join(_chunk_terms(word))
@@ -122,21 +131,22 @@ _stemmers = _Stemmers()
 
 
 def _chunk_terms(chunk: str) -> Iterator[str]:
-    chunk = _CLITIC.sub("", _NEGATION.sub("not", normalise(chunk)))
+    """Some hold several terms, with spaces between them."""
+    chunk = normalise(chunk)
+    if "'" in chunk or "’" in chunk or "," in chunk:
+        chunk = _CLITIC.sub("", _NEGATION.sub("not", chunk))
     for unspaced, symbol, language_name, word in _RUN.findall(chunk):
         if unspaced:
-            yield from _grams(unspaced)
+            yield _grams(unspaced)
         elif word:
             yield from _compound_terms(word)
         else:
             yield symbol or language_name.lower()
 
 
-def _grams(run: str) -> Iterator[str]:
-    for start, character in enumerate(run):
-        yield character
-        if start + 1 < len(run):
-            yield run[start : start + 2]
+def _grams(run: str) -> str:
+    """Each character, and between two the pair that they make: `a ab b bc c`."""
+    return run[0] + "".join([f" {a}{b} {b}" for a, b in pairwise(run)])
 
 
 def _compound_terms(word: str) -> Iterator[str]:

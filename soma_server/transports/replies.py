@@ -1,6 +1,7 @@
 """Responses and refusals as HTTP replies."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from starlette.responses import Response
@@ -17,9 +18,18 @@ def members_of(outcome: Any) -> dict[str, Any]:
     return {"ok": True, **to_json(outcome)}
 
 
+class _JsonResponse(Response):
+    def init_headers(self, headers: Mapping[str, str] | None = None) -> None:
+        self.raw_headers = [
+            (b"x-content-type-options", b"nosniff"),
+            (b"cache-control", b"no-store"),
+            (b"content-length", b"%d" % len(self.body)),
+            (b"content-type", b"application/json"),
+        ]
+
+
 def json_reply(members: dict[str, Any], status: int = 200) -> Response:
-    headers = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
-    return Response(jsontext.encode(members) + b"\n", status, headers, "application/json")
+    return _JsonResponse(jsontext.encode(members) + b"\n", status)
 
 
 def response_reply(response: Any) -> Response:
