@@ -3,10 +3,9 @@
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
-from typing import Self
+from typing import NamedTuple, Self
 
 from soma import merkle, signing
 from soma.limits import MAX_SAFE_INTEGER, short
@@ -38,8 +37,7 @@ def _text(public_key: str, size: int, root: bytes) -> str:
     return f"{origin_of(public_key)}\n{size}\n{b64encode(root).decode()}\n"
 
 
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     """One whose signature is good. Whose key it is remains for its reader to judge."""
 
     public_key: str

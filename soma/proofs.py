@@ -1,7 +1,6 @@
 """Offline verification of a proof file and of an export. Each refusal says where it breaks."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
@@ -32,8 +31,7 @@ class KeyUsed(NamedTuple):
     checked: bool = True
 
 
-@dataclass
-class Proven:
+class Proven(NamedTuple):
     """What a proof shows, to whoever trusts its keys."""
 
     proof: pb.Proof
@@ -192,8 +190,7 @@ def check_page(
     return completed
 
 
-@dataclass
-class Exported:
+class Exported(NamedTuple):
     """What an export shows, to whoever trusts its keys."""
 
     checkpoint: Checkpoint

@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-import platformdirs
-
 from soma.names import agent_name
 from soma.refusal import invalid, quoted
 from soma.signing import Key
@@ -65,11 +63,17 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def _usual_path() -> str:
+    import platformdirs  # a program that names its home is spared it
+
+    return platformdirs.user_data_dir("soma", False)
+
+
 class Home:
     """`path`, else `SOMA_HOME`, else `soma` in the user's data directory."""
 
     def __init__(self, path: StrPath | None = None) -> None:
-        chosen = path or os.environ.get("SOMA_HOME") or platformdirs.user_data_dir("soma", False)
+        chosen = path or os.environ.get("SOMA_HOME") or _usual_path()
         if _ADDRESS.match(os.fspath(chosen)):
             advice = "for a hub that is served, use `soma_client.connect` or SOMA_URL"
             raise invalid("setting", f"a home is a folder, not {quoted(str(chosen))}; {advice}")

@@ -5,7 +5,10 @@ import dataclasses
 import pickle
 import sys
 
+import click
+
 from soma.v1 import models
+from soma_server.cli import main
 from tests.support import environment
 from tests.test_examples import output_of
 
@@ -27,6 +30,21 @@ def test_a_send_to_a_hub_loads_no_server(served, tmp_path):
     loaded = loaded_by_send(tmp_path / "own", SOMA_URL=served.url)
     assert "soma_client.http_link" in loaded
     assert not loaded & {*HEAVY, "apsw", "soma_server.service"}
+
+
+def test_a_send_with_no_hub_loads_no_door_and_no_analyser(tmp_path):
+    loaded = loaded_by_send(tmp_path / "own")
+    assert "soma_server.service" in loaded
+    assert not loaded & {*HEAVY, "regex", "concurrent.futures", "soma_client.http_link"}
+
+
+def test_a_group_comes_with_all_its_commands_from_one_module():
+    main.list_commands(click.Context(main))
+    groups = [group for group in main.commands.values() if isinstance(group, click.Group)]
+    assert groups
+    for group in groups:
+        modules = {command.callback.__module__ for command in group.commands.values()}
+        assert modules == {group.callback.__module__}
 
 
 def test_a_result_is_a_whole_dataclass():

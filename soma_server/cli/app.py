@@ -22,7 +22,7 @@ TIMED_OUT = 3
 
 def _modules() -> Iterator[str]:
     """Those that scripts call most come first."""
-    yield from ("work", "delegation", "reading")
+    yield from ("work", "delegation", "reading", "memory", "artifacts")
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if module.name != "__main__":
             yield module.name
@@ -33,8 +33,7 @@ class _Group(click.Group):
 
     def _load(self, wanted: str | None) -> None:
         for name in _modules():
-            found = self.commands.get(wanted or "")
-            if found and not isinstance(found, click.Group):  # any module may add to a group
+            if wanted in self.commands:  # with all its subcommands, which share its module
                 return
             importlib.import_module(f"{__package__}.{name}")
 

@@ -1,7 +1,6 @@
 """What a fact is, and who reads it. Loads none of the text analysis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from soma.facts import NewFact
@@ -35,8 +34,7 @@ class Fact(NamedTuple):
     replaced_by: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Reader:
+class Reader(NamedTuple):
     """Reads a space's shared facts, and the private facts of `agent` if there is one."""
 
     space: str
@@ -50,8 +48,7 @@ class Reader:
         return cls(space, first if first == second else None)
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(NamedTuple):
     """Facts dated from `since` to `until`, both included, as they stood at `as_of`."""
 
     since: float | None = None

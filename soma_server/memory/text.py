@@ -88,7 +88,9 @@ def _is_one_word(chunk: str) -> bool:
     """Whether it has nothing to normalise or split, as most chunks have not."""
     if not (chunk.isalpha() and chunk[1:].islower()):
         return False
-    return chunk.isascii() or (_CASED_WORD.fullmatch(chunk) is not None and unicodedata.is_normalized("NFKC", chunk))
+    return chunk.isascii() or (
+        _CASED_WORD.fullmatch(chunk) is not None and unicodedata.is_normalized("NFKC", chunk)
+    )
 
 
 class _ChunkTerms(dict[str, str]):

@@ -70,6 +70,11 @@ def test_terms_hold_nothing_that_the_index_would_split(text):
     assert all(c.isalnum() or c in TERM_PUNCTUATION + " " for c in terms if c.isascii())
 
 
+@given(st.text(st.characters(categories=["Lu", "Ll", "Lt", "Lm"]), min_size=2, max_size=5))
+def test_a_word_has_the_same_terms_alone_and_among_marks(word):
+    assert analyse(word) == analyse(f"[{word}]")
+
+
 @pytest.mark.parametrize(
     "unit", ["a", "A", "aB", "a_", "_", "1.", "1,", "東", "\u0301\u0316", "n'"]
 )
