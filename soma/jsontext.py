@@ -24,6 +24,26 @@ _NO_MARKS = bytes(set(range(256)) - {*_STEPS, *b'"'})
 _NO_MARKS_OR_ESCAPES = _NO_MARKS.translate(None, b"\\/bfnrtu")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
+# What the decoder stopped at, and what that usually means.
+_CAUSES: dict[str | tuple[str, ...], str] = {
+    "```": "remove the Markdown fence round it",
+    ("//", "/*", "#"): "JSON has no comments",
+    ("'", "\u2018", "\u201c"): "JSON takes only straight double quotes",
+    "\u00a0": "that is a no-break space",
+}
+
+
+def _likely_cause(error: ValueError) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return ""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not (before or rest):
+        return "; it is empty"
+    # Python stops at that comma from 3.13, and before that at the bracket.
+    if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*[]}]", rest):
+        return "; JSON has no comma before a closing bracket"
+    return next((f"; {cause}" for sign, cause in _CAUSES.items() if rest.startswith(sign)), "")
+
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
@@ -85,7 +105,9 @@ def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
     try:
         value = _DECODER.decode(text)
     except ValueError as error:
-        raise invalid("json", f"{member} is not valid JSON: {error}") from None
+        raise invalid(
+            "json", f"{member} is not valid JSON: {error}{_likely_cause(error)}"
+        ) from None
     if _SURROGATE_ESCAPE.search(text):
         dumps(value, member)  # it may have spelt half of a pair
     return value

@@ -80,3 +80,23 @@ def test_nesting_is_counted_outside_strings_whatever_they_hold(text, escaped):
     assert jsontext.parse(json.dumps(value, ensure_ascii=escaped), "it") == value
     with pytest.raises(Refusal, match="nested"):
         jsontext.parse(json.dumps([text, value], ensure_ascii=escaped), "it")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "it is empty"),
+        ('```json\n{"a": 1}\n```', "Markdown fence round it"),
+        ('{\n  // why\n  "a": 1}', "no comments"),
+        ('{"a": 1,\n}', "closing bracket"),
+        ("[1, ]", "closing bracket"),
+        ("{'a': 1}", "double quotes"),
+        ('{"a": \u201cb\u201d}', "double quotes"),
+        ('{"a":\u00a01}', "no-break space"),
+        ('{"a": }', "(char 6)"),
+    ],
+)
+def test_a_refusal_names_the_usual_slips(text, cause):
+    with pytest.raises(Refusal) as caught:
+        jsontext.parse(text, "it")
+    assert caught.value.reason.endswith(cause)

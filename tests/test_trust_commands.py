@@ -86,6 +86,8 @@ def test_the_registry_is_exported_and_imported(tmp_path):
     assert listed(env=second) == listed()
     said("agents", "register", "lead", env=third)
     assert "keys differ: lead" in complaint("agents", "import", file, env=third)
+    file.write_text('{"agents": [{"name": "a", "capabilities": ["x", "X"]}, {"name": ""}]}')
+    assert "item 2: agent is empty" in complaint("agents", "import", file)
 
 
 def test_tree_and_usage_show_who_did_what_and_the_money():

@@ -196,23 +196,29 @@ def list_agents(batch: Batch, call: Call[pb.ListAgentsRequest]) -> Later | Wait:
     return from_snapshot(batch, call, read)
 
 
+def _read_agent(node: Node, stated: pb.Agent) -> Agent:
+    for old in stated.old_keys:
+        old.public_key = signing.plain_key(old.public_key)
+        limits.seconds("retired_at", old.retired_at, limits.MAX_UNIX_S)
+    key = stated.public_key and not stated.revoked and signing.plain_key(stated.public_key)
+    return Agent(
+        registrable(stated.name),
+        registered=True,
+        revoked=stated.revoked,
+        public_key=key or "",
+        old_keys=[to_json(old) for old in stated.old_keys],
+        **_offer(node, stated),
+    )
+
+
 def _read_agents(node: Node, request: pb.ImportAgentsRequest) -> list[Agent]:
     agents = []
-    for stated in request.agents:
-        for old in stated.old_keys:
-            old.public_key = signing.plain_key(old.public_key)
-            limits.seconds("retired_at", old.retired_at, limits.MAX_UNIX_S)
-        key = stated.public_key and not stated.revoked and signing.plain_key(stated.public_key)
-        agents.append(
-            Agent(
-                registrable(stated.name),
-                registered=True,
-                revoked=stated.revoked,
-                public_key=key or "",
-                old_keys=[to_json(old) for old in stated.old_keys],
-                **_offer(node, stated),
-            )
-        )
+    for number, stated in enumerate(request.agents, 1):
+        try:
+            agents.append(_read_agent(node, stated))
+        except Refusal as refusal:
+            detail = refusal.reason.removeprefix(f"{refusal.rule}: ")
+            raise Refusal(refusal.code, refusal.rule, f"item {number}: {detail}") from None
     return agents
 
 
