@@ -3,7 +3,6 @@
 import pytest
 
 from soma_server.fair_pool import FairPool
-from soma_server.service import recall
 from tests.support import job
 
 pytestmark = pytest.mark.sqlite
@@ -27,15 +26,6 @@ def test_only_a_few_short_facts_are_analysed_in_place(embedded, is_handed_over):
     assert not is_handed_over(embedded.remember, "the deploy key is in the vault")
     assert is_handed_over(embedded.remember, "long " * 200)
     assert is_handed_over(embedded.remember, ["short"] * 5)
-
-
-def test_only_a_short_question_of_a_small_space_is_answered_in_place(embedded, is_handed_over):
-    embedded.remember("the deploy key is in the vault")
-    assert not is_handed_over(embedded.recall, "deploy key")
-    assert is_handed_over(embedded.recall, "deploy key " * 20)
-    assert is_handed_over(embedded.recall, "deploy key", limit=100)
-    embedded.remember(["a " * (recall.SMALL_SPACE_TERMS // 5)] * 5)
-    assert is_handed_over(embedded.recall, "deploy key")
 
 
 def test_only_a_small_proof_is_made_in_place(embedded, is_handed_over):

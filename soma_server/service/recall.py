@@ -15,12 +15,8 @@ from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, handles
 from soma_server.service.memory import Memory, space_name
 from soma_server.service.node import Node
-from soma_server.service.snapshot import may_be_short
 
 DEFAULT_LIMIT = 10
-# Together they bound a recall to a few milliseconds, and most take under one.
-SHORT_QUERY_BYTES = 100
-SMALL_SPACE_TERMS = 50_000
 
 
 def is_heavy(node: Node) -> bool:
@@ -85,13 +81,4 @@ def recall(batch: Batch, call: Call[pb.RecallRequest]) -> Later:
             tokens=budget - packing.room,
         )
 
-    heavy = is_heavy(node)
-    short = (
-        may_be_short(batch)
-        and heavy  # it asks no plugin
-        and node.part(Memory).warm
-        and limit <= DEFAULT_LIMIT
-        and len(request.query.encode()) <= SHORT_QUERY_BYTES
-        and batch.tx.facts.length(reader) <= SMALL_SPACE_TERMS
-    )
-    return Later(answer, heavy=heavy, short=short)
+    return Later(answer, heavy=is_heavy(node))

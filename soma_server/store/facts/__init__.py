@@ -99,10 +99,6 @@ class Facts:
             for space, private, owner, count in found
         }
 
-    def length(self, reader: Reader) -> int:
-        """The terms in all that a reader may read."""
-        return sum(shelf.length for shelf in open_shelves(self._sql, reader))
-
     def index(self, reader: Reader, window: Window) -> StoredFactIndex:
         """Good for this transaction only."""
         return StoredFactIndex(self._sql, self._terms, reader, window)
