@@ -196,6 +196,7 @@ def test_a_stored_ledger_keeps_the_meaning_of_each_place():
         "usage_cost",
         "payment",
         "work_until",
+        "overrun",
     ]
     ledger = read_ledger(str(list(range(len(names)))))
     assert [getattr(ledger, name) for name in names] == list(range(len(names)))
