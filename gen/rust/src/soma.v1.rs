@@ -1568,6 +1568,9 @@ pub struct SealedEvent {
     /// In a proof: its RFC 6962 audit path.
     #[prost(bytes = "vec", repeated, tag = "12")]
     pub path: ::prost::alloc::vec::Vec<::prost::alloc::vec::Vec<u8>>,
+    /// Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+    #[prost(bytes = "vec", optional, tag = "13")]
+    pub commitment: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
 }
 /// A proof file.
 #[derive(Clone, PartialEq, ::prost::Message)]

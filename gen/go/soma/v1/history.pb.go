@@ -47,7 +47,9 @@ type SealedEvent struct {
 	// In a proof: the link of the event before it.
 	Previous []byte `protobuf:"bytes,11,opt,name=previous,proto3" json:"previous,omitempty"`
 	// In a proof: its RFC 6962 audit path.
-	Path          [][]byte `protobuf:"bytes,12,rep,name=path,proto3" json:"path,omitempty"`
+	Path [][]byte `protobuf:"bytes,12,rep,name=path,proto3" json:"path,omitempty"`
+	// Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+	Commitment    []byte `protobuf:"bytes,13,opt,name=commitment,proto3,oneof" json:"commitment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -162,6 +164,13 @@ func (x *SealedEvent) GetPrevious() []byte {
 func (x *SealedEvent) GetPath() [][]byte {
 	if x != nil {
 		return x.Path
+	}
+	return nil
+}
+
+func (x *SealedEvent) GetCommitment() []byte {
+	if x != nil {
+		return x.Commitment
 	}
 	return nil
 }
@@ -1477,7 +1486,7 @@ var File_soma_v1_history_proto protoreflect.FileDescriptor
 
 const file_soma_v1_history_proto_rawDesc = "" +
 	"\n" +
-	"\x15soma/v1/history.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x15soma/v1/options.proto\"\xa2\x02\n" +
+	"\x15soma/v1/history.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x15soma/v1/options.proto\"\xd6\x02\n" +
 	"\vSealedEvent\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x03R\x03seq\x12\x0e\n" +
 	"\x02at\x18\x02 \x01(\x01R\x02at\x12\x12\n" +
@@ -1491,7 +1500,11 @@ const file_soma_v1_history_proto_rawDesc = "" +
 	"\x04salt\x18\n" +
 	" \x01(\fR\x04salt\x12\x1a\n" +
 	"\bprevious\x18\v \x01(\fR\bprevious\x12\x12\n" +
-	"\x04path\x18\f \x03(\fR\x04path\"\xea\x02\n" +
+	"\x04path\x18\f \x03(\fR\x04path\x12#\n" +
+	"\n" +
+	"commitment\x18\r \x01(\fH\x00R\n" +
+	"commitment\x88\x01\x01B\r\n" +
+	"\v_commitment\"\xea\x02\n" +
 	"\x05Proof\x12\x16\n" +
 	"\x06format\x18\x01 \x01(\tR\x06format\x12\x1e\n" +
 	"\n" +
@@ -1686,6 +1699,7 @@ func file_soma_v1_history_proto_init() {
 	}
 	file_soma_v1_accounts_proto_init()
 	file_soma_v1_options_proto_init()
+	file_soma_v1_history_proto_msgTypes[0].OneofWrappers = []any{}
 	file_soma_v1_history_proto_msgTypes[1].OneofWrappers = []any{}
 	file_soma_v1_history_proto_msgTypes[2].OneofWrappers = []any{}
 	file_soma_v1_history_proto_msgTypes[3].OneofWrappers = []any{}

@@ -137,89 +137,90 @@ public final class HistoryProto extends com.google.protobuf.GeneratedFile {
     java.lang.String[] descriptorData = {
       "\n\025soma/v1/history.proto\022\007soma.v1\032\026soma/v" +
       "1/accounts.proto\032\025soma/v1/options.proto\"" +
-      "\242\002\n\013SealedEvent\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n\002at\030" +
+      "\326\002\n\013SealedEvent\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n\002at\030" +
       "\002 \001(\001R\002at\022\022\n\004move\030\003 \001(\tR\004move\022\026\n\006status\030" +
       "\004 \001(\tR\006status\022\024\n\005agent\030\005 \001(\tR\005agent\022\030\n\007a" +
       "ttempt\030\006 \001(\005R\007attempt\022\026\n\006reason\030\007 \001(\tR\006r" +
       "eason\022\026\n\006output\030\010 \001(\tR\006output\022!\n\014content" +
       "_hash\030\t \001(\014R\013contentHash\022\022\n\004salt\030\n \001(\014R\004" +
       "salt\022\032\n\010previous\030\013 \001(\014R\010previous\022\022\n\004path" +
-      "\030\014 \003(\014R\004path\"\352\002\n\005Proof\022\026\n\006format\030\001 \001(\tR\006" +
-      "format\022\036\n\ncheckpoint\030\002 \001(\tR\ncheckpoint\022#" +
-      "\n\renvelope_hash\030\003 \001(\014R\014envelopeHash\022\'\n\010e" +
-      "nvelope\030\004 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001\001\022\033\n\006" +
-      "result\030\005 \001(\tH\001R\006result\210\001\001\022/\n\007receipt\030\006 \001" +
-      "(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001\001\022,\n\006ev" +
-      "ents\030\007 \003(\0132\024.soma.v1.SealedEventR\006events" +
-      "\022\035\n\npublic_key\030\010 \001(\tR\tpublicKey\022\034\n\tsigna" +
-      "ture\030\t \001(\tR\tsignatureB\013\n\t_envelopeB\t\n\007_r" +
-      "esultB\n\n\010_receipt\"\365\001\n\007Opening\022*\n\005event\030\001" +
-      " \001(\0132\024.soma.v1.SealedEventR\005event\022#\n\renv" +
-      "elope_hash\030\002 \001(\014R\014envelopeHash\022\'\n\010envelo" +
-      "pe\030\003 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001\001\022\033\n\006resul" +
-      "t\030\004 \001(\tH\001R\006result\210\001\001\022/\n\007receipt\030\005 \001(\0132\020." +
-      "soma.v1.ReceiptH\002R\007receipt\210\001\001B\013\n\t_envelo" +
-      "peB\t\n\007_resultB\n\n\010_receipt\"\221\001\n\014HistoryEnt" +
-      "ry\022\020\n\003seq\030\001 \001(\003R\003seq\022\036\n\ncommitment\030\002 \001(\014" +
-      "R\ncommitment\022\022\n\004link\030\003 \001(\014R\004link\022/\n\007open" +
-      "ing\030\004 \001(\0132\020.soma.v1.OpeningH\000R\007opening\210\001" +
-      "\001B\n\n\010_opening\"\325\001\n\013HistoryPage\022\026\n\006format\030" +
-      "\001 \001(\tR\006format\022\036\n\ncheckpoint\030\002 \001(\tR\ncheck" +
-      "point\022/\n\007entries\030\003 \003(\0132\025.soma.v1.History" +
-      "EntryR\007entries\022 \n\013consistency\030\004 \003(\014R\013con" +
-      "sistency\022\035\n\npublic_key\030\005 \001(\tR\tpublicKey\022" +
-      "\034\n\tsignature\030\006 \001(\tR\tsignature\",\n\024GetChec" +
-      "kpointRequest\022\024\n\005since\030\001 \001(\003R\005since\"\220\001\n\025" +
-      "GetCheckpointResponse\022\036\n\ncheckpoint\030\001 \001(" +
-      "\tR\ncheckpoint\022\022\n\004size\030\002 \001(\003R\004size\022 \n\013con" +
-      "sistency\030\003 \003(\014R\013consistency\022!\n\014verifier_" +
-      "key\030\004 \001(\tR\013verifierKey\"8\n\014ProveRequest\022\026" +
-      "\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\020\n\003hub\030\002 \001(\tR\003hub" +
-      "\"5\n\rProveResponse\022$\n\005proof\030\001 \001(\0132\016.soma." +
-      "v1.ProofR\005proof\"P\n\024VerifyHistoryRequest\022" +
-      "\026\n\006cursor\030\001 \001(\tR\006cursor\022 \n\013checkpoints\030\002" +
-      " \003(\tR\013checkpoints\"\315\001\n\025VerifyHistoryRespo" +
-      "nse\022\016\n\002ok\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006rea" +
-      "son\022\026\n\006events\030\003 \001(\003R\006events\022\026\n\006erased\030\004 " +
-      "\001(\003R\006erased\022\022\n\004more\030\005 \001(\010R\004more\022\026\n\006curso" +
-      "r\030\006 \001(\tR\006cursor\0220\n\007anchors\030\007 \003(\0132\026.soma." +
-      "v1.AnchorVerdictR\007anchors\"i\n\rAnchorVerdi" +
-      "ct\022\022\n\004name\030\001 \001(\tR\004name\022\016\n\002ok\030\002 \001(\010R\002ok\022\026" +
-      "\n\006reason\030\003 \001(\tR\006reason\022\034\n\treference\030\004 \001(" +
-      "\tR\treference\"\203\001\n\024ExportHistoryRequest\022\020\n" +
-      "\003hub\030\001 \001(\tR\003hub\022\024\n\005after\030\002 \001(\003R\005after\022\036\n" +
-      "\ncheckpoint\030\003 \001(\tR\ncheckpoint\022\031\n\005limit\030\004" +
-      " \001(\005H\000R\005limit\210\001\001B\010\n\006_limit\"U\n\025ExportHist" +
-      "oryResponse\022(\n\004page\030\001 \001(\0132\024.soma.v1.Hist" +
-      "oryPageR\004page\022\022\n\004more\030\002 \001(\010R\004more\"x\n\024Imp" +
-      "ortHistoryRequest\022(\n\004page\030\001 \001(\0132\024.soma.v" +
-      "1.HistoryPageR\004page\022\024\n\005since\030\002 \001(\003R\005sinc" +
-      "e\022 \n\013consistency\030\003 \003(\014R\013consistency\"A\n\025I" +
-      "mportHistoryResponse\022\020\n\003hub\030\001 \001(\tR\003hub\022\026" +
-      "\n\006events\030\002 \001(\003R\006events\"\026\n\024ListHistoriesR" +
-      "equest\"A\n\025ListHistoriesResponse\022(\n\004hubs\030" +
-      "\001 \003(\0132\024.soma.v1.HeldHistoryR\004hubs\"\240\001\n\013He" +
-      "ldHistory\022\020\n\003hub\030\001 \001(\tR\003hub\022\036\n\ncheckpoin" +
-      "t\030\002 \001(\tR\ncheckpoint\022\022\n\004size\030\003 \001(\003R\004size\022" +
-      "\032\n\010imported\030\004 \001(\003R\010imported\022/\n\tconflicts" +
-      "\030\005 \003(\0132\021.soma.v1.ConflictR\tconflicts\"~\n\010" +
-      "Conflict\022\022\n\004kind\030\001 \001(\tR\004kind\022\016\n\002at\030\002 \001(\001" +
-      "R\002at\022\022\n\004held\030\003 \001(\tR\004held\022\030\n\007offered\030\004 \001(" +
-      "\tR\007offered\022 \n\013consistency\030\005 \003(\014R\013consist" +
-      "ency2\344\003\n\016HistoryService\022P\n\rGetCheckpoint" +
-      "\022\035.soma.v1.GetCheckpointRequest\032\036.soma.v" +
-      "1.GetCheckpointResponse\"\000\0228\n\005Prove\022\025.som" +
-      "a.v1.ProveRequest\032\026.soma.v1.ProveRespons" +
-      "e\"\000\022P\n\rVerifyHistory\022\035.soma.v1.VerifyHis" +
-      "toryRequest\032\036.soma.v1.VerifyHistoryRespo" +
-      "nse\"\000\022P\n\rExportHistory\022\035.soma.v1.ExportH" +
-      "istoryRequest\032\036.soma.v1.ExportHistoryRes" +
-      "ponse\"\000\022P\n\rImportHistory\022\035.soma.v1.Impor" +
-      "tHistoryRequest\032\036.soma.v1.ImportHistoryR" +
-      "esponse\"\000\022P\n\rListHistories\022\035.soma.v1.Lis" +
-      "tHistoriesRequest\032\036.soma.v1.ListHistorie" +
-      "sResponse\"\000B.B\014HistoryProtoP\001Z\034soma-prot" +
-      "ocol/soma/v1;somav1b\006proto3"
+      "\030\014 \003(\014R\004path\022#\n\ncommitment\030\r \001(\014H\000R\ncomm" +
+      "itment\210\001\001B\r\n\013_commitment\"\352\002\n\005Proof\022\026\n\006fo" +
+      "rmat\030\001 \001(\tR\006format\022\036\n\ncheckpoint\030\002 \001(\tR\n" +
+      "checkpoint\022#\n\renvelope_hash\030\003 \001(\014R\014envel" +
+      "opeHash\022\'\n\010envelope\030\004 \001(\tB\006\352\204\034\002\010\001H\000R\010env" +
+      "elope\210\001\001\022\033\n\006result\030\005 \001(\tH\001R\006result\210\001\001\022/\n" +
+      "\007receipt\030\006 \001(\0132\020.soma.v1.ReceiptH\002R\007rece" +
+      "ipt\210\001\001\022,\n\006events\030\007 \003(\0132\024.soma.v1.SealedE" +
+      "ventR\006events\022\035\n\npublic_key\030\010 \001(\tR\tpublic" +
+      "Key\022\034\n\tsignature\030\t \001(\tR\tsignatureB\013\n\t_en" +
+      "velopeB\t\n\007_resultB\n\n\010_receipt\"\365\001\n\007Openin" +
+      "g\022*\n\005event\030\001 \001(\0132\024.soma.v1.SealedEventR\005" +
+      "event\022#\n\renvelope_hash\030\002 \001(\014R\014envelopeHa" +
+      "sh\022\'\n\010envelope\030\003 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope" +
+      "\210\001\001\022\033\n\006result\030\004 \001(\tH\001R\006result\210\001\001\022/\n\007rece" +
+      "ipt\030\005 \001(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001" +
+      "\001B\013\n\t_envelopeB\t\n\007_resultB\n\n\010_receipt\"\221\001" +
+      "\n\014HistoryEntry\022\020\n\003seq\030\001 \001(\003R\003seq\022\036\n\ncomm" +
+      "itment\030\002 \001(\014R\ncommitment\022\022\n\004link\030\003 \001(\014R\004" +
+      "link\022/\n\007opening\030\004 \001(\0132\020.soma.v1.OpeningH" +
+      "\000R\007opening\210\001\001B\n\n\010_opening\"\325\001\n\013HistoryPag" +
+      "e\022\026\n\006format\030\001 \001(\tR\006format\022\036\n\ncheckpoint\030" +
+      "\002 \001(\tR\ncheckpoint\022/\n\007entries\030\003 \003(\0132\025.som" +
+      "a.v1.HistoryEntryR\007entries\022 \n\013consistenc" +
+      "y\030\004 \003(\014R\013consistency\022\035\n\npublic_key\030\005 \001(\t" +
+      "R\tpublicKey\022\034\n\tsignature\030\006 \001(\tR\tsignatur" +
+      "e\",\n\024GetCheckpointRequest\022\024\n\005since\030\001 \001(\003" +
+      "R\005since\"\220\001\n\025GetCheckpointResponse\022\036\n\nche" +
+      "ckpoint\030\001 \001(\tR\ncheckpoint\022\022\n\004size\030\002 \001(\003R" +
+      "\004size\022 \n\013consistency\030\003 \003(\014R\013consistency\022" +
+      "!\n\014verifier_key\030\004 \001(\tR\013verifierKey\"8\n\014Pr" +
+      "oveRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\020\n\003hu" +
+      "b\030\002 \001(\tR\003hub\"5\n\rProveResponse\022$\n\005proof\030\001" +
+      " \001(\0132\016.soma.v1.ProofR\005proof\"P\n\024VerifyHis" +
+      "toryRequest\022\026\n\006cursor\030\001 \001(\tR\006cursor\022 \n\013c" +
+      "heckpoints\030\002 \003(\tR\013checkpoints\"\315\001\n\025Verify" +
+      "HistoryResponse\022\016\n\002ok\030\001 \001(\010R\002ok\022\026\n\006reaso" +
+      "n\030\002 \001(\tR\006reason\022\026\n\006events\030\003 \001(\003R\006events\022" +
+      "\026\n\006erased\030\004 \001(\003R\006erased\022\022\n\004more\030\005 \001(\010R\004m" +
+      "ore\022\026\n\006cursor\030\006 \001(\tR\006cursor\0220\n\007anchors\030\007" +
+      " \003(\0132\026.soma.v1.AnchorVerdictR\007anchors\"i\n" +
+      "\rAnchorVerdict\022\022\n\004name\030\001 \001(\tR\004name\022\016\n\002ok" +
+      "\030\002 \001(\010R\002ok\022\026\n\006reason\030\003 \001(\tR\006reason\022\034\n\tre" +
+      "ference\030\004 \001(\tR\treference\"\203\001\n\024ExportHisto" +
+      "ryRequest\022\020\n\003hub\030\001 \001(\tR\003hub\022\024\n\005after\030\002 \001" +
+      "(\003R\005after\022\036\n\ncheckpoint\030\003 \001(\tR\ncheckpoin" +
+      "t\022\031\n\005limit\030\004 \001(\005H\000R\005limit\210\001\001B\010\n\006_limit\"U" +
+      "\n\025ExportHistoryResponse\022(\n\004page\030\001 \001(\0132\024." +
+      "soma.v1.HistoryPageR\004page\022\022\n\004more\030\002 \001(\010R" +
+      "\004more\"x\n\024ImportHistoryRequest\022(\n\004page\030\001 " +
+      "\001(\0132\024.soma.v1.HistoryPageR\004page\022\024\n\005since" +
+      "\030\002 \001(\003R\005since\022 \n\013consistency\030\003 \003(\014R\013cons" +
+      "istency\"A\n\025ImportHistoryResponse\022\020\n\003hub\030" +
+      "\001 \001(\tR\003hub\022\026\n\006events\030\002 \001(\003R\006events\"\026\n\024Li" +
+      "stHistoriesRequest\"A\n\025ListHistoriesRespo" +
+      "nse\022(\n\004hubs\030\001 \003(\0132\024.soma.v1.HeldHistoryR" +
+      "\004hubs\"\240\001\n\013HeldHistory\022\020\n\003hub\030\001 \001(\tR\003hub\022" +
+      "\036\n\ncheckpoint\030\002 \001(\tR\ncheckpoint\022\022\n\004size\030" +
+      "\003 \001(\003R\004size\022\032\n\010imported\030\004 \001(\003R\010imported\022" +
+      "/\n\tconflicts\030\005 \003(\0132\021.soma.v1.ConflictR\tc" +
+      "onflicts\"~\n\010Conflict\022\022\n\004kind\030\001 \001(\tR\004kind" +
+      "\022\016\n\002at\030\002 \001(\001R\002at\022\022\n\004held\030\003 \001(\tR\004held\022\030\n\007" +
+      "offered\030\004 \001(\tR\007offered\022 \n\013consistency\030\005 " +
+      "\003(\014R\013consistency2\344\003\n\016HistoryService\022P\n\rG" +
+      "etCheckpoint\022\035.soma.v1.GetCheckpointRequ" +
+      "est\032\036.soma.v1.GetCheckpointResponse\"\000\0228\n" +
+      "\005Prove\022\025.soma.v1.ProveRequest\032\026.soma.v1." +
+      "ProveResponse\"\000\022P\n\rVerifyHistory\022\035.soma." +
+      "v1.VerifyHistoryRequest\032\036.soma.v1.Verify" +
+      "HistoryResponse\"\000\022P\n\rExportHistory\022\035.som" +
+      "a.v1.ExportHistoryRequest\032\036.soma.v1.Expo" +
+      "rtHistoryResponse\"\000\022P\n\rImportHistory\022\035.s" +
+      "oma.v1.ImportHistoryRequest\032\036.soma.v1.Im" +
+      "portHistoryResponse\"\000\022P\n\rListHistories\022\035" +
+      ".soma.v1.ListHistoriesRequest\032\036.soma.v1." +
+      "ListHistoriesResponse\"\000B.B\014HistoryProtoP" +
+      "\001Z\034soma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -232,7 +233,7 @@ public final class HistoryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_SealedEvent_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SealedEvent_descriptor,
-        new java.lang.String[] { "Seq", "At", "Move", "Status", "Agent", "Attempt", "Reason", "Output", "ContentHash", "Salt", "Previous", "Path", });
+        new java.lang.String[] { "Seq", "At", "Move", "Status", "Agent", "Attempt", "Reason", "Output", "ContentHash", "Salt", "Previous", "Path", "Commitment", });
     internal_static_soma_v1_Proof_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_Proof_fieldAccessorTable = new

@@ -41,6 +41,7 @@ private static final long serialVersionUID = 0L;
     salt_ = com.google.protobuf.ByteString.EMPTY;
     previous_ = com.google.protobuf.ByteString.EMPTY;
     path_ = emptyList(com.google.protobuf.ByteString.class);
+    commitment_ = com.google.protobuf.ByteString.EMPTY;
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -61,6 +62,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.SealedEvent.class, soma.v1.SealedEvent.Builder.class);
   }
 
+  private int bitField0_;
   public static final int SEQ_FIELD_NUMBER = 1;
   private long seq_ = 0L;
   /**
@@ -427,6 +429,33 @@ private static final long serialVersionUID = 0L;
     return path_.get(index);
   }
 
+  public static final int COMMITMENT_FIELD_NUMBER = 13;
+  private com.google.protobuf.ByteString commitment_ = com.google.protobuf.ByteString.EMPTY;
+  /**
+   * <pre>
+   * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+   * </pre>
+   *
+   * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+   * @return Whether the commitment field is set.
+   */
+  @java.lang.Override
+  public boolean hasCommitment() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+   * </pre>
+   *
+   * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+   * @return The commitment.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString getCommitment() {
+    return commitment_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -476,6 +505,9 @@ private static final long serialVersionUID = 0L;
     }
     for (int i = 0; i < path_.size(); i++) {
       output.writeBytes(12, path_.get(i));
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeBytes(13, commitment_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -529,6 +561,10 @@ private static final long serialVersionUID = 0L;
       size += dataSize;
       size += 1 * getPathList().size();
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBytesSize(13, commitment_);
+    }
     return size;
   }
   @java.lang.Override
@@ -578,6 +614,11 @@ private static final long serialVersionUID = 0L;
         .equals(other.getPrevious())) return false;
     if (!getPathList()
         .equals(other.getPathList())) return false;
+    if (hasCommitment() != other.hasCommitment()) return false;
+    if (hasCommitment()) {
+      if (!getCommitment()
+          .equals(other.getCommitment())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -616,6 +657,10 @@ private static final long serialVersionUID = 0L;
     if (getPathCount() > 0) {
       hash = (37 * hash) + PATH_FIELD_NUMBER;
       hash = (53 * hash) + getPathList().hashCode();
+    }
+    if (hasCommitment()) {
+      hash = (37 * hash) + COMMITMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getCommitment().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -764,6 +809,7 @@ private static final long serialVersionUID = 0L;
       salt_ = com.google.protobuf.ByteString.EMPTY;
       previous_ = com.google.protobuf.ByteString.EMPTY;
       path_ = emptyList(com.google.protobuf.ByteString.class);
+      commitment_ = com.google.protobuf.ByteString.EMPTY;
       return this;
     }
 
@@ -834,6 +880,12 @@ private static final long serialVersionUID = 0L;
         path_.makeImmutable();
         result.path_ = path_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.commitment_ = commitment_;
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -901,6 +953,9 @@ private static final long serialVersionUID = 0L;
           path_.addAll(other.path_);
         }
         onChanged();
+      }
+      if (other.hasCommitment()) {
+        setCommitment(other.getCommitment());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -987,6 +1042,11 @@ private static final long serialVersionUID = 0L;
               path_.add(v);
               break;
             } // case 98
+            case 106: {
+              commitment_ = input.readBytes();
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 106
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1836,6 +1896,62 @@ private static final long serialVersionUID = 0L;
     public Builder clearPath() {
       path_ = emptyList(com.google.protobuf.ByteString.class);
       bitField0_ = (bitField0_ & ~0x00000800);
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.ByteString commitment_ = com.google.protobuf.ByteString.EMPTY;
+    /**
+     * <pre>
+     * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+     * </pre>
+     *
+     * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+     * @return Whether the commitment field is set.
+     */
+    @java.lang.Override
+    public boolean hasCommitment() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <pre>
+     * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+     * </pre>
+     *
+     * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+     * @return The commitment.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString getCommitment() {
+      return commitment_;
+    }
+    /**
+     * <pre>
+     * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+     * </pre>
+     *
+     * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+     * @param value The commitment to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCommitment(com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      commitment_ = value;
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+     * </pre>
+     *
+     * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCommitment() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      commitment_ = getDefaultInstance().getCommitment();
       onChanged();
       return this;
     }

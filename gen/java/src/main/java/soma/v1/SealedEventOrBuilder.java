@@ -198,4 +198,23 @@ public interface SealedEventOrBuilder extends
    * @return The path at the given index.
    */
   com.google.protobuf.ByteString getPath(int index);
+
+  /**
+   * <pre>
+   * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+   * </pre>
+   *
+   * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+   * @return Whether the commitment field is set.
+   */
+  boolean hasCommitment();
+  /**
+   * <pre>
+   * Only in an event that holds a withheld result. It then stands for all from `at` to `salt`.
+   * </pre>
+   *
+   * <code>optional bytes commitment = 13 [json_name = "commitment"];</code>
+   * @return The commitment.
+   */
+  com.google.protobuf.ByteString getCommitment();
 }
