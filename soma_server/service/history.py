@@ -87,7 +87,8 @@ def _openings(view: Snapshot, hub: str, id: str, size: int) -> list[pb.Opening]:
     if hub != OWN:
         return list(map(pb.Opening.FromString, view.tx.history.imported_openings(hub, id, size)))
     record = view.find(id)
-    rows = view.tx.history.events_of(record.seq, size) if record else []
+    events = view.tx.history.events_of(record.seq) if record else []
+    rows = [row for row in events if row.seq <= size]
     subject = subject_of(view.tx, rows[0].seq, rows[0].envelope) if rows else None
     return [_opening(view, row, subject) for row in rows if subject]
 

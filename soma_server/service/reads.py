@@ -43,7 +43,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     if call.may_wait and not record.concluded:
         return Wait((closing_of(record.id),))
     batch.flush()
-    history = batch.tx.queue.history(record)
+    history = batch.tx.history.events_of(record.seq)
     released = record.status is State.DONE and not record.withheld
     response = pb.GetResponse(
         attempts=record.attempt,
@@ -58,11 +58,16 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     if released:
         response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
     for event in history:
-        members = event._asdict() | {"status": views.STATUS_NUMBERS[event.status]}
-        del members["envelope"]
-        if record.withheld:
-            del members["output"]
-        response.history.add(**members)
+        response.history.add(
+            seq=event.seq,
+            at=event.at,
+            move=event.move,
+            status=views.STATUS_NUMBERS[event.status],
+            agent=event.agent,
+            attempt=event.attempt,
+            reason=event.reason,
+            output=None if record.withheld else event.output,
+        )
 
     def verified() -> pb.GetResponse:
         response.signature_ok = signatures.verifies(node, response.envelope)

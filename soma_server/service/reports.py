@@ -37,7 +37,7 @@ def report_on(batch: Batch, record: Record) -> pb.PeerReport:
         report.spent, report.calls, report.more = ledger.spent, ledger.calls, ledger.open > 0
     if record.status is not State.DONE:
         batch.flush()
-        report.reason = views.why_closed(record, batch.tx.queue.history(record))[
+        report.reason = views.why_closed(record, batch.tx.history.events_of(record.seq))[
             : limits.MAX_REASON
         ]
         return report

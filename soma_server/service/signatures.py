@@ -117,4 +117,4 @@ def _predates(batch: Batch, members: dict[str, Any], old_key: dict[str, Any]) ->
     batch.flush()
     stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
     same = stored.signature.signature == members["signature"]["signature"]
-    return bool(same and batch.tx.queue.history(record)[0].at <= old_key["retired_at"])
+    return bool(same and batch.tx.history.events_of(record.seq)[0].at <= old_key["retired_at"])

@@ -11,7 +11,7 @@ from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma_server.service.node import Node
 from soma_server.store import Transaction
-from soma_server.store.queue import StoredEvent
+from soma_server.store.history import SealedRow
 
 STATUS_NUMBERS: dict[str, Any] = {
     name: number for number, name in enum_names(envelope_pb2.Status.DESCRIPTOR).items()
@@ -26,7 +26,7 @@ def shown_body(tx: Transaction, record: Record) -> bytes:
     """The envelope as it was signed, or what is known of one that was pruned."""
     if not record.pruned:
         return tx.queue.body(record)
-    sent_at = tx.queue.history(record)[0].at
+    sent_at = tx.history.events_of(record.seq)[0].at
     return envelope_pb2.Envelope(
         id=record.id,
         goal=PRUNED,
@@ -67,7 +67,7 @@ def fill_lease(lease: work_pb2.Lease, record: Record) -> None:
     lease.attempt = record.attempt
 
 
-def why_closed(record: Record, history: list[StoredEvent]) -> str:
+def why_closed(record: Record, history: list[SealedRow]) -> str:
     if record.pruned:
         return "its contents were pruned"
     if not record.closed or record.status is State.DONE:

@@ -103,9 +103,9 @@ class History:
         rows = self._sql.rows(query, (envelope, most + 1))
         return len(rows) <= most and all(plain for (plain,) in rows)
 
-    def events_of(self, envelope: int, last: int) -> list[SealedRow]:
-        query = f"{_EVENTS} WHERE envelope = ? ORDER BY seq"
-        return [SealedRow(*row) for row in self._sql.rows(query, (envelope,)) if row[0] <= last]
+    def events_of(self, envelope: int) -> list[SealedRow]:
+        rows = self._sql.rows(f"{_EVENTS} WHERE envelope = ? ORDER BY seq", (envelope,))
+        return [*map(SealedRow._make, rows)]
 
     def subject(self, envelope: int) -> Subject | None:
         rows = self._sql.rows(

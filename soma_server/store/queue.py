@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -53,20 +53,6 @@ _STATE_COLUMNS = [*_CHANGING, "due_at", "trail", "ledger"]
 _INSERT_ENVELOPE = insert("envelopes", [*_FIXED, "body"])
 _INSERT_STATE = insert("states", [*_STATE_COLUMNS, "seq"])
 _UPDATE_STATE = f"UPDATE states SET {' = ?, '.join(_STATE_COLUMNS)} = ? WHERE seq = ?"
-
-
-class StoredEvent(NamedTuple):
-    seq: int
-    envelope: int
-    at: float
-    move: str
-    status: str
-    agent: str
-    attempt: int
-    reason: str
-    output: str | None
-
-
 _INSERT_EVENT = insert("events", SealedRow._fields)
 _ADD_TO_TALLY = (
     "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
@@ -187,12 +173,6 @@ class Queue:
             )
         assert record.body is not None
         return record.body
-
-    def history(self, record: Record) -> list[StoredEvent]:
-        query = (
-            f"SELECT {', '.join(StoredEvent._fields)} FROM events WHERE envelope = ? ORDER BY seq"
-        )
-        return [StoredEvent(*row) for row in self._sql.rows(query, (record.seq,))]
 
     def moved_since(self, seq: int) -> list[Row]:
         """The id, mailbox and status of each envelope that has an event after `seq`."""
