@@ -128,7 +128,7 @@ def parse_document(data: bytes | str, member: str) -> Any:
 def dumps(value: Any, member: str = "the value") -> str:
     """Values that read back alike are spelt alike, since a receipt hashes a result's text."""
     try:
-        data = orjson.dumps(value)
+        data = orjson.dumps(value, option=orjson.OPT_PASSTHROUGH_SUBCLASS)
         if orjson.loads(data) == value:
             return data.decode()
     except TypeError:
@@ -146,7 +146,15 @@ def encode(value: Any) -> bytes:
     try:
         return orjson.dumps(value)
     except TypeError:  # a result may hold an integer of any size
-        return _ENCODER.encode(value).encode()
+        return orjson.dumps(_integers_spelt(value))
+
+
+def _integers_spelt(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _integers_spelt(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [*map(_integers_spelt, value)]
+    return orjson.Fragment(str(value)) if type(value) is int else value
 
 
 def whole(text: str, member: str) -> str:

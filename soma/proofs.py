@@ -67,6 +67,15 @@ def _is_disclosed(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bool:
     return bool(event.reason or event.output or (event.move == Move.COMPLETE and about.result))
 
 
+def fuller(held: pb.Opening, offered: pb.Opening) -> pb.Opening:
+    """All that either of two checked copies of an event discloses."""
+    opening = pb.Opening()
+    opening.CopyFrom(max(held, offered, key=lambda copy: _is_disclosed(copy.event, copy)))
+    if envelope := held.envelope or offered.envelope:
+        opening.envelope = envelope
+    return opening
+
+
 def is_withheld(event: pb.SealedEvent) -> bool:
     return event.HasField("commitment")
 
@@ -179,6 +188,8 @@ def check_page(
             raise broken(seq, "does not continue the chain")
         if entry.HasField("opening"):
             opening = entry.opening
+            if is_withheld(opening.event):
+                raise broken(seq, "has an opening that nothing ties to it")
             if opening.event.seq != seq or _commitment(opening.event, opening) != entry.commitment:
                 raise broken(seq, "is not the event that was sealed")
             _check_contents(opening, [opening.event], None)
@@ -229,7 +240,7 @@ def verify_export(
         completed = check_page(page, tree, link)
         kept.update({place: completed[place] for place in wanted & completed.keys()})
         link = page.entries[-1].link if page.entries else link
-        opened += sum(bool(entry.opening.event.salt) for entry in page.entries)
+        opened += sum(entry.HasField("opening") for entry in page.entries)
     if first is None:
         raise invalid("history", "the export is empty")
 

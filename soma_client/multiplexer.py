@@ -51,7 +51,7 @@ Notify = Callable[[list[Pending]], None]
 
 
 class Multiplexer:
-    """For any number of threads. Whoever removes a call from `pending` is the one to answer it."""
+    """For any number of threads. A call stays in `pending` until it is answered or given up."""
 
     def __init__(self, address: Address, notify: Notify) -> None:
         self.pending: dict[int, Pending] = {}
@@ -185,8 +185,8 @@ class Multiplexer:
         while self.unsent and room and size < MAX_BODY and not self._pause:
             if room < MAX_BATCH and self.unsent[0].token != token:
                 break
+            self.unsent[0].taken = True  # first, so that a Ctrl-C cannot lose the call
             call = self.unsent.popleft()
-            call.taken = True
             if call.tag not in self.pending:
                 continue
             request = call.request.SerializeToString()
@@ -213,9 +213,10 @@ class Multiplexer:
                         continue
                     # Read first, so that the call is still pending if it cannot be.
                     refusal = Refusal.from_dict(to_json(outcome.refusal))
-                if call := self.pending.pop(outcome.tag, None):
+                if call := self.pending.get(outcome.tag):
                     call.outcome = refusal or getattr(outcome, call.rpc.name)
                     answered.append(call)
+                    self.pending.pop(call.tag, None)  # last, so that a Ctrl-C cannot lose it
         finally:
             self._notify(answered)
 

@@ -25,6 +25,13 @@ def first_of_two(hub):
     return first, second
 
 
+@some_doors
+def test_a_stated_token_still_names_its_agent(hub):
+    first, second = (hub.send(job()).id for _ in range(2))
+    token = hub.claim(first, "worker").lease.token
+    assert hub.complete_and_claim(first, "one", lease_token=token)[1].envelope.id == second
+
+
 def test_it_works_through_a_backlog_and_never_waits(hub):
     first, second = first_of_two(hub)
     done, claim = hub.complete_and_claim(first, "one")
@@ -117,12 +124,17 @@ def test_a_worker_keeps_the_next_lease_while_its_completion_is_refused(served, c
             assert {hub.wait(id, PATIENCE_S).envelope.status for id in ids} == {"done"}
 
 
-def test_work_that_comes_with_a_completion_as_the_worker_stops_is_done(served, monkeypatch):
-    both = aio.Client.complete_and_claim
+@pytest.mark.parametrize("lost", [0, 1])
+def test_work_that_comes_with_a_completion_as_the_worker_stops_is_done(served, monkeypatch, lost):
+    both, losses = aio.Client.complete_and_claim, [Unreachable("the reply was lost")] * lost
+    monkeypatch.setattr("soma_client.worker.patience.PAUSE_S", 0)
 
     async def stopped_while_the_reply_travels(client, *arguments, **options):
         answer = await both(client, *arguments, **options)
-        worker.stop()
+        if len(losses) == lost:
+            worker.stop()
+        if losses:
+            raise losses.pop()
         return answer
 
     monkeypatch.setattr(aio.Client, "complete_and_claim", stopped_while_the_reply_travels)

@@ -6,9 +6,11 @@ from functools import partial
 
 import pytest
 
-from soma import Hub, Key, merkle
+from soma import Hub, Key, merkle, proofs
 from soma.checkpoint import Checkpoint
+from soma.mapping import from_json, to_json
 from soma.proofs import verify_export, verify_proof
+from soma.v1 import history_pb2
 from soma_client.home import Home
 from soma_server.service import checkpoints, history
 from tests.support import job, refused, run_cli
@@ -217,3 +219,38 @@ def test_the_commands_import_query_and_export(gone, home, tmp_path, encoding):
     assert run_cli("history", "verify", "-", input=exported).exit_code == 0
     cut = run_cli("history", "verify", "-", input=exported[:-50])
     assert cut.exit_code == 1 and "line 1 of the export" in cut.stdout
+
+
+def rewritten(pages, change):
+    """An export whose last opening anyone has changed, and signed with a key of their own."""
+    page = from_json(history_pb2.HistoryPage, pages[0])
+    change(page.entries[-1], page.entries[0].opening.envelope)
+    return [to_json(proofs.sign(page, Key()))]
+
+
+def shared_and_done(hub):
+    id = hub.send(job(visibility="shared")).id
+    hub.complete(id, "the result", "worker")
+    return id, hub.health().public_key, list(hub.export_history())
+
+
+def test_a_commitment_alone_is_no_opening(origin, embedded):
+    def withhold(entry, envelope):
+        event = history_pb2.SealedEvent(seq=entry.seq, commitment=entry.commitment)
+        entry.opening.CopyFrom(history_pb2.Opening(event=event, envelope_hash=bytes(32)))
+
+    forged = rewritten(shared_and_done(origin)[2], withhold)
+    for take in (verify_export, embedded.import_history):
+        with refused(400, "history", "nothing ties"):
+            take(forged)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_longer_copy_that_discloses_less_hides_nothing(origin, embedded, order):
+    def pad(entry, envelope):
+        entry.opening.result, entry.opening.envelope = "", envelope
+
+    id, key, genuine = shared_and_done(origin)
+    for place in order:
+        embedded.import_history([genuine, rewritten(genuine, pad)][place])
+    assert verify_proof(embedded.prove(id, key)).proof.result == '"the result"'

@@ -1,5 +1,6 @@
 """JSON text has one meaning, whichever library reads or writes it."""
 
+import collections
 import json
 import math
 from datetime import date
@@ -52,6 +53,13 @@ def test_a_value_reads_back_the_same_and_has_one_spelling(value):
 
 def test_numbers_keep_the_spelling_that_receipts_over_http_rely_on():
     assert jsontext.dumps([1e-7, 1e-5, 1.0, 1e16]) == "[1e-7,0.00001,1.0,1e+16]"
+    assert jsontext.dumps([2**64, 1e-7, 1e-5]) == "[18446744073709551616,1e-7,0.00001]"
+
+
+def test_members_keep_the_order_that_their_mapping_gives():
+    members = collections.OrderedDict(a=1, b=2)
+    members.move_to_end("a")
+    assert jsontext.dumps([members]) == '[{"b":2,"a":1}]'
 
 
 @pytest.mark.parametrize(

@@ -49,3 +49,11 @@ def test_a_tree_counts_every_result_across_its_pages(filled, monkeypatch):
     tree = filled.tree("root")
     assert len({node.id for node in tree.nodes}) == tree.size == CHILDREN + 2
     assert tree.nodes[0].usage.measured.bytes_out == CHILDREN * RESULT_BYTES
+
+
+@pytest.mark.sqlite
+def test_a_page_of_children_sorts_none_of_the_others(filled):
+    def plan(batch):
+        return batch.tx.sql.rows(f"EXPLAIN QUERY PLAN {queue._CHILDREN}", ("root", 0, 1))
+
+    assert "TEMP B-TREE" not in repr(filled._api._link._engine.transact(plan))

@@ -36,3 +36,15 @@ def test_naming_what_another_stores_neither_opens_nor_keeps_it(hub, clock, to):
             hub.get_artifact(REF, name)
     clock.advance(2 * DAY)
     assert hub.prune(DAY).artifacts == 1
+
+
+@pytest.mark.parametrize("to", ["worker", "*"])
+def test_it_reaches_the_holder_and_those_that_the_holder_named_it_to(hub, to):
+    id = hub.send(job(to=to, cold_refs=[REF])).id
+    hub.claim(id, "worker")
+    hub.send(job(sender="worker", to="helper", parent_id=id, cold_refs=[REF]))
+    hub.cancel(hub.send(job(to="dismissed", cold_refs=[REF])).id)
+    hub.put_artifact(DIFF, "lead")
+    assert hub.get_artifact(REF, "worker") == hub.get_artifact(REF, "helper") == DIFF
+    with refused(404, "artifact"):
+        hub.get_artifact(REF, "dismissed")

@@ -8,7 +8,7 @@ import grpc
 import pytest
 
 import soma_client
-from soma.v1 import hub_pb2
+from soma.v1 import hub_pb2, memory_pb2
 from soma_server.settings import Profile, Settings
 from soma_server.transports import grpc_requests, load
 from tests.support import eventually, job
@@ -38,11 +38,12 @@ def start(served):
     """Starts a call, and returns it with the queue of what it is to send."""
     with grpc.insecure_channel(served.grpc) as channel, ExitStack() as endings:
 
-        def start(path):
+        def start(path, token=""):
             outgoing = queue.Queue()
             endings.callback(outgoing.put, None)
             method = channel.stream_stream(path)
-            return method(iter(outgoing.get, None), timeout=PATIENCE_S), outgoing
+            metadata = [("authorization", f"Bearer {token}")] if token else []
+            return method(iter(outgoing.get, None), PATIENCE_S, metadata), outgoing
 
         yield start
 
@@ -67,6 +68,20 @@ def test_of_too_many_the_oldest_is_ended_and_a_late_one_is_answered(served, star
     assert calls[0][0].code() == grpc.StatusCode.UNAVAILABLE
     calls[1][1].put(b"")
     assert next(calls[1][0])
+
+
+@pytest.mark.parametrize(("settings", "token"), [(Settings(), ""), (MANAGED, OPERATOR_TOKEN)])
+def test_slow_uploads_of_a_known_caller_do_not_crowd_each_other_out(served, start, token):
+    with soma_client.connect(served.grpc, token=token) as hub:
+        hub.stats()
+    uploads, stalls = [], served._grpc_server.requests.stalls
+    for count in range(1, 31):
+        uploads.append(start("/soma.v1.MemoryService/PutArtifact", token))
+        uploads[-1][1].put(memory_pb2.PutArtifactRequest(data=b"piece").SerializeToString())
+        eventually(lambda count=count: stalls.total == count)
+    for call, outgoing in uploads:
+        outgoing.put(None)
+        assert memory_pb2.PutArtifactResponse.FromString(next(call)).size == len(b"piece")
 
 
 def test_half_of_a_message_ends_its_call(served, monkeypatch):

@@ -211,7 +211,8 @@ class Session:
 
     def _holder(self, id: str, agent: str | None, lease_token: str | None) -> Members:
         """The members that prove a claim, with the token remembered unless it is given."""
-        if lease_token is None and (held := self._held(id, agent)):
+        held = self._held(id, agent)
+        if held and lease_token in (None, held.token):
             return {"id": id, "agent": agent or held.agent, "lease_token": held.token}
         return {"id": id, "agent": agent or self._agent, "lease_token": lease_token}
 

@@ -37,6 +37,7 @@ class Attempt:
         self._wants_more = wants_more
         # The same for each try, so that a lost reply loses no attempt.
         self._next_token = new_token()
+        self._claim_unanswered = False
         self._hub = hub
         self._job = job
         self._lease_s = lease_s
@@ -140,12 +141,14 @@ class Attempt:
         hub, job = self._hub, self._job
         options: Members = {"usage": usage, "artifacts": artifacts}
         options["lease_token"] = job.claim.lease.token
-        if self.next_claim or not self._wants_more():
+        if self.next_claim or not (self._claim_unanswered or self._wants_more()):
             await hub.complete(job.id, result, **options)
             return
+        self._claim_unanswered = True
         done, claim = await hub.complete_and_claim(
             job.id, result, lease_s=self._lease_s, next_lease_token=self._next_token, **options
         )
+        self._claim_unanswered = False
         if not isinstance(claim, Refusal):  # else the slot's own claim meets it, and judges it
             self.next_claim, self.was_last = claim, claim is None
         unless_refused(done)

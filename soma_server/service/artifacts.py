@@ -94,6 +94,7 @@ def write_chunk(batch: Batch, call: Write) -> pb.WriteChunkResponse:
         artifacts.add_chunk(id, chunk)
     if ref:
         artifacts.keep(ref, Artifact(id, end), batch.now, public=public)
+        batch.flush()  # it goes to whoever holds an envelope that awaits it
         artifacts.add_reader([ref], call.agent)
     else:
         artifacts.save_upload(Upload(id, end, None, batch.now + ABANDONED_S))

@@ -35,7 +35,8 @@ def send(batch: Batch, call: Call[Any], record: Record, cold_refs: Sequence[str]
     """
     artifacts, named = batch.tx.artifacts, list(dict.fromkeys(cold_refs))
     refs = [ref for ref in named if _may_pass_on(batch, call, ref)]
-    artifacts.link(record.seq, named, returned=False)
+    awaited = dict.fromkeys(set(named).difference(refs), record.sender)
+    artifacts.link(record.seq, named, returned=False, awaited=awaited)
     for agent in {record.sender, record.recipient} - {ANYONE}:
         artifacts.add_reader(refs, agent)
 

@@ -189,7 +189,7 @@ class Batch:
             record.position = self.last_seq
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
-        if record.ledger or "@" in record.sender or "@" in record.recipient:
+        if record.ledger or record.inbound or record.outbound:
             for hook in _MOVE_HOOKS:
                 hook(self, record, events)
 

@@ -158,7 +158,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
             listed = visible and len(response.nodes) < limit
             node = _add_node(response, view, record, ledgers) if listed else None
             # The size of a short result would give it away.
-            own = usage.measured(record) | {"bytes_out": 0 if record.withheld else result_bytes}
+            own = usage.measured(record, result_bytes)
             sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
             for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
                 seen = listed and access.may_read(view, call.caller, child)

@@ -142,7 +142,8 @@ def _disclosed(view: Snapshot, hub: str, after: int, last: int) -> Iterator[pb.O
             if envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE:
                 row = history.next_event(seq - 1)
                 assert row is not None
-                yield _opening(view, row, subject)
+                opening = _opening(view, row, subject)
+                yield None if proofs.is_withheld(opening.event) else opening
                 continue
             private.add(envelope)
         yield None
@@ -181,14 +182,19 @@ def _checked_rows(node: Node, hub: str, page: pb.HistoryPage, after: int) -> lis
     with node.store.read() as tx:
         tree = Tree(tx, hub)
         frontier, link = merkle.Frontier(after, tree.node), tree.link(after)
-    proofs.check_page(page, frontier, link)
-    return [(hub, entry.seq, entry.commitment, *_indexed(entry)) for entry in page.entries]
+        proofs.check_page(page, frontier, link)
+        return [
+            (hub, entry.seq, entry.commitment, *_indexed(tx, hub, entry, entry.seq <= tree.size))
+            for entry in page.entries
+        ]
 
 
-def _indexed(entry: pb.HistoryEntry) -> Row:
+def _indexed(tx: Transaction, hub: str, entry: pb.HistoryEntry, known: bool) -> Row:
     if not entry.HasField("opening"):
         return None, None, None
     opening = entry.opening
+    if known and (held := tx.history.imported_opening(hub, entry.seq)):
+        opening = proofs.fuller(pb.Opening.FromString(held), opening)
     id = opening.envelope and str(jsontext.parse_document(opening.envelope, "envelope").get("id"))
     return opening.envelope_hash, id or None, opening.SerializeToString()
 

@@ -14,7 +14,7 @@ from functools import partial
 from soma.payments import HASH, Payment, PaymentState
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import payment_pb2 as pb
-from soma_server.service import access, payments
+from soma_server.service import access, payments, usage
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.chores import Chores, chore
@@ -132,8 +132,10 @@ def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
 
 def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
     payment.transaction_hash = transaction
-    artifacts = batch.tx.artifacts
-    artifacts.add_reader(artifacts.returned_with(payment.seq), batch.record(payment.id).sender)
+    artifacts, record = batch.tx.artifacts, batch.record(payment.id)
+    if record.withheld:  # else an earlier try was settled too
+        usage.count_release(batch, record)
+    artifacts.add_reader(artifacts.returned_with(payment.seq), record.sender)
     batch.tx.facts.release(payment.id)
     batch.part(Receipts).release(payment.seq)
     _end(batch, payment, PaymentState.SETTLED, transaction or "its transaction is not known", "")

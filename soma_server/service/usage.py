@@ -54,11 +54,11 @@ def reported(request: Any) -> Usage:
     return usage
 
 
-def measured(record: Record) -> dict[str, float]:
+def measured(record: Record, result_bytes: int) -> dict[str, float]:
     """The hub's own work: goal and task handed over, the result kept, and each move written."""
     return {
         "tokens": record.hot_tokens * record.attempt,
-        "bytes_out": len(record.result.encode()) if record.result else 0,
+        "bytes_out": 0 if record.withheld else result_bytes,
         "storage_writes": 1 + record.attempt + len(record.ended) + (record.status is State.DONE),
     }
 
@@ -100,8 +100,18 @@ def draw(
         sums[resource] += used
 
 
+def _result_bytes(record: Record) -> int:
+    return len(record.result.encode()) if record.result else 0
+
+
+def count_release(batch: Batch, record: Record) -> None:
+    """The size of a result that was withheld."""
+    if record.holder:
+        batch.part(Tally).of[record.holder]["measured_bytes"] += _result_bytes(record)
+
+
 def count_completion(batch: Batch, record: Record, agent: str) -> None:
-    sums, work = batch.part(Tally).of[agent], measured(record)
+    sums, work = batch.part(Tally).of[agent], measured(record, _result_bytes(record))
     sums["completed"] += 1
     if record.ledger:
         sums["prices"] += record.ledger.price

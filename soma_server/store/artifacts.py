@@ -1,15 +1,19 @@
 """Artifacts, kept in chunks so that no transaction holds a whole one, and who may read them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from soma.names import ANYONE
 from soma_server.store.driver import Sql, insert
 
-# Of a row of `artifact_links`: whether its envelope carries the artifact, or only names it.
-CARRIED = (
-    "(returned = 1 OR EXISTS (SELECT 1 FROM artifact_readers AS reader"
-    " WHERE reader.ref = artifact_links.ref AND reader.agent ="
-    " (SELECT sender FROM envelopes WHERE envelopes.seq = artifact_links.envelope)))"
+_ADD_READER = f"{insert('artifact_readers', ('ref', 'agent'))} ON CONFLICT DO NOTHING"
+_CARRY = "UPDATE artifact_links SET awaits = '' WHERE ref = ? AND awaits = ?"
+# Of the envelopes that await an artifact. One that is closed brings it to nobody.
+_RECEIVERS = (
+    "SELECT DISTINCT CASE WHEN status IN ('held', 'queued', 'claimed') THEN recipient END,"
+    " CASE WHEN status = 'claimed' THEN holder END"
+    " FROM artifact_links JOIN states ON seq = envelope JOIN envelopes USING (seq)"
+    " WHERE ref = ? AND awaits = ?"
 )
 
 
@@ -108,15 +112,28 @@ class Artifacts:
         return bool(self._sql.rows(query, (ref, agent)))
 
     def add_reader(self, refs: Iterable[str], agent: str) -> None:
-        self._sql.write(
-            f"{insert('artifact_readers', ('ref', 'agent'))} ON CONFLICT DO NOTHING",
-            [(ref, agent) for ref in refs],
-        )
+        """The envelopes in which it named them carry them from now on, to whoever has those."""
+        readers = [(ref, agent) for ref in refs]
+        while readers:
+            self._sql.write(_ADD_READER, readers)
+            awaited = [(reader, self._sql.rows(_RECEIVERS, reader)) for reader in readers]
+            self._sql.write(_CARRY, [reader for reader, rows in awaited if rows])
+            readers = [
+                (ref, name)
+                for (ref, _), rows in awaited
+                for name in {name for row in rows for name in row} - {None, ANYONE}
+            ]
 
-    def link(self, envelope: int, refs: Sequence[str], *, returned: bool) -> None:
+    def link(
+        self, envelope: int, refs: Iterable[str], *, returned: bool, awaited: Mapping[str, str] = {}
+    ) -> None:
+        """`awaited` gives, for a ref that is not carried yet, the agent that must store it."""
         self._sql.write(
-            insert("artifact_links", ("envelope", "returned", "place", "ref")),
-            [(envelope, int(returned), place, ref) for place, ref in enumerate(refs)],
+            insert("artifact_links", ("envelope", "returned", "place", "ref", "awaits")),
+            [
+                (envelope, int(returned), place, ref, awaited.get(ref, ""))
+                for place, ref in enumerate(refs)
+            ],
         )
 
     def returned_with(self, envelope: int) -> list[str]:
@@ -131,7 +148,7 @@ class Artifacts:
         rows = self._sql.rows(
             "SELECT id FROM envelopes WHERE seq IN ("
             " SELECT max(seq) FROM artifact_links JOIN states ON seq = envelope"
-            f" WHERE ref = ? AND status = 'queued' AND {CARRIED} GROUP BY mailbox, trail, ledger)",
+            " WHERE ref = ? AND awaits = '' AND status = 'queued' GROUP BY mailbox, trail, ledger)",
             (ref,),
         )
         return [id for (id,) in rows]

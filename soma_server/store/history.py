@@ -143,11 +143,11 @@ class History:
         return self._sql.rows(f"{query} ORDER BY at, offered", (hub,))
 
     def add_imported(self, rows: Sequence[Row]) -> None:
-        """Of two copies of an event, the one that discloses more is kept."""
+        """An event keeps its opening, unless it comes with another."""
         self._sql.write(
             f"{insert('imported_events', _IMPORTED)} ON CONFLICT (hub, seq) DO UPDATE SET "
             + ", ".join(f"{name} = excluded.{name}" for name in _IMPORTED[3:])
-            + " WHERE length(excluded.opening) > coalesce(length(imported_events.opening), 0)",
+            + " WHERE excluded.opening IS NOT NULL",
             rows,
         )
 

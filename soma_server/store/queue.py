@@ -31,18 +31,26 @@ _MAILBOX = (
     " THEN (SELECT lane FROM long_lanes WHERE long_lanes.digest = mailbox) ELSE mailbox END"
 )
 
-# A small body comes with its row. A large one is read only by the operations that hand it over.
-_SELECT = (
-    f"SELECT {', '.join([*_FIXED, _MAILBOX, *_CHANGING[1:]])}, trail, ledger,"
-    " CASE WHEN length(body) <= 8192 THEN body END FROM states JOIN envelopes USING (seq)"
-)
+_COLUMNS = [
+    *_FIXED,
+    _MAILBOX,
+    *_CHANGING[1:],
+    "trail",
+    "ledger",
+    # A small body comes with its row. A large one is read only by the operations that hand it over.
+    "CASE WHEN length(body) <= 8192 THEN body END",
+]
+_FROM = "FROM states JOIN envelopes USING (seq)"
+_SELECT = f"SELECT {', '.join(_COLUMNS)} {_FROM}"
 _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
 _BY_ID = f"{_SELECT} WHERE id = ?"
 _BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
 _CHILDREN = (
-    _SELECT.replace(" result,", " NULL,").replace("SELECT", "SELECT octet_length(result),", 1)
-    + " WHERE parent_id = ? AND seq > ? ORDER BY seq LIMIT ?"
+    f"SELECT octet_length(result), {', '.join('NULL' if c == 'result' else c for c in _COLUMNS)}"
+    f" {_FROM} WHERE parent_id = ? AND envelopes.seq > ? ORDER BY envelopes.seq LIMIT ?"
 )
+# In place of a result that was left in the store. No database takes it, so it erases none.
+_UNREAD: Any = object()
 CHILDREN_AT_ONCE = 100
 _OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
 _FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
@@ -127,14 +135,14 @@ class Queue:
         return sorted(found, key=attrgetter("position"))[:limit]
 
     def children(self, parent_id: str) -> Iterator[tuple[Record, int]]:
-        """Each comes without its result, and with that result's size. So save none that is done."""
+        """Each comes with its result's size in place of its result, so a done one is read-only."""
         after, more = 0, True
         while more:
             rows = self._sql.rows(_CHILDREN, (parent_id, after, CHILDREN_AT_ONCE))
             more = len(rows) == CHILDREN_AT_ONCE
             for row in rows:
                 child = _record(row[1:])
-                after = child.seq
+                after, child.result = child.seq, None if row[0] is None else _UNREAD
                 yield child, row[0] or 0
 
     def lanes(self) -> list[str]:

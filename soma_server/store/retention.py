@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from soma_server.store.artifacts import CARRIED
 from soma_server.store.driver import Row, Sql
 
 
@@ -69,7 +68,7 @@ class Retention:
         """The ref of each, when it was last stored, and an envelope that carries it, if any."""
         return self._sql.rows(
             "SELECT ref, stored_at, (SELECT envelope FROM artifact_links"
-            f" WHERE artifact_links.ref = artifacts.ref AND {CARRIED} LIMIT 1)"
+            " WHERE artifact_links.ref = artifacts.ref AND awaits = '' LIMIT 1)"
             " FROM artifacts WHERE ref > ? ORDER BY ref LIMIT ?",
             (after_ref, limit),
         )

@@ -12,21 +12,25 @@ from typing import Any
 import grpc
 
 from soma.refusal import invalid
+from soma_server.transports.door import Door
 from soma_server.transports.load import Stalls
 
 PROMPT_S = 1.0
 
 
 class Requests:
-    def __init__(self, loop: asyncio.AbstractEventLoop, longest: int) -> None:
-        self._loop = loop
+    def __init__(self, door: Door, longest: int, token_of: Callable[[Any], str]) -> None:
+        self._loop = door.loop
+        self._trusts = door.sources.trusts
+        self._token_of = token_of
         self._longest = longest
         # Apart from the door's, whose sizes are real and must not be crowded out by these.
-        self.stalls = Stalls(loop)
+        self.stalls = Stalls(door.loop)
 
-    async def next(self, context: Any, may_rest: Callable[[], bool] = bool) -> Any:
+    async def next(
+        self, context: Any, may_rest: Callable[[], bool] = bool, *, first: bool = True
+    ) -> Any:
         """A message, or EOF. The wait for it does not count while `may_rest`."""
-
         timer: asyncio.TimerHandle
 
         def look() -> None:
@@ -34,7 +38,10 @@ class Requests:
             if may_rest():
                 timer = self._loop.call_later(10 * PROMPT_S, look)
             else:
-                self.stalls.note(cut, self._longest)
+                # A known caller on a slow line is only timed, so that it crowds no other out.
+                token = self._token_of(context)
+                known = self._trusts(token) and (token or not first)
+                self.stalls.note(cut, 1 if known else self._longest)
 
         timer = self._loop.call_later(PROMPT_S, look)
         try:
@@ -50,8 +57,10 @@ class Requests:
             await context.abort(grpc.StatusCode.UNAVAILABLE, "the request was too slow to arrive")
 
     async def each(self, context: Any) -> AsyncIterator[bytes]:
-        while (data := await self.next(context)) is not grpc.aio.EOF:
+        data = await self.next(context)
+        while data is not grpc.aio.EOF:
             yield data
+            data = await self.next(context, first=False)
 
     def single(self, method: Callable[[bytes, Any], Awaitable[Any]]) -> Callable[..., Any]:
         """A method that takes one message, as one that takes a stream."""

@@ -97,7 +97,7 @@ class GrpcServer:
         self._local = LocalSocket(door)
         self._health = health.aio.HealthServicer()
         longest = door.settings.max_body + BATCH_ALLOWANCE
-        self.requests = Requests(door.loop, longest)
+        self.requests = Requests(door, longest, lambda context: self._credential(context).token)
         single = self.requests.single
         self._server = grpc.aio.server(
             interceptors=[_TokenGuard(door)] if door.settings.profile is Profile.MANAGED else [],

@@ -78,6 +78,8 @@ async def while_connected(
         async with asyncio.timeout(None) as patience:
             return await work
     except TimeoutError:
+        if not patience.expired():
+            raise
         raise ClientDisconnect from None
     finally:
         later.cancel()

@@ -53,6 +53,7 @@ def test_no_hash_or_size_of_it_is_shown(embedded, unpaid, clock):
         ]
         text = repr([hub.get(id), evidence, hub.prove(id), list(hub.export_history())])
         size = hub.tree(id).nodes[0].usage.measured.bytes_out
+        assert [row.usage.measured.bytes_out for row in hub.usage("worker").rows] == [size]
         counted = call(hub, "reputation", agent="worker").agents[0].verified_receipts
         return [each in text for each in HASHES], size, counted, len(evidence[0].entries)
 
@@ -80,7 +81,7 @@ def test_an_import_takes_the_completion_once_it_is_paid(embedded, unpaid, clock,
     id, key = unpaid()[0], embedded.health().public_key
     with Hub(tmp_path / "other", settings=Settings()) as other:
         other.import_history(embedded.export_history())
-        assert len(proofs.verify_proof(other.prove(id, key)).undisclosed) == 1
+        assert "complete" not in [event["move"] for event in other.prove(id, key)["events"]]
         pay(embedded, id, clock)
         other.import_history(embedded.export_history())
         assert proofs.verify_proof(other.prove(id, key)).proof.result == STORED

@@ -30,13 +30,13 @@ CREATE TABLE artifact_readers (
     PRIMARY KEY (ref, agent)
 ) STRICT, WITHOUT ROWID;
 
--- The artifacts that an envelope names, or that came back with its result. It carries one that it
--- names only while its sender is a reader, as they may come to be later.
+-- The artifacts that an envelope names, or that came back with its result.
 CREATE TABLE artifact_links (
     envelope INTEGER NOT NULL,
     returned INTEGER NOT NULL,
     place    INTEGER NOT NULL,
     ref      TEXT NOT NULL,
+    awaits   TEXT NOT NULL,            -- the sender, until they may read it; empty once it is carried
     PRIMARY KEY (envelope, returned, place)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX artifact_links_by_ref ON artifact_links (ref, envelope);
+CREATE INDEX artifact_links_by_ref ON artifact_links (ref, awaits, envelope);
