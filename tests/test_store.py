@@ -1,6 +1,7 @@
 """The SQLite store: syncs, transactions, formats, and several processes on one file."""
 
 import dataclasses
+import os
 import sqlite3
 import stat
 import subprocess
@@ -300,3 +301,30 @@ def test_a_busy_hub_still_sees_what_another_wrote(embedded, home, clock, backgro
     while not claim.done():
         embedded.send(job())
     assert claim.result().envelope.id == id
+
+
+FORKS = """
+import os, soma
+def child():
+    if not os.fork():
+        try:
+            with soma.Hub() as hub:
+                print(hub.send(soma.Envelope("g", "t", id="child")).id, flush=True)
+        except OSError as error:
+            print(error, flush=True)
+        os._exit(0)
+    os.wait()
+with soma.Hub():
+    child()
+child()
+"""
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")
+def test_a_forks_child_opens_only_a_store_that_its_parent_had_closed(home):
+    command = [sys.executable, "-c", FORKS]
+    printed = subprocess.check_output(command, env=environment(home), text=True, timeout=60)
+    refusal, sent = printed.splitlines()
+    assert "was open when this process was forked" in refusal
+    assert sent == "child"

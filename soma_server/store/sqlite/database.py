@@ -1,5 +1,6 @@
 """Connections and transactions."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -34,6 +35,19 @@ _TROUBLES = (
 )
 _DISK_TROUBLES = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 _UNSYNCED = "a sync of the database's file failed, so nothing is written until the hub is restarted"
+
+
+# Each open store's file, and the process that opened it.
+_OPEN: dict["SqliteStore", tuple[Path, int]] = {}
+
+
+def _check_not_inherited(path: Path) -> None:
+    """A fork's child believes that it has its parent's locks, and so would take none of its own."""
+    if any(file == path and process != os.getpid() for file, process in _OPEN.copy().values()):
+        raise StoreError(
+            f"{path} was open when this process was forked, so SQLite would lose writes to it;"
+            ' close the Hub before forking, or start processes by "spawn" or "forkserver"'
+        )
 
 
 def _keep_trying(tries: int) -> bool:
@@ -98,6 +112,7 @@ class SqliteStore:
     def __init__(
         self, path: Path, *, steps: Sequence[str] = migrations.STEPS, vfs: str | None = None
     ) -> None:
+        _check_not_inherited(path.resolve())
         self.name = str(path)
         self._path = path
         self._vfs = vfs
@@ -116,6 +131,7 @@ class SqliteStore:
             self._writer.connection.set_wal_hook(self._after_commit)
         except _TROUBLES as error:
             raise StoreError(f"cannot open {path}: {error}") from error
+        _OPEN[self] = path.resolve(), os.getpid()
 
     @staticmethod
     def _prepare(writer: SqliteSql, steps: Sequence[str]) -> None:
@@ -209,3 +225,4 @@ class SqliteStore:
             if self._writer.halted:
                 sql.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
             sql.connection.close()
+        _OPEN.pop(self, None)
