@@ -18,8 +18,26 @@ __all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
 
 # A default that is worked out when the envelope is made.
 _UNSET: Any = None
-# Copies, which no literal in a program can be.
-_ANONYMOUS, _PRIVATE = (DEFAULTS[name].encode().decode() for name in ("sender", "visibility"))
+
+
+# A default that the program did not state has a type of its own, which every copy keeps. An
+# unsigned send leaves such a member to the hub.
+class _UnstatedText(str):
+    __slots__ = ()
+
+
+class _UnstatedCount(int):
+    __slots__ = ()
+
+
+class _UnstatedTime(float):
+    __slots__ = ()
+
+
+_PLAIN: dict[type, Any] = {_UnstatedText: str, _UnstatedCount: int, _UnstatedTime: float}
+_MAY_BE_UNSTATED = ("sender", "token_budget", "visibility", "created_at")
+_ANONYMOUS, _PRIVATE = _UnstatedText(DEFAULTS["sender"]), _UnstatedText(DEFAULTS["visibility"])
+_USUAL_BUDGET = _UnstatedCount(DEFAULTS["token_budget"])
 
 
 def new_id() -> str:
@@ -55,13 +73,13 @@ class Envelope:
     goal: str
     task: str
     to: str = DEFAULTS["to"]
-    sender: str = _UNSET
+    sender: str = _ANONYMOUS
     capability: list[str] = field(default_factory=list)
-    token_budget: int = _UNSET
+    token_budget: int = _USUAL_BUDGET
     context_query: str = ""
     cold_refs: list[str] = field(default_factory=list)
     ttl_s: float = DEFAULTS["ttl_s"]
-    visibility: str = _UNSET
+    visibility: str = _PRIVATE
     id: str = _UNSET
     created_at: float = _UNSET
     mandate: Mandate | None = None
@@ -80,36 +98,22 @@ class Envelope:
     claimed_at: float | None = None
     assigned_to: str | None = None
 
-    # Defaults that an unsigned send leaves to the hub, unless the program sets them first. Only
-    # identity tells a default from the same value stated, so each is an object of its own.
-    _left_to_hub: dict[str, Any] = field(init=False, repr=False, compare=False)
-    # Behind `token_budget`, whose default takes a pass over the text, and so waits to be read.
-    _budget: int | None = field(init=False, repr=False, compare=False)
-
     def __post_init__(self) -> None:
-        self._left_to_hub = {}
         if self.sender is None:
-            self.sender = self._left_to_hub["sender"] = _ANONYMOUS
+            self.sender = _ANONYMOUS
         if self.visibility is None:
-            self.visibility = self._left_to_hub["visibility"] = _PRIVATE
+            self.visibility = _PRIVATE
+        if self.token_budget is None:
+            self.token_budget = _USUAL_BUDGET
         if self.created_at is None:
-            self.created_at = time.time()
-            if self.id is not None:
-                # A program that runs again with its own id must count as a repeat.
-                self._left_to_hub["created_at"] = self.created_at
+            # A program that runs again with its own id must count as a repeat.
+            self.created_at = time.time() if self.id is None else _UnstatedTime(time.time())
         if self.id is None:
             self.id = new_id()
         if isinstance(self.mandate, dict):
             self.mandate = Mandate.from_proto(from_json(envelope_pb2.Mandate, self.mandate))
-
-    def _fit_budget(self) -> int:
-        if self._budget is None:
-            budget = fitting_budget(str(self.goal), str(self.task))
-            self._budget = self._left_to_hub["token_budget"] = budget
-        return self._budget
-
-    def _state_budget(self, budget: int | None) -> None:
-        self._budget = budget
+        if isinstance(self.signature, dict):
+            self.signature = Signature(**self.signature)
 
     @property
     def known_as(self) -> str:
@@ -119,20 +123,19 @@ class Envelope:
 
     def leaves_to_hub(self, name: str) -> bool:
         """Whether a member is still a default that the program did not state."""
-        value = self._budget if name == "token_budget" else getattr(self, name)
-        return value is self._left_to_hub.get(name)
+        return type(getattr(self, name)) in _PLAIN
 
     def copy(self) -> "Envelope":
-        """A shallow copy, which leaves the same members to the hub."""
-        twin = Envelope(*_values(self))
-        twin._left_to_hub = self._left_to_hub.copy()
-        return twin
+        """A shallow copy, made faster than `copy.copy` does."""
+        return Envelope(*_values(self))
 
     def sign(self, key: Signs) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
+        self.signature = None
+        members = self.to_dict()
         if self.leaves_to_hub("token_budget"):
-            self._budget = None  # the text may have changed since it was fitted
-        self.signature = Signature(**key.sign(self.canonical_bytes()), signer=self.sender)
+            self.token_budget = _UnstatedCount(members["token_budget"])
+        self.signature = Signature(**key.sign(canonical_bytes(members)), signer=members["sender"])
         return self
 
     def verify(self) -> tuple[bool, str]:
@@ -144,8 +147,14 @@ class Envelope:
         return canonical_bytes(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
-        self._fit_budget()
-        return self._members()
+        """Plain JSON values. Until it is signed, a budget that was not stated fits the text."""
+        members = self._members()
+        for name in _MAY_BE_UNSTATED:
+            if plain := _PLAIN.get(type(members.get(name))):
+                members[name] = plain(members[name])
+        if self.signature is None and self.leaves_to_hub("token_budget"):
+            members["token_budget"] = fitting_budget(str(self.goal), str(self.task))
+        return members
 
     def _members(self) -> dict[str, Any]:
         pairs = zip(_MEMBERS, _values(self))  # noqa: B905
@@ -164,8 +173,8 @@ class Envelope:
         if self.signature is not None:
             return self.to_dict()
         members = self._members()
-        for name, default in self._left_to_hub.items():
-            if members.get(name) is default:
+        for name in _MAY_BE_UNSTATED:
+            if type(members.get(name)) in _PLAIN:
                 del members[name]
         return members
 
@@ -190,7 +199,5 @@ class Envelope:
         return cls(**members)
 
 
-Envelope.token_budget = property(Envelope._fit_budget, Envelope._state_budget)  # type: ignore[assignment, misc]
-
-_MEMBERS = [member.name for member in fields(Envelope) if member.init]
-_values = attrgetter(*("_budget" if name == "token_budget" else name for name in _MEMBERS))
+_MEMBERS = [member.name for member in fields(Envelope)]
+_values = attrgetter(*_MEMBERS)

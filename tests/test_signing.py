@@ -1,7 +1,9 @@
 """The canonical form and signatures, held to vectors, to a library and to another language."""
 
 import copy
+import dataclasses
 import json
+import pickle
 import struct
 import subprocess
 from base64 import b64decode, b64encode
@@ -125,12 +127,26 @@ def test_a_huge_integer_is_refused_with_what_to_do(number, key):
         encode({key: [number]})
 
 
-@pytest.mark.parametrize("copied", [Envelope.copy, copy.deepcopy])
+def pickled(envelope):
+    return pickle.loads(pickle.dumps(envelope))
+
+
+def test_an_envelope_is_an_ordinary_dataclass():
+    envelope = Envelope(goal="g", task="word " * 5000, id="mine", mandate={"max_calls": 1})
+    stated = {"goal", "task", "to", "id", "mandate", "ttl_s", "capability", "context_query"}
+    assert dataclasses.replace(envelope, task="t").to_send().keys() == stated | {"cold_refs"}
+    text = json.dumps(dataclasses.asdict(envelope.sign(Key())))
+    assert verify(text)[0]
+    assert Envelope(**json.loads(text)) == envelope
+    assert {type(value) for value in envelope.to_dict().values()} == {str, int, float, list, dict}
+
+
+@pytest.mark.parametrize("copied", [Envelope.copy, copy.deepcopy, dataclasses.replace, pickled])
 def test_an_unstated_budget_follows_the_text_until_it_is_signed(copied):
     envelope = Envelope(goal="g", task="word " * 5000)
     assert "token_budget" not in envelope.to_send()
     twin = copied(envelope)
-    fitted = envelope.token_budget
+    fitted = envelope.to_dict()["token_budget"]
     twin.task *= 2
     assert twin.sign(Key()).to_send()["token_budget"] > fitted > 2000
     assert twin.verify()[0]
