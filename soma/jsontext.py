@@ -105,6 +105,9 @@ def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
     try:
         value = _DECODER.decode(text)
     except ValueError as error:
+        if "int_max_str_digits" in str(error):
+            advice = "has an integer of over 4,300 digits; send it as a string"
+            raise invalid("range", f"{member} {advice}") from None
         raise invalid(
             "json", f"{member} is not valid JSON: {error}{_likely_cause(error)}"
         ) from None

@@ -8,7 +8,7 @@ from typing import Any, Self
 from soma import limits, money
 from soma.mapping import to_json
 from soma.names import fold, label
-from soma.refusal import Code, Refusal, invalid, nearest, quoted
+from soma.refusal import Code, Refusal, each_quoted, invalid, nearest, quoted
 from soma.v1 import envelope_pb2
 from soma.wording import plural
 
@@ -62,7 +62,7 @@ def _amount(amount: float, most: float) -> str | None:
 def _payee(payee: str, allowed: list[str]) -> str | None:
     if fold(payee) in map(fold, allowed):
         return None
-    return f"{quoted(payee)} is not among the allowed_payees, {quoted(', '.join(allowed))}"
+    return f"{quoted(payee)} is not among the allowed_payees, {each_quoted(allowed)}"
 
 
 def _calls(calls: int, most: int) -> str | None:

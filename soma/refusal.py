@@ -1,7 +1,7 @@
 """How the hub says no."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, Self
 
@@ -106,6 +106,11 @@ def too_large(what: str, limit: int) -> Refusal:
 def quoted(text: str) -> str:
     """A caller's text as a reason may show it: short, and with no control characters."""
     return repr(text if len(text) <= 140 else text[:140] + "…")
+
+
+def each_quoted(texts: Sequence[str]) -> str:
+    """The first few, as a reason may list them."""
+    return ", ".join(map(quoted, texts[:8])) + (" and more" if len(texts) > 8 else "")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from soma.agents import Agent
 from soma.budget import Chain, Ledger
 from soma.mandate import enforce
 from soma.names import ANYONE
-from soma.refusal import Code, Refusal, quoted
+from soma.refusal import Code, Refusal, each_quoted, quoted
 
 
 def price_of(agent: Agent, ledger: Ledger) -> int:
@@ -23,7 +23,7 @@ def check_able(agent: Agent, chain: Chain) -> None:
     """The router's filters, in order."""
     ledger = chain[0]
     if ledger.capabilities and set(ledger.capabilities).isdisjoint(agent.capabilities):
-        asked = quoted(", ".join(ledger.capabilities))
+        asked = each_quoted(ledger.capabilities)
         detail = f"{quoted(agent.name)} is registered with none of the capabilities {asked}"
         raise Refusal(Code.FORBIDDEN, "capability", detail)
     enforce({"payee": agent.name}, ledger.mandate)

@@ -142,8 +142,9 @@ class HttpLink:
                 raise ConnectionAbortedError("the call was cancelled")
             connection.sock.settimeout(max(deadline.at - time.monotonic(), FIRST_PAUSE_S))
             connection.request(rpc.http_method, self._address.path + path, body, headers)
-            reply = connection.getresponse()
-            answer = reply.status, reply.read()
+            # Closed here, since a finalizer would swallow a Ctrl-C.
+            with connection.getresponse() as reply:
+                answer = reply.status, reply.read()
         except BaseException:
             connection.close()
             raise

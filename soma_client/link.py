@@ -139,8 +139,11 @@ class Address:
     def secure(self) -> bool:
         return self.scheme.endswith("s")
 
-    def unreachable(self, cause: object, *, lasting: bool = False) -> Unreachable:
-        if not self.http:
+    def unreachable(
+        self, cause: object, *, lasting: bool = False, right: bool = False
+    ) -> Unreachable:
+        """It is known to be `right` once a hub has answered there."""
+        if not (self.http or right):
             cause = f"{cause} (this must be its gRPC port; give its HTTP port as a URL)"
         error = Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")
         error.lasting = lasting

@@ -69,7 +69,8 @@ class Multiplexer:
         self._pause: threading.Timer | None = None
         self._trouble = "it did not reply"
         self._stream: GrpcStream | LocalStream | None = None
-        self._answered = False
+        # The hub has answered: on the current stream, and ever.
+        self._answered = self._reached = False
         self._opening: GrpcStream | None = None
         self._wanted = Flag()
         self._closed = threading.Event()
@@ -97,8 +98,9 @@ class Multiplexer:
             self._abandoned.append(call.tag)
             self.flush()
 
-    def unreachable(self) -> Unreachable:
-        return self._address.unreachable(self._trouble)
+    def unreachable(self, trouble: str = "", *, lasting: bool = False) -> Unreachable:
+        trouble = trouble or self._trouble
+        return self._address.unreachable(trouble, lasting=lasting, right=self._reached)
 
     def close(self, *, wait: bool = True) -> None:
         if not self.birthplace.is_here:
@@ -121,7 +123,7 @@ class Multiplexer:
                     answered = self._converse(channel)
                 except UNREADABLE as error:
                     answered, trouble = False, f"its reply could not be read: {error}"
-                    self._fail_all(self._address.unreachable(trouble, lasting=True))
+                    self._fail_all(self.unreachable(trouble, lasting=True))
                 pause = FIRST_PAUSE_S if answered else min(2 * pause, LONGEST_PAUSE_S)
                 if not self._closed.wait(pause) and not self.pending:
                     self._wanted.wait()
@@ -172,7 +174,7 @@ class Multiplexer:
         if refusal and refusal.rule != SHUTDOWN:
             self._fail_all(refusal)
         elif error.code() not in _PASSING:
-            self._fail_all(self._address.unreachable(self._trouble, lasting=True))
+            self._fail_all(self.unreachable(lasting=True))
 
     def _take(self) -> bytes | None:
         if (self._pause or not self.unsent) and not self._abandoned:
@@ -203,7 +205,8 @@ class Multiplexer:
         return message.SerializeToString() or self._take()
 
     def _deliver(self, message: bytes) -> None:
-        self._answered, self._trouble = True, "it did not reply"
+        self._answered = self._reached = True
+        self._trouble = "it did not reply"
         answered = []
         try:
             for outcome in hub_pb2.BatchResponse.FromString(message).outcomes:

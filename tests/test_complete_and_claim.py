@@ -26,10 +26,12 @@ def first_of_two(hub):
 
 
 @some_doors
-def test_a_stated_token_still_names_its_agent(hub):
+def test_it_claims_for_the_holder_where_no_agent_is_named(hub):
     first, second = (hub.send(job()).id for _ in range(2))
     token = hub.claim(first, "worker").lease.token
-    assert hub.complete_and_claim(first, "one", lease_token=token)[1].envelope.id == second
+    for _ in ("as remembered", "and once forgotten"):
+        _, claim = hub.complete_and_claim(first, "one", lease_token=token, next_lease_token="next")
+        assert claim.envelope.id == second
 
 
 def test_it_works_through_a_backlog_and_never_waits(hub):

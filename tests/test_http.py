@@ -113,7 +113,7 @@ def test_a_caller_that_hangs_up_waits_no_longer_and_takes_no_work(served):
 
 def test_a_path_with_a_stray_slash_leads_to_its_route(served):
     reply = served.http.get("/v1/inbox/?agent=worker", follow_redirects=True)
-    assert [hop.status_code for hop in reply.history] == [307]
+    assert not reply.history
     assert reply.json()["agent"] == "worker"
 
 

@@ -108,3 +108,8 @@ def test_a_refusal_names_the_usual_slips(text, cause):
     with pytest.raises(Refusal) as caught:
         jsontext.parse(text, "it")
     assert caught.value.reason.endswith(cause)
+
+
+def test_an_endless_integer_is_refused_with_what_to_do():
+    with pytest.raises(Refusal, match="4,300 digits; send it as a string"):
+        jsontext.parse("9" * 4301, "result")

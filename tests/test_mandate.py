@@ -134,7 +134,7 @@ def test_under_allowed_payees_a_spend_of_money_must_name_one(hub, home):
     hub.claim(child, "search")
     before = stored(home)
     for id in (root, child):
-        with refused(403, "payee", "search, worker"):
+        with refused(403, "payee", "'search', 'worker'"):
             hub.spend(id, 0.5)
     assert stored(home) == before
     assert hub.spend(child, 0, calls=1).budget.spent_usd == 0

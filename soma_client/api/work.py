@@ -162,6 +162,11 @@ class WorkApi(ReadingApi):
         )
         if not isinstance(done, Refusal):
             self._claims.pop(id, None)
+            if getattr(claimed, "rule", "") == "required":  # only the hub knows whose it was
+                agent = (await self.get(id)).envelope.claimed_by
+                [claimed] = await self._together(
+                    [prepared("claim", _claiming, agent, lease_s, next_lease_token)]
+                )
         claim = claimed if isinstance(claimed, Refusal) else self._claimed(claimed)
         return typed(models.CompleteResponse, done), claim
 

@@ -8,7 +8,7 @@ from soma.budget import Ledger
 from soma.lifecycle import Move, State
 from soma.names import ANYONE, fold, label
 from soma.record import Record
-from soma.refusal import Code, Refusal, quoted
+from soma.refusal import Code, Refusal, each_quoted, quoted
 from soma.v1 import delegation_pb2 as pb
 from soma.v1 import envelope_pb2
 from soma_server.service import access, policy, reputation, tree, usage
@@ -85,7 +85,7 @@ def _check_grant(
         detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"
         raise Refusal(Code.MANDATE, "amount", detail)
     if amount and payee is None and "allowed_payees" in own:
-        allowed = quoted(", ".join(own["allowed_payees"]))
+        allowed = each_quoted(own["allowed_payees"])
         detail = f"this spend names no payee; give one of the allowed_payees, {allowed}"
         raise Refusal(Code.MANDATE, "payee", detail)
     mandate.enforce({"payee": payee}, own, ("payee",))

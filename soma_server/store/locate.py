@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote
 
+from soma.extras import missing_extra
 from soma_server.store import Store
 from soma_server.store.driver import StoreError
 from soma_server.store.sqlite import SqliteStore
@@ -32,7 +33,7 @@ def open_store(url: str, default: Path) -> Store:
     if path := sqlite_path(url, default):
         return SqliteStore(path)
     if not find_spec("psycopg"):
-        raise StoreError("PostgreSQL needs an extra: pip install 'soma-protocol[postgres]'")
+        raise StoreError(missing_extra("PostgreSQL", "postgres"))
     from soma_server.store.postgres.database import PostgresStore
 
     return PostgresStore(url)

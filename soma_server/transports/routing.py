@@ -5,10 +5,9 @@ Starlette's own application would try every route in turn, which takes longer th
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from starlette.datastructures import URL
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -53,7 +52,9 @@ class Routes:
                 return await self._no_route(request, [])
         methods = self._methods_of(path)
         if not methods and path.endswith("/") and self._methods_of(path.rstrip("/")):
-            return RedirectResponse(URL(scope={**scope, "path": scope["path"].rstrip("/")}))
+            # Plain curl would not follow a redirect, and would print nothing.
+            scope["path"] = scope["path"].rstrip("/")
+            return await self._respond(request)
         return await self._no_route(request, methods)
 
     def _by_pattern(self, scope: Scope, path: str) -> Route | None:
