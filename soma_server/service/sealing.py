@@ -18,7 +18,7 @@ from soma_server.store import Transaction
 from soma_server.store.driver import Row
 from soma_server.store.history import OWN
 
-TILE_HEIGHT = 8
+TILE_HEIGHT = 6
 TILE = 1 << TILE_HEIGHT
 _COMPLETE = Move.COMPLETE.value
 
