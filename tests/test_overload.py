@@ -155,7 +155,9 @@ def test_a_crowded_hub_refuses_those_who_hold_much_and_a_full_one_all(served, mo
         park(served, first, "noisy", 200)
         assert served.post("/v1/claim", {"agent": "noisy"}).status_code == 503
         assert served.post("/v1/claim", {"agent": "quiet"}).status_code == 200
-        park(served, second, "another", 200)
+        large = {"goal": "g", "task": "t", "sender": "new", "input": "x" * 300_000}
+        assert served.post("/v1/messages", large).status_code == 503
+        park(served, second, "another", 100)
         reply = served.post("/v1/claim", {"agent": "quiet"})
         assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
 

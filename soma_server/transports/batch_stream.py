@@ -99,7 +99,7 @@ class BatchStream:
         if calls and (len(self._open) > 1 or credential.token or not self._lane.source):
             self._count(self._door.sources.of(credential, calls[0].request, self))
         self._open_bytes += share * count
-        if refusal := self._door.load.objection(self._lane.source):
+        if refusal := self._door.load.objection(self._lane.source, share * count):
             self._door.engine.turn_away(calls, refusal)
         else:
             self._door.submit(calls, self._lane)

@@ -76,10 +76,10 @@ class Door:
         """Returns the response, or raises the refusal."""
         lane = Lane(self.sources.of(credential, request))
         call = Call(rpc, request, self._reply, self.loop.create_future(), credential)
-        if refusal := self.load.objection(lane.source):
+        size = LONE_CALL_BYTES + request.ByteSize()
+        if refusal := self.load.objection(lane.source, size):
             self.engine.turn_away([call], refusal)
             raise refusal
-        size = LONE_CALL_BYTES + request.ByteSize()
         self.load.add(lane.source, size)
         try:
             self.submit([call], lane)

@@ -41,12 +41,13 @@ class Load:
         self._held: dict[Hashable, int] = {}
         self._rested_at = 0.0
 
-    def objection(self, source: Hashable) -> Refusal | None:
+    def objection(self, source: Hashable, size: int) -> Refusal | None:
+        """To `size` more bytes. The last of the room is for those who want little of it."""
         held = self._held.get(source, 0)
         if held > SOURCE_BYTES:
             detail = f"this caller's unanswered calls hold over {SOURCE_BYTES:,} bytes"
             return overloaded(detail, Code.RATE_LIMITED)
-        if self.total > (CROWDED_BYTES if held > LITTLE_BYTES else TOTAL_BYTES):
+        if self.total > (CROWDED_BYTES if held + size > LITTLE_BYTES else TOTAL_BYTES):
             return overloaded(f"the hub's unanswered calls hold {self.total:,} bytes")
         return None
 
