@@ -136,8 +136,8 @@ SWAP = """
         ("DELETE FROM events WHERE seq = 300", "event 300 is missing"),
         (SWAP, "event 300 "),
         ("DELETE FROM events WHERE seq > 600", "event 601 is missing: the tail is cut"),
-        ("UPDATE history_nodes SET hash = randomblob(32) WHERE height = 9", "events 257 to 512"),
-        ("DELETE FROM history_nodes WHERE position = 1", "event 257 "),
+        ("UPDATE history_nodes SET hash = randomblob(32) WHERE height = 9", "events 449 to 512"),
+        ("DELETE FROM history_nodes WHERE position = 1", "event 65 "),
     ],
 )
 @pytest.mark.sqlite
@@ -287,6 +287,17 @@ def test_a_file_given_to_the_wrong_command_names_the_right_one(sample, copied):
     assert "`soma verify`" in run_cli("history", "verify", "-", input=proof).stdout
     export = run_cli("history", "export").stdout
     assert "`soma history verify`" in run_cli("verify", input=export).stderr
+
+
+def test_proofs_verify_on_each_side_of_a_tile_and_of_a_seal(embedded):
+    ids, held = [], []
+    for size in (TILE * tiles + more for tiles in range(1, 9) for more in (-1, 0, 1)):
+        ids += [sent.id for sent in embedded.send_many(job() for _ in range(size - len(ids)))]
+        for id in (ids[0], ids[-TILE // 2], ids[-1]):
+            assert verify_proof(embedded.prove(id)).checkpoint.size == size
+        held.append(embedded.checkpoint().checkpoint)
+    assert embedded.verify_history(held).ok
+    assert verify_export(embedded.export_history()).checkpoint.size == len(ids)
 
 
 def test_a_checkpoint_given_out_under_load_survives_kill_9(hub_process, home):

@@ -15,7 +15,7 @@ from bench.workload import RESULT, WORKER
 from soma import Key
 from soma.artifacts import ref_of
 from soma_client import Client
-from soma_server.service.sealing import TILE
+from soma_server.service.sealing import STORED_TOGETHER
 
 SIZES = {"200 B": 200, "500 KB": 500_000}
 SENDER = "lead"
@@ -161,9 +161,9 @@ def _artifacts(hub: Client, text: str) -> Iterator[Work]:
 
 def _proofs(hub: Client, text: str) -> Iterator[Work]:
     id = _done(hub, text)
-    # A proof hashes the history's last, unfinished tile, so that is made half full, as on average.
-    lacking = (TILE // 2 - hub.checkpoint().size) % TILE
-    hub.send_many(_job("fill a tile", to="archive") for _ in range(TILE + lacking))
+    # A proof hashes the history's unsealed tail, so that is made half full, as on average.
+    lacking = (STORED_TOGETHER // 2 - hub.checkpoint().size) % STORED_TOGETHER
+    hub.send_many(_job("fill a tile", to="archive") for _ in range(STORED_TOGETHER + lacking))
     while True:
         yield _one("prove", id=id)
 

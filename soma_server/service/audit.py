@@ -63,8 +63,7 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
             raise broken(verdict.events + 1, "is missing")
         subject = subject_of(tx, row.seq, row.envelope)
         _check_event(secret, row, subject)
-        if row.seq % TILE == 0:
-            tree = Tree(tx)
+        if row.seq % TILE == 0 and row.seq <= (tree := Tree(tx)).sealed:
             for place, hash in tree.nodes_of_tile(row.seq // TILE - 1).items():
                 if tree.stored(*place) != hash:
                     span = f"events {row.seq - TILE + 1} to {row.seq}"

@@ -12,7 +12,7 @@ from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
 from soma_server.service.calls import Call, Caller, Credential, Wait
 from soma_server.service.node import Node
-from soma_server.service.sealing import TILE, Sealer, seal_tiles
+from soma_server.service.sealing import STORED_TOGETHER, Sealer, seal_tiles
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
 
@@ -76,7 +76,7 @@ class Batch:
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
         self._event_row = node.part(Sealer).row
-        self._full_tiles = self.last_seq // TILE
+        self._seals = self.last_seq // STORED_TOGETHER
         self._parts: dict[Any, Any] = {}
         self._agents: dict[str, Agent] = {}
         self._at_end: list[Callable[[], None]] = []
@@ -96,7 +96,7 @@ class Batch:
         self.flush()
         for write in self._at_end:
             write()
-        if self.last_seq // TILE > self._full_tiles:
+        if self.last_seq // STORED_TOGETHER > self._seals:
             seal_tiles(self.tx)
         # They refer back to the batch, whose records would else wait for the garbage collector.
         self._parts.clear()

@@ -1,7 +1,7 @@
 """Commits each event as it is written, and keeps the tree over the commitments.
 
 The store has a tree only from the height of a tile upwards. What is lower is hashed again from the
-tile's commitments when it is wanted.
+tile's commitments when it is wanted, and so are the last few tiles, which are stored together.
 """
 
 from contextlib import suppress
@@ -20,6 +20,7 @@ from soma_server.store.history import OWN
 
 TILE_HEIGHT = 6
 TILE = 1 << TILE_HEIGHT
+STORED_TOGETHER = 4 * TILE
 _COMPLETE = Move.COMPLETE.value
 
 
@@ -54,14 +55,18 @@ class Tree:
         self._history = tx.history
         self._hub = hub
         self.size = tx.history.size(hub)
+        # The events that the stored tree covers.
+        self.sealed = self.size - self.size % STORED_TOGETHER
         self._tiles: dict[int, list[list[bytes]]] = {}
         self._nodes: dict[merkle.Place, bytes] = {}
 
     def node(self, height: int, position: int) -> bytes:
         if (position + 1) << height > self.size:
             raise broken(self.size + 1, "is missing: the history's tail is cut")
-        if height >= TILE_HEIGHT:
+        if height >= TILE_HEIGHT and (position + 1) << height <= self.sealed:
             return self.stored(height, position)
+        if height > TILE_HEIGHT:
+            return merkle.node_hash(*(self.node(height - 1, 2 * position + n) for n in (0, 1)))
         tile, place = divmod(position, TILE >> height)
         if tile not in self._tiles:
             self._tiles[tile] = self._hash_tile(tile)
@@ -77,7 +82,7 @@ class Tree:
 
     def link(self, seq: int) -> bytes:
         """The chain up to an event."""
-        if seq % TILE:
+        if seq % TILE or seq > self.sealed:
             return self.node(0, seq - 1)
         return self.stored(0, seq - 1) if seq else FIRST_LINK
 
@@ -109,8 +114,10 @@ class Tree:
 
     def seal(self) -> None:
         """Stores the nodes of the tiles that have filled."""
-        for tile in range(self._history.count_nodes(self._hub, TILE_HEIGHT), self.size // TILE):
-            self._history.add_nodes(self._hub, self.nodes_of_tile(tile))
+        for tile in range(self._history.count_nodes(self._hub, TILE_HEIGHT), self.sealed // TILE):
+            nodes = self.nodes_of_tile(tile)
+            self._nodes |= nodes
+            self._history.add_nodes(self._hub, nodes)
 
 
 def seal_tiles(tx: Transaction) -> None:
