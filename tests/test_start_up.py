@@ -6,6 +6,7 @@ import pickle
 import sys
 
 import click
+import pytest
 
 from soma.v1 import models
 from soma_server.cli import main
@@ -32,6 +33,7 @@ def test_a_send_to_a_hub_loads_no_server(served, tmp_path):
     assert not loaded & {*HEAVY, "apsw", "soma_server.service"}
 
 
+@pytest.mark.sqlite
 def test_a_send_with_no_hub_loads_no_door_and_no_analyser(tmp_path):
     loaded = loaded_by_send(tmp_path / "own")
     assert "soma_server.service" in loaded

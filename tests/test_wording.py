@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
+
 from soma import Hub
 from tests.support import job, run_cli
 
 
+@pytest.mark.sqlite
 def test_the_commands_count_one_in_the_singular(home, tmp_path):
     with Hub(home) as hub:
         id = hub.send(job(visibility="shared")).id
