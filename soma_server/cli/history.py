@@ -262,8 +262,6 @@ def events(hub: str | None, id: str | None, by: str | None) -> None:
     for page in open_hub().export_history(hub):
         for opening in (entry["opening"] for entry in page["entries"] if "opening" in entry):
             event, digest = opening["event"], opening["envelope_hash"]
-            if "commitment" in event:  # it is withheld
-                continue
             if "envelope" in opening:
                 ids[digest] = opening["envelope"].get("id")
             if id not in (None, ids.get(digest)) or (by and fold(by) != event["agent"]):

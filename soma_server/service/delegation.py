@@ -157,7 +157,6 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
             ledger = ledgers[0]
             listed = visible and len(response.nodes) < limit
             node = _add_node(response, view, record, ledgers) if listed else None
-            # The size of a short result would give it away.
             own = usage.measured(record, result_bytes)
             sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
             for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
@@ -173,8 +172,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
 
         top = view.find(call.request.id)
         assert top is not None  # the access rule has read it
-        result_bytes = len((top.result or "").encode())
-        response.size = walk(top, result_bytes, tree.chain(view, top), True).size
+        response.size = walk(top, usage.result_size(top), tree.chain(view, top), True).size
         return response
 
     return usage.priced(batch, call, read, "nodes")

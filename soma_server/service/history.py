@@ -62,12 +62,11 @@ def subject_of(tx: Transaction, seq: int, envelope: int) -> Subject:
     return subject
 
 
-def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening:
+def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | None:
+    """None while it is withheld: its salt or its contents' hash would let a result be guessed."""
     record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT) else None
     if record and record.withheld:
-        # With the salt or the hash of its contents, a short result could be guessed.
-        closed = pb.SealedEvent(seq=row.seq, commitment=row.commitment)
-        return pb.Opening(event=closed, envelope_hash=subject.digest)
+        return None
     members = row._asdict()
     del members["envelope"], members["commitment"]
     event = pb.SealedEvent(**members, salt=salt_of(view.node.part(Sealer).secret, row.seq))
@@ -90,7 +89,12 @@ def _openings(view: Snapshot, hub: str, id: str, size: int) -> list[pb.Opening]:
     events = view.tx.history.events_of(record.seq) if record else []
     rows = [row for row in events if row.seq <= size]
     subject = subject_of(view.tx, rows[0].seq, rows[0].envelope) if rows else None
-    return [_opening(view, row, subject) for row in rows if subject]
+    return [
+        _opening(view, row, subject)
+        or pb.Opening(event=pb.SealedEvent(seq=row.seq, commitment=row.commitment))
+        for row in rows
+        if subject
+    ]
 
 
 @handles("prove", access.prover, prepare=_whose)
@@ -142,8 +146,7 @@ def _disclosed(view: Snapshot, hub: str, after: int, last: int) -> Iterator[pb.O
             if envelope_pb2.Envelope.FromString(subject.body).visibility in _MAY_LEAVE:
                 row = history.next_event(seq - 1)
                 assert row is not None
-                opening = _opening(view, row, subject)
-                yield None if proofs.is_withheld(opening.event) else opening
+                yield _opening(view, row, subject)
                 continue
             private.add(envelope)
         yield None

@@ -256,7 +256,7 @@ def _sealed(node: Node, call: Send, content: bytes) -> bytes:
     envelope, members = call.request.envelope, draft.members
     if not draft.signature:
         if "signer" in node.plugins.parts:
-            made = call.ask(content, partial(signatures.sign, node, content))
+            made = call.ask(content, partial(signatures.sign_by_plugin, node, content))
         else:
             made = node.key.sign(content)
         signature = envelope.signature

@@ -46,8 +46,8 @@ def verifies(node: Node, envelope: envelope_pb2.Envelope) -> bool:
     return signing.verify(to_json(envelope), partial(check, node))[0]
 
 
-def sign(node: Node, data: bytes) -> dict[str, str]:
-    """May block, if there is a plugin. What it signs must verify, like anything else stored."""
+def sign_by_plugin(node: Node, data: bytes) -> dict[str, str]:
+    """May block. What the plugin signs must verify, like anything else stored."""
 
     def by_plugin(signer: Any) -> dict[str, str] | None:
         made = signer.sign(data)
@@ -62,8 +62,7 @@ def sign(node: Node, data: bytes) -> dict[str, str]:
             raise ValueError(f"its own signature does not verify: {reason}")
         return signature
 
-    made = node.plugins.call("signer", by_plugin) if "signer" in node.plugins.parts else None
-    return made or node.key.sign(data)
+    return node.plugins.call("signer", by_plugin) or node.key.sign(data)
 
 
 def _read(node: Node, request: pb.VerifyRequest) -> Any:

@@ -58,6 +58,7 @@ def measured(record: Record, result_bytes: int) -> dict[str, float]:
     """The hub's own work: goal and task handed over, the result kept, and each move written."""
     return {
         "tokens": record.hot_tokens * record.attempt,
+        # The size of a short result would give it away.
         "bytes_out": 0 if record.withheld else result_bytes,
         "storage_writes": 1 + record.attempt + len(record.ended) + (record.status is State.DONE),
     }
@@ -100,18 +101,18 @@ def draw(
         sums[resource] += used
 
 
-def _result_bytes(record: Record) -> int:
+def result_size(record: Record) -> int:
     return len(record.result.encode()) if record.result else 0
 
 
 def count_release(batch: Batch, record: Record) -> None:
     """The size of a result that was withheld."""
     if record.holder:
-        batch.part(Tally).of[record.holder]["measured_bytes"] += _result_bytes(record)
+        batch.part(Tally).of[record.holder]["measured_bytes"] += result_size(record)
 
 
 def count_completion(batch: Batch, record: Record, agent: str) -> None:
-    sums, work = batch.part(Tally).of[agent], measured(record, _result_bytes(record))
+    sums, work = batch.part(Tally).of[agent], measured(record, result_size(record))
     sums["completed"] += 1
     if record.ledger:
         sums["prices"] += record.ledger.price
