@@ -131,11 +131,10 @@ class Envelope:
 
     def sign(self, key: Signs) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
-        self.signature = None
-        members = self.to_dict()
+        members = self._plain_members(fit_budget=True)
+        self.signature = Signature(**key.sign(canonical_bytes(members)), signer=members["sender"])
         if self.leaves_to_hub("token_budget"):
             self.token_budget = _UnstatedCount(members["token_budget"])
-        self.signature = Signature(**key.sign(canonical_bytes(members)), signer=members["sender"])
         return self
 
     def verify(self) -> tuple[bool, str]:
@@ -148,11 +147,14 @@ class Envelope:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values. Until it is signed, a budget that was not stated fits the text."""
+        return self._plain_members(fit_budget=self.signature is None)
+
+    def _plain_members(self, *, fit_budget: bool) -> dict[str, Any]:
         members = self._members()
         for name in _MAY_BE_UNSTATED:
             if plain := _PLAIN.get(type(members.get(name))):
                 members[name] = plain(members[name])
-        if self.signature is None and self.leaves_to_hub("token_budget"):
+        if fit_budget and self.leaves_to_hub("token_budget"):
             members["token_budget"] = fitting_budget(str(self.goal), str(self.task))
         return members
 

@@ -155,6 +155,17 @@ def test_an_unstated_budget_follows_the_text_until_it_is_signed(copied):
     assert envelope.to_send()["token_budget"] == 9000
 
 
+def test_a_signer_that_fails_leaves_the_envelope_as_it_was():
+    class Locked:
+        def sign(self, data):
+            raise PermissionError
+
+    envelope = Envelope(goal="g", task="t").sign(Key())
+    with pytest.raises(PermissionError):
+        envelope.sign(Locked())
+    assert envelope.verify()[0]
+
+
 def test_a_duplicate_key_cannot_show_one_task_and_sign_another():
     text = job().sign(Key()).to_json()
     assert verify(text)[0]
