@@ -144,7 +144,7 @@ class VerifyHistoryRequest(_message.Message):
     def __init__(self, cursor: _Optional[str] = ..., checkpoints: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class VerifyHistoryResponse(_message.Message):
-    __slots__ = ("ok", "reason", "events", "erased", "more", "cursor", "anchors")
+    __slots__ = ("ok", "reason", "events", "erased", "more", "cursor", "anchors", "witnessed", "unproved")
     OK_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
@@ -152,6 +152,8 @@ class VerifyHistoryResponse(_message.Message):
     MORE_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     ANCHORS_FIELD_NUMBER: _ClassVar[int]
+    WITNESSED_FIELD_NUMBER: _ClassVar[int]
+    UNPROVED_FIELD_NUMBER: _ClassVar[int]
     ok: bool
     reason: str
     events: int
@@ -159,19 +161,23 @@ class VerifyHistoryResponse(_message.Message):
     more: bool
     cursor: str
     anchors: _containers.RepeatedCompositeFieldContainer[AnchorVerdict]
-    def __init__(self, ok: _Optional[bool] = ..., reason: _Optional[str] = ..., events: _Optional[int] = ..., erased: _Optional[int] = ..., more: _Optional[bool] = ..., cursor: _Optional[str] = ..., anchors: _Optional[_Iterable[_Union[AnchorVerdict, _Mapping]]] = ...) -> None: ...
+    witnessed: int
+    unproved: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, ok: _Optional[bool] = ..., reason: _Optional[str] = ..., events: _Optional[int] = ..., erased: _Optional[int] = ..., more: _Optional[bool] = ..., cursor: _Optional[str] = ..., anchors: _Optional[_Iterable[_Union[AnchorVerdict, _Mapping]]] = ..., witnessed: _Optional[int] = ..., unproved: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AnchorVerdict(_message.Message):
-    __slots__ = ("name", "ok", "reason", "reference")
+    __slots__ = ("name", "ok", "reason", "reference", "size")
     NAME_FIELD_NUMBER: _ClassVar[int]
     OK_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
     name: str
     ok: bool
     reason: str
     reference: str
-    def __init__(self, name: _Optional[str] = ..., ok: _Optional[bool] = ..., reason: _Optional[str] = ..., reference: _Optional[str] = ...) -> None: ...
+    size: int
+    def __init__(self, name: _Optional[str] = ..., ok: _Optional[bool] = ..., reason: _Optional[str] = ..., reference: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
 
 class ExportHistoryRequest(_message.Message):
     __slots__ = ("hub", "after", "checkpoint", "limit")

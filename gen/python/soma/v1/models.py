@@ -481,8 +481,10 @@ class GetResponse(Model):
     """How its `cost_usdc` is paid."""
     pruned: bool
     """Whether its contents were erased. Its goal and task then read `(pruned)`."""
+    result_text: str | None
+    """The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise."""
 
-    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool) -> None:
+    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None) -> None:
         self.envelope = envelope
         self.signature_ok = signature_ok
         self.history = history
@@ -494,6 +496,7 @@ class GetResponse(Model):
         self.artifacts = artifacts
         self.payment = payment
         self.pruned = pruned
+        self.result_text = result_text
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -509,6 +512,7 @@ class GetResponse(Model):
             m.artifacts[:],
             Payment.from_proto(m.payment) if m.HasField('payment') else None,
             m.pruned,
+            m.result_text if m.HasField('result_text') else None,
         )
 
 
@@ -895,19 +899,22 @@ class UsageRow(Model):
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class VerifyResponse(Model):
-    """The verdict on a signature."""
+    """The verdict on a document."""
 
     ok: bool
-    """Whether the signature matches the envelope."""
+    """Whether every part that can be checked is sound. It says nothing of those in `unproved`."""
     reason: str
     """The verdict in words."""
     origin: Origin
-    """Whose key made it."""
+    """Whose key signed the envelope, or a proof's history."""
+    unproved: list[str]
+    """With `ok`: the path of each part of the document that anyone may have changed."""
 
-    def __init__(self, ok: bool, reason: str, origin: Origin) -> None:
+    def __init__(self, ok: bool, reason: str, origin: Origin, unproved: list[str]) -> None:
         self.ok = ok
         self.reason = reason
         self.origin = origin
+        self.unproved = unproved
 
     @classmethod
     def from_proto(cls, m: Any) -> VerifyResponse:
@@ -915,6 +922,7 @@ class VerifyResponse(Model):
             m.ok,
             m.reason,
             _Origin[m.origin],
+            m.unproved[:],
         )
 
 
@@ -2241,8 +2249,12 @@ class VerifyHistoryResponse(Model):
     """Where it starts."""
     anchors: list[AnchorVerdict]
     """With the last stretch: what each anchor gave back."""
+    witnessed: int
+    """With the last stretch: how many events a checkpoint that was given or anchored vouches for."""
+    unproved: list[str]
+    """With the last stretch, if all is well: what this check cannot show, in words."""
 
-    def __init__(self, ok: bool, reason: str, events: int, erased: int, more: bool, cursor: str, anchors: list[AnchorVerdict]) -> None:
+    def __init__(self, ok: bool, reason: str, events: int, erased: int, more: bool, cursor: str, anchors: list[AnchorVerdict], witnessed: int, unproved: list[str]) -> None:
         self.ok = ok
         self.reason = reason
         self.events = events
@@ -2250,6 +2262,8 @@ class VerifyHistoryResponse(Model):
         self.more = more
         self.cursor = cursor
         self.anchors = anchors
+        self.witnessed = witnessed
+        self.unproved = unproved
 
     @classmethod
     def from_proto(cls, m: Any) -> VerifyHistoryResponse:
@@ -2261,6 +2275,8 @@ class VerifyHistoryResponse(Model):
             m.more,
             m.cursor,
             [AnchorVerdict.from_proto(v) for v in m.anchors[:]],
+            m.witnessed,
+            m.unproved[:],
         )
 
 
@@ -2276,12 +2292,15 @@ class AnchorVerdict(Model):
     """What was found."""
     reference: str
     """Where the latest checkpoint was published: a CID, an event's id or a transaction's id."""
+    size: int
+    """How many events the largest checkpoint that it gave back covers."""
 
-    def __init__(self, name: str, ok: bool, reason: str, reference: str) -> None:
+    def __init__(self, name: str, ok: bool, reason: str, reference: str, size: int) -> None:
         self.name = name
         self.ok = ok
         self.reason = reason
         self.reference = reference
+        self.size = size
 
     @classmethod
     def from_proto(cls, m: Any) -> AnchorVerdict:
@@ -2290,6 +2309,7 @@ class AnchorVerdict(Model):
             m.ok,
             m.reason,
             m.reference,
+            m.size,
         )
 
 

@@ -316,7 +316,7 @@ class GetRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned", "result_text")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -328,6 +328,7 @@ class GetResponse(_message.Message):
     ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     PRUNED_FIELD_NUMBER: _ClassVar[int]
+    RESULT_TEXT_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
@@ -339,7 +340,8 @@ class GetResponse(_message.Message):
     artifacts: _containers.RepeatedScalarFieldContainer[str]
     payment: _payment_pb2.Payment
     pruned: bool
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ...) -> None: ...
+    result_text: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("status", "to", "sender", "limit", "cursor")
@@ -374,14 +376,16 @@ class VerifyRequest(_message.Message):
     def __init__(self, envelope: _Optional[str] = ..., typed_envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ...) -> None: ...
 
 class VerifyResponse(_message.Message):
-    __slots__ = ("ok", "reason", "origin")
+    __slots__ = ("ok", "reason", "origin", "unproved")
     OK_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    UNPROVED_FIELD_NUMBER: _ClassVar[int]
     ok: bool
     reason: str
     origin: Origin
-    def __init__(self, ok: _Optional[bool] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, str]] = ...) -> None: ...
+    unproved: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, ok: _Optional[bool] = ..., reason: _Optional[str] = ..., origin: _Optional[_Union[Origin, str]] = ..., unproved: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class StatsRequest(_message.Message):
     __slots__ = ()
