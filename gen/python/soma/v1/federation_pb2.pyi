@@ -136,18 +136,20 @@ class ParcelAnswer(_message.Message):
     def __init__(self, ticket: _Optional[bytes] = ..., verdicts: _Optional[_Iterable[_Union[PeerVerdict, _Mapping]]] = ..., max_body: _Optional[int] = ..., checkpoint: _Optional[str] = ..., consistency: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class PeerMessage(_message.Message):
-    __slots__ = ("handover", "cancellation", "payment", "report", "chunk")
+    __slots__ = ("handover", "cancellation", "payment", "report", "chunk", "inquiry")
     HANDOVER_FIELD_NUMBER: _ClassVar[int]
     CANCELLATION_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
+    INQUIRY_FIELD_NUMBER: _ClassVar[int]
     handover: PeerHandover
     cancellation: PeerCancellation
     payment: PeerPayment
     report: PeerReport
     chunk: PeerChunk
-    def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ...) -> None: ...
+    inquiry: PeerInquiry
+    def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ..., inquiry: _Optional[_Union[PeerInquiry, _Mapping]] = ...) -> None: ...
 
 class PeerHandover(_message.Message):
     __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled")
@@ -183,8 +185,22 @@ class PeerPayment(_message.Message):
     payment: str
     def __init__(self, id: _Optional[str] = ..., payment: _Optional[str] = ...) -> None: ...
 
+class PeerInquiry(_message.Message):
+    __slots__ = ("id", "envelope_hash", "ended", "cancelled", "payment_state")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    CANCELLED_FIELD_NUMBER: _ClassVar[int]
+    PAYMENT_STATE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    envelope_hash: bytes
+    ended: bool
+    cancelled: bool
+    payment_state: str
+    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., ended: _Optional[bool] = ..., cancelled: _Optional[bool] = ..., payment_state: _Optional[str] = ...) -> None: ...
+
 class PeerReport(_message.Message):
-    __slots__ = ("id", "envelope_hash", "status", "reason", "result", "receipt", "artifacts", "spent", "calls", "more", "payment", "challenge")
+    __slots__ = ("id", "envelope_hash", "status", "reason", "result", "receipt", "artifacts", "spent", "calls", "more", "payment", "challenge", "result_lost")
     ID_FIELD_NUMBER: _ClassVar[int]
     ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -197,6 +213,7 @@ class PeerReport(_message.Message):
     MORE_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
+    RESULT_LOST_FIELD_NUMBER: _ClassVar[int]
     id: str
     envelope_hash: bytes
     status: _envelope_pb2.Status
@@ -209,7 +226,8 @@ class PeerReport(_message.Message):
     more: bool
     payment: _payment_pb2.Payment
     challenge: str
-    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., reason: _Optional[str] = ..., result: _Optional[str] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., spent: _Optional[int] = ..., calls: _Optional[int] = ..., more: _Optional[bool] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., challenge: _Optional[str] = ...) -> None: ...
+    result_lost: bool
+    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., reason: _Optional[str] = ..., result: _Optional[str] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., spent: _Optional[int] = ..., calls: _Optional[int] = ..., more: _Optional[bool] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., challenge: _Optional[str] = ..., result_lost: _Optional[bool] = ...) -> None: ...
 
 class PeerChunk(_message.Message):
     __slots__ = ("upload_id", "ref", "offset", "data", "last")
