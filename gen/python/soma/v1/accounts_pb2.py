@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16soma/v1/accounts.proto\x12\x07soma.v1\"\x94\x01\n\x06\x42udget\x12\x16\n\tlimit_usd\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tspent_usd\x18\x02 \x01(\x01\x12\x14\n\x0creserved_usd\x18\x03 \x01(\x01\x12\x1a\n\rremaining_usd\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\r\n\x05\x63\x61lls\x18\x05 \x01(\x03\x42\x0c\n\n_limit_usdB\x10\n\x0e_remaining_usd\"o\n\x05Usage\x12\x0e\n\x06tokens\x18\x01 \x01(\x03\x12\x13\n\x0b\x63pu_seconds\x18\x02 \x01(\x01\x12\x11\n\tbytes_out\x18\x03 \x01(\x03\x12\x16\n\x0estorage_writes\x18\x04 \x01(\x03\x12\x16\n\x0e\x65xternal_calls\x18\x05 \x01(\x03\"y\n\x07Metered\x12 \n\x08reported\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x14\n\x0creported_usd\x18\x02 \x01(\x01\x12 \n\x08measured\x18\x03 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x14\n\x0cmeasured_usd\x18\x04 \x01(\x01\"\x8a\x01\n\x07Receipt\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\t\x12\x13\n\x0bresult_hash\x18\x03 \x01(\t\x12\x1d\n\x05usage\x18\x04 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x12\n\npublic_key\x18\x05 \x01(\t\x12\x11\n\tsignature\x18\x06 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16soma/v1/accounts.proto\x12\x07soma.v1\"\xc0\x01\n\x06\x42udget\x12\x16\n\tlimit_usd\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tspent_usd\x18\x02 \x01(\x01\x12\x14\n\x0creserved_usd\x18\x03 \x01(\x01\x12\x1a\n\rremaining_usd\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\r\n\x05\x63\x61lls\x18\x05 \x01(\x03\x12\x19\n\x0c\x61pproval_usd\x18\x06 \x01(\x01H\x02\x88\x01\x01\x42\x0c\n\n_limit_usdB\x10\n\x0e_remaining_usdB\x0f\n\r_approval_usd\"o\n\x05Usage\x12\x0e\n\x06tokens\x18\x01 \x01(\x03\x12\x13\n\x0b\x63pu_seconds\x18\x02 \x01(\x01\x12\x11\n\tbytes_out\x18\x03 \x01(\x03\x12\x16\n\x0estorage_writes\x18\x04 \x01(\x03\x12\x16\n\x0e\x65xternal_calls\x18\x05 \x01(\x03\"y\n\x07Metered\x12 \n\x08reported\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x14\n\x0creported_usd\x18\x02 \x01(\x01\x12 \n\x08measured\x18\x03 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x14\n\x0cmeasured_usd\x18\x04 \x01(\x01\"\x8a\x01\n\x07Receipt\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\t\x12\x13\n\x0bresult_hash\x18\x03 \x01(\t\x12\x1d\n\x05usage\x18\x04 \x01(\x0b\x32\x0e.soma.v1.Usage\x12\x12\n\npublic_key\x18\x05 \x01(\t\x12\x11\n\tsignature\x18\x06 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,11 +32,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'soma.v1.accounts_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_BUDGET']._serialized_start=36
-  _globals['_BUDGET']._serialized_end=184
-  _globals['_USAGE']._serialized_start=186
-  _globals['_USAGE']._serialized_end=297
-  _globals['_METERED']._serialized_start=299
-  _globals['_METERED']._serialized_end=420
-  _globals['_RECEIPT']._serialized_start=423
-  _globals['_RECEIPT']._serialized_end=561
+  _globals['_BUDGET']._serialized_end=228
+  _globals['_USAGE']._serialized_start=230
+  _globals['_USAGE']._serialized_end=341
+  _globals['_METERED']._serialized_start=343
+  _globals['_METERED']._serialized_end=464
+  _globals['_RECEIPT']._serialized_start=467
+  _globals['_RECEIPT']._serialized_end=605
 # @@protoc_insertion_point(module_scope)

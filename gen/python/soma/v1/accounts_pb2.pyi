@@ -6,18 +6,20 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Budget(_message.Message):
-    __slots__ = ("limit_usd", "spent_usd", "reserved_usd", "remaining_usd", "calls")
+    __slots__ = ("limit_usd", "spent_usd", "reserved_usd", "remaining_usd", "calls", "approval_usd")
     LIMIT_USD_FIELD_NUMBER: _ClassVar[int]
     SPENT_USD_FIELD_NUMBER: _ClassVar[int]
     RESERVED_USD_FIELD_NUMBER: _ClassVar[int]
     REMAINING_USD_FIELD_NUMBER: _ClassVar[int]
     CALLS_FIELD_NUMBER: _ClassVar[int]
+    APPROVAL_USD_FIELD_NUMBER: _ClassVar[int]
     limit_usd: float
     spent_usd: float
     reserved_usd: float
     remaining_usd: float
     calls: int
-    def __init__(self, limit_usd: _Optional[float] = ..., spent_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., remaining_usd: _Optional[float] = ..., calls: _Optional[int] = ...) -> None: ...
+    approval_usd: float
+    def __init__(self, limit_usd: _Optional[float] = ..., spent_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., remaining_usd: _Optional[float] = ..., calls: _Optional[int] = ..., approval_usd: _Optional[float] = ...) -> None: ...
 
 class Usage(_message.Message):
     __slots__ = ("tokens", "cpu_seconds", "bytes_out", "storage_writes", "external_calls")

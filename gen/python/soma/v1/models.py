@@ -229,18 +229,21 @@ class ClaimResponse(Model):
     """The limits that apply: the envelope's own, with those that it inherits."""
     children: list[Child]
     """The first 1000 children that earlier attempts sent."""
+    more_children: bool
+    """Whether it has more children than that. `List` with `parent_id` gives them all."""
     traceparent: str | None
     """The sender's W3C trace context, if it gave one. No signature covers it."""
     tracestate: str | None
     """Its vendors' part."""
 
-    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], traceparent: str | None, tracestate: str | None) -> None:
+    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], more_children: bool, traceparent: str | None, tracestate: str | None) -> None:
         self.envelope = envelope
         self.context = context
         self.lease = lease
         self.budget = budget
         self.mandate = mandate
         self.children = children
+        self.more_children = more_children
         self.traceparent = traceparent
         self.tracestate = tracestate
 
@@ -253,6 +256,7 @@ class ClaimResponse(Model):
             Budget.from_proto(m.budget),
             Mandate.from_proto(m.mandate) if m.HasField('mandate') else None,
             [Child.from_proto(v) for v in m.children[:]],
+            m.more_children,
             m.traceparent if m.HasField('traceparent') else None,
             m.tracestate if m.HasField('tracestate') else None,
         )
@@ -297,13 +301,16 @@ class Budget(Model):
     """What it may still be granted. Absent if nothing above it sets a limit either."""
     calls: int
     """The children and paid calls so far."""
+    approval_usd: float | None
+    """What an approval would grant. Present only while the envelope is held."""
 
-    def __init__(self, limit_usd: float | None, spent_usd: float, reserved_usd: float, remaining_usd: float | None, calls: int) -> None:
+    def __init__(self, limit_usd: float | None, spent_usd: float, reserved_usd: float, remaining_usd: float | None, calls: int, approval_usd: float | None) -> None:
         self.limit_usd = limit_usd
         self.spent_usd = spent_usd
         self.reserved_usd = reserved_usd
         self.remaining_usd = remaining_usd
         self.calls = calls
+        self.approval_usd = approval_usd
 
     @classmethod
     def from_proto(cls, m: Any) -> Budget:
@@ -313,6 +320,7 @@ class Budget(Model):
             m.reserved_usd,
             m.remaining_usd if m.HasField('remaining_usd') else None,
             m.calls,
+            m.approval_usd if m.HasField('approval_usd') else None,
         )
 
 
@@ -529,7 +537,7 @@ class Event(Model):
     status: Status
     """The state after it."""
     agent: str
-    """Who made it. Empty for the clock's moves."""
+    """Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves."""
     attempt: int
     """The attempt that it belongs to. 0 before the first claim."""
     reason: str
@@ -641,11 +649,14 @@ class ListResponse(Model):
     """Continues after this page."""
     more: bool
     """Whether there are more."""
+    approval_usd: dict[str, float]
+    """For each held envelope of this page, by id, what an approval would grant, in USD."""
 
-    def __init__(self, envelopes: list[Envelope], cursor: str, more: bool) -> None:
+    def __init__(self, envelopes: list[Envelope], cursor: str, more: bool, approval_usd: dict[str, float]) -> None:
         self.envelopes = envelopes
         self.cursor = cursor
         self.more = more
+        self.approval_usd = approval_usd
 
     @classmethod
     def from_proto(cls, m: Any) -> ListResponse:
@@ -653,6 +664,7 @@ class ListResponse(Model):
             [Envelope.from_proto(v) for v in m.envelopes[:]],
             m.cursor,
             m.more,
+            {k: v for k, v in sorted(m.approval_usd.items())},
         )
 
 

@@ -168,13 +168,14 @@ class ClaimRequest(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ...) -> None: ...
 
 class ClaimResponse(_message.Message):
-    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "traceparent", "tracestate")
+    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "more_children", "traceparent", "tracestate")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
     LEASE_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     MANDATE_FIELD_NUMBER: _ClassVar[int]
     CHILDREN_FIELD_NUMBER: _ClassVar[int]
+    MORE_CHILDREN_FIELD_NUMBER: _ClassVar[int]
     TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     TRACESTATE_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
@@ -183,9 +184,10 @@ class ClaimResponse(_message.Message):
     budget: _accounts_pb2.Budget
     mandate: _envelope_pb2.Mandate
     children: _containers.RepeatedCompositeFieldContainer[Child]
+    more_children: bool
     traceparent: str
     tracestate: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ..., more_children: _Optional[bool] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
 
 class Child(_message.Message):
     __slots__ = ("id", "to", "status")
@@ -344,28 +346,39 @@ class GetResponse(_message.Message):
     def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ...) -> None: ...
 
 class ListRequest(_message.Message):
-    __slots__ = ("status", "to", "sender", "limit", "cursor")
+    __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
+    PARENT_ID_FIELD_NUMBER: _ClassVar[int]
     status: _envelope_pb2.Status
     to: str
     sender: str
     limit: int
     cursor: str
-    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ...) -> None: ...
+    parent_id: str
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., parent_id: _Optional[str] = ...) -> None: ...
 
 class ListResponse(_message.Message):
-    __slots__ = ("envelopes", "cursor", "more")
+    __slots__ = ("envelopes", "cursor", "more", "approval_usd")
+    class ApprovalUsdEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ENVELOPES_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     MORE_FIELD_NUMBER: _ClassVar[int]
+    APPROVAL_USD_FIELD_NUMBER: _ClassVar[int]
     envelopes: _containers.RepeatedCompositeFieldContainer[_envelope_pb2.Envelope]
     cursor: str
     more: bool
-    def __init__(self, envelopes: _Optional[_Iterable[_Union[_envelope_pb2.Envelope, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
+    approval_usd: _containers.ScalarMap[str, float]
+    def __init__(self, envelopes: _Optional[_Iterable[_Union[_envelope_pb2.Envelope, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ..., approval_usd: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
 class VerifyRequest(_message.Message):
     __slots__ = ("envelope", "typed_envelope")
