@@ -53,6 +53,10 @@ class Ledger:
     work_until: float | None = None
     # On a root: someone below reported more usage than they were allowed.
     overrun: bool = False
+    # Set while a `*` envelope at or below this one waits for its money: the least that must remain
+    # for one of them to be claimed, and the number of the earliest.
+    shortfall: int | None = None
+    shortfall_from: int = 0
 
     @property
     def committed(self) -> int:
@@ -101,6 +105,33 @@ def check_amount(chain: Chain, amount: int, what: str) -> None:
             f"{what} is {money.dollars(amount)}, and {money.dollars(left)} of the budget remains"
         )
         raise Refusal(Code.MANDATE, "amount", detail)
+
+
+def note_shortfall(chain: Chain, amount: int, seq: int) -> bool:
+    """Marks each ledger that keeps envelope `seq` from `amount`. Returns whether any changed."""
+    changed, needed = False, max(amount, 0)
+    for ledger in chain:
+        if ledger.limit is None:
+            continue
+        if ledger.limit - ledger.committed < needed:
+            before = (ledger.shortfall, ledger.shortfall_from)
+            if ledger.shortfall is None:
+                after = (needed, seq)
+            else:
+                after = (min(needed, ledger.shortfall), min(seq, ledger.shortfall_from))
+            ledger.shortfall, ledger.shortfall_from = after
+            changed |= after != before
+        # The nearest limit is reserved in those above it, which need only not be overdrawn.
+        needed = 0
+    return changed
+
+
+def end_shortfall(ledger: Ledger) -> bool:
+    """Clears the mark of `note_shortfall` if enough money is back, and returns whether it did."""
+    if ledger.shortfall is None or (ledger.limit or 0) - ledger.committed < ledger.shortfall:
+        return False
+    ledger.shortfall = None
+    return True
 
 
 def check_calls(chain: Chain, calls: int) -> None:

@@ -3,7 +3,6 @@
 They expect a record that `settle` has brought up to `now`, and a folded agent's name.
 """
 
-from soma import router
 from soma.lifecycle import Move, State
 from soma.names import ANYONE
 from soma.record import Ended, Event, Record
@@ -177,7 +176,7 @@ def decline(record: Record, agent: str, token: str, reason: str, now: float) -> 
         raise not_holder(record, agent, token, "decline")
     record.declined_by += (agent,)
     if move is Move.PASS:
-        record.mailbox, record.routing = router.lane(record.ledger), None
+        record.mailbox, record.routing = ANYONE, None
     record.move(move, agent, reason)
     settle(record, now)
 

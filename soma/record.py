@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from soma.budget import Ledger
 from soma.lifecycle import CLOSED, MOVES, Move, State
-from soma.names import ANYONE
 from soma.payments import COVERED, PaymentState
 from soma.refusal import Code, Refusal, quoted
 
@@ -92,7 +91,7 @@ class Record:
     @property
     def addressee(self) -> str:
         """The one agent that may claim it, by address or by routing, or else `*`."""
-        return ANYONE if self.mailbox.startswith(ANYONE) else self.mailbox
+        return self.mailbox
 
     @property
     def outbound(self) -> bool:

@@ -1,8 +1,6 @@
 """Which agents may take a `*` envelope, and which of them is the best."""
 
-import json
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 from soma import budget, money
 from soma.agents import Agent
@@ -10,6 +8,8 @@ from soma.budget import Chain, Ledger
 from soma.mandate import enforce
 from soma.names import ANYONE
 from soma.refusal import Code, Refusal, each_quoted, quoted
+
+_UNPAID = "unpaid:"
 
 
 def price_of(agent: Agent, ledger: Ledger) -> int:
@@ -80,30 +80,27 @@ def choose(
     return best, dict(sorted(rejected.items()))
 
 
-def lane(ledger: Ledger | None) -> str:
-    """The mailbox of a `*` envelope. Those that ask the same of an agent share one.
+def audiences_of(ledger: Ledger | None, *, unpaid: bool) -> list[str]:
+    """Whom a `*` envelope is offered to. Every agent that is able to take it is in one of these."""
+    if ledger and (payees := ledger.mandate.get("allowed_payees")):
+        audiences = [f"agent:{name}" for name in set(payees)]
+    elif ledger and ledger.capabilities:
+        audiences = [f"capability:{name}" for name in ledger.capabilities]
+    else:
+        audiences = [ANYONE]
+    return [_UNPAID + audience for audience in audiences] if unpaid else audiences
 
-    An agent reads only the lanes that it may enter, so work that it cannot take costs it nothing.
-    """
+
+def audiences_with(agent: Agent, *, unpaid: bool) -> list[str]:
+    """The audiences that an agent is in. With `unpaid`, also those for work that is not paid."""
+    audiences = [ANYONE, f"agent:{agent.name}"]
+    audiences += [f"capability:{name}" for name in set(agent.capabilities)]
+    return audiences + [_UNPAID + audience for audience in audiences] if unpaid else audiences
+
+
+def max_price(ledger: Ledger | None) -> int | None:
+    """The `cost_per_call` above which `check_able` always refuses, if there is one."""
     if ledger is None:
-        return ANYONE
-    prices = [ledger.most_price, ledger.limit if ledger.fixed_price is None else None]
-    bits = min((price.bit_length() for price in prices if price is not None), default=None)
-    demands = [ledger.capabilities, ledger.mandate.get("allowed_payees", []), bits]
-    return ANYONE if demands == [[], [], None] else ANYONE + json.dumps(demands)
-
-
-@lru_cache(maxsize=4096)
-def _demands(mailbox: str) -> tuple[frozenset[str], frozenset[str], int | None]:
-    capabilities, payees, bits = json.loads(mailbox[1:] or "[[], [], null]")
-    return frozenset(capabilities), frozenset(payees), bits
-
-
-def may_enter(agent: Agent, mailbox: str) -> bool:
-    """False only if `check_able` would refuse the agent every envelope in the lane."""
-    capabilities, payees, bits = _demands(mailbox)
-    return (
-        (not capabilities or not capabilities.isdisjoint(agent.capabilities))
-        and (not payees or agent.name in payees)
-        and (bits is None or agent.cost.bit_length() <= bits)
-    )
+        return None
+    bounds = (ledger.most_price, ledger.limit if ledger.fixed_price is None else None)
+    return min((bound for bound in bounds if bound is not None), default=None)

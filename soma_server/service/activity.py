@@ -38,12 +38,8 @@ def activity(batch: Batch, call: Call[pb.ActivityRequest]) -> Later | Wait:
 def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse:
     """Reads the tallies, the live leases, and one queued envelope for each listed mailbox."""
     counts = defaultdict[str, Counter[str]](Counter)
-    mailboxes = defaultdict[str, list[str]](list)
-    for status, mailbox, count in view.tx.activity.waiting():
-        name = ANYONE if mailbox.startswith(ANYONE) else mailbox
+    for status, name, count in view.tx.activity.waiting():
         counts[name][_MEMBERS[status]] += count
-        if status == State.QUEUED:
-            mailboxes[name].append(mailbox)
     for holder, count in view.tx.activity.in_flight():
         counts[holder]["in_flight"] = count
 
@@ -51,8 +47,7 @@ def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse
     total = sum((counts[name] for name in names), Counter[str]())
     response = pb.ActivityResponse(at=view.node.clock(), total=total)
     for name in heapq.nsmallest(limit, names, key=lambda name: (-counts[name].total(), name)):
-        sent = filter(None, map(view.tx.activity.oldest_sent_at, mailboxes[name]))
-        age_s = max(0.0, response.at - min(sent, default=response.at))
+        age_s = max(0.0, response.at - (view.tx.activity.oldest_sent_at(name) or response.at))
         response.agents.append(pb.AgentActivity(agent=name, oldest_age_s=age_s))
         for member, count in counts[name].items():
             setattr(response.agents[-1], member, count)

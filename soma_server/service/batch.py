@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from soma import leases
+from soma import budget, leases
 from soma.agents import Agent
 from soma.lifecycle import CLOSED, State
 from soma.names import ANYONE
@@ -27,7 +27,7 @@ SEEN_PRECISION_S = 60.0
 
 def work_in(mailbox: str) -> Hashable:
     """The topic of a mailbox's new work."""
-    return ("work", ANYONE if mailbox.startswith(ANYONE) else mailbox)
+    return ("work", mailbox)
 
 
 def closing_of(id: str) -> Hashable:
@@ -37,6 +37,13 @@ def closing_of(id: str) -> Hashable:
 def unswept(call: Call[Any]) -> Wait:
     """For a call whose answer must not miss a move that is due."""
     call.wait_until = math.inf
+    return Wait((SWEPT,))
+
+
+def next_batch(batch: "Batch", call: Call[Any]) -> Wait:
+    """For a call that has done as much as one batch allows, and goes on in the next."""
+    batch.unfinished = True
+    call.wait_until = call.wait_until or math.inf
     return Wait((SWEPT,))
 
 
@@ -62,6 +69,8 @@ class Batch:
         self.now = node.clock()
         self.last_seq, self._due_at = tx.queue.head()
         self.swept = True
+        # Whether a call waits for the next batch, which must therefore follow at once.
+        self.unfinished = False
         # Topics whose waiters should be asked again.
         self.touched: set[Hashable] = set()
         # Rises whenever a record becomes claimable.
@@ -176,6 +185,10 @@ class Batch:
         A completion is sealed here with the result and the receipt that the record has by now.
         """
         self._unsaved[record.seq] = record
+        if record.ledger and budget.end_shortfall(record.ledger):
+            self.tx.offers.reopen_from(record.ledger.shortfall_from)
+            self.arrivals += 1
+            self.touched.add(work_in(ANYONE))
         events = record.events
         if not events:
             return
@@ -203,6 +216,7 @@ class Batch:
         self._agents[agent.name] = agent
         self.tx.agents.register(agent)
         # What it may claim can have changed.
+        self.tx.offers.reopen_for(agent.name)
         self.arrivals += 1
         self.touched.add(work_in(agent.name))
 
@@ -229,5 +243,7 @@ class Batch:
                 changed.append(record)
                 tallies[before] = tallies.get(before, 0) - 1
         self.tx.queue.save(new, changed, self._events, tallies)
+        if any(record.recipient == ANYONE for record in self._unsaved.values()):
+            self.tx.offers.save(new, changed)
         self._unsaved = {}
         self._events = []

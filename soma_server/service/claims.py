@@ -22,9 +22,10 @@ from soma_server.service import (
     tree,
     views,
 )
-from soma_server.service.batch import Batch, closing_of, unswept, work_in
+from soma_server.service.batch import Batch, closing_of, next_batch, unswept, work_in
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
+from soma_server.service.offers import SearchUnfinished
 from soma_server.service.picking import Picker, check_terms, is_open_to, topics_of
 
 MIN_LEASE_S = 0.001
@@ -113,7 +114,10 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
     else:
         record = batch.part(Picker).leased(agent, token) if token else None
         repeat = record is not None
-        record = record or _next(batch, call)
+        try:
+            record = record or _next(batch, call)
+        except SearchUnfinished:
+            return next_batch(batch, call)
     if record is None:
         if call.may_wait:
             return Wait(topics_of(agent), line=(agent, request.payment))

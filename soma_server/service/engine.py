@@ -258,7 +258,7 @@ class Engine:
         return bool(self._waiters) and last_seq != self._seen_seq
 
     def _commit(self, turns: list[Calls], *, frozen: bool = False) -> bool:
-        """Decides and answers the calls. Returns false if overdue moves remain."""
+        """Decides and answers the calls. Returns false if another batch must follow at once."""
         decided = dict.fromkeys(turns[0] if len(turns) == 1 else chain.from_iterable(turns))
         try:
             with self.node.store.write() as tx:
@@ -287,7 +287,7 @@ class Engine:
         if self._trouble.problems and (batch.last_seq > first_seq or any(map(_wrote, answered))):
             self._trouble.end()
         self._answer(answered)
-        return batch.swept
+        return batch.swept and not batch.unfinished
 
     def _decide_all(self, batch: Batch, turns: list[Calls], decided: Line) -> None:
         if self._waiters and batch.last_seq != self._seen_seq and not batch.frozen:

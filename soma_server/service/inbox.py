@@ -2,9 +2,10 @@
 
 from soma.v1 import work_pb2 as pb
 from soma_server.service import access, context, recall, signatures, views
-from soma_server.service.batch import Batch, unswept
+from soma_server.service.batch import Batch, next_batch, unswept
 from soma_server.service.calls import Call, Later, Wait, handles
 from soma_server.service.node import Node
+from soma_server.service.offers import SearchUnfinished
 from soma_server.service.picking import offered, topics_of
 
 # So that a page of recalls keeps other agents' waiting for only so long.
@@ -30,7 +31,14 @@ def list_inbox(
     size = 0
     # The sender of each item whose context is still to be packed, by its cursor.
     senders: dict[str, str] = {}
-    for record in offered(batch, agent, batch.tx.queue.arrivals, "position", after, limit + 1):
+    found = offered(batch, agent, "position", after, limit + 1, unpaid=True)
+    while True:
+        try:
+            record = next(found)
+        except StopIteration:
+            break
+        except SearchUnfinished:
+            return next_batch(batch, call)
         if len(page.items) == limit or size > views.PAGE_BYTES or len(senders) == MOST_PACKED:
             page.more = True
             break

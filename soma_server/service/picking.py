@@ -1,7 +1,7 @@
 """Finds the work that an agent may take, reading the store once for many claims."""
 
 import heapq
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from operator import attrgetter
 
 from soma import router
@@ -9,10 +9,10 @@ from soma.lifecycle import State
 from soma.names import ANYONE
 from soma.record import Record
 from soma.refusal import Refusal
-from soma_server.service import access, tree
+from soma_server.service import access, offers, tree
 from soma_server.service.batch import Batch, work_in
-
-MAX_READ = 1000
+from soma_server.service.offers import MAX_PAGE
+from soma_server.store.offers import Ordering
 
 
 def topics_of(agent: str) -> tuple[Hashable, ...]:
@@ -33,7 +33,7 @@ def check_terms(batch: Batch, record: Record, name: str) -> None:
 def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
     if not record.ready or agent in record.declined_by or access.is_withheld(batch, record):
         return False
-    if record.mailbox != agent and record.addressee != ANYONE:
+    if record.addressee not in (agent, ANYONE):
         return False
     try:
         check_terms(batch, record, agent)
@@ -43,31 +43,35 @@ def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
 
 
 def offered(
-    batch: Batch,
-    agent: str,
-    read: Callable[[str, int, int], list[Record]],
-    order: str,
-    after: int,
-    wanted: int,
+    batch: Batch, agent: str, ordering: Ordering, after: int, wanted: int, *, unpaid: bool
 ) -> Iterator[Record]:
-    """What the agent may claim, by the attribute `order`, which `read` pages through too."""
-    place = attrgetter(order)
+    """What the agent may claim, in `ordering`. Without `unpaid`, it may leave out unpaid work.
 
-    def scan(mailbox: str) -> Iterator[Record]:
-        start, size = after, min(wanted, MAX_READ)
+    Raises `SearchUnfinished` if the search must go on in the next batch.
+    """
+    place = attrgetter(ordering)
+    read = batch.tx.queue.oldest if ordering == "seq" else batch.tx.queue.arrivals
+
+    def is_open(record: Record) -> bool:
+        return is_open_to(batch, record, agent)
+
+    def addressed() -> Iterator[Record]:
+        start, size = after, min(wanted, MAX_PAGE)
         while True:
-            page = read(mailbox, start, size)
+            page = read(agent, start, size)
             yield from page
             if len(page) < size:
                 return
-            start, size = place(page[-1]), min(2 * size, MAX_READ)
+            start, size = place(page[-1]), min(2 * size, MAX_PAGE)
 
     batch.flush()
-    lanes = [lane for lane in batch.tx.queue.lanes() if router.may_enter(batch.agent(agent), lane)]
-    for stored in heapq.merge(*map(scan, [agent, *lanes]), key=place) if lanes else scan(agent):
+    searches = offers.searches(batch, agent, is_open, ordering, after, wanted, unpaid=unpaid)
+    previous = None
+    for stored in heapq.merge(addressed(), *searches, key=place) if searches else addressed():
         record = batch.adopt(stored)
-        if is_open_to(batch, record, agent):
-            yield record
+        # An envelope can be offered to several of the agent's audiences.
+        if record is not previous and is_open(record):
+            yield (previous := record)
 
 
 class Picker:
@@ -104,13 +108,14 @@ class Picker:
     def next_for(self, agent: str, declared: int = 0) -> Record | None:
         """Passes over unpaid work that costs more than the claim has `declared`."""
         batch = self._batch
-        read_at, offers = self._offers.get((agent, declared), (-1, iter(())))
-        record = next(offers, None)
+        # Taken out while in use, so that a search which was cut short is not taken for a whole one.
+        read_at, found = self._offers.pop((agent, declared), (-1, iter(())))
+        record = next(found, None)
         if record is None and read_at != batch.arrivals:
             # A pool's claims are most of a batch. Many agents' would each read too much.
             wanted = max(1, self._expected) if len(self._offers) < 2 else 2
-            offers = offered(batch, agent, batch.tx.queue.oldest, "seq", 0, wanted)
-            offers = (offer for offer in offers if offer.owed <= declared)
-            self._offers[agent, declared] = (batch.arrivals, offers)
-            record = next(offers, None)
+            found = offered(batch, agent, "seq", 0, wanted, unpaid=declared > 0)
+            read_at, found = batch.arrivals, (each for each in found if each.owed <= declared)
+            record = next(found, None)
+        self._offers[agent, declared] = (read_at, found)
         return record

@@ -130,10 +130,9 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
 def stats(batch: Batch, call: Call[pb.StatsRequest]) -> Later | Wait:
     def read(view: Snapshot) -> pb.StatsResponse:
         counts = pb.StatsResponse(by_status=dict.fromkeys(State, 0), facts=facts.count(view, call))
-        for status, mailbox, count in view.tx.queue.tallies():
+        for status, name, count in view.tx.queue.tallies():
             counts.envelopes += count
             counts.by_status[status] += count
-            name = ANYONE if mailbox.startswith(ANYONE) else mailbox
             if status == State.QUEUED and (name == ANYONE or call.caller.name in ("", name)):
                 counts.queued[name] += count
         return counts

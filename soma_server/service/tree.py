@@ -102,8 +102,6 @@ def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
     budget.post(ledgers, open=1)
     budget.set_price(ledgers, known_price(batch, ledger, record.recipient))
     record.expires_at = min(record.expires_at, ledger.mandate.get("expires_at", record.expires_at))
-    if record.recipient == ANYONE:
-        record.mailbox = router.lane(ledger)
     if parent is None:
         return
     taken = ledger.claim_on_parent

@@ -16,9 +16,11 @@ class Waiters(dict[Call[Any], Wait]):
         self._soonest = math.inf
 
     def add(self, call: Call[Any], wait: Wait) -> None:
-        """A call that waits already keeps its place."""
+        """A call that already waits on these topics keeps its place."""
         if call in self:
-            return
+            if self[call].topics == wait.topics:
+                return
+            self.remove(call)
         self[call] = wait
         self._soonest = min(self._soonest, call.wait_until)
         for topic in wait.topics:

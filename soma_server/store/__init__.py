@@ -12,6 +12,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
+from soma_server.store.offers import Offers
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.queue import Queue
@@ -25,6 +26,7 @@ class Transaction:
     def __init__(self, sql: Sql, terms: TermIndex) -> None:
         self.sql = sql
         self.queue = Queue(sql)
+        self.offers = Offers(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
         self.payments = Payments(sql)

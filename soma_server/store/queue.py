@@ -1,6 +1,5 @@
 """Envelopes, their states and their events."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
@@ -20,21 +19,13 @@ _NAMES = [field.name for field in fields(Record)]
 _FIXED = _NAMES[: _NAMES.index("mailbox")]
 _CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
 _fixed_values = attrgetter(*_FIXED, "body")
-_changing_values = attrgetter(*_CHANGING[1:], "due_at")
+_changing_values = attrgetter(*_CHANGING, "due_at")
 _ledger_values = attrgetter(*(field.name for field in fields(Ledger)))
 _STATES = {state.value: state for state in State}
 
-# PostgreSQL indexes 2,700 bytes at most, and a lane spells out every allowed payee.
-_LONGEST_LANE = 512
-_MAILBOX = (
-    "CASE WHEN mailbox > '*#' AND mailbox < '*$'"
-    " THEN (SELECT lane FROM long_lanes WHERE long_lanes.digest = mailbox) ELSE mailbox END"
-)
-
 _COLUMNS = [
     *_FIXED,
-    _MAILBOX,
-    *_CHANGING[1:],
+    *_CHANGING,
     "trail",
     "ledger",
     # A small body comes with its row. A large one is read only by the operations that hand it over.
@@ -44,6 +35,7 @@ _FROM = "FROM states JOIN envelopes USING (seq)"
 _SELECT = f"SELECT {', '.join(_COLUMNS)} {_FROM}"
 _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
 _BY_ID = f"{_SELECT} WHERE id = ?"
+_BY_SEQ = f"{_SELECT} WHERE seq = ?"
 _BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
 _CHILDREN = (
     f"SELECT octet_length(result), {', '.join('NULL' if c == 'result' else c for c in _COLUMNS)}"
@@ -66,7 +58,6 @@ _ADD_TO_TALLY = (
     "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
     " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count"
 )
-_ADD_LONG_LANE = "INSERT INTO long_lanes (digest, lane) VALUES (?, ?) ON CONFLICT DO NOTHING"
 
 
 def read_ledger(stored: str) -> Ledger:
@@ -86,17 +77,11 @@ def _record(row: Row) -> Record:
     return record
 
 
-def _stored(mailbox: str) -> str:
-    if len(mailbox) <= _LONGEST_LANE or not mailbox.startswith("*"):
-        return mailbox
-    return f"*#{hashlib.sha256(mailbox.encode()).hexdigest()}"
-
-
 def _state_row(record: Record) -> Row:
     has_trail = record.ended or record.declined_by
     trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
     ledger = record.ledger and orjson.dumps(_ledger_values(record.ledger)).decode()
-    return (_stored(record.mailbox), *_changing_values(record), trail, ledger, record.seq)
+    return (*_changing_values(record), trail, ledger, record.seq)
 
 
 class Queue:
@@ -114,6 +99,9 @@ class Queue:
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
         return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
 
+    def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
+        return [_record(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
+
     def by_leases(self, tokens: Iterable[str]) -> list[Record]:
         """The claimed records whose leases have these tokens."""
         return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
@@ -123,14 +111,14 @@ class Queue:
 
     def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they were sent."""
-        return self._records(_OLDEST + self._sql.skip_locked, _stored(mailbox), after_seq, limit)
+        return self._records(_OLDEST + self._sql.skip_locked, mailbox, after_seq, limit)
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they became so."""
         found = [
             record
             for query in (_FIRST_TIME, _AGAIN)
-            for record in self._records(query, _stored(mailbox), after_position, limit)
+            for record in self._records(query, mailbox, after_position, limit)
         ]
         return sorted(found, key=attrgetter("position"))[:limit]
 
@@ -144,14 +132,6 @@ class Queue:
                 child = _record(row[1:])
                 after, child.result = child.seq, None if row[0] is None else _UNREAD
                 yield child, row[0] or 0
-
-    def lanes(self) -> list[str]:
-        """The mailboxes in which `*` envelopes are queued."""
-        rows = self._sql.rows(
-            f"SELECT {_MAILBOX} FROM tallies"
-            " WHERE status = 'queued' AND mailbox >= '*' AND mailbox < '+' AND count > 0"
-        )
-        return [mailbox for (mailbox,) in rows]
 
     def is_addressed(self, name: str) -> bool:
         """Whether any envelope was ever sent to this name."""
@@ -192,7 +172,7 @@ class Queue:
 
     def tallies(self) -> list[Row]:
         """The status, mailbox and count of every kind of envelope that there is."""
-        return self._sql.rows(f"SELECT status, {_MAILBOX}, count FROM tallies WHERE count > 0")
+        return self._sql.rows("SELECT status, mailbox, count FROM tallies WHERE count > 0")
 
     def save(
         self,
@@ -208,13 +188,7 @@ class Queue:
             write(_INSERT_STATE, [*map(_state_row, new)])
         write(_UPDATE_STATE, [*map(_state_row, changed)])
         write(_INSERT_EVENT, events)
-        counts = []
-        for (status, mailbox), change in tallies.items():
-            stored = _stored(mailbox)
-            if stored is not mailbox:
-                write(_ADD_LONG_LANE, [(stored, mailbox)])
-            if change:
-                counts.append((status, stored, change))
+        counts = [(*kind, change) for kind, change in tallies.items() if change]
         write(_ADD_TO_TALLY, counts)
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:

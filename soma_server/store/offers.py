@@ -1,0 +1,99 @@
+"""The index of claimable `*` envelopes, and the ranges of it that each agent can skip."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from soma import router
+from soma.names import ANYONE
+from soma.record import Record
+from soma_server.store.driver import Row, Sql, insert
+
+# Claims go by when an envelope was sent, and inboxes by when it last became claimable.
+Ordering = Literal["seq", "position"]
+ORDERINGS: tuple[Ordering, ...] = ("seq", "position")
+
+# What is left of a split range is dropped if it is shorter, so that ranges do not pile up.
+MIN_REMAINDER = 64
+
+_INSERT_OFFER = insert("offers", ["audience", "seq", "position", "max_price"])
+_INSERT_RANGE = insert("skipped_offers", ["audience", "ordering", "agent", "low", "high"])
+_AGENTS_RANGES = "audience = ? AND ordering = ? AND agent = ?"
+
+
+class Offers:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def save(self, new: Sequence[Record], changed: Sequence[Record]) -> None:
+        """Brings the index into step with these records."""
+        stale = [(record.seq,) for record in changed if record.recipient == ANYONE]
+        self._sql.write("DELETE FROM offers WHERE seq = ?", stale)
+        rows = []
+        for records in (new, changed):
+            for record in records:
+                if not (record.ready and record.mailbox == ANYONE):
+                    continue
+                for audience in router.audiences_of(record.ledger, unpaid=bool(record.owed)):
+                    rows.append(
+                        (audience, record.seq, record.position, router.max_price(record.ledger))
+                    )
+                    if records is changed:
+                        for ordering in ORDERINGS:
+                            self._split(audience, ordering, getattr(record, ordering))
+        self._sql.write(_INSERT_OFFER, rows)
+
+    def last_places(self, audiences: Sequence[str], ordering: Ordering) -> dict[str, int]:
+        """The place of the last offer to each of the audiences that has any."""
+        last = f"(SELECT max({ordering}) FROM offers WHERE audience = ?)"
+        [places] = self._sql.rows(f"SELECT {', '.join([last] * len(audiences))}", audiences)
+        return {audience: place for audience, place in zip(audiences, places, strict=True) if place}
+
+    def page(self, audience: str, ordering: Ordering, low: int, high: int, limit: int) -> list[Row]:
+        """The place, envelope number and highest price of the first offers from `low` to `high`."""
+        return self._sql.rows(
+            f"SELECT {ordering}, seq, max_price FROM offers"
+            f" WHERE audience = ? AND {ordering} BETWEEN ? AND ? ORDER BY {ordering} LIMIT ?",
+            (audience, low, high, limit),
+        )
+
+    def next_skipped(self, audience: str, ordering: Ordering, agent: str, place: int) -> Row | None:
+        """The ends of the agent's first skipped range that reaches `place` or lies beyond it."""
+        rows = self._sql.rows(
+            f"SELECT low, high FROM skipped_offers WHERE {_AGENTS_RANGES} AND high >= ?"
+            " ORDER BY high LIMIT 1",
+            (audience, ordering, agent, place),
+        )
+        return rows[0] if rows else None
+
+    def skip(self, audience: str, ordering: Ordering, agent: str, low: int, high: int) -> None:
+        """Stores a range, in place of those that end within it."""
+        self._sql.write(
+            f"DELETE FROM skipped_offers WHERE {_AGENTS_RANGES} AND high BETWEEN ? AND ?",
+            [(audience, ordering, agent, low, high)],
+        )
+        self._sql.write(_INSERT_RANGE, [(audience, ordering, agent, low, high)])
+
+    def reopen_for(self, agent: str) -> None:
+        """Has an agent look at every offer again."""
+        self._sql.write("DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
+
+    def reopen_from(self, seq: int) -> None:
+        """Has every agent look again at the envelope with this number, and at all later ones."""
+        # No position is below its envelope's number, so one bound serves both orderings.
+        self._sql.write("DELETE FROM skipped_offers WHERE low >= ?", [(seq,)])
+        self._sql.write("UPDATE skipped_offers SET high = ? WHERE high >= ?", [(seq - 1, seq)])
+
+    def _split(self, audience: str, ordering: Ordering, place: int) -> None:
+        """Cuts one place out of every agent's ranges, because the offer there has changed."""
+        covering = self._sql.rows(
+            "DELETE FROM skipped_offers WHERE audience = ? AND ordering = ?"
+            " AND low <= ? AND high >= ? RETURNING agent, low, high",
+            (audience, ordering, place, place),
+        )
+        remainders = [
+            (audience, ordering, agent, first, last)
+            for agent, low, high in covering
+            for first, last in ((low, place - 1), (place + 1, high))
+            if last - first >= MIN_REMAINDER
+        ]
+        self._sql.write(_INSERT_RANGE, remainders)
