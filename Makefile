@@ -25,6 +25,7 @@ torture: .venv/installed tools
 lint: .venv/installed
 	$(BIN)/python -m tools.generate --check
 	$(BIN)/buf lint
+	$(BIN)/python -m tools.releases
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
