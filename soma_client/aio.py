@@ -24,6 +24,10 @@ class Client(Api):
     async def __aexit__(self, *error: Any) -> None:
         await self.close()
 
+    def patient(self) -> Self:
+        """A client on the same connection whose calls wait for the hub through any outage."""
+        return self._patient(asyncio.sleep)
+
 
 class _ThreadedHttpLink(HttpLink):
     def __init__(self, address: Address, timeout: float) -> None:

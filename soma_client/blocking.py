@@ -1,6 +1,7 @@
 """The blocking client. It runs the coroutines of `Api` over a link that never suspends them."""
 
 import functools
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -20,6 +21,10 @@ def _finish(work: Awaitable[T]) -> T:
         result: T = finished.value
         return result
     raise RuntimeError("a blocking link suspended")
+
+
+async def _sleep(seconds: float) -> None:
+    time.sleep(seconds)
 
 
 def _blocking(
@@ -62,6 +67,10 @@ class Client:
     def holding(self, id: str, lease_token: str, agent: str) -> "Client":
         """A client on the same connection that knows of this claim, and of no other."""
         return Client(self._api.holding(id, lease_token, agent))
+
+    def patient(self) -> "Client":
+        """A client on the same connection whose calls wait for the hub through any outage."""
+        return Client(self._api._patient(_sleep))
 
     close = _blocking(Api.close)
     send = _blocking(Api.send)

@@ -15,6 +15,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma.rpc import RPCS, Rpc
 from soma.signing import Key
 from soma_client.link import Link, Unreachable, unless_refused
+from soma_client.patient_link import PatientLink, Sleep
 from soma_client.payer import Payer
 
 log = logging.getLogger("soma")
@@ -91,6 +92,12 @@ class Session:
             del self._claims[id]  # the twin will end it
         else:
             twin._remember(id, Held(fold(agent), lease_token, ""))
+        return twin
+
+    def _patient(self, sleep: Sleep) -> Self:
+        """A client on the same connection whose calls wait for the hub through any outage."""
+        twin = copy.copy(self)
+        twin._link = PatientLink(self._link, sleep)
         return twin
 
     async def _plain(self, name: str, /, **members: Any) -> Any:
@@ -170,6 +177,8 @@ class Session:
         if not (key and agent):
             return False
         outcome = await self._prove("create_token", "token", agent, key)
+        if isinstance(outcome, Refusal) and outcome.code in (Code.UNAVAILABLE, Code.RATE_LIMITED):
+            raise outcome  # the hub has not judged the key
         self._proof_due = False
         if isinstance(outcome, Refusal):
             return False

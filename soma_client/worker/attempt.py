@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from soma import limits, money
-from soma.lifecycle import CLOSED
+from soma.lifecycle import CLOSED, Move
 from soma.mapping import from_json, to_json
 from soma.metering import RateMeter, Usage, check_usage
 from soma.refusal import Code, Refusal
@@ -80,36 +80,44 @@ class Attempt:
             await asyncio.gather(keeper, work, return_exceptions=True)
 
     async def _keep_lease(self) -> str:
-        """Renews the lease until the work is no longer this worker's, and returns why."""
+        """Renews the lease until the hub says that the work is not this worker's. Returns why."""
         hub, job, pause = self._hub, self._job, self._lease_s / RENEWALS_PER_LEASE
         await asyncio.sleep(min(UNWATCHED_S, pause / 2))
-
-        async def renew() -> None:
-            if waiting := self.next_claim:  # granted beside a completion that is still being tried
-                with suppress(Refusal):
-                    await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
-            try:
-                await hub.heartbeat(job.id, lease_s=self._lease_s)
-            except Refusal as refusal:
-                if refusal.code is not Code.LEASE_LOST:
-                    raise
-                # It lapsed in an outage. Unless someone else has it by now, the work so far stands.
-                token = job.claim.lease.token
-                job.claim = (
-                    await hub.claim(job.id, lease_s=self._lease_s, lease_token=token) or job.claim
-                )
-
         try:
             while True:
                 try:
-                    status = (await hub.get(job.id, wait_s=pause)).envelope.status
+                    # A wait that an outage broke off must not delay the renewal that follows it.
+                    async with asyncio.timeout(pause + UNWATCHED_S):
+                        status = (await hub.get(job.id, wait_s=pause)).envelope.status
                     if status in CLOSED:
                         return f"it is {status}"
                 except (Refusal, OSError):
                     await asyncio.sleep(UNWATCHED_S)  # the renewal meets the same, and judges it
-                await patiently(renew)
+                await patiently(self._renew)
         except Refusal as refusal:
             return f"its lease is lost ({refusal})"
+
+    async def _renew(self) -> None:
+        hub, job = self._hub, self._job
+        if waiting := self.next_claim:  # granted beside a completion that is still being tried
+            with suppress(Refusal):
+                await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
+        try:
+            await hub.heartbeat(job.id, lease_s=self._lease_s)
+        except Refusal as refusal:
+            if refusal.code is not Code.LEASE_LOST or not await self._has_lapsed():
+                raise
+            # Unless someone else has it by now, the work so far stands.
+            token = job.claim.lease.token
+            job.claim = (
+                await hub.claim(job.id, lease_s=self._lease_s, lease_token=token) or job.claim
+            )
+
+    async def _has_lapsed(self) -> bool:
+        """An attempt that was failed or declined, perhaps with its reply lost, must stay ended."""
+        history = (await self._hub.get(self._job.id)).history
+        lapse = (Move.LAPSE, self._job.claim.lease.attempt)
+        return any((event.move, event.attempt) == lapse for event in history)
 
     async def _report(self, work: asyncio.Task[Any]) -> None:
         job = self._job

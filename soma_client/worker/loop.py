@@ -178,7 +178,7 @@ class Worker:
         held = claim.envelope.id, claim.lease.token, self._agent
         job = Job(
             claim,
-            hub if self._async else self._blocking_hub.holding(*held),
+            hub.patient() if self._async else self._blocking_hub.holding(*held).patient(),
             self._credentials,
         )
         log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)

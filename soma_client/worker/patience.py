@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from soma.refusal import Code, Refusal
 from soma_client.api.session import log
-from soma_client.link import Unreachable
+from soma_client.link import FIRST_PAUSE_S, Unreachable
 
 T = TypeVar("T")
 
@@ -22,6 +22,8 @@ async def patiently(call: Callable[[], Awaitable[T]]) -> T:
             return await call()
         except Unreachable as error:
             log.warning("%s; still trying", error)
+            if not error.lasting:  # the link paces its own tries, and a lease is waiting
+                pause = FIRST_PAUSE_S
         except Refusal as refusal:
             if refusal.code not in _PASSING:
                 raise

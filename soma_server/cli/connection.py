@@ -95,4 +95,5 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
         client = Hub(agent=agent, key=key, token=token)
     click.get_current_context().with_resource(client)
     held = held_claim()
-    return client.holding(*held) if held else client
+    # A command that gave up on the hub would fail its attempt, and its work would run again.
+    return client.holding(*held).patient() if held else client
