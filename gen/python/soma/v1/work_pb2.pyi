@@ -152,20 +152,22 @@ class ListInboxResponse(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., items: _Optional[_Iterable[_Union[InboxItem, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ClaimRequest(_message.Message):
-    __slots__ = ("agent", "id", "lease_s", "lease_token", "wait_s", "payment")
+    __slots__ = ("agent", "id", "lease_s", "lease_token", "wait_s", "payment", "repeat_only")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     LEASE_S_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     WAIT_S_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
+    REPEAT_ONLY_FIELD_NUMBER: _ClassVar[int]
     agent: str
     id: str
     lease_s: float
     lease_token: str
     wait_s: float
     payment: str
-    def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ...) -> None: ...
+    repeat_only: bool
+    def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ..., repeat_only: _Optional[bool] = ...) -> None: ...
 
 class ClaimResponse(_message.Message):
     __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "more_children", "traceparent", "tracestate")
@@ -250,7 +252,7 @@ class CompleteResponse(_message.Message):
     def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., fact_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class FailRequest(_message.Message):
-    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage")
+    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage", "interrupted")
     ID_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -258,6 +260,7 @@ class FailRequest(_message.Message):
     RETRY_AFTER_S_FIELD_NUMBER: _ClassVar[int]
     FINAL_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
+    INTERRUPTED_FIELD_NUMBER: _ClassVar[int]
     id: str
     reason: str
     agent: str
@@ -265,7 +268,8 @@ class FailRequest(_message.Message):
     retry_after_s: float
     final: bool
     usage: _accounts_pb2.Usage
-    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ...) -> None: ...
+    interrupted: bool
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., interrupted: _Optional[bool] = ...) -> None: ...
 
 class FailResponse(_message.Message):
     __slots__ = ("status", "retry_at")
