@@ -11,7 +11,7 @@ from typing import Any
 import soma_client
 from bench import measure, servers, workload
 from bench.measure import Options, Round, compare, print_table
-from soma import Envelope, Hub, Key, Refusal
+from soma import Envelope, Hub, Key, Mandate, Refusal
 from soma_server.settings import Settings
 
 CHUNK = 1000
@@ -32,7 +32,7 @@ def _fill(home: Path, kind: str, size: int) -> None:
     with Hub(home, settings=Settings()) as hub:
         for name in AGENTS:
             hub.register(name, Key(), capabilities=["code"], cost_per_call=PRICE)
-        root = Envelope(goal="g", task="t", to="lead", mandate={"max_cost_usd": 0.09})
+        root = Envelope(goal="g", task="t", to="lead", mandate=Mandate(max_cost_usd=0.09))
         parent = hub.send(root).id
         hub.claim(parent, "lead", lease_s=86_400)
         for start in range(0, size, CHUNK):

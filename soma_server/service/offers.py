@@ -43,9 +43,10 @@ def searches(
 ) -> list[Iterator[Record]]:
     """One search for each of the agent's audiences that has offers. Each yields in `ordering`."""
     audiences = router.audiences_with(batch.agent(name), unpaid=unpaid)
+    last_places = batch.tx.offers.last_places(audiences, ordering, name, after + 1)
     return [
         _Search(batch, name, is_open, audience, ordering).run(after + 1, last, page_size)
-        for audience, last in batch.tx.offers.last_places(audiences, ordering).items()
+        for audience, last in last_places.items()
     ]
 
 

@@ -42,10 +42,16 @@ class Offers:
                             self._split(audience, ordering, getattr(record, ordering))
         self._sql.write(_INSERT_OFFER, rows)
 
-    def last_places(self, audiences: Sequence[str], ordering: Ordering) -> dict[str, int]:
-        """The place of the last offer to each of the audiences that has any."""
-        last = f"(SELECT max({ordering}) FROM offers WHERE audience = ?)"
-        [places] = self._sql.rows(f"SELECT {', '.join([last] * len(audiences))}", audiences)
+    def last_places(
+        self, audiences: Sequence[str], ordering: Ordering, agent: str, start: int
+    ) -> dict[str, int]:
+        """The place of each audience's last offer, unless the agent skips all from `start` on."""
+        last = (
+            f"(SELECT max({ordering}) FROM offers WHERE audience = ? AND {ordering} > coalesce("
+            f"(SELECT max(high) FROM skipped_offers WHERE {_AGENTS_RANGES} AND low <= ?), 0))"
+        )
+        parameters = [value for each in audiences for value in (each, each, ordering, agent, start)]
+        [places] = self._sql.rows(f"SELECT {', '.join([last] * len(audiences))}", parameters)
         return {audience: place for audience, place in zip(audiences, places, strict=True) if place}
 
     def page(self, audience: str, ordering: Ordering, low: int, high: int, limit: int) -> list[Row]:
