@@ -10,6 +10,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts.rows import read_facts
 from soma_server.store.facts.shelves import (
     Shelf,
+    may_replace,
     open_shelves,
     shelf_of,
     sql_list,
@@ -27,16 +28,18 @@ _NO_NEWER_KEY = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS older INDEXED BY facts_with_keys
     WHERE older.row = found.row AND older.key IS NOT NULL AND (
-        EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
-                WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of)
-        OR EXISTS (SELECT 1 FROM facts INDEXED BY facts_by_key
+        EXISTS (SELECT 1 FROM facts AS newer INDEXED BY facts_by_key
+                WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of
+                  {may_replace})
+        OR EXISTS (SELECT 1 FROM facts AS newer INDEXED BY facts_by_key
                 WHERE shelf IN ({shelves}) AND key = older.key AND at = older.at
-                  AND row > older.row)))
+                  AND row > older.row {may_replace})))
 """
 _NOT_SUPERSEDED = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS newer INDEXED BY facts_by_supersedes
-    WHERE newer.supersedes = found.row AND newer.shelf IN ({shelves}) AND newer.at <= :as_of)
+    WHERE newer.supersedes = found.row AND newer.shelf IN ({shelves}) AND newer.at <= :as_of
+      {may_replace})
 """
 _HAS_KEYS = """
 SELECT 1 FROM facts INDEXED BY facts_with_keys
@@ -159,7 +162,8 @@ class StoredFactIndex:
             conditions += _NO_NEWER_KEY
         if self._on_any_shelf(_HAS_SUPERSEDED):
             conditions += _NOT_SUPERSEDED
-        return conditions.format(shelves=sql_list(self._shelves))
+        allowed = may_replace(self._shelves, "newer", "found.row")
+        return conditions.format(shelves=sql_list(self._shelves), may_replace=allowed)
 
     def _on_any_shelf(self, query: str) -> bool:
         return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._shelves)

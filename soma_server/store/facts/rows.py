@@ -15,6 +15,7 @@ from soma_server.store.facts.shelves import (
     SHARED,
     Shelf,
     id_of,
+    may_replace,
     open_shelves,
     row_of,
     shelf_of,
@@ -46,14 +47,16 @@ class _Stored(NamedTuple):
 
 # A fact is replaced by the earliest that names it, or else by the next with its key.
 _READ_FACTS = """
-SELECT row, owner, text, author, thread, at, key, supersedes, source, coalesce(
-    (SELECT row FROM facts WHERE supersedes = fact.row AND shelf IN ({shelves})
+SELECT row, owner, text, author, thread, at, key,
+    CASE WHEN supersedes IS NOT NULL {may_supersede} THEN supersedes END, source, coalesce(
+    (SELECT row FROM facts AS newer
+     WHERE supersedes = fact.row AND shelf IN ({shelves}) {may_replace}
      ORDER BY at, row LIMIT 1),
-    (SELECT row FROM facts INDEXED BY facts_by_key
-     WHERE shelf IN ({shelves}) AND key = fact.key AND at = fact.at AND row > fact.row
+    (SELECT row FROM facts AS newer INDEXED BY facts_by_key
+     WHERE shelf IN ({shelves}) AND key = fact.key AND at = fact.at AND row > fact.row {may_replace}
      ORDER BY row LIMIT 1),
-    (SELECT row FROM facts INDEXED BY facts_by_key
-     WHERE shelf IN ({shelves}) AND key = fact.key AND at > fact.at
+    (SELECT row FROM facts AS newer INDEXED BY facts_by_key
+     WHERE shelf IN ({shelves}) AND key = fact.key AND at > fact.at {may_replace}
      ORDER BY at, row LIMIT 1))
 FROM facts AS fact WHERE row = ?"""
 
@@ -139,7 +142,12 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
     def id_if_readable(row: int | None) -> str | None:
         return id_of(row) if row and shelf_of(row) in is_private else None
 
-    found = sql.rows_for(_READ_FACTS.format(shelves=sql_list(shelves)), rows)
+    query = _READ_FACTS.format(
+        shelves=sql_list(shelves),
+        may_replace=may_replace(shelves, "newer", "fact.row"),
+        may_supersede=may_replace(shelves, "fact", "fact.supersedes"),
+    )
+    found = sql.rows_for(query, rows)
     facts = {
         row: Fact(
             id=id_of(row),

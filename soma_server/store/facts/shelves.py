@@ -36,6 +36,11 @@ class Shelf(NamedTuple):
     def last_row(self) -> int:
         return (self.number << _SERIAL_BITS) + self.issued
 
+    @property
+    def end_row(self) -> int:
+        """The last row that it could ever have."""
+        return (self.number << _SERIAL_BITS) + _LAST_SERIAL
+
 
 def open_shelves(sql: Sql, reader: Reader) -> list[Shelf]:
     """The shelves that a reader may open, oldest first. Every read begins here."""
@@ -50,6 +55,19 @@ def open_shelves(sql: Sql, reader: Reader) -> list[Shelf]:
         {"space": reader.space, "agent": reader.agent, "shared": shared, "public": PUBLIC},
     )
     return [Shelf(number, bool(private), *totals) for number, private, *totals in found]
+
+
+def may_replace(shelves: list[Shelf], newer: str, older_row: str) -> str:
+    """A SQL condition that only its owner replaces a private fact. A reader has one such shelf.
+
+    `newer` is the alias of a row of `facts`, and `older_row` is an expression.
+    """
+    return "".join(
+        f" AND ({older_row} NOT BETWEEN {shelf.first_row} AND {shelf.end_row}"
+        f" OR {newer}.owner = (SELECT owner FROM fact_shelves WHERE shelf = {shelf.number}))"
+        for shelf in shelves
+        if shelf.private
+    )
 
 
 def shelf_of(row: int) -> int:
