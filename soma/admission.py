@@ -4,8 +4,7 @@ from typing import Any
 
 from soma import limits
 from soma.artifacts import check_ref
-from soma.canonical import DEFAULTS
-from soma.context import hot_text
+from soma.context import hot_text, unstated_budget
 from soma.mandate import check_limits
 from soma.names import address, agent_name, label
 from soma.refusal import invalid
@@ -56,7 +55,7 @@ def fit_budget(envelope: dict[str, Any], *, may_grow: bool) -> int:
     """Returns the tokens of goal and task, once the envelope's budget holds them."""
     needed = count_tokens(hot_text(envelope["goal"], envelope["task"]))
     if may_grow:
-        envelope["token_budget"] = max(needed, DEFAULTS["token_budget"])
+        envelope["token_budget"] = unstated_budget(envelope, needed)
     if envelope["token_budget"] < needed:
         raise invalid(
             "token_budget",

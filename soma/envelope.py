@@ -155,7 +155,7 @@ class Envelope:
             if plain := _PLAIN.get(type(members.get(name))):
                 members[name] = plain(members[name])
         if fit_budget and self.leaves_to_hub("token_budget"):
-            members["token_budget"] = fitting_budget(str(self.goal), str(self.task))
+            members["token_budget"] = fitting_budget(members)
         return members
 
     def _members(self) -> dict[str, Any]:

@@ -277,8 +277,9 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
         detail = f"{quoted(record.id)} is taken by an envelope that has ended and been pruned"
         raise Refusal(Code.DUPLICATE, "pruned", detail)
     first, again = canonical.signed_members(to_json(stored)), draft.members
-    if "created_at" not in draft.stated:
-        again = again | {"created_at": first["created_at"]}
+    if not draft.signature:
+        chosen_by_hub = {"created_at", "token_budget"}.difference(draft.stated)
+        again = again | {name: first[name] for name in chosen_by_hub}
     differing = [
         name
         for name in sorted(first.keys() | again.keys())
