@@ -1,4 +1,4 @@
-"""Empties one peer's outbox, and follows its checkpoints, on a thread of its own."""
+"""Empties one peer's outbox, follows its checkpoints and asks it about open work, on a thread."""
 
 import logging
 import threading
@@ -13,7 +13,7 @@ from soma.v1 import federation_pb2 as pb
 from soma_server.federation import outbox
 from soma_server.federation.line import Line
 from soma_server.federation.uploads import Uploads
-from soma_server.service import Engine, checkpoints, pins
+from soma_server.service import Engine, checkpoints, inquiries, pins
 from soma_server.service.batch import Batch
 from soma_server.store.driver import StoreError
 from soma_server.store.peers import Pin
@@ -37,7 +37,8 @@ class Courier:
         self._uploads = Uploads(engine, self._line)
         self._bell = engine.node.part(pins.Bells).outboxes[pin.name]
         self._stopped = threading.Event()
-        self._follow_at = 0.0
+        self._follow_at = self._inquire_at = 0.0
+        self._inquired_to = 0
         self._problem = ""
         self._most = federation.MOST_MESSAGES
         # The last parcel, until what became of it is on disk. It has no verdicts if it was lost.
@@ -73,6 +74,8 @@ class Courier:
         """Returns whether there may be more to do."""
         if time.monotonic() >= self._follow_at:
             self._follow()
+        if time.monotonic() >= self._inquire_at:
+            self._inquire()
         if not (self._bell.is_set() or self._tries or self._uploads or self._has_due()):
             return False
         self._bell.clear()
@@ -137,6 +140,36 @@ class Courier:
             if refusal.code is not Code.WRONG_STATE:
                 problem = f"it gives no sound checkpoint ({refusal.reason})"
         batch.tx.peers.set_contact(self._pin.name, batch.now, problem)
+
+    def _inquire(self) -> None:
+        """Asks about one page of the open work. A failure here holds up no message."""
+        self._inquire_at = time.monotonic() + FOLLOW_EVERY_S
+        with self._engine.node.store.read() as tx:
+            if not tx.peers.crossings(self._pin.name, 0, 1):
+                return
+        asked, self._inquired_to = self._engine.transact(
+            lambda batch: inquiries.next_page(batch, self._pin, self._inquired_to)
+        )
+        if self._inquired_to:  # Pages of finished work are passed without a pause.
+            share = len(asked) / federation.MOST_MESSAGES
+            self._inquire_at = time.monotonic() + share * FOLLOW_EVERY_S
+        if not asked:
+            return
+        self._line.greet()
+        try:
+            verdicts = self._line.deliver([pb.PeerMessage(inquiry=each) for each in asked])
+        except Refusal as refusal:
+            if refusal.rule == "replay":  # Another process of this hub was quicker.
+                return
+            raise
+        if any(verdict.code for verdict in verdicts):
+            self._engine.transact(partial(self._take_verdicts, asked, verdicts))
+
+    def _take_verdicts(
+        self, asked: list[pb.PeerInquiry], verdicts: Sequence[pb.PeerVerdict], batch: Batch
+    ) -> None:
+        if outbox.is_pinned(batch, self._pin):
+            inquiries.take_verdicts(batch, asked, verdicts)
 
     def _note_failure(self, error: Exception) -> None:
         self._line.close()

@@ -11,7 +11,7 @@ from soma.lifecycle import State
 from soma.record import Record
 from soma.refusal import Code, Refusal
 from soma.v1 import federation_pb2 as pb
-from soma_server.service import departures, pins, remote_payments, reports
+from soma_server.service import arrivals, departures, inquiries, pins, remote_payments, reports
 from soma_server.service.batch import Batch
 from soma_server.store.peers import Kind, Letter, Pin
 
@@ -24,6 +24,8 @@ PASSING = (Code.UNAVAILABLE, Code.INTERNAL, Code.RATE_LIMITED)
 class Try(NamedTuple):
     letter: Letter
     message: pb.PeerMessage
+    # Whether the peer had been given the envelope before this try began, and so must know of it.
+    crossed: bool
 
 
 def _pause(letter: Letter) -> float:
@@ -45,6 +47,7 @@ def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
         batch.expect(letter.id)
     tries: list[Try] = []
     unfit: dict[Letter, str] = {}
+    dispatched: list[int] = []
     taken, room = os.urandom(8).hex(), min(max_body, PARCEL_BYTES)
     for letter in due:
         letter = letter._replace(tries=letter.tries + 1, taken=taken)
@@ -68,19 +71,29 @@ def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
         if unsent:
             leases.dispatch(record, batch.now)
             batch.save(record)
+            dispatched.append(record.seq)
         room -= size + 8  # with its tag and length
-        tries.append(Try(letter, message))
+        tries.append(Try(letter, message, _has_crossed(batch, letter)))
+    batch.tx.peers.add_crossings(pin.name, dispatched)
     batch.tx.outbox.take([*(each.letter for each in tries), *unfit])
     for letter, problem in unfit.items():
         _refused(batch, letter, problem, final=False)
     return tries
 
 
+def _has_crossed(batch: Batch, letter: Letter) -> bool:
+    if letter.kind in (Kind.PAYMENT, Kind.CANCELLATION):
+        return not batch.tx.outbox.has(letter.envelope, Kind.HANDOVER)
+    return letter.kind == Kind.REPORT
+
+
 def _message(batch: Batch, letter: Letter, record: Record) -> pb.PeerMessage:
     if letter.kind == Kind.HANDOVER:
         return pb.PeerMessage(handover=departures.handover(batch, record))
     if letter.kind == Kind.REPORT:
-        return pb.PeerMessage(report=reports.report_on(batch, record))
+        # A sender who has cancelled does not go on waiting for a result that is stuck.
+        obstacle = letter.problem if letter.body == arrivals.CANCELLED else ""
+        return pb.PeerMessage(report=reports.report_on(batch, record, obstacle))
     if letter.kind == Kind.PAYMENT:
         return pb.PeerMessage(payment=pb.PeerPayment(id=record.id, payment=letter.body))
     return pb.PeerMessage(cancellation=pb.PeerCancellation(id=record.id, reason=letter.body))
@@ -88,14 +101,20 @@ def _message(batch: Batch, letter: Letter, record: Record) -> pb.PeerMessage:
 
 def release(batch: Batch, tries: Sequence[Try]) -> None:
     """For a parcel that got no answer."""
-    for letter, _ in tries:
+    for letter, *_ in tries:
         batch.tx.outbox.postpone([letter], letter.at, letter.problem)
 
 
 def settle(batch: Batch, tries: Sequence[Try], verdicts: Sequence[pb.PeerVerdict]) -> None:
     outbox, delivered = batch.tx.outbox, []
-    for (letter, message), verdict in zip(tries, verdicts, strict=True):
-        if verdict.code:
+    for (letter, message, crossed), verdict in zip(tries, verdicts, strict=True):
+        if verdict.code == Code.NOT_FOUND and crossed:
+            delivered.append(letter)
+            # The home of a report may have been restored to before it sent the envelope, and be
+            # about to send it again. Whether that envelope must end is left to an inquiry.
+            if letter.kind != Kind.REPORT:
+                inquiries.end_forgotten(batch, batch.record(letter.id))
+        elif verdict.code:
             early = verdict.code == Code.NOT_FOUND and letter.kind != Kind.HANDOVER
             final = verdict.code not in PASSING and not early
             _refused(batch, letter, verdict.reason[: limits.MAX_REASON], final=final)
@@ -109,7 +128,7 @@ def settle(batch: Batch, tries: Sequence[Try], verdicts: Sequence[pb.PeerVerdict
 
 
 def _refused(batch: Batch, letter: Letter, reason: str, *, final: bool) -> None:
-    """A report is never given up, since it may hold the only way to a result."""
+    """A report that its home awaits is never given up, since it may be the only way to a result."""
     outbox = batch.tx.outbox
     if not final or letter.kind not in (Kind.HANDOVER, Kind.PAYMENT):
         outbox.postpone([letter], batch.now + _pause(letter), reason)

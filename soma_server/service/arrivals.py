@@ -23,6 +23,9 @@ from soma_server.service.node import Node
 from soma_server.service.quota import Quota
 from soma_server.store.peers import Kind, Pin
 
+# The body of a report in the outbox whose home has asked for the envelope to be cancelled.
+CANCELLED = "cancelled"
+
 
 def uploader(pin: Pin) -> str:
     """The name under which a peer's artifacts are stored. No caller can act as it."""
@@ -86,13 +89,14 @@ def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -
         if batch.node.settings.quota_per_hour:
             batch.part(Quota).count(uploader(pin))
     _queue(batch, record, refs, handover.cancelled)
+    batch.tx.peers.add_crossings(pin.name, [record.seq])
     return []
 
 
-def _report_again(batch: Batch, record: Record) -> None:
-    """A home that was restored from a backup would otherwise wait for ever for what it was told."""
-    if (record.closed or record.owed) and not record.pruned:
-        pins.post(batch, record, Kind.REPORT)
+def _report_again(batch: Batch, record: Record, note: str = "") -> None:
+    """A home that repeats itself may have been restored from before it got the report."""
+    if record.closed or record.owed:
+        pins.post(batch, record, Kind.REPORT, note)
 
 
 def _check_entry(
@@ -183,7 +187,7 @@ def _received(batch: Batch, pin: Pin, id: str) -> Record:
 def cancel(batch: Batch, pin: Pin, asked: pb.PeerCancellation) -> None:
     reason = limits.short("reason", asked.reason, limits.MAX_REASON)
     record = _received(batch, pin, asked.id)
-    _report_again(batch, record)
+    _report_again(batch, record, CANCELLED)
     withdraw(batch, record, reason)
 
 

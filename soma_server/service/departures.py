@@ -90,15 +90,20 @@ def fail(batch: Batch, record: Record, reason: str) -> None:
     batch.save(record)
 
 
-def charge(batch: Batch, record: Record, spent: int, calls: int, *, done: bool) -> None:
-    """Brings the ledger up to a peer's totals, but never beyond what was reserved."""
+def charge(
+    batch: Batch, record: Record, spent: int, calls: int, *, done: bool, paid: bool = False
+) -> None:
+    """Brings the ledger up to a peer's totals, but never beyond what was reserved.
+
+    `paid` says that the totals include the price although the envelope does not end as done.
+    """
     if record.ledger is None:
         return
     ledgers = tree.chain(batch, record)
     ledger = ledgers[0]
     # The price is spent by the completion itself.
     price = ledger.price if done and not record.closed else 0
-    most = ledger.price * done if ledger.limit is None else ledger.limit
+    most = ledger.price * (done or paid) if ledger.limit is None else ledger.limit
     if spent > most:
         note = f"its hub reports {money.dollars(spent)}, and {money.dollars(most)} was reserved"
         record.note("spend", record.recipient, note)
@@ -119,6 +124,9 @@ def abandon(batch: Batch, record: Record, reason: str) -> None:
         calls = max(ledger.calls, ledger.mandate.get("max_calls", 0))
         if record.closed:
             hold_open(batch, record, -1)
-        charge(batch, record, ledger.limit or 0, calls, done=record.status is State.DONE)
+        done = record.status is State.DONE
+        paid = done or not record.closed
+        reserved = ledger.price * paid if ledger.limit is None else ledger.limit
+        charge(batch, record, reserved, calls, done=done, paid=paid)
     if not record.closed:
         fail(batch, record, reason)

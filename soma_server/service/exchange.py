@@ -14,7 +14,7 @@ from soma.refusal import Code, Refusal, invalid
 from soma.rpc import RPCS
 from soma.v1 import federation_pb2 as pb
 from soma.v1 import memory_pb2
-from soma_server.service import access, arrivals, checkpoints, pins, reports
+from soma_server.service import access, arrivals, checkpoints, inquiries, pins, reports
 from soma_server.service.batch import Batch
 from soma_server.service.calls import HANDLERS, Call, Question, handles
 from soma_server.service.engine import refusal_for
@@ -112,6 +112,8 @@ def _ask(call: Call[Any], question: Question) -> None:
 def _announce(batch: Batch, call: Call[Any], message: pb.PeerMessage) -> None:
     if message.HasField("report"):
         batch.expect(message.report.id)
+    elif message.HasField("inquiry"):
+        batch.expect(message.inquiry.id)
     elif message.HasField("handover"):
         try:
             if call.prepared is None:
@@ -134,6 +136,8 @@ def _decide(batch: Batch, call: Call[Any], pin: Pin, message: pb.PeerMessage) ->
             arrivals.cancel(batch, pin, message.cancellation)
         case "payment":
             arrivals.pay(batch, call, pin, message.payment)
+        case "inquiry":
+            inquiries.answer(batch, pin, message.inquiry)
         case "chunk":
             _write_chunk(batch, call, pin, message.chunk)
         case _:

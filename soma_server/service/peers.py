@@ -133,17 +133,13 @@ def _may_go_on(ledger: Ledger) -> bool:
     return ledger.open > 0 or ledger.payment in (PaymentState.PENDING, PaymentState.FAILED)
 
 
-def _is_open(record: Record) -> bool:
-    return not record.closed or bool(record.ledger and record.ledger.open)
-
-
 @handles("remove_peer", access.operator, prepare=lambda _, asked: peer_name("name", asked.name))
 def remove_peer(batch: Batch, call: Call[pb.RemovePeerRequest]) -> pb.RemovePeerResponse:
     pin = batch.part(pins.Pins).named.get(call.prepared)
     if pin is None:
         return pb.RemovePeerResponse()
     records = _unfinished(batch, pin)
-    work = list(filter(_is_open, records))
+    work = list(filter(pins.is_open, records))
     # Its payment may yet settle, and only a report would bring the sender what that bought.
     withheld = {record.seq for record in records if record.closed and not record.concluded}
     unposted = withheld - batch.tx.retention.in_outbox(list(withheld))
@@ -165,7 +161,7 @@ def remove_peer(batch: Batch, call: Call[pb.RemovePeerRequest]) -> pb.RemovePeer
     batch.tx.peers.unpin(pin.name)
     _changed(batch)
     reason = f"the peer {pin.name} was removed"
-    for record in filter(_is_open, work):
+    for record in filter(pins.is_open, work):
         if record.inbound:
             arrivals.withdraw(batch, record, reason)
         elif record.dispatched:

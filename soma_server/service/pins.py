@@ -39,6 +39,11 @@ def is_shared_with(pin: Pin, record: Record) -> bool:
     return peer_of(record) == pin.name and record.seq > pin.since
 
 
+def is_open(record: Record) -> bool:
+    """Whether the record, or any work below it, has yet to end."""
+    return not record.closed or bool(record.ledger and record.ledger.open)
+
+
 def may_use_space(tx: Transaction, sender: str, space: str) -> bool:
     """False if the sender is a peer's agent, and that peer was not granted the space."""
     if "@" not in sender:

@@ -25,7 +25,8 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
             pins.post(batch, root, Kind.REPORT)
 
 
-def report_on(batch: Batch, record: Record) -> pb.PeerReport:
+def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport:
+    """With an `obstacle`, which says why a result cannot cross, the report goes without it."""
     report = pb.PeerReport(id=record.id, envelope_hash=record.digest)
     ledger = record.ledger
     if ledger and ledger.fixed_price:
@@ -40,6 +41,11 @@ def report_on(batch: Batch, record: Record) -> pb.PeerReport:
         report.reason = views.why_closed(record, batch.tx.history.events_of(record.seq))[
             : limits.MAX_REASON
         ]
+        return report
+    if record.pruned or obstacle:
+        cause = "was pruned" if record.pruned else f"could not cross: {obstacle}"
+        report.status, report.result_lost = views.STATUS_NUMBERS[State.FAILED], True
+        report.reason = f"it was done at its peer, but the result {cause}"[: limits.MAX_REASON]
         return report
     if record.result is not None:
         report.result = record.result
@@ -62,7 +68,8 @@ def take(batch: Batch, pin: Pin, report: pb.PeerReport) -> list[str]:
         if state and record.ledger and record.ledger.open and not report.more:
             departures.hold_open(batch, record, -1)
             done = record.status is State.DONE
-            departures.charge(batch, record, report.spent, report.calls, done=done)
+            paid = report.result_lost
+            departures.charge(batch, record, report.spent, report.calls, done=done, paid=paid)
         return []
     refs = list(dict.fromkeys(report.artifacts)) if state is State.DONE else []
     if missing := arrivals.not_yet_sent(batch, pin, refs):
@@ -98,7 +105,7 @@ def _end(batch: Batch, record: Record, report: pb.PeerReport, state: State) -> N
     calls = (
         max(report.calls, record.ledger.calls) if report.more and record.ledger else report.calls
     )
-    departures.charge(batch, record, report.spent, calls, done=done)
+    departures.charge(batch, record, report.spent, calls, done=done, paid=report.result_lost)
     result = report.result if done and report.HasField("result") else None
     has_receipt = done and report.HasField("receipt") and _fits(record, report, result)
     record.move(departures.ENDINGS[state], record.recipient, "" if done else report.reason)

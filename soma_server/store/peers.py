@@ -91,6 +91,7 @@ class Peers:
         """Its agents lose their artifacts, which a later peer of that name must not inherit."""
         self._sql.write("DELETE FROM peers WHERE name = ?", [(name,)])
         self._sql.write("DELETE FROM outbox WHERE peer = ?", [(name,)])
+        self._sql.write("DELETE FROM crossings WHERE peer = ?", [(name,)])
         self._sql.write("DELETE FROM artifact_readers WHERE agent LIKE ?", [(f"%@{name}",)])
 
     def set_ticket(self, name: str, ticket: bytes) -> None:
@@ -109,6 +110,22 @@ class Peers:
             (pin.since, f"%@{pin.name}", f"%@{pin.name}"),
         )
         return [(id, status, ledger and read_ledger(ledger)) for id, status, ledger in rows]
+
+    def crossings(self, peer: str, after: int, limit: int) -> list[Row]:
+        """The number and id of each envelope that has crossed and may be unfinished."""
+        return self._sql.rows(
+            "SELECT envelope, (SELECT id FROM envelopes WHERE seq = envelope) FROM crossings"
+            " WHERE peer = ? AND envelope > ? ORDER BY envelope LIMIT ?",
+            (peer, after, limit),
+        )
+
+    def add_crossings(self, peer: str, envelopes: Iterable[int]) -> None:
+        statement = f"{insert('crossings', ('peer', 'envelope'))} ON CONFLICT DO NOTHING"
+        self._sql.write(statement, [(peer, envelope) for envelope in envelopes])
+
+    def drop_crossings(self, peer: str, envelopes: Iterable[int]) -> None:
+        statement = "DELETE FROM crossings WHERE peer = ? AND envelope = ?"
+        self._sql.write(statement, [(peer, envelope) for envelope in envelopes])
 
     def challenge(self, envelope: int) -> str | None:
         query = "SELECT challenge FROM peer_challenges WHERE envelope = ?"
@@ -148,6 +165,10 @@ class Outbox:
             "UPDATE outbox SET due_at = ?, tries = ?, taken = ? WHERE envelope = ? AND kind = ?",
             [(each.due_at, each.tries, each.taken, *each[:2]) for each in letters],
         )
+
+    def has(self, envelope: int, kind: Kind) -> bool:
+        query = "SELECT 1 FROM outbox WHERE envelope = ? AND kind = ?"
+        return bool(self._sql.rows(query, (envelope, int(kind))))
 
     def is_current(self, letter: Letter) -> bool:
         """Whether nobody has taken or posted it since this try began."""
