@@ -45,6 +45,15 @@ class PaymentState(StrEnum):
     VOID = "void"
 
 
+class OfferState(StrEnum):
+    """At the home of work that another hub executes: where the sender's latest payment is."""
+
+    # There is none, or that hub has reported since.
+    NONE = ""
+    SENT = "sent"
+    REFUSED = "refused"
+
+
 # In these, nothing more is asked of the sender.
 COVERED = frozenset(
     {PaymentState.DECLARED, PaymentState.AUTHORIZED, PaymentState.PENDING, PaymentState.SETTLED}
@@ -73,6 +82,7 @@ class Payment:
     due_at: float | None = None
     tries: int = 0
     doubts: int = 0
+    offer_state: str = OfferState.NONE
 
 
 class Asset(NamedTuple):

@@ -3,12 +3,12 @@
 import ipaddress
 import math
 import os
+import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
-from urllib.parse import urlsplit
+from typing import Any, Self
 
 from soma.limits import MAX_BODY, MAX_TTL_S
 from soma.metering import DEFAULT_RATES
@@ -40,13 +40,13 @@ class X402:
     asset: Asset
     token: str = field(default="", repr=False)
     timeout_s: float = 30.0
+    # Called before each request. It gives the headers under "verify" and under "settle".
+    create_headers: Callable[[], Mapping[str, Mapping[str, str]]] | None = None
+    # A node of the chain, which is asked about payments that are in doubt.
+    rpc: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         require_x402()
-
-    @property
-    def on_loopback(self) -> bool:
-        return urlsplit(self.facilitator).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -189,6 +189,20 @@ def _matching(env: Env, name: str, form: str, wanted: str) -> str:
     return text(env, name)
 
 
+def _function(env: Env, name: str) -> Callable[[], Any] | None:
+    if not text(env, name):
+        return None
+    # The value is never quoted, since it may be a header that was put there by mistake.
+    wanted = f"x402 payments need {name} to name a function, as MODULE:FUNCTION"
+    try:
+        found: Callable[[], Any] = pkgutil.resolve_name(text(env, name))
+    except Exception as error:
+        raise invalid("setting", f"{wanted}; loading it raised {type(error).__name__}") from None
+    if not callable(found):
+        raise invalid("setting", wanted)
+    return found
+
+
 def _x402(env: Env) -> X402 | None:
     if not any(name.startswith("SOMA_X402_") and text(env, name) for name in env):
         return None
@@ -206,4 +220,11 @@ def _x402(env: Env) -> X402 | None:
         int(_matching(env, "SOMA_X402_ASSET_DECIMALS", "[12]?[0-9]", "its number of decimals")),
     )
     token = _matching(env, "SOMA_X402_TOKEN", "[!-~]*", "a bearer token, in ASCII")
-    return X402(url, asset, token, count(env, "SOMA_X402_TIMEOUT_S", int(X402.timeout_s), least=1))
+    return X402(
+        url,
+        asset,
+        token,
+        count(env, "SOMA_X402_TIMEOUT_S", int(X402.timeout_s), least=1),
+        _function(env, "SOMA_X402_HEADERS"),
+        _matching(env, "SOMA_X402_RPC", f"({form})?", "an https URL, or http on loopback"),
+    )

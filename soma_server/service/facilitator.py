@@ -2,13 +2,14 @@
 
 import re
 import threading
+from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
+from soma import reasons
 from soma.payments import HASH
 from soma.refusal import Code, Refusal, invalid
 from soma_server.service.node import Node
-
-_REASON = re.compile(r"[a-z][a-z0-9_]{0,99}")
 
 
 class Verdict(NamedTuple):
@@ -19,13 +20,29 @@ class Verdict(NamedTuple):
 
 def _reason(code: str | None) -> str:
     """Only a code is passed on, since a facilitator's own words may quote the authorisation."""
-    return code if code and _REASON.fullmatch(code) else "unexplained"
+    return code if code and reasons.CODE.fullmatch(code) else "unexplained"
 
 
 def _take_verdict(response: Any) -> None:
-    """Some facilitators give a verdict of no this status, and the client reads only 200."""
-    if response.status_code == 400:
-        response.status_code = 200
+    """The client reads only status 200, but a refusal and its hash may come with any other."""
+    response.read()
+    with suppress(ValueError, AttributeError):
+        reply = response.json()
+        if reply.get("isValid", reply.get("success")) is False:
+            response.status_code = 200
+
+
+def http_client(url: str, timeout_s: float, **options: Any) -> Any:
+    """A client for `url`, which goes through the environment's proxy unless it is on loopback."""
+    import httpx
+
+    on_loopback = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    return httpx.Client(timeout=timeout_s, trust_env=not on_loopback, **options)
+
+
+def _no_verdict(method: str, trouble: str) -> Refusal:
+    detail = f"it gave no verdict on a request to {method} ({trouble})"
+    return Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)
 
 
 def check_spelling(wallet: str) -> None:
@@ -63,13 +80,12 @@ class Facilitator:
         settings = self._settings
         with self._lock:
             if self._client is None:
-                http = httpx.Client(
-                    timeout=settings.timeout_s,
-                    headers={"authorization": f"Bearer {settings.token}"} if settings.token else {},
+                http = http_client(
+                    settings.facilitator,
+                    settings.timeout_s,
                     # A connection that went stale would put a settlement in doubt for nothing.
                     limits=httpx.Limits(max_keepalive_connections=0),
-                    trust_env=not settings.on_loopback,
-                    event_hooks={"response": [_take_verdict]},
+                    event_hooks={"request": [self._authenticate], "response": [_take_verdict]},
                 )
                 config = FacilitatorConfig(url=settings.facilitator, http_client=http)
                 self._client = HTTPFacilitatorClientSync(config)
@@ -81,5 +97,16 @@ class Facilitator:
         except ValueError as error:
             status = re.match(r"Facilitator \w+ failed \((\d+)\)", str(error))
             trouble = f"status {status[1]}" if status else "an unreadable reply"
-        detail = f"it gave no verdict on a request to {method} ({trouble})"
-        raise Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)
+        raise _no_verdict(method, trouble)
+
+    def _authenticate(self, request: Any) -> None:
+        settings, method = self._settings, request.url.path.rpartition("/")[2]
+        if settings.token:
+            request.headers["authorization"] = f"Bearer {settings.token}"
+        if settings.create_headers:
+            try:
+                request.headers.update(settings.create_headers()[method])
+            except Exception as error:
+                # The error's own words may quote a secret.
+                trouble = f"SOMA_X402_HEADERS gave no {method!r} headers: {type(error).__name__}"
+                raise _no_verdict(method, trouble) from None

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from soma import jsontext, leases, money, payments, router
+from soma import jsontext, leases, money, payments, reasons, router
 from soma.agents import Agent
 from soma.budget import Ledger
 from soma.lifecycle import Move, State
@@ -77,6 +77,9 @@ def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Acc
         raise payments.demand(shortfall, bill.id, asked)
     verify = partial(batch.node.part(Facilitator).verify, offer.payload(asked))
     verdict = call.ask("payment", verify)
+    if not verdict.ok and verdict.reason in reasons.UNCHECKED:
+        detail = f"the facilitator could not check it ({verdict.reason}); repeat the call"
+        raise Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)
     if not verdict.ok:
         raise payments.demand(f"the facilitator refuses it: {verdict.reason}", bill.id, asked)
     return Verified(offer, payee, asked)

@@ -7,9 +7,9 @@ import json
 import time
 from typing import Any
 
-from soma import jsontext, limits, money, payments
+from soma import jsontext, limits, money, payments, reasons
 from soma.lifecycle import State
-from soma.payments import COVERED, Payment, PaymentState
+from soma.payments import COVERED, OfferState, Payment, PaymentState
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import federation_pb2 as pb
@@ -22,8 +22,6 @@ from soma_server.store.peers import Kind
 # How long `pay` waits for the peer to name its terms, or to judge a payment.
 PATIENCE_S = 5.0
 NO_TERMS_YET = "its hub has not yet said what it asks"
-ON_ITS_WAY = "a payment is on its way to its hub"
-REFUSED = "its hub refused the payment"
 USDC_DECIMALS = 6
 _COPIED = ("asset", "network", "payer", "pay_to")
 
@@ -43,7 +41,15 @@ def open_bill(batch: Batch, record: Record, offer: str) -> None:
 
 def _pass_on(batch: Batch, record: Record, payment: Payment, offer: str) -> None:
     pins.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
-    payment.reason = ON_ITS_WAY
+    payment.offer_state, payment.reason = OfferState.SENT, "a payment is on its way to its hub"
+
+
+def pay_again(batch: Batch, record: Record, offer: str) -> None:
+    """Passes on the payment that a repeat of the send brings, if one is still wanted."""
+    payment = batch.tx.payments.get(record.seq)
+    if payment and payment.state not in COVERED:
+        _pass_on(batch, record, payment, offer)
+        batch.tx.payments.save(payment)
 
 
 def pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wait | None:
@@ -56,10 +62,10 @@ def pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wai
         raise record.wrong_state("pay for")
     offer, terms = call.request.payment, batch.tx.peers.challenge(record.seq)
     challenge = json.loads(terms or "null")
-    if offer and not (call.wait_until and payment.reason.startswith((ON_ITS_WAY, REFUSED))):
+    if offer and not (call.wait_until and payment.offer_state != OfferState.NONE):
         _pass_on(batch, record, payment, offer)
         batch.tx.payments.save(payment)
-    elif offer and payment.reason.startswith(REFUSED):
+    elif offer and payment.offer_state == OfferState.REFUSED:
         raise payments.payment_required(payment.reason, challenge)
     elif not offer and terms:
         asked = "its hub asks for an x402 payment" if challenge else f"there, {payment.reason}"
@@ -88,13 +94,17 @@ def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
     payment, theirs = batch.tx.payments.get(record.seq), report.payment
     if payment is None:
         return
-    if theirs.state != payment.state:
+    state = theirs.state
+    if state == PaymentState.FAILED and reasons.may_have_paid(theirs.reason):
+        state = PaymentState.PENDING  # whatever the peer makes of it, the sender must not pay twice
+    if state != payment.state:
         said = theirs.transaction or money.dollars(payment.amount)
-        record.note("payment", record.recipient, f"{theirs.state}: {said}")
+        record.note("payment", record.recipient, f"{state}: {said}")
         batch.save(record)
     for member in _COPIED:
         setattr(payment, member, getattr(theirs, member))
-    payment.state, payment.reason, payment.updated_at = theirs.state, theirs.reason, batch.now
+    payment.state, payment.reason, payment.updated_at = state, theirs.reason, batch.now
+    payment.offer_state = OfferState.NONE
     payment.transaction_hash, challenge = theirs.transaction, report.challenge
     if challenge and not _asks_the_cost(batch, json.loads(challenge), payment.amount):
         challenge, payment.reason = "", "its hub asks for another amount, so do not pay it"
@@ -118,7 +128,8 @@ def _asks_the_cost(batch: Batch, challenge: Any, cost: int) -> bool:
 def refused(batch: Batch, record: Record, reason: str) -> None:
     payment = batch.tx.payments.get(record.seq)
     if payment and payment.state not in COVERED:
-        payment.reason, payment.updated_at = f"{REFUSED} ({reason})", batch.now
+        payment.offer_state, payment.updated_at = OfferState.REFUSED, batch.now
+        payment.reason = f"its hub refused the payment ({reason})"
         batch.tx.payments.save(payment)
         batch.touched.add(closing_of(record.id))
 

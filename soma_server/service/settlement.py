@@ -1,8 +1,9 @@
 """Settles the payments of completed work, and finds out what became of those left in doubt.
 
-A request to settle is counted as a doubt, on disk, before it leaves, and only a verdict takes that
-back. A payment fails, so that its sender is asked again, only while there is no doubt. Asking the
-facilitator twice is safe, because the chain honours an authorisation once.
+A request to settle is counted as a doubt, on disk, before it leaves, and only a reason that is
+known to mean "not paid" takes that back. A payment fails, so that its sender is asked again, only
+while there is no doubt. Asking the facilitator twice is safe, because the chain honours an
+authorisation once.
 """
 
 import json
@@ -11,10 +12,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from soma import reasons
 from soma.payments import HASH, Payment, PaymentState
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import payment_pb2 as pb
-from soma_server.service import access, payments, usage
+from soma_server.service import access, chain, payments, usage
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.chores import Chores, chore
@@ -25,7 +27,10 @@ from soma_server.service.reputation import Receipts
 
 AT_ONCE = 8
 LONGEST_PAUSE_S = 120.0
-STILL_MINING = "settlement_pending"
+PAUSE_ONCE_ENDED_S = 3600.0
+# Past this many, a request that the facilitator does not find valid would only waste its gas.
+MAX_UNCLEAR_REPLIES = 3
+FOR_THE_OPERATOR = "so the operator must resolve it from the chain"
 
 Step = Callable[[Batch, Payment], object]
 
@@ -49,7 +54,7 @@ def _take_due(most: int, batch: Batch) -> list[Payment]:
     assert batch.node.settings.x402
     due = batch.tx.payments.due(batch.now, most)
     for payment in due:
-        # If this process dies, any other takes over when both of its requests would have timed out.
+        # If this process dies, any other takes over when its requests would have timed out.
         payment.due_at = batch.now + 2 * batch.node.settings.x402.timeout_s + 1
         payment.tries += 1
         batch.tx.payments.save(payment)
@@ -78,10 +83,19 @@ def _try(engine: Engine, taken: Payment) -> None:
 
         return engine.transact(work)
 
-    facilitator, payload = engine.node.part(Facilitator), json.loads(taken.payload or "")
+    settings, payload = engine.node.settings.x402, json.loads(taken.payload or "")
+    assert settings
+    if taken.doubts and settings.rpc:
+        found = chain.look_up(settings, taken, payload["payload"]["authorization"])
+        if found and found.ok:
+            write(partial(_settled, found.transaction), overtaken_too=True)
+            return
+        if found:
+            write(partial(_failed, found.reason))
+            return
+    facilitator = engine.node.part(Facilitator)
     try:
-        # The facilitator follows a transaction that it has named, if it is asked to settle again.
-        if not taken.transaction_hash and not (verdict := facilitator.verify(payload)).ok:
+        if not _is_followed(taken) and not (verdict := facilitator.verify(payload)).ok:
             write(partial(_not_valid, verdict))
         elif write(_add_doubt):
             verdict = facilitator.settle(payload)
@@ -93,36 +107,51 @@ def _try(engine: Engine, taken: Payment) -> None:
         write(partial(_postpone, silence.reason))
 
 
+def _is_followed(payment: Payment) -> bool:
+    """A facilitator reports on a transaction that it has named, if it is asked to settle again."""
+    hopeful = payment.reason == reasons.STILL_MINING or payment.doubts < MAX_UNCLEAR_REPLIES
+    return bool(payment.transaction_hash) and hopeful
+
+
 def _add_doubt(batch: Batch, payment: Payment) -> None:
     payment.doubts += 1
     batch.tx.payments.save(payment)
 
 
 def _not_valid(verdict: Verdict, batch: Batch, payment: Payment) -> None:
-    if not payment.doubts:
-        _failed(verdict.reason, batch, payment)
-    elif "nonce" in verdict.reason and "used" in verdict.reason:
-        # It was unused just before the hub's own request, whose reply was lost.
-        _settled("", batch, payment)
-    else:
-        _postpone(verdict.reason, batch, payment)
+    if reasons.is_nonce_used(verdict.reason):
+        # Even if this hub never asked: another holder may have, or the hub before a restore.
+        payment.doubts = max(payment.doubts, 1)
+    _refused(verdict.reason, batch, payment)
 
 
 def _not_settled(verdict: Verdict, batch: Batch, payment: Payment) -> None:
-    followed = bool(verdict.transaction) and verdict.transaction == payment.transaction_hash
-    mining = verdict.reason == STILL_MINING
-    # This request is answered, and so is the one that it followed. One that is mining stays open.
-    payment.doubts -= 1 + followed - mining
-    payment.transaction_hash = verdict.transaction if mining else ""
-    (_postpone if payment.doubts > 0 else _failed)(verdict.reason, batch, payment)
+    unsent = verdict.reason in reasons.TRANSIENT and not verdict.transaction
+    if unsent or verdict.reason in reasons.FINAL:
+        payment.doubts -= 1
+    elif verdict.transaction and not payment.transaction_hash:
+        # The first is kept, since a later one fails whenever the first has paid.
+        payment.transaction_hash, record = verdict.transaction, batch.record(payment.id)
+        record.note("payment", "", f"{payment.state}: {verdict.transaction}")
+        batch.save(record)
+    _refused(verdict.reason, batch, payment)
+
+
+def _refused(reason: str, batch: Batch, payment: Payment) -> None:
+    final = reason in reasons.FINAL and not payment.doubts
+    (_failed if final else _postpone)(reason, batch, payment)
 
 
 def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
-    if batch.now < payment.valid_before:
+    x402 = batch.node.settings.x402
+    # The chain's clock runs behind, so a doubt is still looked into often just after the end.
+    if batch.now < payment.valid_before + (LONGEST_PAUSE_S if payment.doubts else 0):
         payment.due_at = batch.now + min(2.0 ** min(payment.tries - 1, 16), LONGEST_PAUSE_S)
+        if reasons.is_nonce_used(reason) and not (x402 and x402.rpc):
+            reason += f"; a transfer or a cancellation has used it, {FOR_THE_OPERATOR}"
     elif payment.doubts:
-        payment.due_at = None
-        reason += "; the authorisation has ended, so the operator must resolve it from the chain"
+        payment.due_at = batch.now + PAUSE_ONCE_ENDED_S
+        reason += f"; the authorisation has ended, {FOR_THE_OPERATOR}"
     else:
         _failed(f"the authorisation ended before it could be settled; {reason}", batch, payment)
         return
@@ -131,7 +160,7 @@ def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
 
 
 def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
-    payment.transaction_hash = transaction
+    transaction = payment.transaction_hash = transaction or payment.transaction_hash
     artifacts, record = batch.tx.artifacts, batch.record(payment.id)
     if record.withheld:  # else an earlier try was settled too
         usage.count_release(batch, record)

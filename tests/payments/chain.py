@@ -66,6 +66,7 @@ def running_chain(folder):
 
 class Chain:
     def __init__(self, url, contracts):
+        self.url = url
         self.web3 = web3 = Web3(Web3.HTTPProvider(url))
         eventually(web3.is_connected)
         web3.eth.default_account = web3.eth.accounts[0]
@@ -80,10 +81,16 @@ class Chain:
         signer = FacilitatorWeb3Signer(gas_payer.key.hex(), url)
         register_exact_evm_facilitator(self._official, signer, networks=NETWORK)
         self.loses_a_settlement = False
+        # Is given the payload of the next request to settle, which then gets no further.
+        self.instead_of_settling = None
         self.facilitator = JsonServer(self._facilitate)
 
     def _facilitate(self, operation, body):
         request = VerifyRequest.model_validate(body)
+        if operation == "settle" and (instead := self.instead_of_settling):
+            self.instead_of_settling = None
+            instead(request.payment_payload.payload["authorization"])
+            return None
         act = getattr(self._official, operation)
         reply = act(request.payment_payload, request.payment_requirements)
         if operation == "settle" and self.loses_a_settlement:
@@ -100,6 +107,19 @@ class Chain:
 
     def set_balance(self, account, units):
         self._mined(self.token.functions.setBalance(account.address, units).transact())
+
+    def submit(self, account, function, **members):
+        """Signs one of ERC-3009's messages as `account`, and puts it on the chain."""
+        kinds = dict.fromkeys(("authorizer", "from", "to"), "address") | {"nonce": "bytes32"}
+        fields = [{"name": name, "type": kinds.get(name, "uint256")} for name in members]
+        domain = {"name": "Test Dollar", "version": "1", "chainId": 31337}
+        signed = account.sign_typed_data(
+            domain | {"verifyingContract": self.token.address},
+            {function[0].upper() + function[1:]: fields},
+            members,
+        )
+        parts = (signed.v, signed.r.to_bytes(32), signed.s.to_bytes(32))
+        self._mined(self.token.functions[function](*members.values(), *parts).transact())
 
     def balances(self, *accounts):
         return [self.token.functions.balanceOf(account.address).call() for account in accounts]

@@ -33,7 +33,9 @@ def chain(tmp_path_factory):
 
 @pytest.fixture
 def settings(chain):
-    return Settings.from_env(x402_env(chain.facilitator.url, chain.asset))
+    return Settings.from_env(
+        x402_env(chain.facilitator.url, chain.asset) | {"SOMA_X402_RPC": chain.url}
+    )
 
 
 @pytest.fixture
@@ -115,5 +117,46 @@ def test_a_lost_reply_charges_once(chain, paying, embedded, clock, buyer, seller
     embedded.complete(id, RESULT, "worker")
     payment_when(paying, id, "pending", "no verdict")
     skip(embedded, clock, 1)
-    assert paying.wait(id, 30).payment.state == "settled"
+    payment = paying.wait(id, 30).payment
+    assert payment.state == "settled"
+    assert chain.web3.eth.get_transaction_receipt(payment.transaction).to == chain.asset.address
     assert chain.balances(buyer, seller) == [8_000_000, 2_000_000]
+
+
+@pytest.mark.parametrize("finding", ["the payer cancelled it", "another transfer"])
+def test_a_nonce_that_was_used_for_no_payment_fails(
+    chain, paying, embedded, clock, buyer, seller, finding
+):
+    def use_nonce(transfer):
+        nonce = {"nonce": bytes.fromhex(transfer["nonce"][2:])}
+        if finding == "another transfer":
+            less = {"from": buyer.address, "to": seller.address, "value": 0}
+            times = {"validAfter": 0, "validBefore": int(transfer["validBefore"])}
+            chain.submit(buyer, "transferWithAuthorization", **less, **times, **nonce)
+        else:
+            chain.submit(buyer, "cancelAuthorization", authorizer=buyer.address, **nonce)
+        chain.web3.provider.make_request("anvil_mine", [1100, 0])  # past one search of the logs
+
+    id = paying.send(job(cost_usdc=2)).id
+    chain.instead_of_settling = use_nonce
+    embedded.complete(id, RESULT, "worker")
+    payment_when(paying, id, "pending", "no verdict")
+    skip(embedded, clock, 1)
+    assert payment_when(paying, id, "failed", finding).withheld
+    assert chain.balances(buyer, seller) == [TEN_DOLLARS, 0]
+
+
+def test_an_authorisation_that_ended_unused_fails(chain, paying, embedded, clock, seller):
+    def outlast(transfer):
+        chain.web3.provider.make_request("evm_mine", [int(transfer["validBefore"])])
+
+    id = paying.send(job(cost_usdc=2)).id
+    before = chain.web3.provider.make_request("evm_snapshot", [])["result"]
+    chain.instead_of_settling = outlast
+    try:
+        embedded.complete(id, RESULT, "worker")
+        payment_when(paying, id, "pending", "no verdict")
+        skip(embedded, clock, 1)
+        payment_when(paying, id, "failed", "ended unused")
+    finally:
+        chain.web3.provider.make_request("evm_revert", [before])

@@ -70,10 +70,10 @@ def test_a_lost_reply_is_pending_until_it_is_reconciled(operator, facilitator, c
     assert operator.get(id).envelope.result is None
     assert operator.pay(id).state == "pending"  # and no second demand
     skip(operator, clock, 1)
-    found = operator.wait(id, 30)
-    assert (found.envelope.result, found.payment.transaction) == (RESULT, "")
+    assert payment_when(operator, id, "pending", "the operator must resolve it").withheld
     assert facilitator.requests["settle"] == len(facilitator.transfers) == 1
     assert operator.resolve_payment(id, transaction=HASH).transaction == HASH
+    assert operator.wait(id, 30).envelope.result == RESULT
 
 
 @pytest.mark.parametrize("fault", ["drop", "down", "mining"])
@@ -108,7 +108,7 @@ def test_a_nonce_that_the_payer_used_up_first_is_no_payment(operator, facilitato
     envelope, payment = send_paid(operator, clock)
     facilitator.transfers[payment["payload"]["authorization"]["nonce"]] = {}
     operator.complete(envelope.id, RESULT, "worker")
-    assert payment_when(operator, envelope.id, "failed", "nonce_already_used").withheld
+    assert payment_when(operator, envelope.id, "pending", "nonce_already_used").withheld
 
 
 def test_a_facilitator_that_stays_down_fails_the_payment_at_its_end(operator, facilitator, clock):
@@ -224,5 +224,7 @@ def test_a_hub_killed_while_it_settles_charges_once(home, settings, clock, facil
         found = hub.get(id)
         assert (found.payment.state, found.envelope.result) == ("pending", None)
         skip(hub, clock, 300)
+        payment_when(hub, id, "pending", "nonce_already_used")
+        hub.resolve_payment(id, transaction=HASH)
         assert hub.wait(id, 30).envelope.result == RESULT
     assert facilitator.requests["settle"] == 1

@@ -5,6 +5,7 @@ import os
 import threading
 from collections import Counter, defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 from soma.payments import Asset
 from soma_server.settings import X402
@@ -13,6 +14,12 @@ ASSET = Asset("eip155:31337", "0x" + "a5" * 20, "Test Dollar", "1", 6)
 PAYER = "0x" + "11" * 20
 WALLET = "0x" + "22" * 20
 NONCE_USED = "invalid_exact_evm_nonce_already_used"
+
+
+class Unclear(NamedTuple):
+    reason: str
+    status: int = 200
+    names_the_hash: bool = True
 
 
 class JsonServer(ThreadingHTTPServer):
@@ -47,7 +54,7 @@ class Facilitator(JsonServer):
 
     `faults[operation]` holds what goes wrong with the next requests: a reason to refuse with, or
     `down`, `drop` (before acting), `lose` (the reply), `stall` (after acting, until `go_on` is
-    set) or `mining`.
+    set) or `mining`. An `Unclear` makes the transfer, and then refuses.
     """
 
     def __init__(self):
@@ -79,6 +86,10 @@ class Facilitator(JsonServer):
             fault = self.faults[operation].popleft() if self.faults[operation] else ""
             if fault in ("down", "drop"):
                 return (503, {"echo": body}) if fault == "down" else None
+            if isinstance(fault, Unclear):
+                reply = self._settle(transfer, "", mining=False)
+                reply |= {"success": False, "errorReason": fault.reason}
+                return fault.status, reply if fault.names_the_hash else reply | {"transaction": ""}
             reason = "" if fault in ("lose", "stall", "mining") else fault
             if transfer["nonce"] in self.transfers.keys() - self._mining:
                 reason = NONCE_USED
