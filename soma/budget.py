@@ -57,6 +57,10 @@ class Ledger:
     # for one of them to be claimed, and the number of the earliest.
     shortfall: int | None = None
     shortfall_from: int = 0
+    # Why the live attempt's last request for a grant was refused, and the amount, if all that it
+    # lacked was money.
+    refusal: str = ""
+    refused_amount: int | None = None
 
     @property
     def committed(self) -> int:
@@ -151,8 +155,30 @@ def is_approved(chain: Chain) -> bool:
 def grant(chain: Chain, amount: int, calls: int) -> None:
     """Notes that the first ledger's holder has knowingly used some of what it was shown."""
     chain[0].own_calls += calls
+    chain[0].refusal = ""
     if chain[0].shown is not None:
         chain[0].shown = max(0, chain[0].shown - amount)
+
+
+def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
+    """Notes that the first ledger's holder was refused a spend or a child that costs `amount`."""
+    left = remaining(chain)
+    lacks_money = refusal.rule == "amount" and left is not None and amount > left
+    chain[0].refusal = refusal.reason
+    chain[0].refused_amount = amount if lacks_money else None
+
+
+def could_grant_later(chain: Chain) -> bool:
+    """Whether the noted refusal would be a grant, with every other reservation returned."""
+    amount = chain[0].refused_amount
+    if amount is None or chain[-1].overrun:
+        return False
+    for ledger in chain:
+        if not ledger.closed:
+            amount += ledger.price  # it stays reserved for as long as this work goes on
+        if ledger.limit is not None and ledger.spent + amount > ledger.limit:
+            return False
+    return True
 
 
 def set_price(chain: Chain, price: int) -> None:

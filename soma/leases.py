@@ -5,11 +5,13 @@ They expect a record that `settle` has brought up to `now`, and a folded agent's
 
 from soma.lifecycle import Move, State
 from soma.names import ANYONE
-from soma.record import Ended, Event, Record
+from soma.record import Ended, Event, Exemption, Record
 from soma.refusal import Code, Refusal, invalid, quoted
 
 DEFAULT_LEASE_S = 900.0
 MAX_BACKOFF_S = 300.0
+# So that work which is always interrupted still ends.
+MAX_EXEMPT_ATTEMPTS = 20
 LATE_RESULT = "late_result"
 CANCEL_REQUEST = "cancel_request"
 
@@ -152,12 +154,22 @@ def has_failed(record: Record, agent: str, token: str) -> bool:
 
 
 def fail(
-    record: Record, reason: str, now: float, *, retry_after_s: float | None, final: bool
+    record: Record,
+    reason: str,
+    now: float,
+    *,
+    retry_after_s: float | None,
+    give_up: str = "",
+    exemption: str = "",
 ) -> None:
-    """Ends the attempt of a holder who passed `check_holder`."""
-    _end_attempt(record, Move.FAIL, reason or "no reason was given", final)
-    if retry_after_s is None:
-        retry_after_s = min(2.0 ** (_spent(record) - 1), MAX_BACKOFF_S)
+    """Ends the attempt of a holder who passed `check_holder`. `give_up` says why none follows."""
+    _end_attempt(record, Move.FAIL, reason or "no reason was given", give_up, exemption)
+    if retry_after_s is None and record.ended[-1].exemption != Exemption.INTERRUPTED:
+        failures = sum(
+            attempt.move != Move.PASS and attempt.exemption != Exemption.INTERRUPTED
+            for attempt in record.ended
+        )
+        retry_after_s = min(2.0 ** (failures - 1), MAX_BACKOFF_S)
     if retry_after_s and not record.closed:
         record.retry_at = now + retry_after_s
     settle(record, now)
@@ -221,17 +233,29 @@ def _is_attempt(attempt: Ended, index: int, agent: str, token: str) -> bool:
 
 def _spent(record: Record) -> int:
     """How many attempts count against `max_attempts`. Passing work on does not."""
-    return sum(attempt.move != Move.PASS for attempt in record.ended)
+    return sum(attempt.move != Move.PASS and not attempt.exemption for attempt in record.ended)
 
 
-def _note_end(record: Record, move: Move) -> None:
-    record.ended += (Ended(record.lease_token or "", record.holder or "", move),)
+def _note_end(record: Record, move: Move, exemption: str = "") -> None:
+    ended = Ended(record.lease_token or "", record.holder or "", move, exemption=exemption)
+    record.ended += (ended,)
+    record.tokens_revoked = False
+    if record.ledger:
+        record.ledger.refusal = ""
 
 
-def _end_attempt(record: Record, move: Move, reason: str, final: bool = False) -> None:
-    _note_end(record, move)
+def _end_attempt(
+    record: Record, move: Move, reason: str, give_up: str = "", exemption: str = ""
+) -> None:
+    if record.tokens_revoked:
+        exemption = exemption or Exemption.TOKENS_REVOKED
+    if give_up or sum(bool(past.exemption) for past in record.ended) >= MAX_EXEMPT_ATTEMPTS:
+        exemption = ""
+    _note_end(record, move, exemption)
+    if exemption:
+        reason = f"{reason} ({exemption}, so no attempt is used)"
     record.move(move, record.holder or "", reason)
-    if final:
-        record.move(Move.GIVE_UP, record.holder or "", "its holder gave up")
+    if give_up:
+        record.move(Move.GIVE_UP, record.holder or "", give_up)
     elif _spent(record) >= record.max_attempts:
         record.move(Move.GIVE_UP, reason=f"no attempt is left of {record.max_attempts}")

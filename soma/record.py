@@ -1,6 +1,7 @@
 """What a hub keeps beside an envelope: its state, its lease and its attempts."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from soma.budget import Ledger
@@ -22,6 +23,14 @@ class Event(NamedTuple):
     output: str | None = None
 
 
+class Exemption(StrEnum):
+    """Why an attempt that gave no result does not count against `max_attempts`."""
+
+    INTERRUPTED = "interrupted"
+    MONEY_RESERVED = "money reserved"
+    TOKENS_REVOKED = "tokens revoked"
+
+
 class Ended(NamedTuple):
     """An attempt that gave no result."""
 
@@ -29,6 +38,8 @@ class Ended(NamedTuple):
     agent: str
     move: str
     output_kept: bool = False
+    # An `Exemption`, if it has one.
+    exemption: str = ""
 
 
 @dataclass(slots=True)
@@ -69,6 +80,8 @@ class Record:
 
     ended: tuple[Ended, ...] = ()
     declined_by: tuple[str, ...] = ()
+    # The holder's tokens were revoked under the live lease.
+    tokens_revoked: bool = False
     # None until it has limits, a price, relatives or spending.
     ledger: Ledger | None = None
 

@@ -78,6 +78,7 @@ class Client:
     inbox = _blocking(Api.inbox)
     subscribe = _iterating(Api.subscribe)
     claim = _blocking(Api.claim)
+    find_claim = _blocking(Api.find_claim)
     claim_many = _blocking(Api.claim_many)
     heartbeat = _blocking(Api.heartbeat)
     complete = _blocking(Api.complete)

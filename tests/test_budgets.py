@@ -100,11 +100,15 @@ def test_a_child_cannot_widen_any_mandate_above_it(hub, home, wider, rule):
         expires_at=9e9,
     )
     parents = root, started(hub, root)
-    before = stored(home)
+
+    def kept():  # a parent's row notes the refusal itself
+        return stored(home) | {"states": [hub.get(parent) for parent in parents]}
+
+    before = kept()
     for parent in parents:
         with refused(403, rule):
             child(hub, parent, "worker", **wider)
-    assert stored(home) == before
+    assert kept() == before
 
 
 def test_calls_and_depth_count_over_the_whole_tree(hub):

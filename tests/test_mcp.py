@@ -77,7 +77,8 @@ def test_a_host_that_wants_flat_typed_schemas_loads_every_tool(host):
 def test_the_arguments_are_the_members_of_the_request(host):
     offered = {tool.name: set(tool.input_schema["properties"]) for tool in host.tools()}
     for name in ("soma_claim", "soma_complete", "soma_spend"):
-        assert offered[name] == set(TOOLS[name].rpc.request.DESCRIPTOR.fields_by_name)
+        members = set(TOOLS[name].rpc.request.DESCRIPTOR.fields_by_name)
+        assert offered[name] == members - {"repeat_only"}
     assert {"goal", "mandate", "input", "lease_token"} <= offered["soma_send"]
     assert not {"envelope", "status", "result"} & offered["soma_send"]
 

@@ -35,6 +35,13 @@ class WorkApi(ReadingApi):
             await self._call("claim", id=id, wait_s=wait_s, payment=payment, **members)
         )
 
+    async def find_claim(
+        self, lease_token: str, agent: str | None = None
+    ) -> models.ClaimResponse | None:
+        """The claim that this token holds, as after a `claim` that was broken off."""
+        members = _claiming(agent or self._agent, None, lease_token)
+        return self._claimed(await self._call("claim", repeat_only=True, **members))
+
     async def claim_many(
         self, agent: str, limit: int, *, lease_s: float | None = None
     ) -> list[models.ClaimResponse]:
@@ -192,10 +199,14 @@ class WorkApi(ReadingApi):
         *,
         retry_after_s: float | None = None,
         final: bool = False,
+        interrupted: bool = False,
         usage: Usage | None = None,
         lease_token: str | None = None,
     ) -> models.FailResponse:
-        """Ends an attempt. The envelope is tried again, unless `final` or out of attempts."""
+        """Ends an attempt. The envelope is tried again, unless `final` or out of attempts.
+
+        One that a shutdown `interrupted` is queued again at once, and uses no attempt.
+        """
         holder = self._holder(id, agent, lease_token)
         return models.FailResponse.from_proto(
             await self._call(
@@ -203,6 +214,7 @@ class WorkApi(ReadingApi):
                 reason=reason,
                 retry_after_s=retry_after_s,
                 final=final,
+                interrupted=interrupted or None,  # an older hub refuses the member
                 usage=usage,
                 **holder,
             )

@@ -191,6 +191,7 @@ def complete(id: str, result: str | None, text: str | None, **options: Any) -> N
 @inputs.text_option("reason", "What went wrong.")
 @click.option("--retry-after", "retry_after_s", type=float, help="Seconds to the next attempt.")
 @click.option("--final", is_flag=True, help="Do not try again.")
+@click.option("--interrupted", is_flag=True, help="A shutdown ended it, so use no attempt.")
 @inputs.agent_option
 @inputs.lease_token_option
 @inputs.usage_option

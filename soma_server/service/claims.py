@@ -107,6 +107,8 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
     if request.HasField("id"):
         record = batch.record(request.id)
         repeat = record.status is State.CLAIMED and token and leases.holds(record, agent, token)
+        if request.repeat_only and not repeat:
+            return pb.ClaimResponse()
         if call.may_wait and (record.retry_at or record.status is State.HELD) and not record.closed:
             return Wait((work_in(record.mailbox), closing_of(record.id)))
         if not repeat:
@@ -114,6 +116,8 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
     else:
         record = batch.part(Picker).leased(agent, token) if token else None
         repeat = record is not None
+        if request.repeat_only and not repeat:
+            return pb.ClaimResponse()
         try:
             record = record or _next(batch, call)
         except SearchUnfinished:

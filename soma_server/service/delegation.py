@@ -45,6 +45,7 @@ def spend(batch: Batch, call: Call[pb.SpendRequest]) -> pb.SpendResponse:
         try:
             _check_grant(ledgers, amount, payee, request.calls, batch.now)
         except Refusal as refusal:
+            tree.note_refusal(batch, record, refusal, amount)
             offence = f"{record.id}\n{request.request_id or asked}"
             if payee or refusal.rule != "payee":  # to leave it out is a slip, and no breach
                 reputation.judge(

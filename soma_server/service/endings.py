@@ -3,10 +3,10 @@
 import json
 from typing import Any, NamedTuple
 
-from soma import jsontext, leases, limits
+from soma import budget, jsontext, leases, limits
 from soma.lifecycle import State
 from soma.metering import Usage
-from soma.record import Record
+from soma.record import Exemption, Record
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import work_pb2 as pb
 from soma_server.service import access, attachments, claims, reputation, tree, usage
@@ -105,10 +105,32 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
             cost = usage.cost_of(batch, call, used)
             usage.draw(batch, call, record, used, cost, call.caller.name == agent)
         pause = request.retry_after_s if request.HasField("retry_after_s") else None
-        leases.fail(record, request.reason, batch.now, retry_after_s=pause, final=request.final)
+        give_up, exemption = _judge_failure(batch, request, record)
+        leases.fail(
+            record,
+            request.reason,
+            batch.now,
+            retry_after_s=pause,
+            give_up=give_up,
+            exemption=exemption,
+        )
         batch.save(record)
     retry_at = record.retry_at if record.status is State.QUEUED else None
     return pb.FailResponse(status=STATUS_NUMBERS[record.status], retry_at=retry_at)
+
+
+def _judge_failure(batch: Batch, request: pb.FailRequest, record: Record) -> tuple[str, str]:
+    """Why no attempt follows this one, and why this one does not count. Either may be empty."""
+    if request.final:
+        return "its holder gave up", ""
+    if request.interrupted:
+        return "", Exemption.INTERRUPTED
+    # A holder that names a time to retry has judged the refusal for itself.
+    if record.ledger and record.ledger.refusal and not request.HasField("retry_after_s"):
+        if budget.could_grant_later(tree.chain(batch, record)):
+            return "", Exemption.MONEY_RESERVED
+        return f"its mandate would refuse another attempt too ({record.ledger.refusal})", ""
+    return "", ""
 
 
 @handles("decline", access.decliner, prepare=check_reason, announce=by_id)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from soma import limits, money, payments, signing
 from soma.agents import Agent, proof_bytes, registrable
+from soma.lifecycle import State
 from soma.mapping import to_json
 from soma.names import agent_name, fold, label
 from soma.refusal import Code, Refusal, quoted
@@ -72,6 +73,13 @@ def _new_token(batch: Batch, name: str, ttl_s: float | None) -> dict[str, Any]:
 def _end_tokens(batch: Batch, name: str) -> None:
     batch.tx.agents.end_tokens(name)
     access.forget_callers(batch)
+    # What its running work then meets is not that work's fault.
+    batch.flush()
+    for stored in batch.tx.queue.held_by(name):
+        record = batch.adopt(stored)
+        if record.status is State.CLAIMED:
+            record.tokens_revoked = True
+            batch.save(record)
 
 
 def _offer(node: Node, request: Any) -> dict[str, Any]:

@@ -225,6 +225,9 @@ def _check_limits(
         above = parent.ledger if parent else None
         offence = call.prepared.members["id"]
         reputation.judge(batch, call, refusal, offence, above, amount=ledger.limit or 0, calls=1)
+        if parent:
+            cost = max(ledger.limit or 0, tree.known_price(batch, ledger, recipient))
+            tree.note_refusal(batch, parent, refusal, cost)
         raise
 
 

@@ -32,6 +32,13 @@ def save(batch: Batch, record: Record) -> None:
             batch.save(above)
 
 
+def note_refusal(batch: Batch, record: Record, refusal: Refusal, amount: int) -> None:
+    """Keeps what a record's holder was refused, which decides what follows if the attempt fails."""
+    if refusal.code is Code.MANDATE:
+        budget.note_refusal(chain(batch, record), refusal, amount)
+        batch.save(record)
+
+
 def fill_budget(shown: accounts_pb2.Budget, view: access.Directory, record: Record) -> None:
     shown.SetInParent()
     if ledger := record.ledger:

@@ -71,15 +71,16 @@ def _record(row: Row) -> Record:
     if ledger:
         record.ledger = read_ledger(ledger)
     if trail:
-        ended, declined_by = json.loads(trail)
+        ended, declined_by, *revoked = json.loads(trail)
+        record.tokens_revoked = any(revoked)
         record.ended = tuple(Ended(*attempt) for attempt in ended)
         record.declined_by = tuple(declined_by)
     return record
 
 
 def _state_row(record: Record) -> Row:
-    has_trail = record.ended or record.declined_by
-    trail = json.dumps([record.ended, record.declined_by]) if has_trail else None
+    parts = (record.ended, record.declined_by, record.tokens_revoked)
+    trail = json.dumps(parts) if any(parts) else None
     ledger = record.ledger and orjson.dumps(_ledger_values(record.ledger)).decode()
     return (*_changing_values(record), trail, ledger, record.seq)
 
@@ -105,6 +106,11 @@ class Queue:
     def by_leases(self, tokens: Iterable[str]) -> list[Record]:
         """The claimed records whose leases have these tokens."""
         return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
+
+    def held_by(self, agent: str) -> list[Record]:
+        # The second test of the status lets the planner use the partial index.
+        where = "status = 'claimed' AND status <> 'done' AND holder = ?"
+        return self._records(f"{_SELECT} WHERE {where}", agent)
 
     def due(self, now: float, limit: int) -> list[Record]:
         return self._records(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)

@@ -39,11 +39,12 @@ class Tool:
 
     @cached_property
     def offered(self) -> dict[str, Field]:
-        """Trace context is for programs, so a model is not asked for it."""
+        """Some members are for programs, so a model is not asked for them."""
         asked = {name: m for name, m in self.members.items() if not rules(m).hub_owned}
-        return {name: m for name, m in asked.items() if name not in ("traceparent", "tracestate")}
+        return {name: m for name, m in asked.items() if name not in _FOR_PROGRAMS}
 
 
+_FOR_PROGRAMS = ("traceparent", "tracestate", "repeat_only")
 _LEASE = {"lease_token": "lease.token from the claim"}
 
 VERIFY = Tool(
