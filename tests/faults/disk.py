@@ -27,6 +27,7 @@ class Fault(IntEnum):
     LOG_SYNC_ERROR = 5
     STORE_SYNC_ERROR = 6
     READ_ERROR = 7
+    CHECKPOINT_LOG_SYNC_ERROR = 8
 
 
 class Orders(ctypes.Structure):
@@ -98,8 +99,11 @@ class _File(apsw.VFSFile):
 
     def xSync(self, flags):
         changes = self._disk.unsynced.pop(self._path, [])
-        error = Fault.LOG_SYNC_ERROR if self._path.endswith("-wal") else Fault.STORE_SYNC_ERROR
-        if self._disk.strikes(error, Fault.DEATH_AT_SYNC):
+        errors = [Fault.LOG_SYNC_ERROR if self._path.endswith("-wal") else Fault.STORE_SYNC_ERROR]
+        # Only a checkpoint syncs a log that has had no write since its last sync.
+        if self._path.endswith("-wal") and not changes:
+            errors.append(Fault.CHECKPOINT_LOG_SYNC_ERROR)
+        if self._disk.strikes(*errors, Fault.DEATH_AT_SYNC):
             raise apsw.exception_for(apsw.SQLITE_IOERR_FSYNC)
         platter = os.open(platter_of(self._path), os.O_WRONLY | os.O_CREAT)
         for offset, data in changes:

@@ -7,6 +7,7 @@ import pytest
 
 import soma_client
 from soma import Refusal
+from soma.envelope import new_id
 from soma_server.service import trouble
 from tests.faults.conftest import SEEDS
 from tests.faults.disk import Fault, cut_power
@@ -38,6 +39,10 @@ def test_disk_errors(run):
                     victim.kill()
                     victim.start()
                 victim.order(Fault.NONE)
+                # The sync of the log that failed may have been a checkpoint's.
+                if fault is Fault.LOG_SYNC_ERROR and asks_for_a_restart(victim):
+                    victim.kill()
+                    victim.start()
                 traffic.let_complete(5)
                 victim.kill()
                 cut_power(victim.store, run.chance, run.chance.choice([0, 0.5]))
@@ -45,6 +50,15 @@ def test_disk_errors(run):
                 run.counts[fault.name.lower().replace("_", " ")] += 1
             traffic.let_all_work()
         run.counts += check(traffic, victim)
+
+
+def asks_for_a_restart(victim):
+    with victim.connect() as hub:
+        try:
+            hub.remember(f"the disk works at {new_id()}", "probe")
+        except Refusal as refusal:
+            return "restarted" in refusal.reason
+    return False
 
 
 def test_a_commit_whose_sync_failed_is_not_trusted_after_a_restart(run):
@@ -62,11 +76,13 @@ def test_a_commit_whose_sync_failed_is_not_trusted_after_a_restart(run):
         assert moves(hub, envelope.id) == ["send"]
 
 
-def test_a_failed_sync_of_the_file_stops_writes_until_a_restart(run):
+@pytest.mark.parametrize("fault", [Fault.STORE_SYNC_ERROR, Fault.CHECKPOINT_LOG_SYNC_ERROR])
+def test_a_failed_sync_in_a_checkpoint_stops_writes_until_a_restart(run, fault):
     with Victim(run.home, faulty_disk=True) as victim, victim.connect() as hub:
-        victim.order(Fault.STORE_SYNC_ERROR)
-        sent = send_until_refused(hub, "restarted")
+        victim.order(fault)
+        sent = send_until_refused(hub, "during a checkpoint")
         victim.order(Fault.NONE)
+        assert asks_for_a_restart(victim)
         with refused(503, "store", "restarted"):
             hub.send(job())
         assert "restarted" in hub.health().problems[0]

@@ -1,6 +1,8 @@
 """Connections and transactions."""
 
 import os
+import random
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -14,14 +16,17 @@ import orjson
 from soma_server.store import Identity, Transaction
 from soma_server.store.driver import DiskError, Parameters, Row, StoreError
 from soma_server.store.sqlite import migrations
-from soma_server.store.sqlite.log import has_log, rewrite_log
+from soma_server.store.sqlite.log import MAX_LOG_BYTES, LogLimiter, log_size, rewrite_log
 from soma_server.store.sqlite.terms import Fts5Terms
 
 BUSY_TIMEOUT_S = 10.0
 BUSY_PAUSE_S = 0.0005
 LOG_PAGES = 4_000
-LOG_TRIES = 20
+LOG_WAIT_S = 0.2
 LOG_PAUSE_S = 0.01
+# Processes that start together are in each other's way for a moment, so an upgrade tries again.
+UPGRADE_TRIES = 40
+UPGRADE_PAUSE_S = 0.1
 
 # Troubles of the machine. Any other error from SQLite is a bug.
 _TROUBLES = (
@@ -34,7 +39,7 @@ _TROUBLES = (
     apsw.ReadOnlyError,
 )
 _DISK_TROUBLES = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
-_UNSYNCED = "a sync of the database's file failed, so nothing is written until the hub is restarted"
+_UNSYNCED = "a sync failed during a checkpoint, so nothing is written until the hub is restarted"
 
 
 # Each open store's file, and the process that opened it.
@@ -54,6 +59,19 @@ def _keep_trying(tries: int) -> bool:
     # SQLite's own pauses grow to 100 ms, and a busy writer would then starve this one.
     time.sleep(BUSY_PAUSE_S)
     return tries * BUSY_PAUSE_S < BUSY_TIMEOUT_S
+
+
+def _lock_exclusively(connection: apsw.Connection, wait_ms: int) -> bool:
+    """Keeps every other connection out. Returns false if one has the store open."""
+    # SQLite could never release the lock if it first opened its log under it.
+    connection.pragma("schema_version")
+    connection.set_busy_timeout(wait_ms)
+    connection.pragma("locking_mode", "exclusive")
+    try:
+        connection.execute("BEGIN IMMEDIATE; COMMIT")
+    except apsw.BusyError:
+        return False
+    return True
 
 
 @lru_cache
@@ -117,14 +135,16 @@ class SqliteStore:
         self._path = path
         self._vfs = vfs
         self._readers: list[SqliteSql] = []
+        self._limiter = LogLimiter(path, self._shorten_log)
+        self._writing_thread = 0
+        self._checkpointing = threading.Lock()
         # SQLite gives its side files the mode of this one. Only a new file is opened here, since
         # closing a descriptor would drop the locks that this process holds on it.
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)
-        left_over = has_log(path)
+        left_over = log_size(path) > 0
         try:
-            self._writer = SqliteSql(path, vfs)
-            self._prepare(self._writer, steps)
+            self._writer = self._open_writer(steps)
             if left_over:
                 with self.write():
                     rewrite_log(self._writer.connection, vfs)
@@ -133,10 +153,27 @@ class SqliteStore:
             raise StoreError(f"cannot open {path}: {error}") from error
         _OPEN[self] = path.resolve(), os.getpid()
 
+    def _open_writer(self, steps: Sequence[str]) -> SqliteSql:
+        for _ in range(UPGRADE_TRIES):
+            writer, ready = SqliteSql(self._path, self._vfs), False
+            try:
+                if ready := self._prepare(writer, steps):
+                    return writer
+            finally:
+                if not ready:
+                    writer.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+                    writer.connection.close()
+            time.sleep(random.uniform(0, UPGRADE_PAUSE_S))
+        raise StoreError(
+            f"{self.name} must be upgraded for this release, and another process has it open;"
+            " stop every hub and program that uses it first"
+        )
+
     @staticmethod
-    def _prepare(writer: SqliteSql, steps: Sequence[str]) -> None:
+    def _prepare(writer: SqliteSql, steps: Sequence[str]) -> bool:
+        """Returns false if the store needs an upgrade, and another process has it open."""
         connection = writer.connection
-        current = migrations.stored_format(connection, steps) == len(steps)
+        stored = migrations.stored_format(connection, steps)
         tries = 0
         while True:
             try:
@@ -148,12 +185,20 @@ class SqliteStore:
         connection.pragma("synchronous", "full")
         connection.pragma("fullfsync", True)  # macOS syncs no further than the drive's cache else
         connection.pragma("cache_size", -32_000)
-        connection.pragma("journal_size_limit", 64 << 20)
-        if not current:
-            with writer.begin("BEGIN IMMEDIATE"):
-                migrations.migrate(connection, steps)
+        connection.pragma("journal_size_limit", MAX_LOG_BYTES)
+        if stored == len(steps):
+            return True
+        # An earlier release that had the store open would go on writing rows of its own format.
+        if stored and not _lock_exclusively(connection, 0):
+            return False
+        connection.set_busy_handler(_keep_trying)
+        with writer.begin("BEGIN IMMEDIATE"):
+            migrations.migrate(connection, steps)
+            connection.pragma("locking_mode", "normal")  # The commit then releases the lock.
+        return True
 
     def write(self) -> AbstractContextManager[Transaction]:
+        self._writing_thread = threading.get_ident()
         halted = self._writer.halted
         return self._writer.begin("PRAGMA query_only = ON; BEGIN" if halted else "BEGIN IMMEDIATE")
 
@@ -165,20 +210,28 @@ class SqliteStore:
 
     def _checkpoint(self, connection: apsw.Connection, mode: int) -> bool:
         """Returns whether it worked. The log still has whatever was not copied."""
-        if self._writer.halted:
+        # One at a time, so that none starts between another's failed sync and the halt.
+        if not self._checkpointing.acquire(blocking=False):
             return False
         try:
+            if self._writer.halted:
+                return False
             connection.wal_checkpoint(mode=mode)
         except _TROUBLES as error:
             # SQLite would not copy again what earlier, partial checkpoints left to this sync, and
-            # would then drop the log. Only a new start goes through all of the log.
+            # would then drop the log. Only a new start goes through all of the log. A checkpoint
+            # syncs the log too, which is harmless to fail, but SQLite does not say which file did.
             if getattr(error, "extendedresult", None) == apsw.SQLITE_IOERR_FSYNC:
                 self._writer.halted = _UNSYNCED
             return False
+        finally:
+            self._checkpointing.release()
         return True
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
+        if threading.get_ident() != self._writing_thread:  # whose wait would hold up writes
+            self._limiter.before_read()
         try:
             reader = self._readers.pop()
         except IndexError:
@@ -190,15 +243,22 @@ class SqliteStore:
             self._readers.append(reader)
 
     def empty_log(self) -> None:
+        self._shorten_log(LOG_WAIT_S, 0)
+
+    def _shorten_log(self, wait_s: float, size: int) -> None:
+        """Tries for so long to bring the log down to `size` bytes."""
+        deadline = time.monotonic() + wait_s
         # With no busy handler, since a checkpoint keeps writers out while it waits for readers.
         with closing(apsw.Connection(str(self._path), vfs=self._vfs)) as connection:
-            for _ in range(LOG_TRIES):
+            while True:
                 with suppress(*_TROUBLES):
                     connection.pragma("checkpoint_fullfsync", True)
                     connection.pragma("schema_version")  # opens the log
                     modes = (apsw.SQLITE_CHECKPOINT_PASSIVE, apsw.SQLITE_CHECKPOINT_TRUNCATE)
                     if all(self._checkpoint(connection, mode) for mode in modes):
                         return
+                if log_size(self._path) <= size or time.monotonic() > deadline:
+                    return
                 time.sleep(LOG_PAUSE_S)
 
     def head(self) -> tuple[int, float | None]:
@@ -212,13 +272,8 @@ class SqliteStore:
         return offered
 
     def exclude_others(self) -> None:
-        connection = self._writer.connection
-        connection.set_busy_timeout(1000)
-        connection.pragma("locking_mode", "exclusive")
-        try:
-            connection.execute("BEGIN IMMEDIATE; COMMIT")
-        except apsw.BusyError:
-            raise StoreError(f"another process has {self.name} open") from None
+        if not _lock_exclusively(self._writer.connection, 1000):
+            raise StoreError(f"another process has {self.name} open")
 
     def close(self) -> None:
         for sql in (*self._readers, self._writer):

@@ -1,0 +1,36 @@
+"""An upgrade of a SQLite store beside other processes."""
+
+import pytest
+
+from soma import Hub
+from tests.release.homes import operator_token, run
+from tests.support import SOMA, HubProcess, job
+from tests.test_store import race
+
+pytestmark = pytest.mark.sqlite
+
+
+def test_a_store_is_not_upgraded_under_a_hub_of_its_own_release(release, home):
+    with (
+        HubProcess(home, command=release.soma) as process,
+        process.connect(token=operator_token(process)) as old,
+    ):
+        with pytest.raises(OSError, match="stop every hub"):
+            Hub(home)
+        old.send(job(id="meanwhile", to="*"))
+        run([*SOMA, "backup", home.with_name("before.zip")], home)
+    with Hub(home) as hub:
+        assert hub.claim(agent="worker").envelope.id == "meanwhile"
+
+
+def test_processes_that_start_together_on_an_old_store_all_get_it(release, home):
+    run([*release.soma, "send", "--to=worker", "--goal=g", "--task=t"], home)
+    program = """
+import time
+with Hub() as hub:
+    hub.send({"goal": "g", "task": "t"})
+    while hub.stats().envelopes < 4:
+        time.sleep(0.01)
+    print(hub.stats().envelopes)
+"""
+    assert race(home, program, 3) == [["4"]] * 3
