@@ -8,6 +8,8 @@ from soma.refusal import invalid, quoted
 
 ANYONE = "*"
 ANONYMOUS = "anonymous"
+# The operator's name in a history. No agent can take it, since no agent's name starts with `*`.
+OPERATOR_NAME = "*operator"
 # Controls, line breaks, the marks that reorder text, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PEER = re.compile(r"[a-z0-9][a-z0-9.-]{0,62}")

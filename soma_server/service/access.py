@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from soma import leases, router
 from soma.agents import Agent
 from soma.lifecycle import State
-from soma.names import ANONYMOUS, ANYONE, agent_name
+from soma.names import ANONYMOUS, ANYONE, OPERATOR_NAME, agent_name
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.rpc import Rpc
@@ -140,6 +140,12 @@ def _is_able(view: Directory, name: str, record: Record) -> bool:
     return True
 
 
+def _is_between_registered(view: Directory, record: Record) -> bool:
+    """Whether both parties are registered. A caller with no token then has no say in the work."""
+    executor = record.holder if record.addressee == ANYONE else record.addressee
+    return all(name and view.agent(name).registered for name in (record.sender, executor))
+
+
 def may_read(view: Directory, caller: Caller, record: Record) -> bool:
     """True of whoever sent it, was sent it, worked on it or may claim it, or oversees it."""
     if caller.operator:
@@ -153,6 +159,8 @@ def may_read(view: Directory, caller: Caller, record: Record) -> bool:
         return True
     if any(name and acts_as(view, caller, name) for name in names):
         return True
+    if not caller.name and _is_between_registered(view, record):
+        return False
     return any(
         name and acts_as(view, caller, name)
         for above in ancestors(view, record)
@@ -205,6 +213,16 @@ def oversees(call: Call[Any]) -> bool:
     return call.caller.operator and not call.request.agent
 
 
+def actor(view: Directory, call: Call[Any]) -> str:
+    """The name under which the history records a decision on an envelope.
+
+    The operator decides under its own name, unless it gives one that any caller could use.
+    """
+    if not call.caller.operator:
+        return call.agent
+    return OPERATOR_NAME if oversees(call) or view.agent(call.agent).registered else call.agent
+
+
 def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
     caller = call.caller
     if not acts_as(batch, caller, name):
@@ -244,9 +262,13 @@ def _record(batch: Batch, call: Call[Any], id: str) -> Record:
 def _visible(batch: Batch, call: Call[Any], id: str) -> Record:
     record = _record(batch, call, id)
     if not may_read(batch, call.caller, record):
-        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
-        raise Refusal(code, "privacy", f"{record.id} is other agents' work; it takes their token")
+        raise _private(call, record)
     return record
+
+
+def _private(call: Call[Any], record: Record) -> Refusal:
+    code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+    return Refusal(code, "privacy", f"{record.id} is other agents' work; it takes their token")
 
 
 def _worked_on(batch: Batch, call: Call[Any]) -> Record:
@@ -346,39 +368,58 @@ def prover(batch: Batch, call: Call[Any]) -> None:
     (operator if call.prepared else reader)(batch, call)
 
 
-def _one_of(batch: Batch, call: Call[Any], names: list[str], role: str) -> None:
+def _one_of(batch: Batch, call: Call[Any], record: Record, names: list[str], role: str) -> None:
     name = _named(call) or names[0]
     _act_as(batch, call, name)
     if name not in names:
         detail = f"only {role} may {call.rpc.name} {call.request.id}, and not {quoted(name)}"
         raise Refusal(Code.FORBIDDEN, "sender", detail)
+    if call.caller == STRANGER and _is_between_registered(batch, record):
+        detail = f"{record.id} is between registered agents, so to {call.rpc.name} it takes a token"
+        raise Refusal(Code.UNAUTHENTICATED, "privacy", detail)
 
 
 def its_sender(batch: Batch, call: Call[Any]) -> None:
-    _one_of(batch, call, [_record(batch, call, call.request.id).sender], "its sender")
+    record = _record(batch, call, call.request.id)
+    _one_of(batch, call, record, [record.sender], "its sender")
 
 
 def any_sender_above(batch: Batch, call: Call[Any]) -> None:
     record = _record(batch, call, call.request.id)
     senders = [record.sender, *(above.sender for above in ancestors(batch, record))]
-    _one_of(batch, call, senders, "its sender or an ancestor's")
+    _one_of(batch, call, record, senders, "its sender or an ancestor's")
 
 
 def root_sender(batch: Batch, call: Call[Any]) -> None:
     record = _record(batch, call, call.request.id)
-    root = [record, *ancestors(batch, record)][-1]
-    _one_of(batch, call, [root.sender], "the sender of its root")
+    _one_of(batch, call, record, [_root(batch, record).sender], "the sender of its root")
+
+
+def _root(view: Directory, record: Record) -> Record:
+    return [record, *ancestors(view, record)][-1]
+
+
+def denies_approval(batch: Batch, call: Call[Any], record: Record) -> bool:
+    """Whether a decline answers a request for approval, in time or not, or is a worker's."""
+    if leases.awaits_or_lacks_approval(record):
+        return True
+    approved = record.parent_id and record.ledger and record.ledger.approved
+    if not approved or call.request.lease_token:
+        return False
+    return _named(call) in ("", _root(batch, record).sender)
 
 
 def decliner(batch: Batch, call: Call[Any]) -> None:
     record = _record(batch, call, call.request.id)
-    if leases.awaits_or_lacks_approval(record):
+    if denies_approval(batch, call, record):
         root_sender(batch, call)
         return
     holder(batch, call)
     # Or an agent could write into the history of `*` work that was never offered to it.
-    if call.caller.name and call.agent not in record.declined_by:
-        _visible(batch, call, record.id)
+    if call.caller.operator or record.recipient != ANYONE or call.agent in record.declined_by:
+        return
+    if not may_read(batch, Caller(name=call.agent), record):
+        raise _private(call, record)
 
 
 def sender(batch: Batch, call: Call[Any]) -> None:

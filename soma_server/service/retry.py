@@ -63,7 +63,7 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
     sent = send.send(batch, sending)
     copy = batch.record(sent.id)
     for one, link, other in ((record, RETRIED_AS, copy), (copy, RETRY_OF, record)):
-        one.note(link, call.agent, other.id)
+        one.note(link, access.actor(batch, call), other.id)
         batch.save(one)
     return pb.RetryResponse(id=copy.id, warnings=sent.warnings)
 
