@@ -107,6 +107,21 @@ def usd(amount: float | None) -> str:
     return "" if amount is None else money.dollars(round(amount * money.NANO))
 
 
+def report_list(
+    member: str, found: Sequence[Any], limit: int, readable: Callable[[Any], str], **members: Any
+) -> None:
+    """Prints up to `limit` items, and says so if there are more. Read `found` with one extra."""
+    shown, more = found[:limit], len(found) > limit
+    rest = "\n… and more; raise --limit" * more
+    reply = {member: shown, "more": more, **members}
+    report(reply, lambda: readable(shown) + rest if shown else f"No {member}.")
+
+
+def status_text(status: str | None, approval_usd: float | None) -> str:
+    """An envelope's state, with the amount that an approval would grant if it is held."""
+    return f"{status}" if approval_usd is None else f"{status} for {usd(approval_usd)}"
+
+
 def report_dropped(dropped: Iterable[Any]) -> None:
     for left in () if wants_json() else dropped:
         say(f"left out {left.source}: {left.reason}", err=True)

@@ -33,16 +33,17 @@ def _report(payment: models.Payment) -> None:
 @click.option("--state", type=click.Choice(list(map(str, PaymentState)), case_sensitive=False))
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
 @inputs.agent_option
-def payments(agent: str | None, **filters: Any) -> None:
+def payments(agent: str | None, state: str | None, limit: int) -> None:
     """List payments, newest first, each with its state and transaction."""
-    found = open_hub(agent).payments(**filters)
+    found = open_hub(agent).payments(state=state, limit=limit + 1)
+    output.report_list("payments", found, limit, _table)
+
+
+def _table(found: list[models.Payment]) -> str:
     rows = (
         (p.id, p.state, output.usd(p.amount_usdc), p.pay_to, p.transaction, p.reason) for p in found
     )
-    header = ("ID", "STATE", "AMOUNT", "TO", "TRANSACTION", "REASON")
-    output.report(
-        {"payments": found}, lambda: output.table(header, rows) if found else "No payments."
-    )
+    return output.table(("ID", "STATE", "AMOUNT", "TO", "TRANSACTION", "REASON"), rows)
 
 
 @command()
