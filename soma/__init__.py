@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from soma.envelope import Envelope, Mandate
 from soma.refusal import Code, Refusal
-from soma.signing import Key, verify
+from soma.signing import Key
+from soma.verification import verify
 
 if TYPE_CHECKING:
     from soma_server.transports.embedded import Hub

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
-from soma import commitments, jsontext, merkle, receipts, signing
+from soma import commitments, jsontext, merkle, receipts, signing, verification
 from soma.canonical import canonical_bytes
 from soma.checkpoint import Checkpoint, broken
 from soma.commitments import FIRST_LINK, HASH_SIZE, SALT_SIZE
 from soma.lifecycle import Move
 from soma.mapping import from_json, to_json
-from soma.refusal import invalid
+from soma.refusal import Refusal, invalid
 from soma.v1 import history_pb2 as pb
+from soma.wording import plural
 
 PROOF_FORMAT = "soma/1 proof"
 EXPORT_FORMAT = "soma/1 history"
@@ -39,6 +40,21 @@ class Proven(NamedTuple):
     keys: list[KeyUsed]
     # The events whose reason, output or result is not in the file.
     undisclosed: list[int]
+
+    def verdict(self, document: Members) -> verification.Verdict:
+        """`document` is the proof's members, or the reply that holds them."""
+        holder, members = verification.unwrap(document)
+        paths = {f"events.{seq}.contents" for seq in self.undisclosed}
+        if envelope := members.get("envelope"):
+            paths |= {f"envelope.{path}" for path in verification.unsigned_parts(envelope)}
+        if not all(key.checked for key in self.keys):
+            paths.add("envelope.signature")
+        # Anyone can drop events and sign the rest of the file again.
+        if self.proof.public_key != self.checkpoint.public_key:
+            paths.add("events.completeness")
+        events = plural(len(self.proof.events), "event")
+        finding = f"proof: a history of {self.checkpoint.size:,} holds its {events}"
+        return verification.proved([finding], verification.in_reply(document, holder, paths))
 
 
 def sign(document: Document, key: signing.Key) -> Document:
@@ -174,8 +190,17 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     return Proven(proof, checkpoint, keys, undisclosed)
 
 
+def judge(document: Members, other: OtherCheck | None = None) -> tuple[verification.Verdict, str]:
+    """The verdict on a proof or on a reply that holds one, and the key of a good one's history."""
+    try:
+        proven = verify_proof(verification.unwrap(document)[1], other)
+    except Refusal as refusal:
+        return verification.Verdict(False, refusal.reason, []), ""
+    return proven.verdict(document), proven.checkpoint.public_key
+
+
 def check_page(
-    page: pb.HistoryPage, tree: merkle.Frontier, link: bytes
+    page: pb.HistoryPage, tree: merkle.Frontier, link: bytes, other: OtherCheck | None = None
 ) -> dict[merkle.Place, bytes]:
     """Adds a page to the tree whose last leaf is `link`. Returns the subtrees that it completes."""
     checkpoint, first, completed = Checkpoint.read(page.checkpoint), tree.size + 1, {}
@@ -192,7 +217,7 @@ def check_page(
                 raise broken(seq, "has an opening that nothing ties to it")
             if opening.event.seq != seq or _commitment(opening.event, opening) != entry.commitment:
                 raise broken(seq, "is not the event that was sealed")
-            _check_contents(opening, [opening.event], None)
+            _check_contents(opening, [opening.event], other)
         completed.update(tree.add(link))
     where = f"the page of events {first} to {tree.size}"
     if not checkpoint.begins_with(tree.size, tree.root(), page.consistency):
@@ -211,6 +236,8 @@ class Exported(NamedTuple):
     opened: int
     # From the size that was asked for to the checkpoint's.
     consistency: list[bytes]
+    # What the file does not show, in words.
+    unproved: list[str]
 
 
 def hub_of(pages: Iterable[Any]) -> str | None:
@@ -221,12 +248,23 @@ def hub_of(pages: Iterable[Any]) -> str | None:
 
 
 def verify_export(
-    pages: Iterable[Any], held: Iterable[Checkpoint] = (), *, since: int = 0
+    pages: Iterable[Any],
+    held: Iterable[Checkpoint] = (),
+    *,
+    since: int = 0,
+    other: OtherCheck | None = None,
 ) -> Exported:
     """Reads each page once, in constant memory. The history must begin with every `held` one."""
     tree, link, opened, held = merkle.Frontier(), FIRST_LINK, 0, list(held)
     kept: dict[merkle.Place, bytes] = {}
-    first = None
+    first, unchecked = None, 0
+
+    def counting(data: bytes, signature: Members) -> tuple[bool, str] | None:
+        nonlocal unchecked
+        verdict = other(data, signature) if other else None
+        unchecked += verdict is None
+        return verdict
+
     for members in pages:
         page = _read(pb.HistoryPage, members, EXPORT_FORMAT)
         if first is None:
@@ -237,7 +275,7 @@ def verify_export(
             wanted = {place for span in sought for place in merkle.places(*span)}
         if (page.checkpoint, page.public_key) != (first.checkpoint, first.public_key):
             raise broken(tree.size + 1, "starts a page of another export")
-        completed = check_page(page, tree, link)
+        completed = check_page(page, tree, link, counting)
         kept.update({place: completed[place] for place in wanted & completed.keys()})
         link = page.entries[-1].link if page.entries else link
         opened += sum(entry.HasField("opening") for entry in page.entries)
@@ -250,7 +288,22 @@ def verify_export(
     for earlier in held:
         check_against(earlier, checkpoint.public_key, tree.size, nodes)
     consistency = merkle.consistency_proof(nodes, since, checkpoint.size)
-    return Exported(checkpoint, first.public_key, opened, consistency)
+    hidden, witnessed = checkpoint.size - opened, max((c.size for c in held[1:]), default=0)
+    gaps = [
+        hidden and f"what happened in the {plural(hidden, 'event')} that it does not disclose",
+        unchecked and f"the signatures of {plural(unchecked, 'envelope')}, of another algorithm",
+        unwitnessed(witnessed, checkpoint.size),
+    ]
+    return Exported(checkpoint, first.public_key, opened, consistency, [gap for gap in gaps if gap])
+
+
+def unwitnessed(witnessed: int, size: int) -> str:
+    """What a history of `size` events leaves open, given outside checkpoints up to `witnessed`."""
+    cut = f"that no event after the first {size:,} was cut off"
+    if witnessed >= size:
+        return cut
+    span = f"events {witnessed + 1:,} to {size:,}"
+    return f"{cut}, or that {span} were not rewritten, as no checkpoint from elsewhere covers them"
 
 
 def check_against(held: Checkpoint, public_key: str, size: int, nodes: merkle.Nodes) -> None:

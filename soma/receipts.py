@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from soma import canonical, signing
+from soma import canonical, jsontext, signing
 from soma.metering import RESOURCES, Usage
 from soma.refusal import invalid, quoted
 
@@ -28,6 +28,11 @@ def statement(agent: str, envelope_hash: str, result: str | None, usage: Usage) 
     }
 
 
+def respelt(result: str) -> str:
+    """A result's JSON text as the hub writes that value, and as a verifier would hash it."""
+    return jsontext.dumps(jsontext.parse(result, "the result"), "the result")
+
+
 def _signed_bytes(purpose: str, members: Members) -> bytes:
     covered = {**members, "purpose": f"soma/1 {purpose}"}
     covered.pop("signature", None)
@@ -42,8 +47,10 @@ def signed(purpose: str, members: Members, key: signing.Key) -> dict[str, Any]:
 
 def is_signed(purpose: str, members: Members) -> bool:
     """Whether the members carry a signature, made for this purpose by the key that they name."""
+    if "purpose" in members:  # the signed bytes would hold another value in its place
+        return False
     data = _signed_bytes(purpose, members)
-    return signing.signed_by(data, members["signature"], members["public_key"])
+    return signing.signed_by(data, members.get("signature", ""), members.get("public_key", ""))
 
 
 def standing(agent: str, receipts: int, breaches: int) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import IO, Any, BinaryIO, NoReturn
 
 import click
 
-from soma import jsontext, proofs
+from soma import jsontext, proofs, verification
 from soma.checkpoint import Checkpoint
 from soma.names import fold
 from soma.refusal import Refusal, invalid
@@ -24,6 +24,7 @@ from soma_server.cli.signers import check_other
 
 _SHOWN = ("seq", "at", "move", "status", "agent", "reason")
 _SECOND_HAND = "each event is proved, but only the file's key says that none is left out"
+_COMPARE_KEYS = "not checked: compare these keys with the ones that you trust"
 
 hub_option = click.option(
     "--hub", metavar="KEY", help="Use the imported history of the hub with this key."
@@ -73,26 +74,36 @@ def prove(id: str, path: str, hub: str | None, agent: str | None) -> None:
 
 def _fail(refusal: Refusal) -> NoReturn:
     lines = [("INVALID", refusal.reason)]
-    output.report({"ok": False, "reason": refusal.reason}, lambda: output.details(lines))
+    found = {"ok": False, "reason": refusal.reason, "origin": "unknown"}
+    output.report(found, lambda: output.details(lines))
     click.get_current_context().exit(FAILED)
 
 
-def verify_proof_file(members: Any) -> None:
+def verdict_lines(reason: str, unproved: list[str]) -> list[tuple[str, str]]:
+    """A good verdict, with what it does not prove on a line of its own."""
+    findings = reason.removesuffix(verification.caveat(unproved))
+    return [("valid", findings.replace("; ", "\n")), ("NOT PROVED", ", ".join(unproved))]
+
+
+def verify_proof_file(document: Any) -> None:
+    members = verification.unwrap(document)[1]
     try:
         proven = proofs.verify_proof(members, check_other)
     except Refusal as refusal:
         _fail(refusal)
     proof, envelope = proven.proof, members.get("envelope") or {}
-    events = plural(len(proof.events), "event")
+    verdict = proven.verdict(document)
     found = {
-        "reason": f"proof: a history of {proven.checkpoint.size:,} holds its {events}",
+        "reason": verdict.reason,
         "id": envelope.get("id"),
         "status": next(event.status for event in reversed(proof.events) if event.status),
         "keys": [key._asdict() for key in proven.keys],
         "undisclosed": proven.undisclosed,
+        "unproved": verdict.unproved,
+        "origin": "unknown",
     }
     lines = [
-        ("valid", found["reason"]),
+        *verdict_lines(verdict.reason, verdict.unproved),
         ("envelope", found["id"] or f"erased; its SHA-256 is {proof.envelope_hash.hex()}"),
         ("status", found["status"]),
         ("task", envelope.get("task")),
@@ -106,7 +117,7 @@ def verify_proof_file(members: Any) -> None:
             for key in proven.keys
         ),
         ("note", "" if proof.public_key == proven.checkpoint.public_key else _SECOND_HAND),
-        ("origin", "not checked: compare these keys with the ones that you trust"),
+        ("origin", _COMPARE_KEYS),
     ]
     output.report(found, lambda: f"{output.details(lines)}\n\n{_event_table(proof.events)}")
 
@@ -198,6 +209,7 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
             )
             for anchor in verdict.anchors
         ),
+        ("NOT PROVED", "\n".join(verdict.unproved)),
     ]
     output.report(verdict, lambda: output.details(lines))
     if not verdict.ok:
@@ -206,7 +218,7 @@ def verify(export: BinaryIO | None, files: tuple[BinaryIO, ...]) -> None:
 
 def _verify_export(file: BinaryIO, held: list[Checkpoint]) -> None:
     try:
-        exported = proofs.verify_export(_pages(_rereadable(file)), held)
+        exported = proofs.verify_export(_pages(_rereadable(file)), held, other=check_other)
     except Refusal as refusal:
         _fail(refusal)
     size, hub = exported.checkpoint.size, exported.checkpoint.public_key
@@ -214,11 +226,12 @@ def _verify_export(file: BinaryIO, held: list[Checkpoint]) -> None:
         ("valid", f"{plural(size, 'event')}, with {exported.opened:,} disclosed"),
         ("history signed by", hub),
         ("file signed by", exported.written_by),
+        ("NOT PROVED", "\n".join(exported.unproved)),
+        ("origin", _COMPARE_KEYS),
     ]
-    output.report(
-        {"events": size, "opened": exported.opened, "hub": hub, "written_by": exported.written_by},
-        lambda: output.details(lines),
-    )
+    found = {"events": size, "opened": exported.opened, "unproved": exported.unproved}
+    keys = {"hub": hub, "written_by": exported.written_by}
+    output.report(found | keys, lambda: output.details(lines))
 
 
 @command(group=history)

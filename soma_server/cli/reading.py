@@ -1,20 +1,21 @@
 """Commands that only look."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 import soma
-from soma import jsontext, proofs
+from soma import jsontext, proofs, verification
 from soma.lifecycle import State
 from soma.refusal import Code
 from soma.v1 import models
 from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
-from soma_server.cli.history import check_format, verify_proof_file
+from soma_server.cli.history import check_format, verdict_lines, verify_proof_file
 from soma_server.cli.signers import check_offline
 
 
@@ -123,38 +124,42 @@ def list_envelopes(agent: str | None, **filters: Any) -> None:
 @command()
 @click.argument("source", metavar="FILE_OR_ID", default="-")
 def verify(source: str) -> None:
-    """Check an envelope's signature, or a proof. Exits with 1 if it fails.
+    """Check an envelope with its receipt and payment, or a proof. Exits with 1 if it fails.
 
     A file ('-' is standard input) is checked offline. It holds an envelope, what `soma show
     --json` printed, or what `soma prove` wrote. An id is checked by the hub, which also says whose
-    key signed.
+    keys signed. The verdict names every part that it does not prove.
     """
     if source == "-" or Path(source).exists() or source.lower().endswith(".json"):
         with click.open_file(source, "rb") as file:
             data = file.read()
         check_format(data, proofs.EXPORT_FORMAT, "this is an export; use `soma history verify`")
-        members = jsontext.parse_document(data, "the envelope")
-        if isinstance(members, dict) and not {"signature", "format"} & members.keys():
-            members = members.get("envelope") or members.get("proof", members)
-        if proofs.is_proof(members):
-            verify_proof_file(members)
+        document = jsontext.parse_document(data, "the envelope")
+        if proofs.is_proof(verification.unwrap(document)[1]):
+            verify_proof_file(document)
             return
-        verdict = models.VerifyResponse(*soma.verify(members, check_offline), origin="unknown")
+        signature = verification.check_envelope(document, check_offline)
+        judged = verification.judge(document, signature)
+        verdict = models.VerifyResponse(**judged._asdict(), origin="unknown")
     else:
         hub = open_hub()
         found = hub.get(source)
         if found.pruned:
             detail = f"the contents of {source} were pruned; `soma prove` shows what became of it"
             raise soma.Refusal(Code.WRONG_STATE, "pruned", detail)
-        verdict = hub.verify(found.envelope)
+        # Nothing signs the history, which may be too long for a request.
+        verdict = hub.verify(output.json_text(replace(found, history=[])))
     origins = {
-        "hub": "this hub accepted it",
-        "sender": "its sender's registered key signed it",
-        "unknown": "not checked: this proves only that nothing changed since that key signed",
+        "hub": "of the envelope: this hub accepted it",
+        "sender": "of the envelope: its sender's registered key signed it",
+        "unknown": "not checked: the signed members are as that key left them, whoever holds it",
     }
-    lines = [("valid" if verdict.ok else "INVALID", verdict.reason)]
+    lines = [("INVALID", verdict.reason)]
     if verdict.ok:
-        lines.append(("origin", origins[verdict.origin]))
+        lines = [
+            *verdict_lines(verdict.reason, verdict.unproved),
+            ("origin", origins[verdict.origin]),
+        ]
     output.report(verdict, lambda: output.details(lines))
     if not verdict.ok:
         click.get_current_context().exit(FAILED)

@@ -1,10 +1,11 @@
 """Signatures as this hub makes and checks them, with any Signer plugin."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from soma import jsontext, signing
+from soma import jsontext, proofs, signing, verification
+from soma.agents import Agent
 from soma.mapping import to_json
 from soma.names import fold
 from soma.refusal import Refusal
@@ -15,6 +16,7 @@ from soma_server.service import access
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, handles
 from soma_server.service.node import Node
+from soma_server.service.reputation import Receipts
 
 # Verifying this much takes about as long as handing it to another thread.
 QUICK_COUNT = 2
@@ -66,7 +68,7 @@ def sign_by_plugin(node: Node, data: bytes) -> dict[str, str]:
 
 
 def _read(node: Node, request: pb.VerifyRequest) -> Any:
-    """The envelope's members, or why they cannot be read."""
+    """The document's members, or why they cannot be read."""
     try:
         if request.HasField("typed_envelope"):
             return to_json(request.typed_envelope, request=True)
@@ -79,41 +81,75 @@ def _read(node: Node, request: pb.VerifyRequest) -> Any:
 
 @handles("verify", access.anyone, prepare=_read, writes=False)
 def verify(batch: Batch, call: Call[pb.VerifyRequest]) -> pb.VerifyResponse:
-    members = call.prepared
-    if isinstance(members, Refusal):
-        ok, reason = False, members.reason
+    document, node = call.prepared, batch.node
+    if isinstance(document, Refusal):
+        return pb.VerifyResponse(ok=False, reason=document.reason, origin=pb.ORIGIN_UNKNOWN)
+    members, plugged = verification.unwrap(document)[1], "signer" in node.plugins.parts
+    if proofs.is_proof(members):
+        other = partial(check, node) if plugged else None
+        # A proof takes hashes for each of its events, so it is never checked in the batch.
+        found, key = call.ask("proof", partial(proofs.judge, document, other))
+        origin = pb.ORIGIN_HUB if key == node.key.public_key else pb.ORIGIN_UNKNOWN
     else:
-        judge = partial(signing.verify, members, partial(check, batch.node))
-        ok, reason = call.ask("verdict", judge) if "signer" in batch.node.plugins.parts else judge()
-    origin = _origin(batch, members) if ok else pb.ORIGIN_UNKNOWN
-    return pb.VerifyResponse(ok=ok, reason=reason, origin=origin)
+        judge = partial(verification.check_envelope, document, partial(check, node))
+        signature = call.ask("verdict", judge) if plugged else judge()
+        found = verification.judge(document, signature, partial(_is_executors, batch))
+        origin = _origin(batch, members) if found.ok else pb.ORIGIN_UNKNOWN
+    return pb.VerifyResponse(**found._asdict(), origin=origin)
 
 
-def _origin(batch: Batch, members: dict[str, Any]) -> Any:
-    key = members["signature"].get("public_key")
-    plugin_key = getattr(batch.node.plugins.parts.get("signer"), "public_key", None)
-    ed25519 = members["signature"].get("algorithm") == signing.ALGORITHM
-    if key and (key == plugin_key or (ed25519 and key == batch.node.key.public_key)):
+def _origin(batch: Batch, envelope: dict[str, Any]) -> Any:
+    key = envelope["signature"].get("public_key")
+    if key and key == getattr(batch.node.plugins.parts.get("signer"), "public_key", None):
         return pb.ORIGIN_HUB
-    if not (ed25519 and isinstance(members.get("sender"), str)):
+    if envelope["signature"].get("algorithm") != signing.ALGORITHM:
         return pb.ORIGIN_UNKNOWN
-    sender = batch.agent(fold(members["sender"]))
-    if key == sender.public_key:
+    if signing.plain_key(key) == batch.node.key.public_key:
+        return pb.ORIGIN_HUB
+    sender = envelope.get("sender")
+    if isinstance(sender, str) and _is_key_of(
+        batch.agent(fold(sender)), key, envelope, partial(_accepted_by, batch, envelope)
+    ):
         return pb.ORIGIN_SENDER
-    retired = next((old for old in sender.old_keys if old["public_key"] == key), None)
-    return pb.ORIGIN_SENDER if retired and _predates(batch, members, retired) else pb.ORIGIN_UNKNOWN
+    return pb.ORIGIN_UNKNOWN
 
 
-def _predates(batch: Batch, members: dict[str, Any], old_key: dict[str, Any]) -> bool:
-    """Whether an envelope was signed while its key was still in use."""
-    if not old_key["revoked"]:
-        created_at = members.get("created_at")
-        return isinstance(created_at, int | float) and created_at <= old_key["retired_at"]
-    # A thief can backdate, so only the hub's own record of this very signature counts.
-    record = batch.find(str(members.get("id")))
+def _is_executors(batch: Batch, receipt: Mapping[str, Any], envelope: Mapping[str, Any]) -> bool:
+    def is_stored(revoked_at: float) -> bool:
+        """The hub takes a receipt only under its agent's key of the time."""
+        record = batch.find(str(envelope.get("id")))
+        stored = batch.part(Receipts).of(record) if record else None
+        return stored is not None and stored.signature == receipt["signature"]
+
+    agent = batch.agent(fold(receipt["agent"]))
+    return _is_key_of(agent, receipt["public_key"], envelope, is_stored)
+
+
+def _is_key_of(
+    agent: Agent, key: str, envelope: Mapping[str, Any], on_record: Callable[[float], bool]
+) -> bool:
+    """Whether the key is the agent's, or was when it signed for this envelope.
+
+    A thief can backdate, so a revoked key counts only if `on_record` finds that the hub had this
+    very signature by the time of the revocation.
+    """
+    key = signing.plain_key(key)
+    if key == agent.public_key:
+        return True
+    old = next((old for old in agent.old_keys if old["public_key"] == key), None)
+    if old is None:
+        return False
+    if old["revoked"]:
+        return on_record(old["retired_at"])
+    created_at = envelope.get("created_at")
+    return isinstance(created_at, int | float) and created_at <= old["retired_at"]
+
+
+def _accepted_by(batch: Batch, envelope: Mapping[str, Any], moment: float) -> bool:
+    record = batch.find(str(envelope.get("id")))
     if record is None:
         return False
     batch.flush()
     stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
-    same = stored.signature.signature == members["signature"]["signature"]
-    return bool(same and batch.tx.history.events_of(record.seq)[0].at <= old_key["retired_at"])
+    same = stored.signature.signature == envelope["signature"]["signature"]
+    return bool(same and batch.tx.history.events_of(record.seq)[0].at <= moment)

@@ -92,7 +92,7 @@ def test_it_folds_every_letter_as_the_hub_does(page, served):
         return JSON.stringify(JSON.parse(texts).map(folded));
     }"""
     texts = [*letters, *map(fold, letters)]
-    asked = [f"/console/{pages.version()}/verify/verdict.js", json.dumps(texts)]
+    asked = [f"/console/{pages.version()}/verify/envelope.js", json.dumps(texts)]
     theirs = json.loads(page.evaluate(script, asked))
     ours = list(map(fold, texts))
     assert len(set(zip(ours, theirs, strict=True))) == len(set(ours)) == len(set(theirs))

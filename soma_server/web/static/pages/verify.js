@@ -9,6 +9,7 @@ const LARGEST_FILE = 32 << 20;
 const VERDICTS = {
   origin: ["done", "Verified, and its origin is proved"],
   integrity: ["accent", "Verified: integrity only"],
+  partial: ["accent", "Verified in part"],
   fails: ["failed", "It does not verify"],
   unchecked: ["held", "It could not be checked"],
   blank: ["plain", "Nothing to verify yet"],
@@ -41,10 +42,14 @@ export async function verifyPage(keys, save) {
 
   const outcome = h("div.stack"), said = h("div.verdict", { role: "status" });
   let turn = 0;
-  function show({ verdict, text, body = [] }) {
-    const [tone, title] = VERDICTS[verdict];
+  function show({ verdict, text, unproved = [], body = [] }) {
+    // Every envelope has the label `signer`, which says nothing of the work.
+    const partial = verdict === "origin" && unproved.some((path) => !path.endsWith("signature.signer"));
+    const [tone, title] = VERDICTS[partial ? "partial" : verdict];
+    const paths = unproved.toSorted().flatMap((path, index) => [index ? ", " : "", h("code", path)]);
+    const caveat = paths.length > 0 && h("p.text", h("strong", "Not proved, so anyone may have changed: "), paths);
     said.dataset.verdict = verdict;
-    said.replaceChildren(notice(tone, h("strong", title), h("p.text", text)));
+    said.replaceChildren(notice(tone, h("strong", title), h("p.text", text), caveat));
     outcome.replaceChildren(...body);
   }
   async function check() {
@@ -80,7 +85,7 @@ export async function verifyPage(keys, save) {
   const hint = "This page holds the keys of its hub and that hub's agents, as they were when it was loaded.";
   return [top, h(
     "div.halves",
-    card("Envelope or proof", tools, padded(editor, h("p.quiet", "Change any field, and the signature fails. Paste or drop your own."))),
+    card("Envelope or proof", tools, padded(editor, h("p.quiet", "Change a signed field, and the signature fails. Paste or drop your own."))),
     card("Verdict", null, padded(said, outcome, field("Another key that you trust", trusted, hint))),
   )];
 }

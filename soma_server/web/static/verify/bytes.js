@@ -5,6 +5,10 @@ const FIELD = 2n ** 255n - 19n;
 /** What does not verify, and why. */
 export class Broken extends Error {}
 
+export function insist(condition, trouble) {
+  if (!condition) throw new Broken(trouble);
+}
+
 export function utf8(text) {
   return new TextEncoder().encode(text);
 }

@@ -3,7 +3,7 @@
 import { isObject } from "../lib/json.js";
 import { Broken, fromBase64, signedBy, utf8 } from "./bytes.js";
 
-export const UNSIGNED = ["signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to"];
+const UNSIGNED = ["signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to"];
 const DEFAULTS = {
   to: "*",
   sender: "anonymous",
@@ -34,6 +34,31 @@ export function canonicalForm(envelope) {
     if (!Object.keys(members.mandate).length) delete members.mandate;
   }
   return canonicalJson(members);
+}
+
+/** The names of the members that have a value, but for those in `except`. */
+export function stated(members, ...except) {
+  return Object.keys(members).filter((name) => members[name] !== null && !except.includes(name));
+}
+
+/** The paths in a signed envelope that its signature does not cover. */
+export function unsignedParts(envelope) {
+  const labels = stated(envelope.signature, "algorithm", "signature", "public_key").map((name) => `signature.${name}`);
+  return [...stated(envelope, "signature").filter((name) => UNSIGNED.includes(name)), ...labels];
+}
+
+/** Whether a receipt or a file carries a signature, made for this purpose by the key that it names. */
+export async function isSignedAs(purpose, members) {
+  if ("purpose" in members) return false;
+  const covered = keeping(members, (name) => name !== "signature" && name !== "public_key");
+  return signedBy(utf8(canonicalJson({ ...covered, purpose: `soma/1 ${purpose}` })), members.signature, members.public_key);
+}
+
+/** Two names fold alike here just when they do at the hub. Only `ı` has a capital that folds otherwise. */
+export function folded(name) {
+  const fold = (letter) => (letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
+  const letters = [...name], isSeen = (letter) => !/[\p{White_Space}\x1c-\x1f]/u.test(letter);
+  return letters.slice(letters.findIndex(isSeen), letters.findLastIndex(isSeen) + 1).map(fold).join("");
 }
 
 /** Returns the key that signed it. */

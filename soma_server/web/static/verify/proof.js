@@ -1,8 +1,8 @@
 // A proof file, in the steps of docs/history.md.
 
 import { isObject } from "../lib/json.js";
-import { Broken, fromBase64, sha256, signedBy, toBase64, toHex, utf8 } from "./bytes.js";
-import { canonicalForm, canonicalJson, checkEnvelope, keeping } from "./envelope.js";
+import { Broken, fromBase64, insist, sha256, signedBy, toBase64, toHex, utf8 } from "./bytes.js";
+import { canonicalForm, canonicalJson, checkEnvelope, isSignedAs, unsignedParts } from "./envelope.js";
 
 const NOTE = /^(soma\/([0-9a-f]{64}))\n(0|[1-9][0-9]{0,14})\n([A-Za-z0-9+/]{43}=)\n(?=\n)/;
 const NO_HASH = new Uint8Array(32);
@@ -11,19 +11,10 @@ export function isProof(members) {
   return members?.format === "soma/1 proof";
 }
 
-function insist(condition, trouble) {
-  if (!condition) throw new Broken(trouble);
-}
-
-function isSignedAs(purpose, members) {
-  const covered = keeping(members, (name) => name !== "signature" && name !== "public_key");
-  return signedBy(utf8(canonicalJson({ ...covered, purpose: `soma/1 ${purpose}` })), members.signature, members.public_key);
-}
-
 async function readCheckpoint(note) {
-  const stated = typeof note === "string" && note.match(NOTE);
-  insist(stated, "The checkpoint must start with three lines: origin, size and root.");
-  const [text, origin, hex, size, root] = stated;
+  const lines = typeof note === "string" && note.match(NOTE);
+  insist(lines, "The checkpoint must start with three lines: origin, size and root.");
+  const [text, origin, hex, size, root] = lines;
   const raw = hex.match(/../g).map((pair) => parseInt(pair, 16)), key = toBase64(raw);
   const keyId = toHex((await sha256(utf8(`${origin}\n`), [1], raw)).slice(0, 4));
   for (const line of note.split("\n").filter((line) => line.startsWith(`— ${origin} `))) {
@@ -89,7 +80,7 @@ async function checkEvent(event, proof, checkpoint) {
   return Boolean(shown) || !content.length;
 }
 
-/** Returns the history's size, each key that the proof rests on, and the undisclosed events. */
+/** Returns the history's size, each key that the proof rests on, the undisclosed events, and what it does not prove. */
 export async function checkProof(proof) {
   const { envelope, result, receipt, events } = proof;
   const checkpoint = await readCheckpoint(proof.checkpoint);
@@ -115,5 +106,9 @@ export async function checkProof(proof) {
     keys.receipt = receipt.public_key;
   }
   insist(await isSignedAs("history", proof), "The file, or its list of events, is not as the hub that wrote it signed it.");
-  return { size: checkpoint.size, keys: { ...keys, file: proof.public_key }, undisclosed };
+  const unproved = undisclosed.map((seq) => `events.${seq}.contents`);
+  if (envelope != null) unproved.push(...unsignedParts(envelope).map((path) => `envelope.${path}`));
+  if (envelope != null && !keys.envelope) unproved.push("envelope.signature");
+  if (proof.public_key !== checkpoint.key) unproved.push("events.completeness");
+  return { size: checkpoint.size, keys: { ...keys, file: proof.public_key }, undisclosed, unproved };
 }
