@@ -83,9 +83,9 @@ def test_the_arguments_are_the_members_of_the_request(host):
     assert not {"envelope", "status", "result"} & offered["soma_send"]
 
 
-def test_the_tool_list_is_under_3000_tokens(served):
+def test_the_tool_list_is_under_4000_tokens(served):
     listed = post(served, rpc("tools/list")).text
-    assert len(bpe_openai.get_encoding("o200k_base").encode(listed)) < 3000
+    assert len(bpe_openai.get_encoding("o200k_base").encode(listed)) < 4000
 
 
 @pytest.mark.parametrize("spell", [lambda value: value, json.dumps], ids=["plain", "as text"])

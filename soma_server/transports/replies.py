@@ -32,14 +32,22 @@ def json_reply(members: dict[str, Any], status: int = 200) -> Response:
     return _JsonResponse(jsontext.encode(members) + b"\n", status)
 
 
+def settlement_in(members: dict[str, Any]) -> dict[str, Any] | None:
+    """x402's `SettlementResponse`, if the reply has a payment that has settled or failed."""
+    payment = members.get("payment")
+    if not (payment and payment["state"] in (PaymentState.SETTLED, PaymentState.FAILED)):
+        return None
+    settlement = {name: payment[name] for name in ("transaction", "network", "payer")}
+    settlement["success"] = payment["state"] == PaymentState.SETTLED
+    if payment["reason"]:
+        settlement["errorReason"] = payment["reason"]
+    return settlement
+
+
 def response_reply(response: Any) -> Response:
     members = members_of(response)
-    reply, payment = json_reply(members), members.get("payment")
-    if payment and payment["state"] in (PaymentState.SETTLED, PaymentState.FAILED):
-        settlement = {name: payment[name] for name in ("transaction", "network", "payer")}
-        settlement["success"] = payment["state"] == PaymentState.SETTLED
-        if payment["reason"]:
-            settlement["errorReason"] = payment["reason"]
+    reply = json_reply(members)
+    if settlement := settlement_in(members):
         reply.headers["payment-response"] = header_value(jsontext.dumps(settlement))
     return reply
 

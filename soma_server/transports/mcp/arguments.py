@@ -99,17 +99,51 @@ def members_for(tool: Tool, arguments: Members) -> Members:
         return {"id": arguments["id"]} if tool is READ else {"envelope": arguments["envelope_json"]}
 
     members = dict(tool.defaults)
+    signed = not _is_empty(arguments.get("signature"))
     for name, value in arguments.items():
         if isinstance(value, str):
             value = _from_text(tool.members[name], value)
+        # What a signature covers must stay as it was signed.
+        value = value if signed and name in tool.body else _unless_empty(tool.members[name], value)
         if value is not None:
             members[name] = value
+    if arguments.get("parent_id") == "" and not signed:
+        members["parent_id"] = None  # under a claim, this stands for "not its child"
     if type(members.get("wait_s")) in (int, float):
         members["wait_s"] = min(members["wait_s"], LONGEST_WAIT_S)
     if tool.body:
         body = {name: members.pop(name) for name in list(members) if name in tool.body}
         members[tool.rpc.http_body] = body
     return members
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _is_empty(value: Any) -> bool:
+    return all(map(_is_empty, value.values())) if isinstance(value, dict) else _is_blank(value)
+
+
+def _unless_empty(field: Field, value: Any) -> Any:
+    """Models fill what they have no value for with an empty string. That gives None here."""
+    if rules(field).required or map_value(field):
+        return value
+    if field.name in (*_SIGNED, "payment"):
+        return None if _is_empty(value) else value
+    if field.is_repeated and isinstance(value, list):
+        # An empty list is kept, since `allowed_payees` means something by it.
+        return [_filled(field, item) for item in value if not _is_blank(item)]
+    return None if _is_blank(value) else _filled(field, value)
+
+
+def _filled(field: Field, value: Any) -> Any:
+    """An object without its empty members. Unknown ones stay, to be refused by name."""
+    if not (field.message_type and isinstance(value, dict)):
+        return value
+    known = field.message_type.fields_by_name
+    parts = {n: _unless_empty(known[n], v) if n in known else v for n, v in value.items()}
+    return {n: v for n, v in parts.items() if v is not None or n not in known} or None
 
 
 def _from_text(field: Field, text: str) -> Any:

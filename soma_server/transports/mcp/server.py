@@ -8,9 +8,9 @@ from mcp.server import Server, ServerRequestContext
 
 import soma
 from soma import jsontext
-from soma.refusal import Refusal, nearest, quoted
+from soma.refusal import nearest, quoted
 from soma_server.service.engine import refusal_for
-from soma_server.transports.mcp import results
+from soma_server.transports.mcp import paying, results
 from soma_server.transports.mcp.arguments import Members, members_for, schema_of
 from soma_server.transports.mcp.tools import INSTRUCTIONS, READ, TOOLS, Tool
 from soma_server.transports.replies import members_of
@@ -27,7 +27,12 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
                 name=tool.name,
                 description=tool.description,
                 input_schema=schema_of(tool),
-                annotations=types.ToolAnnotations(read_only_hint=True) if tool.read_only else None,
+                annotations=types.ToolAnnotations(
+                    read_only_hint=tool.read_only,
+                    destructive_hint=tool.destructive,
+                    idempotent_hint=tool.read_only or tool.idempotent,
+                    open_world_hint=False,  # a tool reaches only the hub and its pinned peers
+                ),
             )
             for tool in TOOLS.values()
         ]
@@ -43,16 +48,17 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
         if tool is None:
             detail = f"there is no tool {quoted(params.name)}; {nearest(params.name, TOOLS)}"
             raise MCPError(types.INVALID_PARAMS, detail)
-        refusal: Refusal | None = None
+        arguments = paying.with_payment(tool, params.arguments or {}, params.meta)
         try:
-            reply = await _reply(tool, params.arguments or {}, relay_for(context))
+            reply = await _reply(tool, arguments, relay_for(context))
         except Exception as error:
-            refusal = refusal_for(error)
-            reply = members_of(refusal)
+            reply = members_of(refusal_for(error))
+        reply = paying.with_challenge(tool, reply)
         return types.CallToolResult(
             content=[types.TextContent(text=jsontext.encode(reply).decode())],
             structured_content=reply,
-            is_error=refusal is not None,
+            is_error="rule" in reply,
+            _meta=paying.meta_of(reply),
         )
 
     return Server(
@@ -68,7 +74,12 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
 
 async def _reply(tool: Tool, arguments: Members, relay: Relay) -> Members:
     members = members_for(tool, arguments)
+    # Without an id, the call that brings the payment would make a second envelope.
+    repeatable = tool.rpc.name == "send" and "id" in members["envelope"]
     reply = members_of(await relay(tool, members))
+    if repeatable and paying.needs_paying(reply):
+        asked = {"id": reply["id"], "payment": members.get("payment")}
+        return await paying.collect(reply, relay(paying.PAY, asked))
     if tool is READ:
         return results.piece_of(reply["envelope"], arguments)
     # The hub makes a shorter page, so that its cursor passes over nothing.

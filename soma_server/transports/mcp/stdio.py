@@ -84,7 +84,7 @@ class _Agent(Api):
 
     async def _send(self, members: Members) -> Any:
         stated = members["envelope"]
-        if "signature" not in stated and stated.setdefault("parent_id", self.parent_id) == "":
+        if "signature" not in stated and not stated.setdefault("parent_id", self.parent_id):
             del stated["parent_id"]
         sending = members | self._sending(stated, members.get("lease_token"))
         try:

@@ -24,6 +24,10 @@ class Tool:
     notes: Mapping[str, str] = field(default_factory=dict)
     defaults: Mapping[str, Any] = field(default_factory=dict)
     read_only: bool = False
+    # It undoes what somebody has, where other writes only add to the record.
+    destructive: bool = False
+    # A repeat with the same arguments changes nothing, even if they name no write.
+    idempotent: bool = False
 
     @cached_property
     def body(self) -> dict[str, Field]:
@@ -126,6 +130,7 @@ TOOLS = {
             RPCS["complete"],
             "Finish a task you hold, and give its sender the result.",
             {"result": "Plain text, or a JSON object", "facts": "What you learnt", **_LEASE},
+            idempotent=True,
         ),
         Tool(
             "soma_fail",
@@ -133,8 +138,20 @@ TOOLS = {
             "Give up your attempt at a task, saying why. It is tried again unless `final`.",
             _LEASE,
         ),
-        Tool("soma_decline", RPCS["decline"], "Turn down a task that is not for you.", _LEASE),
-        Tool("soma_cancel", RPCS["cancel"], "Withdraw a task that you sent, and all below it."),
+        Tool(
+            "soma_decline",
+            RPCS["decline"],
+            "Turn down a task that is not for you.",
+            _LEASE,
+            idempotent=True,
+        ),
+        Tool(
+            "soma_cancel",
+            RPCS["cancel"],
+            "Withdraw a task that you sent, and all below it.",
+            destructive=True,
+            idempotent=True,
+        ),
         Tool(
             "soma_spend",
             RPCS["spend"],

@@ -1,0 +1,52 @@
+"""x402's MCP transport: where a challenge, a payment and a settlement travel in a tool call."""
+
+from collections.abc import Awaitable, Mapping
+from typing import Any
+
+from soma.payments import PaymentState
+from soma.refusal import Refusal
+from soma.rpc import RPCS
+from soma_server.transports.mcp.arguments import Members
+from soma_server.transports.mcp.tools import Tool
+from soma_server.transports.replies import members_of, settlement_in
+
+PAYMENT = "x402/payment"
+SETTLEMENT = "x402/payment-response"
+PAY = Tool("soma_send", RPCS["pay"], "A model pays by repeating its send, so this is not listed.")
+
+
+def with_payment(tool: Tool, arguments: Members, meta: Mapping[str, Any] | None) -> Members:
+    payment = meta and "payment" in tool.members and meta.get(PAYMENT)
+    return arguments | {"payment": payment} if payment else arguments
+
+
+async def collect(reply: Members, paying: Awaitable[Any]) -> Members:
+    """The reply to a send once `paying` has ended, or the challenge that it met."""
+    try:
+        paid = await paying
+    except Refusal as refusal:
+        if not refusal.challenge:
+            return reply
+        settlement = settlement_in(reply)
+        return members_of(refusal) | ({SETTLEMENT: settlement} if settlement else {})
+    return reply | {"payment": members_of(paid)["payment"]}
+
+
+def needs_paying(reply: Members) -> bool:
+    return reply.get("payment", {}).get("state") in (PaymentState.UNPAID, PaymentState.FAILED)
+
+
+def with_challenge(tool: Tool, reply: Members) -> Members:
+    """An x402 client looks for `PaymentRequired` at the top of the result."""
+    challenge = reply.get("challenge")
+    if not challenge:
+        return reply
+    resource = {"url": f"mcp://tool/{tool.name}"}
+    # A peer wrote the challenge of its work, so no other member is lifted into the reply.
+    known = {name: challenge[name] for name in ("x402Version", "accepts") if name in challenge}
+    return reply | known | {"error": reply["reason"], "resource": resource}
+
+
+def meta_of(reply: Members) -> Members | None:
+    settlement = settlement_in(reply)
+    return {SETTLEMENT: settlement} if settlement else None
