@@ -61,6 +61,10 @@ class Ledger:
     # lacked was money.
     refusal: str = ""
     refused_amount: int | None = None
+    # By attempt: the cost of the usage that it has reported, and then each resource's amount.
+    reports: dict[str, list[float]] = field(default_factory=dict)
+    # It is overspent, and the work that waited below it has been ended.
+    stopped: bool = False
 
     @property
     def committed(self) -> int:
@@ -97,10 +101,25 @@ def remaining(chain: Chain) -> int | None:
     return 0 if chain[-1].overrun or min(left) < 0 else left[0]
 
 
+def overspent_at(chain: Chain) -> int | None:
+    """The place in the chain of the highest ledger that is over its limit, if one is."""
+    for place in reversed(range(len(chain))):
+        ledger = chain[place]
+        if ledger.overrun or (ledger.limit is not None and ledger.spent > ledger.limit):
+            return place
+    return None
+
+
+def why_overspent(ledger: Ledger) -> str:
+    if ledger.limit is None or ledger.spent <= ledger.limit:
+        return "usage beyond its budget was reported in this tree, which gets no more"
+    spent, limit = money.dollars(ledger.spent), money.dollars(ledger.limit)
+    return f"this tree has spent {spent} of a budget of {limit}, and gets no more"
+
+
 def check_amount(chain: Chain, amount: int, what: str) -> None:
-    if chain[-1].overrun:
-        detail = "usage beyond its budget was reported in this tree, which gets no more"
-        raise Refusal(Code.MANDATE, "amount", detail)
+    if (place := overspent_at(chain)) is not None:
+        raise Refusal(Code.MANDATE, "amount", why_overspent(chain[place]))
     left = remaining(chain)
     if left is None:
         left = max(0, CEILING - chain[-1].committed)
@@ -145,10 +164,17 @@ def check_calls(chain: Chain, calls: int) -> None:
 
 
 def is_approved(chain: Chain) -> bool:
-    """An approval does not lift a lower threshold that was set below the approved child."""
+    """Whether an approved limit covers the first ledger's spends, whatever their size.
+
+    A child with no limit was held for its price, and the price uses up that approval. An approval
+    does not lift a lower threshold that was set below the approved child.
+    """
     threshold = chain[0].mandate.get("approve_over_usd")
     return any(
-        ledger.approved and ledger.mandate.get("approve_over_usd") == threshold for ledger in chain
+        ledger.approved
+        and ledger.limit is not None
+        and ledger.mandate.get("approve_over_usd") == threshold
+        for ledger in chain
     )
 
 
@@ -193,10 +219,15 @@ def close(chain: Chain, *, paid: bool) -> None:
     chain[0].closed = True
 
 
-def report(chain: Chain, cost: int) -> bool:
-    """Records usage that has happened, whatever remains. Returns whether it was an overrun."""
+def report(chain: Chain, cost: int, *, latest: bool = True) -> bool:
+    """Records usage that has happened, whatever remains. Returns whether it was an overrun.
+
+    Only the `latest` attempt can overrun, since what an earlier one was shown is not kept.
+    """
     ledger, left = chain[0], remaining(chain)
-    overrun = left is not None and cost > max(left, ledger.shown or 0)
+    overrun = latest and left is not None and cost > max(left, ledger.shown or 0)
+    if latest:
+        grant(chain, cost, calls=0)
     cost = min(cost, max(0, 2 * CEILING - chain[-1].committed))
     post(chain, spent=cost)
     ledger.usage_cost += cost

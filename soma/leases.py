@@ -143,6 +143,16 @@ def keep_late_result(record: Record, agent: str, token: str, result: str | None)
             return
 
 
+def attempt_of(record: Record, agent: str, token: str) -> int | None:
+    """The number of the attempt that the caller made, be it live or not."""
+    if holds(record, agent, token):
+        return record.attempt
+    for index, attempt in enumerate(record.ended):
+        if _is_attempt(attempt, index, agent, token):
+            return index + 1
+    return None
+
+
 def has_failed(record: Record, agent: str, token: str) -> bool:
     """Whether a `fail` by this caller is a repeat."""
     if record.status is State.CLAIMED and holds(record, agent, token):
@@ -175,7 +185,8 @@ def fail(
     settle(record, now)
 
 
-def decline(record: Record, agent: str, token: str, reason: str, now: float) -> None:
+def decline(record: Record, agent: str, token: str, reason: str, now: float, *, by: str) -> None:
+    """Declines for `agent`. `by` is whom the history names."""
     if agent in record.declined_by:
         return  # a repeat
     check_addressee(record, agent)
@@ -189,7 +200,7 @@ def decline(record: Record, agent: str, token: str, reason: str, now: float) -> 
     record.declined_by += (agent,)
     if move is Move.PASS:
         record.mailbox, record.routing = ANYONE, None
-    record.move(move, agent, reason)
+    record.move(move, by, reason)
     settle(record, now)
 
 
@@ -201,6 +212,10 @@ def awaits_or_lacks_approval(record: Record) -> bool:
 
 
 def deny_approval(record: Record, agent: str, reason: str) -> None:
+    if not awaits_or_lacks_approval(record):
+        advice = "" if record.closed else "; cancel it to stop it"
+        detail = f"cannot decline {record.id}: it was approved, and is {record.status}{advice}"
+        raise Refusal(Code.WRONG_STATE, "state", detail)
     if record.status is State.HELD:  # else a repeat
         record.move(Move.DECLINE, agent, reason)
 

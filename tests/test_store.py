@@ -198,6 +198,12 @@ def test_a_stored_ledger_keeps_the_meaning_of_each_place():
         "payment",
         "work_until",
         "overrun",
+        "shortfall",
+        "shortfall_from",
+        "refusal",
+        "refused_amount",
+        "reports",
+        "stopped",
     ]
     ledger = read_ledger(str(list(range(len(names)))))
     assert [getattr(ledger, name) for name in names] == list(range(len(names)))

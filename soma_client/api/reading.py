@@ -62,8 +62,10 @@ class ReadingApi(Session):
         status: str | None = None,
         to: str | None = None,
         sender: str | None = None,
+        parent_id: str | None = None,
         limit: int | None = 100,
     ) -> builtins.list[Envelope]:
         """Envelopes, newest first. A `limit` of None gives all."""
-        found = await self._pages("list", "envelopes", limit, status=status, to=to, sender=sender)
+        filters = {"status": status, "to": to, "sender": sender, "parent_id": parent_id}
+        found = await self._pages("list", "envelopes", limit, **filters)
         return [Envelope.from_proto(envelope) for envelope in found]

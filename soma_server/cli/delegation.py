@@ -69,7 +69,8 @@ def _drawn(found: models.TreeResponse) -> str:
             stems[node.id] = stems[node.parent_id] + ("  " if last else "│ ")
         money = node.budget
         sums = (money.limit_usd, money.spent_usd, money.reserved_usd, money.remaining_usd)
-        cells = (node.agent, node.status, *(usd(each) or "-" for each in sums))
+        status = output.status_text(node.status, money.approval_usd)
+        cells = (node.agent, status, *(usd(each) or "-" for each in sums))
         rows.append((branch + node.id, *cells, output.one_line(node.task, 40)))
     header = ("ID", "AGENT", "STATUS", "LIMIT", "SPENT", "RESERVED", "REMAINS", "TASK")
     unlisted = found.size - len(found.nodes)

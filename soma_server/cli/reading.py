@@ -1,7 +1,8 @@
 """Commands that only look."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,17 @@ from soma_server.cli.history import check_format, verdict_lines, verify_proof_fi
 from soma_server.cli.signers import check_offline
 
 
-def _envelope_table(envelopes: Iterable[soma.Envelope]) -> str:
+def _envelope_table(
+    envelopes: Iterable[soma.Envelope], approval_usd: Mapping[str, float] | None = None
+) -> str:
+    amounts = approval_usd or {}
     return output.table(
         ("ID", "STATUS", "FROM", "TO", "GOAL", "TASK"),
         (
-            (e.id, e.status, e.known_as, e.to, output.one_line(e.goal, 32), output.one_line(e.task))
+            (
+                *(e.id, output.status_text(e.status, amounts.get(e.id)), e.known_as, e.to),
+                *(output.one_line(e.goal, 32), output.one_line(e.task)),
+            )
             for e in envelopes
         ),
     )
@@ -73,7 +80,7 @@ def _describe(found: models.GetResponse) -> str:
     summary = output.details(
         [
             ("id", envelope.id),
-            ("status", envelope.status),
+            ("status", output.status_text(envelope.status, found.budget.approval_usd)),
             ("reason", found.reason),
             ("from", envelope.known_as),
             ("to", envelope.to),
@@ -111,14 +118,19 @@ def _describe(found: models.GetResponse) -> str:
 @click.option("--status", type=click.Choice([state.value for state in State], case_sensitive=False))
 @click.option("--to", help="Only those addressed so.")
 @click.option("--sender", "--from", help="Only those from this agent.")
+@click.option("--parent", "parent_id", help="Only the children of this envelope.")
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
 @inputs.agent_option
-def list_envelopes(agent: str | None, **filters: Any) -> None:
+def list_envelopes(agent: str | None, limit: int, **filters: Any) -> None:
     """List envelopes, newest first."""
-    found = open_hub(agent).list(**filters)
-    output.report(
-        {"envelopes": found}, lambda: _envelope_table(found) if found else "No envelopes."
-    )
+    hub = open_hub(agent)
+    found = hub.list(limit=limit + 1, **filters)
+    asked = {
+        e.id: hub.get(e.id).budget.approval_usd for e in found[:limit] if e.status == State.HELD
+    }
+    amounts = {id: amount for id, amount in asked.items() if amount is not None}
+    table = partial(_envelope_table, approval_usd=amounts)
+    output.report_list("envelopes", found, limit, table, approval_usd=amounts)
 
 
 @command()

@@ -1,6 +1,7 @@
 """Commands that move work: send it, take it, end it and wait for it."""
 
 import os
+import shlex
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -134,6 +135,12 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
         ("until", output.moment(lease.expires_at)),
         ("may spend", output.usd(claimed.budget.remaining_usd)),
         ("children", ", ".join(f"{child.id} ({child.status})" for child in claimed.children)),
+        (
+            "and more",
+            f"soma list --parent {shlex.quote(claimed.envelope.id)}"
+            if claimed.more_children
+            else "",
+        ),
         ("input", output.value_text(claimed.envelope.input)),
     ]
     output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")

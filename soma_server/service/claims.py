@@ -15,6 +15,7 @@ from soma_server.service import (
     access,
     attachments,
     context,
+    overspending,
     payments,
     policy,
     recall,
@@ -48,6 +49,7 @@ def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
 def check_claim(batch: Batch, call: Call[Any], record: Record, offer: Offer | None = None) -> None:
     """All that an envelope asks of its claimer. May ask a plugin."""
     leases.check_addressee(record, call.agent)
+    overspending.stop_if_over(batch, record)
     if record.ledger and record.status in (State.QUEUED, State.EXPIRED):
         mandate.enforce({"at": batch.now}, record.ledger.mandate, ("validity_window",))
     leases.check_claimable(record, call.agent, batch.now)
@@ -119,7 +121,7 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Later:
         if request.repeat_only and not repeat:
             return pb.ClaimResponse()
         try:
-            record = record or _next(batch, call)
+            record = record or _next_within_budget(batch, call)
         except SearchUnfinished:
             return next_batch(batch, call)
     if record is None:
@@ -148,6 +150,15 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
 
     heavy = recall.is_heavy(node) and bool(envelope.context_query)
     return Later(pack, heavy=heavy, size=response.ByteSize())
+
+
+def _next_within_budget(batch: Batch, call: Claim) -> Record | None:
+    """A store of format 1 can hold queued work in an overspent tree, which ends once it is met."""
+    while record := _next(batch, call):
+        overspending.stop_if_over(batch, record)
+        if not record.closed:
+            break
+    return record
 
 
 def _next(batch: Batch, call: Claim) -> Record | None:
@@ -190,10 +201,12 @@ def _response(batch: Batch, record: Record) -> pb.ClaimResponse:
         response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))
     if record.ledger and record.ledger.calls:
         batch.flush()
-        for stored, _ in islice(batch.tx.queue.children(record.id), CHILDREN_LISTED):
+        children = batch.tx.queue.children(record.id)
+        for stored, _ in islice(children, CHILDREN_LISTED):
             child = stored if stored.closed else batch.adopt(stored)
             status = views.STATUS_NUMBERS[child.status]
             response.children.add(id=child.id, to=child.recipient, status=status)
+        response.more_children = next(children, None) is not None
     return response
 
 

@@ -97,7 +97,7 @@ def _check_grant(
 def approve(batch: Batch, call: Call[pb.ApproveRequest]) -> pb.ApproveResponse:
     record = batch.record(call.request.id)
     if not (record.ledger and record.ledger.approved):  # else a repeat
-        record.move(Move.APPROVE, call.agent, call.request.reason)
+        record.move(Move.APPROVE, access.actor(batch, call), call.request.reason)
         tree.chain(batch, record)[0].approved = True
         batch.save(record)
     return pb.ApproveResponse(status=STATUS_NUMBERS[record.status])
@@ -131,7 +131,7 @@ def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
         record.routing = jsontext.dumps(
             {"agent": best.name, "reason": response.reason, "cost_per_call": response.cost_per_call}
         )
-        record.move(Move.ROUTE, call.agent, response.reason)
+        record.move(Move.ROUTE, access.actor(batch, call), response.reason)
         tree.save(batch, record)
     return response
 
@@ -192,5 +192,5 @@ def _add_node(
         status=STATUS_NUMBERS[record.status],
         task=envelope_pb2.Envelope.FromString(shown_body(view.tx, record)).task[:TASK_SHOWN],
     )
-    tree.fill_budget_of(node.budget, ledgers[0], budget.remaining(ledgers))
+    tree.fill_budget_of(node.budget, record, ledgers)
     return node

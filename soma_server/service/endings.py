@@ -1,17 +1,19 @@
 """Complete, fail, decline and cancel."""
 
 import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from soma import budget, jsontext, leases, limits
 from soma.lifecycle import State
 from soma.metering import Usage
+from soma.names import OPERATOR_NAME
 from soma.record import Exemption, Record
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import work_pb2 as pb
 from soma_server.service import access, attachments, claims, reputation, tree, usage
 from soma_server.service.batch import Batch
-from soma_server.service.calls import Call, by_id, handles
+from soma_server.service.calls import Call, Decide, by_id, handles
 from soma_server.service.node import Node
 from soma_server.service.picking import check_terms
 from soma_server.service.views import STATUS_NUMBERS, check_reason
@@ -21,8 +23,44 @@ Complete = Call[pb.CompleteRequest]
 
 class Completion(NamedTuple):
     result: str | None
-    used: Usage
     receipt: dict[str, Any] | None
+
+
+class Ending(NamedTuple):
+    """A `complete` or a `fail`, as it was read before the transaction."""
+
+    used: Usage
+    # The rest of the request, or the refusal of it.
+    rest: Any
+
+
+def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Decide]:
+    """Makes a function the handler of `name`, whose usage is recorded even if it is refused."""
+
+    def prepare(node: Node, request: Any) -> Ending:
+        used = usage.reported(request)
+        try:
+            return Ending(used, read(node, request))
+        except Refusal as refusal:
+            if not used:
+                raise
+            return Ending(used, refusal)
+
+    def register(decide: Decide) -> Decide:
+        @handles(name, access.holder, prepare=prepare, announce=by_id)
+        def handle(batch: Batch, call: Call[Any]) -> Any:
+            used, rest = call.prepared
+            try:
+                if isinstance(rest, Refusal):
+                    raise rest
+                return decide(batch, call)
+            except Refusal:
+                usage.draw_refused(batch, call, used)
+                raise
+
+        return handle
+
+    return register
 
 
 def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
@@ -30,13 +68,13 @@ def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
     if request.HasField("result"):
         jsontext.parse(result, "result")
     receipt = reputation.read_receipt(request.receipt) if request.HasField("receipt") else None
-    return Completion(result or None, usage.reported(request), receipt)
+    return Completion(result or None, receipt)
 
 
-@handles("complete", access.holder, prepare=_read_completion, announce=by_id)
+@_ends_attempt("complete", _read_completion)
 def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     record, agent, token = batch.record(call.request.id), call.agent, call.request.lease_token
-    result, used, receipt = call.prepared
+    used, (result, receipt) = call.prepared
     holding = leases.may_complete(record, agent, token)
     attached = call.request.facts or call.request.artifacts
     if not holding and (token or record.status is not State.QUEUED):
@@ -63,7 +101,9 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     if receipt:
         batch.part(reputation.Receipts).add(record, call.request.receipt, receipt)
     if used:
-        usage.draw(batch, call, record, used, cost, bool(receipt) or call.caller.name == agent)
+        proved = bool(receipt) or call.caller.name == agent
+        usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
+        tree.save(batch, record)
     batch.save(record)
     usage.count_completion(batch, record, agent)
     return pb.CompleteResponse(status=STATUS_NUMBERS[record.status], fact_ids=fact_ids)
@@ -72,7 +112,7 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
 def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:
     """Refuses a completion by one who holds no lease, unless it repeats the one recorded."""
     agent, token = call.agent, call.request.lease_token
-    result, _, receipt = call.prepared
+    result, receipt = call.prepared.rest
     theirs = record.holder == agent and token in ("", record.lease_token)
     if not (record.status is State.DONE and theirs and _plain(record.result) == _plain(result)):
         if not record.pruned:  # or nothing would erase it
@@ -89,21 +129,21 @@ def _plain(result: str | None) -> str:
     return json.dumps(json.loads(result or "null"), sort_keys=True)
 
 
-def _read_failure(node: Node, request: pb.FailRequest) -> Usage:
+def _read_failure(node: Node, request: pb.FailRequest) -> None:
     limits.seconds("retry_after_s", request.retry_after_s, limits.MAX_LEASE_S)
     check_reason(node, request)
-    return usage.reported(request)
 
 
-@handles("fail", access.holder, prepare=_read_failure, announce=by_id)
+@_ends_attempt("fail", _read_failure)
 def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
-    request, agent, used = call.request, call.agent, call.prepared
+    request, agent, used = call.request, call.agent, call.prepared.used
     record = batch.record(request.id)
     if not leases.has_failed(record, agent, request.lease_token):
         leases.check_holder(record, agent, request.lease_token, "fail")
         if used:
             cost = usage.cost_of(batch, call, used)
-            usage.draw(batch, call, record, used, cost, call.caller.name == agent)
+            proved = call.caller.name == agent
+            usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
         pause = request.retry_after_s if request.HasField("retry_after_s") else None
         give_up, exemption = _judge_failure(batch, request, record)
         leases.fail(
@@ -114,7 +154,7 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
             give_up=give_up,
             exemption=exemption,
         )
-        batch.save(record)
+        tree.save(batch, record)
     retry_at = record.retry_at if record.status is State.QUEUED else None
     return pb.FailResponse(status=STATUS_NUMBERS[record.status], retry_at=retry_at)
 
@@ -137,10 +177,13 @@ def _judge_failure(batch: Batch, request: pb.FailRequest, record: Record) -> tup
 def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
     request = call.request
     record = batch.record(request.id)
-    if leases.awaits_or_lacks_approval(record):
-        leases.deny_approval(record, call.agent, request.reason)
+    token, reason = request.lease_token, request.reason
+    if access.denies_approval(batch, call, record):
+        leases.deny_approval(record, access.actor(batch, call), reason)
     else:
-        leases.decline(record, call.agent, request.lease_token, request.reason, batch.now)
+        # Whoever has the lease's token is its holder, whatever credential it brings.
+        by = call.agent if token else access.actor(batch, call)
+        leases.decline(record, call.agent, token, reason, batch.now, by=by)
     batch.save(record)
     return pb.DeclineResponse(status=STATUS_NUMBERS[record.status])
 
@@ -148,10 +191,14 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
 @handles("cancel", access.any_sender_above, prepare=check_reason, announce=by_id)
 def cancel(batch: Batch, call: Call[pb.CancelRequest]) -> pb.CancelResponse:
     record, reason = batch.record(call.request.id), call.request.reason
+    by = access.actor(batch, call)
+    if by == OPERATOR_NAME and record.outbound:
+        # A peer knows only the sender, whom it would otherwise name in the reason.
+        reason = reason or "the operator of its home hub cancelled it"
     if record.status is State.DONE and record.ledger and record.ledger.open:
-        reason = reason or f"{quoted(call.agent)} cancelled all below {record.id}"
-        tree.cancel_remains(batch, record, call.agent, reason)
+        reason = reason or f"{quoted(by)} cancelled all below {record.id}"
+        tree.cancel_remains(batch, record, by, reason)
     else:
-        leases.cancel(record, call.agent, reason)
+        leases.cancel(record, by, reason)
         batch.save(record)
     return pb.CancelResponse(status=STATUS_NUMBERS[record.status])

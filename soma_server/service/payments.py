@@ -227,8 +227,10 @@ def priced(batch: Batch, id: str) -> Record:
     return record
 
 
-def pay_later(batch: Batch, call: Call[Any], record: Record, offer: Offer | None) -> None:
-    """Takes payment for a stored record that is `owed` one."""
+def pay_later(
+    batch: Batch, call: Call[Any], record: Record, offer: Offer | None, by: str = ""
+) -> None:
+    """Takes payment for a stored record that is `owed` one, `by` the call's agent by default."""
     done = record.status is State.DONE
     if record.closed and not done:
         raise record.wrong_state("pay for")
@@ -240,7 +242,7 @@ def pay_later(batch: Batch, call: Call[Any], record: Record, offer: Offer | None
     accepted = check(batch, call, bill, offer)
     if accepted is None:
         check_claim(batch, record, None)
-    attach(batch, record, accepted, call.agent)
+    attach(batch, record, accepted, by or call.agent)
 
 
 @handles("pay", access.its_sender, prepare=read_offer, announce=by_id)
@@ -250,7 +252,7 @@ def pay(batch: Batch, call: Call[pb.PayRequest]) -> pb.PayResponse | Wait:
         if wait := remote_payments.pay(batch, call, record):
             return wait
     elif record.owed:  # else a repeat
-        pay_later(batch, call, record, call.prepared)
+        pay_later(batch, call, record, call.prepared, access.actor(batch, call))
     return pb.PayResponse(payment=shown(batch, record))
 
 

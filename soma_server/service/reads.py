@@ -7,9 +7,10 @@ from operator import attrgetter
 from typing import Any
 
 import soma
+from soma import money
 from soma.lifecycle import State
 from soma.mapping import enum_names
-from soma.names import ANYONE, address
+from soma.names import ANYONE, address, label
 from soma.record import Record
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
@@ -97,9 +98,9 @@ def newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> I
 @handles("list", access.anyone, prepare=check_list)
 def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
     before, limit, filters = call.prepared
-    me = call.caller.name
-    sources = [filters]
-    if me and not filters["recipient"] and not filters["sender"]:
+    me, parent = call.caller.name, call.request.parent_id
+    sources = [filters | {"parent": parent and label("parent_id", parent)}]
+    if me and not (filters["recipient"] or filters["sender"] or parent):
         # An agent's own work, from the indexes and not by passing over everyone else's.
         mine = [{"sender": me}, {"recipient": me}, {"recipient": ANYONE}]
         sources = [filters | source for source in mine]
@@ -119,6 +120,8 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Later | Wait:
                 body = views.shown_body(view.tx, record)
                 views.fill_envelope(page.envelopes.add(), record, body)
                 size += len(body) + len(record.result or "")
+                if (amount := tree.approval_amount(record)) is not None:
+                    page.approval_usd[record.id] = money.usd(amount)
             else:
                 passed_over += 1
         return page

@@ -70,6 +70,10 @@ def take(batch: Batch, pin: Pin, report: pb.PeerReport) -> list[str]:
             done = record.status is State.DONE
             paid = report.result_lost
             departures.charge(batch, record, report.spent, report.calls, done=done, paid=paid)
+        elif state and (ledger := record.ledger) and not record.pruned:
+            # A worker there can report its usage after the work has ended.
+            spent = min(report.spent, ledger.limit or 0)
+            departures.charge(batch, record, spent, ledger.calls, done=False)
         return []
     refs = list(dict.fromkeys(report.artifacts)) if state is State.DONE else []
     if missing := arrivals.not_yet_sent(batch, pin, refs):

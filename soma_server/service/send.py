@@ -328,8 +328,8 @@ def _warnings(batch: Batch, record: Record, draft: Draft) -> list[str]:
         warnings.append("it has no cost_usdc, so the payment was not taken")
     if record.status is State.EXPIRED:
         warnings.append("created_at + ttl_s has passed, so the envelope will not be delivered")
-    elif record.status is State.HELD:
-        warnings.append("it is held until the sender of its root approves it")
+    elif (amount := tree.approval_amount(record)) is not None:
+        warnings.append(f"it is held until the sender of its root approves {money.dollars(amount)}")
     if draft.members["visibility"] == "public" != draft.stated.get("visibility"):
         warnings.append("this is a public node, so the envelope is now public")
     if draft.members["cold_refs"]:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import partial
 
 from soma import reasons
+from soma.names import OPERATOR_NAME
 from soma.payments import HASH, Payment, PaymentState
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import payment_pb2 as pb
@@ -159,7 +160,7 @@ def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
     batch.tx.payments.save(payment)
 
 
-def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
+def _settled(transaction: str, batch: Batch, payment: Payment, by: str = "") -> None:
     transaction = payment.transaction_hash = transaction or payment.transaction_hash
     artifacts, record = batch.tx.artifacts, batch.record(payment.id)
     if record.withheld:  # else an earlier try was settled too
@@ -167,17 +168,20 @@ def _settled(transaction: str, batch: Batch, payment: Payment) -> None:
     artifacts.add_reader(artifacts.returned_with(payment.seq), record.sender)
     batch.tx.facts.release(payment.id)
     batch.part(Receipts).release(payment.seq)
-    _end(batch, payment, PaymentState.SETTLED, transaction or "its transaction is not known", "")
+    note = transaction or "its transaction is not known"
+    _end(batch, payment, PaymentState.SETTLED, note, "", by)
 
 
-def _failed(reason: str, batch: Batch, payment: Payment) -> None:
+def _failed(reason: str, batch: Batch, payment: Payment, by: str = "") -> None:
     payment.transaction_hash = ""
-    _end(batch, payment, PaymentState.FAILED, reason, reason)
+    _end(batch, payment, PaymentState.FAILED, reason, reason, by)
 
 
-def _end(batch: Batch, payment: Payment, state: PaymentState, note: str, reason: str) -> None:
+def _end(
+    batch: Batch, payment: Payment, state: PaymentState, note: str, reason: str, by: str = ""
+) -> None:
     record = batch.record(payment.id)
-    record.note("payment", "", f"{state}: {note}")  # which wakes waiters in every process
+    record.note("payment", by, f"{state}: {note}")  # which wakes waiters in every process
     payments.enter(batch, record, payment, state, reason)
 
 
@@ -203,11 +207,11 @@ def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePay
             detail = f"the payment of {record.id} is {payment.state}, so nothing is in doubt"
             raise Refusal(Code.WRONG_STATE, "payment", detail)
         if transaction:
-            _settled(transaction, batch, payment)
+            _settled(transaction, batch, payment, OPERATOR_NAME)
         elif batch.now < payment.valid_before:
             wait = payment.valid_before - batch.now
             detail = f"the authorisation can still be settled for {wait:,.0f} s; look again then"
             raise Refusal(Code.WRONG_STATE, "payment", detail, wait)
         else:
-            _failed("the operator found no transfer", batch, payment)
+            _failed("the operator found no transfer", batch, payment, OPERATOR_NAME)
     return pb.ResolvePaymentResponse(payment=payments.shown(batch, record))

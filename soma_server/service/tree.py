@@ -1,5 +1,6 @@
 """Keeps the ledgers of a tree of delegations in step with its envelopes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from soma import budget, leases, limits, mandate, money, router
@@ -41,11 +42,20 @@ def note_refusal(batch: Batch, record: Record, refusal: Refusal, amount: int) ->
 
 def fill_budget(shown: accounts_pb2.Budget, view: access.Directory, record: Record) -> None:
     shown.SetInParent()
-    if ledger := record.ledger:
-        fill_budget_of(shown, ledger, budget.remaining(chain(view, record)))
+    if record.ledger:
+        fill_budget_of(shown, record, chain(view, record))
 
 
-def fill_budget_of(shown: accounts_pb2.Budget, ledger: Ledger, remaining: int | None) -> None:
+def approval_amount(record: Record) -> int | None:
+    """What an approval would grant: a held record's limit, or else its price."""
+    held = record.status is State.HELD
+    return record.ledger.claim_on_parent if held and record.ledger else None
+
+
+def fill_budget_of(shown: accounts_pb2.Budget, record: Record, ledgers: list[Ledger]) -> None:
+    ledger, remaining = ledgers[0], budget.remaining(ledgers)
+    if (amount := approval_amount(record)) is not None:
+        shown.approval_usd = money.usd(amount)
     if ledger.limit is not None:
         shown.limit_usd = money.usd(ledger.limit)
     if remaining is not None:
@@ -141,12 +151,18 @@ def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
             save(batch, record)
 
 
-def cancel_below(batch: Batch, record: Record, reason: str) -> None:
+def open_children(batch: Batch, record: Record) -> Iterator[Record]:
+    """The children that are open, or have open work below them."""
     batch.flush()
     for stored, _ in batch.tx.queue.children(record.id):
-        if stored.closed and not (stored.ledger and stored.ledger.open):
-            continue
-        child = batch.record(stored.id) if stored.closed else batch.adopt(stored)
+        if not stored.closed:
+            yield batch.adopt(stored)
+        elif stored.ledger and stored.ledger.open:
+            yield batch.record(stored.id)
+
+
+def cancel_below(batch: Batch, record: Record, reason: str) -> None:
+    for child in open_children(batch, record):
         if not child.closed:
             leases.cancel(child, "", reason)
             batch.save(child)

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from soma import budget, limits, metering, money
+from soma import budget, leases, limits, metering, money
 from soma.lifecycle import State
 from soma.mapping import to_json
 from soma.metering import RESOURCES, RateMeter, Usage
-from soma.record import Record
+from soma.record import Event, Record
 from soma.refusal import invalid, nearest, quoted
 from soma.v1 import accounts_pb2
 from soma.v1 import delegation_pb2 as pb
@@ -22,6 +22,8 @@ from soma_server.service.node import Node
 from soma_server.service.snapshot import Snapshot, from_snapshot
 from soma_server.store.accounts import USAGE_COLUMNS
 
+# The event of usage that came with a call that was refused.
+USAGE = "usage"
 # The hours that the store sums for each period, and how the period is written.
 PERIODS = {
     "hour": (1, "%Y-%m-%dT%H"),
@@ -85,20 +87,54 @@ def cost_of(batch: Batch, call: Call[Any], usage: Usage) -> int:
 
 
 def draw(
-    batch: Batch, call: Call[Any], record: Record, usage: Usage, cost: int, proved: bool
-) -> None:
-    """Records reported usage, even beyond the budget. `proved` says that it is the agent's word."""
+    batch: Batch,
+    call: Call[Any],
+    record: Record,
+    attempt: int,
+    usage: Usage,
+    cost: int,
+    *,
+    proved: bool,
+) -> int | None:
+    """Records an attempt's usage, even beyond the budget. The caller then saves the tree.
+
+    A report is the attempt's total, so only what it adds to an earlier one counts. Returns the cost
+    of that, or None if it adds nothing. `proved` says that it is the agent's word.
+    """
     ledgers = tree.chain(batch, record)
-    ledgers[0].usage = metering.add(ledgers[0].usage, usage)
-    if budget.report(ledgers, cost):
+    ledger = ledgers[0]
+    counted_cost, *amounts = ledger.reports.get(str(attempt)) or [0] * (1 + len(RESOURCES))
+    counted = dict(zip(RESOURCES, amounts, strict=True))
+    added = {each: max(0, usage[each] - counted[each]) for each in RESOURCES}
+    if str(attempt) in ledger.reports and not any(added.values()):
+        return None
+    ledger.reports[str(attempt)] = [max(cost, counted_cost), *metering.add(counted, added).values()]
+    ledger.usage = metering.add(ledger.usage, added)
+    cost = max(0, cost - int(counted_cost))
+    if budget.report(ledgers, cost, latest=attempt == record.attempt) and not record.pruned:
         record.note("overrun", call.agent, f"usage of {money.dollars(cost)} is beyond the budget")
         if proved:
-            reputation.add_breach(batch, call.agent, f"{record.id}\n{record.attempt}", "usage")
-    tree.save(batch, record)
+            reputation.add_breach(batch, call.agent, f"{record.id}\n{attempt}", "usage")
     sums = batch.part(Tally).of[call.agent]
     sums["reported_cost"] += cost
-    for resource, used in usage.items():
+    for resource, used in added.items():
         sums[resource] += used
+    return cost
+
+
+def draw_refused(batch: Batch, call: Call[Any], usage: Usage) -> None:
+    """Records the usage in a `complete` or `fail` that is refused, since the money is spent."""
+    record, agent = batch.record(call.request.id), call.agent
+    attempt = leases.attempt_of(record, agent, call.request.lease_token)
+    if not (usage and attempt):
+        return
+    cost = cost_of(batch, call, usage)
+    added = draw(batch, call, record, attempt, usage, cost, proved=call.caller.name == agent)
+    if added is None:
+        return
+    if not record.pruned:  # or nothing would erase the event
+        record.events.insert(0, Event(USAGE, record.status, agent, attempt, money.dollars(added)))
+    tree.save(batch, record)
 
 
 def result_size(record: Record) -> int:

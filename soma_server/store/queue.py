@@ -151,8 +151,9 @@ class Queue:
         status: str = "",
         recipient: str = "",
         sender: str = "",
+        parent: str = "",
     ) -> list[Record]:
-        wanted = {"status": status, "recipient": recipient, "sender": sender}
+        wanted = {"status": status, "recipient": recipient, "sender": sender, "parent_id": parent}
         filters = {column: value for column, value in wanted.items() if value}
         where = "".join(f" AND {column} = ?" for column in filters)
         if status and status != State.DONE:

@@ -7,7 +7,7 @@ from typing import Any
 from a2a.types import Message, Part, Role, SendMessageRequest, Task, TaskState
 from a2a.utils.errors import ContentTypeNotSupportedError
 
-from soma import jsontext, limits
+from soma import jsontext, limits, money
 from soma.lifecycle import State
 from soma.mapping import to_json
 from soma.names import address
@@ -123,7 +123,8 @@ def _note(found: work_pb2.GetResponse) -> Part | None:
     if found.payment.withheld:
         return Part(text=f"the result is withheld while its payment is {found.payment.state}")
     if found.envelope.status == envelope_pb2.STATUS_HELD:
-        return Part(text="it is held until the sender of its root approves it")
+        amount = money.dollars(round(found.budget.approval_usd * money.NANO))
+        return Part(text=f"it is held until the sender of its root approves {amount}")
     if found.envelope.status == envelope_pb2.STATUS_CLAIMED and found.progress:
         return parts.part_of(jsontext.parse(found.progress, "progress"))
     return None

@@ -178,6 +178,13 @@ TOOLS = {
             {"query": "Plain words", "abstain": "false gives weak matches too"},
             read_only=True,
         ),
+        Tool(
+            "soma_list",
+            RPCS["list"],
+            "List tasks, newest first. With `parent_id`, all of a task's children.",
+            defaults={"limit": 10},
+            read_only=True,
+        ),
         LIST_AGENTS,
         READ,
         VERIFY,

@@ -3,11 +3,12 @@
 import { toHex } from "../verify/bytes.js";
 import { pathTo, post, profile } from "./api.js";
 import { h } from "./dom.js";
+import { exactUsd } from "./format.js";
 import { problem } from "./live.js";
 import { button, field, notice } from "./parts.js";
 
 const MOVES = {
-  approve: ["Approve", "It is queued, and may then spend what is reserved for it.", "primary"],
+  approve: ["Approve", "It is queued. The approval covers this amount, and no more.", "primary"],
   decline: ["Decline", "It closes, and what is reserved for it returns to its parent.", "danger"],
   cancel: ["Cancel", "It closes, with all that is open below it. Money that was spent stays spent.", "danger"],
   retry: ["Retry", "The hub sends a copy, which gets what is left of this one's budget.", "primary"],
@@ -33,7 +34,7 @@ function ask(title, body, [label, kind], submit) {
   dialog.showModal();
 }
 
-export function moveButton(move, { id, task }, done, size = "") {
+export function moveButton(move, { id, task, budget }, done, size = "") {
   const [label, effect, kind] = MOVES[move];
   async function submit(values) {
     const reply = await post(`/v1/${move}`, { id, ...values });
@@ -42,7 +43,8 @@ export function moveButton(move, { id, task }, done, size = "") {
   }
   const open = () => {
     const reason = move !== "retry" && field("Reason", h("input", { name: "reason" }), "Optional. It goes into the history.");
-    const body = [h("p.quote", h("span.clip", task), h("code", id)), h("p", effect), reason];
+    const amount = budget?.approval_usd !== undefined && h("p", "It asks for ", h("strong", exactUsd(budget.approval_usd)), ".");
+    const body = [h("p.quote", h("span.clip", task), h("code", id)), amount, h("p", effect), reason];
     ask(`${label} this envelope?`, body, [`${label} envelope`, kind], submit);
   };
   return button(label, open, `${size} ${kind === "primary" ? kind : ""}`);

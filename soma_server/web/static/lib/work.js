@@ -2,7 +2,7 @@
 
 import { pathTo } from "./api.js";
 import { h } from "./dom.js";
-import { usd } from "./format.js";
+import { exactUsd, usd } from "./format.js";
 import { badge, bar, table, when } from "./parts.js";
 
 // Of a limit. From here on it shows as a warning.
@@ -21,6 +21,7 @@ export function budgetBar(budget, whole = budget.limit_usd) {
 }
 
 export function spending(budget) {
+  if (budget.approval_usd !== undefined) return h("span.quiet", `asks for ${exactUsd(budget.approval_usd)}`);
   if (budget.limit_usd === undefined) return budget.spent_usd ? usd(budget.spent_usd) : h("span.quiet", "–");
   return h("span.spending", h("span", usd(budget.spent_usd), h("span.quiet", ` of ${usd(budget.limit_usd)}`)), budgetBar(budget));
 }

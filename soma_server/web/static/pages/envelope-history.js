@@ -18,6 +18,7 @@ const EVENTS = {
   complete: ["Completed", "done"],
   fail: ["Attempt failed", "failed"],
   lapse: ["Lease lapsed", "failed"],
+  usage: ["Reported usage", "spent"],
   overrun: ["Went over its budget", "failed"],
   release: ["Queued again", "queued"],
   give_up: ["Failed", "failed"],
@@ -28,10 +29,17 @@ const EVENTS = {
   retried_as: ["Retried as", "queued"],
   retry_of: ["A retry of", "queued"],
 };
+const OPERATOR = "*operator";
 const ENDINGS = ["complete", "fail", "lapse", "give_up", "decline", "pass", "cancel", "expire"];
 
 function described({ move }) {
   return EVENTS[move] ?? [move.replaceAll("_", " "), "plain"];
+}
+
+/** The operator gets a badge, which no agent's name can look like. */
+function by({ agent }, linked) {
+  if (agent === OPERATOR) return h("span.quiet", " by ", badge("the operator", "plain"));
+  return agent && !linked && h("span.quiet", " by ", h("bdi", agent));
 }
 
 export function timeline(history) {
@@ -42,7 +50,7 @@ export function timeline(history) {
     return h(
       "li",
       { "data-tone": tone },
-      h("div", h("strong", name), event.agent && !linked && h("span.quiet", " by ", h("bdi", event.agent)), reason && h("p.text", reason), event.output !== undefined && block(pretty(event.output))),
+      h("div", h("strong", name), by(event, linked), reason && h("p.text", reason), event.output !== undefined && block(pretty(event.output))),
       h("time", { title: moment(event.at) }, index ? `+${duration(Math.max(0, event.at - history[0].at))}` : moment(event.at)),
     );
   });

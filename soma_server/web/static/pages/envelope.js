@@ -27,7 +27,7 @@ function notices(found) {
     isErased(found)
       ? notice("plain", h("strong", "Its contents were erased"), h("p", "The hub has pruned this envelope. Its history and hashes remain, and its proof still verifies."))
       : !found.signature_ok && notice("failed", h("strong", "Its signature does not verify"), h("p", "What is stored is not what was signed.")),
-    envelope.status === "held" && notice("held", h("strong", "Awaiting approval"), h("p", history[0]?.reason)),
+    envelope.status === "held" && notice("held", h("strong", `Awaiting approval of ${exactUsd(found.budget.approval_usd)}`), h("p", history[0]?.reason)),
     found.reason && notice(envelope.status, h("strong", `Why it is ${envelope.status}`), h("p.text", found.reason)),
     to && notice("accent", h("strong", "Remote work"), h("p", "It is for the peer ", h("bdi", to), ". Once it is dispatched, that hub decides how it ends, and this page shows what that hub has reported.")),
     from && notice("accent", h("strong", "From a peer"), h("p", "It came from the peer ", h("bdi", from), ", which is told how it ends.")),
@@ -104,7 +104,7 @@ export default function envelopePage({ me, id }) {
     const sender = envelope.sender ?? history[0]?.agent;
     const agent = envelope.claimed_by ?? envelope.assigned_to ?? envelope.to;
     const retried = history.some((event) => event.move === "retried_as");
-    const moves = (erased || retried ? [] : MOVES[envelope.status] ?? []).map((move) => moveButton(move, envelope, region.refresh));
+    const moves = (erased || retried ? [] : MOVES[envelope.status] ?? []).map((move) => moveButton(move, { ...envelope, budget: found.budget }, region.refresh));
     const lead = [badge(envelope.status), " ", agent && route(sender, agent)];
     const mark = (isOpen(envelope.status) || profile === "public") && liveMark(region);
     return [

@@ -54,7 +54,8 @@ function edge({ node, parent, x, y, purse }, whole, indent) {
 }
 
 function box({ node, parent, level, x, y, purse }, width) {
-  const { limit_usd, spent_usd, reserved_usd } = node.budget;
+  const { limit_usd, spent_usd, reserved_usd, approval_usd } = node.budget;
+  const reserved = reserved_usd > 0 ? `${usd(reserved_usd)} reserved` : limit_usd === undefined && parent && "shared limit";
   const alarming = node.status === "failed" || isDrained(node.budget);
   const link = h(
     "a.node",
@@ -65,7 +66,7 @@ function box({ node, parent, level, x, y, purse }, width) {
     h(
       "span.row.money",
       h("span", h("strong", usd(spent_usd)), limit_usd !== undefined && ` of ${usd(limit_usd)}`),
-      h("span.clip.quiet", reserved_usd > 0 ? `${usd(reserved_usd)} reserved` : limit_usd === undefined && parent && "shared limit"),
+      h("span.clip.quiet", approval_usd === undefined ? reserved : `asks for ${usd(approval_usd)}`),
     ),
   );
   const style = { left: `${(100 * x) / width}%`, top: `${y}px`, width: `${(100 * BOX.width) / width}%`, height: `${BOX.height}px` };

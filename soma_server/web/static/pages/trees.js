@@ -1,7 +1,7 @@
 import { moveButton } from "../lib/actions.js";
 import { get, pathTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, usd } from "../lib/format.js";
+import { count, exactUsd } from "../lib/format.js";
 import { liveMark, paged, signInLink } from "../lib/live.js";
 import { badge, button, card, empty, heading, table, when } from "../lib/parts.js";
 import { isDrained, route, spending, titled } from "../lib/work.js";
@@ -15,7 +15,7 @@ export default function trees({ me }) {
     const columns = [
       ["Task", (each) => titled(each), "main"],
       ["Route", (each) => route(each.sender, each.agent)],
-      ["Asks for", ({ budget }) => h("strong", usd(budget.limit_usd ?? budget.reserved_usd)), "number"],
+      ["Asks for", ({ budget }) => h("strong", exactUsd(budget.approval_usd)), "number"],
       ["Sent", (each) => when(each.created_at), "number"],
       ["Decision", (each) => h(
         "div.tools",
