@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, Protocol, Self
 
-from soma import jsontext, signing
+from soma import jsontext, verification
 from soma.canonical import DEFAULTS, canonical_bytes
 from soma.context import fitting_budget
 from soma.mandate import Mandate, check_mandate
@@ -138,8 +138,8 @@ class Envelope:
         return self
 
     def verify(self) -> tuple[bool, str]:
-        """Checks the signature offline. Says nothing of whose key it is, or of expiry."""
-        return signing.verify(self.to_dict())
+        """Checks the signature offline. Says nothing of whose key it is, expiry or the result."""
+        return verification.verify(self.to_dict())
 
     def canonical_bytes(self) -> bytes:
         """What a signature covers."""

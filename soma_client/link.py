@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from soma.limits import MAX_WAIT_S
 from soma.refusal import Refusal, invalid, quoted
 from soma.rpc import Rpc
+from soma.urls import scrubbed, shown
 
 DEFAULT_ADDRESS = "127.0.0.1:8766"
 DEFAULT_TIMEOUT_S = 30.0
@@ -127,9 +128,10 @@ class Address:
                 return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"), local, ca)
         except ValueError:
             pass
-        raise invalid(
-            "address", f"{quoted(text)} is neither HOST:PORT for gRPC nor an http(s):// URL"
-        )
+        wanted = "neither HOST:PORT for gRPC nor an http(s):// URL"
+        if "@" in text:
+            wanted += "; a hub takes no password in its address, but a token or a pinned key"
+        raise invalid("address", f"{quoted(shown(text))} is {wanted}")
 
     @property
     def http(self) -> bool:
@@ -143,6 +145,7 @@ class Address:
         self, cause: object, *, lasting: bool = False, right: bool = False
     ) -> Unreachable:
         """It is known to be `right` once a hub has answered there."""
+        cause = scrubbed(str(cause), f"{self.scheme}://{self.authority}{self.path}")
         if not (self.http or right):
             cause = f"{cause} (this must be its gRPC port; give its HTTP port as a URL)"
         error = Unreachable(f"no answer from the hub at {self.scheme}://{self.authority}: {cause}")

@@ -9,7 +9,7 @@ import click
 
 from soma import jsontext, receipts
 from soma.names import fold
-from soma.refusal import invalid
+from soma.refusal import invalid, quoted
 from soma.v1 import models
 from soma_client.api.registry import read_agents
 from soma_client.home import Home, key_at, read_key, sync_folder
@@ -148,6 +148,13 @@ def import_agents(file: BinaryIO) -> None:
         click.get_current_context().exit(FAILED)
 
 
+_HUBS_WORD = (
+    "whose key signed the export; compare it with the hub's",
+    "that each receipt's key is its agent's, which is the hub's word",
+    "that each breach happened and nothing was left out, which is the hub's word",
+)
+
+
 def _pages(file: BinaryIO) -> Iterator[Any]:
     for number, line in enumerate(inputs.read_text(file).split("\n"), 1):
         if line.strip():
@@ -167,17 +174,23 @@ def reputation(file: BinaryIO | None, agent: str | None, export: TextIO | None) 
 
     Given a FILE that --export wrote, it checks every signature and counts offline.
     """
-    vouching = {}
+    vouching: dict[str, Any] = {}
     if export:
         export.writelines(output.json_text(page) + "\n" for page in open_hub().evidence(agent))
         return
     if file:
         try:
-            vouching["hub_key"], counted = receipts.recompute(_pages(file))
+            pages = list(_pages(file))
+            vouching["hub_key"], counted = receipts.recompute(pages)
         except (KeyError, TypeError, AttributeError):
             raise invalid(
                 "evidence", "this is not what `soma reputation --export` writes"
             ) from None
+        vouching["unproved"] = list(_HUBS_WORD)
+        if only := pages[0]["agent"]:
+            if agent and fold(agent) != only:
+                raise invalid("evidence", f"this export holds only the record of {quoted(only)}")
+            vouching["unproved"].append(f"anything of agents other than {only}")
         found = [
             models.Standing(**row) for row in counted if not agent or row["agent"] == fold(agent)
         ]
@@ -185,5 +198,7 @@ def reputation(file: BinaryIO | None, agent: str | None, export: TextIO | None) 
         found = open_hub().reputation(agent)
     rows = ((s.agent, s.verified_receipts, s.breaches, s.reputation) for s in found)
     shown = output.table(("AGENT", "RECEIPTS", "BREACHES", "REPUTATION"), rows)
-    witness = "".join(f"\n\nAs recorded by the hub whose key is {key}" for key in vouching.values())
-    output.report({"agents": found, **vouching}, lambda: shown + witness)
+    if vouching:
+        shown += f"\n\nAs recorded by the hub whose key is {vouching['hub_key']}\n"
+        shown += output.details([("NOT PROVED", "\n".join(vouching["unproved"]))])
+    output.report({"agents": found, **vouching}, lambda: shown)

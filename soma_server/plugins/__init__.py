@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from soma.refusal import Code, Refusal, nearest, quoted
+from soma.urls import scrubbed
 from soma_server.pool import Pool
 from soma_server.settings import Settings
 
@@ -55,7 +56,8 @@ class Plugins:
             try:
                 self._add(_function(reference)())
             except (Exception, SystemExit) as error:
-                problem = f"the plugin {reference} did not load: {type(error).__name__}: {error}"
+                cause = f"{type(error).__name__}: {scrubbed(str(error))}"
+                problem = f"the plugin {reference} did not load: {cause}"
                 log.error("the plugin %s did not load: %s", reference, error)
                 self.problems.append(problem)
 

@@ -2,13 +2,13 @@
 
 import json
 import os
-import urllib.request
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from soma.mandate import Action, Mandate
-from soma_client.link import is_loopback
+from soma.urls import Endpoint
+from soma_server.plugins.fetching import fetch
 
 TIMEOUT_S = 10
 
@@ -18,25 +18,19 @@ class OpaEvaluator:
 
     def __init__(self, url: str) -> None:
         """`url` is that of a decision: true or false, or `{"allow": …, "reason": …}`."""
-        parts = urlsplit(url)
+        parts = urlsplit(Endpoint.parse(url).url if url else "")
         if parts.scheme not in ("http", "https") or not parts.path.startswith("/v1/data/"):
-            raise ValueError(
-                "set SOMA_OPA_URL to a decision: http://HOST:PORT/v1/data/soma/decision"
-            )
+            raise ValueError("set SOMA_OPA_URL to a decision, at the path /v1/data/soma/decision")
         # Or a built-in that fails would make its rule undefined, and a `deny` would not fire.
-        self._url = parts._replace(query="strict-builtin-errors=true").geturl()
-        direct = is_loopback(parts.hostname or "")
-        self._opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({} if direct else None)
-        )
+        stated = urlsplit(url)
+        query = dict(parse_qsl(stated.query)) | {"strict-builtin-errors": "true"}
+        self._url = stated._replace(query=urlencode(query)).geturl()
 
     def check(
         self, action: Action, mandate: Mandate, only: Iterable[str] | None = None
     ) -> tuple[bool, str]:
         body = json.dumps({"input": {"action": action, "mandate": mandate.to_dict()}}).encode()
-        request = urllib.request.Request(self._url, body, {"Content-Type": "application/json"})
-        with self._opener.open(request, timeout=TIMEOUT_S) as reply:
-            decision = json.load(reply).get("result")
+        decision = json.loads(fetch(self._url, body, timeout_s=TIMEOUT_S)).get("result")
         if decision is None:
             return False, "OPA has no decision at that path"
         if not isinstance(decision, dict):

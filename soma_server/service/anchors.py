@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from soma.checkpoint import Checkpoint, origin_of
 from soma.interfaces import Anchor
 from soma.refusal import Refusal
+from soma.urls import Endpoint, scrubbed
 from soma.v1 import history_pb2 as pb
 from soma_server.plugins import verdict
 from soma_server.service import checkpoints
@@ -55,8 +56,13 @@ def _use(node: Node, kind: str, use: Callable[[Anchor], T]) -> T:
 
 
 def _state(node: Node, tx: Transaction, kind: str) -> AnchorState:
-    """An anchor at a new address starts afresh. The address may hold a secret, and is not kept."""
-    address = sha256(node.settings.anchors.get(kind, "").encode()).hexdigest()[:16]
+    """An anchor at a new address starts afresh, but not one with a new password.
+
+    The address may hold a secret, and is not kept. A password is not even hashed, since a guess
+    could be tried against that.
+    """
+    url = node.settings.anchors.get(kind, "")
+    address = sha256((url and Endpoint.parse(url).url).encode()).hexdigest()[:16]
     return tx.history.anchor(f"{_name(node, kind)} {address}")
 
 
@@ -77,8 +83,9 @@ def _short(text: str) -> str:
     return text[:500].encode(errors="replace").decode()
 
 
-def _trouble(error: Exception) -> str:
-    return _short(str(error) or type(error).__name__)
+def _trouble(node: Node, kind: str, error: Exception) -> str:
+    url = node.settings.anchors.get(kind, "")
+    return _short(scrubbed(str(error), url) or type(error).__name__)
 
 
 def _append(node: Node, kind: str, checkpoint: Checkpoint, state: AnchorState) -> AnchorState:
@@ -86,7 +93,8 @@ def _append(node: Node, kind: str, checkpoint: Checkpoint, state: AnchorState) -
         reference = _use(node, kind, lambda anchor: str(anchor.append(checkpoint.note)))
     except Exception as error:
         due_at = node.clock() + min(2.0 ** min(state.failures, 16), MAX_BACKOFF_S)
-        return state._replace(due_at=due_at, failures=state.failures + 1, problem=_trouble(error))
+        problem = _trouble(node, kind, error)
+        return state._replace(due_at=due_at, failures=state.failures + 1, problem=problem)
     due_at = node.clock() + node.settings.anchor_every_s
     return AnchorState(state.name, checkpoint.size, _short(reference), due_at)
 
@@ -130,12 +138,14 @@ def _read_back(node: Node, kind: str) -> pb.AnchorVerdict:
     try:
         ok, reason = _use(node, kind, lambda anchor: verdict(anchor.verify_chain(origin, check)))
     except Exception as error:
-        ok, reason = False, f"it cannot be read: {_trouble(error)}"
+        ok, reason = False, f"it cannot be read: {_trouble(node, kind, error)}"
     if ok and objections:
         ok, reason = False, objections[0]
     elif ok and max(sizes) < state.size:
         ok, reason = False, f"it does not give back the checkpoint of {state.size} that it took"
-    return pb.AnchorVerdict(name=_name(node, kind), ok=ok, reason=reason, reference=state.reference)
+    return pb.AnchorVerdict(
+        name=_name(node, kind), ok=ok, reason=reason, reference=state.reference, size=max(sizes)
+    )
 
 
 def read_back(node: Node) -> list[pb.AnchorVerdict]:

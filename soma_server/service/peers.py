@@ -9,6 +9,7 @@ from soma.names import agent_name, peer_name
 from soma.payments import PaymentState
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid, quoted
+from soma.urls import shown as shown_url
 from soma.v1 import federation_pb2 as pb
 from soma_client.link import Address, is_loopback
 from soma_server.service import access, arrivals, checkpoints, departures, pins
@@ -24,7 +25,7 @@ from soma_server.store.peers import Pin
 def _dialled(text: str) -> str:
     address = Address.parse(text)
     if address.http or address.path:
-        raise invalid("address", f"{quoted(text)} is no gRPC port; give it as HOST:PORT")
+        raise invalid("address", f"{quoted(shown_url(text))} is no gRPC port; give it as HOST:PORT")
     if is_loopback(address.host):
         return f"{address.scheme}://{address.authority}"
     if "://" in text and not address.secure:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 import soma
-from soma import money
+from soma import money, receipts
 from soma.lifecycle import State
 from soma.mapping import enum_names
 from soma.names import ANYONE, address, label
@@ -58,6 +58,9 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Late
     tree.fill_budget(response.budget, batch, record)
     if released:
         response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
+    stored = record.result
+    if stored and response.HasField("receipt") and receipts.respelt(stored) != stored:
+        response.result_text = stored
     for event in history:
         response.history.add(
             seq=event.seq,

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from soma_client.link import is_loopback
-from soma_server.plugins.anchors import fetch
+from soma_server.plugins.fetching import fetch
 from tests.support import ROOT, eventually
 
 ARLOCAL = ROOT / ".cache" / "arlocal" / os.environ.get("PYTEST_XDIST_WORKER", "gw0")

@@ -7,7 +7,8 @@ import pytest
 
 from soma import Hub, Key, merkle
 from soma.checkpoint import Checkpoint, origin_of
-from soma_server.plugins.anchors import arweave, fetch, open_anchor
+from soma_server.plugins.anchors import arweave, open_anchor
+from soma_server.plugins.fetching import fetch
 from soma_server.settings import Settings
 from tests.anchors import services
 from tests.support import eventually, job, run_cli

@@ -9,7 +9,9 @@ from typing import Any
 from soma import jsontext
 from soma.extras import missing_extra
 from soma.signing import Key
-from soma_server.plugins.anchors import MOST_READ, Archive, fetch, origin_in
+from soma.urls import joined
+from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma_server.plugins.fetching import fetch
 from soma_server.settings import Settings
 
 try:
@@ -68,10 +70,10 @@ class ArweaveAnchor(Archive):
 
     def append(self, checkpoint: str) -> str:
         data = checkpoint.encode()
-        fee = int(fetch(f"{self._url}/price/{len(data)}"))
+        fee = int(fetch(joined(self._url, f"/price/{len(data)}")))
         if fee > self._max_fee_ar * WINSTON_PER_AR:
             raise OSError(f"a fee of {fee / WINSTON_PER_AR:g} AR is over SOMA_ARWEAVE_MAX_FEE")
-        recent, root = _decoded(fetch(f"{self._url}/tx_anchor").decode()), _data_root(data)
+        recent, root = _decoded(fetch(joined(self._url, "/tx_anchor")).decode()), _data_root(data)
         # The note is a tag too, so that one query reads many back.
         tags = [
             [b"Content-Type", b"text/plain; charset=utf-8"],
@@ -96,13 +98,16 @@ class ArweaveAnchor(Archive):
             "reward": str(fee),
             "signature": _encoded(signature),
         }
-        fetch(f"{self._url}/tx", json.dumps(transaction).encode())
+        fetch(joined(self._url, "/tx"), json.dumps(transaction).encode())
         return id
 
     def newest(self, origin: str) -> list[str]:
         asked = {"owner": self.address, "tag": ORIGIN_TAG, "origin": origin, "first": MOST_READ}
         query = json.dumps({"query": _NEWEST, "variables": asked}).encode()
-        edges = json.loads(fetch(f"{self._url}/graphql", query))["data"]["transactions"]["edges"]
+        reply = json.loads(fetch(joined(self._url, "/graphql"), query))
+        if reply.get("errors"):  # GraphQL gives these with status 200, beside part of the data
+            raise OSError(f"the gateway failed the query: {reply['errors']}")
+        edges = reply["data"]["transactions"]["edges"]
         return [t["value"] for edge in edges for t in edge["node"]["tags"] if t["name"] == NOTE_TAG]
 
 

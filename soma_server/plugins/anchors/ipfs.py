@@ -5,7 +5,9 @@ from hashlib import sha256
 from urllib.parse import urlencode
 
 from soma.signing import Key
-from soma_server.plugins.anchors import MOST_READ, Archive, fetch, origin_in
+from soma.urls import joined
+from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma_server.plugins.fetching import fetch
 from soma_server.settings import Settings
 
 
@@ -17,7 +19,7 @@ class IpfsAnchor(Archive):
         self._url = url
 
     def _address(self, command: str, path: str, **options: str) -> str:
-        return f"{self._url}/api/v0/files/{command}?{urlencode({'arg': path, **options})}"
+        return joined(self._url, f"/api/v0/files/{command}", urlencode({"arg": path, **options}))
 
     def append(self, checkpoint: str) -> str:
         digest, size = sha256(checkpoint.encode()).hexdigest(), checkpoint.split("\n")[1]
@@ -36,7 +38,8 @@ class IpfsAnchor(Archive):
         try:
             entries = json.loads(fetch(self._address("ls", f"/{origin}"), b""))["Entries"]
         except OSError as error:
-            if "file does not exist" in str(error):  # Kubo has no status for it
+            # Kubo has no status of its own for a missing folder, and a proxy's 404 is not one.
+            if str(error).startswith("HTTP 500") and "file does not exist" in str(error):
                 return []
             raise
         names = sorted((entry["Name"] for entry in entries or ()), reverse=True)[:MOST_READ]

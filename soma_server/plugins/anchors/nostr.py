@@ -1,61 +1,81 @@
-"""Checkpoints as text notes on a Nostr relay."""
+"""Checkpoints as text notes on a Nostr relay, in the messages of NIP-01.
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from datetime import timedelta
+nostr-sdk only signs here. Its client reports a refused or unanswered query as one with no events,
+and does not send a URL's password.
+"""
+
+import json
+import time
+from collections.abc import Generator
+from contextlib import closing
 from hashlib import sha256
 from typing import Any
 
 from soma.extras import missing_extra
 from soma.signing import Key
-from soma_server.plugins.anchors import MOST_READ, TIMEOUT_S, Archive, origin_in
+from soma.urls import Endpoint
+from soma_client.link import is_loopback
+from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma_server.plugins.fetching import TIMEOUT_S
 from soma_server.settings import Settings
 
 try:
     import nostr_sdk as nostr
+    from websockets.sync.client import connect as open_socket
 except ImportError as error:
     raise ImportError(missing_extra("it", "nostr")) from error
 
 TEXT_NOTE = 1
-_PATIENCE = timedelta(seconds=TIMEOUT_S)
-
-
-def _unless_failed(output: Any) -> None:
-    if not output.success:
-        raise OSError("; ".join(output.failed.values()) or "the relay gave no answer")
+SUBSCRIPTION = "soma"
 
 
 class NostrAnchor(Archive):
     name = "nostr"
 
     def __init__(self, url: str, key: Key) -> None:
-        self._relay = nostr.RelayUrl.parse(url)
+        self._relay = Endpoint.parse(url)
         # Derived, so that a hub with a restored store finds what it published before.
         self._keys = nostr.Keys.parse(sha256(b"soma/1 nostr\n" + key.seed).hexdigest())
 
-    def _with_client(self, use: Callable[[Any], Awaitable[Any]]) -> Any:
-        async def run() -> Any:
-            client = nostr.Client()
-            try:
-                await client.add_relay(self._relay)
-                _unless_failed(await client.try_connect(_PATIENCE))
-                return await use(client)
-            finally:
-                await client.shutdown()
-
-        return asyncio.run(run())
+    def _replies(self, *request: Any) -> Generator[Any, None, None]:
+        """The relay's messages. It never just ends: silence and a lost connection are errors."""
+        with open_socket(
+            self._relay.url,
+            additional_headers=self._relay.headers,
+            proxy=None if is_loopback(self._relay.host) else True,
+            open_timeout=TIMEOUT_S,
+            close_timeout=1,
+        ) as socket:
+            socket.send(json.dumps(request))
+            deadline = time.monotonic() + TIMEOUT_S
+            while (left_s := deadline - time.monotonic()) > 0:
+                try:
+                    yield json.loads(socket.recv(left_s))
+                except TimeoutError:
+                    break
+        raise TimeoutError(f"the relay gave no whole answer in {TIMEOUT_S} s")
 
     def append(self, checkpoint: str) -> str:
         draft = nostr.EventBuilder(nostr.Kind(TEXT_NOTE), checkpoint)
         event = draft.tags([nostr.Tag.parse(["t", origin_in(checkpoint)])]).finalize(self._keys)
-        _unless_failed(self._with_client(lambda c: c.send_event(event, ok_timeout=_PATIENCE)))
-        return str(event.id().to_hex())
+        id = str(event.id().to_hex())
+        with closing(self._replies("EVENT", json.loads(event.as_json()))) as replies:
+            _, _, accepted, *why = next(reply for reply in replies if reply[:2] == ["OK", id])
+        if accepted is not True:
+            raise OSError(f"the relay refused the note: {' '.join(map(str, why))}")
+        return id
 
     def newest(self, origin: str) -> list[str]:
-        wanted = nostr.Filter().author(self._keys.public_key()).kind(nostr.Kind(TEXT_NOTE))
-        target = nostr.ReqTarget.single(self._relay, [wanted.limit(MOST_READ)])
-        events = self._with_client(lambda client: client.fetch_events(target, _PATIENCE))
-        return [event.content() for event in events]
+        author, notes = self._keys.public_key().to_hex(), []
+        wanted = {"authors": [author], "kinds": [TEXT_NOTE], "limit": MOST_READ}
+        with closing(self._replies("REQ", SUBSCRIPTION, wanted)) as replies:
+            # Only EOSE says that the relay has given all that it holds.
+            while (reply := next(replies))[:2] != ["EOSE", SUBSCRIPTION]:
+                if reply[:2] == ["CLOSED", SUBSCRIPTION]:
+                    raise OSError(f"the relay refused the query: {' '.join(map(str, reply[2:]))}")
+                if reply[:2] == ["EVENT", SUBSCRIPTION] and reply[2]["pubkey"] == author:
+                    notes.append(reply[2]["content"])
+        return notes
 
 
 def connect(url: str, settings: Settings, key: Key) -> NostrAnchor:

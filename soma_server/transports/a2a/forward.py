@@ -18,6 +18,7 @@ from a2a.utils.errors import A2AError
 from soma.envelope import new_id
 from soma.names import label
 from soma.refusal import Refusal, invalid, quoted
+from soma.urls import Endpoint, scrubbed, shown
 from soma_client.link import Address, is_loopback
 from soma_client.worker import Decline, Fail, Job
 from soma_server.transports.a2a import parts
@@ -35,18 +36,26 @@ _SETTLED = TERMINAL_TASK_STATES | INTERRUPTED_TASK_STATES
 
 
 class Forwarder:
-    """`url` is the agent's, or its card's. `token` goes to that origin and no other."""
+    """`url` is the agent's, or its card's. Its password or `token` goes to that origin alone."""
 
     def __init__(self, url: str, token: str = "") -> None:
-        self._base = url.strip().removesuffix(CARD_PATH)
+        self._stated = url.strip()
         try:
+            endpoint = Endpoint.parse(self._stated)
+            self._base = endpoint.url.removesuffix(CARD_PATH)
             self._url = httpx.URL(self._base)
             valid = self._url.scheme and Address.parse(self._base).http
-        except (httpx.InvalidURL, Refusal):
+        except (httpx.InvalidURL, Refusal, ValueError):
             valid = False
         if not valid:
-            raise invalid("address", f"{quoted(url)} is not the http(s):// URL of an A2A agent")
-        self._token = token and label("SOMA_A2A_TOKEN", token, most=16_384)
+            detail = f"{quoted(shown(self._stated))} is not the http(s):// URL of an A2A agent"
+            raise invalid("address", detail)
+        if token and endpoint.headers:
+            raise invalid("address", "give the A2A agent a password or SOMA_A2A_TOKEN, not both")
+        self._headers = endpoint.headers
+        if token:
+            bearer = label("SOMA_A2A_TOKEN", token, most=16_384)
+            self._headers = {"Authorization": f"Bearer {bearer}"}
         self._tls = httpx.create_ssl_context()
 
     async def __call__(self, job: Job[Any]) -> Any:
@@ -63,12 +72,14 @@ class Forwarder:
                     client = await factory.create_from_url(self._base)
                 return await _Remote(client).do(job)
             except (A2AError, TimeoutError, ValueError) as error:
-                raise Fail(f"the A2A agent: {str(error) or 'it did not answer'}") from None
+                # The envelope's sender reads this reason.
+                cause = scrubbed(str(error), self._stated.removesuffix(CARD_PATH))
+                raise Fail(f"the A2A agent: {cause or 'it did not answer'}") from None
 
     async def _authorize(self, request: httpx.Request) -> None:
         url = request.url
-        if self._token and (url.scheme, url.netloc) == (self._url.scheme, self._url.netloc):
-            request.headers["Authorization"] = f"Bearer {self._token}"
+        if (url.scheme, url.netloc) == (self._url.scheme, self._url.netloc):
+            request.headers.update(self._headers)
 
 
 class _Remote:

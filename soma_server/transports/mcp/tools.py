@@ -54,7 +54,8 @@ _LEASE = {"lease_token": "lease.token from the claim"}
 VERIFY = Tool(
     "soma_verify",
     RPCS["verify"],
-    "Check an envelope's signature. `origin` says whose key made it: sender, hub or unknown.",
+    "Check an envelope, a soma_get reply or a proof. `origin` says whose key signed: sender, hub"
+    " or unknown. Do not trust the parts in `unproved`.",
     read_only=True,
 )
 READ = Tool(

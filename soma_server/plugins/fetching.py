@@ -1,0 +1,31 @@
+"""HTTP requests to a service that the operator has named."""
+
+import urllib.error
+import urllib.request
+
+from soma.urls import Endpoint
+from soma_client.link import is_loopback
+
+TIMEOUT_S = 5
+MOST_BYTES = 64 << 20
+
+
+def fetch(
+    url: str,
+    body: bytes | None = None,
+    content_type: str = "application/json",
+    timeout_s: float = TIMEOUT_S,
+) -> bytes:
+    """POSTs if there is a body. An error carries what the server said, which may quote the URL."""
+    endpoint = Endpoint.parse(url)
+    proxies = urllib.request.ProxyHandler({} if is_loopback(endpoint.host) else None)
+    request = urllib.request.Request(endpoint.url, body, {"Content-Type": content_type})
+    for name, value in endpoint.headers.items():
+        request.add_unredirected_header(name, value)  # a redirect may lead to another host
+    try:
+        with urllib.request.build_opener(proxies).open(request, timeout=timeout_s) as reply:
+            return bytes(reply.read(MOST_BYTES))
+    except urllib.error.HTTPError as error:
+        with error:
+            said = error.read(1 << 16).decode(errors="replace").strip()
+        raise OSError(f"HTTP {error.code}: {said}") from None
