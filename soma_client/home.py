@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -26,8 +27,21 @@ def read_key(path: StrPath) -> Key:
 
 def write_once(path: Path, content: bytes) -> None:
     """Makes a file that only its owner can read, whole and on disk, unless it exists."""
-    if path.exists():
-        return
+    if not path.exists():
+        _write(path, content, _link_unless_taken)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """As `write_once`, but it takes the place of a file that exists, in one step."""
+    _write(path, content, os.replace)
+
+
+def _link_unless_taken(draft: str, path: Path) -> None:
+    with suppress(FileExistsError):  # another process won, and its file stands
+        os.link(draft, path)
+
+
+def _write(path: Path, content: bytes, put: Callable[[str, Path], None]) -> None:
     import tempfile  # only a first start pays for loading it
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,10 +51,9 @@ def write_once(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(descriptor)
-        with suppress(FileExistsError):  # another process won, and its file stands
-            os.link(draft, path)
+        put(draft, path)
     finally:
-        Path(draft).unlink()
+        Path(draft).unlink(missing_ok=True)
     sync_folder(path.parent)
 
 
@@ -79,6 +92,8 @@ class Home:
             raise invalid("setting", f"a home is a folder, not {quoted(str(chosen))}; {advice}")
         self.path = Path(chosen).expanduser().absolute()
         self.store = self.path / "soma.db"
+        # Which store it belongs to: that file, or a database elsewhere.
+        self.binding = self.path / "store.json"
         self.token_path = self.path / "operator.token"
         # Where the hub that runs on this home listens.
         self.address = self.path / "hub.json"

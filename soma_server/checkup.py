@@ -16,11 +16,10 @@ from soma.metering import DEFAULT_RATES
 from soma.refusal import Refusal
 from soma.wording import plural
 from soma_client.home import Home, read_key
-from soma_server import serve
+from soma_server import binding, serve
 from soma_server.service import archive
 from soma_server.settings import Profile, Settings
 from soma_server.store.driver import StoreError
-from soma_server.store.locate import sqlite_path
 from soma_server.store.sqlite import files
 
 OK, WARNING, FAULT = "ok", "warning", "fault"
@@ -53,12 +52,13 @@ def examine(
         settings = Settings.from_env()
         if settings.tls_cert:
             serve.check_certificate(settings)
-        file, url = sqlite_path(settings.database, home.store), address()
+        file = binding.sqlite_path(binding.store_url(home, settings.database), home.store)
+        url = address()
     except (Refusal, OSError) as error:
         yield Finding(FAULT, "settings", str(error), "correct it; docs/settings.md lists them")
         return
     # With SOMA_URL and no home, this is a client, and the rest is the hub's to check.
-    own = [*_profile(settings), *_home(home, settings)] if home.path.exists() or not url else []
+    own = [*_profile(settings), *_home(home, file)] if home.path.exists() or not url else []
     yield from own
     if not url:
         yield Finding(WARNING, "hub", "none answers on this home", "start `soma serve`")
@@ -97,7 +97,7 @@ def _profile(settings: Settings) -> Findings:
         yield Finding(OK, "settings", f"the {settings.profile} profile")
 
 
-def _home(home: Home, settings: Settings) -> Findings:
+def _home(home: Home, file: Path | None) -> Findings:
     if not home.path.exists():
         yield Finding(WARNING, "home", f"there is no {home.path}", "run `soma keygen`")
         return
@@ -117,11 +117,16 @@ def _home(home: Home, settings: Settings) -> Findings:
             read_key(path)
         except (Refusal, OSError) as error:
             yield Finding(FAULT, "keys", str(error), "put back the file from a backup")
-    if file := sqlite_path(settings.database, home.store):
+    if file:
         yield from _store(home, file)
+    elif bound := binding.read(home):
+        yield Finding(OK, "store", f"the home belongs to {bound.url}")
 
 
 def _store(home: Home, file: Path) -> Findings:
+    if not file.exists() and home.binding.exists():
+        yield Finding(FAULT, "store", f"{file} is missing", "`soma restore --replace` a backup")
+        return
     if not file.exists():
         yield Finding(WARNING, "store", f"there is no {file}", "`soma serve` makes it")
         return

@@ -10,7 +10,7 @@ from soma.wording import plural
 from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import FAILED, command
-from soma_server.cli.connection import open_hub
+from soma_server.cli.connection import open_hub, require_no_hub
 
 if TYPE_CHECKING:
     from soma_server.service.archive import Manifest
@@ -35,7 +35,7 @@ def _report(manifest: "Manifest", **places: Path | None) -> None:
 def backup(path: Path) -> None:
     """Write the store, its artifacts and the keys to a new file, and verify it.
 
-    It reads SOMA_HOME and SOMA_DATABASE, whose hub may be running. If the hub's own history or an
+    It reads SOMA_HOME and its store, whose hub may be running. If the hub's own history or an
     artifact is damaged, the file is still written, and the exit status is 1.
     """
     from soma_server.service import backups
@@ -52,17 +52,16 @@ def backup(path: Path) -> None:
 @click.option("--replace", is_flag=True, help="Move the home's store and keys aside first.")
 @click.option("--check", is_flag=True, help="Only check that the file is whole.")
 def restore(path: Path, replace: bool, check: bool) -> None:
-    """Put a backup into SOMA_HOME, and into SOMA_DATABASE if that names an empty database."""
+    """Put a backup into SOMA_HOME and its store, or into the empty one that SOMA_DATABASE names."""
     from soma_server.service import archive, backups
     from soma_server.settings import Settings
 
     if check:
         _report(archive.check(path), path=path)
         return
+    require_no_hub(Home())
     manifest, aside = backups.restore(Home(), Settings.from_env(), path, replacing=replace)
     _report(manifest, home=Home().path, replaced=aside)
-    if not output.wants_json():
-        output.say("Restart every inbox subscriber, without its cursor.", err=True)
 
 
 @command()

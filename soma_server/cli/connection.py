@@ -35,6 +35,11 @@ def running_hub(home: Home) -> dict[str, str] | None:
         return None
 
 
+def require_no_hub(home: Home) -> None:
+    if running := running_hub(home):
+        raise OSError(f"a hub runs on {home.path}, at {running['url']}; stop it first")
+
+
 def _is_among(url: str, hub: dict[str, str]) -> bool:
     asked = Address.parse(url).authority.replace("localhost:", "127.0.0.1:")
     return asked in (Address.parse(hub["url"]).authority, Address.parse(hub["grpc"]).authority)
@@ -50,6 +55,10 @@ def find_hub() -> tuple[str | None, str | None]:
     token = os.environ["SOMA_TOKEN"].strip() if "SOMA_TOKEN" in os.environ else None
     running = None if url and token is not None else running_hub(home)
     if running and (url is None or _is_among(url, running)):
+        if not url and (database := os.environ.get("SOMA_DATABASE", "").strip()):
+            from soma_server import binding
+
+            binding.store_url(home, database)  # refuses one that is not this hub's store
         if token is None and running["profile"] == "local":
             token = home.operator_token()
         return url or running["url"], token
@@ -74,10 +83,10 @@ def held_claim() -> list[str] | None:
 def open_existing_hub() -> soma_client.Client:
     """For commands that vouch for a hub: a mistyped home must not pass as an empty one."""
     if not find_hub()[0]:
+        from soma_server.service.home_store import existing_url
         from soma_server.settings import Settings
-        from soma_server.store.locate import require_file
 
-        require_file(Settings.from_env().database, Home().store)
+        existing_url(Home(), Settings.from_env().database)
     return open_hub()
 
 

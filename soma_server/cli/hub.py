@@ -15,12 +15,11 @@ PORT = click.IntRange(0, 65535)
 
 def _databases_key(home: Home) -> Key:
     from soma_server.service import identity
+    from soma_server.service.home_store import open_home_store
     from soma_server.settings import Settings
-    from soma_server.store.locate import open_store
 
     settings = Settings.from_env()
-    home.make()
-    with closing(open_store(settings.database, home.store)) as store:
+    with closing(open_home_store(home, settings.database)) as store:
         return identity.agree(home, store, settings)[0]
 
 
@@ -31,7 +30,8 @@ def keygen(agent: str | None) -> None:
     home = Home()
     path = home.key_path(agent)
     created = not path.exists()
-    shared = agent is None and os.environ.get("SOMA_DATABASE", "").strip()
+    database = os.environ.get("SOMA_DATABASE", "").strip()
+    shared = agent is None and (database or (created and home.binding.exists()))
     public_key = (_databases_key(home) if shared else home.key(agent)).public_key
     output.report(
         {"path": str(path), "public_key": public_key, "created": created},

@@ -1,7 +1,10 @@
 """The command that an MCP host starts."""
 
+import os
 import signal
 
+from soma.refusal import invalid
+from soma_client.home import Home
 from soma_server.cli import inputs
 from soma_server.cli.app import main
 from soma_server.cli.connection import TIMEOUT_S, find_hub, held_claim, hub_key, own_key
@@ -17,8 +20,20 @@ def mcp(agent: str | None) -> None:
 
     # Nothing can interrupt the thread that reads standard input, and every reply is on disk.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _require_home()
     url, token = find_hub()
     key, held = own_key(agent), held_claim()
     asyncio.run(
         stdio.serve(url, token, agent, key, hub_key=hub_key(), held=held, timeout=TIMEOUT_S)
     )
+
+
+def _require_home() -> None:
+    """A host may have dropped SOMA_HOME, and nobody would read a new store in the usual place."""
+    named = any(os.environ.get(name) for name in ("SOMA_HOME", "SOMA_URL", "SOMA_DATABASE"))
+    if not (named or Home().path.exists()):
+        raise invalid(
+            "setting",
+            f"there is no home at {Home().path}, and the host passed on no SOMA_HOME or SOMA_URL;"
+            " add one to its configuration, or make that home with `soma keygen`",
+        )

@@ -10,6 +10,7 @@ import click
 from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import command
+from soma_server.cli.connection import require_no_hub
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def _meter(steps: int) -> Iterator[Callable[[str, int], None]]:
 def migrate(url: str) -> None:
     """Copy the whole store into an empty one, and verify the copy.
 
-    The source is SOMA_DATABASE, or else the home's file. Stop its hubs first. It is left as it is.
+    Stop the store's hubs first. The home then belongs to the copy, and the source is closed to use.
     """
     from soma_server.service import migration
     from soma_server.settings import Settings
@@ -50,7 +51,26 @@ def migrate(url: str) -> None:
                 ("from", done.source),
                 ("to", done.target),
                 ("verified", f"{sum(done.rows.values()):,} rows in {len(done.rows)} tables"),
-                ("next", "set SOMA_DATABASE to the new URL for every hub and command"),
+                ("next", "unset or change SOMA_DATABASE, and `soma attach` any other home"),
             ]
         ),
     )
+
+
+@command()
+@click.argument("url")
+@click.option("--reopen", is_flag=True, help="Use a store that was migrated from, as it was then.")
+def attach(url: str, reopen: bool) -> None:
+    """Make SOMA_HOME belong to the store at URL, and copy nothing.
+
+    URL is postgresql://…, sqlite:///PATH, or sqlite: for the home's own file. A store that does
+    not exist is made. The home's earlier store is left as it is.
+    """
+    from soma_server.service import home_store
+    from soma_server.settings import Settings
+
+    home = Home()
+    require_no_hub(home)
+    store = home_store.attach(home, Settings.from_env(), url.strip(), reopening=reopen)
+    shown = {"home": str(home.path), "store": store}
+    output.report(shown, lambda: output.details(shown.items()))

@@ -71,7 +71,7 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
         verdict.events = row.seq
         verdict.erased += not subject.body
         if row.seq % TILE == 0 and time.monotonic() >= until:
-            verdict.more, verdict.cursor = True, str(row.seq)
+            verdict.more, verdict.cursor = True, f"{row.seq}{tx.lineage.suffix()}"
             return
 
 
@@ -85,14 +85,17 @@ def check_all(node: Node, tx: Transaction) -> None:
         checkpoints.check_own(node, tx, held)
 
 
-def _read_request(node: Node, request: pb.VerifyHistoryRequest) -> tuple[int, list[Checkpoint]]:
+def _read_request(
+    node: Node, request: pb.VerifyHistoryRequest
+) -> tuple[views.ForwardCursor, list[Checkpoint]]:
     limits.within("the number of checkpoints", len(request.checkpoints), 0, limits.MAX_LIST)
-    return views.page_start(request.cursor, 0), list(map(Checkpoint.read, request.checkpoints))
+    return views.ForwardCursor.read(request.cursor), list(map(Checkpoint.read, request.checkpoints))
 
 
 @handles("verify_history", access.operator, prepare=_read_request, writes=False)
 def verify_history(batch: Batch, call: Call[pb.VerifyHistoryRequest]) -> Later:
-    node, (after, given) = batch.node, call.prepared
+    node, (cursor, given) = batch.node, call.prepared
+    after = cursor.require_current(batch.tx.lineage.suffix())
     limits.within("cursor", after, 0, batch.last_seq)
 
     def work() -> pb.VerifyHistoryResponse:

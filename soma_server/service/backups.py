@@ -9,13 +9,14 @@ from pathlib import Path
 
 from soma.refusal import Refusal, invalid
 from soma_client.home import Home, sync_folder, write_once
-from soma_server.service import archive, artifacts, audit, identity
+from soma_server import binding
+from soma_server.service import archive, artifacts, audit, home_store, identity
 from soma_server.service.archive import Manifest
 from soma_server.service.node import Node
 from soma_server.settings import Profile, Settings
 from soma_server.store import tables
 from soma_server.store.driver import StoreError
-from soma_server.store.locate import open_store, require_file, sqlite_path
+from soma_server.store.locate import open_store
 from soma_server.store.sqlite import SqliteStore, files
 
 
@@ -55,14 +56,16 @@ def back_up(home: Home, settings: Settings, path: Path) -> Manifest:
 
 
 def _copy_store(home: Home, settings: Settings, draft: Home) -> None:
-    require_file(settings.database, home.store)
-    if file := sqlite_path(settings.database, home.store):
+    url = home_store.existing_url(home, settings.database)
+    if file := binding.sqlite_path(url, home.store):
         files.copy(file, draft.store)
+        with closing(SqliteStore(draft.store)) as copy:
+            home_store.check(home, copy, str(file))
         return
-    with closing(open_store(settings.database, home.store)) as source:
-        with source.read() as old:
-            if not any(next(tables.pages(old, t), None) for t in tables.tables() if not t.seeded):
-                raise StoreError(f"{source.name} holds nothing; check SOMA_DATABASE")
+    with closing(open_store(url, home.store)) as source, source.read() as old:
+        if not tables.filled(old):
+            raise StoreError(f"{source.name} holds nothing; check SOMA_DATABASE")
+    with closing(home_store.open_home_store(home, settings.database)) as source:
         key, _ = identity.agree(home, source, settings)
         write_once(draft.key_path(), b64encode(key.seed) + b"\n")
         with closing(SqliteStore(draft.store)) as copy, source.read() as old, copy.write() as new:
@@ -90,21 +93,24 @@ def restore(
 ) -> tuple[Manifest, Path | None]:
     """Returns also the folder to which the home's earlier files were moved, if it had any."""
     manifest = archive.check(path)
-    file = sqlite_path(settings.database, home.store)
-    if file not in (None, home.store):
-        detail = f"unset SOMA_DATABASE to restore to {home.store}, and then move that file"
-        raise invalid("setting", detail)
+    # Naming a database here is a way to move the home, so it need not be the one on record.
+    url = settings.database or binding.store_url(home, "")
+    into_own_file = binding.same_place(home, url, binding.OWN_FILE)
     _check_home(home, replacing)
     home.make()
     with _draft_home(home.path) as draft:
         archive.unpack(path, manifest, draft.path)
         files.check(draft.store)
         draft.key()
+        with closing(SqliteStore(draft.store)) as copy, copy.write() as tx:
+            tx.lineage.record_restore()
+            store_id = tx.lineage.store_id()
         _check_home(home, replacing)  # again, since unpacking takes a while
-        if file is None:
-            _fill_database(draft, settings)
+        if not into_own_file:
+            _fill_database(draft, url, settings)
             draft.store.unlink()
         aside = _move_aside(home, list(manifest.files))
+        binding.write(home, url, store_id, replacing=True)
         # The store comes last, so that no hub finds it beside other keys.
         _move(
             sorted(archive.names_in(draft.path), key=home.store.name.__eq__), draft.path, home.path
@@ -115,13 +121,14 @@ def restore(
 def _check_home(home: Home, replacing: bool) -> None:
     if home.store.exists():
         files.check_replaceable(home.store)
+    home_store.require_unused_file(home)
     if not replacing and archive.names_in(home.path):
         detail = "name another SOMA_HOME, or add --replace, which moves them aside"
         raise FileExistsError(f"{home.path} has a store or keys already; {detail}")
 
 
-def _fill_database(draft: Home, settings: Settings) -> None:
-    with closing(open_store(settings.database, draft.store)) as target:
+def _fill_database(draft: Home, url: str, settings: Settings) -> None:
+    with closing(open_store(url, draft.store)) as target:
         target.exclude_others()
         with target.write() as new:
             tables.check_empty(new)
@@ -135,7 +142,11 @@ def _fill_database(draft: Home, settings: Settings) -> None:
 def _move_aside(home: Home, incoming: list[str]) -> Path | None:
     """The keys of agents that the backup lacks stay where they are."""
     store = [home.store.name + suffix for suffix in ("", "-wal", "-shm")]
-    names = [name for name in dict.fromkeys([*store, *incoming]) if (home.path / name).exists()]
+    names = [
+        name
+        for name in dict.fromkeys([*store, home.binding.name, *incoming])
+        if (home.path / name).exists()
+    ]
     if not names:
         return None
     prefix = time.strftime("replaced-%Y%m%dT%H%M%SZ-", time.gmtime())

@@ -12,8 +12,8 @@ from soma_server.service.picking import offered, topics_of
 MOST_PACKED = 100
 
 
-def _check(node: Node, request: pb.ListInboxRequest) -> tuple[int, int]:
-    return views.page_start(request.cursor, 0), views.page_limit(request)
+def _check(node: Node, request: pb.ListInboxRequest) -> tuple[views.ForwardCursor, int]:
+    return views.ForwardCursor.read(request.cursor), views.page_limit(request)
 
 
 @handles("list_inbox", access.agent, prepare=_check)
@@ -23,11 +23,12 @@ def list_inbox(
     if not batch.swept and not call.request.wait_s:
         return unswept(call)
     agent, node = call.agent, batch.node
-    after, limit = call.prepared
-    if after > batch.last_seq:
+    (after, given_suffix), limit = call.prepared
+    suffix = batch.tx.lineage.suffix()
+    if after > batch.last_seq or given_suffix != suffix:
         after = 0  # from another store, or from before a restore: better twice than never
     batch.saw(agent)
-    page = pb.ListInboxResponse(agent=agent, cursor=str(after))
+    page = pb.ListInboxResponse(agent=agent, cursor=f"{after}{suffix}")
     size = 0
     # The sender of each item whose context is still to be packed, by its cursor.
     senders: dict[str, str] = {}
@@ -42,7 +43,7 @@ def list_inbox(
         if len(page.items) == limit or size > views.PAGE_BYTES or len(senders) == MOST_PACKED:
             page.more = True
             break
-        page.cursor = str(record.position)
+        page.cursor = f"{record.position}{suffix}"
         item = page.items.add(cursor=page.cursor)
         body = batch.tx.queue.body(record)
         views.fill_envelope(item.envelope, record, body)

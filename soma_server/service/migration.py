@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from soma.refusal import invalid
 from soma_client.home import Home
+from soma_server import binding
 from soma_server.service import identity
+from soma_server.service.home_store import existing_url, open_home_store
 from soma_server.settings import Settings
 from soma_server.store import Store, tables
 from soma_server.store.driver import StoreError
-from soma_server.store.locate import open_store, require_file
+from soma_server.store.locate import open_store
 
 # Is given the number of steps, and yields what to tell of each.
 Meter = Callable[[int], AbstractContextManager[tables.Progress]]
@@ -25,16 +28,17 @@ class Migrated:
 
 
 def migrate(home: Home, settings: Settings, url: str, meter: Meter) -> Migrated:
-    """The target gets everything, verified, in one transaction, or nothing."""
+    """The target gets everything, verified, in one transaction, or nothing.
+
+    The home then belongs to the target.
+    """
     url = url.strip()
     if not url:
         raise invalid("required", "the target's URL is empty")
-    if url == (settings.database or "sqlite:"):
-        detail = "the target is the source, which is SOMA_DATABASE, or without it the home's file"
-        raise invalid("setting", detail)
-    require_file(settings.database, home.store)
-    home.make()
-    with closing(open_store(settings.database, home.store)) as source:
+    if binding.same_place(home, url, binding.store_url(home, settings.database)):
+        raise invalid("setting", "the target is the source, which is the home's store")
+    existing_url(home, settings.database)
+    with closing(open_home_store(home, settings.database)) as source:
         _have_alone(source)
         key, _ = identity.agree(home, source, settings)
         if home.key().public_key != key.public_key:
@@ -50,6 +54,13 @@ def migrate(home: Home, settings: Settings, url: str, meter: Meter) -> Migrated:
                 total = sum(tables.count(old, table) for table in tables.tables())
                 with meter(2 * total) as progress:
                     rows = tables.copy(old, new, progress)
+                # It commits after the copy does, and keeps other homes from using the source.
+                file = binding.sqlite_path(url, home.store)
+                old.lineage.set_migrated_to(
+                    f"sqlite://{quote(str(file))}" if file else binding.to_record(home, url)
+                )
+                store_id = new.lineage.store_id()
+            binding.write(home, url, store_id, replacing=True)
             return Migrated(source.name, target.name, rows)
 
 

@@ -8,9 +8,9 @@ from soma.signing import Key
 from soma_client.home import Home
 from soma_server.plugins import Plugins
 from soma_server.service import identity
+from soma_server.service.home_store import open_home_store
 from soma_server.settings import Profile, Settings
 from soma_server.store import Store
-from soma_server.store.locate import open_store
 
 Part = TypeVar("Part")
 
@@ -32,8 +32,7 @@ class Node:
         cls, home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
     ) -> Self:
         settings = settings or Settings.from_env()
-        home.make()
-        store = open_store(settings.database, home.store)
+        store = open_home_store(home, settings.database)
         try:
             key, shared_token = identity.agree(home, store, settings)
         except BaseException:

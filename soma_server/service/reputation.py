@@ -150,18 +150,19 @@ def reputation(batch: Batch, call: Call[pb.ReputationRequest]) -> Later | Wait:
 def list_evidence(batch: Batch, call: Call[pb.ListEvidenceRequest]) -> Later | Wait:
     request = call.request
     only = request.agent and agent_name("agent", request.agent)
-    after, limit = views.page_start(request.cursor, 0), views.page_limit(request)
+    suffix, limit = batch.tx.lineage.suffix(), views.page_limit(request)
+    after = views.ForwardCursor.read(request.cursor).require_current(suffix)
 
     def read(view: Snapshot) -> pb.ListEvidenceResponse:
         rows = view.tx.accounts.evidence(only, after, limit + 1)
         page = pb.ListEvidenceResponse(
-            agent=only, after=request.cursor, cursor=str(after), more=len(rows) > limit
+            agent=only, after=request.cursor, cursor=f"{after}{suffix}", more=len(rows) > limit
         )
         for seq, agent, at, receipt, rule in rows[:limit]:
             entry = page.entries.add(agent=agent, at=at, breach=rule)
             if receipt:
                 entry.receipt.MergeFromString(receipt)
-            page.cursor = str(seq)
+            page.cursor = f"{seq}{suffix}"
         signed = receipts.signed("evidence", to_json(page), view.node.key)
         page.public_key, page.signature = signed["public_key"], signed["signature"]
         return page

@@ -1,6 +1,7 @@
 """Stored records as the messages that callers get, a page at a time."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple, Self
 
 from soma import limits
 from soma.context import hot_text
@@ -97,3 +98,21 @@ def page_start(cursor: str, default: int) -> int:
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 18):
         raise invalid("cursor", f"{quoted(cursor)} is not a cursor that this hub gave out")
     return int(cursor)
+
+
+class ForwardCursor(NamedTuple):
+    """A place in a list that grows at its end. A restore gives such places to other items."""
+
+    after: int
+    # The `Lineage.suffix` of the store that gave it out.
+    suffix: str
+
+    @classmethod
+    def read(cls, cursor: str) -> Self:
+        parts = re.fullmatch(r"([0-9]+)(-[0-9a-f]{10})", cursor)
+        return cls(page_start(parts[1] if parts else cursor, 0), parts[2] if parts else "")
+
+    def require_current(self, suffix: str) -> int:
+        if self.after and self.suffix != suffix:
+            raise invalid("cursor", "the hub was restored since it gave that cursor; start again")
+        return self.after

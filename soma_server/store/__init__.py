@@ -12,6 +12,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
+from soma_server.store.lineage import Lineage
 from soma_server.store.offers import Offers
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
@@ -33,6 +34,7 @@ class Transaction:
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)
         self.history = History(sql)
+        self.lineage = Lineage(sql)
         self.activity = Activity(sql)
         self.search = Search(sql)
         self.retention = Retention(sql)

@@ -82,9 +82,14 @@ def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
     tx.sql.write(insert(table.name, table.columns), rows)
 
 
+def filled(tx: Transaction) -> list[str]:
+    """The tables that have rows, apart from those that have some in a new store."""
+    return [t.name for t in tables() if not t.seeded and next(pages(tx, t), None)]
+
+
 def check_empty(target: Transaction) -> None:
-    if filled := [t.name for t in tables() if not t.seeded and next(pages(target, t), None)]:
-        raise StoreError(f"the target is not empty: it has rows in {', '.join(filled)}")
+    if names := filled(target):
+        raise StoreError(f"the target is not empty: it has rows in {', '.join(names)}")
 
 
 def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[str, int]:

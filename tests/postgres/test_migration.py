@@ -99,9 +99,10 @@ def test_a_target_that_is_not_empty_is_refused(home, tmp_path, empty):
 @pytest.mark.tools
 @pytest.mark.parametrize("busy", ["source", "target"])
 def test_a_store_that_another_process_has_open_is_refused(home, tmp_path, empty, busy):
-    Hub(home).close()
     source, target = (empty, f"sqlite://{tmp_path}/new.db") if busy == "source" else ("", empty)
-    with Hub(home, settings=Settings(database=empty)) as hub:
+    Hub(home, settings=Settings(database=source)).close()
+    user = home if busy == "source" else tmp_path / "other"
+    with Hub(user, settings=Settings(database=empty)) as hub:
         ran = soma(home, "migrate", "--to", target, env={"SOMA_DATABASE": source})
         assert ran.returncode == 1 and "stop every hub" in ran.stderr
         assert hub.send(job())

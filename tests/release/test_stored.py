@@ -1,6 +1,7 @@
 """What a release stored is whole when the current code opens, restores or migrates it."""
 
 import functools
+import re
 import shutil
 import time
 from dataclasses import replace
@@ -75,6 +76,7 @@ def upgraded(request, old_homes, new_store, tmp_path_factory):
         url = settings.get("SOMA_DATABASE", "sqlite:")
         run([*SOMA, "migrate", "--to", url], home, **old.settings)
     with paid_hub(home, settings) as process:
+        process.restored = way == "restored"
         process.old, process.replies = old, read_everything(process, old.kept)
         yield process
         assert "Traceback" not in process.log
@@ -106,7 +108,11 @@ def differences(old, new, path=""):
 def test_every_read_gives_what_it_gave(upgraded):
     old = upgraded.old.replies
     assert all(old["/v1/stats"]["by_status"].values()), "the home has envelopes in every state"
-    assert list(differences(old, upgraded.replies)) == []
+    found = list(differences(old, upgraded.replies))
+    if upgraded.restored:  # cursors gain the restore's tag, and a page of evidence signs its cursor
+        tagged = r" cursor: '(\d+)' became '\1-\w+'$|^ /v1/reputation/evidence signature:"
+        found = [each for each in found if not re.search(tagged, each)]
+    assert found == []
 
 
 def test_a_live_lease_is_still_its_holders_alone(hub, kept):
@@ -132,9 +138,11 @@ def test_queued_work_is_claimed_and_new_work_goes_on(hub):
         hub.send(job(id="pruned"))
 
 
-def test_an_inbox_cursor_goes_on_where_it_was(hub, kept):
+def test_an_inbox_cursor_goes_on_where_it_was(upgraded, hub, kept):
     hub.send(job(id="later", to="reader"))
     items = hub.subscribe("reader", cursor=kept["cursor"])
+    if upgraded.restored:  # what its reader had finished may be open again
+        assert next(items).envelope.id == "seen"
     assert next(items).envelope.id == "unseen"
     assert next(items).envelope.id == "later"
     assert hub.claim("seen", "reader").traceparent == f"00-{'1' * 32}-{'2' * 16}-01"

@@ -49,7 +49,7 @@ def imported(hub):
 
 
 def store_of(home):
-    return closing(node.open_store("", Home(home).store))
+    return closing(node.open_home_store(Home(home), ""))
 
 
 def alter(home, sql):
@@ -69,4 +69,5 @@ def clone(home, folder):
         new.write() as target,
     ):
         tables.copy(source, target, lambda table, rows: None)
+    Home(folder).binding.unlink()  # it names the empty store that was there
     return folder

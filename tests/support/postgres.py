@@ -11,9 +11,10 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from soma_client.home import Home
 from soma_server.cli.connection import open_hub
 from soma_server.service import node
-from soma_server.store.locate import open_store
+from soma_server.service.home_store import open_home_store
 from soma_server.store.tables import tables
 from tests.support import process
 from tools.postgres import Server
@@ -75,11 +76,11 @@ def _homes_on_postgres(request):
         return
     schemas = request.getfixturevalue("schemas")
 
-    def open_homes_store(url, file):
-        return open_store(url or schemas.url_for(file.parent), file)
+    def open_on_postgres(home, url):
+        return open_home_store(home, url or schemas.url_for(home.path))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(node, "open_store", open_homes_store)
+        patch.setattr(node, "open_home_store", open_on_postgres)
         patch.setattr(process, "database_of", schemas.url_for)
         patch.setattr("soma_server.cli.history.open_existing_hub", open_hub)  # no home has a file
         yield schemas
@@ -124,6 +125,8 @@ class Schemas:
 
     def release(self, homes):
         self._spare += [self._by_home.pop(home) for home in homes]
+        for home in filter(Path.is_dir, homes):  # one that is used again gets another store
+            Home(home).binding.unlink(missing_ok=True)
 
     def _recycle(self, old, new):
         filled = self._admin.execute(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from soma.refusal import invalid, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, Window, unknown_fact
 from soma_server.store.driver import Sql
+from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.index import StoredFactIndex
 from soma_server.store.facts.rows import (
     add_facts,
@@ -13,7 +14,7 @@ from soma_server.store.facts.rows import (
     readable_row,
     release_facts,
 )
-from soma_server.store.facts.shelves import PUBLIC, open_shelves, row_of, shelf_of
+from soma_server.store.facts.shelves import PUBLIC, open_shelves, shelf_of
 from soma_server.store.facts.terms import TermIndex
 
 
@@ -63,9 +64,8 @@ class Facts:
 
     def get(self, id: str, agent: str | None, *, public: bool = False) -> Fact:
         """Refuses another agent's private fact as it does a missing one."""
-        found = self._sql.rows(
-            "SELECT space FROM fact_shelves WHERE shelf = ?", (shelf_of(row_of(id) or 0),)
-        )
+        shelf = shelf_of(FactIds(self._sql).row_of(id) or 0)
+        found = self._sql.rows("SELECT space FROM fact_shelves WHERE shelf = ?", (shelf,))
         if not found:
             raise unknown_fact(id)
         reader = Reader(str(found[0][0]), agent, public)
@@ -75,7 +75,7 @@ class Facts:
 
     def page(self, reader: Reader, after: str, limit: int, *, only_private: bool) -> list[Fact]:
         """Each shelf's facts in the order stored, from after the id `after`."""
-        last = row_of(after) if after else 0
+        last = FactIds(self._sql).row_of(after) if after else 0
         if last is None:
             raise invalid("cursor", f"{quoted(after)} is not a cursor that this hub gave out")
         shelves = open_shelves(self._sql, reader)

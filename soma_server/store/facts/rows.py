@@ -10,14 +10,13 @@ from typing import NamedTuple
 from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
 from soma_server.store.driver import Sql, insert
+from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.shelves import (
     PUBLIC,
     SHARED,
     Shelf,
-    id_of,
     may_replace,
     open_shelves,
-    row_of,
     shelf_of,
     sql_list,
 )
@@ -79,7 +78,7 @@ def add_facts(
         for prepared in facts
         if (named := prepared.fact.supersedes)
     }
-    ids = {}
+    ids, id_of = {}, FactIds(sql).id_of
     for private in (False, True):
         if shelved := [prepared for prepared in facts if prepared.fact.private == private]:
             shelf = _make_shelf(sql, reader, private)
@@ -100,7 +99,7 @@ def release_facts(sql: Sql, index: TermIndex, source: str) -> None:
 
 
 def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) -> None:
-    row = row_of(fact_id)
+    row = FactIds(sql).row_of(fact_id)
     found = sql.rows(
         """
         SELECT shelf, private, facts.owner, facts.length, terms, author_terms, supersedes
@@ -137,6 +136,7 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
     """Whole facts, in the order asked, for rows that are known to be on the reader's shelves."""
     if not rows:
         return []
+    id_of = FactIds(sql).id_of
     is_private = {shelf.number: shelf.private for shelf in shelves}
 
     def id_if_readable(row: int | None) -> str | None:
@@ -169,7 +169,7 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
 
 
 def readable_row(sql: Sql, reader: Reader, fact_id: str) -> int:
-    row = row_of(fact_id)
+    row = FactIds(sql).row_of(fact_id)
     shelves = sql_list(open_shelves(sql, reader))
     query = f"SELECT 1 FROM facts WHERE row = ? AND shelf IN ({shelves})"
     if row is None or not sql.rows(query, (row,)):

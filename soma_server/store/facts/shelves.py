@@ -6,7 +6,6 @@ totals and, in the `TermIndex`, its own posting lists. So what is on a shelf tha
 open changes neither their results nor their scores.
 """
 
-import re
 from typing import NamedTuple
 
 from soma_server.memory.facts import Reader
@@ -15,9 +14,8 @@ from soma_server.store.driver import Sql
 # The owners of shared shelves. No agent has either name.
 SHARED, PUBLIC = "", "*"
 
-_SERIAL_BITS = 32
-_LAST_SERIAL = (1 << _SERIAL_BITS) - 1
-_ID = re.compile(r"f([1-9][0-9]{0,8})-([1-9][0-9]{0,9})")
+SERIAL_BITS = 32
+LAST_SERIAL = (1 << SERIAL_BITS) - 1
 
 
 class Shelf(NamedTuple):
@@ -30,16 +28,16 @@ class Shelf(NamedTuple):
 
     @property
     def first_row(self) -> int:
-        return (self.number << _SERIAL_BITS) + 1
+        return (self.number << SERIAL_BITS) + 1
 
     @property
     def last_row(self) -> int:
-        return (self.number << _SERIAL_BITS) + self.issued
+        return (self.number << SERIAL_BITS) + self.issued
 
     @property
     def end_row(self) -> int:
         """The last row that it could ever have."""
-        return (self.number << _SERIAL_BITS) + _LAST_SERIAL
+        return (self.number << SERIAL_BITS) + LAST_SERIAL
 
 
 def open_shelves(sql: Sql, reader: Reader) -> list[Shelf]:
@@ -71,18 +69,7 @@ def may_replace(shelves: list[Shelf], newer: str, older_row: str) -> str:
 
 
 def shelf_of(row: int) -> int:
-    return row >> _SERIAL_BITS
-
-
-def id_of(row: int) -> str:
-    return f"f{row >> _SERIAL_BITS}-{row & _LAST_SERIAL}"
-
-
-def row_of(fact_id: str) -> int | None:
-    parts = _ID.fullmatch(fact_id)
-    if not parts or int(parts[2]) > _LAST_SERIAL:
-        return None
-    return int(parts[1]) << _SERIAL_BITS | int(parts[2])
+    return row >> SERIAL_BITS
 
 
 def sql_list(shelves: list[Shelf]) -> str:

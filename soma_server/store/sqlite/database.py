@@ -272,6 +272,8 @@ class SqliteStore:
         return offered
 
     def exclude_others(self) -> None:
+        while self._readers:  # to SQLite, this store's own idle readers are others too
+            self._readers.pop().connection.close()
         if not _lock_exclusively(self._writer.connection, 1000):
             raise StoreError(f"another process has {self.name} open")
 

@@ -1,0 +1,37 @@
+"""Which hub's store this is, where it was migrated to, and the restores that it came through."""
+
+import hashlib
+import os
+
+from soma_server.store.driver import Sql, insert
+
+
+class Lineage:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def store_id(self) -> str:
+        """Made with the store, and shared only by its backups and migrated copies."""
+        [(secret,)] = self._sql.rows("SELECT secret FROM history_secret")
+        return hashlib.sha256(b"soma store id\n" + bytes(secret)).hexdigest()[:32]
+
+    def migrated_to(self) -> str | None:
+        found = self._sql.rows("SELECT url FROM migrated_to")
+        return str(found[0][0]) if found else None
+
+    def set_migrated_to(self, url: str | None) -> None:
+        self._sql.write("DELETE FROM migrated_to", [()])
+        self._sql.write(insert("migrated_to", ["url"]), [(url,)] if url else [])
+
+    def record_restore(self) -> None:
+        self._sql.write(insert("restores", ["tag"]), [(os.urandom(5).hex(),)])
+        self._sql.write(
+            "INSERT INTO restored_shelves (restore, shelf, issued)"
+            " SELECT (SELECT max(number) FROM restores), shelf, issued FROM fact_shelves",
+            [()],
+        )
+
+    def suffix(self) -> str:
+        """What ends a cursor that is given out now. It is empty until the first restore."""
+        found = self._sql.rows("SELECT tag FROM restores ORDER BY number DESC LIMIT 1")
+        return f"-{found[0][0]}" if found else ""
