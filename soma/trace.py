@@ -5,7 +5,8 @@ import re
 _PARENT = re.compile(
     r"(?!ff)([0-9a-f]{2})-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(-[!-~]{0,200})?"
 )
-_STATE = re.compile(r"[\t -~]{0,512}")
+_STATE = re.compile(r"[\t -~]*")
+MOST_STATE = 512
 
 
 def joined(traceparent: str, tracestate: str) -> str | None:
@@ -13,6 +14,8 @@ def joined(traceparent: str, tracestate: str) -> str | None:
     parent = _PARENT.fullmatch(traceparent.strip())
     if not parent or (parent[1] == "00" and parent[2]):
         return None
+    if len(tracestate) > MOST_STATE:  # whole entries go, from the end, where the oldest are
+        tracestate = tracestate[: MOST_STATE + 1].rpartition(",")[0]
     return f"{parent[0]} {tracestate.strip() if _STATE.fullmatch(tracestate) else ''}"
 
 

@@ -21,6 +21,7 @@ from soma_server.federation import Couriers
 from soma_server.service import Engine
 from soma_server.service.inspection import Ports
 from soma_server.settings import Profile, Settings
+from soma_server.transports import open_files
 from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.grpc_server import GRACE_S, GrpcServer
@@ -58,6 +59,7 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
         check_certificate(settings)
     elif settings.profile is Profile.MANAGED and not is_loopback(host):
         log.warning("without SOMA_TLS_CERT, or a proxy for TLS, tokens cross the network in clear")
+    open_files.raise_limit()
     # One address, or gRPC would settle for whichever of a name's addresses is free.
     host = "127.0.0.1" if host.lower() == "localhost" else host
     with _listen(host, port, "--port") as listener:

@@ -60,8 +60,10 @@ class Settings:
     max_body: int = MAX_BODY
     quota_per_hour: int = 0
     public_requests_per_hour: int = 30
+    publish_store: bool = False
     retention_s: float = 0.0
     allowed_hosts: tuple[str, ...] = ()
+    allowed_users: tuple[str, ...] = ()
     trusted_proxies: tuple[Network, ...] = ()
     tls_cert: str = ""
     tls_key: str = ""
@@ -93,8 +95,10 @@ class Settings:
             public_requests_per_hour=count(
                 env, "SOMA_PUBLIC_REQUESTS_PER_HOUR", cls.public_requests_per_hour, least=1
             ),
+            publish_store=flag(env, "SOMA_PUBLISH_STORE"),
             retention_s=duration("SOMA_RETENTION", text(env, "SOMA_RETENTION") or "0s"),
             allowed_hosts=words(env, "SOMA_ALLOWED_HOSTS"),
+            allowed_users=words(env, "SOMA_ALLOWED_USERS"),
             trusted_proxies=_networks(env, "SOMA_TRUSTED_PROXIES"),
             tls_cert=text(env, "SOMA_TLS_CERT"),
             tls_key=text(env, "SOMA_TLS_KEY"),

@@ -39,22 +39,26 @@ def _unauthenticated(detail: str) -> Refusal:
 
 def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
     """What can be refused before a request is even read. `rpc` is None for any other route."""
-    if node.settings.profile is not Profile.MANAGED:
+    managed = node.settings.profile is Profile.MANAGED
+    if not (managed or credential.outsider):
         return
-    if not node.operator_tokens:
+    if managed and not node.operator_tokens:
         raise _unauthenticated(
             "this hub is managed and has no SOMA_TOKEN, so it refuses everything"
         )
     needs_token = rpc is None or HANDLERS[rpc].access not in (key_proof, token_grant, peer)
     if needs_token and not (credential.token or credential.embedded):
         advice = "give a token in SOMA_TOKEN, or as 'Authorization: Bearer'"
-        raise _unauthenticated(f"this hub is managed; {advice}")
+        if managed:
+            raise _unauthenticated(f"this hub is managed; {advice}")
+        advice += ", or start the hub with that user in SOMA_ALLOWED_USERS"
+        raise _unauthenticated(f"{credential.outsider}; {advice}")
 
 
 def admit(node: Node, call: Call[Any]) -> None:
     """Runs once for each call, before any work is done for it."""
     credential, profile = call.credential, node.settings.profile
-    if profile is Profile.MANAGED:
+    if profile is Profile.MANAGED or credential.outsider:
         check_entry(node, call.rpc, credential)
     elif profile is Profile.PUBLIC and not (credential.embedded or credential.continuing):
         node.part(RateLimit).count(credential.address)

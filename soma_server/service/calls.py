@@ -24,6 +24,8 @@ class Credential(NamedTuple):
     embedded: bool = False
     # A later page of a subscription, which is no new request.
     continuing: bool = False
+    # Why its OS user is not admitted without a token. It is empty for one who is.
+    outsider: str = ""
 
 
 class Caller(NamedTuple):

@@ -28,14 +28,16 @@ class Sources:
         good = (call.credential.token for call in decided if any(call.caller))
         self._proven.update(filter(None, good))
 
-    def trusts(self, token: str) -> bool:
-        return self._trusts_names or token in self._proven
+    def trusts(self, credential: Credential) -> bool:
+        if credential.token:
+            return credential.token in self._proven
+        return self._trusts_names and not credential.outsider
 
     def of(self, credential: Credential, request: Any, connection: Hashable = None) -> Hashable:
         """Its token, else where names are trusted its name or its connection, else its address."""
         if credential.token in self._proven:
             return "token", credential.token
-        if self._trusts_names:
+        if self._trusts_names and not credential.outsider:
             envelope = getattr(request, "envelope", None)
             if name := getattr(envelope, "sender", "") or getattr(request, "agent", ""):
                 return "name", fold(name[:MAX_NAME])

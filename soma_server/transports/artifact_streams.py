@@ -81,22 +81,24 @@ async def _download(
 def grpc_methods(
     door: Door,
     credential_of: Callable[[Any], Credential],
-    messages_of: Callable[[Any], AsyncIterator[bytes]],
-) -> tuple[Callable[[Any, Any], Awaitable[Any]], ...]:
+    messages_of: Callable[[Any, Credential], AsyncIterator[bytes]],
+) -> tuple[Callable[..., Awaitable[Any]], ...]:
     async def put(requests: Any, context: Any) -> bytes:
         credential, upload, ref = credential_of(context), None, ""
         door.check_entry(None, credential)
-        async for data in messages_of(context):
+        async for data in messages_of(context, credential):
             piece = parse(pb.PutArtifactRequest, data)
             upload, ref = upload or _Upload(door, credential, piece.agent), piece.ref or ref
             await upload.add(piece.data)
         if upload is None:
             raise invalid("required", "the stream ended before its first message")
+        # A stream that was cut off ends just as a whole one does, but cannot be written to.
+        await context.send_initial_metadata(())
         return (await upload.finish(ref)).SerializeToString()
 
-    async def get(data: bytes, context: Any) -> None:
+    async def get(data: bytes, context: Any, credential: Credential) -> None:
         asked = parse(pb.GetArtifactRequest, data)
-        async for piece in _download(door, asked, credential_of(context)):
+        async for piece in _download(door, asked, credential):
             with door.stalls.holding(2 * len(piece.data)):
                 await context.write(piece.SerializeToString())
 

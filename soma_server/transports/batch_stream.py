@@ -36,12 +36,22 @@ def parse(kind: Any, data: bytes) -> Any:
 
 
 class BatchStream:
-    """`stirred` is called, on the loop, when there is a message, or room for one."""
+    """`stirred` is called, on the loop, when there is a message, or room for one.
 
-    def __init__(self, door: Door, credential: Credential, stirred: Callable[[], None]) -> None:
+    With a `refusal`, that is the answer to every call.
+    """
+
+    def __init__(
+        self,
+        door: Door,
+        credential: Credential,
+        stirred: Callable[[], None],
+        refusal: Refusal | None = None,
+    ) -> None:
         self._door = door
         self._credential = credential
-        self._token = credential.token
+        self._latest_credential = credential
+        self._refusal = refusal
         self._stirred = stirred
         self._reply = door.on_loop(self._take)
         # Each open call by its tag, with its share of its message's bytes.
@@ -65,7 +75,7 @@ class BatchStream:
     def may_rest(self) -> bool:
         """Whether it may be silent for long: it awaits an answer, or its caller is known."""
         called = self._lane.source is not None
-        return not self.idle or (called and self._door.sources.trusts(self._token))
+        return not self.idle or (called and self._door.sources.trusts(self._latest_credential))
 
     def accept(self, data: bytes) -> None:
         """Raises a refusal if the message breaks the stream's own rules."""
@@ -79,8 +89,7 @@ class BatchStream:
                 self._door.engine.abandon(call)
         credential = self._credential
         if message.token:
-            self._token = message.token
-            credential = credential._replace(token=message.token)
+            credential = self._latest_credential = credential._replace(token=message.token)
         calls, unknown = [], []
         share = len(data) // max(count, 1) + STREAMED_CALL_BYTES
         for operation in message.operations:
@@ -99,7 +108,7 @@ class BatchStream:
         if calls and (len(self._open) > 1 or credential.token or not self._lane.source):
             self._count(self._door.sources.of(credential, calls[0].request, self))
         self._open_bytes += share * count
-        if refusal := self._door.load.objection(self._lane.source, share * count):
+        if refusal := self._refusal or self._door.load.objection(self._lane.source, share * count):
             self._door.engine.turn_away(calls, refusal)
         else:
             self._door.submit(calls, self._lane)

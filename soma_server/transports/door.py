@@ -18,6 +18,8 @@ from soma_server.service.monitor import Monitor
 from soma_server.service.sources import Sources
 from soma_server.settings import Settings
 from soma_server.transports.load import LONE_CALL_BYTES, Load, Stalls
+from soma_server.transports.local_users import LocalUsers
+from soma_server.transports.open_files import OpenFiles
 
 
 class Door:
@@ -30,6 +32,8 @@ class Door:
         self.sources = engine.node.part(Sources)
         self.load = Load()
         self.stalls = Stalls(self.loop)
+        self.files = OpenFiles(self.loop)
+        self.users = LocalUsers(self.settings)
         self._thread = threading.get_ident()
         self._reply = self.on_loop(_wake)
         self._drive_due = False
@@ -45,11 +49,14 @@ class Door:
 
         return hand_over
 
-    def credential(self, authorization: str, peer: str, forwarded_for: str) -> Credential:
-        """Who is calling, from a request's headers and the address of its connection."""
+    def credential(
+        self, authorization: str, peer: str, forwarded_for: str, judge_user: Callable[[], str]
+    ) -> Credential:
+        """Who is calling, from a request's headers and its connection's address and OS user."""
         scheme, _, token = authorization.strip().partition(" ")
         bearer = token.strip() if scheme.lower() == "bearer" else authorization
-        return Credential(bearer, _client_address(peer, forwarded_for, self.settings))
+        address = _client_address(peer, forwarded_for, self.settings)
+        return Credential(bearer, address, outsider="" if bearer else judge_user())
 
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
         try:

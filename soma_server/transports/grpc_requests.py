@@ -12,23 +12,34 @@ from typing import Any
 import grpc
 
 from soma.refusal import invalid
+from soma_server.service import Credential
 from soma_server.transports.door import Door
 from soma_server.transports.load import Stalls
 
 PROMPT_S = 1.0
 
+# Is given a call's one message, its context and its caller.
+Single = Callable[[bytes, Any, Credential], Awaitable[Any]]
+
 
 class Requests:
-    def __init__(self, door: Door, longest: int, token_of: Callable[[Any], str]) -> None:
+    def __init__(
+        self, door: Door, longest: int, credential_of: Callable[[Any], Credential]
+    ) -> None:
         self._loop = door.loop
         self._trusts = door.sources.trusts
-        self._token_of = token_of
+        self._credential_of = credential_of
         self._longest = longest
         # Apart from the door's, whose sizes are real and must not be crowded out by these.
         self.stalls = Stalls(door.loop)
 
     async def next(
-        self, context: Any, may_rest: Callable[[], bool] = bool, *, first: bool = True
+        self,
+        context: Any,
+        credential: Credential,
+        may_rest: Callable[[], bool] = bool,
+        *,
+        first: bool = True,
     ) -> Any:
         """A message, or EOF. The wait for it does not count while `may_rest`."""
         timer: asyncio.TimerHandle
@@ -39,8 +50,7 @@ class Requests:
                 timer = self._loop.call_later(10 * PROMPT_S, look)
             else:
                 # A known caller on a slow line is only timed, so that it crowds no other out.
-                token = self._token_of(context)
-                known = self._trusts(token) and (token or not first)
+                known = self._trusts(credential) and (credential.token or not first)
                 self.stalls.note(cut, 1 if known else self._longest)
 
         timer = self._loop.call_later(PROMPT_S, look)
@@ -56,18 +66,19 @@ class Requests:
             # Only a status makes the library let go. This one says that a repeat may work.
             await context.abort(grpc.StatusCode.UNAVAILABLE, "the request was too slow to arrive")
 
-    async def each(self, context: Any) -> AsyncIterator[bytes]:
-        data = await self.next(context)
+    async def each(self, context: Any, credential: Credential) -> AsyncIterator[bytes]:
+        data = await self.next(context, credential)
         while data is not grpc.aio.EOF:
             yield data
-            data = await self.next(context, first=False)
+            data = await self.next(context, credential, first=False)
 
-    def single(self, method: Callable[[bytes, Any], Awaitable[Any]]) -> Callable[..., Any]:
+    def single(self, method: Single) -> Callable[..., Any]:
         """A method that takes one message, as one that takes a stream."""
 
         async def run(requests: Any, context: Any) -> Any:
-            if (data := await self.next(context)) is grpc.aio.EOF:
+            credential = self._credential_of(context)
+            if (data := await self.next(context, credential)) is grpc.aio.EOF:
                 raise invalid("required", "the call ended before its message")
-            return await method(data, context)
+            return await method(data, context, credential)
 
         return run

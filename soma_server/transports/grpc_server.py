@@ -25,8 +25,9 @@ from soma_server.settings import Profile
 from soma_server.transports import artifact_streams, load
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
-from soma_server.transports.grpc_requests import Requests
+from soma_server.transports.grpc_requests import Requests, Single
 from soma_server.transports.local_socket import LocalSocket
+from soma_server.transports.socket_owners import Endpoint
 
 GRACE_S = 3.0
 # A smaller reply leaves at once, into the peer's window.
@@ -67,12 +68,21 @@ def _streamed_reply(method: Method, encode: Any = None) -> Any:
     return grpc.stream_stream_rpc_method_handler(_refusing(method), response_serializer=encode)
 
 
-def credential_of(door: Door, metadata: Any, peer: str) -> Credential:
-    """`peer` is as gRPC writes it: `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`."""
-    headers = [(key, value) for key, value in metadata or () if isinstance(value, str)]
-    forwarded_for = ",".join(value for key, value in headers if key == "x-forwarded-for")
-    host = unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
-    return door.credential(dict(headers).get("authorization", ""), host, forwarded_for)
+def _endpoint(authority: str) -> Endpoint:
+    host, _, port = authority.rpartition(":")
+    return host.strip("[]"), int(port or 0)
+
+
+def _listed(metadata: Any, name: str) -> str:
+    """The value of a header that is a list, and so may come several times."""
+    return ",".join(value for key, value in metadata or () if key == name and value)
+
+
+def _credential_of(
+    door: Door, metadata: Any, host: str, judge_user: Callable[[], str]
+) -> Credential:
+    authorization = dict(metadata or ()).get("authorization", "")
+    return door.credential(authorization, host, _listed(metadata, "x-forwarded-for"), judge_user)
 
 
 class _TokenGuard(grpc.aio.ServerInterceptor):
@@ -83,7 +93,7 @@ class _TokenGuard(grpc.aio.ServerInterceptor):
 
     async def intercept_service(self, continuation: Any, details: Any) -> Any:
         if not details.method.startswith("/soma."):
-            credential = credential_of(self._door, details.invocation_metadata, "")
+            credential = _credential_of(self._door, details.invocation_metadata, "", str)
             try:
                 await self._door.call(RPCS["health"], work_pb2.HealthRequest(), credential)
             except Refusal as refusal:
@@ -95,15 +105,16 @@ class GrpcServer:
     def __init__(self, door: Door) -> None:
         self._door = door
         self._local = LocalSocket(door)
+        self._listening: Endpoint = ("", 0)
         self._health = health.aio.HealthServicer()
         longest = door.settings.max_body + BATCH_ALLOWANCE
-        self.requests = Requests(door, longest, lambda context: self._credential(context).token)
+        self.requests = Requests(door, longest, self._credential)
         single = self.requests.single
         self._server = grpc.aio.server(
             interceptors=[_TokenGuard(door)] if door.settings.profile is Profile.MANAGED else [],
             maximum_concurrent_rpcs=load.MOST_CONNECTIONS,
             options=[
-                ("grpc.max_allowed_incoming_connections", load.MOST_CONNECTIONS),
+                ("grpc.max_allowed_incoming_connections", door.files.grpc_share),
                 # Or a second hub would share the port in silence.
                 ("grpc.so_reuseport", 0),
                 ("grpc.max_receive_message_length", longest),
@@ -139,12 +150,16 @@ class GrpcServer:
         )
 
         def asking(method: Method) -> Method:
-            kind = health_pb2.HealthCheckRequest
-            return self.requests.single(lambda data, context: method(parse(kind, data), context))
+            async def ask(data: bytes, context: Any, credential: Credential) -> Any:
+                self._door.check_entry(None, credential)
+                return await method(parse(health_pb2.HealthCheckRequest, data), context)
+
+            return self.requests.single(ask)
 
         async def reflect(requests: Any, context: Any) -> None:
-            kind = reflection_pb2.ServerReflectionRequest
-            asked = (parse(kind, data) async for data in self.requests.each(context))
+            kind, credential = reflection_pb2.ServerReflectionRequest, self._credential(context)
+            self._door.check_entry(None, credential)
+            asked = (parse(kind, data) async for data in self.requests.each(context, credential))
             async for answer in mirror.ServerReflectionInfo(asked, context):
                 await context.write(answer.SerializeToString())
 
@@ -168,6 +183,7 @@ class GrpcServer:
             port = self._server.add_secure_port(authority, grpc.ssl_server_credentials([pair]))
         else:
             port = self._server.add_insecure_port(authority)
+        self._listening = _endpoint(authority)[0], port
         await self._local.start()
         await self._server.start()
         for service in SERVICES:
@@ -180,17 +196,26 @@ class GrpcServer:
         await asyncio.gather(self._server.stop(GRACE_S), self._local.stop())
 
     def _credential(self, context: Any) -> Credential:
-        return credential_of(self._door, context.invocation_metadata(), context.peer())
+        """Must come before the call's first read.
 
-    def _unary(self, rpc: Rpc) -> Method:
-        async def method(data: bytes, context: Any) -> Any:
-            credential = self._credential(context)
+        gRPC names a connection only by its port, which another user may take after a reset. So the
+        user is looked up for each call, and the read that follows fails if the connection has gone.
+        """
+        door = self._door
+        door.files.note_grpc_call()
+        # gRPC writes it as `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`.
+        caller = _endpoint(unquote(context.peer()).partition(":")[2])
+        judge_user = partial(door.users.judge_endpoints, caller, self._listening)
+        return _credential_of(door, context.invocation_metadata(), caller[0], judge_user)
+
+    def _unary(self, rpc: Rpc) -> Single:
+        async def method(data: bytes, context: Any, credential: Credential) -> Any:
             self._door.check_entry(rpc, credential)
             request = parse(rpc.request, data)
             if "traceparent" in rpc.http_headers and not request.traceparent:
-                metadata = dict(context.invocation_metadata() or ())
-                request.traceparent = metadata.get("traceparent", "")
-                request.tracestate = metadata.get("tracestate", "")
+                metadata = context.invocation_metadata() or ()
+                request.traceparent = dict(metadata).get("traceparent", "")
+                request.tracestate = _listed(metadata, "tracestate")
             response = await self._door.call(rpc, request, credential)
             reply = response.SerializeToString()
             if len(reply) > LARGE_REPLY_BYTES:
@@ -201,11 +226,11 @@ class GrpcServer:
 
         return method
 
-    async def _inbox(self, data: bytes, context: Any) -> None:
+    async def _inbox(self, data: bytes, context: Any, credential: Credential) -> None:
         asked = parse(work_pb2.InboxRequest, data)
         request = work_pb2.ListInboxRequest(agent=asked.agent, cursor=asked.cursor)
         subscribed = False
-        pages = self._door.follow_inbox(request, self._credential(context), MAX_WAIT_S)
+        pages = self._door.follow_inbox(request, credential, MAX_WAIT_S)
         async with aclosing(pages):
             async for page in pages:
                 if not subscribed:
@@ -227,17 +252,19 @@ class GrpcServer:
             if writing:
                 stalls.note(cut, writing + stream.unread_bytes)
 
-        stream = BatchStream(self._door, self._credential(context), stir)
+        credential = self._credential(context)
+        stream = BatchStream(self._door, credential, stir)
+        next_message = partial(self.requests.next, context, credential, stream.may_rest)
 
         async def read() -> None:
-            while (data := await self.requests.next(context, stream.may_rest)) is not grpc.aio.EOF:
+            while (data := await next_message()) is not grpc.aio.EOF:
                 stream.accept(data)
                 while stream.full:
                     room.clear()
                     await room.wait()
 
         headers = {framing.MAX_BODY_HEADER: str(self._door.settings.max_body)}
-        if self._local.name:
+        if self._local.name and not self._door.files.full:
             headers[framing.SOCKET_HEADER] = self._local.name
         await context.send_initial_metadata(tuple(headers.items()))
         reader = asyncio.create_task(read())

@@ -9,7 +9,6 @@ from typing import Any
 from soma import framing
 from soma.refusal import Refusal
 from soma_server.service import Credential
-from soma_server.transports import load
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream
 from soma_server.transports.door import Door
 
@@ -21,7 +20,6 @@ class _Connection(asyncio.Protocol):
         self._door = door
         self._connections = connections
         self._frames = framing.Frames(door.settings.max_body + BATCH_ALLOWANCE)
-        self._stream = BatchStream(door, Credential(address="127.0.0.1"), self._write)
         # Whole messages that the stream has had no room for.
         self._messages: deque[bytes] = deque()
         self._unaccepted_bytes = 0
@@ -33,11 +31,17 @@ class _Connection(asyncio.Protocol):
     def connection_made(self, transport: Any) -> None:
         self.transport: asyncio.Transport = transport
         self._connections.add(self)
-        if len(self._connections) > load.MOST_CONNECTIONS:
-            transport.abort()
+        door = self._door
+        outsider = door.users.judge_unix(transport.get_extra_info("socket"))
+        credential = Credential(address="127.0.0.1", outsider=outsider)
+        unwelcome = door.files.admit(self, len(self._connections))
+        self._stream = BatchStream(door, credential, self._write, unwelcome)
+        if unwelcome:
+            door.files.linger(self._cut)
 
     def connection_lost(self, error: Exception | None) -> None:
         self._connections.discard(self)
+        self._door.files.release(self)
         self._door.stalls.note(self._cut, 0)
         self._stream.close()
 

@@ -16,7 +16,7 @@ from soma_server.settings import Settings
 from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import server_config
+from soma_server.transports.http_connection import connection_class, server_config
 
 
 @contextmanager
@@ -43,7 +43,8 @@ async def _serve(
 ) -> None:
     door = Door(engine)
     app = Router([Mount(path, build_app(door, "private"))])
-    server = uvicorn.Server(server_config(app, timeout_graceful_shutdown=1))
+    config = server_config(app, http=connection_class(door), timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
     serving = asyncio.create_task(server.serve([listener]))
     await asyncio.to_thread(finished.wait)
     server.should_exit = True

@@ -1,7 +1,7 @@
 """What every HTTP route needs of a request."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 # Most calls are answered sooner, and watching for a hangup would be much of their cost.
 WATCH_AFTER_S = 0.002
+# The key in a request's ASGI state of the function that judges its connection's OS user.
+JUDGE_USER = "soma.judge_user"
 
 
 def headers_of(request: Request) -> dict[bytes, bytes]:
@@ -29,7 +31,8 @@ def credential_of(door: Door, request: Request, rpc: Rpc | None) -> Credential:
     headers, (peer, _) = headers_of(request), request.scope["client"] or ("", 0)
     hops = request.headers.getlist("x-forwarded-for") if b"x-forwarded-for" in headers else ()
     authorization = headers.get(b"authorization", b"").decode("latin-1")
-    credential = door.credential(authorization, peer, ",".join(hops))
+    judge_user = request.scope["state"][JUDGE_USER]
+    credential = door.credential(authorization, peer, ",".join(hops), judge_user)
     door.check_entry(rpc, credential)
     return credential
 
@@ -92,10 +95,13 @@ def members_in_url(request: Request) -> dict[str, str]:
     return dict(parse_qsl(query, keep_blank_values=True), **request.path_params)
 
 
-def add_headers(rpc: Rpc, message: Any, request: Request) -> None:
-    """Sets the members of a request that travel as headers."""
+def add_headers(rpc: Rpc, message: Any, request: Request, only: Collection[str] = ()) -> None:
+    """Sets the members of a request that travel as headers, or `only` some of them."""
     headers = headers_of(request) if rpc.http_headers else {}
     for name, header in rpc.http_headers.items():
-        if (sent := headers.get(header.lower().encode())) is not None:
+        sent = headers.get(header.lower().encode())
+        if sent is not None and (name in only or not only):
+            if name == "tracestate":  # a list, which may come as several headers
+                sent = b",".join(v for k, v in request.scope["headers"] if k == b"tracestate" and v)
             value = sent.decode(errors="replace")
             setattr(message, name, jsontext.dumps(value) if name == "payment" else value)

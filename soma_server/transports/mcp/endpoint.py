@@ -24,7 +24,13 @@ from soma_server.transports.grpc_server import GRACE_S
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
 from soma_server.transports.mcp.tools import Tool
-from soma_server.transports.requests import credential_of, headers_of, read_body, while_connected
+from soma_server.transports.requests import (
+    add_headers,
+    credential_of,
+    headers_of,
+    read_body,
+    while_connected,
+)
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -55,6 +61,7 @@ class _Exchange:
             seed = f"{self.session}\n{self.credential.token}\n".encode() + self.body
             name_write(tool, members, hashlib.sha256(seed).hexdigest()[:32])
         message = from_json(tool.rpc.request, members)
+        add_headers(tool.rpc, message, self.request, only=("traceparent", "tracestate"))
         call = self.door.call(tool.rpc, message, self.credential)
         # One tool call counts once against a rate limit.
         self.credential = self.credential._replace(continuing=True)
