@@ -14,6 +14,7 @@ import soma
 import soma_client
 from soma.metering import DEFAULT_RATES
 from soma.refusal import Refusal
+from soma.urls import shown
 from soma.wording import plural
 from soma_client.home import Home, read_key
 from soma_server import binding, serve
@@ -29,6 +30,7 @@ NEGLECTED_S = 600
 PROBLEM_FIX = "mend it; a plugin is loaded again at a restart"
 PEER_FIX = "see `soma peer list`; a peer must be running, and pinned at its gRPC port, not HTTP"
 CLOCK_APART_S = 30
+HISTORY_UNREAD = "its history is not checked here, but by `soma history verify`"
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def examine(
     usable = (file is None or file.exists()) and all(each.level != FAULT for each in own)
     if url or (usable and home.key_path().exists()):
         try:
-            yield from _hub(connect(), url or "the store")
+            yield from _hub(connect(), shown(url) if url else "the store")
         except (Refusal, OSError) as error:
             yield Finding(FAULT, "hub", str(error), "check SOMA_URL, SOMA_TOKEN and SOMA_DATABASE")
 
@@ -120,7 +122,7 @@ def _home(home: Home, file: Path | None) -> Findings:
     if file:
         yield from _store(home, file)
     elif bound := binding.read(home):
-        yield Finding(OK, "store", f"the home belongs to {bound.url}")
+        yield Finding(OK, "store", f"the home belongs to {bound.url}; {HISTORY_UNREAD}")
 
 
 def _store(home: Home, file: Path) -> Findings:
@@ -135,7 +137,8 @@ def _store(home: Home, file: Path) -> Findings:
         yield Finding(FAULT, "keys", detail, "put back the file from a backup")
     try:
         files.check(file)
-        yield Finding(OK, "store", f"{file} is sound, at {file.stat().st_size / 1e6:,.1f} MB")
+        size = f"{file.stat().st_size / 1e6:,.1f} MB"
+        yield Finding(OK, "store", f"{file} is sound as a database, at {size}; {HISTORY_UNREAD}")
     except StoreError as error:
         yield Finding(FAULT, "store", str(error), "if it is damaged, `soma restore --replace`")
     free = shutil.disk_usage(file.parent).free

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
+from soma import urls
 from soma.limits import MAX_BODY, MAX_TTL_S
 from soma.metering import DEFAULT_RATES
 from soma.payments import ADDRESS, Asset
@@ -175,8 +176,15 @@ def _model(env: Env, name: str) -> str:
 
 def _anchor(env: Env, kind: str) -> str:
     name, scheme = f"SOMA_ANCHOR_{kind.upper()}", ANCHOR_SCHEMES[kind]
-    if (url := text(env, name)) and not re.fullmatch(rf"{scheme}s?://(\w|\[[\w:]+\])\S*", url):
-        raise _bad(env, name, f"an address that starts with {scheme}:// or {scheme}s://")
+    url = text(env, name)
+    if url and not re.fullmatch(rf"{scheme}s?://\S+", url):
+        wanted = f"an address that starts with {scheme}:// or {scheme}s://"
+        raise invalid("setting", f"{name} is {quoted(urls.shown(url))}, and must be {wanted}")
+    try:
+        if url:
+            urls.Endpoint.parse(url)
+    except ValueError as error:
+        raise invalid("setting", f"{name}: {error}") from None
     return url
 
 
@@ -211,8 +219,9 @@ def _x402(env: Env) -> X402 | None:
     if not any(name.startswith("SOMA_X402_") and text(env, name) for name in env):
         return None
     require_x402()
-    loopback = r"http://(localhost|127\.0\.0\.1|\[::1\])"
-    form = rf"(https://[a-zA-Z0-9.-]+|{loopback})(:[0-9]{{1,5}})?(/[!-~]*)?"
+    user = r"([\w.~%!$&'()*+,;=:-]+@)?"
+    loopback = rf"http://{user}(localhost|127\.0\.0\.1|\[::1\])"
+    form = rf"(https://{user}[a-zA-Z0-9.-]+|{loopback})(:[0-9]{{1,5}})?(/[!-~]*)?"
     url = _matching(env, "SOMA_X402_FACILITATOR", form, "an https URL, or http on loopback")
     network = _matching(env, "SOMA_X402_NETWORK", "eip155:[0-9]+", "a chain, such as eip155:8453")
     asset = None if text(env, "SOMA_X402_ASSET") else usdc_on(network)
@@ -224,6 +233,8 @@ def _x402(env: Env) -> X402 | None:
         int(_matching(env, "SOMA_X402_ASSET_DECIMALS", "[12]?[0-9]", "its number of decimals")),
     )
     token = _matching(env, "SOMA_X402_TOKEN", "[!-~]*", "a bearer token, in ASCII")
+    if token and "@" in url.split("/")[2]:
+        raise invalid("setting", "give the facilitator a password or SOMA_X402_TOKEN, not both")
     return X402(
         url,
         asset,

@@ -12,7 +12,7 @@ from soma_server.plugins.opa import OpaEvaluator
 from soma_server.settings import Settings
 from soma_server.transports.a2a.forward import Forwarder
 from tests.payments.steps import enrol, send_paid
-from tests.support import HubProcess, eventually, free_port, job, on_loop, run_cli
+from tests.support import HubProcess, eventually, free_port, job, on_loop, refused, run_cli
 from tests.support.facilitator import Facilitator
 from tests.support.history import alter
 from tests.support.mock_http import answering
@@ -97,6 +97,8 @@ def test_a_facilitator_is_given_its_password(home):
             send_paid(hub)
     assert facilitator.authorization == f"Basic {BASIC}"
     assert_no_secret(settings)
+    with refused(400, "setting", "not both"):
+        Settings.from_env(facilitator.env | {"SOMA_X402_FACILITATOR": url, "SOMA_X402_TOKEN": "t"})
 
 
 def test_a_sender_does_not_learn_an_a2a_agents_secrets():

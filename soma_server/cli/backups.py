@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 path_argument = click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
 
 
-def _report(manifest: "Manifest", **places: Path | None) -> None:
+def _report(manifest: "Manifest", ok: bool = True, /, **places: Path | None) -> None:
     named = {name: str(place) for name, place in places.items() if place}
     lines = [
         *named.items(),
@@ -27,7 +27,13 @@ def _report(manifest: "Manifest", **places: Path | None) -> None:
         ("holds", f"{plural(manifest.events, 'event')}; {', '.join(manifest.files)}"),
         ("PROBLEM", manifest.problem),
     ]
-    output.report(asdict(manifest) | named, lambda: output.details(lines))
+    output.report(asdict(manifest) | named | {"ok": ok}, lambda: output.details(lines))
+
+
+def _report_verified(manifest: "Manifest", **places: Path | None) -> None:
+    _report(manifest, not manifest.problem, **places)
+    if manifest.problem:
+        click.get_current_context().exit(FAILED)
 
 
 @command()
@@ -42,22 +48,20 @@ def backup(path: Path) -> None:
     from soma_server.settings import Settings
 
     manifest = backups.back_up(Home(), Settings.from_env(), path.absolute())
-    _report(manifest, path=path, home=Home().path)
-    if manifest.problem:
-        click.get_current_context().exit(FAILED)
+    _report_verified(manifest, path=path, home=Home().path)
 
 
 @command()
 @path_argument
 @click.option("--replace", is_flag=True, help="Move the home's store and keys aside first.")
-@click.option("--check", is_flag=True, help="Only check that the file is whole.")
+@click.option("--check", is_flag=True, help="Only verify the file, its store and its history.")
 def restore(path: Path, replace: bool, check: bool) -> None:
     """Put a backup into SOMA_HOME and its store, or into the empty one that SOMA_DATABASE names."""
-    from soma_server.service import archive, backups
+    from soma_server.service import backups
     from soma_server.settings import Settings
 
     if check:
-        _report(archive.check(path), path=path)
+        _report_verified(backups.check(path), path=path)
         return
     require_no_hub(Home())
     manifest, aside = backups.restore(Home(), Settings.from_env(), path, replacing=replace)

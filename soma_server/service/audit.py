@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from google.protobuf.message import DecodeError
 
-from soma import commitments, limits
+from soma import commitments, limits, proofs
 from soma.canonical import canonical_bytes
 from soma.checkpoint import Checkpoint, broken
 from soma.lifecycle import CLOSED, Move
@@ -24,6 +24,7 @@ from soma_server.store.history import OWN, SealedRow, Subject
 
 # A stretch ends with the first tile after this time, so no call is long and no snapshot old.
 STRETCH_S = 0.5
+UNSEALED = "what the history does not seal: current states, balances, agents, facts and artifacts"
 
 
 def _check_body(subject: Subject) -> None:
@@ -112,7 +113,14 @@ def verify_history(batch: Batch, call: Call[pb.VerifyHistoryRequest]) -> Later:
             verdict.anchors.extend(anchors.read_back(node))
             failed = (f"anchor {a.name}: {a.reason}" for a in verdict.anchors if not a.ok)
             verdict.reason = "; ".join(failed)
+            verdict.witnessed = max(
+                [0, *(c.size for c in given), *(a.size for a in verdict.anchors)]
+            )
         verdict.ok = not verdict.reason
+        if verdict.ok and not verdict.more:
+            verdict.unproved.extend(
+                [proofs.unwitnessed(verdict.witnessed, verdict.events), UNSEALED]
+            )
         return verdict
 
     return Later(work)

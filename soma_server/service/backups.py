@@ -5,6 +5,7 @@ import time
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from soma.refusal import Refusal, invalid
@@ -86,6 +87,18 @@ def _audit(draft: Home) -> tuple[str, int, str]:
         except Refusal as refusal:
             problem = refusal.reason
         return node.key.public_key, tx.queue.head()[0], problem
+
+
+def check(path: Path) -> Manifest:
+    """Verifies a backup as when it was taken, in a temporary folder. No hash covers a manifest."""
+    manifest = archive.check(path)
+    with _draft_home(Path(tempfile.gettempdir())) as draft:
+        archive.unpack(path, manifest, draft.path)
+        files.check(draft.store)
+        public_key, events, problem = _audit(draft)
+    if (public_key, events) != (manifest.public_key, manifest.events):
+        raise invalid("backup", f"{path} does not hold the key and events that its manifest states")
+    return replace(manifest, problem=problem)
 
 
 def restore(
