@@ -41,3 +41,9 @@ def test_a_command_says_when_its_list_is_cut(embedded):
         for limit, more in ((2, True), (3, False)):
             assert ("and more" in run_cli(command, "--limit", limit).stdout) == more
             assert json.loads(run_cli(command, "--limit", limit, "--json").stdout)["more"] == more
+
+
+def test_activity_says_when_agents_are_left_out(embedded):
+    embedded.send_many([job(to=name) for name in "abc"])
+    assert "and more" in run_cli("activity", "--limit", 2).stdout
+    assert "and more" not in run_cli("activity", "--limit", 3).stdout

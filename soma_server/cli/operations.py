@@ -44,6 +44,9 @@ def _described(found: models.ActivityResponse) -> str:
             for a in found.agents
         ),
     )
+    listed = sum(a.queued + a.in_flight + a.held for a in found.agents)
+    if listed < found.total.queued + found.total.in_flight + found.total.held:
+        work += "\n… and more; raise --limit"
     refusals = output.table(
         ("REFUSED AT", "OPERATION", "RULE", "AGENT"),
         ((output.moment(r.at), r.operation, r.rule, r.agent) for r in found.refusals),
