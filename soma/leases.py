@@ -115,8 +115,13 @@ def dispatch(record: Record, now: float) -> None:
 
 
 def renew(record: Record, lease_s: float, now: float) -> None:
-    record.lease_s = lease_s
-    record.lease_until = now + lease_s
+    record.lease_s, record.lease_extended_at = lease_s, None
+    hold_until(record, now + lease_s)
+
+
+def hold_until(record: Record, until: float) -> None:
+    """Sets the end of a lease, which must leave its payment time to be settled."""
+    record.lease_until = until
     if record.ledger and record.ledger.work_until is not None:
         record.lease_until = min(record.lease_until, record.ledger.work_until)
 

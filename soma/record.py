@@ -71,6 +71,10 @@ class Record:
     lease_token: str | None = None
     lease_s: float | None = None
     lease_until: float | None = None
+    # Whether the lease was last renewed through a server, which format 1 did not record.
+    lease_served: bool | None = None
+    # When it was last extended for an outage, if it has been since that renewal.
+    lease_extended_at: float | None = None
     claimed_at: float | None = None
     progress: str | None = None
     result: str | None = None

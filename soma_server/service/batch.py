@@ -12,6 +12,7 @@ from soma.record import Event, Record
 from soma.refusal import Code, Refusal, quoted
 from soma_server.service.calls import Call, Caller, Credential, Wait
 from soma_server.service.node import Node
+from soma_server.service.outages import make_up_for_outages
 from soma_server.service.sealing import STORED_TOGETHER, Sealer, seal_tiles
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
@@ -169,8 +170,10 @@ class Batch:
             return
         if record.parent_id is not None:
             self.find(record.parent_id)  # whose own overdue end would cancel this one
+        lapsing = record.status is State.CLAIMED and (record.due_at or math.inf) <= self.now
+        extended = lapsing and make_up_for_outages(self, record)
         leases.settle(record, self.now)
-        if record.events:
+        if record.events or extended:
             self.save(record)
 
     def add(self, record: Record) -> None:

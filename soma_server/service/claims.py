@@ -27,6 +27,7 @@ from soma_server.service.batch import Batch, closing_of, next_batch, unswept, wo
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
 from soma_server.service.offers import SearchUnfinished
+from soma_server.service.outages import Uptime
 from soma_server.service.picking import Picker, check_terms, is_open_to, topics_of
 
 MIN_LEASE_S = 0.001
@@ -43,6 +44,7 @@ def _check_lease(node: Node, request: pb.ClaimRequest | pb.HeartbeatRequest) -> 
 
 def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
     _check_lease(node, request)
+    node.part(Uptime).claiming = True
     return read_offer(request)
 
 
@@ -86,6 +88,7 @@ def reserve_price(batch: Batch, record: Record, agent: str) -> None:
 def take(batch: Batch, record: Record, agent: str, token: str, lease_s: float) -> None:
     """Starts an attempt on a record that passed `check_claim`."""
     leases.claim(record, agent, token or os.urandom(16).hex(), lease_s, batch.now)
+    record.lease_served = batch.node.part(Uptime).is_server
     reserve_price(batch, record, agent)
     if record.ledger:
         record.ledger.shown = budget.remaining(tree.chain(batch, record))
@@ -222,6 +225,7 @@ def heartbeat(batch: Batch, call: Call[pb.HeartbeatRequest]) -> pb.HeartbeatResp
     record = batch.record(request.id)
     leases.check_holder(record, call.agent, request.lease_token, "renew")
     leases.renew(record, request.lease_s or record.lease_s or leases.DEFAULT_LEASE_S, batch.now)
+    record.lease_served = batch.node.part(Uptime).is_server
     if request.HasField("progress"):
         record.progress = request.progress
     batch.save(record)

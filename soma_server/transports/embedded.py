@@ -16,6 +16,7 @@ from soma_client.home import Home, StrPath
 from soma_client.link import Birthplace
 from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, Node
+from soma_server.service.outages import Uptime
 from soma_server.settings import Profile, Settings
 
 
@@ -54,13 +55,18 @@ class EngineLink:
 
 
 def start_engine(
-    home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
+    home: Home,
+    settings: Settings | None = None,
+    clock: Callable[[], float] | None = None,
+    *,
+    is_server: bool = False,
 ) -> Engine:
     """Opens a hub, and adds the agents of `SOMA_AGENTS` that it lacks."""
     settings = settings or Settings.from_env()
     agents = read_agents(Path(settings.agents_file).read_bytes()) if settings.agents_file else []
-    engine = Engine(Node.open(home, settings, clock))
-    node = engine.node
+    node = Node.open(home, settings, clock)
+    node.part(Uptime).is_server = is_server
+    engine = Engine(node)
     shut = settings.profile is Profile.MANAGED and (node.plugins.problems or not settings.token)
     if agents and not shut:
         try:

@@ -1,0 +1,37 @@
+"""The servers' pulse, and the outages that are on record."""
+
+from soma.outages import Outage
+from soma_server.store.driver import Sql, insert
+
+
+class Outages:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def any_lease_is_held(self) -> bool:
+        query = "SELECT 1 FROM states WHERE status = 'claimed' AND lease_token > '' LIMIT 1"
+        return bool(self._sql.rows(query))
+
+    def pulse(self) -> float:
+        """When a server last wrote its pulse, or 0."""
+        return next((at for (at,) in self._sql.rows("SELECT at FROM server_pulse")), 0.0)
+
+    def set_pulse(self, at: float) -> None:
+        self._sql.write(
+            "INSERT INTO server_pulse (one, at) VALUES (1, ?)"
+            " ON CONFLICT (one) DO UPDATE SET at = excluded.at",
+            [(at,)],
+        )
+
+    def until(self, now: float, *, served: bool) -> list[Outage]:
+        """Leaves out those that a step back of the clock has put in the future."""
+        query = "SELECT began_at, ended_at FROM outages WHERE served = ? AND ended_at <= ?"
+        return [Outage(*row) for row in self._sql.rows(query, (int(served), now))]
+
+    def add(self, outage: Outage, *, served: bool) -> None:
+        statement = f"{insert('outages', (*Outage._fields, 'served'))} ON CONFLICT DO NOTHING"
+        self._sql.write(statement, [(*outage, int(served))])
+
+    def drop_before(self, cutoff: float, *, served: bool) -> None:
+        statement = "DELETE FROM outages WHERE served = ? AND ended_at < ?"
+        self._sql.write(statement, [(int(served), cutoff)])
