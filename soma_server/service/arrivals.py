@@ -203,8 +203,10 @@ def withdraw(batch: Batch, record: Record, reason: str) -> None:
 def pay(batch: Batch, call: Call[Any], pin: Pin, given: pb.PeerPayment) -> None:
     record = _received(batch, pin, given.id)
     call.agent = record.sender
-    if record.owed:  # else a repeat
+    if record.owed:
         payments.pay_later(batch, call, record, payments.read_offer(batch.node, given))
+    else:  # a repeat, or the home has yet to hear that nothing more is asked
+        pins.post(batch, record, Kind.REPORT)
 
 
 def fill_bill(report: pb.PeerReport, batch: Batch, record: Record) -> None:

@@ -143,7 +143,10 @@ def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
     else:
         algorithm = _check_repeat(batch, call, record)
         if draft.offer and record.owed and not record.concluded:
-            payments.pay_later(batch, call, record, draft.offer)
+            if record.outbound:
+                remote_payments.pay_again(batch, record, call.request.payment)
+            else:
+                payments.pay_later(batch, call, record, draft.offer)
     response = work_pb2.SendResponse(
         id=record.id, signature=algorithm, warnings=_warnings(batch, record, draft)
     )

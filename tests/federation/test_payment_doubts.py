@@ -5,10 +5,12 @@ import hashlib
 import pytest
 
 from soma_server.settings import Settings
-from tests.payments.steps import challenge_of, enrol
+from tests.payments.steps import challenge_of, enrol, payment_when
+from tests.payments.test_through_mcp import paying
 from tests.support import eventually
 from tests.support.facilitator import Facilitator, Unclear, authorize
 from tests.support.federation import Puppet, claimed, ended, remote
+from tests.support.mcp import over_http
 
 
 @pytest.fixture
@@ -48,3 +50,20 @@ def test_a_peers_failure_for_an_unclear_reason_is_in_doubt_at_the_home(hubs):
     payment = {"state": "failed", "reason": "transaction_failed"}
     Puppet(a, b.key).say(report={"id": id, "envelope_hash": digest, "payment": payment})
     assert a.hub.pay(id).state == "pending"
+
+
+def test_a_repeated_send_passes_its_payment_to_the_peer(hubs, clock):
+    a, b = hubs
+    id = a.hub.send(envelope := remote(cost_usdc=0.25)).id
+    a.hub.send(envelope, payment=authorize(challenge_of(a.hub.pay, id), clock()))
+    payment_when(a.hub, id, "authorized")
+    assert claimed(b).envelope.id == id
+
+
+def test_an_x402_client_pays_for_a_peers_work_over_mcp(hubs):
+    a, b = hubs
+    asked = {"goal": "ship", "task": "review", "to": "worker@b", "cost_usdc": 0.25, "id": "far"}
+    asked["visibility"] = "shared"
+    with over_http(a.url) as host:
+        assert paying(host).call_tool("soma_send", asked).payment_made
+    assert claimed(b).envelope.id == "far"
