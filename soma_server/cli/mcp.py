@@ -22,7 +22,11 @@ def mcp(agent: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _require_home()
     url, token = find_hub()
-    key, held = own_key(agent), held_claim()
+    if held := held_claim():
+        agent = held[2]  # a host's configuration does not know which worker has started it
+    if not (agent or "SOMA_TOKEN" in os.environ):
+        token = ""  # a model is the operator only if it is handed that token
+    key = own_key(agent)
     asyncio.run(
         stdio.serve(url, token, agent, key, hub_key=hub_key(), held=held, timeout=TIMEOUT_S)
     )

@@ -75,6 +75,28 @@ def _identify(batch: Batch, credential: Credential) -> Caller | None:
     return None if name is None else Caller(name=name)
 
 
+def _limited(batch: Batch, caller: Caller, agent: str) -> Caller:
+    """The caller with no more rights than that agent has, and with none that it lacked."""
+    name = agent_name("agent", agent)
+    if caller.operator:
+        if batch.agent(name).revoked:
+            raise _revoked(name)
+        return Caller(name=name)
+    if caller.name not in ("", name):
+        raise _acts_only_as(caller.name, name)
+    return caller if caller.name else Caller(only=name)
+
+
+def _acts_only_as(own: str, name: str) -> Refusal:
+    detail = f"this caller acts only as {quoted(own)}, not as {quoted(name)}"
+    return Refusal(Code.FORBIDDEN, "identity", detail)
+
+
+def _revoked(name: str) -> Refusal:
+    detail = f"{quoted(name)} is revoked; the operator lets it back in with a new token"
+    return Refusal(Code.FORBIDDEN, "agent", detail)
+
+
 def forget_callers(batch: Batch) -> None:
     """After tokens were ended, so that later calls of the same batch feel it."""
     batch.callers.clear()
@@ -87,7 +109,10 @@ def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
     try:
         caller = batch.callers[call.credential]
     except KeyError:
-        caller = batch.callers[call.credential] = _identify(batch, call.credential)
+        caller = _identify(batch, call.credential)
+        if caller is not None and call.credential.agent:
+            caller = _limited(batch, caller, call.credential.agent)
+        batch.callers[call.credential] = caller
     if caller is None:
         proving = handler.access in (key_proof, peer) or (
             handler.access is token_grant and call.request.signature
@@ -116,7 +141,7 @@ class Directory(Protocol):
 def acts_as(view: Directory, caller: Caller, name: str) -> bool:
     if caller.operator or caller.name:
         return caller.operator or caller.name == name
-    return "@" not in name and not view.agent(name).registered
+    return caller.only in ("", name) and "@" not in name and not view.agent(name).registered
 
 
 def ancestors(view: Directory, record: Record) -> Iterator[Record]:
@@ -230,9 +255,8 @@ def actor(view: Directory, call: Call[Any]) -> str:
 def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
     caller = call.caller
     if not acts_as(batch, caller, name):
-        if caller.name:
-            detail = f"this token acts only as {quoted(caller.name)}, not as {quoted(name)}"
-            raise Refusal(Code.FORBIDDEN, "identity", detail)
+        if (own := caller.name or caller.only) not in ("", name):
+            raise _acts_only_as(own, name)
         if "@" in name:
             detail = f"{quoted(name)} is a peer's agent, for which only the operator can act"
             raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
@@ -244,8 +268,7 @@ def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
 def _check_not_revoked(batch: Batch, call: Call[Any]) -> None:
     """Its own tokens have ended, but its worker may have the operator's."""
     if call.caller.operator and batch.agent(call.agent).revoked:
-        detail = f"{quoted(call.agent)} is revoked; the operator lets it back in with a new token"
-        raise Refusal(Code.FORBIDDEN, "agent", detail)
+        raise _revoked(call.agent)
 
 
 def _named(call: Call[Any]) -> str:
@@ -378,7 +401,7 @@ def _one_of(batch: Batch, call: Call[Any], record: Record, names: list[str], rol
     if name not in names:
         detail = f"only {role} may {call.rpc.name} {call.request.id}, and not {quoted(name)}"
         raise Refusal(Code.FORBIDDEN, "sender", detail)
-    if call.caller == STRANGER and _is_between_registered(batch, record):
+    if not (call.caller.operator or call.caller.name) and _is_between_registered(batch, record):
         detail = f"{record.id} is between registered agents, so to {call.rpc.name} it takes a token"
         raise Refusal(Code.UNAUTHENTICATED, "privacy", detail)
 
@@ -434,7 +457,7 @@ def sender(batch: Batch, call: Call[Any]) -> None:
     # Elsewhere a signature proves nothing of who is calling: its recipient could replay it.
     signed_by_them = (
         draft.proven_key
-        and caller == STRANGER
+        and caller in (STRANGER, Caller(only=name))
         and batch.node.settings.profile is Profile.LOCAL
         and draft.proven_key == batch.agent(name).public_key
     )

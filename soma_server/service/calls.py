@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from soma import bearer
 from soma.refusal import Refusal
 from soma.rpc import RPCS, Rpc
 from soma_server.service.node import Node
@@ -26,6 +27,13 @@ class Credential(NamedTuple):
     continuing: bool = False
     # Why its OS user is not admitted without a token. It is empty for one who is.
     outsider: str = ""
+    # The one agent that the caller has asked to be limited to.
+    agent: str = ""
+
+    def presenting(self, value: str) -> "Credential":
+        """With a bearer value. One that holds only a limit leaves the token as it is."""
+        token, agent = bearer.split(value)
+        return self._replace(token=token or self.token, agent=agent)
 
 
 class Caller(NamedTuple):
@@ -33,6 +41,8 @@ class Caller(NamedTuple):
 
     operator: bool = False
     name: str = ""
+    # The only name that a stranger may use, if it has asked for that. It proves nothing.
+    only: str = ""
 
 
 @dataclass(slots=True, eq=False)

@@ -89,7 +89,7 @@ class BatchStream:
                 self._door.engine.abandon(call)
         credential = self._credential
         if message.token:
-            credential = self._latest_credential = credential._replace(token=message.token)
+            credential = self._latest_credential = credential.presenting(message.token)
         calls, unknown = [], []
         share = len(data) // max(count, 1) + STREAMED_CALL_BYTES
         for operation in message.operations:

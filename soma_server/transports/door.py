@@ -7,6 +7,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
+from soma import bearer
 from soma.refusal import Refusal
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
@@ -54,9 +55,10 @@ class Door:
     ) -> Credential:
         """Who is calling, from a request's headers and its connection's address and OS user."""
         scheme, _, token = authorization.strip().partition(" ")
-        bearer = token.strip() if scheme.lower() == "bearer" else authorization
+        value = token.strip() if scheme.lower() == "bearer" else authorization
+        token, agent = bearer.split(value)
         address = _client_address(peer, forwarded_for, self.settings)
-        return Credential(bearer, address, outsider="" if bearer else judge_user())
+        return Credential(token, address, outsider="" if token else judge_user(), agent=agent)
 
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
         try:

@@ -5,7 +5,9 @@ from typing import Any
 
 from mcp.server.stdio import stdio_server
 
+from soma import bearer
 from soma.mapping import from_json
+from soma.names import agent_name
 from soma.refusal import Code, Refusal, quoted
 from soma.rpc import Rpc
 from soma.signing import Key
@@ -37,10 +39,9 @@ class _StoreLink:
         self._door = Door(start_engine(Home(), own_settings()))
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
+        credential = Credential(embedded=not self._stranger).presenting(self.token)
         try:
-            return await self._door.call(
-                rpc, request, Credential(self.token, embedded=not self._stranger)
-            )
+            return await self._door.call(rpc, request, credential)
         except Refusal as refusal:
             return refusal
 
@@ -74,12 +75,16 @@ class _Agent(Api):
         return response
 
     async def _admit(self) -> None:
-        """A registered agent whose key fails must not go on with the home's operator's rights."""
+        """Has the hub hold the model to its agent's name, whatever more the token would allow."""
         if self._agent and self._key and not await self._sign_in(self._agent):
             known = await self.agents(self._agent)
             if known and (known[0].public_key or known[0].revoked):
                 detail = f"the hub does not accept the home's key as that of {quoted(self._agent)}"
                 raise Refusal(Code.UNAUTHENTICATED, "proof", detail)
+        if self._agent and not self._proved:
+            name, token = agent_name("agent", self._agent), self._link.token
+            if not bearer.split(token)[1] and (await self._call("identify")).agent != name:
+                self._link.token = bearer.limited(token, name)
         self._admitted = True
 
     async def _send(self, members: Members) -> Any:

@@ -1,0 +1,16 @@
+"""A bearer value that limits its caller to one agent, whatever more its token would allow."""
+
+from urllib.parse import quote, unquote
+
+_PREFIX = "soma-as:"
+
+
+def limited(token: str, agent: str) -> str:
+    """`token` is empty for a caller that has none."""
+    return f"{_PREFIX}{quote(agent, safe='')}:{token}"
+
+
+def split(bearer: str) -> tuple[str, str]:
+    """The token, and the agent that it is limited to, if any."""
+    agent, _, token = bearer.removeprefix(_PREFIX).partition(":")
+    return (token, unquote(agent)) if agent and bearer.startswith(_PREFIX) else (bearer, "")
