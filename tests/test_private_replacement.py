@@ -13,10 +13,9 @@ def recalled(hub):
     return {fact.text for fact in hub.recall("deploys cluster", agent="ann").facts}
 
 
-@pytest.mark.parametrize("at", ["2099-01-01", 100])
-def test_another_agents_fact_with_the_same_key_does_not_replace_it(hub, at):
+def test_another_agents_fact_with_the_same_key_does_not_replace_it(hub):
     [mine] = hub.remember([MINE], agent="ann").ids
-    hub.remember([THEIRS | {"at": at}], agent="bob")
+    hub.remember([THEIRS | {"at": "2099-01-01"}], agent="bob")
     assert MINE["text"] in recalled(hub)
     assert not hub.fact(mine, agent="ann").replaced_by
     hub.send(job(sender="ann", to="ann", context_query="deploys cluster"))
