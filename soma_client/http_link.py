@@ -17,12 +17,14 @@ from soma.names import label
 from soma.payments import header_value
 from soma.refusal import OVERLOAD, SHUTDOWN, Refusal
 from soma.rpc import Rpc
+from soma_client.http_connections import Connector
 from soma_client.link import (
     FIRST_PAUSE_S,
     LONGEST_PAUSE_S,
     Address,
     Birthplace,
     Deadline,
+    Unreachable,
     client_closed,
 )
 
@@ -51,7 +53,7 @@ class HttpLink:
     def __init__(self, address: Address, timeout: float) -> None:
         self.token = ""
         self._address = address
-        self._tls = ssl.create_default_context(cafile=address.ca) if address.secure else None
+        self._connector = Connector(address, timeout)
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
         self._under_way: set[Exchange] = set()
@@ -96,11 +98,11 @@ class HttpLink:
                 status, body = self._send(rpc, request, deadline, exchange)
             except ssl.SSLCertVerificationError as error:
                 trouble = f"{error}; name its authority in SOMA_CA"
-                raise self._address.unreachable(trouble, lasting=True) from None
+                raise self._unreachable(trouble, lasting=True) from None
             except (OSError, http.client.HTTPException) as error:
                 if type(error) is http.client.BadStatusLine:
                     trouble = "that port does not speak HTTP; give a gRPC port as HOST:PORT"
-                    raise self._address.unreachable(trouble, lasting=True) from None
+                    raise self._unreachable(trouble, lasting=True) from None
                 trouble = error
             else:
                 outcome = _outcome(rpc, status, body)
@@ -113,10 +115,10 @@ class HttpLink:
                     return outcome
                 trouble = outcome or f"what answered with status {status} is not a Soma hub"
                 if status not in _GATEWAY_DOWN and rule != OVERLOAD:
-                    raise self._address.unreachable(trouble, lasting=True)
+                    raise self._unreachable(trouble, lasting=True)
             self._check_open()
             if exchange.abandoned or time.monotonic() + pause >= deadline.at:
-                raise self._address.unreachable(trouble)
+                raise self._unreachable(trouble)
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_S)
             deadline.shorten_wait(rpc, request)
@@ -155,10 +157,12 @@ class HttpLink:
     def _connection(self) -> http.client.HTTPConnection:
         with suppress(IndexError):
             return self._idle.pop()
-        authority, timeout = self._address.authority, self._timeout
-        if self._tls:
-            return http.client.HTTPSConnection(authority, timeout=timeout, context=self._tls)
-        return http.client.HTTPConnection(authority, timeout=timeout)
+        return self._connector.new()
+
+    def _unreachable(self, trouble: object, *, lasting: bool = False) -> Unreachable:
+        if proxy := self._connector.proxy:
+            trouble = f"{trouble} (through the proxy {proxy}; see NO_PROXY)"
+        return self._address.unreachable(trouble, lasting=lasting)
 
 
 def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:

@@ -15,7 +15,8 @@ from google.rpc import error_details_pb2, status_pb2
 
 from soma import framing
 from soma.refusal import Refusal
-from soma_client.link import LONGEST_PAUSE_S, Address, is_loopback
+from soma_client.link import LONGEST_PAUSE_S, Address
+from soma_client.proxies import grpc_options
 
 KEEPALIVE_S = 20.0
 READ_BYTES = 1 << 18
@@ -67,7 +68,7 @@ class _Supply:
 
 def open_channel(address: Address, authorities: bytes | None = None) -> grpc.Channel:
     options = [
-        ("grpc.enable_http_proxy", int(not is_loopback(address.host))),
+        *grpc_options(address.authority),
         ("grpc.use_local_subchannel_pool", 1),
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", int(LONGEST_PAUSE_S * 1000)),

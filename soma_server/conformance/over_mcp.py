@@ -12,6 +12,7 @@ from mcp import Client, types
 from mcp.client.streamable_http import streamable_http_client
 
 from soma_client.link import Address
+from soma_client.proxies import proxy_for
 from soma_server.conformance.matching import shown
 from soma_server.conformance.subject import Caller, Failed, NotOffered, Reply
 from soma_server.conformance.wire import TIMEOUT_S, authorization
@@ -45,6 +46,7 @@ class OverMcp(Caller):
             verify=ssl.create_default_context(cafile=address.ca) if address.secure else False,
             timeout=TIMEOUT_S,
             trust_env=False,
+            proxy=proxy_for(address.scheme, address.authority) or None,
             event_hooks={"response": [note_refusal]},
         )
         async with http, Client(streamable_http_client(url, http_client=http)) as client:

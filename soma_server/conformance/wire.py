@@ -6,7 +6,6 @@ would hide faults.
 
 import http.client
 import json
-import ssl
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ import grpc
 from soma.mapping import from_json
 from soma.refusal import STATUSES
 from soma.rpc import RPCS, Rpc
+from soma_client.http_connections import Connector
 from soma_client.link import Address
 from soma_client.streams import open_channel, refusal_in
 from soma_server.conformance.matching import shown
@@ -48,7 +48,7 @@ class OverHttp(Caller):
     def __init__(self, address: Address, token: str) -> None:
         self._address = address
         self._headers = {"content-type": "application/json", **authorization(token)}
-        self._tls = ssl.create_default_context(cafile=address.ca) if address.secure else None
+        self._connector = Connector(address, TIMEOUT_S)
 
     def call(self, operation: str, /, **members: Any) -> Reply:
         rpc = RPCS[operation]
@@ -72,12 +72,7 @@ class OverHttp(Caller):
         if members and not rpc.http_body:
             path += f"?{urlencode(members)}"
         body = json.dumps(members).encode() if rpc.http_body else None
-        authority = self._address.authority
-        connection = (
-            http.client.HTTPSConnection(authority, timeout=TIMEOUT_S, context=self._tls)
-            if self._tls
-            else http.client.HTTPConnection(authority, timeout=TIMEOUT_S)
-        )
+        connection = self._connector.new()
         try:
             with closing(connection):
                 connection.request(rpc.http_method, path, body, self._headers)

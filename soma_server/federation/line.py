@@ -11,6 +11,7 @@ from soma import federation, signing
 from soma.rpc import RPCS
 from soma.v1 import federation_pb2 as pb
 from soma_client.link import Address
+from soma_client.proxies import grpc_options
 from soma_client.streams import refusal_in
 from soma_server.store.peers import Pin
 
@@ -18,8 +19,7 @@ GREETING_S = 5.0
 PARCEL_S = 30.0
 LONGEST_ANSWER = 8 << 20
 _OPTIONS = [
-    # Only the pinned address is dialled, whatever the environment or DNS would have.
-    ("grpc.enable_http_proxy", 0),
+    # DNS gives the pinned host's address, and has no other say in the call.
     ("grpc.service_config_disable_resolution", 1),
     ("grpc.enable_retries", 0),
     ("grpc.use_local_subchannel_pool", 1),
@@ -65,10 +65,11 @@ class Line:
     def _dial(self) -> grpc.Channel:
         address = Address.parse(self._pin.address)
         target = f"dns:///{address.authority}"  # or a host named `unix` would be read as a scheme
+        options = [*_OPTIONS, *grpc_options(address.authority)]
         if not address.secure:
-            return grpc.insecure_channel(target, _OPTIONS)
+            return grpc.insecure_channel(target, options)
         authorities = grpc.ssl_channel_credentials(self._pin.ca.encode() or None)
-        return grpc.secure_channel(target, authorities, _OPTIONS)
+        return grpc.secure_channel(target, authorities, options)
 
     def _call(self, parcel: pb.Parcel, timeout: float) -> pb.ParcelAnswer:
         parcel.nonce = os.urandom(16)

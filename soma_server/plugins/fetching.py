@@ -4,7 +4,7 @@ import urllib.error
 import urllib.request
 
 from soma.urls import Endpoint
-from soma_client.link import is_loopback
+from soma_client.proxies import is_this_machine
 
 TIMEOUT_S = 5
 MOST_BYTES = 64 << 20
@@ -18,7 +18,7 @@ def fetch(
 ) -> bytes:
     """POSTs if there is a body. An error carries what the server said, which may quote the URL."""
     endpoint = Endpoint.parse(url)
-    proxies = urllib.request.ProxyHandler({} if is_loopback(endpoint.host) else None)
+    proxies = urllib.request.ProxyHandler({} if is_this_machine(endpoint.host) else None)
     request = urllib.request.Request(endpoint.url, body, {"Content-Type": content_type})
     for name, value in endpoint.headers.items():
         request.add_unredirected_header(name, value)  # a redirect may lead to another host

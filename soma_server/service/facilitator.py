@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from soma import reasons
 from soma.payments import HASH
 from soma.refusal import Code, Refusal, invalid
+from soma_client.proxies import is_this_machine
 from soma_server.service.node import Node
 
 
@@ -36,7 +37,7 @@ def http_client(url: str, timeout_s: float, **options: Any) -> Any:
     """A client for `url`, which goes through the environment's proxy unless it is on loopback."""
     import httpx
 
-    on_loopback = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    on_loopback = is_this_machine(urlsplit(url).hostname or "")
     return httpx.Client(timeout=timeout_s, trust_env=not on_loopback, **options)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from soma.extras import missing_extra
 from soma.signing import Key
 from soma.urls import Endpoint
-from soma_client.link import is_loopback
+from soma_client.proxies import is_this_machine
 from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
 from soma_server.plugins.fetching import TIMEOUT_S
 from soma_server.settings import Settings
@@ -42,7 +42,7 @@ class NostrAnchor(Archive):
         with open_socket(
             self._relay.url,
             additional_headers=self._relay.headers,
-            proxy=None if is_loopback(self._relay.host) else True,
+            proxy=None if is_this_machine(self._relay.host) else True,
             open_timeout=TIMEOUT_S,
             close_timeout=1,
         ) as socket:

@@ -1,0 +1,55 @@
+"""Which proxy, if any, the environment names for a call. None stands before this machine."""
+
+import ipaddress
+import os
+import socket
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+
+def is_this_machine(host: str) -> bool:
+    """True of every spelling of loopback, and of the wildcard address, which is dialled there."""
+    name = host.lower().removesuffix(".")
+    with suppress(OSError, ValueError):
+        name = socket.inet_ntoa(socket.inet_aton(name))  # it reads short forms, such as 127.1
+    try:
+        address = ipaddress.ip_address(name)
+    except ValueError:
+        return name.rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, os.environ.get(name.upper(), "")).strip()
+
+
+def is_direct(authority: str) -> bool:
+    """Whether `HOST[:PORT]` is on this machine, or in `NO_PROXY` by name, domain or network."""
+    host = urlsplit(f"//{authority}").hostname or ""
+    if is_this_machine(host):
+        return True
+    for entry in _variable("no_proxy").lower().replace(",", " ").split():
+        domain = entry.lstrip("*.").strip("[]")
+        if entry in ("*", authority.lower()) or f".{host}".endswith(f".{domain}"):
+            return True
+        with suppress(ValueError):
+            if ipaddress.ip_address(host) in ipaddress.ip_network(entry, strict=False):
+                return True
+    return False
+
+
+def proxy_for(scheme: str, authority: str) -> str:
+    """The URL of the proxy for `http` or `https`, or nothing."""
+    url = _variable(f"{scheme}_proxy")
+    if not url or is_direct(authority):
+        return ""
+    return url if "://" in url else f"http://{url}"
+
+
+def grpc_options(authority: str) -> list[tuple[str, int | str]]:
+    """By itself, gRPC reads only the lower-case variables, and makes no exception for loopback."""
+    if is_direct(authority):
+        return [("grpc.enable_http_proxy", 0)]
+    proxy = os.environ.get("grpc_proxy") or proxy_for("https", authority)  # noqa: SIM112
+    return [("grpc.http_proxy", proxy)] if proxy else []
