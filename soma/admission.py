@@ -18,7 +18,8 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
     for member in ("goal", "task"):
         if not envelope[member] or envelope[member].isspace():
             raise invalid("required", f"{member} is missing or empty")
-    label("id", envelope["id"])
+    if label("id", envelope["id"]) in (".", ".."):
+        raise invalid("name", "id cannot be '.' or '..', which HTTP clients drop from a URL")
     address("to", envelope["to"])
     agent_name("sender", envelope["sender"])
     if envelope["visibility"] == "unspecified":
