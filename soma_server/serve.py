@@ -18,7 +18,7 @@ from soma.refusal import invalid, quoted
 from soma_client.home import Home
 from soma_client.link import is_loopback
 from soma_server.federation import Couriers
-from soma_server.service import Engine
+from soma_server.service import Engine, publicity
 from soma_server.service.inspection import Ports
 from soma_server.settings import Profile, Settings
 from soma_server.transports import open_files
@@ -67,6 +67,7 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
         _listen(host, grpc_port, "--grpc-port").close()
         engine = start_engine(home, settings)
         try:
+            publicity.check_serving(engine.node)
             run(_serve(engine, listener, host, grpc_port, ready))
         finally:
             engine.stop()

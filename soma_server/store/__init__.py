@@ -16,6 +16,7 @@ from soma_server.store.lineage import Lineage
 from soma_server.store.offers import Offers
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
+from soma_server.store.publicity import Publicity
 from soma_server.store.queue import Queue
 from soma_server.store.retention import Retention
 from soma_server.store.search import Search
@@ -40,6 +41,7 @@ class Transaction:
         self.retention = Retention(sql)
         self.peers = Peers(sql)
         self.outbox = Outbox(sql)
+        self.publicity = Publicity(sql)
 
 
 class Identity(NamedTuple):

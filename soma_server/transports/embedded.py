@@ -15,7 +15,7 @@ from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
 from soma_client.link import Birthplace
 from soma_client.payer import Payer
-from soma_server.service import Call, Credential, Engine, Node
+from soma_server.service import Call, Credential, Engine, Node, publicity
 from soma_server.service.outages import Uptime
 from soma_server.settings import Profile, Settings
 
@@ -68,12 +68,13 @@ def start_engine(
     node.part(Uptime).is_server = is_server
     engine = Engine(node)
     shut = settings.profile is Profile.MANAGED and (node.plugins.problems or not settings.token)
-    if agents and not shut:
-        try:
+    try:
+        publicity.check_opening(node)
+        if agents and not shut:
             Client(Api(EngineLink(engine, owner=False))).import_agents(agents, only_new=True)
-        except BaseException:
-            engine.stop()
-            raise
+    except BaseException:
+        engine.stop()
+        raise
     return engine
 
 
