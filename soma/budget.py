@@ -182,8 +182,12 @@ def grant(chain: Chain, amount: int, calls: int) -> None:
     """Notes that the first ledger's holder has knowingly used some of what it was shown."""
     chain[0].own_calls += calls
     chain[0].refusal = ""
-    if chain[0].shown is not None:
-        chain[0].shown = max(0, chain[0].shown - amount)
+    _use_shown(chain[0], amount)
+
+
+def _use_shown(ledger: Ledger, amount: int) -> None:
+    if ledger.shown is not None:
+        ledger.shown = max(0, ledger.shown - amount)
 
 
 def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
@@ -227,7 +231,7 @@ def report(chain: Chain, cost: int, *, latest: bool = True) -> bool:
     ledger, left = chain[0], remaining(chain)
     overrun = latest and left is not None and cost > max(left, ledger.shown or 0)
     if latest:
-        grant(chain, cost, calls=0)
+        _use_shown(ledger, cost)
     cost = min(cost, max(0, 2 * CEILING - chain[-1].committed))
     post(chain, spent=cost)
     ledger.usage_cost += cost

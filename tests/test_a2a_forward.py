@@ -49,6 +49,8 @@ class Agent(AgentExecutor):
             await updater.add_artifact([a2a.Part(raw=b"\0", filename="zero")])
         elif order == "echo":
             await updater.add_artifact([new_data_part(get_data_parts(context.message.parts)[0])])
+        elif order == "nan":
+            await updater.add_artifact([a2a.Part(text="NaN", media_type="application/json")])
         elif order == "hang":
             await asyncio.sleep(PATIENCE_S)
         else:
@@ -155,3 +157,10 @@ def test_the_command_hands_work_to_an_agent_of_another_hub(served, hub, home, tm
             WorkerProcess(home, "--a2a", f"{far.url}/a2a/expert", env=env),
         ):
             assert outcome(hub, "who asks?").envelope.result == {"text": "near"}
+
+
+def test_a_result_that_cannot_be_stored_is_not_asked_for_again(served, hub):
+    with remote_agent() as agent, working(Forwarder(agent.url), served.grpc):
+        closed = outcome(hub, "nan")
+    assert (closed.envelope.status, len(agent.heard)) == ("failed", 1)
+    assert "not a finite number" in closed.reason

@@ -71,7 +71,7 @@ def test_a_failure_after_a_lasting_refusal_is_final(hub, mandate, rule, ask):
     id = claimed(hub, mandate=mandate)
     with refused(403, rule):
         ask(hub, id)
-    assert hub.fail(id, "exit 1").status == "failed"
+    assert hub.fail(id, "exit 1", usage={"tokens": 1}).status == "failed"
     assert f"its mandate would refuse another attempt too ({rule}: " in hub.get(id).reason
 
 

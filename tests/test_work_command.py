@@ -195,9 +195,11 @@ def a_short_lease_is_renewed_and_the_command_runs_once(hub, start, folder):
 def a_task_that_kills_its_worker_fails_and_the_healthy_one_runs(hub, start, folder):
     poison = hub.send(job(to=folder.name, task="poison", max_attempts=2)).id
     healthy = hub.send(job(to=folder.name)).id
-    line = f"if grep -q poison; then echo $$ >> {folder}/pids; kill -9 $PPID; sleep 60; fi"
-    for _ in range(2):
+    line = f"if grep -q poison; then echo $$ >> {folder}/pids; sleep 60; fi"
+    for attempt in (1, 2):
         with start("--exec", line, "--lease", 1.5) as worker:
+            lines(folder / "pids", attempt)
+            worker.process.kill()
             assert worker.exit_status() == -9
     with start("--exec", line):
         assert hub.wait(healthy, PATIENCE_S).envelope.status == "done"
@@ -230,7 +232,7 @@ def after_sigterm_renewal_and_cancellation_go_on(hub, start, folder):
         hub.cancel(id)
         assert worker.exit_status() == 0
     eventually(lambda: all(map(is_gone, pids)))
-    assert moves(hub, id) == ["send", "claim", "cancel"]
+    assert moves(hub, id) == ["send", "claim", "cancel", "usage"]
     assert moves(hub, later) == ["send"]
 
 

@@ -149,7 +149,7 @@ def test_a_cancellation_reaches_a_function_of_either_kind_before_any_renewal(ser
             eventually(lambda id=id: hub.get(id).attempts)
             hub.cancel(id)
             assert noticed.get()
-        assert moves(hub, id) == ["send", "claim", "cancel"]
+        assert moves(hub, id) == ["send", "claim", "cancel", "usage"]
 
 
 def test_a_function_past_its_time_limit_fails_and_keeps_its_slot_until_it_returns(served, hub):

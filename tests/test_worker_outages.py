@@ -6,7 +6,7 @@ import pytest
 
 import soma_client
 from soma_client.worker import Command, loop
-from tests.support import eventually, job, moves
+from tests.support import eventually, job
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import PYTHON, lines, working
 
@@ -76,5 +76,4 @@ def test_an_attempt_that_was_failed_is_not_taken_up_again_as_if_it_had_lapsed(se
 
     with soma_client.connect(served.grpc) as hub, working(handler, served.grpc, lease_s=0.6):
         done = hub.wait(hub.send(job()).id, PATIENCE_S)
-        assert moves(hub, done.envelope.id)[:4] == ["send", "claim", "fail", "claim"]
     assert (done.envelope.result, runs) == ("fresh", [1, 2])

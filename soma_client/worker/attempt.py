@@ -1,8 +1,9 @@
 """One claim, from the handler's start to the hub's record of how it ended."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -16,30 +17,37 @@ from soma_client.api import Api
 from soma_client.api.session import Members, log, new_token
 from soma_client.link import unless_refused
 from soma_client.worker import calling, results
-from soma_client.worker.job import Decline, Fail, Handler, Job
+from soma_client.worker.job import Decline, Fail, Handler, Job, Signalled
 from soma_client.worker.patience import patiently
 
 # Work that ends sooner costs the hub no call but its claim and its completion.
 UNWATCHED_S = 0.1
 RENEWALS_PER_LEASE = 3
 LOGGED_CHARACTERS = 300
+# How far apart a shutdown's signals may reach a command and its worker.
+SIGNAL_SKEW_S = 1.0
+# For a function on a thread to notice `job.cancelled`, and note what it used.
+NOTICE_S = 1.0
 
 
 class Attempt:
-    """While `wants_more`, its completion claims the slot's next work."""
+    """Until the worker `is_stopping`, its completion claims the slot's next work."""
 
     def __init__(
-        self, hub: Api, job: Job[Any], lease_s: float, wants_more: Callable[[], bool]
+        self, hub: Api, job: Job[Any], lease_s: float, is_stopping: Callable[[], bool]
     ) -> None:
         self.next_claim: models.ClaimResponse | None = None
         # The hub has said that there is no more work.
         self.was_last = False
-        self._wants_more = wants_more
+        self._is_stopping = is_stopping
         # The same for each try, so that a lost reply loses no attempt.
         self._next_token = new_token()
         self._claim_unanswered = False
         self._hub = hub
-        self._job = job
+        self.job = job
+        self.started_at = time.monotonic()
+        # What the hub has been told, if anything.
+        self._reported_usage: dict[str, float] | None = None
         self._lease_s = lease_s
         self._interruption: asyncio.Future[Fail] = asyncio.get_running_loop().create_future()
 
@@ -49,7 +57,7 @@ class Attempt:
 
     async def run(self, handler: Handler, timeout_s: float | None) -> None:
         """Returns when the slot is free: a function that ignores a cancellation keeps it."""
-        job = self._job
+        job = self.job
         work = asyncio.create_task(calling.call(handler, job))
         keeper = asyncio.create_task(self._keep_lease())
         try:
@@ -58,21 +66,21 @@ class Attempt:
             if work.done():
                 await self._report(work)
                 return
-            job.cancelled.set()
-            work.cancel()
             if keeper.done():
                 log.info("%s: stopping, since %s", job.id, keeper.result())
+                failure = None
+            elif self._interruption.done():
+                failure = self._interruption.result()
             else:
-                # A command must be gone before another attempt can start. A thread may never be.
-                if calling.is_async(handler):
-                    await asyncio.wait([work])
-                late = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
-                await self._fail(self._interruption.result() if self._interruption.done() else late)
+                failure = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
+            job.cancelled.set()
+            work.cancel()
+            # A command must be gone before another attempt can start. A thread may never be.
+            await asyncio.wait([work], timeout=None if calling.is_async(handler) else NOTICE_S)
+            await (self._fail(failure) if failure else self._report_usage())
             keeper.cancel()
-            gone = [work] if calling.is_async(handler) else [work, self._interruption]
-            await asyncio.wait(gone, return_when=asyncio.FIRST_COMPLETED)
-        except Refusal as refusal:
-            log.warning("%s: the hub did not record its end: %s", job.id, refusal)
+            await asyncio.wait([work, self._interruption], return_when=asyncio.FIRST_COMPLETED)
+            await self._report_usage()
         finally:
             job.cancelled.set()
             keeper.cancel()
@@ -81,7 +89,7 @@ class Attempt:
 
     async def _keep_lease(self) -> str:
         """Renews the lease until the hub says that the work is not this worker's. Returns why."""
-        hub, job, pause = self._hub, self._job, self._lease_s / RENEWALS_PER_LEASE
+        hub, job, pause = self._hub, self.job, self._lease_s / RENEWALS_PER_LEASE
         await asyncio.sleep(min(UNWATCHED_S, pause / 2))
         try:
             while True:
@@ -98,7 +106,7 @@ class Attempt:
             return f"its lease is lost ({refusal})"
 
     async def _renew(self) -> None:
-        hub, job = self._hub, self._job
+        hub, job = self._hub, self.job
         if waiting := self.next_claim:  # granted beside a completion that is still being tried
             with suppress(Refusal):
                 await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
@@ -115,41 +123,55 @@ class Attempt:
 
     async def _has_lapsed(self) -> bool:
         """An attempt that was failed or declined, perhaps with its reply lost, must stay ended."""
-        history = (await self._hub.get(self._job.id)).history
-        lapse = (Move.LAPSE, self._job.claim.lease.attempt)
+        history = (await self._hub.get(self.job.id)).history
+        lapse = (Move.LAPSE, self.job.claim.lease.attempt)
         return any((event.move, event.attempt) == lapse for event in history)
 
     async def _report(self, work: asyncio.Task[Any]) -> None:
-        job = self._job
+        job = self.job
         try:
             result = work.result()
         except Decline as declined:
             reason = _reason(str(declined))
-            await patiently(lambda: self._hub.decline(job.id, reason))
-            log.info("%s: declined", job.id)
+            with self._unless_refused():
+                await patiently(lambda: self._hub.decline(job.id, reason))
+                log.info("%s: declined", job.id)
+            await self._report_usage()
         except Fail as failure:
+            if isinstance(failure, Signalled) and not failure.interrupted:
+                if not self._is_stopping():
+                    await asyncio.sleep(SIGNAL_SKEW_S)
+                failure.interrupted = self._is_stopping()
             await self._fail(failure)
         except (Exception, asyncio.CancelledError) as error:
             if not isinstance(error, Refusal | OSError):
                 log.error("%s: the handler raised", job.id, exc_info=error)
-            await self._fail(Fail(f"{type(error).__name__}: {error}"))
+            # A shutdown also ends a function's subprocesses, and the services that it calls.
+            interrupted = self._is_stopping() and not isinstance(error, Refusal)
+            await self._fail(Fail(f"{type(error).__name__}: {error}", interrupted=interrupted))
         else:
             try:
-                usage = await self._usage()
-                await results.record(self._hub, result, partial(self._complete, usage))
-                log.info("%s: done", job.id)
-            except (Refusal, OSError, ValueError) as error:
-                if getattr(error, "code", None) in (Code.LEASE_LOST, Code.WRONG_STATE):
-                    raise
-                await self._fail(Fail(f"its result was not recorded: {error}"))
+                with self._unless_refused():
+                    usage = await self._usage()
+                    await results.record(self._hub, result, partial(self._complete, usage))
+                    log.info("%s: done", job.id)
+            except Fail as failure:
+                await self._fail(failure)
+
+    @contextmanager
+    def _unless_refused(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            log.warning("%s: the hub did not record its end: %s", self.job.id, refusal)
 
     async def _complete(
         self, usage: Usage | None, result: Any, artifacts: list[str] | None = None
     ) -> None:
-        hub, job = self._hub, self._job
+        hub, job = self._hub, self.job
         options: Members = {"usage": usage, "artifacts": artifacts}
         options["lease_token"] = job.claim.lease.token
-        if self.next_claim or not (self._claim_unanswered or self._wants_more()):
+        if self.next_claim or (self._is_stopping() and not self._claim_unanswered):
             await hub.complete(job.id, result, **options)
             return
         self._claim_unanswered = True
@@ -162,30 +184,51 @@ class Attempt:
         unless_refused(done)
 
     async def _fail(self, failure: Fail) -> None:
-        id, reason, usage = self._job.id, _reason(str(failure)), await self._usage()
-        log.warning("%s: failed: %r", id, reason[:LOGGED_CHARACTERS])
-        await patiently(
-            lambda: self._hub.fail(
-                id,
-                reason,
-                final=failure.final,
-                retry_after_s=failure.retry_after_s,
-                usage=usage,
-                # By name, since the next claim may be of this same envelope.
-                lease_token=self._job.claim.lease.token,
+        job = self.job
+        reason = _reason(": ".join(filter(None, (str(failure), job.last_output))))
+        log.warning("%s: failed: %r", job.id, reason[:LOGGED_CHARACTERS])
+        with self._unless_refused():
+            await self._send_failure(failure, reason, await self._usage())
+
+    async def _report_usage(self) -> None:
+        """For an attempt that has ended. The hub refuses its failure, and records its usage."""
+        if self.job.usage != self._reported_usage and (usage := await self._usage()):
+            ended = Fail("its worker stopped it")
+            with suppress(Refusal):
+                await self._send_failure(ended, str(ended), usage)
+
+    async def _send_failure(self, failure: Fail, reason: str, usage: Usage | None) -> None:
+        try:
+            await patiently(
+                lambda: self._hub.fail(
+                    self.job.id,
+                    reason,
+                    final=failure.final,
+                    interrupted=failure.interrupted,
+                    retry_after_s=failure.retry_after_s,
+                    usage=usage,
+                    # By name, since the next claim may be of this same envelope.
+                    lease_token=self.job.claim.lease.token,
+                )
             )
-        )
+        except Refusal as refusal:
+            if refusal.code is not Code.TOO_LARGE or len(reason) <= LOGGED_CHARACTERS:
+                raise
+            half = LOGGED_CHARACTERS // 2 - 1
+            await self._send_failure(failure, f"{reason[:half]}…{reason[-half:]}", usage)
 
     async def _usage(self) -> dict[str, float] | None:
-        job = self._job
+        job = self.job
         try:
             check_usage(to_json(from_json(accounts_pb2.Usage, job.usage)))
         except Refusal as refusal:  # no reason to lose the result
             log.warning("%s: its usage is left out: %s", job.id, refusal)
             job.usage = {}
+        self._reported_usage = dict(job.usage)
         usage = dict(job.usage)
-        if "cpu_seconds" not in usage and (seconds := await patiently(self._affordable_cpu)):
-            usage["cpu_seconds"] = seconds
+        with suppress(Refusal):  # the report that follows meets the same, and judges it
+            if "cpu_seconds" not in usage and (seconds := await patiently(self._affordable_cpu)):
+                usage["cpu_seconds"] = seconds
         return usage or None
 
     async def _affordable_cpu(self) -> float:
@@ -194,7 +237,7 @@ class Attempt:
         More would be a breach against the agent, which any sender could bring about with a budget
         of nothing.
         """
-        job, shown = self._job, self._job.claim.budget
+        job, shown = self.job, self.job.claim.budget
         if shown.remaining_usd is None:
             return job.cpu_seconds
         rates = (await self._hub.usage(job.envelope.claimed_by, since=0, until=0)).rates

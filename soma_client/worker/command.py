@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,14 +13,17 @@ from soma import jsontext, limits
 from soma.artifacts import MAX_ARTIFACT
 from soma.refusal import Refusal
 from soma_client.worker.calling import on_thread
-from soma_client.worker.job import Fail, Job
-from soma_client.worker.processes import ProcessGroup
+from soma_client.worker.job import Fail, Job, Signalled
+from soma_client.worker.processes import Exit, ProcessTree
 
 # Between the request to end and the kill.
 GRACE_S = 5.0
-# For a process that left the group to let go of the output.
+# For the last of the output to be read, once every process has ended.
 DRAIN_S = 2.0
-ERROR_BYTES = 4000
+# Of both streams together, in the reason for a failure.
+TAIL_BYTES = 4000
+# SIGHUP, SIGINT, SIGKILL and SIGTERM, of which Windows names only two.
+ENDING_SIGNALS = (1, signal.SIGINT, 9, signal.SIGTERM)
 # Within what every system allows one variable.
 DROPPED_CHARACTERS = 30_000
 CHUNK = 1 << 16
@@ -56,7 +60,8 @@ class Command:
                 env["TRACEPARENT"] = job.claim.traceparent
                 env["TRACESTATE"] = job.claim.tracestate or ""
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
-                await _run(ProcessGroup(self.line, stdin, env), output, job)
+                tree = ProcessTree(self.line, stdin, env, folder, GRACE_S)
+                await _run(tree, output, job, env["SOMA_TOKEN"])
                 if output.tell() <= limits.MAX_BODY:
                     output.seek(0)
                     return self._value(output.read())
@@ -71,59 +76,63 @@ class Command:
         except UnicodeDecodeError:
             return output
         except Refusal as refusal:
-            raise Fail(refusal.reason) from None
+            raise Fail(refusal.reason, final=True) from None
 
 
-async def _run(group: ProcessGroup, output: IO[bytes], job: Job[Any]) -> None:
-    stdout, stderr = group.leader.stdout, group.leader.stderr
-    assert stdout is not None and stderr is not None
-    errors = bytearray()
-    exited = on_thread(group.wait)
-    copied = on_thread(lambda: _copy(stdout, output))
-    drained = on_thread(lambda: _keep_end(stderr, errors))
+async def _run(tree: ProcessTree, output: IO[bytes], job: Job[Any], token: str) -> None:
+    printed, errors = bytearray(), bytearray()
+    exited = on_thread(tree.wait)
+    copied = on_thread(lambda: _read(tree.stdout, printed, output))
+    drained = on_thread(lambda: _read(tree.stderr, errors))
     try:
         ends: list[asyncio.Future[Any]] = [exited, copied]
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         if copied.done():
             copied.result()
-        status, _ = await asyncio.shield(exited)
+        await asyncio.wait([exited])
     finally:
+        tree.stop()
         try:
-            await _end(group, exited, [copied, drained])
+            await asyncio.wait([exited])
         finally:
-            group.kill()
-        job.cpu_seconds += (await exited)[1]
+            tree.kill()
+        job.cpu_seconds += exited.result().cpu_seconds
         await asyncio.wait([copied, drained], timeout=DRAIN_S)
+        job.last_output = _tail(bytes(printed), bytes(errors), token)
     if copied.done():
         copied.result()
-    if status:
-        how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
-        raise Fail(f"the command {how}: {errors.decode(errors='replace').strip()}".rstrip(": "))
+    if exited.result().status:
+        raise _failure(exited.result())
     if not copied.done():
         raise Fail("the command left a process behind that still holds its output open")
 
 
-async def _end(
-    group: ProcessGroup, exited: asyncio.Future[Any], readers: list[asyncio.Future[None]]
-) -> None:
-    """Asks what still runs to end, and gives it a moment."""
-    if exited.done():  # what it left behind may be finishing its output, as `tee` does
-        await asyncio.wait(readers, timeout=DRAIN_S / 4)
-    if group.is_alive():
-        group.terminate()
-        # The pipes close when the last process has gone. A zombie still counts as alive.
-        await asyncio.wait([exited, *readers], timeout=GRACE_S)
+def _failure(ended: Exit) -> Fail:
+    status = ended.status
+    how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
+    # A shell reports a child's signal as 128 plus its number.
+    signalled = -status in ENDING_SIGNALS or status - 128 in ENDING_SIGNALS
+    return (Signalled if signalled else Fail)(f"the command {how}", interrupted=ended.shut_down)
 
 
-def _copy(pipe: IO[bytes], output: IO[bytes]) -> None:
+def _tail(printed: bytes, errors: bytes, token: str) -> str:
+    """The end of both streams. Each has half of the room, and what the other leaves unused."""
+    if token:  # the sender reads the reason, and `set -x` prints such things
+        hidden = (each.replace(token.encode(), b"[SOMA_TOKEN]") for each in (printed, errors))
+        printed, errors = hidden
+    printed, errors = printed.strip(), errors.strip()
+    errors = errors[-max(TAIL_BYTES // 2, TAIL_BYTES - len(printed)) :]
+    printed = printed[max(0, len(printed) + len(errors) - TAIL_BYTES) :]
+    return b"\n".join(filter(None, (printed, errors))).decode(errors="replace")
+
+
+def _read(pipe: IO[bytes], end: bytearray, copy: IO[bytes] | None = None) -> None:
+    """Keeps the pipe's last bytes in `end`, with enough to spare for a token across the cut."""
     with pipe, suppress(ValueError):  # the attempt is over, and its file closed
         while chunk := os.read(pipe.fileno(), CHUNK):
-            if output.tell() + len(chunk) > MAX_ARTIFACT:
+            end[:] = (end + chunk)[-2 * TAIL_BYTES :]
+            if copy is None:
+                continue
+            if copy.tell() + len(chunk) > MAX_ARTIFACT:
                 raise Fail(f"its output is over the limit of {MAX_ARTIFACT:,} bytes", final=True)
-            output.write(chunk)
-
-
-def _keep_end(pipe: IO[bytes], end: bytearray) -> None:
-    with pipe:
-        while chunk := os.read(pipe.fileno(), CHUNK):
-            end[:] = (end + chunk)[-ERROR_BYTES:]
+            copy.write(chunk)

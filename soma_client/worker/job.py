@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from soma import limits
 from soma.envelope import Envelope
 from soma.v1 import models
 
@@ -27,6 +28,8 @@ class Job(Generic[HubClient]):
     cancelled: threading.Event = field(default_factory=threading.Event)
     # As the worker has measured it, which is no part of `usage`.
     cpu_seconds: float = 0.0
+    # The end of what a command printed, which is added to the reason for any failure.
+    last_output: str = ""
 
     @property
     def envelope(self) -> Envelope:
@@ -49,11 +52,23 @@ class Fail(Exception):
     """Ends the attempt, as any exception does, but with a say in what follows."""
 
     def __init__(
-        self, reason: str, *, final: bool = False, retry_after_s: float | None = None
+        self,
+        reason: str,
+        *,
+        final: bool = False,
+        retry_after_s: float | None = None,
+        interrupted: bool = False,
     ) -> None:
         super().__init__(reason)
+        if retry_after_s is not None:  # the hub would refuse the whole failure
+            limits.seconds("retry_after_s", retry_after_s, limits.MAX_LEASE_S)
         self.final = final
         self.retry_after_s = retry_after_s
+        self.interrupted = interrupted
+
+
+class Signalled(Fail):
+    """A signal ended the command. That is an interruption if the worker is being stopped too."""
 
 
 class Decline(Exception):

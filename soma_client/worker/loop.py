@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from soma import limits
 from soma.names import agent_name
-from soma.refusal import Code, Refusal, quoted
+from soma.refusal import Refusal
 from soma.signing import Key
 from soma.v1 import models
 from soma_client import aio, blocking
@@ -20,7 +20,9 @@ from soma_client.link import Address, bearer
 from soma_client.worker import calling
 from soma_client.worker.attempt import Attempt
 from soma_client.worker.job import Fail, Handler, Job
+from soma_client.worker.lending import Lender
 from soma_client.worker.patience import patiently
+from soma_client.worker.watchdog import when_blocked
 
 T = TypeVar("T")
 
@@ -28,13 +30,11 @@ LEASE_S = 30.0
 MIN_LEASE_S = 0.5
 MOST_SLOTS = 1000
 TIMEOUT_S = 10.0
-# A command's token outlasts any likely command, and the commands of a few minutes share one.
-TOKEN_S = 7 * 86_400
-TOKEN_SHARED_S = 300
 # How long a second stop waits for the hub to hear of the attempts that it ended.
 ABORT_S = 15.0
 # How long a stop waits for the answer to a claim that does not wait for work.
 ANSWER_S = 2.0
+STOPPED = "its worker was stopped"
 
 
 class Worker:
@@ -77,11 +77,9 @@ class Worker:
 
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stops = 0
-        self._managed = False
         # The calls that a stop breaks off, and after how long.
         self._idle: dict[asyncio.Task[Any], float] = {}
         self._busy: dict[asyncio.Task[Any], Attempt] = {}
-        self._lent_token, self._lent_at = "", -math.inf
 
     def run(self) -> None:
         """Works until `stop`, which on the main thread SIGTERM and Ctrl-C call too."""
@@ -93,7 +91,7 @@ class Worker:
             asyncio.run(self.serve())
 
     def stop(self) -> None:
-        """Claims no more, and lets running work finish. A second call fails that work at once.
+        """Claims no more, and lets running work finish. A second call hands it back at once.
 
         It may be called from any thread.
         """
@@ -105,8 +103,13 @@ class Worker:
     async def serve(self) -> None:
         """As `run`, on the caller's loop and without the signals."""
         self._loop = asyncio.get_running_loop()
-        async with aio.connect(self._address, **self._options) as self._hub:
-            with blocking.connect(self._address, **self._options) as self._blocking_hub:
+        probe = aio.open_link(self._where, TIMEOUT_S)
+        async with aio.connect(self._address, **self._options) as self._hub, aio.Client(probe):
+            self._lender = Lender(self._hub, probe, self._where, self._agent, self._token)
+            with (
+                blocking.connect(self._address, **self._options) as self._blocking_hub,
+                when_blocked(self._renew_all, self._lease_s),
+            ):
                 await self._greet()
                 slots = [self._slot() for _ in range(self._concurrency)]
                 outcomes = await asyncio.gather(*slots, return_exceptions=True)
@@ -119,7 +122,7 @@ class Worker:
             task.get_loop().call_later(grace_s if self._stops == 1 else 0, task.cancel)
         if self._stops > 1:
             for task, attempt in self._busy.items():
-                attempt.interrupt(Fail("its worker was stopped", retry_after_s=0))
+                attempt.interrupt(Fail(STOPPED, interrupted=True))
                 task.get_loop().call_later(ABORT_S, task.cancel)
         elif self._busy:
             log.info("stopping when %d running are done; signal again to end them", len(self._busy))
@@ -142,7 +145,7 @@ class Worker:
     async def _greet(self) -> None:
         """Proves any key once, and not once for each slot and job."""
         if health := await self._unless_stopped(self._hub.health):
-            self._managed = health.profile == "managed"
+            self._lender.managed = health.profile == "managed"
             if not self._async:
                 await self._unless_stopped(lambda: calling.on_thread(self._blocking_hub.health))
             log.info("working as %s", self._agent)
@@ -162,15 +165,22 @@ class Worker:
             raise
 
     async def _claim(self, wait_s: float) -> models.ClaimResponse | None:
-        """While there is work a claim does not wait, so a stop can let it finish.
-
-        One that is broken off after the hub granted it costs the envelope an attempt.
-        """
+        """While there is work a claim does not wait, so a stop can let it finish."""
         token = new_token()  # the same for each try, so that a lost reply loses no attempt
-        return await self._unless_stopped(
+        claim = await self._unless_stopped(
             lambda: self._hub.claim(lease_s=self._lease_s, lease_token=token, wait_s=wait_s),
             grace_s=0 if wait_s else ANSWER_S,
         )
+        if self._stops and not claim:
+            await self._hand_back(token)
+        return claim
+
+    async def _hand_back(self, token: str) -> None:
+        """The hub may have granted a claim just as a stop broke it off."""
+        with suppress(Refusal, OSError):
+            async with asyncio.timeout(ANSWER_S):
+                if claim := await self._hub.find_claim(token):
+                    await self._hub.fail(claim.envelope.id, STOPPED, interrupted=True)
 
     async def _attempt(self, hub: aio.Client, claim: models.ClaimResponse) -> Attempt:
         slot = asyncio.current_task()
@@ -179,10 +189,10 @@ class Worker:
         job = Job(
             claim,
             hub.patient() if self._async else self._blocking_hub.holding(*held).patient(),
-            self._credentials,
+            self._lender.credentials,
         )
         log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)
-        attempt = self._busy[slot] = Attempt(hub, job, self._lease_s, lambda: not self._stops)
+        attempt = self._busy[slot] = Attempt(hub, job, self._lease_s, lambda: self._stops > 0)
         if self._stops > 1:  # while the claim was on its way
             self._wind_down()
         try:
@@ -191,29 +201,10 @@ class Worker:
             del self._busy[slot]
         return attempt
 
-    async def _credentials(self) -> dict[str, str]:
-        if time.monotonic() - self._lent_at > TOKEN_SHARED_S or not self._lent_token:
-            self._lent_token = await patiently(self._agents_token)
-            self._lent_at = time.monotonic()
-        where = self._where
-        address = "" if where.may_leave_grpc else f"{where.scheme}://"
-        return {
-            "SOMA_URL": address + where.authority + where.path,
-            "SOMA_CA": where.ca or "",
-            "SOMA_AGENT": self._agent,
-            "SOMA_TOKEN": self._lent_token,
-        }
-
-    async def _agents_token(self) -> str:
-        """One that acts as the agent and no more, or none where its name is taken on trust."""
-        known = await self._hub.agents(self._agent)
-        if not (known or self._managed):
-            return ""
-        if known and known[0].revoked:  # the operator's grant of a token would let it in again
-            raise Refusal(Code.FORBIDDEN, "agent", f"{quoted(self._agent)} is revoked")
-        try:
-            return (await self._hub.create_token(ttl_s=TOKEN_S)).token
-        except Refusal as refusal:
-            if refusal.rule != "operator":
-                raise
-            return self._token  # the hub has just said that it is not the operator's
+    def _renew_all(self) -> None:
+        """Runs on the watchdog's thread. Work past its time limit is left to lapse."""
+        for attempt in list(self._busy.values()):
+            if time.monotonic() - attempt.started_at < (self._timeout_s or math.inf):
+                id, token = attempt.job.id, attempt.job.claim.lease.token
+                with suppress(Refusal, OSError):  # the loop meets the same, and judges it
+                    self._blocking_hub.heartbeat(id, lease_s=self._lease_s, lease_token=token)

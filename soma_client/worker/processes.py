@@ -1,18 +1,34 @@
 """A command and all that it starts, as each system lets one watch and end them."""
 
+import atexit
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import suppress
-from typing import IO
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import IO, NamedTuple
+
+
+class Exit(NamedTuple):
+    # Negative for a signal.
+    status: int
+    cpu_seconds: float = 0.0
+    # All of the worker's processes were asked to end while it ran.
+    shut_down: bool = False
+
 
 if sys.platform == "win32":
 
-    class ProcessGroup:
-        def __init__(self, command: str, stdin: IO[bytes], env: dict[str, str]) -> None:
-            self.leader = subprocess.Popen(
-                command,
+    class ProcessTree:
+        def __init__(
+            self, line: str, stdin: IO[bytes], env: dict[str, str], folder: str, grace_s: float
+        ) -> None:
+            self._shell = subprocess.Popen(
+                line,
                 shell=True,
                 stdin=stdin,
                 stdout=subprocess.PIPE,
@@ -20,79 +36,105 @@ if sys.platform == "win32":
                 env=env,
                 creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
             )
+            assert self._shell.stdout and self._shell.stderr
+            self.stdout, self.stderr = self._shell.stdout, self._shell.stderr
+            self._killer = threading.Timer(grace_s, self.kill)
 
-        def wait(self) -> tuple[int, float]:
-            return self.leader.wait(), 0.0
+        def wait(self) -> Exit:
+            return Exit(self._shell.wait())
 
-        def terminate(self) -> None:
-            with suppress(OSError):
-                os.kill(self.leader.pid, signal.CTRL_BREAK_EVENT)
+        def stop(self) -> None:
+            if self._shell.poll() is None:
+                with suppress(OSError):
+                    os.kill(self._shell.pid, signal.CTRL_BREAK_EVENT)
+                self._killer.start()
 
         def kill(self) -> None:
-            if self.leader.poll() is None:
-                end = ["taskkill", "/F", "/T", "/PID", str(self.leader.pid)]
+            self._killer.cancel()
+            if self._shell.poll() is None:
+                end = ["taskkill", "/F", "/T", "/PID", str(self._shell.pid)]
                 subprocess.run(end, capture_output=True)
 
-        def is_alive(self) -> bool:
-            return self.leader.poll() is None
-
 else:
+    from soma_client.worker import supervisor
 
-    class ProcessGroup:
-        def __init__(self, command: str, stdin: IO[bytes], env: dict[str, str]) -> None:
-            # Ends the group if the worker dies, which closes this pipe, so that a command never
-            # runs on beside the next attempt. It starts first, to leave no moment unguarded.
-            self._guard = subprocess.Popen(
-                'read group || exit; read _; kill -s KILL -- "-$group"',
-                shell=True,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            assert self._guard.stdin is not None
-            # The command waits at this gate until the guard knows its group.
-            gate, opener = os.pipe()
-            gated = f'read _ </dev/fd/{gate} && exec /bin/sh -c "$0"'
-            try:
-                self.leader = subprocess.Popen(
-                    ["/bin/sh", "-c", gated, command],
-                    stdin=stdin,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    env=env,
+    class _ForkServer:
+        """The process that forks supervisors. It starts on first use, and ends with this one."""
+
+        def __init__(self) -> None:
+            self._lock = threading.Lock()
+            self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+            atexit.register(self._close)
+
+        def request(self, descriptors: list[int]) -> None:
+            with self._lock:
+                if not self._running or self._running[0].poll() is not None:
+                    self._close()
+                    self._running = self._start()
+                socket.send_fds(self._running[1], [b"."], descriptors)
+
+        def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                process = subprocess.Popen(
+                    [sys.executable, "-P", supervisor.__file__, str(theirs.fileno())],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    pass_fds=[theirs.fileno()],
                     start_new_session=True,
-                    pass_fds=[gate],
                 )
-                self._guard.stdin.write(b"%d\n" % self.leader.pid)
-                os.write(opener, b"\n")
-            except BaseException:
-                self._guard.communicate()
-                raise
+            return process, ours
+
+        def _close(self) -> None:
+            if self._running:
+                process, requests = self._running
+                requests.close()
+                process.kill()
+                process.wait()
+
+    _FORK_SERVER = _ForkServer()
+
+    class ProcessTree:
+        """If the worker dies, the tree is killed and `folder` is removed."""
+
+        def __init__(
+            self, line: str, stdin: IO[bytes], env: dict[str, str], folder: str, grace_s: float
+        ) -> None:
+            self._control, theirs = Pipe()
+            self._closing = threading.Lock()
+            self.stdout, stdout = _pipe()
+            self.stderr, stderr = _pipe()
+            with theirs, stdout, stderr:
+                _FORK_SERVER.request([each.fileno() for each in (theirs, stdin, stdout, stderr)])
+            cwd = None
+            with suppress(FileNotFoundError):  # it was removed under the worker
+                cwd = str(Path.cwd())
+            self._send({"line": line, "env": env, "cwd": cwd, "folder": folder, "grace_s": grace_s})
+
+        def wait(self) -> Exit:
+            """Returns when the command and all its descendants have ended."""
+            try:
+                report = self._control.recv()
+            except (EOFError, OSError):  # its supervisor was killed
+                return Exit(-signal.SIGKILL)
             finally:
-                os.close(gate)
-                os.close(opener)
+                with self._closing:
+                    self._control.close()
+            if isinstance(report, Exception):
+                raise report
+            return Exit(*report)
 
-        def wait(self) -> tuple[int, float]:
-            """The leader's exit status, and the CPU seconds of it and all that it waited for."""
-            _, status, used = os.wait4(self.leader.pid, 0)
-            self.leader.returncode = os.waitstatus_to_exitcode(status)
-            return self.leader.returncode, used.ru_utime + used.ru_stime
-
-        def terminate(self) -> None:
-            self._signal(signal.SIGTERM)
+        def stop(self) -> None:
+            """Asks every process to end, and kills those that are left after `grace_s`."""
+            self._send(supervisor.STOP)
 
         def kill(self) -> None:
-            self._signal(signal.SIGKILL)
-            self._guard.kill()
-            self._guard.communicate()
+            self._send(supervisor.KILL)
 
-        def is_alive(self) -> bool:
-            return self._signal(0)
+        def _send(self, message: object) -> None:
+            with self._closing, suppress(OSError):  # it has ended, as `wait` reports
+                self._control.send(message)
 
-        def _signal(self, number: int) -> bool:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.leader.pid, number)
-                return True
-            return False
+    def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+        reader, writer = os.pipe()
+        return os.fdopen(reader, "rb", 0), os.fdopen(writer, "wb", 0)

@@ -8,13 +8,30 @@ from typing import Any, BinaryIO
 from soma import jsontext, limits
 from soma.refusal import Code, Refusal
 from soma_client.api import Api
+from soma_client.worker.job import Fail
 from soma_client.worker.patience import patiently
 
 PREVIEW_BYTES = 400
 
 
 async def record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]]) -> None:
-    """`complete` takes the value to record, and the refs of any artifacts."""
+    """`complete` takes the value to record, and the refs of any artifacts.
+
+    Raises `Fail` if the result was not stored. That is final where the result itself is at fault.
+    """
+    try:
+        await _record(hub, result, complete)
+    except Refusal as refusal:
+        if refusal.code in (Code.LEASE_LOST, Code.WRONG_STATE):
+            raise
+        final = refusal.code in (Code.INVALID, Code.TOO_LARGE)
+        raise Fail(f"its result was not recorded: {refusal}", final=final) from None
+    except Exception as error:  # such as a closed file, or a value that cannot be compared
+        final = isinstance(error, ValueError) or not isinstance(error, OSError)
+        raise Fail(f"its result was not recorded: {error!r}", final=final) from None
+
+
+async def _record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]]) -> None:
     if not isinstance(result, bytes | io.BufferedIOBase):
         spelt = jsontext.dumps(result, "result")
         try:

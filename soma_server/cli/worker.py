@@ -31,7 +31,7 @@ def work(agent: str, line: str | None, remote: str | None, output: str, **option
     CMD gets the context on its standard input, and what it prints is the result. Inside it,
     `soma send` makes a child, and `soma spend` and `soma heartbeat` need no id.
 
-    The first signal lets running work finish. A second one ends it.
+    The first signal lets running work finish. A second one ends it, and queues it again.
     """
     from soma_client.worker import Command, Worker
 

@@ -138,7 +138,9 @@ def _read_failure(node: Node, request: pb.FailRequest) -> None:
 def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
     request, agent, used = call.request, call.agent, call.prepared.used
     record = batch.record(request.id)
-    if not leases.has_failed(record, agent, request.lease_token):
+    if leases.has_failed(record, agent, request.lease_token):
+        usage.draw_refused(batch, call, used)  # work that could not be stopped has used more
+    else:
         leases.check_holder(record, agent, request.lease_token, "fail")
         if used:
             cost = usage.cost_of(batch, call, used)

@@ -177,7 +177,10 @@ def _outcome(task: a2a.Task) -> Any:
 def _result(*groups: Sequence[a2a.Part]) -> Any:
     """A lone JSON value as it is, and else an object of `text`, `data` and `files`."""
     every = [part for group in groups for part in group]
-    data = [parts.value_of(part, exact=False) for part in every if parts.is_json(part)]
+    try:
+        data = [parts.value_of(part, exact=False) for part in every if parts.is_json(part)]
+    except (Refusal, ValueError) as error:  # the work is done, so it must not be asked for again
+        raise Fail(f"the A2A agent's result cannot be stored: {error}", final=True) from None
     if len(every) == len(data) == 1:
         return data[0]
     # The parts of one artifact are often the pieces of a streamed text.
