@@ -18,6 +18,8 @@ def shown(url: str) -> str:
 
     Where the text is so malformed that a password could pass for the host, that is hidden too.
     """
+    if not re.search("[@/?#]", url):
+        return url  # a host and a port, however mistyped
     scheme = found[0] if (found := _SCHEME.match(url)) else ""
     place = _PLACE.fullmatch(url[len(scheme) :])
     if place is None:

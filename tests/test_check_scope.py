@@ -4,7 +4,7 @@ import json
 import zipfile
 
 from soma import Hub
-from tests.support import run_cli
+from tests.support import run_cli, soma
 from tests.support.history import alter, finished, with_receipt
 
 
@@ -43,21 +43,21 @@ def test_a_backup_of_a_damaged_history_fails_its_check(home, tmp_path):
     with Hub(home) as hub:
         finished(hub, 1)
     alter(home, "UPDATE events SET agent = 'other' WHERE seq = 2")
-    assert found("backup", tmp_path / "backup")["ok"] is False
-    assert run_cli("restore", "--check", tmp_path / "backup").exit_code == 1
+    assert json.loads(soma(home, "--json", "backup", tmp_path / "backup").stdout)["ok"] is False
+    assert soma(home, "restore", "--check", tmp_path / "backup").returncode == 1
     # No hash covers the manifest, so the check takes none of its claims on trust.
     restate(tmp_path / "backup", tmp_path / "edited", problem="")
-    verdict = found("restore", "--check", tmp_path / "edited")
+    verdict = checked(home, tmp_path / "edited")
     assert (verdict["ok"], "event 2" in verdict["problem"]) == (False, True)
 
 
 def test_a_backup_must_hold_what_its_manifest_says(home, tmp_path):
     with Hub(home) as hub:
         finished(hub, 1)
-    run_cli("backup", tmp_path / "backup")
-    assert found("restore", "--check", tmp_path / "backup")["ok"]
+    soma(home, "backup", tmp_path / "backup")
+    assert checked(home, tmp_path / "backup")["ok"]
     restate(tmp_path / "backup", tmp_path / "edited", events=300)
-    assert "its manifest" in found("restore", "--check", tmp_path / "edited")["reason"]
+    assert "its manifest" in checked(home, tmp_path / "edited")["reason"]
 
 
 def restate(source, target, **members):
@@ -67,3 +67,7 @@ def restate(source, target, **members):
             new.writestr(
                 name, json.dumps(json.loads(data) | members) if name == "manifest.json" else data
             )
+
+
+def checked(home, backup):
+    return json.loads(soma(home, "--json", "restore", "--check", backup).stdout)

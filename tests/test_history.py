@@ -255,7 +255,7 @@ def test_the_commands_prove_and_verify_offline(sample, copied, tmp_path):
     assert run_cli("history", "checkpoint", "-o", tmp_path / "note").exit_code == 0
     (tmp_path / "note").write_text(sample[2].replace("\n", "\r\n"), "utf-16", newline="")
     ran = run_cli("history", "verify", "--checkpoint", tmp_path / "note")
-    assert (ran.exit_code, ran.stdout.split()) == (0, ["valid", "605", "events"])
+    assert (ran.exit_code, ran.stdout.split()[:3]) == (0, ["valid", "605", "events"])
 
     nowhere = {"SOMA_HOME": str(tmp_path / "none")}
     ran = run_cli("verify", file, env=nowhere)

@@ -7,6 +7,7 @@ import pytest
 import soma
 from soma import Key, receipts
 from tests.support import job, run_cli
+from tests.support.mcp import over_http
 from tests.support.replies import (
     UNSIGNED,
     altered,
@@ -87,3 +88,13 @@ def test_a_proof_names_what_its_history_does_not_vouch_for(hub, embedded, reply)
     verdict = hub.verify({"proof": receipts.signed("history", planted, Key()), "paid": True})
     assert verdict.ok
     assert {"paid", "proof.envelope.result", "proof.events.completeness"} < set(verdict.unproved)
+
+
+def test_a_model_gets_the_same_verdict(served, embedded, reply):
+    with over_http(served.url) as host:
+        got = host.wait(id=reply["envelope"]["id"], wait_s=0)
+        verdict = host.verify(envelope_json=json.dumps(got))
+        assert verdict["ok"] and verdict["unproved"] == embedded.verify(reply).unproved
+        for changed, cause in unsound(got, KEY):
+            verdict = host.verify(envelope_json=json.dumps(changed))
+            assert (verdict["ok"], cause in verdict["reason"]) == (False, True)

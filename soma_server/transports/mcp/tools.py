@@ -54,7 +54,7 @@ _LEASE = {"lease_token": "lease.token from the claim"}
 VERIFY = Tool(
     "soma_verify",
     RPCS["verify"],
-    "Check an envelope, a soma_get reply or a proof. `origin` says whose key signed: sender, hub"
+    "Check an envelope, a soma_wait reply or a proof. `origin` says whose key signed: sender, hub"
     " or unknown. Do not trust the parts in `unproved`.",
     read_only=True,
 )
