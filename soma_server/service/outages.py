@@ -17,7 +17,6 @@ from soma_server.service.chores import Chores, chore
 from soma_server.service.node import Node
 from soma_server.service.trouble import DiskTrouble
 from soma_server.store.driver import StoreError
-from soma_server.store.outages import Outages
 
 if TYPE_CHECKING:
     from soma_server.service.batch import Batch
@@ -69,7 +68,7 @@ class LostTime:
         self._batch = batch
         self._uptime = batch.node.part(Uptime)
         self._recorded: dict[bool, list[Outage]] = {}
-        served_at = max(Outages(batch.tx.sql).pulse(), self._uptime.serving_at)
+        served_at = max(batch.tx.outages.pulse(), self._uptime.serving_at)
         # The outage that is not on record yet, if any, for served leases and for the others.
         self.current = {
             True: outages.outage_since(served_at, batch.now),
@@ -80,7 +79,7 @@ class LostTime:
         batch, known = self._batch, record.lease_served is not None
         served = bool(record.lease_served) if known else self._uptime.is_server
         if served not in self._recorded:
-            self._recorded[served] = Outages(batch.tx.sql).until(batch.now, served=served)
+            self._recorded[served] = batch.tx.outages.until(batch.now, served=served)
         current = self.current[served]
         if current is None or (served and self._takes_over(record, current)):
             return self._recorded[served]
@@ -106,7 +105,7 @@ def watch_for_outages(engine: "Engine") -> None:
     # A round that fails is part of an outage, which the calls that meet it report.
     with suppress(Refusal, StoreError):
         with node.store.read() as tx:
-            is_held = Outages(tx.sql).any_lease_is_held()
+            is_held = tx.outages.any_lease_is_held()
         if is_held and (uptime.listening or outages.outage_since(uptime.working_at, now)):
             uptime.note_working(engine.transact(_record))
             if trouble.problems:
@@ -117,7 +116,7 @@ def watch_for_outages(engine: "Engine") -> None:
 
 def _record(batch: "Batch") -> float:
     """Returns the batch's time, since a commit that hangs is the start of the next outage."""
-    listening, store = batch.node.part(Uptime).listening, Outages(batch.tx.sql)
+    listening, store = batch.node.part(Uptime).listening, batch.tx.outages
     for served, outage in batch.part(LostTime).current.items():
         if outage and (listening or not served):
             # A lease that an older outage touched has fallen due since, and was extended then.

@@ -14,6 +14,7 @@ from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
 from soma_server.store.lineage import Lineage
 from soma_server.store.offers import Offers
+from soma_server.store.outages import Outages
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.publicity import Publicity
@@ -29,6 +30,7 @@ class Transaction:
         self.sql = sql
         self.queue = Queue(sql)
         self.offers = Offers(sql)
+        self.outages = Outages(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
         self.payments = Payments(sql)

@@ -108,25 +108,26 @@ def send_until_refused(hub, naming):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process")
 def test_a_hub_at_its_file_size_limit_answers_reads_and_recovers(run):
     with Victim(run.home) as victim, victim.connect() as hub:
-        lapsing = hub.send(job()).id
-        hub.claim(lapsing, "worker", lease_s=60)
+        held, expiring = hub.send(job()).id, hub.send(job(to="other", ttl_s=60)).id
+        hub.claim(held, "worker", lease_s=60)
         unlimited = resource.prlimit(victim.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(victim.process.pid, resource.RLIMIT_FSIZE, (4096, unlimited[1]))
-        victim.orders.clock_offset = 100  # so a lapse is due, and `last_seen` is stale
+        victim.orders.clock_offset = 100  # so an expiry is due, and `last_seen` is stale
         for connect in victim.connects():
             with connect() as client:
                 assert send_until_refused(client, "I/O error") == []
                 with refused(503, "store"):
                     client.claim(agent="worker")
-                assert client.get(lapsing).envelope.status == "claimed"
+                assert client.get(expiring).envelope.status == "queued"
                 assert client.inbox("worker") == []
-                assert client.stats().envelopes == len(client.list()) == 1
+                assert client.stats().envelopes == len(client.list()) == 2
                 assert "the last write failed" in client.health().problems[0]
 
         resource.prlimit(victim.process.pid, resource.RLIMIT_FSIZE, unlimited)
         with soma_client.connect(victim.url) as client:
             eventually(lambda: client.health().problems == [])
-        assert moves(hub, lapsing) == ["send", "claim", "lapse"]
+        assert moves(hub, expiring) == ["send", "expire"]
+        assert moves(hub, held) == ["send", "claim"]
         assert hub.send(job()).id
         assert hub.verify_history().ok
         assert victim.log.count("the store failed") <= 2  # a minute may have turned
