@@ -97,6 +97,8 @@ class Home:
         self.token_path = self.path / "operator.token"
         # Where the hub that runs on this home listens.
         self.address = self.path / "hub.json"
+        # What a hub proves itself with, in a file for each of its ports.
+        self.listings = self.path / "listening"
 
     def make(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

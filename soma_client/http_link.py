@@ -27,6 +27,7 @@ from soma_client.link import (
     Unreachable,
     client_closed,
 )
+from soma_client.listing import PROOF_HEADER, Challenge, HomeCheck
 
 # What a gateway answers while the hub behind it restarts.
 _GATEWAY_DOWN = (502, 503, 504)
@@ -54,6 +55,7 @@ class HttpLink:
         self.token = ""
         self._address = address
         self._connector = Connector(address, timeout)
+        self._home_check = HomeCheck(address)
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
         self._under_way: set[Exchange] = set()
@@ -136,10 +138,13 @@ class HttpLink:
         ).items():
             if value:
                 headers[header] = label(header, value, most=MAX_HEADER).encode()
-        connection = exchange.connection = self._connection()
+        connection, challenge = self._connection()
+        exchange.connection = connection
         try:
             if connection.sock is None:
                 connection.connect()
+            if challenge and not exchange.abandoned:
+                prove(connection, challenge)
             if exchange.abandoned:
                 raise ConnectionAbortedError("the call was cancelled")
             connection.sock.settimeout(max(deadline.at - time.monotonic(), FIRST_PAUSE_S))
@@ -154,15 +159,31 @@ class HttpLink:
         self._idle.append(connection)
         return answer
 
-    def _connection(self) -> http.client.HTTPConnection:
+    def _connection(self) -> tuple[http.client.HTTPConnection, Challenge | None]:
+        """One that is open, or else a new one and the challenge that it must pass."""
         with suppress(IndexError):
-            return self._idle.pop()
-        return self._connector.new()
+            while connection := self._idle.pop():
+                if connection.sock:
+                    return connection, None
+        if challenge := self._home_check.challenge():
+            return http.client.HTTPConnection(challenge.authority, timeout=self._timeout), challenge
+        return self._connector.new(), None
 
     def _unreachable(self, trouble: object, *, lasting: bool = False) -> Unreachable:
         if proxy := self._connector.proxy:
             trouble = f"{trouble} (through the proxy {proxy}; see NO_PROXY)"
         return self._address.unreachable(trouble, lasting=lasting)
+
+
+def prove(connection: http.client.HTTPConnection, challenge: Challenge) -> None:
+    """Raises `Unproved` unless the home's hub is at the other end of an open connection."""
+    connection.auto_open = 0  # or it would replace a connection that closes, with no proof
+    connection.request("GET", "/livez", headers=challenge.ask())
+    with connection.getresponse() as reply:
+        if reply.status == http.client.SERVICE_UNAVAILABLE:
+            raise TimeoutError("it has no room for another connection")
+        challenge.check(reply.getheader(PROOF_HEADER))
+        reply.read()
 
 
 def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:

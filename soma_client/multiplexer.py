@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ from soma_client.link import (
     Unreachable,
     client_closed,
 )
+from soma_client.listing import PROOF_HEADER, Challenge, HomeCheck
 from soma_client.streams import UNREADABLE, Flag, GrpcStream, LocalStream, open_channel, refusal_in
 
 _PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
@@ -59,6 +60,7 @@ class Multiplexer:
         # The stream, while it is one whose reading a caller may borrow.
         self.local: LocalStream | None = None
         self._address = address
+        self._home_check = HomeCheck(address)
         self._notify = notify
         self.birthplace = Birthplace()
         self._authorities = Path(address.ca).read_bytes() if address.secure and address.ca else None
@@ -116,32 +118,58 @@ class Multiplexer:
     def _run(self) -> None:
         pause = FIRST_PAUSE_S
         self._wanted.wait()
-        with open_channel(self._address, self._authorities) as channel:
-            while not self._closed.is_set():
-                self._wanted.clear()
-                try:
-                    answered = self._converse(channel)
-                except UNREADABLE as error:
-                    answered, trouble = False, f"its reply could not be read: {error}"
-                    self._fail_all(self.unreachable(trouble, lasting=True))
-                pause = FIRST_PAUSE_S if answered else min(2 * pause, LONGEST_PAUSE_S)
-                if not self._closed.wait(pause) and not self.pending:
-                    self._wanted.wait()
+        while not self._closed.is_set():
+            self._wanted.clear()
+            self._answered = False
+            try:
+                self._connect()
+            except UNREADABLE as error:
+                self._answered, trouble = False, f"its reply could not be read: {error}"
+                self._fail_all(self.unreachable(trouble, lasting=True))
+            except OSError as error:
+                self._trouble = str(error)
+            pause = FIRST_PAUSE_S if self._answered else min(2 * pause, LONGEST_PAUSE_S)
+            if not self._closed.wait(pause) and not self.pending:
+                self._wanted.wait()
         self.flush()
 
-    def _converse(self, channel: grpc.Channel) -> bool:
-        """Uses one stream until it ends. Returns whether the hub answered anything."""
-        self._answered = False
-        stream: GrpcStream | LocalStream
-        stream = self._opening = GrpcStream(channel, self._take, self._deliver)
+    def _connect(self) -> None:
+        """On a new channel each time, since a challenge holds only for a later connection."""
+        address, challenge = self._address, self._home_check.challenge()
+        if challenge:
+            address = replace(address, authority=challenge.authority)
+        with open_channel(address, self._authorities) as channel:
+            self._converse(channel, challenge)
+
+    def _open(
+        self, channel: grpc.Channel, challenge: Challenge | None
+    ) -> tuple[GrpcStream, dict[str, str]]:
+        """A stream that has sent no call yet, and the hub's headers."""
+        asking = challenge.ask() if challenge else {}
+        stream = self._opening = GrpcStream(channel, self._take, self._deliver, asking)
         try:
             headers = {} if self._closed.is_set() else stream.headers()
+            if challenge:
+                challenge.check(headers.get(PROOF_HEADER))
+        except BaseException:
+            stream.close()
+            raise
+        return stream, headers
+
+    def _converse(self, channel: grpc.Channel, challenge: Challenge | None) -> None:
+        """Uses one stream until it ends."""
+        stream: GrpcStream | LocalStream
+        stream, headers = self._open(channel, challenge)
+        try:
             self._max_body = int(headers.get(framing.MAX_BODY_HEADER, 2**31))
             if self._address.may_leave_grpc and (
                 local := LocalStream.offered(headers, self._take, self._deliver)
             ):
                 stream.close()
-                stream = self.local = local
+                stream = local
+                if challenge:  # a hub that is still there held the socket's name all along
+                    self._open(channel, challenge)[0].close()
+                self.local = local
             self._requeue()
             self._stream = stream
             if self._closed.is_set():
@@ -150,12 +178,9 @@ class Multiplexer:
             stream.run()
         except grpc.RpcError as error:
             self._judge(error)
-        except OSError as error:
-            self._trouble = str(error)
         finally:
             self._stream = self.local = None
             stream.close()
-        return self._answered
 
     def _requeue(self) -> None:
         """Lines up all unanswered calls in their order, beside any that arrive meanwhile."""

@@ -97,12 +97,14 @@ def refusal_in(error: Any) -> Refusal | None:
 class GrpcStream:
     """Sends nothing before its first `flush`."""
 
-    def __init__(self, channel: grpc.Channel, take: Take, receive: Receive) -> None:
+    def __init__(
+        self, channel: grpc.Channel, take: Take, receive: Receive, headers: dict[str, str]
+    ) -> None:
         self._supply = _Supply(take)
         self._receive = receive
         self._work = Flag()
         open_stream: Any = channel.stream_stream("/soma.v1.HubService/Batch")
-        self._call = open_stream(self._requests())
+        self._call = open_stream(self._requests(), metadata=tuple(headers.items()))
 
     def headers(self) -> dict[str, str]:
         """Waits until the hub has opened the stream, or it has failed."""

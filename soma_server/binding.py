@@ -121,7 +121,7 @@ def _places(url: str) -> set[tuple[str, ...]]:
         query.get("dbname") or unquote(parts["name"]),
         schema[1].lower() if schema else "soma",
     )
-    places = set()
+    places: set[tuple[str, ...]] = set()
     for server in (query.get("host") or unquote(parts["hosts"])).lower().split(","):
         host, _, port = server.rpartition(":") if re.search(r":\d+$", server) else (server, "", "")
         host = "localhost" if host in ("127.0.0.1", "[::1]") else host

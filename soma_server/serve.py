@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import json
 import logging
 import os
 import signal
@@ -10,7 +9,7 @@ import socket
 import ssl
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import uvicorn
 
@@ -22,6 +21,7 @@ from soma_server.service import Engine, publicity
 from soma_server.service.inspection import Ports
 from soma_server.settings import Profile, Settings
 from soma_server.transports import open_files
+from soma_server.transports.advertising import Advertiser
 from soma_server.transports.door import Door
 from soma_server.transports.embedded import start_engine
 from soma_server.transports.grpc_server import GRACE_S, GrpcServer
@@ -114,10 +114,9 @@ async def _serve(
     except RuntimeError:
         raise OSError(f"cannot listen on {_authority(host, grpc_port)}") from None
     engine.node.part(Ports).grpc = int(grpc_address.rpartition(":")[2])
-    instance = os.urandom(8).hex()
     http_server = _HttpServer(
         server_config(
-            build_app(door, instance),
+            build_app(door),
             http=connection_class(door),
             ssl_certfile=door.settings.tls_cert or None,
             ssl_keyfile=door.settings.tls_key or None,
@@ -133,29 +132,11 @@ async def _serve(
         url, grpc_address = url.replace("http", "https", 1), f"grpcs://{grpc_address}"
 
     gc.freeze()  # what is loaded stays, so collections need not walk it
-    address = {
-        "url": url,
-        "grpc": grpc_address,
-        "instance": instance,
-        "profile": door.settings.profile,
-    }
-    with _advertised(engine.node.home, address), Couriers(engine):
+    address = {"url": url, "grpc": grpc_address, "profile": door.settings.profile}
+    with engine.node.part(Advertiser).advertising(address), Couriers(engine):
         log.info("serving", extra={"fields": address})
         ready(url, grpc_address)
         await stop.wait()
     log.info("stopping")
     http_server.should_exit = True
     await asyncio.gather(grpc_server.stop(), door.stop(), serving)
-
-
-@contextmanager
-def _advertised(home: Home, address: dict[str, str]) -> Iterator[None]:
-    """Tells commands on this home where its hub listens."""
-    text = json.dumps(address)
-    home.address.write_text(text)
-    try:
-        yield
-    finally:
-        with suppress(FileNotFoundError):
-            if home.address.read_text() == text:
-                home.address.unlink()

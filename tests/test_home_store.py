@@ -74,6 +74,14 @@ def test_a_backup_and_the_doctor_follow_a_migration(home, moved, tmp_path):
     assert examined.exit_code == 0 and str(Home(home).store) not in examined.stdout
 
 
+def test_the_usual_home_is_not_backed_up_in_place_of_the_hub_at_a_url(served, tmp_path):
+    env = {"SOMA_HOME": None, "HOME": str(tmp_path), "XDG_DATA_HOME": None}
+    assert run_cli(*SEND, env=env).exit_code == 0
+    ran = run_cli("backup", tmp_path / "backup", env=env | {"SOMA_URL": served.url})
+    assert ran.exit_code == 1 and "SOMA_HOME" in ran.stderr
+    assert not (tmp_path / "backup").exists()
+
+
 def test_a_restore_goes_to_the_homes_store_or_nowhere(home, moved, tmp_path):
     soma(home, "backup", tmp_path / "backup")
     assert "not empty" in soma(home, "restore", "--replace", tmp_path / "backup").stderr

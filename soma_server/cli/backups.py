@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from soma.wording import plural
-from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import FAILED, command
-from soma_server.cli.connection import open_hub, require_no_hub
+from soma_server.cli.connection import home_to_work_on, open_hub, require_no_hub
 
 if TYPE_CHECKING:
     from soma_server.service.archive import Manifest
@@ -47,8 +46,9 @@ def backup(path: Path) -> None:
     from soma_server.service import backups
     from soma_server.settings import Settings
 
-    manifest = backups.back_up(Home(), Settings.from_env(), path.absolute())
-    _report_verified(manifest, path=path, home=Home().path)
+    home = home_to_work_on()
+    manifest = backups.back_up(home, Settings.from_env(), path.absolute())
+    _report_verified(manifest, path=path, home=home.path)
 
 
 @command()
@@ -63,9 +63,10 @@ def restore(path: Path, replace: bool, check: bool) -> None:
     if check:
         _report_verified(backups.check(path), path=path)
         return
-    require_no_hub(Home())
-    manifest, aside = backups.restore(Home(), Settings.from_env(), path, replacing=replace)
-    _report(manifest, home=Home().path, replaced=aside)
+    home = home_to_work_on()
+    require_no_hub(home)
+    manifest, aside = backups.restore(home, Settings.from_env(), path, replacing=replace)
+    _report(manifest, home=home.path, replaced=aside)
 
 
 @command()

@@ -2,10 +2,12 @@
 
 import json
 import os
+from contextlib import closing, suppress
 
 import click
 
 import soma_client
+from soma.refusal import invalid
 from soma.signing import Key
 from soma_client.home import Home
 from soma_client.link import Address
@@ -18,21 +20,46 @@ def running_hub(home: Home) -> dict[str, str] | None:
     """Where the hub that runs on this home listens. A killed hub leaves its address behind."""
     if not home.address.exists():
         return None
-    import http.client  # a command that opens the store itself is spared it
+    # A command that opens the store itself is spared these.
+    import http.client
+
+    from soma_client.http_link import prove
+    from soma_client.listing import Challenge, listing_path
 
     try:
         advertised: dict[str, str] = json.loads(home.address.read_bytes())
         address = Address.parse(advertised["url"])
         if address.secure:  # its certificate is for its public name
             return None
-        probe = http.client.HTTPConnection(address.authority, timeout=PROBE_S)
-        probe.request("GET", "/livez", headers={"Connection": "close"})
-        with probe.getresponse() as reply:
-            return (
-                advertised if reply.getheader("soma-instance") == advertised["instance"] else None
-            )
+        listing = listing_path(home, address)
+        challenge = Challenge(listing, address) if listing.exists() else None
+        authority = challenge.authority if challenge else address.authority
+        with closing(http.client.HTTPConnection(authority, timeout=PROBE_S)) as probe:
+            probe.connect()
+            if challenge:
+                # A hub that is paused or busy is waited for, and proves itself to the link.
+                with suppress(TimeoutError):
+                    prove(probe, challenge)
+                return advertised
     except (OSError, ValueError, http.client.HTTPException):
         return None
+    if not home.address.exists():  # it has just stopped
+        return None
+    raise OSError(
+        f"what listens at {advertised['url']} cannot prove that it is the hub of {home.path};"
+        f" restart that hub with this release, or delete {home.address} if it is not running"
+    )
+
+
+def _require_proof(home: Home, url: str) -> None:
+    """Holds this command and its children to the home's hub, even if that stops from now on."""
+    from soma_client.listing import REQUIRED, listing_path
+
+    before = os.environ.get(REQUIRED)
+    os.environ[REQUIRED] = str(listing_path(home, Address.parse(url)))
+    click.get_current_context().call_on_close(
+        lambda: os.environ.update({REQUIRED: before}) if before else os.environ.pop(REQUIRED, None)
+    )
 
 
 def require_no_hub(home: Home) -> None:
@@ -40,9 +67,22 @@ def require_no_hub(home: Home) -> None:
         raise OSError(f"a hub runs on {home.path}, at {running['url']}; stop it first")
 
 
-def _is_among(url: str, hub: dict[str, str]) -> bool:
-    asked = Address.parse(url).authority.replace("localhost:", "127.0.0.1:")
-    return asked in (Address.parse(hub["url"]).authority, Address.parse(hub["grpc"]).authority)
+def home_to_work_on() -> Home:
+    """For commands that read a home itself, which must not pass for the hub at SOMA_URL."""
+    home, url = Home(), os.environ.get("SOMA_URL")
+    if url and not (os.environ.get("SOMA_HOME") or os.environ.get("SOMA_DATABASE")):
+        running = running_hub(home)
+        if not (running and _is_among(url, running, home)):
+            detail = "this command works on a home, and cannot reach the hub at SOMA_URL"
+            raise invalid("setting", f"{detail}; run it beside that hub, with its SOMA_HOME")
+    return home
+
+
+def _is_among(url: str, hub: dict[str, str], home: Home) -> bool:
+    from soma_client.listing import listing_path
+
+    asked, *own = (Address.parse(each) for each in (url, hub["url"], hub["grpc"]))
+    return not asked.secure and listing_path(home, asked) in [listing_path(home, a) for a in own]
 
 
 def find_hub() -> tuple[str | None, str | None]:
@@ -54,13 +94,14 @@ def find_hub() -> tuple[str | None, str | None]:
     home, url = Home(), os.environ.get("SOMA_URL") or None
     token = os.environ["SOMA_TOKEN"].strip() if "SOMA_TOKEN" in os.environ else None
     running = None if url and token is not None else running_hub(home)
-    if running and (url is None or _is_among(url, running)):
+    if running and (url is None or _is_among(url, running, home)):
         if not url and (database := os.environ.get("SOMA_DATABASE", "").strip()):
             from soma_server import binding
 
             binding.store_url(home, database)  # refuses one that is not this hub's store
         if token is None and running["profile"] == "local":
             token = home.operator_token()
+        _require_proof(home, url or running["url"])
         return url or running["url"], token
     return url, token
 

@@ -42,12 +42,12 @@ def demo(serve: bool, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="soma-demo-") as folder:
         home = Home(folder)
+        os.environ["SOMA_HOME"] = folder  # for the hub, and for its workers to know it by
         past.fill(home)
         line = [sys.executable, "-m", "soma_server.cli", "serve", "--json", f"--port={port}"]
         # In a session of its own, so that Ctrl-C stops the workers before their hub.
         with subprocess.Popen(
             [*line, "--grpc-port=0"],
-            env={**os.environ, "SOMA_HOME": folder},
             stdout=subprocess.PIPE,
             start_new_session=True,
         ) as hub:

@@ -7,10 +7,9 @@ from dataclasses import asdict
 
 import click
 
-from soma_client.home import Home
 from soma_server.cli import output
 from soma_server.cli.app import command
-from soma_server.cli.connection import require_no_hub
+from soma_server.cli.connection import home_to_work_on, require_no_hub
 
 
 @contextmanager
@@ -43,7 +42,7 @@ def migrate(url: str) -> None:
     from soma_server.service import migration
     from soma_server.settings import Settings
 
-    done = migration.migrate(Home(), Settings.from_env(), url, _meter)
+    done = migration.migrate(home_to_work_on(), Settings.from_env(), url, _meter)
     output.report(
         asdict(done),
         lambda: output.details(
@@ -69,7 +68,7 @@ def attach(url: str, reopen: bool) -> None:
     from soma_server.service import home_store
     from soma_server.settings import Settings
 
-    home = Home()
+    home = home_to_work_on()
     require_no_hub(home)
     store = home_store.attach(home, Settings.from_env(), url.strip(), reopening=reopen)
     shown = {"home": str(home.path), "store": store}

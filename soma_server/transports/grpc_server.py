@@ -19,10 +19,12 @@ from soma.limits import MAX_WAIT_S
 from soma.refusal import STATUSES, Refusal
 from soma.rpc import RPCS, SERVICES, Rpc
 from soma.v1 import work_pb2
+from soma_client.listing import CHALLENGE_HEADER
 from soma_server.service import Credential
 from soma_server.service.engine import stopping
 from soma_server.settings import Profile
 from soma_server.transports import artifact_streams, load
+from soma_server.transports.advertising import Advertiser
 from soma_server.transports.batch_stream import BATCH_ALLOWANCE, BatchStream, parse
 from soma_server.transports.door import Door
 from soma_server.transports.grpc_requests import Requests, Single
@@ -264,6 +266,8 @@ class GrpcServer:
                     await room.wait()
 
         headers = {framing.MAX_BODY_HEADER: str(self._door.settings.max_body)}
+        challenge = _listed(context.invocation_metadata(), CHALLENGE_HEADER)
+        headers |= self._door.engine.node.part(Advertiser).proof(challenge)
         if self._local.name and not self._door.files.full:
             headers[framing.SOCKET_HEADER] = self._local.name
         await context.send_initial_metadata(tuple(headers.items()))

@@ -15,10 +15,12 @@ from soma.mapping import from_json, from_text, to_json
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
 from soma.rpc import RPCS, Rpc
 from soma.v1 import work_pb2
+from soma_client.listing import CHALLENGE_HEADER
 from soma_server.service import Credential
 from soma_server.service.monitor import Monitor
 from soma_server.transports import artifact_streams, metrics
 from soma_server.transports.a2a.routes import a2a_routes
+from soma_server.transports.advertising import Advertiser
 from soma_server.transports.console import console_routes
 from soma_server.transports.door import Door
 from soma_server.transports.mcp.endpoint import McpEndpoint
@@ -38,12 +40,12 @@ KEEPALIVE_S = 15.0
 EVENT_STREAM = "text/event-stream"
 
 
-def build_app(door: Door, instance: str) -> ASGIApp:
-    """`instance` tells this run of a hub from whatever else may later listen on its port."""
+def build_app(door: Door) -> ASGIApp:
+    advertiser = door.engine.node.part(Advertiser)
 
     async def alive(request: Request) -> Response:
         reply = json_reply({"ok": True})
-        reply.headers["soma-instance"] = instance
+        reply.headers.update(advertiser.proof(request.headers.get(CHALLENGE_HEADER)))
         return reply
 
     routes = [

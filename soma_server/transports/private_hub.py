@@ -42,7 +42,7 @@ async def _serve(
     engine: Engine, listener: socket.socket, path: str, finished: threading.Event
 ) -> None:
     door = Door(engine)
-    app = Router([Mount(path, build_app(door, "private"))])
+    app = Router([Mount(path, build_app(door))])
     config = server_config(app, http=connection_class(door), timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     serving = asyncio.create_task(server.serve([listener]))

@@ -58,7 +58,7 @@ class ServedHub:
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        app = build_app(self._door, "test")
+        app = build_app(self._door)
         config = server_config(app, http=connection_class(self._door))
         config.load()
         # Not `serve` and `shutdown`, whose pauses would add 0.2 s to every test.

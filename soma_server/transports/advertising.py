@@ -1,0 +1,44 @@
+"""Tells a home's clients where its hub listens, and proves to them that this is that hub."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from soma_client.home import replace_file
+from soma_client.link import Address
+from soma_client.listing import PROOF_HEADER, listing_path, proof_of
+from soma_server.service import Node
+
+
+class Advertiser:
+    """The hub's half of `soma_client.listing`."""
+
+    def __init__(self, node: Node) -> None:
+        self._home = node.home
+        self._secret = b""
+
+    def proof(self, challenge: str | None) -> dict[str, str]:
+        """The header that answers a challenge, if there is one."""
+        if not (challenge and self._secret):
+            return {}
+        return {PROOF_HEADER: proof_of(self._secret, challenge)}
+
+    @contextmanager
+    def advertising(self, hub: dict[str, str]) -> Iterator[None]:
+        """The hub must listen at its `url` and `grpc` throughout."""
+        addresses = [Address.parse(hub[name]) for name in ("url", "grpc")]
+        listings = [listing_path(self._home, each) for each in addresses if not each.secure]
+        text, self._secret = json.dumps(hub).encode(), os.urandom(32)
+        try:
+            for listing in listings:
+                replace_file(listing, self._secret)
+            replace_file(self._home.address, text)
+            yield
+        finally:
+            self._secret = b""
+            with suppress(FileNotFoundError):
+                if self._home.address.read_bytes() == text:  # else a later hub's is there
+                    self._home.address.unlink()
+            for listing in listings:
+                listing.unlink(missing_ok=True)
