@@ -30,7 +30,7 @@ UV = [sys.executable, "-m", "uv", "--quiet", "--no-config"]
 # As on Windows. Libraries are loaded first, since they would choose parts that are only there.
 WITHOUT_POSIX = """
 import asyncio, click, functools, grpc, os, platformdirs, select, signal, socket, sys, uvicorn
-import importlib.metadata, tempfile, zoneinfo
+import importlib.metadata, psutil, tempfile, zoneinfo
 socket.socketpair = functools.partial(socket.socketpair, socket.AF_UNIX)
 sys.platform = "win32"
 sys.modules.update(dict.fromkeys(["fcntl", "grp", "pwd", "resource", "termios", "uvloop"]))

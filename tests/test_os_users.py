@@ -7,7 +7,7 @@ import struct
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -15,7 +15,9 @@ import soma_client
 from soma import Hub, signing
 from soma.rpc import RPCS
 from soma.v1 import work_pb2
+from soma_server.federation.line import Line
 from soma_server.settings import Settings
+from soma_server.store.peers import Pin
 from tests.support import HubProcess, ServedHub, eventually, job, outsider, refused, soma
 from tests.support.helpers import PATIENCE_S
 from tests.support.raw import grpc_call, port_of
@@ -107,6 +109,15 @@ def test_a_key_proof_needs_no_token(monkeypatch, request, home, door):
     assert connect(agent="ann", key=key).send(job(sender="ann")).id
 
 
+def test_nor_does_a_pinned_peer(monkeypatch, request, embedded, home):
+    monkeypatch.setattr(OWN_USERS, set)
+    served, key = request.getfixturevalue("served"), signing.Key()
+    embedded.add_peer("other", served.grpc, key.public_key)
+    pinned = {"address": served.grpc, "public_key": served.engine.node.key.public_key}
+    with closing(Line(key, Pin(**dict.fromkeys(Pin._fields, "") | pinned))) as line:
+        assert line.greet().ticket
+
+
 @contextmanager
 def paused(served):
     """The hub's event loop stands still, as it may under load."""
@@ -125,6 +136,7 @@ def foreign_socket(address):
     if IS_ROOT:
         os.fchown(connection.fileno(), outsider.UID, -1)
     connection.settimeout(PATIENCE_S)
+    connection.bind(("127.0.0.1", 0))  # `connect` alone may choose a port that others share
     connection.connect(("127.0.0.1", port_of(address)))
     return connection
 

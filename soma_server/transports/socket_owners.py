@@ -3,7 +3,6 @@
 A user is a uid, or on Windows an account's name.
 """
 
-import os
 import socket
 import struct
 import sys
@@ -64,7 +63,8 @@ class ByProcess:
                     ends = (_plain(*end) for end in (each.laddr, each.raddr) if end)
                     if each.status in connected and list(ends) == wanted:
                         self._last_found = [pid]
-                        return process.username() if os.name == "nt" else process.uids().real
+                        by_name = sys.platform == "win32"
+                        return process.username() if by_name else process.uids().real
         return None
 
     def _candidates(self, pids: Callable[[], list[int]]) -> Iterator[int]:
