@@ -19,6 +19,7 @@ from soma_client.link import is_loopback
 from soma_server.federation import Couriers
 from soma_server.service import Engine, publicity
 from soma_server.service.inspection import Ports
+from soma_server.service.outages import Uptime
 from soma_server.settings import Profile, Settings
 from soma_server.transports import open_files
 from soma_server.transports.advertising import Advertiser
@@ -65,7 +66,7 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
     with _listen(host, port, "--port") as listener:
         # gRPC reports a port in use with a log of its own and no cause, so it is tried here first.
         _listen(host, grpc_port, "--grpc-port").close()
-        engine = start_engine(home, settings)
+        engine = start_engine(home, settings, is_server=True)
         try:
             publicity.check_serving(engine.node)
             run(_serve(engine, listener, host, grpc_port, ready))
@@ -135,8 +136,9 @@ async def _serve(
     address = {"url": url, "grpc": grpc_address, "profile": door.settings.profile}
     with engine.node.part(Advertiser).advertising(address), Couriers(engine):
         log.info("serving", extra={"fields": address})
-        ready(url, grpc_address)
-        await stop.wait()
+        with engine.node.part(Uptime).serving():
+            ready(url, grpc_address)
+            await stop.wait()
     log.info("stopping")
     http_server.should_exit = True
     await asyncio.gather(grpc_server.stop(), door.stop(), serving)
