@@ -19,7 +19,8 @@ from soma.envelope import new_id
 from soma.names import label
 from soma.refusal import Refusal, invalid, quoted
 from soma.urls import Endpoint, scrubbed, shown
-from soma_client.link import Address, is_loopback
+from soma_client.link import Address
+from soma_client.proxies import is_this_machine
 from soma_client.worker import Decline, Fail, Job
 from soma_server.transports.a2a import parts
 from soma_server.transports.a2a.cards import CARD_PATH
@@ -63,7 +64,7 @@ class Forwarder:
             verify=self._tls,
             # An agent may think for long between the events of a stream.
             timeout=httpx.Timeout(CALL_S, read=None),
-            trust_env=not is_loopback(self._url.host),
+            trust_env=not is_this_machine(self._url.host),
             event_hooks={"request": [self._authorize]},
         ) as http:
             factory = ClientFactory(ClientConfig(httpx_client=http, polling=True))
