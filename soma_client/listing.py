@@ -80,7 +80,7 @@ class HomeCheck:
 
     def challenge(self) -> Challenge | None:
         self._listing = self._listing or self._find()
-        return self._listing and Challenge(self._listing, self._address)
+        return Challenge(self._listing, self._address) if self._listing else None
 
     def _find(self) -> Path | None:
         if self._address.secure:  # its certificate proves it

@@ -3,9 +3,13 @@
 import copy
 import logging
 import os
+import sys
+import threading
 import time
+import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
 from soma.agents import proof_bytes
@@ -37,6 +41,16 @@ class Held(NamedTuple):
     token: str
     # For a receipt. Empty where none is due.
     envelope_hash: str
+
+
+def _caller() -> object:
+    """The task that is running, or else the thread. It does not keep either alive."""
+    asyncio = sys.modules.get("asyncio")  # a blocking program is spared loading it
+    task = None
+    if asyncio:
+        with suppress(RuntimeError, AttributeError):  # no loop runs, or asyncio is still loading
+            task = asyncio.current_task()
+    return weakref.ref(task or threading.current_thread())
 
 
 def new_token() -> str:
@@ -76,8 +90,9 @@ class Session:
         # The agent whose key this client has proved.
         self._proved = ""
         self._proof_due = bool(agent and key)
-        # For each envelope, the latest claim of each agent, and under "" the latest of all.
-        self._claims: OrderedDict[str, dict[str, Held]] = OrderedDict()
+        # For each envelope, the latest claim of each agent, and under "" the latest of all. Under
+        # each `_caller` is its own, so that a late one does not act under its successor's.
+        self._claims: OrderedDict[str, dict[object, Held]] = OrderedDict()
 
     async def close(self) -> None:
         await self._link.close()
@@ -210,13 +225,21 @@ class Session:
 
     def _remember(self, id: str, held: Held) -> None:
         claims = self._claims.setdefault(id, {})
-        claims[""] = claims[held.agent] = held
+        claims[""] = claims[held.agent] = claims[_caller()] = held
         if len(self._claims) > REMEMBERED_CLAIMS:
             self._claims.popitem(last=False)
 
     def _held(self, id: Any, agent: Any) -> Held | None:
         claims = self._claims.get(id) if isinstance(id, str) else None
-        return claims.get(fold(str(agent)) if agent else "") if claims else None
+        if not claims:
+            return None
+        name = fold(str(agent)) if agent else ""
+        own = claims.get(_caller())
+        return own if own and name in ("", own.agent) else claims.get(name)
+
+    def _let_go(self, id: str) -> None:
+        """The caller has ended its attempt, and may be handed a later one."""
+        self._claims.get(id, {}).pop(_caller(), None)
 
     def _holder(self, id: str, agent: str | None, lease_token: str | None) -> Members:
         """The members that prove a claim, with the token remembered unless it is given."""

@@ -208,17 +208,17 @@ class WorkApi(ReadingApi):
         One that a shutdown `interrupted` is queued again at once, and uses no attempt.
         """
         holder = self._holder(id, agent, lease_token)
-        return models.FailResponse.from_proto(
-            await self._call(
-                "fail",
-                reason=reason,
-                retry_after_s=retry_after_s,
-                final=final,
-                interrupted=interrupted or None,  # an older hub refuses the member
-                usage=usage,
-                **holder,
-            )
+        response = await self._call(
+            "fail",
+            reason=reason,
+            retry_after_s=retry_after_s,
+            final=final,
+            interrupted=interrupted or None,  # an older hub refuses the member
+            usage=usage,
+            **holder,
         )
+        self._let_go(id)
+        return models.FailResponse.from_proto(response)
 
     async def decline(
         self, id: str, reason: str = "", agent: str | None = None, *, lease_token: str | None = None
@@ -226,6 +226,7 @@ class WorkApi(ReadingApi):
         response = await self._call(
             "decline", reason=reason, **self._holder(id, agent, lease_token)
         )
+        self._let_go(id)
         return models.DeclineResponse.from_proto(response)
 
     async def cancel(
