@@ -82,6 +82,11 @@ class HomeCheck:
         self._listing = self._listing or self._find()
         return Challenge(self._listing, self._address) if self._listing else None
 
+    def environment(self) -> dict[str, str]:
+        """What holds a child process to the same check."""
+        self._listing = self._listing or self._find()
+        return {REQUIRED: str(self._listing)} if self._listing else {}
+
     def _find(self) -> Path | None:
         if self._address.secure:  # its certificate proves it
             return None

@@ -7,6 +7,7 @@ import time
 from soma.refusal import Code, Refusal, quoted
 from soma_client import aio
 from soma_client.link import Address, Link
+from soma_client.listing import HomeCheck
 from soma_client.worker.patience import patiently
 
 # A command's token outlasts any likely command, and the commands of a few minutes share one.
@@ -25,6 +26,7 @@ class Lender:
         self._hub = hub
         self._probe = probe
         self._where = where
+        self._home_check = HomeCheck(where)
         self._agent = agent
         self._own_token = own_token
         self._token, self._made_at = "", -math.inf
@@ -44,6 +46,7 @@ class Lender:
             "SOMA_CA": where.ca or "",
             "SOMA_AGENT": self._agent,
             "SOMA_TOKEN": self._token,
+            **self._home_check.environment(),
         }
 
     async def _is_good(self, token: str) -> bool:
