@@ -8,16 +8,18 @@ import random
 import threading
 import time
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 
 import pytest
 
 import soma_client
-from soma import Refusal
+from soma import Hub, Refusal
 from soma_client import Unreachable
 from soma_client.home import Home
-from tests.support import HubProcess, crashes, eventually, job
+from soma_server.settings import Settings
+from tests.support import HubProcess, crashes, eventually, job, moves
+from tests.support.outages import OUTAGE_S, SteadyWorker
 from tools.postgres import PASSWORD, Server
 
 pytestmark = [pytest.mark.tools, pytest.mark.timeout(0)]  # as long as it is asked to be
@@ -145,6 +147,49 @@ def test_no_guarantee_breaks(tmp_path, pytestconfig):
     assert "Traceback" not in logs and PASSWORD not in logs
     counts = {name: len(done) for name, done in vars(traffic.acknowledged).items()}
     print(Counter(faults), counts, f"spends: {len(spending.granted)}")
+
+
+def test_a_job_whose_worker_lives_through_an_outage_runs_once(tmp_path):
+    with ExitStack() as stack:
+        server = stack.enter_context(Server())
+        env = {"SOMA_DATABASE": server.url}
+        a, b = (stack.enter_context(HubProcess(tmp_path / name, env)) for name in "ab")
+        worker = stack.enter_context(SteadyWorker(a.home, tmp_path, env | {"SOMA_URL": a.url}))
+        for stop in (server.stop, server.crash):
+            with worker.busy(b.connect) as wait:
+                stop()
+                wait()
+                server.start()
+                eventually(partial(answers, b))
+        with worker.busy(b.connect) as wait:
+            a.kill()
+            b.kill()
+            wait()
+            b.start()
+            a.start()
+
+
+def test_a_worker_with_no_server_keeps_its_jobs_while_the_database_is_down(tmp_path):
+    with Server() as server, Hub(tmp_path / "home", settings=Settings(database=server.url)) as hub:
+        worker = SteadyWorker(tmp_path / "home", tmp_path, {"SOMA_DATABASE": server.url})
+        with worker, worker.busy(lambda: nullcontext(hub)) as wait:
+            server.stop()
+            wait()
+            server.start()
+
+
+def test_one_hubs_outage_gives_a_dead_worker_no_time_while_another_serves(tmp_path, database):
+    env = {"SOMA_DATABASE": database}
+    with HubProcess(tmp_path / "a", env) as a, HubProcess(tmp_path / "b", env) as b:
+        with a.connect() as hub:
+            id = hub.send(job()).id
+            lease = hub.claim(id, "worker", lease_s=2 * OUTAGE_S).lease
+        a.kill()
+        time.sleep(OUTAGE_S)
+        a.start()
+        with b.connect() as hub:
+            eventually(lambda: moves(hub, id)[-1] == "lapse")
+            assert hub.get(id).history[-1].at < lease.expires_at + OUTAGE_S - 1
 
 
 def answers(process):
