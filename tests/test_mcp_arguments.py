@@ -72,7 +72,7 @@ def test_every_tool_says_what_it_does_to_the_hub(served):
         assert all(isinstance(getattr(each, hint, None), bool) for each in hints.values())
         return {name for name, each in hints.items() if getattr(each, hint)}
 
-    reads = {"wait", "inbox", "recall", "agents", "read", "verify", "stats"}
+    reads = {"wait", "inbox", "list", "recall", "agents", "read", "verify", "stats"}
     assert having("read_only_hint") == reads
     assert having("destructive_hint") == {"cancel"}
     assert having("idempotent_hint") == reads | {"complete", "decline", "cancel"}
