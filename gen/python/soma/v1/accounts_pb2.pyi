@@ -48,17 +48,19 @@ class Metered(_message.Message):
     def __init__(self, reported: _Optional[_Union[Usage, _Mapping]] = ..., reported_usd: _Optional[float] = ..., measured: _Optional[_Union[Usage, _Mapping]] = ..., measured_usd: _Optional[float] = ...) -> None: ...
 
 class Receipt(_message.Message):
-    __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature")
+    __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature", "result_salt")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
     RESULT_HASH_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    RESULT_SALT_FIELD_NUMBER: _ClassVar[int]
     agent: str
     envelope_hash: str
     result_hash: str
     usage: Usage
     public_key: str
     signature: str
-    def __init__(self, agent: _Optional[str] = ..., envelope_hash: _Optional[str] = ..., result_hash: _Optional[str] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., public_key: _Optional[str] = ..., signature: _Optional[str] = ...) -> None: ...
+    result_salt: str
+    def __init__(self, agent: _Optional[str] = ..., envelope_hash: _Optional[str] = ..., result_hash: _Optional[str] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., public_key: _Optional[str] = ..., signature: _Optional[str] = ..., result_salt: _Optional[str] = ...) -> None: ...

@@ -578,21 +578,24 @@ class Receipt(Model):
     envelope_hash: str
     """`sha256:` and the hex digest of the envelope's canonical form."""
     result_hash: str
-    """`sha256:` and the hex digest of the result's JSON text, as stored."""
+    """`sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon."""
     usage: Usage
     """The usage that was reported with the result."""
     public_key: str
     """The executor's registered key, in base64."""
     signature: str
     """Its Ed25519 signature, in base64."""
+    result_salt: str | None
+    """32 lower-case hex digits that keep the result from being guessed. The signature does not cover them, and lists of receipts leave them out."""
 
-    def __init__(self, agent: str, envelope_hash: str, result_hash: str, usage: Usage, public_key: str, signature: str) -> None:
+    def __init__(self, agent: str, envelope_hash: str, result_hash: str, usage: Usage, public_key: str, signature: str, result_salt: str | None) -> None:
         self.agent = agent
         self.envelope_hash = envelope_hash
         self.result_hash = result_hash
         self.usage = usage
         self.public_key = public_key
         self.signature = signature
+        self.result_salt = result_salt
 
     @classmethod
     def from_proto(cls, m: Any) -> Receipt:
@@ -603,6 +606,7 @@ class Receipt(Model):
             Usage.from_proto(m.usage),
             m.public_key,
             m.signature,
+            m.result_salt if m.HasField('result_salt') else None,
         )
 
 
