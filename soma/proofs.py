@@ -133,11 +133,12 @@ def _check_contents(
         keys.append(_check_envelope(about, events[0].seq, other))
     if about.HasField("receipt"):
         receipt, seq = about.receipt, seqs[Move.COMPLETE]
-        if not receipts.is_signed("receipt", to_json(receipt)):
+        members = to_json(receipt)
+        if not receipts.is_signed("receipt", members):
             raise broken(seq, "has a receipt whose signature fails")
-        stated = receipts.statement("", f"sha256:{about.envelope_hash.hex()}", about.result, {})
-        if receipt.envelope_hash != stated["envelope_hash"] or (
-            about.result and receipt.result_hash != stated["result_hash"]
+        salt = members.get(receipts.SALT)
+        if receipt.envelope_hash != f"sha256:{about.envelope_hash.hex()}" or (
+            about.result and receipt.result_hash != receipts.result_hash(about.result, salt)
         ):
             raise broken(seq, "has a receipt for other work")
         keys.append(KeyUsed("receipt", signing.ALGORITHM, receipt.public_key))

@@ -1,6 +1,8 @@
 """An executor's signature on its work, and the reputation that receipts and breaches add up to."""
 
 import hashlib
+import hmac
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,6 +12,8 @@ from soma.metering import RESOURCES, Usage
 from soma.refusal import invalid, quoted
 
 BREACH_WEIGHT = 4
+SALT = "result_salt"
+_SALT_FORM = re.compile("[0-9a-f]{32}")
 
 Members = Mapping[str, Any]
 
@@ -18,12 +22,32 @@ def sha256_ref(data: bytes) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def statement(agent: str, envelope_hash: str, result: str | None, usage: Usage) -> dict[str, Any]:
+def result_salt(key: signing.Key, envelope_hash: str, result: str) -> str:
+    """A salt that only the key's owner can make. A repeated completion gets the same one."""
+    about = f"soma/1 result salt\n{envelope_hash}\n{result}"
+    return hmac.digest(key.seed, about.encode(), "sha256")[:16].hex()
+
+
+def result_hash(result: str | None, salt: Any = None) -> str:
+    """`result` is JSON text, as stored."""
+    text = result or "null"
+    if salt is None:
+        return sha256_ref(text.encode())
+    # No signature covers the salt, so a free form would let part of a result be moved into it.
+    if not (isinstance(salt, str) and _SALT_FORM.fullmatch(salt)):
+        raise invalid("receipt", f"its {SALT} must be 32 lower-case hex digits")
+    return sha256_ref(f"{salt}:{text}".encode())
+
+
+def statement(
+    agent: str, envelope_hash: str, result: str | None, usage: Usage, salt: str | None = None
+) -> dict[str, Any]:
     """A receipt's members, all but its key and signature. `result` is JSON text, as stored."""
     return {
         "agent": agent,
         "envelope_hash": envelope_hash,
-        "result_hash": sha256_ref((result or "null").encode()),
+        "result_hash": result_hash(result, salt),
+        **({} if salt is None else {SALT: salt}),
         "usage": {resource: usage.get(resource, 0) for resource in RESOURCES},
     }
 
@@ -37,6 +61,8 @@ def _signed_bytes(purpose: str, members: Members) -> bytes:
     covered = {**members, "purpose": f"soma/1 {purpose}"}
     covered.pop("signature", None)
     covered.pop("public_key", None)
+    if purpose == "receipt":  # so that it can be listed, and checked, without its salt
+        covered.pop(SALT, None)
     return canonical.encode(covered)
 
 

@@ -84,7 +84,8 @@ def _check_receipt(reply: Members) -> None:
     agent, addressee = receipt.get("agent"), fold(str(envelope.get("to") or ANYONE))
     if not isinstance(agent, str) or addressee.partition("@")[0] not in (ANYONE, fold(agent)):
         raise invalid("receipt", "its agent is not the envelope's addressee")
-    if receipt.get("result_hash") != receipts.sha256_ref(_result_text(reply).encode()):
+    salt = receipt.get(receipts.SALT)
+    if receipt.get("result_hash") != receipts.result_hash(_result_text(reply), salt):
         detail = "the result is not the one that it signs, to the order of members and the digits"
         raise invalid("receipt", detail)
 

@@ -113,7 +113,8 @@ class WorkApi(ReadingApi):
             envelope_hash = held.envelope_hash
         if envelope_hash:
             text = jsontext.dumps(result, "result")
-            told = receipts.statement(self._proved, envelope_hash, text, usage or {})
+            salt = receipts.result_salt(self._key, envelope_hash, text)
+            told = receipts.statement(self._proved, envelope_hash, text, usage or {}, salt)
             members["receipt"] = receipts.signed("receipt", told, self._key)
         return members
 

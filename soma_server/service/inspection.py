@@ -8,6 +8,7 @@ from soma_server.service import access, context, recall, registry, views
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, Later, Wait, by_id, handles
 from soma_server.service.node import Node
+from soma_server.service.reputation import fill_listed
 from soma_server.service.snapshot import Snapshot, from_snapshot
 
 
@@ -71,7 +72,7 @@ def latest_evidence(batch: Batch, call: Call[pb.LatestEvidenceRequest]) -> Later
         for seq, at, receipt, rule, id in rows[:limit]:
             entry = page.entries.add(evidence={"agent": agent, "at": at, "breach": rule})
             if receipt:
-                entry.evidence.receipt.MergeFromString(receipt)
+                fill_listed(entry.evidence.receipt, receipt)
             if (record := id and view.find(id)) and access.may_read(view, call.caller, record):
                 entry.envelope_id = id
             page.cursor = str(seq)

@@ -127,7 +127,8 @@ def _fits(record: Record, report: pb.PeerReport, result: str | None) -> bool:
     try:
         given = read_receipt(report.receipt)
         agent, digest = record.recipient.partition("@")[0], f"sha256:{record.digest.hex()}"
-        wanted = receipts.statement(agent, digest, result, to_json(report.receipt.usage))
+        used, salt = to_json(report.receipt.usage), given.get(receipts.SALT)
+        wanted = receipts.statement(agent, digest, result, used, salt)
         if all(given[member] == value for member, value in wanted.items()):
             return True
     except Refusal:

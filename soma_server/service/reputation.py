@@ -79,6 +79,12 @@ def read_receipt(receipt: accounts_pb2.Receipt) -> dict[str, Any]:
     return members
 
 
+def fill_listed(receipt: accounts_pb2.Receipt, stored: bytes) -> None:
+    """A receipt as anyone may see it: without the salt, by which its result could be guessed."""
+    receipt.MergeFromString(stored)
+    receipt.ClearField("result_salt")
+
+
 def check_receipt(
     batch: Batch,
     record: Record,
@@ -93,7 +99,8 @@ def check_receipt(
         raise Refusal(
             Code.FORBIDDEN, "receipt", f"its key is not the registered one of {quoted(agent)}"
         )
-    expected = receipts.statement(agent, f"sha256:{record.digest.hex()}", result, usage)
+    digest, salt = f"sha256:{record.digest.hex()}", given.get(receipts.SALT)
+    expected = receipts.statement(agent, digest, result, usage, salt)
     for member, value in expected.items():
         if given[member] != value:
             raise invalid("receipt", f"its {member} must be {value}")
@@ -161,7 +168,7 @@ def list_evidence(batch: Batch, call: Call[pb.ListEvidenceRequest]) -> Later | W
         for seq, agent, at, receipt, rule in rows[:limit]:
             entry = page.entries.add(agent=agent, at=at, breach=rule)
             if receipt:
-                entry.receipt.MergeFromString(receipt)
+                fill_listed(entry.receipt, receipt)
             page.cursor = f"{seq}{suffix}"
         signed = receipts.signed("evidence", to_json(page), view.node.key)
         page.public_key, page.signature = signed["public_key"], signed["signature"]

@@ -65,7 +65,8 @@ def test_it_hashes_a_result_as_the_hub_spells_it(page, served, operator, reply):
     numbers = [chance.choice((1, -1.5, chance.random())) * 10.0**power for power in range(-30, 30)]
     text = "".join(map(chr, [*range(160), 0x2028, 0x1F600])) + '":'
     for result in (numbers, {"9": text, text: {"__proto__": None, "0": [5e-324]}}, None, 0, ""):
-        digest = receipts.sha256_ref(receipts.respelt(json.dumps(result)).encode())
+        spelt = receipts.respelt(json.dumps(result))
+        digest = receipts.result_hash(spelt, reply["receipt"]["result_salt"])
         done = signed_again(altered(reply, "envelope.result", result), KEY, result_hash=digest)
         assert "Verified in part" in agreed(page, operator, done)[0]
 

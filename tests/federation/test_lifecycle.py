@@ -144,6 +144,7 @@ def test_the_receipt_comes_back_and_either_hub_can_prove_the_work(pair):
     client.complete(client.claim(wait_s=30).envelope.id, "approved")
     ended(a, id)
     assert a.hub.get(id).receipt == b.hub.get(id).receipt
+    assert a.hub.get(id).receipt.result_salt
     for hub in (a, b):
         keys = {key.signed: key.public_key for key in proofs.verify_proof(hub.hub.prove(id)).keys}
         assert keys["history"] == hub.key.public_key

@@ -14,15 +14,15 @@ from tests.support.callers import call
 from tests.support.facilitator import WALLET, authorize
 
 ANSWER, STORED = "yes", '"yes"'
-HASHES = (receipts.sha256_ref(STORED.encode()), b64encode(content_hash("", None, STORED)).decode())
+CONTENT_HASH = b64encode(content_hash("", None, STORED)).decode()
+KEY = Key()
 FACT = "the merger is agreed"
 
 
 @pytest.fixture
 def worker(embedded, home, clock, settings):
-    key = Key()
-    embedded.register("worker", key, wallet=WALLET)
-    with Hub(home, settings=settings, clock=clock, agent="worker", key=key) as worker:
+    embedded.register("worker", KEY, wallet=WALLET)
+    with Hub(home, settings=settings, clock=clock, agent="worker", key=KEY) as worker:
         yield worker
 
 
@@ -55,12 +55,15 @@ def test_no_hash_or_size_of_it_is_shown(embedded, unpaid, clock):
         size = hub.tree(id).nodes[0].usage.measured.bytes_out
         assert [row.usage.measured.bytes_out for row in hub.usage("worker").rows] == [size]
         counted = call(hub, "reputation", agent="worker").agents[0].verified_receipts
-        return [each in text for each in HASHES], size, counted, len(evidence[0].entries)
+        return [each in text for each in secrets], size, counted, len(evidence[0].entries)
 
     hub, (id, _) = embedded, unpaid()
-    assert shown() == ([False, False], 0, 0, 0)
-    assert pay(hub, id, clock).receipt.result_hash == HASHES[0]
-    assert shown() == ([True, True], len(STORED), 1, 1)
+    digest = receipts.sha256_ref(hub.get(id).envelope.canonical_bytes())
+    salt = receipts.result_salt(KEY, digest, STORED)
+    secrets = receipts.result_hash(STORED, salt), salt, CONTENT_HASH
+    assert shown() == ([False] * 3, 0, 0, 0)
+    assert pay(hub, id, clock).receipt.result_hash == secrets[0]
+    assert shown() == ([True] * 3, len(STORED), 1, 1)
 
 
 def test_a_proof_gives_only_the_commitment_of_its_completion(embedded, unpaid):

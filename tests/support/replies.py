@@ -60,7 +60,8 @@ def signed_again(reply, key, **members):
 def forged(reply, key):
     """Another result, with a receipt for it by `key`."""
     changed = altered(reply, "envelope.result", "forged")
-    return signed_again(changed, key, result_hash=receipts.sha256_ref(b'"forged"'))
+    digest = receipts.result_hash('"forged"', reply["receipt"].get("result_salt"))
+    return signed_again(changed, key, result_hash=digest)
 
 
 def unsound(reply, key):
@@ -74,6 +75,10 @@ def unsound(reply, key):
         (altered(reply, "envelope.result", None), "result"),
         (altered(reply, "envelope.result", "no") | {"result_text": json.dumps(RESULT)}, "result"),
         (reply | {"result_text": "{"}, "result"),
+        (altered(reply, "receipt.result_salt", "0" * 32), "result"),
+        (altered(reply, "receipt.result_salt", None), "result"),
+        (altered(reply, "receipt.result_salt", ""), "hex digits"),
+        (altered(reply, "receipt.result_salt", 7), "hex digits"),
         (altered(reply, "receipt.usage.tokens", 8), "signature"),
         (altered(reply, "receipt.agent", "other"), "signature"),
         (altered(reply, "receipt.purpose", "a refund"), "signature"),

@@ -50,7 +50,8 @@ export function unsignedParts(envelope) {
 /** Whether a receipt or a file carries a signature, made for this purpose by the key that it names. */
 export async function isSignedAs(purpose, members) {
   if ("purpose" in members) return false;
-  const covered = keeping(members, (name) => name !== "signature" && name !== "public_key");
+  const uncovered = ["signature", "public_key", ...(purpose === "receipt" ? ["result_salt"] : [])];
+  const covered = keeping(members, (name) => !uncovered.includes(name));
   return signedBy(utf8(canonicalJson({ ...covered, purpose: `soma/1 ${purpose}` })), members.signature, members.public_key);
 }
 

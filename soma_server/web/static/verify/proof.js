@@ -3,6 +3,7 @@
 import { isObject } from "../lib/json.js";
 import { Broken, fromBase64, insist, sha256, signedBy, toBase64, toHex, utf8 } from "./bytes.js";
 import { canonicalForm, canonicalJson, checkEnvelope, isSignedAs, unsignedParts } from "./envelope.js";
+import { resultHash } from "./reply.js";
 
 const NOTE = /^(soma\/([0-9a-f]{64}))\n(0|[1-9][0-9]{0,14})\n([A-Za-z0-9+/]{43}=)\n(?=\n)/;
 const NO_HASH = new Uint8Array(32);
@@ -101,7 +102,7 @@ export async function checkProof(proof) {
   insist(completed || (result == null && receipt == null), "It has a result or a receipt, and no completion.");
   if (receipt != null) {
     insist(isObject(receipt) && (await isSignedAs("receipt", receipt)), "Its receipt's signature fails.");
-    const sameResult = !result || receipt.result_hash === `sha256:${toHex(await sha256(utf8(result)))}`;
+    const sameResult = !result || receipt.result_hash === (await resultHash(result, receipt.result_salt));
     insist(receipt.envelope_hash === `sha256:${sealed}` && sameResult, "Its receipt is for other work.");
     keys.receipt = receipt.public_key;
   }

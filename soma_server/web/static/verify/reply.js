@@ -41,6 +41,13 @@ async function hashOf(text) {
   return `sha256:${toHex(await sha256(utf8(text)))}`;
 }
 
+/** No signature covers the salt, so a free form would let part of a result be moved into it. */
+export async function resultHash(result, salt) {
+  if (salt == null) return hashOf(result);
+  insist(typeof salt === "string" && /^[0-9a-f]{32}$/.test(salt), "The receipt's result_salt must be 32 lower-case hex digits.");
+  return hashOf(`${salt}:${result}`);
+}
+
 /** `text` is the JSON that `reply` was read from. */
 export async function checkReceipt(reply, text) {
   const { receipt, envelope } = reply;
@@ -48,7 +55,7 @@ export async function checkReceipt(reply, text) {
   insist(receipt.envelope_hash === (await hashOf(canonicalForm(envelope))), "The receipt is for another envelope.");
   const addressee = folded(String(envelope.to || "*")).split("@")[0];
   insist(typeof receipt.agent === "string" && ["*", folded(receipt.agent)].includes(addressee), "The receipt's agent is not the envelope's addressee.");
-  const sameResult = receipt.result_hash === (await hashOf(resultText(reply, text)));
+  const sameResult = receipt.result_hash === (await resultHash(resultText(reply, text), receipt.result_salt));
   insist(sameResult, "The result is not the one that the receipt signs, to the order of members and the digits.");
 }
 
