@@ -97,7 +97,9 @@ def check_claimable(record: Record, agent: str, now: float) -> None:
         raise Refusal(Code.WRONG_STATE, "backoff", detail, retry_after_s=wait)
 
 
-def claim(record: Record, agent: str, token: str, lease_s: float, now: float) -> None:
+def claim(
+    record: Record, agent: str, token: str, lease_s: float, now: float, *, by: str = ""
+) -> None:
     """Starts an attempt on a record that passed `check_claimable`."""
     record.attempt += 1
     record.holder = agent
@@ -105,7 +107,7 @@ def claim(record: Record, agent: str, token: str, lease_s: float, now: float) ->
     record.claimed_at = now
     record.progress = None
     renew(record, lease_s, now)
-    record.move(Move.CLAIM, agent)
+    record.move(Move.CLAIM, by or agent)
 
 
 def dispatch(record: Record, now: float) -> None:
@@ -132,8 +134,8 @@ def may_complete(record: Record, agent: str, token: str) -> bool:
     return not record.closed and holds(record, agent, token) and still_theirs
 
 
-def complete(record: Record, agent: str, result: str | None) -> None:
-    record.move(Move.COMPLETE, agent)
+def complete(record: Record, by: str, result: str | None) -> None:
+    record.move(Move.COMPLETE, by)
     record.result = result
     record.retry_at = None
 
@@ -176,9 +178,13 @@ def fail(
     retry_after_s: float | None,
     give_up: str = "",
     exemption: str = "",
+    by: str = "",
 ) -> None:
-    """Ends the attempt of a holder who passed `check_holder`. `give_up` says why none follows."""
-    _end_attempt(record, Move.FAIL, reason or "no reason was given", give_up, exemption)
+    """Ends the attempt of a holder who passed `check_holder`. `give_up` says why none follows.
+
+    `by` is whom the history names, if not the holder.
+    """
+    _end_attempt(record, Move.FAIL, reason or "no reason was given", give_up, exemption, by)
     if retry_after_s is None and record.ended[-1].exemption != Exemption.INTERRUPTED:
         failures = sum(
             attempt.move != Move.PASS and attempt.exemption != Exemption.INTERRUPTED
@@ -265,7 +271,7 @@ def _note_end(record: Record, move: Move, exemption: str = "") -> None:
 
 
 def _end_attempt(
-    record: Record, move: Move, reason: str, give_up: str = "", exemption: str = ""
+    record: Record, move: Move, reason: str, give_up: str = "", exemption: str = "", by: str = ""
 ) -> None:
     if record.tokens_revoked:
         exemption = exemption or Exemption.TOKENS_REVOKED
@@ -274,8 +280,9 @@ def _end_attempt(
     _note_end(record, move, exemption)
     if exemption:
         reason = f"{reason} ({exemption}, so no attempt is used)"
-    record.move(move, record.holder or "", reason)
+    by = by or record.holder or ""
+    record.move(move, by, reason)
     if give_up:
-        record.move(Move.GIVE_UP, record.holder or "", give_up)
+        record.move(Move.GIVE_UP, by, give_up)
     elif _spent(record) >= record.max_attempts:
         record.move(Move.GIVE_UP, reason=f"no attempt is left of {record.max_attempts}")

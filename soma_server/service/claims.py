@@ -85,9 +85,11 @@ def reserve_price(batch: Batch, record: Record, agent: str) -> None:
         tree.save(batch, record)
 
 
-def take(batch: Batch, record: Record, agent: str, token: str, lease_s: float) -> None:
+def take(
+    batch: Batch, record: Record, agent: str, token: str, lease_s: float, *, by: str = ""
+) -> None:
     """Starts an attempt on a record that passed `check_claim`."""
-    leases.claim(record, agent, token or os.urandom(16).hex(), lease_s, batch.now)
+    leases.claim(record, agent, token or os.urandom(16).hex(), lease_s, batch.now, by=by)
     record.lease_served = batch.node.part(Uptime).is_server
     reserve_price(batch, record, agent)
     if record.ledger:

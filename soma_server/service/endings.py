@@ -63,6 +63,11 @@ def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Deci
     return register
 
 
+def _actor(batch: Batch, call: Call[Any]) -> str:
+    """Whom the history names. Whoever has the lease's token is its holder, under any credential."""
+    return call.agent if call.request.lease_token else access.actor(batch, call)
+
+
 def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
     result = request.result  # each reading decodes it again
     if request.HasField("result"):
@@ -93,11 +98,13 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     # The last step that may ask or refuse, since it writes.
     fact_ids = attachments.complete(batch, call, record) if attached else None
 
+    # Only the agent's own key can have signed a receipt.
+    by = agent if receipt else _actor(batch, call)
     if not holding:
-        claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S)
+        claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S, by=by)
     elif unreserved:
         claims.reserve_price(batch, record, agent)
-    leases.complete(record, agent, result)
+    leases.complete(record, by, result)
     if receipt:
         batch.part(reputation.Receipts).add(record, call.request.receipt, receipt)
     if used:
@@ -147,7 +154,8 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
             proved = call.caller.name == agent
             usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
         pause = request.retry_after_s if request.HasField("retry_after_s") else None
-        give_up, exemption = _judge_failure(batch, request, record)
+        by = _actor(batch, call)
+        give_up, exemption = _judge_failure(batch, request, record, by)
         leases.fail(
             record,
             request.reason,
@@ -155,16 +163,19 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
             retry_after_s=pause,
             give_up=give_up,
             exemption=exemption,
+            by=by,
         )
         tree.save(batch, record)
     retry_at = record.retry_at if record.status is State.QUEUED else None
     return pb.FailResponse(status=STATUS_NUMBERS[record.status], retry_at=retry_at)
 
 
-def _judge_failure(batch: Batch, request: pb.FailRequest, record: Record) -> tuple[str, str]:
+def _judge_failure(
+    batch: Batch, request: pb.FailRequest, record: Record, by: str
+) -> tuple[str, str]:
     """Why no attempt follows this one, and why this one does not count. Either may be empty."""
     if request.final:
-        return "its holder gave up", ""
+        return "the operator gave up" if by == OPERATOR_NAME else "its holder gave up", ""
     if request.interrupted:
         return "", Exemption.INTERRUPTED
     # A holder that names a time to retry has judged the refusal for itself.
@@ -183,9 +194,7 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
     if access.denies_approval(batch, call, record):
         leases.deny_approval(record, access.actor(batch, call), reason)
     else:
-        # Whoever has the lease's token is its holder, whatever credential it brings.
-        by = call.agent if token else access.actor(batch, call)
-        leases.decline(record, call.agent, token, reason, batch.now, by=by)
+        leases.decline(record, call.agent, token, reason, batch.now, by=_actor(batch, call))
     batch.save(record)
     return pb.DeclineResponse(status=STATUS_NUMBERS[record.status])
 
