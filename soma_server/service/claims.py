@@ -65,7 +65,7 @@ def check_claim(batch: Batch, call: Call[Any], record: Record, offer: Offer | No
 
 
 def _consult(batch: Batch, call: Call[Any], record: Record) -> None:
-    if "mandate" in batch.node.plugins.parts:
+    if batch.node.plugins.has_policy():
         price = _price(batch, record, call.agent)
         policy.consult(
             batch, call, "claim", record.id, record.ledger, payee=call.agent, amount=price
@@ -169,7 +169,7 @@ def _next_within_budget(batch: Batch, call: Claim) -> Record | None:
 def _next(batch: Batch, call: Claim) -> Record | None:
     picker, agent = batch.part(Picker), call.agent
     declared = payments.declared_amount(batch.node, call.prepared) if call.prepared else 0
-    if "mandate" not in batch.node.plugins.parts:
+    if not batch.node.plugins.has_policy():
         return picker.next_for(agent, declared)
     # Each claim asks about another envelope, so that a slow answer holds up only one of them.
     aside = batch.node.part(policy.SetAside)

@@ -44,7 +44,7 @@ def consult(
 ) -> None:
     """Asks about an action by `agent`, which is the caller unless it is given."""
     plugins = batch.node.plugins
-    if "mandate" not in plugins.parts:
+    if not plugins.has_policy():
         return
     agent = agent or call.agent
     action = {
