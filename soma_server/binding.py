@@ -35,7 +35,7 @@ def read(home: Home) -> Binding | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, KeyError, TypeError):
-        detail = f"{home.binding} is damaged; name the home's store again with `soma attach URL`"
+        detail = f"{home.binding} is damaged; name the home's store again with `soma use-store URL`"
         raise invalid("setting", detail) from None
 
 
@@ -66,7 +66,7 @@ def disagreement(home: Home, own_url: str) -> Refusal:
         "setting",
         f"{home.path} belongs to the store {shown(home, own_url)}, and SOMA_DATABASE names"
         " another; correct it or SOMA_HOME, copy the store with `soma migrate --to URL`, or leave"
-        " it behind with `soma attach URL`",
+        " it behind with `soma use-store URL`",
     )
 
 

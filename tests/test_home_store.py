@@ -107,22 +107,22 @@ def test_a_setting_that_disagrees_with_the_home_is_refused(home, tmp_path, words
 def test_it_is_refused_beside_a_running_hub_too_and_its_password_is_not_shown(hub_process, home):
     ran = soma(home, *SEND, SOMA_DATABASE="postgresql://soma:hunter@2@127.0.0.1:1/soma")
     assert ran.exit_code == 1 and "belongs to" in ran.stderr and "2@" not in ran.stderr
-    assert "stop it first" in soma(home, "attach", "sqlite:").stderr
+    assert "stop it first" in soma(home, "use-store", "sqlite:").stderr
 
 
 def test_another_home_cannot_go_on_with_a_store_that_was_migrated(home, elsewhere, tmp_path):
     opened(home, elsewhere).close()
     sibling, target = shutil.copytree(home, tmp_path / "sibling"), f"sqlite://{tmp_path}/next.db"
     assert soma(home, "migrate", "--to", target).exit_code == 0
-    for words in (SEND, ["backup", tmp_path / "backup"], ["attach", elsewhere]):
+    for words in (SEND, ["backup", tmp_path / "backup"], ["use-store", elsewhere]):
         assert f"was migrated to {target}" in soma(sibling, *words).stderr
-    assert soma(sibling, "attach", target).exit_code == 0
+    assert soma(sibling, "use-store", target).exit_code == 0
     id = soma(sibling, *SEND).stdout.strip()
     assert ids_in(home) == {id}
 
 
 def test_a_home_can_go_back_to_the_store_that_it_left(home, moved):
-    assert soma(home, "attach", "--reopen", "sqlite:").exit_code == 0
+    assert soma(home, "use-store", "--reopen", "sqlite:").exit_code == 0
     assert ids_in(home) == {"before"}
 
 
@@ -134,7 +134,7 @@ def test_a_store_that_has_gone_or_was_swapped_is_not_taken_for_the_homes(home, t
     opened(tmp_path / "other").close()
     shutil.copy(Home(tmp_path / "other").store, home)
     assert "does not hold the store" in soma(home, *SEND).stderr
-    assert soma(home, "attach", "sqlite:").exit_code == soma(home, *SEND).exit_code == 0
+    assert soma(home, "use-store", "sqlite:").exit_code == soma(home, *SEND).exit_code == 0
 
 
 def test_a_home_can_be_moved_with_its_own_file(home, tmp_path):

@@ -87,7 +87,10 @@ def command(
     """Adds a command, which takes `--json`."""
 
     def add(function: Callable[..., Any]) -> click.Command:
-        added = group.command(name)(json_option(function))
+        added = click.command(name)(json_option(function))
+        if added.name in group.commands:
+            raise ValueError(f"there is already a command {added.name}")
+        group.add_command(added)
         added.context_settings["token_normalize_func"] = _speller(added)
         return added
 

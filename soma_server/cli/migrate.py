@@ -50,16 +50,16 @@ def migrate(url: str) -> None:
                 ("from", done.source),
                 ("to", done.target),
                 ("verified", f"{sum(done.rows.values()):,} rows in {len(done.rows)} tables"),
-                ("next", "unset or change SOMA_DATABASE, and `soma attach` any other home"),
+                ("next", "unset or change SOMA_DATABASE, and run `soma use-store` in other homes"),
             ]
         ),
     )
 
 
-@command()
+@command("use-store")
 @click.argument("url")
 @click.option("--reopen", is_flag=True, help="Use a store that was migrated from, as it was then.")
-def attach(url: str, reopen: bool) -> None:
+def use_store(url: str, reopen: bool) -> None:
     """Make SOMA_HOME belong to the store at URL, and copy nothing.
 
     URL is postgresql://…, sqlite:///PATH, or sqlite: for the home's own file. A store that does

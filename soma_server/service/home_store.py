@@ -18,7 +18,9 @@ def existing_url(home: Home, given: str) -> str:
     """For what must not take a mistyped path for a new, empty store."""
     url = binding.store_url(home, given)
     if (file := binding.sqlite_path(url, home.store)) and not file.exists():
-        advice = "put it back with `soma restore --replace`, or begin anew with `soma attach URL`"
+        advice = (
+            "put it back with `soma restore --replace`, or begin anew with `soma use-store URL`"
+        )
         advice = advice if home.binding.exists() else "set SOMA_HOME or SOMA_DATABASE"
         raise StoreError(f"there is no store at {file}; {advice}")
     return url
@@ -55,12 +57,12 @@ def check(home: Home, store: Store, name: str) -> None:
     if (bound := binding.read(home)) and bound.store_id != store_id:
         raise StoreError(
             f"{name} does not hold the store that {home.path} belongs to; correct SOMA_DATABASE"
-            " and libpq's PG variables, or accept what it holds with `soma attach URL`"
+            " and libpq's PG variables, or accept what it holds with `soma use-store URL`"
         )
 
 
 def _migrated(name: str, url: str) -> StoreError:
-    return StoreError(f"{name} was migrated to {url}; follow it with `soma attach URL`")
+    return StoreError(f"{name} was migrated to {url}; follow it with `soma use-store URL`")
 
 
 def _bind(home: Home, url: str, store: Store) -> None:
