@@ -109,6 +109,14 @@ def test_a_replaced_fact_is_found_only_as_of_its_time(hub):
 
 
 @one_door
+def test_a_bare_date_as_until_is_its_first_instant(hub):
+    hub.remember("The deploy began", at="2026-02-05")
+    hub.remember("The deploy ended", at="2026-02-05T15:00:00Z")
+    assert texts(hub, "deploy", until="2026-02-05") == ["The deploy began"]
+    assert len(texts(hub, "deploy", until="2026-02-06")) == 2
+
+
+@one_door
 def test_a_question_that_nothing_supports_gets_nothing(hub):
     hub.remember(
         [
