@@ -141,6 +141,8 @@ def dumps(value: Any, member: str = "the value") -> str:
     except RecursionError:
         raise too_deep(member) from None
     except (TypeError, ValueError) as error:
+        if "Recursion limit" in str(error):  # orjson's, where Python's own limit is higher
+            raise too_deep(member) from None
         raise invalid("json", f"{member} cannot be written as JSON: {error}") from None
 
 

@@ -100,15 +100,11 @@ def test_a_child_cannot_widen_any_mandate_above_it(hub, home, wider, rule):
         expires_at=9e9,
     )
     parents = root, started(hub, root)
-
-    def kept():  # a parent's row notes the refusal itself
-        return stored(home) | {"states": [hub.get(parent) for parent in parents]}
-
-    before = kept()
+    before = stored(home)
     for parent in parents:
         with refused(403, rule):
             child(hub, parent, "worker", **wider)
-    assert kept() == before
+    assert stored(home) == before
 
 
 def test_calls_and_depth_count_over_the_whole_tree(hub):

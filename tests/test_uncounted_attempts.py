@@ -41,9 +41,8 @@ def test_work_that_is_always_interrupted_ends(embedded):
     assert embedded.fail(claimed(embedded), interrupted=True, final=True).status == "failed"
 
 
-def test_a_token_finds_its_own_claim_and_takes_no_other(hub, door):
-    if door == "cli":
-        pytest.skip("a command that is broken off leaves no process to ask")
+@pytest.mark.not_doors("cli")
+def test_a_token_finds_its_own_claim_and_takes_no_other(hub):
     first, second = (hub.send(job()).id for _ in range(2))
     assert hub.find_claim("mine", "worker") is None
     hub.claim(agent="worker", lease_token="mine")

@@ -28,6 +28,7 @@ def model():
 
 def test_every_table_and_index_is_translated(model):
     made = set(re.findall(r"CREATE (?:TABLE|(?:UNIQUE )?INDEX) (\w+)", "".join(schema.steps())))
+    made -= set(re.findall(r"DROP (?:TABLE|INDEX) (\w+)", "".join(schema.steps())))
     declared = {name for (name,) in model.execute("SELECT name FROM sqlite_schema WHERE sql > ''")}
     # A new virtual table needs a counterpart in store/postgres/formats.
     search_index = {name for name in declared if name.startswith("fact_terms")}

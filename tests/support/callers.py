@@ -1,5 +1,7 @@
 """Hubs of each profile with registered agents on them, and what a refusal must leave alone."""
 
+from dataclasses import replace
+
 import soma_client
 from soma import Key
 from soma.agents import proof_bytes
@@ -7,6 +9,7 @@ from soma_client.api import Api
 from soma_client.blocking import _finish
 from soma_client.link import unless_refused
 from soma_server.settings import Profile, Settings
+from soma_server.store.queue import read_ledger
 from soma_server.transports.embedded import EngineLink
 from tests.support.doors import AsyncioDoor
 from tests.support.history import store_of
@@ -50,9 +53,19 @@ def api_of(hub):
     return hub._client if isinstance(hub, AsyncioDoor) else hub._api
 
 
+def _without_refusal(stored_ledger):
+    """A ledger notes its holder's last refusal, to judge a failure that follows."""
+    return replace(read_ledger(stored_ledger), refusal="", refused_amount=None)
+
+
 def stored(home):
     """All that the store holds of work, money and identity."""
     with store_of(home) as store, store.read() as tx:
         rows = {table: tx.sql.rows(f"SELECT * FROM {table}") for table in _KEPT}
+        ledgers = dict(tx.sql.rows("SELECT ledger, 1 FROM states WHERE ledger IS NOT NULL"))
+        rows["states"] = sorted(
+            [_without_refusal(value) if value in ledgers else value for value in row]
+            for row in rows["states"]
+        )
         query = "SELECT name, profile, receipts, breaches FROM agents WHERE profile IS NOT NULL"
         return rows | {"agents": tx.sql.rows(query)}

@@ -78,7 +78,7 @@ class HubProcess:
             ready = json.loads(output.readline() or "{}")
         if not ready.get("ok"):
             self.kill()
-            raise RuntimeError(f"the hub did not start: {self.log}")
+            raise RuntimeError(f"the hub did not start: {ready.get('reason') or ready} {self.log}")
         self.url, self.grpc = ready["url"], ready["grpc"]
         self.port, self.grpc_port = (int(a.rpartition(":")[2]) for a in (self.url, self.grpc))
         return self
