@@ -101,7 +101,8 @@ def test_a_late_result_of_work_that_is_never_paid_stays_closed(embedded, worker,
         proof = embedded.prove(id)
         assert "commitment" in proof["events"][-1]
         assert late not in repr(proof)
-        assert "cancelled" in run_cli("verify", input=json.dumps(proof)).stdout.split("\n")[2]
+        verdict = run_cli("verify", "--json", input=json.dumps(proof)).stdout
+        assert json.loads(verdict)["status"] == "cancelled"
         embedded.prune(0)
 
 
