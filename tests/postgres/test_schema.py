@@ -86,17 +86,26 @@ def unique_keys(model, table):
 
 
 @pytest.mark.tools
-def test_an_upgrade_is_whole_and_older_hubs_then_stand_back(postgres, home):
+def test_an_upgrade_is_whole_and_waits_for_older_hubs_to_stop(postgres, home):
     url = postgres.url_of("upgraded")
     step = "ALTER TABLE states ADD COLUMN note TEXT; CREATE INDEX by_note ON states (note);"
     with Hub(home, settings=Settings(database=url)) as old:
         old.send(job(id="kept"))
-        with pytest.raises(StoreError, match="absent"):
-            PostgresStore(url, steps=schema.steps([*STEPS, step, "DROP TABLE absent"]))
+        with pytest.raises(StoreError, match="stop every hub"):
+            PostgresStore(url, steps=schema.steps([*STEPS, step]))
         assert old.get("kept").envelope.status == "queued"
-        PostgresStore(url, steps=schema.steps([*STEPS, step])).close()
-        with refused(503, "store", "upgrade"):
-            old.send(job())
+    with pytest.raises(StoreError, match="absent"):
+        PostgresStore(url, steps=schema.steps([*STEPS, step, "DROP TABLE absent"]))
+    PostgresStore(url).close()
+    PostgresStore(url, steps=schema.steps([*STEPS, step])).close()
     with pytest.raises(StoreError, match="upgrade Soma"):
         PostgresStore(url)
     assert postgres.execute("SELECT status, note FROM upgraded.states") == [("queued", None)]
+
+
+@pytest.mark.tools
+def test_a_hub_that_missed_an_upgrade_stands_back(postgres, home):
+    with Hub(home, settings=Settings(database=postgres.url_of("overtaken"))) as old:
+        postgres.execute("UPDATE overtaken.soma_store SET format = format + 1 RETURNING format")
+        with refused(503, "store", "upgrade"):
+            old.send(job())

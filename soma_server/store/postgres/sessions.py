@@ -6,7 +6,7 @@ import psycopg
 
 from soma_server.store.driver import StoreError, check_format
 from soma_server.store.postgres.address import Address
-from soma_server.store.postgres.pipeline import Pipeline
+from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, Pipeline, Trouble
 
 # A hub that has had the turn for this long without a word is cut off.
 HUNG_S = 5
@@ -50,12 +50,13 @@ def join(address: Address, steps: Sequence[str], *, create: bool) -> Pipeline:
     pipeline = connect(address, WRITER)
     try:
         _check_server(pipeline)
-        if not pipeline.rows(f"SELECT pg_try_advisory_lock_shared({PRESENCE})")[0][0]:
-            raise StoreError("the store is being migrated")
         if _format(pipeline, address, steps) < len(steps):
             if not create:
                 raise StoreError("the database no longer holds this store")
             _upgrade(pipeline, address, steps)
+        # Only now, or processes that start together would keep one another from upgrading.
+        if not pipeline.rows(f"SELECT pg_try_advisory_lock_shared({PRESENCE})")[0][0]:
+            raise StoreError("the store is being migrated")
     except BaseException:
         pipeline.close()
         raise
@@ -98,6 +99,8 @@ def _upgrade(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> None
     pipeline.add("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", (address.schema,))
     current = _format(pipeline, address, steps)
     if current:
+        if current < len(steps):
+            _exclude_older(pipeline)
         pipeline.add(TURN)
     elif not pipeline.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", (address.schema,)):
         pipeline.add(f'CREATE SCHEMA "{address.schema}"')
@@ -109,6 +112,22 @@ def _upgrade(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> None
     except psycopg.DatabaseError as error:
         raise StoreError(f"its tables cannot be made: {error}") from None
     pipeline.silence_s = usual_s
+
+
+def _exclude_older(pipeline: Pipeline) -> None:
+    """An upgrade would stop every hub of an earlier release, so it is refused while one runs."""
+    # The server takes a moment to notice that a process has gone.
+    pipeline.add("SET LOCAL lock_timeout = '1s'")
+    try:
+        pipeline.rows(f"SELECT 1 FROM pg_advisory_xact_lock({PRESENCE})")
+    except Trouble as trouble:
+        if trouble.code != LOCK_TIMEOUT:
+            raise
+        raise StoreError(
+            "it must be upgraded for this release, and another process has it open;"
+            " stop every hub and program that uses it first"
+        ) from None
+    pipeline.add("SET LOCAL lock_timeout = 0")
 
 
 def evict_hung(address: Address) -> None:
