@@ -148,6 +148,13 @@ class Record:
         return self.closed and not (self.status is State.DONE and self.withheld)
 
     @property
+    def forfeited(self) -> bool:
+        """Whether it is done, and its sender has given the result up instead of paying for it."""
+        ledger = self.ledger
+        void = ledger is not None and ledger.payment == PaymentState.VOID
+        return void and self.status is State.DONE
+
+    @property
     def ready(self) -> bool:
         """Whether it can be claimed now."""
         return self.status is State.QUEUED and self.retry_at is None

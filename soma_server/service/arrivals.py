@@ -192,7 +192,8 @@ def cancel(batch: Batch, pin: Pin, asked: pb.PeerCancellation) -> None:
 
 
 def withdraw(batch: Batch, record: Record, reason: str) -> None:
-    """Cancels what is still open of an envelope's tree."""
+    """Cancels what is still open of an envelope's tree, and gives up a result that is unpaid."""
+    payments.forfeit(batch, record)
     if not record.closed:
         leases.cancel(record, record.sender, reason)
         batch.save(record)
@@ -212,7 +213,7 @@ def pay(batch: Batch, call: Call[Any], pin: Pin, given: pb.PeerPayment) -> None:
 def fill_bill(report: pb.PeerReport, batch: Batch, record: Record) -> None:
     if shown := payments.shown(batch, record):
         report.payment.CopyFrom(shown)
-    if record.owed and not record.concluded:
+    if record.owed and not (record.concluded or record.forfeited):
         try:
             payments.pay_later(batch, Call(RPCS["pay"], None, lambda calls: None), record, None)
         except Refusal as refusal:

@@ -129,4 +129,5 @@ def abandon(batch: Batch, record: Record, reason: str) -> None:
         reserved = ledger.price * paid if ledger.limit is None else ledger.limit
         charge(batch, record, reserved, calls, done=done, paid=paid)
     if not record.closed:
+        remote_payments.put_in_doubt(batch, record)
         fail(batch, record, reason)

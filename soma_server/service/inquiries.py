@@ -70,10 +70,11 @@ def answer(batch: Batch, pin: Pin, inquiry: pb.PeerInquiry) -> None:
 
 
 def _has_news(record: Record, inquiry: pb.PeerInquiry) -> bool:
+    has_ending = record.concluded or record.forfeited
     if inquiry.ended:
-        return record.concluded and not pins.is_open(record)
+        return has_ending and not pins.is_open(record)
     payment_state = record.ledger.payment if record.ledger else ""
-    return record.concluded or payment_state != inquiry.payment_state
+    return has_ending or payment_state != inquiry.payment_state
 
 
 def take_verdicts(

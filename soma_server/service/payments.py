@@ -197,6 +197,14 @@ def _follow_moves(batch: Batch, record: Record, events: object) -> None:
         enter(batch, record, of(batch, record), state)
 
 
+def forfeit(batch: Batch, record: Record) -> None:
+    """Stops asking for a payment that has failed. The result then stays withheld for good."""
+    if record.ledger and record.ledger.payment == PaymentState.FAILED:
+        reason = "its payment failed, and the result was given up"
+        record.note("payment", record.sender, f"{PaymentState.VOID}: {reason}")
+        enter(batch, record, of(batch, record), PaymentState.VOID, reason)
+
+
 def shown(view: Batch | Snapshot, record: Record) -> pb.Payment | None:
     if not (record.ledger and record.ledger.fixed_price):
         return None
@@ -232,7 +240,7 @@ def pay_later(
 ) -> None:
     """Takes payment for a stored record that is `owed` one, `by` the call's agent by default."""
     done = record.status is State.DONE
-    if record.closed and not done:
+    if record.forfeited or (record.closed and not done):
         raise record.wrong_state("pay for")
     if done and batch.node.settings.x402 is None:
         detail = f"the result of {record.id} takes an x402 payment, and so a facilitator"

@@ -9,6 +9,7 @@ from typing import Any
 
 from soma import jsontext, limits, money, payments, reasons
 from soma.lifecycle import State
+from soma.names import OPERATOR_NAME
 from soma.payments import COVERED, OfferState, Payment, PaymentState
 from soma.record import Record
 from soma.refusal import Code, Refusal, invalid
@@ -23,6 +24,8 @@ from soma_server.store.peers import Kind
 PATIENCE_S = 5.0
 NO_TERMS_YET = "its hub has not yet said what it asks"
 USDC_DECIMALS = 6
+# In these, the peer may have moved the money since it last reported.
+_UNDECIDED = (PaymentState.AUTHORIZED, PaymentState.PENDING)
 _COPIED = ("asset", "network", "payer", "pay_to")
 
 
@@ -138,6 +141,39 @@ def close(batch: Batch, record: Record) -> None:
     """One that ends unpaid and with no result owes nothing."""
     if record.ledger and record.ledger.fixed_price and record.status is not State.DONE:
         payment = batch.tx.payments.get(record.seq)
-        if payment and payment.state == PaymentState.UNPAID:
+        if payment and payment.state in (PaymentState.UNPAID, PaymentState.FAILED):
             payment.state, payment.reason, payment.updated_at = PaymentState.VOID, "", batch.now
             batch.tx.payments.save(payment)
+
+
+def put_in_doubt(batch: Batch, record: Record) -> None:
+    """For a record that its peer will never report on."""
+    payment = batch.tx.payments.get(record.seq)
+    if payment and payment.state in _UNDECIDED:
+        payment.state, payment.updated_at = PaymentState.PENDING, batch.now
+        payment.reason = (
+            "its hub will not report it, so the operator must resolve it from the chain"
+        )
+        batch.tx.payments.save(payment)
+
+
+def resolve(batch: Batch, record: Record, payment: Payment, transaction: str) -> None:
+    """Records the operator's finding on such a payment. With no `transaction`, it was not made."""
+    if not record.closed:
+        detail = f"{record.id} is settled by the hub that it is for"
+        raise Refusal(Code.WRONG_STATE, "payment", detail)
+    found = PaymentState.SETTLED if transaction else PaymentState.VOID
+    if (payment.state, payment.transaction_hash) == (found, transaction):
+        return  # a repeat
+    if payment.state not in _UNDECIDED:
+        raise not_in_doubt(payment)
+    payment.state, payment.transaction_hash = found, transaction
+    payment.reason, payment.updated_at = "", batch.now
+    batch.tx.payments.save(payment)
+    record.note("payment", OPERATOR_NAME, f"{found}: {transaction or 'no transfer was found'}")
+    batch.save(record)
+
+
+def not_in_doubt(payment: Payment) -> Refusal:
+    detail = f"the payment of {payment.id} is {payment.state}, so nothing is in doubt"
+    return Refusal(Code.WRONG_STATE, "payment", detail)

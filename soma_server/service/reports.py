@@ -31,11 +31,15 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
     ledger = record.ledger
     if ledger and ledger.fixed_price:
         arrivals.fill_bill(report, batch, record)
-    if not record.concluded:
+    if not (record.concluded or record.forfeited):
         return report
     report.status = views.STATUS_NUMBERS[record.status]
     if ledger:
         report.spent, report.calls, report.more = ledger.spent, ledger.calls, ledger.open > 0
+    if ledger and record.forfeited:
+        report.status, report.reason = views.STATUS_NUMBERS[State.CANCELLED], report.payment.reason
+        report.spent -= ledger.price
+        return report
     if record.status is not State.DONE:
         batch.flush()
         report.reason = views.why_closed(record, batch.tx.history.events_of(record.seq))[

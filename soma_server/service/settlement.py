@@ -17,7 +17,7 @@ from soma.names import OPERATOR_NAME
 from soma.payments import HASH, Payment, PaymentState
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import payment_pb2 as pb
-from soma_server.service import access, chain, payments, usage
+from soma_server.service import access, chain, payments, remote_payments, usage
 from soma_server.service.batch import Batch
 from soma_server.service.calls import Call, by_id, handles
 from soma_server.service.chores import Chores, chore
@@ -195,17 +195,14 @@ def _check_finding(node: Node, request: pb.ResolvePaymentRequest) -> None:
 @handles("resolve_payment", access.operator, prepare=_check_finding, announce=by_id)
 def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePaymentResponse:
     record, transaction = payments.priced(batch, call.request.id), call.request.transaction
-    if record.outbound:
-        raise Refusal(
-            Code.WRONG_STATE, "payment", f"{record.id} is settled by the hub that it is for"
-        )
     payment = payments.of(batch, record)
     found = PaymentState.SETTLED if transaction else PaymentState.FAILED
-    if (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
+    if record.outbound:
+        remote_payments.resolve(batch, record, payment, transaction)
+    elif (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
         unproven = payment.state == PaymentState.SETTLED and not payment.transaction_hash
         if not (unproven or payment.state in (PaymentState.PENDING, PaymentState.FAILED)):
-            detail = f"the payment of {record.id} is {payment.state}, so nothing is in doubt"
-            raise Refusal(Code.WRONG_STATE, "payment", detail)
+            raise remote_payments.not_in_doubt(payment)
         if transaction:
             _settled(transaction, batch, payment, OPERATOR_NAME)
         elif batch.now < payment.valid_before:

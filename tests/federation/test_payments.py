@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from soma_server.federation import courier
 from soma_server.settings import Settings
 from tests.payments.steps import challenge_of, enrol, payment_when
 from tests.support import eventually, refused
@@ -72,6 +73,59 @@ def test_a_result_stays_at_the_peer_until_it_is_paid_for(hubs, facilitator, cloc
         a.hub.resolve_payment(id, transaction="0x" + "ab" * 32)
     a.hub.pay(id, authorize(challenge_of(a.hub.pay, id), clock()))
     assert (ended(a, id).result, len(facilitator.transfers)) == ("the paid answer", 1)
+
+
+@pytest.mark.parametrize("cancelled", ["after the failure", "while in doubt"])
+def test_cancelling_gives_up_a_result_that_is_not_paid_for(
+    hubs, facilitator, clock, monkeypatch, cancelled
+):
+    monkeypatch.setattr(courier, "FOLLOW_EVERY_S", 0.05)
+    a, b = hubs
+    id = a.hub.send(remote(cost_usdc=0.25, mandate={"max_cost_usd": 1})).id
+    terms = challenge_of(a.hub.pay, id)
+    a.hub.pay(id, authorize(terms, clock()))
+    in_doubt = cancelled == "while in doubt"
+    fault = "invalid_exact_evm_failed_to_get_network_config" if in_doubt else "insufficient_funds"
+    facilitator.faults["settle"].append(fault)
+    claimed(b)
+    b.hub.spend(id, 0.5)
+    b.hub.complete(id, "the paid answer")
+    payment_when(b.hub, id, "pending" if in_doubt else "failed", fault)
+    a.hub.cancel(id)
+    if in_doubt:
+        eventually(lambda: not (a.hub.peers()[0].outbox or b.hub.peers()[0].outbox))
+        assert a.hub.get(id).envelope.status == "claimed"
+        facilitator.faults["settle"].append("insufficient_funds")
+        clock.advance(2)
+    found = ended(a, id)
+    assert (found.status, found.result) == ("cancelled", None)
+    assert (a.hub.get(id).payment.state, a.hub.get(id).budget.spent_usd) == ("void", 0.5)
+    # A payment that was on its way would buy a result that its home no longer awaits.
+    with refused(409):
+        b.hub.pay(id, authorize(terms, clock()))
+    assert (b.hub.get(id).envelope.result, facilitator.transfers) == (None, {})
+    eventually(lambda: not (a.hub.peers()[0].outbox or b.hub.peers()[0].outbox))
+    clock.advance(1)
+    assert (a.hub.prune(0).envelopes, b.hub.prune(0).envelopes) == (1, 1)
+
+
+@pytest.mark.parametrize(("found", "state"), [("0x" + "ab" * 32, "settled"), (None, "void")])
+def test_the_operator_resolves_a_payment_that_a_peer_will_never_report_on(
+    hubs, clock, found, state
+):
+    a, _ = hubs
+    id = paid(a, clock)
+    a.hub.remove_peer("b", force=True)
+    [payment] = a.hub.payments(state="pending")
+    assert "operator must resolve" in payment.reason
+    clock.advance(1)
+    assert not a.hub.prune(0).envelopes
+    for _ in range(2):
+        assert a.hub.resolve_payment(id, transaction=found, unpaid=not found).state == state
+    with refused(409, "payment", "nothing is in doubt"):
+        a.hub.resolve_payment(id, transaction="0x" + "cd" * 32)
+    clock.advance(1)
+    assert a.hub.prune(0).envelopes == 1
 
 
 @pytest.mark.parametrize("ending", ["failed", "cancelled", "expired"])

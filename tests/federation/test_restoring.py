@@ -165,7 +165,7 @@ def test_a_price_that_was_or_may_have_been_paid_counts_as_spent(pair, back_up, c
             restore_peer(a, "b")
         assert ended(a, id).status == "failed"
         assert money(a, root) == (0.25, 0)
-        assert a.hub.payments()[0].state == ("settled" if restored == "home" else "authorized")
+        assert a.hub.payments()[0].state == ("settled" if restored == "home" else "pending")
 
 
 def test_a_restored_home_learns_that_it_has_paid(pair, back_up, clock):
