@@ -5,7 +5,7 @@ import json
 import pytest
 
 import soma
-from soma import Key, receipts
+from soma import Key, limits, receipts
 from tests.support import job, run_cli
 from tests.support.mcp import over_http
 from tests.support.replies import (
@@ -98,3 +98,14 @@ def test_a_model_gets_the_same_verdict(served, embedded, reply):
         for changed, cause in unsound(got, KEY):
             verdict = host.verify(envelope_json=json.dumps(changed))
             assert (verdict["ok"], cause in verdict["reason"]) == (False, True)
+
+
+def test_work_that_is_too_large_for_one_request_is_verified_by_its_id(embedded):
+    most = "x" * (limits.MAX_BODY * 3 // 5)
+    id = embedded.send(job(input={"text": most})).id
+    embedded.complete(embedded.claim(agent="worker").envelope.id, most)
+    ran = run_cli("verify", id, "--json")
+    verdict = json.loads(ran.stdout)
+    assert (verdict["ok"], verdict["origin"]) == (True, "hub")
+    assert "envelope.result" in verdict["unproved"]
+    assert verdict["reason"].count("not proved") == 1

@@ -13,6 +13,7 @@ from soma import jsontext, proofs, verification
 from soma.lifecycle import State
 from soma.refusal import Code
 from soma.v1 import models
+from soma_client import Client
 from soma_server.cli import inputs, output, payments
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
@@ -133,6 +134,22 @@ def list_envelopes(agent: str | None, limit: int, **filters: Any) -> None:
     output.report_list("envelopes", found, limit, table, approval_usd=amounts)
 
 
+def _verify_stored(hub: Client, found: models.GetResponse) -> models.VerifyResponse:
+    # Nothing signs the history, which may be too long for a request.
+    text = output.json_text(replace(found, history=[]))
+    try:
+        return hub.verify(text)
+    except soma.Refusal as refusal:
+        if refusal.code is not Code.TOO_LARGE:
+            raise
+    # An envelope and its result can each fill a request, so the hub checks only the signature.
+    document = jsontext.parse_document(text, "the envelope")
+    signed = hub.verify(document["envelope"] | {"result": None})
+    reason = signed.reason.removesuffix(verification.caveat(signed.unproved))
+    judged = verification.judge(document, (signed.ok, reason))
+    return models.VerifyResponse(**judged._asdict(), origin=signed.origin)
+
+
 @command()
 @click.argument("source", metavar="FILE_OR_ID", default="-")
 def verify(source: str) -> None:
@@ -159,8 +176,7 @@ def verify(source: str) -> None:
         if found.pruned:
             detail = f"the contents of {source} were pruned; `soma prove` shows what became of it"
             raise soma.Refusal(Code.WRONG_STATE, "pruned", detail)
-        # Nothing signs the history, which may be too long for a request.
-        verdict = hub.verify(output.json_text(replace(found, history=[])))
+        verdict = _verify_stored(hub, found)
     origins = {
         "hub": "of the envelope: this hub accepted it",
         "sender": "of the envelope: its sender's registered key signed it",
