@@ -12,14 +12,14 @@ import grpc
 
 from bench.servers import RunningHub
 from bench.workload import GOAL, TASK
-from soma import framing
 from soma.limits import MAX_BATCH
-from soma.mapping import from_json
-from soma.rpc import RPCS
 from soma.v1 import hub_pb2, work_pb2
+from soma.wire import framing
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
 
 LARGE = "large"
-MOST_MESSAGES = 1000
+MAX_MESSAGES = 1000
 ENVELOPE = {"goal": GOAL, "task": TASK, "to": "nobody", "sender": "noisy"}
 Flood = Callable[[RunningHub], Awaitable[object]]
 
@@ -54,7 +54,7 @@ async def on_socket(nth: Callable[[int], bytes], hub: RunningHub, reads: bool = 
         name = (await call.initial_metadata())[framing.SOCKET_HEADER]
     reader, writer = await asyncio.open_unix_connection(f"\0{name}")
     reading = asyncio.create_task(_drain(reader) if reads else asyncio.Event().wait())
-    for number in range(MOST_MESSAGES):
+    for number in range(MAX_MESSAGES):
         writer.write(framing.frame(nth(number)))
         await writer.drain()
     await reading
@@ -64,7 +64,7 @@ async def on_grpc(nth: Callable[[int], bytes], hub: RunningHub) -> None:
     """It never reads."""
     async with _channel(hub) as channel:
         call: Any = channel.stream_stream("/soma.v1.HubService/Batch")()
-        for number in range(MOST_MESSAGES):
+        for number in range(MAX_MESSAGES):
             await call.write(nth(number))
 
 

@@ -10,7 +10,7 @@ from bench.measure import Round
 from soma import Envelope, Key, Refusal
 from soma.v1.models import ClaimResponse
 from soma_client import aio
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 
 GOAL = "choose a queue for the billing service"
 TASK = "compare three of them on durability, latency and cost, and recommend one with reasons"

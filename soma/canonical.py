@@ -6,9 +6,9 @@ from typing import Any
 import orjson
 import rfc8785
 
-from soma.jsontext import too_deep
 from soma.names import ANONYMOUS, ANYONE
 from soma.refusal import invalid
+from soma.wire.jsontext import too_deep
 
 # Frozen: whatever else changes after signing travels beside the envelope.
 UNSIGNED_MEMBERS = frozenset(

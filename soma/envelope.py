@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any, Protocol, Self
 
-from soma import jsontext, verification
+from soma import verification
 from soma.canonical import DEFAULTS, canonical_bytes
-from soma.context import fitting_budget
 from soma.mandate import Mandate, check_mandate
-from soma.mapping import from_json, to_json
+from soma.memory.context import fitting_budget
 from soma.v1 import envelope_pb2
+from soma.wire import jsontext
+from soma.wire.mapping import from_json, to_json
 
 __all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
 

@@ -7,10 +7,10 @@ limit. An error or a delay refuses the one operation that asked.
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
 
+from soma.accounting.metering import Usage
 from soma.envelope import Envelope
 from soma.mandate import Action, Mandate
-from soma.metering import Usage
-from soma.packing import Passage
+from soma.memory.packing import Passage
 
 
 class Signer(Protocol):

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from soma import limits, money
-from soma.mapping import to_json
+from soma import limits
+from soma.accounting import money
 from soma.names import fold, label
 from soma.refusal import Code, Refusal, each_quoted, invalid, nearest, quoted
 from soma.v1 import envelope_pb2
+from soma.wire.mapping import to_json
 from soma.wording import plural
 
 # A mandate's stated members.

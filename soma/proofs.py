@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
-from soma import commitments, jsontext, merkle, receipts, signing, verification
+from soma import signing, verification
+from soma.accounting import receipts
 from soma.canonical import canonical_bytes
-from soma.checkpoint import Checkpoint, broken
-from soma.commitments import FIRST_LINK, HASH_SIZE, SALT_SIZE
-from soma.lifecycle import Move
-from soma.mapping import from_json, to_json
+from soma.history import commitments, merkle
+from soma.history.checkpoint import Checkpoint, broken
+from soma.history.commitments import FIRST_LINK, HASH_SIZE, SALT_SIZE
 from soma.refusal import Refusal, invalid
 from soma.v1 import history_pb2 as pb
+from soma.wire import jsontext
+from soma.wire.mapping import from_json, to_json
 from soma.wording import plural
+from soma.work.lifecycle import Move
 
 PROOF_FORMAT = "soma/1 proof"
 EXPORT_FORMAT = "soma/1 history"
@@ -92,12 +95,12 @@ def fuller(held: pb.Opening, offered: pb.Opening) -> pb.Opening:
     return opening
 
 
-def is_withheld(event: pb.SealedEvent) -> bool:
+def is_hidden_on_public_node(event: pb.SealedEvent) -> bool:
     return event.HasField("commitment")
 
 
 def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
-    if is_withheld(event):
+    if is_hidden_on_public_node(event):
         stated = {field.name for field, _ in event.ListFields()}
         if len(event.commitment) != HASH_SIZE or not stated <= _WITHHELD_MEMBERS:
             raise broken(event.seq, "is malformed")
@@ -165,7 +168,7 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     checkpoint = Checkpoint.read(proof.checkpoint)
     if not proof.events:
         raise invalid("history", "the proof has no events")
-    if is_withheld(proof.events[0]):
+    if is_hidden_on_public_node(proof.events[0]):
         raise broken(proof.events[0].seq, "is withheld, so nothing ties it to this envelope")
     last = 0
     for event in proof.events:
@@ -186,7 +189,8 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     undisclosed = [
         event.seq
         for event in proof.events
-        if is_withheld(event) or (event.content_hash and not _is_disclosed(event, proof))
+        if is_hidden_on_public_node(event)
+        or (event.content_hash and not _is_disclosed(event, proof))
     ]
     return Proven(proof, checkpoint, keys, undisclosed)
 
@@ -214,7 +218,7 @@ def check_page(
             raise broken(seq, "does not continue the chain")
         if entry.HasField("opening"):
             opening = entry.opening
-            if is_withheld(opening.event):
+            if is_hidden_on_public_node(opening.event):
                 raise broken(seq, "has an opening that nothing ties to it")
             if opening.event.seq != seq or _commitment(opening.event, opening) != entry.commitment:
                 raise broken(seq, "is not the event that was sealed")

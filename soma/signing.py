@@ -9,9 +9,9 @@ from typing import Any
 from nacl import bindings
 from nacl.exceptions import CryptoError
 
-from soma import jsontext
 from soma.canonical import canonical_bytes
 from soma.refusal import Refusal, invalid, quoted
+from soma.wire import jsontext
 
 ALGORITHM = "ed25519"
 

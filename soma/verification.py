@@ -6,10 +6,12 @@ The console's `verify/reply.js` makes the same checks in a browser.
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from soma import jsontext, limits, money, receipts, signing
+from soma import limits, signing
+from soma.accounting import money, receipts
 from soma.canonical import UNSIGNED_MEMBERS, canonical_bytes
 from soma.names import ANYONE, fold
 from soma.refusal import Refusal, invalid, quoted
+from soma.wire import jsontext
 
 Members = Mapping[str, Any]
 Check = Callable[[bytes, Members], tuple[bool, str]]

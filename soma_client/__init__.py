@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from soma_client.blocking import Client, connect
-from soma_client.link import Unreachable
+from soma_client.links.base import Unreachable
 from soma_client.payer import Payer
 
 __all__ = ["Client", "Payer", "Unreachable", "connect"]

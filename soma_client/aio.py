@@ -4,15 +4,15 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
-from soma.rpc import Rpc
 from soma.signing import Key
+from soma.wire.rpc import Rpc
 from soma_client.api import Api
-from soma_client.http_link import Exchange, HttpLink
-from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
-from soma_client.loop_link import LoopLink
+from soma_client.links.base import DEFAULT_TIMEOUT_S, Address, Link, bearer
+from soma_client.links.http import Exchange, HttpLink
+from soma_client.links.loop import LoopLink
 from soma_client.payer import Payer
 
-MOST_HTTP_CALLS = 256
+MAX_HTTP_CALLS = 256
 
 
 class Client(Api):
@@ -32,7 +32,7 @@ class Client(Api):
 class _ThreadedHttpLink(HttpLink):
     def __init__(self, address: Address, timeout: float) -> None:
         super().__init__(address, timeout)
-        self._threads = ThreadPoolExecutor(MOST_HTTP_CALLS, "soma-http")
+        self._threads = ThreadPoolExecutor(MAX_HTTP_CALLS, "soma-http")
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         self._check_open()

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from soma.signing import Key
 from soma_client.api import Api
-from soma_client.link import DEFAULT_TIMEOUT_S, Address, Link, bearer
+from soma_client.links.base import DEFAULT_TIMEOUT_S, Address, Link, bearer
 from soma_client.payer import Payer
 
 P = ParamSpec("P")
@@ -158,11 +158,11 @@ def connect(
     link: Link
     # Imported late, so that a command that speaks one never pays for loading the other.
     if where.http:
-        from soma_client.http_link import HttpLink
+        from soma_client.links.http import HttpLink
 
         link = HttpLink(where, timeout)
     else:
-        from soma_client.thread_link import ThreadLink
+        from soma_client.links.threads import ThreadLink
 
         link = ThreadLink(where, timeout)
     return Client(

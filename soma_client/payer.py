@@ -5,9 +5,10 @@ import time
 from importlib.util import find_spec
 from typing import Any
 
-from soma import limits, money
+from soma import limits
+from soma.accounting import money
+from soma.accounting.payments import SETTLING_S, Asset
 from soma.extras import missing_extra
-from soma.payments import SETTLING_S, Asset
 from soma.refusal import Code, Refusal, invalid
 
 

@@ -1,1 +1,1 @@
-"""The hub: its service, its store and the doors onto them."""
+"""The hub: its service, its store and the transports onto them."""

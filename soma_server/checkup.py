@@ -12,13 +12,13 @@ from pathlib import Path
 
 import soma
 import soma_client
-from soma.metering import DEFAULT_RATES
+from soma.accounting.metering import DEFAULT_RATES
 from soma.refusal import Refusal
 from soma.urls import shown
 from soma.wording import plural
 from soma_client.home import Home, read_key
 from soma_server import binding, serve
-from soma_server.service import archive
+from soma_server.service.admin import archive
 from soma_server.settings import Profile, Settings
 from soma_server.store.driver import StoreError
 from soma_server.store.sqlite import files
@@ -73,7 +73,7 @@ def examine(
 
 
 def _names() -> Findings:
-    """A misspelt setting is ignored in silence, which for SOMA_MANAGED is an open door."""
+    """A misspelt setting is ignored in silence, which for SOMA_MANAGED is an open transport."""
     known = {f"SOMA_RATE_{resource.upper()}" for resource in DEFAULT_RATES}
     # Each capability reads its own, so the code is the one list that cannot fall behind.
     for package in (Path(__file__).parent, Path(soma_client.__file__).parent):

@@ -15,19 +15,20 @@ import uvicorn
 
 from soma.refusal import invalid, quoted
 from soma_client.home import Home
-from soma_client.link import is_loopback
+from soma_client.links.base import is_loopback
 from soma_server.federation import Couriers
-from soma_server.service import Engine, publicity
-from soma_server.service.inspection import Ports
-from soma_server.service.outages import Uptime
+from soma_server.service import Engine
+from soma_server.service.engine import publicity
+from soma_server.service.engine.outages import Uptime
+from soma_server.service.queries.inspection import Ports
 from soma_server.settings import Profile, Settings
 from soma_server.transports import open_files
 from soma_server.transports.advertising import Advertiser
-from soma_server.transports.door import Door
+from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.embedded import start_engine
-from soma_server.transports.grpc_server import GRACE_S, GrpcServer
-from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import connection_class, server_config
+from soma_server.transports.grpc.server import GRACE_S, GrpcServer
+from soma_server.transports.http.app import build_app
+from soma_server.transports.http.connection import connection_class, server_config
 
 if sys.platform == "win32":
     from asyncio import run
@@ -104,12 +105,12 @@ def _listen(host: str, port: int, option: str) -> socket.socket:
 async def _serve(
     engine: Engine, listener: socket.socket, host: str, grpc_port: int, ready: Ready
 ) -> None:
-    door = Door(engine)
+    dispatcher = Dispatcher(engine)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: door.loop.call_soon_threadsafe(stop.set))
+        signal.signal(number, lambda *_: dispatcher.loop.call_soon_threadsafe(stop.set))
 
-    grpc_server = GrpcServer(door)
+    grpc_server = GrpcServer(dispatcher)
     try:
         grpc_address = _authority(host, await grpc_server.start(_authority(host, grpc_port)))
     except RuntimeError:
@@ -117,10 +118,10 @@ async def _serve(
     engine.node.part(Ports).grpc = int(grpc_address.rpartition(":")[2])
     http_server = _HttpServer(
         server_config(
-            build_app(door),
-            http=connection_class(door),
-            ssl_certfile=door.settings.tls_cert or None,
-            ssl_keyfile=door.settings.tls_key or None,
+            build_app(dispatcher),
+            http=connection_class(dispatcher),
+            ssl_certfile=dispatcher.settings.tls_cert or None,
+            ssl_keyfile=dispatcher.settings.tls_key or None,
             server_header=False,
             timeout_keep_alive=75,
             timeout_graceful_shutdown=int(GRACE_S),
@@ -129,11 +130,11 @@ async def _serve(
     serving = asyncio.create_task(http_server.serve([listener]))
     serving.add_done_callback(lambda _: stop.set())
     url = f"http://{_authority(host, listener.getsockname()[1])}"
-    if door.settings.tls_cert:
+    if dispatcher.settings.tls_cert:
         url, grpc_address = url.replace("http", "https", 1), f"grpcs://{grpc_address}"
 
     gc.freeze()  # what is loaded stays, so collections need not walk it
-    address = {"url": url, "grpc": grpc_address, "profile": door.settings.profile}
+    address = {"url": url, "grpc": grpc_address, "profile": dispatcher.settings.profile}
     with engine.node.part(Advertiser).advertising(address), Couriers(engine):
         log.info("serving", extra={"fields": address})
         with engine.node.part(Uptime).serving():
@@ -141,4 +142,4 @@ async def _serve(
             await stop.wait()
     log.info("stopping")
     http_server.should_exit = True
-    await asyncio.gather(grpc_server.stop(), door.stop(), serving)
+    await asyncio.gather(grpc_server.stop(), dispatcher.stop(), serving)

@@ -11,9 +11,9 @@ from enum import StrEnum
 from typing import Any, Self
 
 from soma import urls
+from soma.accounting.metering import DEFAULT_RATES
+from soma.accounting.payments import ADDRESS, Asset
 from soma.limits import MAX_BODY, MAX_TTL_S
-from soma.metering import DEFAULT_RATES
-from soma.payments import ADDRESS, Asset
 from soma.refusal import Refusal, invalid, quoted
 from soma_client.payer import require_x402, usdc_on
 

@@ -1,7 +1,7 @@
-"""Fixtures. A test that takes `hub` runs once through every door.
+"""Fixtures. A test that takes `hub` runs once through every transport.
 
-Override `settings` in a module to change the hub, and mark a test `doors` or `not_doors` to
-narrow its doors.
+Override `settings` in a module to change the hub, and mark a test `transports` or `not_transports`
+to narrow its transports.
 """
 
 import os
@@ -15,7 +15,7 @@ import pytest
 
 from soma import Hub
 from soma_server.settings import Settings
-from tests.support import DOORS, Clock, HubProcess, ServedHub
+from tests.support import TRANSPORTS, Clock, HubProcess, ServedHub
 
 pytest_plugins = ["tests.support.postgres"]
 
@@ -31,16 +31,20 @@ def pytest_configure(config):
     # A shell starts a background job with Ctrl-C ignored, which the tests' commands inherit.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    config.addinivalue_line("markers", "doors(*names): runs through these doors only")
-    config.addinivalue_line("markers", "not_doors(*names): these doors do not offer what it needs")
+    config.addinivalue_line("markers", "transports(*names): runs through these transports only")
+    config.addinivalue_line(
+        "markers", "not_transports(*names): these transports do not offer what it needs"
+    )
 
 
 def pytest_generate_tests(metafunc):
-    if "door" in metafunc.fixturenames:
-        only = metafunc.definition.get_closest_marker("doors")
-        never = {n for mark in metafunc.definition.iter_markers("not_doors") for n in mark.args}
-        names = only.args if only else ("embedded", *DOORS)
-        metafunc.parametrize("door", [name for name in names if name not in never])
+    if "transport" in metafunc.fixturenames:
+        only = metafunc.definition.get_closest_marker("transports")
+        never = {
+            n for mark in metafunc.definition.iter_markers("not_transports") for n in mark.args
+        }
+        names = only.args if only else ("embedded", *TRANSPORTS)
+        metafunc.parametrize("transport", [name for name in names if name not in never])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -82,14 +86,14 @@ def served(home, clock, settings):
 
 
 @pytest.fixture
-def connect(request, door, home, clock, settings):
-    """Makes clients on the test's door. Each remembers its own leases, as a process would."""
-    served = None if door == "embedded" else request.getfixturevalue("served")
+def connect(request, transport, home, clock, settings):
+    """Makes clients on the test's transport. Each remembers its own leases, as a process would."""
+    served = None if transport == "embedded" else request.getfixturevalue("served")
     with ExitStack() as clients:
 
         def connect(**options):
             if served:
-                return clients.enter_context(DOORS[door](served, **options))
+                return clients.enter_context(TRANSPORTS[transport](served, **options))
             return clients.enter_context(Hub(home, settings=settings, clock=clock, **options))
 
         yield connect
@@ -101,12 +105,12 @@ def hub(connect):
 
 
 @pytest.fixture
-def other(request, door, hub):
+def other(request, transport, hub):
     """A client of the same hub that may be used while a call on `hub` waits in another thread."""
-    if door != "cli":
+    if transport != "cli":
         yield hub
         return
-    with DOORS["http"](request.getfixturevalue("served")) as client:
+    with TRANSPORTS["http"](request.getfixturevalue("served")) as client:
         yield client
 
 

@@ -53,9 +53,9 @@ def _derived() -> dict[str, str]:
 
 
 def _with_tables(page: Path) -> str:
-    from soma.lifecycle import MOVES
     from soma.refusal import STATUSES
-    from soma.rpc import RPCS
+    from soma.wire.rpc import RPCS
+    from soma.work.lifecycle import MOVES
 
     tables = {
         "moves": ["| from | move | to |"]

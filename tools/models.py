@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from soma.mapping import Descriptor, Field, enum_names, map_value, rules
-from soma.rpc import RPCS
+from soma.wire.mapping import Descriptor, Field, enum_names, map_value, rules
+from soma.wire.rpc import RPCS
 
 HAND_WRITTEN = ("Envelope", "Mandate")
 HEADER = '''"""Generated from proto/soma/v1. Do not edit."""
@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
-from soma.jsontext import loads
-from soma.model import Model
+from soma.wire.jsontext import loads
+from soma.wire.model import Model
 '''
 
 

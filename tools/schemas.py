@@ -3,10 +3,10 @@
 from typing import Any
 
 import soma
-from soma.mapping import INTEGER_RANGES, Descriptor, Field, enum_names, map_value, rules
 from soma.refusal import STATUSES
-from soma.rpc import RPCS, Rpc
 from soma.v1 import envelope_pb2, hub_pb2, memory_pb2
+from soma.wire.mapping import INTEGER_RANGES, Descriptor, Field, enum_names, map_value, rules
+from soma.wire.rpc import RPCS, Rpc
 
 Schema = dict[str, Any]
 

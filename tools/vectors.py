@@ -3,9 +3,9 @@
 from base64 import b64encode
 from typing import Any
 
-from soma import jsontext
 from soma.canonical import canonical_bytes
 from soma.signing import Key
+from soma.wire import jsontext
 
 KEY = Key(bytes(range(32)))
 BASE = {"id": "vector", "created_at": 1800000000.5, "goal": "ship 1.4", "task": "review the diff"}

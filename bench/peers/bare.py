@@ -1,4 +1,4 @@
-"""Servers on the hub's own libraries that do nothing, or only sync one row: the floor of each door.
+"""The floor of each transport: servers on the hub's libraries that do nothing, or sync one row.
 
 `python -m bench.peers.bare FOLDER` prints its addresses. MCP's floor is in `empty_mcp`.
 """

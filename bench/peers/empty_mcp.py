@@ -1,7 +1,7 @@
 """An MCP server on the official SDK, set up as the hub's is, whose tools do next to nothing.
 
 `python -m bench.peers.empty_mcp PORT FOLDER`. `empty` only replies, `commit` first syncs one row,
-and `embedded` first makes the hub's own commit of an envelope, with no door before it.
+and `embedded` first makes the hub's own commit of an envelope, with no transport before it.
 """
 
 import sys

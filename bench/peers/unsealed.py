@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from soma.record import Event, Record
-from soma_server.service import batch, chores, sealing
+from soma.work.record import Event, Record
+from soma_server.service.engine import batch, periodic, sealing
 
 
 def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) -> tuple[Any, ...]:
@@ -13,5 +13,5 @@ def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) 
 def components() -> dict[str, Any]:
     sealing.Sealer.row = _plain_row  # type: ignore[method-assign]
     vars(batch)["seal_tiles"] = lambda tx: None
-    chores._CHORES[:] = [chore for chore in chores._CHORES if chore.name != "history"]
+    periodic._TASKS[:] = [chore for chore in periodic._TASKS if chore.name != "history"]
     return {}

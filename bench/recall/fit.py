@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.recall.question_sets import Store, read_stores
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.abstention import Support, support
 from soma_server.memory.analysis import prepare
 from soma_server.memory.embeddings import OnnxEmbedder
@@ -24,7 +24,7 @@ from soma_server.memory.index import FactIndex
 from soma_server.memory.ranking import Signals, rank, signals
 from soma_server.memory.recall import investigate
 from soma_server.settings import DEFAULT_MODEL
-from soma_server.store.facts.shelves import id_of
+from soma_server.store.facts.ids import FactIds
 from soma_server.store.sqlite.database import SqliteSql
 from soma_server.store.sqlite.migrations import STEPS
 
@@ -94,18 +94,18 @@ def fit_abstention(stores: list[Store]) -> None:
 def _rankings(stores: Iterable[Store], embedder: Embedder | None = None) -> list[Choice]:
     choices = []
     for store in stores:
-        index, ids = _load(store, embedder)
+        index, rows = _load(store, embedder)
         for query, evidence in store.questions:
             found = signals(investigate(index, query, now=NOW, limit=10, embedder=embedder))
-            wanted = {ids[position] for position in evidence}
-            hits = np.array([id_of(row) in wanted for row in found])
+            wanted = {rows[position] for position in evidence}
+            hits = np.array([row in wanted for row in found])
             if hits.any():
                 credit = hits * _share(store) / len(wanted)
                 choices.append(Choice(np.array(list(found.values())), credit))
     return choices
 
 
-def _load(store: Store, embedder: Embedder | None = None) -> tuple[FactIndex, list[str]]:
+def _load(store: Store, embedder: Embedder | None = None) -> tuple[FactIndex, list[int | None]]:
     """Beneath the service, since fitting needs each signal and not only their sum."""
     sql = SqliteSql(Path(":memory:"), None)
     connection, facts = sql.connection, sql.transaction.facts
@@ -113,7 +113,7 @@ def _load(store: Store, embedder: Embedder | None = None) -> tuple[FactIndex, li
     with connection:
         connection.execute("".join(STEPS))
         ids = facts.add("fit", "fit", prepared, NOW, None)
-    return facts.index(Reader("fit"), Window()), ids
+    return facts.index(Reader("fit"), Window()), [*map(FactIds(sql).row_of, ids)]
 
 
 def _share(store: Store) -> float:

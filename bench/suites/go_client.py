@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bench import servers, workload
 from bench.measure import Options, Round, Side, compare, print_ratios
-from soma import Key, jsontext
+from soma import Key
+from soma.wire import jsontext
 
 SOURCE = Path(__file__).parents[1] / "go"
 CALLERS = 64

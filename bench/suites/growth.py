@@ -8,10 +8,10 @@ import uvloop
 
 import soma_client
 from bench import filled, servers
-from bench.doors import operations
-from bench.doors.libraries import Blocking
-from bench.doors.operations import OPERATIONS, Operation, median_s
 from bench.measure import Options, print_table
+from bench.transports import operations
+from bench.transports.libraries import Blocking
+from bench.transports.operations import OPERATIONS, Operation, median_s
 from soma_client.home import Home
 
 # Many short turns, so that a slow spell of the machine falls on both hubs alike.
@@ -30,8 +30,8 @@ async def _row(operation: Operation, hubs: list[soma_client.Client], options: Op
     return [operation.name, *times, f"{statistics.median(big / small for small, big in turns):.2f}"]
 
 
-def _through(door: Blocking, work: operations.Work) -> operations.Ready:
-    return partial(work, door)
+def _through(transport: Blocking, work: operations.Work) -> operations.Ready:
+    return partial(work, transport)
 
 
 def _memory(name: str, hubs: list[servers.RunningHub]) -> list[str]:

@@ -14,7 +14,7 @@ TOKEN = "operator"
 START_S = 1.5
 PAUSE_S = 0.01
 # A hub that passes this has no bound, and the row ends before the machine suffers.
-MOST_MEMORY = 3 << 30
+MAX_MEMORY = 3 << 30
 HEADER = ["flood", "p50 ms", "p99 ms", "refused", "MiB before", "MiB at most", "stored a second"]
 
 
@@ -43,7 +43,7 @@ def _row(name: str, seconds: float) -> list[str]:
         )
         flooder.start()
         latencies, refused, start = [], 0, time.perf_counter()
-        while (now := time.perf_counter()) < start + START_S + seconds and most < MOST_MEMORY:
+        while (now := time.perf_counter()) < start + START_S + seconds and most < MAX_MEMORY:
             try:
                 quiet.send(workload.job())
             except (Refusal, soma_client.Unreachable):

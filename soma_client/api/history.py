@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Any
 
 from soma import proofs
-from soma.mapping import to_json
 from soma.v1 import models
+from soma.wire.mapping import to_json
 from soma_client.api.session import Members, Session
 
 

@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from soma.artifacts import CHUNK_BYTES, MAX_ARTIFACT, damaged, ref_of
 from soma.limits import MAX_BODY
+from soma.memory.artifacts import CHUNK_BYTES, MAX_ARTIFACT, damaged, ref_of
 from soma.refusal import Refusal, invalid, quoted, too_large
 from soma.v1 import models
 from soma_client.api.session import PAGE, Members, Session, new_token

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 
 from soma import limits
 from soma.envelope import Envelope
-from soma.lifecycle import CLOSED
 from soma.v1 import models
+from soma.work.lifecycle import CLOSED
 from soma_client.api.session import Session, log
 
 

@@ -4,14 +4,14 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from soma import jsontext
-from soma.mapping import to_json
 from soma.names import fold
 from soma.refusal import invalid
 from soma.signing import Key
 from soma.v1 import models
+from soma.wire import jsontext
+from soma.wire.mapping import to_json
 from soma_client.api.session import PAGE, Session, unauthenticated
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 
 IMPORTED_AT_ONCE = 200
 
@@ -129,7 +129,7 @@ class RegistryApi(Session):
         return [models.Standing.from_proto(each) for each in response.agents]
 
     async def evidence(self, agent: str | None = None) -> AsyncIterator[dict[str, Any]]:
-        """The signed pages from which `soma.receipts.recompute` counts reputation offline."""
+        """The signed pages from which anyone can count reputation offline."""
         cursor, more = "", True
         while more:
             page = await self._call("list_evidence", agent=agent, limit=PAGE, cursor=cursor)

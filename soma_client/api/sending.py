@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from soma import jsontext
 from soma.envelope import Envelope
 from soma.refusal import Code, Refusal
 from soma.v1 import models
+from soma.wire import jsontext
 from soma_client.api.payments import PaymentsApi
 from soma_client.api.reading import ReadingApi
 from soma_client.api.session import Members, typed
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 
 Sendable = Envelope | Mapping[str, Any]
 

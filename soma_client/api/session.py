@@ -12,14 +12,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
-from soma.agents import proof_bytes
-from soma.mapping import from_json
 from soma.names import agent_name, fold
 from soma.refusal import Code, Refusal, quoted
-from soma.rpc import RPCS, Rpc
 from soma.signing import Key
-from soma_client.link import Link, Unreachable, unless_refused
-from soma_client.patient_link import PatientLink, Sleep
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS, Rpc
+from soma.work.agents import proof_bytes
+from soma_client.links.base import Link, Unreachable, unless_refused
+from soma_client.links.retrying import RetryingLink, Sleep
 from soma_client.payer import Payer
 
 log = logging.getLogger("soma")
@@ -112,7 +112,7 @@ class Session:
     def _patient(self, sleep: Sleep) -> Self:
         """A client on the same connection whose calls wait for the hub through any outage."""
         twin = copy.copy(self)
-        twin._link = PatientLink(self._link, sleep)
+        twin._link = RetryingLink(self._link, sleep)
         return twin
 
     async def _plain(self, name: str, /, **members: Any) -> Any:

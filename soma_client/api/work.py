@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from soma import jsontext, receipts
+from soma.accounting import receipts
+from soma.accounting.metering import Usage
 from soma.envelope import Envelope
-from soma.metering import Usage
 from soma.names import fold
 from soma.refusal import Refusal
 from soma.v1 import models
+from soma.wire import jsontext
 from soma_client.api.memory import NewFact, fact_members
 from soma_client.api.reading import ReadingApi
 from soma_client.api.session import Held, Members, new_token, prepared, typed

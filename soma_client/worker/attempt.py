@@ -7,18 +7,19 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from soma import limits, money
-from soma.lifecycle import CLOSED, Move
-from soma.mapping import from_json, to_json
-from soma.metering import RateMeter, Usage, check_usage
+from soma import limits
+from soma.accounting import money
+from soma.accounting.metering import RateMeter, Usage, check_usage
 from soma.refusal import Code, Refusal
 from soma.v1 import accounts_pb2, models
+from soma.wire.mapping import from_json, to_json
+from soma.work.lifecycle import CLOSED, Move
 from soma_client.api import Api
 from soma_client.api.session import Members, log, new_token
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 from soma_client.worker import calling, results
 from soma_client.worker.job import Decline, Fail, Handler, Job, Signalled
-from soma_client.worker.patience import patiently
+from soma_client.worker.patience import retry_transient
 
 # Work that ends sooner costs the hub no call but its claim and its completion.
 UNWATCHED_S = 0.1
@@ -101,7 +102,7 @@ class Attempt:
                         return f"it is {status}"
                 except (Refusal, OSError):
                     await asyncio.sleep(UNWATCHED_S)  # the renewal meets the same, and judges it
-                await patiently(self._renew)
+                await retry_transient(self._renew)
         except Refusal as refusal:
             return f"its lease is lost ({refusal})"
 
@@ -134,7 +135,7 @@ class Attempt:
         except Decline as declined:
             reason = _reason(str(declined))
             with self._unless_refused():
-                await patiently(lambda: self._hub.decline(job.id, reason))
+                await retry_transient(lambda: self._hub.decline(job.id, reason))
                 log.info("%s: declined", job.id)
             await self._report_usage()
         except Fail as failure:
@@ -199,7 +200,7 @@ class Attempt:
 
     async def _send_failure(self, failure: Fail, reason: str, usage: Usage | None) -> None:
         try:
-            await patiently(
+            await retry_transient(
                 lambda: self._hub.fail(
                     self.job.id,
                     reason,
@@ -227,7 +228,9 @@ class Attempt:
         self._reported_usage = dict(job.usage)
         usage = dict(job.usage)
         with suppress(Refusal):  # the report that follows meets the same, and judges it
-            if "cpu_seconds" not in usage and (seconds := await patiently(self._affordable_cpu)):
+            if "cpu_seconds" not in usage and (
+                seconds := await retry_transient(self._affordable_cpu)
+            ):
                 usage["cpu_seconds"] = seconds
         return usage or None
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from soma import jsontext, limits
-from soma.artifacts import MAX_ARTIFACT
+from soma import limits
+from soma.memory.artifacts import MAX_ARTIFACT
 from soma.refusal import Refusal
+from soma.wire import jsontext
 from soma_client.worker.calling import on_thread
 from soma_client.worker.job import Fail, Job, Signalled
 from soma_client.worker.processes import Exit, ProcessTree

@@ -6,9 +6,9 @@ import time
 
 from soma.refusal import Code, Refusal, quoted
 from soma_client import aio
-from soma_client.link import Address, Link
-from soma_client.listing import HomeCheck
-from soma_client.worker.patience import patiently
+from soma_client.links.base import Address, Link
+from soma_client.links.listing import HomeCheck
+from soma_client.worker.patience import retry_transient
 
 # A command's token outlasts any likely command, and the commands of a few minutes share one.
 TOKEN_S = 7 * 86_400
@@ -34,10 +34,10 @@ class Lender:
 
     async def credentials(self) -> dict[str, str]:
         token = self._token
-        if not await patiently(lambda: self._is_good(token)):
+        if not await retry_transient(lambda: self._is_good(token)):
             async with self._making:
                 if self._token == token:  # else another slot has just replaced it
-                    self._token = await patiently(self._agents_token)
+                    self._token = await retry_transient(self._agents_token)
                     self._made_at = time.monotonic()
         where = self._where
         address = "" if where.may_leave_grpc else f"{where.scheme}://"

@@ -16,19 +16,19 @@ from soma.signing import Key
 from soma.v1 import models
 from soma_client import aio, blocking
 from soma_client.api.session import POLL_S, log, new_token
-from soma_client.link import Address, bearer
+from soma_client.links.base import Address, bearer
 from soma_client.worker import calling
 from soma_client.worker.attempt import Attempt
 from soma_client.worker.job import Fail, Handler, Job
 from soma_client.worker.lending import Lender
-from soma_client.worker.patience import patiently
+from soma_client.worker.patience import retry_transient
 from soma_client.worker.watchdog import when_blocked
 
 T = TypeVar("T")
 
 LEASE_S = 30.0
 MIN_LEASE_S = 0.5
-MOST_SLOTS = 1000
+MAX_SLOTS = 1000
 TIMEOUT_S = 10.0
 # How long a second stop waits for the hub to hear of the attempts that it ended.
 ABORT_S = 15.0
@@ -60,7 +60,7 @@ class Worker:
     ) -> None:
         self._where = Address.parse(address, ca)
         # Over HTTP a slot's wait takes a thread, and must leave one for its handler's calls.
-        most = aio.MOST_HTTP_CALLS // 2 if self._where.http else MOST_SLOTS
+        most = aio.MAX_HTTP_CALLS // 2 if self._where.http else MAX_SLOTS
         limits.within("concurrency", concurrency, 1, most)
         if timeout_s is not None:
             limits.seconds("timeout_s", timeout_s, limits.MAX_TTL_S, low=0.001)
@@ -133,7 +133,7 @@ class Worker:
         """The answer to a call, unless a stop breaks it off."""
         if self._stops:
             return None
-        task = asyncio.create_task(patiently(call))
+        task = asyncio.create_task(retry_transient(call))
         self._idle[task] = grace_s
         try:
             await asyncio.wait([task])

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from soma.refusal import Code, Refusal
 from soma_client.api.session import log
-from soma_client.link import FIRST_PAUSE_S, Unreachable
+from soma_client.links.base import FIRST_PAUSE_S, Unreachable
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ PAUSE_S = 1.0
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.INTERNAL)
 
 
-async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
     """Repeats a call until the hub answers it, or refuses it for a reason that will last."""
     while True:
         pause = PAUSE_S

@@ -5,11 +5,12 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any, BinaryIO
 
-from soma import jsontext, limits
+from soma import limits
 from soma.refusal import Code, Refusal
+from soma.wire import jsontext
 from soma_client.api import Api
 from soma_client.worker.job import Fail
-from soma_client.worker.patience import patiently
+from soma_client.worker.patience import retry_transient
 
 PREVIEW_BYTES = 400
 
@@ -36,7 +37,7 @@ async def _record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]
         spelt = jsontext.dumps(result, "result")
         try:
             if len(spelt) <= limits.MAX_BODY:
-                await patiently(lambda: complete(result))
+                await retry_transient(lambda: complete(result))
                 return
         except Refusal as refusal:
             if refusal.code is not Code.TOO_LARGE:
@@ -45,8 +46,8 @@ async def _record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]
         result = (result["text"] if only_text and type(result["text"]) is str else spelt).encode()
     file: Any = io.BytesIO(result) if isinstance(result, bytes) else result
     with file:
-        pointer = await patiently(lambda: _stored(hub, file))
-    await patiently(lambda: complete(pointer, [pointer["artifact"]]))
+        pointer = await retry_transient(lambda: _stored(hub, file))
+    await retry_transient(lambda: complete(pointer, [pointer["artifact"]]))
 
 
 async def _stored(hub: Api, file: BinaryIO) -> dict[str, Any]:

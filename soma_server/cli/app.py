@@ -3,10 +3,8 @@
 import errno
 import importlib
 import logging
-import pkgutil
 import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -20,19 +18,20 @@ FAILED = 1
 TIMED_OUT = 3
 
 
-def _modules() -> Iterator[str]:
-    """Those that scripts call most come first."""
-    yield from ("work", "delegation", "reading", "memory", "artifacts")
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if module.name != "__main__":
-            yield module.name
+# Those that scripts call most come first.
+COMMAND_MODULES = (
+    *("work.envelopes", "work.delegation", "work.reading", "memory.facts", "memory.artifacts"),
+    *("work.worker", "work.payments", "work.signers", "work.mcp"),
+    *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
+    *("admin.backups", "admin.migrate", "admin.doctor", "admin.console", "admin.conformance"),
+)
 
 
 class _Group(click.Group):
     """Importing a module adds its commands, so only as many are imported as a command needs."""
 
     def _load(self, wanted: str | None) -> None:
-        for name in _modules():
+        for name in COMMAND_MODULES:
             if wanted in self.commands:  # with all its subcommands, which share its module
                 return
             importlib.import_module(f"{__package__}.{name}")

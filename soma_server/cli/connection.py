@@ -10,7 +10,7 @@ import soma_client
 from soma.refusal import invalid
 from soma.signing import Key
 from soma_client.home import Home
-from soma_client.link import Address
+from soma_client.links.base import Address
 
 TIMEOUT_S = 10.0
 PROBE_S = 2.0
@@ -23,8 +23,8 @@ def running_hub(home: Home) -> dict[str, str] | None:
     # A command that opens the store itself is spared these.
     import http.client
 
-    from soma_client.http_link import prove
-    from soma_client.listing import Challenge, listing_path
+    from soma_client.links.http import prove
+    from soma_client.links.listing import Challenge, listing_path
 
     try:
         advertised: dict[str, str] = json.loads(home.address.read_bytes())
@@ -53,7 +53,7 @@ def running_hub(home: Home) -> dict[str, str] | None:
 
 def _require_proof(home: Home, url: str) -> None:
     """Holds this command and its children to the home's hub, even if that stops from now on."""
-    from soma_client.listing import REQUIRED, listing_path
+    from soma_client.links.listing import REQUIRED, listing_path
 
     before = os.environ.get(REQUIRED)
     os.environ[REQUIRED] = str(listing_path(home, Address.parse(url)))
@@ -79,7 +79,7 @@ def home_to_work_on() -> Home:
 
 
 def _is_among(url: str, hub: dict[str, str], home: Home) -> bool:
-    from soma_client.listing import listing_path
+    from soma_client.links.listing import listing_path
 
     asked, *own = (Address.parse(each) for each in (url, hub["url"], hub["grpc"]))
     return not asked.secure and listing_path(home, asked) in [listing_path(home, a) for a in own]
@@ -124,7 +124,7 @@ def held_claim() -> list[str] | None:
 def open_existing_hub() -> soma_client.Client:
     """For commands that vouch for a hub: a mistyped home must not pass as an empty one."""
     if not find_hub()[0]:
-        from soma_server.service.home_store import existing_url
+        from soma_server.service.engine.home_store import existing_url
         from soma_server.settings import Settings
 
         existing_url(Home(), Settings.from_env().database)

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from soma import jsontext
+from soma.wire import jsontext
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

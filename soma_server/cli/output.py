@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from soma import money
+from soma.accounting import money
 from soma.envelope import Envelope
 
 AS_JSON = "soma.json"

@@ -11,8 +11,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, types
 from mcp.client.streamable_http import streamable_http_client
 
-from soma_client.link import Address
-from soma_client.proxies import proxy_for
+from soma_client.links.base import Address
+from soma_client.links.proxies import proxy_for
 from soma_server.conformance.matching import shown
 from soma_server.conformance.subject import Caller, Failed, NotOffered, Reply
 from soma_server.conformance.wire import TIMEOUT_S, authorization

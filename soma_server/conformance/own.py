@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from soma.refusal import Refusal
-from soma.rpc import RPCS
+from soma.wire.rpc import RPCS
 from soma_client.home import Home
 from soma_server.conformance.subject import Caller, Reply
 from soma_server.conformance.wire import request_of
 from soma_server.service import Call, Credential
 from soma_server.settings import Settings
 from soma_server.transports.embedded import start_engine
-from soma_server.transports.replies import members_of
+from soma_server.transports.http.replies import members_of
 
 
 class OwnHub(Caller):

@@ -13,15 +13,15 @@ from urllib.parse import quote, urlencode
 
 import grpc
 
-from soma.mapping import from_json
 from soma.refusal import STATUSES
-from soma.rpc import RPCS, Rpc
-from soma_client.http_connections import Connector
-from soma_client.link import Address
-from soma_client.streams import open_channel, refusal_in
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS, Rpc
+from soma_client.links.base import Address
+from soma_client.links.http_connections import Connector
+from soma_client.links.streams import open_channel, refusal_in
 from soma_server.conformance.matching import shown
 from soma_server.conformance.subject import Caller, Failed, NotOffered, Reply
-from soma_server.transports.replies import members_of
+from soma_server.transports.http.replies import members_of
 
 TIMEOUT_S = 20.0
 _NO_ROUTE = (404, 405, 501)

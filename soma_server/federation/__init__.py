@@ -5,7 +5,7 @@ import threading
 from typing import TYPE_CHECKING, Self
 
 from soma_server.service import Engine
-from soma_server.service.pins import Bells
+from soma_server.service.access.pins import Bells
 from soma_server.store.driver import StoreError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Couriers:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._bell = engine.node.part(Bells).pins
+        self._wake_up = engine.node.part(Bells).pins
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name="soma-peers", daemon=True)
 
@@ -34,20 +34,20 @@ class Couriers:
 
     def __exit__(self, *error: object) -> None:
         self._stopped = True
-        self._bell.set()
+        self._wake_up.set()
         self._thread.join(PARTING_S)
 
     def _run(self) -> None:
         running: dict[tuple[object, ...], Courier] = {}
         while not self._stopped:
-            rung = self._bell.is_set()
-            self._bell.clear()
+            rung = self._wake_up.is_set()
+            self._wake_up.clear()
             try:
                 self._keep_up(running)
             except StoreError as error:
                 log.debug("the peers could not be read: %s", error)
             # The bell rings before its batch commits, so one more look follows soon.
-            self._bell.wait(0.05 if rung else LOOK_EVERY_S)
+            self._wake_up.wait(0.05 if rung else LOOK_EVERY_S)
         for courier in running.values():
             courier.stop()
         for courier in running.values():

@@ -7,14 +7,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from soma import federation, limits
+from soma import limits
 from soma.refusal import Code, Refusal
 from soma.v1 import federation_pb2 as pb
+from soma.work import federation
 from soma_server.federation import outbox
 from soma_server.federation.line import Line
 from soma_server.federation.uploads import Uploads
-from soma_server.service import Engine, checkpoints, inquiries, pins
-from soma_server.service.batch import Batch
+from soma_server.service import Engine
+from soma_server.service.access import pins
+from soma_server.service.engine.batch import Batch
+from soma_server.service.federation import inquiries
+from soma_server.service.history import checkpoints
 from soma_server.store.driver import StoreError
 from soma_server.store.peers import Pin
 
@@ -35,12 +39,12 @@ class Courier:
         self._pin = pin
         self._line = Line(engine.node.key, pin)
         self._uploads = Uploads(engine, self._line)
-        self._bell = engine.node.part(pins.Bells).outboxes[pin.name]
+        self._wake_up = engine.node.part(pins.Bells).outboxes[pin.name]
         self._stopped = threading.Event()
         self._follow_at = self._inquire_at = 0.0
         self._inquired_to = 0
         self._problem = ""
-        self._most = federation.MOST_MESSAGES
+        self._most = federation.MAX_MESSAGES
         # The last parcel, until what became of it is on disk. It has no verdicts if it was lost.
         self._tries: list[outbox.Try] = []
         self._verdicts: Sequence[pb.PeerVerdict] = ()
@@ -49,14 +53,14 @@ class Courier:
 
     def stop(self) -> None:
         self._stopped.set()
-        self._bell.set()
+        self._wake_up.set()
 
     def _run(self) -> None:
         pause = FIRST_PAUSE_S
         while not self._stopped.is_set():
             try:
                 if not self._round():
-                    self._bell.wait(LOOK_EVERY_S)
+                    self._wake_up.wait(LOOK_EVERY_S)
                 pause = FIRST_PAUSE_S
             except Exception as error:
                 # A spent ticket means only that another process of this hub was quicker.
@@ -76,9 +80,9 @@ class Courier:
             self._follow()
         if time.monotonic() >= self._inquire_at:
             self._inquire()
-        if not (self._bell.is_set() or self._tries or self._uploads or self._has_due()):
+        if not (self._wake_up.is_set() or self._tries or self._uploads or self._has_due()):
             return False
-        self._bell.clear()
+        self._wake_up.clear()
         if time.monotonic() - self._line.heard_at > FRESH_S:
             self._line.greet()
         # The ticket is older than this, so once a later try has been answered, this one cannot be.
@@ -115,7 +119,7 @@ class Courier:
             if len(self._tries) == 1:
                 self._verdicts = [pb.PeerVerdict(code=Code.INTERNAL, reason=refusal.reason)]
             return
-        self._most = min(2 * self._most, federation.MOST_MESSAGES)
+        self._most = min(2 * self._most, federation.MAX_MESSAGES)
         for tried, verdict in zip(self._tries, self._verdicts, strict=True):
             if verdict.missing:
                 self._uploads.add(tried, verdict)
@@ -151,7 +155,7 @@ class Courier:
             lambda batch: inquiries.next_page(batch, self._pin, self._inquired_to)
         )
         if self._inquired_to:  # Pages of finished work are passed without a pause.
-            share = len(asked) / federation.MOST_MESSAGES
+            share = len(asked) / federation.MAX_MESSAGES
             self._inquire_at = time.monotonic() + share * FOLLOW_EVERY_S
         if not asked:
             return

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import grpc
 
-from soma import federation, signing
-from soma.rpc import RPCS
+from soma import signing
 from soma.v1 import federation_pb2 as pb
-from soma_client.link import Address
-from soma_client.proxies import grpc_options
-from soma_client.streams import refusal_in
+from soma.wire.rpc import RPCS
+from soma.work import federation
+from soma_client.links.base import Address
+from soma_client.links.proxies import grpc_options
+from soma_client.links.streams import refusal_in
 from soma_server.store.peers import Pin
 
 GREETING_S = 5.0

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
-from soma import federation, leases, limits
-from soma.lifecycle import State
-from soma.record import Record
+from soma import limits
 from soma.refusal import Code, Refusal
 from soma.v1 import federation_pb2 as pb
-from soma_server.service import arrivals, departures, inquiries, pins, remote_payments, reports
-from soma_server.service.batch import Batch
-from soma_server.store.peers import Kind, Letter, Pin
+from soma.work import federation, leases
+from soma.work.lifecycle import State
+from soma.work.record import Record
+from soma_server.service.access import pins
+from soma_server.service.engine.batch import Batch
+from soma_server.service.federation import arrivals, departures, inquiries, remote_payments, reports
+from soma_server.store.peers import Kind, OutboxMessage, Pin
 
 PARCEL_BYTES = 1 << 20
 LONGEST_PAUSE_S = 60.0
@@ -22,13 +24,13 @@ PASSING = (Code.UNAVAILABLE, Code.INTERNAL, Code.RATE_LIMITED)
 
 
 class Try(NamedTuple):
-    letter: Letter
+    letter: OutboxMessage
     message: pb.PeerMessage
     # Whether the peer had been given the envelope before this try began, and so must know of it.
     crossed: bool
 
 
-def _pause(letter: Letter) -> float:
+def _pause(letter: OutboxMessage) -> float:
     return min(2.0 ** min(letter.tries, 16), LONGEST_PAUSE_S)
 
 
@@ -46,7 +48,7 @@ def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
     for letter in due:
         batch.expect(letter.id)
     tries: list[Try] = []
-    unfit: dict[Letter, str] = {}
+    unfit: dict[OutboxMessage, str] = {}
     dispatched: list[int] = []
     taken, room = os.urandom(8).hex(), min(max_body, PARCEL_BYTES)
     for letter in due:
@@ -81,13 +83,13 @@ def take(batch: Batch, pin: Pin, most: int, max_body: int) -> list[Try]:
     return tries
 
 
-def _has_crossed(batch: Batch, letter: Letter) -> bool:
+def _has_crossed(batch: Batch, letter: OutboxMessage) -> bool:
     if letter.kind in (Kind.PAYMENT, Kind.CANCELLATION):
         return not batch.tx.outbox.has(letter.envelope, Kind.HANDOVER)
     return letter.kind == Kind.REPORT
 
 
-def _message(batch: Batch, letter: Letter, record: Record) -> pb.PeerMessage:
+def _message(batch: Batch, letter: OutboxMessage, record: Record) -> pb.PeerMessage:
     if letter.kind == Kind.HANDOVER:
         return pb.PeerMessage(handover=departures.handover(batch, record))
     if letter.kind == Kind.REPORT:
@@ -127,7 +129,7 @@ def settle(batch: Batch, tries: Sequence[Try], verdicts: Sequence[pb.PeerVerdict
     outbox.finish(delivered)
 
 
-def _refused(batch: Batch, letter: Letter, reason: str, *, final: bool) -> None:
+def _refused(batch: Batch, letter: OutboxMessage, reason: str, *, final: bool) -> None:
     """A report that its home awaits is never given up, since it may be the only way to a result."""
     outbox = batch.tx.outbox
     if not final or letter.kind not in (Kind.HANDOVER, Kind.PAYMENT):

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from soma import limits
-from soma.artifacts import damaged
+from soma.memory.artifacts import damaged
 from soma.refusal import Refusal
 from soma.v1 import federation_pb2 as pb
 from soma_server.federation.line import Line
 from soma_server.federation.outbox import PARCEL_BYTES, Try
-from soma_server.service import Engine, artifacts
-from soma_server.service.batch import Batch
-from soma_server.store.peers import Letter
+from soma_server.service import Engine
+from soma_server.service.engine.batch import Batch
+from soma_server.service.memory import artifacts
+from soma_server.store.peers import OutboxMessage
 
 
 @dataclass
@@ -20,7 +21,7 @@ class _Upload:
     id: str = field(default_factory=lambda: os.urandom(16).hex())
     offset: int = 0
     # The letters that wait for it, by their envelopes.
-    letters: dict[int, Letter] = field(default_factory=dict)
+    letters: dict[int, OutboxMessage] = field(default_factory=dict)
 
 
 class Uploads:
@@ -75,7 +76,7 @@ class Uploads:
             self._engine.transact(partial(_resume, ready, problem))
 
 
-def _resume(letters: list[Letter], problem: str, batch: Batch) -> None:
+def _resume(letters: list[OutboxMessage], problem: str, batch: Batch) -> None:
     for letter in letters:
         due_at = max(batch.now, letter.due_at or 0) if problem else batch.now
         batch.tx.outbox.postpone([letter], due_at, problem)

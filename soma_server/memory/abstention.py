@@ -38,7 +38,7 @@ THRESHOLD = 4.26
 
 _LEADERS = 5
 _FIELD = 10
-_MOST_UNKNOWN = 3.0
+_MAX_UNKNOWN = 3.0
 _WHOLE = 0.9
 _ORDINARY_SPACE = 250
 _SMALL_SPACE_CREDIT = 0.4
@@ -89,7 +89,7 @@ def support(evidence: Evidence, ranked: list[tuple[int, float]]) -> Support:
         first_share=shares[0],
         best_share=max(shares),
         words_held=math.log1p(2 * max(words)),
-        words_unknown=min(unknown, _MOST_UNKNOWN),
+        words_unknown=min(unknown, _MAX_UNKNOWN),
         lead=math.log1p(max(0.0, first_score - field_score)),
         dated=question.names_time(evidence.pool.facts[first].at),
         unspaced=evidence.weight(filter(is_unspaced, asked)) / (total or 1.0),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.facts import Embedder, PreparedFact
 from soma_server.memory.text import analyse, author_terms
 

@@ -12,9 +12,9 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-_MOST_TOKENS = 256
-_MOST_CHARACTERS = 16 * _MOST_TOKENS
-_MOST_SENTENCES = 7
+_MAX_TOKENS = 256
+_MAX_CHARACTERS = 16 * _MAX_TOKENS
+_MAX_SENTENCES = 7
 _SHORTEST_SENTENCE = 25
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _BATCH = 16
@@ -44,7 +44,7 @@ class OnnxEmbedder:
         self._query_prefix = query_prefix
         self._fact_prefix = fact_prefix
         tokenizer = Tokenizer.from_file(str(vocabulary))
-        tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
+        tokenizer.truncation = Truncation(max_length=_MAX_TOKENS)
         tokenizer.padding = None
         self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
@@ -77,7 +77,7 @@ class OnnxEmbedder:
         return nearest
 
     def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids)
+        return list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
 
     def _run(self, batch: list[list[int]]) -> list[bytes]:
         ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
@@ -95,9 +95,9 @@ class OnnxEmbedder:
 
 def _passages(text: str) -> list[str]:
     """A fact often says several things, and one vector for all of them blurs each."""
-    text = text[:_MOST_CHARACTERS]
+    text = text[:_MAX_CHARACTERS]
     sentences = [part for part in _SENTENCE_END.split(text) if len(part) > _SHORTEST_SENTENCE]
-    return list(dict.fromkeys([text, *sentences[:_MOST_SENTENCES]]))
+    return list(dict.fromkeys([text, *sentences[:_MAX_SENTENCES]]))
 
 
 def _unit_rows(packed: bytes, width: int) -> NDArray[np.float32]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma.refusal import Code, Refusal, quoted
 
 

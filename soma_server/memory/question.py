@@ -12,8 +12,8 @@ from soma_server.memory.text import analyse, is_root, is_unspaced, normalise
 
 # A query can be a whole document. These keep its cost bounded.
 LONGEST_QUERY = 4_000
-_MOST_TERMS = 160
-_MOST_PERIODS = 12
+_MAX_TERMS = 160
+_MAX_PERIODS = 12
 
 _ROOT_EMPHASIS = 0.4
 _PAIR_EMPHASIS = 0.5
@@ -48,7 +48,7 @@ class Question:
 def read_question(query: str, now: float) -> Question:
     query = " ".join(normalise(query[:LONGEST_QUERY]).split())[:LONGEST_QUERY]
     content = _QUESTION_WORDS.sub(" ", _WORD.sub(_unless_stop_word, query))
-    terms = list(dict.fromkeys(analyse(content).split() or analyse(query).split()))[:_MOST_TERMS]
+    terms = list(dict.fromkeys(analyse(content).split() or analyse(query).split()))[:_MAX_TERMS]
     lowered = query.lower()
     periods, undated = find_periods(lowered, now)
     date_terms = set(analyse(lowered).split()) - set(analyse(undated).split()) if periods else ()
@@ -57,7 +57,7 @@ def read_question(query: str, now: float) -> Question:
         roots={root: word for word, root in pairwise(terms) if is_root(root)},
         date_terms=frozenset(date_terms),
         frame_terms=frozenset(analyse(" ".join(_FRAME.findall(lowered))).split()),
-        periods=periods[:_MOST_PERIODS],
+        periods=periods[:_MAX_PERIODS],
         asks_when=_ASKS_WHEN.search(lowered) is not None,
     )
 

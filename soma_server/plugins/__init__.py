@@ -28,7 +28,7 @@ INTERFACES = {
     "anchor": ("append", "verify_chain"),
 }
 # A call that never returns keeps its thread, so there is room for many.
-MOST_THREADS = 1024
+MAX_THREADS = 1024
 
 
 def _function(reference: str) -> Callable[[], Any]:
@@ -52,7 +52,7 @@ class Plugins:
         # Whether a plugin that did not load may have been the operator's policy.
         self._policy_is_missing = False
         self._timeout_s = settings.plugin_timeout_s
-        self._pool = Pool("soma-plugin", MOST_THREADS)
+        self._pool = Pool("soma-plugin", MAX_THREADS)
         if settings.plugins and str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))  # last, so that a stray file shadows no library
         installed = [

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from soma import jsontext, money
+from soma.accounting import money
 from soma.extras import missing_extra
 from soma.mandate import Action, Mandate
+from soma.wire import jsontext
 
 try:
     import cedarpy

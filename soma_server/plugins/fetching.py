@@ -4,10 +4,10 @@ import urllib.error
 import urllib.request
 
 from soma.urls import Endpoint
-from soma_client.proxies import is_this_machine
+from soma_client.links.proxies import is_this_machine
 
 TIMEOUT_S = 5
-MOST_BYTES = 64 << 20
+MAX_BYTES = 64 << 20
 
 
 def fetch(
@@ -24,7 +24,7 @@ def fetch(
         request.add_unredirected_header(name, value)  # a redirect may lead to another host
     try:
         with urllib.request.build_opener(proxies).open(request, timeout=timeout_s) as reply:
-            return bytes(reply.read(MOST_BYTES))
+            return bytes(reply.read(MAX_BYTES))
     except urllib.error.HTTPError as error:
         with error:
             said = error.read(1 << 16).decode(errors="replace").strip()

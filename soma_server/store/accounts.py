@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from soma.metering import RESOURCES
+from soma.accounting.metering import RESOURCES
 from soma_server.store.driver import Row, Sql, insert
 
 USAGE_COLUMNS = (

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from soma.agents import Agent
+from soma.work.agents import Agent
 from soma_server.store.driver import Row, Sql
 
 _SELECT = "SELECT name, last_seen, profile FROM agents"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from soma import router
 from soma.names import ANYONE
-from soma.record import Record
+from soma.work import router
+from soma.work.record import Record
 from soma_server.store.driver import Row, Sql, insert
 
 # Claims go by when an envelope was sent, and inboxes by when it last became claimable.

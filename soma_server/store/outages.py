@@ -1,6 +1,6 @@
 """The servers' pulse, and the outages that are on record."""
 
-from soma.outages import Outage
+from soma.work.outages import Outage
 from soma_server.store.driver import Sql, insert
 
 

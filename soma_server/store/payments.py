@@ -3,7 +3,7 @@
 from dataclasses import astuple, fields
 from typing import Any
 
-from soma.payments import Payment
+from soma.accounting.payments import Payment
 from soma_server.store.driver import Sql, insert
 
 _COLUMNS = [field.name for field in fields(Payment)]

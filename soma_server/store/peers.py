@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from soma.budget import Ledger
+from soma.accounting.budget import Ledger
 from soma_server.store.driver import Row, Sql, insert
 from soma_server.store.queue import read_ledger
 
@@ -34,7 +34,7 @@ class Kind(IntEnum):
     REPORT = 3
 
 
-class Letter(NamedTuple):
+class OutboxMessage(NamedTuple):
     """A row of an outbox."""
 
     envelope: int
@@ -57,9 +57,9 @@ class Backlog(NamedTuple):
 
 
 _PINS = f"SELECT {', '.join(Pin._fields)} FROM peers"
-_LETTERS = f"SELECT {', '.join(Letter._fields)} FROM outbox"
+_LETTERS = f"SELECT {', '.join(OutboxMessage._fields)} FROM outbox"
 _POST = (
-    f"{insert('outbox', Letter._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
+    f"{insert('outbox', OutboxMessage._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
     " SET body = excluded.body, due_at = excluded.due_at, taken = ''"
 )
 _THIS_TRY = "WHERE envelope = ? AND kind = ? AND taken = ?"
@@ -152,15 +152,15 @@ class Outbox:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def post(self, letter: Letter) -> None:
+    def post(self, letter: OutboxMessage) -> None:
         """One that is there already becomes due again, and no try under way can now end it."""
         self._sql.write(_POST, [letter])
 
-    def due(self, peer: str, now: float, limit: int) -> list[Letter]:
+    def due(self, peer: str, now: float, limit: int) -> list[OutboxMessage]:
         query = f"{_LETTERS} WHERE peer = ? AND due_at <= ? ORDER BY due_at, envelope, kind LIMIT ?"
-        return [Letter(*row) for row in self._sql.rows(query, (peer, now, limit))]
+        return [OutboxMessage(*row) for row in self._sql.rows(query, (peer, now, limit))]
 
-    def take(self, letters: Sequence[Letter]) -> None:
+    def take(self, letters: Sequence[OutboxMessage]) -> None:
         self._sql.write(
             "UPDATE outbox SET due_at = ?, tries = ?, taken = ? WHERE envelope = ? AND kind = ?",
             [(each.due_at, each.tries, each.taken, *each[:2]) for each in letters],
@@ -170,19 +170,19 @@ class Outbox:
         query = "SELECT 1 FROM outbox WHERE envelope = ? AND kind = ?"
         return bool(self._sql.rows(query, (envelope, int(kind))))
 
-    def is_current(self, letter: Letter) -> bool:
+    def is_current(self, letter: OutboxMessage) -> bool:
         """Whether nobody has taken or posted it since this try began."""
         return bool(
             self._sql.rows(f"SELECT 1 FROM outbox {_THIS_TRY}", (*letter[:2], letter.taken))
         )
 
-    def postpone(self, letters: Iterable[Letter], due_at: float, problem: str) -> None:
+    def postpone(self, letters: Iterable[OutboxMessage], due_at: float, problem: str) -> None:
         self._sql.write(
             f"UPDATE outbox SET due_at = ?, problem = ? {_THIS_TRY}",
             [(due_at, problem, *each[:2], each.taken) for each in letters],
         )
 
-    def finish(self, letters: Iterable[Letter]) -> None:
+    def finish(self, letters: Iterable[OutboxMessage]) -> None:
         rows = [(*each[:2], each.taken) for each in letters]
         self._sql.write(f"DELETE FROM outbox {_THIS_TRY}", rows)
 
@@ -201,6 +201,6 @@ class Outbox:
         query = "SELECT count(*) FROM outbox WHERE peer = ? AND kind = ?"
         return int(self._sql.rows(query, (peer, int(Kind.REPORT)))[0][0])
 
-    def oldest_stuck(self, peer: str) -> Letter:
+    def oldest_stuck(self, peer: str) -> OutboxMessage:
         query = f"{_LETTERS} WHERE peer = ? AND problem <> '' ORDER BY envelope LIMIT 1"
-        return Letter(*self._sql.rows(query, (peer,))[0])
+        return OutboxMessage(*self._sql.rows(query, (peer,))[0])

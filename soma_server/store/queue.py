@@ -8,9 +8,9 @@ from typing import Any
 
 import orjson
 
-from soma.budget import Ledger
-from soma.lifecycle import State
-from soma.record import Ended, Record
+from soma.accounting.budget import Ledger
+from soma.work.lifecycle import State
+from soma.work.record import Ended, Record
 from soma_server.store.driver import Row, Sql, insert
 from soma_server.store.history import SealedRow
 

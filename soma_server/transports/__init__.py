@@ -1,1 +1,1 @@
-"""The doors onto the service. Each only translates."""
+"""The transports onto the service. Each only translates."""

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from soma_client.home import replace_file
-from soma_client.link import Address
-from soma_client.listing import PROOF_HEADER, listing_path, proof_of
+from soma_client.links.base import Address
+from soma_client.links.listing import PROOF_HEADER, listing_path, proof_of
 from soma_server.service import Node
 
 
 class Advertiser:
-    """The hub's half of `soma_client.listing`."""
+    """The hub's half of `soma_client.links.listing`."""
 
     def __init__(self, node: Node) -> None:
         self._home = node.home

@@ -10,17 +10,17 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from soma.artifacts import CHUNK_BYTES, damaged, ref_of
-from soma.mapping import from_json
+from soma.memory.artifacts import CHUNK_BYTES, damaged, ref_of
 from soma.refusal import Refusal, invalid
-from soma.rpc import RPCS
 from soma.v1 import memory_pb2 as pb
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
 from soma_server.service import Credential
-from soma_server.service.artifacts import check_size
-from soma_server.transports.batch_stream import parse
-from soma_server.transports.door import Door
-from soma_server.transports.replies import json_reply, members_of
-from soma_server.transports.requests import members_in_url
+from soma_server.service.memory.artifacts import check_size
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.http.replies import json_reply, members_of
+from soma_server.transports.http.requests import members_in_url
+from soma_server.transports.stream.batch_stream import parse
 
 _BYTES = "application/octet-stream"
 # An artifact is whatever an agent wrote, so a browser must never run it as this hub's page.
@@ -33,11 +33,11 @@ _INERT = {
 
 
 class _Upload:
-    def __init__(self, door: Door, credential: Credential, agent: str) -> None:
-        self._door = door
+    def __init__(self, dispatcher: Dispatcher, credential: Credential, agent: str) -> None:
+        self._dispatcher = dispatcher
         self._credential = credential
         self._named: dict[str, Any] = {"upload_id": os.urandom(16).hex(), "agent": agent}
-        self._chunk_bytes = max(1, min(CHUNK_BYTES, door.settings.max_body // 2))
+        self._chunk_bytes = max(1, min(CHUNK_BYTES, dispatcher.settings.max_body // 2))
         self._offset = 0
         self._unwritten = bytearray()
 
@@ -54,20 +54,20 @@ class _Upload:
         data = bytes(self._unwritten[: self._chunk_bytes])
         del self._unwritten[: self._chunk_bytes]
         request = pb.WriteChunkRequest(offset=self._offset, data=data, **self._named | members)
-        written = await self._door.call(RPCS["write_chunk"], request, self._credential)
+        written = await self._dispatcher.call(RPCS["write_chunk"], request, self._credential)
         self._credential = self._credential._replace(continuing=True)
         self._offset = written.size
         return written
 
 
 async def _download(
-    door: Door, asked: pb.GetArtifactRequest, credential: Credential
+    dispatcher: Dispatcher, asked: pb.GetArtifactRequest, credential: Credential
 ) -> AsyncGenerator[pb.GetArtifactResponse, None]:
     """At least one piece. The last is held back unless the whole matches its hash."""
     digest, offset = hashlib.sha256(), 0
     while True:
         request = pb.ReadChunkRequest(ref=asked.ref, agent=asked.agent, offset=offset)
-        chunk = await door.call(RPCS["read_chunk"], request, credential)
+        chunk = await dispatcher.call(RPCS["read_chunk"], request, credential)
         credential, data = credential._replace(continuing=True), chunk.data
         digest.update(data)
         offset += len(data)
@@ -79,16 +79,16 @@ async def _download(
 
 
 def grpc_methods(
-    door: Door,
+    dispatcher: Dispatcher,
     credential_of: Callable[[Any], Credential],
     messages_of: Callable[[Any, Credential], AsyncIterator[bytes]],
 ) -> tuple[Callable[..., Awaitable[Any]], ...]:
     async def put(requests: Any, context: Any) -> bytes:
         credential, upload, ref = credential_of(context), None, ""
-        door.check_entry(None, credential)
+        dispatcher.check_entry(None, credential)
         async for data in messages_of(context, credential):
             piece = parse(pb.PutArtifactRequest, data)
-            upload, ref = upload or _Upload(door, credential, piece.agent), piece.ref or ref
+            upload, ref = upload or _Upload(dispatcher, credential, piece.agent), piece.ref or ref
             await upload.add(piece.data)
         if upload is None:
             raise invalid("required", "the stream ended before its first message")
@@ -98,31 +98,31 @@ def grpc_methods(
 
     async def get(data: bytes, context: Any, credential: Credential) -> None:
         asked = parse(pb.GetArtifactRequest, data)
-        async for piece in _download(door, asked, credential):
-            with door.stalls.holding(2 * len(piece.data)):
+        async for piece in _download(dispatcher, asked, credential):
+            with dispatcher.stalls.holding(2 * len(piece.data)):
                 await context.write(piece.SerializeToString())
 
     return put, get
 
 
 def http_routes(
-    door: Door, credential_of: Callable[[Door, Request, None], Credential]
+    dispatcher: Dispatcher, credential_of: Callable[[Dispatcher, Request, None], Credential]
 ) -> list[Route]:
     def named(request: Request) -> pb.GetArtifactRequest:
         return from_json(pb.GetArtifactRequest, members_in_url(request))
 
     async def put(request: Request) -> Response:
-        credential, asked = credential_of(door, request, None), named(request)
+        credential, asked = credential_of(dispatcher, request, None), named(request)
         if request.headers.get("content-type", "").startswith("multipart/form-data"):
             raise invalid("type", "send the bytes themselves, not a form: curl --data-binary @FILE")
-        check_size(door.settings, int(request.headers.get("content-length", 0)))
-        upload = _Upload(door, credential, asked.agent)
+        check_size(dispatcher.settings, int(request.headers.get("content-length", 0)))
+        upload = _Upload(dispatcher, credential, asked.agent)
         async for data in request.stream():
             await upload.add(data)
         return json_reply(members_of(await upload.finish(asked.ref)))
 
     async def get(request: Request) -> Response:
-        pieces = _download(door, named(request), credential_of(door, request, None))
+        pieces = _download(dispatcher, named(request), credential_of(dispatcher, request, None))
         first = await anext(pieces)  # before the headers, so that a refusal gets its status
         headers = _INERT | {"content-length": str(first.size)}
         if request.method == "HEAD" or len(first.data) == first.size:

@@ -7,16 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from soma.rpc import Rpc
 from soma.signing import Key
+from soma.wire.rpc import Rpc
 from soma_client.api import Api
 from soma_client.api.registry import read_agents
 from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
-from soma_client.link import Birthplace
+from soma_client.links.base import ForkGuard
 from soma_client.payer import Payer
-from soma_server.service import Call, Credential, Engine, Node, publicity
-from soma_server.service.outages import Uptime
+from soma_server.service import Call, Credential, Engine, Node
+from soma_server.service.engine import publicity
+from soma_server.service.engine.outages import Uptime
 from soma_server.settings import Profile, Settings
 
 
@@ -25,7 +26,7 @@ class EngineLink:
         self._engine = engine
         self._stranger = stranger
         self.token = ""
-        self._birthplace = Birthplace()
+        self._fork_guard = ForkGuard()
         if owner:
             weakref.finalize(self, engine.stop, wait=False)
 
@@ -34,7 +35,7 @@ class EngineLink:
         return outcome
 
     async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
-        self._birthplace.check()
+        self._fork_guard.check()
         replies: queue.SimpleQueue[list[Call[Any]]] = queue.SimpleQueue()
         credential = Credential(self.token, embedded=not self._stranger)
         made = [Call(rpc, request, replies.put, None, credential) for rpc, request in calls]

@@ -14,13 +14,13 @@ from soma_server.transports import load
 if sys.platform != "win32":
     import resource
 
-# Enough for the most connections at every door.
+# Enough for the most connections at every transport.
 WANTED = 65_536
 # For the store, the hub's own files and its outgoing calls: an eighth, or at least this many.
 LEAST_KEPT = 96
 LEAST_ROOM = 8
 # A refused connection stays open for a moment, since a reset could overtake its answer.
-MOST_LINGERING = 24
+MAX_LINGERING = 24
 LINGER_S = 1.0
 WARN_EVERY_S = 60.0
 COUNT_AFTER_S = 1.0
@@ -63,8 +63,8 @@ class OpenFiles:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
         self._limit = _limit()
-        room = max(LEAST_ROOM, self._limit - max(LEAST_KEPT, self._limit // 8) - MOST_LINGERING)
-        self.grpc_share = min(room // 2, load.MOST_CONNECTIONS)
+        room = max(LEAST_ROOM, self._limit - max(LEAST_KEPT, self._limit // 8) - MAX_LINGERING)
+        self.grpc_share = min(room // 2, load.MAX_CONNECTIONS)
         self._own_share = room - self.grpc_share
         self._held: set[object] = set()
         self._lingering: dict[Callable[[], None], asyncio.TimerHandle] = {}
@@ -76,10 +76,10 @@ class OpenFiles:
     def full(self) -> bool:
         return len(self._held) >= self._own_share
 
-    def admit(self, connection: object, at_its_door: int) -> Refusal | None:
+    def admit(self, connection: object, at_its_transport: int) -> Refusal | None:
         """Counts a connection until `release`, or says why there is no room for it."""
-        if at_its_door > load.MOST_CONNECTIONS:
-            detail = f"the hub has {load.MOST_CONNECTIONS:,} connections"
+        if at_its_transport > load.MAX_CONNECTIONS:
+            detail = f"the hub has {load.MAX_CONNECTIONS:,} connections"
         elif self.full:
             detail = f"the hub has all the connections that its {self._limit:,} open files allow"
         else:
@@ -91,7 +91,7 @@ class OpenFiles:
     def linger(self, end: Callable[[], None]) -> None:
         """Calls `end` for a refused connection after a moment, or sooner if there are many."""
         self._lingering[end] = self._loop.call_later(LINGER_S, self._end, end)
-        if len(self._lingering) > MOST_LINGERING:
+        if len(self._lingering) > MAX_LINGERING:
             self._end(next(iter(self._lingering)))
 
     def _end(self, end: Callable[[], None]) -> None:

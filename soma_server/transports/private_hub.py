@@ -1,4 +1,4 @@
-"""A door to the store for one program and its children, where no hub runs."""
+"""A transport to the store for one program and its children, where no hub runs."""
 
 import asyncio
 import secrets
@@ -13,10 +13,10 @@ from starlette.routing import Mount, Router
 from soma_client.home import Home
 from soma_server.service import Engine
 from soma_server.settings import Settings
-from soma_server.transports.door import Door
+from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.embedded import start_engine
-from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import connection_class, server_config
+from soma_server.transports.http.app import build_app
+from soma_server.transports.http.connection import connection_class, server_config
 
 
 @contextmanager
@@ -41,11 +41,11 @@ def private_hub(home: Home, settings: Settings) -> Iterator[str]:
 async def _serve(
     engine: Engine, listener: socket.socket, path: str, finished: threading.Event
 ) -> None:
-    door = Door(engine)
-    app = Router([Mount(path, build_app(door))])
-    config = server_config(app, http=connection_class(door), timeout_graceful_shutdown=1)
+    dispatcher = Dispatcher(engine)
+    app = Router([Mount(path, build_app(dispatcher))])
+    config = server_config(app, http=connection_class(dispatcher), timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     serving = asyncio.create_task(server.serve([listener]))
     await asyncio.to_thread(finished.wait)
     server.should_exit = True
-    await asyncio.gather(door.stop(), serving)
+    await asyncio.gather(dispatcher.stop(), serving)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.console.test_pages import as_operator, press, shows
-from tests.test_approvals import held_for_its_price
+from tests.service.budgets.test_approvals import held_for_its_price
 from tools.browser import visit
 
 pytestmark = pytest.mark.tools

@@ -9,7 +9,7 @@ import pytest
 
 import soma_client
 from soma import Key
-from soma.metering import RESOURCES
+from soma.accounting.metering import RESOURCES
 from tests.support import SOMA, environment, eventually, job
 from tools.browser import sign_in, visit
 

@@ -6,7 +6,7 @@ import pytest
 
 from soma import Key
 from soma_server.settings import Profile, Settings
-from tests.payments.steps import enrol, finish_paid, payment_when
+from tests.service.payments.steps import enrol, finish_paid, payment_when
 from tests.support import ServedHub, job
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, inside
 from tests.support.facilitator import Facilitator

@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from soma import Key, receipts
+from soma import Key
+from soma.accounting import receipts
 from tests.console.test_verify import PASTE
 from tests.support import job
 from tests.support.replies import (

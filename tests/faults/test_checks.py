@@ -1,4 +1,4 @@
-"""Each check fails on the fault that it is for. tests/test_crashes.py shows it of the others."""
+"""Each check fails on the fault that it is for. test_crashes.py shows it of the others."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -34,11 +34,13 @@ def test_lost_and_excess_spending_are_caught(embedded):
 
 
 def test_a_lost_or_doubled_fact_is_caught(embedded):
-    [id] = embedded.remember("the door is red", "lead").ids
-    traffic.no_acknowledged_fact_is_lost(Acknowledged(facts=[(id, "the door is red")]), embedded)
+    [id] = embedded.remember("the transport is red", "lead").ids
+    traffic.no_acknowledged_fact_is_lost(
+        Acknowledged(facts=[(id, "the transport is red")]), embedded
+    )
     with pytest.raises(AssertionError, match="was lost"):
         traffic.no_acknowledged_fact_is_lost(Acknowledged(facts=[("gone", "text")]), embedded)
-    embedded.remember("the door is red", "lead", author="another")
+    embedded.remember("the transport is red", "lead", author="another")
     with pytest.raises(AssertionError, match="twice"):
         traffic.no_acknowledged_fact_is_lost(Acknowledged(), embedded)
 

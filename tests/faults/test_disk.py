@@ -8,7 +8,7 @@ import pytest
 import soma_client
 from soma import Refusal
 from soma.envelope import new_id
-from soma_server.service import trouble
+from soma_server.service.engine import disk_health
 from tests.faults.conftest import SEEDS
 from tests.faults.disk import Fault, cut_power
 from tests.faults.traffic import Traffic, check, the_file_is_sound
@@ -137,7 +137,7 @@ def test_a_full_database_refuses_whole_calls_and_does_not_spin(embedded, clock, 
     engine = embedded._api._link._engine
     if engine.node.store.remote:
         pytest.skip("max_page_count is SQLite's")
-    monkeypatch.setattr(trouble, "RETRY_S", 3600)
+    monkeypatch.setattr(disk_health, "RETRY_S", 3600)
 
     def limit_pages(most):
         engine.transact(lambda batch: batch.tx.sql.rows(f"PRAGMA max_page_count = {most}"))

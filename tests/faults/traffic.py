@@ -36,7 +36,7 @@ class Traffic(crashes.Traffic):
         self._steps = Counter()
 
     def let_all_work(self):
-        """Returns once every thread, and so every door, has been answered again."""
+        """Returns once every thread, and so every transport, has been answered again."""
         before, threads = self._steps.copy(), len(self._threads)
         eventually(lambda: len(self._steps.copy() - before) == threads or self.errors)
 
@@ -56,7 +56,9 @@ class Traffic(crashes.Traffic):
     def _send(self, hub, chance):
         record, roll = self.acknowledged, chance.random()
         if roll < 0.1:
-            texts = [f"the key to door {new_id()} is lost" for _ in range(chance.randint(1, 3))]
+            texts = [
+                f"the key to transport {new_id()} is lost" for _ in range(chance.randint(1, 3))
+            ]
             record.facts += zip(hub.remember(texts, "lead").ids, texts, strict=True)
         elif roll < 0.13:
             record.checkpoints.append(hub.checkpoint().checkpoint)

@@ -2,7 +2,7 @@ from contextlib import closing, nullcontext
 
 import pytest
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.analysis import prepare
 from soma_server.memory.facts import Reader, Window
 from soma_server.memory.recall import recall

@@ -3,7 +3,7 @@ import importlib
 import pytest
 
 from soma import Hub
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.settings import DEFAULT_MODEL, Settings
 
 pytestmark = pytest.mark.tools

@@ -1,6 +1,6 @@
 import pytest
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.analysis import prepare
 from soma_server.memory.facts import Fact, Reader
 from soma_server.memory.text import TERM_PUNCTUATION

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.facts import Reader
 from tests.support import refused
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.dates import DAY
 from tests.memory.conftest import NOW
 

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from soma.facts import NewFact
+from soma.memory.facts import NewFact
 from soma_server.memory.facts import Reader
 from tests.support import refused
 

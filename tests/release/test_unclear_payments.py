@@ -5,8 +5,8 @@ import time
 import pytest
 
 from soma_client import connect
-from tests.payments.steps import RESULT, enrol, payment_when, send_paid
 from tests.release.homes import Release, operator_token, paid_hub
+from tests.service.payments.steps import RESULT, enrol, payment_when, send_paid
 from tests.support.facilitator import Unclear, authorize
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from soma import Hub
 from tests.release.homes import operator_token, run
+from tests.store.test_store import race
 from tests.support import SOMA, HubProcess, job, soma
-from tests.test_store import race
 
 pytestmark = pytest.mark.sqlite
 

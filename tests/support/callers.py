@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import soma_client
 from soma import Key
-from soma.agents import proof_bytes
+from soma.work.agents import proof_bytes
 from soma_client.api import Api
 from soma_client.blocking import _finish
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 from soma_server.settings import Profile, Settings
 from soma_server.store.queue import read_ledger
 from soma_server.transports.embedded import EngineLink
-from tests.support.doors import AsyncioDoor
 from tests.support.history import store_of
 from tests.support.served import on_loop
+from tests.support.transports import AsyncioTransport
 
 OPERATOR_TOKEN = "the operator's token"
 MANAGED = Settings(profile=Profile.MANAGED, token=OPERATOR_TOKEN)
@@ -46,11 +46,11 @@ def proof(hub, purpose, agent, key, hub_key=None):
 def call(hub, name, /, **members):
     """Makes one call with exactly these members, as whoever the client is just now."""
     work = api_of(hub)._plain(name, **members)
-    return unless_refused(on_loop(work) if isinstance(hub, AsyncioDoor) else _finish(work))
+    return unless_refused(on_loop(work) if isinstance(hub, AsyncioTransport) else _finish(work))
 
 
 def api_of(hub):
-    return hub._client if isinstance(hub, AsyncioDoor) else hub._api
+    return hub._client if isinstance(hub, AsyncioTransport) else hub._api
 
 
 def _without_refusal(stored_ledger):

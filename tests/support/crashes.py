@@ -12,9 +12,9 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 
 from soma import Refusal
-from soma.lifecycle import CLOSED
+from soma.work.lifecycle import CLOSED
 from soma_client import Unreachable
-from soma_client.link import unless_refused
+from soma_client.links.base import unless_refused
 from tests.support.helpers import PATIENCE_S, eventually, job
 
 LEASE_S = 0.25

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from soma.payments import Asset
+from soma.accounting.payments import Asset
 from soma_server.settings import X402
 
 ASSET = Asset("eip155:31337", "0x" + "a5" * 20, "Test Dollar", "1", 6)

@@ -7,14 +7,15 @@ from contextlib import suppress
 
 import grpc
 
-from soma import Key, federation
+from soma import Key
 from soma.envelope import new_id
-from soma.mapping import from_json
-from soma.rpc import RPCS
 from soma.v1 import envelope_pb2
 from soma.v1 import federation_pb2 as pb
-from soma_client.link import unless_refused
-from soma_client.streams import refusal_in
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
+from soma.work import federation
+from soma_client.links.base import unless_refused
+from soma_client.links.streams import refusal_in
 from soma_server.federation import Couriers
 from tests.support.callers import inside
 from tests.support.helpers import PATIENCE_S, job

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from soma import Hub, Key
 from soma_client.home import Home
-from soma_server.service import node
+from soma_server.service.engine import node
 from soma_server.settings import Settings
 from soma_server.store import tables
 from tests.support.helpers import job

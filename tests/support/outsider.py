@@ -1,4 +1,4 @@
-"""A program that calls a hub as an unprivileged OS user, and prints what each door answered.
+"""A program that calls a hub as an unprivileged OS user, and prints what each transport answered.
 
 Its arguments are the hub's URL, its gRPC address and a token, which may be empty.
 """
@@ -11,9 +11,9 @@ import sys
 
 import grpc
 
-from soma import framing
-from soma.rpc import RPCS
 from soma.v1 import hub_pb2
+from soma.wire import framing
+from soma.wire.rpc import RPCS
 
 UID = 54321
 MCP = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}

@@ -13,8 +13,8 @@ import pytest
 
 from soma_client.home import Home
 from soma_server.cli.connection import open_hub
-from soma_server.service import node
-from soma_server.service.home_store import open_home_store
+from soma_server.service.engine import node
+from soma_server.service.engine.home_store import open_home_store
 from soma_server.store.tables import tables
 from tests.support import process
 from tools.postgres import Server
@@ -41,12 +41,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _runs_again(item):
-    """A door only translates, so two are enough: one with a server and one without."""
+    """A transport only translates, so two are enough: one with a server and one without."""
     if item.get_closest_marker("sqlite") or item.path.parent.name == "faults":  # of SQLite's disk
         return False
-    door = item.callspec.params.get("door") if hasattr(item, "callspec") else None
-    only = item.get_closest_marker("doors")
-    return door in (None, *(only.args[:2] if only else ("embedded", "http")))
+    transport = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
+    only = item.get_closest_marker("transports")
+    return transport in (None, *(only.args[:2] if only else ("embedded", "http")))
 
 
 @pytest.fixture(scope="session")
@@ -82,7 +82,9 @@ def _homes_on_postgres(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(node, "open_home_store", open_on_postgres)
         patch.setattr(process, "database_of", schemas.url_for)
-        patch.setattr("soma_server.cli.history.open_existing_hub", open_hub)  # no home has a file
+        patch.setattr(
+            "soma_server.cli.admin.history.open_existing_hub", open_hub
+        )  # no home has a file
         yield schemas
 
 

@@ -5,9 +5,10 @@ import json
 
 import grpc
 
-from soma import Key, receipts
-from soma.rpc import RPCS
+from soma import Key
+from soma.accounting import receipts
 from soma.v1 import work_pb2
+from soma.wire.rpc import RPCS
 from soma_server.cli.output import json_text
 from tests.support.callers import inside
 from tests.support.helpers import job

@@ -13,10 +13,10 @@ import uvicorn
 from soma_client.home import Home
 from soma_server.service import Engine, Node
 from soma_server.settings import Settings
-from soma_server.transports.door import Door
-from soma_server.transports.grpc_server import GrpcServer
-from soma_server.transports.http_app import build_app
-from soma_server.transports.http_connection import connection_class, server_config
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.grpc.server import GrpcServer
+from soma_server.transports.http.app import build_app
+from soma_server.transports.http.connection import connection_class, server_config
 
 
 @functools.cache
@@ -51,15 +51,15 @@ class ServedHub:
         self.stop()
 
     async def _start(self):
-        self._door = Door(self.engine)
-        self._grpc_server = GrpcServer(self._door)
+        self._dispatcher = Dispatcher(self.engine)
+        self._grpc_server = GrpcServer(self._dispatcher)
         self.grpc = f"127.0.0.1:{await self._grpc_server.start('127.0.0.1:0')}"
 
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        app = build_app(self._door)
-        config = server_config(app, http=connection_class(self._door))
+        app = build_app(self._dispatcher)
+        config = server_config(app, http=connection_class(self._dispatcher))
         config.load()
         # Not `serve` and `shutdown`, whose pauses would add 0.2 s to every test.
         self._http_server = uvicorn.Server(config)
@@ -74,7 +74,7 @@ class ServedHub:
     async def _stop(self):
         for server in self._http_server.servers:
             server.close()
-        await asyncio.gather(self._grpc_server.stop(), self._door.stop())
+        await asyncio.gather(self._grpc_server.stop(), self._dispatcher.stop())
         for connection in list(self._http_server.server_state.connections):
             connection.transport.abort()
 

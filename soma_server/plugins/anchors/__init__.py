@@ -9,7 +9,7 @@ from soma.signing import Key
 from soma_server.settings import Settings
 
 # Each checkpoint vouches for all earlier events, so the newest say the most.
-MOST_READ = 100
+MAX_READ = 100
 
 
 class Archive(ABC):

@@ -6,11 +6,11 @@ from hashlib import sha256, sha384
 from pathlib import Path
 from typing import Any
 
-from soma import jsontext
 from soma.extras import missing_extra
 from soma.signing import Key
 from soma.urls import joined
-from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma.wire import jsontext
+from soma_server.plugins.anchors import MAX_READ, Archive, origin_in
 from soma_server.plugins.fetching import fetch
 from soma_server.settings import Settings
 
@@ -102,7 +102,7 @@ class ArweaveAnchor(Archive):
         return id
 
     def newest(self, origin: str) -> list[str]:
-        asked = {"owner": self.address, "tag": ORIGIN_TAG, "origin": origin, "first": MOST_READ}
+        asked = {"owner": self.address, "tag": ORIGIN_TAG, "origin": origin, "first": MAX_READ}
         query = json.dumps({"query": _NEWEST, "variables": asked}).encode()
         reply = json.loads(fetch(joined(self._url, "/graphql"), query))
         if reply.get("errors"):  # GraphQL gives these with status 200, beside part of the data

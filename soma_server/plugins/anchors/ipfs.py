@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from soma.signing import Key
 from soma.urls import joined
-from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma_server.plugins.anchors import MAX_READ, Archive, origin_in
 from soma_server.plugins.fetching import fetch
 from soma_server.settings import Settings
 
@@ -42,7 +42,7 @@ class IpfsAnchor(Archive):
             if str(error).startswith("HTTP 500") and "file does not exist" in str(error):
                 return []
             raise
-        names = sorted((entry["Name"] for entry in entries or ()), reverse=True)[:MOST_READ]
+        names = sorted((entry["Name"] for entry in entries or ()), reverse=True)[:MAX_READ]
         return [fetch(self._address("read", f"/{origin}/{name}"), b"").decode() for name in names]
 
 

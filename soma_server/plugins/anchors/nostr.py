@@ -14,8 +14,8 @@ from typing import Any
 from soma.extras import missing_extra
 from soma.signing import Key
 from soma.urls import Endpoint
-from soma_client.proxies import is_this_machine
-from soma_server.plugins.anchors import MOST_READ, Archive, origin_in
+from soma_client.links.proxies import is_this_machine
+from soma_server.plugins.anchors import MAX_READ, Archive, origin_in
 from soma_server.plugins.fetching import TIMEOUT_S
 from soma_server.settings import Settings
 
@@ -67,7 +67,7 @@ class NostrAnchor(Archive):
 
     def newest(self, origin: str) -> list[str]:
         author, notes = self._keys.public_key().to_hex(), []
-        wanted = {"authors": [author], "kinds": [TEXT_NOTE], "limit": MOST_READ}
+        wanted = {"authors": [author], "kinds": [TEXT_NOTE], "limit": MAX_READ}
         with closing(self._replies("REQ", SUBSCRIPTION, wanted)) as replies:
             # Only EOSE says that the relay has given all that it holds.
             while (reply := next(replies))[:2] != ["EOSE", SUBSCRIPTION]:

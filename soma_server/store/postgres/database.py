@@ -21,7 +21,7 @@ from soma_server.store.postgres.sql import PostgresSql
 
 # The slow poll behind the notices.
 POLL_S = 1.0
-MOST_READERS = 8
+MAX_READERS = 8
 READ_SILENCE_S = 60.0
 _NOW = "SELECT date_part('epoch', clock_timestamp())"
 
@@ -35,7 +35,7 @@ class PostgresStore:
         self._steps = steps or schema.steps()
         self._own_name = os.urandom(8).hex()
         self._readers: list[PostgresSql] = []
-        self._reader_places = threading.Semaphore(MOST_READERS)
+        self._reader_places = threading.Semaphore(MAX_READERS)
         self._listener: Listener | None = None
         self._closed = self._alone = False
         # The database's time less the monotonic clock's.

@@ -22,12 +22,12 @@ class Listener:
         self._own_name = own_name.encode()
         self._heard = heard
         self._stopped = threading.Event()
-        self._alarm, self._bell = socket.socketpair()
+        self._alarm, self._wake_up = socket.socketpair()
         threading.Thread(target=self._run, name="soma-listener", daemon=True).start()
 
     def close(self) -> None:
         self._stopped.set()
-        self._bell.close()
+        self._wake_up.close()
 
     def _run(self) -> None:
         with self._alarm:

@@ -20,8 +20,8 @@ from soma_server.store.postgres.address import Address
 
 # How long the database may say nothing.
 SILENCE_S = 15.0
-MOST_PREPARED = 512
-MOST_UNSENT_BYTES = 8 << 20
+MAX_PREPARED = 512
+MAX_UNSENT_BYTES = 8 << 20
 
 LOCK_TIMEOUT = "55P03"
 _PAST_A_LIMIT = "54000"
@@ -112,7 +112,7 @@ class Pipeline:
             raise self._broken(error) from None
         self._awaited.append((prepared, take))
         self._unsent_bytes += 1000 + sum(map(len, filter(None, data)))
-        if self._unsent_bytes > MOST_UNSENT_BYTES:
+        if self._unsent_bytes > MAX_UNSENT_BYTES:
             self.exchange()
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[Row]:
@@ -152,7 +152,7 @@ class Pipeline:
 
     def _prepare(self, statement: str, types: tuple[int, ...]) -> _Prepared:
         prepared = _Prepared(b"s%d" % next(self._names), [_BINARY] * len(types))
-        if len(self._prepared) == MOST_PREPARED:
+        if len(self._prepared) == MAX_PREPARED:
             self._prepared.clear()
             self._pq.send_query_params(b"DEALLOCATE ALL", None)
             self._awaited.append((prepared, None))

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from soma_server.store import Transaction
 from soma_server.store.driver import Parameters, Row
 from soma_server.store.postgres import values
-from soma_server.store.postgres.foresight import Foresight
 from soma_server.store.postgres.pipeline import Pipeline
+from soma_server.store.postgres.prefetch import ReadPrefetcher
 from soma_server.store.postgres.terms import Postings
 
 _TARGET = re.compile(r"\b(?:INSERT INTO|(?<!DO )(?<!FOR )UPDATE|DELETE FROM) (\w+)")
@@ -80,17 +80,17 @@ class PostgresSql:
         # The tables that this transaction has written.
         self.written: set[str] = set()
         self._column_types: dict[str, dict[str, int]] = {}
-        self._foresight = Foresight()
+        self._prefetcher = ReadPrefetcher()
         self.transaction = Transaction(self, Postings(self))
 
     def begin(self) -> None:
         self.written = set()
-        answers = self._foresight.answers
-        for read in self._foresight.next_reads():
+        answers = self._prefetcher.answers
+        for read in self._prefetcher.next_reads():
             self.pipeline.add(*read, partial(answers.__setitem__, read))
 
     def end(self) -> None:
-        self._foresight.answers.clear()
+        self._prefetcher.answers.clear()
 
     def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
         if isinstance(parameters, Mapping):
@@ -101,9 +101,9 @@ class PostgresSql:
         if not self._writer or "FOR" in words or not self.written.isdisjoint(words):
             return self.pipeline.rows(query, parameters)
         read = (query, tuple(parameters))
-        foreseen = self._foresight.answers.get(read)
+        foreseen = self._prefetcher.answers.get(read)
         rows = self.pipeline.rows(*read) if foreseen is None else list(foreseen)
-        self._foresight.note(read, rows)
+        self._prefetcher.note(read, rows)
         return rows
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:

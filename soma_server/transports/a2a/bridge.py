@@ -16,28 +16,29 @@ from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE, TERMINAL_TASK_STAT
 from a2a.utils.task import validate_page_size
 from starlette.requests import Request
 
-from soma import jsontext, limits
+from soma import limits
 from soma.envelope import new_id
-from soma.mapping import from_json
 from soma.names import fold
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
-from soma.rpc import RPCS
 from soma.v1 import work_pb2
+from soma.wire import jsontext
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
 from soma_server.service import Credential
-from soma_server.service.engine import refusal_for
-from soma_server.service.views import PAGE_BYTES
+from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.views import PAGE_BYTES
 from soma_server.transports.a2a import parts, tasks
 from soma_server.transports.a2a.cards import SKILL, SKILLS
-from soma_server.transports.door import Door
-from soma_server.transports.replies import members_of
-from soma_server.transports.requests import add_headers
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.http.replies import members_of
+from soma_server.transports.http.requests import add_headers
 
 EXCHANGE = "soma.exchange"
 # A stream hears of the end at once. For a claim or progress it looks, less often as time passes.
 FIRST_LOOK_S = 0.1
 LAST_LOOK_S = 2.0
 # A filtered page ends early after so many reads of the hub's list.
-MOST_LIST_READS = 20
+MAX_LIST_READS = 20
 
 _ERRORS: dict[Code, type[errors.A2AError]] = {
     Code.INTERNAL: errors.InternalError,
@@ -51,7 +52,7 @@ _ERRORS: dict[Code, type[errors.A2AError]] = {
 class Exchange:
     """One HTTP request."""
 
-    door: Door
+    dispatcher: Dispatcher
     credential: Credential
     request: Request
     # Whose endpoint it came to. Empty for the hub's.
@@ -64,7 +65,7 @@ class Exchange:
         credential = self.credential
         # However many calls a request takes, it counts once against a rate limit.
         self.credential = credential._replace(continuing=True)
-        return await self.door.call(RPCS[name], request, credential)
+        return await self.dispatcher.call(RPCS[name], request, credential)
 
     async def call_with(self, name: str, members: Any) -> Any:
         request = from_json(RPCS[name].request, members)
@@ -90,7 +91,7 @@ class Exchange:
             await self.task(request.message.task_id)
             raise errors.UnsupportedOperationError("a task takes one message; send a new one")
         token = self.credential.token.encode(errors="replace")
-        secret = hmac.digest(self.door.engine.node.key.seed, b"a2a " + token, "sha256")
+        secret = hmac.digest(self.dispatcher.engine.node.key.seed, b"a2a " + token, "sha256")
         envelope = tasks.envelope_of(request, self.agent, secret)
         sent = await self.call_with("send", {"envelope": envelope})
         self.sent = sent.id
@@ -220,7 +221,7 @@ class Bridge(RequestHandler):
             statuses = [status for status, state in tasks.STATES.items() if state == params.status]
             only = statuses[0] if len(statuses) == 1 else None
             asked = work_pb2.ListRequest(to=exchange.agent, cursor=params.page_token, status=only)
-            for _ in range(MOST_LIST_READS):
+            for _ in range(MAX_LIST_READS):
                 asked.limit = size - len(listed.tasks)
                 page = await exchange.call("list", asked)
                 found = await asyncio.gather(

@@ -12,15 +12,15 @@ from a2a.utils.constants import VERSION_HEADER
 from starlette.requests import Request
 from starlette.responses import Response
 
-from soma import jsontext
 from soma.names import agent_name
 from soma.refusal import Code, Refusal, quoted
+from soma.wire import jsontext
 from soma_server.service import Credential
 from soma_server.transports.a2a.bridge import EXCHANGE, Bridge, Exchange
 from soma_server.transports.a2a.cards import VERSIONS
-from soma_server.transports.door import Door
-from soma_server.transports.replies import json_reply, refusal_reply
-from soma_server.transports.requests import while_connected
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.http.replies import json_reply, refusal_reply
+from soma_server.transports.http.requests import while_connected
 
 # What JSON-RPC can say by itself. Any other refusal keeps its HTTP status too.
 _IN_BAND = (Code.INVALID, Code.DUPLICATE, Code.NOT_FOUND, Code.WRONG_STATE, Code.LEASE_LOST)
@@ -45,7 +45,9 @@ class _Contexts(ServerCallContextBuilder):
 _DISPATCHER = JsonRpcDispatcher(Bridge(), _Contexts(), enable_v0_3_compat=True)
 
 
-async def answer(door: Door, request: Request, credential: Credential, body: bytes) -> Response:
+async def answer(
+    dispatcher: Dispatcher, request: Request, credential: Credential, body: bytes
+) -> Response:
     parsed = _Parsed(request.scope, request.receive)
     try:
         parsed.document = jsontext.parse_document(body, "the request")
@@ -58,7 +60,7 @@ async def answer(door: Door, request: Request, credential: Credential, body: byt
         return _error(parsed.document, errors.VersionNotSupportedError(detail))
 
     name = request.path_params.get("agent", "").removesuffix("/")
-    exchange = Exchange(door, credential, request, name and agent_name("agent", name))
+    exchange = Exchange(dispatcher, credential, request, name and agent_name("agent", name))
     state = {EXCHANGE: exchange, "headers": {VERSION_HEADER: version}}
     parsed.context = ServerCallContext(state=state)
     response = await while_connected(_DISPATCHER.handle_requests(parsed), request)

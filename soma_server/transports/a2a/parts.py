@@ -5,9 +5,9 @@ from typing import Any
 from a2a.types import Part
 from google.protobuf.json_format import MessageToDict, ParseDict
 
-from soma import jsontext
 from soma.limits import MAX_SAFE_INTEGER
 from soma.refusal import invalid
+from soma.wire import jsontext
 
 JSON = "application/json"
 # A level of JSON is up to three of protobuf, whose parsers stop at a hundred.

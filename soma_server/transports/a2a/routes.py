@@ -9,47 +9,49 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from soma.refusal import Code, Refusal, quoted
-from soma.rpc import RPCS
 from soma.v1 import registry_pb2, work_pb2
+from soma.wire.rpc import RPCS
 from soma_server.settings import Profile
 from soma_server.transports import a2a
 from soma_server.transports.a2a.cards import CARD_PATH, PATH, agent_card, hub_card
-from soma_server.transports.door import Door
-from soma_server.transports.replies import json_reply
-from soma_server.transports.requests import credential_of, read_body
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.http.replies import json_reply
+from soma_server.transports.http.requests import credential_of, read_body
 
 
-def a2a_routes(door: Door) -> list[Route]:
+def a2a_routes(dispatcher: Dispatcher) -> list[Route]:
     bridge: ModuleType | None = None
 
     async def call(request: Request) -> Response:
         nonlocal bridge
-        credential = credential_of(door, request, None)
-        body = await read_body(request, door.settings.max_body)
+        credential = credential_of(dispatcher, request, None)
+        body = await read_body(request, dispatcher.settings.max_body)
         bridge = bridge or await asyncio.to_thread(a2a.load, "endpoint")
-        response: Response = await bridge.answer(door, request, credential, body)
+        response: Response = await bridge.answer(dispatcher, request, credential, body)
         return response
 
     # A name may hold a slash.
     agent = PATH + "/{agent:path}"
     return [
-        *(Route(base + CARD_PATH, partial(_card, door)) for base in ("", PATH, agent)),
+        *(Route(base + CARD_PATH, partial(_card, dispatcher)) for base in ("", PATH, agent)),
         *(Route(path, call, methods=["POST"]) for path in (PATH, agent)),
     ]
 
 
-async def _card(door: Door, request: Request) -> Response:
-    credential, name = credential_of(door, request, None), request.path_params.get("agent")
+async def _card(dispatcher: Dispatcher, request: Request) -> Response:
+    credential, name = credential_of(dispatcher, request, None), request.path_params.get("agent")
     # Only the caller reads this card, so a header that it forged misleads nobody else.
     gateway_tls = request.headers.get("x-forwarded-proto", "").startswith("https")
     host = request.headers.get("host") or request.url.netloc
     origin = f"{'https' if gateway_tls else request.scope['scheme']}://{host}"
-    managed = door.settings.profile is Profile.MANAGED
+    managed = dispatcher.settings.profile is Profile.MANAGED
     if not name:
-        await door.call(RPCS["health"], work_pb2.HealthRequest(), credential)  # admits the caller
+        await dispatcher.call(
+            RPCS["health"], work_pb2.HealthRequest(), credential
+        )  # admits the caller
         return json_reply(hub_card(origin, managed=managed))
     asked = registry_pb2.ListAgentsRequest(agent=name)
-    for agent in (await door.call(RPCS["list_agents"], asked, credential)).agents:
+    for agent in (await dispatcher.call(RPCS["list_agents"], asked, credential)).agents:
         if not agent.revoked:
             return json_reply(agent_card(origin, agent, managed=managed))
     detail = f"{quoted(name)} has no card, since it is not registered; see `soma agents register`"

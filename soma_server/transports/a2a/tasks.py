@@ -7,13 +7,15 @@ from typing import Any
 from a2a.types import Message, Part, Role, SendMessageRequest, Task, TaskState
 from a2a.utils.errors import ContentTypeNotSupportedError
 
-from soma import jsontext, limits, money
-from soma.lifecycle import State
-from soma.mapping import to_json
+from soma import limits
+from soma.accounting import money
 from soma.names import address
 from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
-from soma_server.service.views import STATUS_NUMBERS
+from soma.wire import jsontext
+from soma.wire.mapping import to_json
+from soma.work.lifecycle import State
+from soma_server.service.engine.views import STATUS_NUMBERS
 from soma_server.transports.a2a import parts
 from soma_server.transports.a2a.cards import ENVELOPE
 

@@ -1,1 +1,1 @@
-"""The MCP door. Only `server` and `stdio` load the SDK, which is large."""
+"""The MCP transport. Only `server` and `stdio` load the SDK, which is large."""

@@ -8,9 +8,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from soma import jsontext
-from soma.mapping import INTEGER_RANGES, Field, advice_on, enum_names, map_value, rules
 from soma.refusal import Refusal, invalid, nearest, quoted
+from soma.wire import jsontext
+from soma.wire.mapping import INTEGER_RANGES, Field, advice_on, enum_names, map_value, rules
 from soma_server.transports.mcp.tools import READ, VERIFY, Tool
 
 Schema = dict[str, Any]

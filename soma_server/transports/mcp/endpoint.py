@@ -13,24 +13,24 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Message
 
-from soma import jsontext
-from soma.mapping import from_json
 from soma.refusal import Code, Refusal
-from soma.rpc import RPCS
+from soma.wire import jsontext
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
 from soma_server.service import Credential
-from soma_server.service.engine import refusal_for
-from soma_server.transports.door import Door
-from soma_server.transports.grpc_server import GRACE_S
-from soma_server.transports.mcp.arguments import Members
-from soma_server.transports.mcp.repeats import name_write
-from soma_server.transports.mcp.tools import Tool
-from soma_server.transports.requests import (
+from soma_server.service.engine.core import refusal_for
+from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.grpc.server import GRACE_S
+from soma_server.transports.http.requests import (
     add_headers,
     credential_of,
     headers_of,
     read_body,
     while_connected,
 )
+from soma_server.transports.mcp.arguments import Members
+from soma_server.transports.mcp.repeats import name_write
+from soma_server.transports.mcp.tools import Tool
 
 if TYPE_CHECKING:
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -43,7 +43,7 @@ _EXCHANGE = "soma.exchange"
 class _Exchange:
     """One HTTP request."""
 
-    door: Door
+    dispatcher: Dispatcher
     request: Request
     credential: Credential
     session: str
@@ -62,7 +62,7 @@ class _Exchange:
             name_write(tool, members, hashlib.sha256(seed).hexdigest()[:32])
         message = from_json(tool.rpc.request, members)
         add_headers(tool.rpc, message, self.request, only=("traceparent", "tracestate"))
-        call = self.door.call(tool.rpc, message, self.credential)
+        call = self.dispatcher.call(tool.rpc, message, self.credential)
         # One tool call counts once against a rate limit.
         self.credential = self.credential._replace(continuing=True)
         try:
@@ -78,19 +78,21 @@ class _Exchange:
 
 
 class McpEndpoint:
-    def __init__(self, door: Door) -> None:
-        self._door = door
-        self._sdk: asyncio.Future[StreamableHTTPSessionManager] = door.loop.create_future()
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._sdk: asyncio.Future[StreamableHTTPSessionManager] = dispatcher.loop.create_future()
         self._running: asyncio.Task[None] | None = None
         # Before 2026-07-28, a client cancels by a request of its own, which names the first.
         self._cancellable: dict[tuple[str, str, str], asyncio.Event] = {}
 
     async def answer(self, request: Request) -> Response:
-        door = self._door
-        credential = credential_of(door, request, None)
-        body = await read_body(request, door.settings.max_body)
+        dispatcher = self._dispatcher
+        credential = credential_of(dispatcher, request, None)
+        body = await read_body(request, dispatcher.settings.max_body)
         session = headers_of(request).get(SESSION, b"").decode("latin-1")
-        exchange = request.scope[_EXCHANGE] = _Exchange(door, request, credential, session, body)
+        exchange = request.scope[_EXCHANGE] = _Exchange(
+            dispatcher, request, credential, session, body
+        )
         message: Members = {}
         text = jsontext.decode(body, "the request")
         try:
@@ -103,7 +105,7 @@ class McpEndpoint:
         if credential.token and method != "tools/call":
             # Only to refuse a bad token, as a tool call does by itself.
             health = RPCS["health"]
-            await door.call(health, health.request(), credential._replace(continuing=True))
+            await dispatcher.call(health, health.request(), credential._replace(continuing=True))
 
         if method == "notifications/cancelled":
             target = str(_object(message.get("params")).get("requestId"))
@@ -120,13 +122,13 @@ class McpEndpoint:
 
     async def _run_sdk(self) -> None:
         try:
-            sdk = await asyncio.to_thread(_load, self._door.settings.max_body)
+            sdk = await asyncio.to_thread(_load, self._dispatcher.settings.max_body)
         except Exception as error:
             self._sdk.set_exception(refusal_for(error))
             return
         async with sdk.run():
             self._sdk.set_result(sdk)
-            await self._door.stopped.wait()
+            await self._dispatcher.stopped.wait()
             await asyncio.sleep(GRACE_S)  # replies are still on their way out
 
     async def _by_sdk(self, exchange: _Exchange, *, opens_session: bool) -> Response:

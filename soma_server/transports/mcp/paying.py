@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Mapping
 from typing import Any
 
-from soma.payments import PaymentState
+from soma.accounting.payments import PaymentState
 from soma.refusal import Refusal
-from soma.rpc import RPCS
+from soma.wire.rpc import RPCS
+from soma_server.transports.http.replies import members_of, settlement_in
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.tools import Tool
-from soma_server.transports.replies import members_of, settlement_in
 
 PAYMENT = "x402/payment"
 SETTLEMENT = "x402/payment-response"

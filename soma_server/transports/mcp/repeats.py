@@ -1,8 +1,8 @@
 """Names a write that its caller left unnamed, so that the hub knows a repeat of it."""
 
-from soma import jsontext
-from soma.payments import Authorization, read_offer
+from soma.accounting.payments import Authorization, read_offer
 from soma.v1 import work_pb2
+from soma.wire import jsontext
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.tools import Tool
 

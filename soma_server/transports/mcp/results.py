@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from soma import jsontext
 from soma.limits import MAX_NAME, within
-from soma.mapping import Descriptor, Field, map_value, rules
 from soma.refusal import invalid, nearest, quoted
+from soma.wire import jsontext
+from soma.wire.mapping import Descriptor, Field, map_value, rules
 from soma_server.transports.mcp.arguments import READABLE, Members
 
 MAX_RESULT_BYTES = 32_000

@@ -7,13 +7,13 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 import soma
-from soma import jsontext
 from soma.refusal import nearest, quoted
-from soma_server.service.engine import refusal_for
+from soma.wire import jsontext
+from soma_server.service.engine.core import refusal_for
+from soma_server.transports.http.replies import members_of
 from soma_server.transports.mcp import paying, results
 from soma_server.transports.mcp.arguments import Members, members_for, schema_of
 from soma_server.transports.mcp.tools import INSTRUCTIONS, READ, TOOLS, Tool
-from soma_server.transports.replies import members_of
 
 # Makes a tool's request, as the caller, and returns the response or raises the refusal.
 Relay = Callable[[Tool, Members], Awaitable[Any]]

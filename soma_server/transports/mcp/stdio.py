@@ -5,19 +5,19 @@ from typing import Any
 
 from mcp.server.stdio import stdio_server
 
-from soma import bearer
-from soma.mapping import from_json
 from soma.names import agent_name
 from soma.refusal import Code, Refusal, quoted
-from soma.rpc import Rpc
 from soma.signing import Key
+from soma.wire import bearer
+from soma.wire.mapping import from_json
+from soma.wire.rpc import Rpc
 from soma_client import Unreachable, aio
 from soma_client.api import Api
 from soma_client.api.session import new_token
 from soma_client.home import Home
-from soma_client.link import Address, Link
+from soma_client.links.base import Address, Link
 from soma_server.service import Credential
-from soma_server.transports.door import Door
+from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.embedded import own_settings, start_engine
 from soma_server.transports.mcp.arguments import Members
 from soma_server.transports.mcp.repeats import name_write
@@ -36,12 +36,12 @@ class _StoreLink:
     def __init__(self, *, stranger: bool) -> None:
         self.token = ""
         self._stranger = stranger
-        self._door = Door(start_engine(Home(), own_settings()))
+        self._dispatcher = Dispatcher(start_engine(Home(), own_settings()))
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         credential = Credential(embedded=not self._stranger).presenting(self.token)
         try:
-            return await self._door.call(rpc, request, credential)
+            return await self._dispatcher.call(rpc, request, credential)
         except Refusal as refusal:
             return refusal
 
@@ -49,7 +49,7 @@ class _StoreLink:
         return [await self.call(rpc, request) for rpc, request in calls]
 
     async def close(self) -> None:
-        await self._door.stop()
+        await self._dispatcher.stop()
 
 
 class _Agent(Api):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from soma.mapping import Field, rules
-from soma.rpc import RPCS, Rpc
+from soma.wire.mapping import Field, rules
+from soma.wire.rpc import RPCS, Rpc
 
 INSTRUCTIONS = (
     "Soma passes work between agents. To delegate: soma_send, then soma_wait. To do work:"

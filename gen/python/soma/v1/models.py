@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
-from soma.jsontext import loads
-from soma.model import Model
+from soma.wire.jsontext import loads
+from soma.wire.model import Model
 
 Origin = Literal['unknown', 'hub', 'sender']
 _Origin = {1: 'unknown', 2: 'hub', 3: 'sender'}

@@ -1,6 +1,6 @@
 // JSON with one meaning, as the hub reads it.
 
-const MOST_LEVELS = 72;
+const MAX_LEVELS = 72;
 const TOKENS = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}[\]]/g;
 
 /** An integer from 2^53 stays as it was spelt, and `JSON.stringify` writes it so. */
@@ -25,7 +25,7 @@ export function parseStrict(text) {
       if (colon && open.at(-1).has(value)) throw new Error(`the key ${string} appears more than once`);
       if (colon) open.at(-1).add(value);
     } else if ("}]".includes(token)) open.pop();
-    else if (open.push(new Set()) > MOST_LEVELS) throw new Error("it is nested too deeply");
+    else if (open.push(new Set()) > MAX_LEVELS) throw new Error("it is nested too deeply");
   }
   return parseExact(text);
 }

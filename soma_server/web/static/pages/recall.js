@@ -6,10 +6,10 @@ import { count, plural, sum } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { badge, bar, card, command, empty, field, heading, notice, padded } from "../lib/parts.js";
 
-const MOST_FACTS = 12;
+const MAX_FACTS = 12;
 
 async function load(query, space) {
-  const ask = (abstain) => post("/v1/recall", { query, space, abstain, limit: MOST_FACTS });
+  const ask = (abstain) => post("/v1/recall", { query, space, abstain, limit: MAX_FACTS });
   const { facts } = await ask(true);
   return facts.length ? { facts } : { facts, nearest: (await ask(false)).facts.slice(0, 3) };
 }

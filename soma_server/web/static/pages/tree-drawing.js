@@ -11,7 +11,7 @@ const BOX = { width: 212, height: 92 };
 const STEP = { x: 246, y: 102 };
 const THICKEST = 16;
 // With more leaves, a parent in the middle of its children would be out of sight.
-const MOST_CENTRED = 9;
+const MAX_CENTRED = 9;
 // How far the drawing may be squeezed, and what the page around it takes, in pixels.
 const NARROWEST = 0.72;
 const MARGINS = 108;
@@ -20,7 +20,7 @@ const INDENT = 32;
 /** Each node with its place. Leaves take a row each, in order. With an `indent`, every node does. */
 function layOut(nodes, indent) {
   const children = Map.groupBy(nodes.slice(1), (node) => node.parent_id);
-  const centred = nodes.length - children.size <= MOST_CENTRED;
+  const centred = nodes.length - children.size <= MAX_CENTRED;
   const placed = [];
   let rows = 0;
   function place(node, parent) {

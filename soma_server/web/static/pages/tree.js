@@ -7,7 +7,7 @@ import { card, heading, legend, notice, tile } from "../lib/parts.js";
 import { isDrained, isOpen, route } from "../lib/work.js";
 import { drawTree } from "./tree-drawing.js";
 
-const MOST_NODES = 400;
+const MAX_NODES = 400;
 
 function warning({ nodes, size }) {
   const { budget } = nodes[0];
@@ -47,6 +47,6 @@ export default function treePage({ id }) {
     ];
   }
   const polls = ({ nodes, size }) => size > nodes.length || nodes.some((node) => isOpen(node.status));
-  const region = live(() => get(pathTo("/v1/trees", id), { limit: MOST_NODES }), view, { polls });
+  const region = live(() => get(pathTo("/v1/trees", id), { limit: MAX_NODES }), view, { polls });
   return [h("a.back", { href: "/trees" }, "Delegation"), region.element];
 }

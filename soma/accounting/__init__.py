@@ -1,0 +1,1 @@
+"""Budgets, usage, payments and receipts."""

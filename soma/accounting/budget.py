@@ -1,0 +1,239 @@
+"""One budget for a whole tree of delegations, in nano-dollars.
+
+Each envelope's ledger sums all below it, so an operation touches only its own `Chain` of
+ancestors, however wide the tree is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from soma.accounting import money
+from soma.limits import MAX_USD
+from soma.mandate import enforce
+from soma.refusal import Code, Refusal
+
+# What a tree with no limit may be granted, so that no sum outgrows 64 bits.
+CEILING = money.allowance(MAX_USD)
+
+
+@dataclass(slots=True)
+class Ledger:
+    """It is stored as a list of its fields, so a new one goes last."""
+
+    # Fixed at send.
+    depth: int = 0
+    limit: int | None = None
+    # Its other limits, with those that it inherits.
+    mandate: dict[str, Any] = field(default_factory=dict)
+    capabilities: list[str] = field(default_factory=list)
+    # From `price_usdc` and `cost_usdc`.
+    most_price: int | None = None
+    fixed_price: int | None = None
+
+    # Over the envelope and all below it. Its limit stays reserved above while any is open.
+    spent: int = 0
+    reserved: int = 0
+    calls: int = 0
+    open: int = 0
+
+    # Its own. The price is reserved until the envelope closes.
+    price: int = 0
+    closed: bool = False
+    approved: bool = False
+    # What the holder was shown at its claim, less what it has been granted since.
+    shown: int | None = None
+    # Of `calls`, those that its own holders made.
+    own_calls: int = 0
+    usage: dict[str, float] = field(default_factory=dict)
+    usage_cost: int = 0
+    # The state of the payment of `fixed_price`, and the latest that its authorisation lets a lease
+    # run. One that has had an authorisation stays with its payee.
+    payment: str = ""
+    work_until: float | None = None
+    # On a root: someone below reported more usage than they were allowed.
+    overrun: bool = False
+    # Set while a `*` envelope at or below this one waits for its money: the least that must remain
+    # for one of them to be claimed, and the number of the earliest.
+    shortfall: int | None = None
+    shortfall_from: int = 0
+    # Why the live attempt's last request for a grant was refused, and the amount, if all that it
+    # lacked was money.
+    refusal: str = ""
+    refused_amount: int | None = None
+    # By attempt: the cost of the usage that it has reported, and then each resource's amount.
+    reports: dict[str, list[float]] = field(default_factory=dict)
+    # It is overspent, and the work that waited below it has been ended.
+    stopped: bool = False
+
+    @property
+    def committed(self) -> int:
+        return self.spent + self.reserved
+
+    @property
+    def claim_on_parent(self) -> int:
+        if self.limit is not None and self.open:
+            return max(self.limit, self.committed)
+        return self.committed
+
+
+# A ledger, then its ancestors' up to the root's.
+Chain = Sequence[Ledger]
+
+
+def post(chain: Chain, *, spent: int = 0, reserved: int = 0, calls: int = 0, open: int = 0) -> None:
+    """Changes the first ledger, and each ancestor's by what that means for it."""
+    for ledger in chain:
+        before = ledger.claim_on_parent
+        ledger.spent += spent
+        ledger.reserved += reserved
+        ledger.calls += calls
+        ledger.open += open
+        reserved = ledger.claim_on_parent - before - spent
+
+
+def remaining(chain: Chain) -> int | None:
+    """What the first ledger may still be granted. None if nothing limits it."""
+    left = [ledger.limit - ledger.committed for ledger in chain if ledger.limit is not None]
+    if not left:
+        return None
+    # The nearest limit is reserved in those above it, unless reported usage has eaten into one.
+    return 0 if chain[-1].overrun or min(left) < 0 else left[0]
+
+
+def overspent_at(chain: Chain) -> int | None:
+    """The place in the chain of the highest ledger that is over its limit, if one is."""
+    for place in reversed(range(len(chain))):
+        ledger = chain[place]
+        if ledger.overrun or (ledger.limit is not None and ledger.spent > ledger.limit):
+            return place
+    return None
+
+
+def why_overspent(ledger: Ledger) -> str:
+    if ledger.limit is None or ledger.spent <= ledger.limit:
+        return "usage beyond its budget was reported in this tree, which gets no more"
+    spent, limit = money.dollars(ledger.spent), money.dollars(ledger.limit)
+    return f"this tree has spent {spent} of a budget of {limit}, and gets no more"
+
+
+def check_amount(chain: Chain, amount: int, what: str) -> None:
+    if (place := overspent_at(chain)) is not None:
+        raise Refusal(Code.MANDATE, "amount", why_overspent(chain[place]))
+    left = remaining(chain)
+    if left is None:
+        left = max(0, CEILING - chain[-1].committed)
+    if amount > left:
+        detail = (
+            f"{what} is {money.dollars(amount)}, and {money.dollars(left)} of the budget remains"
+        )
+        raise Refusal(Code.MANDATE, "amount", detail)
+
+
+def note_shortfall(chain: Chain, amount: int, seq: int) -> bool:
+    """Marks each ledger that keeps envelope `seq` from `amount`. Returns whether any changed."""
+    changed, needed = False, max(amount, 0)
+    for ledger in chain:
+        if ledger.limit is None:
+            continue
+        if ledger.limit - ledger.committed < needed:
+            before = (ledger.shortfall, ledger.shortfall_from)
+            if ledger.shortfall is None:
+                after = (needed, seq)
+            else:
+                after = (min(needed, ledger.shortfall), min(seq, ledger.shortfall_from))
+            ledger.shortfall, ledger.shortfall_from = after
+            changed |= after != before
+        # The nearest limit is reserved in those above it, which need only not be overdrawn.
+        needed = 0
+    return changed
+
+
+def end_shortfall(ledger: Ledger) -> bool:
+    """Clears the mark of `note_shortfall` if enough money is back, and returns whether it did."""
+    if ledger.shortfall is None or (ledger.limit or 0) - ledger.committed < ledger.shortfall:
+        return False
+    ledger.shortfall = None
+    return True
+
+
+def check_calls(chain: Chain, calls: int) -> None:
+    # An inherited limit is no tighter on a part than on the whole, so each may use its own copy.
+    for ledger in chain:
+        enforce({"calls": ledger.calls + calls}, ledger.mandate, ("calls",))
+
+
+def is_approved(chain: Chain) -> bool:
+    """Whether an approved limit covers the first ledger's spends, whatever their size.
+
+    A child with no limit was held for its price, and the price uses up that approval. An approval
+    does not lift a lower threshold that was set below the approved child.
+    """
+    threshold = chain[0].mandate.get("approve_over_usd")
+    return any(
+        ledger.approved
+        and ledger.limit is not None
+        and ledger.mandate.get("approve_over_usd") == threshold
+        for ledger in chain
+    )
+
+
+def grant(chain: Chain, amount: int, calls: int) -> None:
+    """Notes that the first ledger's holder has knowingly used some of what it was shown."""
+    chain[0].own_calls += calls
+    chain[0].refusal = ""
+    _use_shown(chain[0], amount)
+
+
+def _use_shown(ledger: Ledger, amount: int) -> None:
+    if ledger.shown is not None:
+        ledger.shown = max(0, ledger.shown - amount)
+
+
+def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
+    """Notes that the first ledger's holder was refused a spend or a child that costs `amount`."""
+    left = remaining(chain)
+    lacks_money = refusal.rule == "amount" and left is not None and amount > left
+    chain[0].refusal = refusal.reason
+    chain[0].refused_amount = amount if lacks_money else None
+
+
+def could_grant_later(chain: Chain) -> bool:
+    """Whether the noted refusal would be a grant, with every other reservation returned."""
+    amount = chain[0].refused_amount
+    if amount is None or chain[-1].overrun:
+        return False
+    for ledger in chain:
+        if not ledger.closed:
+            amount += ledger.price  # it stays reserved for as long as this work goes on
+        if ledger.limit is not None and ledger.spent + amount > ledger.limit:
+            return False
+    return True
+
+
+def set_price(chain: Chain, price: int) -> None:
+    post(chain, reserved=price - chain[0].price)
+    chain[0].price = price
+
+
+def close(chain: Chain, *, paid: bool) -> None:
+    """The first ledger's envelope has closed: its price is paid or returned."""
+    price = chain[0].price
+    post(chain, spent=price if paid else 0, reserved=-price, open=-1)
+    chain[0].closed = True
+
+
+def report(chain: Chain, cost: int, *, latest: bool = True) -> bool:
+    """Records usage that has happened, whatever remains. Returns whether it was an overrun.
+
+    Only the `latest` attempt can overrun, since what an earlier one was shown is not kept.
+    """
+    ledger, left = chain[0], remaining(chain)
+    overrun = latest and left is not None and cost > max(left, ledger.shown or 0)
+    if latest:
+        _use_shown(ledger, cost)
+    cost = min(cost, max(0, 2 * CEILING - chain[-1].committed))
+    post(chain, spent=cost)
+    ledger.usage_cost += cost
+    chain[-1].overrun |= overrun
+    return overrun

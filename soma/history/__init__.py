@@ -1,0 +1,1 @@
+"""The hashes and signed statements that make a history provable."""

@@ -1,0 +1,1 @@
+"""Facts, artifacts, and how they fit a token budget."""

@@ -1,0 +1,1 @@
+"""How messages are written, and what travels beside them."""

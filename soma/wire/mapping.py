@@ -1,0 +1,263 @@
+"""The JSON form of every message, from one walk over its descriptor.
+
+It differs from ProtoJSON: names are snake_case, numbers are numbers, enums are lower case, JSON
+text becomes a plain value, and empty lists and counts are written.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from functools import cache, partial
+from operator import itemgetter
+from sys import intern
+from typing import Any, TypeVar
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from soma.limits import MAX_SAFE_INTEGER, MAX_UNIX_S, seconds, unix_time, within
+from soma.refusal import Refusal, invalid, nearest, quoted
+from soma.v1 import options_pb2
+from soma.wire import jsontext
+
+M = TypeVar("M", bound=Message)
+# The native descriptors and the pure-Python ones share no base class.
+Descriptor = Any
+Field = Any
+Reader = Callable[[Any], Any]
+
+INTEGER_RANGES = {
+    FieldDescriptor.TYPE_INT32: (-(2**31), 2**31 - 1),
+    FieldDescriptor.TYPE_INT64: (-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER),
+    FieldDescriptor.TYPE_UINT64: (0, MAX_SAFE_INTEGER),
+}
+# Guesses that no likeness of spelling would put right.
+_OTHER_WORDS = {"from": "sender", "agent": "sender", "name": "agent", "text": "result"}
+
+
+def rules(field: Field) -> options_pb2.FieldRules:
+    found: options_pb2.FieldRules = field.GetOptions().Extensions[options_pb2.field]
+    return found
+
+
+def map_value(field: Field) -> Field | None:
+    """The field of a map's values, or None if `field` is no map."""
+    entry = field.message_type
+    return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
+
+
+@cache
+def enum_names(enum: Descriptor) -> dict[int, str]:
+    """The JSON names of an enum's valid values."""
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    return {value.number: value.name.removeprefix(prefix).lower() for value in enum.values[1:]}
+
+
+def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
+    """In a `request`, JSON text is checked as it is read. That which the hub owns stays text."""
+    writers, blanks = _writers(message.DESCRIPTOR, request)
+    members = {}
+    for field, value in message.ListFields():
+        name, write = writers[field]
+        members[name] = write(value) if write else value
+    for name, blank in blanks:
+        if name not in members:
+            members[name] = blank()
+    return members
+
+
+@cache
+def _writers(
+    descriptor: Descriptor, request: bool
+) -> tuple[dict[Field, tuple[str, Reader | None]], list[tuple[str, Callable[[], Any]]]]:
+    # Interned, the names are found by identity as keys and as keyword arguments.
+    writers = {field: (intern(field.name), _writer(field, request)) for field in descriptor.fields}
+    blanks = [
+        (intern(field.name), _blank(field))
+        for field in descriptor.fields
+        if not field.has_presence and not rules(field).omit_empty
+    ]
+    return writers, blanks
+
+
+def _blank(field: Field) -> Callable[[], Any]:
+    if field.is_repeated:
+        return dict if map_value(field) else list
+    return str if field.enum_type or field.type == field.TYPE_BYTES else type(field.default_value)
+
+
+def _writer(field: Field, request: bool) -> Reader | None:
+    if values := map_value(field):
+        entry = _value_writer(values, request) or (lambda value: value)
+        return lambda entries: {key: entry(entries[key]) for key in sorted(entries)}
+    item = _value_writer(field, request)
+    if field.is_repeated:
+        # A slice is a list, and is quicker made than by iterating.
+        return (lambda items: [*map(item, items[:])]) if item else itemgetter(slice(None))
+    return item
+
+
+def _value_writer(field: Field, request: bool) -> Reader | None:
+    if field.message_type:
+        return partial(to_json, request=True) if request else to_json
+    if field.enum_type:
+        names = enum_names(field.enum_type)
+        return lambda number: names.get(number, "unspecified")
+    if field.type == field.TYPE_BYTES:
+        return lambda data: b64encode(data).decode()
+    if not rules(field).json_text or (request and rules(field).hub_owned):
+        return None
+    return partial(jsontext.parse, member=field.name) if request else jsontext.loads
+
+
+def from_json(kind: type[M], members: Any, *, reply: bool = False, whole: bool = False) -> M:
+    """The message that JSON spells, or a refusal that names the member at fault.
+
+    A request loses the members that the hub owns, unless it is read `whole`. A `reply` keeps them,
+    and may have members that this release does not know.
+    """
+    return kind(**_message_reader(kind.DESCRIPTOR, "", reply, whole)(members))
+
+
+def from_text(kind: type[Message], pairs: Mapping[str, str]) -> dict[str, Any]:
+    """The JSON members that a query string spells. What cannot be read is left for `from_json`."""
+    members: dict[str, Any] = dict(pairs)
+    for name, text in pairs.items():
+        field = kind.DESCRIPTOR.fields_by_name.get(name)
+        if field and field.type != field.TYPE_STRING:
+            try:
+                members[name] = jsontext.parse(text.lower(), name)
+            except Refusal:
+                continue
+    return members
+
+
+def _wrong_type(path: str, wanted: str, value: Any) -> Refusal:
+    kinds = {str: "text", bool: "true or false", list: "a list", dict: "an object"}
+    found = "null" if value is None else kinds.get(type(value), type(value).__name__)
+    if type(value) in (int, float):
+        found = "a whole number" if isinstance(value, int) else f"the number {value}"
+    return invalid("type", f"{path or 'the request'} must be {wanted}, not {found}")
+
+
+@cache
+def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool = False) -> Reader:
+    known = {field.name: field for field in descriptor.fields if not rules(field).hub_owned}
+    readers = {
+        intern(name): _reader(field, f"{path}.{name}" if path else name, reply)
+        for name, field in (descriptor.fields_by_name if reply or whole else known).items()
+    }
+
+    def read(members: Any) -> dict[str, Any]:
+        if not isinstance(members, dict):
+            hint = ' such as {"text": "…"}' if "text" in readers else ""
+            raise _wrong_type(path, f"an object{hint}", members)
+        fields = {}
+        for name, value in members.items():
+            if name in readers:
+                if value is not None:
+                    fields[name] = readers[name](value)
+            elif not reply and name not in descriptor.fields_by_name:
+                unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
+                raise invalid("member", f"{unknown}; {advice_on(str(name), known)}")
+        return fields
+
+    return read
+
+
+def advice_on(name: str, known: Mapping[str, Field]) -> str:
+    """What to write for an unknown member, which may be a right one at the wrong level."""
+    if (meant := _OTHER_WORDS.get(name, "")) in known:
+        return nearest(meant, known)
+    for holder, field in known.items():
+        if field.message_type and name in field.message_type.fields_by_name:
+            return f"it belongs inside {holder.removeprefix('typed_')!r}"
+    return nearest(name, known)
+
+
+def _reader(field: Field, path: str, reply: bool) -> Reader:
+    if not field.is_repeated:
+        return _value_reader(field, path, reply)
+    values = map_value(field)
+    item = _value_reader(values or field, f"{path}[]", reply)
+    refuse_empty = rules(field).refuse_empty
+
+    def read_map(entries: Any) -> dict[str, Any]:
+        if not isinstance(entries, dict):
+            raise _wrong_type(path, "an object", entries)
+        return {key: item(value) for key, value in entries.items()}
+
+    def read_list(items: Any) -> list[Any] | None:
+        if not isinstance(items, (list, tuple)):
+            raise _wrong_type(path, "a list", items)
+        if items:
+            return [*map(item, items)]
+        if refuse_empty:
+            raise invalid("member", f"an empty {path} would mean no limit; fill it or leave it out")
+        return None
+
+    return read_map if values else read_list
+
+
+def _value_reader(field: Field, path: str, reply: bool) -> Reader:
+    if field.message_type:
+        return _message_reader(field.message_type, path, reply)
+    if rules(field).json_text:
+        return lambda value: jsontext.dumps(value, path)
+
+    def text(value: Any) -> str:
+        if not isinstance(value, str):
+            raise _wrong_type(path, "text", value)
+        return value if value.isascii() else jsontext.whole(value, path)
+
+    def choice(value: Any) -> int:
+        if (found := numbers.get(text(value).lower())) is None:
+            raise invalid("type", f"{path} cannot be {quoted(value)}; {nearest(value, numbers)}")
+        return found
+
+    def binary(value: Any) -> bytes:
+        try:
+            return value if isinstance(value, bytes) else b64decode(text(value), validate=True)
+        except ValueError:
+            raise _wrong_type(path, "base64", value) from None
+
+    def flag(value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise _wrong_type(path, "true or false", value)
+        return value
+
+    def number(value: Any) -> float:
+        if type(value) is bool or not isinstance(value, (int, float)):
+            raise _wrong_type(path, "a number", value)
+        within(path, value, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)
+        return value
+
+    def integer(value: Any) -> int:
+        if number(value) % 1:
+            raise _wrong_type(path, "a whole number", value)
+        within(path, value, low, high)
+        return int(value)
+
+    def moment(value: Any) -> float:
+        if isinstance(value, date):
+            # Python means local time by a naive one, and text with no offset is UTC.
+            if isinstance(value, datetime) and value.utcoffset() is None:
+                raise invalid("type", f"{path} has no time zone; call astimezone() on it")
+            value = value.isoformat()
+        return seconds(
+            path, number(unix_time(value, path) if type(value) is str else value), MAX_UNIX_S
+        )
+
+    if rules(field).time:
+        return moment
+    if field.enum_type:
+        numbers = {name: value for value, name in enum_names(field.enum_type).items()}
+        return choice
+    low, high = INTEGER_RANGES.get(field.type, (0, 0))
+    readers: dict[int, Reader] = {
+        field.TYPE_STRING: text,
+        field.TYPE_BYTES: binary,
+        field.TYPE_BOOL: flag,
+        field.TYPE_DOUBLE: number,
+    }
+    return readers.get(field.type, integer)

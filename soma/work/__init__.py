@@ -1,0 +1,1 @@
+"""The rules by which an envelope is admitted, claimed and ended."""

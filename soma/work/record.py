@@ -1,0 +1,190 @@
+"""What a hub keeps beside an envelope: its state, its lease and its attempts."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from soma.accounting.budget import Ledger
+from soma.accounting.payments import COVERED, PaymentState
+from soma.refusal import Code, Refusal, quoted
+from soma.work.lifecycle import CLOSED, MOVES, Move, State
+
+DEFAULT_MAX_ATTEMPTS = 3
+
+
+class Event(NamedTuple):
+    """One entry of an envelope's history."""
+
+    move: str
+    status: str
+    agent: str = ""
+    attempt: int = 0
+    reason: str = ""
+    output: str | None = None
+
+
+class Exemption(StrEnum):
+    """Why an attempt that gave no result does not count against `max_attempts`."""
+
+    INTERRUPTED = "interrupted"
+    MONEY_RESERVED = "money reserved"
+    TOKENS_REVOKED = "tokens revoked"
+
+
+class Ended(NamedTuple):
+    """An attempt that gave no result."""
+
+    token: str
+    agent: str
+    move: str
+    output_kept: bool = False
+    # An `Exemption`, if it has one.
+    exemption: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    """Names are folded, and times are Unix seconds."""
+
+    # Fixed at send.
+    seq: int
+    id: str
+    sender: str
+    recipient: str
+    expires_at: float
+    max_attempts: int
+    hot_tokens: int
+    parent_id: str | None
+    # The SHA-256 of its canonical form.
+    digest: bytes
+
+    # The queue that it waits in.
+    mailbox: str
+    status: State = State.QUEUED
+    # Its place in an inbox: the history's position when it last became claimable.
+    position: int = 0
+    retry_at: float | None = None
+
+    # The latest attempt. These outlast its lease, so that a late holder is recognised.
+    attempt: int = 0
+    holder: str | None = None
+    lease_token: str | None = None
+    lease_s: float | None = None
+    lease_until: float | None = None
+    # Whether the lease was last renewed through a server, which format 1 did not record.
+    lease_served: bool | None = None
+    # When it was last extended for an outage, if it has been since that renewal.
+    lease_extended_at: float | None = None
+    claimed_at: float | None = None
+    progress: str | None = None
+    result: str | None = None
+    routing: str | None = None
+    # The sender's trace context, as `soma.wire.trace` joins it.
+    trace: str | None = None
+
+    ended: tuple[Ended, ...] = ()
+    declined_by: tuple[str, ...] = ()
+    # The holder's tokens were revoked under the live lease.
+    tokens_revoked: bool = False
+    # None until it has limits, a price, relatives or spending.
+    ledger: Ledger | None = None
+
+    # The signed envelope as a `soma.v1.Envelope`. None where it is large and has not been read.
+    body: bytes | None = None
+    # Events that are not yet in the history.
+    events: list[Event] = field(default_factory=list)
+    # The hash of the receipt that a completion among them comes with.
+    receipt_hash: bytes = b""
+
+    @property
+    def closed(self) -> bool:
+        return self.status in CLOSED
+
+    @property
+    def pruned(self) -> bool:
+        """Whether its contents were erased."""
+        return self.body == b""
+
+    @property
+    def addressee(self) -> str:
+        """The one agent that may claim it, by address or by routing, or else `*`."""
+        return self.mailbox
+
+    @property
+    def outbound(self) -> bool:
+        """Whether it is for a peer's agent."""
+        return "@" in self.recipient
+
+    @property
+    def dispatched(self) -> bool:
+        """Whether a peer may have it."""
+        return self.attempt > 0 and self.outbound
+
+    @property
+    def inbound(self) -> bool:
+        """Whether it came from a peer."""
+        return "@" in self.sender
+
+    @property
+    def owed(self) -> int:
+        """What must yet be authorised or declared for it, in nano-dollars."""
+        ledger = self.ledger
+        return ledger.fixed_price or 0 if ledger and ledger.payment not in COVERED else 0
+
+    @property
+    def has_payee(self) -> bool:
+        """Whether an authorisation has named its executor, whom nothing can then change."""
+        return self.ledger is not None and self.ledger.work_until is not None
+
+    @property
+    def withheld(self) -> bool:
+        """Whether nobody may be shown its result, or a late one, because that is not paid for."""
+        ledger = self.ledger
+        return ledger is not None and self.has_payee and ledger.payment != PaymentState.SETTLED
+
+    @property
+    def concluded(self) -> bool:
+        """Whether it is closed, and any result can be read. Waiters wait for this."""
+        return self.closed and not (self.status is State.DONE and self.withheld)
+
+    @property
+    def forfeited(self) -> bool:
+        """Whether it is done, and its sender has given the result up instead of paying for it."""
+        ledger = self.ledger
+        void = ledger is not None and ledger.payment == PaymentState.VOID
+        return void and self.status is State.DONE
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can be claimed now."""
+        return self.status is State.QUEUED and self.retry_at is None
+
+    @property
+    def due_at(self) -> float | None:
+        """When the clock next moves it."""
+        if self.status is State.CLAIMED:
+            return self.lease_until
+        if self.status in CLOSED:
+            return None
+        return self.expires_at if self.retry_at is None else min(self.retry_at, self.expires_at)
+
+    def allow(self, move: Move) -> State:
+        """The state that `move` leads to. Refuses a move that the table lacks."""
+        after = MOVES[self.status].get(move)
+        if after is None:
+            raise self.wrong_state(move)
+        return after
+
+    def move(self, move: Move, agent: str = "", reason: str = "") -> None:
+        self.status = self.allow(move)
+        self.events.append(Event(move, self.status, agent, self.attempt, reason))
+
+    def note(self, what: str, agent: str, reason: str) -> None:
+        """Adds an event that is no move."""
+        self.events.append(Event(what, self.status, agent, self.attempt, reason))
+
+    def wrong_state(self, action: str) -> Refusal:
+        by = f" by {quoted(self.holder)}" if self.status is State.CLAIMED and self.holder else ""
+        return Refusal(
+            Code.WRONG_STATE, "state", f"cannot {action} {self.id}: it is {self.status}{by}"
+        )

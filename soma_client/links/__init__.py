@@ -1,0 +1,1 @@
+"""The connections over which a client's calls reach a hub."""

@@ -1,0 +1,1 @@
+"""Commands that send, do and follow work."""

@@ -1,0 +1,254 @@
+"""Commands that move work: send it, take it, end it and wait for it."""
+
+import os
+import shlex
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from soma import Envelope, Mandate, Refusal
+from soma.names import agent_name
+from soma.refusal import invalid
+from soma.v1 import models
+from soma.wire import jsontext
+from soma.work.lifecycle import State
+from soma_client.home import read_key
+from soma_server.cli import inputs, output
+from soma_server.cli.app import FAILED, command
+from soma_server.cli.connection import open_hub
+from soma_server.cli.work.payments import payment_option
+
+_MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
+
+
+@command()
+@click.argument("file", type=inputs.FILE, required=False)
+@click.option("--to", help="The agent that should do it.  [default: *, any one]")
+@click.option(
+    "--sender", "--from", "--agent", help="The agent that asks.  [default: SOMA_AGENT, anonymous]"
+)
+@inputs.text_option("goal", "Why.")
+@inputs.text_option("task", "What.")
+@inputs.text_option("input", "Any JSON, for programs to read.")
+@click.option("--budget", "token_budget", type=int, help="The most tokens of context.")
+@click.option("--context-query", help="What to recall into the receiver's context.")
+@click.option("--context-space", help="The space to recall it from.  [default: default]")
+@click.option("--attach", type=inputs.FILE, multiple=True, help="A file to send. Repeatable.")
+@click.option("--ref", "cold_refs", multiple=True, help="A stored artifact to send. Repeatable.")
+@inputs.names_option("--capability", help="What an agent needs to take it.")
+@click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
+@click.option("--max-attempts", type=int, help="[default: 3]")
+@click.option("--visibility", help="private, shared or public.  [default: private]")
+@click.option(
+    "--parent",
+    "parent_id",
+    help="Delegate from this envelope, which the sender holds.  [default: SOMA_ENVELOPE_ID]",
+)
+@inputs.lease_token_option
+@inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
+@click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
+@click.option("--max-calls", type=int, help="The most children and paid calls in the tree.")
+@click.option("--max-depth", type=int, help="The deepest that delegation may go.")
+@inputs.names_option("--payee", "allowed_payees", help="One who may be paid.")
+@click.option(
+    "--approve-over", "approve_over_usd", type=float, help="Hold children dearer than this."
+)
+@click.option("--price", "price_usdc", type=float, help="The most that the sender will pay.")
+@click.option("--cost", "cost_usdc", type=float, help="The exact charge.")
+@payment_option
+@click.option("--traceparent", envvar="TRACEPARENT", show_envvar=True, help="W3C trace context.")
+@click.option("--tracestate", envvar="TRACESTATE", show_envvar=True, help="Its vendors' part.")
+@click.option("--id", help="An id of your own. Sending it again is harmless.")
+@click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
+@click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
+@click.option("--timeout", type=click.FloatRange(0), help="The most seconds for --wait.")
+def send(
+    file: BinaryIO | None, key: Path | None, wait: bool, lease_token: str | None, **options: Any
+) -> None:
+    """Send an envelope, and print its id.
+
+    It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
+    A sender that has a key from `soma keygen --agent` signs it; else the hub does.
+    """
+    beside = {name: options.pop(name) for name in ("payment", "traceparent", "tracestate")}
+    attached, timeout = options.pop("attach"), options.pop("timeout")
+    if timeout is not None and not wait:
+        raise click.UsageError("--timeout goes with --wait; --ttl limits the envelope's life")
+    envelope = _envelope(file, options)
+    if attached and envelope.signature:
+        raise click.UsageError("--attach would change an envelope that is already signed")
+    sender = None if envelope.leaves_to_hub("sender") else envelope.sender
+    if sender:
+        agent_name("sender", sender)
+    hub = open_hub(sender, read_key(key) if key else None)
+    envelope.cold_refs += [hub.put_artifact(each) for each in attached]
+    sent = hub.send(envelope, lease_token=lease_token, **beside)
+    if not output.wants_json() or wait:
+        for warning in sent.warnings:
+            output.say(f"warning: {warning}", err=True)
+    if wait:
+        output.say(f"sent {sent.id}; waiting", err=True)
+        _report_outcome(hub.wait(sent.id, timeout))
+    else:
+        output.report(sent, lambda: sent.id)
+
+
+def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
+    members = jsontext.parse_document(inputs.read_text(file), "the envelope") if file else {}
+    if not isinstance(members, dict):
+        raise invalid("type", "the envelope must be a JSON object")
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    for name in given.keys() & {"input", "mandate"}:
+        given[name] = jsontext.parse(given[name], f"--{name}")
+    limits = {name: given.pop(name) for name in given.keys() & _MANDATE_MEMBERS}
+    members |= given
+    if limits and isinstance(mandate := members.get("mandate") or {}, dict):
+        members["mandate"] = mandate | limits
+    if not members.get("signature"):
+        if members.get("sender") is None:
+            members["sender"] = inputs.default_agent()
+        if members.setdefault("parent_id", os.environ.get("SOMA_ENVELOPE_ID")) == "":
+            del members["parent_id"]
+    return Envelope.from_dict(members)
+
+
+@command()
+@click.argument("id", required=False)
+@inputs.required_agent_option
+@click.option("--lease", "lease_s", type=float, help="Seconds to hold it for.  [default: 900]")
+@click.option("--lease-token", help="A token of your own, which makes a repeat the same claim.")
+@click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
+@payment_option
+def claim(id: str | None, agent: str, **options: Any) -> None:
+    """Claim the envelope ID, or the oldest, and print its context."""
+    claimed = open_hub(agent).claim(id, agent, **options)
+    if claimed is None:
+        output.report({}, lambda: f"No work waits for {agent}.")
+        return
+    lease = claimed.lease
+    heading = [
+        ("id", claimed.envelope.id),
+        ("from", claimed.envelope.known_as),
+        ("attempt", lease.attempt),
+        ("lease token", lease.token),
+        ("until", output.moment(lease.expires_at)),
+        ("may spend", output.usd(claimed.budget.remaining_usd)),
+        ("children", ", ".join(f"{child.id} ({child.status})" for child in claimed.children)),
+        (
+            "and more",
+            f"soma list --parent {shlex.quote(claimed.envelope.id)}"
+            if claimed.more_children
+            else "",
+        ),
+        ("input", output.value_text(claimed.envelope.input)),
+    ]
+    output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")
+    output.report_dropped(claimed.context.dropped)
+
+
+@command()
+@inputs.held_id_argument
+@inputs.agent_option
+@inputs.lease_token_option
+@click.option("--lease", "lease_s", type=float, help="Seconds from now.  [default: as before]")
+@click.option("--progress", help="A note that `soma show` prints.")
+def heartbeat(id: str, **options: Any) -> None:
+    """Renew the lease on an envelope."""
+    renewed = open_hub(options["agent"]).heartbeat(id, **options)
+    output.report(renewed, lambda: f"{id} is held until {output.moment(renewed.lease.expires_at)}")
+
+
+def _result_from(result: str | None, text: str | None) -> Any:
+    if result is None:
+        return None if text is None else {"text": text}
+    if text is not None:
+        raise click.UsageError("give --result or --text, not both")
+    try:
+        return jsontext.parse(result, "--result")
+    except Refusal as refusal:
+        if result.lstrip().startswith(("{", "[")):
+            raise invalid(refusal.rule, f"{refusal.reason}; for plain text, use --text") from None
+        return {"text": result}
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("result", "The result as JSON. Plain words count as --text.")
+@inputs.text_option("text", 'The result as text, stored as {"text": ...}.')
+@click.option("--fact", "facts", multiple=True, help="Something learnt, to store. Repeatable.")
+@click.option("--space", help="The space for --fact.  [default: the envelope's context_space]")
+@click.option("--attach", type=inputs.FILE, multiple=True, help="A file to hand back. Repeatable.")
+@click.option("--ref", "artifacts", multiple=True, help="A stored artifact to hand back.")
+@inputs.agent_option
+@inputs.lease_token_option
+@inputs.usage_option
+def complete(id: str, result: str | None, text: str | None, **options: Any) -> None:
+    """Record the result of an envelope."""
+    value = _result_from(result, text)
+    hub, attached = open_hub(options["agent"]), options.pop("attach")
+    options["artifacts"] += tuple(hub.put_artifact(each) for each in attached)
+    output.report_move(id, hub.complete(id, value, **options))
+    if result is None and text is None and not (options["artifacts"] or output.wants_json()):
+        output.say("warning: it has no result; `--text -` reads one from standard input", err=True)
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "What went wrong.")
+@click.option("--retry-after", "retry_after_s", type=float, help="Seconds to the next attempt.")
+@click.option("--final", is_flag=True, help="Do not try again.")
+@click.option("--interrupted", is_flag=True, help="A shutdown ended it, so use no attempt.")
+@inputs.agent_option
+@inputs.lease_token_option
+@inputs.usage_option
+def fail(id: str, reason: str | None, **options: Any) -> None:
+    """End an attempt without a result."""
+    output.report_move(id, open_hub(options["agent"]).fail(id, reason or "", **options))
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "Why.")
+@inputs.agent_option
+@inputs.lease_token_option
+def decline(id: str, reason: str | None, **options: Any) -> None:
+    """Turn an envelope down."""
+    output.report_move(id, open_hub(options["agent"]).decline(id, reason or "", **options))
+
+
+@command()
+@click.argument("id")
+@inputs.text_option("reason", "Why.")
+@inputs.agent_option
+def cancel(id: str, reason: str | None, agent: str | None) -> None:
+    """Withdraw an envelope, and all that is open below it."""
+    ended = open_hub(agent).cancel(id, reason or "", agent)
+    notes: dict[str, str] = {
+        State.CLAIMED: " by a peer, which is asked to cancel it",
+        State.DONE: "; what was open below it is cancelled",
+    }
+    output.report(ended, lambda: f"{id} is {ended.status}{notes.get(ended.status, '')}")
+
+
+@command()
+@click.argument("id")
+@click.option("--timeout", type=click.FloatRange(0), help="Give up after this many seconds.")
+@inputs.agent_option
+def wait(id: str, timeout: float | None, agent: str | None) -> None:
+    """Wait until an envelope closes, and print its result.
+
+    Exits with 1 if it closed without one, and with 3 if the time ran out.
+    """
+    _report_outcome(open_hub(agent).wait(id, timeout))
+
+
+def _report_outcome(closed: models.GetResponse) -> None:
+    envelope = closed.envelope
+    has_result = envelope.status == State.DONE and not closed.pruned
+    if has_result or output.wants_json():
+        output.report(closed, lambda: output.value_text(envelope.result))
+    if not has_result:
+        output.say(f"soma: {envelope.id} is {envelope.status}: {closed.reason}", err=True)
+        click.get_current_context().exit(FAILED)

@@ -1,0 +1,200 @@
+"""Spend, approve, route and tree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from soma import limits, mandate
+from soma.accounting import budget, metering, money
+from soma.accounting.budget import Ledger
+from soma.names import ANYONE, fold, label
+from soma.refusal import Code, Refusal, each_quoted, quoted
+from soma.v1 import delegation_pb2 as pb
+from soma.v1 import envelope_pb2
+from soma.wire import jsontext
+from soma.work import leases, router
+from soma.work.lifecycle import Move, State
+from soma.work.record import Record
+from soma_server.service import access
+from soma_server.service.budgets import policy, reputation, tree, usage
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, by_id, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.repeats import Once
+from soma_server.service.engine.snapshot import Snapshot
+from soma_server.service.engine.views import STATUS_NUMBERS, check_reason, shown_body
+
+MAX_CALLS_A_SPEND = 1_000_000
+DEFAULT_NODES = 1000
+MAX_NODES = 10_000
+TASK_SHOWN = 120
+
+
+def _check_spend(node: Node, request: pb.SpendRequest) -> tuple[int, str | None]:
+    limits.within("amount_usd", request.amount_usd, 0, limits.MAX_USD)
+    limits.within("calls", request.calls, 0, MAX_CALLS_A_SPEND)
+    payee = fold(label("payee", request.payee)) if request.payee else None
+    return money.charge(request.amount_usd), payee
+
+
+@handles("spend", access.holder, prepare=_check_spend, announce=by_id)
+def spend(batch: Batch, call: Call[pb.SpendRequest]) -> pb.SpendResponse:
+    request, agent = call.request, call.agent
+    amount, payee = call.prepared
+    record = batch.record(request.id)
+    asked = jsontext.dumps([agent, amount, payee, request.calls])
+    once = Once(batch, f"spend {record.seq}", request.request_id, asked.encode())
+    if once.earlier_reply() is None:
+        leases.check_holder(record, agent, request.lease_token, "spend on")
+        ledgers = tree.chain(batch, record)
+        try:
+            _check_grant(ledgers, amount, payee, request.calls, batch.now)
+        except Refusal as refusal:
+            tree.note_refusal(batch, record, refusal, amount)
+            offence = f"{record.id}\n{request.request_id or asked}"
+            if payee or refusal.rule != "payee":  # to leave it out is a slip, and no breach
+                reputation.judge(
+                    batch, call, refusal, offence, ledgers[0], amount=amount, calls=request.calls
+                )
+            raise
+        policy.consult(
+            batch,
+            call,
+            "spend",
+            record.id,
+            ledgers[0],
+            payee=payee,
+            amount=amount,
+            calls=request.calls,
+        )
+        budget.post(ledgers, spent=amount, calls=request.calls)
+        budget.grant(ledgers, amount, request.calls)
+        record.note("spend", agent, money.dollars(amount) + (f" to {payee}" if payee else ""))
+        tree.save(batch, record)
+        batch.part(usage.Tally).of[agent]["spent"] += amount
+        once.remember()
+    response = pb.SpendResponse()
+    tree.fill_budget(response.budget, batch, record)
+    return response
+
+
+def _check_grant(
+    ledgers: list[Ledger], amount: int, payee: str | None, calls: int, now: float
+) -> None:
+    own = ledgers[0].mandate
+    mandate.enforce({"at": now}, own, ("validity_window",))
+    budget.check_amount(ledgers, amount, "this spend")
+    threshold = own.get("approve_over_usd")
+    approved = budget.is_approved(ledgers)
+    if threshold is not None and not approved and amount > money.allowance(threshold):
+        most = money.dollars(money.allowance(threshold))
+        detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"
+        raise Refusal(Code.MANDATE, "amount", detail)
+    if amount and payee is None and "allowed_payees" in own:
+        allowed = each_quoted(own["allowed_payees"])
+        detail = f"this spend names no payee; give one of the allowed_payees, {allowed}"
+        raise Refusal(Code.MANDATE, "payee", detail)
+    mandate.enforce({"payee": payee}, own, ("payee",))
+    budget.check_calls(ledgers, calls)
+
+
+@handles("approve", access.root_sender, prepare=check_reason, announce=by_id)
+def approve(batch: Batch, call: Call[pb.ApproveRequest]) -> pb.ApproveResponse:
+    record = batch.record(call.request.id)
+    if not (record.ledger and record.ledger.approved):  # else a repeat
+        record.move(Move.APPROVE, access.actor(batch, call), call.request.reason)
+        tree.chain(batch, record)[0].approved = True
+        batch.save(record)
+    return pb.ApproveResponse(status=STATUS_NUMBERS[record.status])
+
+
+@handles("route", access.its_sender, announce=by_id)
+def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
+    record = batch.record(call.request.id)
+    assigning = record.recipient == ANYONE and not record.has_payee
+    if assigning:
+        record.allow(Move.ROUTE)
+    ledgers = tree.chain(batch, record)
+    objection = policy.objection(batch, call, record.id, ledgers[0])
+    agents = batch.tx.agents.registered()
+    best, rejected = router.choose(agents, ledgers, record.declined_by, objection)
+    response = pb.RouteResponse(rejected=[{"agent": a, "reason": r} for a, r in rejected.items()])
+    if best is None:
+        response.reason = "no registered agent passes, so nothing has changed"
+        return response
+    response.agent, response.cost_per_call = best.name, money.usd(best.cost)
+    response.reason = (
+        f"{quoted(best.name)} is the cheapest able agent, at {money.dollars(best.cost)}"
+    )
+    if not assigning:
+        response.reason += (
+            f"; this is only advice, as the envelope is for {quoted(record.addressee)}"
+        )
+    elif record.mailbox != best.name:
+        budget.set_price(ledgers, router.price_of(best, ledgers[0]))
+        record.mailbox = best.name
+        record.routing = jsontext.dumps(
+            {"agent": best.name, "reason": response.reason, "cost_per_call": response.cost_per_call}
+        )
+        record.move(Move.ROUTE, access.actor(batch, call), response.reason)
+        tree.save(batch, record)
+    return response
+
+
+@dataclass(slots=True)
+class _Sums:
+    """Over a subtree."""
+
+    size: int
+    reported: metering.Usage
+    cost: int
+    measured: metering.Usage
+
+
+@handles("tree", access.reader, announce=by_id)
+def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
+    limit = call.request.limit if call.request.HasField("limit") else DEFAULT_NODES
+    limits.within("limit", limit, 1, MAX_NODES)
+
+    def read(view: Snapshot) -> pb.TreeResponse:
+        response = pb.TreeResponse()
+
+        def walk(record: Record, result_bytes: int, ledgers: list[Ledger], visible: bool) -> _Sums:
+            ledger = ledgers[0]
+            listed = visible and len(response.nodes) < limit
+            node = _add_node(response, view, record, ledgers) if listed else None
+            own = usage.measured(record, result_bytes)
+            sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
+            for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
+                seen = listed and access.may_read(view, call.caller, child)
+                below = walk(child, size, [child.ledger or Ledger(), *ledgers], seen)
+                sums.size += below.size
+                sums.cost += below.cost
+                sums.reported = metering.add(sums.reported, below.reported)
+                sums.measured = metering.add(sums.measured, below.measured)
+            if node is not None:
+                usage.fill_metered(node.usage, sums.reported, sums.cost, sums.measured)
+            return sums
+
+        top = view.find(call.request.id)
+        assert top is not None  # the access rule has read it
+        response.size = walk(top, usage.result_size(top), tree.chain(view, top), True).size
+        return response
+
+    return usage.priced(batch, call, read, "nodes")
+
+
+def _add_node(
+    response: pb.TreeResponse, view: Snapshot, record: Record, ledgers: list[Ledger]
+) -> pb.TreeNode:
+    worked = record.holder and record.status is not State.QUEUED
+    node = response.nodes.add(
+        id=record.id,
+        parent_id=record.parent_id,
+        depth=ledgers[0].depth,
+        sender=record.sender,
+        agent=record.holder if worked else record.addressee,
+        status=STATUS_NUMBERS[record.status],
+        task=envelope_pb2.Envelope.FromString(shown_body(view.tx, record)).task[:TASK_SHOWN],
+    )
+    tree.fill_budget_of(node.budget, record, ledgers)
+    return node

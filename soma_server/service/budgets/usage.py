@@ -1,0 +1,224 @@
+"""Metering: prices what work used, draws it from the budget, and reports it."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from soma import limits
+from soma.accounting import budget, metering, money
+from soma.accounting.metering import RESOURCES, RateMeter, Usage
+from soma.refusal import invalid, nearest, quoted
+from soma.v1 import accounts_pb2
+from soma.v1 import delegation_pb2 as pb
+from soma.wire.mapping import to_json
+from soma.work import leases
+from soma.work.lifecycle import State
+from soma.work.record import Event, Record
+from soma_server.service import access
+from soma_server.service.budgets import reputation, tree
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Deferred, Wait, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.store.accounts import USAGE_COLUMNS
+
+# The event of usage that came with a call that was refused.
+USAGE = "usage"
+# The hours that the store sums for each period, and how the period is written.
+PERIODS = {
+    "hour": (1, "%Y-%m-%dT%H"),
+    "day": (24, "%Y-%m-%d"),
+    "month": (24, "%Y-%m"),
+    "total": (2**31, "total"),
+}
+
+Sums = defaultdict[str, float]
+
+
+def _sums() -> Sums:
+    return defaultdict(float)
+
+
+class Tally:
+    """One batch's usage, by agent and then by the store's columns."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.of = defaultdict[str, Sums](_sums)
+        batch.at_end(lambda: batch.tx.accounts.add_usage(int(batch.now // 3600), self.of))
+
+
+def reported(request: Any) -> Usage:
+    """The usage in a request, checked. Empty if it has none."""
+    if not request.HasField("usage"):
+        return {}
+    usage = to_json(request.usage)
+    metering.check_usage(usage)
+    return usage
+
+
+def measured(record: Record, result_bytes: int) -> dict[str, float]:
+    """The hub's own work: goal and task handed over, the result kept, and each move written."""
+    return {
+        "tokens": record.hot_tokens * record.attempt,
+        # The size of a short result would give it away.
+        "bytes_out": 0 if record.withheld else result_bytes,
+        "storage_writes": 1 + record.attempt + len(record.ended) + (record.status is State.DONE),
+    }
+
+
+def _price(quote: Any) -> float:
+    if isinstance(quote, bool) or not 0 <= float(quote) < math.inf:
+        raise ValueError(f"{quote!r} is no price")
+    return min(float(quote), limits.MAX_USD)
+
+
+def quote(node: Node, usage: Usage) -> int:
+    """The price in nano-dollars. May block, if there is a plugin."""
+    whole = metering.add(usage, {})
+    if "meter" in node.plugins.parts:
+        return money.charge(node.plugins.call("meter", lambda meter: _price(meter.quote(whole))))
+    return money.charge(_price(RateMeter(node.settings.rates).quote(whole)))
+
+
+def cost_of(batch: Batch, call: Call[Any], usage: Usage) -> int:
+    if "meter" in batch.node.plugins.parts:
+        return call.ask("quote", lambda: quote(batch.node, usage))
+    return quote(batch.node, usage)
+
+
+def draw(
+    batch: Batch,
+    call: Call[Any],
+    record: Record,
+    attempt: int,
+    usage: Usage,
+    cost: int,
+    *,
+    proved: bool,
+) -> int | None:
+    """Records an attempt's usage, even beyond the budget. The caller then saves the tree.
+
+    A report is the attempt's total, so only what it adds to an earlier one counts. Returns the cost
+    of that, or None if it adds nothing. `proved` says that it is the agent's word.
+    """
+    ledgers = tree.chain(batch, record)
+    ledger = ledgers[0]
+    counted_cost, *amounts = ledger.reports.get(str(attempt)) or [0] * (1 + len(RESOURCES))
+    counted = dict(zip(RESOURCES, amounts, strict=True))
+    added = {each: max(0, usage[each] - counted[each]) for each in RESOURCES}
+    if str(attempt) in ledger.reports and not any(added.values()):
+        return None
+    ledger.reports[str(attempt)] = [max(cost, counted_cost), *metering.add(counted, added).values()]
+    ledger.usage = metering.add(ledger.usage, added)
+    cost = max(0, cost - int(counted_cost))
+    if budget.report(ledgers, cost, latest=attempt == record.attempt) and not record.pruned:
+        record.note("overrun", call.agent, f"usage of {money.dollars(cost)} is beyond the budget")
+        if proved:
+            reputation.add_breach(batch, call.agent, f"{record.id}\n{attempt}", "usage")
+    sums = batch.part(Tally).of[call.agent]
+    sums["reported_cost"] += cost
+    for resource, used in added.items():
+        sums[resource] += used
+    return cost
+
+
+def draw_refused(batch: Batch, call: Call[Any], usage: Usage) -> None:
+    """Records the usage in a `complete` or `fail` that is refused, since the money is spent."""
+    record, agent = batch.record(call.request.id), call.agent
+    attempt = leases.attempt_of(record, agent, call.request.lease_token)
+    if not (usage and attempt):
+        return
+    cost = cost_of(batch, call, usage)
+    added = draw(batch, call, record, attempt, usage, cost, proved=call.caller.name == agent)
+    if added is None:
+        return
+    if not record.pruned:  # or nothing would erase the event
+        record.events.insert(0, Event(USAGE, record.status, agent, attempt, money.dollars(added)))
+    tree.save(batch, record)
+
+
+def result_size(record: Record) -> int:
+    return len(record.result.encode()) if record.result else 0
+
+
+def count_release(batch: Batch, record: Record) -> None:
+    """The size of a result that was withheld."""
+    if record.holder:
+        batch.part(Tally).of[record.holder]["measured_bytes"] += result_size(record)
+
+
+def count_completion(batch: Batch, record: Record, agent: str) -> None:
+    sums, work = batch.part(Tally).of[agent], measured(record, result_size(record))
+    sums["completed"] += 1
+    if record.ledger:
+        sums["prices"] += record.ledger.price
+    sums["measured_tokens"] += work["tokens"]
+    sums["measured_bytes"] += work["bytes_out"]
+    sums["measured_writes"] += work["storage_writes"]
+
+
+def fill_metered(shown: accounts_pb2.Metered, told: Usage, cost: float, own: Usage) -> None:
+    """All but the price of what was measured, which `priced` adds."""
+    for message, usage in ((shown.reported, told), (shown.measured, own)):
+        for resource in RESOURCES:
+            used = min(usage.get(resource, 0), limits.MAX_SAFE_INTEGER)
+            setattr(message, resource, used if resource == "cpu_seconds" else int(used))
+    shown.reported_usd = money.usd(cost)
+
+
+def priced(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any], listed: str) -> Any:
+    """As `from_snapshot`, for a response whose list `listed` has a `usage` in each item."""
+    node, reading = batch.node, from_snapshot(batch, call, read)
+    if isinstance(reading, Wait):
+        return reading
+
+    def work() -> Any:
+        response = reading.work()
+        price = cache(lambda *used: quote(node, dict(zip(RESOURCES, used, strict=True))))
+        for item in getattr(response, listed):
+            own = (getattr(item.usage.measured, resource) for resource in RESOURCES)
+            item.usage.measured_usd = money.usd(price(*own))
+        return response
+
+    # A slow meter must not hold the few threads that every other read needs.
+    return call.ask("report", work) if "meter" in node.plugins.parts else Deferred(work)
+
+
+@handles("usage", access.own_rows)
+def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
+    request = call.request
+    period = request.period.lower() or "day"
+    if period not in PERIODS:
+        raise invalid("type", f"period cannot be {quoted(period)}; {nearest(period, PERIODS)}")
+    hours, spelling = PERIODS[period]
+    since = limits.seconds("since", request.since, limits.MAX_UNIX_S)
+    until = request.until if request.HasField("until") else limits.MAX_UNIX_S
+    end_hour = math.ceil(limits.seconds("until", until, limits.MAX_UNIX_S) / 3600)
+
+    def read(view: Snapshot) -> pb.UsageResponse:
+        totals = defaultdict[tuple[str, str], Sums](_sums)
+        rows = view.tx.accounts.usage(call.agent, int(since // 3600), end_hour, hours)
+        for span, agent, *values in rows:
+            if access.acts_as(view, call.caller, agent):
+                sums = totals[time.strftime(spelling, time.gmtime(span * hours * 3600)), agent]
+                for column, value in zip(USAGE_COLUMNS, values, strict=True):
+                    sums[column] += value
+        node = view.node
+        rates = {} if "meter" in node.plugins.parts else node.settings.rates
+        response = pb.UsageResponse(rates=rates)
+        for (label, agent), sums in sorted(totals.items()):
+            row = response.rows.add(agent=agent, period=label, completed=int(sums["completed"]))
+            row.spent_usd = money.usd(sums["spent"])
+            row.prices_usd = money.usd(sums["prices"])
+            own = {
+                "tokens": sums["measured_tokens"],
+                "bytes_out": sums["measured_bytes"],
+                "storage_writes": sums["measured_writes"],
+            }
+            fill_metered(row.usage, sums, sums["reported_cost"], own)
+        return response
+
+    return priced(batch, call, read, "rows")

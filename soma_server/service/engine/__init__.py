@@ -1,0 +1,1 @@
+"""Runs calls in batches, each in one transaction. It knows no operation by name."""

@@ -1,0 +1,253 @@
+"""The records that one transaction reads and changes, written together at its end."""
+
+import math
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from soma.accounting import budget
+from soma.names import ANYONE
+from soma.refusal import Code, Refusal, quoted
+from soma.work import leases
+from soma.work.agents import Agent
+from soma.work.lifecycle import CLOSED, State
+from soma.work.record import Event, Record
+from soma_server.service.engine.calls import Call, Caller, Credential, Wait
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.outages import make_up_for_outages
+from soma_server.service.engine.sealing import STORED_TOGETHER, Sealer, seal_tiles
+from soma_server.store import Transaction
+from soma_server.store.driver import Row
+
+Part = TypeVar("Part")
+
+# So that a mass expiry holds up no batch for long.
+SWEEP_LIMIT = 500
+# Touched by every batch that leaves nothing overdue.
+SWEPT = "swept"
+SEEN_PRECISION_S = 60.0
+
+
+def work_in(mailbox: str) -> Hashable:
+    """The topic of a mailbox's new work."""
+    return ("work", mailbox)
+
+
+def closing_of(id: str) -> Hashable:
+    return ("closed", id)
+
+
+def unswept(call: Call[Any]) -> Wait:
+    """For a call whose answer must not miss a move that is due."""
+    call.wait_until = math.inf
+    return Wait((SWEPT,))
+
+
+def next_batch(batch: "Batch", call: Call[Any]) -> Wait:
+    """For a call that has done as much as one batch allows, and goes on in the next."""
+    batch.unfinished = True
+    call.wait_until = call.wait_until or math.inf
+    return Wait((SWEPT,))
+
+
+MoveHook = Callable[["Batch", Record, list[Event]], None]
+_MOVE_HOOKS: list[MoveHook] = []
+
+
+def after_moves(hook: MoveHook) -> MoveHook:
+    """Has `hook` follow a record's new events, in their transaction. It must not refuse.
+
+    Plain work, which has no ledger and crosses no hubs, is not followed.
+    """
+    _MOVE_HOOKS.append(hook)
+    return hook
+
+
+class Batch:
+    def __init__(self, node: Node, tx: Transaction, *, frozen: bool = False) -> None:
+        # It writes nothing of its own accord, so it shows what is stored, overdue or not.
+        self.frozen = frozen
+        self.node = node
+        self.tx = tx
+        self.now = node.clock()
+        self.last_seq, self._due_at = tx.queue.head()
+        self.swept = True
+        # Whether a call waits for the next batch, which must therefore follow at once.
+        self.unfinished = False
+        # Topics whose waiters should be asked again.
+        self.touched: set[Hashable] = set()
+        # Rises whenever a record becomes claimable.
+        self.arrivals = 0
+        # Each credential, looked up once. None for a token that is not good.
+        self.callers: dict[Credential, Caller | None] = {}
+
+        self._records: dict[str, Record | None] = {}
+        self._expected: list[str] = []
+        # Each known record's status and mailbox as the store has them.
+        self._stored: dict[int, tuple[str, str]] = {}
+        self._unsaved: dict[int, Record] = {}
+        self._events: list[Row] = []
+        self._event_row = node.part(Sealer).row
+        self._seals = self.last_seq // STORED_TOGETHER
+        self._parts: dict[Any, Any] = {}
+        self._agents: dict[str, Agent] = {}
+        self._at_end: list[Callable[[], None]] = []
+
+    def part(self, kind: Callable[["Batch"], Part]) -> Part:
+        """A capability's own state for this batch, made on first use."""
+        part: Part | None = self._parts.get(kind)
+        if part is None:
+            part = self._parts[kind] = kind(self)
+        return part
+
+    def at_end(self, write: Callable[[], None]) -> None:
+        """Has a part write what it has gathered, just before the commit."""
+        self._at_end.append(write)
+
+    def finish(self) -> None:
+        self.flush()
+        for write in self._at_end:
+            write()
+        if self.last_seq // STORED_TOGETHER > self._seals:
+            seal_tiles(self.tx)
+        # They refer back to the batch, whose records would else wait for the garbage collector.
+        self._parts.clear()
+        self._at_end.clear()
+
+    def catch_up(self, seen_seq: int) -> None:
+        """Touches the topics of what other processes wrote after `seen_seq`."""
+        for id, mailbox, status in self.tx.queue.moved_since(seen_seq):
+            if status == State.QUEUED:
+                self.touched.add(work_in(mailbox))
+            elif status in CLOSED:
+                self.touched.add(closing_of(id))
+
+    def sweep(self) -> None:
+        """Makes the moves that are due, or the oldest of them."""
+        if self._due_at is not None and self._due_at <= self.now and not self.frozen:
+            due = self.tx.queue.due(self.now, SWEEP_LIMIT)
+            for record in due:
+                self.adopt(record)
+            self.swept = len(due) < SWEEP_LIMIT
+        if self.swept:
+            self.touched.add(SWEPT)
+
+    def expect(self, id: str) -> None:
+        self._expected.append(id)
+
+    def find(self, id: str) -> Record | None:
+        if id not in self._records:
+            wanted = {id, *self._expected}.difference(self._records)
+            self._expected = []
+            found = self.tx.queue.by_ids(wanted)
+            self._records.update(dict.fromkeys(wanted))
+            for record in [record for record in found if self._remember(record)]:
+                self._apply_timeouts(record)
+        return self._records[id]
+
+    def record(self, id: str) -> Record:
+        record = self.find(id)
+        if record is None:
+            raise Refusal(Code.NOT_FOUND, "id", f"there is no envelope {quoted(id)}")
+        return record
+
+    def adopt(self, read: Record) -> Record:
+        """The batch's one copy of a record that was read from the store, brought up to now."""
+        known = self._records.get(read.id)
+        if known is not None:
+            return known
+        if self._remember(read):
+            self._apply_timeouts(read)
+        return read
+
+    def _remember(self, record: Record) -> bool:
+        """Returns whether the record may be overdue for a move."""
+        self._records[record.id] = record
+        self._stored[record.seq] = (record.status, record.mailbox)
+        due = record.due_at
+        return record.parent_id is not None or (due is not None and due <= self.now)
+
+    def _apply_timeouts(self, record: Record) -> None:
+        if self.frozen:
+            return
+        if record.parent_id is not None:
+            self.find(record.parent_id)  # whose own overdue end would cancel this one
+        lapsing = record.status is State.CLAIMED and (record.due_at or math.inf) <= self.now
+        extended = lapsing and make_up_for_outages(self, record)
+        leases.apply_timeouts(record, self.now)
+        if record.events or extended:
+            self.save(record)
+
+    def add(self, record: Record) -> None:
+        """Takes in a new record, which has its first event."""
+        record.seq = self.last_seq + 1
+        self._records[record.id] = record
+        self._apply_timeouts(record)
+
+    def save(self, record: Record) -> None:
+        """Notes a change to a record, and puts its new events into the history.
+
+        A completion is sealed here with the result and the receipt that the record has by now.
+        """
+        self._unsaved[record.seq] = record
+        if record.ledger and budget.end_shortfall(record.ledger):
+            self.tx.offers.reopen_from(record.ledger.shortfall_from)
+            self.arrivals += 1
+            self.touched.add(work_in(ANYONE))
+        events = record.events
+        if not events:
+            return
+        record.events = []
+        for event in events:
+            self.last_seq += 1
+            self._events.append(self._event_row(self.last_seq, self.now, record, event))
+        if record.status in CLOSED:
+            self.touched.add(closing_of(record.id))
+        elif record.ready:
+            record.position = self.last_seq
+            self.arrivals += 1
+            self.touched.add(work_in(record.mailbox))
+        if record.ledger or record.inbound or record.outbound:
+            for hook in _MOVE_HOOKS:
+                hook(self, record, events)
+
+    def agent(self, name: str) -> Agent:
+        agent = self._agents.get(name)
+        if agent is None:
+            agent = self._agents[name] = self.tx.agents.get(name)
+        return agent
+
+    def register(self, agent: Agent) -> None:
+        self._agents[agent.name] = agent
+        self.tx.agents.register(agent)
+        # What it may claim can have changed.
+        self.tx.offers.reopen_for(agent.name)
+        self.arrivals += 1
+        self.touched.add(work_in(agent.name))
+
+    def saw(self, name: str) -> None:
+        """Notes that an agent acted, coarsely enough that reads seldom write."""
+        agent = self.agent(name)
+        if abs(self.now - (agent.last_seen or 0)) > SEEN_PRECISION_S and not self.frozen:
+            agent.last_seen = self.now
+            self.tx.agents.saw(name, self.now)
+
+    def flush(self) -> None:
+        """Writes what has changed, so that queries see it."""
+        if not self._unsaved:
+            return
+        new, changed = [], []
+        tallies: dict[tuple[str, str], int] = {}
+        for seq, record in self._unsaved.items():
+            before = self._stored.get(seq)
+            after = self._stored[seq] = (record.status, record.mailbox)
+            tallies[after] = tallies.get(after, 0) + 1
+            if before is None:
+                new.append(record)
+            else:
+                changed.append(record)
+                tallies[before] = tallies.get(before, 0) - 1
+        self.tx.queue.save(new, changed, self._events, tallies)
+        if any(record.recipient == ANYONE for record in self._unsaved.values()):
+            self.tx.offers.save(new, changed)
+        self._unsaved = {}
+        self._events = []

@@ -1,0 +1,1 @@
+"""Work that crosses to or from another hub."""

@@ -1,0 +1,139 @@
+"""Work for a peer, at its home: what may leave, what is reserved for it, and how it ends."""
+
+from typing import Any
+
+from soma import limits
+from soma.accounting import budget, money
+from soma.accounting.budget import Ledger
+from soma.refusal import Code, Refusal, quoted
+from soma.v1 import federation_pb2 as pb
+from soma.work import leases
+from soma.work.lifecycle import Move, State
+from soma.work.record import Event, Record
+from soma_server.service import access
+from soma_server.service.access import pins
+from soma_server.service.budgets import policy, tree
+from soma_server.service.engine.batch import Batch, after_moves
+from soma_server.service.federation import remote_payments
+from soma_server.service.memory import attachments
+from soma_server.store.peers import Kind
+
+ENDINGS = {
+    State.DONE: Move.COMPLETE,
+    State.FAILED: Move.GIVE_UP,
+    State.DECLINED: Move.DECLINE,
+    State.CANCELLED: Move.CANCEL,
+    State.EXPIRED: Move.EXPIRE,
+}
+
+
+def check_send(
+    batch: Batch, members: dict[str, Any], recipient: str, parent: Record | None
+) -> None:
+    """Refuses an envelope for a peer that may not leave."""
+    peer = recipient.partition("@")[2]
+    if members["visibility"] == "private":
+        detail = "a private envelope never leaves its hub; state its visibility as shared"
+        raise Refusal(Code.FORBIDDEN, "visibility", detail)
+    if peer not in batch.part(pins.Pins).named:
+        detail = f"this hub has no peer named {quoted(peer)}; its operator pins one first"
+        raise Refusal(Code.NOT_FOUND, "peer", detail)
+    if parent and [parent, *access.ancestors(batch, parent)][-1].inbound:
+        detail = "this tree came from a peer, so its children must stay on this hub"
+        raise Refusal(Code.FORBIDDEN, "relay", detail)
+
+
+def calls_to_reserve(batch: Batch, ledger: Ledger, own: dict[str, Any], parent: Record) -> int:
+    """This hub cannot count what happens at a peer, so a remote child takes its share up front.
+
+    Under a limit on calls, it gets only those that its `own` mandate states.
+    """
+    above = tree.chain(batch, parent)
+    if ledger.limit is None and budget.remaining(above) is not None:
+        detail = "under a capped parent, a child for a peer must state max_cost_usd"
+        raise Refusal(Code.MANDATE, "amount", detail)
+    if "max_calls" not in above[0].mandate:
+        return 0
+    calls: int = own.get("max_calls", 0)
+    budget.check_calls(above, 1 + calls)
+    ledger.mandate["max_calls"] = calls
+    return calls
+
+
+@after_moves
+def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+    if "@" not in record.recipient:
+        return
+    if events[-1].move == leases.CANCEL_REQUEST:
+        pins.post(batch, record, Kind.CANCELLATION, events[-1].reason)
+    elif record.closed and events[-1].move in ENDINGS.values():
+        batch.tx.outbox.drop(record.seq)
+        remote_payments.close(batch, record)
+        if not record.dispatched:
+            charge(batch, record, 0, 0, done=False)  # returns the calls that were set aside
+    elif record.status is State.QUEUED and events[-1].move in (Move.SEND, Move.APPROVE):
+        pins.post(batch, record, Kind.HANDOVER)
+
+
+def handover(batch: Batch, record: Record) -> pb.PeerHandover:
+    named = batch.tx.peers.artifacts_of(record.seq, returned=False)
+    message = pb.PeerHandover(
+        envelope=batch.tx.queue.body(record),
+        agent=record.recipient.partition("@")[0],
+        artifacts=attachments.carried(batch, record, named),
+        cancelled=leases.is_cancel_requested(record),
+    )
+    if ledger := record.ledger:
+        in_force = pb.PeerHandover(limits=policy.mandate_of(ledger), depth=ledger.depth)
+        message.MergeFrom(in_force)
+        message.approved = budget.is_approved(tree.chain(batch, record))
+    return message
+
+
+def fail(batch: Batch, record: Record, reason: str) -> None:
+    """For one that its peer certainly does not have."""
+    record.move(Move.GIVE_UP, reason=reason[: limits.MAX_REASON])
+    batch.save(record)
+
+
+def charge(
+    batch: Batch, record: Record, spent: int, calls: int, *, done: bool, paid: bool = False
+) -> None:
+    """Brings the ledger up to a peer's totals, but never beyond what was reserved.
+
+    `paid` says that the totals include the price although the envelope does not end as done.
+    """
+    if record.ledger is None:
+        return
+    ledgers = tree.chain(batch, record)
+    ledger = ledgers[0]
+    # The price is spent by the completion itself.
+    price = ledger.price if done and not record.closed else 0
+    most = ledger.price * (done or paid) if ledger.limit is None else ledger.limit
+    if spent > most:
+        note = f"its hub reports {money.dollars(spent)}, and {money.dollars(most)} was reserved"
+        record.note("spend", record.recipient, note)
+    calls = min(calls, ledger.mandate.get("max_calls", 2**31))
+    rise = max(0, min(spent, most) - price - ledger.spent)
+    budget.post(ledgers, spent=rise, calls=calls - ledger.calls)
+    tree.save(batch, record)
+
+
+def hold_open(batch: Batch, record: Record, change: int) -> None:
+    """What is open below it at the peer counts as one child, which keeps its limit reserved."""
+    budget.post(tree.chain(batch, record), open=change)
+
+
+def abandon(batch: Batch, record: Record, reason: str) -> None:
+    """For one whose peer will never report, and may have used all that it was given."""
+    if ledger := record.ledger:
+        calls = max(ledger.calls, ledger.mandate.get("max_calls", 0))
+        if record.closed:
+            hold_open(batch, record, -1)
+        done = record.status is State.DONE
+        paid = done or not record.closed
+        reserved = ledger.price * paid if ledger.limit is None else ledger.limit
+        charge(batch, record, reserved, calls, done=done, paid=paid)
+    if not record.closed:
+        remote_payments.put_in_doubt(batch, record)
+        fail(batch, record, reason)

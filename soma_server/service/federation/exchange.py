@@ -1,0 +1,157 @@
+"""Exchange: takes a peer's parcel, and signs the answer."""
+
+import hmac
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from soma import limits, signing
+from soma.refusal import Code, Refusal, invalid
+from soma.v1 import federation_pb2 as pb
+from soma.v1 import memory_pb2
+from soma.wire.rpc import RPCS
+from soma.work import federation
+from soma_server.service import access
+from soma_server.service.access import pins
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import HANDLERS, Call, ExternalCall, handles
+from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.node import Node
+from soma_server.service.federation import arrivals, inquiries, reports
+from soma_server.service.history import checkpoints
+from soma_server.store.peers import Pin
+
+TICKET_SIZE = 16
+ASKED_AT_ONCE = 16
+
+
+@dataclass(slots=True)
+class _Opened:
+    parcel: pb.Parcel
+    # One for each message, to keep what was worked out or asked for it.
+    calls: list[Call[Any]]
+
+
+def _open(node: Node, request: pb.ExchangeRequest) -> _Opened:
+    signed = federation.parcel_bytes(request.public_key, node.key.public_key, request.parcel)
+    if not signing.signed_by(signed, request.signature, request.public_key):
+        detail = "the parcel is not signed for this hub's key by the key that it names"
+        raise Refusal(Code.UNAUTHENTICATED, "peer", detail)
+    try:
+        parcel = pb.Parcel.FromString(request.parcel)
+    except DecodeError:
+        raise invalid("encoding", "parcel is no soma.v1.Parcel") from None
+    limits.within("the number of messages", len(parcel.messages), 0, federation.MAX_MESSAGES)
+    return _Opened(parcel, [Call(RPCS["exchange"], None, _unheard) for _ in parcel.messages])
+
+
+def _unheard(calls: list[Call[Any]]) -> None:
+    """A message's verdict goes into the parcel's answer."""
+
+
+@handles("exchange", access.peer, prepare=_open)
+def exchange(batch: Batch, call: Call[pb.ExchangeRequest]) -> pb.ExchangeResponse:
+    node, parcel = batch.node, call.prepared.parcel
+    known = batch.part(pins.Pins)
+    pin = known.named[call.agent]
+    answer = pb.ParcelAnswer(ticket=pin.ticket, max_body=node.settings.max_body)
+    if parcel.messages:
+        if not hmac.compare_digest(parcel.ticket, pin.ticket):
+            raise Refusal(Code.DUPLICATE, "replay", "its ticket is spent; a greeting gets the next")
+        answer.verdicts.extend(_decide_all(batch, call, pin))
+        answer.ticket = os.urandom(TICKET_SIZE)
+        batch.tx.peers.set_ticket(pin.name, answer.ticket)
+        known.named[pin.name] = pin._replace(ticket=answer.ticket)
+    if parcel.HasField("checkpoint_since"):
+        with suppress(Refusal):  # a damaged history stops no work
+            checkpoint, consistency = checkpoints.current_since(batch, parcel.checkpoint_since)
+            answer.checkpoint = checkpoint.note
+            answer.consistency.extend(consistency)
+    data = answer.SerializeToString()
+    signed = federation.answer_bytes(pin.public_key, node.key.public_key, call.request.parcel, data)
+    return pb.ExchangeResponse(answer=data, signature=node.key.sign(signed)["signature"])
+
+
+def _decide_all(batch: Batch, call: Call[Any], pin: Pin) -> list[pb.PeerVerdict]:
+    """Messages that must ask do so together. All are then decided again, the others as repeats."""
+    opened: _Opened = call.prepared
+    messages = list(zip(opened.calls, opened.parcel.messages, strict=True))
+    for own, message in messages:
+        _announce(batch, own, message)
+    verdicts, questions = [], []
+    for own, message in messages:
+        try:
+            verdicts.append(pb.PeerVerdict(missing=_decide(batch, own, pin, message)))
+        except Refusal as refusal:
+            verdicts.append(
+                pb.PeerVerdict(code=refusal.code, rule=refusal.rule, reason=refusal.reason)
+            )
+        except ExternalCall as question:
+            questions.append(partial(_ask, own, question))
+    if questions:
+        call.ask(object(), partial(_ask_all, questions))
+    return verdicts
+
+
+def _ask_all(questions: list[partial[None]]) -> None:
+    from concurrent.futures import ThreadPoolExecutor  # which a short command is spared
+
+    with ThreadPoolExecutor(ASKED_AT_ONCE, "soma-ask") as pool:
+        for question in questions:
+            pool.submit(question)
+
+
+def _ask(call: Call[Any], question: ExternalCall) -> None:
+    try:
+        answer = question.work()
+    except Exception as error:
+        answer = refusal_for(error)
+    call.answers = {**(call.answers or {}), question.key: answer}
+
+
+def _announce(batch: Batch, call: Call[Any], message: pb.PeerMessage) -> None:
+    if message.HasField("report"):
+        batch.expect(message.report.id)
+    elif message.HasField("inquiry"):
+        batch.expect(message.inquiry.id)
+    elif message.HasField("handover"):
+        try:
+            if call.prepared is None:
+                arrivals.read_envelope(batch.node, call, message.handover)
+            batch.expect(call.prepared.members["id"])
+        except Refusal as refusal:
+            call.outcome = refusal
+
+
+def _decide(batch: Batch, call: Call[Any], pin: Pin, message: pb.PeerMessage) -> list[str]:
+    """Returns the artifacts that must come first."""
+    if call.outcome:
+        raise call.outcome
+    match message.WhichOneof("body"):
+        case "handover":
+            return arrivals.accept(batch, call, pin, message.handover)
+        case "report":
+            return reports.take(batch, pin, message.report)
+        case "cancellation":
+            arrivals.cancel(batch, pin, message.cancellation)
+        case "payment":
+            arrivals.pay(batch, call, pin, message.payment)
+        case "inquiry":
+            inquiries.answer(batch, pin, message.inquiry)
+        case "chunk":
+            _write_chunk(batch, call, pin, message.chunk)
+        case _:
+            raise invalid("member", "this hub knows no such message")
+    return []
+
+
+def _write_chunk(batch: Batch, call: Call[Any], pin: Pin, chunk: pb.PeerChunk) -> None:
+    handler = HANDLERS[RPCS["write_chunk"]]
+    assert handler.prepare
+    call.request = memory_pb2.WriteChunkRequest(**{f.name: v for f, v in chunk.ListFields()})
+    call.agent, call.prepared = arrivals.uploader(pin), handler.prepare(batch.node, call.request)
+    handler.decide(batch, call)

@@ -1,0 +1,1 @@
+"""Checkpoints, proofs, exports and anchors of the history."""

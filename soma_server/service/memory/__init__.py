@@ -1,0 +1,1 @@
+"""Facts, artifacts, and the contexts that are packed from them."""

@@ -1,0 +1,103 @@
+"""What travels with an envelope: artifacts on the way out, facts and artifacts on the way back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from soma import limits
+from soma.memory.artifacts import check_ref
+from soma.names import ANONYMOUS, ANYONE
+from soma.refusal import Code, Refusal
+from soma.v1 import envelope_pb2
+from soma.v1 import work_pb2 as pb
+from soma.work.record import Record
+from soma_server.service import access
+from soma_server.service.access import pins
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call
+from soma_server.service.engine.repeats import Once
+from soma_server.service.memory import facts
+from soma_server.service.memory.artifacts import unreadable
+from soma_server.service.memory.runtime import DEFAULT_SPACE, space_name
+
+Complete = Call[pb.CompleteRequest]
+
+
+def _may_pass_on(batch: Batch, call: Call[Any], ref: str) -> bool:
+    """What was stored under no name can be sent by any caller who may go without one."""
+    nameless = access.acts_as(batch, call.caller, ANONYMOUS)
+    return access.may_open(batch, call.agent, ref) or (
+        nameless and access.has_artifact(batch.node, batch.tx, ANONYMOUS, ref)
+    )
+
+
+def send(batch: Batch, call: Call[Any], record: Record, cold_refs: Sequence[str]) -> None:
+    """Passes on, with a new envelope, those of its artifacts that its sender may read.
+
+    The others follow if its sender comes to have them.
+    """
+    artifacts, named = batch.tx.artifacts, list(dict.fromkeys(cold_refs))
+    refs = [ref for ref in named if _may_pass_on(batch, call, ref)]
+    awaited = dict.fromkeys(set(named).difference(refs), record.sender)
+    artifacts.link(record.seq, named, returned=False, awaited=awaited)
+    for agent in {record.sender, record.recipient} - {ANYONE}:
+        artifacts.add_reader(refs, agent)
+
+
+def warnings(batch: Batch, record: Record, cold_refs: Sequence[str]) -> list[str]:
+    return [
+        f"{record.sender} neither stored nor was sent {ref}, so the receiver will not get it"
+        f" until {record.sender} stores it"
+        for ref in dict.fromkeys(cold_refs)
+        if not access.has_artifact(batch.node, batch.tx, record.sender, ref)
+    ]
+
+
+def carried(batch: Batch, record: Record, refs: Sequence[str]) -> list[str]:
+    return [ref for ref in refs if access.has_artifact(batch.node, batch.tx, record.sender, ref)]
+
+
+def hand_over(batch: Batch, record: Record, cold_refs: Sequence[str], agent: str) -> None:
+    """Lets a claimer read an envelope's artifacts from now on."""
+    batch.tx.artifacts.add_reader(carried(batch, record, cold_refs), agent)
+
+
+def _once(batch: Batch, call: Complete, record: Record) -> Once:
+    request = call.request
+    asked = pb.CompleteRequest(
+        facts=request.facts, space=request.space, artifacts=request.artifacts
+    )
+    return Once(batch, f"complete {record.seq}", "attachments", asked.SerializeToString())
+
+
+def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
+    """Stores what comes with a result, and returns the facts' ids. It refuses before it writes."""
+    request = call.request
+    limits.within("the length of artifacts", len(request.artifacts), 0, limits.MAX_LIST)
+    refs = list(dict.fromkeys(request.artifacts))
+    for ref in refs:
+        if not _may_pass_on(batch, call, check_ref("artifacts", ref)):
+            raise unreadable(ref)
+    ids = []
+    if request.facts:
+        envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+        space = space_name("space", request.space or envelope.context_space)
+        if not (request.space or pins.may_use_space(batch.tx, record.sender, space)):
+            space = DEFAULT_SPACE  # a peer cannot steer facts into a space that it was not granted
+        ids = facts.store(batch, call, space, record)
+    batch.tx.artifacts.link(record.seq, refs, returned=True)
+    if not record.withheld:  # else its settlement does this
+        batch.tx.artifacts.add_reader(refs, record.sender)
+    _once(batch, call, record).remember(pb.CompleteResponse(fact_ids=ids).SerializeToString())
+    return ids
+
+
+def repeated(batch: Batch, call: Complete, record: Record) -> Sequence[str]:
+    """The ids that the first completion gave, if this one brings the same."""
+    try:
+        earlier = _once(batch, call, record).earlier_reply()
+    except Refusal:
+        earlier = None
+    if earlier is None:
+        detail = f"{record.id} is done, and takes no other facts or artifacts"
+        raise Refusal(Code.DUPLICATE, "state", detail)
+    return pb.CompleteResponse.FromString(earlier).fact_ids

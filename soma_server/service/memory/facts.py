@@ -1,0 +1,157 @@
+"""Storing, forgetting and listing facts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from soma import limits
+from soma.memory.facts import MAX_FACTS, checked
+from soma.names import ANONYMOUS
+from soma.refusal import Code, Refusal, invalid
+from soma.v1 import facts_pb2
+from soma.v1 import memory_pb2 as pb
+from soma.work.record import Record
+from soma_server.memory.facts import PreparedFact, Reader
+from soma_server.service import access
+from soma_server.service.engine import views
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Deferred, Wait, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.repeats import Once
+from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.service.memory.runtime import Memory, space_name
+from soma_server.settings import Profile
+
+# Analysing so much takes about as long as handing it to another thread and back.
+SHORT_FACTS = 4
+SHORT_BYTES = 512
+
+
+def _are_short(given: Sequence[facts_pb2.NewFact]) -> bool:
+    return len(given) <= SHORT_FACTS and sum(fact.ByteSize() for fact in given) <= SHORT_BYTES
+
+
+def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
+    limits.within("the number of facts", len(given), 0, MAX_FACTS)
+    facts = [checked(fact, place) for place, fact in enumerate(given)]
+    if any(fact.private for fact in facts):
+        if node.settings.profile is Profile.PUBLIC:
+            detail = "a public node stores only what is public, and a fact here is private"
+            raise Refusal(Code.FORBIDDEN, "visibility", detail)
+        if agent == ANONYMOUS:
+            raise invalid("required", "a private fact needs an agent, since anyone is anonymous")
+    return node.part(Memory).analyse(facts)
+
+
+def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
+    """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
+    given, memory = call.request.facts, batch.node.part(Memory)
+
+    def in_turn() -> list[PreparedFact]:
+        with memory.analysing:
+            return _analysed(batch.node, call.agent, given)
+
+    if memory.warm and _are_short(given):
+        prepared = _analysed(batch.node, call.agent, given)
+    else:
+        prepared = call.ask(("facts", call.agent), in_turn)
+    public = batch.node.settings.profile is Profile.PUBLIC
+    id, withheld = (source.id, source.withheld) if source else (None, False)
+    return batch.tx.facts.add(
+        space, call.agent, prepared, batch.now, id, public=public, withheld=withheld
+    )
+
+
+def reader_of(node: Node, call: Call[Any], space: str) -> Reader:
+    public = access.sees_only_public(node, call.caller)
+    return Reader(space, None if public else call.agent, public)
+
+
+def _space(node: Node, request: Any) -> str:
+    return space_name("space", request.space)
+
+
+@handles("remember", access.agent_or_anonymous, prepare=_space)
+def remember(batch: Batch, call: Call[pb.RememberRequest]) -> pb.RememberResponse:
+    request = call.request
+    if not request.facts:
+        raise invalid("required", 'facts is missing or empty; give [{"text": "…"}]')
+    once = Once(batch, f"remember {call.agent}", request.request_id, request.SerializeToString())
+    if earlier := once.earlier_reply():
+        return pb.RememberResponse.FromString(earlier)
+    response = pb.RememberResponse(ids=store(batch, call, call.prepared))
+    once.remember(response.SerializeToString())
+    return response
+
+
+@handles("forget", access.agent_or_anonymous)
+def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
+    request, kept_in = call.request, batch.node.store
+    once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
+    if once.earlier_reply() is None:
+        if access.sees_only_public(batch.node, call.caller):
+            batch.tx.facts.get(request.id, None, public=True)  # which refuses any other
+        batch.tx.facts.forget(request.id, None if access.oversees(call) else call.agent)
+        once.remember()
+
+    def erased() -> pb.ForgetResponse:
+        kept_in.empty_log()
+        return pb.ForgetResponse()
+
+    return Deferred(erased)
+
+
+@handles("list_facts", access.agent_or_anonymous, prepare=_space)
+def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Deferred | Wait:
+    request, reader = call.request, reader_of(batch.node, call, call.prepared)
+    limit = views.page_limit(request)
+
+    def read(view: Snapshot) -> pb.ListFactsResponse:
+        page, size = pb.ListFactsResponse(cursor=request.cursor), 0
+        facts = view.tx.facts
+        for fact in facts.page(reader, page.cursor, limit + 1, only_private=request.only_private):
+            if len(page.facts) == limit or size > views.PAGE_BYTES:
+                page.more = True
+                break
+            page.cursor = fact.id
+            size += page.facts.add(**fact._asdict()).ByteSize()
+        return page
+
+    return from_snapshot(batch, call, read)
+
+
+@handles("get_fact", access.agent_or_anonymous)
+def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
+    public = access.sees_only_public(batch.node, call.caller)
+    fact = batch.tx.facts.get(call.request.id, None if public else call.agent, public=public)
+    return pb.GetFactResponse(fact=fact._asdict())
+
+
+@handles("list_spaces", access.agent_or_anonymous)
+def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Deferred | Wait:
+    def read(view: Snapshot) -> pb.ListSpacesResponse:
+        spaces: dict[str, pb.Space] = {}
+        for shelf, count in _counts(view, call):
+            if shelf.agent in (None, call.agent) or access.oversees(call):
+                space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
+                if shelf.agent is None:
+                    space.shared += count
+                else:
+                    space.private[shelf.agent] = count
+        return pb.ListSpacesResponse(spaces=[spaces[name] for name in sorted(spaces)])
+
+    return from_snapshot(batch, call, read)
+
+
+def count(view: Snapshot, call: Call[Any]) -> int:
+    """The facts that a caller could read, under any name that it may act as."""
+    return sum(
+        facts
+        for shelf, facts in _counts(view, call)
+        if shelf.agent is None or access.acts_as(view, call.caller, shelf.agent)
+    )
+
+
+def _counts(view: Snapshot, call: Call[Any]) -> list[tuple[Reader, int]]:
+    everything = not access.sees_only_public(view.node, call.caller)
+    counts = view.tx.facts.counts().items()
+    return [(shelf, facts) for shelf, facts in counts if everything or shelf.public]

@@ -1,0 +1,1 @@
+"""Paying for work, with x402 or by declaration."""

@@ -1,0 +1,1 @@
+"""The lifecycle of an envelope, from its send to its end."""

@@ -1,0 +1,221 @@
+"""Complete, fail, decline and cancel."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from soma import limits
+from soma.accounting import budget
+from soma.accounting.metering import Usage
+from soma.names import OPERATOR_NAME
+from soma.refusal import Code, Refusal, quoted
+from soma.v1 import work_pb2 as pb
+from soma.wire import jsontext
+from soma.work import leases
+from soma.work.lifecycle import State
+from soma.work.record import Exemption, Record
+from soma_server.service import access
+from soma_server.service.budgets import reputation, tree, usage
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Decide, by_id, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.views import STATUS_NUMBERS, check_reason
+from soma_server.service.memory import attachments
+from soma_server.service.work import claims
+from soma_server.service.work.picking import check_terms
+
+Complete = Call[pb.CompleteRequest]
+
+
+class Completion(NamedTuple):
+    result: str | None
+    receipt: dict[str, Any] | None
+
+
+class Ending(NamedTuple):
+    """A `complete` or a `fail`, as it was read before the transaction."""
+
+    used: Usage
+    # The rest of the request, or the refusal of it.
+    rest: Any
+
+
+def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Decide]:
+    """Makes a function the handler of `name`, whose usage is recorded even if it is refused."""
+
+    def prepare(node: Node, request: Any) -> Ending:
+        used = usage.reported(request)
+        try:
+            return Ending(used, read(node, request))
+        except Refusal as refusal:
+            if not used:
+                raise
+            return Ending(used, refusal)
+
+    def register(decide: Decide) -> Decide:
+        @handles(name, access.holder, prepare=prepare, announce=by_id)
+        def handle(batch: Batch, call: Call[Any]) -> Any:
+            used, rest = call.prepared
+            try:
+                if isinstance(rest, Refusal):
+                    raise rest
+                return decide(batch, call)
+            except Refusal:
+                usage.draw_refused(batch, call, used)
+                raise
+
+        return handle
+
+    return register
+
+
+def _actor(batch: Batch, call: Call[Any]) -> str:
+    """Whom the history names. Whoever has the lease's token is its holder, under any credential."""
+    return call.agent if call.request.lease_token else access.actor(batch, call)
+
+
+def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
+    result = request.result  # each reading decodes it again
+    if request.HasField("result"):
+        jsontext.parse(result, "result")
+    receipt = reputation.read_receipt(request.receipt) if request.HasField("receipt") else None
+    return Completion(result or None, receipt)
+
+
+@_ends_attempt("complete", _read_completion)
+def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
+    record, agent, token = batch.record(call.request.id), call.agent, call.request.lease_token
+    used, (result, receipt) = call.prepared
+    holding = leases.may_complete(record, agent, token)
+    attached = call.request.facts or call.request.artifacts
+    if not holding and (token or record.status is not State.QUEUED):
+        _check_repeat(batch, call, record)
+        fact_ids = attachments.repeated(batch, call, record) if attached else None
+        return pb.CompleteResponse(status=STATUS_NUMBERS[record.status], fact_ids=fact_ids)
+    # A late holder's price was returned when its lease lapsed, and must be reserved again.
+    unreserved = record.status is State.QUEUED
+    if not holding:
+        claims.check_claim(batch, call, record)
+    elif unreserved:
+        check_terms(batch, record, agent)
+    if receipt:
+        reputation.check_receipt(batch, record, agent, result, used, receipt)
+    cost = usage.cost_of(batch, call, used) if used else 0
+    # The last step that may ask or refuse, since it writes.
+    fact_ids = attachments.complete(batch, call, record) if attached else None
+
+    # Only the agent's own key can have signed a receipt.
+    by = agent if receipt else _actor(batch, call)
+    if not holding:
+        claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S, by=by)
+    elif unreserved:
+        claims.reserve_price(batch, record, agent)
+    leases.complete(record, by, result)
+    if receipt:
+        batch.part(reputation.Receipts).add(record, call.request.receipt, receipt)
+    if used:
+        proved = bool(receipt) or call.caller.name == agent
+        usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
+        tree.save(batch, record)
+    batch.save(record)
+    usage.count_completion(batch, record, agent)
+    return pb.CompleteResponse(status=STATUS_NUMBERS[record.status], fact_ids=fact_ids)
+
+
+def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:
+    """Refuses a completion by one who holds no lease, unless it repeats the one recorded."""
+    agent, token = call.agent, call.request.lease_token
+    result, receipt = call.prepared.rest
+    theirs = record.holder == agent and token in ("", record.lease_token)
+    if not (record.status is State.DONE and theirs and _plain(record.result) == _plain(result)):
+        if not record.pruned:  # or nothing would erase it
+            leases.keep_late_result(record, agent, token, result)
+        if record.events:
+            batch.save(record)
+        raise leases.not_holder(record, agent, token, "complete")
+    if receipt and batch.part(reputation.Receipts).of(record) != call.request.receipt:
+        raise Refusal(Code.DUPLICATE, "receipt", f"{record.id} is done, and takes no other receipt")
+
+
+def _plain(result: str | None) -> str:
+    """JSON text apart from its spacing and its order of keys."""
+    return json.dumps(json.loads(result or "null"), sort_keys=True)
+
+
+def _read_failure(node: Node, request: pb.FailRequest) -> None:
+    limits.seconds("retry_after_s", request.retry_after_s, limits.MAX_LEASE_S)
+    check_reason(node, request)
+
+
+@_ends_attempt("fail", _read_failure)
+def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
+    request, agent, used = call.request, call.agent, call.prepared.used
+    record = batch.record(request.id)
+    if leases.has_failed(record, agent, request.lease_token):
+        usage.draw_refused(batch, call, used)  # work that could not be stopped has used more
+    else:
+        leases.check_holder(record, agent, request.lease_token, "fail")
+        if used:
+            cost = usage.cost_of(batch, call, used)
+            proved = call.caller.name == agent
+            usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
+        pause = request.retry_after_s if request.HasField("retry_after_s") else None
+        by = _actor(batch, call)
+        give_up, exemption = _judge_failure(batch, request, record, by)
+        leases.fail(
+            record,
+            request.reason,
+            batch.now,
+            retry_after_s=pause,
+            give_up=give_up,
+            exemption=exemption,
+            by=by,
+        )
+        tree.save(batch, record)
+    retry_at = record.retry_at if record.status is State.QUEUED else None
+    return pb.FailResponse(status=STATUS_NUMBERS[record.status], retry_at=retry_at)
+
+
+def _judge_failure(
+    batch: Batch, request: pb.FailRequest, record: Record, by: str
+) -> tuple[str, str]:
+    """Why no attempt follows this one, and why this one does not count. Either may be empty."""
+    if request.final:
+        return "the operator gave up" if by == OPERATOR_NAME else "its holder gave up", ""
+    if request.interrupted:
+        return "", Exemption.INTERRUPTED
+    # A holder that names a time to retry has judged the refusal for itself.
+    if record.ledger and record.ledger.refusal and not request.HasField("retry_after_s"):
+        if budget.could_grant_later(tree.chain(batch, record)):
+            return "", Exemption.MONEY_RESERVED
+        return f"its mandate would refuse another attempt too ({record.ledger.refusal})", ""
+    return "", ""
+
+
+@handles("decline", access.decliner, prepare=check_reason, announce=by_id)
+def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
+    request = call.request
+    record = batch.record(request.id)
+    token, reason = request.lease_token, request.reason
+    if access.denies_approval(batch, call, record):
+        leases.deny_approval(record, access.actor(batch, call), reason)
+    else:
+        leases.decline(record, call.agent, token, reason, batch.now, by=_actor(batch, call))
+    batch.save(record)
+    return pb.DeclineResponse(status=STATUS_NUMBERS[record.status])
+
+
+@handles("cancel", access.any_sender_above, prepare=check_reason, announce=by_id)
+def cancel(batch: Batch, call: Call[pb.CancelRequest]) -> pb.CancelResponse:
+    record, reason = batch.record(call.request.id), call.request.reason
+    by = access.actor(batch, call)
+    if by == OPERATOR_NAME and record.outbound:
+        # A peer knows only the sender, whom it would otherwise name in the reason.
+        reason = reason or "the operator of its home hub cancelled it"
+    if record.status is State.DONE and record.ledger and record.ledger.open:
+        reason = reason or f"{quoted(by)} cancelled all below {record.id}"
+        tree.cancel_remains(batch, record, by, reason)
+    else:
+        leases.cancel(record, by, reason)
+        batch.save(record)
+    return pb.CancelResponse(status=STATUS_NUMBERS[record.status])

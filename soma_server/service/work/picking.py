@@ -1,0 +1,127 @@
+"""Finds the work that an agent may take, reading the store once for many claims."""
+
+import heapq
+from collections.abc import Hashable, Iterator
+from operator import attrgetter
+
+from soma.names import ANYONE
+from soma.refusal import Refusal
+from soma.work import router
+from soma.work.lifecycle import State
+from soma.work.record import Record
+from soma_server.service import access
+from soma_server.service.budgets import tree
+from soma_server.service.engine.batch import Batch, work_in
+from soma_server.service.work import offers
+from soma_server.service.work.offers import MAX_PAGE
+from soma_server.store.offers import Ordering
+
+
+def topics_of(agent: str) -> tuple[Hashable, ...]:
+    return work_in(agent), work_in(ANYONE)
+
+
+def check_terms(batch: Batch, record: Record, name: str) -> None:
+    """Refuses an agent that the router's filters exclude, or whose price cannot be reserved."""
+    if record.ledger is None:
+        return
+    agent, ledgers = batch.agent(name), tree.chain(batch, record)
+    if record.addressee == ANYONE:
+        router.check_able(agent, ledgers)
+    elif not record.ledger.price:
+        router.check_price(router.price_of(agent, record.ledger), ledgers)
+
+
+def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
+    if (
+        not record.ready
+        or agent in record.declined_by
+        or access.is_hidden_on_public_node(batch, record)
+    ):
+        return False
+    if record.addressee not in (agent, ANYONE):
+        return False
+    try:
+        check_terms(batch, record, agent)
+    except Refusal:
+        return False
+    return True
+
+
+def offered(
+    batch: Batch, agent: str, ordering: Ordering, after: int, wanted: int, *, unpaid: bool
+) -> Iterator[Record]:
+    """What the agent may claim, in `ordering`. Without `unpaid`, it may leave out unpaid work.
+
+    Raises `SearchUnfinished` if the search must go on in the next batch.
+    """
+    place = attrgetter(ordering)
+    read = batch.tx.queue.oldest if ordering == "seq" else batch.tx.queue.arrivals
+
+    def is_open(record: Record) -> bool:
+        return is_open_to(batch, record, agent)
+
+    def addressed() -> Iterator[Record]:
+        start, size = after, min(wanted, MAX_PAGE)
+        while True:
+            page = read(agent, start, size)
+            yield from page
+            if len(page) < size:
+                return
+            start, size = place(page[-1]), min(2 * size, MAX_PAGE)
+
+    batch.flush()
+    searches = offers.searches(batch, agent, is_open, ordering, after, wanted, unpaid=unpaid)
+    previous = None
+    for stored in heapq.merge(addressed(), *searches, key=place) if searches else addressed():
+        record = batch.adopt(stored)
+        # An envelope can be offered to several of the agent's audiences.
+        if record is not previous and is_open(record):
+            yield (previous := record)
+
+
+class Picker:
+    """One batch's claims that name no envelope."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._expected = 0
+        self._unread_tokens: set[str] = set()
+        self._read_tokens: set[str] = set()
+        self._leased: dict[tuple[str | None, str | None], Record] = {}
+        # By agent and declared amount: the batch's arrivals when offers were read, and those.
+        self._offers: dict[tuple[str, int], tuple[int, Iterator[Record]]] = {}
+
+    def expect(self, token: str) -> None:
+        self._expected += 1
+        self._unread_tokens.add(token)
+
+    def leased(self, agent: str, token: str) -> Record | None:
+        """The live claim that this agent made with this token, if the call is a repeat."""
+        if token not in self._read_tokens:
+            tokens = {token, *self._unread_tokens}
+            self._unread_tokens.clear()
+            self._read_tokens |= tokens
+            for stored in self._batch.tx.queue.by_leases(tokens):
+                self.note_lease(self._batch.adopt(stored))
+        record = self._leased.get((agent, token))
+        live = record and record.status is State.CLAIMED and record.lease_token == token
+        return record if live else None
+
+    def note_lease(self, record: Record) -> None:
+        self._leased[record.holder, record.lease_token] = record
+
+    def next_for(self, agent: str, declared: int = 0) -> Record | None:
+        """Passes over unpaid work that costs more than the claim has `declared`."""
+        batch = self._batch
+        # Taken out while in use, so that a search which was cut short is not taken for a whole one.
+        read_at, found = self._offers.pop((agent, declared), (-1, iter(())))
+        record = next(found, None)
+        if record is None and read_at != batch.arrivals:
+            # A pool's claims are most of a batch. Many agents' would each read too much.
+            wanted = max(1, self._expected) if len(self._offers) < 2 else 2
+            found = offered(batch, agent, "seq", 0, wanted, unpaid=declared > 0)
+            read_at, found = batch.arrivals, (each for each in found if each.owed <= declared)
+            record = next(found, None)
+        self._offers[agent, declared] = (read_at, found)
+        return record

@@ -1,0 +1,103 @@
+"""Retry: send failed or expired work again, as a linked copy."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from soma import mandate
+from soma.accounting import money
+from soma.accounting.budget import Ledger, check_amount
+from soma.envelope import new_id
+from soma.refusal import Code, Refusal, quoted
+from soma.v1 import envelope_pb2, work_pb2
+from soma.v1 import operations_pb2 as pb
+from soma.wire import trace
+from soma.work.lifecycle import State
+from soma.work.record import Record
+from soma_server.service import access
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, by_id, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.work import send
+
+# The events that link the two. The reason of each is the other's id.
+RETRIED_AS = "retried_as"
+RETRY_OF = "retry_of"
+
+
+class Stamp(NamedTuple):
+    """Chosen once, since a call that asks a plugin is decided again."""
+
+    id: str
+    created_at: float
+
+
+def _stamp(node: Node, request: pb.RetryRequest) -> Stamp:
+    return Stamp(new_id(), node.clock())
+
+
+@handles("retry", access.its_sender, prepare=_stamp, announce=by_id)
+def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
+    record = batch.record(call.request.id)
+    if record.status not in (State.FAILED, State.EXPIRED):
+        detail = f"{record.id} is {record.status}; only failed or expired work is retried"
+        raise Refusal(Code.WRONG_STATE, "state", detail)
+    if record.pruned:
+        raise Refusal(Code.WRONG_STATE, "pruned", f"the contents of {record.id} were pruned")
+    if record.inbound:
+        detail = f"{record.id} came from a peer, and is retried at that hub, which has its budget"
+        raise Refusal(Code.FORBIDDEN, "sender", detail)
+    batch.flush()
+    for event in batch.tx.history.events_of(record.seq):
+        if event.move == RETRIED_AS:
+            status = batch.record(event.reason).status
+            warning = f"{record.id} was retried before, and its copy is {status}"
+            return pb.RetryResponse(id=event.reason, warnings=[warning])
+
+    request = work_pb2.SendRequest(
+        envelope=_copy(batch, record, call.prepared),
+        lease_token=_parents_lease(batch, call, record),
+        payment=call.request.payment or None,
+    )
+    if record.trace:
+        request.traceparent, request.tracestate = trace.parted(record.trace)
+    # The copy is a send by the same sender, and passes every check that one does.
+    sending: Call[Any] = replace(call, prepared=send.read_draft(batch.node, request))
+    sending.request = request
+    sent = send.send(batch, sending)
+    copy = batch.record(sent.id)
+    for one, link, other in ((record, RETRIED_AS, copy), (copy, RETRY_OF, record)):
+        one.note(link, access.actor(batch, call), other.id)
+        batch.save(one)
+    return pb.RetryResponse(id=copy.id, warnings=sent.warnings)
+
+
+def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:
+    copy = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+    copy.id, copy.created_at = stamp
+    copy.ClearField("signature")
+    ledger = record.ledger or Ledger()
+    if ledger.open:
+        detail = f"work below {record.id} is still open, and may yet spend; wait for it to end"
+        raise Refusal(Code.WRONG_STATE, "state", detail)
+    # Checked here, where a refusal is no breach: the sender asks for nothing new.
+    mandate.enforce({"at": batch.now}, ledger.mandate, ("validity_window",))
+    check_amount([ledger], 0, "a retry")
+    if ledger.limit is not None:
+        copy.mandate.max_cost_usd = money.usd(max(0, ledger.limit - ledger.spent))
+    if copy.mandate.HasField("max_calls"):
+        copy.mandate.max_calls = max(0, copy.mandate.max_calls - ledger.calls)
+    return copy
+
+
+def _parents_lease(batch: Batch, call: Call[pb.RetryRequest], record: Record) -> str:
+    if record.parent_id is None:
+        return ""
+    parent = batch.record(record.parent_id)
+    if parent.status is not State.CLAIMED or parent.holder != record.sender:
+        detail = (
+            f"{record.id} is a child, which is retried only while {quoted(record.sender)} holds"
+            f" its parent, {parent.id}"
+        )
+        raise Refusal(Code.WRONG_STATE, "holder", detail)
+    operators = parent.lease_token if call.caller.operator else ""
+    return call.request.lease_token or operators or ""

@@ -1,0 +1,134 @@
+"""The service as the transports on the server's event loop call it."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
+
+from soma.refusal import Refusal
+from soma.v1 import work_pb2
+from soma.wire import bearer
+from soma.wire.rpc import RPCS, Rpc
+from soma_client.links.base import unless_refused
+from soma_server.service import Call, Credential, Engine, access
+from soma_server.service.engine.calls import CallQueue
+from soma_server.service.engine.core import Calls
+from soma_server.service.engine.monitor import Monitor
+from soma_server.service.engine.sources import Sources
+from soma_server.settings import Settings
+from soma_server.transports.load import LONE_CALL_BYTES, Load, Stalls
+from soma_server.transports.local_users import LocalUsers
+from soma_server.transports.open_files import OpenFiles
+
+
+class Dispatcher:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.settings = engine.node.settings
+        self.loop = asyncio.get_running_loop()
+        # Set once every call that the engine took has been answered.
+        self.stopped = asyncio.Event()
+        self.sources = engine.node.part(Sources)
+        self.load = Load()
+        self.stalls = Stalls(self.loop)
+        self.files = OpenFiles(self.loop)
+        self.users = LocalUsers(self.settings)
+        self._thread = threading.get_ident()
+        self._reply = self.on_loop(_wake)
+        self._drive_due = False
+
+    def on_loop(self, reply: Callable[[Calls], None]) -> Callable[[Calls], None]:
+        """`reply`, made safe to call from any thread."""
+
+        def hand_over(calls: Calls) -> None:
+            if threading.get_ident() == self._thread:
+                reply(calls)
+            else:
+                self.loop.call_soon_threadsafe(reply, calls)
+
+        return hand_over
+
+    def credential(
+        self, authorization: str, peer: str, forwarded_for: str, judge_user: Callable[[], str]
+    ) -> Credential:
+        """Who is calling, from a request's headers and its connection's address and OS user."""
+        scheme, _, token = authorization.strip().partition(" ")
+        value = token.strip() if scheme.lower() == "bearer" else authorization
+        token, agent = bearer.split(value)
+        address = _client_address(peer, forwarded_for, self.settings)
+        return Credential(token, address, outsider="" if token else judge_user(), agent=agent)
+
+    def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
+        try:
+            access.check_entry(self.engine.node, rpc, credential)
+        except Refusal as refusal:
+            self.engine.node.part(Monitor).refused(rpc.name if rpc else "", refusal)
+            raise
+
+    def submit(self, calls: Calls, lane: CallQueue) -> None:
+        """All that one turn of the loop submits becomes one batch."""
+        self.engine.submit(calls, lane)
+        if not self._drive_due:
+            self._drive_due = True
+            self.loop.call_soon(self._drive)
+
+    def _drive(self) -> None:
+        self._drive_due = False
+        if self.engine.node.store.remote:
+            self.engine.ring()  # the loop must not wait on a network
+        else:
+            self.engine.drive()
+
+    async def call(self, rpc: Rpc, request: Any, credential: Credential) -> Any:
+        """Returns the response, or raises the refusal."""
+        lane = CallQueue(self.sources.of(credential, request))
+        call = Call(rpc, request, self._reply, self.loop.create_future(), credential)
+        size = LONE_CALL_BYTES + request.ByteSize()
+        if refusal := self.load.objection(lane.source, size):
+            self.engine.turn_away([call], refusal)
+            raise refusal
+        self.load.add(lane.source, size)
+        try:
+            self.submit([call], lane)
+            await call.tag
+        except asyncio.CancelledError:
+            self.engine.abandon(call)
+            raise
+        finally:
+            self.load.add(lane.source, -size)
+        return unless_refused(call.outcome)
+
+    async def follow_inbox(
+        self, request: work_pb2.ListInboxRequest, credential: Credential, quiet_s: float
+    ) -> AsyncGenerator[work_pb2.ListInboxResponse, None]:
+        """Pages without end: the first at once, and an empty one after each `quiet_s` of silence.
+
+        A page is read only when the last has been taken, so a stalled reader holds one page.
+        """
+        request.wait_s = 0
+        while True:
+            page = await self.call(RPCS["list_inbox"], request, credential)
+            credential = credential._replace(continuing=True)
+            request.cursor, request.wait_s = page.cursor, quiet_s
+            yield page
+
+    async def stop(self) -> None:
+        await asyncio.to_thread(self.engine.stop)
+        self.stopped.set()
+
+
+def _client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
+    """The nearest address that is not a named proxy's. What lies beyond it, anyone could write."""
+    hops = forwarded_for.split(",") if settings.trusted_proxies else []
+    with suppress(ValueError):
+        while hops and any(ip_address(peer) in proxy for proxy in settings.trusted_proxies):
+            peer = str(ip_address(hops.pop().strip()))
+    return peer
+
+
+def _wake(calls: Calls) -> None:
+    for call in calls:
+        if not call.tag.done():
+            call.tag.set_result(None)

@@ -1,0 +1,107 @@
+"""What every HTTP route needs of a request."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+from starlette.requests import ClientDisconnect, Request
+
+from soma.refusal import too_large
+from soma.wire import jsontext
+from soma.wire.rpc import Rpc
+from soma_server.service import Credential
+from soma_server.transports.dispatcher import Dispatcher
+
+T = TypeVar("T")
+
+# Most calls are answered sooner, and watching for a hangup would be much of their cost.
+WATCH_AFTER_S = 0.002
+# The key in a request's ASGI state of the function that judges its connection's OS user.
+JUDGE_USER = "soma.judge_user"
+
+
+def headers_of(request: Request) -> dict[bytes, bytes]:
+    """The first of each name. A look in `request.headers` goes through all of them."""
+    return dict(reversed(request.scope["headers"]))
+
+
+def credential_of(dispatcher: Dispatcher, request: Request, rpc: Rpc | None) -> Credential:
+    """Who is calling. Refuses one who may not even enter."""
+    headers, (peer, _) = headers_of(request), request.scope["client"] or ("", 0)
+    hops = request.headers.getlist("x-forwarded-for") if b"x-forwarded-for" in headers else ()
+    authorization = headers.get(b"authorization", b"").decode("latin-1")
+    judge_user = request.scope["state"][JUDGE_USER]
+    credential = dispatcher.credential(authorization, peer, ",".join(hops), judge_user)
+    dispatcher.check_entry(rpc, credential)
+    return credential
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    if int(headers_of(request).get(b"content-length", 0)) > limit:
+        raise too_large("the body", limit)
+    body, more = bytearray(), True
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message["body"]
+        more = message["more_body"]
+        if len(body) > limit:
+            raise too_large("the body", limit)
+    return bytes(body)
+
+
+async def _hangup(request: Request) -> None:
+    """Returns when the client has gone. The body must have been read."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def while_connected(
+    work: Awaitable[T], request: Request, *other_ends: Callable[[], Coroutine[Any, Any, Any]]
+) -> T:
+    """Awaits `work`, and gives it up if the client goes or another end comes first.
+
+    The body must have been read.
+    """
+    watchers: list[asyncio.Task[Any]] = []
+
+    def give_up(_: object) -> None:
+        if watchers and not patience.expired():
+            patience.reschedule(0)
+
+    def watch() -> None:
+        for end in (_hangup(request), *(end() for end in other_ends)):
+            watchers.append(asyncio.create_task(end))
+            watchers[-1].add_done_callback(give_up)
+
+    later = asyncio.get_running_loop().call_later(WATCH_AFTER_S, watch)
+    try:
+        async with asyncio.timeout(None) as patience:
+            return await work
+    except TimeoutError:
+        if not patience.expired():
+            raise
+        raise ClientDisconnect from None
+    finally:
+        later.cancel()
+        while watchers:
+            watchers.pop().cancel()
+
+
+def members_in_url(request: Request) -> dict[str, str]:
+    query = request.scope["query_string"].decode("latin-1")
+    return dict(parse_qsl(query, keep_blank_values=True), **request.path_params)
+
+
+def add_headers(rpc: Rpc, message: Any, request: Request, only: Collection[str] = ()) -> None:
+    """Sets the members of a request that travel as headers, or `only` some of them."""
+    headers = headers_of(request) if rpc.http_headers else {}
+    for name, header in rpc.http_headers.items():
+        sent = headers.get(header.lower().encode())
+        if sent is not None and (name in only or not only):
+            if name == "tracestate":  # a list, which may come as several headers
+                sent = b",".join(v for k, v in request.scope["headers"] if k == b"tracestate" and v)
+            value = sent.decode(errors="replace")
+            setattr(message, name, jsontext.dumps(value) if name == "payment" else value)
