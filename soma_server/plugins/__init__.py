@@ -39,18 +39,11 @@ def _function(reference: str) -> Callable[[], Any]:
     return found
 
 
-def _may_hold_policy(parts: Any) -> bool:
-    """True unless a plugin got as far as naming its interfaces, and all are others."""
-    return not isinstance(parts, Mapping) or not set(parts) <= INTERFACES.keys() - {"mandate"}
-
-
 class Plugins:
     def __init__(self, settings: Settings) -> None:
         # By interface.
         self.parts: dict[str, Any] = {}
         self.problems: list[str] = []
-        # Whether a plugin that did not load may have been the operator's policy.
-        self._policy_is_missing = False
         self._timeout_s = settings.plugin_timeout_s
         self._pool = Pool("soma-plugin", MAX_THREADS)
         if settings.plugins and str(Path.cwd()) not in sys.path:
@@ -60,23 +53,13 @@ class Plugins:
             for point in importlib.metadata.entry_points(group=ENTRY_POINT)
         ]
         for reference in dict.fromkeys([*settings.plugins, *installed]):
-            parts = None
             try:
-                parts = _function(reference)()
-                self._add(parts)
+                self._add(_function(reference)())
             except (Exception, SystemExit) as error:
                 cause = f"{type(error).__name__}: {scrubbed(str(error))}"
                 problem = f"the plugin {reference} did not load: {cause}"
                 log.error("the plugin %s did not load: %s", reference, error)
                 self.problems.append(problem)
-                self._policy_is_missing |= _may_hold_policy(parts)
-
-    def has_policy(self) -> bool:
-        """Whether there is a mandate plugin to ask. Refuses if one may have failed to load."""
-        if self._policy_is_missing:
-            detail = "a plugin that may hold this hub's policy did not load; see /healthz"
-            raise Refusal(Code.UNAVAILABLE, "plugin", detail)
-        return "mandate" in self.parts
 
     def _add(self, parts: Any) -> None:
         if not isinstance(parts, Mapping):

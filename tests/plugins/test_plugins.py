@@ -254,35 +254,11 @@ def test_a_budget_holds_while_a_plugin_is_asked(plugged, gate, background):
     ("parts", "naming"),
     [(None, "must return a dict"), ({"mandat": 1}, "'mandate'"), ({"meter": 1}, "no method quote")],
 )
-def test_a_plugin_that_does_not_load_is_listed(plugged, parts, naming):
+def test_a_plugin_that_does_not_load_is_skipped_and_listed(plugged, parts, naming):
     hub = plugged(parts)
     [problem] = hub.health().problems
     assert "plugged:components" in problem and naming in problem
-
-
-def test_a_hub_works_on_without_a_plugin_that_is_no_policy(plugged):
-    assert plugged({"meter": 1}).send(job()).id
-
-
-@pytest.mark.parametrize("parts", [None, {"mandat": 1}, {"mandate": 1}])
-def test_a_local_hub_without_its_policy_refuses_what_it_would_ask(plugged, home, parts):
-    with Hub(home) as earlier:
-        held = earlier.claim(earlier.send(job(mandate={"max_cost_usd": 1})).id, "worker")
-        queued = earlier.send(job()).id
-    hub, id = plugged(parts), held.envelope.id
-    before = stored(home)
-    for asked in (
-        lambda: hub.send(job()),
-        lambda: hub.claim(agent="worker"),
-        lambda: hub.claim(queued, "worker"),
-        lambda: hub.complete(queued),
-        lambda: hub.spend(id, 0.5),
-    ):
-        with refused(503, "plugin", "did not load"):
-            asked()
-    assert stored(home) == before
-    assert hub.complete(id, "done", lease_token=held.lease.token).status == "done"
-    assert hub.cancel(queued).status == "cancelled"
+    assert hub.send(job()).id
 
 
 def test_a_managed_hub_without_its_plugin_refuses_writes(plugged, home):

@@ -45,7 +45,7 @@ def consult(
 ) -> None:
     """Asks about an action by `agent`, which is the caller unless it is given."""
     plugins = batch.node.plugins
-    if not plugins.has_policy():
+    if "mandate" not in plugins.parts:
         return
     agent = agent or call.agent
     action = {

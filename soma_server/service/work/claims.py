@@ -61,7 +61,7 @@ def check_claim(batch: Batch, call: Call[Any], record: Record, offer: Offer | No
 
 
 def _consult(batch: Batch, call: Call[Any], record: Record) -> None:
-    if batch.node.plugins.has_policy():
+    if "mandate" in batch.node.plugins.parts:
         price = _price(batch, record, call.agent)
         policy.consult(
             batch, call, "claim", record.id, record.ledger, payee=call.agent, amount=price
@@ -165,7 +165,7 @@ def _next_within_budget(batch: Batch, call: Claim) -> Record | None:
 def _next(batch: Batch, call: Claim) -> Record | None:
     picker, agent = batch.part(Picker), call.agent
     declared = billing.declared_amount(batch.node, call.prepared) if call.prepared else 0
-    if not batch.node.plugins.has_policy():
+    if "mandate" not in batch.node.plugins.parts:
         return picker.next_for(agent, declared)
     # Each claim asks about another envelope, so that a slow answer holds up only one of them.
     aside = batch.node.part(policy.SetAside)

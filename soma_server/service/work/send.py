@@ -168,7 +168,7 @@ def _accept(batch: Batch, call: Send) -> Record:
         _check_limits(batch, call, ledger, parent, recipient)
         if outbound and parent:
             calls = departures.calls_to_reserve(batch, ledger, members.get("mandate", {}), parent)
-    if batch.node.plugins.has_policy():
+    if "mandate" in batch.node.plugins.parts:
         amount = max(ledger.limit or 0, tree.known_price(batch, ledger, recipient)) if ledger else 0
         payee = None if recipient == ANYONE else recipient
         policy.consult(batch, call, "send", members["id"], ledger, payee=payee, amount=amount)
