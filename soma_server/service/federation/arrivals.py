@@ -198,7 +198,7 @@ def cancel(batch: Batch, pin: Pin, asked: pb.PeerCancellation) -> None:
 
 def withdraw(batch: Batch, record: Record, reason: str) -> None:
     """Cancels what is still open of an envelope's tree, and gives up a result that is unpaid."""
-    payments.forfeit(batch, record)
+    billing.forfeit(batch, record)
     if not record.closed:
         leases.cancel(record, record.sender, reason)
         batch.save(record)

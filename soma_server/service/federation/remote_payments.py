@@ -8,10 +8,9 @@ import time
 from typing import Any
 
 from soma import limits
-from soma.names import OPERATOR_NAME
-from soma.work.lifecycle import State
 from soma.accounting import money, payments, reasons
 from soma.accounting.payments import COVERED, OfferState, Payment, PaymentState
+from soma.names import OPERATOR_NAME
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import federation_pb2 as pb
 from soma.v1 import payment_pb2
