@@ -103,6 +103,11 @@ class Home:
     def make(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    def folder_id(self) -> str:
+        """What tells this folder from a copy of it, by whatever path it is reached."""
+        status = self.path.stat()
+        return f"{status.st_dev}-{status.st_ino}"
+
     def key_path(self, agent: str | None = None) -> Path:
         """The file of an agent's key, or of the hub's."""
         if agent is None:

@@ -28,6 +28,8 @@ def running_hub(home: Home) -> dict[str, str] | None:
 
     try:
         advertised: dict[str, str] = json.loads(home.address.read_bytes())
+        if advertised.get("folder") not in (None, home.folder_id()):
+            return None  # this is a copy, and the hub runs on the original
         address = Address.parse(advertised["url"])
         if address.secure:  # its certificate is for its public name
             return None

@@ -29,7 +29,8 @@ class Advertiser:
         """The hub must listen at its `url` and `grpc` throughout."""
         addresses = [Address.parse(hub[name]) for name in ("url", "grpc")]
         listings = [listing_path(self._home, each) for each in addresses if not each.secure]
-        text, self._secret = json.dumps(hub).encode(), os.urandom(32)
+        text = json.dumps(hub | {"folder": self._home.folder_id()}).encode()
+        self._secret = os.urandom(32)
         try:
             for listing in listings:
                 replace_file(listing, self._secret)

@@ -147,7 +147,8 @@ def check_installed(programs, home):
     typing = {"_SOMA_COMPLETE": "bash_complete", "COMP_WORDS": "soma history ex", "COMP_CWORD": "2"}
     assert output_of(*command, env=os.environ | typing) == "plain,export\n"
     run_the_main_job(python, command, home)
-    with over_stdio(home.with_name("for-mcp"), command=command, cwd=home.parent) as host:
+    (own := home.with_name("for-mcp")).mkdir()
+    with over_stdio(own, command=command, cwd=home.parent) as host:
         lifecycle(host)
 
 

@@ -33,11 +33,14 @@ def mcp(agent: str | None) -> None:
 
 
 def _require_home() -> None:
-    """A host may have dropped SOMA_HOME, and nobody would read a new store in the usual place."""
-    named = any(os.environ.get(name) for name in ("SOMA_HOME", "SOMA_URL", "SOMA_DATABASE"))
-    if not (named or Home().path.exists()):
-        raise invalid(
-            "setting",
-            f"there is no home at {Home().path}, and the host passed on no SOMA_HOME or SOMA_URL;"
-            " add one to its configuration, or make that home with `soma keygen`",
-        )
+    """A host may drop SOMA_HOME or leave it unexpanded, and nobody would read a new store."""
+    path = Home().path
+    if path.exists() or os.environ.get("SOMA_URL") or os.environ.get("SOMA_DATABASE"):
+        return
+    if os.environ.get("SOMA_HOME"):
+        cause = "which the host passed on as SOMA_HOME; correct its configuration"
+    else:
+        cause = "and the host passed on no SOMA_HOME or SOMA_URL; add one to its configuration"
+    raise invalid(
+        "setting", f"there is no home at {path}, {cause}, or make that home with `soma keygen`"
+    )

@@ -11,6 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from soma import Hub, Refusal
 from soma_client.home import Home
+from soma_server.cli.connection import running_hub
 from soma_server.settings import Settings
 from tests.support import ROOT, SOMA, job, run_cli
 from tests.support.served import on_loop
@@ -211,3 +212,24 @@ def test_an_mcp_host_that_passes_on_what_the_manual_lists_reaches_the_store(home
 
     id = json.loads(on_loop(send()).content[0].text)["id"]
     assert ids_in(home, elsewhere) == {id}
+
+
+@pytest.mark.parametrize("named", ["${SOMA_HOME}", "relative", "{}/mistyped"])
+def test_an_mcp_server_makes_no_home_where_its_host_names_none_that_exists(tmp_path, named):
+    env = {"SOMA_HOME": named.replace("{}", str(tmp_path))}
+    ran = subprocess.run(
+        [*SOMA, "mcp"], env=env, cwd=tmp_path, input="", capture_output=True, text=True
+    )
+    assert ran.returncode == 1 and f"there is no home at {tmp_path}" in ran.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_command_on_a_copy_of_a_home_does_not_reach_the_originals_hub(
+    hub_process, home, tmp_path
+):
+    copy, link = tmp_path / "copy", tmp_path / "link"
+    shutil.copytree(home, copy)
+    link.symlink_to(home)
+    id = soma(copy, *SEND).stdout.strip()
+    assert (ids_in(copy), ids_in(home)) == ({id}, set())
+    assert running_hub(Home(link))["url"] == hub_process.url

@@ -20,6 +20,7 @@ from tests.support.mcp import HELLO, JOB, lifecycle, over_stdio, rpc
 
 
 def test_with_no_hub_running_it_opens_the_store(home):
+    home.mkdir()
     with over_stdio(home) as host, Hub(home) as hub:
         lifecycle(host)
         waiting = host.start("claim", agent="worker", wait_s=40)
@@ -60,6 +61,7 @@ def test_as_an_agent_it_proves_its_key_signs_and_remembers_its_leases(served, tm
 
 
 def test_standard_output_holds_only_the_protocol(home):
+    home.mkdir()
     with subprocess.Popen(
         [*SOMA, "mcp"],
         env=environment(home, SOMA_PLUGINS="no_such_plugin:components"),
