@@ -1,9 +1,11 @@
 """One claim, from the handler's start to the hub's record of how it ended."""
 
 import asyncio
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -149,7 +151,7 @@ class Attempt:
                 log.error("%s: the handler raised", job.id, exc_info=error)
             # A shutdown also ends a function's subprocesses, and the services that it calls.
             interrupted = self._is_stopping() and not isinstance(error, Refusal)
-            await self._fail(Fail(f"{type(error).__name__}: {error}", interrupted=interrupted))
+            await self._fail(Fail(_described(error), interrupted=interrupted))
         else:
             try:
                 with self._unless_refused():
@@ -220,21 +222,15 @@ class Attempt:
 
     async def _usage(self) -> dict[str, float] | None:
         job = self.job
-        try:
-            check_usage(to_json(from_json(accounts_pb2.Usage, job.usage)))
-        except Refusal as refusal:  # no reason to lose the result
-            log.warning("%s: its usage is left out: %s", job.id, refusal)
-            job.usage = {}
-        self._reported_usage = dict(job.usage)
-        usage = dict(job.usage)
+        self._reported_usage = copy(job.usage)  # its function may still be adding to it
+        usage = _reportable(job.id, self._reported_usage)
+        affordable = partial(self._affordable_cpu, usage)
         with suppress(Refusal):  # the report that follows meets the same, and judges it
-            if "cpu_seconds" not in usage and (
-                seconds := await retry_transient(self._affordable_cpu)
-            ):
+            if "cpu_seconds" not in usage and (seconds := await retry_transient(affordable)):
                 usage["cpu_seconds"] = seconds
         return usage or None
 
-    async def _affordable_cpu(self) -> float:
+    async def _affordable_cpu(self, usage: Usage) -> float:
         """The measured time, as far as the budget pays for it.
 
         More would be a breach against the agent, which any sender could bring about with a budget
@@ -252,8 +248,35 @@ class Attempt:
         granted = now.spent_usd + now.reserved_usd - shown.spent_usd - shown.reserved_usd
         left = min(shown.remaining_usd - granted, now.remaining_usd or 0)
         # A price is rounded up to a nano-dollar.
-        left -= RateMeter(rates).quote(job.usage) + money.usd(2)
+        left -= RateMeter(rates).quote(usage) + money.usd(2)
         return max(0, min(job.cpu_seconds, left / rates["cpu_seconds"]))
+
+
+def _reportable(id: str, usage: object) -> dict[str, float]:
+    """The members that the hub takes. A bad one loses neither the others nor the result."""
+    if not isinstance(usage, Mapping):
+        log.warning("%s: its usage is left out, since it is no mapping", id)
+        return {}
+    kept: dict[str, float] = {}
+    for resource, amount in usage.items():
+        if amount is None:
+            continue
+        # All but time is counted in whole units, and an estimate is often a fraction.
+        is_fraction = isinstance(amount, float) and 0 < amount < math.inf
+        rounded_up = is_fraction and resource != "cpu_seconds"
+        member = {resource: math.ceil(amount) if rounded_up else amount}
+        try:
+            check_usage(to_json(from_json(accounts_pb2.Usage, member)))
+            kept |= member
+        except Refusal as refusal:
+            log.warning("%s: part of its usage is left out: %s", id, refusal)
+    return kept
+
+
+def _described(error: BaseException) -> str:
+    with suppress(Exception):  # a faulty `__str__` must not end the worker
+        return f"{type(error).__name__}: {error}"
+    return type(error).__name__
 
 
 def _reason(text: str) -> str:

@@ -214,3 +214,42 @@ def test_an_async_function_that_blocks_keeps_its_lease(hub_process):
 
     with hub_process.connect() as hub, working(blocks, hub_process.grpc, lease_s=2):
         assert moves(hub, outcome(hub, max_attempts=1).envelope.id) == ["send", "claim", "complete"]
+
+
+@pytest.mark.parametrize(
+    ("member", "tokens"),
+    [
+        ({"tokens": 1.5}, 2),
+        ({"tokens": None}, 0),
+        ({"tokens": -1}, 0),
+        ({"tokens": "many"}, 0),
+        ({"tokns": 1}, 0),
+        ({"cpu_seconds": float("nan")}, 0),
+    ],
+    ids=str,
+)
+def test_an_odd_member_of_usage_loses_none_of_the_others(served, hub, member, tokens):
+    def handler(work):
+        work.usage.update(member, external_calls=100)
+        return "fine"
+
+    with working(handler, served.grpc):
+        closed = outcome(hub, mandate={"max_cost_usd": 1})
+    assert closed.envelope.result == "fine"
+    used = hub.tree(closed.envelope.id).nodes[0].usage.reported
+    assert (used.external_calls, used.tokens) == (100, tokens)
+
+
+def test_an_exception_that_cannot_be_printed_fails_only_its_own_job(served, hub):
+    class StatusError(Exception):
+        def __str__(self):
+            return 503
+
+    def handler(work):
+        if work.envelope.task != "healthy":
+            raise StatusError
+        return "fine"
+
+    with working(handler, served.grpc, lease_s=3000):
+        assert "StatusError" in outcome(hub, max_attempts=1).reason
+        assert outcome(hub, task="healthy").envelope.result == "fine"
