@@ -19,7 +19,7 @@ from soma.wording import plural
 from soma_client.home import Home, read_key
 from soma_server import binding, serve
 from soma_server.service.admin import archive
-from soma_server.settings import Profile, Settings
+from soma_server.settings import ANCHOR_SCHEMES, Profile, Settings
 from soma_server.store.driver import StoreError
 from soma_server.store.sqlite import files
 
@@ -75,10 +75,11 @@ def examine(
 def _names() -> Findings:
     """A misspelt setting is ignored in silence, which for SOMA_MANAGED is an open transport."""
     known = {f"SOMA_RATE_{resource.upper()}" for resource in DEFAULT_RATES}
+    known.update(f"SOMA_ANCHOR_{kind.upper()}" for kind in ANCHOR_SCHEMES)
     # Each capability reads its own, so the code is the one list that cannot fall behind.
     for package in (Path(__file__).parent, Path(soma_client.__file__).parent):
         for source in package.rglob("*.py"):
-            known.update(re.findall(r"SOMA_\w+", source.read_text(encoding="utf-8")))
+            known.update(re.findall(r"SOMA_\w*[A-Z0-9]\b", source.read_text(encoding="utf-8")))
     for name in sorted(os.environ.keys() - known):
         if name.upper().startswith("SOMA_"):
             close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.75)
