@@ -73,7 +73,7 @@ def examine(
 
 
 def _names() -> Findings:
-    """A misspelt setting is ignored in silence, which for SOMA_MANAGED is an open transport."""
+    """A misspelt setting is ignored in silence, which for SOMA_MANAGED leaves a hub open."""
     known = {f"SOMA_RATE_{resource.upper()}" for resource in DEFAULT_RATES}
     known.update(f"SOMA_ANCHOR_{kind.upper()}" for kind in ANCHOR_SCHEMES)
     # Each capability reads its own, so the code is the one list that cannot fall behind.

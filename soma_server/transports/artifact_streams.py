@@ -115,6 +115,8 @@ def http_routes(
         credential, asked = credential_of(dispatcher, request, None), named(request)
         if request.headers.get("content-type", "").startswith("multipart/form-data"):
             raise invalid("type", "send the bytes themselves, not a form: curl --data-binary @FILE")
+        if request.headers.get("content-encoding", "identity").lower() != "identity":
+            raise invalid("type", "send the bytes themselves, with no Content-Encoding")
         check_size(dispatcher.settings, int(request.headers.get("content-length", 0)))
         upload = _Upload(dispatcher, credential, asked.agent)
         async for data in request.stream():

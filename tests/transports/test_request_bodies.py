@@ -1,5 +1,6 @@
 """A request's body arrives whole, or the request does nothing."""
 
+import gzip
 import hashlib
 import http.client
 import json
@@ -8,8 +9,10 @@ import random
 import subprocess
 
 import grpc
+import httpx
 import pytest
 
+from soma import Refusal
 from soma.memory.artifacts import ref_of
 from soma.v1 import memory_pb2
 from soma_client.home import Home
@@ -145,3 +148,12 @@ def test_nor_is_one_over_grpc(served, embedded, monkeypatch, ending):
                 pieces.put(None)
         eventually(lambda: stalls.total == 0)
     assert_nothing_stored(served, embedded)
+
+
+def test_a_compressed_upload_is_refused_and_not_stored_as_it_came(served, embedded):
+    packed, headers = gzip.compress(b"report"), {"content-encoding": "gzip"}
+    url = f"{served.url}/v1/artifacts"
+    reply = httpx.post(url, content=packed, headers=headers, trust_env=False)
+    assert (reply.status_code, "Content-Encoding" in reply.text) == (400, True)
+    with pytest.raises(Refusal):
+        embedded.get_artifact(ref_of(packed))
