@@ -16,7 +16,7 @@ __all__ = ["Code", "Envelope", "Hub", "Key", "Mandate", "Refusal", "verify"]
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        # Late, so that programs which only sign or verify never load the server.
+        # The import is deferred, so that programs which only sign or verify never load the server.
         if name == "Hub":
             from soma_server.transports.embedded import Hub
 

@@ -10,7 +10,7 @@ from soma.names import ANONYMOUS, ANYONE
 from soma.refusal import invalid
 from soma.wire.jsontext import too_deep
 
-# Frozen: whatever else changes after signing travels beside the envelope.
+# This set must never change. Any other data that changes after signing travels beside the envelope.
 UNSIGNED_MEMBERS = frozenset(
     {"signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to"}
 )
@@ -27,12 +27,12 @@ DEFAULTS: dict[str, Any] = {
 }
 
 _OPTIONS = orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER
-# What orjson spells as RFC 8785 does.
-_ALIKE = frozenset({str, int, bool, type(None)})
+# The types that orjson writes exactly as RFC 8785 does.
+_PASS_THROUGH = frozenset({str, int, bool, type(None)})
 
 
 def signed_members(envelope: Mapping[str, Any]) -> dict[str, Any]:
-    """The members that a signature covers, known or not, with the defaults filled in."""
+    """Returns the members that a signature covers, known or not, with the defaults filled in."""
     members = DEFAULTS.copy()
     for name, value in envelope.items():
         if value is not None and name not in UNSIGNED_MEMBERS:
@@ -52,9 +52,12 @@ def canonical_bytes(envelope: Mapping[str, Any]) -> bytes:
 
 
 def encode(value: Any) -> bytes:
-    """RFC 8785, several times faster than `rfc8785.dumps`, to which a property test holds it."""
+    """Returns the RFC 8785 canonical JSON of a value.
+
+    This is several times faster than `rfc8785.dumps`. A property test checks that the two agree.
+    """
     try:
-        return orjson.dumps(_respelt(value), option=_OPTIONS)
+        return orjson.dumps(_for_orjson(value), option=_OPTIONS)
     except RecursionError:
         raise too_deep("what is signed") from None
     except (TypeError, ValueError) as error:
@@ -64,8 +67,8 @@ def encode(value: Any) -> bytes:
         raise invalid("json", f"what is signed must be plain JSON: {error}") from None
 
 
-def _respelt(value: Any) -> Any:
-    """The value such that orjson writes what RFC 8785 would."""
+def _for_orjson(value: Any) -> Any:
+    """Converts a value into one for which orjson's output matches RFC 8785."""
     if isinstance(value, float):
         if 1e-4 <= abs(value) < 1e15 or value == 0:
             return int(value) if value.is_integer() else float(value)
@@ -77,11 +80,15 @@ def _respelt(value: Any) -> Any:
             return _in_utf16_order(value)
         members = {**value}
         for key, item in value.items():
-            if type(item) not in _ALIKE:
-                members[key] = _respelt(item)
+            if type(item) not in _PASS_THROUGH:
+                members[key] = _for_orjson(item)
         return members
     if isinstance(value, (list, tuple)):
-        return [item if type(item) in _ALIKE else _respelt(item) for item in value] if value else []
+        return (
+            [item if type(item) in _PASS_THROUGH else _for_orjson(item) for item in value]
+            if value
+            else []
+        )
     return value
 
 

@@ -17,7 +17,7 @@ TypedData = dict[str, Any]
 
 
 def typed_data(data: bytes) -> TypedData:
-    """What `eth_signTypedData_v4` takes, for an envelope's canonical bytes."""
+    """Returns the argument of `eth_signTypedData_v4` for an envelope's canonical bytes."""
     members = json.loads(data)
     return {
         "types": {
@@ -37,7 +37,7 @@ def typed_data(data: bytes) -> TypedData:
 
 
 def library() -> Any:
-    """Late, since it is an extra, and slow to load."""
+    """Imports `eth_account` on first use, since it is optional and slow to load."""
     try:
         import eth_account.messages
     except ImportError as error:
@@ -46,7 +46,7 @@ def library() -> Any:
 
 
 def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
-    """Whether `signature` was made over `data` by the address that it names."""
+    """Returns whether `signature` was made over `data` by the address that it names."""
     if signature.get("algorithm") != ALGORITHM:
         return False, f"signature: the algorithm is neither 'ed25519' nor {ALGORITHM!r}"
     made, address = str(signature.get("signature")), str(signature.get("public_key"))
@@ -60,7 +60,7 @@ def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, st
     message = eth.messages.encode_typed_data(full_message=typed_data(data))
     try:
         signer = eth.Account.recover_message(message, signature=made)
-    except Exception:  # the library has a kind of error for each way in which one can be unsound
+    except Exception:  # The library raises a different error for each kind of bad signature.
         signer = ""
     if signer.lower() != address.lower():
         return False, "signature: it does not match the content and the address"
@@ -68,10 +68,10 @@ def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, st
 
 
 class Wallet:
-    """Takes the place of a `Key` in `Envelope.sign`."""
+    """An Ethereum wallet, which can be passed to `Envelope.sign` in place of a `Key`."""
 
     def __init__(self, address: str, sign_typed_data: Callable[[TypedData], str]) -> None:
-        """`sign_typed_data` asks any wallet, and returns its signature in hex."""
+        """`sign_typed_data` asks a wallet to sign typed data, and returns the signature in hex."""
         self.address = address
         self._sign_typed_data = sign_typed_data
 

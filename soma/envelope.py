@@ -17,12 +17,12 @@ from soma.wire.mapping import from_json, to_json
 
 __all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
 
-# A default that is worked out when the envelope is made.
+# The placeholder for a default that `__post_init__` computes.
 _UNSET: Any = None
 
 
-# A default that the program did not state has a type of its own, which every copy keeps. An
-# unsigned send leaves such a member to the hub.
+# These subclasses mark a default that the program did not state, and the mark survives copying. An
+# unsigned send omits such a member, so that the hub fills it in.
 class _UnstatedText(str):
     __slots__ = ()
 
@@ -45,7 +45,7 @@ def new_id() -> str:
     return os.urandom(8).hex()
 
 
-class Signs(Protocol):
+class SupportsSign(Protocol):
     """A `Key`, a `soma.eip712.Wallet`, or any other signer."""
 
     def sign(self, data: bytes) -> Mapping[str, str]: ...
@@ -107,7 +107,8 @@ class Envelope:
         if self.token_budget is None:
             self.token_budget = _USUAL_BUDGET
         if self.created_at is None:
-            # A program that runs again with its own id must count as a repeat.
+            # With an id of the program's own, the time is left unstated, so that running the
+            # program again counts as a repeat of the same send.
             self.created_at = time.time() if self.id is None else _UnstatedTime(time.time())
         if self.id is None:
             self.id = new_id()
@@ -118,19 +119,19 @@ class Envelope:
 
     @property
     def known_as(self) -> str:
-        """Its sender as the hub that gave it out knows it: `sender@peer`, if it came from one."""
+        """The sender's name at the hub that returned the envelope: `sender@peer` if remote."""
         peer = self.routing.get("peer") if isinstance(self.routing, dict) else None
         return f"{self.sender}@{peer}" if peer else self.sender
 
     def leaves_to_hub(self, name: str) -> bool:
-        """Whether a member is still a default that the program did not state."""
+        """Returns whether a member is still a default that the program did not state."""
         return type(getattr(self, name)) in _PLAIN
 
     def copy(self) -> "Envelope":
-        """A shallow copy, made faster than `copy.copy` does."""
+        """Returns a shallow copy, faster than `copy.copy` would."""
         return Envelope(*_values(self))
 
-    def sign(self, key: Signs) -> Self:
+    def sign(self, key: SupportsSign) -> Self:
         """Signs the envelope in place, as its sender, and returns it."""
         members = self._plain_members(fit_budget=True)
         self.signature = Signature(**key.sign(canonical_bytes(members)), signer=members["sender"])
@@ -143,11 +144,14 @@ class Envelope:
         return verification.verify(self.to_dict())
 
     def canonical_bytes(self) -> bytes:
-        """What a signature covers."""
+        """Returns the bytes that a signature covers."""
         return canonical_bytes(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain JSON values. Until it is signed, a budget that was not stated fits the text."""
+        """Returns the members as plain JSON values.
+
+        If the envelope is unsigned and states no token budget, the budget is sized to fit its text.
+        """
         return self._plain_members(fit_budget=self.signature is None)
 
     def _plain_members(self, *, fit_budget: bool) -> dict[str, Any]:
@@ -172,7 +176,10 @@ class Envelope:
         return jsontext.dumps(self.to_dict(), "the envelope")
 
     def to_send(self) -> dict[str, Any]:
-        """The members to hand to a hub."""
+        """Returns the members to send to a hub.
+
+        An unsigned envelope omits its unstated defaults.
+        """
         if self.signature is not None:
             return self.to_dict()
         members = self._members()
@@ -183,7 +190,10 @@ class Envelope:
 
     @classmethod
     def from_dict(cls, members: Mapping[str, Any]) -> Self:
-        """Refuses unknown members. `soma.verify` checks JSON that may have some."""
+        """Builds an envelope from its members, and refuses unknown ones.
+
+        To check JSON that may have unknown members, use `soma.verify`.
+        """
         return cls.from_proto(from_json(envelope_pb2.Envelope, members, whole=True))
 
     @classmethod

@@ -6,7 +6,10 @@ DISTRIBUTION = "soma-protocol"
 
 
 def missing_extra(feature: str, extra: str) -> str:
-    """Its line names the libraries themselves, so no index is ever asked for Soma."""
+    """Returns a message that says how to install the extra that a feature needs.
+
+    The pip command names the libraries themselves, so that no package index is asked for Soma.
+    """
     from importlib.metadata import requires
 
     marked = (re.split(r"\s*;\s*", line) for line in requires(DISTRIBUTION) or ())

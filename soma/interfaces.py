@@ -14,29 +14,29 @@ from soma.memory.packing import Passage
 
 
 class Signer(Protocol):
-    """Ed25519 signatures are always checked by the hub itself."""
+    """Signs and verifies envelopes. The hub itself always checks Ed25519 signatures."""
 
     name: str
 
     def sign(self, data: bytes) -> Mapping[str, str] | None:
-        """`algorithm`, `signature` and `public_key` for an unsigned envelope's canonical bytes.
+        """Signs the canonical bytes of an unsigned envelope.
 
-        None leaves it to the hub's own key.
+        Returns `algorithm`, `signature` and `public_key`, or None to have the hub's own key sign.
         """
 
     def verify(self, data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
-        """Whether a signature of any other algorithm is good, and why."""
+        """Returns whether a signature of an algorithm other than Ed25519 is valid, and why."""
 
 
 class MandateEvaluator(Protocol):
-    """It is asked after the signed limits have allowed an action, so it can only refuse more."""
+    """A policy that runs after the signed limits have allowed an action, so it can only refuse."""
 
     name: str
 
     def check(
         self, action: Action, mandate: Mandate, only: Iterable[str] | None = None
     ) -> tuple[bool, str]:
-        """Whether the action may go ahead, and why.
+        """Returns whether the action may go ahead, and why.
 
         `action` has `kind` (`send`, `claim` or `spend`), `agent`, `payee` (None if there is none),
         `amount`, `calls`, `depth` and `at`. `mandate` is empty if the envelope has none.
@@ -44,22 +44,24 @@ class MandateEvaluator(Protocol):
 
 
 class MemoryTier(Protocol):
-    """It has the last word on what is recalled and packed, but the hub still holds the budget."""
+    """Decides what is recalled and packed. The hub still enforces the token budget."""
 
     name: str
 
     def recall(
         self, query: str, space: str, agent: str | None, found: list[dict[str, Any]]
     ) -> Iterable[dict[str, Any]]:
-        """The facts to answer with, given those that the hub found. A plugin may leave this out.
+        """Returns the facts to answer with, given those that the hub found.
 
-        Each has the members of a `soma.v1.Fact`. `agent` is whose private facts may be among them.
+        A plugin may omit this method. Each fact has the members of a `soma.v1.Fact`. `agent` is the
+        agent whose private facts may be among them.
         """
 
     def pack(self, envelope: Envelope, receiver: str, offered: list[Passage]) -> Iterable[Passage]:
-        """What should follow goal and task, most wanted first, given the facts and artifacts.
+        """Returns the passages that should follow the goal and task, most wanted first.
 
-        It is asked for envelopes that have a `context_query` or `cold_refs`.
+        `offered` holds the facts and artifacts that the hub found. The hub calls this for envelopes
+        that have a `context_query` or `cold_refs`.
         """
 
 
@@ -67,7 +69,7 @@ class Meter(Protocol):
     name: str
 
     def quote(self, usage: Usage) -> float:
-        """The price of some usage, in USD."""
+        """Returns the price of some usage, in USD."""
 
 
 class Anchor(Protocol):
@@ -76,12 +78,15 @@ class Anchor(Protocol):
     name: str
 
     def append(self, checkpoint: str) -> str:
-        """Publishes a signed note, and says where. After an error it is given a later one."""
+        """Publishes a signed note, and returns where.
+
+        If this raises, the hub tries again with a later checkpoint.
+        """
 
     def verify_chain(
         self, origin: str, check: Callable[[str], tuple[bool, str]]
     ) -> tuple[bool, str]:
-        """Reads back the notes whose first line is `origin`, and says whether all is well, and why.
+        """Reads back the notes whose first line is `origin`. Returns whether they hold, and why.
 
-        It gives the newest of them, or all, to `check`, which holds the hub's history to each.
+        Pass the newest note, or every note, to `check`, which compares the hub's history with it.
         """

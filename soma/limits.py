@@ -17,7 +17,8 @@ MAX_PAGE = 1000
 MAX_LEASE_S = 86_400
 MAX_WAIT_S = 3_600
 MAX_TTL_S = 1_000_000_000
-# The year 5138 in seconds, but 1973 in milliseconds, so the two cannot be confused.
+# As seconds this is the year 5138, and as milliseconds it is 1973. So a time that is given in
+# milliseconds by mistake is refused.
 MAX_UNIX_S = 100_000_000_000
 MAX_USD = 1_000_000_000
 MAX_SAFE_INTEGER = 2**53 - 1
@@ -34,14 +35,16 @@ def seconds(member: str, value: float, high: float, low: float = 0) -> float:
     return value
 
 
-def short(member: str, text: str, most: int) -> str:
-    if len(text) > most:
-        raise invalid("length", f"{member} has {len(text):,} characters; the most is {most:,}")
+def short(member: str, text: str, max_length: int) -> str:
+    if len(text) > max_length:
+        raise invalid(
+            "length", f"{member} has {len(text):,} characters; the most is {max_length:,}"
+        )
     return text
 
 
 def unix_time(text: str, member: str) -> float:
-    """The time that Unix seconds or ISO 8601 spell, in UTC where no offset is given."""
+    """Parses Unix seconds or ISO 8601 into Unix seconds. A time with no offset is UTC."""
     try:
         if text.strip().replace(".", "", 1).isdecimal():
             return float(text)

@@ -21,7 +21,7 @@ Action = Mapping[str, Any]
 
 @dataclass(slots=True)
 class Mandate:
-    """Every stated limit applies."""
+    """The limits that a sender sets on its work. Every limit that is stated applies."""
 
     max_cost_usd: float | None = None
     max_calls: int | None = None
@@ -40,7 +40,7 @@ class Mandate:
 
 
 _MEMBERS = [member.name for member in fields(Mandate)]
-_HIGHEST = {
+_MAXIMUMS = {
     "max_cost_usd": limits.MAX_USD,
     "approve_over_usd": limits.MAX_USD,
     "max_calls": limits.MAX_SAFE_INTEGER,
@@ -53,8 +53,8 @@ def _window(at: float, end: float) -> str | None:
     return None if at <= end else f"the mandate ended {at - end:,.3f} s ago, at {end}"
 
 
-def _amount(amount: float, most: float) -> str | None:
-    asked, allowed = money.charge(amount), money.allowance(most)
+def _amount(amount: float, maximum: float) -> str | None:
+    asked, allowed = money.charge(amount), money.allowance(maximum)
     if asked <= allowed:
         return None
     return f"{money.dollars(asked)} is more than the max_cost_usd of {money.dollars(allowed)}"
@@ -66,17 +66,18 @@ def _payee(payee: str, allowed: list[str]) -> str | None:
     return f"{quoted(payee)} is not among the allowed_payees, {each_quoted(allowed)}"
 
 
-def _calls(calls: int, most: int) -> str | None:
-    if calls <= most:
+def _calls(calls: int, maximum: int) -> str | None:
+    if calls <= maximum:
         return None
-    return f"this makes {plural(calls, 'call')}, and max_calls is {most}"
+    return f"this makes {plural(calls, 'call')}, and max_calls is {maximum}"
 
 
-def _depth(depth: int, most: int) -> str | None:
-    return None if depth <= most else f"this is at depth {depth}, and max_depth is {most}"
+def _depth(depth: int, maximum: int) -> str | None:
+    return None if depth <= maximum else f"this is at depth {depth}, and max_depth is {maximum}"
 
 
-# In the order in which they run: each rule's limit, the action's member, and its objection.
+# The rules, in the order in which they run. Each has the mandate's member, the action's member, and
+# a function that returns why the action breaks the limit, or None.
 RULES: dict[str, tuple[str, str, Callable[[Any, Any], str | None]]] = {
     "validity_window": ("expires_at", "at", _window),
     "amount": ("max_cost_usd", "amount", _amount),
@@ -98,8 +99,8 @@ def _check_number(rule: str, member: str, value: Any, highest: float) -> None:
 def check_limits(mandate: Limits) -> None:
     """Refuses a mandate that could be misread as allowing more than its sender meant."""
     for member, value in mandate.items():
-        if member in _HIGHEST:
-            _check_number(_RULE_OF[member], member, value, _HIGHEST[member])
+        if member in _MAXIMUMS:
+            _check_number(_RULE_OF[member], member, value, _MAXIMUMS[member])
         elif member not in _MEMBERS:
             unknown = f"{quoted(str(member))} is not a member of a mandate"
             raise invalid("member", f"{unknown}; {nearest(str(member), _MEMBERS)}")
@@ -121,7 +122,10 @@ def _check_rule_name(rule: str) -> None:
 
 
 def _check_spelling(action: Action) -> None:
-    """An action may have members of the caller's own, but `amount_usd` is not no amount."""
+    """Refuses a likely misspelling, such as `amount_usd` with no `amount`.
+
+    An action may have members of the caller's own, so a misspelt one would otherwise go unchecked.
+    """
     absent = _ACTION_MEMBERS - action.keys()
     for name in action.keys() - _ACTION_MEMBERS:
         if meant := [member for member in absent if member in str(name).lower()]:
@@ -130,7 +134,7 @@ def _check_spelling(action: Action) -> None:
 
 
 def enforce(action: Action, mandate: Limits, only: Iterable[str] = RULES) -> None:
-    """Refuses a sound action at the first rule that it breaks, of a sound mandate."""
+    """Refuses an action at the first rule that it breaks. Both arguments must be well formed."""
     for rule in only:
         limit, member, objection = RULES[rule]
         if limit in mandate and (value := action.get(member)) is not None:
@@ -142,7 +146,7 @@ def enforce(action: Action, mandate: Limits, only: Iterable[str] = RULES) -> Non
 def check_mandate(
     action: Action, mandate: Mandate | Limits | None, only: Iterable[str] | None = None
 ) -> tuple[bool, str]:
-    """Whether a mandate allows an action, and why. `only` names the rules to run.
+    """Returns whether a mandate allows an action, and why. `only` names the rules to run.
 
     `amount` and `calls` are totals, the action included. `at` is now unless given.
     """
@@ -156,8 +160,8 @@ def check_mandate(
         for rule in chosen:
             _check_rule_name(rule)
         for rule, (limit, member, _) in RULES.items():
-            if member in action and limit in _HIGHEST:
-                _check_number(rule, member, action[member], _HIGHEST[limit])
+            if member in action and limit in _MAXIMUMS:
+                _check_number(rule, member, action[member], _MAXIMUMS[limit])
         if not isinstance(action.get("payee", ""), str):
             raise invalid("payee", "payee must be text")
         enforce(action, stated, [rule for rule in RULES if rule in chosen])
@@ -167,7 +171,7 @@ def check_mandate(
 
 
 def inherit(above: Limits, own: Limits) -> dict[str, Any]:
-    """The limits on a child, which may narrow those above it and never widen them.
+    """Returns a child's limits, which may narrow its parent's and never widen them.
 
     Money is left out: it is reserved, not compared.
     """

@@ -16,7 +16,7 @@ _PEER = re.compile(r"[a-z0-9][a-z0-9.-]{0,62}")
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared."""
+    """Returns the form in which names are compared."""
     return name.strip().casefold()
 
 
@@ -32,7 +32,7 @@ def label(member: str, text: str, most: int = MAX_NAME) -> str:
 
 @lru_cache(maxsize=4096)
 def agent_name(member: str, name: str) -> str:
-    """The folded name of one agent of this hub."""
+    """Validates the name of an agent of this hub, and returns it folded."""
     folded = fold(label(member, short(member, name, 2 * MAX_NAME).strip()))
     if folded.startswith(ANYONE) or "@" in folded:
         raise invalid(
@@ -50,7 +50,7 @@ def peer_name(member: str, name: str) -> str:
 
 
 def address(member: str, name: str) -> str:
-    """The folded name of an agent, here or as `agent@peer`, or `*`."""
+    """Validates an address (`agent`, `agent@peer` or `*`), and returns it folded."""
     if "@" not in name:
         return ANYONE if name.strip() == ANYONE else agent_name(member, name)
     agent, _, peer = name.partition("@")

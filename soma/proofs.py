@@ -22,13 +22,14 @@ EXPORT_FORMAT = "soma/1 history"
 _WITHHELD_MEMBERS = {"seq", "commitment", "previous", "path"}
 
 Members = Mapping[str, Any]
-# Judges a signature of an algorithm other than Ed25519, or gives None if it cannot.
+# A function that verifies a signature of an algorithm other than Ed25519, or returns None if it
+# cannot.
 OtherCheck = Callable[[bytes, Members], tuple[bool, str] | None]
 Document = TypeVar("Document", pb.Proof, pb.HistoryPage)
 
 
 class KeyUsed(NamedTuple):
-    # `history`, `envelope`, `receipt` or `file`: what it signed.
+    # What the key signed: `history`, `envelope`, `receipt` or `file`.
     signed: str
     algorithm: str
     public_key: str
@@ -45,7 +46,7 @@ class Proven(NamedTuple):
     undisclosed: list[int]
 
     def verdict(self, document: Members) -> verification.Verdict:
-        """`document` is the proof's members, or the reply that holds them."""
+        """Returns the verdict on `document`: the proof's members, or a reply that holds them."""
         holder, members = verification.unwrap(document)
         paths = {f"events.{seq}.contents" for seq in self.undisclosed}
         if envelope := members.get("envelope"):
@@ -61,7 +62,11 @@ class Proven(NamedTuple):
 
 
 def sign(document: Document, key: signing.Key) -> Document:
-    """The tree shows that each event is true. This shows that none was left out on the way."""
+    """Signs a proof or a page in place, and returns it.
+
+    The Merkle tree shows that each event is in the history. This signature shows that no event was
+    removed from the document after the hub wrote it.
+    """
     signed = receipts.signed("history", to_json(document), key)
     document.public_key, document.signature = signed["public_key"], signed["signature"]
     return document
@@ -87,7 +92,7 @@ def _is_disclosed(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bool:
 
 
 def fuller(held: pb.Opening, offered: pb.Opening) -> pb.Opening:
-    """All that either of two checked copies of an event discloses."""
+    """Merges two verified copies of an event into one that discloses all that either does."""
     opening = pb.Opening()
     opening.CopyFrom(max(held, offered, key=lambda copy: _is_disclosed(copy.event, copy)))
     if envelope := held.envelope or offered.envelope:
@@ -128,7 +133,7 @@ def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
 def _check_contents(
     about: pb.Proof | pb.Opening, events: list[pb.SealedEvent], other: OtherCheck | None
 ) -> list[KeyUsed]:
-    """Holds an envelope, a result and a receipt to the events that they came with."""
+    """Checks an envelope, result and receipt against their events. Returns the keys that signed."""
     keys, seqs = [], {event.move: event.seq for event in events}
     if (about.HasField("result") or about.HasField("receipt")) and Move.COMPLETE not in seqs:
         raise broken(events[-1].seq, "is no completion, yet has a result or a receipt")
@@ -196,7 +201,10 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
 
 
 def judge(document: Members, other: OtherCheck | None = None) -> tuple[verification.Verdict, str]:
-    """The verdict on a proof or on a reply that holds one, and the key of a good one's history."""
+    """Verifies a proof, or a reply that holds one.
+
+    Returns the verdict and, if the proof is valid, the key that signed its history.
+    """
     try:
         proven = verify_proof(verification.unwrap(document)[1], other)
     except Refusal as refusal:
@@ -237,16 +245,16 @@ class Exported(NamedTuple):
     checkpoint: Checkpoint
     # The key of the hub that wrote the file.
     written_by: str
-    # How many events it gives in full.
+    # How many events the file discloses in full.
     opened: int
-    # From the size that was asked for to the checkpoint's.
+    # The consistency proof from the size that was asked for to the checkpoint's size.
     consistency: list[bytes]
     # What the file does not show, in words.
     unproved: list[str]
 
 
 def hub_of(pages: Iterable[Any]) -> str | None:
-    """The key of the hub whose history an export says that it is."""
+    """Returns the key of the hub that an export claims to be the history of, or None if empty."""
     for members in pages:
         return Checkpoint.read(_read(pb.HistoryPage, members, EXPORT_FORMAT).checkpoint).public_key
     return None
@@ -259,7 +267,10 @@ def verify_export(
     since: int = 0,
     other: OtherCheck | None = None,
 ) -> Exported:
-    """Reads each page once, in constant memory. The history must begin with every `held` one."""
+    """Verifies an export, reading each page once in constant memory.
+
+    The history must extend every checkpoint in `held`.
+    """
     tree, link, opened, held = merkle.Frontier(), FIRST_LINK, 0, list(held)
     kept: dict[merkle.Place, bytes] = {}
     first, unchecked = None, 0
@@ -303,7 +314,10 @@ def verify_export(
 
 
 def unwitnessed(witnessed: int, size: int) -> str:
-    """What a history of `size` events leaves open, given outside checkpoints up to `witnessed`."""
+    """Describes what a history of `size` events does not prove.
+
+    `witnessed` is the size of the largest checkpoint that was kept outside the hub.
+    """
     cut = f"that no event after the first {size:,} was cut off"
     if witnessed >= size:
         return cut

@@ -1,4 +1,4 @@
-"""How the hub says no."""
+"""`Refusal`, the error that a hub answers with, and helpers for wording its reasons."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -43,7 +43,8 @@ STATUSES = {
 
 # The rule under which a stopping hub turns calls away. Clients repeat those calls by themselves.
 SHUTDOWN = "shutdown"
-# And those that a hub has no room for, after `retry_after_s`.
+# The rule under which an overloaded hub turns calls away. Clients repeat those calls after
+# `retry_after_s`.
 OVERLOAD = "overload"
 
 
@@ -75,7 +76,7 @@ class Refusal(Exception):
         return STATUSES[self.code][0]
 
     def to_dict(self, *, flat: bool = False) -> dict[str, Any]:
-        """If `flat`, the challenge is JSON text, as gRPC carries it."""
+        """Returns the members as a dict. If `flat`, the challenge is JSON text, as in gRPC."""
         members: dict[str, Any] = {"code": str(self.code), "rule": self.rule, "reason": self.reason}
         if self.retry_after_s is not None:
             members["retry_after_s"] = self.retry_after_s
@@ -104,19 +105,19 @@ def too_large(what: str, limit: int) -> Refusal:
 
 
 def quoted(text: str) -> str:
-    """A caller's text as a reason may show it: short, and with no control characters."""
+    """Quotes a caller's text for use in a reason, cut short and with control characters escaped."""
     return repr(text if len(text) <= 140 else text[:140] + "…")
 
 
 def each_quoted(texts: Sequence[str]) -> str:
-    """The first few, as a reason may list them."""
+    """Quotes the first few texts as a list, for use in a reason."""
     return ", ".join(map(quoted, texts[:8])) + (" and more" if len(texts) > 8 else "")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """Advice for a misspelt name: the likeliest one, or else all of them."""
+    """Returns advice for a misspelt name: the closest choice, or else all the choices."""
     known = list(choices)
-    import difflib  # only a refusal pays for loading it
+    import difflib  # Imported here, so that only a refusal pays for loading it.
 
     close = difflib.get_close_matches(word[:64].lower(), known, n=1)
     return f"did you mean {close[0]!r}?" if close else f"expected one of: {', '.join(known)}"

@@ -28,7 +28,7 @@ class Key:
         return f"Key(public_key={self.public_key!r})"
 
     def sign(self, data: bytes) -> dict[str, str]:
-        """The members of a signature over `data`, all but `signer`."""
+        """Signs `data`, and returns the members of the signature except `signer`."""
         signature = bindings.crypto_sign(data, self._secret)[: bindings.crypto_sign_BYTES]
         return {
             "algorithm": ALGORITHM,
@@ -38,7 +38,7 @@ class Key:
 
 
 def plain_key(public_key: str) -> str:
-    """A public key in its one spelling. Base64 has several for the same bytes."""
+    """Validates a public key and returns its standard base64, as several texts decode alike."""
     try:
         raw = a2b_base64(public_key, strict_mode=True)
     except ValueError:
@@ -49,7 +49,7 @@ def plain_key(public_key: str) -> str:
 
 
 def check_signature(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
-    """Whether `signature` was made over `data` by the key that it names."""
+    """Returns whether `signature` was made over `data` by the key that it names."""
     algorithm = signature.get("algorithm")
     if algorithm != ALGORITHM:
         return False, f"signature: the algorithm is {quoted(str(algorithm))}, not {ALGORITHM!r}"

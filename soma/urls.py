@@ -14,7 +14,7 @@ _SHORTEST_SECRET = 8
 
 
 def shown(url: str) -> str:
-    """The scheme, host and port, which is all of a URL that may be shown. Takes any text.
+    """Returns a URL's scheme, host and port, which are all that may be shown. Takes any text.
 
     Where the text is so malformed that a password could pass for the host, that is hidden too.
     """
@@ -28,9 +28,10 @@ def shown(url: str) -> str:
 
 
 def scrubbed(text: str, url: str = "") -> str:
-    """An error's text with each URL cut to what may be shown, and without the secrets of `url`.
+    """Returns an error's text with each URL cut to what may be shown, and `url`'s secrets hidden.
 
-    A library or a server may quote those alone, so `url` must be one that `Endpoint` can read.
+    A library or a server may quote a secret without the rest of its URL. `url` must be one that
+    `Endpoint` can parse.
     """
     text = _IN_TEXT.sub(lambda found: shown(found[0]), text)
     parts = urlsplit(url)
@@ -53,7 +54,7 @@ def _basic(url: str) -> str:
 
 
 def joined(url: str, path: str = "", query: str = "") -> str:
-    """A URL with more path and more query."""
+    """Returns the URL with `path` and `query` appended to its own."""
     parts = urlsplit(url)
     whole_path = parts.path.rstrip("/") + path if path else parts.path
     whole_query = "&".join(filter(None, (parts.query, query)))
@@ -69,7 +70,7 @@ class Endpoint(NamedTuple):
 
     @classmethod
     def parse(cls, url: str) -> Self:
-        """Raises a `ValueError` that holds no secret, as those of `urlsplit` may."""
+        """Parses a URL. Unlike that of `urlsplit`, its `ValueError` never quotes a secret."""
         try:
             parts = urlsplit(url)
             sound = parts.hostname and parts.port != 0

@@ -23,7 +23,8 @@ _SIGNED_TERMS = {"id", "amount_usdc"}
 class Verdict(NamedTuple):
     ok: bool
     reason: str
-    # With `ok`: the path of each part that anyone may have changed.
+    # If `ok`, this has the path of each part that no signature covers, which anyone may have
+    # changed.
     unproved: list[str]
 
 
@@ -32,7 +33,7 @@ def _stated(members: Members) -> set[str]:
 
 
 def unwrap(document: Any) -> tuple[str, Any]:
-    """The member of a reply that holds an envelope or a proof, and its value.
+    """Returns the name and value of the member of a reply that holds an envelope or a proof.
 
     A document that is no such reply is given back under an empty name.
     """
@@ -44,21 +45,21 @@ def unwrap(document: Any) -> tuple[str, Any]:
 
 
 def in_reply(document: Members, holder: str, paths: set[str]) -> set[str]:
-    """Paths within the member `holder` as paths within the document, and all that is beside it."""
+    """Prefixes the paths with the member `holder`, and adds the document's other members."""
     if not holder:
         return paths
     return {f"{holder}.{path}" for path in paths} | _stated(document) - {holder, "ok"}
 
 
 def unsigned_parts(envelope: Members) -> set[str]:
-    """The paths in a signed envelope that its signature does not cover."""
+    """Returns the paths in a signed envelope that its signature does not cover."""
     labels = _stated(envelope["signature"]) - _SIGNATURE_ITSELF
     changing = _stated(envelope) & UNSIGNED_MEMBERS - {"signature"}
     return changing | {f"signature.{name}" for name in labels}
 
 
 def caveat(unproved: list[str]) -> str:
-    """How the reason of a good verdict ends."""
+    """Returns the end of a passing verdict's reason, which lists what is not proved."""
     return f"; not proved: {', '.join(unproved)}" if unproved else ""
 
 
@@ -142,7 +143,7 @@ def judge(
 
 
 def check_envelope(document: Any, check: Check = signing.check_signature) -> tuple[bool, str]:
-    """The verdict on the signature of a document's envelope, which `judge` starts from."""
+    """Verifies the signature of a document's envelope. `judge` takes the outcome."""
     envelope = unwrap(document)[1]
     if not isinstance(envelope, Mapping):
         return False, "type: an envelope is a JSON object"

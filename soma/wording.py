@@ -1,6 +1,6 @@
-"""Counts as people read them."""
+"""Formats counts for people to read."""
 
 
 def plural(count: int, noun: str) -> str:
-    """`1 event`, `1,200 events`."""
+    """Returns a count with its noun, as in `1 event` or `1,200 events`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -13,57 +13,61 @@ from soma.limits import MAX_USD
 from soma.mandate import enforce
 from soma.refusal import Code, Refusal
 
-# What a tree with no limit may be granted, so that no sum outgrows 64 bits.
+# The most that a tree with no limit may be granted. It keeps every sum within 64 bits.
 CEILING = money.allowance(MAX_USD)
 
 
 @dataclass(slots=True)
 class Ledger:
-    """It is stored as a list of its fields, so a new one goes last."""
+    """One envelope's share of its tree's budget.
 
-    # Fixed at send.
+    A ledger is stored as a list of its fields, so a new field goes last.
+    """
+
+    # These are fixed when the envelope is sent.
     depth: int = 0
     limit: int | None = None
-    # Its other limits, with those that it inherits.
+    # The envelope's limits other than money, including those that it inherits.
     mandate: dict[str, Any] = field(default_factory=dict)
     capabilities: list[str] = field(default_factory=list)
-    # From `price_usdc` and `cost_usdc`.
+    # The envelope's `price_usdc` and `cost_usdc`.
     most_price: int | None = None
     fixed_price: int | None = None
 
-    # Over the envelope and all below it. Its limit stays reserved above while any is open.
+    # Totals over the envelope and its descendants. While any of them is open, the envelope's whole
+    # limit stays reserved in its parent.
     spent: int = 0
     reserved: int = 0
     calls: int = 0
     open: int = 0
 
-    # Its own. The price is reserved until the envelope closes.
+    # The envelope's own price, which is reserved until the envelope closes.
     price: int = 0
     closed: bool = False
     approved: bool = False
-    # What the holder was shown at its claim, less what it has been granted since.
+    # The remaining budget that the holder was shown at its claim, less its grants since then.
     shown: int | None = None
-    # Of `calls`, those that its own holders made.
+    # How many of `calls` were made by this envelope's own holders.
     own_calls: int = 0
     usage: dict[str, float] = field(default_factory=dict)
     usage_cost: int = 0
-    # The state of the payment of `fixed_price`, and the latest that its authorisation lets a lease
-    # run. One that has had an authorisation stays with its payee.
+    # The state of the payment of `fixed_price`, and the latest time to which its authorisation lets
+    # a lease run. An envelope that has had an authorisation stays with that payee.
     payment: str = ""
     work_until: float | None = None
-    # On a root: someone below reported more usage than they were allowed.
+    # Set on a root when someone in its tree reported more usage than they were allowed.
     overrun: bool = False
-    # Set while a `*` envelope at or below this one waits for its money: the least that must remain
-    # for one of them to be claimed, and the number of the earliest.
+    # Set while a `*` envelope at or below this one waits for money: the least budget that must
+    # remain for one such envelope to be claimed, and the `seq` of the earliest one.
     shortfall: int | None = None
     shortfall_from: int = 0
-    # Why the live attempt's last request for a grant was refused, and the amount, if all that it
-    # lacked was money.
+    # The reason why the live attempt's last request for a grant was refused. The amount is kept too
+    # if lack of money was the only cause.
     refusal: str = ""
     refused_amount: int | None = None
-    # By attempt: the cost of the usage that it has reported, and then each resource's amount.
+    # For each attempt: the cost of the usage that it has reported, then each resource's amount.
     reports: dict[str, list[float]] = field(default_factory=dict)
-    # It is overspent, and the work that waited below it has been ended.
+    # Set once the envelope is overspent and the work that waited below it has been ended.
     stopped: bool = False
 
     @property
@@ -77,12 +81,12 @@ class Ledger:
         return self.committed
 
 
-# A ledger, then its ancestors' up to the root's.
+# An envelope's ledger, followed by the ledgers of its ancestors up to the root.
 Chain = Sequence[Ledger]
 
 
 def post(chain: Chain, *, spent: int = 0, reserved: int = 0, calls: int = 0, open: int = 0) -> None:
-    """Changes the first ledger, and each ancestor's by what that means for it."""
+    """Adds the amounts to the first ledger, and carries their effect up to each ancestor."""
     for ledger in chain:
         before = ledger.claim_on_parent
         ledger.spent += spent
@@ -93,7 +97,7 @@ def post(chain: Chain, *, spent: int = 0, reserved: int = 0, calls: int = 0, ope
 
 
 def remaining(chain: Chain) -> int | None:
-    """What the first ledger may still be granted. None if nothing limits it."""
+    """Returns how much the first ledger may still be granted, or None if nothing limits it."""
     left = [ledger.limit - ledger.committed for ledger in chain if ledger.limit is not None]
     if not left:
         return None
@@ -102,7 +106,7 @@ def remaining(chain: Chain) -> int | None:
 
 
 def overspent_at(chain: Chain) -> int | None:
-    """The place in the chain of the highest ledger that is over its limit, if one is."""
+    """Returns the index in the chain of the highest ledger that is over its limit, or None."""
     for place in reversed(range(len(chain))):
         ledger = chain[place]
         if ledger.overrun or (ledger.limit is not None and ledger.spent > ledger.limit):
@@ -131,7 +135,10 @@ def check_amount(chain: Chain, amount: int, what: str) -> None:
 
 
 def note_shortfall(chain: Chain, amount: int, seq: int) -> bool:
-    """Marks each ledger that keeps envelope `seq` from `amount`. Returns whether any changed."""
+    """Marks each ledger that has too little left to give envelope `seq` its `amount`.
+
+    Returns whether any mark changed.
+    """
     changed, needed = False, max(amount, 0)
     for ledger in chain:
         if ledger.limit is None:
@@ -158,13 +165,14 @@ def end_shortfall(ledger: Ledger) -> bool:
 
 
 def check_calls(chain: Chain, calls: int) -> None:
-    # An inherited limit is no tighter on a part than on the whole, so each may use its own copy.
+    # Each ledger is checked against its own copy of the limit. That is safe for an inherited limit,
+    # because a subtree never has more calls than the tree that holds it.
     for ledger in chain:
         enforce({"calls": ledger.calls + calls}, ledger.mandate, ("calls",))
 
 
 def is_approved(chain: Chain) -> bool:
-    """Whether an approved limit covers the first ledger's spends, whatever their size.
+    """Returns whether an approved limit covers the first ledger's spends, whatever their size.
 
     A child with no limit was held for its price, and the price uses up that approval. An approval
     does not lift a lower threshold that was set below the approved child.
@@ -179,7 +187,7 @@ def is_approved(chain: Chain) -> bool:
 
 
 def grant(chain: Chain, amount: int, calls: int) -> None:
-    """Notes that the first ledger's holder has knowingly used some of what it was shown."""
+    """Records that the holder was granted `amount` and `calls`, on the first ledger."""
     chain[0].own_calls += calls
     chain[0].refusal = ""
     _use_shown(chain[0], amount)
@@ -199,13 +207,13 @@ def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
 
 
 def could_grant_later(chain: Chain) -> bool:
-    """Whether the noted refusal would be a grant, with every other reservation returned."""
+    """Returns whether the refused amount would fit if every other reservation were released."""
     amount = chain[0].refused_amount
     if amount is None or chain[-1].overrun:
         return False
     for ledger in chain:
         if not ledger.closed:
-            amount += ledger.price  # it stays reserved for as long as this work goes on
+            amount += ledger.price  # The price stays reserved for as long as this work goes on.
         if ledger.limit is not None and ledger.spent + amount > ledger.limit:
             return False
     return True
@@ -217,7 +225,7 @@ def set_price(chain: Chain, price: int) -> None:
 
 
 def close(chain: Chain, *, paid: bool) -> None:
-    """The first ledger's envelope has closed: its price is paid or returned."""
+    """Closes the first ledger, and either spends or releases its reserved price."""
     price = chain[0].price
     post(chain, spent=price if paid else 0, reserved=-price, open=-1)
     chain[0].closed = True

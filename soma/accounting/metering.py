@@ -1,4 +1,4 @@
-"""What work used, and the built-in price of it."""
+"""The resources that work can use, and the built-in rates for them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -14,7 +14,7 @@ from soma.wire import jsontext
 
 X402_VERSION = 2
 DECLARED_ASSET = "USDC"
-# The end of an authorisation's validity, which no lease may use, is kept for settling it.
+# The last seconds of an authorisation's validity are kept for settlement. No lease may use them.
 SETTLING_S = 600
 _SHAPE = "it must be an object: {amount, asset}, or an x402 payload"
 MAX_PAYMENT = 16_384
@@ -48,15 +48,15 @@ class PaymentState(StrEnum):
 
 
 class OfferState(StrEnum):
-    """At the home of work that another hub executes: where the sender's latest payment is."""
+    """The state of the sender's latest payment for work that a peer executes, at the home hub."""
 
-    # There is none, or that hub has reported since.
+    # No payment was offered, or the peer has reported since the last offer.
     NONE = ""
     SENT = "sent"
     REFUSED = "refused"
 
 
-# In these, nothing more is asked of the sender.
+# The states in which the sender owes nothing more.
 COVERED = frozenset(
     {PaymentState.DECLARED, PaymentState.AUTHORIZED, PaymentState.PENDING, PaymentState.SETTLED}
 )
@@ -64,7 +64,7 @@ COVERED = frozenset(
 
 @dataclass(slots=True)
 class Payment:
-    # Its envelope's.
+    # The `seq` and `id` of the envelope that is paid for.
     seq: int
     id: str
     # In nano-dollars.
@@ -124,14 +124,14 @@ class Declaration(NamedTuple):
 
 
 class Authorization(NamedTuple):
-    """Well formed, and not yet verified."""
+    """An x402 transfer authorisation that is well formed but not yet verified."""
 
     transfer: dict[str, str]
     signature: str
 
     @property
     def digest(self) -> bytes:
-        """Names what the chain lets happen only once, however it is spelt or signed."""
+        """A hash of payer and nonce, which identify a transfer however it is spelt or signed."""
         return hashlib.sha256(
             f"{self.transfer['from']} {self.transfer['nonce']}".lower().encode()
         ).digest()
@@ -141,7 +141,7 @@ class Authorization(NamedTuple):
         return min(int(self.transfer["validBefore"]), limits.MAX_UNIX_S)
 
     def shortfall(self, asked: dict[str, Any], until: float) -> str:
-        """Why it cannot pay for work that may start until then. Empty if it can."""
+        """Returns why this cannot pay for work that starts as late as `until`, or "" if it can."""
         if self.transfer["to"].lower() != asked["payTo"].lower():
             return f"the authorisation pays {self.transfer['to']}, not {asked['payTo']}"
         if int(self.transfer["value"]) != int(asked["amount"]):
@@ -152,7 +152,7 @@ class Authorization(NamedTuple):
         return ""
 
     def payload(self, asked: dict[str, Any]) -> dict[str, Any]:
-        """What a facilitator is given: only the parts that the hub has read."""
+        """Returns the x402 payload for a facilitator, with only the parts that the hub has read."""
         signed = {"authorization": self.transfer, "signature": self.signature}
         return {"x402Version": X402_VERSION, "accepted": asked, "payload": signed}
 
@@ -165,14 +165,14 @@ def payment_required(detail: str, challenge: dict[str, Any] | None = None) -> Re
 
 
 def demand(detail: str, id: str, asked: dict[str, Any]) -> Refusal:
-    """A refusal that carries x402's `PaymentRequired`."""
+    """Returns a refusal that carries x402's `PaymentRequired`."""
     resource = {"url": "/v1/messages", "description": f"the envelope {id}"}
     challenge = {"x402Version": X402_VERSION, "error": detail, "resource": resource}
     return payment_required(detail, challenge | {"accepts": [asked]})
 
 
 def header_value(text: str) -> str:
-    """JSON text as x402's headers spell it."""
+    """Encodes JSON text in base64, as x402's headers carry it."""
     return base64.b64encode(text.encode()).decode()
 
 
@@ -184,7 +184,7 @@ def wallet(text: str) -> str:
 
 
 def read_offer(request: Any) -> Offer | None:
-    """A request's `payment`. No refusal quotes an authorisation."""
+    """Parses a request's `payment`, if it has one. No refusal quotes an authorisation."""
     if not request.payment:
         return None
     members = jsontext.parse(limits.short("payment", request.payment, MAX_PAYMENT), "payment")

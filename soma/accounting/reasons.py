@@ -44,10 +44,17 @@ TRANSIENT = UNCHECKED | {
 
 
 def may_have_paid(reason: str) -> bool:
-    """False for a hub's own sentences, which it writes only when it knows that nothing moved."""
+    """Returns whether money may have moved although a settlement failed for this reason.
+
+    A reason that is a sentence, not a code, is the hub's own. The hub writes one only when it knows
+    that nothing moved.
+    """
     return bool(CODE.fullmatch(reason)) and reason not in FINAL | TRANSIENT
 
 
 def is_nonce_used(reason: str) -> bool:
-    """A transfer uses up a nonce, and so does the payer's cancellation. No code tells which."""
+    """Returns whether a reason says that the authorisation's nonce is already used.
+
+    Both a transfer and the payer's cancellation use up a nonce, and no code tells which it was.
+    """
     return "nonce" in reason and "used" in reason

@@ -24,13 +24,13 @@ def sha256_ref(data: bytes) -> str:
 
 
 def result_salt(key: signing.Key, envelope_hash: str, result: str) -> str:
-    """A salt that only the key's owner can make. A repeated completion gets the same one."""
+    """Returns a salt that only the key's owner can make, and that is the same for a repeat."""
     about = f"soma/1 result salt\n{envelope_hash}\n{result}"
     return hmac.digest(key.seed, about.encode(), "sha256")[:16].hex()
 
 
 def result_hash(result: str | None, salt: Any = None) -> str:
-    """`result` is JSON text, as stored."""
+    """Returns the hash of a result's stored JSON text, salted if a salt is given."""
     text = result or "null"
     if salt is None:
         return sha256_ref(text.encode())
@@ -43,7 +43,10 @@ def result_hash(result: str | None, salt: Any = None) -> str:
 def statement(
     agent: str, envelope_hash: str, result: str | None, usage: Usage, salt: str | None = None
 ) -> dict[str, Any]:
-    """A receipt's members, all but its key and signature. `result` is JSON text, as stored."""
+    """Returns a receipt's members, all but its key and signature.
+
+    `result` is JSON text, as stored.
+    """
     return {
         "agent": agent,
         "envelope_hash": envelope_hash,
@@ -54,7 +57,7 @@ def statement(
 
 
 def respelt(result: str) -> str:
-    """A result's JSON text as the hub writes that value, and as a verifier would hash it."""
+    """Rewrites a result's JSON text in the form that the hub writes and a verifier hashes."""
     return jsontext.dumps(jsontext.parse(result, "the result"), "the result")
 
 
@@ -62,7 +65,8 @@ def _signed_bytes(purpose: str, members: Members) -> bytes:
     covered = {**members, "purpose": f"soma/1 {purpose}"}
     covered.pop("signature", None)
     covered.pop("public_key", None)
-    if purpose == "receipt":  # so that it can be listed, and checked, without its salt
+    # The salt is not signed, so that a receipt can be listed and checked without it.
+    if purpose == "receipt":
         covered.pop(SALT, None)
     return canonical.encode(covered)
 
@@ -73,7 +77,7 @@ def signed(purpose: str, members: Members, key: signing.Key) -> dict[str, Any]:
 
 
 def is_signed(purpose: str, members: Members) -> bool:
-    """Whether the members carry a signature, made for this purpose by the key that they name."""
+    """Returns whether the members are signed, for this purpose, by the key that they name."""
     if "purpose" in members:  # the signed bytes would hold another value in its place
         return False
     data = _signed_bytes(purpose, members)
@@ -91,7 +95,7 @@ def standing(agent: str, receipts: int, breaches: int) -> dict[str, Any]:
 
 
 def recompute(pages: Iterable[Members]) -> tuple[str, list[dict[str, Any]]]:
-    """The key of the hub that vouches for an export, and each agent's standing in it.
+    """Returns the key of the hub that signed an export, and each agent's standing in the export.
 
     Refuses an export with a page changed, missing or out of order, or with a bad receipt.
     """

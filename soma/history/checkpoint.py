@@ -19,7 +19,7 @@ _SIGNATURE = re.compile(r"— (\S+) ([A-Za-z0-9+/]{91}=)")
 
 
 def origin_of(public_key: str) -> str:
-    """The name of a hub's history, and of its key in a note. It spells the key."""
+    """Returns the name of a hub's history and of its key in a note. The name contains the key."""
     return f"soma/{b64decode(public_key).hex()}"
 
 
@@ -29,7 +29,7 @@ def _key_id(public_key: str) -> bytes:
 
 
 def verifier_key(public_key: str) -> str:
-    """A hub's key as other programs that read signed notes want it."""
+    """Returns a hub's key in the form that other verifiers of signed notes expect."""
     typed = b64encode(_ED25519 + b64decode(public_key)).decode()
     return f"{origin_of(public_key)}+{_key_id(public_key).hex()}+{typed}"
 
@@ -39,7 +39,10 @@ def _text(public_key: str, size: int, root: bytes) -> str:
 
 
 class Checkpoint(NamedTuple):
-    """One whose signature is good. Whose key it is remains for its reader to judge."""
+    """A checkpoint with a valid signature.
+
+    The reader must still decide whether to trust its key.
+    """
 
     public_key: str
     size: int
@@ -54,9 +57,14 @@ class Checkpoint(NamedTuple):
         return cls(key.public_key, size, root, f"{text}\n{line}")
 
     @classmethod
-    @lru_cache(16)  # a hub reads its latest for every proof, and an export's is on every page
+    # The cache helps because a hub reads its latest checkpoint for every proof, and an export
+    # repeats one checkpoint on every page.
+    @lru_cache(16)
     def read(cls, note: str) -> "Checkpoint":
-        """Takes a note as an editor may have saved it. Others' signatures on it are dropped."""
+        """Parses and verifies a note, and drops any signatures but its hub's.
+
+        Line endings and surrounding white space may be as an editor saved them.
+        """
         tidy = short("checkpoint", note, MAX_NOTE).replace("\r\n", "\n").strip()
         text, _, signatures = tidy.partition("\n\n")
         stated = _TEXT.fullmatch(f"{text}\n")
@@ -77,6 +85,6 @@ class Checkpoint(NamedTuple):
         return merkle.is_consistent(size, root, self.size, self.root, consistency)
 
 
-def broken(seq: int, trouble: str) -> Refusal:
-    """Where a history fails to verify."""
-    return invalid("history", f"event {seq} {trouble}")
+def broken(seq: int, problem: str) -> Refusal:
+    """Returns the refusal for a history that fails to verify at event `seq`."""
+    return invalid("history", f"event {seq} {problem}")

@@ -25,15 +25,15 @@ def _salts(secret: bytes, block: int) -> list[bytes]:
 
 
 def salt_of(secret: bytes, seq: int) -> bytes:
-    """Says nothing of the secret, or of any other event's salt."""
+    """Returns an event's salt, which reveals nothing of the secret or of any other salt."""
     return _salts(secret, seq // _SALTS_AT_ONCE)[seq % _SALTS_AT_ONCE]
 
 
 def content_hash(reason: str, output: str | None, result: str | None) -> bytes:
-    """Stands for the parts of an event that may be erased. Empty if it has none."""
+    """Returns the hash of the parts of an event that may be erased, or b"" if it has none."""
     if not (reason or output or result):
         return b""
-    # No UTF-8 holds the byte that parts them.
+    # The separator 0xff never occurs in UTF-8, so the parts cannot be confused.
     parts = (reason.encode(), (output or "").encode(), (result or "").encode())
     return sha256(b"\xff".join(parts)).digest()
 
@@ -52,13 +52,16 @@ def commit(
     receipt: bytes,
     labels: tuple[str, str, str],
 ) -> bytes:
-    """`envelope`, `content` and `receipt` are hashes. `labels` are the move, status and agent."""
+    """Returns an event's salted commitment.
+
+    `envelope`, `content` and `receipt` are hashes. `labels` are the move, status and agent.
+    """
     fixed = _pack(salt, seq, at, attempt, envelope, content, receipt)
     return sha256(fixed + "\n".join(labels).encode()).digest()
 
 
 def chain(link: bytes, commitments: Iterable[bytes]) -> list[bytes]:
-    """The links that follow `link`.
+    """Returns the links of the hash chain that follow `link`, one for each commitment.
 
     Each is the RFC 6962 leaf hash of the last link and a commitment, so that one hash serves both
     the chain and the tree.

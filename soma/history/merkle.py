@@ -6,7 +6,7 @@ from itertools import chain
 
 # A full subtree: its height, and its place among those of that height. A leaf's height is 0.
 Place = tuple[int, int]
-# Gives the hash of any full subtree.
+# A function that returns the hash of a full subtree, given its height and place.
 Nodes = Callable[[int, int], bytes]
 # The leaves from one index up to, and not including, another.
 Span = tuple[int, int]
@@ -23,17 +23,17 @@ def node_hash(left: bytes, right: bytes) -> bytes:
 
 
 def levels(leaves: list[bytes]) -> list[list[bytes]]:
-    """The hashes of all full subtrees over these leaf hashes, by height."""
+    """Returns the hashes of all full subtrees over these leaf hashes, by height."""
     found = [leaves]
     while len(below := found[-1]) > 1:
         pairs = iter(below)
-        # `node_hash`, without the cost of a call for each event.
+        # This inlines `node_hash`, to save a function call for each event.
         found.append([sha256(b"\1" + a + b).digest() for a, b in zip(pairs, pairs, strict=False)])
     return found
 
 
 def places(start: int, end: int) -> Iterator[Place]:
-    """The full subtrees that make up a span of a proof, or a whole tree, from the left."""
+    """Yields the full subtrees that make up a span of a proof, or a whole tree, from the left."""
     while start < end:
         height = (end - start).bit_length() - 1
         yield height, start >> height
@@ -58,7 +58,7 @@ def _split(start: int, end: int) -> int:
 
 
 def inclusion_spans(index: int, size: int) -> list[Span]:
-    """What each hash of a leaf's audit path covers (section 2.1.1)."""
+    """Returns the span of leaves under each hash of a leaf's audit path (section 2.1.1)."""
     spans, start, end = [], 0, size
     while end - start > 1:
         middle = _split(start, end)
@@ -72,7 +72,7 @@ def inclusion_spans(index: int, size: int) -> list[Span]:
 
 
 def consistency_spans(old: int, new: int) -> list[Span]:
-    """What each hash of a consistency proof covers (section 2.1.2)."""
+    """Returns the span of leaves under each hash of a consistency proof (section 2.1.2)."""
     if not 0 < old < new:
         return []
     spans, start, end = [], 0, new
@@ -90,7 +90,7 @@ def consistency_spans(old: int, new: int) -> list[Span]:
 
 
 def inclusion_proofs(nodes: Nodes, indexes: Sequence[int], size: int) -> list[list[bytes]]:
-    """One for each leaf. Those of neighbours share most of their hashes."""
+    """Returns an inclusion proof for each leaf. Hashes that proofs share are computed once."""
     paths = [inclusion_spans(index, size) for index in indexes]
     hashes = {span: span_hash(nodes, *span) for span in dict.fromkeys(chain(*paths))}
     return [[hashes[span] for span in path] for path in paths]
@@ -116,7 +116,7 @@ def is_included(leaf: bytes, index: int, size: int, root: bytes, proof: Sequence
 def is_consistent(
     old: int, old_root: bytes, new: int, new_root: bytes, proof: Sequence[bytes]
 ) -> bool:
-    """Whether the tree of `new` leaves begins with the tree of `old` leaves."""
+    """Returns whether the tree of `new` leaves begins with the tree of `old` leaves."""
     spans = consistency_spans(old, new)
     if not (0 <= old <= new and _fits(proof, spans)):
         return False

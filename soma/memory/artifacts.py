@@ -1,4 +1,4 @@
-"""How artifacts are named and cut."""
+"""The form of an artifact's reference, and the sizes of artifacts and their chunks."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from soma.refusal import Code, Refusal, invalid, quoted
 
 REF = re.compile(r"sha256:[0-9a-f]{64}")
 MAX_ARTIFACT = 256 << 20
-# Small enough that writing one holds up no send, and that its base64 fits a body.
+# A chunk is small enough that writing it delays no send, and that its base64 fits in a request.
 CHUNK_BYTES = 256 << 10
 
 

@@ -12,12 +12,12 @@ SHORT_TASK_TOKENS = 200
 
 
 def hot_text(goal: str, task: str) -> str:
-    """The part of a context that is never dropped."""
+    """Returns the part of a context that is never dropped."""
     return f"Goal: {goal}\nTask: {task}"
 
 
 def unstated_budget(members: Mapping[str, Any], hot_tokens: int) -> int:
-    """The budget of an envelope that states none, whose goal and task take `hot_tokens`.
+    """Returns the budget for an envelope that states none, if goal and task take `hot_tokens`.
 
     A long task does not crowd out the facts and artifacts that the envelope asks for.
     """
@@ -28,7 +28,7 @@ def unstated_budget(members: Mapping[str, Any], hot_tokens: int) -> int:
 
 
 def fitting_budget(members: Mapping[str, Any]) -> int:
-    """As `unstated_budget`, for members that have not been checked or counted."""
+    """Returns `unstated_budget` for members that have not yet been checked or counted."""
     text = hot_text(str(members.get("goal")), str(members.get("task")))
     encoded = text.encode(errors="replace")
     # A count never exceeds the UTF-8 length, so text that fits by its length needs no counting.

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from soma.memory.tokens import count_tokens
 from soma.wording import plural
 
-# Whatever the budget, so that a reply stays within what a gRPC client takes by default.
+# This limit applies whatever the token budget, so that a reply stays within what a gRPC client
+# accepts by default.
 MAX_BYTES = 1 << 20
-# No text has more bytes to a token than this.
-_BYTES_A_TOKEN = 16
+# No text is taken to have more bytes per token than this.
+_MAX_BYTES_PER_TOKEN = 16
 
 
 class Passage(NamedTuple):
-    """Something to read. `source` is a fact's id, an artifact's ref, or a name of a plugin's."""
+    """A piece of context. `source` is a fact's id, an artifact's ref, or a name set by a plugin."""
 
     source: str
     text: str
@@ -23,7 +24,7 @@ class Passage(NamedTuple):
 class Packing:
     """Takes passages in order, each whole or not at all."""
 
-    # The tokens that remain. Each passage also pays `separator`.
+    # The tokens that remain. Each passage also costs `separator` tokens.
     room: int
     separator: int = 0
     kept: list[Passage] = field(default_factory=list)
@@ -32,8 +33,8 @@ class Packing:
     bytes_left: int = MAX_BYTES
 
     def has_room(self, source: str, size: int) -> bool:
-        """Drops, unread, what has too many bytes to fit."""
-        if size > self.room * _BYTES_A_TOKEN:
+        """Returns whether `size` bytes could fit. If not, records the source as dropped."""
+        if size > self.room * _MAX_BYTES_PER_TOKEN:
             room = plural(self.room, "token")
             self.drop(source, f"its {size:,} bytes need more than the {room} left")
         elif size > self.bytes_left:

@@ -54,8 +54,9 @@ _RANGES = (
     (0xAC00, 0xD7A3, 12),  # Hangul
 )  # fmt: skip
 
-# Han that is not everyday in simplified Chinese or in Japanese, as much traditional Chinese is not,
-# costs more. Everyday is level 1 of GB 2312 or of JIS X 0208: these rows of their encodings.
+# Han characters cost more unless they are in everyday use in simplified Chinese or Japanese, which
+# much of traditional Chinese is not. Everyday use means level 1 of GB 2312 or JIS X 0208, which is
+# these rows of their encodings.
 _HAN = slice(0x4E00, 0xA000)
 _UNCOMMON_HAN = 19
 _EVERYDAY_ROWS = {"gb2312": range(0xB0, 0xD8), "euc_jp": range(0xB0, 0xD0)}
@@ -66,13 +67,13 @@ _CLASS = bytes.maketrans(
 )
 _PAIR_COST = bytes(cost for row in _PAIRS.values() for cost in row)
 
-# So few costs add up to less than Adler-32's modulus.
+# The sum of this many costs is always less than Adler-32's modulus.
 _RUN = 1000
 
 
 @cache
 def _char_costs() -> bytearray:
-    """By code point. Made on first use, since ASCII needs none of it."""
+    """Returns the cost of each code point. The table is built on first use: ASCII needs none."""
     costs = bytearray([32]) * 0x800 + bytes([48]) * 0xF800 + bytes([64]) * 0x100000
     for first, last, cost in _RANGES:
         costs[first : last + 1] = [cost] * (last + 1 - first)
@@ -86,7 +87,7 @@ def _char_costs() -> bytearray:
 
 
 def _total(costs: bytes) -> int:
-    """Their sum, which is the lower half of their Adler-32, and far quicker made so."""
+    """Sums the costs. The lower half of an Adler-32 is that sum, and far quicker to compute."""
     total = 0
     for start in range(0, len(costs), _RUN):
         total += adler32(costs[start : start + _RUN], 0) & 0xFFFF

@@ -6,11 +6,14 @@ _PREFIX = "soma-as:"
 
 
 def limited(token: str, agent: str) -> str:
-    """`token` is empty for a caller that has none."""
+    """Returns a bearer value that is limited to `agent`.
+
+    `token` is empty if the caller has none.
+    """
     return f"{_PREFIX}{quote(agent, safe='')}:{token}"
 
 
 def split(bearer: str) -> tuple[str, str]:
-    """The token, and the agent that it is limited to, if any."""
+    """Returns a bearer value's token, and the agent that it is limited to or ""."""
     agent, _, token = bearer.removeprefix(_PREFIX).partition(":")
     return (token, unquote(agent)) if agent and bearer.startswith(_PREFIX) else (bearer, "")

@@ -15,18 +15,21 @@ def frame(message: bytes) -> bytes:
 class Frames:
     """Cuts the bytes of a socket into messages."""
 
-    def __init__(self, most: int = 2**32) -> None:
-        self._most = most
+    def __init__(self, max_size: int = 2**32) -> None:
+        self._max_size = max_size
         self._buffer = bytearray()
 
     def feed(self, data: bytes | memoryview) -> list[bytes]:
-        """The messages that are now whole. Raises `ValueError` at one that is too long."""
+        """Adds data, and returns the messages that it completes.
+
+        Raises `ValueError` at a message that is too long.
+        """
         buffer = self._buffer
         buffer += data
         messages = []
         while len(buffer) >= 4:
             end = 4 + int.from_bytes(buffer[:4])
-            if end > self._most:
+            if end > self._max_size:
                 raise ValueError(f"a message of {end:,} bytes is too long")
             if len(buffer) < end:
                 break

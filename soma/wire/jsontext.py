@@ -1,8 +1,8 @@
 """JSON with one meaning: no duplicate keys, no NaN, no broken Unicode, and bounded nesting.
 
 orjson is several times faster than `json`, but silently drops a duplicate key, rounds a huge
-integer, and writes NaN or a date as something else. So its work stands only where the way back
-gives what it started from. `json` judges all the rest.
+integer, and writes NaN or a date as something else. So orjson's output is used only where a round
+trip gives back the input. `json` handles all other cases.
 """
 
 import json
@@ -39,7 +39,7 @@ def _likely_cause(error: ValueError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if not (before or rest):
         return "; it is empty"
-    # Python stops at that comma from 3.13, and before that at the bracket.
+    # From Python 3.13 the decoder stops at a trailing comma. Earlier ones stop at the bracket.
     if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*[]}]", rest):
         return "; JSON has no comma before a closing bracket"
     return next((f"; {cause}" for sign, cause in _CAUSES.items() if rest.startswith(sign)), "")
@@ -69,7 +69,7 @@ def too_deep(member: str) -> Refusal:
 
 
 def _depth(text: str) -> int:
-    """How deep the brackets outside strings go, up to any bad escape."""
+    """Returns how deep the brackets outside strings go, up to any bad escape."""
     escaped = text.encode(errors="replace").translate(None, _NO_MARKS_OR_ESCAPES)
     plain = escaped.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = plain.translate(None, _NO_MARKS).replace(b'""', b"")
@@ -77,9 +77,9 @@ def _depth(text: str) -> int:
     return max(accumulate(map(_STEPS.__getitem__, brackets)), default=0)
 
 
-def _reversibly(text: str) -> Any:
-    """What orjson reads, if it would write the same again. Else None."""
-    if not text.isascii():  # it would spend more on UTF-8 than it saves
+def _parse_if_round_trips(text: str) -> Any:
+    """Parses with orjson if writing the value gives back the same text. Otherwise returns None."""
+    if not text.isascii():  # The UTF-8 conversions would cost more than orjson saves.
         return None
     try:
         value = orjson.loads(text)
@@ -89,7 +89,7 @@ def _reversibly(text: str) -> Any:
 
 
 def decode(data: bytes, member: str) -> str:
-    """The text of a file or body in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    """Decodes a file or body in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -97,10 +97,11 @@ def decode(data: bytes, member: str) -> str:
 
 
 def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
-    # First, since the decoder overflows the C stack where a library raised the recursion limit.
+    # Depth is checked first, since the decoder overflows the C stack if a library has raised the
+    # recursion limit.
     if text.count("[") + text.count("{") > levels and _depth(text) > levels:
         raise too_deep(member)
-    if (value := _reversibly(text)) is not None:
+    if (value := _parse_if_round_trips(text)) is not None:
         return value
     try:
         value = _DECODER.decode(text)
@@ -112,13 +113,13 @@ def parse(text: str, member: str, levels: int = MAX_NESTING) -> Any:
             "json", f"{member} is not valid JSON: {error}{_likely_cause(error)}"
         ) from None
     if _SURROGATE_ESCAPE.search(text):
-        dumps(value, member)  # it may have spelt half of a pair
+        dumps(value, member)  # This refuses an escape that is half of a surrogate pair.
     return value
 
 
 def loads(text: str) -> Any:
     """Reads text that has passed `parse`."""
-    value = _reversibly(text)
+    value = _parse_if_round_trips(text)
     return json.loads(text) if value is None else value
 
 
@@ -129,7 +130,11 @@ def parse_document(data: bytes | str, member: str) -> Any:
 
 
 def dumps(value: Any, member: str = "the value") -> str:
-    """Values that read back alike are spelt alike, since a receipt hashes a result's text."""
+    """Writes a value as JSON, or refuses it.
+
+    Values that read back equal are written as the same text, since a receipt hashes a result's
+    text.
+    """
     try:
         data = orjson.dumps(value, option=orjson.OPT_PASSTHROUGH_SUBCLASS)
         if orjson.loads(data) == value:
@@ -141,24 +146,24 @@ def dumps(value: Any, member: str = "the value") -> str:
     except RecursionError:
         raise too_deep(member) from None
     except (TypeError, ValueError) as error:
-        if "Recursion limit" in str(error):  # orjson's, where Python's own limit is higher
+        if "Recursion limit" in str(error):  # orjson's own limit, if Python's is higher.
             raise too_deep(member) from None
         raise invalid("json", f"{member} cannot be written as JSON: {error}") from None
 
 
 def encode(value: Any) -> bytes:
-    """UTF-8, for the hub's own values: it does not check them."""
+    """Writes one of the hub's own values as UTF-8 JSON, without checking it."""
     try:
         return orjson.dumps(value)
     except TypeError:  # a result may hold an integer of any size
-        return orjson.dumps(_integers_spelt(value))
+        return orjson.dumps(_with_integers_as_text(value))
 
 
-def _integers_spelt(value: Any) -> Any:
+def _with_integers_as_text(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _integers_spelt(item) for key, item in value.items()}
+        return {key: _with_integers_as_text(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [*map(_integers_spelt, value)]
+        return [*map(_with_integers_as_text, value)]
     return orjson.Fragment(str(value)) if type(value) is int else value
 
 

@@ -31,8 +31,8 @@ INTEGER_RANGES = {
     FieldDescriptor.TYPE_INT64: (-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER),
     FieldDescriptor.TYPE_UINT64: (0, MAX_SAFE_INTEGER),
 }
-# Guesses that no likeness of spelling would put right.
-_OTHER_WORDS = {"from": "sender", "agent": "sender", "name": "agent", "text": "result"}
+# Common wrong names and the members that they mean, where spelling would not suggest the right one.
+_COMMON_MISTAKES = {"from": "sender", "agent": "sender", "name": "agent", "text": "result"}
 
 
 def rules(field: Field) -> options_pb2.FieldRules:
@@ -41,20 +41,24 @@ def rules(field: Field) -> options_pb2.FieldRules:
 
 
 def map_value(field: Field) -> Field | None:
-    """The field of a map's values, or None if `field` is no map."""
+    """Returns the field of a map's values, or None if `field` is not a map."""
     entry = field.message_type
     return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
 
 
 @cache
 def enum_names(enum: Descriptor) -> dict[int, str]:
-    """The JSON names of an enum's valid values."""
+    """Returns the JSON names of an enum's valid values."""
     prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
     return {value.number: value.name.removeprefix(prefix).lower() for value in enum.values[1:]}
 
 
 def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
-    """In a `request`, JSON text is checked as it is read. That which the hub owns stays text."""
+    """Returns a message's JSON members.
+
+    In a `request`, members that hold JSON text are validated as they are parsed, except those that
+    the hub owns, which stay text.
+    """
     writers, blanks = _writers(message.DESCRIPTOR, request)
     members = {}
     for field, value in message.ListFields():
@@ -70,7 +74,7 @@ def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
 def _writers(
     descriptor: Descriptor, request: bool
 ) -> tuple[dict[Field, tuple[str, Reader | None]], list[tuple[str, Callable[[], Any]]]]:
-    # Interned, the names are found by identity as keys and as keyword arguments.
+    # The names are interned, so that lookups as keys and keyword arguments compare by identity.
     writers = {field: (intern(field.name), _writer(field, request)) for field in descriptor.fields}
     blanks = [
         (intern(field.name), _blank(field))
@@ -92,7 +96,7 @@ def _writer(field: Field, request: bool) -> Reader | None:
         return lambda entries: {key: entry(entries[key]) for key in sorted(entries)}
     item = _value_writer(field, request)
     if field.is_repeated:
-        # A slice is a list, and is quicker made than by iterating.
+        # Slicing a repeated field gives a list faster than iterating over it does.
         return (lambda items: [*map(item, items[:])]) if item else itemgetter(slice(None))
     return item
 
@@ -111,7 +115,7 @@ def _value_writer(field: Field, request: bool) -> Reader | None:
 
 
 def from_json(kind: type[M], members: Any, *, reply: bool = False, whole: bool = False) -> M:
-    """The message that JSON spells, or a refusal that names the member at fault.
+    """Builds a message from JSON members, or raises a refusal that names the member at fault.
 
     A request loses the members that the hub owns, unless it is read `whole`. A `reply` keeps them,
     and may have members that this release does not know.
@@ -120,7 +124,7 @@ def from_json(kind: type[M], members: Any, *, reply: bool = False, whole: bool =
 
 
 def from_text(kind: type[Message], pairs: Mapping[str, str]) -> dict[str, Any]:
-    """The JSON members that a query string spells. What cannot be read is left for `from_json`."""
+    """Converts a query string to JSON members. An unreadable value is left for `from_json`."""
     members: dict[str, Any] = dict(pairs)
     for name, text in pairs.items():
         field = kind.DESCRIPTOR.fields_by_name.get(name)
@@ -166,8 +170,8 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool 
 
 
 def advice_on(name: str, known: Mapping[str, Field]) -> str:
-    """What to write for an unknown member, which may be a right one at the wrong level."""
-    if (meant := _OTHER_WORDS.get(name, "")) in known:
+    """Returns advice for an unknown member, which may be misspelt or at the wrong level."""
+    if (meant := _COMMON_MISTAKES.get(name, "")) in known:
         return nearest(meant, known)
     for holder, field in known.items():
         if field.message_type and name in field.message_type.fields_by_name:
@@ -240,7 +244,8 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
 
     def moment(value: Any) -> float:
         if isinstance(value, date):
-            # Python means local time by a naive one, and text with no offset is UTC.
+            # A naive datetime is ambiguous: Python takes it for local time, while Soma reads text
+            # with no offset as UTC.
             if isinstance(value, datetime) and value.utcoffset() is None:
                 raise invalid("type", f"{path} has no time zone; call astimezone() on it")
             value = value.isoformat()

@@ -1,4 +1,7 @@
-"""What the typed results share. `dataclass` would compile it for each, at every start-up."""
+"""The base class of typed results, with one `__eq__` and one `__repr__` for all of them.
+
+`dataclass` would compile those methods for each class at every start-up.
+"""
 
 from dataclasses import fields
 from typing import Any

@@ -10,11 +10,11 @@ MAX_STATE = 512
 
 
 def joined(traceparent: str, tracestate: str) -> str | None:
-    """Both as one text. As the standard asks, what is malformed is dropped and not refused."""
+    """Joins both headers into one text. A malformed one is dropped, as the standard asks."""
     parent = _PARENT.fullmatch(traceparent.strip())
     if not parent or (parent[1] == "00" and parent[2]):
         return None
-    if len(tracestate) > MAX_STATE:  # whole entries go, from the end, where the oldest are
+    if len(tracestate) > MAX_STATE:  # Whole entries are dropped from the end, where the oldest are.
         tracestate = tracestate[: MAX_STATE + 1].rpartition(",")[0]
     return f"{parent[0]} {tracestate.strip() if _STATE.fullmatch(tracestate) else ''}"
 

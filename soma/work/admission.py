@@ -53,7 +53,10 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
 
 
 def fit_budget(envelope: dict[str, Any], *, may_grow: bool) -> int:
-    """Returns the tokens of goal and task, once the envelope's budget holds them."""
+    """Returns the token count of goal and task, and refuses a budget that is too small for them.
+
+    With `may_grow`, the budget is first sized to fit.
+    """
     needed = count_tokens(hot_text(envelope["goal"], envelope["task"]))
     if may_grow:
         envelope["token_budget"] = unstated_budget(envelope, needed)

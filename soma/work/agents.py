@@ -12,7 +12,7 @@ RESERVED = (ANONYMOUS, "hub")
 
 @dataclass(slots=True)
 class Agent:
-    """A name that is not registered has only `name` and `last_seen`."""
+    """An agent that a hub has seen. One that is not registered has only `name` and `last_seen`."""
 
     name: str
     last_seen: float | None = None
@@ -38,7 +38,10 @@ def registrable(name: str) -> str:
 def proof_bytes(
     purpose: Literal["register", "token"], hub_key: str, agent: str, nonce: str
 ) -> bytes:
-    """What an agent signs. The purpose and the hub's key make it good for nothing else."""
+    """Returns the bytes that an agent signs to prove that it holds its key.
+
+    They include the purpose and the hub's key, so the signature cannot be used for anything else.
+    """
     return canonical.encode(
         {"purpose": f"soma/1 {purpose}", "hub": hub_key, "agent": agent, "nonce": nonce}
     )

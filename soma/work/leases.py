@@ -10,14 +10,14 @@ from soma.work.record import Ended, Event, Exemption, Record
 
 DEFAULT_LEASE_S = 900.0
 MAX_BACKOFF_S = 300.0
-# So that work which is always interrupted still ends.
+# Exempt attempts are limited too, so that work which is always interrupted still ends.
 MAX_EXEMPT_ATTEMPTS = 20
 LATE_RESULT = "late_result"
 CANCEL_REQUEST = "cancel_request"
 
 
 def apply_timeouts(record: Record, now: float) -> None:
-    """Makes the moves that the clock has brought about."""
+    """Applies every timeout that is due: a lapsed lease, an expiry or the end of a back-off."""
     while (due := record.due_at) is not None and due <= now:
         if record.status is State.CLAIMED:
             _end_attempt(record, Move.LAPSE, f"its lease of {record.lease_s:g} s lapsed")
@@ -33,7 +33,7 @@ def apply_timeouts(record: Record, now: float) -> None:
 
 
 def acting_agent(record: Record, agent: str, token: str) -> str:
-    """Who acts on a record: the named agent, else the token's holder, else the addressee."""
+    """Returns who is acting: the named agent, else the token's holder, else the addressee."""
     if agent:
         return agent
     if token and token != record.lease_token:
@@ -57,7 +57,7 @@ def check_addressee(record: Record, agent: str) -> None:
 
 
 def holds(record: Record, agent: str, token: str) -> bool:
-    """Whether the caller made the latest claim, be it live or not."""
+    """Returns whether the caller made the latest claim, be it live or not."""
     if record.holder != agent:
         return False
     return token == record.lease_token if token else record.attempt == 1
@@ -70,7 +70,7 @@ def check_holder(record: Record, agent: str, token: str, action: str) -> None:
 
 
 def not_holder(record: Record, agent: str, token: str, action: str) -> Refusal:
-    """Why a caller who holds no live lease is refused."""
+    """Returns the refusal for a caller who holds no live lease."""
     check_addressee(record, agent)
     replaced = token != record.lease_token and any(token == past.token for past in record.ended)
     if not record.attempt or (record.closed and not replaced):
@@ -111,7 +111,7 @@ def claim(
 
 
 def dispatch(record: Record, now: float) -> None:
-    """Gives a record to its peer. It has no lease, so the clock moves it no more."""
+    """Marks a record as handed to its peer. The peer has no lease, so no timeout applies."""
     record.attempt, record.holder, record.claimed_at = 1, record.recipient, now
     record.move(Move.DISPATCH, record.recipient)
 
@@ -122,14 +122,14 @@ def renew(record: Record, lease_s: float, now: float) -> None:
 
 
 def hold_until(record: Record, until: float) -> None:
-    """Sets the end of a lease, which must leave its payment time to be settled."""
+    """Sets the end of a lease, early enough to leave time to settle its payment."""
     record.lease_until = until
     if record.ledger and record.ledger.work_until is not None:
         record.lease_until = min(record.lease_until, record.ledger.work_until)
 
 
 def may_complete(record: Record, agent: str, token: str) -> bool:
-    """True of the holder, and of a late one while nobody has claimed since."""
+    """Returns whether the caller is the holder, or a late holder with no claim since its own."""
     still_theirs = record.addressee in (agent, ANYONE) and agent not in record.declined_by
     return not record.closed and holds(record, agent, token) and still_theirs
 
@@ -141,7 +141,7 @@ def complete(record: Record, by: str, result: str | None) -> None:
 
 
 def keep_late_result(record: Record, agent: str, token: str, result: str | None) -> None:
-    """Notes, once an attempt, a result that came too late to count."""
+    """Records a result that came too late to count, at most once for each attempt."""
     for index, attempt in enumerate(record.ended):
         if _is_attempt(attempt, index, agent, token) and not attempt.output_kept:
             kept = attempt._replace(output_kept=True)
@@ -151,7 +151,7 @@ def keep_late_result(record: Record, agent: str, token: str, result: str | None)
 
 
 def attempt_of(record: Record, agent: str, token: str) -> int | None:
-    """The number of the attempt that the caller made, be it live or not."""
+    """Returns the number of the attempt that the caller made, be it live or not."""
     if holds(record, agent, token):
         return record.attempt
     for index, attempt in enumerate(record.ended):
@@ -161,7 +161,7 @@ def attempt_of(record: Record, agent: str, token: str) -> int | None:
 
 
 def has_failed(record: Record, agent: str, token: str) -> bool:
-    """Whether a `fail` by this caller is a repeat."""
+    """Returns whether a `fail` by this caller is a repeat."""
     if record.status is State.CLAIMED and holds(record, agent, token):
         return False
     return bool(token or record.attempt == 1) and any(
@@ -199,7 +199,7 @@ def fail(
 def decline(record: Record, agent: str, token: str, reason: str, now: float, *, by: str) -> None:
     """Declines for `agent`. `by` is whom the history names."""
     if agent in record.declined_by:
-        return  # a repeat
+        return  # This is a repeated call.
     check_addressee(record, agent)
     move = Move.PASS if record.recipient == ANYONE and not record.has_payee else Move.DECLINE
     record.allow(move)
@@ -216,7 +216,7 @@ def decline(record: Record, agent: str, token: str, reason: str, now: float, *, 
 
 
 def awaits_or_lacks_approval(record: Record) -> bool:
-    """Whether it is held, or was declined while it was."""
+    """Returns whether the envelope is held for approval, or was declined while it was held."""
     return record.status is State.HELD or (
         record.status is State.DECLINED and not record.declined_by
     )
@@ -227,13 +227,13 @@ def deny_approval(record: Record, agent: str, reason: str) -> None:
         advice = "" if record.closed else "; cancel it to stop it"
         detail = f"cannot decline {record.id}: it was approved, and is {record.status}{advice}"
         raise Refusal(Code.WRONG_STATE, "state", detail)
-    if record.status is State.HELD:  # else a repeat
+    if record.status is State.HELD:  # Otherwise this is a repeated call.
         record.move(Move.DECLINE, agent, reason)
 
 
 def cancel(record: Record, agent: str, reason: str) -> None:
     if record.status is State.CANCELLED:
-        return  # a repeat
+        return  # This is a repeated call.
     if record.status is State.CLAIMED:
         if record.dispatched:
             request_cancel(record, agent, reason)
@@ -243,7 +243,7 @@ def cancel(record: Record, agent: str, reason: str) -> None:
 
 
 def request_cancel(record: Record, agent: str, reason: str) -> None:
-    """Asks, once, that a record's peer cancel what is open of it."""
+    """Records, once, a request that the peer cancel whatever of this work is still open."""
     if not is_cancel_requested(record):
         _note_end(record, Move.CANCEL)
         record.note(CANCEL_REQUEST, agent, reason)
@@ -257,8 +257,8 @@ def _is_attempt(attempt: Ended, index: int, agent: str, token: str) -> bool:
     return attempt.agent == agent and (attempt.token == token if token else index == 0)
 
 
-def _spent(record: Record) -> int:
-    """How many attempts count against `max_attempts`. Passing work on does not."""
+def _attempts_used(record: Record) -> int:
+    """Counts the attempts that count against `max_attempts`. Passing work on is not one."""
     return sum(attempt.move != Move.PASS and not attempt.exemption for attempt in record.ended)
 
 
@@ -284,5 +284,5 @@ def _end_attempt(
     record.move(move, by, reason)
     if give_up:
         record.move(Move.GIVE_UP, by, give_up)
-    elif _spent(record) >= record.max_attempts:
+    elif _attempts_used(record) >= record.max_attempts:
         record.move(Move.GIVE_UP, reason=f"no attempt is left of {record.max_attempts}")

@@ -19,7 +19,7 @@ class Move(StrEnum):
     APPROVE = "approve"
     ROUTE = "route"
     CLAIM = "claim"
-    # It left for a peer, which holds it with no lease, and alone decides how it ends.
+    # The envelope left for a peer, which holds it with no lease and alone decides how it ends.
     DISPATCH = "dispatch"
     COMPLETE = "complete"
     # An attempt failed or lapsed, and the envelope may be tried again.
@@ -61,7 +61,7 @@ MOVES: dict[State, dict[Move, State]] = {
         Move.DECLINE: State.DECLINED,
         Move.PASS: State.QUEUED,
         Move.CANCEL: State.CANCELLED,
-        # Only by a peer's report.
+        # Only a peer's report makes these two moves.
         Move.GIVE_UP: State.FAILED,
         Move.EXPIRE: State.EXPIRED,
     },

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from soma.work import leases
 from soma.work.record import Record
 
-# How often a server writes its pulse while any lease is held. It is taken to have served for that
-# long after its last pulse, so each run of a hub that keeps crashing uses up some of a lease.
+# How often a server records that it is running (its pulse) while any lease is held. The server is
+# assumed to have run for this long after its last pulse, so each run of a hub that keeps crashing
+# uses up some of a lease.
 PULSE_S = 0.5
 # A longer gap between two pulses is an outage.
 MAX_GAP_S = 2 * PULSE_S
@@ -21,12 +22,12 @@ class Outage(NamedTuple):
 
 
 def outage_since(working_at: float, now: float) -> Outage | None:
-    """The outage that lasts until `now`, if a hub was last known to work at `working_at`."""
+    """Returns the outage up to `now` of a hub that last worked at `working_at`, or None."""
     return Outage(working_at + PULSE_S, now) if now - working_at > MAX_GAP_S else None
 
 
 def extend_lease(record: Record, outages: Iterable[Outage]) -> bool:
-    """Gives a lease the time that it has lost and not yet been given. Returns whether there is any.
+    """Extends a lease by the outage time not yet added to it. Returns whether there was any.
 
     The time to reconnect is given once for each renewal, so that a dead holder's lease ends
     however many outages follow one another.

@@ -44,9 +44,9 @@ class Ended(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
-    """Names are folded, and times are Unix seconds."""
+    """The mutable state of one envelope. Names are folded, and times are Unix seconds."""
 
-    # Fixed at send.
+    # These are fixed when the envelope is sent.
     seq: int
     id: str
     sender: str
@@ -55,13 +55,13 @@ class Record:
     max_attempts: int
     hot_tokens: int
     parent_id: str | None
-    # The SHA-256 of its canonical form.
+    # The SHA-256 of the envelope's canonical form.
     digest: bytes
 
-    # The queue that it waits in.
+    # The queue that the envelope waits in.
     mailbox: str
     status: State = State.QUEUED
-    # Its place in an inbox: the history's position when it last became claimable.
+    # The envelope's place in an inbox: the history's position when it last became claimable.
     position: int = 0
     retry_at: float | None = None
 
@@ -73,7 +73,7 @@ class Record:
     lease_until: float | None = None
     # Whether the lease was last renewed through a server, which format 1 did not record.
     lease_served: bool | None = None
-    # When it was last extended for an outage, if it has been since that renewal.
+    # When the lease was last extended for an outage, if that happened after its last renewal.
     lease_extended_at: float | None = None
     claimed_at: float | None = None
     progress: str | None = None
@@ -86,14 +86,14 @@ class Record:
     declined_by: tuple[str, ...] = ()
     # The holder's tokens were revoked under the live lease.
     tokens_revoked: bool = False
-    # None until it has limits, a price, relatives or spending.
+    # The ledger is None until the envelope has limits, a price, a parent, children or spending.
     ledger: Ledger | None = None
 
     # The signed envelope as a `soma.v1.Envelope`. None where it is large and has not been read.
     body: bytes | None = None
     # Events that are not yet in the history.
     events: list[Event] = field(default_factory=list)
-    # The hash of the receipt that a completion among them comes with.
+    # The hash of the receipt, if one of `events` is a completion that has one.
     receipt_hash: bytes = b""
 
     @property
@@ -102,66 +102,66 @@ class Record:
 
     @property
     def pruned(self) -> bool:
-        """Whether its contents were erased."""
+        """Whether the envelope's contents were erased."""
         return self.body == b""
 
     @property
     def addressee(self) -> str:
-        """The one agent that may claim it, by address or by routing, or else `*`."""
+        """The one agent that may claim the envelope, by address or by routing, or else `*`."""
         return self.mailbox
 
     @property
     def outbound(self) -> bool:
-        """Whether it is for a peer's agent."""
+        """Whether the envelope is for a peer's agent."""
         return "@" in self.recipient
 
     @property
     def dispatched(self) -> bool:
-        """Whether a peer may have it."""
+        """Whether the envelope was handed over for a peer, which may therefore have it."""
         return self.attempt > 0 and self.outbound
 
     @property
     def inbound(self) -> bool:
-        """Whether it came from a peer."""
+        """Whether the envelope came from a peer."""
         return "@" in self.sender
 
     @property
     def owed(self) -> int:
-        """What must yet be authorised or declared for it, in nano-dollars."""
+        """The payment that must still be authorised or declared, in nano-dollars."""
         ledger = self.ledger
         return ledger.fixed_price or 0 if ledger and ledger.payment not in COVERED else 0
 
     @property
     def has_payee(self) -> bool:
-        """Whether an authorisation has named its executor, whom nothing can then change."""
+        """Whether a payment authorisation has named the executor, which then cannot change."""
         return self.ledger is not None and self.ledger.work_until is not None
 
     @property
     def withheld(self) -> bool:
-        """Whether nobody may be shown its result, or a late one, because that is not paid for."""
+        """Whether the result, even a late one, is hidden from everyone until it is paid for."""
         ledger = self.ledger
         return ledger is not None and self.has_payee and ledger.payment != PaymentState.SETTLED
 
     @property
     def concluded(self) -> bool:
-        """Whether it is closed, and any result can be read. Waiters wait for this."""
+        """Whether the envelope is closed and any result can be read. Waiters wait for this."""
         return self.closed and not (self.status is State.DONE and self.withheld)
 
     @property
     def forfeited(self) -> bool:
-        """Whether it is done, and its sender has given the result up instead of paying for it."""
+        """Whether the work is done, and the sender gave up the result instead of paying for it."""
         ledger = self.ledger
         void = ledger is not None and ledger.payment == PaymentState.VOID
         return void and self.status is State.DONE
 
     @property
     def ready(self) -> bool:
-        """Whether it can be claimed now."""
+        """Whether the envelope can be claimed now."""
         return self.status is State.QUEUED and self.retry_at is None
 
     @property
     def due_at(self) -> float | None:
-        """When the clock next moves it."""
+        """The time of the envelope's next timeout, or None if it has none."""
         if self.status is State.CLAIMED:
             return self.lease_until
         if self.status in CLOSED:
@@ -169,7 +169,7 @@ class Record:
         return self.expires_at if self.retry_at is None else min(self.retry_at, self.expires_at)
 
     def allow(self, move: Move) -> State:
-        """The state that `move` leads to. Refuses a move that the table lacks."""
+        """Returns the state that `move` leads to. Refuses a move that the table lacks."""
         after = MOVES[self.status].get(move)
         if after is None:
             raise self.wrong_state(move)
@@ -180,7 +180,7 @@ class Record:
         self.events.append(Event(move, self.status, agent, self.attempt, reason))
 
     def note(self, what: str, agent: str, reason: str) -> None:
-        """Adds an event that is no move."""
+        """Adds an event that does not change the state."""
         self.events.append(Event(what, self.status, agent, self.attempt, reason))
 
     def wrong_state(self, action: str) -> Refusal:

@@ -13,14 +13,14 @@ _UNPAID = "unpaid:"
 
 
 def price_of(agent: Agent, ledger: Ledger) -> int:
-    """What the envelope costs if this agent does it."""
+    """Returns what the envelope costs if this agent does it."""
     if ledger.fixed_price is not None:
         return ledger.fixed_price
     return agent.cost if ledger.most_price is None else min(agent.cost, ledger.most_price)
 
 
 def check_able(agent: Agent, chain: Chain) -> None:
-    """The router's filters, in order."""
+    """Refuses an agent that lacks the capability, is not an allowed payee, or costs too much."""
     ledger = chain[0]
     if ledger.capabilities and set(ledger.capabilities).isdisjoint(agent.capabilities):
         asked = each_quoted(ledger.capabilities)
@@ -28,15 +28,15 @@ def check_able(agent: Agent, chain: Chain) -> None:
         raise Refusal(Code.FORBIDDEN, "capability", detail)
     enforce({"payee": agent.name}, ledger.mandate)
     if ledger.most_price is not None and agent.cost > ledger.most_price:
-        cost, most = money.dollars(agent.cost), money.dollars(ledger.most_price)
+        cost, price = money.dollars(agent.cost), money.dollars(ledger.most_price)
         raise Refusal(
-            Code.MANDATE, "amount", f"its cost_per_call of {cost} is above the price, {most}"
+            Code.MANDATE, "amount", f"its cost_per_call of {cost} is above the price, {price}"
         )
     check_price(price_of(agent, ledger), chain)
 
 
 def check_price(price: int, chain: Chain) -> None:
-    """Refuses a price that cannot be reserved in place of the one that is."""
+    """Refuses a price that cannot be reserved in place of the price that is reserved already."""
     rise = price - chain[0].price
     if rise <= 0:
         return
@@ -53,9 +53,10 @@ def choose(
     declined_by: Iterable[str],
     objection: Callable[[Agent], str | None] = lambda agent: None,
 ) -> tuple[Agent | None, dict[str, str]]:
-    """The cheapest able agent, the first by name among equals, and why each other is not chosen.
+    """Returns the cheapest able agent, and the reason why each other agent was not chosen.
 
-    `objection` is asked about the able, best first, until it has none.
+    Ties go to the first by name. `objection` is called for each able agent, best first, until it
+    returns no reason.
     """
     able, rejected = [], dict.fromkeys(declined_by, "addressee: it has declined this envelope")
     for agent in agents:
@@ -81,7 +82,7 @@ def choose(
 
 
 def audiences_of(ledger: Ledger | None, *, unpaid: bool) -> list[str]:
-    """Whom a `*` envelope is offered to. Every agent that is able to take it is in one of these."""
+    """Returns the audiences that a `*` envelope is offered to. Every able agent is in one."""
     if ledger and (payees := ledger.mandate.get("allowed_payees")):
         audiences = [f"agent:{name}" for name in set(payees)]
     elif ledger and ledger.capabilities:
@@ -92,14 +93,14 @@ def audiences_of(ledger: Ledger | None, *, unpaid: bool) -> list[str]:
 
 
 def audiences_with(agent: Agent, *, unpaid: bool) -> list[str]:
-    """The audiences that an agent is in. With `unpaid`, also those for work that is not paid."""
+    """Returns the audiences that an agent is in. With `unpaid`, adds those for unpaid work."""
     audiences = [ANYONE, f"agent:{agent.name}"]
     audiences += [f"capability:{name}" for name in set(agent.capabilities)]
     return audiences + [_UNPAID + audience for audience in audiences] if unpaid else audiences
 
 
 def max_price(ledger: Ledger | None) -> int | None:
-    """The `cost_per_call` above which `check_able` always refuses, if there is one."""
+    """Returns the `cost_per_call` above which `check_able` always refuses, if there is one."""
     if ledger is None:
         return None
     bounds = (ledger.most_price, ledger.limit if ledger.fixed_price is None else None)
