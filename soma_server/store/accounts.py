@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from soma.accounting.metering import RESOURCES
-from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.driver import Row, Sql, insert_statement
 
 USAGE_COLUMNS = (
     "completed",
@@ -16,7 +16,7 @@ USAGE_COLUMNS = (
     "measured_writes",
 )
 _ADD_USAGE = (
-    f"{insert('usage_hours', ('hour', 'agent', *USAGE_COLUMNS))}"
+    f"{insert_statement('usage_hours', ('hour', 'agent', *USAGE_COLUMNS))}"
     " ON CONFLICT (hour, agent) DO UPDATE SET "
     + ", ".join(f"{name} = usage_hours.{name} + excluded.{name}" for name in USAGE_COLUMNS)
 )
@@ -35,11 +35,11 @@ class Accounts:
         return rows[0] if rows else None
 
     def add_request(self, scope: str, request_id: str, digest: bytes, reply: bytes) -> None:
-        statement = insert("requests", ("scope", "request_id", "digest", "reply"))
-        self._sql.write(statement, [(scope, request_id, digest, reply)])
+        columns = ("scope", "request_id", "digest", "reply")
+        self._sql.insert("requests", columns, [(scope, request_id, digest, reply)])
 
     def add_receipts(self, receipts: Sequence[tuple[str, float, int, bytes]]) -> None:
-        self._sql.write(insert("evidence", ("agent", "at", "envelope", "receipt")), receipts)
+        self._sql.insert("evidence", ("agent", "at", "envelope", "receipt"), receipts)
 
     def receipt(self, envelope: int) -> bytes | None:
         rows = self._sql.rows("SELECT receipt FROM evidence WHERE envelope = ?", (envelope,))
@@ -47,14 +47,14 @@ class Accounts:
 
     def take_nameless_receipt(self, envelope: int) -> bytes | None:
         statement = "DELETE FROM evidence WHERE envelope = ? AND agent = '' RETURNING receipt"
-        rows = self._sql.rows(statement, (envelope,))
+        rows = self._sql.write_returning("evidence", statement, (envelope,))
         return rows[0][0] if rows else None
 
     def add_breach(self, agent: str, at: float, offence: bytes, rule: str) -> bool:
         """Returns false if this offence is on record already."""
-        statement = insert("evidence", ("agent", "at", "offence", "rule"))
+        statement = insert_statement("evidence", ("agent", "at", "offence", "rule"))
         query = f"{statement} ON CONFLICT DO NOTHING RETURNING seq"
-        return bool(self._sql.rows(query, (agent, at, offence, rule)))
+        return bool(self._sql.write_returning("evidence", query, (agent, at, offence, rule)))
 
     def evidence(self, agent: str, after: int, limit: int) -> list[Row]:
         """The number, agent, time, receipt and broken rule of each entry, oldest first."""
@@ -74,10 +74,12 @@ class Accounts:
 
     def add_sent(self, counts: Mapping[str, int], minute: int, forget_before: int) -> None:
         self._sql.write(
+            "quota_minutes",
             "DELETE FROM quota_minutes WHERE sender = ? AND minute < ?",
             [(sender, forget_before) for sender in counts],
         )
         self._sql.write(
+            "quota_minutes",
             "INSERT INTO quota_minutes (sender, minute, count) VALUES (?, ?, ?) ON CONFLICT"
             " (sender, minute) DO UPDATE SET count = quota_minutes.count + excluded.count",
             [(sender, minute, count) for sender, count in counts.items()],
@@ -85,6 +87,7 @@ class Accounts:
 
     def add_usage(self, hour: int, by_agent: Mapping[str, Mapping[str, float]]) -> None:
         self._sql.write(
+            "usage_hours",
             _ADD_USAGE,
             [
                 (hour, agent, *(sums.get(name, 0) for name in USAGE_COLUMNS))

@@ -31,6 +31,7 @@ class Agents:
 
     def saw(self, name: str, at: float) -> None:
         self._sql.write(
+            "agents",
             "INSERT INTO agents (name, last_seen) VALUES (?, ?)"
             " ON CONFLICT (name) DO UPDATE SET last_seen = excluded.last_seen",
             [(name, at)],
@@ -40,13 +41,15 @@ class Agents:
         profile = asdict(agent)
         del profile["name"], profile["last_seen"], profile["registered"]
         self._sql.write(
+            "agents",
             "INSERT INTO agents (name, profile) VALUES (?, ?)"
             " ON CONFLICT (name) DO UPDATE SET profile = excluded.profile",
             [(agent.name, json.dumps(profile))],
         )
-        self._sql.write("DELETE FROM capabilities WHERE agent = ?", [(agent.name,)])
-        self._sql.write(
-            "INSERT INTO capabilities (agent, capability) VALUES (?, ?)",
+        self._sql.write("capabilities", "DELETE FROM capabilities WHERE agent = ?", [(agent.name,)])
+        self._sql.insert(
+            "capabilities",
+            ("agent", "capability"),
             [(agent.name, each) for each in agent.capabilities if not agent.revoked],
         )
 
@@ -63,6 +66,7 @@ class Agents:
     def count_evidence(self, counts: Sequence[tuple[int, int, str]]) -> None:
         """Adds receipts and breaches to the agents named."""
         self._sql.write(
+            "agents",
             "UPDATE agents SET receipts = receipts + ?, breaches = breaches + ? WHERE name = ?",
             counts,
         )
@@ -75,20 +79,23 @@ class Agents:
         return rows[0][0] if rows else None
 
     def add_token(self, digest: bytes, agent: str, expires_at: float | None, now: float) -> None:
-        self._sql.write("DELETE FROM tokens WHERE agent = ? AND expires_at <= ?", [(agent, now)])
         self._sql.write(
-            "INSERT INTO tokens (digest, agent, expires_at) VALUES (?, ?, ?)",
+            "tokens", "DELETE FROM tokens WHERE agent = ? AND expires_at <= ?", [(agent, now)]
+        )
+        self._sql.insert(
+            "tokens",
+            ("digest", "agent", "expires_at"),
             [(digest, agent, expires_at)],
         )
 
     def end_tokens(self, agent: str) -> None:
-        self._sql.write("DELETE FROM tokens WHERE agent = ?", [(agent,)])
+        self._sql.write("tokens", "DELETE FROM tokens WHERE agent = ?", [(agent,)])
 
     def is_used(self, nonce: str) -> bool:
         return bool(self._sql.rows("SELECT 1 FROM used_nonces WHERE nonce = ?", (nonce,)))
 
     def use(self, nonce: str, expires_at: float, forget_before: float) -> None:
-        self._sql.write("DELETE FROM used_nonces WHERE expires_at < ?", [(forget_before,)])
         self._sql.write(
-            "INSERT INTO used_nonces (nonce, expires_at) VALUES (?, ?)", [(nonce, expires_at)]
+            "used_nonces", "DELETE FROM used_nonces WHERE expires_at < ?", [(forget_before,)]
         )
+        self._sql.insert("used_nonces", ("nonce", "expires_at"), [(nonce, expires_at)])

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from soma.names import ANYONE
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql, insert_statement
 
-_ADD_READER = f"{insert('artifact_readers', ('ref', 'agent'))} ON CONFLICT DO NOTHING"
 _CARRY = "UPDATE artifact_links SET awaits = '' WHERE ref = ? AND awaits = ?"
 # Of the envelopes that await an artifact. One that is closed brings it to nobody.
 _RECEIVERS = (
@@ -47,13 +46,14 @@ class Artifacts:
 
     def save_upload(self, upload: Upload) -> None:
         self._sql.write(
-            f"{insert('uploads', Upload._fields)} ON CONFLICT (id) DO UPDATE"
+            "uploads",
+            f"{insert_statement('uploads', Upload._fields)} ON CONFLICT (id) DO UPDATE"
             " SET size = excluded.size, ref = excluded.ref, discard_at = excluded.discard_at",
             [upload],
         )
 
     def add_chunk(self, upload: str, chunk: Chunk) -> None:
-        self._sql.write(insert("chunks", ("upload", *Chunk._fields)), [(upload, *chunk)])
+        self._sql.insert("chunks", ("upload", *Chunk._fields), [(upload, *chunk)])
 
     def chunk(self, upload: str, offset: int) -> Chunk | None:
         """The last chunk that starts at or before `offset`."""
@@ -78,7 +78,8 @@ class Artifacts:
             self._condemn(earlier.upload)
         self.save_upload(Upload(*artifact, ref, None))
         self._sql.write(
-            f"{insert('artifacts', ('ref', 'upload', 'size', 'stored_at', 'public'))}"
+            "artifacts",
+            f"{insert_statement('artifacts', ('ref', 'upload', 'size', 'stored_at', 'public'))}"
             " ON CONFLICT (ref) DO UPDATE SET upload = excluded.upload,"
             " stored_at = excluded.stored_at, public = artifacts.public | excluded.public",
             [(ref, *artifact, now, int(public))],
@@ -100,12 +101,14 @@ class Artifacts:
             "SELECT upload, start FROM chunks WHERE upload = ? ORDER BY start LIMIT ?",
             (upload, most_chunks + 1),
         )
-        self._sql.write("DELETE FROM chunks WHERE upload = ? AND start = ?", starts[:most_chunks])
+        self._sql.write(
+            "chunks", "DELETE FROM chunks WHERE upload = ? AND start = ?", starts[:most_chunks]
+        )
         if len(starts) <= most_chunks:
-            self._sql.write("DELETE FROM uploads WHERE id = ?", [(upload,)])
+            self._sql.write("uploads", "DELETE FROM uploads WHERE id = ?", [(upload,)])
 
     def _condemn(self, upload: str) -> None:
-        self._sql.write("UPDATE uploads SET discard_at = 0 WHERE id = ?", [(upload,)])
+        self._sql.write("uploads", "UPDATE uploads SET discard_at = 0 WHERE id = ?", [(upload,)])
 
     def has_reader(self, ref: str, agent: str) -> bool:
         query = "SELECT 1 FROM artifact_readers WHERE ref = ? AND agent = ?"
@@ -115,9 +118,9 @@ class Artifacts:
         """The envelopes in which it named them carry them from now on, to whoever has those."""
         readers = [(ref, agent) for ref in refs]
         while readers:
-            self._sql.write(_ADD_READER, readers)
+            self._sql.insert("artifact_readers", ("ref", "agent"), readers, skip_existing=True)
             awaited = [(reader, self._sql.rows(_RECEIVERS, reader)) for reader in readers]
-            self._sql.write(_CARRY, [reader for reader, rows in awaited if rows])
+            self._sql.write("artifact_links", _CARRY, [reader for reader, rows in awaited if rows])
             readers = [
                 (ref, name)
                 for (ref, _), rows in awaited
@@ -128,8 +131,9 @@ class Artifacts:
         self, envelope: int, refs: Iterable[str], *, returned: bool, awaited: Mapping[str, str] = {}
     ) -> None:
         """`awaited` gives, for a ref that is not carried yet, the agent that must store it."""
-        self._sql.write(
-            insert("artifact_links", ("envelope", "returned", "place", "ref", "awaits")),
+        self._sql.insert(
+            "artifact_links",
+            ("envelope", "returned", "place", "ref", "awaits"),
             [
                 (envelope, int(returned), place, ref, awaited.get(ref, ""))
                 for place, ref in enumerate(refs)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.driver import Row, Sql, insert_statement
 
 # In place of a key: this hub's own history.
 OWN = ""
@@ -83,9 +83,9 @@ class History:
         return self._sql.rows(query, (hub, height))[0][0] or 0
 
     def add_nodes(self, hub: str, nodes: Mapping[tuple[int, int], bytes]) -> None:
-        statement = insert("history_nodes", ("hub", "height", "position", "hash"))
+        columns = ("hub", "height", "position", "hash")
         rows = [(hub, *place, hash) for place, hash in nodes.items()]
-        self._sql.write(f"{statement} ON CONFLICT DO NOTHING", rows)
+        self._sql.insert("history_nodes", columns, rows, skip_existing=True)
 
     def next_event(self, after: int) -> SealedRow | None:
         """One at a time, since each may hold a large output."""
@@ -122,9 +122,9 @@ class History:
         return rows[0][0] if rows else None
 
     def set_checkpoint(self, hub: str, note: str, role: Role = "latest") -> None:
-        statement = insert("checkpoints", ("hub", "role", "note"))
+        statement = insert_statement("checkpoints", ("hub", "role", "note"))
         statement += " ON CONFLICT (hub, role) DO UPDATE SET note = excluded.note"
-        self._sql.write(statement, [(hub, role, note)])
+        self._sql.write("checkpoints", statement, [(hub, role, note)])
 
     def other_hubs(self) -> list[str]:
         query = "SELECT hub FROM checkpoints WHERE hub <> '' AND role = 'latest' ORDER BY hub"
@@ -133,9 +133,9 @@ class History:
     def add_conflict(
         self, hub: str, kind: str, at: float, held: str, offered: str, consistency: bytes
     ) -> None:
-        statement = f"{insert('history_conflicts', (*_CONFLICT, 'digest'))} ON CONFLICT DO NOTHING"
         digest = hashlib.sha256(offered.encode()).digest()
-        self._sql.write(statement, [(hub, kind, at, held, offered, consistency, digest)])
+        row = (hub, kind, at, held, offered, consistency, digest)
+        self._sql.insert("history_conflicts", (*_CONFLICT, "digest"), [row], skip_existing=True)
 
     def conflicts(self, hub: str) -> list[Row]:
         """The kind, time, both notes and proof of each, oldest first."""
@@ -145,7 +145,9 @@ class History:
     def add_imported(self, rows: Sequence[Row]) -> None:
         """An event keeps its opening, unless it comes with another."""
         self._sql.write(
-            f"{insert('imported_events', _IMPORTED)} ON CONFLICT (hub, seq) DO UPDATE SET "
+            "imported_events",
+            f"{insert_statement('imported_events', _IMPORTED)}"
+            " ON CONFLICT (hub, seq) DO UPDATE SET "
             + ", ".join(f"{name} = excluded.{name}" for name in _IMPORTED[3:])
             + " WHERE excluded.opening IS NOT NULL",
             rows,
@@ -173,5 +175,7 @@ class History:
 
     def set_anchor(self, state: AnchorState) -> None:
         changes = ", ".join(f"{name} = excluded.{name}" for name in AnchorState._fields[1:])
-        statement = insert("anchors", AnchorState._fields)
-        self._sql.write(f"{statement} ON CONFLICT (name) DO UPDATE SET {changes}", [state])
+        statement = insert_statement("anchors", AnchorState._fields)
+        self._sql.write(
+            "anchors", f"{statement} ON CONFLICT (name) DO UPDATE SET {changes}", [state]
+        )

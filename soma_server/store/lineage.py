@@ -3,7 +3,7 @@
 import hashlib
 import os
 
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql
 
 
 class Lineage:
@@ -20,12 +20,13 @@ class Lineage:
         return str(found[0][0]) if found else None
 
     def set_migrated_to(self, url: str | None) -> None:
-        self._sql.write("DELETE FROM migrated_to", [()])
-        self._sql.write(insert("migrated_to", ["url"]), [(url,)] if url else [])
+        self._sql.write("migrated_to", "DELETE FROM migrated_to", [()])
+        self._sql.insert("migrated_to", ("url",), [(url,)] if url else [])
 
     def record_restore(self) -> None:
-        self._sql.write(insert("restores", ["tag"]), [(os.urandom(5).hex(),)])
+        self._sql.insert("restores", ("tag",), [(os.urandom(5).hex(),)])
         self._sql.write(
+            "restored_shelves",
             "INSERT INTO restored_shelves (restore, shelf, issued)"
             " SELECT (SELECT max(number) FROM restores), shelf, issued FROM fact_shelves",
             [()],

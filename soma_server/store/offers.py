@@ -6,7 +6,7 @@ from typing import Literal
 from soma.names import ANYONE
 from soma.work import router
 from soma.work.record import Record
-from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.driver import Row, Sql
 
 # Claims go by when an envelope was sent, and inboxes by when it last became claimable.
 Ordering = Literal["seq", "position"]
@@ -15,8 +15,8 @@ ORDERINGS: tuple[Ordering, ...] = ("seq", "position")
 # What is left of a split range is dropped if it is shorter, so that ranges do not pile up.
 MIN_REMAINDER = 64
 
-_INSERT_OFFER = insert("offers", ["audience", "seq", "position", "max_price"])
-_INSERT_RANGE = insert("skipped_offers", ["audience", "ordering", "agent", "low", "high"])
+_OFFER = ("audience", "seq", "position", "max_price")
+_RANGE = ("audience", "ordering", "agent", "low", "high")
 _AGENTS_RANGES = "audience = ? AND ordering = ? AND agent = ?"
 
 
@@ -27,7 +27,7 @@ class Offers:
     def save(self, new: Sequence[Record], changed: Sequence[Record]) -> None:
         """Brings the index into step with these records."""
         stale = [(record.seq,) for record in changed if record.recipient == ANYONE]
-        self._sql.write("DELETE FROM offers WHERE seq = ?", stale)
+        self._sql.write("offers", "DELETE FROM offers WHERE seq = ?", stale)
         rows = []
         for records in (new, changed):
             for record in records:
@@ -40,7 +40,7 @@ class Offers:
                     if records is changed:
                         for ordering in ORDERINGS:
                             self._split(audience, ordering, getattr(record, ordering))
-        self._sql.write(_INSERT_OFFER, rows)
+        self._sql.insert("offers", _OFFER, rows)
 
     def last_places(
         self, audiences: Sequence[str], ordering: Ordering, agent: str, start: int
@@ -74,24 +74,28 @@ class Offers:
     def skip(self, audience: str, ordering: Ordering, agent: str, low: int, high: int) -> None:
         """Stores a range, in place of those that end within it."""
         self._sql.write(
+            "skipped_offers",
             f"DELETE FROM skipped_offers WHERE {_AGENTS_RANGES} AND high BETWEEN ? AND ?",
             [(audience, ordering, agent, low, high)],
         )
-        self._sql.write(_INSERT_RANGE, [(audience, ordering, agent, low, high)])
+        self._sql.insert("skipped_offers", _RANGE, [(audience, ordering, agent, low, high)])
 
     def reopen_for(self, agent: str) -> None:
         """Has an agent look at every offer again."""
-        self._sql.write("DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
+        self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
 
     def reopen_from(self, seq: int) -> None:
         """Has every agent look again at the envelope with this number, and at all later ones."""
         # No position is below its envelope's number, so one bound serves both orderings.
-        self._sql.write("DELETE FROM skipped_offers WHERE low >= ?", [(seq,)])
-        self._sql.write("UPDATE skipped_offers SET high = ? WHERE high >= ?", [(seq - 1, seq)])
+        self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE low >= ?", [(seq,)])
+        self._sql.write(
+            "skipped_offers", "UPDATE skipped_offers SET high = ? WHERE high >= ?", [(seq - 1, seq)]
+        )
 
     def _split(self, audience: str, ordering: Ordering, place: int) -> None:
         """Cuts one place out of every agent's ranges, because the offer there has changed."""
-        covering = self._sql.rows(
+        covering = self._sql.write_returning(
+            "skipped_offers",
             "DELETE FROM skipped_offers WHERE audience = ? AND ordering = ?"
             " AND low <= ? AND high >= ? RETURNING agent, low, high",
             (audience, ordering, place, place),
@@ -102,4 +106,4 @@ class Offers:
             for first, last in ((low, place - 1), (place + 1, high))
             if last - first >= MIN_REMAINDER
         ]
-        self._sql.write(_INSERT_RANGE, remainders)
+        self._sql.insert("skipped_offers", _RANGE, remainders)

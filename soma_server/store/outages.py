@@ -1,7 +1,7 @@
 """The servers' pulse, and the outages that are on record."""
 
 from soma.work.outages import Outage
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql
 
 
 class Outages:
@@ -18,6 +18,7 @@ class Outages:
 
     def set_pulse(self, at: float) -> None:
         self._sql.write(
+            "server_pulse",
             "INSERT INTO server_pulse (one, at) VALUES (1, ?)"
             " ON CONFLICT (one) DO UPDATE SET at = excluded.at",
             [(at,)],
@@ -29,9 +30,9 @@ class Outages:
         return [Outage(*row) for row in self._sql.rows(query, (int(served), now))]
 
     def add(self, outage: Outage, *, served: bool) -> None:
-        statement = f"{insert('outages', (*Outage._fields, 'served'))} ON CONFLICT DO NOTHING"
-        self._sql.write(statement, [(*outage, int(served))])
+        columns = (*Outage._fields, "served")
+        self._sql.insert("outages", columns, [(*outage, int(served))], skip_existing=True)
 
     def drop_before(self, cutoff: float, *, served: bool) -> None:
         statement = "DELETE FROM outages WHERE served = ? AND ended_at < ?"
-        self._sql.write(statement, [(int(served), cutoff)])
+        self._sql.write("outages", statement, [(int(served), cutoff)])

@@ -4,11 +4,11 @@ from dataclasses import astuple, fields
 from typing import Any
 
 from soma.accounting.payments import Payment
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql, insert_statement
 
-_COLUMNS = [field.name for field in fields(Payment)]
+_COLUMNS = tuple(field.name for field in fields(Payment))
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM payments"
-_SAVE = f"{insert('payments', _COLUMNS)} ON CONFLICT (seq) DO UPDATE SET " + ", ".join(
+_SAVE = f"{insert_statement('payments', _COLUMNS)} ON CONFLICT (seq) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in _COLUMNS[1:]
 )
 
@@ -30,17 +30,15 @@ class Payments:
         return self._payments("due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
 
     def save(self, payment: Payment) -> None:
-        self._sql.write(_SAVE, [astuple(payment)])
+        self._sql.write("payments", _SAVE, [astuple(payment)])
 
     def envelope_paid_by(self, digest: bytes) -> str | None:
         rows = self._sql.rows("SELECT envelope FROM authorizations WHERE digest = ?", (digest,))
         return rows[0][0] if rows else None
 
     def use(self, digest: bytes, id: str) -> None:
-        self._sql.write(
-            "INSERT INTO authorizations (digest, envelope) VALUES (?, ?)"
-            " ON CONFLICT (digest) DO NOTHING",
-            [(digest, id)],
+        self._sql.insert(
+            "authorizations", ("digest", "envelope"), [(digest, id)], skip_existing=True
         )
 
     def _payments(self, where: str, *parameters: Any) -> list[Payment]:

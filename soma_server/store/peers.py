@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from soma.accounting.budget import Ledger
-from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.driver import Row, Sql, insert_statement
 from soma_server.store.queue import read_ledger
 
 
@@ -59,7 +59,7 @@ class Backlog(NamedTuple):
 _PINS = f"SELECT {', '.join(Pin._fields)} FROM peers"
 _LETTERS = f"SELECT {', '.join(OutboxMessage._fields)} FROM outbox"
 _POST = (
-    f"{insert('outbox', OutboxMessage._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
+    f"{insert_statement('outbox', OutboxMessage._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
     " SET body = excluded.body, due_at = excluded.due_at, taken = ''"
 )
 _THIS_TRY = "WHERE envelope = ? AND kind = ? AND taken = ?"
@@ -82,24 +82,28 @@ class Peers:
 
     def pin(self, pin: Pin) -> None:
         self._sql.write(
-            f"{insert('peers', Pin._fields)} ON CONFLICT (name) DO UPDATE SET ca = excluded.ca,"
-            " address = excluded.address, agents = excluded.agents, spaces = excluded.spaces",
+            "peers",
+            f"{insert_statement('peers', Pin._fields)} ON CONFLICT (name) DO UPDATE"
+            " SET ca = excluded.ca, address = excluded.address,"
+            " agents = excluded.agents, spaces = excluded.spaces",
             [(*pin[:4], json.dumps(pin.agents), json.dumps(pin.spaces), *pin[6:])],
         )
 
     def unpin(self, name: str) -> None:
         """Its agents lose their artifacts, which a later peer of that name must not inherit."""
-        self._sql.write("DELETE FROM peers WHERE name = ?", [(name,)])
-        self._sql.write("DELETE FROM outbox WHERE peer = ?", [(name,)])
-        self._sql.write("DELETE FROM crossings WHERE peer = ?", [(name,)])
-        self._sql.write("DELETE FROM artifact_readers WHERE agent LIKE ?", [(f"%@{name}",)])
+        self._sql.write("peers", "DELETE FROM peers WHERE name = ?", [(name,)])
+        self._sql.write("outbox", "DELETE FROM outbox WHERE peer = ?", [(name,)])
+        self._sql.write("crossings", "DELETE FROM crossings WHERE peer = ?", [(name,)])
+        self._sql.write(
+            "artifact_readers", "DELETE FROM artifact_readers WHERE agent LIKE ?", [(f"%@{name}",)]
+        )
 
     def set_ticket(self, name: str, ticket: bytes) -> None:
-        self._sql.write("UPDATE peers SET ticket = ? WHERE name = ?", [(ticket, name)])
+        self._sql.write("peers", "UPDATE peers SET ticket = ? WHERE name = ?", [(ticket, name)])
 
     def set_contact(self, name: str, reached_at: float | None, problem: str) -> None:
         statement = "UPDATE peers SET reached_at = ?, problem = ? WHERE name = ?"
-        self._sql.write(statement, [(reached_at, problem, name)])
+        self._sql.write("peers", statement, [(reached_at, problem, name)])
 
     def dealings(self, pin: Pin) -> list[tuple[str, str, Ledger | None]]:
         """The id, status and ledger of each envelope to or from a peer that may have open work."""
@@ -120,12 +124,12 @@ class Peers:
         )
 
     def add_crossings(self, peer: str, envelopes: Iterable[int]) -> None:
-        statement = f"{insert('crossings', ('peer', 'envelope'))} ON CONFLICT DO NOTHING"
-        self._sql.write(statement, [(peer, envelope) for envelope in envelopes])
+        rows = [(peer, envelope) for envelope in envelopes]
+        self._sql.insert("crossings", ("peer", "envelope"), rows, skip_existing=True)
 
     def drop_crossings(self, peer: str, envelopes: Iterable[int]) -> None:
         statement = "DELETE FROM crossings WHERE peer = ? AND envelope = ?"
-        self._sql.write(statement, [(peer, envelope) for envelope in envelopes])
+        self._sql.write("crossings", statement, [(peer, envelope) for envelope in envelopes])
 
     def challenge(self, envelope: int) -> str | None:
         query = "SELECT challenge FROM peer_challenges WHERE envelope = ?"
@@ -133,6 +137,7 @@ class Peers:
 
     def set_challenge(self, envelope: int, challenge: str) -> None:
         self._sql.write(
+            "peer_challenges",
             "INSERT INTO peer_challenges (envelope, challenge) VALUES (?, ?)"
             " ON CONFLICT (envelope) DO UPDATE SET challenge = excluded.challenge",
             [(envelope, challenge)],
@@ -154,7 +159,7 @@ class Outbox:
 
     def post(self, letter: OutboxMessage) -> None:
         """One that is there already becomes due again, and no try under way can now end it."""
-        self._sql.write(_POST, [letter])
+        self._sql.write("outbox", _POST, [letter])
 
     def due(self, peer: str, now: float, limit: int) -> list[OutboxMessage]:
         query = f"{_LETTERS} WHERE peer = ? AND due_at <= ? ORDER BY due_at, envelope, kind LIMIT ?"
@@ -162,6 +167,7 @@ class Outbox:
 
     def take(self, letters: Sequence[OutboxMessage]) -> None:
         self._sql.write(
+            "outbox",
             "UPDATE outbox SET due_at = ?, tries = ?, taken = ? WHERE envelope = ? AND kind = ?",
             [(each.due_at, each.tries, each.taken, *each[:2]) for each in letters],
         )
@@ -178,20 +184,23 @@ class Outbox:
 
     def postpone(self, letters: Iterable[OutboxMessage], due_at: float, problem: str) -> None:
         self._sql.write(
+            "outbox",
             f"UPDATE outbox SET due_at = ?, problem = ? {_THIS_TRY}",
             [(due_at, problem, *each[:2], each.taken) for each in letters],
         )
 
     def finish(self, letters: Iterable[OutboxMessage]) -> None:
         rows = [(*each[:2], each.taken) for each in letters]
-        self._sql.write(f"DELETE FROM outbox {_THIS_TRY}", rows)
+        self._sql.write("outbox", f"DELETE FROM outbox {_THIS_TRY}", rows)
 
     def hasten(self, envelope: int, now: float) -> None:
         """Makes all of an envelope's letters due."""
-        self._sql.write("UPDATE outbox SET due_at = ? WHERE envelope = ?", [(now, envelope)])
+        self._sql.write(
+            "outbox", "UPDATE outbox SET due_at = ? WHERE envelope = ?", [(now, envelope)]
+        )
 
     def drop(self, envelope: int) -> None:
-        self._sql.write("DELETE FROM outbox WHERE envelope = ?", [(envelope,)])
+        self._sql.write("outbox", "DELETE FROM outbox WHERE envelope = ?", [(envelope,)])
 
     def backlog(self, peer: str) -> Backlog:
         query = "SELECT count(*), min(at), count(nullif(problem, '')) FROM outbox WHERE peer = ?"

@@ -17,4 +17,4 @@ class Publicity:
         return any(self._sql.rows(f"SELECT 1 FROM {table} LIMIT 1") for table in _SHOWN)
 
     def make_public(self) -> None:
-        self._sql.write("INSERT INTO publicity (public) VALUES (?) ON CONFLICT DO NOTHING", [(1,)])
+        self._sql.insert("publicity", ("public",), [(1,)], skip_existing=True)

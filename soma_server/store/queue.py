@@ -11,7 +11,7 @@ import orjson
 from soma.accounting.budget import Ledger
 from soma.work.lifecycle import State
 from soma.work.record import Ended, Record
-from soma_server.store.driver import Row, Sql, insert
+from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
 
 # The columns are named and ordered as the record's fields are.
@@ -49,11 +49,9 @@ _FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
 _AGAIN = f"{_READY} AND position > ? AND position > seq ORDER BY position LIMIT ?"
 
 
-_STATE_COLUMNS = [*_CHANGING, "due_at", "trail", "ledger"]
-_INSERT_ENVELOPE = insert("envelopes", [*_FIXED, "body"])
-_INSERT_STATE = insert("states", [*_STATE_COLUMNS, "seq"])
-_UPDATE_STATE = f"UPDATE states SET {' = ?, '.join(_STATE_COLUMNS)} = ? WHERE seq = ?"
-_INSERT_EVENT = insert("events", SealedRow._fields)
+_ENVELOPE_COLUMNS = (*_FIXED, "body")
+_STATE_COLUMNS = (*_CHANGING, "due_at", "trail", "ledger")
+_NEW_STATE_COLUMNS = (*_STATE_COLUMNS, "seq")
 _ADD_TO_TALLY = (
     "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
     " ON CONFLICT (status, mailbox) DO UPDATE SET count = tallies.count + excluded.count"
@@ -189,14 +187,15 @@ class Queue:
         tallies: Mapping[tuple[str, str], int],
     ) -> None:
         """`events` are laid out as `SealedRow`. `tallies` are changes, by status and mailbox."""
-        write = self._sql.write
+        sql = self._sql
         if new:
-            write(_INSERT_ENVELOPE, [*map(_fixed_values, new)])
-            write(_INSERT_STATE, [*map(_state_row, new)])
-        write(_UPDATE_STATE, [*map(_state_row, changed)])
-        write(_INSERT_EVENT, events)
+            sql.insert("envelopes", _ENVELOPE_COLUMNS, [*map(_fixed_values, new)])
+            sql.insert("states", _NEW_STATE_COLUMNS, [*map(_state_row, new)])
+        if changed:
+            sql.update("states", _STATE_COLUMNS, "seq", [*map(_state_row, changed)])
+        sql.insert("events", SealedRow._fields, events)
         counts = [(*kind, change) for kind, change in tallies.items() if change]
-        write(_ADD_TO_TALLY, counts)
+        sql.write("tallies", _ADD_TO_TALLY, counts)
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:
         return [_record(row) for row in self._sql.rows(query, parameters)]

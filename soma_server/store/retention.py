@@ -37,11 +37,12 @@ class Retention:
 
     def reach(self, seq: int, spared: Sequence[int]) -> None:
         self._sql.write(
+            "pruning",
             "INSERT INTO pruning (one, reached) VALUES (1, ?)"
             " ON CONFLICT (one) DO UPDATE SET reached = excluded.reached",
             [(seq,)],
         )
-        self._sql.write("INSERT INTO spared (seq) VALUES (?)", [(each,) for each in spared])
+        self._sql.insert("spared", ("seq",), [(each,) for each in spared])
 
     def moved_after(self, seqs: Sequence[int], cutoff: float) -> set[int]:
         rows = self._sql.rows_for("SELECT envelope, at FROM events WHERE envelope = ?", seqs)
@@ -55,14 +56,15 @@ class Retention:
         """All but what `states` holds, which is written with its record."""
         rows = [(seq,) for seq in seqs]
         write = self._sql.write
-        write("UPDATE envelopes SET body = ? WHERE seq = ?", [(b"", seq) for seq in seqs])
+        self._sql.update("envelopes", ("body",), "seq", [(b"", seq) for seq in seqs])
         write(
+            "events",
             "UPDATE events SET reason = '', output = NULL"
             " WHERE envelope = ? AND (reason <> '' OR output IS NOT NULL)",
             rows,
         )
-        write("DELETE FROM artifact_links WHERE envelope = ?", rows)
-        write("DELETE FROM spared WHERE seq = ?", rows)
+        write("artifact_links", "DELETE FROM artifact_links WHERE envelope = ?", rows)
+        write("spared", "DELETE FROM spared WHERE seq = ?", rows)
 
     def artifacts(self, after_ref: str, limit: int) -> list[Row]:
         """The ref of each, when it was last stored, and an envelope that carries it, if any."""
@@ -77,6 +79,6 @@ class Retention:
         """Leaves their chunks to be discarded, a few at a time."""
         rows = [(ref,) for ref in refs]
         upload = "SELECT upload FROM artifacts WHERE ref = ?"
-        self._sql.write(f"UPDATE uploads SET discard_at = 0 WHERE id = ({upload})", rows)
-        self._sql.write("DELETE FROM artifacts WHERE ref = ?", rows)
-        self._sql.write("DELETE FROM artifact_readers WHERE ref = ?", rows)
+        self._sql.write("uploads", f"UPDATE uploads SET discard_at = 0 WHERE id = ({upload})", rows)
+        self._sql.write("artifacts", "DELETE FROM artifacts WHERE ref = ?", rows)
+        self._sql.write("artifact_readers", "DELETE FROM artifact_readers WHERE ref = ?", rows)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import apsw
 
 from soma_server.store import Transaction
-from soma_server.store.driver import Row, StoreError, insert
+from soma_server.store.driver import Row, StoreError
 from soma_server.store.sqlite.migrations import STEPS
 
 PAGE_ROWS = 2000
@@ -79,7 +79,7 @@ def pages(tx: Transaction, table: Table) -> Iterator[list[Row]]:
 
 
 def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
-    tx.sql.write(insert(table.name, table.columns), rows)
+    tx.sql.insert(table.name, tuple(table.columns), rows)
 
 
 def filled(tx: Transaction) -> list[str]:
@@ -102,7 +102,7 @@ def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[s
     for table in tables():
         written, stored = hashlib.sha256(), hashlib.sha256()
         if table.seeded:
-            target.sql.write(f"DELETE FROM {table.name}", [()])
+            target.sql.write(table.name, f"DELETE FROM {table.name}", [()])
         for page in pages(source, table):
             add(target, table, page)
             written.update(_fingerprint(page))

@@ -5,6 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from soma_server.store.postgres import schema as postgres_schema
+from soma_server.store.postgres import sessions
+from soma_server.store.postgres.address import Address
 from tests.release.homes import run
 from tests.support import ROOT, SOMA
 
@@ -56,3 +59,13 @@ def test_on_postgres(release, postgres, tmp_path):
         return postgres.execute(POSTGRES_SCHEMA.format(name=name))
 
     assert schema("upgraded", release.soma, SOMA) == schema("fresh", SOMA)
+
+
+@pytest.mark.tools
+def test_the_steps_up_to_a_released_format_make_what_its_release_made(release, postgres, tmp_path):
+    theirs, ours = f"theirs_{release.format}", f"ours_{release.format}"
+    run([*release.soma, *SEND], tmp_path / theirs, SOMA_DATABASE=postgres.url_of(theirs))
+    steps = postgres_schema.steps()[: release.format]
+    sessions.join(Address(postgres.url_of(ours)), steps, create=True).close()
+    made = [postgres.execute(POSTGRES_SCHEMA.format(name=name)) for name in (theirs, ours)]
+    assert made[0] == made[1]

@@ -20,49 +20,58 @@ from soma_server.store.facts.terms import TermIndex
 # Facts are ordered by (at, row). "Later" always takes two seeks, because to compare that pair
 # SQLite would walk through every fact of one instant, and a bulk load is one instant.
 
+# The indexes that queries name in braces, where the planner is to be told to use them.
+_INDEXES = (
+    "facts_by_time",
+    "facts_by_thread",
+    "facts_by_key",
+    "facts_with_keys",
+    "facts_by_supersedes",
+)
+
 # Conditions on `found.row`, whichever table `found` is.
 _IN_WINDOW = """
 AND EXISTS (SELECT 1 FROM facts WHERE row = found.row AND at BETWEEN :since AND :until)
 """
 _NO_NEWER_KEY = """
 AND NOT EXISTS (
-    SELECT 1 FROM facts AS older INDEXED BY facts_with_keys
+    SELECT 1 FROM facts AS older {facts_with_keys}
     WHERE older.row = found.row AND older.key IS NOT NULL AND (
-        EXISTS (SELECT 1 FROM facts AS newer INDEXED BY facts_by_key
+        EXISTS (SELECT 1 FROM facts AS newer {facts_by_key}
                 WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of
                   {may_replace})
-        OR EXISTS (SELECT 1 FROM facts AS newer INDEXED BY facts_by_key
+        OR EXISTS (SELECT 1 FROM facts AS newer {facts_by_key}
                 WHERE shelf IN ({shelves}) AND key = older.key AND at = older.at
                   AND row > older.row {may_replace})))
 """
 _NOT_SUPERSEDED = """
 AND NOT EXISTS (
-    SELECT 1 FROM facts AS newer INDEXED BY facts_by_supersedes
+    SELECT 1 FROM facts AS newer {facts_by_supersedes}
     WHERE newer.supersedes = found.row AND newer.shelf IN ({shelves}) AND newer.at <= :as_of
       {may_replace})
 """
 _HAS_KEYS = """
-SELECT 1 FROM facts INDEXED BY facts_with_keys
+SELECT 1 FROM facts {facts_with_keys}
 WHERE row BETWEEN :first AND :last AND key IS NOT NULL LIMIT 1
 """
 _HAS_SUPERSEDED = """
-SELECT 1 FROM facts INDEXED BY facts_by_supersedes
+SELECT 1 FROM facts {facts_by_supersedes}
 WHERE supersedes BETWEEN :first AND :last LIMIT 1
 """
 
 _DATED = """
-SELECT row FROM facts AS found INDEXED BY facts_by_time
+SELECT row FROM facts AS found {facts_by_time}
 WHERE shelf = :shelf AND at >= :start AND at < :end {visible}
 ORDER BY at DESC, row DESC LIMIT :limit
 """
 _TURNS = """
 SELECT row FROM (
-    SELECT row FROM facts AS found INDEXED BY facts_by_thread
+    SELECT row FROM facts AS found {facts_by_thread}
     WHERE shelf = :shelf AND thread = :thread AND at = :at AND row {side} :row {visible}
     ORDER BY row {order} LIMIT {reach}) AS turns
 UNION ALL
 SELECT row FROM (
-    SELECT row FROM facts AS found INDEXED BY facts_by_thread
+    SELECT row FROM facts AS found {facts_by_thread}
     WHERE shelf = :shelf AND thread = :thread AND at {side} :at AND at {edge} {visible}
     ORDER BY at {order}, row {order} LIMIT {reach}) AS turns
 LIMIT {reach}
@@ -78,6 +87,7 @@ class StoredFactIndex:
         window = window or Window()
         as_of = math.inf if window.as_of is None else window.as_of
         self._sql = sql
+        self._hints = {index: sql.indexed_by(index) for index in _INDEXES}
         self._terms = terms
         self._reader = reader
         self._shelves = open_shelves(sql, reader)
@@ -110,7 +120,7 @@ class StoredFactIndex:
         ]
 
     def dated(self, period: Period, limit: int) -> list[int]:
-        query = _DATED.format(visible=self._visible)
+        query = _DATED.format(visible=self._visible, **self._hints)
         start = max(period.start, self._times["since"])
         end = min(period.end, math.nextafter(self._times["until"], math.inf))
         return [
@@ -126,7 +136,7 @@ class StoredFactIndex:
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
         def turns(side: str, order: str, edge: str) -> list[int]:
             query = _TURNS.format(
-                side=side, order=order, edge=edge, reach=reach, visible=self._visible
+                side=side, order=order, edge=edge, reach=reach, visible=self._visible, **self._hints
             )
             shelf = shelf_of(fact.row)
             found = self._run(query, shelf=shelf, thread=fact.thread, at=fact.at, row=fact.row)
@@ -163,9 +173,12 @@ class StoredFactIndex:
         if self._on_any_shelf(_HAS_SUPERSEDED):
             conditions += _NOT_SUPERSEDED
         allowed = may_replace(self._shelves, "newer", "found.row")
-        return conditions.format(shelves=sql_list(self._shelves), may_replace=allowed)
+        return conditions.format(
+            shelves=sql_list(self._shelves), may_replace=allowed, **self._hints
+        )
 
     def _on_any_shelf(self, query: str) -> bool:
+        query = query.format_map(self._hints)
         return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._shelves)
 
     def _span(self, shelf: Shelf) -> tuple[int, int] | None:
@@ -173,7 +186,7 @@ class StoredFactIndex:
         if not self._windowed:
             return (shelf.first_row, shelf.last_row) if shelf.facts else None
         [(first, last)] = self._run(
-            "SELECT min(row), max(row) FROM facts INDEXED BY facts_by_time"
+            f"SELECT min(row), max(row) FROM facts {self._hints['facts_by_time']}"
             " WHERE shelf = :shelf AND at BETWEEN :since AND :until",
             shelf=shelf.number,
         )

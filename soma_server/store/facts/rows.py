@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.shelves import (
     PUBLIC,
@@ -51,10 +51,10 @@ SELECT row, owner, text, author, thread, at, key,
     (SELECT row FROM facts AS newer
      WHERE supersedes = fact.row AND shelf IN ({shelves}) {may_replace}
      ORDER BY at, row LIMIT 1),
-    (SELECT row FROM facts AS newer INDEXED BY facts_by_key
+    (SELECT row FROM facts AS newer {facts_by_key}
      WHERE shelf IN ({shelves}) AND key = fact.key AND at = fact.at AND row > fact.row {may_replace}
      ORDER BY row LIMIT 1),
-    (SELECT row FROM facts AS newer INDEXED BY facts_by_key
+    (SELECT row FROM facts AS newer {facts_by_key}
      WHERE shelf IN ({shelves}) AND key = fact.key AND at > fact.at {may_replace}
      ORDER BY at, row LIMIT 1))
 FROM facts AS fact WHERE row = ?"""
@@ -84,7 +84,7 @@ def add_facts(
             shelf = _make_shelf(sql, reader, private)
             rows = _numbered(sql, shelf, shelved, superseded, owner, now, source)
             if withheld and not private:
-                sql.write(insert("withheld_facts", _Stored._fields), rows)
+                sql.insert("withheld_facts", _Stored._fields, rows)
             else:
                 _shelve(sql, index, rows)
             ids[private] = iter([id_of(each.row) for each in rows])
@@ -95,7 +95,7 @@ def release_facts(sql: Sql, index: TermIndex, source: str) -> None:
     query = f"SELECT {', '.join(_Stored._fields)} FROM withheld_facts WHERE source = ? ORDER BY row"
     if rows := sql.rows(query, (source,)):
         _shelve(sql, index, list(map(_Stored._make, rows)))
-        sql.write("DELETE FROM withheld_facts WHERE source = ?", [(source,)])
+        sql.write("withheld_facts", "DELETE FROM withheld_facts WHERE source = ?", [(source,)])
 
 
 def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) -> None:
@@ -109,7 +109,7 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
     )
     if not found:
         withdraw = "DELETE FROM withheld_facts WHERE row = ? AND ? IN ('', owner) RETURNING row"
-        if row is None or not sql.rows(withdraw, (row, agent or "")):
+        if row is None or not sql.write_returning("withheld_facts", withdraw, (row, agent or "")):
             raise unknown_fact(fact_id)
         return
     shelf, private, owner, length, terms, author_terms, supersedes = found[0]
@@ -118,9 +118,10 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
         raise unknown_fact(fact_id) if private else Refusal(Code.FORBIDDEN, "owner", detail)
     assert row is not None
     index.remove(row, terms_of(terms, author_terms))
-    sql.write("DELETE FROM facts WHERE row = ?", [(row,)])
-    sql.write("DELETE FROM fact_vectors WHERE row = ?", [(row,)])
+    sql.write("facts", "DELETE FROM facts WHERE row = ?", [(row,)])
+    sql.write("fact_vectors", "DELETE FROM fact_vectors WHERE row = ?", [(row,)])
     sql.write(
+        "fact_shelves",
         "UPDATE fact_shelves SET facts = facts - 1, length = length - ? WHERE shelf = ?",
         [(length, shelf)],
     )
@@ -128,8 +129,10 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
     for table in ("facts", "withheld_facts"):
         if private:
             unlink = f"UPDATE {table} SET supersedes = NULL WHERE supersedes = ? AND shelf <> ?"
-            sql.write(unlink, [(row, shelf)])
-        sql.write(f"UPDATE {table} SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)])
+            sql.write(table, unlink, [(row, shelf)])
+        sql.write(
+            table, f"UPDATE {table} SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)]
+        )
 
 
 def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[int]) -> list[Fact]:
@@ -143,6 +146,7 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
         return id_of(row) if row and shelf_of(row) in is_private else None
 
     query = _READ_FACTS.format(
+        facts_by_key=sql.indexed_by("facts_by_key"),
         shelves=sql_list(shelves),
         may_replace=may_replace(shelves, "newer", "fact.row"),
         may_supersede=may_replace(shelves, "fact", "fact.supersedes"),
@@ -181,10 +185,7 @@ def _make_shelf(sql: Sql, reader: Reader, private: bool) -> Shelf:
     shared = (reader.space, False, PUBLIC if reader.public else SHARED)
     # The shared shelf is always made first, so rows of the two sort alike in every space.
     wanted = [shared, (reader.space, True, reader.agent)] if private else [shared]
-    sql.write(
-        "INSERT INTO fact_shelves (space, private, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-        wanted,
-    )
+    sql.insert("fact_shelves", ("space", "private", "owner"), wanted, skip_existing=True)
     return next(shelf for shelf in open_shelves(sql, reader) if shelf.owner == wanted[-1][2])
 
 
@@ -199,7 +200,7 @@ def _numbered(
 ) -> list[_Stored]:
     """Gives facts the next rows of a shelf."""
     issue = "UPDATE fact_shelves SET issued = issued + ? WHERE shelf = ?"
-    sql.write(issue, [(len(facts), shelf.number)])
+    sql.write("fact_shelves", issue, [(len(facts), shelf.number)])
     return [
         _Stored(
             row,
@@ -227,12 +228,14 @@ def _numbered(
 
 def _shelve(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
     """Makes facts of one shelf readable."""
-    sql.write(insert("facts", _Stored._fields[:-2]), [each[:-2] for each in rows])
-    sql.write(
-        insert("fact_vectors", ("row", "model", "vector")),
+    sql.insert("facts", _Stored._fields[:-2], [each[:-2] for each in rows])
+    sql.insert(
+        "fact_vectors",
+        ("row", "model", "vector"),
         [(each.row, each.model, each.vector) for each in rows if each.vector],
     )
     sql.write(
+        "fact_shelves",
         "UPDATE fact_shelves SET facts = facts + ?, length = length + ? WHERE shelf = ?",
         [(len(rows), sum(each.length for each in rows), rows[0].shelf)],
     )

@@ -155,11 +155,7 @@ class PostgresStore:
 
     def identity(self, offered: Identity) -> Identity:
         with self.write() as tx:
-            tx.sql.write(
-                "INSERT INTO hub_identity (public_key, seed, operator_token) VALUES (?, ?, ?)"
-                " ON CONFLICT DO NOTHING",
-                [offered],
-            )
+            tx.sql.insert("hub_identity", Identity._fields, [offered], skip_existing=True)
             [row] = tx.sql.rows("SELECT public_key, seed, operator_token FROM hub_identity")
         return Identity(*row)
 

@@ -59,8 +59,7 @@ Taker = Callable[[list[Row]], None]
 def _numbered(statement: str) -> bytes:
     numbers = itertools.count(1)
     return _PLACEHOLDER.sub(
-        lambda found: f"${next(numbers)}" if found[0] == "?" else found[0],
-        re.sub(r" INDEXED BY \w+", "", statement),  # advice for SQLite's planner
+        lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], statement
     ).encode()
 
 

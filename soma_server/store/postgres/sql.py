@@ -1,74 +1,52 @@
-"""The store's portable SQL, run in few round trips.
+"""Runs the store's SQL on PostgreSQL in few round trips.
 
-A write is only queued, and travels with the next read or with the commit. Many rows become one
-statement. A read that batch after batch repeats travels with the BEGIN.
+A write is only queued, and is sent with the next read or with the commit. A bulk insert or update
+is one statement that takes each column as an array. A read that recent transactions have repeated
+is sent with the BEGIN.
 """
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from functools import cache, lru_cache, partial
+from typing import Any
 
 from soma_server.store import Transaction
-from soma_server.store.driver import Parameters, Row
+from soma_server.store.driver import Columns, Parameters, Row, insert_statement, update_statement
 from soma_server.store.postgres import values
 from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.prefetch import ReadPrefetcher
 from soma_server.store.postgres.terms import Postings
 
-_TARGET = re.compile(r"\b(?:INSERT INTO|(?<!DO )(?<!FOR )UPDATE|DELETE FROM) (\w+)")
-_INSERT = re.compile(
-    r"INSERT INTO (\w+) \(([\w, ]+)\) VALUES \([?, ]+\)( ON CONFLICT (?:\([\w, ]+\) )?DO NOTHING)?"
-)
-_UPDATE = re.compile(r"UPDATE (\w+) SET ((?:\w+ = \?, )*\w+ = \?) WHERE (\w+) = \?")
-_NAMED = re.compile(r"(?<![\w:]):(\w+)")
+_WRITES = frozenset(("INSERT", "UPDATE", "DELETE"))
+_NAMED_PARAMETER = re.compile(r"(?<![\w:]):(\w+)")
 
 
-class _Bulk(NamedTuple):
-    """A statement that takes each column as an array."""
-
-    statement: str
-    table: str
-    columns: list[str]
-    # Of rows that end in the same key, the last must win.
-    keyed: bool
+@cache
+def _insert_arrays(table: str, columns: Columns, skip_existing: bool) -> str:
+    arrays = ", ".join(["unnest(?)"] * len(columns))
+    conflict = " ON CONFLICT DO NOTHING" if skip_existing else ""
+    return f"INSERT INTO {table} ({', '.join(columns)}) SELECT {arrays}{conflict}"
 
 
-@lru_cache(maxsize=1024)
-def _bulk(statement: str) -> _Bulk | None:
-    if found := _INSERT.fullmatch(" ".join(statement.split())):
-        table, names, conflict = found.groups("")
-        columns = re.findall(r"\w+", names)
-        arrays = ", ".join(["unnest(?)"] * len(columns))
-        return _Bulk(
-            f"INSERT INTO {table} ({names}) SELECT {arrays}{conflict}", table, columns, False
-        )
-    if found := _UPDATE.fullmatch(statement):
-        table, changes, key = found.groups()
-        columns = re.findall(r"\w+", changes)
-        arrays = ", ".join(f"unnest(?) AS {column}" for column in (*columns, key))
-        changes = ", ".join(f"{column} = new.{column}" for column in columns)
-        statement = (
-            f"UPDATE {table} SET {changes} FROM (SELECT {arrays}) AS new"
-            f" WHERE {table}.{key} = new.{key}"
-        )
-        return None if key in columns else _Bulk(statement, table, [*columns, key], True)
-    return None
+@cache
+def _update_from_arrays(table: str, columns: Columns, key: str) -> str:
+    arrays = ", ".join(f"unnest(?) AS {column}" for column in (*columns, key))
+    changes = ", ".join(f"{column} = new.{column}" for column in columns)
+    return (
+        f"UPDATE {table} SET {changes} FROM (SELECT {arrays}) AS new"
+        f" WHERE {table}.{key} = new.{key}"
+    )
 
 
 @lru_cache(maxsize=1024)
-def _unnamed(query: str) -> tuple[str, list[str]]:
-    return _NAMED.sub("?", query), _NAMED.findall(query)
-
-
-@lru_cache(maxsize=1024)
-def _targets(statement: str) -> frozenset[str]:
-    """The tables that a statement writes."""
-    return frozenset(_TARGET.findall(statement))
+def _positional(query: str) -> tuple[str, list[str]]:
+    """libpq has no named parameters. Returns the query with `?` for each, and their names."""
+    return _NAMED_PARAMETER.sub("?", query), _NAMED_PARAMETER.findall(query)
 
 
 @lru_cache(maxsize=1024)
 def _words(query: str) -> frozenset[str]:
+    """Returns a superset of the tables that a statement names."""
     return frozenset(re.findall(r"\w+", query))
 
 
@@ -92,44 +70,69 @@ class PostgresSql:
     def end(self) -> None:
         self._prefetcher.answers.clear()
 
+    def indexed_by(self, index: str) -> str:
+        return ""
+
     def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
         if isinstance(parameters, Mapping):
-            query, names = _unnamed(query)
+            query, names = _positional(query)
             parameters = [parameters[name] for name in names]
-        self.written |= _targets(query)
-        words = _words(query)
-        if not self._writer or "FOR" in words or not self.written.isdisjoint(words):
+        if not self._may_prefetch(query):
             return self.pipeline.rows(query, parameters)
         read = (query, tuple(parameters))
-        foreseen = self._prefetcher.answers.get(read)
-        rows = self.pipeline.rows(*read) if foreseen is None else list(foreseen)
+        prefetched = self._prefetcher.answers.get(read)
+        rows = self.pipeline.rows(*read) if prefetched is None else list(prefetched)
         self._prefetcher.note(read, rows)
         return rows
 
+    def _may_prefetch(self, query: str) -> bool:
+        """Returns whether the query neither writes nor locks, and reads no table written so far."""
+        words = _words(query)
+        return self._writer and words.isdisjoint(_WRITES) and words.isdisjoint(self.written)
+
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
-        self.written |= _targets(query)
         wanted = list(keys)
         if len(wanted) == 1:
             return self.pipeline.rows(query, wanted)
         return self.pipeline.rows(f"{query[:-1]}ANY (?)", (wanted,)) if wanted else []
 
-    def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    def insert(
+        self, table: str, columns: Columns, rows: Sequence[Row], *, skip_existing: bool = False
+    ) -> None:
+        statement = _insert_arrays if len(rows) > 1 else insert_statement
+        self._write_bulk(table, statement(table, columns, skip_existing), columns, rows)
+
+    def update(self, table: str, columns: Columns, key: str, rows: Sequence[Row]) -> None:
+        statement = _update_from_arrays if len(rows) > 1 else update_statement
+        self._write_bulk(table, statement(table, columns, key), (*columns, key), rows)
+
+    def write(self, table: str, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        for row in rows:
+            self._note_write(table, statement)
+            self.pipeline.add(statement, row)
+
+    def write_returning(self, table: str, statement: str, parameters: Sequence[Any]) -> list[Row]:
+        self._note_write(table, statement)
+        return self.pipeline.rows(statement, parameters)
+
+    def _note_write(self, table: str, statement: str) -> None:
+        if table not in _words(statement):
+            raise ValueError(f"this statement does not write {table}: {statement}")
+        self.written.add(table)
+
+    def _write_bulk(
+        self, table: str, statement: str, columns: Columns, rows: Sequence[Row]
+    ) -> None:
+        """Sends a single row as plain values, and several as one array for each column."""
         if not rows:
             return
-        self.written |= _targets(statement)
-        bulk = _bulk(statement)
-        if bulk is None:
-            for row in rows:
-                self.pipeline.add(statement, row)
-            return
-        kinds = tuple(map(self._types_in(bulk.table).__getitem__, bulk.columns))
+        self.written.add(table)
+        kinds = tuple(map(self._types_in(table).__getitem__, columns))
         if len(rows) == 1:
             self.pipeline.add_encoded(statement, kinds, values.scalars(kinds, rows[0]))
             return
-        if bulk.keyed:
-            rows = list({row[-1]: row for row in rows}.values())
         self.pipeline.add_encoded(
-            bulk.statement,
+            statement,
             tuple(map(values.ARRAY_OF.__getitem__, kinds)),
             list(map(values.array, kinds, zip(*rows, strict=True))),
         )

@@ -6,7 +6,7 @@ Unlike a GIN index, it yields a common term's newest facts without reading the r
 import hashlib
 from collections.abc import Mapping, Sequence
 
-from soma_server.store.driver import Sql, insert
+from soma_server.store.driver import Sql
 from soma_server.store.facts.terms import terms_of
 
 LONGEST_TERM = 200
@@ -33,12 +33,12 @@ class Postings:
         postings = sorted(
             (_key(term), row) for row, *terms in facts for term in set(terms_of(*terms))
         )
-        self._sql.write(insert("fact_postings", ("term", "row")), postings)
+        self._sql.insert("fact_postings", ("term", "row"), postings)
 
     def remove(self, row: int, terms: list[str]) -> None:
         if terms:
             statement = "DELETE FROM fact_postings WHERE term = ANY (?) AND row = ?"
-            self._sql.write(statement, [(tuple(map(_key, terms)), row)])
+            self._sql.write("fact_postings", statement, [(tuple(map(_key, terms)), row)])
 
     def matching(
         self,

@@ -14,7 +14,15 @@ import apsw
 import orjson
 
 from soma_server.store import Identity, Transaction
-from soma_server.store.driver import DiskError, Parameters, Row, StoreError
+from soma_server.store.driver import (
+    Columns,
+    DiskError,
+    Parameters,
+    Row,
+    StoreError,
+    insert_statement,
+    update_statement,
+)
 from soma_server.store.sqlite import migrations
 from soma_server.store.sqlite.log import MAX_LOG_BYTES, LogLimiter, log_size, rewrite_log
 from soma_server.store.sqlite.terms import Fts5Terms
@@ -94,6 +102,9 @@ class SqliteSql:
         self.halted = ""
         self.transaction = Transaction(self, Fts5Terms(self))
 
+    def indexed_by(self, index: str) -> str:
+        return f"INDEXED BY {index}"
+
     def rows(self, query: str, parameters: Parameters = ()) -> list[Row]:
         return self._cursor.execute(query, parameters).fetchall()
 
@@ -103,9 +114,22 @@ class SqliteSql:
             return self.rows(query, wanted)
         return self.rows(_for_many(query), (orjson.dumps(wanted).decode(),))
 
-    def write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    def insert(
+        self, table: str, columns: Columns, rows: Sequence[Row], *, skip_existing: bool = False
+    ) -> None:
+        if rows:
+            self._cursor.executemany(insert_statement(table, columns, skip_existing), rows)
+
+    def update(self, table: str, columns: Columns, key: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._cursor.executemany(update_statement(table, columns, key), rows)
+
+    def write(self, table: str, statement: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:
             self._cursor.executemany(statement, rows)
+
+    def write_returning(self, table: str, statement: str, parameters: Sequence[Any]) -> list[Row]:
+        return self.rows(statement, parameters)
 
     @contextmanager
     def begin(self, statement: str) -> Iterator[Transaction]:

@@ -1,18 +1,15 @@
 """Brings a database to the current format. Format N is format N-1 and the SQL in formats/N."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import apsw
 
 from soma_server.store.driver import StoreError, check_format
+from soma_server.store.scripts import format_scripts
 
 APPLICATION_ID = int.from_bytes(b"soma")
 
-STEPS = [
-    "\n".join(file.read_text(encoding="utf-8") for file in sorted(folder.glob("*.sql")))
-    for folder in sorted(Path(__file__).with_name("formats").iterdir(), key=lambda f: int(f.name))
-]
+STEPS = format_scripts("sqlite")
 
 
 def stored_format(connection: apsw.Connection, steps: Sequence[str]) -> int:

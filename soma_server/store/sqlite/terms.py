@@ -36,10 +36,11 @@ class Fts5Terms:
 
     def add(self, facts: Sequence[tuple[int, str, str]]) -> None:
         if facts:
-            self._sql.rows(_ADD, (facts[0][0], facts[-1][0]))
+            self._sql.write("fact_terms", _ADD, [(facts[0][0], facts[-1][0])])
 
     def remove(self, row: int, terms: list[str]) -> None:
         self._sql.write(
+            "fact_terms",
             "INSERT INTO fact_terms (fact_terms, rowid, terms) VALUES ('delete', ?, ?)",
             [(row, _indexed(row, terms))],
         )

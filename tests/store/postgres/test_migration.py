@@ -124,7 +124,7 @@ def test_a_copy_that_differs_leaves_the_target_empty_for_another_try(home, empty
     def add_badly(tx, table, rows):
         add(tx, table, rows)
         if table.name == "events":
-            tx.sql.write("UPDATE events SET at = at + 0.001 WHERE seq = 2", [()])
+            tx.sql.write("events", "UPDATE events SET at = at + 0.001 WHERE seq = 2", [()])
 
     with monkeypatch.context() as patch:
         patch.setattr(tables, "add", add_badly)

@@ -1,0 +1,1 @@
+ALTER TABLE payments ADD COLUMN offer_state text COLLATE "C" NOT NULL DEFAULT '';

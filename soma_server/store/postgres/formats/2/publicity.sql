@@ -1,0 +1,3 @@
+CREATE TABLE publicity (
+    public bigint NOT NULL PRIMARY KEY
+);
