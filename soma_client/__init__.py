@@ -12,7 +12,7 @@ __all__ = ["Client", "Payer", "Unreachable", "connect"]
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        # Late, so that a blocking program never loads asyncio.
+        # The import is deferred, so that a blocking program never loads asyncio.
         if name == "aio":
             return importlib.import_module("soma_client.aio")
         raise AttributeError(f"module 'soma_client' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""The asyncio client. Over gRPC, concurrent calls travel together by themselves."""
+"""The asyncio client. Over gRPC, concurrent calls are batched automatically."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ MAX_HTTP_CALLS = 256
 
 
 class Client(Api):
-    """It belongs to one event loop."""
+    """An asyncio client of a hub. It must be used from one event loop at a time."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -25,7 +25,7 @@ class Client(Api):
         await self.close()
 
     def patient(self) -> Self:
-        """A client on the same connection whose calls wait for the hub through any outage."""
+        """Returns a client on the same connection whose calls wait out any outage of the hub."""
         return self._patient(asyncio.sleep)
 
 
@@ -64,6 +64,6 @@ def connect(
     ca: str | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
-    """As `soma_client.connect`, for `async with`."""
+    """Returns an asyncio client, for `async with`. It takes `soma_client.connect`'s arguments."""
     link = open_link(Address.parse(address, ca), timeout)
     return Client(link, agent=agent, key=key, token=bearer(token), hub_key=hub_key, payer=payer)

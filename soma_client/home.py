@@ -32,7 +32,7 @@ def write_once(path: Path, content: bytes) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """As `write_once`, but it takes the place of a file that exists, in one step."""
+    """Writes a file as `write_once` does, but atomically replaces one that exists."""
     _write(path, content, os.replace)
 
 
@@ -42,7 +42,7 @@ def _link_unless_taken(draft: str, path: Path) -> None:
 
 
 def _write(path: Path, content: bytes, put: Callable[[str, Path], None]) -> None:
-    import tempfile  # only a first start pays for loading it
+    import tempfile  # Imported here, so that only a first start pays for loading it.
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
@@ -58,7 +58,7 @@ def _write(path: Path, content: bytes, put: Callable[[str, Path], None]) -> None
 
 
 def key_at(path: Path) -> Key:
-    """The key in a file, which is made if it does not exist."""
+    """Returns the key in a file, creating the file if it does not exist."""
     write_once(path, b64encode(Key().seed) + b"\n")
     return read_key(path)
 
@@ -77,13 +77,13 @@ def sync_folder(folder: Path) -> None:
 
 
 def _usual_path() -> str:
-    import platformdirs  # a program that names its home is spared it
+    import platformdirs  # Imported here, since a program that names its home does not need it.
 
     return platformdirs.user_data_dir("soma", False)
 
 
 class Home:
-    """`path`, else `SOMA_HOME`, else `soma` in the user's data directory."""
+    """The state folder: `path`, else `SOMA_HOME`, else `soma` in the user's data directory."""
 
     def __init__(self, path: StrPath | None = None) -> None:
         chosen = path or os.environ.get("SOMA_HOME") or _usual_path()
@@ -92,35 +92,35 @@ class Home:
             raise invalid("setting", f"a home is a folder, not {quoted(str(chosen))}; {advice}")
         self.path = Path(chosen).expanduser().absolute()
         self.store = self.path / "soma.db"
-        # Which store it belongs to: that file, or a database elsewhere.
+        # This file records which store the home belongs to: `soma.db`, or a database elsewhere.
         self.binding = self.path / "store.json"
         self.token_path = self.path / "operator.token"
         # Where the hub that runs on this home listens.
         self.address = self.path / "hub.json"
-        # What a hub proves itself with, in a file for each of its ports.
+        # This folder has a file for each of the hub's ports, with the secret that proves the hub.
         self.listings = self.path / "listening"
 
     def make(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def folder_id(self) -> str:
-        """What tells this folder from a copy of it, by whatever path it is reached."""
+        """Returns an id that tells this folder from a copy, by whatever path it is reached."""
         status = self.path.stat()
         return f"{status.st_dev}-{status.st_ino}"
 
     def key_path(self, agent: str | None = None) -> Path:
-        """The file of an agent's key, or of the hub's."""
+        """Returns the file of an agent's key, or of the hub's."""
         if agent is None:
             return self.path / "hub.key"
         return self.path / "agents" / f"{quote(agent_name('agent', agent), safe='')}.key"
 
     def key(self, agent: str | None = None) -> Key:
-        """An agent's key, or the hub's. It is made on first use."""
+        """Returns an agent's key, or the hub's, creating it on first use."""
         self.make()
         return key_at(self.key_path(agent))
 
     def operator_token(self) -> str:
-        """Whoever can read this is the operator of a hub in the local profile."""
+        """Returns the token that makes its bearer the operator of a hub in the local profile."""
         write_once(self.token_path, f"{new_token()}\n".encode())
         return self.token_path.read_text().strip()
 

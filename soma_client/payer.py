@@ -18,7 +18,7 @@ def require_x402() -> None:
 
 
 def usdc_on(network: str) -> Asset | None:
-    """USDC, if the x402 package knows it on that chain."""
+    """Returns the USDC asset on a network, or None if the x402 package does not know it there."""
     from x402.mechanisms.evm.default_assets import DEFAULT_ASSETS
 
     for known in DEFAULT_ASSETS.get(network, ()):
@@ -62,7 +62,7 @@ class Payer:
         self._limit = money.allowance(limit_usdc)
         self._signed = 0
         self._lock = threading.Lock()
-        # By envelope, payee and amount, so that a repeat is given the same one.
+        # Signed payloads by envelope, payee and amount, so that a repeated call reuses its payload.
         self._payloads: dict[tuple[str, str, int], dict[str, Any]] = {}
 
     @property
@@ -70,7 +70,9 @@ class Payer:
         return money.usd(self._limit - self._signed)
 
     def payment_for(self, id: str, cost_usdc: float, challenge: dict[str, Any]) -> dict[str, Any]:
-        """The payload that answers a challenge for exactly the cost of the envelope `id`."""
+        """Returns the payload that answers a challenge for exactly the cost of the envelope
+        `id`.
+        """
         from x402.schemas import PaymentPayload
 
         cost = money.charge(cost_usdc)
@@ -78,10 +80,10 @@ class Payer:
         key = (id, asked.pay_to.lower(), cost)
         with self._lock:
             payload = self._payloads.get(key)
-            if payload is None or not _lasts(payload, asked.max_timeout_seconds):
+            if payload is None or not _lasts_long_enough(payload, asked.max_timeout_seconds):
                 if cost > (left := self._limit - self._signed):
-                    most = f"{money.dollars(left)} is left of the limit"
-                    raise _declined(f"{id} costs {money.dollars(cost)}, and {most}")
+                    remains = f"{money.dollars(left)} is left of the limit"
+                    raise _declined(f"{id} costs {money.dollars(cost)}, and {remains}")
                 signed = PaymentPayload(
                     payload=self._scheme.create_payment_payload(asked), accepted=asked
                 )
@@ -90,7 +92,7 @@ class Payer:
             return payload
 
     def forget(self, id: str) -> None:
-        """The envelope's authorisations are used up. They still count."""
+        """Discards an envelope's used authorisations. They still count toward the limit."""
         with self._lock:
             self._payloads = {key: kept for key, kept in self._payloads.items() if key[0] != id}
 
@@ -107,7 +109,10 @@ class Payer:
         raise _declined(f"the hub asks for something other than {agreed}")
 
 
-def _lasts(payload: dict[str, Any], asked_s: int) -> bool:
-    """A challenge asks for more time than a hub insists on, so one a little older will do."""
+def _lasts_long_enough(payload: dict[str, Any], asked_s: int) -> bool:
+    """Returns whether a payload is still valid for long enough to be reused.
+
+    A challenge asks for more time than a hub insists on, so a slightly older payload will do.
+    """
     left_s = int(payload["payload"]["authorization"]["validBefore"]) - time.time()
     return left_s >= asked_s - SETTLING_S

@@ -20,4 +20,8 @@ class Api(
     OperationsApi,
     FederationApi,
 ):
-    """Every method raises `Refusal` when the hub says no. The bulk ones return it in place."""
+    """All of the hub's operations.
+
+    A method raises `Refusal` when the hub refuses it. A bulk method instead returns each refusal in
+    the place of that item's response.
+    """

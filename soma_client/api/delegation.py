@@ -40,7 +40,7 @@ class DelegationApi(Session):
         return models.RouteResponse.from_proto(response)
 
     async def tree(self, id: str, *, limit: int | None = None) -> models.TreeResponse:
-        """An envelope and all that was delegated below it, with money and usage."""
+        """Returns an envelope and everything delegated below it, with money and usage."""
         return models.TreeResponse.from_proto(await self._call("tree", id=id, limit=limit))
 
     async def usage(
@@ -51,6 +51,9 @@ class DelegationApi(Session):
         until: float | str | None = None,
         period: str | None = None,
     ) -> models.UsageResponse:
-        """Usage by agent and by `hour`, `day`, `month` or `total`. Times may be ISO 8601."""
+        """Returns usage by agent and by `hour`, `day`, `month` or `total`.
+
+        Times may be ISO 8601.
+        """
         response = await self._call("usage", agent=agent, since=since, until=until, period=period)
         return models.UsageResponse.from_proto(response)

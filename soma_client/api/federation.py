@@ -22,9 +22,10 @@ class FederationApi(Session):
         ca: str | None = None,
         replace: bool = False,
     ) -> models.Peer:
-        """Pins the hub whose agents are then `agent@name`. `ca` is PEM text.
+        """Pins another hub as a peer, whose agents are then addressed as `agent@name`.
 
-        It may address `agents` (by default all), and its envelopes may recall from `spaces`.
+        The peer may address `agents` (by default all), and its envelopes may recall from `spaces`.
+        `ca` is PEM text.
         """
         response = await self._call(
             "add_peer",
@@ -39,10 +40,13 @@ class FederationApi(Session):
         return models.Peer.from_proto(response.peer)
 
     async def peers(self) -> list[models.Peer]:
-        """The pinned peers, each with the depth and lag of its outbox, and any problems."""
+        """Returns the pinned peers, each with the depth and lag of its outbox, and any problems."""
         return models.ListPeersResponse.from_proto(await self._call("list_peers")).peers
 
     async def remove_peer(self, name: str, *, force: bool = False) -> models.RemovePeerResponse:
-        """Unpins a peer. Work that is open with it refuses this, unless `force` ends that work."""
+        """Unpins a peer.
+
+        This is refused while work with it is open, unless `force` ends that work.
+        """
         response = await self._call("remove_peer", name=name, force=force)
         return models.RemovePeerResponse.from_proto(response)

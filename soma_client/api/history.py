@@ -11,19 +11,19 @@ from soma_client.api.session import Members, Session
 
 class HistoryApi(Session):
     async def checkpoint(self, since: int = 0) -> models.GetCheckpointResponse:
-        """A signed checkpoint of all events so far, and the proof that it extends `since`."""
+        """Returns a signed checkpoint of all events so far, with proof that it extends `since`."""
         response = await self._call("get_checkpoint", since=since)
         return models.GetCheckpointResponse.from_proto(response)
 
     async def prove(self, id: str, hub: str | None = None) -> Members:
-        """A proof file's members, which `soma.proofs.verify_proof` checks offline.
+        """Returns a proof file's members, which `soma.proofs.verify_proof` checks offline.
 
         `hub` is the key of the hub whose imported history has the envelope.
         """
         return to_json((await self._call("prove", id=id, hub=hub)).proof)
 
     async def verify_history(self, checkpoints: Iterable[str] = ()) -> models.VerifyHistoryResponse:
-        """Has the hub recompute its whole history, and hold it to these notes and its anchors."""
+        """Has the hub recompute its history, and check it against `checkpoints` and its anchors."""
         notes, cursor, erased = list(checkpoints), "", 0
         while True:
             verdict = await self._call("verify_history", cursor=cursor, checkpoints=notes)
@@ -33,7 +33,7 @@ class HistoryApi(Session):
                 return models.VerifyHistoryResponse.from_proto(verdict)
 
     async def export_history(self, hub: str | None = None) -> AsyncIterator[Members]:
-        """The pages of this hub's history, or of the imported one of the hub with that key."""
+        """Yields the pages of this hub's history, or of the imported history of the key `hub`."""
         after, checkpoint, more = 0, "", True
         while more:
             reply = await self._call("export_history", hub=hub, after=after, checkpoint=checkpoint)
@@ -44,9 +44,10 @@ class HistoryApi(Session):
     async def import_history(
         self, pages: Iterable[Any] | Callable[[], Iterable[Any]]
     ) -> models.ImportHistoryResponse:
-        """Stores another hub's export, none of it unless all of it verifies.
+        """Imports another hub's export. Nothing is stored unless all of it verifies.
 
-        The pages are read more than once, so a function that opens them saves holding them all.
+        The pages are read more than once. To avoid holding them all in memory, pass a function that
+        opens them.
         """
         if not callable(pages):
             pages = list(pages).__iter__
@@ -60,5 +61,5 @@ class HistoryApi(Session):
         return models.ImportHistoryResponse.from_proto(response)
 
     async def histories(self) -> list[models.HeldHistory]:
-        """What is held of other hubs' histories, with any evidence of a fork or a rollback."""
+        """Returns the histories held of other hubs, with any evidence of a fork or a rollback."""
         return models.ListHistoriesResponse.from_proto(await self._call("list_histories")).hubs

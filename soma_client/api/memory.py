@@ -18,14 +18,15 @@ from soma_client.api.session import PAGE, Members, Session, new_token
 NewFact = str | Mapping[str, Any]
 Moment = float | str | date
 
-FACTS_A_CALL = 1000
-# At six bytes each, as JSON may spell them, these fit a body, and leave room for one more fact.
-CHARACTERS_A_CALL = MAX_BODY // 9
-LEAST_CHUNK = 512
+MAX_FACTS_PER_CALL = 1000
+# JSON may take six bytes for a character. Even so, this many characters fit in a request, with room
+# for one more fact.
+MAX_CHARACTERS_PER_CALL = MAX_BODY // 9
+MIN_CHUNK_BYTES = 512
 
 
 def fact_members(facts: NewFact | Iterable[NewFact], **common: Any) -> Iterator[Any]:
-    """Each fact's members, with those of `common` that it lacks."""
+    """Yields each fact's members, filling in from `common` those that it lacks."""
     common = {name: value for name, value in common.items() if value is not None}
     for fact in [facts] if isinstance(facts, str | Mapping) else facts:
         if isinstance(fact, str):
@@ -41,7 +42,7 @@ def in_calls(facts: Iterable[Any]) -> Iterator[list[Any]]:
     for fact in facts:
         part.append(fact)
         size += sum(map(len, map(str, fact.values()))) + 12 if isinstance(fact, dict) else 0
-        if len(part) == FACTS_A_CALL or size > CHARACTERS_A_CALL:
+        if len(part) == MAX_FACTS_PER_CALL or size > MAX_CHARACTERS_PER_CALL:
             yield part
             part, size = [], 0
     if part:
@@ -102,7 +103,10 @@ class MemoryApi(Session):
         token_budget: int | None = None,
         abstain: bool | None = None,
     ) -> models.RecallResponse:
-        """The facts that answer a question, best first: none, if none does and it may `abstain`."""
+        """Returns the facts that answer a question, best first.
+
+        With `abstain`, there may be none.
+        """
         response = await self._call(
             "recall",
             query=query,
@@ -128,7 +132,9 @@ class MemoryApi(Session):
     async def facts(
         self, agent: str | None = None, *, space: str | None = None, only_private: bool = False
     ) -> AsyncIterator[models.Fact]:
-        """A space's facts, replaced ones too: the shared as they were stored, then the private."""
+        """Yields a space's facts, superseded ones too: shared facts in stored order, then
+        private.
+        """
         asked: Members = {
             "agent": agent or self._agent,
             "space": space,
@@ -177,16 +183,16 @@ class MemoryApi(Session):
                     "write_chunk", offset=offset, data=unsent[:size], last=last, ref=ref, **named
                 )
             except Refusal as refusal:
-                if offset or refusal.rule != "size" or size <= LEAST_CHUNK:
+                if offset or refusal.rule != "size" or size <= MIN_CHUNK_BYTES:
                     raise
-                size //= 2  # the hub's SOMA_MAX_BODY is below the usual
+                size //= 2  # The hub's SOMA_MAX_BODY is lower than the default.
                 continue
             if last:
                 return ref
             unsent, offset = unsent[size:], offset + size
 
     async def stream_artifact(self, ref: str, agent: str | None = None) -> AsyncIterator[bytes]:
-        """An artifact in pieces. The last comes only if the whole matches `ref`."""
+        """Yields an artifact in pieces. The last is yielded only if the whole matches `ref`."""
         digest, offset, size = hashlib.sha256(), 0, -1
         while offset != size:
             chunk = await self._call(
@@ -200,7 +206,7 @@ class MemoryApi(Session):
             yield data
 
     async def get_artifact(self, ref: str, agent: str | None = None) -> bytes:
-        """The whole of an artifact, in memory. `save_artifact` suits a large one."""
+        """Returns a whole artifact in memory. For a large one, use `save_artifact`."""
         return b"".join([data async for data in self.stream_artifact(ref, agent)])
 
     async def save_artifact(

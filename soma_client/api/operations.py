@@ -30,11 +30,14 @@ class OperationsApi(PaymentsApi):
         return models.RetryResponse.from_proto(response)
 
     async def activity(self, *, limit: int | None = None) -> models.ActivityResponse:
-        """Each agent's open work, and the latest refusals, as far as the caller may see."""
+        """Returns each agent's open work and the latest refusals, as far as the caller may see."""
         return models.ActivityResponse.from_proto(await self._call("activity", limit=limit))
 
     async def prune(self, older_than_s: float) -> models.PruneResponse:
-        """Erases the contents of work that ended so long ago, and unused artifacts, for good."""
+        """Permanently erases work that ended over `older_than_s` ago, and unused artifacts.
+
+        Only the work's contents are erased.
+        """
         total = await self._call("prune", older_than_s=older_than_s)
         while total.more:
             step = await self._call("prune", older_than_s=older_than_s, cursor=total.cursor)

@@ -18,7 +18,7 @@ class PaymentsApi(Session):
         else:
             id, cost = members["id"], await self._signed_cost(members["id"])
         if name == "retry":
-            id = f"the copy of {id}"  # which the original's authorisation cannot pay for
+            id = f"the copy of {id}"  # The original's authorisation cannot pay for the copy.
         payment = payer.payment_for(id, cost, refusal.challenge)
         try:
             return await self._call(name, **members | {"payment": payment})
@@ -43,7 +43,7 @@ class PaymentsApi(Session):
     async def payments(
         self, *, state: str | None = None, limit: int | None = 100
     ) -> list[models.Payment]:
-        """Payments, newest first. A `limit` of None gives all."""
+        """Returns payments, newest first. A `limit` of None gives all."""
         found = await self._pages("list_payments", "payments", limit, state=state)
         return [models.Payment.from_proto(each) for each in found]
 

@@ -13,11 +13,11 @@ from soma.wire.mapping import to_json
 from soma_client.api.session import PAGE, Session, unauthenticated
 from soma_client.links.base import unless_refused
 
-IMPORTED_AT_ONCE = 200
+IMPORT_BATCH_SIZE = 200
 
 
 def read_agents(data: bytes | str) -> list[Any]:
-    """The agents in a portable file."""
+    """Returns the agents in a file that `soma agents export` wrote."""
     document = jsontext.parse_document(data, "the agents file")
     agents = document.get("agents") if isinstance(document, dict) else document
     if not isinstance(agents, list):
@@ -39,7 +39,9 @@ class RegistryApi(Session):
         wallet: str | None = None,
         rotate: bool = False,
     ) -> models.RegisterResponse:
-        """Binds a name to a key: by default the client's own, and it then acts as that agent.
+        """Binds a name to a key.
+
+        If the key is the client's own, the client then acts as that agent.
 
         With `rotate`, `key` replaces the one that the name has.
         """
@@ -57,7 +59,7 @@ class RegistryApi(Session):
         }
         members = {"public_key": new_key.public_key, "rotate": rotate, **offer}
         outcome = await self._prove("register", "register", name, new_key, **members)
-        # The key may be the name's already: from an earlier run, or a call whose reply was lost.
+        # The name may have this key already, from an earlier run or a call whose reply was lost.
         if own and unauthenticated(outcome) and await self._sign_in(name, new_key):
             outcome = await self._prove("register", "register", name, new_key, **members)
         response = models.RegisterResponse.from_proto(unless_refused(outcome))
@@ -69,7 +71,7 @@ class RegistryApi(Session):
     async def create_token(
         self, agent: str | None = None, *, ttl_s: float | None = None
     ) -> models.CreateTokenResponse:
-        """A bearer token for an agent: by proof of the client's key, or else as the operator."""
+        """Creates a bearer token for an agent, by proving the client's key or as the operator."""
         name = agent or self._agent
         if self._key and name and fold(name) == fold(self._agent or name):
             outcome = await self._prove("create_token", "token", name, self._key, ttl_s=ttl_s)
@@ -87,7 +89,7 @@ class RegistryApi(Session):
         description: str | None = None,
         wallet: str | None = None,
     ) -> models.Agent:
-        """Changes what an agent offers. What is left out stays."""
+        """Changes what an agent offers. An argument that is left out keeps its value."""
         response = await self._call(
             "update_agent",
             agent=agent or self._agent,
@@ -100,25 +102,25 @@ class RegistryApi(Session):
         return models.Agent.from_proto(response.agent)
 
     async def revoke(self, agent: str, *, tokens_only: bool = False) -> models.Agent:
-        """Ends an agent's tokens, and unless `tokens_only` its key."""
+        """Revokes an agent's tokens and, unless `tokens_only`, its key."""
         response = await self._call("revoke", agent=agent, tokens_only=tokens_only)
         return models.Agent.from_proto(response.agent)
 
     async def agents(
         self, agent: str | None = None, *, capability: str | None = None
     ) -> list[models.Agent]:
-        """The registered agents, by name."""
+        """Returns the registered agents, by name."""
         found = await self._pages("list_agents", "agents", None, agent=agent, capability=capability)
         return [models.Agent.from_proto(each) for each in found]
 
     async def import_agents(
         self, agents: Iterable[models.Agent | Mapping[str, Any]], *, only_new: bool = False
     ) -> models.ImportAgentsResponse:
-        """Adds agents as `agents` gave them, as the operator. It never changes a key."""
+        """Adds agents, in the form that `agents()` returns, as the operator. No key is changed."""
         listed = [asdict(each) if isinstance(each, models.Agent) else each for each in agents]
         total = models.ImportAgentsResponse([], [])
-        for start in range(0, len(listed) or 1, IMPORTED_AT_ONCE):
-            some = listed[start : start + IMPORTED_AT_ONCE]
+        for start in range(0, len(listed) or 1, IMPORT_BATCH_SIZE):
+            some = listed[start : start + IMPORT_BATCH_SIZE]
             response = await self._call("import_agents", agents=some, only_new=only_new)
             total.imported += response.imported
             total.conflicts += response.conflicts
@@ -129,7 +131,7 @@ class RegistryApi(Session):
         return [models.Standing.from_proto(each) for each in response.agents]
 
     async def evidence(self, agent: str | None = None) -> AsyncIterator[dict[str, Any]]:
-        """The signed pages from which anyone can count reputation offline."""
+        """Yields the signed pages from which anyone can count reputation offline."""
         cursor, more = "", True
         while more:
             page = await self._call("list_evidence", agent=agent, limit=PAGE, cursor=cursor)

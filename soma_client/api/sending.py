@@ -38,7 +38,10 @@ class SendingApi(ReadingApi, PaymentsApi):
         traceparent: str | None = None,
         tracestate: str | None = None,
     ) -> models.SendResponse:
-        """Returns once the envelope is on disk. A client that has a key signs it; else the hub."""
+        """Sends an envelope, and returns once it is on disk.
+
+        A client that has a key signs the envelope. Otherwise the hub does.
+        """
         members = self._sending(envelope, lease_token)
         if payment is not None:
             members["payment"] = payment
@@ -60,24 +63,28 @@ class SendingApi(ReadingApi, PaymentsApi):
         listed = [*envelopes]
         trace = {"traceparent": traceparent, "tracestate": tracestate} if traceparent else {}
         outcomes = await self._call_many("send", listed, lambda each: self._sending(each) | trace)
-        for place, outcome in enumerate(outcomes):
+        for index, outcome in enumerate(outcomes):
             if isinstance(outcome, Refusal) and outcome.challenge:
-                envelope = listed[place]
-                outcomes[place] = await self._send_again(
+                envelope = listed[index]
+                outcomes[index] = await self._send_again(
                     outcome, envelope, self._sending(envelope) | trace
                 )
             elif isinstance(outcome, Refusal):
-                outcomes[place] = await self._redated(outcome, listed[place])
+                outcomes[index] = await self._resend_with_stored_date(outcome, listed[index])
         return [typed(models.SendResponse, outcome) for outcome in outcomes]
 
     async def _send_again(self, refusal: Refusal, envelope: Sendable, members: Members) -> Any:
         try:
             return await self._answer("send", refusal, members)
         except Refusal as still:
-            return await self._redated(still, envelope)
+            return await self._resend_with_stored_date(still, envelope)
 
-    async def _redated(self, refusal: Refusal, envelope: Sendable) -> Any:
-        """The outcome of a send that an earlier run may have made, signed with an earlier date."""
+    async def _resend_with_stored_date(self, refusal: Refusal, envelope: Sendable) -> Any:
+        """Retries a send that was refused as a duplicate, signed with the stored envelope's date.
+
+        An earlier run of the program may have sent the same envelope, with an earlier `created_at`.
+        Returns the outcome, or the refusal if a retry cannot help.
+        """
         if refusal.code is not Code.DUPLICATE or not self._key:
             return refusal
         again = envelope.copy() if isinstance(envelope, Envelope) else Envelope.from_dict(envelope)

@@ -39,7 +39,7 @@ class WorkApi(ReadingApi):
     async def find_claim(
         self, lease_token: str, agent: str | None = None
     ) -> models.ClaimResponse | None:
-        """The claim that this token holds, as after a `claim` that was broken off."""
+        """Returns the claim that this token holds, if any, as after an interrupted `claim`."""
         members = _claiming(agent or self._agent, None, lease_token)
         return self._claimed(await self._call("claim", repeat_only=True, **members))
 
@@ -65,7 +65,9 @@ class WorkApi(ReadingApi):
         return claim
 
     def _receipt_hash(self, envelope: Envelope, agent: str) -> str:
-        """The envelope's hash, if this client could sign a receipt that counts."""
+        """Returns the envelope's hash if this client could sign a receipt that counts, or else
+        "".
+        """
         if agent != self._proved or fold(envelope.known_as) == agent:
             return ""
         return receipts.sha256_ref(envelope.canonical_bytes())
@@ -85,7 +87,7 @@ class WorkApi(ReadingApi):
         return models.HeartbeatResponse.from_proto(response)
 
     async def _unheld_hash(self, holder: Members) -> str | None:
-        """For the receipt of an envelope that another process claimed, or none."""
+        """Returns the hash for a receipt if another process claimed the envelope, or else None."""
         if self._held(holder["id"], holder["agent"]):
             return None
         if not self._proved:
@@ -158,7 +160,8 @@ class WorkApi(ReadingApi):
     ) -> tuple[models.CompleteResponse | Refusal, models.ClaimResponse | Refusal | None]:
         """Completes, then claims the same agent's oldest work, in one round trip and one sync.
 
-        Each half stands by itself, so its refusal is returned in its place. The claim never waits.
+        Each half succeeds or fails by itself, and a refusal is returned in the place of its
+        response. The claim never waits.
         """
         holder = self._holder(id, agent, lease_token)
         envelope_hash = await self._unheld_hash(holder) if self._key else None
@@ -171,7 +174,7 @@ class WorkApi(ReadingApi):
         )
         if not isinstance(done, Refusal):
             self._claims.pop(id, None)
-            if getattr(claimed, "rule", "") == "required":  # only the hub knows whose it was
+            if getattr(claimed, "rule", "") == "required":  # Only the hub knows the agent.
                 agent = (await self.get(id)).envelope.claimed_by
                 [claimed] = await self._together(
                     [prepared("claim", _claiming, agent, lease_s, next_lease_token)]
@@ -207,7 +210,8 @@ class WorkApi(ReadingApi):
     ) -> models.FailResponse:
         """Ends an attempt. The envelope is tried again, unless `final` or out of attempts.
 
-        One that a shutdown `interrupted` is queued again at once, and uses no attempt.
+        An attempt that a shutdown `interrupted` is not counted, and the envelope is queued again at
+        once.
         """
         holder = self._holder(id, agent, lease_token)
         response = await self._call(

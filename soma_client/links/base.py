@@ -17,14 +17,14 @@ DEFAULT_ADDRESS = "127.0.0.1:8766"
 DEFAULT_TIMEOUT_S = 30.0
 FIRST_PAUSE_S = 0.02
 LONGEST_PAUSE_S = 0.5
-# What a hub with a model may need for each fact.
+# The extra time allowed for each fact, which a hub with an embedding model may need.
 EMBEDDING_S = 0.1
 
 
 class Unreachable(TimeoutError, ConnectionError):
     """The hub gave no answer in time. A write may have happened, and is safe to repeat."""
 
-    # What is at the address answered, and is no hub that this client can use.
+    # Set if something answered at the address but is not a usable hub, so retrying will not help.
     lasting = False
 
 
@@ -33,22 +33,22 @@ def client_closed() -> ConnectionError:
 
 
 class Link(Protocol):
-    """A blocking link's coroutines finish without ever suspending."""
+    """A connection to a hub. A blocking link's coroutines finish without ever suspending."""
 
     # The bearer token that calls carry.
     token: str
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
-        """The response, or a `Refusal` as a value."""
+        """Returns the response, or returns (not raises) a `Refusal`."""
 
     async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
-        """The outcome of each request, made in order, and together where the link can."""
+        """Makes the calls in order, batched if the link can, and returns their outcomes."""
 
     async def close(self) -> None: ...
 
 
 class ForkGuard:
-    """The process that made a link. A fork's child shares its sockets, and lacks its threads."""
+    """Detects use of a link after a fork, whose child shares the sockets but has no threads."""
 
     def __init__(self) -> None:
         self._process = os.getpid()
@@ -65,7 +65,7 @@ class ForkGuard:
 
 
 class Deadline:
-    """When a call gives up: `timeout` after any wait that it asks of the hub."""
+    """The time at which a call gives up: `timeout` after any wait that it asks of the hub."""
 
     __slots__ = ("at", "wait_until")
 
@@ -76,13 +76,13 @@ class Deadline:
             self.at += EMBEDDING_S * len(request.facts)
 
     def shorten_wait(self, rpc: Rpc, request: Any) -> None:
-        """Before a repeat, leaves the request only what remains of its wait."""
+        """Reduces the request's `wait_s` to the time that remains, before a retry."""
         if _wait_of(rpc, request):
             request.wait_s = max(0, self.wait_until - time.monotonic())
 
 
 def _wait_of(rpc: Rpc, request: Any) -> float:
-    """Nothing for a wait that is out of range, since the hub refuses that at once."""
+    """Returns a request's wait, or 0 if that is out of range and so will be refused at once."""
     return request.wait_s if rpc.waits and 0 < request.wait_s <= MAX_WAIT_S else 0
 
 
@@ -105,7 +105,7 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Address:
-    """`host:port` or `grpc://host:port` for gRPC, and an `http://` or `https://` URL for HTTP."""
+    """A hub's address: `host:port` or `grpc://host:port` for gRPC, or an `http(s)://` URL."""
 
     scheme: str
     host: str
@@ -144,7 +144,10 @@ class Address:
     def unreachable(
         self, cause: object, *, lasting: bool = False, right: bool = False
     ) -> Unreachable:
-        """It is known to be `right` once a hub has answered there."""
+        """Returns the error for a failed call.
+
+        `right` means that a hub has answered here before.
+        """
         cause = scrubbed(str(cause), f"{self.scheme}://{self.authority}{self.path}")
         if not (self.http or right):
             cause = f"{cause} (this must be its gRPC port; give its HTTP port as a URL)"

@@ -1,4 +1,4 @@
-"""What the two links over a multiplexer share: the one for threads, and the one for coroutines."""
+"""The base of the two links that use a multiplexer: one for threads, one for coroutines."""
 
 import weakref
 from abc import ABC, abstractmethod
@@ -10,12 +10,15 @@ from soma.wire.rpc import Rpc
 from soma_client.links.base import Address
 from soma_client.links.multiplexer import Multiplexer, Notify, Pending
 
-# Below this, a second message in flight costs more than the overlap gains.
-LEAST_SPLIT = 16
+# With fewer unsent calls than this, a second message in flight costs more than the overlap gains.
+MIN_EARLY_FLUSH = 16
 
 
 class BatchLink(ABC):
-    """`notify` must not hold the link, or a client that is dropped would never close."""
+    """A link that batches its calls on one stream.
+
+    `notify` must not refer to the link, or a client that is dropped would never be closed.
+    """
 
     def __init__(self, address: Address, timeout: float, notify: Notify) -> None:
         self.token = ""
@@ -24,7 +27,8 @@ class BatchLink(ABC):
         weakref.finalize(self, self._calls.close, wait=False)
 
     async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
-        # In slices, so that the deadline is for an answer and not for the whole of a long list.
+        # The calls go in slices, so that the deadline applies to each slice and not to the whole
+        # list.
         outcomes = []
         for start in range(0, len(calls), MAX_BATCH):
             outcomes += await self._together(calls[start : start + MAX_BATCH])
@@ -34,9 +38,9 @@ class BatchLink(ABC):
     async def _together(self, requests: Sequence[tuple[Rpc, Any]]) -> list[Any]: ...
 
     def _half_is_unsent(self, callers: int) -> bool:
-        """Then it leaves early, so that the hub works on it while the rest is made."""
+        """Returns whether to flush early, so that the hub works on half while the rest is made."""
         unsent = len(self._calls.unsent)
-        return unsent >= LEAST_SPLIT and 2 * unsent >= callers
+        return unsent >= MIN_EARLY_FLUSH and 2 * unsent >= callers
 
     async def close(self) -> None:
         self._calls.close()

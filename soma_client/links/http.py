@@ -49,7 +49,7 @@ class Exchange:
 
 
 class HttpLink:
-    """Blocking, and for any number of threads."""
+    """A blocking link over HTTP, which any number of threads may share."""
 
     def __init__(self, address: Address, timeout: float) -> None:
         self.token = ""
@@ -58,7 +58,7 @@ class HttpLink:
         self._home_check = HomeCheck(address)
         self._timeout = timeout
         self._idle: list[http.client.HTTPConnection] = []
-        self._under_way: set[Exchange] = set()
+        self._in_flight: set[Exchange] = set()
         self._closed = False
         self._fork_guard = ForkGuard()
 
@@ -72,19 +72,19 @@ class HttpLink:
         if not self._fork_guard.is_here:
             return  # the connections are the parent's
         self._closed = True
-        for exchange in self._under_way.copy():
+        for exchange in self._in_flight.copy():
             exchange.abandon()
         while self._idle:
             self._idle.pop().close()
 
     def exchange(self, rpc: Rpc, request: Any, exchange: Exchange) -> Any:
         """Makes a call, and repeats it until the hub answers or the deadline passes."""
-        self._under_way.add(exchange)
+        self._in_flight.add(exchange)
         try:
             self._check_open()
             return self._repeat(rpc, request, exchange)
         finally:
-            self._under_way.remove(exchange)
+            self._in_flight.remove(exchange)
 
     def _check_open(self) -> None:
         self._fork_guard.check()
@@ -95,17 +95,17 @@ class HttpLink:
         deadline = Deadline(rpc, request, self._timeout)
         pause = FIRST_PAUSE_S
         while True:
-            trouble: object
+            cause: object
             try:
                 status, body = self._send(rpc, request, deadline, exchange)
             except ssl.SSLCertVerificationError as error:
-                trouble = f"{error}; name its authority in SOMA_CA"
-                raise self._unreachable(trouble, lasting=True) from None
+                cause = f"{error}; name its authority in SOMA_CA"
+                raise self._unreachable(cause, lasting=True) from None
             except (OSError, http.client.HTTPException) as error:
                 if type(error) is http.client.BadStatusLine:
-                    trouble = "that port does not speak HTTP; give a gRPC port as HOST:PORT"
-                    raise self._unreachable(trouble, lasting=True) from None
-                trouble = error
+                    cause = "that port does not speak HTTP; give a gRPC port as HOST:PORT"
+                    raise self._unreachable(cause, lasting=True) from None
+                cause = error
             else:
                 outcome = _outcome(rpc, status, body)
                 rule = getattr(outcome, "rule", None)
@@ -115,12 +115,12 @@ class HttpLink:
                         return outcome
                 elif outcome is not None and rule != SHUTDOWN:
                     return outcome
-                trouble = outcome or f"what answered with status {status} is not a Soma hub"
+                cause = outcome or f"what answered with status {status} is not a Soma hub"
                 if status not in _GATEWAY_DOWN and rule != OVERLOAD:
-                    raise self._unreachable(trouble, lasting=True)
+                    raise self._unreachable(cause, lasting=True)
             self._check_open()
             if exchange.abandoned or time.monotonic() + pause >= deadline.at:
-                raise self._unreachable(trouble)
+                raise self._unreachable(cause)
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_S)
             deadline.shorten_wait(rpc, request)
@@ -149,7 +149,7 @@ class HttpLink:
                 raise ConnectionAbortedError("the call was cancelled")
             connection.sock.settimeout(max(deadline.at - time.monotonic(), FIRST_PAUSE_S))
             connection.request(rpc.http_method, self._address.path + path, body, headers)
-            # Closed here, since a finalizer would swallow a Ctrl-C.
+            # The reply is closed explicitly, since a finalizer would swallow a Ctrl-C.
             with connection.getresponse() as reply:
                 answer = reply.status, reply.read()
         except BaseException:
@@ -160,7 +160,9 @@ class HttpLink:
         return answer
 
     def _connection(self) -> tuple[http.client.HTTPConnection, Challenge | None]:
-        """One that is open, or else a new one and the challenge that it must pass."""
+        """Returns an idle open connection, or else a new one with any challenge that it must
+        pass.
+        """
         with suppress(IndexError):
             while connection := self._idle.pop():
                 if connection.sock:
@@ -169,15 +171,15 @@ class HttpLink:
             return http.client.HTTPConnection(challenge.authority, timeout=self._timeout), challenge
         return self._connector.new(), None
 
-    def _unreachable(self, trouble: object, *, lasting: bool = False) -> Unreachable:
+    def _unreachable(self, cause: object, *, lasting: bool = False) -> Unreachable:
         if proxy := self._connector.proxy:
-            trouble = f"{trouble} (through the proxy {proxy}; see NO_PROXY)"
-        return self._address.unreachable(trouble, lasting=lasting)
+            cause = f"{cause} (through the proxy {proxy}; see NO_PROXY)"
+        return self._address.unreachable(cause, lasting=lasting)
 
 
 def prove(connection: http.client.HTTPConnection, challenge: Challenge) -> None:
     """Raises `Unproved` unless the home's hub is at the other end of an open connection."""
-    connection.auto_open = 0  # or it would replace a connection that closes, with no proof
+    connection.auto_open = 0  # Otherwise a closed connection would be reopened with no proof.
     connection.request("GET", "/livez", headers=challenge.ask())
     with connection.getresponse() as reply:
         if reply.status == http.client.SERVICE_UNAVAILABLE:
@@ -187,7 +189,7 @@ def prove(connection: http.client.HTTPConnection, challenge: Challenge) -> None:
 
 
 def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:
-    """The path and the body of a request."""
+    """Returns the path and the body of a request."""
     members = to_json(request)
     path = rpc.http_path
     for name in rpc.path_members:
@@ -198,7 +200,7 @@ def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:
 
 
 def _outcome(rpc: Rpc, status: int, body: bytes) -> Any:
-    """The response or the refusal, or None if the reply is no hub's."""
+    """Returns the response or the refusal, or None if the reply did not come from a hub."""
     with suppress(ValueError, KeyError, TypeError):
         members = json.loads(body)
         if status != 200:

@@ -13,7 +13,7 @@ from soma_client.links.proxies import proxy_for
 
 
 class _Forwarded(http.client.HTTPConnection):
-    """A proxy takes a plain request with its whole URL."""
+    """A plain HTTP connection through a proxy, which needs the whole URL in each request."""
 
     origin: str
     proxy_headers: dict[str, str]
@@ -52,7 +52,7 @@ class Connector:
             self._proxy_headers["Proxy-Authorization"] = f"Basic {b64encode(login).decode()}"
 
     def new(self) -> http.client.HTTPConnection:
-        """It is not yet connected."""
+        """Returns a new connection, which is not yet connected."""
         if self._tls:
             first = self.proxy or self._authority
             secure = http.client.HTTPSConnection(first, timeout=self._timeout, context=self._tls)

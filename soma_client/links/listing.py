@@ -17,7 +17,8 @@ from soma_client.links.base import Address
 
 CHALLENGE_HEADER = "soma-challenge"
 PROOF_HEADER = "soma-proof"
-# Names a listing that a process and its children go on requiring after the hub has withdrawn it.
+# This variable names a listing that a process and its children keep requiring, even after the hub
+# has removed it.
 REQUIRED = "SOMA_HUB_LISTING"
 # `localhost` may lead to ::1, where another program can listen beside a hub on 127.0.0.1.
 _HOSTS = {"localhost": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -45,7 +46,7 @@ def _file_name(address: Address) -> str:
 
 
 class Challenge:
-    """For one connection, which must be made after this is, and to `authority`."""
+    """The challenge for one connection, which must be opened afterwards and to `authority`."""
 
     def __init__(self, listing: Path, address: Address) -> None:
         host, port = _host_and_port(address)
@@ -58,7 +59,7 @@ class Challenge:
         self._asked = ""
 
     def ask(self) -> dict[str, str]:
-        """The header to send, which is new each time."""
+        """Returns the header to send, with a new challenge each time."""
         self._asked = os.urandom(16).hex()
         return {CHALLENGE_HEADER: self._asked}
 
@@ -72,7 +73,7 @@ class Challenge:
 
 
 class HomeCheck:
-    """Once the home has listed an address, every connection that a link makes to it is checked."""
+    """Challenges each of a link's connections, once the home has a listing for its address."""
 
     def __init__(self, address: Address) -> None:
         self._address = address
@@ -83,12 +84,12 @@ class HomeCheck:
         return Challenge(self._listing, self._address) if self._listing else None
 
     def environment(self) -> dict[str, str]:
-        """What holds a child process to the same check."""
+        """Returns the environment variables that make a child process apply the same check."""
         self._listing = self._listing or self._find()
         return {REQUIRED: str(self._listing)} if self._listing else {}
 
     def _find(self) -> Path | None:
-        if self._address.secure:  # its certificate proves it
+        if self._address.secure:  # The TLS certificate proves the hub.
             return None
         required = Path(os.environ.get(REQUIRED, ""))
         if required.name == _file_name(self._address) and os.access(required.parent, os.X_OK):

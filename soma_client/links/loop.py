@@ -1,4 +1,4 @@
-"""The multiplexer as coroutines wait on it."""
+"""The link through which coroutines use the multiplexer."""
 
 import asyncio
 import threading
@@ -17,7 +17,7 @@ DEADLINE_CHECK_S = 0.05
 
 
 class _Replies:
-    """Brings replies to a loop, which reads a local stream for itself."""
+    """Delivers replies to an event loop. The loop reads a local stream itself."""
 
     def __init__(self) -> None:
         self.loop: Any = None
@@ -50,7 +50,7 @@ class _Replies:
 
 
 class LoopLink(BatchLink):
-    """It belongs to one event loop at a time."""
+    """A batching link for asyncio, which belongs to one event loop at a time."""
 
     def __init__(self, address: Address, timeout: float) -> None:
         self._replies = _Replies()
@@ -127,7 +127,8 @@ class LoopLink(BatchLink):
         self._calls.flush()
 
     def _check_deadlines(self) -> None:
-        self._replies.read()  # a loop that was held up may run its timers first
+        # Read first, since a loop that was blocked may run its timers before its readers.
+        self._replies.read()
         now = time.monotonic()
         late = [call for call in self._calls.pending.copy().values() if call.deadline.at <= now]
         for call in late:

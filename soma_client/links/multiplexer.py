@@ -36,7 +36,11 @@ from soma_client.links.streams import (
     refusal_in,
 )
 
-_PASSING = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL)
+_TRANSIENT_CODES = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.INTERNAL,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,26 +49,26 @@ class Pending:
     request: Any
     deadline: Deadline
     token: str
-    # The caller's own.
+    # What the caller waits on: a future, or a thread's wake-up queue.
     waiter: Any = None
     tag: int = 0
-    # A stream has taken it from `unsent`.
+    # Set once a stream has taken the call from `unsent`.
     taken: bool = False
     # A response, a `Refusal` or another error.
     outcome: Any = None
 
 
-# Is given answered calls, on any thread.
+# A callback that receives answered calls. It may be called on any thread.
 Notify = Callable[[list[Pending]], None]
 
 
 class Multiplexer:
-    """For any number of threads. A call stays in `pending` until it is answered or given up."""
+    """Carries any number of threads' calls. Each stays in `pending` until answered or given up."""
 
     def __init__(self, address: Address, notify: Notify) -> None:
         self.pending: dict[int, Pending] = {}
         self.unsent: deque[Pending] = deque()
-        # The stream, while it is one whose reading a caller may borrow.
+        # The current stream, if it is a local one, which a caller may borrow to read from.
         self.local: LocalStream | None = None
         self._address = address
         self._home_check = HomeCheck(address)
@@ -74,11 +78,11 @@ class Multiplexer:
         self._tags = itertools.count(1)
         self._abandoned: deque[int] = deque()
         self._max_body = MAX_BODY
-        # Runs while an overloaded hub has asked for a pause.
+        # This timer runs during a pause that an overloaded hub has asked for.
         self._pause: threading.Timer | None = None
-        self._trouble = "it did not reply"
+        self._last_error = "it did not reply"
         self._stream: GrpcStream | LocalStream | None = None
-        # The hub has answered: on the current stream, and ever.
+        # Whether the hub has answered on the current stream, and whether it has ever answered.
         self._answered = self._reached = False
         self._opening: GrpcStream | None = None
         self._wanted = Flag()
@@ -87,7 +91,7 @@ class Multiplexer:
         self._thread.start()
 
     def enqueue(self, *calls: Pending) -> None:
-        """They leave with the next `flush`, and no other thread's flush parts them."""
+        """Queues calls for the next `flush`, in one step, so that no other flush splits them."""
         self.fork_guard.check()
         for call in calls:
             call.tag = next(self._tags)
@@ -107,9 +111,9 @@ class Multiplexer:
             self._abandoned.append(call.tag)
             self.flush()
 
-    def unreachable(self, trouble: str = "", *, lasting: bool = False) -> Unreachable:
-        trouble = trouble or self._trouble
-        return self._address.unreachable(trouble, lasting=lasting, right=self._reached)
+    def unreachable(self, cause: str = "", *, lasting: bool = False) -> Unreachable:
+        cause = cause or self._last_error
+        return self._address.unreachable(cause, lasting=lasting, right=self._reached)
 
     def close(self, *, wait: bool = True) -> None:
         if not self.fork_guard.is_here:
@@ -131,27 +135,30 @@ class Multiplexer:
             try:
                 self._connect()
             except UNREADABLE as error:
-                self._answered, trouble = False, f"its reply could not be read: {error}"
-                self._fail_all(self.unreachable(trouble, lasting=True))
+                self._answered, cause = False, f"its reply could not be read: {error}"
+                self._fail_all(self.unreachable(cause, lasting=True))
             except OSError as error:
-                self._trouble = str(error)
+                self._last_error = str(error)
             pause = FIRST_PAUSE_S if self._answered else min(2 * pause, LONGEST_PAUSE_S)
             if not self._closed.wait(pause) and not self.pending:
                 self._wanted.wait()
         self.flush()
 
     def _connect(self) -> None:
-        """On a new channel each time, since a challenge holds only for a later connection."""
+        """Opens a new channel and uses it.
+
+        A challenge is valid only for a connection opened later.
+        """
         address, challenge = self._address, self._home_check.challenge()
         if challenge:
             address = replace(address, authority=challenge.authority)
         with open_channel(address, self._authorities) as channel:
-            self._converse(channel, challenge)
+            self._use_stream(channel, challenge)
 
     def _open(
         self, channel: grpc.Channel, challenge: Challenge | None
     ) -> tuple[GrpcStream, dict[str, str]]:
-        """A stream that has sent no call yet, and the hub's headers."""
+        """Returns a new stream, which has sent no call yet, and the hub's headers."""
         asking = challenge.ask() if challenge else {}
         stream = self._opening = GrpcStream(channel, self._take, self._deliver, asking)
         try:
@@ -163,7 +170,7 @@ class Multiplexer:
             raise
         return stream, headers
 
-    def _converse(self, channel: grpc.Channel, challenge: Challenge | None) -> None:
+    def _use_stream(self, channel: grpc.Channel, challenge: Challenge | None) -> None:
         """Uses one stream until it ends."""
         stream: GrpcStream | LocalStream
         stream, headers = self._open(channel, challenge)
@@ -174,7 +181,7 @@ class Multiplexer:
             ):
                 stream.close()
                 stream = local
-                if challenge:  # a hub that is still there held the socket's name all along
+                if challenge:  # If the hub still answers, it has held the socket's name all along.
                     self._open(channel, challenge)[0].close()
                 self.local = local
             self._requeue()
@@ -184,13 +191,13 @@ class Multiplexer:
             stream.flush()
             stream.run()
         except grpc.RpcError as error:
-            self._judge(error)
+            self._handle_error(error)
         finally:
             self._stream = self.local = None
             stream.close()
 
     def _requeue(self) -> None:
-        """Lines up all unanswered calls in their order, beside any that arrive meanwhile."""
+        """Queues all unanswered calls again, in order, ahead of any that arrive meanwhile."""
         self._abandoned.clear()
         lost = [call for call in self.pending.copy().values() if call.taken]
         for call in lost:
@@ -199,13 +206,13 @@ class Multiplexer:
         for call in self.unsent.copy():
             call.deadline.shorten_wait(call.rpc, call.request)
 
-    def _judge(self, error: Any) -> None:
-        """Fails the calls that a repeat would not help."""
-        self._trouble = error.details() or error.code().name
+    def _handle_error(self, error: Any) -> None:
+        """Handles a stream's error, and fails the pending calls if a retry would not help."""
+        self._last_error = error.details() or error.code().name
         refusal = refusal_in(error)
         if refusal and refusal.rule != SHUTDOWN:
             self._fail_all(refusal)
-        elif error.code() not in _PASSING:
+        elif error.code() not in _TRANSIENT_CODES:
             self._fail_all(self.unreachable(lasting=True))
 
     def _take(self) -> bytes | None:
@@ -219,7 +226,7 @@ class Multiplexer:
         while self.unsent and room and size < MAX_BODY and not self._pause:
             if room < MAX_BATCH and self.unsent[0].token != token:
                 break
-            self.unsent[0].taken = True  # first, so that a Ctrl-C cannot lose the call
+            self.unsent[0].taken = True  # This is set first, so that a Ctrl-C cannot lose the call.
             call = self.unsent.popleft()
             if call.tag not in self.pending:
                 continue
@@ -238,7 +245,7 @@ class Multiplexer:
 
     def _deliver(self, message: bytes) -> None:
         self._answered = self._reached = True
-        self._trouble = "it did not reply"
+        self._last_error = "it did not reply"
         answered = []
         try:
             for outcome in hub_pb2.BatchResponse.FromString(message).outcomes:
@@ -246,30 +253,34 @@ class Multiplexer:
                 if outcome.HasField("refusal"):
                     if self._repeat_later(outcome):
                         continue
-                    # Read first, so that the call is still pending if it cannot be.
+                    # The refusal is parsed first, so that the call stays pending if that fails.
                     refusal = Refusal.from_dict(to_json(outcome.refusal))
                 if call := self.pending.get(outcome.tag):
                     call.outcome = refusal or getattr(outcome, call.rpc.name)
                     answered.append(call)
-                    self.pending.pop(call.tag, None)  # last, so that a Ctrl-C cannot lose it
+                    # This comes last, so that a Ctrl-C cannot lose the call.
+                    self.pending.pop(call.tag, None)
         finally:
             self._notify(answered)
 
     def _repeat_later(self, outcome: hub_pb2.Outcome) -> bool:
-        """Lines up again a call that the hub had no room for, if its deadline allows."""
+        """Queues again a call refused for overload, if its deadline allows.
+
+        Returns whether it did.
+        """
         call, pause_s = self.pending.get(outcome.tag), outcome.refusal.retry_after_s
         if not call or outcome.refusal.rule != OVERLOAD:
             return False
         if time.monotonic() + 2 * pause_s >= call.deadline.at:
             return False
-        self._trouble, call.taken = outcome.refusal.reason, False
+        self._last_error, call.taken = outcome.refusal.reason, False
         call.deadline.shorten_wait(call.rpc, call.request)
         pause = self._pause = self._pause or threading.Timer(pause_s, self._end_pause)
         self.unsent.append(call)
         if not pause.ident:
             pause.daemon = True
             pause.start()
-        elif self._pause is None:  # it ended just now
+        elif self._pause is None:  # The pause ended just now.
             self.flush()
         return True
 

@@ -1,4 +1,4 @@
-"""Which proxy, if any, the environment names for a call. None stands before this machine."""
+"""Which proxy, if any, the environment names for a call. Calls to this machine use none."""
 
 import ipaddress
 import os
@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 
 def is_this_machine(host: str) -> bool:
-    """True of every spelling of loopback, and of the wildcard address, which is dialled there."""
+    """Returns whether a host is loopback in any spelling, or the wildcard, which leads there."""
     name = host.lower().removesuffix(".")
     with suppress(OSError, ValueError):
-        name = socket.inet_ntoa(socket.inet_aton(name))  # it reads short forms, such as 127.1
+        name = socket.inet_ntoa(socket.inet_aton(name))  # This accepts short forms, such as 127.1.
     try:
         address = ipaddress.ip_address(name)
     except ValueError:
@@ -25,7 +25,9 @@ def _variable(name: str) -> str:
 
 
 def is_direct(authority: str) -> bool:
-    """Whether `HOST[:PORT]` is on this machine, or in `NO_PROXY` by name, domain or network."""
+    """Returns whether `HOST[:PORT]` is this machine, or in `NO_PROXY` by name, domain or
+    network.
+    """
     host = urlsplit(f"//{authority}").hostname or ""
     if is_this_machine(host):
         return True
@@ -40,7 +42,7 @@ def is_direct(authority: str) -> bool:
 
 
 def proxy_for(scheme: str, authority: str) -> str:
-    """The URL of the proxy for `http` or `https`, or nothing."""
+    """Returns the URL of the proxy for `http` or `https`, or ""."""
     url = _variable(f"{scheme}_proxy")
     if not url or is_direct(authority):
         return ""
@@ -48,7 +50,10 @@ def proxy_for(scheme: str, authority: str) -> str:
 
 
 def grpc_options(authority: str) -> list[tuple[str, int | str]]:
-    """By itself, gRPC reads only the lower-case variables, and makes no exception for loopback."""
+    """Returns the channel options that make gRPC choose a proxy as the HTTP link does.
+
+    By itself, gRPC reads only the lower-case variables, and makes no exception for loopback.
+    """
     if is_direct(authority):
         return [("grpc.enable_http_proxy", 0)]
     proxy = os.environ.get("grpc_proxy") or proxy_for("https", authority)  # noqa: SIM112

@@ -42,18 +42,18 @@ class RetryingLink:
 
     async def call_many(self, calls: Sequence[tuple[Rpc, Any]]) -> list[Any]:
         while True:
-            trouble: object
+            cause: object
             try:
                 outcomes = await self._link.call_many(calls)
             except Unreachable as error:
                 if error.lasting:
                     raise
-                trouble = error
+                cause = error
             else:
-                trouble = next(filter(_is_outage, outcomes), None)
-                if trouble is None:
+                cause = next(filter(_is_outage, outcomes), None)
+                if cause is None:
                     return outcomes
-            log.warning("%s; still trying", trouble)
+            log.warning("%s; still trying", cause)
             await self._sleep(LONGEST_PAUSE_S)
 
     async def close(self) -> None:

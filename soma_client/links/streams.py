@@ -20,17 +20,20 @@ from soma_client.links.proxies import grpc_options
 
 KEEPALIVE_S = 20.0
 READ_BYTES = 1 << 18
-# What receiving raises at a message that is no hub's.
+# The errors that are raised on receiving a message that did not come from a hub.
 UNREADABLE = (DecodeError, KeyError, ValueError)
 
-# Gives the next message to send, if there is one.
+# A callback that returns the next message to send, if there is one.
 Take = Callable[[], bytes | None]
-# Is given each message that arrives.
+# A callback that receives each message that arrives.
 Receive = Callable[[bytes], None]
 
 
 class Flag:
-    """For one waiting thread. Ctrl-C in `set` can leave a `threading.Event` locked for good."""
+    """An event for one waiting thread.
+
+    `threading.Event` is not used, since a Ctrl-C during its `set` can leave it locked for good.
+    """
 
     def __init__(self) -> None:
         self._raised: queue.SimpleQueue[None] = queue.SimpleQueue()
@@ -48,12 +51,13 @@ class Flag:
             self._raised.get()
 
 
-class _Supply:
-    """A stream's messages. Once it is cut off, late threads take none from the next stream."""
+class _MessageSource:
+    """One stream's source of messages. Once cut off, it takes none that the next stream needs."""
 
     def __init__(self, take: Take) -> None:
         self._take = take
-        # Reentrant, since the collector may close a client on a thread that holds it.
+        # The lock is reentrant, since the garbage collector may close a client on a thread that
+        # holds it.
         self.lock = threading.RLock()
         self.open = True
 
@@ -84,7 +88,7 @@ def open_channel(address: Address, authorities: bytes | None = None) -> grpc.Cha
 
 
 def refusal_in(error: Any) -> Refusal | None:
-    """The refusal that a failed gRPC call carries, if it does."""
+    """Returns the refusal that a failed gRPC call carries, or None."""
     for key, value in error.trailing_metadata() or ():
         if key == "grpc-status-details-bin":
             for detail in status_pb2.Status.FromString(value).details:
@@ -95,12 +99,12 @@ def refusal_in(error: Any) -> Refusal | None:
 
 
 class GrpcStream:
-    """Sends nothing before its first `flush`."""
+    """A batch stream over gRPC. It sends nothing before its first `flush`."""
 
     def __init__(
         self, channel: grpc.Channel, take: Take, receive: Receive, headers: dict[str, str]
     ) -> None:
-        self._supply = _Supply(take)
+        self._source = _MessageSource(take)
         self._receive = receive
         self._work = Flag()
         open_stream: Any = channel.stream_stream("/soma.v1.HubService/Batch")
@@ -118,38 +122,40 @@ class GrpcStream:
             self._receive(message)
 
     def close(self) -> None:
-        self._supply.cut_off()
+        self._source.cut_off()
         self._work.set()
         self._call.cancel()
 
     def _requests(self) -> Iterator[bytes]:
-        while self._supply.open:
+        while self._source.open:
             self._work.wait()
-            while message := self._supply.take():
+            while message := self._source.take():
                 yield message
 
 
 class LocalStream:
-    """A message costs a tenth of what it does through gRPC. `flush` never blocks on the hub.
+    """A batch stream over a Unix socket, where a message costs a tenth of what it does in gRPC.
 
-    The thread in `run` reads the socket, unless a caller has borrowed it to spare a hand-over.
+    `flush` never blocks on the hub. The thread in `run` reads the socket, unless a caller has
+    borrowed it to save a switch of threads.
     """
 
     def __init__(self, connection: socket.socket, take: Take, receive: Receive) -> None:
         connection.setblocking(False)
         self._socket = connection
-        self._supply = _Supply(take)
+        self._source = _MessageSource(take)
         self._receive = receive
         self._frames = framing.Frames()
-        self._space = memoryview(bytearray(READ_BYTES))
+        self._read_buffer = memoryview(bytearray(READ_BYTES))
         self._reading = threading.RLock()
         self._borrower: object = None
-        # It also guards what `_events` watches, and the closing.
-        self._sending = self._supply.lock
+        # This lock also guards what `_events` watches, and closing the socket.
+        self._sending = self._source.lock
         self._unwritten = memoryview(b"")
-        # The socket has had no room, so the writing is left to the thread in `run`.
+        # Set while the socket's buffer is full. The thread in `run` then does the writing.
         self._blocked = False
-        # Another thread can change what it watches without waking the one that waits.
+        # With epoll, another thread can change what is watched without waking the thread that
+        # waits.
         self._events = select.epoll()
         self._events.register(connection, select.EPOLLIN)
         self._ending: Exception | None = None
@@ -175,11 +181,11 @@ class LocalStream:
                 self._watch()
 
     def _write(self) -> bool:
-        """Returns false if the socket has no room for the rest."""
+        """Writes the waiting messages. Returns false if the socket has no room for the rest."""
         try:
             while True:
                 if not self._unwritten:
-                    message = self._supply.take()
+                    message = self._source.take()
                     if message is None:
                         return True
                     self._unwritten = memoryview(framing.frame(message))
@@ -187,13 +193,13 @@ class LocalStream:
         except BlockingIOError:
             return False
         except OSError:
-            return True  # the reader meets a broken socket too, after the last replies
+            return True  # The reader will see the broken socket too, after the last replies.
         except BaseException:  # after Ctrl-C, nobody knows how much was written
             self.close()
             raise
 
     def borrow(self, borrower: object) -> bool:
-        """Returns whether it is now for `borrower` to `read`, until it calls `give_back`."""
+        """Lets `borrower` do the reading until it calls `give_back`. Returns false if it cannot."""
         with self._reading, self._sending:
             if self._borrower is not None or self._events.closed:
                 return False
@@ -202,7 +208,7 @@ class LocalStream:
             return True
 
     def give_back(self, borrower: object) -> None:
-        """Does nothing for another than the borrower. If it is interrupted, it may be repeated."""
+        """Ends a `borrow`, and ignores anyone but the borrower. It is safe to repeat."""
         if self._borrower == borrower:
             with self._sending:
                 self._watch(returning=True)
@@ -214,22 +220,24 @@ class LocalStream:
             if self._ending:
                 return False
             try:
-                size = self._socket.recv_into(self._space)
+                size = self._socket.recv_into(self._read_buffer)
                 if not size:
                     raise ConnectionError("the hub closed the connection")
-                for message in self._frames.feed(self._space[:size]):
+                for message in self._frames.feed(self._read_buffer[:size]):
                     self._receive(message)
             except BlockingIOError:
                 pass
             except (OSError, *UNREADABLE) as error:
                 self._end(error)
-            except BaseException:  # Ctrl-C may have cost others their replies, so all is repeated
+            except BaseException:
+                # A Ctrl-C may have lost other callers' replies. Ending the stream makes every
+                # pending call repeat.
                 self._end(ConnectionError("a caller was interrupted"))
                 raise
             return not self._ending
 
     def run(self) -> None:
-        """Raises what ends the stream."""
+        """Reads and writes until the stream ends, and then raises the error that ended it."""
         try:
             while not self._ending:
                 for _, events in self._events.poll(maxevents=1):
@@ -263,6 +271,6 @@ class LocalStream:
         self.close()
 
     def close(self) -> None:
-        self._supply.cut_off()
+        self._source.cut_off()
         with self._sending, suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)

@@ -1,4 +1,4 @@
-"""The multiplexer as threads wait on it."""
+"""The link through which threads use the multiplexer."""
 
 import select
 import threading
@@ -15,49 +15,54 @@ from soma_client.links.batch import BatchLink, outcome_of
 from soma_client.links.multiplexer import Pending
 from soma_client.links.streams import LocalStream
 
-# How long a lone thread reads for itself. Beside a longer wait, a hand-over is nothing.
+# How long a sole caller reads the socket itself. After a longer wait, the cost of a switch of
+# threads does not matter.
 OWN_READ_S = 0.05
-# Threads take turns only while at least this many do so in `PATIENCE_S`.
-LEAST_TURNS = 8
-PATIENCE_S = 0.001
+# Threads are woken one by one only while at least this many take their turn in each
+# `TURN_WINDOW_S`.
+MIN_TURNS = 8
+TURN_WINDOW_S = 0.001
 
-Bell = SimpleQueue[None]
+Wakeup = SimpleQueue[None]
 
 
 class _Turns:
-    """Wakes the threads that one message answers, each as the one before makes its next call.
+    """Wakes the threads that one message answers in turn, each when the previous one calls again.
 
-    Woken all at once, they would spend as long in taking the interpreter from each other as in
-    using it. If they are slow to call again, the rest are woken at once after all.
+    If all were woken at once, they would spend as long contending for the GIL as using it. If they
+    are slow to call again, the rest are woken at once after all.
     """
 
     flush: Callable[[], None]
 
     def __init__(self) -> None:
-        self.line: deque[Bell] = deque()
+        self.line: deque[Wakeup] = deque()
 
     def wake(self, calls: list[Pending]) -> None:
-        bells = dict.fromkeys([call.waiter for call in calls])
-        if len(bells) < LEAST_TURNS:
-            for bell in bells:
-                bell.put(None)
+        wakeups = dict.fromkeys([call.waiter for call in calls])
+        if len(wakeups) < MIN_TURNS:
+            for wakeup in wakeups:
+                wakeup.put(None)
             return
-        line, last = self.line, Bell()
+        line, last = self.line, Wakeup()
         try:
-            line += [*bells, last]
-            before = len(line) + LEAST_TURNS
-            self.pass_on()
-            while 0 < len(line) <= before - LEAST_TURNS:
+            line += [*wakeups, last]
+            before = len(line) + MIN_TURNS
+            self.wake_next()
+            while 0 < len(line) <= before - MIN_TURNS:
                 before = len(line)
                 with suppress(Empty):
-                    last.get(timeout=PATIENCE_S)
+                    last.get(timeout=TURN_WINDOW_S)
         finally:
-            while self.pass_on():
+            while self.wake_next():
                 pass
             self.flush()
 
-    def pass_on(self) -> bool:
-        """Returns false if nobody is in line. Otherwise a flush will follow."""
+    def wake_next(self) -> bool:
+        """Wakes the next thread in line, after which a flush follows.
+
+        Returns false if none waits.
+        """
         try:
             self.line.popleft().put(None)
         except IndexError:
@@ -72,13 +77,13 @@ class ThreadLink(BatchLink):
         self._turns.flush = self._calls.flush
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
-        call = Pending(rpc, request, Deadline(rpc, request, self._timeout), self.token, Bell())
+        call = Pending(rpc, request, Deadline(rpc, request, self._timeout), self.token, Wakeup())
         self._make([call])
         return outcome_of(call)
 
     async def _together(self, requests: Sequence[tuple[Rpc, Any]]) -> list[Any]:
-        deadline, bell = Deadline(*requests[0], self._timeout), Bell()
-        calls = [Pending(rpc, request, deadline, self.token, bell) for rpc, request in requests]
+        deadline, wakeup = Deadline(*requests[0], self._timeout), Wakeup()
+        calls = [Pending(rpc, request, deadline, self.token, wakeup) for rpc, request in requests]
         self._make(calls)
         return [outcome_of(call) for call in calls]
 
@@ -100,18 +105,19 @@ class ThreadLink(BatchLink):
             raise
 
     def _send(self, calls: list[Pending], stream: LocalStream | None) -> None:
-        """A thread that is the only caller goes on to read the replies."""
+        """Sends the calls. If this thread is the only caller, it also reads the replies."""
         open_calls, line = len(self._calls.pending), self._turns.line
         if line and self._half_is_unsent(open_calls + len(line)):
             self._calls.flush()
-        if line and self._turns.pass_on():
+        if line and self._turns.wake_next():
             return
         borrowed = stream and open_calls <= len(calls) and stream.borrow(threading.get_ident())
         self._calls.flush()
         if stream:
             if borrowed:
                 _read_for(calls[-1], stream)
-            # Also where a signal's handler makes this call, inside one that has borrowed it.
+            # This is needed even without a borrow here, since a signal handler may make this call
+            # inside another that has borrowed the stream.
             stream.give_back(threading.get_ident())
 
 

@@ -21,20 +21,20 @@ from soma_client.api.session import Members, log, new_token
 from soma_client.links.base import unless_refused
 from soma_client.worker import calling, results
 from soma_client.worker.job import Decline, Fail, Handler, Job, Signalled
-from soma_client.worker.patience import retry_transient
+from soma_client.worker.retries import retry_transient
 
-# Work that ends sooner costs the hub no call but its claim and its completion.
+# Work that ends within this time needs no call to the hub but its claim and its completion.
 UNWATCHED_S = 0.1
 RENEWALS_PER_LEASE = 3
 LOGGED_CHARACTERS = 300
 # How far apart a shutdown's signals may reach a command and its worker.
 SIGNAL_SKEW_S = 1.0
-# For a function on a thread to notice `job.cancelled`, and note what it used.
+# How long a function on a thread has to notice `job.cancelled` and record its usage.
 NOTICE_S = 1.0
 
 
 class Attempt:
-    """Until the worker `is_stopping`, its completion claims the slot's next work."""
+    """Runs one claim. Unless the worker is stopping, its completion also claims the next work."""
 
     def __init__(
         self, hub: Api, job: Job[Any], lease_s: float, is_stopping: Callable[[], bool]
@@ -43,13 +43,13 @@ class Attempt:
         # The hub has said that there is no more work.
         self.was_last = False
         self._is_stopping = is_stopping
-        # The same for each try, so that a lost reply loses no attempt.
+        # Every try uses the same token, so that a lost reply wastes no attempt.
         self._next_token = new_token()
         self._claim_unanswered = False
         self._hub = hub
         self.job = job
         self.started_at = time.monotonic()
-        # What the hub has been told, if anything.
+        # The usage that was last reported to the hub, if any.
         self._reported_usage: dict[str, float] | None = None
         self._lease_s = lease_s
         self._interruption: asyncio.Future[Fail] = asyncio.get_running_loop().create_future()
@@ -59,7 +59,10 @@ class Attempt:
             self._interruption.set_result(failure)
 
     async def run(self, handler: Handler, timeout_s: float | None) -> None:
-        """Returns when the slot is free: a function that ignores a cancellation keeps it."""
+        """Runs the handler and reports how it ended.
+
+        Returns when the slot is free. A function that ignores a cancellation keeps the slot.
+        """
         job = self.job
         work = asyncio.create_task(calling.call(handler, job))
         keeper = asyncio.create_task(self._keep_lease())
@@ -78,7 +81,8 @@ class Attempt:
                 failure = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
             job.cancelled.set()
             work.cancel()
-            # A command must be gone before another attempt can start. A thread may never be.
+            # A command must have ended before another attempt can start. A thread cannot be forced
+            # to end, so it gets only a short wait.
             await asyncio.wait([work], timeout=None if calling.is_async(handler) else NOTICE_S)
             await (self._fail(failure) if failure else self._report_usage())
             keeper.cancel()
@@ -103,14 +107,16 @@ class Attempt:
                     if status in CLOSED:
                         return f"it is {status}"
                 except (Refusal, OSError):
-                    await asyncio.sleep(UNWATCHED_S)  # the renewal meets the same, and judges it
+                    # The renewal will get the same error, and handle it.
+                    await asyncio.sleep(UNWATCHED_S)
                 await retry_transient(self._renew)
         except Refusal as refusal:
             return f"its lease is lost ({refusal})"
 
     async def _renew(self) -> None:
         hub, job = self._hub, self.job
-        if waiting := self.next_claim:  # granted beside a completion that is still being tried
+        # This claim was granted along with a completion that is still being retried.
+        if waiting := self.next_claim:
             with suppress(Refusal):
                 await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
         try:
@@ -118,14 +124,17 @@ class Attempt:
         except Refusal as refusal:
             if refusal.code is not Code.LEASE_LOST or not await self._has_lapsed():
                 raise
-            # Unless someone else has it by now, the work so far stands.
+            # Claim the envelope again. Unless someone else has it by now, the work so far stands.
             token = job.claim.lease.token
             job.claim = (
                 await hub.claim(job.id, lease_s=self._lease_s, lease_token=token) or job.claim
             )
 
     async def _has_lapsed(self) -> bool:
-        """An attempt that was failed or declined, perhaps with its reply lost, must stay ended."""
+        """Returns whether this attempt ended by its lease lapsing.
+
+        An attempt that was failed or declined, perhaps with the reply lost, must stay ended.
+        """
         history = (await self._hub.get(self.job.id)).history
         lapse = (Move.LAPSE, self.job.claim.lease.attempt)
         return any((event.move, event.attempt) == lapse for event in history)
@@ -182,7 +191,8 @@ class Attempt:
             job.id, result, lease_s=self._lease_s, next_lease_token=self._next_token, **options
         )
         self._claim_unanswered = False
-        if not isinstance(claim, Refusal):  # else the slot's own claim meets it, and judges it
+        # After a refusal, the slot's own claim will get the same one, and handle it.
+        if not isinstance(claim, Refusal):
             self.next_claim, self.was_last = claim, claim is None
         unless_refused(done)
 
@@ -194,7 +204,7 @@ class Attempt:
             await self._send_failure(failure, reason, await self._usage())
 
     async def _report_usage(self) -> None:
-        """For an attempt that has ended. The hub refuses its failure, and records its usage."""
+        """Reports an ended attempt's usage, by a `fail` that the hub refuses but takes it from."""
         if self.job.usage != self._reported_usage and (usage := await self._usage()):
             ended = Fail("its worker stopped it")
             with suppress(Refusal):
@@ -210,7 +220,7 @@ class Attempt:
                     interrupted=failure.interrupted,
                     retry_after_s=failure.retry_after_s,
                     usage=usage,
-                    # By name, since the next claim may be of this same envelope.
+                    # The token is explicit, since the next claim may be of this same envelope.
                     lease_token=self.job.claim.lease.token,
                 )
             )
@@ -225,16 +235,16 @@ class Attempt:
         self._reported_usage = copy(job.usage)  # its function may still be adding to it
         usage = _reportable(job.id, self._reported_usage)
         affordable = partial(self._affordable_cpu, usage)
-        with suppress(Refusal):  # the report that follows meets the same, and judges it
+        with suppress(Refusal):  # The report that follows will get the same refusal, and handle it.
             if "cpu_seconds" not in usage and (seconds := await retry_transient(affordable)):
                 usage["cpu_seconds"] = seconds
         return usage or None
 
     async def _affordable_cpu(self, usage: Usage) -> float:
-        """The measured time, as far as the budget pays for it.
+        """Returns the measured CPU time, capped at what the budget pays for.
 
-        More would be a breach against the agent, which any sender could bring about with a budget
-        of nothing.
+        Reporting more would be a breach by the agent, which any sender could cause with a budget of
+        zero.
         """
         job, shown = self.job, self.job.claim.budget
         if shown.remaining_usd is None:
@@ -253,7 +263,9 @@ class Attempt:
 
 
 def _reportable(id: str, usage: object) -> dict[str, float]:
-    """The members that the hub takes. A bad one loses neither the others nor the result."""
+    """Returns the valid members of `usage`, so that a bad one costs neither the rest nor the
+    result.
+    """
     if not isinstance(usage, Mapping):
         log.warning("%s: its usage is left out, since it is no mapping", id)
         return {}

@@ -22,7 +22,10 @@ def is_async(handler: Handler) -> bool:
 
 
 def on_thread(work: Callable[[], T]) -> asyncio.Future[T]:
-    """Unlike `asyncio.to_thread`, it never queues, and never keeps the program from ending."""
+    """Runs `work` on a new daemon thread.
+
+    Unlike `asyncio.to_thread`, this never queues, and never keeps the program from ending.
+    """
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
@@ -39,7 +42,10 @@ def on_thread(work: Callable[[], T]) -> asyncio.Future[T]:
 
 
 async def call(handler: Handler, job: Job[Any]) -> Any:
-    """Cancelled, it ends only when the handler has. A second cancellation leaves it behind."""
+    """Calls a handler, and returns its result.
+
+    If cancelled, this still waits for the handler to end. A second cancellation abandons it.
+    """
     if is_async(handler):
         return await _stepped(handler(job), job)
 
@@ -60,7 +66,8 @@ def _running(job: Job[Any]) -> Iterator[None]:
     before = time.thread_time()
     try:
         yield
-    except SystemExit as error:  # such as a library's own command line, which must not end the loop
+    except SystemExit as error:
+        # A library's own command line may exit, and that must not end the loop.
         raise Fail(f"the handler exited with {error.code!r}") from None
     finally:
         job.cpu_seconds += time.thread_time() - before

@@ -17,18 +17,18 @@ from soma_client.worker.calling import on_thread
 from soma_client.worker.job import Fail, Job, Signalled
 from soma_client.worker.processes import Exit, ProcessTree
 
-# Between the request to end and the kill.
+# The time between asking a command to end and killing it.
 GRACE_S = 5.0
-# For the last of the output to be read, once every process has ended.
+# The time allowed for reading the last of the output, once every process has ended.
 DRAIN_S = 2.0
-# Of both streams together, in the reason for a failure.
+# How much of stdout and stderr together goes into the reason for a failure.
 TAIL_BYTES = 4000
 # SIGHUP, SIGINT, SIGKILL and SIGTERM, of which Windows names only two.
 ENDING_SIGNALS = (1, signal.SIGINT, 9, signal.SIGTERM)
-# Within what every system allows one variable.
+# The limit on `SOMA_DROPPED`, which is within what every system allows for one variable.
 DROPPED_CHARACTERS = 30_000
 CHUNK = 1 << 16
-# Whoever can open the store is the operator.
+# This variable is hidden from commands, since whoever can open the store is the operator.
 DATABASE = "SOMA_DATABASE"
 
 
@@ -67,7 +67,8 @@ class Command:
                     output.seek(0)
                     return self._value(output.read())
                 output.flush()
-                return os.fdopen(os.dup(output.fileno()), "rb")  # on disk until it is an artifact
+                # Large output stays on disk until it is stored as an artifact.
+                return os.fdopen(os.dup(output.fileno()), "rb")
 
     def _value(self, output: bytes) -> Any:
         try:
@@ -117,8 +118,8 @@ def _failure(ended: Exit) -> Fail:
 
 
 def _tail(printed: bytes, errors: bytes, token: str) -> str:
-    """The end of both streams. Each has half of the room, and what the other leaves unused."""
-    if token:  # the sender reads the reason, and `set -x` prints such things
+    """Returns the end of both streams. Each gets half the room, plus what the other leaves."""
+    if token:  # The sender reads the reason, and `set -x` may print the token.
         hidden = (each.replace(token.encode(), b"[SOMA_TOKEN]") for each in (printed, errors))
         printed, errors = hidden
     printed, errors = printed.strip(), errors.strip()
@@ -128,7 +129,10 @@ def _tail(printed: bytes, errors: bytes, token: str) -> str:
 
 
 def _read(pipe: IO[bytes], end: bytearray, copy: IO[bytes] | None = None) -> None:
-    """Keeps the pipe's last bytes in `end`, with enough to spare for a token across the cut."""
+    """Reads a pipe to its end, writing it to any `copy`, and keeping its last bytes in `end`.
+
+    `end` holds more than is reported, so that a token which spans the cut can still be hidden.
+    """
     with pipe, suppress(ValueError):  # the attempt is over, and its file closed
         while chunk := os.read(pipe.fileno(), CHUNK):
             end[:] = (end + chunk)[-2 * TAIL_BYTES :]

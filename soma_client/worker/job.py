@@ -17,16 +17,16 @@ class Job(Generic[HubClient]):
     """One attempt at an envelope."""
 
     claim: models.ClaimResponse
-    # Acts as the agent, under this attempt's lease. It is blocking for a plain function, and
-    # `soma_client.aio`'s for an async one.
+    # A client that acts as the agent, under this attempt's lease. It is blocking for a plain
+    # function, and a `soma_client.aio` client for an async one.
     hub: HubClient
-    # What another process needs to act as the agent, as environment variables.
+    # Returns the environment variables that another process needs to act as the agent.
     credentials: Callable[[], Awaitable[dict[str, str]]] = field(repr=False)
-    # Reported when the attempt ends, such as `{"tokens": 1200}`.
+    # The usage to report when the attempt ends, such as `{"tokens": 1200}`.
     usage: dict[str, float] = field(default_factory=dict)
     # Set when the result is no longer wanted.
     cancelled: threading.Event = field(default_factory=threading.Event)
-    # As the worker has measured it, which is no part of `usage`.
+    # The CPU time that the worker has measured. It is kept apart from `usage`.
     cpu_seconds: float = 0.0
     # The end of what a command printed, which is added to the reason for any failure.
     last_output: str = ""
@@ -49,7 +49,7 @@ Handler = Callable[[Job[Any]], Any]
 
 
 class Fail(Exception):
-    """Ends the attempt, as any exception does, but with a say in what follows."""
+    """Ends the attempt as any exception does, and also controls whether and when it is retried."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Fail(Exception):
         interrupted: bool = False,
     ) -> None:
         super().__init__(reason)
-        if retry_after_s is not None:  # the hub would refuse the whole failure
+        if retry_after_s is not None:  # A bad value would make the hub refuse the whole failure.
             limits.seconds("retry_after_s", retry_after_s, limits.MAX_LEASE_S)
         self.final = final
         self.retry_after_s = retry_after_s
@@ -72,4 +72,4 @@ class Signalled(Fail):
 
 
 class Decline(Exception):
-    """Turns the envelope down. One that is for anyone stays open to the others."""
+    """Declines the envelope. An envelope that is addressed to anyone stays open to other agents."""

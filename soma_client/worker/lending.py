@@ -8,7 +8,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma_client import aio
 from soma_client.links.base import Address, Link
 from soma_client.links.listing import HomeCheck
-from soma_client.worker.patience import retry_transient
+from soma_client.worker.retries import retry_transient
 
 # A command's token outlasts any likely command, and the commands of a few minutes share one.
 TOKEN_S = 7 * 86_400
@@ -16,12 +16,15 @@ TOKEN_SHARED_S = 300
 
 
 class Lender:
-    """`hub` is the worker's client, and `probe` another link to that hub, for trying tokens."""
+    """Provides commands with a token for the agent.
+
+    `hub` is the worker's client. `probe` is a second link to that hub, for testing tokens.
+    """
 
     def __init__(
         self, hub: aio.Client, probe: Link, where: Address, agent: str, own_token: str
     ) -> None:
-        # The hub takes no name on trust.
+        # Whether the hub has the managed profile, in which no name is taken on trust.
         self.managed = False
         self._hub = hub
         self._probe = probe
@@ -36,7 +39,7 @@ class Lender:
         token = self._token
         if not await retry_transient(lambda: self._is_good(token)):
             async with self._making:
-                if self._token == token:  # else another slot has just replaced it
+                if self._token == token:  # Otherwise another slot has just replaced it.
                     self._token = await retry_transient(self._agents_token)
                     self._made_at = time.monotonic()
         where = self._where
@@ -50,7 +53,10 @@ class Lender:
         }
 
     async def _is_good(self, token: str) -> bool:
-        """A token can be revoked at any time, so the hub is asked before each command."""
+        """Returns whether a token can be reused.
+
+        The hub is asked, since it may have been revoked.
+        """
         if not token or time.monotonic() - self._made_at > TOKEN_SHARED_S:
             return False
         try:
@@ -62,15 +68,16 @@ class Lender:
         return True
 
     async def _agents_token(self) -> str:
-        """One that acts as the agent and no more, or none where its name is taken on trust."""
+        """Returns a token that acts only as the agent, or "" if its name is taken on trust."""
         known = await self._hub.agents(self._agent)
         if not (known or self.managed):
             return ""
-        if known and known[0].revoked:  # the operator's grant of a token would let it in again
+        # A token from the operator would let the revoked agent in again.
+        if known and known[0].revoked:
             raise Refusal(Code.FORBIDDEN, "agent", f"{quoted(self._agent)} is revoked")
         try:
             return (await self._hub.create_token(ttl_s=TOKEN_S)).token
         except Refusal as refusal:
             if refusal.rule != "operator":
                 raise
-            return self._own_token  # the hub has just said that it is not the operator's
+            return self._own_token  # The refusal shows that this token is not the operator's.

@@ -21,7 +21,7 @@ from soma_client.worker import calling
 from soma_client.worker.attempt import Attempt
 from soma_client.worker.job import Fail, Handler, Job
 from soma_client.worker.lending import Lender
-from soma_client.worker.patience import retry_transient
+from soma_client.worker.retries import retry_transient
 from soma_client.worker.watchdog import when_blocked
 
 T = TypeVar("T")
@@ -60,8 +60,8 @@ class Worker:
     ) -> None:
         self._where = Address.parse(address, ca)
         # Over HTTP a slot's wait takes a thread, and must leave one for its handler's calls.
-        most = aio.MAX_HTTP_CALLS // 2 if self._where.http else MAX_SLOTS
-        limits.within("concurrency", concurrency, 1, most)
+        max_slots = aio.MAX_HTTP_CALLS // 2 if self._where.http else MAX_SLOTS
+        limits.within("concurrency", concurrency, 1, max_slots)
         if timeout_s is not None:
             limits.seconds("timeout_s", timeout_s, limits.MAX_TTL_S, low=0.001)
         self._handler = handler
@@ -77,12 +77,12 @@ class Worker:
 
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stops = 0
-        # The calls that a stop breaks off, and after how long.
+        # The calls that a stop cancels, each with the time that it is given first.
         self._idle: dict[asyncio.Task[Any], float] = {}
         self._busy: dict[asyncio.Task[Any], Attempt] = {}
 
     def run(self) -> None:
-        """Works until `stop`, which on the main thread SIGTERM and Ctrl-C call too."""
+        """Works until `stop` is called. On the main thread, SIGTERM and Ctrl-C call it too."""
         with ExitStack() as stack:
             if threading.current_thread() is threading.main_thread():
                 for number in (signal.SIGTERM, signal.SIGINT):
@@ -91,7 +91,7 @@ class Worker:
             asyncio.run(self.serve())
 
     def stop(self) -> None:
-        """Claims no more, and lets running work finish. A second call hands it back at once.
+        """Stops claiming, and lets running work finish. A second call hands that work back at once.
 
         It may be called from any thread.
         """
@@ -101,7 +101,7 @@ class Worker:
                 self._loop.call_soon_threadsafe(self._wind_down)
 
     async def serve(self) -> None:
-        """As `run`, on the caller's loop and without the signals."""
+        """Works as `run` does, but on the caller's event loop and with no signal handlers."""
         self._loop = asyncio.get_running_loop()
         probe = aio.open_link(self._where, TIMEOUT_S)
         async with aio.connect(self._address, **self._options) as self._hub, aio.Client(probe):
@@ -130,7 +130,7 @@ class Worker:
     async def _unless_stopped(
         self, call: Callable[[], Awaitable[T]], grace_s: float = 0
     ) -> T | None:
-        """The answer to a call, unless a stop breaks it off."""
+        """Returns the answer to a call, or None if a stop cancels it."""
         if self._stops:
             return None
         task = asyncio.create_task(retry_transient(call))
@@ -143,7 +143,7 @@ class Worker:
             del self._idle[task]
 
     async def _greet(self) -> None:
-        """Proves any key once, and not once for each slot and job."""
+        """Makes a first call, so that any key is proved once and not for each slot and job."""
         if health := await self._unless_stopped(self._hub.health):
             self._lender.managed = health.profile == "managed"
             if not self._async:
@@ -159,14 +159,20 @@ class Worker:
                     hub = hub.holding(claim.envelope.id, claim.lease.token, self._agent)
                     attempt = await self._attempt(hub, claim)
                     claim, wait_s = attempt.next_claim, POLL_S if attempt.was_last else 0
-        except Exception:  # such as a revoked token: the other slots finish what they have
+        except Exception:
+            # After an error such as a revoked token, the other slots finish the work that they
+            # have.
             if not self._stops:
                 self.stop()
             raise
 
     async def _claim(self, wait_s: float) -> models.ClaimResponse | None:
-        """While there is work a claim does not wait, so a stop can let it finish."""
-        token = new_token()  # the same for each try, so that a lost reply loses no attempt
+        """Claims work.
+
+        With no `wait_s` the answer comes quickly, so a stop lets the call finish.
+        """
+        # Every try uses the same token, so that a lost reply wastes no attempt.
+        token = new_token()
         claim = await self._unless_stopped(
             lambda: self._hub.claim(lease_s=self._lease_s, lease_token=token, wait_s=wait_s),
             grace_s=0 if wait_s else ANSWER_S,
@@ -176,7 +182,7 @@ class Worker:
         return claim
 
     async def _hand_back(self, token: str) -> None:
-        """The hub may have granted a claim just as a stop broke it off."""
+        """Returns to the queue any claim that the hub granted just as a stop cancelled the call."""
         with suppress(Refusal, OSError):
             async with asyncio.timeout(ANSWER_S):
                 if claim := await self._hub.find_claim(token):
@@ -193,7 +199,7 @@ class Worker:
         )
         log.info("%s: claimed, attempt %d", job.id, claim.lease.attempt)
         attempt = self._busy[slot] = Attempt(hub, job, self._lease_s, lambda: self._stops > 0)
-        if self._stops > 1:  # while the claim was on its way
+        if self._stops > 1:  # The second stop came while the claim was on its way.
             self._wind_down()
         try:
             await attempt.run(self._handler, self._timeout_s)
@@ -202,9 +208,9 @@ class Worker:
         return attempt
 
     def _renew_all(self) -> None:
-        """Runs on the watchdog's thread. Work past its time limit is left to lapse."""
+        """Renews every lease from the watchdog's thread, except for work past its time limit."""
         for attempt in list(self._busy.values()):
             if time.monotonic() - attempt.started_at < (self._timeout_s or math.inf):
                 id, token = attempt.job.id, attempt.job.claim.lease.token
-                with suppress(Refusal, OSError):  # the loop meets the same, and judges it
+                with suppress(Refusal, OSError):  # The loop will get the same error, and handle it.
                     self._blocking_hub.heartbeat(id, lease_s=self._lease_s, lease_token=token)

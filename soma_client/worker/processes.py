@@ -1,4 +1,4 @@
-"""A command and all that it starts, as each system lets one watch and end them."""
+"""Watches and ends a command and all the processes that it starts, on each operating system."""
 
 import atexit
 import os
@@ -14,10 +14,10 @@ from typing import IO, NamedTuple
 
 
 class Exit(NamedTuple):
-    # Negative for a signal.
+    # The exit status, or the negated number of the signal that ended the command.
     status: int
     cpu_seconds: float = 0.0
-    # All of the worker's processes were asked to end while it ran.
+    # Whether all of the worker's processes were asked to end while the command ran.
     shut_down: bool = False
 
 
@@ -95,7 +95,7 @@ else:
     _FORK_SERVER = _ForkServer()
 
     class ProcessTree:
-        """If the worker dies, the tree is killed and `folder` is removed."""
+        """A supervised command. If the worker dies, it is killed and `folder` is removed."""
 
         def __init__(
             self, line: str, stdin: IO[bytes], env: dict[str, str], folder: str, grace_s: float
@@ -107,7 +107,7 @@ else:
             with theirs, stdout, stderr:
                 _FORK_SERVER.request([each.fileno() for each in (theirs, stdin, stdout, stderr)])
             cwd = None
-            with suppress(FileNotFoundError):  # it was removed under the worker
+            with suppress(FileNotFoundError):  # The working directory may have been removed.
                 cwd = str(Path.cwd())
             self._send({"line": line, "env": env, "cwd": cwd, "folder": folder, "grace_s": grace_s})
 
@@ -132,7 +132,8 @@ else:
             self._send(supervisor.KILL)
 
         def _send(self, message: object) -> None:
-            with self._closing, suppress(OSError):  # it has ended, as `wait` reports
+            # If the supervisor has ended, `wait` reports it.
+            with self._closing, suppress(OSError):
                 self._control.send(message)
 
     def _pipe() -> tuple[IO[bytes], IO[bytes]]:

@@ -1,4 +1,4 @@
-"""Records a handler's result. One that cannot be a result becomes an artifact."""
+"""Records a handler's result. A result that is binary or too large becomes an artifact."""
 
 import io
 import os
@@ -10,15 +10,16 @@ from soma.refusal import Code, Refusal
 from soma.wire import jsontext
 from soma_client.api import Api
 from soma_client.worker.job import Fail
-from soma_client.worker.patience import retry_transient
+from soma_client.worker.retries import retry_transient
 
 PREVIEW_BYTES = 400
 
 
 async def record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]]) -> None:
-    """`complete` takes the value to record, and the refs of any artifacts.
+    """Records a result by calling `complete` with its value and the refs of any artifacts.
 
-    Raises `Fail` if the result was not stored. That is final where the result itself is at fault.
+    Raises `Fail` if the result was not stored. The failure is final if the result itself is at
+    fault.
     """
     try:
         await _record(hub, result, complete)
@@ -27,7 +28,8 @@ async def record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]]
             raise
         final = refusal.code in (Code.INVALID, Code.TOO_LARGE)
         raise Fail(f"its result was not recorded: {refusal}", final=final) from None
-    except Exception as error:  # such as a closed file, or a value that cannot be compared
+    except Exception as error:
+        # The cause may be a closed file, or a value that cannot be compared.
         final = isinstance(error, ValueError) or not isinstance(error, OSError)
         raise Fail(f"its result was not recorded: {error!r}", final=final) from None
 

@@ -28,7 +28,7 @@ from typing import Any
 import psutil
 
 STOP, KILL = "stop", "kill"
-# For what a command left behind to finish its output, as `tee` does.
+# How long the processes that a command left behind, such as `tee`, have to finish their output.
 LINGER_S = 0.5
 # A process that is another user's, or is stuck in the kernel, is given up after this long.
 KILLING_S = 5.0
@@ -56,7 +56,7 @@ class Supervisor:
             signal.signal(number, self._note_shutdown)
 
     def _note_shutdown(self, *_: object) -> None:
-        """Nothing but a signal to all of a service's processes has reason to reach a supervisor."""
+        """Notes a shutdown. Only a signal to all of a service's processes reaches a supervisor."""
         self._shut_down = True
 
     def run(self, streams: list[int]) -> None:
@@ -106,7 +106,7 @@ class Supervisor:
             os.close(descriptor)
 
     def _wait(self, is_over: Callable[[], bool], seconds: float) -> None:
-        """Returns early if no descendant is left."""
+        """Waits up to `seconds` for `is_over`, or until no descendant is left."""
         until = time.monotonic() + seconds
         while self._reap() and not is_over() and time.monotonic() < until:
             watched: list[Any] = [self._wakeups] + [self._control] * (not self._worker_died)
@@ -135,7 +135,7 @@ class Supervisor:
             if self._group:
                 os.killpg(self._group, number)
         except (ProcessLookupError, PermissionError):
-            self._group = None  # its number may now be given to another
+            self._group = None  # The group's id may now be reused by another.
         return self._group is not None
 
     def _signal(self, number: int) -> None:
@@ -148,7 +148,7 @@ class Supervisor:
 
 
 def serve(requests: socket.socket) -> None:
-    """Each request carries a control connection, and the command's three standard streams."""
+    """Forks a supervisor for each request, which has a control connection and three streams."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for number in SHUTDOWN_SIGNALS:
         signal.signal(number, signal.SIG_IGN)

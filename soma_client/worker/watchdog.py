@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-# A renewal is due after a third of a lease, so this leaves a third to spare.
+# A renewal is due after a third of a lease. Checking this often leaves a third to spare.
 CHECKS_PER_LEASE = 6
 
 

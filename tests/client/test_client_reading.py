@@ -143,7 +143,7 @@ def test_a_signal_handler_may_use_the_client_that_it_interrupts(served, hub, mon
 
 
 def test_threads_that_are_answered_together_need_not_call_again(served, hub, background):
-    count = 3 * thread_link.LEAST_TURNS
+    count = 3 * thread_link.MIN_TURNS
     all_answered = threading.Barrier(count, timeout=PATIENCE_S)
 
     def work():

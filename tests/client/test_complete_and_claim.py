@@ -90,7 +90,7 @@ def test_a_worker_claims_with_its_completions_and_signs_each_receipt(served, mon
         return answers[-1]
 
     monkeypatch.setattr(aio.Client, "complete_and_claim", first_reply_lost)
-    monkeypatch.setattr("soma_client.worker.patience.PAUSE_S", 0)
+    monkeypatch.setattr("soma_client.worker.retries.PAUSE_S", 0)
     with soma_client.connect(served.grpc) as hub:
         hub.register("worker", key)
         ids = [sent.id for sent in hub.send_many(job() for _ in range(3))]
@@ -129,7 +129,7 @@ def test_a_worker_keeps_the_next_lease_while_its_completion_is_refused(served, c
 @pytest.mark.parametrize("lost", [0, 1])
 def test_work_that_comes_with_a_completion_as_the_worker_stops_is_done(served, monkeypatch, lost):
     both, losses = aio.Client.complete_and_claim, [Unreachable("the reply was lost")] * lost
-    monkeypatch.setattr("soma_client.worker.patience.PAUSE_S", 0)
+    monkeypatch.setattr("soma_client.worker.retries.PAUSE_S", 0)
 
     async def stopped_while_the_reply_travels(client, *arguments, **options):
         answer = await both(client, *arguments, **options)

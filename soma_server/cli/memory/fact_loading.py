@@ -6,7 +6,7 @@ from typing import Any
 
 from soma.refusal import invalid, quoted
 from soma_client import Client
-from soma_client.api.memory import FACTS_A_CALL
+from soma_client.api.memory import MAX_FACTS_PER_CALL
 from soma_server.cli.memory.fact_files import Entry
 
 
@@ -38,7 +38,11 @@ def _calls(entries: list[Entry]) -> Iterator[list[Entry]]:
     ids: set[str | None] = set()
     for entry in entries:
         elsewhere = part and (entry.space, entry.owner) != (part[0].space, part[0].owner)
-        if elsewhere or len(part) == FACTS_A_CALL or entry.members.get("supersedes", "") in ids:
+        if (
+            elsewhere
+            or len(part) == MAX_FACTS_PER_CALL
+            or entry.members.get("supersedes", "") in ids
+        ):
             yield part
             part, ids = [], set()
         part.append(entry)

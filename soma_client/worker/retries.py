@@ -1,4 +1,4 @@
-"""A worker outlasts its hub's outages."""
+"""Retries a worker's calls through its hub's outages."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from soma_client.links.base import FIRST_PAUSE_S, Unreachable
 T = TypeVar("T")
 
 PAUSE_S = 1.0
-_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.INTERNAL)
+_TRANSIENT_CODES = (Code.UNAVAILABLE, Code.RATE_LIMITED, Code.INTERNAL)
 
 
 async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
@@ -22,10 +22,10 @@ async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
             return await call()
         except Unreachable as error:
             log.warning("%s; still trying", error)
-            if not error.lasting:  # the link paces its own tries, and a lease is waiting
+            if not error.lasting:  # The link paces its own retries, and a lease may be running out.
                 pause = FIRST_PAUSE_S
         except Refusal as refusal:
-            if refusal.code not in _PASSING:
+            if refusal.code not in _TRANSIENT_CODES:
                 raise
             log.warning("%s; still trying", refusal)
             pause = refusal.retry_after_s or pause
