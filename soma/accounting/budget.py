@@ -19,9 +19,9 @@ CEILING = money.allowance(MAX_USD)
 
 @dataclass(slots=True)
 class Ledger:
-    """One envelope's share of its tree's budget.
+    """An envelope's limits, and the money of its subtree.
 
-    A ledger is stored as a list of its fields, so a new field goes last.
+    Stored ledgers leave out defaults, so a change of a field's name or default needs a migration.
     """
 
     # These are fixed when the envelope is sent.

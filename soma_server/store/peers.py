@@ -6,8 +6,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from soma.accounting.budget import Ledger
+from soma_server.store.documents import read_ledger
 from soma_server.store.driver import Row, Sql, insert_statement
-from soma_server.store.queue import read_ledger
 
 
 class Pin(NamedTuple):

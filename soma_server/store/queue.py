@@ -1,16 +1,13 @@
 """Envelopes, their states and their events."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-import orjson
-
-from soma.accounting.budget import Ledger
 from soma.work.lifecycle import State
-from soma.work.record import Ended, Record
+from soma.work.record import Record
+from soma_server.store.documents import ledger_text, read_ledger, read_trail, trail_text
 from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
 
@@ -20,7 +17,6 @@ _FIXED = _NAMES[: _NAMES.index("mailbox")]
 _CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
 _fixed_values = attrgetter(*_FIXED, "body")
 _changing_values = attrgetter(*_CHANGING, "due_at")
-_ledger_values = attrgetter(*(field.name for field in fields(Ledger)))
 _STATES = {state.value: state for state in State}
 
 _COLUMNS = [
@@ -58,10 +54,6 @@ _ADD_TO_TALLY = (
 )
 
 
-def read_ledger(stored: str) -> Ledger:
-    return Ledger(*orjson.loads(stored))
-
-
 def _record(row: Row) -> Record:
     record = Record(*row[:-3])
     record.status = _STATES[record.status]
@@ -69,18 +61,13 @@ def _record(row: Row) -> Record:
     if ledger:
         record.ledger = read_ledger(ledger)
     if trail:
-        ended, declined_by, *revoked = json.loads(trail)
-        record.tokens_revoked = any(revoked)
-        record.ended = tuple(Ended(*attempt) for attempt in ended)
-        record.declined_by = tuple(declined_by)
+        read_trail(trail, record)
     return record
 
 
 def _state_row(record: Record) -> Row:
-    parts = (record.ended, record.declined_by, record.tokens_revoked)
-    trail = json.dumps(parts) if any(parts) else None
-    ledger = record.ledger and orjson.dumps(_ledger_values(record.ledger)).decode()
-    return (*_changing_values(record), trail, ledger, record.seq)
+    ledger = record.ledger and ledger_text(record.ledger)
+    return (*_changing_values(record), trail_text(record), ledger, record.seq)
 
 
 class Queue:

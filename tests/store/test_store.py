@@ -19,7 +19,6 @@ from soma_client.home import Home
 from soma_server.service import Engine, Node
 from soma_server.service.engine import calls
 from soma_server.store.driver import StoreError
-from soma_server.store.queue import read_ledger
 from soma_server.store.sqlite import SqliteStore
 from soma_server.store.sqlite.migrations import STEPS
 from soma_server.transports.embedded import EngineLink
@@ -175,39 +174,6 @@ def test_a_migrated_store_keeps_its_rows_and_equals_a_fresh_one(store_path, tmp_
     assert before != schema(store_path) == schema(tmp_path / "fresh.db")
     assert rows(store_path, "PRAGMA user_version") == [(len(STEPS) + 1,)]
     assert rows(store_path, "SELECT status, note FROM states") == [("claimed", None)]
-
-
-def test_a_stored_ledger_keeps_the_meaning_of_each_place():
-    names = [
-        "depth",
-        "limit",
-        "mandate",
-        "capabilities",
-        "most_price",
-        "fixed_price",
-        "spent",
-        "reserved",
-        "calls",
-        "open",
-        "price",
-        "closed",
-        "approved",
-        "shown",
-        "own_calls",
-        "usage",
-        "usage_cost",
-        "payment",
-        "work_until",
-        "overrun",
-        "shortfall",
-        "shortfall_from",
-        "refusal",
-        "refused_amount",
-        "reports",
-        "stopped",
-    ]
-    ledger = read_ledger(str(list(range(len(names)))))
-    assert [getattr(ledger, name) for name in names] == list(range(len(names)))
 
 
 @pytest.mark.sqlite

@@ -9,7 +9,7 @@ from soma_client.api import Api
 from soma_client.blocking import _finish
 from soma_client.links.base import unless_refused
 from soma_server.settings import Profile, Settings
-from soma_server.store.queue import read_ledger
+from soma_server.store.documents import read_ledger
 from soma_server.transports.embedded import EngineLink
 from tests.support.history import store_of
 from tests.support.served import on_loop

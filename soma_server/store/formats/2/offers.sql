@@ -1,10 +1,9 @@
--- Format 1 spelt an envelope's demands in its mailbox. Offering those envelopes to everybody is
--- safe, since a claim checks each one.
-UPDATE states SET mailbox = '*' WHERE mailbox > '*' AND mailbox < '+';
+-- Format 1 spelt an envelope's demands in its mailbox, after the `*`. Offering those envelopes to
+-- everybody is safe, since a claim checks each one. states.sql changes their mailboxes.
 INSERT INTO offers (audience, seq, position)
     SELECT '*', seq, position FROM states
-    WHERE mailbox = '*' AND status = 'queued' AND retry_at IS NULL;
+    WHERE mailbox >= '*' AND mailbox < '+' AND status = 'queued' AND retry_at IS NULL;
 DELETE FROM tallies WHERE mailbox >= '*' AND mailbox < '+';
 INSERT INTO tallies (status, mailbox, count)
-    SELECT status, '*', count(*) FROM states WHERE mailbox = '*' GROUP BY status;
+    SELECT status, '*', count(*) FROM states WHERE mailbox >= '*' AND mailbox < '+' GROUP BY status;
 DROP TABLE long_lanes;

@@ -32,9 +32,3 @@ WHERE state = 'failed' AND reason <> '' AND reason NOT LIKE '% %' AND reason NOT
     'unexpected_verify_error',
     'unsupported_scheme'
 );
-
--- A ledger has its copy of the state near its end, where no name that a user chose can stand.
-UPDATE states
-SET ledger = substr(ledger, 1, length(ledger) - 60)
-    || replace(substr(ledger, length(ledger) - 59), '"failed"', '"pending"')
-WHERE seq IN (SELECT seq FROM payments WHERE state = 'pending') AND length(ledger) > 60;

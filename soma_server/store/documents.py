@@ -1,0 +1,51 @@
+"""The two JSON columns of `states`: an envelope's ledger, and the trail of its attempts.
+
+Each is an object keyed by field name, and leaves out every field that has its default. So a new
+field needs no migration, but renaming one or changing its default does.
+"""
+
+from dataclasses import asdict
+from operator import attrgetter
+
+import orjson
+
+from soma.accounting.budget import Ledger
+from soma.work.record import Ended, Record
+
+_LEDGER_DEFAULTS = asdict(Ledger())
+_ledger_values = attrgetter(*_LEDGER_DEFAULTS)
+
+
+def read_ledger(stored: str) -> Ledger:
+    return Ledger(**orjson.loads(stored))
+
+
+def ledger_text(ledger: Ledger) -> str:
+    fields = zip(_LEDGER_DEFAULTS.items(), _ledger_values(ledger), strict=True)
+    members = {name: value for (name, default), value in fields if value != default}
+    return orjson.dumps(members).decode()
+
+
+def read_trail(stored: str, record: Record) -> None:
+    """Sets the record's ended attempts, who declined it, and whether its tokens were revoked."""
+    trail = orjson.loads(stored)
+    record.ended = tuple(Ended(**attempt) for attempt in trail.get("ended", ()))
+    record.declined_by = tuple(trail.get("declined_by", ()))
+    record.tokens_revoked = trail.get("tokens_revoked", False)
+
+
+def trail_text(record: Record) -> str | None:
+    """Returns None for a record that has no trail, as most have not."""
+    if not (record.ended or record.declined_by or record.tokens_revoked):
+        return None
+    trail = {
+        "ended": [_attempt_members(attempt) for attempt in record.ended],
+        "declined_by": record.declined_by,
+        "tokens_revoked": record.tokens_revoked,
+    }
+    return orjson.dumps({name: value for name, value in trail.items() if value}).decode()
+
+
+def _attempt_members(attempt: Ended) -> dict[str, object]:
+    defaults = Ended._field_defaults
+    return {name: value for name, value in attempt._asdict().items() if value != defaults.get(name)}
