@@ -1,1 +1,1 @@
-"""The transports onto the service. Each only translates."""
+"""The transports. Each only translates between its wire format and the service."""

@@ -19,14 +19,17 @@ class Advertiser:
         self._secret = b""
 
     def proof(self, challenge: str | None) -> dict[str, str]:
-        """The header that answers a challenge, if there is one."""
+        """Returns the header that answers a challenge, or no header if there is no challenge."""
         if not (challenge and self._secret):
             return {}
         return {PROOF_HEADER: proof_of(self._secret, challenge)}
 
     @contextmanager
     def advertising(self, hub: dict[str, str]) -> Iterator[None]:
-        """The hub must listen at its `url` and `grpc` throughout."""
+        """Lists the hub in its home during the block.
+
+        It must listen at `url` and `grpc` throughout.
+        """
         addresses = [Address.parse(hub[name]) for name in ("url", "grpc")]
         listings = [listing_path(self._home, each) for each in addresses if not each.secure]
         text = json.dumps(hub | {"folder": self._home.folder_id()}).encode()
@@ -39,7 +42,7 @@ class Advertiser:
         finally:
             self._secret = b""
             with suppress(FileNotFoundError):
-                if self._home.address.read_bytes() == text:  # else a later hub's is there
+                if self._home.address.read_bytes() == text:  # Otherwise a later hub wrote it.
                     self._home.address.unlink()
             for listing in listings:
                 listing.unlink(missing_ok=True)

@@ -63,7 +63,7 @@ class _Upload:
 async def _download(
     dispatcher: Dispatcher, asked: pb.GetArtifactRequest, credential: Credential
 ) -> AsyncGenerator[pb.GetArtifactResponse, None]:
-    """At least one piece. The last is held back unless the whole matches its hash."""
+    """Yields an artifact in one or more pieces, the last only if the whole matches its hash."""
     digest, offset = hashlib.sha256(), 0
     while True:
         request = pb.ReadChunkRequest(ref=asked.ref, agent=asked.agent, offset=offset)
@@ -92,7 +92,8 @@ def grpc_methods(
             await upload.add(piece.data)
         if upload is None:
             raise invalid("required", "the stream ended before its first message")
-        # A stream that was cut off ends just as a whole one does, but cannot be written to.
+        # A stream that was cut off ends just as a complete one does. Writing to it fails, which
+        # keeps a partial upload from being stored.
         await context.send_initial_metadata(())
         return (await upload.finish(ref)).SerializeToString()
 
@@ -125,7 +126,8 @@ def http_routes(
 
     async def get(request: Request) -> Response:
         pieces = _download(dispatcher, named(request), credential_of(dispatcher, request, None))
-        first = await anext(pieces)  # before the headers, so that a refusal gets its status
+        # This is read before the headers are sent, so that a refusal gets its HTTP status.
+        first = await anext(pieces)
         headers = _INERT | {"content-length": str(first.size)}
         if request.method == "HEAD" or len(first.data) == first.size:
             await pieces.aclose()
@@ -141,7 +143,7 @@ def http_routes(
 async def _bytes_of(
     first: pb.GetArtifactResponse, rest: AsyncIterator[pb.GetArtifactResponse]
 ) -> AsyncIterator[bytes]:
-    """A refusal on the way cuts the reply short of its length, which every client notices."""
+    """Yields the bytes. A refusal ends the reply short of its length, which clients notice."""
     yield first.data
     with suppress(Refusal):
         async for piece in rest:

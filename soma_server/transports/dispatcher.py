@@ -18,7 +18,7 @@ from soma_server.service.engine.core import Calls
 from soma_server.service.engine.monitor import Monitor
 from soma_server.service.engine.sources import Sources
 from soma_server.settings import Settings
-from soma_server.transports.load import LONE_CALL_BYTES, Load, Stalls
+from soma_server.transports.load import LONE_CALL_BYTES, Load, StallTracker
 from soma_server.transports.local_users import LocalUsers
 from soma_server.transports.open_files import OpenFiles
 
@@ -32,7 +32,7 @@ class Dispatcher:
         self.stopped = asyncio.Event()
         self.sources = engine.node.part(Sources)
         self.load = Load()
-        self.stalls = Stalls(self.loop)
+        self.stalls = StallTracker(self.loop)
         self.files = OpenFiles(self.loop)
         self.users = LocalUsers(self.settings)
         self._thread = threading.get_ident()
@@ -40,7 +40,7 @@ class Dispatcher:
         self._drive_due = False
 
     def on_loop(self, reply: Callable[[Calls], None]) -> Callable[[Calls], None]:
-        """`reply`, made safe to call from any thread."""
+        """Wraps `reply` so that it runs on the event loop, whichever thread calls it."""
 
         def hand_over(calls: Calls) -> None:
             if threading.get_ident() == self._thread:
@@ -53,7 +53,7 @@ class Dispatcher:
     def credential(
         self, authorization: str, peer: str, forwarded_for: str, judge_user: Callable[[], str]
     ) -> Credential:
-        """Who is calling, from a request's headers and its connection's address and OS user."""
+        """Returns a caller's credential, from its headers and its connection's address and user."""
         scheme, _, token = authorization.strip().partition(" ")
         value = token.strip() if scheme.lower() == "bearer" else authorization
         token, agent = bearer.split(value)
@@ -67,9 +67,9 @@ class Dispatcher:
             self.engine.node.part(Monitor).refused(rpc.name if rpc else "", refusal)
             raise
 
-    def submit(self, calls: Calls, lane: CallQueue) -> None:
-        """All that one turn of the loop submits becomes one batch."""
-        self.engine.submit(calls, lane)
+    def submit(self, calls: Calls, queue: CallQueue) -> None:
+        """Queues calls for the engine. All that one turn of the loop submits becomes one batch."""
+        self.engine.submit(calls, queue)
         if not self._drive_due:
             self._drive_due = True
             self.loop.call_soon(self._drive)
@@ -83,27 +83,28 @@ class Dispatcher:
 
     async def call(self, rpc: Rpc, request: Any, credential: Credential) -> Any:
         """Returns the response, or raises the refusal."""
-        lane = CallQueue(self.sources.of(credential, request))
+        queue = CallQueue(self.sources.of(credential, request))
         call = Call(rpc, request, self._reply, self.loop.create_future(), credential)
         size = LONE_CALL_BYTES + request.ByteSize()
-        if refusal := self.load.objection(lane.source, size):
+        if refusal := self.load.objection(queue.source, size):
             self.engine.turn_away([call], refusal)
             raise refusal
-        self.load.add(lane.source, size)
+        self.load.add(queue.source, size)
         try:
-            self.submit([call], lane)
+            self.submit([call], queue)
             await call.tag
         except asyncio.CancelledError:
             self.engine.abandon(call)
             raise
         finally:
-            self.load.add(lane.source, -size)
+            self.load.add(queue.source, -size)
         return unless_refused(call.outcome)
 
     async def follow_inbox(
-        self, request: work_pb2.ListInboxRequest, credential: Credential, quiet_s: float
+        self, request: work_pb2.ListInboxRequest, credential: Credential, keepalive_s: float
     ) -> AsyncGenerator[work_pb2.ListInboxResponse, None]:
-        """Pages without end: the first at once, and an empty one after each `quiet_s` of silence.
+        """Yields pages forever: the first at once, and an empty one after each `keepalive_s`
+        idle.
 
         A page is read only when the last has been taken, so a stalled reader holds one page.
         """
@@ -111,7 +112,7 @@ class Dispatcher:
         while True:
             page = await self.call(RPCS["list_inbox"], request, credential)
             credential = credential._replace(continuing=True)
-            request.cursor, request.wait_s = page.cursor, quiet_s
+            request.cursor, request.wait_s = page.cursor, keepalive_s
             yield page
 
     async def stop(self) -> None:
@@ -120,7 +121,7 @@ class Dispatcher:
 
 
 def _client_address(peer: str, forwarded_for: str, settings: Settings) -> str:
-    """The nearest address that is not a named proxy's. What lies beyond it, anyone could write."""
+    """Returns the nearest address that is not a trusted proxy's. Any further one may be forged."""
     hops = forwarded_for.split(",") if settings.trusted_proxies else []
     with suppress(ValueError):
         while hops and any(ip_address(peer) in proxy for proxy in settings.trusted_proxies):

@@ -1,4 +1,4 @@
-"""What callers make a served hub hold, and the limits of it. For the event loop's thread."""
+"""Limits on the memory that callers make a served hub hold. Use only on the event loop's thread."""
 
 import asyncio
 import time
@@ -7,21 +7,22 @@ from contextlib import contextmanager
 
 from soma.refusal import OVERLOAD, Code, Refusal
 
-# Unanswered calls count as their requests, and this much more: on a stream, or on their own.
+# An unanswered call counts as the size of its request plus this overhead, on a stream or alone.
 STREAMED_CALL_BYTES = 2 << 10
 LONE_CALL_BYTES = 16 << 10
 SOURCE_BYTES = 64 << 20
-# Past the first, only sources that hold little get in. Past the second, nobody does.
+# Above `CROWDED_BYTES` in total, only sources that hold at most `LITTLE_BYTES` are admitted. Above
+# `TOTAL_BYTES`, none is.
 CROWDED_BYTES = 192 << 20
 TOTAL_BYTES = 256 << 20
 LITTLE_BYTES = 256 << 10
 RETRY_S = 0.5
-# Between them, the streams that are being refused are read at about this many calls a second.
-REFUSALS_A_SECOND = 5000
-LEAST_REST_S = 0.05
-LONGEST_REST_S = 10.0
+# All the streams that are being refused are together read at about this many calls a second.
+REFUSALS_PER_SECOND = 5000
+MIN_PAUSE_S = 0.05
+MAX_PAUSE_S = 10.0
 
-# Of each transport.
+# The limit for each transport.
 MAX_CONNECTIONS = 16_384
 STALLED_BYTES = 128 << 20
 STALLED_S = 60.0
@@ -34,15 +35,18 @@ def overloaded(detail: str, code: Code = Code.UNAVAILABLE) -> Refusal:
 
 
 class Load:
-    """The unanswered calls of each source, whether they are queued, parked or at work."""
+    """Counts the bytes of each source's unanswered calls, whether queued, waiting or running."""
 
     def __init__(self) -> None:
         self.total = 0
         self._held: dict[Hashable, int] = {}
-        self._rested_at = 0.0
+        self._paused_until = 0.0
 
     def objection(self, source: Hashable, size: int) -> Refusal | None:
-        """To `size` more bytes. The last of the room is for those who want little of it."""
+        """Returns a refusal if `size` more bytes would pass the limits.
+
+        The last of the room is kept for sources that hold little.
+        """
         held = self._held.get(source, 0)
         if held > SOURCE_BYTES:
             detail = f"this caller's unanswered calls hold over {SOURCE_BYTES:,} bytes"
@@ -51,12 +55,12 @@ class Load:
             return overloaded(f"the hub's unanswered calls hold {self.total:,} bytes")
         return None
 
-    def rest_after(self, refused: int) -> float:
-        """For how long to leave unread a stream that has had so many calls refused."""
+    def pause_after(self, refused: int) -> float:
+        """Returns how long to stop reading a stream after `refused` of its calls were refused."""
         now = time.monotonic()
-        rest_s = min(max(0, self._rested_at - now) + refused / REFUSALS_A_SECOND, LONGEST_REST_S)
-        self._rested_at = now + rest_s
-        return rest_s if rest_s >= LEAST_REST_S else 0
+        pause_s = min(max(0, self._paused_until - now) + refused / REFUSALS_PER_SECOND, MAX_PAUSE_S)
+        self._paused_until = now + pause_s
+        return pause_s if pause_s >= MIN_PAUSE_S else 0
 
     def add(self, source: Hashable, size: int) -> None:
         self.total += size
@@ -64,22 +68,23 @@ class Load:
             self._held[source] = held
 
 
-class Stalls:
-    """Bytes that wait on a peer: half of a request, or replies that it has not read.
+class StallTracker:
+    """Counts the bytes that wait on slow clients: partial requests, and unread replies.
 
-    Each peer is known by the function that cuts it off. That befalls one that makes no progress for
-    too long, and while they hold too much between them, the one that has made none for longest.
+    Each connection is identified by the function that cuts it off. One that makes no progress for
+    `STALLED_S` is cut off. While the total is over `STALLED_BYTES`, so is the one that has gone
+    longest without progress.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.total = 0
         self._loop = loop
-        # The size, and the time of the last progress, oldest first.
+        # Each connection's size and the time of its last progress, oldest first.
         self._held: dict[Cut, tuple[int, float]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
     def note(self, cut: Cut, size: int) -> None:
-        """The peer has made progress, and `size` bytes wait on it now."""
+        """Records that a connection has made progress, and that `size` bytes now wait on it."""
         self.total += size - self._held.pop(cut, (0, 0))[0]
         if size:
             self._held[cut] = (size, self._loop.time())
@@ -89,7 +94,10 @@ class Stalls:
 
     @contextmanager
     def holding(self, size: int) -> Iterator[None]:
-        """For a task that awaits its peer. To cut it off is to cancel it."""
+        """Counts `size` bytes while the current task awaits its client.
+
+        A cut-off cancels the task.
+        """
         cut = canceller()
         self.note(cut, size)
         try:

@@ -53,7 +53,10 @@ class LocalUsers:
         return "" if user in self._admitted else f"the OS user {user} is not this hub's"
 
     def judge_endpoints(self, caller: Endpoint, hub: Endpoint) -> str:
-        """Of whoever holds those ports now. The caller must then see that its connection lives."""
+        """Checks the OS user that holds the caller's end of this connection now.
+
+        Ports are reused, so check afterwards that the connection is still alive.
+        """
         if not self._checked:
             return ""
         try:

@@ -14,11 +14,12 @@ from soma_server.transports import load
 if sys.platform != "win32":
     import resource
 
-# Enough for the most connections at every transport.
+# This is enough for the maximum of connections on every transport.
 WANTED = 65_536
-# For the store, the hub's own files and its outgoing calls: an eighth, or at least this many.
-LEAST_KEPT = 96
-LEAST_ROOM = 8
+# An eighth of the limit, and at least this many files, is reserved for the store, the hub's own
+# files and its outgoing calls.
+MIN_RESERVED = 96
+MIN_ROOM = 8
 # A refused connection stays open for a moment, since a reset could overtake its answer.
 MAX_LINGERING = 24
 LINGER_S = 1.0
@@ -55,15 +56,16 @@ def _open_now() -> int:
 
 
 class OpenFiles:
-    """gRPC accepts its connections out of Python's sight, so it has a fixed half of the room.
+    """Divides the open files that are available for connections between the transports.
 
-    HTTP and the local socket share the other half.
+    gRPC accepts connections where Python cannot count them, so it gets a fixed half. HTTP and the
+    local socket share the other half.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop = loop
         self._limit = _limit()
-        room = max(LEAST_ROOM, self._limit - max(LEAST_KEPT, self._limit // 8) - MAX_LINGERING)
+        room = max(MIN_ROOM, self._limit - max(MIN_RESERVED, self._limit // 8) - MAX_LINGERING)
         self.grpc_share = min(room // 2, load.MAX_CONNECTIONS)
         self._own_share = room - self.grpc_share
         self._held: set[object] = set()
@@ -77,7 +79,7 @@ class OpenFiles:
         return len(self._held) >= self._own_share
 
     def admit(self, connection: object, at_its_transport: int) -> Refusal | None:
-        """Counts a connection until `release`, or says why there is no room for it."""
+        """Counts a connection until `release`, or returns a refusal if there is no room for it."""
         if at_its_transport > load.MAX_CONNECTIONS:
             detail = f"the hub has {load.MAX_CONNECTIONS:,} connections"
         elif self.full:
@@ -102,7 +104,7 @@ class OpenFiles:
         self._held.discard(connection)
 
     def note_grpc_call(self) -> None:
-        """gRPC closes connections past its share in silence, so they are estimated for the log."""
+        """Schedules an estimate of gRPC's connections for the log, as it drops extras silently."""
         if not self._counting:
             self._counting = True
             self._loop.call_later(COUNT_AFTER_S, self._count_grpc)

@@ -12,7 +12,8 @@ from ipaddress import IPv6Address, ip_address
 
 User = int | str
 Endpoint = tuple[str, int]
-# Takes the caller's end and the hub's. Returns None if no program holds such a socket.
+# A function that takes the caller's endpoint and the hub's, and returns the socket's user, or None
+# if no program holds such a socket.
 Lookup = Callable[[Endpoint, Endpoint], User | None]
 
 # From linux/netlink.h, linux/sock_diag.h and linux/inet_diag.h.
@@ -29,7 +30,7 @@ _CONNECTED = (1, 4, 5)
 
 
 def by_kernel(caller: Endpoint, hub: Endpoint) -> User | None:
-    """Linux finds one socket in its hash table, so the cost does not grow with their number."""
+    """Asks Linux for a socket's user, at a cost that does not grow with the number of sockets."""
     family = socket.AF_INET6 if ":" in caller[0] else socket.AF_INET
     request = _REQUEST.pack(
         *(_REQUEST.size, _SOCK_DIAG_BY_FAMILY, _NLM_F_REQUEST, family, socket.IPPROTO_TCP, _ANY),
@@ -46,13 +47,13 @@ def by_kernel(caller: Endpoint, hub: Endpoint) -> User | None:
 
 
 class ByProcess:
-    """Searches the processes that this user may inspect, which takes far longer."""
+    """Finds a socket's user by searching the processes that this user may inspect. It is slow."""
 
     def __init__(self) -> None:
         self._last_found: list[int] = []
 
     def __call__(self, caller: Endpoint, hub: Endpoint) -> User | None:
-        import psutil  # a hub that can ask the kernel is spared loading it
+        import psutil  # A hub that can ask the kernel need not load this.
 
         wanted = [_plain(*caller), _plain(*hub)]
         connected = (psutil.CONN_ESTABLISHED, psutil.CONN_FIN_WAIT1, psutil.CONN_FIN_WAIT2)
@@ -68,19 +69,22 @@ class ByProcess:
         return None
 
     def _candidates(self, pids: Callable[[], list[int]]) -> Iterator[int]:
-        """The caller is most often the last one again, or a process that has just started."""
+        """Yields process ids, likeliest first: the last caller, then the newest processes."""
         yield from self._last_found
         yield from reversed(pids())
 
 
 def _plain(host: str, port: int) -> Endpoint:
-    """A caller may reach an IPv4 address from an IPv6 socket, as Java and gRPC do."""
+    """Unwraps an IPv4-mapped address, since Java and gRPC reach IPv4 from IPv6 sockets."""
     address = ip_address(host)
     return str((isinstance(address, IPv6Address) and address.ipv4_mapped) or address), port
 
 
 def choose_lookup() -> Lookup:
-    """Some sandboxes and small kernels call themselves Linux, and have no socket diagnostics."""
+    """Returns the kernel's lookup if a test of it works, or else the search of processes.
+
+    Some sandboxes and small kernels call themselves Linux, but have no socket diagnostics.
+    """
     if sys.platform == "linux":
         with (
             suppress(OSError),
@@ -93,7 +97,7 @@ def choose_lookup() -> Lookup:
 
 
 def of_unix_socket(connection: socket.socket) -> User:
-    """The user that connected, which Linux remembers even after it has gone."""
+    """Returns the user that connected, which Linux remembers even after the process has ended."""
     ucred = struct.Struct("iII")
     return int(
         ucred.unpack(connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, ucred.size))[1]

@@ -10,10 +10,11 @@ from soma.refusal import Code, Refusal
 
 
 def load(name: str) -> ModuleType:
-    """One of this package's modules that are built on the SDK."""
-    # Its older tracing is deprecated, and costs every call a span that goes nowhere.
+    """Imports one of this package's modules that need the SDK, or refuses if the SDK is missing."""
+    # The SDK's older tracing is deprecated, and costs every call a span that goes nowhere.
     os.environ.setdefault("OTEL_INSTRUMENTATION_A2A_SDK_ENABLED", "false")
-    # It logs a traceback for each bad request, of which the caller is told anyway.
+    # The SDK logs a traceback for each bad request, although the caller is told of the error
+    # anyway.
     logging.getLogger("a2a").setLevel(logging.CRITICAL)
     try:
         importlib.import_module("a2a")

@@ -34,10 +34,11 @@ from soma_server.transports.http.replies import members_of
 from soma_server.transports.http.requests import add_headers
 
 EXCHANGE = "soma.exchange"
-# A stream hears of the end at once. For a claim or progress it looks, less often as time passes.
-FIRST_LOOK_S = 0.1
-LAST_LOOK_S = 2.0
-# A filtered page ends early after so many reads of the hub's list.
+# A stream learns of a task's end at once. It polls for a claim or progress, less often as time
+# passes.
+FIRST_POLL_S = 0.1
+LAST_POLL_S = 2.0
+# A filtered page ends early after this many reads of the hub's list.
 MAX_LIST_READS = 20
 
 _ERRORS: dict[Code, type[errors.A2AError]] = {
@@ -50,14 +51,14 @@ _ERRORS: dict[Code, type[errors.A2AError]] = {
 
 @dataclass
 class Exchange:
-    """One HTTP request."""
+    """The state of one HTTP request, and the service calls that are made for it."""
 
     dispatcher: Dispatcher
     credential: Credential
     request: Request
-    # Whose endpoint it came to. Empty for the hub's.
+    # The agent whose endpoint received the request, or "" for the hub's own endpoint.
     agent: str
-    # The task that it made, which an error must not leave unknown.
+    # The id of the task that the request created, which any later error must report.
     sent: str = ""
     refusal: Refusal | None = None
 
@@ -78,13 +79,13 @@ class Exchange:
             if self.agent in ("", fold(found.envelope.to)):
                 return tasks.task_of(found)
         except Refusal as refusal:
-            # A2A does not tell what is missing from what is hidden.
+            # A2A does not distinguish a missing task from a hidden one.
             if refusal.code is not Code.NOT_FOUND and refusal.rule != "privacy":
                 raise
         raise errors.TaskNotFoundError(f"there is no task {quoted(id)} here for this caller")
 
     async def send(self, request: a2a.SendMessageRequest) -> list[str]:
-        """Returns the hub's warnings."""
+        """Sends a message as an envelope, and returns the hub's warnings."""
         if request.configuration.HasField("task_push_notification_config"):
             raise errors.PushNotificationNotSupportedError
         if request.message.task_id:
@@ -98,7 +99,10 @@ class Exchange:
         return list(sent.warnings)
 
     async def use_skill(self, request: a2a.SendMessageRequest) -> a2a.Message | None:
-        """The answer of one of the hub's skills, or None for a message that is work."""
+        """Runs the hub's skill that a message names, and returns its answer.
+
+        Returns None for work.
+        """
         skill = None if self.agent else tasks.metadata_text(request, SKILL)
         if skill in (None, "send"):
             return None
@@ -110,15 +114,15 @@ class Exchange:
         return tasks.reply(parts.part_of(answer), new_id(), request.message.context_id or new_id())
 
     async def follow(self, task: a2a.Task) -> AsyncGenerator[Event]:
-        """The task, each change to it, its result, and last its final state."""
+        """Yields the task, each change to it, its result, and last its final state."""
         yield task
         about: dict[str, Any] = {"task_id": task.id, "context_id": task.context_id}
         if task.status.state in TERMINAL_TASK_STATES:  # 0.3 ends a stream only with an update
             yield a2a.TaskStatusUpdateEvent(status=task.status, **about)
-        pause = FIRST_LOOK_S
+        pause = FIRST_POLL_S
         while task.status.state not in TERMINAL_TASK_STATES:
             before, task = task.status, await self.task(task.id, pause)
-            pause = min(2 * pause, LAST_LOOK_S)
+            pause = min(2 * pause, LAST_POLL_S)
             for artifact in task.artifacts:
                 yield a2a.TaskArtifactUpdateEvent(artifact=artifact, last_chunk=True, **about)
             if task.status != before:
@@ -199,7 +203,7 @@ class Bridge(RequestHandler):
     ) -> a2a.Task:
         with _exchange(context) as exchange:
             task = await exchange.task(params.id)
-            # The hub would cancel what is open below it, and A2A has no word for that.
+            # The hub would cancel the task's open descendants, and A2A cannot express that.
             if task.status.state == a2a.TaskState.TASK_STATE_COMPLETED:
                 raise errors.TaskNotCancelableError(f"state: {params.id} is done")
             try:

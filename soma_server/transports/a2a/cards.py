@@ -17,7 +17,8 @@ MODES = ["text/plain", "application/json"]
 ENVELOPE = "soma.envelope"
 SKILL = "soma.skill"
 
-# The hub's skills beside `send`: the RPC of each, what it does, and an example of its members.
+# The hub's skills other than `send`. Each has its RPC, a description, and an example of its
+# members.
 SKILLS = {
     "inbox": ("list_inbox", "Lists the work that waits for an agent.", '{"agent": "research"}'),
     "claim": ("claim", "Takes a lease on an envelope.", '{"agent": "research"}'),
@@ -73,7 +74,7 @@ def _card(name: str, description: str, url: str, skills: list[Card], managed: bo
         "defaultInputModes": MODES,
         "defaultOutputModes": MODES,
         "skills": skills,
-        # As 0.3 spells the interface.
+        # These three members describe the interface for A2A 0.3.
         "url": url,
         "preferredTransport": "JSONRPC",
         "protocolVersion": "0.3",

@@ -22,7 +22,7 @@ from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.http.replies import json_reply, refusal_reply
 from soma_server.transports.http.requests import while_connected
 
-# What JSON-RPC can say by itself. Any other refusal keeps its HTTP status too.
+# The refusals that JSON-RPC can express by itself. Any other refusal also keeps its HTTP status.
 _IN_BAND = (Code.INVALID, Code.DUPLICATE, Code.NOT_FOUND, Code.WRONG_STATE, Code.LEASE_LOST)
 
 

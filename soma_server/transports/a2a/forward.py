@@ -25,7 +25,8 @@ from soma_client.worker import Decline, Fail, Job
 from soma_server.transports.a2a import parts
 from soma_server.transports.a2a.cards import CARD_PATH
 
-# Not `soma.envelope`, which would ask another hub's bridge to send that very envelope.
+# The metadata key for the claimed envelope. It is not `soma.envelope`, which would ask another
+# hub's bridge to send that same envelope.
 CLAIMED = "soma.claimed"
 CALL_S = 30.0
 CANCEL_S = 5.0
@@ -37,7 +38,11 @@ _SETTLED = TERMINAL_TASK_STATES | INTERRUPTED_TASK_STATES
 
 
 class Forwarder:
-    """`url` is the agent's, or its card's. Its password or `token` goes to that origin alone."""
+    """Forwards each job to an A2A agent.
+
+    `url` is that of the agent or of its card. The URL's password, or `token`, is sent only to that
+    origin.
+    """
 
     def __init__(self, url: str, token: str = "") -> None:
         self._stated = url.strip()
@@ -115,7 +120,7 @@ class _Remote:
         return _outcome(self._task)
 
     async def _send(self, message: a2a.Message) -> a2a.Message | None:
-        """Follows the task as far as the agent tells it, unless it answers with a message."""
+        """Sends the message, and applies the task's streamed updates. Returns any direct answer."""
         events = self._client.send_message(a2a.SendMessageRequest(message=message))
         try:
             async with aclosing(cast(AsyncGenerator[a2a.StreamResponse], events)) as stream:
@@ -176,7 +181,7 @@ def _outcome(task: a2a.Task) -> Any:
 
 
 def _result(*groups: Sequence[a2a.Part]) -> Any:
-    """A lone JSON value as it is, and else an object of `text`, `data` and `files`."""
+    """Returns a single JSON part's value, or else an object of `text`, `data` and `files`."""
     every = [part for group in groups for part in group]
     try:
         data = [parts.value_of(part, exact=False) for part in every if parts.is_json(part)]

@@ -10,8 +10,8 @@ from soma.refusal import invalid
 from soma.wire import jsontext
 
 JSON = "application/json"
-# A level of JSON is up to three of protobuf, whose parsers stop at a hundred.
-DEEPEST_DATA = 24
+# One level of JSON takes up to three levels of protobuf, whose parsers stop at a hundred.
+MAX_DATA_DEPTH = 24
 
 
 def part_of(value: Any) -> Part:
@@ -21,8 +21,8 @@ def part_of(value: Any) -> Part:
 
 
 def json_part(value: Any) -> Part:
-    """Data, unless only JSON text would keep the value whole."""
-    if not _fits_data(value, DEEPEST_DATA):
+    """Returns a value as a data part, or as JSON text if a data part would not keep it whole."""
+    if not _fits_data(value, MAX_DATA_DEPTH):
         return Part(text=jsontext.dumps(value), media_type=JSON)
     part = Part(media_type=JSON)
     ParseDict(value, part.data)
@@ -41,14 +41,14 @@ def is_json(part: Part) -> bool:
 
 
 def value_of(part: Part, *, exact: bool) -> Any:
-    """The value of a JSON part. With `exact`, a number that may have been rounded is refused."""
+    """Returns a JSON part's value. With `exact`, refuses a number that may have been rounded."""
     if part.HasField("text"):
         return jsontext.parse_document(part.text, "a JSON part")
     return _with_integers(MessageToDict(part.data), exact)
 
 
 def _with_integers(value: Any, exact: bool) -> Any:
-    """A data part holds every number as a float."""
+    """Turns whole floats back into integers, since a data part holds every number as a float."""
     if isinstance(value, dict):
         return {name: _with_integers(value[name], exact) for name in sorted(value)}
     if isinstance(value, list):

@@ -40,15 +40,13 @@ def a2a_routes(dispatcher: Dispatcher) -> list[Route]:
 
 async def _card(dispatcher: Dispatcher, request: Request) -> Response:
     credential, name = credential_of(dispatcher, request, None), request.path_params.get("agent")
-    # Only the caller reads this card, so a header that it forged misleads nobody else.
+    # Only the caller reads this card, so a forged header misleads nobody else.
     gateway_tls = request.headers.get("x-forwarded-proto", "").startswith("https")
     host = request.headers.get("host") or request.url.netloc
     origin = f"{'https' if gateway_tls else request.scope['scheme']}://{host}"
     managed = dispatcher.settings.profile is Profile.MANAGED
     if not name:
-        await dispatcher.call(
-            RPCS["health"], work_pb2.HealthRequest(), credential
-        )  # admits the caller
+        await dispatcher.call(RPCS["health"], work_pb2.HealthRequest(), credential)  # checks access
         return json_reply(hub_card(origin, managed=managed))
     asked = registry_pb2.ListAgentsRequest(agent=name)
     for agent in (await dispatcher.call(RPCS["list_agents"], asked, credential)).agents:

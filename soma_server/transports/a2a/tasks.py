@@ -1,4 +1,4 @@
-"""A message as an envelope, and an envelope as a task. Nothing else is stored."""
+"""Converts an A2A message to an envelope, and an envelope to a task. Nothing else is stored."""
 
 import hmac
 import re
@@ -46,7 +46,7 @@ def context_of(id: str) -> str:
 
 
 def metadata_text(request: SendMessageRequest, key: str) -> str | None:
-    """A key of the message's metadata, or else of the request's."""
+    """Returns the text under a key in the message's metadata, or else in the request's."""
     for metadata in (request.message.metadata, request.metadata):
         if key in metadata.fields:
             if not metadata.fields[key].HasField("string_value"):
@@ -56,7 +56,7 @@ def metadata_text(request: SendMessageRequest, key: str) -> str | None:
 
 
 def contents(message: Message) -> tuple[str, list[Any]]:
-    """A message's text, and its JSON values."""
+    """Returns a message's text, and its JSON values."""
     if any(part.WhichOneof("content") not in ("text", "data") for part in message.parts):
         raise ContentTypeNotSupportedError(
             "only text and data parts are taken; store a file as an artifact, and name it in"
@@ -67,14 +67,14 @@ def contents(message: Message) -> tuple[str, list[Any]]:
 
 
 def envelope_of(request: SendMessageRequest, agent: str, secret: bytes) -> dict[str, Any]:
-    """The members to send. The same message with the same `secret` always has the same id."""
+    """Returns the envelope's members. The same message and `secret` always give the same id."""
     message = request.message
     members: dict[str, Any] = jsontext.parse_document(
         metadata_text(request, ENVELOPE) or "{}", ENVELOPE
     )
     if not isinstance(members, dict):
         raise invalid("type", f"the metadata {ENVELOPE!r} must hold a JSON object")
-    if not members.get("signature"):  # nothing can be added to a signed one
+    if not members.get("signature"):  # Nothing can be added to a signed envelope.
         members = {"goal": GOAL, "to": agent or "*"} | _with_parts(members, message)
     to = members.get("to", "*")
     if agent and isinstance(to, str) and address("to", to) != agent:

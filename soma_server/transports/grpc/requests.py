@@ -1,7 +1,8 @@
 """Reads gRPC requests, and bounds those that do not arrive.
 
-The library holds half of a message unseen, and offers Python no quota. So no handler leaves the
-reading to it, and a call that is kept waiting counts as the longest message that it could hold.
+The gRPC library buffers a partial message where Python cannot see or limit it. So every handler
+reads its messages through this module, and a call whose message is late is counted as holding the
+largest message allowed.
 """
 
 import asyncio
@@ -14,46 +15,51 @@ import grpc
 from soma.refusal import invalid
 from soma_server.service import Credential
 from soma_server.transports.dispatcher import Dispatcher
-from soma_server.transports.load import Stalls
+from soma_server.transports.load import StallTracker
 
 PROMPT_S = 1.0
 
-# Is given a call's one message, its context and its caller.
+# A method that takes a call's one message, its context and its caller's credential.
 Single = Callable[[bytes, Any, Credential], Awaitable[Any]]
 
 
 class Requests:
     def __init__(
-        self, dispatcher: Dispatcher, longest: int, credential_of: Callable[[Any], Credential]
+        self,
+        dispatcher: Dispatcher,
+        max_message_bytes: int,
+        credential_of: Callable[[Any], Credential],
     ) -> None:
         self._loop = dispatcher.loop
         self._trusts = dispatcher.sources.trusts
         self._credential_of = credential_of
-        self._longest = longest
-        # Apart from the transport's, whose sizes are real and must not be crowded out by these.
-        self.stalls = Stalls(dispatcher.loop)
+        self._max_message_bytes = max_message_bytes
+        # This is separate from the dispatcher's tracker, so that these estimated sizes do not crowd
+        # out its real ones.
+        self.stalls = StallTracker(dispatcher.loop)
 
     async def next(
         self,
         context: Any,
         credential: Credential,
-        may_rest: Callable[[], bool] = bool,
+        may_idle: Callable[[], bool] = bool,
         *,
         first: bool = True,
     ) -> Any:
-        """A message, or EOF. The wait for it does not count while `may_rest`."""
+        """Returns the next message, or EOF. The wait is not limited while `may_idle` is true."""
         timer: asyncio.TimerHandle
 
-        def look() -> None:
+        def check_late() -> None:
             nonlocal timer
-            if may_rest():
-                timer = self._loop.call_later(10 * PROMPT_S, look)
+            if may_idle():
+                timer = self._loop.call_later(10 * PROMPT_S, check_late)
             else:
-                # A known caller on a slow line is only timed, so that it crowds no other out.
+                # A known caller on a slow line counts as one byte, so it can time out but crowds
+                # nobody out.
                 known = self._trusts(credential) and (credential.token or not first)
-                self.stalls.note(cut, 1 if known else self._longest)
+                self.stalls.note(cut, 1 if known else self._max_message_bytes)
 
-        timer = self._loop.call_later(PROMPT_S, look)
+        timer = self._loop.call_later(PROMPT_S, check_late)
         try:
             async with asyncio.timeout(None) as waiting:
                 cut = partial(waiting.reschedule, 0)
@@ -63,7 +69,8 @@ class Requests:
                     timer.cancel()
                     self.stalls.note(cut, 0)
         except TimeoutError:
-            # Only a status makes the library let go. This one says that a repeat may work.
+            # The library frees the call's buffer only on a status. This one says that a retry may
+            # work.
             await context.abort(grpc.StatusCode.UNAVAILABLE, "the request was too slow to arrive")
 
     async def each(self, context: Any, credential: Credential) -> AsyncIterator[bytes]:
@@ -73,7 +80,7 @@ class Requests:
             data = await self.next(context, credential, first=False)
 
     def single(self, method: Single) -> Callable[..., Any]:
-        """A method that takes one message, as one that takes a stream."""
+        """Wraps a method that takes one message as a handler that takes a stream."""
 
         async def run(requests: Any, context: Any) -> Any:
             credential = self._credential_of(context)

@@ -32,7 +32,7 @@ from soma_server.transports.stream.batch_stream import BATCH_ALLOWANCE, BatchStr
 from soma_server.transports.stream.local_socket import LocalSocket
 
 GRACE_S = 3.0
-# A smaller reply leaves at once, into the peer's window.
+# A reply smaller than this fits the client's flow-control window, so it leaves at once.
 LARGE_REPLY_BYTES = 32 << 10
 
 Method = Callable[[Any, Any], Awaitable[Any]]
@@ -56,7 +56,7 @@ def _refusing(method: Method) -> Method:
             return await method(request, context)
         except Refusal as refusal:
             await _abort(refusal, request, context)
-        except grpc.aio.InternalError:  # the peer went during a write
+        except grpc.aio.InternalError:  # The client disconnected during a write.
             return None
 
     return run
@@ -76,7 +76,7 @@ def _endpoint(authority: str) -> Endpoint:
 
 
 def _listed(metadata: Any, name: str) -> str:
-    """The value of a header that is a list, and so may come several times."""
+    """Joins the values of a header that is a list, and so may be sent several times."""
     return ",".join(value for key, value in metadata or () if key == name and value)
 
 
@@ -111,8 +111,8 @@ class GrpcServer:
         self._local = LocalSocket(dispatcher)
         self._listening: Endpoint = ("", 0)
         self._health = health.aio.HealthServicer()
-        longest = dispatcher.settings.max_body + BATCH_ALLOWANCE
-        self.requests = Requests(dispatcher, longest, self._credential)
+        max_message_bytes = dispatcher.settings.max_body + BATCH_ALLOWANCE
+        self.requests = Requests(dispatcher, max_message_bytes, self._credential)
         single = self.requests.single
         self._server = grpc.aio.server(
             interceptors=[_TokenGuard(dispatcher)]
@@ -121,9 +121,9 @@ class GrpcServer:
             maximum_concurrent_rpcs=load.MAX_CONNECTIONS,
             options=[
                 ("grpc.max_allowed_incoming_connections", dispatcher.files.grpc_share),
-                # Or a second hub would share the port in silence.
+                # Otherwise a second hub would silently share the port.
                 ("grpc.so_reuseport", 0),
-                ("grpc.max_receive_message_length", longest),
+                ("grpc.max_receive_message_length", max_message_bytes),
                 # Clients may ping an idle stream as often as they like.
                 ("grpc.http2.max_ping_strikes", 0),
                 ("grpc.keepalive_permit_without_calls", 1),
@@ -149,9 +149,9 @@ class GrpcServer:
         self._add_health_and_reflection()
 
     def _add_health_and_reflection(self) -> None:
-        """The library's servicers, with their requests read as all others are."""
+        """Adds the library's health and reflection services, with requests read by `Requests`."""
         names = [service.full_name for service in SERVICES]
-        mirror: Any = reflection.aio.ReflectionServicer(
+        reflector: Any = reflection.aio.ReflectionServicer(
             [*names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         )
 
@@ -166,7 +166,7 @@ class GrpcServer:
             kind, credential = reflection_pb2.ServerReflectionRequest, self._credential(context)
             self._dispatcher.check_entry(None, credential)
             asked = (parse(kind, data) async for data in self.requests.each(context, credential))
-            async for answer in mirror.ServerReflectionInfo(asked, context):
+            async for answer in reflector.ServerReflectionInfo(asked, context):
                 await context.write(answer.SerializeToString())
 
         encode = health_pb2.HealthCheckResponse.SerializeToString
@@ -182,7 +182,7 @@ class GrpcServer:
         )
 
     async def start(self, authority: str) -> int:
-        """Returns the port. Raises `RuntimeError` if it cannot be had."""
+        """Starts serving, and returns the port. Raises `RuntimeError` if it cannot be bound."""
         settings = self._dispatcher.settings
         if settings.tls_cert:
             pair = (Path(settings.tls_key).read_bytes(), Path(settings.tls_cert).read_bytes())
@@ -202,14 +202,14 @@ class GrpcServer:
         await asyncio.gather(self._server.stop(GRACE_S), self._local.stop())
 
     def _credential(self, context: Any) -> Credential:
-        """Must come before the call's first read.
+        """Returns the caller's credential. This must be called before the call's first read.
 
         gRPC names a connection only by its port, which another user may take after a reset. So the
         user is looked up for each call, and the read that follows fails if the connection has gone.
         """
         dispatcher = self._dispatcher
         dispatcher.files.note_grpc_call()
-        # gRPC writes it as `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`.
+        # gRPC writes the peer as `ipv4:127.0.0.1:5000` or `ipv6:%5B::1%5D:5000`.
         caller = _endpoint(unquote(context.peer()).partition(":")[2])
         judge_user = partial(dispatcher.users.judge_endpoints, caller, self._listening)
         return _credential_of(dispatcher, context.invocation_metadata(), caller[0], judge_user)
@@ -248,19 +248,19 @@ class GrpcServer:
                         await context.write(reply)
 
     async def _batch(self, requests: Any, context: Any) -> None:
-        """Serves until the caller has ended and been answered, or raises why it cannot."""
-        stirred, room = asyncio.Event(), asyncio.Event()
+        """Serves a batch stream until the caller has finished and every call is answered."""
+        ready, room = asyncio.Event(), asyncio.Event()
         stalls, cut = self._dispatcher.stalls, load.canceller()
         writing = 0
 
-        def stir() -> None:
-            stirred.set()
+        def on_ready() -> None:
+            ready.set()
             if writing:
                 stalls.note(cut, writing + stream.unread_bytes)
 
         credential = self._credential(context)
-        stream = BatchStream(self._dispatcher, credential, stir)
-        next_message = partial(self.requests.next, context, credential, stream.may_rest)
+        stream = BatchStream(self._dispatcher, credential, on_ready)
+        next_message = partial(self.requests.next, context, credential, stream.may_idle)
 
         async def read() -> None:
             while (data := await next_message()) is not grpc.aio.EOF:
@@ -278,11 +278,11 @@ class GrpcServer:
         reader = asyncio.create_task(read())
         stopped = asyncio.create_task(self._dispatcher.stopped.wait())
         for task in (reader, stopped):
-            task.add_done_callback(lambda _: stirred.set())
+            task.add_done_callback(lambda _: ready.set())
         try:
             while not (reader.done() and (reader.exception() or stream.idle)):
-                await stirred.wait()
-                stirred.clear()
+                await ready.wait()
+                ready.clear()
                 while message := stream.next_message():
                     writing = len(message)
                     stalls.note(cut, writing + stream.unread_bytes)

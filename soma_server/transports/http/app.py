@@ -107,7 +107,7 @@ async def _message_in(dispatcher: Dispatcher, rpc: Rpc, request: Request) -> Any
 
 
 def _around(rpc: Rpc, body: Any) -> dict[str, Any]:
-    """The request of which the body is one member. A payment may come among the body's own."""
+    """Returns the request whose one member is the body. A `payment` is moved out of the body."""
     beside = "payment" in rpc.http_headers and isinstance(body, dict) and "payment" in body
     return {rpc.http_body: body, **({"payment": body.pop("payment")} if beside else {})}
 
@@ -130,7 +130,8 @@ async def _read_inbox(dispatcher: Dispatcher, rpc: Rpc, request: Request) -> Res
         return await _answer(dispatcher, rpc, message, credential, request)
     message.cursor = request.headers.get("last-event-id") or message.cursor
     pages = dispatcher.follow_inbox(message, credential, KEEPALIVE_S)
-    first = await anext(pages)  # before the headers, so that a refusal gets its status
+    # This is read before the headers are sent, so that a refusal gets its HTTP status.
+    first = await anext(pages)
     headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
     return StreamingResponse(_events(first, pages), headers=headers, media_type=EVENT_STREAM)
 

@@ -25,7 +25,7 @@ MAX_PIPELINED = 128
 
 
 def server_config(app: ASGIApp, **options: Any) -> uvicorn.Config:
-    """The hub does its own logging, and decides for itself which proxies to believe."""
+    """Returns uvicorn's configuration. The hub does its own logging and proxy handling."""
     return uvicorn.Config(
         app,
         log_config=None,
@@ -43,21 +43,21 @@ def connection_class(dispatcher: Dispatcher) -> type[HttpToolsProtocol]:
 
 class _Connection(HttpToolsProtocol):
     dispatcher: Dispatcher
-    # Whether a request is awaited: its head, or its body.
+    # Whether the connection is waiting for a request's head, or for its body.
     _in_head = True
     _in_body = False
     _received = 0
     _holding = False
     _running: RequestResponseCycle | None = None
-    # Why the hub has no room for this connection.
-    _unwelcome: Refusal | None = None
-    _told = False
+    # The refusal to send, if the hub has no room for this connection.
+    _no_room: Refusal | None = None
+    _refusal_written = False
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self.app_state = {JUDGE_USER: cache(self._judge_user)}
-        self._unwelcome = self.dispatcher.files.admit(self, len(self.connections))
-        if self._unwelcome:
+        self._no_room = self.dispatcher.files.admit(self, len(self.connections))
+        if self._no_room:
             self.dispatcher.files.linger(self._turn_away)
         else:
             self._note()
@@ -78,8 +78,8 @@ class _Connection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._unwelcome:
-            self._tell(self._unwelcome)
+        if self._no_room:
+            self._write_refusal(self._no_room)
             return
         self._unset_keepalive_if_required()
         try:
@@ -96,7 +96,9 @@ class _Connection(HttpToolsProtocol):
             self._note()
 
     def _parse(self, data: bytes) -> None:
-        """The parser skips the body of a request that offers an upgrade, such as to `h2c`.
+        """Feeds data to the parser, ignoring any offer to upgrade the protocol.
+
+        The parser skips the body of a request that offers an upgrade, such as to `h2c`.
 
         The hub takes up no such offer, so a new parser is given the same request without it.
         """
@@ -111,7 +113,7 @@ class _Connection(HttpToolsProtocol):
 
     def _head_without_upgrade(self) -> bytes:
         method, version = self.parser.get_method(), self.parser.get_http_version().encode()
-        if method == b"CONNECT":  # which is an upgrade whatever its headers say
+        if method == b"CONNECT":  # CONNECT is an upgrade whatever its headers say.
             raise httptools.HttpParserError("the hub is no proxy")
         lines = [b": ".join(header) for header in self.headers if header[0] != b"upgrade"]
         return b"\r\n".join([b"%b %b HTTP/%b" % (method, self.url, version), *lines, b"", b""])
@@ -158,8 +160,8 @@ class _Connection(HttpToolsProtocol):
         self._refuse(load.overloaded("the request did not arrive in time"))
 
     def _turn_away(self) -> None:
-        if self._unwelcome and not self.transport.is_closing():
-            self._tell(self._unwelcome)
+        if self._no_room and not self.transport.is_closing():
+            self._write_refusal(self._no_room)
             self.transport.close()
 
     def _refuse(self, refusal: Refusal) -> None:
@@ -168,14 +170,14 @@ class _Connection(HttpToolsProtocol):
         if answering or self.transport.is_closing() or self.transport.get_write_buffer_size():
             self.transport.abort()
         else:
-            self._tell(refusal)
+            self._write_refusal(refusal)
             self.transport.close()
 
-    def _tell(self, refusal: Refusal) -> None:
+    def _write_refusal(self, refusal: Refusal) -> None:
         """Writes the connection's last reply, once."""
-        if self._told:
+        if self._refusal_written:
             return
-        self._told = True
+        self._refusal_written = True
         reply = refusal_reply(refusal)
         lines = [f"HTTP/1.1 {refusal.status} {HTTPStatus(refusal.status).phrase}".encode()]
         lines += [b": ".join(header) for header in reply.raw_headers]

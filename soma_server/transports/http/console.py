@@ -1,4 +1,4 @@
-"""Serves the console. Its files are no API requests, so a public node does not count them."""
+"""Serves the console. Its files are not API requests, so a public node does not count them."""
 
 from functools import partial
 from pathlib import PurePosixPath
@@ -38,7 +38,7 @@ def _reply(document: pages.Document) -> Response:
 
 
 async def _shell(dispatcher: Dispatcher, request: Request) -> Response:
-    """On a managed hub this is the sign-in page, until the browser has a token."""
+    """Serves the console's page. On a managed hub, that asks for a token until it has one."""
     return _reply(pages.shell(dispatcher.settings.profile))
 
 

@@ -20,7 +20,8 @@ from soma_server.service.engine.monitor import BOUNDS_S, Monitor
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.http.requests import credential_of
 
-# Callers choose agents' names, so only the busiest get a label. No agent can have the last.
+# Callers choose agents' names, so only the busiest agents get a label. The rest are summed under
+# `OTHERS`, which is not a valid agent's name.
 MAX_AGENTS = 100
 OTHERS = "@others"
 _PROCESS = ProcessCollector("soma", registry=None)

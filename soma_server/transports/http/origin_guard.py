@@ -19,11 +19,11 @@ def _host_of(address: str) -> str:
 
 
 class OriginGuard:
-    """A foreign `Origin` is another site's page. A foreign `Host` is one that rebinds its name."""
+    """Refuses a foreign `Origin` (another site's page) or a foreign `Host` (DNS rebinding)."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
-        # Only a hub that takes names on trust has anything to lose to a rebound name.
+        # Only a hub that takes names on trust is at risk from DNS rebinding.
         self._local = settings.profile is Profile.LOCAL
         self._allowed = {_host_of(host) for host in settings.allowed_hosts} - {""}
         self._objection = lru_cache(maxsize=256)(self._judge)

@@ -33,7 +33,9 @@ def json_reply(members: dict[str, Any], status: int = 200) -> Response:
 
 
 def settlement_in(members: dict[str, Any]) -> dict[str, Any] | None:
-    """x402's `SettlementResponse`, if the reply has a payment that has settled or failed."""
+    """Returns x402's `SettlementResponse`, if the reply has a payment that has settled or
+    failed.
+    """
     payment = members.get("payment")
     if not (payment and payment["state"] in (PaymentState.SETTLED, PaymentState.FAILED)):
         return None

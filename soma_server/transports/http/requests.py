@@ -17,17 +17,19 @@ T = TypeVar("T")
 
 # Most calls are answered sooner, and watching for a hangup would be much of their cost.
 WATCH_AFTER_S = 0.002
-# The key in a request's ASGI state of the function that judges its connection's OS user.
+# The key, in a request's ASGI state, of the function that checks its connection's OS user.
 JUDGE_USER = "soma.judge_user"
 
 
 def headers_of(request: Request) -> dict[bytes, bytes]:
-    """The first of each name. A look in `request.headers` goes through all of them."""
+    """Returns each header's first value, as a dict, since `request.headers` scans on each
+    lookup.
+    """
     return dict(reversed(request.scope["headers"]))
 
 
 def credential_of(dispatcher: Dispatcher, request: Request, rpc: Rpc | None) -> Credential:
-    """Who is calling. Refuses one who may not even enter."""
+    """Returns the caller's credential, and refuses a caller who may not use the hub at all."""
     headers, (peer, _) = headers_of(request), request.scope["client"] or ("", 0)
     hops = request.headers.getlist("x-forwarded-for") if b"x-forwarded-for" in headers else ()
     authorization = headers.get(b"authorization", b"").decode("latin-1")
@@ -61,15 +63,15 @@ async def _hangup(request: Request) -> None:
 async def while_connected(
     work: Awaitable[T], request: Request, *other_ends: Callable[[], Coroutine[Any, Any, Any]]
 ) -> T:
-    """Awaits `work`, and gives it up if the client goes or another end comes first.
+    """Awaits `work`, and cancels it if the client disconnects or one of `other_ends` returns.
 
     The body must have been read.
     """
     watchers: list[asyncio.Task[Any]] = []
 
     def give_up(_: object) -> None:
-        if watchers and not patience.expired():
-            patience.reschedule(0)
+        if watchers and not timeout_scope.expired():
+            timeout_scope.reschedule(0)
 
     def watch() -> None:
         for end in (_hangup(request), *(end() for end in other_ends)):
@@ -78,10 +80,10 @@ async def while_connected(
 
     later = asyncio.get_running_loop().call_later(WATCH_AFTER_S, watch)
     try:
-        async with asyncio.timeout(None) as patience:
+        async with asyncio.timeout(None) as timeout_scope:
             return await work
     except TimeoutError:
-        if not patience.expired():
+        if not timeout_scope.expired():
             raise
         raise ClientDisconnect from None
     finally:

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from soma.refusal import Refusal
 from soma_server.transports.http.replies import refusal_reply
 
-# Is given the methods that the request's path does take, if there are any.
+# The handler for a request that has no route. It gets the methods that the path does take, if any.
 NoRoute = Callable[[Request, list[str]], Awaitable[Response]]
 
 

@@ -19,9 +19,9 @@ Members = dict[str, Any]
 # Hosts give up on a call at 60 s. A wait leaves a second of its 45 for the reply.
 LONGEST_WAIT_S = 44.0
 READABLE = ("result", "task", "input", "goal")
-# Members of any JSON for which a model mostly has words.
+# The members that take any JSON, but for which a model mostly writes prose.
 _PROSE = ("result", "progress")
-# Programs make these, and no model can. They are taken, but their parts are not listed.
+# Only programs can make these members. They are accepted, but their parts are not listed.
 _SIGNED = ("signature", "receipt")
 # Prose may start with a bracket too, as in "[x] done".
 _MEANT_AS_JSON = re.compile(r'\s*(\{\s*"|\[\s*["{])')
@@ -83,7 +83,7 @@ def _value(field: Field) -> Schema:
 
 
 def members_for(tool: Tool, arguments: Members) -> Members:
-    """The members of the tool's request. `from_json` judges their values."""
+    """Converts a tool's arguments to its request's members. `from_json` checks their values."""
     own = _OWN_SCHEMAS.get(tool)
     for name in arguments:
         if name not in (own["properties"] if own else tool.members):
@@ -108,7 +108,8 @@ def members_for(tool: Tool, arguments: Members) -> Members:
         if value is not None:
             members[name] = value
     if arguments.get("parent_id") == "" and not signed:
-        members["parent_id"] = None  # under a claim, this stands for "not its child"
+        # Under a claim, this means that the send is not the claim's child.
+        members["parent_id"] = None
     if type(members.get("wait_s")) in (int, float):
         members["wait_s"] = min(members["wait_s"], LONGEST_WAIT_S)
     if tool.body:
@@ -126,19 +127,19 @@ def _is_empty(value: Any) -> bool:
 
 
 def _unless_empty(field: Field, value: Any) -> Any:
-    """Models fill what they have no value for with an empty string. That gives None here."""
+    """Returns None for an empty value, since models fill unused arguments with empty strings."""
     if rules(field).required or map_value(field):
         return value
     if field.name in (*_SIGNED, "payment"):
         return None if _is_empty(value) else value
     if field.is_repeated and isinstance(value, list):
-        # An empty list is kept, since `allowed_payees` means something by it.
+        # An empty list is kept, since for `allowed_payees` it differs from no list.
         return [_filled(field, item) for item in value if not _is_blank(item)]
     return None if _is_blank(value) else _filled(field, value)
 
 
 def _filled(field: Field, value: Any) -> Any:
-    """An object without its empty members. Unknown ones stay, to be refused by name."""
+    """Returns an object without its empty members. Unknown ones stay, to be refused by name."""
     if not (field.message_type and isinstance(value, dict)):
         return value
     known = field.message_type.fields_by_name
@@ -147,7 +148,7 @@ def _filled(field: Field, value: Any) -> Any:
 
 
 def _from_text(field: Field, text: str) -> Any:
-    """The value that a string stands for. Where text is wanted, that is the string itself."""
+    """Parses a string into the field's type. For a text field, that is the string itself."""
     name = field.name
     if rules(field).json_text and name in _PROSE:
         return _prose(name, text)

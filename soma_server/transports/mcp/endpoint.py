@@ -41,14 +41,14 @@ _EXCHANGE = "soma.exchange"
 
 @dataclass
 class _Exchange:
-    """One HTTP request."""
+    """The state of one HTTP request to `/mcp`."""
 
     dispatcher: Dispatcher
     request: Request
     credential: Credential
     session: str
     body: bytes
-    # What the SDK would let pass in the body, such as a key that appears twice.
+    # A fault in the body that the SDK would accept, such as a key that appears twice.
     fault: Refusal | None = None
     bad_token: Refusal | None = None
     cancelled: asyncio.Event = field(default_factory=asyncio.Event)
@@ -99,11 +99,11 @@ class McpEndpoint:
             message = _object(jsontext.parse_document(text, "the request"))
         except Refusal as refusal:
             if refusal.rule == "nesting":
-                raise  # the SDK's parser may not survive it
+                raise  # The SDK's parser may crash on such nesting.
             exchange.fault = refusal
         method = message.get("method")
         if credential.token and method != "tools/call":
-            # Only to refuse a bad token, as a tool call does by itself.
+            # This call only refuses a bad token, which a tool call does by itself.
             health = RPCS["health"]
             await dispatcher.call(health, health.request(), credential._replace(continuing=True))
 
@@ -152,7 +152,7 @@ class McpEndpoint:
         response = Response(b"".join([piece.get("body", b"") for piece in pieces]), head["status"])
         response.raw_headers = list(head["headers"])
         if opens_session:
-            # It only tells one client's request ids from another's.
+            # The session id only tells one client's request ids from another's.
             response.raw_headers.append((SESSION, os.urandom(16).hex().encode()))
         return response
 
@@ -162,7 +162,7 @@ def _object(value: Any) -> Members:
 
 
 def _load(max_body: int) -> "StreamableHTTPSessionManager":
-    """The SDK takes half a second and tens of megabytes, so only a hub that is asked loads it."""
+    """Loads the SDK on the first request, since it takes half a second and tens of megabytes."""
     from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
     from soma_server.transports.mcp.server import Context, Relay, build_server

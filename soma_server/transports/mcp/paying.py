@@ -21,7 +21,7 @@ def with_payment(tool: Tool, arguments: Members, meta: Mapping[str, Any] | None)
 
 
 async def collect(reply: Members, paying: Awaitable[Any]) -> Members:
-    """The reply to a send once `paying` has ended, or the challenge that it met."""
+    """Awaits `paying`, and returns the send's reply with its payment, or else the challenge."""
     try:
         paid = await paying
     except Refusal as refusal:
@@ -37,12 +37,12 @@ def needs_paying(reply: Members) -> bool:
 
 
 def with_challenge(tool: Tool, reply: Members) -> Members:
-    """An x402 client looks for `PaymentRequired` at the top of the result."""
+    """Copies a challenge to the top of the reply, where x402 clients expect `PaymentRequired`."""
     challenge = reply.get("challenge")
     if not challenge:
         return reply
     resource = {"url": f"mcp://tool/{tool.name}"}
-    # A peer wrote the challenge of its work, so no other member is lifted into the reply.
+    # A peer may have written the challenge, so only these known members are copied into the reply.
     known = {name: challenge[name] for name in ("x402Version", "accepts") if name in challenge}
     return reply | known | {"error": reply["reason"], "resource": resource}
 

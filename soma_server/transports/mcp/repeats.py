@@ -1,4 +1,4 @@
-"""Names a write that its caller left unnamed, so that the hub knows a repeat of it."""
+"""Gives an id to a write that has none, so that the hub can recognise a repeat of it."""
 
 from soma.accounting.payments import Authorization, read_offer
 from soma.v1 import work_pb2
@@ -8,11 +8,12 @@ from soma_server.transports.mcp.tools import Tool
 
 
 def name_write(tool: Tool, members: Members, secret: str) -> None:
-    """`secret` is 32 hex digits that only a repeat of this very call would have."""
+    """Fills in a write's id from `secret`: 32 hex digits that only a repeat of the call has."""
     if tool.rpc.name == "send":
         if payment := members.get("payment"):
             offer = read_offer(work_pb2.SendRequest(payment=jsontext.dumps(payment, "payment")))
-            if isinstance(offer, Authorization):  # which names a paid send, as it does in the hub
+            # An authorisation identifies a paid send, as it does in the hub.
+            if isinstance(offer, Authorization):
                 secret = offer.digest.hex()
         members["envelope"].setdefault("id", secret[:16])
     elif tool.rpc.name == "claim":

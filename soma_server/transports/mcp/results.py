@@ -11,9 +11,10 @@ from soma_server.transports.mcp.arguments import READABLE, Members
 MAX_RESULT_BYTES = 32_000
 # No cut is shorter, so that every id, name, key and token stays whole.
 _SHORTEST_CUT = MAX_NAME
-_CHARACTERS_AN_ITEM = 100
+_CHARACTERS_PER_ITEM = 100
 _STEPS = [int(MAX_RESULT_BYTES * 0.8**step) for step in range(1, 26)]
-# Each is the most characters of a member that can be read again, and of any other.
+# The caps to try, in order. Each pair has the maximum characters of a member that `soma_read` can
+# fetch again, and of any other member.
 _CAPS = [(cap, MAX_RESULT_BYTES) for cap in _STEPS[::3]] + [(0, cap) for cap in _STEPS]
 
 
@@ -22,9 +23,9 @@ def size_of(members: Members) -> int:
 
 
 def bounded(reply: Members, kind: Descriptor) -> Members:
-    """The reply if it fits. Else its longest members are cut, and listed under `truncated`.
+    """Returns a reply, with its longest members cut and listed under `truncated` if too large.
 
-    What `soma_read` can give back goes first, so a context stays whole for as long as it can.
+    Members that `soma_read` can fetch are cut first, so that a context stays whole if it can.
     """
     shown = reply
     for readable, other in _CAPS:
@@ -51,12 +52,12 @@ class _Cutter:
     def _member(self, value: Any, field: Field, path: str) -> Any:
         if not field.is_repeated:
             return self._value(value, field, path)
-        most = self._other // _CHARACTERS_AN_ITEM
-        if len(value) > most:
+        maximum = self._other // _CHARACTERS_PER_ITEM
+        if len(value) > maximum:
             self.paths[path] = None
         if map_value(field):
-            return dict(list(value.items())[:most])
-        return [self._value(item, field, f"{path}[]") for item in value[:most]]
+            return dict(list(value.items())[:maximum])
+        return [self._value(item, field, f"{path}[]") for item in value[:maximum]]
 
     def _value(self, value: Any, field: Field, path: str) -> Any:
         if field.message_type:
@@ -64,11 +65,11 @@ class _Cutter:
         if not (isinstance(value, str) or rules(field).json_text):
             return value
         readable = field.containing_type.name == "Envelope" and field.name in READABLE
-        text, most = _text_of(value), self._readable if readable else self._other
-        if len(text) <= most:
+        text, maximum = _text_of(value), self._readable if readable else self._other
+        if len(text) <= maximum:
             return value
         self.paths[path] = None
-        return text[:most] + "…"
+        return text[:maximum] + "…"
 
 
 def _text_of(value: Any) -> str:
@@ -76,7 +77,7 @@ def _text_of(value: Any) -> str:
 
 
 def piece_of(envelope: Members, arguments: Members) -> Members:
-    """The reply of `soma_read`."""
+    """Returns the reply of `soma_read`: one piece of a member of an envelope."""
     member, offset = str(arguments["member"]), str(arguments.get("offset") or 0)
     if member not in READABLE:
         raise invalid("type", f"member cannot be {quoted(member)}; {nearest(member, READABLE)}")

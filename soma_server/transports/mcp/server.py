@@ -15,7 +15,8 @@ from soma_server.transports.mcp import paying, results
 from soma_server.transports.mcp.arguments import Members, members_for, schema_of
 from soma_server.transports.mcp.tools import INSTRUCTIONS, READ, TOOLS, Tool
 
-# Makes a tool's request, as the caller, and returns the response or raises the refusal.
+# A function that makes a tool's request as the caller, and returns the response or raises the
+# refusal.
 Relay = Callable[[Tool, Members], Awaitable[Any]]
 Context = ServerRequestContext[Any, Any]
 
@@ -82,7 +83,8 @@ async def _reply(tool: Tool, arguments: Members, relay: Relay) -> Members:
         return await paying.collect(reply, relay(paying.PAY, asked))
     if tool is READ:
         return results.piece_of(reply["envelope"], arguments)
-    # The hub makes a shorter page, so that its cursor passes over nothing.
+    # A page that is too large is requested again with a lower limit. Cutting it here would make its
+    # cursor skip items.
     while "more" in reply and (size := results.size_of(reply)) > results.MAX_RESULT_BYTES:
         count = max(len(value) for value in reply.values() if isinstance(value, list))
         if count == 1:

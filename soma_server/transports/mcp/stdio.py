@@ -31,7 +31,7 @@ UNDER_A_CLAIM = (
 
 
 class _StoreLink:
-    """The home's store, opened by this process."""
+    """A link to the home's store, which this process opens itself."""
 
     def __init__(self, *, stranger: bool) -> None:
         self.token = ""
@@ -55,7 +55,7 @@ class _StoreLink:
 class _Agent(Api):
     """Adds to a model's calls what any client adds: its name, its leases and its signatures."""
 
-    # What a send is a child of, unless it says otherwise.
+    # The default `parent_id` of a send.
     parent_id = ""
     _admitted = False
 
@@ -75,7 +75,7 @@ class _Agent(Api):
         return response
 
     async def _admit(self) -> None:
-        """Has the hub hold the model to its agent's name, whatever more the token would allow."""
+        """Limits the model to acting as its agent, even if the token would allow more."""
         if self._agent and self._key and not await self._sign_in(self._agent):
             known = await self.agents(self._agent)
             if known and (known[0].public_key or known[0].revoked):
@@ -98,7 +98,8 @@ class _Agent(Api):
             signed_here = self._key and "signature" not in stated
             if not (signed_here and refusal.code is Code.DUPLICATE):
                 raise
-        # Signing dated it anew. Unsigned, the hub can tell whether it is a repeat.
+        # Signing gave the envelope a new date. Sent unsigned, it lets the hub tell whether it is a
+        # repeat.
         sending["envelope"] = {"sender": sending["envelope"]["sender"], **stated}
         return await self._call("send", **sending)
 
@@ -109,13 +110,15 @@ class _Agent(Api):
             if tool.rpc.name == "complete" and "receipt" not in members:
                 holder = self._completing(holder, members.get("result"), members.get("usage"))
             return members | holder
-        if "agent" in tool.members and tool is not LIST_AGENTS:  # there it is a filter
+        if "agent" in tool.members and tool is not LIST_AGENTS:  # There, `agent` is a filter.
             return members | {"agent": agent or self._agent}
         return members
 
 
 def _advice(members: Members) -> str:
-    """A write may have happened. With the name that it was given here, a repeat is harmless."""
+    """Returns advice on retrying a call that may have taken effect, with the id that makes it
+    safe.
+    """
     if isinstance(envelope := members.get("envelope"), dict) and "id" in envelope:
         return f"repeat the call with the id {envelope['id']!r}"
     for name in ("request_id", "lease_token"):

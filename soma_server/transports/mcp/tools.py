@@ -24,9 +24,9 @@ class Tool:
     notes: Mapping[str, str] = field(default_factory=dict)
     defaults: Mapping[str, Any] = field(default_factory=dict)
     read_only: bool = False
-    # It undoes what somebody has, where other writes only add to the record.
+    # Whether the tool undoes something. Other writes only add to the record.
     destructive: bool = False
-    # A repeat with the same arguments changes nothing, even if they name no write.
+    # Whether a repeat with the same arguments changes nothing, even with no id for the write.
     idempotent: bool = False
 
     @cached_property
@@ -37,13 +37,13 @@ class Tool:
 
     @cached_property
     def members(self) -> dict[str, Field]:
-        """Each argument's field. Those of the body stand beside the request's own."""
+        """The field of each argument: the body's members, and the request's other members."""
         own = self.rpc.request.DESCRIPTOR.fields
         return self.body | {m.name: m for m in own if m.name != self.rpc.http_body}
 
     @cached_property
     def offered(self) -> dict[str, Field]:
-        """Some members are for programs, so a model is not asked for them."""
+        """The arguments that a model is shown, which leave out those meant only for programs."""
         asked = {name: m for name, m in self.members.items() if not rules(m).hub_owned}
         return {name: m for name, m in asked.items() if name not in _FOR_PROGRAMS}
 

@@ -1,4 +1,4 @@
-"""One caller's stream of batches, apart from what carries it."""
+"""One caller's stream of batches, whether gRPC or a local socket carries it."""
 
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -18,7 +18,7 @@ from soma_server.transports.load import STREAMED_CALL_BYTES
 
 # A stream is not read while this much of it is unanswered, or answered and not yet taken.
 MAX_OPEN_BYTES = 24 << 20
-# None of its calls starts while this much of its replies is not taken.
+# No call of a stream starts while this much of its replies is unread.
 MAX_UNREAD_BYTES = 4 << 20
 MESSAGE_BYTES = 1 << 20
 # A batch of many requests may be this much larger than one request.
@@ -36,33 +36,35 @@ def parse(kind: Any, data: bytes) -> Any:
 
 
 class BatchStream:
-    """`stirred` is called, on the loop, when there is a message, or room for one.
+    """Turns a stream's request messages into calls, and their outcomes into response messages.
 
-    With a `refusal`, that is the answer to every call.
+    `on_ready` is called, on the loop, when there is a message to send or room to accept one. If a
+    `refusal` is given, it is the answer to every call.
     """
 
     def __init__(
         self,
         dispatcher: Dispatcher,
         credential: Credential,
-        stirred: Callable[[], None],
+        on_ready: Callable[[], None],
         refusal: Refusal | None = None,
     ) -> None:
         self._dispatcher = dispatcher
         self._credential = credential
         self._latest_credential = credential
         self._refusal = refusal
-        self._stirred = stirred
+        self._on_ready = on_ready
         self._reply = dispatcher.on_loop(self._take)
         # Each open call by its tag, with its share of its message's bytes.
         self._open: dict[int, tuple[Call[Any], int]] = {}
         self._open_bytes = 0
         self._answered: deque[Call[Any]] = deque()
         self.unread_bytes = 0
-        self._lane = CallQueue(None)
-        # What the transport's load has of this stream, under the lane's source.
+        self._queue = CallQueue(None)
+        # The bytes of this stream that are counted in the dispatcher's load, under the queue's
+        # source.
         self._counted = 0
-        self._resting = False
+        self._paused = False
 
     @property
     def idle(self) -> bool:
@@ -70,17 +72,22 @@ class BatchStream:
 
     @property
     def full(self) -> bool:
-        return self._resting or self._open_bytes > MAX_OPEN_BYTES
+        return self._paused or self._open_bytes > MAX_OPEN_BYTES
 
-    def may_rest(self) -> bool:
-        """Whether it may be silent for long: it awaits an answer, or its caller is known."""
-        called = self._lane.source is not None
+    def may_idle(self) -> bool:
+        """Returns whether the stream may stay silent: it awaits an answer, or its caller is
+        known.
+        """
+        called = self._queue.source is not None
         return not self.idle or (
             called and self._dispatcher.sources.trusts(self._latest_credential)
         )
 
     def accept(self, data: bytes) -> None:
-        """Raises a refusal if the message breaks the stream's own rules."""
+        """Submits a message's calls.
+
+        Raises a refusal if the message breaks the stream's own rules.
+        """
         message = parse(hub_pb2.BatchRequest, data)
         count = len(message.operations)
         if count > MAX_BATCH:
@@ -107,38 +114,40 @@ class BatchStream:
                 unknown.append(call)
             self._open[tag] = (call, share)
         # A stream with one call at a time floods nobody, so it keeps the source that it has.
-        if calls and (len(self._open) > 1 or credential.token or not self._lane.source):
+        if calls and (len(self._open) > 1 or credential.token or not self._queue.source):
             self._count(self._dispatcher.sources.of(credential, calls[0].request, self))
         self._open_bytes += share * count
         if refusal := self._refusal or self._dispatcher.load.objection(
-            self._lane.source, share * count
+            self._queue.source, share * count
         ):
             self._dispatcher.engine.turn_away(calls, refusal)
         else:
-            self._dispatcher.submit(calls, self._lane)
+            self._dispatcher.submit(calls, self._queue)
         if unknown:
             self._take(unknown)
         self._count()
 
-    def _rest(self, refused: int) -> None:
-        """Refusing is work too, so a stream that earns much of it is not read for a while."""
-        rest_s = self._dispatcher.load.rest_after(refused)
-        if rest_s and not self._resting:
-            self._resting = True
-            self._dispatcher.loop.call_later(rest_s, self._end_rest)
+    def _pause_reading(self, refused: int) -> None:
+        """Pauses reading from a stream that has had many calls refused, since refusing is work
+        too.
+        """
+        pause_s = self._dispatcher.load.pause_after(refused)
+        if pause_s and not self._paused:
+            self._paused = True
+            self._dispatcher.loop.call_later(pause_s, self._resume_reading)
 
-    def _end_rest(self) -> None:
-        self._resting = False
-        self._stirred()
+    def _resume_reading(self) -> None:
+        self._paused = False
+        self._on_ready()
 
     def _count(self, source: Hashable = None) -> None:
         """Updates the load. All that a stream holds counts against its latest message's source."""
-        lane, load = self._lane, self._dispatcher.load
-        if source and source != lane.source:
-            load.add(lane.source, -self._counted)
-            lane.source, self._counted = source, 0
+        queue, load = self._queue, self._dispatcher.load
+        if source and source != queue.source:
+            load.add(queue.source, -self._counted)
+            queue.source, self._counted = source, 0
         if self._counted != self._open_bytes:
-            load.add(lane.source, self._open_bytes - self._counted)
+            load.add(queue.source, self._open_bytes - self._counted)
             self._counted = self._open_bytes
 
     def next_message(self) -> bytes | None:
@@ -158,12 +167,12 @@ class BatchStream:
                 size += getattr(add(tag=call.tag), call.rpc.name).MergeFromString(
                     outcome.SerializeToString()
                 )
-            elif outcome.rule != SHUTDOWN:  # the stream's own end says that
+            elif outcome.rule != SHUTDOWN:  # The end of the stream reports a shutdown.
                 add(tag=call.tag, refusal=outcome.to_dict(flat=True))
                 size += len(outcome.reason)
         self._count()
-        if self._lane.stalled and self.unread_bytes <= MAX_UNREAD_BYTES:
-            self._dispatcher.engine.resume(self._lane)
+        if self._queue.stalled and self.unread_bytes <= MAX_UNREAD_BYTES:
+            self._dispatcher.engine.resume(self._queue)
         return message.SerializeToString() or None
 
     def close(self) -> None:
@@ -173,8 +182,8 @@ class BatchStream:
         self._answered.clear()
         self._open_bytes = self.unread_bytes = 0
         self._count()
-        if self._lane.stalled:
-            self._dispatcher.engine.resume(self._lane)
+        if self._queue.stalled:
+            self._dispatcher.engine.resume(self._queue)
 
     def _forget(self, tag: int) -> Call[Any] | None:
         call, size = self._open.pop(tag, (None, 0))
@@ -183,11 +192,11 @@ class BatchStream:
 
     def _take(self, calls: list[Call[Any]]) -> None:
         if not self._open:
-            return  # it has closed since
+            return  # The stream has closed meanwhile.
         self._answered += calls
         self.unread_bytes += sum(map(_reply_bytes, calls))
         if self.unread_bytes > MAX_UNREAD_BYTES:
-            self._lane.stalled = True
+            self._queue.stalled = True
         if isinstance(first := calls[0].outcome, Refusal) and first.code in _SHUT_OUT:
-            self._rest(len(calls))
-        self._stirred()
+            self._pause_reading(len(calls))
+        self._on_ready()

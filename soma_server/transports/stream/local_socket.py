@@ -20,7 +20,7 @@ class _Connection(asyncio.Protocol):
         self._dispatcher = dispatcher
         self._connections = connections
         self._frames = framing.Frames(dispatcher.settings.max_body + BATCH_ALLOWANCE)
-        # Whole messages that the stream has had no room for.
+        # Complete messages that the stream has had no room for yet.
         self._messages: deque[bytes] = deque()
         self._unaccepted_bytes = 0
         self._accepting = False
@@ -34,9 +34,9 @@ class _Connection(asyncio.Protocol):
         dispatcher = self._dispatcher
         outsider = dispatcher.users.judge_unix(transport.get_extra_info("socket"))
         credential = Credential(address="127.0.0.1", outsider=outsider)
-        unwelcome = dispatcher.files.admit(self, len(self._connections))
-        self._stream = BatchStream(dispatcher, credential, self._write, unwelcome)
-        if unwelcome:
+        no_room = dispatcher.files.admit(self, len(self._connections))
+        self._stream = BatchStream(dispatcher, credential, self._write, no_room)
+        if no_room:
             dispatcher.files.linger(self._cut)
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -101,7 +101,7 @@ class _Connection(asyncio.Protocol):
 
 
 class LocalSocket:
-    """Its name is random, and a caller learns it only from the hub's gRPC port."""
+    """Serves the socket. Its name is random, and callers learn it only from the gRPC port."""
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         offered = sys.platform == "linux" and not dispatcher.settings.tls_cert
