@@ -91,6 +91,7 @@ class Client:
     get = _blocking(Api.get)
     wait = _blocking(Api.wait)
     list = _blocking(Api.list)
+    listing = _blocking(Api.listing)
     verify = _blocking(Api.verify)
     stats = _blocking(Api.stats)
     activity = _blocking(Api.activity)

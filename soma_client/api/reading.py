@@ -67,5 +67,11 @@ class ReadingApi(Session):
     ) -> builtins.list[Envelope]:
         """Envelopes, newest first. A `limit` of None gives all."""
         filters = {"status": status, "to": to, "sender": sender, "parent_id": parent_id}
-        found = await self._pages("list", "envelopes", limit, **filters)
-        return [Envelope.from_proto(envelope) for envelope in found]
+        return (await self.listing(limit=limit, **filters)).envelopes
+
+    async def listing(
+        self, /, *, limit: int | None = 100, **filters: str | None
+    ) -> models.ListResponse:
+        """As `list`, with what each held envelope asks for, and whether there are more."""
+        merged = await self._merged_pages("list", "envelopes", limit, **filters)
+        return models.ListResponse.from_proto(merged)

@@ -171,15 +171,20 @@ class Session:
     async def _pages(
         self, name: str, listed: str, limit: int | None, /, **members: Any
     ) -> list[Any]:
-        found: list[Any] = []
-        cursor = ""
-        while True:
-            size = PAGE if limit is None else min(PAGE, limit - len(found))
-            page = await self._call(name, limit=size, cursor=cursor, **members)
-            found += getattr(page, listed)
-            if not page.more or len(found) == limit:
-                return found
-            cursor = page.cursor
+        return list(getattr(await self._merged_pages(name, listed, limit, **members), listed))
+
+    async def _merged_pages(
+        self, name: str, listed: str, limit: int | None, /, **members: Any
+    ) -> Any:
+        """One response with what all the pages hold, and the last one's `cursor` and `more`."""
+        first = PAGE if limit is None else min(PAGE, limit)
+        merged = await self._call(name, limit=first, cursor="", **members)
+        while merged.more and (count := len(getattr(merged, listed))) != limit:
+            size = PAGE if limit is None else min(PAGE, limit - count)
+            page = await self._call(name, limit=size, cursor=merged.cursor, **members)
+            merged.MergeFrom(page)
+            merged.cursor, merged.more = page.cursor, page.more
+        return merged
 
     def _actor(self, request: Any) -> str | None:
         """Whose key this client may hold, going by a request that was refused."""

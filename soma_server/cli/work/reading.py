@@ -126,12 +126,9 @@ def _describe(found: models.GetResponse) -> str:
 @inputs.agent_option
 def list_envelopes(agent: str | None, limit: int, **filters: Any) -> None:
     """List envelopes, newest first."""
-    hub = open_hub(agent)
-    found = hub.list(limit=limit + 1, **filters)
-    asked = {
-        e.id: hub.get(e.id).budget.approval_usd for e in found[:limit] if e.status == State.HELD
-    }
-    amounts = {id: amount for id, amount in asked.items() if amount is not None}
+    listing = open_hub(agent).listing(limit=limit + 1, **filters)
+    found, asked = listing.envelopes, listing.approval_usd
+    amounts = {e.id: asked[e.id] for e in found[:limit] if e.id in asked}
     table = partial(_envelope_table, approval_usd=amounts)
     output.report_list("envelopes", found, limit, table, approval_usd=amounts)
 
