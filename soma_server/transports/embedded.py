@@ -19,6 +19,7 @@ from soma_server.service import Call, Credential, Engine, Node
 from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
 from soma_server.settings import Profile, Settings
+from soma_server.transports.interrupts import get_interruptibly, run_uninterrupted
 
 
 class EngineLink:
@@ -40,11 +41,15 @@ class EngineLink:
         credential = Credential(self.token, embedded=not self._stranger)
         made = [Call(rpc, request, replies.put, None, credential) for rpc, request in calls]
         unanswered = len(made)
-        try:
+
+        def start() -> None:
             self._engine.submit(made)
             self._engine.drive()
+
+        try:
+            run_uninterrupted(start)
             while unanswered:
-                unanswered -= len(replies.get())
+                unanswered -= len(get_interruptibly(replies))
         except BaseException:
             for call in made:
                 self._engine.abandon(call)
