@@ -31,6 +31,13 @@ class Lineage:
             " SELECT (SELECT max(number) FROM restores), shelf, issued FROM fact_shelves",
             [()],
         )
+        # Any authorisation in the copy may have been settled after the copy was made.
+        self._sql.write(
+            "payments",
+            "UPDATE payments SET doubts = 1"
+            " WHERE state IN ('authorized', 'pending') AND doubts = 0",
+            [()],
+        )
 
     def suffix(self) -> str:
         """What ends a cursor that is given out now. It is empty until the first restore."""

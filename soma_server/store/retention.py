@@ -65,6 +65,12 @@ class Retention:
         )
         write("artifact_links", "DELETE FROM artifact_links WHERE envelope = ?", rows)
         write("spared", "DELETE FROM spared WHERE seq = ?", rows)
+        # Facts that are still withheld belong to a result that was given up.
+        write(
+            "withheld_facts",
+            "DELETE FROM withheld_facts WHERE source = (SELECT id FROM envelopes WHERE seq = ?)",
+            rows,
+        )
 
     def artifacts(self, after_ref: str, limit: int) -> list[Row]:
         """The ref of each, when it was last stored, and an envelope that carries it, if any."""

@@ -1,5 +1,6 @@
 -- Format 1 told the state of an offer only in the text of its reason.
-UPDATE payments SET offer_state = 'sent' WHERE reason = 'a payment is on its way to its hub';
+UPDATE payments SET offer_state = 'sent', doubts = 1
+WHERE reason = 'a payment is on its way to its hub';
 UPDATE payments SET offer_state = 'refused' WHERE reason LIKE 'its hub refused the payment%';
 
 -- Format 1 counts every refusal of a settlement as a failure, though some follow a transfer. It
