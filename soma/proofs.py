@@ -100,12 +100,12 @@ def fuller(held: pb.Opening, offered: pb.Opening) -> pb.Opening:
     return opening
 
 
-def is_hidden_on_public_node(event: pb.SealedEvent) -> bool:
+def is_withheld(event: pb.SealedEvent) -> bool:
     return event.HasField("commitment")
 
 
 def _commitment(event: pb.SealedEvent, about: pb.Proof | pb.Opening) -> bytes:
-    if is_hidden_on_public_node(event):
+    if is_withheld(event):
         stated = {field.name for field, _ in event.ListFields()}
         if len(event.commitment) != HASH_SIZE or not stated <= _WITHHELD_MEMBERS:
             raise broken(event.seq, "is malformed")
@@ -173,7 +173,7 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     checkpoint = Checkpoint.read(proof.checkpoint)
     if not proof.events:
         raise invalid("history", "the proof has no events")
-    if is_hidden_on_public_node(proof.events[0]):
+    if is_withheld(proof.events[0]):
         raise broken(proof.events[0].seq, "is withheld, so nothing ties it to this envelope")
     last = 0
     for event in proof.events:
@@ -194,8 +194,7 @@ def verify_proof(members: Any, other: OtherCheck | None = None) -> Proven:
     undisclosed = [
         event.seq
         for event in proof.events
-        if is_hidden_on_public_node(event)
-        or (event.content_hash and not _is_disclosed(event, proof))
+        if is_withheld(event) or (event.content_hash and not _is_disclosed(event, proof))
     ]
     return Proven(proof, checkpoint, keys, undisclosed)
 
@@ -226,7 +225,7 @@ def check_page(
             raise broken(seq, "does not continue the chain")
         if entry.HasField("opening"):
             opening = entry.opening
-            if is_hidden_on_public_node(opening.event):
+            if is_withheld(opening.event):
                 raise broken(seq, "has an opening that nothing ties to it")
             if opening.event.seq != seq or _commitment(opening.event, opening) != entry.commitment:
                 raise broken(seq, "is not the event that was sealed")

@@ -53,7 +53,7 @@ def _iterating(
 
 
 class Client:
-    """Any number of threads may share one."""
+    """A blocking client of a hub. Any number of threads may share one."""
 
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -65,11 +65,11 @@ class Client:
         self.close()
 
     def holding(self, id: str, lease_token: str, agent: str) -> "Client":
-        """A client on the same connection that knows of this claim, and of no other."""
+        """Returns a client on the same connection that knows of this claim and no other."""
         return Client(self._api.holding(id, lease_token, agent))
 
     def patient(self) -> "Client":
-        """A client on the same connection whose calls wait for the hub through any outage."""
+        """Returns a client on the same connection whose calls wait out any outage of the hub."""
         return Client(self._api._patient(_sleep))
 
     close = _blocking(Api.close)
@@ -145,19 +145,20 @@ def connect(
     ca: str | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
 ) -> Client:
-    """A client of the hub at `address`: `HOST:PORT` for gRPC, or an HTTP URL.
+    """Returns a client of the hub at `address`: `HOST:PORT` for gRPC, or an HTTP URL.
 
-    Without one it is `SOMA_URL`, else 127.0.0.1:8766. A call reconnects and repeats itself for
+    The default address is `SOMA_URL`, else 127.0.0.1:8766. A call reconnects and retries for
     `timeout` seconds, then raises `Unreachable`.
 
-    `agent` is who it acts as by default. With that agent's `key` it proves who it is, only to a hub
-    whose key is `hub_key` if that is given, and it signs what it sends and completes. `token` is a
-    bearer token (default: `SOMA_TOKEN`), and `ca` a PEM file to trust for TLS (default: `SOMA_CA`).
-    A `payer` pays for what it sends, within that payer's limit.
+    `agent` is who the client acts as by default. With that agent's `key`, the client proves who it
+    is, and signs what it sends and completes. If `hub_key` is given, it proves itself only to the
+    hub with that key. `token` is a bearer token (default: `SOMA_TOKEN`), and `ca` is a PEM file to
+    trust for TLS (default: `SOMA_CA`). A `payer` pays for what the client sends, within that
+    payer's limit.
     """
     where = Address.parse(address, ca)
     link: Link
-    # Imported late, so that a command that speaks one never pays for loading the other.
+    # The imports are deferred, so that a command loads only the transport that it uses.
     if where.http:
         from soma_client.links.http import HttpLink
 

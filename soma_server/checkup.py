@@ -1,4 +1,4 @@
-"""The checks of `soma doctor`. They make no home, store or key."""
+"""The checks of `soma doctor`. They create no home, store or key."""
 
 import difflib
 import os
@@ -24,12 +24,12 @@ from soma_server.store.driver import StoreError
 from soma_server.store.sqlite import files
 
 OK, WARNING, FAULT = "ok", "warning", "fault"
-SHORTEST_TOKEN = 20
-LEAST_FREE = 256 << 20
+MIN_TOKEN_LENGTH = 20
+MIN_FREE_BYTES = 256 << 20
 NEGLECTED_S = 600
 PROBLEM_FIX = "mend it; a plugin is loaded again at a restart"
 PEER_FIX = "see `soma peer list`; a peer must be running, and pinned at its gRPC port, not HTTP"
-CLOCK_APART_S = 30
+MAX_CLOCK_SKEW_S = 30
 HISTORY_UNREAD = "its history is not checked here, but by `soma history verify`"
 
 
@@ -47,7 +47,10 @@ Findings = Iterator[Finding]
 def examine(
     address: Callable[[], str | None], connect: Callable[[], soma_client.Client]
 ) -> Findings:
-    """`address` gives that of the hub which commands would talk to, and `connect` a client."""
+    """Yields the findings of every check.
+
+    `address` returns the address of the hub that commands would use, and `connect` a client of it.
+    """
     yield from _names()
     home = Home()
     try:
@@ -59,7 +62,7 @@ def examine(
     except (Refusal, OSError) as error:
         yield Finding(FAULT, "settings", str(error), "correct it; docs/settings.md lists them")
         return
-    # With SOMA_URL and no home, this is a client, and the rest is the hub's to check.
+    # With SOMA_URL and no home, this machine is only a client, and has no home or store to check.
     own = [*_profile(settings), *_home(home, file)] if home.path.exists() or not url else []
     yield from own
     if not url:
@@ -73,10 +76,11 @@ def examine(
 
 
 def _names() -> Findings:
-    """A misspelt setting is ignored in silence, which for SOMA_MANAGED leaves a hub open."""
+    """Warns of unknown settings. A misspelt SOMA_MANAGED, for one, would leave a hub open."""
     known = {f"SOMA_RATE_{resource.upper()}" for resource in DEFAULT_RATES}
     known.update(f"SOMA_ANCHOR_{kind.upper()}" for kind in ANCHOR_SCHEMES)
-    # Each capability reads its own, so the code is the one list that cannot fall behind.
+    # Each capability reads its own settings, so the source code is the only list that is never out
+    # of date.
     for package in (Path(__file__).parent, Path(soma_client.__file__).parent):
         for source in package.rglob("*.py"):
             known.update(re.findall(r"SOMA_\w*[A-Z0-9]\b", source.read_text(encoding="utf-8")))
@@ -91,7 +95,7 @@ def _profile(settings: Settings) -> Findings:
     fix = "set SOMA_TOKEN to what `openssl rand -hex 32` prints"
     if settings.profile is Profile.MANAGED and not settings.token:
         yield Finding(FAULT, "settings", "a managed hub with no token refuses everything", fix)
-    elif settings.profile is Profile.MANAGED and len(settings.token) < SHORTEST_TOKEN:
+    elif settings.profile is Profile.MANAGED and len(settings.token) < MIN_TOKEN_LENGTH:
         yield Finding(WARNING, "settings", "the operator's token is short enough to guess", fix)
     elif settings.profile is Profile.LOCAL and settings.trusted_proxies:
         detail = "the local profile takes names on trust, and a proxy is in front of it"
@@ -143,7 +147,7 @@ def _store(home: Home, file: Path) -> Findings:
     except StoreError as error:
         yield Finding(FAULT, "store", str(error), "if it is damaged, `soma restore --replace`")
     free = shutil.disk_usage(file.parent).free
-    if free < max(LEAST_FREE, file.stat().st_size // 5):
+    if free < max(MIN_FREE_BYTES, file.stat().st_size // 5):
         detail = f"only {free / 1e6:,.0f} MB are free"
         yield Finding(WARNING, "disk", detail, "make room, or `soma prune --older-than 90d`")
     else:
@@ -159,7 +163,7 @@ def _hub(hub: soma_client.Client, where: str) -> Findings:
     if health.version != soma.__version__:
         detail = f"the hub is release {health.version}, and this command is {soma.__version__}"
         yield Finding(WARNING, "hub", detail, "upgrade and restart whichever is older")
-    if (apart_s := abs(activity.at - time.time())) > CLOCK_APART_S:
+    if (apart_s := abs(activity.at - time.time())) > MAX_CLOCK_SKEW_S:
         detail = f"the hub's clock and this machine's are {apart_s:,.0f} s apart"
         yield Finding(WARNING, "clock", detail, "keep both in time with NTP")
     for agent in activity.agents:

@@ -5,7 +5,8 @@ import gc
 
 
 def launch() -> None:
-    # Modules leave no garbage, and a short command would spend a fifth of its time looking for it.
+    # Importing leaves no garbage, yet a short command would spend a fifth of its time in the
+    # collector.
     gc.disable()
     from soma_server.cli import main
 

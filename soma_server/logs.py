@@ -23,7 +23,7 @@ log = logging.getLogger("soma")
 
 
 def _named(error: BaseException) -> str:
-    """As much of an error as the hub or the system wrote."""
+    """Describes an error for the log, using only text that the hub or the system wrote."""
     if isinstance(error, StoreError):
         return str(error)
     if isinstance(error, Refusal):
@@ -33,7 +33,7 @@ def _named(error: BaseException) -> str:
 
 
 def _traceback(error: BaseException, seen: set[int]) -> list[str]:
-    """Causes come first, as Python prints them."""
+    """Returns a traceback's lines without any messages. Causes come first, as in Python's own."""
     seen.add(id(error))
     causes = [error.__cause__ or error.__context__]
     if isinstance(error, BaseExceptionGroup):
@@ -56,7 +56,7 @@ def _message(record: logging.LogRecord) -> str:
 
 
 class Formatter(logging.Formatter):
-    """Further members come as `extra={"fields": {...}}`."""
+    """Formats a log record. Pass further members as `extra={"fields": {...}}`."""
 
     def __init__(self, *, as_json: bool) -> None:
         super().__init__()
@@ -91,7 +91,8 @@ def start() -> None:
     handler.setFormatter(Formatter(as_json=not sys.stderr.isatty()))
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
-    logging.raiseExceptions = False  # or a failure to log would print the record's arguments
+    # Otherwise a failure to log would print the record's arguments.
+    logging.raiseExceptions = False
     log.setLevel(level.upper())
     sys.excepthook = lambda kind, error, stack: _uncaught(error)
     sys.unraisablehook = lambda told: _uncaught(told.exc_value)

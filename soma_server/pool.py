@@ -6,21 +6,21 @@ from collections.abc import Callable
 
 
 class Pool:
-    """Unlike `ThreadPoolExecutor`, it goes on serving a program whose main thread has returned."""
+    """A thread pool that, unlike `ThreadPoolExecutor`, works after the main thread returns."""
 
-    def __init__(self, name: str, most: int) -> None:
+    def __init__(self, name: str, max_threads: int) -> None:
         self._name = name
-        self._most = most
+        self._max_threads = max_threads
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._unfinished = 0
         self._counting = threading.Lock()
 
     def submit(self, job: Callable[[], None]) -> None:
-        """`job` must not raise."""
+        """Runs `job`, which must not raise, on one of the pool's threads."""
         with self._counting:
             self._unfinished += 1
-            if len(self._threads) < min(self._unfinished, self._most):
+            if len(self._threads) < min(self._unfinished, self._max_threads):
                 thread = threading.Thread(target=self._work, name=self._name, daemon=True)
                 thread.start()
                 self._threads.append(thread)
@@ -35,6 +35,6 @@ class Pool:
     def _work(self) -> None:
         while job := self._jobs.get():
             job()
-            del job  # or an idle thread would keep its last reply alive
+            del job  # Otherwise an idle thread would keep its last reply alive.
             with self._counting:
                 self._unfinished -= 1

@@ -16,14 +16,14 @@ class ReadingApi(Session):
     async def inbox(
         self, agent: str | None = None, *, limit: int | None = None
     ) -> builtins.list[models.InboxItem]:
-        """All that the agent could claim, or the first `limit`. Reading consumes nothing."""
+        """Returns the work that the agent could claim, up to `limit`. Reading consumes nothing."""
         items = await self._pages("list_inbox", "items", limit, agent=agent or self._agent)
         return [models.InboxItem.from_proto(item) for item in items]
 
     async def subscribe(
         self, agent: str | None = None, *, cursor: str = ""
     ) -> AsyncIterator[models.InboxItem]:
-        """The backlog, then new work as it comes, through any restarts of the hub."""
+        """Yields the backlog, then new work as it arrives, through any restarts of the hub."""
         agent = agent or self._agent
         page = await self._call("list_inbox", agent=agent, cursor=cursor)
         while True:
@@ -32,7 +32,7 @@ class ReadingApi(Session):
             page = await self._poll("list_inbox", math.inf, agent=agent, cursor=page.cursor)
 
     async def get(self, id: str, *, wait_s: float | None = None) -> models.GetResponse:
-        """An envelope with its history, after waiting up to `wait_s` for it to close."""
+        """Returns an envelope with its history, after waiting up to `wait_s` for it to close."""
         return models.GetResponse.from_proto(await self._call("get", id=id, wait_s=wait_s))
 
     async def wait(self, id: str, timeout: float | None = None) -> models.GetResponse:
@@ -65,7 +65,7 @@ class ReadingApi(Session):
         parent_id: str | None = None,
         limit: int | None = 100,
     ) -> builtins.list[Envelope]:
-        """Envelopes, newest first. A `limit` of None gives all."""
+        """Returns envelopes, newest first. A `limit` of None gives all."""
         filters = {"status": status, "to": to, "sender": sender, "parent_id": parent_id}
         return (await self.listing(limit=limit, **filters)).envelopes
 

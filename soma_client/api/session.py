@@ -24,13 +24,13 @@ from soma_client.payer import Payer
 
 log = logging.getLogger("soma")
 
-# One long poll. Short enough for the gateways that cut silent requests at a minute.
+# The length of one long poll. Some gateways cut a request that is silent for a minute.
 POLL_S = 25.0
 PAGE = 1000
 REMEMBERED_CLAIMS = 100_000
 
 Members = dict[str, Any]
-# An RPC with its request, or with the refusal that making the request met.
+# An RPC with its request, or with the refusal that was raised while building the request.
 Prepared = tuple[Rpc, Any]
 
 
@@ -39,13 +39,13 @@ class Held(NamedTuple):
 
     agent: str
     token: str
-    # For a receipt. Empty where none is due.
+    # The hash to sign in a receipt, or "" if no receipt is due.
     envelope_hash: str
 
 
 def _caller() -> object:
-    """The task that is running, or else the thread. It does not keep either alive."""
-    asyncio = sys.modules.get("asyncio")  # a blocking program is spared loading it
+    """Returns a weak reference to the running task, or else to the current thread."""
+    asyncio = sys.modules.get("asyncio")  # A blocking program need not load asyncio.
     task = None
     if asyncio:
         with suppress(RuntimeError, AttributeError):  # no loop runs, or asyncio is still loading
@@ -54,7 +54,7 @@ def _caller() -> object:
 
 
 def new_token() -> str:
-    """Chosen by the client, so that a call repeated after a lost reply is known as a repeat."""
+    """Returns a random token, by which the hub recognises a call repeated after a lost reply."""
     return os.urandom(16).hex()
 
 
@@ -90,33 +90,34 @@ class Session:
         # The agent whose key this client has proved.
         self._proved = ""
         self._proof_due = bool(agent and key)
-        # For each envelope, the latest claim of each agent, and under "" the latest of all. Under
-        # each `_caller` is its own, so that a late one does not act under its successor's.
+        # For each envelope, the latest claim under three kinds of key: each agent's name, "" for
+        # any agent, and each `_caller()`. The last keeps a task or thread whose lease lapsed from
+        # acting under its successor's claim.
         self._claims: OrderedDict[str, dict[object, Held]] = OrderedDict()
 
     async def close(self) -> None:
         await self._link.close()
 
     def holding(self, id: str, lease_token: str, agent: str) -> Self:
-        """A client on the same connection that knows of this claim, and of no other."""
+        """Returns a client on the same connection that knows of this claim and no other."""
         held = self._held(id, agent)
-        twin = copy.copy(self)
-        twin._claims = OrderedDict()
+        clone = copy.copy(self)
+        clone._claims = OrderedDict()
         if held and held.token == lease_token:
-            twin._remember(id, held)
-            del self._claims[id]  # the twin will end it
+            clone._remember(id, held)
+            del self._claims[id]  # The new client will end this claim.
         else:
-            twin._remember(id, Held(fold(agent), lease_token, ""))
-        return twin
+            clone._remember(id, Held(fold(agent), lease_token, ""))
+        return clone
 
     def _patient(self, sleep: Sleep) -> Self:
-        """A client on the same connection whose calls wait for the hub through any outage."""
-        twin = copy.copy(self)
-        twin._link = RetryingLink(self._link, sleep)
-        return twin
+        """Returns a client on the same connection whose calls wait out any outage of the hub."""
+        clone = copy.copy(self)
+        clone._link = RetryingLink(self._link, sleep)
+        return clone
 
     async def _plain(self, name: str, /, **members: Any) -> Any:
-        """The outcome of one call, as whoever the client is just now."""
+        """Makes one call with the current token, without signing in, and returns its outcome."""
         rpc = RPCS[name]
         return await self._link.call(rpc, from_json(rpc.request, members))
 
@@ -135,30 +136,30 @@ class Session:
     async def _call_many(
         self, name: str, each: Iterable[Any], build: Callable[[Any], Members]
     ) -> list[Any]:
-        """The outcome of a call for each item, whose members `build` gives."""
-        if self._proof_due:  # first, since `build` may name the agent
+        """Makes a call for each item, with the members that `build` gives. Returns the outcomes."""
+        if self._proof_due:  # Sign in first, since `build` may use the agent's name.
             await self._sign_in(self._agent)
         return await self._together([prepared(name, build, item) for item in each])
 
     async def _together(self, calls: list[Prepared]) -> list[Any]:
-        """The outcome of each call."""
+        """Makes the calls as one batch, and returns the outcome of each."""
         if self._proof_due:
             await self._sign_in(self._agent)
-        sound = [call for call in calls if type(call[1]) is not Refusal]
-        outcomes = await self._link.call_many(sound)
-        if len(sound) < len(calls):
+        valid = [call for call in calls if type(call[1]) is not Refusal]
+        outcomes = await self._link.call_many(valid)
+        if len(valid) < len(calls):
             answers = iter(outcomes)
             outcomes = [made if type(made) is Refusal else next(answers) for _, made in calls]
         if Refusal in map(type, outcomes):
-            denied = [place for place, outcome in enumerate(outcomes) if unauthenticated(outcome)]
+            denied = [index for index, outcome in enumerate(outcomes) if unauthenticated(outcome)]
             if denied and await self._sign_in(self._actor(calls[denied[0]][1])):
-                again = await self._link.call_many([calls[place] for place in denied])
-                for place, outcome in zip(denied, again, strict=True):
-                    outcomes[place] = outcome
+                again = await self._link.call_many([calls[index] for index in denied])
+                for index, outcome in zip(denied, again, strict=True):
+                    outcomes[index] = outcome
         return outcomes
 
     async def _poll(self, name: str, until: float, /, **members: Any) -> Any:
-        """A waiting read, which outlasts any outage of the hub that ends before `until`."""
+        """Makes a long poll, and retries it through any outage that ends before `until`."""
         while True:
             try:
                 wait_s = min(POLL_S, max(0, until - time.monotonic()))
@@ -187,18 +188,18 @@ class Session:
         return merged
 
     def _actor(self, request: Any) -> str | None:
-        """Whose key this client may hold, going by a request that was refused."""
+        """Returns the agent to sign in as after a request was refused as unauthenticated."""
         sender = getattr(getattr(request, "envelope", None), "sender", None)
         return self._agent or self._proved or getattr(request, "agent", None) or sender
 
     async def _sign_in(self, agent: str | None, key: Key | None = None) -> bool:
-        """Proves a key, by default the client's. If it is that agent's, takes the token."""
+        """Proves a key (by default the client's) and keeps its token. Returns whether it worked."""
         key = key or self._key
         if not (key and agent):
             return False
         outcome = await self._prove("create_token", "token", agent, key)
         if isinstance(outcome, Refusal) and outcome.code in (Code.UNAVAILABLE, Code.RATE_LIMITED):
-            raise outcome  # the hub has not judged the key
+            raise outcome  # The hub has not checked the key.
         self._proof_due = False
         if isinstance(outcome, Refusal):
             return False
@@ -214,8 +215,8 @@ class Session:
         /,
         **members: Any,
     ) -> Any:
-        """The outcome of a call that carries a proof of `key`."""
-        # Twice, since a repeat after a lost reply finds its nonce used.
+        """Makes a call that carries a proof of `key`, and returns its outcome."""
+        # There are two tries, since a call repeated after a lost reply finds its nonce used.
         for _ in range(2):
             asked = unless_refused(await self._plain("create_nonce"))
             if self._hub_key not in (None, asked.hub_key):
@@ -243,11 +244,11 @@ class Session:
         return own if own and name in ("", own.agent) else claims.get(name)
 
     def _let_go(self, id: str) -> None:
-        """The caller has ended its attempt, and may be handed a later one."""
+        """Forgets this task's or thread's own claim, so that it can act on a later attempt."""
         self._claims.get(id, {}).pop(_caller(), None)
 
     def _holder(self, id: str, agent: str | None, lease_token: str | None) -> Members:
-        """The members that prove a claim, with the token remembered unless it is given."""
+        """Returns the members that prove a claim, with the remembered token if none is given."""
         held = self._held(id, agent)
         if held and lease_token in (None, held.token):
             return {"id": id, "agent": agent or held.agent, "lease_token": held.token}

@@ -18,7 +18,7 @@ FAILED = 1
 TIMED_OUT = 3
 
 
-# Those that scripts call most come first.
+# The modules whose commands scripts call most come first.
 COMMAND_MODULES = (
     *("work.envelopes", "work.delegation", "work.reading", "memory.facts", "memory.artifacts"),
     *("work.worker", "work.payments", "work.signers", "work.mcp"),
@@ -28,11 +28,11 @@ COMMAND_MODULES = (
 
 
 class _Group(click.Group):
-    """Importing a module adds its commands, so only as many are imported as a command needs."""
+    """A group that imports command modules lazily, until one defines the wanted command."""
 
     def _load(self, wanted: str | None) -> None:
         for name in COMMAND_MODULES:
-            if wanted in self.commands:  # with all its subcommands, which share its module
+            if wanted in self.commands:  # Its subcommands are loaded too, as they share its module.
                 return
             importlib.import_module(f"{__package__}.{name}")
 
@@ -90,14 +90,14 @@ def command(
         if added.name in group.commands:
             raise ValueError(f"there is already a command {added.name}")
         group.add_command(added)
-        added.context_settings["token_normalize_func"] = _speller(added)
+        added.context_settings["token_normalize_func"] = _option_normalizer(added)
         return added
 
     return add
 
 
-def _speller(added: click.Command) -> Callable[[str], str]:
-    """Lets an option go by its member's name too: `--token_budget` for `--budget`."""
+def _option_normalizer(added: click.Command) -> Callable[[str], str]:
+    """Returns a normalizer that accepts a member's name too: `--token_budget` for `--budget`."""
     options = [each for each in added.params if isinstance(each, click.Option)]
     words = {each.name: each.opts[0].lstrip("-") for each in options}
     for flag in (flag.lstrip("-") for each in options for flag in each.opts):

@@ -17,10 +17,13 @@ PROBE_S = 2.0
 
 
 def running_hub(home: Home) -> dict[str, str] | None:
-    """Where the hub that runs on this home listens. A killed hub leaves its address behind."""
+    """Returns the addresses of the hub that runs on this home, or None.
+
+    The hub is probed, since a hub that was killed leaves its address file behind.
+    """
     if not home.address.exists():
         return None
-    # A command that opens the store itself is spared these.
+    # Imported here, since a command that opens the store itself does not need them.
     import http.client
 
     from soma_client.links.http import prove
@@ -31,7 +34,7 @@ def running_hub(home: Home) -> dict[str, str] | None:
         if advertised.get("folder") not in (None, home.folder_id()):
             return None  # this is a copy, and the hub runs on the original
         address = Address.parse(advertised["url"])
-        if address.secure:  # its certificate is for its public name
+        if address.secure:  # The hub's certificate is for its public name.
             return None
         listing = listing_path(home, address)
         challenge = Challenge(listing, address) if listing.exists() else None
@@ -45,7 +48,7 @@ def running_hub(home: Home) -> dict[str, str] | None:
                 return advertised
     except (OSError, ValueError, http.client.HTTPException):
         return None
-    if not home.address.exists():  # it has just stopped
+    if not home.address.exists():  # The hub has just stopped.
         return None
     raise OSError(
         f"what listens at {advertised['url']} cannot prove that it is the hub of {home.path};"
@@ -54,7 +57,7 @@ def running_hub(home: Home) -> dict[str, str] | None:
 
 
 def _require_proof(home: Home, url: str) -> None:
-    """Holds this command and its children to the home's hub, even if that stops from now on."""
+    """Makes this command and its children accept only the home's hub, even if it then stops."""
     from soma_client.links.listing import REQUIRED, listing_path
 
     before = os.environ.get(REQUIRED)
@@ -70,7 +73,10 @@ def require_no_hub(home: Home) -> None:
 
 
 def home_to_work_on() -> Home:
-    """For commands that read a home itself, which must not pass for the hub at SOMA_URL."""
+    """Returns the home for a command that works on one directly.
+
+    Refuses if SOMA_URL names another hub, which the user may think that the command acts on.
+    """
     home, url = Home(), os.environ.get("SOMA_URL")
     if url and not (os.environ.get("SOMA_HOME") or os.environ.get("SOMA_DATABASE")):
         running = running_hub(home)
@@ -88,7 +94,7 @@ def _is_among(url: str, hub: dict[str, str], home: Home) -> bool:
 
 
 def find_hub() -> tuple[str | None, str | None]:
-    """The address of the hub, or None for the store itself, and the token to bring.
+    """Returns the hub's address (None to open the store directly), and the token to use.
 
     The home's operator token goes only to the hub that runs on that home, and only where
     `SOMA_TOKEN` is not set at all.
@@ -100,7 +106,7 @@ def find_hub() -> tuple[str | None, str | None]:
         if not url and (database := os.environ.get("SOMA_DATABASE", "").strip()):
             from soma_server import binding
 
-            binding.store_url(home, database)  # refuses one that is not this hub's store
+            binding.store_url(home, database)  # This refuses another store than the hub's.
         if token is None and running["profile"] == "local":
             token = home.operator_token()
         _require_proof(home, url or running["url"])
@@ -109,7 +115,7 @@ def find_hub() -> tuple[str | None, str | None]:
 
 
 def own_key(agent: str | None) -> Key | None:
-    """The key that `soma keygen --agent` made for an agent, if it did."""
+    """Returns the key that `soma keygen --agent` made for an agent, if it did."""
     return Home().existing_key(agent) if agent else None
 
 
@@ -118,13 +124,13 @@ def hub_key() -> str | None:
 
 
 def held_claim() -> list[str] | None:
-    """Under `soma work`, the id, lease token and agent of the claim that the command is for."""
+    """Returns the id, lease token and agent of the claim that `soma work` runs this command for."""
     held = [os.environ.get(name, "") for name in ("SOMA_ENVELOPE_ID", "SOMA_LEASE", "SOMA_AGENT")]
     return held if all(held) else None
 
 
 def open_existing_hub() -> soma_client.Client:
-    """For commands that vouch for a hub: a mistyped home must not pass as an empty one."""
+    """Opens the hub only if it exists, so that a mistyped home is not verified as an empty one."""
     if not find_hub()[0]:
         from soma_server.service.engine.home_store import existing_url
         from soma_server.settings import Settings
@@ -134,7 +140,7 @@ def open_existing_hub() -> soma_client.Client:
 
 
 def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
-    """A client that closes with the command. With an agent's key at hand, it acts as that agent."""
+    """Returns a client that closes with the command. With an agent's key, it acts as that agent."""
     url, token = find_hub()
     key = key or own_key(agent)
     if url:
@@ -147,5 +153,6 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
         client = Hub(agent=agent, key=key, token=token)
     click.get_current_context().with_resource(client)
     held = held_claim()
-    # A command that gave up on the hub would fail its attempt, and its work would run again.
+    # Under a claim, calls wait out any outage. A command that gave up on the hub would fail its
+    # attempt, and its work would run again.
     return client.holding(*held).patient() if held else client

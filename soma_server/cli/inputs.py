@@ -20,7 +20,7 @@ agent_option = click.option(
 required_agent_option = click.option(
     "--agent", envvar="SOMA_AGENT", show_envvar=True, required=True, help="The agent to act as."
 )
-# A command that `soma work` started may leave it out.
+# A command that `soma work` started may leave the id out.
 held_id_argument = click.argument("id", envvar="SOMA_ENVELOPE_ID")
 lease_token_option = click.option(
     "--lease-token", help="The token that the claim gave. A first attempt needs none."
@@ -39,7 +39,7 @@ def split_names(given: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def names_option(*names: str, help: str) -> Decorator:
-    """An option that may be repeated, or given several names with commas."""
+    """Returns an option that may be repeated, or given several names with commas."""
     return click.option(
         *names,
         multiple=True,

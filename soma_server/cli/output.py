@@ -24,7 +24,7 @@ def wants_json() -> bool:
 
 
 def _escaped(text: str) -> str:
-    # The escape is JSON's own, so JSON stays what it was.
+    # This is JSON's own escape, so JSON output keeps its meaning.
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -81,7 +81,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def details(pairs: Iterable[tuple[str, object]]) -> str:
-    """Labelled values. Later lines of a value are indented, so that none can pose as a label."""
+    """Formats labelled values. A value's later lines are indented, so none can pose as a label."""
     shown = [(label, str(value)) for label, value in pairs if value not in (None, "")]
     width = max(len(label) for label, _ in shown) + 2
     return "\n".join(
@@ -95,7 +95,7 @@ def moment(unix_s: float) -> str:
 
 
 def value_text(value: Any) -> str:
-    """A JSON value for a person: its text, if that is all that it holds."""
+    """Formats a JSON value for a person: as plain text, if text is all that it holds."""
     if isinstance(value, dict) and value.keys() == {"text"}:
         value = value["text"]
     if value is None or isinstance(value, str):
@@ -110,7 +110,7 @@ def usd(amount: float | None) -> str:
 def report_list(
     member: str, found: Sequence[Any], limit: int, readable: Callable[[Any], str], **members: Any
 ) -> None:
-    """Prints up to `limit` items, and says so if there are more. Read `found` with one extra."""
+    """Prints up to `limit` items, and says if there are more. Pass `limit` + 1 items to tell."""
     shown, more = found[:limit], len(found) > limit
     rest = "\n… and more; raise --limit" * more
     reply = {member: shown, "more": more, **members}
@@ -118,7 +118,7 @@ def report_list(
 
 
 def status_text(status: str | None, approval_usd: float | None) -> str:
-    """An envelope's state, with the amount that an approval would grant if it is held."""
+    """Returns an envelope's state, with the amount that an approval would grant if it is held."""
     return f"{status}" if approval_usd is None else f"{status} for {usd(approval_usd)}"
 
 

@@ -63,7 +63,7 @@ def conformance(url: str, asked: tuple[str, ...], mcp: bool) -> None:
     for name in asked:
         if name not in LEVELS:
             raise click.BadParameter(f"choose from {', '.join(LEVELS)}", param_hint="--level")
-    if not url.strip():  # which would mean the default hub
+    if not url.strip():  # An empty URL would mean the default hub.
         raise click.BadParameter("it is empty", param_hint="URL")
     chosen = [load_level(name) for name in LEVELS if name in (asked or LEVELS)]
     with closing(_connect(Address.parse(url), mcp)) as hub:

@@ -35,17 +35,18 @@ def demo(serve: bool, port: int) -> None:
     """Run a throwaway hub with sample facts and working agents, to see in the console."""
     from soma_server.demo import crew, past
 
-    # None may lead the sample data to a real hub, database or anchor.
+    # No setting may lead the sample data to a real hub, database or anchor.
     for name in [name for name in os.environ if name.startswith("SOMA_")]:
         del os.environ[name]
-    logging.disable(logging.WARNING)  # the sample failures are meant
+    logging.disable(logging.WARNING)  # The sample failures are deliberate.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="soma-demo-") as folder:
         home = Home(folder)
-        os.environ["SOMA_HOME"] = folder  # for the hub, and for its workers to know it by
+        # The hub runs here, and its workers recognise it by this home.
+        os.environ["SOMA_HOME"] = folder
         past.fill(home)
         line = [sys.executable, "-m", "soma_server.cli", "serve", "--json", f"--port={port}"]
-        # In a session of its own, so that Ctrl-C stops the workers before their hub.
+        # The hub gets a session of its own, so that Ctrl-C stops the workers before their hub.
         with subprocess.Popen(
             [*line, "--grpc-port=0"],
             stdout=subprocess.PIPE,

@@ -41,7 +41,10 @@ output_option = click.option(
 
 
 def _write(path: str, texts: Iterable[str], reply: Any = None) -> None:
-    """A file appears whole or not at all, and only its owner can read it."""
+    """Writes to standard output or a file.
+
+    A file appears atomically, readable only by its owner.
+    """
     if path == "-" and reply and output.wants_json():
         output.report(reply, str)
         return
@@ -81,7 +84,7 @@ def _fail(refusal: Refusal) -> NoReturn:
 
 
 def verdict_lines(reason: str, unproved: list[str]) -> list[tuple[str, str]]:
-    """A good verdict, with what it does not prove on a line of its own."""
+    """Returns the lines of a passing verdict, with what is not proved on a line of its own."""
     findings = reason.removesuffix(verification.caveat(unproved))
     return [("valid", findings.replace("; ", "\n")), ("NOT PROVED", ", ".join(unproved))]
 
@@ -128,7 +131,7 @@ def _event_table(events: Any) -> str:
         ("EVENT", "AT", "MOVE", "STATUS", "AGENT", "REASON"),
         (
             (e.seq, "", "(withheld)", "", "", "")
-            if proofs.is_hidden_on_public_node(e)
+            if proofs.is_withheld(e)
             else (e.seq, output.moment(e.at), e.move, e.status, e.agent, output.one_line(e.reason))
             for e in events
         ),
@@ -149,7 +152,7 @@ def _rereadable(file: BinaryIO) -> IO[bytes]:
 
 
 def check_format(start: bytes, wrong: str, advice: str) -> None:
-    """Refuses a file that was given to the other command, going by how Soma starts each."""
+    """Refuses a file that is meant for another command, judging by its first bytes."""
     text = start[:200].decode(errors="replace").replace("\0", "")
     if re.match(rf'\W*format\W+{wrong}"', text):
         raise invalid("history", advice)

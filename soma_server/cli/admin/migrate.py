@@ -14,7 +14,7 @@ from soma_server.cli.connection import home_to_work_on, require_no_hub
 
 @contextmanager
 def _meter(steps: int) -> Iterator[Callable[[str, int], None]]:
-    """A bar on a terminal, and elsewhere a line for each tenth."""
+    """Shows progress: a bar on a terminal, and elsewhere a line for each tenth."""
     with click.progressbar(length=steps, label="copying and verifying", file=sys.stderr) as bar:
 
         def advance(table: str, rows: int) -> None:

@@ -43,7 +43,7 @@ def add(
         public_key,
         agents=agents or None,
         spaces=spaces,
-        # An empty file must not read as no file.
+        # An empty file becomes a space, so that it is not taken for no file.
         ca=(ca.read().decode("ascii", "ignore") or " ") if ca else None,
         replace=replace,
     )

@@ -14,7 +14,7 @@ from soma.wire.mapping import from_json
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
-# What is found at each place of a file: a text, or a fact's members.
+# The facts of a file. Each has its location, and its text or its members.
 Found = Iterator[tuple[str, Any]]
 
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown"}
@@ -23,12 +23,12 @@ _TABLES = (".csv", ".tsv")
 _LINE_END = re.compile(r"\r\n?")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _LIST_MARK = re.compile(r"\A\s*(?:[-+*]|\d+[.)])\s*")
-# An export has these too. A new store works them out again.
+# An export has these members too. They are dropped, since the new store computes them again.
 _DERIVED = ("score", "replaced_by", "source")
 
 
 class Entry(NamedTuple):
-    """A fact of a file. An export also says what it was called, and where it was kept."""
+    """A fact from a file. One from an export also has its id, space and owner."""
 
     members: dict[str, Any]
     id: str | None = None
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 def read_facts(name: str, text: str, format: str | None) -> list[Entry]:
-    """Checks the whole file, so that one bad line stores nothing."""
+    """Returns a file's facts. All are checked first, so that one bad line stores nothing."""
     if "\0" in text:
         raise invalid("encoding", f"{name} is not text; `soma artifact put` stores any file")
     text = _LINE_END.sub("\n", text)
@@ -97,7 +97,7 @@ def _json(text: str, name: str) -> Found:
 
 
 def _document(text: str, name: str) -> Found:
-    """One fact, a list of them, or an object that has such a list as `facts`."""
+    """Reads one fact, a list of facts, or an object that has such a list as `facts`."""
     document = jsontext.parse(text, name)
     if isinstance(document, dict):
         document = document["facts"] if document.keys() == {"facts"} else document
@@ -106,7 +106,7 @@ def _document(text: str, name: str) -> Found:
 
 
 def _markdown(text: str, name: str) -> Found:
-    """Each paragraph, list item, table row and code block, after the heading that it is under."""
+    """Yields each paragraph, list item, table row and code block, prefixed with its heading."""
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
@@ -143,7 +143,7 @@ def _parts(block: "SyntaxTreeNode", lines: list[str]) -> Iterator[tuple["SyntaxT
 
 
 def _inline(block: "SyntaxTreeNode") -> str:
-    """A block's own Markdown, with wrapped lines joined."""
+    """Returns a block's own Markdown, with wrapped lines joined."""
     return " ".join(line.strip() for line in block.children[0].content.split("\n"))
 
 

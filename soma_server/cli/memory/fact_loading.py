@@ -11,13 +11,13 @@ from soma_server.cli.memory.fact_files import Entry
 
 
 def in_order(entries: list[Entry]) -> list[Entry]:
-    """The file's order, except that a fact waits for the one that it supersedes."""
+    """Returns the facts in the file's order, but with each after the one that it supersedes."""
     ordered, seen = [], set()
     waiting: defaultdict[str, list[Entry]] = defaultdict(list)
     named = {entry.id for entry in entries}
     for entry in entries:
         older = entry.members.get("supersedes")
-        # Only a fact with no id of its own can mean an id of the hub's.
+        # Only a fact with no id of its own may supersede one that is already in the hub.
         if older and older not in seen and (entry.id or older in named):
             waiting[older].append(entry)
             continue
@@ -53,7 +53,7 @@ def _calls(entries: list[Entry]) -> Iterator[list[Entry]]:
 def load(
     hub: Client, entries: list[Entry], options: dict[str, Any], stored: Callable[[list[str]], None]
 ) -> None:
-    """`options` are those of `remember`. Its `agent` and `space` override the file's."""
+    """Stores the facts. `options` are `remember`'s, and its agent and space override the file's."""
     overridden = {"owner": options["agent"], "space": options["space"]}
     overridden = {name: value for name, value in overridden.items() if value}
     new_ids: dict[str | None, str] = {}

@@ -10,7 +10,7 @@ from soma_server.cli.app import main
 from soma_server.cli.connection import TIMEOUT_S, find_hub, held_claim, hub_key, own_key
 
 
-@main.command()  # with no --json, since standard output is the protocol's alone
+@main.command()  # It has no --json, since standard output belongs to the protocol.
 @inputs.agent_option
 def mcp(agent: str | None) -> None:
     """Serve the MCP tools on standard input and output."""
@@ -18,7 +18,8 @@ def mcp(agent: str | None) -> None:
 
     from soma_server.transports.mcp import stdio
 
-    # Nothing can interrupt the thread that reads standard input, and every reply is on disk.
+    # Ctrl-C ends the process at once, since nothing can interrupt the thread that reads standard
+    # input. That is safe: whatever was answered is on disk.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _require_home()
     url, token = find_hub()
@@ -33,7 +34,10 @@ def mcp(agent: str | None) -> None:
 
 
 def _require_home() -> None:
-    """A host may drop SOMA_HOME or leave it unexpanded, and nobody would read a new store."""
+    """Refuses to run on a missing home, where it would make a new store that nobody reads.
+
+    An MCP host may drop SOMA_HOME, or leave it unexpanded.
+    """
     path = Home().path
     if path.exists() or os.environ.get("SOMA_URL") or os.environ.get("SOMA_DATABASE"):
         return

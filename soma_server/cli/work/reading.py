@@ -1,4 +1,4 @@
-"""Commands that only look."""
+"""Commands that only read."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -134,7 +134,7 @@ def list_envelopes(agent: str | None, limit: int, **filters: Any) -> None:
 
 
 def _verify_stored(hub: Client, found: models.GetResponse) -> models.VerifyResponse:
-    # Nothing signs the history, which may be too long for a request.
+    # The history is left out: nothing signs it, and it may be too long for a request.
     text = output.json_text(replace(found, history=[]))
     try:
         return hub.verify(text)

@@ -20,7 +20,7 @@ _WRITTEN = click.Path(dir_okay=False, path_type=Path)
 
 
 def check_other(data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str] | None:
-    """The verdict on a signature that is not Ed25519, or None if only a hub's plugin has one."""
+    """Verifies a signature that is not Ed25519. Returns None if only a hub's plugin could."""
     if signature.get("algorithm") != eip712.ALGORITHM:
         return None
     try:
@@ -43,7 +43,7 @@ def _read(file: BinaryIO) -> dict[str, Any]:
 
 
 def _fixed(members: dict[str, Any]) -> bytes:
-    """The canonical bytes, where they will be the same when the signature comes back."""
+    """Returns the canonical bytes. Refuses an envelope whose id or time could still change."""
     if not (members.get("id") and members.get("created_at")):
         raise invalid("required", "it has no id or created_at; `soma canonical` fills them in")
     return canonical_bytes(members)

@@ -51,7 +51,10 @@ def work(agent: str, line: str | None, remote: str | None, output: str, **option
 
 
 def _hub() -> tuple[str, str | None]:
-    """Commands must have an address: one that opened the store itself would be the operator."""
+    """Returns a hub's address and token, starting a private hub if none runs.
+
+    The worker's commands need an address, since one that opened the store would be the operator.
+    """
     url, token = find_hub()
     if url:
         return url, token
