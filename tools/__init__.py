@@ -1,1 +1,1 @@
-"""Programs for the project's own upkeep. None is installed."""
+"""Development tools for this repository. They are not part of the installed package."""

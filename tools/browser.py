@@ -1,4 +1,4 @@
-"""The Chromium on PATH, for the console's tests and its benchmark."""
+"""Drives the Chromium on PATH, for the console's tests and its benchmark."""
 
 import shutil
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-# A page has its heading, and none of its parts is still loading.
+# This selector matches once a page has its heading and none of its parts is still loading.
 _SHOWN = "main:has(h1):not(:has([aria-busy=true]))"
 
 

@@ -1,6 +1,6 @@
-"""Writes all that Python alone can derive from the protos and the rules.
+"""Writes the generated files that need only Python, from the protos and the rules in `soma/`.
 
-With `--check`, it writes nothing in the source, and fails if a file is not as it would be written.
+With `--check`, it changes nothing in the source tree, and fails if a generated file is out of date.
 """
 
 import json
@@ -16,12 +16,15 @@ from tools.stubs import ROOT
 STUBS = Path("gen/python")
 MODELS = STUBS / "soma/v1/models.py"
 
-# What each file should hold, by its path from the root. None for one that should not be there.
+# Maps each path from the root to its expected content, or to None if the file should not exist.
 Files = dict[Path, bytes | None]
 
 
 def _stages() -> Iterator[Files]:
-    """The second imports the stubs in the source, so the first must be in place by then."""
+    """Yields the Python stubs, and then the files that are derived from them.
+
+    The second stage imports the stubs, so the caller must have the first on disk before it goes on.
+    """
     stubs.copy_imports()
     with tempfile.TemporaryDirectory() as folder:
         stubs.write_python(Path(folder))

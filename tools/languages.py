@@ -30,7 +30,7 @@ def _run(*command: str | Path) -> None:
 
 
 def _describe(path: Path) -> None:
-    """The protos with each language's names, and without the HTTP routes, which no stub uses."""
+    """Writes the protos' descriptor set, with each language's package names and no HTTP routes."""
     stubs.copy_imports()
     stubs.run_protoc(
         f"--descriptor_set_out={path}", "--include_imports", "--include_source_info", *PROTOS
@@ -104,7 +104,7 @@ def _rust(descriptors: Path, out: Path) -> None:
 @dataclass(frozen=True)
 class Language:
     program: str
-    # All that is in it is generated. The package's manifest is outside it.
+    # Everything in this folder is generated. The package's hand-written manifest is outside it.
     folder: Path
     write: Callable[[Path, Path], None]
 
@@ -124,7 +124,7 @@ def _files(folder: Path) -> dict[Path, bytes]:
 
 
 def changes(language: Language) -> dict[Path, bytes | None]:
-    """What each stale file should hold, or None if it should go."""
+    """Returns the new content of each stale file, or None for a file that should be deleted."""
     with tempfile.TemporaryDirectory() as scratch:
         descriptors, out = Path(scratch, "descriptors.binpb"), Path(scratch, "out")
         out.mkdir()
@@ -136,7 +136,7 @@ def changes(language: Language) -> dict[Path, bytes | None]:
 
 
 def generate(language: Language) -> None:
-    """Leaves current files untouched, so that nothing is compiled again for them."""
+    """Rewrites only the stale files, so that build tools do not recompile the others."""
     for path, content in changes(language).items():
         if content is None:
             path.unlink()

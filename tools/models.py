@@ -61,7 +61,7 @@ def _dataclass(message: Descriptor, comments: dict[str, str]) -> Iterator[str]:
 
 
 def _member(field: Field) -> tuple[str, str]:
-    """A field's annotation, and the expression that reads it from the message `m`."""
+    """Returns a field's annotation, and the expression that reads it from the message `m`."""
     held = f"m.{field.name}"
     if values := map_value(field):
         kind, read = _value(values, "v")
@@ -70,7 +70,7 @@ def _member(field: Field) -> tuple[str, str]:
         kind, read = _value(field, "v")
         return f"list[{kind}]", f"{held}[:]" if read == "v" else f"[{read} for v in {held}[:]]"
     kind, read = _value(field, held)
-    if field.containing_oneof:  # marked `optional`
+    if field.containing_oneof:  # protobuf represents an `optional` field as a oneof.
         return f"{kind} | None", f"{read} if m.HasField({field.name!r}) else None"
     return kind, read
 

@@ -16,7 +16,7 @@ import psycopg
 PASSWORD = "only-for-this-test"
 START_S = 60
 NOBODY = 65534
-# On disk, unlike /tmp on some systems, and within the reach of an unprivileged user.
+# /var/tmp is on disk, which /tmp may not be, and an unprivileged user can write to it.
 FOLDER = "/var/tmp"
 
 
@@ -26,15 +26,17 @@ def _command(name: str) -> list[str]:
     if not server:
         raise FileNotFoundError("PostgreSQL is not installed; run `make tools`")
     found = str(Path(server).resolve().with_name(name))
-    # PostgreSQL refuses root. Popen's own `user` would fork, which gRPC's threads do not survive.
+    # PostgreSQL refuses to run as root, so setpriv drops to another user. Popen's `user` option
+    # would do it by forking this process, which is unsafe while gRPC's threads run.
     unprivileged = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
     return [*unprivileged, found] if os.geteuid() == 0 else [found]
 
 
 class Server:
-    """Has the database `soma`, owned by the plain role `soma`. Its locale does not sort bytewise.
+    """A server with the database `soma`, owned by the unprivileged role `soma`.
 
-    With `standby_of`, it is a copy of that server, and follows it.
+    Its locale does not sort bytewise, which exposes queries that assume so. With `standby_of`, it
+    is a replica of that server.
     """
 
     def __init__(self, standby_of: "Server | None" = None, port: int = 0, **settings: str) -> None:
@@ -83,14 +85,14 @@ class Server:
         return f"{self.url}?options=-csearch_path%3D{schema}"
 
     def execute(self, statement: str, database: str = "soma") -> list[tuple[Any, ...]]:
-        """As the superuser."""
+        """Runs a statement as the superuser, and returns its rows."""
         place = f"host={self._folder} port={self.port} user=postgres dbname={database}"
         with psycopg.connect(place, autocommit=True) as connection:
             cursor = connection.execute(statement.encode())
             return cursor.fetchall() if cursor.description else []
 
     def start(self) -> None:
-        """Returns once it answers."""
+        """Starts the server, and returns once it accepts connections."""
         place = {"listen_addresses": "127.0.0.1", "unix_socket_directories": self._folder}
         settings = place | {"port": self.port} | self.settings
         flags = [f"--{name}={value}" for name, value in settings.items()]
@@ -119,7 +121,7 @@ class Server:
             self._process = None
 
     def crash(self) -> None:
-        """Every process ends at once, with no checkpoint, so the next start must recover."""
+        """Stops the server at once with no checkpoint, so that its next start runs recovery."""
         self.stop(signal.SIGQUIT)
 
     def promote(self) -> None:

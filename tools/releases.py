@@ -19,7 +19,7 @@ RELEASES = {1: "252abeb4816366e57c57f4229c17d2a0b464331c"}
 
 
 def source(commit: str) -> Path:
-    """A folder with that commit's files, from which its packages can be imported."""
+    """Returns a folder with that commit's files, from which its packages can be imported."""
     tree = CACHE / commit
     if not tree.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
@@ -31,7 +31,8 @@ def source(commit: str) -> Path:
             draft = Path(folder, "tree")
             draft.mkdir()
             subprocess.run(["tar", "-x"], cwd=draft, input=archive.stdout, check=True)
-            (draft / "gen/python/soma/v1").rename(draft / "soma/v1")  # as installing it does
+            # Move the stubs into the package, as an installation would.
+            (draft / "gen/python/soma/v1").rename(draft / "soma/v1")
             with suppress(OSError):  # Another process may have extracted it meanwhile.
                 draft.rename(tree)
     return tree

@@ -103,7 +103,7 @@ def openapi(comments: dict[str, str]) -> Schema:
 
 
 def _artifact_streams(definitions: Definitions) -> dict[str, Schema]:
-    """Their bodies are plain bytes, which no message describes."""
+    """Describes the artifact routes by hand, since their bodies are raw bytes, not messages."""
     plain: Schema = {"content": {"application/octet-stream": {}}}
 
     def operation(

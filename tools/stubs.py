@@ -1,4 +1,4 @@
-"""Runs protoc."""
+"""Runs protoc to write the Python stubs and to read the protos' comments."""
 
 import shutil
 from importlib.resources import files
@@ -38,13 +38,13 @@ def write_python(out: Path) -> None:
 
 
 def comments() -> dict[str, str]:
-    """The comment on each message, field and RPC, by its full name."""
+    """Returns the comment on each message, field and RPC, by its full name."""
     described = ROOT / ".cache" / "descriptors.binpb"
     run_protoc(f"--descriptor_set_out={described}", "--include_source_info", *PROTOS)
     found = {}
     for file in FileDescriptorSet.FromString(described.read_bytes()).file:
         for location in file.source_code_info.location:
-            # A path is pairs of a field number in descriptor.proto and an index.
+            # A location's path alternates a field number of descriptor.proto with an index.
             match list(location.path):
                 case [4, message]:
                     name = file.message_type[message].name

@@ -1,4 +1,4 @@
-"""Decides whether anything found supports an answer, and which facts do."""
+"""Decides whether the facts that were found answer the question, or recall should return none."""
 
 import math
 from operator import mul
@@ -10,21 +10,25 @@ from soma_server.memory.text import is_root, is_unspaced
 
 
 class Support(NamedTuple):
+    """The signals whose weighted sum is the confidence that the question has an answer."""
+
     first_share: float
-    """The share of the question's weight that the first fact holds."""
+    """The share of the question's terms, by weight, that the top-ranked fact contains."""
     best_share: float
-    """The same for the best of the leading facts."""
+    """The largest such share among the top `_LEADERS` facts."""
     words_held: float
+    """The most words of the question that one of those facts contains, on a log scale."""
     words_unknown: float
-    """Words of the question that no fact holds."""
+    """Roughly how many words of the question appear in no fact."""
     lead: float
-    """How far the first fact stands above the field."""
+    """How far the top score exceeds the score at rank `_FIELD`, on a log scale."""
     dated: float
+    """Whether the top-ranked fact dates from a period that the question names."""
     unspaced: float
     """The share of the question in single characters and pairs, which often match by chance."""
 
 
-# From `python -m bench.recall.fit`.
+# The weights and the threshold are fitted by `python -m bench.recall.fit`.
 WEIGHTS = Support(
     first_share=2.13,
     best_share=1.55,
@@ -46,7 +50,7 @@ _FARTHEST_BEHIND = 5.0
 
 
 def supporting(evidence: Evidence, ranked: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    """Nothing if the question is unsupported, or else the facts that are close to the first."""
+    """Returns the facts that score close to the best, or none if the confidence is too low."""
     if confidence(evidence, ranked) < THRESHOLD:
         return []
     first, first_score = ranked[0]
@@ -54,7 +58,8 @@ def supporting(evidence: Evidence, ranked: list[tuple[int, float]]) -> list[tupl
     known = {term for term in _asked(evidence, first) - evidence.terms.unknown if not is_root(term)}
     if not known <= evidence.held_by(first):
         return close
-    # Beside a fact with every word, one with fewer is noise, unless a thread supplies the rest.
+    # The best fact contains every word that can be found, so facts with fewer are dropped as noise.
+    # A fact in a thread is kept, since its neighbouring turns may supply the missing words.
     return [
         (row, score)
         for row, score in close
@@ -70,7 +75,8 @@ def confidence(evidence: Evidence, ranked: list[tuple[int, float]]) -> float:
         return math.inf
     if not found.words_held and not found.dated:
         return -math.inf
-    # Among a few facts, a shared word is seldom chance and a missing one means little.
+    # A small space gets a bonus: there, a matching word is seldom a coincidence, and it is normal
+    # for some of the question's words to appear nowhere.
     smallness = max(0.0, math.log(_ORDINARY_SPACE / evidence.space_size))
     return math.fsum(map(mul, WEIGHTS, found)) + _SMALL_SPACE_CREDIT * smallness
 
@@ -97,7 +103,10 @@ def support(evidence: Evidence, ranked: list[tuple[int, float]]) -> Support:
 
 
 def _asked(evidence: Evidence, row: int) -> set[str]:
-    """The terms that a fact's text should hold: it need not repeat its author or its date."""
+    """Returns the question's terms that the text of a good answer should contain.
+
+    Authors' names, filler such as "kind of", and a date that matches the fact's own are left out.
+    """
     question = evidence.question
     dated = question.names_time(evidence.pool.facts[row].at)
     return {

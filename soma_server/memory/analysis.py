@@ -1,4 +1,4 @@
-"""The work on new facts that is done before their write begins."""
+"""Computes the terms and vectors of new facts, before the transaction that stores them begins."""
 
 from collections.abc import Sequence
 

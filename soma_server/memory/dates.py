@@ -26,7 +26,8 @@ _MONTHS = [
 _MONTH = rf"\b(?P<month>{'|'.join(_MONTHS)})\b\.?"
 _DAY = r"\b(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?<!\d)(?P<year>(?:19|20)\d\d)(?!\d)"
-# The most exact come first, and each takes its text away from the rest.
+# The most precise forms are tried first. A match is removed from the text, so that a vaguer form
+# cannot match the same words again.
 _CALENDAR_FORMS = [
     re.compile(form)
     for form in (
@@ -60,7 +61,7 @@ _YEARS_SEARCHED = 6
 
 
 def find_periods(question: str, now: float) -> tuple[list[Period], str]:
-    """The periods named in a lower-case question, and the question without their words.
+    """Returns the periods that a lower-case question names, and the question without those words.
 
     A date with no year stands for that date in each of the last few years.
     """

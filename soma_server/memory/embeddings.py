@@ -1,4 +1,4 @@
-"""Sentence embeddings from an ONNX model. Import this only when the extra has been asked for."""
+"""Sentence embeddings from an ONNX model. Importing this needs the `embeddings` extra."""
 
 import hashlib
 import re
@@ -36,7 +36,8 @@ class OnnxEmbedder:
         threads: int = 1,
     ) -> None:
         graph, vocabulary = _model_files(model)
-        # Named by content, so that a moved folder keeps its vectors and a changed model does not.
+        # The name is a hash of the model, so stored vectors stay usable if its folder is moved,
+        # and are ignored if the model changes.
         with graph.open("rb") as content:
             digest = hashlib.file_digest(content, "sha256")
         digest.update(fact_prefix.encode())
@@ -52,10 +53,10 @@ class OnnxEmbedder:
         self._model = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
-        """For each text, its own vector followed by those of its sentences."""
+        """Returns, for each text, its own vector followed by the vectors of its sentences."""
         passages = [_passages(text) for text in texts]
         tokens = {p: self._tokens(self._fact_prefix + p) for p in chain.from_iterable(passages)}
-        # Passages of like length share a batch, so that little of it is padding.
+        # Passages of similar length are batched together, which keeps padding small.
         order = sorted(tokens, key=lambda passage: len(tokens[passage]))
         vectors: dict[str, bytes] = {}
         for start in range(0, len(order), _BATCH):
@@ -67,7 +68,7 @@ class OnnxEmbedder:
         return self._run([self._tokens(self._query_prefix + query)])[0]
 
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
-        """For each fact, the cosine of whichever of its passages is nearest to the query."""
+        """Returns, for each fact, the highest cosine between the query and one of its passages."""
         if not vectors:
             return []
         width = len(query)
@@ -88,13 +89,16 @@ class OnnxEmbedder:
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         wanted = {needed.name: inputs[needed.name] for needed in self._model.get_inputs()}
         pooled = (self._model.run(None, wanted)[0] * mask[:, :, None]).sum(axis=1)
-        # Only direction matters, and a byte for each dimension keeps it.
+        # A cosine depends only on direction, so each vector is scaled to fit one byte a dimension.
         pooled *= 127 / np.abs(pooled).max(axis=1, keepdims=True).clip(min=1e-9)
         return [vector.tobytes() for vector in pooled.round().astype(np.int8)]
 
 
 def _passages(text: str) -> list[str]:
-    """A fact often says several things, and one vector for all of them blurs each."""
+    """Returns the text and its first sentences, to be embedded separately.
+
+    A fact often says several things, and a single vector would match each of them only weakly.
+    """
     text = text[:_MAX_CHARACTERS]
     sentences = [part for part in _SENTENCE_END.split(text) if len(part) > _SHORTEST_SENTENCE]
     return list(dict.fromkeys([text, *sentences[:_MAX_SENTENCES]]))

@@ -1,4 +1,4 @@
-"""What a fact is, and who reads it. Loads none of the text analysis."""
+"""The types of facts and their readers. Importing this does not load the text analysis."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -8,6 +8,8 @@ from soma.refusal import Code, Refusal, quoted
 
 
 class PreparedFact(NamedTuple):
+    """A new fact with its index terms and its vector, ready to be stored."""
+
     fact: NewFact
     terms: str
     author_terms: str
@@ -35,16 +37,16 @@ class Fact(NamedTuple):
 
 
 class Reader(NamedTuple):
-    """Reads a space's shared facts, and the private facts of `agent` if there is one."""
+    """Which facts may be read: a space's shared ones, and the private ones of `agent` if given."""
 
     space: str
     agent: str | None = None
-    # It reads only what was stored on a public node, and so has no `agent`.
+    # A public reader sees only facts that were stored on a public node, and has no `agent`.
     public: bool = False
 
     @classmethod
     def both(cls, space: str, first: str, second: str) -> "Reader":
-        """Reads only what each of two agents may read."""
+        """Returns a reader of only those facts that both agents may read."""
         return cls(space, first if first == second else None)
 
 
@@ -64,7 +66,10 @@ class Period(NamedTuple):
 
 
 def unknown_fact(id: str) -> Refusal:
-    """For no such fact, and for another agent's private one: the two must look alike."""
+    """Returns the refusal for a missing fact.
+
+    Another agent's private fact gets the same one, so that its existence is not revealed.
+    """
     return Refusal(
         Code.NOT_FOUND, "fact", f"there is no fact {quoted(id)} that this agent may read"
     )

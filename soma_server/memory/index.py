@@ -1,4 +1,4 @@
-"""All that recall asks of a store."""
+"""The interface that a store implements so that recall can search its facts."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -12,7 +12,7 @@ class Totals(NamedTuple):
 
 
 class Postings(NamedTuple):
-    """Facts that hold a term. When `rows` was cut short, `total` is an estimate."""
+    """The facts that contain a term. If a limit cut `rows` short, `total` is an estimate."""
 
     rows: list[int]
     total: float
@@ -33,28 +33,28 @@ class Candidate(NamedTuple):
 class FactIndex(Protocol):
     """One snapshot of the facts that one reader may read, within one window of time.
 
-    No answer may depend on a fact that the reader may not read. Rows are only ever those of facts
-    inside the window that have not been replaced. A limit keeps the facts stored last.
+    No result may depend on a fact that the reader may not read. Methods return only facts that
+    are inside the window and have not been replaced. Under a `limit`, they keep the newest.
     """
 
     def totals(self) -> Totals:
-        """The number and summed length of the reader's facts, whatever the window."""
+        """Returns the number and total length of the reader's facts, ignoring the window."""
 
     def postings(self, term: str, limit: int) -> Postings: ...
 
     def matching(self, all_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
-        """Facts with every term of `all_of` and, unless it is empty, one of `any_of`."""
+        """Returns the rows with every term of `all_of`, and one of `any_of` if any are given."""
 
     def dated(self, period: Period, limit: int) -> list[int]: ...
 
     def candidates(self, rows: Sequence[int]) -> list[Candidate]: ...
 
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
-        """The turns before and after a fact in its thread, nearest first."""
+        """Returns the turns before and after a fact in its thread, nearest first."""
 
     def recent_vectors(self, model: str, limit: int) -> dict[int, bytes]: ...
 
     def vectors(self, model: str, rows: Sequence[int]) -> dict[int, bytes]: ...
 
     def facts(self, rows: Sequence[int]) -> list[Fact]:
-        """Whole facts, in the order asked."""
+        """Returns the complete facts, in the order of `rows`."""

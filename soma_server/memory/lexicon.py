@@ -1,4 +1,4 @@
-"""Closed classes of words: those that carry grammar, and those that no stemmer can reach."""
+"""Word lists for text analysis: stop words, question words, irregular forms and words of time."""
 
 _ENGLISH = """
 a an the this that these those some any each every all both either neither other another such
@@ -22,7 +22,7 @@ _RUSSIAN = """
 и а но или если чтобы ли же бы не ни также
 в во на с со к ко у о об от до из за по под над при про для без через между
 """
-# Only words that mean nothing in English, since a short question does not show its language.
+# These exclude any that is also an English word, since all the lists apply to every question.
 _OTHER_EUROPEAN = """
 der das den dem ein eine einen einer und oder ist sind wird wurde von zu im mit für auf nicht
 wer wie wo wann warum welche welcher welches

@@ -24,15 +24,16 @@ _TIME_TERMS = frozenset(
 
 class Match(NamedTuple):
     held: frozenset[str]
+    """The question's terms that the fact contains."""
     bm25: float
     phrases: float
-    """The weight of terms that stand together in both the question and the fact."""
+    """The weight of term pairs that are adjacent in the question and close together in the fact."""
     author: float
     """The share of the author's name that the question gives."""
     subject: bool
     """Whether the author is the first that the question names."""
     tells_time: bool
-    """Whether it is a turn of a thread that speaks of a time."""
+    """Whether the fact belongs to a thread and contains a word of time, such as "yesterday"."""
 
 
 class Matcher:
@@ -40,7 +41,7 @@ class Matcher:
         self._weights = terms.weights
         self._wanted = frozenset(terms.weights)
         self._names = [AUTHOR_MARK + name for name in terms.names]
-        # Unspaced scripts have their pairs among the terms already.
+        # Scripts without spaces need no phrase matching: their character pairs are terms already.
         words = [term for term in question.emphasis if not is_root(term) and not is_unspaced(term)]
         self._pairs = list(pairwise(words))
         self._average_length = totals.length / max(totals.facts, 1)
@@ -51,7 +52,7 @@ class Matcher:
         for term in filter(self._wanted.__contains__, words):
             counts[term] = counts.get(term, 0) + 1
         if len(fact.terms) > _LONGEST_READ_WHOLE:
-            # The rest of a huge fact is only searched, which is far quicker than splitting it.
+            # Past that length, terms are found by substring search, which is faster than splitting.
             padded = f" {fact.terms} "
             counts |= {term: 1 for term in self._wanted - counts.keys() if f" {term} " in padded}
         relative_length = fact.length / self._average_length

@@ -7,14 +7,15 @@ from collections.abc import Iterable
 from soma_server.memory.facts import Embedder
 from soma_server.memory.index import FactIndex
 
-# There is no vector index: older facts are compared only when their words have found them.
+# There is no vector index, so only this many of the newest vectors are scanned. An older fact is
+# compared with the query only if the search by words has found it.
 _VECTORS_SCANNED = 5_000
 _NEAREST = 20
 _LEAST_SPREAD = 0.01
 
 
 class Meaning:
-    """How near facts are to one query, in standard deviations above the usual."""
+    """Scores facts by their cosine with one query, in standard deviations above the mean cosine."""
 
     def __init__(self, index: FactIndex, embedder: Embedder, query: str) -> None:
         self._index = index
@@ -30,7 +31,7 @@ class Meaning:
         return heapq.nlargest(_NEAREST, self._cosines, key=self._cosines.__getitem__)
 
     def nearness(self, rows: Iterable[int]) -> dict[int, float]:
-        """A fact that was stored without this model is left out."""
+        """Returns the score of each row, except those that were stored without this model."""
         rows = set(rows)
         unseen = self._index.vectors(self._embedder.name, list(rows - self._cosines.keys()))
         cosines = self._cosines | self._compare(unseen)

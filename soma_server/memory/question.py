@@ -30,13 +30,13 @@ _HIRAGANA = re.compile("[\u3041-\u309f]+")
 @dataclass(frozen=True, slots=True)
 class Question:
     emphasis: dict[str, float]
-    """Each term in order of appearance, with what it counts for before rarity is known."""
+    """Each term in order of appearance, with its weight before that is scaled by its rarity."""
     roots: dict[str, str]
     """The word that each root came from."""
     date_terms: frozenset[str]
-    """Terms that only spell a date, so that a fact of that date need not hold them."""
+    """Terms that are only part of a date. A fact from that date need not contain them."""
     frame_terms: frozenset[str]
-    """Terms that only shape the question, as "the name of" does, and so support no answer."""
+    """Filler such as the "name" of "the name of". A match on it is no evidence of an answer."""
     periods: list[Period]
     asks_when: bool
 
@@ -63,7 +63,7 @@ def read_question(query: str, now: float) -> Question:
 
 
 def without_names(query: str, names: Collection[str]) -> str:
-    """The query without the words whose terms are in `names`, unless that leaves nothing."""
+    """Removes the words whose terms are in `names` from the query, unless none would be left."""
     words = query[:LONGEST_QUERY].split()
     return " ".join(
         [word for word in words if analyse(word).partition(" ")[0] not in names] or words
@@ -72,7 +72,7 @@ def without_names(query: str, names: Collection[str]) -> str:
 
 def _unless_stop_word(found: re.Match[str]) -> str:
     word = found[0]
-    # Capitals make names of IT and WHO, and in the middle of a sentence of Will too.
+    # A stop word is kept if its capitals suggest a name: "IT", "WHO", or "Will" in mid-sentence.
     mid_sentence = found.string[: found.start()].rstrip()[-1:].islower()
     capitalised = word.isupper() or (word.istitle() and mid_sentence)
     if len(word) > 1 and capitalised and not found.string.isupper():
@@ -86,6 +86,7 @@ def _emphasis(term: str) -> float:
         return _ROOT_EMPHASIS
     if not is_unspaced(term):
         return 1.0
-    # Hiragana mostly spells grammar, and a pair repeats what its two characters have said.
+    # Hiragana counts for less because it mostly spells grammar. So does a pair of characters,
+    # because each of the two is already a term.
     emphasis = _HIRAGANA_EMPHASIS if _HIRAGANA.fullmatch(term) else 1.0
     return emphasis * (_PAIR_EMPHASIS if len(term) > 1 else 1.0)

@@ -1,4 +1,7 @@
-"""Scores candidates as a weighted sum of signals. A score is a log of odds within one recall."""
+"""Scores candidate facts by a weighted sum of signals.
+
+Scores are log-odds, and can be compared only within one recall.
+"""
 
 import math
 from collections.abc import Iterable
@@ -12,20 +15,22 @@ from soma_server.memory.search import TOLD_WITHIN, Pool, Terms
 
 
 class Signals(NamedTuple):
+    """What is known about one candidate. A turn is one fact of a thread, or conversation."""
+
     bm25: float
     coverage: float
-    """The weight of the terms that the fact holds, whatever its length."""
+    """The weight of the question's terms that the fact contains, with no penalty for length."""
     phrases: float
     answers: float
-    """The match of the turn before, when that turn asked something."""
+    """The BM25 score of the previous turn, if that turn is a question that this one may answer."""
     lead_in: float
-    """Terms that only the turn before holds."""
+    """The weight of the question's terms that the previous turn contains and this fact lacks."""
     nearby: float
-    """Terms that only the neighbouring turns hold."""
+    """The same for the two turns on each side."""
     echo: float
-    """The match of the reply, and of the turn two back, which is usually the same speaker's."""
+    """The BM25 scores of the next turn and of the turn two back, usually by the same speaker."""
     thread: float
-    """How much better the thread's best turn matches."""
+    """How far the best BM25 score in the thread exceeds this fact's."""
     author: float
     subject: float
     dated: float
@@ -33,15 +38,18 @@ class Signals(NamedTuple):
     tells_time: float
     """The question is about a time, and the fact speaks of one."""
     asks: float
+    """The fact is a turn that asks a question."""
     opens: float
-    """The first turn of a thread, which tends to carry the news."""
+    """The fact is the first turn of its thread, which often holds the new information."""
     meaning: float
+    """The fact's similarity to the question, according to the embedding model."""
     meaning_nearby: float
+    """The same, summed over the two turns before and the one after."""
     meaning_overlap: float
-    """The match of words again, since a model sees them too and they must not count twice."""
+    """BM25 again, when a model is used. Its negative weight keeps words from counting twice."""
 
 
-# From `python -m bench.recall.fit`.
+# The weights are fitted by `python -m bench.recall.fit`.
 WEIGHTS = Signals(
     bm25=2.14,
     coverage=1.86,
@@ -67,7 +75,7 @@ _TYPICAL_BEST = 5.0
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """All that was learnt about one question's candidates."""
+    """Everything that ranking and abstention know about one question and its candidate facts."""
 
     question: Question
     terms: Terms
@@ -81,7 +89,7 @@ class Evidence:
         return math.fsum(map(self.terms.weights.__getitem__, terms))
 
     def turns_around(self, row: int) -> tuple[int, int, int, int]:
-        """Two rows before a fact and two after, in the thread's order, with 0 for none."""
+        """Returns the two rows before a fact and the two after it in its thread, or 0 for none."""
         before = self.pool.previous.get(row, 0)
         after = self.pool.following.get(row, 0)
         return self.pool.previous.get(before, 0), before, after, self.pool.following.get(after, 0)
@@ -91,7 +99,7 @@ class Evidence:
 
 
 def rank(evidence: Evidence) -> list[tuple[int, float]]:
-    """Rows with their scores, best first, and the newest first among equals."""
+    """Returns rows with their scores, best first, and the newest first among equals."""
     facts = evidence.pool.facts
     scored = [
         (sum(map(mul, WEIGHTS, found)), facts[row].at, row)
@@ -102,7 +110,8 @@ def rank(evidence: Evidence) -> list[tuple[int, float]]:
 
 def signals(evidence: Evidence) -> dict[int, Signals]:
     question, facts, matches = evidence.question, evidence.pool.facts, evidence.matches
-    # Between no scaling and full scaling: a strong best match outweighs priors, a weak one less.
+    # Word scores are divided by the square root of the best one, which only partly normalises them.
+    # So a strong match of words outweighs signals such as author and date, and a weak one does not.
     best = max((match.bm25 for match in matches.values()), default=0.0)
     scale = math.sqrt(best * _TYPICAL_BEST) or 1.0
     bm25 = {row: match.bm25 / scale for row, match in matches.items()} | {0: 0.0}

@@ -1,4 +1,4 @@
-"""Recall from end to end, on any store."""
+"""The entry point of recall, which searches, ranks and abstains on any store's index."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ def recall(
     abstain: bool = True,
     embedder: Embedder | None = None,
 ) -> list[Recalled]:
-    """The facts that best answer a query, best first.
+    """Returns the facts that best answer a query, best first.
 
     `now` is what "yesterday" counts from. With `abstain`, only facts that support an answer are
     returned, which may be none.
@@ -48,7 +48,7 @@ def investigate(
     question = read_question(query, now)
     terms, rows = search(index, question, limit)
     if embedder and question.emphasis:
-        # Authors are matched exactly, and their names would only drown the subject.
+        # Authors are matched separately, and their names would dominate the query's embedding.
         meaning = Meaning(index, embedder, without_names(query, terms.names))
         pool = gather(index, rows, meaning.nearest())
         nearness = meaning.nearness(pool.facts)

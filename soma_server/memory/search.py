@@ -24,18 +24,18 @@ _DATE_WEIGHT = 3.0
 REACH = 2
 """How many turns away a neighbour may be."""
 TOLD_WITHIN = 7 * DAY
-"""People tell of a thing for some days after it happened."""
+"""How long after a period a fact may still be about it, since people report events late."""
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What a question's terms are worth among these facts."""
+    """The weights of a question's terms, given how rare each is among the reader's facts."""
 
     weights: dict[str, float]
     unknown: frozenset[str]
-    """Those that no fact holds."""
+    """The terms that no fact contains."""
     names: list[str]
-    """Those that are in some author's name, in the question's order."""
+    """The terms that are in some author's name, in the question's order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Pool:
 
 
 def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, list[int]]:
-    """The worth of each term, and the rows that hold the most of it, best first."""
+    """Returns the terms' weights, and the rows that contain the most weight, best first."""
     size = index.totals().facts
     postings = {term: index.postings(term, _POSTINGS_READ) for term in question.emphasis}
     authors = {
@@ -63,7 +63,8 @@ def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, 
     }
     names = {term for term in weights if term in authors or question.roots.get(term) in authors}
     unknown = {term for term, found in postings.items() if not found.rows} - names
-    # A speaker's name is mostly said to them by others, so the mention of it tells little.
+    # An author's name in a fact's text is usually someone else addressing them, so it counts for
+    # little, unless the question has nothing but names.
     if names != weights.keys():
         weights |= {name: weights[name] * _MENTION_SHARE for name in names}
 
@@ -77,7 +78,7 @@ def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, 
 
 
 def _by_score(gains: list[tuple[float, Iterable[int]]]) -> list[int]:
-    """Rows by the sum of what they gain, and the newest first among equals."""
+    """Sorts rows by the sum of the gains that list them, with the newest first among equals."""
     scores: dict[int, float] = {}
     for gain, rows in gains:
         for row in rows:
@@ -105,18 +106,18 @@ def gather(index: FactIndex, rows: list[int], also: list[int]) -> Pool:
 
 
 def rarity(holders: float, size: int) -> float:
-    """BM25's inverse document frequency, as if some unrelated facts were stored too.
+    """Returns BM25's inverse document frequency, as if some unrelated facts were stored too.
 
-    Without them, the one subject of a small space would be worth nothing.
+    Otherwise, in a small space whose facts share one subject, that subject would have no weight.
     """
     return math.log((size + _UNRELATED_FACTS) / (min(holders, size) + 0.5))
 
 
 def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Iterable[int]]:
-    """The rows known to hold each term.
+    """Returns the rows that are known to contain each term.
 
-    A rare term's list is whole. A common term's is cut short, and is filled in only where it can
-    decide the order: among facts that also hold a rare term, or another common one.
+    A rare term's list is complete. A common term's list was cut at the limit, so it is extended
+    with the rows that could rank highly: those that also contain a rare term or another common one.
     """
     by_rarity = sorted(
         (term for term, found in postings.items() if found.rows and not is_root(term)),
@@ -132,7 +133,8 @@ def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Itera
     whole: list[set[str]] = []
     for size in range(2, len(common) + 1):
         for together in combinations(common, size):
-            # What holds them all is among what holds some of them, if that list was not cut short.
+            # Skip the query if complete results for smaller subsets cover all of these terms, since
+            # those results already include every row that it would return.
             if len(set().union(*filter(set(together).issuperset, whole))) == size:
                 continue
             rows = index.matching(together, [], _POSTINGS_READ)

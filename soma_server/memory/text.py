@@ -42,7 +42,8 @@ _IS_UNSPACED = regex.compile(rf"(?V1){_UNSPACED}")
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector}]--\u200b]")
 _NEGATION = regex.compile(r"(?i)\b[a-z]{1,6}n['’]t\b")
 _CLITIC = regex.compile(r"(?i)(?<=\w)['’](?:s|m|d|re|ve|ll)\b|(?<=\d),(?=\d{3}(?!\d))")
-# Marks that writers leave out at will. Those of й, of kana and of Indic scripts change the word.
+# Writers often omit these diacritics, so they are dropped. The marks of й, of kana and of Indic
+# scripts are kept, because they change the word.
 _OPTIONAL_MARKS = regex.compile(r"(?<!и)[\u0300-\u036f]|[\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _MARK_FLOOD = regex.compile(r"([\p{M}\uff9e\uff9f]{8})[\p{M}\uff9e\uff9f]++")
@@ -57,17 +58,17 @@ _STEMMED_SCRIPTS = {
 
 
 def analyse(text: str) -> str:
-    """The terms of a text, in order, with one space between them."""
+    """Returns the terms of a text, in order, with one space between them."""
     return " ".join(filter(None, map(_terms_of_chunk.__getitem__, text.split())))
 
 
 def author_terms(author: str) -> list[str]:
-    """The terms of a name, marked so that they differ from a mention of it."""
+    """Returns the terms of an author's name, marked to differ from a mention of it in a text."""
     return [AUTHOR_MARK + term for term in analyse(author).split() if not is_root(term)]
 
 
 def is_root(term: str) -> bool:
-    """Whether a term is the mere start of a word, which joins forms that stemming leaves apart."""
+    """Whether a term is a root: a word's first four letters, which link forms with unlike stems."""
     return term.endswith(ROOT_MARK)
 
 
@@ -80,12 +81,12 @@ def normalise(text: str) -> str:
     """Replaces full-width and other compatibility forms, and drops invisible characters."""
     if text.isascii():
         return text
-    # Sorting a run of combining marks takes quadratic time.
+    # Long runs of combining marks are cut first, since normalising them takes quadratic time.
     return unicodedata.normalize("NFKC", _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text)))
 
 
 def _is_one_word(chunk: str) -> bool:
-    """Whether it has nothing to normalise or split, as most chunks have not."""
+    """Whether a chunk is a plain word that needs no normalising or splitting, as most are."""
     if not (chunk.isalpha() and chunk[1:].islower()):
         return False
     return chunk.isascii() or (
@@ -94,7 +95,10 @@ def _is_one_word(chunk: str) -> bool:
 
 
 class _ChunkTerms(dict[str, str]):
-    """Most of any text is words seen before, and looking them up is what makes loading fast."""
+    """A cache of the terms of each chunk, which is a run of text between spaces.
+
+    Most words in a text have been seen before, so the cache is what makes loading fast.
+    """
 
     def __missing__(self, chunk: str) -> str:
         word = chunk.strip(',.!?:;"()')
@@ -133,7 +137,7 @@ _stemmers = _Stemmers()
 
 
 def _chunk_terms(chunk: str) -> Iterator[str]:
-    """Some hold several terms, with spaces between them."""
+    """Yields the terms of a chunk. One item may hold several, separated by spaces."""
     chunk = normalise(chunk)
     if "'" in chunk or "’" in chunk or "," in chunk:
         chunk = _CLITIC.sub("", _NEGATION.sub("not", chunk))
@@ -147,12 +151,12 @@ def _chunk_terms(chunk: str) -> Iterator[str]:
 
 
 def _grams(run: str) -> str:
-    """Each character, and between two the pair that they make: `a ab b bc c`."""
+    """Returns each character and each adjacent pair, so `abc` gives `a ab b bc c`."""
     return run[0] + "".join([f" {a}{b} {b}" for a, b in pairwise(run)])
 
 
 def _compound_terms(word: str) -> Iterator[str]:
-    """Each part and then the whole, so that maxCost, max_cost and maxcost find one another."""
+    """Yields each part and then the whole word, so that maxCost, max_cost and maxcost match."""
     parts = _PART.findall(word)
     for part in parts:
         yield from _word_terms(part)
@@ -165,7 +169,7 @@ def _word_terms(word: str) -> list[str]:
     if not folded:
         return []
     if folded[0].isdigit():
-        # The 1.4 of 1.4.2 names its family.
+        # A version such as 1.4.2 is also indexed as 1.4, so that a search for 1.4 finds it.
         numbers = folded.split(".")
         return [folded, ".".join(numbers[:-1])] if len(numbers) > 2 else [folded]
     stem = _stemmers.stem(folded)

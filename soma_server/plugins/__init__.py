@@ -1,4 +1,4 @@
-"""Loads plugins, and calls them so that none can harm more than the operation that asked."""
+"""Loads plugins and calls them, so that a failure or a hang affects only the calling operation."""
 
 import importlib.metadata
 import logging
@@ -19,7 +19,7 @@ log = logging.getLogger("soma")
 T = TypeVar("T")
 
 ENTRY_POINT = "soma.plugins"
-# Each interface, and the methods that an object must have to fill it.
+# Each interface, and the methods that an object must have to implement it.
 INTERFACES = {
     "signer": ("sign", "verify"),
     "mandate": ("check",),
@@ -27,7 +27,7 @@ INTERFACES = {
     "memory": ("pack",),
     "anchor": ("append", "verify_chain"),
 }
-# A call that never returns keeps its thread, so there is room for many.
+# A plugin call that hangs keeps its thread even after it has timed out, so the pool is large.
 MAX_THREADS = 1024
 
 
@@ -41,13 +41,14 @@ def _function(reference: str) -> Callable[[], Any]:
 
 class Plugins:
     def __init__(self, settings: Settings) -> None:
-        # By interface.
+        # The object that implements each interface, by the interface's name.
         self.parts: dict[str, Any] = {}
         self.problems: list[str] = []
         self._timeout_s = settings.plugin_timeout_s
         self._pool = Pool("soma-plugin", MAX_THREADS)
         if settings.plugins and str(Path.cwd()) not in sys.path:
-            sys.path.append(str(Path.cwd()))  # last, so that a stray file shadows no library
+            # The working directory goes last, so that a file in it cannot shadow a library.
+            sys.path.append(str(Path.cwd()))
         installed = [
             f"{point.module}:{point.attr}"
             for point in importlib.metadata.entry_points(group=ENTRY_POINT)
@@ -79,7 +80,7 @@ class Plugins:
         return str(getattr(part, "name", type(part).__name__))
 
     def call(self, kind: str, use: Callable[[Any], T]) -> T:
-        """Blocks while `use` is given the plugin on another thread. A failure is a refusal."""
+        """Runs `use(plugin)` on another thread and waits. Refuses if it raises or times out."""
         answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._pool.submit(partial(_attempt, use, self.parts[kind], answers))
         try:
@@ -106,7 +107,10 @@ def _attempt(use: Callable[[Any], Any], part: Any, answers: "queue.SimpleQueue[A
 
 
 def verdict(answer: Any) -> tuple[bool, str]:
-    """A plugin's `(bool, str)`. Anything else is an error: a stray truthy value would allow."""
+    """Checks that a plugin's answer is `(bool, reason)`, and returns it with a bounded reason.
+
+    Only a real bool is accepted, so that an accidental truthy value cannot allow an action.
+    """
     allowed, reason = answer
     if not isinstance(allowed, bool):
         raise TypeError(f"a verdict must be True or False, not {type(allowed).__name__}")

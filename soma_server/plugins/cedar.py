@@ -17,7 +17,10 @@ except ImportError as error:
 
 
 def _micro(usd: float) -> int:
-    """Cedar counts in whole numbers. Rounded up, so that nothing is free for being small."""
+    """Converts USD to whole millionths, since Cedar has only integers.
+
+    It rounds up, so that a policy never sees a tiny amount as zero.
+    """
     return -(-money.charge(usd) // 1000)
 
 
@@ -49,7 +52,8 @@ class CedarEvaluator:
             "context": context,
         }
         answer = cedarpy.is_authorized(request, self._policies, [])
-        # Cedar skips a policy that errors, and a skipped `forbid` would allow.
+        # Cedar skips a policy that fails to evaluate. If that were a `forbid`, the action would be
+        # allowed, so any error refuses it.
         if answer.diagnostics.errors:
             return False, f"a Cedar policy failed: {'; '.join(answer.diagnostics.errors)}"
         if answer.allowed:

@@ -1,4 +1,4 @@
-"""Takes wallets' signatures: `SOMA_PLUGINS=soma_server.plugins.eip712:components`."""
+"""Verifies wallets' signatures: `SOMA_PLUGINS=soma_server.plugins.eip712:components`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,12 +10,13 @@ class WalletSigner:
     name = eip712.ALGORITHM
 
     def sign(self, data: bytes) -> None:
-        """A hub holds no wallet's key, so its own signs what arrives unsigned."""
+        """Returns None, so the hub signs with its own key. It holds no wallet's key."""
 
     def verify(self, data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
         return eip712.check_signature(data, signature)
 
 
 def components() -> dict[str, Any]:
-    eip712.library()  # so that its absence is a problem at start, and its loading delays no call
+    # Import the library now, so that a missing one is reported at start and no call waits for it.
+    eip712.library()
     return {"signer": WalletSigner()}

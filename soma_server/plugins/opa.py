@@ -17,11 +17,12 @@ class OpaEvaluator:
     name = "opa"
 
     def __init__(self, url: str) -> None:
-        """`url` is that of a decision: true or false, or `{"allow": …, "reason": …}`."""
+        """`url` names an OPA decision, whose value is a bool or `{"allow": …, "reason": …}`."""
         parts = urlsplit(Endpoint.parse(url).url if url else "")
         if parts.scheme not in ("http", "https") or not parts.path.startswith("/v1/data/"):
             raise ValueError("set SOMA_OPA_URL to a decision, at the path /v1/data/soma/decision")
-        # Or a built-in that fails would make its rule undefined, and a `deny` would not fire.
+        # By default, a built-in function that fails makes its rule undefined, so a `deny` rule
+        # would not apply. Strict mode makes the query fail instead.
         stated = urlsplit(url)
         query = dict(parse_qsl(stated.query)) | {"strict-builtin-errors": "true"}
         self._url = stated._replace(query=urlencode(query)).geturl()

@@ -1,4 +1,4 @@
-"""Places outside a hub's store that keep its checkpoints."""
+"""Anchors: services outside a hub's store that keep copies of its checkpoints."""
 
 import importlib
 from abc import ABC, abstractmethod
@@ -8,12 +8,12 @@ from soma.interfaces import Anchor
 from soma.signing import Key
 from soma_server.settings import Settings
 
-# Each checkpoint vouches for all earlier events, so the newest say the most.
+# Only this many of the newest checkpoints are read back, since each covers all earlier events.
 MAX_READ = 100
 
 
 class Archive(ABC):
-    """An anchor that stores notes, and leaves it to the hub to judge them."""
+    """An anchor that only stores and returns checkpoints, which the hub then verifies."""
 
     name: str
 
@@ -22,7 +22,10 @@ class Archive(ABC):
 
     @abstractmethod
     def newest(self, origin: str) -> list[str]:
-        """Raises unless the service has said that these are all, as a gap could hide a rollback."""
+        """Returns the newest checkpoints of the hub that `origin` names.
+
+        It must raise if the answer may be incomplete, since a missing one could hide a rollback.
+        """
 
     def verify_chain(
         self, origin: str, check: Callable[[str], tuple[bool, str]]
@@ -39,7 +42,7 @@ def origin_in(checkpoint: str) -> str:
 
 
 def open_anchor(kind: str, settings: Settings, key: Key) -> Anchor:
-    """Imports late, since a library may be heavy or absent."""
+    """Imports the anchor's module on demand, since its library may be slow to load or missing."""
     module = importlib.import_module(f"{__name__}.{kind}")
     anchor: Anchor = module.connect(settings.anchors[kind], settings, key)
     return anchor

@@ -38,7 +38,7 @@ def _decoded(text: str) -> bytes:
 
 
 def _deep_hash(value: bytes | list[Any]) -> bytes:
-    """What a transaction of format 2 signs."""
+    """Returns Arweave's "deep hash" of nested bytes, which a transaction of format 2 signs."""
     if isinstance(value, bytes):
         return sha384(sha384(b"blob%d" % len(value)).digest() + sha384(value).digest()).digest()
     digest = sha384(b"list%d" % len(value)).digest()
@@ -48,7 +48,7 @@ def _deep_hash(value: bytes | list[Any]) -> bytes:
 
 
 def _data_root(chunk: bytes) -> bytes:
-    """The Merkle root of data that fits one chunk."""
+    """Returns the Merkle root of data that fits one chunk."""
     parts = sha256(chunk).digest(), len(chunk).to_bytes(32)
     return sha256(b"".join(sha256(part).digest() for part in parts)).digest()
 
@@ -57,7 +57,7 @@ class ArweaveAnchor(Archive):
     name = "arweave"
 
     def __init__(self, url: str, wallet: dict[str, str], max_fee_ar: float) -> None:
-        """`url` is a gateway's, and `wallet` an RSA key as a JWK."""
+        """`url` is an Arweave gateway's address, and `wallet` is an RSA key as a JWK."""
         self._url, self._max_fee_ar = url, max_fee_ar
         self._owner = _decoded(wallet["n"])
         self.address = _encoded(sha256(self._owner).digest())
@@ -74,7 +74,7 @@ class ArweaveAnchor(Archive):
         if fee > self._max_fee_ar * WINSTON_PER_AR:
             raise OSError(f"a fee of {fee / WINSTON_PER_AR:g} AR is over SOMA_ARWEAVE_MAX_FEE")
         recent, root = _decoded(fetch(joined(self._url, "/tx_anchor")).decode()), _data_root(data)
-        # The note is a tag too, so that one query reads many back.
+        # The checkpoint is also put in a tag, so that one GraphQL query can read many of them back.
         tags = [
             [b"Content-Type", b"text/plain; charset=utf-8"],
             [ORIGIN_TAG.encode(), origin_in(checkpoint).encode()],
@@ -105,7 +105,8 @@ class ArweaveAnchor(Archive):
         asked = {"owner": self.address, "tag": ORIGIN_TAG, "origin": origin, "first": MAX_READ}
         query = json.dumps({"query": _NEWEST, "variables": asked}).encode()
         reply = json.loads(fetch(joined(self._url, "/graphql"), query))
-        if reply.get("errors"):  # GraphQL gives these with status 200, beside part of the data
+        # GraphQL reports errors with status 200, and may return partial data beside them.
+        if reply.get("errors"):
             raise OSError(f"the gateway failed the query: {reply['errors']}")
         edges = reply["data"]["transactions"]["edges"]
         return [t["value"] for edge in edges for t in edge["node"]["tags"] if t["name"] == NOTE_TAG]
@@ -115,6 +116,7 @@ def connect(url: str, settings: Settings, key: Key) -> ArweaveAnchor:
     try:
         wallet = jsontext.parse_document(Path(settings.arweave_wallet).read_bytes(), "the wallet")
         return ArweaveAnchor(url, wallet, settings.arweave_max_fee)
-    except Exception as error:  # whose text could quote the key
+    except Exception as error:
+        # Only the error's type is reported, since its message could quote the private key.
         trouble = f"must name a wallet's JWK file ({type(error).__name__})"
         raise ValueError(f"SOMA_ARWEAVE_WALLET {trouble}") from None

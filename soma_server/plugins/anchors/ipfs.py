@@ -1,4 +1,4 @@
-"""Checkpoints as files in an IPFS node's own folder, which keeps them from being collected."""
+"""Stores checkpoints in an IPFS node's mutable file system, which garbage collection spares."""
 
 import json
 from hashlib import sha256
@@ -23,7 +23,8 @@ class IpfsAnchor(Archive):
 
     def append(self, checkpoint: str) -> str:
         digest, size = sha256(checkpoint.encode()).hexdigest(), checkpoint.split("\n")[1]
-        # Names sort by size, and a fork of the same size replaces nothing.
+        # The padded size makes names sort from oldest to newest. The digest keeps a different
+        # checkpoint of the same size from overwriting this one.
         path = f"/{origin_in(checkpoint)}/{size:0>16}-{digest[:16]}"
         form = (
             f'--{digest}\r\nContent-Disposition: form-data; name="file"; filename="note"\r\n\r\n'
@@ -38,7 +39,8 @@ class IpfsAnchor(Archive):
         try:
             entries = json.loads(fetch(self._address("ls", f"/{origin}"), b""))["Entries"]
         except OSError as error:
-            # Kubo has no status of its own for a missing folder, and a proxy's 404 is not one.
+            # Kubo reports a missing folder as a 500 with this text. Any other error, such as a
+            # proxy's 404, does not show that there are no checkpoints.
             if str(error).startswith("HTTP 500") and "file does not exist" in str(error):
                 return []
             raise
