@@ -126,5 +126,6 @@ def _read_for(call: Pending, stream: LocalStream) -> None:
     arrivals.register(stream, select.POLLIN)
     until = min(time.monotonic() + OWN_READ_S, call.deadline.at)
     while call.outcome is None and (left_s := until - time.monotonic()) > 0:
+        # This sleeps until data arrives. Spinning would occupy a core to gain a lone caller 7%.
         if not (arrivals.poll(1000 * left_s) and stream.read()):
             return
