@@ -3,7 +3,8 @@
 from typing import Any
 
 from soma.work.record import Event, Record
-from soma_server.service.engine import batch, periodic, sealing
+from soma_server.service import catalog
+from soma_server.service.engine import batch, sealing
 
 
 def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) -> tuple[Any, ...]:
@@ -13,5 +14,5 @@ def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) 
 def components() -> dict[str, Any]:
     sealing.Sealer.row = _plain_row  # type: ignore[method-assign]
     vars(batch)["seal_tiles"] = lambda tx: None
-    periodic._TASKS[:] = [chore for chore in periodic._TASKS if chore.name != "history"]
+    catalog.PERIODIC_TASKS[:] = [task for task in catalog.PERIODIC_TASKS if task.name != "history"]
     return {}

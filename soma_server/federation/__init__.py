@@ -5,7 +5,7 @@ import threading
 from typing import TYPE_CHECKING, Self
 
 from soma_server.service import Engine
-from soma_server.service.access.pins import Bells
+from soma_server.service.federation.crossings import WakeUps
 from soma_server.store.driver import StoreError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Couriers:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._wake_up = engine.node.part(Bells).pins
+        self._wake_up = engine.node.part(WakeUps).pins
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name="soma-peers", daemon=True)
 

@@ -17,7 +17,7 @@ from soma_server.federation.uploads import Uploads
 from soma_server.service import Engine
 from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
-from soma_server.service.federation import inquiries
+from soma_server.service.federation import crossings, inquiries
 from soma_server.service.history import checkpoints
 from soma_server.store.driver import StoreError
 from soma_server.store.peers import Pin
@@ -39,7 +39,7 @@ class Courier:
         self._pin = pin
         self._line = Line(engine.node.key, pin)
         self._uploads = Uploads(engine, self._line)
-        self._wake_up = engine.node.part(pins.Bells).outboxes[pin.name]
+        self._wake_up = engine.node.part(crossings.WakeUps).outboxes[pin.name]
         self._stopped = threading.Event()
         self._follow_at = self._inquire_at = 0.0
         self._inquired_to = 0

@@ -12,9 +12,9 @@ from soma.v1 import work_pb2
 from soma.wire import bearer
 from soma.wire.rpc import RPCS, Rpc
 from soma_client.links.base import unless_refused
-from soma_server.service import Call, Credential, Engine, access
-from soma_server.service.engine.calls import CallQueue
-from soma_server.service.engine.core import Calls
+from soma_server.service import Call, Credential, Engine
+from soma_server.service.access import authentication
+from soma_server.service.engine.calls import CallQueue, Calls
 from soma_server.service.engine.monitor import Monitor
 from soma_server.service.engine.sources import Sources
 from soma_server.settings import Settings
@@ -62,7 +62,7 @@ class Dispatcher:
 
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
         try:
-            access.check_entry(self.engine.node, rpc, credential)
+            authentication.check_entry(self.engine.node, rpc, credential)
         except Refusal as refusal:
             self.engine.node.part(Monitor).refused(rpc.name if rpc else "", refusal)
             raise

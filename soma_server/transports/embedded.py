@@ -15,7 +15,7 @@ from soma_client.blocking import Client
 from soma_client.home import Home, StrPath
 from soma_client.links.base import ForkGuard
 from soma_client.payer import Payer
-from soma_server.service import Call, Credential, Engine, Node
+from soma_server.service import Call, Credential, Engine, open_node
 from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
 from soma_server.settings import Profile, Settings
@@ -70,7 +70,7 @@ def start_engine(
     """Opens a hub, and adds the agents of `SOMA_AGENTS` that it lacks."""
     settings = settings or Settings.from_env()
     agents = read_agents(Path(settings.agents_file).read_bytes()) if settings.agents_file else []
-    node = Node.open(home, settings, clock)
+    node = open_node(home, settings, clock)
     node.part(Uptime).is_server = is_server
     engine = Engine(node)
     shut = settings.profile is Profile.MANAGED and (node.plugins.problems or not settings.token)

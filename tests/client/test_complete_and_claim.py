@@ -11,7 +11,7 @@ from soma.refusal import Code
 from soma.wire.rpc import RPCS
 from soma_client import Unreachable, aio
 from soma_client.worker import Worker
-from soma_server.service.engine.calls import HANDLERS
+from soma_server.service.catalog import HANDLERS
 from tests.support import eventually, job, moves
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import working

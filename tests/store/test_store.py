@@ -16,8 +16,7 @@ from soma.wire.rpc import RPCS
 from soma_client import Client
 from soma_client.api import Api
 from soma_client.home import Home
-from soma_server.service import Engine, Node
-from soma_server.service.engine import calls
+from soma_server.service import Engine, catalog, open_node
 from soma_server.store.driver import StoreError
 from soma_server.store.sqlite import SqliteStore
 from soma_server.store.sqlite.migrations import STEPS
@@ -71,7 +70,7 @@ def disk():
 @pytest.fixture
 def watched(home, clock, disk):
     """An embedded hub on the `disk`."""
-    node = Node.open(Home(home), clock=clock)
+    node = open_node(Home(home), clock=clock)
     node.store.close()
     node.store = SqliteStore(Home(home).store, vfs="watched")
     with Client(Api(EngineLink(Engine(node)))) as hub:
@@ -150,7 +149,7 @@ def test_a_move_is_not_written_without_its_event(store_path, home):
 
 
 def test_a_bug_in_one_call_does_not_fail_its_batch(embedded, monkeypatch):
-    handler = calls.HANDLERS[RPCS["send"]]
+    handler = catalog.HANDLERS[RPCS["send"]]
 
     def decide(batch, call):
         response = handler.decide(batch, call)
@@ -158,7 +157,7 @@ def test_a_bug_in_one_call_does_not_fail_its_batch(embedded, monkeypatch):
             raise KeyError("a private detail")
         return response
 
-    monkeypatch.setitem(calls.HANDLERS, RPCS["send"], dataclasses.replace(handler, decide=decide))
+    monkeypatch.setitem(catalog.HANDLERS, RPCS["send"], dataclasses.replace(handler, decide=decide))
     first, cursed, last = embedded.send_many(job(id=id) for id in ("first", "cursed", "last"))
     assert isinstance(cursed, Refusal)
     assert (first.id, cursed.status, last.id) == ("first", 500, "last")

@@ -11,7 +11,7 @@ import httpx
 import uvicorn
 
 from soma_client.home import Home
-from soma_server.service import Engine, Node
+from soma_server.service import Engine, open_node
 from soma_server.settings import Settings
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.grpc.server import GrpcServer
@@ -41,7 +41,7 @@ class ServedHub:
 
     def __init__(self, home, clock=time.time, settings=None):
         self.home = home
-        self.engine = Engine(Node.open(Home(home), settings or Settings(), clock))
+        self.engine = Engine(open_node(Home(home), settings or Settings(), clock))
         on_loop(self._start())
 
     def __enter__(self):

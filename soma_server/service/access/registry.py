@@ -9,18 +9,18 @@ from typing import Any, Literal
 from soma import limits, signing
 from soma.accounting import money, payments
 from soma.names import agent_name, fold, label
-from soma.refusal import Code, Refusal, quoted
+from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import registry_pb2 as pb
 from soma.wire.mapping import to_json
 from soma.work.agents import Agent, proof_bytes, registrable
 from soma.work.lifecycle import State
 from soma_server.service import access
+from soma_server.service.access import authentication
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
-from soma_server.service.payments.facilitator import check_spelling
 
 NONCE_S = 300
 PROVED_TOKEN_S = 86_400
@@ -68,13 +68,13 @@ def _take_proof(
 def _new_token(batch: Batch, name: str, ttl_s: float | None) -> dict[str, Any]:
     token = f"soma_{secrets.token_urlsafe(32)}"
     expires_at = None if ttl_s is None else batch.now + ttl_s
-    batch.tx.agents.add_token(access.token_digest(token), name, expires_at, batch.now)
+    batch.tx.agents.add_token(authentication.token_digest(token), name, expires_at, batch.now)
     return {"token": token, "expires_at": expires_at}
 
 
 def _end_tokens(batch: Batch, name: str) -> None:
     batch.tx.agents.end_tokens(name)
-    access.forget_callers(batch)
+    authentication.forget_callers(batch)
     # What its running work then meets is not that work's fault.
     batch.flush()
     for stored in batch.tx.queue.held_by(name):
@@ -101,8 +101,16 @@ def _offer(node: Node, request: Any) -> dict[str, Any]:
     if "wallet" in stated:
         offer["wallet"] = payments.wallet(request.wallet)
         if offer["wallet"] and node.settings.x402:
-            check_spelling(offer["wallet"])
+            _check_spelling(offer["wallet"])
     return offer
+
+
+def _check_spelling(wallet: str) -> None:
+    """Mixed case is a checksum (EIP-55), and money sent to a mistyped address is lost."""
+    from eth_utils.address import is_checksum_address, is_checksum_formatted_address
+
+    if is_checksum_formatted_address(wallet) and not is_checksum_address(wallet):
+        raise invalid("wallet", f"{wallet} fails its checksum, so it is mistyped")
 
 
 def shown(agent: Agent) -> pb.Agent:

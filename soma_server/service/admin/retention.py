@@ -15,6 +15,7 @@ from soma_server.service import access
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, handles
+from soma_server.service.engine.directory import ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import periodic
 from soma_server.service.memory import artifacts
@@ -37,7 +38,7 @@ Stage = Callable[[Batch, float, str, pb.PruneResponse], str | None]
 
 def _is_finished(batch: Batch, record: Record) -> bool:
     """Whether its whole tree has closed, and nothing is owed for it."""
-    root = [record, *access.ancestors(batch, record)][-1]
+    root = [record, *ancestors(batch, record)][-1]
     if not (record.closed and root.closed) or (root.ledger and root.ledger.open):
         return False
     payment = record.ledger and record.ledger.fixed_price and batch.tx.payments.get(record.seq)

@@ -15,7 +15,9 @@ from soma.work import leases, router
 from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import policy, reputation, tree, usage
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
 from soma_server.service.engine.node import Node
@@ -101,7 +103,7 @@ def _check_grant(
 def approve(batch: Batch, call: Call[pb.ApproveRequest]) -> pb.ApproveResponse:
     record = batch.record(call.request.id)
     if not (record.ledger and record.ledger.approved):  # else a repeat
-        record.move(Move.APPROVE, access.actor(batch, call), call.request.reason)
+        record.move(Move.APPROVE, permissions.actor(batch, call), call.request.reason)
         tree.chain(batch, record)[0].approved = True
         batch.save(record)
     return pb.ApproveResponse(status=STATUS_NUMBERS[record.status])
@@ -135,7 +137,7 @@ def route(batch: Batch, call: Call[pb.RouteRequest]) -> pb.RouteResponse:
         record.routing = jsontext.dumps(
             {"agent": best.name, "reason": response.reason, "cost_per_call": response.cost_per_call}
         )
-        record.move(Move.ROUTE, access.actor(batch, call), response.reason)
+        record.move(Move.ROUTE, permissions.actor(batch, call), response.reason)
         tree.save(batch, record)
     return response
 
@@ -165,7 +167,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
             own = usage.measured(record, result_bytes)
             sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
             for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
-                seen = listed and access.may_read(view, call.caller, child)
+                seen = listed and permissions.may_read(view, call.caller, child)
                 below = walk(child, size, [child.ledger or Ledger(), *ledgers], seen)
                 sums.size += below.size
                 sums.cost += below.cost
@@ -177,7 +179,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
 
         top = view.find(call.request.id)
         assert top is not None  # the access rule has read it
-        response.size = walk(top, usage.result_size(top), tree.chain(view, top), True).size
+        response.size = walk(top, results.stored_size(top), tree.chain(view, top), True).size
         return response
 
     return usage.priced(batch, call, read, "nodes")

@@ -4,13 +4,12 @@ from soma.accounting import budget
 from soma.work import leases
 from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
-from soma_server.service import access
 from soma_server.service.budgets import tree
-from soma_server.service.engine.batch import Batch, after_moves
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.directory import ancestors
 
 
-@after_moves
-def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
     stop_if_over(batch, record)
 
 
@@ -26,7 +25,7 @@ def stop_if_over(batch: Batch, record: Record) -> None:
     _end_if_waiting(batch, record, reason)
     if not ledgers[place].stopped:
         ledgers[place].stopped = True
-        top = [record, *access.ancestors(batch, record)][place]
+        top = [record, *ancestors(batch, record)][place]
         batch.save(top)
         _stop_subtree(batch, top, reason)
 

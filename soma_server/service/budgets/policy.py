@@ -14,7 +14,7 @@ from soma.work import router
 from soma.work.agents import Agent
 from soma_server.plugins import verdict
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call
+from soma_server.service.engine.calls import Requester
 from soma_server.service.engine.node import Node
 
 REFUSED_S = 60.0
@@ -33,7 +33,7 @@ def mandate_of(ledger: Ledger | None) -> dict[str, Any]:
 
 def consult(
     batch: Batch,
-    call: Call[Any],
+    by: Requester,
     kind: str,
     id: str,
     ledger: Ledger | None,
@@ -47,7 +47,7 @@ def consult(
     plugins = batch.node.plugins
     if "mandate" not in plugins.parts:
         return
-    agent = agent or call.agent
+    agent = agent or by.agent
     action = {
         "kind": kind,
         "id": id,
@@ -60,7 +60,7 @@ def consult(
     }
     # A copy, since the plugin runs on another thread.
     limits = copy.deepcopy(mandate_of(ledger))
-    allowed, reason = call.ask(
+    allowed, reason = by.ask(
         (kind, id, agent),
         lambda: plugins.call(
             "mandate", lambda part: verdict(part.check(action, Mandate(**limits)))
@@ -71,7 +71,7 @@ def consult(
 
 
 def objection(
-    batch: Batch, call: Call[Any], id: str, ledger: Ledger
+    batch: Batch, by: Requester, id: str, ledger: Ledger
 ) -> Callable[[Agent], str | None]:
     """For one choice of the router: why the mandate plugin would refuse an agent's claim."""
     refused: list[str] = []
@@ -81,7 +81,7 @@ def objection(
             return f"policy: it was not asked, having refused {len(refused)} better agents"
         name, price = agent.name, router.price_of(agent, ledger)
         try:
-            consult(batch, call, "claim", id, ledger, payee=name, amount=price, agent=name)
+            consult(batch, by, "claim", id, ledger, payee=name, amount=price, agent=name)
         except Refusal as refusal:
             if refusal.rule != "policy":
                 raise

@@ -16,9 +16,9 @@ from soma.v1 import registry_pb2 as pb
 from soma.wire.mapping import to_json
 from soma.work.record import Record
 from soma_server.service import access
-from soma_server.service.engine import views
+from soma_server.service.engine import results, views
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, Deferred, Wait, handles
+from soma_server.service.engine.calls import Call, Deferred, Requester, Wait, handles
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 
 
@@ -46,14 +46,24 @@ class Receipts:
         """
         assert record.events
         record.receipt_hash = receipt_hash(members)
-        agent = members["agent"] if counted and not record.withheld else ""
+        agent = members["agent"] if counted and results.released(record) else ""
         row = (agent, self._batch.now, record.seq, receipt.SerializeToString())
         self._new[record.seq] = row
 
     def release(self, envelope: int) -> None:
         self._released.append(envelope)
 
-    def of(self, record: Record) -> accounts_pb2.Receipt | None:
+    def of(self, result: results.Result) -> accounts_pb2.Receipt | None:
+        return self._stored(result.record)
+
+    def has(self, record: Record, receipt: accounts_pb2.Receipt) -> bool:
+        return self._stored(record) == receipt
+
+    def has_signature(self, record: Record, signature: str) -> bool:
+        stored = self._stored(record)
+        return stored is not None and stored.signature == signature
+
+    def _stored(self, record: Record) -> accounts_pb2.Receipt | None:
         new = self._new.get(record.seq)
         stored = new[-1] if new else self._batch.tx.accounts.receipt(record.seq)
         return None if stored is None else accounts_pb2.Receipt.FromString(stored)
@@ -116,7 +126,7 @@ def add_breach(batch: Batch, agent: str, offence: str, rule: str) -> None:
 
 def judge(
     batch: Batch,
-    call: Call[Any],
+    by: Requester,
     refusal: Refusal,
     offence: str,
     held: Ledger | None,
@@ -129,7 +139,7 @@ def judge(
     `held` is the ledger of the envelope that it holds. What others took from the same budget
     since its claim is not its fault, or anyone could ruin its name.
     """
-    if refusal.code is not Code.MANDATE or call.caller.name != call.agent:
+    if refusal.code is not Code.MANDATE or by.caller.name != by.agent:
         return
     if refusal.rule == "amount" and not (held and held.shown is not None and amount > held.shown):
         return
@@ -140,7 +150,7 @@ def judge(
         return
     if held and refusal.rule == "depth" and held.depth < held.mandate.get("max_depth", math.inf):
         return  # the hub's own limit, to which a sender can bring anyone
-    add_breach(batch, call.agent, offence, refusal.rule)
+    add_breach(batch, by.agent, offence, refusal.rule)
 
 
 @handles("reputation", access.anyone)

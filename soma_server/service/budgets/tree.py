@@ -12,26 +12,26 @@ from soma.v1 import accounts_pb2
 from soma.work import leases, router
 from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
-from soma_server.service import access
-from soma_server.service.engine.batch import Batch, after_moves
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.directory import Directory, ancestors
 
 _TERMS = frozenset({"mandate", "price_usdc", "cost_usdc", "parent_id"})
 
 
-def chain(view: access.Directory, record: Record) -> list[Ledger]:
+def chain(view: Directory, record: Record) -> list[Ledger]:
     """A record's ledger and its ancestors'. A plain envelope is given an empty one."""
     if record.ledger is None:
         record.ledger = Ledger(open=int(not record.closed), closed=record.closed)
     if record.parent_id is None:
         return [record.ledger]
-    return [above.ledger for above in (record, *access.ancestors(view, record)) if above.ledger]
+    return [above.ledger for above in (record, *ancestors(view, record)) if above.ledger]
 
 
 def save(batch: Batch, record: Record) -> None:
     """Saves a record and its ancestors, whose sums have changed with it."""
     batch.save(record)
     if record.parent_id is not None:
-        for above in access.ancestors(batch, record):
+        for above in ancestors(batch, record):
             batch.save(above)
 
 
@@ -42,7 +42,7 @@ def note_refusal(batch: Batch, record: Record, refusal: Refusal, amount: int) ->
         batch.save(record)
 
 
-def fill_budget(shown: accounts_pb2.Budget, view: access.Directory, record: Record) -> None:
+def fill_budget(shown: accounts_pb2.Budget, view: Directory, record: Record) -> None:
     shown.SetInParent()
     if record.ledger:
         fill_budget_of(shown, record, chain(view, record))
@@ -120,7 +120,6 @@ def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
     ledger, above = ledgers[0], ledgers[1:]
     budget.post(ledgers, open=1)
     budget.set_price(ledgers, known_price(batch, ledger, record.recipient))
-    record.expires_at = min(record.expires_at, ledger.mandate.get("expires_at", record.expires_at))
     if parent is None:
         return
     taken = ledger.claim_on_parent
@@ -136,8 +135,7 @@ def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
     save(batch, parent)
 
 
-@after_moves
-def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
     ledger = record.ledger
     if ledger is None or ledger.closed:
         return

@@ -18,7 +18,9 @@ from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Event, Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import reputation, tree
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
@@ -64,7 +66,7 @@ def measured(record: Record, result_bytes: int) -> dict[str, float]:
     return {
         "tokens": record.hot_tokens * record.attempt,
         # The size of a short result would give it away.
-        "bytes_out": 0 if record.withheld else result_bytes,
+        "bytes_out": result_bytes if results.released(record) else 0,
         "storage_writes": 1 + record.attempt + len(record.ended) + (record.status is State.DONE),
     }
 
@@ -140,18 +142,14 @@ def draw_refused(batch: Batch, call: Call[Any], usage: Usage) -> None:
     tree.save(batch, record)
 
 
-def result_size(record: Record) -> int:
-    return len(record.result.encode()) if record.result else 0
-
-
 def count_release(batch: Batch, record: Record) -> None:
     """The size of a result that was withheld."""
     if record.holder:
-        batch.part(Tally).of[record.holder]["measured_bytes"] += result_size(record)
+        batch.part(Tally).of[record.holder]["measured_bytes"] += results.stored_size(record)
 
 
 def count_completion(batch: Batch, record: Record, agent: str) -> None:
-    sums, work = batch.part(Tally).of[agent], measured(record, result_size(record))
+    sums, work = batch.part(Tally).of[agent], measured(record, results.stored_size(record))
     sums["completed"] += 1
     if record.ledger:
         sums["prices"] += record.ledger.price
@@ -202,7 +200,7 @@ def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
         totals = defaultdict[tuple[str, str], Sums](_sums)
         rows = view.tx.accounts.usage(call.agent, int(since // 3600), end_hour, hours)
         for span, agent, *values in rows:
-            if access.acts_as(view, call.caller, agent):
+            if permissions.acts_as(view, call.caller, agent):
                 sums = totals[time.strftime(spelling, time.gmtime(span * hours * 3600)), agent]
                 for column, value in zip(USAGE_COLUMNS, values, strict=True):
                     sums[column] += value

@@ -10,11 +10,12 @@ from soma.refusal import Code, Refusal, quoted
 from soma.work import leases
 from soma.work.agents import Agent
 from soma.work.lifecycle import CLOSED, State
-from soma.work.record import Event, Record
+from soma.work.record import Record
 from soma_server.service.engine.calls import Call, Caller, Credential, Wait
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import make_up_for_outages
 from soma_server.service.engine.sealing import STORED_TOGETHER, Sealer, seal_tiles
+from soma_server.service.engine.wiring import Catalog
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
 
@@ -47,19 +48,6 @@ def next_batch(batch: "Batch", call: Call[Any]) -> Wait:
     batch.unfinished = True
     call.wait_until = call.wait_until or math.inf
     return Wait((SWEPT,))
-
-
-MoveHook = Callable[["Batch", Record, list[Event]], None]
-_MOVE_HOOKS: list[MoveHook] = []
-
-
-def after_moves(hook: MoveHook) -> MoveHook:
-    """Has `hook` follow a record's new events, in their transaction. It must not refuse.
-
-    Plain work, which has no ledger and crosses no hubs, is not followed.
-    """
-    _MOVE_HOOKS.append(hook)
-    return hook
 
 
 class Batch:
@@ -207,7 +195,7 @@ class Batch:
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
         if record.ledger or record.inbound or record.outbound:
-            for hook in _MOVE_HOOKS:
+            for hook in self.node.provided(Catalog).after_moves:
                 hook(self, record, events)
 
     def agent(self, name: str) -> Agent:

@@ -1,12 +1,15 @@
 """A call on its way through the service, and the handlers that decide calls."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from google.protobuf.message import Message
 
 from soma.refusal import Refusal
 from soma.wire import bearer
 from soma.wire.rpc import RPCS, Rpc
+from soma_server.service.engine.errors import refusal_for
 from soma_server.service.engine.node import Node
 
 if TYPE_CHECKING:
@@ -45,6 +48,41 @@ class Caller(NamedTuple):
     only: str = ""
 
 
+OPERATOR = Caller(operator=True)
+STRANGER = Caller()
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Requester:
+    """On whose behalf the hub acts: a call, one message of a peer's, or a task of its own."""
+
+    # Who that is, and under which folded name they act. For a call, the access rule sets both.
+    caller: Caller = STRANGER
+    agent: str = ""
+    answers: dict[Hashable, Any] | None = None
+
+    def ask(self, question: Hashable, work: Callable[[], Answer]) -> Answer:
+        """What `work`, which may be slow, returns or refuses.
+
+        The first time, this ends the handler. `work` runs outside any transaction, and the call is
+        then decided again from the start. So a handler asks before it changes anything.
+        """
+        if self.answers is None or question not in self.answers:
+            raise ExternalCall(question, work)
+        answer: Answer = self.answers[question]
+        if isinstance(answer, Refusal):
+            raise answer
+        return answer
+
+    def resolve(self, question: "ExternalCall") -> None:
+        """Runs the work that `ask` raised, and keeps its answer. Call it outside a transaction."""
+        try:
+            answer = question.work()
+        except Exception as error:
+            answer = refusal_for(error)
+        self.answers = {**(self.answers or {}), question.key: answer}
+
+
 @dataclass(slots=True, eq=False)
 class CallQueue:
     """Calls that start in order: a stream's, or one on its own."""
@@ -60,7 +98,7 @@ _NO_QUEUE = CallQueue(None)
 
 
 @dataclass(slots=True, eq=False)
-class Call(Generic[Request]):
+class Call(Requester, Generic[Request]):
     rpc: Rpc
     request: Request
     # Is given its answered calls, on any thread, and must not block.
@@ -77,9 +115,6 @@ class Call(Generic[Request]):
     reply_bytes: int = 0
     # What the handler's `prepare` returned.
     prepared: Any = None
-    # Set by the access rule: who calls, and under which folded name they act.
-    caller: Caller = Caller()
-    agent: str = ""
     # A response or a `Refusal`, once it is answered.
     outcome: Any = None
     # On the monotonic clock.
@@ -87,20 +122,9 @@ class Call(Generic[Request]):
     wait_until: float = 0.0
     may_wait: bool = False
     abandoned: bool = False
-    answers: dict[Hashable, Any] | None = None
 
-    def ask(self, question: Hashable, work: Callable[[], Answer]) -> Answer:
-        """What `work`, which may be slow, returns or refuses.
 
-        The first time, this ends the handler. `work` runs outside any transaction, and the call is
-        then decided again from the start. So a handler asks before it changes anything.
-        """
-        if self.answers is None or question not in self.answers:
-            raise ExternalCall(question, work)
-        answer: Answer = self.answers[question]
-        if isinstance(answer, Refusal):
-            raise answer
-        return answer
+Calls = list[Call[Any]]
 
 
 class ExternalCall(Exception):
@@ -133,12 +157,26 @@ class Deferred:
     size: int = 0
 
 
+# What work on another thread counts as, until its reply is known.
+DEFERRED_BYTES = 64 << 10
+EXTERNAL_CALL_BYTES = 4 << 10
+
+
+def size_of(outcome: Any) -> int:
+    if isinstance(outcome, Message):
+        return outcome.ByteSize()
+    if isinstance(outcome, Deferred):
+        return DEFERRED_BYTES + outcome.size
+    return EXTERNAL_CALL_BYTES if isinstance(outcome, ExternalCall) else 0
+
+
 Decide = Callable[["Batch", Call[Any]], Any]
 Step = Callable[["Batch", Call[Any]], None]
 
 
 @dataclass(frozen=True, slots=True)
 class Handler:
+    rpc: Rpc
     # Runs in the transaction, in order. It must refuse before it changes anything, and be quick.
     decide: Decide
     # One of the rules in `access`. Without one, every call is refused.
@@ -150,7 +188,15 @@ class Handler:
     writes: bool
 
 
-HANDLERS: dict[Rpc, Handler] = {}
+# What `Engine.transact` runs. No transport has this RPC, whose request is a function of the batch.
+OWN_WORK = Handler(
+    replace(RPCS["health"], name="own work"),
+    decide=lambda batch, call: call.request(batch),
+    access=lambda batch, call: None,
+    prepare=None,
+    announce=None,
+    writes=False,
+)
 
 
 def handles(
@@ -160,16 +206,14 @@ def handles(
     prepare: Callable[[Node, Any], Any] | None = None,
     announce: Step | None = None,
     writes: bool | None = None,
-) -> Callable[[Decide], Decide]:
-    """Makes a function the handler of the RPC `name`. A POST `writes` unless it says otherwise."""
+) -> Callable[[Decide], Handler]:
+    """Turns a function into the handler of the RPC `name`, for `catalog.HANDLERS` to list.
+
+    A POST `writes` unless it says otherwise.
+    """
     rpc = RPCS[name]
-
-    def register(decide: Decide) -> Decide:
-        writing = rpc.http_method != "GET" if writes is None else writes
-        HANDLERS[rpc] = Handler(decide, access, prepare, announce, writing)
-        return decide
-
-    return register
+    writing = rpc.http_method != "GET" if writes is None else writes
+    return lambda decide: Handler(rpc, decide, access, prepare, announce, writing)
 
 
 def by_id(batch: "Batch", call: Call[Any]) -> None:

@@ -26,11 +26,13 @@ class Node:
     # Empty where nobody is the operator.
     operator_tokens: tuple[str, ...]
     _parts: dict[Any, Any] = field(default_factory=dict)
+    _provided: dict[type, Any] = field(default_factory=dict)
 
     @classmethod
     def open(
         cls, home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
     ) -> Self:
+        """An engine needs more than this gives, so a hub that will run uses `open_node`."""
         settings = settings or Settings.from_env()
         store = open_home_store(home, settings.database)
         try:
@@ -53,6 +55,14 @@ class Node:
             self._parts.setdefault(kind, kind(self))
         part: Part = self._parts[kind]
         return part
+
+    def provide(self, *lists: object) -> None:
+        """Hands the lower layers what only the catalog, which is above them, can import."""
+        self._provided.update((type(each), each) for each in lists)
+
+    def provided(self, kind: type[Part]) -> Part:
+        found: Part = self._provided[kind]
+        return found
 
     def close(self) -> None:
         self.plugins.close()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from soma_server.service.engine.node import Node
+from soma_server.service.engine.wiring import Catalog
 
 if TYPE_CHECKING:
     from soma_server.service.engine.core import Engine
@@ -25,59 +26,55 @@ class PeriodicTask:
     wanted: Callable[[Node], object]
 
 
-_TASKS: list[PeriodicTask] = []
-
-
 def periodic(
     name: str, every_s: float, wanted: Callable[[Node], object] = lambda node: True
-) -> Callable[[Round], Round]:
-    """Has every process that opens a hub, if it is `wanted` there, repeat a function."""
+) -> Callable[[Round], PeriodicTask]:
+    """Turns a function into a task, for `catalog.PERIODIC_TASKS` to list.
 
-    def register(round: Round) -> Round:
-        _TASKS.append(PeriodicTask(name, round, every_s, wanted))
-        return round
-
-    return register
+    Every process that opens a hub repeats it, if it is `wanted` there.
+    """
+    return lambda round: PeriodicTask(name, round, every_s, wanted)
 
 
 class PeriodicTasks:
     def __init__(self, node: Node) -> None:
-        # Why each chore's last round failed, if it did.
+        # Why each task's last round failed, if it did.
         self.problems: dict[str, str] = {}
-        self._chores = [chore for chore in _TASKS if chore.wanted(node)]
-        self._wake_ups = {chore.name: threading.Event() for chore in self._chores}
+        listed = node.provided(Catalog).periodic_tasks
+        self._tasks = [task for task in listed if task.wanted(node)]
+        self._wake_ups = {task.name: threading.Event() for task in self._tasks}
         self._stopped = False
 
     def start(self, engine: "Engine") -> None:
-        for chore in self._chores:
-            name = f"soma-{chore.name}"
+        for task in self._tasks:
+            name = f"soma-{task.name}"
             threading.Thread(
-                target=self._repeat, args=(chore, engine), name=name, daemon=True
+                target=self._repeat, args=(task, engine), name=name, daemon=True
             ).start()
 
     def hurry(self, name: str) -> None:
-        """Starts a chore's next round now."""
-        if bell := self._wake_ups.get(name):
-            bell.set()
+        """Starts a task's next round now."""
+        if wake_up := self._wake_ups.get(name):
+            wake_up.set()
 
     def stop(self) -> None:
         """Does not wait: a round that is cut off is as safe as one that is killed."""
         self._stopped = True
-        for bell in self._wake_ups.values():
-            bell.set()
+        for wake_up in self._wake_ups.values():
+            wake_up.set()
 
-    def _repeat(self, chore: PeriodicTask, engine: "Engine") -> None:
-        bell, more = self._wake_ups[chore.name], False
+    def _repeat(self, task: PeriodicTask, engine: "Engine") -> None:
+        wake_up, more = self._wake_ups[task.name], False
         while True:
-            bell.wait(0 if more else chore.every_s)
-            bell.clear()
+            wake_up.wait(0 if more else task.every_s)
+            wake_up.clear()
             if self._stopped:
                 return
             try:
-                more = bool(chore.round(engine))
-                self.problems.pop(chore.name, None)
+                more = bool(task.round(engine))
+                self.problems.pop(task.name, None)
             except Exception as error:
-                more, problem = False, f"{chore.name}: {error}"
-                if not self._stopped and self.problems.get(chore.name) != problem:
-                    log.warning("%s: %s", chore.name, error)
-                self.problems[chore.name] = problem
+                more, problem = False, f"{task.name}: {error}"
+                if not self._stopped and self.problems.get(task.name) != problem:
+                    log.warning("%s: %s", task.name, error)
+                self.problems[task.name] = problem

@@ -10,6 +10,7 @@ from soma.v1 import envelope_pb2, work_pb2
 from soma.wire.mapping import enum_names
 from soma.work.lifecycle import Move, State
 from soma.work.record import Record
+from soma_server.service.engine import results
 from soma_server.service.engine.node import Node
 from soma_server.store import Transaction
 from soma_server.store.history import SealedRow
@@ -46,8 +47,8 @@ def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) 
     if record.holder and record.claimed_at is not None and record.status is not State.QUEUED:
         envelope.claimed_by = record.holder
         envelope.claimed_at = record.claimed_at
-    if record.result is not None and not record.withheld:
-        envelope.result = record.result
+    if (result := results.released(record)) and result.text is not None:
+        envelope.result = result.text
     if record.routing is not None:
         envelope.routing = record.routing
         envelope.assigned_to = record.mailbox

@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -15,21 +17,33 @@ from soma.v1 import federation_pb2 as pb
 from soma.v1 import work_pb2
 from soma.wire import jsontext
 from soma.wire.mapping import to_json
-from soma.wire.rpc import RPCS
 from soma.work import federation, leases
 from soma.work.record import Record
-from soma_server.service.access import pins
-from soma_server.service.budgets import policy, tree
-from soma_server.service.budgets.quota import Quota
+from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call
+from soma_server.service.engine.calls import Requester
 from soma_server.service.engine.node import Node
+from soma_server.service.federation import crossings
 from soma_server.service.payments import billing
-from soma_server.service.work import send
+from soma_server.service.work import drafts
+from soma_server.service.work.admission import Admission, admit
+from soma_server.service.work.drafts import Draft
 from soma_server.store.peers import Kind, Pin
 
 # The body of a report in the outbox whose home has asked for the envelope to be cancelled.
 CANCELLED = "cancelled"
+
+
+@dataclass(slots=True, kw_only=True)
+class Arrival(Admission):
+    pin: Pin
+    # The artifacts that the peer says come with it.
+    carried: Sequence[str]
+
+
+class ArtifactsMissing(Exception):
+    def __init__(self, refs: list[str]) -> None:
+        self.refs = refs
 
 
 def uploader(pin: Pin) -> str:
@@ -50,8 +64,7 @@ def not_yet_sent(batch: Batch, pin: Pin, refs: Sequence[str]) -> list[str]:
     ]
 
 
-def read_envelope(node: Node, call: Call[Any], handover: pb.PeerHandover) -> None:
-    """Makes `call` the send of a handover's envelope, with all that a send is checked for."""
+def read_envelope(node: Node, handover: pb.PeerHandover) -> Draft:
     if len(handover.envelope) > node.settings.max_body + federation.FILLING:
         raise too_large("the envelope", node.settings.max_body)
     request = work_pb2.SendRequest()
@@ -59,15 +72,15 @@ def read_envelope(node: Node, call: Call[Any], handover: pb.PeerHandover) -> Non
         request.envelope.MergeFromString(handover.envelope)
     except DecodeError:
         raise invalid("encoding", "the handover holds no soma.v1.Envelope") from None
-    call.prepared = send.read_draft(node, request)
-    call.rpc, call.request = RPCS["send"], request
+    return drafts.read_draft(node, request)
 
 
-def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -> list[str]:
+def accept(
+    batch: Batch, draft: Draft, by: Requester, pin: Pin, handover: pb.PeerHandover
+) -> list[str]:
     """Queues an envelope, unless it returns artifacts that must come first."""
-    draft: send.Draft = call.prepared
     members = draft.members
-    sender = call.agent = f"{fold(members['sender'])}@{pin.name}"
+    sender = by.agent = f"{fold(members['sender'])}@{pin.name}"
     if known := batch.find(members["id"]):
         digest = hashlib.sha256(draft.content).digest()
         if (known.sender, known.digest) != (sender, digest) or known.seq <= pin.since:
@@ -79,33 +92,38 @@ def accept(batch: Batch, call: send.Send, pin: Pin, handover: pb.PeerHandover) -
     _check_entry(batch, pin, draft, agent if alias else "", handover)
     ledger = _ledger(batch, members, agent, alias, handover)
     # Its `parent_id` names work at its home. Here it is a root.
-    record = send.new_record(batch.node, call, agent, ledger)
-    # The signed `sender` stays as it is, so this tells workers whose agent that is.
-    record.routing = jsontext.dumps({"peer": pin.name})
-    if ledger:
-        record.expires_at = min(record.expires_at, ledger.mandate.get("expires_at", 2**53))
-    refs = []
-    # One that ends on arrival needs nothing, and its report says how it ended.
-    if record.expires_at > batch.now and not handover.cancelled:
-        refs = [ref for ref in dict.fromkeys(members["cold_refs"]) if ref in handover.artifacts]
-        _check_terms(batch, call, pin, record)
-        if refs and (missing := not_yet_sent(batch, pin, refs)):
-            return missing
-        if batch.node.settings.quota_per_hour:
-            batch.part(Quota).count(uploader(pin))
-    _queue(batch, record, refs, handover.cancelled)
+    arrival = Arrival(by, draft, agent, None, ledger, pin=pin, carried=handover.artifacts)
+    arrival.ends_on_arrival = handover.cancelled or arrival.expires_at <= batch.now
+    arrival.before_add.append(partial(_name_peer, pin))
+    if handover.cancelled:
+        arrival.after_add.append(partial(_cancel_on_arrival, batch))
+    try:
+        record = admit(batch, arrival)
+    except ArtifactsMissing as missing:
+        return missing.refs
     batch.tx.peers.add_crossings(pin.name, [record.seq])
     return []
+
+
+def _name_peer(pin: Pin, record: Record) -> None:
+    """The signed `sender` stays as it is, so this tells workers whose agent that is."""
+    record.routing = jsontext.dumps({"peer": pin.name})
+
+
+def _cancel_on_arrival(batch: Batch, record: Record) -> None:
+    if not record.closed:
+        leases.cancel(record, record.sender, "it was cancelled on its way")
+        batch.save(record)
 
 
 def _report_again(batch: Batch, record: Record, note: str = "") -> None:
     """A home that repeats itself may have been restored from before it got the report."""
     if record.closed or record.owed:
-        pins.post(batch, record, Kind.REPORT, note)
+        crossings.post(batch, record, Kind.REPORT, note)
 
 
 def _check_entry(
-    batch: Batch, pin: Pin, draft: send.Draft, agent: str, handover: pb.PeerHandover
+    batch: Batch, pin: Pin, draft: Draft, agent: str, handover: pb.PeerHandover
 ) -> None:
     key, sender = draft.proven_key, fold(draft.members["sender"])
     if not key or (key != pin.public_key and key != _registered_key(batch, sender)):
@@ -149,42 +167,48 @@ def _ledger(
     return ledger
 
 
-def _check_terms(batch: Batch, call: send.Send, pin: Pin, record: Record) -> None:
-    ledger, agent, amount = record.ledger, record.recipient, 0
-    if batch.node.settings.quota_per_hour:
-        batch.part(Quota).check(uploader(pin))  # one for the peer, which can invent senders
-    if ledger:
-        tree.check_send(batch, ledger, None, agent)
-        amount = max(ledger.limit or 0, tree.known_price(batch, ledger, agent))
-    policy.consult(batch, call, "send", record.id, ledger, payee=agent, amount=amount)
-    if ledger and ledger.fixed_price:
-        bill = billing.Bill(record.id, [ledger], agent, record.expires_at)
+def await_payment(batch: Batch, admission: Admission) -> None:
+    """A peer's envelope waits unpaid, and its report carries the challenge home."""
+    ledger = admission.ledger
+    if not (ledger and ledger.fixed_price and admission.inbound):
+        return
+    if not admission.ends_on_arrival:
+        bill = billing.Bill(admission.id, [ledger], admission.recipient, admission.expires_at)
         try:
-            billing.check(batch, call, bill, None)
+            billing.check(batch, admission.by, bill, None)
         except Refusal as refusal:
-            if not refusal.challenge:  # else it waits unpaid, and its report has the challenge
+            if not refusal.challenge:
                 raise
 
-
-def _queue(batch: Batch, record: Record, refs: list[str], cancelled: bool) -> None:
-    if record.ledger:
-        tree.open_ledger(batch, record, None)
-    batch.add(record)
-    if cancelled and not record.closed:
-        leases.cancel(record, record.sender, "it was cancelled on its way")
-        batch.save(record)
-    if record.owed:
+    def report_unpaid(record: Record) -> None:
         billing.attach(batch, record, None, record.sender)
-        pins.post(batch, record, Kind.REPORT)
-    if refs:
+        crossings.post(batch, record, Kind.REPORT)
+
+    admission.after_add.append(report_unpaid)
+
+
+def require_artifacts(batch: Batch, admission: Admission) -> None:
+    """It is the last step, so that a peer uploads nothing for an envelope that is refused."""
+    if not isinstance(admission, Arrival) or admission.ends_on_arrival:
+        return
+    named = dict.fromkeys(admission.draft.members["cold_refs"])
+    refs = [ref for ref in named if ref in admission.carried]
+    if not refs:
+        return
+    if missing := not_yet_sent(batch, admission.pin, refs):
+        raise ArtifactsMissing(missing)
+
+    def link(record: Record) -> None:
         batch.tx.artifacts.link(record.seq, refs, returned=False)
         for reader in (record.sender, record.recipient):
             batch.tx.artifacts.add_reader(refs, reader)
 
+    admission.after_add.append(link)
+
 
 def _received(batch: Batch, pin: Pin, id: str) -> Record:
     record = batch.find(id)
-    if not (record and record.inbound and pins.is_shared_with(pin, record)):
+    if not (record and record.inbound and crossings.is_shared_with(pin, record)):
         raise Refusal(Code.NOT_FOUND, "id", f"no envelope {quoted(id)} has come from that hub")
     return record
 
@@ -206,13 +230,13 @@ def withdraw(batch: Batch, record: Record, reason: str) -> None:
         tree.cancel_below(batch, record, reason or f"{record.id} above it was withdrawn")
 
 
-def pay(batch: Batch, call: Call[Any], pin: Pin, given: pb.PeerPayment) -> None:
+def pay(batch: Batch, by: Requester, pin: Pin, given: pb.PeerPayment) -> None:
     record = _received(batch, pin, given.id)
-    call.agent = record.sender
+    by.agent = record.sender
     if record.owed:
-        billing.pay_later(batch, call, record, billing.read_offer(batch.node, given))
+        billing.pay_later(batch, by, record, billing.read_offer(batch.node, given))
     else:  # a repeat, or the home has yet to hear that nothing more is asked
-        pins.post(batch, record, Kind.REPORT)
+        crossings.post(batch, record, Kind.REPORT)
 
 
 def fill_bill(report: pb.PeerReport, batch: Batch, record: Record) -> None:
@@ -220,7 +244,7 @@ def fill_bill(report: pb.PeerReport, batch: Batch, record: Record) -> None:
         report.payment.CopyFrom(shown)
     if record.owed and not (record.concluded or record.forfeited):
         try:
-            billing.pay_later(batch, Call(RPCS["pay"], None, lambda calls: None), record, None)
+            billing.pay_later(batch, Requester(), record, None)
         except Refusal as refusal:
             if refusal.challenge:
                 report.challenge = jsontext.dumps(refusal.challenge)

@@ -1,21 +1,19 @@
 """Work for a peer, at its home: what may leave, what is reserved for it, and how it ends."""
 
-from typing import Any
-
 from soma import limits
 from soma.accounting import budget, money
-from soma.accounting.budget import Ledger
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import federation_pb2 as pb
 from soma.work import leases
 from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
-from soma_server.service import access
 from soma_server.service.access import pins
 from soma_server.service.budgets import policy, tree
-from soma_server.service.engine.batch import Batch, after_moves
-from soma_server.service.federation import remote_payments
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.directory import root_of
+from soma_server.service.federation import crossings, remote_payments
 from soma_server.service.memory import attachments
+from soma_server.service.work.admission import Admission
 from soma_server.store.peers import Kind
 
 ENDINGS = {
@@ -27,52 +25,53 @@ ENDINGS = {
 }
 
 
-def check_send(
-    batch: Batch, members: dict[str, Any], recipient: str, parent: Record | None
-) -> None:
-    """Refuses an envelope for a peer that may not leave."""
-    peer = recipient.partition("@")[2]
-    if members["visibility"] == "private":
+def check_may_leave(batch: Batch, admission: Admission) -> None:
+    if not admission.outbound:
+        return
+    peer, parent = admission.recipient.partition("@")[2], admission.parent
+    if admission.draft.members["visibility"] == "private":
         detail = "a private envelope never leaves its hub; state its visibility as shared"
         raise Refusal(Code.FORBIDDEN, "visibility", detail)
     if peer not in batch.part(pins.Pins).named:
         detail = f"this hub has no peer named {quoted(peer)}; its operator pins one first"
         raise Refusal(Code.NOT_FOUND, "peer", detail)
-    if parent and [parent, *access.ancestors(batch, parent)][-1].inbound:
+    if parent and root_of(batch, parent).inbound:
         detail = "this tree came from a peer, so its children must stay on this hub"
         raise Refusal(Code.FORBIDDEN, "relay", detail)
 
 
-def calls_to_reserve(batch: Batch, ledger: Ledger, own: dict[str, Any], parent: Record) -> int:
+def reserve_share(batch: Batch, admission: Admission) -> None:
     """This hub cannot count what happens at a peer, so a remote child takes its share up front.
 
-    Under a limit on calls, it gets only those that its `own` mandate states.
+    Under a limit on calls, it gets only those that its own mandate states.
     """
+    ledger, parent = admission.ledger, admission.parent
+    if not (ledger and parent and admission.outbound):
+        return
     above = tree.chain(batch, parent)
     if ledger.limit is None and budget.remaining(above) is not None:
         detail = "under a capped parent, a child for a peer must state max_cost_usd"
         raise Refusal(Code.MANDATE, "amount", detail)
     if "max_calls" not in above[0].mandate:
-        return 0
-    calls: int = own.get("max_calls", 0)
+        return
+    calls = admission.draft.members.get("mandate", {}).get("max_calls", 0)
     budget.check_calls(above, 1 + calls)
     ledger.mandate["max_calls"] = calls
-    return calls
+    admission.before_add.append(lambda record: budget.post(tree.chain(batch, record), calls=calls))
 
 
-@after_moves
-def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
     if "@" not in record.recipient:
         return
     if events[-1].move == leases.CANCEL_REQUEST:
-        pins.post(batch, record, Kind.CANCELLATION, events[-1].reason)
+        crossings.post(batch, record, Kind.CANCELLATION, events[-1].reason)
     elif record.closed and events[-1].move in ENDINGS.values():
         batch.tx.outbox.drop(record.seq)
         remote_payments.close(batch, record)
         if not record.dispatched:
             charge(batch, record, 0, 0, done=False)  # returns the calls that were set aside
     elif record.status is State.QUEUED and events[-1].move in (Move.SEND, Move.APPROVE):
-        pins.post(batch, record, Kind.HANDOVER)
+        crossings.post(batch, record, Kind.HANDOVER)
 
 
 def handover(batch: Batch, record: Record) -> pb.PeerHandover:

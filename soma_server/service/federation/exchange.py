@@ -3,9 +3,9 @@
 import hmac
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.message import DecodeError
 
@@ -13,16 +13,16 @@ from soma import limits, signing
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import federation_pb2 as pb
 from soma.v1 import memory_pb2
-from soma.wire.rpc import RPCS
 from soma.work import federation
 from soma_server.service import access
 from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import HANDLERS, Call, ExternalCall, handles
-from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.calls import Call, ExternalCall, Requester, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.federation import arrivals, inquiries, reports
 from soma_server.service.history import checkpoints
+from soma_server.service.memory import artifacts
+from soma_server.service.work.drafts import Draft
 from soma_server.store.peers import Pin
 
 TICKET_SIZE = 16
@@ -30,10 +30,18 @@ ASKED_AT_ONCE = 16
 
 
 @dataclass(slots=True)
-class _Opened:
+class _Incoming:
+    """One message, with what has been worked out or asked for it."""
+
+    message: pb.PeerMessage
+    by: Requester = field(default_factory=Requester)
+    # A handover's envelope, or why it cannot be read.
+    draft: Draft | Refusal | None = None
+
+
+class _Opened(NamedTuple):
     parcel: pb.Parcel
-    # One for each message, to keep what was worked out or asked for it.
-    calls: list[Call[Any]]
+    messages: list[_Incoming]
 
 
 def _open(node: Node, request: pb.ExchangeRequest) -> _Opened:
@@ -46,11 +54,7 @@ def _open(node: Node, request: pb.ExchangeRequest) -> _Opened:
     except DecodeError:
         raise invalid("encoding", "parcel is no soma.v1.Parcel") from None
     limits.within("the number of messages", len(parcel.messages), 0, federation.MAX_MESSAGES)
-    return _Opened(parcel, [Call(RPCS["exchange"], None, _unheard) for _ in parcel.messages])
-
-
-def _unheard(calls: list[Call[Any]]) -> None:
-    """A message's verdict goes into the parcel's answer."""
+    return _Opened(parcel, list(map(_Incoming, parcel.messages)))
 
 
 @handles("exchange", access.peer, prepare=_open)
@@ -78,20 +82,19 @@ def exchange(batch: Batch, call: Call[pb.ExchangeRequest]) -> pb.ExchangeRespons
 
 def _decide_all(batch: Batch, call: Call[Any], pin: Pin) -> list[pb.PeerVerdict]:
     """Messages that must ask do so together. All are then decided again, the others as repeats."""
-    opened: _Opened = call.prepared
-    messages = list(zip(opened.calls, opened.parcel.messages, strict=True))
-    for own, message in messages:
-        _announce(batch, own, message)
+    messages: list[_Incoming] = call.prepared.messages
+    for incoming in messages:
+        _announce(batch, incoming)
     verdicts, questions = [], []
-    for own, message in messages:
+    for incoming in messages:
         try:
-            verdicts.append(pb.PeerVerdict(missing=_decide(batch, own, pin, message)))
+            verdicts.append(pb.PeerVerdict(missing=_decide(batch, pin, incoming)))
         except Refusal as refusal:
             verdicts.append(
                 pb.PeerVerdict(code=refusal.code, rule=refusal.rule, reason=refusal.reason)
             )
         except ExternalCall as question:
-            questions.append(partial(_ask, own, question))
+            questions.append(partial(incoming.by.resolve, question))
     if questions:
         call.ask(object(), partial(_ask_all, questions))
     return verdicts
@@ -105,53 +108,46 @@ def _ask_all(questions: list[partial[None]]) -> None:
             pool.submit(question)
 
 
-def _ask(call: Call[Any], question: ExternalCall) -> None:
-    try:
-        answer = question.work()
-    except Exception as error:
-        answer = refusal_for(error)
-    call.answers = {**(call.answers or {}), question.key: answer}
-
-
-def _announce(batch: Batch, call: Call[Any], message: pb.PeerMessage) -> None:
+def _announce(batch: Batch, incoming: _Incoming) -> None:
+    message = incoming.message
     if message.HasField("report"):
         batch.expect(message.report.id)
     elif message.HasField("inquiry"):
         batch.expect(message.inquiry.id)
     elif message.HasField("handover"):
         try:
-            if call.prepared is None:
-                arrivals.read_envelope(batch.node, call, message.handover)
-            batch.expect(call.prepared.members["id"])
+            incoming.draft = incoming.draft or arrivals.read_envelope(batch.node, message.handover)
         except Refusal as refusal:
-            call.outcome = refusal
+            incoming.draft = refusal
+        if isinstance(incoming.draft, Draft):
+            batch.expect(incoming.draft.members["id"])
 
 
-def _decide(batch: Batch, call: Call[Any], pin: Pin, message: pb.PeerMessage) -> list[str]:
+def _decide(batch: Batch, pin: Pin, incoming: _Incoming) -> list[str]:
     """Returns the artifacts that must come first."""
-    if call.outcome:
-        raise call.outcome
+    message, by, draft = incoming.message, incoming.by, incoming.draft
+    if isinstance(draft, Refusal):
+        raise draft
     match message.WhichOneof("body"):
         case "handover":
-            return arrivals.accept(batch, call, pin, message.handover)
+            assert draft  # `_announce` has read it
+            return arrivals.accept(batch, draft, by, pin, message.handover)
         case "report":
             return reports.take(batch, pin, message.report)
         case "cancellation":
             arrivals.cancel(batch, pin, message.cancellation)
         case "payment":
-            arrivals.pay(batch, call, pin, message.payment)
+            arrivals.pay(batch, by, pin, message.payment)
         case "inquiry":
             inquiries.answer(batch, pin, message.inquiry)
         case "chunk":
-            _write_chunk(batch, call, pin, message.chunk)
+            _write_chunk(batch, by, pin, message.chunk)
         case _:
             raise invalid("member", "this hub knows no such message")
     return []
 
 
-def _write_chunk(batch: Batch, call: Call[Any], pin: Pin, chunk: pb.PeerChunk) -> None:
-    handler = HANDLERS[RPCS["write_chunk"]]
-    assert handler.prepare
-    call.request = memory_pb2.WriteChunkRequest(**{f.name: v for f, v in chunk.ListFields()})
-    call.agent, call.prepared = arrivals.uploader(pin), handler.prepare(batch.node, call.request)
-    handler.decide(batch, call)
+def _write_chunk(batch: Batch, by: Requester, pin: Pin, chunk: pb.PeerChunk) -> None:
+    request = memory_pb2.WriteChunkRequest(**{f.name: v for f, v in chunk.ListFields()})
+    by.agent = arrivals.uploader(pin)
+    artifacts.store_chunk(batch, by, artifacts.check_write(batch.node, request))

@@ -12,9 +12,8 @@ from soma.refusal import Code, Refusal, quoted
 from soma.v1 import federation_pb2 as pb
 from soma.work import federation, leases
 from soma.work.record import Record
-from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
-from soma_server.service.federation import arrivals, departures
+from soma_server.service.federation import arrivals, crossings, departures
 from soma_server.store.peers import Kind, Pin
 
 
@@ -27,10 +26,10 @@ class Page(NamedTuple):
 def next_page(batch: Batch, pin: Pin, after: int) -> Page:
     """What to ask a peer. An envelope with a message in the outbox waits for that to arrive."""
     batch.flush()
-    crossings = batch.tx.peers.crossings(pin.name, after, federation.MAX_MESSAGES)
-    for _, id in crossings:
+    shared = batch.tx.peers.crossings(pin.name, after, federation.MAX_MESSAGES)
+    for _, id in shared:
         batch.expect(id)
-    records = [batch.record(id) for _, id in crossings]
+    records = [batch.record(id) for _, id in shared]
     batch.tx.peers.drop_crossings(pin.name, [r.seq for r in records if not _is_unfinished(r)])
     unfinished = list(filter(_is_unfinished, records))
     in_outbox = batch.tx.retention.in_outbox([record.seq for record in unfinished])
@@ -41,7 +40,7 @@ def next_page(batch: Batch, pin: Pin, after: int) -> Page:
 
 
 def _is_unfinished(record: Record) -> bool:
-    return (record.inbound or record.dispatched) and pins.is_open(record)
+    return (record.inbound or record.dispatched) and crossings.is_open(record)
 
 
 def _inquiry(batch: Batch, record: Record) -> pb.PeerInquiry:
@@ -57,23 +56,25 @@ def _inquiry(batch: Batch, record: Record) -> pb.PeerInquiry:
 def answer(batch: Batch, pin: Pin, inquiry: pb.PeerInquiry) -> None:
     """Refuses if the asker is waiting in vain. Otherwise repeats whatever it has missed."""
     record = batch.find(inquiry.id)
-    if not (record and pins.is_shared_with(pin, record) and record.digest == inquiry.envelope_hash):
+    if not (
+        record and crossings.is_shared_with(pin, record) and record.digest == inquiry.envelope_hash
+    ):
         detail = f"this hub shares no envelope {quoted(inquiry.id)} with that one"
         raise Refusal(Code.NOT_FOUND, "id", detail)
     if record.outbound:
-        if not pins.is_open(record):
+        if not crossings.is_open(record):
             raise Refusal(Code.WRONG_STATE, "state", f"{record.id} is {record.status} at its home")
         return
     if inquiry.cancelled:
         arrivals.withdraw(batch, record, "it was cancelled at its home")
     if _has_news(record, inquiry) and not batch.tx.outbox.has(record.seq, Kind.REPORT):
-        pins.post(batch, record, Kind.REPORT)
+        crossings.post(batch, record, Kind.REPORT)
 
 
 def _has_news(record: Record, inquiry: pb.PeerInquiry) -> bool:
     has_ending = record.concluded or record.forfeited
     if inquiry.ended:
-        return has_ending and not pins.is_open(record)
+        return has_ending and not crossings.is_open(record)
     payment_state = record.ledger.payment if record.ledger else ""
     return has_ending or payment_state != inquiry.payment_state
 
@@ -93,8 +94,10 @@ def end_forgotten(batch: Batch, record: Record) -> None:
     """Ends an envelope that has crossed, and that the other hub has no record of."""
     if record.inbound:
         arrivals.withdraw(batch, record, "its home has no record of it")
-    elif pins.is_open(record):
+    elif crossings.is_open(record):
         # It is not handed over again, since the peer may have done it before it forgot.
-        reason = f"{pins.peer_of(record)} has no record of it, so how it ended there is not known"
+        reason = (
+            f"{crossings.peer_of(record)} has no record of it, so how it ended there is not known"
+        )
         batch.tx.outbox.drop(record.seq)
         departures.abandon(batch, record, reason)

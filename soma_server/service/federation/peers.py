@@ -18,7 +18,7 @@ from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, handles
 from soma_server.service.engine.node import Node
-from soma_server.service.federation import arrivals, departures
+from soma_server.service.federation import arrivals, crossings, departures
 from soma_server.service.federation.exchange import TICKET_SIZE
 from soma_server.service.history import checkpoints
 from soma_server.service.memory.runtime import space_name
@@ -77,7 +77,7 @@ def add_peer(batch: Batch, call: Call[pb.AddPeerRequest]) -> pb.AddPeerResponse:
 
 def _changed(batch: Batch) -> None:
     batch.part(pins.Pins).read()
-    batch.node.part(pins.Bells).pins.set()
+    batch.node.part(crossings.WakeUps).pins.set()
 
 
 def shown(tx: Transaction, pin: Pin, now: float) -> pb.Peer:
@@ -144,7 +144,7 @@ def remove_peer(batch: Batch, call: Call[pb.RemovePeerRequest]) -> pb.RemovePeer
     if pin is None:
         return pb.RemovePeerResponse()
     records = _unfinished(batch, pin)
-    work = list(filter(pins.is_open, records))
+    work = list(filter(crossings.is_open, records))
     # Its payment may yet settle, and only a report would bring the sender what that bought.
     withheld = {record.seq for record in records if record.closed and not record.concluded}
     unposted = withheld - batch.tx.retention.in_outbox(list(withheld))
@@ -166,7 +166,7 @@ def remove_peer(batch: Batch, call: Call[pb.RemovePeerRequest]) -> pb.RemovePeer
     batch.tx.peers.unpin(pin.name)
     _changed(batch)
     reason = f"the peer {pin.name} was removed"
-    for record in filter(pins.is_open, work):
+    for record in filter(crossings.is_open, work):
         if record.inbound:
             arrivals.withdraw(batch, record, reason)
         elif record.dispatched:

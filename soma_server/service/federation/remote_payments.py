@@ -5,6 +5,8 @@ The copy is never due, so this hub settles nothing.
 
 import json
 import time
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from soma import limits
@@ -17,9 +19,12 @@ from soma.v1 import payment_pb2
 from soma.wire import jsontext
 from soma.work.lifecycle import State
 from soma.work.record import Record
-from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch, closing_of
-from soma_server.service.engine.calls import Call, Wait
+from soma_server.service.engine.calls import Call, Decide, Handler, Requester, Wait
+from soma_server.service.federation import crossings
+from soma_server.service.payments import billing
+from soma_server.service.work.admission import Admission
+from soma_server.service.work.drafts import Draft
 from soma_server.store.peers import Kind
 
 # How long `pay` waits for the peer to name its terms, or to judge a payment.
@@ -31,8 +36,21 @@ _UNDECIDED = (PaymentState.AUTHORIZED, PaymentState.PENDING)
 _COPIED = ("asset", "network", "payer", "pay_to")
 
 
-def open_bill(batch: Batch, record: Record, offer: str) -> None:
-    """For a new record that has a `cost_usdc`."""
+def or_at_peer(handler: Handler, remote: Decide) -> Handler:
+    """The handler, but with `remote` deciding the calls about an envelope that is for a peer."""
+
+    def decide(batch: Batch, call: Call[Any]) -> Any:
+        return (remote if batch.record(call.request.id).outbound else handler.decide)(batch, call)
+
+    return replace(handler, decide=decide)
+
+
+def open_bill(batch: Batch, admission: Admission) -> None:
+    if admission.ledger and admission.ledger.fixed_price and admission.outbound:
+        admission.after_add.append(partial(_open_bill, batch, admission.draft.request.payment))
+
+
+def _open_bill(batch: Batch, offer: str, record: Record) -> None:
     assert record.ledger and record.ledger.fixed_price
     payment = Payment(record.seq, record.id, record.ledger.fixed_price, batch.now)
     if record.closed:
@@ -45,19 +63,26 @@ def open_bill(batch: Batch, record: Record, offer: str) -> None:
 
 
 def _pass_on(batch: Batch, record: Record, payment: Payment, offer: str) -> None:
-    pins.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
+    crossings.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
     payment.offer_state, payment.reason = OfferState.SENT, "a payment is on its way to its hub"
 
 
-def pay_again(batch: Batch, record: Record, offer: str) -> None:
+def pay_on_repeat(batch: Batch, by: Requester, draft: Draft, record: Record) -> None:
     """Passes on the payment that a repeat of the send brings, if one is still wanted."""
-    payment = batch.tx.payments.get(record.seq)
-    if payment and payment.state not in COVERED:
-        _pass_on(batch, record, payment, offer)
-        batch.tx.payments.save(payment)
+    if draft.offer and record.outbound and record.owed and not record.concluded:
+        payment = batch.tx.payments.get(record.seq)
+        if payment and payment.state not in COVERED:
+            _pass_on(batch, record, payment, draft.request.payment)
+            batch.tx.payments.save(payment)
 
 
-def pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wait | None:
+def pay(batch: Batch, call: Call[payment_pb2.PayRequest]) -> payment_pb2.PayResponse | Wait:
+    record = billing.priced(batch, call.request.id)
+    wait = _pay(batch, call, record)
+    return wait or payment_pb2.PayResponse(payment=billing.shown(batch, record))
+
+
+def _pay(batch: Batch, call: Call[payment_pb2.PayRequest], record: Record) -> Wait | None:
     """Passes a payment on and awaits the verdict. Without one, refuses with the challenge."""
     payment = batch.tx.payments.get(record.seq)
     assert payment
@@ -159,7 +184,15 @@ def put_in_doubt(batch: Batch, record: Record) -> None:
         batch.tx.payments.save(payment)
 
 
-def resolve(batch: Batch, record: Record, payment: Payment, transaction: str) -> None:
+def resolve(
+    batch: Batch, call: Call[payment_pb2.ResolvePaymentRequest]
+) -> payment_pb2.ResolvePaymentResponse:
+    record = billing.priced(batch, call.request.id)
+    _resolve(batch, record, billing.of(batch, record), call.request.transaction)
+    return payment_pb2.ResolvePaymentResponse(payment=billing.shown(batch, record))
+
+
+def _resolve(batch: Batch, record: Record, payment: Payment, transaction: str) -> None:
     """Records the operator's finding on such a payment. With no `transaction`, it was not made."""
     if not record.closed:
         detail = f"{record.id} is settled by the hub that it is for"
@@ -168,14 +201,9 @@ def resolve(batch: Batch, record: Record, payment: Payment, transaction: str) ->
     if (payment.state, payment.transaction_hash) == (found, transaction):
         return  # a repeat
     if payment.state not in _UNDECIDED:
-        raise not_in_doubt(payment)
+        raise billing.not_in_doubt(payment)
     payment.state, payment.transaction_hash = found, transaction
     payment.reason, payment.updated_at = "", batch.now
     batch.tx.payments.save(payment)
     record.note("payment", OPERATOR_NAME, f"{found}: {transaction or 'no transfer was found'}")
     batch.save(record)
-
-
-def not_in_doubt(payment: Payment) -> Refusal:
-    detail = f"the payment of {payment.id} is {payment.state}, so nothing is in doubt"
-    return Refusal(Code.WRONG_STATE, "payment", detail)

@@ -9,26 +9,24 @@ from soma.wire.mapping import to_json
 from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Event, Record
-from soma_server.service import access
-from soma_server.service.access import pins
 from soma_server.service.budgets.reputation import Receipts, read_receipt
-from soma_server.service.engine import views
-from soma_server.service.engine.batch import Batch, after_moves
-from soma_server.service.federation import arrivals, departures, remote_payments
+from soma_server.service.engine import results, views
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.directory import ancestors
+from soma_server.service.federation import arrivals, crossings, departures, remote_payments
 from soma_server.store.peers import Kind, Pin
 
 _ENDED = {views.STATUS_NUMBERS[state]: state for state in departures.ENDINGS}
 
 
-@after_moves
-def _follow_moves(batch: Batch, record: Record, events: list[Event]) -> None:
+def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
     if "@" in record.sender:
         if record.closed or events[-1].move == "payment":
-            pins.post(batch, record, Kind.REPORT)
+            crossings.post(batch, record, Kind.REPORT)
     elif record.parent_id and record.closed:
-        *_, root = record, *access.ancestors(batch, record)
+        *_, root = record, *ancestors(batch, record)
         if root.inbound and root.closed:
-            pins.post(batch, root, Kind.REPORT)
+            crossings.post(batch, root, Kind.REPORT)
 
 
 def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport:
@@ -57,9 +55,11 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
         report.status, report.result_lost = views.STATUS_NUMBERS[State.FAILED], True
         report.reason = f"it was done at its peer, but the result {cause}"[: limits.MAX_REASON]
         return report
-    if record.result is not None:
-        report.result = record.result
-    if receipt := batch.part(Receipts).of(record):
+    result = results.released(record)
+    assert result  # it is done and has concluded
+    if result.text is not None:
+        report.result = result.text
+    if receipt := batch.part(Receipts).of(result):
         report.receipt.CopyFrom(receipt)
     report.artifacts.extend(batch.tx.peers.artifacts_of(record.seq, returned=True))
     return report
@@ -68,7 +68,7 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
 def take(batch: Batch, pin: Pin, report: pb.PeerReport) -> list[str]:
     """Applies a report at the envelope's home, unless it returns artifacts that must come first."""
     record = batch.find(report.id)
-    if not (record and record.dispatched and pins.is_shared_with(pin, record)) or (
+    if not (record and record.dispatched and crossings.is_shared_with(pin, record)) or (
         record.digest != report.envelope_hash
     ):
         raise Refusal(Code.NOT_FOUND, "id", f"no envelope {quoted(report.id)} was sent to that hub")
@@ -129,7 +129,7 @@ def _end(batch: Batch, record: Record, report: pb.PeerReport, state: State) -> N
     batch.save(record)
     if report.more and leases.is_cancel_requested(record):
         # The end dropped its letters, and the request still holds for what is open below.
-        pins.post(batch, record, Kind.CANCELLATION)
+        crossings.post(batch, record, Kind.CANCELLATION)
 
 
 def _fits(record: Record, report: pb.PeerReport, result: str | None) -> bool:

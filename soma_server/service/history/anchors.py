@@ -13,7 +13,7 @@ from soma.v1 import history_pb2 as pb
 from soma_server.plugins import verdict
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.node import Node
-from soma_server.service.engine.periodic import periodic
+from soma_server.service.engine.periodic import PeriodicTask
 from soma_server.service.history import checkpoints
 from soma_server.settings import ANCHOR_SCHEMES
 from soma_server.store import Transaction
@@ -114,8 +114,10 @@ def _publish(kind: str, engine: "Engine") -> None:
 
 
 # A thread for each, so that one that hangs delays no other.
-for _kind in KINDS:
-    periodic(f"anchor {_kind}", LOOK_EVERY_S, partial(_is_set, _kind))(partial(_publish, _kind))
+PUBLISHERS = [
+    PeriodicTask(f"anchor {kind}", partial(_publish, kind), LOOK_EVERY_S, partial(_is_set, kind))
+    for kind in KINDS
+]
 
 
 def _read_back(node: Node, kind: str) -> pb.AnchorVerdict:

@@ -16,6 +16,7 @@ from soma.wire.mapping import to_json
 from soma.work.leases import LATE_RESULT
 from soma.work.lifecycle import Move
 from soma_server.service import access
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
@@ -72,7 +73,8 @@ def subject_of(tx: Transaction, seq: int, envelope: int) -> Subject:
 def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | None:
     """None while it is withheld: its salt or its contents' hash would let a result be guessed."""
     record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT) else None
-    if record and record.withheld:
+    result = results.released(record) if record else None
+    if record and not result:
         return None
     members = row._asdict()
     del members["envelope"], members["commitment"]
@@ -82,8 +84,8 @@ def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | N
         stored = envelope_pb2.Envelope.FromString(subject.body)
         opening.envelope = jsontext.encode(to_json(stored)).decode()
     if row.move == Move.COMPLETE:
-        if subject.result is not None:
-            opening.result = subject.result
+        if result and result.text is not None:
+            opening.result = result.text
         if subject.receipt:
             opening.receipt.MergeFromString(subject.receipt)
     return opening
@@ -133,7 +135,7 @@ def _has_short_proof(batch: Batch, id: str) -> bool:
     return (
         may_be_short(batch)
         and record.body is not None
-        and len(record.body) + len(record.result or "") <= SHORT_BYTES
+        and len(record.body) + results.stored_size(record) <= SHORT_BYTES
         and batch.tx.history.has_few_plain_events(record.seq, SHORT_PROOF_EVENTS)
     )
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from soma import limits
 from soma.memory.artifacts import MAX_ARTIFACT, check_ref, damaged, ref_of
@@ -11,8 +11,9 @@ from soma.refusal import Code, Refusal, invalid, too_large
 from soma.v1 import memory_pb2 as pb
 from soma.wording import plural
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, Deferred, Wait, handles
+from soma_server.service.engine.calls import Call, Deferred, Requester, Wait, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks, periodic
 from soma_server.service.engine.snapshot import SHORT_BYTES, Snapshot, from_snapshot, may_be_short
@@ -28,7 +29,12 @@ DISCARDED_AT_ONCE = 8
 PUBLIC_ARTIFACT = 1 << 20
 PUBLIC_TOTAL = 256 << 20
 
-Write = Call[pb.WriteChunkRequest]
+
+class Write(NamedTuple):
+    """A request to store a chunk, once it has been checked."""
+
+    request: pb.WriteChunkRequest
+    chunk: Chunk
 
 
 def check_size(settings: Settings, size: int) -> None:
@@ -60,7 +66,7 @@ def pieces(tx: Transaction, ref: str, artifact: Artifact) -> Iterator[bytes]:
         yield data
 
 
-def _check_write(node: Node, request: pb.WriteChunkRequest) -> Chunk:
+def check_write(node: Node, request: pb.WriteChunkRequest) -> Write:
     limits.short("upload_id", request.upload_id, limits.MAX_NAME)
     limits.within("offset", request.offset, 0, MAX_ARTIFACT)
     data = request.data
@@ -69,49 +75,52 @@ def _check_write(node: Node, request: pb.WriteChunkRequest) -> Chunk:
         raise invalid("required", "data is empty, and only the last chunk may be")
     if request.ref:
         check_ref("ref", request.ref)
-    return Chunk(request.offset, hashlib.sha256(data).digest(), data)
+    return Write(request, Chunk(request.offset, hashlib.sha256(data).digest(), data))
 
 
-@handles("write_chunk", access.agent_or_anonymous, prepare=_check_write)
-def write_chunk(batch: Batch, call: Write) -> pb.WriteChunkResponse:
-    request, artifacts = call.request, batch.tx.artifacts
-    chunk: Chunk = call.prepared
+@handles("write_chunk", access.agent_or_anonymous, prepare=check_write)
+def write_chunk(batch: Batch, call: Call[pb.WriteChunkRequest]) -> pb.WriteChunkResponse:
+    return store_chunk(batch, call, call.prepared)
+
+
+def store_chunk(batch: Batch, by: Requester, write: Write) -> pb.WriteChunkResponse:
+    (request, chunk), artifacts = write, batch.tx.artifacts
     end = chunk.start + len(chunk.data)
     # One agent cannot add to another's upload, or finish it and so come to own its bytes.
-    id = hashlib.sha256(f"{call.agent}\n{request.upload_id}".encode()).hexdigest()[:32]
+    id = hashlib.sha256(f"{by.agent}\n{request.upload_id}".encode()).hexdigest()[:32]
     upload = artifacts.upload(id) or Upload(id, 0, None, None)
     lapsed = upload.discard_at is not None and upload.discard_at <= batch.now
     if not lapsed and (upload.ref or chunk.start < upload.size):
-        return _repeated(batch, call, upload)
+        return _repeated(batch, write, upload)
     if lapsed or chunk.start != upload.size:
-        return _out_of_step(batch, call, 0 if lapsed else upload.size)
+        return _out_of_step(batch, by, write, 0 if lapsed else upload.size)
     public = batch.node.settings.profile is Profile.PUBLIC
     if public and artifacts.bytes_held() > PUBLIC_TOTAL:
         raise too_large("what this public node holds in artifacts", PUBLIC_TOTAL)
-    ref = _whole_ref(batch, call, upload) if request.last else ""
+    ref = _whole_ref(batch, by, write, upload) if request.last else ""
 
     if chunk.data:
         artifacts.add_chunk(id, chunk)
     if ref:
         artifacts.keep(ref, Artifact(id, end), batch.now, public=public)
         batch.flush()  # it goes to whoever holds an envelope that awaits it
-        artifacts.add_reader([ref], call.agent)
+        artifacts.add_reader([ref], by.agent)
     else:
         artifacts.save_upload(Upload(id, end, None, batch.now + ABANDONED_S))
-    # Writing pays for tidying too, since a process may be too short-lived for its chores.
+    # Writing pays for tidying too, since a process may be too short-lived for its periodic tasks.
     if discard_some(batch) and ref:
         batch.node.part(PeriodicTasks).hurry("uploads")
     return pb.WriteChunkResponse(ref=ref, size=end)
 
 
-def _whole_ref(batch: Batch, call: Write, upload: Upload) -> str:
+def _whole_ref(batch: Batch, by: Requester, write: Write, upload: Upload) -> str:
     if upload.size:
-        hashed = partial(_hash_stored, batch.node, upload, call.prepared.data)
-        ref = call.ask(("hash", upload.id), hashed)
+        hashed = partial(_hash_stored, batch.node, upload, write.chunk.data)
+        ref = by.ask(("hash", upload.id), hashed)
     else:
-        ref = f"sha256:{call.prepared.digest.hex()}"
-    if call.request.ref not in ("", ref):
-        raise invalid("artifact", f"the bytes that arrived are {ref}, not {call.request.ref}")
+        ref = f"sha256:{write.chunk.digest.hex()}"
+    if write.request.ref not in ("", ref):
+        raise invalid("artifact", f"the bytes that arrived are {ref}, not {write.request.ref}")
     return ref
 
 
@@ -124,9 +133,9 @@ def _hash_stored(node: Node, upload: Upload, tail: bytes) -> str:
     return ref_of(digest)
 
 
-def _repeated(batch: Batch, call: Write, upload: Upload) -> pb.WriteChunkResponse:
-    chunk: Chunk = call.prepared
-    end, last = chunk.start + len(chunk.data), call.request.last
+def _repeated(batch: Batch, write: Write, upload: Upload) -> pb.WriteChunkResponse:
+    chunk = write.chunk
+    end, last = chunk.start + len(chunk.data), write.request.last
     same = not chunk.data or batch.tx.artifacts.chunk(upload.id, chunk.start) == chunk
     if not same or (last and not (upload.ref and end == upload.size)):
         detail = f"this upload_id has other bytes at {chunk.start:,}; start again under a new one"
@@ -134,11 +143,11 @@ def _repeated(batch: Batch, call: Write, upload: Upload) -> pb.WriteChunkRespons
     return pb.WriteChunkResponse(ref=upload.ref if last else "", size=end)
 
 
-def _out_of_step(batch: Batch, call: Write, held: int) -> pb.WriteChunkResponse:
+def _out_of_step(batch: Batch, by: Requester, write: Write, held: int) -> pb.WriteChunkResponse:
     """Refuses, unless it repeats the end of an upload whose copy a newer one has replaced."""
-    request, artifacts = call.request, batch.tx.artifacts
+    request, artifacts = write.request, batch.tx.artifacts
     stored = artifacts.find(request.ref) if request.last else None
-    if stored and access.has_artifact(batch.node, batch.tx, call.agent, request.ref):
+    if stored and permissions.has_artifact(batch.node, batch.tx, by.agent, request.ref):
         return pb.WriteChunkResponse(ref=request.ref, size=stored.size)
     size = plural(held, "byte")
     detail = f"offset is {request.offset:,}, and the hub holds {size} of this upload"
@@ -167,7 +176,7 @@ def read_chunk(batch: Batch, call: Call[pb.ReadChunkRequest]) -> Deferred | Wait
     ref, offset = call.request.ref, call.request.offset
 
     def read(view: Snapshot) -> pb.ReadChunkResponse:
-        allowed = access.oversees(call) or access.may_open(view, call.agent, ref)
+        allowed = permissions.oversees(call) or permissions.may_open(view, call.agent, ref)
         artifact = view.tx.artifacts.find(ref) if allowed else None
         if artifact is None:
             raise unreadable(ref)

@@ -1,7 +1,6 @@
 """What travels with an envelope: artifacts on the way out, facts and artifacts on the way back."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from soma import limits
 from soma.memory.artifacts import check_ref
@@ -10,10 +9,10 @@ from soma.refusal import Code, Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
 from soma.work.record import Record
-from soma_server.service import access
-from soma_server.service.access import pins
+from soma_server.service.access import permissions, pins
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call
+from soma_server.service.engine.calls import Call, Requester
 from soma_server.service.engine.repeats import Once
 from soma_server.service.memory import facts
 from soma_server.service.memory.artifacts import unreadable
@@ -22,21 +21,21 @@ from soma_server.service.memory.runtime import DEFAULT_SPACE, space_name
 Complete = Call[pb.CompleteRequest]
 
 
-def _may_pass_on(batch: Batch, call: Call[Any], ref: str) -> bool:
+def _may_pass_on(batch: Batch, by: Requester, ref: str) -> bool:
     """What was stored under no name can be sent by any caller who may go without one."""
-    nameless = access.acts_as(batch, call.caller, ANONYMOUS)
-    return access.may_open(batch, call.agent, ref) or (
-        nameless and access.has_artifact(batch.node, batch.tx, ANONYMOUS, ref)
+    nameless = permissions.acts_as(batch, by.caller, ANONYMOUS)
+    return permissions.may_open(batch, by.agent, ref) or (
+        nameless and permissions.has_artifact(batch.node, batch.tx, ANONYMOUS, ref)
     )
 
 
-def send(batch: Batch, call: Call[Any], record: Record, cold_refs: Sequence[str]) -> None:
+def send(batch: Batch, by: Requester, record: Record, cold_refs: Sequence[str]) -> None:
     """Passes on, with a new envelope, those of its artifacts that its sender may read.
 
     The others follow if its sender comes to have them.
     """
     artifacts, named = batch.tx.artifacts, list(dict.fromkeys(cold_refs))
-    refs = [ref for ref in named if _may_pass_on(batch, call, ref)]
+    refs = [ref for ref in named if _may_pass_on(batch, by, ref)]
     awaited = dict.fromkeys(set(named).difference(refs), record.sender)
     artifacts.link(record.seq, named, returned=False, awaited=awaited)
     for agent in {record.sender, record.recipient} - {ANYONE}:
@@ -48,12 +47,14 @@ def warnings(batch: Batch, record: Record, cold_refs: Sequence[str]) -> list[str
         f"{record.sender} neither stored nor was sent {ref}, so the receiver will not get it"
         f" until {record.sender} stores it"
         for ref in dict.fromkeys(cold_refs)
-        if not access.has_artifact(batch.node, batch.tx, record.sender, ref)
+        if not permissions.has_artifact(batch.node, batch.tx, record.sender, ref)
     ]
 
 
 def carried(batch: Batch, record: Record, refs: Sequence[str]) -> list[str]:
-    return [ref for ref in refs if access.has_artifact(batch.node, batch.tx, record.sender, ref)]
+    return [
+        ref for ref in refs if permissions.has_artifact(batch.node, batch.tx, record.sender, ref)
+    ]
 
 
 def hand_over(batch: Batch, record: Record, cold_refs: Sequence[str], agent: str) -> None:
@@ -85,7 +86,7 @@ def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
             space = DEFAULT_SPACE  # a peer cannot steer facts into a space that it was not granted
         ids = facts.store(batch, call, space, record)
     batch.tx.artifacts.link(record.seq, refs, returned=True)
-    if not record.withheld:  # else its settlement does this
+    if results.released(record):  # else its settlement does this
         batch.tx.artifacts.add_reader(refs, record.sender)
     _once(batch, call, record).remember(pb.CompleteResponse(fact_ids=ids).SerializeToString())
     return ids

@@ -14,8 +14,7 @@ from soma.memory.tokens import count_tokens
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import envelope_pb2, facts_pb2, work_pb2
 from soma_server.memory.facts import Reader, Window
-from soma_server.service import access
-from soma_server.service.access import pins
+from soma_server.service.access import permissions, pins
 from soma_server.service.engine.node import Node
 from soma_server.service.memory import artifacts, recall
 from soma_server.service.memory.runtime import space_name
@@ -73,7 +72,7 @@ def _gather(
         with _or_dropped(packing, "context_query"):
             space = space_name("context_space", envelope.context_space)
             _check_space(node, sender, space)
-            public = access.sees_only_public(node)
+            public = permissions.sees_only_public(node)
             reader = Reader(space, public=True) if public else Reader.both(space, sender, receiver)
             for fact in recall.find(
                 node, envelope.context_query, reader, Window(), MAX_FACTS, True
@@ -101,7 +100,9 @@ def _fact_passage(fact: facts_pb2.Fact) -> Passage:
 
 def _add_artifact(node: Node, ref: str, sender: str, packing: Packing) -> None:
     with node.store.read() as tx:
-        artifact = tx.artifacts.find(ref) if access.has_artifact(node, tx, sender, ref) else None
+        artifact = (
+            tx.artifacts.find(ref) if permissions.has_artifact(node, tx, sender, ref) else None
+        )
         if artifact is None:
             packing.drop(ref, "it is missing, or its sender may not read it")
             return

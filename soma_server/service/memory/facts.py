@@ -12,7 +12,8 @@ from soma.v1 import memory_pb2 as pb
 from soma.work.record import Record
 from soma_server.memory.facts import PreparedFact, Reader
 from soma_server.service import access
-from soma_server.service.engine import views
+from soma_server.service.access import permissions
+from soma_server.service.engine import results, views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
@@ -55,14 +56,14 @@ def store(batch: Batch, call: Call[Any], space: str, source: Record | None = Non
     else:
         prepared = call.ask(("facts", call.agent), in_turn)
     public = batch.node.settings.profile is Profile.PUBLIC
-    id, withheld = (source.id, source.withheld) if source else (None, False)
+    id, withheld = (source.id, not results.released(source)) if source else (None, False)
     return batch.tx.facts.add(
         space, call.agent, prepared, batch.now, id, public=public, withheld=withheld
     )
 
 
 def reader_of(node: Node, call: Call[Any], space: str) -> Reader:
-    public = access.sees_only_public(node, call.caller)
+    public = permissions.sees_only_public(node, call.caller)
     return Reader(space, None if public else call.agent, public)
 
 
@@ -88,9 +89,9 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
     request, kept_in = call.request, batch.node.store
     once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
     if once.earlier_reply() is None:
-        if access.sees_only_public(batch.node, call.caller):
+        if permissions.sees_only_public(batch.node, call.caller):
             batch.tx.facts.get(request.id, None, public=True)  # which refuses any other
-        batch.tx.facts.forget(request.id, None if access.oversees(call) else call.agent)
+        batch.tx.facts.forget(request.id, None if permissions.oversees(call) else call.agent)
         once.remember()
 
     def erased() -> pb.ForgetResponse:
@@ -121,7 +122,7 @@ def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Deferred | Wait
 
 @handles("get_fact", access.agent_or_anonymous)
 def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
-    public = access.sees_only_public(batch.node, call.caller)
+    public = permissions.sees_only_public(batch.node, call.caller)
     fact = batch.tx.facts.get(call.request.id, None if public else call.agent, public=public)
     return pb.GetFactResponse(fact=fact._asdict())
 
@@ -131,7 +132,7 @@ def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Deferred | Wa
     def read(view: Snapshot) -> pb.ListSpacesResponse:
         spaces: dict[str, pb.Space] = {}
         for shelf, count in _counts(view, call):
-            if shelf.agent in (None, call.agent) or access.oversees(call):
+            if shelf.agent in (None, call.agent) or permissions.oversees(call):
                 space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
                 if shelf.agent is None:
                     space.shared += count
@@ -147,11 +148,11 @@ def count(view: Snapshot, call: Call[Any]) -> int:
     return sum(
         facts
         for shelf, facts in _counts(view, call)
-        if shelf.agent is None or access.acts_as(view, call.caller, shelf.agent)
+        if shelf.agent is None or permissions.acts_as(view, call.caller, shelf.agent)
     )
 
 
 def _counts(view: Snapshot, call: Call[Any]) -> list[tuple[Reader, int]]:
-    everything = not access.sees_only_public(view.node, call.caller)
+    everything = not permissions.sees_only_public(view.node, call.caller)
     counts = view.tx.facts.counts().items()
     return [(shelf, facts) for shelf, facts in counts if everything or shelf.public]

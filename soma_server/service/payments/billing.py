@@ -21,15 +21,16 @@ from soma.work.agents import Agent
 from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import policy, tree
-from soma_server.service.engine import views
-from soma_server.service.engine.batch import Batch, after_moves
-from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
+from soma_server.service.engine import results, views
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Deferred, Requester, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
-from soma_server.service.federation import remote_payments
 from soma_server.service.payments.facilitator import Facilitator
+from soma_server.service.work import drafts
 from soma_server.settings import Profile
 
 SETTLEMENT = "settlement"
@@ -58,7 +59,7 @@ class Verified(NamedTuple):
 Accepted = Declaration | Verified | None
 
 
-def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Accepted:
+def check(batch: Batch, by: Requester, bill: Bill, offer: Offer | None) -> Accepted:
     """Refuses, with the challenge, an offer that does not pay. May ask the facilitator, once.
 
     None means that the work may wait unpaid, for a declaration at its claim.
@@ -67,9 +68,9 @@ def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Acc
     if x402 is None:
         if offer is None and declared_amount(batch.node, Declaration(cost)):
             return None
-        return _declaration(batch.node, bill.id, cost, offer)
+        return check_declaration(batch.node, bill.id, cost, offer)
     x402.asset.units(cost)
-    payee = _payee(batch, call, bill)
+    payee = _payee(batch, by, bill)
     # A claim in the envelope's last moment still gets a whole lease.
     valid_s = math.ceil(bill.until - batch.now + leases.DEFAULT_LEASE_S + payments.SETTLING_S)
     asked = x402.asset.requirements(cost, payee.wallet, valid_s)
@@ -77,11 +78,11 @@ def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Acc
         detail = f"this work costs {money.dollars(cost)}; repeat the call with an x402 payment"
         raise payments.demand(detail, bill.id, asked)
     if batch.tx.payments.envelope_paid_by(offer.digest) not in (None, bill.id):
-        raise reused()
+        raise drafts.reused_authorization()
     if shortfall := offer.shortfall(asked, bill.until):
         raise payments.demand(shortfall, bill.id, asked)
     verify = partial(batch.node.part(Facilitator).verify, offer.payload(asked))
-    verdict = call.ask("payment", verify)
+    verdict = by.ask("payment", verify)
     if not verdict.ok and verdict.reason in reasons.UNCHECKED:
         detail = f"the facilitator could not check it ({verdict.reason}); repeat the call"
         raise Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)
@@ -90,12 +91,7 @@ def check(batch: Batch, call: Call[Any], bill: Bill, offer: Offer | None) -> Acc
     return Verified(offer, payee, asked)
 
 
-def reused() -> Refusal:
-    detail = "this authorisation was given for another envelope; sign a new one"
-    return Refusal(Code.DUPLICATE, "payment", detail)
-
-
-def _payee(batch: Batch, call: Call[Any], bill: Bill) -> Agent:
+def _payee(batch: Batch, by: Requester, bill: Bill) -> Agent:
     if bill.addressee != ANYONE:
         agent = batch.agent(bill.addressee)
         if agent.revoked or not agent.wallet:
@@ -105,7 +101,7 @@ def _payee(batch: Batch, call: Call[Any], bill: Bill) -> Agent:
     own, *above = bill.ledgers
     reserved = [replace(own, price=own.fixed_price or 0), *above]
     payable = (agent for agent in batch.tx.agents.registered() if agent.wallet)
-    objection = policy.objection(batch, call, bill.id, own)
+    objection = policy.objection(batch, by, bill.id, own)
     best, _ = router.choose(payable, reserved, bill.declined_by, objection)
     if best is None:
         detail = "no agent that has a registered wallet is able to take this work"
@@ -119,7 +115,7 @@ def declared_amount(node: Node, offer: Offer | None) -> int:
     return offer.amount if taken and isinstance(offer, Declaration) else 0
 
 
-def _declaration(node: Node, id: str, cost: int, offer: Offer | None) -> Declaration:
+def check_declaration(node: Node, id: str, cost: int, offer: Offer | None) -> Declaration:
     if declared_amount(node, offer) >= cost:
         return Declaration(cost)
     if node.settings.x402:
@@ -130,11 +126,6 @@ def _declaration(node: Node, id: str, cost: int, offer: Offer | None) -> Declara
         example = jsontext.dumps({"amount": money.usd(cost), "asset": payments.DECLARED_ASSET})
         advice = f"this hub has no facilitator, so declare at least that as payment: {example}"
     raise payments.payment_required(f"{id} costs {money.dollars(cost)}; {advice}")
-
-
-def check_claim(batch: Batch, record: Record, offer: Offer | None) -> None:
-    if record.owed:
-        _declaration(batch.node, record.id, record.owed, offer)
 
 
 def attach(batch: Batch, record: Record, accepted: Accepted, agent: str) -> None:
@@ -190,8 +181,7 @@ def enter(batch: Batch, record: Record, payment: Payment, state: str, reason: st
     batch.save(record)
 
 
-@after_moves
-def _follow_moves(batch: Batch, record: Record, events: object) -> None:
+def after_moves(batch: Batch, record: Record, events: object) -> None:
     ledger = record.ledger
     if (
         ledger
@@ -224,7 +214,7 @@ def shown(view: Batch | Snapshot, record: Record) -> pb.Payment | None:
         pay_to=payment.pay_to,
         transaction=payment.transaction_hash,
         reason=payment.reason,
-        withheld=record.status is State.DONE and record.withheld,
+        withheld=record.status is State.DONE and not results.released(record),
         updated_at=payment.updated_at,
     )
 
@@ -240,10 +230,15 @@ def priced(batch: Batch, id: str) -> Record:
     return record
 
 
+def not_in_doubt(payment: Payment) -> Refusal:
+    detail = f"the payment of {payment.id} is {payment.state}, so nothing is in doubt"
+    return Refusal(Code.WRONG_STATE, "payment", detail)
+
+
 def pay_later(
-    batch: Batch, call: Call[Any], record: Record, offer: Offer | None, by: str = ""
+    batch: Batch, by: Requester, record: Record, offer: Offer | None, actor: str = ""
 ) -> None:
-    """Takes payment for a stored record that is `owed` one, `by` the call's agent by default."""
+    """Takes payment for a record that is `owed` one. The history names `actor`, if it is given."""
     done = record.status is State.DONE
     if record.forfeited or (record.closed and not done):
         raise record.wrong_state("pay for")
@@ -252,20 +247,17 @@ def pay_later(
         raise payments.payment_required(detail)
     until = batch.now if done else record.expires_at
     bill = Bill(record.id, tree.chain(batch, record), record.addressee, until, record.declined_by)
-    accepted = check(batch, call, bill, offer)
+    accepted = check(batch, by, bill, offer)
     if accepted is None:
-        check_claim(batch, record, None)
-    attach(batch, record, accepted, by or call.agent)
+        check_declaration(batch.node, record.id, record.owed, None)
+    attach(batch, record, accepted, actor or by.agent)
 
 
 @handles("pay", access.its_sender, prepare=read_offer, announce=by_id)
-def pay(batch: Batch, call: Call[pb.PayRequest]) -> pb.PayResponse | Wait:
+def pay(batch: Batch, call: Call[pb.PayRequest]) -> pb.PayResponse:
     record = priced(batch, call.request.id)
-    if record.outbound:
-        if wait := remote_payments.pay(batch, call, record):
-            return wait
-    elif record.owed:  # else a repeat
-        pay_later(batch, call, record, call.prepared, access.actor(batch, call))
+    if record.owed:  # else a repeat
+        pay_later(batch, call, record, call.prepared, permissions.actor(batch, call))
     return pb.PayResponse(payment=shown(batch, record))
 
 
@@ -286,7 +278,7 @@ def list_payments(batch: Batch, call: Call[pb.ListPaymentsRequest]) -> Deferred 
                     return page
                 start, seen, page.cursor = payment.seq, seen + 1, str(payment.seq)
                 record = view.find(payment.id)
-                if record and access.may_read(view, call.caller, record):
+                if record and permissions.may_read(view, call.caller, record):
                     page.payments.append(shown(view, record) or pb.Payment())
         return page
 

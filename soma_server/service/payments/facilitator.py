@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from soma.accounting import reasons
 from soma.accounting.payments import HASH
-from soma.refusal import Code, Refusal, invalid
+from soma.refusal import Code, Refusal
 from soma_client.links.proxies import is_this_machine
 from soma_server.service.engine.node import Node
 
@@ -44,14 +44,6 @@ def http_client(url: str, timeout_s: float, **options: Any) -> Any:
 def _no_verdict(method: str, trouble: str) -> Refusal:
     detail = f"it gave no verdict on a request to {method} ({trouble})"
     return Refusal(Code.UNAVAILABLE, "facilitator", detail, 1)
-
-
-def check_spelling(wallet: str) -> None:
-    """Mixed case is a checksum (EIP-55), and money sent to a mistyped address is lost."""
-    from eth_utils.address import is_checksum_address, is_checksum_formatted_address
-
-    if is_checksum_formatted_address(wallet) and not is_checksum_address(wallet):
-        raise invalid("wallet", f"{wallet} fails its checksum, so it is mistyped")
 
 
 class Facilitator:

@@ -20,12 +20,12 @@ from soma.v1 import payment_pb2 as pb
 from soma_server.service import access
 from soma_server.service.budgets import usage
 from soma_server.service.budgets.reputation import Receipts
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
 from soma_server.service.engine.core import Engine
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks, periodic
-from soma_server.service.federation import remote_payments
 from soma_server.service.payments import billing, chain
 from soma_server.service.payments.facilitator import Facilitator, Verdict
 
@@ -166,7 +166,7 @@ def _postpone(reason: str, batch: Batch, payment: Payment) -> None:
 def _settled(transaction: str, batch: Batch, payment: Payment, by: str = "") -> None:
     transaction = payment.transaction_hash = transaction or payment.transaction_hash
     artifacts, record = batch.tx.artifacts, batch.record(payment.id)
-    if record.withheld:  # else an earlier try was settled too
+    if not results.released(record):  # else an earlier try was settled too
         usage.count_release(batch, record)
     artifacts.add_reader(artifacts.returned_with(payment.seq), record.sender)
     batch.tx.facts.release(payment.id)
@@ -200,12 +200,10 @@ def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePay
     record, transaction = billing.priced(batch, call.request.id), call.request.transaction
     payment = billing.of(batch, record)
     found = PaymentState.SETTLED if transaction else PaymentState.FAILED
-    if record.outbound:
-        remote_payments.resolve(batch, record, payment, transaction)
-    elif (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
+    if (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
         unproven = payment.state == PaymentState.SETTLED and not payment.transaction_hash
         if not (unproven or payment.state in (PaymentState.PENDING, PaymentState.FAILED)):
-            raise remote_payments.not_in_doubt(payment)
+            raise billing.not_in_doubt(payment)
         if transaction:
             _settled(transaction, batch, payment, OPERATOR_NAME)
         elif batch.now < payment.valid_before:

@@ -8,6 +8,7 @@ from soma.names import ANYONE
 from soma.v1 import operations_pb2 as pb
 from soma.work.lifecycle import State
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Caller, Deferred, Wait, handles
@@ -21,14 +22,16 @@ _MEMBERS = {State.QUEUED: "queued", State.HELD: "held"}
 def activity(batch: Batch, call: Call[pb.ActivityRequest]) -> Deferred | Wait:
     def read(view: Snapshot) -> pb.ActivityResponse:
         response = open_work(view, call.caller, call.prepared)
-        for pin in view.tx.peers.all() if access.may_watch_peers(view.node, call.caller) else ():
+        for pin in (
+            view.tx.peers.all() if permissions.may_watch_peers(view.node, call.caller) else ()
+        ):
             depth, oldest_at, _ = view.tx.outbox.backlog(pin.name)
             lag_s = max(0, response.at - (oldest_at or response.at))
             response.outboxes.add(peer=pin.name, depth=depth, lag_s=lag_s)
         monitor = view.node.part(Monitor)
         with monitor.lock:
             latest = list(reversed(monitor.latest))
-        visible = (note for note in latest if access.may_watch(view, call.caller, note.agent))
+        visible = (note for note in latest if permissions.may_watch(view, call.caller, note.agent))
         for note in islice(visible, call.prepared):
             response.refusals.add(**note._asdict())
         return response
@@ -44,7 +47,7 @@ def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse
     for holder, count in view.tx.activity.in_flight():
         counts[holder]["in_flight"] = count
 
-    names = [name for name in counts if name == ANYONE or access.may_watch(view, caller, name)]
+    names = [name for name in counts if name == ANYONE or permissions.may_watch(view, caller, name)]
     total = sum((counts[name] for name in names), Counter[str]())
     response = pb.ActivityResponse(at=view.node.clock(), total=total)
     for name in heapq.nsmallest(limit, names, key=lambda name: (-counts[name].total(), name)):

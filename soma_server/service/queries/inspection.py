@@ -6,7 +6,7 @@ from soma.names import agent_name
 from soma.v1 import envelope_pb2
 from soma.v1 import inspection_pb2 as pb
 from soma_server.service import access
-from soma_server.service.access import registry
+from soma_server.service.access import permissions, registry
 from soma_server.service.budgets.reputation import fill_listed
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
@@ -77,7 +77,7 @@ def latest_evidence(batch: Batch, call: Call[pb.LatestEvidenceRequest]) -> Defer
             entry = page.entries.add(evidence={"agent": agent, "at": at, "breach": rule})
             if receipt:
                 fill_listed(entry.evidence.receipt, receipt)
-            if (record := id and view.find(id)) and access.may_read(view, call.caller, record):
+            if (record := id and view.find(id)) and permissions.may_read(view, call.caller, record):
                 entry.envelope_id = id
             page.cursor = str(seq)
         return page

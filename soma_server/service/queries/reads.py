@@ -1,4 +1,4 @@
-"""Get, list, stats and health."""
+"""Get and list."""
 
 import heapq
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-import soma
 from soma.accounting import money, receipts
 from soma.names import ANYONE, address, label
 from soma.refusal import invalid
@@ -16,33 +15,21 @@ from soma.wire.mapping import enum_names
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
-from soma_server.service.access import signatures
+from soma_server.service.access import permissions, signatures
 from soma_server.service.budgets import tree
 from soma_server.service.budgets.reputation import Receipts
-from soma_server.service.engine import views
+from soma_server.service.engine import results, views
 from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
-from soma_server.service.engine.disk_health import DiskHealth
 from soma_server.service.engine.node import Node
-from soma_server.service.engine.periodic import PeriodicTasks
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
-from soma_server.service.federation import peers
-from soma_server.service.history import anchors
-from soma_server.service.memory import facts
 from soma_server.service.payments import billing
-from soma_server.settings import Profile
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
 # A page ends early after passing over so many envelopes that its caller may not read.
 MAX_PASSED_OVER = 10_000
 # A row comes with its result, which may be large.
 ROWS_AT_ONCE = 32
-BUILT_IN = {
-    "signer": "ed25519",
-    "mandate": "rules",
-    "meter": "rates",
-    "memory": "fts5",
-}
 
 
 @handles("get", access.reader, announce=by_id)
@@ -52,22 +39,22 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
         return Wait((closing_of(record.id),))
     batch.flush()
     history = batch.tx.history.events_of(record.seq)
-    released = record.status is State.DONE and not record.withheld
+    result = results.released(record)
     response = pb.GetResponse(
         attempts=record.attempt,
         progress=record.progress,
         pruned=record.pruned,
         payment=billing.shown(batch, record),
         reason=views.why_closed(record, history),
-        receipt=batch.part(Receipts).of(record) if released else None,
     )
     views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))
     tree.fill_budget(response.budget, batch, record)
-    if released:
-        response.artifacts.extend(batch.tx.artifacts.returned_with(record.seq))
-    stored = record.result
-    if stored and response.HasField("receipt") and receipts.respelt(stored) != stored:
-        response.result_text = stored
+    if result and record.status is State.DONE:
+        response.artifacts.extend(result.artifacts(batch.tx))
+        if receipt := batch.part(Receipts).of(result):
+            response.receipt.CopyFrom(receipt)
+            if result.text and receipts.respelt(result.text) != result.text:
+                response.result_text = result.text
     for event in history:
         response.history.add(
             seq=event.seq,
@@ -77,7 +64,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
             agent=event.agent,
             attempt=event.attempt,
             reason=event.reason,
-            output=None if record.withheld else event.output,
+            output=result.late_text(event) if result else None,
         )
 
     def verified() -> pb.GetResponse:
@@ -126,10 +113,10 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Deferred | Wait:
                 page.more = True
                 break
             page.cursor = str(record.seq)
-            if access.may_read(view, call.caller, record):
+            if permissions.may_read(view, call.caller, record):
                 body = views.shown_body(view.tx, record)
                 views.fill_envelope(page.envelopes.add(), record, body)
-                size += len(body) + len(record.result or "")
+                size += len(body) + results.stored_size(record)
                 if (amount := tree.approval_amount(record)) is not None:
                     page.approval_usd[record.id] = money.usd(amount)
             else:
@@ -137,41 +124,3 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Deferred | Wait:
         return page
 
     return from_snapshot(batch, call, read)
-
-
-@handles("stats", access.anyone)
-def stats(batch: Batch, call: Call[pb.StatsRequest]) -> Deferred | Wait:
-    def read(view: Snapshot) -> pb.StatsResponse:
-        counts = pb.StatsResponse(by_status=dict.fromkeys(State, 0), facts=facts.count(view, call))
-        for status, name, count in view.tx.queue.tallies():
-            counts.envelopes += count
-            counts.by_status[status] += count
-            if status == State.QUEUED and (name == ANYONE or call.caller.name in ("", name)):
-                counts.queued[name] += count
-        return counts
-
-    return from_snapshot(batch, call, read)
-
-
-@handles("health", access.anyone)
-def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
-    node = batch.node
-    plugged = {kind: node.plugins.name(kind) for kind in node.plugins.parts}
-    trusted = call.caller.operator or node.settings.profile is Profile.LOCAL
-    return pb.HealthResponse(
-        version=soma.__version__,
-        public_key=node.key.public_key,
-        profile=node.settings.profile,
-        problems=[
-            *node.part(DiskHealth).problems,
-            *node.plugins.problems,
-            *node.part(PeriodicTasks).problems.copy().values(),
-            *peers.problems(batch, detailed=trusted),
-        ],
-        components={
-            **BUILT_IN,
-            **plugged,
-            "anchor": anchors.component(node),
-            "plugins": list(dict.fromkeys(plugged.values())),
-        },
-    )

@@ -6,10 +6,12 @@ from soma.v1 import inspection_pb2 as pb
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Caller, Deferred, Wait, handles
+from soma_server.service.engine.directory import ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.queries import reads
@@ -27,8 +29,8 @@ def _agent_of(record: Record) -> str:
 
 
 def _top(view: Snapshot, caller: Caller, record: Record) -> Record:
-    for above in access.ancestors(view, record):
-        if not access.may_read(view, caller, above):
+    for above in ancestors(view, record):
+        if not permissions.may_read(view, caller, above):
             break
         record = above
     return record
@@ -82,7 +84,7 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Deferred | Wait:
     def read(view: Snapshot) -> pb.SearchResponse:
         page = pb.SearchResponse(cursor=call.request.cursor)
         exact = view.find(query) if query.isprintable() else None
-        if exact and passes(exact) and access.may_read(view, caller, exact):
+        if exact and passes(exact) and permissions.may_read(view, caller, exact):
             return pb.SearchResponse(envelopes=[_summary(view, caller, exact)], scanned=1)
         size = 0
         for record in reads.newest(view, before, reads.ROWS_AT_ONCE, _indexed(filters)):
@@ -90,7 +92,7 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Deferred | Wait:
                 page.more = True
                 break
             page.cursor, page.scanned = str(record.seq), page.scanned + 1
-            if passes(record) and access.may_read(view, caller, record):
+            if passes(record) and permissions.may_read(view, caller, record):
                 body = view.tx.queue.body(record)
                 size += len(body)
                 if _holds(record, body, words):
@@ -111,7 +113,7 @@ def list_trees(batch: Batch, call: Call[pb.ListTreesRequest]) -> Deferred | Wait
         for seq, id in rows[:MAX_CHILDREN]:
             page.cursor = str(seq)
             child = view.find(id)
-            if child and access.may_read(view, caller, child):
+            if child and permissions.may_read(view, caller, child):
                 top = _top(view, caller, child)
                 if top is not child and top.id not in listed:
                     listed.add(top.id)

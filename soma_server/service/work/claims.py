@@ -4,27 +4,28 @@ import os
 from itertools import islice
 from typing import Any
 
-from soma import limits, mandate
+from soma import limits
 from soma.accounting import budget
-from soma.accounting.payments import Declaration, Offer, read_offer
+from soma.accounting.payments import Offer, read_offer
 from soma.refusal import Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
 from soma.wire import jsontext, trace
-from soma.work import leases, router
+from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
-from soma_server.service.budgets import overspending, policy, reputation, tree
+from soma_server.service.budgets import policy, tree
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch, closing_of, next_batch, unswept, work_in
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import Uptime
 from soma_server.service.memory import attachments, context, recall
-from soma_server.service.payments import billing
+from soma_server.service.work import eligibility
+from soma_server.service.work.eligibility import ClaimSteps
 from soma_server.service.work.offers import SearchUnfinished
-from soma_server.service.work.picking import Picker, check_terms, is_open_to, topics_of
+from soma_server.service.work.picking import Picker, topics_of
 
 MIN_LEASE_S = 0.001
 CHILDREN_LISTED = 1000
@@ -44,39 +45,9 @@ def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
     return read_offer(request)
 
 
-def check_claim(batch: Batch, call: Call[Any], record: Record, offer: Offer | None = None) -> None:
-    """All that an envelope asks of its claimer. May ask a plugin."""
-    leases.check_addressee(record, call.agent)
-    overspending.stop_if_over(batch, record)
-    if record.ledger and record.status in (State.QUEUED, State.EXPIRED):
-        mandate.enforce({"at": batch.now}, record.ledger.mandate, ("validity_window",))
-    leases.check_claimable(record, call.agent, batch.now)
-    try:
-        check_terms(batch, record, call.agent)
-    except Refusal as refusal:
-        reputation.judge(batch, call, refusal, record.id, None)
-        raise
-    billing.check_claim(batch, record, offer)
-    _consult(batch, call, record)
-
-
-def _consult(batch: Batch, call: Call[Any], record: Record) -> None:
-    if "mandate" in batch.node.plugins.parts:
-        price = _price(batch, record, call.agent)
-        policy.consult(
-            batch, call, "claim", record.id, record.ledger, payee=call.agent, amount=price
-        )
-
-
-def _price(batch: Batch, record: Record, name: str) -> int:
-    """One that is reserved already stands, whatever the agent has asked since."""
-    agent, ledger = batch.agent(name), record.ledger
-    return agent.cost if ledger is None else ledger.price or router.price_of(agent, ledger)
-
-
 def reserve_price(batch: Batch, record: Record, agent: str) -> None:
-    """For a record that passed `check_terms`."""
-    if price := _price(batch, record, agent):
+    """For a record that passed `check_able`."""
+    if price := eligibility.price(batch, record, agent):
         budget.set_price(tree.chain(batch, record), price)
         tree.save(batch, record)
 
@@ -85,6 +56,8 @@ def take(
     batch: Batch, record: Record, agent: str, token: str, lease_s: float, *, by: str = ""
 ) -> None:
     """Starts an attempt on a record that passed `check_claim`."""
+    for step in batch.node.provided(ClaimSteps).on_take:
+        step(batch, record, agent)
     leases.claim(record, agent, token or os.urandom(16).hex(), lease_s, batch.now, by=by)
     record.lease_served = batch.node.part(Uptime).is_server
     reserve_price(batch, record, agent)
@@ -115,14 +88,14 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
         if call.may_wait and (record.retry_at or record.status is State.HELD) and not record.closed:
             return Wait((work_in(record.mailbox), closing_of(record.id)))
         if not repeat:
-            check_claim(batch, call, record, call.prepared)
+            eligibility.check_claim(batch, call, record, call.prepared)
     else:
         record = batch.part(Picker).leased(agent, token) if token else None
         repeat = record is not None
         if request.repeat_only and not repeat:
             return pb.ClaimResponse()
         try:
-            record = record or _next_within_budget(batch, call)
+            record = record or _next(batch, call)
         except SearchUnfinished:
             return next_batch(batch, call)
     if record is None:
@@ -130,8 +103,6 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
             return Wait(topics_of(agent), line=(agent, request.payment))
         return pb.ClaimResponse() if batch.swept else unswept(call)
     if not repeat:
-        if record.owed:
-            billing.attach(batch, record, Declaration(record.owed), agent)
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
     response = _response(batch, record)
     return (
@@ -153,40 +124,50 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
     return Deferred(pack, heavy=heavy, size=response.ByteSize())
 
 
-def _next_within_budget(batch: Batch, call: Claim) -> Record | None:
-    """A store of format 1 can hold queued work in an overspent tree, which ends once it is met."""
-    while record := _next(batch, call):
-        overspending.stop_if_over(batch, record)
-        if not record.closed:
+def _next(batch: Batch, call: Claim) -> Record | None:
+    """The first envelope on offer that passes `check_claim`."""
+    picker, node, offer = batch.part(Picker), batch.node, call.prepared
+    declared = node.provided(ClaimSteps).covered_by(node, offer) if offer else 0
+    if "mandate" in node.plugins.parts:
+        return _next_allowed_by_plugin(batch, call, declared)
+    while record := picker.next_for(call.agent, declared):
+        if _passes(batch, call, record):
             break
     return record
 
 
-def _next(batch: Batch, call: Claim) -> Record | None:
-    picker, agent = batch.part(Picker), call.agent
-    declared = billing.declared_amount(batch.node, call.prepared) if call.prepared else 0
-    if "mandate" not in batch.node.plugins.parts:
-        return picker.next_for(agent, declared)
-    # Each claim asks about another envelope, so that a slow answer holds up only one of them.
-    aside = batch.node.part(policy.SetAside)
+def _passes(batch: Batch, call: Claim, record: Record) -> bool:
+    try:
+        eligibility.check_claim(batch, call, record, call.prepared)
+    except Refusal:
+        return False
+    return True
+
+
+def _next_allowed_by_plugin(batch: Batch, call: Claim, declared: int) -> Record | None:
+    """Each claim asks about another envelope, so that a slow answer holds up only one of them."""
+    picker, agent, aside = batch.part(Picker), call.agent, batch.node.part(policy.SetAside)
     asked: list[Any] = list(call.answers or ())
     if asked:
         _, id, _ = asked[-1]
         candidate = batch.record(id)
         try:
-            _consult(batch, call, candidate)
+            eligibility.consult_policy(batch, call, candidate, call.prepared)
         except Refusal as refusal:
             aside.put(id, agent, policy.REFUSED_S if refusal.rule == "policy" else aside.asking_s)
             if refusal.rule != "policy":
                 raise
         else:
             aside.put(id, agent, 0)
-            if is_open_to(batch, candidate, agent):
+            offered = eligibility.is_offered_to(batch, candidate, agent)
+            if offered and _passes(batch, call, candidate):
                 return candidate
     while len(asked) < policy.MAX_ASKED and (record := picker.next_for(agent, declared)):
         if not aside.has(record.id, agent) and ("claim", record.id, agent) not in asked:
             aside.put(record.id, agent, aside.asking_s)
-            _consult(batch, call, record)
+            # This ends the handler by asking the plugin, unless something else refuses first.
+            _passes(batch, call, record)
+            aside.put(record.id, agent, 0)
     return None
 
 

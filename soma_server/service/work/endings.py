@@ -1,6 +1,5 @@
 """Complete, fail, decline and cancel."""
 
-import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -15,14 +14,15 @@ from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Exemption, Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import reputation, tree, usage
+from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, Decide, by_id, handles
+from soma_server.service.engine.calls import Call, Decide, Handler, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.views import STATUS_NUMBERS, check_reason
 from soma_server.service.memory import attachments
-from soma_server.service.work import claims
-from soma_server.service.work.picking import check_terms
+from soma_server.service.work import claims, eligibility
 
 Complete = Call[pb.CompleteRequest]
 
@@ -40,7 +40,7 @@ class Ending(NamedTuple):
     rest: Any
 
 
-def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Decide]:
+def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Handler]:
     """Makes a function the handler of `name`, whose usage is recorded even if it is refused."""
 
     def prepare(node: Node, request: Any) -> Ending:
@@ -52,7 +52,7 @@ def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Deci
                 raise
             return Ending(used, refusal)
 
-    def register(decide: Decide) -> Decide:
+    def wrap(decide: Decide) -> Handler:
         @handles(name, access.holder, prepare=prepare, announce=by_id)
         def handle(batch: Batch, call: Call[Any]) -> Any:
             used, rest = call.prepared
@@ -66,12 +66,12 @@ def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Deci
 
         return handle
 
-    return register
+    return wrap
 
 
 def _actor(batch: Batch, call: Call[Any]) -> str:
     """Whom the history names. Whoever has the lease's token is its holder, under any credential."""
-    return call.agent if call.request.lease_token else access.actor(batch, call)
+    return call.agent if call.request.lease_token else permissions.actor(batch, call)
 
 
 def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
@@ -95,9 +95,9 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     # A late holder's price was returned when its lease lapsed, and must be reserved again.
     unreserved = record.status is State.QUEUED
     if not holding:
-        claims.check_claim(batch, call, record)
+        eligibility.check_claim(batch, call, record)
     elif unreserved:
-        check_terms(batch, record, agent)
+        eligibility.check_able(batch, record, agent)
     if receipt:
         reputation.check_receipt(batch, record, agent, result, used, receipt)
     cost = usage.cost_of(batch, call, used) if used else 0
@@ -127,19 +127,14 @@ def _check_repeat(batch: Batch, call: Complete, record: Record) -> None:
     agent, token = call.agent, call.request.lease_token
     result, receipt = call.prepared.rest
     theirs = record.holder == agent and token in ("", record.lease_token)
-    if not (record.status is State.DONE and theirs and _plain(record.result) == _plain(result)):
+    if not (record.status is State.DONE and theirs and results.is_same(record, result)):
         if not record.pruned:  # or nothing would erase it
             leases.keep_late_result(record, agent, token, result)
         if record.events:
             batch.save(record)
         raise leases.not_holder(record, agent, token, "complete")
-    if receipt and batch.part(reputation.Receipts).of(record) != call.request.receipt:
+    if receipt and not batch.part(reputation.Receipts).has(record, call.request.receipt):
         raise Refusal(Code.DUPLICATE, "receipt", f"{record.id} is done, and takes no other receipt")
-
-
-def _plain(result: str | None) -> str:
-    """JSON text apart from its spacing and its order of keys."""
-    return json.dumps(json.loads(result or "null"), sort_keys=True)
 
 
 def _read_failure(node: Node, request: pb.FailRequest) -> None:
@@ -198,7 +193,7 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
     record = batch.record(request.id)
     token, reason = request.lease_token, request.reason
     if access.denies_approval(batch, call, record):
-        leases.deny_approval(record, access.actor(batch, call), reason)
+        leases.deny_approval(record, permissions.actor(batch, call), reason)
     else:
         leases.decline(record, call.agent, token, reason, batch.now, by=_actor(batch, call))
     batch.save(record)
@@ -208,7 +203,7 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
 @handles("cancel", access.any_sender_above, prepare=check_reason, announce=by_id)
 def cancel(batch: Batch, call: Call[pb.CancelRequest]) -> pb.CancelResponse:
     record, reason = batch.record(call.request.id), call.request.reason
-    by = access.actor(batch, call)
+    by = permissions.actor(batch, call)
     if by == OPERATOR_NAME and record.outbound:
         # A peer knows only the sender, whom it would otherwise name in the reason.
         reason = reason or "the operator of its home hub cancelled it"

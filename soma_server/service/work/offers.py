@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from soma.accounting import budget
 from soma.work import router
 from soma.work.record import Record
-from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
 from soma_server.store.driver import Row
@@ -107,7 +107,7 @@ class _Search:
                 # begins before the next page.
                 self._close_range(place - 1)
                 yield record
-            elif access.is_hidden_on_public_node(batch, record):
+            elif permissions.is_hidden_on_public_node(batch, record):
                 self._close_range(place - 1)  # a hub of another profile may offer it
             elif record.ready and self._low is not None:
                 self._examined += 1

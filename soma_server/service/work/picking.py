@@ -5,47 +5,16 @@ from collections.abc import Hashable, Iterator
 from operator import attrgetter
 
 from soma.names import ANYONE
-from soma.refusal import Refusal
-from soma.work import router
 from soma.work.lifecycle import State
 from soma.work.record import Record
-from soma_server.service import access
-from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch, work_in
-from soma_server.service.work import offers
+from soma_server.service.work import eligibility, offers
 from soma_server.service.work.offers import MAX_PAGE
 from soma_server.store.offers import Ordering
 
 
 def topics_of(agent: str) -> tuple[Hashable, ...]:
     return work_in(agent), work_in(ANYONE)
-
-
-def check_terms(batch: Batch, record: Record, name: str) -> None:
-    """Refuses an agent that the router's filters exclude, or whose price cannot be reserved."""
-    if record.ledger is None:
-        return
-    agent, ledgers = batch.agent(name), tree.chain(batch, record)
-    if record.addressee == ANYONE:
-        router.check_able(agent, ledgers)
-    elif not record.ledger.price:
-        router.check_price(router.price_of(agent, record.ledger), ledgers)
-
-
-def is_open_to(batch: Batch, record: Record, agent: str) -> bool:
-    if (
-        not record.ready
-        or agent in record.declined_by
-        or access.is_hidden_on_public_node(batch, record)
-    ):
-        return False
-    if record.addressee not in (agent, ANYONE):
-        return False
-    try:
-        check_terms(batch, record, agent)
-    except Refusal:
-        return False
-    return True
 
 
 def offered(
@@ -59,7 +28,7 @@ def offered(
     read = batch.tx.queue.oldest if ordering == "seq" else batch.tx.queue.arrivals
 
     def is_open(record: Record) -> bool:
-        return is_open_to(batch, record, agent)
+        return eligibility.is_offered_to(batch, record, agent)
 
     def addressed() -> Iterator[Record]:
         start, size = after, min(wanted, MAX_PAGE)

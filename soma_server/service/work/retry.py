@@ -1,7 +1,6 @@
 """Retry: send failed or expired work again, as a linked copy."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from soma import mandate
 from soma.accounting import money
@@ -14,10 +13,12 @@ from soma.wire import trace
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
+from soma_server.service.access import permissions
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
 from soma_server.service.engine.node import Node
-from soma_server.service.work import send
+from soma_server.service.work import drafts, send
+from soma_server.service.work.admission import Admission, admit
 
 # The events that link the two. The reason of each is the other's id.
 RETRIED_AS = "retried_as"
@@ -60,15 +61,12 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
     )
     if record.trace:
         request.traceparent, request.tracestate = trace.parted(record.trace)
-    # The copy is a send by the same sender, and passes every check that one does.
-    sending: Call[Any] = replace(call, prepared=send.read_draft(batch.node, request))
-    sending.request = request
-    sent = send.send(batch, sending)
-    copy = batch.record(sent.id)
+    draft = drafts.read_draft(batch.node, request)
+    copy = admit(batch, Admission.local(batch, call, draft))
     for one, link, other in ((record, RETRIED_AS, copy), (copy, RETRY_OF, record)):
-        one.note(link, access.actor(batch, call), other.id)
+        one.note(link, permissions.actor(batch, call), other.id)
         batch.save(one)
-    return pb.RetryResponse(id=copy.id, warnings=sent.warnings)
+    return pb.RetryResponse(id=copy.id, warnings=send.reply(batch, draft, copy).warnings)
 
 
 def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:

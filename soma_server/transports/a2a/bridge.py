@@ -25,7 +25,7 @@ from soma.wire import jsontext
 from soma.wire.mapping import from_json
 from soma.wire.rpc import RPCS
 from soma_server.service import Credential
-from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.errors import refusal_for
 from soma_server.service.engine.views import PAGE_BYTES
 from soma_server.transports.a2a import parts, tasks
 from soma_server.transports.a2a.cards import SKILL, SKILLS

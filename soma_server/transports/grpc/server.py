@@ -21,7 +21,7 @@ from soma.wire import framing
 from soma.wire.rpc import RPCS, SERVICES, Rpc
 from soma_client.links.listing import CHALLENGE_HEADER
 from soma_server.service import Credential
-from soma_server.service.engine.core import stopping
+from soma_server.service.engine.errors import stopping
 from soma_server.settings import Profile
 from soma_server.transports import artifact_streams, load
 from soma_server.transports.advertising import Advertiser

@@ -18,7 +18,7 @@ from soma.wire import jsontext
 from soma.wire.mapping import from_json
 from soma.wire.rpc import RPCS
 from soma_server.service import Credential
-from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.errors import refusal_for
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.grpc.server import GRACE_S
 from soma_server.transports.http.requests import (

@@ -9,7 +9,7 @@ from mcp.server import Server, ServerRequestContext
 import soma
 from soma.refusal import nearest, quoted
 from soma.wire import jsontext
-from soma_server.service.engine.core import refusal_for
+from soma_server.service.engine.errors import refusal_for
 from soma_server.transports.http.replies import members_of
 from soma_server.transports.mcp import paying, results
 from soma_server.transports.mcp.arguments import Members, members_for, schema_of

@@ -20,7 +20,7 @@ from soma.v1 import hub_pb2, hub_pb2_grpc, memory_pb2, memory_pb2_grpc, work_pb2
 from soma.wire.rpc import RPCS, SERVICES
 from soma_client.links.streams import refusal_in
 from soma_server.cli import main
-from soma_server.service.engine.calls import HANDLERS
+from soma_server.service.catalog import HANDLERS
 from soma_server.service.payments import billing
 from soma_server.settings import Profile, Settings
 from tests.support import TRANSPORTS, Clock, ServedHub, job, refused, run_cli

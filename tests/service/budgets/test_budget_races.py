@@ -21,7 +21,7 @@ from soma.wire.mapping import from_json
 from soma.wire.rpc import RPCS
 from soma.work.lifecycle import CLOSED, Move
 from soma_client.home import Home
-from soma_server.service import Call, Credential, Engine, Node
+from soma_server.service import Call, Credential, Engine, open_node
 from soma_server.settings import Settings
 from tests.support import ROOT, Clock, environment, job
 from tests.support.callers import enrolled, inside
@@ -126,7 +126,7 @@ def next_call(chance, root, found, leases):
 def race(chance, home):
     """Runs batches of calls that were all chosen before any was decided. Returns the moves made."""
     clock = Clock()
-    engine = Engine(Node.open(Home(home), Settings(), clock))
+    engine = Engine(open_node(Home(home), Settings(), clock))
     try:
         hub = inside(engine)
         root, token = start_tree(hub)

@@ -177,9 +177,9 @@ def test_a_message_that_breaks_the_peer_is_set_aside_and_shown(pair, clock, monk
     accept = arrivals.accept
     faulty = {"poison"}
 
-    def breaking(batch, call, *rest):
-        assert call.prepared.members["id"] not in faulty
-        return accept(batch, call, *rest)
+    def breaking(batch, draft, *rest):
+        assert draft.members["id"] not in faulty
+        return accept(batch, draft, *rest)
 
     monkeypatch.setattr(arrivals, "accept", breaking)
     a, b = pair()

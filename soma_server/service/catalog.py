@@ -1,0 +1,151 @@
+"""Everything that a hub runs, in the order in which it runs it.
+
+Importing a module registers nothing. A handler, step, hook or task works once it is listed here.
+"""
+
+from collections.abc import Callable
+
+from soma_client.home import Home
+from soma_server.service.access import authentication, registry
+from soma_server.service.admin import retention
+from soma_server.service.budgets import delegation, overspending, reputation, tree, usage
+from soma_server.service.engine import outages
+from soma_server.service.engine.calls import OWN_WORK
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.wiring import Catalog
+from soma_server.service.federation import (
+    arrivals,
+    departures,
+    exchange,
+    peers,
+    remote_payments,
+    reports,
+)
+from soma_server.service.history import anchors, audit, checkpoints, exports
+from soma_server.service.memory import artifacts, facts, recall
+from soma_server.service.payments import billing, settlement
+from soma_server.service.payments import steps as payment_steps
+from soma_server.service.queries import activity, health, inspection, reads, search, verify
+from soma_server.service.work import admission, claims, eligibility, endings, inbox, retry, send
+from soma_server.settings import Settings
+
+# Their order has no effect. They are grouped by package, lowest first.
+_HANDLERS = (
+    OWN_WORK,
+    registry.create_nonce,
+    registry.register,
+    registry.create_token,
+    registry.update_agent,
+    registry.revoke,
+    registry.list_agents,
+    registry.import_agents,
+    delegation.spend,
+    delegation.approve,
+    delegation.route,
+    delegation.read_tree,
+    reputation.reputation,
+    reputation.list_evidence,
+    usage.report,
+    artifacts.write_chunk,
+    artifacts.read_chunk,
+    facts.remember,
+    facts.forget,
+    facts.list_facts,
+    facts.get_fact,
+    facts.list_spaces,
+    recall.recall,
+    audit.verify_history,
+    checkpoints.get_checkpoint,
+    exports.prove,
+    exports.export_history,
+    exports.import_history,
+    exports.list_histories,
+    send.send,
+    retry.retry,
+    inbox.list_inbox,
+    claims.claim,
+    claims.heartbeat,
+    endings.complete,
+    endings.fail,
+    endings.decline,
+    endings.cancel,
+    remote_payments.or_at_peer(billing.pay, remote_payments.pay),
+    billing.list_payments,
+    remote_payments.or_at_peer(settlement.resolve, remote_payments.resolve),
+    exchange.exchange,
+    peers.add_peer,
+    peers.list_peers,
+    peers.remove_peer,
+    activity.activity,
+    health.stats,
+    health.health,
+    inspection.identify,
+    inspection.storefront,
+    inspection.get_context,
+    inspection.latest_evidence,
+    reads.get,
+    reads.list_envelopes,
+    search.search,
+    search.list_trees,
+    verify.verify,
+    retention.prune,
+)
+HANDLERS = {handler.rpc: handler for handler in _HANDLERS}
+
+# What a new envelope goes through. The first step to refuse gives the reason, and the writes follow
+# in the same order. The steps that ask a plugin or a facilitator come after the cheap ones.
+ADMISSION = admission.AdmissionSteps(
+    steps=(
+        admission.count_quota,
+        departures.check_may_leave,
+        admission.reserve_budget,
+        departures.reserve_share,
+        admission.consult_policy,
+        admission.pass_on_artifacts,
+        payment_steps.take_payment,
+        remote_payments.open_bill,
+        arrivals.await_payment,
+        arrivals.require_artifacts,
+    ),
+    on_repeat=(payment_steps.pay_on_repeat, remote_payments.pay_on_repeat),
+    describe=(send.warn_of_addressee, payment_steps.describe_payment, send.warn_of_terms),
+)
+
+# What a claim must meet besides the envelope's own terms. The plugin is asked last.
+CLAIMING = eligibility.ClaimSteps(
+    conditions=(payment_steps.require_payment, eligibility.consult_policy),
+    on_take=(payment_steps.record_declaration,),
+    covered_by=billing.declared_amount,
+)
+
+# Each follows a record's new events, in their transaction, and must not refuse. Plain work, which
+# has no ledger and crosses no hubs, skips them all. The ledgers are brought up to date first, since
+# the others read them, and a payment changes its state before a peer is told of it.
+AFTER_MOVES = (
+    tree.after_moves,
+    overspending.after_moves,
+    billing.after_moves,
+    departures.after_moves,
+    reports.after_moves,
+)
+
+# Each has a thread of its own. They are started in this order.
+PERIODIC_TASKS = [
+    outages.watch_for_outages,
+    checkpoints.sign_what_is_new,
+    *anchors.PUBLISHERS,
+    artifacts.discard_uploads,
+    retention.keep_pruning,
+    settlement.settle_due,
+]
+
+
+def open_node(
+    home: Home, settings: Settings | None = None, clock: Callable[[], float] | None = None
+) -> Node:
+    """Opens a hub that an `Engine` can run."""
+    node = Node.open(home, settings, clock)
+    screen, authorize = authentication.screen, authentication.authorize
+    catalog = Catalog(HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS)
+    node.provide(catalog, ADMISSION, CLAIMING)
+    return node
