@@ -1,5 +1,6 @@
 """The rules of the Soma protocol, with no I/O, and the embedded `Hub`."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from soma.envelope import Envelope, Mandate
@@ -18,7 +19,5 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         # The import is deferred, so that programs which only sign or verify never load the server.
         if name == "Hub":
-            from soma_server.transports.embedded import Hub
-
-            return Hub
+            return importlib.import_module("soma_server.transports.embedded").Hub
         raise AttributeError(f"module 'soma' has no attribute {name!r}")

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from soma.host.home import Home, replace_file, write_once
 from soma.refusal import Refusal, invalid
-from soma_client.home import Home, replace_file, write_once
 
 OWN_FILE = "sqlite:"
 # As libpq reads it. Unlike `urlsplit`, that allows ? and # in a password.

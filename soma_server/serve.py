@@ -13,9 +13,9 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from soma.host.addresses import is_loopback
+from soma.host.home import Home
 from soma.refusal import invalid, quoted
-from soma_client.home import Home
-from soma_client.links.base import is_loopback
 from soma_server.federation import Couriers
 from soma_server.service import Engine
 from soma_server.service.engine import publicity

@@ -13,9 +13,9 @@ from typing import Any, Self
 from soma import urls
 from soma.accounting.metering import DEFAULT_RATES
 from soma.accounting.payments import ADDRESS, Asset
+from soma.host.x402_extra import require_x402, usdc_on
 from soma.limits import MAX_BODY, MAX_TTL_S
 from soma.refusal import Refusal, invalid, quoted
-from soma_client.payer import require_x402, usdc_on
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}

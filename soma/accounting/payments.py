@@ -183,6 +183,11 @@ def wallet(text: str) -> str:
     return address
 
 
+def reused_authorization() -> Refusal:
+    detail = "this authorisation was given for another envelope; sign a new one"
+    return Refusal(Code.DUPLICATE, "payment", detail)
+
+
 def read_offer(request: Any) -> Offer | None:
     """Parses a request's `payment`, if it has one. No refusal quotes an authorisation."""
     if not request.payment:

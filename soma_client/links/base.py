@@ -1,16 +1,15 @@
 """What the client's methods need of a connection, and what all connections share."""
 
-import ipaddress
 import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
-from urllib.parse import urlsplit
 
+from soma.host.addresses import is_loopback, split_address
 from soma.limits import MAX_WAIT_S
-from soma.refusal import Refusal, invalid, quoted
-from soma.urls import scrubbed, shown
+from soma.refusal import Refusal
+from soma.urls import scrubbed
 from soma.wire.rpc import Rpc
 
 DEFAULT_ADDRESS = "127.0.0.1:8766"
@@ -96,13 +95,6 @@ def unless_refused(outcome: Any) -> Any:
     return outcome
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 @dataclass(frozen=True)
 class Address:
     """A hub's address: `host:port` or `grpc://host:port` for gRPC, or an `http(s)://` URL."""
@@ -120,18 +112,10 @@ class Address:
     def parse(cls, text: str | None, ca: str | None = None) -> Self:
         text = (text or os.environ.get("SOMA_URL") or DEFAULT_ADDRESS).strip()
         ca = ca or os.environ.get("SOMA_CA") or None
-        try:
-            url = urlsplit(text if "://" in text else f"grpc://{text}")
-            schemes = ("http", "https") if url.port is None else ("http", "https", "grpc", "grpcs")
-            if url.hostname and url.scheme in schemes and url.username is None:
-                local = "://" not in text and is_loopback(url.hostname)
-                return cls(url.scheme, url.hostname, url.netloc, url.path.rstrip("/"), local, ca)
-        except ValueError:
-            pass
-        wanted = "neither HOST:PORT for gRPC nor an http(s):// URL"
-        if "@" in text:
-            wanted += "; a hub takes no password in its address, but a token or a pinned key"
-        raise invalid("address", f"{quoted(shown(text))} is {wanted}")
+        url = split_address(text)
+        host = url.hostname or ""
+        local = "://" not in text and is_loopback(host)
+        return cls(url.scheme, host, url.netloc, url.path.rstrip("/"), local, ca)
 
     @property
     def http(self) -> bool:

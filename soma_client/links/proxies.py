@@ -2,22 +2,10 @@
 
 import ipaddress
 import os
-import socket
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-
-def is_this_machine(host: str) -> bool:
-    """Returns whether a host is loopback in any spelling, or the wildcard, which leads there."""
-    name = host.lower().removesuffix(".")
-    with suppress(OSError, ValueError):
-        name = socket.inet_ntoa(socket.inet_aton(name))  # This accepts short forms, such as 127.1.
-    try:
-        address = ipaddress.ip_address(name)
-    except ValueError:
-        return name.rpartition(".")[2] == "localhost"
-    address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_loopback or address.is_unspecified
+from soma.host.addresses import is_this_machine
 
 
 def _variable(name: str) -> str:

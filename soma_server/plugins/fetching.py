@@ -3,8 +3,8 @@
 import urllib.error
 import urllib.request
 
+from soma.host.addresses import is_this_machine
 from soma.urls import Endpoint
-from soma_client.links.proxies import is_this_machine
 
 TIMEOUT_S = 5
 MAX_BYTES = 64 << 20

@@ -5,7 +5,7 @@ Importing a module registers nothing. A handler, step, hook or task works once i
 
 from collections.abc import Callable
 
-from soma_client.home import Home
+from soma.host.home import Home
 from soma_server.service.access import authentication, registry
 from soma_server.service.admin import retention
 from soma_server.service.budgets import delegation, overspending, reputation, tree, usage

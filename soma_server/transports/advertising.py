@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from soma_client.home import replace_file
+from soma.host.home import replace_file
 from soma_client.links.base import Address
 from soma_client.links.listing import PROOF_HEADER, listing_path, proof_of
 from soma_server.service import Node

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from soma.host.home import Home, StrPath
 from soma.signing import Key
 from soma.wire.rpc import Rpc
 from soma_client.api import Api
 from soma_client.api.registry import read_agents
 from soma_client.blocking import Client
-from soma_client.home import Home, StrPath
 from soma_client.links.base import ForkGuard
 from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, open_node

@@ -8,12 +8,12 @@ from typing import Any, BinaryIO, TextIO
 import click
 
 from soma.accounting import receipts
+from soma.host.home import Home, key_at, read_key, sync_folder
 from soma.names import fold
 from soma.refusal import invalid, quoted
 from soma.v1 import models
 from soma.wire import jsontext
 from soma_client.api.registry import read_agents
-from soma_client.home import Home, key_at, read_key, sync_folder
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command, main
 from soma_server.cli.connection import open_hub

@@ -12,9 +12,9 @@ from hashlib import sha256
 from typing import Any
 
 from soma.extras import missing_extra
+from soma.host.addresses import is_this_machine
 from soma.signing import Key
 from soma.urls import Endpoint
-from soma_client.links.proxies import is_this_machine
 from soma_server.plugins.anchors import MAX_READ, Archive, origin_in
 from soma_server.plugins.fetching import TIMEOUT_S
 from soma_server.settings import Settings

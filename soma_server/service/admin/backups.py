@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from soma.host.home import Home, sync_folder, write_once
 from soma.refusal import Refusal, invalid
-from soma_client.home import Home, sync_folder, write_once
 from soma_server import binding
 from soma_server.service.admin import archive
 from soma_server.service.admin.archive import Manifest

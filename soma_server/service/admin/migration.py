@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from soma.host.home import Home
 from soma.refusal import invalid
-from soma_client.home import Home
 from soma_server import binding
 from soma_server.service.engine import identity
 from soma_server.service.engine.home_store import existing_url, open_home_store

@@ -3,8 +3,8 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
+from soma.host.home import Home
 from soma.refusal import Refusal, invalid
-from soma_client.home import Home
 from soma_server import binding
 from soma_server.service.engine import identity
 from soma_server.settings import Settings

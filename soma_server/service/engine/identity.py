@@ -3,9 +3,9 @@
 import logging
 from base64 import b64encode
 
+from soma.host.home import Home, new_token, write_once
 from soma.refusal import invalid
 from soma.signing import Key
-from soma_client.home import Home, new_token, write_once
 from soma_server.settings import Settings
 from soma_server.store import Identity, Store
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
+from soma.host.home import Home
 from soma.signing import Key
-from soma_client.home import Home
 from soma_server.plugins import Plugins
 from soma_server.service.engine import identity
 from soma_server.service.engine.home_store import open_home_store

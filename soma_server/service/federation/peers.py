@@ -5,6 +5,7 @@ import os
 from soma import limits, signing
 from soma.accounting.budget import Ledger
 from soma.accounting.payments import PaymentState
+from soma.host.addresses import is_loopback, split_address
 from soma.names import agent_name, peer_name
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.urls import shown as shown_url
@@ -12,7 +13,6 @@ from soma.v1 import federation_pb2 as pb
 from soma.work import leases
 from soma.work.lifecycle import CLOSED
 from soma.work.record import Record
-from soma_client.links.base import Address, is_loopback
 from soma_server.service import access
 from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
@@ -27,14 +27,15 @@ from soma_server.store.peers import Pin
 
 
 def _dialled(text: str) -> str:
-    address = Address.parse(text)
-    if address.http or address.path:
+    url = split_address(text.strip())
+    host = url.hostname or ""
+    if url.scheme.startswith("http") or url.path.rstrip("/"):
         raise invalid("address", f"{quoted(shown_url(text))} is no gRPC port; give it as HOST:PORT")
-    if is_loopback(address.host):
-        return f"{address.scheme}://{address.authority}"
-    if "://" in text and not address.secure:
-        raise invalid("address", f"{quoted(address.host)} is not loopback, so it takes TLS")
-    return f"grpcs://{address.authority}"
+    if is_loopback(host):
+        return f"{url.scheme}://{url.netloc}"
+    if "://" in text and url.scheme != "grpcs":
+        raise invalid("address", f"{quoted(host)} is not loopback, so it takes TLS")
+    return f"grpcs://{url.netloc}"
 
 
 def _read_pin(node: Node, request: pb.AddPeerRequest) -> Pin:

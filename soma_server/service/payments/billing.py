@@ -30,7 +30,6 @@ from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.payments.facilitator import Facilitator
-from soma_server.service.work import drafts
 from soma_server.settings import Profile
 
 SETTLEMENT = "settlement"
@@ -78,7 +77,7 @@ def check(batch: Batch, by: Requester, bill: Bill, offer: Offer | None) -> Accep
         detail = f"this work costs {money.dollars(cost)}; repeat the call with an x402 payment"
         raise payments.demand(detail, bill.id, asked)
     if batch.tx.payments.envelope_paid_by(offer.digest) not in (None, bill.id):
-        raise drafts.reused_authorization()
+        raise payments.reused_authorization()
     if shortfall := offer.shortfall(asked, bill.until):
         raise payments.demand(shortfall, bill.id, asked)
     verify = partial(batch.node.part(Facilitator).verify, offer.payload(asked))

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from soma.accounting import reasons
 from soma.accounting.payments import HASH
+from soma.host.addresses import is_this_machine
 from soma.refusal import Code, Refusal
-from soma_client.links.proxies import is_this_machine
 from soma_server.service.engine.node import Node
 
 

@@ -128,8 +128,3 @@ def sealed(node: Node, by: Requester, draft: Draft, content: bytes) -> bytes:
             setattr(envelope, name, members[name])
     envelope.visibility = _VISIBILITIES[members["visibility"]]
     return envelope.SerializeToString()
-
-
-def reused_authorization() -> Refusal:
-    detail = "this authorisation was given for another envelope; sign a new one"
-    return Refusal(Code.DUPLICATE, "payment", detail)

@@ -2,7 +2,7 @@
 
 from soma import canonical
 from soma.accounting import money
-from soma.accounting.payments import Authorization
+from soma.accounting.payments import Authorization, reused_authorization
 from soma.names import ANYONE
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import envelope_pb2, work_pb2
@@ -72,7 +72,7 @@ def _check_repeat(batch: Batch, call: Send, record: Record) -> str:
     ]
     if differing or record.inbound:
         if isinstance(draft.offer, Authorization) and "id" not in draft.stated:
-            raise drafts.reused_authorization()
+            raise reused_authorization()
         # Which members differ would let anyone else guess at the contents.
         what = (
             f"differs in {', '.join(differing)}" if record.sender == call.agent else "is another's"

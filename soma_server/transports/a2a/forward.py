@@ -16,11 +16,11 @@ from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 from a2a.utils.errors import A2AError
 
 from soma.envelope import new_id
+from soma.host.addresses import is_this_machine
 from soma.names import label
 from soma.refusal import Refusal, invalid, quoted
 from soma.urls import Endpoint, scrubbed, shown
 from soma_client.links.base import Address
-from soma_client.links.proxies import is_this_machine
 from soma_client.worker import Decline, Fail, Job
 from soma_server.transports.a2a import parts
 from soma_server.transports.a2a.cards import CARD_PATH

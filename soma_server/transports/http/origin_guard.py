@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from soma.host.addresses import is_loopback
 from soma.refusal import Code, Refusal, quoted
-from soma_client.links.base import is_loopback
 from soma_server.settings import Profile, Settings
 from soma_server.transports.http.replies import refusal_reply
 

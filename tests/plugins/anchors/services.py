@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from soma_client.links.base import is_loopback
+from soma.host.addresses import is_loopback
 from soma_server.plugins.fetching import fetch
 from tests.support import ROOT, eventually
 

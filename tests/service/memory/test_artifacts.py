@@ -177,11 +177,11 @@ def test_naming_a_hash_in_an_upload_grants_nothing(served):
 def test_an_abandoned_upload_is_discarded(served, clock, home):
     for n in range(10):
         write(served, n, b"x")
-    assert not artifacts.discard_uploads(served.engine)
+    assert not artifacts.discard_uploads.round(served.engine)
     clock.advance(artifacts.ABANDONED_S)
-    assert artifacts.discard_uploads(served.engine)
+    assert artifacts.discard_uploads.round(served.engine)
     assert "start again" in write(served, 10, b"x", last=True)["reason"]
-    while artifacts.discard_uploads(served.engine):
+    while artifacts.discard_uploads.round(served.engine):
         pass
     assert (stored_bytes(home), alter(home, "SELECT * FROM uploads")) == (0, [])
 

@@ -8,6 +8,7 @@ from x402.http.utils import decode_payment_required_header, decode_payment_respo
 
 from soma import Hub
 from soma.accounting.payments import SETTLING_S, header_value
+from soma.host import x402_extra
 from soma_client import payer
 from soma_server.settings import Profile, Settings
 from tests.service.payments.steps import RESULT, challenge_of, enrol, send_paid
@@ -232,7 +233,7 @@ def test_the_facilitator_is_always_named_by_the_operator():
 
 
 def test_without_the_extra_the_line_that_installs_it_is_given(home, facilitator, monkeypatch):
-    monkeypatch.setattr(payer, "find_spec", lambda name: None)
+    monkeypatch.setattr(x402_extra, "find_spec", lambda name: None)
     line = 'soma-protocol[x402]: pip install "x402['
     assert line in run_cli("payments", env=facilitator.env).stderr
     with refused(400, "setting", line):
