@@ -65,6 +65,9 @@ def _open_bill(batch: Batch, offer: str, record: Record) -> None:
 def _pass_on(batch: Batch, record: Record, payment: Payment, offer: str) -> None:
     crossings.post(batch, record, Kind.PAYMENT, offer, due=record.dispatched)
     payment.offer_state, payment.reason = OfferState.SENT, "a payment is on its way to its hub"
+    # The peer may settle an authorisation, and be lost before it has reported anything.
+    given = payments.read_offer(payment_pb2.PayRequest(payment=offer))
+    payment.doubts += isinstance(given, payments.Authorization)
 
 
 def pay_on_repeat(batch: Batch, by: Requester, draft: Draft, record: Record) -> None:
@@ -135,6 +138,8 @@ def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
         setattr(payment, member, getattr(theirs, member))
     payment.state, payment.reason, payment.updated_at = state, theirs.reason, batch.now
     payment.offer_state = OfferState.NONE
+    if state in COVERED:  # Any other report may be older than the last payment.
+        payment.doubts = 0
     payment.transaction_hash, challenge = theirs.transaction, report.challenge
     if challenge and not _asks_the_cost(batch, json.loads(challenge), payment.amount):
         challenge, payment.reason = "", "its hub asks for another amount, so do not pay it"
@@ -159,6 +164,7 @@ def refused(batch: Batch, record: Record, reason: str) -> None:
     payment = batch.tx.payments.get(record.seq)
     if payment and payment.state not in COVERED:
         payment.offer_state, payment.updated_at = OfferState.REFUSED, batch.now
+        payment.doubts = max(0, payment.doubts - 1)
         payment.reason = f"its hub refused the payment ({reason})"
         batch.tx.payments.save(payment)
         batch.touched.add(closing_of(record.id))
@@ -176,7 +182,7 @@ def close(batch: Batch, record: Record) -> None:
 def put_in_doubt(batch: Batch, record: Record) -> None:
     """For a record that its peer will never report on."""
     payment = batch.tx.payments.get(record.seq)
-    if payment and payment.state in _UNDECIDED:
+    if payment and (payment.state in _UNDECIDED or payment.doubts):
         payment.state, payment.updated_at = PaymentState.PENDING, batch.now
         payment.reason = (
             "its hub will not report it, so the operator must resolve it from the chain"

@@ -170,7 +170,9 @@ def enter(batch: Batch, record: Record, payment: Payment, state: str, reason: st
     """Changes a payment's state, and the copy that its record keeps."""
     payment.state = tree.chain(batch, record)[0].payment = state
     payment.reason, payment.updated_at = reason, batch.now
-    payment.due_at, payment.doubts = None, 0
+    payment.due_at = None
+    # A restore's doubt about an authorisation lasts into its settlement.
+    payment.doubts = payment.doubts if state == PaymentState.PENDING else 0
     if state == PaymentState.PENDING:
         payment.due_at = batch.now
         batch.node.part(PeriodicTasks).hurry(SETTLEMENT)
@@ -187,8 +189,9 @@ def after_moves(batch: Batch, record: Record, events: object) -> None:
         and ledger.payment in (PaymentState.UNPAID, PaymentState.AUTHORIZED)
         and record.closed
     ):
-        state = PaymentState.PENDING if record.status is State.DONE else PaymentState.VOID
-        enter(batch, record, of(batch, record), state)
+        payment = of(batch, record)
+        undecided = record.status is State.DONE or payment.doubts
+        enter(batch, record, payment, PaymentState.PENDING if undecided else PaymentState.VOID)
 
 
 def forfeit(batch: Batch, record: Record) -> None:

@@ -17,6 +17,8 @@ from soma.accounting.payments import HASH, Payment, PaymentState
 from soma.names import OPERATOR_NAME
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import payment_pb2 as pb
+from soma.work.lifecycle import State
+from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.budgets import usage
 from soma_server.service.budgets.reputation import Receipts
@@ -35,6 +37,7 @@ PAUSE_ONCE_ENDED_S = 3600.0
 # Past this many, a request that the facilitator does not find valid would only waste its gas.
 MAX_UNCLEAR_REPLIES = 3
 FOR_THE_OPERATOR = "so the operator must resolve it from the chain"
+NO_RESULT = "the work gave no result, but it may have been paid for before the hub was restored"
 
 Step = Callable[[Batch, Payment], object]
 
@@ -97,6 +100,9 @@ def _try(engine: Engine, taken: Payment) -> None:
         if found:
             write(partial(_failed, found.reason))
             return
+    if taken.doubts and engine.transact(lambda batch: batch.record(taken.id).status) != State.DONE:
+        write(partial(_postpone, NO_RESULT))  # Nothing is owed, so it must not be settled.
+        return
     facilitator = engine.node.part(Facilitator)
     try:
         if not _is_followed(taken) and not (verdict := facilitator.verify(payload)).ok:
@@ -177,7 +183,11 @@ def _settled(transaction: str, batch: Batch, payment: Payment, by: str = "") -> 
 
 def _failed(reason: str, batch: Batch, payment: Payment, by: str = "") -> None:
     payment.transaction_hash = ""
-    _end(batch, payment, PaymentState.FAILED, reason, reason, by)
+    _end(batch, payment, _state_if_unpaid(batch.record(payment.id)), reason, reason, by)
+
+
+def _state_if_unpaid(record: Record) -> PaymentState:
+    return PaymentState.FAILED if record.status is State.DONE else PaymentState.VOID
 
 
 def _end(
@@ -199,7 +209,7 @@ def _check_finding(node: Node, request: pb.ResolvePaymentRequest) -> None:
 def resolve(batch: Batch, call: Call[pb.ResolvePaymentRequest]) -> pb.ResolvePaymentResponse:
     record, transaction = billing.priced(batch, call.request.id), call.request.transaction
     payment = billing.of(batch, record)
-    found = PaymentState.SETTLED if transaction else PaymentState.FAILED
+    found = PaymentState.SETTLED if transaction else _state_if_unpaid(record)
     if (payment.state, payment.transaction_hash) != (found, transaction):  # else a repeat
         unproven = payment.state == PaymentState.SETTLED and not payment.transaction_hash
         if not (unproven or payment.state in (PaymentState.PENDING, PaymentState.FAILED)):
