@@ -20,9 +20,9 @@ def fold(name: str) -> str:
     return name.strip().casefold()
 
 
-def label(member: str, text: str, most: int = MAX_NAME) -> str:
+def label(member: str, text: str, max_length: int = MAX_NAME) -> str:
     """Refuses text that cannot serve as an id or a name."""
-    short(member, text, most)
+    short(member, text, max_length)
     if not text.strip():
         raise invalid("name", f"{member} is empty; give it a value")
     if _UNPRINTABLE.search(text):

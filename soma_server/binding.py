@@ -13,7 +13,7 @@ from soma.host.home import Home, replace_file, write_once
 from soma.refusal import Refusal, invalid
 
 OWN_FILE = "sqlite:"
-# As libpq reads it. Unlike `urlsplit`, that allows ? and # in a password.
+# A PostgreSQL URL as libpq parses it. Unlike `urlsplit`, libpq allows ? and # in a password.
 _POSTGRES = re.compile(
     r"postgres(?:ql)?://(?:(?P<user>[^@/:]*)(?::[^@/]*)?@)?"
     r"(?P<hosts>[^/?]*)/?(?P<name>[^?]*)\??(?P<query>.*)",
@@ -23,7 +23,7 @@ _SECRET_PARAMETER = re.compile("password|secret|^scram_")
 
 
 class Binding(NamedTuple):
-    # With no password.
+    # The store's URL, with no password.
     url: str
     store_id: str
 
@@ -45,7 +45,10 @@ def write(home: Home, url: str, store_id: str, *, replacing: bool) -> None:
 
 
 def store_url(home: Home, given: str) -> str:
-    """The URL of the home's store. `given` is SOMA_DATABASE, which may only add how to connect."""
+    """Returns the URL of the home's store.
+
+    `given` is SOMA_DATABASE. Once the home is bound, that may only add how to connect to its store.
+    """
     if bound := read(home):
         if given and not same_place(home, given, bound.url):
             raise disagreement(home, bound.url)
@@ -71,7 +74,7 @@ def disagreement(home: Home, own_url: str) -> Refusal:
 
 
 def sqlite_path(url: str, default: Path) -> Path | None:
-    """The file that a URL names, or None for PostgreSQL. Empty, or `sqlite:`, it is `default`."""
+    """Returns the file that a URL names, or None for PostgreSQL. `sqlite:` means `default`."""
     if _POSTGRES.fullmatch(url):
         return None
     if url in ("", OWN_FILE):
@@ -88,7 +91,7 @@ def shown(home: Home, recorded_url: str) -> str:
 
 
 def to_record(home: Home, url: str) -> str:
-    """A URL without its secrets. The home's own file has no path, so that a home can be moved."""
+    """Returns a URL without its secrets. The home's own file gets no path, so a home can move."""
     if not (parts := _POSTGRES.fullmatch(url)):
         return OWN_FILE if same_place(home, url, OWN_FILE) else url
     query = "&".join(
@@ -101,7 +104,7 @@ def to_record(home: Home, url: str) -> str:
 
 
 def same_place(home: Home, one: str, other: str) -> bool:
-    """Whether two URLs name one store, whatever their roles, passwords and other parameters."""
+    """Returns whether two URLs name one store, ignoring roles, passwords and other parameters."""
     file, other_file = sqlite_path(one, home.store), sqlite_path(other, home.store)
     if file or other_file:
         return bool(file and other_file and file.resolve() == other_file.resolve())
@@ -110,7 +113,7 @@ def same_place(home: Home, one: str, other: str) -> bool:
 
 
 def _places(url: str) -> set[tuple[str, ...]]:
-    """The server, database and schema, for each server that a PostgreSQL URL lists."""
+    """Returns the server, database and schema, for each server that a PostgreSQL URL lists."""
     parts = _POSTGRES.fullmatch(url)
     assert parts is not None
     pairs = (pair.partition("=") for pair in parts["query"].split("&"))

@@ -1,4 +1,4 @@
-"""A pool of threads that its callers take turns at."""
+"""A pool of threads that is shared fairly between the sources of its jobs."""
 
 import threading
 from collections import Counter, deque
@@ -11,20 +11,20 @@ Job = Callable[[], None]
 
 
 class FairPool:
-    """Runs `most` jobs at once, and at most `each` for one source."""
+    """Runs up to `max_threads` jobs at once, and at most `max_per_source` for one source."""
 
-    def __init__(self, name: str, most: int, each: int) -> None:
-        self._pool = Pool(name, most)
-        self._idle = most
-        self._each = each
+    def __init__(self, name: str, max_threads: int, max_per_source: int) -> None:
+        self._pool = Pool(name, max_threads)
+        self._idle = max_threads
+        self._max_per_source = max_per_source
         self._waiting: dict[Hashable, deque[Job]] = {}
         self._running = Counter[Hashable]()
         self._lock = threading.Lock()
 
     def submit(self, source: Hashable, job: Job) -> None:
-        """`job` must not raise."""
+        """Runs `job`, which must not raise, now or when its source's turn comes."""
         with self._lock:
-            if not self._idle or self._running[source] == self._each:
+            if not self._idle or self._running[source] == self._max_per_source:
                 self._waiting.setdefault(source, deque()).append(job)
                 return
             self._idle -= 1
@@ -47,7 +47,7 @@ class FairPool:
             if not self._running[finished]:
                 del self._running[finished]
             for source in self._waiting:
-                if self._running[source] < self._each:
+                if self._running[source] < self._max_per_source:
                     jobs = self._waiting.pop(source)
                     job = jobs.popleft()
                     if jobs:

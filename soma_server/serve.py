@@ -16,7 +16,7 @@ import uvicorn
 from soma.host.addresses import is_loopback
 from soma.host.home import Home
 from soma.refusal import invalid, quoted
-from soma_server.federation import Couriers
+from soma_server.federation import Relays
 from soma_server.service import Engine
 from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
@@ -43,7 +43,7 @@ Ready = Callable[[str, str], None]
 class _HttpServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        yield  # `_serve` handles them, since gRPC must drain too
+        yield  # `_serve` handles signals, since gRPC must drain too.
 
 
 def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> None:
@@ -62,7 +62,8 @@ def serve(home: Home, host: str, port: int, grpc_port: int, ready: Ready) -> Non
     elif settings.profile is Profile.MANAGED and not is_loopback(host):
         log.warning("without SOMA_TLS_CERT, or a proxy for TLS, tokens cross the network in clear")
     open_files.raise_limit()
-    # One address, or gRPC would settle for whichever of a name's addresses is free.
+    # The name is pinned to one address. Otherwise gRPC would bind whichever of its addresses is
+    # free.
     host = "127.0.0.1" if host.lower() == "localhost" else host
     with _listen(host, port, "--port") as listener:
         # gRPC reports a port in use with a log of its own and no cause, so it is tried here first.
@@ -133,9 +134,9 @@ async def _serve(
     if dispatcher.settings.tls_cert:
         url, grpc_address = url.replace("http", "https", 1), f"grpcs://{grpc_address}"
 
-    gc.freeze()  # what is loaded stays, so collections need not walk it
+    gc.freeze()  # What is loaded by now stays, so the garbage collector need not scan it.
     address = {"url": url, "grpc": grpc_address, "profile": dispatcher.settings.profile}
-    with engine.node.part(Advertiser).advertising(address), Couriers(engine):
+    with engine.node.part(Advertiser).advertising(address), Relays(engine):
         log.info("serving", extra={"fields": address})
         with engine.node.part(Uptime).serving():
             ready(url, grpc_address)

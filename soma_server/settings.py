@@ -23,7 +23,7 @@ _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 Env = Mapping[str, str]
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
-# The built-in anchors, and how the address of each starts.
+# The built-in anchors, and the URL scheme of each.
 ANCHOR_SCHEMES = {"ipfs": "http", "nostr": "ws", "arweave": "http"}
 
 
@@ -41,7 +41,8 @@ class X402:
     asset: Asset
     token: str = field(default="", repr=False)
     timeout_s: float = 30.0
-    # Called before each request. It gives the headers under "verify" and under "settle".
+    # Called before each request. It returns the headers to send, under the keys "verify" and
+    # "settle".
     create_headers: Callable[[], Mapping[str, Mapping[str, str]]] | None = None
     # A node of the chain, which is asked about payments that are in doubt.
     rpc: str = field(default="", repr=False)
@@ -52,7 +53,7 @@ class X402:
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/settings.md describes each."""
+    """A hub's settings. docs/settings.md describes each of them."""
 
     profile: Profile = Profile.LOCAL
     token: str = field(default="", repr=False)
@@ -91,10 +92,10 @@ class Settings:
             token=text(env, "SOMA_TOKEN"),
             database=text(env, "SOMA_DATABASE"),
             key_in_database=not flag(env, "SOMA_KEY_IN_HOME_ONLY"),
-            max_body=count(env, "SOMA_MAX_BODY", cls.max_body, least=1),
+            max_body=count(env, "SOMA_MAX_BODY", cls.max_body, minimum=1),
             quota_per_hour=count(env, "SOMA_QUOTA_PER_HOUR", cls.quota_per_hour),
             public_requests_per_hour=count(
-                env, "SOMA_PUBLIC_REQUESTS_PER_HOUR", cls.public_requests_per_hour, least=1
+                env, "SOMA_PUBLIC_REQUESTS_PER_HOUR", cls.public_requests_per_hour, minimum=1
             ),
             publish_store=flag(env, "SOMA_PUBLISH_STORE"),
             retention_s=duration("SOMA_RETENTION", text(env, "SOMA_RETENTION") or "0s"),
@@ -138,10 +139,10 @@ def flag(env: Env, name: str) -> bool:
     return value in ("1", "true", "yes", "on")
 
 
-def count(env: Env, name: str, default: int, least: int = 0) -> int:
+def count(env: Env, name: str, default: int, minimum: int = 0) -> int:
     value = text(env, name) or str(default)
-    if not value.isdecimal() or not least <= int(value) <= 2**30:
-        raise _bad(env, name, f"a whole number from {least} to {2**30:,}")
+    if not value.isdecimal() or not minimum <= int(value) <= 2**30:
+        raise _bad(env, name, f"a whole number from {minimum} to {2**30:,}")
     return int(value)
 
 
@@ -156,7 +157,10 @@ def number(env: Env, name: str, default: float) -> float:
 
 
 def duration(name: str, value: str) -> float:
-    """In seconds. It needs its unit, since `30` for a month would erase a month's work."""
+    """Parses a duration into seconds.
+
+    The unit is required: a retention of `30`, meant as days, would otherwise erase a month's work.
+    """
     found = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+) ?([smhdw])", value.strip())
     if value.strip() == "0":
         return 0.0
@@ -167,7 +171,10 @@ def duration(name: str, value: str) -> float:
 
 
 def _model(env: Env, name: str) -> str:
-    """A model's name or folder, or a flag for the usual one."""
+    """Returns the model's name or folder.
+
+    A true flag means the default model, and a false one "".
+    """
     try:
         return DEFAULT_MODEL if flag(env, name) else ""
     except Refusal:
@@ -239,7 +246,7 @@ def _x402(env: Env) -> X402 | None:
         url,
         asset,
         token,
-        count(env, "SOMA_X402_TIMEOUT_S", int(X402.timeout_s), least=1),
+        count(env, "SOMA_X402_TIMEOUT_S", int(X402.timeout_s), minimum=1),
         _function(env, "SOMA_X402_HEADERS"),
         _matching(env, "SOMA_X402_RPC", f"({form})?", "an https URL, or http on loopback"),
     )

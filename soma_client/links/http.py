@@ -137,7 +137,7 @@ class HttpLink:
             extra | {"Authorization": self.token and f"Bearer {self.token}"}
         ).items():
             if value:
-                headers[header] = label(header, value, most=MAX_HEADER).encode()
+                headers[header] = label(header, value, max_length=MAX_HEADER).encode()
         connection, challenge = self._connection()
         exchange.connection = connection
         try:

@@ -182,7 +182,7 @@ class Worker:
         return claim
 
     async def _hand_back(self, token: str) -> None:
-        """Returns to the queue any claim that the hub granted just as a stop cancelled the call."""
+        """Hands back any claim that the hub granted just as a stop cancelled the call."""
         with suppress(Refusal, OSError):
             async with asyncio.timeout(ANSWER_S):
                 if claim := await self._hub.find_claim(token):

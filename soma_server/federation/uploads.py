@@ -8,7 +8,7 @@ from soma import limits
 from soma.memory.artifacts import damaged
 from soma.refusal import Refusal
 from soma.v1 import federation_pb2 as pb
-from soma_server.federation.line import Line
+from soma_server.federation.connection import PeerConnection
 from soma_server.federation.outbox import PARCEL_BYTES, Try
 from soma_server.service import Engine
 from soma_server.service.engine.batch import Batch
@@ -20,30 +20,33 @@ from soma_server.store.peers import OutboxMessage
 class _Upload:
     id: str = field(default_factory=lambda: os.urandom(16).hex())
     offset: int = 0
-    # The letters that wait for it, by their envelopes.
-    letters: dict[int, OutboxMessage] = field(default_factory=dict)
+    # The outbox entries that wait for this artifact, by their envelopes.
+    entries: dict[int, OutboxMessage] = field(default_factory=dict)
 
 
 class Uploads:
-    """Nothing here must last: a letter that is tried again is told again what is missing."""
+    """The uploads in progress to one peer.
 
-    def __init__(self, engine: Engine, line: Line) -> None:
+    They are held only in memory: when an entry is retried, the peer says again what is missing.
+    """
+
+    def __init__(self, engine: Engine, connection: PeerConnection) -> None:
         self._engine = engine
-        self._line = line
+        self._connection = connection
         self._wanted: dict[str, _Upload] = {}
 
     def __bool__(self) -> bool:
         return bool(self._wanted)
 
     def add(self, tried: Try, verdict: pb.PeerVerdict) -> None:
-        """A peer gets only what the message offered it, whatever it asks for."""
+        """Queues the artifacts that a peer lacks, but only those that the message offered it."""
         for ref in (*tried.message.handover.artifacts, *tried.message.report.artifacts):
             if ref in verdict.missing:
                 upload = self._wanted.setdefault(ref, _Upload())
-                upload.letters[tried.letter.envelope] = tried.letter
+                upload.entries[tried.entry.envelope] = tried.entry
 
     def send_chunk(self) -> None:
-        """The artifacts take turns, so that a large one holds up no small one."""
+        """Sends one chunk. The artifacts take turns, so that a large one holds up no small one."""
         ref = next(iter(self._wanted))
         upload = self._wanted[ref] = self._wanted.pop(ref)
         try:
@@ -51,7 +54,7 @@ class Uploads:
         except Refusal as refusal:
             self._end(ref, refusal.reason)
             return
-        [verdict] = self._line.deliver([pb.PeerMessage(chunk=chunk)])
+        [verdict] = self._connection.deliver([pb.PeerMessage(chunk=chunk)])
         upload.offset += len(chunk.data)
         if verdict.code or chunk.last:
             self._end(ref, verdict.reason[: limits.MAX_REASON])
@@ -62,21 +65,21 @@ class Uploads:
             if artifact is None:
                 raise damaged(ref)
             data = artifacts.read_from(tx, ref, artifact, upload.offset)
-        data = data[: max(1, min(self._line.max_body, PARCEL_BYTES))]
+        data = data[: max(1, min(self._connection.max_body, PARCEL_BYTES))]
         last = upload.offset + len(data) == artifact.size
         return pb.PeerChunk(
             upload_id=upload.id, ref=ref, offset=upload.offset, data=data, last=last
         )
 
     def _end(self, ref: str, problem: str) -> None:
-        letters = self._wanted.pop(ref).letters
-        awaiting = {envelope for upload in self._wanted.values() for envelope in upload.letters}
-        ready = [each for each in letters.values() if problem or each.envelope not in awaiting]
+        entries = self._wanted.pop(ref).entries
+        awaiting = {envelope for upload in self._wanted.values() for envelope in upload.entries}
+        ready = [each for each in entries.values() if problem or each.envelope not in awaiting]
         if ready:
             self._engine.transact(partial(_resume, ready, problem))
 
 
-def _resume(letters: list[OutboxMessage], problem: str, batch: Batch) -> None:
-    for letter in letters:
-        due_at = max(batch.now, letter.due_at or 0) if problem else batch.now
-        batch.tx.outbox.postpone([letter], due_at, problem)
+def _resume(entries: list[OutboxMessage], problem: str, batch: Batch) -> None:
+    for entry in entries:
+        due_at = max(batch.now, entry.due_at or 0) if problem else batch.now
+        batch.tx.outbox.postpone([entry], due_at, problem)

@@ -103,8 +103,7 @@ class Dispatcher:
     async def follow_inbox(
         self, request: work_pb2.ListInboxRequest, credential: Credential, keepalive_s: float
     ) -> AsyncGenerator[work_pb2.ListInboxResponse, None]:
-        """Yields pages forever: the first at once, and an empty one after each `keepalive_s`
-        idle.
+        """Yields pages forever: the first at once, and an empty one every idle `keepalive_s`.
 
         A page is read only when the last has been taken, so a stalled reader holds one page.
         """

@@ -73,10 +73,12 @@ def start_engine(
     node = open_node(home, settings, clock)
     node.part(Uptime).is_server = is_server
     engine = Engine(node)
-    shut = settings.profile is Profile.MANAGED and (node.plugins.problems or not settings.token)
+    locked_out = settings.profile is Profile.MANAGED and (
+        node.plugins.problems or not settings.token
+    )
     try:
         publicity.check_opening(node)
-        if agents and not shut:
+        if agents and not locked_out:
             Client(Api(EngineLink(engine, owner=False))).import_agents(agents, only_new=True)
     except BaseException:
         engine.stop()
@@ -85,7 +87,10 @@ def start_engine(
 
 
 def own_settings() -> Settings:
-    """To a program that is no server, a local SOMA_TOKEN may as well be an agent's."""
+    """Returns the settings for a program that is not a server.
+
+    In the local profile SOMA_TOKEN is left out, since it may be an agent's and not the operator's.
+    """
     settings = Settings.from_env()
     return replace(settings, token="") if settings.profile is Profile.LOCAL else settings
 

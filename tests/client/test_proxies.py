@@ -14,7 +14,7 @@ import trustme
 
 import soma_client
 from soma import signing
-from soma_server.federation.line import Line
+from soma_server.federation.connection import PeerConnection
 from soma_server.settings import Settings
 from soma_server.store.peers import Pin
 from tests.support import HubProcess, job, refused
@@ -91,7 +91,7 @@ def test_tls_is_tunnelled_by_clients_and_peers(home, tmp_path, proxy, monkeypatc
         send_to(grpcs := f"grpcs://{NAME}:{hub.grpc_port}", ca=ca, token="secret")
         pinned = {"address": grpcs, "ca": authority.cert_pem.bytes().decode()}
         pinned["public_key"] = soma_client.home.Home(home).key().public_key
-        line = Line(signing.Key(), Pin(**dict.fromkeys(Pin._fields, "") | pinned))
+        line = PeerConnection(signing.Key(), Pin(**dict.fromkeys(Pin._fields, "") | pinned))
         with refused(401, "peer", "has not pinned"):
             line.greet()
         line.close()

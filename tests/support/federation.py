@@ -16,12 +16,12 @@ from soma.wire.rpc import RPCS
 from soma.work import federation
 from soma_client.links.base import unless_refused
 from soma_client.links.streams import refusal_in
-from soma_server.federation import Couriers
+from soma_server.federation import Relays
 from tests.support.callers import inside
 from tests.support.helpers import PATIENCE_S, job
 from tests.support.served import ServedHub
 
-# For a peer that is pinned on a hub with no couriers, and so is never dialled.
+# For a peer that is pinned on a hub with no relays, and so is never dialled.
 NOWHERE = "127.0.0.1:1"
 
 
@@ -60,24 +60,24 @@ def greeting(hub):
 
 
 class Site(ServedHub):
-    """A served hub. `hub` is its operator, and its couriers run from `dial` until `hang_up`."""
+    """A served hub. `hub` is its operator, and its relays run from `dial` until `hang_up`."""
 
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.hub = inside(self.engine)
         self.key = self.engine.node.key
         self.port = int(self.grpc.rpartition(":")[2])
-        self._couriers = None
+        self._relays = None
 
     def pin(self, name, other, **options):
         return self.hub.add_peer(name, other.grpc, other.key.public_key, **options)
 
     def dial(self):
-        self._couriers = Couriers(self.engine).__enter__()
+        self._relays = Relays(self.engine).__enter__()
 
     def hang_up(self):
-        if self._couriers:
-            self._couriers.__exit__()
+        if self._relays:
+            self._relays.__exit__()
 
     def stop(self):
         self.hang_up()

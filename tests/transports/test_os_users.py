@@ -15,7 +15,7 @@ import soma_client
 from soma import Hub, signing
 from soma.v1 import work_pb2
 from soma.wire.rpc import RPCS
-from soma_server.federation.line import Line
+from soma_server.federation.connection import PeerConnection
 from soma_server.settings import Settings
 from soma_server.store.peers import Pin
 from tests.support import HubProcess, ServedHub, eventually, job, outsider, refused, soma
@@ -116,7 +116,7 @@ def test_nor_does_a_pinned_peer(monkeypatch, request, embedded, home):
     served, key = request.getfixturevalue("served"), signing.Key()
     embedded.add_peer("other", served.grpc, key.public_key)
     pinned = {"address": served.grpc, "public_key": served.engine.node.key.public_key}
-    with closing(Line(key, Pin(**dict.fromkeys(Pin._fields, "") | pinned))) as line:
+    with closing(PeerConnection(key, Pin(**dict.fromkeys(Pin._fields, "") | pinned))) as line:
         assert line.greet().ticket
 
 

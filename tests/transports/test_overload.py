@@ -310,7 +310,7 @@ def test_a_slow_signer_holds_up_no_read_and_many_of_its_calls_run_at_once(
 
 def test_a_pool_keeps_threads_for_other_sources_and_takes_them_in_turn():
     release, order = threading.Event(), []
-    with closing(FairPool("test", 2, each=1)) as pool:
+    with closing(FairPool("test", 2, max_per_source=1)) as pool:
         pool.submit("noisy", release.wait)
         pool.submit("noisy", lambda: order.append("noisy"))
         pool.submit("quiet", lambda: order.append("quiet"))
@@ -318,7 +318,7 @@ def test_a_pool_keeps_threads_for_other_sources_and_takes_them_in_turn():
         release.set()
     release.clear()
     order.clear()
-    with closing(FairPool("test", 1, each=1)) as pool:
+    with closing(FairPool("test", 1, max_per_source=1)) as pool:
         pool.submit("noisy", release.wait)
         for source in ("noisy", "noisy", "noisy", "quiet"):
             pool.submit(source, lambda source=source: order.append(source))

@@ -78,7 +78,8 @@ def update(name: str, **offer: Any) -> None:
 def rotate(name: str) -> None:
     """Give an agent a new key, and end its tokens. The old key still verifies what it signed."""
     path = Home().key_path(name)
-    # On disk before the hub hears of it, so that no crash leaves the agent without its key.
+    # The new key is on disk before the hub hears of it, so that no crash leaves the agent without
+    # its key.
     pending = path.with_suffix(".new")
     key = key_at(pending)
     hub = open_hub(name)

@@ -22,7 +22,7 @@ def _connect(address: Address, mcp: bool) -> "Caller":
     from soma_server.conformance.wire import OverGrpc, OverHttp
 
     if token := bearer(None):
-        label("SOMA_TOKEN", token, most=MAX_HEADER)
+        label("SOMA_TOKEN", token, max_length=MAX_HEADER)
     if not address.http:
         if mcp:
             raise click.UsageError("--mcp takes an http:// or https:// URL")

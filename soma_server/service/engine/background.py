@@ -31,9 +31,9 @@ class Background:
         self._intake = intake
         self._answer = answer
         self._ring = ring
-        self._pool = FairPool("soma-later", 16, each=12)
-        self._heavy = FairPool("soma-heavy", 2, each=2)
-        self._askers = FairPool("soma-ask", 768, each=256)
+        self._pool = FairPool("soma-later", 16, max_per_source=12)
+        self._heavy = FairPool("soma-heavy", 2, max_per_source=2)
+        self._askers = FairPool("soma-ask", 768, max_per_source=256)
 
     def start(self, call: Call[Any], work: Deferred | ExternalCall) -> None:
         """Hands a call to another thread."""

@@ -60,7 +60,7 @@ class Forwarder:
             raise invalid("address", "give the A2A agent a password or SOMA_A2A_TOKEN, not both")
         self._headers = endpoint.headers
         if token:
-            bearer = label("SOMA_A2A_TOKEN", token, most=16_384)
+            bearer = label("SOMA_A2A_TOKEN", token, max_length=16_384)
             self._headers = {"Authorization": f"Bearer {bearer}"}
         self._tls = httpx.create_ssl_context()
 

@@ -5,16 +5,16 @@ from contextlib import ExitStack
 import pytest
 
 from soma import Key
-from soma_server.federation import courier
+from soma_server.federation import relay
 from soma_server.settings import Settings
 from tests.support.federation import NOWHERE, Puppet, Site
 
 
 @pytest.fixture(autouse=True)
 def _brisk(monkeypatch):
-    monkeypatch.setattr(courier, "FOLLOW_EVERY_S", 0.2)
-    monkeypatch.setattr(courier, "LOOK_EVERY_S", 0.02)
-    monkeypatch.setattr(courier, "LONGEST_PAUSE_S", 0.05)
+    monkeypatch.setattr(relay, "FOLLOW_EVERY_S", 0.2)
+    monkeypatch.setattr(relay, "POLL_EVERY_S", 0.02)
+    monkeypatch.setattr(relay, "LONGEST_PAUSE_S", 0.05)
 
 
 @pytest.fixture

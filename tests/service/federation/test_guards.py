@@ -187,8 +187,8 @@ def test_work_waits_until_the_peer_has_pinned_this_hub_too(site):
 def test_a_hub_with_no_peers_loads_nothing_that_dials(home):
     program = (
         "import sys, soma, soma_server.federation as f\n"
-        "with soma.Hub() as hub, f.Couriers(hub._api._link._engine):\n"
+        "with soma.Hub() as hub, f.Relays(hub._api._link._engine):\n"
         "    hub.send(soma.Envelope('g', 't'))\n"
-        "assert not {'grpc', 'soma_server.federation.courier'} & set(sys.modules)"
+        "assert not {'grpc', 'soma_server.federation.relay'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], env=environment(home), check=True)

@@ -103,8 +103,8 @@ def test_a_dead_peer_gets_nothing_dispatched_and_blocks_no_other(pair, site, clo
 
 
 def test_a_lost_reply_delivers_nothing_twice(site, monkeypatch):
-    monkeypatch.setattr("soma_server.federation.courier.FRESH_S", 60)
-    monkeypatch.setattr("soma_server.federation.courier.FOLLOW_EVERY_S", 60)
+    monkeypatch.setattr("soma_server.federation.relay.FRESH_S", 60)
+    monkeypatch.setattr("soma_server.federation.relay.FOLLOW_EVERY_S", 60)
     a, b = site("a"), site("b")
     with Relay(b.port) as relay:
         a.hub.add_peer("b", relay.grpc, b.key.public_key)

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from soma_server.federation import courier
+from soma_server.federation import relay
 from soma_server.settings import Settings
 from tests.service.payments.steps import challenge_of, enrol, payment_when
 from tests.support import eventually, refused
@@ -79,7 +79,7 @@ def test_a_result_stays_at_the_peer_until_it_is_paid_for(hubs, facilitator, cloc
 def test_cancelling_gives_up_a_result_that_is_not_paid_for(
     hubs, facilitator, clock, monkeypatch, cancelled
 ):
-    monkeypatch.setattr(courier, "FOLLOW_EVERY_S", 0.05)
+    monkeypatch.setattr(relay, "FOLLOW_EVERY_S", 0.05)
     a, b = hubs
     id = a.hub.send(remote(cost_usdc=0.25, mandate={"max_cost_usd": 1})).id
     terms = challenge_of(a.hub.pay, id)

@@ -7,7 +7,7 @@ import pytest
 
 from soma.work import federation
 from soma_client.home import Home
-from soma_server.federation import courier
+from soma_server.federation import relay
 from soma_server.service.admin import backups
 from soma_server.settings import Settings
 from soma_server.store.sqlite import SqliteStore, migrations
@@ -132,7 +132,7 @@ def test_work_that_a_restored_peer_has_lost_fails_and_costs_its_limit(pair, back
 
 @pytest.mark.parametrize("restored", ["home", "peer"])
 def test_cancel_ends_it_with_no_inquiry(pair, back_up, clock, monkeypatch, restored):
-    monkeypatch.setattr(courier.Courier, "_inquire", lambda self: None, raising=False)
+    monkeypatch.setattr(relay.Relay, "_inquire", lambda self: None, raising=False)
     a, b = pair()
     restore_peer = back_up(b)
     id = crossed(a, b, remote())

@@ -18,13 +18,13 @@ from soma_server.store.peers import Pin
 
 GREETING_S = 5.0
 PARCEL_S = 30.0
-LONGEST_ANSWER = 8 << 20
+MAX_ANSWER_BYTES = 8 << 20
 _OPTIONS = [
     # DNS gives the pinned host's address, and has no other say in the call.
     ("grpc.service_config_disable_resolution", 1),
     ("grpc.enable_retries", 0),
     ("grpc.use_local_subchannel_pool", 1),
-    ("grpc.max_receive_message_length", LONGEST_ANSWER),
+    ("grpc.max_receive_message_length", MAX_ANSWER_BYTES),
 ]
 _CAUSES = {
     "http1.x server": "that is an HTTP port; pin its gRPC port, with `soma peer add --replace`",
@@ -33,12 +33,12 @@ _CAUSES = {
 
 
 def _cause(details: str) -> str:
-    """gRPC's account of a failed call, in plainer words for the usual mistakes."""
+    """Returns gRPC's account of a failed call, in plainer words for the usual mistakes."""
     return next((cause for sign, cause in _CAUSES.items() if sign in details), details)
 
 
-class Line:
-    """Its calls raise `ConnectionError`, or the `Refusal` of a whole parcel.
+class PeerConnection:
+    """A connection to a peer. Calls raise `ConnectionError`, or a whole parcel's `Refusal`.
 
     Nobody signs such a refusal, so it never decides what becomes of an envelope.
     """
@@ -48,7 +48,8 @@ class Line:
         self._pin = pin
         self._channel: grpc.Channel | None = None
         self._ticket = b""
-        # As the peer last stated it, and on the monotonic clock when that was.
+        # The peer's limit on a request, as it last stated it, and the monotonic time of that
+        # answer.
         self.max_body = 0
         self.heard_at = -math.inf
 
@@ -65,7 +66,8 @@ class Line:
 
     def _dial(self) -> grpc.Channel:
         address = Address.parse(self._pin.address)
-        target = f"dns:///{address.authority}"  # or a host named `unix` would be read as a scheme
+        # The scheme is explicit, or a host named `unix` would be read as one.
+        target = f"dns:///{address.authority}"
         options = [*_OPTIONS, *grpc_options(address.authority)]
         if not address.secure:
             return grpc.insecure_channel(target, options)

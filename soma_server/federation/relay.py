@@ -1,4 +1,4 @@
-"""Empties one peer's outbox, follows its checkpoints and asks it about open work, on a thread."""
+"""A thread that relays one peer's outbox, follows its checkpoints and asks it about open work."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ from soma.refusal import Code, Refusal
 from soma.v1 import federation_pb2 as pb
 from soma.work import federation
 from soma_server.federation import outbox
-from soma_server.federation.line import Line
+from soma_server.federation.connection import PeerConnection
 from soma_server.federation.uploads import Uploads
 from soma_server.service import Engine
 from soma_server.service.access import pins
@@ -24,28 +24,30 @@ from soma_server.store.peers import Pin
 
 log = logging.getLogger("soma")
 
-# How soon another process's letters, and those that fall due, are noticed.
-LOOK_EVERY_S = 0.1
+# How soon another process's outbox entries, and entries that fall due, are noticed.
+POLL_EVERY_S = 0.1
 FOLLOW_EVERY_S = 5.0
-# After a longer silence the peer is greeted first, so that nothing is dispatched to a dead one.
+# After a longer silence than this, the peer is greeted first, so that nothing is dispatched to a
+# dead peer.
 FRESH_S = 0.25
 FIRST_PAUSE_S = 0.05
 LONGEST_PAUSE_S = 2.0
 
 
-class Courier:
+class Relay:
     def __init__(self, engine: Engine, pin: Pin) -> None:
         self._engine = engine
         self._pin = pin
-        self._line = Line(engine.node.key, pin)
-        self._uploads = Uploads(engine, self._line)
+        self._connection = PeerConnection(engine.node.key, pin)
+        self._uploads = Uploads(engine, self._connection)
         self._wake_up = engine.node.part(crossings.WakeUps).outboxes[pin.name]
         self._stopped = threading.Event()
         self._follow_at = self._inquire_at = 0.0
         self._inquired_to = 0
         self._problem = ""
-        self._most = federation.MAX_MESSAGES
-        # The last parcel, until what became of it is on disk. It has no verdicts if it was lost.
+        self._max_messages = federation.MAX_MESSAGES
+        # The last parcel, which is kept until its outcome is on disk. It has no verdicts if it was
+        # lost.
         self._tries: list[outbox.Try] = []
         self._verdicts: Sequence[pb.PeerVerdict] = ()
         self.thread = threading.Thread(target=self._run, name=f"soma-to-{pin.name}", daemon=True)
@@ -60,7 +62,7 @@ class Courier:
         while not self._stopped.is_set():
             try:
                 if not self._round():
-                    self._wake_up.wait(LOOK_EVERY_S)
+                    self._wake_up.wait(POLL_EVERY_S)
                 pause = FIRST_PAUSE_S
             except Exception as error:
                 # A spent ticket means only that another process of this hub was quicker.
@@ -69,13 +71,13 @@ class Courier:
                     self._note_failure(error)
                 self._stopped.wait(pause)
                 pause = min(2 * pause, LONGEST_PAUSE_S)
-        self._line.close()
+        self._connection.close()
         if self._tries:
             with suppress(Refusal):
                 self._engine.transact(self._record)
 
     def _round(self) -> bool:
-        """Returns whether there may be more to do."""
+        """Does one round of work, and returns whether there may be more to do."""
         if time.monotonic() >= self._follow_at:
             self._follow()
         if time.monotonic() >= self._inquire_at:
@@ -83,9 +85,10 @@ class Courier:
         if not (self._wake_up.is_set() or self._tries or self._uploads or self._has_due()):
             return False
         self._wake_up.clear()
-        if time.monotonic() - self._line.heard_at > FRESH_S:
-            self._line.greet()
-        # The ticket is older than this, so once a later try has been answered, this one cannot be.
+        if time.monotonic() - self._connection.heard_at > FRESH_S:
+            self._connection.greet()
+        # The connection's ticket is older than this transaction. So once the peer has answered a
+        # later try, it can no longer accept this one.
         self._tries, self._verdicts = self._engine.transact(self._next_parcel), ()
         if self._tries:
             self._deliver()
@@ -106,20 +109,21 @@ class Courier:
 
     def _next_parcel(self, batch: Batch) -> list[outbox.Try]:
         self._record(batch)
-        return outbox.take(batch, self._pin, self._most, self._line.max_body)
+        return outbox.take(batch, self._pin, self._max_messages, self._connection.max_body)
 
     def _deliver(self) -> None:
         try:
-            self._verdicts = self._line.deliver([each.message for each in self._tries])
+            self._verdicts = self._connection.deliver([each.message for each in self._tries])
         except Refusal as refusal:
             if refusal.code not in (Code.INTERNAL, Code.TOO_LARGE):
                 raise
-            # One message may be the cause. Parcels halve until it travels alone, and is set aside.
-            self._most = max(1, len(self._tries) // 2)
+            # One message may be the cause. Parcels are halved until that message travels alone, and
+            # it is then set aside.
+            self._max_messages = max(1, len(self._tries) // 2)
             if len(self._tries) == 1:
                 self._verdicts = [pb.PeerVerdict(code=Code.INTERNAL, reason=refusal.reason)]
             return
-        self._most = min(2 * self._most, federation.MAX_MESSAGES)
+        self._max_messages = min(2 * self._max_messages, federation.MAX_MESSAGES)
         for tried, verdict in zip(self._tries, self._verdicts, strict=True):
             if verdict.missing:
                 self._uploads.add(tried, verdict)
@@ -128,7 +132,7 @@ class Courier:
         with self._engine.node.store.read() as tx:
             held = checkpoints.held(tx, self._pin.public_key)
         since = held.size if held else 0
-        self._engine.transact(partial(self._hold, since, self._line.greet(since)))
+        self._engine.transact(partial(self._hold, since, self._connection.greet(since)))
         self._follow_at, self._problem = time.monotonic() + FOLLOW_EVERY_S, ""
 
     def _hold(self, since: int, answer: pb.ParcelAnswer, batch: Batch) -> None:
@@ -140,7 +144,8 @@ class Courier:
                 batch, self._pin.public_key, answer.checkpoint, since, answer.consistency
             )
         except Refusal as refusal:
-            # Else the evidence of a conflict is stored, or another process holds a later one.
+            # A wrong state means that the evidence of a conflict was stored, or that another
+            # process holds a later checkpoint.
             if refusal.code is not Code.WRONG_STATE:
                 problem = f"it gives no sound checkpoint ({refusal.reason})"
         batch.tx.peers.set_contact(self._pin.name, batch.now, problem)
@@ -159,9 +164,9 @@ class Courier:
             self._inquire_at = time.monotonic() + share * FOLLOW_EVERY_S
         if not asked:
             return
-        self._line.greet()
+        self._connection.greet()
         try:
-            verdicts = self._line.deliver([pb.PeerMessage(inquiry=each) for each in asked])
+            verdicts = self._connection.deliver([pb.PeerMessage(inquiry=each) for each in asked])
         except Refusal as refusal:
             if refusal.rule == "replay":  # Another process of this hub was quicker.
                 return
@@ -176,7 +181,7 @@ class Courier:
             inquiries.take_verdicts(batch, asked, verdicts)
 
     def _note_failure(self, error: Exception) -> None:
-        self._line.close()
+        self._connection.close()
         self._follow_at = 0.0
         problem = (str(error) or type(error).__name__)[: limits.MAX_REASON]
         if isinstance(error, Refusal):
