@@ -156,4 +156,4 @@ def test_a_compressed_upload_is_refused_and_not_stored_as_it_came(served, embedd
     reply = httpx.post(url, content=packed, headers=headers, trust_env=False)
     assert (reply.status_code, "Content-Encoding" in reply.text) == (400, True)
     with pytest.raises(Refusal):
-        embedded.get_artifact(ref_of(packed))
+        embedded.get_artifact(ref_of(hashlib.sha256(packed)))
