@@ -31,7 +31,7 @@ class Ledger:
     mandate: dict[str, Any] = field(default_factory=dict)
     capabilities: list[str] = field(default_factory=list)
     # The envelope's `price_usdc` and `cost_usdc`.
-    most_price: int | None = None
+    max_price: int | None = None
     fixed_price: int | None = None
 
     # Totals over the envelope and its descendants. While any of them is open, the envelope's whole
@@ -58,9 +58,10 @@ class Ledger:
     # Set on a root when someone in its tree reported more usage than they were allowed.
     overrun: bool = False
     # Set while a `*` envelope at or below this one waits for money: the least budget that must
-    # remain for one such envelope to be claimed, and the `seq` of the earliest one.
+    # remain for one such envelope to be claimed, and the lowest key and inbox position among them.
     shortfall: int | None = None
-    shortfall_from: int = 0
+    shortfall_seq: int = 0
+    shortfall_position: int = 0
     # The reason why the live attempt's last request for a grant was refused. The amount is kept too
     # if lack of money was the only cause.
     refusal: str = ""
@@ -134,22 +135,25 @@ def check_amount(chain: Chain, amount: int, what: str) -> None:
         raise Refusal(Code.MANDATE, "amount", detail)
 
 
-def note_shortfall(chain: Chain, amount: int, seq: int) -> bool:
-    """Marks each ledger that has too little left to give envelope `seq` its `amount`.
+def note_shortfall(chain: Chain, amount: int, seq: int, position: int) -> bool:
+    """Marks each ledger that has too little left to give an envelope its `amount`.
 
-    Returns whether any mark changed.
+    `seq` and `position` are its key and inbox position. Returns whether any mark changed.
     """
     changed, needed = False, max(amount, 0)
     for ledger in chain:
         if ledger.limit is None:
             continue
         if ledger.limit - ledger.committed < needed:
-            before = (ledger.shortfall, ledger.shortfall_from)
-            if ledger.shortfall is None:
-                after = (needed, seq)
-            else:
-                after = (min(needed, ledger.shortfall), min(seq, ledger.shortfall_from))
-            ledger.shortfall, ledger.shortfall_from = after
+            before = (ledger.shortfall, ledger.shortfall_seq, ledger.shortfall_position)
+            after = (needed, seq, position)
+            if ledger.shortfall is not None:
+                after = (
+                    min(needed, ledger.shortfall),
+                    min(seq, ledger.shortfall_seq),
+                    min(position, ledger.shortfall_position),
+                )
+            ledger.shortfall, ledger.shortfall_seq, ledger.shortfall_position = after
             changed |= after != before
         # The nearest limit is reserved in those above it, which need only not be overdrawn.
         needed = 0

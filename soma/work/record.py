@@ -46,7 +46,8 @@ class Ended(NamedTuple):
 class Record:
     """The mutable state of one envelope. Names are folded, and times are Unix seconds."""
 
-    # These are fixed when the envelope is sent.
+    # These are fixed when the envelope is sent. `seq` is its key in the store, which rises in the
+    # order of sending and says nothing about the numbers of its events.
     seq: int
     id: str
     sender: str
@@ -61,7 +62,7 @@ class Record:
     # The queue that the envelope waits in.
     mailbox: str
     status: State = State.QUEUED
-    # The envelope's place in an inbox: the history's position when it last became claimable.
+    # The envelope's inbox cursor, which is drawn anew whenever it becomes claimable.
     position: int = 0
     retry_at: float | None = None
 

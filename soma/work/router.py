@@ -16,7 +16,7 @@ def price_of(agent: Agent, ledger: Ledger) -> int:
     """Returns what the envelope costs if this agent does it."""
     if ledger.fixed_price is not None:
         return ledger.fixed_price
-    return agent.cost if ledger.most_price is None else min(agent.cost, ledger.most_price)
+    return agent.cost if ledger.max_price is None else min(agent.cost, ledger.max_price)
 
 
 def check_able(agent: Agent, chain: Chain) -> None:
@@ -27,8 +27,8 @@ def check_able(agent: Agent, chain: Chain) -> None:
         detail = f"{quoted(agent.name)} is registered with none of the capabilities {asked}"
         raise Refusal(Code.FORBIDDEN, "capability", detail)
     enforce({"payee": agent.name}, ledger.mandate)
-    if ledger.most_price is not None and agent.cost > ledger.most_price:
-        cost, price = money.dollars(agent.cost), money.dollars(ledger.most_price)
+    if ledger.max_price is not None and agent.cost > ledger.max_price:
+        cost, price = money.dollars(agent.cost), money.dollars(ledger.max_price)
         raise Refusal(
             Code.MANDATE, "amount", f"its cost_per_call of {cost} is above the price, {price}"
         )
@@ -103,5 +103,5 @@ def max_price(ledger: Ledger | None) -> int | None:
     """Returns the `cost_per_call` above which `check_able` always refuses, if there is one."""
     if ledger is None:
         return None
-    bounds = (ledger.most_price, ledger.limit if ledger.fixed_price is None else None)
+    bounds = (ledger.max_price, ledger.limit if ledger.fixed_price is None else None)
     return min((bound for bound in bounds if bound is not None), default=None)

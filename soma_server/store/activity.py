@@ -23,8 +23,9 @@ class Activity:
     def oldest_sent_at(self, mailbox: str) -> float | None:
         """When the oldest envelope that can be claimed from a mailbox was sent."""
         rows = self._sql.rows(
-            "SELECT at FROM events WHERE seq = (SELECT seq FROM states"
-            " WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL ORDER BY seq LIMIT 1)",
+            "SELECT at FROM events WHERE envelope = (SELECT seq FROM states"
+            " WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL ORDER BY seq LIMIT 1)"
+            " ORDER BY seq LIMIT 1",
             (mailbox,),
         )
         return rows[0][0] if rows else None

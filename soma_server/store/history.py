@@ -37,6 +37,8 @@ class Subject(NamedTuple):
     status: str
     result: str | None
     receipt: bytes | None
+    # The number of its first event, which is the one that discloses the envelope itself.
+    first_event: int
 
 
 class AnchorState(NamedTuple):
@@ -110,7 +112,8 @@ class History:
     def subject(self, envelope: int) -> Subject | None:
         rows = self._sql.rows(
             "SELECT id, digest, body, status, result,"
-            " (SELECT receipt FROM evidence WHERE envelope = envelopes.seq)"
+            " (SELECT receipt FROM evidence WHERE envelope = envelopes.seq),"
+            " (SELECT min(events.seq) FROM events WHERE envelope = envelopes.seq)"
             " FROM envelopes JOIN states USING (seq) WHERE seq = ?",
             (envelope,),
         )

@@ -84,13 +84,14 @@ class Offers:
         """Has an agent look at every offer again."""
         self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
 
-    def reopen_from(self, seq: int) -> None:
-        """Has every agent look again at the envelope with this number, and at all later ones."""
-        # No position is below its envelope's number, so one bound serves both orderings.
-        self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE low >= ?", [(seq,)])
-        self._sql.write(
-            "skipped_offers", "UPDATE skipped_offers SET high = ? WHERE high >= ?", [(seq - 1, seq)]
-        )
+    def reopen_from(self, seq: int, position: int) -> None:
+        """Makes every agent look again at all offers from this key, and this position, on."""
+        firsts = [*zip(ORDERINGS, (seq, position), strict=True)]
+        drop = "DELETE FROM skipped_offers WHERE ordering = ? AND low >= ?"
+        self._sql.write("skipped_offers", drop, firsts)
+        shorten = "UPDATE skipped_offers SET high = ? WHERE ordering = ? AND high >= ?"
+        rows = [(first - 1, ordering, first) for ordering, first in firsts]
+        self._sql.write("skipped_offers", shorten, rows)
 
     def _split(self, audience: str, ordering: Ordering, place: int) -> None:
         """Cuts one place out of every agent's ranges, because the offer there has changed."""

@@ -41,9 +41,17 @@ _CHILDREN = (
 _UNREAD: Any = object()
 CHILDREN_AT_ONCE = 100
 _OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
-_FIRST_TIME = f"{_READY} AND seq > ? AND position = seq ORDER BY seq LIMIT ?"
-_AGAIN = f"{_READY} AND position > ? AND position > seq ORDER BY position LIMIT ?"
-
+# The second test of the position lets the planner use the partial index.
+_ARRIVALS = f"{_READY} AND position > ? AND position > 0 ORDER BY position LIMIT ?"
+_HEAD = "(SELECT max(seq) FROM events), (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL)"
+_COUNTERS = (
+    f"SELECT {_HEAD}, (SELECT max(seq) FROM envelopes),"
+    " (SELECT last_position FROM inbox_counter WHERE one = 1)"
+)
+_SET_LAST_POSITION = (
+    "INSERT INTO inbox_counter (one, last_position) VALUES (1, ?)"
+    " ON CONFLICT (one) DO UPDATE SET last_position = excluded.last_position"
+)
 
 _ENVELOPE_COLUMNS = (*_FIXED, "body")
 _STATE_COLUMNS = (*_CHANGING, "due_at", "trail", "ledger")
@@ -76,11 +84,19 @@ class Queue:
 
     def head(self) -> tuple[int, float | None]:
         """The last event's number, and when the clock next moves an envelope."""
-        [(last, due)] = self._sql.rows(
-            "SELECT (SELECT max(seq) FROM events),"
-            " (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL)"
-        )
-        return last or 0, due
+        [(last_event, due_at)] = self._sql.rows(f"SELECT {_HEAD}")
+        return last_event or 0, due_at
+
+    def counters(self) -> tuple[int, int, int, float | None]:
+        """Returns the last event number, envelope key and inbox position, and the next due time.
+
+        The three numbers are independent of one another. One query reads all that a batch needs.
+        """
+        [(last_event, due_at, last_envelope, last_position)] = self._sql.rows(_COUNTERS)
+        return last_event or 0, last_envelope or 0, last_position or 0, due_at
+
+    def set_last_position(self, position: int) -> None:
+        self._sql.write("inbox_counter", _SET_LAST_POSITION, [(position,)])
 
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
         return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
@@ -106,12 +122,7 @@ class Queue:
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
         """Claimable records in the order in which they became so."""
-        found = [
-            record
-            for query in (_FIRST_TIME, _AGAIN)
-            for record in self._records(query, mailbox, after_position, limit)
-        ]
-        return sorted(found, key=attrgetter("position"))[:limit]
+        return self._records(_ARRIVALS, mailbox, after_position, limit)
 
     def children(self, parent_id: str) -> Iterator[tuple[Record, int]]:
         """Each comes with its result's size in place of its result, so a done one is read-only."""

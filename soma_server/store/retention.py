@@ -15,7 +15,8 @@ class Candidate(NamedTuple):
 
 
 _CANDIDATES = (
-    "SELECT seq, id, (SELECT at FROM events WHERE events.seq = envelopes.seq),"
+    "SELECT seq, id,"
+    " (SELECT at FROM events WHERE envelope = envelopes.seq ORDER BY events.seq LIMIT 1),"
     " octet_length(body) + coalesce(octet_length(result), 0)"
     " FROM envelopes JOIN states USING (seq)"
 )

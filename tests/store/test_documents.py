@@ -16,7 +16,7 @@ FORMAT_1_LEDGER = {
     "limit": 0,
     "mandate": {"allowed_payees": AWKWARD, "max_calls": 0, "x": None, "expires_at": 0.1 + 0.2},
     "capabilities": AWKWARD,
-    "most_price": 2**62 + 1,
+    "max_price": 2**62 + 1,
     "fixed_price": 5,
     "spent": 6,
     "reserved": 7,
@@ -59,8 +59,8 @@ def test_a_ledger_is_stored_by_name_without_its_defaults():
 
 def test_the_defaults_that_stored_ledgers_leave_out_stay_as_they_are():
     defaults = dict(zip(FORMAT_1_LEDGER, FORMAT_1_DEFAULTS, strict=True))
-    defaults |= {"shortfall": None, "shortfall_from": 0, "refusal": "", "refused_amount": None}
-    defaults |= {"reports": {}, "stopped": False}
+    defaults |= {"shortfall": None, "shortfall_seq": 0, "shortfall_position": 0}
+    defaults |= {"refusal": "", "refused_amount": None, "reports": {}, "stopped": False}
     stored = asdict(read_ledger("{}"))
     assert {name: stored[name] for name in defaults} == defaults
 

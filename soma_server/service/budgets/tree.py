@@ -82,7 +82,7 @@ def new_ledger(batch: Batch, members: dict[str, Any], recipient: str) -> Ledger 
         limit=money.allowance(own["max_cost_usd"]) if "max_cost_usd" in own else None,
         mandate=mandate.inherit({}, own),
         capabilities=sorted({fold(capability) for capability in members["capability"]}),
-        most_price=None if most is None else money.allowance(most),
+        max_price=None if most is None else money.allowance(most),
         fixed_price=None if fixed is None else money.charge(fixed),
     )
 
@@ -125,7 +125,7 @@ def open_ledger(batch: Batch, record: Record, parent: Record | None) -> None:
     taken = ledger.claim_on_parent
     budget.post(above, calls=1)
     # A price that its sender did not bound is the addressee's doing, and may have just risen.
-    bounded = (ledger.limit, ledger.most_price, ledger.fixed_price) != (None, None, None)
+    bounded = (ledger.limit, ledger.max_price, ledger.fixed_price) != (None, None, None)
     budget.grant(above, taken if bounded else 0, calls=1)
     threshold = above[0].mandate.get("approve_over_usd")
     if threshold is not None and taken > money.allowance(threshold):

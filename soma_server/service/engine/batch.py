@@ -57,7 +57,9 @@ class Batch:
         self.node = node
         self.tx = tx
         self.now = node.clock()
-        self.last_seq, self._due_at = tx.queue.head()
+        # The last event number, envelope key and inbox position. None follows from another.
+        self.last_seq, self.last_envelope, self.last_position, self._due_at = tx.queue.counters()
+        self._stored_position = self.last_position
         self.swept = True
         # Whether a call waits for the next batch, which must therefore follow at once.
         self.unfinished = False
@@ -95,6 +97,8 @@ class Batch:
         self.flush()
         for write in self._at_end:
             write()
+        if self.last_position != self._stored_position:
+            self.tx.queue.set_last_position(self.last_position)
         if self.last_seq // STORED_TOGETHER > self._seals:
             seal_tiles(self.tx)
         # They refer back to the batch, whose records would else wait for the garbage collector.
@@ -167,7 +171,7 @@ class Batch:
 
     def add(self, record: Record) -> None:
         """Takes in a new record, which has its first event."""
-        record.seq = self.last_seq + 1
+        record.seq = self.last_envelope = self.last_envelope + 1
         self._records[record.id] = record
         self._apply_timeouts(record)
 
@@ -178,7 +182,9 @@ class Batch:
         """
         self._unsaved[record.seq] = record
         if record.ledger and budget.end_shortfall(record.ledger):
-            self.tx.offers.reopen_from(record.ledger.shortfall_from)
+            self.tx.offers.reopen_from(
+                record.ledger.shortfall_seq, record.ledger.shortfall_position
+            )
             self.arrivals += 1
             self.touched.add(work_in(ANYONE))
         events = record.events
@@ -191,7 +197,7 @@ class Batch:
         if record.status in CLOSED:
             self.touched.add(closing_of(record.id))
         elif record.ready:
-            record.position = self.last_seq
+            record.position = self.last_position = self.last_position + 1
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
         if record.ledger or record.inbound or record.outbound:

@@ -71,7 +71,7 @@ def add_peer(batch: Batch, call: Call[pb.AddPeerRequest]) -> pb.AddPeerResponse:
     if namesake and namesake[:6] != pin[:6] and not call.request.replace:
         detail = f"{pin.name} is pinned with other settings; `replace` changes all of them to these"
         raise Refusal(Code.DUPLICATE, "peer", detail)
-    batch.tx.peers.pin(pin._replace(since=batch.last_seq))
+    batch.tx.peers.pin(pin._replace(since=batch.last_envelope))
     _changed(batch)
     return pb.AddPeerResponse(peer=shown(batch.tx, known.named[pin.name], batch.now))
 

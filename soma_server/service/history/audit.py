@@ -43,7 +43,7 @@ def _check_event(secret: bytes, row: SealedRow, subject: Subject) -> None:
     erased = not subject.body and subject.status in CLOSED
     receipt = b""
     try:
-        if row.seq == row.envelope and not erased:
+        if row.seq == subject.first_event and not erased:
             _check_body(subject)
         if completes and subject.receipt:
             stored = accounts_pb2.Receipt.FromString(subject.receipt)

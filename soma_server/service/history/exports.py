@@ -80,7 +80,7 @@ def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | N
     del members["envelope"], members["commitment"]
     event = pb.SealedEvent(**members, salt=salt_of(view.node.part(Sealer).secret, row.seq))
     opening = pb.Opening(event=event, envelope_hash=subject.digest)
-    if row.seq == row.envelope and subject.body:
+    if row.seq == subject.first_event and subject.body:
         stored = envelope_pb2.Envelope.FromString(subject.body)
         opening.envelope = jsontext.encode(to_json(stored)).decode()
     if row.move == Move.COMPLETE:

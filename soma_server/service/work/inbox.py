@@ -28,7 +28,7 @@ def list_inbox(
     agent, node = call.agent, batch.node
     (after, given_suffix), limit = call.prepared
     suffix = batch.tx.lineage.suffix()
-    if after > batch.last_seq or given_suffix != suffix:
+    if after > batch.last_position or given_suffix != suffix:
         after = 0  # from another store, or from before a restore: better twice than never
     batch.saw(agent)
     page = pb.ListInboxResponse(agent=agent, cursor=f"{after}{suffix}")

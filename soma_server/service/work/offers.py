@@ -117,7 +117,8 @@ class _Search:
         if record.ledger and self._name not in record.declined_by and not self._batch.frozen:
             rise = router.price_of(self._batch.agent(self._name), record.ledger)
             rise -= record.ledger.price
-            if budget.note_shortfall(tree.chain(self._batch, record), rise, record.seq):
+            ledgers = tree.chain(self._batch, record)
+            if budget.note_shortfall(ledgers, rise, record.seq, record.position):
                 tree.save(self._batch, record)
 
     def _close_range(self, high: int) -> None:

@@ -13,7 +13,7 @@ WITH ledger_fields (place, name, unset) AS (VALUES
     (2, 'limit', 'null'),
     (3, 'mandate', '{}'),
     (4, 'capabilities', '[]'),
-    (5, 'most_price', 'null'),
+    (5, 'max_price', 'null'),
     (6, 'fixed_price', 'null'),
     (7, 'spent', '0'),
     (8, 'reserved', '0'),

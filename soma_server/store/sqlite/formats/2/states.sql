@@ -6,7 +6,7 @@ WITH ledger_fields (place, name, unset) AS MATERIALIZED (VALUES
     (1, 'limit', 'null'),
     (2, 'mandate', '{}'),
     (3, 'capabilities', '[]'),
-    (4, 'most_price', 'null'),
+    (4, 'max_price', 'null'),
     (5, 'fixed_price', 'null'),
     (6, 'spent', '0'),
     (7, 'reserved', '0'),
