@@ -1,4 +1,4 @@
-"""Everything that a hub keeps, and all of its SQL."""
+"""The store: everything that a hub keeps, and all of its SQL."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -24,7 +24,7 @@ from soma_server.store.search import Search
 
 
 class Transaction:
-    """The store as one transaction sees it."""
+    """The store as one transaction sees it, with an attribute for each group of tables."""
 
     def __init__(self, sql: Sql, terms: TermIndex) -> None:
         self.sql = sql
@@ -55,33 +55,33 @@ class Identity(NamedTuple):
 class Store(Protocol):
     """Each method raises `StoreError` when the database cannot do what is asked."""
 
-    # For people to read. It holds no password.
+    # A name to show in messages. It holds no password.
     name: str
-    # Whether it is across a network, so that any call may take seconds.
+    # Whether the database is across a network, so that any call may take seconds.
     remote: bool
 
     def write(self) -> AbstractContextManager[Transaction]:
-        """For one thread at a time. Leaving it commits, and returns once that is on disk."""
+        """Opens a write transaction, for one thread at a time. Its exit is a durable commit."""
 
     def read(self) -> AbstractContextManager[Transaction]:
-        """A snapshot, for any thread. It holds up no writer."""
+        """Opens a read-only snapshot. Any thread may use one, and it blocks no writer."""
 
     def empty_log(self) -> None:
         """Clears erased data out of the database's log, if that can be done without a long wait."""
 
     def clock(self) -> float:
-        """The time that all who share the store go by."""
+        """Returns the time, from a clock that all processes on the store share."""
 
     def head(self) -> tuple[int, float | None]:
-        """`Queue.head`, cheap enough to poll and perhaps a second old. For the writing thread."""
+        """Polls `Queue.head` cheaply, from the writing thread. It may be a second old."""
 
     def watch(self, written: Callable[[], None]) -> None:
-        """Has `written` called, on any thread, when another process is heard to write events."""
+        """Calls `written`, on any thread, on each notice that another process wrote events."""
 
     def identity(self, offered: Identity) -> Identity:
-        """The first that was offered, in a store that hubs with several homes can share."""
+        """Returns the hub's identity. A store that several homes share keeps the first offered."""
 
     def exclude_others(self) -> None:
-        """Refuses if another process has the store open, and keeps all out until `close`."""
+        """Refuses if another process has the store open, and else locks it until `close`."""
 
     def close(self) -> None: ...

@@ -27,7 +27,7 @@ class Accounts:
         self._sql = sql
 
     def request(self, scope: str, request_id: str) -> Row | None:
-        """The digest and reply of an earlier request."""
+        """Returns the digest and reply of an earlier request with this id, if there was one."""
         rows = self._sql.rows(
             "SELECT digest, reply FROM requests WHERE scope = ? AND request_id = ?",
             (scope, request_id),
@@ -46,6 +46,7 @@ class Accounts:
         return rows[0][0] if rows else None
 
     def take_nameless_receipt(self, envelope: int) -> bytes | None:
+        """Removes and returns an envelope's receipt, if it is not yet credited to an agent."""
         statement = "DELETE FROM evidence WHERE envelope = ? AND agent = '' RETURNING receipt"
         rows = self._sql.write_returning("evidence", statement, (envelope,))
         return rows[0][0] if rows else None
@@ -57,7 +58,7 @@ class Accounts:
         return bool(self._sql.write_returning("evidence", query, (agent, at, offence, rule)))
 
     def evidence(self, agent: str, after: int, limit: int) -> list[Row]:
-        """The number, agent, time, receipt and broken rule of each entry, oldest first."""
+        """Returns each entry's number, agent, time, receipt and broken rule, oldest first."""
         return self._sql.rows(
             "SELECT seq, agent, at, receipt, rule FROM evidence"
             f" WHERE agent {'=' if agent else '<>'} ? AND seq > ? ORDER BY seq LIMIT ?",
@@ -65,7 +66,7 @@ class Accounts:
         )
 
     def sent_since(self, sender: str, minute: int) -> tuple[int, int | None]:
-        """How many envelopes a sender's quota counts from `minute` on, and the first's minute."""
+        """Returns how many envelopes the sender sent from `minute` on, and the earliest minute."""
         [(count, first)] = self._sql.rows(
             "SELECT sum(count), min(minute) FROM quota_minutes WHERE sender = ? AND minute >= ?",
             (sender, minute),
@@ -96,7 +97,7 @@ class Accounts:
         )
 
     def usage(self, agent: str, first_hour: int, end_hour: int, hours: int) -> list[Row]:
-        """For each span of `hours` and each agent: the span's number, the agent, and the sums."""
+        """Returns a row for each span of `hours` and agent: the span, the agent and the sums."""
         sums = ", ".join(f"sum({name})" for name in USAGE_COLUMNS)
         return self._sql.rows(
             f"SELECT hour / ?, agent, {sums} FROM usage_hours"

@@ -1,4 +1,4 @@
-"""Figures on open work. No query here reads along a queue."""
+"""Figures on open work. No query here gets slower as a queue gets longer."""
 
 from soma_server.store.driver import Row, Sql
 
@@ -8,20 +8,20 @@ class Activity:
         self._sql = sql
 
     def waiting(self) -> list[Row]:
-        """The status, mailbox and count of what is queued or held."""
+        """Returns the status, mailbox and count of what is queued or held."""
         return self._sql.rows(
             "SELECT status, mailbox, count FROM tallies"
             " WHERE status IN ('queued', 'held') AND count > 0"
         )
 
     def in_flight(self) -> list[Row]:
-        """Each holder, with its number of leases."""
+        """Returns each holder with its number of leases."""
         return self._sql.rows(
             "SELECT holder, count(*) FROM states WHERE status = 'claimed' GROUP BY holder"
         )
 
     def oldest_sent_at(self, mailbox: str) -> float | None:
-        """When the oldest envelope that can be claimed from a mailbox was sent."""
+        """Returns when the oldest claimable envelope of a mailbox was sent."""
         rows = self._sql.rows(
             "SELECT at FROM events WHERE envelope = (SELECT seq FROM states"
             " WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL ORDER BY seq LIMIT 1)"

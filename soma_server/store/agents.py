@@ -58,13 +58,13 @@ class Agents:
         return any(self._sql.rows(query, (each,)) for each in capabilities)
 
     def standings(self) -> list[Row]:
-        """The name, receipts and breaches of each registered agent."""
+        """Returns the name, and the counts of receipts and breaches, of each registered agent."""
         return self._sql.rows(
             "SELECT name, receipts, breaches FROM agents WHERE profile IS NOT NULL ORDER BY name"
         )
 
     def count_evidence(self, counts: Sequence[tuple[int, int, str]]) -> None:
-        """Adds receipts and breaches to the agents named."""
+        """Adds to agents' counts. Each row holds new receipts, new breaches and a name."""
         self._sql.write(
             "agents",
             "UPDATE agents SET receipts = receipts + ?, breaches = breaches + ? WHERE name = ?",

@@ -7,7 +7,7 @@ from soma.names import ANYONE
 from soma_server.store.driver import Sql, insert_statement
 
 _CARRY = "UPDATE artifact_links SET awaits = '' WHERE ref = ? AND awaits = ?"
-# Of the envelopes that await an artifact. One that is closed brings it to nobody.
+# The recipient and holder of each envelope that awaits an artifact, unless the envelope is closed.
 _RECEIVERS = (
     "SELECT DISTINCT CASE WHEN status IN ('held', 'queued', 'claimed') THEN recipient END,"
     " CASE WHEN status = 'claimed' THEN holder END"
@@ -19,9 +19,9 @@ _RECEIVERS = (
 class Upload(NamedTuple):
     id: str
     size: int
-    # Set once it is whole.
+    # Set once the upload is complete.
     ref: str | None
-    # None while an artifact rests on it.
+    # None while the upload holds the bytes of an artifact.
     discard_at: float | None
 
 
@@ -56,7 +56,7 @@ class Artifacts:
         self._sql.insert("chunks", ("upload", *Chunk._fields), [(upload, *chunk)])
 
     def chunk(self, upload: str, offset: int) -> Chunk | None:
-        """The last chunk that starts at or before `offset`."""
+        """Returns the last chunk that starts at or before `offset`."""
         rows = self._sql.rows(
             "SELECT start, digest, data FROM chunks WHERE upload = ? AND start <= ?"
             " ORDER BY start DESC LIMIT 1",
@@ -73,9 +73,9 @@ class Artifacts:
         return Artifact(*rows[0]) if rows else None
 
     def keep(self, ref: str, artifact: Artifact, now: float, *, public: bool) -> None:
-        """The newest copy is the one kept, so that storing an artifact again mends any damage."""
+        """Stores an artifact in place of any older copy, so that a new upload repairs damage."""
         if earlier := self.find(ref):
-            self._condemn(earlier.upload)
+            self._discard_soon(earlier.upload)
         self.save_upload(Upload(*artifact, ref, None))
         self._sql.write(
             "artifacts",
@@ -94,20 +94,20 @@ class Artifacts:
         )
         return rows[0][0] if rows else None
 
-    def discard(self, upload: str, most_chunks: int) -> None:
+    def discard(self, upload: str, max_chunks: int) -> None:
         """Deletes some of an upload's chunks, and with the last of them the upload."""
-        self._condemn(upload)
+        self._discard_soon(upload)
         starts = self._sql.rows(
             "SELECT upload, start FROM chunks WHERE upload = ? ORDER BY start LIMIT ?",
-            (upload, most_chunks + 1),
+            (upload, max_chunks + 1),
         )
         self._sql.write(
-            "chunks", "DELETE FROM chunks WHERE upload = ? AND start = ?", starts[:most_chunks]
+            "chunks", "DELETE FROM chunks WHERE upload = ? AND start = ?", starts[:max_chunks]
         )
-        if len(starts) <= most_chunks:
+        if len(starts) <= max_chunks:
             self._sql.write("uploads", "DELETE FROM uploads WHERE id = ?", [(upload,)])
 
-    def _condemn(self, upload: str) -> None:
+    def _discard_soon(self, upload: str) -> None:
         self._sql.write("uploads", "UPDATE uploads SET discard_at = 0 WHERE id = ?", [(upload,)])
 
     def has_reader(self, ref: str, agent: str) -> bool:
@@ -115,7 +115,11 @@ class Artifacts:
         return bool(self._sql.rows(query, (ref, agent)))
 
     def add_reader(self, refs: Iterable[str], agent: str) -> None:
-        """The envelopes in which it named them carry them from now on, to whoever has those."""
+        """Lets an agent read artifacts.
+
+        Envelopes in which the agent had already named them now carry them, so the recipients and
+        holders of those envelopes become readers too, and so on.
+        """
         readers = [(ref, agent) for ref in refs]
         while readers:
             self._sql.insert("artifact_readers", ("ref", "agent"), readers, skip_existing=True)
@@ -130,7 +134,10 @@ class Artifacts:
     def link(
         self, envelope: int, refs: Iterable[str], *, returned: bool, awaited: Mapping[str, str] = {}
     ) -> None:
-        """`awaited` gives, for a ref that is not carried yet, the agent that must store it."""
+        """Attaches artifacts to an envelope, or to its result if they are `returned`.
+
+        `awaited` maps each ref that the sender cannot read yet to the agent that must store it.
+        """
         self._sql.insert(
             "artifact_links",
             ("envelope", "returned", "place", "ref", "awaits"),
@@ -148,7 +155,10 @@ class Artifacts:
         return [ref for (ref,) in rows]
 
     def on_offer_with(self, ref: str) -> list[str]:
-        """The ids of queued envelopes that carry an artifact: one for each set of terms."""
+        """Returns ids of queued envelopes that carry an artifact.
+
+        Of envelopes that exactly the same agents may claim, only one is returned.
+        """
         rows = self._sql.rows(
             "SELECT id FROM envelopes WHERE seq IN ("
             " SELECT max(seq) FROM artifact_links JOIN states ON seq = envelope"

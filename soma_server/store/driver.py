@@ -1,4 +1,4 @@
-"""The little that the store's tables ask of a database."""
+"""The interface that each database's driver gives to the store's tables."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -18,7 +18,7 @@ class DiskError(StoreError):
 
 
 class PastLimit(ValueError):
-    """A value is more than this kind of database can hold."""
+    """A value is larger than this kind of database can hold."""
 
 
 class Sql(Protocol):

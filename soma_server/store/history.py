@@ -1,4 +1,4 @@
-"""The trees over this hub's events and over imported ones, and the checkpoints of both."""
+"""The Merkle trees over this hub's events and imported ones, and their checkpoints."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from soma_server.store.driver import Row, Sql, insert_statement
 
-# In place of a key: this hub's own history.
+# Stands where another hub's key would, for this hub's own history.
 OWN = ""
 
-# The newest held, the one whose pages are arriving, and the last whose pages all arrived.
+# A hub's checkpoints: the newest known, the one being imported, and the last fully imported.
 Role = Literal["latest", "importing", "imported"]
 
 
@@ -28,11 +28,11 @@ class SealedRow(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """What an event is about."""
+    """The envelope that an event is about."""
 
     id: str
     digest: bytes
-    # Empty once it is erased.
+    # Empty once the envelope is pruned.
     body: bytes
     status: str
     result: str | None
@@ -70,7 +70,7 @@ class History:
         return self._sql.rows(query, (hub,))[0][0] or 0
 
     def commitments(self, hub: str, after: int, last: int) -> list[Row]:
-        """The number and commitment of each event in a range."""
+        """Returns the number and commitment of each event in a range."""
         table = "events WHERE" if hub == OWN else "imported_events WHERE hub = ? AND"
         query = f"SELECT seq, commitment FROM {table} seq > ? AND seq <= ? ORDER BY seq"
         return self._sql.rows(query, (after, last) if hub == OWN else (hub, after, last))
@@ -90,20 +90,20 @@ class History:
         self._sql.insert("history_nodes", columns, rows, skip_existing=True)
 
     def next_event(self, after: int) -> SealedRow | None:
-        """One at a time, since each may hold a large output."""
+        """Returns only the next event, since each may hold a large output."""
         rows = self._sql.rows(f"{_EVENTS} WHERE seq > ? ORDER BY seq LIMIT 1", (after,))
         return SealedRow(*rows[0]) if rows else None
 
     def envelopes_of(self, after: int, last: int) -> list[Row]:
-        """The number and envelope of each event in a range."""
+        """Returns the number and envelope key of each event in a range."""
         query = "SELECT seq, envelope FROM events WHERE seq > ? AND seq <= ? ORDER BY seq"
         return self._sql.rows(query, (after, last))
 
-    def has_few_plain_events(self, envelope: int, most: int) -> bool:
-        """Whether none of an envelope's events has an output, and there are at most `most`."""
+    def has_few_plain_events(self, envelope: int, limit: int) -> bool:
+        """Returns whether an envelope has at most `limit` events, and none with an output."""
         query = "SELECT output IS NULL FROM events WHERE envelope = ? LIMIT ?"
-        rows = self._sql.rows(query, (envelope, most + 1))
-        return len(rows) <= most and all(plain for (plain,) in rows)
+        rows = self._sql.rows(query, (envelope, limit + 1))
+        return len(rows) <= limit and all(plain for (plain,) in rows)
 
     def events_of(self, envelope: int) -> list[SealedRow]:
         rows = self._sql.rows(f"{_EVENTS} WHERE envelope = ? ORDER BY seq", (envelope,))
@@ -141,12 +141,12 @@ class History:
         self._sql.insert("history_conflicts", (*_CONFLICT, "digest"), [row], skip_existing=True)
 
     def conflicts(self, hub: str) -> list[Row]:
-        """The kind, time, both notes and proof of each, oldest first."""
+        """Returns each conflict's kind, time, two checkpoints and proof, oldest first."""
         query = f"SELECT {', '.join(_CONFLICT[1:])} FROM history_conflicts WHERE hub = ?"
         return self._sql.rows(f"{query} ORDER BY at, offered", (hub,))
 
     def add_imported(self, rows: Sequence[Row]) -> None:
-        """An event keeps its opening, unless it comes with another."""
+        """Stores imported events. A known event keeps its opening, unless a new one is given."""
         self._sql.write(
             "imported_events",
             f"{insert_statement('imported_events', _IMPORTED)}"
@@ -162,7 +162,7 @@ class History:
         return rows[0][0] if rows else None
 
     def imported_openings(self, hub: str, id: str, last: int) -> list[bytes]:
-        """Those of one envelope, in order."""
+        """Returns the openings of one imported envelope's events, in order."""
         rows = self._sql.rows(
             "SELECT opening FROM imported_events WHERE hub = ? AND seq <= ? AND envelope_hash ="
             " (SELECT envelope_hash FROM imported_events WHERE hub = ? AND envelope_id = ?"

@@ -11,7 +11,7 @@ class Lineage:
         self._sql = sql
 
     def store_id(self) -> str:
-        """Made with the store, and shared only by its backups and migrated copies."""
+        """Returns an id that the store shares only with its backups and migrated copies."""
         [(secret,)] = self._sql.rows("SELECT secret FROM history_secret")
         return hashlib.sha256(b"soma store id\n" + bytes(secret)).hexdigest()[:32]
 
@@ -26,9 +26,9 @@ class Lineage:
     def record_restore(self) -> None:
         self._sql.insert("restores", ("tag",), [(os.urandom(5).hex(),)])
         self._sql.write(
-            "restored_shelves",
-            "INSERT INTO restored_shelves (restore, shelf, issued)"
-            " SELECT (SELECT max(number) FROM restores), shelf, issued FROM fact_shelves",
+            "restored_partitions",
+            "INSERT INTO restored_partitions (restore, partition, issued)"
+            " SELECT (SELECT max(number) FROM restores), partition, issued FROM fact_partitions",
             [()],
         )
         # Any authorisation in the copy may have been settled after the copy was made.
@@ -40,6 +40,6 @@ class Lineage:
         )
 
     def suffix(self) -> str:
-        """What ends a cursor that is given out now. It is empty until the first restore."""
+        """Returns the suffix of new cursors, which names the last restore. Empty before one."""
         found = self._sql.rows("SELECT tag FROM restores ORDER BY number DESC LIMIT 1")
         return f"-{found[0][0]}" if found else ""

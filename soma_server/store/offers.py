@@ -12,7 +12,7 @@ from soma_server.store.driver import Row, Sql
 Ordering = Literal["seq", "position"]
 ORDERINGS: tuple[Ordering, ...] = ("seq", "position")
 
-# What is left of a split range is dropped if it is shorter, so that ranges do not pile up.
+# When a range is split, a piece shorter than this is dropped, so that ranges do not pile up.
 MIN_REMAINDER = 64
 
 _OFFER = ("audience", "seq", "position", "max_price")
@@ -25,7 +25,7 @@ class Offers:
         self._sql = sql
 
     def save(self, new: Sequence[Record], changed: Sequence[Record]) -> None:
-        """Brings the index into step with these records."""
+        """Updates the index for these records."""
         stale = [(record.seq,) for record in changed if record.recipient == ANYONE]
         self._sql.write("offers", "DELETE FROM offers WHERE seq = ?", stale)
         rows = []
@@ -45,7 +45,10 @@ class Offers:
     def last_places(
         self, audiences: Sequence[str], ordering: Ordering, agent: str, start: int
     ) -> dict[str, int]:
-        """The place of each audience's last offer, unless the agent skips all from `start` on."""
+        """Returns the place of each audience's last offer. A place is a value of `ordering`.
+
+        An audience is left out if the agent skips all of its offers from `start` on.
+        """
         last = (
             f"(SELECT max({ordering}) FROM offers WHERE audience = ? AND {ordering} > coalesce("
             f"(SELECT max(high) FROM skipped_offers WHERE {_AGENTS_RANGES} AND low <= ?), 0))"
@@ -55,7 +58,7 @@ class Offers:
         return {audience: place for audience, place in zip(audiences, places, strict=True) if place}
 
     def page(self, audience: str, ordering: Ordering, low: int, high: int, limit: int) -> list[Row]:
-        """The place, envelope number and highest price of the first offers from `low` to `high`."""
+        """Returns the place, envelope key and highest price of the first offers in a range."""
         return self._sql.rows(
             f"SELECT {ordering}, seq, max_price FROM offers"
             f" WHERE audience = ? AND {ordering} BETWEEN ? AND ? ORDER BY {ordering} LIMIT ?",
@@ -63,7 +66,7 @@ class Offers:
         )
 
     def next_skipped(self, audience: str, ordering: Ordering, agent: str, place: int) -> Row | None:
-        """The ends of the agent's first skipped range that reaches `place` or lies beyond it."""
+        """Returns both ends of the agent's first skipped range that ends at or after `place`."""
         rows = self._sql.rows(
             f"SELECT low, high FROM skipped_offers WHERE {_AGENTS_RANGES} AND high >= ?"
             " ORDER BY high LIMIT 1",
@@ -81,7 +84,7 @@ class Offers:
         self._sql.insert("skipped_offers", _RANGE, [(audience, ordering, agent, low, high)])
 
     def reopen_for(self, agent: str) -> None:
-        """Has an agent look at every offer again."""
+        """Makes an agent look at every offer again."""
         self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
 
     def reopen_from(self, seq: int, position: int) -> None:

@@ -1,4 +1,4 @@
-"""The servers' pulse, and the outages that are on record."""
+"""The time at which a server was last known to be up (its pulse), and recent outages."""
 
 from soma.work.outages import Outage
 from soma_server.store.driver import Sql
@@ -13,7 +13,7 @@ class Outages:
         return bool(self._sql.rows(query))
 
     def pulse(self) -> float:
-        """When a server last wrote its pulse, or 0."""
+        """Returns when a server last wrote its pulse, or 0."""
         return next((at for (at,) in self._sql.rows("SELECT at FROM server_pulse")), 0.0)
 
     def set_pulse(self, at: float) -> None:
@@ -25,7 +25,7 @@ class Outages:
         )
 
     def until(self, now: float, *, served: bool) -> list[Outage]:
-        """Leaves out those that a step back of the clock has put in the future."""
+        """Returns the outages that ended by `now`. A clock that stepped back leaves later ones."""
         query = "SELECT began_at, ended_at FROM outages WHERE served = ? AND ended_at <= ?"
         return [Outage(*row) for row in self._sql.rows(query, (int(served), now))]
 

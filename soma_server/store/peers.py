@@ -15,10 +15,10 @@ class Pin(NamedTuple):
     public_key: str
     address: str
     ca: str
-    # Empty for all.
+    # The agents that the peer may address. Empty means all of them.
     agents: list[str]
     spaces: list[str]
-    # Envelopes up to this number that bear its name are an earlier peer's.
+    # The last envelope's key when it was pinned. Those up to it belong to an earlier namesake.
     since: int
     ticket: bytes
     reached_at: float | None = None
@@ -26,7 +26,7 @@ class Pin(NamedTuple):
 
 
 class Kind(IntEnum):
-    """In the order in which one envelope's messages leave."""
+    """The kinds of outbox message, in the order in which one envelope's are sent."""
 
     HANDOVER = 0
     PAYMENT = 1
@@ -52,12 +52,12 @@ class OutboxMessage(NamedTuple):
 class Backlog(NamedTuple):
     depth: int
     oldest_at: float | None
-    # Those whose last try went wrong.
+    # The number of messages whose last try failed.
     stuck: int
 
 
 _PINS = f"SELECT {', '.join(Pin._fields)} FROM peers"
-_LETTERS = f"SELECT {', '.join(OutboxMessage._fields)} FROM outbox"
+_MESSAGES = f"SELECT {', '.join(OutboxMessage._fields)} FROM outbox"
 _POST = (
     f"{insert_statement('outbox', OutboxMessage._fields)} ON CONFLICT (envelope, kind) DO UPDATE"
     " SET body = excluded.body, due_at = excluded.due_at, taken = ''"
@@ -90,7 +90,7 @@ class Peers:
         )
 
     def unpin(self, name: str) -> None:
-        """Its agents lose their artifacts, which a later peer of that name must not inherit."""
+        """Removes a peer. Its agents' artifact rights go too, or a namesake would inherit them."""
         self._sql.write("peers", "DELETE FROM peers WHERE name = ?", [(name,)])
         self._sql.write("outbox", "DELETE FROM outbox WHERE peer = ?", [(name,)])
         self._sql.write("crossings", "DELETE FROM crossings WHERE peer = ?", [(name,)])
@@ -106,7 +106,7 @@ class Peers:
         self._sql.write("peers", statement, [(reached_at, problem, name)])
 
     def dealings(self, pin: Pin) -> list[tuple[str, str, Ledger | None]]:
-        """The id, status and ledger of each envelope to or from a peer that may have open work."""
+        """Returns the id, status and ledger of each possibly open envelope to or from a peer."""
         rows = self._sql.rows(
             "SELECT id, status, ledger FROM states JOIN envelopes USING (seq)"
             " WHERE seq > ? AND (recipient LIKE ? OR sender LIKE ?)"
@@ -116,7 +116,7 @@ class Peers:
         return [(id, status, ledger and read_ledger(ledger)) for id, status, ledger in rows]
 
     def crossings(self, peer: str, after: int, limit: int) -> list[Row]:
-        """The number and id of each envelope that has crossed and may be unfinished."""
+        """Returns the key and id of each possibly unfinished envelope to or from a peer."""
         return self._sql.rows(
             "SELECT envelope, (SELECT id FROM envelopes WHERE seq = envelope) FROM crossings"
             " WHERE peer = ? AND envelope > ? ORDER BY envelope LIMIT ?",
@@ -144,7 +144,7 @@ class Peers:
         )
 
     def artifacts_of(self, envelope: int, *, returned: bool) -> list[str]:
-        """Those that went with an envelope, or with its result, and that the store still has."""
+        """Returns the stored artifacts of an envelope, or of its result if `returned`."""
         rows = self._sql.rows(
             "SELECT ref FROM artifact_links JOIN artifacts USING (ref)"
             " WHERE envelope = ? AND returned = ? ORDER BY place",
@@ -157,44 +157,46 @@ class Outbox:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def post(self, letter: OutboxMessage) -> None:
-        """One that is there already becomes due again, and no try under way can now end it."""
-        self._sql.write("outbox", _POST, [letter])
+    def post(self, message: OutboxMessage) -> None:
+        """Queues a message. One already queued is due again, and outlives any try in progress."""
+        self._sql.write("outbox", _POST, [message])
 
     def due(self, peer: str, now: float, limit: int) -> list[OutboxMessage]:
-        query = f"{_LETTERS} WHERE peer = ? AND due_at <= ? ORDER BY due_at, envelope, kind LIMIT ?"
+        query = (
+            f"{_MESSAGES} WHERE peer = ? AND due_at <= ? ORDER BY due_at, envelope, kind LIMIT ?"
+        )
         return [OutboxMessage(*row) for row in self._sql.rows(query, (peer, now, limit))]
 
-    def take(self, letters: Sequence[OutboxMessage]) -> None:
+    def take(self, messages: Sequence[OutboxMessage]) -> None:
         self._sql.write(
             "outbox",
             "UPDATE outbox SET due_at = ?, tries = ?, taken = ? WHERE envelope = ? AND kind = ?",
-            [(each.due_at, each.tries, each.taken, *each[:2]) for each in letters],
+            [(each.due_at, each.tries, each.taken, *each[:2]) for each in messages],
         )
 
     def has(self, envelope: int, kind: Kind) -> bool:
         query = "SELECT 1 FROM outbox WHERE envelope = ? AND kind = ?"
         return bool(self._sql.rows(query, (envelope, int(kind))))
 
-    def is_current(self, letter: OutboxMessage) -> bool:
-        """Whether nobody has taken or posted it since this try began."""
+    def is_current(self, message: OutboxMessage) -> bool:
+        """Returns whether nobody has taken or posted the message since this try began."""
         return bool(
-            self._sql.rows(f"SELECT 1 FROM outbox {_THIS_TRY}", (*letter[:2], letter.taken))
+            self._sql.rows(f"SELECT 1 FROM outbox {_THIS_TRY}", (*message[:2], message.taken))
         )
 
-    def postpone(self, letters: Iterable[OutboxMessage], due_at: float, problem: str) -> None:
+    def postpone(self, messages: Iterable[OutboxMessage], due_at: float, problem: str) -> None:
         self._sql.write(
             "outbox",
             f"UPDATE outbox SET due_at = ?, problem = ? {_THIS_TRY}",
-            [(due_at, problem, *each[:2], each.taken) for each in letters],
+            [(due_at, problem, *each[:2], each.taken) for each in messages],
         )
 
-    def finish(self, letters: Iterable[OutboxMessage]) -> None:
-        rows = [(*each[:2], each.taken) for each in letters]
+    def finish(self, messages: Iterable[OutboxMessage]) -> None:
+        rows = [(*each[:2], each.taken) for each in messages]
         self._sql.write("outbox", f"DELETE FROM outbox {_THIS_TRY}", rows)
 
     def hasten(self, envelope: int, now: float) -> None:
-        """Makes all of an envelope's letters due."""
+        """Makes all of an envelope's messages due."""
         self._sql.write(
             "outbox", "UPDATE outbox SET due_at = ? WHERE envelope = ?", [(now, envelope)]
         )
@@ -211,5 +213,5 @@ class Outbox:
         return int(self._sql.rows(query, (peer, int(Kind.REPORT)))[0][0])
 
     def oldest_stuck(self, peer: str) -> OutboxMessage:
-        query = f"{_LETTERS} WHERE peer = ? AND problem <> '' ORDER BY envelope LIMIT 1"
+        query = f"{_MESSAGES} WHERE peer = ? AND problem <> '' ORDER BY envelope LIMIT 1"
         return OutboxMessage(*self._sql.rows(query, (peer,))[0])

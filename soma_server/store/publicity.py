@@ -2,7 +2,7 @@
 
 from soma_server.store.driver import Sql
 
-# A public node would show something of each: names, counts, usage or receipts.
+# A public node would reveal something from each of these tables: names, counts, usage or receipts.
 _SHOWN = ("envelopes", "agents", "evidence", "usage_hours", "peers")
 
 

@@ -11,7 +11,8 @@ from soma_server.store.documents import ledger_text, read_ledger, read_trail, tr
 from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
 
-# The columns are named and ordered as the record's fields are.
+# Each field of `Record` before `mailbox` is a column of `envelopes`, and each from there up to
+# `ended` is a column of `states`. A new field there needs only its column in the migration.
 _NAMES = [field.name for field in fields(Record)]
 _FIXED = _NAMES[: _NAMES.index("mailbox")]
 _CHANGING = _NAMES[_NAMES.index("mailbox") : _NAMES.index("ended")]
@@ -37,7 +38,8 @@ _CHILDREN = (
     f"SELECT octet_length(result), {', '.join('NULL' if c == 'result' else c for c in _COLUMNS)}"
     f" {_FROM} WHERE parent_id = ? AND envelopes.seq > ? ORDER BY envelopes.seq LIMIT ?"
 )
-# In place of a result that was left in the store. No database takes it, so it erases none.
+# Stands for a result that was not read. No database accepts it, so saving such a record fails
+# instead of erasing the result.
 _UNREAD: Any = object()
 CHILDREN_AT_ONCE = 100
 _OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
@@ -83,7 +85,7 @@ class Queue:
         self._sql = sql
 
     def head(self) -> tuple[int, float | None]:
-        """The last event's number, and when the clock next moves an envelope."""
+        """Returns the last event's number, and the time of the next timeout or retry."""
         [(last_event, due_at)] = self._sql.rows(f"SELECT {_HEAD}")
         return last_event or 0, due_at
 
@@ -105,7 +107,7 @@ class Queue:
         return [_record(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
 
     def by_leases(self, tokens: Iterable[str]) -> list[Record]:
-        """The claimed records whose leases have these tokens."""
+        """Returns the claimed records whose leases have these tokens."""
         return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
 
     def held_by(self, agent: str) -> list[Record]:
@@ -117,15 +119,15 @@ class Queue:
         return self._records(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
 
     def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
-        """Claimable records in the order in which they were sent."""
+        """Returns claimable records in the order in which they were sent."""
         return self._records(_OLDEST + self._sql.skip_locked, mailbox, after_seq, limit)
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
-        """Claimable records in the order in which they became so."""
+        """Returns claimable records in the order in which they became claimable."""
         return self._records(_ARRIVALS, mailbox, after_position, limit)
 
     def children(self, parent_id: str) -> Iterator[tuple[Record, int]]:
-        """Each comes with its result's size in place of its result, so a done one is read-only."""
+        """Yields each child with its result's size. One that has a result cannot be saved."""
         after, more = 0, True
         while more:
             rows = self._sql.rows(_CHILDREN, (parent_id, after, CHILDREN_AT_ONCE))
@@ -136,7 +138,7 @@ class Queue:
                 yield child, row[0] or 0
 
     def is_addressed(self, name: str) -> bool:
-        """Whether any envelope was ever sent to this name."""
+        """Returns whether any envelope was ever sent to this name."""
         return bool(self._sql.rows("SELECT 1 FROM envelopes WHERE recipient = ? LIMIT 1", (name,)))
 
     def newest(
@@ -166,7 +168,7 @@ class Queue:
         return record.body
 
     def moved_since(self, seq: int) -> list[Row]:
-        """The id, mailbox and status of each envelope that has an event after `seq`."""
+        """Returns the id, mailbox and status of each envelope with an event after event `seq`."""
         return self._sql.rows(
             "SELECT id, mailbox, status FROM states JOIN envelopes USING (seq)"
             " WHERE seq IN (SELECT envelope FROM events WHERE events.seq > ?)",
@@ -174,7 +176,7 @@ class Queue:
         )
 
     def tallies(self) -> list[Row]:
-        """The status, mailbox and count of every kind of envelope that there is."""
+        """Returns rows of a status, a mailbox, and how many envelopes have both."""
         return self._sql.rows("SELECT status, mailbox, count FROM tallies WHERE count > 0")
 
     def save(
@@ -184,7 +186,7 @@ class Queue:
         events: Sequence[Row],
         tallies: Mapping[tuple[str, str], int],
     ) -> None:
-        """`events` are laid out as `SealedRow`. `tallies` are changes, by status and mailbox."""
+        """Writes records, their events as `SealedRow`s, and changes to the counts in `tallies`."""
         sql = self._sql
         if new:
             sql.insert("envelopes", _ENVELOPE_COLUMNS, [*map(_fixed_values, new)])

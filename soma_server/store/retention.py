@@ -10,7 +10,7 @@ class Candidate(NamedTuple):
     seq: int
     id: str
     sent_at: float
-    # Of its body and its result.
+    # The bytes of its body and its result.
     size: int
 
 
@@ -27,11 +27,13 @@ class Retention:
         self._sql = sql
 
     def spared(self, after_seq: int, limit: int) -> list[Candidate]:
+        """Returns envelopes that an earlier pruning had to keep."""
         some = "SELECT seq FROM spared WHERE seq > ? ORDER BY seq LIMIT ?"
         query = f"{_CANDIDATES} WHERE seq IN ({some}) ORDER BY seq"
         return [Candidate(*row) for row in self._sql.rows(query, (after_seq, limit))]
 
     def unseen(self, limit: int) -> list[Candidate]:
+        """Returns the oldest envelopes that pruning has not looked at."""
         [(reached,)] = self._sql.rows("SELECT coalesce(max(reached), 0) FROM pruning")
         query = f"{_CANDIDATES} WHERE seq > ? ORDER BY seq LIMIT ?"
         return [Candidate(*row) for row in self._sql.rows(query, (reached, limit))]
@@ -54,7 +56,7 @@ class Retention:
         return {seq for (seq,) in rows}
 
     def erase(self, seqs: Sequence[int]) -> None:
-        """All but what `states` holds, which is written with its record."""
+        """Erases these envelopes' contents. The caller clears `states` by saving the records."""
         rows = [(seq,) for seq in seqs]
         write = self._sql.write
         self._sql.update("envelopes", ("body",), "seq", [(b"", seq) for seq in seqs])
@@ -74,7 +76,7 @@ class Retention:
         )
 
     def artifacts(self, after_ref: str, limit: int) -> list[Row]:
-        """The ref of each, when it was last stored, and an envelope that carries it, if any."""
+        """Returns each artifact's ref, last upload time, and one envelope that carries it."""
         return self._sql.rows(
             "SELECT ref, stored_at, (SELECT envelope FROM artifact_links"
             " WHERE artifact_links.ref = artifacts.ref AND awaits = '' LIMIT 1)"
@@ -83,7 +85,7 @@ class Retention:
         )
 
     def drop_artifacts(self, refs: Sequence[str]) -> None:
-        """Leaves their chunks to be discarded, a few at a time."""
+        """Deletes artifacts. Their chunks are discarded later, a few at a time."""
         rows = [(ref,) for ref in refs]
         upload = "SELECT upload FROM artifacts WHERE ref = ?"
         self._sql.write("uploads", f"UPDATE uploads SET discard_at = 0 WHERE id = ({upload})", rows)

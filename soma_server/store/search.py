@@ -1,4 +1,4 @@
-"""The newest few of what is rare among many rows."""
+"""Lists child envelopes and evidence from partial indexes, without scanning other rows."""
 
 from soma_server.store.driver import Row, Sql
 
@@ -8,7 +8,7 @@ class Search:
         self._sql = sql
 
     def children(self, before_seq: int, limit: int) -> list[Row]:
-        """The number and id of each envelope that has a parent, newest first."""
+        """Returns the key and id of each envelope that has a parent, newest first."""
         return self._sql.rows(
             "SELECT seq, id FROM envelopes"
             " WHERE parent_id IS NOT NULL AND seq < ? ORDER BY seq DESC LIMIT ?",
@@ -16,7 +16,7 @@ class Search:
         )
 
     def evidence(self, agent: str, breaches: bool, before_seq: int, limit: int) -> list[Row]:
-        """The number, time, receipt, broken rule and envelope's id of each entry, newest first."""
+        """Returns each entry's number, time, receipt, rule and envelope id, newest first."""
         return self._sql.rows(
             "SELECT seq, at, receipt, rule,"
             " (SELECT id FROM envelopes WHERE envelopes.seq = evidence.envelope) FROM evidence"

@@ -16,16 +16,16 @@ from soma_server.store.sqlite.migrations import STEPS
 PAGE_ROWS = 2000
 PAGE_BYTES = 4 << 20
 
-# Is told the name of a table, and how many more of its rows are done.
+# Called with a table's name, and how many more of its rows are done.
 Progress = Callable[[str, int], None]
 
 
 class Table(NamedTuple):
     name: str
-    # The primary key's come first.
+    # The columns of the primary key come first.
     columns: list[str]
     key: list[str]
-    # The texts and blobs.
+    # The text and blob columns.
     long: list[str]
     # Whether it has rows in a new store.
     seeded: bool
@@ -33,7 +33,7 @@ class Table(NamedTuple):
 
 @cache
 def tables() -> list[Table]:
-    """All but the search indexes, which differ between the stores and follow from the rest."""
+    """Returns every table but the search index, which each database builds in its own way."""
     with closing(apsw.Connection(":memory:")) as model:
         model.execute("\n".join(STEPS))
         names = model.execute(
@@ -61,21 +61,21 @@ def count(tx: Transaction, table: Table) -> int:
 
 
 def pages(tx: Transaction, table: Table) -> Iterator[list[Row]]:
-    """A table's rows in the order of its key, a few megabytes at a time."""
+    """Yields a table's rows in the order of its key, a few megabytes at a time."""
     key = ", ".join(table.key)
     size = " + ".join(["0", *(f"coalesce(octet_length({name}), 0)" for name in table.long)])
     after: Row = ()
-    most = PAGE_ROWS
+    limit = PAGE_ROWS
     while True:
         where = f"WHERE ({key}) > ({', '.join('?' * len(after))})" if after else ""
         rest = f"FROM {table.name} {where} ORDER BY {key} LIMIT ?"
-        sizes = [row[0] for row in tx.sql.rows(f"SELECT {size} {rest}", (*after, most))]
+        sizes = [row[0] for row in tx.sql.rows(f"SELECT {size} {rest}", (*after, limit))]
         if not sizes:
             return
         fitting = max(1, len(list(takewhile(PAGE_BYTES.__ge__, accumulate(sizes)))))
         page = tx.sql.rows(f"SELECT {', '.join(table.columns)} {rest}", (*after, fitting))
         yield page
-        after, most = page[-1][: len(table.key)], min(PAGE_ROWS, 2 * fitting)
+        after, limit = page[-1][: len(table.key)], min(PAGE_ROWS, 2 * fitting)
 
 
 def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
@@ -83,7 +83,7 @@ def add(tx: Transaction, table: Table, rows: Sequence[Row]) -> None:
 
 
 def filled(tx: Transaction) -> list[str]:
-    """The tables that have rows, apart from those that have some in a new store."""
+    """Returns the tables that have rows, apart from those that a new store fills."""
     return [t.name for t in tables() if not t.seeded and next(pages(tx, t), None)]
 
 
@@ -95,7 +95,7 @@ def check_empty(target: Transaction) -> None:
 def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[str, int]:
     """Fills an empty store, and reads it back. Returns each table's count of rows.
 
-    `progress` hears of each row twice: when it is copied, and when it is verified.
+    `progress` counts each row twice: when it is copied, and when it is verified.
     """
     check_empty(target)
     counts = {}
@@ -120,5 +120,5 @@ def copy(source: Transaction, target: Transaction, progress: Progress) -> dict[s
 
 
 def _fingerprint(rows: list[Row]) -> bytes:
-    """The same for the same rows, wherever the pages end."""
+    """Returns bytes to hash, which do not depend on where pages begin and end."""
     return "".join(map(ascii, rows)).encode()

@@ -45,7 +45,7 @@ def test_the_index_keeps_every_character_of_a_term(memory):
     assert f"tokenchars '_{TERM_PUNCTUATION}'" in schema
 
 
-def test_the_operator_sees_each_shelf(memory):
+def test_the_operator_sees_each_partition(memory):
     memory.add("a", "b", NewFact("c", private=True))
     assert memory.facts.counts() == {Reader("default"): 2, ANN: 1}
 

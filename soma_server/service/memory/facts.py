@@ -131,13 +131,13 @@ def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
 def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Deferred | Wait:
     def read(view: Snapshot) -> pb.ListSpacesResponse:
         spaces: dict[str, pb.Space] = {}
-        for shelf, count in _counts(view, call):
-            if shelf.agent in (None, call.agent) or permissions.oversees(call):
-                space = spaces.setdefault(shelf.space, pb.Space(name=shelf.space))
-                if shelf.agent is None:
+        for partition, count in _counts(view, call):
+            if partition.agent in (None, call.agent) or permissions.oversees(call):
+                space = spaces.setdefault(partition.space, pb.Space(name=partition.space))
+                if partition.agent is None:
                     space.shared += count
                 else:
-                    space.private[shelf.agent] = count
+                    space.private[partition.agent] = count
         return pb.ListSpacesResponse(spaces=[spaces[name] for name in sorted(spaces)])
 
     return from_snapshot(batch, call, read)
@@ -147,12 +147,12 @@ def count(view: Snapshot, call: Call[Any]) -> int:
     """The facts that a caller could read, under any name that it may act as."""
     return sum(
         facts
-        for shelf, facts in _counts(view, call)
-        if shelf.agent is None or permissions.acts_as(view, call.caller, shelf.agent)
+        for partition, facts in _counts(view, call)
+        if partition.agent is None or permissions.acts_as(view, call.caller, partition.agent)
     )
 
 
 def _counts(view: Snapshot, call: Call[Any]) -> list[tuple[Reader, int]]:
     everything = not permissions.sees_only_public(view.node, call.caller)
     counts = view.tx.facts.counts().items()
-    return [(shelf, facts) for shelf, facts in counts if everything or shelf.public]
+    return [(partition, facts) for partition, facts in counts if everything or partition.public]

@@ -7,6 +7,7 @@ from soma_server.memory.facts import Fact, PreparedFact, Reader, Window, unknown
 from soma_server.store.driver import Sql
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.index import StoredFactIndex
+from soma_server.store.facts.partitions import PUBLIC, partition_of, readable_partitions
 from soma_server.store.facts.rows import (
     add_facts,
     forget_fact,
@@ -14,12 +15,11 @@ from soma_server.store.facts.rows import (
     readable_row,
     release_facts,
 )
-from soma_server.store.facts.shelves import PUBLIC, open_shelves, shelf_of
 from soma_server.store.facts.terms import TermIndex
 
 
 class Facts:
-    """A refusal is raised before anything is written."""
+    """The facts of every space. Each method refuses, if at all, before it writes anything."""
 
     def __init__(self, sql: Sql, terms: TermIndex) -> None:
         self._sql = sql
@@ -36,9 +36,10 @@ class Facts:
         public: bool = False,
         withheld: bool = False,
     ) -> list[str]:
-        """Returns their ids. Refuses one that supersedes what `owner` cannot read in this space.
+        """Stores facts, and returns their ids.
 
-        If they are `withheld`, nobody reads the shared ones until their source is released.
+        Refuses a fact that supersedes one that `owner` cannot read in this space. If they are
+        `withheld`, nobody can read the shared ones until `release` is called for their source.
         """
         return add_facts(
             self._sql,
@@ -58,41 +59,43 @@ class Facts:
     def forget(self, id: str, agent: str | None) -> None:
         """Erases a fact for its owner, or for the operator when `agent` is None.
 
-        What it alone replaced is current again.
+        A fact that only this one replaced becomes current again.
         """
         forget_fact(self._sql, self._terms, id, agent=agent)
 
     def get(self, id: str, agent: str | None, *, public: bool = False) -> Fact:
-        """Refuses another agent's private fact as it does a missing one."""
-        shelf = shelf_of(FactIds(self._sql).row_of(id) or 0)
-        found = self._sql.rows("SELECT space FROM fact_shelves WHERE shelf = ?", (shelf,))
+        """Returns a fact. Another agent's private fact is refused as if it did not exist."""
+        partition = partition_of(FactIds(self._sql).row_of(id) or 0)
+        found = self._sql.rows(
+            "SELECT space FROM fact_partitions WHERE partition = ?", (partition,)
+        )
         if not found:
             raise unknown_fact(id)
         reader = Reader(str(found[0][0]), agent, public)
         row = readable_row(self._sql, reader, id)
-        [fact] = read_facts(self._sql, reader, open_shelves(self._sql, reader), [row])
+        [fact] = read_facts(self._sql, reader, readable_partitions(self._sql, reader), [row])
         return fact
 
     def page(self, reader: Reader, after: str, limit: int, *, only_private: bool) -> list[Fact]:
-        """Each shelf's facts in the order stored, from after the id `after`."""
+        """Returns the facts after the id `after`, by partition and then in the order stored."""
         last = FactIds(self._sql).row_of(after) if after else 0
         if last is None:
             raise invalid("cursor", f"{quoted(after)} is not a cursor that this hub gave out")
-        shelves = open_shelves(self._sql, reader)
+        partitions = readable_partitions(self._sql, reader)
         rows: list[int] = []
-        for shelf in shelves:
-            if shelf.private or not only_private:
+        for partition in partitions:
+            if partition.private or not only_private:
                 found = self._sql.rows(
                     "SELECT row FROM facts WHERE row BETWEEN ? AND ? ORDER BY row LIMIT ?",
-                    (max(shelf.first_row, last + 1), shelf.last_row, limit - len(rows)),
+                    (max(partition.first_row, last + 1), partition.last_row, limit - len(rows)),
                 )
                 rows += [row for (row,) in found]
-        return read_facts(self._sql, reader, shelves, rows)
+        return read_facts(self._sql, reader, partitions, rows)
 
     def counts(self) -> dict[Reader, int]:
-        """How many facts each space shares, and how many each agent keeps private in it."""
+        """Counts each space's shared facts, and each agent's private facts in it."""
         found = self._sql.rows(
-            "SELECT space, private, owner, facts FROM fact_shelves WHERE facts > 0"
+            "SELECT space, private, owner, facts FROM fact_partitions WHERE facts > 0"
         )
         return {
             Reader(space, owner if private else None, owner == PUBLIC): count
@@ -100,11 +103,11 @@ class Facts:
         }
 
     def index(self, reader: Reader, window: Window) -> StoredFactIndex:
-        """Good for this transaction only."""
+        """Returns an index for recall, which is valid only in this transaction."""
         return StoredFactIndex(self._sql, self._terms, reader, window)
 
     def index_all(self, count: int, after_row: int) -> int | None:
-        """Indexes some facts whose rows were copied in. Returns the last one's, if there is one."""
+        """Indexes up to `count` facts that were copied in. Returns the last row, or None."""
         found = self._sql.rows(
             "SELECT row, terms, author_terms FROM facts WHERE row > ? ORDER BY row LIMIT ?",
             (after_row, count),

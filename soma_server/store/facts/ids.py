@@ -1,37 +1,37 @@
-"""The ids of facts. No two facts get the same one, though a restore uses their rows again.
+"""The ids of facts. No two facts get the same one, even if a restore reuses a row.
 
-An id is a shelf and a serial, as in `f1-2`. One that was given out after a restore ends with that
-restore's tag, as in `f1-2-9c41d07be3`, so an id from the time that was lost names nothing.
+An id is a partition and a serial, as in `f1-2`. One that was given out after a restore ends with
+that restore's tag, as in `f1-2-9c41d07be3`, so the id of a fact that was lost names no new one.
 """
 
 import re
 
 from soma_server.store.driver import Sql
-from soma_server.store.facts.shelves import LAST_SERIAL, SERIAL_BITS, shelf_of
+from soma_server.store.facts.partitions import LAST_SERIAL, SERIAL_BITS, partition_of
 
 _ID = re.compile(r"f([1-9][0-9]{0,8})-([1-9][0-9]{0,9})(-[0-9a-f]+)?")
 _RESTORES = """
 SELECT tag, coalesce(issued, 0) FROM restores
-LEFT JOIN restored_shelves ON restore = number AND shelf = ? ORDER BY number DESC
+LEFT JOIN restored_partitions ON restore = number AND partition = ? ORDER BY number DESC
 """
 
 
 class FactIds:
-    """Good for one transaction."""
+    """Converts between ids and rows. It is valid for one transaction."""
 
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
-        # For each shelf, the tag of each restore and the serials before it, the latest first.
+        # By partition: the tag of each restore and the last serial before it, latest first.
         self._restores: dict[int, list[tuple[str, int]]] = {}
 
     def id_of(self, row: int) -> str:
-        shelf, serial = shelf_of(row), row & LAST_SERIAL
-        if shelf not in self._restores:
-            self._restores[shelf] = self._sql.rows(_RESTORES, (shelf,))
-        for tag, issued in self._restores[shelf]:
+        partition, serial = partition_of(row), row & LAST_SERIAL
+        if partition not in self._restores:
+            self._restores[partition] = self._sql.rows(_RESTORES, (partition,))
+        for tag, issued in self._restores[partition]:
             if serial > issued:
-                return f"f{shelf}-{serial}-{tag}"
-        return f"f{shelf}-{serial}"
+                return f"f{partition}-{serial}-{tag}"
+        return f"f{partition}-{serial}"
 
     def row_of(self, fact_id: str) -> int | None:
         parts = _ID.fullmatch(fact_id)

@@ -1,4 +1,4 @@
-"""Answers recall's questions. It lives for one read transaction, so nothing is stale."""
+"""The queries that recall needs. An index lasts for one transaction, so it is never stale."""
 
 import math
 from collections.abc import Sequence
@@ -7,18 +7,19 @@ from typing import Any
 from soma_server.memory.facts import Fact, Period, Reader, Window
 from soma_server.memory.index import Candidate, Postings, Totals
 from soma_server.store.driver import Sql
-from soma_server.store.facts.rows import read_facts
-from soma_server.store.facts.shelves import (
-    Shelf,
+from soma_server.store.facts.partitions import (
+    Partition,
     may_replace,
-    open_shelves,
-    shelf_of,
+    partition_of,
+    readable_partitions,
     sql_list,
 )
+from soma_server.store.facts.rows import read_facts
 from soma_server.store.facts.terms import TermIndex
 
-# Facts are ordered by (at, row). "Later" always takes two seeks, because to compare that pair
-# SQLite would walk through every fact of one instant, and a bulk load is one instant.
+# Facts are ordered by (at, row). Finding a later fact takes two seeks: one for the same `at`, and
+# one for a greater. To compare the pair at once, SQLite would walk through every fact with the
+# same `at`, and all the facts of a bulk load have the same.
 
 # The indexes that queries name in braces, where the planner is to be told to use them.
 _INDEXES = (
@@ -38,16 +39,16 @@ AND NOT EXISTS (
     SELECT 1 FROM facts AS older {facts_with_keys}
     WHERE older.row = found.row AND older.key IS NOT NULL AND (
         EXISTS (SELECT 1 FROM facts AS newer {facts_by_key}
-                WHERE shelf IN ({shelves}) AND key = older.key AND at > older.at AND at <= :as_of
-                  {may_replace})
+                WHERE partition IN ({partitions}) AND key = older.key AND at > older.at
+                  AND at <= :as_of {may_replace})
         OR EXISTS (SELECT 1 FROM facts AS newer {facts_by_key}
-                WHERE shelf IN ({shelves}) AND key = older.key AND at = older.at
+                WHERE partition IN ({partitions}) AND key = older.key AND at = older.at
                   AND row > older.row {may_replace})))
 """
 _NOT_SUPERSEDED = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS newer {facts_by_supersedes}
-    WHERE newer.supersedes = found.row AND newer.shelf IN ({shelves}) AND newer.at <= :as_of
+    WHERE newer.supersedes = found.row AND newer.partition IN ({partitions}) AND newer.at <= :as_of
       {may_replace})
 """
 _HAS_KEYS = """
@@ -61,18 +62,18 @@ WHERE supersedes BETWEEN :first AND :last LIMIT 1
 
 _DATED = """
 SELECT row FROM facts AS found {facts_by_time}
-WHERE shelf = :shelf AND at >= :start AND at < :end {visible}
+WHERE partition = :partition AND at >= :start AND at < :end {visible}
 ORDER BY at DESC, row DESC LIMIT :limit
 """
 _TURNS = """
 SELECT row FROM (
     SELECT row FROM facts AS found {facts_by_thread}
-    WHERE shelf = :shelf AND thread = :thread AND at = :at AND row {side} :row {visible}
+    WHERE partition = :partition AND thread = :thread AND at = :at AND row {side} :row {visible}
     ORDER BY row {order} LIMIT {reach}) AS turns
 UNION ALL
 SELECT row FROM (
     SELECT row FROM facts AS found {facts_by_thread}
-    WHERE shelf = :shelf AND thread = :thread AND at {side} :at AND at {edge} {visible}
+    WHERE partition = :partition AND thread = :thread AND at {side} :at AND at {edge} {visible}
     ORDER BY at {order}, row {order} LIMIT {reach}) AS turns
 LIMIT {reach}
 """
@@ -90,7 +91,7 @@ class StoredFactIndex:
         self._hints = {index: sql.indexed_by(index) for index in _INDEXES}
         self._terms = terms
         self._reader = reader
-        self._shelves = open_shelves(sql, reader)
+        self._partitions = readable_partitions(sql, reader)
         self._times = {
             "since": -math.inf if window.since is None else window.since,
             "until": as_of if window.until is None else min(as_of, window.until),
@@ -98,16 +99,22 @@ class StoredFactIndex:
         }
         self._windowed = window != Window()
         self._visible = self._visibility()
-        self._spans = {shelf.number: span for shelf in self._shelves if (span := self._span(shelf))}
+        self._spans = {
+            partition.number: span
+            for partition in self._partitions
+            if (span := self._span(partition))
+        }
 
     def totals(self) -> Totals:
-        return Totals(sum(s.facts for s in self._shelves), sum(s.length for s in self._shelves))
+        return Totals(
+            sum(s.facts for s in self._partitions), sum(s.length for s in self._partitions)
+        )
 
     def postings(self, term: str, limit: int) -> Postings:
         rows: list[int] = []
         total = 0.0
-        for shelf, (first, last) in self._spans.items():
-            found = self._matching(shelf, [term], [], limit)
+        for partition, (first, last) in self._spans.items():
+            found = self._matching(partition, [term], [], limit)
             rows += found
             # Beyond the limit, a term is taken to be as dense as it was up to there.
             seen = (last - min(found) + 1) / (last - first + 1) if len(found) == limit else 1
@@ -116,7 +123,9 @@ class StoredFactIndex:
 
     def matching(self, all_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
         return [
-            row for shelf in self._spans for row in self._matching(shelf, all_of, any_of, limit)
+            row
+            for partition in self._spans
+            for row in self._matching(partition, all_of, any_of, limit)
         ]
 
     def dated(self, period: Period, limit: int) -> list[int]:
@@ -125,8 +134,8 @@ class StoredFactIndex:
         end = min(period.end, math.nextafter(self._times["until"], math.inf))
         return [
             row
-            for shelf in self._spans
-            for (row,) in self._run(query, shelf=shelf, start=start, end=end, limit=limit)
+            for partition in self._spans
+            for (row,) in self._run(query, partition=partition, start=start, end=end, limit=limit)
         ]
 
     def candidates(self, rows: Sequence[int]) -> list[Candidate]:
@@ -138,8 +147,10 @@ class StoredFactIndex:
             query = _TURNS.format(
                 side=side, order=order, edge=edge, reach=reach, visible=self._visible, **self._hints
             )
-            shelf = shelf_of(fact.row)
-            found = self._run(query, shelf=shelf, thread=fact.thread, at=fact.at, row=fact.row)
+            partition = partition_of(fact.row)
+            found = self._run(
+                query, partition=partition, thread=fact.thread, at=fact.at, row=fact.row
+            )
             return [row for (row,) in found]
 
         return turns("<", "DESC", ">= :since"), turns(">", "ASC", "<= :until")
@@ -163,41 +174,41 @@ class StoredFactIndex:
         return {row: vector for row, made_by, vector in found if made_by == model}
 
     def facts(self, rows: Sequence[int]) -> list[Fact]:
-        return read_facts(self._sql, self._reader, self._shelves, rows)
+        return read_facts(self._sql, self._reader, self._partitions, rows)
 
     def _visibility(self) -> str:
-        """Only the conditions that could exclude a fact, since each is tested on every posting."""
+        """Returns only the conditions that could exclude a fact, as each runs on every match."""
         conditions = _IN_WINDOW if self._windowed else ""
-        if self._on_any_shelf(_HAS_KEYS):
+        if self._in_any_partition(_HAS_KEYS):
             conditions += _NO_NEWER_KEY
-        if self._on_any_shelf(_HAS_SUPERSEDED):
+        if self._in_any_partition(_HAS_SUPERSEDED):
             conditions += _NOT_SUPERSEDED
-        allowed = may_replace(self._shelves, "newer", "found.row")
+        allowed = may_replace(self._partitions, "newer", "found.row")
         return conditions.format(
-            shelves=sql_list(self._shelves), may_replace=allowed, **self._hints
+            partitions=sql_list(self._partitions), may_replace=allowed, **self._hints
         )
 
-    def _on_any_shelf(self, query: str) -> bool:
+    def _in_any_partition(self, query: str) -> bool:
         query = query.format_map(self._hints)
-        return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._shelves)
+        return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._partitions)
 
-    def _span(self, shelf: Shelf) -> tuple[int, int] | None:
-        """The first and last rows of a shelf that can be in the window."""
+    def _span(self, partition: Partition) -> tuple[int, int] | None:
+        """Returns the first and last rows of a partition that can be in the time window."""
         if not self._windowed:
-            return (shelf.first_row, shelf.last_row) if shelf.facts else None
+            return (partition.first_row, partition.last_row) if partition.facts else None
         [(first, last)] = self._run(
             f"SELECT min(row), max(row) FROM facts {self._hints['facts_by_time']}"
-            " WHERE shelf = :shelf AND at BETWEEN :since AND :until",
-            shelf=shelf.number,
+            " WHERE partition = :partition AND at BETWEEN :since AND :until",
+            partition=partition.number,
         )
         return (first, last) if first else None
 
     def _matching(
-        self, shelf: int, all_of: Sequence[str], any_of: Sequence[str], limit: int
+        self, partition: int, all_of: Sequence[str], any_of: Sequence[str], limit: int
     ) -> list[int]:
-        first, last = self._spans[shelf]
+        first, last = self._spans[partition]
         bindings = self._times | {"first": first, "last": last, "limit": limit}
-        return self._terms.matching(shelf, all_of, any_of, self._visible, bindings)
+        return self._terms.matching(partition, all_of, any_of, self._visible, bindings)
 
     def _run(self, query: str, **bindings: str | float | None) -> list[Any]:
         return self._sql.rows(query, self._times | bindings)

@@ -11,23 +11,23 @@ from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
 from soma_server.store.driver import Sql
 from soma_server.store.facts.ids import FactIds
-from soma_server.store.facts.shelves import (
+from soma_server.store.facts.partitions import (
     PUBLIC,
     SHARED,
-    Shelf,
+    Partition,
     may_replace,
-    open_shelves,
-    shelf_of,
+    partition_of,
+    readable_partitions,
     sql_list,
 )
 from soma_server.store.facts.terms import TermIndex, terms_of
 
 
 class _Stored(NamedTuple):
-    """A row of `withheld_facts`. One of `facts` lacks the last two."""
+    """A row of `withheld_facts`. A row of `facts` lacks the last two columns."""
 
     row: int
-    shelf: int
+    partition: int
     at: float
     thread: str | None
     key: str | None
@@ -49,13 +49,14 @@ _READ_FACTS = """
 SELECT row, owner, text, author, thread, at, key,
     CASE WHEN supersedes IS NOT NULL {may_supersede} THEN supersedes END, source, coalesce(
     (SELECT row FROM facts AS newer
-     WHERE supersedes = fact.row AND shelf IN ({shelves}) {may_replace}
+     WHERE supersedes = fact.row AND partition IN ({partitions}) {may_replace}
      ORDER BY at, row LIMIT 1),
     (SELECT row FROM facts AS newer {facts_by_key}
-     WHERE shelf IN ({shelves}) AND key = fact.key AND at = fact.at AND row > fact.row {may_replace}
+     WHERE partition IN ({partitions}) AND key = fact.key AND at = fact.at
+       AND row > fact.row {may_replace}
      ORDER BY row LIMIT 1),
     (SELECT row FROM facts AS newer {facts_by_key}
-     WHERE shelf IN ({shelves}) AND key = fact.key AND at > fact.at {may_replace}
+     WHERE partition IN ({partitions}) AND key = fact.key AND at > fact.at {may_replace}
      ORDER BY at, row LIMIT 1))
 FROM facts AS fact WHERE row = ?"""
 
@@ -80,13 +81,13 @@ def add_facts(
     }
     ids, id_of = {}, FactIds(sql).id_of
     for private in (False, True):
-        if shelved := [prepared for prepared in facts if prepared.fact.private == private]:
-            shelf = _make_shelf(sql, reader, private)
-            rows = _numbered(sql, shelf, shelved, superseded, owner, now, source)
+        if group := [prepared for prepared in facts if prepared.fact.private == private]:
+            partition = _make_partition(sql, reader, private)
+            rows = _numbered(sql, partition, group, superseded, owner, now, source)
             if withheld and not private:
                 sql.insert("withheld_facts", _Stored._fields, rows)
             else:
-                _shelve(sql, index, rows)
+                _publish(sql, index, rows)
             ids[private] = iter([id_of(each.row) for each in rows])
     return [next(ids[prepared.fact.private]) for prepared in facts]
 
@@ -94,7 +95,7 @@ def add_facts(
 def release_facts(sql: Sql, index: TermIndex, source: str) -> None:
     query = f"SELECT {', '.join(_Stored._fields)} FROM withheld_facts WHERE source = ? ORDER BY row"
     if rows := sql.rows(query, (source,)):
-        _shelve(sql, index, list(map(_Stored._make, rows)))
+        _publish(sql, index, list(map(_Stored._make, rows)))
         sql.write("withheld_facts", "DELETE FROM withheld_facts WHERE source = ?", [(source,)])
 
 
@@ -102,8 +103,8 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
     row = FactIds(sql).row_of(fact_id)
     found = sql.rows(
         """
-        SELECT shelf, private, facts.owner, facts.length, terms, author_terms, supersedes
-        FROM facts JOIN fact_shelves USING (shelf) WHERE row = ?
+        SELECT partition, private, facts.owner, facts.length, terms, author_terms, supersedes
+        FROM facts JOIN fact_partitions USING (partition) WHERE row = ?
         """,
         (row,),
     )
@@ -112,7 +113,7 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
         if row is None or not sql.write_returning("withheld_facts", withdraw, (row, agent or "")):
             raise unknown_fact(fact_id)
         return
-    shelf, private, owner, length, terms, author_terms, supersedes = found[0]
+    partition, private, owner, length, terms, author_terms, supersedes = found[0]
     if agent is not None and agent != owner:
         detail = f"only {quoted(owner)}, who stored it, or the operator may forget {fact_id}"
         raise unknown_fact(fact_id) if private else Refusal(Code.FORBIDDEN, "owner", detail)
@@ -121,35 +122,38 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
     sql.write("facts", "DELETE FROM facts WHERE row = ?", [(row,)])
     sql.write("fact_vectors", "DELETE FROM fact_vectors WHERE row = ?", [(row,)])
     sql.write(
-        "fact_shelves",
-        "UPDATE fact_shelves SET facts = facts - 1, length = length - ? WHERE shelf = ?",
-        [(length, shelf)],
+        "fact_partitions",
+        "UPDATE fact_partitions SET facts = facts - 1, length = length - ? WHERE partition = ?",
+        [(length, partition)],
     )
-    # The chain closes over the gap, but a private link must not pass to a shared fact.
+    # Whatever superseded this fact now supersedes its predecessor. If this fact is private, facts
+    # elsewhere lose the link instead, so that nothing private passes to a shared fact.
     for table in ("facts", "withheld_facts"):
         if private:
-            unlink = f"UPDATE {table} SET supersedes = NULL WHERE supersedes = ? AND shelf <> ?"
-            sql.write(table, unlink, [(row, shelf)])
+            unlink = f"UPDATE {table} SET supersedes = NULL WHERE supersedes = ? AND partition <> ?"
+            sql.write(table, unlink, [(row, partition)])
         sql.write(
             table, f"UPDATE {table} SET supersedes = ? WHERE supersedes = ?", [(supersedes, row)]
         )
 
 
-def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[int]) -> list[Fact]:
-    """Whole facts, in the order asked, for rows that are known to be on the reader's shelves."""
+def read_facts(
+    sql: Sql, reader: Reader, partitions: list[Partition], rows: Sequence[int]
+) -> list[Fact]:
+    """Returns the facts in the order of `rows`, which must be in the reader's partitions."""
     if not rows:
         return []
     id_of = FactIds(sql).id_of
-    is_private = {shelf.number: shelf.private for shelf in shelves}
+    is_private = {partition.number: partition.private for partition in partitions}
 
     def id_if_readable(row: int | None) -> str | None:
-        return id_of(row) if row and shelf_of(row) in is_private else None
+        return id_of(row) if row and partition_of(row) in is_private else None
 
     query = _READ_FACTS.format(
         facts_by_key=sql.indexed_by("facts_by_key"),
-        shelves=sql_list(shelves),
-        may_replace=may_replace(shelves, "newer", "fact.row"),
-        may_supersede=may_replace(shelves, "fact", "fact.supersedes"),
+        partitions=sql_list(partitions),
+        may_replace=may_replace(partitions, "newer", "fact.row"),
+        may_supersede=may_replace(partitions, "fact", "fact.supersedes"),
     )
     found = sql.rows_for(query, rows)
     facts = {
@@ -157,7 +161,7 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
             id=id_of(row),
             space=reader.space,
             owner=owner,
-            private=is_private[shelf_of(row)],
+            private=is_private[partition_of(row)],
             text=text,
             author=author,
             thread=thread,
@@ -174,37 +178,41 @@ def read_facts(sql: Sql, reader: Reader, shelves: list[Shelf], rows: Sequence[in
 
 def readable_row(sql: Sql, reader: Reader, fact_id: str) -> int:
     row = FactIds(sql).row_of(fact_id)
-    shelves = sql_list(open_shelves(sql, reader))
-    query = f"SELECT 1 FROM facts WHERE row = ? AND shelf IN ({shelves})"
+    partitions = sql_list(readable_partitions(sql, reader))
+    query = f"SELECT 1 FROM facts WHERE row = ? AND partition IN ({partitions})"
     if row is None or not sql.rows(query, (row,)):
         raise unknown_fact(fact_id)
     return row
 
 
-def _make_shelf(sql: Sql, reader: Reader, private: bool) -> Shelf:
+def _make_partition(sql: Sql, reader: Reader, private: bool) -> Partition:
     shared = (reader.space, False, PUBLIC if reader.public else SHARED)
-    # The shared shelf is always made first, so rows of the two sort alike in every space.
+    # The shared partition is always made first, so rows of the two sort alike in every space.
     wanted = [shared, (reader.space, True, reader.agent)] if private else [shared]
-    sql.insert("fact_shelves", ("space", "private", "owner"), wanted, skip_existing=True)
-    return next(shelf for shelf in open_shelves(sql, reader) if shelf.owner == wanted[-1][2])
+    sql.insert("fact_partitions", ("space", "private", "owner"), wanted, skip_existing=True)
+    return next(
+        partition
+        for partition in readable_partitions(sql, reader)
+        if partition.owner == wanted[-1][2]
+    )
 
 
 def _numbered(
     sql: Sql,
-    shelf: Shelf,
+    partition: Partition,
     facts: Sequence[PreparedFact],
     superseded: dict[str, int],
     owner: str,
     now: float,
     source: str | None,
 ) -> list[_Stored]:
-    """Gives facts the next rows of a shelf."""
-    issue = "UPDATE fact_shelves SET issued = issued + ? WHERE shelf = ?"
-    sql.write("fact_shelves", issue, [(len(facts), shelf.number)])
+    """Gives facts the next rows of a partition."""
+    issue = "UPDATE fact_partitions SET issued = issued + ? WHERE partition = ?"
+    sql.write("fact_partitions", issue, [(len(facts), partition.number)])
     return [
         _Stored(
             row,
-            shelf.number,
+            partition.number,
             now if fact.at is None else fact.at,
             fact.thread or None,
             fact.key or None,
@@ -221,13 +229,13 @@ def _numbered(
             vector,
         )
         for row, (fact, terms, author_terms, length, asks, vector, model) in enumerate(
-            facts, shelf.last_row + 1
+            facts, partition.last_row + 1
         )
     ]
 
 
-def _shelve(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
-    """Makes facts of one shelf readable."""
+def _publish(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
+    """Makes facts of one partition readable."""
     sql.insert("facts", _Stored._fields[:-2], [each[:-2] for each in rows])
     sql.insert(
         "fact_vectors",
@@ -235,8 +243,8 @@ def _shelve(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
         [(each.row, each.model, each.vector) for each in rows if each.vector],
     )
     sql.write(
-        "fact_shelves",
-        "UPDATE fact_shelves SET facts = facts + ?, length = length + ? WHERE shelf = ?",
-        [(len(rows), sum(each.length for each in rows), rows[0].shelf)],
+        "fact_partitions",
+        "UPDATE fact_partitions SET facts = facts + ?, length = length + ? WHERE partition = ?",
+        [(len(rows), sum(each.length for each in rows), rows[0].partition)],
     )
     index.add([(each.row, each.terms, each.author_terms) for each in rows])

@@ -1,4 +1,4 @@
-"""What each database does in its own way: finding the facts that hold some terms."""
+"""The interface of the search index, which each database implements in its own way."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -6,21 +6,22 @@ from typing import Protocol
 
 class TermIndex(Protocol):
     def add(self, facts: Sequence[tuple[int, str, str]]) -> None:
-        """Takes the row, terms and author's terms of each of a run of stored facts, in order."""
+        """Indexes consecutive stored facts, given as their row, terms and author's terms."""
 
     def remove(self, row: int, terms: list[str]) -> None: ...
 
     def matching(
         self,
-        shelf: int,
+        partition: int,
         all_of: Sequence[str],
         any_of: Sequence[str],
         visible: str,
         bindings: Mapping[str, float],
     ) -> list[int]:
-        """The newest `:limit` rows from `:first` to `:last` that meet the conditions `visible`.
+        """Returns the newest rows that have all of `all_of`, and one of `any_of` if it has any.
 
-        Those are about `found.row`.
+        `bindings` gives the `limit`, and the range of rows from `first` to `last`. `visible` holds
+        further SQL conditions on `found.row`.
         """
 
 

@@ -10,7 +10,7 @@ from soma_server.store.driver import StoreError
 
 OLDEST_SERVER = 14
 
-# The URL may change each of these.
+# The URL may override each of these.
 _DEFAULTS = {
     "application_name": "soma",
     "connect_timeout": 5,
@@ -24,7 +24,7 @@ _HINT = "write it as postgresql://USER:PASSWORD@HOST:PORT/NAME, and percent-enco
 
 class Address:
     def __init__(self, url: str) -> None:
-        # Or libpq would take the end of a password for a host, and name it in its errors.
+        # libpq would take the end of such a password for a host, and show it in its errors.
         if "@" in re.sub(r"^\w+://([^@/]*@)?", "", url):
             raise StoreError(f"the database's URL has a stray @; {_HINT}")
         try:

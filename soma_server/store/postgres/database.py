@@ -1,7 +1,8 @@
 """Connections and transactions.
 
-Write transactions take turns, across every hub, by one lock that lasts until the commit is durable.
-So each sees all earlier ones and no other, exactly as on SQLite, whatever tables it uses.
+Write transactions run one at a time across all hubs, under one lock that is held until the commit
+is durable. So each sees all earlier ones and no other, exactly as on SQLite,
+whatever tables it uses.
 """
 
 import math
@@ -16,10 +17,10 @@ from soma_server.store.driver import Row, StoreError
 from soma_server.store.postgres import schema, sessions
 from soma_server.store.postgres.address import Address
 from soma_server.store.postgres.listener import Listener
-from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, SILENCE_S, Pipeline, Trouble
+from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, SILENCE_S, Pipeline, PostgresError
 from soma_server.store.postgres.sql import PostgresSql
 
-# The slow poll behind the notices.
+# How often `head` is read again, in case a notice from another hub was missed.
 POLL_S = 1.0
 MAX_READERS = 8
 READ_SILENCE_S = 60.0
@@ -38,7 +39,7 @@ class PostgresStore:
         self._reader_places = threading.Semaphore(MAX_READERS)
         self._listener: Listener | None = None
         self._closed = self._alone = False
-        # The database's time less the monotonic clock's.
+        # The database's time minus this process's monotonic clock.
         self._offset = 0.0
         self._head: tuple[int, float | None] | None = None
         self._head_read_at = -math.inf
@@ -49,7 +50,10 @@ class PostgresStore:
             raise StoreError(f"cannot open {self.name}: {error}") from None
 
     def clock(self) -> float:
-        """Read afresh with each turn, and never ahead, so it rises from one hub to the next."""
+        """Returns the database's time, as read at the start of the last write transaction.
+
+        It advances with the local clock and never runs ahead, so it rises from one hub to the next.
+        """
         return self._offset + time.monotonic()
 
     def head(self) -> tuple[int, float | None]:
@@ -71,9 +75,9 @@ class PostgresStore:
     def write(self) -> Iterator[Transaction]:
         self._head_read_at = -math.inf
         try:
-            sql = self._start(self._take_turn)
-        except Trouble as trouble:
-            if trouble.code != LOCK_TIMEOUT:
+            sql = self._start(self._queue_begin)
+        except PostgresError as error:
+            if error.code != LOCK_TIMEOUT:
                 raise
             sessions.evict_hung(self._address)
             raise StoreError("another process has held the store for too long") from None
@@ -86,10 +90,10 @@ class PostgresStore:
         finally:
             sql.end()
 
-    def _take_turn(self) -> None:
+    def _queue_begin(self) -> None:
         add = self._writer.pipeline.add
         add("BEGIN ISOLATION LEVEL READ COMMITTED")
-        add(sessions.TURN)
+        add(sessions.WRITE_LOCK)
         add("SELECT format FROM soma_store", (), self._check_format)
         self._writer.begin()
 
@@ -106,8 +110,8 @@ class PostgresStore:
                 queue_statements()
                 [(now,)] = self._writer.pipeline.rows(_NOW)
                 break
-            except Trouble as trouble:
-                if fresh or trouble.code == LOCK_TIMEOUT:
+            except PostgresError as error:
+                if fresh or error.code == LOCK_TIMEOUT:
                     raise
         self._offset = now - time.monotonic()
         return self._writer
@@ -117,8 +121,8 @@ class PostgresStore:
             raise StoreError("the connection to the database was lost")
         pipeline = sessions.join(self._address, self._steps, create=create)
         self._writer = PostgresSql(pipeline, writer=True)
-        # A commit that was cut off may be visible and on no standby, and a repeat of its call would
-        # be acknowledged without a write. This one waits for the standby to have all before it.
+        # An interrupted commit may be visible here and yet be on no standby, and a repeat of its
+        # call would be acknowledged without a write. This write waits until the standby has it.
         pipeline.rows("UPDATE soma_store SET format = format")
 
     @contextmanager
@@ -141,7 +145,7 @@ class PostgresStore:
         begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         with suppress(IndexError):
             while reader := self._readers.pop():
-                with suppress(Trouble):  # it has died since its last use
+                with suppress(PostgresError):  # the connection died since its last use
                     if not reader.pipeline.closed:
                         reader.pipeline.rows(begin)
                         return reader
@@ -151,7 +155,7 @@ class PostgresStore:
         return PostgresSql(pipeline, writer=False)
 
     def empty_log(self) -> None:
-        """The log is the server's, which reuses it in its own time."""
+        """Does nothing: the server manages its own log."""
 
     def identity(self, offered: Identity) -> Identity:
         with self.write() as tx:
@@ -165,7 +169,7 @@ class PostgresStore:
         pipeline.add("SET lock_timeout = '1s'")
         try:
             pipeline.rows(f"SELECT 1 FROM pg_advisory_lock({sessions.PRESENCE})")
-        except Trouble:
+        except PostgresError:
             raise StoreError(f"another process has {self.name} open") from None
         self._alone, pipeline.silence_s = True, sessions.LONG_S
         for timeout in ("lock", "statement", "idle_in_transaction_session"):
@@ -185,7 +189,7 @@ def _committed(pipeline: Pipeline) -> Iterator[None]:
         yield
     except BaseException:
         if not pipeline.closed:
-            with suppress(Exception):  # which closes the connection, to the same effect
+            with suppress(Exception):  # a failure closes the connection, which rolls back too
                 pipeline.rows("ROLLBACK")
         raise
     pipeline.rows("COMMIT")

@@ -1,4 +1,4 @@
-"""Hears that another hub has written events."""
+"""Listens for the notices that other hubs send when they have written events."""
 
 import selectors
 import socket
@@ -32,7 +32,7 @@ class Listener:
     def _run(self) -> None:
         with self._alarm:
             while not self._stopped.is_set():
-                # The slow poll covers for it in the meantime.
+                # While the connection is down, the store's poll finds new events.
                 with suppress(StoreError, psycopg.Error), self._address.connect() as connection:
                     self._listen(connection)
                 self._stopped.wait(RETRY_S)
@@ -43,7 +43,7 @@ class Listener:
         with selectors.DefaultSelector() as selector:
             for source in (pq.socket, self._alarm):
                 selector.register(source, selectors.EVENT_READ)
-            news = True  # of what came before the LISTEN
+            news = True  # events may have been written before the LISTEN
             while not self._stopped.is_set():
                 if news:
                     self._heard()

@@ -1,4 +1,4 @@
-"""One connection, on which statements travel together and no wait is endless.
+"""A connection that sends statements in batches, and puts a time limit on every wait.
 
 It drives libpq through `psycopg.pq`, since psycopg's cursors have no deadline.
 """
@@ -18,30 +18,30 @@ from soma_server.store.driver import PastLimit, Row, StoreError
 from soma_server.store.postgres import values
 from soma_server.store.postgres.address import Address
 
-# How long the database may say nothing.
+# How long to wait for the database to answer.
 SILENCE_S = 15.0
 MAX_PREPARED = 512
 MAX_UNSENT_BYTES = 8 << 20
 
 LOCK_TIMEOUT = "55P03"
 _PAST_A_LIMIT = "54000"
-# Classes and codes that are troubles of the machine or its set-up. Any other error is a bug.
-_TROUBLES = ("08", "25006", "25P03", "28", "40", "42501", "53", "55", "57", "58", "F0", "XX")
+# SQLSTATE classes and codes that the machine or its set-up causes. Any other error is a bug.
+_OPERATIONAL = ("08", "25006", "25P03", "28", "40", "42501", "53", "55", "57", "58", "F0", "XX")
 _PLACEHOLDER = re.compile(r"'[^']*'|\?")
 _BINARY = pq.Format.BINARY
 _SYNC, _FAILED = pq.ExecStatus.PIPELINE_SYNC, pq.ExecStatus.FATAL_ERROR
 
 
-class Trouble(StoreError):
-    """`code` is the SQLSTATE, if the database sent one."""
+class PostgresError(StoreError):
+    """The database or the connection failed. `code` is the SQLSTATE, if there is one."""
 
     def __init__(self, message: str, code: str = "") -> None:
         super().__init__(message)
         self.code = code
 
 
-class Silence(StoreError):
-    pass
+class DatabaseTimeout(StoreError):
+    """The database did not answer in time."""
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ class _Prepared:
     decimals: Sequence[int] = ()
 
 
-Taker = Callable[[list[Row]], None]
+RowsCallback = Callable[[list[Row]], None]
 
 
 def _numbered(statement: str) -> bytes:
@@ -64,7 +64,7 @@ def _numbered(statement: str) -> bytes:
 
 
 class Pipeline:
-    """Any failure closes it, and the database then rolls back what it had not committed."""
+    """One connection. Any failure closes it, and the database then rolls back its transaction."""
 
     def __init__(self, address: Address) -> None:
         self.silence_s = SILENCE_S
@@ -78,20 +78,20 @@ class Pipeline:
         self._prepared: dict[tuple[str, tuple[int, ...]], _Prepared] = {}
         self._names = itertools.count()
         # One entry for each result to come.
-        self._awaited: list[tuple[_Prepared, Taker | None]] = []
+        self._awaited: list[tuple[_Prepared, RowsCallback | None]] = []
         self._unsent_bytes = 0
         self._warnings: list[str] = []
         warnings = self._warnings
 
         def note(notice: psycopg.errors.Diagnostic) -> None:
-            # The commit succeeds then, though no standby may have it.
+            # This warning comes with a commit that succeeded, though no standby may have it.
             if notice.source_function == "SyncRepWaitForLSN":
                 warnings.append(notice.message_primary or "")
 
         self._connection.add_notice_handler(note)
 
     def add(
-        self, statement: str, parameters: Sequence[Any] = (), take: Taker | None = None
+        self, statement: str, parameters: Sequence[Any] = (), take: RowsCallback | None = None
     ) -> None:
         """Queues a statement. `take` is given its rows during the next `exchange`."""
         types, data = zip(*map(values.encode, parameters), strict=True) if parameters else ((), ())
@@ -102,7 +102,7 @@ class Pipeline:
         statement: str,
         types: tuple[int, ...],
         data: Sequence[bytes | None],
-        take: Taker | None = None,
+        take: RowsCallback | None = None,
     ) -> None:
         try:
             prepared = self._prepared.get((statement, types)) or self._prepare(statement, types)
@@ -133,7 +133,7 @@ class Pipeline:
             while self._next_result().status != _SYNC:
                 pass
             if self._warnings:
-                raise Trouble(f"no standby has confirmed the write: {self._warnings[0]}")
+                raise PostgresError(f"no standby has confirmed the write: {self._warnings[0]}")
         except BaseException as error:
             raise self._broken(error) from None
 
@@ -146,7 +146,7 @@ class Pipeline:
     def _broken(self, error: BaseException) -> BaseException:
         self.close()
         if isinstance(error, psycopg.OperationalError):
-            return Trouble("the connection to the database was lost")
+            return PostgresError("the connection to the database was lost")
         return error
 
     def _prepare(self, statement: str, types: tuple[int, ...]) -> _Prepared:
@@ -169,7 +169,7 @@ class Pipeline:
 
     def _wait(self) -> None:
         if not self._selector.select(self.silence_s):
-            raise Silence(f"the database has not answered for {self.silence_s:g} s")
+            raise DatabaseTimeout(f"the database has not answered for {self.silence_s:g} s")
         self._pq.consume_input()
 
     def _next_result(self) -> pq.abc.PGresult:
@@ -210,7 +210,7 @@ def _converted(rows: list[Row], columns: Sequence[int], convert: Callable[[Any],
 
 
 def _error(result: pq.abc.PGresult) -> Exception:
-    """Holds no detail, since that may quote a row."""
+    """Returns the exception for a failure, without the server's detail, which may quote a row."""
     code, message = (
         (result.error_field(field) or b"").decode(errors="replace")
         for field in (pq.DiagnosticField.SQLSTATE, pq.DiagnosticField.MESSAGE_PRIMARY)
@@ -219,6 +219,6 @@ def _error(result: pq.abc.PGresult) -> Exception:
         return psycopg.OperationalError()
     if code == _PAST_A_LIMIT:
         return PastLimit("a name or key is longer than this hub's database can index")
-    if code.startswith(_TROUBLES):
-        return Trouble(f"the database says: {message}", code)
+    if code.startswith(_OPERATIONAL):
+        return PostgresError(f"the database says: {message}", code)
     return psycopg.DatabaseError(f"{message} ({code})")

@@ -1,6 +1,6 @@
 """Guesses the small reads that the next transaction will make, such as a busy agent's row.
 
-They are asked again in each transaction, so a wrong guess costs time and never changes an answer.
+They are run again in each transaction, so a wrong guess costs time and never changes an answer.
 """
 
 import sys
@@ -11,19 +11,19 @@ from soma_server.store.driver import Row
 
 Read = tuple[str, tuple[Any, ...]]
 
-# A read is foreseen once two of so many transactions have made it.
+# A read is prefetched once two of this many recent transactions have made it.
 RECENT = 6
-MAX_FORESEEN = 16
+MAX_PREFETCHED = 16
 MAX_NOTED = 256
 SMALL_BYTES = 2048
 
 
 class ReadPrefetcher:
     def __init__(self) -> None:
-        # What the foreseen reads found when this transaction began.
+        # What the prefetched reads found when this transaction began.
         self.answers: dict[Read, list[Row]] = {}
         self._number = 0
-        # The last transaction that made each, and whether another did before.
+        # For each read: the last transaction that made it, and whether an earlier one did too.
         self._noted: dict[Read, tuple[int, bool]] = {}
 
     def note(self, read: Read, rows: list[Row]) -> None:
@@ -39,4 +39,4 @@ class ReadPrefetcher:
         oldest = self._number - RECENT
         self._noted = {read: seen for read, seen in self._noted.items() if seen[0] >= oldest}
         repeated = (read for read, (_, again) in self._noted.items() if again)
-        return list(islice(repeated, MAX_FORESEEN))
+        return list(islice(repeated, MAX_PREFETCHED))

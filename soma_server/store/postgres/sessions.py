@@ -6,11 +6,11 @@ import psycopg
 
 from soma_server.store.driver import StoreError, check_format
 from soma_server.store.postgres.address import Address
-from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, Pipeline, Trouble
+from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, Pipeline, PostgresError
 
-# A hub that has had the turn for this long without a word is cut off.
+# A hub that holds the write lock and sends nothing for this long is disconnected.
 HUNG_S = 5
-TURN = "LOCK TABLE soma_store IN EXCLUSIVE MODE"
+WRITE_LOCK = "LOCK TABLE soma_store IN EXCLUSIVE MODE"
 # The key of a lock that every process shares while it has the store open.
 PRESENCE = "1936682337, hashtext(current_setting('search_path'))"
 LONG_S = 3600.0
@@ -46,7 +46,7 @@ def connect(address: Address, settings: dict[str, str]) -> Pipeline:
 
 
 def join(address: Address, steps: Sequence[str], *, create: bool) -> Pipeline:
-    """A process's one connection for writing."""
+    """Opens a process's one connection for writing, and creates or upgrades the tables."""
     pipeline = connect(address, WRITER)
     try:
         _check_server(pipeline)
@@ -54,7 +54,7 @@ def join(address: Address, steps: Sequence[str], *, create: bool) -> Pipeline:
             if not create:
                 raise StoreError("the database no longer holds this store")
             _upgrade(pipeline, address, steps)
-        # Only now, or processes that start together would keep one another from upgrading.
+        # Taken last, or processes that start together would keep one another from upgrading.
         if not pipeline.rows(f"SELECT pg_try_advisory_lock_shared({PRESENCE})")[0][0]:
             raise StoreError("the store is being migrated")
     except BaseException:
@@ -91,7 +91,7 @@ def _format(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> int:
 
 
 def _upgrade(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> None:
-    """Happens whole, once, or not at all."""
+    """Applies the missing steps in one transaction, so an upgrade is whole or does not happen."""
     usual_s, pipeline.silence_s = pipeline.silence_s, LONG_S
     pipeline.add("BEGIN ISOLATION LEVEL READ COMMITTED")
     pipeline.add("SET LOCAL statement_timeout = 0")
@@ -101,7 +101,7 @@ def _upgrade(pipeline: Pipeline, address: Address, steps: Sequence[str]) -> None
     if current:
         if current < len(steps):
             _exclude_older(pipeline)
-        pipeline.add(TURN)
+        pipeline.add(WRITE_LOCK)
     elif not pipeline.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", (address.schema,)):
         pipeline.add(f'CREATE SCHEMA "{address.schema}"')
     try:
@@ -120,8 +120,8 @@ def _exclude_older(pipeline: Pipeline) -> None:
     pipeline.add("SET LOCAL lock_timeout = '1s'")
     try:
         pipeline.rows(f"SELECT 1 FROM pg_advisory_xact_lock({PRESENCE})")
-    except Trouble as trouble:
-        if trouble.code != LOCK_TIMEOUT:
+    except PostgresError as error:
+        if error.code != LOCK_TIMEOUT:
             raise
         raise StoreError(
             "it must be upgraded for this release, and another process has it open;"
@@ -131,7 +131,7 @@ def _exclude_older(pipeline: Pipeline) -> None:
 
 
 def evict_hung(address: Address) -> None:
-    """Ends a hub that hung in the middle of a message, where no timeout of the server's applies."""
+    """Disconnects a hub that hung in the middle of a message, where no server timeout applies."""
     pipeline = connect(address, READER)
     try:
         pipeline.rows(

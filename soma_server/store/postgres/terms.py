@@ -1,4 +1,4 @@
-"""The terms of facts, in a B-tree.
+"""The search index on PostgreSQL, which is a B-tree of terms and rows.
 
 Unlike a GIN index, it yields a common term's newest facts without reading the rest.
 """
@@ -21,7 +21,7 @@ _ALSO = "AND EXISTS (SELECT 1 FROM fact_postings WHERE term = :term{} AND row = 
 
 
 def _key(term: str) -> str:
-    """An entry of a B-tree has a limit."""
+    """Hashes a long term, since the size of a B-tree entry is limited."""
     return term if len(term) <= LONGEST_TERM else f" {hashlib.sha256(term.encode()).hexdigest()}"
 
 
@@ -42,13 +42,13 @@ class Postings:
 
     def matching(
         self,
-        shelf: int,
+        partition: int,
         all_of: Sequence[str],
         any_of: Sequence[str],
         visible: str,
         bindings: Mapping[str, float],
     ) -> list[int]:
-        # Recall names the rarest first, and those of `any_of` are rarer still.
+        # The scan follows the rarest terms: `any_of` if there are any, else the first of `all_of`.
         others = range(0 if any_of else 1, len(all_of))
         query = _MATCHING.format(
             leading="ANY (:any)" if any_of else ":term0",

@@ -1,4 +1,4 @@
-"""Python's values in PostgreSQL's binary forms."""
+"""Converts between Python's values and PostgreSQL's binary forms."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -15,7 +15,7 @@ _NULL = _LENGTH(-1)
 
 
 def text_bytes(text: str) -> bytes:
-    """PostgreSQL's text cannot hold NUL. This escape keeps every order and every prefix."""
+    """Escapes NUL, which PostgreSQL's text cannot hold, and keeps sort order and prefixes."""
     return text.encode().replace(b"\1", b"\1\2").replace(b"\0", b"\1\1")
 
 
@@ -24,7 +24,7 @@ def stored_text(text: str) -> str:
 
 
 def stored_number(number: Decimal) -> int | float:
-    """A sum of integers comes back as a decimal."""
+    """Converts a decimal, which is what PostgreSQL returns for a sum of integers."""
     return int(number) if number.as_tuple().exponent == 0 else float(number)
 
 
@@ -43,7 +43,7 @@ def type_of(value: Any) -> int:
 
 
 def encode(value: Any) -> tuple[int, bytes | None]:
-    """A parameter's type and bytes. As in SQLite, it has the type of its value."""
+    """Returns a parameter's type and bytes. As in SQLite, its value decides the type."""
     if value is None:
         return 0, None
     if isinstance(value, list | tuple):
@@ -54,7 +54,7 @@ def encode(value: Any) -> tuple[int, bytes | None]:
 
 
 def scalars(kinds: Sequence[int], row: Sequence[Any]) -> list[bytes | None]:
-    """A row's values, in the types of its columns."""
+    """Encodes a row's values in the types of its columns."""
     pairs = zip(kinds, row, strict=True)
     return [None if value is None else _ENCODERS[kind](value) for kind, value in pairs]
 

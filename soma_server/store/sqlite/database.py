@@ -36,8 +36,8 @@ LOG_PAUSE_S = 0.01
 UPGRADE_TRIES = 40
 UPGRADE_PAUSE_S = 0.1
 
-# Troubles of the machine. Any other error from SQLite is a bug.
-_TROUBLES = (
+# Errors that the machine or the file causes. Any other error from SQLite is a bug.
+_OPERATIONAL_ERRORS = (
     apsw.BusyError,
     apsw.CantOpenError,
     apsw.CorruptError,
@@ -46,7 +46,7 @@ _TROUBLES = (
     apsw.NotADBError,
     apsw.ReadOnlyError,
 )
-_DISK_TROUBLES = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
+_DISK_ERRORS = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 _UNSYNCED = "a sync failed during a checkpoint, so nothing is written until the hub is restarted"
 
 
@@ -55,7 +55,7 @@ _OPEN: dict["SqliteStore", tuple[Path, int]] = {}
 
 
 def _check_not_inherited(path: Path) -> None:
-    """A fork's child believes that it has its parent's locks, and so would take none of its own."""
+    """After a fork, SQLite believes that the child has the parent's locks, and takes none."""
     if any(file == path and process != os.getpid() for file, process in _OPEN.copy().values()):
         raise StoreError(
             f"{path} was open when this process was forked, so SQLite would lose writes to it;"
@@ -93,12 +93,12 @@ class SqliteSql:
     def __init__(self, path: Path, vfs: str | None) -> None:
         self.connection = apsw.Connection(str(path), vfs=vfs, statementcachesize=256)
         self.connection.set_busy_handler(_keep_trying)
-        # Or a statement is compiled again whenever its LIMIT is bound.
+        # Without this, a statement is compiled again whenever its LIMIT is bound.
         self.connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
-        # Always, since a later erasure cannot reach the copies that an earlier write left behind.
+        # Always on, since pruning cannot erase the copies that earlier writes left in free space.
         self.connection.pragma("secure_delete", True)
         self._cursor = self.connection.cursor()
-        # Why it must write no more, if so.
+        # The reason why this connection must not write any more. Empty while it may.
         self.halted = ""
         self.transaction = Transaction(self, Fts5Terms(self))
 
@@ -137,13 +137,13 @@ class SqliteSql:
             self._cursor.execute(statement)
             yield self.transaction
             self._cursor.execute("COMMIT")
-        except _DISK_TROUBLES as error:
+        except _DISK_ERRORS as error:
             raise DiskError(self.halted or str(error)) from error
-        except _TROUBLES as error:
+        except _OPERATIONAL_ERRORS as error:
             raise StoreError(str(error)) from error
         finally:
             if self.connection.in_transaction:
-                with suppress(*_TROUBLES):
+                with suppress(*_OPERATIONAL_ERRORS):
                     self.connection.execute("ROLLBACK")
 
 
@@ -173,7 +173,7 @@ class SqliteStore:
                 with self.write():
                     rewrite_log(self._writer.connection, vfs)
             self._writer.connection.set_wal_hook(self._after_commit)
-        except _TROUBLES as error:
+        except _OPERATIONAL_ERRORS as error:
             raise StoreError(f"cannot open {path}: {error}") from error
         _OPEN[self] = path.resolve(), os.getpid()
 
@@ -207,7 +207,7 @@ class SqliteStore:
                 if not _keep_trying(tries := tries + 1):
                     raise
         connection.pragma("synchronous", "full")
-        connection.pragma("fullfsync", True)  # macOS syncs no further than the drive's cache else
+        connection.pragma("fullfsync", True)  # or macOS stops at the drive's cache
         connection.pragma("cache_size", -32_000)
         connection.pragma("journal_size_limit", MAX_LOG_BYTES)
         if stored == len(steps):
@@ -227,13 +227,13 @@ class SqliteStore:
         return self._writer.begin("PRAGMA query_only = ON; BEGIN" if halted else "BEGIN IMMEDIATE")
 
     def _after_commit(self, connection: apsw.Connection, name: str, pages: int) -> int:
-        """In place of SQLite's own checkpoints, which pass over a failed sync in silence."""
+        """Replaces SQLite's automatic checkpoints, which ignore a failed sync."""
         if pages >= LOG_PAGES:
             self._checkpoint(connection, apsw.SQLITE_CHECKPOINT_PASSIVE)
         return apsw.SQLITE_OK
 
     def _checkpoint(self, connection: apsw.Connection, mode: int) -> bool:
-        """Returns whether it worked. The log still has whatever was not copied."""
+        """Copies the log into the database, and returns whether that worked."""
         # One at a time, so that none starts between another's failed sync and the halt.
         if not self._checkpointing.acquire(blocking=False):
             return False
@@ -241,10 +241,11 @@ class SqliteStore:
             if self._writer.halted:
                 return False
             connection.wal_checkpoint(mode=mode)
-        except _TROUBLES as error:
-            # SQLite would not copy again what earlier, partial checkpoints left to this sync, and
-            # would then drop the log. Only a new start goes through all of the log. A checkpoint
-            # syncs the log too, which is harmless to fail, but SQLite does not say which file did.
+        except _OPERATIONAL_ERRORS as error:
+            # After a failed sync, pages that earlier checkpoints copied may not be on disk. SQLite
+            # would not copy them again, and would then drop the log. Only a restart replays all
+            # of the log, so writing stops until then. A failed sync of the log itself would be
+            # harmless, but SQLite does not say which file failed.
             if getattr(error, "extendedresult", None) == apsw.SQLITE_IOERR_FSYNC:
                 self._writer.halted = _UNSYNCED
             return False
@@ -254,7 +255,7 @@ class SqliteStore:
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        if threading.get_ident() != self._writing_thread:  # whose wait would hold up writes
+        if threading.get_ident() != self._writing_thread:  # the writer must never wait here
             self._limiter.before_read()
         try:
             reader = self._readers.pop()
@@ -270,12 +271,12 @@ class SqliteStore:
         self._shorten_log(LOG_WAIT_S, 0)
 
     def _shorten_log(self, wait_s: float, size: int) -> None:
-        """Tries for so long to bring the log down to `size` bytes."""
+        """Tries for `wait_s` seconds to bring the log down to `size` bytes."""
         deadline = time.monotonic() + wait_s
         # With no busy handler, since a checkpoint keeps writers out while it waits for readers.
         with closing(apsw.Connection(str(self._path), vfs=self._vfs)) as connection:
             while True:
-                with suppress(*_TROUBLES):
+                with suppress(*_OPERATIONAL_ERRORS):
                     connection.pragma("checkpoint_fullfsync", True)
                     connection.pragma("schema_version")  # opens the log
                     modes = (apsw.SQLITE_CHECKPOINT_PASSIVE, apsw.SQLITE_CHECKPOINT_TRUNCATE)
@@ -290,7 +291,7 @@ class SqliteStore:
             return transaction.queue.head()
 
     def watch(self, written: Callable[[], None]) -> None:
-        """SQLite tells nobody, and `head` is never out of date."""
+        """Does nothing: SQLite sends no notices, and `head` is never out of date."""
 
     def identity(self, offered: Identity) -> Identity:
         return offered

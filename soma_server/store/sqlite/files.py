@@ -1,4 +1,4 @@
-"""A store's file as a whole. Nothing here makes or upgrades one."""
+"""Copies and checks a store's file. Nothing here creates or upgrades a store."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -24,7 +24,7 @@ def _opened(path: Path) -> Iterator[apsw.Connection]:
 
 
 def copy(source: Path, target: Path) -> None:
-    """One snapshot, without the free pages. It only reads, so it holds up no writer."""
+    """Copies one snapshot, without the free pages. It only reads, so it blocks no writer."""
     target.touch(mode=0o600)
     with _opened(source) as connection:
         migrations.stored_format(connection, migrations.STEPS)

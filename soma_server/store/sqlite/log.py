@@ -1,4 +1,4 @@
-"""Keeps the write-ahead log short, and makes sure of one that an earlier process left."""
+"""Keeps the write-ahead log short, and syncs a log that an earlier process left behind."""
 
 import threading
 from collections.abc import Callable

@@ -1,16 +1,17 @@
-"""The terms of facts, in FTS5. A prefix on every term gives each shelf its own posting lists."""
+"""The search index in FTS5. A prefix on every term gives each partition its own posting lists."""
 
 from collections.abc import Mapping, Sequence
 
 import orjson
 
 from soma_server.store.driver import Sql
-from soma_server.store.facts.shelves import shelf_of
+from soma_server.store.facts.partitions import partition_of
 
 # One statement, which runs without the interpreter's lock. It spells terms as `_indexed` does.
 _ADD = """
 INSERT INTO fact_terms (rowid, terms)
-SELECT row, replace(rtrim(' ' || ltrim(terms || ' ' || author_terms)), ' ', printf(' %x_', shelf))
+SELECT row,
+    replace(rtrim(' ' || ltrim(terms || ' ' || author_terms)), ' ', printf(' %x_', partition))
 FROM facts WHERE row BETWEEN ? AND ? ORDER BY row
 """
 # Rows travel as one JSON array, which is cheaper than stepping through them from Python.
@@ -22,12 +23,12 @@ SELECT json_group_array(rowid) FROM (
 """
 
 
-def _prefix(shelf: int) -> str:
-    return f"{shelf:x}_"
+def _prefix(partition: int) -> str:
+    return f"{partition:x}_"
 
 
 def _indexed(row: int, terms: list[str]) -> str:
-    return f" {_prefix(shelf_of(row))}".join(["", *terms])
+    return f" {_prefix(partition_of(row))}".join(["", *terms])
 
 
 class Fts5Terms:
@@ -47,14 +48,14 @@ class Fts5Terms:
 
     def matching(
         self,
-        shelf: int,
+        partition: int,
         all_of: Sequence[str],
         any_of: Sequence[str],
         visible: str,
         bindings: Mapping[str, float],
     ) -> list[int]:
         def quoted(term: str) -> str:
-            return '"' + _prefix(shelf) + term.replace('"', '""') + '"'
+            return '"' + _prefix(partition) + term.replace('"', '""') + '"'
 
         clauses = [quoted(term) for term in all_of]
         if any_of:

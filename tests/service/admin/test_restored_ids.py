@@ -44,7 +44,7 @@ def call(hub, name, **members):
 
 
 def remember_some(hub):
-    """On a shelf that the backup has, and on two that it lacks."""
+    """On a partition that the backup has, and on two that it lacks."""
     return [
         *hub.remember(["the owl is grey", {"text": "the code is 7", "private": True}], "ann").ids,
         *hub.remember("invoices are due", "ann", space="billing").ids,

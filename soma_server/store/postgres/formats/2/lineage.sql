@@ -9,9 +9,9 @@ CREATE TABLE restores (
     tag    text COLLATE "C" NOT NULL
 );
 
-CREATE TABLE restored_shelves (
-    restore bigint NOT NULL,
-    shelf   bigint NOT NULL,
-    issued  bigint NOT NULL,
-    PRIMARY KEY (restore, shelf)
+CREATE TABLE restored_partitions (
+    restore   bigint NOT NULL,
+    partition bigint NOT NULL,
+    issued    bigint NOT NULL,
+    PRIMARY KEY (restore, partition)
 );

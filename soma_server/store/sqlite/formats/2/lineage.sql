@@ -7,10 +7,10 @@ CREATE TABLE restores (
     tag    TEXT NOT NULL               -- random, since one backup can be restored many times
 ) STRICT;
 
--- How many ids each shelf of facts had given out in the backup that was restored.
-CREATE TABLE restored_shelves (
-    restore INTEGER NOT NULL,
-    shelf   INTEGER NOT NULL,
-    issued  INTEGER NOT NULL,
-    PRIMARY KEY (restore, shelf)
+-- How many ids each partition of facts had given out in the backup that was restored.
+CREATE TABLE restored_partitions (
+    restore   INTEGER NOT NULL,
+    partition INTEGER NOT NULL,
+    issued    INTEGER NOT NULL,
+    PRIMARY KEY (restore, partition)
 ) STRICT, WITHOUT ROWID;
