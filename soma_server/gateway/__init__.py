@@ -1,0 +1,1 @@
+"""The model gateway, which holds calls to model providers to a budget."""

@@ -1,0 +1,158 @@
+"""Each API on the wire: its routes, addresses, headers and errors."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import parse_qsl, urlencode
+
+from soma.refusal import Code, Refusal, quoted
+from soma_server.gateway.apis.body import Json, encode
+from soma_server.gateway.apis.chat import ChatRequest
+from soma_server.gateway.apis.embeddings import EmbeddingsRequest
+from soma_server.gateway.apis.messages import MessagesRequest
+from soma_server.gateway.apis.redaction import redact
+from soma_server.gateway.apis.request import Request
+from soma_server.gateway.apis.responses import ResponsesRequest
+
+# Only listed headers pass, since no list could name every header that carries a credential or
+# picks an account. Any beta header passes, and so do the coding agents' own.
+_REQUEST_HEADERS = re.compile(
+    r"(?!soma-|.*(?:key|token|auth|secret|cookie|organi[sz]ation))"
+    r"(?:accept|user-agent|anthropic-version|http-referer|x-title|x-app|originator"
+    r"|(?:session|thread|x-client-request)-id|(?:[\w-]*-)?betas?(?:-[\w-]*)?"
+    r"|x-(?:stainless|claude-code|codex|openai-internal-codex)-[\w-]+)"
+)
+_REPLY_HEADERS = re.compile(
+    r"content-type|cache-control|retry-after(?:-ms)?|x-should-retry|(?:x-)?request-id"
+    r"|openai-(?:model|version|processing-ms)|x-reasoning-included"
+    r"|(?:x-ratelimit|anthropic-ratelimit|x-codex)-[\w-]+"
+)
+_QUERY_NAMES = ("beta", "limit", "after_id", "before_id", "client_version", "api-version")
+_ONE_MODEL = re.compile(r"models(?:/\w[\w.:@-]{0,255}){1,3}", re.ASCII)
+_ERROR_TYPES = {
+    401: "authentication_error",
+    402: "billing_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+}
+
+
+@lru_cache(maxsize=512)
+def _passes(allowed: re.Pattern[str], name: str) -> bool:
+    return allowed.fullmatch(name) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    # Takes the body and the caller's headers. It is None for a route with no body.
+    parse: type[Request] | None
+    free: bool = False
+
+
+_MODELS = Route(None, free=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Api:
+    """A provider's API. A `path` is what follows `/v1/`."""
+
+    name: str
+    # The default address, in the form that the API's SDK takes.
+    base_url: str
+    # The SDK's variables. The first is also where the hub finds the real key by default.
+    key_env: str
+    base_url_env: str
+    # Other variables from which the API's clients take a credential.
+    other_key_envs: tuple[str, ...]
+    posts: Mapping[str, Route]
+
+    def route(self, method: str, path: str) -> Route:
+        if method == "POST" and path in self.posts:
+            return self.posts[path]
+        if method == "GET" and (path == "models" or _ONE_MODEL.fullmatch(path)):
+            return _MODELS
+        served = ", ".join(f"POST {name}" for name in self.posts)
+        reason = f"the gateway serves {served} and GET models, but not {quoted(f'{method} {path}')}"
+        raise Refusal(Code.NOT_FOUND, "model_route", reason)
+
+    def url(self, base_url: str, path: str, query: str = "") -> str:
+        """Where to forward a call. Query members that could change the call are dropped."""
+        base = base_url.rstrip("/")
+        if self.name == "anthropic":
+            base = base.removesuffix("/v1") + "/v1"
+        if query:
+            query = urlencode([pair for pair in parse_qsl(query) if pair[0] in _QUERY_NAMES])
+        return f"{base}/{path}?{query}" if query else f"{base}/{path}"
+
+    def sdk_base_url(self, root: str) -> str:
+        """`root` is the hub's `/llm/NAME`. Anthropic's SDKs add `/v1`, and OpenAI's do not."""
+        return root if self.name == "anthropic" else f"{root}/v1"
+
+    @staticmethod
+    def caller_key(headers: Mapping[str, str]) -> str | None:
+        """The key that the caller sent. `headers` must find names in lower case."""
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        return headers.get("x-api-key") or (token.strip() if scheme.lower() == "bearer" else None)
+
+    def request_headers(self, headers: Mapping[str, str], key: str | None) -> dict[str, str]:
+        """All that the provider is sent, given the caller's headers and the provider's key."""
+        sent: dict[str, str] = {}
+        for name, value in headers.items():
+            if _passes(_REQUEST_HEADERS, name := name.lower()):
+                sent[name] = f"{sent[name]},{value}" if name in sent else value
+        sent |= {"content-type": "application/json", "accept-encoding": "identity"}
+        if self.name == "anthropic":
+            sent.setdefault("anthropic-version", "2023-06-01")
+            return sent | {"x-api-key": key} if key else sent
+        return sent | {"authorization": f"Bearer {key}"} if key else sent
+
+    @staticmethod
+    def reply_headers(headers: Mapping[str, str], key: str | None) -> dict[str, str]:
+        """Those of the provider's headers that the caller gets. A redirect's target is not one."""
+        passed = {}
+        for name, value in headers.items():
+            if _passes(_REPLY_HEADERS, name := name.lower()):
+                text = value.encode(errors="replace")
+                passed[name] = redact(text, key, error=True).decode(errors="replace")
+        return passed
+
+    def error_body(self, refusal: Refusal) -> bytes:
+        """A refusal as this API's SDKs expect it. Send it with `refusal.status`."""
+        otherwise = "api_error" if refusal.status >= 500 else "invalid_request_error"
+        error: Json = {
+            "type": _ERROR_TYPES.get(refusal.status, otherwise),
+            "message": refusal.reason,
+        }
+        if self.name == "anthropic":
+            return encode({"type": "error", "error": error})
+        return encode({"error": error | {"param": None, "code": refusal.rule}})
+
+
+APIS = {
+    "openai": Api(
+        name="openai",
+        base_url="https://api.openai.com/v1",
+        key_env="OPENAI_API_KEY",
+        base_url_env="OPENAI_BASE_URL",
+        other_key_envs=("OPENAI_ADMIN_KEY", "CODEX_API_KEY"),
+        posts={
+            "chat/completions": Route(ChatRequest),
+            "responses": Route(ResponsesRequest),
+            "embeddings": Route(EmbeddingsRequest),
+        },
+    ),
+    "anthropic": Api(
+        name="anthropic",
+        base_url="https://api.anthropic.com",
+        key_env="ANTHROPIC_API_KEY",
+        base_url_env="ANTHROPIC_BASE_URL",
+        other_key_envs=("ANTHROPIC_AUTH_TOKEN",),
+        posts={
+            "messages": Route(MessagesRequest),
+            "messages/count_tokens": Route(MessagesRequest, free=True),
+        },
+    ),
+}
