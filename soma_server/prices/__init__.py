@@ -7,7 +7,8 @@
 The list is the one bundled with genai-prices. It is loaded on first use, and never updated.
 """
 
-from soma_server.prices.catalog import OwnPrice, find_rates, find_seller, reported_rates
+from soma_server.prices.catalog import find_rates, find_seller, reported_rates
+from soma_server.prices.own import OwnPrice
 from soma_server.prices.rates import Cache, Rates, Usage
 
 __all__ = ["Cache", "OwnPrice", "Rates", "Usage", "find_rates", "find_seller", "reported_rates"]

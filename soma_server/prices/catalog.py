@@ -3,20 +3,19 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from soma.money import NANO
+from soma.accounting.money import NANO
 from soma_server.prices import limits
+from soma_server.prices.own import MAX_MODEL_NAME, OwnPrice
 from soma_server.prices.rates import STANDARD, Rates, Sheet
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
 
-MAX_MODEL_NAME = 256
 # Listed prices change at midnight UTC, and off-peak ones on the hour or the half hour.
 _PERIOD_S = 1800
 # What OpenAI and Anthropic ask for a thousand searches, where the list is silent.
@@ -25,23 +24,6 @@ _WEB_SEARCH_USD, _FILE_SEARCH_USD = Decimal(10), Decimal("2.5")
 _UNMETERED = ("output_image_mtok", "output_video_mtok", "output_citation_mtok", "audio_hours")
 # These models search on every call, for a fee that is not listed.
 _ALWAYS_SEARCHES = re.compile(r"-search-(preview|api)|:online$")
-
-
-@dataclass(frozen=True, slots=True)
-class OwnPrice:
-    """An operator's price, in USD for a million tokens.
-
-    Unless stated, a cache read costs as much as input, and a cache write 1.25 times as much, or
-    twice for a long-lived one. That is the most that OpenAI and Anthropic ask.
-    """
-
-    input: float
-    output: float
-    cache_read: float | None = None
-    cache_write: float | None = None
-    long_cache_write: float | None = None
-    context: int | None = None
-    max_output: int | None = None
 
 
 @cache

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from soma_server.gateway.apis import fingerprints
 from tests.gateway.calls import PATHS, USD, body, quote, send
 from tests.support.provider import Provider
 
@@ -89,8 +90,8 @@ def test_the_bound_covers_the_bill_and_the_books_equal_it(path):
             quoted = quote(path, json.dumps(members, ensure_ascii=False).encode())
             loose = quoted.input_tokens
             quoted.tighten(counts)
-            if rng.random() < 0.3 and (counting := quoted.count_request()):
-                quoted.tighten_by_count(provider.answer(*counting).reply)
+            if rng.random() < 0.3 and quoted.can_be_counted:
+                quoted.tighten_by_count(provider.answer(*quoted.count_request()).reply)
             tightened += quoted.input_tokens < loose
             available = int(quoted.least * rng.choice([1, 1.1, 3, 1000]))
             plan = quoted.plan(available)
@@ -132,7 +133,7 @@ def test_only_a_true_continuation_is_tightened_though_its_cache_marker_moves():
     counts = send(Provider(), MESSAGES, turn(long).plan(USD))[1].counts
     later = [turn(long, "More"), turn(long + "!", "More"), turn(long, "More", system="Be brief")]
     for quoted in later:
-        quoted.tighten({key: counts[key] for key in quoted.fingerprints() if key in counts})
+        quoted.tighten(counts)
     assert [quoted.input_tokens < 26_000 for quoted in later] == [True, False, False]
 
 
@@ -145,7 +146,7 @@ def test_a_deferred_tool_counts_when_a_later_turn_loads_it():
     tools = [{"name": "big", "description": "d" * 50_000, "defer_loading": True}]
     loads = {"type": "tool_result", "content": [{"type": "tool_reference", "tool_name": "big"}]}
     members = body(MESSAGES, tools=tools)
-    [first] = quote(MESSAGES, members).fingerprints()
+    first = fingerprints.of_prompt(quote(MESSAGES, members).request)
     members["messages"].append({"role": "user", "content": [loads]})
     quoted = quote(MESSAGES, members)
     quoted.tighten({first: 100})

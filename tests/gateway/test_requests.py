@@ -6,7 +6,7 @@ import random
 import pytest
 
 from soma.refusal import Refusal
-from soma_server.gateway.apis import MAX_BODY_BYTES
+from soma_server.gateway.apis import MAX_BODY_BYTES, fingerprints
 from soma_server.prices import OwnPrice
 from tests.gateway.calls import PATHS, USD, body, quote, send
 from tests.support.provider import Provider
@@ -225,7 +225,7 @@ def test_members_of_any_shape_are_quoted_or_refused_but_never_crash():
         names = [rng.choice(["messages", "input", "tools"]), *rng.sample(words, 2)]
         try:
             quoted = quote(path, body(path, **{name: value(4) for name in names}))
-            quoted.tighten(dict.fromkeys(quoted.fingerprints(), 10))
+            quoted.tighten(dict.fromkeys(fingerprints.of_prefixes(quoted.request), 10))
             quoted.count_request()
             planned += bool(json.loads(quoted.plan(1000 * USD).body()))
         except Refusal:

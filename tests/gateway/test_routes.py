@@ -30,8 +30,7 @@ def test_models_and_counts_are_free():
 
 
 def test_addresses_take_each_sdks_form():
-    assert [api.sdk_base_url("/llm/a") for api in (OPENAI, ANTHROPIC)] == ["/llm/a/v1", "/llm/a"]
-    assert OPENAI.url(OPENAI.base_url, "responses") == "https://api.openai.com/v1/responses"
+    assert OPENAI.url("http://a/v1", "responses") == "http://a/v1/responses"
     for base in ("http://a", "http://a/v1/"):
         assert ANTHROPIC.url(base, "messages", "beta=true&n=9") == "http://a/v1/messages?beta=true"
 

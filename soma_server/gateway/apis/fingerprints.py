@@ -39,7 +39,3 @@ def of_prefixes(request: Request) -> dict[bytes, int]:
         digest.update(b"," + encode(message))
         prefixes[digest.digest()] = length
     return prefixes
-
-
-def of_id(id: str) -> bytes:
-    return hashlib.sha256(b"id:" + id.encode()).digest()

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 import orjson
 
-from soma.money import charge
+from soma.accounting.money import charge
 from soma.refusal import Code, Refusal
 from soma_server.gateway.apis import fingerprints
 from soma_server.gateway.apis.body import Json, as_object
 from soma_server.gateway.apis.quote import Plan
 from soma_server.gateway.apis.redaction import redact
 from soma_server.gateway.apis.request import Report
+from soma_server.gateway.providers import id_digest
 from soma_server.prices import Usage
 
 # The most that is held at once: a whole reply, or one event. 2,048 large embeddings take 130 MB.
@@ -60,6 +61,13 @@ class Meter:
         self._held = bytearray()
         self._report = Report()
         self._cut = True
+        request = self._request
+        self._fingerprint = None if request.trimmed else fingerprints.of_prompt(request)
+
+    @property
+    def ending(self) -> bool:
+        """Whether the stream has given its bill or an error, after which a client may stop."""
+        return self._report.final or self._report.failed
 
     def feed(self, chunk: bytes) -> bytes:
         """Returns the bytes to pass on, which may be none yet."""
@@ -138,11 +146,11 @@ class Meter:
         everything = usage.input_tokens + usage.output_tokens
         # A part is the model's own output, unless it holds the results of the provider's tools.
         part = everything if request.tool_uses or request.unbounded else usage.output_tokens
-        counts = {fingerprints.of_id(id): part for id in report.part_ids if id}
-        if not request.trimmed:
-            counts[fingerprints.of_prompt(request)] = usage.input_tokens
+        counts = {id_digest(id): part for id in report.part_ids if id}
+        if self._fingerprint:
+            counts[self._fingerprint] = usage.input_tokens
             if report.id:
-                counts[fingerprints.of_id(report.id)] = everything
+                counts[id_digest(report.id)] = everything
         return counts
 
 

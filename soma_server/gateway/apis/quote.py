@@ -21,6 +21,7 @@ from soma_server.gateway.apis.body import (
 )
 from soma_server.gateway.apis.prompt import Contents
 from soma_server.gateway.apis.request import MESSAGE_OVERHEAD, Request
+from soma_server.gateway.providers import id_digest
 from soma_server.prices import Rates
 from soma_server.prices.rates import MILLION, to_nanos
 
@@ -68,6 +69,17 @@ class Plan:
     def lowered(self) -> bool:
         """Whether the caller's own limit is cut, which waiting for other calls may avoid."""
         return self.sets_limit and self.quote.request.limit is not None
+
+    @property
+    def cramped(self) -> bool:
+        """Whether the money leaves it so little output that a tighter quote is worth a request."""
+        return self.constrained and self.limit < _USEFUL_LIMIT
+
+    def is_much_worse_than(self, best: "Plan") -> bool:
+        """Whether it is worth waiting for the money that `best` needs."""
+        if not self.lowered:
+            return self.limit < min(best.limit, _USEFUL_LIMIT)
+        return not best.lowered or 2 * self.limit < best.limit
 
     @property
     def reply_headers(self) -> dict[str, str]:
@@ -200,7 +212,7 @@ class Quote:
     def _measure(self, text: int, contents: Contents, counts: Mapping[bytes, int]) -> int | None:
         """The most tokens in `text` bytes of prompt and the other things that it holds."""
         tokens = text + sum(self._tool_sizes.get(name, 0) for name in contents.loaded_tools)
-        stored = [counts.get(fingerprints.of_id(id)) for id in contents.stored]
+        stored = [counts.get(id_digest(id)) for id in contents.stored]
         if contents.documents or None in stored or (contents.images and not self._image_tokens):
             if self._context is None:
                 return None
@@ -220,12 +232,8 @@ class Quote:
     def _prefixes(self) -> dict[bytes, int]:
         return fingerprints.of_prefixes(self.request)
 
-    def fingerprints(self) -> list[bytes]:
-        """The keys to look up among the `Outcome.counts` of earlier calls to this provider."""
-        return [*self._prefixes, *map(fingerprints.of_id, self.request.contents.stored)]
-
     def tighten(self, counts: Mapping[bytes, int]) -> None:
-        """Takes in whichever of `fingerprints()` were found."""
+        """Takes in the `Outcome.counts` of earlier calls to this provider."""
         request = self.request
         self._lower(self._measure(self._text_tokens, request.contents, counts))
         if known := [(length, key) for key, length in self._prefixes.items() if key in counts]:
@@ -236,16 +244,17 @@ class Quote:
             if (more := self._measure(text, added, counts)) is not None:
                 self._lower_to_count(counts[key] + more)
 
-    def count_request(self) -> tuple[str, bytes] | None:
-        """The path and body of a free count, if one could help. Post it with the call's headers."""
+    @property
+    def can_be_counted(self) -> bool:
+        """Whether the provider offers a free count that could tighten this quote."""
         request = self.request
         # Anthropic's count would leave out the turns that a thread has stored.
-        if (
-            not request.COUNT_PATH
-            or request.contents.linked_documents
-            or "thread" in request.members
-        ):
-            return None
+        uncounted = request.contents.linked_documents or "thread" in request.members
+        return bool(request.COUNT_PATH) and not uncounted
+
+    def count_request(self) -> tuple[str, bytes]:
+        """The path and body of that count. Post it with the call's headers."""
+        request = self.request
         return request.COUNT_PATH, select(request.body, request.COUNT_MEMBERS)
 
     def tighten_by_count(self, reply: bytes) -> None:

@@ -10,7 +10,7 @@ from soma_server.gateway.apis import body as json_body
 from soma_server.gateway.apis.body import Json, as_object, as_objects, as_text, bad_request, integer
 from soma_server.gateway.apis.prompt import Contents
 from soma_server.prices import Cache, Rates, Usage
-from soma_server.prices.catalog import MAX_MODEL_NAME
+from soma_server.prices.own import MAX_MODEL_NAME
 from soma_server.prices.rates import STANDARD
 
 # Tokens that a provider adds: its template, its instructions on tools or a format, and framing.
@@ -74,7 +74,7 @@ class Request:
     LIMITS: ClassVar[tuple[str, ...]] = ()
     LEAST_LIMIT: ClassVar[int] = 1
     # The route that counts tokens for free, and the members that it takes.
-    COUNT_PATH: ClassVar[str | None] = None
+    COUNT_PATH: ClassVar[str] = ""
     COUNT_MEMBERS: ClassVar[frozenset[str]] = frozenset()
     # Only stream events that match are worth parsing.
     EVENTS: ClassVar[re.Pattern[bytes]] = re.compile(b"")
@@ -122,6 +122,10 @@ class Request:
     def references(self) -> frozenset[str]:
         """The provider's ids that this request uses: responses, conversations, files and so on."""
         return frozenset(self.contents.references)
+
+    def drop_prompt(self) -> None:
+        """Frees the prompt, which a long stream would hold. Only the reply can be read after."""
+        self.body, self.members, self.conversation, self.tools = b"", {}, [], []
 
     def _vet_members(self) -> None:
         members = self.members

@@ -60,13 +60,6 @@ class Api:
     """A provider's API. A `path` is what follows `/v1/`."""
 
     name: str
-    # The default address, in the form that the API's SDK takes.
-    base_url: str
-    # The SDK's variables. The first is also where the hub finds the real key by default.
-    key_env: str
-    base_url_env: str
-    # Other variables from which the API's clients take a credential.
-    other_key_envs: tuple[str, ...]
     posts: Mapping[str, Route]
 
     def route(self, method: str, path: str) -> Route:
@@ -86,10 +79,6 @@ class Api:
         if query:
             query = urlencode([pair for pair in parse_qsl(query) if pair[0] in _QUERY_NAMES])
         return f"{base}/{path}?{query}" if query else f"{base}/{path}"
-
-    def sdk_base_url(self, root: str) -> str:
-        """`root` is the hub's `/llm/NAME`. Anthropic's SDKs add `/v1`, and OpenAI's do not."""
-        return root if self.name == "anthropic" else f"{root}/v1"
 
     @staticmethod
     def caller_key(headers: Mapping[str, str]) -> str | None:
@@ -134,10 +123,6 @@ class Api:
 APIS = {
     "openai": Api(
         name="openai",
-        base_url="https://api.openai.com/v1",
-        key_env="OPENAI_API_KEY",
-        base_url_env="OPENAI_BASE_URL",
-        other_key_envs=("OPENAI_ADMIN_KEY", "CODEX_API_KEY"),
         posts={
             "chat/completions": Route(ChatRequest),
             "responses": Route(ResponsesRequest),
@@ -146,10 +131,6 @@ APIS = {
     ),
     "anthropic": Api(
         name="anthropic",
-        base_url="https://api.anthropic.com",
-        key_env="ANTHROPIC_API_KEY",
-        base_url_env="ANTHROPIC_BASE_URL",
-        other_key_envs=("ANTHROPIC_AUTH_TOKEN",),
         posts={
             "messages": Route(MessagesRequest),
             "messages/count_tokens": Route(MessagesRequest, free=True),
