@@ -107,6 +107,7 @@ async def _serve(
     engine: Engine, listener: socket.socket, host: str, grpc_port: int, ready: Ready
 ) -> None:
     dispatcher = Dispatcher(engine)
+    dispatcher.listens_on(*listener.getsockname()[:2])
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: dispatcher.loop.call_soon_threadsafe(stop.set))

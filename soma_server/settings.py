@@ -67,6 +67,7 @@ class Settings:
     allowed_hosts: tuple[str, ...] = ()
     allowed_users: tuple[str, ...] = ()
     trusted_proxies: tuple[Network, ...] = ()
+    gateway_url: str = ""
     tls_cert: str = ""
     tls_key: str = ""
     agents_file: str = ""
@@ -102,6 +103,7 @@ class Settings:
             allowed_hosts=words(env, "SOMA_ALLOWED_HOSTS"),
             allowed_users=words(env, "SOMA_ALLOWED_USERS"),
             trusted_proxies=_networks(env, "SOMA_TRUSTED_PROXIES"),
+            gateway_url=_base_url(env, "SOMA_GATEWAY_URL"),
             tls_cert=text(env, "SOMA_TLS_CERT"),
             tls_key=text(env, "SOMA_TLS_KEY"),
             agents_file=text(env, "SOMA_AGENTS"),
@@ -200,6 +202,14 @@ def _networks(env: Env, name: str) -> tuple[Network, ...]:
         return tuple(ipaddress.ip_network(word, strict=False) for word in words(env, name))
     except ValueError:
         raise _bad(env, name, "a list of IP addresses or networks") from None
+
+
+def _base_url(env: Env, name: str) -> str:
+    url = text(env, name)
+    if url and not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
+        wanted = "an http or https URL with no password and no query"
+        raise invalid("setting", f"{name} is {quoted(urls.shown(url))}, and must be {wanted}")
+    return url.rstrip("/")
 
 
 def _matching(env: Env, name: str, form: str, wanted: str) -> str:

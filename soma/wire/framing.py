@@ -5,6 +5,8 @@ import re
 # Headers with which a hub opens a batch stream.
 SOCKET_HEADER = "soma-socket"
 MAX_BODY_HEADER = "soma-max-body"
+# The host that a client dialled, which gRPC does not show to the hub.
+HOST_HEADER = "soma-host"
 SOCKET_NAME = re.compile(r"soma-[0-9a-f]{32}")
 
 

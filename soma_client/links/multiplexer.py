@@ -160,6 +160,8 @@ class Multiplexer:
     ) -> tuple[GrpcStream, dict[str, str]]:
         """Returns a new stream, which has sent no call yet, and the hub's headers."""
         asking = challenge.ask() if challenge else {}
+        if self._address.host.isascii():
+            asking[framing.HOST_HEADER] = self._address.host
         stream = self._opening = GrpcStream(channel, self._take, self._deliver, asking)
         try:
             headers = {} if self._closed.is_set() else stream.headers()

@@ -1,8 +1,9 @@
 """The service as the transports on the server's event loop call it."""
 
 import asyncio
+import socket
 import threading
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -35,9 +36,25 @@ class Dispatcher:
         self.stalls = StallTracker(self.loop)
         self.files = OpenFiles(self.loop)
         self.users = LocalUsers(self.settings)
+        # Work that needs the engine in order to end, such as model calls in flight.
+        self.before_stop: list[Callable[[], Awaitable[None]]] = []
+        self._http_address: tuple[str, int] | None = None
         self._thread = threading.get_ident()
         self._reply = self.on_loop(_wake)
         self._drive_due = False
+
+    def listens_on(self, host: str, port: int) -> None:
+        """Notes where the HTTP transport listens, which the other transports tell to claimers."""
+        self._http_address = socket.gethostname() if ip_address(host).is_unspecified else host, port
+
+    def http_url(self, host: str = "") -> str:
+        """Returns the hub's URL for a caller that dialled `host` on another port."""
+        if self._http_address is None:
+            return ""
+        own_host, port = self._http_address
+        host = host or own_host
+        scheme = "https" if self.settings.tls_cert else "http"
+        return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
     def on_loop(self, reply: Callable[[Calls], None]) -> Callable[[Calls], None]:
         """Wraps `reply` so that it runs on the event loop, whichever thread calls it."""
@@ -51,14 +68,20 @@ class Dispatcher:
         return hand_over
 
     def credential(
-        self, authorization: str, peer: str, forwarded_for: str, judge_user: Callable[[], str]
+        self,
+        authorization: str,
+        peer: str,
+        forwarded_for: str,
+        judge_user: Callable[[], str],
+        hub_url: str,
     ) -> Credential:
         """Returns a caller's credential, from its headers and its connection's address and user."""
         scheme, _, token = authorization.strip().partition(" ")
         value = token.strip() if scheme.lower() == "bearer" else authorization
         token, agent = bearer.split(value)
         address = _client_address(peer, forwarded_for, self.settings)
-        return Credential(token, address, outsider="" if token else judge_user(), agent=agent)
+        outsider = "" if token else judge_user()
+        return Credential(token, address, outsider=outsider, agent=agent, hub_url=hub_url)
 
     def check_entry(self, rpc: Rpc | None, credential: Credential) -> None:
         try:
@@ -115,6 +138,8 @@ class Dispatcher:
             yield page
 
     async def stop(self) -> None:
+        for finish in self.before_stop:
+            await finish()
         await asyncio.to_thread(self.engine.stop)
         self.stopped.set()
 

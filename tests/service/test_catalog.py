@@ -6,7 +6,6 @@ import pkgutil
 from soma.wire.rpc import RPCS
 from soma_server import service
 from soma_server.service import catalog
-from soma_server.service.engine.calls import OWN_WORK
 from soma_server.service.engine.periodic import PeriodicTask
 
 
@@ -16,7 +15,8 @@ def modules():
 
 
 def test_every_rpc_has_one_handler():
-    listed = [handler.rpc.name for handler in catalog._HANDLERS if handler is not OWN_WORK]
+    offered = set(RPCS.values())
+    listed = [handler.rpc.name for handler in catalog._HANDLERS if handler.rpc in offered]
     assert sorted(listed) == sorted(RPCS)
 
 

@@ -58,6 +58,7 @@ class ServedHub:
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self._dispatcher.listens_on(*listener.getsockname())
         app = build_app(self._dispatcher)
         config = server_config(app, http=connection_class(self._dispatcher))
         config.load()

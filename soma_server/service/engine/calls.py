@@ -32,6 +32,8 @@ class Credential(NamedTuple):
     outsider: str = ""
     # The one agent that the caller has asked to be limited to.
     agent: str = ""
+    # Where this caller can reach the hub over HTTP, if it may be claiming and that is known.
+    hub_url: str = ""
 
     def presenting(self, value: str) -> "Credential":
         """With a bearer value. One that holds only a limit leaves the token as it is."""
@@ -188,15 +190,19 @@ class Handler:
     writes: bool
 
 
-# What `Engine.transact` runs. No transport has this RPC, whose request is a function of the batch.
-OWN_WORK = Handler(
-    replace(RPCS["health"], name="own work"),
-    decide=lambda batch, call: call.request(batch),
-    access=lambda batch, call: None,
-    prepare=None,
-    announce=None,
-    writes=False,
-)
+def internal(
+    name: str, *, announce: Step | None = None, writes: bool = False
+) -> Callable[[Decide], Handler]:
+    """As `handles`, for calls that the hub makes to itself. Their requests may be any object.
+
+    No transport offers them, so they have no access rule and are submitted as prepared.
+    """
+    rpc = replace(RPCS["health"], name=name)
+    return lambda decide: Handler(rpc, decide, lambda batch, call: None, None, announce, writes)
+
+
+# What `Engine.transact` runs. Its request is a function of the batch.
+OWN_WORK = internal("own work")(lambda batch, call: call.request(batch))
 
 
 def handles(

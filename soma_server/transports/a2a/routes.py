@@ -16,7 +16,7 @@ from soma_server.transports import a2a
 from soma_server.transports.a2a.cards import CARD_PATH, PATH, agent_card, hub_card
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.http.replies import json_reply
-from soma_server.transports.http.requests import credential_of, read_body
+from soma_server.transports.http.requests import credential_of, origin_of, read_body
 
 
 def a2a_routes(dispatcher: Dispatcher) -> list[Route]:
@@ -40,10 +40,7 @@ def a2a_routes(dispatcher: Dispatcher) -> list[Route]:
 
 async def _card(dispatcher: Dispatcher, request: Request) -> Response:
     credential, name = credential_of(dispatcher, request, None), request.path_params.get("agent")
-    # Only the caller reads this card, so a forged header misleads nobody else.
-    gateway_tls = request.headers.get("x-forwarded-proto", "").startswith("https")
-    host = request.headers.get("host") or request.url.netloc
-    origin = f"{'https' if gateway_tls else request.scope['scheme']}://{host}"
+    origin = origin_of(request)
     managed = dispatcher.settings.profile is Profile.MANAGED
     if not name:
         await dispatcher.call(RPCS["health"], work_pb2.HealthRequest(), credential)  # checks access

@@ -83,9 +83,10 @@ def _listed(metadata: Any, name: str) -> str:
 def _credential_of(
     dispatcher: Dispatcher, metadata: Any, host: str, judge_user: Callable[[], str]
 ) -> Credential:
-    authorization = dict(metadata or ()).get("authorization", "")
+    headers, forwarded_for = dict(metadata or ()), _listed(metadata, "x-forwarded-for")
+    hub_url = dispatcher.http_url(headers.get(framing.HOST_HEADER, ""))
     return dispatcher.credential(
-        authorization, host, _listed(metadata, "x-forwarded-for"), judge_user
+        headers.get("authorization", ""), host, forwarded_for, judge_user, hub_url
     )
 
 

@@ -4,6 +4,7 @@ Uvicorn's public hooks see only whole request heads, and neither the socket nor 
 this extends its protocol class, and pyproject.toml allows only the uvicorn release that is tested.
 """
 
+from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -17,7 +18,7 @@ from soma.refusal import Refusal, too_large
 from soma_server.transports import load
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.http.replies import refusal_reply
-from soma_server.transports.http.requests import JUDGE_USER
+from soma_server.transports.http.requests import CONNECTION, JUDGE_USER
 from soma_server.transports.local_users import UNKNOWN
 
 MAX_HEAD_BYTES = 64 << 10
@@ -43,6 +44,7 @@ def connection_class(dispatcher: Dispatcher) -> type[HttpToolsProtocol]:
 
 class _Connection(HttpToolsProtocol):
     dispatcher: Dispatcher
+    on_lost: Callable[[], None] | None = None
     # Whether the connection is waiting for a request's head, or for its body.
     _in_head = True
     _in_body = False
@@ -55,7 +57,7 @@ class _Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self.app_state = {JUDGE_USER: cache(self._judge_user)}
+        self.app_state = {JUDGE_USER: cache(self._judge_user), CONNECTION: self}
         self._no_room = self.dispatcher.files.admit(self, len(self.connections))
         if self._no_room:
             self.dispatcher.files.linger(self._turn_away)
@@ -75,7 +77,12 @@ class _Connection(HttpToolsProtocol):
         if self._running and not self._running.response_complete:
             self._running.disconnected = True
             self._running.message_event.set()
+        if self.on_lost:
+            self.on_lost()
         super().connection_lost(exc)
+
+    def close(self) -> None:
+        self.transport.close()
 
     def data_received(self, data: bytes) -> None:
         if self._no_room:

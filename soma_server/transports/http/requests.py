@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Coroutine
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 from urllib.parse import parse_qsl
 
 from starlette.requests import ClientDisconnect, Request
@@ -19,6 +19,16 @@ T = TypeVar("T")
 WATCH_AFTER_S = 0.002
 # The key, in a request's ASGI state, of the function that checks its connection's OS user.
 JUDGE_USER = "soma.judge_user"
+# The key there of its `Connection`.
+CONNECTION = "soma.connection"
+
+
+class Connection(Protocol):
+    """What ASGI does not offer: to hear of a hang-up with no task, and to break off a reply."""
+
+    on_lost: Callable[[], None] | None
+
+    def close(self) -> None: ...
 
 
 def headers_of(request: Request) -> dict[bytes, bytes]:
@@ -28,13 +38,26 @@ def headers_of(request: Request) -> dict[bytes, bytes]:
     return dict(reversed(request.scope["headers"]))
 
 
+def origin_of(request: Request) -> str:
+    """Returns the scheme and host that the caller used.
+
+    Show it only to that caller, so that a forged header misleads nobody else.
+    """
+    headers = headers_of(request)
+    proxied_tls = headers.get(b"x-forwarded-proto", b"").startswith(b"https")
+    host = headers.get(b"host", b"").decode("latin-1") or request.url.netloc
+    return f"{'https' if proxied_tls else request.scope['scheme']}://{host}"
+
+
 def credential_of(dispatcher: Dispatcher, request: Request, rpc: Rpc | None) -> Credential:
     """Returns the caller's credential, and refuses a caller who may not use the hub at all."""
     headers, (peer, _) = headers_of(request), request.scope["client"] or ("", 0)
     hops = request.headers.getlist("x-forwarded-for") if b"x-forwarded-for" in headers else ()
     authorization = headers.get(b"authorization", b"").decode("latin-1")
     judge_user = request.scope["state"][JUDGE_USER]
-    credential = dispatcher.credential(authorization, peer, ",".join(hops), judge_user)
+    may_claim = rpc is None or rpc.name == "claim"
+    hub_url = origin_of(request) + request.scope["root_path"] if may_claim else ""
+    credential = dispatcher.credential(authorization, peer, ",".join(hops), judge_user, hub_url)
     dispatcher.check_entry(rpc, credential)
     return credential
 

@@ -33,7 +33,9 @@ class _Connection(asyncio.Protocol):
         self._connections.add(self)
         dispatcher = self._dispatcher
         outsider = dispatcher.users.judge_unix(transport.get_extra_info("socket"))
-        credential = Credential(address="127.0.0.1", outsider=outsider)
+        credential = Credential(
+            address="127.0.0.1", outsider=outsider, hub_url=dispatcher.http_url()
+        )
         no_room = dispatcher.files.admit(self, len(self._connections))
         self._stream = BatchStream(dispatcher, credential, self._write, no_room)
         if no_room:
