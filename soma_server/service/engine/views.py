@@ -47,7 +47,8 @@ def fill_envelope(envelope: envelope_pb2.Envelope, record: Record, body: bytes) 
     if record.holder and record.claimed_at is not None and record.status is not State.QUEUED:
         envelope.claimed_by = record.holder
         envelope.claimed_at = record.claimed_at
-    if (result := results.released(record)) and result.text is not None:
+    result = results.released(record) if record.status is State.DONE else None
+    if result and result.text is not None:
         envelope.result = result.text
     if record.routing is not None:
         envelope.routing = record.routing

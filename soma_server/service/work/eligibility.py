@@ -34,8 +34,9 @@ class ClaimSteps(NamedTuple):
 
 def check_claim(batch: Batch, by: Requester, record: Record, offer: Offer | None = None) -> None:
     """Refuses a claim that the envelope, its tree or a condition does not allow. It may ask."""
-    leases.check_addressee(record, by.agent)
     if record.ledger:
+        # Only an addressee's claim may end overspent work, or learn that a mandate has ended.
+        leases.check_addressee(record, by.agent)
         overspending.stop_if_over(batch, record)
         if record.status in (State.QUEUED, State.EXPIRED):
             mandate.enforce({"at": batch.now}, record.ledger.mandate, ("validity_window",))
