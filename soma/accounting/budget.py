@@ -9,12 +9,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from soma.accounting import money
+from soma.accounting.reservation import Reservation
 from soma.limits import MAX_USD
 from soma.mandate import enforce
 from soma.refusal import Code, Refusal
 
 # The most that a tree with no limit may be granted. It keeps every sum within 64 bits.
 CEILING = money.allowance(MAX_USD)
+# The rule under which a standing budget refuses.
+STANDING_BUDGET = "standing_budget"
 
 
 @dataclass(slots=True)
@@ -40,6 +43,9 @@ class Ledger:
     reserved: int = 0
     calls: int = 0
     open: int = 0
+    # How many reservations are open, and how many estimated charges were lowered afterwards.
+    unsettled: int = 0
+    corrections: int = 0
 
     # The envelope's own price, which is reserved until the envelope closes.
     price: int = 0
@@ -70,6 +76,19 @@ class Ledger:
     reports: dict[str, list[float]] = field(default_factory=dict)
     # Set once the envelope is overspent and the work that waited below it has been ended.
     stopped: bool = False
+    # The attempts for which the hub reserved a model call.
+    gateway_attempts: list[int] = field(default_factory=list)
+    # What a standing budget last refused its holder. No claim succeeds until there is that much.
+    refused_by_standing: int = 0
+    # What is held in standing budgets for its price, or for its limit at a peer: how much, since
+    # when, and the id of each budget by name.
+    held: int = 0
+    held_at: float = 0.0
+    held_in: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def may_spend_more(self) -> bool:
+        return bool(self.open or self.unsettled)
 
     @property
     def committed(self) -> int:
@@ -106,6 +125,25 @@ def remaining(chain: Chain) -> int | None:
     return 0 if chain[-1].overrun or min(left) < 0 else left[0]
 
 
+def grantable(chain: Chain) -> int:
+    """Returns `remaining`, or for a tree with no limit, what is left below the ceiling."""
+    left = remaining(chain)
+    return max(0, CEILING - chain[-1].committed) if left is None else left
+
+
+def grantable_later(chain: Chain) -> int:
+    """Returns what the first ledger could be granted if every other reservation were released."""
+    if chain[-1].overrun:
+        return 0
+    most, prices = CEILING - chain[-1].spent, 0
+    for ledger in chain:
+        if not ledger.closed:
+            prices += ledger.price  # A price stays reserved for as long as this work goes on.
+        if ledger.limit is not None:
+            most = min(most, ledger.limit - ledger.spent - prices)
+    return max(0, most)
+
+
 def overspent_at(chain: Chain) -> int | None:
     """Returns the index in the chain of the highest ledger that is over its limit, or None."""
     for place in reversed(range(len(chain))):
@@ -125,9 +163,7 @@ def why_overspent(ledger: Ledger) -> str:
 def check_amount(chain: Chain, amount: int, what: str) -> None:
     if (place := overspent_at(chain)) is not None:
         raise Refusal(Code.MANDATE, "amount", why_overspent(chain[place]))
-    left = remaining(chain)
-    if left is None:
-        left = max(0, CEILING - chain[-1].committed)
+    left = grantable(chain)
     if amount > left:
         detail = (
             f"{what} is {money.dollars(amount)}, and {money.dollars(left)} of the budget remains"
@@ -193,8 +229,12 @@ def is_approved(chain: Chain) -> bool:
 def grant(chain: Chain, amount: int, calls: int) -> None:
     """Records that the holder was granted `amount` and `calls`, on the first ledger."""
     chain[0].own_calls += calls
-    chain[0].refusal = ""
+    clear_refusal(chain[0])
     _use_shown(chain[0], amount)
+
+
+def clear_refusal(ledger: Ledger) -> None:
+    ledger.refusal, ledger.refused_by_standing = "", 0
 
 
 def _use_shown(ledger: Ledger, amount: int) -> None:
@@ -206,21 +246,16 @@ def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
     """Notes that the first ledger's holder was refused a spend or a child that costs `amount`."""
     left = remaining(chain)
     lacks_money = refusal.rule == "amount" and left is not None and amount > left
+    standing = refusal.rule == STANDING_BUDGET
     chain[0].refusal = refusal.reason
-    chain[0].refused_amount = amount if lacks_money else None
+    chain[0].refused_amount = amount if lacks_money or standing else None
+    chain[0].refused_by_standing = amount if standing else 0
 
 
 def could_grant_later(chain: Chain) -> bool:
-    """Returns whether the refused amount would fit if every other reservation were released."""
+    """Returns whether the tree could pay the refused amount, with all reservations released."""
     amount = chain[0].refused_amount
-    if amount is None or chain[-1].overrun:
-        return False
-    for ledger in chain:
-        if not ledger.closed:
-            amount += ledger.price  # The price stays reserved for as long as this work goes on.
-        if ledger.limit is not None and ledger.spent + amount > ledger.limit:
-            return False
-    return True
+    return amount is not None and amount <= grantable_later(chain)
 
 
 def set_price(chain: Chain, price: int) -> None:
@@ -244,8 +279,54 @@ def report(chain: Chain, cost: int, *, latest: bool = True) -> bool:
     overrun = latest and left is not None and cost > max(left, ledger.shown or 0)
     if latest:
         _use_shown(ledger, cost)
-    cost = min(cost, max(0, 2 * CEILING - chain[-1].committed))
+    cost = _recordable(chain, cost)
     post(chain, spent=cost)
     ledger.usage_cost += cost
     chain[-1].overrun |= overrun
     return overrun
+
+
+def _recordable(chain: Chain, cost: int) -> int:
+    """Returns as much of a cost as keeps the tree's sums within 64 bits."""
+    return min(cost, max(0, 2 * CEILING - chain[-1].committed))
+
+
+def reserve(chain: Chain, amount: int, calls: int, attempt: int, *, by_hub: bool) -> None:
+    """Opens a reservation. One that is `by_hub` is not held against what the holder was shown."""
+    post(chain, reserved=amount, calls=calls)
+    for ledger in chain:
+        ledger.unsettled += 1
+    own = chain[0]
+    if not by_hub:
+        grant(chain, amount, calls)
+        return
+    if attempt not in own.gateway_attempts:
+        own.gateway_attempts.append(attempt)
+    # An agent makes small calls beside its main one, and their success says nothing of that one.
+    if own.refusal and amount >= (own.refused_amount or 0):
+        clear_refusal(own)
+
+
+def is_beyond_budget(chain: Chain, reservation: Reservation, amount: int, attempt: int) -> bool:
+    """Returns whether an agent's cost passes its reservation by more than it could have had."""
+    if amount <= reservation.amount or reservation.by_hub or reservation.attempt != attempt:
+        return False
+    left = remaining(chain)
+    return left is not None and amount - reservation.amount > max(left, chain[0].shown or 0)
+
+
+def settle(chain: Chain, reservation: Reservation, amount: int, attempt: int) -> int:
+    """Charges `amount` in place of a reservation or its estimate. Returns the change in spending.
+
+    `attempt` is the envelope's latest.
+    """
+    chain[-1].overrun |= is_beyond_budget(chain, reservation, amount, attempt)
+    is_open = reservation.charged is None
+    change = _recordable(chain, amount - (reservation.charged or 0))
+    post(chain, spent=change, reserved=-reservation.amount if is_open else 0)
+    for ledger in chain:
+        ledger.unsettled -= is_open
+        ledger.corrections += change < 0
+    if reservation.attempt == attempt and not reservation.by_hub:
+        _use_shown(chain[0], amount - reservation.amount)
+    return change

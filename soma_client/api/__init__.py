@@ -3,6 +3,7 @@
 from soma_client.api.delegation import DelegationApi
 from soma_client.api.federation import FederationApi
 from soma_client.api.history import HistoryApi
+from soma_client.api.limits import LimitsApi
 from soma_client.api.memory import MemoryApi
 from soma_client.api.operations import OperationsApi
 from soma_client.api.registry import RegistryApi
@@ -14,6 +15,7 @@ class Api(
     SendingApi,
     WorkApi,
     DelegationApi,
+    LimitsApi,
     RegistryApi,
     MemoryApi,
     HistoryApi,

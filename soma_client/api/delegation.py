@@ -27,6 +27,48 @@ class DelegationApi(Session):
         )
         return models.SpendResponse.from_proto(response)
 
+    async def reserve(
+        self,
+        id: str,
+        amount_usd: float,
+        *,
+        payee: str | None = None,
+        calls: int = 0,
+        ttl_s: float | None = None,
+        agent: str | None = None,
+        request_id: str | None = None,
+        lease_token: str | None = None,
+    ) -> models.ReserveResponse:
+        """Sets aside the most that a call can cost. All is charged unless settled in `ttl_s`."""
+        response = await self._call(
+            "reserve",
+            amount_usd=amount_usd,
+            payee=payee,
+            calls=calls,
+            ttl_s=ttl_s,
+            request_id=request_id or new_token(),
+            **self._holder(id, agent, lease_token),
+        )
+        return models.ReserveResponse.from_proto(response)
+
+    async def settle(
+        self,
+        reservation: str,
+        amount_usd: float | None = None,
+        *,
+        estimated: bool = False,
+        agent: str | None = None,
+    ) -> models.SettleResponse:
+        """Charges the true cost and returns the rest. With `estimated`, it charges all at once."""
+        response = await self._call(
+            "settle",
+            reservation=reservation,
+            amount_usd=amount_usd,
+            estimated=estimated,
+            agent=agent or self._agent,
+        )
+        return models.SettleResponse.from_proto(response)
+
     async def approve(
         self, id: str, reason: str = "", agent: str | None = None
     ) -> models.ApproveResponse:

@@ -8,7 +8,18 @@ from collections.abc import Callable
 from soma.host.home import Home
 from soma_server.service.access import authentication, registry
 from soma_server.service.admin import retention
-from soma_server.service.budgets import delegation, overspending, reputation, tree, usage
+from soma_server.service.budgets import (
+    delegation,
+    limits,
+    overspending,
+    parking,
+    reputation,
+    reservations,
+    spending,
+    standing,
+    tree,
+    usage,
+)
 from soma_server.service.engine import outages
 from soma_server.service.engine.calls import OWN_WORK
 from soma_server.service.engine.node import Node
@@ -26,7 +37,16 @@ from soma_server.service.memory import artifacts, facts, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
-from soma_server.service.work import admission, claims, eligibility, endings, inbox, retry, send
+from soma_server.service.work import (
+    admission,
+    claims,
+    eligibility,
+    endings,
+    funding,
+    inbox,
+    retry,
+    send,
+)
 from soma_server.settings import Settings
 
 # Their order has no effect. They are grouped by package, lowest first.
@@ -39,7 +59,12 @@ _HANDLERS = (
     registry.revoke,
     registry.list_agents,
     registry.import_agents,
-    delegation.spend,
+    spending.spend,
+    spending.reserve,
+    spending.settle,
+    limits.set_limit,
+    limits.list_limits,
+    limits.remove_limit,
     delegation.approve,
     delegation.route,
     delegation.read_tree,
@@ -100,6 +125,7 @@ ADMISSION = admission.AdmissionSteps(
         departures.check_may_leave,
         admission.reserve_budget,
         departures.reserve_share,
+        departures.hold_in_standing_budgets,
         admission.consult_policy,
         admission.pass_on_artifacts,
         payment_steps.take_payment,
@@ -113,7 +139,7 @@ ADMISSION = admission.AdmissionSteps(
 
 # What a claim must meet besides the envelope's own terms. The plugin is asked last.
 CLAIMING = eligibility.ClaimSteps(
-    conditions=(payment_steps.require_payment, eligibility.consult_policy),
+    conditions=(funding.require_funds, payment_steps.require_payment, eligibility.consult_policy),
     on_take=(payment_steps.record_declaration,),
     covered_by=billing.declared_amount,
 )
@@ -128,6 +154,11 @@ AFTER_MOVES = (
     departures.after_moves,
     reports.after_moves,
 )
+
+# Budgets renew first, so that what follows meets the new period.
+SWEEPS = (standing.renew_due, reservations.expire_due, parking.release_due)
+
+RESERVATION_EXPIRY = reservations.ExpiryHooks(hooks=())
 
 # Each has a thread of its own. They are started in this order.
 PERIODIC_TASKS = [
@@ -146,6 +177,8 @@ def open_node(
     """Opens a hub that an `Engine` can run."""
     node = Node.open(home, settings, clock)
     screen, authorize = authentication.screen, authentication.authorize
-    catalog = Catalog(HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS)
-    node.provide(catalog, ADMISSION, CLAIMING)
+    catalog = Catalog(
+        HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, parking.postpone_expiry
+    )
+    node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY)
     return node

@@ -18,9 +18,11 @@ from soma_server.store.outages import Outages
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.publicity import Publicity
-from soma_server.store.queue import Queue
+from soma_server.store.queue import Head, Queue
+from soma_server.store.reservations import Reservations
 from soma_server.store.retention import Retention
 from soma_server.store.search import Search
+from soma_server.store.standing import StandingBudgets
 
 
 class Transaction:
@@ -33,6 +35,8 @@ class Transaction:
         self.outages = Outages(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)
+        self.reservations = Reservations(sql)
+        self.standing = StandingBudgets(sql)
         self.payments = Payments(sql)
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)
@@ -72,7 +76,7 @@ class Store(Protocol):
     def clock(self) -> float:
         """Returns the time, from a clock that all processes on the store share."""
 
-    def head(self) -> tuple[int, float | None]:
+    def head(self) -> Head:
         """Polls `Queue.head` cheaply, from the writing thread. It may be a second old."""
 
     def watch(self, written: Callable[[], None]) -> None:

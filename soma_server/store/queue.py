@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from soma.work.lifecycle import State
 from soma.work.record import Record
@@ -45,7 +45,11 @@ CHILDREN_AT_ONCE = 100
 _OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
 # The second test of the position lets the planner use the partial index.
 _ARRIVALS = f"{_READY} AND position > ? AND position > 0 ORDER BY position LIMIT ?"
-_HEAD = "(SELECT max(seq) FROM events), (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL)"
+_HEAD = (
+    "(SELECT max(seq) FROM events), (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL),"
+    " (SELECT min(expires_at) FROM reservations WHERE charged IS NULL),"
+    " (SELECT due_at FROM limits_signal), (SELECT version FROM limits_signal)"
+)
 _COUNTERS = (
     f"SELECT {_HEAD}, (SELECT max(seq) FROM envelopes),"
     " (SELECT last_position FROM inbox_counter WHERE one = 1)"
@@ -80,22 +84,44 @@ def _state_row(record: Record) -> Row:
     return (*_changing_values(record), trail_text(record), ledger, record.seq)
 
 
+class Head(NamedTuple):
+    """What shows whether a batch is needed although no call has come."""
+
+    last_event: int
+    # When the clock next moves an envelope, ends a reservation or changes a limit.
+    due_at: float | None
+    # The last of those three. It is None if there are no limits.
+    limits_due_at: float | None
+    # Rises when a change of the limits may let a waiting call go on.
+    limits_version: int
+
+
+def _head(row: Sequence[Any]) -> Head:
+    last_event, due_at, reservation_due_at, limits_due_at, limits_version = row
+    for other in (reservation_due_at, limits_due_at):
+        if other is not None and (due_at is None or other < due_at):
+            due_at = other
+    return Head(last_event or 0, due_at, limits_due_at, limits_version or 0)
+
+
 class Queue:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def head(self) -> tuple[int, float | None]:
-        """Returns the last event's number, and the time of the next timeout or retry."""
-        [(last_event, due_at)] = self._sql.rows(f"SELECT {_HEAD}")
-        return last_event or 0, due_at
+    def head(self) -> Head:
+        return _head(self._sql.rows(f"SELECT {_HEAD}")[0])
 
-    def counters(self) -> tuple[int, int, int, float | None]:
-        """Returns the last event number, envelope key and inbox position, and the next due time.
+    def counters(self) -> tuple[Head, int, int]:
+        """Returns the head, the last envelope key and the last inbox position.
 
-        The three numbers are independent of one another. One query reads all that a batch needs.
+        Events, keys and positions are numbered independently. One query reads all that a batch
+        needs.
         """
-        [(last_event, due_at, last_envelope, last_position)] = self._sql.rows(_COUNTERS)
-        return last_event or 0, last_envelope or 0, last_position or 0, due_at
+        [(*head, last_envelope, last_position)] = self._sql.rows(_COUNTERS)
+        return _head(head), last_envelope or 0, last_position or 0
+
+    def set_expiry(self, record: Record) -> None:
+        self._sql.update("envelopes", ("expires_at",), "seq", [(record.expires_at, record.seq)])
 
     def set_last_position(self, position: int) -> None:
         self._sql.write("inbox_counter", _SET_LAST_POSITION, [(position,)])

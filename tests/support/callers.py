@@ -20,7 +20,7 @@ MANAGED = Settings(profile=Profile.MANAGED, token=OPERATOR_TOKEN)
 # Not `last_seen`, which even a refused call may move.
 _KEPT = (
     *("envelopes", "states", "events", "tokens", "used_nonces", "requests", "evidence"),
-    *("quota_minutes", "usage_hours"),
+    *("quota_minutes", "usage_hours", "reservations", "standing_budgets"),
 )
 
 

@@ -29,6 +29,35 @@ def spend(id: str, amount_usd: float | None, calls: int | None, **options: Any) 
 
 
 @command()
+@inputs.held_id_argument
+@click.option("--amount", "amount_usd", type=float, required=True, help="The most, in USD.")
+@click.option("--payee", help="Who is paid.")
+@click.option("--calls", type=int, default=0, help="Calls to count against max_calls.")
+@click.option("--ttl", "ttl_s", type=float, help="Seconds until all is charged.  [default: 900]")
+@click.option("--request-id", help="An id of your own. Asking again with it is harmless.")
+@inputs.agent_option
+@inputs.lease_token_option
+def reserve(id: str, **options: Any) -> None:
+    """Set money aside for a cost that is known only afterwards, and print what `settle` takes."""
+    reserved = open_hub(options["agent"]).reserve(id, **options)
+    output.report(reserved, lambda: reserved.reservation)
+
+
+@command()
+@click.argument("reservation")
+@click.option("--amount", "amount_usd", type=float, help="The true cost, in USD.")
+@click.option("--estimated", is_flag=True, help="The cost is unknown, so charge all of it.")
+@inputs.agent_option
+def settle(reservation: str, **options: Any) -> None:
+    """Charge the true cost of a reservation, and return the rest to the budget."""
+    if options["estimated"] == (options["amount_usd"] is not None):
+        raise click.UsageError("give either --amount or --estimated")
+    settled = open_hub(options["agent"]).settle(reservation, **options)
+    left = usd(settled.budget.remaining_usd)
+    output.report(settled, lambda: f"settled; {left} remains" if left else "settled; no limit")
+
+
+@command()
 @click.argument("id")
 @inputs.text_option("reason", "Why.")
 @inputs.agent_option

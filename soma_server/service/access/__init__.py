@@ -18,7 +18,7 @@ from soma_server.service.engine.directory import ancestors, root_of
 from soma_server.settings import Profile
 
 
-def _act_as(batch: Batch, call: Call[Any], name: str) -> None:
+def act_as(batch: Batch, call: Call[Any], name: str) -> None:
     caller = call.caller
     if not permissions.acts_as(batch, caller, name):
         if (own := caller.name or caller.only) not in ("", name):
@@ -111,12 +111,12 @@ def agent(batch: Batch, call: Call[Any]) -> None:
     name = _named(call)
     if not name:
         raise invalid("required", "agent is missing or empty")
-    _act_as(batch, call, name)
+    act_as(batch, call, name)
 
 
 def agent_or_anonymous(batch: Batch, call: Call[Any]) -> None:
     """As `agent`, but one that is left out is `anonymous`."""
-    _act_as(batch, call, _named(call) or ANONYMOUS)
+    act_as(batch, call, _named(call) or ANONYMOUS)
 
 
 def own_rows(batch: Batch, call: Call[Any]) -> None:
@@ -135,7 +135,7 @@ def claimer(batch: Batch, call: Call[Any]) -> None:
 def holder(batch: Batch, call: Call[Any]) -> None:
     """The agent that holds the envelope, or would. The lease's own rules then apply to it."""
     record = _worked_on(batch, call)
-    _act_as(batch, call, leases.acting_agent(record, _named(call), call.request.lease_token))
+    act_as(batch, call, leases.acting_agent(record, _named(call), call.request.lease_token))
     _check_not_revoked(batch, call)
 
 
@@ -160,7 +160,7 @@ def prover(batch: Batch, call: Call[Any]) -> None:
 
 def _one_of(batch: Batch, call: Call[Any], record: Record, names: list[str], role: str) -> None:
     name = _named(call) or names[0]
-    _act_as(batch, call, name)
+    act_as(batch, call, name)
     if name not in names:
         detail = f"only {role} may {call.rpc.name} {call.request.id}, and not {quoted(name)}"
         raise Refusal(Code.FORBIDDEN, "sender", detail)
@@ -225,7 +225,7 @@ def sender(batch: Batch, call: Call[Any]) -> None:
     if signed_by_them:
         call.agent = name
     else:
-        _act_as(batch, call, name)
+        act_as(batch, call, name)
 
 
 def registrant(batch: Batch, call: Call[Any]) -> None:

@@ -39,7 +39,7 @@ Stage = Callable[[Batch, float, str, pb.PruneResponse], str | None]
 def _is_finished(batch: Batch, record: Record) -> bool:
     """Whether its whole tree has closed, and nothing is owed for it."""
     root = [record, *ancestors(batch, record)][-1]
-    if not (record.closed and root.closed) or (root.ledger and root.ledger.open):
+    if not (record.closed and root.closed) or (root.ledger and root.ledger.may_spend_more):
         return False
     payment = record.ledger and record.ledger.fixed_price and batch.tx.payments.get(record.seq)
     return not payment or payment.state in _NOTHING_OWED
@@ -67,6 +67,7 @@ def _erase(
         record.result = record.progress = record.trace = None
         batch.save(record)
     retention.erase(list(erased))
+    batch.tx.reservations.erase([record.id for record in erased.values() if record.ledger])
     done.envelopes = len(erased)
     done.spared = sum(c.sent_at <= cutoff and c.seq not in erased for c in candidates)
     return [record.seq for record in records if record.seq not in erased]

@@ -1,102 +1,31 @@
-"""Spend, approve, route and tree."""
+"""Approve, route and tree."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from soma import limits, mandate
+from soma import limits
 from soma.accounting import budget, metering, money
 from soma.accounting.budget import Ledger
-from soma.names import ANYONE, fold, label
-from soma.refusal import Code, Refusal, each_quoted, quoted
+from soma.names import ANYONE
+from soma.refusal import quoted
 from soma.v1 import delegation_pb2 as pb
 from soma.v1 import envelope_pb2
 from soma.wire import jsontext
-from soma.work import leases, router
+from soma.work import router
 from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import policy, reputation, tree, usage
+from soma_server.service.budgets import policy, tree, usage
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
-from soma_server.service.engine.node import Node
-from soma_server.service.engine.repeats import Once
 from soma_server.service.engine.snapshot import Snapshot
 from soma_server.service.engine.views import STATUS_NUMBERS, check_reason, shown_body
 
-MAX_CALLS_A_SPEND = 1_000_000
 DEFAULT_NODES = 1000
 MAX_NODES = 10_000
 TASK_SHOWN = 120
-
-
-def _check_spend(node: Node, request: pb.SpendRequest) -> tuple[int, str | None]:
-    limits.within("amount_usd", request.amount_usd, 0, limits.MAX_USD)
-    limits.within("calls", request.calls, 0, MAX_CALLS_A_SPEND)
-    payee = fold(label("payee", request.payee)) if request.payee else None
-    return money.charge(request.amount_usd), payee
-
-
-@handles("spend", access.holder, prepare=_check_spend, announce=by_id)
-def spend(batch: Batch, call: Call[pb.SpendRequest]) -> pb.SpendResponse:
-    request, agent = call.request, call.agent
-    amount, payee = call.prepared
-    record = batch.record(request.id)
-    asked = jsontext.dumps([agent, amount, payee, request.calls])
-    once = Once(batch, f"spend {record.seq}", request.request_id, asked.encode())
-    if once.earlier_reply() is None:
-        leases.check_holder(record, agent, request.lease_token, "spend on")
-        ledgers = tree.chain(batch, record)
-        try:
-            _check_grant(ledgers, amount, payee, request.calls, batch.now)
-        except Refusal as refusal:
-            tree.note_refusal(batch, record, refusal, amount)
-            offence = f"{record.id}\n{request.request_id or asked}"
-            if payee or refusal.rule != "payee":  # to leave it out is a slip, and no breach
-                reputation.judge(
-                    batch, call, refusal, offence, ledgers[0], amount=amount, calls=request.calls
-                )
-            raise
-        policy.consult(
-            batch,
-            call,
-            "spend",
-            record.id,
-            ledgers[0],
-            payee=payee,
-            amount=amount,
-            calls=request.calls,
-        )
-        budget.post(ledgers, spent=amount, calls=request.calls)
-        budget.grant(ledgers, amount, request.calls)
-        record.note("spend", agent, money.dollars(amount) + (f" to {payee}" if payee else ""))
-        tree.save(batch, record)
-        batch.part(usage.Tally).of[agent]["spent"] += amount
-        once.remember()
-    response = pb.SpendResponse()
-    tree.fill_budget(response.budget, batch, record)
-    return response
-
-
-def _check_grant(
-    ledgers: list[Ledger], amount: int, payee: str | None, calls: int, now: float
-) -> None:
-    own = ledgers[0].mandate
-    mandate.enforce({"at": now}, own, ("validity_window",))
-    budget.check_amount(ledgers, amount, "this spend")
-    threshold = own.get("approve_over_usd")
-    approved = budget.is_approved(ledgers)
-    if threshold is not None and not approved and amount > money.allowance(threshold):
-        most = money.dollars(money.allowance(threshold))
-        detail = f"a spend over {most} needs approval; send a child with that max_cost_usd"
-        raise Refusal(Code.MANDATE, "amount", detail)
-    if amount and payee is None and "allowed_payees" in own:
-        allowed = each_quoted(own["allowed_payees"])
-        detail = f"this spend names no payee; give one of the allowed_payees, {allowed}"
-        raise Refusal(Code.MANDATE, "payee", detail)
-    mandate.enforce({"payee": payee}, own, ("payee",))
-    budget.check_calls(ledgers, calls)
 
 
 @handles("approve", access.root_sender, prepare=check_reason, announce=by_id)

@@ -12,8 +12,9 @@ from soma.v1 import accounts_pb2
 from soma.work import leases, router
 from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
-from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.directory import Directory, ancestors
+from soma_server.service.budgets import standing
+from soma_server.service.engine.batch import Batch, money_in_tree
+from soma_server.service.engine.directory import Directory, ancestors, root_of
 
 _TERMS = frozenset({"mandate", "price_usdc", "cost_usdc", "parent_id"})
 
@@ -141,14 +142,24 @@ def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
         return
     if record.closed:
         budget.close(chain(batch, record), paid=record.status is State.DONE)
-        save(batch, record)
+        standing.charge_envelope(batch, record, ledger.price if record.status is State.DONE else 0)
+        _save_returned(batch, record)
         if ledger.open and record.status is not State.DONE:
             cancel_below(batch, record, f"{record.id} above it is {record.status}")
-    elif record.status is State.QUEUED and record.addressee == ANYONE:
+        return
+    standing.charge_envelope(batch, record, 0)
+    if record.status is State.QUEUED and record.addressee == ANYONE:
         price = ledger.fixed_price or 0
         if ledger.price != price:  # it was the last claimer's
             budget.set_price(chain(batch, record), price)
-            save(batch, record)
+            _save_returned(batch, record)
+
+
+def _save_returned(batch: Batch, record: Record) -> None:
+    """Saves a record whose tree has got money back, and wakes the calls that wait for that."""
+    save(batch, record)
+    if record.parent_id is not None:
+        batch.touched.add(money_in_tree(root_of(batch, record).id))
 
 
 def open_children(batch: Batch, record: Record) -> Iterator[Record]:

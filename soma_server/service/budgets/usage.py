@@ -19,7 +19,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Event, Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import reputation, tree
+from soma_server.service.budgets import reputation, standing, tree
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
@@ -120,6 +120,8 @@ def draw(
         record.note("overrun", call.agent, f"usage of {money.dollars(cost)} is beyond the budget")
         if proved:
             reputation.add_breach(batch, call.agent, f"{record.id}\n{attempt}", "usage")
+    # Nothing granted this, so no budget but the agent's own takes its word for it.
+    standing.spend(batch, standing.named(batch, call.agent), cost)
     sums = batch.part(Tally).of[call.agent]
     sums["reported_cost"] += cost
     for resource, used in added.items():

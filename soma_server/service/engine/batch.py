@@ -26,6 +26,10 @@ SWEEP_LIMIT = 500
 # Touched by every batch that leaves nothing overdue.
 SWEPT = "swept"
 SEEN_PRECISION_S = 60.0
+# Touched when a limit is set, removed or renewed, or has room again.
+LIMITS_CHANGED = "limits changed"
+# Touched when money may have come back without this process knowing where.
+MONEY_ELSEWHERE = "money elsewhere"
 
 
 def work_in(mailbox: str) -> Hashable:
@@ -35,6 +39,16 @@ def work_in(mailbox: str) -> Hashable:
 
 def closing_of(id: str) -> Hashable:
     return ("closed", id)
+
+
+def money_in_tree(root_id: str) -> Hashable:
+    """The topic of money that comes back to a tree."""
+    return ("tree money", root_id)
+
+
+def money_in_budget(name: str) -> Hashable:
+    """The topic of money that comes back to a standing budget."""
+    return ("budget money", name)
 
 
 def unswept(call: Call[Any]) -> Wait:
@@ -58,7 +72,10 @@ class Batch:
         self.tx = tx
         self.now = node.clock()
         # The last event number, envelope key and inbox position. None follows from another.
-        self.last_seq, self.last_envelope, self.last_position, self._due_at = tx.queue.counters()
+        head, self.last_envelope, self.last_position = tx.queue.counters()
+        self.last_seq, self._due_at, self.limits_due_at, self.limits_version = head
+        # Without limits, no operation reads or writes anything for them.
+        self.has_limits = self.limits_due_at is not None
         self._stored_position = self.last_position
         self.swept = True
         # Whether a call waits for the next batch, which must therefore follow at once.
@@ -107,19 +124,27 @@ class Batch:
 
     def catch_up(self, seen_seq: int) -> None:
         """Touches the topics of what other processes wrote after `seen_seq`."""
+        self.touched.add(MONEY_ELSEWHERE)
         for id, mailbox, status in self.tx.queue.moved_since(seen_seq):
             if status == State.QUEUED:
                 self.touched.add(work_in(mailbox))
             elif status in CLOSED:
                 self.touched.add(closing_of(id))
 
+    def touch_limits(self) -> None:
+        self.arrivals += 1
+        self.touched.update((LIMITS_CHANGED, MONEY_ELSEWHERE, work_in(ANYONE)))
+
     def sweep(self) -> None:
         """Makes the moves that are due, or the oldest of them."""
         if self._due_at is not None and self._due_at <= self.now and not self.frozen:
+            for sweep in self.node.provided(Catalog).sweeps:
+                sweep(self)
+            self.flush()
             due = self.tx.queue.due(self.now, SWEEP_LIMIT)
             for record in due:
                 self.adopt(record)
-            self.swept = len(due) < SWEEP_LIMIT
+            self.swept &= len(due) < SWEEP_LIMIT
         if self.swept:
             self.touched.add(SWEPT)
 
@@ -165,6 +190,8 @@ class Batch:
             self.find(record.parent_id)  # whose own overdue end would cancel this one
         lapsing = record.status is State.CLAIMED and (record.due_at or math.inf) <= self.now
         extended = lapsing and make_up_for_outages(self, record)
+        if self.has_limits and (lapsing or record.status is State.QUEUED) and not record.events:
+            extended |= self.node.provided(Catalog).postpone_expiry(self, record)
         leases.apply_timeouts(record, self.now)
         if record.events or extended:
             self.save(record)

@@ -66,7 +66,7 @@ class Engine:
         self._background = Background(node, self._intake, answer=self._answer, ring=self.ring)
         self._monitor = node.part(Monitor)
         self._trouble = node.part(DiskHealth)
-        self._seen_seq = 0
+        self._seen_seq = self._seen_limits = 0
         self._behind = False
         self._told = False
         self._committed_at = 0.0
@@ -222,12 +222,13 @@ class Engine:
         if time.monotonic() < self._trouble.rest_until:
             return False
         try:
-            last_seq, due_at = self.node.store.head()
+            last_seq, due_at, _, limits_version = self.node.store.head()
         except StoreError:
             return False  # the next call meets the same trouble, and reports it
         if due_at is not None and due_at <= self.node.clock():
             return True
-        return bool(self._waiters) and last_seq != self._seen_seq
+        seen = self._seen_seq, self._seen_limits
+        return bool(self._waiters) and (last_seq, limits_version) != seen
 
     def _commit(self, turns: list[Calls], *, frozen: bool = False) -> bool:
         """Decides and answers the calls. Returns false if another batch must follow at once."""
@@ -238,6 +239,8 @@ class Engine:
                 first_seq = batch.last_seq
                 if self._waiters and first_seq != self._seen_seq and not frozen:
                     batch.catch_up(self._seen_seq)
+                if self._waiters and batch.limits_version != self._seen_limits and not frozen:
+                    batch.touch_limits()
                 self._decider.decide_all(batch, turns, decided)
                 batch.finish()
         except Exception as error:
@@ -247,7 +250,7 @@ class Engine:
             self._decider.postpone(list(decided), decided)
             raise
         if not frozen:
-            self._seen_seq = batch.last_seq
+            self._seen_seq, self._seen_limits = batch.last_seq, batch.limits_version
         if self._waiters:
             self.node.store.watch(self._tell)
         answered = []

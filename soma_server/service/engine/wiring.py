@@ -21,3 +21,7 @@ class Catalog(NamedTuple):
     authorize: Callable[["Batch", Call[Any], Handler], None]
     after_moves: Sequence[Callable[["Batch", Record, list[Event]], None]]
     periodic_tasks: Sequence["PeriodicTask"]
+    # Each does what the clock has made due, before the envelopes' own overdue moves are made.
+    sweeps: Sequence[Callable[["Batch"], None]]
+    # Runs before a stored envelope can expire, if there are limits. Returns whether it changed it.
+    postpone_expiry: Callable[["Batch", Record], bool]

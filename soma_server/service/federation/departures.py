@@ -2,13 +2,14 @@
 
 from soma import limits
 from soma.accounting import budget, money
+from soma.accounting.standing import HUB
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import federation_pb2 as pb
 from soma.work import leases
 from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
 from soma_server.service.access import pins
-from soma_server.service.budgets import policy, tree
+from soma_server.service.budgets import policy, standing, tree
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.directory import root_of
 from soma_server.service.federation import crossings, remote_payments
@@ -58,6 +59,24 @@ def reserve_share(batch: Batch, admission: Admission) -> None:
     budget.check_calls(above, 1 + calls)
     ledger.mandate["max_calls"] = calls
     admission.before_add.append(lambda record: budget.post(tree.chain(batch, record), calls=calls))
+
+
+def hold_in_standing_budgets(batch: Batch, admission: Admission) -> None:
+    """A peer knows nothing of this hub's standing budgets, so they hold all that it may spend."""
+    ledger, parent = admission.ledger, admission.parent
+    if not (batch.has_limits and ledger and admission.outbound):
+        return
+    budgets = standing.named(
+        batch, HUB, root_of(batch, parent).sender if parent else admission.by.agent
+    )
+    most = max(ledger.limit or 0, tree.known_price(batch, ledger, admission.recipient))
+    try:
+        standing.check(batch, budgets, most)
+    except Refusal as refusal:
+        if parent:
+            tree.note_refusal(batch, parent, refusal, most)
+        raise
+    admission.before_add.append(lambda _: standing.hold_for_envelope(batch, ledger, budgets, most))
 
 
 def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
@@ -115,6 +134,23 @@ def charge(
     calls = min(calls, ledger.mandate.get("max_calls", 2**31))
     rise = max(0, min(spent, most) - price - ledger.spent)
     budget.post(ledgers, spent=rise, calls=calls - ledger.calls)
+    standing.charge_envelope(batch, record, rise)
+    tree.save(batch, record)
+
+
+def correct(batch: Batch, record: Record, spent: int, corrections: int) -> None:
+    """Lowers the ledger to a peer's total, if the peer has since lowered an estimate."""
+    ledgers = tree.chain(batch, record)
+    ledger = ledgers[0]
+    if corrections <= ledger.corrections:
+        return
+    ledger.corrections = corrections
+    price = ledger.price if record.status is State.DONE else 0
+    refund = ledger.spent - max(spent, price)
+    if refund > 0 and not record.pruned:
+        budget.post(ledgers, spent=-refund)
+        standing.charge_envelope(batch, record, -refund)
+        record.note("settle", record.recipient, f"its hub returns {money.dollars(refund)}")
     tree.save(batch, record)
 
 

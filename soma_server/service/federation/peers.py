@@ -136,7 +136,7 @@ def _unfinished(batch: Batch, pin: Pin) -> list[Record]:
 
 
 def _may_go_on(ledger: Ledger) -> bool:
-    return ledger.open > 0 or ledger.payment in (PaymentState.PENDING, PaymentState.FAILED)
+    return ledger.may_spend_more or ledger.payment in (PaymentState.PENDING, PaymentState.FAILED)
 
 
 @handles("remove_peer", access.operator, prepare=lambda _, asked: peer_name("name", asked.name))

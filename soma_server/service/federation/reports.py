@@ -39,7 +39,8 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
         return report
     report.status = views.STATUS_NUMBERS[record.status]
     if ledger:
-        report.spent, report.calls, report.more = ledger.spent, ledger.calls, ledger.open > 0
+        report.spent, report.calls, report.more = ledger.spent, ledger.calls, ledger.may_spend_more
+        report.corrections = ledger.corrections
     if ledger and record.forfeited:
         report.status, report.reason = views.STATUS_NUMBERS[State.CANCELLED], report.payment.reason
         report.spent -= ledger.price
@@ -74,6 +75,10 @@ def take(batch: Batch, pin: Pin, report: pb.PeerReport) -> list[str]:
         raise Refusal(Code.NOT_FOUND, "id", f"no envelope {quoted(report.id)} was sent to that hub")
     _check(batch, report)
     state = _ENDED.get(report.status)
+    if state and record.ledger:
+        if report.corrections < record.ledger.corrections:
+            return []  # A later report has overtaken it.
+        departures.correct(batch, record, report.spent, report.corrections)
     if record.closed:
         if state and record.ledger and record.ledger.open and not report.more:
             departures.hold_open(batch, record, -1)

@@ -15,14 +15,21 @@ from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
-from soma_server.service.budgets import policy, tree
+from soma_server.service.budgets import policy, standing, tree
 from soma_server.service.engine import views
-from soma_server.service.engine.batch import Batch, closing_of, next_batch, unswept, work_in
+from soma_server.service.engine.batch import (
+    LIMITS_CHANGED,
+    Batch,
+    closing_of,
+    next_batch,
+    unswept,
+    work_in,
+)
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import Uptime
 from soma_server.service.memory import attachments, context, recall
-from soma_server.service.work import eligibility
+from soma_server.service.work import eligibility, funding
 from soma_server.service.work.eligibility import ClaimSteps
 from soma_server.service.work.offers import SearchUnfinished
 from soma_server.service.work.picking import Picker, topics_of
@@ -48,7 +55,11 @@ def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
 def reserve_price(batch: Batch, record: Record, agent: str) -> None:
     """For a record that passed `check_able`."""
     if price := eligibility.price(batch, record, agent):
-        budget.set_price(tree.chain(batch, record), price)
+        ledgers = tree.chain(batch, record)
+        budget.set_price(ledgers, price)
+        standing.hold_for_envelope(
+            batch, ledgers[0], standing.covering(batch, record, agent), price
+        )
         tree.save(batch, record)
 
 
@@ -62,6 +73,7 @@ def take(
     record.lease_served = batch.node.part(Uptime).is_server
     reserve_price(batch, record, agent)
     if record.ledger:
+        budget.clear_refusal(record.ledger)
         record.ledger.shown = budget.remaining(tree.chain(batch, record))
     batch.save(record)
     batch.part(Picker).note_lease(record)
@@ -87,6 +99,15 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
             return pb.ClaimResponse()
         if call.may_wait and (record.retry_at or record.status is State.HELD) and not record.closed:
             return Wait((work_in(record.mailbox), closing_of(record.id)))
+        if (
+            call.may_wait
+            and batch.has_limits
+            and eligibility.is_offered_to(batch, record, agent)
+            and not funding.is_funded(batch, record, agent)
+        ):
+            return Wait((work_in(record.mailbox), closing_of(record.id), LIMITS_CHANGED))
+        if record.status is State.QUEUED and record.retry_at:
+            funding.require_funds(batch, call, record, None)  # It says why parked work waits.
         if not repeat:
             eligibility.check_claim(batch, call, record, call.prepared)
     else:

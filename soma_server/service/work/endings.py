@@ -15,7 +15,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Exemption, Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import reputation, tree, usage
+from soma_server.service.budgets import parking, reputation, standing, tree, usage
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Decide, Handler, by_id, handles
@@ -98,6 +98,8 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
         eligibility.check_claim(batch, call, record)
     elif unreserved:
         eligibility.check_able(batch, record, agent)
+        price = eligibility.price(batch, record, agent)
+        standing.check(batch, standing.covering(batch, record, agent), price)
     if receipt:
         reputation.check_receipt(batch, record, agent, result, used, receipt)
     cost = usage.cost_of(batch, call, used) if used else 0
@@ -157,6 +159,8 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
         pause = request.retry_after_s if request.HasField("retry_after_s") else None
         by = _actor(batch, call)
         give_up, exemption = _judge_failure(batch, request, record, by)
+        if batch.has_limits:
+            parking.postpone_expiry(batch, record)
         leases.fail(
             record,
             request.reason,

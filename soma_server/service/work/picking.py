@@ -7,8 +7,9 @@ from operator import attrgetter
 from soma.names import ANYONE
 from soma.work.lifecycle import State
 from soma.work.record import Record
+from soma_server.service.budgets import parking
 from soma_server.service.engine.batch import Batch, work_in
-from soma_server.service.work import eligibility, offers
+from soma_server.service.work import eligibility, funding, offers
 from soma_server.service.work.offers import MAX_PAGE
 from soma_server.store.offers import Ordering
 
@@ -28,7 +29,13 @@ def offered(
     read = batch.tx.queue.oldest if ordering == "seq" else batch.tx.queue.arrivals
 
     def is_open(record: Record) -> bool:
-        return eligibility.is_offered_to(batch, record, agent)
+        if not eligibility.is_offered_to(batch, record, agent):
+            return False
+        if ordering != "seq" or not batch.has_limits:
+            return True
+        if batch.part(parking.Parked).count >= offers.MAX_RULED_OUT:
+            raise offers.SearchUnfinished
+        return funding.is_funded(batch, record, agent)
 
     def addressed() -> Iterator[Record]:
         start, size = after, min(wanted, MAX_PAGE)
@@ -83,6 +90,8 @@ class Picker:
     def next_for(self, agent: str, declared: int = 0) -> Record | None:
         """Passes over unpaid work that costs more than the claim has `declared`."""
         batch = self._batch
+        if batch.has_limits and parking.is_paused(batch, agent):
+            return None
         # Taken out while in use, so that a search which was cut short is not taken for a whole one.
         read_at, found = self._offers.pop((agent, declared), (-1, iter(())))
         record = next(found, None)

@@ -81,7 +81,7 @@ def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:
     mandate.enforce({"at": batch.now}, ledger.mandate, ("validity_window",))
     check_amount([ledger], 0, "a retry")
     if ledger.limit is not None:
-        copy.mandate.max_cost_usd = money.usd(max(0, ledger.limit - ledger.spent))
+        copy.mandate.max_cost_usd = money.usd(max(0, ledger.limit - ledger.committed))
     if copy.mandate.HasField("max_calls"):
         copy.mandate.max_calls = max(0, copy.mandate.max_calls - ledger.calls)
     return copy

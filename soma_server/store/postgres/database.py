@@ -19,6 +19,7 @@ from soma_server.store.postgres.address import Address
 from soma_server.store.postgres.listener import Listener
 from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, SILENCE_S, Pipeline, PostgresError
 from soma_server.store.postgres.sql import PostgresSql
+from soma_server.store.queue import Head
 
 # How often `head` is read again, in case a notice from another hub was missed.
 POLL_S = 1.0
@@ -41,7 +42,7 @@ class PostgresStore:
         self._closed = self._alone = False
         # The database's time minus this process's monotonic clock.
         self._offset = 0.0
-        self._head: tuple[int, float | None] | None = None
+        self._head: Head | None = None
         self._head_read_at = -math.inf
         try:
             self._join(create=True)
@@ -56,7 +57,7 @@ class PostgresStore:
         """
         return self._offset + time.monotonic()
 
-    def head(self) -> tuple[int, float | None]:
+    def head(self) -> Head:
         if time.monotonic() - self._head_read_at > POLL_S:
             self._head_read_at, self._head = time.monotonic(), None
             self._head = self._start(lambda: None).transaction.queue.head()
@@ -84,7 +85,7 @@ class PostgresStore:
         try:
             with _committed(sql.pipeline):
                 yield sql.transaction
-                if "events" in sql.written:
+                if "events" in sql.written or "limits_signal" in sql.written:
                     notice = "SELECT 1 FROM pg_notify(?, ?)"
                     sql.pipeline.add(notice, (self._address.schema, self._own_name))
         finally:

@@ -23,6 +23,7 @@ from soma_server.store.driver import (
     insert_statement,
     update_statement,
 )
+from soma_server.store.queue import Head
 from soma_server.store.sqlite import migrations
 from soma_server.store.sqlite.log import MAX_LOG_BYTES, LogLimiter, log_size, rewrite_log
 from soma_server.store.sqlite.terms import Fts5Terms
@@ -286,7 +287,7 @@ class SqliteStore:
                     return
                 time.sleep(LOG_PAUSE_S)
 
-    def head(self) -> tuple[int, float | None]:
+    def head(self) -> Head:
         with self._writer.begin("BEGIN") as transaction:
             return transaction.queue.head()
 

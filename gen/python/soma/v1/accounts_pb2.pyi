@@ -22,18 +22,26 @@ class Budget(_message.Message):
     def __init__(self, limit_usd: _Optional[float] = ..., spent_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., remaining_usd: _Optional[float] = ..., calls: _Optional[int] = ..., approval_usd: _Optional[float] = ...) -> None: ...
 
 class Usage(_message.Message):
-    __slots__ = ("tokens", "cpu_seconds", "bytes_out", "storage_writes", "external_calls")
+    __slots__ = ("tokens", "cpu_seconds", "bytes_out", "storage_writes", "external_calls", "cost_usd", "model", "input_tokens", "output_tokens")
     TOKENS_FIELD_NUMBER: _ClassVar[int]
     CPU_SECONDS_FIELD_NUMBER: _ClassVar[int]
     BYTES_OUT_FIELD_NUMBER: _ClassVar[int]
     STORAGE_WRITES_FIELD_NUMBER: _ClassVar[int]
     EXTERNAL_CALLS_FIELD_NUMBER: _ClassVar[int]
+    COST_USD_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    INPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
     tokens: int
     cpu_seconds: float
     bytes_out: int
     storage_writes: int
     external_calls: int
-    def __init__(self, tokens: _Optional[int] = ..., cpu_seconds: _Optional[float] = ..., bytes_out: _Optional[int] = ..., storage_writes: _Optional[int] = ..., external_calls: _Optional[int] = ...) -> None: ...
+    cost_usd: float
+    model: str
+    input_tokens: int
+    output_tokens: int
+    def __init__(self, tokens: _Optional[int] = ..., cpu_seconds: _Optional[float] = ..., bytes_out: _Optional[int] = ..., storage_writes: _Optional[int] = ..., external_calls: _Optional[int] = ..., cost_usd: _Optional[float] = ..., model: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ...) -> None: ...
 
 class Metered(_message.Message):
     __slots__ = ("reported", "reported_usd", "measured", "measured_usd")

@@ -27,7 +27,7 @@ from soma.v1 import envelope_pb2 as soma_dot_v1_dot_envelope__pb2
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/delegation.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\"\x8c\x01\n\x0cSpendRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\namount_usd\x18\x02 \x01(\x01\x12\r\n\x05payee\x18\x03 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x04 \x01(\x03\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\r\n\x05\x61gent\x18\x06 \x01(\t\x12\x13\n\x0blease_token\x18\x07 \x01(\t\"0\n\rSpendResponse\x12\x1f\n\x06\x62udget\x18\x01 \x01(\x0b\x32\x0f.soma.v1.Budget\"C\n\x0e\x41pproveRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\r\n\x05\x61gent\x18\x03 \x01(\t\"2\n\x0f\x41pproveResponse\x12\x1f\n\x06status\x18\x01 \x01(\x0e\x32\x0f.soma.v1.Status\"1\n\x0cRouteRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x02 \x01(\t\"k\n\rRouteResponse\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x15\n\rcost_per_call\x18\x03 \x01(\x01\x12$\n\x08rejected\x18\x04 \x03(\x0b\x32\x12.soma.v1.Rejection\"*\n\tRejection\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"?\n\x0bTreeRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\x05limit\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_limit\">\n\x0cTreeResponse\x12 \n\x05nodes\x18\x01 \x03(\x0b\x32\x11.soma.v1.TreeNode\x12\x0c\n\x04size\x18\x02 \x01(\x03\"\xc8\x01\n\x08TreeNode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tparent_id\x18\x02 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x03 \x01(\x05\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x0c\n\x04task\x18\x07 \x01(\t\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x1f\n\x05usage\x18\t \x01(\x0b\x32\x10.soma.v1.Metered\"y\n\x0cUsageRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x1a\n\x05since\x18\x02 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x12\x1a\n\x05until\x18\x03 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x01\x88\x01\x01\x12\x0e\n\x06period\x18\x04 \x01(\tB\x08\n\x06_sinceB\x08\n\x06_until\"\x90\x01\n\rUsageResponse\x12\x1f\n\x04rows\x18\x01 \x03(\x0b\x32\x11.soma.v1.UsageRow\x12\x30\n\x05rates\x18\x02 \x03(\x0b\x32!.soma.v1.UsageResponse.RatesEntry\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x84\x01\n\x08UsageRow\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06period\x18\x02 \x01(\t\x12\x11\n\tcompleted\x18\x03 \x01(\x03\x12\x11\n\tspent_usd\x18\x04 \x01(\x01\x12\x1f\n\x05usage\x18\x05 \x01(\x0b\x32\x10.soma.v1.Metered\x12\x12\n\nprices_usd\x18\x06 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/delegation.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\"\x8c\x01\n\x0cSpendRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\namount_usd\x18\x02 \x01(\x01\x12\r\n\x05payee\x18\x03 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x04 \x01(\x03\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\r\n\x05\x61gent\x18\x06 \x01(\t\x12\x13\n\x0blease_token\x18\x07 \x01(\t\"0\n\rSpendResponse\x12\x1f\n\x06\x62udget\x18\x01 \x01(\x0b\x32\x0f.soma.v1.Budget\"\xac\x01\n\x0eReserveRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\namount_usd\x18\x02 \x01(\x01\x12\r\n\x05payee\x18\x03 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x04 \x01(\x03\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\r\n\x05\x61gent\x18\x06 \x01(\t\x12\x13\n\x0blease_token\x18\x07 \x01(\t\x12\x12\n\x05ttl_s\x18\x08 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_ttl_s\"G\n\x0fReserveResponse\x12\x13\n\x0breservation\x18\x01 \x01(\t\x12\x1f\n\x06\x62udget\x18\x02 \x01(\x0b\x32\x0f.soma.v1.Budget\"v\n\rSettleRequest\x12\x1b\n\x0breservation\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x17\n\namount_usd\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x61gent\x18\x03 \x01(\t\x12\x11\n\testimated\x18\x04 \x01(\x08\x42\r\n\x0b_amount_usd\"1\n\x0eSettleResponse\x12\x1f\n\x06\x62udget\x18\x01 \x01(\x0b\x32\x0f.soma.v1.Budget\"C\n\x0e\x41pproveRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\r\n\x05\x61gent\x18\x03 \x01(\t\"2\n\x0f\x41pproveResponse\x12\x1f\n\x06status\x18\x01 \x01(\x0e\x32\x0f.soma.v1.Status\"1\n\x0cRouteRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x02 \x01(\t\"k\n\rRouteResponse\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x15\n\rcost_per_call\x18\x03 \x01(\x01\x12$\n\x08rejected\x18\x04 \x03(\x0b\x32\x12.soma.v1.Rejection\"*\n\tRejection\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"?\n\x0bTreeRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\x05limit\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_limit\">\n\x0cTreeResponse\x12 \n\x05nodes\x18\x01 \x03(\x0b\x32\x11.soma.v1.TreeNode\x12\x0c\n\x04size\x18\x02 \x01(\x03\"\xc8\x01\n\x08TreeNode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tparent_id\x18\x02 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x03 \x01(\x05\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x0c\n\x04task\x18\x07 \x01(\t\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x1f\n\x05usage\x18\t \x01(\x0b\x32\x10.soma.v1.Metered\"y\n\x0cUsageRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x1a\n\x05since\x18\x02 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x12\x1a\n\x05until\x18\x03 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x01\x88\x01\x01\x12\x0e\n\x06period\x18\x04 \x01(\tB\x08\n\x06_sinceB\x08\n\x06_until\"\x90\x01\n\rUsageResponse\x12\x1f\n\x04rows\x18\x01 \x03(\x0b\x32\x11.soma.v1.UsageRow\x12\x30\n\x05rates\x18\x02 \x03(\x0b\x32!.soma.v1.UsageResponse.RatesEntry\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x84\x01\n\x08UsageRow\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06period\x18\x02 \x01(\t\x12\x11\n\tcompleted\x18\x03 \x01(\x03\x12\x11\n\tspent_usd\x18\x04 \x01(\x01\x12\x1f\n\x05usage\x18\x05 \x01(\x0b\x32\x10.soma.v1.Metered\x12\x12\n\nprices_usd\x18\x06 \x01(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,6 +36,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SPENDREQUEST'].fields_by_name['id']._loaded_options = None
   _globals['_SPENDREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_RESERVEREQUEST'].fields_by_name['id']._loaded_options = None
+  _globals['_RESERVEREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_SETTLEREQUEST'].fields_by_name['reservation']._loaded_options = None
+  _globals['_SETTLEREQUEST'].fields_by_name['reservation']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_APPROVEREQUEST'].fields_by_name['id']._loaded_options = None
   _globals['_APPROVEREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_ROUTEREQUEST'].fields_by_name['id']._loaded_options = None
@@ -52,28 +56,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SPENDREQUEST']._serialized_end=249
   _globals['_SPENDRESPONSE']._serialized_start=251
   _globals['_SPENDRESPONSE']._serialized_end=299
-  _globals['_APPROVEREQUEST']._serialized_start=301
-  _globals['_APPROVEREQUEST']._serialized_end=368
-  _globals['_APPROVERESPONSE']._serialized_start=370
-  _globals['_APPROVERESPONSE']._serialized_end=420
-  _globals['_ROUTEREQUEST']._serialized_start=422
-  _globals['_ROUTEREQUEST']._serialized_end=471
-  _globals['_ROUTERESPONSE']._serialized_start=473
-  _globals['_ROUTERESPONSE']._serialized_end=580
-  _globals['_REJECTION']._serialized_start=582
-  _globals['_REJECTION']._serialized_end=624
-  _globals['_TREEREQUEST']._serialized_start=626
-  _globals['_TREEREQUEST']._serialized_end=689
-  _globals['_TREERESPONSE']._serialized_start=691
-  _globals['_TREERESPONSE']._serialized_end=753
-  _globals['_TREENODE']._serialized_start=756
-  _globals['_TREENODE']._serialized_end=956
-  _globals['_USAGEREQUEST']._serialized_start=958
-  _globals['_USAGEREQUEST']._serialized_end=1079
-  _globals['_USAGERESPONSE']._serialized_start=1082
-  _globals['_USAGERESPONSE']._serialized_end=1226
-  _globals['_USAGERESPONSE_RATESENTRY']._serialized_start=1182
-  _globals['_USAGERESPONSE_RATESENTRY']._serialized_end=1226
-  _globals['_USAGEROW']._serialized_start=1229
-  _globals['_USAGEROW']._serialized_end=1361
+  _globals['_RESERVEREQUEST']._serialized_start=302
+  _globals['_RESERVEREQUEST']._serialized_end=474
+  _globals['_RESERVERESPONSE']._serialized_start=476
+  _globals['_RESERVERESPONSE']._serialized_end=547
+  _globals['_SETTLEREQUEST']._serialized_start=549
+  _globals['_SETTLEREQUEST']._serialized_end=667
+  _globals['_SETTLERESPONSE']._serialized_start=669
+  _globals['_SETTLERESPONSE']._serialized_end=718
+  _globals['_APPROVEREQUEST']._serialized_start=720
+  _globals['_APPROVEREQUEST']._serialized_end=787
+  _globals['_APPROVERESPONSE']._serialized_start=789
+  _globals['_APPROVERESPONSE']._serialized_end=839
+  _globals['_ROUTEREQUEST']._serialized_start=841
+  _globals['_ROUTEREQUEST']._serialized_end=890
+  _globals['_ROUTERESPONSE']._serialized_start=892
+  _globals['_ROUTERESPONSE']._serialized_end=999
+  _globals['_REJECTION']._serialized_start=1001
+  _globals['_REJECTION']._serialized_end=1043
+  _globals['_TREEREQUEST']._serialized_start=1045
+  _globals['_TREEREQUEST']._serialized_end=1108
+  _globals['_TREERESPONSE']._serialized_start=1110
+  _globals['_TREERESPONSE']._serialized_end=1172
+  _globals['_TREENODE']._serialized_start=1175
+  _globals['_TREENODE']._serialized_end=1375
+  _globals['_USAGEREQUEST']._serialized_start=1377
+  _globals['_USAGEREQUEST']._serialized_end=1498
+  _globals['_USAGERESPONSE']._serialized_start=1501
+  _globals['_USAGERESPONSE']._serialized_end=1645
+  _globals['_USAGERESPONSE_RATESENTRY']._serialized_start=1601
+  _globals['_USAGERESPONSE_RATESENTRY']._serialized_end=1645
+  _globals['_USAGEROW']._serialized_start=1648
+  _globals['_USAGEROW']._serialized_end=1780
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,52 @@ class SpendResponse(_message.Message):
     budget: _accounts_pb2.Budget
     def __init__(self, budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ...) -> None: ...
 
+class ReserveRequest(_message.Message):
+    __slots__ = ("id", "amount_usd", "payee", "calls", "request_id", "agent", "lease_token", "ttl_s")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    AMOUNT_USD_FIELD_NUMBER: _ClassVar[int]
+    PAYEE_FIELD_NUMBER: _ClassVar[int]
+    CALLS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    TTL_S_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    amount_usd: float
+    payee: str
+    calls: int
+    request_id: str
+    agent: str
+    lease_token: str
+    ttl_s: float
+    def __init__(self, id: _Optional[str] = ..., amount_usd: _Optional[float] = ..., payee: _Optional[str] = ..., calls: _Optional[int] = ..., request_id: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., ttl_s: _Optional[float] = ...) -> None: ...
+
+class ReserveResponse(_message.Message):
+    __slots__ = ("reservation", "budget")
+    RESERVATION_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    reservation: str
+    budget: _accounts_pb2.Budget
+    def __init__(self, reservation: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ...) -> None: ...
+
+class SettleRequest(_message.Message):
+    __slots__ = ("reservation", "amount_usd", "agent", "estimated")
+    RESERVATION_FIELD_NUMBER: _ClassVar[int]
+    AMOUNT_USD_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATED_FIELD_NUMBER: _ClassVar[int]
+    reservation: str
+    amount_usd: float
+    agent: str
+    estimated: bool
+    def __init__(self, reservation: _Optional[str] = ..., amount_usd: _Optional[float] = ..., agent: _Optional[str] = ..., estimated: _Optional[bool] = ...) -> None: ...
+
+class SettleResponse(_message.Message):
+    __slots__ = ("budget",)
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    budget: _accounts_pb2.Budget
+    def __init__(self, budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ...) -> None: ...
+
 class ApproveRequest(_message.Message):
     __slots__ = ("id", "reason", "agent")
     ID_FIELD_NUMBER: _ClassVar[int]

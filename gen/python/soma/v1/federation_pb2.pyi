@@ -200,7 +200,7 @@ class PeerInquiry(_message.Message):
     def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., ended: _Optional[bool] = ..., cancelled: _Optional[bool] = ..., payment_state: _Optional[str] = ...) -> None: ...
 
 class PeerReport(_message.Message):
-    __slots__ = ("id", "envelope_hash", "status", "reason", "result", "receipt", "artifacts", "spent", "calls", "more", "payment", "challenge", "result_lost")
+    __slots__ = ("id", "envelope_hash", "status", "reason", "result", "receipt", "artifacts", "spent", "calls", "more", "payment", "challenge", "result_lost", "corrections")
     ID_FIELD_NUMBER: _ClassVar[int]
     ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -214,6 +214,7 @@ class PeerReport(_message.Message):
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     RESULT_LOST_FIELD_NUMBER: _ClassVar[int]
+    CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
     id: str
     envelope_hash: bytes
     status: _envelope_pb2.Status
@@ -227,7 +228,8 @@ class PeerReport(_message.Message):
     payment: _payment_pb2.Payment
     challenge: str
     result_lost: bool
-    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., reason: _Optional[str] = ..., result: _Optional[str] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., spent: _Optional[int] = ..., calls: _Optional[int] = ..., more: _Optional[bool] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., challenge: _Optional[str] = ..., result_lost: _Optional[bool] = ...) -> None: ...
+    corrections: int
+    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., reason: _Optional[str] = ..., result: _Optional[str] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., spent: _Optional[int] = ..., calls: _Optional[int] = ..., more: _Optional[bool] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., challenge: _Optional[str] = ..., result_lost: _Optional[bool] = ..., corrections: _Optional[int] = ...) -> None: ...
 
 class PeerChunk(_message.Message):
     __slots__ = ("upload_id", "ref", "offset", "data", "last")

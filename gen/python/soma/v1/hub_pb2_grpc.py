@@ -6,6 +6,7 @@ import warnings
 from soma.v1 import delegation_pb2 as soma_dot_v1_dot_delegation__pb2
 from soma.v1 import hub_pb2 as soma_dot_v1_dot_hub__pb2
 from soma.v1 import inspection_pb2 as soma_dot_v1_dot_inspection__pb2
+from soma.v1 import limits_pb2 as soma_dot_v1_dot_limits__pb2
 from soma.v1 import operations_pb2 as soma_dot_v1_dot_operations__pb2
 from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
@@ -105,6 +106,31 @@ class HubServiceStub:
                 '/soma.v1.HubService/Spend',
                 request_serializer=soma_dot_v1_dot_delegation__pb2.SpendRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_delegation__pb2.SpendResponse.FromString,
+                _registered_method=True)
+        self.Reserve = channel.unary_unary(
+                '/soma.v1.HubService/Reserve',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.ReserveRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.ReserveResponse.FromString,
+                _registered_method=True)
+        self.Settle = channel.unary_unary(
+                '/soma.v1.HubService/Settle',
+                request_serializer=soma_dot_v1_dot_delegation__pb2.SettleRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_delegation__pb2.SettleResponse.FromString,
+                _registered_method=True)
+        self.SetLimit = channel.unary_unary(
+                '/soma.v1.HubService/SetLimit',
+                request_serializer=soma_dot_v1_dot_limits__pb2.SetLimitRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_limits__pb2.SetLimitResponse.FromString,
+                _registered_method=True)
+        self.ListLimits = channel.unary_unary(
+                '/soma.v1.HubService/ListLimits',
+                request_serializer=soma_dot_v1_dot_limits__pb2.ListLimitsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_limits__pb2.ListLimitsResponse.FromString,
+                _registered_method=True)
+        self.RemoveLimit = channel.unary_unary(
+                '/soma.v1.HubService/RemoveLimit',
+                request_serializer=soma_dot_v1_dot_limits__pb2.RemoveLimitRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_limits__pb2.RemoveLimitResponse.FromString,
                 _registered_method=True)
         self.Approve = channel.unary_unary(
                 '/soma.v1.HubService/Approve',
@@ -295,6 +321,41 @@ class HubServiceServicer:
 
     def Spend(self, request, context):
         """Grants money from an envelope's budget, or refuses it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Reserve(self, request, context):
+        """Sets money aside from an envelope's budget, or refuses it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Settle(self, request, context):
+        """Charges the true cost of a reservation, and returns the rest.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetLimit(self, request, context):
+        """Sets the standing budget of an agent or of the hub. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLimits(self, request, context):
+        """Lists the limits, with what is used and left. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveLimit(self, request, context):
+        """Removes a limit. For the operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -501,6 +562,31 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Spend,
                     request_deserializer=soma_dot_v1_dot_delegation__pb2.SpendRequest.FromString,
                     response_serializer=soma_dot_v1_dot_delegation__pb2.SpendResponse.SerializeToString,
+            ),
+            'Reserve': grpc.unary_unary_rpc_method_handler(
+                    servicer.Reserve,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.ReserveRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.ReserveResponse.SerializeToString,
+            ),
+            'Settle': grpc.unary_unary_rpc_method_handler(
+                    servicer.Settle,
+                    request_deserializer=soma_dot_v1_dot_delegation__pb2.SettleRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_delegation__pb2.SettleResponse.SerializeToString,
+            ),
+            'SetLimit': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetLimit,
+                    request_deserializer=soma_dot_v1_dot_limits__pb2.SetLimitRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_limits__pb2.SetLimitResponse.SerializeToString,
+            ),
+            'ListLimits': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLimits,
+                    request_deserializer=soma_dot_v1_dot_limits__pb2.ListLimitsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_limits__pb2.ListLimitsResponse.SerializeToString,
+            ),
+            'RemoveLimit': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveLimit,
+                    request_deserializer=soma_dot_v1_dot_limits__pb2.RemoveLimitRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_limits__pb2.RemoveLimitResponse.SerializeToString,
             ),
             'Approve': grpc.unary_unary_rpc_method_handler(
                     servicer.Approve,
@@ -951,6 +1037,141 @@ class HubService:
             '/soma.v1.HubService/Spend',
             soma_dot_v1_dot_delegation__pb2.SpendRequest.SerializeToString,
             soma_dot_v1_dot_delegation__pb2.SpendResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Reserve(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Reserve',
+            soma_dot_v1_dot_delegation__pb2.ReserveRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.ReserveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Settle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Settle',
+            soma_dot_v1_dot_delegation__pb2.SettleRequest.SerializeToString,
+            soma_dot_v1_dot_delegation__pb2.SettleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetLimit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/SetLimit',
+            soma_dot_v1_dot_limits__pb2.SetLimitRequest.SerializeToString,
+            soma_dot_v1_dot_limits__pb2.SetLimitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLimits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListLimits',
+            soma_dot_v1_dot_limits__pb2.ListLimitsRequest.SerializeToString,
+            soma_dot_v1_dot_limits__pb2.ListLimitsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveLimit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/RemoveLimit',
+            soma_dot_v1_dot_limits__pb2.RemoveLimitRequest.SerializeToString,
+            soma_dot_v1_dot_limits__pb2.RemoveLimitResponse.FromString,
             options,
             channel_credentials,
             insecure,

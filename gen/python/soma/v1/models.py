@@ -296,7 +296,7 @@ class Budget(Model):
     spent_usd: float
     """What has been spent."""
     reserved_usd: float
-    """What is set aside for prices and for children's limits, and not yet spent."""
+    """What is set aside for prices, reservations and children's limits, and not yet spent."""
     remaining_usd: float | None
     """What it may still be granted. Absent if nothing above it sets a limit either."""
     calls: int
@@ -624,13 +624,25 @@ class Usage(Model):
     """Writes to storage."""
     external_calls: int
     """Calls to other services."""
+    cost_usd: float | None
+    """In a report: what the attempt paid to models, in USD. Its tokens then have no other price."""
+    model: str | None
+    """In a report: the model whose prices apply to `input_tokens` and `output_tokens`."""
+    input_tokens: int | None
+    """In a report: those of the tokens that the model read."""
+    output_tokens: int | None
+    """In a report: those of the tokens that the model wrote."""
 
-    def __init__(self, tokens: int, cpu_seconds: float, bytes_out: int, storage_writes: int, external_calls: int) -> None:
+    def __init__(self, tokens: int, cpu_seconds: float, bytes_out: int, storage_writes: int, external_calls: int, cost_usd: float | None, model: str | None, input_tokens: int | None, output_tokens: int | None) -> None:
         self.tokens = tokens
         self.cpu_seconds = cpu_seconds
         self.bytes_out = bytes_out
         self.storage_writes = storage_writes
         self.external_calls = external_calls
+        self.cost_usd = cost_usd
+        self.model = model
+        self.input_tokens = input_tokens
+        self.output_tokens = output_tokens
 
     @classmethod
     def from_proto(cls, m: Any) -> Usage:
@@ -640,6 +652,10 @@ class Usage(Model):
             m.bytes_out,
             m.storage_writes,
             m.external_calls,
+            m.cost_usd if m.HasField('cost_usd') else None,
+            m.model if m.HasField('model') else None,
+            m.input_tokens if m.HasField('input_tokens') else None,
+            m.output_tokens if m.HasField('output_tokens') else None,
         )
 
 
@@ -686,6 +702,161 @@ class SpendResponse(Model):
     def from_proto(cls, m: Any) -> SpendResponse:
         return cls(
             Budget.from_proto(m.budget),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ReserveResponse(Model):
+    """The money is set aside."""
+
+    reservation: str
+    """What `Settle` takes. It is the caller's secret."""
+    budget: Budget
+    """The envelope's budget after it."""
+
+    def __init__(self, reservation: str, budget: Budget) -> None:
+        self.reservation = reservation
+        self.budget = budget
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ReserveResponse:
+        return cls(
+            m.reservation,
+            Budget.from_proto(m.budget),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SettleResponse(Model):
+    """The cost is recorded."""
+
+    budget: Budget
+    """The envelope's budget after it."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SettleResponse:
+        return cls(
+            Budget.from_proto(m.budget),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SetLimitResponse(Model):
+    """The limit is set."""
+
+    limit: Limit
+    """As it stands."""
+
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SetLimitResponse:
+        return cls(
+            Limit.from_proto(m.limit),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Limit(Model):
+    """What the operator allows one agent, or the whole hub."""
+
+    agent: str
+    """The agent's folded name. Empty for the hub's limit."""
+    hub: bool
+    """Whether this is the limit of the whole hub."""
+    budget: StandingBudget | None
+    """Its standing budget."""
+
+    def __init__(self, agent: str, hub: bool, budget: StandingBudget | None) -> None:
+        self.agent = agent
+        self.hub = hub
+        self.budget = budget
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Limit:
+        return cls(
+            m.agent,
+            m.hub,
+            StandingBudget.from_proto(m.budget) if m.HasField('budget') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class StandingBudget(Model):
+    """Money that renews every day, week or month, in USD."""
+
+    limit_usd: float
+    """What may be granted in one period."""
+    period: str
+    """`day`, `week` or `month`."""
+    timezone: str
+    """The IANA time zone in which periods begin."""
+    spent_usd: float
+    """What has been spent in this period."""
+    reserved_usd: float
+    """What is set aside, and not yet spent."""
+    remaining_usd: float
+    """What may still be granted."""
+    renews_at: float
+    """When the next period begins, in Unix seconds."""
+
+    def __init__(self, limit_usd: float, period: str, timezone: str, spent_usd: float, reserved_usd: float, remaining_usd: float, renews_at: float) -> None:
+        self.limit_usd = limit_usd
+        self.period = period
+        self.timezone = timezone
+        self.spent_usd = spent_usd
+        self.reserved_usd = reserved_usd
+        self.remaining_usd = remaining_usd
+        self.renews_at = renews_at
+
+    @classmethod
+    def from_proto(cls, m: Any) -> StandingBudget:
+        return cls(
+            m.limit_usd,
+            m.period,
+            m.timezone,
+            m.spent_usd,
+            m.reserved_usd,
+            m.remaining_usd,
+            m.renews_at,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListLimitsResponse(Model):
+    """Every limit, with what is used and left."""
+
+    limits: list[Limit]
+    """The hub's comes first, and then the agents' by name."""
+
+    def __init__(self, limits: list[Limit]) -> None:
+        self.limits = limits
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListLimitsResponse:
+        return cls(
+            [Limit.from_proto(v) for v in m.limits[:]],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemoveLimitResponse(Model):
+    """No such limit is left."""
+
+    removed: bool
+    """Whether there was one."""
+
+    def __init__(self, removed: bool) -> None:
+        self.removed = removed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemoveLimitResponse:
+        return cls(
+            m.removed,
         )
 
 
@@ -887,7 +1058,7 @@ class UsageRow(Model):
     completed: int
     """How many envelopes it completed."""
     spent_usd: float
-    """What it was granted by `Spend`, in USD."""
+    """What it was granted by `Spend` or charged by `Settle`, in USD."""
     usage: Metered
     """What it used."""
     prices_usd: float

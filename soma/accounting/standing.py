@@ -1,0 +1,88 @@
+"""Budgets that renew every day, week or month, in nano-dollars."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from soma.accounting import money
+from soma.accounting.budget import CEILING, STANDING_BUDGET
+from soma.refusal import Code, Refusal, invalid, quoted
+
+PERIODS = ("day", "week", "month")
+# The name of the budget that covers the whole hub. No agent can have it.
+HUB = ""
+
+
+def time_zone(name: str) -> tzinfo:
+    if name == "UTC":
+        return UTC
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        detail = f"{quoted(name)} is no time zone; give an IANA name, such as Europe/Berlin"
+        raise invalid("type", detail) from None
+
+
+def next_period_start(now: float, period: str, timezone: str) -> float:
+    """Returns the next local midnight that begins a day, a Monday or a month."""
+    zone = time_zone(timezone)
+    today = datetime.fromtimestamp(now, zone).date()
+    if period == "month":
+        first = (today.replace(day=1) + timedelta(days=31)).replace(day=1)
+    else:
+        first = today + timedelta(days=1 if period == "day" else 7 - today.weekday())
+    return datetime.combine(first, time(), zone).timestamp()
+
+
+@dataclass(slots=True)
+class StandingBudget:
+    """The store's columns are named and ordered as these fields are."""
+
+    name: str
+    # Tells it from an earlier budget of the same name, whose reservations it does not hold.
+    id: int
+    amount: int
+    period: str
+    timezone: str
+    # When it began to count `spent`, and when it next begins again.
+    started_at: float
+    renews_at: float
+    spent: int = 0
+    # This outlasts a renewal, since a reservation is charged to the period in which it ends.
+    reserved: int = 0
+    # The least that some queued work needs from it, if any work was passed over for lack of that.
+    awaited: int | None = None
+    # When it last stopped holding work back.
+    reopened_at: float = 0.0
+
+    @property
+    def remaining(self) -> int:
+        return max(0, self.amount - self.spent - self.reserved)
+
+    @property
+    def used_up(self) -> bool:
+        return self.spent >= self.amount
+
+    def admits(self, need: int) -> bool:
+        """Returns whether work that is known to need this much may start."""
+        return not self.used_up and need <= self.remaining
+
+    def add_spent(self, change: int) -> None:
+        # Agents report what they like, and the sum must fit 64 bits.
+        self.spent = max(0, min(self.spent + change, 4 * CEILING))
+
+    def renew(self, now: float) -> None:
+        self.spent, self.started_at = 0, now
+        self.renews_at = next_period_start(now, self.period, self.timezone)
+
+    def refusal(self, need: int, now: float) -> Refusal:
+        whose = "the hub" if self.name == HUB else quoted(self.name)
+        budget = f"the budget of {money.dollars(self.amount)} a {self.period} for {whose}"
+        if self.used_up:
+            problem = f"{budget} is used up"
+        else:
+            left = money.dollars(self.remaining)
+            problem = f"{money.dollars(need)} is needed, and {left} remains of {budget}"
+        renewal = datetime.fromtimestamp(self.renews_at, time_zone(self.timezone))
+        detail = f"{problem}; it renews on {renewal:%Y-%m-%d} ({self.timezone})"
+        return Refusal(Code.MANDATE, STANDING_BUDGET, detail, max(0, self.renews_at - now))
