@@ -16,12 +16,16 @@ def fetch(
     content_type: str = "application/json",
     timeout_s: float = TIMEOUT_S,
 ) -> bytes:
-    """POSTs if there is a body. An error carries what the server said, which may quote the URL."""
+    """Returns the response to a GET, or to a POST if there is a body.
+
+    An HTTP error raises OSError with the server's response, which may quote secrets in the URL.
+    """
     endpoint = Endpoint.parse(url)
     proxies = urllib.request.ProxyHandler({} if is_this_machine(endpoint.host) else None)
     request = urllib.request.Request(endpoint.url, body, {"Content-Type": content_type})
     for name, value in endpoint.headers.items():
-        request.add_unredirected_header(name, value)  # a redirect may lead to another host
+        # Credentials must not follow a redirect, which may lead to another host.
+        request.add_unredirected_header(name, value)
     try:
         with urllib.request.build_opener(proxies).open(request, timeout=timeout_s) as reply:
             return bytes(reply.read(MAX_BYTES))

@@ -1,7 +1,7 @@
 """Checkpoints as text notes on a Nostr relay, in the messages of NIP-01.
 
-nostr-sdk only signs here. Its client reports a refused or unanswered query as one with no events,
-and does not send a URL's password.
+nostr-sdk is used only for signing. Its client would report a refused or unanswered query as one
+with no events, and would not send a URL's password.
 """
 
 import json
@@ -34,11 +34,12 @@ class NostrAnchor(Archive):
 
     def __init__(self, url: str, key: Key) -> None:
         self._relay = Endpoint.parse(url)
-        # Derived, so that a hub with a restored store finds what it published before.
+        # The Nostr key is derived from the hub's, so that a hub restored from a backup still finds
+        # the notes that it published.
         self._keys = nostr.Keys.parse(sha256(b"soma/1 nostr\n" + key.seed).hexdigest())
 
     def _replies(self, *request: Any) -> Generator[Any, None, None]:
-        """The relay's messages. It never just ends: silence and a lost connection are errors."""
+        """Sends a request and yields the replies. It raises on a timeout or a lost connection."""
         with open_socket(
             self._relay.url,
             additional_headers=self._relay.headers,
@@ -69,7 +70,7 @@ class NostrAnchor(Archive):
         author, notes = self._keys.public_key().to_hex(), []
         wanted = {"authors": [author], "kinds": [TEXT_NOTE], "limit": MAX_READ}
         with closing(self._replies("REQ", SUBSCRIPTION, wanted)) as replies:
-            # Only EOSE says that the relay has given all that it holds.
+            # The answer is complete only when the relay sends EOSE ("end of stored events").
             while (reply := next(replies))[:2] != ["EOSE", SUBSCRIPTION]:
                 if reply[:2] == ["CLOSED", SUBSCRIPTION]:
                     raise OSError(f"the relay refused the query: {' '.join(map(str, reply[2:]))}")

@@ -137,6 +137,7 @@ class SqliteSql:
         try:
             self._cursor.execute(statement)
             yield self.transaction
+            # The commit stays on this thread: moving it to another measured no faster.
             self._cursor.execute("COMMIT")
         except _DISK_ERRORS as error:
             raise DiskError(self.halted or str(error)) from error
@@ -207,6 +208,7 @@ class SqliteStore:
             except apsw.BusyError:  # a race to change the mode skips the busy handler
                 if not _keep_trying(tries := tries + 1):
                     raise
+        # The page size and the checkpoint interval are SQLite's defaults. Others were no faster.
         connection.pragma("synchronous", "full")
         connection.pragma("fullfsync", True)  # or macOS stops at the drive's cache
         connection.pragma("cache_size", -32_000)
