@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from soma.accounting import money
+from soma.accounting.model_usage import ByModel
 from soma.accounting.reservation import Reservation
 from soma.limits import MAX_USD
 from soma.mandate import enforce
@@ -85,6 +86,10 @@ class Ledger:
     held: int = 0
     held_at: float = 0.0
     held_in: dict[str, int] = field(default_factory=dict)
+    # What the gateway's settled calls used, over the envelope and all below it.
+    models: ByModel = field(default_factory=dict)
+    # What its unsettled calls have reserved, here and below as far as the next limits.
+    in_flight: int = 0
 
     @property
     def may_spend_more(self) -> bool:
@@ -142,6 +147,19 @@ def grantable_later(chain: Chain) -> int:
         if ledger.limit is not None:
             most = min(most, ledger.limit - ledger.spent - prices)
     return max(0, most)
+
+
+def post_in_flight(chain: Chain, amount: int) -> None:
+    """Counts a model call's reservation up to the nearest limit, to which any rest will return."""
+    for ledger in chain:
+        ledger.in_flight += amount
+        if ledger.limit is not None:
+            break
+
+
+def in_flight(chain: Chain) -> int:
+    """Returns the most that model calls in flight can return to the first ledger's budget."""
+    return next((ledger for ledger in chain if ledger.limit is not None), chain[-1]).in_flight
 
 
 def overspent_at(chain: Chain) -> int | None:

@@ -82,6 +82,8 @@ class Record:
     routing: str | None = None
     # The sender's trace context, as `soma.wire.trace` joins it.
     trace: str | None = None
+    # Set if the operator sent it, and so lets its tree use the keys of model providers.
+    by_operator: bool | None = None
 
     ended: tuple[Ended, ...] = ()
     declined_by: tuple[str, ...] = ()

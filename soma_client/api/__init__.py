@@ -6,6 +6,7 @@ from soma_client.api.history import HistoryApi
 from soma_client.api.limits import LimitsApi
 from soma_client.api.memory import MemoryApi
 from soma_client.api.operations import OperationsApi
+from soma_client.api.providers import ProvidersApi
 from soma_client.api.registry import RegistryApi
 from soma_client.api.sending import SendingApi
 from soma_client.api.work import WorkApi
@@ -16,6 +17,7 @@ class Api(
     WorkApi,
     DelegationApi,
     LimitsApi,
+    ProvidersApi,
     RegistryApi,
     MemoryApi,
     HistoryApi,

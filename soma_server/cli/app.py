@@ -23,7 +23,7 @@ COMMAND_MODULES = (
     *("work.envelopes", "work.delegation", "work.reading", "memory.facts", "memory.artifacts"),
     *("work.worker", "work.payments", "work.signers", "work.mcp"),
     *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
-    "admin.limits",
+    *("admin.limits", "admin.providers"),
     *("admin.backups", "admin.migrate", "admin.doctor", "admin.console", "admin.conformance"),
 )
 

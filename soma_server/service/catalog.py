@@ -32,6 +32,8 @@ from soma_server.service.federation import (
     remote_payments,
     reports,
 )
+from soma_server.service.gateway import admission as model_admission
+from soma_server.service.gateway import books, providers
 from soma_server.service.history import anchors, audit, checkpoints, exports
 from soma_server.service.memory import artifacts, facts, recall
 from soma_server.service.payments import billing, settlement
@@ -85,6 +87,14 @@ _HANDLERS = (
     exports.export_history,
     exports.import_history,
     exports.list_histories,
+    providers.add_provider,
+    providers.list_providers,
+    providers.set_model_price,
+    providers.remove_provider,
+    model_admission.admit,
+    books.watch,
+    books.settle,
+    books.list_model_calls,
     send.send,
     retry.retry,
     inbox.list_inbox,
@@ -158,7 +168,7 @@ AFTER_MOVES = (
 # Budgets renew first, so that what follows meets the new period.
 SWEEPS = (standing.renew_due, reservations.expire_due, parking.release_due)
 
-RESERVATION_EXPIRY = reservations.ExpiryHooks(hooks=())
+RESERVATION_EXPIRY = reservations.ExpiryHooks(hooks=(books.on_expiry,))
 
 # Each has a thread of its own. They are started in this order.
 PERIODIC_TASKS = [

@@ -13,10 +13,12 @@ from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
 from soma_server.store.lineage import Lineage
+from soma_server.store.model_calls import ModelCalls
 from soma_server.store.offers import Offers
 from soma_server.store.outages import Outages
 from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
+from soma_server.store.providers import Providers
 from soma_server.store.publicity import Publicity
 from soma_server.store.queue import Head, Queue
 from soma_server.store.reservations import Reservations
@@ -37,6 +39,8 @@ class Transaction:
         self.accounts = Accounts(sql)
         self.reservations = Reservations(sql)
         self.standing = StandingBudgets(sql)
+        self.providers = Providers(sql)
+        self.model_calls = ModelCalls(sql)
         self.payments = Payments(sql)
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)

@@ -10,6 +10,7 @@ from soma.work.record import Record
 from soma_server.store.documents import ledger_text, read_ledger, read_trail, trail_text
 from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
+from soma_server.store.providers import PROVIDERS_VERSION
 
 # Each field of `Record` before `mailbox` is a column of `envelopes`, and each from there up to
 # `ended` is a column of `states`. A new field there needs only its column in the migration.
@@ -52,7 +53,7 @@ _HEAD = (
 )
 _COUNTERS = (
     f"SELECT {_HEAD}, (SELECT max(seq) FROM envelopes),"
-    " (SELECT last_position FROM inbox_counter WHERE one = 1)"
+    f" (SELECT last_position FROM inbox_counter WHERE one = 1), {PROVIDERS_VERSION}"
 )
 _SET_LAST_POSITION = (
     "INSERT INTO inbox_counter (one, last_position) VALUES (1, ?)"
@@ -111,14 +112,14 @@ class Queue:
     def head(self) -> Head:
         return _head(self._sql.rows(f"SELECT {_HEAD}")[0])
 
-    def counters(self) -> tuple[Head, int, int]:
-        """Returns the head, the last envelope key and the last inbox position.
+    def counters(self) -> tuple[Head, int, int, int]:
+        """Returns the head, the last envelope key, the last inbox position and `PROVIDERS_VERSION`.
 
         Events, keys and positions are numbered independently. One query reads all that a batch
         needs.
         """
-        [(*head, last_envelope, last_position)] = self._sql.rows(_COUNTERS)
-        return _head(head), last_envelope or 0, last_position or 0
+        [(*head, last_envelope, last_position, providers)] = self._sql.rows(_COUNTERS)
+        return _head(head), last_envelope or 0, last_position or 0, providers
 
     def set_expiry(self, record: Record) -> None:
         self._sql.update("envelopes", ("expires_at",), "seq", [(record.expires_at, record.seq)])

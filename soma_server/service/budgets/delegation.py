@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from soma import limits
-from soma.accounting import budget, metering, money
+from soma.accounting import budget, metering, model_usage, money
 from soma.accounting.budget import Ledger
 from soma.names import ANYONE
 from soma.refusal import quoted
@@ -16,7 +16,7 @@ from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import policy, tree, usage
+from soma_server.service.budgets import models, policy, tree, usage
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
@@ -104,6 +104,7 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
                 sums.measured = metering.add(sums.measured, below.measured)
             if node is not None:
                 usage.fill_metered(node.usage, sums.reported, sums.cost, sums.measured)
+                models.fill(node.usage, model_usage.listed(ledger.models))
             return sums
 
         top = view.find(call.request.id)

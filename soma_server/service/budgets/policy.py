@@ -42,6 +42,7 @@ def consult(
     amount: int,
     calls: int = 0,
     agent: str | None = None,
+    model: str | None = None,
 ) -> None:
     """Asks about an action by `agent`, which is the caller unless it is given."""
     plugins = batch.node.plugins
@@ -58,6 +59,8 @@ def consult(
         "depth": ledger.depth if ledger else 0,
         "at": batch.now,
     }
+    if model is not None:
+        action["model"] = model
     # A copy, since the plugin runs on another thread.
     limits = copy.deepcopy(mandate_of(ledger))
     allowed, reason = by.ask(

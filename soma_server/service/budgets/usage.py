@@ -10,6 +10,7 @@ from typing import Any
 from soma import limits
 from soma.accounting import budget, metering, money
 from soma.accounting.metering import RESOURCES, RateMeter, Usage
+from soma.accounting.model_usage import ModelSums
 from soma.refusal import invalid, nearest, quoted
 from soma.v1 import accounts_pb2
 from soma.v1 import delegation_pb2 as pb
@@ -19,7 +20,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Event, Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import reputation, standing, tree
+from soma_server.service.budgets import models, reputation, standing, tree
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
@@ -198,14 +199,22 @@ def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
     until = request.until if request.HasField("until") else limits.MAX_UNIX_S
     end_hour = math.ceil(limits.seconds("until", until, limits.MAX_UNIX_S) / 3600)
 
+    def label_of(span: int) -> str:
+        return time.strftime(spelling, time.gmtime(span * hours * 3600))
+
     def read(view: Snapshot) -> pb.UsageResponse:
         totals = defaultdict[tuple[str, str], Sums](_sums)
-        rows = view.tx.accounts.usage(call.agent, int(since // 3600), end_hour, hours)
-        for span, agent, *values in rows:
+        by_model = defaultdict[tuple[str, str], list[tuple[str, str, ModelSums]]](list)
+        wanted = call.agent, int(since // 3600), end_hour, hours
+        for span, agent, *values in view.tx.accounts.usage(*wanted):
             if permissions.acts_as(view, call.caller, agent):
-                sums = totals[time.strftime(spelling, time.gmtime(span * hours * 3600)), agent]
+                sums = totals[label_of(span), agent]
                 for column, value in zip(USAGE_COLUMNS, values, strict=True):
                     sums[column] += value
+        for span, agent, provider, model, *values in view.tx.model_calls.usage(*wanted):
+            if permissions.acts_as(view, call.caller, agent):
+                totals.setdefault((label_of(span), agent), _sums())
+                by_model[label_of(span), agent].append((provider, model, ModelSums(*values)))
         node = view.node
         rates = {} if "meter" in node.plugins.parts else node.settings.rates
         response = pb.UsageResponse(rates=rates)
@@ -219,6 +228,7 @@ def report(batch: Batch, call: Call[pb.UsageRequest]) -> Any:
                 "storage_writes": sums["measured_writes"],
             }
             fill_metered(row.usage, sums, sums["reported_cost"], own)
+            models.fill(row.usage, by_model[label, agent])
         return response
 
     return priced(batch, call, read, "rows")

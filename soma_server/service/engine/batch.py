@@ -72,7 +72,7 @@ class Batch:
         self.tx = tx
         self.now = node.clock()
         # The last event number, envelope key and inbox position. None follows from another.
-        head, self.last_envelope, self.last_position = tx.queue.counters()
+        head, self.last_envelope, self.last_position, self.providers_version = tx.queue.counters()
         self.last_seq, self._due_at, self.limits_due_at, self.limits_version = head
         # Without limits, no operation reads or writes anything for them.
         self.has_limits = self.limits_due_at is not None

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from soma.accounting import money, receipts
+from soma.accounting import model_usage, money, receipts
 from soma.names import ANYONE, address, label
 from soma.refusal import invalid
 from soma.v1 import envelope_pb2
@@ -16,7 +16,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.access import permissions, signatures
-from soma_server.service.budgets import tree
+from soma_server.service.budgets import models, tree
 from soma_server.service.budgets.reputation import Receipts
 from soma_server.service.engine import results, views
 from soma_server.service.engine.batch import Batch, closing_of
@@ -49,6 +49,8 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
     )
     views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))
     tree.fill_budget(response.budget, batch, record)
+    if record.ledger and record.ledger.models:
+        response.model_usage.extend(models.shown(model_usage.listed(record.ledger.models)))
     if result and record.status is State.DONE:
         response.artifacts.extend(result.artifacts(batch.tx))
         if receipt := batch.part(Receipts).of(result):

@@ -117,6 +117,7 @@ def _new_record(node: Node, admission: Admission) -> Record:
         digest=hashlib.sha256(content).digest(),
         mailbox=admission.recipient,
         trace=stated_trace or (parent.trace if parent else None),
+        by_operator=admission.by.caller.operator or None,
         ledger=admission.ledger,
         body=drafts.sealed(node, admission.by, draft, content),
         events=[Event(Move.SEND, State.QUEUED, sender)],

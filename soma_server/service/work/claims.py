@@ -28,6 +28,7 @@ from soma_server.service.engine.batch import (
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import Uptime
+from soma_server.service.gateway.leases import add_llm
 from soma_server.service.memory import attachments, context, recall
 from soma_server.service.work import eligibility, funding
 from soma_server.service.work.eligibility import ClaimSteps
@@ -126,6 +127,8 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
     if not repeat:
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
     response = _response(batch, record)
+    if batch.providers_version:
+        add_llm(batch, call, record, response)
     return (
         _packed(batch, record, agent, response)
         if context.is_wanted(response.envelope)

@@ -22,6 +22,7 @@ from soma_server.transports import artifact_streams
 from soma_server.transports.a2a.routes import a2a_routes
 from soma_server.transports.advertising import Advertiser
 from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.gateway import GatewayRoutes
 from soma_server.transports.http import metrics
 from soma_server.transports.http.console import console_routes
 from soma_server.transports.http.origin_guard import OriginGuard
@@ -64,7 +65,8 @@ def build_app(dispatcher: Dispatcher) -> ASGIApp:
     routes.append(Route("/metrics", partial(metrics.scrape, dispatcher)))
     routes.append(Route("/mcp", McpEndpoint(dispatcher).answer, methods=["POST"]))
     routes.append(Route("/livez", alive))
-    return OriginGuard(Routes(routes, partial(_no_route, dispatcher)), dispatcher.settings)
+    app = GatewayRoutes(dispatcher, Routes(routes, partial(_no_route, dispatcher)))
+    return OriginGuard(app, dispatcher.settings)
 
 
 async def _no_route(dispatcher: Dispatcher, request: Request, methods: list[str]) -> Response:

@@ -148,6 +148,23 @@ TABLE = {
     "export_history": Row(OPERATOR, lambda w: {"limit": 1}, cli=False),
     "import_history": Row(OPERATOR, lambda w: {"page": foreign_page()}, cli=False),
     "list_histories": Row(OPERATOR, cli=lambda _: ["history", "list"]),
+    "add_provider": Row(
+        OPERATOR, lambda w: {"name": "openai"}, lambda _: ["providers", "add", "openai"]
+    ),
+    "list_providers": Row(OPERATOR, cli=lambda _: ["providers", "list"]),
+    "set_model_price": Row(
+        OPERATOR,
+        lambda w: {
+            "provider": w.hub.add_provider("openai").name,
+            "price": {"model": "m"},
+            "remove": True,
+        },
+        lambda _: ["providers", "price", "openai", "m", "--remove"],
+    ),
+    "remove_provider": Row(
+        OPERATOR, lambda w: {"name": "openai"}, lambda _: ["providers", "remove", "openai"]
+    ),
+    "list_model_calls": Row(PARTIES, lambda w: {"id": w.queued()}),
     "add_peer": Row(OPERATOR, lambda w: some_peer(), lambda m: ["peer", "add", *m.values()]),
     "list_peers": Row(OPERATOR, cli=lambda _: ["peer", "list"]),
     "remove_peer": Row(OPERATOR, lambda w: {"name": "b"}, lambda _: ["peer", "remove", "b"]),

@@ -1,6 +1,7 @@
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -44,16 +45,44 @@ class Usage(_message.Message):
     def __init__(self, tokens: _Optional[int] = ..., cpu_seconds: _Optional[float] = ..., bytes_out: _Optional[int] = ..., storage_writes: _Optional[int] = ..., external_calls: _Optional[int] = ..., cost_usd: _Optional[float] = ..., model: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ...) -> None: ...
 
 class Metered(_message.Message):
-    __slots__ = ("reported", "reported_usd", "measured", "measured_usd")
+    __slots__ = ("reported", "reported_usd", "measured", "measured_usd", "model", "model_usd")
     REPORTED_FIELD_NUMBER: _ClassVar[int]
     REPORTED_USD_FIELD_NUMBER: _ClassVar[int]
     MEASURED_FIELD_NUMBER: _ClassVar[int]
     MEASURED_USD_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    MODEL_USD_FIELD_NUMBER: _ClassVar[int]
     reported: Usage
     reported_usd: float
     measured: Usage
     measured_usd: float
-    def __init__(self, reported: _Optional[_Union[Usage, _Mapping]] = ..., reported_usd: _Optional[float] = ..., measured: _Optional[_Union[Usage, _Mapping]] = ..., measured_usd: _Optional[float] = ...) -> None: ...
+    model: _containers.RepeatedCompositeFieldContainer[ModelUsage]
+    model_usd: float
+    def __init__(self, reported: _Optional[_Union[Usage, _Mapping]] = ..., reported_usd: _Optional[float] = ..., measured: _Optional[_Union[Usage, _Mapping]] = ..., measured_usd: _Optional[float] = ..., model: _Optional[_Iterable[_Union[ModelUsage, _Mapping]]] = ..., model_usd: _Optional[float] = ...) -> None: ...
+
+class ModelUsage(_message.Message):
+    __slots__ = ("provider", "model", "calls", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "reasoning_tokens", "cost_usd", "estimated_usd")
+    PROVIDER_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    CALLS_FIELD_NUMBER: _ClassVar[int]
+    INPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    CACHE_READ_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    CACHE_WRITE_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    REASONING_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    COST_USD_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATED_USD_FIELD_NUMBER: _ClassVar[int]
+    provider: str
+    model: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cache_read_tokens: int
+    cache_write_tokens: int
+    reasoning_tokens: int
+    cost_usd: float
+    estimated_usd: float
+    def __init__(self, provider: _Optional[str] = ..., model: _Optional[str] = ..., calls: _Optional[int] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cache_read_tokens: _Optional[int] = ..., cache_write_tokens: _Optional[int] = ..., reasoning_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ..., estimated_usd: _Optional[float] = ...) -> None: ...
 
 class Receipt(_message.Message):
     __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature", "result_salt")

@@ -231,12 +231,14 @@ class ClaimResponse(Model):
     """The first 1000 children that earlier attempts sent."""
     more_children: bool
     """Whether it has more children than that. `List` with `parent_id` gives them all."""
+    llm: Llm | None
+    """How to call models under this lease. Absent while the hub has no provider."""
     traceparent: str | None
     """The sender's W3C trace context, if it gave one. No signature covers it."""
     tracestate: str | None
     """Its vendors' part."""
 
-    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], more_children: bool, traceparent: str | None, tracestate: str | None) -> None:
+    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], more_children: bool, llm: Llm | None, traceparent: str | None, tracestate: str | None) -> None:
         self.envelope = envelope
         self.context = context
         self.lease = lease
@@ -244,6 +246,7 @@ class ClaimResponse(Model):
         self.mandate = mandate
         self.children = children
         self.more_children = more_children
+        self.llm = llm
         self.traceparent = traceparent
         self.tracestate = tracestate
 
@@ -257,6 +260,7 @@ class ClaimResponse(Model):
             Mandate.from_proto(m.mandate) if m.HasField('mandate') else None,
             [Child.from_proto(v) for v in m.children[:]],
             m.more_children,
+            Llm.from_proto(m.llm) if m.HasField('llm') else None,
             m.traceparent if m.HasField('traceparent') else None,
             m.tracestate if m.HasField('tracestate') else None,
         )
@@ -346,6 +350,60 @@ class Child(Model):
             m.id,
             m.to,
             _Status[m.status],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Llm(Model):
+    """How the holder of a lease calls models."""
+
+    key: str
+    """Goes where an SDK puts any API key. It is good only for model calls under this lease token."""
+    base_urls: dict[str, str]
+    """By provider, each as its API's SDK takes it. Empty from a hub that serves no HTTP."""
+    apis: dict[str, LlmApi]
+    """By provider, which API it speaks and how that API's SDKs are set up."""
+    unset_env: list[str]
+    """Variables that may hold a provider's real key, which a command should not inherit."""
+
+    def __init__(self, key: str, base_urls: dict[str, str], apis: dict[str, LlmApi], unset_env: list[str]) -> None:
+        self.key = key
+        self.base_urls = base_urls
+        self.apis = apis
+        self.unset_env = unset_env
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Llm:
+        return cls(
+            m.key,
+            {k: v for k, v in sorted(m.base_urls.items())},
+            {k: LlmApi.from_proto(v) for k, v in sorted(m.apis.items())},
+            m.unset_env[:],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class LlmApi(Model):
+    """An API, and the variables that its SDKs read."""
+
+    name: str
+    """`openai` or `anthropic`."""
+    base_url_env: str
+    """The variable for the base URL."""
+    key_env: str
+    """The variable for the key."""
+
+    def __init__(self, name: str, base_url_env: str, key_env: str) -> None:
+        self.name = name
+        self.base_url_env = base_url_env
+        self.key_env = key_env
+
+    @classmethod
+    def from_proto(cls, m: Any) -> LlmApi:
+        return cls(
+            m.name,
+            m.base_url_env,
+            m.key_env,
         )
 
 
@@ -491,8 +549,10 @@ class GetResponse(Model):
     """Whether its contents were erased. Its goal and task then read `(pruned)`."""
     result_text: str | None
     """The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise."""
+    model_usage: list[ModelUsage]
+    """What model calls cost, with all below it, by model and dearest first."""
 
-    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None) -> None:
+    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage]) -> None:
         self.envelope = envelope
         self.signature_ok = signature_ok
         self.history = history
@@ -505,6 +565,7 @@ class GetResponse(Model):
         self.payment = payment
         self.pruned = pruned
         self.result_text = result_text
+        self.model_usage = model_usage
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -521,6 +582,7 @@ class GetResponse(Model):
             Payment.from_proto(m.payment) if m.HasField('payment') else None,
             m.pruned,
             m.result_text if m.HasField('result_text') else None,
+            [ModelUsage.from_proto(v) for v in m.model_usage[:]],
         )
 
 
@@ -656,6 +718,59 @@ class Usage(Model):
             m.model if m.HasField('model') else None,
             m.input_tokens if m.HasField('input_tokens') else None,
             m.output_tokens if m.HasField('output_tokens') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ModelUsage(Model):
+    """The sums of the gateway's calls to one model."""
+
+    provider: str
+    """The provider's name."""
+    model: str
+    """The model. Beyond 64 models in one tree, the rest are summed as `(other)`."""
+    calls: int
+    """How many calls were settled."""
+    input_tokens: int
+    """All the tokens that they read, cached ones included."""
+    output_tokens: int
+    """All the tokens that they wrote, reasoning included."""
+    cache_read_tokens: int
+    """Of the input, those read from a cache."""
+    cache_write_tokens: int
+    """Of the input, those written to a cache."""
+    reasoning_tokens: int
+    """Of the output, those spent on reasoning."""
+    cost_usd: float
+    """What was charged, in USD."""
+    estimated_usd: float
+    """The part of that which is a bound, because the provider's own usage never came."""
+
+    def __init__(self, provider: str, model: str, calls: int, input_tokens: int, output_tokens: int, cache_read_tokens: int, cache_write_tokens: int, reasoning_tokens: int, cost_usd: float, estimated_usd: float) -> None:
+        self.provider = provider
+        self.model = model
+        self.calls = calls
+        self.input_tokens = input_tokens
+        self.output_tokens = output_tokens
+        self.cache_read_tokens = cache_read_tokens
+        self.cache_write_tokens = cache_write_tokens
+        self.reasoning_tokens = reasoning_tokens
+        self.cost_usd = cost_usd
+        self.estimated_usd = estimated_usd
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ModelUsage:
+        return cls(
+            m.provider,
+            m.model,
+            m.calls,
+            m.input_tokens,
+            m.output_tokens,
+            m.cache_read_tokens,
+            m.cache_write_tokens,
+            m.reasoning_tokens,
+            m.cost_usd,
+            m.estimated_usd,
         )
 
 
@@ -1009,12 +1124,18 @@ class Metered(Model):
     """What the hub measured of its own work. Its cost is never drawn from a budget."""
     measured_usd: float
     """What that would cost, in USD."""
+    model: list[ModelUsage]
+    """What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget."""
+    model_usd: float
+    """What that cost, in USD."""
 
-    def __init__(self, reported: Usage, reported_usd: float, measured: Usage, measured_usd: float) -> None:
+    def __init__(self, reported: Usage, reported_usd: float, measured: Usage, measured_usd: float, model: list[ModelUsage], model_usd: float) -> None:
         self.reported = reported
         self.reported_usd = reported_usd
         self.measured = measured
         self.measured_usd = measured_usd
+        self.model = model
+        self.model_usd = model_usd
 
     @classmethod
     def from_proto(cls, m: Any) -> Metered:
@@ -1023,6 +1144,8 @@ class Metered(Model):
             m.reported_usd,
             Usage.from_proto(m.measured),
             m.measured_usd,
+            [ModelUsage.from_proto(v) for v in m.model[:]],
+            m.model_usd,
         )
 
 
@@ -2862,4 +2985,260 @@ class ExchangeResponse(Model):
         return cls(
             m.answer,
             m.signature,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AddProviderResponse(Model):
+    """The provider is added."""
+
+    provider: Provider
+    """The provider."""
+
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AddProviderResponse:
+        return cls(
+            Provider.from_proto(m.provider),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Provider(Model):
+    """A service that runs models."""
+
+    name: str
+    """Its name, which is the payee of its calls."""
+    api: str
+    """The API that it speaks: `openai` or `anthropic`."""
+    base_url: str
+    """Its address, as that API's SDK takes it."""
+    key_env: str
+    """The variable of the hub's environment that holds its key. Empty if it takes none."""
+    key_set: bool
+    """Whether that variable is set in the process that answered."""
+    no_replay: bool
+    """Whether its replies are never recorded for an interrupted run to replay."""
+    shared_ids: list[str]
+    """The provider's ids, such as those of files, that every agent may use. `*` stands for all."""
+    prices: list[ModelPrice]
+    """The operator's own prices, by model."""
+
+    def __init__(self, name: str, api: str, base_url: str, key_env: str, key_set: bool, no_replay: bool, shared_ids: list[str], prices: list[ModelPrice]) -> None:
+        self.name = name
+        self.api = api
+        self.base_url = base_url
+        self.key_env = key_env
+        self.key_set = key_set
+        self.no_replay = no_replay
+        self.shared_ids = shared_ids
+        self.prices = prices
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Provider:
+        return cls(
+            m.name,
+            m.api,
+            m.base_url,
+            m.key_env,
+            m.key_set,
+            m.no_replay,
+            m.shared_ids[:],
+            [ModelPrice.from_proto(v) for v in m.prices[:]],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ModelPrice(Model):
+    """What a model costs, in USD for a million tokens, and its limits."""
+
+    model: str
+    """The model, exactly as requests name it."""
+    input: float | None
+    """Input tokens."""
+    output: float | None
+    """Output tokens."""
+    cache_read: float | None
+    """Input read from a cache. Default: as `input`."""
+    cache_write: float | None
+    """Input written to a cache. Default: 1.25 times `input`."""
+    long_cache_write: float | None
+    """Input written to a long-lived cache. Default: twice `input`."""
+    context: int | None
+    """Its context window, in tokens."""
+    max_output: int | None
+    """The most tokens that it can write."""
+
+    def __init__(self, model: str, input: float | None, output: float | None, cache_read: float | None, cache_write: float | None, long_cache_write: float | None, context: int | None, max_output: int | None) -> None:
+        self.model = model
+        self.input = input
+        self.output = output
+        self.cache_read = cache_read
+        self.cache_write = cache_write
+        self.long_cache_write = long_cache_write
+        self.context = context
+        self.max_output = max_output
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ModelPrice:
+        return cls(
+            m.model,
+            m.input if m.HasField('input') else None,
+            m.output if m.HasField('output') else None,
+            m.cache_read if m.HasField('cache_read') else None,
+            m.cache_write if m.HasField('cache_write') else None,
+            m.long_cache_write if m.HasField('long_cache_write') else None,
+            m.context if m.HasField('context') else None,
+            m.max_output if m.HasField('max_output') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListProvidersResponse(Model):
+    """The providers."""
+
+    providers: list[Provider]
+    """By name."""
+
+    def __init__(self, providers: list[Provider]) -> None:
+        self.providers = providers
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListProvidersResponse:
+        return cls(
+            [Provider.from_proto(v) for v in m.providers[:]],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SetModelPriceResponse(Model):
+    """The price is set."""
+
+    provider: Provider
+    """The provider, with all its prices."""
+
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SetModelPriceResponse:
+        return cls(
+            Provider.from_proto(m.provider),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemoveProviderResponse(Model):
+    """There is no such provider any more. Calls in flight go on to their end."""
+
+    removed: bool
+    """Whether there was one."""
+
+    def __init__(self, removed: bool) -> None:
+        self.removed = removed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemoveProviderResponse:
+        return cls(
+            m.removed,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListModelCallsResponse(Model):
+    """A page of model calls."""
+
+    calls: list[ModelCall]
+    """The calls."""
+    cursor: str
+    """Where this page ends."""
+    more: bool
+    """Whether more follow."""
+
+    def __init__(self, calls: list[ModelCall], cursor: str, more: bool) -> None:
+        self.calls = calls
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListModelCallsResponse:
+        return cls(
+            [ModelCall.from_proto(v) for v in m.calls[:]],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ModelCall(Model):
+    """One call through the gateway. Its prompt and reply are not part of it."""
+
+    attempt: int
+    """The attempt that made it."""
+    agent: str
+    """The agent that made it."""
+    provider: str
+    """The provider's name."""
+    model: str
+    """The model that it asked for."""
+    started_at: float
+    """When its cost was reserved, in Unix seconds."""
+    duration_s: float
+    """The time from then until it was settled."""
+    http_status: int
+    """The provider's HTTP status, or 0 if none was seen."""
+    input_tokens: int
+    """All the tokens that it read, cached ones included."""
+    output_tokens: int
+    """All the tokens that it wrote, reasoning included."""
+    cache_read_tokens: int
+    """Of the input, those read from a cache."""
+    cache_write_tokens: int
+    """Of the input, those written to a cache."""
+    reasoning_tokens: int
+    """Of the output, those spent on reasoning."""
+    cost_usd: float
+    """What was charged, in USD. Any part above `reserved_usd` is the hub's overrun."""
+    reserved_usd: float
+    """Its worst case, in USD."""
+    estimated: bool
+    """Whether the charge is a bound, because the provider's own usage never came."""
+
+    def __init__(self, attempt: int, agent: str, provider: str, model: str, started_at: float, duration_s: float, http_status: int, input_tokens: int, output_tokens: int, cache_read_tokens: int, cache_write_tokens: int, reasoning_tokens: int, cost_usd: float, reserved_usd: float, estimated: bool) -> None:
+        self.attempt = attempt
+        self.agent = agent
+        self.provider = provider
+        self.model = model
+        self.started_at = started_at
+        self.duration_s = duration_s
+        self.http_status = http_status
+        self.input_tokens = input_tokens
+        self.output_tokens = output_tokens
+        self.cache_read_tokens = cache_read_tokens
+        self.cache_write_tokens = cache_write_tokens
+        self.reasoning_tokens = reasoning_tokens
+        self.cost_usd = cost_usd
+        self.reserved_usd = reserved_usd
+        self.estimated = estimated
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ModelCall:
+        return cls(
+            m.attempt,
+            m.agent,
+            m.provider,
+            m.model,
+            m.started_at,
+            m.duration_s,
+            m.http_status,
+            m.input_tokens,
+            m.output_tokens,
+            m.cache_read_tokens,
+            m.cache_write_tokens,
+            m.reasoning_tokens,
+            m.cost_usd,
+            m.reserved_usd,
+            m.estimated,
         )
