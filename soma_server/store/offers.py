@@ -86,6 +86,7 @@ class Offers:
     def reopen_for(self, agent: str) -> None:
         """Makes an agent look at every offer again."""
         self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
+        self._wake_other_processes()
 
     def reopen_from(self, seq: int, position: int) -> None:
         """Makes every agent look again at all offers from this key, and this position, on."""
@@ -95,6 +96,16 @@ class Offers:
         shorten = "UPDATE skipped_offers SET high = ? WHERE ordering = ? AND high >= ?"
         rows = [(first - 1, ordering, first) for ordering, first in firsts]
         self._sql.write("skipped_offers", shorten, rows)
+        self._wake_other_processes()
+
+    def _wake_other_processes(self) -> None:
+        """A reopened offer has no new event, so their waiting claims would not hear of it."""
+        self._sql.write(
+            "limits_signal",
+            "INSERT INTO limits_signal (one, version) VALUES (1, 1)"
+            " ON CONFLICT (one) DO UPDATE SET version = limits_signal.version + 1",
+            [()],
+        )
 
     def _split(self, audience: str, ordering: Ordering, place: int) -> None:
         """Cuts one place out of every agent's ranges, because the offer there has changed."""
