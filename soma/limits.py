@@ -12,6 +12,23 @@ MAX_LIST = 256
 MAX_REASON = 8192
 MAX_PROGRESS = 4096
 MAX_ATTEMPTS = 100
+# In characters: a key, a question or an answer, and one option.
+MAX_KEY = 256
+MAX_QUESTION = 32_768
+MAX_OPTION = 256
+MAX_OPTIONS = 64
+# In bytes: a step's value or a state, one partial output, and all that one envelope records.
+MAX_STEP = 256 << 10
+MAX_OUTPUT = 64 << 10
+MAX_JOURNAL = 64 << 20
+# How many one envelope may have, over all its attempts.
+MAX_STEPS = 10_000
+MAX_OUTPUTS = 10_000
+MAX_QUESTIONS = 1000
+MAX_SUSPENSIONS = 1000
+MAX_PROGRESS_EVENTS = 1000
+# The children that one suspension names.
+MAX_AWAITED = 20_000
 MAX_DEPTH = 64
 MAX_PAGE = 1000
 MAX_LEASE_S = 86_400

@@ -83,9 +83,14 @@ def openapi(comments: dict[str, str]) -> Schema:
     paths: dict[str, Schema] = {}
     for rpc in RPCS.values():
         paths.setdefault(rpc.http_path, {})[rpc.http_method.lower()] = _operation(rpc, definitions)
-    following = paths[RPCS["list_inbox"].http_path]["get"]
-    following["parameters"].append({"name": "follow", "in": "query", "schema": {"type": "boolean"}})
-    following["responses"]["200"]["content"]["text/event-stream"] = {"schema": {"type": "string"}}
+    for name in ("list_inbox", "list_events"):
+        followed = paths[RPCS[name].http_path]["get"]
+        followed["parameters"].append(
+            {"name": "follow", "in": "query", "schema": {"type": "boolean"}}
+        )
+        followed["responses"]["200"]["content"]["text/event-stream"] = {
+            "schema": {"type": "string"}
+        }
     paths |= _artifact_streams(definitions)
     refusal = _reply(hub_pb2.Refusal.DESCRIPTOR, definitions)
     return {
@@ -150,6 +155,12 @@ def _reply(message: Descriptor, definitions: Definitions) -> Schema:
     return {"description": schema.pop("description"), **_json(schema)}
 
 
+def _place_of(rpc: Rpc, field: Field) -> str:
+    if field.name in rpc.path_members:
+        return "path"
+    return "header" if rules(field).header else "query"
+
+
 def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
     request = rpc.request.DESCRIPTOR
     operation: Schema = {
@@ -175,8 +186,8 @@ def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
     else:
         operation["parameters"] = [
             {
-                "name": field.name,
-                "in": "path" if field.name in rpc.path_members else "query",
+                "name": rules(field).header or field.name,
+                "in": _place_of(rpc, field),
                 "required": rules(field).required,
                 "schema": definitions.member(field),
             }

@@ -21,15 +21,37 @@ def apply_timeouts(record: Record, now: float) -> None:
     while (due := record.due_at) is not None and due <= now:
         if record.status is State.CLAIMED:
             _end_attempt(record, Move.LAPSE, f"its lease of {record.lease_s:g} s lapsed")
-        elif record.expires_at <= now:
-            by_mandate = (
-                record.ledger and record.ledger.mandate.get("expires_at") == record.expires_at
-            )
-            ended = "its mandate ended" if by_mandate else "its time to live ran out"
-            record.move(Move.EXPIRE, reason=ended)
+            _note_queued(record, now)
+        elif record.status is State.WAITING and due < record.deadline:
+            by_until = record.journal and record.journal.until == due
+            wake(record, "its time has come" if by_until else "its question is expired", now)
+        elif record.deadline <= now:
+            record.move(Move.EXPIRE, reason=_why_expired(record))
         else:
             record.retry_at = None
             record.move(Move.RELEASE)
+
+
+def _why_expired(record: Record) -> str:
+    if record.ledger and record.ledger.mandate.get("expires_at") == record.deadline:
+        return "its mandate ended"
+    if not (record.journal and record.journal.resumable):
+        return "its time to live ran out"
+    if record.ledger and record.ledger.work_until == record.deadline:
+        return "its payment's validity ended"
+    days = (record.deadline - record.journal.since) / 86_400
+    return f"it was {record.status} for {days:g} days"
+
+
+def _note_queued(record: Record, now: float) -> None:
+    if record.journal:
+        record.journal.since = now
+
+
+def wake(record: Record, reason: str, now: float) -> None:
+    """Queues a waiting record again."""
+    record.move(Move.WAKE, reason=reason)
+    _note_queued(record, now)
 
 
 def acting_agent(record: Record, agent: str, token: str) -> str:
@@ -131,7 +153,9 @@ def hold_until(record: Record, until: float) -> None:
 def may_complete(record: Record, agent: str, token: str) -> bool:
     """Returns whether the caller is the holder, or a late holder with no claim since its own."""
     still_theirs = record.addressee in (agent, ANYONE) and agent not in record.declined_by
-    return not record.closed and holds(record, agent, token) and still_theirs
+    live = record.status is State.CLAIMED
+    gave_up = not live and bool(record.ended) and record.ended[-1].move == Move.SUSPEND
+    return not (record.closed or gave_up) and holds(record, agent, token) and still_theirs
 
 
 def complete(record: Record, by: str, result: str | None) -> None:
@@ -161,11 +185,15 @@ def attempt_of(record: Record, agent: str, token: str) -> int | None:
 
 
 def has_failed(record: Record, agent: str, token: str) -> bool:
-    """Returns whether a `fail` by this caller is a repeat."""
+    return has_ended(record, agent, token, Move.FAIL)
+
+
+def has_ended(record: Record, agent: str, token: str, move: Move) -> bool:
+    """Returns whether a `fail` or a `suspend` by this caller is a repeat."""
     if record.status is State.CLAIMED and holds(record, agent, token):
         return False
     return bool(token or record.attempt == 1) and any(
-        attempt.move == Move.FAIL and _is_attempt(attempt, index, agent, token)
+        attempt.move == move and _is_attempt(attempt, index, agent, token)
         for index, attempt in enumerate(record.ended)
     )
 
@@ -185,9 +213,11 @@ def fail(
     `by` is whom the history names, if not the holder.
     """
     _end_attempt(record, Move.FAIL, reason or "no reason was given", give_up, exemption, by)
+    _note_queued(record, now)
     if retry_after_s is None and record.ended[-1].exemption != Exemption.INTERRUPTED:
         failures = sum(
-            attempt.move != Move.PASS and attempt.exemption != Exemption.INTERRUPTED
+            attempt.move not in (Move.PASS, Move.SUSPEND)
+            and attempt.exemption != Exemption.INTERRUPTED
             for attempt in record.ended
         )
         retry_after_s = min(2.0 ** (failures - 1), MAX_BACKOFF_S)
@@ -205,7 +235,8 @@ def decline(record: Record, agent: str, token: str, reason: str, now: float, *, 
     record.allow(move)
     if record.status is State.CLAIMED:
         check_holder(record, agent, token, "decline")
-        _note_end(record, move)
+        note_end(record, move)
+        _note_queued(record, now)
     elif token and not holds(record, agent, token):
         raise not_holder(record, agent, token, "decline")
     record.declined_by += (agent,)
@@ -238,14 +269,14 @@ def cancel(record: Record, agent: str, reason: str) -> None:
         if record.dispatched:
             request_cancel(record, agent, reason)
             return
-        _note_end(record, Move.CANCEL)
+        note_end(record, Move.CANCEL)
     record.move(Move.CANCEL, agent, reason)
 
 
 def request_cancel(record: Record, agent: str, reason: str) -> None:
     """Records, once, a request that the peer cancel whatever of this work is still open."""
     if not is_cancel_requested(record):
-        _note_end(record, Move.CANCEL)
+        note_end(record, Move.CANCEL)
         record.note(CANCEL_REQUEST, agent, reason)
 
 
@@ -262,7 +293,7 @@ def _attempts_used(record: Record) -> int:
     return sum(attempt.move != Move.PASS and not attempt.exemption for attempt in record.ended)
 
 
-def _note_end(record: Record, move: Move, exemption: str = "") -> None:
+def note_end(record: Record, move: Move, exemption: str = "") -> None:
     ended = Ended(record.lease_token or "", record.holder or "", move, exemption=exemption)
     record.ended += (ended,)
     record.tokens_revoked = False
@@ -275,9 +306,10 @@ def _end_attempt(
 ) -> None:
     if record.tokens_revoked:
         exemption = exemption or Exemption.TOKENS_REVOKED
-    if give_up or sum(bool(past.exemption) for past in record.ended) >= MAX_EXEMPT_ATTEMPTS:
+    exempt = sum(past.exemption not in ("", Exemption.SUSPENDED) for past in record.ended)
+    if give_up or exempt >= MAX_EXEMPT_ATTEMPTS:
         exemption = ""
-    _note_end(record, move, exemption)
+    note_end(record, move, exemption)
     if exemption:
         reason = f"{reason} ({exemption}, so no attempt is used)"
     by = by or record.holder or ""

@@ -7,6 +7,7 @@ class State(StrEnum):
     HELD = "held"
     QUEUED = "queued"
     CLAIMED = "claimed"
+    WAITING = "waiting"
     DONE = "done"
     FAILED = "failed"
     DECLINED = "declined"
@@ -22,6 +23,9 @@ class Move(StrEnum):
     # The envelope left for a peer, which holds it with no lease and alone decides how it ends.
     DISPATCH = "dispatch"
     COMPLETE = "complete"
+    # Its holder gave up the lease until something happens, and then that happened.
+    SUSPEND = "suspend"
+    WAKE = "wake"
     # An attempt failed or lapsed, and the envelope may be tried again.
     FAIL = "fail"
     LAPSE = "lapse"
@@ -58,11 +62,18 @@ MOVES: dict[State, dict[Move, State]] = {
         Move.COMPLETE: State.DONE,
         Move.FAIL: State.QUEUED,
         Move.LAPSE: State.QUEUED,
+        Move.SUSPEND: State.WAITING,
         Move.DECLINE: State.DECLINED,
         Move.PASS: State.QUEUED,
         Move.CANCEL: State.CANCELLED,
         # Only a peer's report makes these two moves.
         Move.GIVE_UP: State.FAILED,
+        Move.EXPIRE: State.EXPIRED,
+    },
+    State.WAITING: {
+        Move.WAKE: State.QUEUED,
+        Move.GIVE_UP: State.FAILED,
+        Move.CANCEL: State.CANCELLED,
         Move.EXPIRE: State.EXPIRED,
     },
     State.DONE: {},

@@ -1,5 +1,6 @@
 """What a hub keeps beside an envelope: its state, its lease and its attempts."""
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from soma.accounting.budget import Ledger
 from soma.accounting.payments import COVERED, PaymentState
 from soma.refusal import Code, Refusal, quoted
+from soma.work.journal import MAX_WAITING_S, Journal
 from soma.work.lifecycle import CLOSED, MOVES, Move, State
 
 DEFAULT_MAX_ATTEMPTS = 3
@@ -29,6 +31,7 @@ class Exemption(StrEnum):
     INTERRUPTED = "interrupted"
     MONEY_RESERVED = "money reserved"
     TOKENS_REVOKED = "tokens revoked"
+    SUSPENDED = "suspended"
 
 
 class Ended(NamedTuple):
@@ -91,6 +94,8 @@ class Record:
     tokens_revoked: bool = False
     # The ledger is None until the envelope has limits, a price, a parent, children or spending.
     ledger: Ledger | None = None
+    # None until it records a step, asks, reports progress or output, or has a keyed child.
+    journal: Journal | None = None
 
     # The signed envelope as a `soma.v1.Envelope`. None where it is large and has not been read.
     body: bytes | None = None
@@ -169,7 +174,28 @@ class Record:
             return self.lease_until
         if self.status in CLOSED:
             return None
-        return self.expires_at if self.retry_at is None else min(self.retry_at, self.expires_at)
+        ready_at, deadline = self.retry_at, self.expires_at
+        if self.journal:
+            ready_at = self.journal.wake_at if self.status is State.WAITING else ready_at
+            deadline = self.deadline
+        return deadline if ready_at is None else min(ready_at, deadline)
+
+    @property
+    def resumable(self) -> bool:
+        return self.journal is not None and self.journal.resumable
+
+    @property
+    def deadline(self) -> float:
+        """When it expires unless it is claimed. A resumable one is free of its time to live."""
+        journal, ledger = self.journal, self.ledger or Ledger()
+        if not (journal and journal.resumable):
+            return self.expires_at
+        if self.status is not State.WAITING:
+            own = journal.since + journal.queued_s
+        else:
+            own = journal.since + MAX_WAITING_S if journal.until is None else math.inf
+        ends = (own, ledger.mandate.get("expires_at"), ledger.work_until)
+        return float(min(end for end in ends if end is not None))
 
     def allow(self, move: Move) -> State:
         """Returns the state that `move` leads to. Refuses a move that the table lacks."""
@@ -182,9 +208,9 @@ class Record:
         self.status = self.allow(move)
         self.events.append(Event(move, self.status, agent, self.attempt, reason))
 
-    def note(self, what: str, agent: str, reason: str) -> None:
+    def note(self, what: str, agent: str, reason: str, output: str | None = None) -> None:
         """Adds an event that does not change the state."""
-        self.events.append(Event(what, self.status, agent, self.attempt, reason))
+        self.events.append(Event(what, self.status, agent, self.attempt, reason, output))
 
     def wrong_state(self, action: str) -> Refusal:
         by = f" by {quoted(self.holder)}" if self.status is State.CLAIMED and self.holder else ""

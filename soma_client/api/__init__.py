@@ -9,12 +9,14 @@ from soma_client.api.operations import OperationsApi
 from soma_client.api.providers import ProvidersApi
 from soma_client.api.registry import RegistryApi
 from soma_client.api.sending import SendingApi
+from soma_client.api.waiting import WaitingApi
 from soma_client.api.work import WorkApi
 
 
 class Api(
     SendingApi,
     WorkApi,
+    WaitingApi,
     DelegationApi,
     LimitsApi,
     ProvidersApi,

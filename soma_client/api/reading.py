@@ -4,6 +4,7 @@ import builtins
 import math
 import time
 from collections.abc import AsyncIterator
+from typing import Literal
 
 from soma import limits
 from soma.envelope import Envelope
@@ -31,16 +32,38 @@ class ReadingApi(Session):
                 yield models.InboxItem.from_proto(item)
             page = await self._poll("list_inbox", math.inf, agent=agent, cursor=page.cursor)
 
-    async def get(self, id: str, *, wait_s: float | None = None) -> models.GetResponse:
+    async def get(
+        self,
+        id: str,
+        *,
+        wait_s: float | None = None,
+        return_on: Literal["question"] | None = None,
+        questions_after: int | None = None,
+    ) -> models.GetResponse:
         """Returns an envelope with its history, after waiting up to `wait_s` for it to close."""
-        return models.GetResponse.from_proto(await self._call("get", id=id, wait_s=wait_s))
+        early = {"return_on": return_on, "questions_after": questions_after}
+        return models.GetResponse.from_proto(await self._call("get", id=id, wait_s=wait_s, **early))
 
-    async def wait(self, id: str, timeout: float | None = None) -> models.GetResponse:
-        """Waits until an envelope closes and any result is released, or raises `TimeoutError`."""
+    async def wait(
+        self,
+        id: str,
+        timeout: float | None = None,
+        *,
+        return_on: Literal["question"] | None = None,
+        questions_after: int | None = None,
+    ) -> models.GetResponse:
+        """Waits until an envelope closes and any result is released, or raises `TimeoutError`.
+
+        With `return_on="question"`, it returns early with the `questions` that are open at or below
+        the envelope, apart from those whose `seq` is `questions_after` or lower.
+        """
+        early = {"return_on": return_on, "questions_after": questions_after}
         limits.within("timeout", timeout or 0, 0, math.inf)
         until = math.inf if timeout is None else time.monotonic() + timeout
         while True:
-            found = models.GetResponse.from_proto(await self._poll("get", until, id=id))
+            found = models.GetResponse.from_proto(await self._poll("get", until, id=id, **early))
+            if found.questions:
+                return found
             state = f"{found.envelope.status}"
             if found.payment and found.payment.withheld:
                 state = f"withheld (its payment is {found.payment.state})"

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from soma.envelope import Envelope
+from soma.limits import MAX_KEY
+from soma.names import label
 from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma.wire import jsontext
@@ -34,6 +36,7 @@ class SendingApi(ReadingApi, PaymentsApi):
         envelope: Sendable,
         *,
         lease_token: str | None = None,
+        child_key: str | None = None,
         payment: Any = None,
         traceparent: str | None = None,
         tracestate: str | None = None,
@@ -43,6 +46,8 @@ class SendingApi(ReadingApi, PaymentsApi):
         A client that has a key signs the envelope. Otherwise the hub does.
         """
         members = self._sending(envelope, lease_token)
+        if child_key is not None:
+            members["child_key"] = label("child_key", child_key, MAX_KEY)
         if payment is not None:
             members["payment"] = payment
         if traceparent:
@@ -57,19 +62,25 @@ class SendingApi(ReadingApi, PaymentsApi):
         self,
         envelopes: Iterable[Sendable],
         *,
+        child_keys: Iterable[str] | None = None,
         traceparent: str | None = None,
         tracestate: str | None = None,
     ) -> list[models.SendResponse | Refusal]:
         listed = [*envelopes]
         trace = {"traceparent": traceparent, "tracestate": tracestate} if traceparent else {}
-        outcomes = await self._call_many("send", listed, lambda each: self._sending(each) | trace)
+        keys = None if child_keys is None else [*child_keys]
+        if keys is not None and len(keys) != len(listed):
+            raise ValueError(f"there are {len(listed)} envelopes, and {len(keys)} child_keys")
+
+        def members(index: int) -> Members:
+            key = {"child_key": label("child_key", keys[index], MAX_KEY)} if keys else {}
+            return self._sending(listed[index]) | trace | key
+
+        outcomes = await self._call_many("send", range(len(listed)), members)
         for index, outcome in enumerate(outcomes):
             if isinstance(outcome, Refusal) and outcome.challenge:
-                envelope = listed[index]
-                outcomes[index] = await self._send_again(
-                    outcome, envelope, self._sending(envelope) | trace
-                )
-            elif isinstance(outcome, Refusal):
+                outcomes[index] = await self._send_again(outcome, listed[index], members(index))
+            elif isinstance(outcome, Refusal) and not keys:
                 outcomes[index] = await self._resend_with_stored_date(outcome, listed[index])
         return [typed(models.SendResponse, outcome) for outcome in outcomes]
 
@@ -77,6 +88,8 @@ class SendingApi(ReadingApi, PaymentsApi):
         try:
             return await self._answer("send", refusal, members)
         except Refusal as still:
+            if "child_key" in members:
+                return still
             return await self._resend_with_stored_date(still, envelope)
 
     async def _resend_with_stored_date(self, refusal: Refusal, envelope: Sendable) -> Any:

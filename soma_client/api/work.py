@@ -29,11 +29,15 @@ class WorkApi(ReadingApi):
         lease_token: str | None = None,
         wait_s: float | None = None,
         payment: Any = None,
+        below: str | None = None,
     ) -> models.ClaimResponse | None:
-        """Claims an envelope, or without `id` the oldest. Returns None if there is no work."""
+        """Claims an envelope, or without `id` the oldest. Returns None if there is no work.
+
+        With `below`, it takes only work that was delegated below that envelope.
+        """
         members = _claiming(agent or self._agent, lease_s, lease_token)
         return self._claimed(
-            await self._call("claim", id=id, wait_s=wait_s, payment=payment, **members)
+            await self._call("claim", id=id, wait_s=wait_s, payment=payment, below=below, **members)
         )
 
     async def find_claim(

@@ -196,7 +196,8 @@ def _encode(rpc: Rpc, request: Any) -> tuple[str, bytes | None]:
         path = path.replace(f"{{{name}}}", quote(members.pop(name), safe=""))
     if rpc.http_body:
         return path, jsontext.dumps(members.get(rpc.http_body, members)).encode()
-    return f"{path}?{urlencode({k: v for k, v in members.items() if v != ''})}", None
+    query = {k: v for k, v in members.items() if v != "" and k not in rpc.http_headers}
+    return f"{path}?{urlencode(query)}", None
 
 
 def _outcome(rpc: Rpc, status: int, body: bytes) -> Any:

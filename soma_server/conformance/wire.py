@@ -28,9 +28,11 @@ _NO_ROUTE = (404, 405, 501)
 
 
 def request_of(rpc: Rpc, members: Reply) -> Any:
-    return from_json(
-        rpc.request, members if rpc.http_body in ("", "*") else {rpc.http_body: members}
-    )
+    if rpc.http_body in ("", "*"):
+        return from_json(rpc.request, members)
+    body = {name: value for name, value in members.items() if name not in rpc.http_headers}
+    beside = {name: members[name] for name in members.keys() - body.keys()}
+    return from_json(rpc.request, {rpc.http_body: body, **beside})
 
 
 def authorization(token: str) -> dict[str, str]:
@@ -68,6 +70,7 @@ class OverHttp(Caller):
 
     def _exchange(self, rpc: Rpc, members: Reply) -> tuple[int, bytes]:
         named = {name: quote(members.pop(name), safe="") for name in rpc.path_members}
+        extra = {h: members.pop(name) for name, h in rpc.http_headers.items() if name in members}
         path = self._address.path + rpc.http_path.format(**named)
         if members and not rpc.http_body:
             path += f"?{urlencode(members)}"
@@ -75,7 +78,7 @@ class OverHttp(Caller):
         connection = self._connector.new()
         try:
             with closing(connection):
-                connection.request(rpc.http_method, path, body, self._headers)
+                connection.request(rpc.http_method, path, body, self._headers | extra)
                 response = connection.getresponse()
                 return response.status, response.read()
         except (OSError, http.client.HTTPException) as error:

@@ -14,7 +14,14 @@ from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
-from soma_server.service.federation import arrivals, departures, inquiries, remote_payments, reports
+from soma_server.service.federation import (
+    arrivals,
+    departures,
+    forwarding,
+    inquiries,
+    remote_payments,
+    reports,
+)
 from soma_server.store.peers import Kind, OutboxMessage, Pin
 
 PARCEL_BYTES = 1 << 20
@@ -62,6 +69,9 @@ def take(batch: Batch, pin: Pin, max_messages: int, max_body: int) -> list[Try]:
             continue
         if entry.kind == Kind.HANDOVER and record.closed:
             continue  # It has just expired, which dropped its outbox entries.
+        if entry.kind == Kind.REPORT and forwarding.holds_up(batch, entry):
+            batch.tx.outbox.take([entry])
+            continue
         size, unsent = message.ByteSize(), record.outbound and record.status is State.QUEUED
         if size > max_body + federation.WRAPPING - federation.FILLING:
             unfit[entry] = f"{pin.name} takes at most {max_body:,} bytes, and this is {size:,}"
@@ -92,6 +102,8 @@ def _has_crossed(batch: Batch, entry: OutboxMessage) -> bool:
 def _message(batch: Batch, entry: OutboxMessage, record: Record) -> pb.PeerMessage:
     if entry.kind == Kind.HANDOVER:
         return pb.PeerMessage(handover=departures.handover(batch, record))
+    if entry.kind == Kind.EVENTS:
+        return pb.PeerMessage(events=forwarding.message_for(batch, record))
     if entry.kind == Kind.REPORT:
         # A sender who has cancelled does not go on waiting for a result that is stuck.
         obstacle = entry.problem if entry.body == arrivals.CANCELLED else ""
@@ -110,7 +122,11 @@ def release(batch: Batch, tries: Sequence[Try]) -> None:
 def settle(batch: Batch, tries: Sequence[Try], verdicts: Sequence[pb.PeerVerdict]) -> None:
     outbox, delivered = batch.tx.outbox, []
     for (entry, message, crossed), verdict in zip(tries, verdicts, strict=True):
-        if verdict.code == Code.NOT_FOUND and crossed:
+        if entry.kind == Kind.EVENTS and verdict.code not in TRANSIENT_CODES:
+            # A peer that has forgotten the envelope, or is too old, would refuse them for ever.
+            delivered.append(entry)
+            forwarding.delivered(batch, entry, message.events)
+        elif verdict.code == Code.NOT_FOUND and crossed:
             delivered.append(entry)
             # The home of a report may have been restored to before it sent the envelope, and be
             # about to send it again. Whether that envelope must end is left to an inquiry.

@@ -28,6 +28,7 @@ from soma_server.service.federation import (
     arrivals,
     departures,
     exchange,
+    forwarding,
     peers,
     remote_payments,
     reports,
@@ -39,6 +40,7 @@ from soma_server.service.memory import artifacts, facts, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
+from soma_server.service.waiting import asking, children, events, output, questions, steps
 from soma_server.service.work import (
     admission,
     claims,
@@ -48,6 +50,7 @@ from soma_server.service.work import (
     inbox,
     retry,
     send,
+    suspend,
 )
 from soma_server.settings import Settings
 
@@ -95,6 +98,16 @@ _HANDLERS = (
     books.watch,
     books.settle,
     books.list_model_calls,
+    steps.record_step,
+    steps.get_step,
+    steps.list_steps,
+    children.list_child_ends,
+    asking.ask,
+    asking.answer,
+    asking.get_question,
+    asking.list_questions,
+    output.emit,
+    events.list_events,
     send.send,
     retry.retry,
     inbox.list_inbox,
@@ -104,6 +117,7 @@ _HANDLERS = (
     endings.fail,
     endings.decline,
     endings.cancel,
+    suspend.suspend,
     remote_payments.or_at_peer(billing.pay, remote_payments.pay),
     billing.list_payments,
     remote_payments.or_at_peer(settlement.resolve, remote_payments.resolve),
@@ -161,6 +175,9 @@ AFTER_MOVES = (
     tree.after_moves,
     overspending.after_moves,
     billing.after_moves,
+    children.after_moves,
+    questions.after_moves,
+    forwarding.after_moves,
     departures.after_moves,
     reports.after_moves,
 )

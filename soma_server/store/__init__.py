@@ -12,6 +12,7 @@ from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
 from soma_server.store.history import History
+from soma_server.store.journals import ChildLinks, Journals
 from soma_server.store.lineage import Lineage
 from soma_server.store.model_calls import ModelCalls
 from soma_server.store.offers import Offers
@@ -20,11 +21,13 @@ from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
 from soma_server.store.providers import Providers
 from soma_server.store.publicity import Publicity
+from soma_server.store.questions import Questions
 from soma_server.store.queue import Head, Queue
 from soma_server.store.reservations import Reservations
 from soma_server.store.retention import Retention
 from soma_server.store.search import Search
 from soma_server.store.standing import StandingBudgets
+from soma_server.store.trees import Trees
 
 
 class Transaction:
@@ -34,6 +37,10 @@ class Transaction:
         self.sql = sql
         self.queue = Queue(sql)
         self.offers = Offers(sql)
+        self.trees = Trees(sql)
+        self.journals = Journals(sql)
+        self.child_links = ChildLinks(sql)
+        self.questions = Questions(sql)
         self.outages = Outages(sql)
         self.agents = Agents(sql)
         self.accounts = Accounts(sql)

@@ -9,8 +9,8 @@ from soma_server.store.driver import Sql, insert_statement
 _CARRY = "UPDATE artifact_links SET awaits = '' WHERE ref = ? AND awaits = ?"
 # The recipient and holder of each envelope that awaits an artifact, unless the envelope is closed.
 _RECEIVERS = (
-    "SELECT DISTINCT CASE WHEN status IN ('held', 'queued', 'claimed') THEN recipient END,"
-    " CASE WHEN status = 'claimed' THEN holder END"
+    "SELECT DISTINCT CASE WHEN status IN ('held', 'queued', 'claimed', 'waiting')"
+    " THEN recipient END, CASE WHEN status IN ('claimed', 'waiting') THEN holder END"
     " FROM artifact_links JOIN states ON seq = envelope JOIN envelopes USING (seq)"
     " WHERE ref = ? AND awaits = ?"
 )

@@ -10,10 +10,12 @@ from operator import attrgetter
 import orjson
 
 from soma.accounting.budget import Ledger
+from soma.work.journal import Journal
 from soma.work.record import Ended, Record
 
 _LEDGER_DEFAULTS = asdict(Ledger())
 _ledger_values = attrgetter(*_LEDGER_DEFAULTS)
+_JOURNAL_DEFAULTS = asdict(Journal())
 
 
 def read_ledger(stored: str) -> Ledger:
@@ -27,21 +29,24 @@ def ledger_text(ledger: Ledger) -> str:
 
 
 def read_trail(stored: str, record: Record) -> None:
-    """Sets the record's ended attempts, who declined it, and whether its tokens were revoked."""
+    """Sets the record's ended attempts, who declined it, any revocation, and its journal."""
     trail = orjson.loads(stored)
     record.ended = tuple(Ended(**attempt) for attempt in trail.get("ended", ()))
     record.declined_by = tuple(trail.get("declined_by", ()))
     record.tokens_revoked = trail.get("tokens_revoked", False)
+    if "journal" in trail:
+        record.journal = Journal(**trail["journal"])
 
 
 def trail_text(record: Record) -> str | None:
     """Returns None for a record that has no trail, as most have not."""
-    if not (record.ended or record.declined_by or record.tokens_revoked):
+    if not (record.ended or record.declined_by or record.tokens_revoked or record.journal):
         return None
     trail = {
         "ended": [_attempt_members(attempt) for attempt in record.ended],
         "declined_by": record.declined_by,
         "tokens_revoked": record.tokens_revoked,
+        "journal": record.journal and _journal_members(record.journal),
     }
     return orjson.dumps({name: value for name, value in trail.items() if value}).decode()
 
@@ -49,3 +54,8 @@ def trail_text(record: Record) -> str | None:
 def _attempt_members(attempt: Ended) -> dict[str, object]:
     defaults = Ended._field_defaults
     return {name: value for name, value in attempt._asdict().items() if value != defaults.get(name)}
+
+
+def _journal_members(journal: Journal) -> dict[str, object]:
+    values = ((name, getattr(journal, name)) for name in _JOURNAL_DEFAULTS)
+    return {name: value for name, value in values if value != _JOURNAL_DEFAULTS[name]}

@@ -1,7 +1,7 @@
 """The Merkle trees over this hub's events and imported ones, and their checkpoints."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from soma_server.store.driver import Row, Sql, insert_statement
@@ -51,6 +51,10 @@ class AnchorState(NamedTuple):
 
 
 _EVENTS = f"SELECT {', '.join(SealedRow._fields)} FROM events"
+_MOVES = (
+    _EVENTS.replace("output", "CASE WHEN move = 'late_result' THEN output END")
+    + " WHERE envelope = ? AND move NOT IN ('progress', 'output') ORDER BY seq"
+)
 _IMPORTED = ("hub", "seq", "commitment", "envelope_hash", "envelope_id", "opening")
 _CONFLICT = ("hub", "kind", "at", "held", "offered", "consistency")
 
@@ -108,6 +112,13 @@ class History:
     def events_of(self, envelope: int) -> list[SealedRow]:
         rows = self._sql.rows(f"{_EVENTS} WHERE envelope = ? ORDER BY seq", (envelope,))
         return [*map(SealedRow._make, rows)]
+
+    def moves_of(self, envelope: int) -> list[SealedRow]:
+        """An envelope's events without the bulky parts: progress, output and whole questions."""
+        return [*map(SealedRow._make, self._sql.rows(_MOVES, (envelope,)))]
+
+    def events_at(self, seqs: Iterable[int]) -> list[SealedRow]:
+        return [*map(SealedRow._make, self._sql.rows_for(f"{_EVENTS} WHERE seq = ?", seqs))]
 
     def subject(self, envelope: int) -> Subject | None:
         rows = self._sql.rows(

@@ -28,6 +28,7 @@ class Pin(NamedTuple):
 class Kind(IntEnum):
     """The kinds of outbox message, in the order in which one envelope's are sent."""
 
+    EVENTS = -1
     HANDOVER = 0
     PAYMENT = 1
     CANCELLATION = 2
@@ -110,7 +111,8 @@ class Peers:
         rows = self._sql.rows(
             "SELECT id, status, ledger FROM states JOIN envelopes USING (seq)"
             " WHERE seq > ? AND (recipient LIKE ? OR sender LIKE ?)"
-            " AND (status IN ('held', 'queued', 'claimed') OR ledger IS NOT NULL) ORDER BY seq",
+            " AND (status IN ('held', 'queued', 'claimed', 'waiting') OR ledger IS NOT NULL)"
+            " ORDER BY seq",
             (pin.since, f"%@{pin.name}", f"%@{pin.name}"),
         )
         return [(id, status, ledger and read_ledger(ledger)) for id, status, ledger in rows]
@@ -203,6 +205,20 @@ class Outbox:
 
     def drop(self, envelope: int) -> None:
         self._sql.write("outbox", "DELETE FROM outbox WHERE envelope = ?", [(envelope,)])
+
+    def add_event(self, envelope: int, number: int, body: bytes) -> None:
+        self._sql.insert(
+            "forwarded_events", ("envelope", "number", "body"), [(envelope, number, body)]
+        )
+
+    def events(self, envelope: int, limit: int) -> list[bytes]:
+        """The oldest events of an envelope that its other hub has yet to be told."""
+        query = "SELECT body FROM forwarded_events WHERE envelope = ? ORDER BY number LIMIT ?"
+        return [body for (body,) in self._sql.rows(query, (envelope, limit))]
+
+    def drop_events(self, envelope: int, last: int) -> None:
+        statement = "DELETE FROM forwarded_events WHERE envelope = ? AND number <= ?"
+        self._sql.write("forwarded_events", statement, [(envelope, last)])
 
     def backlog(self, peer: str) -> Backlog:
         query = "SELECT count(*), min(at), count(nullif(problem, '')) FROM outbox WHERE peer = ?"

@@ -35,10 +35,11 @@ _READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NUL
 _BY_ID = f"{_SELECT} WHERE id = ?"
 _BY_SEQ = f"{_SELECT} WHERE seq = ?"
 _BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
-_CHILDREN = (
+_SIZED = (
     f"SELECT octet_length(result), {', '.join('NULL' if c == 'result' else c for c in _COLUMNS)}"
-    f" {_FROM} WHERE parent_id = ? AND envelopes.seq > ? ORDER BY envelopes.seq LIMIT ?"
+    f" {_FROM}"
 )
+_CHILDREN = f"{_SIZED} WHERE parent_id = ? AND envelopes.seq > ? ORDER BY envelopes.seq LIMIT ?"
 # Stands for a result that was not read. No database accepts it, so saving such a record fails
 # instead of erasing the result.
 _UNREAD: Any = object()
@@ -77,6 +78,12 @@ def _record(row: Row) -> Record:
         record.ledger = read_ledger(ledger)
     if trail:
         read_trail(trail, record)
+    return record
+
+
+def _without_result(row: Row) -> Record:
+    record = _record(row[1:])
+    record.result = None if row[0] is None else _UNREAD
     return record
 
 
@@ -130,6 +137,10 @@ class Queue:
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
         return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
 
+    def without_results(self, ids: Iterable[str]) -> list[Record]:
+        """Read-only records, whose results stay in the store."""
+        return [*map(_without_result, self._sql.rows_for(f"{_SIZED} WHERE id = ?", ids))]
+
     def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
         return [_record(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
 
@@ -160,8 +171,8 @@ class Queue:
             rows = self._sql.rows(_CHILDREN, (parent_id, after, CHILDREN_AT_ONCE))
             more = len(rows) == CHILDREN_AT_ONCE
             for row in rows:
-                child = _record(row[1:])
-                after, child.result = child.seq, None if row[0] is None else _UNREAD
+                child = _without_result(row)
+                after = child.seq
                 yield child, row[0] or 0
 
     def is_addressed(self, name: str) -> bool:

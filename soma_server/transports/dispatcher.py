@@ -9,9 +9,8 @@ from ipaddress import ip_address
 from typing import Any
 
 from soma.refusal import Refusal
-from soma.v1 import work_pb2
 from soma.wire import bearer
-from soma.wire.rpc import RPCS, Rpc
+from soma.wire.rpc import Rpc
 from soma_client.links.base import unless_refused
 from soma_server.service import Call, Credential, Engine
 from soma_server.service.access import authentication
@@ -123,16 +122,16 @@ class Dispatcher:
             self.load.add(queue.source, -size)
         return unless_refused(call.outcome)
 
-    async def follow_inbox(
-        self, request: work_pb2.ListInboxRequest, credential: Credential, keepalive_s: float
-    ) -> AsyncGenerator[work_pb2.ListInboxResponse, None]:
+    async def follow(
+        self, rpc: Rpc, request: Any, credential: Credential, keepalive_s: float
+    ) -> AsyncGenerator[Any, None]:
         """Yields pages forever: the first at once, and an empty one every idle `keepalive_s`.
 
         A page is read only when the last has been taken, so a stalled reader holds one page.
         """
         request.wait_s = 0
         while True:
-            page = await self.call(RPCS["list_inbox"], request, credential)
+            page = await self.call(rpc, request, credential)
             credential = credential._replace(continuing=True)
             request.cursor, request.wait_s = page.cursor, keepalive_s
             yield page

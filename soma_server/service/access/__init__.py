@@ -6,9 +6,10 @@ it acts. `authentication` has found out by then who is calling.
 
 from typing import Any
 
-from soma.names import ANONYMOUS, ANYONE, agent_name
+from soma.names import ANONYMOUS, ANYONE, OPERATOR_NAME, agent_name
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.work import leases
+from soma.work.questions import Question, no_such_question
 from soma.work.record import Record
 from soma_server.service.access import permissions
 from soma_server.service.access.pins import Pins
@@ -130,6 +131,8 @@ def claimer(batch: Batch, call: Call[Any]) -> None:
     _check_not_revoked(batch, call)
     if call.request.HasField("id"):
         _worked_on(batch, call)
+    if call.request.below:
+        _visible(batch, call, call.request.below)
 
 
 def holder(batch: Batch, call: Call[Any]) -> None:
@@ -141,6 +144,46 @@ def holder(batch: Batch, call: Call[Any]) -> None:
 
 def reader(batch: Batch, call: Call[Any]) -> None:
     _visible(batch, call, call.request.id)
+
+
+def _readable_question(batch: Batch, call: Call[Any]) -> Question:
+    question = batch.tx.questions.get(call.request.question_id)
+    if question is None:
+        raise no_such_question(call.request.question_id)
+    if not permissions.may_read_question(batch, call.caller, question):
+        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+        raise Refusal(code, "privacy", f"{question.id} is other agents' work; it takes their token")
+    return question
+
+
+def question_reader(batch: Batch, call: Call[Any]) -> None:
+    _readable_question(batch, call)
+
+
+def question_lister(batch: Batch, call: Call[Any]) -> None:
+    """Below an envelope, whoever may read it. The handler keeps to what the caller may see."""
+    if call.request.id:
+        reader(batch, call)
+    if call.request.agent or not call.request.id:
+        own_rows(batch, call)
+
+
+def answerer(batch: Batch, call: Call[Any]) -> None:
+    """The question's addressee or the operator, and never its asker."""
+    question = _readable_question(batch, call)
+    name = _named(call) or call.caller.only
+    if not name and (call.caller.operator or question.addressee == OPERATOR_NAME):
+        operator(batch, call)
+        return
+    act_as(batch, call, name or question.addressee)
+    _check_not_revoked(batch, call)
+    if call.agent == question.asker:
+        raise Refusal(
+            Code.FORBIDDEN, "asker", f"{quoted(name)} asked {question.id}, so cannot answer"
+        )
+    if call.agent != question.addressee:
+        detail = f"{question.id} is for {quoted(question.addressee)}, not {quoted(name)}"
+        raise Refusal(Code.FORBIDDEN, "addressee", detail)
 
 
 def context_reader(batch: Batch, call: Call[Any]) -> None:

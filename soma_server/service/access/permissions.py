@@ -7,6 +7,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma.v1 import envelope_pb2
 from soma.work import router
 from soma.work.lifecycle import State
+from soma.work.questions import Question
 from soma.work.record import Record
 from soma_server.service.engine.calls import STRANGER, Call, Caller
 from soma_server.service.engine.directory import Directory, ancestors
@@ -67,6 +68,21 @@ def may_read(view: Directory, caller: Caller, record: Record) -> bool:
         for above in ancestors(view, record)
         for name in (above.sender, above.holder)
     )
+
+
+def is_addressee(view: Directory, caller: Caller, question: Question) -> bool:
+    """True of the operator too, who may answer any question."""
+    if question.addressee == OPERATOR_NAME:
+        return caller.operator
+    return acts_as(view, caller, question.addressee)
+
+
+def may_read_question(view: Directory, caller: Caller, question: Question) -> bool:
+    """Its addressee need have no other part in the work, and sees nothing else of it."""
+    record = view.find(question.envelope_id)
+    if record is None or (not caller.operator and is_hidden_on_public_node(view, record)):
+        return False
+    return is_addressee(view, caller, question) or may_read(view, caller, record)
 
 
 def may_watch(view: Directory, caller: Caller, name: str) -> bool:

@@ -67,6 +67,13 @@ def _erase(
         record.result = record.progress = record.trace = None
         batch.save(record)
     retention.erase(list(erased))
+    journaled = [record for record in erased.values() if record.journal]
+    batch.tx.journals.erase([record.seq for record in journaled])
+    batch.tx.questions.erase([record.id for record in journaled])
+    batch.tx.child_links.erase([record.seq for record in erased.values() if record.parent_id])
+    for record in journaled:
+        if record.journal and record.journal.forwarded:
+            batch.tx.outbox.drop_events(record.seq, record.journal.forwarded)
     batch.tx.reservations.erase([record.id for record in erased.values() if record.ledger])
     done.envelopes = len(erased)
     done.spared = sum(c.sent_at <= cutoff and c.seq not in erased for c in candidates)

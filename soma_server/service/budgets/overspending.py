@@ -38,7 +38,7 @@ def _stop_subtree(batch: Batch, record: Record, reason: str) -> None:
 
 
 def _end_if_waiting(batch: Batch, record: Record, reason: str) -> None:
-    if record.status is State.QUEUED:
+    if record.status in (State.QUEUED, State.WAITING):
         record.move(Move.GIVE_UP, reason=reason)
     elif record.status is State.HELD:
         leases.cancel(record, "", reason)

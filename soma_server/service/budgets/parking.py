@@ -92,7 +92,7 @@ def postpone_expiry(batch: Batch, record: Record) -> bool:
     The end of its mandate still holds, and so does the time that its payment was made for.
     """
     ledger = record.ledger
-    if record.expires_at > batch.now or record.outbound or (ledger and ledger.fixed_price):
+    if record.deadline > batch.now or record.outbound or (ledger and ledger.fixed_price):
         return False
     need = _need(record, ledger.price - ledger.held if ledger else 0)
     free_at = max(
@@ -104,12 +104,20 @@ def postpone_expiry(batch: Batch, record: Record) -> bool:
     )
     if not free_at:
         return False
-    envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
-    until = min(free_at, envelope.created_at + MAX_POSTPONED_S) + envelope.ttl_s
+    journal = record.journal if record.resumable else None
+    if journal:
+        start, ttl_s = max(record.claimed_at or 0, journal.wake_at or 0), journal.queued_s
+    else:
+        envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+        start, ttl_s = envelope.created_at, envelope.ttl_s
+    until = min(free_at, start + MAX_POSTPONED_S) + ttl_s
     if ledger:
         until = min(until, ledger.mandate.get("expires_at", until))
     if until <= batch.now:
         return False
-    record.expires_at = until
-    batch.tx.queue.set_expiry(record)
+    if journal:
+        journal.since = until - ttl_s
+    else:
+        record.expires_at = until
+        batch.tx.queue.set_expiry(record)
     return True

@@ -11,7 +11,9 @@ from soma.work import leases
 from soma.work.agents import Agent
 from soma.work.lifecycle import CLOSED, State
 from soma.work.record import Record
+from soma_server.service.engine import watching
 from soma_server.service.engine.calls import Call, Caller, Credential, Wait
+from soma_server.service.engine.directory import ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import make_up_for_outages
 from soma_server.service.engine.sealing import STORED_TOGETHER, Sealer, seal_tiles
@@ -94,6 +96,7 @@ class Batch:
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
         self._event_row = node.part(Sealer).row
+        self._watched = node.part(watching.Watchers).active
         self._seals = self.last_seq // STORED_TOGETHER
         self._parts: dict[Any, Any] = {}
         self._agents: dict[str, Agent] = {}
@@ -130,6 +133,8 @@ class Batch:
                 self.touched.add(work_in(mailbox))
             elif status in CLOSED:
                 self.touched.add(closing_of(id))
+        if self._watched:
+            self.touched.update(watching.topics_since(self.tx, seen_seq, self.last_seq))
 
     def touch_limits(self) -> None:
         self.arrivals += 1
@@ -227,6 +232,9 @@ class Batch:
             record.position = self.last_position = self.last_position + 1
             self.arrivals += 1
             self.touched.add(work_in(record.mailbox))
+        if self._watched:
+            lineage = [each.id for each in (record, *ancestors(self, record))]
+            self.touched.update(watching.topics(lineage, [event.move for event in events]))
         if record.ledger or record.inbound or record.outbound:
             for hook in self.node.provided(Catalog).after_moves:
                 hook(self, record, events)

@@ -1,8 +1,8 @@
 """The one way to an envelope's result, which is withheld until it is paid for.
 
 Whatever could give a result away comes from `released`: its text, its size, its receipt, its
-artifacts and the results that came late. `tests/service/engine/test_results.py` fails for code that
-reads any of them in another way.
+artifacts, its partial output and the results that came late.
+`tests/service/engine/test_results.py` fails for code that reads any of them in another way.
 """
 
 import json
@@ -26,7 +26,7 @@ class Result:
         return tx.artifacts.returned_with(self.record.seq)
 
     def late_text(self, event: SealedRow) -> str | None:
-        """The result that an event has kept because it came too late to count."""
+        """An event's partial output, or the result that it kept because that came too late."""
         return event.output
 
 

@@ -28,7 +28,7 @@ def shown_body(tx: Transaction, record: Record) -> bytes:
     """The envelope as it was signed, or what is known of one that was pruned."""
     if not record.pruned:
         return tx.queue.body(record)
-    sent_at = tx.history.events_of(record.seq)[0].at
+    sent_at = tx.history.moves_of(record.seq)[0].at
     return envelope_pb2.Envelope(
         id=record.id,
         goal=PRUNED,

@@ -19,7 +19,7 @@ from soma_server.service.access import pins
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, ExternalCall, Requester, handles
 from soma_server.service.engine.node import Node
-from soma_server.service.federation import arrivals, inquiries, reports
+from soma_server.service.federation import arrivals, forwarding, inquiries, reports
 from soma_server.service.history import checkpoints
 from soma_server.service.memory import artifacts
 from soma_server.service.work.drafts import Draft
@@ -140,6 +140,8 @@ def _decide(batch: Batch, pin: Pin, incoming: _Incoming) -> list[str]:
             arrivals.pay(batch, by, pin, message.payment)
         case "inquiry":
             inquiries.answer(batch, pin, message.inquiry)
+        case "events":
+            forwarding.take(batch, pin, message.events)
         case "chunk":
             _write_chunk(batch, by, pin, message.chunk)
         case _:

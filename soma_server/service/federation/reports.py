@@ -47,7 +47,7 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
         return report
     if record.status is not State.DONE:
         batch.flush()
-        report.reason = views.why_closed(record, batch.tx.history.events_of(record.seq))[
+        report.reason = views.why_closed(record, batch.tx.history.moves_of(record.seq))[
             : limits.MAX_REASON
         ]
         return report

@@ -13,6 +13,7 @@ from soma.v1 import envelope_pb2
 from soma.v1 import history_pb2 as pb
 from soma.wire import jsontext
 from soma.wire.mapping import to_json
+from soma.work.journal import OUTPUT
 from soma.work.leases import LATE_RESULT
 from soma.work.lifecycle import Move
 from soma_server.service import access
@@ -72,7 +73,7 @@ def subject_of(tx: Transaction, seq: int, envelope: int) -> Subject:
 
 def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | None:
     """None while it is withheld: its salt or its contents' hash would let a result be guessed."""
-    record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT) else None
+    record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT, OUTPUT) else None
     result = results.released(record) if record else None
     if record and not result:
         return None

@@ -8,7 +8,7 @@ from typing import Any
 
 from soma.accounting import model_usage, money, receipts
 from soma.names import ANYONE, address, label
-from soma.refusal import invalid
+from soma.refusal import invalid, quoted
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
 from soma.wire.mapping import enum_names
@@ -18,27 +18,43 @@ from soma_server.service import access
 from soma_server.service.access import permissions, signatures
 from soma_server.service.budgets import models, tree
 from soma_server.service.budgets.reputation import Receipts
-from soma_server.service.engine import results, views
+from soma_server.service.engine import results, views, watching
 from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.payments import billing
+from soma_server.service.waiting import asking, resumption
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
 # A page ends early after passing over so many envelopes that its caller may not read.
 MAX_PASSED_OVER = 10_000
 # A row comes with its result, which may be large.
 ROWS_AT_ONCE = 32
+QUESTIONS_SHOWN = 100
 
 
-@handles("get", access.reader, announce=by_id)
+def _check_get(node: Node, request: pb.GetRequest) -> None:
+    if request.return_on == "question":
+        node.part(watching.Watchers).expect(request.wait_s)
+    elif request.return_on:
+        raise invalid("type", f"return_on cannot be {quoted(request.return_on)}, only 'question'")
+
+
+@handles("get", access.reader, prepare=_check_get, announce=by_id)
 def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Deferred:
     record, node = batch.record(call.request.id), batch.node
-    if call.may_wait and not record.concluded:
-        return Wait((closing_of(record.id),))
+    topics, questions = [closing_of(record.id)], None
+    if call.request.return_on:
+        after = call.request.questions_after
+        questions = asking.open_page(
+            batch, call.caller, after, QUESTIONS_SHOWN, below=record
+        ).questions
+        topics.append(watching.questions_below(record.id))
+    if call.may_wait and not (record.concluded or questions):
+        return Wait(topics)
     batch.flush()
-    history = batch.tx.history.events_of(record.seq)
+    history = batch.tx.history.moves_of(record.seq)
     result = results.released(record)
     response = pb.GetResponse(
         attempts=record.attempt,
@@ -46,6 +62,8 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
         pruned=record.pruned,
         payment=billing.shown(batch, record),
         reason=views.why_closed(record, history),
+        questions=questions,
+        suspension=resumption.suspension_of(record) if record.status is State.WAITING else None,
     )
     views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))
     tree.fill_budget(response.budget, batch, record)

@@ -104,4 +104,4 @@ def _accepted_by(batch: Batch, envelope: Mapping[str, Any], moment: float) -> bo
     batch.flush()
     stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
     same = stored.signature.signature == envelope["signature"]["signature"]
-    return bool(same and batch.tx.history.events_of(record.seq)[0].at <= moment)
+    return bool(same and batch.tx.history.moves_of(record.seq)[0].at <= moment)

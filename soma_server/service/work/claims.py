@@ -1,13 +1,12 @@
 """Claim and heartbeat."""
 
 import os
-from itertools import islice
 from typing import Any
 
 from soma import limits
 from soma.accounting import budget
 from soma.accounting.payments import Offer, read_offer
-from soma.refusal import Refusal
+from soma.refusal import Refusal, invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
 from soma.wire import jsontext, trace
@@ -30,13 +29,13 @@ from soma_server.service.engine.node import Node
 from soma_server.service.engine.outages import Uptime
 from soma_server.service.gateway.leases import add_llm
 from soma_server.service.memory import attachments, context, recall
+from soma_server.service.waiting import children, output, resumption
 from soma_server.service.work import eligibility, funding
 from soma_server.service.work.eligibility import ClaimSteps
 from soma_server.service.work.offers import SearchUnfinished
 from soma_server.service.work.picking import Picker, topics_of
 
 MIN_LEASE_S = 0.001
-CHILDREN_LISTED = 1000
 
 Claim = Call[pb.ClaimRequest]
 
@@ -49,6 +48,8 @@ def _check_lease(node: Node, request: pb.ClaimRequest | pb.HeartbeatRequest) -> 
 
 def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
     _check_lease(node, request)
+    if request.below and request.HasField("id"):
+        raise invalid("member", "give either id or below")
     node.part(Uptime).claiming = True
     return read_offer(request)
 
@@ -98,7 +99,8 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
         repeat = record.status is State.CLAIMED and token and leases.holds(record, agent, token)
         if request.repeat_only and not repeat:
             return pb.ClaimResponse()
-        if call.may_wait and (record.retry_at or record.status is State.HELD) and not record.closed:
+        later = record.retry_at or record.status in (State.HELD, State.WAITING)
+        if call.may_wait and later and not record.closed:
             return Wait((work_in(record.mailbox), closing_of(record.id)))
         if (
             call.may_wait
@@ -122,11 +124,11 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
             return next_batch(batch, call)
     if record is None:
         if call.may_wait:
-            return Wait(topics_of(agent), line=(agent, request.payment))
+            return Wait(topics_of(agent), line=(agent, request.payment, request.below))
         return pb.ClaimResponse() if batch.swept else unswept(call)
     if not repeat:
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
-    response = _response(batch, record)
+    response = _response(batch, call, record)
     if batch.providers_version:
         add_llm(batch, call, record, response)
     return (
@@ -154,7 +156,7 @@ def _next(batch: Batch, call: Claim) -> Record | None:
     declared = node.provided(ClaimSteps).covered_by(node, offer) if offer else 0
     if "mandate" in node.plugins.parts:
         return _next_allowed_by_plugin(batch, call, declared)
-    while record := picker.next_for(call.agent, declared):
+    while record := picker.next_for(call.agent, declared, call.request.below):
         if _passes(batch, call, record):
             break
     return record
@@ -186,7 +188,9 @@ def _next_allowed_by_plugin(batch: Batch, call: Claim, declared: int) -> Record 
             offered = eligibility.is_offered_to(batch, candidate, agent)
             if offered and _passes(batch, call, candidate):
                 return candidate
-    while len(asked) < policy.MAX_ASKED and (record := picker.next_for(agent, declared)):
+    while len(asked) < policy.MAX_ASKED and (
+        record := picker.next_for(agent, declared, call.request.below)
+    ):
         if not aside.has(record.id, agent) and ("claim", record.id, agent) not in asked:
             aside.put(record.id, agent, aside.asking_s)
             # This ends the handler by asking the plugin, unless something else refuses first.
@@ -195,7 +199,7 @@ def _next_allowed_by_plugin(batch: Batch, call: Claim, declared: int) -> Record 
     return None
 
 
-def _response(batch: Batch, record: Record) -> pb.ClaimResponse:
+def _response(batch: Batch, call: Claim, record: Record) -> pb.ClaimResponse:
     response = pb.ClaimResponse()
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
     views.fill_context(response.context, response.envelope, record)
@@ -206,13 +210,9 @@ def _response(batch: Batch, record: Record) -> pb.ClaimResponse:
     if limits_in_force := policy.mandate_of(record.ledger):
         response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))
     if record.ledger and record.ledger.calls:
-        batch.flush()
-        children = batch.tx.queue.children(record.id)
-        for stored, _ in islice(children, CHILDREN_LISTED):
-            child = stored if stored.closed else batch.adopt(stored)
-            status = views.STATUS_NUMBERS[child.status]
-            response.children.add(id=child.id, to=child.recipient, status=status)
-        response.more_children = next(children, None) is not None
+        children.fill_claim(response, batch, call.caller, record)
+    if record.resumable:
+        resumption.fill_claim(response, batch, record)
     return response
 
 
@@ -230,7 +230,7 @@ def heartbeat(batch: Batch, call: Call[pb.HeartbeatRequest]) -> pb.HeartbeatResp
     leases.renew(record, request.lease_s or record.lease_s or leases.DEFAULT_LEASE_S, batch.now)
     record.lease_served = batch.node.part(Uptime).is_server
     if request.HasField("progress"):
-        record.progress = request.progress
+        output.set_progress(record, call.agent, request.progress)
     batch.save(record)
     batch.saw(call.agent)
     response = pb.HeartbeatResponse()

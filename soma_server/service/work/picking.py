@@ -56,6 +56,16 @@ def offered(
             yield (previous := record)
 
 
+def offered_below(batch: Batch, agent: str, top: Record) -> Iterator[Record]:
+    """What the agent may claim among an envelope's descendants, oldest first."""
+    batch.flush()
+    after = 0
+    while page := batch.tx.trees.claimable(top.seq, agent, after, MAX_PAGE):
+        after = page[-1][0]
+        records = (batch.record(id) for _, id in page)
+        yield from (each for each in records if eligibility.is_offered_to(batch, each, agent))
+
+
 class Picker:
     """One batch's claims that name no envelope."""
 
@@ -65,8 +75,8 @@ class Picker:
         self._unread_tokens: set[str] = set()
         self._read_tokens: set[str] = set()
         self._leased: dict[tuple[str | None, str | None], Record] = {}
-        # By agent and declared amount: the batch's arrivals when offers were read, and those.
-        self._offers: dict[tuple[str, int], tuple[int, Iterator[Record]]] = {}
+        # For each kind of claim: the batch's arrivals when offers were read, and those.
+        self._offers: dict[tuple[str, int, str], tuple[int, Iterator[Record]]] = {}
 
     def expect(self, token: str) -> None:
         self._expected += 1
@@ -87,19 +97,22 @@ class Picker:
     def note_lease(self, record: Record) -> None:
         self._leased[record.holder, record.lease_token] = record
 
-    def next_for(self, agent: str, declared: int = 0) -> Record | None:
+    def next_for(self, agent: str, declared: int = 0, below: str = "") -> Record | None:
         """Passes over unpaid work that costs more than the claim has `declared`."""
         batch = self._batch
         if batch.has_limits and parking.is_paused(batch, agent):
             return None
         # Taken out while in use, so that a search which was cut short is not taken for a whole one.
-        read_at, found = self._offers.pop((agent, declared), (-1, iter(())))
+        read_at, found = self._offers.pop((agent, declared, below), (-1, iter(())))
         record = next(found, None)
         if record is None and read_at != batch.arrivals:
             # A pool's claims are most of a batch. Many agents' would each read too much.
             wanted = max(1, self._expected) if len(self._offers) < 2 else 2
-            found = offered(batch, agent, "seq", 0, wanted, unpaid=declared > 0)
+            if below:
+                found = offered_below(batch, agent, batch.record(below))
+            else:
+                found = offered(batch, agent, "seq", 0, wanted, unpaid=declared > 0)
             read_at, found = batch.arrivals, (each for each in found if each.owed <= declared)
             record = next(found, None)
-        self._offers[agent, declared] = (read_at, found)
+        self._offers[agent, declared, below] = (read_at, found)
         return record

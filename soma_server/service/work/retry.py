@@ -48,7 +48,7 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
         detail = f"{record.id} came from a peer, and is retried at that hub, which has its budget"
         raise Refusal(Code.FORBIDDEN, "sender", detail)
     batch.flush()
-    for event in batch.tx.history.events_of(record.seq):
+    for event in batch.tx.history.moves_of(record.seq):
         if event.move == RETRIED_AS:
             status = batch.record(event.reason).status
             warning = f"{record.id} was retried before, and its copy is {status}"

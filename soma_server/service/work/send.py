@@ -4,16 +4,20 @@ from soma import canonical
 from soma.accounting import money
 from soma.accounting.payments import Authorization, reused_authorization
 from soma.names import ANYONE
-from soma.refusal import Code, Refusal, quoted
+from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma.wire.mapping import to_json
+from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, handles
+from soma_server.service.engine.node import Node
 from soma_server.service.memory import attachments
+from soma_server.service.waiting import journals
+from soma_server.service.waiting.children import Keys
 from soma_server.service.work import drafts
 from soma_server.service.work.admission import Admission, AdmissionSteps, admit
 from soma_server.service.work.drafts import Draft
@@ -23,16 +27,57 @@ LONG_TTL_S = 30 * 86_400
 Send = Call[work_pb2.SendRequest]
 
 
+def _read(node: Node, request: work_pb2.SendRequest) -> Draft:
+    if request.child_key:
+        journals.check_key("child_key", request.child_key)
+        if not request.envelope.parent_id:
+            raise invalid("child_key", "a child_key needs a parent_id; a root is known by its id")
+    return drafts.read_draft(node, request)
+
+
 def _announce(batch: Batch, call: Send) -> None:
     batch.expect(call.prepared.members["id"])
     if call.prepared.parent_id:
         batch.expect(call.prepared.parent_id)
+        if call.request.child_key:
+            batch.part(Keys).expect(call.prepared.parent_id, call.request.child_key)
 
 
-@handles("send", access.sender, prepare=drafts.read_draft, announce=_announce)
+@handles("send", access.sender, prepare=_read, announce=_announce)
 def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
     draft: Draft = call.prepared
     drafts.check_by_plugin(batch.node, call, draft)
+    return _send_keyed(batch, call) if call.request.child_key else _send(batch, call)
+
+
+def _send_keyed(batch: Batch, call: Send) -> work_pb2.SendResponse:
+    """Returns the child that has the key, however this one is worded, or else sends this one."""
+    draft, key, keys = call.prepared, call.request.child_key, batch.part(Keys)
+    parent, same_id = batch.record(draft.parent_id), batch.find(draft.members["id"])
+    child, is_free = keys.find(parent, key)
+    # The very same send may be repeated after its lease has ended, as any send may.
+    resent = child is not None and child is same_id and child.sender == call.agent
+    if not resent:
+        leases.check_holder(parent, call.agent, call.request.lease_token, "delegate from")
+    if child and (resent or not is_free):
+        for step in batch.node.provided(AdmissionSteps).on_repeat:
+            step(batch, call, draft, child)
+        response = reply(batch, draft, child)
+        stored = envelope_pb2.Envelope.FromString(batch.tx.queue.body(child))
+        response.signature, response.repeat = stored.signature.algorithm, True
+    elif same_id:
+        detail = f"{quoted(same_id.id)} is taken by an envelope that does not have this child_key"
+        raise Refusal(Code.DUPLICATE, "id", f"{detail}; leave the id to the hub")
+    else:
+        response = _send(batch, call)
+        child, response.repeat = batch.record(response.id), False
+    if not is_free or not resent:
+        keys.use(parent, key, child)
+    return response
+
+
+def _send(batch: Batch, call: Send) -> work_pb2.SendResponse:
+    draft: Draft = call.prepared
     record = batch.find(draft.members["id"])
     if record is None:
         record = admit(batch, Admission.local(batch, call, draft))

@@ -26,6 +26,7 @@ STATES = {
         State.HELD: TaskState.TASK_STATE_SUBMITTED,
         State.QUEUED: TaskState.TASK_STATE_SUBMITTED,
         State.CLAIMED: TaskState.TASK_STATE_WORKING,
+        State.WAITING: TaskState.TASK_STATE_WORKING,
         State.DONE: TaskState.TASK_STATE_COMPLETED,
         State.FAILED: TaskState.TASK_STATE_FAILED,
         State.EXPIRED: TaskState.TASK_STATE_FAILED,

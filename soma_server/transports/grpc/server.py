@@ -237,7 +237,7 @@ class GrpcServer:
         asked = parse(work_pb2.InboxRequest, data)
         request = work_pb2.ListInboxRequest(agent=asked.agent, cursor=asked.cursor)
         subscribed = False
-        pages = self._dispatcher.follow_inbox(request, credential, MAX_WAIT_S)
+        pages = self._dispatcher.follow(RPCS["list_inbox"], request, credential, MAX_WAIT_S)
         async with aclosing(pages):
             async for page in pages:
                 if not subscribed:

@@ -1,4 +1,4 @@
-"""The HTTP transport: JSON routes from the descriptors, and the inbox as server-sent events."""
+"""The HTTP transport: JSON routes from the descriptors, and subscriptions as server-sent events."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
@@ -11,7 +11,6 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from soma.refusal import Code, Refusal, invalid, nearest, quoted
-from soma.v1 import work_pb2
 from soma.wire import jsontext
 from soma.wire.mapping import from_json, from_text, to_json
 from soma.wire.rpc import RPCS, Rpc
@@ -40,6 +39,8 @@ from soma_server.transports.mcp.endpoint import McpEndpoint
 # Gateways cut a stream that is silent for a minute.
 KEEPALIVE_S = 15.0
 EVENT_STREAM = "text/event-stream"
+# The reads that can be followed, each with the member that lists its items.
+FOLLOWED = {"list_inbox": "items", "list_events": "events"}
 
 
 def build_app(dispatcher: Dispatcher) -> ASGIApp:
@@ -54,10 +55,11 @@ def build_app(dispatcher: Dispatcher) -> ASGIApp:
         # An id may hold a slash.
         Route(
             rpc.http_path.replace("}", ":path}"),
-            partial(_read_inbox if rpc.name == "list_inbox" else _unary, dispatcher, rpc),
+            partial(_followable if rpc.name in FOLLOWED else _unary, dispatcher, rpc),
             methods=[rpc.http_method],
         )
-        for rpc in RPCS.values()
+        # A path that goes on after its id must be tried before the one that ends there.
+        for rpc in sorted(RPCS.values(), key=lambda rpc: "}/" not in rpc.http_path)
     ]
     routes += artifact_streams.http_routes(dispatcher, credential_of)
     routes += a2a_routes(dispatcher)
@@ -123,7 +125,11 @@ async def _answer(
     return response_reply(answer)
 
 
-async def _read_inbox(dispatcher: Dispatcher, rpc: Rpc, request: Request) -> Response:
+async def _followable(dispatcher: Dispatcher, rpc: Rpc, request: Request) -> Response:
+    if request.scope["raw_path"].lower().endswith(b"%2fevents"):
+        # An escaped slash is part of the id, so this asks for the envelope `ID/events`.
+        request.path_params["id"] += "/events"
+        return await _unary(dispatcher, RPCS["get"], request)
     credential = credential_of(dispatcher, request, rpc)
     query = members_in_url(request)
     follow = query.pop("follow", "false").lower() not in ("false", "0")
@@ -131,23 +137,25 @@ async def _read_inbox(dispatcher: Dispatcher, rpc: Rpc, request: Request) -> Res
     if not follow and EVENT_STREAM not in request.headers.get("accept", ""):
         return await _answer(dispatcher, rpc, message, credential, request)
     message.cursor = request.headers.get("last-event-id") or message.cursor
-    pages = dispatcher.follow_inbox(message, credential, KEEPALIVE_S)
+    pages = dispatcher.follow(rpc, message, credential, KEEPALIVE_S)
     # This is read before the headers are sent, so that a refusal gets its HTTP status.
     first = await anext(pages)
     headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
-    return StreamingResponse(_events(first, pages), headers=headers, media_type=EVENT_STREAM)
+    events = _events(FOLLOWED[rpc.name], first, pages)
+    return StreamingResponse(events, headers=headers, media_type=EVENT_STREAM)
 
 
-async def _events(
-    page: work_pb2.ListInboxResponse, pages: AsyncGenerator[work_pb2.ListInboxResponse, None]
-) -> AsyncIterator[str]:
+async def _events(listed: str, page: Any, pages: AsyncGenerator[Any, None]) -> AsyncIterator[str]:
     async with aclosing(pages):
         # The client reconnects with its last id, and is then told of any refusal that lasts.
         with suppress(Refusal):
             while True:
                 events = (
                     f"id: {item.cursor}\ndata: {jsontext.encode(to_json(item)).decode()}\n\n"
-                    for item in page.items
+                    for item in getattr(page, listed)
                 )
                 yield "".join(events) or ": waiting\n\n"
+                if getattr(page, "ended", False):
+                    yield f"event: end\nid: {page.cursor}\ndata: {{}}\n\n"
+                    return
                 page = await anext(pages)

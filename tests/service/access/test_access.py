@@ -106,6 +106,18 @@ TABLE = {
     ),
     "list_limits": Row(OPERATOR, cli=lambda _: ["limits", "list"]),
     "remove_limit": Row(OPERATOR, lambda w: {"agent": "x"}, lambda _: ["limits", "remove", "x"]),
+    "record_step": Row(WORKER, lambda w: {"id": w.claimed(), "key": "plan"}, False),
+    "get_step": Row(WORKER, lambda w: {"id": w.claimed(), "key": "plan", "agent": "worker"}, False),
+    "list_steps": Row(WORKER, lambda w: {"id": w.claimed(), "agent": "worker"}, False),
+    "suspend": Row(WORKER, lambda w: {"id": w.claimed(), "until": 9e9}, False),
+    "list_child_ends": Row(PARTIES, lambda w: {"id": w.claimed()}, False),
+    "ask": Row(WORKER, lambda w: {"id": w.claimed(), "question": "Go on?"}, False),
+    "answer": Row(SENDER, lambda w: {"question_id": w.question(), "answer": "yes"}, False),
+    "get_question": Row(PARTIES, lambda w: {"question_id": w.question()}, False),
+    "list_questions": Row(SENDER, lambda w: {"agent": "lead", "limit": 1}, False),
+    "list_questions: in a tree": Row(PARTIES, lambda w: {"id": w.claimed()}, False),
+    "emit": Row(WORKER, lambda w: {"id": w.claimed(), "output": "so far"}, False),
+    "list_events": Row(PARTIES, lambda w: {"id": w.claimed(), "tree": True}, False),
     "approve": Row(SENDER, lambda w: {"id": w.held()}),
     "route": Row(SENDER, lambda w: {"id": w.queued()}),
     "tree": Row(PARTIES, lambda w: {"id": w.queued()}),
@@ -209,6 +221,9 @@ class World:
     def child(self, **members):
         parent = self.claimed(mandate={"approve_over_usd": 1})
         return self.job(sender="worker", to="lead", parent_id=parent, **members)
+
+    def question(self):
+        return self.hub.ask(self.claimed(), "Go on?").question_id
 
     def fact(self):
         return self.hub.remember("so", "worker").ids[0]

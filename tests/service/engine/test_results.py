@@ -13,6 +13,10 @@ ALLOWED = {
     # They hash it for a commitment, which shows nothing.
     "service/engine/sealing.py": {"result"},
     "service/history/audit.py": {"result", "output"},
+    # An event's `output` also holds progress and questions, which are never withheld. Partial
+    # output goes through the accessor, and `tests/service/waiting` checks that.
+    "service/waiting/events.py": {"output"},
+    "service/federation/forwarding.py": {"output"},
     # It releases the artifacts.
     "service/payments/settlement.py": {"returned_with"},
 }

@@ -3,7 +3,6 @@
 import json
 
 import soma_client
-from soma_server.service.work import claims
 from tests.support import job, run_cli
 from tests.support.callers import enrolled
 
@@ -11,7 +10,7 @@ from tests.support.callers import enrolled
 def test_a_claim_says_that_there_are_more_children_and_they_can_be_listed(
     hub, embedded, monkeypatch
 ):
-    monkeypatch.setattr(claims, "CHILDREN_LISTED", 3)
+    monkeypatch.setattr("soma_server.service.waiting.children.CHILDREN_LISTED", 3)
     root = embedded.send(job()).id
     embedded.claim(root, "worker")
     children = [job(sender="worker", to="helper", parent_id=root) for _ in range(4)]

@@ -6,16 +6,18 @@ The model shares no code with the hub. It predicts each call's outcome as "ok" o
 import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from soma import Hub, Refusal
 from tests.support import Clock, job
 
 AGENTS = ("ann", "bob")
-OPEN = ("queued", "claimed")
+OPEN = ("queued", "claimed", "waiting")
+DAY = 86_400
 
 
 @dataclass
@@ -32,19 +34,53 @@ class Work:
     lease_until: float = 0
     not_before: float = 0
     result: object = None
+    children: list = field(default_factory=list)
+    # By key: the child, and how many attempts had failed when the key was last used.
+    keyed: dict = field(default_factory=dict)
+    # By agent and key.
+    steps: dict = field(default_factory=dict)
+    states: dict = field(default_factory=dict)
+    suspended_claims: set = field(default_factory=set)
+    resumable: bool = False
+    # While it waits: whether a condition is met, given the time.
+    is_woken: object = None
+    # The agent that suspended it, to which it returns.
+    kept_by: str = ""
 
     def catch_up(self, now):
         if self.status == "claimed" and self.lease_until <= now:
-            self.spend_attempt()
-        if self.status == "queued" and self.expires_at <= now:
+            self.spend_attempt(now)
+        if self.status == "waiting" and self.is_woken(now):
+            self.queue(now)
+        if self.status in ("queued", "waiting") and self.expires_at <= now:
             self.status = "expired"
+        if self.status not in (*OPEN, "done"):
+            self.cancel_below()
 
-    def spend_attempt(self):
+    def has_open_below(self):
+        return any(child.status in OPEN or child.has_open_below() for child in self.children)
+
+    def cancel_below(self):
+        for child in self.children:
+            child.status = "cancelled" if child.status in OPEN else child.status
+            child.cancel_below()
+
+    def queue(self, now):
+        self.status = "queued"
+        if self.resumable:
+            self.expires_at = now + 7 * DAY
+
+    def spend_attempt(self, now):
         self.attempts_left -= 1
+        self.queue(now)
         self.status = "queued" if self.attempts_left else "failed"
 
+    @property
+    def addressee(self):
+        return self.kept_by or self.to
+
     def is_for(self, agent):
-        return self.to in (agent, "*")
+        return self.addressee in (agent, "*")
 
     def offered_to(self, agent, now):
         ready = self.status == "queued" and self.not_before <= now
@@ -54,12 +90,25 @@ class Work:
         return self.status == "claimed" and claim == self.claims[-1]
 
 
+@dataclass
+class Question:
+    id: str
+    work: Work
+    asker: str
+    answer: str = None
+
+
 def outcome(call, *arguments, **options):
     try:
         call(*arguments, **options)
     except Refusal as refusal:
         return refusal.status
     return "ok"
+
+
+def refusal_of(work, claim):
+    """For a claim that is not live."""
+    return 409 if work.is_for(claim[0]) else 403
 
 
 agents = st.sampled_from(AGENTS)
@@ -85,6 +134,7 @@ class Lifecycle(RuleBasedStateMachine):
         self.hub = Hub(self.home.name, clock=self.clock)
         self.works = []
         self.claims = []
+        self.questions = []
         # What a subscriber of each agent's has been shown, and not seen claimed since.
         self.shown = {agent: set() for agent in AGENTS}
         self.cursors = dict.fromkeys(AGENTS, -1)
@@ -110,7 +160,8 @@ class Lifecycle(RuleBasedStateMachine):
         self.catch_up()
 
     def catch_up(self):
-        for work in self.works:
+        """Twice, since a parent's end cancels its children, and a child's end wakes it."""
+        for work in self.works * 2:
             work.catch_up(self.clock.now)
 
     @rule()
@@ -135,6 +186,10 @@ class Lifecycle(RuleBasedStateMachine):
         if claim:
             self.note_claim(offers[0], agent, claim.lease.token, lease_s)
             assert claim.lease.attempt == len(offers[0].claims)
+            assert claim.state == offers[0].states.get(agent)
+            if offers[0].resumable:
+                ends = [(child.id, child.status, child.result) for child in offers[0].children]
+                assert [(child.id, child.status, child.result) for child in claim.children] == ends
 
     @rule(number=picks, agent=agents, lease_s=lease_lengths)
     def claim_by_id(self, number, agent, lease_s):
@@ -156,7 +211,7 @@ class Lifecycle(RuleBasedStateMachine):
     @rule(number=picks, lease_s=lease_lengths)
     def heartbeat(self, number, lease_s):
         work, claim, got = self.as_holder(number, self.hub.heartbeat, lease_s=lease_s)
-        assert got == ("ok" if work.held_by(claim) else 409)
+        assert got == ("ok" if work.held_by(claim) else refusal_of(work, claim))
         if got == "ok":
             work.lease_until = self.clock.now + lease_s
 
@@ -164,11 +219,13 @@ class Lifecycle(RuleBasedStateMachine):
     def complete(self, number, result):
         work, claim, got = self.as_holder(number, self.hub.complete, result=result)
         latest = claim == work.claims[-1]
-        if latest and work.status in OPEN and claim[0] not in work.declined_by:
+        gave_up = claim[0] in work.declined_by or claim in work.suspended_claims
+        if latest and work.status in OPEN and not gave_up:
             assert got == "ok"
             work.status, work.result = "done", result
+            self.catch_up()
         else:
-            assert got == ("ok" if latest and work.result == result else 409)
+            assert got == ("ok" if latest and work.result == result else refusal_of(work, claim))
 
     @rule(number=picks, pause=st.sampled_from([0, 4]), final=st.sampled_from([False] * 4 + [True]))
     def fail(self, number, pause, final):
@@ -177,9 +234,98 @@ class Lifecycle(RuleBasedStateMachine):
             work.failed_claims.add(claim)
             work.not_before = self.clock.now + pause
             work.attempts_left = 1 if final else work.attempts_left
-            work.spend_attempt()
+            work.spend_attempt(self.clock.now)
             self.catch_up()
-        assert got == ("ok" if claim in work.failed_claims else 409)
+        assert got == ("ok" if claim in work.failed_claims else refusal_of(work, claim))
+
+    @rule(number=picks, key=st.sampled_from("ab"), **sends)
+    def send_a_keyed_child(self, number, key, to, ttl_s, max_attempts):
+        work, claim = pick(self.claims, number)
+        envelope = job(
+            sender=claim[0], parent_id=work.id, to=to, ttl_s=ttl_s, max_attempts=max_attempts
+        )
+        send = partial(self.hub.send, envelope, child_key=key, lease_token=claim[1])
+        if not work.held_by(claim):
+            assert outcome(send) == refusal_of(work, claim)
+            return
+        child, failures = work.keyed.get(key, (None, 0))
+        retried = (
+            child and child.status not in (*OPEN, "done") and len(work.failed_claims) > failures
+        )
+        if child is None or retried:
+            child = Work(envelope.id, to, self.clock.now + ttl_s, max_attempts)
+            work.children.append(child)
+            self.works.append(child)
+        sent = send()
+        assert (sent.id, sent.repeat) == (child.id, child.id != envelope.id)
+        work.keyed[key], work.resumable = (child, len(work.failed_claims)), True
+
+    @rule(number=picks, key=st.sampled_from("ab"), value=st.sampled_from([None, 1, 2]))
+    def record_a_step(self, number, key, value):
+        work, claim, got = self.as_holder(number, self.hub.record_step, key=key, value=value)
+        assert got == ("ok" if work.held_by(claim) else refusal_of(work, claim))
+        if got == "ok":
+            work.steps.setdefault(claim[0], {}).setdefault(key, value)
+            work.resumable = True
+        assert self.hub.steps(work.id, agent=claim[0]) == work.steps.get(claim[0], {})
+
+    @rule(number=picks)
+    def ask(self, number):
+        work, claim = pick(self.claims, number)
+        if work.held_by(claim):
+            asked = self.hub.ask(work.id, "Go on?", agent=claim[0], lease_token=claim[1])
+            self.questions.append(Question(asked.question_id, work, claim[0]))
+            work.resumable = True
+
+    @precondition(lambda self: self.questions)
+    @rule(number=picks, answer=st.sampled_from(["yes", "no"]))
+    def answer(self, number, answer):
+        question = pick(self.questions, number)
+        got = outcome(self.hub.answer, question.id, answer, "lead")
+        if question.answer is None and question.work.status in OPEN:
+            question.answer = answer
+            self.catch_up()
+        assert got == ("ok" if question.answer == answer else 409)
+
+    @rule(
+        number=picks,
+        pause=st.sampled_from([None, 4, 0]),
+        any_=st.booleans(),
+        state=st.integers(1, 9),
+    )
+    def suspend(self, number, pause, any_, state):
+        """On all that it has: its children, its last question and perhaps a time."""
+        work, claim = pick(self.claims, number)
+        children, until = work.children[:], None if pause is None else self.clock.now + pause
+        asked = [q for q in self.questions if q.work is work and q.asker == claim[0]][-1:]
+        *_, got = self.as_holder(
+            number,
+            self.hub.suspend,
+            state=state,
+            children=[child.id for child in children],
+            any=any_ and bool(children),
+            question_id=asked[0].id if asked else None,
+            until=until,
+        )
+        if not (children or asked or until):
+            assert got == 400
+            return
+
+        def is_woken(now):
+            ended = [child.status not in OPEN for child in children]
+            by_children = children and (any if any_ else all)(ended)
+            return by_children or any(q.answer for q in asked) or (until and until <= now)
+
+        if work.held_by(claim):
+            work.suspended_claims.add(claim)
+            work.status, work.is_woken, work.expires_at = (
+                "waiting",
+                is_woken,
+                self.clock.now + 30 * DAY,
+            )
+            work.kept_by, work.states[claim[0]], work.resumable = claim[0], state, True
+            self.catch_up()
+        assert got == ("ok" if claim in work.suspended_claims else refusal_of(work, claim))
 
     @rule(number=picks, agent=agents)
     def decline(self, number, agent):
@@ -188,17 +334,23 @@ class Lifecycle(RuleBasedStateMachine):
         got = outcome(self.hub.decline, work.id, agent=agent, lease_token=token)
         if work.is_for(agent) and (work.status == "queued" or work.held_by((agent, token))):
             work.declined_by.add(agent)
-            work.status = "queued" if work.to == "*" else "declined"
+            if work.status == "claimed":
+                work.queue(self.clock.now)
+            work.status, work.kept_by = "queued" if work.to == "*" else "declined", ""
             self.catch_up()
         assert got in (("ok",) if agent in work.declined_by else (403, 409))
 
-    @rule(number=picks, agent=st.sampled_from(["ann", "lead"]))
+    @rule(number=picks, agent=st.sampled_from(["stranger", "lead"]))
     def cancel(self, number, agent):
         work = pick(self.works, number)
         got = outcome(self.hub.cancel, work.id, agent=agent)
-        if agent == "lead" and work.status in OPEN:
-            work.status = "cancelled"
-        assert got == (403 if agent != "lead" else "ok" if work.status == "cancelled" else 409)
+        remains = work.status == "done" and work.has_open_below()
+        if agent == "lead" and (remains or work.status in OPEN):
+            work.status = "done" if remains else "cancelled"
+            work.cancel_below()
+            self.catch_up()
+        ended = remains or work.status == "cancelled"
+        assert got == (403 if agent != "lead" else "ok" if ended else 409)
 
     @rule(number=picks)
     def read_the_history(self, number):
@@ -208,15 +360,22 @@ class Lifecycle(RuleBasedStateMachine):
         assert found.envelope.status == found.history[-1].status == work.status
         assert found.attempts == made["claim"] == len(work.claims)
         assert made["complete"] == (work.status == "done")
+        assert made["suspend"] == len(work.suspended_claims)
+        ends = [child.id for child in self.hub.child_ends(work.id).children]
+        assert sorted(ends) == sorted(c.id for c in work.children if c.status not in OPEN)
 
     @invariant()
     def the_hub_shows_what_the_model_holds(self):
         listed = [(e.id, e.status, e.result) for e in self.hub.list(limit=None)]
         assert listed[::-1] == [(work.id, work.status, work.result) for work in self.works]
         stats = self.hub.stats()
+        unanswered = [q.id for q in self.questions if not q.answer and q.work.status in OPEN]
+        assert [question.question_id for question in self.hub.questions()] == unanswered
         assert stats.envelopes == len(self.works)
         assert Counter(stats.by_status) == Counter(work.status for work in self.works)
-        assert stats.queued == Counter(work.to for work in self.works if work.status == "queued")
+        assert stats.queued == Counter(
+            work.addressee for work in self.works if work.status == "queued"
+        )
 
     @invariant()
     def an_inbox_holds_the_offers_and_a_subscriber_misses_none(self):
@@ -232,4 +391,4 @@ class Lifecycle(RuleBasedStateMachine):
 
 
 TestLifecycle = Lifecycle.TestCase
-TestLifecycle.settings = settings(max_examples=60, stateful_step_count=40)
+TestLifecycle.settings = settings(max_examples=80, stateful_step_count=50)

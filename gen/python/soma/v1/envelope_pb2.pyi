@@ -26,6 +26,7 @@ class Status(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     STATUS_DECLINED: _ClassVar[Status]
     STATUS_CANCELLED: _ClassVar[Status]
     STATUS_EXPIRED: _ClassVar[Status]
+    STATUS_WAITING: _ClassVar[Status]
 VISIBILITY_UNSPECIFIED: Visibility
 VISIBILITY_PRIVATE: Visibility
 VISIBILITY_SHARED: Visibility
@@ -39,6 +40,7 @@ STATUS_FAILED: Status
 STATUS_DECLINED: Status
 STATUS_CANCELLED: Status
 STATUS_EXPIRED: Status
+STATUS_WAITING: Status
 
 class Envelope(_message.Message):
     __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to")

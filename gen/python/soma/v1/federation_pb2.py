@@ -27,9 +27,10 @@ from soma.v1 import accounts_pb2 as soma_dot_v1_dot_accounts__pb2
 from soma.v1 import envelope_pb2 as soma_dot_v1_dot_envelope__pb2
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
+from soma.v1 import questions_pb2 as soma_dot_v1_dot_questions__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/federation.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\"\xcb\x01\n\x04Peer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12\x12\n\npublic_key\x18\x03 \x01(\t\x12\x0e\n\x06\x61gents\x18\x04 \x03(\t\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12\x0e\n\x06outbox\x18\x06 \x01(\x03\x12\r\n\x05lag_s\x18\x07 \x01(\x01\x12\x17\n\nreached_at\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\x0f\x63heckpoint_size\x18\t \x01(\x03\x12\x10\n\x08problems\x18\n \x03(\tB\r\n\x0b_reached_at\"\xa2\x01\n\x0e\x41\x64\x64PeerRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x17\n\x07\x61\x64\x64ress\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x1a\n\npublic_key\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x18\n\x06\x61gents\x18\x04 \x03(\tB\x08\xea\x84\x1c\x04 \x01(\x01\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12\n\n\x02\x63\x61\x18\x06 \x01(\t\x12\x0f\n\x07replace\x18\x07 \x01(\x08\".\n\x0f\x41\x64\x64PeerResponse\x12\x1b\n\x04peer\x18\x01 \x01(\x0b\x32\r.soma.v1.Peer\"\x12\n\x10ListPeersRequest\"1\n\x11ListPeersResponse\x12\x1c\n\x05peers\x18\x01 \x03(\x0b\x32\r.soma.v1.Peer\"8\n\x11RemovePeerRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"p\n\x12RemovePeerResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\x12\x0e\n\x06unsent\x18\x02 \x01(\x03\x12\x12\n\nunreported\x18\x03 \x01(\x03\x12\x10\n\x08received\x18\x04 \x01(\x03\x12\x13\n\x0bundelivered\x18\x05 \x01(\x03\"X\n\x0f\x45xchangeRequest\x12\x1a\n\npublic_key\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06parcel\x18\x02 \x01(\x0c\x12\x19\n\tsignature\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"5\n\x10\x45xchangeResponse\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\x0c\x12\x11\n\tsignature\x18\x02 \x01(\t\"\x83\x01\n\x06Parcel\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x0e\n\x06ticket\x18\x02 \x01(\x0c\x12&\n\x08messages\x18\x03 \x03(\x0b\x32\x14.soma.v1.PeerMessage\x12\x1d\n\x10\x63heckpoint_since\x18\x04 \x01(\x03H\x00\x88\x01\x01\x42\x13\n\x11_checkpoint_since\"\x81\x01\n\x0cParcelAnswer\x12\x0e\n\x06ticket\x18\x01 \x01(\x0c\x12&\n\x08verdicts\x18\x02 \x03(\x0b\x32\x14.soma.v1.PeerVerdict\x12\x10\n\x08max_body\x18\x03 \x01(\x03\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x13\n\x0b\x63onsistency\x18\x05 \x03(\x0c\"\x91\x02\n\x0bPeerMessage\x12)\n\x08handover\x18\x01 \x01(\x0b\x32\x15.soma.v1.PeerHandoverH\x00\x12\x31\n\x0c\x63\x61ncellation\x18\x02 \x01(\x0b\x32\x19.soma.v1.PeerCancellationH\x00\x12\'\n\x07payment\x18\x03 \x01(\x0b\x32\x14.soma.v1.PeerPaymentH\x00\x12%\n\x06report\x18\x04 \x01(\x0b\x32\x13.soma.v1.PeerReportH\x00\x12#\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x12.soma.v1.PeerChunkH\x00\x12\'\n\x07inquiry\x18\x06 \x01(\x0b\x32\x14.soma.v1.PeerInquiryH\x00\x42\x06\n\x04\x62ody\"\x98\x01\n\x0cPeerHandover\x12\x10\n\x08\x65nvelope\x18\x01 \x01(\x0c\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.soma.v1.Mandate\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\x05\x12\x10\n\x08\x61pproved\x18\x05 \x01(\x08\x12\x11\n\tartifacts\x18\x06 \x03(\t\x12\x11\n\tcancelled\x18\x07 \x01(\x08\".\n\x10PeerCancellation\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x0bPeerPayment\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07payment\x18\x02 \x01(\t\"i\n\x0bPeerInquiry\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\x0c\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12\x15\n\rpayment_state\x18\x05 \x01(\t\"\xf4\x02\n\nPeerReport\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\x0c\x12$\n\x06status\x18\x03 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x13\n\x06result\x18\x05 \x01(\tH\x01\x88\x01\x01\x12&\n\x07receipt\x18\x06 \x01(\x0b\x32\x10.soma.v1.ReceiptH\x02\x88\x01\x01\x12\x11\n\tartifacts\x18\x07 \x03(\t\x12\r\n\x05spent\x18\x08 \x01(\x03\x12\r\n\x05\x63\x61lls\x18\t \x01(\x03\x12\x0c\n\x04more\x18\n \x01(\x08\x12&\n\x07payment\x18\x0b \x01(\x0b\x32\x10.soma.v1.PaymentH\x03\x88\x01\x01\x12\x11\n\tchallenge\x18\x0c \x01(\t\x12\x13\n\x0bresult_lost\x18\r \x01(\x08\x12\x13\n\x0b\x63orrections\x18\x0e \x01(\x03\x42\t\n\x07_statusB\t\n\x07_resultB\n\n\x08_receiptB\n\n\x08_payment\"W\n\tPeerChunk\x12\x11\n\tupload_id\x18\x01 \x01(\t\x12\x0b\n\x03ref\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x03\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\x12\x0c\n\x04last\x18\x05 \x01(\x08\"J\n\x0bPeerVerdict\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07missing\x18\x04 \x03(\t2\x82\x03\n\x11\x46\x65\x64\x65rationService\x12R\n\x07\x41\x64\x64Peer\x12\x17.soma.v1.AddPeerRequest\x1a\x18.soma.v1.AddPeerResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\"\t/v1/peers:\x01*\x12U\n\tListPeers\x12\x19.soma.v1.ListPeersRequest\x1a\x1a.soma.v1.ListPeersResponse\"\x11\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/peers\x12\x62\n\nRemovePeer\x12\x1a.soma.v1.RemovePeerRequest\x1a\x1b.soma.v1.RemovePeerResponse\"\x1b\x82\xd3\xe4\x93\x02\x15\"\x10/v1/peers/remove:\x01*\x12^\n\x08\x45xchange\x12\x18.soma.v1.ExchangeRequest\x1a\x19.soma.v1.ExchangeResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/peers/exchange:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/federation.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x17soma/v1/questions.proto\"\xcb\x01\n\x04Peer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12\x12\n\npublic_key\x18\x03 \x01(\t\x12\x0e\n\x06\x61gents\x18\x04 \x03(\t\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12\x0e\n\x06outbox\x18\x06 \x01(\x03\x12\r\n\x05lag_s\x18\x07 \x01(\x01\x12\x17\n\nreached_at\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\x0f\x63heckpoint_size\x18\t \x01(\x03\x12\x10\n\x08problems\x18\n \x03(\tB\r\n\x0b_reached_at\"\xa2\x01\n\x0e\x41\x64\x64PeerRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x17\n\x07\x61\x64\x64ress\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x1a\n\npublic_key\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x18\n\x06\x61gents\x18\x04 \x03(\tB\x08\xea\x84\x1c\x04 \x01(\x01\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12\n\n\x02\x63\x61\x18\x06 \x01(\t\x12\x0f\n\x07replace\x18\x07 \x01(\x08\".\n\x0f\x41\x64\x64PeerResponse\x12\x1b\n\x04peer\x18\x01 \x01(\x0b\x32\r.soma.v1.Peer\"\x12\n\x10ListPeersRequest\"1\n\x11ListPeersResponse\x12\x1c\n\x05peers\x18\x01 \x03(\x0b\x32\r.soma.v1.Peer\"8\n\x11RemovePeerRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"p\n\x12RemovePeerResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\x12\x0e\n\x06unsent\x18\x02 \x01(\x03\x12\x12\n\nunreported\x18\x03 \x01(\x03\x12\x10\n\x08received\x18\x04 \x01(\x03\x12\x13\n\x0bundelivered\x18\x05 \x01(\x03\"X\n\x0f\x45xchangeRequest\x12\x1a\n\npublic_key\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06parcel\x18\x02 \x01(\x0c\x12\x19\n\tsignature\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"5\n\x10\x45xchangeResponse\x12\x0e\n\x06\x61nswer\x18\x01 \x01(\x0c\x12\x11\n\tsignature\x18\x02 \x01(\t\"\x83\x01\n\x06Parcel\x12\r\n\x05nonce\x18\x01 \x01(\x0c\x12\x0e\n\x06ticket\x18\x02 \x01(\x0c\x12&\n\x08messages\x18\x03 \x03(\x0b\x32\x14.soma.v1.PeerMessage\x12\x1d\n\x10\x63heckpoint_since\x18\x04 \x01(\x03H\x00\x88\x01\x01\x42\x13\n\x11_checkpoint_since\"\x81\x01\n\x0cParcelAnswer\x12\x0e\n\x06ticket\x18\x01 \x01(\x0c\x12&\n\x08verdicts\x18\x02 \x03(\x0b\x32\x14.soma.v1.PeerVerdict\x12\x10\n\x08max_body\x18\x03 \x01(\x03\x12\x12\n\ncheckpoint\x18\x04 \x01(\t\x12\x13\n\x0b\x63onsistency\x18\x05 \x03(\x0c\"\xb8\x02\n\x0bPeerMessage\x12)\n\x08handover\x18\x01 \x01(\x0b\x32\x15.soma.v1.PeerHandoverH\x00\x12\x31\n\x0c\x63\x61ncellation\x18\x02 \x01(\x0b\x32\x19.soma.v1.PeerCancellationH\x00\x12\'\n\x07payment\x18\x03 \x01(\x0b\x32\x14.soma.v1.PeerPaymentH\x00\x12%\n\x06report\x18\x04 \x01(\x0b\x32\x13.soma.v1.PeerReportH\x00\x12#\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x12.soma.v1.PeerChunkH\x00\x12\'\n\x07inquiry\x18\x06 \x01(\x0b\x32\x14.soma.v1.PeerInquiryH\x00\x12%\n\x06\x65vents\x18\x14 \x01(\x0b\x32\x13.soma.v1.PeerEventsH\x00\x42\x06\n\x04\x62ody\"\x98\x01\n\x0cPeerHandover\x12\x10\n\x08\x65nvelope\x18\x01 \x01(\x0c\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.soma.v1.Mandate\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\x05\x12\x10\n\x08\x61pproved\x18\x05 \x01(\x08\x12\x11\n\tartifacts\x18\x06 \x03(\t\x12\x11\n\tcancelled\x18\x07 \x01(\x08\".\n\x10PeerCancellation\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x0bPeerPayment\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07payment\x18\x02 \x01(\t\"i\n\x0bPeerInquiry\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\x0c\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\x12\x11\n\tcancelled\x18\x04 \x01(\x08\x12\x15\n\rpayment_state\x18\x05 \x01(\t\"\xf4\x02\n\nPeerReport\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\x0c\x12$\n\x06status\x18\x03 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x13\n\x06result\x18\x05 \x01(\tH\x01\x88\x01\x01\x12&\n\x07receipt\x18\x06 \x01(\x0b\x32\x10.soma.v1.ReceiptH\x02\x88\x01\x01\x12\x11\n\tartifacts\x18\x07 \x03(\t\x12\r\n\x05spent\x18\x08 \x01(\x03\x12\r\n\x05\x63\x61lls\x18\t \x01(\x03\x12\x0c\n\x04more\x18\n \x01(\x08\x12&\n\x07payment\x18\x0b \x01(\x0b\x32\x10.soma.v1.PaymentH\x03\x88\x01\x01\x12\x11\n\tchallenge\x18\x0c \x01(\t\x12\x13\n\x0bresult_lost\x18\r \x01(\x08\x12\x13\n\x0b\x63orrections\x18\x0e \x01(\x03\x42\t\n\x07_statusB\t\n\x07_resultB\n\n\x08_receiptB\n\n\x08_payment\"S\n\nPeerEvents\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\renvelope_hash\x18\x02 \x01(\x0c\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.soma.v1.PeerEvent\"\xa3\x01\n\tPeerEvent\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12(\n\x08question\x18\x02 \x01(\x0b\x32\x11.soma.v1.QuestionH\x00\x88\x01\x01\x12\x13\n\x06output\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x0b\n\x03key\x18\x04 \x01(\t\x12\x15\n\x08progress\x18\x05 \x01(\tH\x02\x88\x01\x01\x42\x0b\n\t_questionB\t\n\x07_outputB\x0b\n\t_progress\"W\n\tPeerChunk\x12\x11\n\tupload_id\x18\x01 \x01(\t\x12\x0b\n\x03ref\x18\x02 \x01(\t\x12\x0e\n\x06offset\x18\x03 \x01(\x03\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\x12\x0c\n\x04last\x18\x05 \x01(\x08\"J\n\x0bPeerVerdict\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x0f\n\x07missing\x18\x04 \x03(\t2\x82\x03\n\x11\x46\x65\x64\x65rationService\x12R\n\x07\x41\x64\x64Peer\x12\x17.soma.v1.AddPeerRequest\x1a\x18.soma.v1.AddPeerResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\"\t/v1/peers:\x01*\x12U\n\tListPeers\x12\x19.soma.v1.ListPeersRequest\x1a\x1a.soma.v1.ListPeersResponse\"\x11\x82\xd3\xe4\x93\x02\x0b\x12\t/v1/peers\x12\x62\n\nRemovePeer\x12\x1a.soma.v1.RemovePeerRequest\x1a\x1b.soma.v1.RemovePeerResponse\"\x1b\x82\xd3\xe4\x93\x02\x15\"\x10/v1/peers/remove:\x01*\x12^\n\x08\x45xchange\x12\x18.soma.v1.ExchangeRequest\x1a\x19.soma.v1.ExchangeResponse\"\x1d\x82\xd3\xe4\x93\x02\x17\"\x12/v1/peers/exchange:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -58,44 +59,48 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FEDERATIONSERVICE'].methods_by_name['RemovePeer']._serialized_options = b'\202\323\344\223\002\025\"\020/v1/peers/remove:\001*'
   _globals['_FEDERATIONSERVICE'].methods_by_name['Exchange']._loaded_options = None
   _globals['_FEDERATIONSERVICE'].methods_by_name['Exchange']._serialized_options = b'\202\323\344\223\002\027\"\022/v1/peers/exchange:\001*'
-  _globals['_PEER']._serialized_start=162
-  _globals['_PEER']._serialized_end=365
-  _globals['_ADDPEERREQUEST']._serialized_start=368
-  _globals['_ADDPEERREQUEST']._serialized_end=530
-  _globals['_ADDPEERRESPONSE']._serialized_start=532
-  _globals['_ADDPEERRESPONSE']._serialized_end=578
-  _globals['_LISTPEERSREQUEST']._serialized_start=580
-  _globals['_LISTPEERSREQUEST']._serialized_end=598
-  _globals['_LISTPEERSRESPONSE']._serialized_start=600
-  _globals['_LISTPEERSRESPONSE']._serialized_end=649
-  _globals['_REMOVEPEERREQUEST']._serialized_start=651
-  _globals['_REMOVEPEERREQUEST']._serialized_end=707
-  _globals['_REMOVEPEERRESPONSE']._serialized_start=709
-  _globals['_REMOVEPEERRESPONSE']._serialized_end=821
-  _globals['_EXCHANGEREQUEST']._serialized_start=823
-  _globals['_EXCHANGEREQUEST']._serialized_end=911
-  _globals['_EXCHANGERESPONSE']._serialized_start=913
-  _globals['_EXCHANGERESPONSE']._serialized_end=966
-  _globals['_PARCEL']._serialized_start=969
-  _globals['_PARCEL']._serialized_end=1100
-  _globals['_PARCELANSWER']._serialized_start=1103
-  _globals['_PARCELANSWER']._serialized_end=1232
-  _globals['_PEERMESSAGE']._serialized_start=1235
-  _globals['_PEERMESSAGE']._serialized_end=1508
-  _globals['_PEERHANDOVER']._serialized_start=1511
-  _globals['_PEERHANDOVER']._serialized_end=1663
-  _globals['_PEERCANCELLATION']._serialized_start=1665
-  _globals['_PEERCANCELLATION']._serialized_end=1711
-  _globals['_PEERPAYMENT']._serialized_start=1713
-  _globals['_PEERPAYMENT']._serialized_end=1755
-  _globals['_PEERINQUIRY']._serialized_start=1757
-  _globals['_PEERINQUIRY']._serialized_end=1862
-  _globals['_PEERREPORT']._serialized_start=1865
-  _globals['_PEERREPORT']._serialized_end=2237
-  _globals['_PEERCHUNK']._serialized_start=2239
-  _globals['_PEERCHUNK']._serialized_end=2326
-  _globals['_PEERVERDICT']._serialized_start=2328
-  _globals['_PEERVERDICT']._serialized_end=2402
-  _globals['_FEDERATIONSERVICE']._serialized_start=2405
-  _globals['_FEDERATIONSERVICE']._serialized_end=2791
+  _globals['_PEER']._serialized_start=187
+  _globals['_PEER']._serialized_end=390
+  _globals['_ADDPEERREQUEST']._serialized_start=393
+  _globals['_ADDPEERREQUEST']._serialized_end=555
+  _globals['_ADDPEERRESPONSE']._serialized_start=557
+  _globals['_ADDPEERRESPONSE']._serialized_end=603
+  _globals['_LISTPEERSREQUEST']._serialized_start=605
+  _globals['_LISTPEERSREQUEST']._serialized_end=623
+  _globals['_LISTPEERSRESPONSE']._serialized_start=625
+  _globals['_LISTPEERSRESPONSE']._serialized_end=674
+  _globals['_REMOVEPEERREQUEST']._serialized_start=676
+  _globals['_REMOVEPEERREQUEST']._serialized_end=732
+  _globals['_REMOVEPEERRESPONSE']._serialized_start=734
+  _globals['_REMOVEPEERRESPONSE']._serialized_end=846
+  _globals['_EXCHANGEREQUEST']._serialized_start=848
+  _globals['_EXCHANGEREQUEST']._serialized_end=936
+  _globals['_EXCHANGERESPONSE']._serialized_start=938
+  _globals['_EXCHANGERESPONSE']._serialized_end=991
+  _globals['_PARCEL']._serialized_start=994
+  _globals['_PARCEL']._serialized_end=1125
+  _globals['_PARCELANSWER']._serialized_start=1128
+  _globals['_PARCELANSWER']._serialized_end=1257
+  _globals['_PEERMESSAGE']._serialized_start=1260
+  _globals['_PEERMESSAGE']._serialized_end=1572
+  _globals['_PEERHANDOVER']._serialized_start=1575
+  _globals['_PEERHANDOVER']._serialized_end=1727
+  _globals['_PEERCANCELLATION']._serialized_start=1729
+  _globals['_PEERCANCELLATION']._serialized_end=1775
+  _globals['_PEERPAYMENT']._serialized_start=1777
+  _globals['_PEERPAYMENT']._serialized_end=1819
+  _globals['_PEERINQUIRY']._serialized_start=1821
+  _globals['_PEERINQUIRY']._serialized_end=1926
+  _globals['_PEERREPORT']._serialized_start=1929
+  _globals['_PEERREPORT']._serialized_end=2301
+  _globals['_PEEREVENTS']._serialized_start=2303
+  _globals['_PEEREVENTS']._serialized_end=2386
+  _globals['_PEEREVENT']._serialized_start=2389
+  _globals['_PEEREVENT']._serialized_end=2552
+  _globals['_PEERCHUNK']._serialized_start=2554
+  _globals['_PEERCHUNK']._serialized_end=2641
+  _globals['_PEERVERDICT']._serialized_start=2643
+  _globals['_PEERVERDICT']._serialized_end=2717
+  _globals['_FEDERATIONSERVICE']._serialized_start=2720
+  _globals['_FEDERATIONSERVICE']._serialized_end=3106
 # @@protoc_insertion_point(module_scope)

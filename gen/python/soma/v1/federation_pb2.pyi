@@ -3,6 +3,7 @@ from soma.v1 import accounts_pb2 as _accounts_pb2
 from soma.v1 import envelope_pb2 as _envelope_pb2
 from soma.v1 import options_pb2 as _options_pb2
 from soma.v1 import payment_pb2 as _payment_pb2
+from soma.v1 import questions_pb2 as _questions_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -136,20 +137,22 @@ class ParcelAnswer(_message.Message):
     def __init__(self, ticket: _Optional[bytes] = ..., verdicts: _Optional[_Iterable[_Union[PeerVerdict, _Mapping]]] = ..., max_body: _Optional[int] = ..., checkpoint: _Optional[str] = ..., consistency: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class PeerMessage(_message.Message):
-    __slots__ = ("handover", "cancellation", "payment", "report", "chunk", "inquiry")
+    __slots__ = ("handover", "cancellation", "payment", "report", "chunk", "inquiry", "events")
     HANDOVER_FIELD_NUMBER: _ClassVar[int]
     CANCELLATION_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     INQUIRY_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     handover: PeerHandover
     cancellation: PeerCancellation
     payment: PeerPayment
     report: PeerReport
     chunk: PeerChunk
     inquiry: PeerInquiry
-    def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ..., inquiry: _Optional[_Union[PeerInquiry, _Mapping]] = ...) -> None: ...
+    events: PeerEvents
+    def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ..., inquiry: _Optional[_Union[PeerInquiry, _Mapping]] = ..., events: _Optional[_Union[PeerEvents, _Mapping]] = ...) -> None: ...
 
 class PeerHandover(_message.Message):
     __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled")
@@ -230,6 +233,30 @@ class PeerReport(_message.Message):
     result_lost: bool
     corrections: int
     def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., reason: _Optional[str] = ..., result: _Optional[str] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., spent: _Optional[int] = ..., calls: _Optional[int] = ..., more: _Optional[bool] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., challenge: _Optional[str] = ..., result_lost: _Optional[bool] = ..., corrections: _Optional[int] = ...) -> None: ...
+
+class PeerEvents(_message.Message):
+    __slots__ = ("id", "envelope_hash", "events")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    envelope_hash: bytes
+    events: _containers.RepeatedCompositeFieldContainer[PeerEvent]
+    def __init__(self, id: _Optional[str] = ..., envelope_hash: _Optional[bytes] = ..., events: _Optional[_Iterable[_Union[PeerEvent, _Mapping]]] = ...) -> None: ...
+
+class PeerEvent(_message.Message):
+    __slots__ = ("number", "question", "output", "key", "progress")
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    number: int
+    question: _questions_pb2.Question
+    output: str
+    key: str
+    progress: str
+    def __init__(self, number: _Optional[int] = ..., question: _Optional[_Union[_questions_pb2.Question, _Mapping]] = ..., output: _Optional[str] = ..., key: _Optional[str] = ..., progress: _Optional[str] = ...) -> None: ...
 
 class PeerChunk(_message.Message):
     __slots__ = ("upload_id", "ref", "offset", "data", "last")

@@ -9,6 +9,8 @@ from soma.v1 import inspection_pb2 as soma_dot_v1_dot_inspection__pb2
 from soma.v1 import limits_pb2 as soma_dot_v1_dot_limits__pb2
 from soma.v1 import operations_pb2 as soma_dot_v1_dot_operations__pb2
 from soma.v1 import payment_pb2 as soma_dot_v1_dot_payment__pb2
+from soma.v1 import questions_pb2 as soma_dot_v1_dot_questions__pb2
+from soma.v1 import waiting_pb2 as soma_dot_v1_dot_waiting__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -101,6 +103,61 @@ class HubServiceStub:
                 '/soma.v1.HubService/List',
                 request_serializer=soma_dot_v1_dot_work__pb2.ListRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_work__pb2.ListResponse.FromString,
+                _registered_method=True)
+        self.RecordStep = channel.unary_unary(
+                '/soma.v1.HubService/RecordStep',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.RecordStepRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.RecordStepResponse.FromString,
+                _registered_method=True)
+        self.GetStep = channel.unary_unary(
+                '/soma.v1.HubService/GetStep',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.GetStepRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.GetStepResponse.FromString,
+                _registered_method=True)
+        self.ListSteps = channel.unary_unary(
+                '/soma.v1.HubService/ListSteps',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.ListStepsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.ListStepsResponse.FromString,
+                _registered_method=True)
+        self.Suspend = channel.unary_unary(
+                '/soma.v1.HubService/Suspend',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.SuspendRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.SuspendResponse.FromString,
+                _registered_method=True)
+        self.ListChildEnds = channel.unary_unary(
+                '/soma.v1.HubService/ListChildEnds',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.ListChildEndsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.ListChildEndsResponse.FromString,
+                _registered_method=True)
+        self.Ask = channel.unary_unary(
+                '/soma.v1.HubService/Ask',
+                request_serializer=soma_dot_v1_dot_questions__pb2.AskRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_questions__pb2.AskResponse.FromString,
+                _registered_method=True)
+        self.Answer = channel.unary_unary(
+                '/soma.v1.HubService/Answer',
+                request_serializer=soma_dot_v1_dot_questions__pb2.AnswerRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_questions__pb2.AnswerResponse.FromString,
+                _registered_method=True)
+        self.GetQuestion = channel.unary_unary(
+                '/soma.v1.HubService/GetQuestion',
+                request_serializer=soma_dot_v1_dot_questions__pb2.GetQuestionRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_questions__pb2.GetQuestionResponse.FromString,
+                _registered_method=True)
+        self.ListQuestions = channel.unary_unary(
+                '/soma.v1.HubService/ListQuestions',
+                request_serializer=soma_dot_v1_dot_questions__pb2.ListQuestionsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_questions__pb2.ListQuestionsResponse.FromString,
+                _registered_method=True)
+        self.Emit = channel.unary_unary(
+                '/soma.v1.HubService/Emit',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.EmitRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.EmitResponse.FromString,
+                _registered_method=True)
+        self.ListEvents = channel.unary_unary(
+                '/soma.v1.HubService/ListEvents',
+                request_serializer=soma_dot_v1_dot_waiting__pb2.ListEventsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_waiting__pb2.ListEventsResponse.FromString,
                 _registered_method=True)
         self.Spend = channel.unary_unary(
                 '/soma.v1.HubService/Spend',
@@ -314,6 +371,84 @@ class HubServiceServicer:
 
     def List(self, request, context):
         """Lists envelopes, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecordStep(self, request, context):
+        """Records the value of a step, unless it has one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStep(self, request, context):
+        """Reads a step that the caller recorded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSteps(self, request, context):
+        """Lists the steps that the caller recorded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Suspend(self, request, context):
+        """Gives up a lease until children end, a question is answered or a time comes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChildEnds(self, request, context):
+        """Reads an envelope's children as they end, and can wait for the next.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Ask(self, request, context):
+        """Puts a question to an agent or to the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Answer(self, request, context):
+        """Answers a question. The first answer stands.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetQuestion(self, request, context):
+        """Reads a question, and can wait for its answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListQuestions(self, request, context):
+        """Lists open questions, and can wait for one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Emit(self, request, context):
+        """Adds partial output to an envelope's events.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListEvents(self, request, context):
+        """Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+        `Accept: text/event-stream` turns it into a subscription.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -557,6 +692,61 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.List,
                     request_deserializer=soma_dot_v1_dot_work__pb2.ListRequest.FromString,
                     response_serializer=soma_dot_v1_dot_work__pb2.ListResponse.SerializeToString,
+            ),
+            'RecordStep': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecordStep,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.RecordStepRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.RecordStepResponse.SerializeToString,
+            ),
+            'GetStep': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStep,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.GetStepRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.GetStepResponse.SerializeToString,
+            ),
+            'ListSteps': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSteps,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.ListStepsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.ListStepsResponse.SerializeToString,
+            ),
+            'Suspend': grpc.unary_unary_rpc_method_handler(
+                    servicer.Suspend,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.SuspendRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.SuspendResponse.SerializeToString,
+            ),
+            'ListChildEnds': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChildEnds,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.ListChildEndsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.ListChildEndsResponse.SerializeToString,
+            ),
+            'Ask': grpc.unary_unary_rpc_method_handler(
+                    servicer.Ask,
+                    request_deserializer=soma_dot_v1_dot_questions__pb2.AskRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_questions__pb2.AskResponse.SerializeToString,
+            ),
+            'Answer': grpc.unary_unary_rpc_method_handler(
+                    servicer.Answer,
+                    request_deserializer=soma_dot_v1_dot_questions__pb2.AnswerRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_questions__pb2.AnswerResponse.SerializeToString,
+            ),
+            'GetQuestion': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetQuestion,
+                    request_deserializer=soma_dot_v1_dot_questions__pb2.GetQuestionRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_questions__pb2.GetQuestionResponse.SerializeToString,
+            ),
+            'ListQuestions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListQuestions,
+                    request_deserializer=soma_dot_v1_dot_questions__pb2.ListQuestionsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_questions__pb2.ListQuestionsResponse.SerializeToString,
+            ),
+            'Emit': grpc.unary_unary_rpc_method_handler(
+                    servicer.Emit,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.EmitRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.EmitResponse.SerializeToString,
+            ),
+            'ListEvents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListEvents,
+                    request_deserializer=soma_dot_v1_dot_waiting__pb2.ListEventsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_waiting__pb2.ListEventsResponse.SerializeToString,
             ),
             'Spend': grpc.unary_unary_rpc_method_handler(
                     servicer.Spend,
@@ -1010,6 +1200,303 @@ class HubService:
             '/soma.v1.HubService/List',
             soma_dot_v1_dot_work__pb2.ListRequest.SerializeToString,
             soma_dot_v1_dot_work__pb2.ListResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecordStep(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/RecordStep',
+            soma_dot_v1_dot_waiting__pb2.RecordStepRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.RecordStepResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStep(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/GetStep',
+            soma_dot_v1_dot_waiting__pb2.GetStepRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.GetStepResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSteps(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListSteps',
+            soma_dot_v1_dot_waiting__pb2.ListStepsRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.ListStepsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Suspend(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Suspend',
+            soma_dot_v1_dot_waiting__pb2.SuspendRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.SuspendResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChildEnds(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListChildEnds',
+            soma_dot_v1_dot_waiting__pb2.ListChildEndsRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.ListChildEndsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Ask(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Ask',
+            soma_dot_v1_dot_questions__pb2.AskRequest.SerializeToString,
+            soma_dot_v1_dot_questions__pb2.AskResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Answer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Answer',
+            soma_dot_v1_dot_questions__pb2.AnswerRequest.SerializeToString,
+            soma_dot_v1_dot_questions__pb2.AnswerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetQuestion(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/GetQuestion',
+            soma_dot_v1_dot_questions__pb2.GetQuestionRequest.SerializeToString,
+            soma_dot_v1_dot_questions__pb2.GetQuestionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListQuestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListQuestions',
+            soma_dot_v1_dot_questions__pb2.ListQuestionsRequest.SerializeToString,
+            soma_dot_v1_dot_questions__pb2.ListQuestionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Emit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/Emit',
+            soma_dot_v1_dot_waiting__pb2.EmitRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.EmitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListEvents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/ListEvents',
+            soma_dot_v1_dot_waiting__pb2.ListEventsRequest.SerializeToString,
+            soma_dot_v1_dot_waiting__pb2.ListEventsResponse.FromString,
             options,
             channel_credentials,
             insecure,

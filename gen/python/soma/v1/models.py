@@ -11,8 +11,8 @@ from soma.wire.model import Model
 
 Origin = Literal['unknown', 'hub', 'sender']
 _Origin = {1: 'unknown', 2: 'hub', 3: 'sender'}
-Status = Literal['held', 'queued', 'claimed', 'done', 'failed', 'declined', 'cancelled', 'expired']
-_Status = {1: 'held', 2: 'queued', 3: 'claimed', 4: 'done', 5: 'failed', 6: 'declined', 7: 'cancelled', 8: 'expired'}
+Status = Literal['held', 'queued', 'claimed', 'done', 'failed', 'declined', 'cancelled', 'expired', 'waiting']
+_Status = {1: 'held', 2: 'queued', 3: 'claimed', 4: 'done', 5: 'failed', 6: 'declined', 7: 'cancelled', 8: 'expired', 9: 'waiting'}
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -27,12 +27,15 @@ class SendResponse(Model):
     """What may not be as the sender meant, such as an addressee that the hub has never seen."""
     payment: Payment | None
     """How its `cost_usdc` is paid."""
+    repeat: bool | None
+    """With `child_key`: whether the key already had a child, which is the one returned."""
 
-    def __init__(self, id: str, signature: str, warnings: list[str], payment: Payment | None) -> None:
+    def __init__(self, id: str, signature: str, warnings: list[str], payment: Payment | None, repeat: bool | None) -> None:
         self.id = id
         self.signature = signature
         self.warnings = warnings
         self.payment = payment
+        self.repeat = repeat
 
     @classmethod
     def from_proto(cls, m: Any) -> SendResponse:
@@ -41,6 +44,7 @@ class SendResponse(Model):
             m.signature,
             m.warnings[:],
             Payment.from_proto(m.payment) if m.HasField('payment') else None,
+            m.repeat if m.HasField('repeat') else None,
         )
 
 
@@ -237,8 +241,14 @@ class ClaimResponse(Model):
     """The sender's W3C trace context, if it gave one. No signature covers it."""
     tracestate: str | None
     """Its vendors' part."""
+    state: Any | None
+    """What this agent last gave to `Suspend`."""
+    question: Question | None
+    """The question that this agent last suspended on, with any answer."""
+    resumed: bool | None
+    """Set if an earlier attempt suspended, asked, or recorded a step or a keyed child."""
 
-    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], more_children: bool, llm: Llm | None, traceparent: str | None, tracestate: str | None) -> None:
+    def __init__(self, envelope: Envelope, context: Context, lease: Lease, budget: Budget, mandate: Mandate | None, children: list[Child], more_children: bool, llm: Llm | None, traceparent: str | None, tracestate: str | None, state: Any | None, question: Question | None, resumed: bool | None) -> None:
         self.envelope = envelope
         self.context = context
         self.lease = lease
@@ -249,6 +259,9 @@ class ClaimResponse(Model):
         self.llm = llm
         self.traceparent = traceparent
         self.tracestate = tracestate
+        self.state = state
+        self.question = question
+        self.resumed = resumed
 
     @classmethod
     def from_proto(cls, m: Any) -> ClaimResponse:
@@ -263,6 +276,9 @@ class ClaimResponse(Model):
             Llm.from_proto(m.llm) if m.HasField('llm') else None,
             m.traceparent if m.HasField('traceparent') else None,
             m.tracestate if m.HasField('tracestate') else None,
+            loads(m.state) if m.HasField('state') else None,
+            Question.from_proto(m.question) if m.HasField('question') else None,
+            m.resumed if m.HasField('resumed') else None,
         )
 
 
@@ -338,11 +354,26 @@ class Child(Model):
     """To whom it is addressed."""
     status: Status
     """Its state."""
+    key: str | None
+    """Its `child_key`."""
+    result: Any | None
+    """Its result, if it is done and its parent is resumable."""
+    reason: str | None
+    """Why it closed without a result."""
+    withheld: bool | None
+    """It is done, but its result awaits payment, so it has not ended."""
+    truncated: bool | None
+    """Its result or reason did not fit in this reply. `Get` gives it."""
 
-    def __init__(self, id: str, to: str, status: Status) -> None:
+    def __init__(self, id: str, to: str, status: Status, key: str | None, result: Any | None, reason: str | None, withheld: bool | None, truncated: bool | None) -> None:
         self.id = id
         self.to = to
         self.status = status
+        self.key = key
+        self.result = result
+        self.reason = reason
+        self.withheld = withheld
+        self.truncated = truncated
 
     @classmethod
     def from_proto(cls, m: Any) -> Child:
@@ -350,6 +381,11 @@ class Child(Model):
             m.id,
             m.to,
             _Status[m.status],
+            m.key if m.HasField('key') else None,
+            loads(m.result) if m.HasField('result') else None,
+            m.reason if m.HasField('reason') else None,
+            m.withheld if m.HasField('withheld') else None,
+            m.truncated if m.HasField('truncated') else None,
         )
 
 
@@ -404,6 +440,67 @@ class LlmApi(Model):
             m.name,
             m.base_url_env,
             m.key_env,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Question(Model):
+    """What the holder of an envelope has asked."""
+
+    question_id: str
+    """Its id."""
+    envelope_id: str
+    """The envelope whose holder asks. For a question from a peer, the envelope that was sent there."""
+    asker: str
+    """The agent that asks."""
+    to: str
+    """The agent that should answer, or `*operator`."""
+    question: str
+    """The text."""
+    options: list[str]
+    """The only answers that are accepted. Empty accepts any JSON."""
+    status: str
+    """`open`, `answered`, `expired`, or `withdrawn` if its envelope closed first."""
+    asked_at: float
+    """When it was asked, in Unix seconds."""
+    expires_at: float | None
+    """When it stops taking an answer, in Unix seconds."""
+    answer: Any | None
+    """The answer that stands."""
+    answered_by: str | None
+    """Who gave it: an agent, or `*operator`."""
+    seq: int
+    """The place of its `ask` event in the hub's history."""
+
+    def __init__(self, question_id: str, envelope_id: str, asker: str, to: str, question: str, options: list[str], status: str, asked_at: float, expires_at: float | None, answer: Any | None, answered_by: str | None, seq: int) -> None:
+        self.question_id = question_id
+        self.envelope_id = envelope_id
+        self.asker = asker
+        self.to = to
+        self.question = question
+        self.options = options
+        self.status = status
+        self.asked_at = asked_at
+        self.expires_at = expires_at
+        self.answer = answer
+        self.answered_by = answered_by
+        self.seq = seq
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Question:
+        return cls(
+            m.question_id,
+            m.envelope_id,
+            m.asker,
+            m.to,
+            m.question,
+            m.options[:],
+            m.status,
+            m.asked_at,
+            m.expires_at if m.HasField('expires_at') else None,
+            loads(m.answer) if m.HasField('answer') else None,
+            m.answered_by if m.HasField('answered_by') else None,
+            m.seq,
         )
 
 
@@ -530,7 +627,7 @@ class GetResponse(Model):
     signature_ok: bool
     """Whether the stored envelope verifies now."""
     history: list[Event]
-    """Its moves, oldest first."""
+    """Its events, oldest first, without progress and partial output. `ListEvents` gives them all."""
     reason: str
     """Why it closed without a result. For a failure, every attempt's reason."""
     attempts: int
@@ -551,8 +648,12 @@ class GetResponse(Model):
     """The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise."""
     model_usage: list[ModelUsage]
     """What model calls cost, with all below it, by model and dearest first."""
+    questions: list[Question]
+    """With `return_on`, the oldest open questions at or below it."""
+    suspension: Suspension | None
+    """What it waits for, while it is waiting."""
 
-    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage]) -> None:
+    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage], questions: list[Question], suspension: Suspension | None) -> None:
         self.envelope = envelope
         self.signature_ok = signature_ok
         self.history = history
@@ -566,6 +667,8 @@ class GetResponse(Model):
         self.pruned = pruned
         self.result_text = result_text
         self.model_usage = model_usage
+        self.questions = questions
+        self.suspension = suspension
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -583,6 +686,8 @@ class GetResponse(Model):
             m.pruned,
             m.result_text if m.HasField('result_text') else None,
             [ModelUsage.from_proto(v) for v in m.model_usage[:]],
+            [Question.from_proto(v) for v in m.questions[:]],
+            Suspension.from_proto(m.suspension) if m.HasField('suspension') else None,
         )
 
 
@@ -775,6 +880,31 @@ class ModelUsage(Model):
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
+class Suspension(Model):
+    """What a waiting envelope waits for. The first of these wakes it."""
+
+    children: int | None
+    """How many more of the named children must end."""
+    question_id: str | None
+    """The question whose answer it awaits."""
+    until: float | None
+    """When it wakes at the latest, in Unix seconds."""
+
+    def __init__(self, children: int | None, question_id: str | None, until: float | None) -> None:
+        self.children = children
+        self.question_id = question_id
+        self.until = until
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Suspension:
+        return cls(
+            m.children if m.HasField('children') else None,
+            m.question_id if m.HasField('question_id') else None,
+            m.until if m.HasField('until') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class ListResponse(Model):
     """One page of envelopes."""
 
@@ -800,6 +930,335 @@ class ListResponse(Model):
             m.cursor,
             m.more,
             {k: v for k, v in sorted(m.approval_usd.items())},
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RecordStepResponse(Model):
+    """The step is on disk."""
+
+    value: Any | None
+    """The value that stands, which is the first that was recorded."""
+    repeat: bool
+    """Whether the step had been recorded before."""
+
+    def __init__(self, value: Any | None, repeat: bool) -> None:
+        self.value = value
+        self.repeat = repeat
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RecordStepResponse:
+        return cls(
+            loads(m.value) if m.HasField('value') else None,
+            m.repeat,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetStepResponse(Model):
+    """One step, if it was recorded."""
+
+    found: bool
+    """Whether it was."""
+    value: Any | None
+    """Its value."""
+
+    def __init__(self, found: bool, value: Any | None) -> None:
+        self.found = found
+        self.value = value
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetStepResponse:
+        return cls(
+            m.found,
+            loads(m.value) if m.HasField('value') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListStepsResponse(Model):
+    """One page of steps."""
+
+    steps: list[Step]
+    """The steps, in the order in which they were recorded."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, steps: list[Step], cursor: str, more: bool) -> None:
+        self.steps = steps
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListStepsResponse:
+        return cls(
+            [Step.from_proto(v) for v in m.steps[:]],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Step(Model):
+    """A recorded step."""
+
+    key: str
+    """Its name."""
+    value: Any | None
+    """Its value."""
+
+    def __init__(self, key: str, value: Any | None) -> None:
+        self.key = key
+        self.value = value
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Step:
+        return cls(
+            m.key,
+            loads(m.value) if m.HasField('value') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SuspendResponse(Model):
+    """The lease is given up."""
+
+    status: Status
+    """The envelope's state: waiting, or queued if a condition was already met."""
+
+    def __init__(self, status: Status) -> None:
+        self.status = status
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SuspendResponse:
+        return cls(
+            _Status[m.status],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListChildEndsResponse(Model):
+    """One page of ended children."""
+
+    children: list[Child]
+    """The children, in the order in which they ended, each with its result or its reason."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+    status: Status
+    """The parent's state."""
+
+    def __init__(self, children: list[Child], cursor: str, more: bool, status: Status) -> None:
+        self.children = children
+        self.cursor = cursor
+        self.more = more
+        self.status = status
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListChildEndsResponse:
+        return cls(
+            [Child.from_proto(v) for v in m.children[:]],
+            m.cursor,
+            m.more,
+            _Status[m.status],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AskResponse(Model):
+    """The question is on disk."""
+
+    question_id: str
+    """Its id."""
+    question: Question
+    """The question as it stands, with any answer that it has by now."""
+
+    def __init__(self, question_id: str, question: Question) -> None:
+        self.question_id = question_id
+        self.question = question
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AskResponse:
+        return cls(
+            m.question_id,
+            Question.from_proto(m.question),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AnswerResponse(Model):
+    """The answer is on disk."""
+
+    question: Question
+    """The question, with its answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AnswerResponse:
+        return cls(
+            Question.from_proto(m.question),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetQuestionResponse(Model):
+    """One question."""
+
+    question: Question
+    """The question, with any answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetQuestionResponse:
+        return cls(
+            Question.from_proto(m.question),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListQuestionsResponse(Model):
+    """One page of open questions."""
+
+    questions: list[Question]
+    """The questions, oldest first."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, questions: list[Question], cursor: str, more: bool) -> None:
+        self.questions = questions
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListQuestionsResponse:
+        return cls(
+            [Question.from_proto(v) for v in m.questions[:]],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class EmitResponse(Model):
+    """The output is on disk."""
+
+    repeat: bool
+    """Whether the key had been used before."""
+
+    def __init__(self, repeat: bool) -> None:
+        self.repeat = repeat
+
+    @classmethod
+    def from_proto(cls, m: Any) -> EmitResponse:
+        return cls(
+            m.repeat,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListEventsResponse(Model):
+    """One page of events."""
+
+    events: list[EnvelopeEvent]
+    """The events, oldest first."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether more events wait behind this page."""
+    ended: bool
+    """Whether this is the last page: the envelope has ended, and with `tree`, so has all below it."""
+
+    def __init__(self, events: list[EnvelopeEvent], cursor: str, more: bool, ended: bool) -> None:
+        self.events = events
+        self.cursor = cursor
+        self.more = more
+        self.ended = ended
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListEventsResponse:
+        return cls(
+            [EnvelopeEvent.from_proto(v) for v in m.events[:]],
+            m.cursor,
+            m.more,
+            m.ended,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class EnvelopeEvent(Model):
+    """One thing that happened to an envelope."""
+
+    cursor: str
+    """Resumes the stream after this event."""
+    seq: int
+    """Its place in the hub's history."""
+    at: float
+    """When it happened, in Unix seconds."""
+    id: str
+    """The envelope."""
+    parent_id: str | None
+    """That envelope's parent."""
+    move: str
+    """A move of the lifecycle, or `progress`, `output`, `step`, `ask`, `answer`, `spend` and so on."""
+    status: Status
+    """The envelope's state after it."""
+    agent: str
+    """Who made it. Empty for the hub's own moves."""
+    attempt: int
+    """The attempt that it belongs to. 0 before the first claim."""
+    reason: str
+    """Why, or in words what: a step's key, a question's text, the amount spent."""
+    output: Any | None
+    """Partial output, or a result that came after its lease was lost."""
+    withheld: bool | None
+    """It has an output, which is shown once the envelope's payment has settled."""
+    progress: Any | None
+    """What the holder reported."""
+    question: Question | None
+    """The question that it is about, as that stands now."""
+
+    def __init__(self, cursor: str, seq: int, at: float, id: str, parent_id: str | None, move: str, status: Status, agent: str, attempt: int, reason: str, output: Any | None, withheld: bool | None, progress: Any | None, question: Question | None) -> None:
+        self.cursor = cursor
+        self.seq = seq
+        self.at = at
+        self.id = id
+        self.parent_id = parent_id
+        self.move = move
+        self.status = status
+        self.agent = agent
+        self.attempt = attempt
+        self.reason = reason
+        self.output = output
+        self.withheld = withheld
+        self.progress = progress
+        self.question = question
+
+    @classmethod
+    def from_proto(cls, m: Any) -> EnvelopeEvent:
+        return cls(
+            m.cursor,
+            m.seq,
+            m.at,
+            m.id,
+            m.parent_id if m.HasField('parent_id') else None,
+            m.move,
+            _Status[m.status],
+            m.agent,
+            m.attempt,
+            m.reason,
+            loads(m.output) if m.HasField('output') else None,
+            m.withheld if m.HasField('withheld') else None,
+            loads(m.progress) if m.HasField('progress') else None,
+            Question.from_proto(m.question) if m.HasField('question') else None,
         )
 
 
@@ -1302,7 +1761,7 @@ class StatsResponse(Model):
     envelopes: int
     """How many envelopes it holds."""
     by_status: dict[str, int]
-    """How many are in each of the eight states."""
+    """How many are in each state."""
     queued: dict[str, int]
     """How many are queued for each agent, and for `*`. An agent's token sees no other agent's."""
     facts: int

@@ -4,6 +4,7 @@ from soma.v1 import facts_pb2 as _facts_pb2
 from soma.v1 import gateway_pb2 as _gateway_pb2
 from soma.v1 import options_pb2 as _options_pb2
 from soma.v1 import payment_pb2 as _payment_pb2
+from soma.v1 import questions_pb2 as _questions_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -89,30 +90,34 @@ class InboxItem(_message.Message):
     def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class SendRequest(_message.Message):
-    __slots__ = ("envelope", "lease_token", "payment", "traceparent", "tracestate")
+    __slots__ = ("envelope", "lease_token", "payment", "traceparent", "tracestate", "child_key")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     TRACESTATE_FIELD_NUMBER: _ClassVar[int]
+    CHILD_KEY_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     lease_token: str
     payment: str
     traceparent: str
     tracestate: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
+    child_key: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ..., child_key: _Optional[str] = ...) -> None: ...
 
 class SendResponse(_message.Message):
-    __slots__ = ("id", "signature", "warnings", "payment")
+    __slots__ = ("id", "signature", "warnings", "payment", "repeat")
     ID_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
+    REPEAT_FIELD_NUMBER: _ClassVar[int]
     id: str
     signature: str
     warnings: _containers.RepeatedScalarFieldContainer[str]
     payment: _payment_pb2.Payment
-    def __init__(self, id: _Optional[str] = ..., signature: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ...) -> None: ...
+    repeat: bool
+    def __init__(self, id: _Optional[str] = ..., signature: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., repeat: _Optional[bool] = ...) -> None: ...
 
 class InboxRequest(_message.Message):
     __slots__ = ("agent", "cursor")
@@ -153,7 +158,7 @@ class ListInboxResponse(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., items: _Optional[_Iterable[_Union[InboxItem, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ClaimRequest(_message.Message):
-    __slots__ = ("agent", "id", "lease_s", "lease_token", "wait_s", "payment", "repeat_only")
+    __slots__ = ("agent", "id", "lease_s", "lease_token", "wait_s", "payment", "repeat_only", "below")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     LEASE_S_FIELD_NUMBER: _ClassVar[int]
@@ -161,6 +166,7 @@ class ClaimRequest(_message.Message):
     WAIT_S_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     REPEAT_ONLY_FIELD_NUMBER: _ClassVar[int]
+    BELOW_FIELD_NUMBER: _ClassVar[int]
     agent: str
     id: str
     lease_s: float
@@ -168,10 +174,11 @@ class ClaimRequest(_message.Message):
     wait_s: float
     payment: str
     repeat_only: bool
-    def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ..., repeat_only: _Optional[bool] = ...) -> None: ...
+    below: str
+    def __init__(self, agent: _Optional[str] = ..., id: _Optional[str] = ..., lease_s: _Optional[float] = ..., lease_token: _Optional[str] = ..., wait_s: _Optional[float] = ..., payment: _Optional[str] = ..., repeat_only: _Optional[bool] = ..., below: _Optional[str] = ...) -> None: ...
 
 class ClaimResponse(_message.Message):
-    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "more_children", "llm", "traceparent", "tracestate")
+    __slots__ = ("envelope", "context", "lease", "budget", "mandate", "children", "more_children", "llm", "traceparent", "tracestate", "state", "question", "resumed")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
     LEASE_FIELD_NUMBER: _ClassVar[int]
@@ -182,6 +189,9 @@ class ClaimResponse(_message.Message):
     LLM_FIELD_NUMBER: _ClassVar[int]
     TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     TRACESTATE_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_FIELD_NUMBER: _ClassVar[int]
+    RESUMED_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     context: Context
     lease: Lease
@@ -192,17 +202,30 @@ class ClaimResponse(_message.Message):
     llm: _gateway_pb2.Llm
     traceparent: str
     tracestate: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ..., more_children: _Optional[bool] = ..., llm: _Optional[_Union[_gateway_pb2.Llm, _Mapping]] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ...) -> None: ...
+    state: str
+    question: _questions_pb2.Question
+    resumed: bool
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., lease: _Optional[_Union[Lease, _Mapping]] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., mandate: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Child, _Mapping]]] = ..., more_children: _Optional[bool] = ..., llm: _Optional[_Union[_gateway_pb2.Llm, _Mapping]] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ..., state: _Optional[str] = ..., question: _Optional[_Union[_questions_pb2.Question, _Mapping]] = ..., resumed: _Optional[bool] = ...) -> None: ...
 
 class Child(_message.Message):
-    __slots__ = ("id", "to", "status")
+    __slots__ = ("id", "to", "status", "key", "result", "reason", "withheld", "truncated")
     ID_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    WITHHELD_FIELD_NUMBER: _ClassVar[int]
+    TRUNCATED_FIELD_NUMBER: _ClassVar[int]
     id: str
     to: str
     status: _envelope_pb2.Status
-    def __init__(self, id: _Optional[str] = ..., to: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+    key: str
+    result: str
+    reason: str
+    withheld: bool
+    truncated: bool
+    def __init__(self, id: _Optional[str] = ..., to: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., key: _Optional[str] = ..., result: _Optional[str] = ..., reason: _Optional[str] = ..., withheld: _Optional[bool] = ..., truncated: _Optional[bool] = ...) -> None: ...
 
 class HeartbeatRequest(_message.Message):
     __slots__ = ("id", "lease_token", "lease_s", "progress", "agent")
@@ -317,15 +340,19 @@ class CancelResponse(_message.Message):
     def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
 
 class GetRequest(_message.Message):
-    __slots__ = ("id", "wait_s")
+    __slots__ = ("id", "wait_s", "return_on", "questions_after")
     ID_FIELD_NUMBER: _ClassVar[int]
     WAIT_S_FIELD_NUMBER: _ClassVar[int]
+    RETURN_ON_FIELD_NUMBER: _ClassVar[int]
+    QUESTIONS_AFTER_FIELD_NUMBER: _ClassVar[int]
     id: str
     wait_s: float
-    def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ...) -> None: ...
+    return_on: str
+    questions_after: int
+    def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ..., return_on: _Optional[str] = ..., questions_after: _Optional[int] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned", "result_text", "model_usage")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned", "result_text", "model_usage", "questions", "suspension")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -339,6 +366,8 @@ class GetResponse(_message.Message):
     PRUNED_FIELD_NUMBER: _ClassVar[int]
     RESULT_TEXT_FIELD_NUMBER: _ClassVar[int]
     MODEL_USAGE_FIELD_NUMBER: _ClassVar[int]
+    QUESTIONS_FIELD_NUMBER: _ClassVar[int]
+    SUSPENSION_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
@@ -352,7 +381,19 @@ class GetResponse(_message.Message):
     pruned: bool
     result_text: str
     model_usage: _containers.RepeatedCompositeFieldContainer[_accounts_pb2.ModelUsage]
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ..., model_usage: _Optional[_Iterable[_Union[_accounts_pb2.ModelUsage, _Mapping]]] = ...) -> None: ...
+    questions: _containers.RepeatedCompositeFieldContainer[_questions_pb2.Question]
+    suspension: Suspension
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ..., model_usage: _Optional[_Iterable[_Union[_accounts_pb2.ModelUsage, _Mapping]]] = ..., questions: _Optional[_Iterable[_Union[_questions_pb2.Question, _Mapping]]] = ..., suspension: _Optional[_Union[Suspension, _Mapping]] = ...) -> None: ...
+
+class Suspension(_message.Message):
+    __slots__ = ("children", "question_id", "until")
+    CHILDREN_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    children: int
+    question_id: str
+    until: float
+    def __init__(self, children: _Optional[int] = ..., question_id: _Optional[str] = ..., until: _Optional[float] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id")

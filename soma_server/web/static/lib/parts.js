@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { ago, moment } from "./format.js";
 
-export const STATES = ["held", "queued", "claimed", "done", "failed", "declined", "cancelled", "expired"];
+export const STATES = ["held", "queued", "claimed", "waiting", "done", "failed", "declined", "cancelled", "expired"];
 
 export function heading(title, lead, ...tools) {
   return h("header.heading", h("div", h("h1", title), lead && h("p.lead", lead)), h("div.tools", tools));

@@ -9,7 +9,7 @@ import { badge, bar, table, when } from "./parts.js";
 const NEARLY_SPENT = 0.9;
 
 export function isOpen(status) {
-  return ["held", "queued", "claimed"].includes(status);
+  return ["held", "queued", "claimed", "waiting"].includes(status);
 }
 
 export function isDrained({ limit_usd, spent_usd }) {

@@ -12,6 +12,8 @@ const EVENTS = {
   approve: ["Approved", "done"],
   route: ["Routed", "queued"],
   claim: ["Claimed", "claimed"],
+  suspend: ["Suspended", "waiting"],
+  wake: ["Woken", "queued"],
   dispatch: ["Dispatched to its peer", "claimed"],
   spend: ["Spent", "spent"],
   payment: ["Payment", "spent"],

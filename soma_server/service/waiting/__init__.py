@@ -1,0 +1,1 @@
+"""Work that waits: steps, keyed children, suspension, questions and streams of events."""

@@ -1,0 +1,115 @@
+"""The stream of an envelope's events. A subscription is this read, repeated from its cursor."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from soma.v1 import waiting_pb2 as pb
+from soma.work import questions as question_rules
+from soma.work.journal import PROGRESS
+from soma.work.record import Record
+from soma_server.service import access
+from soma_server.service.access import permissions
+from soma_server.service.engine import results, views, watching
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Caller, Wait, by_id, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.waiting import journals, questions
+from soma_server.store.history import SealedRow
+from soma_server.store.trees import EventHead
+
+# How many of the hub's events one batch looks through for those of a tree.
+WINDOW = 2000
+
+
+@dataclass(slots=True)
+class Reader:
+    cursor: views.ForwardCursor
+    limit: int
+    # How far this call has found nothing, so that it never looks at an event twice.
+    searched: int = 0
+
+
+def read_page(node: Node, request: pb.ListEventsRequest) -> Reader:
+    node.part(watching.Watchers).expect(request.wait_s)
+    return Reader(views.ForwardCursor.read(request.cursor), views.page_limit(request))
+
+
+@handles("list_events", access.reader, prepare=read_page, announce=by_id)
+def list_events(batch: Batch, call: Call[pb.ListEventsRequest]) -> pb.ListEventsResponse | Wait:
+    reader: Reader = call.prepared
+    top, suffix = batch.record(call.request.id), batch.tx.lineage.suffix()
+    after = max(reader.cursor.require_current(suffix), reader.searched)
+    batch.flush()
+    reached = last = batch.last_seq
+    if call.request.tree and top.ledger and top.ledger.calls:
+        after = after or batch.tx.trees.own_events(top.seq, 0, 1)[0].seq - 1
+        reached = min(after + WINDOW, last)
+        heads = _in_tree(batch, top, after, reached)
+    else:
+        heads = batch.tx.trees.own_events(top.seq, after, reader.limit + 1)
+    # A question is shown in full with each of its events.
+    sizes = [head.size + (head.move in question_rules.EVENTS) * (32 << 10) for head in heads]
+    count = journals.count_fitting(sizes, reader.limit)
+    if count < len(heads):
+        reached = heads[count - 1].seq
+
+    page = pb.ListEventsResponse(cursor=f"{reached}{suffix}", more=reached < last)
+    _fill(page, batch, call.caller, heads[:count], suffix)
+    open_below = call.request.tree and top.ledger is not None and top.ledger.open > 0
+    page.ended = (top.concluded or top.forfeited) and not (open_below or page.more)
+    if page.events or page.ended:
+        return page
+    reader.searched = reached
+    if page.more:
+        call.ask(object(), partial(_skip_ahead, batch.node, top.seq, reader))
+    topic = watching.events_below if call.request.tree else watching.events_of
+    return Wait((topic(top.id),)) if call.may_wait else page
+
+
+def _in_tree(batch: Batch, top: Record, after: int, last: int) -> list[EventHead]:
+    heads = batch.tx.trees.events_between(after, last)
+    parents = batch.tx.trees.parents({head.parent_id for head in heads if head.parent_id})
+    return [h for h in heads if top.id in watching.lineage_in(parents, h.id, h.parent_id)]
+
+
+def _skip_ahead(node: Node, top: int, reader: Reader) -> None:
+    """Passes over a long stretch of other work. It reads the whole tree, so no batch runs it."""
+    with node.store.read() as tx:
+        first = tx.trees.next_event(top, reader.searched)
+        reader.searched = first - 1 if first else tx.queue.head()[0]
+
+
+def _fill(
+    page: pb.ListEventsResponse, batch: Batch, caller: Caller, heads: list[EventHead], suffix: str
+) -> None:
+    records = batch.tx.queue.without_results({head.id for head in heads})
+    readable = {each.seq: each for each in records if permissions.may_read(batch, caller, each)}
+    for row in sorted(batch.tx.history.events_at(head.seq for head in heads)):
+        if record := readable.get(row.envelope):
+            event = page.events.add(
+                cursor=f"{row.seq}{suffix}",
+                seq=row.seq,
+                at=row.at,
+                id=record.id,
+                parent_id=record.parent_id,
+                move=row.move,
+                status=views.STATUS_NUMBERS[row.status],
+                agent=row.agent,
+                attempt=row.attempt,
+                reason=row.reason,
+            )
+            if row.output is not None:
+                _fill_contents(event, batch, record, row)
+
+
+def _fill_contents(event: pb.EnvelopeEvent, batch: Batch, record: Record, row: SealedRow) -> None:
+    assert row.output is not None
+    if row.move == PROGRESS:
+        event.progress = row.output
+    elif row.move in question_rules.EVENTS:
+        if question := questions.about(batch, row.output):
+            event.question.CopyFrom(questions.shown(question))
+    elif result := results.released(record):
+        event.output = result.late_text(row) or ""
+    else:
+        event.withheld = True

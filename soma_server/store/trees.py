@@ -1,0 +1,74 @@
+"""Reads across a tree of delegations: its events, its ancestry and its claimable work."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from soma_server.store.driver import Row, Sql
+
+# The envelope with a given number, and all below it.
+_BELOW = (
+    "WITH RECURSIVE below (number, name) AS (SELECT seq, id FROM envelopes WHERE seq = ?"
+    " UNION ALL SELECT seq, id FROM below CROSS JOIN envelopes WHERE parent_id = name)"
+)
+
+
+class EventHead(NamedTuple):
+    """An event without its contents."""
+
+    seq: int
+    id: str
+    parent_id: str | None
+    move: str
+    # Of its reason and its output.
+    size: int
+
+
+_HEADS = (
+    "SELECT events.seq, id, parent_id, move,"
+    " octet_length(reason) + coalesce(octet_length(output), 0)"
+    " FROM events CROSS JOIN envelopes WHERE envelopes.seq = envelope AND events.seq > ?"
+)
+
+
+class Trees:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def own_events(self, envelope: int, after: int, limit: int) -> list[EventHead]:
+        query = f"{_HEADS} AND envelope = ? ORDER BY events.seq LIMIT ?"
+        return [EventHead(*row) for row in self._sql.rows(query, (after, envelope, limit))]
+
+    def events_between(self, after: int, last: int) -> list[EventHead]:
+        """Those of every envelope in the hub."""
+        query = f"{_HEADS} AND events.seq <= ? ORDER BY events.seq"
+        return [EventHead(*row) for row in self._sql.rows(query, (after, last))]
+
+    def next_event(self, top: int, after: int) -> int | None:
+        """The number of a tree's first event after `after`. It reads along the whole tree."""
+        query = (
+            f"{_BELOW} SELECT min(seq) FROM below CROSS JOIN events"
+            " WHERE envelope = number AND seq > ?"
+        )
+        first: int | None = self._sql.rows(query, (top, after))[0][0]
+        return first
+
+    def parents(self, ids: Iterable[str]) -> dict[str, str | None]:
+        """The parent of each of these envelopes, and of each of their ancestors."""
+        found: dict[str, str | None] = {}
+        wanted = set(ids)
+        while wanted:
+            level: dict[str, str | None] = dict(
+                self._sql.rows_for("SELECT id, parent_id FROM envelopes WHERE id = ?", wanted)
+            )
+            found |= level
+            wanted = {parent for parent in level.values() if parent and parent not in found}
+        return found
+
+    def claimable(self, top: int, agent: str, after: int, limit: int) -> list[Row]:
+        """The number and id of what is ready below an envelope for an agent, or for anyone."""
+        return self._sql.rows(
+            f"{_BELOW} SELECT number, name FROM below CROSS JOIN states WHERE seq = number"
+            " AND status = 'queued' AND retry_at IS NULL AND mailbox IN (?, '*')"
+            " AND number > ? ORDER BY number LIMIT ?",
+            (top, agent, max(top, after), limit),
+        )
