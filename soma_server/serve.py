@@ -136,6 +136,8 @@ async def _serve(
         url, grpc_address = url.replace("http", "https", 1), f"grpcs://{grpc_address}"
 
     gc.freeze()  # What is loaded by now stays, so the garbage collector need not scan it.
+    # Calls in flight are no garbage. At the default of 700, scanning them took a tenth of the CPU.
+    gc.set_threshold(20_000)
     address = {"url": url, "grpc": grpc_address, "profile": dispatcher.settings.profile}
     with engine.node.part(Advertiser).advertising(address), Relays(engine):
         log.info("serving", extra={"fields": address})

@@ -1,6 +1,11 @@
 """What the hub keeps of model calls."""
 
-from tests.support import refused
+import pytest
+
+from soma_server.settings import Settings
+from tests.support import ServedHub, refused, soma
+from tests.support.gateway import KEY_ENV, Gateway
+from tests.support.provider import KEY
 
 
 def by_model(listed):
@@ -77,3 +82,22 @@ def test_pruning_erases_calls_and_ids_but_keeps_the_sums(gateway, provider, cloc
     assert gateway.agent(1).post("responses", previous_response_id=earlier).status_code == 403
     with refused(404, "id"):
         hub.model_calls("unknown")
+
+
+@pytest.mark.tools
+@pytest.mark.sqlite
+def test_it_all_moves_to_postgresql(provider, home, database, monkeypatch):
+    def view(hub):
+        return hub.providers(), hub.model_calls(agent.id), hub.usage().rows, hub.tree(agent.id)
+
+    monkeypatch.setenv(KEY_ENV, KEY)
+    with ServedHub(home) as served, Gateway(served.url, provider) as gateway:
+        gateway.hub.set_model_price("openai", "stand-in", input=3, output=15)
+        agent = gateway.agent(1)
+        earlier = agent.post("responses").json()["id"]
+        before = view(gateway.hub)
+    assert soma(home, "migrate", "--to", database).returncode == 0
+    moved = ServedHub(home, settings=Settings(database=database))
+    with moved, Gateway(moved.url, provider) as gateway:
+        assert view(gateway.hub) == before
+        assert gateway.agent(1).post("responses", previous_response_id=earlier).status_code == 200

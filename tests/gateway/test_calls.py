@@ -5,12 +5,13 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import anthropic
+import httpx
 import openai
 import pytest
 
 from soma.accounting.money import NANO
 from soma_server.gateway.apis import MAX_BODY_BYTES
-from tests.support import eventually
+from tests.support import ServedHub, eventually
 from tests.support.gateway import BODIES, CHAT, MESSAGE, RESPONSE
 from tests.support.provider import KEY
 
@@ -131,17 +132,38 @@ def test_a_limit_that_cannot_be_paid_is_lowered_and_the_reply_says_so(gateway, p
     assert provider.bill == agent.spent <= 0.05 * NANO
 
 
-def test_a_call_waits_for_the_money_of_one_in_flight(gateway, provider, served, background):
+def test_a_call_waits_for_the_money_of_one_in_flight_on_another_hub(
+    gateway, provider, home, clock, background
+):
     provider.script({"hang": True})
     agent = gateway.agent(0.11)
     first = background(agent.post, max_tokens=10_000)
     eventually(lambda: provider.open_calls)
-    second = background(agent.post, max_tokens=10_000)
-    eventually(lambda: any(call.rpc.name == "model_call" for call in [*served.engine._waiters]))
+    with ServedHub(home, clock) as other:
+        agent.llm.base_urls["openai"] = f"{other.url}/llm/openai/v1"
+        second = background(agent.post, max_tokens=10_000)
+        eventually(other.has_waiters)
+        provider.release()
+        for reply in (first.result(), second.result()):
+            assert reply.status_code == 200
+            assert "soma-output-limit" not in reply.headers
+
+
+def test_a_waiting_call_whose_caller_has_gone_is_never_made(gateway, provider, served):
+    def waiting():
+        return any(call.rpc.name == "model_call" for call in [*served.engine._waiters])
+
+    provider.behave(hang_after=2)
+    agent = gateway.agent(0.11)
+    first = agent.stream(max_tokens=10_000)
+    with httpx.Client(trust_env=False, verify=False) as client, pytest.raises(httpx.ReadTimeout):
+        request = agent.request("chat/completions", max_tokens=10_000)
+        request.extensions["timeout"] = {"read": 0.2}
+        client.send(request)
+    eventually(lambda: not waiting())
     provider.release()
-    for reply in (first.result(), second.result()):
-        assert reply.status_code == 200
-        assert "soma-output-limit" not in reply.headers
+    first.read()
+    assert (len(provider.calls), agent.spent) == (1, provider.bill)
 
 
 def test_a_call_does_not_wait_for_what_a_childs_limit_holds(gateway):

@@ -9,6 +9,8 @@ import pytest
 
 from soma import Hub
 from soma_server.service.gateway import books
+from soma_server.store.driver import StoreError
+from soma_server.store.model_calls import ModelCalls
 from tests.support import HubProcess, ServedHub, eventually, free_port, soma
 from tests.support.callers import inside
 from tests.support.gateway import BODIES, CHAT, KEY_ENV, Gateway
@@ -176,3 +178,22 @@ def test_neither_the_key_nor_a_prompt_is_in_a_reply_log_store_or_backup(provider
     assert not any(KEY.encode() in data or b"quartz heron" in data for data in seen)
     with Hub(restored) as again:
         assert (len(again.providers()), len(again.model_calls(agent.id))) == (2, 4)
+
+
+def test_a_reply_waits_while_its_settlement_cannot_be_written(
+    gateway, provider, monkeypatch, background
+):
+    refusals, add = [], ModelCalls.add
+
+    def failing(*_):
+        refusals.append(1)
+        raise StoreError("the database is away")
+
+    agent = gateway.agent(1)
+    monkeypatch.setattr(ModelCalls, "add", failing)
+    reply = background(agent.post)
+    eventually(lambda: len(refusals) >= 2)
+    assert not reply.done()
+    monkeypatch.setattr(ModelCalls, "add", add)
+    assert reply.result().status_code == 200
+    assert (agent.spent, len(agent.calls)) == (provider.bill, 1)

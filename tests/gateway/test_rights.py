@@ -14,6 +14,7 @@ from soma_server.settings import Profile, Settings
 from soma_server.transports.private_hub import private_hub
 from tests.support import HubProcess, ServedHub, environment, job
 from tests.support.callers import MANAGED, OPERATOR_TOKEN, inside
+from tests.support.federation import NOWHERE, Puppet, Site, remote
 from tests.support.gateway import KEY_ENV, Agent, Gateway, add_providers
 from tests.support.provider import KEY
 
@@ -137,6 +138,18 @@ def test_on_a_managed_hub_an_agents_root_needs_a_standing_budget(provider, home,
             assert "soma limits set lead --budget" in reply.json()["error"]["message"]
         gateway.hub.set_limit("lead", budget_usd=1, period="day")
         assert child.post().status_code == 200
+
+
+def test_a_peers_root_needs_a_standing_budget(provider, home, monkeypatch):
+    monkeypatch.setenv(KEY_ENV, KEY)
+    with Site(home) as site, Gateway(site.url, provider) as gateway:
+        peer = Puppet(site, Key())
+        gateway.hub.add_peer("b", NOWHERE, peer.key.public_key)
+        peer.hand_over(arrived := remote(to="worker@a", mandate={"max_cost_usd": 1}))
+        agent = gateway.claim(arrived.id)
+        assert "soma limits set lead@b --budget" in agent.post().json()["error"]["message"]
+        gateway.hub.set_limit("lead@b", budget_usd=1, period="day")
+        assert agent.post().status_code == 200
 
 
 def test_a_public_node_has_no_gateway(home):

@@ -10,6 +10,7 @@ _MIN_KEY_LENGTH = 8
 # So much of a key's start or end is removed from an error even with no mask beside it.
 _FRAGMENT_LENGTH = 12
 _MASK = rb"(?:(?<![*.])[*.]{3,}+|(?:\xe2\x80[\xa2\xa6]|\\u202[26]){1,256}+|[xX]{4,256}+)"
+_has_mask = re.compile(rb"[*.]{3}|\xe2\x80|\\u202|[xX]{4}").search
 
 
 def redact(data: bytes, key: str | None, *, error: bool) -> bytes:
@@ -28,7 +29,7 @@ def redact(data: bytes, key: str | None, *, error: bool) -> bytes:
     if whole[:_FRAGMENT_LENGTH] in data or whole[-_FRAGMENT_LENGTH:] in data:
         for length in range(len(whole) - 1, _FRAGMENT_LENGTH - 1, -1):
             data = data.replace(whole[:length], _REDACTED).replace(whole[-length:], _REDACTED)
-    return _masked(whole).sub(_REDACTED, data)
+    return _masked(whole).sub(_REDACTED, data) if _has_mask(data) else data
 
 
 @lru_cache(maxsize=64)

@@ -96,6 +96,8 @@ class Request:
     unbounded: str | None = None
 
     def __init__(self, body: bytes, headers: Mapping[str, str]) -> None:
+        if headers.get("content-encoding", "identity").lower() != "identity":
+            raise bad_request("the request must not be compressed")
         self.body = body
         self.members = members = json_body.parse(body)
         self._vet_members()

@@ -1,6 +1,7 @@
 """One model call: read it, have it admitted, forward it, settle it, and end the reply."""
 
 import asyncio
+import traceback
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import TypeVar
@@ -68,10 +69,11 @@ class Exchange:
         connection.on_lost = lambda: self.interrupt(ClientDisconnect())
         try:
             await self._run()
-        except ClientDisconnect:
-            pass
         except Exception as error:
-            await self._caller.refuse(refusal_for(error), self._api)
+            if not isinstance(error, ClientDisconnect):
+                await self._caller.refuse(refusal_for(error), self._api)
+            # Its frames refer to it, and would keep the prompt until the next garbage collection.
+            error.__traceback__ = error.__context__ = None
         finally:
             connection.on_lost = None
             self._hold(0)
@@ -217,10 +219,12 @@ class Exchange:
             failure = upstream.failure(self._name, error, self._key)
             if isinstance(error, upstream.UNSENT):
                 outcome = _FREE
+            traceback.clear_frames(error.__traceback__)  # They hold the request's body.
         finally:
             if self._meter:
                 held += self._meter.finish(cut=not self._whole)
                 outcome = self._meter.outcome()
+            plan.quote.request.drop_prompt()
             self._shared.note_counts(self._provider, outcome.counts)
             await funds.settle(outcome, self._status)
         if caller.streaming:
