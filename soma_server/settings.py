@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from soma import urls
-from soma.accounting.metering import DEFAULT_RATES
+from soma.accounting.metering import DEFAULT_RATES, MEASURED_TOKEN_RATE
 from soma.accounting.payments import ADDRESS, Asset
 from soma.host.x402_extra import require_x402, usdc_on
 from soma.limits import MAX_BODY, MAX_TTL_S
@@ -79,6 +79,7 @@ class Settings:
     arweave_max_fee: float = 0.01
     embeddings: str = ""
     rates: Mapping[str, float] = field(default_factory=lambda: DEFAULT_RATES)
+    measured_token_rate: float = MEASURED_TOKEN_RATE
     x402: X402 | None = None
 
     @classmethod
@@ -115,6 +116,7 @@ class Settings:
             arweave_max_fee=number(env, "SOMA_ARWEAVE_MAX_FEE", cls.arweave_max_fee),
             embeddings=_model(env, "SOMA_EMBEDDINGS"),
             x402=_x402(env),
+            measured_token_rate=number(env, "SOMA_RATE_TOKENS", MEASURED_TOKEN_RATE),
             rates={
                 resource: number(env, f"SOMA_RATE_{resource.upper()}", rate)
                 for resource, rate in DEFAULT_RATES.items()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from soma import canonical, signing
-from soma.accounting.metering import RESOURCES, Usage
+from soma.accounting.metering import MODEL_MEMBERS, RESOURCES, Usage
 from soma.refusal import invalid, quoted
 from soma.wire import jsontext
 
@@ -52,7 +52,8 @@ def statement(
         "envelope_hash": envelope_hash,
         "result_hash": result_hash(result, salt),
         **({} if salt is None else {SALT: salt}),
-        "usage": {resource: usage.get(resource, 0) for resource in RESOURCES},
+        "usage": {resource: usage.get(resource, 0) for resource in RESOURCES}
+        | {member: usage[member] for member in MODEL_MEMBERS if usage.get(member) is not None},
     }
 
 

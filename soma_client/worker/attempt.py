@@ -11,7 +11,7 @@ from typing import Any
 
 from soma import limits
 from soma.accounting import money
-from soma.accounting.metering import RateMeter, Usage, check_usage
+from soma.accounting.metering import RateMeter, Usage, check_usage, resources_of
 from soma.refusal import Code, Refusal
 from soma.v1 import accounts_pb2, models
 from soma.wire.mapping import from_json, to_json
@@ -50,7 +50,7 @@ class Attempt:
         self.job = job
         self.started_at = time.monotonic()
         # The usage that was last reported to the hub, if any.
-        self._reported_usage: dict[str, float] | None = None
+        self._reported_usage: dict[str, Any] | None = None
         self._lease_s = lease_s
         self._interruption: asyncio.Future[Fail] = asyncio.get_running_loop().create_future()
 
@@ -230,7 +230,7 @@ class Attempt:
             half = LOGGED_CHARACTERS // 2 - 1
             await self._send_failure(failure, f"{reason[:half]}…{reason[-half:]}", usage)
 
-    async def _usage(self) -> dict[str, float] | None:
+    async def _usage(self) -> dict[str, Any] | None:
         job = self.job
         self._reported_usage = copy(job.usage)  # its function may still be adding to it
         usage = _reportable(job.id, self._reported_usage)
@@ -249,6 +249,8 @@ class Attempt:
         job, shown = self.job, self.job.claim.budget
         if shown.remaining_usd is None:
             return job.cpu_seconds
+        if "model" in usage and "cost_usd" not in usage:  # Only the hub knows that model's price.
+            return 0
         rates = (await self._hub.usage(job.envelope.claimed_by, since=0, until=0)).rates
         if not rates:  # a plugin sets the price
             return 0
@@ -258,24 +260,25 @@ class Attempt:
         granted = now.spent_usd + now.reserved_usd - shown.spent_usd - shown.reserved_usd
         left = min(shown.remaining_usd - granted, now.remaining_usd or 0)
         # A price is rounded up to a nano-dollar.
-        left -= RateMeter(rates).quote(usage) + money.usd(2)
+        rated = resources_of(usage) | ({"tokens": 0} if "cost_usd" in usage else {})
+        left -= RateMeter(rates).quote(rated) + usage.get("cost_usd", 0) + money.usd(2)
         return max(0, min(job.cpu_seconds, left / rates["cpu_seconds"]))
 
 
-def _reportable(id: str, usage: object) -> dict[str, float]:
+def _reportable(id: str, usage: object) -> dict[str, Any]:
     """Returns the valid members of `usage`, so that a bad one costs neither the rest nor the
     result.
     """
     if not isinstance(usage, Mapping):
         log.warning("%s: its usage is left out, since it is no mapping", id)
         return {}
-    kept: dict[str, float] = {}
+    kept: dict[str, Any] = {}
     for resource, amount in usage.items():
         if amount is None:
             continue
         # All but time is counted in whole units, and an estimate is often a fraction.
         is_fraction = isinstance(amount, float) and 0 < amount < math.inf
-        rounded_up = is_fraction and resource != "cpu_seconds"
+        rounded_up = is_fraction and resource not in ("cpu_seconds", "cost_usd")
         member = {resource: math.ceil(amount) if rounded_up else amount}
         try:
             check_usage(to_json(from_json(accounts_pb2.Usage, member)))

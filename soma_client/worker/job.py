@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from soma import limits
 from soma.envelope import Envelope
 from soma.v1 import models
+from soma_client.worker.reservation import Reservation
 
 HubClient = TypeVar("HubClient")
 
@@ -22,8 +23,8 @@ class Job(Generic[HubClient]):
     hub: HubClient
     # Returns the environment variables that another process needs to act as the agent.
     credentials: Callable[[], Awaitable[dict[str, str]]] = field(repr=False)
-    # The usage to report when the attempt ends, such as `{"tokens": 1200}`.
-    usage: dict[str, float] = field(default_factory=dict)
+    # The usage to report when the attempt ends, such as `{"cost_usd": 0.02}`.
+    usage: dict[str, Any] = field(default_factory=dict)
     # Set when the result is no longer wanted.
     cancelled: threading.Event = field(default_factory=threading.Event)
     # The CPU time that the worker has measured. It is kept apart from `usage`.
@@ -43,6 +44,17 @@ class Job(Generic[HubClient]):
     def text(self) -> str:
         """The context: goal, task, and whatever else fitted the budget."""
         return self.claim.context.text
+
+    def reserve(
+        self,
+        amount_usd: float,
+        *,
+        payee: str | None = None,
+        calls: int = 0,
+        ttl_s: float | None = None,
+    ) -> Reservation[HubClient]:
+        """Sets aside the most that a paid call can cost, for a `with` or `async with` block."""
+        return Reservation(self.hub, self.id, amount_usd, payee=payee, calls=calls, ttl_s=ttl_s)
 
 
 Handler = Callable[[Job[Any]], Any]

@@ -30,7 +30,7 @@ lease_token_option = click.option(
 usage_option = click.option(
     "--usage",
     callback=lambda _, __, text: None if text is None else jsontext.parse(text, "--usage"),
-    help='What the attempt used, as JSON: {"tokens": 1200, "external_calls": 2}.',
+    help='What the attempt used, as JSON: {"cost_usd": 0.02, "external_calls": 2}.',
 )
 
 

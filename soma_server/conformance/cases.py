@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
 
-LEVELS = ("core", "leases", "budgets", "memory")
+LEVELS = ("core", "leases", "budgets", "reservations", "limits", "memory")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from soma_server.conformance.matching import at, filled, mismatch, shown
 from soma_server.conformance.subject import Failed, NotOffered, Refused, Reply, Subject
 
 # Refusals that are about who runs the suite, or how often, and say nothing of the hub's conduct.
-_BARRING_RULES = ("rate", "quota", "token", "origin", "visibility")
+_BARRING_RULES = ("rate", "quota", "token", "origin", "visibility", "operator")
 _LONG_TEXT = " ".join(f"Check step {number} of the list." for number in range(150))
 
 

@@ -66,7 +66,8 @@ def routine(chance: random.Random, agent: str) -> Envelope:
 
 
 def usage(chance: random.Random) -> dict[str, float]:
-    return {"tokens": chance.randrange(2_000, 90_000), "external_calls": chance.randrange(12)}
+    tokens = chance.randrange(2_000, 90_000)
+    return {"tokens": tokens, "cost_usd": tokens * 2e-7, "external_calls": chance.randrange(12)}
 
 
 def result(envelope: Envelope) -> dict[str, Any]:

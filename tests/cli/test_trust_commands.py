@@ -109,7 +109,7 @@ def test_tree_and_usage_show_who_did_what_and_the_money():
     assert "and 2 more" in said("tree", root, "--limit=1")
     said("complete", "big", "--usage", '{"tokens": 2000}')
     row = said("usage", "--period=total").splitlines()[1].split()
-    assert (row[:5], row[-2]) == (["total", "helper", "1", "$2.50", "2000"], "$0.00003")
+    assert (row[:5], row[-2]) == (["total", "helper", "1", "$2.50", "2000"], "$0.03")
 
 
 def test_route_says_why():

@@ -92,6 +92,9 @@ def test_a_broken_hub_fails_its_case(tmp_path, clock, case, broken):
         ("leases", "max_attempts", "attempts run out, with their reasons"),
         ("budgets", "request_id", "a repeated spend counts once"),
         ("budgets", "parent_id", "a child inherits every limit"),
+        ("reservations", "ttl_s", "an unsettled reservation is charged in full, until corrected"),
+        ("reservations", "usage", "a stated cost is what reported tokens are charged"),
+        ("limits", "agent", "a standing budget covers every root of its sender"),
         ("memory", "space", "spaces are separate"),
         ("memory", "as_of", "a newer fact replaces an older one"),
         ("memory", "context_query", "a fact that does not fit is declared"),
@@ -125,7 +128,9 @@ def test_a_busy_hub_passes_twice_and_keeps_only_its_own_work(served, remote, clo
     with soma_client.connect(served.url) as client:
         client.register("cheap", Key(), capabilities=["review"])
         client.send_many(job(to=to) for to in ["worker", "*"] * 101)
-        assert unpassed(remote, clock, LEVELS) == {}
+        # No tool reserves, and only the operator sets limits.
+        left_out = {"limits", "reservations"} if isinstance(remote, OverMcp) else {"limits"}
+        assert unpassed(remote, clock, [name for name in LEVELS if name not in left_out]) == {}
         assert unpassed(remote, clock) == {}
         assert client.stats().queued == {"worker": 101, "*": 101}
         assert client.stats().by_status["claimed"] == 0
@@ -219,3 +224,10 @@ def test_pytest_checks_the_implementation_that_the_environment_names():
     )
     assert re.search(r"1 failed, 11 passed, \d+ skipped", ran.stdout), ran.stdout
     assert "the leases level is not offered" in ran.stdout
+
+
+@pytest.mark.parametrize("settings", [Settings(token="operator")])
+@pytest.mark.parametrize(("token", "verdict"), [("operator", "passed"), ("", "not run")])
+def test_the_limits_level_takes_the_operators_token(served, token, verdict):
+    ran = run_cli("conformance", served.url, "--level=limits", "--json", env={"SOMA_TOKEN": token})
+    assert {case["verdict"] for case in json.loads(ran.stdout)["cases"]} == {verdict}

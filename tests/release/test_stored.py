@@ -27,7 +27,7 @@ WAYS = [
     ("migrated", "postgres", "sqlite"),
 ]
 # These describe the running process or the present moment, and not what is stored.
-NOT_STORED = {"lag_s", "reached_at", "problems", "last_seen"}
+NOT_STORED = {"lag_s", "reached_at", "problems", "last_seen", "rates"}
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from typing import Any
 
 from soma import limits
 from soma.accounting import budget, metering, money
-from soma.accounting.metering import RESOURCES, RateMeter, Usage
+from soma.accounting.metering import RESOURCES, Usage
 from soma.accounting.model_usage import ModelSums
 from soma.refusal import invalid, nearest, quoted
 from soma.v1 import accounts_pb2
@@ -20,11 +20,10 @@ from soma.work.lifecycle import State
 from soma.work.record import Event, Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import models, reputation, standing, tree
+from soma_server.service.budgets import models, pricing, reputation, standing, tree
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
-from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.store.accounts import USAGE_COLUMNS
 
@@ -72,26 +71,6 @@ def measured(record: Record, result_bytes: int) -> dict[str, float]:
     }
 
 
-def _price(quote: Any) -> float:
-    if isinstance(quote, bool) or not 0 <= float(quote) < math.inf:
-        raise ValueError(f"{quote!r} is no price")
-    return min(float(quote), limits.MAX_USD)
-
-
-def quote(node: Node, usage: Usage) -> int:
-    """The price in nano-dollars. May block, if there is a plugin."""
-    whole = metering.add(usage, {})
-    if "meter" in node.plugins.parts:
-        return money.charge(node.plugins.call("meter", lambda meter: _price(meter.quote(whole))))
-    return money.charge(_price(RateMeter(node.settings.rates).quote(whole)))
-
-
-def cost_of(batch: Batch, call: Call[Any], usage: Usage) -> int:
-    if "meter" in batch.node.plugins.parts:
-        return call.ask("quote", lambda: quote(batch.node, usage))
-    return quote(batch.node, usage)
-
-
 def draw(
     batch: Batch,
     call: Call[Any],
@@ -111,8 +90,9 @@ def draw(
     ledger = ledgers[0]
     counted_cost, *amounts = ledger.reports.get(str(attempt)) or [0] * (1 + len(RESOURCES))
     counted = dict(zip(RESOURCES, amounts, strict=True))
-    added = {each: max(0, usage[each] - counted[each]) for each in RESOURCES}
-    if str(attempt) in ledger.reports and not any(added.values()):
+    totals = metering.resources_of(usage)
+    added = {each: max(0, totals[each] - counted[each]) for each in RESOURCES}
+    if str(attempt) in ledger.reports and not any(added.values()) and cost <= counted_cost:
         return None
     ledger.reports[str(attempt)] = [max(cost, counted_cost), *metering.add(counted, added).values()]
     ledger.usage = metering.add(ledger.usage, added)
@@ -136,7 +116,7 @@ def draw_refused(batch: Batch, call: Call[Any], usage: Usage) -> None:
     attempt = leases.attempt_of(record, agent, call.request.lease_token)
     if not (usage and attempt):
         return
-    cost = cost_of(batch, call, usage)
+    cost = pricing.cost_of(batch, call, record, usage)
     added = draw(batch, call, record, attempt, usage, cost, proved=call.caller.name == agent)
     if added is None:
         return
@@ -178,7 +158,9 @@ def priced(batch: Batch, call: Call[Any], read: Callable[[Snapshot], Any], liste
 
     def work() -> Any:
         response = reading.work()
-        price = cache(lambda *used: quote(node, dict(zip(RESOURCES, used, strict=True))))
+        price = cache(
+            lambda *used: pricing.quote_measured(node, dict(zip(RESOURCES, used, strict=True)))
+        )
         for item in getattr(response, listed):
             own = (getattr(item.usage.measured, resource) for resource in RESOURCES)
             item.usage.measured_usd = money.usd(price(*own))

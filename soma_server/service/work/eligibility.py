@@ -24,7 +24,7 @@ from soma_server.service.engine.node import Node
 
 
 class ClaimSteps(NamedTuple):
-    # Each may refuse or ask, and writes nothing.
+    # Each may refuse or ask, and writes nothing but a note that the work waits.
     conditions: Sequence[Callable[[Batch, Requester, Record, Offer | None], None]]
     # Each is given the record and the agent just before the attempt starts, and must not refuse.
     on_take: Sequence[Callable[[Batch, Record, str], None]]

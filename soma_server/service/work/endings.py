@@ -15,7 +15,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Exemption, Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import parking, reputation, standing, tree, usage
+from soma_server.service.budgets import parking, pricing, reputation, standing, tree, usage
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Decide, Handler, by_id, handles
@@ -102,7 +102,7 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
         standing.check(batch, standing.covering(batch, record, agent), price)
     if receipt:
         reputation.check_receipt(batch, record, agent, result, used, receipt)
-    cost = usage.cost_of(batch, call, used) if used else 0
+    cost = pricing.cost_of(batch, call, record, used) if used else 0
     # The last step that may ask or refuse, since it writes.
     fact_ids = attachments.complete(batch, call, record) if attached else None
 
@@ -153,7 +153,7 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
     else:
         leases.check_holder(record, agent, request.lease_token, "fail")
         if used:
-            cost = usage.cost_of(batch, call, used)
+            cost = pricing.cost_of(batch, call, record, used)
             proved = call.caller.name == agent
             usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
         pause = request.retry_after_s if request.HasField("retry_after_s") else None

@@ -24,6 +24,8 @@ SKILLS = {
     "claim": ("claim", "Takes a lease on an envelope.", '{"agent": "research"}'),
     "heartbeat": ("heartbeat", "Renews a lease.", '{"id": "q1"}'),
     "spend": ("spend", "Asks for money from a budget.", '{"id": "q1", "amount_usd": 0.02}'),
+    "reserve": ("reserve", "Sets money aside from a budget.", '{"id": "q1", "amount_usd": 0.07}'),
+    "settle": ("settle", "Charges what it cost.", '{"reservation": "…", "amount_usd": 0.01}'),
     "complete": ("complete", "Records a result.", '{"id": "q1", "result": {"text": "yes"}}'),
     "fail": ("fail", "Ends an attempt without a result.", '{"id": "q1", "reason": "no access"}'),
     "route": ("route", "Assigns an envelope to the cheapest able agent.", '{"id": "q1"}'),

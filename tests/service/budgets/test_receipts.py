@@ -15,7 +15,7 @@ from tests.support.callers import call, enrolled, inside, stored
 pytestmark = pytest.mark.transports("socket")
 keyed_transports = pytest.mark.transports("embedded", "socket", "grpc", "aio", "stubs", "http")
 USAGE = {
-    "tokens": 1_000_000,
+    "tokens": 1_000,
     "cpu_seconds": 100.5,
     "bytes_out": 10_000,
     "storage_writes": 50,
@@ -64,7 +64,7 @@ def test_usage_is_priced_and_summed_up_the_tree(hub):
         hub.complete(root, usage={"external_calls": 1})
 
     top, leaf = hub.tree(root).nodes
-    assert (leaf.usage.reported.tokens, top.usage.reported.external_calls) == (2_000_000, 7)
+    assert (leaf.usage.reported.tokens, top.usage.reported.external_calls) == (2_000, 7)
     assert leaf.usage.reported_usd == pytest.approx(2 * PRICE)
     assert top.budget.spent_usd == top.usage.reported_usd == pytest.approx(2 * PRICE + 0.001)
     assert leaf.usage.measured.bytes_out == len('"done"')
@@ -82,7 +82,7 @@ def test_usage_is_reported_by_agent_and_period(embedded, clock):
     assert [(row.period, row.agent) for row in embedded.usage().rows] == days
     [total] = embedded.usage("Worker", period="total").rows
     assert (total.completed, total.spent_usd, total.usage.reported.tokens) == (2, 0.5, 2000)
-    assert total.usage.reported_usd == 0.00003
+    assert total.usage.reported_usd == 0.03
     [middle] = embedded.usage(since=days[1][0], until=days[2][0]).rows
     assert middle.period == days[1][0]
     with refused(400, naming="month"):

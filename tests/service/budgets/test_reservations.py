@@ -1,10 +1,13 @@
 """Money is set aside before its cost is known, and then settled, or charged in full."""
 
+import json
+
 import pytest
 
+from soma import Hub
 from soma.accounting.money import NANO
 from soma_server.service.budgets import reservations
-from tests.support import job, moves, refused
+from tests.support import job, moves, refused, run_cli
 from tests.support.callers import enrolled, inside
 
 
@@ -173,7 +176,10 @@ class Gateway:
         def reserve(batch):
             terms = batch, batch.record(id), "worker", round(usd * NANO)
             reservations.check(*terms, payee="openai", calls=1)
-            return reservations.reserve(*terms, payee="openai", calls=1, by_hub=True, ttl_s=ttl_s)
+            detail = json.dumps([batch.last_seq, batch.now, "some-model"])
+            return reservations.reserve(
+                *terms, payee="openai", calls=1, by_hub=True, ttl_s=ttl_s, detail=detail
+            )
 
         return self._transact(reserve).id
 
@@ -208,3 +214,16 @@ def test_a_refused_model_call_is_final_only_if_the_tree_can_never_pay(served, ne
         gateway.reserve(id, needed)
     gateway.reserve(id, 0.001)  # A small call on the side does not hide the refusal.
     assert gateway.hub.fail(id).status == status
+
+
+@pytest.mark.sqlite
+def test_a_backup_keeps_an_open_reservation_and_its_standing_budget(embedded, home, tmp_path):
+    embedded.set_limit(hub=True, budget_usd=5, period="month")
+    id = claimed(embedded)
+    secret = embedded.reserve(id, 0.5).reservation
+    for place, command in ((home, "backup"), (tmp_path / "new", "restore")):
+        assert run_cli(command, tmp_path / "backup", env={"SOMA_HOME": str(place)}).exit_code == 0
+    with Hub(tmp_path / "new") as restored:
+        assert restored.limits()[0].budget.remaining_usd == 4.5
+        assert restored.settle(secret, 0.25).budget.remaining_usd == 0.75
+        assert restored.limits()[0].budget.remaining_usd == 4.75
