@@ -40,9 +40,8 @@ _ERROR_TYPES = {
 }
 
 
-@lru_cache(maxsize=512)
-def _passes(allowed: re.Pattern[str], name: str) -> bool:
-    return allowed.fullmatch(name) is not None
+_passes_out = lru_cache(maxsize=512)(_REQUEST_HEADERS.fullmatch)
+_passes_back = lru_cache(maxsize=512)(_REPLY_HEADERS.fullmatch)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +89,7 @@ class Api:
         """All that the provider is sent, given the caller's headers and the provider's key."""
         sent: dict[str, str] = {}
         for name, value in headers.items():
-            if _passes(_REQUEST_HEADERS, name := name.lower()):
+            if _passes_out(name := name.lower()):
                 sent[name] = f"{sent[name]},{value}" if name in sent else value
         sent |= {"content-type": "application/json", "accept-encoding": "identity"}
         if self.name == "anthropic":
@@ -103,7 +102,7 @@ class Api:
         """Those of the provider's headers that the caller gets. A redirect's target is not one."""
         passed = {}
         for name, value in headers.items():
-            if _passes(_REPLY_HEADERS, name := name.lower()):
+            if _passes_back(name := name.lower()):
                 text = value.encode(errors="replace")
                 passed[name] = redact(text, key, error=True).decode(errors="replace")
         return passed

@@ -35,6 +35,7 @@ class Caller:
         return await read_body(Request(self._scope, self._receive), MAX_BODY_BYTES)
 
     async def reply(self, status: int, headers: Mapping[str, str], body: bytes) -> None:
+        self.connection.join_writes()
         await self._send_head(status, {**headers, "content-length": str(len(body))})
         await self.end(body)
 

@@ -4,10 +4,11 @@ Uvicorn's public hooks see only whole request heads, and neither the socket nor 
 this extends its protocol class, and pyproject.toml allows only the uvicorn release that is tested.
 """
 
+import asyncio
 from collections.abc import Callable
 from functools import cache
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 import httptools
 import uvicorn
@@ -40,6 +41,21 @@ def server_config(app: ASGIApp, **options: Any) -> uvicorn.Config:
 
 def connection_class(dispatcher: Dispatcher) -> type[HttpToolsProtocol]:
     return type("Connection", (_Connection,), {"dispatcher": dispatcher})
+
+
+class _JoinedWrites:
+    """Stands in for a transport, and keeps a reply's head back until its body is written."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+        self.close = transport.close
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._transport.write(self._head + data)
+        else:
+            self._head = data
 
 
 class _Connection(HttpToolsProtocol):
@@ -83,6 +99,10 @@ class _Connection(HttpToolsProtocol):
 
     def close(self) -> None:
         self.transport.close()
+
+    def join_writes(self) -> None:
+        assert self._running
+        self._running.transport = cast(asyncio.Transport, _JoinedWrites(self.transport))
 
     def data_received(self, data: bytes) -> None:
         if self._no_room:

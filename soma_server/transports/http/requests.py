@@ -24,11 +24,16 @@ CONNECTION = "soma.connection"
 
 
 class Connection(Protocol):
-    """What ASGI does not offer: to hear of a hang-up with no task, and to break off a reply."""
+    """What ASGI does not offer."""
 
+    # Hears of a hang-up, with no task to wait for it.
     on_lost: Callable[[], None] | None
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Breaks off a reply."""
+
+    def join_writes(self) -> None:
+        """Sends the head of the next reply in one packet with its body, which must be one piece."""
 
 
 def headers_of(request: Request) -> dict[bytes, bytes]:
