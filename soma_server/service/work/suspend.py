@@ -7,7 +7,7 @@ from soma.work import leases, suspension
 from soma.work.lifecycle import Move
 from soma.work.questions import Question
 from soma.work.record import Record
-from soma_server.service.budgets import tree, usage
+from soma_server.service.budgets import pricing, tree, usage
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call
 from soma_server.service.engine.node import Node
@@ -50,7 +50,7 @@ def suspend(batch: Batch, call: Call[pb.SuspendRequest]) -> pb.SuspendResponse:
         question = _own_question(batch, record, agent, request.question_id)
     named = children.named_by(batch, record, request.children) if request.children else []
     if used:
-        cost = usage.cost_of(batch, call, used)
+        cost = pricing.cost_of(batch, call, record, used)
         usage.draw(
             batch, call, record, record.attempt, used, cost, proved=call.caller.name == agent
         )
