@@ -13,7 +13,7 @@ from soma.mandate import Mandate, check_mandate
 from soma.memory.context import fitting_budget
 from soma.v1 import envelope_pb2
 from soma.wire import jsontext
-from soma.wire.mapping import from_json, to_json
+from soma.wire.mapping import from_json, to_arguments
 
 __all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
 
@@ -98,6 +98,8 @@ class Envelope:
     claimed_by: str | None = None
     claimed_at: float | None = None
     assigned_to: str | None = None
+    # Members that a later release has added, as a hub gave them. The signature covers them.
+    other_members: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.sender is None:
@@ -166,6 +168,8 @@ class Envelope:
     def _members(self) -> dict[str, Any]:
         pairs = zip(_MEMBERS, _values(self))  # noqa: B905
         members = {name: value for name, value in pairs if value is not None}
+        if self.other_members is not None:
+            members = members.pop("other_members") | members
         if isinstance(self.mandate, Mandate):
             members["mandate"] = self.mandate.to_dict()
         if isinstance(self.signature, Signature):
@@ -202,9 +206,9 @@ class Envelope:
 
     @classmethod
     def from_proto(cls, message: envelope_pb2.Envelope) -> Self:
-        members = to_json(message)
+        members = to_arguments(message)
         if "mandate" in members:
-            members["mandate"] = Mandate(**members["mandate"])
+            members["mandate"] = Mandate.from_proto(message.mandate)
         signature = members.pop("signature", None)
         if signature and any(signature.values()):
             members["signature"] = Signature(**signature)

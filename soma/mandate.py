@@ -10,7 +10,7 @@ from soma.accounting import money
 from soma.names import fold, label
 from soma.refusal import Code, Refusal, each_quoted, invalid, nearest, quoted
 from soma.v1 import envelope_pb2
-from soma.wire.mapping import to_json
+from soma.wire.mapping import OTHER_MEMBERS, to_arguments
 from soma.wording import plural
 
 # A mandate's stated members.
@@ -30,16 +30,19 @@ class Mandate:
     rules: list[str] | None = None
     max_depth: int | None = None
     approve_over_usd: float | None = None
+    # Limits that a later release has added, as a hub gave them.
+    other_members: dict[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name in _MEMBERS if (value := getattr(self, name)) is not None}
+        stated = {name: value for name in _MEMBERS if (value := getattr(self, name)) is not None}
+        return self.other_members | stated if self.other_members else stated
 
     @classmethod
     def from_proto(cls, message: envelope_pb2.Mandate) -> Self:
-        return cls(**to_json(message))
+        return cls(**to_arguments(message))
 
 
-_MEMBERS = [member.name for member in fields(Mandate)]
+_MEMBERS = [member.name for member in fields(Mandate) if member.name != OTHER_MEMBERS]
 _MAXIMUMS = {
     "max_cost_usd": limits.MAX_USD,
     "approve_over_usd": limits.MAX_USD,

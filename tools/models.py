@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
 from soma.wire.jsontext import loads
+from soma.wire.mapping import unknown_name
 from soma.wire.model import Model
 '''
 
@@ -49,6 +50,8 @@ def _dataclass(message: Descriptor, comments: dict[str, str]) -> Iterator[str]:
     yield f'    """{comments[message.full_name]}"""\n'
     for field, annotation, _ in members:
         yield f'    {field.name}: {annotation}\n    """{comments[field.full_name]}"""'
+    if omitted := tuple(field.name for field in message.fields if rules(field).omit_empty):
+        yield f"    omitted_if_empty = {omitted}"
     if members:
         parameters = ", ".join(f"{field.name}: {annotation}" for field, annotation, _ in members)
         yield f"\n    def __init__(self, {parameters}) -> None:"
@@ -79,7 +82,7 @@ def _value(field: Field, held: str) -> tuple[str, str]:
     if field.message_type:
         return field.message_type.name, f"{field.message_type.name}.from_proto({held})"
     if field.enum_type:
-        return field.enum_type.name, f"_{field.enum_type.name}[{held}]"
+        return field.enum_type.name, f"_{field.enum_type.name}.get({held}) or unknown_name({held})"
     if rules(field).json_text:
         return "Any", f"loads({held})"
     scalars = {

@@ -34,7 +34,11 @@ class Definitions:
         return {
             "description": self.comments[message.full_name],
             "type": "object",
-            "properties": {field.name: self.member(field) for field in message.fields},
+            "properties": {
+                field.name: self.member(field)
+                for field in message.fields
+                if not rules(field).other_members
+            },
             **({"required": required} if required else {}),
             "additionalProperties": False,
         }

@@ -26,6 +26,7 @@ Descriptor = Any
 Field = Any
 Reader = Callable[[Any], Any]
 
+OTHER_MEMBERS = "other_members"
 INTEGER_RANGES = {
     FieldDescriptor.TYPE_INT32: (-(2**31), 2**31 - 1),
     FieldDescriptor.TYPE_INT64: (-MAX_SAFE_INTEGER, MAX_SAFE_INTEGER),
@@ -53,6 +54,24 @@ def enum_names(enum: Descriptor) -> dict[int, str]:
     return {value.number: value.name.removeprefix(prefix).lower() for value in enum.values[1:]}
 
 
+# The enum values of a later release that replies have named. Their numbers count down from -1.
+_later_values: list[str] = []
+MAX_LATER_VALUES = 256
+
+
+def unknown_name(number: int) -> str:
+    """Returns a name for an enum value that this release lacks, such as a later hub's state."""
+    if 0 < -number <= len(_later_values):
+        return _later_values[-number - 1]
+    return f"unknown_{number}" if number else "unspecified"
+
+
+def _number_for_unknown(name: str) -> int:
+    if name not in _later_values and len(_later_values) < MAX_LATER_VALUES:
+        _later_values.append(name)
+    return -1 - _later_values.index(name) if name in _later_values else 0
+
+
 def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
     """Returns a message's JSON members.
 
@@ -67,7 +86,26 @@ def to_json(message: Message, *, request: bool = False) -> dict[str, Any]:
     for name, blank in blanks:
         if name not in members:
             members[name] = blank()
+    if OTHER_MEMBERS in members and not request:
+        members |= _unknown_among(message, members.pop(OTHER_MEMBERS))
     return members
+
+
+def to_arguments(message: Message) -> dict[str, Any]:
+    """Returns `to_json`, with the members that this release lacks kept under `other_members`."""
+    members = to_json(message)
+    if message.HasField(OTHER_MEMBERS):
+        unknown = [name for name in members if name not in message.DESCRIPTOR.fields_by_name]
+        members[OTHER_MEMBERS] = {name: members.pop(name) for name in unknown} or None
+    return members
+
+
+def _unknown_among(message: Message, stated: Any) -> dict[str, Any]:
+    """Returns those of a message's `other_members` for which this release has no field."""
+    if not isinstance(stated, dict):
+        raise _wrong_type(OTHER_MEMBERS, "an object", stated)
+    known = message.DESCRIPTOR.fields_by_name
+    return {name: value for name, value in stated.items() if name not in known}
 
 
 @cache
@@ -106,19 +144,21 @@ def _value_writer(field: Field, request: bool) -> Reader | None:
         return partial(to_json, request=True) if request else to_json
     if field.enum_type:
         names = enum_names(field.enum_type)
-        return lambda number: names.get(number, "unspecified")
+        return lambda number: names.get(number) or unknown_name(number)
     if field.type == field.TYPE_BYTES:
         return lambda data: b64encode(data).decode()
     if not rules(field).json_text or (request and rules(field).hub_owned):
         return None
-    return partial(jsontext.parse, member=field.name) if request else jsontext.loads
+    checked = request or rules(field).other_members
+    return partial(jsontext.parse, member=field.name) if checked else jsontext.loads
 
 
 def from_json(kind: type[M], members: Any, *, reply: bool = False, whole: bool = False) -> M:
     """Builds a message from JSON members, or raises a refusal that names the member at fault.
 
     A request loses the members that the hub owns, unless it is read `whole`. A `reply` keeps them,
-    and may have members that this release does not know.
+    and may have members and enum values that this release does not know. An envelope, a mandate
+    and a receipt keep such members, since a signature covers them.
     """
     return kind(**_message_reader(kind.DESCRIPTOR, "", reply, whole)(members))
 
@@ -151,6 +191,7 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool 
         intern(name): _reader(field, f"{path}.{name}" if path else name, reply)
         for name, field in (descriptor.fields_by_name if reply or whole else known).items()
     }
+    keeps_others = reply and OTHER_MEMBERS in readers
 
     def read(members: Any) -> dict[str, Any]:
         if not isinstance(members, dict):
@@ -164,6 +205,8 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool 
             elif not reply and name not in descriptor.fields_by_name:
                 unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
                 raise invalid("member", f"{unknown}; {advice_on(str(name), known)}")
+        if keeps_others and (others := {k: v for k, v in members.items() if k not in readers}):
+            fields[OTHER_MEMBERS] = jsontext.dumps(others, path)
         return fields
 
     return read
@@ -216,6 +259,8 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
 
     def choice(value: Any) -> int:
         if (found := numbers.get(text(value).lower())) is None:
+            if reply:
+                return _number_for_unknown(value)
             raise invalid("type", f"{path} cannot be {quoted(value)}; {nearest(value, numbers)}")
         return found
 

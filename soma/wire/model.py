@@ -4,7 +4,7 @@
 """
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, ClassVar
 
 
 def _members(model: Any) -> dict[str, Any]:
@@ -13,6 +13,8 @@ def _members(model: Any) -> dict[str, Any]:
 
 class Model:
     __slots__ = ()
+    # The lists that JSON leaves out when they are empty.
+    omitted_if_empty: ClassVar[tuple[str, ...]] = ()
 
     def __eq__(self, other: object) -> bool:
         return _members(self) == _members(other) if type(other) is type(self) else NotImplemented

@@ -41,7 +41,10 @@ def _members(value: Any) -> dict[str, Any]:
     if isinstance(value, Envelope):
         return value.to_dict()
     named = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
-    return {name: member for name, member in named if member is not None}
+    omitted = getattr(value, "omitted_if_empty", ())
+    members = {k: v for k, v in named if v is not None and (v or k not in omitted)}
+    others: dict[str, Any] = members.pop("other_members", {})
+    return others | members
 
 
 def json_text(value: Any, indent: int | None = None) -> str:

@@ -27,7 +27,7 @@ builds = pytest.mark.timeout(900)
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 
 VECTORS = json.loads((ROOT / "schemas/signature-vectors.json").read_bytes())["cases"]
-FIELDS = set(envelope_pb2.Envelope.DESCRIPTOR.fields_by_name)
+FIELDS = set(envelope_pb2.Envelope.DESCRIPTOR.fields_by_name) - {"other_members"}
 AWKWARD = {
     "city": "Zürich",
     "\U0001f680": [1.0, 0.000001, 1e-7, -0.0, 1e21, 0.1 + 0.2, 2**53 - 1],
@@ -165,7 +165,8 @@ def test_the_corners_use_every_field_that_is_signed():
     """A new field has to be added there, and then to each example's canonical form."""
     members = next(corners())
     assert members.keys() - {"signature"} == FIELDS - UNSIGNED_MEMBERS
-    assert members["mandate"].keys() == {f.name for f in envelope_pb2.Mandate.DESCRIPTOR.fields}
+    limits = set(envelope_pb2.Mandate.DESCRIPTOR.fields_by_name) - {"other_members"}
+    assert members["mandate"].keys() == limits
 
 
 @builds

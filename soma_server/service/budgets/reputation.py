@@ -83,6 +83,8 @@ class Receipts:
 
 def read_receipt(receipt: accounts_pb2.Receipt) -> dict[str, Any]:
     """The members of a receipt whose signature is good."""
+    if receipt.HasField("other_members"):
+        raise invalid("member", "only a hub's reply has other_members")
     receipt.usage.SetInParent()
     members = to_json(receipt)
     if not receipts.is_signed("receipt", members):

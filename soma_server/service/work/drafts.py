@@ -92,6 +92,8 @@ def _stated_members(envelope: envelope_pb2.Envelope) -> dict[str, Any]:
         if unknown := UnknownFieldSet(part):
             name, number = part.DESCRIPTOR.name, unknown[0].field_number
             raise invalid("member", f"this hub's {name} has no field numbered {number}")
+    if envelope.HasField("other_members") or envelope.mandate.HasField("other_members"):
+        raise invalid("member", "only a hub's reply has other_members")
     stated = to_json(envelope, request=True)
     for name in _HUB_OWNED.intersection(stated):
         envelope.ClearField(name)

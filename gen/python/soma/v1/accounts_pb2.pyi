@@ -1,3 +1,4 @@
+from soma.v1 import options_pb2 as _options_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -85,7 +86,7 @@ class ModelUsage(_message.Message):
     def __init__(self, provider: _Optional[str] = ..., model: _Optional[str] = ..., calls: _Optional[int] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cache_read_tokens: _Optional[int] = ..., cache_write_tokens: _Optional[int] = ..., reasoning_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ..., estimated_usd: _Optional[float] = ...) -> None: ...
 
 class Receipt(_message.Message):
-    __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature", "result_salt")
+    __slots__ = ("agent", "envelope_hash", "result_hash", "usage", "public_key", "signature", "result_salt", "other_members")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     ENVELOPE_HASH_FIELD_NUMBER: _ClassVar[int]
     RESULT_HASH_FIELD_NUMBER: _ClassVar[int]
@@ -93,6 +94,7 @@ class Receipt(_message.Message):
     PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     RESULT_SALT_FIELD_NUMBER: _ClassVar[int]
+    OTHER_MEMBERS_FIELD_NUMBER: _ClassVar[int]
     agent: str
     envelope_hash: str
     result_hash: str
@@ -100,4 +102,5 @@ class Receipt(_message.Message):
     public_key: str
     signature: str
     result_salt: str
-    def __init__(self, agent: _Optional[str] = ..., envelope_hash: _Optional[str] = ..., result_hash: _Optional[str] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., public_key: _Optional[str] = ..., signature: _Optional[str] = ..., result_salt: _Optional[str] = ...) -> None: ...
+    other_members: str
+    def __init__(self, agent: _Optional[str] = ..., envelope_hash: _Optional[str] = ..., result_hash: _Optional[str] = ..., usage: _Optional[_Union[Usage, _Mapping]] = ..., public_key: _Optional[str] = ..., signature: _Optional[str] = ..., result_salt: _Optional[str] = ..., other_members: _Optional[str] = ...) -> None: ...

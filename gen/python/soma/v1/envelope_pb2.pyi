@@ -43,7 +43,7 @@ STATUS_EXPIRED: Status
 STATUS_WAITING: Status
 
 class Envelope(_message.Message):
-    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to")
+    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to", "other_members")
     GOAL_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +70,7 @@ class Envelope(_message.Message):
     CLAIMED_BY_FIELD_NUMBER: _ClassVar[int]
     CLAIMED_AT_FIELD_NUMBER: _ClassVar[int]
     ASSIGNED_TO_FIELD_NUMBER: _ClassVar[int]
+    OTHER_MEMBERS_FIELD_NUMBER: _ClassVar[int]
     goal: str
     task: str
     to: str
@@ -96,10 +97,11 @@ class Envelope(_message.Message):
     claimed_by: str
     claimed_at: float
     assigned_to: str
-    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., context_space: _Optional[str] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ...) -> None: ...
+    other_members: str
+    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., context_space: _Optional[str] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ..., other_members: _Optional[str] = ...) -> None: ...
 
 class Mandate(_message.Message):
-    __slots__ = ("max_cost_usd", "max_calls", "allowed_payees", "expires_at", "rules", "max_depth", "approve_over_usd")
+    __slots__ = ("max_cost_usd", "max_calls", "allowed_payees", "expires_at", "rules", "max_depth", "approve_over_usd", "other_members")
     MAX_COST_USD_FIELD_NUMBER: _ClassVar[int]
     MAX_CALLS_FIELD_NUMBER: _ClassVar[int]
     ALLOWED_PAYEES_FIELD_NUMBER: _ClassVar[int]
@@ -107,6 +109,7 @@ class Mandate(_message.Message):
     RULES_FIELD_NUMBER: _ClassVar[int]
     MAX_DEPTH_FIELD_NUMBER: _ClassVar[int]
     APPROVE_OVER_USD_FIELD_NUMBER: _ClassVar[int]
+    OTHER_MEMBERS_FIELD_NUMBER: _ClassVar[int]
     max_cost_usd: float
     max_calls: int
     allowed_payees: _containers.RepeatedScalarFieldContainer[str]
@@ -114,7 +117,8 @@ class Mandate(_message.Message):
     rules: _containers.RepeatedScalarFieldContainer[str]
     max_depth: int
     approve_over_usd: float
-    def __init__(self, max_cost_usd: _Optional[float] = ..., max_calls: _Optional[int] = ..., allowed_payees: _Optional[_Iterable[str]] = ..., expires_at: _Optional[float] = ..., rules: _Optional[_Iterable[str]] = ..., max_depth: _Optional[int] = ..., approve_over_usd: _Optional[float] = ...) -> None: ...
+    other_members: str
+    def __init__(self, max_cost_usd: _Optional[float] = ..., max_calls: _Optional[int] = ..., allowed_payees: _Optional[_Iterable[str]] = ..., expires_at: _Optional[float] = ..., rules: _Optional[_Iterable[str]] = ..., max_depth: _Optional[int] = ..., approve_over_usd: _Optional[float] = ..., other_members: _Optional[str] = ...) -> None: ...
 
 class Signature(_message.Message):
     __slots__ = ("algorithm", "signature", "public_key", "signer")

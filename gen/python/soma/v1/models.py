@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from soma.envelope import Envelope, Mandate
 from soma.wire.jsontext import loads
+from soma.wire.mapping import unknown_name
 from soma.wire.model import Model
 
 Origin = Literal['unknown', 'hub', 'sender']
@@ -380,7 +381,7 @@ class Child(Model):
         return cls(
             m.id,
             m.to,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.key if m.HasField('key') else None,
             loads(m.result) if m.HasField('result') else None,
             m.reason if m.HasField('reason') else None,
@@ -537,7 +538,7 @@ class CompleteResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> CompleteResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.fact_ids[:],
         )
 
@@ -558,7 +559,7 @@ class FailResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> FailResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.retry_at if m.HasField('retry_at') else None,
         )
 
@@ -576,7 +577,7 @@ class DeclineResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> DeclineResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
         )
 
 
@@ -593,7 +594,7 @@ class CancelResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> CancelResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
         )
 
 
@@ -652,6 +653,7 @@ class GetResponse(Model):
     """With `return_on`, the oldest open questions at or below it."""
     suspension: Suspension | None
     """What it waits for, while it is waiting."""
+    omitted_if_empty = ('model_usage', 'questions')
 
     def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage], questions: list[Question], suspension: Suspension | None) -> None:
         self.envelope = envelope
@@ -728,7 +730,7 @@ class Event(Model):
             m.seq,
             m.at,
             m.move,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.agent,
             m.attempt,
             m.reason,
@@ -754,8 +756,10 @@ class Receipt(Model):
     """Its Ed25519 signature, in base64."""
     result_salt: str | None
     """32 lower-case hex digits that keep the result from being guessed. The signature does not cover them, and lists of receipts leave them out."""
+    other_members: Any | None
+    """In a reply, the members that were added after this field, so that any client can verify them."""
 
-    def __init__(self, agent: str, envelope_hash: str, result_hash: str, usage: Usage, public_key: str, signature: str, result_salt: str | None) -> None:
+    def __init__(self, agent: str, envelope_hash: str, result_hash: str, usage: Usage, public_key: str, signature: str, result_salt: str | None, other_members: Any | None) -> None:
         self.agent = agent
         self.envelope_hash = envelope_hash
         self.result_hash = result_hash
@@ -763,6 +767,7 @@ class Receipt(Model):
         self.public_key = public_key
         self.signature = signature
         self.result_salt = result_salt
+        self.other_members = other_members
 
     @classmethod
     def from_proto(cls, m: Any) -> Receipt:
@@ -774,6 +779,7 @@ class Receipt(Model):
             m.public_key,
             m.signature,
             m.result_salt if m.HasField('result_salt') else None,
+            loads(m.other_members) if m.HasField('other_members') else None,
         )
 
 
@@ -1034,7 +1040,7 @@ class SuspendResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> SuspendResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
         )
 
 
@@ -1063,7 +1069,7 @@ class ListChildEndsResponse(Model):
             [Child.from_proto(v) for v in m.children[:]],
             m.cursor,
             m.more,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
         )
 
 
@@ -1251,7 +1257,7 @@ class EnvelopeEvent(Model):
             m.id,
             m.parent_id if m.HasField('parent_id') else None,
             m.move,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.agent,
             m.attempt,
             m.reason,
@@ -1447,7 +1453,7 @@ class ApproveResponse(Model):
     @classmethod
     def from_proto(cls, m: Any) -> ApproveResponse:
         return cls(
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
         )
 
 
@@ -1564,7 +1570,7 @@ class TreeNode(Model):
             m.depth,
             m.sender,
             m.agent,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.task,
             Budget.from_proto(m.budget),
             Metered.from_proto(m.usage),
@@ -1690,7 +1696,7 @@ class VerifyResponse(Model):
         return cls(
             m.ok,
             m.reason,
-            _Origin[m.origin],
+            _Origin.get(m.origin) or unknown_name(m.origin),
             m.unproved[:],
         )
 
@@ -2011,7 +2017,7 @@ class Summary(Model):
             m.task,
             m.sender,
             m.agent,
-            _Status[m.status],
+            _Status.get(m.status) or unknown_name(m.status),
             m.created_at,
             Budget.from_proto(m.budget),
             m.top_id,

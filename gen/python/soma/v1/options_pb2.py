@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15soma/v1/options.proto\x12\x07soma.v1\x1a google/protobuf/descriptor.proto\"\x8c\x01\n\nFieldRules\x12\x11\n\tjson_text\x18\x01 \x01(\x08\x12\x10\n\x08required\x18\x02 \x01(\x08\x12\x11\n\thub_owned\x18\x03 \x01(\x08\x12\x12\n\nomit_empty\x18\x04 \x01(\x08\x12\x14\n\x0crefuse_empty\x18\x05 \x01(\x08\x12\x0e\n\x06header\x18\x06 \x01(\t\x12\x0c\n\x04time\x18\x07 \x01(\x08:C\n\x05\x66ield\x12\x1d.google.protobuf.FieldOptions\x18\xcd\xc0\x03 \x01(\x0b\x32\x13.soma.v1.FieldRulesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15soma/v1/options.proto\x12\x07soma.v1\x1a google/protobuf/descriptor.proto\"\xa3\x01\n\nFieldRules\x12\x11\n\tjson_text\x18\x01 \x01(\x08\x12\x10\n\x08required\x18\x02 \x01(\x08\x12\x11\n\thub_owned\x18\x03 \x01(\x08\x12\x12\n\nomit_empty\x18\x04 \x01(\x08\x12\x14\n\x0crefuse_empty\x18\x05 \x01(\x08\x12\x0e\n\x06header\x18\x06 \x01(\t\x12\x0c\n\x04time\x18\x07 \x01(\x08\x12\x15\n\rother_members\x18\x08 \x01(\x08:C\n\x05\x66ield\x12\x1d.google.protobuf.FieldOptions\x18\xcd\xc0\x03 \x01(\x0b\x32\x13.soma.v1.FieldRulesb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,5 +33,5 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'soma.v1.options_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_FIELDRULES']._serialized_start=69
-  _globals['_FIELDRULES']._serialized_end=209
+  _globals['_FIELDRULES']._serialized_end=232
 # @@protoc_insertion_point(module_scope)
