@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -62,6 +62,9 @@ class MemoryApi(Session):
         key: str | None = None,
         supersedes: str | None = None,
         private: bool | None = None,
+        tags: Sequence[str] | None = None,
+        importance: float | None = None,
+        origin: str | None = None,
         request_id: str | None = None,
     ) -> models.RememberResponse:
         """Stores one fact or many, each a text or a dict. The keywords fill in what a fact lacks.
@@ -76,6 +79,9 @@ class MemoryApi(Session):
             key=key,
             supersedes=supersedes,
             private=private,
+            tags=tags or None,
+            importance=importance,
+            origin=origin,
         )
         ids: list[str] = []
         request_id = request_id or new_token()
@@ -102,6 +108,8 @@ class MemoryApi(Session):
         as_of: Moment | None = None,
         token_budget: int | None = None,
         abstain: bool | None = None,
+        tags: Sequence[str] | None = None,
+        timezone: str | None = None,
     ) -> models.RecallResponse:
         """Returns the facts that answer a question, best first.
 
@@ -118,6 +126,8 @@ class MemoryApi(Session):
             as_of=as_of,
             token_budget=token_budget,
             abstain=abstain,
+            tags=tags,
+            timezone=timezone,
         )
         return models.RecallResponse.from_proto(response)
 
@@ -125,12 +135,37 @@ class MemoryApi(Session):
         """Erases a fact, for its owner or the operator."""
         await self._call("forget", id=id, agent=agent or self._agent, request_id=new_token())
 
+    async def forget_all(
+        self,
+        agent: str | None = None,
+        *,
+        origin: str | None = None,
+        tag: str | None = None,
+        space: str | None = None,
+    ) -> int:
+        """Erases the agent's facts that have an origin, a tag, or both. Returns how many.
+
+        An origin is a place, a file or a folder. The operator, naming no agent, erases anyone's.
+        """
+        asked: Members = {"agent": agent or self._agent, "origin": origin, "tag": tag}
+        count, more = 0, True
+        while more:
+            erased = await self._call("forget", space=space, request_id=new_token(), **asked)
+            count, more = count + erased.forgotten, erased.more
+        return count
+
     async def fact(self, id: str, agent: str | None = None) -> models.Fact:
         found = await self._call("get_fact", id=id, agent=agent or self._agent)
         return models.Fact.from_proto(found.fact)
 
     async def facts(
-        self, agent: str | None = None, *, space: str | None = None, only_private: bool = False
+        self,
+        agent: str | None = None,
+        *,
+        space: str | None = None,
+        only_private: bool = False,
+        origin: str | None = None,
+        tag: str | None = None,
     ) -> AsyncIterator[models.Fact]:
         """Yields a space's facts, superseded ones too: shared facts in stored order, then
         private.
@@ -139,6 +174,8 @@ class MemoryApi(Session):
             "agent": agent or self._agent,
             "space": space,
             "only_private": only_private,
+            "origin": origin,
+            "tag": tag,
         }
         cursor, more = "", True
         while more:

@@ -97,7 +97,7 @@ def support(evidence: Evidence, ranked: list[tuple[int, float]]) -> Support:
         words_held=math.log1p(2 * max(words)),
         words_unknown=min(unknown, _MAX_UNKNOWN),
         lead=math.log1p(max(0.0, first_score - field_score)),
-        dated=question.names_time(evidence.pool.facts[first].at),
+        dated=question.names_time(evidence.pool.facts[first]),
         unspaced=evidence.weight(filter(is_unspaced, asked)) / (total or 1.0),
     )
 
@@ -108,7 +108,7 @@ def _asked(evidence: Evidence, row: int) -> set[str]:
     Authors' names, filler such as "kind of", and a date that matches the fact's own are left out.
     """
     question = evidence.question
-    dated = question.names_time(evidence.pool.facts[row].at)
+    dated = question.names_time(evidence.pool.facts[row])
     return {
         term
         for term in question.emphasis

@@ -19,7 +19,7 @@ def prepare(facts: Sequence[NewFact], embedder: Embedder | None = None) -> list[
     return [
         PreparedFact(
             fact,
-            terms := analyse(fact.text),
+            terms := analyse("\n".join((fact.text, *fact.tags))),
             name_terms[fact.author],
             terms.count(" ") + 1,
             "?" in fact.text or "？" in fact.text,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from soma_server.memory.facts import Period
 
@@ -58,6 +58,16 @@ _RELATIVE_FORMS = [
 ]
 _AGO = re.compile(r"\b(\d{1,3}|an?) (day|week|month|year)s? ago\b")
 _YEARS_SEARCHED = 6
+
+
+def offset_at(zone: tzinfo, moment: float) -> int:
+    """Returns how many seconds a zone is east of UTC at a moment."""
+    try:
+        return int(
+            (datetime.fromtimestamp(moment, zone).utcoffset() or timedelta()).total_seconds()
+        )
+    except (ValueError, OverflowError, OSError):  # The moment is at the edge of the calendar.
+        return 0
 
 
 def find_periods(question: str, now: float) -> tuple[list[Period], str]:

@@ -34,6 +34,10 @@ class Fact(NamedTuple):
     supersedes: str | None
     source: str | None
     replaced_by: str | None
+    tags: tuple[str, ...] = ()
+    importance: float | None = None
+    origin: str | None = None
+    utc_offset_s: int | None = None
 
 
 class Reader(NamedTuple):
@@ -51,15 +55,26 @@ class Reader(NamedTuple):
 
 
 class Window(NamedTuple):
-    """Facts dated from `since` to `until`, both included, as they stood at `as_of`."""
+    """Facts dated from `since` to `until`, both included, as they stood at `as_of`.
+
+    With `tags`, only facts that have all of them.
+    """
 
     since: float | None = None
     until: float | None = None
     as_of: float | None = None
+    tags: tuple[str, ...] = ()
+
+
+class Selection(NamedTuple):
+    """Facts from a place, file or folder, that have a tag. Either may be left empty."""
+
+    origin: str = ""
+    tag: str = ""
 
 
 class Period(NamedTuple):
-    """Unix seconds, from `start` up to but not including `end`."""
+    """From `start` up to but not including `end`, in local time: Unix seconds plus the offset."""
 
     start: float
     end: float

@@ -28,6 +28,17 @@ class Candidate(NamedTuple):
     asks: bool
     thread: str | None
     at: float
+    utc_offset_s: int | None
+    importance: float | None
+
+
+class Wording(NamedTuple):
+    """What tells whether two facts are copies: they are if `said` is equal."""
+
+    row: int
+    at: float
+    utc_offset_s: int | None
+    said: tuple[str | None, ...]
 
 
 class FactIndex(Protocol):
@@ -45,7 +56,10 @@ class FactIndex(Protocol):
     def matching(self, all_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
         """Returns the rows with every term of `all_of`, and one of `any_of` if any are given."""
 
-    def dated(self, period: Period, limit: int) -> list[int]: ...
+    def dated(self, period: Period, limit: int, utc_offset_s: int = 0) -> list[int]:
+        """Returns the rows of a period. Facts that have no offset of their own take this one."""
+
+    def wordings(self, rows: Sequence[int]) -> list[Wording]: ...
 
     def candidates(self, rows: Sequence[int]) -> list[Candidate]: ...
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from itertools import pairwise
 
 from soma_server.memory import lexicon
-from soma_server.memory.dates import find_periods
+from soma_server.memory.dates import find_periods, offset_at
 from soma_server.memory.facts import Period
+from soma_server.memory.index import Candidate, Wording
 from soma_server.memory.text import analyse, is_root, is_unspaced, normalise
 
 # A query can be a whole document. These keep its cost bounded.
@@ -39,18 +41,23 @@ class Question:
     """Filler such as the "name" of "the name of". A match on it is no evidence of an answer."""
     periods: list[Period]
     asks_when: bool
+    zone: tzinfo = UTC
+    """The asker's time zone, which also decides the day of a fact that has no offset."""
 
-    def names_time(self, at: float, grace: float = 0.0) -> bool:
-        """Whether a moment is in one of the periods, or within `grace` seconds after one."""
-        return bool(self.periods) and any(start <= at < end + grace for start, end in self.periods)
+    def names_time(self, fact: Candidate | Wording, grace: float = 0.0) -> bool:
+        """Whether a fact's local time is in one of the periods, or within `grace` seconds after."""
+        if not self.periods:
+            return False
+        offset = offset_at(self.zone, fact.at) if fact.utc_offset_s is None else fact.utc_offset_s
+        return any(start <= fact.at + offset < end + grace for start, end in self.periods)
 
 
-def read_question(query: str, now: float) -> Question:
+def read_question(query: str, now: float, zone: tzinfo = UTC) -> Question:
     query = " ".join(normalise(query[:LONGEST_QUERY]).split())[:LONGEST_QUERY]
     content = _QUESTION_WORDS.sub(" ", _WORD.sub(_unless_stop_word, query))
     terms = list(dict.fromkeys(analyse(content).split() or analyse(query).split()))[:_MAX_TERMS]
     lowered = query.lower()
-    periods, undated = find_periods(lowered, now)
+    periods, undated = find_periods(lowered, now + offset_at(zone, now))
     date_terms = set(analyse(lowered).split()) - set(analyse(undated).split()) if periods else ()
     return Question(
         emphasis={term: _emphasis(term) for term in terms},
@@ -59,6 +66,7 @@ def read_question(query: str, now: float) -> Question:
         frame_terms=frozenset(analyse(" ".join(_FRAME.findall(lowered))).split()),
         periods=periods[:_MAX_PERIODS],
         asks_when=_ASKS_WHEN.search(lowered) is not None,
+        zone=zone,
     )
 
 

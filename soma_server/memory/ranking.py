@@ -71,6 +71,8 @@ WEIGHTS = Signals(
 )
 
 _TYPICAL_BEST = 5.0
+# What separates an importance of 1 from one of 0. It is less than one matching word is worth.
+_IMPORTANCE_WEIGHT = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,10 +104,14 @@ def rank(evidence: Evidence) -> list[tuple[int, float]]:
     """Returns rows with their scores, best first, and the newest first among equals."""
     facts = evidence.pool.facts
     scored = [
-        (sum(map(mul, WEIGHTS, found)), facts[row].at, row)
+        (sum(map(mul, WEIGHTS, found)) + _standing(facts[row].importance), facts[row].at, row)
         for row, found in signals(evidence).items()
     ]
     return [(row, score) for score, _, row in sorted(scored, reverse=True)]
+
+
+def _standing(importance: float | None) -> float:
+    return 0.0 if importance is None else _IMPORTANCE_WEIGHT * (importance - 0.5)
 
 
 def signals(evidence: Evidence) -> dict[int, Signals]:
@@ -138,9 +144,9 @@ def signals(evidence: Evidence) -> dict[int, Signals]:
             thread=0.0 if fact.thread is None else best_in_thread[fact.thread] - bm25[row],
             author=match.author,
             subject=match.subject,
-            dated=question.names_time(fact.at),
+            dated=question.names_time(fact),
             tells_time=match.tells_time
-            and (question.asks_when or question.names_time(fact.at, TOLD_WITHIN)),
+            and (question.asks_when or question.names_time(fact, TOLD_WITHIN)),
             asks=fact.asks and fact.thread is not None,
             opens=row in evidence.pool.openers,
             meaning=nearness.get(row, 0.0),

@@ -1,8 +1,10 @@
 """The entry point of recall, which searches, ranks and abstains on any store's index."""
 
+from datetime import UTC, tzinfo
 from typing import NamedTuple
 
 from soma_server.memory.abstention import supporting
+from soma_server.memory.copies import distinct_facts
 from soma_server.memory.facts import Embedder, Fact
 from soma_server.memory.index import FactIndex
 from soma_server.memory.matching import Matcher
@@ -26,26 +28,32 @@ def recall(
     limit: int = 10,
     abstain: bool = True,
     embedder: Embedder | None = None,
+    zone: tzinfo = UTC,
 ) -> list[Recalled]:
     """Returns the facts that best answer a query, best first.
 
-    `now` is what "yesterday" counts from. With `abstain`, only facts that support an answer are
-    returned, which may be none.
+    `now` is what "yesterday" counts from, in `zone`. With `abstain`, only facts that support an
+    answer are returned, which may be none.
     """
     if limit < 1:
         return []
-    evidence = investigate(index, query, now=now, limit=limit, embedder=embedder)
+    evidence = investigate(index, query, now=now, limit=limit, embedder=embedder, zone=zone)
     ranked = rank(evidence)
-    best = (supporting(evidence, ranked) if abstain else ranked)[:limit]
-    facts = index.facts([row for row, _ in best])
-    return [Recalled(fact, score) for fact, (_, score) in zip(facts, best, strict=True)]
+    best = supporting(evidence, ranked) if abstain else ranked
+    return list(map(Recalled._make, distinct_facts(index, best, limit)))
 
 
 def investigate(
-    index: FactIndex, query: str, *, now: float, limit: int, embedder: Embedder | None = None
+    index: FactIndex,
+    query: str,
+    *,
+    now: float,
+    limit: int,
+    embedder: Embedder | None = None,
+    zone: tzinfo = UTC,
 ) -> Evidence:
     """Reads from the store all that ranking and abstention need."""
-    question = read_question(query, now)
+    question = read_question(query, now, zone)
     terms, rows = search(index, question, limit)
     if embedder and question.emphasis:
         # Authors are matched separately, and their names would dominate the query's embedding.

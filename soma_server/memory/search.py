@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from soma_server.memory.dates import DAY
+from soma_server.memory.copies import without_copies
+from soma_server.memory.dates import DAY, offset_at
 from soma_server.memory.facts import Period
 from soma_server.memory.index import Candidate, FactIndex, Postings
 from soma_server.memory.question import Question
@@ -73,8 +74,9 @@ def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, 
         postings[AUTHOR_MARK + name] = found
         worth[AUTHOR_MARK + name] = _AUTHOR_WEIGHT
     gains = [(worth[term], rows) for term, rows in _holders(index, postings).items()]
-    best = _by_score([*gains, (_DATE_WEIGHT, _dated(index, question.periods))])
-    return Terms(weights, frozenset(unknown), list(authors)), best[: max(_CANDIDATES, at_least)]
+    best = _by_score([*gains, (_DATE_WEIGHT, _dated(index, question))])
+    best = without_copies(index, question, best, max(_CANDIDATES, at_least))
+    return Terms(weights, frozenset(unknown), list(authors)), best
 
 
 def _by_score(gains: list[tuple[float, Iterable[int]]]) -> list[int]:
@@ -145,10 +147,10 @@ def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Itera
     return {term: filled.get(term, found.rows) for term, found in postings.items()}
 
 
-def _dated(index: FactIndex, periods: list[Period]) -> set[int]:
+def _dated(index: FactIndex, question: Question) -> set[int]:
     return {
         row
-        for start, end in periods
+        for start, end in question.periods
         for period in (Period(start, end), Period(end, end + TOLD_WITHIN))
-        for row in index.dated(period, _POSTINGS_READ)
+        for row in index.dated(period, _POSTINGS_READ, offset_at(question.zone, start))
     }

@@ -18,6 +18,10 @@ facts = st.builds(
     key=st.sampled_from([None, None, "k"]),
     supersedes=st.none(),
     private=st.just(False),
+    tags=st.sampled_from([(), ("fox",)]),
+    importance=st.sampled_from([None, 1.0]),
+    origin=st.none(),
+    utc_offset_s=st.none(),
 )
 
 

@@ -82,7 +82,7 @@ def test_a_range_includes_its_ends_and_binds_neighbours_too(memory):
 
 
 def test_an_old_range_is_found_behind_many_newer_facts(memory):
-    memory.add(*(NewFact("backup done", at=n) for n in range(3_000)))
+    memory.add(*(NewFact(f"backup {n} done", at=n) for n in range(3_000)))
     assert [hit.fact.at for hit in memory.recall("backup", until=1)] == [1, 0]
 
 
@@ -116,7 +116,7 @@ def test_a_complete_answer_comes_alone(memory):
 
 @pytest.mark.parametrize("limit", [0, 1, 300])
 def test_the_limit_is_met(memory, limit):
-    memory.add(*["fox"] * 400)
+    memory.add(*(f"fox {n}" for n in range(400)))
     assert len(memory.recall("fox", limit=limit)) == limit
 
 

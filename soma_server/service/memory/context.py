@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from soma.envelope import Envelope
 from soma.memory.artifacts import damaged, ref_of
 from soma.memory.packing import Packing, Passage
+from soma.memory.times import local_day
 from soma.memory.tokens import count_tokens
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import envelope_pb2, facts_pb2, work_pb2
@@ -91,8 +91,8 @@ def _check_space(node: Node, sender: str, space: str) -> None:
 
 
 def _fact_passage(fact: facts_pb2.Fact) -> Passage:
-    day = time.strftime("%Y-%m-%d", time.gmtime(fact.at)) if fact.at else ""
-    about = ", ".join(filter(None, (fact.author, day)))
+    day = local_day(fact.at, fact.utc_offset_s) if fact.at else ""
+    about = ", ".join(filter(None, (fact.author, day, fact.origin)))
     text = f"Fact ({about}): {fact.text}" if about else f"Fact: {fact.text}"
     # Later lines are indented, so that none can pose as the task.
     return Passage(fact.id, "\n  ".join(text.splitlines()))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from soma import limits
-from soma.memory.facts import MAX_FACTS, checked
+from soma.memory.facts import MAX_FACTS, MAX_LABEL, checked, checked_tags
 from soma.names import ANONYMOUS
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import facts_pb2
 from soma.v1 import memory_pb2 as pb
 from soma.work.record import Record
-from soma_server.memory.facts import PreparedFact, Reader
+from soma_server.memory.facts import PreparedFact, Reader, Selection
 from soma_server.service import access
 from soma_server.service.access import permissions
 from soma_server.service.engine import results, views
@@ -25,6 +25,8 @@ from soma_server.settings import Profile
 # Analysing so much takes about as long as handing it to another thread and back.
 SHORT_FACTS = 4
 SHORT_BYTES = 512
+# One call erases no more by origin or tag, so that other calls get their turn.
+MAX_FORGOTTEN = 500
 
 
 def _are_short(given: Sequence[facts_pb2.NewFact]) -> bool:
@@ -84,19 +86,47 @@ def remember(batch: Batch, call: Call[pb.RememberRequest]) -> pb.RememberRespons
     return response
 
 
-@handles("forget", access.agent_or_anonymous)
-def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
-    request, kept_in = call.request, batch.node.store
-    once = Once(batch, f"forget {call.agent}", request.request_id, request.id.encode())
-    if once.earlier_reply() is None:
-        if permissions.sees_only_public(batch.node, call.caller):
-            batch.tx.facts.get(request.id, None, public=True)  # which refuses any other
-        batch.tx.facts.forget(request.id, None if permissions.oversees(call) else call.agent)
-        once.remember()
+def _selection(request: pb.ForgetRequest | pb.ListFactsRequest) -> Selection:
+    limits.short("origin", request.origin, MAX_LABEL)
+    return Selection(request.origin, *checked_tags("tag", filter(None, [request.tag])))
 
-    def erased() -> pb.ForgetResponse:
+
+def _check_forget(node: Node, request: pb.ForgetRequest) -> tuple[str, Selection]:
+    selection = _selection(request)
+    if bool(request.id) == any(selection):
+        raise invalid("required", "give either id, or origin or tag")
+    return _space(node, request), selection
+
+
+@handles("forget", access.agent_or_anonymous, prepare=_check_forget)
+def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
+    request, (space, selection) = call.request, call.prepared
+    asked = request.id or repr((space, *selection))
+    once = Once(batch, f"forget {call.agent}", request.request_id, asked.encode())
+    if (earlier := once.earlier_reply()) is not None:
+        return once_erased(batch, pb.ForgetResponse.FromString(earlier))
+    facts, response = batch.tx.facts, pb.ForgetResponse()
+    public = permissions.sees_only_public(batch.node, call.caller)
+    owner = None if permissions.oversees(call) else call.agent
+    if request.id:
+        if public:
+            facts.get(request.id, None, public=True)  # which refuses any other
+        facts.forget(request.id, owner)
+    else:
+        response.forgotten, response.more = facts.forget_selected(
+            space, selection, owner, MAX_FORGOTTEN, public=public
+        )
+    once.remember(response.SerializeToString())
+    return once_erased(batch, response)
+
+
+def once_erased(batch: Batch, response: Any) -> Deferred:
+    """Replies when the write-ahead log, too, has lost its copy of what the batch erased."""
+    kept_in = batch.node.store
+
+    def erased() -> Any:
         kept_in.empty_log()
-        return pb.ForgetResponse()
+        return response
 
     return Deferred(erased)
 
@@ -104,12 +134,18 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
 @handles("list_facts", access.agent_or_anonymous, prepare=_space)
 def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Deferred | Wait:
     request, reader = call.request, reader_of(batch.node, call, call.prepared)
-    limit = views.page_limit(request)
+    limit, selection, now = views.page_limit(request), _selection(request), batch.now
 
     def read(view: Snapshot) -> pb.ListFactsResponse:
         page, size = pb.ListFactsResponse(cursor=request.cursor), 0
-        facts = view.tx.facts
-        for fact in facts.page(reader, page.cursor, limit + 1, only_private=request.only_private):
+        for fact in view.tx.facts.page(
+            reader,
+            page.cursor,
+            limit + 1,
+            only_private=request.only_private,
+            selection=selection,
+            now=now,
+        ):
             if len(page.facts) == limit or size > views.PAGE_BYTES:
                 page.more = True
                 break
@@ -123,7 +159,9 @@ def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Deferred | Wait
 @handles("get_fact", access.agent_or_anonymous)
 def get_fact(batch: Batch, call: Call[pb.GetFactRequest]) -> pb.GetFactResponse:
     public = permissions.sees_only_public(batch.node, call.caller)
-    fact = batch.tx.facts.get(call.request.id, None if public else call.agent, public=public)
+    fact = batch.tx.facts.get(
+        call.request.id, None if public else call.agent, public=public, now=batch.now
+    )
     return pb.GetFactResponse(fact=fact._asdict())
 
 

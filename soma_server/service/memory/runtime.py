@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from soma.extras import missing_extra
@@ -39,13 +40,22 @@ class Memory:
         return prepare(facts, self._model())
 
     def recall(
-        self, tx: Transaction, query: str, reader: Reader, window: Window, limit: int, abstain: bool
+        self,
+        tx: Transaction,
+        query: str,
+        reader: Reader,
+        window: Window,
+        limit: int,
+        abstain: bool,
+        zone: tzinfo,
     ) -> list["Recalled"]:
         from soma_server.memory.recall import recall
 
         now = self._node.clock() if window.as_of is None else window.as_of
-        index = tx.facts.index(reader, window)
-        return recall(index, query, now=now, limit=limit, abstain=abstain, embedder=self._model())
+        index = tx.facts.index(reader, window, self._node.clock())
+        return recall(
+            index, query, now=now, limit=limit, abstain=abstain, embedder=self._model(), zone=zone
+        )
 
     def _model(self) -> Embedder | None:
         if not self._node.settings.embeddings:

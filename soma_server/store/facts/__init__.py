@@ -1,20 +1,29 @@
 """Facts. Only the index of their terms differs between the databases."""
 
+import math
 from collections.abc import Sequence
 
 from soma.refusal import invalid, quoted
-from soma_server.memory.facts import Fact, PreparedFact, Reader, Window, unknown_fact
+from soma_server.memory.facts import Fact, PreparedFact, Reader, Selection, Window, unknown_fact
 from soma_server.store.driver import Sql
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.index import StoredFactIndex
-from soma_server.store.facts.partitions import PUBLIC, partition_of, readable_partitions
+from soma_server.store.facts.partitions import (
+    LAST_SERIAL,
+    PUBLIC,
+    SERIAL_BITS,
+    partition_of,
+    readable_partitions,
+)
 from soma_server.store.facts.rows import (
     add_facts,
+    erase,
     forget_fact,
     read_facts,
     readable_row,
     release_facts,
 )
+from soma_server.store.facts.selection import selected_rows
 from soma_server.store.facts.terms import TermIndex
 
 
@@ -63,7 +72,26 @@ class Facts:
         """
         forget_fact(self._sql, self._terms, id, agent=agent)
 
-    def get(self, id: str, agent: str | None, *, public: bool = False) -> Fact:
+    def forget_selected(
+        self, space: str, selection: Selection, agent: str | None, limit: int, *, public: bool
+    ) -> tuple[int, bool]:
+        """Erases up to `limit` of an agent's facts, or of anyone's when `agent` is None.
+
+        Returns how many it erased, and whether more are left.
+        """
+        rows: list[int] = []
+        query = "SELECT partition, owner FROM fact_partitions WHERE space = ?"
+        for number, owner in self._sql.rows(query, (space,)):
+            if owner == PUBLIC or not public:
+                first, room = number << SERIAL_BITS, limit + 1 - len(rows)
+                rows += selected_rows(self._sql, selection, first, first + LAST_SERIAL, room, agent)
+        for row in rows[:limit]:
+            erase(self._sql, self._terms, row)
+        return len(rows[:limit]), len(rows) > limit
+
+    def get(
+        self, id: str, agent: str | None, *, public: bool = False, now: float = math.inf
+    ) -> Fact:
         """Returns a fact. Another agent's private fact is refused as if it did not exist."""
         partition = partition_of(FactIds(self._sql).row_of(id) or 0)
         found = self._sql.rows(
@@ -73,10 +101,19 @@ class Facts:
             raise unknown_fact(id)
         reader = Reader(str(found[0][0]), agent, public)
         row = readable_row(self._sql, reader, id)
-        [fact] = read_facts(self._sql, reader, readable_partitions(self._sql, reader), [row])
+        [fact] = read_facts(self._sql, reader, readable_partitions(self._sql, reader), [row], now)
         return fact
 
-    def page(self, reader: Reader, after: str, limit: int, *, only_private: bool) -> list[Fact]:
+    def page(
+        self,
+        reader: Reader,
+        after: str,
+        limit: int,
+        *,
+        only_private: bool,
+        selection: Selection | None = None,
+        now: float = math.inf,
+    ) -> list[Fact]:
         """Returns the facts after the id `after`, by partition and then in the order stored."""
         last = FactIds(self._sql).row_of(after) if after else 0
         if last is None:
@@ -85,12 +122,9 @@ class Facts:
         rows: list[int] = []
         for partition in partitions:
             if partition.private or not only_private:
-                found = self._sql.rows(
-                    "SELECT row FROM facts WHERE row BETWEEN ? AND ? ORDER BY row LIMIT ?",
-                    (max(partition.first_row, last + 1), partition.last_row, limit - len(rows)),
-                )
-                rows += [row for (row,) in found]
-        return read_facts(self._sql, reader, partitions, rows)
+                span = max(partition.first_row, last + 1), partition.last_row
+                rows += selected_rows(self._sql, selection or Selection(), *span, limit - len(rows))
+        return read_facts(self._sql, reader, partitions, rows, now)
 
     def counts(self) -> dict[Reader, int]:
         """Counts each space's shared facts, and each agent's private facts in it."""
@@ -102,9 +136,9 @@ class Facts:
             for space, private, owner, count in found
         }
 
-    def index(self, reader: Reader, window: Window) -> StoredFactIndex:
+    def index(self, reader: Reader, window: Window, now: float = math.inf) -> StoredFactIndex:
         """Returns an index for recall, which is valid only in this transaction."""
-        return StoredFactIndex(self._sql, self._terms, reader, window)
+        return StoredFactIndex(self._sql, self._terms, reader, window, now)
 
     def index_all(self, count: int, after_row: int) -> int | None:
         """Indexes up to `count` facts that were copied in. Returns the last row, or None."""

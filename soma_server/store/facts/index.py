@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from soma.memory.facts import MAX_UTC_OFFSET_S
 from soma_server.memory.facts import Fact, Period, Reader, Window
-from soma_server.memory.index import Candidate, Postings, Totals
+from soma_server.memory.index import Candidate, Postings, Totals, Wording
 from soma_server.store.driver import Sql
 from soma_server.store.facts.partitions import (
     Partition,
@@ -34,6 +35,15 @@ _INDEXES = (
 _IN_WINDOW = """
 AND EXISTS (SELECT 1 FROM facts WHERE row = found.row AND at BETWEEN :since AND :until)
 """
+_TAGGED = """
+AND EXISTS (SELECT 1 FROM fact_tags WHERE tag = :tag{} AND row = found.row)
+"""
+# A fact that will replace another waits for its time. Until then the other is the answer.
+_NOT_PENDING = """
+AND NOT EXISTS (
+    SELECT 1 FROM facts WHERE row = found.row AND at > :as_of
+      AND (key IS NOT NULL OR supersedes IS NOT NULL))
+"""
 _NO_NEWER_KEY = """
 AND NOT EXISTS (
     SELECT 1 FROM facts AS older {facts_with_keys}
@@ -59,10 +69,15 @@ _HAS_SUPERSEDED = """
 SELECT 1 FROM facts {facts_by_supersedes}
 WHERE supersedes BETWEEN :first AND :last LIMIT 1
 """
+_HAS_FUTURE = """
+SELECT 1 FROM facts {facts_by_time} WHERE partition = :partition AND at > :as_of LIMIT 1
+"""
 
 _DATED = """
 SELECT row FROM facts AS found {facts_by_time}
-WHERE partition = :partition AND at >= :start AND at < :end {visible}
+WHERE partition = :partition AND at >= :earliest AND at < :latest
+  AND at + coalesce(utc_offset, :offset) >= :start AND at + coalesce(utc_offset, :offset) < :end
+  {visible}
 ORDER BY at DESC, row DESC LIMIT :limit
 """
 _TURNS = """
@@ -83,11 +98,18 @@ class StoredFactIndex:
     """The `FactIndex` of one reader and one window."""
 
     def __init__(
-        self, sql: Sql, terms: TermIndex, reader: Reader, window: Window | None = None
+        self,
+        sql: Sql,
+        terms: TermIndex,
+        reader: Reader,
+        window: Window | None = None,
+        now: float = math.inf,
     ) -> None:
         window = window or Window()
         as_of = math.inf if window.as_of is None else window.as_of
         self._sql = sql
+        self._now = max(now, window.as_of or 0)
+        self._tags = {f"tag{n}": tag for n, tag in enumerate(window.tags)}
         self._hints = {index: sql.indexed_by(index) for index in _INDEXES}
         self._terms = terms
         self._reader = reader
@@ -95,9 +117,10 @@ class StoredFactIndex:
         self._times = {
             "since": -math.inf if window.since is None else window.since,
             "until": as_of if window.until is None else min(as_of, window.until),
-            "as_of": as_of,
+            # A window that starts in the future asks how things will stand then.
+            "as_of": max(now, window.since or 0) if window.as_of is None else as_of,
         }
-        self._windowed = window != Window()
+        self._windowed = window._replace(tags=()) != Window()
         self._visible = self._visibility()
         self._spans = {
             partition.number: span
@@ -128,19 +151,31 @@ class StoredFactIndex:
             for row in self._matching(partition, all_of, any_of, limit)
         ]
 
-    def dated(self, period: Period, limit: int) -> list[int]:
+    def dated(self, period: Period, limit: int, utc_offset_s: int = 0) -> list[int]:
         query = _DATED.format(visible=self._visible, **self._hints)
-        start = max(period.start, self._times["since"])
-        end = min(period.end, math.nextafter(self._times["until"], math.inf))
+        bounds = period._asdict() | {
+            "earliest": max(period.start - MAX_UTC_OFFSET_S, self._times["since"]),
+            "latest": min(
+                period.end + MAX_UTC_OFFSET_S, math.nextafter(self._times["until"], math.inf)
+            ),
+            "offset": utc_offset_s,
+        }
         return [
             row
             for partition in self._spans
-            for (row,) in self._run(query, partition=partition, start=start, end=end, limit=limit)
+            for (row,) in self._run(query, partition=partition, limit=limit, **bounds)
         ]
 
     def candidates(self, rows: Sequence[int]) -> list[Candidate]:
-        query = "SELECT row, terms, author_terms, length, asks, thread, at FROM facts WHERE row = ?"
+        query = (
+            "SELECT row, terms, author_terms, length, asks, thread, at, utc_offset, importance"
+            " FROM facts WHERE row = ?"
+        )
         return list(map(Candidate._make, self._sql.rows_for(query, rows)))
+
+    def wordings(self, rows: Sequence[int]) -> list[Wording]:
+        query = "SELECT row, at, utc_offset, text, author, thread, key FROM facts WHERE row = ?"
+        return [Wording(*found[:3], found[3:]) for found in self._sql.rows_for(query, rows)]
 
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
         def turns(side: str, order: str, edge: str) -> list[int]:
@@ -174,11 +209,14 @@ class StoredFactIndex:
         return {row: vector for row, made_by, vector in found if made_by == model}
 
     def facts(self, rows: Sequence[int]) -> list[Fact]:
-        return read_facts(self._sql, self._reader, self._partitions, rows)
+        return read_facts(self._sql, self._reader, self._partitions, rows, self._now)
 
     def _visibility(self) -> str:
         """Returns only the conditions that could exclude a fact, as each runs on every match."""
         conditions = _IN_WINDOW if self._windowed else ""
+        conditions += "".join(map(_TAGGED.format, range(len(self._tags))))
+        if self._in_any_partition(_HAS_FUTURE):
+            conditions += _NOT_PENDING
         if self._in_any_partition(_HAS_KEYS):
             conditions += _NO_NEWER_KEY
         if self._in_any_partition(_HAS_SUPERSEDED):
@@ -190,7 +228,10 @@ class StoredFactIndex:
 
     def _in_any_partition(self, query: str) -> bool:
         query = query.format_map(self._hints)
-        return any(self._run(query, first=s.first_row, last=s.last_row) for s in self._partitions)
+        return any(
+            self._run(query, partition=s.number, first=s.first_row, last=s.last_row)
+            for s in self._partitions
+        )
 
     def _span(self, partition: Partition) -> tuple[int, int] | None:
         """Returns the first and last rows of a partition that can be in the time window."""
@@ -207,8 +248,9 @@ class StoredFactIndex:
         self, partition: int, all_of: Sequence[str], any_of: Sequence[str], limit: int
     ) -> list[int]:
         first, last = self._spans[partition]
-        bindings = self._times | {"first": first, "last": last, "limit": limit}
+        bindings: dict[str, Any] = self._times | self._tags
+        bindings |= {"first": first, "last": last, "limit": limit}
         return self._terms.matching(partition, all_of, any_of, self._visible, bindings)
 
     def _run(self, query: str, **bindings: str | float | None) -> list[Any]:
-        return self._sql.rows(query, self._times | bindings)
+        return self._sql.rows(query, self._times | self._tags | bindings)

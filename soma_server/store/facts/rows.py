@@ -5,6 +5,7 @@ Replacement is worked out when reading, so the order in which facts arrive does 
 """
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from soma.refusal import Code, Refusal, quoted
@@ -40,11 +41,17 @@ class _Stored(NamedTuple):
     author: str | None
     source: str | None
     text: str
+    tags: str | None
+    importance: float | None
+    origin: str | None
+    utc_offset: int | None
+    file: str | None
     model: str | None
     vector: bytes | None
 
 
-# A fact is replaced by the earliest that names it, or else by the next with its key.
+# A fact is replaced by the earliest that names it, or else by the next with its key, once the
+# time of that one has come.
 _READ_FACTS = """
 SELECT row, owner, text, author, thread, at, key,
     CASE WHEN supersedes IS NOT NULL {may_supersede} THEN supersedes END, source, coalesce(
@@ -57,7 +64,8 @@ SELECT row, owner, text, author, thread, at, key,
      ORDER BY row LIMIT 1),
     (SELECT row FROM facts AS newer {facts_by_key}
      WHERE partition IN ({partitions}) AND key = fact.key AND at > fact.at {may_replace}
-     ORDER BY at, row LIMIT 1))
+     ORDER BY at, row LIMIT 1)),
+    tags, importance, origin, utc_offset
 FROM facts AS fact WHERE row = ?"""
 
 
@@ -72,6 +80,7 @@ def add_facts(
     source: str | None,
     public: bool,
     withheld: bool,
+    files: Sequence[str] | None = None,
 ) -> list[str]:
     reader = Reader(space, public=True) if public else Reader(space, owner)
     superseded = {
@@ -79,9 +88,10 @@ def add_facts(
         for prepared in facts
         if (named := prepared.fact.supersedes)
     }
+    filed = list(zip(facts, files or repeat(None), strict=False))
     ids, id_of = {}, FactIds(sql).id_of
     for private in (False, True):
-        if group := [prepared for prepared in facts if prepared.fact.private == private]:
+        if group := [each for each in filed if each[0].fact.private == private]:
             partition = _make_partition(sql, reader, private)
             rows = _numbered(sql, partition, group, superseded, owner, now, source)
             if withheld and not private:
@@ -102,10 +112,8 @@ def release_facts(sql: Sql, index: TermIndex, source: str) -> None:
 def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) -> None:
     row = FactIds(sql).row_of(fact_id)
     found = sql.rows(
-        """
-        SELECT partition, private, facts.owner, facts.length, terms, author_terms, supersedes
-        FROM facts JOIN fact_partitions USING (partition) WHERE row = ?
-        """,
+        "SELECT private, facts.owner FROM facts JOIN fact_partitions USING (partition)"
+        " WHERE row = ?",
         (row,),
     )
     if not found:
@@ -113,14 +121,38 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
         if row is None or not sql.write_returning("withheld_facts", withdraw, (row, agent or "")):
             raise unknown_fact(fact_id)
         return
-    partition, private, owner, length, terms, author_terms, supersedes = found[0]
+    private, owner = found[0]
     if agent is not None and agent != owner:
         detail = f"only {quoted(owner)}, who stored it, or the operator may forget {fact_id}"
         raise unknown_fact(fact_id) if private else Refusal(Code.FORBIDDEN, "owner", detail)
     assert row is not None
+    erase(sql, index, row)
+
+
+def erase(sql: Sql, index: TermIndex, row: int) -> None:
+    """Removes a stored fact, with all that was derived from it."""
+    [(partition, private, length, terms, author_terms, supersedes, tags, file)] = sql.rows(
+        """
+        SELECT partition, private, facts.length, terms, author_terms, supersedes, tags, file
+        FROM facts JOIN fact_partitions USING (partition) WHERE row = ?
+        """,
+        (row,),
+    )
     index.remove(row, terms_of(terms, author_terms))
     sql.write("facts", "DELETE FROM facts WHERE row = ?", [(row,)])
     sql.write("fact_vectors", "DELETE FROM fact_vectors WHERE row = ?", [(row,)])
+    if tags:
+        untag = "DELETE FROM fact_tags WHERE tag = ? AND row = ?"
+        sql.write("fact_tags", untag, [(tag, row) for tag in _tags(tags)])
+    if file:
+        # The file is no longer mirrored whole, so the next sync reads it again.
+        stale = "UPDATE mirrored_files SET digest = '' WHERE file = ?"
+        empty = (
+            "DELETE FROM mirrored_files WHERE file = ?"
+            " AND NOT EXISTS (SELECT 1 FROM facts WHERE facts.file = mirrored_files.file)"
+        )
+        for statement in (stale, empty):
+            sql.write("mirrored_files", statement, [(file,)])
     sql.write(
         "fact_partitions",
         "UPDATE fact_partitions SET facts = facts - 1, length = length - ? WHERE partition = ?",
@@ -138,7 +170,7 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
 
 
 def read_facts(
-    sql: Sql, reader: Reader, partitions: list[Partition], rows: Sequence[int]
+    sql: Sql, reader: Reader, partitions: list[Partition], rows: Sequence[int], now: float
 ) -> list[Fact]:
     """Returns the facts in the order of `rows`, which must be in the reader's partitions."""
     if not rows:
@@ -156,6 +188,8 @@ def read_facts(
         may_supersede=may_replace(partitions, "fact", "fact.supersedes"),
     )
     found = sql.rows_for(query, rows)
+    newer = {each[9] for each in found if each[9]}
+    times = dict(sql.rows_for("SELECT row, at FROM facts WHERE row = ?", newer)) if newer else {}
     facts = {
         row: Fact(
             id=id_of(row),
@@ -169,9 +203,28 @@ def read_facts(
             key=key,
             supersedes=id_if_readable(supersedes),
             source=source,
-            replaced_by=id_if_readable(replaced_by),
+            replaced_by=id_if_readable(replaced_by) if times.get(replaced_by, 0) <= now else None,
+            tags=_tags(tags),
+            importance=importance,
+            origin=origin,
+            utc_offset_s=offset,
         )
-        for row, owner, text, author, thread, at, key, supersedes, source, replaced_by in found
+        for (
+            row,
+            owner,
+            text,
+            author,
+            thread,
+            at,
+            key,
+            supersedes,
+            source,
+            replaced_by,
+            tags,
+            importance,
+            origin,
+            offset,
+        ) in found
     }
     return [facts[row] for row in rows]
 
@@ -200,7 +253,7 @@ def _make_partition(sql: Sql, reader: Reader, private: bool) -> Partition:
 def _numbered(
     sql: Sql,
     partition: Partition,
-    facts: Sequence[PreparedFact],
+    facts: Sequence[tuple[PreparedFact, str | None]],
     superseded: dict[str, int],
     owner: str,
     now: float,
@@ -225,18 +278,29 @@ def _numbered(
             fact.author or None,
             source,
             fact.text,
+            "\n".join(fact.tags) or None,
+            fact.importance,
+            fact.origin or None,
+            fact.utc_offset_s,
+            file,
             model,
             vector,
         )
-        for row, (fact, terms, author_terms, length, asks, vector, model) in enumerate(
+        for row, ((fact, terms, author_terms, length, asks, vector, model), file) in enumerate(
             facts, partition.last_row + 1
         )
     ]
 
 
+def _tags(column: str | None) -> tuple[str, ...]:
+    return tuple(column.split("\n")) if column else ()
+
+
 def _publish(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
     """Makes facts of one partition readable."""
     sql.insert("facts", _Stored._fields[:-2], [each[:-2] for each in rows])
+    tagged = [(tag, each.row) for each in rows if each.tags for tag in _tags(each.tags)]
+    sql.insert("fact_tags", ("tag", "row"), tagged)
     sql.insert(
         "fact_vectors",
         ("row", "model", "vector"),

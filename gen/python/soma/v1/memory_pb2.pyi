@@ -29,7 +29,7 @@ class RememberResponse(_message.Message):
     def __init__(self, ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RecallRequest(_message.Message):
-    __slots__ = ("query", "agent", "space", "limit", "since", "until", "as_of", "token_budget", "abstain")
+    __slots__ = ("query", "agent", "space", "limit", "since", "until", "as_of", "token_budget", "abstain", "tags", "timezone")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +39,8 @@ class RecallRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     TOKEN_BUDGET_FIELD_NUMBER: _ClassVar[int]
     ABSTAIN_FIELD_NUMBER: _ClassVar[int]
+    TAGS_FIELD_NUMBER: _ClassVar[int]
+    TIMEZONE_FIELD_NUMBER: _ClassVar[int]
     query: str
     agent: str
     space: str
@@ -48,7 +50,9 @@ class RecallRequest(_message.Message):
     as_of: float
     token_budget: int
     abstain: bool
-    def __init__(self, query: _Optional[str] = ..., agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., since: _Optional[float] = ..., until: _Optional[float] = ..., as_of: _Optional[float] = ..., token_budget: _Optional[int] = ..., abstain: _Optional[bool] = ...) -> None: ...
+    tags: _containers.RepeatedScalarFieldContainer[str]
+    timezone: str
+    def __init__(self, query: _Optional[str] = ..., agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., since: _Optional[float] = ..., until: _Optional[float] = ..., as_of: _Optional[float] = ..., token_budget: _Optional[int] = ..., abstain: _Optional[bool] = ..., tags: _Optional[_Iterable[str]] = ..., timezone: _Optional[str] = ...) -> None: ...
 
 class RecallResponse(_message.Message):
     __slots__ = ("facts", "dropped", "tokens")
@@ -61,32 +65,46 @@ class RecallResponse(_message.Message):
     def __init__(self, facts: _Optional[_Iterable[_Union[_facts_pb2.Fact, _Mapping]]] = ..., dropped: _Optional[_Iterable[_Union[_work_pb2.Dropped, _Mapping]]] = ..., tokens: _Optional[int] = ...) -> None: ...
 
 class ForgetRequest(_message.Message):
-    __slots__ = ("id", "agent", "request_id")
+    __slots__ = ("id", "agent", "request_id", "origin", "tag", "space")
     ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    SPACE_FIELD_NUMBER: _ClassVar[int]
     id: str
     agent: str
     request_id: str
-    def __init__(self, id: _Optional[str] = ..., agent: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    origin: str
+    tag: str
+    space: str
+    def __init__(self, id: _Optional[str] = ..., agent: _Optional[str] = ..., request_id: _Optional[str] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., space: _Optional[str] = ...) -> None: ...
 
 class ForgetResponse(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("forgotten", "more")
+    FORGOTTEN_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    forgotten: int
+    more: bool
+    def __init__(self, forgotten: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ListFactsRequest(_message.Message):
-    __slots__ = ("agent", "space", "limit", "cursor", "only_private")
+    __slots__ = ("agent", "space", "limit", "cursor", "only_private", "origin", "tag")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     ONLY_PRIVATE_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
     agent: str
     space: str
     limit: int
     cursor: str
     only_private: bool
-    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ...) -> None: ...
+    origin: str
+    tag: str
+    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ...) -> None: ...
 
 class ListFactsResponse(_message.Message):
     __slots__ = ("facts", "cursor", "more")

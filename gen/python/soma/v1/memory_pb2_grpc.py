@@ -106,7 +106,7 @@ class MemoryServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Forget(self, request, context):
-        """Erases a fact, for its owner or the operator.
+        """Erases a fact, or those of an origin or a tag, for their owner or the operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

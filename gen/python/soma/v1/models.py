@@ -2463,8 +2463,17 @@ class Fact(Model):
     """The envelope whose completion stored it."""
     tokens: int | None
     """In a recall, what its text takes of a token budget."""
+    tags: list[str]
+    """Its labels, in lower case."""
+    importance: float | None
+    """From 0 to 1, if it was given."""
+    origin: str | None
+    """Its file and place."""
+    utc_offset_s: int | None
+    """Seconds east of UTC where it was said, if that was given."""
+    omitted_if_empty = ('tags',)
 
-    def __init__(self, id: str, text: str, score: float | None, author: str | None, thread: str | None, at: float, key: str | None, supersedes: str | None, replaced_by: str | None, private: bool, space: str, owner: str, source: str | None, tokens: int | None) -> None:
+    def __init__(self, id: str, text: str, score: float | None, author: str | None, thread: str | None, at: float, key: str | None, supersedes: str | None, replaced_by: str | None, private: bool, space: str, owner: str, source: str | None, tokens: int | None, tags: list[str], importance: float | None, origin: str | None, utc_offset_s: int | None) -> None:
         self.id = id
         self.text = text
         self.score = score
@@ -2479,6 +2488,10 @@ class Fact(Model):
         self.owner = owner
         self.source = source
         self.tokens = tokens
+        self.tags = tags
+        self.importance = importance
+        self.origin = origin
+        self.utc_offset_s = utc_offset_s
 
     @classmethod
     def from_proto(cls, m: Any) -> Fact:
@@ -2497,17 +2510,31 @@ class Fact(Model):
             m.owner,
             m.source if m.HasField('source') else None,
             m.tokens if m.HasField('tokens') else None,
+            m.tags[:],
+            m.importance if m.HasField('importance') else None,
+            m.origin if m.HasField('origin') else None,
+            m.utc_offset_s if m.HasField('utc_offset_s') else None,
         )
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class ForgetResponse(Model):
-    """The fact is gone, and what it alone replaced is current again."""
+    """The facts are gone, and what they alone replaced is current again."""
 
+    forgotten: int | None
+    """How many were erased by `origin` or `tag`: up to 500 in one call."""
+    more: bool | None
+    """Whether others still match, for which the call is to be made again."""
+
+    def __init__(self, forgotten: int | None, more: bool | None) -> None:
+        self.forgotten = forgotten
+        self.more = more
 
     @classmethod
     def from_proto(cls, m: Any) -> ForgetResponse:
         return cls(
+            m.forgotten if m.HasField('forgotten') else None,
+            m.more if m.HasField('more') else None,
         )
 
 
