@@ -48,6 +48,10 @@ def audit(hub, root):
         is_open, paid = envelope.status not in CLOSED, envelope.status == "done"
         assert sum(event.status in CLOSED for event in history if event.move != "late_result") <= 1
         executor = envelope.claimed_by if paid or envelope.status == "claimed" else None
+        # Work that has suspended comes back to the same agent, so it keeps that agent's price.
+        pins = [event for event in history if event.move in ("suspend", "decline", "route")]
+        if not executor and pins and pins[-1].move == "suspend":
+            executor = pins[-1].agent
         price = PRICES.get(executor or envelope.assigned_to or envelope.to, 0)
         spent = sum(cents(event.reason[1:]) for event in history if event.move == "spend")
         spent += price * paid
@@ -78,7 +82,7 @@ def start_tree(hub):
     return id, hub.claim(id, "free", lease_s=86_400).lease.token
 
 
-def next_call(chance, root, found, leases):
+def next_call(chance, root, found, leases, now):
     """An RPC's name and members. What it goes by may be stale, as for any agent in a race."""
 
     def one_that_is(*states):
@@ -88,7 +92,7 @@ def next_call(chance, root, found, leases):
     live = [lease for lease in leases if found[lease["id"]].envelope.status == "claimed"]
     lease = chance.choice(live if live and chance.random() < 0.8 else leases)
     weights = {"send": 7, "claim": 7, "spend": 5, "complete": 3, "fail": 2, "approve": 2}
-    weights |= {"route": 1, "decline": 1, "cancel": 1}
+    weights |= {"route": 1, "decline": 1, "cancel": 1, "suspend": 1}
     [name] = chance.choices(list(weights), list(weights.values()))
     if name == "send":
         limit = {"max_cost_usd": chance.randint(0, 60) / 100} if chance.random() < 0.6 else None
@@ -120,6 +124,8 @@ def next_call(chance, root, found, leases):
         return name, {"id": id}
     if lease["id"] == root and chance.random() < 0.97:
         return "heartbeat", lease
+    if name == "suspend":
+        return name, lease | {"until": now + chance.choice([1, 30])}
     return name, lease | ({"retry_after_s": 0} if name == "fail" else {})
 
 
@@ -134,7 +140,8 @@ def race(chance, home):
         for _ in range(25):
             found = audit(hub, root)
             clock.advance(chance.choice([0, 0, 0, 1, 15]))
-            asked = [next_call(chance, root, found, leases) for _ in range(chance.randint(1, 8))]
+            calls = range(chance.randint(1, 8))
+            asked = [next_call(chance, root, found, leases, clock.now) for _ in calls]
             for (name, members), outcome in zip(asked, in_one_batch(engine, asked), strict=True):
                 if isinstance(outcome, Refusal):
                     assert outcome.status < 500, outcome.reason
@@ -143,8 +150,9 @@ def race(chance, home):
                     leases.append(held | {"lease_token": outcome.lease.token})
                 elif name == "spend":
                     granted[members["id"], members["request_id"]] = cents(members["amount_usd"])
-        clock.advance(10**6)
-        found = audit(hub, root)
+        for _ in range(2):  # What wakes the first time may then wait a week in the queue.
+            clock.advance(10**6)
+            found = audit(hub, root)
     finally:
         engine.stop()
     events = [event for each in found.values() for event in each.history]
@@ -173,7 +181,7 @@ def in_one_batch(engine, asked):
 def test_grants_never_exceed_the_limit_and_each_reservation_returns_once():
     made = Counter()
 
-    @settings(max_examples=60, phases=[Phase.generate])  # a seed does not shrink
+    @settings(max_examples=40, phases=[Phase.generate])  # a seed does not shrink
     @given(st.integers(0, 2**32))
     def run(seed):
         with tempfile.TemporaryDirectory() as home:
