@@ -13,6 +13,7 @@ from soma import limits
 from soma.memory.artifacts import MAX_ARTIFACT
 from soma.refusal import Refusal
 from soma.wire import jsontext
+from soma_client.worker import llm
 from soma_client.worker.calling import on_thread
 from soma_client.worker.job import Fail, Job, Signalled
 from soma_client.worker.processes import Exit, ProcessTree
@@ -32,15 +33,34 @@ CHUNK = 1 << 16
 DATABASE = "SOMA_DATABASE"
 
 
+async def claim_environment(job: Job[Any]) -> dict[str, str]:
+    """Returns this process's environment, changed so that `soma` commands act under the claim."""
+    hidden = (DATABASE, "SOMA_ENVELOPE_FILE", "SOMA_DROPPED")  # The last two are an outer claim's.
+    env = {
+        **{name: value for name, value in os.environ.items() if name not in hidden},
+        **await job.credentials(),
+        "SOMA_ENVELOPE_ID": job.id,
+        "SOMA_LEASE": job.claim.lease.token,
+        "SOMA_ATTEMPT": str(job.claim.lease.attempt),
+    }
+    if job.claim.traceparent:
+        env["TRACEPARENT"] = job.claim.traceparent
+        env["TRACESTATE"] = job.claim.tracestate or ""
+    return env
+
+
 @dataclass(frozen=True)
 class Command:
     """Runs `line` in the shell, with the context on its standard input.
 
-    Its output is the result: `{"text": ...}`, or with `json` the value that it spells.
+    Its output is the result: `{"text": ...}`, or with `json` the value that it spells. With
+    `gateway`, its model calls go through the hub. `providers` chooses among those of one API.
     """
 
     line: str
     json: bool = False
+    gateway: bool = True
+    providers: tuple[str, ...] = ()
 
     async def __call__(self, job: Job[Any]) -> Any:
         dropped = [f"{each.source}: {each.reason}" for each in job.claim.context.dropped]
@@ -48,18 +68,11 @@ class Command:
             context, envelope = Path(folder, "context.txt"), Path(folder, "envelope.json")
             context.write_bytes(f"{job.text}\n".encode())
             envelope.write_bytes(job.envelope.to_json().encode())
-            env = {
-                **{name: value for name, value in os.environ.items() if name != DATABASE},
-                **await job.credentials(),
-                "SOMA_ENVELOPE_ID": job.id,
-                "SOMA_ENVELOPE_FILE": str(envelope),
-                "SOMA_LEASE": job.claim.lease.token,
-                "SOMA_DROPPED": "\n".join(dropped).replace("\0", "")[:DROPPED_CHARACTERS],
-                "SOMA_ATTEMPT": str(job.claim.lease.attempt),
-            }
-            if job.claim.traceparent:
-                env["TRACEPARENT"] = job.claim.traceparent
-                env["TRACESTATE"] = job.claim.tracestate or ""
+            env = await claim_environment(job)
+            if self.gateway:
+                env = llm.through_gateway(env, job.llm, self.providers)
+            env["SOMA_ENVELOPE_FILE"] = str(envelope)
+            env["SOMA_DROPPED"] = "\n".join(dropped).replace("\0", "")[:DROPPED_CHARACTERS]
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
                 tree = ProcessTree(self.line, stdin, env, folder, GRACE_S)
                 await _run(tree, output, job, env["SOMA_TOKEN"])

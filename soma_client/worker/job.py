@@ -45,6 +45,11 @@ class Job(Generic[HubClient]):
         """The context: goal, task, and whatever else fitted the budget."""
         return self.claim.context.text
 
+    @property
+    def llm(self) -> models.Llm | None:
+        """The `key` and `base_urls` for a model's SDK, or None if the hub has no provider."""
+        return self.claim.llm
+
     def reserve(
         self,
         amount_usd: float,

@@ -21,7 +21,7 @@ TIMED_OUT = 3
 # The modules whose commands scripts call most come first.
 COMMAND_MODULES = (
     *("work.envelopes", "work.delegation", "work.reading", "memory.facts", "memory.artifacts"),
-    *("work.worker", "work.payments", "work.signers", "work.mcp"),
+    *("work.worker", "work.run", "work.payments", "work.signers", "work.mcp"),
     *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
     *("admin.limits", "admin.providers"),
     *("admin.backups", "admin.migrate", "admin.doctor", "admin.console", "admin.conformance"),

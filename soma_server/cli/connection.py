@@ -114,6 +114,22 @@ def find_hub() -> tuple[str | None, str | None]:
     return url, token
 
 
+def hub_for_commands() -> tuple[str, str | None]:
+    """Returns a hub's address and token, starting a private hub if none runs.
+
+    Other programs need an address, since one that opened the store would be the operator.
+    """
+    url, token = find_hub()
+    if url:
+        return url, token
+    from soma_server.transports.embedded import own_settings
+    from soma_server.transports.private_hub import private_hub
+
+    home, settings = Home(), own_settings()
+    url = click.get_current_context().with_resource(private_hub(home, settings))
+    return url, home.operator_token() if token is None else token
+
+
 def own_key(agent: str | None) -> Key | None:
     """Returns the key that `soma keygen --agent` made for an agent, if it did."""
     return Home().existing_key(agent) if agent else None
@@ -139,9 +155,11 @@ def open_existing_hub() -> soma_client.Client:
     return open_hub()
 
 
-def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Client:
+def open_hub(
+    agent: str | None = None, key: Key | None = None, at: tuple[str, str | None] | None = None
+) -> soma_client.Client:
     """Returns a client that closes with the command. With an agent's key, it acts as that agent."""
-    url, token = find_hub()
+    url, token = at or find_hub()
     key = key or own_key(agent)
     if url:
         client = soma_client.connect(
@@ -150,7 +168,7 @@ def open_hub(agent: str | None = None, key: Key | None = None) -> soma_client.Cl
     else:
         from soma_server.transports.embedded import Hub
 
-        client = Hub(agent=agent, key=key, token=token)
+        client = Hub(agent=agent, key=key, token=token, gateway=False)
     click.get_current_context().with_resource(client)
     held = held_claim()
     # Under a claim, calls wait out any outage. A command that gave up on the hub would fail its

@@ -30,6 +30,8 @@ class Sdk(NamedTuple):
     key_env: str
     # Other variables from which the API's clients take a credential.
     other_key_envs: tuple[str, ...]
+    # Other variables for the address, which LangChain and LiteLLM read.
+    other_url_envs: tuple[str, ...]
     # What a base URL ends in. Anthropic's SDKs add `/v1` themselves.
     suffix: str
 
@@ -40,6 +42,7 @@ SDKS = {
         "OPENAI_BASE_URL",
         "OPENAI_API_KEY",
         ("OPENAI_ADMIN_KEY", "CODEX_API_KEY"),
+        ("OPENAI_API_BASE",),
         "/v1",
     ),
     "anthropic": Sdk(
@@ -47,6 +50,7 @@ SDKS = {
         "ANTHROPIC_BASE_URL",
         "ANTHROPIC_API_KEY",
         ("ANTHROPIC_AUTH_TOKEN",),
+        ("ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"),
         "",
     ),
 }

@@ -1,14 +1,16 @@
 """The hub inside a Python program, with no server."""
 
 import queue
+import threading
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from soma.host.home import Home, StrPath
 from soma.signing import Key
+from soma.v1.work_pb2 import ClaimResponse
 from soma.wire.rpc import Rpc
 from soma_client.api import Api
 from soma_client.api.registry import read_agents
@@ -18,18 +20,48 @@ from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, open_node
 from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
+from soma_server.service.gateway.leases import add_base_urls
 from soma_server.settings import Profile, Settings
 from soma_server.transports.interrupts import get_interruptibly, run_uninterrupted
 
+if TYPE_CHECKING:
+    from soma_server.transports.private_hub import LoopbackServer
+
+
+class _Gateway:
+    """Serves model calls on loopback, from the first claim that has a provider to call."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._starting = threading.Lock()
+        self._server: LoopbackServer | None = None
+
+    def add_urls(self, claim: Any) -> None:
+        if isinstance(claim, ClaimResponse) and claim.llm.apis and not claim.llm.base_urls:
+            from soma_server.transports.private_hub import LoopbackServer, listen
+
+            with self._starting:
+                if self._server is None:
+                    listener, self._url = listen()
+                    self._server = LoopbackServer(listener, self._engine)
+            add_base_urls(claim.llm, self._url)
+
+    def stop_hub(self, *, wait: bool = True) -> None:
+        (self._server or self._engine).stop(wait=wait)
+
 
 class EngineLink:
-    def __init__(self, engine: Engine, *, owner: bool = True, stranger: bool = False) -> None:
+    def __init__(
+        self, engine: Engine, *, owner: bool = True, stranger: bool = False, gateway: bool = False
+    ) -> None:
         self._engine = engine
+        self._gateway = _Gateway(engine)
+        self._serves_gateway = gateway
         self._stranger = stranger
         self.token = ""
         self._fork_guard = ForkGuard()
         if owner:
-            weakref.finalize(self, engine.stop, wait=False)
+            weakref.finalize(self, self._gateway.stop_hub, wait=False)
 
     async def call(self, rpc: Rpc, request: Any) -> Any:
         [outcome] = await self.call_many([(rpc, request)])
@@ -54,10 +86,14 @@ class EngineLink:
             for call in made:
                 self._engine.abandon(call)
             raise
-        return [call.outcome for call in made]
+        outcomes = [call.outcome for call in made]
+        if self._serves_gateway and ClaimResponse in map(type, outcomes):
+            for outcome in outcomes:
+                self._gateway.add_urls(outcome)
+        return outcomes
 
     async def close(self) -> None:
-        self._engine.stop()
+        self._gateway.stop_hub()
 
 
 def start_engine(
@@ -101,6 +137,8 @@ class Hub(Client):
     Any number of threads may share one Hub, and their calls then share syncs to disk. It acts as
     the operator, unless it is given a `token`, or the `key` of a registered `agent`. With an empty
     `token` it is a stranger, as it would be to a running hub.
+
+    With `gateway`, it serves model calls on loopback once a claim has a provider to call.
     """
 
     def __init__(
@@ -113,7 +151,8 @@ class Hub(Client):
         payer: Payer | None = None,
         settings: Settings | None = None,
         clock: Callable[[], float] | None = None,
+        gateway: bool = True,
     ) -> None:
         engine = start_engine(Home(home), settings or own_settings(), clock)
-        link = EngineLink(engine, stranger=token == "")
+        link = EngineLink(engine, stranger=token == "", gateway=gateway)
         super().__init__(Api(link, agent=agent, key=key, token=token, payer=payer))

@@ -22,7 +22,7 @@ def test_a_claim_has_llm_only_while_there_is_a_provider(hub, embedded, transport
     assert (llm.apis["local"].name, llm.apis["local"].key_env) == ("openai", "OPENAI_API_KEY")
     assert llm.apis["anthropic"].base_url_env == "ANTHROPIC_BASE_URL"
     assert {"LOCAL_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} <= set(llm.unset_env)
-    assert set(llm.base_urls) == (set() if transport == "embedded" else {"anthropic", "local"})
+    assert set(llm.base_urls) == {"anthropic", "local"}
     for name in ("anthropic", "local"):
         assert embedded.remove_provider(name).removed
     assert claim(hub).llm is None

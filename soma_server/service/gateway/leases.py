@@ -3,7 +3,7 @@
 import hmac
 
 from soma.refusal import Code, Refusal
-from soma.v1 import work_pb2
+from soma.v1 import gateway_pb2, work_pb2
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.gateway.keys import Keys, Lease, bad_key
@@ -40,10 +40,15 @@ def add_llm(
     for name, provider in batch.part(Providers).named.items():
         sdk, api = SDKS[provider.api], llm.apis[name]
         api.name, api.base_url_env, api.key_env = provider.api, sdk.base_url_env, sdk.key_env
-        unset |= {provider.key_env, sdk.key_env, *sdk.other_key_envs}
-        if hub_url:
-            llm.base_urls[name] = f"{hub_url}/llm/{name}{sdk.suffix}"
+        unset |= {provider.key_env, sdk.key_env, *sdk.other_key_envs, *sdk.other_url_envs}
     llm.unset_env.extend(sorted(unset - {""}))
+    if hub_url:
+        add_base_urls(llm, hub_url)
+
+
+def add_base_urls(llm: gateway_pb2.Llm, hub_url: str) -> None:
+    for name, api in llm.apis.items():
+        llm.base_urls[name] = f"{hub_url}/llm/{name}{SDKS[api.name].suffix}"
 
 
 def held_record(batch: Batch, lease: Lease) -> Record:

@@ -1,0 +1,95 @@
+"""The command that runs any program under a budget."""
+
+import logging
+import shutil
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from soma import Envelope
+from soma.v1 import models
+from soma.wording import plural
+from soma_server.cli import inputs, output
+from soma_server.cli.app import FAILED, main
+from soma_server.cli.connection import held_claim, hub_for_commands, open_hub
+from soma_server.cli.work.worker import gateway_options
+
+DEFAULT_AGENT = "run"
+# What a shell exits with if it finds no such program.
+NOT_FOUND = 127
+NO_CALLS = (
+    "no model call came through the gateway. If the command called a model, it is signed in some"
+    " other way, and no budget applied"
+)
+
+
+@main.command(context_settings={"allow_interspersed_args": False})
+@click.argument("argv", nargs=-1, required=True, metavar="[--] COMMAND [ARGUMENT]...")
+@click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for all that it does.")
+@click.option("--max-calls", type=int, help="The most model calls, paid calls and children.")
+@click.option("--timeout", "timeout_s", type=click.FloatRange(0.001), help="The most seconds.")
+@click.option("--task", help="What to call the run in lists.  [default: the program's name]")
+@inputs.agent_option
+@gateway_options
+def run(
+    argv: tuple[str, ...],
+    agent: str | None,
+    task: str | None,
+    timeout_s: float | None,
+    providers: tuple[str, ...],
+    gateway: bool,
+    **limits: Any,
+) -> None:
+    """Run a command, with its model calls under a budget. Print the cost, and exit as it did.
+
+    The command's SDKs are pointed at the hub's gateway, and the providers' real keys are taken out
+    of its environment. Inside a claim, the run is a child of that claim.
+    """
+    from soma_server.cli.work.running import Run
+
+    if not shutil.which(argv[0]):
+        output.failure(f"cannot find a program to run named {argv[0]}", {})
+        sys.exit(NOT_FOUND)
+    held = held_claim()
+    agent = agent or DEFAULT_AGENT
+    # The arguments are not stored, since they may hold a prompt or a secret.
+    name = Path(argv[0]).name
+    members = {"sender": agent, "to": agent, "goal": f"Run {name}", "task": task or name}
+    members |= {"parent_id": held[0]} if held else {}
+    mandate = {limit: value for limit, value in limits.items() if value is not None}
+    envelope = Envelope.from_dict(members | {"max_attempts": 1, "mandate": mandate or None})
+    logging.getLogger("soma").setLevel(logging.ERROR)  # The terminal is the command's.
+
+    url, token = hub_for_commands()
+    running = Run(argv, providers if gateway else None, timeout_s)
+    id = running.run(envelope, url, token)
+    found = open_hub(agent, at=(url, token)).get(id)
+    if running.status is None:
+        output.say(f"soma: the command was stopped: {found.reason}", err=True)
+    for line in _summary(found, gateway):
+        output.say(f"soma: {line}", err=True)
+    _exit_as(FAILED if running.status is None else running.status)
+
+
+def _summary(found: models.GetResponse, gateway: bool) -> list[str]:
+    money, used = found.budget, found.model_usage or []
+    cost = f"spent {output.usd(money.spent_usd)}"
+    if money.limit_usd is not None:
+        cost += f" of {output.usd(money.limit_usd)}"
+    if used:
+        cost += f" in {plural(sum(each.calls for each in used), 'model call')}"
+    if money.reserved_usd:
+        cost += f", and {output.usd(money.reserved_usd)} is still reserved"
+    lines = [f"{cost}; see `soma show {found.envelope.id}`"]
+    return [NO_CALLS, *lines] if gateway and not (used or money.calls) else lines
+
+
+def _exit_as(status: int) -> None:
+    click.get_current_context().close()
+    if status == -signal.SIGINT:  # Only this makes a shell's loop stop too.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+    sys.exit(status if status >= 0 else 128 - status)
