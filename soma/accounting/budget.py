@@ -77,7 +77,7 @@ class Ledger:
     reports: dict[str, list[float]] = field(default_factory=dict)
     # Set once the envelope is overspent and the work that waited below it has been ended.
     stopped: bool = False
-    # The attempts for which the hub reserved a model call.
+    # The attempts for which the hub reserved or replayed a model call.
     gateway_attempts: list[int] = field(default_factory=list)
     # What a standing budget last refused its holder. No claim succeeds until there is that much.
     refused_by_standing: int = 0
@@ -90,6 +90,11 @@ class Ledger:
     models: ByModel = field(default_factory=dict)
     # What its unsettled calls have reserved, here and below as far as the next limits.
     in_flight: int = 0
+    # The size of the model replies that are kept for replay, the last attempt whose replies were
+    # discarded, and how many calls were replayed. Those are not among `calls`.
+    reply_bytes: int = 0
+    replies_after: int = 0
+    replayed: int = 0
 
     @property
     def may_spend_more(self) -> bool:
@@ -318,11 +323,15 @@ def reserve(chain: Chain, amount: int, calls: int, attempt: int, *, by_hub: bool
     if not by_hub:
         grant(chain, amount, calls)
         return
-    if attempt not in own.gateway_attempts:
-        own.gateway_attempts.append(attempt)
+    note_gateway_use(own, attempt)
     # An agent makes small calls beside its main one, and their success says nothing of that one.
     if own.refusal and amount >= (own.refused_amount or 0):
         clear_refusal(own)
+
+
+def note_gateway_use(ledger: Ledger, attempt: int) -> None:
+    if attempt not in ledger.gateway_attempts:
+        ledger.gateway_attempts.append(attempt)
 
 
 def is_beyond_budget(chain: Chain, reservation: Reservation, amount: int, attempt: int) -> bool:

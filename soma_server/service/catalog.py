@@ -34,7 +34,7 @@ from soma_server.service.federation import (
     reports,
 )
 from soma_server.service.gateway import admission as model_admission
-from soma_server.service.gateway import books, providers
+from soma_server.service.gateway import books, providers, replies
 from soma_server.service.history import anchors, audit, checkpoints, exports
 from soma_server.service.memory import artifacts, facts, recall
 from soma_server.service.payments import billing, settlement
@@ -174,6 +174,7 @@ CLAIMING = eligibility.ClaimSteps(
 AFTER_MOVES = (
     tree.after_moves,
     overspending.after_moves,
+    replies.after_moves,
     billing.after_moves,
     children.after_moves,
     questions.after_moves,

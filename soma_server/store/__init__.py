@@ -15,6 +15,7 @@ from soma_server.store.history import History
 from soma_server.store.journals import ChildLinks, Journals
 from soma_server.store.lineage import Lineage
 from soma_server.store.model_calls import ModelCalls
+from soma_server.store.model_replies import ModelReplies
 from soma_server.store.offers import Offers
 from soma_server.store.outages import Outages
 from soma_server.store.payments import Payments
@@ -48,6 +49,7 @@ class Transaction:
         self.standing = StandingBudgets(sql)
         self.providers = Providers(sql)
         self.model_calls = ModelCalls(sql)
+        self.model_replies = ModelReplies(sql)
         self.payments = Payments(sql)
         self.artifacts = Artifacts(sql)
         self.facts = Facts(sql, terms)

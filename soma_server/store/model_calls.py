@@ -27,6 +27,7 @@ class ModelCall(NamedTuple):
     cost: int
     reserved: int
     estimated: int
+    replayed: int = 0
 
 
 _HOUR_COLUMNS = ("hour", "agent", "provider", "model", *ModelSums._fields)

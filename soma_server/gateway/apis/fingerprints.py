@@ -1,6 +1,8 @@
-"""Hashes by which a call finds the provider's count for the call that it continues."""
+"""Hashes by which a call finds the count of the call that it continues, or a reply to replay."""
 
 import hashlib
+import re
+from collections.abc import Mapping
 
 from soma_server.gateway.apis.body import encode
 from soma_server.gateway.apis.request import Request
@@ -8,10 +10,14 @@ from soma_server.gateway.apis.request import Request
 # How many messages a turn may add and still be matched with the turn before it.
 _LOOK_BACK = 64
 # These members add no tokens, and may differ from one turn to the next.
-_INCIDENTAL = frozenset(
-    {"max_tokens", "max_completion_tokens", "max_output_tokens", "stream", "stream_options"}
-    | {"metadata", "client_metadata", "user", "prompt_cache_key", "temperature", "diagnostics"}
+_OPTIONS = (
+    *("max_tokens", "max_completion_tokens", "max_output_tokens", "stream", "stream_options"),
+    *("user", "temperature", "diagnostics"),
 )
+# Nor do these change the answer. Coding agents put a session's id in them, which is new each run.
+_LABELS = ("metadata", "client_metadata", "prompt_cache_key")
+_INCIDENTAL = frozenset(_OPTIONS + _LABELS)
+_FEATURE_HEADER = re.compile("beta|^anthropic-version")
 
 
 def _start(request: Request, length: int) -> "hashlib._Hash":
@@ -27,7 +33,16 @@ def _start(request: Request, length: int) -> "hashlib._Hash":
 
 
 def of_prompt(request: Request) -> bytes:
-    return _start(request, len(request.conversation)).digest()
+    if not request.fingerprint:
+        request.fingerprint = _start(request, len(request.conversation)).digest()
+    return request.fingerprint
+
+
+def of_call(request: Request, url: str, headers: Mapping[str, str]) -> bytes:
+    """Equal for two calls only if one's reply would do for the other."""
+    options = [request.members.get(name) for name in _OPTIONS]
+    features = sorted(pair for pair in headers.items() if _FEATURE_HEADER.search(pair[0]))
+    return hashlib.sha256(of_prompt(request) + encode((url, options, features))).digest()
 
 
 def of_prefixes(request: Request) -> dict[bytes, int]:

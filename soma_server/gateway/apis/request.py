@@ -94,6 +94,8 @@ class Request:
     trimmed = False
     # Why the cost has no bound, if it has none. That is refused only under a cap.
     unbounded: str | None = None
+    # The hash of the prompt, once it has been needed.
+    fingerprint = b""
 
     def __init__(self, body: bytes, headers: Mapping[str, str]) -> None:
         if headers.get("content-encoding", "identity").lower() != "identity":

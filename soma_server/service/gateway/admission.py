@@ -23,8 +23,9 @@ from soma_server.service.budgets.reservations import Room
 from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Wait, internal
 from soma_server.service.engine.directory import root_of
-from soma_server.service.gateway import books, leases
+from soma_server.service.gateway import books, leases, replies
 from soma_server.settings import Profile
+from soma_server.store.model_replies import Reply
 
 if TYPE_CHECKING:
     from soma_server.gateway.apis import Plan, Quote
@@ -47,6 +48,8 @@ class Application:
     # None for a call that costs nothing.
     quote: "Quote | None" = None
     references: frozenset[str] = frozenset()
+    # None if its reply is neither kept nor replayed.
+    asked_for: replies.Asked | None = None
     # The provider's token counts for earlier prompts, by fingerprint.
     counts: Mapping[bytes, int] = field(default_factory=dict)
     wait_until: float = field(default_factory=lambda: time.monotonic() + MAX_WAIT_S)
@@ -77,7 +80,7 @@ def _announce(batch: Batch, call: Call[Application]) -> None:
 
 
 @internal("model_call", announce=_announce, writes=True)
-def admit(batch: Batch, call: Call[Application]) -> Grant | Answer | Wait:
+def admit(batch: Batch, call: Call[Application]) -> Grant | Reply | Answer | Wait:
     application = call.request
     if application.withdrawn:
         return Answer.WITHDRAWN
@@ -86,18 +89,22 @@ def admit(batch: Batch, call: Call[Application]) -> Grant | Answer | Wait:
     provider = batch.part(Providers).get(application.provider_name)
     if provider is not application.provider:
         return Answer.STALE
+    quote, asked = application.quote, application.asked_for
+    if quote and asked and (reply := replies.take(batch, record, agent, asked)):
+        books.note_replay(batch, record, agent, provider.name, quote.request.model)
+        return reply
     room = reservations.room(batch, record, agent)
     if not room.sponsored:
         _check_may_spend_unsponsored(batch, record)
     stored = _check_references(batch, application, provider, agent)
-    if application.quote is None:
+    if quote is None:
         action = {"at": batch.now, "payee": provider.name}
         mandate.enforce(action, policy.mandate_of(record.ledger))
         return Answer.FREE
     if stored:
-        application.quote.tighten(stored)
+        quote.tighten(stored)
     try:
-        return _reserve(batch, call, application.quote, record, room)
+        return _reserve(batch, call, quote, record, room)
     except Refusal as refusal:
         if refusal.rule in _MONEY_RULES:
             raise Refusal(Code.PAYMENT_REQUIRED, refusal.rule, refusal.reason) from None

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import orjson
 
 from soma.accounting import budget, model_usage, money
+from soma.accounting.budget import Ledger
 from soma.accounting.model_usage import ModelSums
 from soma.accounting.reservation import Reservation
 from soma.v1 import gateway_pb2 as pb
 from soma.work.lifecycle import State
-from soma.work.record import Record
+from soma.work.record import Event, Record
 from soma_server.gateway.keys import bad_key
 from soma_server.prices import Usage
 from soma_server.service import access
@@ -21,8 +22,10 @@ from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles, internal
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.service.gateway import replies
 from soma_server.store.driver import Row
 from soma_server.store.model_calls import ModelCall
+from soma_server.store.model_replies import Reply
 
 # The hub that runs a call keeps renewing its reservation. If that hub is killed, the reservation
 # is charged in full at most this much later.
@@ -44,6 +47,8 @@ class Settlement(NamedTuple):
     http_status: int = 0
     # The digest of each id that the reply gave out, with the tokens that it holds, if known.
     ids: Mapping[bytes, int | None] = {}
+    # The request and its reply, if that is to be kept for replay.
+    exchanged: tuple[replies.Asked, Reply] | None = None
 
 
 class _Rows:
@@ -70,7 +75,7 @@ def reserve(batch: Batch, record: Record, agent: str, provider: str, model: str,
     """Reserves an amount that has passed `reservations.check`. Returns the reservation's id."""
     ledgers = tree.chain(batch, record)
     budget.post_in_flight(ledgers, cost)
-    number = ledgers[0].calls + 1
+    number = _next_number(ledgers[0])
     return reservations.reserve(
         batch,
         record,
@@ -82,6 +87,27 @@ def reserve(batch: Batch, record: Record, agent: str, provider: str, model: str,
         by_hub=True,
         detail=orjson.dumps((number, batch.now, model)).decode(),
     ).id
+
+
+def _next_number(ledger: Ledger) -> int:
+    return ledger.calls + ledger.replayed + 1
+
+
+def note_replay(batch: Batch, record: Record, agent: str, provider: str, model: str) -> None:
+    """Lists a call that got a recorded reply. It counts towards no limit and no sum."""
+    ledger = tree.chain(batch, record)[0]
+    number = _next_number(ledger)
+    ledger.replayed += 1
+    budget.note_gateway_use(ledger, record.attempt)
+    call = (record.seq, number, record.attempt, agent, provider, model, batch.now, 0.0, 200)
+    batch.part(_Rows).calls[record.seq, number] = ModelCall(
+        *call, 0, 0, 0, 0, 0, 0, 0, 0, replayed=1
+    )
+    reason = f"{money.dollars(0)} to {provider} for {model}: replayed"
+    record.events.append(
+        Event(reservations.MODEL_CALL, record.status, agent, record.attempt, reason)
+    )
+    tree.save(batch, record)
 
 
 def _announce(batch: Batch, call: Call[InFlight | Settlement]) -> None:
@@ -109,6 +135,8 @@ def settle(batch: Batch, call: Call[Settlement]) -> None:
         return  # This is a repeat.
     record = batch.record(settlement.envelope_id)
     kept = _keep(batch, record, reservation, settlement, corrects=reservation.charged)
+    if settlement.exchanged:
+        replies.keep(batch, record, reservation, kept.number, *settlement.exchanged)
     said = f"{kept.input_tokens} tokens in, {kept.output_tokens} out"
     if not 200 <= kept.http_status < 300:
         said = f"status {kept.http_status}" if kept.http_status else "no reply"
@@ -182,7 +210,8 @@ def list_model_calls(batch: Batch, call: Call[pb.ListModelCallsRequest]) -> Defe
             page.cursor = str(members.pop("number"))
             for name in ("cost", "reserved"):
                 members[f"{name}_usd"] = money.usd(members.pop(name))
-            page.calls.add(**members | {"estimated": bool(stored.estimated)})
+            members |= {"estimated": bool(stored.estimated), "replayed": bool(stored.replayed)}
+            page.calls.add(**members)
         return page
 
     return from_snapshot(batch, call, read)

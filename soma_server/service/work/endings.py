@@ -21,6 +21,7 @@ from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Decide, Handler, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.views import STATUS_NUMBERS, check_reason
+from soma_server.service.gateway import replies
 from soma_server.service.memory import attachments
 from soma_server.service.work import claims, eligibility
 
@@ -161,6 +162,8 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
         give_up, exemption = _judge_failure(batch, request, record, by)
         if batch.has_limits:
             parking.postpone_expiry(batch, record)
+        if not (request.interrupted or request.replay):
+            replies.discard(batch, record)  # The same answers would fail again.
         leases.fail(
             record,
             request.reason,

@@ -9,14 +9,26 @@ from typing import TypeVar
 from starlette.requests import ClientDisconnect
 
 from soma.refusal import Refusal
-from soma_server.gateway.apis import APIS, Api, Meter, Outcome, Plan, Quote, redact, unanswered
+from soma_server.gateway.apis import (
+    APIS,
+    Api,
+    Meter,
+    Outcome,
+    Plan,
+    Quote,
+    fingerprints,
+    redact,
+    unanswered,
+)
 from soma_server.gateway.keys import Lease
 from soma_server.gateway.providers import Provider
 from soma_server.prices import Usage, find_rates, find_seller
 from soma_server.service.engine.errors import refusal_for
-from soma_server.service.gateway import admission
+from soma_server.service.gateway import admission, replies
 from soma_server.service.gateway.admission import Answer, Application, Grant
 from soma_server.service.gateway.leases import check_has_gateway
+from soma_server.service.gateway.replies import Asked
+from soma_server.store.model_replies import Reply
 from soma_server.transports.gateway import upstream
 from soma_server.transports.gateway.caller import Caller
 from soma_server.transports.gateway.funds import Funds
@@ -24,6 +36,7 @@ from soma_server.transports.gateway.shared import Shared
 from soma_server.transports.load import LONE_CALL_BYTES
 
 T = TypeVar("T")
+Decision = Grant | Reply | Answer
 
 COUNT_TIMEOUT_S = 10.0
 # The end of a stream waits for the settlement, unless the provider goes on for this long.
@@ -46,11 +59,15 @@ class Exchange:
     _interruption: Exception | None = None
     _waiting: asyncio.Timeout | None = None
     _held_bytes = 0
+    # The request, for as long as its reply may be kept for replay.
+    _asked: Asked | None = None
 
     def __init__(self, shared: Shared, caller: Caller, provider_name: str, path: str) -> None:
         self._shared = shared
         self._caller = caller
         self._name = provider_name
+        # What has been passed on of a stream that may be kept.
+        self._passed = bytearray()
         self._path = path[3:] if path.startswith("v1/") else f"/{path}"
         # Until the provider is known, this guess gives refusals their shape.
         self._api: Api = APIS["anthropic" if "anthropic-version" in caller.headers else "openai"]
@@ -116,15 +133,20 @@ class Exchange:
         """Returns the money for a call, or else answers it here, since it costs nothing."""
         body = await self._caller.read_body()
         self._hold(LONE_CALL_BYTES + len(body))
-        answer: Grant | Answer = Answer.STALE
+        answer: Decision = Answer.STALE
         while answer is Answer.STALE:
             answer = await self._apply(body)
         if isinstance(answer, Grant):
             return answer
-        await self._unless_interrupted(self._relay_free(body or None))
+        if isinstance(answer, Reply):
+            self._hold(LONE_CALL_BYTES + len(answer.body))
+            headers = {"content-type": answer.content_type, "soma-replayed": "true"}
+            await self._caller.reply(200, headers, answer.body)
+        else:
+            await self._unless_interrupted(self._relay_free(body or None))
         return None
 
-    async def _apply(self, body: bytes) -> Grant | Answer:
+    async def _apply(self, body: bytes) -> Decision:
         provider = self._shared.providers.named.get(self._name)
         application = self._application = Application(self._lease, self._name, provider)
         try:
@@ -157,15 +179,18 @@ class Exchange:
             rates = find_rates(seller, request.model, self._shared.node.clock(), own)
             application.quote = Quote(request, rates, provider.name)
             application.counts = self._shared.counts(provider)
+            if not provider.no_replay:
+                url = self._api.url(provider.base_url, self._path, caller.query)
+                fingerprint = fingerprints.of_call(request, url, caller.headers)
+                application.asked_for = Asked(fingerprint, self._lease.tag)
+        self._asked = application.asked_for
 
-    async def _decide(self, application: Application) -> Grant | Answer:
+    async def _decide(self, application: Application) -> Decision:
         """This wait is never interrupted, since a reservation might be made and then forgotten."""
         if self._interruption:
             raise self._interruption
         try:
-            answer: Grant | Answer | Refusal = await self._shared.submit(
-                admission.admit, application
-            ).tag
+            answer: Decision | Refusal = await self._shared.submit(admission.admit, application).tag
         except asyncio.CancelledError:
             application.withdrawn = True
             raise
@@ -212,7 +237,7 @@ class Exchange:
             raise self._interruption
         held = bytearray()
         # Whatever ends the call, this is the best that is known of its cost.
-        outcome, failure = unanswered(plan), None
+        outcome, failure, headers = unanswered(plan), None, {}
         try:
             headers = await self._unless_interrupted(self._forward(plan, held))
         except upstream.FAILURES as error:
@@ -226,7 +251,8 @@ class Exchange:
                 outcome = self._meter.outcome()
             plan.quote.request.drop_prompt()
             self._shared.note_counts(self._provider, outcome.counts)
-            await funds.settle(outcome, self._status)
+            exchanged = self._to_keep(headers, held) if outcome.succeeded else None
+            await funds.settle(outcome, self._status, exchanged)
         if caller.streaming:
             await (caller.break_off if failure else caller.end)(bytes(held))
         elif failure:
@@ -251,6 +277,21 @@ class Exchange:
                 if held and (not meter.ending or len(held) > MAX_HELD_BACK):
                     data = bytes(held)
                     held.clear()
+                    self._copy(data)
                     await caller.write(data)
         self._whole = True
         return headers
+
+    def _copy(self, data: bytes) -> None:
+        if self._asked:
+            self._passed += data
+            if len(self._passed) > replies.MAX_REPLY_BYTES:
+                self._asked = None
+                self._passed.clear()
+            self._hold(LONE_CALL_BYTES + len(self._passed))
+
+    def _to_keep(self, headers: dict[str, str], end: bytearray) -> tuple[Asked, Reply] | None:
+        if not self._asked or len(self._passed) + len(end) > replies.MAX_REPLY_BYTES:
+            return None
+        content_type = headers.get("content-type", "application/json")
+        return self._asked, Reply(content_type, b"".join((self._passed, end)))

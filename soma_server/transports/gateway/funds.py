@@ -10,6 +10,8 @@ from soma_server.gateway.apis import Outcome
 from soma_server.gateway.providers import id_digest
 from soma_server.service.engine.calls import Call
 from soma_server.service.gateway import books
+from soma_server.service.gateway.replies import Asked
+from soma_server.store.model_replies import Reply
 from soma_server.transports.gateway.shared import Shared
 
 log = logging.getLogger("soma")
@@ -49,16 +51,17 @@ class Funds:
         else:
             self._timer = self._shared.dispatcher.loop.call_later(WATCH_AGAIN_S, self._start_watch)
 
-    async def settle(self, outcome: Outcome, http_status: int) -> None:
+    async def settle(
+        self, outcome: Outcome, http_status: int, exchanged: tuple[Asked, Reply] | None = None
+    ) -> None:
         """Returns once the charge is on disk. If it refuses, the reservation is charged in full."""
         self._timer.cancel()
         if self._watch:
             self._shared.dispatcher.engine.abandon(self._watch)
             self._watch = None
         ids = {digest: outcome.counts.get(digest) for digest in map(id_digest, outcome.ids)}
-        settlement = books.Settlement(
-            *self._in_flight, outcome.cost, outcome.usage, outcome.estimated, http_status, ids
-        )
+        charge = outcome.cost, outcome.usage, outcome.estimated
+        settlement = books.Settlement(*self._in_flight, *charge, http_status, ids, exchanged)
         pauses_s = iter(SETTLE_PAUSES_S)
         while refusal := await self._shared.submit(books.settle, settlement).tag:
             passing = refusal.code is Code.UNAVAILABLE and refusal.rule != SHUTDOWN

@@ -167,7 +167,7 @@ class ListModelCallsResponse(_message.Message):
     def __init__(self, calls: _Optional[_Iterable[_Union[ModelCall, _Mapping]]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ModelCall(_message.Message):
-    __slots__ = ("attempt", "agent", "provider", "model", "started_at", "duration_s", "http_status", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "reasoning_tokens", "cost_usd", "reserved_usd", "estimated")
+    __slots__ = ("attempt", "agent", "provider", "model", "started_at", "duration_s", "http_status", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "reasoning_tokens", "cost_usd", "reserved_usd", "estimated", "replayed")
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     PROVIDER_FIELD_NUMBER: _ClassVar[int]
@@ -183,6 +183,7 @@ class ModelCall(_message.Message):
     COST_USD_FIELD_NUMBER: _ClassVar[int]
     RESERVED_USD_FIELD_NUMBER: _ClassVar[int]
     ESTIMATED_FIELD_NUMBER: _ClassVar[int]
+    REPLAYED_FIELD_NUMBER: _ClassVar[int]
     attempt: int
     agent: str
     provider: str
@@ -198,4 +199,5 @@ class ModelCall(_message.Message):
     cost_usd: float
     reserved_usd: float
     estimated: bool
-    def __init__(self, attempt: _Optional[int] = ..., agent: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., started_at: _Optional[float] = ..., duration_s: _Optional[float] = ..., http_status: _Optional[int] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cache_read_tokens: _Optional[int] = ..., cache_write_tokens: _Optional[int] = ..., reasoning_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., estimated: _Optional[bool] = ...) -> None: ...
+    replayed: bool
+    def __init__(self, attempt: _Optional[int] = ..., agent: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., started_at: _Optional[float] = ..., duration_s: _Optional[float] = ..., http_status: _Optional[int] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cache_read_tokens: _Optional[int] = ..., cache_write_tokens: _Optional[int] = ..., reasoning_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., estimated: _Optional[bool] = ..., replayed: _Optional[bool] = ...) -> None: ...

@@ -3697,8 +3697,10 @@ class ModelCall(Model):
     """Its worst case, in USD."""
     estimated: bool
     """Whether the charge is a bound, because the provider's own usage never came."""
+    replayed: bool
+    """Whether it got the recorded reply of an interrupted run, and so used no tokens or money."""
 
-    def __init__(self, attempt: int, agent: str, provider: str, model: str, started_at: float, duration_s: float, http_status: int, input_tokens: int, output_tokens: int, cache_read_tokens: int, cache_write_tokens: int, reasoning_tokens: int, cost_usd: float, reserved_usd: float, estimated: bool) -> None:
+    def __init__(self, attempt: int, agent: str, provider: str, model: str, started_at: float, duration_s: float, http_status: int, input_tokens: int, output_tokens: int, cache_read_tokens: int, cache_write_tokens: int, reasoning_tokens: int, cost_usd: float, reserved_usd: float, estimated: bool, replayed: bool) -> None:
         self.attempt = attempt
         self.agent = agent
         self.provider = provider
@@ -3714,6 +3716,7 @@ class ModelCall(Model):
         self.cost_usd = cost_usd
         self.reserved_usd = reserved_usd
         self.estimated = estimated
+        self.replayed = replayed
 
     @classmethod
     def from_proto(cls, m: Any) -> ModelCall:
@@ -3733,4 +3736,5 @@ class ModelCall(Model):
             m.cost_usd,
             m.reserved_usd,
             m.estimated,
+            m.replayed,
         )

@@ -278,7 +278,7 @@ class CompleteResponse(_message.Message):
     def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., fact_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class FailRequest(_message.Message):
-    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage", "interrupted")
+    __slots__ = ("id", "reason", "agent", "lease_token", "retry_after_s", "final", "usage", "interrupted", "replay")
     ID_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -287,6 +287,7 @@ class FailRequest(_message.Message):
     FINAL_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
     INTERRUPTED_FIELD_NUMBER: _ClassVar[int]
+    REPLAY_FIELD_NUMBER: _ClassVar[int]
     id: str
     reason: str
     agent: str
@@ -295,7 +296,8 @@ class FailRequest(_message.Message):
     final: bool
     usage: _accounts_pb2.Usage
     interrupted: bool
-    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., interrupted: _Optional[bool] = ...) -> None: ...
+    replay: bool
+    def __init__(self, id: _Optional[str] = ..., reason: _Optional[str] = ..., agent: _Optional[str] = ..., lease_token: _Optional[str] = ..., retry_after_s: _Optional[float] = ..., final: _Optional[bool] = ..., usage: _Optional[_Union[_accounts_pb2.Usage, _Mapping]] = ..., interrupted: _Optional[bool] = ..., replay: _Optional[bool] = ...) -> None: ...
 
 class FailResponse(_message.Message):
     __slots__ = ("status", "retry_at")

@@ -51,7 +51,18 @@ CREATE TABLE model_calls (
     cost               bigint NOT NULL,
     reserved           bigint NOT NULL,
     estimated          bigint NOT NULL,
+    replayed           bigint NOT NULL,
     PRIMARY KEY (envelope, number)
+);
+
+CREATE TABLE model_replies (
+    envelope     bigint NOT NULL,
+    request      bytea NOT NULL,
+    number       bigint NOT NULL,
+    run          bytea NOT NULL,
+    content_type text COLLATE "C" NOT NULL,
+    body         bytea NOT NULL,
+    PRIMARY KEY (envelope, request, number)
 );
 
 CREATE TABLE model_hours (

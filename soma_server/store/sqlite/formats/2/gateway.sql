@@ -55,10 +55,22 @@ CREATE TABLE model_calls (
     cost               INTEGER NOT NULL,
     reserved           INTEGER NOT NULL,
     estimated          INTEGER NOT NULL,
+    replayed           INTEGER NOT NULL,
     PRIMARY KEY (envelope, number)
 ) STRICT, WITHOUT ROWID;
 
--- Their sums, by the hour in which they began. REAL, so that no sum can overflow.
+-- Replies that a later run may replay. They are erased when the envelope closes.
+CREATE TABLE model_replies (
+    envelope     INTEGER NOT NULL,
+    request      BLOB NOT NULL,    -- a hash of the request and its agent
+    number       INTEGER NOT NULL, -- that of the call which paid for it
+    run          BLOB NOT NULL,    -- the tag of the last lease that was given it
+    content_type TEXT NOT NULL,
+    body         BLOB NOT NULL,
+    PRIMARY KEY (envelope, request, number)
+) STRICT;
+
+-- The sums of settled calls, by the hour in which they began. REAL, so that no sum can overflow.
 CREATE TABLE model_hours (
     hour               INTEGER NOT NULL,
     agent              TEXT NOT NULL,
