@@ -90,6 +90,9 @@ class Envelope:
     input: Any = None
     max_attempts: int | None = None
     context_space: str | None = None
+    priority: int | None = None
+    not_before: float | None = None
+    order_key: str | None = None
 
     signature: Signature | None = None
     status: str | None = None

@@ -84,10 +84,18 @@ class WorkApi(ReadingApi):
         progress: Any = None,
         agent: str | None = None,
         lease_token: str | None = None,
+        idle: bool | None = None,
+        wait_s: float | None = None,
     ) -> models.HeartbeatResponse:
-        """Renews a lease."""
+        """Renews a lease.
+
+        `idle=True` gives up the holder's place under `max_in_flight`. `idle=False` waits up to
+        `wait_s` for a place, and the reply's `idle` is true if there is still none.
+        """
         holder = self._holder(id, agent, lease_token)
-        response = await self._call("heartbeat", lease_s=lease_s, progress=progress, **holder)
+        response = await self._call(
+            "heartbeat", lease_s=lease_s, progress=progress, idle=idle, wait_s=wait_s, **holder
+        )
         return models.HeartbeatResponse.from_proto(response)
 
     async def _unheld_hash(self, holder: Members) -> str | None:

@@ -43,7 +43,7 @@ STATUS_EXPIRED: Status
 STATUS_WAITING: Status
 
 class Envelope(_message.Message):
-    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to", "other_members")
+    __slots__ = ("goal", "task", "to", "sender", "capability", "token_budget", "context_query", "cold_refs", "ttl_s", "visibility", "id", "created_at", "mandate", "price_usdc", "cost_usdc", "parent_id", "input", "max_attempts", "context_space", "priority", "not_before", "order_key", "signature", "status", "routing", "result", "claimed_by", "claimed_at", "assigned_to", "other_members")
     GOAL_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +63,9 @@ class Envelope(_message.Message):
     INPUT_FIELD_NUMBER: _ClassVar[int]
     MAX_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_SPACE_FIELD_NUMBER: _ClassVar[int]
+    PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    NOT_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    ORDER_KEY_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     ROUTING_FIELD_NUMBER: _ClassVar[int]
@@ -90,6 +93,9 @@ class Envelope(_message.Message):
     input: str
     max_attempts: int
     context_space: str
+    priority: int
+    not_before: float
+    order_key: str
     signature: Signature
     status: Status
     routing: str
@@ -98,7 +104,7 @@ class Envelope(_message.Message):
     claimed_at: float
     assigned_to: str
     other_members: str
-    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., context_space: _Optional[str] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ..., other_members: _Optional[str] = ...) -> None: ...
+    def __init__(self, goal: _Optional[str] = ..., task: _Optional[str] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., capability: _Optional[_Iterable[str]] = ..., token_budget: _Optional[int] = ..., context_query: _Optional[str] = ..., cold_refs: _Optional[_Iterable[str]] = ..., ttl_s: _Optional[float] = ..., visibility: _Optional[_Union[Visibility, str]] = ..., id: _Optional[str] = ..., created_at: _Optional[float] = ..., mandate: _Optional[_Union[Mandate, _Mapping]] = ..., price_usdc: _Optional[float] = ..., cost_usdc: _Optional[float] = ..., parent_id: _Optional[str] = ..., input: _Optional[str] = ..., max_attempts: _Optional[int] = ..., context_space: _Optional[str] = ..., priority: _Optional[int] = ..., not_before: _Optional[float] = ..., order_key: _Optional[str] = ..., signature: _Optional[_Union[Signature, _Mapping]] = ..., status: _Optional[_Union[Status, str]] = ..., routing: _Optional[str] = ..., result: _Optional[str] = ..., claimed_by: _Optional[str] = ..., claimed_at: _Optional[float] = ..., assigned_to: _Optional[str] = ..., other_members: _Optional[str] = ...) -> None: ...
 
 class Mandate(_message.Message):
     __slots__ = ("max_cost_usd", "max_calls", "allowed_payees", "expires_at", "rules", "max_depth", "approve_over_usd", "other_members")

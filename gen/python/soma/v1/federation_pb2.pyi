@@ -155,7 +155,7 @@ class PeerMessage(_message.Message):
     def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ..., inquiry: _Optional[_Union[PeerInquiry, _Mapping]] = ..., events: _Optional[_Union[PeerEvents, _Mapping]] = ...) -> None: ...
 
 class PeerHandover(_message.Message):
-    __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled")
+    __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled", "priority")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
@@ -163,6 +163,7 @@ class PeerHandover(_message.Message):
     APPROVED_FIELD_NUMBER: _ClassVar[int]
     ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     CANCELLED_FIELD_NUMBER: _ClassVar[int]
+    PRIORITY_FIELD_NUMBER: _ClassVar[int]
     envelope: bytes
     agent: str
     limits: _envelope_pb2.Mandate
@@ -170,7 +171,8 @@ class PeerHandover(_message.Message):
     approved: bool
     artifacts: _containers.RepeatedScalarFieldContainer[str]
     cancelled: bool
-    def __init__(self, envelope: _Optional[bytes] = ..., agent: _Optional[str] = ..., limits: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., depth: _Optional[int] = ..., approved: _Optional[bool] = ..., artifacts: _Optional[_Iterable[str]] = ..., cancelled: _Optional[bool] = ...) -> None: ...
+    priority: int
+    def __init__(self, envelope: _Optional[bytes] = ..., agent: _Optional[str] = ..., limits: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., depth: _Optional[int] = ..., approved: _Optional[bool] = ..., artifacts: _Optional[_Iterable[str]] = ..., cancelled: _Optional[bool] = ..., priority: _Optional[int] = ...) -> None: ...
 
 class PeerCancellation(_message.Message):
     __slots__ = ("id", "reason")

@@ -24,27 +24,27 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14soma/v1/limits.proto\x12\x07soma.v1\"\\\n\x05Limit\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\x12,\n\x06\x62udget\x18\x03 \x01(\x0b\x32\x17.soma.v1.StandingBudgetH\x00\x88\x01\x01\x42\t\n\x07_budget\"\x98\x01\n\x0eStandingBudget\x12\x11\n\tlimit_usd\x18\x01 \x01(\x01\x12\x0e\n\x06period\x18\x02 \x01(\t\x12\x10\n\x08timezone\x18\x03 \x01(\t\x12\x11\n\tspent_usd\x18\x04 \x01(\x01\x12\x14\n\x0creserved_usd\x18\x05 \x01(\x01\x12\x15\n\rremaining_usd\x18\x06 \x01(\x01\x12\x11\n\trenews_at\x18\x07 \x01(\x01\"w\n\x0fSetLimitRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\x12\x17\n\nbudget_usd\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06period\x18\x04 \x01(\t\x12\x10\n\x08timezone\x18\x05 \x01(\tB\r\n\x0b_budget_usd\"1\n\x10SetLimitResponse\x12\x1d\n\x05limit\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Limit\"\x13\n\x11ListLimitsRequest\"4\n\x12ListLimitsResponse\x12\x1e\n\x06limits\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Limit\"0\n\x12RemoveLimitRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\"&\n\x13RemoveLimitResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14soma/v1/limits.proto\x12\x07soma.v1\"\xfa\x01\n\x05Limit\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\x12,\n\x06\x62udget\x18\x03 \x01(\x0b\x32\x17.soma.v1.StandingBudgetH\x00\x88\x01\x01\x12\x1a\n\rmax_in_flight\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\tin_flight\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x11\n\x04rate\x18\x06 \x01(\x05H\x03\x88\x01\x01\x12\x1a\n\rrate_period_s\x18\x07 \x01(\x01H\x04\x88\x01\x01\x42\t\n\x07_budgetB\x10\n\x0e_max_in_flightB\x0c\n\n_in_flightB\x07\n\x05_rateB\x10\n\x0e_rate_period_s\"\x98\x01\n\x0eStandingBudget\x12\x11\n\tlimit_usd\x18\x01 \x01(\x01\x12\x0e\n\x06period\x18\x02 \x01(\t\x12\x10\n\x08timezone\x18\x03 \x01(\t\x12\x11\n\tspent_usd\x18\x04 \x01(\x01\x12\x14\n\x0creserved_usd\x18\x05 \x01(\x01\x12\x15\n\rremaining_usd\x18\x06 \x01(\x01\x12\x11\n\trenews_at\x18\x07 \x01(\x01\"\xef\x01\n\x0fSetLimitRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\x12\x17\n\nbudget_usd\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06period\x18\x04 \x01(\t\x12\x10\n\x08timezone\x18\x05 \x01(\t\x12\x1a\n\rmax_in_flight\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04rate\x18\x07 \x01(\x05H\x02\x88\x01\x01\x12\x1a\n\rrate_period_s\x18\x08 \x01(\x01H\x03\x88\x01\x01\x42\r\n\x0b_budget_usdB\x10\n\x0e_max_in_flightB\x07\n\x05_rateB\x10\n\x0e_rate_period_s\"1\n\x10SetLimitResponse\x12\x1d\n\x05limit\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Limit\"\x13\n\x11ListLimitsRequest\"4\n\x12ListLimitsResponse\x12\x1e\n\x06limits\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Limit\">\n\x12RemoveLimitRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0b\n\x03hub\x18\x02 \x01(\x08\x12\x0c\n\x04only\x18\x03 \x03(\t\"&\n\x13RemoveLimitResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'soma.v1.limits_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LIMIT']._serialized_start=33
-  _globals['_LIMIT']._serialized_end=125
-  _globals['_STANDINGBUDGET']._serialized_start=128
-  _globals['_STANDINGBUDGET']._serialized_end=280
-  _globals['_SETLIMITREQUEST']._serialized_start=282
-  _globals['_SETLIMITREQUEST']._serialized_end=401
-  _globals['_SETLIMITRESPONSE']._serialized_start=403
-  _globals['_SETLIMITRESPONSE']._serialized_end=452
-  _globals['_LISTLIMITSREQUEST']._serialized_start=454
-  _globals['_LISTLIMITSREQUEST']._serialized_end=473
-  _globals['_LISTLIMITSRESPONSE']._serialized_start=475
-  _globals['_LISTLIMITSRESPONSE']._serialized_end=527
-  _globals['_REMOVELIMITREQUEST']._serialized_start=529
-  _globals['_REMOVELIMITREQUEST']._serialized_end=577
-  _globals['_REMOVELIMITRESPONSE']._serialized_start=579
-  _globals['_REMOVELIMITRESPONSE']._serialized_end=617
+  _globals['_LIMIT']._serialized_start=34
+  _globals['_LIMIT']._serialized_end=284
+  _globals['_STANDINGBUDGET']._serialized_start=287
+  _globals['_STANDINGBUDGET']._serialized_end=439
+  _globals['_SETLIMITREQUEST']._serialized_start=442
+  _globals['_SETLIMITREQUEST']._serialized_end=681
+  _globals['_SETLIMITRESPONSE']._serialized_start=683
+  _globals['_SETLIMITRESPONSE']._serialized_end=732
+  _globals['_LISTLIMITSREQUEST']._serialized_start=734
+  _globals['_LISTLIMITSREQUEST']._serialized_end=753
+  _globals['_LISTLIMITSRESPONSE']._serialized_start=755
+  _globals['_LISTLIMITSRESPONSE']._serialized_end=807
+  _globals['_REMOVELIMITREQUEST']._serialized_start=809
+  _globals['_REMOVELIMITREQUEST']._serialized_end=871
+  _globals['_REMOVELIMITRESPONSE']._serialized_start=873
+  _globals['_REMOVELIMITRESPONSE']._serialized_end=911
 # @@protoc_insertion_point(module_scope)

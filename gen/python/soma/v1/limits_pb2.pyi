@@ -7,14 +7,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Limit(_message.Message):
-    __slots__ = ("agent", "hub", "budget")
+    __slots__ = ("agent", "hub", "budget", "max_in_flight", "in_flight", "rate", "rate_period_s")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     HUB_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
+    MAX_IN_FLIGHT_FIELD_NUMBER: _ClassVar[int]
+    IN_FLIGHT_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    RATE_PERIOD_S_FIELD_NUMBER: _ClassVar[int]
     agent: str
     hub: bool
     budget: StandingBudget
-    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ..., budget: _Optional[_Union[StandingBudget, _Mapping]] = ...) -> None: ...
+    max_in_flight: int
+    in_flight: int
+    rate: int
+    rate_period_s: float
+    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ..., budget: _Optional[_Union[StandingBudget, _Mapping]] = ..., max_in_flight: _Optional[int] = ..., in_flight: _Optional[int] = ..., rate: _Optional[int] = ..., rate_period_s: _Optional[float] = ...) -> None: ...
 
 class StandingBudget(_message.Message):
     __slots__ = ("limit_usd", "period", "timezone", "spent_usd", "reserved_usd", "remaining_usd", "renews_at")
@@ -35,18 +43,24 @@ class StandingBudget(_message.Message):
     def __init__(self, limit_usd: _Optional[float] = ..., period: _Optional[str] = ..., timezone: _Optional[str] = ..., spent_usd: _Optional[float] = ..., reserved_usd: _Optional[float] = ..., remaining_usd: _Optional[float] = ..., renews_at: _Optional[float] = ...) -> None: ...
 
 class SetLimitRequest(_message.Message):
-    __slots__ = ("agent", "hub", "budget_usd", "period", "timezone")
+    __slots__ = ("agent", "hub", "budget_usd", "period", "timezone", "max_in_flight", "rate", "rate_period_s")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     HUB_FIELD_NUMBER: _ClassVar[int]
     BUDGET_USD_FIELD_NUMBER: _ClassVar[int]
     PERIOD_FIELD_NUMBER: _ClassVar[int]
     TIMEZONE_FIELD_NUMBER: _ClassVar[int]
+    MAX_IN_FLIGHT_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    RATE_PERIOD_S_FIELD_NUMBER: _ClassVar[int]
     agent: str
     hub: bool
     budget_usd: float
     period: str
     timezone: str
-    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ..., budget_usd: _Optional[float] = ..., period: _Optional[str] = ..., timezone: _Optional[str] = ...) -> None: ...
+    max_in_flight: int
+    rate: int
+    rate_period_s: float
+    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ..., budget_usd: _Optional[float] = ..., period: _Optional[str] = ..., timezone: _Optional[str] = ..., max_in_flight: _Optional[int] = ..., rate: _Optional[int] = ..., rate_period_s: _Optional[float] = ...) -> None: ...
 
 class SetLimitResponse(_message.Message):
     __slots__ = ("limit",)
@@ -65,12 +79,14 @@ class ListLimitsResponse(_message.Message):
     def __init__(self, limits: _Optional[_Iterable[_Union[Limit, _Mapping]]] = ...) -> None: ...
 
 class RemoveLimitRequest(_message.Message):
-    __slots__ = ("agent", "hub")
+    __slots__ = ("agent", "hub", "only")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     HUB_FIELD_NUMBER: _ClassVar[int]
+    ONLY_FIELD_NUMBER: _ClassVar[int]
     agent: str
     hub: bool
-    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ...) -> None: ...
+    only: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, agent: _Optional[str] = ..., hub: _Optional[bool] = ..., only: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RemoveLimitResponse(_message.Message):
     __slots__ = ("removed",)

@@ -511,14 +511,18 @@ class HeartbeatResponse(Model):
 
     lease: Lease
     """The lease, with its new end."""
+    idle: bool | None
+    """Set while the holder has no place, and so should not go on."""
 
-    def __init__(self, lease: Lease) -> None:
+    def __init__(self, lease: Lease, idle: bool | None) -> None:
         self.lease = lease
+        self.idle = idle
 
     @classmethod
     def from_proto(cls, m: Any) -> HeartbeatResponse:
         return cls(
             Lease.from_proto(m.lease),
+            m.idle if m.HasField('idle') else None,
         )
 
 
@@ -653,9 +657,13 @@ class GetResponse(Model):
     """With `return_on`, the oldest open questions at or below it."""
     suspension: Suspension | None
     """What it waits for, while it is waiting."""
+    wait_reason: WaitReason | None
+    """Why nobody works on it, while it is queued."""
+    priority: int | None
+    """The priority in force, its own or an inherited one, unless that is 0."""
     omitted_if_empty = ('model_usage', 'questions')
 
-    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage], questions: list[Question], suspension: Suspension | None) -> None:
+    def __init__(self, envelope: Envelope, signature_ok: bool, history: list[Event], reason: str, attempts: int, progress: Any | None, budget: Budget, receipt: Receipt | None, artifacts: list[str], payment: Payment | None, pruned: bool, result_text: str | None, model_usage: list[ModelUsage], questions: list[Question], suspension: Suspension | None, wait_reason: WaitReason | None, priority: int | None) -> None:
         self.envelope = envelope
         self.signature_ok = signature_ok
         self.history = history
@@ -671,6 +679,8 @@ class GetResponse(Model):
         self.model_usage = model_usage
         self.questions = questions
         self.suspension = suspension
+        self.wait_reason = wait_reason
+        self.priority = priority
 
     @classmethod
     def from_proto(cls, m: Any) -> GetResponse:
@@ -690,6 +700,8 @@ class GetResponse(Model):
             [ModelUsage.from_proto(v) for v in m.model_usage[:]],
             [Question.from_proto(v) for v in m.questions[:]],
             Suspension.from_proto(m.suspension) if m.HasField('suspension') else None,
+            WaitReason.from_proto(m.wait_reason) if m.HasField('wait_reason') else None,
+            m.priority if m.HasField('priority') else None,
         )
 
 
@@ -907,6 +919,35 @@ class Suspension(Model):
             m.children if m.HasField('children') else None,
             m.question_id if m.HasField('question_id') else None,
             m.until if m.HasField('until') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class WaitReason(Model):
+    """Why a queued envelope has not been claimed."""
+
+    reason: str
+    """`not_due`, `backoff`, `order_key`, `budget`, `max_in_flight`, `rate`, `unpaid`, `peer`, `no_worker`, or `backlog` if its workers have not got to it yet."""
+    detail: str
+    """The same in words."""
+    until: float | None
+    """When the reason ends, in Unix seconds, if that is known."""
+    behind: str | None
+    """With `order_key`, the envelope that has the key now."""
+
+    def __init__(self, reason: str, detail: str, until: float | None, behind: str | None) -> None:
+        self.reason = reason
+        self.detail = detail
+        self.until = until
+        self.behind = behind
+
+    @classmethod
+    def from_proto(cls, m: Any) -> WaitReason:
+        return cls(
+            m.reason,
+            m.detail,
+            m.until if m.HasField('until') else None,
+            m.behind if m.HasField('behind') else None,
         )
 
 
@@ -1350,11 +1391,23 @@ class Limit(Model):
     """Whether this is the limit of the whole hub."""
     budget: StandingBudget | None
     """Its standing budget."""
+    max_in_flight: int | None
+    """The most envelopes that the agent may work on at once."""
+    in_flight: int | None
+    """How many it works on now, apart from idle ones. Set with `max_in_flight` or `rate`."""
+    rate: int | None
+    """The most attempts that it may start in any `rate_period_s`."""
+    rate_period_s: float | None
+    """The length of that window, in seconds."""
 
-    def __init__(self, agent: str, hub: bool, budget: StandingBudget | None) -> None:
+    def __init__(self, agent: str, hub: bool, budget: StandingBudget | None, max_in_flight: int | None, in_flight: int | None, rate: int | None, rate_period_s: float | None) -> None:
         self.agent = agent
         self.hub = hub
         self.budget = budget
+        self.max_in_flight = max_in_flight
+        self.in_flight = in_flight
+        self.rate = rate
+        self.rate_period_s = rate_period_s
 
     @classmethod
     def from_proto(cls, m: Any) -> Limit:
@@ -1362,6 +1415,10 @@ class Limit(Model):
             m.agent,
             m.hub,
             StandingBudget.from_proto(m.budget) if m.HasField('budget') else None,
+            m.max_in_flight if m.HasField('max_in_flight') else None,
+            m.in_flight if m.HasField('in_flight') else None,
+            m.rate if m.HasField('rate') else None,
+            m.rate_period_s if m.HasField('rate_period_s') else None,
         )
 
 
@@ -1836,13 +1893,19 @@ class AgentActivity(Model):
     """How many it has claimed and not yet ended."""
     held: int
     """How many for it await approval."""
+    waiting: int
+    """How many it has suspended."""
+    wait_reasons: dict[str, int]
+    """How many of the queued wait for each reason, named as in `WaitReason`."""
 
-    def __init__(self, agent: str, queued: int, oldest_age_s: float, in_flight: int, held: int) -> None:
+    def __init__(self, agent: str, queued: int, oldest_age_s: float, in_flight: int, held: int, waiting: int, wait_reasons: dict[str, int]) -> None:
         self.agent = agent
         self.queued = queued
         self.oldest_age_s = oldest_age_s
         self.in_flight = in_flight
         self.held = held
+        self.waiting = waiting
+        self.wait_reasons = wait_reasons
 
     @classmethod
     def from_proto(cls, m: Any) -> AgentActivity:
@@ -1852,6 +1915,8 @@ class AgentActivity(Model):
             m.oldest_age_s,
             m.in_flight,
             m.held,
+            m.waiting,
+            {k: v for k, v in sorted(m.wait_reasons.items())},
         )
 
 

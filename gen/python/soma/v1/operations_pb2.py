@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/operations.proto\x12\x07soma.v1\x1a\x15soma/v1/options.proto\"\x83\x01\n\x0cRetryRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x13\n\x0blease_token\x18\x03 \x01(\t\x12/\n\x07payment\x18\x04 \x01(\tB\x19\xea\x84\x1c\x15\x08\x01\x32\x11PAYMENT-SIGNATUREH\x00\x88\x01\x01\x42\n\n\x08_payment\"-\n\rRetryResponse\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08warnings\x18\x02 \x03(\t\"/\n\x0f\x41\x63tivityRequest\x12\x12\n\x05limit\x18\x01 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_limit\"\xc0\x01\n\x10\x41\x63tivityResponse\x12\n\n\x02\x61t\x18\x01 \x01(\x01\x12&\n\x06\x61gents\x18\x02 \x03(\x0b\x32\x16.soma.v1.AgentActivity\x12%\n\x05total\x18\x03 \x01(\x0b\x32\x16.soma.v1.AgentActivity\x12&\n\x08refusals\x18\x04 \x03(\x0b\x32\x14.soma.v1.RefusalNote\x12)\n\x08outboxes\x18\x05 \x03(\x0b\x32\x17.soma.v1.OutboxActivity\"e\n\rAgentActivity\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06queued\x18\x02 \x01(\x03\x12\x14\n\x0coldest_age_s\x18\x03 \x01(\x01\x12\x11\n\tin_flight\x18\x04 \x01(\x03\x12\x0c\n\x04held\x18\x05 \x01(\x03\"W\n\x0bRefusalNote\x12\n\n\x02\x61t\x18\x01 \x01(\x01\x12\x11\n\toperation\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\"<\n\x0eOutboxActivity\x12\x0c\n\x04peer\x18\x01 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x02 \x01(\x03\x12\r\n\x05lag_s\x18\x03 \x01(\x01\"J\n\x0cPruneRequest\x12\x19\n\x0colder_than_s\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\tB\x0f\n\r_older_than_s\"c\n\rPruneResponse\x12\x11\n\tenvelopes\x18\x01 \x01(\x03\x12\x11\n\tartifacts\x18\x02 \x01(\x03\x12\x0e\n\x06spared\x18\x03 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x0c\n\x04more\x18\x05 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/operations.proto\x12\x07soma.v1\x1a\x15soma/v1/options.proto\"\x83\x01\n\x0cRetryRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x13\n\x0blease_token\x18\x03 \x01(\t\x12/\n\x07payment\x18\x04 \x01(\tB\x19\xea\x84\x1c\x15\x08\x01\x32\x11PAYMENT-SIGNATUREH\x00\x88\x01\x01\x42\n\n\x08_payment\"-\n\rRetryResponse\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08warnings\x18\x02 \x03(\t\"/\n\x0f\x41\x63tivityRequest\x12\x12\n\x05limit\x18\x01 \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_limit\"\xc0\x01\n\x10\x41\x63tivityResponse\x12\n\n\x02\x61t\x18\x01 \x01(\x01\x12&\n\x06\x61gents\x18\x02 \x03(\x0b\x32\x16.soma.v1.AgentActivity\x12%\n\x05total\x18\x03 \x01(\x0b\x32\x16.soma.v1.AgentActivity\x12&\n\x08refusals\x18\x04 \x03(\x0b\x32\x14.soma.v1.RefusalNote\x12)\n\x08outboxes\x18\x05 \x03(\x0b\x32\x17.soma.v1.OutboxActivity\"\xe9\x01\n\rAgentActivity\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x0e\n\x06queued\x18\x02 \x01(\x03\x12\x14\n\x0coldest_age_s\x18\x03 \x01(\x01\x12\x11\n\tin_flight\x18\x04 \x01(\x03\x12\x0c\n\x04held\x18\x05 \x01(\x03\x12\x0f\n\x07waiting\x18\x06 \x01(\x03\x12=\n\x0cwait_reasons\x18\x07 \x03(\x0b\x32\'.soma.v1.AgentActivity.WaitReasonsEntry\x1a\x32\n\x10WaitReasonsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"W\n\x0bRefusalNote\x12\n\n\x02\x61t\x18\x01 \x01(\x01\x12\x11\n\toperation\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\"<\n\x0eOutboxActivity\x12\x0c\n\x04peer\x18\x01 \x01(\t\x12\r\n\x05\x64\x65pth\x18\x02 \x01(\x03\x12\r\n\x05lag_s\x18\x03 \x01(\x01\"J\n\x0cPruneRequest\x12\x19\n\x0colder_than_s\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\tB\x0f\n\r_older_than_s\"c\n\rPruneResponse\x12\x11\n\tenvelopes\x18\x01 \x01(\x03\x12\x11\n\tartifacts\x18\x02 \x01(\x03\x12\x0e\n\x06spared\x18\x03 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x0c\n\x04more\x18\x05 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,6 +36,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RETRYREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_RETRYREQUEST'].fields_by_name['payment']._loaded_options = None
   _globals['_RETRYREQUEST'].fields_by_name['payment']._serialized_options = b'\352\204\034\025\010\0012\021PAYMENT-SIGNATURE'
+  _globals['_AGENTACTIVITY_WAITREASONSENTRY']._loaded_options = None
+  _globals['_AGENTACTIVITY_WAITREASONSENTRY']._serialized_options = b'8\001'
   _globals['_RETRYREQUEST']._serialized_start=61
   _globals['_RETRYREQUEST']._serialized_end=192
   _globals['_RETRYRESPONSE']._serialized_start=194
@@ -44,14 +46,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTIVITYREQUEST']._serialized_end=288
   _globals['_ACTIVITYRESPONSE']._serialized_start=291
   _globals['_ACTIVITYRESPONSE']._serialized_end=483
-  _globals['_AGENTACTIVITY']._serialized_start=485
-  _globals['_AGENTACTIVITY']._serialized_end=586
-  _globals['_REFUSALNOTE']._serialized_start=588
-  _globals['_REFUSALNOTE']._serialized_end=675
-  _globals['_OUTBOXACTIVITY']._serialized_start=677
-  _globals['_OUTBOXACTIVITY']._serialized_end=737
-  _globals['_PRUNEREQUEST']._serialized_start=739
-  _globals['_PRUNEREQUEST']._serialized_end=813
-  _globals['_PRUNERESPONSE']._serialized_start=815
-  _globals['_PRUNERESPONSE']._serialized_end=914
+  _globals['_AGENTACTIVITY']._serialized_start=486
+  _globals['_AGENTACTIVITY']._serialized_end=719
+  _globals['_AGENTACTIVITY_WAITREASONSENTRY']._serialized_start=669
+  _globals['_AGENTACTIVITY_WAITREASONSENTRY']._serialized_end=719
+  _globals['_REFUSALNOTE']._serialized_start=721
+  _globals['_REFUSALNOTE']._serialized_end=808
+  _globals['_OUTBOXACTIVITY']._serialized_start=810
+  _globals['_OUTBOXACTIVITY']._serialized_end=870
+  _globals['_PRUNEREQUEST']._serialized_start=872
+  _globals['_PRUNEREQUEST']._serialized_end=946
+  _globals['_PRUNERESPONSE']._serialized_start=948
+  _globals['_PRUNERESPONSE']._serialized_end=1047
 # @@protoc_insertion_point(module_scope)

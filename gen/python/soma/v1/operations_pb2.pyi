@@ -48,18 +48,29 @@ class ActivityResponse(_message.Message):
     def __init__(self, at: _Optional[float] = ..., agents: _Optional[_Iterable[_Union[AgentActivity, _Mapping]]] = ..., total: _Optional[_Union[AgentActivity, _Mapping]] = ..., refusals: _Optional[_Iterable[_Union[RefusalNote, _Mapping]]] = ..., outboxes: _Optional[_Iterable[_Union[OutboxActivity, _Mapping]]] = ...) -> None: ...
 
 class AgentActivity(_message.Message):
-    __slots__ = ("agent", "queued", "oldest_age_s", "in_flight", "held")
+    __slots__ = ("agent", "queued", "oldest_age_s", "in_flight", "held", "waiting", "wait_reasons")
+    class WaitReasonsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     AGENT_FIELD_NUMBER: _ClassVar[int]
     QUEUED_FIELD_NUMBER: _ClassVar[int]
     OLDEST_AGE_S_FIELD_NUMBER: _ClassVar[int]
     IN_FLIGHT_FIELD_NUMBER: _ClassVar[int]
     HELD_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FIELD_NUMBER: _ClassVar[int]
+    WAIT_REASONS_FIELD_NUMBER: _ClassVar[int]
     agent: str
     queued: int
     oldest_age_s: float
     in_flight: int
     held: int
-    def __init__(self, agent: _Optional[str] = ..., queued: _Optional[int] = ..., oldest_age_s: _Optional[float] = ..., in_flight: _Optional[int] = ..., held: _Optional[int] = ...) -> None: ...
+    waiting: int
+    wait_reasons: _containers.ScalarMap[str, int]
+    def __init__(self, agent: _Optional[str] = ..., queued: _Optional[int] = ..., oldest_age_s: _Optional[float] = ..., in_flight: _Optional[int] = ..., held: _Optional[int] = ..., waiting: _Optional[int] = ..., wait_reasons: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
 class RefusalNote(_message.Message):
     __slots__ = ("at", "operation", "code", "rule", "agent")

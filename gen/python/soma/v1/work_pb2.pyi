@@ -228,24 +228,30 @@ class Child(_message.Message):
     def __init__(self, id: _Optional[str] = ..., to: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., key: _Optional[str] = ..., result: _Optional[str] = ..., reason: _Optional[str] = ..., withheld: _Optional[bool] = ..., truncated: _Optional[bool] = ...) -> None: ...
 
 class HeartbeatRequest(_message.Message):
-    __slots__ = ("id", "lease_token", "lease_s", "progress", "agent")
+    __slots__ = ("id", "lease_token", "lease_s", "progress", "agent", "idle", "wait_s")
     ID_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     LEASE_S_FIELD_NUMBER: _ClassVar[int]
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
+    IDLE_FIELD_NUMBER: _ClassVar[int]
+    WAIT_S_FIELD_NUMBER: _ClassVar[int]
     id: str
     lease_token: str
     lease_s: float
     progress: str
     agent: str
-    def __init__(self, id: _Optional[str] = ..., lease_token: _Optional[str] = ..., lease_s: _Optional[float] = ..., progress: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+    idle: bool
+    wait_s: float
+    def __init__(self, id: _Optional[str] = ..., lease_token: _Optional[str] = ..., lease_s: _Optional[float] = ..., progress: _Optional[str] = ..., agent: _Optional[str] = ..., idle: _Optional[bool] = ..., wait_s: _Optional[float] = ...) -> None: ...
 
 class HeartbeatResponse(_message.Message):
-    __slots__ = ("lease",)
+    __slots__ = ("lease", "idle")
     LEASE_FIELD_NUMBER: _ClassVar[int]
+    IDLE_FIELD_NUMBER: _ClassVar[int]
     lease: Lease
-    def __init__(self, lease: _Optional[_Union[Lease, _Mapping]] = ...) -> None: ...
+    idle: bool
+    def __init__(self, lease: _Optional[_Union[Lease, _Mapping]] = ..., idle: _Optional[bool] = ...) -> None: ...
 
 class CompleteRequest(_message.Message):
     __slots__ = ("id", "result", "agent", "lease_token", "usage", "receipt", "facts", "space", "artifacts")
@@ -354,7 +360,7 @@ class GetRequest(_message.Message):
     def __init__(self, id: _Optional[str] = ..., wait_s: _Optional[float] = ..., return_on: _Optional[str] = ..., questions_after: _Optional[int] = ...) -> None: ...
 
 class GetResponse(_message.Message):
-    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned", "result_text", "model_usage", "questions", "suspension")
+    __slots__ = ("envelope", "signature_ok", "history", "reason", "attempts", "progress", "budget", "receipt", "artifacts", "payment", "pruned", "result_text", "model_usage", "questions", "suspension", "wait_reason", "priority")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_OK_FIELD_NUMBER: _ClassVar[int]
     HISTORY_FIELD_NUMBER: _ClassVar[int]
@@ -370,6 +376,8 @@ class GetResponse(_message.Message):
     MODEL_USAGE_FIELD_NUMBER: _ClassVar[int]
     QUESTIONS_FIELD_NUMBER: _ClassVar[int]
     SUSPENSION_FIELD_NUMBER: _ClassVar[int]
+    WAIT_REASON_FIELD_NUMBER: _ClassVar[int]
+    PRIORITY_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     signature_ok: bool
     history: _containers.RepeatedCompositeFieldContainer[Event]
@@ -385,7 +393,21 @@ class GetResponse(_message.Message):
     model_usage: _containers.RepeatedCompositeFieldContainer[_accounts_pb2.ModelUsage]
     questions: _containers.RepeatedCompositeFieldContainer[_questions_pb2.Question]
     suspension: Suspension
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ..., model_usage: _Optional[_Iterable[_Union[_accounts_pb2.ModelUsage, _Mapping]]] = ..., questions: _Optional[_Iterable[_Union[_questions_pb2.Question, _Mapping]]] = ..., suspension: _Optional[_Union[Suspension, _Mapping]] = ...) -> None: ...
+    wait_reason: WaitReason
+    priority: int
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., history: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., reason: _Optional[str] = ..., attempts: _Optional[int] = ..., progress: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., receipt: _Optional[_Union[_accounts_pb2.Receipt, _Mapping]] = ..., artifacts: _Optional[_Iterable[str]] = ..., payment: _Optional[_Union[_payment_pb2.Payment, _Mapping]] = ..., pruned: _Optional[bool] = ..., result_text: _Optional[str] = ..., model_usage: _Optional[_Iterable[_Union[_accounts_pb2.ModelUsage, _Mapping]]] = ..., questions: _Optional[_Iterable[_Union[_questions_pb2.Question, _Mapping]]] = ..., suspension: _Optional[_Union[Suspension, _Mapping]] = ..., wait_reason: _Optional[_Union[WaitReason, _Mapping]] = ..., priority: _Optional[int] = ...) -> None: ...
+
+class WaitReason(_message.Message):
+    __slots__ = ("reason", "detail", "until", "behind")
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    BEHIND_FIELD_NUMBER: _ClassVar[int]
+    reason: str
+    detail: str
+    until: float
+    behind: str
+    def __init__(self, reason: _Optional[str] = ..., detail: _Optional[str] = ..., until: _Optional[float] = ..., behind: _Optional[str] = ...) -> None: ...
 
 class Suspension(_message.Message):
     __slots__ = ("children", "question_id", "until")
