@@ -70,7 +70,9 @@ def examine(
     usable = (file is None or file.exists()) and all(each.level != FAULT for each in own)
     if url or (usable and home.key_path().exists()):
         try:
-            yield from _hub(connect(), shown(url) if url else "the store")
+            hub = connect()
+            yield from _hub(hub, shown(url) if url else "the store")
+            yield from _providers(hub, running=bool(url))
         except (Refusal, OSError) as error:
             yield Finding(FAULT, "hub", str(error), "check SOMA_URL, SOMA_TOKEN and SOMA_DATABASE")
 
@@ -152,6 +154,30 @@ def _store(home: Home, file: Path) -> Findings:
         yield Finding(WARNING, "disk", detail, "make room, or `soma prune --older-than 90d`")
     else:
         yield Finding(OK, "disk", f"{free / 1e9:,.1f} GB are free")
+
+
+def _providers(hub: soma_client.Client, *, running: bool) -> Findings:
+    """A running hub says what its own environment has. Otherwise this command's stands for it."""
+    try:
+        providers = hub.providers()
+    except Refusal as refusal:
+        if refusal.rule != "operator":
+            raise
+        return
+    where = "the hub's environment" if running else "this environment"
+    for provider in providers:
+        name, variable = provider.name, provider.key_env
+        if provider.key_set:
+            yield Finding(OK, "provider", f"{name} has its key, {variable}, in {where}")
+        elif not variable:
+            yield Finding(OK, "provider", f"{name} takes no key")
+        else:
+            detail = f"{variable}, the key of {name}, is not set in {where}"
+            if running:
+                yield Finding(FAULT, "provider", detail, "set it there, and restart the hub")
+            else:
+                fix = "set it before `soma serve`, `soma run` or `soma work`"
+                yield Finding(WARNING, "provider", detail, fix)
 
 
 def _hub(hub: soma_client.Client, where: str) -> Findings:

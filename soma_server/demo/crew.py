@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import aiohttp
+
 import soma_client
 from soma import Envelope, Mandate, Refusal
 from soma_client.home import Home
 from soma_client.worker import Fail, Job, Worker
-from soma_server.demo import sample
+from soma_server.demo import sample, stand_in
 
 SEND_EVERY_S = 2.5
 _chance = random.Random(1)
@@ -40,11 +42,24 @@ async def _plan(job: Job[Any]) -> Any:
     return {"text": "Sample plan: three parts, all handed on."}
 
 
+async def _call_model(job: Job[Any]) -> bool:
+    """Calls the stand-in through the gateway, as any SDK would. Returns whether it was let."""
+    assert job.llm is not None
+    url = f"{job.llm.base_urls[stand_in.PROVIDER]}/chat/completions"
+    messages = [{"role": "user", "content": job.text}]
+    body = {"model": stand_in.MODEL, "messages": messages, "max_tokens": 1850}
+    headers = {"authorization": f"Bearer {job.llm.key}"}
+    async with aiohttp.request("POST", url, json=body, headers=headers) as reply:
+        await reply.read()
+        return reply.ok
+
+
 async def _run_away(job: Job[Any]) -> Any:
-    try:
-        await job.hub.spend(job.id, 0.14, payee="sample-search")
-    except Refusal as refusal:
-        raise Fail(refusal.reason, final=True) from None
+    if not await _call_model(job):
+        try:  # It will not take no for an answer, which earns it a breach.
+            await job.hub.spend(job.id, 0.14, payee="sample-search")
+        except Refusal as refusal:
+            raise Fail(refusal.reason, final=True) from None
     for task in ("search more broadly", "search more deeply"):
         await job.hub.send(Envelope(job.envelope.goal, task, to="eager", parent_id=job.id))
     return {"text": "Sample result: handed on, twice."}

@@ -1,4 +1,4 @@
-"""Gives a new hub its agents, its facts and a day of work, under a clock that is set back."""
+"""Gives a new hub its agents, facts, provider and a day of work, under a clock set back."""
 
 import math
 import random
@@ -8,22 +8,29 @@ from functools import partial
 
 from soma import Hub
 from soma_client.home import Home
-from soma_server.demo import sample
+from soma_server.demo import sample, stand_in
 from soma_server.settings import Settings
 
 HOURS = 23
 
 
-def fill(home: Home) -> None:
+def fill(home: Home, provider_url: str) -> None:
     chance, now = random.Random(1), time.time()
     moment = now - (HOURS + 1) * 3600
-    opened = partial(Hub, home.path, settings=Settings(), clock=lambda: moment)
+    opened = partial(Hub, home.path, settings=Settings(), clock=lambda: moment, gateway=False)
     with opened() as operator, ExitStack() as stack:
         for name, (cost, capabilities, description, _) in sample.AGENTS.items():
             key = home.key(name)
             operator.register(
                 name, key, capabilities=capabilities, cost_per_call=cost, description=description
             )
+        operator.add_provider(stand_in.PROVIDER, api="openai", base_url=provider_url)
+        operator.set_model_price(
+            stand_in.PROVIDER,
+            stand_in.MODEL,
+            input=stand_in.INPUT_PRICE,
+            output=stand_in.OUTPUT_PRICE,
+        )
         operator.remember(sample.FACTS, sample.SENDER, author="sample handbook")
         agents = {
             name: stack.enter_context(opened(agent=name, key=home.key(name)))

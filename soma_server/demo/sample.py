@@ -35,7 +35,9 @@ AGENTS = {
         ("translate the pricing page", "translate the release notes"),
     ),
     "planner": Offer(0.05, ["plan", "delegate"], "Sample agent. Splits a goal and hands it on."),
-    "eager": Offer(0, ["search", "delegate"], "Sample agent. Delegates until a budget stops it."),
+    "eager": Offer(
+        0, ["search", "delegate"], "Sample agent. Calls a model and delegates, until stopped."
+    ),
 }
 ROUTINE = [name for name, offer in AGENTS.items() if offer.tasks]
 GOALS = ("launch the sample widget shop", "keep the sample shop running", "ship sample release 1.4")

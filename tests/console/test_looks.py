@@ -69,6 +69,8 @@ def test_the_demo_fills_every_page_and_leaves_nothing_behind(page, axe, home):
             ready = json.loads(demo.stdout.readline())
             with soma_client.connect(ready["grpc"]) as hub:
                 eventually(lambda: hub.stats().by_status["failed"] == 9)
+                [called] = hub.get("sample-runaway").model_usage
+                assert called.calls == 7 and 0.9 < called.cost_usd <= 1
             visit(page, ready["console"])
             assert (page.url, page.inner_text(".caller bdi")) == (f"{ready['url']}/", "Operator")
             inspect(page, axe, ready["url"], FULL)

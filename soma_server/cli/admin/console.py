@@ -33,7 +33,7 @@ def token() -> None:
 @click.option("--port", type=PORT, default=0, help="For HTTP. Default: any that is free.")
 def demo(serve: bool, port: int) -> None:
     """Run a throwaway hub with sample facts and working agents, to see in the console."""
-    from soma_server.demo import crew, past
+    from soma_server.demo import crew, past, stand_in
 
     # No setting may lead the sample data to a real hub, database or anchor.
     for name in [name for name in os.environ if name.startswith("SOMA_")]:
@@ -44,7 +44,7 @@ def demo(serve: bool, port: int) -> None:
         home = Home(folder)
         # The hub runs here, and its workers recognise it by this home.
         os.environ["SOMA_HOME"] = folder
-        past.fill(home)
+        past.fill(home, click.get_current_context().with_resource(stand_in.serving()))
         line = [sys.executable, "-m", "soma_server.cli", "serve", "--json", f"--port={port}"]
         # The hub gets a session of its own, so that Ctrl-C stops the workers before their hub.
         with subprocess.Popen(

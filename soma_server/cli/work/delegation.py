@@ -9,6 +9,7 @@ from soma_server.cli import inputs, output
 from soma_server.cli.app import command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.output import usd
+from soma_server.cli.work import model_costs
 
 
 @command()
@@ -103,7 +104,8 @@ def _drawn(found: models.TreeResponse) -> str:
         rows.append((branch + node.id, *cells, output.one_line(node.task, 40)))
     header = ("ID", "AGENT", "STATUS", "LIMIT", "SPENT", "RESERVED", "REMAINS", "TASK")
     unlisted = found.size - len(found.nodes)
-    return output.table(header, rows) + (f"\n… and {unlisted:,} more" if unlisted else "")
+    more = f"\n… and {unlisted:,} more" if unlisted else ""
+    return output.table(header, rows) + more + model_costs.section(found.nodes[0].usage.model)
 
 
 @command()
@@ -115,7 +117,8 @@ def usage(agent: str | None, **options: Any) -> None:
     """Report usage and spending by agent and period.
 
     The resources and their COST are as workers reported them. HUB is the price of the work that
-    the hub measured of its own, which no budget pays.
+    the hub measured of its own, which no budget pays. Calls through the gateway are apart
+    from all of those, and follow by model.
     """
     used = open_hub(agent).usage(agent, **options)
     header = ("PERIOD", "AGENT", "DONE", "SPENT", "TOKENS", "CPU S", "BYTES", "WRITES", "CALLS")
@@ -128,6 +131,11 @@ def usage(agent: str | None, **options: Any) -> None:
         for row in used.rows
         for told in [row.usage.reported]
     ]
-    output.report(
-        used, lambda: output.table((*header, "COST", "HUB"), rows) if rows else "No usage."
-    )
+    text = output.table((*header, "COST", "HUB"), rows) if rows else "No usage."
+    if by_model := [
+        (row.period, row.agent, *model_costs.cells(each))
+        for row in used.rows
+        for each in row.usage.model
+    ]:
+        text += "\n\n" + output.table(("PERIOD", "AGENT", *model_costs.HEADER), by_model)
+    output.report(used, lambda: text)

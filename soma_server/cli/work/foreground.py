@@ -28,14 +28,19 @@ class Foreground:
     def __init__(
         self, argv: Sequence[str], env: Mapping[str, str], before_pause: Callable[[], None]
     ) -> None:
-        self._before_pause = before_pause
-        # Descriptors that the shell opened for the command, as for `<(…)`, stay open.
-        self._process = subprocess.Popen(argv, env=env, close_fds=False)
+        self._argv, self._env, self._before_pause = argv, env, before_pause
+        # The signals that came while the command was starting.
+        self._early: list[int] | None = []
 
-    async def wait(self) -> int:
+    async def run(self) -> int:
         """Returns the exit status, or the negated signal. If cancelled, it ends the command."""
-        exited = on_thread(self._process.wait)
         with self._handling_signals():
+            # Descriptors that the shell opened for the command, as for `<(…)`, stay open.
+            self._process = subprocess.Popen(self._argv, env=self._env, close_fds=False)
+            early, self._early = self._early, None
+            for number in early or ():
+                self._process.send_signal(number)
+            exited = on_thread(self._process.wait)
             try:
                 return await asyncio.shield(exited)
             except asyncio.CancelledError:
@@ -65,8 +70,10 @@ class Foreground:
             yield
 
     def _pass_on(self, number: int, _: object) -> None:
+        if self._early is not None:
+            self._early.append(number)
         # Many programs take a second Ctrl-C as an order to quit at once.
-        if not (signal.Signals(number).name in _TYPED and _has_terminal()):
+        elif not (signal.Signals(number).name in _TYPED and _has_terminal()):
             self._process.send_signal(number)
 
     def _pause(self, number: int, _: object) -> None:

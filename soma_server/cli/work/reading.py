@@ -19,7 +19,7 @@ from soma_server.cli import inputs, output
 from soma_server.cli.admin.history import check_format, verdict_lines, verify_proof_file
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
-from soma_server.cli.work import payments
+from soma_server.cli.work import model_costs, payments
 from soma_server.cli.work.signers import check_offline
 
 
@@ -114,7 +114,7 @@ def _describe(found: models.GetResponse) -> str:
             for e in found.history
         ),
     )
-    return f"{summary}\n\n{history}"
+    return f"{summary}{model_costs.section(found.model_usage)}\n\n{history}"
 
 
 @command("list")

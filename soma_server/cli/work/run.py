@@ -4,6 +4,7 @@ import logging
 import shutil
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import click
 from soma import Envelope
 from soma.v1 import models
 from soma.wording import plural
+from soma_client import Client
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, main
 from soma_server.cli.connection import held_claim, hub_for_commands, open_hub
@@ -20,9 +22,10 @@ from soma_server.cli.work.worker import gateway_options
 DEFAULT_AGENT = "run"
 # What a shell exits with if it finds no such program.
 NOT_FOUND = 127
+SETTLING_S = 1.0
 NO_CALLS = (
-    "no model call came through the gateway. If the command called a model, it is signed in some"
-    " other way, and no budget applied"
+    "no model call came through the gateway. If the command reached a model, it is signed in some"
+    " other way, which no budget binds"
 )
 
 
@@ -61,17 +64,30 @@ def run(
     members |= {"parent_id": held[0]} if held else {}
     mandate = {limit: value for limit, value in limits.items() if value is not None}
     envelope = Envelope.from_dict(members | {"max_attempts": 1, "mandate": mandate or None})
-    logging.getLogger("soma").setLevel(logging.ERROR)  # The terminal is the command's.
 
     url, token = hub_for_commands()
     running = Run(argv, providers if gateway else None, timeout_s)
-    id = running.run(envelope, url, token)
-    found = open_hub(agent, at=(url, token)).get(id)
+    # The terminal is the command's while it runs. After that, a wait for the hub needs a word.
+    logging.getLogger("soma").addFilter(
+        lambda entry: (
+            entry.levelno >= logging.ERROR
+            or (running.status is not None and "still trying" in entry.msg)
+        )
+    )
+    found = _settled(open_hub(agent, at=(url, token)), running.run(envelope, url, token))
     if running.status is None:
         output.say(f"soma: the command was stopped: {found.reason}", err=True)
     for line in _summary(found, gateway):
         output.say(f"soma: {line}", err=True)
     _exit_as(FAILED if running.status is None else running.status)
+
+
+def _settled(hub: Client, id: str) -> models.GetResponse:
+    """Reads the envelope, once any call that the command's end cut off has been charged."""
+    until = time.monotonic() + SETTLING_S
+    while (found := hub.get(id)).budget.reserved_usd and time.monotonic() < until:
+        time.sleep(SETTLING_S / 20)
+    return found
 
 
 def _summary(found: models.GetResponse, gateway: bool) -> list[str]:
@@ -84,7 +100,7 @@ def _summary(found: models.GetResponse, gateway: bool) -> list[str]:
     if money.reserved_usd:
         cost += f", and {output.usd(money.reserved_usd)} is still reserved"
     lines = [f"{cost}; see `soma show {found.envelope.id}`"]
-    return [NO_CALLS, *lines] if gateway and not (used or money.calls) else lines
+    return [NO_CALLS, *lines] if gateway and not used else lines
 
 
 def _exit_as(status: int) -> None:

@@ -90,10 +90,10 @@ class Run:
 
     async def _handle(self, job: Job[Any]) -> dict[str, int]:
         try:
-            command = Foreground(self._argv, self._env, lambda: self._hold_long(job))
+            status = await Foreground(self._argv, self._env, lambda: self._hold_long(job)).run()
         except OSError as error:
             raise Fail(f"it cannot be run: {error.strerror}", final=True) from None
-        status = self.status = await command.wait()
+        self.status = status
         if status:
             how = f"exited with {status}" if status > 0 else f"was ended by signal {-status}"
             raise Fail(f"the command {how}", final=True)

@@ -1,6 +1,7 @@
 """`/metrics`, for Prometheus. Each figure is worked out when it is asked for."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -14,16 +15,18 @@ from prometheus_client.core import (
 from starlette.requests import Request
 from starlette.responses import Response
 
-from soma.v1 import operations_pb2, work_pb2
+from soma.refusal import Refusal
+from soma.v1 import limits_pb2, operations_pb2, work_pb2
 from soma.wire.rpc import RPCS
+from soma_server.service import Credential
 from soma_server.service.engine.monitor import BOUNDS_S, Monitor
 from soma_server.transports.dispatcher import Dispatcher
+from soma_server.transports.http import money_metrics
+from soma_server.transports.http.money_metrics import OTHERS
 from soma_server.transports.http.requests import credential_of
 
-# Callers choose agents' names, so only the busiest agents get a label. The rest are summed under
-# `OTHERS`, which is not a valid agent's name.
+# Callers choose agents' names, so only the busiest agents get a label.
 MAX_AGENTS = 100
-OTHERS = "@others"
 _PROCESS = ProcessCollector("soma", registry=None)
 _BY_AGENT = {
     "queued": ("soma_queue_depth", "Envelopes that are queued for an agent."),
@@ -41,7 +44,7 @@ class _Scrape:
 
 
 async def scrape(dispatcher: Dispatcher, request: Request) -> Response:
-    """Shows what `Activity`, `Stats` and `Health` would show the same caller."""
+    """Shows only what the operations that it calls would show the same caller."""
     credential = credential_of(dispatcher, request, None)
     asked = operations_pb2.ActivityRequest(limit=MAX_AGENTS)
     activity = await dispatcher.call(RPCS["activity"], asked, credential)
@@ -52,11 +55,25 @@ async def scrape(dispatcher: Dispatcher, request: Request) -> Response:
         *_open_work(activity),
         _gauge("soma_envelopes", "Envelopes by state.", "status", stats.by_status.items()),
         GaugeMetricFamily("soma_problems", "Problems that /healthz lists.", len(health.problems)),
+        *await _money(dispatcher, credential, activity.at),
         *_calls(dispatcher.engine.node.part(Monitor)),
         *_PROCESS.collect(),
     ]
     headers = {"cache-control": "no-store", "content-type": CONTENT_TYPE_PLAIN_0_0_4}
     return Response(generate_latest(_Scrape(families)), headers=headers)
+
+
+async def _money(dispatcher: Dispatcher, credential: Credential, now: float) -> list[Metric]:
+    families: list[Metric] = []
+    with suppress(Refusal):  # A meter plugin that is down must not hide the other series.
+        usage = await dispatcher.call(RPCS["usage"], money_metrics.this_month(now), credential)
+        families += money_metrics.spending(usage)
+    identify = RPCS["identify"]
+    if (await dispatcher.call(identify, identify.request(), credential)).operator:
+        asked = limits_pb2.ListLimitsRequest()
+        listed = await dispatcher.call(RPCS["list_limits"], asked, credential)
+        families += money_metrics.standing_budgets(listed)
+    return families
 
 
 def _gauge(name: str, meaning: str, label: str, values: Iterable[tuple[str, float]]) -> Metric:

@@ -18,6 +18,7 @@ const RANGES = {
 const COMPLETED = [["accent", "Completed", ({ rows }) => sum(rows, (row) => row.completed)]];
 const SPENT = [
   ["spent", "Prices", ({ rows }) => sum(rows, (row) => row.prices_usd)],
+  ["fourth", "Models", ({ rows }) => sum(rows, (row) => row.usage.model_usd)],
   ["second", "Spends", ({ rows }) => sum(rows, (row) => row.spent_usd)],
   ["third", "Usage", ({ rows }) => sum(rows, (row) => row.usage.reported_usd)],
 ];
