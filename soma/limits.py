@@ -12,6 +12,9 @@ MAX_LIST = 256
 MAX_REASON = 8192
 MAX_PROGRESS = 4096
 MAX_ATTEMPTS = 100
+MAX_PRIORITY = 100
+# The most starts that a rate may allow in one window.
+MAX_RATE = 100_000
 # In characters: a key, a question or an answer, and one option.
 MAX_KEY = 256
 MAX_QUESTION = 32_768

@@ -67,7 +67,7 @@ class Ledger:
     # Set while a `*` envelope at or below this one waits for money: the least budget that must
     # remain for one such envelope to be claimed, and the lowest key and inbox position among them.
     shortfall: int | None = None
-    shortfall_seq: int = 0
+    shortfall_rank: int = 0
     shortfall_position: int = 0
     # The reason why the live attempt's last request for a grant was refused. The amount is kept too
     # if lack of money was the only cause.
@@ -194,25 +194,25 @@ def check_amount(chain: Chain, amount: int, what: str) -> None:
         raise Refusal(Code.MANDATE, "amount", detail)
 
 
-def note_shortfall(chain: Chain, amount: int, seq: int, position: int) -> bool:
+def note_shortfall(chain: Chain, amount: int, rank: int, position: int) -> bool:
     """Marks each ledger that has too little left to give an envelope its `amount`.
 
-    `seq` and `position` are its key and inbox position. Returns whether any mark changed.
+    `rank` and `position` are the envelope's. Returns whether any mark changed.
     """
     changed, needed = False, max(amount, 0)
     for ledger in chain:
         if ledger.limit is None:
             continue
         if ledger.limit - ledger.committed < needed:
-            before = (ledger.shortfall, ledger.shortfall_seq, ledger.shortfall_position)
-            after = (needed, seq, position)
+            before = (ledger.shortfall, ledger.shortfall_rank, ledger.shortfall_position)
+            after = (needed, rank, position)
             if ledger.shortfall is not None:
                 after = (
                     min(needed, ledger.shortfall),
-                    min(seq, ledger.shortfall_seq),
+                    min(rank, ledger.shortfall_rank),
                     min(position, ledger.shortfall_position),
                 )
-            ledger.shortfall, ledger.shortfall_seq, ledger.shortfall_position = after
+            ledger.shortfall, ledger.shortfall_rank, ledger.shortfall_position = after
             changed |= after != before
         # The nearest limit is reserved in those above it, which need only not be overdrawn.
         needed = 0

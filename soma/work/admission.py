@@ -7,7 +7,7 @@ from soma.mandate import check_limits
 from soma.memory.artifacts import check_ref
 from soma.memory.context import hot_text, unstated_budget
 from soma.memory.tokens import count_tokens
-from soma.names import address, agent_name, label
+from soma.names import ANYONE, address, agent_name, fold, label
 from soma.refusal import invalid
 
 CLOCK_SKEW_S = 86_400
@@ -27,7 +27,8 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
     limits.seconds("created_at", envelope["created_at"], limits.MAX_UNIX_S)
     if envelope["created_at"] > now + CLOCK_SKEW_S:
         ahead = envelope["created_at"] - now
-        raise invalid("range", f"created_at is {ahead:,.0f} s ahead of the hub; a day is the most")
+        detail = f"created_at is {ahead:,.0f} s ahead of the hub; a day is the most"
+        raise invalid("range", f"{detail}, and not_before is what delays work")
     limits.seconds("ttl_s", envelope["ttl_s"], limits.MAX_TTL_S)
     if envelope["token_budget"] > limits.MAX_SAFE_INTEGER:
         limits.within("token_budget", envelope["token_budget"], 0, limits.MAX_SAFE_INTEGER)
@@ -50,6 +51,14 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
         check_ref("cold_refs", ref)
     if "context_space" in envelope:
         label("context_space", envelope["context_space"])
+    if "priority" in envelope:
+        limits.within("priority", envelope["priority"], -limits.MAX_PRIORITY, limits.MAX_PRIORITY)
+    if "not_before" in envelope:
+        limits.seconds("not_before", envelope["not_before"], limits.MAX_UNIX_S)
+    if "order_key" in envelope:
+        label("order_key", envelope["order_key"], limits.MAX_KEY)
+        if fold(envelope["to"]) == ANYONE:
+            raise invalid("order_key", "an order_key needs an addressee, so `to` cannot be '*'")
 
 
 def fit_budget(envelope: dict[str, Any], *, may_grow: bool) -> int:

@@ -6,7 +6,7 @@ They expect a record that `apply_timeouts` has brought up to `now`, and a folded
 from soma.names import ANYONE
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.work.lifecycle import Move, State
-from soma.work.record import Ended, Event, Exemption, Record
+from soma.work.record import Ended, Event, Exemption, Reason, Record
 
 DEFAULT_LEASE_S = 900.0
 MAX_BACKOFF_S = 300.0
@@ -114,7 +114,13 @@ def check_claimable(record: Record, agent: str, now: float) -> None:
     if agent in record.declined_by:
         raise Refusal(Code.FORBIDDEN, "addressee", f"{quoted(agent)} has declined {record.id}")
     if record.retry_at is not None:
-        wait = record.retry_at - now
+        wait, reason = record.retry_at - now, record.held_back
+        if reason is Reason.ORDER_KEY:
+            detail = f"{record.id} is behind earlier work with its order_key"
+            raise Refusal(Code.WRONG_STATE, "order_key", detail)
+        if reason is Reason.NOT_DUE:
+            detail = f"{record.id} is not due for another {wait:,.1f} s"
+            raise Refusal(Code.WRONG_STATE, "not_before", detail, retry_after_s=wait)
         detail = f"{record.id} failed, and can be claimed again in {wait:.1f} s"
         raise Refusal(Code.WRONG_STATE, "backoff", detail, retry_after_s=wait)
 

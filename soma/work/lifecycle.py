@@ -29,7 +29,7 @@ class Move(StrEnum):
     # An attempt failed or lapsed, and the envelope may be tried again.
     FAIL = "fail"
     LAPSE = "lapse"
-    # The back-off after a failed attempt ended.
+    # What held it back has ended: a back-off, its `not_before`, its order key or a budget.
     RELEASE = "release"
     GIVE_UP = "give_up"
     DECLINE = "decline"

@@ -7,11 +7,44 @@ from typing import NamedTuple
 
 from soma.accounting.budget import Ledger
 from soma.accounting.payments import COVERED, PaymentState
+from soma.limits import MAX_PRIORITY
 from soma.refusal import Code, Refusal, quoted
 from soma.work.journal import MAX_WAITING_S, Journal
 from soma.work.lifecycle import CLOSED, MOVES, Move, State
 
 DEFAULT_MAX_ATTEMPTS = 3
+# A time that never comes. It is finite, so that every store and format can hold it.
+NEVER = 1e15
+# Each priority has this many ranks, one for every possible `seq`. The claim indexes spell it out.
+RANKS_PER_PRIORITY = 1 << 44
+
+
+def rank_of(priority: int, seq: int) -> int:
+    return (MAX_PRIORITY - priority) * RANKS_PER_PRIORITY + seq
+
+
+class Reason(StrEnum):
+    """Why a queued envelope has not been claimed."""
+
+    NOT_DUE = "not_due"
+    BACKOFF = "backoff"
+    ORDER_KEY = "order_key"
+    BUDGET = "budget"
+    UNPAID = "unpaid"
+    MAX_IN_FLIGHT = "max_in_flight"
+    RATE = "rate"
+    PEER = "peer"
+    NO_WORKER = "no_worker"
+    BACKLOG = "backlog"
+
+
+class Place(StrEnum):
+    """Where a live lease stands under its holder's `max_in_flight`."""
+
+    RUNNING = "running"
+    IDLE = "idle"
+    # It is idle, and has asked for a place.
+    RESUMING = "resuming"
 
 
 class Event(NamedTuple):
@@ -67,7 +100,10 @@ class Record:
     status: State = State.QUEUED
     # The envelope's inbox cursor, which is drawn anew whenever it becomes claimable.
     position: int = 0
+    # Until then it cannot be claimed. `held_back` says why.
     retry_at: float | None = None
+    # Its own, or the one that it inherits.
+    priority: int = 0
 
     # The latest attempt. These outlast its lease, so that a late holder is recognised.
     attempt: int = 0
@@ -92,6 +128,13 @@ class Record:
     declined_by: tuple[str, ...] = ()
     # The holder's tokens were revoked under the live lease.
     tokens_revoked: bool = False
+    # Set if it was sent before its time, and to the `retry_at` that a standing budget last gave it.
+    not_before: float | None = None
+    parked_until: float | None = None
+    # While it is open, a hash of its sender, addressee and order key, if it has one.
+    line: str = ""
+    # A `Place`, while its lease counts under a limit or is idle.
+    place: str = ""
     # The ledger is None until the envelope has limits, a price, a parent, children or spending.
     ledger: Ledger | None = None
     # None until it records a step, asks, reports progress or output, or has a keyed child.
@@ -168,6 +211,33 @@ class Record:
         return self.status is State.QUEUED and self.retry_at is None
 
     @property
+    def rank(self) -> int:
+        """Claims take the lowest: the highest priority, and of that the first that was sent."""
+        return rank_of(self.priority, self.seq)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether an earlier envelope with its order key is still open."""
+        return self.retry_at == NEVER
+
+    @property
+    def is_idle(self) -> bool:
+        return self.place in (Place.IDLE, Place.RESUMING)
+
+    @property
+    def held_back(self) -> Reason | None:
+        """What keeps a queued envelope from ordinary claims, as far as the record itself shows."""
+        if self.status is not State.QUEUED:
+            return None
+        if self.retry_at is None:
+            return Reason.UNPAID if self.ledger and self.owed and not self.outbound else None
+        if self.is_behind:
+            return Reason.ORDER_KEY
+        if self.retry_at == self.not_before:
+            return Reason.NOT_DUE
+        return Reason.BUDGET if self.retry_at == self.parked_until else Reason.BACKOFF
+
+    @property
     def due_at(self) -> float | None:
         """The time of the envelope's next timeout, or None if it has none."""
         if self.status is State.CLAIMED:
@@ -178,7 +248,9 @@ class Record:
         if self.journal:
             ready_at = self.journal.wake_at if self.status is State.WAITING else ready_at
             deadline = self.deadline
-        return deadline if ready_at is None else min(ready_at, deadline)
+        if ready_at is None or self.status is State.HELD:
+            return deadline
+        return min(ready_at, deadline)
 
     @property
     def resumable(self) -> bool:

@@ -19,6 +19,7 @@ from soma_server.service.budgets import (
     standing,
     tree,
     usage,
+    work_limits,
 )
 from soma_server.service.engine import outages
 from soma_server.service.engine.calls import OWN_WORK
@@ -48,6 +49,7 @@ from soma_server.service.work import (
     endings,
     funding,
     inbox,
+    order_keys,
     retry,
     send,
     suspend,
@@ -148,6 +150,7 @@ ADMISSION = admission.AdmissionSteps(
         admission.count_quota,
         departures.check_may_leave,
         admission.reserve_budget,
+        order_keys.join_line,
         departures.reserve_share,
         departures.hold_in_standing_budgets,
         admission.consult_policy,
@@ -163,14 +166,19 @@ ADMISSION = admission.AdmissionSteps(
 
 # What a claim must meet besides the envelope's own terms. The plugin is asked last.
 CLAIMING = eligibility.ClaimSteps(
-    conditions=(funding.require_funds, payment_steps.require_payment, eligibility.consult_policy),
-    on_take=(payment_steps.record_declaration,),
+    conditions=(
+        work_limits.require_room,
+        funding.require_funds,
+        payment_steps.require_payment,
+        eligibility.consult_policy,
+    ),
+    on_take=(payment_steps.record_declaration, work_limits.count_start),
     covered_by=billing.declared_amount,
 )
 
 # Each follows a record's new events, in their transaction, and must not refuse. Plain work, which
-# has no ledger and crosses no hubs, skips them all. The ledgers are brought up to date first, since
-# the others read them, and a payment changes its state before a peer is told of it.
+# has no ledger, order key or limit and crosses no hubs, skips them all. The ledgers are brought up
+# to date first, since others read them, and a payment changes its state before a peer is told.
 AFTER_MOVES = (
     tree.after_moves,
     overspending.after_moves,
@@ -181,10 +189,12 @@ AFTER_MOVES = (
     forwarding.after_moves,
     departures.after_moves,
     reports.after_moves,
+    work_limits.after_moves,
+    order_keys.after_moves,
 )
 
 # Budgets renew first, so that what follows meets the new period.
-SWEEPS = (standing.renew_due, reservations.expire_due, parking.release_due)
+SWEEPS = (standing.renew_due, reservations.expire_due, parking.release_due, work_limits.open_due)
 
 RESERVATION_EXPIRY = reservations.ExpiryHooks(hooks=(books.on_expiry,))
 
@@ -206,7 +216,7 @@ def open_node(
     node = Node.open(home, settings, clock)
     screen, authorize = authentication.screen, authentication.authorize
     catalog = Catalog(
-        HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, parking.postpone_expiry
+        HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, order_keys.postpone_expiry
     )
     node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY)
     return node

@@ -11,6 +11,8 @@ from soma_server.store.artifacts import Artifacts
 from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
+from soma_server.store.flow.order_keys import OrderKeys
+from soma_server.store.flow.work_limits import WorkLimits
 from soma_server.store.history import History
 from soma_server.store.journals import ChildLinks, Journals
 from soma_server.store.lineage import Lineage
@@ -38,6 +40,8 @@ class Transaction:
         self.sql = sql
         self.queue = Queue(sql)
         self.offers = Offers(sql)
+        self.order_keys = OrderKeys(sql)
+        self.work_limits = WorkLimits(sql)
         self.trees = Trees(sql)
         self.journals = Journals(sql)
         self.child_links = ChildLinks(sql)

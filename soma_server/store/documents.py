@@ -16,6 +16,8 @@ from soma.work.record import Ended, Record
 _LEDGER_DEFAULTS = asdict(Ledger())
 _ledger_values = attrgetter(*_LEDGER_DEFAULTS)
 _JOURNAL_DEFAULTS = asdict(Journal())
+# The fields of `Record` that are in the trail as they are, if they are set.
+_PLAIN = ("tokens_revoked", "not_before", "parked_until", "line", "place")
 
 
 def read_ledger(stored: str) -> Ledger:
@@ -29,23 +31,34 @@ def ledger_text(ledger: Ledger) -> str:
 
 
 def read_trail(stored: str, record: Record) -> None:
-    """Sets the record's ended attempts, who declined it, any revocation, and its journal."""
+    """Sets the record's ended attempts, who declined it, its journal and its plain fields."""
     trail = orjson.loads(stored)
     record.ended = tuple(Ended(**attempt) for attempt in trail.get("ended", ()))
     record.declined_by = tuple(trail.get("declined_by", ()))
-    record.tokens_revoked = trail.get("tokens_revoked", False)
+    for name in _PLAIN:
+        if name in trail:
+            setattr(record, name, trail[name])
     if "journal" in trail:
         record.journal = Journal(**trail["journal"])
 
 
 def trail_text(record: Record) -> str | None:
     """Returns None for a record that has no trail, as most have not."""
-    if not (record.ended or record.declined_by or record.tokens_revoked or record.journal):
+    if not (
+        record.ended
+        or record.declined_by
+        or record.tokens_revoked
+        or record.journal
+        or record.not_before
+        or record.parked_until
+        or record.line
+        or record.place
+    ):
         return None
     trail = {
         "ended": [_attempt_members(attempt) for attempt in record.ended],
         "declined_by": record.declined_by,
-        "tokens_revoked": record.tokens_revoked,
+        **{name: getattr(record, name) for name in _PLAIN},
         "journal": record.journal and _journal_members(record.journal),
     }
     return orjson.dumps({name: value for name, value in trail.items() if value}).decode()

@@ -5,17 +5,20 @@ from typing import Literal
 
 from soma.names import ANYONE
 from soma.work import router
-from soma.work.record import Record
+from soma.work.record import Record, rank_of
 from soma_server.store.driver import Row, Sql
+from soma_server.store.queue import Queue
 
-# Claims go by when an envelope was sent, and inboxes by when it last became claimable.
-Ordering = Literal["seq", "position"]
-ORDERINGS: tuple[Ordering, ...] = ("seq", "position")
+# Claims go by an envelope's rank, and inboxes by when it last became claimable.
+Ordering = Literal["rank", "position"]
+ORDERINGS: tuple[Ordering, ...] = ("rank", "position")
 
 # When a range is split, a piece shorter than this is dropped, so that ranges do not pile up.
 MIN_REMAINDER = 64
+# Where the ranks of negative priorities begin.
+BELOW_USUAL = rank_of(-1, 0)
 
-_OFFER = ("audience", "seq", "position", "max_price")
+_OFFER = ("audience", "rank", "seq", "position", "max_price")
 _RANGE = ("audience", "ordering", "agent", "low", "high")
 _AGENTS_RANGES = "audience = ? AND ordering = ? AND agent = ?"
 
@@ -34,12 +37,13 @@ class Offers:
                 if not (record.ready and record.mailbox == ANYONE):
                     continue
                 for audience in router.audiences_of(record.ledger, unpaid=bool(record.owed)):
-                    rows.append(
-                        (audience, record.seq, record.position, router.max_price(record.ledger))
-                    )
+                    price = router.max_price(record.ledger)
+                    rows.append((audience, record.rank, record.seq, record.position, price))
+                    # No range covers a new offer of priority 0 (see `skip`), or a new position.
+                    if records is changed or record.priority:
+                        self._split(audience, "rank", record.rank)
                     if records is changed:
-                        for ordering in ORDERINGS:
-                            self._split(audience, ordering, getattr(record, ordering))
+                        self._split(audience, "position", record.position)
         self._sql.insert("offers", _OFFER, rows)
 
     def last_places(
@@ -74,38 +78,39 @@ class Offers:
         )
         return rows[0] if rows else None
 
-    def skip(self, audience: str, ordering: Ordering, agent: str, low: int, high: int) -> None:
-        """Stores a range, in place of those that end within it."""
+    def skip(
+        self, audience: str, ordering: Ordering, agent: str, low: int, high: int, last_seq: int
+    ) -> None:
+        """Stores a range, in place of those that end within it.
+
+        The ranks that later envelopes of priority 0 will get are left out, so that sending one need
+        not look at the ranges.
+        """
+        pieces = [(low, high)]
+        if ordering == "rank":
+            pieces = [(low, min(high, rank_of(0, last_seq))), (max(low, BELOW_USUAL), high)]
         self._sql.write(
             "skipped_offers",
             f"DELETE FROM skipped_offers WHERE {_AGENTS_RANGES} AND high BETWEEN ? AND ?",
             [(audience, ordering, agent, low, high)],
         )
-        self._sql.insert("skipped_offers", _RANGE, [(audience, ordering, agent, low, high)])
+        rows = [(audience, ordering, agent, first, last) for first, last in pieces if first <= last]
+        self._sql.insert("skipped_offers", _RANGE, rows)
 
     def reopen_for(self, agent: str) -> None:
         """Makes an agent look at every offer again."""
         self._sql.write("skipped_offers", "DELETE FROM skipped_offers WHERE agent = ?", [(agent,)])
-        self._wake_other_processes()
+        Queue(self._sql).wake_other_processes()
 
-    def reopen_from(self, seq: int, position: int) -> None:
-        """Makes every agent look again at all offers from this key, and this position, on."""
-        firsts = [*zip(ORDERINGS, (seq, position), strict=True)]
+    def reopen_from(self, rank: int, position: int) -> None:
+        """Makes every agent look again at all offers from this rank, and this position, on."""
+        firsts = [*zip(ORDERINGS, (rank, position), strict=True)]
         drop = "DELETE FROM skipped_offers WHERE ordering = ? AND low >= ?"
         self._sql.write("skipped_offers", drop, firsts)
         shorten = "UPDATE skipped_offers SET high = ? WHERE ordering = ? AND high >= ?"
         rows = [(first - 1, ordering, first) for ordering, first in firsts]
         self._sql.write("skipped_offers", shorten, rows)
-        self._wake_other_processes()
-
-    def _wake_other_processes(self) -> None:
-        """A reopened offer has no new event, so their waiting claims would not hear of it."""
-        self._sql.write(
-            "limits_signal",
-            "INSERT INTO limits_signal (one, version) VALUES (1, 1)"
-            " ON CONFLICT (one) DO UPDATE SET version = limits_signal.version + 1",
-            [()],
-        )
+        Queue(self._sql).wake_other_processes()
 
     def _split(self, audience: str, ordering: Ordering, place: int) -> None:
         """Cuts one place out of every agent's ranges, because the offer there has changed."""

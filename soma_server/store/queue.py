@@ -5,8 +5,9 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from soma.limits import MAX_PRIORITY
 from soma.work.lifecycle import State
-from soma.work.record import Record
+from soma.work.record import RANKS_PER_PRIORITY, Record
 from soma_server.store.documents import ledger_text, read_ledger, read_trail, trail_text
 from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
@@ -44,13 +45,17 @@ _CHILDREN = f"{_SIZED} WHERE parent_id = ? AND envelopes.seq > ? ORDER BY envelo
 # instead of erasing the result.
 _UNREAD: Any = object()
 CHILDREN_AT_ONCE = 100
-_OLDEST = f"{_READY} AND seq > ? ORDER BY seq LIMIT ?"
+# `Record.rank`, spelt exactly as the claim indexes have it.
+RANK = f"({MAX_PRIORITY} - priority) * {RANKS_PER_PRIORITY} + seq"
+_FIRST = f"{_READY} AND owed = 0 AND {RANK} > ? ORDER BY {RANK} LIMIT ?"
+_FIRST_UNPAID = f"{_READY} AND owed > 0 AND owed <= ? AND {RANK} > ? ORDER BY {RANK} LIMIT ?"
 # The second test of the position lets the planner use the partial index.
 _ARRIVALS = f"{_READY} AND position > ? AND position > 0 ORDER BY position LIMIT ?"
 _HEAD = (
     "(SELECT max(seq) FROM events), (SELECT min(due_at) FROM states WHERE due_at IS NOT NULL),"
     " (SELECT min(expires_at) FROM reservations WHERE charged IS NULL),"
-    " (SELECT due_at FROM limits_signal), (SELECT version FROM limits_signal)"
+    " (SELECT due_at FROM limits_signal), (SELECT version FROM limits_signal),"
+    " (SELECT min(opens_at) FROM work_limits)"
 )
 _COUNTERS = (
     f"SELECT {_HEAD}, (SELECT max(seq) FROM envelopes),"
@@ -62,7 +67,7 @@ _SET_LAST_POSITION = (
 )
 
 _ENVELOPE_COLUMNS = (*_FIXED, "body")
-_STATE_COLUMNS = (*_CHANGING, "due_at", "trail", "ledger")
+_STATE_COLUMNS = (*_CHANGING, "due_at", "trail", "ledger", "owed")
 _NEW_STATE_COLUMNS = (*_STATE_COLUMNS, "seq")
 _ADD_TO_TALLY = (
     "INSERT INTO tallies (status, mailbox, count) VALUES (?, ?, ?)"
@@ -88,8 +93,8 @@ def _without_result(row: Row) -> Record:
 
 
 def _state_row(record: Record) -> Row:
-    ledger = record.ledger and ledger_text(record.ledger)
-    return (*_changing_values(record), trail_text(record), ledger, record.seq)
+    ledger, owed = (ledger_text(record.ledger), record.owed) if record.ledger else (None, 0)
+    return (*_changing_values(record), trail_text(record), ledger, owed, record.seq)
 
 
 class Head(NamedTuple):
@@ -98,18 +103,20 @@ class Head(NamedTuple):
     last_event: int
     # When the clock next moves an envelope, ends a reservation or changes a limit.
     due_at: float | None
-    # The last of those three. It is None if there are no limits.
+    # The next change of a standing budget. It is None if there are none.
     limits_due_at: float | None
     # Rises when a change of the limits may let a waiting call go on.
     limits_version: int
+    # When a rate next allows a start. It is None if no agent's work is limited.
+    work_limits_due_at: float | None
 
 
 def _head(row: Sequence[Any]) -> Head:
-    last_event, due_at, reservation_due_at, limits_due_at, limits_version = row
-    for other in (reservation_due_at, limits_due_at):
+    last_event, due_at, reservation_due_at, limits_due_at, limits_version, opens_at = row
+    for other in (reservation_due_at, limits_due_at, opens_at):
         if other is not None and (due_at is None or other < due_at):
             due_at = other
-    return Head(last_event or 0, due_at, limits_due_at, limits_version or 0)
+    return Head(last_event or 0, due_at, limits_due_at, limits_version or 0, opens_at)
 
 
 class Queue:
@@ -134,6 +141,15 @@ class Queue:
     def set_last_position(self, position: int) -> None:
         self._sql.write("inbox_counter", _SET_LAST_POSITION, [(position,)])
 
+    def wake_other_processes(self) -> None:
+        """For a change that has no event, which their waiting calls would not hear of."""
+        self._sql.write(
+            "limits_signal",
+            "INSERT INTO limits_signal (one, version) VALUES (1, 1)"
+            " ON CONFLICT (one) DO UPDATE SET version = limits_signal.version + 1",
+            [()],
+        )
+
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
         return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
 
@@ -156,9 +172,14 @@ class Queue:
     def due(self, now: float, limit: int) -> list[Record]:
         return self._records(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
 
-    def oldest(self, mailbox: str, after_seq: int, limit: int) -> list[Record]:
-        """Returns claimable records in the order in which they were sent."""
-        return self._records(_OLDEST + self._sql.skip_locked, mailbox, after_seq, limit)
+    def first(self, mailbox: str, after_rank: int, limit: int) -> list[Record]:
+        """Returns claimable records by rank, without the unpaid ones."""
+        return self._records(_FIRST + self._sql.skip_locked, mailbox, after_rank, limit)
+
+    def first_unpaid(self, most: int, mailbox: str, after_rank: int, limit: int) -> list[Record]:
+        """Returns by rank the claimable records that a payment of `most` would cover."""
+        query = _FIRST_UNPAID + self._sql.skip_locked
+        return self._records(query, mailbox, most, after_rank, limit)
 
     def arrivals(self, mailbox: str, after_position: int, limit: int) -> list[Record]:
         """Returns claimable records in the order in which they became claimable."""
@@ -206,9 +227,9 @@ class Queue:
         return record.body
 
     def moved_since(self, seq: int) -> list[Row]:
-        """Returns the id, mailbox and status of each envelope with an event after event `seq`."""
+        """Returns the id, mailbox, status and holder of each envelope with an event after `seq`."""
         return self._sql.rows(
-            "SELECT id, mailbox, status FROM states JOIN envelopes USING (seq)"
+            "SELECT id, mailbox, status, holder FROM states JOIN envelopes USING (seq)"
             " WHERE seq IN (SELECT envelope FROM events WHERE events.seq > ?)",
             (seq,),
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from soma_server.store.driver import Row, Sql
+from soma_server.store.queue import RANK
 
 # The envelope with a given number, and all below it.
 _BELOW = (
@@ -65,10 +66,10 @@ class Trees:
         return found
 
     def claimable(self, top: int, agent: str, after: int, limit: int) -> list[Row]:
-        """The number and id of what is ready below an envelope for an agent, or for anyone."""
+        """The rank and id of what is ready below an envelope for an agent, or for anyone."""
         return self._sql.rows(
-            f"{_BELOW} SELECT number, name FROM below CROSS JOIN states WHERE seq = number"
+            f"{_BELOW} SELECT {RANK}, name FROM below CROSS JOIN states WHERE seq = number"
             " AND status = 'queued' AND retry_at IS NULL AND mailbox IN (?, '*')"
-            " AND number > ? ORDER BY number LIMIT ?",
-            (top, agent, max(top, after), limit),
+            f" AND number > ? AND {RANK} > ? ORDER BY 1 LIMIT ?",
+            (top, agent, top, after, limit),
         )

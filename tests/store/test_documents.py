@@ -59,7 +59,7 @@ def test_a_ledger_is_stored_by_name_without_its_defaults():
 
 def test_the_defaults_that_stored_ledgers_leave_out_stay_as_they_are():
     defaults = dict(zip(FORMAT_1_LEDGER, FORMAT_1_DEFAULTS, strict=True))
-    defaults |= {"shortfall": None, "shortfall_seq": 0, "shortfall_position": 0}
+    defaults |= {"shortfall": None, "shortfall_rank": 0, "shortfall_position": 0}
     defaults |= {"refusal": "", "refused_amount": None, "reports": {}, "stopped": False}
     stored = asdict(read_ledger("{}"))
     assert {name: stored[name] for name in defaults} == defaults

@@ -11,7 +11,7 @@ from soma.refusal import quoted
 from soma.v1 import delegation_pb2 as pb
 from soma.v1 import envelope_pb2
 from soma.wire import jsontext
-from soma.work import router
+from soma.work import leases, router
 from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
@@ -34,6 +34,7 @@ def approve(batch: Batch, call: Call[pb.ApproveRequest]) -> pb.ApproveResponse:
     if not (record.ledger and record.ledger.approved):  # else a repeat
         record.move(Move.APPROVE, permissions.actor(batch, call), call.request.reason)
         tree.chain(batch, record)[0].approved = True
+        leases.apply_timeouts(record, batch.now)  # Its `not_before` may have come meanwhile.
         batch.save(record)
     return pb.ApproveResponse(status=STATUS_NUMBERS[record.status])
 

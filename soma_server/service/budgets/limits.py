@@ -8,11 +8,15 @@ from soma.accounting.standing import HUB, PERIODS, StandingBudget, next_period_s
 from soma.names import ANYONE, address
 from soma.refusal import invalid, nearest, quoted
 from soma.v1 import limits_pb2 as pb
+from soma.work.work_limit import DEFAULT_RATE_PERIOD_S, WorkLimit
 from soma_server.service import access
-from soma_server.service.budgets import standing
+from soma_server.service.budgets import standing, work_limits
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, handles
 from soma_server.service.engine.node import Node
+
+PARTS = ("budget", "max_in_flight", "rate")
+MAX_RATE_PERIOD_S = 31 * 86_400
 
 
 def _read_name(node: Node, request: pb.SetLimitRequest | pb.RemoveLimitRequest) -> str:
@@ -25,20 +29,51 @@ def _read_name(node: Node, request: pb.SetLimitRequest | pb.RemoveLimitRequest) 
 
 
 def _read_limit(node: Node, request: pb.SetLimitRequest) -> str:
+    limits_work = request.HasField("max_in_flight") or request.HasField("rate")
+    if not limits_work or request.HasField("budget_usd") or request.period or request.timezone:
+        _check_budget(request)
+    name = _read_name(node, request)
+    if limits_work and (name == HUB or "@" in name):
+        detail = "max_in_flight and rate are for one agent that takes its work at this hub"
+        raise invalid("name", detail)
+    limits.within("max_in_flight", request.max_in_flight, 0, 2**31 - 1)
+    if request.HasField("rate"):
+        limits.within("rate", request.rate, 1, limits.MAX_RATE)
+    if request.HasField("rate_period_s"):
+        if not request.HasField("rate"):
+            raise invalid("required", "rate_period_s needs a rate")
+        limits.seconds("rate_period_s", request.rate_period_s, MAX_RATE_PERIOD_S, low=0.001)
+    return name
+
+
+def _check_budget(request: pb.SetLimitRequest) -> None:
     if not (request.HasField("budget_usd") and request.period):
-        raise invalid("required", "a limit needs budget_usd and period")
+        raise invalid("required", "a limit needs budget_usd and period, max_in_flight, or rate")
     limits.within("budget_usd", request.budget_usd, 0, limits.MAX_USD)
     if request.period.lower() not in PERIODS:
         advice = nearest(request.period, PERIODS)
         raise invalid("type", f"period cannot be {quoted(request.period)}; {advice}")
     if request.timezone:
         time_zone(limits.short("timezone", request.timezone, limits.MAX_NAME))
-    return _read_name(node, request)
 
 
 @handles("set_limit", access.operator, prepare=_read_limit)
 def set_limit(batch: Batch, call: Call[pb.SetLimitRequest]) -> pb.SetLimitResponse:
     request, name = call.request, call.prepared
+    if request.HasField("budget_usd"):
+        _set_budget(batch, name, request)
+    limit = work_limits.limit_of(batch, name) or WorkLimit(name)
+    most, rate, period_s = limit.max_in_flight, limit.rate, limit.rate_period_s
+    if request.HasField("max_in_flight"):
+        most = request.max_in_flight
+    if request.HasField("rate"):
+        rate, period_s = request.rate, request.rate_period_s or DEFAULT_RATE_PERIOD_S
+    if (most, rate, period_s) != (limit.max_in_flight, limit.rate, limit.rate_period_s):
+        work_limits.change(batch, name, most, rate, period_s)
+    return pb.SetLimitResponse(limit=_shown(batch, name))
+
+
+def _set_budget(batch: Batch, name: str, request: pb.SetLimitRequest) -> None:
     amount, period = money.allowance(request.budget_usd), request.period.lower()
     budget = next(iter(standing.named(batch, name)), None)
     timezone = request.timezone or (budget.timezone if budget else "UTC")
@@ -52,27 +87,52 @@ def set_limit(batch: Batch, call: Call[pb.SetLimitRequest]) -> pb.SetLimitRespon
         budget.amount, budget.period = amount, period
         budget.timezone, budget.renews_at = timezone, renews_at
     standing.announce_change(batch)
-    return pb.SetLimitResponse(limit=_shown(budget))
 
 
 @handles("list_limits", access.operator)
 def list_limits(batch: Batch, call: Call[pb.ListLimitsRequest]) -> pb.ListLimitsResponse:
-    budgets = standing.named(batch, *batch.tx.standing.names())
-    return pb.ListLimitsResponse(limits=map(_shown, budgets))
+    names = sorted({*batch.tx.standing.names(), *batch.tx.work_limits.agents()})
+    return pb.ListLimitsResponse(limits=[_shown(batch, name) for name in names])
 
 
-@handles("remove_limit", access.operator, prepare=_read_name)
+def _read_removal(node: Node, request: pb.RemoveLimitRequest) -> str:
+    for part in request.only:
+        if part not in PARTS:
+            raise invalid("type", f"only cannot hold {quoted(part)}; {nearest(part, PARTS)}")
+    return _read_name(node, request)
+
+
+@handles("remove_limit", access.operator, prepare=_read_removal)
 def remove_limit(batch: Batch, call: Call[pb.RemoveLimitRequest]) -> pb.RemoveLimitResponse:
-    found = standing.named(batch, call.prepared)
+    name, parts = call.prepared, call.request.only or PARTS
+    before = _shown(batch, name)
+    found = standing.named(batch, name) if "budget" in parts else []
     for budget in found:
         standing.reopen(batch, budget, held_work_back=False)
         batch.part(standing.Budgets).remove(budget.name)
         standing.announce_change(batch)
-    return pb.RemoveLimitResponse(removed=bool(found))
+    if limit := work_limits.limit_of(batch, name):
+        most = None if "max_in_flight" in parts else limit.max_in_flight
+        rate = None if "rate" in parts else limit.rate
+        work_limits.change(batch, name, most, rate, limit.rate_period_s)
+    return pb.RemoveLimitResponse(removed=_shown(batch, name) != before)
 
 
-def _shown(budget: StandingBudget) -> pb.Limit:
-    shown = pb.StandingBudget(
+def _shown(batch: Batch, name: str) -> pb.Limit:
+    shown = pb.Limit(agent=name, hub=name == HUB)
+    for budget in standing.named(batch, name):
+        shown.budget.CopyFrom(_shown_budget(budget))
+    if limit := work_limits.limit_of(batch, name):
+        shown.in_flight = limit.in_flight
+        if limit.max_in_flight is not None:
+            shown.max_in_flight = limit.max_in_flight
+        if limit.rate is not None:
+            shown.rate, shown.rate_period_s = limit.rate, limit.rate_period_s
+    return shown
+
+
+def _shown_budget(budget: StandingBudget) -> pb.StandingBudget:
+    return pb.StandingBudget(
         limit_usd=money.usd(budget.amount),
         period=budget.period,
         timezone=budget.timezone,
@@ -81,4 +141,3 @@ def _shown(budget: StandingBudget) -> pb.Limit:
         remaining_usd=money.usd(budget.remaining),
         renews_at=budget.renews_at,
     )
-    return pb.Limit(agent=budget.name, hub=budget.name == HUB, budget=shown)

@@ -64,7 +64,7 @@ def _hold_back(batch: Batch, record: Record, budget: StandingBudget, need: int) 
     budget.awaited = need if budget.awaited is None else min(need, budget.awaited)
     batch.part(standing.Budgets).save(budget)
     if stops_everyone:
-        record.retry_at = budget.renews_at
+        record.retry_at = record.parked_until = budget.renews_at
         record.note(PARKED, "", budget.refusal(need, batch.now).reason)
         batch.part(Parked).count += 1
         batch.tx.standing.park(record.seq, budget.name)
@@ -109,7 +109,7 @@ def postpone_expiry(batch: Batch, record: Record) -> bool:
         start, ttl_s = max(record.claimed_at or 0, journal.wake_at or 0), journal.queued_s
     else:
         envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
-        start, ttl_s = envelope.created_at, envelope.ttl_s
+        start, ttl_s = max(envelope.created_at, envelope.not_before), envelope.ttl_s
     until = min(free_at, start + MAX_POSTPONED_S) + ttl_s
     if ledger:
         until = min(until, ledger.mandate.get("expires_at", until))

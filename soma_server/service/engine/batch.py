@@ -75,7 +75,8 @@ class Batch:
         self.now = node.clock()
         # The last event number, envelope key and inbox position. None follows from another.
         head, self.last_envelope, self.last_position, self.providers_version = tx.queue.counters()
-        self.last_seq, self._due_at, self.limits_due_at, self.limits_version = head
+        self.last_seq, self._due_at, self.limits_due_at, self.limits_version, *_ = head
+        self.work_limits_due_at = head.work_limits_due_at
         # Without limits, no operation reads or writes anything for them.
         self.has_limits = self.limits_due_at is not None
         self._stored_position = self.last_position
@@ -93,6 +94,8 @@ class Batch:
         self._expected: list[str] = []
         # Each known record's status and mailbox as the store has them.
         self._stored: dict[int, tuple[str, str]] = {}
+        # The mailbox and reason of each known record that the store counts as held back.
+        self._held_back: dict[int, tuple[str, str]] = {}
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
         self._event_row = node.part(Sealer).row
@@ -128,7 +131,9 @@ class Batch:
     def catch_up(self, seen_seq: int) -> None:
         """Touches the topics of what other processes wrote after `seen_seq`."""
         self.touched.add(MONEY_ELSEWHERE)
-        for id, mailbox, status in self.tx.queue.moved_since(seen_seq):
+        for id, mailbox, status, holder in self.tx.queue.moved_since(seen_seq):
+            if holder and status != State.CLAIMED and self.work_limits_due_at:
+                self.touched.add(work_in(holder))  # who may have a place free
             if status == State.QUEUED:
                 self.touched.add(work_in(mailbox))
             elif status in CLOSED:
@@ -185,6 +190,8 @@ class Batch:
         """Returns whether the record may be overdue for a move."""
         self._records[record.id] = record
         self._stored[record.seq] = (record.status, record.mailbox)
+        if (record.retry_at or record.ledger) and (reason := record.held_back):
+            self._held_back[record.seq] = (record.mailbox, reason.value)
         due = record.due_at
         return record.parent_id is not None or (due is not None and due <= self.now)
 
@@ -215,7 +222,7 @@ class Batch:
         self._unsaved[record.seq] = record
         if record.ledger and budget.end_shortfall(record.ledger):
             self.tx.offers.reopen_from(
-                record.ledger.shortfall_seq, record.ledger.shortfall_position
+                record.ledger.shortfall_rank, record.ledger.shortfall_position
             )
             self.arrivals += 1
             self.touched.add(work_in(ANYONE))
@@ -235,7 +242,7 @@ class Batch:
         if self._watched:
             lineage = [each.id for each in (record, *ancestors(self, record))]
             self.touched.update(watching.topics(lineage, [event.move for event in events]))
-        if record.ledger or record.inbound or record.outbound:
+        if record.ledger or record.line or record.place or record.inbound or record.outbound:
             for hook in self.node.provided(Catalog).after_moves:
                 hook(self, record, events)
 
@@ -266,7 +273,10 @@ class Batch:
             return
         new, changed = [], []
         tallies: dict[tuple[str, str], int] = {}
+        held_back: dict[tuple[str, str], int] = {}
         for seq, record in self._unsaved.items():
+            if record.retry_at or record.ledger or self._held_back:
+                self._recount_held_back(record, held_back)
             before = self._stored.get(seq)
             after = self._stored[seq] = (record.status, record.mailbox)
             tallies[after] = tallies.get(after, 0) + 1
@@ -276,7 +286,16 @@ class Batch:
                 changed.append(record)
                 tallies[before] = tallies.get(before, 0) - 1
         self.tx.queue.save(new, changed, self._events, tallies)
+        if held_back:
+            self.tx.activity.count_held_back(held_back)
         if any(record.recipient == ANYONE for record in self._unsaved.values()):
             self.tx.offers.save(new, changed)
         self._unsaved = {}
         self._events = []
+
+    def _recount_held_back(self, record: Record, changes: dict[tuple[str, str], int]) -> None:
+        if before := self._held_back.pop(record.seq, None):
+            changes[before] = changes.get(before, 0) - 1
+        if reason := record.held_back:
+            after = self._held_back[record.seq] = (record.mailbox, reason.value)
+            changes[after] = changes.get(after, 0) + 1

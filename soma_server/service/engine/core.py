@@ -222,7 +222,7 @@ class Engine:
         if time.monotonic() < self._trouble.rest_until:
             return False
         try:
-            last_seq, due_at, _, limits_version = self.node.store.head()
+            last_seq, due_at, _, limits_version, *_ = self.node.store.head()
         except StoreError:
             return False  # the next call meets the same trouble, and reports it
         if due_at is not None and due_at <= self.node.clock():

@@ -95,6 +95,9 @@ def accept(
     arrival = Arrival(by, draft, agent, None, ledger, pin=pin, carried=handover.artifacts)
     arrival.ends_on_arrival = handover.cancelled or arrival.expires_at <= batch.now
     arrival.before_add.append(partial(_name_peer, pin))
+    if "priority" not in members:
+        limits.within("priority", handover.priority, -limits.MAX_PRIORITY, limits.MAX_PRIORITY)
+        arrival.before_add.append(lambda record: setattr(record, "priority", handover.priority))
     if handover.cancelled:
         arrival.after_add.append(partial(_cancel_on_arrival, batch))
     try:

@@ -89,7 +89,8 @@ def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
         remote_payments.close(batch, record)
         if not record.dispatched:
             charge(batch, record, 0, 0, done=False)  # returns the calls that were set aside
-    elif record.status is State.QUEUED and events[-1].move in (Move.SEND, Move.APPROVE):
+    elif record.ready and events[-1].move in (Move.SEND, Move.APPROVE, Move.RELEASE):
+        # It leaves only when its time and its turn have come, so no order is lost on the way.
         crossings.post(batch, record, Kind.HANDOVER)
 
 
@@ -100,6 +101,7 @@ def handover(batch: Batch, record: Record) -> pb.PeerHandover:
         agent=record.recipient.partition("@")[0],
         artifacts=attachments.carried(batch, record, named),
         cancelled=leases.is_cancel_requested(record),
+        priority=record.priority,
     )
     if ledger := record.ledger:
         in_force = pb.PeerHandover(limits=policy.mandate_of(ledger), depth=ledger.depth)

@@ -14,8 +14,9 @@ from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Caller, Deferred, Wait, handles
 from soma_server.service.engine.monitor import Monitor
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.service.queries import wait_reasons
 
-_MEMBERS = {State.QUEUED: "queued", State.HELD: "held"}
+_MEMBERS = {State.QUEUED: "queued", State.HELD: "held", State.WAITING: "waiting"}
 
 
 @handles("activity", access.anyone, prepare=lambda _, request: views.page_limit(request))
@@ -46,6 +47,9 @@ def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse
         counts[name][_MEMBERS[status]] += count
     for holder, count in view.tx.activity.in_flight():
         counts[holder]["in_flight"] = count
+    held_back = defaultdict[str, Counter[str]](Counter)
+    for name, reason, count in view.tx.activity.held_back():
+        held_back[name][reason] = count
 
     names = [name for name in counts if name == ANYONE or permissions.may_watch(view, caller, name)]
     total = sum((counts[name] for name in names), Counter[str]())
@@ -56,4 +60,8 @@ def open_work(view: Snapshot, caller: Caller, limit: int) -> pb.ActivityResponse
         for member, count in counts[name].items():
             setattr(response.agents[-1], member, count)
         response.total.oldest_age_s = max(response.total.oldest_age_s, age_s)
+        reasons = wait_reasons.of_mailbox(view, name, counts[name]["queued"], held_back[name])
+        for reason, count in reasons.items():
+            response.agents[-1].wait_reasons[reason] = count
+            response.total.wait_reasons[reason] += count
     return response

@@ -24,6 +24,7 @@ from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handle
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.payments import billing
+from soma_server.service.queries import wait_reasons
 from soma_server.service.waiting import asking, resumption
 
 _STATUS_NAMES = enum_names(envelope_pb2.Status.DESCRIPTOR)
@@ -55,7 +56,7 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
         return Wait(topics)
     batch.flush()
     history = batch.tx.history.moves_of(record.seq)
-    result = results.released(record)
+    result, queued = results.released(record), record.status is State.QUEUED
     response = pb.GetResponse(
         attempts=record.attempt,
         progress=record.progress,
@@ -63,6 +64,8 @@ def get(batch: Batch, call: Call[pb.GetRequest]) -> pb.GetResponse | Wait | Defe
         payment=billing.shown(batch, record),
         reason=views.why_closed(record, history),
         questions=questions,
+        priority=record.priority or None,
+        wait_reason=wait_reasons.of_envelope(batch, record) if queued else None,
         suspension=resumption.suspension_of(record) if record.status is State.WAITING else None,
     )
     views.fill_envelope(response.envelope, record, views.shown_body(batch.tx, record))

@@ -73,7 +73,7 @@ class Admission:
     @property
     def expires_at(self) -> float:
         members = self.draft.members
-        end: float = members["created_at"] + members["ttl_s"]
+        end: float = max(members["created_at"], members.get("not_before", 0)) + members["ttl_s"]
         return min(end, self.ledger.mandate.get("expires_at", end)) if self.ledger else end
 
 
@@ -90,6 +90,8 @@ def admit(batch: Batch, admission: Admission) -> Record:
     for step in batch.node.provided(AdmissionSteps).steps:
         step(batch, admission)
     record = _new_record(batch.node, admission)
+    if admission.draft.members.get("not_before", 0) > batch.now:
+        record.retry_at = record.not_before = float(admission.draft.members["not_before"])
     for write in admission.before_add:
         write(record)
     if not admission.inbound:
@@ -116,6 +118,7 @@ def _new_record(node: Node, admission: Admission) -> Record:
         parent_id=parent.id if parent else None,
         digest=hashlib.sha256(content).digest(),
         mailbox=admission.recipient,
+        priority=members.get("priority", parent.priority if parent else 0),
         trace=stated_trace or (parent.trace if parent else None),
         by_operator=admission.by.caller.operator or None,
         ledger=admission.ledger,

@@ -12,9 +12,9 @@ from soma.v1 import work_pb2 as pb
 from soma.wire import jsontext, trace
 from soma.work import leases
 from soma.work.lifecycle import State
-from soma.work.record import Record
+from soma.work.record import Reason, Record
 from soma_server.service import access
-from soma_server.service.budgets import policy, standing, tree
+from soma_server.service.budgets import policy, standing, tree, work_limits
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import (
     LIMITS_CHANGED,
@@ -109,7 +109,13 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
             and not funding.is_funded(batch, record, agent)
         ):
             return Wait((work_in(record.mailbox), closing_of(record.id), LIMITS_CHANGED))
-        if record.status is State.QUEUED and record.retry_at:
+        if (
+            call.may_wait
+            and work_limits.is_over(batch, agent)
+            and eligibility.is_offered_to(batch, record, agent)
+        ):
+            return Wait((*work_limits.topics_of(agent), closing_of(record.id)))
+        if record.retry_at and record.held_back in (Reason.BUDGET, Reason.BACKOFF):
             funding.require_funds(batch, call, record, None)  # It says why parked work waits.
         if not repeat:
             eligibility.check_claim(batch, call, record, call.prepared)
@@ -152,6 +158,8 @@ def _packed(batch: Batch, record: Record, agent: str, response: pb.ClaimResponse
 
 def _next(batch: Batch, call: Claim) -> Record | None:
     """The first envelope on offer that passes `check_claim`."""
+    if batch.work_limits_due_at and work_limits.is_over(batch, call.agent):
+        return None
     picker, node, offer = batch.part(Picker), batch.node, call.prepared
     declared = node.provided(ClaimSteps).covered_by(node, offer) if offer else 0
     if "mandate" in node.plugins.parts:
@@ -223,16 +231,21 @@ def _check_heartbeat(node: Node, request: pb.HeartbeatRequest) -> None:
 
 
 @handles("heartbeat", access.holder, prepare=_check_heartbeat, announce=by_id)
-def heartbeat(batch: Batch, call: Call[pb.HeartbeatRequest]) -> pb.HeartbeatResponse:
+def heartbeat(batch: Batch, call: Call[pb.HeartbeatRequest]) -> pb.HeartbeatResponse | Wait:
     request = call.request
     record = batch.record(request.id)
     leases.check_holder(record, call.agent, request.lease_token, "renew")
     leases.renew(record, request.lease_s or record.lease_s or leases.DEFAULT_LEASE_S, batch.now)
     record.lease_served = batch.node.part(Uptime).is_server
+    if request.HasField("idle"):
+        work_limits.set_idle(batch, record, request.idle)
+        if record.is_idle and not request.idle and call.may_wait:
+            batch.save(record)
+            return Wait((*work_limits.topics_of(call.agent), closing_of(record.id)))
     if request.HasField("progress"):
         output.set_progress(record, call.agent, request.progress)
     batch.save(record)
     batch.saw(call.agent)
-    response = pb.HeartbeatResponse()
+    response = pb.HeartbeatResponse(idle=record.is_idle or None)
     views.fill_lease(response.lease, record)
     return response

@@ -35,7 +35,7 @@ def list_inbox(
     size = 0
     # The sender of each item whose context is still to be packed, by its cursor.
     senders: dict[str, str] = {}
-    found = offered(batch, agent, "position", after, limit + 1, unpaid=True)
+    found = offered(batch, agent, "position", after, limit + 1)
     while True:
         try:
             record = next(found)

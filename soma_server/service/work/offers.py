@@ -17,7 +17,7 @@ from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
 from soma_server.store.driver import Row
-from soma_server.store.offers import Ordering
+from soma_server.store.offers import BELOW_USUAL, Ordering
 
 MAX_PAGE = 1000
 # How many offers one agent may newly rule out in one batch, so that it holds up no other caller.
@@ -82,7 +82,7 @@ class _Search:
             skipped = offers.next_skipped(self._audience, self._ordering, self._name, place)
             if skipped and skipped[0] <= place:
                 # Joining two ranges is worth a write, as ruling out an offer is.
-                self._examined += self._low < place
+                self._examined += self._low < place != BELOW_USUAL
                 self._low, place = min(self._low, skipped[0]), skipped[1] + 1
                 continue
             end = min(last, skipped[0] - 1) if skipped else last
@@ -118,7 +118,7 @@ class _Search:
             rise = router.price_of(self._batch.agent(self._name), record.ledger)
             rise -= record.ledger.price
             ledgers = tree.chain(self._batch, record)
-            if budget.note_shortfall(ledgers, rise, record.seq, record.position):
+            if budget.note_shortfall(ledgers, rise, record.rank, record.position):
                 tree.save(self._batch, record)
 
     def _close_range(self, high: int) -> None:
@@ -126,6 +126,7 @@ class _Search:
         # Reading a record can make its overdue moves, and so open an offer that was just passed.
         current = self._arrivals == batch.arrivals
         if self._low is not None and self._examined and current and not batch.frozen:
-            batch.tx.offers.skip(self._audience, self._ordering, self._name, self._low, high)
+            whose = self._audience, self._ordering, self._name
+            batch.tx.offers.skip(*whose, self._low, high, batch.last_envelope)
             self._totals[self._name] += self._examined
         self._low, self._examined = None, 0

@@ -1,7 +1,8 @@
 """Finds the work that an agent may take, reading the store once for many claims."""
 
 import heapq
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from operator import attrgetter
 
 from soma.names import ANYONE
@@ -19,25 +20,26 @@ def topics_of(agent: str) -> tuple[Hashable, ...]:
 
 
 def offered(
-    batch: Batch, agent: str, ordering: Ordering, after: int, wanted: int, *, unpaid: bool
+    batch: Batch, agent: str, ordering: Ordering, after: int, wanted: int, *, declared: int = 0
 ) -> Iterator[Record]:
-    """What the agent may claim, in `ordering`. Without `unpaid`, it may leave out unpaid work.
+    """What the agent may claim, in `ordering`.
 
+    By rank, it may leave out unpaid work that costs more than is `declared`.
     Raises `SearchUnfinished` if the search must go on in the next batch.
     """
     place = attrgetter(ordering)
-    read = batch.tx.queue.oldest if ordering == "seq" else batch.tx.queue.arrivals
+    queue = batch.tx.queue
 
     def is_open(record: Record) -> bool:
         if not eligibility.is_offered_to(batch, record, agent):
             return False
-        if ordering != "seq" or not batch.has_limits:
+        if ordering != "rank" or not batch.has_limits:
             return True
         if batch.part(parking.Parked).count >= offers.MAX_RULED_OUT:
             raise offers.SearchUnfinished
         return funding.is_funded(batch, record, agent)
 
-    def addressed() -> Iterator[Record]:
+    def addressed(read: Callable[[str, int, int], list[Record]]) -> Iterator[Record]:
         start, size = after, min(wanted, MAX_PAGE)
         while True:
             page = read(agent, start, size)
@@ -47,9 +49,13 @@ def offered(
             start, size = place(page[-1]), min(2 * size, MAX_PAGE)
 
     batch.flush()
+    unpaid = ordering == "position" or declared > 0
     searches = offers.searches(batch, agent, is_open, ordering, after, wanted, unpaid=unpaid)
+    own = addressed(queue.first if ordering == "rank" else queue.arrivals)
+    if declared:
+        searches.append(addressed(partial(queue.first_unpaid, declared)))
     previous = None
-    for stored in heapq.merge(addressed(), *searches, key=place) if searches else addressed():
+    for stored in heapq.merge(own, *searches, key=place) if searches else own:
         record = batch.adopt(stored)
         # An envelope can be offered to several of the agent's audiences.
         if record is not previous and is_open(record):
@@ -57,7 +63,7 @@ def offered(
 
 
 def offered_below(batch: Batch, agent: str, top: Record) -> Iterator[Record]:
-    """What the agent may claim among an envelope's descendants, oldest first."""
+    """What the agent may claim among an envelope's descendants, by rank."""
     batch.flush()
     after = 0
     while page := batch.tx.trees.claimable(top.seq, agent, after, MAX_PAGE):
@@ -111,7 +117,7 @@ class Picker:
             if below:
                 found = offered_below(batch, agent, batch.record(below))
             else:
-                found = offered(batch, agent, "seq", 0, wanted, unpaid=declared > 0)
+                found = offered(batch, agent, "rank", 0, wanted, declared=declared)
             read_at, found = batch.arrivals, (each for each in found if each.owed <= declared)
             record = next(found, None)
         self._offers[agent, declared, below] = (read_at, found)

@@ -63,6 +63,7 @@ def index_parts(sql):
     """Whether it is unique, its columns, and the tokens of its condition."""
     plain = re.sub(r'::(text|bigint|double precision)|"', "", sql)
     columns, condition = re.search(r"\((.*?)\)\s*(WHERE.*)?$", plain, re.DOTALL).groups("")
+    columns = re.sub(r"[()']", "", columns)  # PostgreSQL respells an expression
     tokens = re.findall(r"\w+|[<>=]+", condition)
     return "UNIQUE" in sql, [column.strip() for column in columns.split(",")], tokens
 

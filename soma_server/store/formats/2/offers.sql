@@ -1,7 +1,7 @@
 -- Format 1 spelt an envelope's demands in its mailbox, after the `*`. Offering those envelopes to
 -- everybody is safe, since a claim checks each one. states.sql changes their mailboxes.
-INSERT INTO offers (audience, seq, position)
-    SELECT '*', seq, position FROM states
+INSERT INTO offers (audience, rank, seq, position)
+    SELECT '*', 100 * 17592186044416 + seq, seq, position FROM states
     WHERE mailbox >= '*' AND mailbox < '+' AND status = 'queued' AND retry_at IS NULL;
 DELETE FROM tallies WHERE mailbox >= '*' AND mailbox < '+';
 INSERT INTO tallies (status, mailbox, count)

@@ -1,9 +1,10 @@
 CREATE TABLE offers (
     audience  text COLLATE "C" NOT NULL,
+    rank      bigint NOT NULL,
     seq       bigint NOT NULL,
     position  bigint NOT NULL,
     max_price bigint,
-    PRIMARY KEY (audience, seq)
+    PRIMARY KEY (audience, rank)
 );
 CREATE INDEX offers_by_position ON offers (audience, position);
 CREATE INDEX offers_by_envelope ON offers (seq);

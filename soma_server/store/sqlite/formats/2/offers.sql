@@ -1,10 +1,11 @@
 -- Each claimable `*` envelope, once for each audience that it is offered to.
 CREATE TABLE offers (
     audience  TEXT NOT NULL,
+    rank      INTEGER NOT NULL,        -- `Record.rank`
     seq       INTEGER NOT NULL,
     position  INTEGER NOT NULL,
     max_price INTEGER,                 -- NULL where no price is too high
-    PRIMARY KEY (audience, seq)
+    PRIMARY KEY (audience, rank)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX offers_by_position ON offers (audience, position);
 CREATE INDEX offers_by_envelope ON offers (seq);

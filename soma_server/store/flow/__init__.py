@@ -1,0 +1,1 @@
+"""What decides when queued work may run: order keys, and the limits on agents' work."""
