@@ -107,8 +107,10 @@ def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     # The last step that may ask or refuse, since it writes.
     fact_ids = attachments.complete(batch, call, record) if attached else None
 
-    # Only the agent's own key can have signed a receipt.
-    by = agent if receipt else _actor(batch, call)
+    # Only the agent's own key can have signed a receipt. Nobody has to prove a name that is not
+    # registered, so a result that is handed in under such an agent's claim counts as its work.
+    credited = receipt or token or (holding and not batch.agent(agent).registered)
+    by = agent if credited else permissions.actor(batch, call)
     if not holding:
         claims.take(batch, record, agent, "", leases.DEFAULT_LEASE_S, by=by)
     elif unreserved:

@@ -36,3 +36,11 @@ def test_the_operator_that_completes_queued_work_makes_its_claim_too(hub):
     id = hub.send(job()).id
     hub.complete(id, "done")
     assert actors(hub, id) == [OPERATOR, OPERATOR]
+
+
+def test_a_result_under_the_claim_of_an_unregistered_agent_is_that_agents(hub, connect):
+    done, failed = (connect().claim(hub.send(job()).id, "worker").envelope.id for _ in range(2))
+    hub.complete(done, "done")
+    hub.fail(failed, final=True)
+    assert actors(hub, done) == ["worker", "worker"]
+    assert actors(hub, failed)[-1] == OPERATOR
