@@ -70,6 +70,14 @@ def test_the_command_says_it_in_words(reply):
     assert ok and "result" in reason.partition("not proved")[2]
 
 
+def test_an_ordinary_proof_does_not_look_like_a_failure(embedded, reply):
+    proof = embedded.prove(reply["envelope"]["id"])
+    said = run_cli("verify", "-", input=json.dumps(proof)).stdout
+    assert "NOT PROVED" not in said and "`signer`: that is a label" in said
+    wrapped = run_cli("verify", "-", input=json.dumps({"proof": proof, "paid": True})).stdout
+    assert "paid" in wrapped.partition("NOT PROVED")[2]
+
+
 def test_a_result_that_a_stub_spelt_its_own_way_verifies(served, embedded):
     embedded.register("signer", KEY)
     id = embedded.send(job(to="signer")).id
