@@ -58,7 +58,7 @@ class OverMcp(Caller):
             raise NotOffered(f"there is no tool {name}")
         if operation == "verify":
             members = {"envelope_json": json.dumps(members["envelope"])}
-        elif operation == "get":
+        elif operation in ("get", "ask"):
             members.setdefault("wait_s", 0)
         elif "result" in members:
             members["result"] = json.dumps(members["result"])

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 
 import httpx2
 from anyio.from_thread import start_blocking_portal
@@ -20,9 +21,10 @@ class Host:
     def tools(self):
         return self._portal.call(self._client.list_tools).tools
 
-    def start(self, tool, **arguments):
+    def start(self, tool, on_progress=None, **arguments):
         """Returns a future, whose `cancel` is the host's user pressing Escape."""
-        return self._portal.start_task_soon(self._client.call_tool, f"soma_{tool}", arguments)
+        call = partial(self._client.call_tool, progress_callback=on_progress)
+        return self._portal.start_task_soon(call, f"soma_{tool}", arguments)
 
     def __getattr__(self, tool):
         def call(**arguments):

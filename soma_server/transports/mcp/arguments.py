@@ -20,7 +20,7 @@ Members = dict[str, Any]
 LONGEST_WAIT_S = 44.0
 READABLE = ("result", "task", "input", "goal")
 # The members that take any JSON, but for which a model mostly writes prose.
-_PROSE = ("result", "progress")
+_PROSE = ("result", "progress", "answer")
 # Only programs can make these members. They are accepted, but their parts are not listed.
 _SIGNED = ("signature", "receipt")
 # Prose may start with a bracket too, as in "[x] done".
@@ -165,7 +165,8 @@ def _from_text(field: Field, text: str) -> Any:
 
 
 def _prose(name: str, text: str) -> Any:
-    if text.lstrip().startswith(("{", "[")):
+    # An answer may have to equal one of its question's options, which are text.
+    if name != "answer" and text.lstrip().startswith(("{", "[")):
         try:
             return jsontext.parse(text, name)
         except Refusal as refusal:

@@ -1,6 +1,6 @@
 """The MCP server, whatever carries it: a tool call becomes a request, and its reply the result."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mcp import MCPError, types
@@ -13,15 +13,14 @@ from soma_server.service.engine.errors import refusal_for
 from soma_server.transports.http.replies import members_of
 from soma_server.transports.mcp import paying, results
 from soma_server.transports.mcp.arguments import Members, members_for, schema_of
-from soma_server.transports.mcp.tools import INSTRUCTIONS, READ, TOOLS, Tool
+from soma_server.transports.mcp.tools import ASK, INSTRUCTIONS, READ, TOOLS, WAIT, Tool
+from soma_server.transports.mcp.waiting import Relay, Waiter
 
-# A function that makes a tool's request as the caller, and returns the response or raises the
-# refusal.
-Relay = Callable[[Tool, Members], Awaitable[Any]]
 Context = ServerRequestContext[Any, Any]
 
 
-def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
+def build_server(relay_for: Callable[[Context], Relay], held: Iterable[str] = ()) -> Server[Any]:
+    """`held` has the ids of the caller's claims at any moment, where the relay remembers them."""
     listing = types.ListToolsResult(
         tools=[
             types.Tool(
@@ -42,6 +41,13 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
     async def list_tools(context: Context, params: Any) -> types.ListToolsResult:
         return listing
 
+    async def waited_reply(tool: Tool, arguments: Members, context: Context) -> Members:
+        wants_progress = (context.meta or {}).get("progress_token") is not None
+        notify = context.session.report_progress if wants_progress else None
+        waiter = Waiter(relay_for(context), held, notify)
+        reply = await (waiter.wait if tool is WAIT else waiter.ask)(members_for(tool, arguments))
+        return results.bounded(reply, tool.rpc.response.DESCRIPTOR)
+
     async def call_tool(
         context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
@@ -51,7 +57,10 @@ def build_server(relay_for: Callable[[Context], Relay]) -> Server[Any]:
             raise MCPError(types.INVALID_PARAMS, detail)
         arguments = paying.with_payment(tool, params.arguments or {}, params.meta)
         try:
-            reply = await _reply(tool, arguments, relay_for(context))
+            if tool in (WAIT, ASK):
+                reply = await waited_reply(tool, arguments, context)
+            else:
+                reply = await _reply(tool, arguments, relay_for(context))
         except Exception as error:
             reply = members_of(refusal_for(error))
         reply = paying.with_challenge(tool, reply)

@@ -1,6 +1,7 @@
 """`soma mcp`: MCP on standard input and output, as a client of a hub."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from mcp.server.stdio import stdio_server
@@ -59,6 +60,11 @@ class _Agent(Api):
     parent_id = ""
     _admitted = False
 
+    @cached_property
+    def open_claims(self) -> set[str]:
+        """The ids of the claims that the model has made and not ended, which its waits renew."""
+        return set()
+
     async def relay(self, tool: Tool, members: Members) -> Any:
         name_write(tool, members, new_token())  # the link repeats a call whose reply was lost
         from_json(tool.rpc.request, members)  # what follows relies on the members' types
@@ -70,8 +76,14 @@ class _Agent(Api):
             response = await self._call(tool.rpc.name, **self._as_agent(tool, members))
         except Unreachable as error:
             raise Refusal(Code.UNAVAILABLE, "unreachable", f"{error}; {_advice(members)}") from None
-        if tool.rpc.name == "claim":
-            self._claimed(response)
+        except Refusal as refusal:
+            if refusal.code in (Code.LEASE_LOST, Code.WRONG_STATE) and tool.rpc.name == "heartbeat":
+                self.open_claims.discard(members["id"])
+            raise
+        if tool.rpc.name == "claim" and self._claimed(response):
+            self.open_claims.add(response.envelope.id)
+        elif tool.rpc.name in ("complete", "fail", "decline"):
+            self.open_claims.discard(members["id"])
         return response
 
     async def _admit(self) -> None:
@@ -148,7 +160,7 @@ async def serve(
     if held:
         client = client.holding(*held)
         client.parent_id = held[0]
-    server = build_server(lambda context: client.relay)
+    server = build_server(lambda context: client.relay, client.open_claims)
     if held:
         server.instructions = f"{server.instructions} {UNDER_A_CLAIM.format(quoted(held[0]))}"
     try:

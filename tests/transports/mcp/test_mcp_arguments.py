@@ -40,6 +40,8 @@ def test_an_empty_optional_argument_is_absent(host, blank):
     assert len(call("inbox", agent="worker")["items"]) == 2
     assert call("claim", agent="worker")["envelope"]["id"] == id
     call("renew", id=id)
+    asked = call("ask", id=id, question="Which?", to="editor", wait_s=0)["question_id"]
+    call("answer", question_id=asked, answer="this")
     call("spend", id=id, calls=1)
     call("complete", id=id, result="fine", facts=[{"text": "The diff is sound."}])
     assert call("wait", id=id)["envelope"]["status"] == "done"
@@ -75,7 +77,7 @@ def test_every_tool_says_what_it_does_to_the_hub(served):
     reads = {"wait", "inbox", "list", "recall", "agents", "read", "verify", "stats"}
     assert having("read_only_hint") == reads
     assert having("destructive_hint") == {"cancel"}
-    assert having("idempotent_hint") == reads | {"complete", "decline", "cancel"}
+    assert having("idempotent_hint") == reads | {"answer", "complete", "decline", "cancel"}
     assert not having("open_world_hint")
 
 
