@@ -16,11 +16,13 @@ from soma_server.cli import output
 
 FAILED = 1
 TIMED_OUT = 3
+SUSPENDED = 4
 
 
 # The modules whose commands scripts call most come first.
 COMMAND_MODULES = (
     *("work.envelopes", "work.delegation", "work.reading", "memory.facts", "memory.artifacts"),
+    *("work.waiting", "work.questions", "work.watching"),
     *("work.worker", "work.run", "work.payments", "work.signers", "work.mcp"),
     *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
     *("admin.limits", "admin.providers"),

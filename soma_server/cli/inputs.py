@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -25,6 +26,25 @@ held_id_argument = click.argument("id", envvar="SOMA_ENVELOPE_ID")
 lease_token_option = click.option(
     "--lease-token", help="The token that the claim gave. A first attempt needs none."
 )
+suspend_option = click.option(
+    "--suspend",
+    is_flag=True,
+    help="Instead of waiting, suspend the held envelope and exit with 4, to be run again.",
+)
+
+
+class _Duration(click.ParamType):
+    name = "duration"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
+        from soma_server.settings import duration
+
+        text = f"{value}s" if str(value)[-1:].isdigit() else value
+        return duration(param.opts[0] if param else self.name, text)
+
+
+# Seconds, or a number with a unit, such as 10m.
+DURATION = _Duration()
 
 
 usage_option = click.option(
@@ -58,6 +78,14 @@ def read_text(file: BinaryIO) -> str:
     return jsontext.decode(file.read(), str(name))
 
 
+def _file_text(file: BinaryIO) -> str:
+    return read_text(file).replace("\r\n", "\n").removesuffix("\n")
+
+
+def text_or_stdin(text: str) -> str:
+    return _file_text(sys.stdin.buffer) if text == "-" else text
+
+
 def text_option(name: str, help: str) -> Decorator:
     """Adds `--NAME` and `--NAME-file`, and hands the command the text of either, or None."""
 
@@ -72,7 +100,7 @@ def text_option(name: str, help: str) -> Decorator:
             if options[name] == "-":
                 file = click.open_file("-", "rb")
             if file:
-                options[name] = read_text(file).replace("\r\n", "\n").removesuffix("\n")
+                options[name] = _file_text(file)
             return function(**options)
 
         return run

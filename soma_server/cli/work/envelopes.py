@@ -19,8 +19,11 @@ from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.work.payments import payment_option
+from soma_server.cli.work.waiting import suspend_until_ended
+from soma_server.cli.work.watching import wait_for
 
 _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
+_BESIDE_THE_ENVELOPE = ("child_key", "payment", "traceparent", "tracestate")
 
 
 @command()
@@ -47,6 +50,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
     help="Delegate from this envelope, which the sender holds.  [default: SOMA_ENVELOPE_ID]",
 )
 @inputs.lease_token_option
+@click.option("--child-key", help="Names a child, so that a later run gets it and sends no other.")
 @inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
 @click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
 @click.option("--max-calls", type=int, help="The most children and paid calls in the tree.")
@@ -64,6 +68,7 @@ _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
 @click.option("--timeout", type=click.FloatRange(0), help="The most seconds for --wait.")
+@inputs.suspend_option
 def send(
     file: BinaryIO | None, key: Path | None, wait: bool, lease_token: str | None, **options: Any
 ) -> None:
@@ -72,7 +77,11 @@ def send(
     It is made from the options, on top of the JSON in FILE if there is one ('-' is standard input).
     A sender that has a key from `soma keygen --agent` signs it; else the hub does.
     """
-    beside = {name: options.pop(name) for name in ("payment", "traceparent", "tracestate")}
+    beside = {name: options.pop(name) for name in _BESIDE_THE_ENVELOPE}
+    suspend = options.pop("suspend")
+    if suspend and not (wait and beside["child_key"]):
+        detail = "--suspend goes with --wait and --child-key, by which the next run finds the child"
+        raise click.UsageError(detail)
     attached, timeout = options.pop("attach"), options.pop("timeout")
     if timeout is not None and not wait:
         raise click.UsageError("--timeout goes with --wait; --ttl limits the envelope's life")
@@ -89,8 +98,10 @@ def send(
         for warning in sent.warnings:
             output.say(f"warning: {warning}", err=True)
     if wait:
-        output.say(f"sent {sent.id}; waiting", err=True)
-        _report_outcome(hub.wait(sent.id, timeout))
+        output.say(f"{'found' if sent.repeat else 'sent'} {sent.id}; waiting", err=True)
+        if suspend:
+            suspend_until_ended(hub, sent.id, timeout, lease_token)
+        _report_outcome(wait_for(hub, sent.id, timeout, sender))
     else:
         output.report(sent, lambda: sent.id)
 
@@ -142,6 +153,8 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
             if claimed.more_children
             else "",
         ),
+        ("state", output.value_text(claimed.state)),
+        ("answer", output.value_text(claimed.question and claimed.question.answer)),
         ("input", output.value_text(claimed.envelope.input)),
     ]
     output.report(claimed, lambda: f"{output.details(heading)}\n\n{claimed.context.text}")
@@ -235,13 +248,18 @@ def cancel(id: str, reason: str | None, agent: str | None) -> None:
 @command()
 @click.argument("id")
 @click.option("--timeout", type=click.FloatRange(0), help="Give up after this many seconds.")
+@inputs.suspend_option
 @inputs.agent_option
-def wait(id: str, timeout: float | None, agent: str | None) -> None:
+def wait(id: str, timeout: float | None, suspend: bool, agent: str | None) -> None:
     """Wait until an envelope closes, and print its result.
 
-    Exits with 1 if it closed without one, and with 3 if the time ran out.
+    On a terminal it shows progress, and puts to you the questions that are yours to answer.
+    Exits with 1 if it closed without a result, and with 3 if the time ran out.
     """
-    _report_outcome(open_hub(agent).wait(id, timeout))
+    hub = open_hub(agent)
+    if suspend:
+        suspend_until_ended(hub, id, timeout, None)
+    _report_outcome(wait_for(hub, id, timeout, agent))
 
 
 def _report_outcome(closed: models.GetResponse) -> None:
