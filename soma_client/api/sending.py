@@ -37,17 +37,21 @@ class SendingApi(ReadingApi, PaymentsApi):
         *,
         lease_token: str | None = None,
         child_key: str | None = None,
+        claim_token: str | None = None,
         payment: Any = None,
         traceparent: str | None = None,
         tracestate: str | None = None,
     ) -> models.SendResponse:
         """Sends an envelope, and returns once it is on disk.
 
-        A client that has a key signs the envelope. Otherwise the hub does.
+        A client that has a key signs the envelope. Otherwise the hub does. With `claim_token`, a
+        sender claims work that is addressed to itself at once, under that lease token.
         """
         members = self._sending(envelope, lease_token)
         if child_key is not None:
             members["child_key"] = label("child_key", child_key, MAX_KEY)
+        if claim_token:
+            members["claim_token"] = claim_token
         if payment is not None:
             members["payment"] = payment
         if traceparent:

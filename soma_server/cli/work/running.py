@@ -58,7 +58,9 @@ class Run:
             lender = Lender(hub, probe, where, agent, bearer(self._options["token"]))
             lender.managed = (await hub.health()).profile == "managed"
             held, lease_token = held_claim(), new_token()
-            id = (await hub.send(envelope, lease_token=held[1] if held else None)).id
+            # Inside a claim, the worker's free slots would otherwise take the run for a job.
+            parent_lease = held[1] if held else None
+            id = (await hub.send(envelope, lease_token=parent_lease, claim_token=lease_token)).id
             try:
                 claim = await hub.claim(id, lease_s=LEASE_S, lease_token=lease_token)
                 assert claim is not None

@@ -1,9 +1,11 @@
 """Send: admits an envelope or recognises a repeat, and tells the sender what it should know."""
 
-from soma import canonical
+from contextlib import suppress
+
+from soma import canonical, limits
 from soma.accounting import money
 from soma.accounting.payments import Authorization, reused_authorization
-from soma.names import ANYONE
+from soma.names import ANYONE, fold
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma.wire.mapping import to_json
@@ -18,7 +20,7 @@ from soma_server.service.engine.node import Node
 from soma_server.service.memory import attachments
 from soma_server.service.waiting import journals
 from soma_server.service.waiting.children import Keys
-from soma_server.service.work import drafts
+from soma_server.service.work import claims, drafts, eligibility
 from soma_server.service.work.admission import Admission, AdmissionSteps, admit
 from soma_server.service.work.drafts import Draft
 
@@ -32,6 +34,7 @@ def _read(node: Node, request: work_pb2.SendRequest) -> Draft:
         journals.check_key("child_key", request.child_key)
         if not request.envelope.parent_id:
             raise invalid("child_key", "a child_key needs a parent_id; a root is known by its id")
+    limits.short("claim_token", request.claim_token, limits.MAX_NAME)
     return drafts.read_draft(node, request)
 
 
@@ -47,7 +50,20 @@ def _announce(batch: Batch, call: Send) -> None:
 def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
     draft: Draft = call.prepared
     drafts.check_by_plugin(batch.node, call, draft)
-    return _send_keyed(batch, call) if call.request.child_key else _send(batch, call)
+    if call.request.claim_token and fold(draft.members["to"]) != call.agent:
+        raise invalid("member", "claim_token is for an envelope that is addressed to its sender")
+    response = _send_keyed(batch, call) if call.request.child_key else _send(batch, call)
+    if call.request.claim_token:
+        _claim_own(batch, call, batch.record(response.id))
+    return response
+
+
+def _claim_own(batch: Batch, call: Send, record: Record) -> None:
+    """If the claim is not allowed, the send stands, and the caller's own `claim` learns why."""
+    if record.attempt == 0 and record.recipient == call.agent:  # Otherwise this is a repeat.
+        with suppress(Refusal):
+            eligibility.check_claim(batch, call, record)
+            claims.take(batch, record, call.agent, call.request.claim_token, leases.DEFAULT_LEASE_S)
 
 
 def _send_keyed(batch: Batch, call: Send) -> work_pb2.SendResponse:

@@ -90,20 +90,22 @@ class InboxItem(_message.Message):
     def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., signature_ok: _Optional[bool] = ..., context: _Optional[_Union[Context, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
 
 class SendRequest(_message.Message):
-    __slots__ = ("envelope", "lease_token", "payment", "traceparent", "tracestate", "child_key")
+    __slots__ = ("envelope", "lease_token", "payment", "traceparent", "tracestate", "child_key", "claim_token")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     LEASE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     PAYMENT_FIELD_NUMBER: _ClassVar[int]
     TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     TRACESTATE_FIELD_NUMBER: _ClassVar[int]
     CHILD_KEY_FIELD_NUMBER: _ClassVar[int]
+    CLAIM_TOKEN_FIELD_NUMBER: _ClassVar[int]
     envelope: _envelope_pb2.Envelope
     lease_token: str
     payment: str
     traceparent: str
     tracestate: str
     child_key: str
-    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ..., child_key: _Optional[str] = ...) -> None: ...
+    claim_token: str
+    def __init__(self, envelope: _Optional[_Union[_envelope_pb2.Envelope, _Mapping]] = ..., lease_token: _Optional[str] = ..., payment: _Optional[str] = ..., traceparent: _Optional[str] = ..., tracestate: _Optional[str] = ..., child_key: _Optional[str] = ..., claim_token: _Optional[str] = ...) -> None: ...
 
 class SendResponse(_message.Message):
     __slots__ = ("id", "signature", "warnings", "payment", "repeat")
