@@ -19,6 +19,7 @@ test-all: test tools
 # The fault tests at length. A failure's seed, record and database stay in .cache/faults.
 torture: .venv/installed tools
 	TORTURE=10 $(BIN)/pytest -q tests/faults $(ARGS)
+	TORTURE=3 $(BIN)/pytest -q -m tools tests/faults $(ARGS)
 	$(BIN)/pytest -q -s -m tools tests/store/postgres/test_faults.py \
 		--hub-kills 100 --database-restarts 10 --failovers 10 $(ARGS)
 

@@ -217,13 +217,14 @@ class WorkApi(ReadingApi):
         retry_after_s: float | None = None,
         final: bool = False,
         interrupted: bool = False,
+        replay: bool = False,
         usage: Usage | None = None,
         lease_token: str | None = None,
     ) -> models.FailResponse:
         """Ends an attempt. The envelope is tried again, unless `final` or out of attempts.
 
         An attempt that a shutdown `interrupted` is not counted, and the envelope is queued again at
-        once.
+        once. Then, or with `replay`, the next attempt replays this one's model calls.
         """
         holder = self._holder(id, agent, lease_token)
         response = await self._call(
@@ -232,6 +233,7 @@ class WorkApi(ReadingApi):
             retry_after_s=retry_after_s,
             final=final,
             interrupted=interrupted or None,  # an older hub refuses the member
+            replay=replay or None,
             usage=usage,
             **holder,
         )

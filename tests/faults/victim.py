@@ -16,15 +16,19 @@ from tests.faults.disk import Disk, Fault, Orders
 from tests.support.helpers import PATIENCE_S
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "soma_server.serve"])
+_FORKS.set_forkserver_preload(
+    [__name__, "soma_server.serve", "soma_server.transports.gateway.proxy"]
+)
 # So that faults meet checkpoints too, even in a short run.
 SHORT_LOG_PAGES = 300
 
 
-def _serve(home, ports, orders, ready, faulty_disk, syncing):
+def _serve(home, ports, orders, ready, faulty_disk, syncing, setup):
     os.dup2(os.open(home.with_name("hub.log"), os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
     for name in [name for name in os.environ if name.startswith("SOMA_")]:
         del os.environ[name]
+    if setup:
+        setup()
     disk = Disk(orders)
     sys.unraisablehook = lambda _: None  # APSW reports there the second error of one statement
     if faulty_disk:
@@ -42,13 +46,13 @@ def _serve(home, ports, orders, ready, faulty_disk, syncing):
 
 
 class Victim:
-    """Started again, it has the same home and ports."""
+    """Started again, it has the same home and ports. `setup` runs first in each process."""
 
-    def __init__(self, home, *, faulty_disk=False, syncing=True):
+    def __init__(self, home, *, faulty_disk=False, syncing=True, setup=None):
         self.home = home
         self.store = Home(home).store
         self.orders = _FORKS.RawValue(Orders)
-        self._options = (faulty_disk, syncing)
+        self._options = (faulty_disk, syncing, setup)
         self._ports = (0, 0)
 
     def __enter__(self):

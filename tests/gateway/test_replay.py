@@ -10,6 +10,7 @@ LEASE_S = 901
 KEEPING = {
     "lapse": lambda hub, id, clock: clock.advance(LEASE_S),
     "shutdown": lambda hub, id, clock: hub.fail(id, "stopped", interrupted=True),
+    "kill": lambda hub, id, clock: hub.fail(id, "killed", replay=True),
     "suspension": lambda hub, id, clock: hub.suspend(id, until=clock() + 1, replay=True),
 }
 DISCARDING = {

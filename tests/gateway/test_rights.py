@@ -96,6 +96,15 @@ def test_an_id_of_the_providers_is_only_for_the_agent_that_got_it(gateway, provi
     assert other.post("responses", previous_response_id=earlier).status_code == 200
 
 
+def test_a_request_may_use_several_ids(gateway):
+    agent = gateway.agent(1)
+    first, second = (agent.post("responses").json() for _ in range(2))
+    said = [*first["output"], *second["output"], {"role": "user", "content": "More"}]
+    assert agent.post("responses", input=said).status_code == 200
+    other = gateway.agent(1, to="other")
+    assert refusal(other.post("responses", input=said)) == (403, "provider_id")
+
+
 class Policy:
     name = "no-opus"
     seen = []  # noqa: RUF012

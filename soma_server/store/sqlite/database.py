@@ -84,8 +84,8 @@ def _lock_exclusively(connection: apsw.Connection, wait_ms: int) -> bool:
 
 
 @lru_cache
-def _for_many(query: str) -> str:
-    return f"{query.removesuffix('= ?')}IN (SELECT value FROM json_each(?))"
+def _for_many(query: str, key: str) -> str:
+    return f"{query.removesuffix('= ?')}IN (SELECT {key} FROM json_each(?))"
 
 
 class SqliteSql:
@@ -113,7 +113,8 @@ class SqliteSql:
         wanted = tuple(keys)
         if len(wanted) == 1:
             return self.rows(query, wanted)
-        return self.rows(_for_many(query), (orjson.dumps(wanted).decode(),))
+        key = "unhex(value)" if wanted and type(wanted[0]) is bytes else "value"
+        return self.rows(_for_many(query, key), (orjson.dumps(wanted, bytes.hex).decode(),))
 
     def insert(
         self, table: str, columns: Columns, rows: Sequence[Row], *, skip_existing: bool = False
