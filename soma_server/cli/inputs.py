@@ -33,7 +33,7 @@ suspend_option = click.option(
 )
 
 
-class _Duration(click.ParamType):
+class _Duration(click.ParamType[float]):
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
