@@ -1,0 +1,100 @@
+"""Names a run's records, so that a later run of the same function finds them.
+
+docs/waiting.md states these rules. Stored work depends on them, so they must never change.
+"""
+
+import asyncio
+import hashlib
+import threading
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from soma import canonical
+from soma.envelope import Envelope
+from soma.limits import MAX_KEY
+from soma.names import label
+from soma.refusal import Refusal, invalid, quoted
+
+DIGEST_CHARACTERS = 32
+# What says which task a child is. Its terms, such as a budget, may differ in a later run.
+CONTENT = (
+    "to",
+    "goal",
+    "task",
+    "input",
+    "capability",
+    "context_query",
+    "context_space",
+    "cold_refs",
+)
+_ESCAPES = str.maketrans({"%": "%25", "#": "%23", "/": "%2F", ":": "%3A"})
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(canonical.encode(value)).hexdigest()[:DIGEST_CHARACTERS]
+
+
+def escaped(name: str) -> str:
+    return label("the name", name, MAX_KEY).translate(_ESCAPES)
+
+
+def current_caller() -> object:
+    """Returns the running task, or else the current thread."""
+    with suppress(RuntimeError):
+        return asyncio.current_task()
+    return threading.current_thread()
+
+
+class Names:
+    """Counts the uses of each name in one function or step, whose task or thread is `owner`."""
+
+    def __init__(self, owner: object, within: str = "") -> None:
+        self.owner = owner
+        self._prefix = within and f"{within}/"
+        self._uses: Counter[str] = Counter()
+        self._users: dict[str, object] = {}
+        self._last_output = within
+        self._lock = threading.Lock()
+
+    def child(self, child: Envelope) -> str:
+        content = {name: getattr(child, name) for name in CONTENT}
+        stated = {name: value for name, value in content.items() if value not in (None, "", [])}
+        return self._next(f"call:{digest(stated)}")
+
+    def question(self, key: str | None, text: str, options: list[str], to: str | None) -> str:
+        return self._next(f"ask:{digest([text, options, to]) if key is None else escaped(key)}")
+
+    def sleep(self, key: str | None, seconds: float) -> str:
+        if key is not None:
+            return self._next(f"sleep:{escaped(key)}")
+        return self._next("sleep:" if current_caller() is self.owner else f"sleep:{digest(seconds)}")
+
+    def step(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        """Tasks and threads reach a step in any order, so a count cannot tell theirs apart."""
+        base, caller = escaped(name), current_caller()
+        if caller is not self.owner and (args or kwargs):
+            with suppress(Refusal):  # The arguments are not plain JSON.
+                return self._next(f"{base}:{digest([list(args), kwargs])}")
+        if self._users.setdefault(base, caller) is not caller:
+            raise invalid(
+                "name",
+                f"two tasks or threads have a step named {quoted(name)}, so a later run could give"
+                " one the other's value; name them apart, or give them JSON arguments",
+            )
+        return self._next(base)
+
+    def output(self, value: str) -> str:
+        """Each key depends on all before it, so a run repeats nothing until its output differs."""
+        with self._lock:
+            self._last_output = digest([self._last_output, value])
+            return self._last_output
+
+    def _next(self, name: str) -> str:
+        with self._lock:
+            self._uses[name] += 1
+            use = self._uses[name]
+        key = self._prefix + (name if use == 1 else f"{name}#{use}")
+        if len(key) <= MAX_KEY:
+            return key
+        return f"{key[: MAX_KEY - DIGEST_CHARACTERS - 1]}#{digest(key)}"

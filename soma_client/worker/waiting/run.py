@@ -1,0 +1,120 @@
+"""One run of a function: its steps, children, questions, sleeps and output, on the worker's loop."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from soma.envelope import Envelope
+from soma.refusal import Code, Refusal, quoted
+from soma.v1 import models
+from soma.wire import jsontext
+from soma.work.questions import QuestionState
+from soma_client import aio
+from soma_client.worker.lease import Lease
+from soma_client.worker.retries import retry_transient
+from soma_client.worker.waiting.children import Children
+from soma_client.worker.waiting.pacing import Condition, Operation, Pacer
+
+T = TypeVar("T")
+
+
+class Run:
+    """`now` gives the Unix time, and is never behind the hub's."""
+
+    def __init__(
+        self,
+        hub: aio.Client,
+        claim: models.ClaimResponse,
+        lease: Lease,
+        pacer: Pacer,
+        now: Callable[[], float] = time.time,
+    ) -> None:
+        self.pacer = pacer
+        # The refusal of a step's value. Another attempt would only repeat the step's effects.
+        self.unrecordable: Refusal | None = None
+        self._hub = hub.patient()
+        self._id = claim.envelope.id
+        self._resumed = bool(claim.resumed)
+        self._lease = lease
+        self._now = now
+        self._children = Children(self._hub, self._id, pacer, self._renew)
+        self._steps: asyncio.Task[dict[str, Any]] | None = None
+
+    async def recorded(self, key: str) -> tuple[bool, Any]:
+        """Returns whether an earlier run recorded a step, and its value."""
+        if not self._resumed:
+            return False, None
+        self._steps = self._steps or self.pacer.spawn(self._hub.steps(self._id))
+        steps = await asyncio.shield(self._steps)
+        return key in steps, steps.pop(key, None)
+
+    async def record(self, key: str, value: Any) -> Any:
+        """Returns the value that stands, as the hub stored it."""
+        try:
+            return (await self._as_holder(self._hub.record_step, key, value)).value
+        except Refusal as refusal:
+            if refusal.code not in (Code.INVALID, Code.TOO_LARGE):
+                raise
+            detail = f"step {quoted(key)}: {refusal.reason.removeprefix(f'{refusal.rule}: ')}"
+            self.unrecordable = Refusal(refusal.code, refusal.rule, detail)
+            raise self.unrecordable from None
+
+    async def call(self, operation: Operation, envelope: Envelope, key: str) -> Any:
+        return (await self.gather(operation, [(envelope, key)], False))[0]
+
+    async def gather(
+        self, operation: Operation, keyed: Sequence[tuple[Envelope, str]], return_exceptions: bool
+    ) -> list[Any]:
+        found = await self._children.outcomes(operation, keyed, all_or_none=not return_exceptions)
+        if not return_exceptions:
+            for outcome in found:
+                if isinstance(outcome, Exception):
+                    raise outcome
+        return found
+
+    async def ask(
+        self, operation: Operation, text: str, timeout_s: float | None, **terms: Any
+    ) -> Any:
+        expires_at = None if timeout_s is None else self._now() + timeout_s
+        asked = await self._as_holder(self._hub.ask, text, expires_at=expires_at, **terms)
+        question = asked.question
+        if question.status in (QuestionState.OPEN, QuestionState.WITHDRAWN):
+            condition = Condition(question_id=question.question_id)
+            question = await self.pacer.wait(operation, condition, self._outcome(asked.question_id))
+        if question.status == QuestionState.EXPIRED:
+            raise TimeoutError(f"{question.to} did not answer {quoted(question.question)} in time")
+        return question.answer
+
+    async def sleep(self, operation: Operation, key: str, seconds: float) -> None:
+        found, until = await self.recorded(key)
+        if not found:
+            until = await self.record(key, self._now() + seconds)
+        if (left_s := until - self._now()) > 0:
+            await self.pacer.wait(operation, Condition(until=until), asyncio.sleep(left_s))
+
+    async def emit(self, operation: Operation, key: str, text: str) -> None:
+        await self._as_holder(self._hub.emit, jsontext.loads(text), key=key)
+
+    async def _outcome(self, question_id: str) -> models.Question:
+        question = await retry_transient(partial(self._hub.wait_for_answer, question_id))
+        if question.status == QuestionState.WITHDRAWN:
+            # The envelope has closed, so the keeper of its lease is about to end the run.
+            await asyncio.sleep(math.inf)
+        return question
+
+    async def _as_holder(self, method: Callable[..., Awaitable[T]], *args: Any, **terms: Any) -> T:
+        """Makes a call under the lease, which may have lapsed while the worker was cut off."""
+        call = partial(method, self._id, *args, **terms)
+        try:
+            return await self.pacer.unless_closed(call())
+        except Refusal as refusal:
+            if refusal.code is not Code.LEASE_LOST:
+                raise
+        await self._renew()
+        return await self.pacer.unless_closed(call())
+
+    async def _renew(self) -> None:
+        await self.pacer.unless_closed(retry_transient(self._lease.renew))
