@@ -12,7 +12,7 @@ from soma_client.links.http import Exchange, HttpLink
 from soma_client.links.loop import LoopLink
 from soma_client.payer import Payer
 
-MAX_HTTP_CALLS = 256
+MAX_HTTP_CALLS = 1024
 
 
 class Client(Api):

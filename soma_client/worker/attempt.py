@@ -15,17 +15,18 @@ from soma.accounting.metering import RateMeter, Usage, check_usage, resources_of
 from soma.refusal import Code, Refusal
 from soma.v1 import accounts_pb2, models
 from soma.wire.mapping import from_json, to_json
-from soma.work.lifecycle import CLOSED, Move
-from soma_client.api import Api
+from soma_client import aio
 from soma_client.api.session import Members, log, new_token
 from soma_client.links.base import unless_refused
 from soma_client.worker import calling, results
-from soma_client.worker.job import Decline, Fail, Handler, Job, Signalled
+from soma_client.worker.job import Decline, Defer, Fail, Handler, Job, Signalled, Suspended
+from soma_client.worker.lease import UNWATCHED_S, Lease
 from soma_client.worker.retries import retry_transient
+from soma_client.worker.slots import Eviction, Slot
+from soma_client.worker.waiting.children import ChildFailed
+from soma_client.worker.waiting.pacing import Pacer
+from soma_client.worker.waiting.run import Run
 
-# Work that ends within this time needs no call to the hub but its claim and its completion.
-UNWATCHED_S = 0.1
-RENEWALS_PER_LEASE = 3
 LOGGED_CHARACTERS = 300
 # How far apart a shutdown's signals may reach a command and its worker.
 SIGNAL_SKEW_S = 1.0
@@ -34,29 +35,49 @@ NOTICE_S = 1.0
 
 
 class Attempt:
-    """Runs one claim. Unless the worker is stopping, its completion also claims the next work."""
+    """Runs one claim. If `wants_more` says so, its completion also claims the next work."""
 
     def __init__(
-        self, hub: Api, job: Job[Any], lease_s: float, is_stopping: Callable[[], bool]
+        self,
+        hub: aio.Client,
+        job: Job[Any],
+        slot: Slot,
+        lease_s: float,
+        is_stopping: Callable[[], bool],
+        wants_more: Callable[[], bool],
     ) -> None:
-        self.next_claim: models.ClaimResponse | None = None
         # The hub has said that there is no more work.
         self.was_last = False
+        self.job = job
         self._is_stopping = is_stopping
+        self._wants_more = wants_more
         # Every try uses the same token, so that a lost reply wastes no attempt.
         self._next_token = new_token()
         self._claim_unanswered = False
         self._hub = hub
-        self.job = job
-        self.started_at = time.monotonic()
+        self._slot = slot
+        self._held_before_s = slot.held_s
+        self._lease = Lease(hub, job, lease_s)
+        self._hub_ahead_s = max(0, (job.envelope.claimed_at or 0) - time.time())
         # The usage that was last reported to the hub, if any.
         self._reported_usage: dict[str, Any] | None = None
-        self._lease_s = lease_s
-        self._interruption: asyncio.Future[Fail] = asyncio.get_running_loop().create_future()
+        job._loop, job._run = asyncio.get_running_loop(), self._run
+        self._started_run: Run | None = None
+        # A failure to report, or the conditions on which to suspend.
+        self._interruption: asyncio.Future[Fail | Members] = job._loop.create_future()
 
-    def interrupt(self, failure: Fail) -> None:
+    @property
+    def next_claim(self) -> models.ClaimResponse | None:
+        return self._lease.next_claim
+
+    @property
+    def running_s(self) -> float:
+        """For how long it has run. Time without a slot does not count."""
+        return self._slot.held_s - self._held_before_s
+
+    def interrupt(self, end: Fail | Members) -> None:
         if not self._interruption.done():
-            self._interruption.set_result(failure)
+            self._interruption.set_result(end)
 
     async def run(self, handler: Handler, timeout_s: float | None) -> None:
         """Runs the handler and reports how it ended.
@@ -64,80 +85,86 @@ class Attempt:
         Returns when the slot is free. A function that ignores a cancellation keeps the slot.
         """
         job = self.job
-        work = asyncio.create_task(calling.call(handler, job))
-        keeper = asyncio.create_task(self._keep_lease())
+        work = asyncio.create_task(self._call(handler))
+        keeper = asyncio.create_task(self._lease.keep())
         try:
-            ends: list[asyncio.Future[Any]] = [work, keeper, self._interruption]
-            await asyncio.wait(ends, timeout=timeout_s, return_when=asyncio.FIRST_COMPLETED)
-            if work.done():
+            await self._first_of([work, keeper, self._interruption], timeout_s)
+            if work.done() and not self._is_evicted:
+                self._end_run()
                 await self._report(work)
                 return
+            end: Fail | Members | None = None
             if keeper.done():
                 log.info("%s: stopping, since %s", job.id, keeper.result())
-                failure = None
             elif self._interruption.done():
-                failure = self._interruption.result()
+                end = self._interruption.result()
             else:
-                failure = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
-            job.cancelled.set()
+                end = Fail(f"it ran past its time limit of {timeout_s or 0:g} s")
+            self._end_run()
             work.cancel()
             # A command must have ended before another attempt can start. A thread cannot be forced
             # to end, so it gets only a short wait.
             await asyncio.wait([work], timeout=None if calling.is_async(handler) else NOTICE_S)
-            await (self._fail(failure) if failure else self._report_usage())
+            if end is None:
+                await self._report_usage()
+            else:
+                await (self._fail(end) if isinstance(end, Fail) else self._suspend(end))
             keeper.cancel()
             await asyncio.wait([work, self._interruption], return_when=asyncio.FIRST_COMPLETED)
             await self._report_usage()
         finally:
-            job.cancelled.set()
+            self._end_run()
             keeper.cancel()
             work.cancel()
             await asyncio.gather(keeper, work, return_exceptions=True)
 
-    async def _keep_lease(self) -> str:
-        """Renews the lease until the hub says that the work is not this worker's. Returns why."""
-        hub, job, pause = self._hub, self.job, self._lease_s / RENEWALS_PER_LEASE
-        await asyncio.sleep(min(UNWATCHED_S, pause / 2))
+    async def _call(self, handler: Handler) -> Any:
+        await self._slot.take()
+        return await calling.call(handler, self.job)
+
+    async def _first_of(self, ends: list[asyncio.Future[Any]], timeout_s: float | None) -> None:
+        """Returns when one of `ends` has come, or the handler has run for `timeout_s`."""
+        left_s = timeout_s
+        while not (await asyncio.wait(ends, timeout=left_s, return_when="FIRST_COMPLETED"))[0]:
+            if (left_s := (timeout_s or 0) - self.running_s) <= 0:
+                return
+            left_s = max(left_s, UNWATCHED_S)
+
+    def _now(self) -> float:
+        return time.time() + self._hub_ahead_s
+
+    def _run(self) -> Run:
+        """Returns what the job's waiting methods work with. Other work never makes it."""
+        if self._started_run is None:
+            pacer = Pacer(self._slot, self._lease, self._evict)
+            self._started_run = Run(self._hub, self.job.claim, self._lease, pacer, self._now)
+            if self.job.cancelled.is_set():
+                pacer.close()
+        return self._started_run
+
+    def _end_run(self) -> None:
+        self.job.cancelled.set()
+        if self._started_run:
+            self._started_run.pacer.close()
+
+    def _evict(self, why: Eviction) -> None:
+        log.info("%s: suspending, since %s", self.job.id, why)
+        self.interrupt(self._run().pacer.wake_conditions(why, self._now()))
+        self._end_run()
+
+    @property
+    def _is_evicted(self) -> bool:
+        return self._interruption.done() and not isinstance(self._interruption.result(), Fail)
+
+    async def _suspend(self, conditions: Members) -> None:
+        job, usage = self.job, await self._usage()
+        members = {"replay": True, "usage": usage, "lease_token": job.claim.lease.token}
         try:
-            while True:
-                try:
-                    # A wait that an outage broke off must not delay the renewal that follows it.
-                    async with asyncio.timeout(pause + UNWATCHED_S):
-                        status = (await hub.get(job.id, wait_s=pause)).envelope.status
-                    if status in CLOSED:
-                        return f"it is {status}"
-                except (Refusal, OSError):
-                    # The renewal will get the same error, and handle it.
-                    await asyncio.sleep(UNWATCHED_S)
-                await retry_transient(self._renew)
+            await retry_transient(lambda: self._hub.suspend(job.id, **members, **conditions))
+            log.info("%s: suspended", job.id)
         except Refusal as refusal:
-            return f"its lease is lost ({refusal})"
-
-    async def _renew(self) -> None:
-        hub, job = self._hub, self.job
-        # This claim was granted along with a completion that is still being retried.
-        if waiting := self.next_claim:
-            with suppress(Refusal):
-                await hub.heartbeat(waiting.envelope.id, lease_s=self._lease_s)
-        try:
-            await hub.heartbeat(job.id, lease_s=self._lease_s)
-        except Refusal as refusal:
-            if refusal.code is not Code.LEASE_LOST or not await self._has_lapsed():
-                raise
-            # Claim the envelope again. Unless someone else has it by now, the work so far stands.
-            token = job.claim.lease.token
-            job.claim = (
-                await hub.claim(job.id, lease_s=self._lease_s, lease_token=token) or job.claim
-            )
-
-    async def _has_lapsed(self) -> bool:
-        """Returns whether this attempt ended by its lease lapsing.
-
-        An attempt that was failed or declined, perhaps with the reply lost, must stay ended.
-        """
-        history = (await self._hub.get(self.job.id)).history
-        lapse = (Move.LAPSE, self.job.claim.lease.attempt)
-        return any((event.move, event.attempt) == lapse for event in history)
+            final = refusal.code is Code.TOO_LARGE
+            await self._fail(Fail(f"it could not be suspended: {refusal}", final=final))
 
     async def _report(self, work: asyncio.Task[Any]) -> None:
         job = self.job
@@ -149,6 +176,13 @@ class Attempt:
                 await retry_transient(lambda: self._hub.decline(job.id, reason))
                 log.info("%s: declined", job.id)
             await self._report_usage()
+        except Defer as deferred:
+            await self._suspend({"until": self._now() + deferred.seconds})
+        except Suspended:
+            log.info("%s: suspended", job.id)
+            await self._report_usage()
+        except ChildFailed as failed:
+            await self._fail(Fail(str(failed)))
         except Fail as failure:
             if isinstance(failure, Signalled) and not failure.interrupted:
                 if not self._is_stopping():
@@ -160,7 +194,8 @@ class Attempt:
                 log.error("%s: the handler raised", job.id, exc_info=error)
             # A shutdown also ends a function's subprocesses, and the services that it calls.
             interrupted = self._is_stopping() and not isinstance(error, Refusal)
-            await self._fail(Fail(_described(error), interrupted=interrupted))
+            final = self._started_run is not None and error is self._started_run.unrecordable
+            await self._fail(Fail(_described(error), final=final, interrupted=interrupted))
         else:
             try:
                 with self._unless_refused():
@@ -183,17 +218,21 @@ class Attempt:
         hub, job = self._hub, self.job
         options: Members = {"usage": usage, "artifacts": artifacts}
         options["lease_token"] = job.claim.lease.token
-        if self.next_claim or (self._is_stopping() and not self._claim_unanswered):
+        if self.next_claim or not (self._claim_unanswered or self._wants_more()):
             await hub.complete(job.id, result, **options)
             return
         self._claim_unanswered = True
         done, claim = await hub.complete_and_claim(
-            job.id, result, lease_s=self._lease_s, next_lease_token=self._next_token, **options
+            job.id,
+            result,
+            lease_s=self._lease.seconds,
+            next_lease_token=self._next_token,
+            **options,
         )
         self._claim_unanswered = False
         # After a refusal, the slot's own claim will get the same one, and handle it.
         if not isinstance(claim, Refusal):
-            self.next_claim, self.was_last = claim, claim is None
+            self._lease.next_claim, self.was_last = claim, claim is None
         unless_refused(done)
 
     async def _fail(self, failure: Fail) -> None:

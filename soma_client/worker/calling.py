@@ -47,9 +47,11 @@ async def call(handler: Handler, job: Job[Any]) -> Any:
     If cancelled, this still waits for the handler to end. A second cancellation abandons it.
     """
     if is_async(handler):
+        job._owner = asyncio.current_task()
         return await _stepped(handler(job), job)
 
     def run() -> Any:
+        job._owner = threading.current_thread()
         with _running(job):
             return handler(job)
 

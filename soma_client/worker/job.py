@@ -9,12 +9,13 @@ from soma import limits
 from soma.envelope import Envelope
 from soma.v1 import models
 from soma_client.worker.reservation import Reservation
+from soma_client.worker.waiting.methods import WaitingMethods
 
 HubClient = TypeVar("HubClient")
 
 
 @dataclass
-class Job(Generic[HubClient]):
+class Job(WaitingMethods, Generic[HubClient]):
     """One attempt at an envelope."""
 
     claim: models.ClaimResponse
@@ -86,6 +87,18 @@ class Fail(Exception):
 
 class Signalled(Fail):
     """A signal ended the command. That is an interruption if the worker is being stopped too."""
+
+
+class Defer(Exception):
+    """Puts the work off for `seconds`, without using an attempt. It then runs from the top."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = limits.seconds("seconds", seconds, limits.MAX_TTL_S)
+
+
+class Suspended(Exception):
+    """Says that the handler has suspended the envelope itself, so there is no end to record."""
 
 
 class Decline(Exception):

@@ -2,12 +2,14 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma.work.lifecycle import CLOSED, Move
 from soma_client.api import Api
+from soma_client.api.session import POLL_S
 from soma_client.worker.retries import retry_transient
 
 if TYPE_CHECKING:
@@ -63,9 +65,15 @@ class Lease:
 
     async def give_up_place(self) -> None:
         """Lets other work of the agent have this claim's place under a limit of work in flight."""
+        with suppress(Refusal):  # The next renewal will get the same refusal, and handle it.
+            await retry_transient(lambda: self._hub.heartbeat(self._job.id, idle=True))
 
     async def regain_place(self) -> None:
         """Waits until the claim counts as in flight again."""
+        ask = partial(self._hub.heartbeat, self._job.id, idle=False, wait_s=POLL_S)
+        with suppress(Refusal):
+            while (await retry_transient(ask)).idle:
+                pass
 
     async def _has_lapsed(self) -> bool:
         """Returns whether this attempt ended by its lease lapsing.

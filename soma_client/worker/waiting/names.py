@@ -68,7 +68,9 @@ class Names:
     def sleep(self, key: str | None, seconds: float) -> str:
         if key is not None:
             return self._next(f"sleep:{escaped(key)}")
-        return self._next("sleep:" if current_caller() is self.owner else f"sleep:{digest(seconds)}")
+        return self._next(
+            "sleep:" if current_caller() is self.owner else f"sleep:{digest(seconds)}"
+        )
 
     def step(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
         """Tasks and threads reach a step in any order, so a count cannot tell theirs apart."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -30,7 +29,7 @@ class Run:
         claim: models.ClaimResponse,
         lease: Lease,
         pacer: Pacer,
-        now: Callable[[], float] = time.time,
+        now: Callable[[], float],
     ) -> None:
         self.pacer = pacer
         # The refusal of a step's value. Another attempt would only repeat the step's effects.

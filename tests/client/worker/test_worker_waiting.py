@@ -1,0 +1,375 @@
+"""Functions that delegate, ask, sleep and record steps."""
+
+import asyncio
+import datetime
+import queue
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import soma_client
+from soma import Envelope, Refusal
+from soma_client.worker import ChildFailed, Command, Defer, Fail, slots
+from soma_client.worker.waiting.names import Names, current_caller
+from tests.support import eventually, job, moves
+from tests.support.helpers import PATIENCE_S
+from tests.support.workers import working
+
+
+@pytest.fixture
+def hub(served):
+    with soma_client.connect(served.grpc) as client:
+        yield client
+
+
+def send(hub, **members):
+    return hub.send(job(**members)).id
+
+
+def result(hub, id):
+    found = hub.wait(id, PATIENCE_S)
+    assert found.envelope.status == "done", found.history
+    return found.envelope.result
+
+
+def becomes(hub, id, status):
+    eventually(lambda: hub.get(id).envelope.status == status)
+
+
+def take(hub, agent="helper"):
+    return hub.claim(agent=agent, wait_s=PATIENCE_S).envelope
+
+
+def question(hub, agent="editor"):
+    return hub.questions(agent, wait_s=PATIENCE_S)[0]
+
+
+def leads(plans):
+    """The same lead in both styles. It words its plan differently each time that it makes one."""
+
+    def make_plan():
+        plans.append([f"task {n} of plan {len(plans)}" for n in range(3)])
+        return plans[-1]
+
+    async def awaiting(job):
+        plan = await job.step("plan", make_plan)
+        found = await asyncio.gather(
+            *(job.call("helper", task, max_cost_usd=0.10) for task in plan)
+        )
+        await job.emit("found")
+        if await job.ask("Publish it?", to="editor", options=["yes", "no"]) == "yes":
+            return found
+
+    def plain(job):
+        plan = job.step("plan", make_plan)
+        found = job.gather([("helper", task) for task in plan], max_cost_usd=0.10)
+        job.emit("found")
+        if job.ask("Publish it?", to="editor", options=["yes", "no"]) == "yes":
+            return found
+
+    return {"awaiting": awaiting, "plain": plain}
+
+
+@pytest.mark.parametrize(
+    ("style", "address", "max_waiting"),
+    [
+        ("awaiting", "grpc", None),
+        ("plain", "url", None),
+        ("awaiting", "url", 0),
+        ("plain", "grpc", 0),
+    ],
+)
+def test_a_lead_does_each_thing_once(served, hub, style, address, max_waiting):
+    plans, id = [], send(hub, mandate={"max_cost_usd": 1})
+    with working(leads(plans)[style], getattr(served, address), max_waiting=max_waiting):
+        children = [take(hub) for _ in range(3)]
+        if max_waiting == 0:
+            becomes(hub, id, "waiting")
+        for child in reversed(children):
+            assert (child.goal, child.mandate.max_cost_usd) == ("ship 1.4", 0.10)
+            hub.complete(child.id, child.task)
+        asked = question(hub)
+        if max_waiting == 0:
+            becomes(hub, id, "waiting")
+        hub.answer(asked.question_id, "yes", "editor")
+        assert [result(hub, id)] == plans
+    assert len(hub.list(parent_id=id)) == 3
+    events = [event.move for event in hub.events(id).events]
+    assert [events.count(move) for move in ("step", "output", "ask")] == [1, 1, 1]
+    assert ("suspend" in events) == (max_waiting == 0)
+
+
+def deeper(job):
+    depth = int(job.envelope.task)
+    return 1 + job.call("worker", str(depth - 1)) if depth else 0
+
+
+async def deeper_async(job):
+    depth = int(job.envelope.task)
+    return 1 + await job.call("worker", str(depth - 1)) if depth else 0
+
+
+@pytest.mark.parametrize(("handler", "max_waiting"), [(deeper, None), (deeper_async, 2)])
+def test_a_tree_ten_deep_finishes_on_one_slot(served, hub, handler, max_waiting):
+    with working(handler, served.grpc, max_waiting=max_waiting):
+        assert result(hub, send(hub, task="10")) == 10
+
+
+def test_a_command_that_waits_has_its_descendants_run_and_no_other_work(served, hub, tmp_path):
+    gate = tmp_path / "gate"
+    line = f'grep -q parent || exit 0; while [ ! -e "{gate}" ]; do sleep 0.02; done'
+    parent = send(hub, task="parent")
+    with working(Command(line), served.grpc):
+        becomes(hub, parent, "claimed")
+        other = send(hub)
+        result(hub, send(hub, sender="worker", parent_id=parent))
+        assert hub.get(other).envelope.status == "queued"
+        gate.touch()
+        result(hub, other)
+
+
+def test_a_function_goes_on_only_when_it_has_a_slot_again(served, hub):
+    order, release = queue.Queue(), threading.Event()
+
+    def handler(job):
+        if job.envelope.task == "lead":
+            job.call("helper", "look")
+        else:
+            order.put("other starts")
+            release.wait(PATIENCE_S)
+        order.put(job.envelope.task)
+
+    lead = send(hub, task="lead")
+    with working(handler, served.grpc):
+        child, other = take(hub), send(hub, task="other")
+        assert order.get(timeout=PATIENCE_S) == "other starts"
+        hub.complete(child.id)
+        last = send(hub, task="last")
+        time.sleep(0.2)
+        assert order.empty()
+        release.set()
+        for id in (lead, other, last):
+            result(hub, id)
+    assert order.get() == "other"
+
+
+def test_a_function_that_came_back_keeps_its_worker_from_claiming(served, hub):
+    back, release = threading.Event(), threading.Event()
+
+    def handler(job):
+        job.call("helper", "look")
+        back.set()
+        release.wait(PATIENCE_S)
+
+    def is_claiming():
+        return any(hasattr(call.request, "below") for call in list(served.engine._waiters))
+
+    lead = send(hub)
+    with working(handler, served.grpc):
+        child = take(hub)
+        eventually(is_claiming)
+        hub.complete(child.id)
+        back.wait(PATIENCE_S)
+        eventually(lambda: not is_claiming())
+        release.set()
+        result(hub, lead)
+
+
+@pytest.mark.parametrize("style", ["awaiting", "plain"])
+def test_a_stopping_worker_suspends_and_another_goes_on(served, hub, style):
+    plans, id = [], send(hub, max_attempts=1)
+    with working(leads(plans)[style], served.grpc) as worker:
+        children = [take(hub) for _ in range(3)]
+        worker.stop()
+        becomes(hub, id, "waiting")
+    assert served.engine.transact(lambda batch: batch.record(id).journal.replay)
+    for child in children:
+        hub.complete(child.id, child.task)
+    with working(leads(plans)[style], served.grpc):
+        hub.answer(question(hub).question_id, "yes", "editor")
+        assert [result(hub, id)] == plans
+
+
+def test_an_idle_function_is_suspended_until_its_recorded_deadline(served, hub, clock, monkeypatch):
+    monkeypatch.setattr(slots, "IDLE_S", 0.01)
+    caught = []
+
+    def handler(job):
+        job.usage["cost_usd"] = 0.25
+        try:
+            job.sleep(86_400)
+        except Exception as error:
+            caught.append(error)
+
+    id = send(hub)
+    with working(handler, served.grpc):
+        becomes(hub, id, "waiting")
+        clock.advance(86_000)
+        assert hub.get(id).envelope.status == "waiting"
+        clock.advance(1000)
+        result(hub, id)
+    assert (moves(hub, id).count("suspend"), caught) == (1, [])
+    assert hub.get(id).budget.spent_usd == pytest.approx(0.5, abs=0.001)
+
+
+def test_defer_uses_no_attempt(served, hub, clock):
+    def handler(job):
+        if job.claim.lease.attempt == 1:
+            raise Defer(300)
+        return "later"
+
+    id = send(hub, max_attempts=1)
+    with working(handler, served.grpc):
+        becomes(hub, id, "waiting")
+        clock.advance(400)
+        assert result(hub, id) == "later"
+
+
+def test_a_failed_child_is_raised_and_a_retry_sends_only_that_one_again(served, hub, clock):
+    id = send(hub)
+    with working(
+        lambda job: job.gather([("helper", "a"), {"to": "helper", "task": "b"}]), served.grpc
+    ):
+        a, b = take(hub), take(hub)
+        hub.fail(b.id, "no source", final=True)
+        hub.complete(a.id, "A")
+        eventually(lambda: "fail" in moves(hub, id))
+        assert f"its child {b.id}, for helper, is failed" in hub.get(id).history[-1].reason
+        clock.advance(2)
+        again = take(hub)
+        hub.complete(again.id, "B")
+        assert (again.task, result(hub, id)) == ("b", ["A", "B"])
+
+
+def test_gather_can_return_failures_and_refusals(served, hub):
+    def handler(job):
+        calls = [("helper", "a"), {"to": "helper", "task": "b", "max_cost_usd": 5}]
+        failed, refused = job.gather(calls, return_exceptions=True)
+        assert isinstance(failed, ChildFailed) and isinstance(refused, Refusal)
+        return [failed.status, failed.reason, refused.rule]
+
+    id = send(hub, mandate={"max_cost_usd": 1})
+    with working(handler, served.grpc):
+        hub.decline(take(hub).id, "not mine")
+        assert result(hub, id) == ["declined", "not mine", "amount"]
+
+
+def test_loops_and_nested_steps_find_their_own_records(served, hub):
+    counter, runs = iter(range(100)), []
+
+    def handler(job):
+        def outer():
+            return (job.step("n", next, counter), None)
+
+        runs.append([job.step("outer", outer), *(job.step("n", next, counter) for _ in range(2))])
+        if len(runs) == 1:
+            raise Fail("again", retry_after_s=0)
+        return job.hub.steps(job.id)
+
+    with working(handler, served.grpc):
+        assert result(hub, send(hub)) == {"outer/n": 0, "outer": [0, None], "n": 1, "n#2": 2}
+    assert runs == [[[0, None], 1, 2]] * 2
+
+
+def test_a_step_records_null_and_no_exception(served, hub):
+    ran = []
+
+    async def flaky():
+        ran.append("flaky")
+        if ran.count("flaky") == 1:
+            raise Fail("again", retry_after_s=0)
+
+    async def handler(job):
+        return [await job.step("null", ran.append, "null"), await job.step("flaky", flaky)]
+
+    with working(handler, served.grpc):
+        assert result(hub, send(hub)) == [None, None]
+    assert ran == ["null", "flaky", "flaky"]
+
+
+@pytest.mark.parametrize("make", [datetime.date.today, lambda: "x" * 300_000])
+def test_a_value_that_cannot_be_recorded_fails_at_once_by_name(served, hub, make):
+    with working(lambda job: job.step("charge", make), served.grpc):
+        found = hub.wait(send(hub), PATIENCE_S)
+    [failure] = [event for event in found.history if event.move == "fail"]
+    assert found.envelope.status == "failed"
+    assert "step 'charge'" in failure.reason.replace('"', "'")
+
+
+def test_tasks_that_reach_a_step_in_another_order_keep_their_own_values(served, hub):
+    async def handler(job):
+        first_run = job.claim.lease.attempt == 1
+
+        async def branch(word, late):
+            await asyncio.sleep(0.02 * late)
+            return await job.step("shout", str.upper, word)
+
+        found = await asyncio.gather(branch("a", first_run), branch("b", not first_run))
+        if first_run:
+            raise Fail("again", retry_after_s=0)
+        return found
+
+    with working(handler, served.grpc):
+        assert result(hub, send(hub)) == ["A", "B"]
+
+
+def test_threads_that_share_a_name_and_no_argument_are_refused(served, hub):
+    def handler(job):
+        job.step("same", int)
+        with ThreadPoolExecutor() as pool:
+            return str(pool.submit(job.step, "same", int).exception())
+
+    with working(handler, served.grpc):
+        assert "name them apart" in result(hub, send(hub))
+
+
+def test_a_question_times_out(served, hub, clock):
+    def handler(job):
+        try:
+            return job.ask("Publish it?", timeout_s=600)
+        except TimeoutError as error:
+            return str(error)
+
+    id = send(hub)
+    with working(handler, served.grpc, max_waiting=0):
+        becomes(hub, id, "waiting")
+        clock.advance(700)
+        assert result(hub, id).startswith("lead did not answer")
+
+
+def test_a_cancelled_tree_ends_what_waits_in_it(served, hub):
+    ends = queue.Queue()
+
+    def handler(job):
+        try:
+            job.call("worker", "ask") if job.envelope.task != "ask" else job.ask("Go on?")
+        except BaseException as error:
+            ends.put(type(error))
+            raise
+
+    id = send(hub)
+    with working(handler, served.grpc):
+        question(hub, "lead")
+        hub.cancel(id)
+        assert [ends.get(timeout=PATIENCE_S) for _ in range(2)] == [asyncio.CancelledError] * 2
+
+
+def test_waiting_is_outside_the_time_limit(served, hub):
+    async def handler(job):
+        await job.sleep(0.7)
+        return "awake"
+
+    with working(handler, served.grpc, timeout_s=0.6):
+        assert result(hub, send(hub, max_attempts=1)) == "awake"
+
+
+def test_the_documented_keys():
+    names, child = Names(current_caller()), Envelope("ship 1.4", "fuzz it", to="tester")
+    key = names.child(child)
+    child.mandate, child.ttl_s = {"max_cost_usd": 1}, 5
+    assert (key, names.child(child)) == ("call:9cf91896802a253a0ca377ee1e5fb60f", f"{key}#2")
+    assert names.step("a/b#2", (), {}) == "a%2Fb%232"
+    long = [names.step("x" * 256, (), {}) for _ in range(3)]
+    assert [len(key) for key in set(long)] == [256] * 3
