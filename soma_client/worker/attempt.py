@@ -41,10 +41,10 @@ class Attempt:
         self,
         hub: aio.Client,
         job: Job[Any],
-        slot: Slot,
         lease_s: float,
         is_stopping: Callable[[], bool],
-        wants_more: Callable[[], bool],
+        slot: Slot | None = None,
+        wants_more: Callable[[], bool] = lambda: False,
     ) -> None:
         # The hub has said that there is no more work.
         self.was_last = False
@@ -55,8 +55,8 @@ class Attempt:
         self._next_token = new_token()
         self._claim_unanswered = False
         self._hub = hub
-        self._slot = slot
-        self._held_before_s = slot.held_s
+        self._slot = slot or Slot()
+        self._held_before_s = self._slot.held_s
         self._lease = Lease(hub, job, lease_s)
         self._hub_ahead_s = max(0, (job.envelope.claimed_at or 0) - time.time())
         # The usage that was last reported to the hub, if any.
@@ -158,9 +158,9 @@ class Attempt:
 
     async def _suspend(self, conditions: Members) -> None:
         job, usage = self.job, await self._usage()
-        members = {"replay": True, "usage": usage, "lease_token": job.claim.lease.token}
+        members = conditions | {"usage": usage, "lease_token": job.claim.lease.token}
         try:
-            await retry_transient(lambda: self._hub.suspend(job.id, **members, **conditions))
+            await retry_transient(lambda: self._hub.suspend(job.id, replay=True, **members))
             log.info("%s: suspended", job.id)
         except Refusal as refusal:
             final = refusal.code is Code.TOO_LARGE

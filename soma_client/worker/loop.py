@@ -277,7 +277,7 @@ class Worker:
             except (Refusal, OSError):  # The keeper of its lease handles whatever lasts.
                 continue
             if claim:
-                await self._work(claim, Slot(Slots(1, 0, lambda: None)))
+                await self._work(claim, Slot())
                 pause_s, token = 0.001, new_token()
 
     async def _attempt(self, hub: aio.Client, claim: models.ClaimResponse, slot: Slot) -> Attempt:
@@ -295,7 +295,7 @@ class Worker:
             own = slot.held and slot.slots is self._slots
             return own and not (self._stops or self._slots.wanted)
 
-        attempt = Attempt(hub, job, slot, self._lease_s, lambda: self._stops > 0, wants_more)
+        attempt = Attempt(hub, job, self._lease_s, lambda: self._stops > 0, slot, wants_more)
         self._busy[task], ended = attempt, None
         if isinstance(self._handler, Command):
             self._spawn(self._work_below(job.id, ended := asyncio.Event()))

@@ -88,10 +88,13 @@ class Slots:
 
 
 class Slot:
-    """One claim's hold on a slot, which it gives up while it waits."""
+    """One claim's hold on a slot, which it gives up while it waits.
 
-    def __init__(self, slots: Slots) -> None:
-        self.slots = slots
+    With no `slots`, it is a slot of its own.
+    """
+
+    def __init__(self, slots: Slots | None = None) -> None:
+        self.slots = slots or Slots(1, 1, lambda: None)
         self._since: float | None = None
         self._earlier_s = 0.0
 

@@ -10,7 +10,7 @@ from typing import Any
 from soma.envelope import Envelope, Mandate
 from soma.refusal import Code, Refusal
 from soma.v1 import models
-from soma.work.lifecycle import CLOSED, State
+from soma.work.lifecycle import CLOSED
 from soma_client.api import Api
 from soma_client.api.session import POLL_S, log
 from soma_client.worker.retries import retry_transient
@@ -40,7 +40,8 @@ def child_of(parent: Envelope, members: Mapping[str, Any]) -> Envelope:
     if stated := {name: value for name, value in members.items() if name in _LIMITS}:
         mandate = own.get("mandate") or {}
         own["mandate"] = (mandate.to_dict() if isinstance(mandate, Mandate) else mandate) | stated
-    return Envelope(**{"goal": parent.goal, "parent_id": parent.id} | own)
+    own.setdefault("goal", parent.goal)
+    return Envelope(parent_id=parent.id, **own)
 
 
 @dataclass(slots=True, eq=False)
@@ -81,7 +82,8 @@ class Children:
         sent = [await self._pacer.unless_closed(reply) for reply in replies]
         if all_or_none and (refusals := [each for each in sent if isinstance(each, Refusal)]):
             raise refusals[0]
-        await self._await_ends(operation, (each.id for each in sent if type(each) is not Refusal))
+        ids = [each.id for each in sent if not isinstance(each, Refusal)]
+        await self._await_ends(operation, ids)
         return [each if isinstance(each, Refusal) else self._outcome(each.id) for each in sent]
 
     def _send(self, envelope: Envelope, key: str) -> asyncio.Future[Sent]:
@@ -155,7 +157,7 @@ class Children:
 
     def _outcome(self, id: str) -> Any:
         child = self._ends[id]
-        if child.status == State.DONE:
+        if child.status == "done":
             return child.result
         return ChildFailed(id, child.to, child.status, child.reason or "no reason was given")
 

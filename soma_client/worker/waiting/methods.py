@@ -108,9 +108,9 @@ class WaitingMethods:
 
     def emit(self, output: Any) -> Any:
         """Adds partial output to the envelope's events, unless an earlier run has."""
-        text = jsontext.dumps(output, "output")
-        key = self._scope.names.output(text)
-        return self._perform(lambda run, operation: run.emit(operation, key, text))
+        output = jsontext.loads(jsontext.dumps(output, "output"))
+        key = self._scope.names.output(output)
+        return self._perform(lambda run, operation: run.emit(operation, key, output))
 
     @property
     def _is_async(self) -> bool:

@@ -86,7 +86,7 @@ class Names:
             )
         return self._next(base)
 
-    def output(self, value: str) -> str:
+    def output(self, value: Any) -> str:
         """Each key depends on all before it, so a run repeats nothing until its output differs."""
         with self._lock:
             self._last_output = digest([self._last_output, value])

@@ -1,4 +1,4 @@
-"""One run of a function: its steps, children, questions, sleeps and output, on the worker's loop."""
+"""One run of a function: its steps, children, questions, sleeps and output."""
 
 import asyncio
 import math
@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from soma.envelope import Envelope
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import models
-from soma.wire import jsontext
 from soma.work.questions import QuestionState
 from soma_client import aio
 from soma_client.worker.lease import Lease
@@ -94,8 +93,8 @@ class Run:
         if (left_s := until - self._now()) > 0:
             await self.pacer.wait(operation, Condition(until=until), asyncio.sleep(left_s))
 
-    async def emit(self, operation: Operation, key: str, text: str) -> None:
-        await self._as_holder(self._hub.emit, jsontext.loads(text), key=key)
+    async def emit(self, operation: Operation, key: str, output: Any) -> None:
+        await self._as_holder(self._hub.emit, output, key=key)
 
     async def _outcome(self, question_id: str) -> models.Question:
         question = await retry_transient(partial(self._hub.wait_for_answer, question_id))

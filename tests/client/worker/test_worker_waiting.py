@@ -61,6 +61,7 @@ def leads(plans):
         await job.emit("found")
         if await job.ask("Publish it?", to="editor", options=["yes", "no"]) == "yes":
             return found
+        return None
 
     def plain(job):
         plan = job.step("plan", make_plan)
@@ -68,6 +69,7 @@ def leads(plans):
         job.emit("found")
         if job.ask("Publish it?", to="editor", options=["yes", "no"]) == "yes":
             return found
+        return None
 
     return {"awaiting": awaiting, "plain": plain}
 
