@@ -63,6 +63,13 @@ class StandingBudget:
     def used_up(self) -> bool:
         return self.spent >= self.amount
 
+    @property
+    def level(self) -> int:
+        """The highest of 0, 80 and 100 percent that has been spent."""
+        if not self.spent or 5 * self.spent < 4 * self.amount:
+            return 0
+        return 100 if self.used_up else 80
+
     def admits(self, need: int) -> bool:
         """Returns whether work that is known to need this much may start."""
         return not self.used_up and need <= self.remaining

@@ -7,7 +7,16 @@ from typing import Any
 from google.api import annotations_pb2
 from google.protobuf.message_factory import GetMessageClass
 
-from soma.v1 import federation_pb2, gateway_pb2, history_pb2, hub_pb2, memory_pb2, registry_pb2
+from soma.v1 import (
+    federation_pb2,
+    gateway_pb2,
+    history_pb2,
+    hub_pb2,
+    memory_pb2,
+    registry_pb2,
+    schedules_pb2,
+    webhooks_pb2,
+)
 from soma.wire.mapping import rules
 
 SERVICES = [
@@ -17,6 +26,8 @@ SERVICES = [
     history_pb2.DESCRIPTOR.services_by_name["HistoryService"],
     federation_pb2.DESCRIPTOR.services_by_name["FederationService"],
     gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"],
+    schedules_pb2.DESCRIPTOR.services_by_name["ScheduleService"],
+    webhooks_pb2.DESCRIPTOR.services_by_name["WebhookService"],
 ]
 
 

@@ -1,5 +1,6 @@
 """The hub's operations as Python methods, written once for every client and the embedded hub."""
 
+from soma_client.api.automation import AutomationApi
 from soma_client.api.delegation import DelegationApi
 from soma_client.api.federation import FederationApi
 from soma_client.api.history import HistoryApi
@@ -24,6 +25,7 @@ class Api(
     MemoryApi,
     HistoryApi,
     OperationsApi,
+    AutomationApi,
     FederationApi,
 ):
     """All of the hub's operations.

@@ -25,7 +25,7 @@ COMMAND_MODULES = (
     *("work.waiting", "work.questions", "work.watching"),
     *("work.worker", "work.run", "work.payments", "work.signers", "work.mcp"),
     *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
-    *("admin.limits", "admin.providers"),
+    *("admin.limits", "admin.providers", "admin.schedules", "admin.webhooks"),
     *("admin.backups", "admin.migrate", "admin.doctor", "admin.console", "admin.conformance"),
 )
 

@@ -41,7 +41,11 @@ from soma_server.service.memory import artifacts, facts, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
+from soma_server.service.schedules import operations as schedules
+from soma_server.service.schedules import ticks
 from soma_server.service.waiting import asking, children, events, output, questions, steps
+from soma_server.service.webhooks import notices, outbox
+from soma_server.service.webhooks import operations as webhooks
 from soma_server.service.work import (
     admission,
     claims,
@@ -127,6 +131,16 @@ _HANDLERS = (
     peers.add_peer,
     peers.list_peers,
     peers.remove_peer,
+    schedules.add_schedule,
+    schedules.list_schedules,
+    schedules.pause_schedule,
+    schedules.resume_schedule,
+    schedules.run_schedule,
+    schedules.remove_schedule,
+    webhooks.add_webhook,
+    webhooks.list_webhooks,
+    webhooks.test_webhook,
+    webhooks.remove_webhook,
     activity.activity,
     health.stats,
     health.health,
@@ -198,6 +212,8 @@ SWEEPS = (standing.renew_due, reservations.expire_due, parking.release_due, work
 
 RESERVATION_EXPIRY = reservations.ExpiryHooks(hooks=(books.on_expiry,))
 
+BUDGET_LEVELS = standing.LevelHooks(hooks=(notices.on_budget_level,))
+
 # Each has a thread of its own. They are started in this order.
 PERIODIC_TASKS = [
     outages.watch_for_outages,
@@ -206,6 +222,9 @@ PERIODIC_TASKS = [
     artifacts.discard_uploads,
     retention.keep_pruning,
     settlement.settle_due,
+    ticks.send_due,
+    notices.follow_history,
+    outbox.deliver,
 ]
 
 
@@ -218,5 +237,5 @@ def open_node(
     catalog = Catalog(
         HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, order_keys.postpone_expiry
     )
-    node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY)
+    node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY, BUDGET_LEVELS)
     return node

@@ -8,6 +8,9 @@ from soma_server.store.accounts import Accounts
 from soma_server.store.activity import Activity
 from soma_server.store.agents import Agents
 from soma_server.store.artifacts import Artifacts
+from soma_server.store.automation.following import Following
+from soma_server.store.automation.schedules import Schedules
+from soma_server.store.automation.webhooks import Deliveries, Webhooks
 from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
@@ -65,6 +68,10 @@ class Transaction:
         self.peers = Peers(sql)
         self.outbox = Outbox(sql)
         self.publicity = Publicity(sql)
+        self.schedules = Schedules(sql)
+        self.webhooks = Webhooks(sql)
+        self.deliveries = Deliveries(sql)
+        self.following = Following(sql)
 
 
 class Identity(NamedTuple):

@@ -11,7 +11,8 @@ from soma.refusal import Code, Refusal, invalid, quoted
 from soma.work import leases
 from soma.work.questions import Question, no_such_question
 from soma.work.record import Record
-from soma_server.service.access import permissions
+from soma.work.schedules import schedule_name
+from soma_server.service.access import permissions, schedules
 from soma_server.service.access.pins import Pins
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import STRANGER, Call, Caller
@@ -269,6 +270,24 @@ def sender(batch: Batch, call: Call[Any]) -> None:
         call.agent = name
     else:
         act_as(batch, call, name)
+
+
+def schedule_owner(batch: Batch, call: Call[Any]) -> None:
+    """The operator, or the agent that made it. Schedules would evade a public node's rate limit."""
+    if batch.node.settings.profile is Profile.PUBLIC:
+        operator(batch, call)
+    schedule = batch.tx.schedules.get(schedule_name(call.request.name))
+    if schedule and not schedules.may_change(batch, call.caller, schedule):
+        code = Code.FORBIDDEN if call.caller.name else Code.UNAUTHENTICATED
+        detail = f"the schedule {quoted(schedule.name)} is another's; it takes its creator's token"
+        raise Refusal(code, "schedule", detail)
+
+
+def schedule_creator(batch: Batch, call: Call[Any]) -> None:
+    """As `schedule_owner`, and able to act as the envelope's sender."""
+    schedule_owner(batch, call)
+    caller = call.caller
+    act_as(batch, call, call.prepared.sender or caller.name or caller.only or ANONYMOUS)
 
 
 def registrant(batch: Batch, call: Call[Any]) -> None:

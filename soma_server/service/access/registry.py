@@ -74,6 +74,8 @@ def _new_token(batch: Batch, name: str, ttl_s: float | None) -> dict[str, Any]:
 
 def _end_tokens(batch: Batch, name: str) -> None:
     batch.tx.agents.end_tokens(name)
+    # A token that is being withdrawn may have made them.
+    batch.tx.schedules.stop_all_of(name, "stopped: its creator's tokens were ended")
     authentication.forget_callers(batch)
     # What its running work then meets is not that work's fault.
     batch.flush()

@@ -101,6 +101,8 @@ def _unseen(batch: Batch, cutoff: float, after: str, done: pb.PruneResponse) -> 
 def _unused(batch: Batch, cutoff: float, after: str, done: pb.PruneResponse) -> str | None:
     found = batch.tx.retention.artifacts(after, STEP_ROWS)
     refs = [ref for ref, stored_at, carrier in found if stored_at <= cutoff and carrier is None]
+    scheduled = batch.tx.schedules.artifacts() if refs else set()
+    refs = [ref for ref in refs if ref not in scheduled]
     batch.tx.retention.drop_artifacts(refs)
     done.artifacts = len(refs)
     return found[-1][0] if found else None

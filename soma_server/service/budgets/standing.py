@@ -1,6 +1,7 @@
 """Counts grants against standing budgets, in the transaction that counts them against the tree."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from soma.accounting.budget import Ledger
 from soma.accounting.standing import HUB, StandingBudget
@@ -10,6 +11,11 @@ from soma_server.service.engine.batch import Batch, money_in_budget
 from soma_server.service.engine.directory import root_of
 
 
+class LevelHooks(NamedTuple):
+    # Each runs in the transaction in which a budget reaches a percentage, and must not refuse.
+    hooks: Sequence[Callable[[Batch, StandingBudget, int], None]]
+
+
 class Budgets:
     """The standing budgets that one batch has read, and writes at its end."""
 
@@ -17,6 +23,8 @@ class Budgets:
         self._batch = batch
         self._known: dict[str, StandingBudget | None] = {}
         self._changed: dict[str, StandingBudget] = {}
+        # Each budget's `level` as the store has it.
+        self._levels: dict[str, int] = {}
         batch.at_end(self.flush)
 
     def named(self, names: Iterable[str]) -> list[StandingBudget]:
@@ -24,7 +32,8 @@ class Budgets:
         wanted, known = dict.fromkeys(names), self._known
         if unread := [name for name in wanted if name not in known]:
             known.update(dict.fromkeys(unread))
-            known.update((each.name, each) for each in self._batch.tx.standing.named(unread))
+            for each in self._batch.tx.standing.named(unread):
+                known[each.name], self._levels[each.name] = each, each.level
         return [budget for name in wanted if (budget := known[name])]
 
     def add(self, budget: StandingBudget) -> None:
@@ -41,6 +50,11 @@ class Budgets:
 
     def flush(self) -> None:
         self._batch.tx.standing.save(self._changed.values())
+        for name, budget in self._changed.items():
+            before, self._levels[name] = self._levels.get(name, 0), budget.level
+            if budget.level > before:
+                for hook in self._batch.node.provided(LevelHooks).hooks:
+                    hook(self._batch, budget, budget.level)
         self._changed = {}
 
 

@@ -13,6 +13,7 @@ from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.federation import peers
 from soma_server.service.history import anchors
 from soma_server.service.memory import facts
+from soma_server.service.webhooks import operations as webhooks
 from soma_server.settings import Profile
 
 BUILT_IN = {
@@ -51,6 +52,7 @@ def health(batch: Batch, call: Call[pb.HealthRequest]) -> pb.HealthResponse:
             *node.plugins.problems,
             *node.part(PeriodicTasks).problems.copy().values(),
             *peers.problems(batch, detailed=trusted),
+            *webhooks.problems(batch, detailed=trusted),
         ],
         components={
             **BUILT_IN,

@@ -73,6 +73,14 @@ def agents_command(*words):
     return lambda members: ["agents", *words, members["agent"]]
 
 
+SCHEDULED = {"goal": "g", "task": "t", "sender": "lead", "to": "worker", "visibility": "public"}
+NO_SCHEDULES = {("public", caller): 403 for caller in EVERYONE}
+
+
+def scheduled_options():
+    return [f"--{name}={value}" for name, value in SCHEDULED.items()]
+
+
 # A key is an RPC's name, and after a colon any words for another use of it.
 TABLE = {
     "send": Row(SENDER, lambda w: {"envelope": w.job().to_send()}),
@@ -177,6 +185,32 @@ TABLE = {
         OPERATOR, lambda w: {"name": "openai"}, lambda _: ["providers", "remove", "openai"]
     ),
     "list_model_calls": Row(PARTIES, lambda w: {"id": w.queued()}),
+    "add_schedule": Row(
+        SENDER,
+        lambda w: {"name": "own", "every_s": 1e6, "envelope": SCHEDULED},
+        lambda _: ["schedules", "add", "own", "--every=1w", *scheduled_options()],
+        NO_SCHEDULES,
+    ),
+    "list_schedules": Row(ANYONE, cli=lambda _: ["schedules", "list"]),
+    **{
+        f"{verb}_schedule": Row(
+            SENDER,
+            lambda w: {"name": w.schedule()},
+            lambda members, verb=verb: ["schedules", verb, members["name"]],
+            NO_SCHEDULES,
+        )
+        for verb in ("pause", "resume", "run", "remove")
+    },
+    "add_webhook": Row(
+        OPERATOR,
+        lambda w: {"url": w.webhook_url(), "on": ["budget"]},
+        lambda members: ["webhooks", "add", members["url"], "--on=budget"],
+    ),
+    "list_webhooks": Row(OPERATOR, cli=lambda _: ["webhooks", "list"]),
+    "test_webhook": Row(
+        OPERATOR, lambda w: {"id": w.hub.add_webhook(w.webhook_url(), "budget").webhook.id}, False
+    ),
+    "remove_webhook": Row(OPERATOR, lambda w: {"id": "x"}, lambda _: ["webhooks", "remove", "x"]),
     "add_peer": Row(OPERATOR, lambda w: some_peer(), lambda m: ["peer", "add", *m.values()]),
     "list_peers": Row(OPERATOR, cli=lambda _: ["peer", "list"]),
     "remove_peer": Row(OPERATOR, lambda w: {"name": "b"}, lambda _: ["peer", "remove", "b"]),
@@ -227,6 +261,19 @@ class World:
 
     def fact(self):
         return self.hub.remember("so", "worker").ids[0]
+
+    def schedule(self):
+        """One that `lead` made, which a public node would not have let it do."""
+        name = self.hub.add_schedule(new_id(), SCHEDULED, every_s=1e6, overlap=True).schedule.name
+
+        def hand_over(batch):
+            batch.tx.schedules.put(replace(batch.tx.schedules.get(name), creator="agent"))
+
+        self.served.engine.transact(hand_over)
+        return name
+
+    def webhook_url(self):
+        return f"{self.served.url}/no-such-route"
 
     def held(self):
         return self.hub.send(self.child(mandate={"max_cost_usd": 2})).id

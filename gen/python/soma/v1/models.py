@@ -3803,3 +3803,303 @@ class ModelCall(Model):
             m.estimated,
             m.replayed,
         )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AddScheduleResponse(Model):
+    """The schedule is stored."""
+
+    schedule: Schedule
+    """As it stands."""
+    replaced: bool
+    """Whether there was one of that name."""
+
+    def __init__(self, schedule: Schedule, replaced: bool) -> None:
+        self.schedule = schedule
+        self.replaced = replaced
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AddScheduleResponse:
+        return cls(
+            Schedule.from_proto(m.schedule),
+            m.replaced,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Schedule(Model):
+    """An envelope that is sent at each tick."""
+
+    name: str
+    """Its name, in lower case."""
+    cron: str
+    """Its cron expression. Empty if it has `every_s`."""
+    every_s: float | None
+    """The seconds between its ticks. Unset if it has `cron`."""
+    timezone: str
+    """The IANA time zone in which `cron` is read."""
+    overlap: bool
+    """Whether a tick is sent while the last run is open."""
+    envelope: Any
+    """What each tick sends, with only the members that were stated, and the sender."""
+    by_operator: bool
+    """Whether it has the operator's rights. Otherwise it has its sender's."""
+    paused: bool
+    """Whether it is paused, by a call or because its creator's rights ended."""
+    next_at: float | None
+    """Its next tick, in Unix seconds. Unset while it is paused."""
+    last_id: str | None
+    """The envelope that it last sent."""
+    last_at: float | None
+    """When that was, in Unix seconds."""
+    last_status: Status | None
+    """Where that envelope stands now."""
+    problem: str
+    """Why its last tick sent nothing, or why the hub paused it. Empty if neither happened."""
+
+    def __init__(self, name: str, cron: str, every_s: float | None, timezone: str, overlap: bool, envelope: Any, by_operator: bool, paused: bool, next_at: float | None, last_id: str | None, last_at: float | None, last_status: Status | None, problem: str) -> None:
+        self.name = name
+        self.cron = cron
+        self.every_s = every_s
+        self.timezone = timezone
+        self.overlap = overlap
+        self.envelope = envelope
+        self.by_operator = by_operator
+        self.paused = paused
+        self.next_at = next_at
+        self.last_id = last_id
+        self.last_at = last_at
+        self.last_status = last_status
+        self.problem = problem
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Schedule:
+        return cls(
+            m.name,
+            m.cron,
+            m.every_s if m.HasField('every_s') else None,
+            m.timezone,
+            m.overlap,
+            loads(m.envelope),
+            m.by_operator,
+            m.paused,
+            m.next_at if m.HasField('next_at') else None,
+            m.last_id if m.HasField('last_id') else None,
+            m.last_at if m.HasField('last_at') else None,
+            _Status.get(m.last_status) or unknown_name(m.last_status) if m.HasField('last_status') else None,
+            m.problem,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListSchedulesResponse(Model):
+    """One page of schedules."""
+
+    schedules: list[Schedule]
+    """The schedules."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, schedules: list[Schedule], cursor: str, more: bool) -> None:
+        self.schedules = schedules
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListSchedulesResponse:
+        return cls(
+            [Schedule.from_proto(v) for v in m.schedules[:]],
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class PauseScheduleResponse(Model):
+    """The schedule is paused."""
+
+    schedule: Schedule
+    """As it stands."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+
+    @classmethod
+    def from_proto(cls, m: Any) -> PauseScheduleResponse:
+        return cls(
+            Schedule.from_proto(m.schedule),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ResumeScheduleResponse(Model):
+    """The schedule runs again."""
+
+    schedule: Schedule
+    """As it stands."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ResumeScheduleResponse:
+        return cls(
+            Schedule.from_proto(m.schedule),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RunScheduleResponse(Model):
+    """The run is sent."""
+
+    id: str
+    """Its envelope."""
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RunScheduleResponse:
+        return cls(
+            m.id,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemoveScheduleResponse(Model):
+    """No such schedule is left."""
+
+    removed: bool
+    """Whether there was one."""
+
+    def __init__(self, removed: bool) -> None:
+        self.removed = removed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemoveScheduleResponse:
+        return cls(
+            m.removed,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class AddWebhookResponse(Model):
+    """The webhook is stored."""
+
+    webhook: Webhook
+    """As it stands."""
+    secret: str | None
+    """The Standard Webhooks secret that signs its messages. Only the call that made it is told."""
+
+    def __init__(self, webhook: Webhook, secret: str | None) -> None:
+        self.webhook = webhook
+        self.secret = secret
+
+    @classmethod
+    def from_proto(cls, m: Any) -> AddWebhookResponse:
+        return cls(
+            Webhook.from_proto(m.webhook),
+            m.secret if m.HasField('secret') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Webhook(Model):
+    """A receiver of events."""
+
+    id: str
+    """Its id."""
+    url: str
+    """Its URL's scheme, host and port. The rest may be a secret, and is not shown."""
+    on: list[str]
+    """The events that it is sent."""
+    backlog: int
+    """How many messages wait in its outbox."""
+    dropped: int
+    """How many were given up."""
+    delivered_at: float | None
+    """When it last took one, in Unix seconds."""
+    problem: str
+    """Why it is behind. Empty if it is not."""
+
+    def __init__(self, id: str, url: str, on: list[str], backlog: int, dropped: int, delivered_at: float | None, problem: str) -> None:
+        self.id = id
+        self.url = url
+        self.on = on
+        self.backlog = backlog
+        self.dropped = dropped
+        self.delivered_at = delivered_at
+        self.problem = problem
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Webhook:
+        return cls(
+            m.id,
+            m.url,
+            m.on[:],
+            m.backlog,
+            m.dropped,
+            m.delivered_at if m.HasField('delivered_at') else None,
+            m.problem,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListWebhooksResponse(Model):
+    """Every webhook."""
+
+    webhooks: list[Webhook]
+    """By id."""
+
+    def __init__(self, webhooks: list[Webhook]) -> None:
+        self.webhooks = webhooks
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListWebhooksResponse:
+        return cls(
+            [Webhook.from_proto(v) for v in m.webhooks[:]],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class TestWebhookResponse(Model):
+    """How the receiver answered."""
+
+    delivered: bool
+    """Whether it answered with a status from 200 to 299. Its backlog is then tried again at once."""
+    http_status: int | None
+    """Its HTTP status, if it answered."""
+    problem: str
+    """What went wrong."""
+
+    def __init__(self, delivered: bool, http_status: int | None, problem: str) -> None:
+        self.delivered = delivered
+        self.http_status = http_status
+        self.problem = problem
+
+    @classmethod
+    def from_proto(cls, m: Any) -> TestWebhookResponse:
+        return cls(
+            m.delivered,
+            m.http_status if m.HasField('http_status') else None,
+            m.problem,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemoveWebhookResponse(Model):
+    """No such webhook is left."""
+
+    removed: bool
+    """Whether there was one."""
+
+    def __init__(self, removed: bool) -> None:
+        self.removed = removed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemoveWebhookResponse:
+        return cls(
+            m.removed,
+        )

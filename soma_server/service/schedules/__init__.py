@@ -1,0 +1,1 @@
+"""Schedules: envelopes that the hub sends by itself, at set times."""

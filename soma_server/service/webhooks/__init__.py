@@ -1,0 +1,1 @@
+"""Webhooks, and the outbox through which the hub posts HTTP messages."""

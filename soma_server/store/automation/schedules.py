@@ -1,0 +1,57 @@
+"""Schedules."""
+
+from dataclasses import astuple, fields
+
+from soma.work.schedules import Schedule
+from soma_server.store.driver import Sql
+
+_COLUMNS = tuple(field.name for field in fields(Schedule))
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM schedules"
+
+
+class Schedules:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    def get(self, name: str) -> Schedule | None:
+        rows = self._sql.rows(f"{_SELECT} WHERE name = ?", (name,))
+        return Schedule(*rows[0]) if rows else None
+
+    def after(self, name: str, sender: str, limit: int) -> list[Schedule]:
+        """Returns the next schedules by name, of one sender unless that is empty."""
+        query = f"{_SELECT} WHERE name > ? AND ? IN ('', sender) ORDER BY name LIMIT ?"
+        return [Schedule(*row) for row in self._sql.rows(query, (name, sender, limit))]
+
+    def count_of(self, sender: str) -> int:
+        """Counts a sender's own schedules, and not those that the operator made in its name."""
+        query = "SELECT count(*) FROM schedules WHERE sender = ? AND creator <> 'operator'"
+        return int(self._sql.rows(query, (sender,))[0][0])
+
+    def due(self, now: float, planned_after: float) -> list[str]:
+        """Names those whose tick has come, and those that were planned after a time."""
+        rows = self._sql.rows(
+            "SELECT name FROM schedules WHERE next_at <= ?"
+            " UNION SELECT name FROM schedules WHERE planned_at > ? AND next_at IS NOT NULL",
+            (now, planned_after),
+        )
+        return [name for (name,) in rows]
+
+    def artifacts(self) -> set[str]:
+        rows = self._sql.rows("SELECT artifacts FROM schedules WHERE artifacts <> ''")
+        return {ref for (refs,) in rows for ref in refs.split()}
+
+    def put(self, schedule: Schedule) -> None:
+        self.remove(schedule.name)
+        self._sql.insert("schedules", _COLUMNS, [astuple(schedule)])
+
+    def remove(self, name: str) -> None:
+        self._sql.write("schedules", "DELETE FROM schedules WHERE name = ?", [(name,)])
+
+    def stop_all_of(self, agent: str, problem: str) -> None:
+        """Pauses the schedules that an agent made with its token."""
+        self._sql.write(
+            "schedules",
+            "UPDATE schedules SET next_at = NULL, problem = ?"
+            " WHERE sender = ? AND creator = 'agent' AND next_at IS NOT NULL",
+            [(problem, agent)],
+        )
