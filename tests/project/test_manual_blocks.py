@@ -104,8 +104,13 @@ def test_a_guide_opens_with_an_example_that_runs(language, code, hub_process, tm
     run_on(hub_process, language, code, tmp_path)
 
 
+def test_the_gateways_guide_gives_a_command_its_key(home, tmp_path):
+    shown = run("sh", fences("docs/gateway.md")[1].content, environment(home), tmp_path)
+    assert_shows(shown, "http://127.0.0.1:…/llm/anthropic\nsoma-llm-…")
+
+
 def test_the_readme_finishes_a_job_on_a_new_home_with_no_server(home, tmp_path):
-    commands, output = fences("README.md")[:2]
+    commands, output = fences("README.md")[1:3]
     install, _, rest = commands.content.partition("\n")
     assert install == "pip install ."
     assert_shows(run("sh", rest, environment(home), tmp_path), output.content)
