@@ -18,6 +18,8 @@ SIGNED: dict[str, dict[str, Any]] = {
     "escapes": {"task": 'tab\t "quote" back\\slash \x00 \x1f \x7f \u2028'},
     "key_order_is_utf16": {"input": {"\uff21": 1, "\U0001f680": 2, "Zürich": 3, "a": None}},
     "small_and_large_numbers": {"input": [1.0, 0.000001, 1e-7, 1e21, -0.0, 9007199254740991]},
+    "when_it_runs": {"to": "a", "priority": -5, "not_before": 1800000600.25, "order_key": "Zürich"},
+    "priority_zero_is_signed": {"priority": 0, "not_before": 0},
     "unknown_member": {"region": "eu"},
     "every_member": {
         "to": "Reviewer",
@@ -43,6 +45,7 @@ EDITED: dict[str, tuple[dict[str, Any], bool]] = {
     "task_changed": ({"task": "review the diff."}, False),
     "letter_case_changed": ({"to": "reviewer"}, False),
     "mandate_removed": ({"mandate": None}, False),
+    "priority_added": ({"priority": 100}, False),
     "member_added": ({"note": ""}, False),
     "signature_removed": ({"signature": None}, False),
 }

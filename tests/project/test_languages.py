@@ -147,8 +147,9 @@ def corners():
     limits = {"max_cost_usd": 0, "max_calls": 0, "expires_at": 0, "max_depth": 0}
     mandate = limits | {"approve_over_usd": 0, "allowed_payees": ["a"], "rules": ["amount"]}
     zeros = dict.fromkeys(["token_budget", "ttl_s", "created_at", "max_attempts"], 0)
+    zeros |= {"priority": 0, "not_before": 0}
     texts = ["goal", "task", "to", "sender", "id", "parent_id", "context_query", "context_space"]
-    blanks = dict.fromkeys(texts, "")
+    blanks = dict.fromkeys([*texts, "order_key"], "")
     rest = {"capability": [], "cold_refs": [], "price_usdc": 0, "cost_usdc": 0, "input": 0}
     yield signed(**zeros, **blanks, **rest, mandate=mandate, visibility="public")
     for value in (AWKWARD, False, "", "null", [], {}, [None]):

@@ -37,6 +37,9 @@ type members struct {
 	ContextSpace *string         `json:"context_space,omitempty"`
 	Input        json.RawMessage `json:"input,omitempty"`
 	MaxAttempts  *int32          `json:"max_attempts,omitempty"`
+	Priority     *int32          `json:"priority,omitempty"`
+	NotBefore    *float64        `json:"not_before,omitempty"`
+	OrderKey     *string         `json:"order_key,omitempty"`
 }
 
 // Canonical returns the bytes that a signature covers.
@@ -60,6 +63,9 @@ func Canonical(envelope *somav1.Envelope) ([]byte, error) {
 		ParentID:     envelope.ParentId,
 		ContextSpace: envelope.ContextSpace,
 		MaxAttempts:  envelope.MaxAttempts,
+		Priority:     envelope.Priority,
+		NotBefore:    envelope.NotBefore,
+		OrderKey:     envelope.OrderKey,
 	}
 	if proto.Size(envelope.Mandate) > 0 {
 		signed.Mandate = envelope.Mandate

@@ -44,6 +44,9 @@ pub fn canonical(envelope: &Envelope) -> Result<Vec<u8>> {
         "context_space": envelope.context_space,
         "input": input,
         "max_attempts": envelope.max_attempts,
+        "priority": envelope.priority,
+        "not_before": envelope.not_before,
+        "order_key": envelope.order_key,
     }));
     Ok(serde_json_canonicalizer::to_vec(&members)?)
 }

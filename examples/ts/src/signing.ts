@@ -27,6 +27,9 @@ export function canonical(envelope: Envelope): Buffer {
     context_space: envelope.contextSpace,
     input: JSON.parse(envelope.input ?? "null") ?? undefined,
     max_attempts: envelope.maxAttempts,
+    priority: envelope.priority,
+    not_before: envelope.notBefore,
+    order_key: envelope.orderKey,
   };
   return Buffer.from(canonicalize(members)!);
 }

@@ -5,10 +5,23 @@ from typing import Any
 import click
 
 from soma.v1 import models
+from soma.work.record import Reason
 from soma_server.cli import inputs, output
 from soma_server.cli.app import command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.work.payments import payment_option
+
+_REASONS: dict[str, str] = {
+    Reason.NOT_DUE: "not yet due",
+    Reason.BACKOFF: "backing off",
+    Reason.ORDER_KEY: "behind an order key",
+    Reason.BUDGET: "over a budget",
+    Reason.MAX_IN_FLIGHT: "over max in flight",
+    Reason.RATE: "over the rate",
+    Reason.PEER: "for the peer",
+    Reason.NO_WORKER: "with no worker",
+    Reason.BACKLOG: "next for a worker",
+}
 
 
 @command()
@@ -31,21 +44,27 @@ def retry(id: str, **options: Any) -> None:
 @click.option("--limit", type=int, help="The most agents, and refusals, to list.  [default: 100]")
 @inputs.agent_option
 def activity(limit: int | None, agent: str | None) -> None:
-    """Show each agent's open work, and the latest refusals."""
+    """Show each agent's open work, why it waits, and the latest refusals."""
     found = open_hub(agent).activity(limit=limit)
     output.report(found, lambda: _described(found))
 
 
+def _why(agent: models.AgentActivity) -> str:
+    reasons = sorted(agent.wait_reasons.items(), key=lambda item: (-item[1], item[0]))
+    return ", ".join(f"{count:,} {_REASONS.get(reason, reason)}" for reason, count in reasons)
+
+
 def _described(found: models.ActivityResponse) -> str:
     work = output.table(
-        ("AGENT", "QUEUED", "OLDEST", "IN FLIGHT", "HELD"),
+        ("AGENT", "QUEUED", "OLDEST", "IN FLIGHT", "HELD", "SUSPENDED", "WHY QUEUED"),
         (
-            (a.agent, a.queued, f"{a.oldest_age_s:,.0f} s", a.in_flight, a.held)
+            (a.agent, a.queued, f"{a.oldest_age_s:,.0f} s", a.in_flight, a.held, a.waiting, _why(a))
             for a in found.agents
         ),
     )
-    listed = sum(a.queued + a.in_flight + a.held for a in found.agents)
-    if listed < found.total.queued + found.total.in_flight + found.total.held:
+    listed = sum(a.queued + a.in_flight + a.held + a.waiting for a in found.agents)
+    total = found.total
+    if listed < total.queued + total.in_flight + total.held + total.waiting:
         work += "\n… and more; raise --limit"
     refusals = output.table(
         ("REFUSED AT", "OPERATION", "RULE", "AGENT"),

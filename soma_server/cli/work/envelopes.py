@@ -2,7 +2,10 @@
 
 import os
 import shlex
+import time
+from contextlib import suppress
 from dataclasses import fields
+from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,13 +13,13 @@ import click
 
 from soma import Envelope, Mandate, Refusal
 from soma.names import agent_name
-from soma.refusal import invalid
+from soma.refusal import invalid, quoted
 from soma.v1 import models
 from soma.wire import jsontext
 from soma.work.lifecycle import State
 from soma_client.home import read_key
 from soma_server.cli import inputs, output
-from soma_server.cli.app import FAILED, command
+from soma_server.cli.app import FAILED, TIMED_OUT, command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.work.payments import payment_option
 from soma_server.cli.work.waiting import suspend_until_ended
@@ -24,6 +27,21 @@ from soma_server.cli.work.watching import wait_for
 
 _MANDATE_MEMBERS = {member.name for member in fields(Mandate)}
 _BESIDE_THE_ENVELOPE = ("child_key", "payment", "traceparent", "tracestate")
+
+
+def _parse_time(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        raise click.BadParameter("write ISO 8601, as in 2027-01-31T09:30+01:00") from None
+    if moment.tzinfo is None:
+        raise click.BadParameter(
+            f"{quoted(text)} is ambiguous, since it names no time zone;"
+            " give a time that ends in Z for UTC, or in an offset such as +01:00"
+        )
+    return moment.timestamp()
 
 
 @command()
@@ -42,6 +60,14 @@ _BESIDE_THE_ENVELOPE = ("child_key", "payment", "traceparent", "tracestate")
 @click.option("--ref", "cold_refs", multiple=True, help="A stored artifact to send. Repeatable.")
 @inputs.names_option("--capability", help="What an agent needs to take it.")
 @click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
+@click.option(
+    "--priority", type=int, help="-100 to 100. Higher goes first.  [default: the parent's, 0]"
+)
+@click.option("--at", callback=_parse_time, help="Not before this time, as 2027-01-31T09:30+01:00.")
+@click.option(
+    "--in", "delay_s", type=inputs.DURATION, help="Not before so long has passed, as 10m."
+)
+@click.option("--order-key", help="Run after all that was sent to this agent with this key.")
 @click.option("--max-attempts", type=int, help="[default: 3]")
 @click.option("--visibility", help="private, shared or public.  [default: private]")
 @click.option(
@@ -82,6 +108,10 @@ def send(
     if suspend and not (wait and beside["child_key"]):
         detail = "--suspend goes with --wait and --child-key, by which the next run finds the child"
         raise click.UsageError(detail)
+    at, delay_s = options.pop("at"), options.pop("delay_s")
+    if at is not None and delay_s is not None:
+        raise click.UsageError("give --at or --in, not both")
+    options["not_before"] = at if delay_s is None else time.time() + delay_s
     attached, timeout = options.pop("attach"), options.pop("timeout")
     if timeout is not None and not wait:
         raise click.UsageError("--timeout goes with --wait; --ttl limits the envelope's life")
@@ -93,6 +123,10 @@ def send(
         agent_name("sender", sender)
     hub = open_hub(sender, read_key(key) if key else None)
     envelope.cold_refs += [hub.put_artifact(each) for each in attached]
+    if delay_s is not None and options["id"]:
+        # A repeat keeps the time of the first send, or it would be refused as other content.
+        with suppress(Refusal):
+            envelope.not_before = hub.get(envelope.id).envelope.not_before or envelope.not_before
     sent = hub.send(envelope, lease_token=lease_token, **beside)
     if not output.wants_json() or wait:
         for warning in sent.warnings:
@@ -133,7 +167,7 @@ def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
 @click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
 @payment_option
 def claim(id: str | None, agent: str, **options: Any) -> None:
-    """Claim the envelope ID, or the oldest, and print its context."""
+    """Claim the envelope ID, or the first in line, and print its context."""
     claimed = open_hub(agent).claim(id, agent, **options)
     if claimed is None:
         output.report({}, lambda: f"No work waits for {agent}.")
@@ -167,10 +201,19 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
 @inputs.lease_token_option
 @click.option("--lease", "lease_s", type=float, help="Seconds from now.  [default: as before]")
 @click.option("--progress", help="A note that `soma show` prints.")
+@click.option(
+    "--idle/--resume",
+    default=None,
+    help="Give up the place under the agent's --max-in-flight, or ask for one again.",
+)
+@click.option("--wait", "wait_s", type=float, help="Seconds to --resume in, or exit with 3.")
 def heartbeat(id: str, **options: Any) -> None:
     """Renew the lease on an envelope."""
     renewed = open_hub(options["agent"]).heartbeat(id, **options)
-    output.report(renewed, lambda: f"{id} is held until {output.moment(renewed.lease.expires_at)}")
+    held = f"{id} is held until {output.moment(renewed.lease.expires_at)}"
+    output.report(renewed, lambda: f"{held}, and is idle" if renewed.idle else held)
+    if renewed.idle and options["idle"] is False:
+        raise click.exceptions.Exit(TIMED_OUT)
 
 
 def _result_from(result: str | None, text: str | None) -> Any:

@@ -76,15 +76,26 @@ def show(id: str, agent: str | None) -> None:
     output.report(found, lambda: _describe(found))
 
 
+def _why_it_waits(found: models.GetResponse) -> str | None:
+    if found.suspension:
+        return next(event.reason for event in reversed(found.history) if event.move == "suspend")
+    if not (waits := found.wait_reason):
+        return None
+    until = f", until {output.moment(waits.until)}" if waits.until else ""
+    return waits.detail + until + (f"; {waits.behind} has the key" if waits.behind else "")
+
+
 def _describe(found: models.GetResponse) -> str:
     envelope = found.envelope
     key = envelope.signature.public_key if envelope.signature else ""
     verdict = f"valid, by {key}" if found.signature_ok else "NOT VALID"
+    start = max(envelope.created_at, envelope.not_before or 0)
     summary = output.details(
         [
             ("id", envelope.id),
             ("status", output.status_text(envelope.status, found.budget.approval_usd)),
             ("reason", found.reason),
+            ("waits", _why_it_waits(found)),
             ("from", envelope.known_as),
             ("to", envelope.to),
             ("assigned to", envelope.assigned_to),
@@ -94,12 +105,15 @@ def _describe(found: models.GetResponse) -> str:
             ("input", output.value_text(envelope.input)),
             ("attached", "\n".join(envelope.cold_refs)),
             ("parent", envelope.parent_id),
+            ("priority", found.priority),
+            ("not before", envelope.not_before and output.moment(envelope.not_before)),
+            ("order key", envelope.order_key),
             ("mandate", envelope.mandate and jsontext.dumps(envelope.mandate.to_dict())),
             ("payment", found.payment and payments.summary(found.payment)),
             ("spent", output.usd(found.budget.spent_usd or None)),
             ("may spend", output.usd(found.budget.remaining_usd)),
             ("budget", f"{envelope.token_budget} tokens"),
-            ("expires", output.moment(envelope.created_at + envelope.ttl_s)),
+            ("expires", output.moment(start + envelope.ttl_s)),
             ("signature", "pruned" if found.pruned else verdict),
             ("receipt", found.receipt and f"signed by {found.receipt.agent}"),
             ("progress", output.value_text(found.progress)),

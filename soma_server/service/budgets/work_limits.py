@@ -73,7 +73,7 @@ def _set_opening(batch: Batch, limit: WorkLimit) -> None:
     if limit.rate is None or limit.starts < limit.rate:
         return
     number = limit.starts - limit.rate + 1
-    batch.tx.work_limits.forget_starts(limit.agent, number - 1)
+    batch.tx.work_limits.forget_starts(limit.agent, number - 1, batch.now - limit.rate_period_s)
     at = batch.tx.work_limits.started_at(limit.agent, number)
     if at is not None and at + limit.rate_period_s > batch.now:
         limit.opens_at = at + limit.rate_period_s
@@ -138,7 +138,7 @@ def change(
     limit = limit_of(batch, agent) or _begin(batch, agent)
     limit.max_in_flight, limit.rate, limit.rate_period_s = max_in_flight, rate, rate_period_s
     if rate is None:
-        batch.tx.work_limits.forget_starts(agent, limit.starts)
+        batch.tx.work_limits.forget_starts(agent, limit.starts, NEVER)
     _set_opening(batch, limit)
     _announce_room(batch, limit)
     if max_in_flight is None and rate is None:

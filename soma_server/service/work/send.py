@@ -25,6 +25,8 @@ from soma_server.service.work.admission import Admission, AdmissionSteps, admit
 from soma_server.service.work.drafts import Draft
 
 LONG_TTL_S = 30 * 86_400
+# More than two clocks usually differ by.
+FAR_AHEAD_S = 60
 
 Send = Call[work_pb2.SendRequest]
 
@@ -168,13 +170,24 @@ def warn_of_addressee(
 def warn_of_terms(
     batch: Batch, draft: Draft, record: Record, response: work_pb2.SendResponse
 ) -> None:
+    members = draft.members
     if record.status is State.EXPIRED:
-        response.warnings.append(
-            "created_at + ttl_s has passed, so the envelope will not be delivered"
+        start = (
+            "not_before" if members.get("not_before", 0) > members["created_at"] else "created_at"
         )
+        response.warnings.append(
+            f"{start} + ttl_s has passed, so the envelope will not be delivered"
+        )
+    elif record.not_before and record.not_before >= record.expires_at:
+        response.warnings.append("it expires before its not_before, so it will not be delivered")
     elif (amount := tree.approval_amount(record)) is not None:
         response.warnings.append(
             f"it is held until the sender of its root approves {money.dollars(amount)}"
+        )
+    if members["created_at"] > batch.now + FAR_AHEAD_S and "not_before" not in members:
+        response.warnings.append(
+            f"created_at is {members['created_at'] - batch.now:,.0f} s ahead of the hub, but the"
+            " envelope can be claimed at once; not_before is what delays work"
         )
     if draft.members["visibility"] == "public" != draft.stated.get("visibility"):
         response.warnings.append("this is a public node, so the envelope is now public")

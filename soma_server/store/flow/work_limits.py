@@ -46,6 +46,6 @@ class WorkLimits:
         rows = self._sql.rows(query, (agent, number))
         return rows[0][0] if rows else None
 
-    def forget_starts(self, agent: str, up_to: int) -> None:
-        statement = "DELETE FROM recent_starts WHERE agent = ? AND number <= ?"
-        self._sql.write("recent_starts", statement, [(agent, up_to)])
+    def forget_starts(self, agent: str, up_to: int, until: float) -> None:
+        statement = "DELETE FROM recent_starts WHERE agent = ? AND number <= ? AND at <= ?"
+        self._sql.write("recent_starts", statement, [(agent, up_to, until)])

@@ -46,7 +46,7 @@ class PostgresStore:
         self._head_read_at = -math.inf
         try:
             self._join(create=True)
-            self.head()
+            self._start(lambda: None)  # which sets the clock
         except StoreError as error:
             raise StoreError(f"cannot open {self.name}: {error}") from None
 

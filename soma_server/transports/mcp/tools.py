@@ -120,6 +120,9 @@ TOOLS = {
                 "token_budget": "The most context that the receiver gets",
                 "context_query": "Facts to recall into that context",
                 "ttl_s": "Undelivered after this, it expires. Default 3600",
+                "priority": "-100 to 100. Higher goes first",
+                "not_before": "Unix seconds",
+                "order_key": "Tasks with the same key run one at a time, in order",
                 "id": "Choose a unique one: sending again with it never makes a second task",
                 "mandate": "Limits on this task and all delegated from it",
                 "parent_id": "The task you hold, if this is part of it",
@@ -149,7 +152,7 @@ TOOLS = {
             " soma_complete or soma_fail before the lease ends. No envelope means no work.",
             {
                 "agent": "Your name",
-                "id": "Default: the oldest",
+                "id": "Default: the next",
                 "lease_s": "Default 900",
                 "lease_token": "Your own secret, to make a repeat return the same claim",
                 "wait_s": "Wait for work, up to 45",

@@ -18,9 +18,10 @@ from tests.support import Clock, job
 AGENTS = ("ann", "bob")
 OPEN = ("queued", "claimed", "waiting")
 DAY = 86_400
+RATE_PERIOD_S = 6
 
 
-@dataclass
+@dataclass(eq=False)
 class Work:
     id: str
     to: str
@@ -46,6 +47,13 @@ class Work:
     is_woken: object = None
     # The agent that suspended it, to which it returns.
     kept_by: str = ""
+    priority: int = 0
+    # Its sender, addressee and order key, and all that were sent before it with the same.
+    line: tuple = None
+    earlier: list = field(default_factory=list)
+    ancestors: list = field(default_factory=list)
+    # Under its latest claim: "running", "idle", or "resuming" once it has asked for a place again.
+    place: str = "running"
 
     def catch_up(self, now):
         if self.status == "claimed" and self.lease_until <= now:
@@ -82,8 +90,12 @@ class Work:
     def is_for(self, agent):
         return self.addressee in (agent, "*")
 
+    def is_behind(self):
+        return any(work.status in OPEN for work in self.earlier)
+
     def offered_to(self, agent, now):
         ready = self.status == "queued" and self.not_before <= now
+        ready = ready and not self.is_behind()
         return ready and self.is_for(agent) and agent not in self.declined_by
 
     def held_by(self, claim):
@@ -119,6 +131,9 @@ sends = {
     "to": st.sampled_from([*AGENTS, "*"]),
     "ttl_s": st.sampled_from([1000, 30, 8]),
     "max_attempts": st.sampled_from([3, 2, 1]),
+    "priority": st.sampled_from([None, None, 5, -5, 0]),
+    "delay_s": st.sampled_from([0, 0, 0, 4, 9]),
+    "order_key": st.sampled_from([None, "x", "x", "y"]),
 }
 
 
@@ -135,6 +150,8 @@ class Lifecycle(RuleBasedStateMachine):
         self.works = []
         self.claims = []
         self.questions = []
+        # By agent: each limit, and when the attempts under its rate started.
+        self.max_in_flight, self.rate, self.starts = {}, {}, {agent: [] for agent in AGENTS}
         # What a subscriber of each agent's has been shown, and not seen claimed since.
         self.shown = {agent: set() for agent in AGENTS}
         self.cursors = dict.fromkeys(AGENTS, -1)
@@ -145,14 +162,57 @@ class Lifecycle(RuleBasedStateMachine):
         self.home.cleanup()
 
     @initialize(**sends)
-    def start_with_a_claim(self, to, ttl_s, max_attempts):
-        self.send(to, ttl_s, max_attempts)
+    def start_with_a_claim(self, to, **terms):
+        self.send(to=to, **terms | {"delay_s": 0})
         self.claim_next(to.replace("*", "ann"), 5)
 
+    def draft(self, sender, parent, to, ttl_s, max_attempts, priority, delay_s, order_key):
+        """An envelope, and the work that it becomes if it is accepted."""
+        due, order_key = self.clock.now + delay_s, None if to == "*" else order_key
+        envelope = job(sender=sender, to=to, ttl_s=ttl_s, max_attempts=max_attempts)
+        envelope.priority, envelope.order_key = priority, order_key
+        envelope.not_before, envelope.parent_id = due if delay_s else None, parent and parent.id
+        work = Work(envelope.id, to, due + ttl_s, max_attempts, not_before=due)
+        work.priority = (parent.priority if parent else 0) if priority is None else priority
+        work.ancestors = [parent, *parent.ancestors] if parent else []
+        if order_key:
+            work.line = (sender, to, order_key)
+            work.earlier = [each for each in self.works if each.line == work.line]
+        return envelope, work
+
     @rule(**sends)
-    def send(self, to, ttl_s, max_attempts):
-        sent = self.hub.send(job(to=to, ttl_s=ttl_s, max_attempts=max_attempts))
-        self.works.append(Work(sent.id, to, self.clock.now + ttl_s, max_attempts))
+    def send(self, **terms):
+        envelope, work = self.draft("lead", None, **terms)
+        self.hub.send(envelope)
+        self.works.append(work)
+
+    @rule(agent=agents, most=st.sampled_from([1, 2, None, 0]))
+    def limit_work_in_flight(self, agent, most):
+        self.max_in_flight[agent] = most
+        if most is None:
+            self.hub.remove_limit(agent, only=["max_in_flight"])
+        else:
+            self.hub.set_limit(agent, max_in_flight=most)
+
+    @rule(agent=agents, rate=st.sampled_from([2, 1, None]))
+    def limit_the_rate(self, agent, rate):
+        self.rate[agent] = rate
+        if rate is None:
+            self.hub.remove_limit(agent, only=["rate"])
+            self.starts[agent] = []
+        else:
+            self.hub.set_limit(agent, rate=rate, rate_period_s=RATE_PERIOD_S)
+
+    def places(self, agent):
+        held = [w for w in self.works if w.status == "claimed" and w.claims[-1][0] == agent]
+        return Counter(work.place for work in held)
+
+    def limit_reached(self, agent):
+        most, rate, places = self.max_in_flight.get(agent), self.rate.get(agent), self.places(agent)
+        if most is not None and places["running"] + places["resuming"] >= most:
+            return "max_in_flight"
+        recent = [at for at in self.starts[agent] if at > self.clock.now - RATE_PERIOD_S]
+        return "rate" if rate and len(recent) >= rate else None
 
     @rule(seconds=st.sampled_from([5, 1, 4, 21]))
     def let_time_pass(self, seconds):
@@ -172,16 +232,21 @@ class Lifecycle(RuleBasedStateMachine):
     def note_claim(self, work, agent, token, lease_s):
         work.status, work.lease_until = "claimed", self.clock.now + lease_s
         work.claims.append((agent, token))
+        work.place = "running"
+        if self.rate.get(agent):
+            self.starts[agent].append(self.clock.now)
         self.claims.append((work, (agent, token)))
         for shown in self.shown.values():
             shown.discard(work.id)
 
     def offers(self, agent):
-        return [work for work in self.works if work.offered_to(agent, self.clock.now)]
+        offered = [work for work in self.works if work.offered_to(agent, self.clock.now)]
+        return sorted(offered, key=lambda work: -work.priority)
 
     @rule(agent=agents, lease_s=lease_lengths)
     def claim_next(self, agent, lease_s):
-        claim, offers = self.hub.claim(agent=agent, lease_s=lease_s), self.offers(agent)
+        claim = self.hub.claim(agent=agent, lease_s=lease_s)
+        offers = [] if self.limit_reached(agent) else self.offers(agent)
         assert (claim and claim.envelope.id) == (offers[0].id if offers else None)
         if claim:
             self.note_claim(offers[0], agent, claim.lease.token, lease_s)
@@ -195,13 +260,47 @@ class Lifecycle(RuleBasedStateMachine):
     def claim_by_id(self, number, agent, lease_s):
         work, token = pick(self.works, number), f"token {len(self.claims)}"
         got = outcome(self.hub.claim, work.id, agent, lease_s=lease_s, lease_token=token)
-        if work.offered_to(agent, self.clock.now):
+        if work.offered_to(agent, self.clock.now) and self.limit_reached(agent):
+            assert got == 429
+        elif work.offered_to(agent, self.clock.now):
             assert got == "ok"
             self.note_claim(work, agent, token, lease_s)
         elif agent in work.declined_by:
             assert got in (403, 409)
         else:
             assert got == (409 if work.is_for(agent) else 403)
+
+    @rule(number=picks, agent=agents)
+    def complete_without_a_claim(self, number, agent):
+        work = pick(self.works, number)
+        if work.claims:
+            return
+        got = outcome(self.hub.complete, work.id, 3, agent=agent)
+        if not work.offered_to(agent, self.clock.now):
+            assert got in (403, 409)
+        elif self.limit_reached(agent):
+            assert got == 429
+        else:
+            assert got == "ok"
+            self.note_claim(work, agent, "", 0)
+            self.claims.pop()  # Nobody has its token.
+            work.status, work.result = "done", 3
+            self.catch_up()
+
+    @rule(number=picks, idle=st.booleans())
+    def idle_or_resume(self, number, idle):
+        work, (agent, token) = pick(self.claims, number)
+        if not work.held_by((agent, token)):
+            return
+        most = self.max_in_flight.get(agent)
+        if idle:
+            work.place = "idle"
+        elif work.place != "running":
+            has_place = most is None or self.places(agent)["running"] < most
+            work.place = "running" if has_place else "resuming"
+        reply = self.hub.heartbeat(work.id, agent=agent, lease_token=token, lease_s=20, idle=idle)
+        work.lease_until = self.clock.now + 20
+        assert bool(reply.idle) == (work.place != "running")
 
     def as_holder(self, number, call, **options):
         """Acts with any claim that was ever made, be it live, lapsed or replaced."""
@@ -239,11 +338,9 @@ class Lifecycle(RuleBasedStateMachine):
         assert got == ("ok" if claim in work.failed_claims else refusal_of(work, claim))
 
     @rule(number=picks, key=st.sampled_from("ab"), **sends)
-    def send_a_keyed_child(self, number, key, to, ttl_s, max_attempts):
+    def send_a_keyed_child(self, number, key, **terms):
         work, claim = pick(self.claims, number)
-        envelope = job(
-            sender=claim[0], parent_id=work.id, to=to, ttl_s=ttl_s, max_attempts=max_attempts
-        )
+        envelope, new = self.draft(claim[0], work, **terms)
         send = partial(self.hub.send, envelope, child_key=key, lease_token=claim[1])
         if not work.held_by(claim):
             assert outcome(send) == refusal_of(work, claim)
@@ -253,7 +350,10 @@ class Lifecycle(RuleBasedStateMachine):
             child and child.status not in (*OPEN, "done") and len(work.failed_claims) > failures
         )
         if child is None or retried:
-            child = Work(envelope.id, to, self.clock.now + ttl_s, max_attempts)
+            if any(each in new.ancestors and each.status in OPEN for each in new.earlier):
+                assert outcome(send) == 400
+                return
+            child = new
             work.children.append(child)
             self.works.append(child)
         sent = send()
@@ -376,6 +476,30 @@ class Lifecycle(RuleBasedStateMachine):
         assert stats.queued == Counter(
             work.addressee for work in self.works if work.status == "queued"
         )
+
+    def why_it_waits(self, work):
+        if work.is_behind():
+            return "order_key"
+        if work.not_before > self.clock.now:
+            return "backoff" if work.claims else "not_due"
+        return (work.addressee != "*" and self.limit_reached(work.addressee)) or "worker"
+
+    @rule()
+    def ask_why_work_waits(self):
+        def named(reason):
+            return "worker" if reason in ("no_worker", "backlog") else reason
+
+        queued = [work for work in self.works if work.status == "queued"]
+        for work in queued:
+            assert named(self.hub.get(work.id).wait_reason.reason) == self.why_it_waits(work)
+        shown = {
+            (each.agent, named(reason)): count
+            for each in self.hub.activity().agents
+            for reason, count in each.wait_reasons.items()
+        }
+        assert shown == Counter((work.addressee, self.why_it_waits(work)) for work in queued)
+        for limit in self.hub.limits():
+            assert limit.in_flight == self.places(limit.agent)["running"]
 
     @invariant()
     def an_inbox_holds_the_offers_and_a_subscriber_misses_none(self):

@@ -18,7 +18,7 @@ CREATE TABLE child_links (
     position bigint
 );
 CREATE UNIQUE INDEX child_links_by_name ON child_links (name) WHERE name IS NOT NULL;
-CREATE INDEX child_links_by_end ON child_links (parent, position) WHERE position IS NOT NULL;
+CREATE INDEX child_links_by_end ON child_links (parent, position, child) WHERE position IS NOT NULL;
 
 CREATE TABLE questions (
     seq         bigint PRIMARY KEY,
@@ -37,7 +37,7 @@ CREATE TABLE questions (
     root        bigint NOT NULL,
     lineage     text COLLATE "C" NOT NULL
 );
-CREATE INDEX questions_by_key ON questions (envelope_id, asker, key);
+CREATE INDEX questions_by_key ON questions (envelope_id, asker, key, seq);
 CREATE INDEX open_questions ON questions (seq) WHERE status = 'open';
 CREATE INDEX open_questions_by_addressee ON questions (addressee, seq) WHERE status = 'open';
 CREATE INDEX open_questions_by_root ON questions (root, seq) WHERE status = 'open';
