@@ -41,8 +41,8 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def await_port(port: int) -> None:
-    deadline = time.monotonic() + START_S
+def await_port(port: int, patience_s: float = START_S) -> None:
+    deadline = time.monotonic() + patience_s
     while True:
         try:
             socket.create_connection(("127.0.0.1", port)).close()
