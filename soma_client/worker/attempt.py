@@ -257,6 +257,7 @@ class Attempt:
                     reason,
                     final=failure.final,
                     interrupted=failure.interrupted,
+                    replay=isinstance(failure, Signalled) and bool(self.job.claim.llm),
                     retry_after_s=failure.retry_after_s,
                     usage=usage,
                     # The token is explicit, since the next claim may be of this same envelope.

@@ -256,6 +256,7 @@ def complete(id: str, result: str | None, text: str | None, **options: Any) -> N
 @click.option("--retry-after", "retry_after_s", type=float, help="Seconds to the next attempt.")
 @click.option("--final", is_flag=True, help="Do not try again.")
 @click.option("--interrupted", is_flag=True, help="A shutdown ended it, so use no attempt.")
+@click.option("--replay", is_flag=True, help="It was killed, so replay its model calls next time.")
 @inputs.agent_option
 @inputs.lease_token_option
 @inputs.usage_option
