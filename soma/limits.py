@@ -1,8 +1,6 @@
 """The protocol's stated limits, and the checks of single values against them."""
 
-from datetime import UTC, datetime
-
-from soma.refusal import invalid, quoted
+from soma.refusal import invalid
 
 MAX_BODY = 1 << 20
 MAX_NESTING = 64
@@ -61,15 +59,3 @@ def short(member: str, text: str, max_length: int) -> str:
             "length", f"{member} has {len(text):,} characters; the most is {max_length:,}"
         )
     return text
-
-
-def unix_time(text: str, member: str) -> float:
-    """Parses Unix seconds or ISO 8601 into Unix seconds. A time with no offset is UTC."""
-    try:
-        if text.strip().replace(".", "", 1).isdecimal():
-            return float(text)
-        moment = datetime.fromisoformat(text.strip().upper())
-    except ValueError:
-        wanted = "Unix seconds nor ISO 8601, such as 2027-01-31 or 2027-01-31T09:30:00Z"
-        raise invalid("type", f"{member} is {quoted(text)}, which is neither {wanted}") from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -6,7 +6,6 @@ text becomes a plain value, and empty lists and counts are written.
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
 from functools import cache, partial
 from operator import itemgetter
 from sys import intern
@@ -15,10 +14,11 @@ from typing import Any, TypeVar
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from soma.limits import MAX_SAFE_INTEGER, MAX_UNIX_S, seconds, unix_time, within
+from soma.limits import MAX_SAFE_INTEGER, MAX_UNIX_S, seconds, within
 from soma.refusal import Refusal, invalid, nearest, quoted
 from soma.v1 import options_pb2
 from soma.wire import jsontext
+from soma.wire.times import unix_time, utc_offset
 
 M = TypeVar("M", bound=Message)
 # The native descriptors and the pure-Python ones share no base class.
@@ -191,6 +191,8 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool 
         intern(name): _reader(field, f"{path}.{name}" if path else name, reply)
         for name, field in (descriptor.fields_by_name if reply or whole else known).items()
     }
+    # A fact keeps the offset that its time was written with, which Unix seconds would lose.
+    keeps_offset = "utc_offset_s" in readers and not reply
     keeps_others = reply and OTHER_MEMBERS in readers
 
     def read(members: Any) -> dict[str, Any]:
@@ -205,6 +207,8 @@ def _message_reader(descriptor: Descriptor, path: str, reply: bool, whole: bool 
             elif not reply and name not in descriptor.fields_by_name:
                 unknown = f"{quoted(str(name))} is not a member of {path or descriptor.name}"
                 raise invalid("member", f"{unknown}; {advice_on(str(name), known)}")
+        if keeps_offset and "at" in fields and "utc_offset_s" not in fields:
+            fields["utc_offset_s"] = utc_offset(members["at"], path)
         if keeps_others and (others := {k: v for k, v in members.items() if k not in readers}):
             fields[OTHER_MEMBERS] = jsontext.dumps(others, path)
         return fields
@@ -288,15 +292,7 @@ def _value_reader(field: Field, path: str, reply: bool) -> Reader:
         return int(value)
 
     def moment(value: Any) -> float:
-        if isinstance(value, date):
-            # A naive datetime is ambiguous: Python takes it for local time, while Soma reads text
-            # with no offset as UTC.
-            if isinstance(value, datetime) and value.utcoffset() is None:
-                raise invalid("type", f"{path} has no time zone; call astimezone() on it")
-            value = value.isoformat()
-        return seconds(
-            path, number(unix_time(value, path) if type(value) is str else value), MAX_UNIX_S
-        )
+        return seconds(path, number(unix_time(value, path)), MAX_UNIX_S)
 
     if rules(field).time:
         return moment

@@ -35,13 +35,32 @@ def fact_members(facts: NewFact | Iterable[NewFact], **common: Any) -> Iterator[
             yield {**common, **fact} if isinstance(fact, Mapping) else fact
 
 
+def _characters(fact: Any) -> int:
+    return sum(map(len, map(str, fact.values()))) + 12 if isinstance(fact, dict) else 0
+
+
+def _files_in_calls(files: Iterable[Members]) -> Iterator[list[Members]]:
+    part: list[Members] = []
+    count = size = 0
+    for file in files:
+        facts = [*fact_members(file.get("facts") or ())]
+        own = len(str(file.get("path"))) + 40 + sum(map(_characters, facts))
+        count, size = count + max(1, len(facts)), size + own
+        if part and (count > MAX_FACTS_PER_CALL or size > MAX_CHARACTERS_PER_CALL):
+            yield part
+            part, count, size = [], max(1, len(facts)), own
+        part.append({**file, "facts": facts})
+    if part:
+        yield part
+
+
 def in_calls(facts: Iterable[Any]) -> Iterator[list[Any]]:
     """Cuts facts into lists that each fit one call."""
     part: list[Any] = []
     size = 0
     for fact in facts:
         part.append(fact)
-        size += sum(map(len, map(str, fact.values()))) + 12 if isinstance(fact, dict) else 0
+        size += _characters(fact)
         if len(part) == MAX_FACTS_PER_CALL or size > MAX_CHARACTERS_PER_CALL:
             yield part
             part, size = [], 0
@@ -95,6 +114,40 @@ class MemoryApi(Session):
             )
             ids += stored.ids
         return models.RememberResponse(ids)
+
+    async def mirror(
+        self, files: Iterable[Members], agent: str | None = None, *, space: str | None = None
+    ) -> models.MirrorResponse:
+        """Makes each file's facts those given. A file is a dict of `path`, `digest` and `facts`.
+
+        One with only a `path` is gone, and its facts are erased.
+        """
+        count = added = removed = 0
+        for part in _files_in_calls(files):
+            while part:
+                done = await self._call(
+                    "mirror", files=part, agent=agent or self._agent, space=space
+                )
+                del part[: done.files]
+                count, added, removed = (
+                    count + done.files,
+                    added + done.added,
+                    removed + done.removed,
+                )
+        return models.MirrorResponse(count, added, removed)
+
+    async def mirrored(
+        self, path: str, agent: str | None = None, *, space: str | None = None
+    ) -> dict[str, str]:
+        """Returns the digests of the mirrored file at `path`, or of those below it, by path."""
+        digests: dict[str, str] = {}
+        asked: Members = {"path": path, "agent": agent or self._agent, "space": space}
+        cursor, more = "", True
+        while more:
+            page = await self._call("list_mirrored", cursor=cursor, **asked)
+            digests.update(page.digests.items())
+            cursor, more = page.cursor, page.more
+        return digests
 
     async def recall(
         self,

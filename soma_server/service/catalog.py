@@ -37,7 +37,7 @@ from soma_server.service.federation import (
 from soma_server.service.gateway import admission as model_admission
 from soma_server.service.gateway import books, providers, replies
 from soma_server.service.history import anchors, audit, checkpoints, exports
-from soma_server.service.memory import artifacts, facts, recall
+from soma_server.service.memory import artifacts, facts, mirrors, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
@@ -89,6 +89,8 @@ _HANDLERS = (
     facts.list_facts,
     facts.get_fact,
     facts.list_spaces,
+    mirrors.mirror,
+    mirrors.list_mirrored,
     recall.recall,
     audit.verify_history,
     checkpoints.get_checkpoint,

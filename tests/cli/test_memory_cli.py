@@ -1,11 +1,12 @@
 """The commands on facts and artifacts, and the files that facts are loaded from."""
 
+import io
 import json
 
 import pytest
 
 from soma import Hub
-from soma_server.cli.memory.fact_files import read_facts
+from soma_server.cli.memory.fact_files import Reading, read_facts
 from tests.support import refused, run_cli
 
 
@@ -16,7 +17,8 @@ def out(*arguments, **options):
 
 
 def texts(name, text):
-    return [entry.members["text"] for entry in read_facts(name, text, None)]
+    found = read_facts(io.BytesIO(text.encode()), name, "", Reading())
+    return [entry.members["text"] for entry in found]
 
 
 def test_remember_recall_list_and_forget(home):
@@ -68,11 +70,11 @@ undo
 def test_markdown_gives_a_fact_for_each_block_under_its_heading(line_end):
     assert texts("NOTES.MD", MARKDOWN.replace("\n", line_end)) == [
         "Deploys: They go out on Thursday.",
-        "Deploys: Two approvals",
-        "Deploys: Stages:\n  - canary",
+        "Deploys: They go out on Thursday. Two approvals",
+        "Deploys: They go out on Thursday. Stages: canary",
         "Deploys: service: api; port: 8443",
-        "Rollback: Ask *first*.",
-        "Rollback: # not a heading\nundo",
+        "Deploys › Rollback: Ask *first*.",
+        "Deploys › Rollback: # not a heading\nundo",
     ]
 
 
@@ -95,21 +97,21 @@ def test_text_and_json_are_read_however_they_are_laid_out(name, text):
     ("name", "text", "naming"),
     [
         ("a.jsonl", '"fine"\n{"text": "cut', "a.jsonl, line 2"),
-        ("a.jsonl", '\n{"txt": "x"}', "line 2: 'txt' is not a member"),
+        ("a.jsonl", '\n{"txt": "x"}', "line 2: it has no text, but 'txt'"),
         ("a.jsonl", '{"text": "x", "at": "01/02/2024"}', "line 1: at is '01/02/2024'"),
         ("a.jsonl", '{"text": "x", "private": "no"}', "private must be true or false"),
         ("a.json", '["x", 7]', "item 2"),
-        ("a.txt", "x" * 40_000, "line 1: text has 40,000"),
-        ("a.txt", "\n \n", "no facts"),
+        ("a.jsonl", json.dumps("x" * 40_000), "line 1: text has 40,000"),
+        ("a.jsonl", '{"text": "x", "privat": true}', "'privat' may be meant as 'private'"),
         ("a.txt", '// mine\n{"text": "x", "private": true}', "line 1"),
         ("a.png", "\0", "not text"),
-        ("a.csv", "text,author", "table"),
+        ("a.csv", "text,author\nred, green,Ann", "line 2, has more cells"),
     ],
     ids=range(10),
 )
 def test_a_bad_file_is_refused_with_its_place(name, text, naming):
     with refused(400, naming=naming):
-        read_facts(name, text, None)
+        texts(name, text)
 
 
 def test_a_file_is_loaded_whole_or_not_at_all(home, tmp_path):

@@ -1,155 +1,179 @@
-"""Reads facts from JSON Lines, JSON, text and Markdown."""
+"""Reads the facts of a file, in whichever format it has."""
 
+import io
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any, TextIO
 
-from soma.memory.facts import checked
-from soma.refusal import Refusal, invalid, quoted
-from soma.v1 import facts_pb2
-from soma.wire import jsontext
-from soma.wire.mapping import from_json
+from soma.memory.facts import MAX_LABEL
+from soma.refusal import Refusal, invalid
+from soma_server.cli.memory import json_items, prose, tables
+from soma_server.cli.memory.exports import Exports
+from soma_server.cli.memory.members import (
+    Entry,
+    Omissions,
+    entry_of,
+    from_cells,
+    looks_private,
+    renamed,
+)
 
-if TYPE_CHECKING:
-    from markdown_it.tree import SyntaxTreeNode
-
-# The facts of a file. Each has its location, and its text or its members.
-Found = Iterator[tuple[str, Any]]
-
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".md": "markdown"}
-_SUFFIXES[".markdown"] = "markdown"
-_TABLES = (".csv", ".tsv")
-_LINE_END = re.compile(r"\r\n?")
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
-_LIST_MARK = re.compile(r"\A\s*(?:[-+*]|\d+[.)])\s*")
-# An export has these members too. They are dropped, since the new store computes them again.
-_DERIVED = ("score", "replaced_by", "source")
-
-
-class Entry(NamedTuple):
-    """A fact from a file. One from an export also has its id, space and owner."""
-
-    members: dict[str, Any]
-    id: str | None = None
-    space: str | None = None
-    owner: str | None = None
+FORMATS = ("jsonl", "json", "text", "markdown", "csv", "tsv")
+SUFFIXES = {
+    **dict.fromkeys((".md", ".markdown", ".mdc", ".mdx"), "markdown"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".txt": "text",
+}
+_SAMPLE = 1 << 16
+_STARTS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?![^\n]*\}[^\n"\]},]*\w[^\n"\]}]*$)', re.MULTILINE)
+# JSON that is taken for text would lose its members, and this one must not be lost.
+_PRIVATE_JSON = re.compile(r'^[ \t]*(?:\{[^\n]*)?"private" ?: ?true', re.MULTILINE)
+_PRIVATE_PAGE = re.compile(r"""(?im)^private ?[:=] *["']?(?:true|yes)\b""")
+# The members under which programs wrap a list of records.
+_WRAPPERS = ("facts", "results", "memories", "messages", "entities", "relations", "data", "items")
 
 
-def read_facts(name: str, text: str, format: str | None) -> list[Entry]:
-    """Returns a file's facts. All are checked first, so that one bad line stores nothing."""
-    if "\0" in text:
-        raise invalid("encoding", f"{name} is not text; `soma artifact put` stores any file")
-    text = _LINE_END.sub("\n", text)
-    entries = []
-    for place, found in READERS[format or _format_of(name, text)](text, name):
+@dataclass
+class Reading:
+    """How files are to be read, and what has been left out of them so far."""
+
+    format: str | None = None
+    # Each member of a fact that a file has under another name.
+    mapped: Mapping[str, str] = field(default_factory=dict)
+    omissions: Omissions = field(default_factory=Omissions)
+
+
+def read_facts(file: IO[bytes], name: str, origin: str, reading: Reading) -> Iterator[Entry]:
+    """Yields a seekable file's facts, each checked. They cite `origin`, with their place in it."""
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding)
+    try:
+        yield from _FactFile(text, name, origin, reading).entries()
+    except UnicodeError as error:
+        raise invalid("encoding", f"{name} is not Unicode; save it as UTF-8 ({error})") from None
+    finally:
+        if not file.closed:
+            text.detach()  # The file stays open for its owner to close.
+
+
+class _FactFile:
+    def __init__(self, text: TextIO, name: str, origin: str, reading: Reading) -> None:
+        self._text = text
+        self._name = name
+        self._origin = origin[-(MAX_LABEL - 12) :]
+        self._reading = reading
+        self._exports = Exports(name, reading.omissions.skipped)
+        # Where the record being read is: a line, or an item of a list.
+        self._unit, self._number = "", 0
+
+    def entries(self) -> Iterator[Entry]:
+        head = self._text.read(_SAMPLE)
+        self._text.seek(0)
+        if "\0" in head:
+            detail = f"{self._name} is not text; `soma artifact put` stores any file"
+            raise invalid("encoding", detail)
+        format = self._reading.format or _format_of(self._name, head)
+        if format in ("csv", "tsv"):
+            found = self._table()
+        elif format in ("json", "jsonl"):
+            found = self._json(lines=format == "jsonl")
+        else:
+            found = self._markdown() if format == "markdown" else self._plain()
         try:
-            entries.append(_entry(found))
+            yield from filter(None, found)
         except Refusal as refusal:
             detail = refusal.reason.removeprefix(f"{refusal.rule}: ")
-            raise invalid(refusal.rule, f"{name}, {place}: {detail}") from None
-    if not entries:
-        raise invalid("required", f"{name} holds no facts")
-    return entries
+            if detail.startswith(self._name):
+                raise
+            place = f"{self._name}, {self._unit} {self._number}"
+            raise invalid(refusal.rule, f"{place}: {detail}") from None
+
+    def _entry(self, record: dict[str, Any], *, exported: bool = False) -> Entry | None:
+        # A hub's export states the origin of each fact that has one.
+        if self._origin and not record.get("origin") and not (exported and "owner" in record):
+            mark = ":" if self._unit == "line" else "#"
+            cited = {"origin": f"{self._origin}{mark}{self._number}"}
+            record = record | cited if "text" in record else record
+        return entry_of(record, self._reading.omissions, exported=exported)
+
+    def _plain(self) -> Iterator[Entry | None]:
+        self._unit = "line"
+        for number, said in prose.plain_passages(self._text):
+            self._number = number
+            yield self._entry({"text": said})
+
+    def _markdown(self) -> Iterator[Entry | None]:
+        from soma_server.cli.memory.markdown import FRONT_MATTER, passages
+
+        self._unit, text = "line", self._text.read()
+        front = FRONT_MATTER.match(text)
+        private = {"private": True} if front and _PRIVATE_PAGE.search(front[0]) else {}
+        for number, said in passages(text):
+            self._number = number
+            yield self._entry({"text": said, **private})
+
+    def _table(self) -> Iterator[Entry | None]:
+        self._unit, mapped = "line", self._reading.mapped
+        for number, row in tables.rows(self._text, self._name, mapped.get("text", "text")):
+            self._number, cells = number, renamed(row, mapped)
+            if "text" in cells or "text" in mapped:
+                yield self._entry(from_cells(cells))
+                continue
+            # With no column of text, the row is the fact, and each cell is told with its title.
+            apart = {n: cells[n] for n in cells if n in mapped or looks_private(n)}
+            told = prose.row_text(cell for cell in row.items() if not looks_private(cell[0]))
+            for part in prose.cut(told):
+                yield self._entry(from_cells(apart | {"text": part}))
+
+    def _json(self, *, lines: bool) -> Iterator[Entry | None]:
+        whole = PurePath(self._origin or self._name).name
+        for unit, number, item in json_items.items(self._text, self._name, lines=lines):
+            self._unit, self._number = unit, number
+            yield from self._item(item, whole, {})
+
+    def _item(self, item: Any, thread: str, common: Mapping[str, Any]) -> Iterator[Entry | None]:
+        """Reads a text, a fact, a record of another program, or a list of any of these."""
+        mapped = self._reading.mapped
+        if isinstance(item, str):
+            item = {"text": item}
+        if isinstance(item, list) and all(isinstance(each, dict) for each in item):
+            item = {"items": item}
+        if not isinstance(item, dict):
+            raise invalid("type", 'a fact is a text, or an object such as {"text": "…"}')
+        record = renamed(item, mapped)
+        if "text" not in mapped and (read := self._exports.reader(item)):
+            try:
+                found = list(read(item, thread))
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                detail = f"it looks like an export, but lacks that shape ({error!r})"
+                raise invalid("type", f"{detail}; --map text=NAME reads any object") from None
+            stated = {n: v for n, v in record.items() if n in mapped or looks_private(n)}
+            yield from (self._entry({**common, **each, **stated}) for each in found)
+        elif "text" not in record and (lists := _lists_in(item)):
+            # What a wrapper says of privacy holds for all that it wraps.
+            common = {**common, **{n: v for n, v in record.items() if looks_private(n)}}
+            thread = f"{thread}#{self._number}"
+            for inner in (each for name in lists for each in item[name]):
+                yield from self._item(inner, thread, common)
+        else:
+            yield self._entry({**common, **record}, exported=True)
 
 
-def _format_of(name: str, text: str) -> str:
-    suffix = PurePath(name).suffix.lower()
-    if suffix in _TABLES:
-        raise invalid("type", f"{name} is a table; give JSON Lines, or --format text for its rows")
-    # JSON that is taken for text would lose its members, `private` among them.
-    looks_like_json = re.match(r'\s*(\[\s*)?\{\s*"', text) or re.search(r'"text" ?:', text)
-    return _SUFFIXES.get(suffix, "json" if looks_like_json else "text")
+def _lists_in(item: dict[str, Any]) -> list[str]:
+    names = [name for name in _WRAPPERS if isinstance(item.get(name), list)]
+    # Mem0's graph, which it lists beside its results, repeats them in a shape of its own.
+    return ["results"] if "results" in names else names
 
 
-def _entry(found: Any) -> Entry:
-    if isinstance(found, str):
-        found = {"text": found}
-    elif not isinstance(found, dict):
-        raise invalid("type", 'a fact is a text, or an object such as {"text": "…"}')
-    members = {k: v for k, v in found.items() if v is not None and k not in _DERIVED}
-    kept = {name: members.pop(name) for name in Entry._fields[1:] if name in members}
-    checked(from_json(facts_pb2.NewFact, members))
-    if type(kept.get("id")) is int:
-        kept["id"] = str(kept["id"])
-    from_json(facts_pb2.Fact, kept)
-    return Entry(members, **kept)
-
-
-def _lines(text: str, name: str) -> Found:
-    # Not `splitlines`, which also cuts at separators that JSON allows inside a string.
-    for number, line in enumerate(text.split("\n"), 1):
-        if line := line.strip().removeprefix("\ufeff"):
-            yield f"line {number}", line
-
-
-def _json_lines(text: str, name: str) -> Found:
-    if text.lstrip().startswith("["):
-        yield from _document(text, name)
-        return
-    for place, line in _lines(text, name):
-        yield place, jsontext.parse(line, f"{name}, {place}, which starts {quoted(line[:20])},")
-
-
-def _json(text: str, name: str) -> Found:
-    has_several = re.search(r"\}[ \t]*\n\s*\{", text)
-    return (_json_lines if has_several else _document)(text, name)
-
-
-def _document(text: str, name: str) -> Found:
-    """Reads one fact, a list of facts, or an object that has such a list as `facts`."""
-    document = jsontext.parse(text, name)
-    if isinstance(document, dict):
-        document = document["facts"] if document.keys() == {"facts"} else document
-    for number, item in enumerate(document if isinstance(document, list) else [document], 1):
-        yield f"item {number}", item
-
-
-def _markdown(text: str, name: str) -> Found:
-    """Yields each paragraph, list item, table row and code block, prefixed with its heading."""
-    from markdown_it import MarkdownIt
-    from markdown_it.tree import SyntaxTreeNode
-
-    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    lines, heading = text.split("\n"), ""
-    for block in SyntaxTreeNode(MarkdownIt("commonmark").enable("table").parse(text)).children:
-        if block.type == "heading":
-            heading = _inline(block).removesuffix(":")
-            continue
-        for part, said in _parts(block, lines):
-            if said and part.map:
-                yield f"line {part.map[0] + 1}", f"{heading}: {said}" if heading else said
-
-
-def _parts(block: "SyntaxTreeNode", lines: list[str]) -> Iterator[tuple["SyntaxTreeNode", str]]:
-    if block.type.endswith("_list"):
-        for item in block.children:
-            plain = [child.type for child in item.children] == ["paragraph"]
-            first, end = item.map or (0, 0)
-            source = "\n".join(line.rstrip() for line in lines[first:end] if line.strip())
-            yield item, _inline(item.children[0]) if plain else _LIST_MARK.sub("", source)
-    elif block.type == "table":
-        titles, *rows = (row for section in block.children for row in section.children)
-        for row in rows:
-            cells = zip(map(_inline, titles.children), map(_inline, row.children), strict=True)
-            yield row, "; ".join(f"{t}: {cell}" if t else cell for t, cell in cells if cell)
-    elif block.type == "blockquote":
-        for quoted_block in block.children:
-            yield from _parts(quoted_block, lines)
-    elif block.type in ("paragraph", "heading"):
-        yield block, _inline(block)
-    else:
-        yield block, re.sub(r"(?s)\A\s*<!--.*?-->", "", block.content).strip()
-
-
-def _inline(block: "SyntaxTreeNode") -> str:
-    """Returns a block's own Markdown, with wrapped lines joined."""
-    return " ".join(line.strip() for line in block.children[0].content.split("\n"))
-
-
-READERS: dict[str, Callable[[str, str], Found]] = {
-    "jsonl": _json_lines,
-    "json": _json,
-    "text": _lines,
-    "markdown": _markdown,
-}
+def _format_of(name: str, head: str) -> str:
+    format = SUFFIXES.get(PurePath(name).suffix.lower(), "text")
+    if format == "text" and (_STARTS_AS_JSON.match(head) or _PRIVATE_JSON.search(head)):
+        return "json" if _STARTS_AS_JSON.match(head) else "jsonl"
+    return format

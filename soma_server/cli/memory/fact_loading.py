@@ -1,39 +1,60 @@
 """Stores the facts of files, in order, giving an export's `supersedes` the new ids."""
 
+import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
 
 from soma.refusal import invalid, quoted
 from soma_client import Client
 from soma_client.api.memory import MAX_FACTS_PER_CALL
-from soma_server.cli.memory.fact_files import Entry
+from soma_server.cli.memory.members import Entry
 
 
-def in_order(entries: list[Entry]) -> list[Entry]:
-    """Returns the facts in the file's order, but with each after the one that it supersedes."""
-    ordered, seen = [], set()
+def in_order(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Yields the facts in the file's order, but with each after the one that it supersedes."""
+    seen: set[str] = set()
     waiting: defaultdict[str, list[Entry]] = defaultdict(list)
-    named = {entry.id for entry in entries}
     for entry in entries:
-        older = entry.members.get("supersedes")
-        # Only a fact with no id of its own may supersede one that is already in the hub.
-        if older and older not in seen and (entry.id or older in named):
+        if (older := entry.members.get("supersedes")) and older not in seen:
             waiting[older].append(entry)
             continue
         ready = [entry]
         for each in ready:
-            ordered.append(each)
+            yield each
             if each.id:
                 seen.add(each.id)
                 ready += waiting.pop(each.id, ())
-    for older in waiting:
-        detail = f"a fact with an id supersedes {quoted(older)}, but its file lacks that"
-        raise invalid("fact", detail)
-    return ordered
+    for older, left in waiting.items():
+        # Only a fact with no id of its own may supersede one that is already in the hub.
+        if any(entry.id for entry in left):
+            detail = f"a fact with an id supersedes {quoted(older)}, but its file lacks that"
+            raise invalid("fact", detail)
+        yield from left
 
 
-def _calls(entries: list[Entry]) -> Iterator[list[Entry]]:
+class Spool:
+    """Checked facts, which wait in a temporary file until all of a load has been checked."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._pieces = 0
+        self.count = 0
+
+    def extend(self, entries: Iterator[Entry]) -> None:
+        while piece := list(islice(entries, MAX_FACTS_PER_CALL)):
+            pickle.dump(piece, self._file)
+            self._pieces += 1
+            self.count += len(piece)
+
+    def __iter__(self) -> Iterator[Entry]:
+        self._file.seek(0)
+        for _ in range(self._pieces):
+            yield from pickle.load(self._file)
+
+
+def _calls(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     part: list[Entry] = []
     ids: set[str | None] = set()
     for entry in entries:
@@ -51,15 +72,20 @@ def _calls(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 
 def load(
-    hub: Client, entries: list[Entry], options: dict[str, Any], stored: Callable[[list[str]], None]
+    hub: Client,
+    entries: Iterable[Entry],
+    options: dict[str, Any],
+    stored: Callable[[list[str]], None],
 ) -> None:
     """Stores the facts. `options` are `remember`'s, and its agent and space override the file's."""
     overridden = {"owner": options["agent"], "space": options["space"]}
     overridden = {name: value for name, value in overridden.items() if value}
     new_ids: dict[str | None, str] = {}
-    for number, part in enumerate(_calls([entry._replace(**overridden) for entry in entries])):
+    for number, part in enumerate(_calls(entry._replace(**overridden) for entry in entries)):
         facts = [entry.members for entry in part]
         for members in facts:
+            if options["private"]:  # even where a line says otherwise, as an export's lines do
+                members["private"] = True
             if members.get("supersedes", "") in new_ids:
                 members["supersedes"] = new_ids[members["supersedes"]]
         own: dict[str, Any] = {"agent": part[0].owner, "space": part[0].space}

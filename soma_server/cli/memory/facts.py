@@ -1,24 +1,51 @@
 """Commands on facts."""
 
 import os
+import shutil
 import sys
+import tempfile
+import time
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
+from soma.memory.facts import NewFact
+from soma.memory.times import local_day
 from soma.names import fold
-from soma.refusal import Refusal
+from soma.refusal import Refusal, invalid
 from soma.v1 import models
 from soma.wording import plural
 from soma_client import Client
 from soma_server.cli import inputs, output
 from soma_server.cli.app import command, main
 from soma_server.cli.connection import open_hub
-from soma_server.cli.memory import fact_files, fact_loading
+from soma_server.cli.memory import fact_files, fact_loading, mirroring
+from soma_server.cli.memory.members import Entry, Omissions
+
+# Beyond this, what waits to be loaded waits on disk.
+_HELD_BYTES = 16 << 20
 
 space_option = click.option("--space", help="A separate body of facts.  [default: default]")
+tags_option = inputs.names_option("--tag", "tags", help="A label of the facts.")
+tag_option = click.option("--tag", help="Facts with this tag.")
+
+
+def _cited(_: click.Context, __: click.Parameter, origin: str | None) -> str | None:
+    """Lets a path be given in any spelling, such as `./docs/`."""
+    return mirroring.origin_of(origin) if origin and Path(origin).exists() else origin
+
+
+origin_option = click.option("--origin", callback=_cited, help="Facts from this file or folder.")
+
+
+def _mapping(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [each.partition("=")[::2] for each in given]
+    if not all(member in NewFact._fields and source for member, source in pairs):
+        raise click.BadParameter(f"give MEMBER=NAME, with one of {', '.join(NewFact._fields)}")
+    return dict(pairs)
 
 
 @command()
@@ -26,7 +53,17 @@ space_option = click.option("--space", help="A separate body of facts.  [default
 @click.option(
     "--file", "-f", "files", type=inputs.FILE, multiple=True, help="Load its facts. Repeatable."
 )
-@click.option("--format", type=click.Choice(list(fact_files.READERS)), help="[default: by name]")
+@click.option("--sync", "path", type=click.Path(path_type=Path), help="Mirror this file or folder.")
+@click.option("--watch", is_flag=True, help="With --sync, follow changes until interrupted.")
+@click.option("--format", type=click.Choice(fact_files.FORMATS), help="[default: by name]")
+@click.option(
+    "--map",
+    "mapped",
+    metavar="MEMBER=NAME",
+    multiple=True,
+    callback=_mapping,
+    help="What a file calls a member, as in text=memory. Repeatable.",
+)
 @inputs.agent_option
 @space_option
 @click.option("--author", help="Who said it.")
@@ -35,60 +72,131 @@ space_option = click.option("--space", help="A separate body of facts.  [default
 @click.option("--key", help="What it is the value of. It replaces older facts with this key.")
 @click.option("--supersedes", help="The id of a fact that it replaces.")
 @click.option("--private", is_flag=True, help="Only this agent may read it.")
+@tags_option
+@click.option("--importance", type=float, help="From 0 to 1.  [default: 0.5]")
+@click.option("--origin", help="Where it is from.  [default: the file's path]")
 @click.option("--request-id", help="An id of your own. Storing again with it is harmless.")
 def remember(
-    words: tuple[str, ...], files: tuple[BinaryIO, ...], format: str | None, **options: Any
+    words: tuple[str, ...],
+    files: tuple[BinaryIO, ...],
+    path: Path | None,
+    watch: bool,
+    **options: Any,
 ) -> None:
-    """Store TEXT as a fact and print its id, or load the facts of files.
+    """Store TEXT as a fact and print its id, load the facts of files, or mirror a folder.
 
-    A file is JSON Lines, JSON, Markdown, or text with a fact on each line; '-' is standard input.
+    A file is Markdown, text, CSV, TSV, JSON or JSON Lines; '-' is standard input. Exports of
+    ChatGPT, Claude, Slack, Mem0 and the MCP memory server are recognised.
     """
+    reading = fact_files.Reading(options.pop("format"), options.pop("mapped"))
+    options["tags"] = options["tags"] or None
     if words == ("-",) and not files:
         words, files = (), (click.open_file("-", "rb"),)  # type: ignore[assignment]
-    if bool(words) == bool(files):
-        raise click.UsageError("give either TEXT or --file")
-    if files:
-        _load(files, format, options)
-        return
-    if all(map(os.path.isfile, words)):
-        raise click.UsageError(f"{words[0]} is a file; to load its facts, use --file")
-    stored = open_hub(options["agent"]).remember(" ".join(words), **options)
-    output.report(stored, lambda: stored.ids[0])
-
-
-def _load(files: tuple[BinaryIO, ...], format: str | None, options: dict[str, Any]) -> None:
-    if options["key"] or options["supersedes"]:
+    if bool(words) + bool(files) + bool(path) != 1:
+        raise click.UsageError("give one of TEXT, --file and --sync")
+    if watch and not path:
+        raise click.UsageError("--watch needs --sync")
+    if not words and (options["key"] or options["supersedes"]):
         raise click.UsageError("--key and --supersedes are for one fact; state them in the file")
-    entries = []
-    for file in files:
-        name = str(getattr(file, "name", "<stdin>"))
-        entries += fact_loading.in_order(
-            fact_files.read_facts(name, inputs.read_text(file), format)
-        )
-    if options["private"]:  # even where a line says otherwise, as an export's lines do
-        for entry in entries:
-            entry.members["private"] = True
-    hub = open_hub(options["agent"])
-    ids: list[str] = []
-    hidden = not sys.stderr.isatty()
-    bar: Any = click.progressbar(length=len(entries), show_pos=True, file=sys.stderr, hidden=hidden)
+    if path:
+        _sync(path, watch, reading, options)
+    elif files:
+        _load(files, reading, options)
+    elif all(map(os.path.isfile, words)):
+        raise click.UsageError(f"{words[0]} is a file; to load its facts, use --file")
+    else:
+        stored = open_hub(options["agent"]).remember(" ".join(words), **options)
+        output.report(stored, lambda: stored.ids[0])
+
+
+def _read(file: BinaryIO, origin: str | None, reading: fact_files.Reading) -> Iterator[Entry]:
+    name = str(getattr(file, "name", "<stdin>"))
+    on_disk = Path(name).is_file()
+    origin = origin or (mirroring.origin_of(name) if on_disk else "")
+    with tempfile.SpooledTemporaryFile(_HELD_BYTES) as copy:
+        if not on_disk:  # A pipe can be read only once.
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+        source = file if on_disk else copy
+        entries = fact_loading.in_order(fact_files.read_facts(source, name, origin, reading))
+        if not (first := next(entries, None)):
+            raise invalid(
+                "required", "; ".join([f"{name} holds no facts", *reading.omissions.notes()])
+            )
+        yield first
+        yield from entries
+
+
+def _load(
+    files: tuple[BinaryIO, ...], reading: fact_files.Reading, options: dict[str, Any]
+) -> None:
+    origin, ids, count = options.pop("origin"), [], 0
 
     def stored(more: list[str]) -> None:
-        ids.extend(more)
+        nonlocal count
+        count += len(more)
+        ids.extend(more if output.wants_json() else ())
         bar.update(len(more))
 
-    try:
-        with bar:
-            fact_loading.load(hub, entries, options, stored)
-    except (Refusal, OSError, KeyboardInterrupt):
-        output.say(f"stored the first {len(ids):,} of {plural(len(entries), 'fact')}", err=True)
-        raise
-    output.report({"ids": ids}, lambda: f"stored {plural(len(ids), 'fact')}")
+    with tempfile.SpooledTemporaryFile(_HELD_BYTES) as waiting:
+        entries = fact_loading.Spool(waiting)
+        for file in files:
+            entries.extend(_read(file, origin, reading))
+        hub, hidden = open_hub(options["agent"]), not sys.stderr.isatty()
+        bar: Any = click.progressbar(
+            length=entries.count, show_pos=True, file=sys.stderr, hidden=hidden
+        )
+        try:
+            with bar:
+                fact_loading.load(hub, entries, options, stored)
+        except (Refusal, OSError, KeyboardInterrupt):
+            output.say(f"stored the first {count:,} of {plural(entries.count, 'fact')}", err=True)
+            raise
+    output.report({"ids": ids}, lambda: f"stored {plural(count, 'fact')}")
+    _report_omissions(reading)
+
+
+def _report_omissions(reading: fact_files.Reading) -> None:
+    for note in reading.omissions.notes():
+        output.say(note, err=True)
+    reading.omissions = Omissions()
+
+
+def _sync(path: Path, watch: bool, reading: fact_files.Reading, options: dict[str, Any]) -> None:
+    del options["request_id"]  # A sync is safe to repeat as it is.
+    mirror = mirroring.Mirror(open_hub(options["agent"]), path, reading, options)
+
+    def report(done: mirroring.Synced) -> None:
+        changes = f"{plural(done.added, 'fact')} added, {done.removed:,} removed"
+        members = {"ok": not done.failed, **vars(done)}
+        output.report(members, lambda: f"{plural(done.files, 'file')}: {changes}")
+        _report_omissions(reading)
+        for reason in done.failed:
+            output.say(f"soma: not synced: {reason}", err=True)
+
+    report(done := mirror.sync())
+    if not watch:
+        click.get_current_context().exit(1 if done.failed else 0)
+    behind, problem = False, ""
+    for changed in mirror.changes():
+        try:
+            if changed or behind:
+                earlier, done, behind, problem = done, mirror.sync(), False, ""
+                if done.added or done.removed or done.failed != earlier.failed:
+                    report(done)
+        except (Refusal, OSError) as error:  # The hub or the path may be back by the next try.
+            if str(error) != problem:
+                output.say(f"soma: {error}; trying again", err=True)
+            behind, problem = True, str(error)
 
 
 def _listed(found: list[models.Fact]) -> str:
     def line(fact: models.Fact) -> str:
-        notes = [fact.author, output.moment(fact.at)[:10], "private" * fact.private]
+        offset = (
+            time.localtime(fact.at).tm_gmtoff if fact.utc_offset_s is None else fact.utc_offset_s
+        )
+        notes = [fact.author, local_day(fact.at, offset), fact.origin, "private" * fact.private]
+        notes += [f"#{tag}" for tag in fact.tags]
         notes.append(fact.replaced_by and f"replaced by {fact.replaced_by}")
         return f"{fact.text}  ({', '.join(filter(None, notes))})"
 
@@ -103,6 +211,12 @@ def _listed(found: list[models.Fact]) -> str:
 @click.option("--since", help="Unix seconds or ISO 8601.")
 @click.option("--until", help="Likewise. A bare date is its first instant, in UTC.")
 @click.option("--as-of", help="Answer as things stood then.")
+@tags_option
+@click.option(
+    "--timezone",
+    default=lambda: time.strftime("%z") if time.localtime().tm_gmtoff else None,
+    help="Where 'yesterday' is meant, such as Europe/Berlin.  [default: here]",
+)
 @click.option("--budget", "token_budget", type=int, help="The most tokens of facts.")
 @click.option("--abstain/--no-abstain", default=True, help="Without it, show even weak matches.")
 def recall(words: tuple[str, ...], **options: Any) -> None:
@@ -115,11 +229,20 @@ def recall(words: tuple[str, ...], **options: Any) -> None:
 
 
 @command()
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@origin_option
+@tag_option
+@space_option
 @inputs.agent_option
-def forget(ids: tuple[str, ...], agent: str | None) -> None:
-    """Erase facts, as their owner or the operator."""
+def forget(ids: tuple[str, ...], agent: str | None, **chosen: str | None) -> None:
+    """Erase facts by id, origin or tag, as their owner or the operator."""
+    if bool(ids) == bool(chosen["origin"] or chosen["tag"]):
+        raise click.UsageError("give either ids, or --origin or --tag")
     hub = open_hub(agent)
+    if not ids:
+        count = hub.forget_all(**chosen)
+        output.report({"forgotten": count}, lambda: f"forgot {plural(count, 'fact')}")
+        return
     for id in dict.fromkeys(ids):
         hub.forget(id)
         if not output.wants_json():
@@ -137,9 +260,11 @@ def facts() -> None:
 @inputs.agent_option
 @space_option
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
-def list_facts(agent: str | None, space: str | None, limit: int) -> None:
+@origin_option
+@tag_option
+def list_facts(agent: str | None, limit: int, **chosen: Any) -> None:
     """List a space's facts as they were stored, replaced ones too."""
-    found = list(islice(open_hub(agent).facts(space=space), limit + 1))
+    found = list(islice(open_hub(agent).facts(**chosen), limit + 1))
     shown, more = found[:limit], len(found) > limit
     rest = "\n… and more; raise --limit" * more
     output.report(

@@ -19,6 +19,7 @@ from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.repeats import Once
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.service.memory.pacing import Pacer
 from soma_server.service.memory.runtime import Memory, space_name
 from soma_server.settings import Profile
 
@@ -35,28 +36,41 @@ def _are_short(given: Sequence[facts_pb2.NewFact]) -> bool:
 
 def _analysed(node: Node, agent: str, given: Sequence[facts_pb2.NewFact]) -> list[PreparedFact]:
     limits.within("the number of facts", len(given), 0, MAX_FACTS)
-    facts = [checked(fact, place) for place, fact in enumerate(given)]
+    memory, pacer = node.part(Memory), node.part(Pacer)
+    facts = [
+        checked(fact, place)
+        for some in pacer.slices(list(enumerate(given)))
+        for place, fact in some
+    ]
     if any(fact.private for fact in facts):
         if node.settings.profile is Profile.PUBLIC:
             detail = "a public node stores only what is public, and a fact here is private"
             raise Refusal(Code.FORBIDDEN, "visibility", detail)
         if agent == ANONYMOUS:
             raise invalid("required", "a private fact needs an agent, since anyone is anonymous")
-    return node.part(Memory).analyse(facts)
+    # A model runs without the interpreter's lock, and is faster on many facts at once.
+    slices = [facts] if node.settings.embeddings else pacer.slices(facts)
+    return [prepared for some in slices for prepared in memory.analyse(some)]
 
 
-def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
-    """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
-    given, memory = call.request.facts, batch.node.part(Memory)
+def prepare(
+    batch: Batch, call: Call[Any], given: Sequence[facts_pb2.NewFact]
+) -> list[PreparedFact]:
+    """Checks and analyses facts, outside the transaction unless they are few. It may refuse."""
+    memory = batch.node.part(Memory)
 
     def in_turn() -> list[PreparedFact]:
         with memory.analysing:
             return _analysed(batch.node, call.agent, given)
 
     if memory.warm and _are_short(given):
-        prepared = _analysed(batch.node, call.agent, given)
-    else:
-        prepared = call.ask(("facts", call.agent), in_turn)
+        return _analysed(batch.node, call.agent, given)
+    return call.ask(("facts", call.agent), in_turn)
+
+
+def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
+    """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
+    prepared = prepare(batch, call, call.request.facts)
     public = batch.node.settings.profile is Profile.PUBLIC
     id, withheld = (source.id, not results.released(source)) if source else (None, False)
     return batch.tx.facts.add(

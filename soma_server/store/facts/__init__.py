@@ -8,6 +8,7 @@ from soma_server.memory.facts import Fact, PreparedFact, Reader, Selection, Wind
 from soma_server.store.driver import Sql
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.index import StoredFactIndex
+from soma_server.store.facts.mirrors import Mirrors
 from soma_server.store.facts.partitions import (
     LAST_SERIAL,
     PUBLIC,
@@ -61,6 +62,9 @@ class Facts:
             public=public,
             withheld=withheld,
         )
+
+    def mirrors(self, space: str, owner: str, *, public: bool) -> Mirrors:
+        return Mirrors(self._sql, self._terms, space, owner, public)
 
     def release(self, source: str) -> None:
         release_facts(self._sql, self._terms, source)

@@ -220,6 +220,8 @@ TABLE = {
     "forget": Row(WORKER, lambda w: {"agent": "worker", "id": w.fact()}, False),
     "get_fact": Row(WORKER, lambda w: {"agent": "worker", "id": w.fact()}, False),
     "list_facts": Row(WORKER, lambda w: {"agent": "worker"}, False),
+    "mirror": Row(WORKER, lambda w: {"agent": "worker", "files": [{"path": "a"}]}, False),
+    "list_mirrored": Row(WORKER, lambda w: {"agent": "worker", "path": "a"}, False),
     "list_spaces": Row(WORKER, lambda w: {"agent": "worker"}, False),
     "write_chunk": Row(
         WORKER, lambda w: {"agent": "worker", "upload_id": new_id(), "last": True}, False

@@ -159,6 +159,65 @@ class Space(_message.Message):
     private: _containers.ScalarMap[str, int]
     def __init__(self, name: _Optional[str] = ..., shared: _Optional[int] = ..., private: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
+class MirrorRequest(_message.Message):
+    __slots__ = ("files", "agent", "space")
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    SPACE_FIELD_NUMBER: _ClassVar[int]
+    files: _containers.RepeatedCompositeFieldContainer[MirroredFile]
+    agent: str
+    space: str
+    def __init__(self, files: _Optional[_Iterable[_Union[MirroredFile, _Mapping]]] = ..., agent: _Optional[str] = ..., space: _Optional[str] = ...) -> None: ...
+
+class MirroredFile(_message.Message):
+    __slots__ = ("path", "digest", "facts")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    digest: str
+    facts: _containers.RepeatedCompositeFieldContainer[_facts_pb2.NewFact]
+    def __init__(self, path: _Optional[str] = ..., digest: _Optional[str] = ..., facts: _Optional[_Iterable[_Union[_facts_pb2.NewFact, _Mapping]]] = ...) -> None: ...
+
+class MirrorResponse(_message.Message):
+    __slots__ = ("files", "added", "removed")
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    files: int
+    added: int
+    removed: int
+    def __init__(self, files: _Optional[int] = ..., added: _Optional[int] = ..., removed: _Optional[int] = ...) -> None: ...
+
+class ListMirroredRequest(_message.Message):
+    __slots__ = ("path", "agent", "space", "cursor")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    SPACE_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    agent: str
+    space: str
+    cursor: str
+    def __init__(self, path: _Optional[str] = ..., agent: _Optional[str] = ..., space: _Optional[str] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class ListMirroredResponse(_message.Message):
+    __slots__ = ("digests", "cursor", "more")
+    class DigestsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    DIGESTS_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    digests: _containers.ScalarMap[str, str]
+    cursor: str
+    more: bool
+    def __init__(self, digests: _Optional[_Mapping[str, str]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
+
 class PutArtifactRequest(_message.Message):
     __slots__ = ("data", "agent", "ref")
     DATA_FIELD_NUMBER: _ClassVar[int]

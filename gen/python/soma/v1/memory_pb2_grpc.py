@@ -65,6 +65,16 @@ class MemoryServiceStub:
                 request_serializer=soma_dot_v1_dot_memory__pb2.ListSpacesRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_memory__pb2.ListSpacesResponse.FromString,
                 _registered_method=True)
+        self.Mirror = channel.unary_unary(
+                '/soma.v1.MemoryService/Mirror',
+                request_serializer=soma_dot_v1_dot_memory__pb2.MirrorRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_memory__pb2.MirrorResponse.FromString,
+                _registered_method=True)
+        self.ListMirrored = channel.unary_unary(
+                '/soma.v1.MemoryService/ListMirrored',
+                request_serializer=soma_dot_v1_dot_memory__pb2.ListMirroredRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_memory__pb2.ListMirroredResponse.FromString,
+                _registered_method=True)
         self.PutArtifact = channel.stream_unary(
                 '/soma.v1.MemoryService/PutArtifact',
                 request_serializer=soma_dot_v1_dot_memory__pb2.PutArtifactRequest.SerializeToString,
@@ -133,6 +143,20 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Mirror(self, request, context):
+        """Makes each file's facts those given, and touches only the ones that differ.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMirrored(self, request, context):
+        """Lists the files that an agent mirrors, so that it need send only those that changed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def PutArtifact(self, request_iterator, context):
         """Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
         """
@@ -193,6 +217,16 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.ListSpaces,
                     request_deserializer=soma_dot_v1_dot_memory__pb2.ListSpacesRequest.FromString,
                     response_serializer=soma_dot_v1_dot_memory__pb2.ListSpacesResponse.SerializeToString,
+            ),
+            'Mirror': grpc.unary_unary_rpc_method_handler(
+                    servicer.Mirror,
+                    request_deserializer=soma_dot_v1_dot_memory__pb2.MirrorRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_memory__pb2.MirrorResponse.SerializeToString,
+            ),
+            'ListMirrored': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMirrored,
+                    request_deserializer=soma_dot_v1_dot_memory__pb2.ListMirroredRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_memory__pb2.ListMirroredResponse.SerializeToString,
             ),
             'PutArtifact': grpc.stream_unary_rpc_method_handler(
                     servicer.PutArtifact,
@@ -378,6 +412,60 @@ class MemoryService:
             '/soma.v1.MemoryService/ListSpaces',
             soma_dot_v1_dot_memory__pb2.ListSpacesRequest.SerializeToString,
             soma_dot_v1_dot_memory__pb2.ListSpacesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Mirror(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.MemoryService/Mirror',
+            soma_dot_v1_dot_memory__pb2.MirrorRequest.SerializeToString,
+            soma_dot_v1_dot_memory__pb2.MirrorResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMirrored(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.MemoryService/ListMirrored',
+            soma_dot_v1_dot_memory__pb2.ListMirroredRequest.SerializeToString,
+            soma_dot_v1_dot_memory__pb2.ListMirroredResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -2688,6 +2688,56 @@ class Space(Model):
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
+class MirrorResponse(Model):
+    """The files are mirrored, each one whole."""
+
+    files: int
+    """How many, from the first. A call stops early once it has erased 500 facts; send the rest again."""
+    added: int
+    """How many facts were stored."""
+    removed: int
+    """How many were erased."""
+
+    def __init__(self, files: int, added: int, removed: int) -> None:
+        self.files = files
+        self.added = added
+        self.removed = removed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> MirrorResponse:
+        return cls(
+            m.files,
+            m.added,
+            m.removed,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListMirroredResponse(Model):
+    """One page of mirrored files."""
+
+    digests: dict[str, str]
+    """Each file's digest, by its path. It is empty if one of the file's facts has been forgotten."""
+    cursor: str
+    """Continues after this page."""
+    more: bool
+    """Whether there are more."""
+
+    def __init__(self, digests: dict[str, str], cursor: str, more: bool) -> None:
+        self.digests = digests
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListMirroredResponse:
+        return cls(
+            {k: v for k, v in sorted(m.digests.items())},
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class WriteChunkResponse(Model):
     """The chunk is on disk."""
 

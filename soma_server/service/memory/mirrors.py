@@ -1,0 +1,81 @@
+"""Mirroring files: each file's facts are replaced whole, and only where they differ."""
+
+from itertools import islice
+from typing import Any
+
+from soma import limits
+from soma.refusal import invalid, quoted
+from soma.v1 import memory_pb2 as pb
+from soma_server.service import access
+from soma_server.service.engine import views
+from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.calls import Call, Deferred, Wait, handles
+from soma_server.service.engine.node import Node
+from soma_server.service.engine.snapshot import Snapshot, from_snapshot
+from soma_server.service.memory import facts
+from soma_server.service.memory.runtime import space_name
+from soma_server.settings import Profile
+from soma_server.store.facts.mirrors import File, Mirrors
+
+MAX_PATH_BYTES = 2048
+MAX_DIGEST = 128
+FILES_PER_PAGE = 10_000
+
+
+def _mirrors(view: Batch | Snapshot, call: Call[Any]) -> Mirrors:
+    public = view.node.settings.profile is Profile.PUBLIC
+    return view.tx.facts.mirrors(call.prepared, call.agent, public=public)
+
+
+def _check_path(path: str) -> None:
+    if not path:
+        raise invalid("required", "path is missing or empty")
+    limits.within("the length of path in bytes", len(path.encode()), 1, MAX_PATH_BYTES)
+
+
+def _check_files(node: Node, request: pb.MirrorRequest) -> str:
+    limits.within("the number of files", len(request.files), 1, limits.MAX_BATCH)
+    seen = set()
+    for file in request.files:
+        _check_path(file.path)
+        limits.short("digest", file.digest, MAX_DIGEST)
+        if file.path in seen:
+            raise invalid("member", f"{quoted(file.path)} is listed twice")
+        if file.facts and not file.digest:
+            raise invalid("required", f"{quoted(file.path)} has facts, so it needs a digest")
+        if any(fact.supersedes for fact in file.facts):
+            raise invalid("member", "a mirrored fact cannot have supersedes; give it a key")
+        seen.add(file.path)
+    return space_name("space", request.space)
+
+
+@handles("mirror", access.agent_or_anonymous, prepare=_check_files)
+def mirror(batch: Batch, call: Call[pb.MirrorRequest]) -> pb.MirrorResponse | Deferred:
+    given = call.request.files
+    prepared = iter(facts.prepare(batch, call, [fact for file in given for fact in file.facts]))
+    files = [File(f.path, f.digest, list(islice(prepared, len(f.facts)))) for f in given]
+    done, added, removed = _mirrors(batch, call).update(files, batch.now, facts.MAX_FORGOTTEN)
+    response = pb.MirrorResponse(files=done, added=added, removed=removed)
+    return facts.once_erased(batch, response) if removed else response
+
+
+def _check_listing(node: Node, request: pb.ListMirroredRequest) -> str:
+    _check_path(request.path)
+    return space_name("space", request.space)
+
+
+@handles("list_mirrored", access.agent_or_anonymous, prepare=_check_listing)
+def list_mirrored(batch: Batch, call: Call[pb.ListMirroredRequest]) -> Deferred | Wait:
+    request = call.request
+
+    def read(view: Snapshot) -> pb.ListMirroredResponse:
+        found = _mirrors(view, call).digests(request.path, request.cursor, FILES_PER_PAGE + 1)
+        page = found[:FILES_PER_PAGE]
+        while sum(len(path) + len(digest) for path, digest in page) > views.PAGE_BYTES:
+            del page[len(page) // 2 :]
+        cursor = page[-1][0] if page else request.cursor
+        return pb.ListMirroredResponse(
+            digests=dict(page), cursor=cursor, more=len(page) < len(found)
+        )
+
+    return from_snapshot(batch, call, read)

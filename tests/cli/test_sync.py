@@ -1,0 +1,107 @@
+"""`soma remember --sync`, and forgetting by origin or tag."""
+
+import json
+import subprocess
+
+import pytest
+
+from soma import Hub
+from tests.cli.test_memory_cli import out
+from tests.support import run_cli
+from tests.support.process import SOMA
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch, home):
+    (work := tmp_path / "work").mkdir()
+    monkeypatch.chdir(work)
+
+    def write(name, text):
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / name).write_text(text)
+        return work / name
+
+    return write
+
+
+def sync(*arguments):
+    return out("remember", "--sync", *arguments)
+
+
+def stored():
+    return {fact["text"]: fact for fact in map(json.loads, out("facts", "export").splitlines())}
+
+
+def test_a_space_follows_its_folder_and_leaves_other_facts_alone(write):
+    write("docs/a.md", "Port is 80\n\nHost is alpha")
+    gone = write("docs/sub/b.txt", "Lunch is at noon")
+    out("remember", "Typed by hand", "--origin", "docs/a.md:1")
+    assert sync("docs") == "2 files: 3 facts added, 0 removed"
+    host = stored()["Host is alpha"]
+    assert sync("./docs/") == "2 files: 0 facts added, 0 removed"
+    write("docs/a.md", "Host is alpha\n\nPort is 8443")
+    gone.unlink()
+    assert sync("docs") == "1 file: 1 fact added, 2 removed"
+    assert stored().keys() == {"Typed by hand", "Host is alpha", "Port is 8443"}
+    assert stored()["Host is alpha"] == host | {"origin": "docs/a.md:1"}
+    assert "docs/a.md:3)" in out("recall", "port")
+
+
+def test_hidden_ignored_and_linked_files_are_never_read(write):
+    write(".git/info/exclude", "mine.md")
+    write(".gitignore", "notes/\n*.secret.md\n")
+    write("notes/.gitignore", "build/\nx*.md\n!x1.md")
+    for name in (".env", ".a/b.md", "mine.md", "a.secret.md", "build/a.md", "s/x2.md", "s/x1.md"):
+        path = write(f"notes/{name}", name)
+    path.with_name("link.md").symlink_to(path.parent.parent / ".env")
+    write("notes/package.json", '{"token": "abc"}')
+    sync("notes")
+    assert list(stored()) == ["s/x1.md"]
+
+
+def test_a_bad_or_missing_file_keeps_its_facts(write):
+    write("d/a.jsonl", '"one"')
+    sync("d")
+    write("d/a.jsonl", '{"text": "cut')
+    other = write("d/b.md", "two")
+    ran = run_cli("remember", "--sync", "d")
+    assert ran.exit_code == 1 and "a.jsonl, line 1" in ran.stderr
+    other.parent.rename("e")
+    assert "soma forget --origin d" in run_cli("remember", "--sync", "d").stderr
+    assert stored().keys() == {"one", "two"}
+
+
+def test_folders_of_one_name_stay_apart(write, monkeypatch):
+    for project in ("a", "b"):
+        monkeypatch.chdir(write(f"{project}/docs/x.md", project).parent.parent)
+        sync("docs")
+    assert stored().keys() == {"a", "b"}
+
+
+def test_a_file_of_several_calls_shrinks_and_goes(write, monkeypatch):
+    monkeypatch.setattr("soma_client.api.memory.MAX_FACTS_PER_CALL", 4)
+    monkeypatch.setattr("soma_server.service.memory.facts.MAX_FORGOTTEN", 1)
+    file = write("d/a.txt", "\n".join(map(str, range(13))))
+    assert sync("d") == "1 file: 13 facts added, 0 removed"
+    assert sync("d") == "1 file: 0 facts added, 0 removed"
+    file.write_text("\n".join(map(str, range(5))))
+    assert sync("d") == "1 file: 0 facts added, 8 removed"
+    assert out("forget", "--origin", "d") == "forgot 5 facts"
+    assert sync("d/a.txt") == "1 file: 5 facts added, 0 removed"
+    file.unlink()
+    assert sync("d") == "0 files: 0 facts added, 5 removed"
+
+
+@pytest.mark.tools
+def test_watching_follows_a_change(write, home):
+    file = write("d/a.md", "Port is 80")
+    command = [*SOMA, "remember", "--sync", "d", "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watching:
+        try:
+            assert watching.stdout.readline() == "1 file: 1 fact added, 0 removed\n"
+            write("d/.new", "Port is 8443").replace(file)
+            assert watching.stdout.readline() == "1 file: 1 fact added, 1 removed\n"
+        finally:
+            watching.terminate()
+    with Hub(home) as hub:
+        assert [fact.text for fact in hub.facts()] == ["Port is 8443"]
