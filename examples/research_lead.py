@@ -1,7 +1,8 @@
 """A research lead splits one budget among three workers, and remembers what they found.
 
 Each worker asks the hub before it pays for a page, and stops when its share runs out. Asked about
-the same thing later, the lead finds the answer in its context, and spends nothing.
+the same thing later, the lead finds the answer in its context, and spends nothing. Any of them may
+be killed and started again: what a step or a child has done is not done, or paid for, again.
 """
 
 import asyncio
@@ -26,29 +27,32 @@ PAGES = {
 
 
 async def research(job: Job[aio.Client]) -> list[str]:
-    found, budget = [], job.claim.budget
+    async def buy(page: str) -> str | None:
+        if ((await job.hub.get(job.id)).budget.remaining_usd or 0) < PAGE_USD:
+            return None
+        await job.hub.spend(job.id, PAGE_USD, payee="search")
+        return page
+
+    found = []
     for page in PAGES[job.envelope.to]:
-        if (budget.remaining_usd or 0) < PAGE_USD:
+        if not (bought := await job.step("buy", buy, page)):
             break
-        budget = (await job.hub.spend(job.id, PAGE_USD, payee="search")).budget
-        found.append(page)
+        found.append(bought)
     return found
 
 
 async def lead(job: Job[aio.Client]) -> str:
-    if recalled := [line for line in job.text.splitlines() if line.startswith("Fact")]:
-        return recalled[0]
-    share = Mandate(max_cost_usd=(job.claim.budget.remaining_usd or 0) / len(PAGES))
-    parts = [
-        Envelope(job.envelope.goal, f"compare {topic}", to=topic, parent_id=job.id, mandate=share)
-        for topic in PAGES
-    ]
-    for part in parts:
-        await job.hub.send(part)
-    for part in parts:
-        found = (await job.hub.wait(part.id)).envelope.result
-        await job.hub.remember(found, author=part.to, request_id=part.id)
-    return f"heard from {len(parts)} workers"
+    def recall() -> list[str]:
+        return [line for line in job.text.splitlines() if line.startswith("Fact")]
+
+    # This is a step because a later run's context may hold what this run has remembered.
+    if recalled := await job.step("recall", recall):
+        return str(recalled[0])
+    share = await job.step("share", lambda: (job.claim.budget.remaining_usd or 0) / len(PAGES))
+    reports = await job.gather([(topic, f"compare {topic}") for topic in PAGES], max_cost_usd=share)
+    for topic, found in zip(PAGES, reports, strict=True):
+        await job.hub.remember(found, author=topic, request_id=f"{job.id}-{topic}")
+    return f"heard from {len(reports)} workers"
 
 
 async def ask(hub: aio.Client, question: str) -> None:

@@ -15,9 +15,9 @@ from soma_server.store.sqlite import SqliteStore, database
 from tests.faults.disk import Disk, Fault, Orders
 from tests.support.helpers import PATIENCE_S
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [__name__, "soma_server.serve", "soma_server.transports.gateway.proxy"]
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [__name__, "tests.faults.lead", "soma_server.serve", "soma_server.transports.gateway.proxy"]
 )
 # So that faults meet checkpoints too, even in a short run.
 SHORT_LOG_PAGES = 300
@@ -51,7 +51,7 @@ class Victim:
     def __init__(self, home, *, faulty_disk=False, syncing=True, setup=None):
         self.home = home
         self.store = Home(home).store
-        self.orders = _FORKS.RawValue(Orders)
+        self.orders = FORKS.RawValue(Orders)
         self._options = (faulty_disk, syncing, setup)
         self._ports = (0, 0)
 
@@ -65,9 +65,9 @@ class Victim:
 
     def start(self):
         self.order(Fault.NONE)
-        ours, theirs = _FORKS.Pipe()
+        ours, theirs = FORKS.Pipe()
         arguments = (self.home, self._ports, self.orders, theirs, *self._options)
-        self.process = _FORKS.Process(target=_serve, args=arguments, daemon=True)
+        self.process = FORKS.Process(target=_serve, args=arguments, daemon=True)
         with ours:
             with theirs:
                 self.process.start()

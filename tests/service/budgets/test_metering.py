@@ -38,6 +38,11 @@ def test_a_report_is_priced_by_the_best_that_it_says(embedded, usage, usd, token
     assert charged(embedded, id) == (usd, tokens)
 
 
+def test_a_suspending_attempt_is_priced_by_its_model(embedded):
+    embedded.suspend(id := claimed(embedded), until=9e9, usage=HAIKU)
+    assert charged(embedded, id) == (0.02, 12_000)
+
+
 @pytest.mark.parametrize(
     ("model", "usd"),
     [("claude-haiku-4-5", 0.036), ("cheap/claude-haiku-4-5", 0.012), ("cheap/other", 0.18)],
