@@ -2,12 +2,13 @@
 
 import asyncio
 import multiprocessing
+import sqlite3
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -115,6 +116,9 @@ def beside_dbos(folder: Path, options: Options, *, postgres: bool) -> None:
         ours, theirs = "", f"sqlite:///{folder / 'dbos.sqlite'}"
         if postgres:
             ours = theirs = stack.enter_context(Server(max_connections="200")).url
+        else:  # DBOS leaves SQLite its slower rollback journal, where Soma uses the log.
+            with closing(sqlite3.connect(folder / "dbos.sqlite")) as file:
+                file.execute("PRAGMA journal_mode = WAL")
         parents = stack.enter_context(soma_parents(folder / "home", ours))
         parents |= stack.enter_context(dbos_parents(theirs))
         for parent in parents.values():
