@@ -50,7 +50,7 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("SOMA_")]:
+        for name in [name for name in os.environ if name.startswith(("SOMA_", "OTEL_"))]:
             patch.delenv(name)
         patch.setenv("SOMA_HOME", str(tmp_path_factory.mktemp("default-home")))
         yield

@@ -86,14 +86,15 @@ class ReadingApi(Session):
         to: str | None = None,
         sender: str | None = None,
         parent_id: str | None = None,
+        since: float | str | None = None,
         limit: int | None = 100,
     ) -> builtins.list[Envelope]:
         """Returns envelopes, newest first. A `limit` of None gives all."""
         filters = {"status": status, "to": to, "sender": sender, "parent_id": parent_id}
-        return (await self.listing(limit=limit, **filters)).envelopes
+        return (await self.listing(limit=limit, since=since, **filters)).envelopes
 
     async def listing(
-        self, /, *, limit: int | None = 100, **filters: str | None
+        self, /, *, limit: int | None = 100, **filters: float | str | None
     ) -> models.ListResponse:
         """As `list`, with what each held envelope asks for, and whether there are more."""
         merged = await self._merged_pages("list", "envelopes", limit, **filters)

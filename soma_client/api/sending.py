@@ -9,6 +9,7 @@ from soma.names import label
 from soma.refusal import Code, Refusal
 from soma.v1 import models
 from soma.wire import jsontext
+from soma_client import tracing
 from soma_client.api.payments import PaymentsApi
 from soma_client.api.reading import ReadingApi
 from soma_client.api.session import Members, typed
@@ -54,8 +55,7 @@ class SendingApi(ReadingApi, PaymentsApi):
             members["claim_token"] = claim_token
         if payment is not None:
             members["payment"] = payment
-        if traceparent:
-            members |= {"traceparent": traceparent, "tracestate": tracestate}
+        members |= tracing.carried(traceparent, tracestate)
         try:
             response = await self._call("send", **members)
         except Refusal as refusal:
@@ -71,7 +71,7 @@ class SendingApi(ReadingApi, PaymentsApi):
         tracestate: str | None = None,
     ) -> list[models.SendResponse | Refusal]:
         listed = [*envelopes]
-        trace = {"traceparent": traceparent, "tracestate": tracestate} if traceparent else {}
+        trace = tracing.carried(traceparent, tracestate)
         keys = None if child_keys is None else [*child_keys]
         if keys is not None and len(keys) != len(listed):
             raise ValueError(f"there are {len(listed)} envelopes, and {len(keys)} child_keys")

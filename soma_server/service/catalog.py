@@ -43,6 +43,7 @@ from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
 from soma_server.service.schedules import operations as schedules
 from soma_server.service.schedules import ticks
+from soma_server.service.traces import export
 from soma_server.service.waiting import asking, children, events, output, questions, steps
 from soma_server.service.webhooks import notices, outbox
 from soma_server.service.webhooks import operations as webhooks
@@ -227,6 +228,7 @@ PERIODIC_TASKS = [
     ticks.send_due,
     notices.follow_history,
     outbox.deliver,
+    export.export_spans,
 ]
 
 
@@ -240,4 +242,5 @@ def open_node(
         HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, order_keys.postpone_expiry
     )
     node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY, BUDGET_LEVELS)
+    export.begin(node)
     return node

@@ -15,6 +15,15 @@ class Search:
             (before_seq, limit),
         )
 
+    def last_key(self) -> int:
+        return int(self._sql.rows("SELECT max(seq) FROM envelopes")[0][0] or 0)
+
+    def sent_at(self, key: int) -> float:
+        """Returns when the envelope with this key was sent, or else the next one."""
+        query = "SELECT at FROM events WHERE envelope >= ? ORDER BY envelope, seq LIMIT 1"
+        rows = self._sql.rows(query, (key,))
+        return float(rows[0][0] if rows else "inf")
+
     def evidence(self, agent: str, breaches: bool, before_seq: int, limit: int) -> list[Row]:
         """Returns each entry's number, time, receipt, rule and envelope id, newest first."""
         return self._sql.rows(

@@ -1,5 +1,6 @@
 """Commands that only read."""
 
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -136,10 +137,15 @@ def _describe(found: models.GetResponse) -> str:
 @click.option("--to", help="Only those addressed so.")
 @click.option("--sender", "--from", help="Only those from this agent.")
 @click.option("--parent", "parent_id", help="Only the children of this envelope.")
+@click.option("--since", help="Only those sent since: an age such as 2h, ISO 8601 or Unix seconds.")
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True)
 @inputs.agent_option
 def list_envelopes(agent: str | None, limit: int, **filters: Any) -> None:
     """List envelopes, newest first."""
+    if (filters["since"] or "").endswith(tuple("smhdw")):
+        from soma_server.settings import duration
+
+        filters["since"] = max(0.0, time.time() - duration("--since", filters["since"]))
     listing = open_hub(agent).listing(limit=limit + 1, **filters)
     found, asked = listing.envelopes, listing.approval_usd
     amounts = {e.id: asked[e.id] for e in found[:limit] if e.id in asked}

@@ -150,6 +150,8 @@ class Engine:
 
     def stop(self, *, wait: bool = True) -> None:
         """Answers all that was submitted, turns the waiting calls away and closes the store."""
+        if wait:
+            self.node.part(PeriodicTasks).finish(self)
         self.node.part(PeriodicTasks).stop()
         self._intake.close()
         self._wake_up.put(None)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("soma")
 
+LAST_ROUNDS = 5
+
 # Does one round, and returns true if more is waiting. It writes through `Engine.transact`.
 Round = Callable[["Engine"], bool | None]
 
@@ -24,16 +26,22 @@ class PeriodicTask:
     round: Round
     every_s: float
     wanted: Callable[[Node], object]
+    at_stop: bool = False
 
 
 def periodic(
-    name: str, every_s: float, wanted: Callable[[Node], object] = lambda node: True
+    name: str,
+    every_s: float,
+    wanted: Callable[[Node], object] = lambda node: True,
+    *,
+    at_stop: bool = False,
 ) -> Callable[[Round], PeriodicTask]:
     """Turns a function into a task, for `catalog.PERIODIC_TASKS` to list.
 
-    Every process that opens a hub repeats it, if it is `wanted` there.
+    Every process that opens a hub repeats it, if it is `wanted` there. With `at_stop`, it also
+    gets a few last rounds as the hub is closed, which a short program would otherwise never see.
     """
-    return lambda round: PeriodicTask(name, round, every_s, wanted)
+    return lambda round: PeriodicTask(name, round, every_s, wanted, at_stop)
 
 
 class PeriodicTasks:
@@ -56,6 +64,15 @@ class PeriodicTasks:
         """Starts a task's next round now."""
         if wake_up := self._wake_ups.get(name):
             wake_up.set()
+
+    def finish(self, engine: "Engine") -> None:
+        for task in (task for task in self._tasks if task.at_stop and not self._stopped):
+            try:
+                for _ in range(LAST_ROUNDS):
+                    if not task.round(engine):
+                        break
+            except Exception as error:
+                log.warning("%s: %s", task.name, error)
 
     def stop(self) -> None:
         """Does not wait: a round that is cut off is as safe as one that is killed."""

@@ -67,7 +67,7 @@ def not_yet_sent(batch: Batch, pin: Pin, refs: Sequence[str]) -> list[str]:
 def read_envelope(node: Node, handover: pb.PeerHandover) -> Draft:
     if len(handover.envelope) > node.settings.max_body + federation.FILLING:
         raise too_large("the envelope", node.settings.max_body)
-    request = work_pb2.SendRequest()
+    request = work_pb2.SendRequest(traceparent=handover.traceparent)
     try:
         request.envelope.MergeFromString(handover.envelope)
     except DecodeError:

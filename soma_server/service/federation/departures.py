@@ -10,6 +10,7 @@ from soma.work.lifecycle import Move, State
 from soma.work.record import Event, Record
 from soma_server.service.access import pins
 from soma_server.service.budgets import policy, standing, tree
+from soma_server.service.engine import tracing
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.directory import root_of
 from soma_server.service.federation import crossings, remote_payments
@@ -103,6 +104,8 @@ def handover(batch: Batch, record: Record) -> pb.PeerHandover:
         cancelled=leases.is_cancel_requested(record),
         priority=record.priority,
     )
+    if context := tracing.context_of(batch, record, attempt=1):
+        message.traceparent = context[0]  # The `tracestate` is this side's own business.
     if ledger := record.ledger:
         in_force = pb.PeerHandover(limits=policy.mandate_of(ledger), depth=ledger.depth)
         message.MergeFrom(in_force)

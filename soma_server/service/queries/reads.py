@@ -1,11 +1,13 @@
 """Get and list."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import attrgetter
 from typing import Any
 
+from soma import limits
 from soma.accounting import model_usage, money, receipts
 from soma.names import ANYONE, address, label
 from soma.refusal import invalid, quoted
@@ -115,7 +117,18 @@ def newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> I
         before = page[-1].seq
 
 
-@handles("list", access.anyone, prepare=check_list)
+def _check_since(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
+    limits.seconds("since", request.since, limits.MAX_UNIX_S)
+    return check_list(node, request)
+
+
+def _first_since(view: Snapshot, since: float) -> int:
+    """Returns the lowest key that was sent at or after a time. Keys rise with that time."""
+    search = view.tx.search
+    return bisect_left(range(search.last_key() + 1), since, key=search.sent_at) if since else 0
+
+
+@handles("list", access.anyone, prepare=_check_since)
 def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Deferred | Wait:
     before, limit, filters = call.prepared
     me, parent = call.caller.name, call.request.parent_id
@@ -130,7 +143,9 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Deferred | Wait:
         size = passed_over = 0
         by_seq = attrgetter("seq")
         scans = [newest(view, before, min(limit + 1, ROWS_AT_ONCE), source) for source in sources]
-        for _, (record, *_) in groupby(heapq.merge(*scans, key=by_seq, reverse=True), by_seq):
+        first = _first_since(view, call.request.since)
+        merged = heapq.merge(*scans, key=by_seq, reverse=True)
+        for _, (record, *_) in groupby(takewhile(lambda each: each.seq >= first, merged), by_seq):
             full = len(page.envelopes) == limit or size > views.PAGE_BYTES
             if full or passed_over == MAX_PASSED_OVER:
                 page.more = True

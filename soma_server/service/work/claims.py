@@ -9,13 +9,13 @@ from soma.accounting.payments import Offer, read_offer
 from soma.refusal import Refusal, invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
-from soma.wire import jsontext, trace
+from soma.wire import jsontext
 from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Reason, Record
 from soma_server.service import access
 from soma_server.service.budgets import policy, standing, tree, work_limits
-from soma_server.service.engine import views
+from soma_server.service.engine import tracing, views
 from soma_server.service.engine.batch import (
     LIMITS_CHANGED,
     Batch,
@@ -212,8 +212,8 @@ def _response(batch: Batch, call: Claim, record: Record) -> pb.ClaimResponse:
     views.fill_envelope(response.envelope, record, batch.tx.queue.body(record))
     views.fill_context(response.context, response.envelope, record)
     views.fill_lease(response.lease, record)
-    if record.trace:
-        response.traceparent, response.tracestate = trace.parted(record.trace)
+    if context := tracing.context_of(batch, record, record.attempt):
+        response.traceparent, response.tracestate = context
     tree.fill_budget(response.budget, batch, record)
     if limits_in_force := policy.mandate_of(record.ledger):
         response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))

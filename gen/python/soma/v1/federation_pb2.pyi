@@ -155,7 +155,7 @@ class PeerMessage(_message.Message):
     def __init__(self, handover: _Optional[_Union[PeerHandover, _Mapping]] = ..., cancellation: _Optional[_Union[PeerCancellation, _Mapping]] = ..., payment: _Optional[_Union[PeerPayment, _Mapping]] = ..., report: _Optional[_Union[PeerReport, _Mapping]] = ..., chunk: _Optional[_Union[PeerChunk, _Mapping]] = ..., inquiry: _Optional[_Union[PeerInquiry, _Mapping]] = ..., events: _Optional[_Union[PeerEvents, _Mapping]] = ...) -> None: ...
 
 class PeerHandover(_message.Message):
-    __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled", "priority")
+    __slots__ = ("envelope", "agent", "limits", "depth", "approved", "artifacts", "cancelled", "priority", "traceparent")
     ENVELOPE_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
@@ -164,6 +164,7 @@ class PeerHandover(_message.Message):
     ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     CANCELLED_FIELD_NUMBER: _ClassVar[int]
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     envelope: bytes
     agent: str
     limits: _envelope_pb2.Mandate
@@ -172,7 +173,8 @@ class PeerHandover(_message.Message):
     artifacts: _containers.RepeatedScalarFieldContainer[str]
     cancelled: bool
     priority: int
-    def __init__(self, envelope: _Optional[bytes] = ..., agent: _Optional[str] = ..., limits: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., depth: _Optional[int] = ..., approved: _Optional[bool] = ..., artifacts: _Optional[_Iterable[str]] = ..., cancelled: _Optional[bool] = ..., priority: _Optional[int] = ...) -> None: ...
+    traceparent: str
+    def __init__(self, envelope: _Optional[bytes] = ..., agent: _Optional[str] = ..., limits: _Optional[_Union[_envelope_pb2.Mandate, _Mapping]] = ..., depth: _Optional[int] = ..., approved: _Optional[bool] = ..., artifacts: _Optional[_Iterable[str]] = ..., cancelled: _Optional[bool] = ..., priority: _Optional[int] = ..., traceparent: _Optional[str] = ...) -> None: ...
 
 class PeerCancellation(_message.Message):
     __slots__ = ("id", "reason")

@@ -422,20 +422,22 @@ class Suspension(_message.Message):
     def __init__(self, children: _Optional[int] = ..., question_id: _Optional[str] = ..., until: _Optional[float] = ...) -> None: ...
 
 class ListRequest(_message.Message):
-    __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id")
+    __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id", "since")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     PARENT_ID_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
     status: _envelope_pb2.Status
     to: str
     sender: str
     limit: int
     cursor: str
     parent_id: str
-    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., parent_id: _Optional[str] = ...) -> None: ...
+    since: float
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., parent_id: _Optional[str] = ..., since: _Optional[float] = ...) -> None: ...
 
 class ListResponse(_message.Message):
     __slots__ = ("envelopes", "cursor", "more", "approval_usd")
