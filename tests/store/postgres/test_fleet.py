@@ -46,7 +46,7 @@ def test_limits_and_order_keys_hold_across_three_hubs(database, tmp_path, backgr
             for envelope in sent:
                 envelope.not_before = draw.choice([None, None, time.time() + 0.2])
                 draw.choice(hubs).send(envelope)
-            assert {hubs[0].wait(envelope.id, 60).status for envelope in sent} == {"done"}
+            assert {hubs[0].wait(envelope.id, 60).envelope.status for envelope in sent} == {"done"}
         finally:
             finished.set()
         for worker in workers:
