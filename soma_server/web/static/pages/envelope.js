@@ -82,7 +82,7 @@ function detailsCard(found) {
       ["Id", h("code", envelope.id)],
       ["Parent", envelope.parent_id && h("a", { href: pathTo("/envelopes", envelope.parent_id) }, h("code", envelope.parent_id))],
       ["Sent", envelope.created_at && moment(envelope.created_at)],
-      ["Deliver by", envelope.ttl_s !== undefined && moment(envelope.created_at + envelope.ttl_s)],
+      ["Deliver by", envelope.ttl_s !== undefined && moment(Math.max(envelope.created_at, envelope.not_before ?? 0) + envelope.ttl_s)],
       ["Visibility", envelope.visibility],
       ["Capabilities", envelope.capability?.length > 0 && chips(envelope.capability)],
       ["Routing", envelope.routing?.reason],
