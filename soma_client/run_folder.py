@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import asdict, dataclass
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from soma.v1 import models
 from soma.wire import jsontext
+from soma_client.record_keys import digest, key_of
 
 RESUME_FILE = "SOMA_RESUME_FILE"
 # The key of the step that a command runs inside.
@@ -39,10 +39,10 @@ class RunFolder:
         file.write_bytes(jsontext.encode(earlier))
         return {RESUME_FILE: str(file)}
 
-    def take_key(self, name: str) -> str:
-        """Returns the key of this use of a name: the name itself, then `name#2`, and so on."""
+    def take_key(self, name: str, within: str) -> str:
+        """Counts a use of a name, and returns its key. Processes may call it side by side."""
         for use in count(1):
-            key = name if use == 1 else f"{name}#{use}"
+            key = key_of(name, use, within)
             try:
                 self._mark_of(key).touch(exist_ok=False)
             except FileExistsError:
@@ -55,7 +55,7 @@ class RunFolder:
         self._mark_of(key).unlink()
 
     def _mark_of(self, key: str) -> Path:
-        return self.path / f"used-{sha256(os.fsencode(key)).hexdigest()}"
+        return self.path / f"used-{digest(key)}"
 
     def mark_suspended(self) -> None:
         (self.path / "suspended").touch()

@@ -13,9 +13,10 @@ from soma import limits
 from soma.memory.artifacts import MAX_ARTIFACT
 from soma.refusal import Refusal
 from soma.wire import jsontext
+from soma_client.run_folder import OUTER_STEP, RunFolder
 from soma_client.worker import llm
 from soma_client.worker.calling import on_thread
-from soma_client.worker.job import Fail, Job, Signalled
+from soma_client.worker.job import Fail, Job, Signalled, Suspended
 from soma_client.worker.processes import Exit, ProcessTree
 
 # The time between asking a command to end and killing it.
@@ -33,12 +34,14 @@ CHUNK = 1 << 16
 DATABASE = "SOMA_DATABASE"
 
 
-async def claim_environment(job: Job[Any]) -> dict[str, str]:
+async def claim_environment(job: Job[Any], run: RunFolder) -> dict[str, str]:
     """Returns this process's environment, changed so that `soma` commands act under the claim."""
-    hidden = (DATABASE, "SOMA_ENVELOPE_FILE", "SOMA_DROPPED")  # The last two are an outer claim's.
+    # All but the first are an outer claim's.
+    hidden = (DATABASE, "SOMA_ENVELOPE_FILE", "SOMA_DROPPED", OUTER_STEP)
     env = {
         **{name: value for name, value in os.environ.items() if name not in hidden},
         **await job.credentials(),
+        **run.prepare(job.claim),
         "SOMA_ENVELOPE_ID": job.id,
         "SOMA_LEASE": job.claim.lease.token,
         "SOMA_ATTEMPT": str(job.claim.lease.attempt),
@@ -68,14 +71,21 @@ class Command:
             context, envelope = Path(folder, "context.txt"), Path(folder, "envelope.json")
             context.write_bytes(f"{job.text}\n".encode())
             envelope.write_bytes(job.envelope.to_json().encode())
-            env = await claim_environment(job)
+            run = RunFolder(Path(folder))
+            env = await claim_environment(job, run)
             if self.gateway:
                 env = llm.through_gateway(env, job.llm, self.providers)
             env["SOMA_ENVELOPE_FILE"] = str(envelope)
             env["SOMA_DROPPED"] = "\n".join(dropped).replace("\0", "")[:DROPPED_CHARACTERS]
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
                 tree = ProcessTree(self.line, stdin, env, folder, GRACE_S)
-                await _run(tree, output, job, env["SOMA_TOKEN"])
+                try:
+                    await _run(tree, output, job, env["SOMA_TOKEN"])
+                except Fail:
+                    if not run.is_suspended:
+                        raise
+                if run.is_suspended:
+                    raise Suspended
                 if output.tell() <= limits.MAX_BODY:
                     output.seek(0)
                     return self._value(output.read())

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 import soma_client
+from soma_client.home import Home
 from tests.support import environment, job
 from tests.support.helpers import PATIENCE_S
 from tests.support.process import SOMA
@@ -32,11 +33,11 @@ class Terminal:
 
 
 @contextmanager
-def on_terminal(home, served, *words):
+def on_terminal(home, served, *words, **settings):
     ours, theirs = os.openpty()
     # A new session's first terminal becomes its controlling one.
     opening = ["sh", "-c", 'exec "$@" <>"$0" >&0 2>&0', os.ttyname(theirs)]
-    env = environment(home, SOMA_URL=served.url)
+    env = environment(home, SOMA_URL=served.url, **settings)
     with subprocess.Popen([*opening, *SOMA, *words], env=env, start_new_session=True) as process:
         try:
             yield Terminal(ours, process)
@@ -78,6 +79,22 @@ def test_a_waiting_sender_sees_progress_and_is_asked(home, served, hub):
         hub.complete(id, {"text": "the result"})
         assert PROMPT not in terminal.shows("the result")
         assert terminal.process.wait(PATIENCE_S) == 0
+
+
+def test_the_operator_is_asked_for_an_anonymous_sender(home, served, hub):
+    id = hub.claim(hub.send(job(sender=None)).id, "worker").envelope.id
+    first, second = (hub.ask(id, text).question_id for text in ("First?", "Second?"))
+    with on_terminal(home, served, "wait", id, SOMA_TOKEN=Home(home).operator_token()) as terminal:
+        terminal.shows(PROMPT)
+        terminal.type("")
+        terminal.shows(f"soma answer {first}")
+        terminal.shows(PROMPT)
+        terminal.type("så")
+        question = hub.wait_for_answer(second, PATIENCE_S)
+        assert (question.answer, question.answered_by) == ("så", "*operator")
+    with on_terminal(home, served, "wait", id, "--timeout", "0.2") as terminal:
+        assert terminal.process.wait(PATIENCE_S) == 3
+    assert hub.question(first).status == "open"
 
 
 def test_watch_shows_a_tree_as_it_happens(home, served, hub):

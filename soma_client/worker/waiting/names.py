@@ -4,19 +4,15 @@ docs/waiting.md states these rules. Stored work depends on them, so they must ne
 """
 
 import asyncio
-import hashlib
 import threading
 from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from soma import canonical
 from soma.envelope import Envelope
-from soma.limits import MAX_KEY
-from soma.names import label
 from soma.refusal import Refusal, invalid, quoted
+from soma_client.record_keys import digest, escaped, key_of, question_name
 
-DIGEST_CHARACTERS = 32
 # What says which task a child is. Its terms, such as a budget, may differ in a later run.
 CONTENT = (
     "to",
@@ -28,15 +24,6 @@ CONTENT = (
     "context_space",
     "cold_refs",
 )
-_ESCAPES = str.maketrans({"%": "%25", "#": "%23", "/": "%2F", ":": "%3A"})
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(canonical.encode(value)).hexdigest()[:DIGEST_CHARACTERS]
-
-
-def escaped(name: str) -> str:
-    return label("the name", name, MAX_KEY).translate(_ESCAPES)
 
 
 def current_caller() -> object:
@@ -51,7 +38,7 @@ class Names:
 
     def __init__(self, owner: object, within: str = "") -> None:
         self.owner = owner
-        self._prefix = within and f"{within}/"
+        self._within = within
         self._uses: Counter[str] = Counter()
         self._users: dict[str, object] = {}
         self._last_output = within
@@ -63,7 +50,7 @@ class Names:
         return self._next(f"call:{digest(stated)}")
 
     def question(self, key: str | None, text: str, options: list[str], to: str | None) -> str:
-        return self._next(f"ask:{digest([text, options, to]) if key is None else escaped(key)}")
+        return self._next(question_name(key, text, options, to))
 
     def sleep(self, key: str | None, seconds: float) -> str:
         if key is not None:
@@ -96,7 +83,4 @@ class Names:
         with self._lock:
             self._uses[name] += 1
             use = self._uses[name]
-        key = self._prefix + (name if use == 1 else f"{name}#{use}")
-        if len(key) <= MAX_KEY:
-            return key
-        return f"{key[: MAX_KEY - DIGEST_CHARACTERS - 1]}#{digest(key)}"
+        return key_of(name, use, self._within)

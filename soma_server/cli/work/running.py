@@ -4,6 +4,8 @@ import asyncio
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from soma import Envelope, Refusal, limits
@@ -12,6 +14,7 @@ from soma.v1 import models
 from soma_client import aio, connect
 from soma_client.api.session import new_token
 from soma_client.links.base import Address, bearer
+from soma_client.run_folder import RunFolder
 from soma_client.worker import Fail, Job, llm
 from soma_client.worker.attempt import Attempt
 from soma_client.worker.command import claim_environment
@@ -47,7 +50,9 @@ class Run:
         self._url = url
         self._options: dict[str, Any] = {"agent": agent, "key": own_key(agent), "token": token}
         self._options["hub_key"] = hub_key()
-        return asyncio.run(self._run(envelope, Address.parse(url)))
+        with TemporaryDirectory(prefix="soma-", ignore_cleanup_errors=True) as folder:
+            self._folder = RunFolder(Path(folder))
+            return asyncio.run(self._run(envelope, Address.parse(url)))
 
     async def _run(self, envelope: Envelope, where: Address) -> str:
         agent, probe = envelope.sender, aio.open_link(where, TIMEOUT_S)
@@ -66,7 +71,9 @@ class Run:
                 assert claim is not None
                 job = Job(claim, hub, lender.credentials)
                 job.usage["cpu_seconds"] = 0  # The user's own machine is not charged for.
-                self._env = self._with_gateway(await claim_environment(job), claim.llm)
+                self._env = self._with_gateway(
+                    await claim_environment(job, self._folder), claim.llm
+                )
             except BaseException as error:
                 with suppress(Refusal, OSError):
                     await hub.cancel(id, f"its command did not start: {error}")

@@ -1,14 +1,12 @@
 """Commands for a holder whose work waits: step, ask, emit and suspend."""
 
 import base64
-import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from typing import Any, NoReturn
 
 import click
@@ -20,6 +18,7 @@ from soma.wire import jsontext
 from soma.work.lifecycle import CLOSED
 from soma.work.questions import QuestionState
 from soma_client import Client
+from soma_client.record_keys import escaped, key_of, question_name
 from soma_client.run_folder import OUTER_STEP, RunFolder
 from soma_server.cli import inputs, output
 from soma_server.cli.app import SUSPENDED, command
@@ -33,12 +32,11 @@ held_id_option = click.option(
 @contextmanager
 def _key_for(id: str, name: str) -> Iterator[str]:
     """Gives each use of a name in one run its own key, unless the use fails."""
-    if outer := os.environ.get(OUTER_STEP):
-        name = f"{outer}/{name}"
+    within = os.environ.get(OUTER_STEP, "")
     if not (run := RunFolder.of(id)):
-        yield name
+        yield key_of(name, 1, within)
         return
-    key = run.take_key(name)
+    key = run.take_key(name, within)
     try:
         yield key
     except BaseException:
@@ -58,7 +56,7 @@ def step(key: str, words: tuple[str, ...], id: str, **holder: Any) -> None:
     If CMD fails, nothing is recorded, and this exits with its status.
     """
     hub = open_hub(holder["agent"])
-    with _key_for(id, key) as key:
+    with _key_for(id, escaped(key)) as key:
         recorded = hub.get_step(id, key, **holder)
         value, repeat = recorded.value, recorded.found
         if not repeat:
@@ -129,13 +127,14 @@ def ask(question: str, id: str, no_wait: bool, suspend: bool, **options: Any) ->
     hub, question = open_hub(holder["agent"]), inputs.text_or_stdin(question)
     if (timeout := options.pop("timeout")) is not None:
         options["expires_at"] = time.time() + timeout
-    name = options.pop("key")
-    if name is None and RunFolder.of(id):
-        wording = json.dumps([question, options["options"], options["to"]])
-        name = f"ask-{sha256(wording.encode()).hexdigest()[:16]}"
-    if name is None:
+    own_key = options.pop("key")
+    if own_key is None and not RunFolder.of(id):
+        # Nothing counts uses here, so the words alone would give an old answer to a new question.
+        if suspend:
+            raise click.UsageError("outside `soma work`, --suspend needs a --key")
         asked = hub.ask(id, question, **options)
     else:
+        name = question_name(own_key, question, [*options["options"]], options["to"])
         with _key_for(id, name) as key:
             asked = hub.ask(id, question, key=key, **options)
     if no_wait:
