@@ -13,6 +13,7 @@ RUN_BY = {
     "operations": "project/test_deployment.py",
     "runaway.py": "cli/test_trust_commands.py",
     "small_hub.py": "project/test_conformance_suite.py",
+    "release_notes.sh": "client/worker/test_command_waiting.py",
     "policies": "plugins/test_plugins.py",
     **dict.fromkeys(["go", "java", "rust", "ts"], "project/test_languages.py"),
 }
