@@ -23,6 +23,14 @@ def test_tree_show_and_usage_give_the_cost_by_model(gateway, provider):
     assert "openai/gpt-4o  200" in only and only.endswith(cheap)
 
 
+def test_show_lists_only_the_latest_calls(gateway):
+    agent = gateway.agent(1)
+    for _ in range(12):
+        agent.post()
+    shown = run_cli("show", agent.id).stdout
+    assert shown.count("model_call") == 10 and "2 earlier model calls" in shown
+
+
 def test_metrics_have_the_money(gateway, provider, served, monkeypatch):
     gateway.hub.set_limit(hub=True, budget_usd=5, period="month")
     agent = gateway.agent(1)

@@ -14,6 +14,7 @@ from soma import proofs, verification
 from soma.refusal import Code
 from soma.v1 import models
 from soma.wire import jsontext
+from soma.wording import plural
 from soma.work.lifecycle import State
 from soma_client import Client
 from soma_server.cli import inputs, output
@@ -22,6 +23,9 @@ from soma_server.cli.app import FAILED, command
 from soma_server.cli.connection import open_hub
 from soma_server.cli.work import model_costs, payments
 from soma_server.cli.work.signers import check_offline
+
+# An agent makes hundreds of model calls, which would push all else off the screen.
+SHOWN_CALLS = 10
 
 
 def _envelope_table(
@@ -122,13 +126,18 @@ def _describe(found: models.GetResponse) -> str:
             ("handed back", "\n".join(found.artifacts)),
         ]
     )
+    calls = [at for at, event in enumerate(found.history) if event.move == "model_call"]
+    hidden = set(calls[:-SHOWN_CALLS])
     history = output.table(
         ("AT", "MOVE", "STATUS", "AGENT", "REASON"),
         (
             (output.moment(e.at), e.move, e.status, e.agent, output.one_line(e.reason))
-            for e in found.history
+            for at, e in enumerate(found.history)
+            if at not in hidden
         ),
     )
+    if hidden:
+        history += f"\n… and {plural(len(hidden), 'earlier model call')}; see `soma model-calls`"
     return f"{summary}{model_costs.section(found.model_usage)}\n\n{history}"
 
 

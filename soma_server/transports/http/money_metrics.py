@@ -39,7 +39,7 @@ def this_month(now: float) -> UsageRequest:
 
 def spending(usage: UsageResponse) -> Iterator[Metric]:
     """These are gauges, since a late settlement can lower an estimate."""
-    agents = {
+    agents: dict[Labels, dict[str, float]] = {
         (row.agent,): {
             "model": row.usage.model_usd,
             "spend": row.spent_usd,
