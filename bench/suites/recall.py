@@ -1,7 +1,7 @@
 """Recall, bulk loading, and what both cost other work, through the public API"""
 
 from bench.measure import Options
-from bench.recall import contention, quality, scale
+from bench.recall import contention, quality, scale, syncing
 from bench.recall.question_sets import read_stores
 from soma_server.settings import DEFAULT_MODEL
 
@@ -20,6 +20,7 @@ def run(options: Options) -> None:
         "generated": quality.measure_generated,
         "scale": lambda: scale.measure(options.size),
         "contention": lambda: contention.measure(options),
+        "syncing": lambda: syncing.measure(options),
     }
     for name, measure in parts.items():
         if options.only in name:

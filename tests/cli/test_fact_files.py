@@ -102,6 +102,8 @@ def test_what_could_be_misread_is_refused(name, content, naming):
 def test_other_member_names_are_mapped():
     [fact] = read("a.json", {"data": [{"n": "x", "by": {"id": 7}}]}, text="n", author="by.id")
     assert fact == {"text": "x", "author": "7", "origin": "f#1"}
+    with refused(400, naming="has no 'secrt'"):
+        read("a.csv", "text,secret\nx,yes", private="secrt")
 
 
 def test_a_large_list_is_read_as_it_arrives(monkeypatch):

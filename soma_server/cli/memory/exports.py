@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from soma.memory.facts import MAX_LABEL
+from soma.memory.facts import MAX_LABEL, NewFact
 from soma.wire import jsontext
 from soma_server.cli.memory import prose
 
@@ -49,7 +49,8 @@ class Exports:
             return self._entity
         if "relationType" in item:
             return self._relation
-        return self._mem0 if isinstance(item.get("memory"), str) else None
+        is_mem0 = isinstance(item.get("memory"), str) or {"memory", "user_id"} <= item.keys()
+        return self._mem0 if is_mem0 else None
 
     def _entity(self, item: Members, thread: str) -> Facts:
         kind = item.get("entityType")
@@ -66,7 +67,9 @@ class Exports:
             self._skipped["deleted"] += 1
             return
         metadata = {f"metadata.{name}": v for name, v in (item.get("metadata") or {}).items()}
-        yield metadata | {
+        # Another program may call its text "memory", and have a fact's other members too.
+        stated = {name: item[name] for name in NewFact._fields if item.get(name) is not None}
+        translated = {
             "text": item["memory"],
             "author": item.get("user_id") or item.get("agent_id"),
             "thread": item.get("run_id") or item.get("session_id"),
@@ -74,6 +77,7 @@ class Exports:
             "tags": item.get("categories"),
             "private": metadata.get("metadata.private"),
         }
+        yield metadata | translated | stated
 
     def _message(self, item: Members, thread: str) -> Facts:
         if item["role"] in _UNSPOKEN_ROLES:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import IO, Any, TextIO
 
 from soma.memory.facts import MAX_LABEL
-from soma.refusal import Refusal, invalid
+from soma.refusal import Refusal, invalid, quoted
 from soma_server.cli.memory import json_items, prose, tables
 from soma_server.cli.memory.exports import Exports
 from soma_server.cli.memory.members import (
@@ -70,6 +70,8 @@ class _FactFile:
         self._origin = origin[-(MAX_LABEL - 12) :]
         self._reading = reading
         self._exports = Exports(name, reading.omissions.skipped)
+        # The members that `--map` names, and that no record has had so far.
+        self._unseen = set(reading.mapped)
         # Where the record being read is: a line, or an item of a list.
         self._unit, self._number = "", 0
 
@@ -94,6 +96,15 @@ class _FactFile:
                 raise
             place = f"{self._name}, {self._unit} {self._number}"
             raise invalid(refusal.rule, f"{place}: {detail}") from None
+        # A misspelt name in `--map private=…` must not make every fact shared.
+        if self._unseen and self._number and format not in ("text", "markdown"):
+            source = quoted(self._reading.mapped[min(self._unseen)])
+            raise invalid("member", f"{self._name} has no {source}, which --map names")
+
+    def _renamed(self, record: dict[str, Any]) -> dict[str, Any]:
+        members = renamed(record, self._reading.mapped)
+        self._unseen.difference_update(members)
+        return members
 
     def _entry(self, record: dict[str, Any], *, exported: bool = False) -> Entry | None:
         # A hub's export states the origin of each fact that has one.
@@ -122,7 +133,7 @@ class _FactFile:
     def _table(self) -> Iterator[Entry | None]:
         self._unit, mapped = "line", self._reading.mapped
         for number, row in tables.rows(self._text, self._name, mapped.get("text", "text")):
-            self._number, cells = number, renamed(row, mapped)
+            self._number, cells = number, self._renamed(row)
             if "text" in cells or "text" in mapped:
                 yield self._entry(from_cells(cells))
                 continue
@@ -147,7 +158,7 @@ class _FactFile:
             item = {"items": item}
         if not isinstance(item, dict):
             raise invalid("type", 'a fact is a text, or an object such as {"text": "…"}')
-        record = renamed(item, mapped)
+        record = self._renamed(item)
         if "text" not in mapped and (read := self._exports.reader(item)):
             try:
                 found = list(read(item, thread))

@@ -34,7 +34,7 @@ def rows(file: TextIO, name: str, text_column: str) -> Iterator[tuple[int, dict[
             cells = [cell.strip() for cell in row]
             if place == above:
                 titles = _titles(cells, name)
-            elif place > above and any(cells) and cells != titles:
+            elif place > above and any(cells) and cells != titles and cells != ["```"]:
                 if any(cells[len(titles) :]):
                     detail = (
                         f"has more cells than the header; quote a text with {separator!r} in it"

@@ -69,6 +69,7 @@ def _member(field: Field) -> Schema:
 def _value(field: Field) -> Schema:
     if field.message_type:
         parts = {part.name: part for part in field.message_type.fields if not rules(part).hub_owned}
+        parts.pop("utc_offset_s", None)  # A model writes the offset in `at`.
         return {"type": "object"} if field.name in _SIGNED else _object(parts)
     if field.enum_type:
         return {"type": "string", "enum": list(enum_names(field.enum_type).values())}

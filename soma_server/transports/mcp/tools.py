@@ -203,14 +203,19 @@ TOOLS = {
             "soma_remember",
             RPCS["remember"],
             "Store facts for other agents and later tasks. Make each a sentence that stands alone."
-            " A newer fact with the same `key` replaces the older; a `private` one is yours only.",
+            " A newer fact with the same `key` replaces the older; a `private` one is yours only."
+            " `importance` is 0 to 1.",
             {"agent": "Your name", "space": "A separate body of facts, such as a project"},
         ),
         Tool(
             "soma_recall",
             RPCS["recall"],
             "Find stored facts that answer a question, best first. None means nothing is known.",
-            {"query": "Plain words", "abstain": "false gives weak matches too"},
+            {
+                "query": "Plain words",
+                "abstain": "false gives weak matches too",
+                "timezone": "The user's, for dates",
+            },
             read_only=True,
         ),
         Tool(
