@@ -27,6 +27,7 @@ class Lease:
         self.next_claim: models.ClaimResponse | None = None
         self._hub = hub
         self._job = job
+        self._idle = False
 
     async def keep(self) -> str:
         """Renews the lease until the hub says that the work is not this worker's. Returns why."""
@@ -62,14 +63,18 @@ class Lease:
             job.claim = (
                 await hub.claim(job.id, lease_s=self.seconds, lease_token=token) or job.claim
             )
+            if self._idle:
+                await hub.heartbeat(job.id, idle=True)
 
     async def give_up_place(self) -> None:
         """Lets other work of the agent have this claim's place under a limit of work in flight."""
+        self._idle = True
         with suppress(Refusal):  # The next renewal will get the same refusal, and handle it.
             await retry_transient(lambda: self._hub.heartbeat(self._job.id, idle=True))
 
     async def regain_place(self) -> None:
         """Waits until the claim counts as in flight again."""
+        self._idle = False
         ask = partial(self._hub.heartbeat, self._job.id, idle=False, wait_s=POLL_S)
         with suppress(Refusal):
             while (await retry_transient(ask)).idle:

@@ -119,6 +119,40 @@ def test_a_tree_ten_deep_finishes_on_one_slot(served, hub, handler, max_waiting)
         assert result(hub, send(hub, task="10")) == 10
 
 
+def test_a_function_that_waits_gives_up_its_place_and_waits_for_one(served, hub):
+    hub.set_limit("worker", max_in_flight=1)
+    with working(deeper, served.grpc, concurrency=3):
+        assert result(hub, send(hub, task="2")) == 2
+
+    other, release = queue.Queue(), threading.Event()
+
+    def handler(job):
+        if job.envelope.task == "lead":
+            job.call("helper", "look")
+            return release.is_set()
+        other.put(job.id)
+        return release.wait(PATIENCE_S)
+
+    with working(handler, served.grpc, concurrency=2):
+        lead, child = send(hub, task="lead"), take(hub)
+        assert send(hub) == other.get(timeout=PATIENCE_S)
+        hub.complete(child.id)
+        time.sleep(0.1)
+        release.set()
+        assert result(hub, lead) is True
+
+
+def test_a_lead_whose_lease_lapsed_keeps_the_step_that_it_was_in(served, hub, clock):
+    def slow():
+        clock.advance(60)
+        return "kept"
+
+    with working(lambda job: job.step("slow", slow), served.grpc):
+        id = send(hub)
+        assert result(hub, id) == "kept"
+    assert moves(hub, id) == ["send", "claim", "lapse", "claim", "step", "complete"]
+
+
 def test_a_command_that_waits_has_its_descendants_run_and_no_other_work(served, hub, tmp_path):
     gate = tmp_path / "gate"
     line = f'grep -q parent || exit 0; while [ ! -e "{gate}" ]; do sleep 0.02; done'
