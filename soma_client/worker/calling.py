@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from soma_client import tracing
 from soma_client.worker.job import Fail, Handler, Job
 
 T = TypeVar("T")
@@ -48,11 +49,12 @@ async def call(handler: Handler, job: Job[Any]) -> Any:
     """
     if is_async(handler):
         job._owner = asyncio.current_task()
-        return await _stepped(handler(job), job)
+        with tracing.continuing(job.claim):
+            return await _stepped(handler(job), job)
 
     def run() -> Any:
         job._owner = threading.current_thread()
-        with _running(job):
+        with tracing.continuing(job.claim), _running(job):
             return handler(job)
 
     returned = on_thread(run)

@@ -67,6 +67,7 @@ class Tracing:
     def place(self, view: Directory, record: Record) -> Place:
         from opentelemetry import trace as api
         from opentelemetry.context import Context
+        from opentelemetry.sdk.trace.sampling import Decision
 
         context, stated_span, state = Context(), 0, ""
         if record.trace:
@@ -77,7 +78,7 @@ class Tracing:
         else:
             trace_id = _derived(root_of(view, record), "trace", 16)
         decision = self.provider.sampler.should_sample(context, trace_id, "soma").decision
-        return Place(trace_id, stated_span, state, decision.is_sampled())
+        return Place(trace_id, stated_span, state, decision is Decision.RECORD_AND_SAMPLE)
 
 
 def _derived(record: Record, part: str, size: int) -> int:

@@ -75,9 +75,11 @@ def add_schedule(batch: Batch, call: Call[pb.AddScheduleRequest]) -> pb.AddSched
     schedule.plan(batch.now)
     if old:
         schedule.last_id, schedule.last_at = old.last_id, old.last_at
-        if old.timing == schedule.timing:  # A repeat must neither drop nor shift a tick.
+        if old.next_at is None and not old.problem.startswith("stopped"):
+            schedule.next_at = None  # Someone paused it. One that the hub stopped has new rights.
+        elif old.next_at is not None and old.timing == schedule.timing:
+            # A repeat must neither drop nor shift a tick.
             schedule.started_at, schedule.planned_at = old.started_at, old.planned_at
-        if old.timing == schedule.timing or old.next_at is None:
             schedule.next_at = old.next_at
     table.put(schedule)
     return pb.AddScheduleResponse(schedule=_shown(batch, schedule), replaced=old is not None)

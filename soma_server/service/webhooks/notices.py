@@ -71,13 +71,16 @@ def _of_envelope(tx: Transaction, event: Happening, record: Record) -> dict[str,
     return data
 
 
-def _messages(tx: Transaction, webhook: Webhook, last: int) -> list[Delivery]:
+def _messages(tx: Transaction, webhook: Webhook, last: int) -> tuple[int, list[Delivery]]:
+    """Returns how far towards event `last` the outbox has room, and the messages up to there."""
     wanted = {EVENTS[name][0]: name for name in webhook.events.split() if name in EVENTS}
     moves = tx.following.between(webhook.after_event, last, map(str, wanted)) if wanted else []
     events = [event for event in moves if EVENTS[wanted[event.move]][1] in (None, event.status)]
+    if len(events) > (room := outbox.room(tx, webhook.id)):
+        last, events = events[room].seq - 1, events[:room]
     ids = {event.envelope_id for event in events}
     records = {record.seq: record for record in tx.queue.without_results(ids)}
-    return [
+    return last, [
         message(
             webhook,
             f"envelope.{wanted[event.move]}",
@@ -103,10 +106,11 @@ def follow_history(engine: "Engine") -> bool:
     with engine.node.store.read() as tx:
         for webhook in tx.webhooks.all():
             head = tx.queue.head().last_event
-            last = min(head, webhook.after_event + min(AT_ONCE, outbox.room(tx, webhook.id)))
-            if last > webhook.after_event:
-                steps.append(partial(_advance, webhook, last, _messages(tx, webhook, last)))
-                more |= last < head
+            if head == webhook.after_event or not outbox.room(tx, webhook.id):
+                continue
+            last, messages = _messages(tx, webhook, min(head, webhook.after_event + AT_ONCE))
+            steps.append(partial(_advance, webhook, last, messages))
+            more |= last < head
     for step in steps:
         engine.transact(step)
     if steps:

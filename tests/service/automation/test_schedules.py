@@ -194,6 +194,7 @@ def test_a_strangers_schedule_stops_once_the_name_is_registered(embedded, home, 
     embedded.register("lead", Key())
     tick(60)
     assert (embedded.list(), embedded.schedules()[0].paused) == ([], True)
+    assert not embedded.add_schedule("r", REPORT, every_s=60).schedule.paused
 
 
 def test_an_agent_has_only_so_many(embedded, home, clock, monkeypatch):
@@ -242,13 +243,13 @@ def test_the_commands(served, clock):
 
     clock.now = datetime(2028, 1, 1, tzinfo=UTC).timestamp()
     timing = ["--cron", "0 3 * * *", "--tz", "Europe/Berlin"]
-    options = ["--goal=g", "--task=t", "--to=worker", "--max-cost=2", "--max-attempts=7"]
+    options = ["--goal=g", "--task=t", "--to=worker", "--max-cost=2", "--priority=7"]
     assert "2028-01-01 03:00:00 CET" in schedules("add", "nightly", *timing, *options)
     clock.advance(7200)
     eventually(lambda: "nightly-20280101T020000Z" in schedules("list"))
     assert "2028-01-02 03:00:00 CET" in schedules("list")
     [shown] = json.loads(schedules("list", "--json"))["schedules"]
-    assert (shown["envelope"]["mandate"], shown["envelope"]["max_attempts"]) == (
+    assert (shown["envelope"]["mandate"], shown["envelope"]["priority"]) == (
         {"max_cost_usd": 2},
         7,
     )

@@ -1,9 +1,11 @@
 """Spans, as they arrive over OTLP."""
 
+import asyncio
 import subprocess
 import sys
 
 import pytest
+from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 
 from soma import Hub
@@ -11,10 +13,12 @@ from soma_server.service.traces import export
 from soma_server.settings import Settings
 from tests.service.automation.conftest import engine_of
 from tests.support import ServedHub, environment, eventually, job
+from tests.support.callers import inside
 from tests.support.federation import Site
 from tests.support.gateway import KEY_ENV, Gateway
 from tests.support.provider import KEY, Provider
 from tests.support.receivers import Collector
+from tests.support.workers import working
 
 TEXT = "the-secret-text"
 CALLER = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
@@ -112,6 +116,22 @@ def test_the_client_carries_the_current_span(collector, home):
             finish(hub, sent.id)
     below = collector.outline(f"{span.get_span_context().span_id:016x}")
     assert below == [("invoke_agent worker", PLAIN)] * 2
+
+
+@pytest.mark.parametrize("kind", ["function", "coroutine"])
+def test_a_handler_runs_inside_its_attempt(collector, home, clock, kind):
+    def function(job):
+        return f"{trace.get_current_span().get_span_context().span_id:016x}"
+
+    async def coroutine(job):
+        await asyncio.sleep(0)
+        return function(job)
+
+    with ServedHub(home, clock, Settings()) as served, working(locals()[kind], served.grpc):
+        hub = inside(served.engine)
+        result = hub.wait(hub.send(job()).id, 30).envelope.result
+    [attempt] = [span for span in collector.spans if span.name == "attempt"]
+    assert attempt.id in str(result)
 
 
 def test_a_trace_that_is_not_sampled_is_not_sent(collector, home, monkeypatch):
