@@ -86,7 +86,7 @@ def test_a_file_of_several_calls_shrinks_and_goes(write, monkeypatch):
     assert sync("d") == "1 file: 0 facts added, 0 removed"
     file.write_text("\n".join(map(str, range(5))))
     assert sync("d") == "1 file: 0 facts added, 8 removed"
-    assert out("forget", "--origin", "d") == "forgot 5 facts"
+    assert out("forget", "--origin", "./d/") == "forgot 5 facts"
     assert sync("d/a.txt") == "1 file: 5 facts added, 0 removed"
     file.unlink()
     assert sync("d") == "0 files: 0 facts added, 5 removed"

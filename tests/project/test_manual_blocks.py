@@ -17,7 +17,10 @@ from tests.support.process import environment
 
 PAGES = ["README.md", "docs/cli.md", "docs/python.md"]
 # Of these guides only the first block runs, since later ones depend on their surroundings.
-GUIDES = "a2a budgets durability fleet history identity memory operations payments signers workers"
+GUIDES = (
+    "a2a budgets durability fleet history identity loading"
+    " memory operations payments signers workers"
+)
 INTERPRETERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
 # Installing and building have tests of their own, and the fixture runs `soma serve`.
 LEFT_OUT = re.compile(r"^(make|pip|git clone|cd|python3? -m venv|soma serve)\b.*\n", re.MULTILINE)

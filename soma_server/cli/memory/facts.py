@@ -31,14 +31,16 @@ _HELD_BYTES = 16 << 20
 space_option = click.option("--space", help="A separate body of facts.  [default: default]")
 tags_option = inputs.names_option("--tag", "tags", help="A label of the facts.")
 tag_option = click.option("--tag", help="Facts with this tag.")
+origin_option = click.option("--origin", help="Facts from this file or folder.")
 
 
-def _cited(_: click.Context, __: click.Parameter, origin: str | None) -> str | None:
-    """Lets a path be given in any spelling, such as `./docs/`."""
-    return mirroring.origin_of(origin) if origin and Path(origin).exists() else origin
-
-
-origin_option = click.option("--origin", callback=_cited, help="Facts from this file or folder.")
+def _as_cited(hub: Client, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Lets a path be given in any spelling, such as `./docs/`, unless facts cite it as given."""
+    origin = chosen["origin"]
+    is_path = origin and (origin.startswith(".") or Path(origin).is_absolute())
+    if is_path and not any(hub.facts(origin=origin, space=chosen["space"])):
+        return chosen | {"origin": mirroring.origin_of(origin)}
+    return chosen
 
 
 def _mapping(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -240,7 +242,7 @@ def forget(ids: tuple[str, ...], agent: str | None, **chosen: str | None) -> Non
         raise click.UsageError("give either ids, or --origin or --tag")
     hub = open_hub(agent)
     if not ids:
-        count = hub.forget_all(**chosen)
+        count = hub.forget_all(**_as_cited(hub, chosen))
         output.report({"forgotten": count}, lambda: f"forgot {plural(count, 'fact')}")
         return
     for id in dict.fromkeys(ids):
@@ -264,7 +266,8 @@ def facts() -> None:
 @tag_option
 def list_facts(agent: str | None, limit: int, **chosen: Any) -> None:
     """List a space's facts as they were stored, replaced ones too."""
-    found = list(islice(open_hub(agent).facts(**chosen), limit + 1))
+    hub = open_hub(agent)
+    found = list(islice(hub.facts(**_as_cited(hub, chosen)), limit + 1))
     shown, more = found[:limit], len(found) > limit
     rest = "\n… and more; raise --limit" * more
     output.report(

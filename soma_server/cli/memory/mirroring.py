@@ -18,7 +18,8 @@ from soma_server.cli.memory.fact_files import SUFFIXES, Reading, read_facts
 _READER_VERSION = 1
 # A file that takes several calls is mirrored in parts, named by this after its path.
 _PART = "//"
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 15
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _RETRY_MS = 2000
 
 
@@ -76,7 +77,7 @@ class Mirror:
         self, paths: list[str], known: dict[str, str], done: Synced, is_folder: bool
     ) -> Iterator[dict[str, Any]]:
         parts: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for name in [name for name in known if _PART in name[len(self._key) :]]:
+        for name in [name for name in known if name.rfind(_PART) >= len(self._key)]:
             parts[name.rpartition(_PART)[0]][name] = known.pop(name)
         start = len(str(self._root))
         for path in sorted(paths):
@@ -102,7 +103,7 @@ class Mirror:
 
     def _digest(self, path: str) -> str:
         digest = self._seed.copy()
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        descriptor = os.open(path, _READ_BYTES)
         try:
             while data := os.read(descriptor, _CHUNK_BYTES):
                 digest.update(data)
