@@ -119,8 +119,8 @@ def test_a_tree_ten_deep_finishes_on_one_slot(served, hub, handler, max_waiting)
         assert result(hub, send(hub, task="10")) == 10
 
 
-def test_a_function_that_waits_gives_up_its_place_and_waits_for_one(served, hub):
-    hub.set_limit("worker", max_in_flight=1)
+def test_a_function_that_waits_gives_up_its_place_and_waits_for_one(served, hub, embedded):
+    embedded.set_limit("worker", max_in_flight=1)
     with working(deeper, served.grpc, concurrency=3):
         assert result(hub, send(hub, task="2")) == 2
 
