@@ -27,6 +27,8 @@ LARGE = "1 MB prompt"
 # Each load's callers, and the size of its prompts.
 LOADS = {"1 caller": (1, 2_000), "64 callers": (64, 2_000), LARGE: (1, 1_000_000)}
 STREAMS = 1_000
+# Node reaches its speed only once its compiler has seen some thousands of calls.
+WARM_UP_S = 3.0
 
 
 def run(options: Options) -> None:
@@ -69,6 +71,8 @@ def _compare_calls(provider_url: str, options: Options) -> None:
         def side(name: str, callers: int, size: int, seconds: float) -> Round:
             return uvloop.run(_call(targets.get(name) or _claim(operator), callers, size, seconds))
 
+        for name in (SOMA, *targets.keys() - {DIRECT}):
+            side(name, 8, 2_000, WARM_UP_S)
         sides: dict[str, Side] = {
             f"{load}: {name}": partial(side, name, *terms)
             for load, terms in LOADS.items()
