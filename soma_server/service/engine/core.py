@@ -196,8 +196,11 @@ class Engine:
         intake = self._intake
         while intake.open or intake.ready:
             if not (intake.ready or self._behind):
+                # A batch counts as a poll, so the next is due that long after it.
+                since = time.monotonic() - self._committed_at
+                watch_s = WATCH_S - since if since < WATCH_S else WATCH_S
                 with suppress(queue.Empty):
-                    self._wake_up.get(timeout=WATCH_S if self._waiters else IDLE_S)
+                    self._wake_up.get(timeout=watch_s if self._waiters else IDLE_S)
             # Skip polling when busy: every batch checks timers and other processes' writes.
             quiet = time.monotonic() - self._committed_at > WATCH_S
             if intake.ready or self._behind or self._told or quiet:
