@@ -8,6 +8,7 @@ import time
 
 import click
 
+from soma import limits
 from soma.names import OPERATOR_NAME, fold
 from soma.refusal import Refusal
 from soma.v1 import models
@@ -56,6 +57,7 @@ def event_text(event: models.EnvelopeEvent) -> str:
 
 def wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> models.GetResponse:
     """Waits as `hub.wait` does. A terminal shows events meanwhile, and any caller the questions."""
+    limits.within("timeout", timeout or 0, 0, math.inf)
     until = math.inf if timeout is None else time.monotonic() + timeout
     after = 0
     if sys.stderr.isatty() and not output.wants_json():
