@@ -147,7 +147,7 @@ def _compiled(form: str) -> re.Pattern[str]:
 _FORMS = [(_compiled(form), read) for form, read in _forms()]
 # "Can we deploy on Friday?" names no date, but "What broke on Friday?" does.
 _PAST = re.compile(r"\b(?:did|was|were|happened|broke|said|went|came|\w{3,}[^e]ed)\b")
-_ON_WEEKDAY = _compiled(f"on {_any('weekday', words.WEEKDAYS)}"), partial(_weekday, -1)
+_PAST_FORMS = [*_FORMS, (_compiled(f"on {_any('weekday', words.WEEKDAYS)}"), partial(_weekday, -1))]
 # Every form has one of these, so most questions need only this one search.
 _ANY_DATE = _compiled(
     "|".join(
@@ -176,7 +176,7 @@ def find_periods(question: str, now: float) -> tuple[list[Period], str]:
     plain = question.translate(_PLAIN)
     if not _ANY_DATE.search(plain):
         return periods, question
-    for form, read in [*_FORMS, _ON_WEEKDAY] if _PAST.search(plain) else _FORMS:
+    for form, read in _PAST_FORMS if _PAST.search(plain) else _FORMS:
         for found in form.finditer(plain):
             try:
                 named = list(read(found.groupdict(), datetime.fromtimestamp(now // DAY * DAY, UTC)))

@@ -132,7 +132,8 @@ def _read(file: BinaryIO, origin: str | None, reading: fact_files.Reading) -> It
 def _load(
     files: tuple[BinaryIO, ...], reading: fact_files.Reading, options: dict[str, Any]
 ) -> None:
-    origin, ids, count = options.pop("origin"), [], 0
+    origin, count = options.pop("origin"), 0
+    ids: list[str] = []
 
     def stored(more: list[str]) -> None:
         nonlocal count

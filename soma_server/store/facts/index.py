@@ -175,7 +175,7 @@ class StoredFactIndex:
 
     def wordings(self, rows: Sequence[int]) -> list[Wording]:
         query = "SELECT row, at, utc_offset, text, author, thread, key FROM facts WHERE row = ?"
-        return [Wording(*found[:3], found[3:]) for found in self._sql.rows_for(query, rows)]
+        return [Wording._make((*found[:3], found[3:])) for found in self._sql.rows_for(query, rows)]
 
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
         def turns(side: str, order: str, edge: str) -> list[int]:

@@ -189,7 +189,8 @@ def read_facts(
     )
     found = sql.rows_for(query, rows)
     newer = {each[9] for each in found if each[9]}
-    times = dict(sql.rows_for("SELECT row, at FROM facts WHERE row = ?", newer)) if newer else {}
+    dated = sql.rows_for("SELECT row, at FROM facts WHERE row = ?", newer) if newer else []
+    pending = {row for row, at in dated if at > now}
     facts = {
         row: Fact(
             id=id_of(row),
@@ -203,7 +204,7 @@ def read_facts(
             key=key,
             supersedes=id_if_readable(supersedes),
             source=source,
-            replaced_by=id_if_readable(replaced_by) if times.get(replaced_by, 0) <= now else None,
+            replaced_by=None if replaced_by in pending else id_if_readable(replaced_by),
             tags=_tags(tags),
             importance=importance,
             origin=origin,
