@@ -40,8 +40,11 @@ def _fill(home: Path, kind: str, size: int) -> None:
         if kind == "max_in_flight":
             hub.set_limit(WORKER, max_in_flight=1)
         hub.send(replace(workload.job(), ttl_s=DAY_S, **KINDS[kind]))
-    with closing(apsw.Connection(str(home / "soma.db"))) as store, store:
-        _copy_last(store, size - 1)
+    with closing(apsw.Connection(str(home / "soma.db"))) as store:
+        store.pragma("journal_mode", "off")  # or everything would be written twice
+        with store:
+            _copy_last(store, size - 1)
+        store.pragma("journal_mode", "wal")
 
 
 def _copy_last(store: apsw.Connection, copies: int) -> None:
