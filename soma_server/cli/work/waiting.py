@@ -23,6 +23,7 @@ from soma_client.run_folder import OUTER_STEP, RunFolder
 from soma_server.cli import inputs, output
 from soma_server.cli.app import SUSPENDED, command
 from soma_server.cli.connection import open_hub
+from soma_server.cli.work.idling import idling
 
 held_id_option = click.option(
     "--id", envvar="SOMA_ENVELOPE_ID", show_envvar=True, required=True, help="The held envelope."
@@ -144,7 +145,9 @@ def ask(question: str, id: str, no_wait: bool, suspend: bool, **options: Any) ->
         output.say(f"asked {asked.question.to} as {asked.question_id}; waiting", err=True)
         if suspend:
             _suspend_run(hub, id, question_id=asked.question_id, **holder)
-    _report_answer(hub.wait_for_answer(asked.question_id))
+    with idling(hub):
+        answered = hub.wait_for_answer(asked.question_id)
+    _report_answer(answered)
 
 
 def _report_answer(question: models.Question) -> None:

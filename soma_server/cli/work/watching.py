@@ -19,6 +19,7 @@ from soma_client.api.session import POLL_S
 from soma_server.cli import inputs, output
 from soma_server.cli.app import command
 from soma_server.cli.connection import open_hub
+from soma_server.cli.work.idling import idling
 from soma_server.cli.work.questions import how_to_answer, question_text
 
 # How often a prompt checks that its question is still open.
@@ -57,7 +58,11 @@ def event_text(event: models.EnvelopeEvent) -> str:
 
 def wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> models.GetResponse:
     """Waits as `hub.wait` does. A terminal shows events meanwhile, and any caller the questions."""
-    limits.within("timeout", timeout or 0, 0, math.inf)
+    with idling(hub):
+        return _wait_for(hub, id, timeout, agent)
+
+
+def _wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> models.GetResponse:
     until = math.inf if timeout is None else time.monotonic() + timeout
     after = 0
     if sys.stderr.isatty() and not output.wants_json():

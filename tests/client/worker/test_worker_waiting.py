@@ -15,7 +15,7 @@ from soma_client.worker import ChildFailed, Command, Defer, Fail, slots
 from soma_client.worker.waiting.names import Names, current_caller
 from tests.support import eventually, job, moves
 from tests.support.helpers import PATIENCE_S
-from tests.support.workers import working
+from tests.support.workers import SOMA_LINE, working
 
 
 @pytest.fixture
@@ -164,6 +164,13 @@ def test_a_command_that_waits_has_its_descendants_run_and_no_other_work(served, 
         assert hub.get(other).envelope.status == "queued"
         gate.touch()
         result(hub, other)
+
+
+def test_a_command_delegates_to_itself_on_one_slot_and_one_place(served, hub, embedded):
+    embedded.set_limit("worker", max_in_flight=1)
+    delegate = f"{SOMA_LINE} send --to worker --goal g --task t --wait"
+    with working(Command(f"grep -q parent && exec {delegate}; echo leaf"), served.grpc):
+        assert result(hub, send(hub, task="parent")) == {"text": "leaf"}
 
 
 def test_a_function_goes_on_only_when_it_has_a_slot_again(served, hub):
