@@ -58,6 +58,7 @@ def event_text(event: models.EnvelopeEvent) -> str:
 
 def wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> models.GetResponse:
     """Waits as `hub.wait` does. A terminal shows events meanwhile, and any caller the questions."""
+    limits.within("timeout", timeout or 0, 0, math.inf)
     with idling(hub):
         return _wait_for(hub, id, timeout, agent)
 
