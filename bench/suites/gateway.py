@@ -18,7 +18,7 @@ from bench import measure, servers, workload
 from bench.measure import Figures, Options, Round, Side, compare, print_ratios, print_table
 from bench.peers import gateways, instant_model
 from bench.peers.gateways import Target
-from soma import Envelope
+from soma import Envelope, Mandate
 from soma_client.home import Home
 
 DIRECT, SOMA = "no gateway", "Soma"
@@ -54,7 +54,7 @@ def _hub(provider_url: str) -> Iterator[tuple[servers.RunningHub, soma_client.Cl
 
 def _claim(operator: soma_client.Client) -> Target:
     """A new envelope with a limit. So no round outgrows the replies that one keeps for replay."""
-    work = Envelope(goal="g", task="t", to="caller", mandate={"max_cost_usd": 100_000})
+    work = Envelope(goal="g", task="t", to="caller", mandate=Mandate(max_cost_usd=100_000))
     claim = operator.claim(operator.send(work).id, "caller")
     assert claim and claim.llm
     return Target(claim.llm.base_urls["openai"], gateways.bearer(claim.llm.key))

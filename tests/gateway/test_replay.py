@@ -3,7 +3,7 @@
 import pytest
 
 from soma_server.service.gateway import replies
-from tests.support import eventually, job
+from tests.support import eventually, job, run_cli
 from tests.support.gateway import BODIES, CHAT, KEY_ENV
 
 LEASE_S = 901
@@ -70,6 +70,7 @@ def test_equal_requests_get_their_replies_in_order_across_many_runs(gateway, pro
     second = again(first)
     reply = second.post()
     assert (reply.content, reply.headers["soma-replayed"]) == (paid_for[0], "true")
+    assert run_cli("model-calls", first.id).stdout.endswith("(replayed)\n")
     third = again(second)
     got = [third.post().content for _ in range(4)]
     assert got[:3] == paid_for

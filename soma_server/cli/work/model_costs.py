@@ -40,7 +40,9 @@ def model_calls(id: str, limit: int, agent: str | None) -> None:
         return (
             *(output.moment(call.started_at), call.attempt, f"{call.provider}/{call.model}"),
             *(call.http_status or "-", f"{call.duration_s:.2f}", *_tokens(call)),
-            output.usd(call.cost_usd) + " (estimated)" * call.estimated,
+            output.usd(call.cost_usd)
+            + " (estimated)" * call.estimated
+            + " (replayed)" * call.replayed,
         )
 
     header = ("AT", "ATTEMPT", "MODEL", "STATUS", "SECONDS", *HEADER[2:])

@@ -33,10 +33,21 @@ def add_llm(
 ) -> None:
     if batch.node.settings.profile is Profile.PUBLIC:
         return
-    node, llm = batch.node, response.llm
-    llm.key = node.part(keys_of).issue(record)
+    node, described = batch.node, batch.part(_descriptions)
     hub_url = node.settings.gateway_url or call.credential.hub_url
-    unset = set()
+    if (terms := (batch.providers_version, hub_url)) not in described:
+        described[terms] = _describe(batch, hub_url)
+    response.llm.CopyFrom(described[terms])
+    response.llm.key = node.part(keys_of).issue(record)
+
+
+def _descriptions(batch: Batch) -> dict[tuple[int, str], gateway_pb2.Llm]:
+    """For `Batch.part`. The claims of a batch differ only in their keys."""
+    return {}
+
+
+def _describe(batch: Batch, hub_url: str) -> gateway_pb2.Llm:
+    llm, unset = gateway_pb2.Llm(), set()
     for name, provider in batch.part(Providers).named.items():
         sdk, api = SDKS[provider.api], llm.apis[name]
         api.name, api.base_url_env, api.key_env = provider.api, sdk.base_url_env, sdk.key_env
@@ -44,6 +55,7 @@ def add_llm(
     llm.unset_env.extend(sorted(unset - {""}))
     if hub_url:
         add_base_urls(llm, hub_url)
+    return llm
 
 
 def add_base_urls(llm: gateway_pb2.Llm, hub_url: str) -> None:

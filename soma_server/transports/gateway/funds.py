@@ -60,8 +60,10 @@ class Funds:
             self._shared.dispatcher.engine.abandon(self._watch)
             self._watch = None
         ids = {digest: outcome.counts.get(digest) for digest in map(id_digest, outcome.ids)}
-        charge = outcome.cost, outcome.usage, outcome.estimated
-        settlement = books.Settlement(*self._in_flight, *charge, http_status, ids, exchanged)
+        cost, usage, estimated = outcome.cost, outcome.usage, outcome.estimated
+        settlement = books.Settlement(
+            *self._in_flight, cost, usage, estimated, http_status, ids, exchanged
+        )
         pauses_s = iter(SETTLE_PAUSES_S)
         while refusal := await self._shared.submit(books.settle, settlement).tag:
             passing = refusal.code is Code.UNAVAILABLE and refusal.rule != SHUTDOWN
