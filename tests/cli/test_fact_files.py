@@ -91,8 +91,9 @@ def test_a_table_with_no_text_column_is_told_row_by_row():
         ("a.json", {"privte": True, "facts": ["x"]}, "privte"),
         ("a.json", [{"role": "user", "content": "x", "isPrivate": True}], "isPrivate"),
         ("a.json", [{"mapping": {"a": {"message": {"b": 1}}}}], "item 1: it looks like an export"),
+        ("a.md", "> " * 200 + "x", "a.md: lists or quotes are nested"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_could_be_misread_is_refused(name, content, naming):
     with refused(400, naming=naming):
@@ -114,6 +115,8 @@ def test_a_large_list_is_read_as_it_arrives(monkeypatch):
     assert file.tell() < 200_000
     with refused(400, naming="after item 1,999"):
         list(found)
+    with refused(400, naming="nested"):
+        read("a.json", "[" * 1000)
     with refused(400, naming="more than once"):
         read("a.json", '[{"text": "x", "private": true, "private": false}]')
 

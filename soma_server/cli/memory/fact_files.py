@@ -31,7 +31,7 @@ SUFFIXES = {
     ".txt": "text",
 }
 _SAMPLE = 1 << 16
-_STARTS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"(?![^\n]*\}[^\n"\]},]*\w[^\n"\]}]*$)', re.MULTILINE)
+_STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^\n]*')
 # JSON that is taken for text would lose its members, and this one must not be lost.
 _PRIVATE_JSON = re.compile(r'^[ \t]*(?:\{[^\n]*)?"private" ?: ?true', re.MULTILINE)
 _PRIVATE_PAGE = re.compile(r"""(?im)^private ?[:=] *["']?(?:true|yes)\b""")
@@ -94,7 +94,7 @@ class _FactFile:
             detail = refusal.reason.removeprefix(f"{refusal.rule}: ")
             if detail.startswith(self._name):
                 raise
-            place = f"{self._name}, {self._unit} {self._number}"
+            place = self._name + f", {self._unit} {self._number}" * bool(self._number)
             raise invalid(refusal.rule, f"{place}: {detail}") from None
         # A misspelt name in `--map private=…` must not make every fact shared.
         if self._unseen and self._number and format not in ("text", "markdown"):
@@ -185,6 +185,11 @@ def _lists_in(item: dict[str, Any]) -> list[str]:
 
 def _format_of(name: str, head: str) -> str:
     format = SUFFIXES.get(PurePath(name).suffix.lower(), "text")
-    if format == "text" and (_STARTS_AS_JSON.match(head) or _PRIVATE_JSON.search(head)):
-        return "json" if _STARTS_AS_JSON.match(head) else "jsonl"
-    return format
+    if format != "text":
+        return format
+    if start := _STARTS_AS_JSON.match(head):
+        _, brace, rest = start[0].rpartition("}")
+        # Words after the last brace are prose that opens with an example.
+        if not (brace and rest.lstrip()[:1].isalpha() and '"' not in rest):
+            return "json"
+    return "jsonl" if _PRIVATE_JSON.search(head) else "text"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from soma.limits import MAX_NESTING
 from soma.refusal import invalid, quoted
 from soma.wire import jsontext
 
@@ -43,24 +44,38 @@ class _Utf8:
 
 
 def _streamed(file: TextIO, name: str) -> Iterator[Any]:
+    """Builds each item from the parser's events, to refuse deep nesting and repeated keys.
+
+    The library's own builder allows both, and its memory grows with the square of the depth.
+    """
     import ijson
 
-    count = 0
-    repeated: list[str] = []
-
-    class Members(dict[str, Any]):
-        # The parser does not pass on an error that is raised here, so the key is only noted.
-        def __setitem__(self, key: str, value: Any) -> None:
-            if key in self:
-                repeated.append(key)
-            super().__setitem__(key, value)
-
+    count, key = 0, ""
+    items: list[Any] = []
+    inside: list[Any] = []
     try:
-        for item in ijson.items(_Utf8(file), "item", use_float=True, map_type=Members):
-            if repeated:
-                raise ValueError(f"the key {quoted(repeated[0])} appears more than once")
-            count += 1
-            yield item
+        for event, value in ijson.basic_parse(_Utf8(file), use_float=True):
+            if event == "map_key":
+                if (key := value) in inside[-1]:
+                    raise ValueError(f"the key {quoted(key)} appears more than once")
+                continue
+            if event in ("end_map", "end_array"):
+                inside.pop()
+            elif not inside:
+                inside.append(items)
+            else:
+                holder = inside[-1]
+                if event in ("start_map", "start_array"):
+                    inside.append(value := {} if event == "start_map" else [])
+                    if len(inside) > MAX_NESTING:
+                        raise jsontext.too_deep(name)
+                if isinstance(holder, dict):
+                    holder[key] = value
+                else:
+                    holder.append(value)
+            if len(inside) == 1 and items:
+                count += 1
+                yield items.pop()
     except (ijson.JSONError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise invalid("json", f"{name} is not valid JSON after item {count:,}: {cause}") from None

@@ -8,6 +8,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from soma.refusal import invalid
 from soma_server.cli.memory import prose
 
 # A passage's line, and its text.
@@ -21,6 +22,7 @@ FRONT_MATTER = re.compile(
 _ODD_MARK = re.compile(r"^([^\S\n]*)(?:([-+*]|\d+[.)]|#+)[^\S\n\t ]|•[^\S\n])", re.MULTILINE)
 _COMMENT = re.compile(r"(?s)\A\s*<!--.*?-->")
 _COLON = re.compile(r"[:：][*_]*\Z")
+_DEEPEST = 100
 _LONGEST_LEAD = 300
 _LONGEST_HEADING = 300
 _INTRODUCED = ("bullet_list", "ordered_list", "table", "fence", "code_block")
@@ -38,13 +40,17 @@ class _Heading:
 @cache
 def _parser() -> MarkdownIt:
     # A passage keeps its inline Markdown, so only blocks are parsed.
-    return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline")
+    return MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable("table").disable("inline")
 
 
 def passages(text: str) -> Passages:
     """Yields each paragraph, list item, table row and code block."""
     text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     text = _ODD_MARK.sub(lambda mark: f"{' ' * len(mark[1])}{mark[2] or '-'} ", text)
+    tokens = _parser().parse(text)
+    # The parser drops what lies deeper, and says nothing.
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise invalid("nesting", f"lists or quotes are nested about {_DEEPEST // 2} levels deep")
     above: list[_Heading] = []
     section: list[Node] = []
 
@@ -55,7 +61,7 @@ def passages(text: str) -> Passages:
                 heading.carried = len(heading.text) <= _LONGEST_HEADING
             yield line, f"{path}: {said}" if path else said
 
-    for block in [*Node(_parser().parse(text)).children, None]:
+    for block in [*Node(tokens).children, None]:
         if block and block.type != "heading":
             section.append(block)
             continue
@@ -85,15 +91,16 @@ def _blocks(blocks: Sequence[Node], outer: str, number: str = "") -> Passages:
         introduces = following and (announces or following[0].type in _INTRODUCED)
         # Only a paragraph that announces with a colon leads another paragraph.
         own = lead if place and blocks[place - 1].type in ("paragraph", "heading") else outer
-        if not introduces or prose.ends_sentence(said) or len(said) > _LONGEST_LEAD:
+        carried = introduces and not prose.ends_sentence(said) and _has_text(following[0])
+        if carried and len(own) + len(said) <= len(outer) + _LONGEST_LEAD:
+            lead = own + _lead(said, announces)
+        else:
             yield from ((_line(block), own + part) for part in prose.cut(said))
             lead = outer + _lead(said, announces) if introduces else outer
-        else:
-            lead = (own if len(own) < len(outer) + _LONGEST_LEAD else outer) + _lead(
-                said, announces
-            )
-            if not any(_blocks(following, "")):
-                yield _line(block), own + said
+
+
+def _has_text(block: Node) -> bool:
+    return any(_COMMENT.sub("", each.content).strip() for each in block.walk() if each.token)
 
 
 def _lead(said: str, announces: bool) -> str:
@@ -116,6 +123,8 @@ def _introduced(block: Node, lead: str) -> Passages:
     elif block.type == "table":
         titles, *rows = (row for section in block.children for row in section.children)
         names = list(map(_inline, titles.children))
+        if not rows:
+            yield _line(block), lead + "; ".join(names)
         for row in rows:
             if said := prose.row_text(zip(names, map(_inline, row.children), strict=True)):
                 yield from ((_line(row), lead + part) for part in prose.cut(said))
