@@ -74,3 +74,16 @@ def test_an_upgrade_continues_the_cursors_and_keeps_later_envelopes_for_a_peer(i
     with in_format(2) as tx:
         assert tx.queue.counters() == ((6, None, None, 0, None), 4, 6, 0)
         assert [pin.since for pin in tx.peers.all()] == [0, 1, 4]
+
+
+def test_an_upgrade_counts_the_work_that_is_backing_off(in_format):
+    with in_format(1) as tx:
+        state = (
+            "INSERT INTO states (seq, mailbox, status, position, retry_at, attempt)"
+            " VALUES (?, ?, ?, 1, ?, 1)"
+        )
+        rows = [("b", "queued", 9.0), ("b", "queued", None), ("b", "expired", 9.0)]
+        rows += [("*", "queued", 9.0), ("*law", "queued", 9.0)]
+        tx.sql.write("states", state, [(seq, *row) for seq, row in enumerate(rows, 1)])
+    with in_format(2) as tx:
+        assert sorted(tx.activity.held_back()) == [("*", "backoff", 2), ("b", "backoff", 1)]
