@@ -28,12 +28,14 @@ type Budget struct {
 	LimitUsd *float64 `protobuf:"fixed64,1,opt,name=limit_usd,json=limitUsd,proto3,oneof" json:"limit_usd,omitempty"`
 	// What has been spent.
 	SpentUsd float64 `protobuf:"fixed64,2,opt,name=spent_usd,json=spentUsd,proto3" json:"spent_usd,omitempty"`
-	// What is set aside for prices and for children's limits, and not yet spent.
+	// What is set aside for prices, reservations and children's limits, and not yet spent.
 	ReservedUsd float64 `protobuf:"fixed64,3,opt,name=reserved_usd,json=reservedUsd,proto3" json:"reserved_usd,omitempty"`
 	// What it may still be granted. Absent if nothing above it sets a limit either.
 	RemainingUsd *float64 `protobuf:"fixed64,4,opt,name=remaining_usd,json=remainingUsd,proto3,oneof" json:"remaining_usd,omitempty"`
 	// The children and paid calls so far.
-	Calls         int64 `protobuf:"varint,5,opt,name=calls,proto3" json:"calls,omitempty"`
+	Calls int64 `protobuf:"varint,5,opt,name=calls,proto3" json:"calls,omitempty"`
+	// What an approval would grant. Present only while the envelope is held.
+	ApprovalUsd   *float64 `protobuf:"fixed64,6,opt,name=approval_usd,json=approvalUsd,proto3,oneof" json:"approval_usd,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -103,6 +105,13 @@ func (x *Budget) GetCalls() int64 {
 	return 0
 }
 
+func (x *Budget) GetApprovalUsd() float64 {
+	if x != nil && x.ApprovalUsd != nil {
+		return *x.ApprovalUsd
+	}
+	return 0
+}
+
 // Resources that work took.
 type Usage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -116,6 +125,14 @@ type Usage struct {
 	StorageWrites int64 `protobuf:"varint,4,opt,name=storage_writes,json=storageWrites,proto3" json:"storage_writes,omitempty"`
 	// Calls to other services.
 	ExternalCalls int64 `protobuf:"varint,5,opt,name=external_calls,json=externalCalls,proto3" json:"external_calls,omitempty"`
+	// In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+	CostUsd *float64 `protobuf:"fixed64,6,opt,name=cost_usd,json=costUsd,proto3,oneof" json:"cost_usd,omitempty"`
+	// In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+	Model *string `protobuf:"bytes,7,opt,name=model,proto3,oneof" json:"model,omitempty"`
+	// In a report: those of the tokens that the model read.
+	InputTokens *int64 `protobuf:"varint,8,opt,name=input_tokens,json=inputTokens,proto3,oneof" json:"input_tokens,omitempty"`
+	// In a report: those of the tokens that the model wrote.
+	OutputTokens  *int64 `protobuf:"varint,9,opt,name=output_tokens,json=outputTokens,proto3,oneof" json:"output_tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -185,6 +202,34 @@ func (x *Usage) GetExternalCalls() int64 {
 	return 0
 }
 
+func (x *Usage) GetCostUsd() float64 {
+	if x != nil && x.CostUsd != nil {
+		return *x.CostUsd
+	}
+	return 0
+}
+
+func (x *Usage) GetModel() string {
+	if x != nil && x.Model != nil {
+		return *x.Model
+	}
+	return ""
+}
+
+func (x *Usage) GetInputTokens() int64 {
+	if x != nil && x.InputTokens != nil {
+		return *x.InputTokens
+	}
+	return 0
+}
+
+func (x *Usage) GetOutputTokens() int64 {
+	if x != nil && x.OutputTokens != nil {
+		return *x.OutputTokens
+	}
+	return 0
+}
+
 // Usage with its price, by who counted it.
 type Metered struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -195,7 +240,11 @@ type Metered struct {
 	// What the hub measured of its own work. Its cost is never drawn from a budget.
 	Measured *Usage `protobuf:"bytes,3,opt,name=measured,proto3" json:"measured,omitempty"`
 	// What that would cost, in USD.
-	MeasuredUsd   float64 `protobuf:"fixed64,4,opt,name=measured_usd,json=measuredUsd,proto3" json:"measured_usd,omitempty"`
+	MeasuredUsd float64 `protobuf:"fixed64,4,opt,name=measured_usd,json=measuredUsd,proto3" json:"measured_usd,omitempty"`
+	// What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+	Model []*ModelUsage `protobuf:"bytes,5,rep,name=model,proto3" json:"model,omitempty"`
+	// What that cost, in USD.
+	ModelUsd      float64 `protobuf:"fixed64,6,opt,name=model_usd,json=modelUsd,proto3" json:"model_usd,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,6 +307,147 @@ func (x *Metered) GetMeasuredUsd() float64 {
 	return 0
 }
 
+func (x *Metered) GetModel() []*ModelUsage {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
+func (x *Metered) GetModelUsd() float64 {
+	if x != nil {
+		return x.ModelUsd
+	}
+	return 0
+}
+
+// The sums of the gateway's calls to one model.
+type ModelUsage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The provider's name.
+	Provider string `protobuf:"bytes,1,opt,name=provider,proto3" json:"provider,omitempty"`
+	// The model. Beyond 64 models in one tree, the rest are summed as `(other)`.
+	Model string `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
+	// How many calls were settled.
+	Calls int64 `protobuf:"varint,3,opt,name=calls,proto3" json:"calls,omitempty"`
+	// All the tokens that they read, cached ones included.
+	InputTokens int64 `protobuf:"varint,4,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
+	// All the tokens that they wrote, reasoning included.
+	OutputTokens int64 `protobuf:"varint,5,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
+	// Of the input, those read from a cache.
+	CacheReadTokens int64 `protobuf:"varint,6,opt,name=cache_read_tokens,json=cacheReadTokens,proto3" json:"cache_read_tokens,omitempty"`
+	// Of the input, those written to a cache.
+	CacheWriteTokens int64 `protobuf:"varint,7,opt,name=cache_write_tokens,json=cacheWriteTokens,proto3" json:"cache_write_tokens,omitempty"`
+	// Of the output, those spent on reasoning.
+	ReasoningTokens int64 `protobuf:"varint,8,opt,name=reasoning_tokens,json=reasoningTokens,proto3" json:"reasoning_tokens,omitempty"`
+	// What was charged, in USD.
+	CostUsd float64 `protobuf:"fixed64,9,opt,name=cost_usd,json=costUsd,proto3" json:"cost_usd,omitempty"`
+	// The part of that which is a bound, because the provider's own usage never came.
+	EstimatedUsd  float64 `protobuf:"fixed64,10,opt,name=estimated_usd,json=estimatedUsd,proto3" json:"estimated_usd,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModelUsage) Reset() {
+	*x = ModelUsage{}
+	mi := &file_soma_v1_accounts_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModelUsage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModelUsage) ProtoMessage() {}
+
+func (x *ModelUsage) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_accounts_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModelUsage.ProtoReflect.Descriptor instead.
+func (*ModelUsage) Descriptor() ([]byte, []int) {
+	return file_soma_v1_accounts_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ModelUsage) GetProvider() string {
+	if x != nil {
+		return x.Provider
+	}
+	return ""
+}
+
+func (x *ModelUsage) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *ModelUsage) GetCalls() int64 {
+	if x != nil {
+		return x.Calls
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetInputTokens() int64 {
+	if x != nil {
+		return x.InputTokens
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetOutputTokens() int64 {
+	if x != nil {
+		return x.OutputTokens
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetCacheReadTokens() int64 {
+	if x != nil {
+		return x.CacheReadTokens
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetCacheWriteTokens() int64 {
+	if x != nil {
+		return x.CacheWriteTokens
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetReasoningTokens() int64 {
+	if x != nil {
+		return x.ReasoningTokens
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetCostUsd() float64 {
+	if x != nil {
+		return x.CostUsd
+	}
+	return 0
+}
+
+func (x *ModelUsage) GetEstimatedUsd() float64 {
+	if x != nil {
+		return x.EstimatedUsd
+	}
+	return 0
+}
+
 // An executor's signed statement that it did a piece of work.
 type Receipt struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -265,21 +455,26 @@ type Receipt struct {
 	Agent string `protobuf:"bytes,1,opt,name=agent,proto3" json:"agent,omitempty"`
 	// `sha256:` and the hex digest of the envelope's canonical form.
 	EnvelopeHash string `protobuf:"bytes,2,opt,name=envelope_hash,json=envelopeHash,proto3" json:"envelope_hash,omitempty"`
-	// `sha256:` and the hex digest of the result's JSON text, as stored.
+	// `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
 	ResultHash string `protobuf:"bytes,3,opt,name=result_hash,json=resultHash,proto3" json:"result_hash,omitempty"`
 	// The usage that was reported with the result.
 	Usage *Usage `protobuf:"bytes,4,opt,name=usage,proto3" json:"usage,omitempty"`
 	// The executor's registered key, in base64.
 	PublicKey string `protobuf:"bytes,5,opt,name=public_key,json=publicKey,proto3" json:"public_key,omitempty"`
 	// Its Ed25519 signature, in base64.
-	Signature     string `protobuf:"bytes,6,opt,name=signature,proto3" json:"signature,omitempty"`
+	Signature string `protobuf:"bytes,6,opt,name=signature,proto3" json:"signature,omitempty"`
+	// 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+	// them, and lists of receipts leave them out.
+	ResultSalt *string `protobuf:"bytes,7,opt,name=result_salt,json=resultSalt,proto3,oneof" json:"result_salt,omitempty"`
+	// In a reply, the members that were added after this field, so that any client can verify them.
+	OtherMembers  *string `protobuf:"bytes,100,opt,name=other_members,json=otherMembers,proto3,oneof" json:"other_members,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Receipt) Reset() {
 	*x = Receipt{}
-	mi := &file_soma_v1_accounts_proto_msgTypes[3]
+	mi := &file_soma_v1_accounts_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -291,7 +486,7 @@ func (x *Receipt) String() string {
 func (*Receipt) ProtoMessage() {}
 
 func (x *Receipt) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_accounts_proto_msgTypes[3]
+	mi := &file_soma_v1_accounts_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -304,7 +499,7 @@ func (x *Receipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
 func (*Receipt) Descriptor() ([]byte, []int) {
-	return file_soma_v1_accounts_proto_rawDescGZIP(), []int{3}
+	return file_soma_v1_accounts_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Receipt) GetAgent() string {
@@ -349,32 +544,71 @@ func (x *Receipt) GetSignature() string {
 	return ""
 }
 
+func (x *Receipt) GetResultSalt() string {
+	if x != nil && x.ResultSalt != nil {
+		return *x.ResultSalt
+	}
+	return ""
+}
+
+func (x *Receipt) GetOtherMembers() string {
+	if x != nil && x.OtherMembers != nil {
+		return *x.OtherMembers
+	}
+	return ""
+}
+
 var File_soma_v1_accounts_proto protoreflect.FileDescriptor
 
 const file_soma_v1_accounts_proto_rawDesc = "" +
 	"\n" +
-	"\x16soma/v1/accounts.proto\x12\asoma.v1\"\xca\x01\n" +
+	"\x16soma/v1/accounts.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\x83\x02\n" +
 	"\x06Budget\x12 \n" +
 	"\tlimit_usd\x18\x01 \x01(\x01H\x00R\blimitUsd\x88\x01\x01\x12\x1b\n" +
 	"\tspent_usd\x18\x02 \x01(\x01R\bspentUsd\x12!\n" +
 	"\freserved_usd\x18\x03 \x01(\x01R\vreservedUsd\x12(\n" +
 	"\rremaining_usd\x18\x04 \x01(\x01H\x01R\fremainingUsd\x88\x01\x01\x12\x14\n" +
-	"\x05calls\x18\x05 \x01(\x03R\x05callsB\f\n" +
+	"\x05calls\x18\x05 \x01(\x03R\x05calls\x12&\n" +
+	"\fapproval_usd\x18\x06 \x01(\x01H\x02R\vapprovalUsd\x88\x01\x01B\f\n" +
 	"\n" +
 	"_limit_usdB\x10\n" +
-	"\x0e_remaining_usd\"\xab\x01\n" +
+	"\x0e_remaining_usdB\x0f\n" +
+	"\r_approval_usd\"\xf2\x02\n" +
 	"\x05Usage\x12\x16\n" +
 	"\x06tokens\x18\x01 \x01(\x03R\x06tokens\x12\x1f\n" +
 	"\vcpu_seconds\x18\x02 \x01(\x01R\n" +
 	"cpuSeconds\x12\x1b\n" +
 	"\tbytes_out\x18\x03 \x01(\x03R\bbytesOut\x12%\n" +
 	"\x0estorage_writes\x18\x04 \x01(\x03R\rstorageWrites\x12%\n" +
-	"\x0eexternal_calls\x18\x05 \x01(\x03R\rexternalCalls\"\xa7\x01\n" +
+	"\x0eexternal_calls\x18\x05 \x01(\x03R\rexternalCalls\x12\x1e\n" +
+	"\bcost_usd\x18\x06 \x01(\x01H\x00R\acostUsd\x88\x01\x01\x12\x19\n" +
+	"\x05model\x18\a \x01(\tH\x01R\x05model\x88\x01\x01\x12&\n" +
+	"\finput_tokens\x18\b \x01(\x03H\x02R\vinputTokens\x88\x01\x01\x12(\n" +
+	"\routput_tokens\x18\t \x01(\x03H\x03R\foutputTokens\x88\x01\x01B\v\n" +
+	"\t_cost_usdB\b\n" +
+	"\x06_modelB\x0f\n" +
+	"\r_input_tokensB\x10\n" +
+	"\x0e_output_tokens\"\xef\x01\n" +
 	"\aMetered\x12*\n" +
 	"\breported\x18\x01 \x01(\v2\x0e.soma.v1.UsageR\breported\x12!\n" +
 	"\freported_usd\x18\x02 \x01(\x01R\vreportedUsd\x12*\n" +
 	"\bmeasured\x18\x03 \x01(\v2\x0e.soma.v1.UsageR\bmeasured\x12!\n" +
-	"\fmeasured_usd\x18\x04 \x01(\x01R\vmeasuredUsd\"\xc8\x01\n" +
+	"\fmeasured_usd\x18\x04 \x01(\x01R\vmeasuredUsd\x12)\n" +
+	"\x05model\x18\x05 \x03(\v2\x13.soma.v1.ModelUsageR\x05model\x12\x1b\n" +
+	"\tmodel_usd\x18\x06 \x01(\x01R\bmodelUsd\"\xe1\x02\n" +
+	"\n" +
+	"ModelUsage\x12\x1a\n" +
+	"\bprovider\x18\x01 \x01(\tR\bprovider\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\x12\x14\n" +
+	"\x05calls\x18\x03 \x01(\x03R\x05calls\x12!\n" +
+	"\finput_tokens\x18\x04 \x01(\x03R\vinputTokens\x12#\n" +
+	"\routput_tokens\x18\x05 \x01(\x03R\foutputTokens\x12*\n" +
+	"\x11cache_read_tokens\x18\x06 \x01(\x03R\x0fcacheReadTokens\x12,\n" +
+	"\x12cache_write_tokens\x18\a \x01(\x03R\x10cacheWriteTokens\x12)\n" +
+	"\x10reasoning_tokens\x18\b \x01(\x03R\x0freasoningTokens\x12\x19\n" +
+	"\bcost_usd\x18\t \x01(\x01R\acostUsd\x12#\n" +
+	"\restimated_usd\x18\n" +
+	" \x01(\x01R\festimatedUsd\"\xc6\x02\n" +
 	"\aReceipt\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12#\n" +
 	"\renvelope_hash\x18\x02 \x01(\tR\fenvelopeHash\x12\x1f\n" +
@@ -383,7 +617,13 @@ const file_soma_v1_accounts_proto_rawDesc = "" +
 	"\x05usage\x18\x04 \x01(\v2\x0e.soma.v1.UsageR\x05usage\x12\x1d\n" +
 	"\n" +
 	"public_key\x18\x05 \x01(\tR\tpublicKey\x12\x1c\n" +
-	"\tsignature\x18\x06 \x01(\tR\tsignatureB/B\rAccountsProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
+	"\tsignature\x18\x06 \x01(\tR\tsignature\x12$\n" +
+	"\vresult_salt\x18\a \x01(\tH\x00R\n" +
+	"resultSalt\x88\x01\x01\x124\n" +
+	"\rother_members\x18d \x01(\tB\n" +
+	"\xea\x84\x1c\x06\b\x01\x18\x01@\x01H\x01R\fotherMembers\x88\x01\x01B\x0e\n" +
+	"\f_result_saltB\x10\n" +
+	"\x0e_other_membersB/B\rAccountsProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (
 	file_soma_v1_accounts_proto_rawDescOnce sync.Once
@@ -397,22 +637,24 @@ func file_soma_v1_accounts_proto_rawDescGZIP() []byte {
 	return file_soma_v1_accounts_proto_rawDescData
 }
 
-var file_soma_v1_accounts_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_soma_v1_accounts_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_soma_v1_accounts_proto_goTypes = []any{
-	(*Budget)(nil),  // 0: soma.v1.Budget
-	(*Usage)(nil),   // 1: soma.v1.Usage
-	(*Metered)(nil), // 2: soma.v1.Metered
-	(*Receipt)(nil), // 3: soma.v1.Receipt
+	(*Budget)(nil),     // 0: soma.v1.Budget
+	(*Usage)(nil),      // 1: soma.v1.Usage
+	(*Metered)(nil),    // 2: soma.v1.Metered
+	(*ModelUsage)(nil), // 3: soma.v1.ModelUsage
+	(*Receipt)(nil),    // 4: soma.v1.Receipt
 }
 var file_soma_v1_accounts_proto_depIdxs = []int32{
 	1, // 0: soma.v1.Metered.reported:type_name -> soma.v1.Usage
 	1, // 1: soma.v1.Metered.measured:type_name -> soma.v1.Usage
-	1, // 2: soma.v1.Receipt.usage:type_name -> soma.v1.Usage
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	3, // 2: soma.v1.Metered.model:type_name -> soma.v1.ModelUsage
+	1, // 3: soma.v1.Receipt.usage:type_name -> soma.v1.Usage
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_accounts_proto_init() }
@@ -420,14 +662,17 @@ func file_soma_v1_accounts_proto_init() {
 	if File_soma_v1_accounts_proto != nil {
 		return
 	}
+	file_soma_v1_options_proto_init()
 	file_soma_v1_accounts_proto_msgTypes[0].OneofWrappers = []any{}
+	file_soma_v1_accounts_proto_msgTypes[1].OneofWrappers = []any{}
+	file_soma_v1_accounts_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_accounts_proto_rawDesc), len(file_soma_v1_accounts_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

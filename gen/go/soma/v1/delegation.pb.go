@@ -167,6 +167,289 @@ func (x *SpendResponse) GetBudget() *Budget {
 	return nil
 }
 
+// Sets money aside for something whose cost is known only afterwards.
+type ReserveRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope that the caller holds.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The most that it can cost, in USD.
+	AmountUsd float64 `protobuf:"fixed64,2,opt,name=amount_usd,json=amountUsd,proto3" json:"amount_usd,omitempty"`
+	// Who is paid.
+	Payee string `protobuf:"bytes,3,opt,name=payee,proto3" json:"payee,omitempty"`
+	// How many calls to count against `max_calls`.
+	Calls int64 `protobuf:"varint,4,opt,name=calls,proto3" json:"calls,omitempty"`
+	// Makes a repeat harmless. Unique among this envelope's reservations.
+	RequestId string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Who reserves. Default: the holder.
+	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	// The current lease's token. It may be left out on a first attempt.
+	LeaseToken string `protobuf:"bytes,7,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
+	// Seconds after which it is charged in full, unless it was settled. Default: 900.
+	TtlS          *float64 `protobuf:"fixed64,8,opt,name=ttl_s,json=ttlS,proto3,oneof" json:"ttl_s,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReserveRequest) Reset() {
+	*x = ReserveRequest{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReserveRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReserveRequest) ProtoMessage() {}
+
+func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReserveRequest.ProtoReflect.Descriptor instead.
+func (*ReserveRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ReserveRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ReserveRequest) GetAmountUsd() float64 {
+	if x != nil {
+		return x.AmountUsd
+	}
+	return 0
+}
+
+func (x *ReserveRequest) GetPayee() string {
+	if x != nil {
+		return x.Payee
+	}
+	return ""
+}
+
+func (x *ReserveRequest) GetCalls() int64 {
+	if x != nil {
+		return x.Calls
+	}
+	return 0
+}
+
+func (x *ReserveRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *ReserveRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *ReserveRequest) GetLeaseToken() string {
+	if x != nil {
+		return x.LeaseToken
+	}
+	return ""
+}
+
+func (x *ReserveRequest) GetTtlS() float64 {
+	if x != nil && x.TtlS != nil {
+		return *x.TtlS
+	}
+	return 0
+}
+
+// The money is set aside.
+type ReserveResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What `Settle` takes. It is the caller's secret.
+	Reservation string `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
+	// The envelope's budget after it.
+	Budget        *Budget `protobuf:"bytes,2,opt,name=budget,proto3" json:"budget,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReserveResponse) Reset() {
+	*x = ReserveResponse{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReserveResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReserveResponse) ProtoMessage() {}
+
+func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReserveResponse.ProtoReflect.Descriptor instead.
+func (*ReserveResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ReserveResponse) GetReservation() string {
+	if x != nil {
+		return x.Reservation
+	}
+	return ""
+}
+
+func (x *ReserveResponse) GetBudget() *Budget {
+	if x != nil {
+		return x.Budget
+	}
+	return nil
+}
+
+// Charges what something cost, and returns the rest of its reservation.
+type SettleRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As `Reserve` gave it.
+	Reservation string `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
+	// The true cost, in USD. More than was reserved is recorded in full, as an overrun.
+	AmountUsd *float64 `protobuf:"fixed64,2,opt,name=amount_usd,json=amountUsd,proto3,oneof" json:"amount_usd,omitempty"`
+	// Who settles. Default: the agent that reserved.
+	Agent string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	// In place of `amount_usd`: the cost is unknown, so the reservation expires at once.
+	Estimated     bool `protobuf:"varint,4,opt,name=estimated,proto3" json:"estimated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SettleRequest) Reset() {
+	*x = SettleRequest{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SettleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SettleRequest) ProtoMessage() {}
+
+func (x *SettleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SettleRequest.ProtoReflect.Descriptor instead.
+func (*SettleRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *SettleRequest) GetReservation() string {
+	if x != nil {
+		return x.Reservation
+	}
+	return ""
+}
+
+func (x *SettleRequest) GetAmountUsd() float64 {
+	if x != nil && x.AmountUsd != nil {
+		return *x.AmountUsd
+	}
+	return 0
+}
+
+func (x *SettleRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *SettleRequest) GetEstimated() bool {
+	if x != nil {
+		return x.Estimated
+	}
+	return false
+}
+
+// The cost is recorded.
+type SettleResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope's budget after it.
+	Budget        *Budget `protobuf:"bytes,1,opt,name=budget,proto3" json:"budget,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SettleResponse) Reset() {
+	*x = SettleResponse{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SettleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SettleResponse) ProtoMessage() {}
+
+func (x *SettleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SettleResponse.ProtoReflect.Descriptor instead.
+func (*SettleResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SettleResponse) GetBudget() *Budget {
+	if x != nil {
+		return x.Budget
+	}
+	return nil
+}
+
 // Lets a held envelope go ahead.
 type ApproveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -182,7 +465,7 @@ type ApproveRequest struct {
 
 func (x *ApproveRequest) Reset() {
 	*x = ApproveRequest{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[2]
+	mi := &file_soma_v1_delegation_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -194,7 +477,7 @@ func (x *ApproveRequest) String() string {
 func (*ApproveRequest) ProtoMessage() {}
 
 func (x *ApproveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[2]
+	mi := &file_soma_v1_delegation_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -207,7 +490,7 @@ func (x *ApproveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApproveRequest.ProtoReflect.Descriptor instead.
 func (*ApproveRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{2}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ApproveRequest) GetId() string {
@@ -242,7 +525,7 @@ type ApproveResponse struct {
 
 func (x *ApproveResponse) Reset() {
 	*x = ApproveResponse{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[3]
+	mi := &file_soma_v1_delegation_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -254,7 +537,7 @@ func (x *ApproveResponse) String() string {
 func (*ApproveResponse) ProtoMessage() {}
 
 func (x *ApproveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[3]
+	mi := &file_soma_v1_delegation_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -267,7 +550,7 @@ func (x *ApproveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApproveResponse.ProtoReflect.Descriptor instead.
 func (*ApproveResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{3}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ApproveResponse) GetStatus() Status {
@@ -290,7 +573,7 @@ type RouteRequest struct {
 
 func (x *RouteRequest) Reset() {
 	*x = RouteRequest{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[4]
+	mi := &file_soma_v1_delegation_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -302,7 +585,7 @@ func (x *RouteRequest) String() string {
 func (*RouteRequest) ProtoMessage() {}
 
 func (x *RouteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[4]
+	mi := &file_soma_v1_delegation_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -315,7 +598,7 @@ func (x *RouteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RouteRequest.ProtoReflect.Descriptor instead.
 func (*RouteRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{4}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RouteRequest) GetId() string {
@@ -349,7 +632,7 @@ type RouteResponse struct {
 
 func (x *RouteResponse) Reset() {
 	*x = RouteResponse{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[5]
+	mi := &file_soma_v1_delegation_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -361,7 +644,7 @@ func (x *RouteResponse) String() string {
 func (*RouteResponse) ProtoMessage() {}
 
 func (x *RouteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[5]
+	mi := &file_soma_v1_delegation_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -374,7 +657,7 @@ func (x *RouteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RouteResponse.ProtoReflect.Descriptor instead.
 func (*RouteResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{5}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RouteResponse) GetAgent() string {
@@ -418,7 +701,7 @@ type Rejection struct {
 
 func (x *Rejection) Reset() {
 	*x = Rejection{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[6]
+	mi := &file_soma_v1_delegation_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -430,7 +713,7 @@ func (x *Rejection) String() string {
 func (*Rejection) ProtoMessage() {}
 
 func (x *Rejection) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[6]
+	mi := &file_soma_v1_delegation_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -443,7 +726,7 @@ func (x *Rejection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rejection.ProtoReflect.Descriptor instead.
 func (*Rejection) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{6}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Rejection) GetAgent() string {
@@ -473,7 +756,7 @@ type TreeRequest struct {
 
 func (x *TreeRequest) Reset() {
 	*x = TreeRequest{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[7]
+	mi := &file_soma_v1_delegation_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -485,7 +768,7 @@ func (x *TreeRequest) String() string {
 func (*TreeRequest) ProtoMessage() {}
 
 func (x *TreeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[7]
+	mi := &file_soma_v1_delegation_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -498,7 +781,7 @@ func (x *TreeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TreeRequest.ProtoReflect.Descriptor instead.
 func (*TreeRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{7}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *TreeRequest) GetId() string {
@@ -528,7 +811,7 @@ type TreeResponse struct {
 
 func (x *TreeResponse) Reset() {
 	*x = TreeResponse{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[8]
+	mi := &file_soma_v1_delegation_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -540,7 +823,7 @@ func (x *TreeResponse) String() string {
 func (*TreeResponse) ProtoMessage() {}
 
 func (x *TreeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[8]
+	mi := &file_soma_v1_delegation_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -553,7 +836,7 @@ func (x *TreeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TreeResponse.ProtoReflect.Descriptor instead.
 func (*TreeResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{8}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *TreeResponse) GetNodes() []*TreeNode {
@@ -597,7 +880,7 @@ type TreeNode struct {
 
 func (x *TreeNode) Reset() {
 	*x = TreeNode{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[9]
+	mi := &file_soma_v1_delegation_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +892,7 @@ func (x *TreeNode) String() string {
 func (*TreeNode) ProtoMessage() {}
 
 func (x *TreeNode) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[9]
+	mi := &file_soma_v1_delegation_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +905,7 @@ func (x *TreeNode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TreeNode.ProtoReflect.Descriptor instead.
 func (*TreeNode) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{9}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *TreeNode) GetId() string {
@@ -705,7 +988,7 @@ type UsageRequest struct {
 
 func (x *UsageRequest) Reset() {
 	*x = UsageRequest{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[10]
+	mi := &file_soma_v1_delegation_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -717,7 +1000,7 @@ func (x *UsageRequest) String() string {
 func (*UsageRequest) ProtoMessage() {}
 
 func (x *UsageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[10]
+	mi := &file_soma_v1_delegation_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -730,7 +1013,7 @@ func (x *UsageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageRequest.ProtoReflect.Descriptor instead.
 func (*UsageRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{10}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *UsageRequest) GetAgent() string {
@@ -774,7 +1057,7 @@ type UsageResponse struct {
 
 func (x *UsageResponse) Reset() {
 	*x = UsageResponse{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[11]
+	mi := &file_soma_v1_delegation_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -786,7 +1069,7 @@ func (x *UsageResponse) String() string {
 func (*UsageResponse) ProtoMessage() {}
 
 func (x *UsageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[11]
+	mi := &file_soma_v1_delegation_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -799,7 +1082,7 @@ func (x *UsageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageResponse.ProtoReflect.Descriptor instead.
 func (*UsageResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{11}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *UsageResponse) GetRows() []*UsageRow {
@@ -825,7 +1108,7 @@ type UsageRow struct {
 	Period string `protobuf:"bytes,2,opt,name=period,proto3" json:"period,omitempty"`
 	// How many envelopes it completed.
 	Completed int64 `protobuf:"varint,3,opt,name=completed,proto3" json:"completed,omitempty"`
-	// What it was granted by `Spend`, in USD.
+	// What it was granted by `Spend` or charged by `Settle`, in USD.
 	SpentUsd float64 `protobuf:"fixed64,4,opt,name=spent_usd,json=spentUsd,proto3" json:"spent_usd,omitempty"`
 	// What it used.
 	Usage *Metered `protobuf:"bytes,5,opt,name=usage,proto3" json:"usage,omitempty"`
@@ -837,7 +1120,7 @@ type UsageRow struct {
 
 func (x *UsageRow) Reset() {
 	*x = UsageRow{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[12]
+	mi := &file_soma_v1_delegation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -849,7 +1132,7 @@ func (x *UsageRow) String() string {
 func (*UsageRow) ProtoMessage() {}
 
 func (x *UsageRow) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[12]
+	mi := &file_soma_v1_delegation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -862,7 +1145,7 @@ func (x *UsageRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageRow.ProtoReflect.Descriptor instead.
 func (*UsageRow) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{12}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *UsageRow) GetAgent() string {
@@ -924,6 +1207,31 @@ const file_soma_v1_delegation_proto_rawDesc = "" +
 	"\vlease_token\x18\a \x01(\tR\n" +
 	"leaseToken\"8\n" +
 	"\rSpendResponse\x12'\n" +
+	"\x06budget\x18\x01 \x01(\v2\x0f.soma.v1.BudgetR\x06budget\"\xed\x01\n" +
+	"\x0eReserveRequest\x12\x16\n" +
+	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x1d\n" +
+	"\n" +
+	"amount_usd\x18\x02 \x01(\x01R\tamountUsd\x12\x14\n" +
+	"\x05payee\x18\x03 \x01(\tR\x05payee\x12\x14\n" +
+	"\x05calls\x18\x04 \x01(\x03R\x05calls\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\x12\x14\n" +
+	"\x05agent\x18\x06 \x01(\tR\x05agent\x12\x1f\n" +
+	"\vlease_token\x18\a \x01(\tR\n" +
+	"leaseToken\x12\x18\n" +
+	"\x05ttl_s\x18\b \x01(\x01H\x00R\x04ttlS\x88\x01\x01B\b\n" +
+	"\x06_ttl_s\"\\\n" +
+	"\x0fReserveResponse\x12 \n" +
+	"\vreservation\x18\x01 \x01(\tR\vreservation\x12'\n" +
+	"\x06budget\x18\x02 \x01(\v2\x0f.soma.v1.BudgetR\x06budget\"\xa0\x01\n" +
+	"\rSettleRequest\x12(\n" +
+	"\vreservation\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\vreservation\x12\"\n" +
+	"\n" +
+	"amount_usd\x18\x02 \x01(\x01H\x00R\tamountUsd\x88\x01\x01\x12\x14\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x1c\n" +
+	"\testimated\x18\x04 \x01(\bR\testimatedB\r\n" +
+	"\v_amount_usd\"9\n" +
+	"\x0eSettleResponse\x12'\n" +
 	"\x06budget\x18\x01 \x01(\v2\x0f.soma.v1.BudgetR\x06budget\"V\n" +
 	"\x0eApproveRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x16\n" +
@@ -994,42 +1302,48 @@ func file_soma_v1_delegation_proto_rawDescGZIP() []byte {
 	return file_soma_v1_delegation_proto_rawDescData
 }
 
-var file_soma_v1_delegation_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_soma_v1_delegation_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_soma_v1_delegation_proto_goTypes = []any{
 	(*SpendRequest)(nil),    // 0: soma.v1.SpendRequest
 	(*SpendResponse)(nil),   // 1: soma.v1.SpendResponse
-	(*ApproveRequest)(nil),  // 2: soma.v1.ApproveRequest
-	(*ApproveResponse)(nil), // 3: soma.v1.ApproveResponse
-	(*RouteRequest)(nil),    // 4: soma.v1.RouteRequest
-	(*RouteResponse)(nil),   // 5: soma.v1.RouteResponse
-	(*Rejection)(nil),       // 6: soma.v1.Rejection
-	(*TreeRequest)(nil),     // 7: soma.v1.TreeRequest
-	(*TreeResponse)(nil),    // 8: soma.v1.TreeResponse
-	(*TreeNode)(nil),        // 9: soma.v1.TreeNode
-	(*UsageRequest)(nil),    // 10: soma.v1.UsageRequest
-	(*UsageResponse)(nil),   // 11: soma.v1.UsageResponse
-	(*UsageRow)(nil),        // 12: soma.v1.UsageRow
-	nil,                     // 13: soma.v1.UsageResponse.RatesEntry
-	(*Budget)(nil),          // 14: soma.v1.Budget
-	(Status)(0),             // 15: soma.v1.Status
-	(*Metered)(nil),         // 16: soma.v1.Metered
+	(*ReserveRequest)(nil),  // 2: soma.v1.ReserveRequest
+	(*ReserveResponse)(nil), // 3: soma.v1.ReserveResponse
+	(*SettleRequest)(nil),   // 4: soma.v1.SettleRequest
+	(*SettleResponse)(nil),  // 5: soma.v1.SettleResponse
+	(*ApproveRequest)(nil),  // 6: soma.v1.ApproveRequest
+	(*ApproveResponse)(nil), // 7: soma.v1.ApproveResponse
+	(*RouteRequest)(nil),    // 8: soma.v1.RouteRequest
+	(*RouteResponse)(nil),   // 9: soma.v1.RouteResponse
+	(*Rejection)(nil),       // 10: soma.v1.Rejection
+	(*TreeRequest)(nil),     // 11: soma.v1.TreeRequest
+	(*TreeResponse)(nil),    // 12: soma.v1.TreeResponse
+	(*TreeNode)(nil),        // 13: soma.v1.TreeNode
+	(*UsageRequest)(nil),    // 14: soma.v1.UsageRequest
+	(*UsageResponse)(nil),   // 15: soma.v1.UsageResponse
+	(*UsageRow)(nil),        // 16: soma.v1.UsageRow
+	nil,                     // 17: soma.v1.UsageResponse.RatesEntry
+	(*Budget)(nil),          // 18: soma.v1.Budget
+	(Status)(0),             // 19: soma.v1.Status
+	(*Metered)(nil),         // 20: soma.v1.Metered
 }
 var file_soma_v1_delegation_proto_depIdxs = []int32{
-	14, // 0: soma.v1.SpendResponse.budget:type_name -> soma.v1.Budget
-	15, // 1: soma.v1.ApproveResponse.status:type_name -> soma.v1.Status
-	6,  // 2: soma.v1.RouteResponse.rejected:type_name -> soma.v1.Rejection
-	9,  // 3: soma.v1.TreeResponse.nodes:type_name -> soma.v1.TreeNode
-	15, // 4: soma.v1.TreeNode.status:type_name -> soma.v1.Status
-	14, // 5: soma.v1.TreeNode.budget:type_name -> soma.v1.Budget
-	16, // 6: soma.v1.TreeNode.usage:type_name -> soma.v1.Metered
-	12, // 7: soma.v1.UsageResponse.rows:type_name -> soma.v1.UsageRow
-	13, // 8: soma.v1.UsageResponse.rates:type_name -> soma.v1.UsageResponse.RatesEntry
-	16, // 9: soma.v1.UsageRow.usage:type_name -> soma.v1.Metered
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	18, // 0: soma.v1.SpendResponse.budget:type_name -> soma.v1.Budget
+	18, // 1: soma.v1.ReserveResponse.budget:type_name -> soma.v1.Budget
+	18, // 2: soma.v1.SettleResponse.budget:type_name -> soma.v1.Budget
+	19, // 3: soma.v1.ApproveResponse.status:type_name -> soma.v1.Status
+	10, // 4: soma.v1.RouteResponse.rejected:type_name -> soma.v1.Rejection
+	13, // 5: soma.v1.TreeResponse.nodes:type_name -> soma.v1.TreeNode
+	19, // 6: soma.v1.TreeNode.status:type_name -> soma.v1.Status
+	18, // 7: soma.v1.TreeNode.budget:type_name -> soma.v1.Budget
+	20, // 8: soma.v1.TreeNode.usage:type_name -> soma.v1.Metered
+	16, // 9: soma.v1.UsageResponse.rows:type_name -> soma.v1.UsageRow
+	17, // 10: soma.v1.UsageResponse.rates:type_name -> soma.v1.UsageResponse.RatesEntry
+	20, // 11: soma.v1.UsageRow.usage:type_name -> soma.v1.Metered
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_delegation_proto_init() }
@@ -1040,15 +1354,17 @@ func file_soma_v1_delegation_proto_init() {
 	file_soma_v1_accounts_proto_init()
 	file_soma_v1_envelope_proto_init()
 	file_soma_v1_options_proto_init()
-	file_soma_v1_delegation_proto_msgTypes[7].OneofWrappers = []any{}
-	file_soma_v1_delegation_proto_msgTypes[10].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[2].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[4].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[11].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[14].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_delegation_proto_rawDesc), len(file_soma_v1_delegation_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -100,6 +100,8 @@ const (
 	Status_STATUS_CANCELLED Status = 7
 	// Its time to live ran out.
 	Status_STATUS_EXPIRED Status = 8
+	// Its holder has suspended it until children end, a question is answered or a time comes.
+	Status_STATUS_WAITING Status = 9
 )
 
 // Enum value maps for Status.
@@ -114,6 +116,7 @@ var (
 		6: "STATUS_DECLINED",
 		7: "STATUS_CANCELLED",
 		8: "STATUS_EXPIRED",
+		9: "STATUS_WAITING",
 	}
 	Status_value = map[string]int32{
 		"STATUS_UNSPECIFIED": 0,
@@ -125,6 +128,7 @@ var (
 		"STATUS_DECLINED":    6,
 		"STATUS_CANCELLED":   7,
 		"STATUS_EXPIRED":     8,
+		"STATUS_WAITING":     9,
 	}
 )
 
@@ -170,13 +174,14 @@ type Envelope struct {
 	// An agent needs one of these to take a `*` envelope. An addressee needs none.
 	Capability []string `protobuf:"bytes,5,rep,name=capability,proto3" json:"capability,omitempty"`
 	// The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-	// need if that is more and the hub signs.
+	// need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+	// if facts or artifacts are asked for.
 	TokenBudget *int64 `protobuf:"varint,6,opt,name=token_budget,json=tokenBudget,proto3,oneof" json:"token_budget,omitempty"`
 	// What to recall into the context.
 	ContextQuery string `protobuf:"bytes,7,opt,name=context_query,json=contextQuery,proto3" json:"context_query,omitempty"`
 	// Artifacts to put into the context, each `sha256:` and 64 hex digits.
 	ColdRefs []string `protobuf:"bytes,8,rep,name=cold_refs,json=coldRefs,proto3" json:"cold_refs,omitempty"`
-	// Seconds after `created_at` at which delivery stops. Default 3600.
+	// Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
 	TtlS *float64 `protobuf:"fixed64,9,opt,name=ttl_s,json=ttlS,proto3,oneof" json:"ttl_s,omitempty"`
 	// Whether it may leave the hub. Default private.
 	Visibility *Visibility `protobuf:"varint,10,opt,name=visibility,proto3,enum=soma.v1.Visibility,oneof" json:"visibility,omitempty"`
@@ -198,6 +203,12 @@ type Envelope struct {
 	MaxAttempts *int32 `protobuf:"varint,18,opt,name=max_attempts,json=maxAttempts,proto3,oneof" json:"max_attempts,omitempty"`
 	// The space that `context_query` recalls from. `default` if unset.
 	ContextSpace *string `protobuf:"bytes,19,opt,name=context_space,json=contextSpace,proto3,oneof" json:"context_space,omitempty"`
+	// From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+	Priority *int32 `protobuf:"varint,20,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	// Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+	NotBefore *float64 `protobuf:"fixed64,21,opt,name=not_before,json=notBefore,proto3,oneof" json:"not_before,omitempty"`
+	// Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+	OrderKey *string `protobuf:"bytes,22,opt,name=order_key,json=orderKey,proto3,oneof" json:"order_key,omitempty"`
 	// Made by the sender, or else by the hub.
 	Signature *Signature `protobuf:"bytes,32,opt,name=signature,proto3,oneof" json:"signature,omitempty"`
 	// Where it stands in the lifecycle.
@@ -211,7 +222,9 @@ type Envelope struct {
 	// When that claim was made, in Unix seconds.
 	ClaimedAt *float64 `protobuf:"fixed64,37,opt,name=claimed_at,json=claimedAt,proto3,oneof" json:"claimed_at,omitempty"`
 	// The agent that the router chose for a `*` envelope.
-	AssignedTo    *string `protobuf:"bytes,38,opt,name=assigned_to,json=assignedTo,proto3,oneof" json:"assigned_to,omitempty"`
+	AssignedTo *string `protobuf:"bytes,38,opt,name=assigned_to,json=assignedTo,proto3,oneof" json:"assigned_to,omitempty"`
+	// In a reply, the members that were added after this field, so that any client can verify them.
+	OtherMembers  *string `protobuf:"bytes,100,opt,name=other_members,json=otherMembers,proto3,oneof" json:"other_members,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +392,27 @@ func (x *Envelope) GetContextSpace() string {
 	return ""
 }
 
+func (x *Envelope) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *Envelope) GetNotBefore() float64 {
+	if x != nil && x.NotBefore != nil {
+		return *x.NotBefore
+	}
+	return 0
+}
+
+func (x *Envelope) GetOrderKey() string {
+	if x != nil && x.OrderKey != nil {
+		return *x.OrderKey
+	}
+	return ""
+}
+
 func (x *Envelope) GetSignature() *Signature {
 	if x != nil {
 		return x.Signature
@@ -428,6 +462,13 @@ func (x *Envelope) GetAssignedTo() string {
 	return ""
 }
 
+func (x *Envelope) GetOtherMembers() string {
+	if x != nil && x.OtherMembers != nil {
+		return *x.OtherMembers
+	}
+	return ""
+}
+
 // The limits that a sender sets. Every stated limit applies, down the whole tree of delegations.
 type Mandate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -445,8 +486,10 @@ type Mandate struct {
 	MaxDepth *int32 `protobuf:"varint,6,opt,name=max_depth,json=maxDepth,proto3,oneof" json:"max_depth,omitempty"`
 	// A child that would reserve or cost more than this, in USD, waits for approval.
 	ApproveOverUsd *float64 `protobuf:"fixed64,7,opt,name=approve_over_usd,json=approveOverUsd,proto3,oneof" json:"approve_over_usd,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// In a reply, the members that were added after this field, so that any client can verify them.
+	OtherMembers  *string `protobuf:"bytes,100,opt,name=other_members,json=otherMembers,proto3,oneof" json:"other_members,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Mandate) Reset() {
@@ -528,6 +571,13 @@ func (x *Mandate) GetApproveOverUsd() float64 {
 	return 0
 }
 
+func (x *Mandate) GetOtherMembers() string {
+	if x != nil && x.OtherMembers != nil {
+		return *x.OtherMembers
+	}
+	return ""
+}
+
 // A signature over an envelope's canonical form.
 type Signature struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -605,7 +655,7 @@ var File_soma_v1_envelope_proto protoreflect.FileDescriptor
 
 const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\n" +
-	"\x16soma/v1/envelope.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xf0\t\n" +
+	"\x16soma/v1/envelope.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xc9\v\n" +
 	"\bEnvelope\x12\x1a\n" +
 	"\x04goal\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04goal\x12\x1a\n" +
 	"\x04task\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04task\x12\x13\n" +
@@ -633,17 +683,23 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"R\bparentId\x88\x01\x01\x12!\n" +
 	"\x05input\x18\x11 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\vR\x05input\x88\x01\x01\x12&\n" +
 	"\fmax_attempts\x18\x12 \x01(\x05H\fR\vmaxAttempts\x88\x01\x01\x12(\n" +
-	"\rcontext_space\x18\x13 \x01(\tH\rR\fcontextSpace\x88\x01\x01\x125\n" +
-	"\tsignature\x18  \x01(\v2\x12.soma.v1.SignatureH\x0eR\tsignature\x88\x01\x01\x124\n" +
-	"\x06status\x18! \x01(\x0e2\x0f.soma.v1.StatusB\x06\xea\x84\x1c\x02\x18\x01H\x0fR\x06status\x88\x01\x01\x12'\n" +
-	"\arouting\x18\" \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x10R\arouting\x88\x01\x01\x12%\n" +
-	"\x06result\x18# \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x11R\x06result\x88\x01\x01\x12*\n" +
+	"\rcontext_space\x18\x13 \x01(\tH\rR\fcontextSpace\x88\x01\x01\x12\x1f\n" +
+	"\bpriority\x18\x14 \x01(\x05H\x0eR\bpriority\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"claimed_by\x18$ \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x12R\tclaimedBy\x88\x01\x01\x12*\n" +
+	"not_before\x18\x15 \x01(\x01H\x0fR\tnotBefore\x88\x01\x01\x12 \n" +
+	"\torder_key\x18\x16 \x01(\tH\x10R\borderKey\x88\x01\x01\x125\n" +
+	"\tsignature\x18  \x01(\v2\x12.soma.v1.SignatureH\x11R\tsignature\x88\x01\x01\x124\n" +
+	"\x06status\x18! \x01(\x0e2\x0f.soma.v1.StatusB\x06\xea\x84\x1c\x02\x18\x01H\x12R\x06status\x88\x01\x01\x12'\n" +
+	"\arouting\x18\" \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x13R\arouting\x88\x01\x01\x12%\n" +
+	"\x06result\x18# \x01(\tB\b\xea\x84\x1c\x04\b\x01\x18\x01H\x14R\x06result\x88\x01\x01\x12*\n" +
 	"\n" +
-	"claimed_at\x18% \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x13R\tclaimedAt\x88\x01\x01\x12,\n" +
-	"\vassigned_to\x18& \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x14R\n" +
-	"assignedTo\x88\x01\x01B\x05\n" +
+	"claimed_by\x18$ \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x15R\tclaimedBy\x88\x01\x01\x12*\n" +
+	"\n" +
+	"claimed_at\x18% \x01(\x01B\x06\xea\x84\x1c\x02\x18\x01H\x16R\tclaimedAt\x88\x01\x01\x12,\n" +
+	"\vassigned_to\x18& \x01(\tB\x06\xea\x84\x1c\x02\x18\x01H\x17R\n" +
+	"assignedTo\x88\x01\x01\x124\n" +
+	"\rother_members\x18d \x01(\tB\n" +
+	"\xea\x84\x1c\x06\b\x01\x18\x01@\x01H\x18R\fotherMembers\x88\x01\x01B\x05\n" +
 	"\x03_toB\t\n" +
 	"\a_senderB\x0f\n" +
 	"\r_token_budgetB\b\n" +
@@ -660,7 +716,11 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"_parent_idB\b\n" +
 	"\x06_inputB\x0f\n" +
 	"\r_max_attemptsB\x10\n" +
-	"\x0e_context_spaceB\f\n" +
+	"\x0e_context_spaceB\v\n" +
+	"\t_priorityB\r\n" +
+	"\v_not_beforeB\f\n" +
+	"\n" +
+	"_order_keyB\f\n" +
 	"\n" +
 	"_signatureB\t\n" +
 	"\a_statusB\n" +
@@ -669,7 +729,8 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\a_resultB\r\n" +
 	"\v_claimed_byB\r\n" +
 	"\v_claimed_atB\x0e\n" +
-	"\f_assigned_to\"\xe7\x02\n" +
+	"\f_assigned_toB\x10\n" +
+	"\x0e_other_members\"\xaf\x03\n" +
 	"\aMandate\x12%\n" +
 	"\fmax_cost_usd\x18\x01 \x01(\x01H\x00R\n" +
 	"maxCostUsd\x88\x01\x01\x12 \n" +
@@ -679,14 +740,17 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"expires_at\x18\x04 \x01(\x01H\x02R\texpiresAt\x88\x01\x01\x12\x1c\n" +
 	"\x05rules\x18\x05 \x03(\tB\x06\xea\x84\x1c\x02 \x01R\x05rules\x12 \n" +
 	"\tmax_depth\x18\x06 \x01(\x05H\x03R\bmaxDepth\x88\x01\x01\x12-\n" +
-	"\x10approve_over_usd\x18\a \x01(\x01H\x04R\x0eapproveOverUsd\x88\x01\x01B\x0f\n" +
+	"\x10approve_over_usd\x18\a \x01(\x01H\x04R\x0eapproveOverUsd\x88\x01\x01\x124\n" +
+	"\rother_members\x18d \x01(\tB\n" +
+	"\xea\x84\x1c\x06\b\x01\x18\x01@\x01H\x05R\fotherMembers\x88\x01\x01B\x0f\n" +
 	"\r_max_cost_usdB\f\n" +
 	"\n" +
 	"_max_callsB\r\n" +
 	"\v_expires_atB\f\n" +
 	"\n" +
 	"_max_depthB\x13\n" +
-	"\x11_approve_over_usd\"~\n" +
+	"\x11_approve_over_usdB\x10\n" +
+	"\x0e_other_members\"~\n" +
 	"\tSignature\x12\x1c\n" +
 	"\talgorithm\x18\x01 \x01(\tR\talgorithm\x12\x1c\n" +
 	"\tsignature\x18\x02 \x01(\tR\tsignature\x12\x1d\n" +
@@ -698,7 +762,7 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\x16VISIBILITY_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12VISIBILITY_PRIVATE\x10\x01\x12\x15\n" +
 	"\x11VISIBILITY_SHARED\x10\x02\x12\x15\n" +
-	"\x11VISIBILITY_PUBLIC\x10\x03*\xbb\x01\n" +
+	"\x11VISIBILITY_PUBLIC\x10\x03*\xcf\x01\n" +
 	"\x06Status\x12\x16\n" +
 	"\x12STATUS_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTATUS_HELD\x10\x01\x12\x11\n" +
@@ -708,7 +772,8 @@ const file_soma_v1_envelope_proto_rawDesc = "" +
 	"\rSTATUS_FAILED\x10\x05\x12\x13\n" +
 	"\x0fSTATUS_DECLINED\x10\x06\x12\x14\n" +
 	"\x10STATUS_CANCELLED\x10\a\x12\x12\n" +
-	"\x0eSTATUS_EXPIRED\x10\bB/B\rEnvelopeProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
+	"\x0eSTATUS_EXPIRED\x10\b\x12\x12\n" +
+	"\x0eSTATUS_WAITING\x10\tB/B\rEnvelopeProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (
 	file_soma_v1_envelope_proto_rawDescOnce sync.Once

@@ -37,7 +37,15 @@ type NewFact struct {
 	// The id of a fact that it replaces.
 	Supersedes string `protobuf:"bytes,6,opt,name=supersedes,proto3" json:"supersedes,omitempty"`
 	// Only the agent that stores it may read it.
-	Private       bool `protobuf:"varint,7,opt,name=private,proto3" json:"private,omitempty"`
+	Private bool `protobuf:"varint,7,opt,name=private,proto3" json:"private,omitempty"`
+	// Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+	Tags []string `protobuf:"bytes,8,rep,name=tags,proto3" json:"tags,omitempty"`
+	// From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+	Importance *float64 `protobuf:"fixed64,9,opt,name=importance,proto3,oneof" json:"importance,omitempty"`
+	// Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+	Origin string `protobuf:"bytes,10,opt,name=origin,proto3" json:"origin,omitempty"`
+	// Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+	UtcOffsetS    *int32 `protobuf:"varint,11,opt,name=utc_offset_s,json=utcOffsetS,proto3,oneof" json:"utc_offset_s,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -121,6 +129,34 @@ func (x *NewFact) GetPrivate() bool {
 	return false
 }
 
+func (x *NewFact) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *NewFact) GetImportance() float64 {
+	if x != nil && x.Importance != nil {
+		return *x.Importance
+	}
+	return 0
+}
+
+func (x *NewFact) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *NewFact) GetUtcOffsetS() int32 {
+	if x != nil && x.UtcOffsetS != nil {
+		return *x.UtcOffsetS
+	}
+	return 0
+}
+
 // A stored fact.
 type Fact struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -151,7 +187,15 @@ type Fact struct {
 	// The envelope whose completion stored it.
 	Source *string `protobuf:"bytes,13,opt,name=source,proto3,oneof" json:"source,omitempty"`
 	// In a recall, what its text takes of a token budget.
-	Tokens        *int64 `protobuf:"varint,14,opt,name=tokens,proto3,oneof" json:"tokens,omitempty"`
+	Tokens *int64 `protobuf:"varint,14,opt,name=tokens,proto3,oneof" json:"tokens,omitempty"`
+	// Its labels, in lower case.
+	Tags []string `protobuf:"bytes,15,rep,name=tags,proto3" json:"tags,omitempty"`
+	// From 0 to 1, if it was given.
+	Importance *float64 `protobuf:"fixed64,16,opt,name=importance,proto3,oneof" json:"importance,omitempty"`
+	// Its file and place.
+	Origin *string `protobuf:"bytes,17,opt,name=origin,proto3,oneof" json:"origin,omitempty"`
+	// Seconds east of UTC where it was said, if that was given.
+	UtcOffsetS    *int32 `protobuf:"varint,18,opt,name=utc_offset_s,json=utcOffsetS,proto3,oneof" json:"utc_offset_s,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -284,11 +328,39 @@ func (x *Fact) GetTokens() int64 {
 	return 0
 }
 
+func (x *Fact) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *Fact) GetImportance() float64 {
+	if x != nil && x.Importance != nil {
+		return *x.Importance
+	}
+	return 0
+}
+
+func (x *Fact) GetOrigin() string {
+	if x != nil && x.Origin != nil {
+		return *x.Origin
+	}
+	return ""
+}
+
+func (x *Fact) GetUtcOffsetS() int32 {
+	if x != nil && x.UtcOffsetS != nil {
+		return *x.UtcOffsetS
+	}
+	return 0
+}
+
 var File_soma_v1_facts_proto protoreflect.FileDescriptor
 
 const file_soma_v1_facts_proto_rawDesc = "" +
 	"\n" +
-	"\x13soma/v1/facts.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xc5\x01\n" +
+	"\x13soma/v1/facts.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xed\x02\n" +
 	"\aNewFact\x12\x1a\n" +
 	"\x04text\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04text\x12\x16\n" +
 	"\x06author\x18\x02 \x01(\tR\x06author\x12\x16\n" +
@@ -298,8 +370,18 @@ const file_soma_v1_facts_proto_rawDesc = "" +
 	"\n" +
 	"supersedes\x18\x06 \x01(\tR\n" +
 	"supersedes\x12\x18\n" +
-	"\aprivate\x18\a \x01(\bR\aprivateB\x05\n" +
-	"\x03_at\"\xce\x03\n" +
+	"\aprivate\x18\a \x01(\bR\aprivate\x12\x1a\n" +
+	"\x04tags\x18\b \x03(\tB\x06\xea\x84\x1c\x02 \x01R\x04tags\x12#\n" +
+	"\n" +
+	"importance\x18\t \x01(\x01H\x01R\n" +
+	"importance\x88\x01\x01\x12\x1e\n" +
+	"\x06origin\x18\n" +
+	" \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x06origin\x12%\n" +
+	"\futc_offset_s\x18\v \x01(\x05H\x02R\n" +
+	"utcOffsetS\x88\x01\x01B\x05\n" +
+	"\x03_atB\r\n" +
+	"\v_importanceB\x0f\n" +
+	"\r_utc_offset_s\"\xfe\x04\n" +
 	"\x04Fact\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x19\n" +
@@ -318,7 +400,15 @@ const file_soma_v1_facts_proto_rawDesc = "" +
 	"\x05space\x18\v \x01(\tR\x05space\x12\x14\n" +
 	"\x05owner\x18\f \x01(\tR\x05owner\x12\x1b\n" +
 	"\x06source\x18\r \x01(\tH\x06R\x06source\x88\x01\x01\x12\x1b\n" +
-	"\x06tokens\x18\x0e \x01(\x03H\aR\x06tokens\x88\x01\x01B\b\n" +
+	"\x06tokens\x18\x0e \x01(\x03H\aR\x06tokens\x88\x01\x01\x12\x1a\n" +
+	"\x04tags\x18\x0f \x03(\tB\x06\xea\x84\x1c\x02 \x01R\x04tags\x12#\n" +
+	"\n" +
+	"importance\x18\x10 \x01(\x01H\bR\n" +
+	"importance\x88\x01\x01\x12\x1b\n" +
+	"\x06origin\x18\x11 \x01(\tH\tR\x06origin\x88\x01\x01\x12%\n" +
+	"\futc_offset_s\x18\x12 \x01(\x05H\n" +
+	"R\n" +
+	"utcOffsetS\x88\x01\x01B\b\n" +
 	"\x06_scoreB\t\n" +
 	"\a_authorB\t\n" +
 	"\a_threadB\x06\n" +
@@ -326,7 +416,10 @@ const file_soma_v1_facts_proto_rawDesc = "" +
 	"\v_supersedesB\x0e\n" +
 	"\f_replaced_byB\t\n" +
 	"\a_sourceB\t\n" +
-	"\a_tokensB,B\n" +
+	"\a_tokensB\r\n" +
+	"\v_importanceB\t\n" +
+	"\a_originB\x0f\n" +
+	"\r_utc_offset_sB,B\n" +
 	"FactsProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (

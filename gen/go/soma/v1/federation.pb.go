@@ -801,6 +801,8 @@ type PeerMessage struct {
 	//	*PeerMessage_Payment
 	//	*PeerMessage_Report
 	//	*PeerMessage_Chunk
+	//	*PeerMessage_Inquiry
+	//	*PeerMessage_Events
 	Body          isPeerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -888,6 +890,24 @@ func (x *PeerMessage) GetChunk() *PeerChunk {
 	return nil
 }
 
+func (x *PeerMessage) GetInquiry() *PeerInquiry {
+	if x != nil {
+		if x, ok := x.Body.(*PeerMessage_Inquiry); ok {
+			return x.Inquiry
+		}
+	}
+	return nil
+}
+
+func (x *PeerMessage) GetEvents() *PeerEvents {
+	if x != nil {
+		if x, ok := x.Body.(*PeerMessage_Events); ok {
+			return x.Events
+		}
+	}
+	return nil
+}
+
 type isPeerMessage_Body interface {
 	isPeerMessage_Body()
 }
@@ -917,6 +937,16 @@ type PeerMessage_Chunk struct {
 	Chunk *PeerChunk `protobuf:"bytes,5,opt,name=chunk,proto3,oneof"`
 }
 
+type PeerMessage_Inquiry struct {
+	// From either.
+	Inquiry *PeerInquiry `protobuf:"bytes,6,opt,name=inquiry,proto3,oneof"`
+}
+
+type PeerMessage_Events struct {
+	// From either.
+	Events *PeerEvents `protobuf:"bytes,20,opt,name=events,proto3,oneof"`
+}
+
 func (*PeerMessage_Handover) isPeerMessage_Body() {}
 
 func (*PeerMessage_Cancellation) isPeerMessage_Body() {}
@@ -926,6 +956,10 @@ func (*PeerMessage_Payment) isPeerMessage_Body() {}
 func (*PeerMessage_Report) isPeerMessage_Body() {}
 
 func (*PeerMessage_Chunk) isPeerMessage_Body() {}
+
+func (*PeerMessage_Inquiry) isPeerMessage_Body() {}
+
+func (*PeerMessage_Events) isPeerMessage_Body() {}
 
 // Hands over an envelope.
 type PeerHandover struct {
@@ -938,12 +972,16 @@ type PeerHandover struct {
 	Limits *Mandate `protobuf:"bytes,3,opt,name=limits,proto3" json:"limits,omitempty"`
 	// Its depth in its tree.
 	Depth int32 `protobuf:"varint,4,opt,name=depth,proto3" json:"depth,omitempty"`
-	// Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+	// Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
 	Approved bool `protobuf:"varint,5,opt,name=approved,proto3" json:"approved,omitempty"`
 	// Those of its `cold_refs` that its sender may pass on.
 	Artifacts []string `protobuf:"bytes,6,rep,name=artifacts,proto3" json:"artifacts,omitempty"`
 	// Whether it was cancelled while on its way.
-	Cancelled     bool `protobuf:"varint,7,opt,name=cancelled,proto3" json:"cancelled,omitempty"`
+	Cancelled bool `protobuf:"varint,7,opt,name=cancelled,proto3" json:"cancelled,omitempty"`
+	// The priority that it inherits at home, if it states none.
+	Priority int32 `protobuf:"varint,8,opt,name=priority,proto3" json:"priority,omitempty"`
+	// The W3C trace context in which the work goes on, if it has one.
+	Traceparent   string `protobuf:"bytes,9,opt,name=traceparent,proto3" json:"traceparent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1025,6 +1063,20 @@ func (x *PeerHandover) GetCancelled() bool {
 		return x.Cancelled
 	}
 	return false
+}
+
+func (x *PeerHandover) GetPriority() int32 {
+	if x != nil {
+		return x.Priority
+	}
+	return 0
+}
+
+func (x *PeerHandover) GetTraceparent() string {
+	if x != nil {
+		return x.Traceparent
+	}
+	return ""
 }
 
 // Asks that an envelope, and all that is open below it, be cancelled.
@@ -1137,6 +1189,89 @@ func (x *PeerPayment) GetPayment() string {
 	return ""
 }
 
+// Asks whether the receiver, too, has an envelope as unfinished. The refusal `not_found` says that it
+// has no record of it, and `wrong_state` that its home has ended it.
+type PeerInquiry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The SHA-256 of its canonical form.
+	EnvelopeHash []byte `protobuf:"bytes,2,opt,name=envelope_hash,json=envelopeHash,proto3" json:"envelope_hash,omitempty"`
+	// From its home: it has ended there, and only the totals of the work below it are awaited.
+	Ended bool `protobuf:"varint,3,opt,name=ended,proto3" json:"ended,omitempty"`
+	// From its home: its cancellation has been asked for.
+	Cancelled bool `protobuf:"varint,4,opt,name=cancelled,proto3" json:"cancelled,omitempty"`
+	// From its home: the state of its payment as last reported, if one was.
+	PaymentState  string `protobuf:"bytes,5,opt,name=payment_state,json=paymentState,proto3" json:"payment_state,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PeerInquiry) Reset() {
+	*x = PeerInquiry{}
+	mi := &file_soma_v1_federation_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PeerInquiry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PeerInquiry) ProtoMessage() {}
+
+func (x *PeerInquiry) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_federation_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PeerInquiry.ProtoReflect.Descriptor instead.
+func (*PeerInquiry) Descriptor() ([]byte, []int) {
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *PeerInquiry) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *PeerInquiry) GetEnvelopeHash() []byte {
+	if x != nil {
+		return x.EnvelopeHash
+	}
+	return nil
+}
+
+func (x *PeerInquiry) GetEnded() bool {
+	if x != nil {
+		return x.Ended
+	}
+	return false
+}
+
+func (x *PeerInquiry) GetCancelled() bool {
+	if x != nil {
+		return x.Cancelled
+	}
+	return false
+}
+
+func (x *PeerInquiry) GetPaymentState() string {
+	if x != nil {
+		return x.PaymentState
+	}
+	return ""
+}
+
 // Where an envelope stands at the hub that executes it.
 type PeerReport struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1158,19 +1293,23 @@ type PeerReport struct {
 	Spent int64 `protobuf:"varint,8,opt,name=spent,proto3" json:"spent,omitempty"`
 	// The children and paid calls below it.
 	Calls int64 `protobuf:"varint,9,opt,name=calls,proto3" json:"calls,omitempty"`
-	// Whether work is still open below it, so that another report follows.
+	// Whether work or a reservation is still open below it, so that another report follows.
 	More bool `protobuf:"varint,10,opt,name=more,proto3" json:"more,omitempty"`
 	// How its `cost_usdc` is paid.
 	Payment *Payment `protobuf:"bytes,11,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	// While it is unpaid, x402's `PaymentRequired`, as JSON text.
-	Challenge     string `protobuf:"bytes,12,opt,name=challenge,proto3" json:"challenge,omitempty"`
+	Challenge string `protobuf:"bytes,12,opt,name=challenge,proto3" json:"challenge,omitempty"`
+	// It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+	ResultLost bool `protobuf:"varint,13,opt,name=result_lost,json=resultLost,proto3" json:"result_lost,omitempty"`
+	// How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+	Corrections   int64 `protobuf:"varint,14,opt,name=corrections,proto3" json:"corrections,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PeerReport) Reset() {
 	*x = PeerReport{}
-	mi := &file_soma_v1_federation_proto_msgTypes[15]
+	mi := &file_soma_v1_federation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1182,7 +1321,7 @@ func (x *PeerReport) String() string {
 func (*PeerReport) ProtoMessage() {}
 
 func (x *PeerReport) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_federation_proto_msgTypes[15]
+	mi := &file_soma_v1_federation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1195,7 +1334,7 @@ func (x *PeerReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeerReport.ProtoReflect.Descriptor instead.
 func (*PeerReport) Descriptor() ([]byte, []int) {
-	return file_soma_v1_federation_proto_rawDescGZIP(), []int{15}
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *PeerReport) GetId() string {
@@ -1282,6 +1421,167 @@ func (x *PeerReport) GetChallenge() string {
 	return ""
 }
 
+func (x *PeerReport) GetResultLost() bool {
+	if x != nil {
+		return x.ResultLost
+	}
+	return false
+}
+
+func (x *PeerReport) GetCorrections() int64 {
+	if x != nil {
+		return x.Corrections
+	}
+	return 0
+}
+
+// What has happened in an envelope that has crossed, oldest first.
+type PeerEvents struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The SHA-256 of its canonical form.
+	EnvelopeHash []byte `protobuf:"bytes,2,opt,name=envelope_hash,json=envelopeHash,proto3" json:"envelope_hash,omitempty"`
+	// The events.
+	Events        []*PeerEvent `protobuf:"bytes,3,rep,name=events,proto3" json:"events,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PeerEvents) Reset() {
+	*x = PeerEvents{}
+	mi := &file_soma_v1_federation_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PeerEvents) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PeerEvents) ProtoMessage() {}
+
+func (x *PeerEvents) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_federation_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PeerEvents.ProtoReflect.Descriptor instead.
+func (*PeerEvents) Descriptor() ([]byte, []int) {
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *PeerEvents) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *PeerEvents) GetEnvelopeHash() []byte {
+	if x != nil {
+		return x.EnvelopeHash
+	}
+	return nil
+}
+
+func (x *PeerEvents) GetEvents() []*PeerEvent {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+// One question, answer, partial output or report of progress.
+type PeerEvent struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its place among those that its hub has forwarded for the envelope.
+	Number int64 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// To the home, a question that was asked or has closed. Its `to` is empty for the root's sender.
+	// From the home, one that was answered. `question_id` is the one that the executing hub gave it.
+	Question *Question `protobuf:"bytes,2,opt,name=question,proto3,oneof" json:"question,omitempty"`
+	// To the home, partial output, as JSON text.
+	Output *string `protobuf:"bytes,3,opt,name=output,proto3,oneof" json:"output,omitempty"`
+	// Makes a repeat of `output` harmless.
+	Key string `protobuf:"bytes,4,opt,name=key,proto3" json:"key,omitempty"`
+	// To the home, the holder's progress, as JSON text.
+	Progress      *string `protobuf:"bytes,5,opt,name=progress,proto3,oneof" json:"progress,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PeerEvent) Reset() {
+	*x = PeerEvent{}
+	mi := &file_soma_v1_federation_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PeerEvent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PeerEvent) ProtoMessage() {}
+
+func (x *PeerEvent) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_federation_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PeerEvent.ProtoReflect.Descriptor instead.
+func (*PeerEvent) Descriptor() ([]byte, []int) {
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *PeerEvent) GetNumber() int64 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *PeerEvent) GetQuestion() *Question {
+	if x != nil {
+		return x.Question
+	}
+	return nil
+}
+
+func (x *PeerEvent) GetOutput() string {
+	if x != nil && x.Output != nil {
+		return *x.Output
+	}
+	return ""
+}
+
+func (x *PeerEvent) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *PeerEvent) GetProgress() string {
+	if x != nil && x.Progress != nil {
+		return *x.Progress
+	}
+	return ""
+}
+
 // Part of an artifact that a verdict named as missing.
 type PeerChunk struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1301,7 +1601,7 @@ type PeerChunk struct {
 
 func (x *PeerChunk) Reset() {
 	*x = PeerChunk{}
-	mi := &file_soma_v1_federation_proto_msgTypes[16]
+	mi := &file_soma_v1_federation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1313,7 +1613,7 @@ func (x *PeerChunk) String() string {
 func (*PeerChunk) ProtoMessage() {}
 
 func (x *PeerChunk) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_federation_proto_msgTypes[16]
+	mi := &file_soma_v1_federation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1326,7 +1626,7 @@ func (x *PeerChunk) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeerChunk.ProtoReflect.Descriptor instead.
 func (*PeerChunk) Descriptor() ([]byte, []int) {
-	return file_soma_v1_federation_proto_rawDescGZIP(), []int{16}
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *PeerChunk) GetUploadId() string {
@@ -1381,7 +1681,7 @@ type PeerVerdict struct {
 
 func (x *PeerVerdict) Reset() {
 	*x = PeerVerdict{}
-	mi := &file_soma_v1_federation_proto_msgTypes[17]
+	mi := &file_soma_v1_federation_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1693,7 @@ func (x *PeerVerdict) String() string {
 func (*PeerVerdict) ProtoMessage() {}
 
 func (x *PeerVerdict) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_federation_proto_msgTypes[17]
+	mi := &file_soma_v1_federation_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1706,7 @@ func (x *PeerVerdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeerVerdict.ProtoReflect.Descriptor instead.
 func (*PeerVerdict) Descriptor() ([]byte, []int) {
-	return file_soma_v1_federation_proto_rawDescGZIP(), []int{17}
+	return file_soma_v1_federation_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *PeerVerdict) GetCode() string {
@@ -1441,7 +1741,7 @@ var File_soma_v1_federation_proto protoreflect.FileDescriptor
 
 const file_soma_v1_federation_proto_rawDesc = "" +
 	"\n" +
-	"\x18soma/v1/federation.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\"\xa8\x02\n" +
+	"\x18soma/v1/federation.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x17soma/v1/questions.proto\"\xa8\x02\n" +
 	"\x04Peer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aaddress\x18\x02 \x01(\tR\aaddress\x12\x1d\n" +
@@ -1503,14 +1803,16 @@ const file_soma_v1_federation_proto_rawDesc = "" +
 	"\n" +
 	"checkpoint\x18\x04 \x01(\tR\n" +
 	"checkpoint\x12 \n" +
-	"\vconsistency\x18\x05 \x03(\fR\vconsistency\"\x98\x02\n" +
+	"\vconsistency\x18\x05 \x03(\fR\vconsistency\"\xf9\x02\n" +
 	"\vPeerMessage\x123\n" +
 	"\bhandover\x18\x01 \x01(\v2\x15.soma.v1.PeerHandoverH\x00R\bhandover\x12?\n" +
 	"\fcancellation\x18\x02 \x01(\v2\x19.soma.v1.PeerCancellationH\x00R\fcancellation\x120\n" +
 	"\apayment\x18\x03 \x01(\v2\x14.soma.v1.PeerPaymentH\x00R\apayment\x12-\n" +
 	"\x06report\x18\x04 \x01(\v2\x13.soma.v1.PeerReportH\x00R\x06report\x12*\n" +
-	"\x05chunk\x18\x05 \x01(\v2\x12.soma.v1.PeerChunkH\x00R\x05chunkB\x06\n" +
-	"\x04body\"\xd8\x01\n" +
+	"\x05chunk\x18\x05 \x01(\v2\x12.soma.v1.PeerChunkH\x00R\x05chunk\x120\n" +
+	"\ainquiry\x18\x06 \x01(\v2\x14.soma.v1.PeerInquiryH\x00R\ainquiry\x12-\n" +
+	"\x06events\x18\x14 \x01(\v2\x13.soma.v1.PeerEventsH\x00R\x06eventsB\x06\n" +
+	"\x04body\"\x96\x02\n" +
 	"\fPeerHandover\x12\x1a\n" +
 	"\benvelope\x18\x01 \x01(\fR\benvelope\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12(\n" +
@@ -1518,13 +1820,21 @@ const file_soma_v1_federation_proto_rawDesc = "" +
 	"\x05depth\x18\x04 \x01(\x05R\x05depth\x12\x1a\n" +
 	"\bapproved\x18\x05 \x01(\bR\bapproved\x12\x1c\n" +
 	"\tartifacts\x18\x06 \x03(\tR\tartifacts\x12\x1c\n" +
-	"\tcancelled\x18\a \x01(\bR\tcancelled\":\n" +
+	"\tcancelled\x18\a \x01(\bR\tcancelled\x12\x1a\n" +
+	"\bpriority\x18\b \x01(\x05R\bpriority\x12 \n" +
+	"\vtraceparent\x18\t \x01(\tR\vtraceparent\":\n" +
 	"\x10PeerCancellation\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"7\n" +
 	"\vPeerPayment\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
-	"\apayment\x18\x02 \x01(\tR\apayment\"\xb0\x03\n" +
+	"\apayment\x18\x02 \x01(\tR\apayment\"\x9b\x01\n" +
+	"\vPeerInquiry\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12#\n" +
+	"\renvelope_hash\x18\x02 \x01(\fR\fenvelopeHash\x12\x14\n" +
+	"\x05ended\x18\x03 \x01(\bR\x05ended\x12\x1c\n" +
+	"\tcancelled\x18\x04 \x01(\bR\tcancelled\x12#\n" +
+	"\rpayment_state\x18\x05 \x01(\tR\fpaymentState\"\xf3\x03\n" +
 	"\n" +
 	"PeerReport\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12#\n" +
@@ -1539,13 +1849,30 @@ const file_soma_v1_federation_proto_rawDesc = "" +
 	"\x04more\x18\n" +
 	" \x01(\bR\x04more\x12/\n" +
 	"\apayment\x18\v \x01(\v2\x10.soma.v1.PaymentH\x03R\apayment\x88\x01\x01\x12\x1c\n" +
-	"\tchallenge\x18\f \x01(\tR\tchallengeB\t\n" +
+	"\tchallenge\x18\f \x01(\tR\tchallenge\x12\x1f\n" +
+	"\vresult_lost\x18\r \x01(\bR\n" +
+	"resultLost\x12 \n" +
+	"\vcorrections\x18\x0e \x01(\x03R\vcorrectionsB\t\n" +
 	"\a_statusB\t\n" +
 	"\a_resultB\n" +
 	"\n" +
 	"\b_receiptB\n" +
 	"\n" +
-	"\b_payment\"z\n" +
+	"\b_payment\"m\n" +
+	"\n" +
+	"PeerEvents\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12#\n" +
+	"\renvelope_hash\x18\x02 \x01(\fR\fenvelopeHash\x12*\n" +
+	"\x06events\x18\x03 \x03(\v2\x12.soma.v1.PeerEventR\x06events\"\xcc\x01\n" +
+	"\tPeerEvent\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x03R\x06number\x122\n" +
+	"\bquestion\x18\x02 \x01(\v2\x11.soma.v1.QuestionH\x00R\bquestion\x88\x01\x01\x12\x1b\n" +
+	"\x06output\x18\x03 \x01(\tH\x01R\x06output\x88\x01\x01\x12\x10\n" +
+	"\x03key\x18\x04 \x01(\tR\x03key\x12\x1f\n" +
+	"\bprogress\x18\x05 \x01(\tH\x02R\bprogress\x88\x01\x01B\v\n" +
+	"\t_questionB\t\n" +
+	"\a_outputB\v\n" +
+	"\t_progress\"z\n" +
 	"\tPeerChunk\x12\x1b\n" +
 	"\tupload_id\x18\x01 \x01(\tR\buploadId\x12\x10\n" +
 	"\x03ref\x18\x02 \x01(\tR\x03ref\x12\x16\n" +
@@ -1576,7 +1903,7 @@ func file_soma_v1_federation_proto_rawDescGZIP() []byte {
 	return file_soma_v1_federation_proto_rawDescData
 }
 
-var file_soma_v1_federation_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_soma_v1_federation_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_soma_v1_federation_proto_goTypes = []any{
 	(*Peer)(nil),               // 0: soma.v1.Peer
 	(*AddPeerRequest)(nil),     // 1: soma.v1.AddPeerRequest
@@ -1593,41 +1920,49 @@ var file_soma_v1_federation_proto_goTypes = []any{
 	(*PeerHandover)(nil),       // 12: soma.v1.PeerHandover
 	(*PeerCancellation)(nil),   // 13: soma.v1.PeerCancellation
 	(*PeerPayment)(nil),        // 14: soma.v1.PeerPayment
-	(*PeerReport)(nil),         // 15: soma.v1.PeerReport
-	(*PeerChunk)(nil),          // 16: soma.v1.PeerChunk
-	(*PeerVerdict)(nil),        // 17: soma.v1.PeerVerdict
-	(*Mandate)(nil),            // 18: soma.v1.Mandate
-	(Status)(0),                // 19: soma.v1.Status
-	(*Receipt)(nil),            // 20: soma.v1.Receipt
-	(*Payment)(nil),            // 21: soma.v1.Payment
+	(*PeerInquiry)(nil),        // 15: soma.v1.PeerInquiry
+	(*PeerReport)(nil),         // 16: soma.v1.PeerReport
+	(*PeerEvents)(nil),         // 17: soma.v1.PeerEvents
+	(*PeerEvent)(nil),          // 18: soma.v1.PeerEvent
+	(*PeerChunk)(nil),          // 19: soma.v1.PeerChunk
+	(*PeerVerdict)(nil),        // 20: soma.v1.PeerVerdict
+	(*Mandate)(nil),            // 21: soma.v1.Mandate
+	(Status)(0),                // 22: soma.v1.Status
+	(*Receipt)(nil),            // 23: soma.v1.Receipt
+	(*Payment)(nil),            // 24: soma.v1.Payment
+	(*Question)(nil),           // 25: soma.v1.Question
 }
 var file_soma_v1_federation_proto_depIdxs = []int32{
 	0,  // 0: soma.v1.AddPeerResponse.peer:type_name -> soma.v1.Peer
 	0,  // 1: soma.v1.ListPeersResponse.peers:type_name -> soma.v1.Peer
 	11, // 2: soma.v1.Parcel.messages:type_name -> soma.v1.PeerMessage
-	17, // 3: soma.v1.ParcelAnswer.verdicts:type_name -> soma.v1.PeerVerdict
+	20, // 3: soma.v1.ParcelAnswer.verdicts:type_name -> soma.v1.PeerVerdict
 	12, // 4: soma.v1.PeerMessage.handover:type_name -> soma.v1.PeerHandover
 	13, // 5: soma.v1.PeerMessage.cancellation:type_name -> soma.v1.PeerCancellation
 	14, // 6: soma.v1.PeerMessage.payment:type_name -> soma.v1.PeerPayment
-	15, // 7: soma.v1.PeerMessage.report:type_name -> soma.v1.PeerReport
-	16, // 8: soma.v1.PeerMessage.chunk:type_name -> soma.v1.PeerChunk
-	18, // 9: soma.v1.PeerHandover.limits:type_name -> soma.v1.Mandate
-	19, // 10: soma.v1.PeerReport.status:type_name -> soma.v1.Status
-	20, // 11: soma.v1.PeerReport.receipt:type_name -> soma.v1.Receipt
-	21, // 12: soma.v1.PeerReport.payment:type_name -> soma.v1.Payment
-	1,  // 13: soma.v1.FederationService.AddPeer:input_type -> soma.v1.AddPeerRequest
-	3,  // 14: soma.v1.FederationService.ListPeers:input_type -> soma.v1.ListPeersRequest
-	5,  // 15: soma.v1.FederationService.RemovePeer:input_type -> soma.v1.RemovePeerRequest
-	7,  // 16: soma.v1.FederationService.Exchange:input_type -> soma.v1.ExchangeRequest
-	2,  // 17: soma.v1.FederationService.AddPeer:output_type -> soma.v1.AddPeerResponse
-	4,  // 18: soma.v1.FederationService.ListPeers:output_type -> soma.v1.ListPeersResponse
-	6,  // 19: soma.v1.FederationService.RemovePeer:output_type -> soma.v1.RemovePeerResponse
-	8,  // 20: soma.v1.FederationService.Exchange:output_type -> soma.v1.ExchangeResponse
-	17, // [17:21] is the sub-list for method output_type
-	13, // [13:17] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	16, // 7: soma.v1.PeerMessage.report:type_name -> soma.v1.PeerReport
+	19, // 8: soma.v1.PeerMessage.chunk:type_name -> soma.v1.PeerChunk
+	15, // 9: soma.v1.PeerMessage.inquiry:type_name -> soma.v1.PeerInquiry
+	17, // 10: soma.v1.PeerMessage.events:type_name -> soma.v1.PeerEvents
+	21, // 11: soma.v1.PeerHandover.limits:type_name -> soma.v1.Mandate
+	22, // 12: soma.v1.PeerReport.status:type_name -> soma.v1.Status
+	23, // 13: soma.v1.PeerReport.receipt:type_name -> soma.v1.Receipt
+	24, // 14: soma.v1.PeerReport.payment:type_name -> soma.v1.Payment
+	18, // 15: soma.v1.PeerEvents.events:type_name -> soma.v1.PeerEvent
+	25, // 16: soma.v1.PeerEvent.question:type_name -> soma.v1.Question
+	1,  // 17: soma.v1.FederationService.AddPeer:input_type -> soma.v1.AddPeerRequest
+	3,  // 18: soma.v1.FederationService.ListPeers:input_type -> soma.v1.ListPeersRequest
+	5,  // 19: soma.v1.FederationService.RemovePeer:input_type -> soma.v1.RemovePeerRequest
+	7,  // 20: soma.v1.FederationService.Exchange:input_type -> soma.v1.ExchangeRequest
+	2,  // 21: soma.v1.FederationService.AddPeer:output_type -> soma.v1.AddPeerResponse
+	4,  // 22: soma.v1.FederationService.ListPeers:output_type -> soma.v1.ListPeersResponse
+	6,  // 23: soma.v1.FederationService.RemovePeer:output_type -> soma.v1.RemovePeerResponse
+	8,  // 24: soma.v1.FederationService.Exchange:output_type -> soma.v1.ExchangeResponse
+	21, // [21:25] is the sub-list for method output_type
+	17, // [17:21] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_federation_proto_init() }
@@ -1639,6 +1974,7 @@ func file_soma_v1_federation_proto_init() {
 	file_soma_v1_envelope_proto_init()
 	file_soma_v1_options_proto_init()
 	file_soma_v1_payment_proto_init()
+	file_soma_v1_questions_proto_init()
 	file_soma_v1_federation_proto_msgTypes[0].OneofWrappers = []any{}
 	file_soma_v1_federation_proto_msgTypes[9].OneofWrappers = []any{}
 	file_soma_v1_federation_proto_msgTypes[11].OneofWrappers = []any{
@@ -1647,15 +1983,18 @@ func file_soma_v1_federation_proto_init() {
 		(*PeerMessage_Payment)(nil),
 		(*PeerMessage_Report)(nil),
 		(*PeerMessage_Chunk)(nil),
+		(*PeerMessage_Inquiry)(nil),
+		(*PeerMessage_Events)(nil),
 	}
-	file_soma_v1_federation_proto_msgTypes[15].OneofWrappers = []any{}
+	file_soma_v1_federation_proto_msgTypes[16].OneofWrappers = []any{}
+	file_soma_v1_federation_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_federation_proto_rawDesc), len(file_soma_v1_federation_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -831,7 +831,11 @@ type VerifyHistoryResponse struct {
 	// Where it starts.
 	Cursor string `protobuf:"bytes,6,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	// With the last stretch: what each anchor gave back.
-	Anchors       []*AnchorVerdict `protobuf:"bytes,7,rep,name=anchors,proto3" json:"anchors,omitempty"`
+	Anchors []*AnchorVerdict `protobuf:"bytes,7,rep,name=anchors,proto3" json:"anchors,omitempty"`
+	// With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+	Witnessed int64 `protobuf:"varint,8,opt,name=witnessed,proto3" json:"witnessed,omitempty"`
+	// With the last stretch, if all is well: what this check cannot show, in words.
+	Unproved      []string `protobuf:"bytes,9,rep,name=unproved,proto3" json:"unproved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -915,6 +919,20 @@ func (x *VerifyHistoryResponse) GetAnchors() []*AnchorVerdict {
 	return nil
 }
 
+func (x *VerifyHistoryResponse) GetWitnessed() int64 {
+	if x != nil {
+		return x.Witnessed
+	}
+	return 0
+}
+
+func (x *VerifyHistoryResponse) GetUnproved() []string {
+	if x != nil {
+		return x.Unproved
+	}
+	return nil
+}
+
 // Whether the history agrees with what one anchor holds.
 type AnchorVerdict struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -925,7 +943,9 @@ type AnchorVerdict struct {
 	// What was found.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Where the latest checkpoint was published: a CID, an event's id or a transaction's id.
-	Reference     string `protobuf:"bytes,4,opt,name=reference,proto3" json:"reference,omitempty"`
+	Reference string `protobuf:"bytes,4,opt,name=reference,proto3" json:"reference,omitempty"`
+	// How many events the largest checkpoint that it gave back covers.
+	Size          int64 `protobuf:"varint,5,opt,name=size,proto3" json:"size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -986,6 +1006,13 @@ func (x *AnchorVerdict) GetReference() string {
 		return x.Reference
 	}
 	return ""
+}
+
+func (x *AnchorVerdict) GetSize() int64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
 }
 
 // Asks for a page of a history.
@@ -1567,7 +1594,7 @@ const file_soma_v1_history_proto_rawDesc = "" +
 	"\x05proof\x18\x01 \x01(\v2\x0e.soma.v1.ProofR\x05proof\"P\n" +
 	"\x14VerifyHistoryRequest\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12 \n" +
-	"\vcheckpoints\x18\x02 \x03(\tR\vcheckpoints\"\xcd\x01\n" +
+	"\vcheckpoints\x18\x02 \x03(\tR\vcheckpoints\"\x87\x02\n" +
 	"\x15VerifyHistoryResponse\x12\x0e\n" +
 	"\x02ok\x18\x01 \x01(\bR\x02ok\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x16\n" +
@@ -1575,12 +1602,15 @@ const file_soma_v1_history_proto_rawDesc = "" +
 	"\x06erased\x18\x04 \x01(\x03R\x06erased\x12\x12\n" +
 	"\x04more\x18\x05 \x01(\bR\x04more\x12\x16\n" +
 	"\x06cursor\x18\x06 \x01(\tR\x06cursor\x120\n" +
-	"\aanchors\x18\a \x03(\v2\x16.soma.v1.AnchorVerdictR\aanchors\"i\n" +
+	"\aanchors\x18\a \x03(\v2\x16.soma.v1.AnchorVerdictR\aanchors\x12\x1c\n" +
+	"\twitnessed\x18\b \x01(\x03R\twitnessed\x12\x1a\n" +
+	"\bunproved\x18\t \x03(\tR\bunproved\"}\n" +
 	"\rAnchorVerdict\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02ok\x18\x02 \x01(\bR\x02ok\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1c\n" +
-	"\treference\x18\x04 \x01(\tR\treference\"\x83\x01\n" +
+	"\treference\x18\x04 \x01(\tR\treference\x12\x12\n" +
+	"\x04size\x18\x05 \x01(\x03R\x04size\"\x83\x01\n" +
 	"\x14ExportHistoryRequest\x12\x10\n" +
 	"\x03hub\x18\x01 \x01(\tR\x03hub\x12\x14\n" +
 	"\x05after\x18\x02 \x01(\x03R\x05after\x12\x1e\n" +

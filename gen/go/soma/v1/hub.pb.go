@@ -154,6 +154,11 @@ type Operation struct {
 	//	*Operation_Stats
 	//	*Operation_Health
 	//	*Operation_Spend
+	//	*Operation_Reserve
+	//	*Operation_Settle
+	//	*Operation_SetLimit
+	//	*Operation_ListLimits
+	//	*Operation_RemoveLimit
 	//	*Operation_Approve
 	//	*Operation_Route
 	//	*Operation_Tree
@@ -179,6 +184,8 @@ type Operation struct {
 	//	*Operation_ListFacts
 	//	*Operation_GetFact
 	//	*Operation_ListSpaces
+	//	*Operation_Mirror
+	//	*Operation_ListMirrored
 	//	*Operation_WriteChunk
 	//	*Operation_ReadChunk
 	//	*Operation_Pay
@@ -193,10 +200,36 @@ type Operation struct {
 	//	*Operation_Storefront
 	//	*Operation_Identify
 	//	*Operation_Prune
+	//	*Operation_RecordStep
+	//	*Operation_GetStep
+	//	*Operation_ListSteps
+	//	*Operation_Suspend
+	//	*Operation_ListChildEnds
+	//	*Operation_Ask
+	//	*Operation_Answer
+	//	*Operation_GetQuestion
+	//	*Operation_ListQuestions
+	//	*Operation_Emit
+	//	*Operation_ListEvents
 	//	*Operation_AddPeer
 	//	*Operation_ListPeers
 	//	*Operation_RemovePeer
 	//	*Operation_Exchange
+	//	*Operation_AddProvider
+	//	*Operation_ListProviders
+	//	*Operation_SetModelPrice
+	//	*Operation_RemoveProvider
+	//	*Operation_ListModelCalls
+	//	*Operation_AddSchedule
+	//	*Operation_ListSchedules
+	//	*Operation_PauseSchedule
+	//	*Operation_ResumeSchedule
+	//	*Operation_RunSchedule
+	//	*Operation_RemoveSchedule
+	//	*Operation_AddWebhook
+	//	*Operation_ListWebhooks
+	//	*Operation_TestWebhook
+	//	*Operation_RemoveWebhook
 	Request       isOperation_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -367,6 +400,51 @@ func (x *Operation) GetSpend() *SpendRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_Spend); ok {
 			return x.Spend
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetReserve() *ReserveRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Reserve); ok {
+			return x.Reserve
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetSettle() *SettleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Settle); ok {
+			return x.Settle
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetSetLimit() *SetLimitRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_SetLimit); ok {
+			return x.SetLimit
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListLimits() *ListLimitsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListLimits); ok {
+			return x.ListLimits
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemoveLimit() *RemoveLimitRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemoveLimit); ok {
+			return x.RemoveLimit
 		}
 	}
 	return nil
@@ -597,6 +675,24 @@ func (x *Operation) GetListSpaces() *ListSpacesRequest {
 	return nil
 }
 
+func (x *Operation) GetMirror() *MirrorRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Mirror); ok {
+			return x.Mirror
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListMirrored() *ListMirroredRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListMirrored); ok {
+			return x.ListMirrored
+		}
+	}
+	return nil
+}
+
 func (x *Operation) GetWriteChunk() *WriteChunkRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_WriteChunk); ok {
@@ -723,6 +819,105 @@ func (x *Operation) GetPrune() *PruneRequest {
 	return nil
 }
 
+func (x *Operation) GetRecordStep() *RecordStepRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RecordStep); ok {
+			return x.RecordStep
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetGetStep() *GetStepRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_GetStep); ok {
+			return x.GetStep
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListSteps() *ListStepsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListSteps); ok {
+			return x.ListSteps
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetSuspend() *SuspendRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Suspend); ok {
+			return x.Suspend
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListChildEnds() *ListChildEndsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListChildEnds); ok {
+			return x.ListChildEnds
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAsk() *AskRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Ask); ok {
+			return x.Ask
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAnswer() *AnswerRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Answer); ok {
+			return x.Answer
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetGetQuestion() *GetQuestionRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_GetQuestion); ok {
+			return x.GetQuestion
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListQuestions() *ListQuestionsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListQuestions); ok {
+			return x.ListQuestions
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetEmit() *EmitRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_Emit); ok {
+			return x.Emit
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListEvents() *ListEventsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListEvents); ok {
+			return x.ListEvents
+		}
+	}
+	return nil
+}
+
 func (x *Operation) GetAddPeer() *AddPeerRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_AddPeer); ok {
@@ -754,6 +949,141 @@ func (x *Operation) GetExchange() *ExchangeRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_Exchange); ok {
 			return x.Exchange
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAddProvider() *AddProviderRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_AddProvider); ok {
+			return x.AddProvider
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListProviders() *ListProvidersRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListProviders); ok {
+			return x.ListProviders
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetSetModelPrice() *SetModelPriceRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_SetModelPrice); ok {
+			return x.SetModelPrice
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemoveProvider() *RemoveProviderRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemoveProvider); ok {
+			return x.RemoveProvider
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListModelCalls() *ListModelCallsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListModelCalls); ok {
+			return x.ListModelCalls
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAddSchedule() *AddScheduleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_AddSchedule); ok {
+			return x.AddSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListSchedules() *ListSchedulesRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListSchedules); ok {
+			return x.ListSchedules
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetPauseSchedule() *PauseScheduleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_PauseSchedule); ok {
+			return x.PauseSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetResumeSchedule() *ResumeScheduleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ResumeSchedule); ok {
+			return x.ResumeSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRunSchedule() *RunScheduleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RunSchedule); ok {
+			return x.RunSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemoveSchedule() *RemoveScheduleRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemoveSchedule); ok {
+			return x.RemoveSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetAddWebhook() *AddWebhookRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_AddWebhook); ok {
+			return x.AddWebhook
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListWebhooks() *ListWebhooksRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListWebhooks); ok {
+			return x.ListWebhooks
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetTestWebhook() *TestWebhookRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_TestWebhook); ok {
+			return x.TestWebhook
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemoveWebhook() *RemoveWebhookRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemoveWebhook); ok {
+			return x.RemoveWebhook
 		}
 	}
 	return nil
@@ -831,6 +1161,31 @@ type Operation_Health struct {
 type Operation_Spend struct {
 	// HubService.Spend.
 	Spend *SpendRequest `protobuf:"bytes,16,opt,name=spend,proto3,oneof"`
+}
+
+type Operation_Reserve struct {
+	// HubService.Reserve.
+	Reserve *ReserveRequest `protobuf:"bytes,150,opt,name=reserve,proto3,oneof"`
+}
+
+type Operation_Settle struct {
+	// HubService.Settle.
+	Settle *SettleRequest `protobuf:"bytes,151,opt,name=settle,proto3,oneof"`
+}
+
+type Operation_SetLimit struct {
+	// HubService.SetLimit.
+	SetLimit *SetLimitRequest `protobuf:"bytes,152,opt,name=set_limit,json=setLimit,proto3,oneof"`
+}
+
+type Operation_ListLimits struct {
+	// HubService.ListLimits.
+	ListLimits *ListLimitsRequest `protobuf:"bytes,153,opt,name=list_limits,json=listLimits,proto3,oneof"`
+}
+
+type Operation_RemoveLimit struct {
+	// HubService.RemoveLimit.
+	RemoveLimit *RemoveLimitRequest `protobuf:"bytes,154,opt,name=remove_limit,json=removeLimit,proto3,oneof"`
 }
 
 type Operation_Approve struct {
@@ -958,6 +1313,16 @@ type Operation_ListSpaces struct {
 	ListSpaces *ListSpacesRequest `protobuf:"bytes,65,opt,name=list_spaces,json=listSpaces,proto3,oneof"`
 }
 
+type Operation_Mirror struct {
+	// MemoryService.Mirror.
+	Mirror *MirrorRequest `protobuf:"bytes,75,opt,name=mirror,proto3,oneof"`
+}
+
+type Operation_ListMirrored struct {
+	// MemoryService.ListMirrored.
+	ListMirrored *ListMirroredRequest `protobuf:"bytes,76,opt,name=list_mirrored,json=listMirrored,proto3,oneof"`
+}
+
 type Operation_WriteChunk struct {
 	// MemoryService.WriteChunk.
 	WriteChunk *WriteChunkRequest `protobuf:"bytes,66,opt,name=write_chunk,json=writeChunk,proto3,oneof"`
@@ -1028,6 +1393,61 @@ type Operation_Prune struct {
 	Prune *PruneRequest `protobuf:"bytes,132,opt,name=prune,proto3,oneof"`
 }
 
+type Operation_RecordStep struct {
+	// HubService.RecordStep.
+	RecordStep *RecordStepRequest `protobuf:"bytes,240,opt,name=record_step,json=recordStep,proto3,oneof"`
+}
+
+type Operation_GetStep struct {
+	// HubService.GetStep.
+	GetStep *GetStepRequest `protobuf:"bytes,241,opt,name=get_step,json=getStep,proto3,oneof"`
+}
+
+type Operation_ListSteps struct {
+	// HubService.ListSteps.
+	ListSteps *ListStepsRequest `protobuf:"bytes,242,opt,name=list_steps,json=listSteps,proto3,oneof"`
+}
+
+type Operation_Suspend struct {
+	// HubService.Suspend.
+	Suspend *SuspendRequest `protobuf:"bytes,243,opt,name=suspend,proto3,oneof"`
+}
+
+type Operation_ListChildEnds struct {
+	// HubService.ListChildEnds.
+	ListChildEnds *ListChildEndsRequest `protobuf:"bytes,244,opt,name=list_child_ends,json=listChildEnds,proto3,oneof"`
+}
+
+type Operation_Ask struct {
+	// HubService.Ask.
+	Ask *AskRequest `protobuf:"bytes,245,opt,name=ask,proto3,oneof"`
+}
+
+type Operation_Answer struct {
+	// HubService.Answer.
+	Answer *AnswerRequest `protobuf:"bytes,246,opt,name=answer,proto3,oneof"`
+}
+
+type Operation_GetQuestion struct {
+	// HubService.GetQuestion.
+	GetQuestion *GetQuestionRequest `protobuf:"bytes,247,opt,name=get_question,json=getQuestion,proto3,oneof"`
+}
+
+type Operation_ListQuestions struct {
+	// HubService.ListQuestions.
+	ListQuestions *ListQuestionsRequest `protobuf:"bytes,248,opt,name=list_questions,json=listQuestions,proto3,oneof"`
+}
+
+type Operation_Emit struct {
+	// HubService.Emit.
+	Emit *EmitRequest `protobuf:"bytes,249,opt,name=emit,proto3,oneof"`
+}
+
+type Operation_ListEvents struct {
+	// HubService.ListEvents.
+	ListEvents *ListEventsRequest `protobuf:"bytes,250,opt,name=list_events,json=listEvents,proto3,oneof"`
+}
+
 type Operation_AddPeer struct {
 	// FederationService.AddPeer.
 	AddPeer *AddPeerRequest `protobuf:"bytes,110,opt,name=add_peer,json=addPeer,proto3,oneof"`
@@ -1046,6 +1466,81 @@ type Operation_RemovePeer struct {
 type Operation_Exchange struct {
 	// FederationService.Exchange.
 	Exchange *ExchangeRequest `protobuf:"bytes,113,opt,name=exchange,proto3,oneof"`
+}
+
+type Operation_AddProvider struct {
+	// GatewayService.AddProvider.
+	AddProvider *AddProviderRequest `protobuf:"bytes,200,opt,name=add_provider,json=addProvider,proto3,oneof"`
+}
+
+type Operation_ListProviders struct {
+	// GatewayService.ListProviders.
+	ListProviders *ListProvidersRequest `protobuf:"bytes,201,opt,name=list_providers,json=listProviders,proto3,oneof"`
+}
+
+type Operation_SetModelPrice struct {
+	// GatewayService.SetModelPrice.
+	SetModelPrice *SetModelPriceRequest `protobuf:"bytes,202,opt,name=set_model_price,json=setModelPrice,proto3,oneof"`
+}
+
+type Operation_RemoveProvider struct {
+	// GatewayService.RemoveProvider.
+	RemoveProvider *RemoveProviderRequest `protobuf:"bytes,203,opt,name=remove_provider,json=removeProvider,proto3,oneof"`
+}
+
+type Operation_ListModelCalls struct {
+	// GatewayService.ListModelCalls.
+	ListModelCalls *ListModelCallsRequest `protobuf:"bytes,204,opt,name=list_model_calls,json=listModelCalls,proto3,oneof"`
+}
+
+type Operation_AddSchedule struct {
+	// ScheduleService.AddSchedule.
+	AddSchedule *AddScheduleRequest `protobuf:"bytes,270,opt,name=add_schedule,json=addSchedule,proto3,oneof"`
+}
+
+type Operation_ListSchedules struct {
+	// ScheduleService.ListSchedules.
+	ListSchedules *ListSchedulesRequest `protobuf:"bytes,271,opt,name=list_schedules,json=listSchedules,proto3,oneof"`
+}
+
+type Operation_PauseSchedule struct {
+	// ScheduleService.PauseSchedule.
+	PauseSchedule *PauseScheduleRequest `protobuf:"bytes,272,opt,name=pause_schedule,json=pauseSchedule,proto3,oneof"`
+}
+
+type Operation_ResumeSchedule struct {
+	// ScheduleService.ResumeSchedule.
+	ResumeSchedule *ResumeScheduleRequest `protobuf:"bytes,273,opt,name=resume_schedule,json=resumeSchedule,proto3,oneof"`
+}
+
+type Operation_RunSchedule struct {
+	// ScheduleService.RunSchedule.
+	RunSchedule *RunScheduleRequest `protobuf:"bytes,274,opt,name=run_schedule,json=runSchedule,proto3,oneof"`
+}
+
+type Operation_RemoveSchedule struct {
+	// ScheduleService.RemoveSchedule.
+	RemoveSchedule *RemoveScheduleRequest `protobuf:"bytes,275,opt,name=remove_schedule,json=removeSchedule,proto3,oneof"`
+}
+
+type Operation_AddWebhook struct {
+	// WebhookService.AddWebhook.
+	AddWebhook *AddWebhookRequest `protobuf:"bytes,276,opt,name=add_webhook,json=addWebhook,proto3,oneof"`
+}
+
+type Operation_ListWebhooks struct {
+	// WebhookService.ListWebhooks.
+	ListWebhooks *ListWebhooksRequest `protobuf:"bytes,277,opt,name=list_webhooks,json=listWebhooks,proto3,oneof"`
+}
+
+type Operation_TestWebhook struct {
+	// WebhookService.TestWebhook.
+	TestWebhook *TestWebhookRequest `protobuf:"bytes,278,opt,name=test_webhook,json=testWebhook,proto3,oneof"`
+}
+
+type Operation_RemoveWebhook struct {
+	// WebhookService.RemoveWebhook.
+	RemoveWebhook *RemoveWebhookRequest `protobuf:"bytes,279,opt,name=remove_webhook,json=removeWebhook,proto3,oneof"`
 }
 
 func (*Operation_Send) isOperation_Request() {}
@@ -1075,6 +1570,16 @@ func (*Operation_Stats) isOperation_Request() {}
 func (*Operation_Health) isOperation_Request() {}
 
 func (*Operation_Spend) isOperation_Request() {}
+
+func (*Operation_Reserve) isOperation_Request() {}
+
+func (*Operation_Settle) isOperation_Request() {}
+
+func (*Operation_SetLimit) isOperation_Request() {}
+
+func (*Operation_ListLimits) isOperation_Request() {}
+
+func (*Operation_RemoveLimit) isOperation_Request() {}
 
 func (*Operation_Approve) isOperation_Request() {}
 
@@ -1126,6 +1631,10 @@ func (*Operation_GetFact) isOperation_Request() {}
 
 func (*Operation_ListSpaces) isOperation_Request() {}
 
+func (*Operation_Mirror) isOperation_Request() {}
+
+func (*Operation_ListMirrored) isOperation_Request() {}
+
 func (*Operation_WriteChunk) isOperation_Request() {}
 
 func (*Operation_ReadChunk) isOperation_Request() {}
@@ -1154,6 +1663,28 @@ func (*Operation_Identify) isOperation_Request() {}
 
 func (*Operation_Prune) isOperation_Request() {}
 
+func (*Operation_RecordStep) isOperation_Request() {}
+
+func (*Operation_GetStep) isOperation_Request() {}
+
+func (*Operation_ListSteps) isOperation_Request() {}
+
+func (*Operation_Suspend) isOperation_Request() {}
+
+func (*Operation_ListChildEnds) isOperation_Request() {}
+
+func (*Operation_Ask) isOperation_Request() {}
+
+func (*Operation_Answer) isOperation_Request() {}
+
+func (*Operation_GetQuestion) isOperation_Request() {}
+
+func (*Operation_ListQuestions) isOperation_Request() {}
+
+func (*Operation_Emit) isOperation_Request() {}
+
+func (*Operation_ListEvents) isOperation_Request() {}
+
 func (*Operation_AddPeer) isOperation_Request() {}
 
 func (*Operation_ListPeers) isOperation_Request() {}
@@ -1161,6 +1692,36 @@ func (*Operation_ListPeers) isOperation_Request() {}
 func (*Operation_RemovePeer) isOperation_Request() {}
 
 func (*Operation_Exchange) isOperation_Request() {}
+
+func (*Operation_AddProvider) isOperation_Request() {}
+
+func (*Operation_ListProviders) isOperation_Request() {}
+
+func (*Operation_SetModelPrice) isOperation_Request() {}
+
+func (*Operation_RemoveProvider) isOperation_Request() {}
+
+func (*Operation_ListModelCalls) isOperation_Request() {}
+
+func (*Operation_AddSchedule) isOperation_Request() {}
+
+func (*Operation_ListSchedules) isOperation_Request() {}
+
+func (*Operation_PauseSchedule) isOperation_Request() {}
+
+func (*Operation_ResumeSchedule) isOperation_Request() {}
+
+func (*Operation_RunSchedule) isOperation_Request() {}
+
+func (*Operation_RemoveSchedule) isOperation_Request() {}
+
+func (*Operation_AddWebhook) isOperation_Request() {}
+
+func (*Operation_ListWebhooks) isOperation_Request() {}
+
+func (*Operation_TestWebhook) isOperation_Request() {}
+
+func (*Operation_RemoveWebhook) isOperation_Request() {}
 
 // What became of one operation.
 type Outcome struct {
@@ -1186,6 +1747,11 @@ type Outcome struct {
 	//	*Outcome_Stats
 	//	*Outcome_Health
 	//	*Outcome_Spend
+	//	*Outcome_Reserve
+	//	*Outcome_Settle
+	//	*Outcome_SetLimit
+	//	*Outcome_ListLimits
+	//	*Outcome_RemoveLimit
 	//	*Outcome_Approve
 	//	*Outcome_Route
 	//	*Outcome_Tree
@@ -1211,6 +1777,8 @@ type Outcome struct {
 	//	*Outcome_ListFacts
 	//	*Outcome_GetFact
 	//	*Outcome_ListSpaces
+	//	*Outcome_Mirror
+	//	*Outcome_ListMirrored
 	//	*Outcome_WriteChunk
 	//	*Outcome_ReadChunk
 	//	*Outcome_Pay
@@ -1225,10 +1793,36 @@ type Outcome struct {
 	//	*Outcome_Storefront
 	//	*Outcome_Identify
 	//	*Outcome_Prune
+	//	*Outcome_RecordStep
+	//	*Outcome_GetStep
+	//	*Outcome_ListSteps
+	//	*Outcome_Suspend
+	//	*Outcome_ListChildEnds
+	//	*Outcome_Ask
+	//	*Outcome_Answer
+	//	*Outcome_GetQuestion
+	//	*Outcome_ListQuestions
+	//	*Outcome_Emit
+	//	*Outcome_ListEvents
 	//	*Outcome_AddPeer
 	//	*Outcome_ListPeers
 	//	*Outcome_RemovePeer
 	//	*Outcome_Exchange
+	//	*Outcome_AddProvider
+	//	*Outcome_ListProviders
+	//	*Outcome_SetModelPrice
+	//	*Outcome_RemoveProvider
+	//	*Outcome_ListModelCalls
+	//	*Outcome_AddSchedule
+	//	*Outcome_ListSchedules
+	//	*Outcome_PauseSchedule
+	//	*Outcome_ResumeSchedule
+	//	*Outcome_RunSchedule
+	//	*Outcome_RemoveSchedule
+	//	*Outcome_AddWebhook
+	//	*Outcome_ListWebhooks
+	//	*Outcome_TestWebhook
+	//	*Outcome_RemoveWebhook
 	Response      isOutcome_Response `protobuf_oneof:"response"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1408,6 +2002,51 @@ func (x *Outcome) GetSpend() *SpendResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_Spend); ok {
 			return x.Spend
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetReserve() *ReserveResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Reserve); ok {
+			return x.Reserve
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetSettle() *SettleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Settle); ok {
+			return x.Settle
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetSetLimit() *SetLimitResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_SetLimit); ok {
+			return x.SetLimit
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListLimits() *ListLimitsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListLimits); ok {
+			return x.ListLimits
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemoveLimit() *RemoveLimitResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemoveLimit); ok {
+			return x.RemoveLimit
 		}
 	}
 	return nil
@@ -1638,6 +2277,24 @@ func (x *Outcome) GetListSpaces() *ListSpacesResponse {
 	return nil
 }
 
+func (x *Outcome) GetMirror() *MirrorResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Mirror); ok {
+			return x.Mirror
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListMirrored() *ListMirroredResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListMirrored); ok {
+			return x.ListMirrored
+		}
+	}
+	return nil
+}
+
 func (x *Outcome) GetWriteChunk() *WriteChunkResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_WriteChunk); ok {
@@ -1764,6 +2421,105 @@ func (x *Outcome) GetPrune() *PruneResponse {
 	return nil
 }
 
+func (x *Outcome) GetRecordStep() *RecordStepResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RecordStep); ok {
+			return x.RecordStep
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetGetStep() *GetStepResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_GetStep); ok {
+			return x.GetStep
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListSteps() *ListStepsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListSteps); ok {
+			return x.ListSteps
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetSuspend() *SuspendResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Suspend); ok {
+			return x.Suspend
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListChildEnds() *ListChildEndsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListChildEnds); ok {
+			return x.ListChildEnds
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAsk() *AskResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Ask); ok {
+			return x.Ask
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAnswer() *AnswerResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Answer); ok {
+			return x.Answer
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetGetQuestion() *GetQuestionResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_GetQuestion); ok {
+			return x.GetQuestion
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListQuestions() *ListQuestionsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListQuestions); ok {
+			return x.ListQuestions
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetEmit() *EmitResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_Emit); ok {
+			return x.Emit
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListEvents() *ListEventsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListEvents); ok {
+			return x.ListEvents
+		}
+	}
+	return nil
+}
+
 func (x *Outcome) GetAddPeer() *AddPeerResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_AddPeer); ok {
@@ -1795,6 +2551,141 @@ func (x *Outcome) GetExchange() *ExchangeResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_Exchange); ok {
 			return x.Exchange
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAddProvider() *AddProviderResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_AddProvider); ok {
+			return x.AddProvider
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListProviders() *ListProvidersResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListProviders); ok {
+			return x.ListProviders
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetSetModelPrice() *SetModelPriceResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_SetModelPrice); ok {
+			return x.SetModelPrice
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemoveProvider() *RemoveProviderResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemoveProvider); ok {
+			return x.RemoveProvider
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListModelCalls() *ListModelCallsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListModelCalls); ok {
+			return x.ListModelCalls
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAddSchedule() *AddScheduleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_AddSchedule); ok {
+			return x.AddSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListSchedules() *ListSchedulesResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListSchedules); ok {
+			return x.ListSchedules
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetPauseSchedule() *PauseScheduleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_PauseSchedule); ok {
+			return x.PauseSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetResumeSchedule() *ResumeScheduleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ResumeSchedule); ok {
+			return x.ResumeSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRunSchedule() *RunScheduleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RunSchedule); ok {
+			return x.RunSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemoveSchedule() *RemoveScheduleResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemoveSchedule); ok {
+			return x.RemoveSchedule
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetAddWebhook() *AddWebhookResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_AddWebhook); ok {
+			return x.AddWebhook
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListWebhooks() *ListWebhooksResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListWebhooks); ok {
+			return x.ListWebhooks
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetTestWebhook() *TestWebhookResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_TestWebhook); ok {
+			return x.TestWebhook
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemoveWebhook() *RemoveWebhookResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemoveWebhook); ok {
+			return x.RemoveWebhook
 		}
 	}
 	return nil
@@ -1877,6 +2768,31 @@ type Outcome_Health struct {
 type Outcome_Spend struct {
 	// HubService.Spend.
 	Spend *SpendResponse `protobuf:"bytes,16,opt,name=spend,proto3,oneof"`
+}
+
+type Outcome_Reserve struct {
+	// HubService.Reserve.
+	Reserve *ReserveResponse `protobuf:"bytes,150,opt,name=reserve,proto3,oneof"`
+}
+
+type Outcome_Settle struct {
+	// HubService.Settle.
+	Settle *SettleResponse `protobuf:"bytes,151,opt,name=settle,proto3,oneof"`
+}
+
+type Outcome_SetLimit struct {
+	// HubService.SetLimit.
+	SetLimit *SetLimitResponse `protobuf:"bytes,152,opt,name=set_limit,json=setLimit,proto3,oneof"`
+}
+
+type Outcome_ListLimits struct {
+	// HubService.ListLimits.
+	ListLimits *ListLimitsResponse `protobuf:"bytes,153,opt,name=list_limits,json=listLimits,proto3,oneof"`
+}
+
+type Outcome_RemoveLimit struct {
+	// HubService.RemoveLimit.
+	RemoveLimit *RemoveLimitResponse `protobuf:"bytes,154,opt,name=remove_limit,json=removeLimit,proto3,oneof"`
 }
 
 type Outcome_Approve struct {
@@ -2004,6 +2920,16 @@ type Outcome_ListSpaces struct {
 	ListSpaces *ListSpacesResponse `protobuf:"bytes,65,opt,name=list_spaces,json=listSpaces,proto3,oneof"`
 }
 
+type Outcome_Mirror struct {
+	// MemoryService.Mirror.
+	Mirror *MirrorResponse `protobuf:"bytes,75,opt,name=mirror,proto3,oneof"`
+}
+
+type Outcome_ListMirrored struct {
+	// MemoryService.ListMirrored.
+	ListMirrored *ListMirroredResponse `protobuf:"bytes,76,opt,name=list_mirrored,json=listMirrored,proto3,oneof"`
+}
+
 type Outcome_WriteChunk struct {
 	// MemoryService.WriteChunk.
 	WriteChunk *WriteChunkResponse `protobuf:"bytes,66,opt,name=write_chunk,json=writeChunk,proto3,oneof"`
@@ -2074,6 +3000,61 @@ type Outcome_Prune struct {
 	Prune *PruneResponse `protobuf:"bytes,132,opt,name=prune,proto3,oneof"`
 }
 
+type Outcome_RecordStep struct {
+	// HubService.RecordStep.
+	RecordStep *RecordStepResponse `protobuf:"bytes,240,opt,name=record_step,json=recordStep,proto3,oneof"`
+}
+
+type Outcome_GetStep struct {
+	// HubService.GetStep.
+	GetStep *GetStepResponse `protobuf:"bytes,241,opt,name=get_step,json=getStep,proto3,oneof"`
+}
+
+type Outcome_ListSteps struct {
+	// HubService.ListSteps.
+	ListSteps *ListStepsResponse `protobuf:"bytes,242,opt,name=list_steps,json=listSteps,proto3,oneof"`
+}
+
+type Outcome_Suspend struct {
+	// HubService.Suspend.
+	Suspend *SuspendResponse `protobuf:"bytes,243,opt,name=suspend,proto3,oneof"`
+}
+
+type Outcome_ListChildEnds struct {
+	// HubService.ListChildEnds.
+	ListChildEnds *ListChildEndsResponse `protobuf:"bytes,244,opt,name=list_child_ends,json=listChildEnds,proto3,oneof"`
+}
+
+type Outcome_Ask struct {
+	// HubService.Ask.
+	Ask *AskResponse `protobuf:"bytes,245,opt,name=ask,proto3,oneof"`
+}
+
+type Outcome_Answer struct {
+	// HubService.Answer.
+	Answer *AnswerResponse `protobuf:"bytes,246,opt,name=answer,proto3,oneof"`
+}
+
+type Outcome_GetQuestion struct {
+	// HubService.GetQuestion.
+	GetQuestion *GetQuestionResponse `protobuf:"bytes,247,opt,name=get_question,json=getQuestion,proto3,oneof"`
+}
+
+type Outcome_ListQuestions struct {
+	// HubService.ListQuestions.
+	ListQuestions *ListQuestionsResponse `protobuf:"bytes,248,opt,name=list_questions,json=listQuestions,proto3,oneof"`
+}
+
+type Outcome_Emit struct {
+	// HubService.Emit.
+	Emit *EmitResponse `protobuf:"bytes,249,opt,name=emit,proto3,oneof"`
+}
+
+type Outcome_ListEvents struct {
+	// HubService.ListEvents.
+	ListEvents *ListEventsResponse `protobuf:"bytes,250,opt,name=list_events,json=listEvents,proto3,oneof"`
+}
+
 type Outcome_AddPeer struct {
 	// FederationService.AddPeer.
 	AddPeer *AddPeerResponse `protobuf:"bytes,110,opt,name=add_peer,json=addPeer,proto3,oneof"`
@@ -2092,6 +3073,81 @@ type Outcome_RemovePeer struct {
 type Outcome_Exchange struct {
 	// FederationService.Exchange.
 	Exchange *ExchangeResponse `protobuf:"bytes,113,opt,name=exchange,proto3,oneof"`
+}
+
+type Outcome_AddProvider struct {
+	// GatewayService.AddProvider.
+	AddProvider *AddProviderResponse `protobuf:"bytes,200,opt,name=add_provider,json=addProvider,proto3,oneof"`
+}
+
+type Outcome_ListProviders struct {
+	// GatewayService.ListProviders.
+	ListProviders *ListProvidersResponse `protobuf:"bytes,201,opt,name=list_providers,json=listProviders,proto3,oneof"`
+}
+
+type Outcome_SetModelPrice struct {
+	// GatewayService.SetModelPrice.
+	SetModelPrice *SetModelPriceResponse `protobuf:"bytes,202,opt,name=set_model_price,json=setModelPrice,proto3,oneof"`
+}
+
+type Outcome_RemoveProvider struct {
+	// GatewayService.RemoveProvider.
+	RemoveProvider *RemoveProviderResponse `protobuf:"bytes,203,opt,name=remove_provider,json=removeProvider,proto3,oneof"`
+}
+
+type Outcome_ListModelCalls struct {
+	// GatewayService.ListModelCalls.
+	ListModelCalls *ListModelCallsResponse `protobuf:"bytes,204,opt,name=list_model_calls,json=listModelCalls,proto3,oneof"`
+}
+
+type Outcome_AddSchedule struct {
+	// ScheduleService.AddSchedule.
+	AddSchedule *AddScheduleResponse `protobuf:"bytes,270,opt,name=add_schedule,json=addSchedule,proto3,oneof"`
+}
+
+type Outcome_ListSchedules struct {
+	// ScheduleService.ListSchedules.
+	ListSchedules *ListSchedulesResponse `protobuf:"bytes,271,opt,name=list_schedules,json=listSchedules,proto3,oneof"`
+}
+
+type Outcome_PauseSchedule struct {
+	// ScheduleService.PauseSchedule.
+	PauseSchedule *PauseScheduleResponse `protobuf:"bytes,272,opt,name=pause_schedule,json=pauseSchedule,proto3,oneof"`
+}
+
+type Outcome_ResumeSchedule struct {
+	// ScheduleService.ResumeSchedule.
+	ResumeSchedule *ResumeScheduleResponse `protobuf:"bytes,273,opt,name=resume_schedule,json=resumeSchedule,proto3,oneof"`
+}
+
+type Outcome_RunSchedule struct {
+	// ScheduleService.RunSchedule.
+	RunSchedule *RunScheduleResponse `protobuf:"bytes,274,opt,name=run_schedule,json=runSchedule,proto3,oneof"`
+}
+
+type Outcome_RemoveSchedule struct {
+	// ScheduleService.RemoveSchedule.
+	RemoveSchedule *RemoveScheduleResponse `protobuf:"bytes,275,opt,name=remove_schedule,json=removeSchedule,proto3,oneof"`
+}
+
+type Outcome_AddWebhook struct {
+	// WebhookService.AddWebhook.
+	AddWebhook *AddWebhookResponse `protobuf:"bytes,276,opt,name=add_webhook,json=addWebhook,proto3,oneof"`
+}
+
+type Outcome_ListWebhooks struct {
+	// WebhookService.ListWebhooks.
+	ListWebhooks *ListWebhooksResponse `protobuf:"bytes,277,opt,name=list_webhooks,json=listWebhooks,proto3,oneof"`
+}
+
+type Outcome_TestWebhook struct {
+	// WebhookService.TestWebhook.
+	TestWebhook *TestWebhookResponse `protobuf:"bytes,278,opt,name=test_webhook,json=testWebhook,proto3,oneof"`
+}
+
+type Outcome_RemoveWebhook struct {
+	// WebhookService.RemoveWebhook.
+	RemoveWebhook *RemoveWebhookResponse `protobuf:"bytes,279,opt,name=remove_webhook,json=removeWebhook,proto3,oneof"`
 }
 
 func (*Outcome_Refusal) isOutcome_Response() {}
@@ -2123,6 +3179,16 @@ func (*Outcome_Stats) isOutcome_Response() {}
 func (*Outcome_Health) isOutcome_Response() {}
 
 func (*Outcome_Spend) isOutcome_Response() {}
+
+func (*Outcome_Reserve) isOutcome_Response() {}
+
+func (*Outcome_Settle) isOutcome_Response() {}
+
+func (*Outcome_SetLimit) isOutcome_Response() {}
+
+func (*Outcome_ListLimits) isOutcome_Response() {}
+
+func (*Outcome_RemoveLimit) isOutcome_Response() {}
 
 func (*Outcome_Approve) isOutcome_Response() {}
 
@@ -2174,6 +3240,10 @@ func (*Outcome_GetFact) isOutcome_Response() {}
 
 func (*Outcome_ListSpaces) isOutcome_Response() {}
 
+func (*Outcome_Mirror) isOutcome_Response() {}
+
+func (*Outcome_ListMirrored) isOutcome_Response() {}
+
 func (*Outcome_WriteChunk) isOutcome_Response() {}
 
 func (*Outcome_ReadChunk) isOutcome_Response() {}
@@ -2202,6 +3272,28 @@ func (*Outcome_Identify) isOutcome_Response() {}
 
 func (*Outcome_Prune) isOutcome_Response() {}
 
+func (*Outcome_RecordStep) isOutcome_Response() {}
+
+func (*Outcome_GetStep) isOutcome_Response() {}
+
+func (*Outcome_ListSteps) isOutcome_Response() {}
+
+func (*Outcome_Suspend) isOutcome_Response() {}
+
+func (*Outcome_ListChildEnds) isOutcome_Response() {}
+
+func (*Outcome_Ask) isOutcome_Response() {}
+
+func (*Outcome_Answer) isOutcome_Response() {}
+
+func (*Outcome_GetQuestion) isOutcome_Response() {}
+
+func (*Outcome_ListQuestions) isOutcome_Response() {}
+
+func (*Outcome_Emit) isOutcome_Response() {}
+
+func (*Outcome_ListEvents) isOutcome_Response() {}
+
 func (*Outcome_AddPeer) isOutcome_Response() {}
 
 func (*Outcome_ListPeers) isOutcome_Response() {}
@@ -2209,6 +3301,36 @@ func (*Outcome_ListPeers) isOutcome_Response() {}
 func (*Outcome_RemovePeer) isOutcome_Response() {}
 
 func (*Outcome_Exchange) isOutcome_Response() {}
+
+func (*Outcome_AddProvider) isOutcome_Response() {}
+
+func (*Outcome_ListProviders) isOutcome_Response() {}
+
+func (*Outcome_SetModelPrice) isOutcome_Response() {}
+
+func (*Outcome_RemoveProvider) isOutcome_Response() {}
+
+func (*Outcome_ListModelCalls) isOutcome_Response() {}
+
+func (*Outcome_AddSchedule) isOutcome_Response() {}
+
+func (*Outcome_ListSchedules) isOutcome_Response() {}
+
+func (*Outcome_PauseSchedule) isOutcome_Response() {}
+
+func (*Outcome_ResumeSchedule) isOutcome_Response() {}
+
+func (*Outcome_RunSchedule) isOutcome_Response() {}
+
+func (*Outcome_RemoveSchedule) isOutcome_Response() {}
+
+func (*Outcome_AddWebhook) isOutcome_Response() {}
+
+func (*Outcome_ListWebhooks) isOutcome_Response() {}
+
+func (*Outcome_TestWebhook) isOutcome_Response() {}
+
+func (*Outcome_RemoveWebhook) isOutcome_Response() {}
 
 // Why the hub said no.
 type Refusal struct {
@@ -2296,7 +3418,7 @@ var File_soma_v1_hub_proto protoreflect.FileDescriptor
 
 const file_soma_v1_hub_proto_rawDesc = "" +
 	"\n" +
-	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x18soma/v1/federation.proto\x1a\x15soma/v1/history.proto\x1a\x18soma/v1/inspection.proto\x1a\x14soma/v1/memory.proto\x1a\x18soma/v1/operations.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"r\n" +
+	"\x11soma/v1/hub.proto\x12\asoma.v1\x1a\x18soma/v1/delegation.proto\x1a\x18soma/v1/federation.proto\x1a\x15soma/v1/gateway.proto\x1a\x15soma/v1/history.proto\x1a\x18soma/v1/inspection.proto\x1a\x14soma/v1/limits.proto\x1a\x14soma/v1/memory.proto\x1a\x18soma/v1/operations.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x17soma/v1/questions.proto\x1a\x16soma/v1/registry.proto\x1a\x17soma/v1/schedules.proto\x1a\x15soma/v1/waiting.proto\x1a\x16soma/v1/webhooks.proto\x1a\x12soma/v1/work.proto\"r\n" +
 	"\fBatchRequest\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.soma.v1.OperationR\n" +
@@ -2304,7 +3426,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\aabandon\x18\x02 \x03(\x04R\aabandon\x12\x14\n" +
 	"\x05token\x18\x03 \x01(\tR\x05token\"=\n" +
 	"\rBatchResponse\x12,\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xe0\x19\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xb8*\n" +
 	"\tOperation\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12*\n" +
 	"\x04send\x18\x03 \x01(\v2\x14.soma.v1.SendRequestH\x00R\x04send\x12:\n" +
@@ -2322,7 +3444,13 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x06verify\x18\r \x01(\v2\x16.soma.v1.VerifyRequestH\x00R\x06verify\x12-\n" +
 	"\x05stats\x18\x0e \x01(\v2\x15.soma.v1.StatsRequestH\x00R\x05stats\x120\n" +
 	"\x06health\x18\x0f \x01(\v2\x16.soma.v1.HealthRequestH\x00R\x06health\x12-\n" +
-	"\x05spend\x18\x10 \x01(\v2\x15.soma.v1.SpendRequestH\x00R\x05spend\x123\n" +
+	"\x05spend\x18\x10 \x01(\v2\x15.soma.v1.SpendRequestH\x00R\x05spend\x124\n" +
+	"\areserve\x18\x96\x01 \x01(\v2\x17.soma.v1.ReserveRequestH\x00R\areserve\x121\n" +
+	"\x06settle\x18\x97\x01 \x01(\v2\x16.soma.v1.SettleRequestH\x00R\x06settle\x128\n" +
+	"\tset_limit\x18\x98\x01 \x01(\v2\x18.soma.v1.SetLimitRequestH\x00R\bsetLimit\x12>\n" +
+	"\vlist_limits\x18\x99\x01 \x01(\v2\x1a.soma.v1.ListLimitsRequestH\x00R\n" +
+	"listLimits\x12A\n" +
+	"\fremove_limit\x18\x9a\x01 \x01(\v2\x1b.soma.v1.RemoveLimitRequestH\x00R\vremoveLimit\x123\n" +
 	"\aapprove\x18\x11 \x01(\v2\x17.soma.v1.ApproveRequestH\x00R\aapprove\x12-\n" +
 	"\x05route\x18\x12 \x01(\v2\x15.soma.v1.RouteRequestH\x00R\x05route\x12*\n" +
 	"\x04tree\x18\x13 \x01(\v2\x14.soma.v1.TreeRequestH\x00R\x04tree\x12-\n" +
@@ -2352,7 +3480,9 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"list_facts\x18? \x01(\v2\x19.soma.v1.ListFactsRequestH\x00R\tlistFacts\x124\n" +
 	"\bget_fact\x18@ \x01(\v2\x17.soma.v1.GetFactRequestH\x00R\agetFact\x12=\n" +
 	"\vlist_spaces\x18A \x01(\v2\x1a.soma.v1.ListSpacesRequestH\x00R\n" +
-	"listSpaces\x12=\n" +
+	"listSpaces\x120\n" +
+	"\x06mirror\x18K \x01(\v2\x16.soma.v1.MirrorRequestH\x00R\x06mirror\x12C\n" +
+	"\rlist_mirrored\x18L \x01(\v2\x1c.soma.v1.ListMirroredRequestH\x00R\flistMirrored\x12=\n" +
 	"\vwrite_chunk\x18B \x01(\v2\x1a.soma.v1.WriteChunkRequestH\x00R\n" +
 	"writeChunk\x12:\n" +
 	"\n" +
@@ -2372,14 +3502,44 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"storefront\x18\x90\x01 \x01(\v2\x1a.soma.v1.StorefrontRequestH\x00R\n" +
 	"storefront\x127\n" +
 	"\bidentify\x18\x91\x01 \x01(\v2\x18.soma.v1.IdentifyRequestH\x00R\bidentify\x12.\n" +
-	"\x05prune\x18\x84\x01 \x01(\v2\x15.soma.v1.PruneRequestH\x00R\x05prune\x124\n" +
+	"\x05prune\x18\x84\x01 \x01(\v2\x15.soma.v1.PruneRequestH\x00R\x05prune\x12>\n" +
+	"\vrecord_step\x18\xf0\x01 \x01(\v2\x1a.soma.v1.RecordStepRequestH\x00R\n" +
+	"recordStep\x125\n" +
+	"\bget_step\x18\xf1\x01 \x01(\v2\x17.soma.v1.GetStepRequestH\x00R\agetStep\x12;\n" +
+	"\n" +
+	"list_steps\x18\xf2\x01 \x01(\v2\x19.soma.v1.ListStepsRequestH\x00R\tlistSteps\x124\n" +
+	"\asuspend\x18\xf3\x01 \x01(\v2\x17.soma.v1.SuspendRequestH\x00R\asuspend\x12H\n" +
+	"\x0flist_child_ends\x18\xf4\x01 \x01(\v2\x1d.soma.v1.ListChildEndsRequestH\x00R\rlistChildEnds\x12(\n" +
+	"\x03ask\x18\xf5\x01 \x01(\v2\x13.soma.v1.AskRequestH\x00R\x03ask\x121\n" +
+	"\x06answer\x18\xf6\x01 \x01(\v2\x16.soma.v1.AnswerRequestH\x00R\x06answer\x12A\n" +
+	"\fget_question\x18\xf7\x01 \x01(\v2\x1b.soma.v1.GetQuestionRequestH\x00R\vgetQuestion\x12G\n" +
+	"\x0elist_questions\x18\xf8\x01 \x01(\v2\x1d.soma.v1.ListQuestionsRequestH\x00R\rlistQuestions\x12+\n" +
+	"\x04emit\x18\xf9\x01 \x01(\v2\x14.soma.v1.EmitRequestH\x00R\x04emit\x12>\n" +
+	"\vlist_events\x18\xfa\x01 \x01(\v2\x1a.soma.v1.ListEventsRequestH\x00R\n" +
+	"listEvents\x124\n" +
 	"\badd_peer\x18n \x01(\v2\x17.soma.v1.AddPeerRequestH\x00R\aaddPeer\x12:\n" +
 	"\n" +
 	"list_peers\x18o \x01(\v2\x19.soma.v1.ListPeersRequestH\x00R\tlistPeers\x12=\n" +
 	"\vremove_peer\x18p \x01(\v2\x1a.soma.v1.RemovePeerRequestH\x00R\n" +
 	"removePeer\x126\n" +
-	"\bexchange\x18q \x01(\v2\x18.soma.v1.ExchangeRequestH\x00R\bexchangeB\t\n" +
-	"\arequest\"\xc6\x1a\n" +
+	"\bexchange\x18q \x01(\v2\x18.soma.v1.ExchangeRequestH\x00R\bexchange\x12A\n" +
+	"\fadd_provider\x18\xc8\x01 \x01(\v2\x1b.soma.v1.AddProviderRequestH\x00R\vaddProvider\x12G\n" +
+	"\x0elist_providers\x18\xc9\x01 \x01(\v2\x1d.soma.v1.ListProvidersRequestH\x00R\rlistProviders\x12H\n" +
+	"\x0fset_model_price\x18\xca\x01 \x01(\v2\x1d.soma.v1.SetModelPriceRequestH\x00R\rsetModelPrice\x12J\n" +
+	"\x0fremove_provider\x18\xcb\x01 \x01(\v2\x1e.soma.v1.RemoveProviderRequestH\x00R\x0eremoveProvider\x12K\n" +
+	"\x10list_model_calls\x18\xcc\x01 \x01(\v2\x1e.soma.v1.ListModelCallsRequestH\x00R\x0elistModelCalls\x12A\n" +
+	"\fadd_schedule\x18\x8e\x02 \x01(\v2\x1b.soma.v1.AddScheduleRequestH\x00R\vaddSchedule\x12G\n" +
+	"\x0elist_schedules\x18\x8f\x02 \x01(\v2\x1d.soma.v1.ListSchedulesRequestH\x00R\rlistSchedules\x12G\n" +
+	"\x0epause_schedule\x18\x90\x02 \x01(\v2\x1d.soma.v1.PauseScheduleRequestH\x00R\rpauseSchedule\x12J\n" +
+	"\x0fresume_schedule\x18\x91\x02 \x01(\v2\x1e.soma.v1.ResumeScheduleRequestH\x00R\x0eresumeSchedule\x12A\n" +
+	"\frun_schedule\x18\x92\x02 \x01(\v2\x1b.soma.v1.RunScheduleRequestH\x00R\vrunSchedule\x12J\n" +
+	"\x0fremove_schedule\x18\x93\x02 \x01(\v2\x1e.soma.v1.RemoveScheduleRequestH\x00R\x0eremoveSchedule\x12>\n" +
+	"\vadd_webhook\x18\x94\x02 \x01(\v2\x1a.soma.v1.AddWebhookRequestH\x00R\n" +
+	"addWebhook\x12D\n" +
+	"\rlist_webhooks\x18\x95\x02 \x01(\v2\x1c.soma.v1.ListWebhooksRequestH\x00R\flistWebhooks\x12A\n" +
+	"\ftest_webhook\x18\x96\x02 \x01(\v2\x1b.soma.v1.TestWebhookRequestH\x00R\vtestWebhook\x12G\n" +
+	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1d.soma.v1.RemoveWebhookRequestH\x00R\rremoveWebhookB\t\n" +
+	"\arequest\"\xbf+\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12,\n" +
 	"\arefusal\x18\x02 \x01(\v2\x10.soma.v1.RefusalH\x00R\arefusal\x12+\n" +
@@ -2398,7 +3558,13 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x06verify\x18\r \x01(\v2\x17.soma.v1.VerifyResponseH\x00R\x06verify\x12.\n" +
 	"\x05stats\x18\x0e \x01(\v2\x16.soma.v1.StatsResponseH\x00R\x05stats\x121\n" +
 	"\x06health\x18\x0f \x01(\v2\x17.soma.v1.HealthResponseH\x00R\x06health\x12.\n" +
-	"\x05spend\x18\x10 \x01(\v2\x16.soma.v1.SpendResponseH\x00R\x05spend\x124\n" +
+	"\x05spend\x18\x10 \x01(\v2\x16.soma.v1.SpendResponseH\x00R\x05spend\x125\n" +
+	"\areserve\x18\x96\x01 \x01(\v2\x18.soma.v1.ReserveResponseH\x00R\areserve\x122\n" +
+	"\x06settle\x18\x97\x01 \x01(\v2\x17.soma.v1.SettleResponseH\x00R\x06settle\x129\n" +
+	"\tset_limit\x18\x98\x01 \x01(\v2\x19.soma.v1.SetLimitResponseH\x00R\bsetLimit\x12?\n" +
+	"\vlist_limits\x18\x99\x01 \x01(\v2\x1b.soma.v1.ListLimitsResponseH\x00R\n" +
+	"listLimits\x12B\n" +
+	"\fremove_limit\x18\x9a\x01 \x01(\v2\x1c.soma.v1.RemoveLimitResponseH\x00R\vremoveLimit\x124\n" +
 	"\aapprove\x18\x11 \x01(\v2\x18.soma.v1.ApproveResponseH\x00R\aapprove\x12.\n" +
 	"\x05route\x18\x12 \x01(\v2\x16.soma.v1.RouteResponseH\x00R\x05route\x12+\n" +
 	"\x04tree\x18\x13 \x01(\v2\x15.soma.v1.TreeResponseH\x00R\x04tree\x12.\n" +
@@ -2428,7 +3594,9 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"list_facts\x18? \x01(\v2\x1a.soma.v1.ListFactsResponseH\x00R\tlistFacts\x125\n" +
 	"\bget_fact\x18@ \x01(\v2\x18.soma.v1.GetFactResponseH\x00R\agetFact\x12>\n" +
 	"\vlist_spaces\x18A \x01(\v2\x1b.soma.v1.ListSpacesResponseH\x00R\n" +
-	"listSpaces\x12>\n" +
+	"listSpaces\x121\n" +
+	"\x06mirror\x18K \x01(\v2\x17.soma.v1.MirrorResponseH\x00R\x06mirror\x12D\n" +
+	"\rlist_mirrored\x18L \x01(\v2\x1d.soma.v1.ListMirroredResponseH\x00R\flistMirrored\x12>\n" +
 	"\vwrite_chunk\x18B \x01(\v2\x1b.soma.v1.WriteChunkResponseH\x00R\n" +
 	"writeChunk\x12;\n" +
 	"\n" +
@@ -2448,13 +3616,43 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"storefront\x18\x90\x01 \x01(\v2\x1b.soma.v1.StorefrontResponseH\x00R\n" +
 	"storefront\x128\n" +
 	"\bidentify\x18\x91\x01 \x01(\v2\x19.soma.v1.IdentifyResponseH\x00R\bidentify\x12/\n" +
-	"\x05prune\x18\x84\x01 \x01(\v2\x16.soma.v1.PruneResponseH\x00R\x05prune\x125\n" +
+	"\x05prune\x18\x84\x01 \x01(\v2\x16.soma.v1.PruneResponseH\x00R\x05prune\x12?\n" +
+	"\vrecord_step\x18\xf0\x01 \x01(\v2\x1b.soma.v1.RecordStepResponseH\x00R\n" +
+	"recordStep\x126\n" +
+	"\bget_step\x18\xf1\x01 \x01(\v2\x18.soma.v1.GetStepResponseH\x00R\agetStep\x12<\n" +
+	"\n" +
+	"list_steps\x18\xf2\x01 \x01(\v2\x1a.soma.v1.ListStepsResponseH\x00R\tlistSteps\x125\n" +
+	"\asuspend\x18\xf3\x01 \x01(\v2\x18.soma.v1.SuspendResponseH\x00R\asuspend\x12I\n" +
+	"\x0flist_child_ends\x18\xf4\x01 \x01(\v2\x1e.soma.v1.ListChildEndsResponseH\x00R\rlistChildEnds\x12)\n" +
+	"\x03ask\x18\xf5\x01 \x01(\v2\x14.soma.v1.AskResponseH\x00R\x03ask\x122\n" +
+	"\x06answer\x18\xf6\x01 \x01(\v2\x17.soma.v1.AnswerResponseH\x00R\x06answer\x12B\n" +
+	"\fget_question\x18\xf7\x01 \x01(\v2\x1c.soma.v1.GetQuestionResponseH\x00R\vgetQuestion\x12H\n" +
+	"\x0elist_questions\x18\xf8\x01 \x01(\v2\x1e.soma.v1.ListQuestionsResponseH\x00R\rlistQuestions\x12,\n" +
+	"\x04emit\x18\xf9\x01 \x01(\v2\x15.soma.v1.EmitResponseH\x00R\x04emit\x12?\n" +
+	"\vlist_events\x18\xfa\x01 \x01(\v2\x1b.soma.v1.ListEventsResponseH\x00R\n" +
+	"listEvents\x125\n" +
 	"\badd_peer\x18n \x01(\v2\x18.soma.v1.AddPeerResponseH\x00R\aaddPeer\x12;\n" +
 	"\n" +
 	"list_peers\x18o \x01(\v2\x1a.soma.v1.ListPeersResponseH\x00R\tlistPeers\x12>\n" +
 	"\vremove_peer\x18p \x01(\v2\x1b.soma.v1.RemovePeerResponseH\x00R\n" +
 	"removePeer\x127\n" +
-	"\bexchange\x18q \x01(\v2\x19.soma.v1.ExchangeResponseH\x00R\bexchangeB\n" +
+	"\bexchange\x18q \x01(\v2\x19.soma.v1.ExchangeResponseH\x00R\bexchange\x12B\n" +
+	"\fadd_provider\x18\xc8\x01 \x01(\v2\x1c.soma.v1.AddProviderResponseH\x00R\vaddProvider\x12H\n" +
+	"\x0elist_providers\x18\xc9\x01 \x01(\v2\x1e.soma.v1.ListProvidersResponseH\x00R\rlistProviders\x12I\n" +
+	"\x0fset_model_price\x18\xca\x01 \x01(\v2\x1e.soma.v1.SetModelPriceResponseH\x00R\rsetModelPrice\x12K\n" +
+	"\x0fremove_provider\x18\xcb\x01 \x01(\v2\x1f.soma.v1.RemoveProviderResponseH\x00R\x0eremoveProvider\x12L\n" +
+	"\x10list_model_calls\x18\xcc\x01 \x01(\v2\x1f.soma.v1.ListModelCallsResponseH\x00R\x0elistModelCalls\x12B\n" +
+	"\fadd_schedule\x18\x8e\x02 \x01(\v2\x1c.soma.v1.AddScheduleResponseH\x00R\vaddSchedule\x12H\n" +
+	"\x0elist_schedules\x18\x8f\x02 \x01(\v2\x1e.soma.v1.ListSchedulesResponseH\x00R\rlistSchedules\x12H\n" +
+	"\x0epause_schedule\x18\x90\x02 \x01(\v2\x1e.soma.v1.PauseScheduleResponseH\x00R\rpauseSchedule\x12K\n" +
+	"\x0fresume_schedule\x18\x91\x02 \x01(\v2\x1f.soma.v1.ResumeScheduleResponseH\x00R\x0eresumeSchedule\x12B\n" +
+	"\frun_schedule\x18\x92\x02 \x01(\v2\x1c.soma.v1.RunScheduleResponseH\x00R\vrunSchedule\x12K\n" +
+	"\x0fremove_schedule\x18\x93\x02 \x01(\v2\x1f.soma.v1.RemoveScheduleResponseH\x00R\x0eremoveSchedule\x12?\n" +
+	"\vadd_webhook\x18\x94\x02 \x01(\v2\x1b.soma.v1.AddWebhookResponseH\x00R\n" +
+	"addWebhook\x12E\n" +
+	"\rlist_webhooks\x18\x95\x02 \x01(\v2\x1d.soma.v1.ListWebhooksResponseH\x00R\flistWebhooks\x12B\n" +
+	"\ftest_webhook\x18\x96\x02 \x01(\v2\x1c.soma.v1.TestWebhookResponseH\x00R\vtestWebhook\x12H\n" +
+	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1e.soma.v1.RemoveWebhookResponseH\x00R\rremoveWebhookB\n" +
 	"\n" +
 	"\bresponse\"\xbd\x01\n" +
 	"\aRefusal\x12\x12\n" +
@@ -2465,7 +3663,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\tchallenge\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\tchallenge\x88\x01\x01B\x10\n" +
 	"\x0e_retry_after_sB\f\n" +
 	"\n" +
-	"_challenge2\xfa\x0f\n" +
+	"_challenge2\xbf\x18\n" +
 	"\n" +
 	"HubService\x125\n" +
 	"\x04Send\x12\x14.soma.v1.SendRequest\x1a\x15.soma.v1.SendResponse\"\x00\x12:\n" +
@@ -2479,8 +3677,27 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x06Cancel\x12\x16.soma.v1.CancelRequest\x1a\x17.soma.v1.CancelResponse\"\x00\x128\n" +
 	"\x05Retry\x12\x15.soma.v1.RetryRequest\x1a\x16.soma.v1.RetryResponse\"\x00\x122\n" +
 	"\x03Get\x12\x13.soma.v1.GetRequest\x1a\x14.soma.v1.GetResponse\"\x00\x125\n" +
-	"\x04List\x12\x14.soma.v1.ListRequest\x1a\x15.soma.v1.ListResponse\"\x00\x128\n" +
+	"\x04List\x12\x14.soma.v1.ListRequest\x1a\x15.soma.v1.ListResponse\"\x00\x12G\n" +
+	"\n" +
+	"RecordStep\x12\x1a.soma.v1.RecordStepRequest\x1a\x1b.soma.v1.RecordStepResponse\"\x00\x12>\n" +
+	"\aGetStep\x12\x17.soma.v1.GetStepRequest\x1a\x18.soma.v1.GetStepResponse\"\x00\x12D\n" +
+	"\tListSteps\x12\x19.soma.v1.ListStepsRequest\x1a\x1a.soma.v1.ListStepsResponse\"\x00\x12>\n" +
+	"\aSuspend\x12\x17.soma.v1.SuspendRequest\x1a\x18.soma.v1.SuspendResponse\"\x00\x12P\n" +
+	"\rListChildEnds\x12\x1d.soma.v1.ListChildEndsRequest\x1a\x1e.soma.v1.ListChildEndsResponse\"\x00\x122\n" +
+	"\x03Ask\x12\x13.soma.v1.AskRequest\x1a\x14.soma.v1.AskResponse\"\x00\x12;\n" +
+	"\x06Answer\x12\x16.soma.v1.AnswerRequest\x1a\x17.soma.v1.AnswerResponse\"\x00\x12J\n" +
+	"\vGetQuestion\x12\x1b.soma.v1.GetQuestionRequest\x1a\x1c.soma.v1.GetQuestionResponse\"\x00\x12P\n" +
+	"\rListQuestions\x12\x1d.soma.v1.ListQuestionsRequest\x1a\x1e.soma.v1.ListQuestionsResponse\"\x00\x125\n" +
+	"\x04Emit\x12\x14.soma.v1.EmitRequest\x1a\x15.soma.v1.EmitResponse\"\x00\x12G\n" +
+	"\n" +
+	"ListEvents\x12\x1a.soma.v1.ListEventsRequest\x1a\x1b.soma.v1.ListEventsResponse\"\x00\x128\n" +
 	"\x05Spend\x12\x15.soma.v1.SpendRequest\x1a\x16.soma.v1.SpendResponse\"\x00\x12>\n" +
+	"\aReserve\x12\x17.soma.v1.ReserveRequest\x1a\x18.soma.v1.ReserveResponse\"\x00\x12;\n" +
+	"\x06Settle\x12\x16.soma.v1.SettleRequest\x1a\x17.soma.v1.SettleResponse\"\x00\x12A\n" +
+	"\bSetLimit\x12\x18.soma.v1.SetLimitRequest\x1a\x19.soma.v1.SetLimitResponse\"\x00\x12G\n" +
+	"\n" +
+	"ListLimits\x12\x1a.soma.v1.ListLimitsRequest\x1a\x1b.soma.v1.ListLimitsResponse\"\x00\x12J\n" +
+	"\vRemoveLimit\x12\x1b.soma.v1.RemoveLimitRequest\x1a\x1c.soma.v1.RemoveLimitResponse\"\x00\x12>\n" +
 	"\aApprove\x12\x17.soma.v1.ApproveRequest\x1a\x18.soma.v1.ApproveResponse\"\x00\x128\n" +
 	"\x05Route\x12\x15.soma.v1.RouteRequest\x1a\x16.soma.v1.RouteResponse\"\x00\x125\n" +
 	"\x04Tree\x12\x14.soma.v1.TreeRequest\x1a\x15.soma.v1.TreeResponse\"\x00\x128\n" +
@@ -2536,108 +3753,174 @@ var file_soma_v1_hub_proto_goTypes = []any{
 	(*StatsRequest)(nil),           // 16: soma.v1.StatsRequest
 	(*HealthRequest)(nil),          // 17: soma.v1.HealthRequest
 	(*SpendRequest)(nil),           // 18: soma.v1.SpendRequest
-	(*ApproveRequest)(nil),         // 19: soma.v1.ApproveRequest
-	(*RouteRequest)(nil),           // 20: soma.v1.RouteRequest
-	(*TreeRequest)(nil),            // 21: soma.v1.TreeRequest
-	(*UsageRequest)(nil),           // 22: soma.v1.UsageRequest
-	(*CreateNonceRequest)(nil),     // 23: soma.v1.CreateNonceRequest
-	(*RegisterRequest)(nil),        // 24: soma.v1.RegisterRequest
-	(*CreateTokenRequest)(nil),     // 25: soma.v1.CreateTokenRequest
-	(*UpdateAgentRequest)(nil),     // 26: soma.v1.UpdateAgentRequest
-	(*RevokeRequest)(nil),          // 27: soma.v1.RevokeRequest
-	(*ListAgentsRequest)(nil),      // 28: soma.v1.ListAgentsRequest
-	(*ImportAgentsRequest)(nil),    // 29: soma.v1.ImportAgentsRequest
-	(*ReputationRequest)(nil),      // 30: soma.v1.ReputationRequest
-	(*ListEvidenceRequest)(nil),    // 31: soma.v1.ListEvidenceRequest
-	(*GetCheckpointRequest)(nil),   // 32: soma.v1.GetCheckpointRequest
-	(*ProveRequest)(nil),           // 33: soma.v1.ProveRequest
-	(*VerifyHistoryRequest)(nil),   // 34: soma.v1.VerifyHistoryRequest
-	(*ExportHistoryRequest)(nil),   // 35: soma.v1.ExportHistoryRequest
-	(*ImportHistoryRequest)(nil),   // 36: soma.v1.ImportHistoryRequest
-	(*ListHistoriesRequest)(nil),   // 37: soma.v1.ListHistoriesRequest
-	(*RememberRequest)(nil),        // 38: soma.v1.RememberRequest
-	(*RecallRequest)(nil),          // 39: soma.v1.RecallRequest
-	(*ForgetRequest)(nil),          // 40: soma.v1.ForgetRequest
-	(*ListFactsRequest)(nil),       // 41: soma.v1.ListFactsRequest
-	(*GetFactRequest)(nil),         // 42: soma.v1.GetFactRequest
-	(*ListSpacesRequest)(nil),      // 43: soma.v1.ListSpacesRequest
-	(*WriteChunkRequest)(nil),      // 44: soma.v1.WriteChunkRequest
-	(*ReadChunkRequest)(nil),       // 45: soma.v1.ReadChunkRequest
-	(*PayRequest)(nil),             // 46: soma.v1.PayRequest
-	(*ListPaymentsRequest)(nil),    // 47: soma.v1.ListPaymentsRequest
-	(*ResolvePaymentRequest)(nil),  // 48: soma.v1.ResolvePaymentRequest
-	(*RetryRequest)(nil),           // 49: soma.v1.RetryRequest
-	(*ActivityRequest)(nil),        // 50: soma.v1.ActivityRequest
-	(*SearchRequest)(nil),          // 51: soma.v1.SearchRequest
-	(*ListTreesRequest)(nil),       // 52: soma.v1.ListTreesRequest
-	(*GetContextRequest)(nil),      // 53: soma.v1.GetContextRequest
-	(*LatestEvidenceRequest)(nil),  // 54: soma.v1.LatestEvidenceRequest
-	(*StorefrontRequest)(nil),      // 55: soma.v1.StorefrontRequest
-	(*IdentifyRequest)(nil),        // 56: soma.v1.IdentifyRequest
-	(*PruneRequest)(nil),           // 57: soma.v1.PruneRequest
-	(*AddPeerRequest)(nil),         // 58: soma.v1.AddPeerRequest
-	(*ListPeersRequest)(nil),       // 59: soma.v1.ListPeersRequest
-	(*RemovePeerRequest)(nil),      // 60: soma.v1.RemovePeerRequest
-	(*ExchangeRequest)(nil),        // 61: soma.v1.ExchangeRequest
-	(*SendResponse)(nil),           // 62: soma.v1.SendResponse
-	(*ListInboxResponse)(nil),      // 63: soma.v1.ListInboxResponse
-	(*ClaimResponse)(nil),          // 64: soma.v1.ClaimResponse
-	(*HeartbeatResponse)(nil),      // 65: soma.v1.HeartbeatResponse
-	(*CompleteResponse)(nil),       // 66: soma.v1.CompleteResponse
-	(*FailResponse)(nil),           // 67: soma.v1.FailResponse
-	(*DeclineResponse)(nil),        // 68: soma.v1.DeclineResponse
-	(*CancelResponse)(nil),         // 69: soma.v1.CancelResponse
-	(*GetResponse)(nil),            // 70: soma.v1.GetResponse
-	(*ListResponse)(nil),           // 71: soma.v1.ListResponse
-	(*VerifyResponse)(nil),         // 72: soma.v1.VerifyResponse
-	(*StatsResponse)(nil),          // 73: soma.v1.StatsResponse
-	(*HealthResponse)(nil),         // 74: soma.v1.HealthResponse
-	(*SpendResponse)(nil),          // 75: soma.v1.SpendResponse
-	(*ApproveResponse)(nil),        // 76: soma.v1.ApproveResponse
-	(*RouteResponse)(nil),          // 77: soma.v1.RouteResponse
-	(*TreeResponse)(nil),           // 78: soma.v1.TreeResponse
-	(*UsageResponse)(nil),          // 79: soma.v1.UsageResponse
-	(*CreateNonceResponse)(nil),    // 80: soma.v1.CreateNonceResponse
-	(*RegisterResponse)(nil),       // 81: soma.v1.RegisterResponse
-	(*CreateTokenResponse)(nil),    // 82: soma.v1.CreateTokenResponse
-	(*UpdateAgentResponse)(nil),    // 83: soma.v1.UpdateAgentResponse
-	(*RevokeResponse)(nil),         // 84: soma.v1.RevokeResponse
-	(*ListAgentsResponse)(nil),     // 85: soma.v1.ListAgentsResponse
-	(*ImportAgentsResponse)(nil),   // 86: soma.v1.ImportAgentsResponse
-	(*ReputationResponse)(nil),     // 87: soma.v1.ReputationResponse
-	(*ListEvidenceResponse)(nil),   // 88: soma.v1.ListEvidenceResponse
-	(*GetCheckpointResponse)(nil),  // 89: soma.v1.GetCheckpointResponse
-	(*ProveResponse)(nil),          // 90: soma.v1.ProveResponse
-	(*VerifyHistoryResponse)(nil),  // 91: soma.v1.VerifyHistoryResponse
-	(*ExportHistoryResponse)(nil),  // 92: soma.v1.ExportHistoryResponse
-	(*ImportHistoryResponse)(nil),  // 93: soma.v1.ImportHistoryResponse
-	(*ListHistoriesResponse)(nil),  // 94: soma.v1.ListHistoriesResponse
-	(*RememberResponse)(nil),       // 95: soma.v1.RememberResponse
-	(*RecallResponse)(nil),         // 96: soma.v1.RecallResponse
-	(*ForgetResponse)(nil),         // 97: soma.v1.ForgetResponse
-	(*ListFactsResponse)(nil),      // 98: soma.v1.ListFactsResponse
-	(*GetFactResponse)(nil),        // 99: soma.v1.GetFactResponse
-	(*ListSpacesResponse)(nil),     // 100: soma.v1.ListSpacesResponse
-	(*WriteChunkResponse)(nil),     // 101: soma.v1.WriteChunkResponse
-	(*ReadChunkResponse)(nil),      // 102: soma.v1.ReadChunkResponse
-	(*PayResponse)(nil),            // 103: soma.v1.PayResponse
-	(*ListPaymentsResponse)(nil),   // 104: soma.v1.ListPaymentsResponse
-	(*ResolvePaymentResponse)(nil), // 105: soma.v1.ResolvePaymentResponse
-	(*RetryResponse)(nil),          // 106: soma.v1.RetryResponse
-	(*ActivityResponse)(nil),       // 107: soma.v1.ActivityResponse
-	(*SearchResponse)(nil),         // 108: soma.v1.SearchResponse
-	(*ListTreesResponse)(nil),      // 109: soma.v1.ListTreesResponse
-	(*GetContextResponse)(nil),     // 110: soma.v1.GetContextResponse
-	(*LatestEvidenceResponse)(nil), // 111: soma.v1.LatestEvidenceResponse
-	(*StorefrontResponse)(nil),     // 112: soma.v1.StorefrontResponse
-	(*IdentifyResponse)(nil),       // 113: soma.v1.IdentifyResponse
-	(*PruneResponse)(nil),          // 114: soma.v1.PruneResponse
-	(*AddPeerResponse)(nil),        // 115: soma.v1.AddPeerResponse
-	(*ListPeersResponse)(nil),      // 116: soma.v1.ListPeersResponse
-	(*RemovePeerResponse)(nil),     // 117: soma.v1.RemovePeerResponse
-	(*ExchangeResponse)(nil),       // 118: soma.v1.ExchangeResponse
-	(*InboxRequest)(nil),           // 119: soma.v1.InboxRequest
-	(*InboxResponse)(nil),          // 120: soma.v1.InboxResponse
+	(*ReserveRequest)(nil),         // 19: soma.v1.ReserveRequest
+	(*SettleRequest)(nil),          // 20: soma.v1.SettleRequest
+	(*SetLimitRequest)(nil),        // 21: soma.v1.SetLimitRequest
+	(*ListLimitsRequest)(nil),      // 22: soma.v1.ListLimitsRequest
+	(*RemoveLimitRequest)(nil),     // 23: soma.v1.RemoveLimitRequest
+	(*ApproveRequest)(nil),         // 24: soma.v1.ApproveRequest
+	(*RouteRequest)(nil),           // 25: soma.v1.RouteRequest
+	(*TreeRequest)(nil),            // 26: soma.v1.TreeRequest
+	(*UsageRequest)(nil),           // 27: soma.v1.UsageRequest
+	(*CreateNonceRequest)(nil),     // 28: soma.v1.CreateNonceRequest
+	(*RegisterRequest)(nil),        // 29: soma.v1.RegisterRequest
+	(*CreateTokenRequest)(nil),     // 30: soma.v1.CreateTokenRequest
+	(*UpdateAgentRequest)(nil),     // 31: soma.v1.UpdateAgentRequest
+	(*RevokeRequest)(nil),          // 32: soma.v1.RevokeRequest
+	(*ListAgentsRequest)(nil),      // 33: soma.v1.ListAgentsRequest
+	(*ImportAgentsRequest)(nil),    // 34: soma.v1.ImportAgentsRequest
+	(*ReputationRequest)(nil),      // 35: soma.v1.ReputationRequest
+	(*ListEvidenceRequest)(nil),    // 36: soma.v1.ListEvidenceRequest
+	(*GetCheckpointRequest)(nil),   // 37: soma.v1.GetCheckpointRequest
+	(*ProveRequest)(nil),           // 38: soma.v1.ProveRequest
+	(*VerifyHistoryRequest)(nil),   // 39: soma.v1.VerifyHistoryRequest
+	(*ExportHistoryRequest)(nil),   // 40: soma.v1.ExportHistoryRequest
+	(*ImportHistoryRequest)(nil),   // 41: soma.v1.ImportHistoryRequest
+	(*ListHistoriesRequest)(nil),   // 42: soma.v1.ListHistoriesRequest
+	(*RememberRequest)(nil),        // 43: soma.v1.RememberRequest
+	(*RecallRequest)(nil),          // 44: soma.v1.RecallRequest
+	(*ForgetRequest)(nil),          // 45: soma.v1.ForgetRequest
+	(*ListFactsRequest)(nil),       // 46: soma.v1.ListFactsRequest
+	(*GetFactRequest)(nil),         // 47: soma.v1.GetFactRequest
+	(*ListSpacesRequest)(nil),      // 48: soma.v1.ListSpacesRequest
+	(*MirrorRequest)(nil),          // 49: soma.v1.MirrorRequest
+	(*ListMirroredRequest)(nil),    // 50: soma.v1.ListMirroredRequest
+	(*WriteChunkRequest)(nil),      // 51: soma.v1.WriteChunkRequest
+	(*ReadChunkRequest)(nil),       // 52: soma.v1.ReadChunkRequest
+	(*PayRequest)(nil),             // 53: soma.v1.PayRequest
+	(*ListPaymentsRequest)(nil),    // 54: soma.v1.ListPaymentsRequest
+	(*ResolvePaymentRequest)(nil),  // 55: soma.v1.ResolvePaymentRequest
+	(*RetryRequest)(nil),           // 56: soma.v1.RetryRequest
+	(*ActivityRequest)(nil),        // 57: soma.v1.ActivityRequest
+	(*SearchRequest)(nil),          // 58: soma.v1.SearchRequest
+	(*ListTreesRequest)(nil),       // 59: soma.v1.ListTreesRequest
+	(*GetContextRequest)(nil),      // 60: soma.v1.GetContextRequest
+	(*LatestEvidenceRequest)(nil),  // 61: soma.v1.LatestEvidenceRequest
+	(*StorefrontRequest)(nil),      // 62: soma.v1.StorefrontRequest
+	(*IdentifyRequest)(nil),        // 63: soma.v1.IdentifyRequest
+	(*PruneRequest)(nil),           // 64: soma.v1.PruneRequest
+	(*RecordStepRequest)(nil),      // 65: soma.v1.RecordStepRequest
+	(*GetStepRequest)(nil),         // 66: soma.v1.GetStepRequest
+	(*ListStepsRequest)(nil),       // 67: soma.v1.ListStepsRequest
+	(*SuspendRequest)(nil),         // 68: soma.v1.SuspendRequest
+	(*ListChildEndsRequest)(nil),   // 69: soma.v1.ListChildEndsRequest
+	(*AskRequest)(nil),             // 70: soma.v1.AskRequest
+	(*AnswerRequest)(nil),          // 71: soma.v1.AnswerRequest
+	(*GetQuestionRequest)(nil),     // 72: soma.v1.GetQuestionRequest
+	(*ListQuestionsRequest)(nil),   // 73: soma.v1.ListQuestionsRequest
+	(*EmitRequest)(nil),            // 74: soma.v1.EmitRequest
+	(*ListEventsRequest)(nil),      // 75: soma.v1.ListEventsRequest
+	(*AddPeerRequest)(nil),         // 76: soma.v1.AddPeerRequest
+	(*ListPeersRequest)(nil),       // 77: soma.v1.ListPeersRequest
+	(*RemovePeerRequest)(nil),      // 78: soma.v1.RemovePeerRequest
+	(*ExchangeRequest)(nil),        // 79: soma.v1.ExchangeRequest
+	(*AddProviderRequest)(nil),     // 80: soma.v1.AddProviderRequest
+	(*ListProvidersRequest)(nil),   // 81: soma.v1.ListProvidersRequest
+	(*SetModelPriceRequest)(nil),   // 82: soma.v1.SetModelPriceRequest
+	(*RemoveProviderRequest)(nil),  // 83: soma.v1.RemoveProviderRequest
+	(*ListModelCallsRequest)(nil),  // 84: soma.v1.ListModelCallsRequest
+	(*AddScheduleRequest)(nil),     // 85: soma.v1.AddScheduleRequest
+	(*ListSchedulesRequest)(nil),   // 86: soma.v1.ListSchedulesRequest
+	(*PauseScheduleRequest)(nil),   // 87: soma.v1.PauseScheduleRequest
+	(*ResumeScheduleRequest)(nil),  // 88: soma.v1.ResumeScheduleRequest
+	(*RunScheduleRequest)(nil),     // 89: soma.v1.RunScheduleRequest
+	(*RemoveScheduleRequest)(nil),  // 90: soma.v1.RemoveScheduleRequest
+	(*AddWebhookRequest)(nil),      // 91: soma.v1.AddWebhookRequest
+	(*ListWebhooksRequest)(nil),    // 92: soma.v1.ListWebhooksRequest
+	(*TestWebhookRequest)(nil),     // 93: soma.v1.TestWebhookRequest
+	(*RemoveWebhookRequest)(nil),   // 94: soma.v1.RemoveWebhookRequest
+	(*SendResponse)(nil),           // 95: soma.v1.SendResponse
+	(*ListInboxResponse)(nil),      // 96: soma.v1.ListInboxResponse
+	(*ClaimResponse)(nil),          // 97: soma.v1.ClaimResponse
+	(*HeartbeatResponse)(nil),      // 98: soma.v1.HeartbeatResponse
+	(*CompleteResponse)(nil),       // 99: soma.v1.CompleteResponse
+	(*FailResponse)(nil),           // 100: soma.v1.FailResponse
+	(*DeclineResponse)(nil),        // 101: soma.v1.DeclineResponse
+	(*CancelResponse)(nil),         // 102: soma.v1.CancelResponse
+	(*GetResponse)(nil),            // 103: soma.v1.GetResponse
+	(*ListResponse)(nil),           // 104: soma.v1.ListResponse
+	(*VerifyResponse)(nil),         // 105: soma.v1.VerifyResponse
+	(*StatsResponse)(nil),          // 106: soma.v1.StatsResponse
+	(*HealthResponse)(nil),         // 107: soma.v1.HealthResponse
+	(*SpendResponse)(nil),          // 108: soma.v1.SpendResponse
+	(*ReserveResponse)(nil),        // 109: soma.v1.ReserveResponse
+	(*SettleResponse)(nil),         // 110: soma.v1.SettleResponse
+	(*SetLimitResponse)(nil),       // 111: soma.v1.SetLimitResponse
+	(*ListLimitsResponse)(nil),     // 112: soma.v1.ListLimitsResponse
+	(*RemoveLimitResponse)(nil),    // 113: soma.v1.RemoveLimitResponse
+	(*ApproveResponse)(nil),        // 114: soma.v1.ApproveResponse
+	(*RouteResponse)(nil),          // 115: soma.v1.RouteResponse
+	(*TreeResponse)(nil),           // 116: soma.v1.TreeResponse
+	(*UsageResponse)(nil),          // 117: soma.v1.UsageResponse
+	(*CreateNonceResponse)(nil),    // 118: soma.v1.CreateNonceResponse
+	(*RegisterResponse)(nil),       // 119: soma.v1.RegisterResponse
+	(*CreateTokenResponse)(nil),    // 120: soma.v1.CreateTokenResponse
+	(*UpdateAgentResponse)(nil),    // 121: soma.v1.UpdateAgentResponse
+	(*RevokeResponse)(nil),         // 122: soma.v1.RevokeResponse
+	(*ListAgentsResponse)(nil),     // 123: soma.v1.ListAgentsResponse
+	(*ImportAgentsResponse)(nil),   // 124: soma.v1.ImportAgentsResponse
+	(*ReputationResponse)(nil),     // 125: soma.v1.ReputationResponse
+	(*ListEvidenceResponse)(nil),   // 126: soma.v1.ListEvidenceResponse
+	(*GetCheckpointResponse)(nil),  // 127: soma.v1.GetCheckpointResponse
+	(*ProveResponse)(nil),          // 128: soma.v1.ProveResponse
+	(*VerifyHistoryResponse)(nil),  // 129: soma.v1.VerifyHistoryResponse
+	(*ExportHistoryResponse)(nil),  // 130: soma.v1.ExportHistoryResponse
+	(*ImportHistoryResponse)(nil),  // 131: soma.v1.ImportHistoryResponse
+	(*ListHistoriesResponse)(nil),  // 132: soma.v1.ListHistoriesResponse
+	(*RememberResponse)(nil),       // 133: soma.v1.RememberResponse
+	(*RecallResponse)(nil),         // 134: soma.v1.RecallResponse
+	(*ForgetResponse)(nil),         // 135: soma.v1.ForgetResponse
+	(*ListFactsResponse)(nil),      // 136: soma.v1.ListFactsResponse
+	(*GetFactResponse)(nil),        // 137: soma.v1.GetFactResponse
+	(*ListSpacesResponse)(nil),     // 138: soma.v1.ListSpacesResponse
+	(*MirrorResponse)(nil),         // 139: soma.v1.MirrorResponse
+	(*ListMirroredResponse)(nil),   // 140: soma.v1.ListMirroredResponse
+	(*WriteChunkResponse)(nil),     // 141: soma.v1.WriteChunkResponse
+	(*ReadChunkResponse)(nil),      // 142: soma.v1.ReadChunkResponse
+	(*PayResponse)(nil),            // 143: soma.v1.PayResponse
+	(*ListPaymentsResponse)(nil),   // 144: soma.v1.ListPaymentsResponse
+	(*ResolvePaymentResponse)(nil), // 145: soma.v1.ResolvePaymentResponse
+	(*RetryResponse)(nil),          // 146: soma.v1.RetryResponse
+	(*ActivityResponse)(nil),       // 147: soma.v1.ActivityResponse
+	(*SearchResponse)(nil),         // 148: soma.v1.SearchResponse
+	(*ListTreesResponse)(nil),      // 149: soma.v1.ListTreesResponse
+	(*GetContextResponse)(nil),     // 150: soma.v1.GetContextResponse
+	(*LatestEvidenceResponse)(nil), // 151: soma.v1.LatestEvidenceResponse
+	(*StorefrontResponse)(nil),     // 152: soma.v1.StorefrontResponse
+	(*IdentifyResponse)(nil),       // 153: soma.v1.IdentifyResponse
+	(*PruneResponse)(nil),          // 154: soma.v1.PruneResponse
+	(*RecordStepResponse)(nil),     // 155: soma.v1.RecordStepResponse
+	(*GetStepResponse)(nil),        // 156: soma.v1.GetStepResponse
+	(*ListStepsResponse)(nil),      // 157: soma.v1.ListStepsResponse
+	(*SuspendResponse)(nil),        // 158: soma.v1.SuspendResponse
+	(*ListChildEndsResponse)(nil),  // 159: soma.v1.ListChildEndsResponse
+	(*AskResponse)(nil),            // 160: soma.v1.AskResponse
+	(*AnswerResponse)(nil),         // 161: soma.v1.AnswerResponse
+	(*GetQuestionResponse)(nil),    // 162: soma.v1.GetQuestionResponse
+	(*ListQuestionsResponse)(nil),  // 163: soma.v1.ListQuestionsResponse
+	(*EmitResponse)(nil),           // 164: soma.v1.EmitResponse
+	(*ListEventsResponse)(nil),     // 165: soma.v1.ListEventsResponse
+	(*AddPeerResponse)(nil),        // 166: soma.v1.AddPeerResponse
+	(*ListPeersResponse)(nil),      // 167: soma.v1.ListPeersResponse
+	(*RemovePeerResponse)(nil),     // 168: soma.v1.RemovePeerResponse
+	(*ExchangeResponse)(nil),       // 169: soma.v1.ExchangeResponse
+	(*AddProviderResponse)(nil),    // 170: soma.v1.AddProviderResponse
+	(*ListProvidersResponse)(nil),  // 171: soma.v1.ListProvidersResponse
+	(*SetModelPriceResponse)(nil),  // 172: soma.v1.SetModelPriceResponse
+	(*RemoveProviderResponse)(nil), // 173: soma.v1.RemoveProviderResponse
+	(*ListModelCallsResponse)(nil), // 174: soma.v1.ListModelCallsResponse
+	(*AddScheduleResponse)(nil),    // 175: soma.v1.AddScheduleResponse
+	(*ListSchedulesResponse)(nil),  // 176: soma.v1.ListSchedulesResponse
+	(*PauseScheduleResponse)(nil),  // 177: soma.v1.PauseScheduleResponse
+	(*ResumeScheduleResponse)(nil), // 178: soma.v1.ResumeScheduleResponse
+	(*RunScheduleResponse)(nil),    // 179: soma.v1.RunScheduleResponse
+	(*RemoveScheduleResponse)(nil), // 180: soma.v1.RemoveScheduleResponse
+	(*AddWebhookResponse)(nil),     // 181: soma.v1.AddWebhookResponse
+	(*ListWebhooksResponse)(nil),   // 182: soma.v1.ListWebhooksResponse
+	(*TestWebhookResponse)(nil),    // 183: soma.v1.TestWebhookResponse
+	(*RemoveWebhookResponse)(nil),  // 184: soma.v1.RemoveWebhookResponse
+	(*InboxRequest)(nil),           // 185: soma.v1.InboxRequest
+	(*InboxResponse)(nil),          // 186: soma.v1.InboxResponse
 }
 var file_soma_v1_hub_proto_depIdxs = []int32{
 	2,   // 0: soma.v1.BatchRequest.operations:type_name -> soma.v1.Operation
@@ -2656,176 +3939,274 @@ var file_soma_v1_hub_proto_depIdxs = []int32{
 	16,  // 13: soma.v1.Operation.stats:type_name -> soma.v1.StatsRequest
 	17,  // 14: soma.v1.Operation.health:type_name -> soma.v1.HealthRequest
 	18,  // 15: soma.v1.Operation.spend:type_name -> soma.v1.SpendRequest
-	19,  // 16: soma.v1.Operation.approve:type_name -> soma.v1.ApproveRequest
-	20,  // 17: soma.v1.Operation.route:type_name -> soma.v1.RouteRequest
-	21,  // 18: soma.v1.Operation.tree:type_name -> soma.v1.TreeRequest
-	22,  // 19: soma.v1.Operation.usage:type_name -> soma.v1.UsageRequest
-	23,  // 20: soma.v1.Operation.create_nonce:type_name -> soma.v1.CreateNonceRequest
-	24,  // 21: soma.v1.Operation.register:type_name -> soma.v1.RegisterRequest
-	25,  // 22: soma.v1.Operation.create_token:type_name -> soma.v1.CreateTokenRequest
-	26,  // 23: soma.v1.Operation.update_agent:type_name -> soma.v1.UpdateAgentRequest
-	27,  // 24: soma.v1.Operation.revoke:type_name -> soma.v1.RevokeRequest
-	28,  // 25: soma.v1.Operation.list_agents:type_name -> soma.v1.ListAgentsRequest
-	29,  // 26: soma.v1.Operation.import_agents:type_name -> soma.v1.ImportAgentsRequest
-	30,  // 27: soma.v1.Operation.reputation:type_name -> soma.v1.ReputationRequest
-	31,  // 28: soma.v1.Operation.list_evidence:type_name -> soma.v1.ListEvidenceRequest
-	32,  // 29: soma.v1.Operation.get_checkpoint:type_name -> soma.v1.GetCheckpointRequest
-	33,  // 30: soma.v1.Operation.prove:type_name -> soma.v1.ProveRequest
-	34,  // 31: soma.v1.Operation.verify_history:type_name -> soma.v1.VerifyHistoryRequest
-	35,  // 32: soma.v1.Operation.export_history:type_name -> soma.v1.ExportHistoryRequest
-	36,  // 33: soma.v1.Operation.import_history:type_name -> soma.v1.ImportHistoryRequest
-	37,  // 34: soma.v1.Operation.list_histories:type_name -> soma.v1.ListHistoriesRequest
-	38,  // 35: soma.v1.Operation.remember:type_name -> soma.v1.RememberRequest
-	39,  // 36: soma.v1.Operation.recall:type_name -> soma.v1.RecallRequest
-	40,  // 37: soma.v1.Operation.forget:type_name -> soma.v1.ForgetRequest
-	41,  // 38: soma.v1.Operation.list_facts:type_name -> soma.v1.ListFactsRequest
-	42,  // 39: soma.v1.Operation.get_fact:type_name -> soma.v1.GetFactRequest
-	43,  // 40: soma.v1.Operation.list_spaces:type_name -> soma.v1.ListSpacesRequest
-	44,  // 41: soma.v1.Operation.write_chunk:type_name -> soma.v1.WriteChunkRequest
-	45,  // 42: soma.v1.Operation.read_chunk:type_name -> soma.v1.ReadChunkRequest
-	46,  // 43: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
-	47,  // 44: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
-	48,  // 45: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
-	49,  // 46: soma.v1.Operation.retry:type_name -> soma.v1.RetryRequest
-	50,  // 47: soma.v1.Operation.activity:type_name -> soma.v1.ActivityRequest
-	51,  // 48: soma.v1.Operation.search:type_name -> soma.v1.SearchRequest
-	52,  // 49: soma.v1.Operation.list_trees:type_name -> soma.v1.ListTreesRequest
-	53,  // 50: soma.v1.Operation.get_context:type_name -> soma.v1.GetContextRequest
-	54,  // 51: soma.v1.Operation.latest_evidence:type_name -> soma.v1.LatestEvidenceRequest
-	55,  // 52: soma.v1.Operation.storefront:type_name -> soma.v1.StorefrontRequest
-	56,  // 53: soma.v1.Operation.identify:type_name -> soma.v1.IdentifyRequest
-	57,  // 54: soma.v1.Operation.prune:type_name -> soma.v1.PruneRequest
-	58,  // 55: soma.v1.Operation.add_peer:type_name -> soma.v1.AddPeerRequest
-	59,  // 56: soma.v1.Operation.list_peers:type_name -> soma.v1.ListPeersRequest
-	60,  // 57: soma.v1.Operation.remove_peer:type_name -> soma.v1.RemovePeerRequest
-	61,  // 58: soma.v1.Operation.exchange:type_name -> soma.v1.ExchangeRequest
-	4,   // 59: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
-	62,  // 60: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
-	63,  // 61: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
-	64,  // 62: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
-	65,  // 63: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
-	66,  // 64: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
-	67,  // 65: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
-	68,  // 66: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
-	69,  // 67: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
-	70,  // 68: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
-	71,  // 69: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
-	72,  // 70: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
-	73,  // 71: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
-	74,  // 72: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
-	75,  // 73: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
-	76,  // 74: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
-	77,  // 75: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
-	78,  // 76: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
-	79,  // 77: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
-	80,  // 78: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
-	81,  // 79: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
-	82,  // 80: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
-	83,  // 81: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
-	84,  // 82: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
-	85,  // 83: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
-	86,  // 84: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
-	87,  // 85: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
-	88,  // 86: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
-	89,  // 87: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
-	90,  // 88: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
-	91,  // 89: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
-	92,  // 90: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
-	93,  // 91: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
-	94,  // 92: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
-	95,  // 93: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
-	96,  // 94: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
-	97,  // 95: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
-	98,  // 96: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
-	99,  // 97: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
-	100, // 98: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
-	101, // 99: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
-	102, // 100: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
-	103, // 101: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
-	104, // 102: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
-	105, // 103: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
-	106, // 104: soma.v1.Outcome.retry:type_name -> soma.v1.RetryResponse
-	107, // 105: soma.v1.Outcome.activity:type_name -> soma.v1.ActivityResponse
-	108, // 106: soma.v1.Outcome.search:type_name -> soma.v1.SearchResponse
-	109, // 107: soma.v1.Outcome.list_trees:type_name -> soma.v1.ListTreesResponse
-	110, // 108: soma.v1.Outcome.get_context:type_name -> soma.v1.GetContextResponse
-	111, // 109: soma.v1.Outcome.latest_evidence:type_name -> soma.v1.LatestEvidenceResponse
-	112, // 110: soma.v1.Outcome.storefront:type_name -> soma.v1.StorefrontResponse
-	113, // 111: soma.v1.Outcome.identify:type_name -> soma.v1.IdentifyResponse
-	114, // 112: soma.v1.Outcome.prune:type_name -> soma.v1.PruneResponse
-	115, // 113: soma.v1.Outcome.add_peer:type_name -> soma.v1.AddPeerResponse
-	116, // 114: soma.v1.Outcome.list_peers:type_name -> soma.v1.ListPeersResponse
-	117, // 115: soma.v1.Outcome.remove_peer:type_name -> soma.v1.RemovePeerResponse
-	118, // 116: soma.v1.Outcome.exchange:type_name -> soma.v1.ExchangeResponse
-	5,   // 117: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
-	119, // 118: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
-	6,   // 119: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
-	7,   // 120: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
-	8,   // 121: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
-	9,   // 122: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
-	10,  // 123: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
-	11,  // 124: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
-	12,  // 125: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
-	49,  // 126: soma.v1.HubService.Retry:input_type -> soma.v1.RetryRequest
-	13,  // 127: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
-	14,  // 128: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
-	18,  // 129: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
-	19,  // 130: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
-	20,  // 131: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
-	21,  // 132: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
-	22,  // 133: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
-	15,  // 134: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
-	46,  // 135: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
-	47,  // 136: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
-	48,  // 137: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
-	16,  // 138: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
-	50,  // 139: soma.v1.HubService.Activity:input_type -> soma.v1.ActivityRequest
-	57,  // 140: soma.v1.HubService.Prune:input_type -> soma.v1.PruneRequest
-	51,  // 141: soma.v1.HubService.Search:input_type -> soma.v1.SearchRequest
-	52,  // 142: soma.v1.HubService.ListTrees:input_type -> soma.v1.ListTreesRequest
-	53,  // 143: soma.v1.HubService.GetContext:input_type -> soma.v1.GetContextRequest
-	54,  // 144: soma.v1.HubService.LatestEvidence:input_type -> soma.v1.LatestEvidenceRequest
-	55,  // 145: soma.v1.HubService.Storefront:input_type -> soma.v1.StorefrontRequest
-	56,  // 146: soma.v1.HubService.Identify:input_type -> soma.v1.IdentifyRequest
-	17,  // 147: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
-	0,   // 148: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
-	62,  // 149: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
-	120, // 150: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
-	63,  // 151: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
-	64,  // 152: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
-	65,  // 153: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
-	66,  // 154: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
-	67,  // 155: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
-	68,  // 156: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
-	69,  // 157: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
-	106, // 158: soma.v1.HubService.Retry:output_type -> soma.v1.RetryResponse
-	70,  // 159: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
-	71,  // 160: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
-	75,  // 161: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
-	76,  // 162: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
-	77,  // 163: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
-	78,  // 164: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
-	79,  // 165: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
-	72,  // 166: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
-	103, // 167: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
-	104, // 168: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
-	105, // 169: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
-	73,  // 170: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
-	107, // 171: soma.v1.HubService.Activity:output_type -> soma.v1.ActivityResponse
-	114, // 172: soma.v1.HubService.Prune:output_type -> soma.v1.PruneResponse
-	108, // 173: soma.v1.HubService.Search:output_type -> soma.v1.SearchResponse
-	109, // 174: soma.v1.HubService.ListTrees:output_type -> soma.v1.ListTreesResponse
-	110, // 175: soma.v1.HubService.GetContext:output_type -> soma.v1.GetContextResponse
-	111, // 176: soma.v1.HubService.LatestEvidence:output_type -> soma.v1.LatestEvidenceResponse
-	112, // 177: soma.v1.HubService.Storefront:output_type -> soma.v1.StorefrontResponse
-	113, // 178: soma.v1.HubService.Identify:output_type -> soma.v1.IdentifyResponse
-	74,  // 179: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
-	1,   // 180: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
-	149, // [149:181] is the sub-list for method output_type
-	117, // [117:149] is the sub-list for method input_type
-	117, // [117:117] is the sub-list for extension type_name
-	117, // [117:117] is the sub-list for extension extendee
-	0,   // [0:117] is the sub-list for field type_name
+	19,  // 16: soma.v1.Operation.reserve:type_name -> soma.v1.ReserveRequest
+	20,  // 17: soma.v1.Operation.settle:type_name -> soma.v1.SettleRequest
+	21,  // 18: soma.v1.Operation.set_limit:type_name -> soma.v1.SetLimitRequest
+	22,  // 19: soma.v1.Operation.list_limits:type_name -> soma.v1.ListLimitsRequest
+	23,  // 20: soma.v1.Operation.remove_limit:type_name -> soma.v1.RemoveLimitRequest
+	24,  // 21: soma.v1.Operation.approve:type_name -> soma.v1.ApproveRequest
+	25,  // 22: soma.v1.Operation.route:type_name -> soma.v1.RouteRequest
+	26,  // 23: soma.v1.Operation.tree:type_name -> soma.v1.TreeRequest
+	27,  // 24: soma.v1.Operation.usage:type_name -> soma.v1.UsageRequest
+	28,  // 25: soma.v1.Operation.create_nonce:type_name -> soma.v1.CreateNonceRequest
+	29,  // 26: soma.v1.Operation.register:type_name -> soma.v1.RegisterRequest
+	30,  // 27: soma.v1.Operation.create_token:type_name -> soma.v1.CreateTokenRequest
+	31,  // 28: soma.v1.Operation.update_agent:type_name -> soma.v1.UpdateAgentRequest
+	32,  // 29: soma.v1.Operation.revoke:type_name -> soma.v1.RevokeRequest
+	33,  // 30: soma.v1.Operation.list_agents:type_name -> soma.v1.ListAgentsRequest
+	34,  // 31: soma.v1.Operation.import_agents:type_name -> soma.v1.ImportAgentsRequest
+	35,  // 32: soma.v1.Operation.reputation:type_name -> soma.v1.ReputationRequest
+	36,  // 33: soma.v1.Operation.list_evidence:type_name -> soma.v1.ListEvidenceRequest
+	37,  // 34: soma.v1.Operation.get_checkpoint:type_name -> soma.v1.GetCheckpointRequest
+	38,  // 35: soma.v1.Operation.prove:type_name -> soma.v1.ProveRequest
+	39,  // 36: soma.v1.Operation.verify_history:type_name -> soma.v1.VerifyHistoryRequest
+	40,  // 37: soma.v1.Operation.export_history:type_name -> soma.v1.ExportHistoryRequest
+	41,  // 38: soma.v1.Operation.import_history:type_name -> soma.v1.ImportHistoryRequest
+	42,  // 39: soma.v1.Operation.list_histories:type_name -> soma.v1.ListHistoriesRequest
+	43,  // 40: soma.v1.Operation.remember:type_name -> soma.v1.RememberRequest
+	44,  // 41: soma.v1.Operation.recall:type_name -> soma.v1.RecallRequest
+	45,  // 42: soma.v1.Operation.forget:type_name -> soma.v1.ForgetRequest
+	46,  // 43: soma.v1.Operation.list_facts:type_name -> soma.v1.ListFactsRequest
+	47,  // 44: soma.v1.Operation.get_fact:type_name -> soma.v1.GetFactRequest
+	48,  // 45: soma.v1.Operation.list_spaces:type_name -> soma.v1.ListSpacesRequest
+	49,  // 46: soma.v1.Operation.mirror:type_name -> soma.v1.MirrorRequest
+	50,  // 47: soma.v1.Operation.list_mirrored:type_name -> soma.v1.ListMirroredRequest
+	51,  // 48: soma.v1.Operation.write_chunk:type_name -> soma.v1.WriteChunkRequest
+	52,  // 49: soma.v1.Operation.read_chunk:type_name -> soma.v1.ReadChunkRequest
+	53,  // 50: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
+	54,  // 51: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
+	55,  // 52: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
+	56,  // 53: soma.v1.Operation.retry:type_name -> soma.v1.RetryRequest
+	57,  // 54: soma.v1.Operation.activity:type_name -> soma.v1.ActivityRequest
+	58,  // 55: soma.v1.Operation.search:type_name -> soma.v1.SearchRequest
+	59,  // 56: soma.v1.Operation.list_trees:type_name -> soma.v1.ListTreesRequest
+	60,  // 57: soma.v1.Operation.get_context:type_name -> soma.v1.GetContextRequest
+	61,  // 58: soma.v1.Operation.latest_evidence:type_name -> soma.v1.LatestEvidenceRequest
+	62,  // 59: soma.v1.Operation.storefront:type_name -> soma.v1.StorefrontRequest
+	63,  // 60: soma.v1.Operation.identify:type_name -> soma.v1.IdentifyRequest
+	64,  // 61: soma.v1.Operation.prune:type_name -> soma.v1.PruneRequest
+	65,  // 62: soma.v1.Operation.record_step:type_name -> soma.v1.RecordStepRequest
+	66,  // 63: soma.v1.Operation.get_step:type_name -> soma.v1.GetStepRequest
+	67,  // 64: soma.v1.Operation.list_steps:type_name -> soma.v1.ListStepsRequest
+	68,  // 65: soma.v1.Operation.suspend:type_name -> soma.v1.SuspendRequest
+	69,  // 66: soma.v1.Operation.list_child_ends:type_name -> soma.v1.ListChildEndsRequest
+	70,  // 67: soma.v1.Operation.ask:type_name -> soma.v1.AskRequest
+	71,  // 68: soma.v1.Operation.answer:type_name -> soma.v1.AnswerRequest
+	72,  // 69: soma.v1.Operation.get_question:type_name -> soma.v1.GetQuestionRequest
+	73,  // 70: soma.v1.Operation.list_questions:type_name -> soma.v1.ListQuestionsRequest
+	74,  // 71: soma.v1.Operation.emit:type_name -> soma.v1.EmitRequest
+	75,  // 72: soma.v1.Operation.list_events:type_name -> soma.v1.ListEventsRequest
+	76,  // 73: soma.v1.Operation.add_peer:type_name -> soma.v1.AddPeerRequest
+	77,  // 74: soma.v1.Operation.list_peers:type_name -> soma.v1.ListPeersRequest
+	78,  // 75: soma.v1.Operation.remove_peer:type_name -> soma.v1.RemovePeerRequest
+	79,  // 76: soma.v1.Operation.exchange:type_name -> soma.v1.ExchangeRequest
+	80,  // 77: soma.v1.Operation.add_provider:type_name -> soma.v1.AddProviderRequest
+	81,  // 78: soma.v1.Operation.list_providers:type_name -> soma.v1.ListProvidersRequest
+	82,  // 79: soma.v1.Operation.set_model_price:type_name -> soma.v1.SetModelPriceRequest
+	83,  // 80: soma.v1.Operation.remove_provider:type_name -> soma.v1.RemoveProviderRequest
+	84,  // 81: soma.v1.Operation.list_model_calls:type_name -> soma.v1.ListModelCallsRequest
+	85,  // 82: soma.v1.Operation.add_schedule:type_name -> soma.v1.AddScheduleRequest
+	86,  // 83: soma.v1.Operation.list_schedules:type_name -> soma.v1.ListSchedulesRequest
+	87,  // 84: soma.v1.Operation.pause_schedule:type_name -> soma.v1.PauseScheduleRequest
+	88,  // 85: soma.v1.Operation.resume_schedule:type_name -> soma.v1.ResumeScheduleRequest
+	89,  // 86: soma.v1.Operation.run_schedule:type_name -> soma.v1.RunScheduleRequest
+	90,  // 87: soma.v1.Operation.remove_schedule:type_name -> soma.v1.RemoveScheduleRequest
+	91,  // 88: soma.v1.Operation.add_webhook:type_name -> soma.v1.AddWebhookRequest
+	92,  // 89: soma.v1.Operation.list_webhooks:type_name -> soma.v1.ListWebhooksRequest
+	93,  // 90: soma.v1.Operation.test_webhook:type_name -> soma.v1.TestWebhookRequest
+	94,  // 91: soma.v1.Operation.remove_webhook:type_name -> soma.v1.RemoveWebhookRequest
+	4,   // 92: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
+	95,  // 93: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
+	96,  // 94: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
+	97,  // 95: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
+	98,  // 96: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
+	99,  // 97: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
+	100, // 98: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
+	101, // 99: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
+	102, // 100: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
+	103, // 101: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
+	104, // 102: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
+	105, // 103: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
+	106, // 104: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
+	107, // 105: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
+	108, // 106: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
+	109, // 107: soma.v1.Outcome.reserve:type_name -> soma.v1.ReserveResponse
+	110, // 108: soma.v1.Outcome.settle:type_name -> soma.v1.SettleResponse
+	111, // 109: soma.v1.Outcome.set_limit:type_name -> soma.v1.SetLimitResponse
+	112, // 110: soma.v1.Outcome.list_limits:type_name -> soma.v1.ListLimitsResponse
+	113, // 111: soma.v1.Outcome.remove_limit:type_name -> soma.v1.RemoveLimitResponse
+	114, // 112: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
+	115, // 113: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
+	116, // 114: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
+	117, // 115: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
+	118, // 116: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
+	119, // 117: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
+	120, // 118: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
+	121, // 119: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
+	122, // 120: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
+	123, // 121: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
+	124, // 122: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
+	125, // 123: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
+	126, // 124: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
+	127, // 125: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
+	128, // 126: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
+	129, // 127: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
+	130, // 128: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
+	131, // 129: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
+	132, // 130: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
+	133, // 131: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
+	134, // 132: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
+	135, // 133: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
+	136, // 134: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
+	137, // 135: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
+	138, // 136: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
+	139, // 137: soma.v1.Outcome.mirror:type_name -> soma.v1.MirrorResponse
+	140, // 138: soma.v1.Outcome.list_mirrored:type_name -> soma.v1.ListMirroredResponse
+	141, // 139: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
+	142, // 140: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
+	143, // 141: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
+	144, // 142: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
+	145, // 143: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
+	146, // 144: soma.v1.Outcome.retry:type_name -> soma.v1.RetryResponse
+	147, // 145: soma.v1.Outcome.activity:type_name -> soma.v1.ActivityResponse
+	148, // 146: soma.v1.Outcome.search:type_name -> soma.v1.SearchResponse
+	149, // 147: soma.v1.Outcome.list_trees:type_name -> soma.v1.ListTreesResponse
+	150, // 148: soma.v1.Outcome.get_context:type_name -> soma.v1.GetContextResponse
+	151, // 149: soma.v1.Outcome.latest_evidence:type_name -> soma.v1.LatestEvidenceResponse
+	152, // 150: soma.v1.Outcome.storefront:type_name -> soma.v1.StorefrontResponse
+	153, // 151: soma.v1.Outcome.identify:type_name -> soma.v1.IdentifyResponse
+	154, // 152: soma.v1.Outcome.prune:type_name -> soma.v1.PruneResponse
+	155, // 153: soma.v1.Outcome.record_step:type_name -> soma.v1.RecordStepResponse
+	156, // 154: soma.v1.Outcome.get_step:type_name -> soma.v1.GetStepResponse
+	157, // 155: soma.v1.Outcome.list_steps:type_name -> soma.v1.ListStepsResponse
+	158, // 156: soma.v1.Outcome.suspend:type_name -> soma.v1.SuspendResponse
+	159, // 157: soma.v1.Outcome.list_child_ends:type_name -> soma.v1.ListChildEndsResponse
+	160, // 158: soma.v1.Outcome.ask:type_name -> soma.v1.AskResponse
+	161, // 159: soma.v1.Outcome.answer:type_name -> soma.v1.AnswerResponse
+	162, // 160: soma.v1.Outcome.get_question:type_name -> soma.v1.GetQuestionResponse
+	163, // 161: soma.v1.Outcome.list_questions:type_name -> soma.v1.ListQuestionsResponse
+	164, // 162: soma.v1.Outcome.emit:type_name -> soma.v1.EmitResponse
+	165, // 163: soma.v1.Outcome.list_events:type_name -> soma.v1.ListEventsResponse
+	166, // 164: soma.v1.Outcome.add_peer:type_name -> soma.v1.AddPeerResponse
+	167, // 165: soma.v1.Outcome.list_peers:type_name -> soma.v1.ListPeersResponse
+	168, // 166: soma.v1.Outcome.remove_peer:type_name -> soma.v1.RemovePeerResponse
+	169, // 167: soma.v1.Outcome.exchange:type_name -> soma.v1.ExchangeResponse
+	170, // 168: soma.v1.Outcome.add_provider:type_name -> soma.v1.AddProviderResponse
+	171, // 169: soma.v1.Outcome.list_providers:type_name -> soma.v1.ListProvidersResponse
+	172, // 170: soma.v1.Outcome.set_model_price:type_name -> soma.v1.SetModelPriceResponse
+	173, // 171: soma.v1.Outcome.remove_provider:type_name -> soma.v1.RemoveProviderResponse
+	174, // 172: soma.v1.Outcome.list_model_calls:type_name -> soma.v1.ListModelCallsResponse
+	175, // 173: soma.v1.Outcome.add_schedule:type_name -> soma.v1.AddScheduleResponse
+	176, // 174: soma.v1.Outcome.list_schedules:type_name -> soma.v1.ListSchedulesResponse
+	177, // 175: soma.v1.Outcome.pause_schedule:type_name -> soma.v1.PauseScheduleResponse
+	178, // 176: soma.v1.Outcome.resume_schedule:type_name -> soma.v1.ResumeScheduleResponse
+	179, // 177: soma.v1.Outcome.run_schedule:type_name -> soma.v1.RunScheduleResponse
+	180, // 178: soma.v1.Outcome.remove_schedule:type_name -> soma.v1.RemoveScheduleResponse
+	181, // 179: soma.v1.Outcome.add_webhook:type_name -> soma.v1.AddWebhookResponse
+	182, // 180: soma.v1.Outcome.list_webhooks:type_name -> soma.v1.ListWebhooksResponse
+	183, // 181: soma.v1.Outcome.test_webhook:type_name -> soma.v1.TestWebhookResponse
+	184, // 182: soma.v1.Outcome.remove_webhook:type_name -> soma.v1.RemoveWebhookResponse
+	5,   // 183: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
+	185, // 184: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
+	6,   // 185: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
+	7,   // 186: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
+	8,   // 187: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
+	9,   // 188: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
+	10,  // 189: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
+	11,  // 190: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
+	12,  // 191: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
+	56,  // 192: soma.v1.HubService.Retry:input_type -> soma.v1.RetryRequest
+	13,  // 193: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
+	14,  // 194: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
+	65,  // 195: soma.v1.HubService.RecordStep:input_type -> soma.v1.RecordStepRequest
+	66,  // 196: soma.v1.HubService.GetStep:input_type -> soma.v1.GetStepRequest
+	67,  // 197: soma.v1.HubService.ListSteps:input_type -> soma.v1.ListStepsRequest
+	68,  // 198: soma.v1.HubService.Suspend:input_type -> soma.v1.SuspendRequest
+	69,  // 199: soma.v1.HubService.ListChildEnds:input_type -> soma.v1.ListChildEndsRequest
+	70,  // 200: soma.v1.HubService.Ask:input_type -> soma.v1.AskRequest
+	71,  // 201: soma.v1.HubService.Answer:input_type -> soma.v1.AnswerRequest
+	72,  // 202: soma.v1.HubService.GetQuestion:input_type -> soma.v1.GetQuestionRequest
+	73,  // 203: soma.v1.HubService.ListQuestions:input_type -> soma.v1.ListQuestionsRequest
+	74,  // 204: soma.v1.HubService.Emit:input_type -> soma.v1.EmitRequest
+	75,  // 205: soma.v1.HubService.ListEvents:input_type -> soma.v1.ListEventsRequest
+	18,  // 206: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
+	19,  // 207: soma.v1.HubService.Reserve:input_type -> soma.v1.ReserveRequest
+	20,  // 208: soma.v1.HubService.Settle:input_type -> soma.v1.SettleRequest
+	21,  // 209: soma.v1.HubService.SetLimit:input_type -> soma.v1.SetLimitRequest
+	22,  // 210: soma.v1.HubService.ListLimits:input_type -> soma.v1.ListLimitsRequest
+	23,  // 211: soma.v1.HubService.RemoveLimit:input_type -> soma.v1.RemoveLimitRequest
+	24,  // 212: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
+	25,  // 213: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
+	26,  // 214: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
+	27,  // 215: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
+	15,  // 216: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
+	53,  // 217: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
+	54,  // 218: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
+	55,  // 219: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
+	16,  // 220: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
+	57,  // 221: soma.v1.HubService.Activity:input_type -> soma.v1.ActivityRequest
+	64,  // 222: soma.v1.HubService.Prune:input_type -> soma.v1.PruneRequest
+	58,  // 223: soma.v1.HubService.Search:input_type -> soma.v1.SearchRequest
+	59,  // 224: soma.v1.HubService.ListTrees:input_type -> soma.v1.ListTreesRequest
+	60,  // 225: soma.v1.HubService.GetContext:input_type -> soma.v1.GetContextRequest
+	61,  // 226: soma.v1.HubService.LatestEvidence:input_type -> soma.v1.LatestEvidenceRequest
+	62,  // 227: soma.v1.HubService.Storefront:input_type -> soma.v1.StorefrontRequest
+	63,  // 228: soma.v1.HubService.Identify:input_type -> soma.v1.IdentifyRequest
+	17,  // 229: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
+	0,   // 230: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
+	95,  // 231: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
+	186, // 232: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
+	96,  // 233: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
+	97,  // 234: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
+	98,  // 235: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
+	99,  // 236: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
+	100, // 237: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
+	101, // 238: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
+	102, // 239: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
+	146, // 240: soma.v1.HubService.Retry:output_type -> soma.v1.RetryResponse
+	103, // 241: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
+	104, // 242: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
+	155, // 243: soma.v1.HubService.RecordStep:output_type -> soma.v1.RecordStepResponse
+	156, // 244: soma.v1.HubService.GetStep:output_type -> soma.v1.GetStepResponse
+	157, // 245: soma.v1.HubService.ListSteps:output_type -> soma.v1.ListStepsResponse
+	158, // 246: soma.v1.HubService.Suspend:output_type -> soma.v1.SuspendResponse
+	159, // 247: soma.v1.HubService.ListChildEnds:output_type -> soma.v1.ListChildEndsResponse
+	160, // 248: soma.v1.HubService.Ask:output_type -> soma.v1.AskResponse
+	161, // 249: soma.v1.HubService.Answer:output_type -> soma.v1.AnswerResponse
+	162, // 250: soma.v1.HubService.GetQuestion:output_type -> soma.v1.GetQuestionResponse
+	163, // 251: soma.v1.HubService.ListQuestions:output_type -> soma.v1.ListQuestionsResponse
+	164, // 252: soma.v1.HubService.Emit:output_type -> soma.v1.EmitResponse
+	165, // 253: soma.v1.HubService.ListEvents:output_type -> soma.v1.ListEventsResponse
+	108, // 254: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
+	109, // 255: soma.v1.HubService.Reserve:output_type -> soma.v1.ReserveResponse
+	110, // 256: soma.v1.HubService.Settle:output_type -> soma.v1.SettleResponse
+	111, // 257: soma.v1.HubService.SetLimit:output_type -> soma.v1.SetLimitResponse
+	112, // 258: soma.v1.HubService.ListLimits:output_type -> soma.v1.ListLimitsResponse
+	113, // 259: soma.v1.HubService.RemoveLimit:output_type -> soma.v1.RemoveLimitResponse
+	114, // 260: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
+	115, // 261: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
+	116, // 262: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
+	117, // 263: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
+	105, // 264: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
+	143, // 265: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
+	144, // 266: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
+	145, // 267: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
+	106, // 268: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
+	147, // 269: soma.v1.HubService.Activity:output_type -> soma.v1.ActivityResponse
+	154, // 270: soma.v1.HubService.Prune:output_type -> soma.v1.PruneResponse
+	148, // 271: soma.v1.HubService.Search:output_type -> soma.v1.SearchResponse
+	149, // 272: soma.v1.HubService.ListTrees:output_type -> soma.v1.ListTreesResponse
+	150, // 273: soma.v1.HubService.GetContext:output_type -> soma.v1.GetContextResponse
+	151, // 274: soma.v1.HubService.LatestEvidence:output_type -> soma.v1.LatestEvidenceResponse
+	152, // 275: soma.v1.HubService.Storefront:output_type -> soma.v1.StorefrontResponse
+	153, // 276: soma.v1.HubService.Identify:output_type -> soma.v1.IdentifyResponse
+	107, // 277: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
+	1,   // 278: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
+	231, // [231:279] is the sub-list for method output_type
+	183, // [183:231] is the sub-list for method input_type
+	183, // [183:183] is the sub-list for extension type_name
+	183, // [183:183] is the sub-list for extension extendee
+	0,   // [0:183] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_hub_proto_init() }
@@ -2835,13 +4216,19 @@ func file_soma_v1_hub_proto_init() {
 	}
 	file_soma_v1_delegation_proto_init()
 	file_soma_v1_federation_proto_init()
+	file_soma_v1_gateway_proto_init()
 	file_soma_v1_history_proto_init()
 	file_soma_v1_inspection_proto_init()
+	file_soma_v1_limits_proto_init()
 	file_soma_v1_memory_proto_init()
 	file_soma_v1_operations_proto_init()
 	file_soma_v1_options_proto_init()
 	file_soma_v1_payment_proto_init()
+	file_soma_v1_questions_proto_init()
 	file_soma_v1_registry_proto_init()
+	file_soma_v1_schedules_proto_init()
+	file_soma_v1_waiting_proto_init()
+	file_soma_v1_webhooks_proto_init()
 	file_soma_v1_work_proto_init()
 	file_soma_v1_hub_proto_msgTypes[2].OneofWrappers = []any{
 		(*Operation_Send)(nil),
@@ -2858,6 +4245,11 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_Stats)(nil),
 		(*Operation_Health)(nil),
 		(*Operation_Spend)(nil),
+		(*Operation_Reserve)(nil),
+		(*Operation_Settle)(nil),
+		(*Operation_SetLimit)(nil),
+		(*Operation_ListLimits)(nil),
+		(*Operation_RemoveLimit)(nil),
 		(*Operation_Approve)(nil),
 		(*Operation_Route)(nil),
 		(*Operation_Tree)(nil),
@@ -2883,6 +4275,8 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_ListFacts)(nil),
 		(*Operation_GetFact)(nil),
 		(*Operation_ListSpaces)(nil),
+		(*Operation_Mirror)(nil),
+		(*Operation_ListMirrored)(nil),
 		(*Operation_WriteChunk)(nil),
 		(*Operation_ReadChunk)(nil),
 		(*Operation_Pay)(nil),
@@ -2897,10 +4291,36 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_Storefront)(nil),
 		(*Operation_Identify)(nil),
 		(*Operation_Prune)(nil),
+		(*Operation_RecordStep)(nil),
+		(*Operation_GetStep)(nil),
+		(*Operation_ListSteps)(nil),
+		(*Operation_Suspend)(nil),
+		(*Operation_ListChildEnds)(nil),
+		(*Operation_Ask)(nil),
+		(*Operation_Answer)(nil),
+		(*Operation_GetQuestion)(nil),
+		(*Operation_ListQuestions)(nil),
+		(*Operation_Emit)(nil),
+		(*Operation_ListEvents)(nil),
 		(*Operation_AddPeer)(nil),
 		(*Operation_ListPeers)(nil),
 		(*Operation_RemovePeer)(nil),
 		(*Operation_Exchange)(nil),
+		(*Operation_AddProvider)(nil),
+		(*Operation_ListProviders)(nil),
+		(*Operation_SetModelPrice)(nil),
+		(*Operation_RemoveProvider)(nil),
+		(*Operation_ListModelCalls)(nil),
+		(*Operation_AddSchedule)(nil),
+		(*Operation_ListSchedules)(nil),
+		(*Operation_PauseSchedule)(nil),
+		(*Operation_ResumeSchedule)(nil),
+		(*Operation_RunSchedule)(nil),
+		(*Operation_RemoveSchedule)(nil),
+		(*Operation_AddWebhook)(nil),
+		(*Operation_ListWebhooks)(nil),
+		(*Operation_TestWebhook)(nil),
+		(*Operation_RemoveWebhook)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[3].OneofWrappers = []any{
 		(*Outcome_Refusal)(nil),
@@ -2918,6 +4338,11 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_Stats)(nil),
 		(*Outcome_Health)(nil),
 		(*Outcome_Spend)(nil),
+		(*Outcome_Reserve)(nil),
+		(*Outcome_Settle)(nil),
+		(*Outcome_SetLimit)(nil),
+		(*Outcome_ListLimits)(nil),
+		(*Outcome_RemoveLimit)(nil),
 		(*Outcome_Approve)(nil),
 		(*Outcome_Route)(nil),
 		(*Outcome_Tree)(nil),
@@ -2943,6 +4368,8 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_ListFacts)(nil),
 		(*Outcome_GetFact)(nil),
 		(*Outcome_ListSpaces)(nil),
+		(*Outcome_Mirror)(nil),
+		(*Outcome_ListMirrored)(nil),
 		(*Outcome_WriteChunk)(nil),
 		(*Outcome_ReadChunk)(nil),
 		(*Outcome_Pay)(nil),
@@ -2957,10 +4384,36 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_Storefront)(nil),
 		(*Outcome_Identify)(nil),
 		(*Outcome_Prune)(nil),
+		(*Outcome_RecordStep)(nil),
+		(*Outcome_GetStep)(nil),
+		(*Outcome_ListSteps)(nil),
+		(*Outcome_Suspend)(nil),
+		(*Outcome_ListChildEnds)(nil),
+		(*Outcome_Ask)(nil),
+		(*Outcome_Answer)(nil),
+		(*Outcome_GetQuestion)(nil),
+		(*Outcome_ListQuestions)(nil),
+		(*Outcome_Emit)(nil),
+		(*Outcome_ListEvents)(nil),
 		(*Outcome_AddPeer)(nil),
 		(*Outcome_ListPeers)(nil),
 		(*Outcome_RemovePeer)(nil),
 		(*Outcome_Exchange)(nil),
+		(*Outcome_AddProvider)(nil),
+		(*Outcome_ListProviders)(nil),
+		(*Outcome_SetModelPrice)(nil),
+		(*Outcome_RemoveProvider)(nil),
+		(*Outcome_ListModelCalls)(nil),
+		(*Outcome_AddSchedule)(nil),
+		(*Outcome_ListSchedules)(nil),
+		(*Outcome_PauseSchedule)(nil),
+		(*Outcome_ResumeSchedule)(nil),
+		(*Outcome_RunSchedule)(nil),
+		(*Outcome_RemoveSchedule)(nil),
+		(*Outcome_AddWebhook)(nil),
+		(*Outcome_ListWebhooks)(nil),
+		(*Outcome_TestWebhook)(nil),
+		(*Outcome_RemoveWebhook)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}

@@ -160,7 +160,11 @@ type RecallRequest struct {
 	// The most tokens that the facts' texts may have together.
 	TokenBudget *int64 `protobuf:"varint,8,opt,name=token_budget,json=tokenBudget,proto3,oneof" json:"token_budget,omitempty"`
 	// False returns the best matches even if none supports an answer. Default: true.
-	Abstain       *bool `protobuf:"varint,9,opt,name=abstain,proto3,oneof" json:"abstain,omitempty"`
+	Abstain *bool `protobuf:"varint,9,opt,name=abstain,proto3,oneof" json:"abstain,omitempty"`
+	// Only facts that have all of these tags.
+	Tags []string `protobuf:"bytes,10,rep,name=tags,proto3" json:"tags,omitempty"`
+	// Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+	Timezone      string `protobuf:"bytes,11,opt,name=timezone,proto3" json:"timezone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,6 +262,20 @@ func (x *RecallRequest) GetAbstain() bool {
 	return false
 }
 
+func (x *RecallRequest) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *RecallRequest) GetTimezone() string {
+	if x != nil {
+		return x.Timezone
+	}
+	return ""
+}
+
 // The facts that answer a question.
 type RecallResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -322,7 +340,7 @@ func (x *RecallResponse) GetTokens() int64 {
 	return 0
 }
 
-// Erases a fact.
+// Erases one fact, or the caller's facts that have an origin, a tag, or both.
 type ForgetRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The fact.
@@ -330,7 +348,13 @@ type ForgetRequest struct {
 	// Its owner. The operator may leave it out.
 	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Makes a repeat harmless. Unique among this agent's requests.
-	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// In place of `id`: a place, a file or a folder.
+	Origin string `protobuf:"bytes,4,opt,name=origin,proto3" json:"origin,omitempty"`
+	// In place of `id`: a tag.
+	Tag string `protobuf:"bytes,5,opt,name=tag,proto3" json:"tag,omitempty"`
+	// Where to look for `origin` or `tag`. Default: `default`.
+	Space         string `protobuf:"bytes,6,opt,name=space,proto3" json:"space,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -386,9 +410,34 @@ func (x *ForgetRequest) GetRequestId() string {
 	return ""
 }
 
-// The fact is gone, and what it alone replaced is current again.
+func (x *ForgetRequest) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *ForgetRequest) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *ForgetRequest) GetSpace() string {
+	if x != nil {
+		return x.Space
+	}
+	return ""
+}
+
+// The facts are gone, and what they alone replaced is current again.
 type ForgetResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many were erased by `origin` or `tag`: up to 500 in one call.
+	Forgotten *int64 `protobuf:"varint,1,opt,name=forgotten,proto3,oneof" json:"forgotten,omitempty"`
+	// Whether others still match, for which the call is to be made again.
+	More          *bool `protobuf:"varint,2,opt,name=more,proto3,oneof" json:"more,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -423,6 +472,20 @@ func (*ForgetResponse) Descriptor() ([]byte, []int) {
 	return file_soma_v1_memory_proto_rawDescGZIP(), []int{5}
 }
 
+func (x *ForgetResponse) GetForgotten() int64 {
+	if x != nil && x.Forgotten != nil {
+		return *x.Forgotten
+	}
+	return 0
+}
+
+func (x *ForgetResponse) GetMore() bool {
+	if x != nil && x.More != nil {
+		return *x.More
+	}
+	return false
+}
+
 // Lists facts.
 type ListFactsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -435,7 +498,11 @@ type ListFactsRequest struct {
 	// Continues an earlier page.
 	Cursor string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	// Leave out the shared facts.
-	OnlyPrivate   bool `protobuf:"varint,5,opt,name=only_private,json=onlyPrivate,proto3" json:"only_private,omitempty"`
+	OnlyPrivate bool `protobuf:"varint,5,opt,name=only_private,json=onlyPrivate,proto3" json:"only_private,omitempty"`
+	// Only facts from this place, file or folder.
+	Origin string `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
+	// Only facts with this tag.
+	Tag           string `protobuf:"bytes,7,opt,name=tag,proto3" json:"tag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -503,6 +570,20 @@ func (x *ListFactsRequest) GetOnlyPrivate() bool {
 		return x.OnlyPrivate
 	}
 	return false
+}
+
+func (x *ListFactsRequest) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *ListFactsRequest) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
 }
 
 // One page of facts.
@@ -826,6 +907,335 @@ func (x *Space) GetPrivate() map[string]int64 {
 	return nil
 }
 
+// Mirrors files. A repeat changes nothing.
+type MirrorRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 1000 files, with up to 5000 facts in all.
+	Files []*MirroredFile `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	// Who mirrors them and owns their facts. Default: the bearer token's agent, else `anonymous`.
+	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
+	// The space that mirrors them. Default: `default`.
+	Space         string `protobuf:"bytes,3,opt,name=space,proto3" json:"space,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MirrorRequest) Reset() {
+	*x = MirrorRequest{}
+	mi := &file_soma_v1_memory_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MirrorRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MirrorRequest) ProtoMessage() {}
+
+func (x *MirrorRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MirrorRequest.ProtoReflect.Descriptor instead.
+func (*MirrorRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *MirrorRequest) GetFiles() []*MirroredFile {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *MirrorRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *MirrorRequest) GetSpace() string {
+	if x != nil {
+		return x.Space
+	}
+	return ""
+}
+
+// A file as it now is.
+type MirroredFile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What the agent knows it by, with `/` between folders. Other agents are not shown it.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// Any short text that changes when the file does. With none, the file is gone.
+	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
+	// All of its facts. One that is already stored keeps its id and time, and takes the new `origin`.
+	Facts         []*NewFact `protobuf:"bytes,3,rep,name=facts,proto3" json:"facts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MirroredFile) Reset() {
+	*x = MirroredFile{}
+	mi := &file_soma_v1_memory_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MirroredFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MirroredFile) ProtoMessage() {}
+
+func (x *MirroredFile) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MirroredFile.ProtoReflect.Descriptor instead.
+func (*MirroredFile) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *MirroredFile) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *MirroredFile) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *MirroredFile) GetFacts() []*NewFact {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+// The files are mirrored, each one whole.
+type MirrorResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many, from the first. A call stops early once it has erased 500 facts; send the rest again.
+	Files int64 `protobuf:"varint,1,opt,name=files,proto3" json:"files,omitempty"`
+	// How many facts were stored.
+	Added int64 `protobuf:"varint,2,opt,name=added,proto3" json:"added,omitempty"`
+	// How many were erased.
+	Removed       int64 `protobuf:"varint,3,opt,name=removed,proto3" json:"removed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MirrorResponse) Reset() {
+	*x = MirrorResponse{}
+	mi := &file_soma_v1_memory_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MirrorResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MirrorResponse) ProtoMessage() {}
+
+func (x *MirrorResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MirrorResponse.ProtoReflect.Descriptor instead.
+func (*MirrorResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *MirrorResponse) GetFiles() int64 {
+	if x != nil {
+		return x.Files
+	}
+	return 0
+}
+
+func (x *MirrorResponse) GetAdded() int64 {
+	if x != nil {
+		return x.Added
+	}
+	return 0
+}
+
+func (x *MirrorResponse) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+// Asks what is mirrored.
+type ListMirroredRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A file, or a folder.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// Who mirrors it.
+	Agent string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
+	// Which space. Default: `default`.
+	Space string `protobuf:"bytes,3,opt,name=space,proto3" json:"space,omitempty"`
+	// Continues an earlier page.
+	Cursor        string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListMirroredRequest) Reset() {
+	*x = ListMirroredRequest{}
+	mi := &file_soma_v1_memory_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListMirroredRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListMirroredRequest) ProtoMessage() {}
+
+func (x *ListMirroredRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListMirroredRequest.ProtoReflect.Descriptor instead.
+func (*ListMirroredRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ListMirroredRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *ListMirroredRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+func (x *ListMirroredRequest) GetSpace() string {
+	if x != nil {
+		return x.Space
+	}
+	return ""
+}
+
+func (x *ListMirroredRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+// One page of mirrored files.
+type ListMirroredResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each file's digest, by its path. It is empty if one of the file's facts has been forgotten.
+	Digests map[string]string `protobuf:"bytes,1,rep,name=digests,proto3" json:"digests,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Continues after this page.
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Whether there are more.
+	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListMirroredResponse) Reset() {
+	*x = ListMirroredResponse{}
+	mi := &file_soma_v1_memory_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListMirroredResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListMirroredResponse) ProtoMessage() {}
+
+func (x *ListMirroredResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListMirroredResponse.ProtoReflect.Descriptor instead.
+func (*ListMirroredResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ListMirroredResponse) GetDigests() map[string]string {
+	if x != nil {
+		return x.Digests
+	}
+	return nil
+}
+
+func (x *ListMirroredResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *ListMirroredResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
 // A piece of an artifact on its way in.
 type PutArtifactRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -841,7 +1251,7 @@ type PutArtifactRequest struct {
 
 func (x *PutArtifactRequest) Reset() {
 	*x = PutArtifactRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[13]
+	mi := &file_soma_v1_memory_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -853,7 +1263,7 @@ func (x *PutArtifactRequest) String() string {
 func (*PutArtifactRequest) ProtoMessage() {}
 
 func (x *PutArtifactRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[13]
+	mi := &file_soma_v1_memory_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -866,7 +1276,7 @@ func (x *PutArtifactRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutArtifactRequest.ProtoReflect.Descriptor instead.
 func (*PutArtifactRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{13}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *PutArtifactRequest) GetData() []byte {
@@ -903,7 +1313,7 @@ type PutArtifactResponse struct {
 
 func (x *PutArtifactResponse) Reset() {
 	*x = PutArtifactResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[14]
+	mi := &file_soma_v1_memory_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1325,7 @@ func (x *PutArtifactResponse) String() string {
 func (*PutArtifactResponse) ProtoMessage() {}
 
 func (x *PutArtifactResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[14]
+	mi := &file_soma_v1_memory_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1338,7 @@ func (x *PutArtifactResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutArtifactResponse.ProtoReflect.Descriptor instead.
 func (*PutArtifactResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{14}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *PutArtifactResponse) GetRef() string {
@@ -958,7 +1368,7 @@ type GetArtifactRequest struct {
 
 func (x *GetArtifactRequest) Reset() {
 	*x = GetArtifactRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[15]
+	mi := &file_soma_v1_memory_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -970,7 +1380,7 @@ func (x *GetArtifactRequest) String() string {
 func (*GetArtifactRequest) ProtoMessage() {}
 
 func (x *GetArtifactRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[15]
+	mi := &file_soma_v1_memory_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -983,7 +1393,7 @@ func (x *GetArtifactRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArtifactRequest.ProtoReflect.Descriptor instead.
 func (*GetArtifactRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{15}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetArtifactRequest) GetRef() string {
@@ -1013,7 +1423,7 @@ type GetArtifactResponse struct {
 
 func (x *GetArtifactResponse) Reset() {
 	*x = GetArtifactResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[16]
+	mi := &file_soma_v1_memory_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1025,7 +1435,7 @@ func (x *GetArtifactResponse) String() string {
 func (*GetArtifactResponse) ProtoMessage() {}
 
 func (x *GetArtifactResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[16]
+	mi := &file_soma_v1_memory_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1038,7 +1448,7 @@ func (x *GetArtifactResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArtifactResponse.ProtoReflect.Descriptor instead.
 func (*GetArtifactResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{16}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetArtifactResponse) GetData() []byte {
@@ -1076,7 +1486,7 @@ type WriteChunkRequest struct {
 
 func (x *WriteChunkRequest) Reset() {
 	*x = WriteChunkRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[17]
+	mi := &file_soma_v1_memory_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1088,7 +1498,7 @@ func (x *WriteChunkRequest) String() string {
 func (*WriteChunkRequest) ProtoMessage() {}
 
 func (x *WriteChunkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[17]
+	mi := &file_soma_v1_memory_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1101,7 +1511,7 @@ func (x *WriteChunkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteChunkRequest.ProtoReflect.Descriptor instead.
 func (*WriteChunkRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{17}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *WriteChunkRequest) GetUploadId() string {
@@ -1159,7 +1569,7 @@ type WriteChunkResponse struct {
 
 func (x *WriteChunkResponse) Reset() {
 	*x = WriteChunkResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	mi := &file_soma_v1_memory_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1171,7 +1581,7 @@ func (x *WriteChunkResponse) String() string {
 func (*WriteChunkResponse) ProtoMessage() {}
 
 func (x *WriteChunkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	mi := &file_soma_v1_memory_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1184,7 +1594,7 @@ func (x *WriteChunkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteChunkResponse.ProtoReflect.Descriptor instead.
 func (*WriteChunkResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{18}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *WriteChunkResponse) GetRef() string {
@@ -1216,7 +1626,7 @@ type ReadChunkRequest struct {
 
 func (x *ReadChunkRequest) Reset() {
 	*x = ReadChunkRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	mi := &file_soma_v1_memory_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1228,7 +1638,7 @@ func (x *ReadChunkRequest) String() string {
 func (*ReadChunkRequest) ProtoMessage() {}
 
 func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	mi := &file_soma_v1_memory_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1241,7 +1651,7 @@ func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkRequest.ProtoReflect.Descriptor instead.
 func (*ReadChunkRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{19}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ReadChunkRequest) GetRef() string {
@@ -1278,7 +1688,7 @@ type ReadChunkResponse struct {
 
 func (x *ReadChunkResponse) Reset() {
 	*x = ReadChunkResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[20]
+	mi := &file_soma_v1_memory_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1290,7 +1700,7 @@ func (x *ReadChunkResponse) String() string {
 func (*ReadChunkResponse) ProtoMessage() {}
 
 func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[20]
+	mi := &file_soma_v1_memory_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1303,7 +1713,7 @@ func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkResponse.ProtoReflect.Descriptor instead.
 func (*ReadChunkResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{20}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ReadChunkResponse) GetData() []byte {
@@ -1332,7 +1742,7 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\"$\n" +
 	"\x10RememberResponse\x12\x10\n" +
-	"\x03ids\x18\x01 \x03(\tR\x03ids\"\xe8\x02\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\"\xa8\x03\n" +
 	"\rRecallRequest\x12\x1c\n" +
 	"\x05query\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x05query\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x14\n" +
@@ -1342,7 +1752,10 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x05until\x18\x06 \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x02R\x05until\x88\x01\x01\x12 \n" +
 	"\x05as_of\x18\a \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x03R\x04asOf\x88\x01\x01\x12&\n" +
 	"\ftoken_budget\x18\b \x01(\x03H\x04R\vtokenBudget\x88\x01\x01\x12\x1d\n" +
-	"\aabstain\x18\t \x01(\bH\x05R\aabstain\x88\x01\x01B\b\n" +
+	"\aabstain\x18\t \x01(\bH\x05R\aabstain\x88\x01\x01\x12\x1a\n" +
+	"\x04tags\x18\n" +
+	" \x03(\tB\x06\xea\x84\x1c\x02 \x01R\x04tags\x12\"\n" +
+	"\btimezone\x18\v \x01(\tB\x06\xea\x84\x1c\x02 \x01R\btimezoneB\b\n" +
 	"\x06_limitB\b\n" +
 	"\x06_sinceB\b\n" +
 	"\x06_untilB\b\n" +
@@ -1353,19 +1766,29 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x0eRecallResponse\x12#\n" +
 	"\x05facts\x18\x01 \x03(\v2\r.soma.v1.FactR\x05facts\x12*\n" +
 	"\adropped\x18\x02 \x03(\v2\x10.soma.v1.DroppedR\adropped\x12\x16\n" +
-	"\x06tokens\x18\x03 \x01(\x03R\x06tokens\"\\\n" +
-	"\rForgetRequest\x12\x16\n" +
-	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x14\n" +
+	"\x06tokens\x18\x03 \x01(\x03R\x06tokens\"\xac\x01\n" +
+	"\rForgetRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\tR\trequestId\"\x10\n" +
-	"\x0eForgetResponse\"\x9e\x01\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\x12\x1e\n" +
+	"\x06origin\x18\x04 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x06origin\x12\x18\n" +
+	"\x03tag\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x03tag\x12\x1c\n" +
+	"\x05space\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x05space\"c\n" +
+	"\x0eForgetResponse\x12!\n" +
+	"\tforgotten\x18\x01 \x01(\x03H\x00R\tforgotten\x88\x01\x01\x12\x17\n" +
+	"\x04more\x18\x02 \x01(\bH\x01R\x04more\x88\x01\x01B\f\n" +
+	"\n" +
+	"_forgottenB\a\n" +
+	"\x05_more\"\xd8\x01\n" +
 	"\x10ListFactsRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x14\n" +
 	"\x05space\x18\x02 \x01(\tR\x05space\x12\x19\n" +
 	"\x05limit\x18\x03 \x01(\x05H\x00R\x05limit\x88\x01\x01\x12\x16\n" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\x12!\n" +
-	"\fonly_private\x18\x05 \x01(\bR\vonlyPrivateB\b\n" +
+	"\fonly_private\x18\x05 \x01(\bR\vonlyPrivate\x12\x1e\n" +
+	"\x06origin\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x06origin\x12\x18\n" +
+	"\x03tag\x18\a \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x03tagB\b\n" +
 	"\x06_limit\"d\n" +
 	"\x11ListFactsResponse\x12#\n" +
 	"\x05facts\x18\x01 \x03(\v2\r.soma.v1.FactR\x05facts\x12\x16\n" +
@@ -1386,7 +1809,31 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\aprivate\x18\x03 \x03(\v2\x1b.soma.v1.Space.PrivateEntryR\aprivate\x1a:\n" +
 	"\fPrivateEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"P\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"h\n" +
+	"\rMirrorRequest\x12+\n" +
+	"\x05files\x18\x01 \x03(\v2\x15.soma.v1.MirroredFileR\x05files\x12\x14\n" +
+	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x14\n" +
+	"\x05space\x18\x03 \x01(\tR\x05space\"j\n" +
+	"\fMirroredFile\x12\x1a\n" +
+	"\x04path\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04path\x12\x16\n" +
+	"\x06digest\x18\x02 \x01(\tR\x06digest\x12&\n" +
+	"\x05facts\x18\x03 \x03(\v2\x10.soma.v1.NewFactR\x05facts\"V\n" +
+	"\x0eMirrorResponse\x12\x14\n" +
+	"\x05files\x18\x01 \x01(\x03R\x05files\x12\x14\n" +
+	"\x05added\x18\x02 \x01(\x03R\x05added\x12\x18\n" +
+	"\aremoved\x18\x03 \x01(\x03R\aremoved\"u\n" +
+	"\x13ListMirroredRequest\x12\x1a\n" +
+	"\x04path\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x04path\x12\x14\n" +
+	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x14\n" +
+	"\x05space\x18\x03 \x01(\tR\x05space\x12\x16\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\xc4\x01\n" +
+	"\x14ListMirroredResponse\x12D\n" +
+	"\adigests\x18\x01 \x03(\v2*.soma.v1.ListMirroredResponse.DigestsEntryR\adigests\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\x1a:\n" +
+	"\fDigestsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"P\n" +
 	"\x12PutArtifactRequest\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x10\n" +
@@ -1416,7 +1863,7 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\";\n" +
 	"\x11ReadChunkResponse\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x03R\x04size2\xc6\x05\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size2\xd2\x06\n" +
 	"\rMemoryService\x12A\n" +
 	"\bRemember\x12\x18.soma.v1.RememberRequest\x1a\x19.soma.v1.RememberResponse\"\x00\x12;\n" +
 	"\x06Recall\x12\x16.soma.v1.RecallRequest\x1a\x17.soma.v1.RecallResponse\"\x00\x12;\n" +
@@ -1424,7 +1871,9 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\tListFacts\x12\x19.soma.v1.ListFactsRequest\x1a\x1a.soma.v1.ListFactsResponse\"\x00\x12>\n" +
 	"\aGetFact\x12\x17.soma.v1.GetFactRequest\x1a\x18.soma.v1.GetFactResponse\"\x00\x12G\n" +
 	"\n" +
-	"ListSpaces\x12\x1a.soma.v1.ListSpacesRequest\x1a\x1b.soma.v1.ListSpacesResponse\"\x00\x12L\n" +
+	"ListSpaces\x12\x1a.soma.v1.ListSpacesRequest\x1a\x1b.soma.v1.ListSpacesResponse\"\x00\x12;\n" +
+	"\x06Mirror\x12\x16.soma.v1.MirrorRequest\x1a\x17.soma.v1.MirrorResponse\"\x00\x12M\n" +
+	"\fListMirrored\x12\x1c.soma.v1.ListMirroredRequest\x1a\x1d.soma.v1.ListMirroredResponse\"\x00\x12L\n" +
 	"\vPutArtifact\x12\x1b.soma.v1.PutArtifactRequest\x1a\x1c.soma.v1.PutArtifactResponse\"\x00(\x01\x12L\n" +
 	"\vGetArtifact\x12\x1b.soma.v1.GetArtifactRequest\x1a\x1c.soma.v1.GetArtifactResponse\"\x000\x01\x12G\n" +
 	"\n" +
@@ -1443,67 +1892,80 @@ func file_soma_v1_memory_proto_rawDescGZIP() []byte {
 	return file_soma_v1_memory_proto_rawDescData
 }
 
-var file_soma_v1_memory_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_soma_v1_memory_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_soma_v1_memory_proto_goTypes = []any{
-	(*RememberRequest)(nil),     // 0: soma.v1.RememberRequest
-	(*RememberResponse)(nil),    // 1: soma.v1.RememberResponse
-	(*RecallRequest)(nil),       // 2: soma.v1.RecallRequest
-	(*RecallResponse)(nil),      // 3: soma.v1.RecallResponse
-	(*ForgetRequest)(nil),       // 4: soma.v1.ForgetRequest
-	(*ForgetResponse)(nil),      // 5: soma.v1.ForgetResponse
-	(*ListFactsRequest)(nil),    // 6: soma.v1.ListFactsRequest
-	(*ListFactsResponse)(nil),   // 7: soma.v1.ListFactsResponse
-	(*GetFactRequest)(nil),      // 8: soma.v1.GetFactRequest
-	(*GetFactResponse)(nil),     // 9: soma.v1.GetFactResponse
-	(*ListSpacesRequest)(nil),   // 10: soma.v1.ListSpacesRequest
-	(*ListSpacesResponse)(nil),  // 11: soma.v1.ListSpacesResponse
-	(*Space)(nil),               // 12: soma.v1.Space
-	(*PutArtifactRequest)(nil),  // 13: soma.v1.PutArtifactRequest
-	(*PutArtifactResponse)(nil), // 14: soma.v1.PutArtifactResponse
-	(*GetArtifactRequest)(nil),  // 15: soma.v1.GetArtifactRequest
-	(*GetArtifactResponse)(nil), // 16: soma.v1.GetArtifactResponse
-	(*WriteChunkRequest)(nil),   // 17: soma.v1.WriteChunkRequest
-	(*WriteChunkResponse)(nil),  // 18: soma.v1.WriteChunkResponse
-	(*ReadChunkRequest)(nil),    // 19: soma.v1.ReadChunkRequest
-	(*ReadChunkResponse)(nil),   // 20: soma.v1.ReadChunkResponse
-	nil,                         // 21: soma.v1.Space.PrivateEntry
-	(*NewFact)(nil),             // 22: soma.v1.NewFact
-	(*Fact)(nil),                // 23: soma.v1.Fact
-	(*Dropped)(nil),             // 24: soma.v1.Dropped
+	(*RememberRequest)(nil),      // 0: soma.v1.RememberRequest
+	(*RememberResponse)(nil),     // 1: soma.v1.RememberResponse
+	(*RecallRequest)(nil),        // 2: soma.v1.RecallRequest
+	(*RecallResponse)(nil),       // 3: soma.v1.RecallResponse
+	(*ForgetRequest)(nil),        // 4: soma.v1.ForgetRequest
+	(*ForgetResponse)(nil),       // 5: soma.v1.ForgetResponse
+	(*ListFactsRequest)(nil),     // 6: soma.v1.ListFactsRequest
+	(*ListFactsResponse)(nil),    // 7: soma.v1.ListFactsResponse
+	(*GetFactRequest)(nil),       // 8: soma.v1.GetFactRequest
+	(*GetFactResponse)(nil),      // 9: soma.v1.GetFactResponse
+	(*ListSpacesRequest)(nil),    // 10: soma.v1.ListSpacesRequest
+	(*ListSpacesResponse)(nil),   // 11: soma.v1.ListSpacesResponse
+	(*Space)(nil),                // 12: soma.v1.Space
+	(*MirrorRequest)(nil),        // 13: soma.v1.MirrorRequest
+	(*MirroredFile)(nil),         // 14: soma.v1.MirroredFile
+	(*MirrorResponse)(nil),       // 15: soma.v1.MirrorResponse
+	(*ListMirroredRequest)(nil),  // 16: soma.v1.ListMirroredRequest
+	(*ListMirroredResponse)(nil), // 17: soma.v1.ListMirroredResponse
+	(*PutArtifactRequest)(nil),   // 18: soma.v1.PutArtifactRequest
+	(*PutArtifactResponse)(nil),  // 19: soma.v1.PutArtifactResponse
+	(*GetArtifactRequest)(nil),   // 20: soma.v1.GetArtifactRequest
+	(*GetArtifactResponse)(nil),  // 21: soma.v1.GetArtifactResponse
+	(*WriteChunkRequest)(nil),    // 22: soma.v1.WriteChunkRequest
+	(*WriteChunkResponse)(nil),   // 23: soma.v1.WriteChunkResponse
+	(*ReadChunkRequest)(nil),     // 24: soma.v1.ReadChunkRequest
+	(*ReadChunkResponse)(nil),    // 25: soma.v1.ReadChunkResponse
+	nil,                          // 26: soma.v1.Space.PrivateEntry
+	nil,                          // 27: soma.v1.ListMirroredResponse.DigestsEntry
+	(*NewFact)(nil),              // 28: soma.v1.NewFact
+	(*Fact)(nil),                 // 29: soma.v1.Fact
+	(*Dropped)(nil),              // 30: soma.v1.Dropped
 }
 var file_soma_v1_memory_proto_depIdxs = []int32{
-	22, // 0: soma.v1.RememberRequest.facts:type_name -> soma.v1.NewFact
-	23, // 1: soma.v1.RecallResponse.facts:type_name -> soma.v1.Fact
-	24, // 2: soma.v1.RecallResponse.dropped:type_name -> soma.v1.Dropped
-	23, // 3: soma.v1.ListFactsResponse.facts:type_name -> soma.v1.Fact
-	23, // 4: soma.v1.GetFactResponse.fact:type_name -> soma.v1.Fact
+	28, // 0: soma.v1.RememberRequest.facts:type_name -> soma.v1.NewFact
+	29, // 1: soma.v1.RecallResponse.facts:type_name -> soma.v1.Fact
+	30, // 2: soma.v1.RecallResponse.dropped:type_name -> soma.v1.Dropped
+	29, // 3: soma.v1.ListFactsResponse.facts:type_name -> soma.v1.Fact
+	29, // 4: soma.v1.GetFactResponse.fact:type_name -> soma.v1.Fact
 	12, // 5: soma.v1.ListSpacesResponse.spaces:type_name -> soma.v1.Space
-	21, // 6: soma.v1.Space.private:type_name -> soma.v1.Space.PrivateEntry
-	0,  // 7: soma.v1.MemoryService.Remember:input_type -> soma.v1.RememberRequest
-	2,  // 8: soma.v1.MemoryService.Recall:input_type -> soma.v1.RecallRequest
-	4,  // 9: soma.v1.MemoryService.Forget:input_type -> soma.v1.ForgetRequest
-	6,  // 10: soma.v1.MemoryService.ListFacts:input_type -> soma.v1.ListFactsRequest
-	8,  // 11: soma.v1.MemoryService.GetFact:input_type -> soma.v1.GetFactRequest
-	10, // 12: soma.v1.MemoryService.ListSpaces:input_type -> soma.v1.ListSpacesRequest
-	13, // 13: soma.v1.MemoryService.PutArtifact:input_type -> soma.v1.PutArtifactRequest
-	15, // 14: soma.v1.MemoryService.GetArtifact:input_type -> soma.v1.GetArtifactRequest
-	17, // 15: soma.v1.MemoryService.WriteChunk:input_type -> soma.v1.WriteChunkRequest
-	19, // 16: soma.v1.MemoryService.ReadChunk:input_type -> soma.v1.ReadChunkRequest
-	1,  // 17: soma.v1.MemoryService.Remember:output_type -> soma.v1.RememberResponse
-	3,  // 18: soma.v1.MemoryService.Recall:output_type -> soma.v1.RecallResponse
-	5,  // 19: soma.v1.MemoryService.Forget:output_type -> soma.v1.ForgetResponse
-	7,  // 20: soma.v1.MemoryService.ListFacts:output_type -> soma.v1.ListFactsResponse
-	9,  // 21: soma.v1.MemoryService.GetFact:output_type -> soma.v1.GetFactResponse
-	11, // 22: soma.v1.MemoryService.ListSpaces:output_type -> soma.v1.ListSpacesResponse
-	14, // 23: soma.v1.MemoryService.PutArtifact:output_type -> soma.v1.PutArtifactResponse
-	16, // 24: soma.v1.MemoryService.GetArtifact:output_type -> soma.v1.GetArtifactResponse
-	18, // 25: soma.v1.MemoryService.WriteChunk:output_type -> soma.v1.WriteChunkResponse
-	20, // 26: soma.v1.MemoryService.ReadChunk:output_type -> soma.v1.ReadChunkResponse
-	17, // [17:27] is the sub-list for method output_type
-	7,  // [7:17] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	26, // 6: soma.v1.Space.private:type_name -> soma.v1.Space.PrivateEntry
+	14, // 7: soma.v1.MirrorRequest.files:type_name -> soma.v1.MirroredFile
+	28, // 8: soma.v1.MirroredFile.facts:type_name -> soma.v1.NewFact
+	27, // 9: soma.v1.ListMirroredResponse.digests:type_name -> soma.v1.ListMirroredResponse.DigestsEntry
+	0,  // 10: soma.v1.MemoryService.Remember:input_type -> soma.v1.RememberRequest
+	2,  // 11: soma.v1.MemoryService.Recall:input_type -> soma.v1.RecallRequest
+	4,  // 12: soma.v1.MemoryService.Forget:input_type -> soma.v1.ForgetRequest
+	6,  // 13: soma.v1.MemoryService.ListFacts:input_type -> soma.v1.ListFactsRequest
+	8,  // 14: soma.v1.MemoryService.GetFact:input_type -> soma.v1.GetFactRequest
+	10, // 15: soma.v1.MemoryService.ListSpaces:input_type -> soma.v1.ListSpacesRequest
+	13, // 16: soma.v1.MemoryService.Mirror:input_type -> soma.v1.MirrorRequest
+	16, // 17: soma.v1.MemoryService.ListMirrored:input_type -> soma.v1.ListMirroredRequest
+	18, // 18: soma.v1.MemoryService.PutArtifact:input_type -> soma.v1.PutArtifactRequest
+	20, // 19: soma.v1.MemoryService.GetArtifact:input_type -> soma.v1.GetArtifactRequest
+	22, // 20: soma.v1.MemoryService.WriteChunk:input_type -> soma.v1.WriteChunkRequest
+	24, // 21: soma.v1.MemoryService.ReadChunk:input_type -> soma.v1.ReadChunkRequest
+	1,  // 22: soma.v1.MemoryService.Remember:output_type -> soma.v1.RememberResponse
+	3,  // 23: soma.v1.MemoryService.Recall:output_type -> soma.v1.RecallResponse
+	5,  // 24: soma.v1.MemoryService.Forget:output_type -> soma.v1.ForgetResponse
+	7,  // 25: soma.v1.MemoryService.ListFacts:output_type -> soma.v1.ListFactsResponse
+	9,  // 26: soma.v1.MemoryService.GetFact:output_type -> soma.v1.GetFactResponse
+	11, // 27: soma.v1.MemoryService.ListSpaces:output_type -> soma.v1.ListSpacesResponse
+	15, // 28: soma.v1.MemoryService.Mirror:output_type -> soma.v1.MirrorResponse
+	17, // 29: soma.v1.MemoryService.ListMirrored:output_type -> soma.v1.ListMirroredResponse
+	19, // 30: soma.v1.MemoryService.PutArtifact:output_type -> soma.v1.PutArtifactResponse
+	21, // 31: soma.v1.MemoryService.GetArtifact:output_type -> soma.v1.GetArtifactResponse
+	23, // 32: soma.v1.MemoryService.WriteChunk:output_type -> soma.v1.WriteChunkResponse
+	25, // 33: soma.v1.MemoryService.ReadChunk:output_type -> soma.v1.ReadChunkResponse
+	22, // [22:34] is the sub-list for method output_type
+	10, // [10:22] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_memory_proto_init() }
@@ -1515,6 +1977,7 @@ func file_soma_v1_memory_proto_init() {
 	file_soma_v1_options_proto_init()
 	file_soma_v1_work_proto_init()
 	file_soma_v1_memory_proto_msgTypes[2].OneofWrappers = []any{}
+	file_soma_v1_memory_proto_msgTypes[5].OneofWrappers = []any{}
 	file_soma_v1_memory_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1522,7 +1985,7 @@ func file_soma_v1_memory_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_memory_proto_rawDesc), len(file_soma_v1_memory_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,16 +19,18 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	MemoryService_Remember_FullMethodName    = "/soma.v1.MemoryService/Remember"
-	MemoryService_Recall_FullMethodName      = "/soma.v1.MemoryService/Recall"
-	MemoryService_Forget_FullMethodName      = "/soma.v1.MemoryService/Forget"
-	MemoryService_ListFacts_FullMethodName   = "/soma.v1.MemoryService/ListFacts"
-	MemoryService_GetFact_FullMethodName     = "/soma.v1.MemoryService/GetFact"
-	MemoryService_ListSpaces_FullMethodName  = "/soma.v1.MemoryService/ListSpaces"
-	MemoryService_PutArtifact_FullMethodName = "/soma.v1.MemoryService/PutArtifact"
-	MemoryService_GetArtifact_FullMethodName = "/soma.v1.MemoryService/GetArtifact"
-	MemoryService_WriteChunk_FullMethodName  = "/soma.v1.MemoryService/WriteChunk"
-	MemoryService_ReadChunk_FullMethodName   = "/soma.v1.MemoryService/ReadChunk"
+	MemoryService_Remember_FullMethodName     = "/soma.v1.MemoryService/Remember"
+	MemoryService_Recall_FullMethodName       = "/soma.v1.MemoryService/Recall"
+	MemoryService_Forget_FullMethodName       = "/soma.v1.MemoryService/Forget"
+	MemoryService_ListFacts_FullMethodName    = "/soma.v1.MemoryService/ListFacts"
+	MemoryService_GetFact_FullMethodName      = "/soma.v1.MemoryService/GetFact"
+	MemoryService_ListSpaces_FullMethodName   = "/soma.v1.MemoryService/ListSpaces"
+	MemoryService_Mirror_FullMethodName       = "/soma.v1.MemoryService/Mirror"
+	MemoryService_ListMirrored_FullMethodName = "/soma.v1.MemoryService/ListMirrored"
+	MemoryService_PutArtifact_FullMethodName  = "/soma.v1.MemoryService/PutArtifact"
+	MemoryService_GetArtifact_FullMethodName  = "/soma.v1.MemoryService/GetArtifact"
+	MemoryService_WriteChunk_FullMethodName   = "/soma.v1.MemoryService/WriteChunk"
+	MemoryService_ReadChunk_FullMethodName    = "/soma.v1.MemoryService/ReadChunk"
 )
 
 // MemoryServiceClient is the client API for MemoryService service.
@@ -41,7 +43,7 @@ type MemoryServiceClient interface {
 	Remember(ctx context.Context, in *RememberRequest, opts ...grpc.CallOption) (*RememberResponse, error)
 	// Finds the facts that answer a question, which may be none.
 	Recall(ctx context.Context, in *RecallRequest, opts ...grpc.CallOption) (*RecallResponse, error)
-	// Erases a fact, for its owner or the operator.
+	// Erases a fact, or those of an origin or a tag, for their owner or the operator.
 	Forget(ctx context.Context, in *ForgetRequest, opts ...grpc.CallOption) (*ForgetResponse, error)
 	// Lists a space's facts, replaced ones too.
 	ListFacts(ctx context.Context, in *ListFactsRequest, opts ...grpc.CallOption) (*ListFactsResponse, error)
@@ -49,6 +51,10 @@ type MemoryServiceClient interface {
 	GetFact(ctx context.Context, in *GetFactRequest, opts ...grpc.CallOption) (*GetFactResponse, error)
 	// Counts the facts in each space.
 	ListSpaces(ctx context.Context, in *ListSpacesRequest, opts ...grpc.CallOption) (*ListSpacesResponse, error)
+	// Makes each file's facts those given, and touches only the ones that differ.
+	Mirror(ctx context.Context, in *MirrorRequest, opts ...grpc.CallOption) (*MirrorResponse, error)
+	// Lists the files that an agent mirrors, so that it need send only those that changed.
+	ListMirrored(ctx context.Context, in *ListMirroredRequest, opts ...grpc.CallOption) (*ListMirroredResponse, error)
 	// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
 	PutArtifact(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PutArtifactRequest, PutArtifactResponse], error)
 	// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
@@ -127,6 +133,26 @@ func (c *memoryServiceClient) ListSpaces(ctx context.Context, in *ListSpacesRequ
 	return out, nil
 }
 
+func (c *memoryServiceClient) Mirror(ctx context.Context, in *MirrorRequest, opts ...grpc.CallOption) (*MirrorResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MirrorResponse)
+	err := c.cc.Invoke(ctx, MemoryService_Mirror_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *memoryServiceClient) ListMirrored(ctx context.Context, in *ListMirroredRequest, opts ...grpc.CallOption) (*ListMirroredResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListMirroredResponse)
+	err := c.cc.Invoke(ctx, MemoryService_ListMirrored_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *memoryServiceClient) PutArtifact(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PutArtifactRequest, PutArtifactResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &MemoryService_ServiceDesc.Streams[0], MemoryService_PutArtifact_FullMethodName, cOpts...)
@@ -189,7 +215,7 @@ type MemoryServiceServer interface {
 	Remember(context.Context, *RememberRequest) (*RememberResponse, error)
 	// Finds the facts that answer a question, which may be none.
 	Recall(context.Context, *RecallRequest) (*RecallResponse, error)
-	// Erases a fact, for its owner or the operator.
+	// Erases a fact, or those of an origin or a tag, for their owner or the operator.
 	Forget(context.Context, *ForgetRequest) (*ForgetResponse, error)
 	// Lists a space's facts, replaced ones too.
 	ListFacts(context.Context, *ListFactsRequest) (*ListFactsResponse, error)
@@ -197,6 +223,10 @@ type MemoryServiceServer interface {
 	GetFact(context.Context, *GetFactRequest) (*GetFactResponse, error)
 	// Counts the facts in each space.
 	ListSpaces(context.Context, *ListSpacesRequest) (*ListSpacesResponse, error)
+	// Makes each file's facts those given, and touches only the ones that differ.
+	Mirror(context.Context, *MirrorRequest) (*MirrorResponse, error)
+	// Lists the files that an agent mirrors, so that it need send only those that changed.
+	ListMirrored(context.Context, *ListMirroredRequest) (*ListMirroredResponse, error)
 	// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
 	PutArtifact(grpc.ClientStreamingServer[PutArtifactRequest, PutArtifactResponse]) error
 	// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
@@ -232,6 +262,12 @@ func (UnimplementedMemoryServiceServer) GetFact(context.Context, *GetFactRequest
 }
 func (UnimplementedMemoryServiceServer) ListSpaces(context.Context, *ListSpacesRequest) (*ListSpacesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSpaces not implemented")
+}
+func (UnimplementedMemoryServiceServer) Mirror(context.Context, *MirrorRequest) (*MirrorResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Mirror not implemented")
+}
+func (UnimplementedMemoryServiceServer) ListMirrored(context.Context, *ListMirroredRequest) (*ListMirroredResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListMirrored not implemented")
 }
 func (UnimplementedMemoryServiceServer) PutArtifact(grpc.ClientStreamingServer[PutArtifactRequest, PutArtifactResponse]) error {
 	return status.Error(codes.Unimplemented, "method PutArtifact not implemented")
@@ -374,6 +410,42 @@ func _MemoryService_ListSpaces_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MemoryService_Mirror_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MirrorRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MemoryServiceServer).Mirror(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MemoryService_Mirror_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MemoryServiceServer).Mirror(ctx, req.(*MirrorRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MemoryService_ListMirrored_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListMirroredRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MemoryServiceServer).ListMirrored(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MemoryService_ListMirrored_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MemoryServiceServer).ListMirrored(ctx, req.(*ListMirroredRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MemoryService_PutArtifact_Handler(srv interface{}, stream grpc.ServerStream) error {
 	return srv.(MemoryServiceServer).PutArtifact(&grpc.GenericServerStream[PutArtifactRequest, PutArtifactResponse]{ServerStream: stream})
 }
@@ -458,6 +530,14 @@ var MemoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListSpaces",
 			Handler:    _MemoryService_ListSpaces_Handler,
+		},
+		{
+			MethodName: "Mirror",
+			Handler:    _MemoryService_Mirror_Handler,
+		},
+		{
+			MethodName: "ListMirrored",
+			Handler:    _MemoryService_ListMirrored_Handler,
 		},
 		{
 			MethodName: "WriteChunk",

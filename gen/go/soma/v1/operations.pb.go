@@ -289,7 +289,11 @@ type AgentActivity struct {
 	// How many it has claimed and not yet ended.
 	InFlight int64 `protobuf:"varint,4,opt,name=in_flight,json=inFlight,proto3" json:"in_flight,omitempty"`
 	// How many for it await approval.
-	Held          int64 `protobuf:"varint,5,opt,name=held,proto3" json:"held,omitempty"`
+	Held int64 `protobuf:"varint,5,opt,name=held,proto3" json:"held,omitempty"`
+	// How many it has suspended.
+	Waiting int64 `protobuf:"varint,6,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// How many of the queued wait for each reason, named as in `WaitReason`.
+	WaitReasons   map[string]int64 `protobuf:"bytes,7,rep,name=wait_reasons,json=waitReasons,proto3" json:"wait_reasons,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -357,6 +361,20 @@ func (x *AgentActivity) GetHeld() int64 {
 		return x.Held
 	}
 	return 0
+}
+
+func (x *AgentActivity) GetWaiting() int64 {
+	if x != nil {
+		return x.Waiting
+	}
+	return 0
+}
+
+func (x *AgentActivity) GetWaitReasons() map[string]int64 {
+	if x != nil {
+		return x.WaitReasons
+	}
+	return nil
 }
 
 // One refusal, without its reason, which could quote a caller's text.
@@ -666,14 +684,19 @@ const file_soma_v1_operations_proto_rawDesc = "" +
 	"\x06agents\x18\x02 \x03(\v2\x16.soma.v1.AgentActivityR\x06agents\x12,\n" +
 	"\x05total\x18\x03 \x01(\v2\x16.soma.v1.AgentActivityR\x05total\x120\n" +
 	"\brefusals\x18\x04 \x03(\v2\x14.soma.v1.RefusalNoteR\brefusals\x123\n" +
-	"\boutboxes\x18\x05 \x03(\v2\x17.soma.v1.OutboxActivityR\boutboxes\"\x90\x01\n" +
+	"\boutboxes\x18\x05 \x03(\v2\x17.soma.v1.OutboxActivityR\boutboxes\"\xb6\x02\n" +
 	"\rAgentActivity\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
 	"\x06queued\x18\x02 \x01(\x03R\x06queued\x12 \n" +
 	"\foldest_age_s\x18\x03 \x01(\x01R\n" +
 	"oldestAgeS\x12\x1b\n" +
 	"\tin_flight\x18\x04 \x01(\x03R\binFlight\x12\x12\n" +
-	"\x04held\x18\x05 \x01(\x03R\x04held\"y\n" +
+	"\x04held\x18\x05 \x01(\x03R\x04held\x12\x18\n" +
+	"\awaiting\x18\x06 \x01(\x03R\awaiting\x12J\n" +
+	"\fwait_reasons\x18\a \x03(\v2'.soma.v1.AgentActivity.WaitReasonsEntryR\vwaitReasons\x1a>\n" +
+	"\x10WaitReasonsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"y\n" +
 	"\vRefusalNote\x12\x0e\n" +
 	"\x02at\x18\x01 \x01(\x01R\x02at\x12\x1c\n" +
 	"\toperation\x18\x02 \x01(\tR\toperation\x12\x12\n" +
@@ -708,7 +731,7 @@ func file_soma_v1_operations_proto_rawDescGZIP() []byte {
 	return file_soma_v1_operations_proto_rawDescData
 }
 
-var file_soma_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_soma_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_soma_v1_operations_proto_goTypes = []any{
 	(*RetryRequest)(nil),     // 0: soma.v1.RetryRequest
 	(*RetryResponse)(nil),    // 1: soma.v1.RetryResponse
@@ -719,17 +742,19 @@ var file_soma_v1_operations_proto_goTypes = []any{
 	(*OutboxActivity)(nil),   // 6: soma.v1.OutboxActivity
 	(*PruneRequest)(nil),     // 7: soma.v1.PruneRequest
 	(*PruneResponse)(nil),    // 8: soma.v1.PruneResponse
+	nil,                      // 9: soma.v1.AgentActivity.WaitReasonsEntry
 }
 var file_soma_v1_operations_proto_depIdxs = []int32{
 	4, // 0: soma.v1.ActivityResponse.agents:type_name -> soma.v1.AgentActivity
 	4, // 1: soma.v1.ActivityResponse.total:type_name -> soma.v1.AgentActivity
 	5, // 2: soma.v1.ActivityResponse.refusals:type_name -> soma.v1.RefusalNote
 	6, // 3: soma.v1.ActivityResponse.outboxes:type_name -> soma.v1.OutboxActivity
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	9, // 4: soma.v1.AgentActivity.wait_reasons:type_name -> soma.v1.AgentActivity.WaitReasonsEntry
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_operations_proto_init() }
@@ -747,7 +772,7 @@ func file_soma_v1_operations_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_operations_proto_rawDesc), len(file_soma_v1_operations_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,7 +38,9 @@ type FieldRules struct {
 	// Over HTTP it travels in this header.
 	Header string `protobuf:"bytes,6,opt,name=header,proto3" json:"header,omitempty"`
 	// Unix seconds, for which JSON may also give ISO 8601, in UTC if it states no offset.
-	Time          bool `protobuf:"varint,7,opt,name=time,proto3" json:"time,omitempty"`
+	Time bool `protobuf:"varint,7,opt,name=time,proto3" json:"time,omitempty"`
+	// A JSON object of members that the reader may not know. In JSON they stand beside the others.
+	OtherMembers  bool `protobuf:"varint,8,opt,name=other_members,json=otherMembers,proto3" json:"other_members,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -122,6 +124,13 @@ func (x *FieldRules) GetTime() bool {
 	return false
 }
 
+func (x *FieldRules) GetOtherMembers() bool {
+	if x != nil {
+		return x.OtherMembers
+	}
+	return false
+}
+
 var file_soma_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -145,7 +154,7 @@ var File_soma_v1_options_proto protoreflect.FileDescriptor
 
 const file_soma_v1_options_proto_rawDesc = "" +
 	"\n" +
-	"\x15soma/v1/options.proto\x12\asoma.v1\x1a google/protobuf/descriptor.proto\"\xd0\x01\n" +
+	"\x15soma/v1/options.proto\x12\asoma.v1\x1a google/protobuf/descriptor.proto\"\xf5\x01\n" +
 	"\n" +
 	"FieldRules\x12\x1b\n" +
 	"\tjson_text\x18\x01 \x01(\bR\bjsonText\x12\x1a\n" +
@@ -155,7 +164,8 @@ const file_soma_v1_options_proto_rawDesc = "" +
 	"omit_empty\x18\x04 \x01(\bR\tomitEmpty\x12!\n" +
 	"\frefuse_empty\x18\x05 \x01(\bR\vrefuseEmpty\x12\x16\n" +
 	"\x06header\x18\x06 \x01(\tR\x06header\x12\x12\n" +
-	"\x04time\x18\a \x01(\bR\x04time:J\n" +
+	"\x04time\x18\a \x01(\bR\x04time\x12#\n" +
+	"\rother_members\x18\b \x01(\bR\fotherMembers:J\n" +
 	"\x05field\x12\x1d.google.protobuf.FieldOptions\x18\xcd\xc0\x03 \x01(\v2\x13.soma.v1.FieldRulesR\x05fieldB.B\fOptionsProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (

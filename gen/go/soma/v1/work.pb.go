@@ -290,7 +290,7 @@ type Event struct {
 	Move string `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
 	// The state after it.
 	Status Status `protobuf:"varint,4,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
-	// Who made it. Empty for the clock's moves.
+	// Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
 	Agent string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The attempt that it belongs to. 0 before the first claim.
 	Attempt int32 `protobuf:"varint,6,opt,name=attempt,proto3" json:"attempt,omitempty"`
@@ -473,7 +473,12 @@ type SendRequest struct {
 	// The sender's W3C trace context, which the claim hands on. Default: the parent's.
 	Traceparent string `protobuf:"bytes,20,opt,name=traceparent,proto3" json:"traceparent,omitempty"`
 	// Its vendors' part, of up to 512 characters.
-	Tracestate    string `protobuf:"bytes,21,opt,name=tracestate,proto3" json:"tracestate,omitempty"`
+	Tracestate string `protobuf:"bytes,21,opt,name=tracestate,proto3" json:"tracestate,omitempty"`
+	// Names a child among its parent's. A later send with this key returns that child.
+	ChildKey string `protobuf:"bytes,50,opt,name=child_key,json=childKey,proto3" json:"child_key,omitempty"`
+	// For work that is addressed to its own sender: claims it under this lease token, before any other
+	// worker of that name can. A `Claim` with the id and this token then returns that claim.
+	ClaimToken    string `protobuf:"bytes,70,opt,name=claim_token,json=claimToken,proto3" json:"claim_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -543,6 +548,20 @@ func (x *SendRequest) GetTracestate() string {
 	return ""
 }
 
+func (x *SendRequest) GetChildKey() string {
+	if x != nil {
+		return x.ChildKey
+	}
+	return ""
+}
+
+func (x *SendRequest) GetClaimToken() string {
+	if x != nil {
+		return x.ClaimToken
+	}
+	return ""
+}
+
 // The envelope is on disk.
 type SendResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -553,7 +572,9 @@ type SendResponse struct {
 	// What may not be as the sender meant, such as an addressee that the hub has never seen.
 	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// How its `cost_usdc` is paid.
-	Payment       *Payment `protobuf:"bytes,4,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	Payment *Payment `protobuf:"bytes,4,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	// With `child_key`: whether the key already had a child, which is the one returned.
+	Repeat        *bool `protobuf:"varint,50,opt,name=repeat,proto3,oneof" json:"repeat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -614,6 +635,13 @@ func (x *SendResponse) GetPayment() *Payment {
 		return x.Payment
 	}
 	return nil
+}
+
+func (x *SendResponse) GetRepeat() bool {
+	if x != nil && x.Repeat != nil {
+		return *x.Repeat
+	}
+	return false
 }
 
 // Subscribes to an agent's inbox.
@@ -868,7 +896,7 @@ type ClaimRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Who claims. Default: the bearer token's agent.
 	Agent string `protobuf:"bytes,1,opt,name=agent,proto3" json:"agent,omitempty"`
-	// Which envelope. Left out, the oldest that the agent may claim.
+	// Which envelope. Left out, the oldest of the highest priority that the agent may claim.
 	Id *string `protobuf:"bytes,2,opt,name=id,proto3,oneof" json:"id,omitempty"`
 	// How long the lease lasts, in seconds: 900 by default, 86400 at most.
 	LeaseS *float64 `protobuf:"fixed64,3,opt,name=lease_s,json=leaseS,proto3,oneof" json:"lease_s,omitempty"`
@@ -877,7 +905,11 @@ type ClaimRequest struct {
 	// If there is no work, wait up to this many seconds for some.
 	WaitS float64 `protobuf:"fixed64,5,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
 	// Declares `{amount, asset}` for an envelope whose `cost_usdc` is unpaid.
-	Payment       *string `protobuf:"bytes,6,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	Payment *string `protobuf:"bytes,6,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
+	// Return the claim that `lease_token` already holds, if any, and take no other work.
+	RepeatOnly bool `protobuf:"varint,7,opt,name=repeat_only,json=repeatOnly,proto3" json:"repeat_only,omitempty"`
+	// Take only work that was delegated, at any depth, below this envelope.
+	Below         *string `protobuf:"bytes,50,opt,name=below,proto3,oneof" json:"below,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -954,6 +986,20 @@ func (x *ClaimRequest) GetPayment() string {
 	return ""
 }
 
+func (x *ClaimRequest) GetRepeatOnly() bool {
+	if x != nil {
+		return x.RepeatOnly
+	}
+	return false
+}
+
+func (x *ClaimRequest) GetBelow() string {
+	if x != nil && x.Below != nil {
+		return *x.Below
+	}
+	return ""
+}
+
 // A claim, or nothing at all if there is no work.
 type ClaimResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -969,10 +1015,20 @@ type ClaimResponse struct {
 	Mandate *Mandate `protobuf:"bytes,5,opt,name=mandate,proto3,oneof" json:"mandate,omitempty"`
 	// The first 1000 children that earlier attempts sent.
 	Children []*Child `protobuf:"bytes,6,rep,name=children,proto3" json:"children,omitempty"`
+	// Whether it has more children than that. `List` with `parent_id` gives them all.
+	MoreChildren bool `protobuf:"varint,7,opt,name=more_children,json=moreChildren,proto3" json:"more_children,omitempty"`
+	// How to call models under this lease. Absent while the hub has no provider.
+	Llm *Llm `protobuf:"bytes,15,opt,name=llm,proto3,oneof" json:"llm,omitempty"`
 	// The sender's W3C trace context, if it gave one. No signature covers it.
 	Traceparent *string `protobuf:"bytes,20,opt,name=traceparent,proto3,oneof" json:"traceparent,omitempty"`
 	// Its vendors' part.
-	Tracestate    *string `protobuf:"bytes,21,opt,name=tracestate,proto3,oneof" json:"tracestate,omitempty"`
+	Tracestate *string `protobuf:"bytes,21,opt,name=tracestate,proto3,oneof" json:"tracestate,omitempty"`
+	// What this agent last gave to `Suspend`.
+	State *string `protobuf:"bytes,50,opt,name=state,proto3,oneof" json:"state,omitempty"`
+	// The question that this agent last suspended on, with any answer.
+	Question *Question `protobuf:"bytes,51,opt,name=question,proto3,oneof" json:"question,omitempty"`
+	// Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+	Resumed       *bool `protobuf:"varint,52,opt,name=resumed,proto3,oneof" json:"resumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1049,6 +1105,20 @@ func (x *ClaimResponse) GetChildren() []*Child {
 	return nil
 }
 
+func (x *ClaimResponse) GetMoreChildren() bool {
+	if x != nil {
+		return x.MoreChildren
+	}
+	return false
+}
+
+func (x *ClaimResponse) GetLlm() *Llm {
+	if x != nil {
+		return x.Llm
+	}
+	return nil
+}
+
 func (x *ClaimResponse) GetTraceparent() string {
 	if x != nil && x.Traceparent != nil {
 		return *x.Traceparent
@@ -1063,6 +1133,27 @@ func (x *ClaimResponse) GetTracestate() string {
 	return ""
 }
 
+func (x *ClaimResponse) GetState() string {
+	if x != nil && x.State != nil {
+		return *x.State
+	}
+	return ""
+}
+
+func (x *ClaimResponse) GetQuestion() *Question {
+	if x != nil {
+		return x.Question
+	}
+	return nil
+}
+
+func (x *ClaimResponse) GetResumed() bool {
+	if x != nil && x.Resumed != nil {
+		return *x.Resumed
+	}
+	return false
+}
+
 // An envelope that was delegated.
 type Child struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1071,7 +1162,17 @@ type Child struct {
 	// To whom it is addressed.
 	To string `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
 	// Its state.
-	Status        Status `protobuf:"varint,3,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
+	Status Status `protobuf:"varint,3,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
+	// Its `child_key`.
+	Key *string `protobuf:"bytes,4,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	// Its result, if it is done and its parent is resumable.
+	Result *string `protobuf:"bytes,5,opt,name=result,proto3,oneof" json:"result,omitempty"`
+	// Why it closed without a result.
+	Reason *string `protobuf:"bytes,6,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	// It is done, but its result awaits payment, so it has not ended.
+	Withheld *bool `protobuf:"varint,7,opt,name=withheld,proto3,oneof" json:"withheld,omitempty"`
+	// Its result or reason did not fit in this reply. `Get` gives it.
+	Truncated     *bool `protobuf:"varint,8,opt,name=truncated,proto3,oneof" json:"truncated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1127,6 +1228,41 @@ func (x *Child) GetStatus() Status {
 	return Status_STATUS_UNSPECIFIED
 }
 
+func (x *Child) GetKey() string {
+	if x != nil && x.Key != nil {
+		return *x.Key
+	}
+	return ""
+}
+
+func (x *Child) GetResult() string {
+	if x != nil && x.Result != nil {
+		return *x.Result
+	}
+	return ""
+}
+
+func (x *Child) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+func (x *Child) GetWithheld() bool {
+	if x != nil && x.Withheld != nil {
+		return *x.Withheld
+	}
+	return false
+}
+
+func (x *Child) GetTruncated() bool {
+	if x != nil && x.Truncated != nil {
+		return *x.Truncated
+	}
+	return false
+}
+
 // Renews a lease.
 type HeartbeatRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1139,7 +1275,12 @@ type HeartbeatRequest struct {
 	// Any JSON of up to 4096 characters, which `Get` shows.
 	Progress *string `protobuf:"bytes,4,opt,name=progress,proto3,oneof" json:"progress,omitempty"`
 	// Who renews. Default: the holder.
-	Agent         string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,5,opt,name=agent,proto3" json:"agent,omitempty"`
+	// True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+	// place again, ahead of new claims. Left out, neither changes.
+	Idle *bool `protobuf:"varint,6,opt,name=idle,proto3,oneof" json:"idle,omitempty"`
+	// With `idle` false, wait up to this many seconds for a place.
+	WaitS         float64 `protobuf:"fixed64,7,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1209,11 +1350,27 @@ func (x *HeartbeatRequest) GetAgent() string {
 	return ""
 }
 
+func (x *HeartbeatRequest) GetIdle() bool {
+	if x != nil && x.Idle != nil {
+		return *x.Idle
+	}
+	return false
+}
+
+func (x *HeartbeatRequest) GetWaitS() float64 {
+	if x != nil {
+		return x.WaitS
+	}
+	return 0
+}
+
 // The lease is renewed.
 type HeartbeatResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The lease, with its new end.
-	Lease         *Lease `protobuf:"bytes,1,opt,name=lease,proto3" json:"lease,omitempty"`
+	Lease *Lease `protobuf:"bytes,1,opt,name=lease,proto3" json:"lease,omitempty"`
+	// Set while the holder has no place, and so should not go on.
+	Idle          *bool `protobuf:"varint,2,opt,name=idle,proto3,oneof" json:"idle,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1255,6 +1412,13 @@ func (x *HeartbeatResponse) GetLease() *Lease {
 	return nil
 }
 
+func (x *HeartbeatResponse) GetIdle() bool {
+	if x != nil && x.Idle != nil {
+		return *x.Idle
+	}
+	return false
+}
+
 // Records an envelope's one result.
 type CompleteRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1266,7 +1430,7 @@ type CompleteRequest struct {
 	Agent string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The current lease's token. It may be left out on a first attempt.
 	LeaseToken string `protobuf:"bytes,4,opt,name=lease_token,json=leaseToken,proto3" json:"lease_token,omitempty"`
-	// What the attempt used. Its cost is drawn from the budget.
+	// All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
 	Usage *Usage `protobuf:"bytes,5,opt,name=usage,proto3,oneof" json:"usage,omitempty"`
 	// The executor's signature on the work, which counts toward its reputation.
 	Receipt *Receipt `protobuf:"bytes,6,opt,name=receipt,proto3,oneof" json:"receipt,omitempty"`
@@ -1443,8 +1607,12 @@ type FailRequest struct {
 	RetryAfterS *float64 `protobuf:"fixed64,5,opt,name=retry_after_s,json=retryAfterS,proto3,oneof" json:"retry_after_s,omitempty"`
 	// Fail the envelope now, whatever attempts remain.
 	Final bool `protobuf:"varint,6,opt,name=final,proto3" json:"final,omitempty"`
-	// What the attempt used. Its cost is drawn from the budget.
-	Usage         *Usage `protobuf:"bytes,7,opt,name=usage,proto3,oneof" json:"usage,omitempty"`
+	// All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
+	Usage *Usage `protobuf:"bytes,7,opt,name=usage,proto3,oneof" json:"usage,omitempty"`
+	// A shutdown ended the work. It is queued again at once, and uses no attempt.
+	Interrupted bool `protobuf:"varint,8,opt,name=interrupted,proto3" json:"interrupted,omitempty"`
+	// The work was killed from outside. It uses an attempt, but the next replays its model calls.
+	Replay        bool `protobuf:"varint,9,opt,name=replay,proto3" json:"replay,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1526,6 +1694,20 @@ func (x *FailRequest) GetUsage() *Usage {
 		return x.Usage
 	}
 	return nil
+}
+
+func (x *FailRequest) GetInterrupted() bool {
+	if x != nil {
+		return x.Interrupted
+	}
+	return false
+}
+
+func (x *FailRequest) GetReplay() bool {
+	if x != nil {
+		return x.Replay
+	}
+	return false
 }
 
 // The attempt is over.
@@ -1819,9 +2001,13 @@ type GetRequest struct {
 	// The envelope.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// Wait up to this many seconds for it to close, and for a withheld result to be released.
-	WaitS         float64 `protobuf:"fixed64,2,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	WaitS float64 `protobuf:"fixed64,2,opt,name=wait_s,json=waitS,proto3" json:"wait_s,omitempty"`
+	// `question`: stop waiting also when a question is open at or below the envelope.
+	ReturnOn *string `protobuf:"bytes,50,opt,name=return_on,json=returnOn,proto3,oneof" json:"return_on,omitempty"`
+	// With `return_on`, pass over the questions whose `seq` is not above this.
+	QuestionsAfter *int64 `protobuf:"varint,51,opt,name=questions_after,json=questionsAfter,proto3,oneof" json:"questions_after,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *GetRequest) Reset() {
@@ -1868,6 +2054,20 @@ func (x *GetRequest) GetWaitS() float64 {
 	return 0
 }
 
+func (x *GetRequest) GetReturnOn() string {
+	if x != nil && x.ReturnOn != nil {
+		return *x.ReturnOn
+	}
+	return ""
+}
+
+func (x *GetRequest) GetQuestionsAfter() int64 {
+	if x != nil && x.QuestionsAfter != nil {
+		return *x.QuestionsAfter
+	}
+	return 0
+}
+
 // An envelope and what has happened to it.
 type GetResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1875,7 +2075,7 @@ type GetResponse struct {
 	Envelope *Envelope `protobuf:"bytes,1,opt,name=envelope,proto3" json:"envelope,omitempty"`
 	// Whether the stored envelope verifies now.
 	SignatureOk bool `protobuf:"varint,2,opt,name=signature_ok,json=signatureOk,proto3" json:"signature_ok,omitempty"`
-	// Its moves, oldest first.
+	// Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
 	History []*Event `protobuf:"bytes,3,rep,name=history,proto3" json:"history,omitempty"`
 	// Why it closed without a result. For a failure, every attempt's reason.
 	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
@@ -1892,7 +2092,19 @@ type GetResponse struct {
 	// How its `cost_usdc` is paid.
 	Payment *Payment `protobuf:"bytes,16,opt,name=payment,proto3,oneof" json:"payment,omitempty"`
 	// Whether its contents were erased. Its goal and task then read `(pruned)`.
-	Pruned        bool `protobuf:"varint,20,opt,name=pruned,proto3" json:"pruned,omitempty"`
+	Pruned bool `protobuf:"varint,20,opt,name=pruned,proto3" json:"pruned,omitempty"`
+	// The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+	ResultText *string `protobuf:"bytes,30,opt,name=result_text,json=resultText,proto3,oneof" json:"result_text,omitempty"`
+	// What model calls cost, with all below it, by model and dearest first.
+	ModelUsage []*ModelUsage `protobuf:"bytes,40,rep,name=model_usage,json=modelUsage,proto3" json:"model_usage,omitempty"`
+	// With `return_on`, the oldest open questions at or below it.
+	Questions []*Question `protobuf:"bytes,50,rep,name=questions,proto3" json:"questions,omitempty"`
+	// What it waits for, while it is waiting.
+	Suspension *Suspension `protobuf:"bytes,51,opt,name=suspension,proto3,oneof" json:"suspension,omitempty"`
+	// Why nobody works on it, while it is queued.
+	WaitReason *WaitReason `protobuf:"bytes,60,opt,name=wait_reason,json=waitReason,proto3,oneof" json:"wait_reason,omitempty"`
+	// The priority in force, its own or an inherited one, unless that is 0.
+	Priority      *int32 `protobuf:"varint,61,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2004,6 +2216,186 @@ func (x *GetResponse) GetPruned() bool {
 	return false
 }
 
+func (x *GetResponse) GetResultText() string {
+	if x != nil && x.ResultText != nil {
+		return *x.ResultText
+	}
+	return ""
+}
+
+func (x *GetResponse) GetModelUsage() []*ModelUsage {
+	if x != nil {
+		return x.ModelUsage
+	}
+	return nil
+}
+
+func (x *GetResponse) GetQuestions() []*Question {
+	if x != nil {
+		return x.Questions
+	}
+	return nil
+}
+
+func (x *GetResponse) GetSuspension() *Suspension {
+	if x != nil {
+		return x.Suspension
+	}
+	return nil
+}
+
+func (x *GetResponse) GetWaitReason() *WaitReason {
+	if x != nil {
+		return x.WaitReason
+	}
+	return nil
+}
+
+func (x *GetResponse) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+// Why a queued envelope has not been claimed.
+type WaitReason struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// `not_due`, `backoff`, `order_key`, `budget`, `max_in_flight`, `rate`, `unpaid`, `peer`,
+	// `no_worker`, or `backlog` if its workers have not got to it yet.
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// The same in words.
+	Detail string `protobuf:"bytes,2,opt,name=detail,proto3" json:"detail,omitempty"`
+	// When the reason ends, in Unix seconds, if that is known.
+	Until *float64 `protobuf:"fixed64,3,opt,name=until,proto3,oneof" json:"until,omitempty"`
+	// With `order_key`, the envelope that has the key now.
+	Behind        *string `protobuf:"bytes,4,opt,name=behind,proto3,oneof" json:"behind,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WaitReason) Reset() {
+	*x = WaitReason{}
+	mi := &file_soma_v1_work_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WaitReason) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WaitReason) ProtoMessage() {}
+
+func (x *WaitReason) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_work_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WaitReason.ProtoReflect.Descriptor instead.
+func (*WaitReason) Descriptor() ([]byte, []int) {
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *WaitReason) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *WaitReason) GetDetail() string {
+	if x != nil {
+		return x.Detail
+	}
+	return ""
+}
+
+func (x *WaitReason) GetUntil() float64 {
+	if x != nil && x.Until != nil {
+		return *x.Until
+	}
+	return 0
+}
+
+func (x *WaitReason) GetBehind() string {
+	if x != nil && x.Behind != nil {
+		return *x.Behind
+	}
+	return ""
+}
+
+// What a waiting envelope waits for. The first of these wakes it.
+type Suspension struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many more of the named children must end.
+	Children *int32 `protobuf:"varint,1,opt,name=children,proto3,oneof" json:"children,omitempty"`
+	// The question whose answer it awaits.
+	QuestionId *string `protobuf:"bytes,2,opt,name=question_id,json=questionId,proto3,oneof" json:"question_id,omitempty"`
+	// When it wakes at the latest, in Unix seconds.
+	Until         *float64 `protobuf:"fixed64,3,opt,name=until,proto3,oneof" json:"until,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Suspension) Reset() {
+	*x = Suspension{}
+	mi := &file_soma_v1_work_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Suspension) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Suspension) ProtoMessage() {}
+
+func (x *Suspension) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_work_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Suspension.ProtoReflect.Descriptor instead.
+func (*Suspension) Descriptor() ([]byte, []int) {
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *Suspension) GetChildren() int32 {
+	if x != nil && x.Children != nil {
+		return *x.Children
+	}
+	return 0
+}
+
+func (x *Suspension) GetQuestionId() string {
+	if x != nil && x.QuestionId != nil {
+		return *x.QuestionId
+	}
+	return ""
+}
+
+func (x *Suspension) GetUntil() float64 {
+	if x != nil && x.Until != nil {
+		return *x.Until
+	}
+	return 0
+}
+
 // Lists envelopes, newest first.
 type ListRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2016,14 +2408,18 @@ type ListRequest struct {
 	// The most to return: 100 by default, 1000 at most. Large envelopes make a page shorter.
 	Limit *int32 `protobuf:"varint,4,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
 	// Continues an earlier page.
-	Cursor        string `protobuf:"bytes,5,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,5,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Only the children of this envelope.
+	ParentId string `protobuf:"bytes,6,opt,name=parent_id,json=parentId,proto3" json:"parent_id,omitempty"`
+	// Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+	Since         *float64 `protobuf:"fixed64,7,opt,name=since,proto3,oneof" json:"since,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListRequest) Reset() {
 	*x = ListRequest{}
-	mi := &file_soma_v1_work_proto_msgTypes[26]
+	mi := &file_soma_v1_work_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2035,7 +2431,7 @@ func (x *ListRequest) String() string {
 func (*ListRequest) ProtoMessage() {}
 
 func (x *ListRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[26]
+	mi := &file_soma_v1_work_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2048,7 +2444,7 @@ func (x *ListRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
 func (*ListRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{26}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListRequest) GetStatus() Status {
@@ -2086,6 +2482,20 @@ func (x *ListRequest) GetCursor() string {
 	return ""
 }
 
+func (x *ListRequest) GetParentId() string {
+	if x != nil {
+		return x.ParentId
+	}
+	return ""
+}
+
+func (x *ListRequest) GetSince() float64 {
+	if x != nil && x.Since != nil {
+		return *x.Since
+	}
+	return 0
+}
+
 // One page of envelopes.
 type ListResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2094,14 +2504,16 @@ type ListResponse struct {
 	// Continues after this page.
 	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	// Whether there are more.
-	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	More bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	// For each held envelope of this page, by id, what an approval would grant, in USD.
+	ApprovalUsd   map[string]float64 `protobuf:"bytes,4,rep,name=approval_usd,json=approvalUsd,proto3" json:"approval_usd,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListResponse) Reset() {
 	*x = ListResponse{}
-	mi := &file_soma_v1_work_proto_msgTypes[27]
+	mi := &file_soma_v1_work_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2113,7 +2525,7 @@ func (x *ListResponse) String() string {
 func (*ListResponse) ProtoMessage() {}
 
 func (x *ListResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[27]
+	mi := &file_soma_v1_work_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2126,7 +2538,7 @@ func (x *ListResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResponse.ProtoReflect.Descriptor instead.
 func (*ListResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{27}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListResponse) GetEnvelopes() []*Envelope {
@@ -2150,10 +2562,17 @@ func (x *ListResponse) GetMore() bool {
 	return false
 }
 
-// Checks a signature. Give the envelope in one of the two forms.
+func (x *ListResponse) GetApprovalUsd() map[string]float64 {
+	if x != nil {
+		return x.ApprovalUsd
+	}
+	return nil
+}
+
+// Checks an envelope, a reply that holds one, or a proof. Give it in one of the two forms.
 type VerifyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The envelope as JSON, with whatever members it has.
+	// The document as JSON, with whatever members it has.
 	Envelope *string `protobuf:"bytes,1,opt,name=envelope,proto3,oneof" json:"envelope,omitempty"`
 	// The envelope as a message, for callers of the stubs.
 	TypedEnvelope *Envelope `protobuf:"bytes,2,opt,name=typed_envelope,json=typedEnvelope,proto3,oneof" json:"typed_envelope,omitempty"`
@@ -2163,7 +2582,7 @@ type VerifyRequest struct {
 
 func (x *VerifyRequest) Reset() {
 	*x = VerifyRequest{}
-	mi := &file_soma_v1_work_proto_msgTypes[28]
+	mi := &file_soma_v1_work_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2175,7 +2594,7 @@ func (x *VerifyRequest) String() string {
 func (*VerifyRequest) ProtoMessage() {}
 
 func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[28]
+	mi := &file_soma_v1_work_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2188,7 +2607,7 @@ func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyRequest.ProtoReflect.Descriptor instead.
 func (*VerifyRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{28}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *VerifyRequest) GetEnvelope() string {
@@ -2205,22 +2624,24 @@ func (x *VerifyRequest) GetTypedEnvelope() *Envelope {
 	return nil
 }
 
-// The verdict on a signature.
+// The verdict on a document.
 type VerifyResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whether the signature matches the envelope.
+	// Whether every part that can be checked is sound. It says nothing of those in `unproved`.
 	Ok bool `protobuf:"varint,1,opt,name=ok,proto3" json:"ok,omitempty"`
 	// The verdict in words.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
-	// Whose key made it.
-	Origin        Origin `protobuf:"varint,3,opt,name=origin,proto3,enum=soma.v1.Origin" json:"origin,omitempty"`
+	// Whose key signed the envelope, or a proof's history.
+	Origin Origin `protobuf:"varint,3,opt,name=origin,proto3,enum=soma.v1.Origin" json:"origin,omitempty"`
+	// With `ok`: the path of each part of the document that anyone may have changed.
+	Unproved      []string `protobuf:"bytes,4,rep,name=unproved,proto3" json:"unproved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *VerifyResponse) Reset() {
 	*x = VerifyResponse{}
-	mi := &file_soma_v1_work_proto_msgTypes[29]
+	mi := &file_soma_v1_work_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2232,7 +2653,7 @@ func (x *VerifyResponse) String() string {
 func (*VerifyResponse) ProtoMessage() {}
 
 func (x *VerifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[29]
+	mi := &file_soma_v1_work_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2245,7 +2666,7 @@ func (x *VerifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyResponse.ProtoReflect.Descriptor instead.
 func (*VerifyResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{29}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *VerifyResponse) GetOk() bool {
@@ -2269,6 +2690,13 @@ func (x *VerifyResponse) GetOrigin() Origin {
 	return Origin_ORIGIN_UNSPECIFIED
 }
 
+func (x *VerifyResponse) GetUnproved() []string {
+	if x != nil {
+		return x.Unproved
+	}
+	return nil
+}
+
 // Asks for the hub's counts.
 type StatsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -2278,7 +2706,7 @@ type StatsRequest struct {
 
 func (x *StatsRequest) Reset() {
 	*x = StatsRequest{}
-	mi := &file_soma_v1_work_proto_msgTypes[30]
+	mi := &file_soma_v1_work_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2290,7 +2718,7 @@ func (x *StatsRequest) String() string {
 func (*StatsRequest) ProtoMessage() {}
 
 func (x *StatsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[30]
+	mi := &file_soma_v1_work_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2303,7 +2731,7 @@ func (x *StatsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatsRequest.ProtoReflect.Descriptor instead.
 func (*StatsRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{30}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{32}
 }
 
 // The hub's counts.
@@ -2311,7 +2739,7 @@ type StatsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many envelopes it holds.
 	Envelopes int64 `protobuf:"varint,1,opt,name=envelopes,proto3" json:"envelopes,omitempty"`
-	// How many are in each of the eight states.
+	// How many are in each state.
 	ByStatus map[string]int64 `protobuf:"bytes,2,rep,name=by_status,json=byStatus,proto3" json:"by_status,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// How many are queued for each agent, and for `*`. An agent's token sees no other agent's.
 	Queued map[string]int64 `protobuf:"bytes,3,rep,name=queued,proto3" json:"queued,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
@@ -2323,7 +2751,7 @@ type StatsResponse struct {
 
 func (x *StatsResponse) Reset() {
 	*x = StatsResponse{}
-	mi := &file_soma_v1_work_proto_msgTypes[31]
+	mi := &file_soma_v1_work_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2335,7 +2763,7 @@ func (x *StatsResponse) String() string {
 func (*StatsResponse) ProtoMessage() {}
 
 func (x *StatsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[31]
+	mi := &file_soma_v1_work_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2348,7 +2776,7 @@ func (x *StatsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatsResponse.ProtoReflect.Descriptor instead.
 func (*StatsResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{31}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *StatsResponse) GetEnvelopes() int64 {
@@ -2388,7 +2816,7 @@ type HealthRequest struct {
 
 func (x *HealthRequest) Reset() {
 	*x = HealthRequest{}
-	mi := &file_soma_v1_work_proto_msgTypes[32]
+	mi := &file_soma_v1_work_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2400,7 +2828,7 @@ func (x *HealthRequest) String() string {
 func (*HealthRequest) ProtoMessage() {}
 
 func (x *HealthRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[32]
+	mi := &file_soma_v1_work_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2413,7 +2841,7 @@ func (x *HealthRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HealthRequest.ProtoReflect.Descriptor instead.
 func (*HealthRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{32}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{34}
 }
 
 // How the hub is.
@@ -2435,7 +2863,7 @@ type HealthResponse struct {
 
 func (x *HealthResponse) Reset() {
 	*x = HealthResponse{}
-	mi := &file_soma_v1_work_proto_msgTypes[33]
+	mi := &file_soma_v1_work_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2447,7 +2875,7 @@ func (x *HealthResponse) String() string {
 func (*HealthResponse) ProtoMessage() {}
 
 func (x *HealthResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[33]
+	mi := &file_soma_v1_work_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2460,7 +2888,7 @@ func (x *HealthResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HealthResponse.ProtoReflect.Descriptor instead.
 func (*HealthResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{33}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *HealthResponse) GetVersion() string {
@@ -2519,7 +2947,7 @@ type Components struct {
 
 func (x *Components) Reset() {
 	*x = Components{}
-	mi := &file_soma_v1_work_proto_msgTypes[34]
+	mi := &file_soma_v1_work_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2531,7 +2959,7 @@ func (x *Components) String() string {
 func (*Components) ProtoMessage() {}
 
 func (x *Components) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_work_proto_msgTypes[34]
+	mi := &file_soma_v1_work_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2544,7 +2972,7 @@ func (x *Components) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Components.ProtoReflect.Descriptor instead.
 func (*Components) Descriptor() ([]byte, []int) {
-	return file_soma_v1_work_proto_rawDescGZIP(), []int{34}
+	return file_soma_v1_work_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Components) GetSigner() string {
@@ -2593,7 +3021,7 @@ var File_soma_v1_work_proto protoreflect.FileDescriptor
 
 const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
-	"\x12soma/v1/work.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x13soma/v1/facts.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\"\x93\x01\n" +
+	"\x12soma/v1/work.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x13soma/v1/facts.proto\x1a\x15soma/v1/gateway.proto\x1a\x15soma/v1/options.proto\x1a\x15soma/v1/payment.proto\x1a\x17soma/v1/questions.proto\"\x93\x01\n" +
 	"\aContext\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x16\n" +
 	"\x06tokens\x18\x02 \x01(\x03R\x06tokens\x12\x16\n" +
@@ -2622,7 +3050,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12*\n" +
 	"\acontext\x18\x03 \x01(\v2\x10.soma.v1.ContextR\acontext\x12\x16\n" +
-	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\xa4\x02\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"\x90\x03\n" +
 	"\vSendRequest\x125\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeB\x06\xea\x84\x1c\x02\x10\x01R\benvelope\x121\n" +
 	"\vlease_token\x18\x02 \x01(\tB\x10\xea\x84\x1c\f2\n" +
@@ -2633,16 +3061,21 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\n" +
 	"tracestate\x18\x15 \x01(\tB\x10\xea\x84\x1c\f2\n" +
 	"tracestateR\n" +
-	"tracestateB\n" +
+	"tracestate\x121\n" +
+	"\tchild_key\x182 \x01(\tB\x14\xea\x84\x1c\x102\x0eSoma-Child-KeyR\bchildKey\x127\n" +
+	"\vclaim_token\x18F \x01(\tB\x16\xea\x84\x1c\x122\x10Soma-Claim-TokenR\n" +
+	"claimTokenB\n" +
 	"\n" +
-	"\b_payment\"\x95\x01\n" +
+	"\b_payment\"\xbd\x01\n" +
 	"\fSendResponse\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
 	"\tsignature\x18\x02 \x01(\tR\tsignature\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12/\n" +
-	"\apayment\x18\x04 \x01(\v2\x10.soma.v1.PaymentH\x00R\apayment\x88\x01\x01B\n" +
+	"\apayment\x18\x04 \x01(\v2\x10.soma.v1.PaymentH\x00R\apayment\x88\x01\x01\x12\x1b\n" +
+	"\x06repeat\x182 \x01(\bH\x01R\x06repeat\x88\x01\x01B\n" +
 	"\n" +
-	"\b_payment\"<\n" +
+	"\b_paymentB\t\n" +
+	"\a_repeat\"<\n" +
 	"\fInboxRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"9\n" +
@@ -2658,7 +3091,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12(\n" +
 	"\x05items\x18\x02 \x03(\v2\x12.soma.v1.InboxItemR\x05items\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x12\n" +
-	"\x04more\x18\x04 \x01(\bR\x04more\"\xd5\x01\n" +
+	"\x04more\x18\x04 \x01(\bR\x04more\"\x9b\x02\n" +
 	"\fClaimRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x13\n" +
 	"\x02id\x18\x02 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x1c\n" +
@@ -2666,43 +3099,73 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\vlease_token\x18\x04 \x01(\tR\n" +
 	"leaseToken\x12\x15\n" +
 	"\x06wait_s\x18\x05 \x01(\x01R\x05waitS\x12%\n" +
-	"\apayment\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x02R\apayment\x88\x01\x01B\x05\n" +
+	"\apayment\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x02R\apayment\x88\x01\x01\x12\x1f\n" +
+	"\vrepeat_only\x18\a \x01(\bR\n" +
+	"repeatOnly\x12\x19\n" +
+	"\x05below\x182 \x01(\tH\x03R\x05below\x88\x01\x01B\x05\n" +
 	"\x03_idB\n" +
 	"\n" +
 	"\b_lease_sB\n" +
 	"\n" +
-	"\b_payment\"\x8d\x03\n" +
+	"\b_paymentB\b\n" +
+	"\x06_below\"\xf8\x04\n" +
 	"\rClaimResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12*\n" +
 	"\acontext\x18\x02 \x01(\v2\x10.soma.v1.ContextR\acontext\x12$\n" +
 	"\x05lease\x18\x03 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\x12'\n" +
 	"\x06budget\x18\x04 \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12/\n" +
 	"\amandate\x18\x05 \x01(\v2\x10.soma.v1.MandateH\x00R\amandate\x88\x01\x01\x12*\n" +
-	"\bchildren\x18\x06 \x03(\v2\x0e.soma.v1.ChildR\bchildren\x12%\n" +
-	"\vtraceparent\x18\x14 \x01(\tH\x01R\vtraceparent\x88\x01\x01\x12#\n" +
+	"\bchildren\x18\x06 \x03(\v2\x0e.soma.v1.ChildR\bchildren\x12#\n" +
+	"\rmore_children\x18\a \x01(\bR\fmoreChildren\x12#\n" +
+	"\x03llm\x18\x0f \x01(\v2\f.soma.v1.LlmH\x01R\x03llm\x88\x01\x01\x12%\n" +
+	"\vtraceparent\x18\x14 \x01(\tH\x02R\vtraceparent\x88\x01\x01\x12#\n" +
 	"\n" +
-	"tracestate\x18\x15 \x01(\tH\x02R\n" +
-	"tracestate\x88\x01\x01B\n" +
+	"tracestate\x18\x15 \x01(\tH\x03R\n" +
+	"tracestate\x88\x01\x01\x12!\n" +
+	"\x05state\x182 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x04R\x05state\x88\x01\x01\x122\n" +
+	"\bquestion\x183 \x01(\v2\x11.soma.v1.QuestionH\x05R\bquestion\x88\x01\x01\x12\x1d\n" +
+	"\aresumed\x184 \x01(\bH\x06R\aresumed\x88\x01\x01B\n" +
 	"\n" +
-	"\b_mandateB\x0e\n" +
+	"\b_mandateB\x06\n" +
+	"\x04_llmB\x0e\n" +
 	"\f_traceparentB\r\n" +
-	"\v_tracestate\"P\n" +
+	"\v_tracestateB\b\n" +
+	"\x06_stateB\v\n" +
+	"\t_questionB\n" +
+	"\n" +
+	"\b_resumed\"\xa6\x02\n" +
 	"\x05Child\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12'\n" +
-	"\x06status\x18\x03 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\"\xc1\x01\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\x12\x15\n" +
+	"\x03key\x18\x04 \x01(\tH\x00R\x03key\x88\x01\x01\x12#\n" +
+	"\x06result\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\x06result\x88\x01\x01\x12\x1b\n" +
+	"\x06reason\x18\x06 \x01(\tH\x02R\x06reason\x88\x01\x01\x12\x1f\n" +
+	"\bwithheld\x18\a \x01(\bH\x03R\bwithheld\x88\x01\x01\x12!\n" +
+	"\ttruncated\x18\b \x01(\bH\x04R\ttruncated\x88\x01\x01B\x06\n" +
+	"\x04_keyB\t\n" +
+	"\a_resultB\t\n" +
+	"\a_reasonB\v\n" +
+	"\t_withheldB\f\n" +
+	"\n" +
+	"_truncated\"\xfa\x01\n" +
 	"\x10HeartbeatRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x1f\n" +
 	"\vlease_token\x18\x02 \x01(\tR\n" +
 	"leaseToken\x12\x1c\n" +
 	"\alease_s\x18\x03 \x01(\x01H\x00R\x06leaseS\x88\x01\x01\x12'\n" +
 	"\bprogress\x18\x04 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\bprogress\x88\x01\x01\x12\x14\n" +
-	"\x05agent\x18\x05 \x01(\tR\x05agentB\n" +
+	"\x05agent\x18\x05 \x01(\tR\x05agent\x12\x17\n" +
+	"\x04idle\x18\x06 \x01(\bH\x02R\x04idle\x88\x01\x01\x12\x15\n" +
+	"\x06wait_s\x18\a \x01(\x01R\x05waitSB\n" +
 	"\n" +
 	"\b_lease_sB\v\n" +
-	"\t_progress\"9\n" +
+	"\t_progressB\a\n" +
+	"\x05_idle\"[\n" +
 	"\x11HeartbeatResponse\x12$\n" +
-	"\x05lease\x18\x01 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\"\xde\x02\n" +
+	"\x05lease\x18\x01 \x01(\v2\x0e.soma.v1.LeaseR\x05lease\x12\x17\n" +
+	"\x04idle\x18\x02 \x01(\bH\x00R\x04idle\x88\x01\x01B\a\n" +
+	"\x05_idle\"\xde\x02\n" +
 	"\x0fCompleteRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12#\n" +
 	"\x06result\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x00R\x06result\x88\x01\x01\x12\x14\n" +
@@ -2722,7 +3185,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x10CompleteResponse\x12'\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\x12\x19\n" +
 	"\bfact_ids\x18\n" +
-	" \x03(\tR\afactIds\"\xfa\x01\n" +
+	" \x03(\tR\afactIds\"\xb4\x02\n" +
 	"\vFailRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
@@ -2731,7 +3194,9 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"leaseToken\x12'\n" +
 	"\rretry_after_s\x18\x05 \x01(\x01H\x00R\vretryAfterS\x88\x01\x01\x12\x14\n" +
 	"\x05final\x18\x06 \x01(\bR\x05final\x12)\n" +
-	"\x05usage\x18\a \x01(\v2\x0e.soma.v1.UsageH\x01R\x05usage\x88\x01\x01B\x10\n" +
+	"\x05usage\x18\a \x01(\v2\x0e.soma.v1.UsageH\x01R\x05usage\x88\x01\x01\x12 \n" +
+	"\vinterrupted\x18\b \x01(\bR\vinterrupted\x12\x16\n" +
+	"\x06replay\x18\t \x01(\bR\x06replayB\x10\n" +
 	"\x0e_retry_after_sB\b\n" +
 	"\x06_usage\"d\n" +
 	"\fFailResponse\x12'\n" +
@@ -2751,11 +3216,16 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\"9\n" +
 	"\x0eCancelResponse\x12'\n" +
-	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\";\n" +
+	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\"\xad\x01\n" +
 	"\n" +
 	"GetRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x15\n" +
-	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\"\xcc\x03\n" +
+	"\x06wait_s\x18\x02 \x01(\x01R\x05waitS\x12 \n" +
+	"\treturn_on\x182 \x01(\tH\x00R\breturnOn\x88\x01\x01\x12,\n" +
+	"\x0fquestions_after\x183 \x01(\x03H\x01R\x0equestionsAfter\x88\x01\x01B\f\n" +
+	"\n" +
+	"_return_onB\x12\n" +
+	"\x10_questions_after\"\xbb\x06\n" +
 	"\vGetResponse\x12-\n" +
 	"\benvelope\x18\x01 \x01(\v2\x11.soma.v1.EnvelopeR\benvelope\x12!\n" +
 	"\fsignature_ok\x18\x02 \x01(\bR\vsignatureOk\x12(\n" +
@@ -2767,33 +3237,73 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\areceipt\x18\b \x01(\v2\x10.soma.v1.ReceiptH\x01R\areceipt\x88\x01\x01\x12\x1c\n" +
 	"\tartifacts\x18\x0f \x03(\tR\tartifacts\x12/\n" +
 	"\apayment\x18\x10 \x01(\v2\x10.soma.v1.PaymentH\x02R\apayment\x88\x01\x01\x12\x16\n" +
-	"\x06pruned\x18\x14 \x01(\bR\x06prunedB\v\n" +
+	"\x06pruned\x18\x14 \x01(\bR\x06pruned\x12$\n" +
+	"\vresult_text\x18\x1e \x01(\tH\x03R\n" +
+	"resultText\x88\x01\x01\x12<\n" +
+	"\vmodel_usage\x18( \x03(\v2\x13.soma.v1.ModelUsageB\x06\xea\x84\x1c\x02 \x01R\n" +
+	"modelUsage\x127\n" +
+	"\tquestions\x182 \x03(\v2\x11.soma.v1.QuestionB\x06\xea\x84\x1c\x02 \x01R\tquestions\x128\n" +
+	"\n" +
+	"suspension\x183 \x01(\v2\x13.soma.v1.SuspensionH\x04R\n" +
+	"suspension\x88\x01\x01\x129\n" +
+	"\vwait_reason\x18< \x01(\v2\x13.soma.v1.WaitReasonH\x05R\n" +
+	"waitReason\x88\x01\x01\x12\x1f\n" +
+	"\bpriority\x18= \x01(\x05H\x06R\bpriority\x88\x01\x01B\v\n" +
 	"\t_progressB\n" +
 	"\n" +
 	"\b_receiptB\n" +
 	"\n" +
-	"\b_payment\"\xab\x01\n" +
+	"\b_paymentB\x0e\n" +
+	"\f_result_textB\r\n" +
+	"\v_suspensionB\x0e\n" +
+	"\f_wait_reasonB\v\n" +
+	"\t_priority\"\x89\x01\n" +
+	"\n" +
+	"WaitReason\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x16\n" +
+	"\x06detail\x18\x02 \x01(\tR\x06detail\x12\x19\n" +
+	"\x05until\x18\x03 \x01(\x01H\x00R\x05until\x88\x01\x01\x12\x1b\n" +
+	"\x06behind\x18\x04 \x01(\tH\x01R\x06behind\x88\x01\x01B\b\n" +
+	"\x06_untilB\t\n" +
+	"\a_behind\"\x95\x01\n" +
+	"\n" +
+	"Suspension\x12\x1f\n" +
+	"\bchildren\x18\x01 \x01(\x05H\x00R\bchildren\x88\x01\x01\x12$\n" +
+	"\vquestion_id\x18\x02 \x01(\tH\x01R\n" +
+	"questionId\x88\x01\x01\x12\x19\n" +
+	"\x05until\x18\x03 \x01(\x01H\x02R\x05until\x88\x01\x01B\v\n" +
+	"\t_childrenB\x0e\n" +
+	"\f_question_idB\b\n" +
+	"\x06_until\"\xf5\x01\n" +
 	"\vListRequest\x12,\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusH\x00R\x06status\x88\x01\x01\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12\x16\n" +
 	"\x06sender\x18\x03 \x01(\tR\x06sender\x12\x19\n" +
 	"\x05limit\x18\x04 \x01(\x05H\x01R\x05limit\x88\x01\x01\x12\x16\n" +
-	"\x06cursor\x18\x05 \x01(\tR\x06cursorB\t\n" +
+	"\x06cursor\x18\x05 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tparent_id\x18\x06 \x01(\tR\bparentId\x12!\n" +
+	"\x05since\x18\a \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x02R\x05since\x88\x01\x01B\t\n" +
 	"\a_statusB\b\n" +
-	"\x06_limit\"k\n" +
+	"\x06_limitB\b\n" +
+	"\x06_since\"\xf6\x01\n" +
 	"\fListResponse\x12/\n" +
 	"\tenvelopes\x18\x01 \x03(\v2\x11.soma.v1.EnvelopeR\tenvelopes\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x12\n" +
-	"\x04more\x18\x03 \x01(\bR\x04more\"\x97\x01\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\x12I\n" +
+	"\fapproval_usd\x18\x04 \x03(\v2&.soma.v1.ListResponse.ApprovalUsdEntryR\vapprovalUsd\x1a>\n" +
+	"\x10ApprovalUsdEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x97\x01\n" +
 	"\rVerifyRequest\x12'\n" +
 	"\benvelope\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x00R\benvelope\x88\x01\x01\x12=\n" +
 	"\x0etyped_envelope\x18\x02 \x01(\v2\x11.soma.v1.EnvelopeH\x01R\rtypedEnvelope\x88\x01\x01B\v\n" +
 	"\t_envelopeB\x11\n" +
-	"\x0f_typed_envelope\"a\n" +
+	"\x0f_typed_envelope\"}\n" +
 	"\x0eVerifyResponse\x12\x0e\n" +
 	"\x02ok\x18\x01 \x01(\bR\x02ok\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12'\n" +
-	"\x06origin\x18\x03 \x01(\x0e2\x0f.soma.v1.OriginR\x06origin\"\x0e\n" +
+	"\x06origin\x18\x03 \x01(\x0e2\x0f.soma.v1.OriginR\x06origin\x12\x1a\n" +
+	"\bunproved\x18\x04 \x03(\tR\bunproved\"\x0e\n" +
 	"\fStatsRequest\"\xba\x02\n" +
 	"\rStatsResponse\x12\x1c\n" +
 	"\tenvelopes\x18\x01 \x01(\x03R\tenvelopes\x12A\n" +
@@ -2845,7 +3355,7 @@ func file_soma_v1_work_proto_rawDescGZIP() []byte {
 }
 
 var file_soma_v1_work_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_soma_v1_work_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_soma_v1_work_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_soma_v1_work_proto_goTypes = []any{
 	(Origin)(0),               // 0: soma.v1.Origin
 	(*Context)(nil),           // 1: soma.v1.Context
@@ -2874,68 +3384,81 @@ var file_soma_v1_work_proto_goTypes = []any{
 	(*CancelResponse)(nil),    // 24: soma.v1.CancelResponse
 	(*GetRequest)(nil),        // 25: soma.v1.GetRequest
 	(*GetResponse)(nil),       // 26: soma.v1.GetResponse
-	(*ListRequest)(nil),       // 27: soma.v1.ListRequest
-	(*ListResponse)(nil),      // 28: soma.v1.ListResponse
-	(*VerifyRequest)(nil),     // 29: soma.v1.VerifyRequest
-	(*VerifyResponse)(nil),    // 30: soma.v1.VerifyResponse
-	(*StatsRequest)(nil),      // 31: soma.v1.StatsRequest
-	(*StatsResponse)(nil),     // 32: soma.v1.StatsResponse
-	(*HealthRequest)(nil),     // 33: soma.v1.HealthRequest
-	(*HealthResponse)(nil),    // 34: soma.v1.HealthResponse
-	(*Components)(nil),        // 35: soma.v1.Components
-	nil,                       // 36: soma.v1.StatsResponse.ByStatusEntry
-	nil,                       // 37: soma.v1.StatsResponse.QueuedEntry
-	(Status)(0),               // 38: soma.v1.Status
-	(*Envelope)(nil),          // 39: soma.v1.Envelope
-	(*Payment)(nil),           // 40: soma.v1.Payment
-	(*Budget)(nil),            // 41: soma.v1.Budget
-	(*Mandate)(nil),           // 42: soma.v1.Mandate
-	(*Usage)(nil),             // 43: soma.v1.Usage
-	(*Receipt)(nil),           // 44: soma.v1.Receipt
-	(*NewFact)(nil),           // 45: soma.v1.NewFact
+	(*WaitReason)(nil),        // 27: soma.v1.WaitReason
+	(*Suspension)(nil),        // 28: soma.v1.Suspension
+	(*ListRequest)(nil),       // 29: soma.v1.ListRequest
+	(*ListResponse)(nil),      // 30: soma.v1.ListResponse
+	(*VerifyRequest)(nil),     // 31: soma.v1.VerifyRequest
+	(*VerifyResponse)(nil),    // 32: soma.v1.VerifyResponse
+	(*StatsRequest)(nil),      // 33: soma.v1.StatsRequest
+	(*StatsResponse)(nil),     // 34: soma.v1.StatsResponse
+	(*HealthRequest)(nil),     // 35: soma.v1.HealthRequest
+	(*HealthResponse)(nil),    // 36: soma.v1.HealthResponse
+	(*Components)(nil),        // 37: soma.v1.Components
+	nil,                       // 38: soma.v1.ListResponse.ApprovalUsdEntry
+	nil,                       // 39: soma.v1.StatsResponse.ByStatusEntry
+	nil,                       // 40: soma.v1.StatsResponse.QueuedEntry
+	(Status)(0),               // 41: soma.v1.Status
+	(*Envelope)(nil),          // 42: soma.v1.Envelope
+	(*Payment)(nil),           // 43: soma.v1.Payment
+	(*Budget)(nil),            // 44: soma.v1.Budget
+	(*Mandate)(nil),           // 45: soma.v1.Mandate
+	(*Llm)(nil),               // 46: soma.v1.Llm
+	(*Question)(nil),          // 47: soma.v1.Question
+	(*Usage)(nil),             // 48: soma.v1.Usage
+	(*Receipt)(nil),           // 49: soma.v1.Receipt
+	(*NewFact)(nil),           // 50: soma.v1.NewFact
+	(*ModelUsage)(nil),        // 51: soma.v1.ModelUsage
 }
 var file_soma_v1_work_proto_depIdxs = []int32{
 	2,  // 0: soma.v1.Context.dropped:type_name -> soma.v1.Dropped
-	38, // 1: soma.v1.Event.status:type_name -> soma.v1.Status
-	39, // 2: soma.v1.InboxItem.envelope:type_name -> soma.v1.Envelope
+	41, // 1: soma.v1.Event.status:type_name -> soma.v1.Status
+	42, // 2: soma.v1.InboxItem.envelope:type_name -> soma.v1.Envelope
 	1,  // 3: soma.v1.InboxItem.context:type_name -> soma.v1.Context
-	39, // 4: soma.v1.SendRequest.envelope:type_name -> soma.v1.Envelope
-	40, // 5: soma.v1.SendResponse.payment:type_name -> soma.v1.Payment
+	42, // 4: soma.v1.SendRequest.envelope:type_name -> soma.v1.Envelope
+	43, // 5: soma.v1.SendResponse.payment:type_name -> soma.v1.Payment
 	5,  // 6: soma.v1.InboxResponse.items:type_name -> soma.v1.InboxItem
 	5,  // 7: soma.v1.ListInboxResponse.items:type_name -> soma.v1.InboxItem
-	39, // 8: soma.v1.ClaimResponse.envelope:type_name -> soma.v1.Envelope
+	42, // 8: soma.v1.ClaimResponse.envelope:type_name -> soma.v1.Envelope
 	1,  // 9: soma.v1.ClaimResponse.context:type_name -> soma.v1.Context
 	3,  // 10: soma.v1.ClaimResponse.lease:type_name -> soma.v1.Lease
-	41, // 11: soma.v1.ClaimResponse.budget:type_name -> soma.v1.Budget
-	42, // 12: soma.v1.ClaimResponse.mandate:type_name -> soma.v1.Mandate
+	44, // 11: soma.v1.ClaimResponse.budget:type_name -> soma.v1.Budget
+	45, // 12: soma.v1.ClaimResponse.mandate:type_name -> soma.v1.Mandate
 	14, // 13: soma.v1.ClaimResponse.children:type_name -> soma.v1.Child
-	38, // 14: soma.v1.Child.status:type_name -> soma.v1.Status
-	3,  // 15: soma.v1.HeartbeatResponse.lease:type_name -> soma.v1.Lease
-	43, // 16: soma.v1.CompleteRequest.usage:type_name -> soma.v1.Usage
-	44, // 17: soma.v1.CompleteRequest.receipt:type_name -> soma.v1.Receipt
-	45, // 18: soma.v1.CompleteRequest.facts:type_name -> soma.v1.NewFact
-	38, // 19: soma.v1.CompleteResponse.status:type_name -> soma.v1.Status
-	43, // 20: soma.v1.FailRequest.usage:type_name -> soma.v1.Usage
-	38, // 21: soma.v1.FailResponse.status:type_name -> soma.v1.Status
-	38, // 22: soma.v1.DeclineResponse.status:type_name -> soma.v1.Status
-	38, // 23: soma.v1.CancelResponse.status:type_name -> soma.v1.Status
-	39, // 24: soma.v1.GetResponse.envelope:type_name -> soma.v1.Envelope
-	4,  // 25: soma.v1.GetResponse.history:type_name -> soma.v1.Event
-	41, // 26: soma.v1.GetResponse.budget:type_name -> soma.v1.Budget
-	44, // 27: soma.v1.GetResponse.receipt:type_name -> soma.v1.Receipt
-	40, // 28: soma.v1.GetResponse.payment:type_name -> soma.v1.Payment
-	38, // 29: soma.v1.ListRequest.status:type_name -> soma.v1.Status
-	39, // 30: soma.v1.ListResponse.envelopes:type_name -> soma.v1.Envelope
-	39, // 31: soma.v1.VerifyRequest.typed_envelope:type_name -> soma.v1.Envelope
-	0,  // 32: soma.v1.VerifyResponse.origin:type_name -> soma.v1.Origin
-	36, // 33: soma.v1.StatsResponse.by_status:type_name -> soma.v1.StatsResponse.ByStatusEntry
-	37, // 34: soma.v1.StatsResponse.queued:type_name -> soma.v1.StatsResponse.QueuedEntry
-	35, // 35: soma.v1.HealthResponse.components:type_name -> soma.v1.Components
-	36, // [36:36] is the sub-list for method output_type
-	36, // [36:36] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	46, // 14: soma.v1.ClaimResponse.llm:type_name -> soma.v1.Llm
+	47, // 15: soma.v1.ClaimResponse.question:type_name -> soma.v1.Question
+	41, // 16: soma.v1.Child.status:type_name -> soma.v1.Status
+	3,  // 17: soma.v1.HeartbeatResponse.lease:type_name -> soma.v1.Lease
+	48, // 18: soma.v1.CompleteRequest.usage:type_name -> soma.v1.Usage
+	49, // 19: soma.v1.CompleteRequest.receipt:type_name -> soma.v1.Receipt
+	50, // 20: soma.v1.CompleteRequest.facts:type_name -> soma.v1.NewFact
+	41, // 21: soma.v1.CompleteResponse.status:type_name -> soma.v1.Status
+	48, // 22: soma.v1.FailRequest.usage:type_name -> soma.v1.Usage
+	41, // 23: soma.v1.FailResponse.status:type_name -> soma.v1.Status
+	41, // 24: soma.v1.DeclineResponse.status:type_name -> soma.v1.Status
+	41, // 25: soma.v1.CancelResponse.status:type_name -> soma.v1.Status
+	42, // 26: soma.v1.GetResponse.envelope:type_name -> soma.v1.Envelope
+	4,  // 27: soma.v1.GetResponse.history:type_name -> soma.v1.Event
+	44, // 28: soma.v1.GetResponse.budget:type_name -> soma.v1.Budget
+	49, // 29: soma.v1.GetResponse.receipt:type_name -> soma.v1.Receipt
+	43, // 30: soma.v1.GetResponse.payment:type_name -> soma.v1.Payment
+	51, // 31: soma.v1.GetResponse.model_usage:type_name -> soma.v1.ModelUsage
+	47, // 32: soma.v1.GetResponse.questions:type_name -> soma.v1.Question
+	28, // 33: soma.v1.GetResponse.suspension:type_name -> soma.v1.Suspension
+	27, // 34: soma.v1.GetResponse.wait_reason:type_name -> soma.v1.WaitReason
+	41, // 35: soma.v1.ListRequest.status:type_name -> soma.v1.Status
+	42, // 36: soma.v1.ListResponse.envelopes:type_name -> soma.v1.Envelope
+	38, // 37: soma.v1.ListResponse.approval_usd:type_name -> soma.v1.ListResponse.ApprovalUsdEntry
+	42, // 38: soma.v1.VerifyRequest.typed_envelope:type_name -> soma.v1.Envelope
+	0,  // 39: soma.v1.VerifyResponse.origin:type_name -> soma.v1.Origin
+	39, // 40: soma.v1.StatsResponse.by_status:type_name -> soma.v1.StatsResponse.ByStatusEntry
+	40, // 41: soma.v1.StatsResponse.queued:type_name -> soma.v1.StatsResponse.QueuedEntry
+	37, // 42: soma.v1.HealthResponse.components:type_name -> soma.v1.Components
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_work_proto_init() }
@@ -2946,28 +3469,35 @@ func file_soma_v1_work_proto_init() {
 	file_soma_v1_accounts_proto_init()
 	file_soma_v1_envelope_proto_init()
 	file_soma_v1_facts_proto_init()
+	file_soma_v1_gateway_proto_init()
 	file_soma_v1_options_proto_init()
 	file_soma_v1_payment_proto_init()
+	file_soma_v1_questions_proto_init()
 	file_soma_v1_work_proto_msgTypes[3].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[5].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[6].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[9].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[11].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[12].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[13].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[14].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[15].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[16].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[18].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[19].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[24].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[25].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[26].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[27].OneofWrappers = []any{}
 	file_soma_v1_work_proto_msgTypes[28].OneofWrappers = []any{}
+	file_soma_v1_work_proto_msgTypes[30].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_work_proto_rawDesc), len(file_soma_v1_work_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   37,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

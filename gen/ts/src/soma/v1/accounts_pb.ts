@@ -4,13 +4,14 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import { file_soma_v1_options } from "./options_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file soma/v1/accounts.proto.
  */
 export const file_soma_v1_accounts: GenFile = /*@__PURE__*/
-  fileDesc("ChZzb21hL3YxL2FjY291bnRzLnByb3RvEgdzb21hLnYxIpQBCgZCdWRnZXQSFgoJbGltaXRfdXNkGAEgASgBSACIAQESEQoJc3BlbnRfdXNkGAIgASgBEhQKDHJlc2VydmVkX3VzZBgDIAEoARIaCg1yZW1haW5pbmdfdXNkGAQgASgBSAGIAQESDQoFY2FsbHMYBSABKANCDAoKX2xpbWl0X3VzZEIQCg5fcmVtYWluaW5nX3VzZCJvCgVVc2FnZRIOCgZ0b2tlbnMYASABKAMSEwoLY3B1X3NlY29uZHMYAiABKAESEQoJYnl0ZXNfb3V0GAMgASgDEhYKDnN0b3JhZ2Vfd3JpdGVzGAQgASgDEhYKDmV4dGVybmFsX2NhbGxzGAUgASgDInkKB01ldGVyZWQSIAoIcmVwb3J0ZWQYASABKAsyDi5zb21hLnYxLlVzYWdlEhQKDHJlcG9ydGVkX3VzZBgCIAEoARIgCghtZWFzdXJlZBgDIAEoCzIOLnNvbWEudjEuVXNhZ2USFAoMbWVhc3VyZWRfdXNkGAQgASgBIooBCgdSZWNlaXB0Eg0KBWFnZW50GAEgASgJEhUKDWVudmVsb3BlX2hhc2gYAiABKAkSEwoLcmVzdWx0X2hhc2gYAyABKAkSHQoFdXNhZ2UYBCABKAsyDi5zb21hLnYxLlVzYWdlEhIKCnB1YmxpY19rZXkYBSABKAkSEQoJc2lnbmF0dXJlGAYgASgJQi9CDUFjY291bnRzUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z");
+  fileDesc("ChZzb21hL3YxL2FjY291bnRzLnByb3RvEgdzb21hLnYxIsABCgZCdWRnZXQSFgoJbGltaXRfdXNkGAEgASgBSACIAQESEQoJc3BlbnRfdXNkGAIgASgBEhQKDHJlc2VydmVkX3VzZBgDIAEoARIaCg1yZW1haW5pbmdfdXNkGAQgASgBSAGIAQESDQoFY2FsbHMYBSABKAMSGQoMYXBwcm92YWxfdXNkGAYgASgBSAKIAQFCDAoKX2xpbWl0X3VzZEIQCg5fcmVtYWluaW5nX3VzZEIPCg1fYXBwcm92YWxfdXNkIosCCgVVc2FnZRIOCgZ0b2tlbnMYASABKAMSEwoLY3B1X3NlY29uZHMYAiABKAESEQoJYnl0ZXNfb3V0GAMgASgDEhYKDnN0b3JhZ2Vfd3JpdGVzGAQgASgDEhYKDmV4dGVybmFsX2NhbGxzGAUgASgDEhUKCGNvc3RfdXNkGAYgASgBSACIAQESEgoFbW9kZWwYByABKAlIAYgBARIZCgxpbnB1dF90b2tlbnMYCCABKANIAogBARIaCg1vdXRwdXRfdG9rZW5zGAkgASgDSAOIAQFCCwoJX2Nvc3RfdXNkQggKBl9tb2RlbEIPCg1faW5wdXRfdG9rZW5zQhAKDl9vdXRwdXRfdG9rZW5zIrABCgdNZXRlcmVkEiAKCHJlcG9ydGVkGAEgASgLMg4uc29tYS52MS5Vc2FnZRIUCgxyZXBvcnRlZF91c2QYAiABKAESIAoIbWVhc3VyZWQYAyABKAsyDi5zb21hLnYxLlVzYWdlEhQKDG1lYXN1cmVkX3VzZBgEIAEoARIiCgVtb2RlbBgFIAMoCzITLnNvbWEudjEuTW9kZWxVc2FnZRIRCgltb2RlbF91c2QYBiABKAEi4wEKCk1vZGVsVXNhZ2USEAoIcHJvdmlkZXIYASABKAkSDQoFbW9kZWwYAiABKAkSDQoFY2FsbHMYAyABKAMSFAoMaW5wdXRfdG9rZW5zGAQgASgDEhUKDW91dHB1dF90b2tlbnMYBSABKAMSGQoRY2FjaGVfcmVhZF90b2tlbnMYBiABKAMSGgoSY2FjaGVfd3JpdGVfdG9rZW5zGAcgASgDEhgKEHJlYXNvbmluZ190b2tlbnMYCCABKAMSEAoIY29zdF91c2QYCSABKAESFQoNZXN0aW1hdGVkX3VzZBgKIAEoASLuAQoHUmVjZWlwdBINCgVhZ2VudBgBIAEoCRIVCg1lbnZlbG9wZV9oYXNoGAIgASgJEhMKC3Jlc3VsdF9oYXNoGAMgASgJEh0KBXVzYWdlGAQgASgLMg4uc29tYS52MS5Vc2FnZRISCgpwdWJsaWNfa2V5GAUgASgJEhEKCXNpZ25hdHVyZRgGIAEoCRIYCgtyZXN1bHRfc2FsdBgHIAEoCUgAiAEBEiYKDW90aGVyX21lbWJlcnMYZCABKAlCCuqEHAYIARgBQAFIAYgBAUIOCgxfcmVzdWx0X3NhbHRCEAoOX290aGVyX21lbWJlcnNCL0INQWNjb3VudHNQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_options]);
 
 /**
  * The money of one envelope and all below it, in USD.
@@ -33,7 +34,7 @@ export type Budget = Message<"soma.v1.Budget"> & {
   spentUsd: number;
 
   /**
-   * What is set aside for prices and for children's limits, and not yet spent.
+   * What is set aside for prices, reservations and children's limits, and not yet spent.
    *
    * @generated from field: double reserved_usd = 3;
    */
@@ -52,6 +53,13 @@ export type Budget = Message<"soma.v1.Budget"> & {
    * @generated from field: int64 calls = 5;
    */
   calls: bigint;
+
+  /**
+   * What an approval would grant. Present only while the envelope is held.
+   *
+   * @generated from field: optional double approval_usd = 6;
+   */
+  approvalUsd?: number | undefined;
 };
 
 /**
@@ -101,6 +109,34 @@ export type Usage = Message<"soma.v1.Usage"> & {
    * @generated from field: int64 external_calls = 5;
    */
   externalCalls: bigint;
+
+  /**
+   * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+   *
+   * @generated from field: optional double cost_usd = 6;
+   */
+  costUsd?: number | undefined;
+
+  /**
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   *
+   * @generated from field: optional string model = 7;
+   */
+  model?: string | undefined;
+
+  /**
+   * In a report: those of the tokens that the model read.
+   *
+   * @generated from field: optional int64 input_tokens = 8;
+   */
+  inputTokens?: bigint | undefined;
+
+  /**
+   * In a report: those of the tokens that the model wrote.
+   *
+   * @generated from field: optional int64 output_tokens = 9;
+   */
+  outputTokens?: bigint | undefined;
 };
 
 /**
@@ -143,6 +179,20 @@ export type Metered = Message<"soma.v1.Metered"> & {
    * @generated from field: double measured_usd = 4;
    */
   measuredUsd: number;
+
+  /**
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   *
+   * @generated from field: repeated soma.v1.ModelUsage model = 5;
+   */
+  model: ModelUsage[];
+
+  /**
+   * What that cost, in USD.
+   *
+   * @generated from field: double model_usd = 6;
+   */
+  modelUsd: number;
 };
 
 /**
@@ -151,6 +201,90 @@ export type Metered = Message<"soma.v1.Metered"> & {
  */
 export const MeteredSchema: GenMessage<Metered> = /*@__PURE__*/
   messageDesc(file_soma_v1_accounts, 2);
+
+/**
+ * The sums of the gateway's calls to one model.
+ *
+ * @generated from message soma.v1.ModelUsage
+ */
+export type ModelUsage = Message<"soma.v1.ModelUsage"> & {
+  /**
+   * The provider's name.
+   *
+   * @generated from field: string provider = 1;
+   */
+  provider: string;
+
+  /**
+   * The model. Beyond 64 models in one tree, the rest are summed as `(other)`.
+   *
+   * @generated from field: string model = 2;
+   */
+  model: string;
+
+  /**
+   * How many calls were settled.
+   *
+   * @generated from field: int64 calls = 3;
+   */
+  calls: bigint;
+
+  /**
+   * All the tokens that they read, cached ones included.
+   *
+   * @generated from field: int64 input_tokens = 4;
+   */
+  inputTokens: bigint;
+
+  /**
+   * All the tokens that they wrote, reasoning included.
+   *
+   * @generated from field: int64 output_tokens = 5;
+   */
+  outputTokens: bigint;
+
+  /**
+   * Of the input, those read from a cache.
+   *
+   * @generated from field: int64 cache_read_tokens = 6;
+   */
+  cacheReadTokens: bigint;
+
+  /**
+   * Of the input, those written to a cache.
+   *
+   * @generated from field: int64 cache_write_tokens = 7;
+   */
+  cacheWriteTokens: bigint;
+
+  /**
+   * Of the output, those spent on reasoning.
+   *
+   * @generated from field: int64 reasoning_tokens = 8;
+   */
+  reasoningTokens: bigint;
+
+  /**
+   * What was charged, in USD.
+   *
+   * @generated from field: double cost_usd = 9;
+   */
+  costUsd: number;
+
+  /**
+   * The part of that which is a bound, because the provider's own usage never came.
+   *
+   * @generated from field: double estimated_usd = 10;
+   */
+  estimatedUsd: number;
+};
+
+/**
+ * Describes the message soma.v1.ModelUsage.
+ * Use `create(ModelUsageSchema)` to create a new message.
+ */
+export const ModelUsageSchema: GenMessage<ModelUsage> = /*@__PURE__*/
+  messageDesc(file_soma_v1_accounts, 3);
 
 /**
  * An executor's signed statement that it did a piece of work.
@@ -173,7 +307,7 @@ export type Receipt = Message<"soma.v1.Receipt"> & {
   envelopeHash: string;
 
   /**
-   * `sha256:` and the hex digest of the result's JSON text, as stored.
+   * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
    *
    * @generated from field: string result_hash = 3;
    */
@@ -199,6 +333,21 @@ export type Receipt = Message<"soma.v1.Receipt"> & {
    * @generated from field: string signature = 6;
    */
   signature: string;
+
+  /**
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   *
+   * @generated from field: optional string result_salt = 7;
+   */
+  resultSalt?: string | undefined;
+
+  /**
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   *
+   * @generated from field: optional string other_members = 100;
+   */
+  otherMembers?: string | undefined;
 };
 
 /**
@@ -206,5 +355,5 @@ export type Receipt = Message<"soma.v1.Receipt"> & {
  * Use `create(ReceiptSchema)` to create a new message.
  */
 export const ReceiptSchema: GenMessage<Receipt> = /*@__PURE__*/
-  messageDesc(file_soma_v1_accounts, 3);
+  messageDesc(file_soma_v1_accounts, 4);
 

@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/delegation.proto.
  */
 export const file_soma_v1_delegation: GenFile = /*@__PURE__*/
-  fileDesc("Chhzb21hL3YxL2RlbGVnYXRpb24ucHJvdG8SB3NvbWEudjEijAEKDFNwZW5kUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCSIwCg1TcGVuZFJlc3BvbnNlEh8KBmJ1ZGdldBgBIAEoCzIPLnNvbWEudjEuQnVkZ2V0IkMKDkFwcHJvdmVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGcmVhc29uGAIgASgJEg0KBWFnZW50GAMgASgJIjIKD0FwcHJvdmVSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cyIxCgxSb3V0ZVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARINCgVhZ2VudBgCIAEoCSJrCg1Sb3V0ZVJlc3BvbnNlEg0KBWFnZW50GAEgASgJEg4KBnJlYXNvbhgCIAEoCRIVCg1jb3N0X3Blcl9jYWxsGAMgASgBEiQKCHJlamVjdGVkGAQgAygLMhIuc29tYS52MS5SZWplY3Rpb24iKgoJUmVqZWN0aW9uEg0KBWFnZW50GAEgASgJEg4KBnJlYXNvbhgCIAEoCSI/CgtUcmVlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKBWxpbWl0GAIgASgFSACIAQFCCAoGX2xpbWl0Ij4KDFRyZWVSZXNwb25zZRIgCgVub2RlcxgBIAMoCzIRLnNvbWEudjEuVHJlZU5vZGUSDAoEc2l6ZRgCIAEoAyLIAQoIVHJlZU5vZGUSCgoCaWQYASABKAkSEQoJcGFyZW50X2lkGAIgASgJEg0KBWRlcHRoGAMgASgFEg4KBnNlbmRlchgEIAEoCRINCgVhZ2VudBgFIAEoCRIfCgZzdGF0dXMYBiABKA4yDy5zb21hLnYxLlN0YXR1cxIMCgR0YXNrGAcgASgJEh8KBmJ1ZGdldBgIIAEoCzIPLnNvbWEudjEuQnVkZ2V0Eh8KBXVzYWdlGAkgASgLMhAuc29tYS52MS5NZXRlcmVkInkKDFVzYWdlUmVxdWVzdBINCgVhZ2VudBgBIAEoCRIaCgVzaW5jZRgCIAEoAUIG6oQcAjgBSACIAQESGgoFdW50aWwYAyABKAFCBuqEHAI4AUgBiAEBEg4KBnBlcmlvZBgEIAEoCUIICgZfc2luY2VCCAoGX3VudGlsIpABCg1Vc2FnZVJlc3BvbnNlEh8KBHJvd3MYASADKAsyES5zb21hLnYxLlVzYWdlUm93EjAKBXJhdGVzGAIgAygLMiEuc29tYS52MS5Vc2FnZVJlc3BvbnNlLlJhdGVzRW50cnkaLAoKUmF0ZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIoQBCghVc2FnZVJvdxINCgVhZ2VudBgBIAEoCRIOCgZwZXJpb2QYAiABKAkSEQoJY29tcGxldGVkGAMgASgDEhEKCXNwZW50X3VzZBgEIAEoARIfCgV1c2FnZRgFIAEoCzIQLnNvbWEudjEuTWV0ZXJlZBISCgpwcmljZXNfdXNkGAYgASgBQjFCD0RlbGVnYXRpb25Qcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options]);
+  fileDesc("Chhzb21hL3YxL2RlbGVnYXRpb24ucHJvdG8SB3NvbWEudjEijAEKDFNwZW5kUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCSIwCg1TcGVuZFJlc3BvbnNlEh8KBmJ1ZGdldBgBIAEoCzIPLnNvbWEudjEuQnVkZ2V0IqwBCg5SZXNlcnZlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCRISCgV0dGxfcxgIIAEoAUgAiAEBQggKBl90dGxfcyJHCg9SZXNlcnZlUmVzcG9uc2USEwoLcmVzZXJ2YXRpb24YASABKAkSHwoGYnVkZ2V0GAIgASgLMg8uc29tYS52MS5CdWRnZXQidgoNU2V0dGxlUmVxdWVzdBIbCgtyZXNlcnZhdGlvbhgBIAEoCUIG6oQcAhABEhcKCmFtb3VudF91c2QYAiABKAFIAIgBARINCgVhZ2VudBgDIAEoCRIRCgllc3RpbWF0ZWQYBCABKAhCDQoLX2Ftb3VudF91c2QiMQoOU2V0dGxlUmVzcG9uc2USHwoGYnVkZ2V0GAEgASgLMg8uc29tYS52MS5CdWRnZXQiQwoOQXBwcm92ZVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARIOCgZyZWFzb24YAiABKAkSDQoFYWdlbnQYAyABKAkiMgoPQXBwcm92ZVJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzIjEKDFJvdXRlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJImsKDVJvdXRlUmVzcG9uc2USDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJEhUKDWNvc3RfcGVyX2NhbGwYAyABKAESJAoIcmVqZWN0ZWQYBCADKAsyEi5zb21hLnYxLlJlamVjdGlvbiIqCglSZWplY3Rpb24SDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJIj8KC1RyZWVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEgoFbGltaXQYAiABKAVIAIgBAUIICgZfbGltaXQiPgoMVHJlZVJlc3BvbnNlEiAKBW5vZGVzGAEgAygLMhEuc29tYS52MS5UcmVlTm9kZRIMCgRzaXplGAIgASgDIsgBCghUcmVlTm9kZRIKCgJpZBgBIAEoCRIRCglwYXJlbnRfaWQYAiABKAkSDQoFZGVwdGgYAyABKAUSDgoGc2VuZGVyGAQgASgJEg0KBWFnZW50GAUgASgJEh8KBnN0YXR1cxgGIAEoDjIPLnNvbWEudjEuU3RhdHVzEgwKBHRhc2sYByABKAkSHwoGYnVkZ2V0GAggASgLMg8uc29tYS52MS5CdWRnZXQSHwoFdXNhZ2UYCSABKAsyEC5zb21hLnYxLk1ldGVyZWQieQoMVXNhZ2VSZXF1ZXN0Eg0KBWFnZW50GAEgASgJEhoKBXNpbmNlGAIgASgBQgbqhBwCOAFIAIgBARIaCgV1bnRpbBgDIAEoAUIG6oQcAjgBSAGIAQESDgoGcGVyaW9kGAQgASgJQggKBl9zaW5jZUIICgZfdW50aWwikAEKDVVzYWdlUmVzcG9uc2USHwoEcm93cxgBIAMoCzIRLnNvbWEudjEuVXNhZ2VSb3cSMAoFcmF0ZXMYAiADKAsyIS5zb21hLnYxLlVzYWdlUmVzcG9uc2UuUmF0ZXNFbnRyeRosCgpSYXRlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEihAEKCFVzYWdlUm93Eg0KBWFnZW50GAEgASgJEg4KBnBlcmlvZBgCIAEoCRIRCgljb21wbGV0ZWQYAyABKAMSEQoJc3BlbnRfdXNkGAQgASgBEh8KBXVzYWdlGAUgASgLMhAuc29tYS52MS5NZXRlcmVkEhIKCnByaWNlc191c2QYBiABKAFCMUIPRGVsZWdhdGlvblByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options]);
 
 /**
  * Asks for money before it is spent.
@@ -102,6 +102,167 @@ export const SpendResponseSchema: GenMessage<SpendResponse> = /*@__PURE__*/
   messageDesc(file_soma_v1_delegation, 1);
 
 /**
+ * Sets money aside for something whose cost is known only afterwards.
+ *
+ * @generated from message soma.v1.ReserveRequest
+ */
+export type ReserveRequest = Message<"soma.v1.ReserveRequest"> & {
+  /**
+   * The envelope that the caller holds.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The most that it can cost, in USD.
+   *
+   * @generated from field: double amount_usd = 2;
+   */
+  amountUsd: number;
+
+  /**
+   * Who is paid.
+   *
+   * @generated from field: string payee = 3;
+   */
+  payee: string;
+
+  /**
+   * How many calls to count against `max_calls`.
+   *
+   * @generated from field: int64 calls = 4;
+   */
+  calls: bigint;
+
+  /**
+   * Makes a repeat harmless. Unique among this envelope's reservations.
+   *
+   * @generated from field: string request_id = 5;
+   */
+  requestId: string;
+
+  /**
+   * Who reserves. Default: the holder.
+   *
+   * @generated from field: string agent = 6;
+   */
+  agent: string;
+
+  /**
+   * The current lease's token. It may be left out on a first attempt.
+   *
+   * @generated from field: string lease_token = 7;
+   */
+  leaseToken: string;
+
+  /**
+   * Seconds after which it is charged in full, unless it was settled. Default: 900.
+   *
+   * @generated from field: optional double ttl_s = 8;
+   */
+  ttlS?: number | undefined;
+};
+
+/**
+ * Describes the message soma.v1.ReserveRequest.
+ * Use `create(ReserveRequestSchema)` to create a new message.
+ */
+export const ReserveRequestSchema: GenMessage<ReserveRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 2);
+
+/**
+ * The money is set aside.
+ *
+ * @generated from message soma.v1.ReserveResponse
+ */
+export type ReserveResponse = Message<"soma.v1.ReserveResponse"> & {
+  /**
+   * What `Settle` takes. It is the caller's secret.
+   *
+   * @generated from field: string reservation = 1;
+   */
+  reservation: string;
+
+  /**
+   * The envelope's budget after it.
+   *
+   * @generated from field: soma.v1.Budget budget = 2;
+   */
+  budget?: Budget | undefined;
+};
+
+/**
+ * Describes the message soma.v1.ReserveResponse.
+ * Use `create(ReserveResponseSchema)` to create a new message.
+ */
+export const ReserveResponseSchema: GenMessage<ReserveResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 3);
+
+/**
+ * Charges what something cost, and returns the rest of its reservation.
+ *
+ * @generated from message soma.v1.SettleRequest
+ */
+export type SettleRequest = Message<"soma.v1.SettleRequest"> & {
+  /**
+   * As `Reserve` gave it.
+   *
+   * @generated from field: string reservation = 1;
+   */
+  reservation: string;
+
+  /**
+   * The true cost, in USD. More than was reserved is recorded in full, as an overrun.
+   *
+   * @generated from field: optional double amount_usd = 2;
+   */
+  amountUsd?: number | undefined;
+
+  /**
+   * Who settles. Default: the agent that reserved.
+   *
+   * @generated from field: string agent = 3;
+   */
+  agent: string;
+
+  /**
+   * In place of `amount_usd`: the cost is unknown, so the reservation expires at once.
+   *
+   * @generated from field: bool estimated = 4;
+   */
+  estimated: boolean;
+};
+
+/**
+ * Describes the message soma.v1.SettleRequest.
+ * Use `create(SettleRequestSchema)` to create a new message.
+ */
+export const SettleRequestSchema: GenMessage<SettleRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 4);
+
+/**
+ * The cost is recorded.
+ *
+ * @generated from message soma.v1.SettleResponse
+ */
+export type SettleResponse = Message<"soma.v1.SettleResponse"> & {
+  /**
+   * The envelope's budget after it.
+   *
+   * @generated from field: soma.v1.Budget budget = 1;
+   */
+  budget?: Budget | undefined;
+};
+
+/**
+ * Describes the message soma.v1.SettleResponse.
+ * Use `create(SettleResponseSchema)` to create a new message.
+ */
+export const SettleResponseSchema: GenMessage<SettleResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 5);
+
+/**
  * Lets a held envelope go ahead.
  *
  * @generated from message soma.v1.ApproveRequest
@@ -134,7 +295,7 @@ export type ApproveRequest = Message<"soma.v1.ApproveRequest"> & {
  * Use `create(ApproveRequestSchema)` to create a new message.
  */
 export const ApproveRequestSchema: GenMessage<ApproveRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 2);
+  messageDesc(file_soma_v1_delegation, 6);
 
 /**
  * The envelope is approved.
@@ -155,7 +316,7 @@ export type ApproveResponse = Message<"soma.v1.ApproveResponse"> & {
  * Use `create(ApproveResponseSchema)` to create a new message.
  */
 export const ApproveResponseSchema: GenMessage<ApproveResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 3);
+  messageDesc(file_soma_v1_delegation, 7);
 
 /**
  * Chooses an agent for an envelope.
@@ -183,7 +344,7 @@ export type RouteRequest = Message<"soma.v1.RouteRequest"> & {
  * Use `create(RouteRequestSchema)` to create a new message.
  */
 export const RouteRequestSchema: GenMessage<RouteRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 4);
+  messageDesc(file_soma_v1_delegation, 8);
 
 /**
  * The router's choice.
@@ -225,7 +386,7 @@ export type RouteResponse = Message<"soma.v1.RouteResponse"> & {
  * Use `create(RouteResponseSchema)` to create a new message.
  */
 export const RouteResponseSchema: GenMessage<RouteResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 5);
+  messageDesc(file_soma_v1_delegation, 9);
 
 /**
  * One agent that the router passed over.
@@ -253,7 +414,7 @@ export type Rejection = Message<"soma.v1.Rejection"> & {
  * Use `create(RejectionSchema)` to create a new message.
  */
 export const RejectionSchema: GenMessage<Rejection> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 6);
+  messageDesc(file_soma_v1_delegation, 10);
 
 /**
  * Reads an envelope and all that was delegated below it.
@@ -281,7 +442,7 @@ export type TreeRequest = Message<"soma.v1.TreeRequest"> & {
  * Use `create(TreeRequestSchema)` to create a new message.
  */
 export const TreeRequestSchema: GenMessage<TreeRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 7);
+  messageDesc(file_soma_v1_delegation, 11);
 
 /**
  * A tree of delegations.
@@ -309,7 +470,7 @@ export type TreeResponse = Message<"soma.v1.TreeResponse"> & {
  * Use `create(TreeResponseSchema)` to create a new message.
  */
 export const TreeResponseSchema: GenMessage<TreeResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 8);
+  messageDesc(file_soma_v1_delegation, 12);
 
 /**
  * One envelope of a tree.
@@ -386,7 +547,7 @@ export type TreeNode = Message<"soma.v1.TreeNode"> & {
  * Use `create(TreeNodeSchema)` to create a new message.
  */
 export const TreeNodeSchema: GenMessage<TreeNode> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 9);
+  messageDesc(file_soma_v1_delegation, 13);
 
 /**
  * Reports usage by agent and period.
@@ -428,7 +589,7 @@ export type UsageRequest = Message<"soma.v1.UsageRequest"> & {
  * Use `create(UsageRequestSchema)` to create a new message.
  */
 export const UsageRequestSchema: GenMessage<UsageRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 10);
+  messageDesc(file_soma_v1_delegation, 14);
 
 /**
  * Usage by agent and period.
@@ -456,7 +617,7 @@ export type UsageResponse = Message<"soma.v1.UsageResponse"> & {
  * Use `create(UsageResponseSchema)` to create a new message.
  */
 export const UsageResponseSchema: GenMessage<UsageResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 11);
+  messageDesc(file_soma_v1_delegation, 15);
 
 /**
  * What one agent used in one period.
@@ -486,7 +647,7 @@ export type UsageRow = Message<"soma.v1.UsageRow"> & {
   completed: bigint;
 
   /**
-   * What it was granted by `Spend`, in USD.
+   * What it was granted by `Spend` or charged by `Settle`, in USD.
    *
    * @generated from field: double spent_usd = 4;
    */
@@ -512,5 +673,5 @@ export type UsageRow = Message<"soma.v1.UsageRow"> & {
  * Use `create(UsageRowSchema)` to create a new message.
  */
 export const UsageRowSchema: GenMessage<UsageRow> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 12);
+  messageDesc(file_soma_v1_delegation, 16);
 

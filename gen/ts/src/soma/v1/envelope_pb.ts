@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/envelope.proto.
  */
 export const file_soma_v1_envelope: GenFile = /*@__PURE__*/
-  fileDesc("ChZzb21hL3YxL2VudmVsb3BlLnByb3RvEgdzb21hLnYxIvYHCghFbnZlbG9wZRIUCgRnb2FsGAEgASgJQgbqhBwCEAESFAoEdGFzaxgCIAEoCUIG6oQcAhABEg8KAnRvGAMgASgJSACIAQESEwoGc2VuZGVyGAQgASgJSAGIAQESEgoKY2FwYWJpbGl0eRgFIAMoCRIZCgx0b2tlbl9idWRnZXQYBiABKANIAogBARIVCg1jb250ZXh0X3F1ZXJ5GAcgASgJEhEKCWNvbGRfcmVmcxgIIAMoCRISCgV0dGxfcxgJIAEoAUgDiAEBEiwKCnZpc2liaWxpdHkYCiABKA4yEy5zb21hLnYxLlZpc2liaWxpdHlIBIgBARIPCgJpZBgLIAEoCUgFiAEBEhcKCmNyZWF0ZWRfYXQYDCABKAFIBogBARImCgdtYW5kYXRlGA0gASgLMhAuc29tYS52MS5NYW5kYXRlSAeIAQESFwoKcHJpY2VfdXNkYxgOIAEoAUgIiAEBEhYKCWNvc3RfdXNkYxgPIAEoAUgJiAEBEhYKCXBhcmVudF9pZBgQIAEoCUgKiAEBEhoKBWlucHV0GBEgASgJQgbqhBwCCAFIC4gBARIZCgxtYXhfYXR0ZW1wdHMYEiABKAVIDIgBARIaCg1jb250ZXh0X3NwYWNlGBMgASgJSA2IAQESKgoJc2lnbmF0dXJlGCAgASgLMhIuc29tYS52MS5TaWduYXR1cmVIDogBARIsCgZzdGF0dXMYISABKA4yDy5zb21hLnYxLlN0YXR1c0IG6oQcAhgBSA+IAQESHgoHcm91dGluZxgiIAEoCUII6oQcBAgBGAFIEIgBARIdCgZyZXN1bHQYIyABKAlCCOqEHAQIARgBSBGIAQESHwoKY2xhaW1lZF9ieRgkIAEoCUIG6oQcAhgBSBKIAQESHwoKY2xhaW1lZF9hdBglIAEoAUIG6oQcAhgBSBOIAQESIAoLYXNzaWduZWRfdG8YJiABKAlCBuqEHAIYAUgUiAEBQgUKA190b0IJCgdfc2VuZGVyQg8KDV90b2tlbl9idWRnZXRCCAoGX3R0bF9zQg0KC192aXNpYmlsaXR5QgUKA19pZEINCgtfY3JlYXRlZF9hdEIKCghfbWFuZGF0ZUINCgtfcHJpY2VfdXNkY0IMCgpfY29zdF91c2RjQgwKCl9wYXJlbnRfaWRCCAoGX2lucHV0Qg8KDV9tYXhfYXR0ZW1wdHNCEAoOX2NvbnRleHRfc3BhY2VCDAoKX3NpZ25hdHVyZUIJCgdfc3RhdHVzQgoKCF9yb3V0aW5nQgkKB19yZXN1bHRCDQoLX2NsYWltZWRfYnlCDQoLX2NsYWltZWRfYXRCDgoMX2Fzc2lnbmVkX3RvIpYCCgdNYW5kYXRlEhkKDG1heF9jb3N0X3VzZBgBIAEoAUgAiAEBEhYKCW1heF9jYWxscxgCIAEoA0gBiAEBEiAKDmFsbG93ZWRfcGF5ZWVzGAMgAygJQgjqhBwEIAEoARIXCgpleHBpcmVzX2F0GAQgASgBSAKIAQESFQoFcnVsZXMYBSADKAlCBuqEHAIgARIWCgltYXhfZGVwdGgYBiABKAVIA4gBARIdChBhcHByb3ZlX292ZXJfdXNkGAcgASgBSASIAQFCDwoNX21heF9jb3N0X3VzZEIMCgpfbWF4X2NhbGxzQg0KC19leHBpcmVzX2F0QgwKCl9tYXhfZGVwdGhCEwoRX2FwcHJvdmVfb3Zlcl91c2QiVQoJU2lnbmF0dXJlEhEKCWFsZ29yaXRobRgBIAEoCRIRCglzaWduYXR1cmUYAiABKAkSEgoKcHVibGljX2tleRgDIAEoCRIOCgZzaWduZXIYBCABKAkqbgoKVmlzaWJpbGl0eRIaChZWSVNJQklMSVRZX1VOU1BFQ0lGSUVEEAASFgoSVklTSUJJTElUWV9QUklWQVRFEAESFQoRVklTSUJJTElUWV9TSEFSRUQQAhIVChFWSVNJQklMSVRZX1BVQkxJQxADKrsBCgZTdGF0dXMSFgoSU1RBVFVTX1VOU1BFQ0lGSUVEEAASDwoLU1RBVFVTX0hFTEQQARIRCg1TVEFUVVNfUVVFVUVEEAISEgoOU1RBVFVTX0NMQUlNRUQQAxIPCgtTVEFUVVNfRE9ORRAEEhEKDVNUQVRVU19GQUlMRUQQBRITCg9TVEFUVVNfREVDTElORUQQBhIUChBTVEFUVVNfQ0FOQ0VMTEVEEAcSEgoOU1RBVFVTX0VYUElSRUQQCEIvQg1FbnZlbG9wZVByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
+  fileDesc("ChZzb21hL3YxL2VudmVsb3BlLnByb3RvEgdzb21hLnYxIqIJCghFbnZlbG9wZRIUCgRnb2FsGAEgASgJQgbqhBwCEAESFAoEdGFzaxgCIAEoCUIG6oQcAhABEg8KAnRvGAMgASgJSACIAQESEwoGc2VuZGVyGAQgASgJSAGIAQESEgoKY2FwYWJpbGl0eRgFIAMoCRIZCgx0b2tlbl9idWRnZXQYBiABKANIAogBARIVCg1jb250ZXh0X3F1ZXJ5GAcgASgJEhEKCWNvbGRfcmVmcxgIIAMoCRISCgV0dGxfcxgJIAEoAUgDiAEBEiwKCnZpc2liaWxpdHkYCiABKA4yEy5zb21hLnYxLlZpc2liaWxpdHlIBIgBARIPCgJpZBgLIAEoCUgFiAEBEhcKCmNyZWF0ZWRfYXQYDCABKAFIBogBARImCgdtYW5kYXRlGA0gASgLMhAuc29tYS52MS5NYW5kYXRlSAeIAQESFwoKcHJpY2VfdXNkYxgOIAEoAUgIiAEBEhYKCWNvc3RfdXNkYxgPIAEoAUgJiAEBEhYKCXBhcmVudF9pZBgQIAEoCUgKiAEBEhoKBWlucHV0GBEgASgJQgbqhBwCCAFIC4gBARIZCgxtYXhfYXR0ZW1wdHMYEiABKAVIDIgBARIaCg1jb250ZXh0X3NwYWNlGBMgASgJSA2IAQESFQoIcHJpb3JpdHkYFCABKAVIDogBARIXCgpub3RfYmVmb3JlGBUgASgBSA+IAQESFgoJb3JkZXJfa2V5GBYgASgJSBCIAQESKgoJc2lnbmF0dXJlGCAgASgLMhIuc29tYS52MS5TaWduYXR1cmVIEYgBARIsCgZzdGF0dXMYISABKA4yDy5zb21hLnYxLlN0YXR1c0IG6oQcAhgBSBKIAQESHgoHcm91dGluZxgiIAEoCUII6oQcBAgBGAFIE4gBARIdCgZyZXN1bHQYIyABKAlCCOqEHAQIARgBSBSIAQESHwoKY2xhaW1lZF9ieRgkIAEoCUIG6oQcAhgBSBWIAQESHwoKY2xhaW1lZF9hdBglIAEoAUIG6oQcAhgBSBaIAQESIAoLYXNzaWduZWRfdG8YJiABKAlCBuqEHAIYAUgXiAEBEiYKDW90aGVyX21lbWJlcnMYZCABKAlCCuqEHAYIARgBQAFIGIgBAUIFCgNfdG9CCQoHX3NlbmRlckIPCg1fdG9rZW5fYnVkZ2V0QggKBl90dGxfc0INCgtfdmlzaWJpbGl0eUIFCgNfaWRCDQoLX2NyZWF0ZWRfYXRCCgoIX21hbmRhdGVCDQoLX3ByaWNlX3VzZGNCDAoKX2Nvc3RfdXNkY0IMCgpfcGFyZW50X2lkQggKBl9pbnB1dEIPCg1fbWF4X2F0dGVtcHRzQhAKDl9jb250ZXh0X3NwYWNlQgsKCV9wcmlvcml0eUINCgtfbm90X2JlZm9yZUIMCgpfb3JkZXJfa2V5QgwKCl9zaWduYXR1cmVCCQoHX3N0YXR1c0IKCghfcm91dGluZ0IJCgdfcmVzdWx0Qg0KC19jbGFpbWVkX2J5Qg0KC19jbGFpbWVkX2F0Qg4KDF9hc3NpZ25lZF90b0IQCg5fb3RoZXJfbWVtYmVycyLQAgoHTWFuZGF0ZRIZCgxtYXhfY29zdF91c2QYASABKAFIAIgBARIWCgltYXhfY2FsbHMYAiABKANIAYgBARIgCg5hbGxvd2VkX3BheWVlcxgDIAMoCUII6oQcBCABKAESFwoKZXhwaXJlc19hdBgEIAEoAUgCiAEBEhUKBXJ1bGVzGAUgAygJQgbqhBwCIAESFgoJbWF4X2RlcHRoGAYgASgFSAOIAQESHQoQYXBwcm92ZV9vdmVyX3VzZBgHIAEoAUgEiAEBEiYKDW90aGVyX21lbWJlcnMYZCABKAlCCuqEHAYIARgBQAFIBYgBAUIPCg1fbWF4X2Nvc3RfdXNkQgwKCl9tYXhfY2FsbHNCDQoLX2V4cGlyZXNfYXRCDAoKX21heF9kZXB0aEITChFfYXBwcm92ZV9vdmVyX3VzZEIQCg5fb3RoZXJfbWVtYmVycyJVCglTaWduYXR1cmUSEQoJYWxnb3JpdGhtGAEgASgJEhEKCXNpZ25hdHVyZRgCIAEoCRISCgpwdWJsaWNfa2V5GAMgASgJEg4KBnNpZ25lchgEIAEoCSpuCgpWaXNpYmlsaXR5EhoKFlZJU0lCSUxJVFlfVU5TUEVDSUZJRUQQABIWChJWSVNJQklMSVRZX1BSSVZBVEUQARIVChFWSVNJQklMSVRZX1NIQVJFRBACEhUKEVZJU0lCSUxJVFlfUFVCTElDEAMqzwEKBlN0YXR1cxIWChJTVEFUVVNfVU5TUEVDSUZJRUQQABIPCgtTVEFUVVNfSEVMRBABEhEKDVNUQVRVU19RVUVVRUQQAhISCg5TVEFUVVNfQ0xBSU1FRBADEg8KC1NUQVRVU19ET05FEAQSEQoNU1RBVFVTX0ZBSUxFRBAFEhMKD1NUQVRVU19ERUNMSU5FRBAGEhQKEFNUQVRVU19DQU5DRUxMRUQQBxISCg5TVEFUVVNfRVhQSVJFRBAIEhIKDlNUQVRVU19XQUlUSU5HEAlCL0INRW52ZWxvcGVQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_options]);
 
 /**
  * One piece of work, signed. The signature covers every member but `signature` and those that
@@ -57,7 +57,8 @@ export type Envelope = Message<"soma.v1.Envelope"> & {
 
   /**
    * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-   * need if that is more and the hub signs.
+   * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+   * if facts or artifacts are asked for.
    *
    * @generated from field: optional int64 token_budget = 6;
    */
@@ -78,7 +79,7 @@ export type Envelope = Message<"soma.v1.Envelope"> & {
   coldRefs: string[];
 
   /**
-   * Seconds after `created_at` at which delivery stops. Default 3600.
+   * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
    *
    * @generated from field: optional double ttl_s = 9;
    */
@@ -155,6 +156,27 @@ export type Envelope = Message<"soma.v1.Envelope"> & {
   contextSpace?: string | undefined;
 
   /**
+   * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+   *
+   * @generated from field: optional int32 priority = 20;
+   */
+  priority?: number | undefined;
+
+  /**
+   * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+   *
+   * @generated from field: optional double not_before = 21;
+   */
+  notBefore?: number | undefined;
+
+  /**
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   *
+   * @generated from field: optional string order_key = 22;
+   */
+  orderKey?: string | undefined;
+
+  /**
    * Made by the sender, or else by the hub.
    *
    * @generated from field: optional soma.v1.Signature signature = 32;
@@ -202,6 +224,13 @@ export type Envelope = Message<"soma.v1.Envelope"> & {
    * @generated from field: optional string assigned_to = 38;
    */
   assignedTo?: string | undefined;
+
+  /**
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   *
+   * @generated from field: optional string other_members = 100;
+   */
+  otherMembers?: string | undefined;
 };
 
 /**
@@ -265,6 +294,13 @@ export type Mandate = Message<"soma.v1.Mandate"> & {
    * @generated from field: optional double approve_over_usd = 7;
    */
   approveOverUsd?: number | undefined;
+
+  /**
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   *
+   * @generated from field: optional string other_members = 100;
+   */
+  otherMembers?: string | undefined;
 };
 
 /**
@@ -425,6 +461,13 @@ export enum Status {
    * @generated from enum value: STATUS_EXPIRED = 8;
    */
   EXPIRED = 8,
+
+  /**
+   * Its holder has suspended it until children end, a question is answered or a time comes.
+   *
+   * @generated from enum value: STATUS_WAITING = 9;
+   */
+  WAITING = 9,
 }
 
 /**

@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/facts.proto.
  */
 export const file_soma_v1_facts: GenFile = /*@__PURE__*/
-  fileDesc("ChNzb21hL3YxL2ZhY3RzLnByb3RvEgdzb21hLnYxIpEBCgdOZXdGYWN0EhQKBHRleHQYASABKAlCBuqEHAIQARIOCgZhdXRob3IYAiABKAkSDgoGdGhyZWFkGAMgASgJEhcKAmF0GAQgASgBQgbqhBwCOAFIAIgBARILCgNrZXkYBSABKAkSEgoKc3VwZXJzZWRlcxgGIAEoCRIPCgdwcml2YXRlGAcgASgIQgUKA19hdCLlAgoERmFjdBIKCgJpZBgBIAEoCRIMCgR0ZXh0GAIgASgJEhIKBXNjb3JlGAMgASgBSACIAQESEwoGYXV0aG9yGAQgASgJSAGIAQESEwoGdGhyZWFkGAUgASgJSAKIAQESCgoCYXQYBiABKAESEAoDa2V5GAcgASgJSAOIAQESFwoKc3VwZXJzZWRlcxgIIAEoCUgEiAEBEhgKC3JlcGxhY2VkX2J5GAkgASgJSAWIAQESDwoHcHJpdmF0ZRgKIAEoCBINCgVzcGFjZRgLIAEoCRINCgVvd25lchgMIAEoCRITCgZzb3VyY2UYDSABKAlIBogBARITCgZ0b2tlbnMYDiABKANIB4gBAUIICgZfc2NvcmVCCQoHX2F1dGhvckIJCgdfdGhyZWFkQgYKBF9rZXlCDQoLX3N1cGVyc2VkZXNCDgoMX3JlcGxhY2VkX2J5QgkKB19zb3VyY2VCCQoHX3Rva2Vuc0IsQgpGYWN0c1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
+  fileDesc("ChNzb21hL3YxL2ZhY3RzLnByb3RvEgdzb21hLnYxIpMCCgdOZXdGYWN0EhQKBHRleHQYASABKAlCBuqEHAIQARIOCgZhdXRob3IYAiABKAkSDgoGdGhyZWFkGAMgASgJEhcKAmF0GAQgASgBQgbqhBwCOAFIAIgBARILCgNrZXkYBSABKAkSEgoKc3VwZXJzZWRlcxgGIAEoCRIPCgdwcml2YXRlGAcgASgIEhQKBHRhZ3MYCCADKAlCBuqEHAIgARIXCgppbXBvcnRhbmNlGAkgASgBSAGIAQESFgoGb3JpZ2luGAogASgJQgbqhBwCIAESGQoMdXRjX29mZnNldF9zGAsgASgFSAKIAQFCBQoDX2F0Qg0KC19pbXBvcnRhbmNlQg8KDV91dGNfb2Zmc2V0X3Mi7wMKBEZhY3QSCgoCaWQYASABKAkSDAoEdGV4dBgCIAEoCRISCgVzY29yZRgDIAEoAUgAiAEBEhMKBmF1dGhvchgEIAEoCUgBiAEBEhMKBnRocmVhZBgFIAEoCUgCiAEBEgoKAmF0GAYgASgBEhAKA2tleRgHIAEoCUgDiAEBEhcKCnN1cGVyc2VkZXMYCCABKAlIBIgBARIYCgtyZXBsYWNlZF9ieRgJIAEoCUgFiAEBEg8KB3ByaXZhdGUYCiABKAgSDQoFc3BhY2UYCyABKAkSDQoFb3duZXIYDCABKAkSEwoGc291cmNlGA0gASgJSAaIAQESEwoGdG9rZW5zGA4gASgDSAeIAQESFAoEdGFncxgPIAMoCUIG6oQcAiABEhcKCmltcG9ydGFuY2UYECABKAFICIgBARITCgZvcmlnaW4YESABKAlICYgBARIZCgx1dGNfb2Zmc2V0X3MYEiABKAVICogBAUIICgZfc2NvcmVCCQoHX2F1dGhvckIJCgdfdGhyZWFkQgYKBF9rZXlCDQoLX3N1cGVyc2VkZXNCDgoMX3JlcGxhY2VkX2J5QgkKB19zb3VyY2VCCQoHX3Rva2Vuc0INCgtfaW1wb3J0YW5jZUIJCgdfb3JpZ2luQg8KDV91dGNfb2Zmc2V0X3NCLEIKRmFjdHNQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_options]);
 
 /**
  * A fact as an agent gives it.
@@ -67,6 +67,34 @@ export type NewFact = Message<"soma.v1.NewFact"> & {
    * @generated from field: bool private = 7;
    */
   private: boolean;
+
+  /**
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   *
+   * @generated from field: repeated string tags = 8;
+   */
+  tags: string[];
+
+  /**
+   * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+   *
+   * @generated from field: optional double importance = 9;
+   */
+  importance?: number | undefined;
+
+  /**
+   * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+   *
+   * @generated from field: string origin = 10;
+   */
+  origin: string;
+
+  /**
+   * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+   *
+   * @generated from field: optional int32 utc_offset_s = 11;
+   */
+  utcOffsetS?: number | undefined;
 };
 
 /**
@@ -179,6 +207,34 @@ export type Fact = Message<"soma.v1.Fact"> & {
    * @generated from field: optional int64 tokens = 14;
    */
   tokens?: bigint | undefined;
+
+  /**
+   * Its labels, in lower case.
+   *
+   * @generated from field: repeated string tags = 15;
+   */
+  tags: string[];
+
+  /**
+   * From 0 to 1, if it was given.
+   *
+   * @generated from field: optional double importance = 16;
+   */
+  importance?: number | undefined;
+
+  /**
+   * Its file and place.
+   *
+   * @generated from field: optional string origin = 17;
+   */
+  origin?: string | undefined;
+
+  /**
+   * Seconds east of UTC where it was said, if that was given.
+   *
+   * @generated from field: optional int32 utc_offset_s = 18;
+   */
+  utcOffsetS?: number | undefined;
 };
 
 /**

@@ -11,13 +11,15 @@ import { file_soma_v1_envelope } from "./envelope_pb.js";
 import { file_soma_v1_options } from "./options_pb.js";
 import type { Payment } from "./payment_pb.js";
 import { file_soma_v1_payment } from "./payment_pb.js";
+import type { Question } from "./questions_pb.js";
+import { file_soma_v1_questions } from "./questions_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file soma/v1/federation.proto.
  */
 export const file_soma_v1_federation: GenFile = /*@__PURE__*/
-  fileDesc("Chhzb21hL3YxL2ZlZGVyYXRpb24ucHJvdG8SB3NvbWEudjEiywEKBFBlZXISDAoEbmFtZRgBIAEoCRIPCgdhZGRyZXNzGAIgASgJEhIKCnB1YmxpY19rZXkYAyABKAkSDgoGYWdlbnRzGAQgAygJEg4KBnNwYWNlcxgFIAMoCRIOCgZvdXRib3gYBiABKAMSDQoFbGFnX3MYByABKAESFwoKcmVhY2hlZF9hdBgIIAEoAUgAiAEBEhcKD2NoZWNrcG9pbnRfc2l6ZRgJIAEoAxIQCghwcm9ibGVtcxgKIAMoCUINCgtfcmVhY2hlZF9hdCKiAQoOQWRkUGVlclJlcXVlc3QSFAoEbmFtZRgBIAEoCUIG6oQcAhABEhcKB2FkZHJlc3MYAiABKAlCBuqEHAIQARIaCgpwdWJsaWNfa2V5GAMgASgJQgbqhBwCEAESGAoGYWdlbnRzGAQgAygJQgjqhBwEIAEoARIOCgZzcGFjZXMYBSADKAkSCgoCY2EYBiABKAkSDwoHcmVwbGFjZRgHIAEoCCIuCg9BZGRQZWVyUmVzcG9uc2USGwoEcGVlchgBIAEoCzINLnNvbWEudjEuUGVlciISChBMaXN0UGVlcnNSZXF1ZXN0IjEKEUxpc3RQZWVyc1Jlc3BvbnNlEhwKBXBlZXJzGAEgAygLMg0uc29tYS52MS5QZWVyIjgKEVJlbW92ZVBlZXJSZXF1ZXN0EhQKBG5hbWUYASABKAlCBuqEHAIQARINCgVmb3JjZRgCIAEoCCJwChJSZW1vdmVQZWVyUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAEoCBIOCgZ1bnNlbnQYAiABKAMSEgoKdW5yZXBvcnRlZBgDIAEoAxIQCghyZWNlaXZlZBgEIAEoAxITCgt1bmRlbGl2ZXJlZBgFIAEoAyJYCg9FeGNoYW5nZVJlcXVlc3QSGgoKcHVibGljX2tleRgBIAEoCUIG6oQcAhABEg4KBnBhcmNlbBgCIAEoDBIZCglzaWduYXR1cmUYAyABKAlCBuqEHAIQASI1ChBFeGNoYW5nZVJlc3BvbnNlEg4KBmFuc3dlchgBIAEoDBIRCglzaWduYXR1cmUYAiABKAkigwEKBlBhcmNlbBINCgVub25jZRgBIAEoDBIOCgZ0aWNrZXQYAiABKAwSJgoIbWVzc2FnZXMYAyADKAsyFC5zb21hLnYxLlBlZXJNZXNzYWdlEh0KEGNoZWNrcG9pbnRfc2luY2UYBCABKANIAIgBAUITChFfY2hlY2twb2ludF9zaW5jZSKBAQoMUGFyY2VsQW5zd2VyEg4KBnRpY2tldBgBIAEoDBImCgh2ZXJkaWN0cxgCIAMoCzIULnNvbWEudjEuUGVlclZlcmRpY3QSEAoIbWF4X2JvZHkYAyABKAMSEgoKY2hlY2twb2ludBgEIAEoCRITCgtjb25zaXN0ZW5jeRgFIAMoDCLoAQoLUGVlck1lc3NhZ2USKQoIaGFuZG92ZXIYASABKAsyFS5zb21hLnYxLlBlZXJIYW5kb3ZlckgAEjEKDGNhbmNlbGxhdGlvbhgCIAEoCzIZLnNvbWEudjEuUGVlckNhbmNlbGxhdGlvbkgAEicKB3BheW1lbnQYAyABKAsyFC5zb21hLnYxLlBlZXJQYXltZW50SAASJQoGcmVwb3J0GAQgASgLMhMuc29tYS52MS5QZWVyUmVwb3J0SAASIwoFY2h1bmsYBSABKAsyEi5zb21hLnYxLlBlZXJDaHVua0gAQgYKBGJvZHkimAEKDFBlZXJIYW5kb3ZlchIQCghlbnZlbG9wZRgBIAEoDBINCgVhZ2VudBgCIAEoCRIgCgZsaW1pdHMYAyABKAsyEC5zb21hLnYxLk1hbmRhdGUSDQoFZGVwdGgYBCABKAUSEAoIYXBwcm92ZWQYBSABKAgSEQoJYXJ0aWZhY3RzGAYgAygJEhEKCWNhbmNlbGxlZBgHIAEoCCIuChBQZWVyQ2FuY2VsbGF0aW9uEgoKAmlkGAEgASgJEg4KBnJlYXNvbhgCIAEoCSIqCgtQZWVyUGF5bWVudBIKCgJpZBgBIAEoCRIPCgdwYXltZW50GAIgASgJIsoCCgpQZWVyUmVwb3J0EgoKAmlkGAEgASgJEhUKDWVudmVsb3BlX2hhc2gYAiABKAwSJAoGc3RhdHVzGAMgASgOMg8uc29tYS52MS5TdGF0dXNIAIgBARIOCgZyZWFzb24YBCABKAkSEwoGcmVzdWx0GAUgASgJSAGIAQESJgoHcmVjZWlwdBgGIAEoCzIQLnNvbWEudjEuUmVjZWlwdEgCiAEBEhEKCWFydGlmYWN0cxgHIAMoCRINCgVzcGVudBgIIAEoAxINCgVjYWxscxgJIAEoAxIMCgRtb3JlGAogASgIEiYKB3BheW1lbnQYCyABKAsyEC5zb21hLnYxLlBheW1lbnRIA4gBARIRCgljaGFsbGVuZ2UYDCABKAlCCQoHX3N0YXR1c0IJCgdfcmVzdWx0QgoKCF9yZWNlaXB0QgoKCF9wYXltZW50IlcKCVBlZXJDaHVuaxIRCgl1cGxvYWRfaWQYASABKAkSCwoDcmVmGAIgASgJEg4KBm9mZnNldBgDIAEoAxIMCgRkYXRhGAQgASgMEgwKBGxhc3QYBSABKAgiSgoLUGVlclZlcmRpY3QSDAoEY29kZRgBIAEoCRIMCgRydWxlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdtaXNzaW5nGAQgAygJMqUCChFGZWRlcmF0aW9uU2VydmljZRI+CgdBZGRQZWVyEhcuc29tYS52MS5BZGRQZWVyUmVxdWVzdBoYLnNvbWEudjEuQWRkUGVlclJlc3BvbnNlIgASRAoJTGlzdFBlZXJzEhkuc29tYS52MS5MaXN0UGVlcnNSZXF1ZXN0Ghouc29tYS52MS5MaXN0UGVlcnNSZXNwb25zZSIAEkcKClJlbW92ZVBlZXISGi5zb21hLnYxLlJlbW92ZVBlZXJSZXF1ZXN0Ghsuc29tYS52MS5SZW1vdmVQZWVyUmVzcG9uc2UiABJBCghFeGNoYW5nZRIYLnNvbWEudjEuRXhjaGFuZ2VSZXF1ZXN0Ghkuc29tYS52MS5FeGNoYW5nZVJlc3BvbnNlIgBCMUIPRmVkZXJhdGlvblByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options, file_soma_v1_payment]);
+  fileDesc("Chhzb21hL3YxL2ZlZGVyYXRpb24ucHJvdG8SB3NvbWEudjEiywEKBFBlZXISDAoEbmFtZRgBIAEoCRIPCgdhZGRyZXNzGAIgASgJEhIKCnB1YmxpY19rZXkYAyABKAkSDgoGYWdlbnRzGAQgAygJEg4KBnNwYWNlcxgFIAMoCRIOCgZvdXRib3gYBiABKAMSDQoFbGFnX3MYByABKAESFwoKcmVhY2hlZF9hdBgIIAEoAUgAiAEBEhcKD2NoZWNrcG9pbnRfc2l6ZRgJIAEoAxIQCghwcm9ibGVtcxgKIAMoCUINCgtfcmVhY2hlZF9hdCKiAQoOQWRkUGVlclJlcXVlc3QSFAoEbmFtZRgBIAEoCUIG6oQcAhABEhcKB2FkZHJlc3MYAiABKAlCBuqEHAIQARIaCgpwdWJsaWNfa2V5GAMgASgJQgbqhBwCEAESGAoGYWdlbnRzGAQgAygJQgjqhBwEIAEoARIOCgZzcGFjZXMYBSADKAkSCgoCY2EYBiABKAkSDwoHcmVwbGFjZRgHIAEoCCIuCg9BZGRQZWVyUmVzcG9uc2USGwoEcGVlchgBIAEoCzINLnNvbWEudjEuUGVlciISChBMaXN0UGVlcnNSZXF1ZXN0IjEKEUxpc3RQZWVyc1Jlc3BvbnNlEhwKBXBlZXJzGAEgAygLMg0uc29tYS52MS5QZWVyIjgKEVJlbW92ZVBlZXJSZXF1ZXN0EhQKBG5hbWUYASABKAlCBuqEHAIQARINCgVmb3JjZRgCIAEoCCJwChJSZW1vdmVQZWVyUmVzcG9uc2USDwoHcmVtb3ZlZBgBIAEoCBIOCgZ1bnNlbnQYAiABKAMSEgoKdW5yZXBvcnRlZBgDIAEoAxIQCghyZWNlaXZlZBgEIAEoAxITCgt1bmRlbGl2ZXJlZBgFIAEoAyJYCg9FeGNoYW5nZVJlcXVlc3QSGgoKcHVibGljX2tleRgBIAEoCUIG6oQcAhABEg4KBnBhcmNlbBgCIAEoDBIZCglzaWduYXR1cmUYAyABKAlCBuqEHAIQASI1ChBFeGNoYW5nZVJlc3BvbnNlEg4KBmFuc3dlchgBIAEoDBIRCglzaWduYXR1cmUYAiABKAkigwEKBlBhcmNlbBINCgVub25jZRgBIAEoDBIOCgZ0aWNrZXQYAiABKAwSJgoIbWVzc2FnZXMYAyADKAsyFC5zb21hLnYxLlBlZXJNZXNzYWdlEh0KEGNoZWNrcG9pbnRfc2luY2UYBCABKANIAIgBAUITChFfY2hlY2twb2ludF9zaW5jZSKBAQoMUGFyY2VsQW5zd2VyEg4KBnRpY2tldBgBIAEoDBImCgh2ZXJkaWN0cxgCIAMoCzIULnNvbWEudjEuUGVlclZlcmRpY3QSEAoIbWF4X2JvZHkYAyABKAMSEgoKY2hlY2twb2ludBgEIAEoCRITCgtjb25zaXN0ZW5jeRgFIAMoDCK4AgoLUGVlck1lc3NhZ2USKQoIaGFuZG92ZXIYASABKAsyFS5zb21hLnYxLlBlZXJIYW5kb3ZlckgAEjEKDGNhbmNlbGxhdGlvbhgCIAEoCzIZLnNvbWEudjEuUGVlckNhbmNlbGxhdGlvbkgAEicKB3BheW1lbnQYAyABKAsyFC5zb21hLnYxLlBlZXJQYXltZW50SAASJQoGcmVwb3J0GAQgASgLMhMuc29tYS52MS5QZWVyUmVwb3J0SAASIwoFY2h1bmsYBSABKAsyEi5zb21hLnYxLlBlZXJDaHVua0gAEicKB2lucXVpcnkYBiABKAsyFC5zb21hLnYxLlBlZXJJbnF1aXJ5SAASJQoGZXZlbnRzGBQgASgLMhMuc29tYS52MS5QZWVyRXZlbnRzSABCBgoEYm9keSK/AQoMUGVlckhhbmRvdmVyEhAKCGVudmVsb3BlGAEgASgMEg0KBWFnZW50GAIgASgJEiAKBmxpbWl0cxgDIAEoCzIQLnNvbWEudjEuTWFuZGF0ZRINCgVkZXB0aBgEIAEoBRIQCghhcHByb3ZlZBgFIAEoCBIRCglhcnRpZmFjdHMYBiADKAkSEQoJY2FuY2VsbGVkGAcgASgIEhAKCHByaW9yaXR5GAggASgFEhMKC3RyYWNlcGFyZW50GAkgASgJIi4KEFBlZXJDYW5jZWxsYXRpb24SCgoCaWQYASABKAkSDgoGcmVhc29uGAIgASgJIioKC1BlZXJQYXltZW50EgoKAmlkGAEgASgJEg8KB3BheW1lbnQYAiABKAkiaQoLUGVlcklucXVpcnkSCgoCaWQYASABKAkSFQoNZW52ZWxvcGVfaGFzaBgCIAEoDBINCgVlbmRlZBgDIAEoCBIRCgljYW5jZWxsZWQYBCABKAgSFQoNcGF5bWVudF9zdGF0ZRgFIAEoCSL0AgoKUGVlclJlcG9ydBIKCgJpZBgBIAEoCRIVCg1lbnZlbG9wZV9oYXNoGAIgASgMEiQKBnN0YXR1cxgDIAEoDjIPLnNvbWEudjEuU3RhdHVzSACIAQESDgoGcmVhc29uGAQgASgJEhMKBnJlc3VsdBgFIAEoCUgBiAEBEiYKB3JlY2VpcHQYBiABKAsyEC5zb21hLnYxLlJlY2VpcHRIAogBARIRCglhcnRpZmFjdHMYByADKAkSDQoFc3BlbnQYCCABKAMSDQoFY2FsbHMYCSABKAMSDAoEbW9yZRgKIAEoCBImCgdwYXltZW50GAsgASgLMhAuc29tYS52MS5QYXltZW50SAOIAQESEQoJY2hhbGxlbmdlGAwgASgJEhMKC3Jlc3VsdF9sb3N0GA0gASgIEhMKC2NvcnJlY3Rpb25zGA4gASgDQgkKB19zdGF0dXNCCQoHX3Jlc3VsdEIKCghfcmVjZWlwdEIKCghfcGF5bWVudCJTCgpQZWVyRXZlbnRzEgoKAmlkGAEgASgJEhUKDWVudmVsb3BlX2hhc2gYAiABKAwSIgoGZXZlbnRzGAMgAygLMhIuc29tYS52MS5QZWVyRXZlbnQiowEKCVBlZXJFdmVudBIOCgZudW1iZXIYASABKAMSKAoIcXVlc3Rpb24YAiABKAsyES5zb21hLnYxLlF1ZXN0aW9uSACIAQESEwoGb3V0cHV0GAMgASgJSAGIAQESCwoDa2V5GAQgASgJEhUKCHByb2dyZXNzGAUgASgJSAKIAQFCCwoJX3F1ZXN0aW9uQgkKB19vdXRwdXRCCwoJX3Byb2dyZXNzIlcKCVBlZXJDaHVuaxIRCgl1cGxvYWRfaWQYASABKAkSCwoDcmVmGAIgASgJEg4KBm9mZnNldBgDIAEoAxIMCgRkYXRhGAQgASgMEgwKBGxhc3QYBSABKAgiSgoLUGVlclZlcmRpY3QSDAoEY29kZRgBIAEoCRIMCgRydWxlGAIgASgJEg4KBnJlYXNvbhgDIAEoCRIPCgdtaXNzaW5nGAQgAygJMqUCChFGZWRlcmF0aW9uU2VydmljZRI+CgdBZGRQZWVyEhcuc29tYS52MS5BZGRQZWVyUmVxdWVzdBoYLnNvbWEudjEuQWRkUGVlclJlc3BvbnNlIgASRAoJTGlzdFBlZXJzEhkuc29tYS52MS5MaXN0UGVlcnNSZXF1ZXN0Ghouc29tYS52MS5MaXN0UGVlcnNSZXNwb25zZSIAEkcKClJlbW92ZVBlZXISGi5zb21hLnYxLlJlbW92ZVBlZXJSZXF1ZXN0Ghsuc29tYS52MS5SZW1vdmVQZWVyUmVzcG9uc2UiABJBCghFeGNoYW5nZRIYLnNvbWEudjEuRXhjaGFuZ2VSZXF1ZXN0Ghkuc29tYS52MS5FeGNoYW5nZVJlc3BvbnNlIgBCMUIPRmVkZXJhdGlvblByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options, file_soma_v1_payment, file_soma_v1_questions]);
 
 /**
  * Another hub, as this one knows it.
@@ -506,6 +508,22 @@ export type PeerMessage = Message<"soma.v1.PeerMessage"> & {
      */
     value: PeerChunk;
     case: "chunk";
+  } | {
+    /**
+     * From either.
+     *
+     * @generated from field: soma.v1.PeerInquiry inquiry = 6;
+     */
+    value: PeerInquiry;
+    case: "inquiry";
+  } | {
+    /**
+     * From either.
+     *
+     * @generated from field: soma.v1.PeerEvents events = 20;
+     */
+    value: PeerEvents;
+    case: "events";
   } | { case: undefined; value?: undefined };
 };
 
@@ -551,7 +569,7 @@ export type PeerHandover = Message<"soma.v1.PeerHandover"> & {
   depth: number;
 
   /**
-   * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+   * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
    *
    * @generated from field: bool approved = 5;
    */
@@ -570,6 +588,20 @@ export type PeerHandover = Message<"soma.v1.PeerHandover"> & {
    * @generated from field: bool cancelled = 7;
    */
   cancelled: boolean;
+
+  /**
+   * The priority that it inherits at home, if it states none.
+   *
+   * @generated from field: int32 priority = 8;
+   */
+  priority: number;
+
+  /**
+   * The W3C trace context in which the work goes on, if it has one.
+   *
+   * @generated from field: string traceparent = 9;
+   */
+  traceparent: string;
 };
 
 /**
@@ -634,6 +666,56 @@ export type PeerPayment = Message<"soma.v1.PeerPayment"> & {
  */
 export const PeerPaymentSchema: GenMessage<PeerPayment> = /*@__PURE__*/
   messageDesc(file_soma_v1_federation, 14);
+
+/**
+ * Asks whether the receiver, too, has an envelope as unfinished. The refusal `not_found` says that it
+ * has no record of it, and `wrong_state` that its home has ended it.
+ *
+ * @generated from message soma.v1.PeerInquiry
+ */
+export type PeerInquiry = Message<"soma.v1.PeerInquiry"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The SHA-256 of its canonical form.
+   *
+   * @generated from field: bytes envelope_hash = 2;
+   */
+  envelopeHash: Uint8Array;
+
+  /**
+   * From its home: it has ended there, and only the totals of the work below it are awaited.
+   *
+   * @generated from field: bool ended = 3;
+   */
+  ended: boolean;
+
+  /**
+   * From its home: its cancellation has been asked for.
+   *
+   * @generated from field: bool cancelled = 4;
+   */
+  cancelled: boolean;
+
+  /**
+   * From its home: the state of its payment as last reported, if one was.
+   *
+   * @generated from field: string payment_state = 5;
+   */
+  paymentState: string;
+};
+
+/**
+ * Describes the message soma.v1.PeerInquiry.
+ * Use `create(PeerInquirySchema)` to create a new message.
+ */
+export const PeerInquirySchema: GenMessage<PeerInquiry> = /*@__PURE__*/
+  messageDesc(file_soma_v1_federation, 15);
 
 /**
  * Where an envelope stands at the hub that executes it.
@@ -705,7 +787,7 @@ export type PeerReport = Message<"soma.v1.PeerReport"> & {
   calls: bigint;
 
   /**
-   * Whether work is still open below it, so that another report follows.
+   * Whether work or a reservation is still open below it, so that another report follows.
    *
    * @generated from field: bool more = 10;
    */
@@ -724,6 +806,20 @@ export type PeerReport = Message<"soma.v1.PeerReport"> & {
    * @generated from field: string challenge = 12;
    */
   challenge: string;
+
+  /**
+   * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+   *
+   * @generated from field: bool result_lost = 13;
+   */
+  resultLost: boolean;
+
+  /**
+   * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+   *
+   * @generated from field: int64 corrections = 14;
+   */
+  corrections: bigint;
 };
 
 /**
@@ -731,7 +827,92 @@ export type PeerReport = Message<"soma.v1.PeerReport"> & {
  * Use `create(PeerReportSchema)` to create a new message.
  */
 export const PeerReportSchema: GenMessage<PeerReport> = /*@__PURE__*/
-  messageDesc(file_soma_v1_federation, 15);
+  messageDesc(file_soma_v1_federation, 16);
+
+/**
+ * What has happened in an envelope that has crossed, oldest first.
+ *
+ * @generated from message soma.v1.PeerEvents
+ */
+export type PeerEvents = Message<"soma.v1.PeerEvents"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The SHA-256 of its canonical form.
+   *
+   * @generated from field: bytes envelope_hash = 2;
+   */
+  envelopeHash: Uint8Array;
+
+  /**
+   * The events.
+   *
+   * @generated from field: repeated soma.v1.PeerEvent events = 3;
+   */
+  events: PeerEvent[];
+};
+
+/**
+ * Describes the message soma.v1.PeerEvents.
+ * Use `create(PeerEventsSchema)` to create a new message.
+ */
+export const PeerEventsSchema: GenMessage<PeerEvents> = /*@__PURE__*/
+  messageDesc(file_soma_v1_federation, 17);
+
+/**
+ * One question, answer, partial output or report of progress.
+ *
+ * @generated from message soma.v1.PeerEvent
+ */
+export type PeerEvent = Message<"soma.v1.PeerEvent"> & {
+  /**
+   * Its place among those that its hub has forwarded for the envelope.
+   *
+   * @generated from field: int64 number = 1;
+   */
+  number: bigint;
+
+  /**
+   * To the home, a question that was asked or has closed. Its `to` is empty for the root's sender.
+   * From the home, one that was answered. `question_id` is the one that the executing hub gave it.
+   *
+   * @generated from field: optional soma.v1.Question question = 2;
+   */
+  question?: Question | undefined;
+
+  /**
+   * To the home, partial output, as JSON text.
+   *
+   * @generated from field: optional string output = 3;
+   */
+  output?: string | undefined;
+
+  /**
+   * Makes a repeat of `output` harmless.
+   *
+   * @generated from field: string key = 4;
+   */
+  key: string;
+
+  /**
+   * To the home, the holder's progress, as JSON text.
+   *
+   * @generated from field: optional string progress = 5;
+   */
+  progress?: string | undefined;
+};
+
+/**
+ * Describes the message soma.v1.PeerEvent.
+ * Use `create(PeerEventSchema)` to create a new message.
+ */
+export const PeerEventSchema: GenMessage<PeerEvent> = /*@__PURE__*/
+  messageDesc(file_soma_v1_federation, 18);
 
 /**
  * Part of an artifact that a verdict named as missing.
@@ -780,7 +961,7 @@ export type PeerChunk = Message<"soma.v1.PeerChunk"> & {
  * Use `create(PeerChunkSchema)` to create a new message.
  */
 export const PeerChunkSchema: GenMessage<PeerChunk> = /*@__PURE__*/
-  messageDesc(file_soma_v1_federation, 16);
+  messageDesc(file_soma_v1_federation, 19);
 
 /**
  * What became of one message. Empty if it took effect, now or before.
@@ -822,7 +1003,7 @@ export type PeerVerdict = Message<"soma.v1.PeerVerdict"> & {
  * Use `create(PeerVerdictSchema)` to create a new message.
  */
 export const PeerVerdictSchema: GenMessage<PeerVerdict> = /*@__PURE__*/
-  messageDesc(file_soma_v1_federation, 17);
+  messageDesc(file_soma_v1_federation, 20);
 
 /**
  * Hubs that have pinned each other's keys, and what they exchange. See docs/federation.md.

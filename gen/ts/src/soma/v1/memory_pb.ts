@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/memory.proto.
  */
 export const file_soma_v1_memory: GenFile = /*@__PURE__*/
-  fileDesc("ChRzb21hL3YxL21lbW9yeS5wcm90bxIHc29tYS52MSJkCg9SZW1lbWJlclJlcXVlc3QSHwoFZmFjdHMYASADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSIfChBSZW1lbWJlclJlc3BvbnNlEgsKA2lkcxgBIAMoCSKiAgoNUmVjYWxsUmVxdWVzdBIVCgVxdWVyeRgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJEg0KBXNwYWNlGAMgASgJEhIKBWxpbWl0GAQgASgFSACIAQESGgoFc2luY2UYBSABKAFCBuqEHAI4AUgBiAEBEhoKBXVudGlsGAYgASgBQgbqhBwCOAFIAogBARIaCgVhc19vZhgHIAEoAUIG6oQcAjgBSAOIAQESGQoMdG9rZW5fYnVkZ2V0GAggASgDSASIAQESFAoHYWJzdGFpbhgJIAEoCEgFiAEBQggKBl9saW1pdEIICgZfc2luY2VCCAoGX3VudGlsQggKBl9hc19vZkIPCg1fdG9rZW5fYnVkZ2V0QgoKCF9hYnN0YWluImEKDlJlY2FsbFJlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0EiEKB2Ryb3BwZWQYAiADKAsyEC5zb21hLnYxLkRyb3BwZWQSDgoGdG9rZW5zGAMgASgDIkYKDUZvcmdldFJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARINCgVhZ2VudBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJIhAKDkZvcmdldFJlc3BvbnNlInQKEExpc3RGYWN0c1JlcXVlc3QSDQoFYWdlbnQYASABKAkSDQoFc3BhY2UYAiABKAkSEgoFbGltaXQYAyABKAVIAIgBARIOCgZjdXJzb3IYBCABKAkSFAoMb25seV9wcml2YXRlGAUgASgIQggKBl9saW1pdCJPChFMaXN0RmFjdHNSZXNwb25zZRIcCgVmYWN0cxgBIAMoCzINLnNvbWEudjEuRmFjdBIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCCIzCg5HZXRGYWN0UmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJIi4KD0dldEZhY3RSZXNwb25zZRIbCgRmYWN0GAEgASgLMg0uc29tYS52MS5GYWN0IiIKEUxpc3RTcGFjZXNSZXF1ZXN0Eg0KBWFnZW50GAEgASgJIjQKEkxpc3RTcGFjZXNSZXNwb25zZRIeCgZzcGFjZXMYASADKAsyDi5zb21hLnYxLlNwYWNlIoMBCgVTcGFjZRIMCgRuYW1lGAEgASgJEg4KBnNoYXJlZBgCIAEoAxIsCgdwcml2YXRlGAMgAygLMhsuc29tYS52MS5TcGFjZS5Qcml2YXRlRW50cnkaLgoMUHJpdmF0ZUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEiPgoSUHV0QXJ0aWZhY3RSZXF1ZXN0EgwKBGRhdGEYASABKAwSDQoFYWdlbnQYAiABKAkSCwoDcmVmGAMgASgJIjAKE1B1dEFydGlmYWN0UmVzcG9uc2USCwoDcmVmGAEgASgJEgwKBHNpemUYAiABKAMiOAoSR2V0QXJ0aWZhY3RSZXF1ZXN0EhMKA3JlZhgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJIjEKE0dldEFydGlmYWN0UmVzcG9uc2USDAoEZGF0YRgBIAEoDBIMCgRzaXplGAIgASgDInYKEVdyaXRlQ2h1bmtSZXF1ZXN0EhkKCXVwbG9hZF9pZBgBIAEoCUIG6oQcAhABEg4KBm9mZnNldBgCIAEoAxIMCgRkYXRhGAMgASgMEgwKBGxhc3QYBCABKAgSCwoDcmVmGAUgASgJEg0KBWFnZW50GAYgASgJIi8KEldyaXRlQ2h1bmtSZXNwb25zZRILCgNyZWYYASABKAkSDAoEc2l6ZRgCIAEoAyJGChBSZWFkQ2h1bmtSZXF1ZXN0EhMKA3JlZhgBIAEoCUIG6oQcAhABEg4KBm9mZnNldBgCIAEoAxINCgVhZ2VudBgDIAEoCSIvChFSZWFkQ2h1bmtSZXNwb25zZRIMCgRkYXRhGAEgASgMEgwKBHNpemUYAiABKAMyxgUKDU1lbW9yeVNlcnZpY2USQQoIUmVtZW1iZXISGC5zb21hLnYxLlJlbWVtYmVyUmVxdWVzdBoZLnNvbWEudjEuUmVtZW1iZXJSZXNwb25zZSIAEjsKBlJlY2FsbBIWLnNvbWEudjEuUmVjYWxsUmVxdWVzdBoXLnNvbWEudjEuUmVjYWxsUmVzcG9uc2UiABI7CgZGb3JnZXQSFi5zb21hLnYxLkZvcmdldFJlcXVlc3QaFy5zb21hLnYxLkZvcmdldFJlc3BvbnNlIgASRAoJTGlzdEZhY3RzEhkuc29tYS52MS5MaXN0RmFjdHNSZXF1ZXN0Ghouc29tYS52MS5MaXN0RmFjdHNSZXNwb25zZSIAEj4KB0dldEZhY3QSFy5zb21hLnYxLkdldEZhY3RSZXF1ZXN0Ghguc29tYS52MS5HZXRGYWN0UmVzcG9uc2UiABJHCgpMaXN0U3BhY2VzEhouc29tYS52MS5MaXN0U3BhY2VzUmVxdWVzdBobLnNvbWEudjEuTGlzdFNwYWNlc1Jlc3BvbnNlIgASTAoLUHV0QXJ0aWZhY3QSGy5zb21hLnYxLlB1dEFydGlmYWN0UmVxdWVzdBocLnNvbWEudjEuUHV0QXJ0aWZhY3RSZXNwb25zZSIAKAESTAoLR2V0QXJ0aWZhY3QSGy5zb21hLnYxLkdldEFydGlmYWN0UmVxdWVzdBocLnNvbWEudjEuR2V0QXJ0aWZhY3RSZXNwb25zZSIAMAESRwoKV3JpdGVDaHVuaxIaLnNvbWEudjEuV3JpdGVDaHVua1JlcXVlc3QaGy5zb21hLnYxLldyaXRlQ2h1bmtSZXNwb25zZSIAEkQKCVJlYWRDaHVuaxIZLnNvbWEudjEuUmVhZENodW5rUmVxdWVzdBoaLnNvbWEudjEuUmVhZENodW5rUmVzcG9uc2UiAEItQgtNZW1vcnlQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_facts, file_soma_v1_options, file_soma_v1_work]);
+  fileDesc("ChRzb21hL3YxL21lbW9yeS5wcm90bxIHc29tYS52MSJkCg9SZW1lbWJlclJlcXVlc3QSHwoFZmFjdHMYASADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSIfChBSZW1lbWJlclJlc3BvbnNlEgsKA2lkcxgBIAMoCSLSAgoNUmVjYWxsUmVxdWVzdBIVCgVxdWVyeRgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJEg0KBXNwYWNlGAMgASgJEhIKBWxpbWl0GAQgASgFSACIAQESGgoFc2luY2UYBSABKAFCBuqEHAI4AUgBiAEBEhoKBXVudGlsGAYgASgBQgbqhBwCOAFIAogBARIaCgVhc19vZhgHIAEoAUIG6oQcAjgBSAOIAQESGQoMdG9rZW5fYnVkZ2V0GAggASgDSASIAQESFAoHYWJzdGFpbhgJIAEoCEgFiAEBEhQKBHRhZ3MYCiADKAlCBuqEHAIgARIYCgh0aW1lem9uZRgLIAEoCUIG6oQcAiABQggKBl9saW1pdEIICgZfc2luY2VCCAoGX3VudGlsQggKBl9hc19vZkIPCg1fdG9rZW5fYnVkZ2V0QgoKCF9hYnN0YWluImEKDlJlY2FsbFJlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0EiEKB2Ryb3BwZWQYAiADKAsyEC5zb21hLnYxLkRyb3BwZWQSDgoGdG9rZW5zGAMgASgDIoIBCg1Gb3JnZXRSZXF1ZXN0EgoKAmlkGAEgASgJEg0KBWFnZW50GAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSFgoGb3JpZ2luGAQgASgJQgbqhBwCIAESEwoDdGFnGAUgASgJQgbqhBwCIAESFQoFc3BhY2UYBiABKAlCBuqEHAIgASJSCg5Gb3JnZXRSZXNwb25zZRIWCglmb3Jnb3R0ZW4YASABKANIAIgBARIRCgRtb3JlGAIgASgISAGIAQFCDAoKX2ZvcmdvdHRlbkIHCgVfbW9yZSKhAQoQTGlzdEZhY3RzUmVxdWVzdBINCgVhZ2VudBgBIAEoCRINCgVzcGFjZRgCIAEoCRISCgVsaW1pdBgDIAEoBUgAiAEBEg4KBmN1cnNvchgEIAEoCRIUCgxvbmx5X3ByaXZhdGUYBSABKAgSFgoGb3JpZ2luGAYgASgJQgbqhBwCIAESEwoDdGFnGAcgASgJQgbqhBwCIAFCCAoGX2xpbWl0Ik8KEUxpc3RGYWN0c1Jlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0Eg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIIjMKDkdldEZhY3RSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiLgoPR2V0RmFjdFJlc3BvbnNlEhsKBGZhY3QYASABKAsyDS5zb21hLnYxLkZhY3QiIgoRTGlzdFNwYWNlc1JlcXVlc3QSDQoFYWdlbnQYASABKAkiNAoSTGlzdFNwYWNlc1Jlc3BvbnNlEh4KBnNwYWNlcxgBIAMoCzIOLnNvbWEudjEuU3BhY2UigwEKBVNwYWNlEgwKBG5hbWUYASABKAkSDgoGc2hhcmVkGAIgASgDEiwKB3ByaXZhdGUYAyADKAsyGy5zb21hLnYxLlNwYWNlLlByaXZhdGVFbnRyeRouCgxQcml2YXRlRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgDOgI4ASJTCg1NaXJyb3JSZXF1ZXN0EiQKBWZpbGVzGAEgAygLMhUuc29tYS52MS5NaXJyb3JlZEZpbGUSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkiVQoMTWlycm9yZWRGaWxlEhQKBHBhdGgYASABKAlCBuqEHAIQARIOCgZkaWdlc3QYAiABKAkSHwoFZmFjdHMYAyADKAsyEC5zb21hLnYxLk5ld0ZhY3QiPwoOTWlycm9yUmVzcG9uc2USDQoFZmlsZXMYASABKAMSDQoFYWRkZWQYAiABKAMSDwoHcmVtb3ZlZBgDIAEoAyJZChNMaXN0TWlycm9yZWRSZXF1ZXN0EhQKBHBhdGgYASABKAlCBuqEHAIQARINCgVhZ2VudBgCIAEoCRINCgVzcGFjZRgDIAEoCRIOCgZjdXJzb3IYBCABKAkioQEKFExpc3RNaXJyb3JlZFJlc3BvbnNlEjsKB2RpZ2VzdHMYASADKAsyKi5zb21hLnYxLkxpc3RNaXJyb3JlZFJlc3BvbnNlLkRpZ2VzdHNFbnRyeRIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCBouCgxEaWdlc3RzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASI+ChJQdXRBcnRpZmFjdFJlcXVlc3QSDAoEZGF0YRgBIAEoDBINCgVhZ2VudBgCIAEoCRILCgNyZWYYAyABKAkiMAoTUHV0QXJ0aWZhY3RSZXNwb25zZRILCgNyZWYYASABKAkSDAoEc2l6ZRgCIAEoAyI4ChJHZXRBcnRpZmFjdFJlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiMQoTR2V0QXJ0aWZhY3RSZXNwb25zZRIMCgRkYXRhGAEgASgMEgwKBHNpemUYAiABKAMidgoRV3JpdGVDaHVua1JlcXVlc3QSGQoJdXBsb2FkX2lkGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEgwKBGRhdGEYAyABKAwSDAoEbGFzdBgEIAEoCBILCgNyZWYYBSABKAkSDQoFYWdlbnQYBiABKAkiLwoSV3JpdGVDaHVua1Jlc3BvbnNlEgsKA3JlZhgBIAEoCRIMCgRzaXplGAIgASgDIkYKEFJlYWRDaHVua1JlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEg0KBWFnZW50GAMgASgJIi8KEVJlYWRDaHVua1Jlc3BvbnNlEgwKBGRhdGEYASABKAwSDAoEc2l6ZRgCIAEoAzLSBgoNTWVtb3J5U2VydmljZRJBCghSZW1lbWJlchIYLnNvbWEudjEuUmVtZW1iZXJSZXF1ZXN0Ghkuc29tYS52MS5SZW1lbWJlclJlc3BvbnNlIgASOwoGUmVjYWxsEhYuc29tYS52MS5SZWNhbGxSZXF1ZXN0Ghcuc29tYS52MS5SZWNhbGxSZXNwb25zZSIAEjsKBkZvcmdldBIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdBoXLnNvbWEudjEuRm9yZ2V0UmVzcG9uc2UiABJECglMaXN0RmFjdHMSGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3QaGi5zb21hLnYxLkxpc3RGYWN0c1Jlc3BvbnNlIgASPgoHR2V0RmFjdBIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3QaGC5zb21hLnYxLkdldEZhY3RSZXNwb25zZSIAEkcKCkxpc3RTcGFjZXMSGi5zb21hLnYxLkxpc3RTcGFjZXNSZXF1ZXN0Ghsuc29tYS52MS5MaXN0U3BhY2VzUmVzcG9uc2UiABI7CgZNaXJyb3ISFi5zb21hLnYxLk1pcnJvclJlcXVlc3QaFy5zb21hLnYxLk1pcnJvclJlc3BvbnNlIgASTQoMTGlzdE1pcnJvcmVkEhwuc29tYS52MS5MaXN0TWlycm9yZWRSZXF1ZXN0Gh0uc29tYS52MS5MaXN0TWlycm9yZWRSZXNwb25zZSIAEkwKC1B1dEFydGlmYWN0Ehsuc29tYS52MS5QdXRBcnRpZmFjdFJlcXVlc3QaHC5zb21hLnYxLlB1dEFydGlmYWN0UmVzcG9uc2UiACgBEkwKC0dldEFydGlmYWN0Ehsuc29tYS52MS5HZXRBcnRpZmFjdFJlcXVlc3QaHC5zb21hLnYxLkdldEFydGlmYWN0UmVzcG9uc2UiADABEkcKCldyaXRlQ2h1bmsSGi5zb21hLnYxLldyaXRlQ2h1bmtSZXF1ZXN0Ghsuc29tYS52MS5Xcml0ZUNodW5rUmVzcG9uc2UiABJECglSZWFkQ2h1bmsSGS5zb21hLnYxLlJlYWRDaHVua1JlcXVlc3QaGi5zb21hLnYxLlJlYWRDaHVua1Jlc3BvbnNlIgBCLUILTWVtb3J5UHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_facts, file_soma_v1_options, file_soma_v1_work]);
 
 /**
  * Stores facts.
@@ -148,6 +148,20 @@ export type RecallRequest = Message<"soma.v1.RecallRequest"> & {
    * @generated from field: optional bool abstain = 9;
    */
   abstain?: boolean | undefined;
+
+  /**
+   * Only facts that have all of these tags.
+   *
+   * @generated from field: repeated string tags = 10;
+   */
+  tags: string[];
+
+  /**
+   * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+   *
+   * @generated from field: string timezone = 11;
+   */
+  timezone: string;
 };
 
 /**
@@ -193,7 +207,7 @@ export const RecallResponseSchema: GenMessage<RecallResponse> = /*@__PURE__*/
   messageDesc(file_soma_v1_memory, 3);
 
 /**
- * Erases a fact.
+ * Erases one fact, or the caller's facts that have an origin, a tag, or both.
  *
  * @generated from message soma.v1.ForgetRequest
  */
@@ -218,6 +232,27 @@ export type ForgetRequest = Message<"soma.v1.ForgetRequest"> & {
    * @generated from field: string request_id = 3;
    */
   requestId: string;
+
+  /**
+   * In place of `id`: a place, a file or a folder.
+   *
+   * @generated from field: string origin = 4;
+   */
+  origin: string;
+
+  /**
+   * In place of `id`: a tag.
+   *
+   * @generated from field: string tag = 5;
+   */
+  tag: string;
+
+  /**
+   * Where to look for `origin` or `tag`. Default: `default`.
+   *
+   * @generated from field: string space = 6;
+   */
+  space: string;
 };
 
 /**
@@ -228,11 +263,24 @@ export const ForgetRequestSchema: GenMessage<ForgetRequest> = /*@__PURE__*/
   messageDesc(file_soma_v1_memory, 4);
 
 /**
- * The fact is gone, and what it alone replaced is current again.
+ * The facts are gone, and what they alone replaced is current again.
  *
  * @generated from message soma.v1.ForgetResponse
  */
 export type ForgetResponse = Message<"soma.v1.ForgetResponse"> & {
+  /**
+   * How many were erased by `origin` or `tag`: up to 500 in one call.
+   *
+   * @generated from field: optional int64 forgotten = 1;
+   */
+  forgotten?: bigint | undefined;
+
+  /**
+   * Whether others still match, for which the call is to be made again.
+   *
+   * @generated from field: optional bool more = 2;
+   */
+  more?: boolean | undefined;
 };
 
 /**
@@ -282,6 +330,20 @@ export type ListFactsRequest = Message<"soma.v1.ListFactsRequest"> & {
    * @generated from field: bool only_private = 5;
    */
   onlyPrivate: boolean;
+
+  /**
+   * Only facts from this place, file or folder.
+   *
+   * @generated from field: string origin = 6;
+   */
+  origin: string;
+
+  /**
+   * Only facts with this tag.
+   *
+   * @generated from field: string tag = 7;
+   */
+  tag: string;
 };
 
 /**
@@ -453,6 +515,188 @@ export const SpaceSchema: GenMessage<Space> = /*@__PURE__*/
   messageDesc(file_soma_v1_memory, 12);
 
 /**
+ * Mirrors files. A repeat changes nothing.
+ *
+ * @generated from message soma.v1.MirrorRequest
+ */
+export type MirrorRequest = Message<"soma.v1.MirrorRequest"> & {
+  /**
+   * Up to 1000 files, with up to 5000 facts in all.
+   *
+   * @generated from field: repeated soma.v1.MirroredFile files = 1;
+   */
+  files: MirroredFile[];
+
+  /**
+   * Who mirrors them and owns their facts. Default: the bearer token's agent, else `anonymous`.
+   *
+   * @generated from field: string agent = 2;
+   */
+  agent: string;
+
+  /**
+   * The space that mirrors them. Default: `default`.
+   *
+   * @generated from field: string space = 3;
+   */
+  space: string;
+};
+
+/**
+ * Describes the message soma.v1.MirrorRequest.
+ * Use `create(MirrorRequestSchema)` to create a new message.
+ */
+export const MirrorRequestSchema: GenMessage<MirrorRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 13);
+
+/**
+ * A file as it now is.
+ *
+ * @generated from message soma.v1.MirroredFile
+ */
+export type MirroredFile = Message<"soma.v1.MirroredFile"> & {
+  /**
+   * What the agent knows it by, with `/` between folders. Other agents are not shown it.
+   *
+   * @generated from field: string path = 1;
+   */
+  path: string;
+
+  /**
+   * Any short text that changes when the file does. With none, the file is gone.
+   *
+   * @generated from field: string digest = 2;
+   */
+  digest: string;
+
+  /**
+   * All of its facts. One that is already stored keeps its id and time, and takes the new `origin`.
+   *
+   * @generated from field: repeated soma.v1.NewFact facts = 3;
+   */
+  facts: NewFact[];
+};
+
+/**
+ * Describes the message soma.v1.MirroredFile.
+ * Use `create(MirroredFileSchema)` to create a new message.
+ */
+export const MirroredFileSchema: GenMessage<MirroredFile> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 14);
+
+/**
+ * The files are mirrored, each one whole.
+ *
+ * @generated from message soma.v1.MirrorResponse
+ */
+export type MirrorResponse = Message<"soma.v1.MirrorResponse"> & {
+  /**
+   * How many, from the first. A call stops early once it has erased 500 facts; send the rest again.
+   *
+   * @generated from field: int64 files = 1;
+   */
+  files: bigint;
+
+  /**
+   * How many facts were stored.
+   *
+   * @generated from field: int64 added = 2;
+   */
+  added: bigint;
+
+  /**
+   * How many were erased.
+   *
+   * @generated from field: int64 removed = 3;
+   */
+  removed: bigint;
+};
+
+/**
+ * Describes the message soma.v1.MirrorResponse.
+ * Use `create(MirrorResponseSchema)` to create a new message.
+ */
+export const MirrorResponseSchema: GenMessage<MirrorResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 15);
+
+/**
+ * Asks what is mirrored.
+ *
+ * @generated from message soma.v1.ListMirroredRequest
+ */
+export type ListMirroredRequest = Message<"soma.v1.ListMirroredRequest"> & {
+  /**
+   * A file, or a folder.
+   *
+   * @generated from field: string path = 1;
+   */
+  path: string;
+
+  /**
+   * Who mirrors it.
+   *
+   * @generated from field: string agent = 2;
+   */
+  agent: string;
+
+  /**
+   * Which space. Default: `default`.
+   *
+   * @generated from field: string space = 3;
+   */
+  space: string;
+
+  /**
+   * Continues an earlier page.
+   *
+   * @generated from field: string cursor = 4;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message soma.v1.ListMirroredRequest.
+ * Use `create(ListMirroredRequestSchema)` to create a new message.
+ */
+export const ListMirroredRequestSchema: GenMessage<ListMirroredRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 16);
+
+/**
+ * One page of mirrored files.
+ *
+ * @generated from message soma.v1.ListMirroredResponse
+ */
+export type ListMirroredResponse = Message<"soma.v1.ListMirroredResponse"> & {
+  /**
+   * Each file's digest, by its path. It is empty if one of the file's facts has been forgotten.
+   *
+   * @generated from field: map<string, string> digests = 1;
+   */
+  digests: { [key: string]: string };
+
+  /**
+   * Continues after this page.
+   *
+   * @generated from field: string cursor = 2;
+   */
+  cursor: string;
+
+  /**
+   * Whether there are more.
+   *
+   * @generated from field: bool more = 3;
+   */
+  more: boolean;
+};
+
+/**
+ * Describes the message soma.v1.ListMirroredResponse.
+ * Use `create(ListMirroredResponseSchema)` to create a new message.
+ */
+export const ListMirroredResponseSchema: GenMessage<ListMirroredResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 17);
+
+/**
  * A piece of an artifact on its way in.
  *
  * @generated from message soma.v1.PutArtifactRequest
@@ -485,7 +729,7 @@ export type PutArtifactRequest = Message<"soma.v1.PutArtifactRequest"> & {
  * Use `create(PutArtifactRequestSchema)` to create a new message.
  */
 export const PutArtifactRequestSchema: GenMessage<PutArtifactRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 13);
+  messageDesc(file_soma_v1_memory, 18);
 
 /**
  * The artifact is on disk.
@@ -513,7 +757,7 @@ export type PutArtifactResponse = Message<"soma.v1.PutArtifactResponse"> & {
  * Use `create(PutArtifactResponseSchema)` to create a new message.
  */
 export const PutArtifactResponseSchema: GenMessage<PutArtifactResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 14);
+  messageDesc(file_soma_v1_memory, 19);
 
 /**
  * Asks for an artifact.
@@ -541,7 +785,7 @@ export type GetArtifactRequest = Message<"soma.v1.GetArtifactRequest"> & {
  * Use `create(GetArtifactRequestSchema)` to create a new message.
  */
 export const GetArtifactRequestSchema: GenMessage<GetArtifactRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 15);
+  messageDesc(file_soma_v1_memory, 20);
 
 /**
  * A piece of an artifact on its way out.
@@ -569,7 +813,7 @@ export type GetArtifactResponse = Message<"soma.v1.GetArtifactResponse"> & {
  * Use `create(GetArtifactResponseSchema)` to create a new message.
  */
 export const GetArtifactResponseSchema: GenMessage<GetArtifactResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 16);
+  messageDesc(file_soma_v1_memory, 21);
 
 /**
  * Adds to an upload. One that is left unfinished for an hour is discarded.
@@ -625,7 +869,7 @@ export type WriteChunkRequest = Message<"soma.v1.WriteChunkRequest"> & {
  * Use `create(WriteChunkRequestSchema)` to create a new message.
  */
 export const WriteChunkRequestSchema: GenMessage<WriteChunkRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 17);
+  messageDesc(file_soma_v1_memory, 22);
 
 /**
  * The chunk is on disk.
@@ -653,7 +897,7 @@ export type WriteChunkResponse = Message<"soma.v1.WriteChunkResponse"> & {
  * Use `create(WriteChunkResponseSchema)` to create a new message.
  */
 export const WriteChunkResponseSchema: GenMessage<WriteChunkResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 18);
+  messageDesc(file_soma_v1_memory, 23);
 
 /**
  * Asks for part of an artifact.
@@ -688,7 +932,7 @@ export type ReadChunkRequest = Message<"soma.v1.ReadChunkRequest"> & {
  * Use `create(ReadChunkRequestSchema)` to create a new message.
  */
 export const ReadChunkRequestSchema: GenMessage<ReadChunkRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 19);
+  messageDesc(file_soma_v1_memory, 24);
 
 /**
  * Part of an artifact, checked against the hash that it was stored with.
@@ -716,7 +960,7 @@ export type ReadChunkResponse = Message<"soma.v1.ReadChunkResponse"> & {
  * Use `create(ReadChunkResponseSchema)` to create a new message.
  */
 export const ReadChunkResponseSchema: GenMessage<ReadChunkResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 20);
+  messageDesc(file_soma_v1_memory, 25);
 
 /**
  * Keeps facts, which are found by their words, and artifacts, which are found by their SHA-256.
@@ -745,7 +989,7 @@ export const MemoryService: GenService<{
     output: typeof RecallResponseSchema;
   },
   /**
-   * Erases a fact, for its owner or the operator.
+   * Erases a fact, or those of an origin or a tag, for their owner or the operator.
    *
    * @generated from rpc soma.v1.MemoryService.Forget
    */
@@ -783,6 +1027,26 @@ export const MemoryService: GenService<{
     methodKind: "unary";
     input: typeof ListSpacesRequestSchema;
     output: typeof ListSpacesResponseSchema;
+  },
+  /**
+   * Makes each file's facts those given, and touches only the ones that differ.
+   *
+   * @generated from rpc soma.v1.MemoryService.Mirror
+   */
+  mirror: {
+    methodKind: "unary";
+    input: typeof MirrorRequestSchema;
+    output: typeof MirrorResponseSchema;
+  },
+  /**
+   * Lists the files that an agent mirrors, so that it need send only those that changed.
+   *
+   * @generated from rpc soma.v1.MemoryService.ListMirrored
+   */
+  listMirrored: {
+    methodKind: "unary";
+    input: typeof ListMirroredRequestSchema;
+    output: typeof ListMirroredResponseSchema;
   },
   /**
    * Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/options.proto.
  */
 export const file_soma_v1_options: GenFile = /*@__PURE__*/
-  fileDesc("ChVzb21hL3YxL29wdGlvbnMucHJvdG8SB3NvbWEudjEijAEKCkZpZWxkUnVsZXMSEQoJanNvbl90ZXh0GAEgASgIEhAKCHJlcXVpcmVkGAIgASgIEhEKCWh1Yl9vd25lZBgDIAEoCBISCgpvbWl0X2VtcHR5GAQgASgIEhQKDHJlZnVzZV9lbXB0eRgFIAEoCBIOCgZoZWFkZXIYBiABKAkSDAoEdGltZRgHIAEoCDpKCgVmaWVsZBIdLmdvb2dsZS5wcm90b2J1Zi5GaWVsZE9wdGlvbnMYzcADIAEoCzITLnNvbWEudjEuRmllbGRSdWxlc1IFZmllbGRCLkIMT3B0aW9uc1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_google_protobuf_descriptor]);
+  fileDesc("ChVzb21hL3YxL29wdGlvbnMucHJvdG8SB3NvbWEudjEiowEKCkZpZWxkUnVsZXMSEQoJanNvbl90ZXh0GAEgASgIEhAKCHJlcXVpcmVkGAIgASgIEhEKCWh1Yl9vd25lZBgDIAEoCBISCgpvbWl0X2VtcHR5GAQgASgIEhQKDHJlZnVzZV9lbXB0eRgFIAEoCBIOCgZoZWFkZXIYBiABKAkSDAoEdGltZRgHIAEoCBIVCg1vdGhlcl9tZW1iZXJzGAggASgIOkoKBWZpZWxkEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxjNwAMgASgLMhMuc29tYS52MS5GaWVsZFJ1bGVzUgVmaWVsZEIuQgxPcHRpb25zUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_google_protobuf_descriptor]);
 
 /**
  * What the JSON mapping and the exported schemas need to know of a field.
@@ -68,6 +68,13 @@ export type FieldRules = Message<"soma.v1.FieldRules"> & {
    * @generated from field: bool time = 7;
    */
   time: boolean;
+
+  /**
+   * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+   *
+   * @generated from field: bool other_members = 8;
+   */
+  otherMembers: boolean;
 };
 
 /**

@@ -4,22 +4,26 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Budget, Receipt, Usage } from "./accounts_pb.js";
+import type { Budget, ModelUsage, Receipt, Usage } from "./accounts_pb.js";
 import { file_soma_v1_accounts } from "./accounts_pb.js";
 import type { Envelope, Mandate, Status } from "./envelope_pb.js";
 import { file_soma_v1_envelope } from "./envelope_pb.js";
 import type { NewFact } from "./facts_pb.js";
 import { file_soma_v1_facts } from "./facts_pb.js";
+import type { Llm } from "./gateway_pb.js";
+import { file_soma_v1_gateway } from "./gateway_pb.js";
 import { file_soma_v1_options } from "./options_pb.js";
 import type { Payment } from "./payment_pb.js";
 import { file_soma_v1_payment } from "./payment_pb.js";
+import type { Question } from "./questions_pb.js";
+import { file_soma_v1_questions } from "./questions_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file soma/v1/work.proto.
  */
 export const file_soma_v1_work: GenFile = /*@__PURE__*/
-  fileDesc("ChJzb21hL3YxL3dvcmsucHJvdG8SB3NvbWEudjEiawoHQ29udGV4dBIMCgR0ZXh0GAEgASgJEg4KBnRva2VucxgCIAEoAxIOCgZidWRnZXQYAyABKAMSDwoHc291cmNlcxgEIAMoCRIhCgdkcm9wcGVkGAUgAygLMhAuc29tYS52MS5Ecm9wcGVkIikKB0Ryb3BwZWQSDgoGc291cmNlGAEgASgJEg4KBnJlYXNvbhgCIAEoCSI7CgVMZWFzZRINCgV0b2tlbhgBIAEoCRISCgpleHBpcmVzX2F0GAIgASgBEg8KB2F0dGVtcHQYAyABKAUipwEKBUV2ZW50EgsKA3NlcRgBIAEoAxIKCgJhdBgCIAEoARIMCgRtb3ZlGAMgASgJEh8KBnN0YXR1cxgEIAEoDjIPLnNvbWEudjEuU3RhdHVzEg0KBWFnZW50GAUgASgJEg8KB2F0dGVtcHQYBiABKAUSDgoGcmVhc29uGAcgASgJEhsKBm91dHB1dBgIIAEoCUIG6oQcAggBSACIAQFCCQoHX291dHB1dCJ5CglJbmJveEl0ZW0SIwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlEhQKDHNpZ25hdHVyZV9vaxgCIAEoCBIhCgdjb250ZXh0GAMgASgLMhAuc29tYS52MS5Db250ZXh0Eg4KBmN1cnNvchgEIAEoCSLsAQoLU2VuZFJlcXVlc3QSKwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlQgbqhBwCEAESJQoLbGVhc2VfdG9rZW4YAiABKAlCEOqEHAwyClNvbWEtTGVhc2USLwoHcGF5bWVudBgDIAEoCUIZ6oQcFQgBMhFQQVlNRU5ULVNJR05BVFVSRUgAiAEBEiYKC3RyYWNlcGFyZW50GBQgASgJQhHqhBwNMgt0cmFjZXBhcmVudBIkCgp0cmFjZXN0YXRlGBUgASgJQhDqhBwMMgp0cmFjZXN0YXRlQgoKCF9wYXltZW50InMKDFNlbmRSZXNwb25zZRIKCgJpZBgBIAEoCRIRCglzaWduYXR1cmUYAiABKAkSEAoId2FybmluZ3MYAyADKAkSJgoHcGF5bWVudBgEIAEoCzIQLnNvbWEudjEuUGF5bWVudEgAiAEBQgoKCF9wYXltZW50Ii0KDEluYm94UmVxdWVzdBINCgVhZ2VudBgBIAEoCRIOCgZjdXJzb3IYAiABKAkiMgoNSW5ib3hSZXNwb25zZRIhCgVpdGVtcxgBIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtIl8KEExpc3RJbmJveFJlcXVlc3QSDQoFYWdlbnQYASABKAkSEgoFbGltaXQYAiABKAVIAIgBARIOCgZjdXJzb3IYAyABKAkSDgoGd2FpdF9zGAQgASgBQggKBl9saW1pdCJjChFMaXN0SW5ib3hSZXNwb25zZRINCgVhZ2VudBgBIAEoCRIhCgVpdGVtcxgCIAMoCzISLnNvbWEudjEuSW5ib3hJdGVtEg4KBmN1cnNvchgDIAEoCRIMCgRtb3JlGAQgASgIIqYBCgxDbGFpbVJlcXVlc3QSDQoFYWdlbnQYASABKAkSDwoCaWQYAiABKAlIAIgBARIUCgdsZWFzZV9zGAMgASgBSAGIAQESEwoLbGVhc2VfdG9rZW4YBCABKAkSDgoGd2FpdF9zGAUgASgBEhwKB3BheW1lbnQYBiABKAlCBuqEHAIIAUgCiAEBQgUKA19pZEIKCghfbGVhc2Vfc0IKCghfcGF5bWVudCK/AgoNQ2xhaW1SZXNwb25zZRIjCghlbnZlbG9wZRgBIAEoCzIRLnNvbWEudjEuRW52ZWxvcGUSIQoHY29udGV4dBgCIAEoCzIQLnNvbWEudjEuQ29udGV4dBIdCgVsZWFzZRgDIAEoCzIOLnNvbWEudjEuTGVhc2USHwoGYnVkZ2V0GAQgASgLMg8uc29tYS52MS5CdWRnZXQSJgoHbWFuZGF0ZRgFIAEoCzIQLnNvbWEudjEuTWFuZGF0ZUgAiAEBEiAKCGNoaWxkcmVuGAYgAygLMg4uc29tYS52MS5DaGlsZBIYCgt0cmFjZXBhcmVudBgUIAEoCUgBiAEBEhcKCnRyYWNlc3RhdGUYFSABKAlIAogBAUIKCghfbWFuZGF0ZUIOCgxfdHJhY2VwYXJlbnRCDQoLX3RyYWNlc3RhdGUiQAoFQ2hpbGQSCgoCaWQYASABKAkSCgoCdG8YAiABKAkSHwoGc3RhdHVzGAMgASgOMg8uc29tYS52MS5TdGF0dXMimAEKEEhlYXJ0YmVhdFJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARITCgtsZWFzZV90b2tlbhgCIAEoCRIUCgdsZWFzZV9zGAMgASgBSACIAQESHQoIcHJvZ3Jlc3MYBCABKAlCBuqEHAIIAUgBiAEBEg0KBWFnZW50GAUgASgJQgoKCF9sZWFzZV9zQgsKCV9wcm9ncmVzcyIyChFIZWFydGJlYXRSZXNwb25zZRIdCgVsZWFzZRgBIAEoCzIOLnNvbWEudjEuTGVhc2UilgIKD0NvbXBsZXRlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhsKBnJlc3VsdBgCIAEoCUIG6oQcAggBSACIAQESDQoFYWdlbnQYAyABKAkSEwoLbGVhc2VfdG9rZW4YBCABKAkSIgoFdXNhZ2UYBSABKAsyDi5zb21hLnYxLlVzYWdlSAGIAQESJgoHcmVjZWlwdBgGIAEoCzIQLnNvbWEudjEuUmVjZWlwdEgCiAEBEh8KBWZhY3RzGAogAygLMhAuc29tYS52MS5OZXdGYWN0Eg0KBXNwYWNlGAsgASgJEhEKCWFydGlmYWN0cxgMIAMoCUIJCgdfcmVzdWx0QggKBl91c2FnZUIKCghfcmVjZWlwdCJFChBDb21wbGV0ZVJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzEhAKCGZhY3RfaWRzGAogAygJIsABCgtGYWlsUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCRIaCg1yZXRyeV9hZnRlcl9zGAUgASgBSACIAQESDQoFZmluYWwYBiABKAgSIgoFdXNhZ2UYByABKAsyDi5zb21hLnYxLlVzYWdlSAGIAQFCEAoOX3JldHJ5X2FmdGVyX3NCCAoGX3VzYWdlIlMKDEZhaWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cxIVCghyZXRyeV9hdBgCIAEoAUgAiAEBQgsKCV9yZXRyeV9hdCJYCg5EZWNsaW5lUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCSIyCg9EZWNsaW5lUmVzcG9uc2USHwoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXMiQgoNQ2FuY2VsUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCSIxCg5DYW5jZWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cyIwCgpHZXRSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGd2FpdF9zGAIgASgBIuMCCgtHZXRSZXNwb25zZRIjCghlbnZlbG9wZRgBIAEoCzIRLnNvbWEudjEuRW52ZWxvcGUSFAoMc2lnbmF0dXJlX29rGAIgASgIEh8KB2hpc3RvcnkYAyADKAsyDi5zb21hLnYxLkV2ZW50Eg4KBnJlYXNvbhgEIAEoCRIQCghhdHRlbXB0cxgFIAEoBRIdCghwcm9ncmVzcxgGIAEoCUIG6oQcAggBSACIAQESHwoGYnVkZ2V0GAcgASgLMg8uc29tYS52MS5CdWRnZXQSJgoHcmVjZWlwdBgIIAEoCzIQLnNvbWEudjEuUmVjZWlwdEgBiAEBEhEKCWFydGlmYWN0cxgPIAMoCRImCgdwYXltZW50GBAgASgLMhAuc29tYS52MS5QYXltZW50SAKIAQESDgoGcHJ1bmVkGBQgASgIQgsKCV9wcm9ncmVzc0IKCghfcmVjZWlwdEIKCghfcGF5bWVudCKIAQoLTGlzdFJlcXVlc3QSJAoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXNIAIgBARIKCgJ0bxgCIAEoCRIOCgZzZW5kZXIYAyABKAkSEgoFbGltaXQYBCABKAVIAYgBARIOCgZjdXJzb3IYBSABKAlCCQoHX3N0YXR1c0IICgZfbGltaXQiUgoMTGlzdFJlc3BvbnNlEiQKCWVudmVsb3BlcxgBIAMoCzIRLnNvbWEudjEuRW52ZWxvcGUSDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgifgoNVmVyaWZ5UmVxdWVzdBIdCghlbnZlbG9wZRgBIAEoCUIG6oQcAggBSACIAQESLgoOdHlwZWRfZW52ZWxvcGUYAiABKAsyES5zb21hLnYxLkVudmVsb3BlSAGIAQFCCwoJX2VudmVsb3BlQhEKD190eXBlZF9lbnZlbG9wZSJNCg5WZXJpZnlSZXNwb25zZRIKCgJvaxgBIAEoCBIOCgZyZWFzb24YAiABKAkSHwoGb3JpZ2luGAMgASgOMg8uc29tYS52MS5PcmlnaW4iDgoMU3RhdHNSZXF1ZXN0Iv4BCg1TdGF0c1Jlc3BvbnNlEhEKCWVudmVsb3BlcxgBIAEoAxI3CglieV9zdGF0dXMYAiADKAsyJC5zb21hLnYxLlN0YXRzUmVzcG9uc2UuQnlTdGF0dXNFbnRyeRIyCgZxdWV1ZWQYAyADKAsyIi5zb21hLnYxLlN0YXRzUmVzcG9uc2UuUXVldWVkRW50cnkSDQoFZmFjdHMYCiABKAMaLwoNQnlTdGF0dXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAM6AjgBGi0KC1F1ZXVlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEiDwoNSGVhbHRoUmVxdWVzdCKBAQoOSGVhbHRoUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgJEhAKCHByb2JsZW1zGAMgAygJEicKCmNvbXBvbmVudHMYBCABKAsyEy5zb21hLnYxLkNvbXBvbmVudHMSDwoHcHJvZmlsZRgFIAEoCSJtCgpDb21wb25lbnRzEg4KBnNpZ25lchgBIAEoCRIPCgdtYW5kYXRlGAIgASgJEg0KBW1ldGVyGAMgASgJEg4KBm1lbW9yeRgEIAEoCRIOCgZhbmNob3IYBSABKAkSDwoHcGx1Z2lucxgGIAMoCSpXCgZPcmlnaW4SFgoST1JJR0lOX1VOU1BFQ0lGSUVEEAASEgoOT1JJR0lOX1VOS05PV04QARIOCgpPUklHSU5fSFVCEAISEQoNT1JJR0lOX1NFTkRFUhADQitCCVdvcmtQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_facts, file_soma_v1_options, file_soma_v1_payment]);
+  fileDesc("ChJzb21hL3YxL3dvcmsucHJvdG8SB3NvbWEudjEiawoHQ29udGV4dBIMCgR0ZXh0GAEgASgJEg4KBnRva2VucxgCIAEoAxIOCgZidWRnZXQYAyABKAMSDwoHc291cmNlcxgEIAMoCRIhCgdkcm9wcGVkGAUgAygLMhAuc29tYS52MS5Ecm9wcGVkIikKB0Ryb3BwZWQSDgoGc291cmNlGAEgASgJEg4KBnJlYXNvbhgCIAEoCSI7CgVMZWFzZRINCgV0b2tlbhgBIAEoCRISCgpleHBpcmVzX2F0GAIgASgBEg8KB2F0dGVtcHQYAyABKAUipwEKBUV2ZW50EgsKA3NlcRgBIAEoAxIKCgJhdBgCIAEoARIMCgRtb3ZlGAMgASgJEh8KBnN0YXR1cxgEIAEoDjIPLnNvbWEudjEuU3RhdHVzEg0KBWFnZW50GAUgASgJEg8KB2F0dGVtcHQYBiABKAUSDgoGcmVhc29uGAcgASgJEhsKBm91dHB1dBgIIAEoCUIG6oQcAggBSACIAQFCCQoHX291dHB1dCJ5CglJbmJveEl0ZW0SIwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlEhQKDHNpZ25hdHVyZV9vaxgCIAEoCBIhCgdjb250ZXh0GAMgASgLMhAuc29tYS52MS5Db250ZXh0Eg4KBmN1cnNvchgEIAEoCSLCAgoLU2VuZFJlcXVlc3QSKwoIZW52ZWxvcGUYASABKAsyES5zb21hLnYxLkVudmVsb3BlQgbqhBwCEAESJQoLbGVhc2VfdG9rZW4YAiABKAlCEOqEHAwyClNvbWEtTGVhc2USLwoHcGF5bWVudBgDIAEoCUIZ6oQcFQgBMhFQQVlNRU5ULVNJR05BVFVSRUgAiAEBEiYKC3RyYWNlcGFyZW50GBQgASgJQhHqhBwNMgt0cmFjZXBhcmVudBIkCgp0cmFjZXN0YXRlGBUgASgJQhDqhBwMMgp0cmFjZXN0YXRlEicKCWNoaWxkX2tleRgyIAEoCUIU6oQcEDIOU29tYS1DaGlsZC1LZXkSKwoLY2xhaW1fdG9rZW4YRiABKAlCFuqEHBIyEFNvbWEtQ2xhaW0tVG9rZW5CCgoIX3BheW1lbnQikwEKDFNlbmRSZXNwb25zZRIKCgJpZBgBIAEoCRIRCglzaWduYXR1cmUYAiABKAkSEAoId2FybmluZ3MYAyADKAkSJgoHcGF5bWVudBgEIAEoCzIQLnNvbWEudjEuUGF5bWVudEgAiAEBEhMKBnJlcGVhdBgyIAEoCEgBiAEBQgoKCF9wYXltZW50QgkKB19yZXBlYXQiLQoMSW5ib3hSZXF1ZXN0Eg0KBWFnZW50GAEgASgJEg4KBmN1cnNvchgCIAEoCSIyCg1JbmJveFJlc3BvbnNlEiEKBWl0ZW1zGAEgAygLMhIuc29tYS52MS5JbmJveEl0ZW0iXwoQTGlzdEluYm94UmVxdWVzdBINCgVhZ2VudBgBIAEoCRISCgVsaW1pdBgCIAEoBUgAiAEBEg4KBmN1cnNvchgDIAEoCRIOCgZ3YWl0X3MYBCABKAFCCAoGX2xpbWl0ImMKEUxpc3RJbmJveFJlc3BvbnNlEg0KBWFnZW50GAEgASgJEiEKBWl0ZW1zGAIgAygLMhIuc29tYS52MS5JbmJveEl0ZW0SDgoGY3Vyc29yGAMgASgJEgwKBG1vcmUYBCABKAgi2QEKDENsYWltUmVxdWVzdBINCgVhZ2VudBgBIAEoCRIPCgJpZBgCIAEoCUgAiAEBEhQKB2xlYXNlX3MYAyABKAFIAYgBARITCgtsZWFzZV90b2tlbhgEIAEoCRIOCgZ3YWl0X3MYBSABKAESHAoHcGF5bWVudBgGIAEoCUIG6oQcAggBSAKIAQESEwoLcmVwZWF0X29ubHkYByABKAgSEgoFYmVsb3cYMiABKAlIA4gBAUIFCgNfaWRCCgoIX2xlYXNlX3NCCgoIX3BheW1lbnRCCAoGX2JlbG93Iv0DCg1DbGFpbVJlc3BvbnNlEiMKCGVudmVsb3BlGAEgASgLMhEuc29tYS52MS5FbnZlbG9wZRIhCgdjb250ZXh0GAIgASgLMhAuc29tYS52MS5Db250ZXh0Eh0KBWxlYXNlGAMgASgLMg4uc29tYS52MS5MZWFzZRIfCgZidWRnZXQYBCABKAsyDy5zb21hLnYxLkJ1ZGdldBImCgdtYW5kYXRlGAUgASgLMhAuc29tYS52MS5NYW5kYXRlSACIAQESIAoIY2hpbGRyZW4YBiADKAsyDi5zb21hLnYxLkNoaWxkEhUKDW1vcmVfY2hpbGRyZW4YByABKAgSHgoDbGxtGA8gASgLMgwuc29tYS52MS5MbG1IAYgBARIYCgt0cmFjZXBhcmVudBgUIAEoCUgCiAEBEhcKCnRyYWNlc3RhdGUYFSABKAlIA4gBARIaCgVzdGF0ZRgyIAEoCUIG6oQcAggBSASIAQESKAoIcXVlc3Rpb24YMyABKAsyES5zb21hLnYxLlF1ZXN0aW9uSAWIAQESFAoHcmVzdW1lZBg0IAEoCEgGiAEBQgoKCF9tYW5kYXRlQgYKBF9sbG1CDgoMX3RyYWNlcGFyZW50Qg0KC190cmFjZXN0YXRlQggKBl9zdGF0ZUILCglfcXVlc3Rpb25CCgoIX3Jlc3VtZWQi7AEKBUNoaWxkEgoKAmlkGAEgASgJEgoKAnRvGAIgASgJEh8KBnN0YXR1cxgDIAEoDjIPLnNvbWEudjEuU3RhdHVzEhAKA2tleRgEIAEoCUgAiAEBEhsKBnJlc3VsdBgFIAEoCUIG6oQcAggBSAGIAQESEwoGcmVhc29uGAYgASgJSAKIAQESFQoId2l0aGhlbGQYByABKAhIA4gBARIWCgl0cnVuY2F0ZWQYCCABKAhIBIgBAUIGCgRfa2V5QgkKB19yZXN1bHRCCQoHX3JlYXNvbkILCglfd2l0aGhlbGRCDAoKX3RydW5jYXRlZCLEAQoQSGVhcnRiZWF0UmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhMKC2xlYXNlX3Rva2VuGAIgASgJEhQKB2xlYXNlX3MYAyABKAFIAIgBARIdCghwcm9ncmVzcxgEIAEoCUIG6oQcAggBSAGIAQESDQoFYWdlbnQYBSABKAkSEQoEaWRsZRgGIAEoCEgCiAEBEg4KBndhaXRfcxgHIAEoAUIKCghfbGVhc2Vfc0ILCglfcHJvZ3Jlc3NCBwoFX2lkbGUiTgoRSGVhcnRiZWF0UmVzcG9uc2USHQoFbGVhc2UYASABKAsyDi5zb21hLnYxLkxlYXNlEhEKBGlkbGUYAiABKAhIAIgBAUIHCgVfaWRsZSKWAgoPQ29tcGxldGVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESGwoGcmVzdWx0GAIgASgJQgbqhBwCCAFIAIgBARINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCRIiCgV1c2FnZRgFIAEoCzIOLnNvbWEudjEuVXNhZ2VIAYgBARImCgdyZWNlaXB0GAYgASgLMhAuc29tYS52MS5SZWNlaXB0SAKIAQESHwoFZmFjdHMYCiADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFc3BhY2UYCyABKAkSEQoJYXJ0aWZhY3RzGAwgAygJQgkKB19yZXN1bHRCCAoGX3VzYWdlQgoKCF9yZWNlaXB0IkUKEENvbXBsZXRlUmVzcG9uc2USHwoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXMSEAoIZmFjdF9pZHMYCiADKAki5QEKC0ZhaWxSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDgoGcmVhc29uGAIgASgJEg0KBWFnZW50GAMgASgJEhMKC2xlYXNlX3Rva2VuGAQgASgJEhoKDXJldHJ5X2FmdGVyX3MYBSABKAFIAIgBARINCgVmaW5hbBgGIAEoCBIiCgV1c2FnZRgHIAEoCzIOLnNvbWEudjEuVXNhZ2VIAYgBARITCgtpbnRlcnJ1cHRlZBgIIAEoCBIOCgZyZXBsYXkYCSABKAhCEAoOX3JldHJ5X2FmdGVyX3NCCAoGX3VzYWdlIlMKDEZhaWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cxIVCghyZXRyeV9hdBgCIAEoAUgAiAEBQgsKCV9yZXRyeV9hdCJYCg5EZWNsaW5lUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCRITCgtsZWFzZV90b2tlbhgEIAEoCSIyCg9EZWNsaW5lUmVzcG9uc2USHwoGc3RhdHVzGAEgASgOMg8uc29tYS52MS5TdGF0dXMiQgoNQ2FuY2VsUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBnJlYXNvbhgCIAEoCRINCgVhZ2VudBgDIAEoCSIxCg5DYW5jZWxSZXNwb25zZRIfCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1cyKIAQoKR2V0UmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg4KBndhaXRfcxgCIAEoARIWCglyZXR1cm5fb24YMiABKAlIAIgBARIcCg9xdWVzdGlvbnNfYWZ0ZXIYMyABKANIAYgBAUIMCgpfcmV0dXJuX29uQhIKEF9xdWVzdGlvbnNfYWZ0ZXIijQUKC0dldFJlc3BvbnNlEiMKCGVudmVsb3BlGAEgASgLMhEuc29tYS52MS5FbnZlbG9wZRIUCgxzaWduYXR1cmVfb2sYAiABKAgSHwoHaGlzdG9yeRgDIAMoCzIOLnNvbWEudjEuRXZlbnQSDgoGcmVhc29uGAQgASgJEhAKCGF0dGVtcHRzGAUgASgFEh0KCHByb2dyZXNzGAYgASgJQgbqhBwCCAFIAIgBARIfCgZidWRnZXQYByABKAsyDy5zb21hLnYxLkJ1ZGdldBImCgdyZWNlaXB0GAggASgLMhAuc29tYS52MS5SZWNlaXB0SAGIAQESEQoJYXJ0aWZhY3RzGA8gAygJEiYKB3BheW1lbnQYECABKAsyEC5zb21hLnYxLlBheW1lbnRIAogBARIOCgZwcnVuZWQYFCABKAgSGAoLcmVzdWx0X3RleHQYHiABKAlIA4gBARIwCgttb2RlbF91c2FnZRgoIAMoCzITLnNvbWEudjEuTW9kZWxVc2FnZUIG6oQcAiABEiwKCXF1ZXN0aW9ucxgyIAMoCzIRLnNvbWEudjEuUXVlc3Rpb25CBuqEHAIgARIsCgpzdXNwZW5zaW9uGDMgASgLMhMuc29tYS52MS5TdXNwZW5zaW9uSASIAQESLQoLd2FpdF9yZWFzb24YPCABKAsyEy5zb21hLnYxLldhaXRSZWFzb25IBYgBARIVCghwcmlvcml0eRg9IAEoBUgGiAEBQgsKCV9wcm9ncmVzc0IKCghfcmVjZWlwdEIKCghfcGF5bWVudEIOCgxfcmVzdWx0X3RleHRCDQoLX3N1c3BlbnNpb25CDgoMX3dhaXRfcmVhc29uQgsKCV9wcmlvcml0eSJqCgpXYWl0UmVhc29uEg4KBnJlYXNvbhgBIAEoCRIOCgZkZXRhaWwYAiABKAkSEgoFdW50aWwYAyABKAFIAIgBARITCgZiZWhpbmQYBCABKAlIAYgBAUIICgZfdW50aWxCCQoHX2JlaGluZCJ4CgpTdXNwZW5zaW9uEhUKCGNoaWxkcmVuGAEgASgFSACIAQESGAoLcXVlc3Rpb25faWQYAiABKAlIAYgBARISCgV1bnRpbBgDIAEoAUgCiAEBQgsKCV9jaGlsZHJlbkIOCgxfcXVlc3Rpb25faWRCCAoGX3VudGlsIsEBCgtMaXN0UmVxdWVzdBIkCgZzdGF0dXMYASABKA4yDy5zb21hLnYxLlN0YXR1c0gAiAEBEgoKAnRvGAIgASgJEg4KBnNlbmRlchgDIAEoCRISCgVsaW1pdBgEIAEoBUgBiAEBEg4KBmN1cnNvchgFIAEoCRIRCglwYXJlbnRfaWQYBiABKAkSGgoFc2luY2UYByABKAFCBuqEHAI4AUgCiAEBQgkKB19zdGF0dXNCCAoGX2xpbWl0QggKBl9zaW5jZSLEAQoMTGlzdFJlc3BvbnNlEiQKCWVudmVsb3BlcxgBIAMoCzIRLnNvbWEudjEuRW52ZWxvcGUSDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgSPAoMYXBwcm92YWxfdXNkGAQgAygLMiYuc29tYS52MS5MaXN0UmVzcG9uc2UuQXBwcm92YWxVc2RFbnRyeRoyChBBcHByb3ZhbFVzZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEifgoNVmVyaWZ5UmVxdWVzdBIdCghlbnZlbG9wZRgBIAEoCUIG6oQcAggBSACIAQESLgoOdHlwZWRfZW52ZWxvcGUYAiABKAsyES5zb21hLnYxLkVudmVsb3BlSAGIAQFCCwoJX2VudmVsb3BlQhEKD190eXBlZF9lbnZlbG9wZSJfCg5WZXJpZnlSZXNwb25zZRIKCgJvaxgBIAEoCBIOCgZyZWFzb24YAiABKAkSHwoGb3JpZ2luGAMgASgOMg8uc29tYS52MS5PcmlnaW4SEAoIdW5wcm92ZWQYBCADKAkiDgoMU3RhdHNSZXF1ZXN0Iv4BCg1TdGF0c1Jlc3BvbnNlEhEKCWVudmVsb3BlcxgBIAEoAxI3CglieV9zdGF0dXMYAiADKAsyJC5zb21hLnYxLlN0YXRzUmVzcG9uc2UuQnlTdGF0dXNFbnRyeRIyCgZxdWV1ZWQYAyADKAsyIi5zb21hLnYxLlN0YXRzUmVzcG9uc2UuUXVldWVkRW50cnkSDQoFZmFjdHMYCiABKAMaLwoNQnlTdGF0dXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAM6AjgBGi0KC1F1ZXVlZEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEiDwoNSGVhbHRoUmVxdWVzdCKBAQoOSGVhbHRoUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRISCgpwdWJsaWNfa2V5GAIgASgJEhAKCHByb2JsZW1zGAMgAygJEicKCmNvbXBvbmVudHMYBCABKAsyEy5zb21hLnYxLkNvbXBvbmVudHMSDwoHcHJvZmlsZRgFIAEoCSJtCgpDb21wb25lbnRzEg4KBnNpZ25lchgBIAEoCRIPCgdtYW5kYXRlGAIgASgJEg0KBW1ldGVyGAMgASgJEg4KBm1lbW9yeRgEIAEoCRIOCgZhbmNob3IYBSABKAkSDwoHcGx1Z2lucxgGIAMoCSpXCgZPcmlnaW4SFgoST1JJR0lOX1VOU1BFQ0lGSUVEEAASEgoOT1JJR0lOX1VOS05PV04QARIOCgpPUklHSU5fSFVCEAISEQoNT1JJR0lOX1NFTkRFUhADQitCCVdvcmtQcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_facts, file_soma_v1_gateway, file_soma_v1_options, file_soma_v1_payment, file_soma_v1_questions]);
 
 /**
  * What the receiver should read, within the envelope's token budget.
@@ -168,7 +172,7 @@ export type Event = Message<"soma.v1.Event"> & {
   status: Status;
 
   /**
-   * Who made it. Empty for the clock's moves.
+   * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
    *
    * @generated from field: string agent = 5;
    */
@@ -285,6 +289,21 @@ export type SendRequest = Message<"soma.v1.SendRequest"> & {
    * @generated from field: string tracestate = 21;
    */
   tracestate: string;
+
+  /**
+   * Names a child among its parent's. A later send with this key returns that child.
+   *
+   * @generated from field: string child_key = 50;
+   */
+  childKey: string;
+
+  /**
+   * For work that is addressed to its own sender: claims it under this lease token, before any other
+   * worker of that name can. A `Claim` with the id and this token then returns that claim.
+   *
+   * @generated from field: string claim_token = 70;
+   */
+  claimToken: string;
 };
 
 /**
@@ -327,6 +346,13 @@ export type SendResponse = Message<"soma.v1.SendResponse"> & {
    * @generated from field: optional soma.v1.Payment payment = 4;
    */
   payment?: Payment | undefined;
+
+  /**
+   * With `child_key`: whether the key already had a child, which is the one returned.
+   *
+   * @generated from field: optional bool repeat = 50;
+   */
+  repeat?: boolean | undefined;
 };
 
 /**
@@ -483,7 +509,7 @@ export type ClaimRequest = Message<"soma.v1.ClaimRequest"> & {
   agent: string;
 
   /**
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    *
    * @generated from field: optional string id = 2;
    */
@@ -516,6 +542,20 @@ export type ClaimRequest = Message<"soma.v1.ClaimRequest"> & {
    * @generated from field: optional string payment = 6;
    */
   payment?: string | undefined;
+
+  /**
+   * Return the claim that `lease_token` already holds, if any, and take no other work.
+   *
+   * @generated from field: bool repeat_only = 7;
+   */
+  repeatOnly: boolean;
+
+  /**
+   * Take only work that was delegated, at any depth, below this envelope.
+   *
+   * @generated from field: optional string below = 50;
+   */
+  below?: string | undefined;
 };
 
 /**
@@ -574,6 +614,20 @@ export type ClaimResponse = Message<"soma.v1.ClaimResponse"> & {
   children: Child[];
 
   /**
+   * Whether it has more children than that. `List` with `parent_id` gives them all.
+   *
+   * @generated from field: bool more_children = 7;
+   */
+  moreChildren: boolean;
+
+  /**
+   * How to call models under this lease. Absent while the hub has no provider.
+   *
+   * @generated from field: optional soma.v1.Llm llm = 15;
+   */
+  llm?: Llm | undefined;
+
+  /**
    * The sender's W3C trace context, if it gave one. No signature covers it.
    *
    * @generated from field: optional string traceparent = 20;
@@ -586,6 +640,27 @@ export type ClaimResponse = Message<"soma.v1.ClaimResponse"> & {
    * @generated from field: optional string tracestate = 21;
    */
   tracestate?: string | undefined;
+
+  /**
+   * What this agent last gave to `Suspend`.
+   *
+   * @generated from field: optional string state = 50;
+   */
+  state?: string | undefined;
+
+  /**
+   * The question that this agent last suspended on, with any answer.
+   *
+   * @generated from field: optional soma.v1.Question question = 51;
+   */
+  question?: Question | undefined;
+
+  /**
+   * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+   *
+   * @generated from field: optional bool resumed = 52;
+   */
+  resumed?: boolean | undefined;
 };
 
 /**
@@ -621,6 +696,41 @@ export type Child = Message<"soma.v1.Child"> & {
    * @generated from field: soma.v1.Status status = 3;
    */
   status: Status;
+
+  /**
+   * Its `child_key`.
+   *
+   * @generated from field: optional string key = 4;
+   */
+  key?: string | undefined;
+
+  /**
+   * Its result, if it is done and its parent is resumable.
+   *
+   * @generated from field: optional string result = 5;
+   */
+  result?: string | undefined;
+
+  /**
+   * Why it closed without a result.
+   *
+   * @generated from field: optional string reason = 6;
+   */
+  reason?: string | undefined;
+
+  /**
+   * It is done, but its result awaits payment, so it has not ended.
+   *
+   * @generated from field: optional bool withheld = 7;
+   */
+  withheld?: boolean | undefined;
+
+  /**
+   * Its result or reason did not fit in this reply. `Get` gives it.
+   *
+   * @generated from field: optional bool truncated = 8;
+   */
+  truncated?: boolean | undefined;
 };
 
 /**
@@ -670,6 +780,21 @@ export type HeartbeatRequest = Message<"soma.v1.HeartbeatRequest"> & {
    * @generated from field: string agent = 5;
    */
   agent: string;
+
+  /**
+   * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+   * place again, ahead of new claims. Left out, neither changes.
+   *
+   * @generated from field: optional bool idle = 6;
+   */
+  idle?: boolean | undefined;
+
+  /**
+   * With `idle` false, wait up to this many seconds for a place.
+   *
+   * @generated from field: double wait_s = 7;
+   */
+  waitS: number;
 };
 
 /**
@@ -691,6 +816,13 @@ export type HeartbeatResponse = Message<"soma.v1.HeartbeatResponse"> & {
    * @generated from field: soma.v1.Lease lease = 1;
    */
   lease?: Lease | undefined;
+
+  /**
+   * Set while the holder has no place, and so should not go on.
+   *
+   * @generated from field: optional bool idle = 2;
+   */
+  idle?: boolean | undefined;
 };
 
 /**
@@ -735,7 +867,7 @@ export type CompleteRequest = Message<"soma.v1.CompleteRequest"> & {
   leaseToken: string;
 
   /**
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    *
    * @generated from field: optional soma.v1.Usage usage = 5;
    */
@@ -854,11 +986,25 @@ export type FailRequest = Message<"soma.v1.FailRequest"> & {
   final: boolean;
 
   /**
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    *
    * @generated from field: optional soma.v1.Usage usage = 7;
    */
   usage?: Usage | undefined;
+
+  /**
+   * A shutdown ended the work. It is queued again at once, and uses no attempt.
+   *
+   * @generated from field: bool interrupted = 8;
+   */
+  interrupted: boolean;
+
+  /**
+   * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+   *
+   * @generated from field: bool replay = 9;
+   */
+  replay: boolean;
 };
 
 /**
@@ -1035,6 +1181,20 @@ export type GetRequest = Message<"soma.v1.GetRequest"> & {
    * @generated from field: double wait_s = 2;
    */
   waitS: number;
+
+  /**
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   *
+   * @generated from field: optional string return_on = 50;
+   */
+  returnOn?: string | undefined;
+
+  /**
+   * With `return_on`, pass over the questions whose `seq` is not above this.
+   *
+   * @generated from field: optional int64 questions_after = 51;
+   */
+  questionsAfter?: bigint | undefined;
 };
 
 /**
@@ -1065,7 +1225,7 @@ export type GetResponse = Message<"soma.v1.GetResponse"> & {
   signatureOk: boolean;
 
   /**
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    *
    * @generated from field: repeated soma.v1.Event history = 3;
    */
@@ -1126,6 +1286,48 @@ export type GetResponse = Message<"soma.v1.GetResponse"> & {
    * @generated from field: bool pruned = 20;
    */
   pruned: boolean;
+
+  /**
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   *
+   * @generated from field: optional string result_text = 30;
+   */
+  resultText?: string | undefined;
+
+  /**
+   * What model calls cost, with all below it, by model and dearest first.
+   *
+   * @generated from field: repeated soma.v1.ModelUsage model_usage = 40;
+   */
+  modelUsage: ModelUsage[];
+
+  /**
+   * With `return_on`, the oldest open questions at or below it.
+   *
+   * @generated from field: repeated soma.v1.Question questions = 50;
+   */
+  questions: Question[];
+
+  /**
+   * What it waits for, while it is waiting.
+   *
+   * @generated from field: optional soma.v1.Suspension suspension = 51;
+   */
+  suspension?: Suspension | undefined;
+
+  /**
+   * Why nobody works on it, while it is queued.
+   *
+   * @generated from field: optional soma.v1.WaitReason wait_reason = 60;
+   */
+  waitReason?: WaitReason | undefined;
+
+  /**
+   * The priority in force, its own or an inherited one, unless that is 0.
+   *
+   * @generated from field: optional int32 priority = 61;
+   */
+  priority?: number | undefined;
 };
 
 /**
@@ -1134,6 +1336,84 @@ export type GetResponse = Message<"soma.v1.GetResponse"> & {
  */
 export const GetResponseSchema: GenMessage<GetResponse> = /*@__PURE__*/
   messageDesc(file_soma_v1_work, 25);
+
+/**
+ * Why a queued envelope has not been claimed.
+ *
+ * @generated from message soma.v1.WaitReason
+ */
+export type WaitReason = Message<"soma.v1.WaitReason"> & {
+  /**
+   * `not_due`, `backoff`, `order_key`, `budget`, `max_in_flight`, `rate`, `unpaid`, `peer`,
+   * `no_worker`, or `backlog` if its workers have not got to it yet.
+   *
+   * @generated from field: string reason = 1;
+   */
+  reason: string;
+
+  /**
+   * The same in words.
+   *
+   * @generated from field: string detail = 2;
+   */
+  detail: string;
+
+  /**
+   * When the reason ends, in Unix seconds, if that is known.
+   *
+   * @generated from field: optional double until = 3;
+   */
+  until?: number | undefined;
+
+  /**
+   * With `order_key`, the envelope that has the key now.
+   *
+   * @generated from field: optional string behind = 4;
+   */
+  behind?: string | undefined;
+};
+
+/**
+ * Describes the message soma.v1.WaitReason.
+ * Use `create(WaitReasonSchema)` to create a new message.
+ */
+export const WaitReasonSchema: GenMessage<WaitReason> = /*@__PURE__*/
+  messageDesc(file_soma_v1_work, 26);
+
+/**
+ * What a waiting envelope waits for. The first of these wakes it.
+ *
+ * @generated from message soma.v1.Suspension
+ */
+export type Suspension = Message<"soma.v1.Suspension"> & {
+  /**
+   * How many more of the named children must end.
+   *
+   * @generated from field: optional int32 children = 1;
+   */
+  children?: number | undefined;
+
+  /**
+   * The question whose answer it awaits.
+   *
+   * @generated from field: optional string question_id = 2;
+   */
+  questionId?: string | undefined;
+
+  /**
+   * When it wakes at the latest, in Unix seconds.
+   *
+   * @generated from field: optional double until = 3;
+   */
+  until?: number | undefined;
+};
+
+/**
+ * Describes the message soma.v1.Suspension.
+ * Use `create(SuspensionSchema)` to create a new message.
+ */
+export const SuspensionSchema: GenMessage<Suspension> = /*@__PURE__*/
+  messageDesc(file_soma_v1_work, 27);
 
 /**
  * Lists envelopes, newest first.
@@ -1175,6 +1455,20 @@ export type ListRequest = Message<"soma.v1.ListRequest"> & {
    * @generated from field: string cursor = 5;
    */
   cursor: string;
+
+  /**
+   * Only the children of this envelope.
+   *
+   * @generated from field: string parent_id = 6;
+   */
+  parentId: string;
+
+  /**
+   * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+   *
+   * @generated from field: optional double since = 7;
+   */
+  since?: number | undefined;
 };
 
 /**
@@ -1182,7 +1476,7 @@ export type ListRequest = Message<"soma.v1.ListRequest"> & {
  * Use `create(ListRequestSchema)` to create a new message.
  */
 export const ListRequestSchema: GenMessage<ListRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 26);
+  messageDesc(file_soma_v1_work, 28);
 
 /**
  * One page of envelopes.
@@ -1210,6 +1504,13 @@ export type ListResponse = Message<"soma.v1.ListResponse"> & {
    * @generated from field: bool more = 3;
    */
   more: boolean;
+
+  /**
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   *
+   * @generated from field: map<string, double> approval_usd = 4;
+   */
+  approvalUsd: { [key: string]: number };
 };
 
 /**
@@ -1217,16 +1518,16 @@ export type ListResponse = Message<"soma.v1.ListResponse"> & {
  * Use `create(ListResponseSchema)` to create a new message.
  */
 export const ListResponseSchema: GenMessage<ListResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 27);
+  messageDesc(file_soma_v1_work, 29);
 
 /**
- * Checks a signature. Give the envelope in one of the two forms.
+ * Checks an envelope, a reply that holds one, or a proof. Give it in one of the two forms.
  *
  * @generated from message soma.v1.VerifyRequest
  */
 export type VerifyRequest = Message<"soma.v1.VerifyRequest"> & {
   /**
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    *
    * @generated from field: optional string envelope = 1;
    */
@@ -1245,16 +1546,16 @@ export type VerifyRequest = Message<"soma.v1.VerifyRequest"> & {
  * Use `create(VerifyRequestSchema)` to create a new message.
  */
 export const VerifyRequestSchema: GenMessage<VerifyRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 28);
+  messageDesc(file_soma_v1_work, 30);
 
 /**
- * The verdict on a signature.
+ * The verdict on a document.
  *
  * @generated from message soma.v1.VerifyResponse
  */
 export type VerifyResponse = Message<"soma.v1.VerifyResponse"> & {
   /**
-   * Whether the signature matches the envelope.
+   * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
    *
    * @generated from field: bool ok = 1;
    */
@@ -1268,11 +1569,18 @@ export type VerifyResponse = Message<"soma.v1.VerifyResponse"> & {
   reason: string;
 
   /**
-   * Whose key made it.
+   * Whose key signed the envelope, or a proof's history.
    *
    * @generated from field: soma.v1.Origin origin = 3;
    */
   origin: Origin;
+
+  /**
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   *
+   * @generated from field: repeated string unproved = 4;
+   */
+  unproved: string[];
 };
 
 /**
@@ -1280,7 +1588,7 @@ export type VerifyResponse = Message<"soma.v1.VerifyResponse"> & {
  * Use `create(VerifyResponseSchema)` to create a new message.
  */
 export const VerifyResponseSchema: GenMessage<VerifyResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 29);
+  messageDesc(file_soma_v1_work, 31);
 
 /**
  * Asks for the hub's counts.
@@ -1295,7 +1603,7 @@ export type StatsRequest = Message<"soma.v1.StatsRequest"> & {
  * Use `create(StatsRequestSchema)` to create a new message.
  */
 export const StatsRequestSchema: GenMessage<StatsRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 30);
+  messageDesc(file_soma_v1_work, 32);
 
 /**
  * The hub's counts.
@@ -1311,7 +1619,7 @@ export type StatsResponse = Message<"soma.v1.StatsResponse"> & {
   envelopes: bigint;
 
   /**
-   * How many are in each of the eight states.
+   * How many are in each state.
    *
    * @generated from field: map<string, int64> by_status = 2;
    */
@@ -1337,7 +1645,7 @@ export type StatsResponse = Message<"soma.v1.StatsResponse"> & {
  * Use `create(StatsResponseSchema)` to create a new message.
  */
 export const StatsResponseSchema: GenMessage<StatsResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 31);
+  messageDesc(file_soma_v1_work, 33);
 
 /**
  * Asks how the hub is.
@@ -1352,7 +1660,7 @@ export type HealthRequest = Message<"soma.v1.HealthRequest"> & {
  * Use `create(HealthRequestSchema)` to create a new message.
  */
 export const HealthRequestSchema: GenMessage<HealthRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 32);
+  messageDesc(file_soma_v1_work, 34);
 
 /**
  * How the hub is.
@@ -1401,7 +1709,7 @@ export type HealthResponse = Message<"soma.v1.HealthResponse"> & {
  * Use `create(HealthResponseSchema)` to create a new message.
  */
 export const HealthResponseSchema: GenMessage<HealthResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 33);
+  messageDesc(file_soma_v1_work, 35);
 
 /**
  * The names of a hub's replaceable parts.
@@ -1457,7 +1765,7 @@ export type Components = Message<"soma.v1.Components"> & {
  * Use `create(ComponentsSchema)` to create a new message.
  */
 export const ComponentsSchema: GenMessage<Components> = /*@__PURE__*/
-  messageDesc(file_soma_v1_work, 34);
+  messageDesc(file_soma_v1_work, 36);
 
 /**
  * What a signature's key says of where an envelope came from.

@@ -42,6 +42,11 @@ public final class AccountsProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_Metered_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ModelUsage_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ModelUsage_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_Receipt_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -55,58 +60,91 @@ public final class AccountsProto extends com.google.protobuf.GeneratedFile {
       descriptor;
   static {
     java.lang.String[] descriptorData = {
-      "\n\026soma/v1/accounts.proto\022\007soma.v1\"\312\001\n\006Bu" +
-      "dget\022 \n\tlimit_usd\030\001 \001(\001H\000R\010limitUsd\210\001\001\022\033" +
-      "\n\tspent_usd\030\002 \001(\001R\010spentUsd\022!\n\014reserved_" +
-      "usd\030\003 \001(\001R\013reservedUsd\022(\n\rremaining_usd\030" +
-      "\004 \001(\001H\001R\014remainingUsd\210\001\001\022\024\n\005calls\030\005 \001(\003R" +
-      "\005callsB\014\n\n_limit_usdB\020\n\016_remaining_usd\"\253" +
-      "\001\n\005Usage\022\026\n\006tokens\030\001 \001(\003R\006tokens\022\037\n\013cpu_" +
+      "\n\026soma/v1/accounts.proto\022\007soma.v1\032\025soma/" +
+      "v1/options.proto\"\203\002\n\006Budget\022 \n\tlimit_usd" +
+      "\030\001 \001(\001H\000R\010limitUsd\210\001\001\022\033\n\tspent_usd\030\002 \001(\001" +
+      "R\010spentUsd\022!\n\014reserved_usd\030\003 \001(\001R\013reserv" +
+      "edUsd\022(\n\rremaining_usd\030\004 \001(\001H\001R\014remainin" +
+      "gUsd\210\001\001\022\024\n\005calls\030\005 \001(\003R\005calls\022&\n\014approva" +
+      "l_usd\030\006 \001(\001H\002R\013approvalUsd\210\001\001B\014\n\n_limit_" +
+      "usdB\020\n\016_remaining_usdB\017\n\r_approval_usd\"\362" +
+      "\002\n\005Usage\022\026\n\006tokens\030\001 \001(\003R\006tokens\022\037\n\013cpu_" +
       "seconds\030\002 \001(\001R\ncpuSeconds\022\033\n\tbytes_out\030\003" +
       " \001(\003R\010bytesOut\022%\n\016storage_writes\030\004 \001(\003R\r" +
       "storageWrites\022%\n\016external_calls\030\005 \001(\003R\re" +
-      "xternalCalls\"\247\001\n\007Metered\022*\n\010reported\030\001 \001" +
-      "(\0132\016.soma.v1.UsageR\010reported\022!\n\014reported" +
-      "_usd\030\002 \001(\001R\013reportedUsd\022*\n\010measured\030\003 \001(" +
-      "\0132\016.soma.v1.UsageR\010measured\022!\n\014measured_" +
-      "usd\030\004 \001(\001R\013measuredUsd\"\310\001\n\007Receipt\022\024\n\005ag" +
-      "ent\030\001 \001(\tR\005agent\022#\n\renvelope_hash\030\002 \001(\tR" +
-      "\014envelopeHash\022\037\n\013result_hash\030\003 \001(\tR\nresu" +
-      "ltHash\022$\n\005usage\030\004 \001(\0132\016.soma.v1.UsageR\005u" +
-      "sage\022\035\n\npublic_key\030\005 \001(\tR\tpublicKey\022\034\n\ts" +
-      "ignature\030\006 \001(\tR\tsignatureB/B\rAccountsPro" +
-      "toP\001Z\034soma-protocol/soma/v1;somav1b\006prot" +
-      "o3"
+      "xternalCalls\022\036\n\010cost_usd\030\006 \001(\001H\000R\007costUs" +
+      "d\210\001\001\022\031\n\005model\030\007 \001(\tH\001R\005model\210\001\001\022&\n\014input" +
+      "_tokens\030\010 \001(\003H\002R\013inputTokens\210\001\001\022(\n\routpu" +
+      "t_tokens\030\t \001(\003H\003R\014outputTokens\210\001\001B\013\n\t_co" +
+      "st_usdB\010\n\006_modelB\017\n\r_input_tokensB\020\n\016_ou" +
+      "tput_tokens\"\357\001\n\007Metered\022*\n\010reported\030\001 \001(" +
+      "\0132\016.soma.v1.UsageR\010reported\022!\n\014reported_" +
+      "usd\030\002 \001(\001R\013reportedUsd\022*\n\010measured\030\003 \001(\013" +
+      "2\016.soma.v1.UsageR\010measured\022!\n\014measured_u" +
+      "sd\030\004 \001(\001R\013measuredUsd\022)\n\005model\030\005 \003(\0132\023.s" +
+      "oma.v1.ModelUsageR\005model\022\033\n\tmodel_usd\030\006 " +
+      "\001(\001R\010modelUsd\"\341\002\n\nModelUsage\022\032\n\010provider" +
+      "\030\001 \001(\tR\010provider\022\024\n\005model\030\002 \001(\tR\005model\022\024" +
+      "\n\005calls\030\003 \001(\003R\005calls\022!\n\014input_tokens\030\004 \001" +
+      "(\003R\013inputTokens\022#\n\routput_tokens\030\005 \001(\003R\014" +
+      "outputTokens\022*\n\021cache_read_tokens\030\006 \001(\003R" +
+      "\017cacheReadTokens\022,\n\022cache_write_tokens\030\007" +
+      " \001(\003R\020cacheWriteTokens\022)\n\020reasoning_toke" +
+      "ns\030\010 \001(\003R\017reasoningTokens\022\031\n\010cost_usd\030\t " +
+      "\001(\001R\007costUsd\022#\n\restimated_usd\030\n \001(\001R\014est" +
+      "imatedUsd\"\306\002\n\007Receipt\022\024\n\005agent\030\001 \001(\tR\005ag" +
+      "ent\022#\n\renvelope_hash\030\002 \001(\tR\014envelopeHash" +
+      "\022\037\n\013result_hash\030\003 \001(\tR\nresultHash\022$\n\005usa" +
+      "ge\030\004 \001(\0132\016.soma.v1.UsageR\005usage\022\035\n\npubli" +
+      "c_key\030\005 \001(\tR\tpublicKey\022\034\n\tsignature\030\006 \001(" +
+      "\tR\tsignature\022$\n\013result_salt\030\007 \001(\tH\000R\nres" +
+      "ultSalt\210\001\001\0224\n\rother_members\030d \001(\tB\n\352\204\034\006\010" +
+      "\001\030\001@\001H\001R\014otherMembers\210\001\001B\016\n\014_result_salt" +
+      "B\020\n\016_other_membersB/B\rAccountsProtoP\001Z\034s" +
+      "oma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
+          soma.v1.OptionsProto.getDescriptor(),
         });
     internal_static_soma_v1_Budget_descriptor =
       getDescriptor().getMessageType(0);
     internal_static_soma_v1_Budget_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Budget_descriptor,
-        new java.lang.String[] { "LimitUsd", "SpentUsd", "ReservedUsd", "RemainingUsd", "Calls", });
+        new java.lang.String[] { "LimitUsd", "SpentUsd", "ReservedUsd", "RemainingUsd", "Calls", "ApprovalUsd", });
     internal_static_soma_v1_Usage_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_Usage_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Usage_descriptor,
-        new java.lang.String[] { "Tokens", "CpuSeconds", "BytesOut", "StorageWrites", "ExternalCalls", });
+        new java.lang.String[] { "Tokens", "CpuSeconds", "BytesOut", "StorageWrites", "ExternalCalls", "CostUsd", "Model", "InputTokens", "OutputTokens", });
     internal_static_soma_v1_Metered_descriptor =
       getDescriptor().getMessageType(2);
     internal_static_soma_v1_Metered_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Metered_descriptor,
-        new java.lang.String[] { "Reported", "ReportedUsd", "Measured", "MeasuredUsd", });
-    internal_static_soma_v1_Receipt_descriptor =
+        new java.lang.String[] { "Reported", "ReportedUsd", "Measured", "MeasuredUsd", "Model", "ModelUsd", });
+    internal_static_soma_v1_ModelUsage_descriptor =
       getDescriptor().getMessageType(3);
+    internal_static_soma_v1_ModelUsage_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ModelUsage_descriptor,
+        new java.lang.String[] { "Provider", "Model", "Calls", "InputTokens", "OutputTokens", "CacheReadTokens", "CacheWriteTokens", "ReasoningTokens", "CostUsd", "EstimatedUsd", });
+    internal_static_soma_v1_Receipt_descriptor =
+      getDescriptor().getMessageType(4);
     internal_static_soma_v1_Receipt_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Receipt_descriptor,
-        new java.lang.String[] { "Agent", "EnvelopeHash", "ResultHash", "Usage", "PublicKey", "Signature", });
+        new java.lang.String[] { "Agent", "EnvelopeHash", "ResultHash", "Usage", "PublicKey", "Signature", "ResultSalt", "OtherMembers", });
     descriptor.resolveAllFeaturesImmutable();
+    soma.v1.OptionsProto.getDescriptor();
+    com.google.protobuf.ExtensionRegistry registry =
+        com.google.protobuf.ExtensionRegistry.newInstance();
+    registry.add(soma.v1.OptionsProto.field);
+    com.google.protobuf.Descriptors.FileDescriptor
+        .internalUpdateFileDescriptor(descriptor, registry);
   }
 
   // @@protoc_insertion_point(outer_class_scope)

@@ -45,6 +45,18 @@ private static final long serialVersionUID = 0L;
     return soma.v1.OperationsProto.internal_static_soma_v1_AgentActivity_descriptor;
   }
 
+  @SuppressWarnings({"rawtypes"})
+  @java.lang.Override
+  protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+      int number) {
+    switch (number) {
+      case 7:
+        return internalGetWaitReasons();
+      default:
+        throw new RuntimeException(
+            "Invalid map field number: " + number);
+    }
+  }
   @java.lang.Override
   protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internalGetFieldAccessorTable() {
@@ -160,6 +172,114 @@ private static final long serialVersionUID = 0L;
     return held_;
   }
 
+  public static final int WAITING_FIELD_NUMBER = 6;
+  private long waiting_ = 0L;
+  /**
+   * <pre>
+   * How many it has suspended.
+   * </pre>
+   *
+   * <code>int64 waiting = 6 [json_name = "waiting"];</code>
+   * @return The waiting.
+   */
+  @java.lang.Override
+  public long getWaiting() {
+    return waiting_;
+  }
+
+  public static final int WAIT_REASONS_FIELD_NUMBER = 7;
+  private static final class WaitReasonsDefaultEntryHolder {
+    static final com.google.protobuf.MapEntry<
+        java.lang.String, java.lang.Long> defaultEntry =
+            com.google.protobuf.MapEntry
+            .<java.lang.String, java.lang.Long>newDefaultInstance(
+                soma.v1.OperationsProto.internal_static_soma_v1_AgentActivity_WaitReasonsEntry_descriptor, 
+                com.google.protobuf.WireFormat.FieldType.STRING,
+                "",
+                com.google.protobuf.WireFormat.FieldType.INT64,
+                0L);
+  }
+  @SuppressWarnings("serial")
+  private com.google.protobuf.MapField<
+      java.lang.String, java.lang.Long> waitReasons_;
+  private com.google.protobuf.MapField<java.lang.String, java.lang.Long>
+  internalGetWaitReasons() {
+    if (waitReasons_ == null) {
+      return com.google.protobuf.MapField.emptyMapField(
+          WaitReasonsDefaultEntryHolder.defaultEntry);
+    }
+    return waitReasons_;
+  }
+  public int getWaitReasonsCount() {
+    return internalGetWaitReasons().getMap().size();
+  }
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  @java.lang.Override
+  public boolean containsWaitReasons(
+      java.lang.String key) {
+    java.util.Objects.requireNonNull(key, "map key");
+    return internalGetWaitReasons().getMap().containsKey(key);
+  }
+  /**
+   * Use {@link #getWaitReasonsMap()} instead.
+   */
+  @java.lang.Override
+  @java.lang.Deprecated
+  public java.util.Map<java.lang.String, java.lang.Long> getWaitReasons() {
+    return getWaitReasonsMap();
+  }
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  @java.lang.Override
+  public java.util.Map<java.lang.String, java.lang.Long> getWaitReasonsMap() {
+    return internalGetWaitReasons().getMap();
+  }
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  @java.lang.Override
+  public long getWaitReasonsOrDefault(
+      java.lang.String key,
+      long defaultValue) {
+    java.util.Objects.requireNonNull(key, "map key");
+    java.util.Map<java.lang.String, java.lang.Long> map =
+        internalGetWaitReasons().getMap();
+    return map.containsKey(key) ? map.get(key) : defaultValue;
+  }
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  @java.lang.Override
+  public long getWaitReasonsOrThrow(
+      java.lang.String key) {
+    java.util.Objects.requireNonNull(key, "map key");
+    java.util.Map<java.lang.String, java.lang.Long> map =
+        internalGetWaitReasons().getMap();
+    if (!map.containsKey(key)) {
+      throw new java.lang.IllegalArgumentException();
+    }
+    return map.get(key);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -189,6 +309,15 @@ private static final long serialVersionUID = 0L;
     if (held_ != 0L) {
       output.writeInt64(5, held_);
     }
+    if (waiting_ != 0L) {
+      output.writeInt64(6, waiting_);
+    }
+    com.google.protobuf.GeneratedMessage
+      .serializeStringMapTo(
+        output,
+        internalGetWaitReasons(),
+        WaitReasonsDefaultEntryHolder.defaultEntry,
+        7);
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -211,6 +340,20 @@ private static final long serialVersionUID = 0L;
     if (held_ != 0L) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(5, held_);
+    }
+    if (waiting_ != 0L) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(6, waiting_);
+    }
+    for (java.util.Map.Entry<java.lang.String, java.lang.Long> entry
+         : internalGetWaitReasons().getMap().entrySet()) {
+      com.google.protobuf.MapEntry<java.lang.String, java.lang.Long>
+      waitReasons__ = WaitReasonsDefaultEntryHolder.defaultEntry.newBuilderForType()
+          .setKey(entry.getKey())
+          .setValue(entry.getValue())
+          .buildPartial();
+      size += com.google.protobuf.CodedOutputStream
+          .computeMessageSize(7, waitReasons__);
     }
     return size;
   }
@@ -247,6 +390,10 @@ private static final long serialVersionUID = 0L;
         != other.getInFlight()) return false;
     if (getHeld()
         != other.getHeld()) return false;
+    if (getWaiting()
+        != other.getWaiting()) return false;
+    if (!internalGetWaitReasons().equals(
+        other.internalGetWaitReasons())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -272,6 +419,13 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + HELD_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         getHeld());
+    hash = (37 * hash) + WAITING_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        getWaiting());
+    if (!internalGetWaitReasons().getMap().isEmpty()) {
+      hash = (37 * hash) + WAIT_REASONS_FIELD_NUMBER;
+      hash = (53 * hash) + internalGetWaitReasons().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -385,6 +539,28 @@ private static final long serialVersionUID = 0L;
       return soma.v1.OperationsProto.internal_static_soma_v1_AgentActivity_descriptor;
     }
 
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 7:
+          return internalGetWaitReasons();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMutableMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 7:
+          return internalGetMutableWaitReasons();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
     @java.lang.Override
     protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
         internalGetFieldAccessorTable() {
@@ -412,6 +588,8 @@ private static final long serialVersionUID = 0L;
       oldestAgeS_ = 0D;
       inFlight_ = 0L;
       held_ = 0L;
+      waiting_ = 0L;
+      internalGetMutableWaitReasons().clear();
       return this;
     }
 
@@ -460,6 +638,13 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.held_ = held_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.waiting_ = waiting_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.waitReasons_ = internalGetWaitReasons();
+        result.waitReasons_.makeImmutable();
+      }
     }
 
     @java.lang.Override
@@ -491,6 +676,12 @@ private static final long serialVersionUID = 0L;
       if (other.getHeld() != 0L) {
         setHeld(other.getHeld());
       }
+      if (other.getWaiting() != 0L) {
+        setWaiting(other.getWaiting());
+      }
+      internalGetMutableWaitReasons().mergeFrom(
+          other.internalGetWaitReasons());
+      bitField0_ |= 0x00000040;
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -540,6 +731,20 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 48: {
+              waiting_ = input.readInt64();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 48
+            case 58: {
+              com.google.protobuf.MapEntry<java.lang.String, java.lang.Long>
+              waitReasons__ = input.readMessage(
+                  WaitReasonsDefaultEntryHolder.defaultEntry.getParserForType(), extensionRegistry);
+              internalGetMutableWaitReasons().getMutableMap().put(
+                  waitReasons__.getKey(), waitReasons__.getValue());
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 58
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -822,6 +1027,203 @@ private static final long serialVersionUID = 0L;
       bitField0_ = (bitField0_ & ~0x00000010);
       held_ = 0L;
       onChanged();
+      return this;
+    }
+
+    private long waiting_ ;
+    /**
+     * <pre>
+     * How many it has suspended.
+     * </pre>
+     *
+     * <code>int64 waiting = 6 [json_name = "waiting"];</code>
+     * @return The waiting.
+     */
+    @java.lang.Override
+    public long getWaiting() {
+      return waiting_;
+    }
+    /**
+     * <pre>
+     * How many it has suspended.
+     * </pre>
+     *
+     * <code>int64 waiting = 6 [json_name = "waiting"];</code>
+     * @param value The waiting to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWaiting(long value) {
+
+      waiting_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many it has suspended.
+     * </pre>
+     *
+     * <code>int64 waiting = 6 [json_name = "waiting"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWaiting() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      waiting_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.MapField<
+        java.lang.String, java.lang.Long> waitReasons_;
+    private com.google.protobuf.MapField<java.lang.String, java.lang.Long>
+        internalGetWaitReasons() {
+      if (waitReasons_ == null) {
+        return com.google.protobuf.MapField.emptyMapField(
+            WaitReasonsDefaultEntryHolder.defaultEntry);
+      }
+      return waitReasons_;
+    }
+    private com.google.protobuf.MapField<java.lang.String, java.lang.Long>
+        internalGetMutableWaitReasons() {
+      if (waitReasons_ == null) {
+        waitReasons_ = com.google.protobuf.MapField.newMapField(
+            WaitReasonsDefaultEntryHolder.defaultEntry);
+      }
+      if (!waitReasons_.isMutable()) {
+        waitReasons_ = waitReasons_.copy();
+      }
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return waitReasons_;
+    }
+    public int getWaitReasonsCount() {
+      return internalGetWaitReasons().getMap().size();
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    @java.lang.Override
+    public boolean containsWaitReasons(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      return internalGetWaitReasons().getMap().containsKey(key);
+    }
+    /**
+     * Use {@link #getWaitReasonsMap()} instead.
+     */
+    @java.lang.Override
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.Long> getWaitReasons() {
+      return getWaitReasonsMap();
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    @java.lang.Override
+    public java.util.Map<java.lang.String, java.lang.Long> getWaitReasonsMap() {
+      return internalGetWaitReasons().getMap();
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    @java.lang.Override
+    public long getWaitReasonsOrDefault(
+        java.lang.String key,
+        long defaultValue) {
+      java.util.Objects.requireNonNull(key, "map key");
+      java.util.Map<java.lang.String, java.lang.Long> map =
+          internalGetWaitReasons().getMap();
+      return map.containsKey(key) ? map.get(key) : defaultValue;
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    @java.lang.Override
+    public long getWaitReasonsOrThrow(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      java.util.Map<java.lang.String, java.lang.Long> map =
+          internalGetWaitReasons().getMap();
+      if (!map.containsKey(key)) {
+        throw new java.lang.IllegalArgumentException();
+      }
+      return map.get(key);
+    }
+    public Builder clearWaitReasons() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      internalGetMutableWaitReasons().getMutableMap()
+          .clear();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    public Builder removeWaitReasons(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      internalGetMutableWaitReasons().getMutableMap()
+          .remove(key);
+      return this;
+    }
+    /**
+     * Use alternate mutation accessors instead.
+     */
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.Long>
+        getMutableWaitReasons() {
+      bitField0_ |= 0x00000040;
+      return internalGetMutableWaitReasons().getMutableMap();
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    public Builder putWaitReasons(
+        java.lang.String key,
+        long value) {
+      java.util.Objects.requireNonNull(key, "map key");
+
+      internalGetMutableWaitReasons().getMutableMap()
+          .put(key, value);
+      bitField0_ |= 0x00000040;
+      return this;
+    }
+    /**
+     * <pre>
+     * How many of the queued wait for each reason, named as in `WaitReason`.
+     * </pre>
+     *
+     * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+     */
+    public Builder putAllWaitReasons(
+        java.util.Map<java.lang.String, java.lang.Long> values) {
+      internalGetMutableWaitReasons().getMutableMap()
+          .putAll(values);
+      bitField0_ |= 0x00000040;
       return this;
     }
 

@@ -69,4 +69,66 @@ public interface AgentActivityOrBuilder extends
    * @return The held.
    */
   long getHeld();
+
+  /**
+   * <pre>
+   * How many it has suspended.
+   * </pre>
+   *
+   * <code>int64 waiting = 6 [json_name = "waiting"];</code>
+   * @return The waiting.
+   */
+  long getWaiting();
+
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  int getWaitReasonsCount();
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  boolean containsWaitReasons(
+      java.lang.String key);
+  /**
+   * Use {@link #getWaitReasonsMap()} instead.
+   */
+  @java.lang.Deprecated
+  java.util.Map<java.lang.String, java.lang.Long>
+  getWaitReasons();
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  java.util.Map<java.lang.String, java.lang.Long>
+  getWaitReasonsMap();
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  long getWaitReasonsOrDefault(
+      java.lang.String key,
+      long defaultValue);
+  /**
+   * <pre>
+   * How many of the queued wait for each reason, named as in `WaitReason`.
+   * </pre>
+   *
+   * <code>map&lt;string, int64&gt; wait_reasons = 7 [json_name = "waitReasons"];</code>
+   */
+  long getWaitReasonsOrThrow(
+      java.lang.String key);
 }

@@ -211,6 +211,21 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int SIZE_FIELD_NUMBER = 5;
+  private long size_ = 0L;
+  /**
+   * <pre>
+   * How many events the largest checkpoint that it gave back covers.
+   * </pre>
+   *
+   * <code>int64 size = 5 [json_name = "size"];</code>
+   * @return The size.
+   */
+  @java.lang.Override
+  public long getSize() {
+    return size_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -237,6 +252,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(reference_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 4, reference_);
     }
+    if (size_ != 0L) {
+      output.writeInt64(5, size_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -253,6 +271,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(reference_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(4, reference_);
+    }
+    if (size_ != 0L) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(5, size_);
     }
     return size;
   }
@@ -286,6 +308,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getReason())) return false;
     if (!getReference()
         .equals(other.getReference())) return false;
+    if (getSize()
+        != other.getSize()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -306,6 +330,9 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getReason().hashCode();
     hash = (37 * hash) + REFERENCE_FIELD_NUMBER;
     hash = (53 * hash) + getReference().hashCode();
+    hash = (37 * hash) + SIZE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        getSize());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -445,6 +472,7 @@ private static final long serialVersionUID = 0L;
       ok_ = false;
       reason_ = "";
       reference_ = "";
+      size_ = 0L;
       return this;
     }
 
@@ -490,6 +518,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000008) != 0)) {
         result.reference_ = reference_;
       }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.size_ = size_;
+      }
     }
 
     @java.lang.Override
@@ -521,6 +552,9 @@ private static final long serialVersionUID = 0L;
         reference_ = other.reference_;
         bitField0_ |= 0x00000008;
         onChanged();
+      }
+      if (other.getSize() != 0L) {
+        setSize(other.getSize());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -566,6 +600,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000008;
               break;
             } // case 34
+            case 40: {
+              size_ = input.readInt64();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 40
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -899,6 +938,50 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       reference_ = value;
       bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+
+    private long size_ ;
+    /**
+     * <pre>
+     * How many events the largest checkpoint that it gave back covers.
+     * </pre>
+     *
+     * <code>int64 size = 5 [json_name = "size"];</code>
+     * @return The size.
+     */
+    @java.lang.Override
+    public long getSize() {
+      return size_;
+    }
+    /**
+     * <pre>
+     * How many events the largest checkpoint that it gave back covers.
+     * </pre>
+     *
+     * <code>int64 size = 5 [json_name = "size"];</code>
+     * @param value The size to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSize(long value) {
+
+      size_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many events the largest checkpoint that it gave back covers.
+     * </pre>
+     *
+     * <code>int64 size = 5 [json_name = "size"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSize() {
+      bitField0_ = (bitField0_ & ~0x00000010);
+      size_ = 0L;
       onChanged();
       return this;
     }

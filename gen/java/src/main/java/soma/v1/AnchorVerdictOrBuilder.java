@@ -79,4 +79,14 @@ public interface AnchorVerdictOrBuilder extends
    */
   com.google.protobuf.ByteString
       getReferenceBytes();
+
+  /**
+   * <pre>
+   * How many events the largest checkpoint that it gave back covers.
+   * </pre>
+   *
+   * <code>int64 size = 5 [json_name = "size"];</code>
+   * @return The size.
+   */
+  long getSize();
 }

@@ -99,7 +99,7 @@ private static final long serialVersionUID = 0L;
   private double reservedUsd_ = 0D;
   /**
    * <pre>
-   * What is set aside for prices and for children's limits, and not yet spent.
+   * What is set aside for prices, reservations and children's limits, and not yet spent.
    * </pre>
    *
    * <code>double reserved_usd = 3 [json_name = "reservedUsd"];</code>
@@ -152,6 +152,33 @@ private static final long serialVersionUID = 0L;
     return calls_;
   }
 
+  public static final int APPROVAL_USD_FIELD_NUMBER = 6;
+  private double approvalUsd_ = 0D;
+  /**
+   * <pre>
+   * What an approval would grant. Present only while the envelope is held.
+   * </pre>
+   *
+   * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+   * @return Whether the approvalUsd field is set.
+   */
+  @java.lang.Override
+  public boolean hasApprovalUsd() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * What an approval would grant. Present only while the envelope is held.
+   * </pre>
+   *
+   * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+   * @return The approvalUsd.
+   */
+  @java.lang.Override
+  public double getApprovalUsd() {
+    return approvalUsd_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -181,6 +208,9 @@ private static final long serialVersionUID = 0L;
     if (calls_ != 0L) {
       output.writeInt64(5, calls_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeDouble(6, approvalUsd_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -204,6 +234,10 @@ private static final long serialVersionUID = 0L;
     if (calls_ != 0L) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(5, calls_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(6, approvalUsd_);
     }
     return size;
   }
@@ -249,6 +283,12 @@ private static final long serialVersionUID = 0L;
     }
     if (getCalls()
         != other.getCalls()) return false;
+    if (hasApprovalUsd() != other.hasApprovalUsd()) return false;
+    if (hasApprovalUsd()) {
+      if (java.lang.Double.doubleToLongBits(getApprovalUsd())
+          != java.lang.Double.doubleToLongBits(
+              other.getApprovalUsd())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -279,6 +319,11 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + CALLS_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         getCalls());
+    if (hasApprovalUsd()) {
+      hash = (37 * hash) + APPROVAL_USD_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getApprovalUsd()));
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -419,6 +464,7 @@ private static final long serialVersionUID = 0L;
       reservedUsd_ = 0D;
       remainingUsd_ = 0D;
       calls_ = 0L;
+      approvalUsd_ = 0D;
       return this;
     }
 
@@ -470,6 +516,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.calls_ = calls_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.approvalUsd_ = approvalUsd_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -499,6 +549,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getCalls() != 0L) {
         setCalls(other.getCalls());
+      }
+      if (other.hasApprovalUsd()) {
+        setApprovalUsd(other.getApprovalUsd());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -549,6 +602,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 49: {
+              approvalUsd_ = input.readDouble();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 49
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -669,7 +727,7 @@ private static final long serialVersionUID = 0L;
     private double reservedUsd_ ;
     /**
      * <pre>
-     * What is set aside for prices and for children's limits, and not yet spent.
+     * What is set aside for prices, reservations and children's limits, and not yet spent.
      * </pre>
      *
      * <code>double reserved_usd = 3 [json_name = "reservedUsd"];</code>
@@ -681,7 +739,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What is set aside for prices and for children's limits, and not yet spent.
+     * What is set aside for prices, reservations and children's limits, and not yet spent.
      * </pre>
      *
      * <code>double reserved_usd = 3 [json_name = "reservedUsd"];</code>
@@ -697,7 +755,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What is set aside for prices and for children's limits, and not yet spent.
+     * What is set aside for prices, reservations and children's limits, and not yet spent.
      * </pre>
      *
      * <code>double reserved_usd = 3 [json_name = "reservedUsd"];</code>
@@ -806,6 +864,62 @@ private static final long serialVersionUID = 0L;
     public Builder clearCalls() {
       bitField0_ = (bitField0_ & ~0x00000010);
       calls_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private double approvalUsd_ ;
+    /**
+     * <pre>
+     * What an approval would grant. Present only while the envelope is held.
+     * </pre>
+     *
+     * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+     * @return Whether the approvalUsd field is set.
+     */
+    @java.lang.Override
+    public boolean hasApprovalUsd() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * What an approval would grant. Present only while the envelope is held.
+     * </pre>
+     *
+     * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+     * @return The approvalUsd.
+     */
+    @java.lang.Override
+    public double getApprovalUsd() {
+      return approvalUsd_;
+    }
+    /**
+     * <pre>
+     * What an approval would grant. Present only while the envelope is held.
+     * </pre>
+     *
+     * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+     * @param value The approvalUsd to set.
+     * @return This builder for chaining.
+     */
+    public Builder setApprovalUsd(double value) {
+
+      approvalUsd_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What an approval would grant. Present only while the envelope is held.
+     * </pre>
+     *
+     * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearApprovalUsd() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      approvalUsd_ = 0D;
       onChanged();
       return this;
     }

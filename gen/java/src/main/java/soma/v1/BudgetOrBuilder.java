@@ -41,7 +41,7 @@ public interface BudgetOrBuilder extends
 
   /**
    * <pre>
-   * What is set aside for prices and for children's limits, and not yet spent.
+   * What is set aside for prices, reservations and children's limits, and not yet spent.
    * </pre>
    *
    * <code>double reserved_usd = 3 [json_name = "reservedUsd"];</code>
@@ -77,4 +77,23 @@ public interface BudgetOrBuilder extends
    * @return The calls.
    */
   long getCalls();
+
+  /**
+   * <pre>
+   * What an approval would grant. Present only while the envelope is held.
+   * </pre>
+   *
+   * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+   * @return Whether the approvalUsd field is set.
+   */
+  boolean hasApprovalUsd();
+  /**
+   * <pre>
+   * What an approval would grant. Present only while the envelope is held.
+   * </pre>
+   *
+   * <code>optional double approval_usd = 6 [json_name = "approvalUsd"];</code>
+   * @return The approvalUsd.
+   */
+  double getApprovalUsd();
 }

@@ -35,6 +35,9 @@ private static final long serialVersionUID = 0L;
     id_ = "";
     to_ = "";
     status_ = 0;
+    key_ = "";
+    result_ = "";
+    reason_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -55,6 +58,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.Child.class, soma.v1.Child.Builder.class);
   }
 
+  private int bitField0_;
   public static final int ID_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object id_ = "";
@@ -175,6 +179,237 @@ private static final long serialVersionUID = 0L;
     return result == null ? soma.v1.Status.UNRECOGNIZED : result;
   }
 
+  public static final int KEY_FIELD_NUMBER = 4;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object key_ = "";
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return Whether the key field is set.
+   */
+  @java.lang.Override
+  public boolean hasKey() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return The key.
+   */
+  @java.lang.Override
+  public java.lang.String getKey() {
+    java.lang.Object ref = key_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      key_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return The bytes for key.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getKeyBytes() {
+    java.lang.Object ref = key_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      key_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int RESULT_FIELD_NUMBER = 5;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object result_ = "";
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return Whether the result field is set.
+   */
+  @java.lang.Override
+  public boolean hasResult() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return The result.
+   */
+  @java.lang.Override
+  public java.lang.String getResult() {
+    java.lang.Object ref = result_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      result_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for result.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getResultBytes() {
+    java.lang.Object ref = result_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      result_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int REASON_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object reason_ = "";
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return Whether the reason field is set.
+   */
+  @java.lang.Override
+  public boolean hasReason() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return The reason.
+   */
+  @java.lang.Override
+  public java.lang.String getReason() {
+    java.lang.Object ref = reason_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      reason_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return The bytes for reason.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getReasonBytes() {
+    java.lang.Object ref = reason_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      reason_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int WITHHELD_FIELD_NUMBER = 7;
+  private boolean withheld_ = false;
+  /**
+   * <pre>
+   * It is done, but its result awaits payment, so it has not ended.
+   * </pre>
+   *
+   * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+   * @return Whether the withheld field is set.
+   */
+  @java.lang.Override
+  public boolean hasWithheld() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * It is done, but its result awaits payment, so it has not ended.
+   * </pre>
+   *
+   * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+   * @return The withheld.
+   */
+  @java.lang.Override
+  public boolean getWithheld() {
+    return withheld_;
+  }
+
+  public static final int TRUNCATED_FIELD_NUMBER = 8;
+  private boolean truncated_ = false;
+  /**
+   * <pre>
+   * Its result or reason did not fit in this reply. `Get` gives it.
+   * </pre>
+   *
+   * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+   * @return Whether the truncated field is set.
+   */
+  @java.lang.Override
+  public boolean hasTruncated() {
+    return ((bitField0_ & 0x00000010) != 0);
+  }
+  /**
+   * <pre>
+   * Its result or reason did not fit in this reply. `Get` gives it.
+   * </pre>
+   *
+   * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+   * @return The truncated.
+   */
+  @java.lang.Override
+  public boolean getTruncated() {
+    return truncated_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -198,6 +433,21 @@ private static final long serialVersionUID = 0L;
     if (status_ != soma.v1.Status.STATUS_UNSPECIFIED.getNumber()) {
       output.writeEnum(3, status_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 4, key_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 5, result_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, reason_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeBool(7, withheld_);
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      output.writeBool(8, truncated_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -211,6 +461,23 @@ private static final long serialVersionUID = 0L;
     if (status_ != soma.v1.Status.STATUS_UNSPECIFIED.getNumber()) {
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(3, status_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(4, key_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(5, result_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, reason_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(7, withheld_);
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(8, truncated_);
     }
     return size;
   }
@@ -241,6 +508,31 @@ private static final long serialVersionUID = 0L;
     if (!getTo()
         .equals(other.getTo())) return false;
     if (status_ != other.status_) return false;
+    if (hasKey() != other.hasKey()) return false;
+    if (hasKey()) {
+      if (!getKey()
+          .equals(other.getKey())) return false;
+    }
+    if (hasResult() != other.hasResult()) return false;
+    if (hasResult()) {
+      if (!getResult()
+          .equals(other.getResult())) return false;
+    }
+    if (hasReason() != other.hasReason()) return false;
+    if (hasReason()) {
+      if (!getReason()
+          .equals(other.getReason())) return false;
+    }
+    if (hasWithheld() != other.hasWithheld()) return false;
+    if (hasWithheld()) {
+      if (getWithheld()
+          != other.getWithheld()) return false;
+    }
+    if (hasTruncated() != other.hasTruncated()) return false;
+    if (hasTruncated()) {
+      if (getTruncated()
+          != other.getTruncated()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -258,6 +550,28 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getTo().hashCode();
     hash = (37 * hash) + STATUS_FIELD_NUMBER;
     hash = (53 * hash) + status_;
+    if (hasKey()) {
+      hash = (37 * hash) + KEY_FIELD_NUMBER;
+      hash = (53 * hash) + getKey().hashCode();
+    }
+    if (hasResult()) {
+      hash = (37 * hash) + RESULT_FIELD_NUMBER;
+      hash = (53 * hash) + getResult().hashCode();
+    }
+    if (hasReason()) {
+      hash = (37 * hash) + REASON_FIELD_NUMBER;
+      hash = (53 * hash) + getReason().hashCode();
+    }
+    if (hasWithheld()) {
+      hash = (37 * hash) + WITHHELD_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getWithheld());
+    }
+    if (hasTruncated()) {
+      hash = (37 * hash) + TRUNCATED_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getTruncated());
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -396,6 +710,11 @@ private static final long serialVersionUID = 0L;
       id_ = "";
       to_ = "";
       status_ = 0;
+      key_ = "";
+      result_ = "";
+      reason_ = "";
+      withheld_ = false;
+      truncated_ = false;
       return this;
     }
 
@@ -438,6 +757,28 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.status_ = status_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.key_ = key_;
+        to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.result_ = result_;
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.reason_ = reason_;
+        to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.withheld_ = withheld_;
+        to_bitField0_ |= 0x00000008;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.truncated_ = truncated_;
+        to_bitField0_ |= 0x00000010;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -464,6 +805,27 @@ private static final long serialVersionUID = 0L;
       }
       if (other.status_ != 0) {
         setStatusValue(other.getStatusValue());
+      }
+      if (other.hasKey()) {
+        key_ = other.key_;
+        bitField0_ |= 0x00000008;
+        onChanged();
+      }
+      if (other.hasResult()) {
+        result_ = other.result_;
+        bitField0_ |= 0x00000010;
+        onChanged();
+      }
+      if (other.hasReason()) {
+        reason_ = other.reason_;
+        bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (other.hasWithheld()) {
+        setWithheld(other.getWithheld());
+      }
+      if (other.hasTruncated()) {
+        setTruncated(other.getTruncated());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -504,6 +866,31 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 24
+            case 34: {
+              key_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
+            case 42: {
+              result_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 42
+            case 50: {
+              reason_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
+            case 56: {
+              withheld_ = input.readBool();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
+            case 64: {
+              truncated_ = input.readBool();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -773,6 +1160,427 @@ private static final long serialVersionUID = 0L;
     public Builder clearStatus() {
       bitField0_ = (bitField0_ & ~0x00000004);
       status_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object key_ = "";
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @return Whether the key field is set.
+     */
+    public boolean hasKey() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @return The key.
+     */
+    public java.lang.String getKey() {
+      java.lang.Object ref = key_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        key_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @return The bytes for key.
+     */
+    public com.google.protobuf.ByteString
+        getKeyBytes() {
+      java.lang.Object ref = key_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        key_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @param value The key to set.
+     * @return This builder for chaining.
+     */
+    public Builder setKey(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      key_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearKey() {
+      key_ = getDefaultInstance().getKey();
+      bitField0_ = (bitField0_ & ~0x00000008);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its `child_key`.
+     * </pre>
+     *
+     * <code>optional string key = 4 [json_name = "key"];</code>
+     * @param value The bytes for key to set.
+     * @return This builder for chaining.
+     */
+    public Builder setKeyBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      key_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object result_ = "";
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @return Whether the result field is set.
+     */
+    public boolean hasResult() {
+      return ((bitField0_ & 0x00000010) != 0);
+    }
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @return The result.
+     */
+    public java.lang.String getResult() {
+      java.lang.Object ref = result_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        result_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for result.
+     */
+    public com.google.protobuf.ByteString
+        getResultBytes() {
+      java.lang.Object ref = result_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        result_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @param value The result to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResult(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      result_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearResult() {
+      result_ = getDefaultInstance().getResult();
+      bitField0_ = (bitField0_ & ~0x00000010);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its result, if it is done and its parent is resumable.
+     * </pre>
+     *
+     * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for result to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      result_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object reason_ = "";
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @return Whether the reason field is set.
+     */
+    public boolean hasReason() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @return The reason.
+     */
+    public java.lang.String getReason() {
+      java.lang.Object ref = reason_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        reason_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @return The bytes for reason.
+     */
+    public com.google.protobuf.ByteString
+        getReasonBytes() {
+      java.lang.Object ref = reason_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        reason_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @param value The reason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReason(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      reason_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearReason() {
+      reason_ = getDefaultInstance().getReason();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Why it closed without a result.
+     * </pre>
+     *
+     * <code>optional string reason = 6 [json_name = "reason"];</code>
+     * @param value The bytes for reason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReasonBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      reason_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private boolean withheld_ ;
+    /**
+     * <pre>
+     * It is done, but its result awaits payment, so it has not ended.
+     * </pre>
+     *
+     * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+     * @return Whether the withheld field is set.
+     */
+    @java.lang.Override
+    public boolean hasWithheld() {
+      return ((bitField0_ & 0x00000040) != 0);
+    }
+    /**
+     * <pre>
+     * It is done, but its result awaits payment, so it has not ended.
+     * </pre>
+     *
+     * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+     * @return The withheld.
+     */
+    @java.lang.Override
+    public boolean getWithheld() {
+      return withheld_;
+    }
+    /**
+     * <pre>
+     * It is done, but its result awaits payment, so it has not ended.
+     * </pre>
+     *
+     * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+     * @param value The withheld to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWithheld(boolean value) {
+
+      withheld_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * It is done, but its result awaits payment, so it has not ended.
+     * </pre>
+     *
+     * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWithheld() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      withheld_ = false;
+      onChanged();
+      return this;
+    }
+
+    private boolean truncated_ ;
+    /**
+     * <pre>
+     * Its result or reason did not fit in this reply. `Get` gives it.
+     * </pre>
+     *
+     * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+     * @return Whether the truncated field is set.
+     */
+    @java.lang.Override
+    public boolean hasTruncated() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * Its result or reason did not fit in this reply. `Get` gives it.
+     * </pre>
+     *
+     * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+     * @return The truncated.
+     */
+    @java.lang.Override
+    public boolean getTruncated() {
+      return truncated_;
+    }
+    /**
+     * <pre>
+     * Its result or reason did not fit in this reply. `Get` gives it.
+     * </pre>
+     *
+     * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+     * @param value The truncated to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTruncated(boolean value) {
+
+      truncated_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its result or reason did not fit in this reply. `Get` gives it.
+     * </pre>
+     *
+     * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTruncated() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      truncated_ = false;
       onChanged();
       return this;
     }

@@ -68,4 +68,129 @@ public interface ChildOrBuilder extends
    * @return The status.
    */
   soma.v1.Status getStatus();
+
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return Whether the key field is set.
+   */
+  boolean hasKey();
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return The key.
+   */
+  java.lang.String getKey();
+  /**
+   * <pre>
+   * Its `child_key`.
+   * </pre>
+   *
+   * <code>optional string key = 4 [json_name = "key"];</code>
+   * @return The bytes for key.
+   */
+  com.google.protobuf.ByteString
+      getKeyBytes();
+
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return Whether the result field is set.
+   */
+  boolean hasResult();
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return The result.
+   */
+  java.lang.String getResult();
+  /**
+   * <pre>
+   * Its result, if it is done and its parent is resumable.
+   * </pre>
+   *
+   * <code>optional string result = 5 [json_name = "result", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for result.
+   */
+  com.google.protobuf.ByteString
+      getResultBytes();
+
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return Whether the reason field is set.
+   */
+  boolean hasReason();
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return The reason.
+   */
+  java.lang.String getReason();
+  /**
+   * <pre>
+   * Why it closed without a result.
+   * </pre>
+   *
+   * <code>optional string reason = 6 [json_name = "reason"];</code>
+   * @return The bytes for reason.
+   */
+  com.google.protobuf.ByteString
+      getReasonBytes();
+
+  /**
+   * <pre>
+   * It is done, but its result awaits payment, so it has not ended.
+   * </pre>
+   *
+   * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+   * @return Whether the withheld field is set.
+   */
+  boolean hasWithheld();
+  /**
+   * <pre>
+   * It is done, but its result awaits payment, so it has not ended.
+   * </pre>
+   *
+   * <code>optional bool withheld = 7 [json_name = "withheld"];</code>
+   * @return The withheld.
+   */
+  boolean getWithheld();
+
+  /**
+   * <pre>
+   * Its result or reason did not fit in this reply. `Get` gives it.
+   * </pre>
+   *
+   * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+   * @return Whether the truncated field is set.
+   */
+  boolean hasTruncated();
+  /**
+   * <pre>
+   * Its result or reason did not fit in this reply. `Get` gives it.
+   * </pre>
+   *
+   * <code>optional bool truncated = 8 [json_name = "truncated"];</code>
+   * @return The truncated.
+   */
+  boolean getTruncated();
 }

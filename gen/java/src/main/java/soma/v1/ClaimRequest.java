@@ -36,6 +36,7 @@ private static final long serialVersionUID = 0L;
     id_ = "";
     leaseToken_ = "";
     payment_ = "";
+    below_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -109,7 +110,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object id_ = "";
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -121,7 +122,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -142,7 +143,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -311,6 +312,80 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int REPEAT_ONLY_FIELD_NUMBER = 7;
+  private boolean repeatOnly_ = false;
+  /**
+   * <pre>
+   * Return the claim that `lease_token` already holds, if any, and take no other work.
+   * </pre>
+   *
+   * <code>bool repeat_only = 7 [json_name = "repeatOnly"];</code>
+   * @return The repeatOnly.
+   */
+  @java.lang.Override
+  public boolean getRepeatOnly() {
+    return repeatOnly_;
+  }
+
+  public static final int BELOW_FIELD_NUMBER = 50;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object below_ = "";
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return Whether the below field is set.
+   */
+  @java.lang.Override
+  public boolean hasBelow() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return The below.
+   */
+  @java.lang.Override
+  public java.lang.String getBelow() {
+    java.lang.Object ref = below_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      below_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return The bytes for below.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getBelowBytes() {
+    java.lang.Object ref = below_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      below_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -343,6 +418,12 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000004) != 0)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 6, payment_);
     }
+    if (repeatOnly_ != false) {
+      output.writeBool(7, repeatOnly_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 50, below_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -366,6 +447,13 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000004) != 0)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(6, payment_);
+    }
+    if (repeatOnly_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(7, repeatOnly_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(50, below_);
     }
     return size;
   }
@@ -414,6 +502,13 @@ private static final long serialVersionUID = 0L;
       if (!getPayment()
           .equals(other.getPayment())) return false;
     }
+    if (getRepeatOnly()
+        != other.getRepeatOnly()) return false;
+    if (hasBelow() != other.hasBelow()) return false;
+    if (hasBelow()) {
+      if (!getBelow()
+          .equals(other.getBelow())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -444,6 +539,13 @@ private static final long serialVersionUID = 0L;
     if (hasPayment()) {
       hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
       hash = (53 * hash) + getPayment().hashCode();
+    }
+    hash = (37 * hash) + REPEAT_ONLY_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getRepeatOnly());
+    if (hasBelow()) {
+      hash = (37 * hash) + BELOW_FIELD_NUMBER;
+      hash = (53 * hash) + getBelow().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -586,6 +688,8 @@ private static final long serialVersionUID = 0L;
       leaseToken_ = "";
       waitS_ = 0D;
       payment_ = "";
+      repeatOnly_ = false;
+      below_ = "";
       return this;
     }
 
@@ -641,6 +745,13 @@ private static final long serialVersionUID = 0L;
         result.payment_ = payment_;
         to_bitField0_ |= 0x00000004;
       }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.repeatOnly_ = repeatOnly_;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.below_ = below_;
+        to_bitField0_ |= 0x00000008;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -680,6 +791,14 @@ private static final long serialVersionUID = 0L;
       if (other.hasPayment()) {
         payment_ = other.payment_;
         bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (other.getRepeatOnly() != false) {
+        setRepeatOnly(other.getRepeatOnly());
+      }
+      if (other.hasBelow()) {
+        below_ = other.below_;
+        bitField0_ |= 0x00000080;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -736,6 +855,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 50
+            case 56: {
+              repeatOnly_ = input.readBool();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
+            case 402: {
+              below_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 402
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -848,7 +977,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object id_ = "";
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -859,7 +988,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -879,7 +1008,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -900,7 +1029,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -917,7 +1046,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -931,7 +1060,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Which envelope. Left out, the oldest that the agent may claim.
+     * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
      * </pre>
      *
      * <code>optional string id = 2 [json_name = "id"];</code>
@@ -1239,6 +1368,153 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       payment_ = value;
       bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private boolean repeatOnly_ ;
+    /**
+     * <pre>
+     * Return the claim that `lease_token` already holds, if any, and take no other work.
+     * </pre>
+     *
+     * <code>bool repeat_only = 7 [json_name = "repeatOnly"];</code>
+     * @return The repeatOnly.
+     */
+    @java.lang.Override
+    public boolean getRepeatOnly() {
+      return repeatOnly_;
+    }
+    /**
+     * <pre>
+     * Return the claim that `lease_token` already holds, if any, and take no other work.
+     * </pre>
+     *
+     * <code>bool repeat_only = 7 [json_name = "repeatOnly"];</code>
+     * @param value The repeatOnly to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRepeatOnly(boolean value) {
+
+      repeatOnly_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Return the claim that `lease_token` already holds, if any, and take no other work.
+     * </pre>
+     *
+     * <code>bool repeat_only = 7 [json_name = "repeatOnly"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRepeatOnly() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      repeatOnly_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object below_ = "";
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @return Whether the below field is set.
+     */
+    public boolean hasBelow() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @return The below.
+     */
+    public java.lang.String getBelow() {
+      java.lang.Object ref = below_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        below_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @return The bytes for below.
+     */
+    public com.google.protobuf.ByteString
+        getBelowBytes() {
+      java.lang.Object ref = below_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        below_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @param value The below to set.
+     * @return This builder for chaining.
+     */
+    public Builder setBelow(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      below_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearBelow() {
+      below_ = getDefaultInstance().getBelow();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Take only work that was delegated, at any depth, below this envelope.
+     * </pre>
+     *
+     * <code>optional string below = 50 [json_name = "below"];</code>
+     * @param value The bytes for below to set.
+     * @return This builder for chaining.
+     */
+    public Builder setBelowBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      below_ = value;
+      bitField0_ |= 0x00000080;
       onChanged();
       return this;
     }

@@ -32,7 +32,7 @@ public interface ClaimRequestOrBuilder extends
 
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -41,7 +41,7 @@ public interface ClaimRequestOrBuilder extends
   boolean hasId();
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -50,7 +50,7 @@ public interface ClaimRequestOrBuilder extends
   java.lang.String getId();
   /**
    * <pre>
-   * Which envelope. Left out, the oldest that the agent may claim.
+   * Which envelope. Left out, the oldest of the highest priority that the agent may claim.
    * </pre>
    *
    * <code>optional string id = 2 [json_name = "id"];</code>
@@ -136,4 +136,43 @@ public interface ClaimRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getPaymentBytes();
+
+  /**
+   * <pre>
+   * Return the claim that `lease_token` already holds, if any, and take no other work.
+   * </pre>
+   *
+   * <code>bool repeat_only = 7 [json_name = "repeatOnly"];</code>
+   * @return The repeatOnly.
+   */
+  boolean getRepeatOnly();
+
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return Whether the below field is set.
+   */
+  boolean hasBelow();
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return The below.
+   */
+  java.lang.String getBelow();
+  /**
+   * <pre>
+   * Take only work that was delegated, at any depth, below this envelope.
+   * </pre>
+   *
+   * <code>optional string below = 50 [json_name = "below"];</code>
+   * @return The bytes for below.
+   */
+  com.google.protobuf.ByteString
+      getBelowBytes();
 }

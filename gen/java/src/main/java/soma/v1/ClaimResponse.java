@@ -35,6 +35,7 @@ private static final long serialVersionUID = 0L;
     children_ = java.util.Collections.emptyList();
     traceparent_ = "";
     tracestate_ = "";
+    state_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -307,6 +308,59 @@ private static final long serialVersionUID = 0L;
     return children_.get(index);
   }
 
+  public static final int MORE_CHILDREN_FIELD_NUMBER = 7;
+  private boolean moreChildren_ = false;
+  /**
+   * <pre>
+   * Whether it has more children than that. `List` with `parent_id` gives them all.
+   * </pre>
+   *
+   * <code>bool more_children = 7 [json_name = "moreChildren"];</code>
+   * @return The moreChildren.
+   */
+  @java.lang.Override
+  public boolean getMoreChildren() {
+    return moreChildren_;
+  }
+
+  public static final int LLM_FIELD_NUMBER = 15;
+  private soma.v1.Llm llm_;
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   * @return Whether the llm field is set.
+   */
+  @java.lang.Override
+  public boolean hasLlm() {
+    return ((bitField0_ & 0x00000020) != 0);
+  }
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   * @return The llm.
+   */
+  @java.lang.Override
+  public soma.v1.Llm getLlm() {
+    return llm_ == null ? soma.v1.Llm.getDefaultInstance() : llm_;
+  }
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.LlmOrBuilder getLlmOrBuilder() {
+    return llm_ == null ? soma.v1.Llm.getDefaultInstance() : llm_;
+  }
+
   public static final int TRACEPARENT_FIELD_NUMBER = 20;
   @SuppressWarnings("serial")
   private volatile java.lang.Object traceparent_ = "";
@@ -320,7 +374,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasTraceparent() {
-    return ((bitField0_ & 0x00000020) != 0);
+    return ((bitField0_ & 0x00000040) != 0);
   }
   /**
    * <pre>
@@ -379,7 +433,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasTracestate() {
-    return ((bitField0_ & 0x00000040) != 0);
+    return ((bitField0_ & 0x00000080) != 0);
   }
   /**
    * <pre>
@@ -425,6 +479,130 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int STATE_FIELD_NUMBER = 50;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object state_ = "";
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return Whether the state field is set.
+   */
+  @java.lang.Override
+  public boolean hasState() {
+    return ((bitField0_ & 0x00000100) != 0);
+  }
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return The state.
+   */
+  @java.lang.Override
+  public java.lang.String getState() {
+    java.lang.Object ref = state_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      state_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for state.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getStateBytes() {
+    java.lang.Object ref = state_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      state_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int QUESTION_FIELD_NUMBER = 51;
+  private soma.v1.Question question_;
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   * @return Whether the question field is set.
+   */
+  @java.lang.Override
+  public boolean hasQuestion() {
+    return ((bitField0_ & 0x00000200) != 0);
+  }
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   * @return The question.
+   */
+  @java.lang.Override
+  public soma.v1.Question getQuestion() {
+    return question_ == null ? soma.v1.Question.getDefaultInstance() : question_;
+  }
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.QuestionOrBuilder getQuestionOrBuilder() {
+    return question_ == null ? soma.v1.Question.getDefaultInstance() : question_;
+  }
+
+  public static final int RESUMED_FIELD_NUMBER = 52;
+  private boolean resumed_ = false;
+  /**
+   * <pre>
+   * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+   * </pre>
+   *
+   * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+   * @return Whether the resumed field is set.
+   */
+  @java.lang.Override
+  public boolean hasResumed() {
+    return ((bitField0_ & 0x00000400) != 0);
+  }
+  /**
+   * <pre>
+   * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+   * </pre>
+   *
+   * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+   * @return The resumed.
+   */
+  @java.lang.Override
+  public boolean getResumed() {
+    return resumed_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -457,11 +635,26 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < children_.size(); i++) {
       output.writeMessage(6, children_.get(i));
     }
+    if (moreChildren_ != false) {
+      output.writeBool(7, moreChildren_);
+    }
     if (((bitField0_ & 0x00000020) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 20, traceparent_);
+      output.writeMessage(15, getLlm());
     }
     if (((bitField0_ & 0x00000040) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 20, traceparent_);
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 21, tracestate_);
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 50, state_);
+    }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      output.writeMessage(51, getQuestion());
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      output.writeBool(52, resumed_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -496,11 +689,30 @@ private static final long serialVersionUID = 0L;
           }
           size += 1 * count;
         }
+    if (moreChildren_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(7, moreChildren_);
+    }
     if (((bitField0_ & 0x00000020) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(20, traceparent_);
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(15, getLlm());
     }
     if (((bitField0_ & 0x00000040) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(20, traceparent_);
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(21, tracestate_);
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(50, state_);
+    }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(51, getQuestion());
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(52, resumed_);
     }
     return size;
   }
@@ -553,6 +765,13 @@ private static final long serialVersionUID = 0L;
     }
     if (!getChildrenList()
         .equals(other.getChildrenList())) return false;
+    if (getMoreChildren()
+        != other.getMoreChildren()) return false;
+    if (hasLlm() != other.hasLlm()) return false;
+    if (hasLlm()) {
+      if (!getLlm()
+          .equals(other.getLlm())) return false;
+    }
     if (hasTraceparent() != other.hasTraceparent()) return false;
     if (hasTraceparent()) {
       if (!getTraceparent()
@@ -562,6 +781,21 @@ private static final long serialVersionUID = 0L;
     if (hasTracestate()) {
       if (!getTracestate()
           .equals(other.getTracestate())) return false;
+    }
+    if (hasState() != other.hasState()) return false;
+    if (hasState()) {
+      if (!getState()
+          .equals(other.getState())) return false;
+    }
+    if (hasQuestion() != other.hasQuestion()) return false;
+    if (hasQuestion()) {
+      if (!getQuestion()
+          .equals(other.getQuestion())) return false;
+    }
+    if (hasResumed() != other.hasResumed()) return false;
+    if (hasResumed()) {
+      if (getResumed()
+          != other.getResumed()) return false;
     }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
@@ -598,6 +832,13 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + CHILDREN_FIELD_NUMBER;
       hash = (53 * hash) + getChildrenList().hashCode();
     }
+    hash = (37 * hash) + MORE_CHILDREN_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getMoreChildren());
+    if (hasLlm()) {
+      hash = (37 * hash) + LLM_FIELD_NUMBER;
+      hash = (53 * hash) + getLlm().hashCode();
+    }
     if (hasTraceparent()) {
       hash = (37 * hash) + TRACEPARENT_FIELD_NUMBER;
       hash = (53 * hash) + getTraceparent().hashCode();
@@ -605,6 +846,19 @@ private static final long serialVersionUID = 0L;
     if (hasTracestate()) {
       hash = (37 * hash) + TRACESTATE_FIELD_NUMBER;
       hash = (53 * hash) + getTracestate().hashCode();
+    }
+    if (hasState()) {
+      hash = (37 * hash) + STATE_FIELD_NUMBER;
+      hash = (53 * hash) + getState().hashCode();
+    }
+    if (hasQuestion()) {
+      hash = (37 * hash) + QUESTION_FIELD_NUMBER;
+      hash = (53 * hash) + getQuestion().hashCode();
+    }
+    if (hasResumed()) {
+      hash = (37 * hash) + RESUMED_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getResumed());
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -746,6 +1000,8 @@ private static final long serialVersionUID = 0L;
         internalGetBudgetFieldBuilder();
         internalGetMandateFieldBuilder();
         internalGetChildrenFieldBuilder();
+        internalGetLlmFieldBuilder();
+        internalGetQuestionFieldBuilder();
       }
     }
     @java.lang.Override
@@ -784,8 +1040,21 @@ private static final long serialVersionUID = 0L;
         childrenBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000020);
+      moreChildren_ = false;
+      llm_ = null;
+      if (llmBuilder_ != null) {
+        llmBuilder_.dispose();
+        llmBuilder_ = null;
+      }
       traceparent_ = "";
       tracestate_ = "";
+      state_ = "";
+      question_ = null;
+      if (questionBuilder_ != null) {
+        questionBuilder_.dispose();
+        questionBuilder_ = null;
+      }
+      resumed_ = false;
       return this;
     }
 
@@ -864,12 +1133,35 @@ private static final long serialVersionUID = 0L;
         to_bitField0_ |= 0x00000010;
       }
       if (((from_bitField0_ & 0x00000040) != 0)) {
-        result.traceparent_ = traceparent_;
-        to_bitField0_ |= 0x00000020;
+        result.moreChildren_ = moreChildren_;
       }
       if (((from_bitField0_ & 0x00000080) != 0)) {
-        result.tracestate_ = tracestate_;
+        result.llm_ = llmBuilder_ == null
+            ? llm_
+            : llmBuilder_.build();
+        to_bitField0_ |= 0x00000020;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.traceparent_ = traceparent_;
         to_bitField0_ |= 0x00000040;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.tracestate_ = tracestate_;
+        to_bitField0_ |= 0x00000080;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.state_ = state_;
+        to_bitField0_ |= 0x00000100;
+      }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        result.question_ = questionBuilder_ == null
+            ? question_
+            : questionBuilder_.build();
+        to_bitField0_ |= 0x00000200;
+      }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.resumed_ = resumed_;
+        to_bitField0_ |= 0x00000400;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -927,15 +1219,32 @@ private static final long serialVersionUID = 0L;
           }
         }
       }
+      if (other.getMoreChildren() != false) {
+        setMoreChildren(other.getMoreChildren());
+      }
+      if (other.hasLlm()) {
+        mergeLlm(other.getLlm());
+      }
       if (other.hasTraceparent()) {
         traceparent_ = other.traceparent_;
-        bitField0_ |= 0x00000040;
+        bitField0_ |= 0x00000100;
         onChanged();
       }
       if (other.hasTracestate()) {
         tracestate_ = other.tracestate_;
-        bitField0_ |= 0x00000080;
+        bitField0_ |= 0x00000200;
         onChanged();
+      }
+      if (other.hasState()) {
+        state_ = other.state_;
+        bitField0_ |= 0x00000400;
+        onChanged();
+      }
+      if (other.hasQuestion()) {
+        mergeQuestion(other.getQuestion());
+      }
+      if (other.hasResumed()) {
+        setResumed(other.getResumed());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1009,16 +1318,45 @@ private static final long serialVersionUID = 0L;
               }
               break;
             } // case 50
+            case 56: {
+              moreChildren_ = input.readBool();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
+            case 122: {
+              input.readMessage(
+                  internalGetLlmFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 122
             case 162: {
               traceparent_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00000040;
+              bitField0_ |= 0x00000100;
               break;
             } // case 162
             case 170: {
               tracestate_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00000080;
+              bitField0_ |= 0x00000200;
               break;
             } // case 170
+            case 402: {
+              state_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 402
+            case 410: {
+              input.readMessage(
+                  internalGetQuestionFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000800;
+              break;
+            } // case 410
+            case 416: {
+              resumed_ = input.readBool();
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 416
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2117,6 +2455,205 @@ private static final long serialVersionUID = 0L;
       return childrenBuilder_;
     }
 
+    private boolean moreChildren_ ;
+    /**
+     * <pre>
+     * Whether it has more children than that. `List` with `parent_id` gives them all.
+     * </pre>
+     *
+     * <code>bool more_children = 7 [json_name = "moreChildren"];</code>
+     * @return The moreChildren.
+     */
+    @java.lang.Override
+    public boolean getMoreChildren() {
+      return moreChildren_;
+    }
+    /**
+     * <pre>
+     * Whether it has more children than that. `List` with `parent_id` gives them all.
+     * </pre>
+     *
+     * <code>bool more_children = 7 [json_name = "moreChildren"];</code>
+     * @param value The moreChildren to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMoreChildren(boolean value) {
+
+      moreChildren_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Whether it has more children than that. `List` with `parent_id` gives them all.
+     * </pre>
+     *
+     * <code>bool more_children = 7 [json_name = "moreChildren"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMoreChildren() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      moreChildren_ = false;
+      onChanged();
+      return this;
+    }
+
+    private soma.v1.Llm llm_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Llm, soma.v1.Llm.Builder, soma.v1.LlmOrBuilder> llmBuilder_;
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     * @return Whether the llm field is set.
+     */
+    public boolean hasLlm() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     * @return The llm.
+     */
+    public soma.v1.Llm getLlm() {
+      if (llmBuilder_ == null) {
+        return llm_ == null ? soma.v1.Llm.getDefaultInstance() : llm_;
+      } else {
+        return llmBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public Builder setLlm(soma.v1.Llm value) {
+      if (llmBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        llm_ = value;
+      } else {
+        llmBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public Builder setLlm(
+        soma.v1.Llm.Builder builderForValue) {
+      if (llmBuilder_ == null) {
+        llm_ = builderForValue.build();
+      } else {
+        llmBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public Builder mergeLlm(soma.v1.Llm value) {
+      if (llmBuilder_ == null) {
+        if (((bitField0_ & 0x00000080) != 0) &&
+          llm_ != null &&
+          llm_ != soma.v1.Llm.getDefaultInstance()) {
+          getLlmBuilder().mergeFrom(value);
+        } else {
+          llm_ = value;
+        }
+      } else {
+        llmBuilder_.mergeFrom(value);
+      }
+      if (llm_ != null) {
+        bitField0_ |= 0x00000080;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public Builder clearLlm() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      llm_ = null;
+      if (llmBuilder_ != null) {
+        llmBuilder_.dispose();
+        llmBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public soma.v1.Llm.Builder getLlmBuilder() {
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return internalGetLlmFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    public soma.v1.LlmOrBuilder getLlmOrBuilder() {
+      if (llmBuilder_ != null) {
+        return llmBuilder_.getMessageOrBuilder();
+      } else {
+        return llm_ == null ?
+            soma.v1.Llm.getDefaultInstance() : llm_;
+      }
+    }
+    /**
+     * <pre>
+     * How to call models under this lease. Absent while the hub has no provider.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Llm, soma.v1.Llm.Builder, soma.v1.LlmOrBuilder> 
+        internalGetLlmFieldBuilder() {
+      if (llmBuilder_ == null) {
+        llmBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Llm, soma.v1.Llm.Builder, soma.v1.LlmOrBuilder>(
+                getLlm(),
+                getParentForChildren(),
+                isClean());
+        llm_ = null;
+      }
+      return llmBuilder_;
+    }
+
     private java.lang.Object traceparent_ = "";
     /**
      * <pre>
@@ -2127,7 +2664,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the traceparent field is set.
      */
     public boolean hasTraceparent() {
-      return ((bitField0_ & 0x00000040) != 0);
+      return ((bitField0_ & 0x00000100) != 0);
     }
     /**
      * <pre>
@@ -2183,7 +2720,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       traceparent_ = value;
-      bitField0_ |= 0x00000040;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }
@@ -2197,7 +2734,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearTraceparent() {
       traceparent_ = getDefaultInstance().getTraceparent();
-      bitField0_ = (bitField0_ & ~0x00000040);
+      bitField0_ = (bitField0_ & ~0x00000100);
       onChanged();
       return this;
     }
@@ -2215,7 +2752,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       traceparent_ = value;
-      bitField0_ |= 0x00000040;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }
@@ -2230,7 +2767,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the tracestate field is set.
      */
     public boolean hasTracestate() {
-      return ((bitField0_ & 0x00000080) != 0);
+      return ((bitField0_ & 0x00000200) != 0);
     }
     /**
      * <pre>
@@ -2286,7 +2823,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       tracestate_ = value;
-      bitField0_ |= 0x00000080;
+      bitField0_ |= 0x00000200;
       onChanged();
       return this;
     }
@@ -2300,7 +2837,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearTracestate() {
       tracestate_ = getDefaultInstance().getTracestate();
-      bitField0_ = (bitField0_ & ~0x00000080);
+      bitField0_ = (bitField0_ & ~0x00000200);
       onChanged();
       return this;
     }
@@ -2318,7 +2855,321 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       tracestate_ = value;
-      bitField0_ |= 0x00000080;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object state_ = "";
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @return Whether the state field is set.
+     */
+    public boolean hasState() {
+      return ((bitField0_ & 0x00000400) != 0);
+    }
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @return The state.
+     */
+    public java.lang.String getState() {
+      java.lang.Object ref = state_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        state_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for state.
+     */
+    public com.google.protobuf.ByteString
+        getStateBytes() {
+      java.lang.Object ref = state_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        state_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @param value The state to set.
+     * @return This builder for chaining.
+     */
+    public Builder setState(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      state_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearState() {
+      state_ = getDefaultInstance().getState();
+      bitField0_ = (bitField0_ & ~0x00000400);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What this agent last gave to `Suspend`.
+     * </pre>
+     *
+     * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for state to set.
+     * @return This builder for chaining.
+     */
+    public Builder setStateBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      state_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+
+    private soma.v1.Question question_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder> questionBuilder_;
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     * @return Whether the question field is set.
+     */
+    public boolean hasQuestion() {
+      return ((bitField0_ & 0x00000800) != 0);
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     * @return The question.
+     */
+    public soma.v1.Question getQuestion() {
+      if (questionBuilder_ == null) {
+        return question_ == null ? soma.v1.Question.getDefaultInstance() : question_;
+      } else {
+        return questionBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public Builder setQuestion(soma.v1.Question value) {
+      if (questionBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        question_ = value;
+      } else {
+        questionBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public Builder setQuestion(
+        soma.v1.Question.Builder builderForValue) {
+      if (questionBuilder_ == null) {
+        question_ = builderForValue.build();
+      } else {
+        questionBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public Builder mergeQuestion(soma.v1.Question value) {
+      if (questionBuilder_ == null) {
+        if (((bitField0_ & 0x00000800) != 0) &&
+          question_ != null &&
+          question_ != soma.v1.Question.getDefaultInstance()) {
+          getQuestionBuilder().mergeFrom(value);
+        } else {
+          question_ = value;
+        }
+      } else {
+        questionBuilder_.mergeFrom(value);
+      }
+      if (question_ != null) {
+        bitField0_ |= 0x00000800;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public Builder clearQuestion() {
+      bitField0_ = (bitField0_ & ~0x00000800);
+      question_ = null;
+      if (questionBuilder_ != null) {
+        questionBuilder_.dispose();
+        questionBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public soma.v1.Question.Builder getQuestionBuilder() {
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return internalGetQuestionFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    public soma.v1.QuestionOrBuilder getQuestionOrBuilder() {
+      if (questionBuilder_ != null) {
+        return questionBuilder_.getMessageOrBuilder();
+      } else {
+        return question_ == null ?
+            soma.v1.Question.getDefaultInstance() : question_;
+      }
+    }
+    /**
+     * <pre>
+     * The question that this agent last suspended on, with any answer.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder> 
+        internalGetQuestionFieldBuilder() {
+      if (questionBuilder_ == null) {
+        questionBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder>(
+                getQuestion(),
+                getParentForChildren(),
+                isClean());
+        question_ = null;
+      }
+      return questionBuilder_;
+    }
+
+    private boolean resumed_ ;
+    /**
+     * <pre>
+     * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+     * </pre>
+     *
+     * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+     * @return Whether the resumed field is set.
+     */
+    @java.lang.Override
+    public boolean hasResumed() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <pre>
+     * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+     * </pre>
+     *
+     * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+     * @return The resumed.
+     */
+    @java.lang.Override
+    public boolean getResumed() {
+      return resumed_;
+    }
+    /**
+     * <pre>
+     * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+     * </pre>
+     *
+     * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+     * @param value The resumed to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResumed(boolean value) {
+
+      resumed_ = value;
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+     * </pre>
+     *
+     * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearResumed() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      resumed_ = false;
       onChanged();
       return this;
     }

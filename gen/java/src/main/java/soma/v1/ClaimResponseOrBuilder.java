@@ -191,6 +191,43 @@ public interface ClaimResponseOrBuilder extends
 
   /**
    * <pre>
+   * Whether it has more children than that. `List` with `parent_id` gives them all.
+   * </pre>
+   *
+   * <code>bool more_children = 7 [json_name = "moreChildren"];</code>
+   * @return The moreChildren.
+   */
+  boolean getMoreChildren();
+
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   * @return Whether the llm field is set.
+   */
+  boolean hasLlm();
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   * @return The llm.
+   */
+  soma.v1.Llm getLlm();
+  /**
+   * <pre>
+   * How to call models under this lease. Absent while the hub has no provider.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Llm llm = 15 [json_name = "llm"];</code>
+   */
+  soma.v1.LlmOrBuilder getLlmOrBuilder();
+
+  /**
+   * <pre>
    * The sender's W3C trace context, if it gave one. No signature covers it.
    * </pre>
    *
@@ -246,4 +283,79 @@ public interface ClaimResponseOrBuilder extends
    */
   com.google.protobuf.ByteString
       getTracestateBytes();
+
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return Whether the state field is set.
+   */
+  boolean hasState();
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return The state.
+   */
+  java.lang.String getState();
+  /**
+   * <pre>
+   * What this agent last gave to `Suspend`.
+   * </pre>
+   *
+   * <code>optional string state = 50 [json_name = "state", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for state.
+   */
+  com.google.protobuf.ByteString
+      getStateBytes();
+
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   * @return Whether the question field is set.
+   */
+  boolean hasQuestion();
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   * @return The question.
+   */
+  soma.v1.Question getQuestion();
+  /**
+   * <pre>
+   * The question that this agent last suspended on, with any answer.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Question question = 51 [json_name = "question"];</code>
+   */
+  soma.v1.QuestionOrBuilder getQuestionOrBuilder();
+
+  /**
+   * <pre>
+   * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+   * </pre>
+   *
+   * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+   * @return Whether the resumed field is set.
+   */
+  boolean hasResumed();
+  /**
+   * <pre>
+   * Set if an earlier attempt suspended, asked, or recorded a step or a keyed child.
+   * </pre>
+   *
+   * <code>optional bool resumed = 52 [json_name = "resumed"];</code>
+   * @return The resumed.
+   */
+  boolean getResumed();
 }

@@ -265,7 +265,7 @@ private static final long serialVersionUID = 0L;
   private soma.v1.Usage usage_;
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -277,7 +277,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -289,7 +289,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1483,7 +1483,7 @@ private static final long serialVersionUID = 0L;
         soma.v1.Usage, soma.v1.Usage.Builder, soma.v1.UsageOrBuilder> usageBuilder_;
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1494,7 +1494,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1509,7 +1509,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1527,7 +1527,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1545,7 +1545,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1570,7 +1570,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1587,7 +1587,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1599,7 +1599,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -1614,7 +1614,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>

@@ -101,7 +101,7 @@ public interface CompleteRequestOrBuilder extends
 
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -110,7 +110,7 @@ public interface CompleteRequestOrBuilder extends
   boolean hasUsage();
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>
@@ -119,7 +119,7 @@ public interface CompleteRequestOrBuilder extends
   soma.v1.Usage getUsage();
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 5 [json_name = "usage"];</code>

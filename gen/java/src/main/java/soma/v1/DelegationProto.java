@@ -37,6 +37,26 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_SpendResponse_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ReserveRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ReserveRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ReserveResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ReserveResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_SettleRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_SettleRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_SettleResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_SettleResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_ApproveRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -114,42 +134,56 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
       "(\tR\trequestId\022\024\n\005agent\030\006 \001(\tR\005agent\022\037\n\013l" +
       "ease_token\030\007 \001(\tR\nleaseToken\"8\n\rSpendRes" +
       "ponse\022\'\n\006budget\030\001 \001(\0132\017.soma.v1.BudgetR\006" +
-      "budget\"V\n\016ApproveRequest\022\026\n\002id\030\001 \001(\tB\006\352\204" +
-      "\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agen" +
-      "t\030\003 \001(\tR\005agent\":\n\017ApproveResponse\022\'\n\006sta" +
-      "tus\030\001 \001(\0162\017.soma.v1.StatusR\006status\"<\n\014Ro" +
-      "uteRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\024\n\005ag" +
-      "ent\030\002 \001(\tR\005agent\"\221\001\n\rRouteResponse\022\024\n\005ag" +
-      "ent\030\001 \001(\tR\005agent\022\026\n\006reason\030\002 \001(\tR\006reason" +
-      "\022\"\n\rcost_per_call\030\003 \001(\001R\013costPerCall\022.\n\010" +
-      "rejected\030\004 \003(\0132\022.soma.v1.RejectionR\010reje" +
-      "cted\"9\n\tRejection\022\024\n\005agent\030\001 \001(\tR\005agent\022" +
-      "\026\n\006reason\030\002 \001(\tR\006reason\"J\n\013TreeRequest\022\026" +
-      "\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\031\n\005limit\030\002 \001(\005H\000R" +
-      "\005limit\210\001\001B\010\n\006_limit\"K\n\014TreeResponse\022\'\n\005n" +
-      "odes\030\001 \003(\0132\021.soma.v1.TreeNodeR\005nodes\022\022\n\004" +
-      "size\030\002 \001(\003R\004size\"\211\002\n\010TreeNode\022\016\n\002id\030\001 \001(" +
-      "\tR\002id\022\033\n\tparent_id\030\002 \001(\tR\010parentId\022\024\n\005de" +
-      "pth\030\003 \001(\005R\005depth\022\026\n\006sender\030\004 \001(\tR\006sender" +
-      "\022\024\n\005agent\030\005 \001(\tR\005agent\022\'\n\006status\030\006 \001(\0162\017" +
-      ".soma.v1.StatusR\006status\022\022\n\004task\030\007 \001(\tR\004t" +
-      "ask\022\'\n\006budget\030\010 \001(\0132\017.soma.v1.BudgetR\006bu" +
-      "dget\022&\n\005usage\030\t \001(\0132\020.soma.v1.MeteredR\005u" +
-      "sage\"\226\001\n\014UsageRequest\022\024\n\005agent\030\001 \001(\tR\005ag" +
-      "ent\022!\n\005since\030\002 \001(\001B\006\352\204\034\0028\001H\000R\005since\210\001\001\022!" +
-      "\n\005until\030\003 \001(\001B\006\352\204\034\0028\001H\001R\005until\210\001\001\022\026\n\006per" +
-      "iod\030\004 \001(\tR\006periodB\010\n\006_sinceB\010\n\006_until\"\251\001" +
-      "\n\rUsageResponse\022%\n\004rows\030\001 \003(\0132\021.soma.v1." +
-      "UsageRowR\004rows\0227\n\005rates\030\002 \003(\0132!.soma.v1." +
-      "UsageResponse.RatesEntryR\005rates\0328\n\nRates" +
-      "Entry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\001R\005" +
-      "value:\0028\001\"\272\001\n\010UsageRow\022\024\n\005agent\030\001 \001(\tR\005a" +
-      "gent\022\026\n\006period\030\002 \001(\tR\006period\022\034\n\tcomplete" +
-      "d\030\003 \001(\003R\tcompleted\022\033\n\tspent_usd\030\004 \001(\001R\010s" +
-      "pentUsd\022&\n\005usage\030\005 \001(\0132\020.soma.v1.Metered" +
-      "R\005usage\022\035\n\nprices_usd\030\006 \001(\001R\tpricesUsdB1" +
-      "B\017DelegationProtoP\001Z\034soma-protocol/soma/" +
-      "v1;somav1b\006proto3"
+      "budget\"\355\001\n\016ReserveRequest\022\026\n\002id\030\001 \001(\tB\006\352" +
+      "\204\034\002\020\001R\002id\022\035\n\namount_usd\030\002 \001(\001R\tamountUsd" +
+      "\022\024\n\005payee\030\003 \001(\tR\005payee\022\024\n\005calls\030\004 \001(\003R\005c" +
+      "alls\022\035\n\nrequest_id\030\005 \001(\tR\trequestId\022\024\n\005a" +
+      "gent\030\006 \001(\tR\005agent\022\037\n\013lease_token\030\007 \001(\tR\n" +
+      "leaseToken\022\030\n\005ttl_s\030\010 \001(\001H\000R\004ttlS\210\001\001B\010\n\006" +
+      "_ttl_s\"\\\n\017ReserveResponse\022 \n\013reservation" +
+      "\030\001 \001(\tR\013reservation\022\'\n\006budget\030\002 \001(\0132\017.so" +
+      "ma.v1.BudgetR\006budget\"\240\001\n\rSettleRequest\022(" +
+      "\n\013reservation\030\001 \001(\tB\006\352\204\034\002\020\001R\013reservation" +
+      "\022\"\n\namount_usd\030\002 \001(\001H\000R\tamountUsd\210\001\001\022\024\n\005" +
+      "agent\030\003 \001(\tR\005agent\022\034\n\testimated\030\004 \001(\010R\te" +
+      "stimatedB\r\n\013_amount_usd\"9\n\016SettleRespons" +
+      "e\022\'\n\006budget\030\001 \001(\0132\017.soma.v1.BudgetR\006budg" +
+      "et\"V\n\016ApproveRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001" +
+      "R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 " +
+      "\001(\tR\005agent\":\n\017ApproveResponse\022\'\n\006status\030" +
+      "\001 \001(\0162\017.soma.v1.StatusR\006status\"<\n\014RouteR" +
+      "equest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\024\n\005agent\030" +
+      "\002 \001(\tR\005agent\"\221\001\n\rRouteResponse\022\024\n\005agent\030" +
+      "\001 \001(\tR\005agent\022\026\n\006reason\030\002 \001(\tR\006reason\022\"\n\r" +
+      "cost_per_call\030\003 \001(\001R\013costPerCall\022.\n\010reje" +
+      "cted\030\004 \003(\0132\022.soma.v1.RejectionR\010rejected" +
+      "\"9\n\tRejection\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006r" +
+      "eason\030\002 \001(\tR\006reason\"J\n\013TreeRequest\022\026\n\002id" +
+      "\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\031\n\005limit\030\002 \001(\005H\000R\005lim" +
+      "it\210\001\001B\010\n\006_limit\"K\n\014TreeResponse\022\'\n\005nodes" +
+      "\030\001 \003(\0132\021.soma.v1.TreeNodeR\005nodes\022\022\n\004size" +
+      "\030\002 \001(\003R\004size\"\211\002\n\010TreeNode\022\016\n\002id\030\001 \001(\tR\002i" +
+      "d\022\033\n\tparent_id\030\002 \001(\tR\010parentId\022\024\n\005depth\030" +
+      "\003 \001(\005R\005depth\022\026\n\006sender\030\004 \001(\tR\006sender\022\024\n\005" +
+      "agent\030\005 \001(\tR\005agent\022\'\n\006status\030\006 \001(\0162\017.som" +
+      "a.v1.StatusR\006status\022\022\n\004task\030\007 \001(\tR\004task\022" +
+      "\'\n\006budget\030\010 \001(\0132\017.soma.v1.BudgetR\006budget" +
+      "\022&\n\005usage\030\t \001(\0132\020.soma.v1.MeteredR\005usage" +
+      "\"\226\001\n\014UsageRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022" +
+      "!\n\005since\030\002 \001(\001B\006\352\204\034\0028\001H\000R\005since\210\001\001\022!\n\005un" +
+      "til\030\003 \001(\001B\006\352\204\034\0028\001H\001R\005until\210\001\001\022\026\n\006period\030" +
+      "\004 \001(\tR\006periodB\010\n\006_sinceB\010\n\006_until\"\251\001\n\rUs" +
+      "ageResponse\022%\n\004rows\030\001 \003(\0132\021.soma.v1.Usag" +
+      "eRowR\004rows\0227\n\005rates\030\002 \003(\0132!.soma.v1.Usag" +
+      "eResponse.RatesEntryR\005rates\0328\n\nRatesEntr" +
+      "y\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\001R\005valu" +
+      "e:\0028\001\"\272\001\n\010UsageRow\022\024\n\005agent\030\001 \001(\tR\005agent" +
+      "\022\026\n\006period\030\002 \001(\tR\006period\022\034\n\tcompleted\030\003 " +
+      "\001(\003R\tcompleted\022\033\n\tspent_usd\030\004 \001(\001R\010spent" +
+      "Usd\022&\n\005usage\030\005 \001(\0132\020.soma.v1.MeteredR\005us" +
+      "age\022\035\n\nprices_usd\030\006 \001(\001R\tpricesUsdB1B\017De" +
+      "legationProtoP\001Z\034soma-protocol/soma/v1;s" +
+      "omav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -170,62 +204,86 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SpendResponse_descriptor,
         new java.lang.String[] { "Budget", });
-    internal_static_soma_v1_ApproveRequest_descriptor =
+    internal_static_soma_v1_ReserveRequest_descriptor =
       getDescriptor().getMessageType(2);
+    internal_static_soma_v1_ReserveRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ReserveRequest_descriptor,
+        new java.lang.String[] { "Id", "AmountUsd", "Payee", "Calls", "RequestId", "Agent", "LeaseToken", "TtlS", });
+    internal_static_soma_v1_ReserveResponse_descriptor =
+      getDescriptor().getMessageType(3);
+    internal_static_soma_v1_ReserveResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ReserveResponse_descriptor,
+        new java.lang.String[] { "Reservation", "Budget", });
+    internal_static_soma_v1_SettleRequest_descriptor =
+      getDescriptor().getMessageType(4);
+    internal_static_soma_v1_SettleRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_SettleRequest_descriptor,
+        new java.lang.String[] { "Reservation", "AmountUsd", "Agent", "Estimated", });
+    internal_static_soma_v1_SettleResponse_descriptor =
+      getDescriptor().getMessageType(5);
+    internal_static_soma_v1_SettleResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_SettleResponse_descriptor,
+        new java.lang.String[] { "Budget", });
+    internal_static_soma_v1_ApproveRequest_descriptor =
+      getDescriptor().getMessageType(6);
     internal_static_soma_v1_ApproveRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ApproveRequest_descriptor,
         new java.lang.String[] { "Id", "Reason", "Agent", });
     internal_static_soma_v1_ApproveResponse_descriptor =
-      getDescriptor().getMessageType(3);
+      getDescriptor().getMessageType(7);
     internal_static_soma_v1_ApproveResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ApproveResponse_descriptor,
         new java.lang.String[] { "Status", });
     internal_static_soma_v1_RouteRequest_descriptor =
-      getDescriptor().getMessageType(4);
+      getDescriptor().getMessageType(8);
     internal_static_soma_v1_RouteRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RouteRequest_descriptor,
         new java.lang.String[] { "Id", "Agent", });
     internal_static_soma_v1_RouteResponse_descriptor =
-      getDescriptor().getMessageType(5);
+      getDescriptor().getMessageType(9);
     internal_static_soma_v1_RouteResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RouteResponse_descriptor,
         new java.lang.String[] { "Agent", "Reason", "CostPerCall", "Rejected", });
     internal_static_soma_v1_Rejection_descriptor =
-      getDescriptor().getMessageType(6);
+      getDescriptor().getMessageType(10);
     internal_static_soma_v1_Rejection_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Rejection_descriptor,
         new java.lang.String[] { "Agent", "Reason", });
     internal_static_soma_v1_TreeRequest_descriptor =
-      getDescriptor().getMessageType(7);
+      getDescriptor().getMessageType(11);
     internal_static_soma_v1_TreeRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeRequest_descriptor,
         new java.lang.String[] { "Id", "Limit", });
     internal_static_soma_v1_TreeResponse_descriptor =
-      getDescriptor().getMessageType(8);
+      getDescriptor().getMessageType(12);
     internal_static_soma_v1_TreeResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeResponse_descriptor,
         new java.lang.String[] { "Nodes", "Size", });
     internal_static_soma_v1_TreeNode_descriptor =
-      getDescriptor().getMessageType(9);
+      getDescriptor().getMessageType(13);
     internal_static_soma_v1_TreeNode_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeNode_descriptor,
         new java.lang.String[] { "Id", "ParentId", "Depth", "Sender", "Agent", "Status", "Task", "Budget", "Usage", });
     internal_static_soma_v1_UsageRequest_descriptor =
-      getDescriptor().getMessageType(10);
+      getDescriptor().getMessageType(14);
     internal_static_soma_v1_UsageRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageRequest_descriptor,
         new java.lang.String[] { "Agent", "Since", "Until", "Period", });
     internal_static_soma_v1_UsageResponse_descriptor =
-      getDescriptor().getMessageType(11);
+      getDescriptor().getMessageType(15);
     internal_static_soma_v1_UsageResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageResponse_descriptor,
@@ -237,7 +295,7 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
         internal_static_soma_v1_UsageResponse_RatesEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_UsageRow_descriptor =
-      getDescriptor().getMessageType(12);
+      getDescriptor().getMessageType(16);
     internal_static_soma_v1_UsageRow_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageRow_descriptor,

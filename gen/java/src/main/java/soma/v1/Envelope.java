@@ -47,11 +47,13 @@ private static final long serialVersionUID = 0L;
     parentId_ = "";
     input_ = "";
     contextSpace_ = "";
+    orderKey_ = "";
     status_ = 0;
     routing_ = "";
     result_ = "";
     claimedBy_ = "";
     assignedTo_ = "";
+    otherMembers_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -343,7 +345,8 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-   * need if that is more and the hub signs.
+   * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+   * if facts or artifacts are asked for.
    * </pre>
    *
    * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -356,7 +359,8 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-   * need if that is more and the hub signs.
+   * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+   * if facts or artifacts are asked for.
    * </pre>
    *
    * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -471,7 +475,7 @@ private static final long serialVersionUID = 0L;
   private double ttlS_ = 0D;
   /**
    * <pre>
-   * Seconds after `created_at` at which delivery stops. Default 3600.
+   * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
    * </pre>
    *
    * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -483,7 +487,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Seconds after `created_at` at which delivery stops. Default 3600.
+   * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
    * </pre>
    *
    * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -913,6 +917,119 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PRIORITY_FIELD_NUMBER = 20;
+  private int priority_ = 0;
+  /**
+   * <pre>
+   * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+   * @return Whether the priority field is set.
+   */
+  @java.lang.Override
+  public boolean hasPriority() {
+    return ((bitField0_ & 0x00004000) != 0);
+  }
+  /**
+   * <pre>
+   * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  @java.lang.Override
+  public int getPriority() {
+    return priority_;
+  }
+
+  public static final int NOT_BEFORE_FIELD_NUMBER = 21;
+  private double notBefore_ = 0D;
+  /**
+   * <pre>
+   * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+   * </pre>
+   *
+   * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+   * @return Whether the notBefore field is set.
+   */
+  @java.lang.Override
+  public boolean hasNotBefore() {
+    return ((bitField0_ & 0x00008000) != 0);
+  }
+  /**
+   * <pre>
+   * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+   * </pre>
+   *
+   * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+   * @return The notBefore.
+   */
+  @java.lang.Override
+  public double getNotBefore() {
+    return notBefore_;
+  }
+
+  public static final int ORDER_KEY_FIELD_NUMBER = 22;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object orderKey_ = "";
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return Whether the orderKey field is set.
+   */
+  @java.lang.Override
+  public boolean hasOrderKey() {
+    return ((bitField0_ & 0x00010000) != 0);
+  }
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return The orderKey.
+   */
+  @java.lang.Override
+  public java.lang.String getOrderKey() {
+    java.lang.Object ref = orderKey_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      orderKey_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return The bytes for orderKey.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOrderKeyBytes() {
+    java.lang.Object ref = orderKey_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      orderKey_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   public static final int SIGNATURE_FIELD_NUMBER = 32;
   private soma.v1.Signature signature_;
   /**
@@ -925,7 +1042,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasSignature() {
-    return ((bitField0_ & 0x00004000) != 0);
+    return ((bitField0_ & 0x00020000) != 0);
   }
   /**
    * <pre>
@@ -962,7 +1079,7 @@ private static final long serialVersionUID = 0L;
    * @return Whether the status field is set.
    */
   @java.lang.Override public boolean hasStatus() {
-    return ((bitField0_ & 0x00008000) != 0);
+    return ((bitField0_ & 0x00040000) != 0);
   }
   /**
    * <pre>
@@ -1001,7 +1118,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasRouting() {
-    return ((bitField0_ & 0x00010000) != 0);
+    return ((bitField0_ & 0x00080000) != 0);
   }
   /**
    * <pre>
@@ -1060,7 +1177,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasResult() {
-    return ((bitField0_ & 0x00020000) != 0);
+    return ((bitField0_ & 0x00100000) != 0);
   }
   /**
    * <pre>
@@ -1119,7 +1236,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasClaimedBy() {
-    return ((bitField0_ & 0x00040000) != 0);
+    return ((bitField0_ & 0x00200000) != 0);
   }
   /**
    * <pre>
@@ -1177,7 +1294,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasClaimedAt() {
-    return ((bitField0_ & 0x00080000) != 0);
+    return ((bitField0_ & 0x00400000) != 0);
   }
   /**
    * <pre>
@@ -1205,7 +1322,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasAssignedTo() {
-    return ((bitField0_ & 0x00100000) != 0);
+    return ((bitField0_ & 0x00800000) != 0);
   }
   /**
    * <pre>
@@ -1245,6 +1362,65 @@ private static final long serialVersionUID = 0L;
           com.google.protobuf.ByteString.copyFromUtf8(
               (java.lang.String) ref);
       assignedTo_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int OTHER_MEMBERS_FIELD_NUMBER = 100;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object otherMembers_ = "";
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  @java.lang.Override
+  public boolean hasOtherMembers() {
+    return ((bitField0_ & 0x01000000) != 0);
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  @java.lang.Override
+  public java.lang.String getOtherMembers() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      otherMembers_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOtherMembersBytes() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      otherMembers_ = b;
       return b;
     } else {
       return (com.google.protobuf.ByteString) ref;
@@ -1323,25 +1499,37 @@ private static final long serialVersionUID = 0L;
       com.google.protobuf.GeneratedMessage.writeString(output, 19, contextSpace_);
     }
     if (((bitField0_ & 0x00004000) != 0)) {
-      output.writeMessage(32, getSignature());
+      output.writeInt32(20, priority_);
     }
     if (((bitField0_ & 0x00008000) != 0)) {
-      output.writeEnum(33, status_);
+      output.writeDouble(21, notBefore_);
     }
     if (((bitField0_ & 0x00010000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 34, routing_);
+      com.google.protobuf.GeneratedMessage.writeString(output, 22, orderKey_);
     }
     if (((bitField0_ & 0x00020000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 35, result_);
+      output.writeMessage(32, getSignature());
     }
     if (((bitField0_ & 0x00040000) != 0)) {
-      com.google.protobuf.GeneratedMessage.writeString(output, 36, claimedBy_);
+      output.writeEnum(33, status_);
     }
     if (((bitField0_ & 0x00080000) != 0)) {
-      output.writeDouble(37, claimedAt_);
+      com.google.protobuf.GeneratedMessage.writeString(output, 34, routing_);
     }
     if (((bitField0_ & 0x00100000) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 35, result_);
+    }
+    if (((bitField0_ & 0x00200000) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 36, claimedBy_);
+    }
+    if (((bitField0_ & 0x00400000) != 0)) {
+      output.writeDouble(37, claimedAt_);
+    }
+    if (((bitField0_ & 0x00800000) != 0)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 38, assignedTo_);
+    }
+    if (((bitField0_ & 0x01000000) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 100, otherMembers_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -1424,27 +1612,41 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00004000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
-        .computeMessageSize(32, getSignature());
+        .computeInt32Size(20, priority_);
     }
     if (((bitField0_ & 0x00008000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
-        .computeEnumSize(33, status_);
+        .computeDoubleSize(21, notBefore_);
     }
     if (((bitField0_ & 0x00010000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(34, routing_);
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(22, orderKey_);
     }
     if (((bitField0_ & 0x00020000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(35, result_);
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(32, getSignature());
     }
     if (((bitField0_ & 0x00040000) != 0)) {
-      size += com.google.protobuf.GeneratedMessage.computeStringSize(36, claimedBy_);
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(33, status_);
     }
     if (((bitField0_ & 0x00080000) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(34, routing_);
+    }
+    if (((bitField0_ & 0x00100000) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(35, result_);
+    }
+    if (((bitField0_ & 0x00200000) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(36, claimedBy_);
+    }
+    if (((bitField0_ & 0x00400000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(37, claimedAt_);
     }
-    if (((bitField0_ & 0x00100000) != 0)) {
+    if (((bitField0_ & 0x00800000) != 0)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(38, assignedTo_);
+    }
+    if (((bitField0_ & 0x01000000) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(100, otherMembers_);
     }
     return size;
   }
@@ -1553,6 +1755,22 @@ private static final long serialVersionUID = 0L;
       if (!getContextSpace()
           .equals(other.getContextSpace())) return false;
     }
+    if (hasPriority() != other.hasPriority()) return false;
+    if (hasPriority()) {
+      if (getPriority()
+          != other.getPriority()) return false;
+    }
+    if (hasNotBefore() != other.hasNotBefore()) return false;
+    if (hasNotBefore()) {
+      if (java.lang.Double.doubleToLongBits(getNotBefore())
+          != java.lang.Double.doubleToLongBits(
+              other.getNotBefore())) return false;
+    }
+    if (hasOrderKey() != other.hasOrderKey()) return false;
+    if (hasOrderKey()) {
+      if (!getOrderKey()
+          .equals(other.getOrderKey())) return false;
+    }
     if (hasSignature() != other.hasSignature()) return false;
     if (hasSignature()) {
       if (!getSignature()
@@ -1587,6 +1805,11 @@ private static final long serialVersionUID = 0L;
     if (hasAssignedTo()) {
       if (!getAssignedTo()
           .equals(other.getAssignedTo())) return false;
+    }
+    if (hasOtherMembers() != other.hasOtherMembers()) return false;
+    if (hasOtherMembers()) {
+      if (!getOtherMembers()
+          .equals(other.getOtherMembers())) return false;
     }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
@@ -1674,6 +1897,19 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + CONTEXT_SPACE_FIELD_NUMBER;
       hash = (53 * hash) + getContextSpace().hashCode();
     }
+    if (hasPriority()) {
+      hash = (37 * hash) + PRIORITY_FIELD_NUMBER;
+      hash = (53 * hash) + getPriority();
+    }
+    if (hasNotBefore()) {
+      hash = (37 * hash) + NOT_BEFORE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getNotBefore()));
+    }
+    if (hasOrderKey()) {
+      hash = (37 * hash) + ORDER_KEY_FIELD_NUMBER;
+      hash = (53 * hash) + getOrderKey().hashCode();
+    }
     if (hasSignature()) {
       hash = (37 * hash) + SIGNATURE_FIELD_NUMBER;
       hash = (53 * hash) + getSignature().hashCode();
@@ -1702,6 +1938,10 @@ private static final long serialVersionUID = 0L;
     if (hasAssignedTo()) {
       hash = (37 * hash) + ASSIGNED_TO_FIELD_NUMBER;
       hash = (53 * hash) + getAssignedTo().hashCode();
+    }
+    if (hasOtherMembers()) {
+      hash = (37 * hash) + OTHER_MEMBERS_FIELD_NUMBER;
+      hash = (53 * hash) + getOtherMembers().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -1871,6 +2111,9 @@ private static final long serialVersionUID = 0L;
       input_ = "";
       maxAttempts_ = 0;
       contextSpace_ = "";
+      priority_ = 0;
+      notBefore_ = 0D;
+      orderKey_ = "";
       signature_ = null;
       if (signatureBuilder_ != null) {
         signatureBuilder_.dispose();
@@ -1882,6 +2125,7 @@ private static final long serialVersionUID = 0L;
       claimedBy_ = "";
       claimedAt_ = 0D;
       assignedTo_ = "";
+      otherMembers_ = "";
       return this;
     }
 
@@ -1992,34 +2236,50 @@ private static final long serialVersionUID = 0L;
         to_bitField0_ |= 0x00002000;
       }
       if (((from_bitField0_ & 0x00080000) != 0)) {
-        result.signature_ = signatureBuilder_ == null
-            ? signature_
-            : signatureBuilder_.build();
+        result.priority_ = priority_;
         to_bitField0_ |= 0x00004000;
       }
       if (((from_bitField0_ & 0x00100000) != 0)) {
-        result.status_ = status_;
+        result.notBefore_ = notBefore_;
         to_bitField0_ |= 0x00008000;
       }
       if (((from_bitField0_ & 0x00200000) != 0)) {
-        result.routing_ = routing_;
+        result.orderKey_ = orderKey_;
         to_bitField0_ |= 0x00010000;
       }
       if (((from_bitField0_ & 0x00400000) != 0)) {
-        result.result_ = result_;
+        result.signature_ = signatureBuilder_ == null
+            ? signature_
+            : signatureBuilder_.build();
         to_bitField0_ |= 0x00020000;
       }
       if (((from_bitField0_ & 0x00800000) != 0)) {
-        result.claimedBy_ = claimedBy_;
+        result.status_ = status_;
         to_bitField0_ |= 0x00040000;
       }
       if (((from_bitField0_ & 0x01000000) != 0)) {
-        result.claimedAt_ = claimedAt_;
+        result.routing_ = routing_;
         to_bitField0_ |= 0x00080000;
       }
       if (((from_bitField0_ & 0x02000000) != 0)) {
-        result.assignedTo_ = assignedTo_;
+        result.result_ = result_;
         to_bitField0_ |= 0x00100000;
+      }
+      if (((from_bitField0_ & 0x04000000) != 0)) {
+        result.claimedBy_ = claimedBy_;
+        to_bitField0_ |= 0x00200000;
+      }
+      if (((from_bitField0_ & 0x08000000) != 0)) {
+        result.claimedAt_ = claimedAt_;
+        to_bitField0_ |= 0x00400000;
+      }
+      if (((from_bitField0_ & 0x10000000) != 0)) {
+        result.assignedTo_ = assignedTo_;
+        to_bitField0_ |= 0x00800000;
+      }
+      if (((from_bitField0_ & 0x20000000) != 0)) {
+        result.otherMembers_ = otherMembers_;
+        to_bitField0_ |= 0x01000000;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -2125,6 +2385,17 @@ private static final long serialVersionUID = 0L;
         bitField0_ |= 0x00040000;
         onChanged();
       }
+      if (other.hasPriority()) {
+        setPriority(other.getPriority());
+      }
+      if (other.hasNotBefore()) {
+        setNotBefore(other.getNotBefore());
+      }
+      if (other.hasOrderKey()) {
+        orderKey_ = other.orderKey_;
+        bitField0_ |= 0x00200000;
+        onChanged();
+      }
       if (other.hasSignature()) {
         mergeSignature(other.getSignature());
       }
@@ -2133,17 +2404,17 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasRouting()) {
         routing_ = other.routing_;
-        bitField0_ |= 0x00200000;
+        bitField0_ |= 0x01000000;
         onChanged();
       }
       if (other.hasResult()) {
         result_ = other.result_;
-        bitField0_ |= 0x00400000;
+        bitField0_ |= 0x02000000;
         onChanged();
       }
       if (other.hasClaimedBy()) {
         claimedBy_ = other.claimedBy_;
-        bitField0_ |= 0x00800000;
+        bitField0_ |= 0x04000000;
         onChanged();
       }
       if (other.hasClaimedAt()) {
@@ -2151,7 +2422,12 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasAssignedTo()) {
         assignedTo_ = other.assignedTo_;
-        bitField0_ |= 0x02000000;
+        bitField0_ |= 0x10000000;
+        onChanged();
+      }
+      if (other.hasOtherMembers()) {
+        otherMembers_ = other.otherMembers_;
+        bitField0_ |= 0x20000000;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -2275,43 +2551,63 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00040000;
               break;
             } // case 154
+            case 160: {
+              priority_ = input.readInt32();
+              bitField0_ |= 0x00080000;
+              break;
+            } // case 160
+            case 169: {
+              notBefore_ = input.readDouble();
+              bitField0_ |= 0x00100000;
+              break;
+            } // case 169
+            case 178: {
+              orderKey_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00200000;
+              break;
+            } // case 178
             case 258: {
               input.readMessage(
                   internalGetSignatureFieldBuilder().getBuilder(),
                   extensionRegistry);
-              bitField0_ |= 0x00080000;
+              bitField0_ |= 0x00400000;
               break;
             } // case 258
             case 264: {
               status_ = input.readEnum();
-              bitField0_ |= 0x00100000;
+              bitField0_ |= 0x00800000;
               break;
             } // case 264
             case 274: {
               routing_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00200000;
+              bitField0_ |= 0x01000000;
               break;
             } // case 274
             case 282: {
               result_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00400000;
+              bitField0_ |= 0x02000000;
               break;
             } // case 282
             case 290: {
               claimedBy_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x00800000;
+              bitField0_ |= 0x04000000;
               break;
             } // case 290
             case 297: {
               claimedAt_ = input.readDouble();
-              bitField0_ |= 0x01000000;
+              bitField0_ |= 0x08000000;
               break;
             } // case 297
             case 306: {
               assignedTo_ = input.readStringRequireUtf8();
-              bitField0_ |= 0x02000000;
+              bitField0_ |= 0x10000000;
               break;
             } // case 306
+            case 802: {
+              otherMembers_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x20000000;
+              break;
+            } // case 802
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2870,7 +3166,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-     * need if that is more and the hub signs.
+     * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+     * if facts or artifacts are asked for.
      * </pre>
      *
      * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -2883,7 +3180,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-     * need if that is more and the hub signs.
+     * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+     * if facts or artifacts are asked for.
      * </pre>
      *
      * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -2896,7 +3194,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-     * need if that is more and the hub signs.
+     * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+     * if facts or artifacts are asked for.
      * </pre>
      *
      * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -2913,7 +3212,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-     * need if that is more and the hub signs.
+     * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+     * if facts or artifacts are asked for.
      * </pre>
      *
      * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -3168,7 +3468,7 @@ private static final long serialVersionUID = 0L;
     private double ttlS_ ;
     /**
      * <pre>
-     * Seconds after `created_at` at which delivery stops. Default 3600.
+     * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
      * </pre>
      *
      * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -3180,7 +3480,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Seconds after `created_at` at which delivery stops. Default 3600.
+     * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
      * </pre>
      *
      * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -3192,7 +3492,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Seconds after `created_at` at which delivery stops. Default 3600.
+     * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
      * </pre>
      *
      * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -3208,7 +3508,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Seconds after `created_at` at which delivery stops. Default 3600.
+     * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
      * </pre>
      *
      * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -4095,6 +4395,221 @@ private static final long serialVersionUID = 0L;
       return this;
     }
 
+    private int priority_ ;
+    /**
+     * <pre>
+     * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+     * @return Whether the priority field is set.
+     */
+    @java.lang.Override
+    public boolean hasPriority() {
+      return ((bitField0_ & 0x00080000) != 0);
+    }
+    /**
+     * <pre>
+     * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+     * @return The priority.
+     */
+    @java.lang.Override
+    public int getPriority() {
+      return priority_;
+    }
+    /**
+     * <pre>
+     * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+     * @param value The priority to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPriority(int value) {
+
+      priority_ = value;
+      bitField0_ |= 0x00080000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPriority() {
+      bitField0_ = (bitField0_ & ~0x00080000);
+      priority_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private double notBefore_ ;
+    /**
+     * <pre>
+     * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+     * </pre>
+     *
+     * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+     * @return Whether the notBefore field is set.
+     */
+    @java.lang.Override
+    public boolean hasNotBefore() {
+      return ((bitField0_ & 0x00100000) != 0);
+    }
+    /**
+     * <pre>
+     * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+     * </pre>
+     *
+     * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+     * @return The notBefore.
+     */
+    @java.lang.Override
+    public double getNotBefore() {
+      return notBefore_;
+    }
+    /**
+     * <pre>
+     * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+     * </pre>
+     *
+     * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+     * @param value The notBefore to set.
+     * @return This builder for chaining.
+     */
+    public Builder setNotBefore(double value) {
+
+      notBefore_ = value;
+      bitField0_ |= 0x00100000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+     * </pre>
+     *
+     * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearNotBefore() {
+      bitField0_ = (bitField0_ & ~0x00100000);
+      notBefore_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object orderKey_ = "";
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @return Whether the orderKey field is set.
+     */
+    public boolean hasOrderKey() {
+      return ((bitField0_ & 0x00200000) != 0);
+    }
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @return The orderKey.
+     */
+    public java.lang.String getOrderKey() {
+      java.lang.Object ref = orderKey_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        orderKey_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @return The bytes for orderKey.
+     */
+    public com.google.protobuf.ByteString
+        getOrderKeyBytes() {
+      java.lang.Object ref = orderKey_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        orderKey_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @param value The orderKey to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrderKey(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      orderKey_ = value;
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOrderKey() {
+      orderKey_ = getDefaultInstance().getOrderKey();
+      bitField0_ = (bitField0_ & ~0x00200000);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+     * </pre>
+     *
+     * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+     * @param value The bytes for orderKey to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrderKeyBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      orderKey_ = value;
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+
     private soma.v1.Signature signature_;
     private com.google.protobuf.SingleFieldBuilder<
         soma.v1.Signature, soma.v1.Signature.Builder, soma.v1.SignatureOrBuilder> signatureBuilder_;
@@ -4107,7 +4622,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the signature field is set.
      */
     public boolean hasSignature() {
-      return ((bitField0_ & 0x00080000) != 0);
+      return ((bitField0_ & 0x00400000) != 0);
     }
     /**
      * <pre>
@@ -4138,7 +4653,7 @@ private static final long serialVersionUID = 0L;
       } else {
         signatureBuilder_.setMessage(value);
       }
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return this;
     }
@@ -4156,7 +4671,7 @@ private static final long serialVersionUID = 0L;
       } else {
         signatureBuilder_.setMessage(builderForValue.build());
       }
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return this;
     }
@@ -4169,7 +4684,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder mergeSignature(soma.v1.Signature value) {
       if (signatureBuilder_ == null) {
-        if (((bitField0_ & 0x00080000) != 0) &&
+        if (((bitField0_ & 0x00400000) != 0) &&
           signature_ != null &&
           signature_ != soma.v1.Signature.getDefaultInstance()) {
           getSignatureBuilder().mergeFrom(value);
@@ -4180,7 +4695,7 @@ private static final long serialVersionUID = 0L;
         signatureBuilder_.mergeFrom(value);
       }
       if (signature_ != null) {
-        bitField0_ |= 0x00080000;
+        bitField0_ |= 0x00400000;
         onChanged();
       }
       return this;
@@ -4193,7 +4708,7 @@ private static final long serialVersionUID = 0L;
      * <code>optional .soma.v1.Signature signature = 32 [json_name = "signature"];</code>
      */
     public Builder clearSignature() {
-      bitField0_ = (bitField0_ & ~0x00080000);
+      bitField0_ = (bitField0_ & ~0x00400000);
       signature_ = null;
       if (signatureBuilder_ != null) {
         signatureBuilder_.dispose();
@@ -4210,7 +4725,7 @@ private static final long serialVersionUID = 0L;
      * <code>optional .soma.v1.Signature signature = 32 [json_name = "signature"];</code>
      */
     public soma.v1.Signature.Builder getSignatureBuilder() {
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return internalGetSignatureFieldBuilder().getBuilder();
     }
@@ -4260,7 +4775,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the status field is set.
      */
     @java.lang.Override public boolean hasStatus() {
-      return ((bitField0_ & 0x00100000) != 0);
+      return ((bitField0_ & 0x00800000) != 0);
     }
     /**
      * <pre>
@@ -4284,7 +4799,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder setStatusValue(int value) {
       status_ = value;
-      bitField0_ |= 0x00100000;
+      bitField0_ |= 0x00800000;
       onChanged();
       return this;
     }
@@ -4313,7 +4828,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder setStatus(soma.v1.Status value) {
       java.util.Objects.requireNonNull(value);
-      bitField0_ |= 0x00100000;
+      bitField0_ |= 0x00800000;
       status_ = value.getNumber();
       onChanged();
       return this;
@@ -4327,7 +4842,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearStatus() {
-      bitField0_ = (bitField0_ & ~0x00100000);
+      bitField0_ = (bitField0_ & ~0x00800000);
       status_ = 0;
       onChanged();
       return this;
@@ -4343,7 +4858,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the routing field is set.
      */
     public boolean hasRouting() {
-      return ((bitField0_ & 0x00200000) != 0);
+      return ((bitField0_ & 0x01000000) != 0);
     }
     /**
      * <pre>
@@ -4399,7 +4914,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       routing_ = value;
-      bitField0_ |= 0x00200000;
+      bitField0_ |= 0x01000000;
       onChanged();
       return this;
     }
@@ -4413,7 +4928,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearRouting() {
       routing_ = getDefaultInstance().getRouting();
-      bitField0_ = (bitField0_ & ~0x00200000);
+      bitField0_ = (bitField0_ & ~0x01000000);
       onChanged();
       return this;
     }
@@ -4431,7 +4946,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       routing_ = value;
-      bitField0_ |= 0x00200000;
+      bitField0_ |= 0x01000000;
       onChanged();
       return this;
     }
@@ -4446,7 +4961,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the result field is set.
      */
     public boolean hasResult() {
-      return ((bitField0_ & 0x00400000) != 0);
+      return ((bitField0_ & 0x02000000) != 0);
     }
     /**
      * <pre>
@@ -4502,7 +5017,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       result_ = value;
-      bitField0_ |= 0x00400000;
+      bitField0_ |= 0x02000000;
       onChanged();
       return this;
     }
@@ -4516,7 +5031,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearResult() {
       result_ = getDefaultInstance().getResult();
-      bitField0_ = (bitField0_ & ~0x00400000);
+      bitField0_ = (bitField0_ & ~0x02000000);
       onChanged();
       return this;
     }
@@ -4534,7 +5049,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       result_ = value;
-      bitField0_ |= 0x00400000;
+      bitField0_ |= 0x02000000;
       onChanged();
       return this;
     }
@@ -4549,7 +5064,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the claimedBy field is set.
      */
     public boolean hasClaimedBy() {
-      return ((bitField0_ & 0x00800000) != 0);
+      return ((bitField0_ & 0x04000000) != 0);
     }
     /**
      * <pre>
@@ -4605,7 +5120,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       claimedBy_ = value;
-      bitField0_ |= 0x00800000;
+      bitField0_ |= 0x04000000;
       onChanged();
       return this;
     }
@@ -4619,7 +5134,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearClaimedBy() {
       claimedBy_ = getDefaultInstance().getClaimedBy();
-      bitField0_ = (bitField0_ & ~0x00800000);
+      bitField0_ = (bitField0_ & ~0x04000000);
       onChanged();
       return this;
     }
@@ -4637,7 +5152,7 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       claimedBy_ = value;
-      bitField0_ |= 0x00800000;
+      bitField0_ |= 0x04000000;
       onChanged();
       return this;
     }
@@ -4653,7 +5168,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasClaimedAt() {
-      return ((bitField0_ & 0x01000000) != 0);
+      return ((bitField0_ & 0x08000000) != 0);
     }
     /**
      * <pre>
@@ -4679,7 +5194,7 @@ private static final long serialVersionUID = 0L;
     public Builder setClaimedAt(double value) {
 
       claimedAt_ = value;
-      bitField0_ |= 0x01000000;
+      bitField0_ |= 0x08000000;
       onChanged();
       return this;
     }
@@ -4692,7 +5207,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearClaimedAt() {
-      bitField0_ = (bitField0_ & ~0x01000000);
+      bitField0_ = (bitField0_ & ~0x08000000);
       claimedAt_ = 0D;
       onChanged();
       return this;
@@ -4708,7 +5223,7 @@ private static final long serialVersionUID = 0L;
      * @return Whether the assignedTo field is set.
      */
     public boolean hasAssignedTo() {
-      return ((bitField0_ & 0x02000000) != 0);
+      return ((bitField0_ & 0x10000000) != 0);
     }
     /**
      * <pre>
@@ -4764,7 +5279,7 @@ private static final long serialVersionUID = 0L;
         java.lang.String value) {
       java.util.Objects.requireNonNull(value);
       assignedTo_ = value;
-      bitField0_ |= 0x02000000;
+      bitField0_ |= 0x10000000;
       onChanged();
       return this;
     }
@@ -4778,7 +5293,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder clearAssignedTo() {
       assignedTo_ = getDefaultInstance().getAssignedTo();
-      bitField0_ = (bitField0_ & ~0x02000000);
+      bitField0_ = (bitField0_ & ~0x10000000);
       onChanged();
       return this;
     }
@@ -4796,7 +5311,110 @@ private static final long serialVersionUID = 0L;
       java.util.Objects.requireNonNull(value);
       checkByteStringIsUtf8(value);
       assignedTo_ = value;
-      bitField0_ |= 0x02000000;
+      bitField0_ |= 0x10000000;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object otherMembers_ = "";
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return Whether the otherMembers field is set.
+     */
+    public boolean hasOtherMembers() {
+      return ((bitField0_ & 0x20000000) != 0);
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The otherMembers.
+     */
+    public java.lang.String getOtherMembers() {
+      java.lang.Object ref = otherMembers_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        otherMembers_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for otherMembers.
+     */
+    public com.google.protobuf.ByteString
+        getOtherMembersBytes() {
+      java.lang.Object ref = otherMembers_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        otherMembers_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembers(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x20000000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOtherMembers() {
+      otherMembers_ = getDefaultInstance().getOtherMembers();
+      bitField0_ = (bitField0_ & ~0x20000000);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembersBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x20000000;
       onChanged();
       return this;
     }

@@ -152,7 +152,8 @@ public interface EnvelopeOrBuilder extends
   /**
    * <pre>
    * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-   * need if that is more and the hub signs.
+   * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+   * if facts or artifacts are asked for.
    * </pre>
    *
    * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -162,7 +163,8 @@ public interface EnvelopeOrBuilder extends
   /**
    * <pre>
    * The most tokens of context that the receiver is handed. Default 2000, or what goal and task
-   * need if that is more and the hub signs.
+   * need if that is more and the hub signs. It then adds 2000 to a goal and task of over 200 tokens
+   * if facts or artifacts are asked for.
    * </pre>
    *
    * <code>optional int64 token_budget = 6 [json_name = "tokenBudget"];</code>
@@ -233,7 +235,7 @@ public interface EnvelopeOrBuilder extends
 
   /**
    * <pre>
-   * Seconds after `created_at` at which delivery stops. Default 3600.
+   * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
    * </pre>
    *
    * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -242,7 +244,7 @@ public interface EnvelopeOrBuilder extends
   boolean hasTtlS();
   /**
    * <pre>
-   * Seconds after `created_at` at which delivery stops. Default 3600.
+   * Seconds after `created_at`, or a later `not_before`, at which delivery stops. Default 3600.
    * </pre>
    *
    * <code>optional double ttl_s = 9 [json_name = "ttlS"];</code>
@@ -499,6 +501,73 @@ public interface EnvelopeOrBuilder extends
 
   /**
    * <pre>
+   * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+   * @return Whether the priority field is set.
+   */
+  boolean hasPriority();
+  /**
+   * <pre>
+   * From -100 to 100. Higher is claimed first, then older. If unset, the parent's, or 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 20 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  int getPriority();
+
+  /**
+   * <pre>
+   * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+   * </pre>
+   *
+   * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+   * @return Whether the notBefore field is set.
+   */
+  boolean hasNotBefore();
+  /**
+   * <pre>
+   * Unix seconds. Until then nobody can claim it, and `ttl_s` counts from then.
+   * </pre>
+   *
+   * <code>optional double not_before = 21 [json_name = "notBefore"];</code>
+   * @return The notBefore.
+   */
+  double getNotBefore();
+
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return Whether the orderKey field is set.
+   */
+  boolean hasOrderKey();
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return The orderKey.
+   */
+  java.lang.String getOrderKey();
+  /**
+   * <pre>
+   * Envelopes with the same sender, addressee and key run one at a time, in the order sent.
+   * </pre>
+   *
+   * <code>optional string order_key = 22 [json_name = "orderKey"];</code>
+   * @return The bytes for orderKey.
+   */
+  com.google.protobuf.ByteString
+      getOrderKeyBytes();
+
+  /**
+   * <pre>
    * Made by the sender, or else by the hub.
    * </pre>
    *
@@ -686,4 +755,33 @@ public interface EnvelopeOrBuilder extends
    */
   com.google.protobuf.ByteString
       getAssignedToBytes();
+
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  boolean hasOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  java.lang.String getOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  com.google.protobuf.ByteString
+      getOtherMembersBytes();
 }

@@ -51,7 +51,7 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\026soma/v1/envelope.proto\022\007soma.v1\032\025soma/" +
-      "v1/options.proto\"\360\t\n\010Envelope\022\032\n\004goal\030\001 " +
+      "v1/options.proto\"\311\013\n\010Envelope\022\032\n\004goal\030\001 " +
       "\001(\tB\006\352\204\034\002\020\001R\004goal\022\032\n\004task\030\002 \001(\tB\006\352\204\034\002\020\001R" +
       "\004task\022\023\n\002to\030\003 \001(\tH\000R\002to\210\001\001\022\033\n\006sender\030\004 \001" +
       "(\tH\001R\006sender\210\001\001\022\036\n\ncapability\030\005 \003(\tR\ncap" +
@@ -68,43 +68,51 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
       "ntId\210\001\001\022!\n\005input\030\021 \001(\tB\006\352\204\034\002\010\001H\013R\005input\210" +
       "\001\001\022&\n\014max_attempts\030\022 \001(\005H\014R\013maxAttempts\210" +
       "\001\001\022(\n\rcontext_space\030\023 \001(\tH\rR\014contextSpac" +
-      "e\210\001\001\0225\n\tsignature\030  \001(\0132\022.soma.v1.Signat" +
-      "ureH\016R\tsignature\210\001\001\0224\n\006status\030! \001(\0162\017.so" +
-      "ma.v1.StatusB\006\352\204\034\002\030\001H\017R\006status\210\001\001\022\'\n\007rou" +
-      "ting\030\" \001(\tB\010\352\204\034\004\010\001\030\001H\020R\007routing\210\001\001\022%\n\006re" +
-      "sult\030# \001(\tB\010\352\204\034\004\010\001\030\001H\021R\006result\210\001\001\022*\n\ncla" +
-      "imed_by\030$ \001(\tB\006\352\204\034\002\030\001H\022R\tclaimedBy\210\001\001\022*\n" +
-      "\nclaimed_at\030% \001(\001B\006\352\204\034\002\030\001H\023R\tclaimedAt\210\001" +
-      "\001\022,\n\013assigned_to\030& \001(\tB\006\352\204\034\002\030\001H\024R\nassign" +
-      "edTo\210\001\001B\005\n\003_toB\t\n\007_senderB\017\n\r_token_budg" +
-      "etB\010\n\006_ttl_sB\r\n\013_visibilityB\005\n\003_idB\r\n\013_c" +
-      "reated_atB\n\n\010_mandateB\r\n\013_price_usdcB\014\n\n" +
-      "_cost_usdcB\014\n\n_parent_idB\010\n\006_inputB\017\n\r_m" +
-      "ax_attemptsB\020\n\016_context_spaceB\014\n\n_signat" +
-      "ureB\t\n\007_statusB\n\n\010_routingB\t\n\007_resultB\r\n" +
-      "\013_claimed_byB\r\n\013_claimed_atB\016\n\014_assigned" +
-      "_to\"\347\002\n\007Mandate\022%\n\014max_cost_usd\030\001 \001(\001H\000R" +
-      "\nmaxCostUsd\210\001\001\022 \n\tmax_calls\030\002 \001(\003H\001R\010max" +
-      "Calls\210\001\001\022/\n\016allowed_payees\030\003 \003(\tB\010\352\204\034\004 \001" +
-      "(\001R\rallowedPayees\022\"\n\nexpires_at\030\004 \001(\001H\002R" +
-      "\texpiresAt\210\001\001\022\034\n\005rules\030\005 \003(\tB\006\352\204\034\002 \001R\005ru" +
-      "les\022 \n\tmax_depth\030\006 \001(\005H\003R\010maxDepth\210\001\001\022-\n" +
-      "\020approve_over_usd\030\007 \001(\001H\004R\016approveOverUs" +
-      "d\210\001\001B\017\n\r_max_cost_usdB\014\n\n_max_callsB\r\n\013_" +
-      "expires_atB\014\n\n_max_depthB\023\n\021_approve_ove" +
-      "r_usd\"~\n\tSignature\022\034\n\talgorithm\030\001 \001(\tR\ta" +
-      "lgorithm\022\034\n\tsignature\030\002 \001(\tR\tsignature\022\035" +
-      "\n\npublic_key\030\003 \001(\tR\tpublicKey\022\026\n\006signer\030" +
-      "\004 \001(\tR\006signer*n\n\nVisibility\022\032\n\026VISIBILIT" +
-      "Y_UNSPECIFIED\020\000\022\026\n\022VISIBILITY_PRIVATE\020\001\022" +
-      "\025\n\021VISIBILITY_SHARED\020\002\022\025\n\021VISIBILITY_PUB" +
-      "LIC\020\003*\273\001\n\006Status\022\026\n\022STATUS_UNSPECIFIED\020\000" +
-      "\022\017\n\013STATUS_HELD\020\001\022\021\n\rSTATUS_QUEUED\020\002\022\022\n\016" +
-      "STATUS_CLAIMED\020\003\022\017\n\013STATUS_DONE\020\004\022\021\n\rSTA" +
-      "TUS_FAILED\020\005\022\023\n\017STATUS_DECLINED\020\006\022\024\n\020STA" +
-      "TUS_CANCELLED\020\007\022\022\n\016STATUS_EXPIRED\020\010B/B\rE" +
-      "nvelopeProtoP\001Z\034soma-protocol/soma/v1;so" +
-      "mav1b\006proto3"
+      "e\210\001\001\022\037\n\010priority\030\024 \001(\005H\016R\010priority\210\001\001\022\"\n" +
+      "\nnot_before\030\025 \001(\001H\017R\tnotBefore\210\001\001\022 \n\tord" +
+      "er_key\030\026 \001(\tH\020R\010orderKey\210\001\001\0225\n\tsignature" +
+      "\030  \001(\0132\022.soma.v1.SignatureH\021R\tsignature\210" +
+      "\001\001\0224\n\006status\030! \001(\0162\017.soma.v1.StatusB\006\352\204\034" +
+      "\002\030\001H\022R\006status\210\001\001\022\'\n\007routing\030\" \001(\tB\010\352\204\034\004\010" +
+      "\001\030\001H\023R\007routing\210\001\001\022%\n\006result\030# \001(\tB\010\352\204\034\004\010" +
+      "\001\030\001H\024R\006result\210\001\001\022*\n\nclaimed_by\030$ \001(\tB\006\352\204" +
+      "\034\002\030\001H\025R\tclaimedBy\210\001\001\022*\n\nclaimed_at\030% \001(\001" +
+      "B\006\352\204\034\002\030\001H\026R\tclaimedAt\210\001\001\022,\n\013assigned_to\030" +
+      "& \001(\tB\006\352\204\034\002\030\001H\027R\nassignedTo\210\001\001\0224\n\rother_" +
+      "members\030d \001(\tB\n\352\204\034\006\010\001\030\001@\001H\030R\014otherMember" +
+      "s\210\001\001B\005\n\003_toB\t\n\007_senderB\017\n\r_token_budgetB" +
+      "\010\n\006_ttl_sB\r\n\013_visibilityB\005\n\003_idB\r\n\013_crea" +
+      "ted_atB\n\n\010_mandateB\r\n\013_price_usdcB\014\n\n_co" +
+      "st_usdcB\014\n\n_parent_idB\010\n\006_inputB\017\n\r_max_" +
+      "attemptsB\020\n\016_context_spaceB\013\n\t_priorityB" +
+      "\r\n\013_not_beforeB\014\n\n_order_keyB\014\n\n_signatu" +
+      "reB\t\n\007_statusB\n\n\010_routingB\t\n\007_resultB\r\n\013" +
+      "_claimed_byB\r\n\013_claimed_atB\016\n\014_assigned_" +
+      "toB\020\n\016_other_members\"\257\003\n\007Mandate\022%\n\014max_" +
+      "cost_usd\030\001 \001(\001H\000R\nmaxCostUsd\210\001\001\022 \n\tmax_c" +
+      "alls\030\002 \001(\003H\001R\010maxCalls\210\001\001\022/\n\016allowed_pay" +
+      "ees\030\003 \003(\tB\010\352\204\034\004 \001(\001R\rallowedPayees\022\"\n\nex" +
+      "pires_at\030\004 \001(\001H\002R\texpiresAt\210\001\001\022\034\n\005rules\030" +
+      "\005 \003(\tB\006\352\204\034\002 \001R\005rules\022 \n\tmax_depth\030\006 \001(\005H" +
+      "\003R\010maxDepth\210\001\001\022-\n\020approve_over_usd\030\007 \001(\001" +
+      "H\004R\016approveOverUsd\210\001\001\0224\n\rother_members\030d" +
+      " \001(\tB\n\352\204\034\006\010\001\030\001@\001H\005R\014otherMembers\210\001\001B\017\n\r_" +
+      "max_cost_usdB\014\n\n_max_callsB\r\n\013_expires_a" +
+      "tB\014\n\n_max_depthB\023\n\021_approve_over_usdB\020\n\016" +
+      "_other_members\"~\n\tSignature\022\034\n\talgorithm" +
+      "\030\001 \001(\tR\talgorithm\022\034\n\tsignature\030\002 \001(\tR\tsi" +
+      "gnature\022\035\n\npublic_key\030\003 \001(\tR\tpublicKey\022\026" +
+      "\n\006signer\030\004 \001(\tR\006signer*n\n\nVisibility\022\032\n\026" +
+      "VISIBILITY_UNSPECIFIED\020\000\022\026\n\022VISIBILITY_P" +
+      "RIVATE\020\001\022\025\n\021VISIBILITY_SHARED\020\002\022\025\n\021VISIB" +
+      "ILITY_PUBLIC\020\003*\317\001\n\006Status\022\026\n\022STATUS_UNSP" +
+      "ECIFIED\020\000\022\017\n\013STATUS_HELD\020\001\022\021\n\rSTATUS_QUE" +
+      "UED\020\002\022\022\n\016STATUS_CLAIMED\020\003\022\017\n\013STATUS_DONE" +
+      "\020\004\022\021\n\rSTATUS_FAILED\020\005\022\023\n\017STATUS_DECLINED" +
+      "\020\006\022\024\n\020STATUS_CANCELLED\020\007\022\022\n\016STATUS_EXPIR" +
+      "ED\020\010\022\022\n\016STATUS_WAITING\020\tB/B\rEnvelopeProt" +
+      "oP\001Z\034soma-protocol/soma/v1;somav1b\006proto" +
+      "3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -116,13 +124,13 @@ public final class EnvelopeProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Envelope_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Envelope_descriptor,
-        new java.lang.String[] { "Goal", "Task", "To", "Sender", "Capability", "TokenBudget", "ContextQuery", "ColdRefs", "TtlS", "Visibility", "Id", "CreatedAt", "Mandate", "PriceUsdc", "CostUsdc", "ParentId", "Input", "MaxAttempts", "ContextSpace", "Signature", "Status", "Routing", "Result", "ClaimedBy", "ClaimedAt", "AssignedTo", });
+        new java.lang.String[] { "Goal", "Task", "To", "Sender", "Capability", "TokenBudget", "ContextQuery", "ColdRefs", "TtlS", "Visibility", "Id", "CreatedAt", "Mandate", "PriceUsdc", "CostUsdc", "ParentId", "Input", "MaxAttempts", "ContextSpace", "Priority", "NotBefore", "OrderKey", "Signature", "Status", "Routing", "Result", "ClaimedBy", "ClaimedAt", "AssignedTo", "OtherMembers", });
     internal_static_soma_v1_Mandate_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_Mandate_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Mandate_descriptor,
-        new java.lang.String[] { "MaxCostUsd", "MaxCalls", "AllowedPayees", "ExpiresAt", "Rules", "MaxDepth", "ApproveOverUsd", });
+        new java.lang.String[] { "MaxCostUsd", "MaxCalls", "AllowedPayees", "ExpiresAt", "Rules", "MaxDepth", "ApproveOverUsd", "OtherMembers", });
     internal_static_soma_v1_Signature_descriptor =
       getDescriptor().getMessageType(2);
     internal_static_soma_v1_Signature_fieldAccessorTable = new

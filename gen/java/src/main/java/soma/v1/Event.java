@@ -166,7 +166,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object agent_ = "";
   /**
    * <pre>
-   * Who made it. Empty for the clock's moves.
+   * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
    * </pre>
    *
    * <code>string agent = 5 [json_name = "agent"];</code>
@@ -187,7 +187,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Who made it. Empty for the clock's moves.
+   * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
    * </pre>
    *
    * <code>string agent = 5 [json_name = "agent"];</code>
@@ -1058,7 +1058,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object agent_ = "";
     /**
      * <pre>
-     * Who made it. Empty for the clock's moves.
+     * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
      * </pre>
      *
      * <code>string agent = 5 [json_name = "agent"];</code>
@@ -1078,7 +1078,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who made it. Empty for the clock's moves.
+     * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
      * </pre>
      *
      * <code>string agent = 5 [json_name = "agent"];</code>
@@ -1099,7 +1099,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who made it. Empty for the clock's moves.
+     * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
      * </pre>
      *
      * <code>string agent = 5 [json_name = "agent"];</code>
@@ -1116,7 +1116,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who made it. Empty for the clock's moves.
+     * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
      * </pre>
      *
      * <code>string agent = 5 [json_name = "agent"];</code>
@@ -1130,7 +1130,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Who made it. Empty for the clock's moves.
+     * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
      * </pre>
      *
      * <code>string agent = 5 [json_name = "agent"];</code>

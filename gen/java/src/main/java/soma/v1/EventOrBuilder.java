@@ -71,7 +71,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Who made it. Empty for the clock's moves.
+   * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
    * </pre>
    *
    * <code>string agent = 5 [json_name = "agent"];</code>
@@ -80,7 +80,7 @@ public interface EventOrBuilder extends
   java.lang.String getAgent();
   /**
    * <pre>
-   * Who made it. Empty for the clock's moves.
+   * Who made it: an agent, or `*operator`, which is no agent's name. Empty for the hub's own moves.
    * </pre>
    *
    * <code>string agent = 5 [json_name = "agent"];</code>

@@ -42,6 +42,9 @@ private static final long serialVersionUID = 0L;
     space_ = "";
     owner_ = "";
     source_ = "";
+    tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    origin_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -689,6 +692,172 @@ private static final long serialVersionUID = 0L;
     return tokens_;
   }
 
+  public static final int TAGS_FIELD_NUMBER = 15;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList tags_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getTagsList() {
+    return tags_;
+  }
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  public int getTagsCount() {
+    return tags_.size();
+  }
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  public java.lang.String getTags(int index) {
+    return tags_.get(index);
+  }
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getTagsBytes(int index) {
+    return tags_.getByteString(index);
+  }
+
+  public static final int IMPORTANCE_FIELD_NUMBER = 16;
+  private double importance_ = 0D;
+  /**
+   * <pre>
+   * From 0 to 1, if it was given.
+   * </pre>
+   *
+   * <code>optional double importance = 16 [json_name = "importance"];</code>
+   * @return Whether the importance field is set.
+   */
+  @java.lang.Override
+  public boolean hasImportance() {
+    return ((bitField0_ & 0x00000100) != 0);
+  }
+  /**
+   * <pre>
+   * From 0 to 1, if it was given.
+   * </pre>
+   *
+   * <code>optional double importance = 16 [json_name = "importance"];</code>
+   * @return The importance.
+   */
+  @java.lang.Override
+  public double getImportance() {
+    return importance_;
+  }
+
+  public static final int ORIGIN_FIELD_NUMBER = 17;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object origin_ = "";
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return Whether the origin field is set.
+   */
+  @java.lang.Override
+  public boolean hasOrigin() {
+    return ((bitField0_ & 0x00000200) != 0);
+  }
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return The origin.
+   */
+  @java.lang.Override
+  public java.lang.String getOrigin() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      origin_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return The bytes for origin.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOriginBytes() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      origin_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int UTC_OFFSET_S_FIELD_NUMBER = 18;
+  private int utcOffsetS_ = 0;
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, if that was given.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+   * @return Whether the utcOffsetS field is set.
+   */
+  @java.lang.Override
+  public boolean hasUtcOffsetS() {
+    return ((bitField0_ & 0x00000400) != 0);
+  }
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, if that was given.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+   * @return The utcOffsetS.
+   */
+  @java.lang.Override
+  public int getUtcOffsetS() {
+    return utcOffsetS_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -745,6 +914,18 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000080) != 0)) {
       output.writeInt64(14, tokens_);
     }
+    for (int i = 0; i < tags_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 15, tags_.getRaw(i));
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      output.writeDouble(16, importance_);
+    }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 17, origin_);
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      output.writeInt32(18, utcOffsetS_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -794,6 +975,25 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000080) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(14, tokens_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < tags_.size(); i++) {
+        dataSize += computeStringSizeNoTag(tags_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getTagsList().size();
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(16, importance_);
+    }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(17, origin_);
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(18, utcOffsetS_);
     }
     return size;
   }
@@ -873,6 +1073,24 @@ private static final long serialVersionUID = 0L;
       if (getTokens()
           != other.getTokens()) return false;
     }
+    if (!getTagsList()
+        .equals(other.getTagsList())) return false;
+    if (hasImportance() != other.hasImportance()) return false;
+    if (hasImportance()) {
+      if (java.lang.Double.doubleToLongBits(getImportance())
+          != java.lang.Double.doubleToLongBits(
+              other.getImportance())) return false;
+    }
+    if (hasOrigin() != other.hasOrigin()) return false;
+    if (hasOrigin()) {
+      if (!getOrigin()
+          .equals(other.getOrigin())) return false;
+    }
+    if (hasUtcOffsetS() != other.hasUtcOffsetS()) return false;
+    if (hasUtcOffsetS()) {
+      if (getUtcOffsetS()
+          != other.getUtcOffsetS()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -931,6 +1149,23 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + TOKENS_FIELD_NUMBER;
       hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
           getTokens());
+    }
+    if (getTagsCount() > 0) {
+      hash = (37 * hash) + TAGS_FIELD_NUMBER;
+      hash = (53 * hash) + getTagsList().hashCode();
+    }
+    if (hasImportance()) {
+      hash = (37 * hash) + IMPORTANCE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getImportance()));
+    }
+    if (hasOrigin()) {
+      hash = (37 * hash) + ORIGIN_FIELD_NUMBER;
+      hash = (53 * hash) + getOrigin().hashCode();
+    }
+    if (hasUtcOffsetS()) {
+      hash = (37 * hash) + UTC_OFFSET_S_FIELD_NUMBER;
+      hash = (53 * hash) + getUtcOffsetS();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -1081,6 +1316,11 @@ private static final long serialVersionUID = 0L;
       owner_ = "";
       source_ = "";
       tokens_ = 0L;
+      tags_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      importance_ = 0D;
+      origin_ = "";
+      utcOffsetS_ = 0;
       return this;
     }
 
@@ -1165,6 +1405,22 @@ private static final long serialVersionUID = 0L;
         result.tokens_ = tokens_;
         to_bitField0_ |= 0x00000080;
       }
+      if (((from_bitField0_ & 0x00004000) != 0)) {
+        tags_.makeImmutable();
+        result.tags_ = tags_;
+      }
+      if (((from_bitField0_ & 0x00008000) != 0)) {
+        result.importance_ = importance_;
+        to_bitField0_ |= 0x00000100;
+      }
+      if (((from_bitField0_ & 0x00010000) != 0)) {
+        result.origin_ = origin_;
+        to_bitField0_ |= 0x00000200;
+      }
+      if (((from_bitField0_ & 0x00020000) != 0)) {
+        result.utcOffsetS_ = utcOffsetS_;
+        to_bitField0_ |= 0x00000400;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1241,6 +1497,27 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasTokens()) {
         setTokens(other.getTokens());
+      }
+      if (!other.tags_.isEmpty()) {
+        if (tags_.isEmpty()) {
+          tags_ = other.tags_;
+          bitField0_ |= 0x00004000;
+        } else {
+          ensureTagsIsMutable();
+          tags_.addAll(other.tags_);
+        }
+        onChanged();
+      }
+      if (other.hasImportance()) {
+        setImportance(other.getImportance());
+      }
+      if (other.hasOrigin()) {
+        origin_ = other.origin_;
+        bitField0_ |= 0x00010000;
+        onChanged();
+      }
+      if (other.hasUtcOffsetS()) {
+        setUtcOffsetS(other.getUtcOffsetS());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1336,6 +1613,26 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00002000;
               break;
             } // case 112
+            case 122: {
+              ensureTagsIsMutable();
+              tags_.add(input.readStringRequireUtf8());
+              break;
+            } // case 122
+            case 129: {
+              importance_ = input.readDouble();
+              bitField0_ |= 0x00008000;
+              break;
+            } // case 129
+            case 138: {
+              origin_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00010000;
+              break;
+            } // case 138
+            case 144: {
+              utcOffsetS_ = input.readInt32();
+              bitField0_ |= 0x00020000;
+              break;
+            } // case 144
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2535,6 +2832,368 @@ private static final long serialVersionUID = 0L;
     public Builder clearTokens() {
       bitField0_ = (bitField0_ & ~0x00002000);
       tokens_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureTagsIsMutable() {
+      if (!tags_.isModifiable()) {
+        tags_ = new com.google.protobuf.LazyStringArrayList(tags_);
+      }
+      bitField0_ |= 0x00004000;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return A list containing the tags.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getTagsList() {
+      tags_.makeImmutable();
+      return tags_;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return The count of tags.
+     */
+    public int getTagsCount() {
+      return tags_.size();
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the element to return.
+     * @return The tags at the given index.
+     */
+    public java.lang.String getTags(int index) {
+      return tags_.get(index);
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the tags at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getTagsBytes(int index) {
+      return tags_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index to set the value at.
+     * @param value The tags to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTags(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.set(index, value);
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTags(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param values The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllTags(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureTagsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, tags_);
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTags() {
+      tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00004000);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its labels, in lower case.
+     * </pre>
+     *
+     * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes of the tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTagsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+
+    private double importance_ ;
+    /**
+     * <pre>
+     * From 0 to 1, if it was given.
+     * </pre>
+     *
+     * <code>optional double importance = 16 [json_name = "importance"];</code>
+     * @return Whether the importance field is set.
+     */
+    @java.lang.Override
+    public boolean hasImportance() {
+      return ((bitField0_ & 0x00008000) != 0);
+    }
+    /**
+     * <pre>
+     * From 0 to 1, if it was given.
+     * </pre>
+     *
+     * <code>optional double importance = 16 [json_name = "importance"];</code>
+     * @return The importance.
+     */
+    @java.lang.Override
+    public double getImportance() {
+      return importance_;
+    }
+    /**
+     * <pre>
+     * From 0 to 1, if it was given.
+     * </pre>
+     *
+     * <code>optional double importance = 16 [json_name = "importance"];</code>
+     * @param value The importance to set.
+     * @return This builder for chaining.
+     */
+    public Builder setImportance(double value) {
+
+      importance_ = value;
+      bitField0_ |= 0x00008000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * From 0 to 1, if it was given.
+     * </pre>
+     *
+     * <code>optional double importance = 16 [json_name = "importance"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearImportance() {
+      bitField0_ = (bitField0_ & ~0x00008000);
+      importance_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object origin_ = "";
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @return Whether the origin field is set.
+     */
+    public boolean hasOrigin() {
+      return ((bitField0_ & 0x00010000) != 0);
+    }
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @return The origin.
+     */
+    public java.lang.String getOrigin() {
+      java.lang.Object ref = origin_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        origin_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @return The bytes for origin.
+     */
+    public com.google.protobuf.ByteString
+        getOriginBytes() {
+      java.lang.Object ref = origin_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        origin_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @param value The origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrigin(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      origin_ = value;
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOrigin() {
+      origin_ = getDefaultInstance().getOrigin();
+      bitField0_ = (bitField0_ & ~0x00010000);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its file and place.
+     * </pre>
+     *
+     * <code>optional string origin = 17 [json_name = "origin"];</code>
+     * @param value The bytes for origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOriginBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      origin_ = value;
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+
+    private int utcOffsetS_ ;
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, if that was given.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+     * @return Whether the utcOffsetS field is set.
+     */
+    @java.lang.Override
+    public boolean hasUtcOffsetS() {
+      return ((bitField0_ & 0x00020000) != 0);
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, if that was given.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+     * @return The utcOffsetS.
+     */
+    @java.lang.Override
+    public int getUtcOffsetS() {
+      return utcOffsetS_;
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, if that was given.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+     * @param value The utcOffsetS to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUtcOffsetS(int value) {
+
+      utcOffsetS_ = value;
+      bitField0_ |= 0x00020000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, if that was given.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearUtcOffsetS() {
+      bitField0_ = (bitField0_ & ~0x00020000);
+      utcOffsetS_ = 0;
       onChanged();
       return this;
     }

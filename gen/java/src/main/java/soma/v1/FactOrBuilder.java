@@ -321,4 +321,112 @@ public interface FactOrBuilder extends
    * @return The tokens.
    */
   long getTokens();
+
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  java.util.List<java.lang.String>
+      getTagsList();
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  int getTagsCount();
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  java.lang.String getTags(int index);
+  /**
+   * <pre>
+   * Its labels, in lower case.
+   * </pre>
+   *
+   * <code>repeated string tags = 15 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  com.google.protobuf.ByteString
+      getTagsBytes(int index);
+
+  /**
+   * <pre>
+   * From 0 to 1, if it was given.
+   * </pre>
+   *
+   * <code>optional double importance = 16 [json_name = "importance"];</code>
+   * @return Whether the importance field is set.
+   */
+  boolean hasImportance();
+  /**
+   * <pre>
+   * From 0 to 1, if it was given.
+   * </pre>
+   *
+   * <code>optional double importance = 16 [json_name = "importance"];</code>
+   * @return The importance.
+   */
+  double getImportance();
+
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return Whether the origin field is set.
+   */
+  boolean hasOrigin();
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return The origin.
+   */
+  java.lang.String getOrigin();
+  /**
+   * <pre>
+   * Its file and place.
+   * </pre>
+   *
+   * <code>optional string origin = 17 [json_name = "origin"];</code>
+   * @return The bytes for origin.
+   */
+  com.google.protobuf.ByteString
+      getOriginBytes();
+
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, if that was given.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+   * @return Whether the utcOffsetS field is set.
+   */
+  boolean hasUtcOffsetS();
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, if that was given.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 18 [json_name = "utcOffsetS"];</code>
+   * @return The utcOffsetS.
+   */
+  int getUtcOffsetS();
 }

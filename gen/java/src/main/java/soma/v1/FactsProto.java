@@ -46,25 +46,33 @@ public final class FactsProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\023soma/v1/facts.proto\022\007soma.v1\032\025soma/v1/" +
-      "options.proto\"\305\001\n\007NewFact\022\032\n\004text\030\001 \001(\tB" +
+      "options.proto\"\355\002\n\007NewFact\022\032\n\004text\030\001 \001(\tB" +
       "\006\352\204\034\002\020\001R\004text\022\026\n\006author\030\002 \001(\tR\006author\022\026\n" +
       "\006thread\030\003 \001(\tR\006thread\022\033\n\002at\030\004 \001(\001B\006\352\204\034\0028" +
       "\001H\000R\002at\210\001\001\022\020\n\003key\030\005 \001(\tR\003key\022\036\n\nsupersed" +
       "es\030\006 \001(\tR\nsupersedes\022\030\n\007private\030\007 \001(\010R\007p" +
-      "rivateB\005\n\003_at\"\316\003\n\004Fact\022\016\n\002id\030\001 \001(\tR\002id\022\022" +
-      "\n\004text\030\002 \001(\tR\004text\022\031\n\005score\030\003 \001(\001H\000R\005sco" +
-      "re\210\001\001\022\033\n\006author\030\004 \001(\tH\001R\006author\210\001\001\022\033\n\006th" +
-      "read\030\005 \001(\tH\002R\006thread\210\001\001\022\016\n\002at\030\006 \001(\001R\002at\022" +
-      "\025\n\003key\030\007 \001(\tH\003R\003key\210\001\001\022#\n\nsupersedes\030\010 \001" +
-      "(\tH\004R\nsupersedes\210\001\001\022$\n\013replaced_by\030\t \001(\t" +
-      "H\005R\nreplacedBy\210\001\001\022\030\n\007private\030\n \001(\010R\007priv" +
-      "ate\022\024\n\005space\030\013 \001(\tR\005space\022\024\n\005owner\030\014 \001(\t" +
-      "R\005owner\022\033\n\006source\030\r \001(\tH\006R\006source\210\001\001\022\033\n\006" +
-      "tokens\030\016 \001(\003H\007R\006tokens\210\001\001B\010\n\006_scoreB\t\n\007_" +
-      "authorB\t\n\007_threadB\006\n\004_keyB\r\n\013_supersedes" +
-      "B\016\n\014_replaced_byB\t\n\007_sourceB\t\n\007_tokensB," +
-      "B\nFactsProtoP\001Z\034soma-protocol/soma/v1;so" +
-      "mav1b\006proto3"
+      "rivate\022\032\n\004tags\030\010 \003(\tB\006\352\204\034\002 \001R\004tags\022#\n\nim" +
+      "portance\030\t \001(\001H\001R\nimportance\210\001\001\022\036\n\006origi" +
+      "n\030\n \001(\tB\006\352\204\034\002 \001R\006origin\022%\n\014utc_offset_s\030" +
+      "\013 \001(\005H\002R\nutcOffsetS\210\001\001B\005\n\003_atB\r\n\013_import" +
+      "anceB\017\n\r_utc_offset_s\"\376\004\n\004Fact\022\016\n\002id\030\001 \001" +
+      "(\tR\002id\022\022\n\004text\030\002 \001(\tR\004text\022\031\n\005score\030\003 \001(" +
+      "\001H\000R\005score\210\001\001\022\033\n\006author\030\004 \001(\tH\001R\006author\210" +
+      "\001\001\022\033\n\006thread\030\005 \001(\tH\002R\006thread\210\001\001\022\016\n\002at\030\006 " +
+      "\001(\001R\002at\022\025\n\003key\030\007 \001(\tH\003R\003key\210\001\001\022#\n\nsupers" +
+      "edes\030\010 \001(\tH\004R\nsupersedes\210\001\001\022$\n\013replaced_" +
+      "by\030\t \001(\tH\005R\nreplacedBy\210\001\001\022\030\n\007private\030\n \001" +
+      "(\010R\007private\022\024\n\005space\030\013 \001(\tR\005space\022\024\n\005own" +
+      "er\030\014 \001(\tR\005owner\022\033\n\006source\030\r \001(\tH\006R\006sourc" +
+      "e\210\001\001\022\033\n\006tokens\030\016 \001(\003H\007R\006tokens\210\001\001\022\032\n\004tag" +
+      "s\030\017 \003(\tB\006\352\204\034\002 \001R\004tags\022#\n\nimportance\030\020 \001(" +
+      "\001H\010R\nimportance\210\001\001\022\033\n\006origin\030\021 \001(\tH\tR\006or" +
+      "igin\210\001\001\022%\n\014utc_offset_s\030\022 \001(\005H\nR\nutcOffs" +
+      "etS\210\001\001B\010\n\006_scoreB\t\n\007_authorB\t\n\007_threadB\006" +
+      "\n\004_keyB\r\n\013_supersedesB\016\n\014_replaced_byB\t\n" +
+      "\007_sourceB\t\n\007_tokensB\r\n\013_importanceB\t\n\007_o" +
+      "riginB\017\n\r_utc_offset_sB,B\nFactsProtoP\001Z\034" +
+      "soma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -76,13 +84,13 @@ public final class FactsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_NewFact_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_NewFact_descriptor,
-        new java.lang.String[] { "Text", "Author", "Thread", "At", "Key", "Supersedes", "Private", });
+        new java.lang.String[] { "Text", "Author", "Thread", "At", "Key", "Supersedes", "Private", "Tags", "Importance", "Origin", "UtcOffsetS", });
     internal_static_soma_v1_Fact_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_Fact_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Fact_descriptor,
-        new java.lang.String[] { "Id", "Text", "Score", "Author", "Thread", "At", "Key", "Supersedes", "ReplacedBy", "Private", "Space", "Owner", "Source", "Tokens", });
+        new java.lang.String[] { "Id", "Text", "Score", "Author", "Thread", "At", "Key", "Supersedes", "ReplacedBy", "Private", "Space", "Owner", "Source", "Tokens", "Tags", "Importance", "Origin", "UtcOffsetS", });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.OptionsProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =

@@ -291,7 +291,7 @@ private static final long serialVersionUID = 0L;
   private soma.v1.Usage usage_;
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -303,7 +303,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -315,7 +315,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -323,6 +323,36 @@ private static final long serialVersionUID = 0L;
   @java.lang.Override
   public soma.v1.UsageOrBuilder getUsageOrBuilder() {
     return usage_ == null ? soma.v1.Usage.getDefaultInstance() : usage_;
+  }
+
+  public static final int INTERRUPTED_FIELD_NUMBER = 8;
+  private boolean interrupted_ = false;
+  /**
+   * <pre>
+   * A shutdown ended the work. It is queued again at once, and uses no attempt.
+   * </pre>
+   *
+   * <code>bool interrupted = 8 [json_name = "interrupted"];</code>
+   * @return The interrupted.
+   */
+  @java.lang.Override
+  public boolean getInterrupted() {
+    return interrupted_;
+  }
+
+  public static final int REPLAY_FIELD_NUMBER = 9;
+  private boolean replay_ = false;
+  /**
+   * <pre>
+   * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+   * </pre>
+   *
+   * <code>bool replay = 9 [json_name = "replay"];</code>
+   * @return The replay.
+   */
+  @java.lang.Override
+  public boolean getReplay() {
+    return replay_;
   }
 
   private byte memoizedIsInitialized = -1;
@@ -360,6 +390,12 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000002) != 0)) {
       output.writeMessage(7, getUsage());
     }
+    if (interrupted_ != false) {
+      output.writeBool(8, interrupted_);
+    }
+    if (replay_ != false) {
+      output.writeBool(9, replay_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -387,6 +423,14 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000002) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(7, getUsage());
+    }
+    if (interrupted_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(8, interrupted_);
+    }
+    if (replay_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(9, replay_);
     }
     return size;
   }
@@ -433,6 +477,10 @@ private static final long serialVersionUID = 0L;
       if (!getUsage()
           .equals(other.getUsage())) return false;
     }
+    if (getInterrupted()
+        != other.getInterrupted()) return false;
+    if (getReplay()
+        != other.getReplay()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -464,6 +512,12 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + USAGE_FIELD_NUMBER;
       hash = (53 * hash) + getUsage().hashCode();
     }
+    hash = (37 * hash) + INTERRUPTED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getInterrupted());
+    hash = (37 * hash) + REPLAY_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getReplay());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -616,6 +670,8 @@ private static final long serialVersionUID = 0L;
         usageBuilder_.dispose();
         usageBuilder_ = null;
       }
+      interrupted_ = false;
+      replay_ = false;
       return this;
     }
 
@@ -675,6 +731,12 @@ private static final long serialVersionUID = 0L;
             : usageBuilder_.build();
         to_bitField0_ |= 0x00000002;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.interrupted_ = interrupted_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.replay_ = replay_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -718,6 +780,12 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasUsage()) {
         mergeUsage(other.getUsage());
+      }
+      if (other.getInterrupted() != false) {
+        setInterrupted(other.getInterrupted());
+      }
+      if (other.getReplay() != false) {
+        setReplay(other.getReplay());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -780,6 +848,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 58
+            case 64: {
+              interrupted_ = input.readBool();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 72: {
+              replay_ = input.readBool();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 72
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1270,7 +1348,7 @@ private static final long serialVersionUID = 0L;
         soma.v1.Usage, soma.v1.Usage.Builder, soma.v1.UsageOrBuilder> usageBuilder_;
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1281,7 +1359,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1296,7 +1374,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1314,7 +1392,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1332,7 +1410,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1357,7 +1435,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1374,7 +1452,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1386,7 +1464,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1401,7 +1479,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What the attempt used. Its cost is drawn from the budget.
+     * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
      * </pre>
      *
      * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -1418,6 +1496,94 @@ private static final long serialVersionUID = 0L;
         usage_ = null;
       }
       return usageBuilder_;
+    }
+
+    private boolean interrupted_ ;
+    /**
+     * <pre>
+     * A shutdown ended the work. It is queued again at once, and uses no attempt.
+     * </pre>
+     *
+     * <code>bool interrupted = 8 [json_name = "interrupted"];</code>
+     * @return The interrupted.
+     */
+    @java.lang.Override
+    public boolean getInterrupted() {
+      return interrupted_;
+    }
+    /**
+     * <pre>
+     * A shutdown ended the work. It is queued again at once, and uses no attempt.
+     * </pre>
+     *
+     * <code>bool interrupted = 8 [json_name = "interrupted"];</code>
+     * @param value The interrupted to set.
+     * @return This builder for chaining.
+     */
+    public Builder setInterrupted(boolean value) {
+
+      interrupted_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A shutdown ended the work. It is queued again at once, and uses no attempt.
+     * </pre>
+     *
+     * <code>bool interrupted = 8 [json_name = "interrupted"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearInterrupted() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      interrupted_ = false;
+      onChanged();
+      return this;
+    }
+
+    private boolean replay_ ;
+    /**
+     * <pre>
+     * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+     * </pre>
+     *
+     * <code>bool replay = 9 [json_name = "replay"];</code>
+     * @return The replay.
+     */
+    @java.lang.Override
+    public boolean getReplay() {
+      return replay_;
+    }
+    /**
+     * <pre>
+     * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+     * </pre>
+     *
+     * <code>bool replay = 9 [json_name = "replay"];</code>
+     * @param value The replay to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReplay(boolean value) {
+
+      replay_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+     * </pre>
+     *
+     * <code>bool replay = 9 [json_name = "replay"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearReplay() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      replay_ = false;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.FailRequest)

@@ -121,7 +121,7 @@ public interface FailRequestOrBuilder extends
 
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -130,7 +130,7 @@ public interface FailRequestOrBuilder extends
   boolean hasUsage();
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
@@ -139,10 +139,30 @@ public interface FailRequestOrBuilder extends
   soma.v1.Usage getUsage();
   /**
    * <pre>
-   * What the attempt used. Its cost is drawn from the budget.
+   * All that the attempt used. Its cost is drawn from the budget once, even if this is refused.
    * </pre>
    *
    * <code>optional .soma.v1.Usage usage = 7 [json_name = "usage"];</code>
    */
   soma.v1.UsageOrBuilder getUsageOrBuilder();
+
+  /**
+   * <pre>
+   * A shutdown ended the work. It is queued again at once, and uses no attempt.
+   * </pre>
+   *
+   * <code>bool interrupted = 8 [json_name = "interrupted"];</code>
+   * @return The interrupted.
+   */
+  boolean getInterrupted();
+
+  /**
+   * <pre>
+   * The work was killed from outside. It uses an attempt, but the next replays its model calls.
+   * </pre>
+   *
+   * <code>bool replay = 9 [json_name = "replay"];</code>
+   * @return The replay.
+   */
+  boolean getReplay();
 }

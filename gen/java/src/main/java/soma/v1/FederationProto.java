@@ -102,10 +102,25 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_PeerPayment_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_PeerInquiry_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_PeerInquiry_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_PeerReport_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_PeerReport_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_PeerEvents_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_PeerEvents_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_PeerEvent_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_PeerEvent_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_PeerChunk_descriptor;
   static final 
@@ -128,84 +143,102 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
       "\n\030soma/v1/federation.proto\022\007soma.v1\032\026som" +
       "a/v1/accounts.proto\032\026soma/v1/envelope.pr" +
       "oto\032\025soma/v1/options.proto\032\025soma/v1/paym" +
-      "ent.proto\"\250\002\n\004Peer\022\022\n\004name\030\001 \001(\tR\004name\022\030" +
-      "\n\007address\030\002 \001(\tR\007address\022\035\n\npublic_key\030\003" +
-      " \001(\tR\tpublicKey\022\026\n\006agents\030\004 \003(\tR\006agents\022" +
-      "\026\n\006spaces\030\005 \003(\tR\006spaces\022\026\n\006outbox\030\006 \001(\003R" +
-      "\006outbox\022\023\n\005lag_s\030\007 \001(\001R\004lagS\022\"\n\nreached_" +
-      "at\030\010 \001(\001H\000R\treachedAt\210\001\001\022\'\n\017checkpoint_s" +
-      "ize\030\t \001(\003R\016checkpointSize\022\032\n\010problems\030\n " +
-      "\003(\tR\010problemsB\r\n\013_reached_at\"\331\001\n\016AddPeer" +
-      "Request\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022 \n\007a" +
-      "ddress\030\002 \001(\tB\006\352\204\034\002\020\001R\007address\022%\n\npublic_" +
-      "key\030\003 \001(\tB\006\352\204\034\002\020\001R\tpublicKey\022 \n\006agents\030\004" +
-      " \003(\tB\010\352\204\034\004 \001(\001R\006agents\022\026\n\006spaces\030\005 \003(\tR\006" +
-      "spaces\022\016\n\002ca\030\006 \001(\tR\002ca\022\030\n\007replace\030\007 \001(\010R" +
-      "\007replace\"4\n\017AddPeerResponse\022!\n\004peer\030\001 \001(" +
-      "\0132\r.soma.v1.PeerR\004peer\"\022\n\020ListPeersReque" +
-      "st\"8\n\021ListPeersResponse\022#\n\005peers\030\001 \003(\0132\r" +
-      ".soma.v1.PeerR\005peers\"E\n\021RemovePeerReques" +
-      "t\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022\024\n\005force\030\002" +
-      " \001(\010R\005force\"\244\001\n\022RemovePeerResponse\022\030\n\007re" +
-      "moved\030\001 \001(\010R\007removed\022\026\n\006unsent\030\002 \001(\003R\006un" +
-      "sent\022\036\n\nunreported\030\003 \001(\003R\nunreported\022\032\n\010" +
-      "received\030\004 \001(\003R\010received\022 \n\013undelivered\030" +
-      "\005 \001(\003R\013undelivered\"v\n\017ExchangeRequest\022%\n" +
-      "\npublic_key\030\001 \001(\tB\006\352\204\034\002\020\001R\tpublicKey\022\026\n\006" +
-      "parcel\030\002 \001(\014R\006parcel\022$\n\tsignature\030\003 \001(\tB" +
-      "\006\352\204\034\002\020\001R\tsignature\"H\n\020ExchangeResponse\022\026" +
-      "\n\006answer\030\001 \001(\014R\006answer\022\034\n\tsignature\030\002 \001(" +
-      "\tR\tsignature\"\255\001\n\006Parcel\022\024\n\005nonce\030\001 \001(\014R\005" +
-      "nonce\022\026\n\006ticket\030\002 \001(\014R\006ticket\0220\n\010message" +
-      "s\030\003 \003(\0132\024.soma.v1.PeerMessageR\010messages\022" +
-      ".\n\020checkpoint_since\030\004 \001(\003H\000R\017checkpointS" +
-      "ince\210\001\001B\023\n\021_checkpoint_since\"\265\001\n\014ParcelA" +
-      "nswer\022\026\n\006ticket\030\001 \001(\014R\006ticket\0220\n\010verdict" +
-      "s\030\002 \003(\0132\024.soma.v1.PeerVerdictR\010verdicts\022" +
-      "\031\n\010max_body\030\003 \001(\003R\007maxBody\022\036\n\ncheckpoint" +
-      "\030\004 \001(\tR\ncheckpoint\022 \n\013consistency\030\005 \003(\014R" +
-      "\013consistency\"\230\002\n\013PeerMessage\0223\n\010handover" +
-      "\030\001 \001(\0132\025.soma.v1.PeerHandoverH\000R\010handove" +
-      "r\022?\n\014cancellation\030\002 \001(\0132\031.soma.v1.PeerCa" +
-      "ncellationH\000R\014cancellation\0220\n\007payment\030\003 " +
-      "\001(\0132\024.soma.v1.PeerPaymentH\000R\007payment\022-\n\006" +
-      "report\030\004 \001(\0132\023.soma.v1.PeerReportH\000R\006rep" +
-      "ort\022*\n\005chunk\030\005 \001(\0132\022.soma.v1.PeerChunkH\000" +
-      "R\005chunkB\006\n\004body\"\330\001\n\014PeerHandover\022\032\n\010enve" +
-      "lope\030\001 \001(\014R\010envelope\022\024\n\005agent\030\002 \001(\tR\005age" +
-      "nt\022(\n\006limits\030\003 \001(\0132\020.soma.v1.MandateR\006li" +
-      "mits\022\024\n\005depth\030\004 \001(\005R\005depth\022\032\n\010approved\030\005" +
-      " \001(\010R\010approved\022\034\n\tartifacts\030\006 \003(\tR\tartif" +
-      "acts\022\034\n\tcancelled\030\007 \001(\010R\tcancelled\":\n\020Pe" +
-      "erCancellation\022\016\n\002id\030\001 \001(\tR\002id\022\026\n\006reason" +
-      "\030\002 \001(\tR\006reason\"7\n\013PeerPayment\022\016\n\002id\030\001 \001(" +
-      "\tR\002id\022\030\n\007payment\030\002 \001(\tR\007payment\"\260\003\n\nPeer" +
-      "Report\022\016\n\002id\030\001 \001(\tR\002id\022#\n\renvelope_hash\030" +
-      "\002 \001(\014R\014envelopeHash\022,\n\006status\030\003 \001(\0162\017.so" +
-      "ma.v1.StatusH\000R\006status\210\001\001\022\026\n\006reason\030\004 \001(" +
-      "\tR\006reason\022\033\n\006result\030\005 \001(\tH\001R\006result\210\001\001\022/" +
-      "\n\007receipt\030\006 \001(\0132\020.soma.v1.ReceiptH\002R\007rec" +
-      "eipt\210\001\001\022\034\n\tartifacts\030\007 \003(\tR\tartifacts\022\024\n" +
-      "\005spent\030\010 \001(\003R\005spent\022\024\n\005calls\030\t \001(\003R\005call" +
-      "s\022\022\n\004more\030\n \001(\010R\004more\022/\n\007payment\030\013 \001(\0132\020" +
-      ".soma.v1.PaymentH\003R\007payment\210\001\001\022\034\n\tchalle" +
-      "nge\030\014 \001(\tR\tchallengeB\t\n\007_statusB\t\n\007_resu" +
-      "ltB\n\n\010_receiptB\n\n\010_payment\"z\n\tPeerChunk\022" +
-      "\033\n\tupload_id\030\001 \001(\tR\010uploadId\022\020\n\003ref\030\002 \001(" +
-      "\tR\003ref\022\026\n\006offset\030\003 \001(\003R\006offset\022\022\n\004data\030\004" +
-      " \001(\014R\004data\022\022\n\004last\030\005 \001(\010R\004last\"g\n\013PeerVe" +
-      "rdict\022\022\n\004code\030\001 \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR" +
-      "\004rule\022\026\n\006reason\030\003 \001(\tR\006reason\022\030\n\007missing" +
-      "\030\004 \003(\tR\007missing2\245\002\n\021FederationService\022>\n" +
-      "\007AddPeer\022\027.soma.v1.AddPeerRequest\032\030.soma" +
-      ".v1.AddPeerResponse\"\000\022D\n\tListPeers\022\031.som" +
-      "a.v1.ListPeersRequest\032\032.soma.v1.ListPeer" +
-      "sResponse\"\000\022G\n\nRemovePeer\022\032.soma.v1.Remo" +
-      "vePeerRequest\032\033.soma.v1.RemovePeerRespon" +
-      "se\"\000\022A\n\010Exchange\022\030.soma.v1.ExchangeReque" +
-      "st\032\031.soma.v1.ExchangeResponse\"\000B1B\017Feder" +
-      "ationProtoP\001Z\034soma-protocol/soma/v1;soma" +
-      "v1b\006proto3"
+      "ent.proto\032\027soma/v1/questions.proto\"\250\002\n\004P" +
+      "eer\022\022\n\004name\030\001 \001(\tR\004name\022\030\n\007address\030\002 \001(\t" +
+      "R\007address\022\035\n\npublic_key\030\003 \001(\tR\tpublicKey" +
+      "\022\026\n\006agents\030\004 \003(\tR\006agents\022\026\n\006spaces\030\005 \003(\t" +
+      "R\006spaces\022\026\n\006outbox\030\006 \001(\003R\006outbox\022\023\n\005lag_" +
+      "s\030\007 \001(\001R\004lagS\022\"\n\nreached_at\030\010 \001(\001H\000R\trea" +
+      "chedAt\210\001\001\022\'\n\017checkpoint_size\030\t \001(\003R\016chec" +
+      "kpointSize\022\032\n\010problems\030\n \003(\tR\010problemsB\r" +
+      "\n\013_reached_at\"\331\001\n\016AddPeerRequest\022\032\n\004name" +
+      "\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022 \n\007address\030\002 \001(\tB\006\352" +
+      "\204\034\002\020\001R\007address\022%\n\npublic_key\030\003 \001(\tB\006\352\204\034\002" +
+      "\020\001R\tpublicKey\022 \n\006agents\030\004 \003(\tB\010\352\204\034\004 \001(\001R" +
+      "\006agents\022\026\n\006spaces\030\005 \003(\tR\006spaces\022\016\n\002ca\030\006 " +
+      "\001(\tR\002ca\022\030\n\007replace\030\007 \001(\010R\007replace\"4\n\017Add" +
+      "PeerResponse\022!\n\004peer\030\001 \001(\0132\r.soma.v1.Pee" +
+      "rR\004peer\"\022\n\020ListPeersRequest\"8\n\021ListPeers" +
+      "Response\022#\n\005peers\030\001 \003(\0132\r.soma.v1.PeerR\005" +
+      "peers\"E\n\021RemovePeerRequest\022\032\n\004name\030\001 \001(\t" +
+      "B\006\352\204\034\002\020\001R\004name\022\024\n\005force\030\002 \001(\010R\005force\"\244\001\n" +
+      "\022RemovePeerResponse\022\030\n\007removed\030\001 \001(\010R\007re" +
+      "moved\022\026\n\006unsent\030\002 \001(\003R\006unsent\022\036\n\nunrepor" +
+      "ted\030\003 \001(\003R\nunreported\022\032\n\010received\030\004 \001(\003R" +
+      "\010received\022 \n\013undelivered\030\005 \001(\003R\013undelive" +
+      "red\"v\n\017ExchangeRequest\022%\n\npublic_key\030\001 \001" +
+      "(\tB\006\352\204\034\002\020\001R\tpublicKey\022\026\n\006parcel\030\002 \001(\014R\006p" +
+      "arcel\022$\n\tsignature\030\003 \001(\tB\006\352\204\034\002\020\001R\tsignat" +
+      "ure\"H\n\020ExchangeResponse\022\026\n\006answer\030\001 \001(\014R" +
+      "\006answer\022\034\n\tsignature\030\002 \001(\tR\tsignature\"\255\001" +
+      "\n\006Parcel\022\024\n\005nonce\030\001 \001(\014R\005nonce\022\026\n\006ticket" +
+      "\030\002 \001(\014R\006ticket\0220\n\010messages\030\003 \003(\0132\024.soma." +
+      "v1.PeerMessageR\010messages\022.\n\020checkpoint_s" +
+      "ince\030\004 \001(\003H\000R\017checkpointSince\210\001\001B\023\n\021_che" +
+      "ckpoint_since\"\265\001\n\014ParcelAnswer\022\026\n\006ticket" +
+      "\030\001 \001(\014R\006ticket\0220\n\010verdicts\030\002 \003(\0132\024.soma." +
+      "v1.PeerVerdictR\010verdicts\022\031\n\010max_body\030\003 \001" +
+      "(\003R\007maxBody\022\036\n\ncheckpoint\030\004 \001(\tR\ncheckpo" +
+      "int\022 \n\013consistency\030\005 \003(\014R\013consistency\"\371\002" +
+      "\n\013PeerMessage\0223\n\010handover\030\001 \001(\0132\025.soma.v" +
+      "1.PeerHandoverH\000R\010handover\022?\n\014cancellati" +
+      "on\030\002 \001(\0132\031.soma.v1.PeerCancellationH\000R\014c" +
+      "ancellation\0220\n\007payment\030\003 \001(\0132\024.soma.v1.P" +
+      "eerPaymentH\000R\007payment\022-\n\006report\030\004 \001(\0132\023." +
+      "soma.v1.PeerReportH\000R\006report\022*\n\005chunk\030\005 " +
+      "\001(\0132\022.soma.v1.PeerChunkH\000R\005chunk\0220\n\007inqu" +
+      "iry\030\006 \001(\0132\024.soma.v1.PeerInquiryH\000R\007inqui" +
+      "ry\022-\n\006events\030\024 \001(\0132\023.soma.v1.PeerEventsH" +
+      "\000R\006eventsB\006\n\004body\"\226\002\n\014PeerHandover\022\032\n\010en" +
+      "velope\030\001 \001(\014R\010envelope\022\024\n\005agent\030\002 \001(\tR\005a" +
+      "gent\022(\n\006limits\030\003 \001(\0132\020.soma.v1.MandateR\006" +
+      "limits\022\024\n\005depth\030\004 \001(\005R\005depth\022\032\n\010approved" +
+      "\030\005 \001(\010R\010approved\022\034\n\tartifacts\030\006 \003(\tR\tart" +
+      "ifacts\022\034\n\tcancelled\030\007 \001(\010R\tcancelled\022\032\n\010" +
+      "priority\030\010 \001(\005R\010priority\022 \n\013traceparent\030" +
+      "\t \001(\tR\013traceparent\":\n\020PeerCancellation\022\016" +
+      "\n\002id\030\001 \001(\tR\002id\022\026\n\006reason\030\002 \001(\tR\006reason\"7" +
+      "\n\013PeerPayment\022\016\n\002id\030\001 \001(\tR\002id\022\030\n\007payment" +
+      "\030\002 \001(\tR\007payment\"\233\001\n\013PeerInquiry\022\016\n\002id\030\001 " +
+      "\001(\tR\002id\022#\n\renvelope_hash\030\002 \001(\014R\014envelope" +
+      "Hash\022\024\n\005ended\030\003 \001(\010R\005ended\022\034\n\tcancelled\030" +
+      "\004 \001(\010R\tcancelled\022#\n\rpayment_state\030\005 \001(\tR" +
+      "\014paymentState\"\363\003\n\nPeerReport\022\016\n\002id\030\001 \001(\t" +
+      "R\002id\022#\n\renvelope_hash\030\002 \001(\014R\014envelopeHas" +
+      "h\022,\n\006status\030\003 \001(\0162\017.soma.v1.StatusH\000R\006st" +
+      "atus\210\001\001\022\026\n\006reason\030\004 \001(\tR\006reason\022\033\n\006resul" +
+      "t\030\005 \001(\tH\001R\006result\210\001\001\022/\n\007receipt\030\006 \001(\0132\020." +
+      "soma.v1.ReceiptH\002R\007receipt\210\001\001\022\034\n\tartifac" +
+      "ts\030\007 \003(\tR\tartifacts\022\024\n\005spent\030\010 \001(\003R\005spen" +
+      "t\022\024\n\005calls\030\t \001(\003R\005calls\022\022\n\004more\030\n \001(\010R\004m" +
+      "ore\022/\n\007payment\030\013 \001(\0132\020.soma.v1.PaymentH\003" +
+      "R\007payment\210\001\001\022\034\n\tchallenge\030\014 \001(\tR\tchallen" +
+      "ge\022\037\n\013result_lost\030\r \001(\010R\nresultLost\022 \n\013c" +
+      "orrections\030\016 \001(\003R\013correctionsB\t\n\007_status" +
+      "B\t\n\007_resultB\n\n\010_receiptB\n\n\010_payment\"m\n\nP" +
+      "eerEvents\022\016\n\002id\030\001 \001(\tR\002id\022#\n\renvelope_ha" +
+      "sh\030\002 \001(\014R\014envelopeHash\022*\n\006events\030\003 \003(\0132\022" +
+      ".soma.v1.PeerEventR\006events\"\314\001\n\tPeerEvent" +
+      "\022\026\n\006number\030\001 \001(\003R\006number\0222\n\010question\030\002 \001" +
+      "(\0132\021.soma.v1.QuestionH\000R\010question\210\001\001\022\033\n\006" +
+      "output\030\003 \001(\tH\001R\006output\210\001\001\022\020\n\003key\030\004 \001(\tR\003" +
+      "key\022\037\n\010progress\030\005 \001(\tH\002R\010progress\210\001\001B\013\n\t" +
+      "_questionB\t\n\007_outputB\013\n\t_progress\"z\n\tPee" +
+      "rChunk\022\033\n\tupload_id\030\001 \001(\tR\010uploadId\022\020\n\003r" +
+      "ef\030\002 \001(\tR\003ref\022\026\n\006offset\030\003 \001(\003R\006offset\022\022\n" +
+      "\004data\030\004 \001(\014R\004data\022\022\n\004last\030\005 \001(\010R\004last\"g\n" +
+      "\013PeerVerdict\022\022\n\004code\030\001 \001(\tR\004code\022\022\n\004rule" +
+      "\030\002 \001(\tR\004rule\022\026\n\006reason\030\003 \001(\tR\006reason\022\030\n\007" +
+      "missing\030\004 \003(\tR\007missing2\245\002\n\021FederationSer" +
+      "vice\022>\n\007AddPeer\022\027.soma.v1.AddPeerRequest" +
+      "\032\030.soma.v1.AddPeerResponse\"\000\022D\n\tListPeer" +
+      "s\022\031.soma.v1.ListPeersRequest\032\032.soma.v1.L" +
+      "istPeersResponse\"\000\022G\n\nRemovePeer\022\032.soma." +
+      "v1.RemovePeerRequest\032\033.soma.v1.RemovePee" +
+      "rResponse\"\000\022A\n\010Exchange\022\030.soma.v1.Exchan" +
+      "geRequest\032\031.soma.v1.ExchangeResponse\"\000B1" +
+      "B\017FederationProtoP\001Z\034soma-protocol/soma/" +
+      "v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -214,6 +247,7 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
           soma.v1.EnvelopeProto.getDescriptor(),
           soma.v1.OptionsProto.getDescriptor(),
           soma.v1.PaymentProto.getDescriptor(),
+          soma.v1.QuestionsProto.getDescriptor(),
         });
     internal_static_soma_v1_Peer_descriptor =
       getDescriptor().getMessageType(0);
@@ -286,13 +320,13 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_PeerMessage_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerMessage_descriptor,
-        new java.lang.String[] { "Handover", "Cancellation", "Payment", "Report", "Chunk", "Body", });
+        new java.lang.String[] { "Handover", "Cancellation", "Payment", "Report", "Chunk", "Inquiry", "Events", "Body", });
     internal_static_soma_v1_PeerHandover_descriptor =
       getDescriptor().getMessageType(12);
     internal_static_soma_v1_PeerHandover_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerHandover_descriptor,
-        new java.lang.String[] { "Envelope", "Agent", "Limits", "Depth", "Approved", "Artifacts", "Cancelled", });
+        new java.lang.String[] { "Envelope", "Agent", "Limits", "Depth", "Approved", "Artifacts", "Cancelled", "Priority", "Traceparent", });
     internal_static_soma_v1_PeerCancellation_descriptor =
       getDescriptor().getMessageType(13);
     internal_static_soma_v1_PeerCancellation_fieldAccessorTable = new
@@ -305,20 +339,38 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerPayment_descriptor,
         new java.lang.String[] { "Id", "Payment", });
-    internal_static_soma_v1_PeerReport_descriptor =
+    internal_static_soma_v1_PeerInquiry_descriptor =
       getDescriptor().getMessageType(15);
+    internal_static_soma_v1_PeerInquiry_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_PeerInquiry_descriptor,
+        new java.lang.String[] { "Id", "EnvelopeHash", "Ended", "Cancelled", "PaymentState", });
+    internal_static_soma_v1_PeerReport_descriptor =
+      getDescriptor().getMessageType(16);
     internal_static_soma_v1_PeerReport_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerReport_descriptor,
-        new java.lang.String[] { "Id", "EnvelopeHash", "Status", "Reason", "Result", "Receipt", "Artifacts", "Spent", "Calls", "More", "Payment", "Challenge", });
+        new java.lang.String[] { "Id", "EnvelopeHash", "Status", "Reason", "Result", "Receipt", "Artifacts", "Spent", "Calls", "More", "Payment", "Challenge", "ResultLost", "Corrections", });
+    internal_static_soma_v1_PeerEvents_descriptor =
+      getDescriptor().getMessageType(17);
+    internal_static_soma_v1_PeerEvents_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_PeerEvents_descriptor,
+        new java.lang.String[] { "Id", "EnvelopeHash", "Events", });
+    internal_static_soma_v1_PeerEvent_descriptor =
+      getDescriptor().getMessageType(18);
+    internal_static_soma_v1_PeerEvent_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_PeerEvent_descriptor,
+        new java.lang.String[] { "Number", "Question", "Output", "Key", "Progress", });
     internal_static_soma_v1_PeerChunk_descriptor =
-      getDescriptor().getMessageType(16);
+      getDescriptor().getMessageType(19);
     internal_static_soma_v1_PeerChunk_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerChunk_descriptor,
         new java.lang.String[] { "UploadId", "Ref", "Offset", "Data", "Last", });
     internal_static_soma_v1_PeerVerdict_descriptor =
-      getDescriptor().getMessageType(17);
+      getDescriptor().getMessageType(20);
     internal_static_soma_v1_PeerVerdict_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PeerVerdict_descriptor,
@@ -328,6 +380,7 @@ public final class FederationProto extends com.google.protobuf.GeneratedFile {
     soma.v1.EnvelopeProto.getDescriptor();
     soma.v1.OptionsProto.getDescriptor();
     soma.v1.PaymentProto.getDescriptor();
+    soma.v1.QuestionsProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =
         com.google.protobuf.ExtensionRegistry.newInstance();
     registry.add(soma.v1.OptionsProto.field);

@@ -190,6 +190,21 @@ private static final long serialVersionUID = 0L;
     return time_;
   }
 
+  public static final int OTHER_MEMBERS_FIELD_NUMBER = 8;
+  private boolean otherMembers_ = false;
+  /**
+   * <pre>
+   * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+   * </pre>
+   *
+   * <code>bool other_members = 8 [json_name = "otherMembers"];</code>
+   * @return The otherMembers.
+   */
+  @java.lang.Override
+  public boolean getOtherMembers() {
+    return otherMembers_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -225,6 +240,9 @@ private static final long serialVersionUID = 0L;
     if (time_ != false) {
       output.writeBool(7, time_);
     }
+    if (otherMembers_ != false) {
+      output.writeBool(8, otherMembers_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -255,6 +273,10 @@ private static final long serialVersionUID = 0L;
     if (time_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(7, time_);
+    }
+    if (otherMembers_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(8, otherMembers_);
     }
     return size;
   }
@@ -294,6 +316,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getHeader())) return false;
     if (getTime()
         != other.getTime()) return false;
+    if (getOtherMembers()
+        != other.getOtherMembers()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -325,6 +349,9 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + TIME_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getTime());
+    hash = (37 * hash) + OTHER_MEMBERS_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getOtherMembers());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -467,6 +494,7 @@ private static final long serialVersionUID = 0L;
       refuseEmpty_ = false;
       header_ = "";
       time_ = false;
+      otherMembers_ = false;
       return this;
     }
 
@@ -521,6 +549,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.time_ = time_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.otherMembers_ = otherMembers_;
+      }
     }
 
     @java.lang.Override
@@ -557,6 +588,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getTime() != false) {
         setTime(other.getTime());
+      }
+      if (other.getOtherMembers() != false) {
+        setOtherMembers(other.getOtherMembers());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -617,6 +651,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 64: {
+              otherMembers_ = input.readBool();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -986,6 +1025,50 @@ private static final long serialVersionUID = 0L;
     public Builder clearTime() {
       bitField0_ = (bitField0_ & ~0x00000040);
       time_ = false;
+      onChanged();
+      return this;
+    }
+
+    private boolean otherMembers_ ;
+    /**
+     * <pre>
+     * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+     * </pre>
+     *
+     * <code>bool other_members = 8 [json_name = "otherMembers"];</code>
+     * @return The otherMembers.
+     */
+    @java.lang.Override
+    public boolean getOtherMembers() {
+      return otherMembers_;
+    }
+    /**
+     * <pre>
+     * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+     * </pre>
+     *
+     * <code>bool other_members = 8 [json_name = "otherMembers"];</code>
+     * @param value The otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembers(boolean value) {
+
+      otherMembers_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+     * </pre>
+     *
+     * <code>bool other_members = 8 [json_name = "otherMembers"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOtherMembers() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      otherMembers_ = false;
       onChanged();
       return this;
     }

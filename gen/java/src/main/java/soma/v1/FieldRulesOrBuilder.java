@@ -89,4 +89,14 @@ public interface FieldRulesOrBuilder extends
    * @return The time.
    */
   boolean getTime();
+
+  /**
+   * <pre>
+   * A JSON object of members that the reader may not know. In JSON they stand beside the others.
+   * </pre>
+   *
+   * <code>bool other_members = 8 [json_name = "otherMembers"];</code>
+   * @return The otherMembers.
+   */
+  boolean getOtherMembers();
 }

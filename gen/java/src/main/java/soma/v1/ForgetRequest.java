@@ -7,7 +7,7 @@ package soma.v1;
 
 /**
  * <pre>
- * Erases a fact.
+ * Erases one fact, or the caller's facts that have an origin, a tag, or both.
  * </pre>
  *
  * Protobuf type {@code soma.v1.ForgetRequest}
@@ -35,6 +35,9 @@ private static final long serialVersionUID = 0L;
     id_ = "";
     agent_ = "";
     requestId_ = "";
+    origin_ = "";
+    tag_ = "";
+    space_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -63,7 +66,7 @@ private static final long serialVersionUID = 0L;
    * The fact.
    * </pre>
    *
-   * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+   * <code>string id = 1 [json_name = "id"];</code>
    * @return The id.
    */
   @java.lang.Override
@@ -84,7 +87,7 @@ private static final long serialVersionUID = 0L;
    * The fact.
    * </pre>
    *
-   * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+   * <code>string id = 1 [json_name = "id"];</code>
    * @return The bytes for id.
    */
   @java.lang.Override
@@ -196,6 +199,147 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int ORIGIN_FIELD_NUMBER = 4;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object origin_ = "";
+  /**
+   * <pre>
+   * In place of `id`: a place, a file or a folder.
+   * </pre>
+   *
+   * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  @java.lang.Override
+  public java.lang.String getOrigin() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      origin_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In place of `id`: a place, a file or a folder.
+   * </pre>
+   *
+   * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOriginBytes() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      origin_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int TAG_FIELD_NUMBER = 5;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object tag_ = "";
+  /**
+   * <pre>
+   * In place of `id`: a tag.
+   * </pre>
+   *
+   * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The tag.
+   */
+  @java.lang.Override
+  public java.lang.String getTag() {
+    java.lang.Object ref = tag_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      tag_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In place of `id`: a tag.
+   * </pre>
+   *
+   * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for tag.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTagBytes() {
+    java.lang.Object ref = tag_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      tag_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int SPACE_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object space_ = "";
+  /**
+   * <pre>
+   * Where to look for `origin` or `tag`. Default: `default`.
+   * </pre>
+   *
+   * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+   * @return The space.
+   */
+  @java.lang.Override
+  public java.lang.String getSpace() {
+    java.lang.Object ref = space_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      space_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Where to look for `origin` or `tag`. Default: `default`.
+   * </pre>
+   *
+   * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for space.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getSpaceBytes() {
+    java.lang.Object ref = space_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      space_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -219,6 +363,15 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(requestId_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 3, requestId_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 4, origin_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 5, tag_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, space_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -231,6 +384,15 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(requestId_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(3, requestId_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(4, origin_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(5, tag_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, space_);
     }
     return size;
   }
@@ -262,6 +424,12 @@ private static final long serialVersionUID = 0L;
         .equals(other.getAgent())) return false;
     if (!getRequestId()
         .equals(other.getRequestId())) return false;
+    if (!getOrigin()
+        .equals(other.getOrigin())) return false;
+    if (!getTag()
+        .equals(other.getTag())) return false;
+    if (!getSpace()
+        .equals(other.getSpace())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -279,6 +447,12 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getAgent().hashCode();
     hash = (37 * hash) + REQUEST_ID_FIELD_NUMBER;
     hash = (53 * hash) + getRequestId().hashCode();
+    hash = (37 * hash) + ORIGIN_FIELD_NUMBER;
+    hash = (53 * hash) + getOrigin().hashCode();
+    hash = (37 * hash) + TAG_FIELD_NUMBER;
+    hash = (53 * hash) + getTag().hashCode();
+    hash = (37 * hash) + SPACE_FIELD_NUMBER;
+    hash = (53 * hash) + getSpace().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -378,7 +552,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Erases a fact.
+   * Erases one fact, or the caller's facts that have an origin, a tag, or both.
    * </pre>
    *
    * Protobuf type {@code soma.v1.ForgetRequest}
@@ -417,6 +591,9 @@ private static final long serialVersionUID = 0L;
       id_ = "";
       agent_ = "";
       requestId_ = "";
+      origin_ = "";
+      tag_ = "";
+      space_ = "";
       return this;
     }
 
@@ -459,6 +636,15 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.requestId_ = requestId_;
       }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.origin_ = origin_;
+      }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.tag_ = tag_;
+      }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.space_ = space_;
+      }
     }
 
     @java.lang.Override
@@ -486,6 +672,21 @@ private static final long serialVersionUID = 0L;
       if (!other.getRequestId().isEmpty()) {
         requestId_ = other.requestId_;
         bitField0_ |= 0x00000004;
+        onChanged();
+      }
+      if (!other.getOrigin().isEmpty()) {
+        origin_ = other.origin_;
+        bitField0_ |= 0x00000008;
+        onChanged();
+      }
+      if (!other.getTag().isEmpty()) {
+        tag_ = other.tag_;
+        bitField0_ |= 0x00000010;
+        onChanged();
+      }
+      if (!other.getSpace().isEmpty()) {
+        space_ = other.space_;
+        bitField0_ |= 0x00000020;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -527,6 +728,21 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 26
+            case 34: {
+              origin_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
+            case 42: {
+              tag_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 42
+            case 50: {
+              space_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -550,7 +766,7 @@ private static final long serialVersionUID = 0L;
      * The fact.
      * </pre>
      *
-     * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+     * <code>string id = 1 [json_name = "id"];</code>
      * @return The id.
      */
     public java.lang.String getId() {
@@ -570,7 +786,7 @@ private static final long serialVersionUID = 0L;
      * The fact.
      * </pre>
      *
-     * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+     * <code>string id = 1 [json_name = "id"];</code>
      * @return The bytes for id.
      */
     public com.google.protobuf.ByteString
@@ -591,7 +807,7 @@ private static final long serialVersionUID = 0L;
      * The fact.
      * </pre>
      *
-     * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+     * <code>string id = 1 [json_name = "id"];</code>
      * @param value The id to set.
      * @return This builder for chaining.
      */
@@ -608,7 +824,7 @@ private static final long serialVersionUID = 0L;
      * The fact.
      * </pre>
      *
-     * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+     * <code>string id = 1 [json_name = "id"];</code>
      * @return This builder for chaining.
      */
     public Builder clearId() {
@@ -622,7 +838,7 @@ private static final long serialVersionUID = 0L;
      * The fact.
      * </pre>
      *
-     * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+     * <code>string id = 1 [json_name = "id"];</code>
      * @param value The bytes for id to set.
      * @return This builder for chaining.
      */
@@ -816,6 +1032,282 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       requestId_ = value;
       bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object origin_ = "";
+    /**
+     * <pre>
+     * In place of `id`: a place, a file or a folder.
+     * </pre>
+     *
+     * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The origin.
+     */
+    public java.lang.String getOrigin() {
+      java.lang.Object ref = origin_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        origin_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In place of `id`: a place, a file or a folder.
+     * </pre>
+     *
+     * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for origin.
+     */
+    public com.google.protobuf.ByteString
+        getOriginBytes() {
+      java.lang.Object ref = origin_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        origin_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In place of `id`: a place, a file or a folder.
+     * </pre>
+     *
+     * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrigin(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      origin_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In place of `id`: a place, a file or a folder.
+     * </pre>
+     *
+     * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOrigin() {
+      origin_ = getDefaultInstance().getOrigin();
+      bitField0_ = (bitField0_ & ~0x00000008);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In place of `id`: a place, a file or a folder.
+     * </pre>
+     *
+     * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOriginBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      origin_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object tag_ = "";
+    /**
+     * <pre>
+     * In place of `id`: a tag.
+     * </pre>
+     *
+     * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return The tag.
+     */
+    public java.lang.String getTag() {
+      java.lang.Object ref = tag_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        tag_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In place of `id`: a tag.
+     * </pre>
+     *
+     * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for tag.
+     */
+    public com.google.protobuf.ByteString
+        getTagBytes() {
+      java.lang.Object ref = tag_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        tag_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In place of `id`: a tag.
+     * </pre>
+     *
+     * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @param value The tag to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTag(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      tag_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In place of `id`: a tag.
+     * </pre>
+     *
+     * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTag() {
+      tag_ = getDefaultInstance().getTag();
+      bitField0_ = (bitField0_ & ~0x00000010);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In place of `id`: a tag.
+     * </pre>
+     *
+     * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for tag to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTagBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      tag_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object space_ = "";
+    /**
+     * <pre>
+     * Where to look for `origin` or `tag`. Default: `default`.
+     * </pre>
+     *
+     * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+     * @return The space.
+     */
+    public java.lang.String getSpace() {
+      java.lang.Object ref = space_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        space_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Where to look for `origin` or `tag`. Default: `default`.
+     * </pre>
+     *
+     * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for space.
+     */
+    public com.google.protobuf.ByteString
+        getSpaceBytes() {
+      java.lang.Object ref = space_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        space_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Where to look for `origin` or `tag`. Default: `default`.
+     * </pre>
+     *
+     * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+     * @param value The space to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSpace(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      space_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Where to look for `origin` or `tag`. Default: `default`.
+     * </pre>
+     *
+     * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSpace() {
+      space_ = getDefaultInstance().getSpace();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Where to look for `origin` or `tag`. Default: `default`.
+     * </pre>
+     *
+     * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for space to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSpaceBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      space_ = value;
+      bitField0_ |= 0x00000020;
       onChanged();
       return this;
     }

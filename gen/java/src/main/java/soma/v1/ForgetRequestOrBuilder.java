@@ -15,7 +15,7 @@ public interface ForgetRequestOrBuilder extends
    * The fact.
    * </pre>
    *
-   * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+   * <code>string id = 1 [json_name = "id"];</code>
    * @return The id.
    */
   java.lang.String getId();
@@ -24,7 +24,7 @@ public interface ForgetRequestOrBuilder extends
    * The fact.
    * </pre>
    *
-   * <code>string id = 1 [json_name = "id", (.soma.v1.field) = { ... }</code>
+   * <code>string id = 1 [json_name = "id"];</code>
    * @return The bytes for id.
    */
   com.google.protobuf.ByteString
@@ -69,4 +69,64 @@ public interface ForgetRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getRequestIdBytes();
+
+  /**
+   * <pre>
+   * In place of `id`: a place, a file or a folder.
+   * </pre>
+   *
+   * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  java.lang.String getOrigin();
+  /**
+   * <pre>
+   * In place of `id`: a place, a file or a folder.
+   * </pre>
+   *
+   * <code>string origin = 4 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  com.google.protobuf.ByteString
+      getOriginBytes();
+
+  /**
+   * <pre>
+   * In place of `id`: a tag.
+   * </pre>
+   *
+   * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The tag.
+   */
+  java.lang.String getTag();
+  /**
+   * <pre>
+   * In place of `id`: a tag.
+   * </pre>
+   *
+   * <code>string tag = 5 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for tag.
+   */
+  com.google.protobuf.ByteString
+      getTagBytes();
+
+  /**
+   * <pre>
+   * Where to look for `origin` or `tag`. Default: `default`.
+   * </pre>
+   *
+   * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+   * @return The space.
+   */
+  java.lang.String getSpace();
+  /**
+   * <pre>
+   * Where to look for `origin` or `tag`. Default: `default`.
+   * </pre>
+   *
+   * <code>string space = 6 [json_name = "space", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for space.
+   */
+  com.google.protobuf.ByteString
+      getSpaceBytes();
 }

@@ -7,7 +7,7 @@ package soma.v1;
 
 /**
  * <pre>
- * The fact is gone, and what it alone replaced is current again.
+ * The facts are gone, and what they alone replaced is current again.
  * </pre>
  *
  * Protobuf type {@code soma.v1.ForgetResponse}
@@ -52,6 +52,61 @@ private static final long serialVersionUID = 0L;
             soma.v1.ForgetResponse.class, soma.v1.ForgetResponse.Builder.class);
   }
 
+  private int bitField0_;
+  public static final int FORGOTTEN_FIELD_NUMBER = 1;
+  private long forgotten_ = 0L;
+  /**
+   * <pre>
+   * How many were erased by `origin` or `tag`: up to 500 in one call.
+   * </pre>
+   *
+   * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+   * @return Whether the forgotten field is set.
+   */
+  @java.lang.Override
+  public boolean hasForgotten() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * How many were erased by `origin` or `tag`: up to 500 in one call.
+   * </pre>
+   *
+   * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+   * @return The forgotten.
+   */
+  @java.lang.Override
+  public long getForgotten() {
+    return forgotten_;
+  }
+
+  public static final int MORE_FIELD_NUMBER = 2;
+  private boolean more_ = false;
+  /**
+   * <pre>
+   * Whether others still match, for which the call is to be made again.
+   * </pre>
+   *
+   * <code>optional bool more = 2 [json_name = "more"];</code>
+   * @return Whether the more field is set.
+   */
+  @java.lang.Override
+  public boolean hasMore() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Whether others still match, for which the call is to be made again.
+   * </pre>
+   *
+   * <code>optional bool more = 2 [json_name = "more"];</code>
+   * @return The more.
+   */
+  @java.lang.Override
+  public boolean getMore() {
+    return more_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -66,7 +121,25 @@ private static final long serialVersionUID = 0L;
   @java.lang.Override
   public void writeTo(com.google.protobuf.CodedOutputStream output)
                       throws java.io.IOException {
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeInt64(1, forgotten_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeBool(2, more_);
+    }
     getUnknownFields().writeTo(output);
+  }
+  private int computeSerializedSize_0() {
+    int size = 0;
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(1, forgotten_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(2, more_);
+    }
+    return size;
   }
   @java.lang.Override
   public int getSerializedSize() {
@@ -74,6 +147,7 @@ private static final long serialVersionUID = 0L;
     if (size != -1) return size;
 
     size = 0;
+    size += computeSerializedSize_0();
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -89,6 +163,16 @@ private static final long serialVersionUID = 0L;
     }
     soma.v1.ForgetResponse other = (soma.v1.ForgetResponse) obj;
 
+    if (hasForgotten() != other.hasForgotten()) return false;
+    if (hasForgotten()) {
+      if (getForgotten()
+          != other.getForgotten()) return false;
+    }
+    if (hasMore() != other.hasMore()) return false;
+    if (hasMore()) {
+      if (getMore()
+          != other.getMore()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -100,6 +184,16 @@ private static final long serialVersionUID = 0L;
     }
     int hash = 41;
     hash = (19 * hash) + getDescriptor().hashCode();
+    if (hasForgotten()) {
+      hash = (37 * hash) + FORGOTTEN_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          getForgotten());
+    }
+    if (hasMore()) {
+      hash = (37 * hash) + MORE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getMore());
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -199,7 +293,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The fact is gone, and what it alone replaced is current again.
+   * The facts are gone, and what they alone replaced is current again.
    * </pre>
    *
    * Protobuf type {@code soma.v1.ForgetResponse}
@@ -234,6 +328,9 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public Builder clear() {
       super.clear();
+      bitField0_ = 0;
+      forgotten_ = 0L;
+      more_ = false;
       return this;
     }
 
@@ -260,8 +357,23 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public soma.v1.ForgetResponse buildPartial() {
       soma.v1.ForgetResponse result = new soma.v1.ForgetResponse(this);
+      if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
+    }
+
+    private void buildPartial0(soma.v1.ForgetResponse result) {
+      int from_bitField0_ = bitField0_;
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000001) != 0)) {
+        result.forgotten_ = forgotten_;
+        to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000002) != 0)) {
+        result.more_ = more_;
+        to_bitField0_ |= 0x00000002;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -276,6 +388,12 @@ private static final long serialVersionUID = 0L;
 
     public Builder mergeFrom(soma.v1.ForgetResponse other) {
       if (other == soma.v1.ForgetResponse.getDefaultInstance()) return this;
+      if (other.hasForgotten()) {
+        setForgotten(other.getForgotten());
+      }
+      if (other.hasMore()) {
+        setMore(other.getMore());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -300,6 +418,16 @@ private static final long serialVersionUID = 0L;
             case 0:
               done = true;
               break;
+            case 8: {
+              forgotten_ = input.readInt64();
+              bitField0_ |= 0x00000001;
+              break;
+            } // case 8
+            case 16: {
+              more_ = input.readBool();
+              bitField0_ |= 0x00000002;
+              break;
+            } // case 16
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -313,6 +441,119 @@ private static final long serialVersionUID = 0L;
       } finally {
         onChanged();
       } // finally
+      return this;
+    }
+    private int bitField0_;
+
+    private long forgotten_ ;
+    /**
+     * <pre>
+     * How many were erased by `origin` or `tag`: up to 500 in one call.
+     * </pre>
+     *
+     * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+     * @return Whether the forgotten field is set.
+     */
+    @java.lang.Override
+    public boolean hasForgotten() {
+      return ((bitField0_ & 0x00000001) != 0);
+    }
+    /**
+     * <pre>
+     * How many were erased by `origin` or `tag`: up to 500 in one call.
+     * </pre>
+     *
+     * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+     * @return The forgotten.
+     */
+    @java.lang.Override
+    public long getForgotten() {
+      return forgotten_;
+    }
+    /**
+     * <pre>
+     * How many were erased by `origin` or `tag`: up to 500 in one call.
+     * </pre>
+     *
+     * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+     * @param value The forgotten to set.
+     * @return This builder for chaining.
+     */
+    public Builder setForgotten(long value) {
+
+      forgotten_ = value;
+      bitField0_ |= 0x00000001;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many were erased by `origin` or `tag`: up to 500 in one call.
+     * </pre>
+     *
+     * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearForgotten() {
+      bitField0_ = (bitField0_ & ~0x00000001);
+      forgotten_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private boolean more_ ;
+    /**
+     * <pre>
+     * Whether others still match, for which the call is to be made again.
+     * </pre>
+     *
+     * <code>optional bool more = 2 [json_name = "more"];</code>
+     * @return Whether the more field is set.
+     */
+    @java.lang.Override
+    public boolean hasMore() {
+      return ((bitField0_ & 0x00000002) != 0);
+    }
+    /**
+     * <pre>
+     * Whether others still match, for which the call is to be made again.
+     * </pre>
+     *
+     * <code>optional bool more = 2 [json_name = "more"];</code>
+     * @return The more.
+     */
+    @java.lang.Override
+    public boolean getMore() {
+      return more_;
+    }
+    /**
+     * <pre>
+     * Whether others still match, for which the call is to be made again.
+     * </pre>
+     *
+     * <code>optional bool more = 2 [json_name = "more"];</code>
+     * @param value The more to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMore(boolean value) {
+
+      more_ = value;
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Whether others still match, for which the call is to be made again.
+     * </pre>
+     *
+     * <code>optional bool more = 2 [json_name = "more"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMore() {
+      bitField0_ = (bitField0_ & ~0x00000002);
+      more_ = false;
+      onChanged();
       return this;
     }
 

@@ -9,4 +9,42 @@ package soma.v1;
 public interface ForgetResponseOrBuilder extends
     // @@protoc_insertion_point(interface_extends:soma.v1.ForgetResponse)
     com.google.protobuf.MessageOrBuilder {
+
+  /**
+   * <pre>
+   * How many were erased by `origin` or `tag`: up to 500 in one call.
+   * </pre>
+   *
+   * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+   * @return Whether the forgotten field is set.
+   */
+  boolean hasForgotten();
+  /**
+   * <pre>
+   * How many were erased by `origin` or `tag`: up to 500 in one call.
+   * </pre>
+   *
+   * <code>optional int64 forgotten = 1 [json_name = "forgotten"];</code>
+   * @return The forgotten.
+   */
+  long getForgotten();
+
+  /**
+   * <pre>
+   * Whether others still match, for which the call is to be made again.
+   * </pre>
+   *
+   * <code>optional bool more = 2 [json_name = "more"];</code>
+   * @return Whether the more field is set.
+   */
+  boolean hasMore();
+  /**
+   * <pre>
+   * Whether others still match, for which the call is to be made again.
+   * </pre>
+   *
+   * <code>optional bool more = 2 [json_name = "more"];</code>
+   * @return The more.
+   */
+  boolean getMore();
 }

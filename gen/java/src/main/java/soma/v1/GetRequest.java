@@ -33,6 +33,7 @@ private static final long serialVersionUID = 0L;
   }
   private GetRequest() {
     id_ = "";
+    returnOn_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -53,6 +54,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.GetRequest.class, soma.v1.GetRequest.Builder.class);
   }
 
+  private int bitField0_;
   public static final int ID_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object id_ = "";
@@ -115,6 +117,92 @@ private static final long serialVersionUID = 0L;
     return waitS_;
   }
 
+  public static final int RETURN_ON_FIELD_NUMBER = 50;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object returnOn_ = "";
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return Whether the returnOn field is set.
+   */
+  @java.lang.Override
+  public boolean hasReturnOn() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return The returnOn.
+   */
+  @java.lang.Override
+  public java.lang.String getReturnOn() {
+    java.lang.Object ref = returnOn_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      returnOn_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return The bytes for returnOn.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getReturnOnBytes() {
+    java.lang.Object ref = returnOn_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      returnOn_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int QUESTIONS_AFTER_FIELD_NUMBER = 51;
+  private long questionsAfter_ = 0L;
+  /**
+   * <pre>
+   * With `return_on`, pass over the questions whose `seq` is not above this.
+   * </pre>
+   *
+   * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+   * @return Whether the questionsAfter field is set.
+   */
+  @java.lang.Override
+  public boolean hasQuestionsAfter() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * With `return_on`, pass over the questions whose `seq` is not above this.
+   * </pre>
+   *
+   * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+   * @return The questionsAfter.
+   */
+  @java.lang.Override
+  public long getQuestionsAfter() {
+    return questionsAfter_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -135,6 +223,12 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
       output.writeDouble(2, waitS_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 50, returnOn_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeInt64(51, questionsAfter_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -145,6 +239,13 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(2, waitS_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(50, returnOn_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(51, questionsAfter_);
     }
     return size;
   }
@@ -175,6 +276,16 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToLongBits(getWaitS())
         != java.lang.Double.doubleToLongBits(
             other.getWaitS())) return false;
+    if (hasReturnOn() != other.hasReturnOn()) return false;
+    if (hasReturnOn()) {
+      if (!getReturnOn()
+          .equals(other.getReturnOn())) return false;
+    }
+    if (hasQuestionsAfter() != other.hasQuestionsAfter()) return false;
+    if (hasQuestionsAfter()) {
+      if (getQuestionsAfter()
+          != other.getQuestionsAfter()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -191,6 +302,15 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + WAIT_S_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         java.lang.Double.doubleToLongBits(getWaitS()));
+    if (hasReturnOn()) {
+      hash = (37 * hash) + RETURN_ON_FIELD_NUMBER;
+      hash = (53 * hash) + getReturnOn().hashCode();
+    }
+    if (hasQuestionsAfter()) {
+      hash = (37 * hash) + QUESTIONS_AFTER_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          getQuestionsAfter());
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -328,6 +448,8 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       id_ = "";
       waitS_ = 0D;
+      returnOn_ = "";
+      questionsAfter_ = 0L;
       return this;
     }
 
@@ -367,6 +489,16 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000002) != 0)) {
         result.waitS_ = waitS_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.returnOn_ = returnOn_;
+        to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.questionsAfter_ = questionsAfter_;
+        to_bitField0_ |= 0x00000002;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -388,6 +520,14 @@ private static final long serialVersionUID = 0L;
       }
       if (java.lang.Double.doubleToRawLongBits(other.getWaitS()) != 0) {
         setWaitS(other.getWaitS());
+      }
+      if (other.hasReturnOn()) {
+        returnOn_ = other.returnOn_;
+        bitField0_ |= 0x00000004;
+        onChanged();
+      }
+      if (other.hasQuestionsAfter()) {
+        setQuestionsAfter(other.getQuestionsAfter());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -423,6 +563,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 17
+            case 402: {
+              returnOn_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 402
+            case 408: {
+              questionsAfter_ = input.readInt64();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 408
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -572,6 +722,165 @@ private static final long serialVersionUID = 0L;
     public Builder clearWaitS() {
       bitField0_ = (bitField0_ & ~0x00000002);
       waitS_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object returnOn_ = "";
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @return Whether the returnOn field is set.
+     */
+    public boolean hasReturnOn() {
+      return ((bitField0_ & 0x00000004) != 0);
+    }
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @return The returnOn.
+     */
+    public java.lang.String getReturnOn() {
+      java.lang.Object ref = returnOn_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        returnOn_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @return The bytes for returnOn.
+     */
+    public com.google.protobuf.ByteString
+        getReturnOnBytes() {
+      java.lang.Object ref = returnOn_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        returnOn_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @param value The returnOn to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReturnOn(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      returnOn_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearReturnOn() {
+      returnOn_ = getDefaultInstance().getReturnOn();
+      bitField0_ = (bitField0_ & ~0x00000004);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * `question`: stop waiting also when a question is open at or below the envelope.
+     * </pre>
+     *
+     * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+     * @param value The bytes for returnOn to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReturnOnBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      returnOn_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+
+    private long questionsAfter_ ;
+    /**
+     * <pre>
+     * With `return_on`, pass over the questions whose `seq` is not above this.
+     * </pre>
+     *
+     * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+     * @return Whether the questionsAfter field is set.
+     */
+    @java.lang.Override
+    public boolean hasQuestionsAfter() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * With `return_on`, pass over the questions whose `seq` is not above this.
+     * </pre>
+     *
+     * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+     * @return The questionsAfter.
+     */
+    @java.lang.Override
+    public long getQuestionsAfter() {
+      return questionsAfter_;
+    }
+    /**
+     * <pre>
+     * With `return_on`, pass over the questions whose `seq` is not above this.
+     * </pre>
+     *
+     * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+     * @param value The questionsAfter to set.
+     * @return This builder for chaining.
+     */
+    public Builder setQuestionsAfter(long value) {
+
+      questionsAfter_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, pass over the questions whose `seq` is not above this.
+     * </pre>
+     *
+     * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearQuestionsAfter() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      questionsAfter_ = 0L;
       onChanged();
       return this;
     }

@@ -39,4 +39,52 @@ public interface GetRequestOrBuilder extends
    * @return The waitS.
    */
   double getWaitS();
+
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return Whether the returnOn field is set.
+   */
+  boolean hasReturnOn();
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return The returnOn.
+   */
+  java.lang.String getReturnOn();
+  /**
+   * <pre>
+   * `question`: stop waiting also when a question is open at or below the envelope.
+   * </pre>
+   *
+   * <code>optional string return_on = 50 [json_name = "returnOn"];</code>
+   * @return The bytes for returnOn.
+   */
+  com.google.protobuf.ByteString
+      getReturnOnBytes();
+
+  /**
+   * <pre>
+   * With `return_on`, pass over the questions whose `seq` is not above this.
+   * </pre>
+   *
+   * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+   * @return Whether the questionsAfter field is set.
+   */
+  boolean hasQuestionsAfter();
+  /**
+   * <pre>
+   * With `return_on`, pass over the questions whose `seq` is not above this.
+   * </pre>
+   *
+   * <code>optional int64 questions_after = 51 [json_name = "questionsAfter"];</code>
+   * @return The questionsAfter.
+   */
+  long getQuestionsAfter();
 }

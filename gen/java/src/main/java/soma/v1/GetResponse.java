@@ -37,6 +37,9 @@ private static final long serialVersionUID = 0L;
     progress_ = "";
     artifacts_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
+    resultText_ = "";
+    modelUsage_ = java.util.Collections.emptyList();
+    questions_ = java.util.Collections.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -116,7 +119,7 @@ private static final long serialVersionUID = 0L;
   private java.util.List<soma.v1.Event> history_;
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -127,7 +130,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -139,7 +142,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -150,7 +153,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -161,7 +164,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -475,6 +478,290 @@ private static final long serialVersionUID = 0L;
     return pruned_;
   }
 
+  public static final int RESULT_TEXT_FIELD_NUMBER = 30;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object resultText_ = "";
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return Whether the resultText field is set.
+   */
+  @java.lang.Override
+  public boolean hasResultText() {
+    return ((bitField0_ & 0x00000020) != 0);
+  }
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return The resultText.
+   */
+  @java.lang.Override
+  public java.lang.String getResultText() {
+    java.lang.Object ref = resultText_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      resultText_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return The bytes for resultText.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getResultTextBytes() {
+    java.lang.Object ref = resultText_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      resultText_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int MODEL_USAGE_FIELD_NUMBER = 40;
+  @SuppressWarnings("serial")
+  private java.util.List<soma.v1.ModelUsage> modelUsage_;
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public java.util.List<soma.v1.ModelUsage> getModelUsageList() {
+    return modelUsage_;
+  }
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+      getModelUsageOrBuilderList() {
+    return modelUsage_;
+  }
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public int getModelUsageCount() {
+    return modelUsage_.size();
+  }
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public soma.v1.ModelUsage getModelUsage(int index) {
+    return modelUsage_.get(index);
+  }
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public soma.v1.ModelUsageOrBuilder getModelUsageOrBuilder(
+      int index) {
+    return modelUsage_.get(index);
+  }
+
+  public static final int QUESTIONS_FIELD_NUMBER = 50;
+  @SuppressWarnings("serial")
+  private java.util.List<soma.v1.Question> questions_;
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public java.util.List<soma.v1.Question> getQuestionsList() {
+    return questions_;
+  }
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends soma.v1.QuestionOrBuilder> 
+      getQuestionsOrBuilderList() {
+    return questions_;
+  }
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public int getQuestionsCount() {
+    return questions_.size();
+  }
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public soma.v1.Question getQuestions(int index) {
+    return questions_.get(index);
+  }
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  @java.lang.Override
+  public soma.v1.QuestionOrBuilder getQuestionsOrBuilder(
+      int index) {
+    return questions_.get(index);
+  }
+
+  public static final int SUSPENSION_FIELD_NUMBER = 51;
+  private soma.v1.Suspension suspension_;
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   * @return Whether the suspension field is set.
+   */
+  @java.lang.Override
+  public boolean hasSuspension() {
+    return ((bitField0_ & 0x00000040) != 0);
+  }
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   * @return The suspension.
+   */
+  @java.lang.Override
+  public soma.v1.Suspension getSuspension() {
+    return suspension_ == null ? soma.v1.Suspension.getDefaultInstance() : suspension_;
+  }
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SuspensionOrBuilder getSuspensionOrBuilder() {
+    return suspension_ == null ? soma.v1.Suspension.getDefaultInstance() : suspension_;
+  }
+
+  public static final int WAIT_REASON_FIELD_NUMBER = 60;
+  private soma.v1.WaitReason waitReason_;
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   * @return Whether the waitReason field is set.
+   */
+  @java.lang.Override
+  public boolean hasWaitReason() {
+    return ((bitField0_ & 0x00000080) != 0);
+  }
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   * @return The waitReason.
+   */
+  @java.lang.Override
+  public soma.v1.WaitReason getWaitReason() {
+    return waitReason_ == null ? soma.v1.WaitReason.getDefaultInstance() : waitReason_;
+  }
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.WaitReasonOrBuilder getWaitReasonOrBuilder() {
+    return waitReason_ == null ? soma.v1.WaitReason.getDefaultInstance() : waitReason_;
+  }
+
+  public static final int PRIORITY_FIELD_NUMBER = 61;
+  private int priority_ = 0;
+  /**
+   * <pre>
+   * The priority in force, its own or an inherited one, unless that is 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+   * @return Whether the priority field is set.
+   */
+  @java.lang.Override
+  public boolean hasPriority() {
+    return ((bitField0_ & 0x00000100) != 0);
+  }
+  /**
+   * <pre>
+   * The priority in force, its own or an inherited one, unless that is 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  @java.lang.Override
+  public int getPriority() {
+    return priority_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -521,6 +808,24 @@ private static final long serialVersionUID = 0L;
     }
     if (pruned_ != false) {
       output.writeBool(20, pruned_);
+    }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 30, resultText_);
+    }
+    for (int i = 0; i < modelUsage_.size(); i++) {
+      output.writeMessage(40, modelUsage_.get(i));
+    }
+    for (int i = 0; i < questions_.size(); i++) {
+      output.writeMessage(50, questions_.get(i));
+    }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      output.writeMessage(51, getSuspension());
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      output.writeMessage(60, getWaitReason());
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      output.writeInt32(61, priority_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -576,6 +881,39 @@ private static final long serialVersionUID = 0L;
     if (pruned_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(20, pruned_);
+    }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(30, resultText_);
+    }
+
+        {
+          final int count = modelUsage_.size();
+          for (int i = 0; i < count; i++) {
+            size += com.google.protobuf.CodedOutputStream
+              .computeMessageSizeNoTag(modelUsage_.get(i));
+          }
+          size += 2 * count;
+        }
+
+        {
+          final int count = questions_.size();
+          for (int i = 0; i < count; i++) {
+            size += com.google.protobuf.CodedOutputStream
+              .computeMessageSizeNoTag(questions_.get(i));
+          }
+          size += 2 * count;
+        }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(51, getSuspension());
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(60, getWaitReason());
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(61, priority_);
     }
     return size;
   }
@@ -638,6 +976,30 @@ private static final long serialVersionUID = 0L;
     }
     if (getPruned()
         != other.getPruned()) return false;
+    if (hasResultText() != other.hasResultText()) return false;
+    if (hasResultText()) {
+      if (!getResultText()
+          .equals(other.getResultText())) return false;
+    }
+    if (!getModelUsageList()
+        .equals(other.getModelUsageList())) return false;
+    if (!getQuestionsList()
+        .equals(other.getQuestionsList())) return false;
+    if (hasSuspension() != other.hasSuspension()) return false;
+    if (hasSuspension()) {
+      if (!getSuspension()
+          .equals(other.getSuspension())) return false;
+    }
+    if (hasWaitReason() != other.hasWaitReason()) return false;
+    if (hasWaitReason()) {
+      if (!getWaitReason()
+          .equals(other.getWaitReason())) return false;
+    }
+    if (hasPriority() != other.hasPriority()) return false;
+    if (hasPriority()) {
+      if (getPriority()
+          != other.getPriority()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -687,6 +1049,30 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + PRUNED_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getPruned());
+    if (hasResultText()) {
+      hash = (37 * hash) + RESULT_TEXT_FIELD_NUMBER;
+      hash = (53 * hash) + getResultText().hashCode();
+    }
+    if (getModelUsageCount() > 0) {
+      hash = (37 * hash) + MODEL_USAGE_FIELD_NUMBER;
+      hash = (53 * hash) + getModelUsageList().hashCode();
+    }
+    if (getQuestionsCount() > 0) {
+      hash = (37 * hash) + QUESTIONS_FIELD_NUMBER;
+      hash = (53 * hash) + getQuestionsList().hashCode();
+    }
+    if (hasSuspension()) {
+      hash = (37 * hash) + SUSPENSION_FIELD_NUMBER;
+      hash = (53 * hash) + getSuspension().hashCode();
+    }
+    if (hasWaitReason()) {
+      hash = (37 * hash) + WAIT_REASON_FIELD_NUMBER;
+      hash = (53 * hash) + getWaitReason().hashCode();
+    }
+    if (hasPriority()) {
+      hash = (37 * hash) + PRIORITY_FIELD_NUMBER;
+      hash = (53 * hash) + getPriority();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -826,6 +1212,10 @@ private static final long serialVersionUID = 0L;
         internalGetBudgetFieldBuilder();
         internalGetReceiptFieldBuilder();
         internalGetPaymentFieldBuilder();
+        internalGetModelUsageFieldBuilder();
+        internalGetQuestionsFieldBuilder();
+        internalGetSuspensionFieldBuilder();
+        internalGetWaitReasonFieldBuilder();
       }
     }
     @java.lang.Override
@@ -866,6 +1256,32 @@ private static final long serialVersionUID = 0L;
         paymentBuilder_ = null;
       }
       pruned_ = false;
+      resultText_ = "";
+      if (modelUsageBuilder_ == null) {
+        modelUsage_ = java.util.Collections.emptyList();
+      } else {
+        modelUsage_ = null;
+        modelUsageBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00001000);
+      if (questionsBuilder_ == null) {
+        questions_ = java.util.Collections.emptyList();
+      } else {
+        questions_ = null;
+        questionsBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00002000);
+      suspension_ = null;
+      if (suspensionBuilder_ != null) {
+        suspensionBuilder_.dispose();
+        suspensionBuilder_ = null;
+      }
+      waitReason_ = null;
+      if (waitReasonBuilder_ != null) {
+        waitReasonBuilder_.dispose();
+        waitReasonBuilder_ = null;
+      }
+      priority_ = 0;
       return this;
     }
 
@@ -907,6 +1323,24 @@ private static final long serialVersionUID = 0L;
         result.history_ = history_;
       } else {
         result.history_ = historyBuilder_.build();
+      }
+      if (modelUsageBuilder_ == null) {
+        if (((bitField0_ & 0x00001000) != 0)) {
+          modelUsage_ = java.util.Collections.unmodifiableList(modelUsage_);
+          bitField0_ = (bitField0_ & ~0x00001000);
+        }
+        result.modelUsage_ = modelUsage_;
+      } else {
+        result.modelUsage_ = modelUsageBuilder_.build();
+      }
+      if (questionsBuilder_ == null) {
+        if (((bitField0_ & 0x00002000) != 0)) {
+          questions_ = java.util.Collections.unmodifiableList(questions_);
+          bitField0_ = (bitField0_ & ~0x00002000);
+        }
+        result.questions_ = questions_;
+      } else {
+        result.questions_ = questionsBuilder_.build();
       }
     }
 
@@ -956,6 +1390,26 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000400) != 0)) {
         result.pruned_ = pruned_;
+      }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        result.resultText_ = resultText_;
+        to_bitField0_ |= 0x00000020;
+      }
+      if (((from_bitField0_ & 0x00004000) != 0)) {
+        result.suspension_ = suspensionBuilder_ == null
+            ? suspension_
+            : suspensionBuilder_.build();
+        to_bitField0_ |= 0x00000040;
+      }
+      if (((from_bitField0_ & 0x00008000) != 0)) {
+        result.waitReason_ = waitReasonBuilder_ == null
+            ? waitReason_
+            : waitReasonBuilder_.build();
+        to_bitField0_ |= 0x00000080;
+      }
+      if (((from_bitField0_ & 0x00010000) != 0)) {
+        result.priority_ = priority_;
+        to_bitField0_ |= 0x00000100;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -1038,6 +1492,72 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getPruned() != false) {
         setPruned(other.getPruned());
+      }
+      if (other.hasResultText()) {
+        resultText_ = other.resultText_;
+        bitField0_ |= 0x00000800;
+        onChanged();
+      }
+      if (modelUsageBuilder_ == null) {
+        if (!other.modelUsage_.isEmpty()) {
+          if (modelUsage_.isEmpty()) {
+            modelUsage_ = other.modelUsage_;
+            bitField0_ = (bitField0_ & ~0x00001000);
+          } else {
+            ensureModelUsageIsMutable();
+            modelUsage_.addAll(other.modelUsage_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.modelUsage_.isEmpty()) {
+          if (modelUsageBuilder_.isEmpty()) {
+            modelUsageBuilder_.dispose();
+            modelUsageBuilder_ = null;
+            modelUsage_ = other.modelUsage_;
+            bitField0_ = (bitField0_ & ~0x00001000);
+            modelUsageBuilder_ = 
+              com.google.protobuf.GeneratedMessage.alwaysUseFieldBuilders ?
+                 internalGetModelUsageFieldBuilder() : null;
+          } else {
+            modelUsageBuilder_.addAllMessages(other.modelUsage_);
+          }
+        }
+      }
+      if (questionsBuilder_ == null) {
+        if (!other.questions_.isEmpty()) {
+          if (questions_.isEmpty()) {
+            questions_ = other.questions_;
+            bitField0_ = (bitField0_ & ~0x00002000);
+          } else {
+            ensureQuestionsIsMutable();
+            questions_.addAll(other.questions_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.questions_.isEmpty()) {
+          if (questionsBuilder_.isEmpty()) {
+            questionsBuilder_.dispose();
+            questionsBuilder_ = null;
+            questions_ = other.questions_;
+            bitField0_ = (bitField0_ & ~0x00002000);
+            questionsBuilder_ = 
+              com.google.protobuf.GeneratedMessage.alwaysUseFieldBuilders ?
+                 internalGetQuestionsFieldBuilder() : null;
+          } else {
+            questionsBuilder_.addAllMessages(other.questions_);
+          }
+        }
+      }
+      if (other.hasSuspension()) {
+        mergeSuspension(other.getSuspension());
+      }
+      if (other.hasWaitReason()) {
+        mergeWaitReason(other.getWaitReason());
+      }
+      if (other.hasPriority()) {
+        setPriority(other.getPriority());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1134,6 +1654,56 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000400;
               break;
             } // case 160
+            case 242: {
+              resultText_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000800;
+              break;
+            } // case 242
+            case 322: {
+              soma.v1.ModelUsage m =
+                  input.readMessage(
+                      soma.v1.ModelUsage.parser(),
+                      extensionRegistry);
+              if (modelUsageBuilder_ == null) {
+                ensureModelUsageIsMutable();
+                modelUsage_.add(m);
+              } else {
+                modelUsageBuilder_.addMessage(m);
+              }
+              break;
+            } // case 322
+            case 402: {
+              soma.v1.Question m =
+                  input.readMessage(
+                      soma.v1.Question.parser(),
+                      extensionRegistry);
+              if (questionsBuilder_ == null) {
+                ensureQuestionsIsMutable();
+                questions_.add(m);
+              } else {
+                questionsBuilder_.addMessage(m);
+              }
+              break;
+            } // case 402
+            case 410: {
+              input.readMessage(
+                  internalGetSuspensionFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00004000;
+              break;
+            } // case 410
+            case 482: {
+              input.readMessage(
+                  internalGetWaitReasonFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00008000;
+              break;
+            } // case 482
+            case 488: {
+              priority_ = input.readInt32();
+              bitField0_ |= 0x00010000;
+              break;
+            } // case 488
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1364,7 +1934,7 @@ private static final long serialVersionUID = 0L;
 
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1378,7 +1948,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1392,7 +1962,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1406,7 +1976,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1425,7 +1995,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1443,7 +2013,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1461,7 +2031,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1480,7 +2050,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1498,7 +2068,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1516,7 +2086,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1535,7 +2105,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1552,7 +2122,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1569,7 +2139,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1580,7 +2150,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1594,7 +2164,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1609,7 +2179,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1620,7 +2190,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -1632,7 +2202,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Its moves, oldest first.
+     * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
      * </pre>
      *
      * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -2547,6 +3117,1087 @@ private static final long serialVersionUID = 0L;
     public Builder clearPruned() {
       bitField0_ = (bitField0_ & ~0x00000400);
       pruned_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object resultText_ = "";
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @return Whether the resultText field is set.
+     */
+    public boolean hasResultText() {
+      return ((bitField0_ & 0x00000800) != 0);
+    }
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @return The resultText.
+     */
+    public java.lang.String getResultText() {
+      java.lang.Object ref = resultText_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        resultText_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @return The bytes for resultText.
+     */
+    public com.google.protobuf.ByteString
+        getResultTextBytes() {
+      java.lang.Object ref = resultText_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        resultText_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @param value The resultText to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultText(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      resultText_ = value;
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearResultText() {
+      resultText_ = getDefaultInstance().getResultText();
+      bitField0_ = (bitField0_ & ~0x00000800);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+     * </pre>
+     *
+     * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+     * @param value The bytes for resultText to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultTextBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      resultText_ = value;
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+
+    private java.util.List<soma.v1.ModelUsage> modelUsage_ =
+      java.util.Collections.emptyList();
+    private void ensureModelUsageIsMutable() {
+      if (!((bitField0_ & 0x00001000) != 0)) {
+        modelUsage_ = new java.util.ArrayList<soma.v1.ModelUsage>(modelUsage_);
+        bitField0_ |= 0x00001000;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder> modelUsageBuilder_;
+
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<soma.v1.ModelUsage> getModelUsageList() {
+      if (modelUsageBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(modelUsage_);
+      } else {
+        return modelUsageBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public int getModelUsageCount() {
+      if (modelUsageBuilder_ == null) {
+        return modelUsage_.size();
+      } else {
+        return modelUsageBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.ModelUsage getModelUsage(int index) {
+      if (modelUsageBuilder_ == null) {
+        return modelUsage_.get(index);
+      } else {
+        return modelUsageBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder setModelUsage(
+        int index, soma.v1.ModelUsage value) {
+      if (modelUsageBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelUsageIsMutable();
+        modelUsage_.set(index, value);
+        onChanged();
+      } else {
+        modelUsageBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder setModelUsage(
+        int index, soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelUsageBuilder_ == null) {
+        ensureModelUsageIsMutable();
+        modelUsage_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        modelUsageBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addModelUsage(soma.v1.ModelUsage value) {
+      if (modelUsageBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelUsageIsMutable();
+        modelUsage_.add(value);
+        onChanged();
+      } else {
+        modelUsageBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addModelUsage(
+        int index, soma.v1.ModelUsage value) {
+      if (modelUsageBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelUsageIsMutable();
+        modelUsage_.add(index, value);
+        onChanged();
+      } else {
+        modelUsageBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addModelUsage(
+        soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelUsageBuilder_ == null) {
+        ensureModelUsageIsMutable();
+        modelUsage_.add(builderForValue.build());
+        onChanged();
+      } else {
+        modelUsageBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addModelUsage(
+        int index, soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelUsageBuilder_ == null) {
+        ensureModelUsageIsMutable();
+        modelUsage_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        modelUsageBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addAllModelUsage(
+        java.lang.Iterable<? extends soma.v1.ModelUsage> values) {
+      if (modelUsageBuilder_ == null) {
+        ensureModelUsageIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, modelUsage_);
+        onChanged();
+      } else {
+        modelUsageBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder clearModelUsage() {
+      if (modelUsageBuilder_ == null) {
+        modelUsage_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00001000);
+        onChanged();
+      } else {
+        modelUsageBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder removeModelUsage(int index) {
+      if (modelUsageBuilder_ == null) {
+        ensureModelUsageIsMutable();
+        modelUsage_.remove(index);
+        onChanged();
+      } else {
+        modelUsageBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.ModelUsage.Builder getModelUsageBuilder(
+        int index) {
+      return internalGetModelUsageFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.ModelUsageOrBuilder getModelUsageOrBuilder(
+        int index) {
+      if (modelUsageBuilder_ == null) {
+        return modelUsage_.get(index);  } else {
+        return modelUsageBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+         getModelUsageOrBuilderList() {
+      if (modelUsageBuilder_ != null) {
+        return modelUsageBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(modelUsage_);
+      }
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.ModelUsage.Builder addModelUsageBuilder() {
+      return internalGetModelUsageFieldBuilder().addBuilder(
+          soma.v1.ModelUsage.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.ModelUsage.Builder addModelUsageBuilder(
+        int index) {
+      return internalGetModelUsageFieldBuilder().addBuilder(
+          index, soma.v1.ModelUsage.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What model calls cost, with all below it, by model and dearest first.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<soma.v1.ModelUsage.Builder> 
+         getModelUsageBuilderList() {
+      return internalGetModelUsageFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder> 
+        internalGetModelUsageFieldBuilder() {
+      if (modelUsageBuilder_ == null) {
+        modelUsageBuilder_ = new com.google.protobuf.RepeatedFieldBuilder<
+            soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder>(
+                modelUsage_,
+                ((bitField0_ & 0x00001000) != 0),
+                getParentForChildren(),
+                isClean());
+        modelUsage_ = null;
+      }
+      return modelUsageBuilder_;
+    }
+
+    private java.util.List<soma.v1.Question> questions_ =
+      java.util.Collections.emptyList();
+    private void ensureQuestionsIsMutable() {
+      if (!((bitField0_ & 0x00002000) != 0)) {
+        questions_ = new java.util.ArrayList<soma.v1.Question>(questions_);
+        bitField0_ |= 0x00002000;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder> questionsBuilder_;
+
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<soma.v1.Question> getQuestionsList() {
+      if (questionsBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(questions_);
+      } else {
+        return questionsBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public int getQuestionsCount() {
+      if (questionsBuilder_ == null) {
+        return questions_.size();
+      } else {
+        return questionsBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.Question getQuestions(int index) {
+      if (questionsBuilder_ == null) {
+        return questions_.get(index);
+      } else {
+        return questionsBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder setQuestions(
+        int index, soma.v1.Question value) {
+      if (questionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureQuestionsIsMutable();
+        questions_.set(index, value);
+        onChanged();
+      } else {
+        questionsBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder setQuestions(
+        int index, soma.v1.Question.Builder builderForValue) {
+      if (questionsBuilder_ == null) {
+        ensureQuestionsIsMutable();
+        questions_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        questionsBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addQuestions(soma.v1.Question value) {
+      if (questionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureQuestionsIsMutable();
+        questions_.add(value);
+        onChanged();
+      } else {
+        questionsBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addQuestions(
+        int index, soma.v1.Question value) {
+      if (questionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureQuestionsIsMutable();
+        questions_.add(index, value);
+        onChanged();
+      } else {
+        questionsBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addQuestions(
+        soma.v1.Question.Builder builderForValue) {
+      if (questionsBuilder_ == null) {
+        ensureQuestionsIsMutable();
+        questions_.add(builderForValue.build());
+        onChanged();
+      } else {
+        questionsBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addQuestions(
+        int index, soma.v1.Question.Builder builderForValue) {
+      if (questionsBuilder_ == null) {
+        ensureQuestionsIsMutable();
+        questions_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        questionsBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder addAllQuestions(
+        java.lang.Iterable<? extends soma.v1.Question> values) {
+      if (questionsBuilder_ == null) {
+        ensureQuestionsIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, questions_);
+        onChanged();
+      } else {
+        questionsBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder clearQuestions() {
+      if (questionsBuilder_ == null) {
+        questions_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00002000);
+        onChanged();
+      } else {
+        questionsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public Builder removeQuestions(int index) {
+      if (questionsBuilder_ == null) {
+        ensureQuestionsIsMutable();
+        questions_.remove(index);
+        onChanged();
+      } else {
+        questionsBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.Question.Builder getQuestionsBuilder(
+        int index) {
+      return internalGetQuestionsFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.QuestionOrBuilder getQuestionsOrBuilder(
+        int index) {
+      if (questionsBuilder_ == null) {
+        return questions_.get(index);  } else {
+        return questionsBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<? extends soma.v1.QuestionOrBuilder> 
+         getQuestionsOrBuilderList() {
+      if (questionsBuilder_ != null) {
+        return questionsBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(questions_);
+      }
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.Question.Builder addQuestionsBuilder() {
+      return internalGetQuestionsFieldBuilder().addBuilder(
+          soma.v1.Question.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public soma.v1.Question.Builder addQuestionsBuilder(
+        int index) {
+      return internalGetQuestionsFieldBuilder().addBuilder(
+          index, soma.v1.Question.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * With `return_on`, the oldest open questions at or below it.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+     */
+    public java.util.List<soma.v1.Question.Builder> 
+         getQuestionsBuilderList() {
+      return internalGetQuestionsFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder> 
+        internalGetQuestionsFieldBuilder() {
+      if (questionsBuilder_ == null) {
+        questionsBuilder_ = new com.google.protobuf.RepeatedFieldBuilder<
+            soma.v1.Question, soma.v1.Question.Builder, soma.v1.QuestionOrBuilder>(
+                questions_,
+                ((bitField0_ & 0x00002000) != 0),
+                getParentForChildren(),
+                isClean());
+        questions_ = null;
+      }
+      return questionsBuilder_;
+    }
+
+    private soma.v1.Suspension suspension_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Suspension, soma.v1.Suspension.Builder, soma.v1.SuspensionOrBuilder> suspensionBuilder_;
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     * @return Whether the suspension field is set.
+     */
+    public boolean hasSuspension() {
+      return ((bitField0_ & 0x00004000) != 0);
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     * @return The suspension.
+     */
+    public soma.v1.Suspension getSuspension() {
+      if (suspensionBuilder_ == null) {
+        return suspension_ == null ? soma.v1.Suspension.getDefaultInstance() : suspension_;
+      } else {
+        return suspensionBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public Builder setSuspension(soma.v1.Suspension value) {
+      if (suspensionBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        suspension_ = value;
+      } else {
+        suspensionBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public Builder setSuspension(
+        soma.v1.Suspension.Builder builderForValue) {
+      if (suspensionBuilder_ == null) {
+        suspension_ = builderForValue.build();
+      } else {
+        suspensionBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public Builder mergeSuspension(soma.v1.Suspension value) {
+      if (suspensionBuilder_ == null) {
+        if (((bitField0_ & 0x00004000) != 0) &&
+          suspension_ != null &&
+          suspension_ != soma.v1.Suspension.getDefaultInstance()) {
+          getSuspensionBuilder().mergeFrom(value);
+        } else {
+          suspension_ = value;
+        }
+      } else {
+        suspensionBuilder_.mergeFrom(value);
+      }
+      if (suspension_ != null) {
+        bitField0_ |= 0x00004000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public Builder clearSuspension() {
+      bitField0_ = (bitField0_ & ~0x00004000);
+      suspension_ = null;
+      if (suspensionBuilder_ != null) {
+        suspensionBuilder_.dispose();
+        suspensionBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public soma.v1.Suspension.Builder getSuspensionBuilder() {
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return internalGetSuspensionFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    public soma.v1.SuspensionOrBuilder getSuspensionOrBuilder() {
+      if (suspensionBuilder_ != null) {
+        return suspensionBuilder_.getMessageOrBuilder();
+      } else {
+        return suspension_ == null ?
+            soma.v1.Suspension.getDefaultInstance() : suspension_;
+      }
+    }
+    /**
+     * <pre>
+     * What it waits for, while it is waiting.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Suspension, soma.v1.Suspension.Builder, soma.v1.SuspensionOrBuilder> 
+        internalGetSuspensionFieldBuilder() {
+      if (suspensionBuilder_ == null) {
+        suspensionBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Suspension, soma.v1.Suspension.Builder, soma.v1.SuspensionOrBuilder>(
+                getSuspension(),
+                getParentForChildren(),
+                isClean());
+        suspension_ = null;
+      }
+      return suspensionBuilder_;
+    }
+
+    private soma.v1.WaitReason waitReason_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WaitReason, soma.v1.WaitReason.Builder, soma.v1.WaitReasonOrBuilder> waitReasonBuilder_;
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     * @return Whether the waitReason field is set.
+     */
+    public boolean hasWaitReason() {
+      return ((bitField0_ & 0x00008000) != 0);
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     * @return The waitReason.
+     */
+    public soma.v1.WaitReason getWaitReason() {
+      if (waitReasonBuilder_ == null) {
+        return waitReason_ == null ? soma.v1.WaitReason.getDefaultInstance() : waitReason_;
+      } else {
+        return waitReasonBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public Builder setWaitReason(soma.v1.WaitReason value) {
+      if (waitReasonBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        waitReason_ = value;
+      } else {
+        waitReasonBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00008000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public Builder setWaitReason(
+        soma.v1.WaitReason.Builder builderForValue) {
+      if (waitReasonBuilder_ == null) {
+        waitReason_ = builderForValue.build();
+      } else {
+        waitReasonBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00008000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public Builder mergeWaitReason(soma.v1.WaitReason value) {
+      if (waitReasonBuilder_ == null) {
+        if (((bitField0_ & 0x00008000) != 0) &&
+          waitReason_ != null &&
+          waitReason_ != soma.v1.WaitReason.getDefaultInstance()) {
+          getWaitReasonBuilder().mergeFrom(value);
+        } else {
+          waitReason_ = value;
+        }
+      } else {
+        waitReasonBuilder_.mergeFrom(value);
+      }
+      if (waitReason_ != null) {
+        bitField0_ |= 0x00008000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public Builder clearWaitReason() {
+      bitField0_ = (bitField0_ & ~0x00008000);
+      waitReason_ = null;
+      if (waitReasonBuilder_ != null) {
+        waitReasonBuilder_.dispose();
+        waitReasonBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public soma.v1.WaitReason.Builder getWaitReasonBuilder() {
+      bitField0_ |= 0x00008000;
+      onChanged();
+      return internalGetWaitReasonFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    public soma.v1.WaitReasonOrBuilder getWaitReasonOrBuilder() {
+      if (waitReasonBuilder_ != null) {
+        return waitReasonBuilder_.getMessageOrBuilder();
+      } else {
+        return waitReason_ == null ?
+            soma.v1.WaitReason.getDefaultInstance() : waitReason_;
+      }
+    }
+    /**
+     * <pre>
+     * Why nobody works on it, while it is queued.
+     * </pre>
+     *
+     * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.WaitReason, soma.v1.WaitReason.Builder, soma.v1.WaitReasonOrBuilder> 
+        internalGetWaitReasonFieldBuilder() {
+      if (waitReasonBuilder_ == null) {
+        waitReasonBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.WaitReason, soma.v1.WaitReason.Builder, soma.v1.WaitReasonOrBuilder>(
+                getWaitReason(),
+                getParentForChildren(),
+                isClean());
+        waitReason_ = null;
+      }
+      return waitReasonBuilder_;
+    }
+
+    private int priority_ ;
+    /**
+     * <pre>
+     * The priority in force, its own or an inherited one, unless that is 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+     * @return Whether the priority field is set.
+     */
+    @java.lang.Override
+    public boolean hasPriority() {
+      return ((bitField0_ & 0x00010000) != 0);
+    }
+    /**
+     * <pre>
+     * The priority in force, its own or an inherited one, unless that is 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+     * @return The priority.
+     */
+    @java.lang.Override
+    public int getPriority() {
+      return priority_;
+    }
+    /**
+     * <pre>
+     * The priority in force, its own or an inherited one, unless that is 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+     * @param value The priority to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPriority(int value) {
+
+      priority_ = value;
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The priority in force, its own or an inherited one, unless that is 0.
+     * </pre>
+     *
+     * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPriority() {
+      bitField0_ = (bitField0_ & ~0x00010000);
+      priority_ = 0;
       onChanged();
       return this;
     }

@@ -49,7 +49,7 @@ public interface GetResponseOrBuilder extends
 
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -58,7 +58,7 @@ public interface GetResponseOrBuilder extends
       getHistoryList();
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -66,7 +66,7 @@ public interface GetResponseOrBuilder extends
   soma.v1.Event getHistory(int index);
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -74,7 +74,7 @@ public interface GetResponseOrBuilder extends
   int getHistoryCount();
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -83,7 +83,7 @@ public interface GetResponseOrBuilder extends
       getHistoryOrBuilderList();
   /**
    * <pre>
-   * Its moves, oldest first.
+   * Its events, oldest first, without progress and partial output. `ListEvents` gives them all.
    * </pre>
    *
    * <code>repeated .soma.v1.Event history = 3 [json_name = "history"];</code>
@@ -281,4 +281,194 @@ public interface GetResponseOrBuilder extends
    * @return The pruned.
    */
   boolean getPruned();
+
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return Whether the resultText field is set.
+   */
+  boolean hasResultText();
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return The resultText.
+   */
+  java.lang.String getResultText();
+  /**
+   * <pre>
+   * The result's JSON text as its receipt hashes it, only where the hub would spell it otherwise.
+   * </pre>
+   *
+   * <code>optional string result_text = 30 [json_name = "resultText"];</code>
+   * @return The bytes for resultText.
+   */
+  com.google.protobuf.ByteString
+      getResultTextBytes();
+
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  java.util.List<soma.v1.ModelUsage> 
+      getModelUsageList();
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  soma.v1.ModelUsage getModelUsage(int index);
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  int getModelUsageCount();
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+      getModelUsageOrBuilderList();
+  /**
+   * <pre>
+   * What model calls cost, with all below it, by model and dearest first.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model_usage = 40 [json_name = "modelUsage", (.soma.v1.field) = { ... }</code>
+   */
+  soma.v1.ModelUsageOrBuilder getModelUsageOrBuilder(
+      int index);
+
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  java.util.List<soma.v1.Question> 
+      getQuestionsList();
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  soma.v1.Question getQuestions(int index);
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  int getQuestionsCount();
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  java.util.List<? extends soma.v1.QuestionOrBuilder> 
+      getQuestionsOrBuilderList();
+  /**
+   * <pre>
+   * With `return_on`, the oldest open questions at or below it.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.Question questions = 50 [json_name = "questions", (.soma.v1.field) = { ... }</code>
+   */
+  soma.v1.QuestionOrBuilder getQuestionsOrBuilder(
+      int index);
+
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   * @return Whether the suspension field is set.
+   */
+  boolean hasSuspension();
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   * @return The suspension.
+   */
+  soma.v1.Suspension getSuspension();
+  /**
+   * <pre>
+   * What it waits for, while it is waiting.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Suspension suspension = 51 [json_name = "suspension"];</code>
+   */
+  soma.v1.SuspensionOrBuilder getSuspensionOrBuilder();
+
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   * @return Whether the waitReason field is set.
+   */
+  boolean hasWaitReason();
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   * @return The waitReason.
+   */
+  soma.v1.WaitReason getWaitReason();
+  /**
+   * <pre>
+   * Why nobody works on it, while it is queued.
+   * </pre>
+   *
+   * <code>optional .soma.v1.WaitReason wait_reason = 60 [json_name = "waitReason"];</code>
+   */
+  soma.v1.WaitReasonOrBuilder getWaitReasonOrBuilder();
+
+  /**
+   * <pre>
+   * The priority in force, its own or an inherited one, unless that is 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+   * @return Whether the priority field is set.
+   */
+  boolean hasPriority();
+  /**
+   * <pre>
+   * The priority in force, its own or an inherited one, unless that is 0.
+   * </pre>
+   *
+   * <code>optional int32 priority = 61 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  int getPriority();
 }

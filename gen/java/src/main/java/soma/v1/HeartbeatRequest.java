@@ -284,6 +284,50 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int IDLE_FIELD_NUMBER = 6;
+  private boolean idle_ = false;
+  /**
+   * <pre>
+   * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+   * place again, ahead of new claims. Left out, neither changes.
+   * </pre>
+   *
+   * <code>optional bool idle = 6 [json_name = "idle"];</code>
+   * @return Whether the idle field is set.
+   */
+  @java.lang.Override
+  public boolean hasIdle() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+   * place again, ahead of new claims. Left out, neither changes.
+   * </pre>
+   *
+   * <code>optional bool idle = 6 [json_name = "idle"];</code>
+   * @return The idle.
+   */
+  @java.lang.Override
+  public boolean getIdle() {
+    return idle_;
+  }
+
+  public static final int WAIT_S_FIELD_NUMBER = 7;
+  private double waitS_ = 0D;
+  /**
+   * <pre>
+   * With `idle` false, wait up to this many seconds for a place.
+   * </pre>
+   *
+   * <code>double wait_s = 7 [json_name = "waitS"];</code>
+   * @return The waitS.
+   */
+  @java.lang.Override
+  public double getWaitS() {
+    return waitS_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -313,6 +357,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(agent_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 5, agent_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeBool(6, idle_);
+    }
+    if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
+      output.writeDouble(7, waitS_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -332,6 +382,14 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(agent_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(5, agent_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(6, idle_);
+    }
+    if (java.lang.Double.doubleToRawLongBits(waitS_) != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(7, waitS_);
     }
     return size;
   }
@@ -374,6 +432,14 @@ private static final long serialVersionUID = 0L;
     }
     if (!getAgent()
         .equals(other.getAgent())) return false;
+    if (hasIdle() != other.hasIdle()) return false;
+    if (hasIdle()) {
+      if (getIdle()
+          != other.getIdle()) return false;
+    }
+    if (java.lang.Double.doubleToLongBits(getWaitS())
+        != java.lang.Double.doubleToLongBits(
+            other.getWaitS())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -400,6 +466,14 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + AGENT_FIELD_NUMBER;
     hash = (53 * hash) + getAgent().hashCode();
+    if (hasIdle()) {
+      hash = (37 * hash) + IDLE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getIdle());
+    }
+    hash = (37 * hash) + WAIT_S_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        java.lang.Double.doubleToLongBits(getWaitS()));
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -540,6 +614,8 @@ private static final long serialVersionUID = 0L;
       leaseS_ = 0D;
       progress_ = "";
       agent_ = "";
+      idle_ = false;
+      waitS_ = 0D;
       return this;
     }
 
@@ -591,6 +667,13 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.agent_ = agent_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.idle_ = idle_;
+        to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.waitS_ = waitS_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -628,6 +711,12 @@ private static final long serialVersionUID = 0L;
         agent_ = other.agent_;
         bitField0_ |= 0x00000010;
         onChanged();
+      }
+      if (other.hasIdle()) {
+        setIdle(other.getIdle());
+      }
+      if (java.lang.Double.doubleToRawLongBits(other.getWaitS()) != 0) {
+        setWaitS(other.getWaitS());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -678,6 +767,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 42
+            case 48: {
+              idle_ = input.readBool();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 48
+            case 57: {
+              waitS_ = input.readDouble();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 57
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1126,6 +1225,110 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       agent_ = value;
       bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+
+    private boolean idle_ ;
+    /**
+     * <pre>
+     * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+     * place again, ahead of new claims. Left out, neither changes.
+     * </pre>
+     *
+     * <code>optional bool idle = 6 [json_name = "idle"];</code>
+     * @return Whether the idle field is set.
+     */
+    @java.lang.Override
+    public boolean hasIdle() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+     * place again, ahead of new claims. Left out, neither changes.
+     * </pre>
+     *
+     * <code>optional bool idle = 6 [json_name = "idle"];</code>
+     * @return The idle.
+     */
+    @java.lang.Override
+    public boolean getIdle() {
+      return idle_;
+    }
+    /**
+     * <pre>
+     * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+     * place again, ahead of new claims. Left out, neither changes.
+     * </pre>
+     *
+     * <code>optional bool idle = 6 [json_name = "idle"];</code>
+     * @param value The idle to set.
+     * @return This builder for chaining.
+     */
+    public Builder setIdle(boolean value) {
+
+      idle_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+     * place again, ahead of new claims. Left out, neither changes.
+     * </pre>
+     *
+     * <code>optional bool idle = 6 [json_name = "idle"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearIdle() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      idle_ = false;
+      onChanged();
+      return this;
+    }
+
+    private double waitS_ ;
+    /**
+     * <pre>
+     * With `idle` false, wait up to this many seconds for a place.
+     * </pre>
+     *
+     * <code>double wait_s = 7 [json_name = "waitS"];</code>
+     * @return The waitS.
+     */
+    @java.lang.Override
+    public double getWaitS() {
+      return waitS_;
+    }
+    /**
+     * <pre>
+     * With `idle` false, wait up to this many seconds for a place.
+     * </pre>
+     *
+     * <code>double wait_s = 7 [json_name = "waitS"];</code>
+     * @param value The waitS to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWaitS(double value) {
+
+      waitS_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `idle` false, wait up to this many seconds for a place.
+     * </pre>
+     *
+     * <code>double wait_s = 7 [json_name = "waitS"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWaitS() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      waitS_ = 0D;
       onChanged();
       return this;
     }

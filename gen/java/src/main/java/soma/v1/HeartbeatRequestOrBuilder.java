@@ -117,4 +117,35 @@ public interface HeartbeatRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getAgentBytes();
+
+  /**
+   * <pre>
+   * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+   * place again, ahead of new claims. Left out, neither changes.
+   * </pre>
+   *
+   * <code>optional bool idle = 6 [json_name = "idle"];</code>
+   * @return Whether the idle field is set.
+   */
+  boolean hasIdle();
+  /**
+   * <pre>
+   * True gives up the holder's place under `max_in_flight`, and keeps the lease. False asks for a
+   * place again, ahead of new claims. Left out, neither changes.
+   * </pre>
+   *
+   * <code>optional bool idle = 6 [json_name = "idle"];</code>
+   * @return The idle.
+   */
+  boolean getIdle();
+
+  /**
+   * <pre>
+   * With `idle` false, wait up to this many seconds for a place.
+   * </pre>
+   *
+   * <code>double wait_s = 7 [json_name = "waitS"];</code>
+   * @return The waitS.
+   */
+  double getWaitS();
 }

@@ -91,6 +91,33 @@ private static final long serialVersionUID = 0L;
     return lease_ == null ? soma.v1.Lease.getDefaultInstance() : lease_;
   }
 
+  public static final int IDLE_FIELD_NUMBER = 2;
+  private boolean idle_ = false;
+  /**
+   * <pre>
+   * Set while the holder has no place, and so should not go on.
+   * </pre>
+   *
+   * <code>optional bool idle = 2 [json_name = "idle"];</code>
+   * @return Whether the idle field is set.
+   */
+  @java.lang.Override
+  public boolean hasIdle() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Set while the holder has no place, and so should not go on.
+   * </pre>
+   *
+   * <code>optional bool idle = 2 [json_name = "idle"];</code>
+   * @return The idle.
+   */
+  @java.lang.Override
+  public boolean getIdle() {
+    return idle_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -108,6 +135,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeMessage(1, getLease());
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeBool(2, idle_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -115,6 +145,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(1, getLease());
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(2, idle_);
     }
     return size;
   }
@@ -145,6 +179,11 @@ private static final long serialVersionUID = 0L;
       if (!getLease()
           .equals(other.getLease())) return false;
     }
+    if (hasIdle() != other.hasIdle()) return false;
+    if (hasIdle()) {
+      if (getIdle()
+          != other.getIdle()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -159,6 +198,11 @@ private static final long serialVersionUID = 0L;
     if (hasLease()) {
       hash = (37 * hash) + LEASE_FIELD_NUMBER;
       hash = (53 * hash) + getLease().hashCode();
+    }
+    if (hasIdle()) {
+      hash = (37 * hash) + IDLE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getIdle());
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -306,6 +350,7 @@ private static final long serialVersionUID = 0L;
         leaseBuilder_.dispose();
         leaseBuilder_ = null;
       }
+      idle_ = false;
       return this;
     }
 
@@ -346,6 +391,10 @@ private static final long serialVersionUID = 0L;
             : leaseBuilder_.build();
         to_bitField0_ |= 0x00000001;
       }
+      if (((from_bitField0_ & 0x00000002) != 0)) {
+        result.idle_ = idle_;
+        to_bitField0_ |= 0x00000002;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -363,6 +412,9 @@ private static final long serialVersionUID = 0L;
       if (other == soma.v1.HeartbeatResponse.getDefaultInstance()) return this;
       if (other.hasLease()) {
         mergeLease(other.getLease());
+      }
+      if (other.hasIdle()) {
+        setIdle(other.getIdle());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -395,6 +447,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000001;
               break;
             } // case 10
+            case 16: {
+              idle_ = input.readBool();
+              bitField0_ |= 0x00000002;
+              break;
+            } // case 16
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -565,6 +622,62 @@ private static final long serialVersionUID = 0L;
         lease_ = null;
       }
       return leaseBuilder_;
+    }
+
+    private boolean idle_ ;
+    /**
+     * <pre>
+     * Set while the holder has no place, and so should not go on.
+     * </pre>
+     *
+     * <code>optional bool idle = 2 [json_name = "idle"];</code>
+     * @return Whether the idle field is set.
+     */
+    @java.lang.Override
+    public boolean hasIdle() {
+      return ((bitField0_ & 0x00000002) != 0);
+    }
+    /**
+     * <pre>
+     * Set while the holder has no place, and so should not go on.
+     * </pre>
+     *
+     * <code>optional bool idle = 2 [json_name = "idle"];</code>
+     * @return The idle.
+     */
+    @java.lang.Override
+    public boolean getIdle() {
+      return idle_;
+    }
+    /**
+     * <pre>
+     * Set while the holder has no place, and so should not go on.
+     * </pre>
+     *
+     * <code>optional bool idle = 2 [json_name = "idle"];</code>
+     * @param value The idle to set.
+     * @return This builder for chaining.
+     */
+    public Builder setIdle(boolean value) {
+
+      idle_ = value;
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set while the holder has no place, and so should not go on.
+     * </pre>
+     *
+     * <code>optional bool idle = 2 [json_name = "idle"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearIdle() {
+      bitField0_ = (bitField0_ & ~0x00000002);
+      idle_ = false;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.HeartbeatResponse)

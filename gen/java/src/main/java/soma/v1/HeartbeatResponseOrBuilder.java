@@ -36,4 +36,23 @@ public interface HeartbeatResponseOrBuilder extends
    * <code>.soma.v1.Lease lease = 1 [json_name = "lease"];</code>
    */
   soma.v1.LeaseOrBuilder getLeaseOrBuilder();
+
+  /**
+   * <pre>
+   * Set while the holder has no place, and so should not go on.
+   * </pre>
+   *
+   * <code>optional bool idle = 2 [json_name = "idle"];</code>
+   * @return Whether the idle field is set.
+   */
+  boolean hasIdle();
+  /**
+   * <pre>
+   * Set while the holder has no place, and so should not go on.
+   * </pre>
+   *
+   * <code>optional bool idle = 2 [json_name = "idle"];</code>
+   * @return The idle.
+   */
+  boolean getIdle();
 }

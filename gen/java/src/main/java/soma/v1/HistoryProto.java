@@ -179,48 +179,50 @@ public final class HistoryProto extends com.google.protobuf.GeneratedFile {
       "b\030\002 \001(\tR\003hub\"5\n\rProveResponse\022$\n\005proof\030\001" +
       " \001(\0132\016.soma.v1.ProofR\005proof\"P\n\024VerifyHis" +
       "toryRequest\022\026\n\006cursor\030\001 \001(\tR\006cursor\022 \n\013c" +
-      "heckpoints\030\002 \003(\tR\013checkpoints\"\315\001\n\025Verify" +
+      "heckpoints\030\002 \003(\tR\013checkpoints\"\207\002\n\025Verify" +
       "HistoryResponse\022\016\n\002ok\030\001 \001(\010R\002ok\022\026\n\006reaso" +
       "n\030\002 \001(\tR\006reason\022\026\n\006events\030\003 \001(\003R\006events\022" +
       "\026\n\006erased\030\004 \001(\003R\006erased\022\022\n\004more\030\005 \001(\010R\004m" +
       "ore\022\026\n\006cursor\030\006 \001(\tR\006cursor\0220\n\007anchors\030\007" +
-      " \003(\0132\026.soma.v1.AnchorVerdictR\007anchors\"i\n" +
-      "\rAnchorVerdict\022\022\n\004name\030\001 \001(\tR\004name\022\016\n\002ok" +
-      "\030\002 \001(\010R\002ok\022\026\n\006reason\030\003 \001(\tR\006reason\022\034\n\tre" +
-      "ference\030\004 \001(\tR\treference\"\203\001\n\024ExportHisto" +
-      "ryRequest\022\020\n\003hub\030\001 \001(\tR\003hub\022\024\n\005after\030\002 \001" +
-      "(\003R\005after\022\036\n\ncheckpoint\030\003 \001(\tR\ncheckpoin" +
-      "t\022\031\n\005limit\030\004 \001(\005H\000R\005limit\210\001\001B\010\n\006_limit\"U" +
-      "\n\025ExportHistoryResponse\022(\n\004page\030\001 \001(\0132\024." +
-      "soma.v1.HistoryPageR\004page\022\022\n\004more\030\002 \001(\010R" +
-      "\004more\"x\n\024ImportHistoryRequest\022(\n\004page\030\001 " +
-      "\001(\0132\024.soma.v1.HistoryPageR\004page\022\024\n\005since" +
-      "\030\002 \001(\003R\005since\022 \n\013consistency\030\003 \003(\014R\013cons" +
-      "istency\"A\n\025ImportHistoryResponse\022\020\n\003hub\030" +
-      "\001 \001(\tR\003hub\022\026\n\006events\030\002 \001(\003R\006events\"\026\n\024Li" +
-      "stHistoriesRequest\"A\n\025ListHistoriesRespo" +
-      "nse\022(\n\004hubs\030\001 \003(\0132\024.soma.v1.HeldHistoryR" +
-      "\004hubs\"\240\001\n\013HeldHistory\022\020\n\003hub\030\001 \001(\tR\003hub\022" +
-      "\036\n\ncheckpoint\030\002 \001(\tR\ncheckpoint\022\022\n\004size\030" +
-      "\003 \001(\003R\004size\022\032\n\010imported\030\004 \001(\003R\010imported\022" +
-      "/\n\tconflicts\030\005 \003(\0132\021.soma.v1.ConflictR\tc" +
-      "onflicts\"~\n\010Conflict\022\022\n\004kind\030\001 \001(\tR\004kind" +
-      "\022\016\n\002at\030\002 \001(\001R\002at\022\022\n\004held\030\003 \001(\tR\004held\022\030\n\007" +
-      "offered\030\004 \001(\tR\007offered\022 \n\013consistency\030\005 " +
-      "\003(\014R\013consistency2\344\003\n\016HistoryService\022P\n\rG" +
-      "etCheckpoint\022\035.soma.v1.GetCheckpointRequ" +
-      "est\032\036.soma.v1.GetCheckpointResponse\"\000\0228\n" +
-      "\005Prove\022\025.soma.v1.ProveRequest\032\026.soma.v1." +
-      "ProveResponse\"\000\022P\n\rVerifyHistory\022\035.soma." +
-      "v1.VerifyHistoryRequest\032\036.soma.v1.Verify" +
-      "HistoryResponse\"\000\022P\n\rExportHistory\022\035.som" +
-      "a.v1.ExportHistoryRequest\032\036.soma.v1.Expo" +
-      "rtHistoryResponse\"\000\022P\n\rImportHistory\022\035.s" +
-      "oma.v1.ImportHistoryRequest\032\036.soma.v1.Im" +
-      "portHistoryResponse\"\000\022P\n\rListHistories\022\035" +
-      ".soma.v1.ListHistoriesRequest\032\036.soma.v1." +
-      "ListHistoriesResponse\"\000B.B\014HistoryProtoP" +
-      "\001Z\034soma-protocol/soma/v1;somav1b\006proto3"
+      " \003(\0132\026.soma.v1.AnchorVerdictR\007anchors\022\034\n" +
+      "\twitnessed\030\010 \001(\003R\twitnessed\022\032\n\010unproved\030" +
+      "\t \003(\tR\010unproved\"}\n\rAnchorVerdict\022\022\n\004name" +
+      "\030\001 \001(\tR\004name\022\016\n\002ok\030\002 \001(\010R\002ok\022\026\n\006reason\030\003" +
+      " \001(\tR\006reason\022\034\n\treference\030\004 \001(\tR\treferen" +
+      "ce\022\022\n\004size\030\005 \001(\003R\004size\"\203\001\n\024ExportHistory" +
+      "Request\022\020\n\003hub\030\001 \001(\tR\003hub\022\024\n\005after\030\002 \001(\003" +
+      "R\005after\022\036\n\ncheckpoint\030\003 \001(\tR\ncheckpoint\022" +
+      "\031\n\005limit\030\004 \001(\005H\000R\005limit\210\001\001B\010\n\006_limit\"U\n\025" +
+      "ExportHistoryResponse\022(\n\004page\030\001 \001(\0132\024.so" +
+      "ma.v1.HistoryPageR\004page\022\022\n\004more\030\002 \001(\010R\004m" +
+      "ore\"x\n\024ImportHistoryRequest\022(\n\004page\030\001 \001(" +
+      "\0132\024.soma.v1.HistoryPageR\004page\022\024\n\005since\030\002" +
+      " \001(\003R\005since\022 \n\013consistency\030\003 \003(\014R\013consis" +
+      "tency\"A\n\025ImportHistoryResponse\022\020\n\003hub\030\001 " +
+      "\001(\tR\003hub\022\026\n\006events\030\002 \001(\003R\006events\"\026\n\024List" +
+      "HistoriesRequest\"A\n\025ListHistoriesRespons" +
+      "e\022(\n\004hubs\030\001 \003(\0132\024.soma.v1.HeldHistoryR\004h" +
+      "ubs\"\240\001\n\013HeldHistory\022\020\n\003hub\030\001 \001(\tR\003hub\022\036\n" +
+      "\ncheckpoint\030\002 \001(\tR\ncheckpoint\022\022\n\004size\030\003 " +
+      "\001(\003R\004size\022\032\n\010imported\030\004 \001(\003R\010imported\022/\n" +
+      "\tconflicts\030\005 \003(\0132\021.soma.v1.ConflictR\tcon" +
+      "flicts\"~\n\010Conflict\022\022\n\004kind\030\001 \001(\tR\004kind\022\016" +
+      "\n\002at\030\002 \001(\001R\002at\022\022\n\004held\030\003 \001(\tR\004held\022\030\n\007of" +
+      "fered\030\004 \001(\tR\007offered\022 \n\013consistency\030\005 \003(" +
+      "\014R\013consistency2\344\003\n\016HistoryService\022P\n\rGet" +
+      "Checkpoint\022\035.soma.v1.GetCheckpointReques" +
+      "t\032\036.soma.v1.GetCheckpointResponse\"\000\0228\n\005P" +
+      "rove\022\025.soma.v1.ProveRequest\032\026.soma.v1.Pr" +
+      "oveResponse\"\000\022P\n\rVerifyHistory\022\035.soma.v1" +
+      ".VerifyHistoryRequest\032\036.soma.v1.VerifyHi" +
+      "storyResponse\"\000\022P\n\rExportHistory\022\035.soma." +
+      "v1.ExportHistoryRequest\032\036.soma.v1.Export" +
+      "HistoryResponse\"\000\022P\n\rImportHistory\022\035.som" +
+      "a.v1.ImportHistoryRequest\032\036.soma.v1.Impo" +
+      "rtHistoryResponse\"\000\022P\n\rListHistories\022\035.s" +
+      "oma.v1.ListHistoriesRequest\032\036.soma.v1.Li" +
+      "stHistoriesResponse\"\000B.B\014HistoryProtoP\001Z" +
+      "\034soma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -293,13 +295,13 @@ public final class HistoryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_VerifyHistoryResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_VerifyHistoryResponse_descriptor,
-        new java.lang.String[] { "Ok", "Reason", "Events", "Erased", "More", "Cursor", "Anchors", });
+        new java.lang.String[] { "Ok", "Reason", "Events", "Erased", "More", "Cursor", "Anchors", "Witnessed", "Unproved", });
     internal_static_soma_v1_AnchorVerdict_descriptor =
       getDescriptor().getMessageType(11);
     internal_static_soma_v1_AnchorVerdict_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_AnchorVerdict_descriptor,
-        new java.lang.String[] { "Name", "Ok", "Reason", "Reference", });
+        new java.lang.String[] { "Name", "Ok", "Reason", "Reference", "Size", });
     internal_static_soma_v1_ExportHistoryRequest_descriptor =
       getDescriptor().getMessageType(12);
     internal_static_soma_v1_ExportHistoryRequest_fieldAccessorTable = new

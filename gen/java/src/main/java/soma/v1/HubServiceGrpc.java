@@ -388,6 +388,347 @@ public final class HubServiceGrpc {
     return getListMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.RecordStepRequest,
+      soma.v1.RecordStepResponse> getRecordStepMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "RecordStep",
+      requestType = soma.v1.RecordStepRequest.class,
+      responseType = soma.v1.RecordStepResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.RecordStepRequest,
+      soma.v1.RecordStepResponse> getRecordStepMethod() {
+    io.grpc.MethodDescriptor<soma.v1.RecordStepRequest, soma.v1.RecordStepResponse> getRecordStepMethod;
+    if ((getRecordStepMethod = HubServiceGrpc.getRecordStepMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getRecordStepMethod = HubServiceGrpc.getRecordStepMethod) == null) {
+          HubServiceGrpc.getRecordStepMethod = getRecordStepMethod =
+              io.grpc.MethodDescriptor.<soma.v1.RecordStepRequest, soma.v1.RecordStepResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "RecordStep"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RecordStepRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RecordStepResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("RecordStep"))
+              .build();
+        }
+      }
+    }
+    return getRecordStepMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.GetStepRequest,
+      soma.v1.GetStepResponse> getGetStepMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "GetStep",
+      requestType = soma.v1.GetStepRequest.class,
+      responseType = soma.v1.GetStepResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.GetStepRequest,
+      soma.v1.GetStepResponse> getGetStepMethod() {
+    io.grpc.MethodDescriptor<soma.v1.GetStepRequest, soma.v1.GetStepResponse> getGetStepMethod;
+    if ((getGetStepMethod = HubServiceGrpc.getGetStepMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getGetStepMethod = HubServiceGrpc.getGetStepMethod) == null) {
+          HubServiceGrpc.getGetStepMethod = getGetStepMethod =
+              io.grpc.MethodDescriptor.<soma.v1.GetStepRequest, soma.v1.GetStepResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "GetStep"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetStepRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetStepResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("GetStep"))
+              .build();
+        }
+      }
+    }
+    return getGetStepMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListStepsRequest,
+      soma.v1.ListStepsResponse> getListStepsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListSteps",
+      requestType = soma.v1.ListStepsRequest.class,
+      responseType = soma.v1.ListStepsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListStepsRequest,
+      soma.v1.ListStepsResponse> getListStepsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListStepsRequest, soma.v1.ListStepsResponse> getListStepsMethod;
+    if ((getListStepsMethod = HubServiceGrpc.getListStepsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListStepsMethod = HubServiceGrpc.getListStepsMethod) == null) {
+          HubServiceGrpc.getListStepsMethod = getListStepsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListStepsRequest, soma.v1.ListStepsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListSteps"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListStepsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListStepsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListSteps"))
+              .build();
+        }
+      }
+    }
+    return getListStepsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SuspendRequest,
+      soma.v1.SuspendResponse> getSuspendMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Suspend",
+      requestType = soma.v1.SuspendRequest.class,
+      responseType = soma.v1.SuspendResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SuspendRequest,
+      soma.v1.SuspendResponse> getSuspendMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SuspendRequest, soma.v1.SuspendResponse> getSuspendMethod;
+    if ((getSuspendMethod = HubServiceGrpc.getSuspendMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSuspendMethod = HubServiceGrpc.getSuspendMethod) == null) {
+          HubServiceGrpc.getSuspendMethod = getSuspendMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SuspendRequest, soma.v1.SuspendResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Suspend"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SuspendRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SuspendResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Suspend"))
+              .build();
+        }
+      }
+    }
+    return getSuspendMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListChildEndsRequest,
+      soma.v1.ListChildEndsResponse> getListChildEndsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListChildEnds",
+      requestType = soma.v1.ListChildEndsRequest.class,
+      responseType = soma.v1.ListChildEndsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListChildEndsRequest,
+      soma.v1.ListChildEndsResponse> getListChildEndsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListChildEndsRequest, soma.v1.ListChildEndsResponse> getListChildEndsMethod;
+    if ((getListChildEndsMethod = HubServiceGrpc.getListChildEndsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListChildEndsMethod = HubServiceGrpc.getListChildEndsMethod) == null) {
+          HubServiceGrpc.getListChildEndsMethod = getListChildEndsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListChildEndsRequest, soma.v1.ListChildEndsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListChildEnds"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListChildEndsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListChildEndsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListChildEnds"))
+              .build();
+        }
+      }
+    }
+    return getListChildEndsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.AskRequest,
+      soma.v1.AskResponse> getAskMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Ask",
+      requestType = soma.v1.AskRequest.class,
+      responseType = soma.v1.AskResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.AskRequest,
+      soma.v1.AskResponse> getAskMethod() {
+    io.grpc.MethodDescriptor<soma.v1.AskRequest, soma.v1.AskResponse> getAskMethod;
+    if ((getAskMethod = HubServiceGrpc.getAskMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getAskMethod = HubServiceGrpc.getAskMethod) == null) {
+          HubServiceGrpc.getAskMethod = getAskMethod =
+              io.grpc.MethodDescriptor.<soma.v1.AskRequest, soma.v1.AskResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Ask"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.AskRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.AskResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Ask"))
+              .build();
+        }
+      }
+    }
+    return getAskMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.AnswerRequest,
+      soma.v1.AnswerResponse> getAnswerMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Answer",
+      requestType = soma.v1.AnswerRequest.class,
+      responseType = soma.v1.AnswerResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.AnswerRequest,
+      soma.v1.AnswerResponse> getAnswerMethod() {
+    io.grpc.MethodDescriptor<soma.v1.AnswerRequest, soma.v1.AnswerResponse> getAnswerMethod;
+    if ((getAnswerMethod = HubServiceGrpc.getAnswerMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getAnswerMethod = HubServiceGrpc.getAnswerMethod) == null) {
+          HubServiceGrpc.getAnswerMethod = getAnswerMethod =
+              io.grpc.MethodDescriptor.<soma.v1.AnswerRequest, soma.v1.AnswerResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Answer"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.AnswerRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.AnswerResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Answer"))
+              .build();
+        }
+      }
+    }
+    return getAnswerMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.GetQuestionRequest,
+      soma.v1.GetQuestionResponse> getGetQuestionMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "GetQuestion",
+      requestType = soma.v1.GetQuestionRequest.class,
+      responseType = soma.v1.GetQuestionResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.GetQuestionRequest,
+      soma.v1.GetQuestionResponse> getGetQuestionMethod() {
+    io.grpc.MethodDescriptor<soma.v1.GetQuestionRequest, soma.v1.GetQuestionResponse> getGetQuestionMethod;
+    if ((getGetQuestionMethod = HubServiceGrpc.getGetQuestionMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getGetQuestionMethod = HubServiceGrpc.getGetQuestionMethod) == null) {
+          HubServiceGrpc.getGetQuestionMethod = getGetQuestionMethod =
+              io.grpc.MethodDescriptor.<soma.v1.GetQuestionRequest, soma.v1.GetQuestionResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "GetQuestion"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetQuestionRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetQuestionResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("GetQuestion"))
+              .build();
+        }
+      }
+    }
+    return getGetQuestionMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListQuestionsRequest,
+      soma.v1.ListQuestionsResponse> getListQuestionsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListQuestions",
+      requestType = soma.v1.ListQuestionsRequest.class,
+      responseType = soma.v1.ListQuestionsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListQuestionsRequest,
+      soma.v1.ListQuestionsResponse> getListQuestionsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListQuestionsRequest, soma.v1.ListQuestionsResponse> getListQuestionsMethod;
+    if ((getListQuestionsMethod = HubServiceGrpc.getListQuestionsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListQuestionsMethod = HubServiceGrpc.getListQuestionsMethod) == null) {
+          HubServiceGrpc.getListQuestionsMethod = getListQuestionsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListQuestionsRequest, soma.v1.ListQuestionsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListQuestions"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListQuestionsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListQuestionsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListQuestions"))
+              .build();
+        }
+      }
+    }
+    return getListQuestionsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.EmitRequest,
+      soma.v1.EmitResponse> getEmitMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Emit",
+      requestType = soma.v1.EmitRequest.class,
+      responseType = soma.v1.EmitResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.EmitRequest,
+      soma.v1.EmitResponse> getEmitMethod() {
+    io.grpc.MethodDescriptor<soma.v1.EmitRequest, soma.v1.EmitResponse> getEmitMethod;
+    if ((getEmitMethod = HubServiceGrpc.getEmitMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getEmitMethod = HubServiceGrpc.getEmitMethod) == null) {
+          HubServiceGrpc.getEmitMethod = getEmitMethod =
+              io.grpc.MethodDescriptor.<soma.v1.EmitRequest, soma.v1.EmitResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Emit"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.EmitRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.EmitResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Emit"))
+              .build();
+        }
+      }
+    }
+    return getEmitMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListEventsRequest,
+      soma.v1.ListEventsResponse> getListEventsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListEvents",
+      requestType = soma.v1.ListEventsRequest.class,
+      responseType = soma.v1.ListEventsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListEventsRequest,
+      soma.v1.ListEventsResponse> getListEventsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListEventsRequest, soma.v1.ListEventsResponse> getListEventsMethod;
+    if ((getListEventsMethod = HubServiceGrpc.getListEventsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListEventsMethod = HubServiceGrpc.getListEventsMethod) == null) {
+          HubServiceGrpc.getListEventsMethod = getListEventsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListEventsRequest, soma.v1.ListEventsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListEvents"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListEventsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListEventsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListEvents"))
+              .build();
+        }
+      }
+    }
+    return getListEventsMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.SpendRequest,
       soma.v1.SpendResponse> getSpendMethod;
 
@@ -417,6 +758,161 @@ public final class HubServiceGrpc {
       }
     }
     return getSpendMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ReserveRequest,
+      soma.v1.ReserveResponse> getReserveMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Reserve",
+      requestType = soma.v1.ReserveRequest.class,
+      responseType = soma.v1.ReserveResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ReserveRequest,
+      soma.v1.ReserveResponse> getReserveMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ReserveRequest, soma.v1.ReserveResponse> getReserveMethod;
+    if ((getReserveMethod = HubServiceGrpc.getReserveMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getReserveMethod = HubServiceGrpc.getReserveMethod) == null) {
+          HubServiceGrpc.getReserveMethod = getReserveMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ReserveRequest, soma.v1.ReserveResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Reserve"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ReserveRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ReserveResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Reserve"))
+              .build();
+        }
+      }
+    }
+    return getReserveMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SettleRequest,
+      soma.v1.SettleResponse> getSettleMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Settle",
+      requestType = soma.v1.SettleRequest.class,
+      responseType = soma.v1.SettleResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SettleRequest,
+      soma.v1.SettleResponse> getSettleMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SettleRequest, soma.v1.SettleResponse> getSettleMethod;
+    if ((getSettleMethod = HubServiceGrpc.getSettleMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSettleMethod = HubServiceGrpc.getSettleMethod) == null) {
+          HubServiceGrpc.getSettleMethod = getSettleMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SettleRequest, soma.v1.SettleResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Settle"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SettleRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SettleResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("Settle"))
+              .build();
+        }
+      }
+    }
+    return getSettleMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SetLimitRequest,
+      soma.v1.SetLimitResponse> getSetLimitMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "SetLimit",
+      requestType = soma.v1.SetLimitRequest.class,
+      responseType = soma.v1.SetLimitResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SetLimitRequest,
+      soma.v1.SetLimitResponse> getSetLimitMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SetLimitRequest, soma.v1.SetLimitResponse> getSetLimitMethod;
+    if ((getSetLimitMethod = HubServiceGrpc.getSetLimitMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getSetLimitMethod = HubServiceGrpc.getSetLimitMethod) == null) {
+          HubServiceGrpc.getSetLimitMethod = getSetLimitMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SetLimitRequest, soma.v1.SetLimitResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "SetLimit"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SetLimitRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SetLimitResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("SetLimit"))
+              .build();
+        }
+      }
+    }
+    return getSetLimitMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListLimitsRequest,
+      soma.v1.ListLimitsResponse> getListLimitsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListLimits",
+      requestType = soma.v1.ListLimitsRequest.class,
+      responseType = soma.v1.ListLimitsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListLimitsRequest,
+      soma.v1.ListLimitsResponse> getListLimitsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListLimitsRequest, soma.v1.ListLimitsResponse> getListLimitsMethod;
+    if ((getListLimitsMethod = HubServiceGrpc.getListLimitsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getListLimitsMethod = HubServiceGrpc.getListLimitsMethod) == null) {
+          HubServiceGrpc.getListLimitsMethod = getListLimitsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListLimitsRequest, soma.v1.ListLimitsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListLimits"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListLimitsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListLimitsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("ListLimits"))
+              .build();
+        }
+      }
+    }
+    return getListLimitsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.RemoveLimitRequest,
+      soma.v1.RemoveLimitResponse> getRemoveLimitMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "RemoveLimit",
+      requestType = soma.v1.RemoveLimitRequest.class,
+      responseType = soma.v1.RemoveLimitResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.RemoveLimitRequest,
+      soma.v1.RemoveLimitResponse> getRemoveLimitMethod() {
+    io.grpc.MethodDescriptor<soma.v1.RemoveLimitRequest, soma.v1.RemoveLimitResponse> getRemoveLimitMethod;
+    if ((getRemoveLimitMethod = HubServiceGrpc.getRemoveLimitMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getRemoveLimitMethod = HubServiceGrpc.getRemoveLimitMethod) == null) {
+          HubServiceGrpc.getRemoveLimitMethod = getRemoveLimitMethod =
+              io.grpc.MethodDescriptor.<soma.v1.RemoveLimitRequest, soma.v1.RemoveLimitResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "RemoveLimit"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RemoveLimitRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RemoveLimitResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("RemoveLimit"))
+              .build();
+        }
+      }
+    }
+    return getRemoveLimitMethod;
   }
 
   private static volatile io.grpc.MethodDescriptor<soma.v1.ApproveRequest,
@@ -1198,12 +1694,173 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Records the value of a step, unless it has one.
+     * </pre>
+     */
+    default void recordStep(soma.v1.RecordStepRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RecordStepResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRecordStepMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a step that the caller recorded.
+     * </pre>
+     */
+    default void getStep(soma.v1.GetStepRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetStepResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetStepMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the steps that the caller recorded.
+     * </pre>
+     */
+    default void listSteps(soma.v1.ListStepsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListStepsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListStepsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Gives up a lease until children end, a question is answered or a time comes.
+     * </pre>
+     */
+    default void suspend(soma.v1.SuspendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SuspendResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSuspendMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope's children as they end, and can wait for the next.
+     * </pre>
+     */
+    default void listChildEnds(soma.v1.ListChildEndsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListChildEndsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListChildEndsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Puts a question to an agent or to the operator.
+     * </pre>
+     */
+    default void ask(soma.v1.AskRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.AskResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getAskMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Answers a question. The first answer stands.
+     * </pre>
+     */
+    default void answer(soma.v1.AnswerRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.AnswerResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getAnswerMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a question, and can wait for its answer.
+     * </pre>
+     */
+    default void getQuestion(soma.v1.GetQuestionRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetQuestionResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetQuestionMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists open questions, and can wait for one.
+     * </pre>
+     */
+    default void listQuestions(soma.v1.ListQuestionsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListQuestionsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListQuestionsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Adds partial output to an envelope's events.
+     * </pre>
+     */
+    default void emit(soma.v1.EmitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.EmitResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getEmitMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    default void listEvents(soma.v1.ListEventsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListEventsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListEventsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Grants money from an envelope's budget, or refuses it.
      * </pre>
      */
     default void spend(soma.v1.SpendRequest request,
         io.grpc.stub.StreamObserver<soma.v1.SpendResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSpendMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sets money aside from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    default void reserve(soma.v1.ReserveRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ReserveResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getReserveMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Charges the true cost of a reservation, and returns the rest.
+     * </pre>
+     */
+    default void settle(soma.v1.SettleRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SettleResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSettleMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sets the standing budget of an agent or of the hub. For the operator.
+     * </pre>
+     */
+    default void setLimit(soma.v1.SetLimitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SetLimitResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSetLimitMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the limits, with what is used and left. For the operator.
+     * </pre>
+     */
+    default void listLimits(soma.v1.ListLimitsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListLimitsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListLimitsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Removes a limit. For the operator.
+     * </pre>
+     */
+    default void removeLimit(soma.v1.RemoveLimitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RemoveLimitResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRemoveLimitMethod(), responseObserver);
     }
 
     /**
@@ -1568,6 +2225,128 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Records the value of a step, unless it has one.
+     * </pre>
+     */
+    public void recordStep(soma.v1.RecordStepRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RecordStepResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getRecordStepMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a step that the caller recorded.
+     * </pre>
+     */
+    public void getStep(soma.v1.GetStepRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetStepResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetStepMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the steps that the caller recorded.
+     * </pre>
+     */
+    public void listSteps(soma.v1.ListStepsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListStepsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListStepsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Gives up a lease until children end, a question is answered or a time comes.
+     * </pre>
+     */
+    public void suspend(soma.v1.SuspendRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SuspendResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSuspendMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope's children as they end, and can wait for the next.
+     * </pre>
+     */
+    public void listChildEnds(soma.v1.ListChildEndsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListChildEndsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListChildEndsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Puts a question to an agent or to the operator.
+     * </pre>
+     */
+    public void ask(soma.v1.AskRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.AskResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getAskMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Answers a question. The first answer stands.
+     * </pre>
+     */
+    public void answer(soma.v1.AnswerRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.AnswerResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getAnswerMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a question, and can wait for its answer.
+     * </pre>
+     */
+    public void getQuestion(soma.v1.GetQuestionRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetQuestionResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetQuestionMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists open questions, and can wait for one.
+     * </pre>
+     */
+    public void listQuestions(soma.v1.ListQuestionsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListQuestionsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListQuestionsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Adds partial output to an envelope's events.
+     * </pre>
+     */
+    public void emit(soma.v1.EmitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.EmitResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getEmitMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public void listEvents(soma.v1.ListEventsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListEventsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListEventsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Grants money from an envelope's budget, or refuses it.
      * </pre>
      */
@@ -1575,6 +2354,61 @@ public final class HubServiceGrpc {
         io.grpc.stub.StreamObserver<soma.v1.SpendResponse> responseObserver) {
       io.grpc.stub.ClientCalls.asyncUnaryCall(
           getChannel().newCall(getSpendMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sets money aside from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public void reserve(soma.v1.ReserveRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ReserveResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getReserveMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Charges the true cost of a reservation, and returns the rest.
+     * </pre>
+     */
+    public void settle(soma.v1.SettleRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SettleResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSettleMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sets the standing budget of an agent or of the hub. For the operator.
+     * </pre>
+     */
+    public void setLimit(soma.v1.SetLimitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SetLimitResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSetLimitMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the limits, with what is used and left. For the operator.
+     * </pre>
+     */
+    public void listLimits(soma.v1.ListLimitsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListLimitsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListLimitsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Removes a limit. For the operator.
+     * </pre>
+     */
+    public void removeLimit(soma.v1.RemoveLimitRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RemoveLimitResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getRemoveLimitMethod(), getCallOptions()), request, responseObserver);
     }
 
     /**
@@ -1933,12 +2767,173 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Records the value of a step, unless it has one.
+     * </pre>
+     */
+    public soma.v1.RecordStepResponse recordStep(soma.v1.RecordStepRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getRecordStepMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a step that the caller recorded.
+     * </pre>
+     */
+    public soma.v1.GetStepResponse getStep(soma.v1.GetStepRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetStepMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the steps that the caller recorded.
+     * </pre>
+     */
+    public soma.v1.ListStepsResponse listSteps(soma.v1.ListStepsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListStepsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives up a lease until children end, a question is answered or a time comes.
+     * </pre>
+     */
+    public soma.v1.SuspendResponse suspend(soma.v1.SuspendRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSuspendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope's children as they end, and can wait for the next.
+     * </pre>
+     */
+    public soma.v1.ListChildEndsResponse listChildEnds(soma.v1.ListChildEndsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListChildEndsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Puts a question to an agent or to the operator.
+     * </pre>
+     */
+    public soma.v1.AskResponse ask(soma.v1.AskRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getAskMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Answers a question. The first answer stands.
+     * </pre>
+     */
+    public soma.v1.AnswerResponse answer(soma.v1.AnswerRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getAnswerMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a question, and can wait for its answer.
+     * </pre>
+     */
+    public soma.v1.GetQuestionResponse getQuestion(soma.v1.GetQuestionRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetQuestionMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists open questions, and can wait for one.
+     * </pre>
+     */
+    public soma.v1.ListQuestionsResponse listQuestions(soma.v1.ListQuestionsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListQuestionsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Adds partial output to an envelope's events.
+     * </pre>
+     */
+    public soma.v1.EmitResponse emit(soma.v1.EmitRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getEmitMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public soma.v1.ListEventsResponse listEvents(soma.v1.ListEventsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListEventsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Grants money from an envelope's budget, or refuses it.
      * </pre>
      */
     public soma.v1.SpendResponse spend(soma.v1.SpendRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getSpendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sets money aside from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public soma.v1.ReserveResponse reserve(soma.v1.ReserveRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getReserveMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Charges the true cost of a reservation, and returns the rest.
+     * </pre>
+     */
+    public soma.v1.SettleResponse settle(soma.v1.SettleRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSettleMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sets the standing budget of an agent or of the hub. For the operator.
+     * </pre>
+     */
+    public soma.v1.SetLimitResponse setLimit(soma.v1.SetLimitRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSetLimitMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the limits, with what is used and left. For the operator.
+     * </pre>
+     */
+    public soma.v1.ListLimitsResponse listLimits(soma.v1.ListLimitsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListLimitsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a limit. For the operator.
+     * </pre>
+     */
+    public soma.v1.RemoveLimitResponse removeLimit(soma.v1.RemoveLimitRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getRemoveLimitMethod(), getCallOptions(), request);
     }
 
     /**
@@ -2279,12 +3274,173 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Records the value of a step, unless it has one.
+     * </pre>
+     */
+    public soma.v1.RecordStepResponse recordStep(soma.v1.RecordStepRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getRecordStepMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a step that the caller recorded.
+     * </pre>
+     */
+    public soma.v1.GetStepResponse getStep(soma.v1.GetStepRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetStepMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the steps that the caller recorded.
+     * </pre>
+     */
+    public soma.v1.ListStepsResponse listSteps(soma.v1.ListStepsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListStepsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives up a lease until children end, a question is answered or a time comes.
+     * </pre>
+     */
+    public soma.v1.SuspendResponse suspend(soma.v1.SuspendRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSuspendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope's children as they end, and can wait for the next.
+     * </pre>
+     */
+    public soma.v1.ListChildEndsResponse listChildEnds(soma.v1.ListChildEndsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListChildEndsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Puts a question to an agent or to the operator.
+     * </pre>
+     */
+    public soma.v1.AskResponse ask(soma.v1.AskRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getAskMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Answers a question. The first answer stands.
+     * </pre>
+     */
+    public soma.v1.AnswerResponse answer(soma.v1.AnswerRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getAnswerMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a question, and can wait for its answer.
+     * </pre>
+     */
+    public soma.v1.GetQuestionResponse getQuestion(soma.v1.GetQuestionRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetQuestionMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists open questions, and can wait for one.
+     * </pre>
+     */
+    public soma.v1.ListQuestionsResponse listQuestions(soma.v1.ListQuestionsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListQuestionsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Adds partial output to an envelope's events.
+     * </pre>
+     */
+    public soma.v1.EmitResponse emit(soma.v1.EmitRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getEmitMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public soma.v1.ListEventsResponse listEvents(soma.v1.ListEventsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListEventsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Grants money from an envelope's budget, or refuses it.
      * </pre>
      */
     public soma.v1.SpendResponse spend(soma.v1.SpendRequest request) {
       return io.grpc.stub.ClientCalls.blockingUnaryCall(
           getChannel(), getSpendMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sets money aside from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public soma.v1.ReserveResponse reserve(soma.v1.ReserveRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getReserveMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Charges the true cost of a reservation, and returns the rest.
+     * </pre>
+     */
+    public soma.v1.SettleResponse settle(soma.v1.SettleRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSettleMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sets the standing budget of an agent or of the hub. For the operator.
+     * </pre>
+     */
+    public soma.v1.SetLimitResponse setLimit(soma.v1.SetLimitRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSetLimitMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the limits, with what is used and left. For the operator.
+     * </pre>
+     */
+    public soma.v1.ListLimitsResponse listLimits(soma.v1.ListLimitsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListLimitsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a limit. For the operator.
+     * </pre>
+     */
+    public soma.v1.RemoveLimitResponse removeLimit(soma.v1.RemoveLimitRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getRemoveLimitMethod(), getCallOptions(), request);
     }
 
     /**
@@ -2612,6 +3768,128 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Records the value of a step, unless it has one.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.RecordStepResponse> recordStep(
+        soma.v1.RecordStepRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getRecordStepMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a step that the caller recorded.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.GetStepResponse> getStep(
+        soma.v1.GetStepRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetStepMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the steps that the caller recorded.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListStepsResponse> listSteps(
+        soma.v1.ListStepsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListStepsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Gives up a lease until children end, a question is answered or a time comes.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SuspendResponse> suspend(
+        soma.v1.SuspendRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSuspendMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads an envelope's children as they end, and can wait for the next.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListChildEndsResponse> listChildEnds(
+        soma.v1.ListChildEndsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListChildEndsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Puts a question to an agent or to the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.AskResponse> ask(
+        soma.v1.AskRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getAskMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Answers a question. The first answer stands.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.AnswerResponse> answer(
+        soma.v1.AnswerRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getAnswerMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a question, and can wait for its answer.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.GetQuestionResponse> getQuestion(
+        soma.v1.GetQuestionRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetQuestionMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists open questions, and can wait for one.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListQuestionsResponse> listQuestions(
+        soma.v1.ListQuestionsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListQuestionsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Adds partial output to an envelope's events.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.EmitResponse> emit(
+        soma.v1.EmitRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getEmitMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Reads a page of the events of an envelope or its tree. Over HTTP, `follow=true` or
+     * `Accept: text/event-stream` turns it into a subscription.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListEventsResponse> listEvents(
+        soma.v1.ListEventsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListEventsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Grants money from an envelope's budget, or refuses it.
      * </pre>
      */
@@ -2619,6 +3897,61 @@ public final class HubServiceGrpc {
         soma.v1.SpendRequest request) {
       return io.grpc.stub.ClientCalls.futureUnaryCall(
           getChannel().newCall(getSpendMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Sets money aside from an envelope's budget, or refuses it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ReserveResponse> reserve(
+        soma.v1.ReserveRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getReserveMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Charges the true cost of a reservation, and returns the rest.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SettleResponse> settle(
+        soma.v1.SettleRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSettleMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Sets the standing budget of an agent or of the hub. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SetLimitResponse> setLimit(
+        soma.v1.SetLimitRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSetLimitMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the limits, with what is used and left. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListLimitsResponse> listLimits(
+        soma.v1.ListLimitsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListLimitsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a limit. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.RemoveLimitResponse> removeLimit(
+        soma.v1.RemoveLimitRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getRemoveLimitMethod(), getCallOptions()), request);
     }
 
     /**
@@ -2832,26 +4165,42 @@ public final class HubServiceGrpc {
   private static final int METHODID_RETRY = 9;
   private static final int METHODID_GET = 10;
   private static final int METHODID_LIST = 11;
-  private static final int METHODID_SPEND = 12;
-  private static final int METHODID_APPROVE = 13;
-  private static final int METHODID_ROUTE = 14;
-  private static final int METHODID_TREE = 15;
-  private static final int METHODID_USAGE = 16;
-  private static final int METHODID_VERIFY = 17;
-  private static final int METHODID_PAY = 18;
-  private static final int METHODID_LIST_PAYMENTS = 19;
-  private static final int METHODID_RESOLVE_PAYMENT = 20;
-  private static final int METHODID_STATS = 21;
-  private static final int METHODID_ACTIVITY = 22;
-  private static final int METHODID_PRUNE = 23;
-  private static final int METHODID_SEARCH = 24;
-  private static final int METHODID_LIST_TREES = 25;
-  private static final int METHODID_GET_CONTEXT = 26;
-  private static final int METHODID_LATEST_EVIDENCE = 27;
-  private static final int METHODID_STOREFRONT = 28;
-  private static final int METHODID_IDENTIFY = 29;
-  private static final int METHODID_HEALTH = 30;
-  private static final int METHODID_BATCH = 31;
+  private static final int METHODID_RECORD_STEP = 12;
+  private static final int METHODID_GET_STEP = 13;
+  private static final int METHODID_LIST_STEPS = 14;
+  private static final int METHODID_SUSPEND = 15;
+  private static final int METHODID_LIST_CHILD_ENDS = 16;
+  private static final int METHODID_ASK = 17;
+  private static final int METHODID_ANSWER = 18;
+  private static final int METHODID_GET_QUESTION = 19;
+  private static final int METHODID_LIST_QUESTIONS = 20;
+  private static final int METHODID_EMIT = 21;
+  private static final int METHODID_LIST_EVENTS = 22;
+  private static final int METHODID_SPEND = 23;
+  private static final int METHODID_RESERVE = 24;
+  private static final int METHODID_SETTLE = 25;
+  private static final int METHODID_SET_LIMIT = 26;
+  private static final int METHODID_LIST_LIMITS = 27;
+  private static final int METHODID_REMOVE_LIMIT = 28;
+  private static final int METHODID_APPROVE = 29;
+  private static final int METHODID_ROUTE = 30;
+  private static final int METHODID_TREE = 31;
+  private static final int METHODID_USAGE = 32;
+  private static final int METHODID_VERIFY = 33;
+  private static final int METHODID_PAY = 34;
+  private static final int METHODID_LIST_PAYMENTS = 35;
+  private static final int METHODID_RESOLVE_PAYMENT = 36;
+  private static final int METHODID_STATS = 37;
+  private static final int METHODID_ACTIVITY = 38;
+  private static final int METHODID_PRUNE = 39;
+  private static final int METHODID_SEARCH = 40;
+  private static final int METHODID_LIST_TREES = 41;
+  private static final int METHODID_GET_CONTEXT = 42;
+  private static final int METHODID_LATEST_EVIDENCE = 43;
+  private static final int METHODID_STOREFRONT = 44;
+  private static final int METHODID_IDENTIFY = 45;
+  private static final int METHODID_HEALTH = 46;
+  private static final int METHODID_BATCH = 47;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -2918,9 +4267,73 @@ public final class HubServiceGrpc {
           serviceImpl.list((soma.v1.ListRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.ListResponse>) responseObserver);
           break;
+        case METHODID_RECORD_STEP:
+          serviceImpl.recordStep((soma.v1.RecordStepRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.RecordStepResponse>) responseObserver);
+          break;
+        case METHODID_GET_STEP:
+          serviceImpl.getStep((soma.v1.GetStepRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.GetStepResponse>) responseObserver);
+          break;
+        case METHODID_LIST_STEPS:
+          serviceImpl.listSteps((soma.v1.ListStepsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListStepsResponse>) responseObserver);
+          break;
+        case METHODID_SUSPEND:
+          serviceImpl.suspend((soma.v1.SuspendRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SuspendResponse>) responseObserver);
+          break;
+        case METHODID_LIST_CHILD_ENDS:
+          serviceImpl.listChildEnds((soma.v1.ListChildEndsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListChildEndsResponse>) responseObserver);
+          break;
+        case METHODID_ASK:
+          serviceImpl.ask((soma.v1.AskRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.AskResponse>) responseObserver);
+          break;
+        case METHODID_ANSWER:
+          serviceImpl.answer((soma.v1.AnswerRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.AnswerResponse>) responseObserver);
+          break;
+        case METHODID_GET_QUESTION:
+          serviceImpl.getQuestion((soma.v1.GetQuestionRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.GetQuestionResponse>) responseObserver);
+          break;
+        case METHODID_LIST_QUESTIONS:
+          serviceImpl.listQuestions((soma.v1.ListQuestionsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListQuestionsResponse>) responseObserver);
+          break;
+        case METHODID_EMIT:
+          serviceImpl.emit((soma.v1.EmitRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.EmitResponse>) responseObserver);
+          break;
+        case METHODID_LIST_EVENTS:
+          serviceImpl.listEvents((soma.v1.ListEventsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListEventsResponse>) responseObserver);
+          break;
         case METHODID_SPEND:
           serviceImpl.spend((soma.v1.SpendRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.SpendResponse>) responseObserver);
+          break;
+        case METHODID_RESERVE:
+          serviceImpl.reserve((soma.v1.ReserveRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ReserveResponse>) responseObserver);
+          break;
+        case METHODID_SETTLE:
+          serviceImpl.settle((soma.v1.SettleRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SettleResponse>) responseObserver);
+          break;
+        case METHODID_SET_LIMIT:
+          serviceImpl.setLimit((soma.v1.SetLimitRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SetLimitResponse>) responseObserver);
+          break;
+        case METHODID_LIST_LIMITS:
+          serviceImpl.listLimits((soma.v1.ListLimitsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListLimitsResponse>) responseObserver);
+          break;
+        case METHODID_REMOVE_LIMIT:
+          serviceImpl.removeLimit((soma.v1.RemoveLimitRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.RemoveLimitResponse>) responseObserver);
           break;
         case METHODID_APPROVE:
           serviceImpl.approve((soma.v1.ApproveRequest) request,
@@ -3100,12 +4513,124 @@ public final class HubServiceGrpc {
               soma.v1.ListResponse>(
                 service, METHODID_LIST)))
         .addMethod(
+          getRecordStepMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.RecordStepRequest,
+              soma.v1.RecordStepResponse>(
+                service, METHODID_RECORD_STEP)))
+        .addMethod(
+          getGetStepMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.GetStepRequest,
+              soma.v1.GetStepResponse>(
+                service, METHODID_GET_STEP)))
+        .addMethod(
+          getListStepsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListStepsRequest,
+              soma.v1.ListStepsResponse>(
+                service, METHODID_LIST_STEPS)))
+        .addMethod(
+          getSuspendMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SuspendRequest,
+              soma.v1.SuspendResponse>(
+                service, METHODID_SUSPEND)))
+        .addMethod(
+          getListChildEndsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListChildEndsRequest,
+              soma.v1.ListChildEndsResponse>(
+                service, METHODID_LIST_CHILD_ENDS)))
+        .addMethod(
+          getAskMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.AskRequest,
+              soma.v1.AskResponse>(
+                service, METHODID_ASK)))
+        .addMethod(
+          getAnswerMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.AnswerRequest,
+              soma.v1.AnswerResponse>(
+                service, METHODID_ANSWER)))
+        .addMethod(
+          getGetQuestionMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.GetQuestionRequest,
+              soma.v1.GetQuestionResponse>(
+                service, METHODID_GET_QUESTION)))
+        .addMethod(
+          getListQuestionsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListQuestionsRequest,
+              soma.v1.ListQuestionsResponse>(
+                service, METHODID_LIST_QUESTIONS)))
+        .addMethod(
+          getEmitMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.EmitRequest,
+              soma.v1.EmitResponse>(
+                service, METHODID_EMIT)))
+        .addMethod(
+          getListEventsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListEventsRequest,
+              soma.v1.ListEventsResponse>(
+                service, METHODID_LIST_EVENTS)))
+        .addMethod(
           getSpendMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
               soma.v1.SpendRequest,
               soma.v1.SpendResponse>(
                 service, METHODID_SPEND)))
+        .addMethod(
+          getReserveMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ReserveRequest,
+              soma.v1.ReserveResponse>(
+                service, METHODID_RESERVE)))
+        .addMethod(
+          getSettleMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SettleRequest,
+              soma.v1.SettleResponse>(
+                service, METHODID_SETTLE)))
+        .addMethod(
+          getSetLimitMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SetLimitRequest,
+              soma.v1.SetLimitResponse>(
+                service, METHODID_SET_LIMIT)))
+        .addMethod(
+          getListLimitsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListLimitsRequest,
+              soma.v1.ListLimitsResponse>(
+                service, METHODID_LIST_LIMITS)))
+        .addMethod(
+          getRemoveLimitMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.RemoveLimitRequest,
+              soma.v1.RemoveLimitResponse>(
+                service, METHODID_REMOVE_LIMIT)))
         .addMethod(
           getApproveMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
@@ -3299,7 +4824,23 @@ public final class HubServiceGrpc {
               .addMethod(getRetryMethod())
               .addMethod(getGetMethod())
               .addMethod(getListMethod())
+              .addMethod(getRecordStepMethod())
+              .addMethod(getGetStepMethod())
+              .addMethod(getListStepsMethod())
+              .addMethod(getSuspendMethod())
+              .addMethod(getListChildEndsMethod())
+              .addMethod(getAskMethod())
+              .addMethod(getAnswerMethod())
+              .addMethod(getGetQuestionMethod())
+              .addMethod(getListQuestionsMethod())
+              .addMethod(getEmitMethod())
+              .addMethod(getListEventsMethod())
               .addMethod(getSpendMethod())
+              .addMethod(getReserveMethod())
+              .addMethod(getSettleMethod())
+              .addMethod(getSetLimitMethod())
+              .addMethod(getListLimitsMethod())
+              .addMethod(getRemoveLimitMethod())
               .addMethod(getApproveMethod())
               .addMethod(getRouteMethod())
               .addMethod(getTreeMethod())

@@ -35,6 +35,8 @@ private static final long serialVersionUID = 0L;
     agent_ = "";
     space_ = "";
     cursor_ = "";
+    origin_ = "";
+    tag_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -239,6 +241,100 @@ private static final long serialVersionUID = 0L;
     return onlyPrivate_;
   }
 
+  public static final int ORIGIN_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object origin_ = "";
+  /**
+   * <pre>
+   * Only facts from this place, file or folder.
+   * </pre>
+   *
+   * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  @java.lang.Override
+  public java.lang.String getOrigin() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      origin_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Only facts from this place, file or folder.
+   * </pre>
+   *
+   * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOriginBytes() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      origin_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int TAG_FIELD_NUMBER = 7;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object tag_ = "";
+  /**
+   * <pre>
+   * Only facts with this tag.
+   * </pre>
+   *
+   * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The tag.
+   */
+  @java.lang.Override
+  public java.lang.String getTag() {
+    java.lang.Object ref = tag_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      tag_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Only facts with this tag.
+   * </pre>
+   *
+   * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for tag.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTagBytes() {
+    java.lang.Object ref = tag_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      tag_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -268,6 +364,12 @@ private static final long serialVersionUID = 0L;
     if (onlyPrivate_ != false) {
       output.writeBool(5, onlyPrivate_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, origin_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 7, tag_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -288,6 +390,12 @@ private static final long serialVersionUID = 0L;
     if (onlyPrivate_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(5, onlyPrivate_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, origin_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(7, tag_);
     }
     return size;
   }
@@ -326,6 +434,10 @@ private static final long serialVersionUID = 0L;
         .equals(other.getCursor())) return false;
     if (getOnlyPrivate()
         != other.getOnlyPrivate()) return false;
+    if (!getOrigin()
+        .equals(other.getOrigin())) return false;
+    if (!getTag()
+        .equals(other.getTag())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -350,6 +462,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + ONLY_PRIVATE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getOnlyPrivate());
+    hash = (37 * hash) + ORIGIN_FIELD_NUMBER;
+    hash = (53 * hash) + getOrigin().hashCode();
+    hash = (37 * hash) + TAG_FIELD_NUMBER;
+    hash = (53 * hash) + getTag().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -490,6 +606,8 @@ private static final long serialVersionUID = 0L;
       limit_ = 0;
       cursor_ = "";
       onlyPrivate_ = false;
+      origin_ = "";
+      tag_ = "";
       return this;
     }
 
@@ -540,6 +658,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.onlyPrivate_ = onlyPrivate_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.origin_ = origin_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.tag_ = tag_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -575,6 +699,16 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getOnlyPrivate() != false) {
         setOnlyPrivate(other.getOnlyPrivate());
+      }
+      if (!other.getOrigin().isEmpty()) {
+        origin_ = other.origin_;
+        bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (!other.getTag().isEmpty()) {
+        tag_ = other.tag_;
+        bitField0_ |= 0x00000040;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -625,6 +759,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 50: {
+              origin_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
+            case 58: {
+              tag_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 58
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1014,6 +1158,190 @@ private static final long serialVersionUID = 0L;
     public Builder clearOnlyPrivate() {
       bitField0_ = (bitField0_ & ~0x00000010);
       onlyPrivate_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object origin_ = "";
+    /**
+     * <pre>
+     * Only facts from this place, file or folder.
+     * </pre>
+     *
+     * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The origin.
+     */
+    public java.lang.String getOrigin() {
+      java.lang.Object ref = origin_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        origin_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only facts from this place, file or folder.
+     * </pre>
+     *
+     * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for origin.
+     */
+    public com.google.protobuf.ByteString
+        getOriginBytes() {
+      java.lang.Object ref = origin_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        origin_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only facts from this place, file or folder.
+     * </pre>
+     *
+     * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrigin(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      origin_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts from this place, file or folder.
+     * </pre>
+     *
+     * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOrigin() {
+      origin_ = getDefaultInstance().getOrigin();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts from this place, file or folder.
+     * </pre>
+     *
+     * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOriginBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      origin_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object tag_ = "";
+    /**
+     * <pre>
+     * Only facts with this tag.
+     * </pre>
+     *
+     * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return The tag.
+     */
+    public java.lang.String getTag() {
+      java.lang.Object ref = tag_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        tag_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only facts with this tag.
+     * </pre>
+     *
+     * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for tag.
+     */
+    public com.google.protobuf.ByteString
+        getTagBytes() {
+      java.lang.Object ref = tag_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        tag_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only facts with this tag.
+     * </pre>
+     *
+     * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @param value The tag to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTag(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      tag_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts with this tag.
+     * </pre>
+     *
+     * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTag() {
+      tag_ = getDefaultInstance().getTag();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts with this tag.
+     * </pre>
+     *
+     * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for tag to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTagBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      tag_ = value;
+      bitField0_ |= 0x00000040;
       onChanged();
       return this;
     }

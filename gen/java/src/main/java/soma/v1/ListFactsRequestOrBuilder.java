@@ -98,4 +98,44 @@ public interface ListFactsRequestOrBuilder extends
    * @return The onlyPrivate.
    */
   boolean getOnlyPrivate();
+
+  /**
+   * <pre>
+   * Only facts from this place, file or folder.
+   * </pre>
+   *
+   * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  java.lang.String getOrigin();
+  /**
+   * <pre>
+   * Only facts from this place, file or folder.
+   * </pre>
+   *
+   * <code>string origin = 6 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  com.google.protobuf.ByteString
+      getOriginBytes();
+
+  /**
+   * <pre>
+   * Only facts with this tag.
+   * </pre>
+   *
+   * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The tag.
+   */
+  java.lang.String getTag();
+  /**
+   * <pre>
+   * Only facts with this tag.
+   * </pre>
+   *
+   * <code>string tag = 7 [json_name = "tag", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for tag.
+   */
+  com.google.protobuf.ByteString
+      getTagBytes();
 }

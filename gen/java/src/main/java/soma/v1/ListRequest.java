@@ -36,6 +36,7 @@ private static final long serialVersionUID = 0L;
     to_ = "";
     sender_ = "";
     cursor_ = "";
+    parentId_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -262,6 +263,80 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PARENT_ID_FIELD_NUMBER = 6;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object parentId_ = "";
+  /**
+   * <pre>
+   * Only the children of this envelope.
+   * </pre>
+   *
+   * <code>string parent_id = 6 [json_name = "parentId"];</code>
+   * @return The parentId.
+   */
+  @java.lang.Override
+  public java.lang.String getParentId() {
+    java.lang.Object ref = parentId_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      parentId_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Only the children of this envelope.
+   * </pre>
+   *
+   * <code>string parent_id = 6 [json_name = "parentId"];</code>
+   * @return The bytes for parentId.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getParentIdBytes() {
+    java.lang.Object ref = parentId_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      parentId_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int SINCE_FIELD_NUMBER = 7;
+  private double since_ = 0D;
+  /**
+   * <pre>
+   * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+   * </pre>
+   *
+   * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+   * @return Whether the since field is set.
+   */
+  @java.lang.Override
+  public boolean hasSince() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+   * </pre>
+   *
+   * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+   * @return The since.
+   */
+  @java.lang.Override
+  public double getSince() {
+    return since_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -291,6 +366,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 5, cursor_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(parentId_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 6, parentId_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeDouble(7, since_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -311,6 +392,13 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(5, cursor_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(parentId_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(6, parentId_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(7, since_);
     }
     return size;
   }
@@ -351,6 +439,14 @@ private static final long serialVersionUID = 0L;
     }
     if (!getCursor()
         .equals(other.getCursor())) return false;
+    if (!getParentId()
+        .equals(other.getParentId())) return false;
+    if (hasSince() != other.hasSince()) return false;
+    if (hasSince()) {
+      if (java.lang.Double.doubleToLongBits(getSince())
+          != java.lang.Double.doubleToLongBits(
+              other.getSince())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -376,6 +472,13 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + CURSOR_FIELD_NUMBER;
     hash = (53 * hash) + getCursor().hashCode();
+    hash = (37 * hash) + PARENT_ID_FIELD_NUMBER;
+    hash = (53 * hash) + getParentId().hashCode();
+    if (hasSince()) {
+      hash = (37 * hash) + SINCE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getSince()));
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -516,6 +619,8 @@ private static final long serialVersionUID = 0L;
       sender_ = "";
       limit_ = 0;
       cursor_ = "";
+      parentId_ = "";
+      since_ = 0D;
       return this;
     }
 
@@ -567,6 +672,13 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.cursor_ = cursor_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.parentId_ = parentId_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.since_ = since_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -602,6 +714,14 @@ private static final long serialVersionUID = 0L;
         cursor_ = other.cursor_;
         bitField0_ |= 0x00000010;
         onChanged();
+      }
+      if (!other.getParentId().isEmpty()) {
+        parentId_ = other.parentId_;
+        bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (other.hasSince()) {
+        setSince(other.getSince());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -652,6 +772,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 42
+            case 50: {
+              parentId_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 50
+            case 57: {
+              since_ = input.readDouble();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 57
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1080,6 +1210,154 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       cursor_ = value;
       bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object parentId_ = "";
+    /**
+     * <pre>
+     * Only the children of this envelope.
+     * </pre>
+     *
+     * <code>string parent_id = 6 [json_name = "parentId"];</code>
+     * @return The parentId.
+     */
+    public java.lang.String getParentId() {
+      java.lang.Object ref = parentId_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        parentId_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only the children of this envelope.
+     * </pre>
+     *
+     * <code>string parent_id = 6 [json_name = "parentId"];</code>
+     * @return The bytes for parentId.
+     */
+    public com.google.protobuf.ByteString
+        getParentIdBytes() {
+      java.lang.Object ref = parentId_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        parentId_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only the children of this envelope.
+     * </pre>
+     *
+     * <code>string parent_id = 6 [json_name = "parentId"];</code>
+     * @param value The parentId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setParentId(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      parentId_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only the children of this envelope.
+     * </pre>
+     *
+     * <code>string parent_id = 6 [json_name = "parentId"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearParentId() {
+      parentId_ = getDefaultInstance().getParentId();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only the children of this envelope.
+     * </pre>
+     *
+     * <code>string parent_id = 6 [json_name = "parentId"];</code>
+     * @param value The bytes for parentId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setParentIdBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      parentId_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private double since_ ;
+    /**
+     * <pre>
+     * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+     * </pre>
+     *
+     * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+     * @return Whether the since field is set.
+     */
+    @java.lang.Override
+    public boolean hasSince() {
+      return ((bitField0_ & 0x00000040) != 0);
+    }
+    /**
+     * <pre>
+     * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+     * </pre>
+     *
+     * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+     * @return The since.
+     */
+    @java.lang.Override
+    public double getSince() {
+      return since_;
+    }
+    /**
+     * <pre>
+     * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+     * </pre>
+     *
+     * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+     * @param value The since to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSince(double value) {
+
+      since_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+     * </pre>
+     *
+     * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSince() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      since_ = 0D;
       onChanged();
       return this;
     }

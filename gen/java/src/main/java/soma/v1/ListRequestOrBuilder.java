@@ -116,4 +116,43 @@ public interface ListRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getCursorBytes();
+
+  /**
+   * <pre>
+   * Only the children of this envelope.
+   * </pre>
+   *
+   * <code>string parent_id = 6 [json_name = "parentId"];</code>
+   * @return The parentId.
+   */
+  java.lang.String getParentId();
+  /**
+   * <pre>
+   * Only the children of this envelope.
+   * </pre>
+   *
+   * <code>string parent_id = 6 [json_name = "parentId"];</code>
+   * @return The bytes for parentId.
+   */
+  com.google.protobuf.ByteString
+      getParentIdBytes();
+
+  /**
+   * <pre>
+   * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+   * </pre>
+   *
+   * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+   * @return Whether the since field is set.
+   */
+  boolean hasSince();
+  /**
+   * <pre>
+   * Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
+   * </pre>
+   *
+   * <code>optional double since = 7 [json_name = "since", (.soma.v1.field) = { ... }</code>
+   * @return The since.
+   */
+  double getSince();
 }

@@ -46,6 +46,18 @@ private static final long serialVersionUID = 0L;
     return soma.v1.WorkProto.internal_static_soma_v1_ListResponse_descriptor;
   }
 
+  @SuppressWarnings({"rawtypes"})
+  @java.lang.Override
+  protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+      int number) {
+    switch (number) {
+      case 4:
+        return internalGetApprovalUsd();
+      default:
+        throw new RuntimeException(
+            "Invalid map field number: " + number);
+    }
+  }
   @java.lang.Override
   protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internalGetFieldAccessorTable() {
@@ -177,6 +189,99 @@ private static final long serialVersionUID = 0L;
     return more_;
   }
 
+  public static final int APPROVAL_USD_FIELD_NUMBER = 4;
+  private static final class ApprovalUsdDefaultEntryHolder {
+    static final com.google.protobuf.MapEntry<
+        java.lang.String, java.lang.Double> defaultEntry =
+            com.google.protobuf.MapEntry
+            .<java.lang.String, java.lang.Double>newDefaultInstance(
+                soma.v1.WorkProto.internal_static_soma_v1_ListResponse_ApprovalUsdEntry_descriptor, 
+                com.google.protobuf.WireFormat.FieldType.STRING,
+                "",
+                com.google.protobuf.WireFormat.FieldType.DOUBLE,
+                0D);
+  }
+  @SuppressWarnings("serial")
+  private com.google.protobuf.MapField<
+      java.lang.String, java.lang.Double> approvalUsd_;
+  private com.google.protobuf.MapField<java.lang.String, java.lang.Double>
+  internalGetApprovalUsd() {
+    if (approvalUsd_ == null) {
+      return com.google.protobuf.MapField.emptyMapField(
+          ApprovalUsdDefaultEntryHolder.defaultEntry);
+    }
+    return approvalUsd_;
+  }
+  public int getApprovalUsdCount() {
+    return internalGetApprovalUsd().getMap().size();
+  }
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  @java.lang.Override
+  public boolean containsApprovalUsd(
+      java.lang.String key) {
+    java.util.Objects.requireNonNull(key, "map key");
+    return internalGetApprovalUsd().getMap().containsKey(key);
+  }
+  /**
+   * Use {@link #getApprovalUsdMap()} instead.
+   */
+  @java.lang.Override
+  @java.lang.Deprecated
+  public java.util.Map<java.lang.String, java.lang.Double> getApprovalUsd() {
+    return getApprovalUsdMap();
+  }
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  @java.lang.Override
+  public java.util.Map<java.lang.String, java.lang.Double> getApprovalUsdMap() {
+    return internalGetApprovalUsd().getMap();
+  }
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  @java.lang.Override
+  public double getApprovalUsdOrDefault(
+      java.lang.String key,
+      double defaultValue) {
+    java.util.Objects.requireNonNull(key, "map key");
+    java.util.Map<java.lang.String, java.lang.Double> map =
+        internalGetApprovalUsd().getMap();
+    return map.containsKey(key) ? map.get(key) : defaultValue;
+  }
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  @java.lang.Override
+  public double getApprovalUsdOrThrow(
+      java.lang.String key) {
+    java.util.Objects.requireNonNull(key, "map key");
+    java.util.Map<java.lang.String, java.lang.Double> map =
+        internalGetApprovalUsd().getMap();
+    if (!map.containsKey(key)) {
+      throw new java.lang.IllegalArgumentException();
+    }
+    return map.get(key);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -200,6 +305,12 @@ private static final long serialVersionUID = 0L;
     if (more_ != false) {
       output.writeBool(3, more_);
     }
+    com.google.protobuf.GeneratedMessage
+      .serializeStringMapTo(
+        output,
+        internalGetApprovalUsd(),
+        ApprovalUsdDefaultEntryHolder.defaultEntry,
+        4);
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -219,6 +330,16 @@ private static final long serialVersionUID = 0L;
     if (more_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(3, more_);
+    }
+    for (java.util.Map.Entry<java.lang.String, java.lang.Double> entry
+         : internalGetApprovalUsd().getMap().entrySet()) {
+      com.google.protobuf.MapEntry<java.lang.String, java.lang.Double>
+      approvalUsd__ = ApprovalUsdDefaultEntryHolder.defaultEntry.newBuilderForType()
+          .setKey(entry.getKey())
+          .setValue(entry.getValue())
+          .buildPartial();
+      size += com.google.protobuf.CodedOutputStream
+          .computeMessageSize(4, approvalUsd__);
     }
     return size;
   }
@@ -250,6 +371,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getCursor())) return false;
     if (getMore()
         != other.getMore()) return false;
+    if (!internalGetApprovalUsd().equals(
+        other.internalGetApprovalUsd())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -270,6 +393,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + MORE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getMore());
+    if (!internalGetApprovalUsd().getMap().isEmpty()) {
+      hash = (37 * hash) + APPROVAL_USD_FIELD_NUMBER;
+      hash = (53 * hash) + internalGetApprovalUsd().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -383,6 +510,28 @@ private static final long serialVersionUID = 0L;
       return soma.v1.WorkProto.internal_static_soma_v1_ListResponse_descriptor;
     }
 
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 4:
+          return internalGetApprovalUsd();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMutableMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 4:
+          return internalGetMutableApprovalUsd();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
     @java.lang.Override
     protected com.google.protobuf.GeneratedMessage.FieldAccessorTable
         internalGetFieldAccessorTable() {
@@ -414,6 +563,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = (bitField0_ & ~0x00000001);
       cursor_ = "";
       more_ = false;
+      internalGetMutableApprovalUsd().clear();
       return this;
     }
 
@@ -466,6 +616,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.more_ = more_;
       }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.approvalUsd_ = internalGetApprovalUsd();
+        result.approvalUsd_.makeImmutable();
+      }
     }
 
     @java.lang.Override
@@ -514,6 +668,9 @@ private static final long serialVersionUID = 0L;
       if (other.getMore() != false) {
         setMore(other.getMore());
       }
+      internalGetMutableApprovalUsd().mergeFrom(
+          other.internalGetApprovalUsd());
+      bitField0_ |= 0x00000008;
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -561,6 +718,15 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 24
+            case 34: {
+              com.google.protobuf.MapEntry<java.lang.String, java.lang.Double>
+              approvalUsd__ = input.readMessage(
+                  ApprovalUsdDefaultEntryHolder.defaultEntry.getParserForType(), extensionRegistry);
+              internalGetMutableApprovalUsd().getMutableMap().put(
+                  approvalUsd__.getKey(), approvalUsd__.getValue());
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1017,6 +1183,159 @@ private static final long serialVersionUID = 0L;
       bitField0_ = (bitField0_ & ~0x00000004);
       more_ = false;
       onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.MapField<
+        java.lang.String, java.lang.Double> approvalUsd_;
+    private com.google.protobuf.MapField<java.lang.String, java.lang.Double>
+        internalGetApprovalUsd() {
+      if (approvalUsd_ == null) {
+        return com.google.protobuf.MapField.emptyMapField(
+            ApprovalUsdDefaultEntryHolder.defaultEntry);
+      }
+      return approvalUsd_;
+    }
+    private com.google.protobuf.MapField<java.lang.String, java.lang.Double>
+        internalGetMutableApprovalUsd() {
+      if (approvalUsd_ == null) {
+        approvalUsd_ = com.google.protobuf.MapField.newMapField(
+            ApprovalUsdDefaultEntryHolder.defaultEntry);
+      }
+      if (!approvalUsd_.isMutable()) {
+        approvalUsd_ = approvalUsd_.copy();
+      }
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return approvalUsd_;
+    }
+    public int getApprovalUsdCount() {
+      return internalGetApprovalUsd().getMap().size();
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    @java.lang.Override
+    public boolean containsApprovalUsd(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      return internalGetApprovalUsd().getMap().containsKey(key);
+    }
+    /**
+     * Use {@link #getApprovalUsdMap()} instead.
+     */
+    @java.lang.Override
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.Double> getApprovalUsd() {
+      return getApprovalUsdMap();
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    @java.lang.Override
+    public java.util.Map<java.lang.String, java.lang.Double> getApprovalUsdMap() {
+      return internalGetApprovalUsd().getMap();
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    @java.lang.Override
+    public double getApprovalUsdOrDefault(
+        java.lang.String key,
+        double defaultValue) {
+      java.util.Objects.requireNonNull(key, "map key");
+      java.util.Map<java.lang.String, java.lang.Double> map =
+          internalGetApprovalUsd().getMap();
+      return map.containsKey(key) ? map.get(key) : defaultValue;
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    @java.lang.Override
+    public double getApprovalUsdOrThrow(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      java.util.Map<java.lang.String, java.lang.Double> map =
+          internalGetApprovalUsd().getMap();
+      if (!map.containsKey(key)) {
+        throw new java.lang.IllegalArgumentException();
+      }
+      return map.get(key);
+    }
+    public Builder clearApprovalUsd() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      internalGetMutableApprovalUsd().getMutableMap()
+          .clear();
+      return this;
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    public Builder removeApprovalUsd(
+        java.lang.String key) {
+      java.util.Objects.requireNonNull(key, "map key");
+      internalGetMutableApprovalUsd().getMutableMap()
+          .remove(key);
+      return this;
+    }
+    /**
+     * Use alternate mutation accessors instead.
+     */
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.Double>
+        getMutableApprovalUsd() {
+      bitField0_ |= 0x00000008;
+      return internalGetMutableApprovalUsd().getMutableMap();
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    public Builder putApprovalUsd(
+        java.lang.String key,
+        double value) {
+      java.util.Objects.requireNonNull(key, "map key");
+
+      internalGetMutableApprovalUsd().getMutableMap()
+          .put(key, value);
+      bitField0_ |= 0x00000008;
+      return this;
+    }
+    /**
+     * <pre>
+     * For each held envelope of this page, by id, what an approval would grant, in USD.
+     * </pre>
+     *
+     * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+     */
+    public Builder putAllApprovalUsd(
+        java.util.Map<java.lang.String, java.lang.Double> values) {
+      internalGetMutableApprovalUsd().getMutableMap()
+          .putAll(values);
+      bitField0_ |= 0x00000008;
       return this;
     }
 

@@ -83,4 +83,56 @@ public interface ListResponseOrBuilder extends
    * @return The more.
    */
   boolean getMore();
+
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  int getApprovalUsdCount();
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  boolean containsApprovalUsd(
+      java.lang.String key);
+  /**
+   * Use {@link #getApprovalUsdMap()} instead.
+   */
+  @java.lang.Deprecated
+  java.util.Map<java.lang.String, java.lang.Double>
+  getApprovalUsd();
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  java.util.Map<java.lang.String, java.lang.Double>
+  getApprovalUsdMap();
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  double getApprovalUsdOrDefault(
+      java.lang.String key,
+      double defaultValue);
+  /**
+   * <pre>
+   * For each held envelope of this page, by id, what an approval would grant, in USD.
+   * </pre>
+   *
+   * <code>map&lt;string, double&gt; approval_usd = 4 [json_name = "approvalUsd"];</code>
+   */
+  double getApprovalUsdOrThrow(
+      java.lang.String key);
 }

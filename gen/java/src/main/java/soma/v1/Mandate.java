@@ -36,6 +36,7 @@ private static final long serialVersionUID = 0L;
         com.google.protobuf.LazyStringArrayList.emptyList();
     rules_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
+    otherMembers_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -298,6 +299,65 @@ private static final long serialVersionUID = 0L;
     return approveOverUsd_;
   }
 
+  public static final int OTHER_MEMBERS_FIELD_NUMBER = 100;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object otherMembers_ = "";
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  @java.lang.Override
+  public boolean hasOtherMembers() {
+    return ((bitField0_ & 0x00000020) != 0);
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  @java.lang.Override
+  public java.lang.String getOtherMembers() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      otherMembers_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOtherMembersBytes() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      otherMembers_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -332,6 +392,9 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000010) != 0)) {
       output.writeDouble(7, approveOverUsd_);
+    }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 100, otherMembers_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -372,6 +435,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000010) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(7, approveOverUsd_);
+    }
+    if (((bitField0_ & 0x00000020) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(100, otherMembers_);
     }
     return size;
   }
@@ -429,6 +495,11 @@ private static final long serialVersionUID = 0L;
           != java.lang.Double.doubleToLongBits(
               other.getApproveOverUsd())) return false;
     }
+    if (hasOtherMembers() != other.hasOtherMembers()) return false;
+    if (hasOtherMembers()) {
+      if (!getOtherMembers()
+          .equals(other.getOtherMembers())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -471,6 +542,10 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + APPROVE_OVER_USD_FIELD_NUMBER;
       hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
           java.lang.Double.doubleToLongBits(getApproveOverUsd()));
+    }
+    if (hasOtherMembers()) {
+      hash = (37 * hash) + OTHER_MEMBERS_FIELD_NUMBER;
+      hash = (53 * hash) + getOtherMembers().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -616,6 +691,7 @@ private static final long serialVersionUID = 0L;
           com.google.protobuf.LazyStringArrayList.emptyList();
       maxDepth_ = 0;
       approveOverUsd_ = 0D;
+      otherMembers_ = "";
       return this;
     }
 
@@ -678,6 +754,10 @@ private static final long serialVersionUID = 0L;
         result.approveOverUsd_ = approveOverUsd_;
         to_bitField0_ |= 0x00000010;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.otherMembers_ = otherMembers_;
+        to_bitField0_ |= 0x00000020;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -727,6 +807,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasApproveOverUsd()) {
         setApproveOverUsd(other.getApproveOverUsd());
+      }
+      if (other.hasOtherMembers()) {
+        otherMembers_ = other.otherMembers_;
+        bitField0_ |= 0x00000080;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -787,6 +872,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 57
+            case 802: {
+              otherMembers_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 802
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1374,6 +1464,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearApproveOverUsd() {
       bitField0_ = (bitField0_ & ~0x00000040);
       approveOverUsd_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object otherMembers_ = "";
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return Whether the otherMembers field is set.
+     */
+    public boolean hasOtherMembers() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The otherMembers.
+     */
+    public java.lang.String getOtherMembers() {
+      java.lang.Object ref = otherMembers_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        otherMembers_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for otherMembers.
+     */
+    public com.google.protobuf.ByteString
+        getOtherMembersBytes() {
+      java.lang.Object ref = otherMembers_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        otherMembers_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembers(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOtherMembers() {
+      otherMembers_ = getDefaultInstance().getOtherMembers();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembersBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x00000080;
       onChanged();
       return this;
     }

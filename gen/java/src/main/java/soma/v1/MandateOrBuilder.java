@@ -186,4 +186,33 @@ public interface MandateOrBuilder extends
    * @return The approveOverUsd.
    */
   double getApproveOverUsd();
+
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  boolean hasOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  java.lang.String getOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  com.google.protobuf.ByteString
+      getOtherMembersBytes();
 }

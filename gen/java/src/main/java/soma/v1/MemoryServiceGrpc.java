@@ -201,6 +201,68 @@ public final class MemoryServiceGrpc {
     return getListSpacesMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.MirrorRequest,
+      soma.v1.MirrorResponse> getMirrorMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "Mirror",
+      requestType = soma.v1.MirrorRequest.class,
+      responseType = soma.v1.MirrorResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.MirrorRequest,
+      soma.v1.MirrorResponse> getMirrorMethod() {
+    io.grpc.MethodDescriptor<soma.v1.MirrorRequest, soma.v1.MirrorResponse> getMirrorMethod;
+    if ((getMirrorMethod = MemoryServiceGrpc.getMirrorMethod) == null) {
+      synchronized (MemoryServiceGrpc.class) {
+        if ((getMirrorMethod = MemoryServiceGrpc.getMirrorMethod) == null) {
+          MemoryServiceGrpc.getMirrorMethod = getMirrorMethod =
+              io.grpc.MethodDescriptor.<soma.v1.MirrorRequest, soma.v1.MirrorResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "Mirror"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.MirrorRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.MirrorResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new MemoryServiceMethodDescriptorSupplier("Mirror"))
+              .build();
+        }
+      }
+    }
+    return getMirrorMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListMirroredRequest,
+      soma.v1.ListMirroredResponse> getListMirroredMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListMirrored",
+      requestType = soma.v1.ListMirroredRequest.class,
+      responseType = soma.v1.ListMirroredResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListMirroredRequest,
+      soma.v1.ListMirroredResponse> getListMirroredMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListMirroredRequest, soma.v1.ListMirroredResponse> getListMirroredMethod;
+    if ((getListMirroredMethod = MemoryServiceGrpc.getListMirroredMethod) == null) {
+      synchronized (MemoryServiceGrpc.class) {
+        if ((getListMirroredMethod = MemoryServiceGrpc.getListMirroredMethod) == null) {
+          MemoryServiceGrpc.getListMirroredMethod = getListMirroredMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListMirroredRequest, soma.v1.ListMirroredResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListMirrored"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListMirroredRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListMirroredResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new MemoryServiceMethodDescriptorSupplier("ListMirrored"))
+              .build();
+        }
+      }
+    }
+    return getListMirroredMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.PutArtifactRequest,
       soma.v1.PutArtifactResponse> getPutArtifactMethod;
 
@@ -413,7 +475,7 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
-     * Erases a fact, for its owner or the operator.
+     * Erases a fact, or those of an origin or a tag, for their owner or the operator.
      * </pre>
      */
     default void forget(soma.v1.ForgetRequest request,
@@ -449,6 +511,26 @@ public final class MemoryServiceGrpc {
     default void listSpaces(soma.v1.ListSpacesRequest request,
         io.grpc.stub.StreamObserver<soma.v1.ListSpacesResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListSpacesMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Makes each file's facts those given, and touches only the ones that differ.
+     * </pre>
+     */
+    default void mirror(soma.v1.MirrorRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.MirrorResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getMirrorMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the files that an agent mirrors, so that it need send only those that changed.
+     * </pre>
+     */
+    default void listMirrored(soma.v1.ListMirroredRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListMirroredResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListMirroredMethod(), responseObserver);
     }
 
     /**
@@ -549,7 +631,7 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
-     * Erases a fact, for its owner or the operator.
+     * Erases a fact, or those of an origin or a tag, for their owner or the operator.
      * </pre>
      */
     public void forget(soma.v1.ForgetRequest request,
@@ -589,6 +671,28 @@ public final class MemoryServiceGrpc {
         io.grpc.stub.StreamObserver<soma.v1.ListSpacesResponse> responseObserver) {
       io.grpc.stub.ClientCalls.asyncUnaryCall(
           getChannel().newCall(getListSpacesMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Makes each file's facts those given, and touches only the ones that differ.
+     * </pre>
+     */
+    public void mirror(soma.v1.MirrorRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.MirrorResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getMirrorMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the files that an agent mirrors, so that it need send only those that changed.
+     * </pre>
+     */
+    public void listMirrored(soma.v1.ListMirroredRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListMirroredResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListMirroredMethod(), getCallOptions()), request, responseObserver);
     }
 
     /**
@@ -677,7 +781,7 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
-     * Erases a fact, for its owner or the operator.
+     * Erases a fact, or those of an origin or a tag, for their owner or the operator.
      * </pre>
      */
     public soma.v1.ForgetResponse forget(soma.v1.ForgetRequest request) throws io.grpc.StatusException {
@@ -713,6 +817,26 @@ public final class MemoryServiceGrpc {
     public soma.v1.ListSpacesResponse listSpaces(soma.v1.ListSpacesRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getListSpacesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Makes each file's facts those given, and touches only the ones that differ.
+     * </pre>
+     */
+    public soma.v1.MirrorResponse mirror(soma.v1.MirrorRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getMirrorMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the files that an agent mirrors, so that it need send only those that changed.
+     * </pre>
+     */
+    public soma.v1.ListMirroredResponse listMirrored(soma.v1.ListMirroredRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListMirroredMethod(), getCallOptions(), request);
     }
 
     /**
@@ -801,7 +925,7 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
-     * Erases a fact, for its owner or the operator.
+     * Erases a fact, or those of an origin or a tag, for their owner or the operator.
      * </pre>
      */
     public soma.v1.ForgetResponse forget(soma.v1.ForgetRequest request) {
@@ -837,6 +961,26 @@ public final class MemoryServiceGrpc {
     public soma.v1.ListSpacesResponse listSpaces(soma.v1.ListSpacesRequest request) {
       return io.grpc.stub.ClientCalls.blockingUnaryCall(
           getChannel(), getListSpacesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Makes each file's facts those given, and touches only the ones that differ.
+     * </pre>
+     */
+    public soma.v1.MirrorResponse mirror(soma.v1.MirrorRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getMirrorMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the files that an agent mirrors, so that it need send only those that changed.
+     * </pre>
+     */
+    public soma.v1.ListMirroredResponse listMirrored(soma.v1.ListMirroredRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListMirroredMethod(), getCallOptions(), request);
     }
 
     /**
@@ -914,7 +1058,7 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
-     * Erases a fact, for its owner or the operator.
+     * Erases a fact, or those of an origin or a tag, for their owner or the operator.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<soma.v1.ForgetResponse> forget(
@@ -958,6 +1102,28 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
+     * Makes each file's facts those given, and touches only the ones that differ.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.MirrorResponse> mirror(
+        soma.v1.MirrorRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getMirrorMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the files that an agent mirrors, so that it need send only those that changed.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListMirroredResponse> listMirrored(
+        soma.v1.ListMirroredRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListMirroredMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Stores one chunk of an artifact. Unlike a stream, an upload in chunks outlasts a lost connection.
      * </pre>
      */
@@ -985,10 +1151,12 @@ public final class MemoryServiceGrpc {
   private static final int METHODID_LIST_FACTS = 3;
   private static final int METHODID_GET_FACT = 4;
   private static final int METHODID_LIST_SPACES = 5;
-  private static final int METHODID_GET_ARTIFACT = 6;
-  private static final int METHODID_WRITE_CHUNK = 7;
-  private static final int METHODID_READ_CHUNK = 8;
-  private static final int METHODID_PUT_ARTIFACT = 9;
+  private static final int METHODID_MIRROR = 6;
+  private static final int METHODID_LIST_MIRRORED = 7;
+  private static final int METHODID_GET_ARTIFACT = 8;
+  private static final int METHODID_WRITE_CHUNK = 9;
+  private static final int METHODID_READ_CHUNK = 10;
+  private static final int METHODID_PUT_ARTIFACT = 11;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1030,6 +1198,14 @@ public final class MemoryServiceGrpc {
         case METHODID_LIST_SPACES:
           serviceImpl.listSpaces((soma.v1.ListSpacesRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.ListSpacesResponse>) responseObserver);
+          break;
+        case METHODID_MIRROR:
+          serviceImpl.mirror((soma.v1.MirrorRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.MirrorResponse>) responseObserver);
+          break;
+        case METHODID_LIST_MIRRORED:
+          serviceImpl.listMirrored((soma.v1.ListMirroredRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListMirroredResponse>) responseObserver);
           break;
         case METHODID_GET_ARTIFACT:
           serviceImpl.getArtifact((soma.v1.GetArtifactRequest) request,
@@ -1106,6 +1282,20 @@ public final class MemoryServiceGrpc {
               soma.v1.ListSpacesRequest,
               soma.v1.ListSpacesResponse>(
                 service, METHODID_LIST_SPACES)))
+        .addMethod(
+          getMirrorMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.MirrorRequest,
+              soma.v1.MirrorResponse>(
+                service, METHODID_MIRROR)))
+        .addMethod(
+          getListMirroredMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListMirroredRequest,
+              soma.v1.ListMirroredResponse>(
+                service, METHODID_LIST_MIRRORED)))
         .addMethod(
           getPutArtifactMethod(),
           io.grpc.stub.ServerCalls.asyncClientStreamingCall(
@@ -1188,6 +1378,8 @@ public final class MemoryServiceGrpc {
               .addMethod(getListFactsMethod())
               .addMethod(getGetFactMethod())
               .addMethod(getListSpacesMethod())
+              .addMethod(getMirrorMethod())
+              .addMethod(getListMirroredMethod())
               .addMethod(getPutArtifactMethod())
               .addMethod(getGetArtifactMethod())
               .addMethod(getWriteChunkMethod())

@@ -32,6 +32,7 @@ private static final long serialVersionUID = 0L;
     super(builder);
   }
   private Metered() {
+    model_ = java.util.Collections.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -159,6 +160,82 @@ private static final long serialVersionUID = 0L;
     return measuredUsd_;
   }
 
+  public static final int MODEL_FIELD_NUMBER = 5;
+  @SuppressWarnings("serial")
+  private java.util.List<soma.v1.ModelUsage> model_;
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<soma.v1.ModelUsage> getModelList() {
+    return model_;
+  }
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+      getModelOrBuilderList() {
+    return model_;
+  }
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  @java.lang.Override
+  public int getModelCount() {
+    return model_.size();
+  }
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ModelUsage getModel(int index) {
+    return model_.get(index);
+  }
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ModelUsageOrBuilder getModelOrBuilder(
+      int index) {
+    return model_.get(index);
+  }
+
+  public static final int MODEL_USD_FIELD_NUMBER = 6;
+  private double modelUsd_ = 0D;
+  /**
+   * <pre>
+   * What that cost, in USD.
+   * </pre>
+   *
+   * <code>double model_usd = 6 [json_name = "modelUsd"];</code>
+   * @return The modelUsd.
+   */
+  @java.lang.Override
+  public double getModelUsd() {
+    return modelUsd_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -185,6 +262,12 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(measuredUsd_) != 0) {
       output.writeDouble(4, measuredUsd_);
     }
+    for (int i = 0; i < model_.size(); i++) {
+      output.writeMessage(5, model_.get(i));
+    }
+    if (java.lang.Double.doubleToRawLongBits(modelUsd_) != 0) {
+      output.writeDouble(6, modelUsd_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -204,6 +287,19 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToRawLongBits(measuredUsd_) != 0) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(4, measuredUsd_);
+    }
+
+        {
+          final int count = model_.size();
+          for (int i = 0; i < count; i++) {
+            size += com.google.protobuf.CodedOutputStream
+              .computeMessageSizeNoTag(model_.get(i));
+          }
+          size += 1 * count;
+        }
+    if (java.lang.Double.doubleToRawLongBits(modelUsd_) != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(6, modelUsd_);
     }
     return size;
   }
@@ -245,6 +341,11 @@ private static final long serialVersionUID = 0L;
     if (java.lang.Double.doubleToLongBits(getMeasuredUsd())
         != java.lang.Double.doubleToLongBits(
             other.getMeasuredUsd())) return false;
+    if (!getModelList()
+        .equals(other.getModelList())) return false;
+    if (java.lang.Double.doubleToLongBits(getModelUsd())
+        != java.lang.Double.doubleToLongBits(
+            other.getModelUsd())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -270,6 +371,13 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + MEASURED_USD_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         java.lang.Double.doubleToLongBits(getMeasuredUsd()));
+    if (getModelCount() > 0) {
+      hash = (37 * hash) + MODEL_FIELD_NUMBER;
+      hash = (53 * hash) + getModelList().hashCode();
+    }
+    hash = (37 * hash) + MODEL_USD_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        java.lang.Double.doubleToLongBits(getModelUsd()));
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -406,6 +514,7 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         internalGetReportedFieldBuilder();
         internalGetMeasuredFieldBuilder();
+        internalGetModelFieldBuilder();
       }
     }
     @java.lang.Override
@@ -424,6 +533,14 @@ private static final long serialVersionUID = 0L;
         measuredBuilder_ = null;
       }
       measuredUsd_ = 0D;
+      if (modelBuilder_ == null) {
+        model_ = java.util.Collections.emptyList();
+      } else {
+        model_ = null;
+        modelBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00000010);
+      modelUsd_ = 0D;
       return this;
     }
 
@@ -450,9 +567,22 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public soma.v1.Metered buildPartial() {
       soma.v1.Metered result = new soma.v1.Metered(this);
+      buildPartialRepeatedFields(result);
       if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
+    }
+
+    private void buildPartialRepeatedFields(soma.v1.Metered result) {
+      if (modelBuilder_ == null) {
+        if (((bitField0_ & 0x00000010) != 0)) {
+          model_ = java.util.Collections.unmodifiableList(model_);
+          bitField0_ = (bitField0_ & ~0x00000010);
+        }
+        result.model_ = model_;
+      } else {
+        result.model_ = modelBuilder_.build();
+      }
     }
 
     private void buildPartial0(soma.v1.Metered result) {
@@ -475,6 +605,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000008) != 0)) {
         result.measuredUsd_ = measuredUsd_;
+      }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.modelUsd_ = modelUsd_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -502,6 +635,35 @@ private static final long serialVersionUID = 0L;
       }
       if (java.lang.Double.doubleToRawLongBits(other.getMeasuredUsd()) != 0) {
         setMeasuredUsd(other.getMeasuredUsd());
+      }
+      if (modelBuilder_ == null) {
+        if (!other.model_.isEmpty()) {
+          if (model_.isEmpty()) {
+            model_ = other.model_;
+            bitField0_ = (bitField0_ & ~0x00000010);
+          } else {
+            ensureModelIsMutable();
+            model_.addAll(other.model_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.model_.isEmpty()) {
+          if (modelBuilder_.isEmpty()) {
+            modelBuilder_.dispose();
+            modelBuilder_ = null;
+            model_ = other.model_;
+            bitField0_ = (bitField0_ & ~0x00000010);
+            modelBuilder_ = 
+              com.google.protobuf.GeneratedMessage.alwaysUseFieldBuilders ?
+                 internalGetModelFieldBuilder() : null;
+          } else {
+            modelBuilder_.addAllMessages(other.model_);
+          }
+        }
+      }
+      if (java.lang.Double.doubleToRawLongBits(other.getModelUsd()) != 0) {
+        setModelUsd(other.getModelUsd());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -551,6 +713,24 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000008;
               break;
             } // case 33
+            case 42: {
+              soma.v1.ModelUsage m =
+                  input.readMessage(
+                      soma.v1.ModelUsage.parser(),
+                      extensionRegistry);
+              if (modelBuilder_ == null) {
+                ensureModelIsMutable();
+                model_.add(m);
+              } else {
+                modelBuilder_.addMessage(m);
+              }
+              break;
+            } // case 42
+            case 49: {
+              modelUsd_ = input.readDouble();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 49
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -962,6 +1142,356 @@ private static final long serialVersionUID = 0L;
     public Builder clearMeasuredUsd() {
       bitField0_ = (bitField0_ & ~0x00000008);
       measuredUsd_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.util.List<soma.v1.ModelUsage> model_ =
+      java.util.Collections.emptyList();
+    private void ensureModelIsMutable() {
+      if (!((bitField0_ & 0x00000010) != 0)) {
+        model_ = new java.util.ArrayList<soma.v1.ModelUsage>(model_);
+        bitField0_ |= 0x00000010;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder> modelBuilder_;
+
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public java.util.List<soma.v1.ModelUsage> getModelList() {
+      if (modelBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(model_);
+      } else {
+        return modelBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public int getModelCount() {
+      if (modelBuilder_ == null) {
+        return model_.size();
+      } else {
+        return modelBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public soma.v1.ModelUsage getModel(int index) {
+      if (modelBuilder_ == null) {
+        return model_.get(index);
+      } else {
+        return modelBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder setModel(
+        int index, soma.v1.ModelUsage value) {
+      if (modelBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelIsMutable();
+        model_.set(index, value);
+        onChanged();
+      } else {
+        modelBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder setModel(
+        int index, soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelBuilder_ == null) {
+        ensureModelIsMutable();
+        model_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        modelBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder addModel(soma.v1.ModelUsage value) {
+      if (modelBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelIsMutable();
+        model_.add(value);
+        onChanged();
+      } else {
+        modelBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder addModel(
+        int index, soma.v1.ModelUsage value) {
+      if (modelBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        ensureModelIsMutable();
+        model_.add(index, value);
+        onChanged();
+      } else {
+        modelBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder addModel(
+        soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelBuilder_ == null) {
+        ensureModelIsMutable();
+        model_.add(builderForValue.build());
+        onChanged();
+      } else {
+        modelBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder addModel(
+        int index, soma.v1.ModelUsage.Builder builderForValue) {
+      if (modelBuilder_ == null) {
+        ensureModelIsMutable();
+        model_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        modelBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder addAllModel(
+        java.lang.Iterable<? extends soma.v1.ModelUsage> values) {
+      if (modelBuilder_ == null) {
+        ensureModelIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, model_);
+        onChanged();
+      } else {
+        modelBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder clearModel() {
+      if (modelBuilder_ == null) {
+        model_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00000010);
+        onChanged();
+      } else {
+        modelBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public Builder removeModel(int index) {
+      if (modelBuilder_ == null) {
+        ensureModelIsMutable();
+        model_.remove(index);
+        onChanged();
+      } else {
+        modelBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public soma.v1.ModelUsage.Builder getModelBuilder(
+        int index) {
+      return internalGetModelFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public soma.v1.ModelUsageOrBuilder getModelOrBuilder(
+        int index) {
+      if (modelBuilder_ == null) {
+        return model_.get(index);  } else {
+        return modelBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+         getModelOrBuilderList() {
+      if (modelBuilder_ != null) {
+        return modelBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(model_);
+      }
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public soma.v1.ModelUsage.Builder addModelBuilder() {
+      return internalGetModelFieldBuilder().addBuilder(
+          soma.v1.ModelUsage.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public soma.v1.ModelUsage.Builder addModelBuilder(
+        int index) {
+      return internalGetModelFieldBuilder().addBuilder(
+          index, soma.v1.ModelUsage.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+     * </pre>
+     *
+     * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+     */
+    public java.util.List<soma.v1.ModelUsage.Builder> 
+         getModelBuilderList() {
+      return internalGetModelFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilder<
+        soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder> 
+        internalGetModelFieldBuilder() {
+      if (modelBuilder_ == null) {
+        modelBuilder_ = new com.google.protobuf.RepeatedFieldBuilder<
+            soma.v1.ModelUsage, soma.v1.ModelUsage.Builder, soma.v1.ModelUsageOrBuilder>(
+                model_,
+                ((bitField0_ & 0x00000010) != 0),
+                getParentForChildren(),
+                isClean());
+        model_ = null;
+      }
+      return modelBuilder_;
+    }
+
+    private double modelUsd_ ;
+    /**
+     * <pre>
+     * What that cost, in USD.
+     * </pre>
+     *
+     * <code>double model_usd = 6 [json_name = "modelUsd"];</code>
+     * @return The modelUsd.
+     */
+    @java.lang.Override
+    public double getModelUsd() {
+      return modelUsd_;
+    }
+    /**
+     * <pre>
+     * What that cost, in USD.
+     * </pre>
+     *
+     * <code>double model_usd = 6 [json_name = "modelUsd"];</code>
+     * @param value The modelUsd to set.
+     * @return This builder for chaining.
+     */
+    public Builder setModelUsd(double value) {
+
+      modelUsd_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What that cost, in USD.
+     * </pre>
+     *
+     * <code>double model_usd = 6 [json_name = "modelUsd"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearModelUsd() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      modelUsd_ = 0D;
       onChanged();
       return this;
     }

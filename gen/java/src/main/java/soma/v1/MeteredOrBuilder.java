@@ -83,4 +83,58 @@ public interface MeteredOrBuilder extends
    * @return The measuredUsd.
    */
   double getMeasuredUsd();
+
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  java.util.List<soma.v1.ModelUsage> 
+      getModelList();
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  soma.v1.ModelUsage getModel(int index);
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  int getModelCount();
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  java.util.List<? extends soma.v1.ModelUsageOrBuilder> 
+      getModelOrBuilderList();
+  /**
+   * <pre>
+   * What the gateway's calls used, by model, dearest first. Its cost is drawn from the budget.
+   * </pre>
+   *
+   * <code>repeated .soma.v1.ModelUsage model = 5 [json_name = "model"];</code>
+   */
+  soma.v1.ModelUsageOrBuilder getModelOrBuilder(
+      int index);
+
+  /**
+   * <pre>
+   * What that cost, in USD.
+   * </pre>
+   *
+   * <code>double model_usd = 6 [json_name = "modelUsd"];</code>
+   * @return The modelUsd.
+   */
+  double getModelUsd();
 }

@@ -37,6 +37,9 @@ private static final long serialVersionUID = 0L;
     thread_ = "";
     key_ = "";
     supersedes_ = "";
+    tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    origin_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -335,6 +338,160 @@ private static final long serialVersionUID = 0L;
     return private_;
   }
 
+  public static final int TAGS_FIELD_NUMBER = 8;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList tags_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getTagsList() {
+    return tags_;
+  }
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  public int getTagsCount() {
+    return tags_.size();
+  }
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  public java.lang.String getTags(int index) {
+    return tags_.get(index);
+  }
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getTagsBytes(int index) {
+    return tags_.getByteString(index);
+  }
+
+  public static final int IMPORTANCE_FIELD_NUMBER = 9;
+  private double importance_ = 0D;
+  /**
+   * <pre>
+   * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+   * </pre>
+   *
+   * <code>optional double importance = 9 [json_name = "importance"];</code>
+   * @return Whether the importance field is set.
+   */
+  @java.lang.Override
+  public boolean hasImportance() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+   * </pre>
+   *
+   * <code>optional double importance = 9 [json_name = "importance"];</code>
+   * @return The importance.
+   */
+  @java.lang.Override
+  public double getImportance() {
+    return importance_;
+  }
+
+  public static final int ORIGIN_FIELD_NUMBER = 10;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object origin_ = "";
+  /**
+   * <pre>
+   * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+   * </pre>
+   *
+   * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  @java.lang.Override
+  public java.lang.String getOrigin() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      origin_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+   * </pre>
+   *
+   * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOriginBytes() {
+    java.lang.Object ref = origin_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      origin_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int UTC_OFFSET_S_FIELD_NUMBER = 11;
+  private int utcOffsetS_ = 0;
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+   * @return Whether the utcOffsetS field is set.
+   */
+  @java.lang.Override
+  public boolean hasUtcOffsetS() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+   * @return The utcOffsetS.
+   */
+  @java.lang.Override
+  public int getUtcOffsetS() {
+    return utcOffsetS_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -370,6 +527,18 @@ private static final long serialVersionUID = 0L;
     if (private_ != false) {
       output.writeBool(7, private_);
     }
+    for (int i = 0; i < tags_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 8, tags_.getRaw(i));
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeDouble(9, importance_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 10, origin_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeInt32(11, utcOffsetS_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -396,6 +565,25 @@ private static final long serialVersionUID = 0L;
     if (private_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(7, private_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < tags_.size(); i++) {
+        dataSize += computeStringSizeNoTag(tags_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getTagsList().size();
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(9, importance_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(origin_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(10, origin_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(11, utcOffsetS_);
     }
     return size;
   }
@@ -439,6 +627,21 @@ private static final long serialVersionUID = 0L;
         .equals(other.getSupersedes())) return false;
     if (getPrivate()
         != other.getPrivate()) return false;
+    if (!getTagsList()
+        .equals(other.getTagsList())) return false;
+    if (hasImportance() != other.hasImportance()) return false;
+    if (hasImportance()) {
+      if (java.lang.Double.doubleToLongBits(getImportance())
+          != java.lang.Double.doubleToLongBits(
+              other.getImportance())) return false;
+    }
+    if (!getOrigin()
+        .equals(other.getOrigin())) return false;
+    if (hasUtcOffsetS() != other.hasUtcOffsetS()) return false;
+    if (hasUtcOffsetS()) {
+      if (getUtcOffsetS()
+          != other.getUtcOffsetS()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -468,6 +671,21 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + PRIVATE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getPrivate());
+    if (getTagsCount() > 0) {
+      hash = (37 * hash) + TAGS_FIELD_NUMBER;
+      hash = (53 * hash) + getTagsList().hashCode();
+    }
+    if (hasImportance()) {
+      hash = (37 * hash) + IMPORTANCE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getImportance()));
+    }
+    hash = (37 * hash) + ORIGIN_FIELD_NUMBER;
+    hash = (53 * hash) + getOrigin().hashCode();
+    if (hasUtcOffsetS()) {
+      hash = (37 * hash) + UTC_OFFSET_S_FIELD_NUMBER;
+      hash = (53 * hash) + getUtcOffsetS();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -610,6 +828,11 @@ private static final long serialVersionUID = 0L;
       key_ = "";
       supersedes_ = "";
       private_ = false;
+      tags_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      importance_ = 0D;
+      origin_ = "";
+      utcOffsetS_ = 0;
       return this;
     }
 
@@ -666,6 +889,21 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.private_ = private_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        tags_.makeImmutable();
+        result.tags_ = tags_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.importance_ = importance_;
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.origin_ = origin_;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.utcOffsetS_ = utcOffsetS_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -711,6 +949,27 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getPrivate() != false) {
         setPrivate(other.getPrivate());
+      }
+      if (!other.tags_.isEmpty()) {
+        if (tags_.isEmpty()) {
+          tags_ = other.tags_;
+          bitField0_ |= 0x00000080;
+        } else {
+          ensureTagsIsMutable();
+          tags_.addAll(other.tags_);
+        }
+        onChanged();
+      }
+      if (other.hasImportance()) {
+        setImportance(other.getImportance());
+      }
+      if (!other.getOrigin().isEmpty()) {
+        origin_ = other.origin_;
+        bitField0_ |= 0x00000200;
+        onChanged();
+      }
+      if (other.hasUtcOffsetS()) {
+        setUtcOffsetS(other.getUtcOffsetS());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -771,6 +1030,26 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 66: {
+              ensureTagsIsMutable();
+              tags_.add(input.readStringRequireUtf8());
+              break;
+            } // case 66
+            case 73: {
+              importance_ = input.readDouble();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 73
+            case 82: {
+              origin_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 82
+            case 88: {
+              utcOffsetS_ = input.readInt32();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 88
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1344,6 +1623,357 @@ private static final long serialVersionUID = 0L;
     public Builder clearPrivate() {
       bitField0_ = (bitField0_ & ~0x00000040);
       private_ = false;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureTagsIsMutable() {
+      if (!tags_.isModifiable()) {
+        tags_ = new com.google.protobuf.LazyStringArrayList(tags_);
+      }
+      bitField0_ |= 0x00000080;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return A list containing the tags.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getTagsList() {
+      tags_.makeImmutable();
+      return tags_;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return The count of tags.
+     */
+    public int getTagsCount() {
+      return tags_.size();
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the element to return.
+     * @return The tags at the given index.
+     */
+    public java.lang.String getTags(int index) {
+      return tags_.get(index);
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the tags at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getTagsBytes(int index) {
+      return tags_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index to set the value at.
+     * @param value The tags to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTags(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.set(index, value);
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTags(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param values The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllTags(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureTagsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, tags_);
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTags() {
+      tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000080);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+     * </pre>
+     *
+     * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes of the tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTagsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+
+    private double importance_ ;
+    /**
+     * <pre>
+     * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+     * </pre>
+     *
+     * <code>optional double importance = 9 [json_name = "importance"];</code>
+     * @return Whether the importance field is set.
+     */
+    @java.lang.Override
+    public boolean hasImportance() {
+      return ((bitField0_ & 0x00000100) != 0);
+    }
+    /**
+     * <pre>
+     * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+     * </pre>
+     *
+     * <code>optional double importance = 9 [json_name = "importance"];</code>
+     * @return The importance.
+     */
+    @java.lang.Override
+    public double getImportance() {
+      return importance_;
+    }
+    /**
+     * <pre>
+     * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+     * </pre>
+     *
+     * <code>optional double importance = 9 [json_name = "importance"];</code>
+     * @param value The importance to set.
+     * @return This builder for chaining.
+     */
+    public Builder setImportance(double value) {
+
+      importance_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+     * </pre>
+     *
+     * <code>optional double importance = 9 [json_name = "importance"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearImportance() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      importance_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object origin_ = "";
+    /**
+     * <pre>
+     * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+     * </pre>
+     *
+     * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The origin.
+     */
+    public java.lang.String getOrigin() {
+      java.lang.Object ref = origin_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        origin_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+     * </pre>
+     *
+     * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for origin.
+     */
+    public com.google.protobuf.ByteString
+        getOriginBytes() {
+      java.lang.Object ref = origin_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        origin_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+     * </pre>
+     *
+     * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOrigin(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      origin_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+     * </pre>
+     *
+     * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOrigin() {
+      origin_ = getDefaultInstance().getOrigin();
+      bitField0_ = (bitField0_ & ~0x00000200);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+     * </pre>
+     *
+     * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for origin to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOriginBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      origin_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+
+    private int utcOffsetS_ ;
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+     * @return Whether the utcOffsetS field is set.
+     */
+    @java.lang.Override
+    public boolean hasUtcOffsetS() {
+      return ((bitField0_ & 0x00000400) != 0);
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+     * @return The utcOffsetS.
+     */
+    @java.lang.Override
+    public int getUtcOffsetS() {
+      return utcOffsetS_;
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+     * @param value The utcOffsetS to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUtcOffsetS(int value) {
+
+      utcOffsetS_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+     * </pre>
+     *
+     * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearUtcOffsetS() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      utcOffsetS_ = 0;
       onChanged();
       return this;
     }

@@ -138,4 +138,103 @@ public interface NewFactOrBuilder extends
    * @return The private.
    */
   boolean getPrivate();
+
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  java.util.List<java.lang.String>
+      getTagsList();
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  int getTagsCount();
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  java.lang.String getTags(int index);
+  /**
+   * <pre>
+   * Up to 32 labels, which ignore letter case. They are searched, and can filter a recall.
+   * </pre>
+   *
+   * <code>repeated string tags = 8 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  com.google.protobuf.ByteString
+      getTagsBytes(int index);
+
+  /**
+   * <pre>
+   * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+   * </pre>
+   *
+   * <code>optional double importance = 9 [json_name = "importance"];</code>
+   * @return Whether the importance field is set.
+   */
+  boolean hasImportance();
+  /**
+   * <pre>
+   * From 0 to 1. It decides between facts that match about equally well. Default: 0.5.
+   * </pre>
+   *
+   * <code>optional double importance = 9 [json_name = "importance"];</code>
+   * @return The importance.
+   */
+  double getImportance();
+
+  /**
+   * <pre>
+   * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+   * </pre>
+   *
+   * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The origin.
+   */
+  java.lang.String getOrigin();
+  /**
+   * <pre>
+   * Its file and place, such as `docs/deploy.md:12`. Recall and contexts cite it.
+   * </pre>
+   *
+   * <code>string origin = 10 [json_name = "origin", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for origin.
+   */
+  com.google.protobuf.ByteString
+      getOriginBytes();
+
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+   * @return Whether the utcOffsetS field is set.
+   */
+  boolean hasUtcOffsetS();
+  /**
+   * <pre>
+   * Seconds east of UTC where it was said, which decide its day. In JSON, an offset in `at` sets it.
+   * </pre>
+   *
+   * <code>optional int32 utc_offset_s = 11 [json_name = "utcOffsetS"];</code>
+   * @return The utcOffsetS.
+   */
+  int getUtcOffsetS();
 }

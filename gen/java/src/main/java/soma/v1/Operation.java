@@ -72,6 +72,11 @@ private static final long serialVersionUID = 0L;
     STATS(14),
     HEALTH(15),
     SPEND(16),
+    RESERVE(150),
+    SETTLE(151),
+    SET_LIMIT(152),
+    LIST_LIMITS(153),
+    REMOVE_LIMIT(154),
     APPROVE(17),
     ROUTE(18),
     TREE(19),
@@ -97,6 +102,8 @@ private static final long serialVersionUID = 0L;
     LIST_FACTS(63),
     GET_FACT(64),
     LIST_SPACES(65),
+    MIRROR(75),
+    LIST_MIRRORED(76),
     WRITE_CHUNK(66),
     READ_CHUNK(67),
     PAY(100),
@@ -111,10 +118,36 @@ private static final long serialVersionUID = 0L;
     STOREFRONT(144),
     IDENTIFY(145),
     PRUNE(132),
+    RECORD_STEP(240),
+    GET_STEP(241),
+    LIST_STEPS(242),
+    SUSPEND(243),
+    LIST_CHILD_ENDS(244),
+    ASK(245),
+    ANSWER(246),
+    GET_QUESTION(247),
+    LIST_QUESTIONS(248),
+    EMIT(249),
+    LIST_EVENTS(250),
     ADD_PEER(110),
     LIST_PEERS(111),
     REMOVE_PEER(112),
     EXCHANGE(113),
+    ADD_PROVIDER(200),
+    LIST_PROVIDERS(201),
+    SET_MODEL_PRICE(202),
+    REMOVE_PROVIDER(203),
+    LIST_MODEL_CALLS(204),
+    ADD_SCHEDULE(270),
+    LIST_SCHEDULES(271),
+    PAUSE_SCHEDULE(272),
+    RESUME_SCHEDULE(273),
+    RUN_SCHEDULE(274),
+    REMOVE_SCHEDULE(275),
+    ADD_WEBHOOK(276),
+    LIST_WEBHOOKS(277),
+    TEST_WEBHOOK(278),
+    REMOVE_WEBHOOK(279),
     REQUEST_NOT_SET(0);
     private final int value;
     private RequestCase(int value) {
@@ -146,6 +179,11 @@ private static final long serialVersionUID = 0L;
         case 14: return STATS;
         case 15: return HEALTH;
         case 16: return SPEND;
+        case 150: return RESERVE;
+        case 151: return SETTLE;
+        case 152: return SET_LIMIT;
+        case 153: return LIST_LIMITS;
+        case 154: return REMOVE_LIMIT;
         case 17: return APPROVE;
         case 18: return ROUTE;
         case 19: return TREE;
@@ -171,6 +209,8 @@ private static final long serialVersionUID = 0L;
         case 63: return LIST_FACTS;
         case 64: return GET_FACT;
         case 65: return LIST_SPACES;
+        case 75: return MIRROR;
+        case 76: return LIST_MIRRORED;
         case 66: return WRITE_CHUNK;
         case 67: return READ_CHUNK;
         case 100: return PAY;
@@ -185,10 +225,36 @@ private static final long serialVersionUID = 0L;
         case 144: return STOREFRONT;
         case 145: return IDENTIFY;
         case 132: return PRUNE;
+        case 240: return RECORD_STEP;
+        case 241: return GET_STEP;
+        case 242: return LIST_STEPS;
+        case 243: return SUSPEND;
+        case 244: return LIST_CHILD_ENDS;
+        case 245: return ASK;
+        case 246: return ANSWER;
+        case 247: return GET_QUESTION;
+        case 248: return LIST_QUESTIONS;
+        case 249: return EMIT;
+        case 250: return LIST_EVENTS;
         case 110: return ADD_PEER;
         case 111: return LIST_PEERS;
         case 112: return REMOVE_PEER;
         case 113: return EXCHANGE;
+        case 200: return ADD_PROVIDER;
+        case 201: return LIST_PROVIDERS;
+        case 202: return SET_MODEL_PRICE;
+        case 203: return REMOVE_PROVIDER;
+        case 204: return LIST_MODEL_CALLS;
+        case 270: return ADD_SCHEDULE;
+        case 271: return LIST_SCHEDULES;
+        case 272: return PAUSE_SCHEDULE;
+        case 273: return RESUME_SCHEDULE;
+        case 274: return RUN_SCHEDULE;
+        case 275: return REMOVE_SCHEDULE;
+        case 276: return ADD_WEBHOOK;
+        case 277: return LIST_WEBHOOKS;
+        case 278: return TEST_WEBHOOK;
+        case 279: return REMOVE_WEBHOOK;
         case 0: return REQUEST_NOT_SET;
         default: return null;
       }
@@ -819,6 +885,221 @@ private static final long serialVersionUID = 0L;
        return (soma.v1.SpendRequest) request_;
     }
     return soma.v1.SpendRequest.getDefaultInstance();
+  }
+
+  public static final int RESERVE_FIELD_NUMBER = 150;
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   * @return Whether the reserve field is set.
+   */
+  @java.lang.Override
+  public boolean hasReserve() {
+    return requestCase_ == 150;
+  }
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   * @return The reserve.
+   */
+  @java.lang.Override
+  public soma.v1.ReserveRequest getReserve() {
+    if (requestCase_ == 150) {
+       return (soma.v1.ReserveRequest) request_;
+    }
+    return soma.v1.ReserveRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ReserveRequestOrBuilder getReserveOrBuilder() {
+    if (requestCase_ == 150) {
+       return (soma.v1.ReserveRequest) request_;
+    }
+    return soma.v1.ReserveRequest.getDefaultInstance();
+  }
+
+  public static final int SETTLE_FIELD_NUMBER = 151;
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   * @return Whether the settle field is set.
+   */
+  @java.lang.Override
+  public boolean hasSettle() {
+    return requestCase_ == 151;
+  }
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   * @return The settle.
+   */
+  @java.lang.Override
+  public soma.v1.SettleRequest getSettle() {
+    if (requestCase_ == 151) {
+       return (soma.v1.SettleRequest) request_;
+    }
+    return soma.v1.SettleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SettleRequestOrBuilder getSettleOrBuilder() {
+    if (requestCase_ == 151) {
+       return (soma.v1.SettleRequest) request_;
+    }
+    return soma.v1.SettleRequest.getDefaultInstance();
+  }
+
+  public static final int SET_LIMIT_FIELD_NUMBER = 152;
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   * @return Whether the setLimit field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetLimit() {
+    return requestCase_ == 152;
+  }
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   * @return The setLimit.
+   */
+  @java.lang.Override
+  public soma.v1.SetLimitRequest getSetLimit() {
+    if (requestCase_ == 152) {
+       return (soma.v1.SetLimitRequest) request_;
+    }
+    return soma.v1.SetLimitRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetLimitRequestOrBuilder getSetLimitOrBuilder() {
+    if (requestCase_ == 152) {
+       return (soma.v1.SetLimitRequest) request_;
+    }
+    return soma.v1.SetLimitRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_LIMITS_FIELD_NUMBER = 153;
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   * @return Whether the listLimits field is set.
+   */
+  @java.lang.Override
+  public boolean hasListLimits() {
+    return requestCase_ == 153;
+  }
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   * @return The listLimits.
+   */
+  @java.lang.Override
+  public soma.v1.ListLimitsRequest getListLimits() {
+    if (requestCase_ == 153) {
+       return (soma.v1.ListLimitsRequest) request_;
+    }
+    return soma.v1.ListLimitsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListLimitsRequestOrBuilder getListLimitsOrBuilder() {
+    if (requestCase_ == 153) {
+       return (soma.v1.ListLimitsRequest) request_;
+    }
+    return soma.v1.ListLimitsRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_LIMIT_FIELD_NUMBER = 154;
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return Whether the removeLimit field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveLimit() {
+    return requestCase_ == 154;
+  }
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return The removeLimit.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveLimitRequest getRemoveLimit() {
+    if (requestCase_ == 154) {
+       return (soma.v1.RemoveLimitRequest) request_;
+    }
+    return soma.v1.RemoveLimitRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveLimitRequestOrBuilder getRemoveLimitOrBuilder() {
+    if (requestCase_ == 154) {
+       return (soma.v1.RemoveLimitRequest) request_;
+    }
+    return soma.v1.RemoveLimitRequest.getDefaultInstance();
   }
 
   public static final int APPROVE_FIELD_NUMBER = 17;
@@ -1896,6 +2177,92 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ListSpacesRequest.getDefaultInstance();
   }
 
+  public static final int MIRROR_FIELD_NUMBER = 75;
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   * @return Whether the mirror field is set.
+   */
+  @java.lang.Override
+  public boolean hasMirror() {
+    return requestCase_ == 75;
+  }
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   * @return The mirror.
+   */
+  @java.lang.Override
+  public soma.v1.MirrorRequest getMirror() {
+    if (requestCase_ == 75) {
+       return (soma.v1.MirrorRequest) request_;
+    }
+    return soma.v1.MirrorRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.MirrorRequestOrBuilder getMirrorOrBuilder() {
+    if (requestCase_ == 75) {
+       return (soma.v1.MirrorRequest) request_;
+    }
+    return soma.v1.MirrorRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_MIRRORED_FIELD_NUMBER = 76;
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return Whether the listMirrored field is set.
+   */
+  @java.lang.Override
+  public boolean hasListMirrored() {
+    return requestCase_ == 76;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return The listMirrored.
+   */
+  @java.lang.Override
+  public soma.v1.ListMirroredRequest getListMirrored() {
+    if (requestCase_ == 76) {
+       return (soma.v1.ListMirroredRequest) request_;
+    }
+    return soma.v1.ListMirroredRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListMirroredRequestOrBuilder getListMirroredOrBuilder() {
+    if (requestCase_ == 76) {
+       return (soma.v1.ListMirroredRequest) request_;
+    }
+    return soma.v1.ListMirroredRequest.getDefaultInstance();
+  }
+
   public static final int WRITE_CHUNK_FIELD_NUMBER = 66;
   /**
    * <pre>
@@ -2498,6 +2865,479 @@ private static final long serialVersionUID = 0L;
     return soma.v1.PruneRequest.getDefaultInstance();
   }
 
+  public static final int RECORD_STEP_FIELD_NUMBER = 240;
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   * @return Whether the recordStep field is set.
+   */
+  @java.lang.Override
+  public boolean hasRecordStep() {
+    return requestCase_ == 240;
+  }
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   * @return The recordStep.
+   */
+  @java.lang.Override
+  public soma.v1.RecordStepRequest getRecordStep() {
+    if (requestCase_ == 240) {
+       return (soma.v1.RecordStepRequest) request_;
+    }
+    return soma.v1.RecordStepRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RecordStepRequestOrBuilder getRecordStepOrBuilder() {
+    if (requestCase_ == 240) {
+       return (soma.v1.RecordStepRequest) request_;
+    }
+    return soma.v1.RecordStepRequest.getDefaultInstance();
+  }
+
+  public static final int GET_STEP_FIELD_NUMBER = 241;
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   * @return Whether the getStep field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetStep() {
+    return requestCase_ == 241;
+  }
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   * @return The getStep.
+   */
+  @java.lang.Override
+  public soma.v1.GetStepRequest getGetStep() {
+    if (requestCase_ == 241) {
+       return (soma.v1.GetStepRequest) request_;
+    }
+    return soma.v1.GetStepRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetStepRequestOrBuilder getGetStepOrBuilder() {
+    if (requestCase_ == 241) {
+       return (soma.v1.GetStepRequest) request_;
+    }
+    return soma.v1.GetStepRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_STEPS_FIELD_NUMBER = 242;
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   * @return Whether the listSteps field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSteps() {
+    return requestCase_ == 242;
+  }
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   * @return The listSteps.
+   */
+  @java.lang.Override
+  public soma.v1.ListStepsRequest getListSteps() {
+    if (requestCase_ == 242) {
+       return (soma.v1.ListStepsRequest) request_;
+    }
+    return soma.v1.ListStepsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListStepsRequestOrBuilder getListStepsOrBuilder() {
+    if (requestCase_ == 242) {
+       return (soma.v1.ListStepsRequest) request_;
+    }
+    return soma.v1.ListStepsRequest.getDefaultInstance();
+  }
+
+  public static final int SUSPEND_FIELD_NUMBER = 243;
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   * @return Whether the suspend field is set.
+   */
+  @java.lang.Override
+  public boolean hasSuspend() {
+    return requestCase_ == 243;
+  }
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   * @return The suspend.
+   */
+  @java.lang.Override
+  public soma.v1.SuspendRequest getSuspend() {
+    if (requestCase_ == 243) {
+       return (soma.v1.SuspendRequest) request_;
+    }
+    return soma.v1.SuspendRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SuspendRequestOrBuilder getSuspendOrBuilder() {
+    if (requestCase_ == 243) {
+       return (soma.v1.SuspendRequest) request_;
+    }
+    return soma.v1.SuspendRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_CHILD_ENDS_FIELD_NUMBER = 244;
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return Whether the listChildEnds field is set.
+   */
+  @java.lang.Override
+  public boolean hasListChildEnds() {
+    return requestCase_ == 244;
+  }
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return The listChildEnds.
+   */
+  @java.lang.Override
+  public soma.v1.ListChildEndsRequest getListChildEnds() {
+    if (requestCase_ == 244) {
+       return (soma.v1.ListChildEndsRequest) request_;
+    }
+    return soma.v1.ListChildEndsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListChildEndsRequestOrBuilder getListChildEndsOrBuilder() {
+    if (requestCase_ == 244) {
+       return (soma.v1.ListChildEndsRequest) request_;
+    }
+    return soma.v1.ListChildEndsRequest.getDefaultInstance();
+  }
+
+  public static final int ASK_FIELD_NUMBER = 245;
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   * @return Whether the ask field is set.
+   */
+  @java.lang.Override
+  public boolean hasAsk() {
+    return requestCase_ == 245;
+  }
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   * @return The ask.
+   */
+  @java.lang.Override
+  public soma.v1.AskRequest getAsk() {
+    if (requestCase_ == 245) {
+       return (soma.v1.AskRequest) request_;
+    }
+    return soma.v1.AskRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AskRequestOrBuilder getAskOrBuilder() {
+    if (requestCase_ == 245) {
+       return (soma.v1.AskRequest) request_;
+    }
+    return soma.v1.AskRequest.getDefaultInstance();
+  }
+
+  public static final int ANSWER_FIELD_NUMBER = 246;
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   * @return Whether the answer field is set.
+   */
+  @java.lang.Override
+  public boolean hasAnswer() {
+    return requestCase_ == 246;
+  }
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   * @return The answer.
+   */
+  @java.lang.Override
+  public soma.v1.AnswerRequest getAnswer() {
+    if (requestCase_ == 246) {
+       return (soma.v1.AnswerRequest) request_;
+    }
+    return soma.v1.AnswerRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AnswerRequestOrBuilder getAnswerOrBuilder() {
+    if (requestCase_ == 246) {
+       return (soma.v1.AnswerRequest) request_;
+    }
+    return soma.v1.AnswerRequest.getDefaultInstance();
+  }
+
+  public static final int GET_QUESTION_FIELD_NUMBER = 247;
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   * @return Whether the getQuestion field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetQuestion() {
+    return requestCase_ == 247;
+  }
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   * @return The getQuestion.
+   */
+  @java.lang.Override
+  public soma.v1.GetQuestionRequest getGetQuestion() {
+    if (requestCase_ == 247) {
+       return (soma.v1.GetQuestionRequest) request_;
+    }
+    return soma.v1.GetQuestionRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetQuestionRequestOrBuilder getGetQuestionOrBuilder() {
+    if (requestCase_ == 247) {
+       return (soma.v1.GetQuestionRequest) request_;
+    }
+    return soma.v1.GetQuestionRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_QUESTIONS_FIELD_NUMBER = 248;
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return Whether the listQuestions field is set.
+   */
+  @java.lang.Override
+  public boolean hasListQuestions() {
+    return requestCase_ == 248;
+  }
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return The listQuestions.
+   */
+  @java.lang.Override
+  public soma.v1.ListQuestionsRequest getListQuestions() {
+    if (requestCase_ == 248) {
+       return (soma.v1.ListQuestionsRequest) request_;
+    }
+    return soma.v1.ListQuestionsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListQuestionsRequestOrBuilder getListQuestionsOrBuilder() {
+    if (requestCase_ == 248) {
+       return (soma.v1.ListQuestionsRequest) request_;
+    }
+    return soma.v1.ListQuestionsRequest.getDefaultInstance();
+  }
+
+  public static final int EMIT_FIELD_NUMBER = 249;
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   * @return Whether the emit field is set.
+   */
+  @java.lang.Override
+  public boolean hasEmit() {
+    return requestCase_ == 249;
+  }
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   * @return The emit.
+   */
+  @java.lang.Override
+  public soma.v1.EmitRequest getEmit() {
+    if (requestCase_ == 249) {
+       return (soma.v1.EmitRequest) request_;
+    }
+    return soma.v1.EmitRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.EmitRequestOrBuilder getEmitOrBuilder() {
+    if (requestCase_ == 249) {
+       return (soma.v1.EmitRequest) request_;
+    }
+    return soma.v1.EmitRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_EVENTS_FIELD_NUMBER = 250;
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   * @return Whether the listEvents field is set.
+   */
+  @java.lang.Override
+  public boolean hasListEvents() {
+    return requestCase_ == 250;
+  }
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   * @return The listEvents.
+   */
+  @java.lang.Override
+  public soma.v1.ListEventsRequest getListEvents() {
+    if (requestCase_ == 250) {
+       return (soma.v1.ListEventsRequest) request_;
+    }
+    return soma.v1.ListEventsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListEventsRequestOrBuilder getListEventsOrBuilder() {
+    if (requestCase_ == 250) {
+       return (soma.v1.ListEventsRequest) request_;
+    }
+    return soma.v1.ListEventsRequest.getDefaultInstance();
+  }
+
   public static final int ADD_PEER_FIELD_NUMBER = 110;
   /**
    * <pre>
@@ -2670,6 +3510,651 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ExchangeRequest.getDefaultInstance();
   }
 
+  public static final int ADD_PROVIDER_FIELD_NUMBER = 200;
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   * @return Whether the addProvider field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddProvider() {
+    return requestCase_ == 200;
+  }
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   * @return The addProvider.
+   */
+  @java.lang.Override
+  public soma.v1.AddProviderRequest getAddProvider() {
+    if (requestCase_ == 200) {
+       return (soma.v1.AddProviderRequest) request_;
+    }
+    return soma.v1.AddProviderRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddProviderRequestOrBuilder getAddProviderOrBuilder() {
+    if (requestCase_ == 200) {
+       return (soma.v1.AddProviderRequest) request_;
+    }
+    return soma.v1.AddProviderRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_PROVIDERS_FIELD_NUMBER = 201;
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   * @return Whether the listProviders field is set.
+   */
+  @java.lang.Override
+  public boolean hasListProviders() {
+    return requestCase_ == 201;
+  }
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   * @return The listProviders.
+   */
+  @java.lang.Override
+  public soma.v1.ListProvidersRequest getListProviders() {
+    if (requestCase_ == 201) {
+       return (soma.v1.ListProvidersRequest) request_;
+    }
+    return soma.v1.ListProvidersRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListProvidersRequestOrBuilder getListProvidersOrBuilder() {
+    if (requestCase_ == 201) {
+       return (soma.v1.ListProvidersRequest) request_;
+    }
+    return soma.v1.ListProvidersRequest.getDefaultInstance();
+  }
+
+  public static final int SET_MODEL_PRICE_FIELD_NUMBER = 202;
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return Whether the setModelPrice field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetModelPrice() {
+    return requestCase_ == 202;
+  }
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return The setModelPrice.
+   */
+  @java.lang.Override
+  public soma.v1.SetModelPriceRequest getSetModelPrice() {
+    if (requestCase_ == 202) {
+       return (soma.v1.SetModelPriceRequest) request_;
+    }
+    return soma.v1.SetModelPriceRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetModelPriceRequestOrBuilder getSetModelPriceOrBuilder() {
+    if (requestCase_ == 202) {
+       return (soma.v1.SetModelPriceRequest) request_;
+    }
+    return soma.v1.SetModelPriceRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PROVIDER_FIELD_NUMBER = 203;
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return Whether the removeProvider field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveProvider() {
+    return requestCase_ == 203;
+  }
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return The removeProvider.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveProviderRequest getRemoveProvider() {
+    if (requestCase_ == 203) {
+       return (soma.v1.RemoveProviderRequest) request_;
+    }
+    return soma.v1.RemoveProviderRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveProviderRequestOrBuilder getRemoveProviderOrBuilder() {
+    if (requestCase_ == 203) {
+       return (soma.v1.RemoveProviderRequest) request_;
+    }
+    return soma.v1.RemoveProviderRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_MODEL_CALLS_FIELD_NUMBER = 204;
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return Whether the listModelCalls field is set.
+   */
+  @java.lang.Override
+  public boolean hasListModelCalls() {
+    return requestCase_ == 204;
+  }
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return The listModelCalls.
+   */
+  @java.lang.Override
+  public soma.v1.ListModelCallsRequest getListModelCalls() {
+    if (requestCase_ == 204) {
+       return (soma.v1.ListModelCallsRequest) request_;
+    }
+    return soma.v1.ListModelCallsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListModelCallsRequestOrBuilder getListModelCallsOrBuilder() {
+    if (requestCase_ == 204) {
+       return (soma.v1.ListModelCallsRequest) request_;
+    }
+    return soma.v1.ListModelCallsRequest.getDefaultInstance();
+  }
+
+  public static final int ADD_SCHEDULE_FIELD_NUMBER = 270;
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return Whether the addSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddSchedule() {
+    return requestCase_ == 270;
+  }
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return The addSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.AddScheduleRequest getAddSchedule() {
+    if (requestCase_ == 270) {
+       return (soma.v1.AddScheduleRequest) request_;
+    }
+    return soma.v1.AddScheduleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddScheduleRequestOrBuilder getAddScheduleOrBuilder() {
+    if (requestCase_ == 270) {
+       return (soma.v1.AddScheduleRequest) request_;
+    }
+    return soma.v1.AddScheduleRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_SCHEDULES_FIELD_NUMBER = 271;
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return Whether the listSchedules field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSchedules() {
+    return requestCase_ == 271;
+  }
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return The listSchedules.
+   */
+  @java.lang.Override
+  public soma.v1.ListSchedulesRequest getListSchedules() {
+    if (requestCase_ == 271) {
+       return (soma.v1.ListSchedulesRequest) request_;
+    }
+    return soma.v1.ListSchedulesRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListSchedulesRequestOrBuilder getListSchedulesOrBuilder() {
+    if (requestCase_ == 271) {
+       return (soma.v1.ListSchedulesRequest) request_;
+    }
+    return soma.v1.ListSchedulesRequest.getDefaultInstance();
+  }
+
+  public static final int PAUSE_SCHEDULE_FIELD_NUMBER = 272;
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return Whether the pauseSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasPauseSchedule() {
+    return requestCase_ == 272;
+  }
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return The pauseSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.PauseScheduleRequest getPauseSchedule() {
+    if (requestCase_ == 272) {
+       return (soma.v1.PauseScheduleRequest) request_;
+    }
+    return soma.v1.PauseScheduleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PauseScheduleRequestOrBuilder getPauseScheduleOrBuilder() {
+    if (requestCase_ == 272) {
+       return (soma.v1.PauseScheduleRequest) request_;
+    }
+    return soma.v1.PauseScheduleRequest.getDefaultInstance();
+  }
+
+  public static final int RESUME_SCHEDULE_FIELD_NUMBER = 273;
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return Whether the resumeSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasResumeSchedule() {
+    return requestCase_ == 273;
+  }
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return The resumeSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.ResumeScheduleRequest getResumeSchedule() {
+    if (requestCase_ == 273) {
+       return (soma.v1.ResumeScheduleRequest) request_;
+    }
+    return soma.v1.ResumeScheduleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ResumeScheduleRequestOrBuilder getResumeScheduleOrBuilder() {
+    if (requestCase_ == 273) {
+       return (soma.v1.ResumeScheduleRequest) request_;
+    }
+    return soma.v1.ResumeScheduleRequest.getDefaultInstance();
+  }
+
+  public static final int RUN_SCHEDULE_FIELD_NUMBER = 274;
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return Whether the runSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasRunSchedule() {
+    return requestCase_ == 274;
+  }
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return The runSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.RunScheduleRequest getRunSchedule() {
+    if (requestCase_ == 274) {
+       return (soma.v1.RunScheduleRequest) request_;
+    }
+    return soma.v1.RunScheduleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RunScheduleRequestOrBuilder getRunScheduleOrBuilder() {
+    if (requestCase_ == 274) {
+       return (soma.v1.RunScheduleRequest) request_;
+    }
+    return soma.v1.RunScheduleRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_SCHEDULE_FIELD_NUMBER = 275;
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return Whether the removeSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveSchedule() {
+    return requestCase_ == 275;
+  }
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return The removeSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveScheduleRequest getRemoveSchedule() {
+    if (requestCase_ == 275) {
+       return (soma.v1.RemoveScheduleRequest) request_;
+    }
+    return soma.v1.RemoveScheduleRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveScheduleRequestOrBuilder getRemoveScheduleOrBuilder() {
+    if (requestCase_ == 275) {
+       return (soma.v1.RemoveScheduleRequest) request_;
+    }
+    return soma.v1.RemoveScheduleRequest.getDefaultInstance();
+  }
+
+  public static final int ADD_WEBHOOK_FIELD_NUMBER = 276;
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return Whether the addWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddWebhook() {
+    return requestCase_ == 276;
+  }
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return The addWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.AddWebhookRequest getAddWebhook() {
+    if (requestCase_ == 276) {
+       return (soma.v1.AddWebhookRequest) request_;
+    }
+    return soma.v1.AddWebhookRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddWebhookRequestOrBuilder getAddWebhookOrBuilder() {
+    if (requestCase_ == 276) {
+       return (soma.v1.AddWebhookRequest) request_;
+    }
+    return soma.v1.AddWebhookRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_WEBHOOKS_FIELD_NUMBER = 277;
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return Whether the listWebhooks field is set.
+   */
+  @java.lang.Override
+  public boolean hasListWebhooks() {
+    return requestCase_ == 277;
+  }
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return The listWebhooks.
+   */
+  @java.lang.Override
+  public soma.v1.ListWebhooksRequest getListWebhooks() {
+    if (requestCase_ == 277) {
+       return (soma.v1.ListWebhooksRequest) request_;
+    }
+    return soma.v1.ListWebhooksRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListWebhooksRequestOrBuilder getListWebhooksOrBuilder() {
+    if (requestCase_ == 277) {
+       return (soma.v1.ListWebhooksRequest) request_;
+    }
+    return soma.v1.ListWebhooksRequest.getDefaultInstance();
+  }
+
+  public static final int TEST_WEBHOOK_FIELD_NUMBER = 278;
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return Whether the testWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasTestWebhook() {
+    return requestCase_ == 278;
+  }
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return The testWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.TestWebhookRequest getTestWebhook() {
+    if (requestCase_ == 278) {
+       return (soma.v1.TestWebhookRequest) request_;
+    }
+    return soma.v1.TestWebhookRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.TestWebhookRequestOrBuilder getTestWebhookOrBuilder() {
+    if (requestCase_ == 278) {
+       return (soma.v1.TestWebhookRequest) request_;
+    }
+    return soma.v1.TestWebhookRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_WEBHOOK_FIELD_NUMBER = 279;
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return Whether the removeWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveWebhook() {
+    return requestCase_ == 279;
+  }
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return The removeWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveWebhookRequest getRemoveWebhook() {
+    if (requestCase_ == 279) {
+       return (soma.v1.RemoveWebhookRequest) request_;
+    }
+    return soma.v1.RemoveWebhookRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveWebhookRequestOrBuilder getRemoveWebhookOrBuilder() {
+    if (requestCase_ == 279) {
+       return (soma.v1.RemoveWebhookRequest) request_;
+    }
+    return soma.v1.RemoveWebhookRequest.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -2792,6 +4277,12 @@ private static final long serialVersionUID = 0L;
     if (requestCase_ == 67) {
       output.writeMessage(67, (soma.v1.ReadChunkRequest) request_);
     }
+    if (requestCase_ == 75) {
+      output.writeMessage(75, (soma.v1.MirrorRequest) request_);
+    }
+    if (requestCase_ == 76) {
+      output.writeMessage(76, (soma.v1.ListMirroredRequest) request_);
+    }
     if (requestCase_ == 80) {
       output.writeMessage(80, (soma.v1.GetCheckpointRequest) request_);
     }
@@ -2857,6 +4348,99 @@ private static final long serialVersionUID = 0L;
     }
     if (requestCase_ == 145) {
       output.writeMessage(145, (soma.v1.IdentifyRequest) request_);
+    }
+    if (requestCase_ == 150) {
+      output.writeMessage(150, (soma.v1.ReserveRequest) request_);
+    }
+    if (requestCase_ == 151) {
+      output.writeMessage(151, (soma.v1.SettleRequest) request_);
+    }
+    if (requestCase_ == 152) {
+      output.writeMessage(152, (soma.v1.SetLimitRequest) request_);
+    }
+    if (requestCase_ == 153) {
+      output.writeMessage(153, (soma.v1.ListLimitsRequest) request_);
+    }
+    if (requestCase_ == 154) {
+      output.writeMessage(154, (soma.v1.RemoveLimitRequest) request_);
+    }
+    if (requestCase_ == 200) {
+      output.writeMessage(200, (soma.v1.AddProviderRequest) request_);
+    }
+    if (requestCase_ == 201) {
+      output.writeMessage(201, (soma.v1.ListProvidersRequest) request_);
+    }
+    if (requestCase_ == 202) {
+      output.writeMessage(202, (soma.v1.SetModelPriceRequest) request_);
+    }
+    if (requestCase_ == 203) {
+      output.writeMessage(203, (soma.v1.RemoveProviderRequest) request_);
+    }
+    if (requestCase_ == 204) {
+      output.writeMessage(204, (soma.v1.ListModelCallsRequest) request_);
+    }
+    if (requestCase_ == 240) {
+      output.writeMessage(240, (soma.v1.RecordStepRequest) request_);
+    }
+    if (requestCase_ == 241) {
+      output.writeMessage(241, (soma.v1.GetStepRequest) request_);
+    }
+    if (requestCase_ == 242) {
+      output.writeMessage(242, (soma.v1.ListStepsRequest) request_);
+    }
+    if (requestCase_ == 243) {
+      output.writeMessage(243, (soma.v1.SuspendRequest) request_);
+    }
+    if (requestCase_ == 244) {
+      output.writeMessage(244, (soma.v1.ListChildEndsRequest) request_);
+    }
+    if (requestCase_ == 245) {
+      output.writeMessage(245, (soma.v1.AskRequest) request_);
+    }
+    if (requestCase_ == 246) {
+      output.writeMessage(246, (soma.v1.AnswerRequest) request_);
+    }
+    if (requestCase_ == 247) {
+      output.writeMessage(247, (soma.v1.GetQuestionRequest) request_);
+    }
+    if (requestCase_ == 248) {
+      output.writeMessage(248, (soma.v1.ListQuestionsRequest) request_);
+    }
+    if (requestCase_ == 249) {
+      output.writeMessage(249, (soma.v1.EmitRequest) request_);
+    }
+    if (requestCase_ == 250) {
+      output.writeMessage(250, (soma.v1.ListEventsRequest) request_);
+    }
+    if (requestCase_ == 270) {
+      output.writeMessage(270, (soma.v1.AddScheduleRequest) request_);
+    }
+    if (requestCase_ == 271) {
+      output.writeMessage(271, (soma.v1.ListSchedulesRequest) request_);
+    }
+    if (requestCase_ == 272) {
+      output.writeMessage(272, (soma.v1.PauseScheduleRequest) request_);
+    }
+    if (requestCase_ == 273) {
+      output.writeMessage(273, (soma.v1.ResumeScheduleRequest) request_);
+    }
+    if (requestCase_ == 274) {
+      output.writeMessage(274, (soma.v1.RunScheduleRequest) request_);
+    }
+    if (requestCase_ == 275) {
+      output.writeMessage(275, (soma.v1.RemoveScheduleRequest) request_);
+    }
+    if (requestCase_ == 276) {
+      output.writeMessage(276, (soma.v1.AddWebhookRequest) request_);
+    }
+    if (requestCase_ == 277) {
+      output.writeMessage(277, (soma.v1.ListWebhooksRequest) request_);
+    }
+    if (requestCase_ == 278) {
+      output.writeMessage(278, (soma.v1.TestWebhookRequest) request_);
+    }
+    if (requestCase_ == 279) {
+      output.writeMessage(279, (soma.v1.RemoveWebhookRequest) request_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -3010,6 +4594,14 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(67, (soma.v1.ReadChunkRequest) request_);
     }
+    if (requestCase_ == 75) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(75, (soma.v1.MirrorRequest) request_);
+    }
+    if (requestCase_ == 76) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(76, (soma.v1.ListMirroredRequest) request_);
+    }
     if (requestCase_ == 80) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(80, (soma.v1.GetCheckpointRequest) request_);
@@ -3098,6 +4690,134 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(145, (soma.v1.IdentifyRequest) request_);
     }
+    if (requestCase_ == 150) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(150, (soma.v1.ReserveRequest) request_);
+    }
+    if (requestCase_ == 151) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(151, (soma.v1.SettleRequest) request_);
+    }
+    if (requestCase_ == 152) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(152, (soma.v1.SetLimitRequest) request_);
+    }
+    if (requestCase_ == 153) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(153, (soma.v1.ListLimitsRequest) request_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_2() {
+    int size = 0;
+    if (requestCase_ == 154) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(154, (soma.v1.RemoveLimitRequest) request_);
+    }
+    if (requestCase_ == 200) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(200, (soma.v1.AddProviderRequest) request_);
+    }
+    if (requestCase_ == 201) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(201, (soma.v1.ListProvidersRequest) request_);
+    }
+    if (requestCase_ == 202) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(202, (soma.v1.SetModelPriceRequest) request_);
+    }
+    if (requestCase_ == 203) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(203, (soma.v1.RemoveProviderRequest) request_);
+    }
+    if (requestCase_ == 204) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(204, (soma.v1.ListModelCallsRequest) request_);
+    }
+    if (requestCase_ == 240) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(240, (soma.v1.RecordStepRequest) request_);
+    }
+    if (requestCase_ == 241) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(241, (soma.v1.GetStepRequest) request_);
+    }
+    if (requestCase_ == 242) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(242, (soma.v1.ListStepsRequest) request_);
+    }
+    if (requestCase_ == 243) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(243, (soma.v1.SuspendRequest) request_);
+    }
+    if (requestCase_ == 244) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(244, (soma.v1.ListChildEndsRequest) request_);
+    }
+    if (requestCase_ == 245) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(245, (soma.v1.AskRequest) request_);
+    }
+    if (requestCase_ == 246) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(246, (soma.v1.AnswerRequest) request_);
+    }
+    if (requestCase_ == 247) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(247, (soma.v1.GetQuestionRequest) request_);
+    }
+    if (requestCase_ == 248) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(248, (soma.v1.ListQuestionsRequest) request_);
+    }
+    if (requestCase_ == 249) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(249, (soma.v1.EmitRequest) request_);
+    }
+    if (requestCase_ == 250) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(250, (soma.v1.ListEventsRequest) request_);
+    }
+    if (requestCase_ == 270) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(270, (soma.v1.AddScheduleRequest) request_);
+    }
+    if (requestCase_ == 271) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(271, (soma.v1.ListSchedulesRequest) request_);
+    }
+    if (requestCase_ == 272) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(272, (soma.v1.PauseScheduleRequest) request_);
+    }
+    if (requestCase_ == 273) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(273, (soma.v1.ResumeScheduleRequest) request_);
+    }
+    if (requestCase_ == 274) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(274, (soma.v1.RunScheduleRequest) request_);
+    }
+    if (requestCase_ == 275) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(275, (soma.v1.RemoveScheduleRequest) request_);
+    }
+    if (requestCase_ == 276) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(276, (soma.v1.AddWebhookRequest) request_);
+    }
+    if (requestCase_ == 277) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(277, (soma.v1.ListWebhooksRequest) request_);
+    }
+    if (requestCase_ == 278) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(278, (soma.v1.TestWebhookRequest) request_);
+    }
+    if (requestCase_ == 279) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(279, (soma.v1.RemoveWebhookRequest) request_);
+    }
     return size;
   }
   @java.lang.Override
@@ -3108,6 +4828,7 @@ private static final long serialVersionUID = 0L;
     size = 0;
     size += computeSerializedSize_0();
     size += computeSerializedSize_1();
+    size += computeSerializedSize_2();
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -3182,6 +4903,26 @@ private static final long serialVersionUID = 0L;
       case 16:
         if (!getSpend()
             .equals(other.getSpend())) return false;
+        break;
+      case 150:
+        if (!getReserve()
+            .equals(other.getReserve())) return false;
+        break;
+      case 151:
+        if (!getSettle()
+            .equals(other.getSettle())) return false;
+        break;
+      case 152:
+        if (!getSetLimit()
+            .equals(other.getSetLimit())) return false;
+        break;
+      case 153:
+        if (!getListLimits()
+            .equals(other.getListLimits())) return false;
+        break;
+      case 154:
+        if (!getRemoveLimit()
+            .equals(other.getRemoveLimit())) return false;
         break;
       case 17:
         if (!getApprove()
@@ -3283,6 +5024,14 @@ private static final long serialVersionUID = 0L;
         if (!getListSpaces()
             .equals(other.getListSpaces())) return false;
         break;
+      case 75:
+        if (!getMirror()
+            .equals(other.getMirror())) return false;
+        break;
+      case 76:
+        if (!getListMirrored()
+            .equals(other.getListMirrored())) return false;
+        break;
       case 66:
         if (!getWriteChunk()
             .equals(other.getWriteChunk())) return false;
@@ -3339,6 +5088,50 @@ private static final long serialVersionUID = 0L;
         if (!getPrune()
             .equals(other.getPrune())) return false;
         break;
+      case 240:
+        if (!getRecordStep()
+            .equals(other.getRecordStep())) return false;
+        break;
+      case 241:
+        if (!getGetStep()
+            .equals(other.getGetStep())) return false;
+        break;
+      case 242:
+        if (!getListSteps()
+            .equals(other.getListSteps())) return false;
+        break;
+      case 243:
+        if (!getSuspend()
+            .equals(other.getSuspend())) return false;
+        break;
+      case 244:
+        if (!getListChildEnds()
+            .equals(other.getListChildEnds())) return false;
+        break;
+      case 245:
+        if (!getAsk()
+            .equals(other.getAsk())) return false;
+        break;
+      case 246:
+        if (!getAnswer()
+            .equals(other.getAnswer())) return false;
+        break;
+      case 247:
+        if (!getGetQuestion()
+            .equals(other.getGetQuestion())) return false;
+        break;
+      case 248:
+        if (!getListQuestions()
+            .equals(other.getListQuestions())) return false;
+        break;
+      case 249:
+        if (!getEmit()
+            .equals(other.getEmit())) return false;
+        break;
+      case 250:
+        if (!getListEvents()
+            .equals(other.getListEvents())) return false;
+        break;
       case 110:
         if (!getAddPeer()
             .equals(other.getAddPeer())) return false;
@@ -3354,6 +5147,66 @@ private static final long serialVersionUID = 0L;
       case 113:
         if (!getExchange()
             .equals(other.getExchange())) return false;
+        break;
+      case 200:
+        if (!getAddProvider()
+            .equals(other.getAddProvider())) return false;
+        break;
+      case 201:
+        if (!getListProviders()
+            .equals(other.getListProviders())) return false;
+        break;
+      case 202:
+        if (!getSetModelPrice()
+            .equals(other.getSetModelPrice())) return false;
+        break;
+      case 203:
+        if (!getRemoveProvider()
+            .equals(other.getRemoveProvider())) return false;
+        break;
+      case 204:
+        if (!getListModelCalls()
+            .equals(other.getListModelCalls())) return false;
+        break;
+      case 270:
+        if (!getAddSchedule()
+            .equals(other.getAddSchedule())) return false;
+        break;
+      case 271:
+        if (!getListSchedules()
+            .equals(other.getListSchedules())) return false;
+        break;
+      case 272:
+        if (!getPauseSchedule()
+            .equals(other.getPauseSchedule())) return false;
+        break;
+      case 273:
+        if (!getResumeSchedule()
+            .equals(other.getResumeSchedule())) return false;
+        break;
+      case 274:
+        if (!getRunSchedule()
+            .equals(other.getRunSchedule())) return false;
+        break;
+      case 275:
+        if (!getRemoveSchedule()
+            .equals(other.getRemoveSchedule())) return false;
+        break;
+      case 276:
+        if (!getAddWebhook()
+            .equals(other.getAddWebhook())) return false;
+        break;
+      case 277:
+        if (!getListWebhooks()
+            .equals(other.getListWebhooks())) return false;
+        break;
+      case 278:
+        if (!getTestWebhook()
+            .equals(other.getTestWebhook())) return false;
+        break;
+      case 279:
+        if (!getRemoveWebhook()
+            .equals(other.getRemoveWebhook())) return false;
         break;
       case 0:
       default:
@@ -3428,6 +5281,26 @@ private static final long serialVersionUID = 0L;
       case 16:
         hash = (37 * hash) + SPEND_FIELD_NUMBER;
         hash = (53 * hash) + getSpend().hashCode();
+        break;
+      case 150:
+        hash = (37 * hash) + RESERVE_FIELD_NUMBER;
+        hash = (53 * hash) + getReserve().hashCode();
+        break;
+      case 151:
+        hash = (37 * hash) + SETTLE_FIELD_NUMBER;
+        hash = (53 * hash) + getSettle().hashCode();
+        break;
+      case 152:
+        hash = (37 * hash) + SET_LIMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getSetLimit().hashCode();
+        break;
+      case 153:
+        hash = (37 * hash) + LIST_LIMITS_FIELD_NUMBER;
+        hash = (53 * hash) + getListLimits().hashCode();
+        break;
+      case 154:
+        hash = (37 * hash) + REMOVE_LIMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveLimit().hashCode();
         break;
       case 17:
         hash = (37 * hash) + APPROVE_FIELD_NUMBER;
@@ -3529,6 +5402,14 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + LIST_SPACES_FIELD_NUMBER;
         hash = (53 * hash) + getListSpaces().hashCode();
         break;
+      case 75:
+        hash = (37 * hash) + MIRROR_FIELD_NUMBER;
+        hash = (53 * hash) + getMirror().hashCode();
+        break;
+      case 76:
+        hash = (37 * hash) + LIST_MIRRORED_FIELD_NUMBER;
+        hash = (53 * hash) + getListMirrored().hashCode();
+        break;
       case 66:
         hash = (37 * hash) + WRITE_CHUNK_FIELD_NUMBER;
         hash = (53 * hash) + getWriteChunk().hashCode();
@@ -3585,6 +5466,50 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + PRUNE_FIELD_NUMBER;
         hash = (53 * hash) + getPrune().hashCode();
         break;
+      case 240:
+        hash = (37 * hash) + RECORD_STEP_FIELD_NUMBER;
+        hash = (53 * hash) + getRecordStep().hashCode();
+        break;
+      case 241:
+        hash = (37 * hash) + GET_STEP_FIELD_NUMBER;
+        hash = (53 * hash) + getGetStep().hashCode();
+        break;
+      case 242:
+        hash = (37 * hash) + LIST_STEPS_FIELD_NUMBER;
+        hash = (53 * hash) + getListSteps().hashCode();
+        break;
+      case 243:
+        hash = (37 * hash) + SUSPEND_FIELD_NUMBER;
+        hash = (53 * hash) + getSuspend().hashCode();
+        break;
+      case 244:
+        hash = (37 * hash) + LIST_CHILD_ENDS_FIELD_NUMBER;
+        hash = (53 * hash) + getListChildEnds().hashCode();
+        break;
+      case 245:
+        hash = (37 * hash) + ASK_FIELD_NUMBER;
+        hash = (53 * hash) + getAsk().hashCode();
+        break;
+      case 246:
+        hash = (37 * hash) + ANSWER_FIELD_NUMBER;
+        hash = (53 * hash) + getAnswer().hashCode();
+        break;
+      case 247:
+        hash = (37 * hash) + GET_QUESTION_FIELD_NUMBER;
+        hash = (53 * hash) + getGetQuestion().hashCode();
+        break;
+      case 248:
+        hash = (37 * hash) + LIST_QUESTIONS_FIELD_NUMBER;
+        hash = (53 * hash) + getListQuestions().hashCode();
+        break;
+      case 249:
+        hash = (37 * hash) + EMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getEmit().hashCode();
+        break;
+      case 250:
+        hash = (37 * hash) + LIST_EVENTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListEvents().hashCode();
+        break;
       case 110:
         hash = (37 * hash) + ADD_PEER_FIELD_NUMBER;
         hash = (53 * hash) + getAddPeer().hashCode();
@@ -3600,6 +5525,66 @@ private static final long serialVersionUID = 0L;
       case 113:
         hash = (37 * hash) + EXCHANGE_FIELD_NUMBER;
         hash = (53 * hash) + getExchange().hashCode();
+        break;
+      case 200:
+        hash = (37 * hash) + ADD_PROVIDER_FIELD_NUMBER;
+        hash = (53 * hash) + getAddProvider().hashCode();
+        break;
+      case 201:
+        hash = (37 * hash) + LIST_PROVIDERS_FIELD_NUMBER;
+        hash = (53 * hash) + getListProviders().hashCode();
+        break;
+      case 202:
+        hash = (37 * hash) + SET_MODEL_PRICE_FIELD_NUMBER;
+        hash = (53 * hash) + getSetModelPrice().hashCode();
+        break;
+      case 203:
+        hash = (37 * hash) + REMOVE_PROVIDER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveProvider().hashCode();
+        break;
+      case 204:
+        hash = (37 * hash) + LIST_MODEL_CALLS_FIELD_NUMBER;
+        hash = (53 * hash) + getListModelCalls().hashCode();
+        break;
+      case 270:
+        hash = (37 * hash) + ADD_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getAddSchedule().hashCode();
+        break;
+      case 271:
+        hash = (37 * hash) + LIST_SCHEDULES_FIELD_NUMBER;
+        hash = (53 * hash) + getListSchedules().hashCode();
+        break;
+      case 272:
+        hash = (37 * hash) + PAUSE_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getPauseSchedule().hashCode();
+        break;
+      case 273:
+        hash = (37 * hash) + RESUME_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getResumeSchedule().hashCode();
+        break;
+      case 274:
+        hash = (37 * hash) + RUN_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getRunSchedule().hashCode();
+        break;
+      case 275:
+        hash = (37 * hash) + REMOVE_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveSchedule().hashCode();
+        break;
+      case 276:
+        hash = (37 * hash) + ADD_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getAddWebhook().hashCode();
+        break;
+      case 277:
+        hash = (37 * hash) + LIST_WEBHOOKS_FIELD_NUMBER;
+        hash = (53 * hash) + getListWebhooks().hashCode();
+        break;
+      case 278:
+        hash = (37 * hash) + TEST_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getTestWebhook().hashCode();
+        break;
+      case 279:
+        hash = (37 * hash) + REMOVE_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveWebhook().hashCode();
         break;
       case 0:
       default:
@@ -3740,6 +5725,7 @@ private static final long serialVersionUID = 0L;
       super.clear();
       bitField0_ = 0;
       bitField1_ = 0;
+      bitField2_ = 0;
       tag_ = 0L;
       if (sendBuilder_ != null) {
         sendBuilder_.clear();
@@ -3782,6 +5768,21 @@ private static final long serialVersionUID = 0L;
       }
       if (spendBuilder_ != null) {
         spendBuilder_.clear();
+      }
+      if (reserveBuilder_ != null) {
+        reserveBuilder_.clear();
+      }
+      if (settleBuilder_ != null) {
+        settleBuilder_.clear();
+      }
+      if (setLimitBuilder_ != null) {
+        setLimitBuilder_.clear();
+      }
+      if (listLimitsBuilder_ != null) {
+        listLimitsBuilder_.clear();
+      }
+      if (removeLimitBuilder_ != null) {
+        removeLimitBuilder_.clear();
       }
       if (approveBuilder_ != null) {
         approveBuilder_.clear();
@@ -3858,6 +5859,12 @@ private static final long serialVersionUID = 0L;
       if (listSpacesBuilder_ != null) {
         listSpacesBuilder_.clear();
       }
+      if (mirrorBuilder_ != null) {
+        mirrorBuilder_.clear();
+      }
+      if (listMirroredBuilder_ != null) {
+        listMirroredBuilder_.clear();
+      }
       if (writeChunkBuilder_ != null) {
         writeChunkBuilder_.clear();
       }
@@ -3900,6 +5907,39 @@ private static final long serialVersionUID = 0L;
       if (pruneBuilder_ != null) {
         pruneBuilder_.clear();
       }
+      if (recordStepBuilder_ != null) {
+        recordStepBuilder_.clear();
+      }
+      if (getStepBuilder_ != null) {
+        getStepBuilder_.clear();
+      }
+      if (listStepsBuilder_ != null) {
+        listStepsBuilder_.clear();
+      }
+      if (suspendBuilder_ != null) {
+        suspendBuilder_.clear();
+      }
+      if (listChildEndsBuilder_ != null) {
+        listChildEndsBuilder_.clear();
+      }
+      if (askBuilder_ != null) {
+        askBuilder_.clear();
+      }
+      if (answerBuilder_ != null) {
+        answerBuilder_.clear();
+      }
+      if (getQuestionBuilder_ != null) {
+        getQuestionBuilder_.clear();
+      }
+      if (listQuestionsBuilder_ != null) {
+        listQuestionsBuilder_.clear();
+      }
+      if (emitBuilder_ != null) {
+        emitBuilder_.clear();
+      }
+      if (listEventsBuilder_ != null) {
+        listEventsBuilder_.clear();
+      }
       if (addPeerBuilder_ != null) {
         addPeerBuilder_.clear();
       }
@@ -3911,6 +5951,51 @@ private static final long serialVersionUID = 0L;
       }
       if (exchangeBuilder_ != null) {
         exchangeBuilder_.clear();
+      }
+      if (addProviderBuilder_ != null) {
+        addProviderBuilder_.clear();
+      }
+      if (listProvidersBuilder_ != null) {
+        listProvidersBuilder_.clear();
+      }
+      if (setModelPriceBuilder_ != null) {
+        setModelPriceBuilder_.clear();
+      }
+      if (removeProviderBuilder_ != null) {
+        removeProviderBuilder_.clear();
+      }
+      if (listModelCallsBuilder_ != null) {
+        listModelCallsBuilder_.clear();
+      }
+      if (addScheduleBuilder_ != null) {
+        addScheduleBuilder_.clear();
+      }
+      if (listSchedulesBuilder_ != null) {
+        listSchedulesBuilder_.clear();
+      }
+      if (pauseScheduleBuilder_ != null) {
+        pauseScheduleBuilder_.clear();
+      }
+      if (resumeScheduleBuilder_ != null) {
+        resumeScheduleBuilder_.clear();
+      }
+      if (runScheduleBuilder_ != null) {
+        runScheduleBuilder_.clear();
+      }
+      if (removeScheduleBuilder_ != null) {
+        removeScheduleBuilder_.clear();
+      }
+      if (addWebhookBuilder_ != null) {
+        addWebhookBuilder_.clear();
+      }
+      if (listWebhooksBuilder_ != null) {
+        listWebhooksBuilder_.clear();
+      }
+      if (testWebhookBuilder_ != null) {
+        testWebhookBuilder_.clear();
+      }
+      if (removeWebhookBuilder_ != null) {
+        removeWebhookBuilder_.clear();
       }
       requestCase_ = 0;
       request_ = null;
@@ -3942,6 +6027,7 @@ private static final long serialVersionUID = 0L;
       soma.v1.Operation result = new soma.v1.Operation(this);
       if (bitField0_ != 0) { buildPartial0(result); }
       if (bitField1_ != 0) { buildPartial1(result); }
+      if (bitField2_ != 0) { buildPartial2(result); }
       buildPartialOneofs(result);
       onBuilt();
       return result;
@@ -3956,6 +6042,10 @@ private static final long serialVersionUID = 0L;
 
     private void buildPartial1(soma.v1.Operation result) {
       int from_bitField1_ = bitField1_;
+    }
+
+    private void buildPartial2(soma.v1.Operation result) {
+      int from_bitField2_ = bitField2_;
     }
 
     private void buildPartialOneofs(soma.v1.Operation result) {
@@ -4016,6 +6106,26 @@ private static final long serialVersionUID = 0L;
       if (requestCase_ == 16 &&
           spendBuilder_ != null) {
         result.request_ = spendBuilder_.build();
+      }
+      if (requestCase_ == 150 &&
+          reserveBuilder_ != null) {
+        result.request_ = reserveBuilder_.build();
+      }
+      if (requestCase_ == 151 &&
+          settleBuilder_ != null) {
+        result.request_ = settleBuilder_.build();
+      }
+      if (requestCase_ == 152 &&
+          setLimitBuilder_ != null) {
+        result.request_ = setLimitBuilder_.build();
+      }
+      if (requestCase_ == 153 &&
+          listLimitsBuilder_ != null) {
+        result.request_ = listLimitsBuilder_.build();
+      }
+      if (requestCase_ == 154 &&
+          removeLimitBuilder_ != null) {
+        result.request_ = removeLimitBuilder_.build();
       }
       if (requestCase_ == 17 &&
           approveBuilder_ != null) {
@@ -4117,6 +6227,14 @@ private static final long serialVersionUID = 0L;
           listSpacesBuilder_ != null) {
         result.request_ = listSpacesBuilder_.build();
       }
+      if (requestCase_ == 75 &&
+          mirrorBuilder_ != null) {
+        result.request_ = mirrorBuilder_.build();
+      }
+      if (requestCase_ == 76 &&
+          listMirroredBuilder_ != null) {
+        result.request_ = listMirroredBuilder_.build();
+      }
       if (requestCase_ == 66 &&
           writeChunkBuilder_ != null) {
         result.request_ = writeChunkBuilder_.build();
@@ -4173,6 +6291,50 @@ private static final long serialVersionUID = 0L;
           pruneBuilder_ != null) {
         result.request_ = pruneBuilder_.build();
       }
+      if (requestCase_ == 240 &&
+          recordStepBuilder_ != null) {
+        result.request_ = recordStepBuilder_.build();
+      }
+      if (requestCase_ == 241 &&
+          getStepBuilder_ != null) {
+        result.request_ = getStepBuilder_.build();
+      }
+      if (requestCase_ == 242 &&
+          listStepsBuilder_ != null) {
+        result.request_ = listStepsBuilder_.build();
+      }
+      if (requestCase_ == 243 &&
+          suspendBuilder_ != null) {
+        result.request_ = suspendBuilder_.build();
+      }
+      if (requestCase_ == 244 &&
+          listChildEndsBuilder_ != null) {
+        result.request_ = listChildEndsBuilder_.build();
+      }
+      if (requestCase_ == 245 &&
+          askBuilder_ != null) {
+        result.request_ = askBuilder_.build();
+      }
+      if (requestCase_ == 246 &&
+          answerBuilder_ != null) {
+        result.request_ = answerBuilder_.build();
+      }
+      if (requestCase_ == 247 &&
+          getQuestionBuilder_ != null) {
+        result.request_ = getQuestionBuilder_.build();
+      }
+      if (requestCase_ == 248 &&
+          listQuestionsBuilder_ != null) {
+        result.request_ = listQuestionsBuilder_.build();
+      }
+      if (requestCase_ == 249 &&
+          emitBuilder_ != null) {
+        result.request_ = emitBuilder_.build();
+      }
+      if (requestCase_ == 250 &&
+          listEventsBuilder_ != null) {
+        result.request_ = listEventsBuilder_.build();
+      }
       if (requestCase_ == 110 &&
           addPeerBuilder_ != null) {
         result.request_ = addPeerBuilder_.build();
@@ -4188,6 +6350,66 @@ private static final long serialVersionUID = 0L;
       if (requestCase_ == 113 &&
           exchangeBuilder_ != null) {
         result.request_ = exchangeBuilder_.build();
+      }
+      if (requestCase_ == 200 &&
+          addProviderBuilder_ != null) {
+        result.request_ = addProviderBuilder_.build();
+      }
+      if (requestCase_ == 201 &&
+          listProvidersBuilder_ != null) {
+        result.request_ = listProvidersBuilder_.build();
+      }
+      if (requestCase_ == 202 &&
+          setModelPriceBuilder_ != null) {
+        result.request_ = setModelPriceBuilder_.build();
+      }
+      if (requestCase_ == 203 &&
+          removeProviderBuilder_ != null) {
+        result.request_ = removeProviderBuilder_.build();
+      }
+      if (requestCase_ == 204 &&
+          listModelCallsBuilder_ != null) {
+        result.request_ = listModelCallsBuilder_.build();
+      }
+      if (requestCase_ == 270 &&
+          addScheduleBuilder_ != null) {
+        result.request_ = addScheduleBuilder_.build();
+      }
+      if (requestCase_ == 271 &&
+          listSchedulesBuilder_ != null) {
+        result.request_ = listSchedulesBuilder_.build();
+      }
+      if (requestCase_ == 272 &&
+          pauseScheduleBuilder_ != null) {
+        result.request_ = pauseScheduleBuilder_.build();
+      }
+      if (requestCase_ == 273 &&
+          resumeScheduleBuilder_ != null) {
+        result.request_ = resumeScheduleBuilder_.build();
+      }
+      if (requestCase_ == 274 &&
+          runScheduleBuilder_ != null) {
+        result.request_ = runScheduleBuilder_.build();
+      }
+      if (requestCase_ == 275 &&
+          removeScheduleBuilder_ != null) {
+        result.request_ = removeScheduleBuilder_.build();
+      }
+      if (requestCase_ == 276 &&
+          addWebhookBuilder_ != null) {
+        result.request_ = addWebhookBuilder_.build();
+      }
+      if (requestCase_ == 277 &&
+          listWebhooksBuilder_ != null) {
+        result.request_ = listWebhooksBuilder_.build();
+      }
+      if (requestCase_ == 278 &&
+          testWebhookBuilder_ != null) {
+        result.request_ = testWebhookBuilder_.build();
+      }
+      if (requestCase_ == 279 &&
+          removeWebhookBuilder_ != null) {
+        result.request_ = removeWebhookBuilder_.build();
       }
     }
 
@@ -4261,6 +6483,26 @@ private static final long serialVersionUID = 0L;
         }
         case SPEND: {
           mergeSpend(other.getSpend());
+          break;
+        }
+        case RESERVE: {
+          mergeReserve(other.getReserve());
+          break;
+        }
+        case SETTLE: {
+          mergeSettle(other.getSettle());
+          break;
+        }
+        case SET_LIMIT: {
+          mergeSetLimit(other.getSetLimit());
+          break;
+        }
+        case LIST_LIMITS: {
+          mergeListLimits(other.getListLimits());
+          break;
+        }
+        case REMOVE_LIMIT: {
+          mergeRemoveLimit(other.getRemoveLimit());
           break;
         }
         case APPROVE: {
@@ -4363,6 +6605,14 @@ private static final long serialVersionUID = 0L;
           mergeListSpaces(other.getListSpaces());
           break;
         }
+        case MIRROR: {
+          mergeMirror(other.getMirror());
+          break;
+        }
+        case LIST_MIRRORED: {
+          mergeListMirrored(other.getListMirrored());
+          break;
+        }
         case WRITE_CHUNK: {
           mergeWriteChunk(other.getWriteChunk());
           break;
@@ -4419,6 +6669,50 @@ private static final long serialVersionUID = 0L;
           mergePrune(other.getPrune());
           break;
         }
+        case RECORD_STEP: {
+          mergeRecordStep(other.getRecordStep());
+          break;
+        }
+        case GET_STEP: {
+          mergeGetStep(other.getGetStep());
+          break;
+        }
+        case LIST_STEPS: {
+          mergeListSteps(other.getListSteps());
+          break;
+        }
+        case SUSPEND: {
+          mergeSuspend(other.getSuspend());
+          break;
+        }
+        case LIST_CHILD_ENDS: {
+          mergeListChildEnds(other.getListChildEnds());
+          break;
+        }
+        case ASK: {
+          mergeAsk(other.getAsk());
+          break;
+        }
+        case ANSWER: {
+          mergeAnswer(other.getAnswer());
+          break;
+        }
+        case GET_QUESTION: {
+          mergeGetQuestion(other.getGetQuestion());
+          break;
+        }
+        case LIST_QUESTIONS: {
+          mergeListQuestions(other.getListQuestions());
+          break;
+        }
+        case EMIT: {
+          mergeEmit(other.getEmit());
+          break;
+        }
+        case LIST_EVENTS: {
+          mergeListEvents(other.getListEvents());
+          break;
+        }
         case ADD_PEER: {
           mergeAddPeer(other.getAddPeer());
           break;
@@ -4433,6 +6727,66 @@ private static final long serialVersionUID = 0L;
         }
         case EXCHANGE: {
           mergeExchange(other.getExchange());
+          break;
+        }
+        case ADD_PROVIDER: {
+          mergeAddProvider(other.getAddProvider());
+          break;
+        }
+        case LIST_PROVIDERS: {
+          mergeListProviders(other.getListProviders());
+          break;
+        }
+        case SET_MODEL_PRICE: {
+          mergeSetModelPrice(other.getSetModelPrice());
+          break;
+        }
+        case REMOVE_PROVIDER: {
+          mergeRemoveProvider(other.getRemoveProvider());
+          break;
+        }
+        case LIST_MODEL_CALLS: {
+          mergeListModelCalls(other.getListModelCalls());
+          break;
+        }
+        case ADD_SCHEDULE: {
+          mergeAddSchedule(other.getAddSchedule());
+          break;
+        }
+        case LIST_SCHEDULES: {
+          mergeListSchedules(other.getListSchedules());
+          break;
+        }
+        case PAUSE_SCHEDULE: {
+          mergePauseSchedule(other.getPauseSchedule());
+          break;
+        }
+        case RESUME_SCHEDULE: {
+          mergeResumeSchedule(other.getResumeSchedule());
+          break;
+        }
+        case RUN_SCHEDULE: {
+          mergeRunSchedule(other.getRunSchedule());
+          break;
+        }
+        case REMOVE_SCHEDULE: {
+          mergeRemoveSchedule(other.getRemoveSchedule());
+          break;
+        }
+        case ADD_WEBHOOK: {
+          mergeAddWebhook(other.getAddWebhook());
+          break;
+        }
+        case LIST_WEBHOOKS: {
+          mergeListWebhooks(other.getListWebhooks());
+          break;
+        }
+        case TEST_WEBHOOK: {
+          mergeTestWebhook(other.getTestWebhook());
+          break;
+        }
+        case REMOVE_WEBHOOK: {
+          mergeRemoveWebhook(other.getRemoveWebhook());
           break;
         }
         case REQUEST_NOT_SET: {
@@ -4713,6 +7067,20 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 67;
               break;
             } // case 538
+            case 602: {
+              input.readMessage(
+                  internalGetMirrorFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 75;
+              break;
+            } // case 602
+            case 610: {
+              input.readMessage(
+                  internalGetListMirroredFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 76;
+              break;
+            } // case 610
             case 642: {
               input.readMessage(
                   internalGetGetCheckpointFieldBuilder().getBuilder(),
@@ -4867,6 +7235,223 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 145;
               break;
             } // case 1162
+            case 1202: {
+              input.readMessage(
+                  internalGetReserveFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 150;
+              break;
+            } // case 1202
+            case 1210: {
+              input.readMessage(
+                  internalGetSettleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 151;
+              break;
+            } // case 1210
+            case 1218: {
+              input.readMessage(
+                  internalGetSetLimitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 152;
+              break;
+            } // case 1218
+            case 1226: {
+              input.readMessage(
+                  internalGetListLimitsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 153;
+              break;
+            } // case 1226
+            case 1234: {
+              input.readMessage(
+                  internalGetRemoveLimitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 154;
+              break;
+            } // case 1234
+            case 1602: {
+              input.readMessage(
+                  internalGetAddProviderFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 200;
+              break;
+            } // case 1602
+            case 1610: {
+              input.readMessage(
+                  internalGetListProvidersFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 201;
+              break;
+            } // case 1610
+            case 1618: {
+              input.readMessage(
+                  internalGetSetModelPriceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 202;
+              break;
+            } // case 1618
+            case 1626: {
+              input.readMessage(
+                  internalGetRemoveProviderFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 203;
+              break;
+            } // case 1626
+            case 1634: {
+              input.readMessage(
+                  internalGetListModelCallsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 204;
+              break;
+            } // case 1634
+            case 1922: {
+              input.readMessage(
+                  internalGetRecordStepFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 240;
+              break;
+            } // case 1922
+            case 1930: {
+              input.readMessage(
+                  internalGetGetStepFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 241;
+              break;
+            } // case 1930
+            case 1938: {
+              input.readMessage(
+                  internalGetListStepsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 242;
+              break;
+            } // case 1938
+            case 1946: {
+              input.readMessage(
+                  internalGetSuspendFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 243;
+              break;
+            } // case 1946
+            case 1954: {
+              input.readMessage(
+                  internalGetListChildEndsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 244;
+              break;
+            } // case 1954
+            case 1962: {
+              input.readMessage(
+                  internalGetAskFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 245;
+              break;
+            } // case 1962
+            case 1970: {
+              input.readMessage(
+                  internalGetAnswerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 246;
+              break;
+            } // case 1970
+            case 1978: {
+              input.readMessage(
+                  internalGetGetQuestionFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 247;
+              break;
+            } // case 1978
+            case 1986: {
+              input.readMessage(
+                  internalGetListQuestionsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 248;
+              break;
+            } // case 1986
+            case 1994: {
+              input.readMessage(
+                  internalGetEmitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 249;
+              break;
+            } // case 1994
+            case 2002: {
+              input.readMessage(
+                  internalGetListEventsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 250;
+              break;
+            } // case 2002
+            case 2162: {
+              input.readMessage(
+                  internalGetAddScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 270;
+              break;
+            } // case 2162
+            case 2170: {
+              input.readMessage(
+                  internalGetListSchedulesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 271;
+              break;
+            } // case 2170
+            case 2178: {
+              input.readMessage(
+                  internalGetPauseScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 272;
+              break;
+            } // case 2178
+            case 2186: {
+              input.readMessage(
+                  internalGetResumeScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 273;
+              break;
+            } // case 2186
+            case 2194: {
+              input.readMessage(
+                  internalGetRunScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 274;
+              break;
+            } // case 2194
+            case 2202: {
+              input.readMessage(
+                  internalGetRemoveScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 275;
+              break;
+            } // case 2202
+            case 2210: {
+              input.readMessage(
+                  internalGetAddWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 276;
+              break;
+            } // case 2210
+            case 2218: {
+              input.readMessage(
+                  internalGetListWebhooksFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 277;
+              break;
+            } // case 2218
+            case 2226: {
+              input.readMessage(
+                  internalGetTestWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 278;
+              break;
+            } // case 2226
+            case 2234: {
+              input.readMessage(
+                  internalGetRemoveWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 279;
+              break;
+            } // case 2234
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -4899,6 +7484,7 @@ private static final long serialVersionUID = 0L;
 
     private int bitField0_;
     private int bitField1_;
+    private int bitField2_;
 
     private long tag_ ;
     /**
@@ -7406,6 +9992,886 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 16;
       onChanged();
       return spendBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReserveRequest, soma.v1.ReserveRequest.Builder, soma.v1.ReserveRequestOrBuilder> reserveBuilder_;
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     * @return Whether the reserve field is set.
+     */
+    @java.lang.Override
+    public boolean hasReserve() {
+      return requestCase_ == 150;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     * @return The reserve.
+     */
+    @java.lang.Override
+    public soma.v1.ReserveRequest getReserve() {
+      if (reserveBuilder_ == null) {
+        if (requestCase_ == 150) {
+          return (soma.v1.ReserveRequest) request_;
+        }
+        return soma.v1.ReserveRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 150) {
+          return reserveBuilder_.getMessage();
+        }
+        return soma.v1.ReserveRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder setReserve(soma.v1.ReserveRequest value) {
+      if (reserveBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        reserveBuilder_.setMessage(value);
+      }
+      requestCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder setReserve(
+        soma.v1.ReserveRequest.Builder builderForValue) {
+      if (reserveBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        reserveBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder mergeReserve(soma.v1.ReserveRequest value) {
+      if (reserveBuilder_ == null) {
+        if (requestCase_ == 150 &&
+            request_ != soma.v1.ReserveRequest.getDefaultInstance()) {
+          request_ = soma.v1.ReserveRequest.newBuilder((soma.v1.ReserveRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 150) {
+          reserveBuilder_.mergeFrom(value);
+        } else {
+          reserveBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder clearReserve() {
+      if (reserveBuilder_ == null) {
+        if (requestCase_ == 150) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 150) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        reserveBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    public soma.v1.ReserveRequest.Builder getReserveBuilder() {
+      return internalGetReserveFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ReserveRequestOrBuilder getReserveOrBuilder() {
+      if ((requestCase_ == 150) && (reserveBuilder_ != null)) {
+        return reserveBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 150) {
+          return (soma.v1.ReserveRequest) request_;
+        }
+        return soma.v1.ReserveRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReserveRequest, soma.v1.ReserveRequest.Builder, soma.v1.ReserveRequestOrBuilder> 
+        internalGetReserveFieldBuilder() {
+      if (reserveBuilder_ == null) {
+        if (!(requestCase_ == 150)) {
+          request_ = soma.v1.ReserveRequest.getDefaultInstance();
+        }
+        reserveBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ReserveRequest, soma.v1.ReserveRequest.Builder, soma.v1.ReserveRequestOrBuilder>(
+                (soma.v1.ReserveRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 150;
+      onChanged();
+      return reserveBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SettleRequest, soma.v1.SettleRequest.Builder, soma.v1.SettleRequestOrBuilder> settleBuilder_;
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     * @return Whether the settle field is set.
+     */
+    @java.lang.Override
+    public boolean hasSettle() {
+      return requestCase_ == 151;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     * @return The settle.
+     */
+    @java.lang.Override
+    public soma.v1.SettleRequest getSettle() {
+      if (settleBuilder_ == null) {
+        if (requestCase_ == 151) {
+          return (soma.v1.SettleRequest) request_;
+        }
+        return soma.v1.SettleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 151) {
+          return settleBuilder_.getMessage();
+        }
+        return soma.v1.SettleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder setSettle(soma.v1.SettleRequest value) {
+      if (settleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        settleBuilder_.setMessage(value);
+      }
+      requestCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder setSettle(
+        soma.v1.SettleRequest.Builder builderForValue) {
+      if (settleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        settleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder mergeSettle(soma.v1.SettleRequest value) {
+      if (settleBuilder_ == null) {
+        if (requestCase_ == 151 &&
+            request_ != soma.v1.SettleRequest.getDefaultInstance()) {
+          request_ = soma.v1.SettleRequest.newBuilder((soma.v1.SettleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 151) {
+          settleBuilder_.mergeFrom(value);
+        } else {
+          settleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder clearSettle() {
+      if (settleBuilder_ == null) {
+        if (requestCase_ == 151) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 151) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        settleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    public soma.v1.SettleRequest.Builder getSettleBuilder() {
+      return internalGetSettleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SettleRequestOrBuilder getSettleOrBuilder() {
+      if ((requestCase_ == 151) && (settleBuilder_ != null)) {
+        return settleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 151) {
+          return (soma.v1.SettleRequest) request_;
+        }
+        return soma.v1.SettleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SettleRequest, soma.v1.SettleRequest.Builder, soma.v1.SettleRequestOrBuilder> 
+        internalGetSettleFieldBuilder() {
+      if (settleBuilder_ == null) {
+        if (!(requestCase_ == 151)) {
+          request_ = soma.v1.SettleRequest.getDefaultInstance();
+        }
+        settleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SettleRequest, soma.v1.SettleRequest.Builder, soma.v1.SettleRequestOrBuilder>(
+                (soma.v1.SettleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 151;
+      onChanged();
+      return settleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetLimitRequest, soma.v1.SetLimitRequest.Builder, soma.v1.SetLimitRequestOrBuilder> setLimitBuilder_;
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     * @return Whether the setLimit field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetLimit() {
+      return requestCase_ == 152;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     * @return The setLimit.
+     */
+    @java.lang.Override
+    public soma.v1.SetLimitRequest getSetLimit() {
+      if (setLimitBuilder_ == null) {
+        if (requestCase_ == 152) {
+          return (soma.v1.SetLimitRequest) request_;
+        }
+        return soma.v1.SetLimitRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 152) {
+          return setLimitBuilder_.getMessage();
+        }
+        return soma.v1.SetLimitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder setSetLimit(soma.v1.SetLimitRequest value) {
+      if (setLimitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        setLimitBuilder_.setMessage(value);
+      }
+      requestCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder setSetLimit(
+        soma.v1.SetLimitRequest.Builder builderForValue) {
+      if (setLimitBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        setLimitBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder mergeSetLimit(soma.v1.SetLimitRequest value) {
+      if (setLimitBuilder_ == null) {
+        if (requestCase_ == 152 &&
+            request_ != soma.v1.SetLimitRequest.getDefaultInstance()) {
+          request_ = soma.v1.SetLimitRequest.newBuilder((soma.v1.SetLimitRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 152) {
+          setLimitBuilder_.mergeFrom(value);
+        } else {
+          setLimitBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder clearSetLimit() {
+      if (setLimitBuilder_ == null) {
+        if (requestCase_ == 152) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 152) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        setLimitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public soma.v1.SetLimitRequest.Builder getSetLimitBuilder() {
+      return internalGetSetLimitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetLimitRequestOrBuilder getSetLimitOrBuilder() {
+      if ((requestCase_ == 152) && (setLimitBuilder_ != null)) {
+        return setLimitBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 152) {
+          return (soma.v1.SetLimitRequest) request_;
+        }
+        return soma.v1.SetLimitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetLimitRequest, soma.v1.SetLimitRequest.Builder, soma.v1.SetLimitRequestOrBuilder> 
+        internalGetSetLimitFieldBuilder() {
+      if (setLimitBuilder_ == null) {
+        if (!(requestCase_ == 152)) {
+          request_ = soma.v1.SetLimitRequest.getDefaultInstance();
+        }
+        setLimitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetLimitRequest, soma.v1.SetLimitRequest.Builder, soma.v1.SetLimitRequestOrBuilder>(
+                (soma.v1.SetLimitRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 152;
+      onChanged();
+      return setLimitBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListLimitsRequest, soma.v1.ListLimitsRequest.Builder, soma.v1.ListLimitsRequestOrBuilder> listLimitsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     * @return Whether the listLimits field is set.
+     */
+    @java.lang.Override
+    public boolean hasListLimits() {
+      return requestCase_ == 153;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     * @return The listLimits.
+     */
+    @java.lang.Override
+    public soma.v1.ListLimitsRequest getListLimits() {
+      if (listLimitsBuilder_ == null) {
+        if (requestCase_ == 153) {
+          return (soma.v1.ListLimitsRequest) request_;
+        }
+        return soma.v1.ListLimitsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 153) {
+          return listLimitsBuilder_.getMessage();
+        }
+        return soma.v1.ListLimitsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder setListLimits(soma.v1.ListLimitsRequest value) {
+      if (listLimitsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listLimitsBuilder_.setMessage(value);
+      }
+      requestCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder setListLimits(
+        soma.v1.ListLimitsRequest.Builder builderForValue) {
+      if (listLimitsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listLimitsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder mergeListLimits(soma.v1.ListLimitsRequest value) {
+      if (listLimitsBuilder_ == null) {
+        if (requestCase_ == 153 &&
+            request_ != soma.v1.ListLimitsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListLimitsRequest.newBuilder((soma.v1.ListLimitsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 153) {
+          listLimitsBuilder_.mergeFrom(value);
+        } else {
+          listLimitsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder clearListLimits() {
+      if (listLimitsBuilder_ == null) {
+        if (requestCase_ == 153) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 153) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listLimitsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public soma.v1.ListLimitsRequest.Builder getListLimitsBuilder() {
+      return internalGetListLimitsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListLimitsRequestOrBuilder getListLimitsOrBuilder() {
+      if ((requestCase_ == 153) && (listLimitsBuilder_ != null)) {
+        return listLimitsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 153) {
+          return (soma.v1.ListLimitsRequest) request_;
+        }
+        return soma.v1.ListLimitsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListLimitsRequest, soma.v1.ListLimitsRequest.Builder, soma.v1.ListLimitsRequestOrBuilder> 
+        internalGetListLimitsFieldBuilder() {
+      if (listLimitsBuilder_ == null) {
+        if (!(requestCase_ == 153)) {
+          request_ = soma.v1.ListLimitsRequest.getDefaultInstance();
+        }
+        listLimitsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListLimitsRequest, soma.v1.ListLimitsRequest.Builder, soma.v1.ListLimitsRequestOrBuilder>(
+                (soma.v1.ListLimitsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 153;
+      onChanged();
+      return listLimitsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveLimitRequest, soma.v1.RemoveLimitRequest.Builder, soma.v1.RemoveLimitRequestOrBuilder> removeLimitBuilder_;
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     * @return Whether the removeLimit field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveLimit() {
+      return requestCase_ == 154;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     * @return The removeLimit.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveLimitRequest getRemoveLimit() {
+      if (removeLimitBuilder_ == null) {
+        if (requestCase_ == 154) {
+          return (soma.v1.RemoveLimitRequest) request_;
+        }
+        return soma.v1.RemoveLimitRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 154) {
+          return removeLimitBuilder_.getMessage();
+        }
+        return soma.v1.RemoveLimitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder setRemoveLimit(soma.v1.RemoveLimitRequest value) {
+      if (removeLimitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removeLimitBuilder_.setMessage(value);
+      }
+      requestCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder setRemoveLimit(
+        soma.v1.RemoveLimitRequest.Builder builderForValue) {
+      if (removeLimitBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeLimitBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder mergeRemoveLimit(soma.v1.RemoveLimitRequest value) {
+      if (removeLimitBuilder_ == null) {
+        if (requestCase_ == 154 &&
+            request_ != soma.v1.RemoveLimitRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemoveLimitRequest.newBuilder((soma.v1.RemoveLimitRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 154) {
+          removeLimitBuilder_.mergeFrom(value);
+        } else {
+          removeLimitBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder clearRemoveLimit() {
+      if (removeLimitBuilder_ == null) {
+        if (requestCase_ == 154) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 154) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removeLimitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public soma.v1.RemoveLimitRequest.Builder getRemoveLimitBuilder() {
+      return internalGetRemoveLimitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveLimitRequestOrBuilder getRemoveLimitOrBuilder() {
+      if ((requestCase_ == 154) && (removeLimitBuilder_ != null)) {
+        return removeLimitBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 154) {
+          return (soma.v1.RemoveLimitRequest) request_;
+        }
+        return soma.v1.RemoveLimitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveLimitRequest, soma.v1.RemoveLimitRequest.Builder, soma.v1.RemoveLimitRequestOrBuilder> 
+        internalGetRemoveLimitFieldBuilder() {
+      if (removeLimitBuilder_ == null) {
+        if (!(requestCase_ == 154)) {
+          request_ = soma.v1.RemoveLimitRequest.getDefaultInstance();
+        }
+        removeLimitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveLimitRequest, soma.v1.RemoveLimitRequest.Builder, soma.v1.RemoveLimitRequestOrBuilder>(
+                (soma.v1.RemoveLimitRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 154;
+      onChanged();
+      return removeLimitBuilder_;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
@@ -11809,6 +15275,358 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.MirrorRequest, soma.v1.MirrorRequest.Builder, soma.v1.MirrorRequestOrBuilder> mirrorBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     * @return Whether the mirror field is set.
+     */
+    @java.lang.Override
+    public boolean hasMirror() {
+      return requestCase_ == 75;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     * @return The mirror.
+     */
+    @java.lang.Override
+    public soma.v1.MirrorRequest getMirror() {
+      if (mirrorBuilder_ == null) {
+        if (requestCase_ == 75) {
+          return (soma.v1.MirrorRequest) request_;
+        }
+        return soma.v1.MirrorRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 75) {
+          return mirrorBuilder_.getMessage();
+        }
+        return soma.v1.MirrorRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder setMirror(soma.v1.MirrorRequest value) {
+      if (mirrorBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        mirrorBuilder_.setMessage(value);
+      }
+      requestCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder setMirror(
+        soma.v1.MirrorRequest.Builder builderForValue) {
+      if (mirrorBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        mirrorBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder mergeMirror(soma.v1.MirrorRequest value) {
+      if (mirrorBuilder_ == null) {
+        if (requestCase_ == 75 &&
+            request_ != soma.v1.MirrorRequest.getDefaultInstance()) {
+          request_ = soma.v1.MirrorRequest.newBuilder((soma.v1.MirrorRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 75) {
+          mirrorBuilder_.mergeFrom(value);
+        } else {
+          mirrorBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder clearMirror() {
+      if (mirrorBuilder_ == null) {
+        if (requestCase_ == 75) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 75) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        mirrorBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    public soma.v1.MirrorRequest.Builder getMirrorBuilder() {
+      return internalGetMirrorFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.MirrorRequestOrBuilder getMirrorOrBuilder() {
+      if ((requestCase_ == 75) && (mirrorBuilder_ != null)) {
+        return mirrorBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 75) {
+          return (soma.v1.MirrorRequest) request_;
+        }
+        return soma.v1.MirrorRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.MirrorRequest, soma.v1.MirrorRequest.Builder, soma.v1.MirrorRequestOrBuilder> 
+        internalGetMirrorFieldBuilder() {
+      if (mirrorBuilder_ == null) {
+        if (!(requestCase_ == 75)) {
+          request_ = soma.v1.MirrorRequest.getDefaultInstance();
+        }
+        mirrorBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.MirrorRequest, soma.v1.MirrorRequest.Builder, soma.v1.MirrorRequestOrBuilder>(
+                (soma.v1.MirrorRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 75;
+      onChanged();
+      return mirrorBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListMirroredRequest, soma.v1.ListMirroredRequest.Builder, soma.v1.ListMirroredRequestOrBuilder> listMirroredBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     * @return Whether the listMirrored field is set.
+     */
+    @java.lang.Override
+    public boolean hasListMirrored() {
+      return requestCase_ == 76;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     * @return The listMirrored.
+     */
+    @java.lang.Override
+    public soma.v1.ListMirroredRequest getListMirrored() {
+      if (listMirroredBuilder_ == null) {
+        if (requestCase_ == 76) {
+          return (soma.v1.ListMirroredRequest) request_;
+        }
+        return soma.v1.ListMirroredRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 76) {
+          return listMirroredBuilder_.getMessage();
+        }
+        return soma.v1.ListMirroredRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder setListMirrored(soma.v1.ListMirroredRequest value) {
+      if (listMirroredBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listMirroredBuilder_.setMessage(value);
+      }
+      requestCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder setListMirrored(
+        soma.v1.ListMirroredRequest.Builder builderForValue) {
+      if (listMirroredBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listMirroredBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder mergeListMirrored(soma.v1.ListMirroredRequest value) {
+      if (listMirroredBuilder_ == null) {
+        if (requestCase_ == 76 &&
+            request_ != soma.v1.ListMirroredRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListMirroredRequest.newBuilder((soma.v1.ListMirroredRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 76) {
+          listMirroredBuilder_.mergeFrom(value);
+        } else {
+          listMirroredBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder clearListMirrored() {
+      if (listMirroredBuilder_ == null) {
+        if (requestCase_ == 76) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 76) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listMirroredBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public soma.v1.ListMirroredRequest.Builder getListMirroredBuilder() {
+      return internalGetListMirroredFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListMirroredRequestOrBuilder getListMirroredOrBuilder() {
+      if ((requestCase_ == 76) && (listMirroredBuilder_ != null)) {
+        return listMirroredBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 76) {
+          return (soma.v1.ListMirroredRequest) request_;
+        }
+        return soma.v1.ListMirroredRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListMirroredRequest, soma.v1.ListMirroredRequest.Builder, soma.v1.ListMirroredRequestOrBuilder> 
+        internalGetListMirroredFieldBuilder() {
+      if (listMirroredBuilder_ == null) {
+        if (!(requestCase_ == 76)) {
+          request_ = soma.v1.ListMirroredRequest.getDefaultInstance();
+        }
+        listMirroredBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListMirroredRequest, soma.v1.ListMirroredRequest.Builder, soma.v1.ListMirroredRequestOrBuilder>(
+                (soma.v1.ListMirroredRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 76;
+      onChanged();
+      return listMirroredBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.WriteChunkRequest, soma.v1.WriteChunkRequest.Builder, soma.v1.WriteChunkRequestOrBuilder> writeChunkBuilder_;
     /**
      * <pre>
@@ -14273,6 +18091,1942 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecordStepRequest, soma.v1.RecordStepRequest.Builder, soma.v1.RecordStepRequestOrBuilder> recordStepBuilder_;
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     * @return Whether the recordStep field is set.
+     */
+    @java.lang.Override
+    public boolean hasRecordStep() {
+      return requestCase_ == 240;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     * @return The recordStep.
+     */
+    @java.lang.Override
+    public soma.v1.RecordStepRequest getRecordStep() {
+      if (recordStepBuilder_ == null) {
+        if (requestCase_ == 240) {
+          return (soma.v1.RecordStepRequest) request_;
+        }
+        return soma.v1.RecordStepRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 240) {
+          return recordStepBuilder_.getMessage();
+        }
+        return soma.v1.RecordStepRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder setRecordStep(soma.v1.RecordStepRequest value) {
+      if (recordStepBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        recordStepBuilder_.setMessage(value);
+      }
+      requestCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder setRecordStep(
+        soma.v1.RecordStepRequest.Builder builderForValue) {
+      if (recordStepBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        recordStepBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder mergeRecordStep(soma.v1.RecordStepRequest value) {
+      if (recordStepBuilder_ == null) {
+        if (requestCase_ == 240 &&
+            request_ != soma.v1.RecordStepRequest.getDefaultInstance()) {
+          request_ = soma.v1.RecordStepRequest.newBuilder((soma.v1.RecordStepRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 240) {
+          recordStepBuilder_.mergeFrom(value);
+        } else {
+          recordStepBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder clearRecordStep() {
+      if (recordStepBuilder_ == null) {
+        if (requestCase_ == 240) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 240) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        recordStepBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public soma.v1.RecordStepRequest.Builder getRecordStepBuilder() {
+      return internalGetRecordStepFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RecordStepRequestOrBuilder getRecordStepOrBuilder() {
+      if ((requestCase_ == 240) && (recordStepBuilder_ != null)) {
+        return recordStepBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 240) {
+          return (soma.v1.RecordStepRequest) request_;
+        }
+        return soma.v1.RecordStepRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecordStepRequest, soma.v1.RecordStepRequest.Builder, soma.v1.RecordStepRequestOrBuilder> 
+        internalGetRecordStepFieldBuilder() {
+      if (recordStepBuilder_ == null) {
+        if (!(requestCase_ == 240)) {
+          request_ = soma.v1.RecordStepRequest.getDefaultInstance();
+        }
+        recordStepBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RecordStepRequest, soma.v1.RecordStepRequest.Builder, soma.v1.RecordStepRequestOrBuilder>(
+                (soma.v1.RecordStepRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 240;
+      onChanged();
+      return recordStepBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetStepRequest, soma.v1.GetStepRequest.Builder, soma.v1.GetStepRequestOrBuilder> getStepBuilder_;
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     * @return Whether the getStep field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetStep() {
+      return requestCase_ == 241;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     * @return The getStep.
+     */
+    @java.lang.Override
+    public soma.v1.GetStepRequest getGetStep() {
+      if (getStepBuilder_ == null) {
+        if (requestCase_ == 241) {
+          return (soma.v1.GetStepRequest) request_;
+        }
+        return soma.v1.GetStepRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 241) {
+          return getStepBuilder_.getMessage();
+        }
+        return soma.v1.GetStepRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder setGetStep(soma.v1.GetStepRequest value) {
+      if (getStepBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        getStepBuilder_.setMessage(value);
+      }
+      requestCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder setGetStep(
+        soma.v1.GetStepRequest.Builder builderForValue) {
+      if (getStepBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        getStepBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder mergeGetStep(soma.v1.GetStepRequest value) {
+      if (getStepBuilder_ == null) {
+        if (requestCase_ == 241 &&
+            request_ != soma.v1.GetStepRequest.getDefaultInstance()) {
+          request_ = soma.v1.GetStepRequest.newBuilder((soma.v1.GetStepRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 241) {
+          getStepBuilder_.mergeFrom(value);
+        } else {
+          getStepBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder clearGetStep() {
+      if (getStepBuilder_ == null) {
+        if (requestCase_ == 241) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 241) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        getStepBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    public soma.v1.GetStepRequest.Builder getGetStepBuilder() {
+      return internalGetGetStepFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetStepRequestOrBuilder getGetStepOrBuilder() {
+      if ((requestCase_ == 241) && (getStepBuilder_ != null)) {
+        return getStepBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 241) {
+          return (soma.v1.GetStepRequest) request_;
+        }
+        return soma.v1.GetStepRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetStepRequest, soma.v1.GetStepRequest.Builder, soma.v1.GetStepRequestOrBuilder> 
+        internalGetGetStepFieldBuilder() {
+      if (getStepBuilder_ == null) {
+        if (!(requestCase_ == 241)) {
+          request_ = soma.v1.GetStepRequest.getDefaultInstance();
+        }
+        getStepBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetStepRequest, soma.v1.GetStepRequest.Builder, soma.v1.GetStepRequestOrBuilder>(
+                (soma.v1.GetStepRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 241;
+      onChanged();
+      return getStepBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListStepsRequest, soma.v1.ListStepsRequest.Builder, soma.v1.ListStepsRequestOrBuilder> listStepsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     * @return Whether the listSteps field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSteps() {
+      return requestCase_ == 242;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     * @return The listSteps.
+     */
+    @java.lang.Override
+    public soma.v1.ListStepsRequest getListSteps() {
+      if (listStepsBuilder_ == null) {
+        if (requestCase_ == 242) {
+          return (soma.v1.ListStepsRequest) request_;
+        }
+        return soma.v1.ListStepsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 242) {
+          return listStepsBuilder_.getMessage();
+        }
+        return soma.v1.ListStepsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder setListSteps(soma.v1.ListStepsRequest value) {
+      if (listStepsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listStepsBuilder_.setMessage(value);
+      }
+      requestCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder setListSteps(
+        soma.v1.ListStepsRequest.Builder builderForValue) {
+      if (listStepsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listStepsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder mergeListSteps(soma.v1.ListStepsRequest value) {
+      if (listStepsBuilder_ == null) {
+        if (requestCase_ == 242 &&
+            request_ != soma.v1.ListStepsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListStepsRequest.newBuilder((soma.v1.ListStepsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 242) {
+          listStepsBuilder_.mergeFrom(value);
+        } else {
+          listStepsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder clearListSteps() {
+      if (listStepsBuilder_ == null) {
+        if (requestCase_ == 242) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 242) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listStepsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public soma.v1.ListStepsRequest.Builder getListStepsBuilder() {
+      return internalGetListStepsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListStepsRequestOrBuilder getListStepsOrBuilder() {
+      if ((requestCase_ == 242) && (listStepsBuilder_ != null)) {
+        return listStepsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 242) {
+          return (soma.v1.ListStepsRequest) request_;
+        }
+        return soma.v1.ListStepsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListStepsRequest, soma.v1.ListStepsRequest.Builder, soma.v1.ListStepsRequestOrBuilder> 
+        internalGetListStepsFieldBuilder() {
+      if (listStepsBuilder_ == null) {
+        if (!(requestCase_ == 242)) {
+          request_ = soma.v1.ListStepsRequest.getDefaultInstance();
+        }
+        listStepsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListStepsRequest, soma.v1.ListStepsRequest.Builder, soma.v1.ListStepsRequestOrBuilder>(
+                (soma.v1.ListStepsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 242;
+      onChanged();
+      return listStepsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SuspendRequest, soma.v1.SuspendRequest.Builder, soma.v1.SuspendRequestOrBuilder> suspendBuilder_;
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     * @return Whether the suspend field is set.
+     */
+    @java.lang.Override
+    public boolean hasSuspend() {
+      return requestCase_ == 243;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     * @return The suspend.
+     */
+    @java.lang.Override
+    public soma.v1.SuspendRequest getSuspend() {
+      if (suspendBuilder_ == null) {
+        if (requestCase_ == 243) {
+          return (soma.v1.SuspendRequest) request_;
+        }
+        return soma.v1.SuspendRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 243) {
+          return suspendBuilder_.getMessage();
+        }
+        return soma.v1.SuspendRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder setSuspend(soma.v1.SuspendRequest value) {
+      if (suspendBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        suspendBuilder_.setMessage(value);
+      }
+      requestCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder setSuspend(
+        soma.v1.SuspendRequest.Builder builderForValue) {
+      if (suspendBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        suspendBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder mergeSuspend(soma.v1.SuspendRequest value) {
+      if (suspendBuilder_ == null) {
+        if (requestCase_ == 243 &&
+            request_ != soma.v1.SuspendRequest.getDefaultInstance()) {
+          request_ = soma.v1.SuspendRequest.newBuilder((soma.v1.SuspendRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 243) {
+          suspendBuilder_.mergeFrom(value);
+        } else {
+          suspendBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder clearSuspend() {
+      if (suspendBuilder_ == null) {
+        if (requestCase_ == 243) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 243) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        suspendBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    public soma.v1.SuspendRequest.Builder getSuspendBuilder() {
+      return internalGetSuspendFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SuspendRequestOrBuilder getSuspendOrBuilder() {
+      if ((requestCase_ == 243) && (suspendBuilder_ != null)) {
+        return suspendBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 243) {
+          return (soma.v1.SuspendRequest) request_;
+        }
+        return soma.v1.SuspendRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SuspendRequest, soma.v1.SuspendRequest.Builder, soma.v1.SuspendRequestOrBuilder> 
+        internalGetSuspendFieldBuilder() {
+      if (suspendBuilder_ == null) {
+        if (!(requestCase_ == 243)) {
+          request_ = soma.v1.SuspendRequest.getDefaultInstance();
+        }
+        suspendBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SuspendRequest, soma.v1.SuspendRequest.Builder, soma.v1.SuspendRequestOrBuilder>(
+                (soma.v1.SuspendRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 243;
+      onChanged();
+      return suspendBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListChildEndsRequest, soma.v1.ListChildEndsRequest.Builder, soma.v1.ListChildEndsRequestOrBuilder> listChildEndsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     * @return Whether the listChildEnds field is set.
+     */
+    @java.lang.Override
+    public boolean hasListChildEnds() {
+      return requestCase_ == 244;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     * @return The listChildEnds.
+     */
+    @java.lang.Override
+    public soma.v1.ListChildEndsRequest getListChildEnds() {
+      if (listChildEndsBuilder_ == null) {
+        if (requestCase_ == 244) {
+          return (soma.v1.ListChildEndsRequest) request_;
+        }
+        return soma.v1.ListChildEndsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 244) {
+          return listChildEndsBuilder_.getMessage();
+        }
+        return soma.v1.ListChildEndsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder setListChildEnds(soma.v1.ListChildEndsRequest value) {
+      if (listChildEndsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listChildEndsBuilder_.setMessage(value);
+      }
+      requestCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder setListChildEnds(
+        soma.v1.ListChildEndsRequest.Builder builderForValue) {
+      if (listChildEndsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listChildEndsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder mergeListChildEnds(soma.v1.ListChildEndsRequest value) {
+      if (listChildEndsBuilder_ == null) {
+        if (requestCase_ == 244 &&
+            request_ != soma.v1.ListChildEndsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListChildEndsRequest.newBuilder((soma.v1.ListChildEndsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 244) {
+          listChildEndsBuilder_.mergeFrom(value);
+        } else {
+          listChildEndsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder clearListChildEnds() {
+      if (listChildEndsBuilder_ == null) {
+        if (requestCase_ == 244) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 244) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listChildEndsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public soma.v1.ListChildEndsRequest.Builder getListChildEndsBuilder() {
+      return internalGetListChildEndsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListChildEndsRequestOrBuilder getListChildEndsOrBuilder() {
+      if ((requestCase_ == 244) && (listChildEndsBuilder_ != null)) {
+        return listChildEndsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 244) {
+          return (soma.v1.ListChildEndsRequest) request_;
+        }
+        return soma.v1.ListChildEndsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListChildEndsRequest, soma.v1.ListChildEndsRequest.Builder, soma.v1.ListChildEndsRequestOrBuilder> 
+        internalGetListChildEndsFieldBuilder() {
+      if (listChildEndsBuilder_ == null) {
+        if (!(requestCase_ == 244)) {
+          request_ = soma.v1.ListChildEndsRequest.getDefaultInstance();
+        }
+        listChildEndsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListChildEndsRequest, soma.v1.ListChildEndsRequest.Builder, soma.v1.ListChildEndsRequestOrBuilder>(
+                (soma.v1.ListChildEndsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 244;
+      onChanged();
+      return listChildEndsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AskRequest, soma.v1.AskRequest.Builder, soma.v1.AskRequestOrBuilder> askBuilder_;
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     * @return Whether the ask field is set.
+     */
+    @java.lang.Override
+    public boolean hasAsk() {
+      return requestCase_ == 245;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     * @return The ask.
+     */
+    @java.lang.Override
+    public soma.v1.AskRequest getAsk() {
+      if (askBuilder_ == null) {
+        if (requestCase_ == 245) {
+          return (soma.v1.AskRequest) request_;
+        }
+        return soma.v1.AskRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 245) {
+          return askBuilder_.getMessage();
+        }
+        return soma.v1.AskRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder setAsk(soma.v1.AskRequest value) {
+      if (askBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        askBuilder_.setMessage(value);
+      }
+      requestCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder setAsk(
+        soma.v1.AskRequest.Builder builderForValue) {
+      if (askBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        askBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder mergeAsk(soma.v1.AskRequest value) {
+      if (askBuilder_ == null) {
+        if (requestCase_ == 245 &&
+            request_ != soma.v1.AskRequest.getDefaultInstance()) {
+          request_ = soma.v1.AskRequest.newBuilder((soma.v1.AskRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 245) {
+          askBuilder_.mergeFrom(value);
+        } else {
+          askBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder clearAsk() {
+      if (askBuilder_ == null) {
+        if (requestCase_ == 245) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 245) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        askBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    public soma.v1.AskRequest.Builder getAskBuilder() {
+      return internalGetAskFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AskRequestOrBuilder getAskOrBuilder() {
+      if ((requestCase_ == 245) && (askBuilder_ != null)) {
+        return askBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 245) {
+          return (soma.v1.AskRequest) request_;
+        }
+        return soma.v1.AskRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AskRequest, soma.v1.AskRequest.Builder, soma.v1.AskRequestOrBuilder> 
+        internalGetAskFieldBuilder() {
+      if (askBuilder_ == null) {
+        if (!(requestCase_ == 245)) {
+          request_ = soma.v1.AskRequest.getDefaultInstance();
+        }
+        askBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AskRequest, soma.v1.AskRequest.Builder, soma.v1.AskRequestOrBuilder>(
+                (soma.v1.AskRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 245;
+      onChanged();
+      return askBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AnswerRequest, soma.v1.AnswerRequest.Builder, soma.v1.AnswerRequestOrBuilder> answerBuilder_;
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     * @return Whether the answer field is set.
+     */
+    @java.lang.Override
+    public boolean hasAnswer() {
+      return requestCase_ == 246;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     * @return The answer.
+     */
+    @java.lang.Override
+    public soma.v1.AnswerRequest getAnswer() {
+      if (answerBuilder_ == null) {
+        if (requestCase_ == 246) {
+          return (soma.v1.AnswerRequest) request_;
+        }
+        return soma.v1.AnswerRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 246) {
+          return answerBuilder_.getMessage();
+        }
+        return soma.v1.AnswerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder setAnswer(soma.v1.AnswerRequest value) {
+      if (answerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        answerBuilder_.setMessage(value);
+      }
+      requestCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder setAnswer(
+        soma.v1.AnswerRequest.Builder builderForValue) {
+      if (answerBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        answerBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder mergeAnswer(soma.v1.AnswerRequest value) {
+      if (answerBuilder_ == null) {
+        if (requestCase_ == 246 &&
+            request_ != soma.v1.AnswerRequest.getDefaultInstance()) {
+          request_ = soma.v1.AnswerRequest.newBuilder((soma.v1.AnswerRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 246) {
+          answerBuilder_.mergeFrom(value);
+        } else {
+          answerBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder clearAnswer() {
+      if (answerBuilder_ == null) {
+        if (requestCase_ == 246) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 246) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        answerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    public soma.v1.AnswerRequest.Builder getAnswerBuilder() {
+      return internalGetAnswerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AnswerRequestOrBuilder getAnswerOrBuilder() {
+      if ((requestCase_ == 246) && (answerBuilder_ != null)) {
+        return answerBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 246) {
+          return (soma.v1.AnswerRequest) request_;
+        }
+        return soma.v1.AnswerRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AnswerRequest, soma.v1.AnswerRequest.Builder, soma.v1.AnswerRequestOrBuilder> 
+        internalGetAnswerFieldBuilder() {
+      if (answerBuilder_ == null) {
+        if (!(requestCase_ == 246)) {
+          request_ = soma.v1.AnswerRequest.getDefaultInstance();
+        }
+        answerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AnswerRequest, soma.v1.AnswerRequest.Builder, soma.v1.AnswerRequestOrBuilder>(
+                (soma.v1.AnswerRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 246;
+      onChanged();
+      return answerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetQuestionRequest, soma.v1.GetQuestionRequest.Builder, soma.v1.GetQuestionRequestOrBuilder> getQuestionBuilder_;
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     * @return Whether the getQuestion field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetQuestion() {
+      return requestCase_ == 247;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     * @return The getQuestion.
+     */
+    @java.lang.Override
+    public soma.v1.GetQuestionRequest getGetQuestion() {
+      if (getQuestionBuilder_ == null) {
+        if (requestCase_ == 247) {
+          return (soma.v1.GetQuestionRequest) request_;
+        }
+        return soma.v1.GetQuestionRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 247) {
+          return getQuestionBuilder_.getMessage();
+        }
+        return soma.v1.GetQuestionRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder setGetQuestion(soma.v1.GetQuestionRequest value) {
+      if (getQuestionBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        getQuestionBuilder_.setMessage(value);
+      }
+      requestCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder setGetQuestion(
+        soma.v1.GetQuestionRequest.Builder builderForValue) {
+      if (getQuestionBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        getQuestionBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder mergeGetQuestion(soma.v1.GetQuestionRequest value) {
+      if (getQuestionBuilder_ == null) {
+        if (requestCase_ == 247 &&
+            request_ != soma.v1.GetQuestionRequest.getDefaultInstance()) {
+          request_ = soma.v1.GetQuestionRequest.newBuilder((soma.v1.GetQuestionRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 247) {
+          getQuestionBuilder_.mergeFrom(value);
+        } else {
+          getQuestionBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder clearGetQuestion() {
+      if (getQuestionBuilder_ == null) {
+        if (requestCase_ == 247) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 247) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        getQuestionBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public soma.v1.GetQuestionRequest.Builder getGetQuestionBuilder() {
+      return internalGetGetQuestionFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetQuestionRequestOrBuilder getGetQuestionOrBuilder() {
+      if ((requestCase_ == 247) && (getQuestionBuilder_ != null)) {
+        return getQuestionBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 247) {
+          return (soma.v1.GetQuestionRequest) request_;
+        }
+        return soma.v1.GetQuestionRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetQuestionRequest, soma.v1.GetQuestionRequest.Builder, soma.v1.GetQuestionRequestOrBuilder> 
+        internalGetGetQuestionFieldBuilder() {
+      if (getQuestionBuilder_ == null) {
+        if (!(requestCase_ == 247)) {
+          request_ = soma.v1.GetQuestionRequest.getDefaultInstance();
+        }
+        getQuestionBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetQuestionRequest, soma.v1.GetQuestionRequest.Builder, soma.v1.GetQuestionRequestOrBuilder>(
+                (soma.v1.GetQuestionRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 247;
+      onChanged();
+      return getQuestionBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListQuestionsRequest, soma.v1.ListQuestionsRequest.Builder, soma.v1.ListQuestionsRequestOrBuilder> listQuestionsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     * @return Whether the listQuestions field is set.
+     */
+    @java.lang.Override
+    public boolean hasListQuestions() {
+      return requestCase_ == 248;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     * @return The listQuestions.
+     */
+    @java.lang.Override
+    public soma.v1.ListQuestionsRequest getListQuestions() {
+      if (listQuestionsBuilder_ == null) {
+        if (requestCase_ == 248) {
+          return (soma.v1.ListQuestionsRequest) request_;
+        }
+        return soma.v1.ListQuestionsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 248) {
+          return listQuestionsBuilder_.getMessage();
+        }
+        return soma.v1.ListQuestionsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder setListQuestions(soma.v1.ListQuestionsRequest value) {
+      if (listQuestionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listQuestionsBuilder_.setMessage(value);
+      }
+      requestCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder setListQuestions(
+        soma.v1.ListQuestionsRequest.Builder builderForValue) {
+      if (listQuestionsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listQuestionsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder mergeListQuestions(soma.v1.ListQuestionsRequest value) {
+      if (listQuestionsBuilder_ == null) {
+        if (requestCase_ == 248 &&
+            request_ != soma.v1.ListQuestionsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListQuestionsRequest.newBuilder((soma.v1.ListQuestionsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 248) {
+          listQuestionsBuilder_.mergeFrom(value);
+        } else {
+          listQuestionsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder clearListQuestions() {
+      if (listQuestionsBuilder_ == null) {
+        if (requestCase_ == 248) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 248) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listQuestionsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public soma.v1.ListQuestionsRequest.Builder getListQuestionsBuilder() {
+      return internalGetListQuestionsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListQuestionsRequestOrBuilder getListQuestionsOrBuilder() {
+      if ((requestCase_ == 248) && (listQuestionsBuilder_ != null)) {
+        return listQuestionsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 248) {
+          return (soma.v1.ListQuestionsRequest) request_;
+        }
+        return soma.v1.ListQuestionsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListQuestionsRequest, soma.v1.ListQuestionsRequest.Builder, soma.v1.ListQuestionsRequestOrBuilder> 
+        internalGetListQuestionsFieldBuilder() {
+      if (listQuestionsBuilder_ == null) {
+        if (!(requestCase_ == 248)) {
+          request_ = soma.v1.ListQuestionsRequest.getDefaultInstance();
+        }
+        listQuestionsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListQuestionsRequest, soma.v1.ListQuestionsRequest.Builder, soma.v1.ListQuestionsRequestOrBuilder>(
+                (soma.v1.ListQuestionsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 248;
+      onChanged();
+      return listQuestionsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmitRequest, soma.v1.EmitRequest.Builder, soma.v1.EmitRequestOrBuilder> emitBuilder_;
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     * @return Whether the emit field is set.
+     */
+    @java.lang.Override
+    public boolean hasEmit() {
+      return requestCase_ == 249;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     * @return The emit.
+     */
+    @java.lang.Override
+    public soma.v1.EmitRequest getEmit() {
+      if (emitBuilder_ == null) {
+        if (requestCase_ == 249) {
+          return (soma.v1.EmitRequest) request_;
+        }
+        return soma.v1.EmitRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 249) {
+          return emitBuilder_.getMessage();
+        }
+        return soma.v1.EmitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder setEmit(soma.v1.EmitRequest value) {
+      if (emitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        emitBuilder_.setMessage(value);
+      }
+      requestCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder setEmit(
+        soma.v1.EmitRequest.Builder builderForValue) {
+      if (emitBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        emitBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder mergeEmit(soma.v1.EmitRequest value) {
+      if (emitBuilder_ == null) {
+        if (requestCase_ == 249 &&
+            request_ != soma.v1.EmitRequest.getDefaultInstance()) {
+          request_ = soma.v1.EmitRequest.newBuilder((soma.v1.EmitRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 249) {
+          emitBuilder_.mergeFrom(value);
+        } else {
+          emitBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder clearEmit() {
+      if (emitBuilder_ == null) {
+        if (requestCase_ == 249) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 249) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        emitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    public soma.v1.EmitRequest.Builder getEmitBuilder() {
+      return internalGetEmitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.EmitRequestOrBuilder getEmitOrBuilder() {
+      if ((requestCase_ == 249) && (emitBuilder_ != null)) {
+        return emitBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 249) {
+          return (soma.v1.EmitRequest) request_;
+        }
+        return soma.v1.EmitRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmitRequest, soma.v1.EmitRequest.Builder, soma.v1.EmitRequestOrBuilder> 
+        internalGetEmitFieldBuilder() {
+      if (emitBuilder_ == null) {
+        if (!(requestCase_ == 249)) {
+          request_ = soma.v1.EmitRequest.getDefaultInstance();
+        }
+        emitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.EmitRequest, soma.v1.EmitRequest.Builder, soma.v1.EmitRequestOrBuilder>(
+                (soma.v1.EmitRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 249;
+      onChanged();
+      return emitBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListEventsRequest, soma.v1.ListEventsRequest.Builder, soma.v1.ListEventsRequestOrBuilder> listEventsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     * @return Whether the listEvents field is set.
+     */
+    @java.lang.Override
+    public boolean hasListEvents() {
+      return requestCase_ == 250;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     * @return The listEvents.
+     */
+    @java.lang.Override
+    public soma.v1.ListEventsRequest getListEvents() {
+      if (listEventsBuilder_ == null) {
+        if (requestCase_ == 250) {
+          return (soma.v1.ListEventsRequest) request_;
+        }
+        return soma.v1.ListEventsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 250) {
+          return listEventsBuilder_.getMessage();
+        }
+        return soma.v1.ListEventsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder setListEvents(soma.v1.ListEventsRequest value) {
+      if (listEventsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listEventsBuilder_.setMessage(value);
+      }
+      requestCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder setListEvents(
+        soma.v1.ListEventsRequest.Builder builderForValue) {
+      if (listEventsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listEventsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder mergeListEvents(soma.v1.ListEventsRequest value) {
+      if (listEventsBuilder_ == null) {
+        if (requestCase_ == 250 &&
+            request_ != soma.v1.ListEventsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListEventsRequest.newBuilder((soma.v1.ListEventsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 250) {
+          listEventsBuilder_.mergeFrom(value);
+        } else {
+          listEventsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder clearListEvents() {
+      if (listEventsBuilder_ == null) {
+        if (requestCase_ == 250) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 250) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listEventsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public soma.v1.ListEventsRequest.Builder getListEventsBuilder() {
+      return internalGetListEventsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListEventsRequestOrBuilder getListEventsOrBuilder() {
+      if ((requestCase_ == 250) && (listEventsBuilder_ != null)) {
+        return listEventsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 250) {
+          return (soma.v1.ListEventsRequest) request_;
+        }
+        return soma.v1.ListEventsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListEventsRequest, soma.v1.ListEventsRequest.Builder, soma.v1.ListEventsRequestOrBuilder> 
+        internalGetListEventsFieldBuilder() {
+      if (listEventsBuilder_ == null) {
+        if (!(requestCase_ == 250)) {
+          request_ = soma.v1.ListEventsRequest.getDefaultInstance();
+        }
+        listEventsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListEventsRequest, soma.v1.ListEventsRequest.Builder, soma.v1.ListEventsRequestOrBuilder>(
+                (soma.v1.ListEventsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 250;
+      onChanged();
+      return listEventsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.AddPeerRequest, soma.v1.AddPeerRequest.Builder, soma.v1.AddPeerRequestOrBuilder> addPeerBuilder_;
     /**
      * <pre>
@@ -14974,6 +20728,2646 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 113;
       onChanged();
       return exchangeBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddProviderRequest, soma.v1.AddProviderRequest.Builder, soma.v1.AddProviderRequestOrBuilder> addProviderBuilder_;
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     * @return Whether the addProvider field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddProvider() {
+      return requestCase_ == 200;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     * @return The addProvider.
+     */
+    @java.lang.Override
+    public soma.v1.AddProviderRequest getAddProvider() {
+      if (addProviderBuilder_ == null) {
+        if (requestCase_ == 200) {
+          return (soma.v1.AddProviderRequest) request_;
+        }
+        return soma.v1.AddProviderRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 200) {
+          return addProviderBuilder_.getMessage();
+        }
+        return soma.v1.AddProviderRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder setAddProvider(soma.v1.AddProviderRequest value) {
+      if (addProviderBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        addProviderBuilder_.setMessage(value);
+      }
+      requestCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder setAddProvider(
+        soma.v1.AddProviderRequest.Builder builderForValue) {
+      if (addProviderBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        addProviderBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder mergeAddProvider(soma.v1.AddProviderRequest value) {
+      if (addProviderBuilder_ == null) {
+        if (requestCase_ == 200 &&
+            request_ != soma.v1.AddProviderRequest.getDefaultInstance()) {
+          request_ = soma.v1.AddProviderRequest.newBuilder((soma.v1.AddProviderRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 200) {
+          addProviderBuilder_.mergeFrom(value);
+        } else {
+          addProviderBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder clearAddProvider() {
+      if (addProviderBuilder_ == null) {
+        if (requestCase_ == 200) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 200) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        addProviderBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public soma.v1.AddProviderRequest.Builder getAddProviderBuilder() {
+      return internalGetAddProviderFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddProviderRequestOrBuilder getAddProviderOrBuilder() {
+      if ((requestCase_ == 200) && (addProviderBuilder_ != null)) {
+        return addProviderBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 200) {
+          return (soma.v1.AddProviderRequest) request_;
+        }
+        return soma.v1.AddProviderRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddProviderRequest, soma.v1.AddProviderRequest.Builder, soma.v1.AddProviderRequestOrBuilder> 
+        internalGetAddProviderFieldBuilder() {
+      if (addProviderBuilder_ == null) {
+        if (!(requestCase_ == 200)) {
+          request_ = soma.v1.AddProviderRequest.getDefaultInstance();
+        }
+        addProviderBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddProviderRequest, soma.v1.AddProviderRequest.Builder, soma.v1.AddProviderRequestOrBuilder>(
+                (soma.v1.AddProviderRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 200;
+      onChanged();
+      return addProviderBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListProvidersRequest, soma.v1.ListProvidersRequest.Builder, soma.v1.ListProvidersRequestOrBuilder> listProvidersBuilder_;
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     * @return Whether the listProviders field is set.
+     */
+    @java.lang.Override
+    public boolean hasListProviders() {
+      return requestCase_ == 201;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     * @return The listProviders.
+     */
+    @java.lang.Override
+    public soma.v1.ListProvidersRequest getListProviders() {
+      if (listProvidersBuilder_ == null) {
+        if (requestCase_ == 201) {
+          return (soma.v1.ListProvidersRequest) request_;
+        }
+        return soma.v1.ListProvidersRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 201) {
+          return listProvidersBuilder_.getMessage();
+        }
+        return soma.v1.ListProvidersRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder setListProviders(soma.v1.ListProvidersRequest value) {
+      if (listProvidersBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listProvidersBuilder_.setMessage(value);
+      }
+      requestCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder setListProviders(
+        soma.v1.ListProvidersRequest.Builder builderForValue) {
+      if (listProvidersBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listProvidersBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder mergeListProviders(soma.v1.ListProvidersRequest value) {
+      if (listProvidersBuilder_ == null) {
+        if (requestCase_ == 201 &&
+            request_ != soma.v1.ListProvidersRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListProvidersRequest.newBuilder((soma.v1.ListProvidersRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 201) {
+          listProvidersBuilder_.mergeFrom(value);
+        } else {
+          listProvidersBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder clearListProviders() {
+      if (listProvidersBuilder_ == null) {
+        if (requestCase_ == 201) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 201) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listProvidersBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public soma.v1.ListProvidersRequest.Builder getListProvidersBuilder() {
+      return internalGetListProvidersFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListProvidersRequestOrBuilder getListProvidersOrBuilder() {
+      if ((requestCase_ == 201) && (listProvidersBuilder_ != null)) {
+        return listProvidersBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 201) {
+          return (soma.v1.ListProvidersRequest) request_;
+        }
+        return soma.v1.ListProvidersRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListProvidersRequest, soma.v1.ListProvidersRequest.Builder, soma.v1.ListProvidersRequestOrBuilder> 
+        internalGetListProvidersFieldBuilder() {
+      if (listProvidersBuilder_ == null) {
+        if (!(requestCase_ == 201)) {
+          request_ = soma.v1.ListProvidersRequest.getDefaultInstance();
+        }
+        listProvidersBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListProvidersRequest, soma.v1.ListProvidersRequest.Builder, soma.v1.ListProvidersRequestOrBuilder>(
+                (soma.v1.ListProvidersRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 201;
+      onChanged();
+      return listProvidersBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetModelPriceRequest, soma.v1.SetModelPriceRequest.Builder, soma.v1.SetModelPriceRequestOrBuilder> setModelPriceBuilder_;
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     * @return Whether the setModelPrice field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetModelPrice() {
+      return requestCase_ == 202;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     * @return The setModelPrice.
+     */
+    @java.lang.Override
+    public soma.v1.SetModelPriceRequest getSetModelPrice() {
+      if (setModelPriceBuilder_ == null) {
+        if (requestCase_ == 202) {
+          return (soma.v1.SetModelPriceRequest) request_;
+        }
+        return soma.v1.SetModelPriceRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 202) {
+          return setModelPriceBuilder_.getMessage();
+        }
+        return soma.v1.SetModelPriceRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder setSetModelPrice(soma.v1.SetModelPriceRequest value) {
+      if (setModelPriceBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        setModelPriceBuilder_.setMessage(value);
+      }
+      requestCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder setSetModelPrice(
+        soma.v1.SetModelPriceRequest.Builder builderForValue) {
+      if (setModelPriceBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        setModelPriceBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder mergeSetModelPrice(soma.v1.SetModelPriceRequest value) {
+      if (setModelPriceBuilder_ == null) {
+        if (requestCase_ == 202 &&
+            request_ != soma.v1.SetModelPriceRequest.getDefaultInstance()) {
+          request_ = soma.v1.SetModelPriceRequest.newBuilder((soma.v1.SetModelPriceRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 202) {
+          setModelPriceBuilder_.mergeFrom(value);
+        } else {
+          setModelPriceBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder clearSetModelPrice() {
+      if (setModelPriceBuilder_ == null) {
+        if (requestCase_ == 202) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 202) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        setModelPriceBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public soma.v1.SetModelPriceRequest.Builder getSetModelPriceBuilder() {
+      return internalGetSetModelPriceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetModelPriceRequestOrBuilder getSetModelPriceOrBuilder() {
+      if ((requestCase_ == 202) && (setModelPriceBuilder_ != null)) {
+        return setModelPriceBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 202) {
+          return (soma.v1.SetModelPriceRequest) request_;
+        }
+        return soma.v1.SetModelPriceRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetModelPriceRequest, soma.v1.SetModelPriceRequest.Builder, soma.v1.SetModelPriceRequestOrBuilder> 
+        internalGetSetModelPriceFieldBuilder() {
+      if (setModelPriceBuilder_ == null) {
+        if (!(requestCase_ == 202)) {
+          request_ = soma.v1.SetModelPriceRequest.getDefaultInstance();
+        }
+        setModelPriceBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetModelPriceRequest, soma.v1.SetModelPriceRequest.Builder, soma.v1.SetModelPriceRequestOrBuilder>(
+                (soma.v1.SetModelPriceRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 202;
+      onChanged();
+      return setModelPriceBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveProviderRequest, soma.v1.RemoveProviderRequest.Builder, soma.v1.RemoveProviderRequestOrBuilder> removeProviderBuilder_;
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     * @return Whether the removeProvider field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveProvider() {
+      return requestCase_ == 203;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     * @return The removeProvider.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveProviderRequest getRemoveProvider() {
+      if (removeProviderBuilder_ == null) {
+        if (requestCase_ == 203) {
+          return (soma.v1.RemoveProviderRequest) request_;
+        }
+        return soma.v1.RemoveProviderRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 203) {
+          return removeProviderBuilder_.getMessage();
+        }
+        return soma.v1.RemoveProviderRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder setRemoveProvider(soma.v1.RemoveProviderRequest value) {
+      if (removeProviderBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removeProviderBuilder_.setMessage(value);
+      }
+      requestCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder setRemoveProvider(
+        soma.v1.RemoveProviderRequest.Builder builderForValue) {
+      if (removeProviderBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeProviderBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder mergeRemoveProvider(soma.v1.RemoveProviderRequest value) {
+      if (removeProviderBuilder_ == null) {
+        if (requestCase_ == 203 &&
+            request_ != soma.v1.RemoveProviderRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemoveProviderRequest.newBuilder((soma.v1.RemoveProviderRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 203) {
+          removeProviderBuilder_.mergeFrom(value);
+        } else {
+          removeProviderBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder clearRemoveProvider() {
+      if (removeProviderBuilder_ == null) {
+        if (requestCase_ == 203) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 203) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removeProviderBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public soma.v1.RemoveProviderRequest.Builder getRemoveProviderBuilder() {
+      return internalGetRemoveProviderFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveProviderRequestOrBuilder getRemoveProviderOrBuilder() {
+      if ((requestCase_ == 203) && (removeProviderBuilder_ != null)) {
+        return removeProviderBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 203) {
+          return (soma.v1.RemoveProviderRequest) request_;
+        }
+        return soma.v1.RemoveProviderRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveProviderRequest, soma.v1.RemoveProviderRequest.Builder, soma.v1.RemoveProviderRequestOrBuilder> 
+        internalGetRemoveProviderFieldBuilder() {
+      if (removeProviderBuilder_ == null) {
+        if (!(requestCase_ == 203)) {
+          request_ = soma.v1.RemoveProviderRequest.getDefaultInstance();
+        }
+        removeProviderBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveProviderRequest, soma.v1.RemoveProviderRequest.Builder, soma.v1.RemoveProviderRequestOrBuilder>(
+                (soma.v1.RemoveProviderRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 203;
+      onChanged();
+      return removeProviderBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListModelCallsRequest, soma.v1.ListModelCallsRequest.Builder, soma.v1.ListModelCallsRequestOrBuilder> listModelCallsBuilder_;
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     * @return Whether the listModelCalls field is set.
+     */
+    @java.lang.Override
+    public boolean hasListModelCalls() {
+      return requestCase_ == 204;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     * @return The listModelCalls.
+     */
+    @java.lang.Override
+    public soma.v1.ListModelCallsRequest getListModelCalls() {
+      if (listModelCallsBuilder_ == null) {
+        if (requestCase_ == 204) {
+          return (soma.v1.ListModelCallsRequest) request_;
+        }
+        return soma.v1.ListModelCallsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 204) {
+          return listModelCallsBuilder_.getMessage();
+        }
+        return soma.v1.ListModelCallsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder setListModelCalls(soma.v1.ListModelCallsRequest value) {
+      if (listModelCallsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listModelCallsBuilder_.setMessage(value);
+      }
+      requestCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder setListModelCalls(
+        soma.v1.ListModelCallsRequest.Builder builderForValue) {
+      if (listModelCallsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listModelCallsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder mergeListModelCalls(soma.v1.ListModelCallsRequest value) {
+      if (listModelCallsBuilder_ == null) {
+        if (requestCase_ == 204 &&
+            request_ != soma.v1.ListModelCallsRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListModelCallsRequest.newBuilder((soma.v1.ListModelCallsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 204) {
+          listModelCallsBuilder_.mergeFrom(value);
+        } else {
+          listModelCallsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder clearListModelCalls() {
+      if (listModelCallsBuilder_ == null) {
+        if (requestCase_ == 204) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 204) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listModelCallsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public soma.v1.ListModelCallsRequest.Builder getListModelCallsBuilder() {
+      return internalGetListModelCallsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListModelCallsRequestOrBuilder getListModelCallsOrBuilder() {
+      if ((requestCase_ == 204) && (listModelCallsBuilder_ != null)) {
+        return listModelCallsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 204) {
+          return (soma.v1.ListModelCallsRequest) request_;
+        }
+        return soma.v1.ListModelCallsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListModelCallsRequest, soma.v1.ListModelCallsRequest.Builder, soma.v1.ListModelCallsRequestOrBuilder> 
+        internalGetListModelCallsFieldBuilder() {
+      if (listModelCallsBuilder_ == null) {
+        if (!(requestCase_ == 204)) {
+          request_ = soma.v1.ListModelCallsRequest.getDefaultInstance();
+        }
+        listModelCallsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListModelCallsRequest, soma.v1.ListModelCallsRequest.Builder, soma.v1.ListModelCallsRequestOrBuilder>(
+                (soma.v1.ListModelCallsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 204;
+      onChanged();
+      return listModelCallsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddScheduleRequest, soma.v1.AddScheduleRequest.Builder, soma.v1.AddScheduleRequestOrBuilder> addScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     * @return Whether the addSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddSchedule() {
+      return requestCase_ == 270;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     * @return The addSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.AddScheduleRequest getAddSchedule() {
+      if (addScheduleBuilder_ == null) {
+        if (requestCase_ == 270) {
+          return (soma.v1.AddScheduleRequest) request_;
+        }
+        return soma.v1.AddScheduleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 270) {
+          return addScheduleBuilder_.getMessage();
+        }
+        return soma.v1.AddScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder setAddSchedule(soma.v1.AddScheduleRequest value) {
+      if (addScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        addScheduleBuilder_.setMessage(value);
+      }
+      requestCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder setAddSchedule(
+        soma.v1.AddScheduleRequest.Builder builderForValue) {
+      if (addScheduleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        addScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder mergeAddSchedule(soma.v1.AddScheduleRequest value) {
+      if (addScheduleBuilder_ == null) {
+        if (requestCase_ == 270 &&
+            request_ != soma.v1.AddScheduleRequest.getDefaultInstance()) {
+          request_ = soma.v1.AddScheduleRequest.newBuilder((soma.v1.AddScheduleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 270) {
+          addScheduleBuilder_.mergeFrom(value);
+        } else {
+          addScheduleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder clearAddSchedule() {
+      if (addScheduleBuilder_ == null) {
+        if (requestCase_ == 270) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 270) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        addScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public soma.v1.AddScheduleRequest.Builder getAddScheduleBuilder() {
+      return internalGetAddScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddScheduleRequestOrBuilder getAddScheduleOrBuilder() {
+      if ((requestCase_ == 270) && (addScheduleBuilder_ != null)) {
+        return addScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 270) {
+          return (soma.v1.AddScheduleRequest) request_;
+        }
+        return soma.v1.AddScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddScheduleRequest, soma.v1.AddScheduleRequest.Builder, soma.v1.AddScheduleRequestOrBuilder> 
+        internalGetAddScheduleFieldBuilder() {
+      if (addScheduleBuilder_ == null) {
+        if (!(requestCase_ == 270)) {
+          request_ = soma.v1.AddScheduleRequest.getDefaultInstance();
+        }
+        addScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddScheduleRequest, soma.v1.AddScheduleRequest.Builder, soma.v1.AddScheduleRequestOrBuilder>(
+                (soma.v1.AddScheduleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 270;
+      onChanged();
+      return addScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSchedulesRequest, soma.v1.ListSchedulesRequest.Builder, soma.v1.ListSchedulesRequestOrBuilder> listSchedulesBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     * @return Whether the listSchedules field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSchedules() {
+      return requestCase_ == 271;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     * @return The listSchedules.
+     */
+    @java.lang.Override
+    public soma.v1.ListSchedulesRequest getListSchedules() {
+      if (listSchedulesBuilder_ == null) {
+        if (requestCase_ == 271) {
+          return (soma.v1.ListSchedulesRequest) request_;
+        }
+        return soma.v1.ListSchedulesRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 271) {
+          return listSchedulesBuilder_.getMessage();
+        }
+        return soma.v1.ListSchedulesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder setListSchedules(soma.v1.ListSchedulesRequest value) {
+      if (listSchedulesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listSchedulesBuilder_.setMessage(value);
+      }
+      requestCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder setListSchedules(
+        soma.v1.ListSchedulesRequest.Builder builderForValue) {
+      if (listSchedulesBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listSchedulesBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder mergeListSchedules(soma.v1.ListSchedulesRequest value) {
+      if (listSchedulesBuilder_ == null) {
+        if (requestCase_ == 271 &&
+            request_ != soma.v1.ListSchedulesRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListSchedulesRequest.newBuilder((soma.v1.ListSchedulesRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 271) {
+          listSchedulesBuilder_.mergeFrom(value);
+        } else {
+          listSchedulesBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder clearListSchedules() {
+      if (listSchedulesBuilder_ == null) {
+        if (requestCase_ == 271) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 271) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listSchedulesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public soma.v1.ListSchedulesRequest.Builder getListSchedulesBuilder() {
+      return internalGetListSchedulesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListSchedulesRequestOrBuilder getListSchedulesOrBuilder() {
+      if ((requestCase_ == 271) && (listSchedulesBuilder_ != null)) {
+        return listSchedulesBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 271) {
+          return (soma.v1.ListSchedulesRequest) request_;
+        }
+        return soma.v1.ListSchedulesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSchedulesRequest, soma.v1.ListSchedulesRequest.Builder, soma.v1.ListSchedulesRequestOrBuilder> 
+        internalGetListSchedulesFieldBuilder() {
+      if (listSchedulesBuilder_ == null) {
+        if (!(requestCase_ == 271)) {
+          request_ = soma.v1.ListSchedulesRequest.getDefaultInstance();
+        }
+        listSchedulesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListSchedulesRequest, soma.v1.ListSchedulesRequest.Builder, soma.v1.ListSchedulesRequestOrBuilder>(
+                (soma.v1.ListSchedulesRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 271;
+      onChanged();
+      return listSchedulesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PauseScheduleRequest, soma.v1.PauseScheduleRequest.Builder, soma.v1.PauseScheduleRequestOrBuilder> pauseScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     * @return Whether the pauseSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasPauseSchedule() {
+      return requestCase_ == 272;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     * @return The pauseSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.PauseScheduleRequest getPauseSchedule() {
+      if (pauseScheduleBuilder_ == null) {
+        if (requestCase_ == 272) {
+          return (soma.v1.PauseScheduleRequest) request_;
+        }
+        return soma.v1.PauseScheduleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 272) {
+          return pauseScheduleBuilder_.getMessage();
+        }
+        return soma.v1.PauseScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder setPauseSchedule(soma.v1.PauseScheduleRequest value) {
+      if (pauseScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        pauseScheduleBuilder_.setMessage(value);
+      }
+      requestCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder setPauseSchedule(
+        soma.v1.PauseScheduleRequest.Builder builderForValue) {
+      if (pauseScheduleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        pauseScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder mergePauseSchedule(soma.v1.PauseScheduleRequest value) {
+      if (pauseScheduleBuilder_ == null) {
+        if (requestCase_ == 272 &&
+            request_ != soma.v1.PauseScheduleRequest.getDefaultInstance()) {
+          request_ = soma.v1.PauseScheduleRequest.newBuilder((soma.v1.PauseScheduleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 272) {
+          pauseScheduleBuilder_.mergeFrom(value);
+        } else {
+          pauseScheduleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder clearPauseSchedule() {
+      if (pauseScheduleBuilder_ == null) {
+        if (requestCase_ == 272) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 272) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        pauseScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public soma.v1.PauseScheduleRequest.Builder getPauseScheduleBuilder() {
+      return internalGetPauseScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PauseScheduleRequestOrBuilder getPauseScheduleOrBuilder() {
+      if ((requestCase_ == 272) && (pauseScheduleBuilder_ != null)) {
+        return pauseScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 272) {
+          return (soma.v1.PauseScheduleRequest) request_;
+        }
+        return soma.v1.PauseScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PauseScheduleRequest, soma.v1.PauseScheduleRequest.Builder, soma.v1.PauseScheduleRequestOrBuilder> 
+        internalGetPauseScheduleFieldBuilder() {
+      if (pauseScheduleBuilder_ == null) {
+        if (!(requestCase_ == 272)) {
+          request_ = soma.v1.PauseScheduleRequest.getDefaultInstance();
+        }
+        pauseScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PauseScheduleRequest, soma.v1.PauseScheduleRequest.Builder, soma.v1.PauseScheduleRequestOrBuilder>(
+                (soma.v1.PauseScheduleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 272;
+      onChanged();
+      return pauseScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResumeScheduleRequest, soma.v1.ResumeScheduleRequest.Builder, soma.v1.ResumeScheduleRequestOrBuilder> resumeScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     * @return Whether the resumeSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasResumeSchedule() {
+      return requestCase_ == 273;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     * @return The resumeSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.ResumeScheduleRequest getResumeSchedule() {
+      if (resumeScheduleBuilder_ == null) {
+        if (requestCase_ == 273) {
+          return (soma.v1.ResumeScheduleRequest) request_;
+        }
+        return soma.v1.ResumeScheduleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 273) {
+          return resumeScheduleBuilder_.getMessage();
+        }
+        return soma.v1.ResumeScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder setResumeSchedule(soma.v1.ResumeScheduleRequest value) {
+      if (resumeScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        resumeScheduleBuilder_.setMessage(value);
+      }
+      requestCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder setResumeSchedule(
+        soma.v1.ResumeScheduleRequest.Builder builderForValue) {
+      if (resumeScheduleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        resumeScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder mergeResumeSchedule(soma.v1.ResumeScheduleRequest value) {
+      if (resumeScheduleBuilder_ == null) {
+        if (requestCase_ == 273 &&
+            request_ != soma.v1.ResumeScheduleRequest.getDefaultInstance()) {
+          request_ = soma.v1.ResumeScheduleRequest.newBuilder((soma.v1.ResumeScheduleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 273) {
+          resumeScheduleBuilder_.mergeFrom(value);
+        } else {
+          resumeScheduleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder clearResumeSchedule() {
+      if (resumeScheduleBuilder_ == null) {
+        if (requestCase_ == 273) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 273) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        resumeScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public soma.v1.ResumeScheduleRequest.Builder getResumeScheduleBuilder() {
+      return internalGetResumeScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ResumeScheduleRequestOrBuilder getResumeScheduleOrBuilder() {
+      if ((requestCase_ == 273) && (resumeScheduleBuilder_ != null)) {
+        return resumeScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 273) {
+          return (soma.v1.ResumeScheduleRequest) request_;
+        }
+        return soma.v1.ResumeScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResumeScheduleRequest, soma.v1.ResumeScheduleRequest.Builder, soma.v1.ResumeScheduleRequestOrBuilder> 
+        internalGetResumeScheduleFieldBuilder() {
+      if (resumeScheduleBuilder_ == null) {
+        if (!(requestCase_ == 273)) {
+          request_ = soma.v1.ResumeScheduleRequest.getDefaultInstance();
+        }
+        resumeScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ResumeScheduleRequest, soma.v1.ResumeScheduleRequest.Builder, soma.v1.ResumeScheduleRequestOrBuilder>(
+                (soma.v1.ResumeScheduleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 273;
+      onChanged();
+      return resumeScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RunScheduleRequest, soma.v1.RunScheduleRequest.Builder, soma.v1.RunScheduleRequestOrBuilder> runScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     * @return Whether the runSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasRunSchedule() {
+      return requestCase_ == 274;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     * @return The runSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.RunScheduleRequest getRunSchedule() {
+      if (runScheduleBuilder_ == null) {
+        if (requestCase_ == 274) {
+          return (soma.v1.RunScheduleRequest) request_;
+        }
+        return soma.v1.RunScheduleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 274) {
+          return runScheduleBuilder_.getMessage();
+        }
+        return soma.v1.RunScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder setRunSchedule(soma.v1.RunScheduleRequest value) {
+      if (runScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        runScheduleBuilder_.setMessage(value);
+      }
+      requestCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder setRunSchedule(
+        soma.v1.RunScheduleRequest.Builder builderForValue) {
+      if (runScheduleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        runScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder mergeRunSchedule(soma.v1.RunScheduleRequest value) {
+      if (runScheduleBuilder_ == null) {
+        if (requestCase_ == 274 &&
+            request_ != soma.v1.RunScheduleRequest.getDefaultInstance()) {
+          request_ = soma.v1.RunScheduleRequest.newBuilder((soma.v1.RunScheduleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 274) {
+          runScheduleBuilder_.mergeFrom(value);
+        } else {
+          runScheduleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder clearRunSchedule() {
+      if (runScheduleBuilder_ == null) {
+        if (requestCase_ == 274) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 274) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        runScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public soma.v1.RunScheduleRequest.Builder getRunScheduleBuilder() {
+      return internalGetRunScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RunScheduleRequestOrBuilder getRunScheduleOrBuilder() {
+      if ((requestCase_ == 274) && (runScheduleBuilder_ != null)) {
+        return runScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 274) {
+          return (soma.v1.RunScheduleRequest) request_;
+        }
+        return soma.v1.RunScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RunScheduleRequest, soma.v1.RunScheduleRequest.Builder, soma.v1.RunScheduleRequestOrBuilder> 
+        internalGetRunScheduleFieldBuilder() {
+      if (runScheduleBuilder_ == null) {
+        if (!(requestCase_ == 274)) {
+          request_ = soma.v1.RunScheduleRequest.getDefaultInstance();
+        }
+        runScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RunScheduleRequest, soma.v1.RunScheduleRequest.Builder, soma.v1.RunScheduleRequestOrBuilder>(
+                (soma.v1.RunScheduleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 274;
+      onChanged();
+      return runScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveScheduleRequest, soma.v1.RemoveScheduleRequest.Builder, soma.v1.RemoveScheduleRequestOrBuilder> removeScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     * @return Whether the removeSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveSchedule() {
+      return requestCase_ == 275;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     * @return The removeSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveScheduleRequest getRemoveSchedule() {
+      if (removeScheduleBuilder_ == null) {
+        if (requestCase_ == 275) {
+          return (soma.v1.RemoveScheduleRequest) request_;
+        }
+        return soma.v1.RemoveScheduleRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 275) {
+          return removeScheduleBuilder_.getMessage();
+        }
+        return soma.v1.RemoveScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder setRemoveSchedule(soma.v1.RemoveScheduleRequest value) {
+      if (removeScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removeScheduleBuilder_.setMessage(value);
+      }
+      requestCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder setRemoveSchedule(
+        soma.v1.RemoveScheduleRequest.Builder builderForValue) {
+      if (removeScheduleBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder mergeRemoveSchedule(soma.v1.RemoveScheduleRequest value) {
+      if (removeScheduleBuilder_ == null) {
+        if (requestCase_ == 275 &&
+            request_ != soma.v1.RemoveScheduleRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemoveScheduleRequest.newBuilder((soma.v1.RemoveScheduleRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 275) {
+          removeScheduleBuilder_.mergeFrom(value);
+        } else {
+          removeScheduleBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder clearRemoveSchedule() {
+      if (removeScheduleBuilder_ == null) {
+        if (requestCase_ == 275) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 275) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removeScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public soma.v1.RemoveScheduleRequest.Builder getRemoveScheduleBuilder() {
+      return internalGetRemoveScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveScheduleRequestOrBuilder getRemoveScheduleOrBuilder() {
+      if ((requestCase_ == 275) && (removeScheduleBuilder_ != null)) {
+        return removeScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 275) {
+          return (soma.v1.RemoveScheduleRequest) request_;
+        }
+        return soma.v1.RemoveScheduleRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveScheduleRequest, soma.v1.RemoveScheduleRequest.Builder, soma.v1.RemoveScheduleRequestOrBuilder> 
+        internalGetRemoveScheduleFieldBuilder() {
+      if (removeScheduleBuilder_ == null) {
+        if (!(requestCase_ == 275)) {
+          request_ = soma.v1.RemoveScheduleRequest.getDefaultInstance();
+        }
+        removeScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveScheduleRequest, soma.v1.RemoveScheduleRequest.Builder, soma.v1.RemoveScheduleRequestOrBuilder>(
+                (soma.v1.RemoveScheduleRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 275;
+      onChanged();
+      return removeScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddWebhookRequest, soma.v1.AddWebhookRequest.Builder, soma.v1.AddWebhookRequestOrBuilder> addWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     * @return Whether the addWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddWebhook() {
+      return requestCase_ == 276;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     * @return The addWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.AddWebhookRequest getAddWebhook() {
+      if (addWebhookBuilder_ == null) {
+        if (requestCase_ == 276) {
+          return (soma.v1.AddWebhookRequest) request_;
+        }
+        return soma.v1.AddWebhookRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 276) {
+          return addWebhookBuilder_.getMessage();
+        }
+        return soma.v1.AddWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder setAddWebhook(soma.v1.AddWebhookRequest value) {
+      if (addWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        addWebhookBuilder_.setMessage(value);
+      }
+      requestCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder setAddWebhook(
+        soma.v1.AddWebhookRequest.Builder builderForValue) {
+      if (addWebhookBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        addWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder mergeAddWebhook(soma.v1.AddWebhookRequest value) {
+      if (addWebhookBuilder_ == null) {
+        if (requestCase_ == 276 &&
+            request_ != soma.v1.AddWebhookRequest.getDefaultInstance()) {
+          request_ = soma.v1.AddWebhookRequest.newBuilder((soma.v1.AddWebhookRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 276) {
+          addWebhookBuilder_.mergeFrom(value);
+        } else {
+          addWebhookBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder clearAddWebhook() {
+      if (addWebhookBuilder_ == null) {
+        if (requestCase_ == 276) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 276) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        addWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public soma.v1.AddWebhookRequest.Builder getAddWebhookBuilder() {
+      return internalGetAddWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddWebhookRequestOrBuilder getAddWebhookOrBuilder() {
+      if ((requestCase_ == 276) && (addWebhookBuilder_ != null)) {
+        return addWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 276) {
+          return (soma.v1.AddWebhookRequest) request_;
+        }
+        return soma.v1.AddWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddWebhookRequest, soma.v1.AddWebhookRequest.Builder, soma.v1.AddWebhookRequestOrBuilder> 
+        internalGetAddWebhookFieldBuilder() {
+      if (addWebhookBuilder_ == null) {
+        if (!(requestCase_ == 276)) {
+          request_ = soma.v1.AddWebhookRequest.getDefaultInstance();
+        }
+        addWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddWebhookRequest, soma.v1.AddWebhookRequest.Builder, soma.v1.AddWebhookRequestOrBuilder>(
+                (soma.v1.AddWebhookRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 276;
+      onChanged();
+      return addWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListWebhooksRequest, soma.v1.ListWebhooksRequest.Builder, soma.v1.ListWebhooksRequestOrBuilder> listWebhooksBuilder_;
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     * @return Whether the listWebhooks field is set.
+     */
+    @java.lang.Override
+    public boolean hasListWebhooks() {
+      return requestCase_ == 277;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     * @return The listWebhooks.
+     */
+    @java.lang.Override
+    public soma.v1.ListWebhooksRequest getListWebhooks() {
+      if (listWebhooksBuilder_ == null) {
+        if (requestCase_ == 277) {
+          return (soma.v1.ListWebhooksRequest) request_;
+        }
+        return soma.v1.ListWebhooksRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 277) {
+          return listWebhooksBuilder_.getMessage();
+        }
+        return soma.v1.ListWebhooksRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder setListWebhooks(soma.v1.ListWebhooksRequest value) {
+      if (listWebhooksBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listWebhooksBuilder_.setMessage(value);
+      }
+      requestCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder setListWebhooks(
+        soma.v1.ListWebhooksRequest.Builder builderForValue) {
+      if (listWebhooksBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listWebhooksBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder mergeListWebhooks(soma.v1.ListWebhooksRequest value) {
+      if (listWebhooksBuilder_ == null) {
+        if (requestCase_ == 277 &&
+            request_ != soma.v1.ListWebhooksRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListWebhooksRequest.newBuilder((soma.v1.ListWebhooksRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 277) {
+          listWebhooksBuilder_.mergeFrom(value);
+        } else {
+          listWebhooksBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder clearListWebhooks() {
+      if (listWebhooksBuilder_ == null) {
+        if (requestCase_ == 277) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 277) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listWebhooksBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public soma.v1.ListWebhooksRequest.Builder getListWebhooksBuilder() {
+      return internalGetListWebhooksFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListWebhooksRequestOrBuilder getListWebhooksOrBuilder() {
+      if ((requestCase_ == 277) && (listWebhooksBuilder_ != null)) {
+        return listWebhooksBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 277) {
+          return (soma.v1.ListWebhooksRequest) request_;
+        }
+        return soma.v1.ListWebhooksRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListWebhooksRequest, soma.v1.ListWebhooksRequest.Builder, soma.v1.ListWebhooksRequestOrBuilder> 
+        internalGetListWebhooksFieldBuilder() {
+      if (listWebhooksBuilder_ == null) {
+        if (!(requestCase_ == 277)) {
+          request_ = soma.v1.ListWebhooksRequest.getDefaultInstance();
+        }
+        listWebhooksBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListWebhooksRequest, soma.v1.ListWebhooksRequest.Builder, soma.v1.ListWebhooksRequestOrBuilder>(
+                (soma.v1.ListWebhooksRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 277;
+      onChanged();
+      return listWebhooksBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.TestWebhookRequest, soma.v1.TestWebhookRequest.Builder, soma.v1.TestWebhookRequestOrBuilder> testWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     * @return Whether the testWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasTestWebhook() {
+      return requestCase_ == 278;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     * @return The testWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.TestWebhookRequest getTestWebhook() {
+      if (testWebhookBuilder_ == null) {
+        if (requestCase_ == 278) {
+          return (soma.v1.TestWebhookRequest) request_;
+        }
+        return soma.v1.TestWebhookRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 278) {
+          return testWebhookBuilder_.getMessage();
+        }
+        return soma.v1.TestWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder setTestWebhook(soma.v1.TestWebhookRequest value) {
+      if (testWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        testWebhookBuilder_.setMessage(value);
+      }
+      requestCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder setTestWebhook(
+        soma.v1.TestWebhookRequest.Builder builderForValue) {
+      if (testWebhookBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        testWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder mergeTestWebhook(soma.v1.TestWebhookRequest value) {
+      if (testWebhookBuilder_ == null) {
+        if (requestCase_ == 278 &&
+            request_ != soma.v1.TestWebhookRequest.getDefaultInstance()) {
+          request_ = soma.v1.TestWebhookRequest.newBuilder((soma.v1.TestWebhookRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 278) {
+          testWebhookBuilder_.mergeFrom(value);
+        } else {
+          testWebhookBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder clearTestWebhook() {
+      if (testWebhookBuilder_ == null) {
+        if (requestCase_ == 278) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 278) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        testWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public soma.v1.TestWebhookRequest.Builder getTestWebhookBuilder() {
+      return internalGetTestWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.TestWebhookRequestOrBuilder getTestWebhookOrBuilder() {
+      if ((requestCase_ == 278) && (testWebhookBuilder_ != null)) {
+        return testWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 278) {
+          return (soma.v1.TestWebhookRequest) request_;
+        }
+        return soma.v1.TestWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.TestWebhookRequest, soma.v1.TestWebhookRequest.Builder, soma.v1.TestWebhookRequestOrBuilder> 
+        internalGetTestWebhookFieldBuilder() {
+      if (testWebhookBuilder_ == null) {
+        if (!(requestCase_ == 278)) {
+          request_ = soma.v1.TestWebhookRequest.getDefaultInstance();
+        }
+        testWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.TestWebhookRequest, soma.v1.TestWebhookRequest.Builder, soma.v1.TestWebhookRequestOrBuilder>(
+                (soma.v1.TestWebhookRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 278;
+      onChanged();
+      return testWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveWebhookRequest, soma.v1.RemoveWebhookRequest.Builder, soma.v1.RemoveWebhookRequestOrBuilder> removeWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     * @return Whether the removeWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveWebhook() {
+      return requestCase_ == 279;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     * @return The removeWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveWebhookRequest getRemoveWebhook() {
+      if (removeWebhookBuilder_ == null) {
+        if (requestCase_ == 279) {
+          return (soma.v1.RemoveWebhookRequest) request_;
+        }
+        return soma.v1.RemoveWebhookRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 279) {
+          return removeWebhookBuilder_.getMessage();
+        }
+        return soma.v1.RemoveWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder setRemoveWebhook(soma.v1.RemoveWebhookRequest value) {
+      if (removeWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removeWebhookBuilder_.setMessage(value);
+      }
+      requestCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder setRemoveWebhook(
+        soma.v1.RemoveWebhookRequest.Builder builderForValue) {
+      if (removeWebhookBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder mergeRemoveWebhook(soma.v1.RemoveWebhookRequest value) {
+      if (removeWebhookBuilder_ == null) {
+        if (requestCase_ == 279 &&
+            request_ != soma.v1.RemoveWebhookRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemoveWebhookRequest.newBuilder((soma.v1.RemoveWebhookRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 279) {
+          removeWebhookBuilder_.mergeFrom(value);
+        } else {
+          removeWebhookBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder clearRemoveWebhook() {
+      if (removeWebhookBuilder_ == null) {
+        if (requestCase_ == 279) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 279) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removeWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public soma.v1.RemoveWebhookRequest.Builder getRemoveWebhookBuilder() {
+      return internalGetRemoveWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveWebhookRequestOrBuilder getRemoveWebhookOrBuilder() {
+      if ((requestCase_ == 279) && (removeWebhookBuilder_ != null)) {
+        return removeWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 279) {
+          return (soma.v1.RemoveWebhookRequest) request_;
+        }
+        return soma.v1.RemoveWebhookRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveWebhookRequest, soma.v1.RemoveWebhookRequest.Builder, soma.v1.RemoveWebhookRequestOrBuilder> 
+        internalGetRemoveWebhookFieldBuilder() {
+      if (removeWebhookBuilder_ == null) {
+        if (!(requestCase_ == 279)) {
+          request_ = soma.v1.RemoveWebhookRequest.getDefaultInstance();
+        }
+        removeWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveWebhookRequest, soma.v1.RemoveWebhookRequest.Builder, soma.v1.RemoveWebhookRequestOrBuilder>(
+                (soma.v1.RemoveWebhookRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 279;
+      onChanged();
+      return removeWebhookBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Operation)

@@ -400,6 +400,141 @@ public interface OperationOrBuilder extends
 
   /**
    * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   * @return Whether the reserve field is set.
+   */
+  boolean hasReserve();
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   * @return The reserve.
+   */
+  soma.v1.ReserveRequest getReserve();
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveRequest reserve = 150 [json_name = "reserve"];</code>
+   */
+  soma.v1.ReserveRequestOrBuilder getReserveOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   * @return Whether the settle field is set.
+   */
+  boolean hasSettle();
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   * @return The settle.
+   */
+  soma.v1.SettleRequest getSettle();
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleRequest settle = 151 [json_name = "settle"];</code>
+   */
+  soma.v1.SettleRequestOrBuilder getSettleOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   * @return Whether the setLimit field is set.
+   */
+  boolean hasSetLimit();
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   * @return The setLimit.
+   */
+  soma.v1.SetLimitRequest getSetLimit();
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitRequest set_limit = 152 [json_name = "setLimit"];</code>
+   */
+  soma.v1.SetLimitRequestOrBuilder getSetLimitOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   * @return Whether the listLimits field is set.
+   */
+  boolean hasListLimits();
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   * @return The listLimits.
+   */
+  soma.v1.ListLimitsRequest getListLimits();
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsRequest list_limits = 153 [json_name = "listLimits"];</code>
+   */
+  soma.v1.ListLimitsRequestOrBuilder getListLimitsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return Whether the removeLimit field is set.
+   */
+  boolean hasRemoveLimit();
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return The removeLimit.
+   */
+  soma.v1.RemoveLimitRequest getRemoveLimit();
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitRequest remove_limit = 154 [json_name = "removeLimit"];</code>
+   */
+  soma.v1.RemoveLimitRequestOrBuilder getRemoveLimitOrBuilder();
+
+  /**
+   * <pre>
    * HubService.Approve.
    * </pre>
    *
@@ -1075,6 +1210,60 @@ public interface OperationOrBuilder extends
 
   /**
    * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   * @return Whether the mirror field is set.
+   */
+  boolean hasMirror();
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   * @return The mirror.
+   */
+  soma.v1.MirrorRequest getMirror();
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorRequest mirror = 75 [json_name = "mirror"];</code>
+   */
+  soma.v1.MirrorRequestOrBuilder getMirrorOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return Whether the listMirrored field is set.
+   */
+  boolean hasListMirrored();
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return The listMirrored.
+   */
+  soma.v1.ListMirroredRequest getListMirrored();
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredRequest list_mirrored = 76 [json_name = "listMirrored"];</code>
+   */
+  soma.v1.ListMirroredRequestOrBuilder getListMirroredOrBuilder();
+
+  /**
+   * <pre>
    * MemoryService.WriteChunk.
    * </pre>
    *
@@ -1453,6 +1642,303 @@ public interface OperationOrBuilder extends
 
   /**
    * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   * @return Whether the recordStep field is set.
+   */
+  boolean hasRecordStep();
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   * @return The recordStep.
+   */
+  soma.v1.RecordStepRequest getRecordStep();
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepRequest record_step = 240 [json_name = "recordStep"];</code>
+   */
+  soma.v1.RecordStepRequestOrBuilder getRecordStepOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   * @return Whether the getStep field is set.
+   */
+  boolean hasGetStep();
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   * @return The getStep.
+   */
+  soma.v1.GetStepRequest getGetStep();
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepRequest get_step = 241 [json_name = "getStep"];</code>
+   */
+  soma.v1.GetStepRequestOrBuilder getGetStepOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   * @return Whether the listSteps field is set.
+   */
+  boolean hasListSteps();
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   * @return The listSteps.
+   */
+  soma.v1.ListStepsRequest getListSteps();
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsRequest list_steps = 242 [json_name = "listSteps"];</code>
+   */
+  soma.v1.ListStepsRequestOrBuilder getListStepsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   * @return Whether the suspend field is set.
+   */
+  boolean hasSuspend();
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   * @return The suspend.
+   */
+  soma.v1.SuspendRequest getSuspend();
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendRequest suspend = 243 [json_name = "suspend"];</code>
+   */
+  soma.v1.SuspendRequestOrBuilder getSuspendOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return Whether the listChildEnds field is set.
+   */
+  boolean hasListChildEnds();
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return The listChildEnds.
+   */
+  soma.v1.ListChildEndsRequest getListChildEnds();
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsRequest list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   */
+  soma.v1.ListChildEndsRequestOrBuilder getListChildEndsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   * @return Whether the ask field is set.
+   */
+  boolean hasAsk();
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   * @return The ask.
+   */
+  soma.v1.AskRequest getAsk();
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskRequest ask = 245 [json_name = "ask"];</code>
+   */
+  soma.v1.AskRequestOrBuilder getAskOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   * @return Whether the answer field is set.
+   */
+  boolean hasAnswer();
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   * @return The answer.
+   */
+  soma.v1.AnswerRequest getAnswer();
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerRequest answer = 246 [json_name = "answer"];</code>
+   */
+  soma.v1.AnswerRequestOrBuilder getAnswerOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   * @return Whether the getQuestion field is set.
+   */
+  boolean hasGetQuestion();
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   * @return The getQuestion.
+   */
+  soma.v1.GetQuestionRequest getGetQuestion();
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionRequest get_question = 247 [json_name = "getQuestion"];</code>
+   */
+  soma.v1.GetQuestionRequestOrBuilder getGetQuestionOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return Whether the listQuestions field is set.
+   */
+  boolean hasListQuestions();
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return The listQuestions.
+   */
+  soma.v1.ListQuestionsRequest getListQuestions();
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsRequest list_questions = 248 [json_name = "listQuestions"];</code>
+   */
+  soma.v1.ListQuestionsRequestOrBuilder getListQuestionsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   * @return Whether the emit field is set.
+   */
+  boolean hasEmit();
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   * @return The emit.
+   */
+  soma.v1.EmitRequest getEmit();
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitRequest emit = 249 [json_name = "emit"];</code>
+   */
+  soma.v1.EmitRequestOrBuilder getEmitOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   * @return Whether the listEvents field is set.
+   */
+  boolean hasListEvents();
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   * @return The listEvents.
+   */
+  soma.v1.ListEventsRequest getListEvents();
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsRequest list_events = 250 [json_name = "listEvents"];</code>
+   */
+  soma.v1.ListEventsRequestOrBuilder getListEventsOrBuilder();
+
+  /**
+   * <pre>
    * FederationService.AddPeer.
    * </pre>
    *
@@ -1558,6 +2044,411 @@ public interface OperationOrBuilder extends
    * <code>.soma.v1.ExchangeRequest exchange = 113 [json_name = "exchange"];</code>
    */
   soma.v1.ExchangeRequestOrBuilder getExchangeOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   * @return Whether the addProvider field is set.
+   */
+  boolean hasAddProvider();
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   * @return The addProvider.
+   */
+  soma.v1.AddProviderRequest getAddProvider();
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderRequest add_provider = 200 [json_name = "addProvider"];</code>
+   */
+  soma.v1.AddProviderRequestOrBuilder getAddProviderOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   * @return Whether the listProviders field is set.
+   */
+  boolean hasListProviders();
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   * @return The listProviders.
+   */
+  soma.v1.ListProvidersRequest getListProviders();
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersRequest list_providers = 201 [json_name = "listProviders"];</code>
+   */
+  soma.v1.ListProvidersRequestOrBuilder getListProvidersOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return Whether the setModelPrice field is set.
+   */
+  boolean hasSetModelPrice();
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return The setModelPrice.
+   */
+  soma.v1.SetModelPriceRequest getSetModelPrice();
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceRequest set_model_price = 202 [json_name = "setModelPrice"];</code>
+   */
+  soma.v1.SetModelPriceRequestOrBuilder getSetModelPriceOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return Whether the removeProvider field is set.
+   */
+  boolean hasRemoveProvider();
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return The removeProvider.
+   */
+  soma.v1.RemoveProviderRequest getRemoveProvider();
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderRequest remove_provider = 203 [json_name = "removeProvider"];</code>
+   */
+  soma.v1.RemoveProviderRequestOrBuilder getRemoveProviderOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return Whether the listModelCalls field is set.
+   */
+  boolean hasListModelCalls();
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return The listModelCalls.
+   */
+  soma.v1.ListModelCallsRequest getListModelCalls();
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsRequest list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   */
+  soma.v1.ListModelCallsRequestOrBuilder getListModelCallsOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return Whether the addSchedule field is set.
+   */
+  boolean hasAddSchedule();
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return The addSchedule.
+   */
+  soma.v1.AddScheduleRequest getAddSchedule();
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleRequest add_schedule = 270 [json_name = "addSchedule"];</code>
+   */
+  soma.v1.AddScheduleRequestOrBuilder getAddScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return Whether the listSchedules field is set.
+   */
+  boolean hasListSchedules();
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return The listSchedules.
+   */
+  soma.v1.ListSchedulesRequest getListSchedules();
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesRequest list_schedules = 271 [json_name = "listSchedules"];</code>
+   */
+  soma.v1.ListSchedulesRequestOrBuilder getListSchedulesOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return Whether the pauseSchedule field is set.
+   */
+  boolean hasPauseSchedule();
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return The pauseSchedule.
+   */
+  soma.v1.PauseScheduleRequest getPauseSchedule();
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleRequest pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   */
+  soma.v1.PauseScheduleRequestOrBuilder getPauseScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return Whether the resumeSchedule field is set.
+   */
+  boolean hasResumeSchedule();
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return The resumeSchedule.
+   */
+  soma.v1.ResumeScheduleRequest getResumeSchedule();
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleRequest resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   */
+  soma.v1.ResumeScheduleRequestOrBuilder getResumeScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return Whether the runSchedule field is set.
+   */
+  boolean hasRunSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return The runSchedule.
+   */
+  soma.v1.RunScheduleRequest getRunSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleRequest run_schedule = 274 [json_name = "runSchedule"];</code>
+   */
+  soma.v1.RunScheduleRequestOrBuilder getRunScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return Whether the removeSchedule field is set.
+   */
+  boolean hasRemoveSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return The removeSchedule.
+   */
+  soma.v1.RemoveScheduleRequest getRemoveSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleRequest remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   */
+  soma.v1.RemoveScheduleRequestOrBuilder getRemoveScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return Whether the addWebhook field is set.
+   */
+  boolean hasAddWebhook();
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return The addWebhook.
+   */
+  soma.v1.AddWebhookRequest getAddWebhook();
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookRequest add_webhook = 276 [json_name = "addWebhook"];</code>
+   */
+  soma.v1.AddWebhookRequestOrBuilder getAddWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return Whether the listWebhooks field is set.
+   */
+  boolean hasListWebhooks();
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return The listWebhooks.
+   */
+  soma.v1.ListWebhooksRequest getListWebhooks();
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksRequest list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   */
+  soma.v1.ListWebhooksRequestOrBuilder getListWebhooksOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return Whether the testWebhook field is set.
+   */
+  boolean hasTestWebhook();
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return The testWebhook.
+   */
+  soma.v1.TestWebhookRequest getTestWebhook();
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookRequest test_webhook = 278 [json_name = "testWebhook"];</code>
+   */
+  soma.v1.TestWebhookRequestOrBuilder getTestWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return Whether the removeWebhook field is set.
+   */
+  boolean hasRemoveWebhook();
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return The removeWebhook.
+   */
+  soma.v1.RemoveWebhookRequest getRemoveWebhook();
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   */
+  soma.v1.RemoveWebhookRequestOrBuilder getRemoveWebhookOrBuilder();
 
   soma.v1.Operation.RequestCase getRequestCase();
 }

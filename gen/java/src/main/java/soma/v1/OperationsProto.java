@@ -52,6 +52,11 @@ public final class OperationsProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_AgentActivity_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_AgentActivity_WaitReasonsEntry_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_AgentActivity_WaitReasonsEntry_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_RefusalNote_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -94,23 +99,27 @@ public final class OperationsProto extends com.google.protobuf.GeneratedFile {
       "\0132\026.soma.v1.AgentActivityR\005total\0220\n\010refu" +
       "sals\030\004 \003(\0132\024.soma.v1.RefusalNoteR\010refusa" +
       "ls\0223\n\010outboxes\030\005 \003(\0132\027.soma.v1.OutboxAct" +
-      "ivityR\010outboxes\"\220\001\n\rAgentActivity\022\024\n\005age" +
+      "ivityR\010outboxes\"\266\002\n\rAgentActivity\022\024\n\005age" +
       "nt\030\001 \001(\tR\005agent\022\026\n\006queued\030\002 \001(\003R\006queued\022" +
       " \n\014oldest_age_s\030\003 \001(\001R\noldestAgeS\022\033\n\tin_" +
       "flight\030\004 \001(\003R\010inFlight\022\022\n\004held\030\005 \001(\003R\004he" +
-      "ld\"y\n\013RefusalNote\022\016\n\002at\030\001 \001(\001R\002at\022\034\n\tope" +
-      "ration\030\002 \001(\tR\toperation\022\022\n\004code\030\003 \001(\tR\004c" +
-      "ode\022\022\n\004rule\030\004 \001(\tR\004rule\022\024\n\005agent\030\005 \001(\tR\005" +
-      "agent\"O\n\016OutboxActivity\022\022\n\004peer\030\001 \001(\tR\004p" +
-      "eer\022\024\n\005depth\030\002 \001(\003R\005depth\022\023\n\005lag_s\030\003 \001(\001" +
-      "R\004lagS\"^\n\014PruneRequest\022%\n\014older_than_s\030\001" +
-      " \001(\001H\000R\nolderThanS\210\001\001\022\026\n\006cursor\030\002 \001(\tR\006c" +
-      "ursorB\017\n\r_older_than_s\"\217\001\n\rPruneResponse" +
-      "\022\034\n\tenvelopes\030\001 \001(\003R\tenvelopes\022\034\n\tartifa" +
-      "cts\030\002 \001(\003R\tartifacts\022\026\n\006spared\030\003 \001(\003R\006sp" +
-      "ared\022\026\n\006cursor\030\004 \001(\tR\006cursor\022\022\n\004more\030\005 \001" +
-      "(\010R\004moreB1B\017OperationsProtoP\001Z\034soma-prot" +
-      "ocol/soma/v1;somav1b\006proto3"
+      "ld\022\030\n\007waiting\030\006 \001(\003R\007waiting\022J\n\014wait_rea" +
+      "sons\030\007 \003(\0132\'.soma.v1.AgentActivity.WaitR" +
+      "easonsEntryR\013waitReasons\032>\n\020WaitReasonsE" +
+      "ntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005v" +
+      "alue:\0028\001\"y\n\013RefusalNote\022\016\n\002at\030\001 \001(\001R\002at\022" +
+      "\034\n\toperation\030\002 \001(\tR\toperation\022\022\n\004code\030\003 " +
+      "\001(\tR\004code\022\022\n\004rule\030\004 \001(\tR\004rule\022\024\n\005agent\030\005" +
+      " \001(\tR\005agent\"O\n\016OutboxActivity\022\022\n\004peer\030\001 " +
+      "\001(\tR\004peer\022\024\n\005depth\030\002 \001(\003R\005depth\022\023\n\005lag_s" +
+      "\030\003 \001(\001R\004lagS\"^\n\014PruneRequest\022%\n\014older_th" +
+      "an_s\030\001 \001(\001H\000R\nolderThanS\210\001\001\022\026\n\006cursor\030\002 " +
+      "\001(\tR\006cursorB\017\n\r_older_than_s\"\217\001\n\rPruneRe" +
+      "sponse\022\034\n\tenvelopes\030\001 \001(\003R\tenvelopes\022\034\n\t" +
+      "artifacts\030\002 \001(\003R\tartifacts\022\026\n\006spared\030\003 \001" +
+      "(\003R\006spared\022\026\n\006cursor\030\004 \001(\tR\006cursor\022\022\n\004mo" +
+      "re\030\005 \001(\010R\004moreB1B\017OperationsProtoP\001Z\034som" +
+      "a-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -146,7 +155,13 @@ public final class OperationsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_AgentActivity_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_AgentActivity_descriptor,
-        new java.lang.String[] { "Agent", "Queued", "OldestAgeS", "InFlight", "Held", });
+        new java.lang.String[] { "Agent", "Queued", "OldestAgeS", "InFlight", "Held", "Waiting", "WaitReasons", });
+    internal_static_soma_v1_AgentActivity_WaitReasonsEntry_descriptor =
+      internal_static_soma_v1_AgentActivity_descriptor.getNestedType(0);
+    internal_static_soma_v1_AgentActivity_WaitReasonsEntry_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_AgentActivity_WaitReasonsEntry_descriptor,
+        new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_RefusalNote_descriptor =
       getDescriptor().getMessageType(5);
     internal_static_soma_v1_RefusalNote_fieldAccessorTable = new

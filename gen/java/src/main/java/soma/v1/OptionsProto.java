@@ -57,16 +57,17 @@ public final class OptionsProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\025soma/v1/options.proto\022\007soma.v1\032 google" +
-      "/protobuf/descriptor.proto\"\320\001\n\nFieldRule" +
+      "/protobuf/descriptor.proto\"\365\001\n\nFieldRule" +
       "s\022\033\n\tjson_text\030\001 \001(\010R\010jsonText\022\032\n\010requir" +
       "ed\030\002 \001(\010R\010required\022\033\n\thub_owned\030\003 \001(\010R\010h" +
       "ubOwned\022\035\n\nomit_empty\030\004 \001(\010R\tomitEmpty\022!" +
       "\n\014refuse_empty\030\005 \001(\010R\013refuseEmpty\022\026\n\006hea" +
-      "der\030\006 \001(\tR\006header\022\022\n\004time\030\007 \001(\010R\004time:J\n" +
-      "\005field\022\035.google.protobuf.FieldOptions\030\315\300" +
-      "\003 \001(\0132\023.soma.v1.FieldRulesR\005fieldB.B\014Opt" +
-      "ionsProtoP\001Z\034soma-protocol/soma/v1;somav" +
-      "1b\006proto3"
+      "der\030\006 \001(\tR\006header\022\022\n\004time\030\007 \001(\010R\004time\022#\n" +
+      "\rother_members\030\010 \001(\010R\014otherMembers:J\n\005fi" +
+      "eld\022\035.google.protobuf.FieldOptions\030\315\300\003 \001" +
+      "(\0132\023.soma.v1.FieldRulesR\005fieldB.B\014Option" +
+      "sProtoP\001Z\034soma-protocol/soma/v1;somav1b\006" +
+      "proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -78,7 +79,7 @@ public final class OptionsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_FieldRules_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_FieldRules_descriptor,
-        new java.lang.String[] { "JsonText", "Required", "HubOwned", "OmitEmpty", "RefuseEmpty", "Header", "Time", });
+        new java.lang.String[] { "JsonText", "Required", "HubOwned", "OmitEmpty", "RefuseEmpty", "Header", "Time", "OtherMembers", });
     field.internalInit(descriptor.getExtension(0));
     descriptor.resolveAllFeaturesImmutable();
     com.google.protobuf.DescriptorProtos.getDescriptor();

@@ -73,6 +73,11 @@ private static final long serialVersionUID = 0L;
     STATS(14),
     HEALTH(15),
     SPEND(16),
+    RESERVE(150),
+    SETTLE(151),
+    SET_LIMIT(152),
+    LIST_LIMITS(153),
+    REMOVE_LIMIT(154),
     APPROVE(17),
     ROUTE(18),
     TREE(19),
@@ -98,6 +103,8 @@ private static final long serialVersionUID = 0L;
     LIST_FACTS(63),
     GET_FACT(64),
     LIST_SPACES(65),
+    MIRROR(75),
+    LIST_MIRRORED(76),
     WRITE_CHUNK(66),
     READ_CHUNK(67),
     PAY(100),
@@ -112,10 +119,36 @@ private static final long serialVersionUID = 0L;
     STOREFRONT(144),
     IDENTIFY(145),
     PRUNE(132),
+    RECORD_STEP(240),
+    GET_STEP(241),
+    LIST_STEPS(242),
+    SUSPEND(243),
+    LIST_CHILD_ENDS(244),
+    ASK(245),
+    ANSWER(246),
+    GET_QUESTION(247),
+    LIST_QUESTIONS(248),
+    EMIT(249),
+    LIST_EVENTS(250),
     ADD_PEER(110),
     LIST_PEERS(111),
     REMOVE_PEER(112),
     EXCHANGE(113),
+    ADD_PROVIDER(200),
+    LIST_PROVIDERS(201),
+    SET_MODEL_PRICE(202),
+    REMOVE_PROVIDER(203),
+    LIST_MODEL_CALLS(204),
+    ADD_SCHEDULE(270),
+    LIST_SCHEDULES(271),
+    PAUSE_SCHEDULE(272),
+    RESUME_SCHEDULE(273),
+    RUN_SCHEDULE(274),
+    REMOVE_SCHEDULE(275),
+    ADD_WEBHOOK(276),
+    LIST_WEBHOOKS(277),
+    TEST_WEBHOOK(278),
+    REMOVE_WEBHOOK(279),
     RESPONSE_NOT_SET(0);
     private final int value;
     private ResponseCase(int value) {
@@ -148,6 +181,11 @@ private static final long serialVersionUID = 0L;
         case 14: return STATS;
         case 15: return HEALTH;
         case 16: return SPEND;
+        case 150: return RESERVE;
+        case 151: return SETTLE;
+        case 152: return SET_LIMIT;
+        case 153: return LIST_LIMITS;
+        case 154: return REMOVE_LIMIT;
         case 17: return APPROVE;
         case 18: return ROUTE;
         case 19: return TREE;
@@ -173,6 +211,8 @@ private static final long serialVersionUID = 0L;
         case 63: return LIST_FACTS;
         case 64: return GET_FACT;
         case 65: return LIST_SPACES;
+        case 75: return MIRROR;
+        case 76: return LIST_MIRRORED;
         case 66: return WRITE_CHUNK;
         case 67: return READ_CHUNK;
         case 100: return PAY;
@@ -187,10 +227,36 @@ private static final long serialVersionUID = 0L;
         case 144: return STOREFRONT;
         case 145: return IDENTIFY;
         case 132: return PRUNE;
+        case 240: return RECORD_STEP;
+        case 241: return GET_STEP;
+        case 242: return LIST_STEPS;
+        case 243: return SUSPEND;
+        case 244: return LIST_CHILD_ENDS;
+        case 245: return ASK;
+        case 246: return ANSWER;
+        case 247: return GET_QUESTION;
+        case 248: return LIST_QUESTIONS;
+        case 249: return EMIT;
+        case 250: return LIST_EVENTS;
         case 110: return ADD_PEER;
         case 111: return LIST_PEERS;
         case 112: return REMOVE_PEER;
         case 113: return EXCHANGE;
+        case 200: return ADD_PROVIDER;
+        case 201: return LIST_PROVIDERS;
+        case 202: return SET_MODEL_PRICE;
+        case 203: return REMOVE_PROVIDER;
+        case 204: return LIST_MODEL_CALLS;
+        case 270: return ADD_SCHEDULE;
+        case 271: return LIST_SCHEDULES;
+        case 272: return PAUSE_SCHEDULE;
+        case 273: return RESUME_SCHEDULE;
+        case 274: return RUN_SCHEDULE;
+        case 275: return REMOVE_SCHEDULE;
+        case 276: return ADD_WEBHOOK;
+        case 277: return LIST_WEBHOOKS;
+        case 278: return TEST_WEBHOOK;
+        case 279: return REMOVE_WEBHOOK;
         case 0: return RESPONSE_NOT_SET;
         default: return null;
       }
@@ -864,6 +930,221 @@ private static final long serialVersionUID = 0L;
        return (soma.v1.SpendResponse) response_;
     }
     return soma.v1.SpendResponse.getDefaultInstance();
+  }
+
+  public static final int RESERVE_FIELD_NUMBER = 150;
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   * @return Whether the reserve field is set.
+   */
+  @java.lang.Override
+  public boolean hasReserve() {
+    return responseCase_ == 150;
+  }
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   * @return The reserve.
+   */
+  @java.lang.Override
+  public soma.v1.ReserveResponse getReserve() {
+    if (responseCase_ == 150) {
+       return (soma.v1.ReserveResponse) response_;
+    }
+    return soma.v1.ReserveResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ReserveResponseOrBuilder getReserveOrBuilder() {
+    if (responseCase_ == 150) {
+       return (soma.v1.ReserveResponse) response_;
+    }
+    return soma.v1.ReserveResponse.getDefaultInstance();
+  }
+
+  public static final int SETTLE_FIELD_NUMBER = 151;
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   * @return Whether the settle field is set.
+   */
+  @java.lang.Override
+  public boolean hasSettle() {
+    return responseCase_ == 151;
+  }
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   * @return The settle.
+   */
+  @java.lang.Override
+  public soma.v1.SettleResponse getSettle() {
+    if (responseCase_ == 151) {
+       return (soma.v1.SettleResponse) response_;
+    }
+    return soma.v1.SettleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SettleResponseOrBuilder getSettleOrBuilder() {
+    if (responseCase_ == 151) {
+       return (soma.v1.SettleResponse) response_;
+    }
+    return soma.v1.SettleResponse.getDefaultInstance();
+  }
+
+  public static final int SET_LIMIT_FIELD_NUMBER = 152;
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   * @return Whether the setLimit field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetLimit() {
+    return responseCase_ == 152;
+  }
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   * @return The setLimit.
+   */
+  @java.lang.Override
+  public soma.v1.SetLimitResponse getSetLimit() {
+    if (responseCase_ == 152) {
+       return (soma.v1.SetLimitResponse) response_;
+    }
+    return soma.v1.SetLimitResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetLimitResponseOrBuilder getSetLimitOrBuilder() {
+    if (responseCase_ == 152) {
+       return (soma.v1.SetLimitResponse) response_;
+    }
+    return soma.v1.SetLimitResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_LIMITS_FIELD_NUMBER = 153;
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   * @return Whether the listLimits field is set.
+   */
+  @java.lang.Override
+  public boolean hasListLimits() {
+    return responseCase_ == 153;
+  }
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   * @return The listLimits.
+   */
+  @java.lang.Override
+  public soma.v1.ListLimitsResponse getListLimits() {
+    if (responseCase_ == 153) {
+       return (soma.v1.ListLimitsResponse) response_;
+    }
+    return soma.v1.ListLimitsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListLimitsResponseOrBuilder getListLimitsOrBuilder() {
+    if (responseCase_ == 153) {
+       return (soma.v1.ListLimitsResponse) response_;
+    }
+    return soma.v1.ListLimitsResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_LIMIT_FIELD_NUMBER = 154;
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return Whether the removeLimit field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveLimit() {
+    return responseCase_ == 154;
+  }
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return The removeLimit.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveLimitResponse getRemoveLimit() {
+    if (responseCase_ == 154) {
+       return (soma.v1.RemoveLimitResponse) response_;
+    }
+    return soma.v1.RemoveLimitResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveLimitResponseOrBuilder getRemoveLimitOrBuilder() {
+    if (responseCase_ == 154) {
+       return (soma.v1.RemoveLimitResponse) response_;
+    }
+    return soma.v1.RemoveLimitResponse.getDefaultInstance();
   }
 
   public static final int APPROVE_FIELD_NUMBER = 17;
@@ -1941,6 +2222,92 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ListSpacesResponse.getDefaultInstance();
   }
 
+  public static final int MIRROR_FIELD_NUMBER = 75;
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   * @return Whether the mirror field is set.
+   */
+  @java.lang.Override
+  public boolean hasMirror() {
+    return responseCase_ == 75;
+  }
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   * @return The mirror.
+   */
+  @java.lang.Override
+  public soma.v1.MirrorResponse getMirror() {
+    if (responseCase_ == 75) {
+       return (soma.v1.MirrorResponse) response_;
+    }
+    return soma.v1.MirrorResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.MirrorResponseOrBuilder getMirrorOrBuilder() {
+    if (responseCase_ == 75) {
+       return (soma.v1.MirrorResponse) response_;
+    }
+    return soma.v1.MirrorResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_MIRRORED_FIELD_NUMBER = 76;
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return Whether the listMirrored field is set.
+   */
+  @java.lang.Override
+  public boolean hasListMirrored() {
+    return responseCase_ == 76;
+  }
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return The listMirrored.
+   */
+  @java.lang.Override
+  public soma.v1.ListMirroredResponse getListMirrored() {
+    if (responseCase_ == 76) {
+       return (soma.v1.ListMirroredResponse) response_;
+    }
+    return soma.v1.ListMirroredResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListMirroredResponseOrBuilder getListMirroredOrBuilder() {
+    if (responseCase_ == 76) {
+       return (soma.v1.ListMirroredResponse) response_;
+    }
+    return soma.v1.ListMirroredResponse.getDefaultInstance();
+  }
+
   public static final int WRITE_CHUNK_FIELD_NUMBER = 66;
   /**
    * <pre>
@@ -2543,6 +2910,479 @@ private static final long serialVersionUID = 0L;
     return soma.v1.PruneResponse.getDefaultInstance();
   }
 
+  public static final int RECORD_STEP_FIELD_NUMBER = 240;
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   * @return Whether the recordStep field is set.
+   */
+  @java.lang.Override
+  public boolean hasRecordStep() {
+    return responseCase_ == 240;
+  }
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   * @return The recordStep.
+   */
+  @java.lang.Override
+  public soma.v1.RecordStepResponse getRecordStep() {
+    if (responseCase_ == 240) {
+       return (soma.v1.RecordStepResponse) response_;
+    }
+    return soma.v1.RecordStepResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RecordStepResponseOrBuilder getRecordStepOrBuilder() {
+    if (responseCase_ == 240) {
+       return (soma.v1.RecordStepResponse) response_;
+    }
+    return soma.v1.RecordStepResponse.getDefaultInstance();
+  }
+
+  public static final int GET_STEP_FIELD_NUMBER = 241;
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   * @return Whether the getStep field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetStep() {
+    return responseCase_ == 241;
+  }
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   * @return The getStep.
+   */
+  @java.lang.Override
+  public soma.v1.GetStepResponse getGetStep() {
+    if (responseCase_ == 241) {
+       return (soma.v1.GetStepResponse) response_;
+    }
+    return soma.v1.GetStepResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetStepResponseOrBuilder getGetStepOrBuilder() {
+    if (responseCase_ == 241) {
+       return (soma.v1.GetStepResponse) response_;
+    }
+    return soma.v1.GetStepResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_STEPS_FIELD_NUMBER = 242;
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   * @return Whether the listSteps field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSteps() {
+    return responseCase_ == 242;
+  }
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   * @return The listSteps.
+   */
+  @java.lang.Override
+  public soma.v1.ListStepsResponse getListSteps() {
+    if (responseCase_ == 242) {
+       return (soma.v1.ListStepsResponse) response_;
+    }
+    return soma.v1.ListStepsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListStepsResponseOrBuilder getListStepsOrBuilder() {
+    if (responseCase_ == 242) {
+       return (soma.v1.ListStepsResponse) response_;
+    }
+    return soma.v1.ListStepsResponse.getDefaultInstance();
+  }
+
+  public static final int SUSPEND_FIELD_NUMBER = 243;
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   * @return Whether the suspend field is set.
+   */
+  @java.lang.Override
+  public boolean hasSuspend() {
+    return responseCase_ == 243;
+  }
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   * @return The suspend.
+   */
+  @java.lang.Override
+  public soma.v1.SuspendResponse getSuspend() {
+    if (responseCase_ == 243) {
+       return (soma.v1.SuspendResponse) response_;
+    }
+    return soma.v1.SuspendResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SuspendResponseOrBuilder getSuspendOrBuilder() {
+    if (responseCase_ == 243) {
+       return (soma.v1.SuspendResponse) response_;
+    }
+    return soma.v1.SuspendResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_CHILD_ENDS_FIELD_NUMBER = 244;
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return Whether the listChildEnds field is set.
+   */
+  @java.lang.Override
+  public boolean hasListChildEnds() {
+    return responseCase_ == 244;
+  }
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return The listChildEnds.
+   */
+  @java.lang.Override
+  public soma.v1.ListChildEndsResponse getListChildEnds() {
+    if (responseCase_ == 244) {
+       return (soma.v1.ListChildEndsResponse) response_;
+    }
+    return soma.v1.ListChildEndsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListChildEndsResponseOrBuilder getListChildEndsOrBuilder() {
+    if (responseCase_ == 244) {
+       return (soma.v1.ListChildEndsResponse) response_;
+    }
+    return soma.v1.ListChildEndsResponse.getDefaultInstance();
+  }
+
+  public static final int ASK_FIELD_NUMBER = 245;
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   * @return Whether the ask field is set.
+   */
+  @java.lang.Override
+  public boolean hasAsk() {
+    return responseCase_ == 245;
+  }
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   * @return The ask.
+   */
+  @java.lang.Override
+  public soma.v1.AskResponse getAsk() {
+    if (responseCase_ == 245) {
+       return (soma.v1.AskResponse) response_;
+    }
+    return soma.v1.AskResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AskResponseOrBuilder getAskOrBuilder() {
+    if (responseCase_ == 245) {
+       return (soma.v1.AskResponse) response_;
+    }
+    return soma.v1.AskResponse.getDefaultInstance();
+  }
+
+  public static final int ANSWER_FIELD_NUMBER = 246;
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   * @return Whether the answer field is set.
+   */
+  @java.lang.Override
+  public boolean hasAnswer() {
+    return responseCase_ == 246;
+  }
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   * @return The answer.
+   */
+  @java.lang.Override
+  public soma.v1.AnswerResponse getAnswer() {
+    if (responseCase_ == 246) {
+       return (soma.v1.AnswerResponse) response_;
+    }
+    return soma.v1.AnswerResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AnswerResponseOrBuilder getAnswerOrBuilder() {
+    if (responseCase_ == 246) {
+       return (soma.v1.AnswerResponse) response_;
+    }
+    return soma.v1.AnswerResponse.getDefaultInstance();
+  }
+
+  public static final int GET_QUESTION_FIELD_NUMBER = 247;
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   * @return Whether the getQuestion field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetQuestion() {
+    return responseCase_ == 247;
+  }
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   * @return The getQuestion.
+   */
+  @java.lang.Override
+  public soma.v1.GetQuestionResponse getGetQuestion() {
+    if (responseCase_ == 247) {
+       return (soma.v1.GetQuestionResponse) response_;
+    }
+    return soma.v1.GetQuestionResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetQuestionResponseOrBuilder getGetQuestionOrBuilder() {
+    if (responseCase_ == 247) {
+       return (soma.v1.GetQuestionResponse) response_;
+    }
+    return soma.v1.GetQuestionResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_QUESTIONS_FIELD_NUMBER = 248;
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return Whether the listQuestions field is set.
+   */
+  @java.lang.Override
+  public boolean hasListQuestions() {
+    return responseCase_ == 248;
+  }
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return The listQuestions.
+   */
+  @java.lang.Override
+  public soma.v1.ListQuestionsResponse getListQuestions() {
+    if (responseCase_ == 248) {
+       return (soma.v1.ListQuestionsResponse) response_;
+    }
+    return soma.v1.ListQuestionsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListQuestionsResponseOrBuilder getListQuestionsOrBuilder() {
+    if (responseCase_ == 248) {
+       return (soma.v1.ListQuestionsResponse) response_;
+    }
+    return soma.v1.ListQuestionsResponse.getDefaultInstance();
+  }
+
+  public static final int EMIT_FIELD_NUMBER = 249;
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   * @return Whether the emit field is set.
+   */
+  @java.lang.Override
+  public boolean hasEmit() {
+    return responseCase_ == 249;
+  }
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   * @return The emit.
+   */
+  @java.lang.Override
+  public soma.v1.EmitResponse getEmit() {
+    if (responseCase_ == 249) {
+       return (soma.v1.EmitResponse) response_;
+    }
+    return soma.v1.EmitResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.EmitResponseOrBuilder getEmitOrBuilder() {
+    if (responseCase_ == 249) {
+       return (soma.v1.EmitResponse) response_;
+    }
+    return soma.v1.EmitResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_EVENTS_FIELD_NUMBER = 250;
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   * @return Whether the listEvents field is set.
+   */
+  @java.lang.Override
+  public boolean hasListEvents() {
+    return responseCase_ == 250;
+  }
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   * @return The listEvents.
+   */
+  @java.lang.Override
+  public soma.v1.ListEventsResponse getListEvents() {
+    if (responseCase_ == 250) {
+       return (soma.v1.ListEventsResponse) response_;
+    }
+    return soma.v1.ListEventsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListEventsResponseOrBuilder getListEventsOrBuilder() {
+    if (responseCase_ == 250) {
+       return (soma.v1.ListEventsResponse) response_;
+    }
+    return soma.v1.ListEventsResponse.getDefaultInstance();
+  }
+
   public static final int ADD_PEER_FIELD_NUMBER = 110;
   /**
    * <pre>
@@ -2715,6 +3555,651 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ExchangeResponse.getDefaultInstance();
   }
 
+  public static final int ADD_PROVIDER_FIELD_NUMBER = 200;
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   * @return Whether the addProvider field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddProvider() {
+    return responseCase_ == 200;
+  }
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   * @return The addProvider.
+   */
+  @java.lang.Override
+  public soma.v1.AddProviderResponse getAddProvider() {
+    if (responseCase_ == 200) {
+       return (soma.v1.AddProviderResponse) response_;
+    }
+    return soma.v1.AddProviderResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddProviderResponseOrBuilder getAddProviderOrBuilder() {
+    if (responseCase_ == 200) {
+       return (soma.v1.AddProviderResponse) response_;
+    }
+    return soma.v1.AddProviderResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_PROVIDERS_FIELD_NUMBER = 201;
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   * @return Whether the listProviders field is set.
+   */
+  @java.lang.Override
+  public boolean hasListProviders() {
+    return responseCase_ == 201;
+  }
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   * @return The listProviders.
+   */
+  @java.lang.Override
+  public soma.v1.ListProvidersResponse getListProviders() {
+    if (responseCase_ == 201) {
+       return (soma.v1.ListProvidersResponse) response_;
+    }
+    return soma.v1.ListProvidersResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListProvidersResponseOrBuilder getListProvidersOrBuilder() {
+    if (responseCase_ == 201) {
+       return (soma.v1.ListProvidersResponse) response_;
+    }
+    return soma.v1.ListProvidersResponse.getDefaultInstance();
+  }
+
+  public static final int SET_MODEL_PRICE_FIELD_NUMBER = 202;
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return Whether the setModelPrice field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetModelPrice() {
+    return responseCase_ == 202;
+  }
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return The setModelPrice.
+   */
+  @java.lang.Override
+  public soma.v1.SetModelPriceResponse getSetModelPrice() {
+    if (responseCase_ == 202) {
+       return (soma.v1.SetModelPriceResponse) response_;
+    }
+    return soma.v1.SetModelPriceResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetModelPriceResponseOrBuilder getSetModelPriceOrBuilder() {
+    if (responseCase_ == 202) {
+       return (soma.v1.SetModelPriceResponse) response_;
+    }
+    return soma.v1.SetModelPriceResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PROVIDER_FIELD_NUMBER = 203;
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return Whether the removeProvider field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveProvider() {
+    return responseCase_ == 203;
+  }
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return The removeProvider.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveProviderResponse getRemoveProvider() {
+    if (responseCase_ == 203) {
+       return (soma.v1.RemoveProviderResponse) response_;
+    }
+    return soma.v1.RemoveProviderResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveProviderResponseOrBuilder getRemoveProviderOrBuilder() {
+    if (responseCase_ == 203) {
+       return (soma.v1.RemoveProviderResponse) response_;
+    }
+    return soma.v1.RemoveProviderResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_MODEL_CALLS_FIELD_NUMBER = 204;
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return Whether the listModelCalls field is set.
+   */
+  @java.lang.Override
+  public boolean hasListModelCalls() {
+    return responseCase_ == 204;
+  }
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return The listModelCalls.
+   */
+  @java.lang.Override
+  public soma.v1.ListModelCallsResponse getListModelCalls() {
+    if (responseCase_ == 204) {
+       return (soma.v1.ListModelCallsResponse) response_;
+    }
+    return soma.v1.ListModelCallsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListModelCallsResponseOrBuilder getListModelCallsOrBuilder() {
+    if (responseCase_ == 204) {
+       return (soma.v1.ListModelCallsResponse) response_;
+    }
+    return soma.v1.ListModelCallsResponse.getDefaultInstance();
+  }
+
+  public static final int ADD_SCHEDULE_FIELD_NUMBER = 270;
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return Whether the addSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddSchedule() {
+    return responseCase_ == 270;
+  }
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return The addSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.AddScheduleResponse getAddSchedule() {
+    if (responseCase_ == 270) {
+       return (soma.v1.AddScheduleResponse) response_;
+    }
+    return soma.v1.AddScheduleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddScheduleResponseOrBuilder getAddScheduleOrBuilder() {
+    if (responseCase_ == 270) {
+       return (soma.v1.AddScheduleResponse) response_;
+    }
+    return soma.v1.AddScheduleResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_SCHEDULES_FIELD_NUMBER = 271;
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return Whether the listSchedules field is set.
+   */
+  @java.lang.Override
+  public boolean hasListSchedules() {
+    return responseCase_ == 271;
+  }
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return The listSchedules.
+   */
+  @java.lang.Override
+  public soma.v1.ListSchedulesResponse getListSchedules() {
+    if (responseCase_ == 271) {
+       return (soma.v1.ListSchedulesResponse) response_;
+    }
+    return soma.v1.ListSchedulesResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListSchedulesResponseOrBuilder getListSchedulesOrBuilder() {
+    if (responseCase_ == 271) {
+       return (soma.v1.ListSchedulesResponse) response_;
+    }
+    return soma.v1.ListSchedulesResponse.getDefaultInstance();
+  }
+
+  public static final int PAUSE_SCHEDULE_FIELD_NUMBER = 272;
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return Whether the pauseSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasPauseSchedule() {
+    return responseCase_ == 272;
+  }
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return The pauseSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.PauseScheduleResponse getPauseSchedule() {
+    if (responseCase_ == 272) {
+       return (soma.v1.PauseScheduleResponse) response_;
+    }
+    return soma.v1.PauseScheduleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PauseScheduleResponseOrBuilder getPauseScheduleOrBuilder() {
+    if (responseCase_ == 272) {
+       return (soma.v1.PauseScheduleResponse) response_;
+    }
+    return soma.v1.PauseScheduleResponse.getDefaultInstance();
+  }
+
+  public static final int RESUME_SCHEDULE_FIELD_NUMBER = 273;
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return Whether the resumeSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasResumeSchedule() {
+    return responseCase_ == 273;
+  }
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return The resumeSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.ResumeScheduleResponse getResumeSchedule() {
+    if (responseCase_ == 273) {
+       return (soma.v1.ResumeScheduleResponse) response_;
+    }
+    return soma.v1.ResumeScheduleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ResumeScheduleResponseOrBuilder getResumeScheduleOrBuilder() {
+    if (responseCase_ == 273) {
+       return (soma.v1.ResumeScheduleResponse) response_;
+    }
+    return soma.v1.ResumeScheduleResponse.getDefaultInstance();
+  }
+
+  public static final int RUN_SCHEDULE_FIELD_NUMBER = 274;
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return Whether the runSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasRunSchedule() {
+    return responseCase_ == 274;
+  }
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return The runSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.RunScheduleResponse getRunSchedule() {
+    if (responseCase_ == 274) {
+       return (soma.v1.RunScheduleResponse) response_;
+    }
+    return soma.v1.RunScheduleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RunScheduleResponseOrBuilder getRunScheduleOrBuilder() {
+    if (responseCase_ == 274) {
+       return (soma.v1.RunScheduleResponse) response_;
+    }
+    return soma.v1.RunScheduleResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_SCHEDULE_FIELD_NUMBER = 275;
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return Whether the removeSchedule field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveSchedule() {
+    return responseCase_ == 275;
+  }
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return The removeSchedule.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveScheduleResponse getRemoveSchedule() {
+    if (responseCase_ == 275) {
+       return (soma.v1.RemoveScheduleResponse) response_;
+    }
+    return soma.v1.RemoveScheduleResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveScheduleResponseOrBuilder getRemoveScheduleOrBuilder() {
+    if (responseCase_ == 275) {
+       return (soma.v1.RemoveScheduleResponse) response_;
+    }
+    return soma.v1.RemoveScheduleResponse.getDefaultInstance();
+  }
+
+  public static final int ADD_WEBHOOK_FIELD_NUMBER = 276;
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return Whether the addWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasAddWebhook() {
+    return responseCase_ == 276;
+  }
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return The addWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.AddWebhookResponse getAddWebhook() {
+    if (responseCase_ == 276) {
+       return (soma.v1.AddWebhookResponse) response_;
+    }
+    return soma.v1.AddWebhookResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.AddWebhookResponseOrBuilder getAddWebhookOrBuilder() {
+    if (responseCase_ == 276) {
+       return (soma.v1.AddWebhookResponse) response_;
+    }
+    return soma.v1.AddWebhookResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_WEBHOOKS_FIELD_NUMBER = 277;
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return Whether the listWebhooks field is set.
+   */
+  @java.lang.Override
+  public boolean hasListWebhooks() {
+    return responseCase_ == 277;
+  }
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return The listWebhooks.
+   */
+  @java.lang.Override
+  public soma.v1.ListWebhooksResponse getListWebhooks() {
+    if (responseCase_ == 277) {
+       return (soma.v1.ListWebhooksResponse) response_;
+    }
+    return soma.v1.ListWebhooksResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListWebhooksResponseOrBuilder getListWebhooksOrBuilder() {
+    if (responseCase_ == 277) {
+       return (soma.v1.ListWebhooksResponse) response_;
+    }
+    return soma.v1.ListWebhooksResponse.getDefaultInstance();
+  }
+
+  public static final int TEST_WEBHOOK_FIELD_NUMBER = 278;
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return Whether the testWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasTestWebhook() {
+    return responseCase_ == 278;
+  }
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return The testWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.TestWebhookResponse getTestWebhook() {
+    if (responseCase_ == 278) {
+       return (soma.v1.TestWebhookResponse) response_;
+    }
+    return soma.v1.TestWebhookResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.TestWebhookResponseOrBuilder getTestWebhookOrBuilder() {
+    if (responseCase_ == 278) {
+       return (soma.v1.TestWebhookResponse) response_;
+    }
+    return soma.v1.TestWebhookResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_WEBHOOK_FIELD_NUMBER = 279;
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return Whether the removeWebhook field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemoveWebhook() {
+    return responseCase_ == 279;
+  }
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return The removeWebhook.
+   */
+  @java.lang.Override
+  public soma.v1.RemoveWebhookResponse getRemoveWebhook() {
+    if (responseCase_ == 279) {
+       return (soma.v1.RemoveWebhookResponse) response_;
+    }
+    return soma.v1.RemoveWebhookResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemoveWebhookResponseOrBuilder getRemoveWebhookOrBuilder() {
+    if (responseCase_ == 279) {
+       return (soma.v1.RemoveWebhookResponse) response_;
+    }
+    return soma.v1.RemoveWebhookResponse.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -2840,6 +4325,12 @@ private static final long serialVersionUID = 0L;
     if (responseCase_ == 67) {
       output.writeMessage(67, (soma.v1.ReadChunkResponse) response_);
     }
+    if (responseCase_ == 75) {
+      output.writeMessage(75, (soma.v1.MirrorResponse) response_);
+    }
+    if (responseCase_ == 76) {
+      output.writeMessage(76, (soma.v1.ListMirroredResponse) response_);
+    }
     if (responseCase_ == 80) {
       output.writeMessage(80, (soma.v1.GetCheckpointResponse) response_);
     }
@@ -2905,6 +4396,99 @@ private static final long serialVersionUID = 0L;
     }
     if (responseCase_ == 145) {
       output.writeMessage(145, (soma.v1.IdentifyResponse) response_);
+    }
+    if (responseCase_ == 150) {
+      output.writeMessage(150, (soma.v1.ReserveResponse) response_);
+    }
+    if (responseCase_ == 151) {
+      output.writeMessage(151, (soma.v1.SettleResponse) response_);
+    }
+    if (responseCase_ == 152) {
+      output.writeMessage(152, (soma.v1.SetLimitResponse) response_);
+    }
+    if (responseCase_ == 153) {
+      output.writeMessage(153, (soma.v1.ListLimitsResponse) response_);
+    }
+    if (responseCase_ == 154) {
+      output.writeMessage(154, (soma.v1.RemoveLimitResponse) response_);
+    }
+    if (responseCase_ == 200) {
+      output.writeMessage(200, (soma.v1.AddProviderResponse) response_);
+    }
+    if (responseCase_ == 201) {
+      output.writeMessage(201, (soma.v1.ListProvidersResponse) response_);
+    }
+    if (responseCase_ == 202) {
+      output.writeMessage(202, (soma.v1.SetModelPriceResponse) response_);
+    }
+    if (responseCase_ == 203) {
+      output.writeMessage(203, (soma.v1.RemoveProviderResponse) response_);
+    }
+    if (responseCase_ == 204) {
+      output.writeMessage(204, (soma.v1.ListModelCallsResponse) response_);
+    }
+    if (responseCase_ == 240) {
+      output.writeMessage(240, (soma.v1.RecordStepResponse) response_);
+    }
+    if (responseCase_ == 241) {
+      output.writeMessage(241, (soma.v1.GetStepResponse) response_);
+    }
+    if (responseCase_ == 242) {
+      output.writeMessage(242, (soma.v1.ListStepsResponse) response_);
+    }
+    if (responseCase_ == 243) {
+      output.writeMessage(243, (soma.v1.SuspendResponse) response_);
+    }
+    if (responseCase_ == 244) {
+      output.writeMessage(244, (soma.v1.ListChildEndsResponse) response_);
+    }
+    if (responseCase_ == 245) {
+      output.writeMessage(245, (soma.v1.AskResponse) response_);
+    }
+    if (responseCase_ == 246) {
+      output.writeMessage(246, (soma.v1.AnswerResponse) response_);
+    }
+    if (responseCase_ == 247) {
+      output.writeMessage(247, (soma.v1.GetQuestionResponse) response_);
+    }
+    if (responseCase_ == 248) {
+      output.writeMessage(248, (soma.v1.ListQuestionsResponse) response_);
+    }
+    if (responseCase_ == 249) {
+      output.writeMessage(249, (soma.v1.EmitResponse) response_);
+    }
+    if (responseCase_ == 250) {
+      output.writeMessage(250, (soma.v1.ListEventsResponse) response_);
+    }
+    if (responseCase_ == 270) {
+      output.writeMessage(270, (soma.v1.AddScheduleResponse) response_);
+    }
+    if (responseCase_ == 271) {
+      output.writeMessage(271, (soma.v1.ListSchedulesResponse) response_);
+    }
+    if (responseCase_ == 272) {
+      output.writeMessage(272, (soma.v1.PauseScheduleResponse) response_);
+    }
+    if (responseCase_ == 273) {
+      output.writeMessage(273, (soma.v1.ResumeScheduleResponse) response_);
+    }
+    if (responseCase_ == 274) {
+      output.writeMessage(274, (soma.v1.RunScheduleResponse) response_);
+    }
+    if (responseCase_ == 275) {
+      output.writeMessage(275, (soma.v1.RemoveScheduleResponse) response_);
+    }
+    if (responseCase_ == 276) {
+      output.writeMessage(276, (soma.v1.AddWebhookResponse) response_);
+    }
+    if (responseCase_ == 277) {
+      output.writeMessage(277, (soma.v1.ListWebhooksResponse) response_);
+    }
+    if (responseCase_ == 278) {
+      output.writeMessage(278, (soma.v1.TestWebhookResponse) response_);
+    }
+    if (responseCase_ == 279) {
+      output.writeMessage(279, (soma.v1.RemoveWebhookResponse) response_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -3062,6 +4646,14 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(67, (soma.v1.ReadChunkResponse) response_);
     }
+    if (responseCase_ == 75) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(75, (soma.v1.MirrorResponse) response_);
+    }
+    if (responseCase_ == 76) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(76, (soma.v1.ListMirroredResponse) response_);
+    }
     if (responseCase_ == 80) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(80, (soma.v1.GetCheckpointResponse) response_);
@@ -3150,6 +4742,134 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(145, (soma.v1.IdentifyResponse) response_);
     }
+    if (responseCase_ == 150) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(150, (soma.v1.ReserveResponse) response_);
+    }
+    if (responseCase_ == 151) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(151, (soma.v1.SettleResponse) response_);
+    }
+    if (responseCase_ == 152) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(152, (soma.v1.SetLimitResponse) response_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_2() {
+    int size = 0;
+    if (responseCase_ == 153) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(153, (soma.v1.ListLimitsResponse) response_);
+    }
+    if (responseCase_ == 154) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(154, (soma.v1.RemoveLimitResponse) response_);
+    }
+    if (responseCase_ == 200) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(200, (soma.v1.AddProviderResponse) response_);
+    }
+    if (responseCase_ == 201) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(201, (soma.v1.ListProvidersResponse) response_);
+    }
+    if (responseCase_ == 202) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(202, (soma.v1.SetModelPriceResponse) response_);
+    }
+    if (responseCase_ == 203) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(203, (soma.v1.RemoveProviderResponse) response_);
+    }
+    if (responseCase_ == 204) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(204, (soma.v1.ListModelCallsResponse) response_);
+    }
+    if (responseCase_ == 240) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(240, (soma.v1.RecordStepResponse) response_);
+    }
+    if (responseCase_ == 241) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(241, (soma.v1.GetStepResponse) response_);
+    }
+    if (responseCase_ == 242) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(242, (soma.v1.ListStepsResponse) response_);
+    }
+    if (responseCase_ == 243) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(243, (soma.v1.SuspendResponse) response_);
+    }
+    if (responseCase_ == 244) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(244, (soma.v1.ListChildEndsResponse) response_);
+    }
+    if (responseCase_ == 245) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(245, (soma.v1.AskResponse) response_);
+    }
+    if (responseCase_ == 246) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(246, (soma.v1.AnswerResponse) response_);
+    }
+    if (responseCase_ == 247) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(247, (soma.v1.GetQuestionResponse) response_);
+    }
+    if (responseCase_ == 248) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(248, (soma.v1.ListQuestionsResponse) response_);
+    }
+    if (responseCase_ == 249) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(249, (soma.v1.EmitResponse) response_);
+    }
+    if (responseCase_ == 250) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(250, (soma.v1.ListEventsResponse) response_);
+    }
+    if (responseCase_ == 270) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(270, (soma.v1.AddScheduleResponse) response_);
+    }
+    if (responseCase_ == 271) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(271, (soma.v1.ListSchedulesResponse) response_);
+    }
+    if (responseCase_ == 272) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(272, (soma.v1.PauseScheduleResponse) response_);
+    }
+    if (responseCase_ == 273) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(273, (soma.v1.ResumeScheduleResponse) response_);
+    }
+    if (responseCase_ == 274) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(274, (soma.v1.RunScheduleResponse) response_);
+    }
+    if (responseCase_ == 275) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(275, (soma.v1.RemoveScheduleResponse) response_);
+    }
+    if (responseCase_ == 276) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(276, (soma.v1.AddWebhookResponse) response_);
+    }
+    if (responseCase_ == 277) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(277, (soma.v1.ListWebhooksResponse) response_);
+    }
+    if (responseCase_ == 278) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(278, (soma.v1.TestWebhookResponse) response_);
+    }
+    if (responseCase_ == 279) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(279, (soma.v1.RemoveWebhookResponse) response_);
+    }
     return size;
   }
   @java.lang.Override
@@ -3160,6 +4880,7 @@ private static final long serialVersionUID = 0L;
     size = 0;
     size += computeSerializedSize_0();
     size += computeSerializedSize_1();
+    size += computeSerializedSize_2();
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -3238,6 +4959,26 @@ private static final long serialVersionUID = 0L;
       case 16:
         if (!getSpend()
             .equals(other.getSpend())) return false;
+        break;
+      case 150:
+        if (!getReserve()
+            .equals(other.getReserve())) return false;
+        break;
+      case 151:
+        if (!getSettle()
+            .equals(other.getSettle())) return false;
+        break;
+      case 152:
+        if (!getSetLimit()
+            .equals(other.getSetLimit())) return false;
+        break;
+      case 153:
+        if (!getListLimits()
+            .equals(other.getListLimits())) return false;
+        break;
+      case 154:
+        if (!getRemoveLimit()
+            .equals(other.getRemoveLimit())) return false;
         break;
       case 17:
         if (!getApprove()
@@ -3339,6 +5080,14 @@ private static final long serialVersionUID = 0L;
         if (!getListSpaces()
             .equals(other.getListSpaces())) return false;
         break;
+      case 75:
+        if (!getMirror()
+            .equals(other.getMirror())) return false;
+        break;
+      case 76:
+        if (!getListMirrored()
+            .equals(other.getListMirrored())) return false;
+        break;
       case 66:
         if (!getWriteChunk()
             .equals(other.getWriteChunk())) return false;
@@ -3395,6 +5144,50 @@ private static final long serialVersionUID = 0L;
         if (!getPrune()
             .equals(other.getPrune())) return false;
         break;
+      case 240:
+        if (!getRecordStep()
+            .equals(other.getRecordStep())) return false;
+        break;
+      case 241:
+        if (!getGetStep()
+            .equals(other.getGetStep())) return false;
+        break;
+      case 242:
+        if (!getListSteps()
+            .equals(other.getListSteps())) return false;
+        break;
+      case 243:
+        if (!getSuspend()
+            .equals(other.getSuspend())) return false;
+        break;
+      case 244:
+        if (!getListChildEnds()
+            .equals(other.getListChildEnds())) return false;
+        break;
+      case 245:
+        if (!getAsk()
+            .equals(other.getAsk())) return false;
+        break;
+      case 246:
+        if (!getAnswer()
+            .equals(other.getAnswer())) return false;
+        break;
+      case 247:
+        if (!getGetQuestion()
+            .equals(other.getGetQuestion())) return false;
+        break;
+      case 248:
+        if (!getListQuestions()
+            .equals(other.getListQuestions())) return false;
+        break;
+      case 249:
+        if (!getEmit()
+            .equals(other.getEmit())) return false;
+        break;
+      case 250:
+        if (!getListEvents()
+            .equals(other.getListEvents())) return false;
+        break;
       case 110:
         if (!getAddPeer()
             .equals(other.getAddPeer())) return false;
@@ -3410,6 +5203,66 @@ private static final long serialVersionUID = 0L;
       case 113:
         if (!getExchange()
             .equals(other.getExchange())) return false;
+        break;
+      case 200:
+        if (!getAddProvider()
+            .equals(other.getAddProvider())) return false;
+        break;
+      case 201:
+        if (!getListProviders()
+            .equals(other.getListProviders())) return false;
+        break;
+      case 202:
+        if (!getSetModelPrice()
+            .equals(other.getSetModelPrice())) return false;
+        break;
+      case 203:
+        if (!getRemoveProvider()
+            .equals(other.getRemoveProvider())) return false;
+        break;
+      case 204:
+        if (!getListModelCalls()
+            .equals(other.getListModelCalls())) return false;
+        break;
+      case 270:
+        if (!getAddSchedule()
+            .equals(other.getAddSchedule())) return false;
+        break;
+      case 271:
+        if (!getListSchedules()
+            .equals(other.getListSchedules())) return false;
+        break;
+      case 272:
+        if (!getPauseSchedule()
+            .equals(other.getPauseSchedule())) return false;
+        break;
+      case 273:
+        if (!getResumeSchedule()
+            .equals(other.getResumeSchedule())) return false;
+        break;
+      case 274:
+        if (!getRunSchedule()
+            .equals(other.getRunSchedule())) return false;
+        break;
+      case 275:
+        if (!getRemoveSchedule()
+            .equals(other.getRemoveSchedule())) return false;
+        break;
+      case 276:
+        if (!getAddWebhook()
+            .equals(other.getAddWebhook())) return false;
+        break;
+      case 277:
+        if (!getListWebhooks()
+            .equals(other.getListWebhooks())) return false;
+        break;
+      case 278:
+        if (!getTestWebhook()
+            .equals(other.getTestWebhook())) return false;
+        break;
+      case 279:
+        if (!getRemoveWebhook()
+            .equals(other.getRemoveWebhook())) return false;
         break;
       case 0:
       default:
@@ -3488,6 +5341,26 @@ private static final long serialVersionUID = 0L;
       case 16:
         hash = (37 * hash) + SPEND_FIELD_NUMBER;
         hash = (53 * hash) + getSpend().hashCode();
+        break;
+      case 150:
+        hash = (37 * hash) + RESERVE_FIELD_NUMBER;
+        hash = (53 * hash) + getReserve().hashCode();
+        break;
+      case 151:
+        hash = (37 * hash) + SETTLE_FIELD_NUMBER;
+        hash = (53 * hash) + getSettle().hashCode();
+        break;
+      case 152:
+        hash = (37 * hash) + SET_LIMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getSetLimit().hashCode();
+        break;
+      case 153:
+        hash = (37 * hash) + LIST_LIMITS_FIELD_NUMBER;
+        hash = (53 * hash) + getListLimits().hashCode();
+        break;
+      case 154:
+        hash = (37 * hash) + REMOVE_LIMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveLimit().hashCode();
         break;
       case 17:
         hash = (37 * hash) + APPROVE_FIELD_NUMBER;
@@ -3589,6 +5462,14 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + LIST_SPACES_FIELD_NUMBER;
         hash = (53 * hash) + getListSpaces().hashCode();
         break;
+      case 75:
+        hash = (37 * hash) + MIRROR_FIELD_NUMBER;
+        hash = (53 * hash) + getMirror().hashCode();
+        break;
+      case 76:
+        hash = (37 * hash) + LIST_MIRRORED_FIELD_NUMBER;
+        hash = (53 * hash) + getListMirrored().hashCode();
+        break;
       case 66:
         hash = (37 * hash) + WRITE_CHUNK_FIELD_NUMBER;
         hash = (53 * hash) + getWriteChunk().hashCode();
@@ -3645,6 +5526,50 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + PRUNE_FIELD_NUMBER;
         hash = (53 * hash) + getPrune().hashCode();
         break;
+      case 240:
+        hash = (37 * hash) + RECORD_STEP_FIELD_NUMBER;
+        hash = (53 * hash) + getRecordStep().hashCode();
+        break;
+      case 241:
+        hash = (37 * hash) + GET_STEP_FIELD_NUMBER;
+        hash = (53 * hash) + getGetStep().hashCode();
+        break;
+      case 242:
+        hash = (37 * hash) + LIST_STEPS_FIELD_NUMBER;
+        hash = (53 * hash) + getListSteps().hashCode();
+        break;
+      case 243:
+        hash = (37 * hash) + SUSPEND_FIELD_NUMBER;
+        hash = (53 * hash) + getSuspend().hashCode();
+        break;
+      case 244:
+        hash = (37 * hash) + LIST_CHILD_ENDS_FIELD_NUMBER;
+        hash = (53 * hash) + getListChildEnds().hashCode();
+        break;
+      case 245:
+        hash = (37 * hash) + ASK_FIELD_NUMBER;
+        hash = (53 * hash) + getAsk().hashCode();
+        break;
+      case 246:
+        hash = (37 * hash) + ANSWER_FIELD_NUMBER;
+        hash = (53 * hash) + getAnswer().hashCode();
+        break;
+      case 247:
+        hash = (37 * hash) + GET_QUESTION_FIELD_NUMBER;
+        hash = (53 * hash) + getGetQuestion().hashCode();
+        break;
+      case 248:
+        hash = (37 * hash) + LIST_QUESTIONS_FIELD_NUMBER;
+        hash = (53 * hash) + getListQuestions().hashCode();
+        break;
+      case 249:
+        hash = (37 * hash) + EMIT_FIELD_NUMBER;
+        hash = (53 * hash) + getEmit().hashCode();
+        break;
+      case 250:
+        hash = (37 * hash) + LIST_EVENTS_FIELD_NUMBER;
+        hash = (53 * hash) + getListEvents().hashCode();
+        break;
       case 110:
         hash = (37 * hash) + ADD_PEER_FIELD_NUMBER;
         hash = (53 * hash) + getAddPeer().hashCode();
@@ -3660,6 +5585,66 @@ private static final long serialVersionUID = 0L;
       case 113:
         hash = (37 * hash) + EXCHANGE_FIELD_NUMBER;
         hash = (53 * hash) + getExchange().hashCode();
+        break;
+      case 200:
+        hash = (37 * hash) + ADD_PROVIDER_FIELD_NUMBER;
+        hash = (53 * hash) + getAddProvider().hashCode();
+        break;
+      case 201:
+        hash = (37 * hash) + LIST_PROVIDERS_FIELD_NUMBER;
+        hash = (53 * hash) + getListProviders().hashCode();
+        break;
+      case 202:
+        hash = (37 * hash) + SET_MODEL_PRICE_FIELD_NUMBER;
+        hash = (53 * hash) + getSetModelPrice().hashCode();
+        break;
+      case 203:
+        hash = (37 * hash) + REMOVE_PROVIDER_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveProvider().hashCode();
+        break;
+      case 204:
+        hash = (37 * hash) + LIST_MODEL_CALLS_FIELD_NUMBER;
+        hash = (53 * hash) + getListModelCalls().hashCode();
+        break;
+      case 270:
+        hash = (37 * hash) + ADD_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getAddSchedule().hashCode();
+        break;
+      case 271:
+        hash = (37 * hash) + LIST_SCHEDULES_FIELD_NUMBER;
+        hash = (53 * hash) + getListSchedules().hashCode();
+        break;
+      case 272:
+        hash = (37 * hash) + PAUSE_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getPauseSchedule().hashCode();
+        break;
+      case 273:
+        hash = (37 * hash) + RESUME_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getResumeSchedule().hashCode();
+        break;
+      case 274:
+        hash = (37 * hash) + RUN_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getRunSchedule().hashCode();
+        break;
+      case 275:
+        hash = (37 * hash) + REMOVE_SCHEDULE_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveSchedule().hashCode();
+        break;
+      case 276:
+        hash = (37 * hash) + ADD_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getAddWebhook().hashCode();
+        break;
+      case 277:
+        hash = (37 * hash) + LIST_WEBHOOKS_FIELD_NUMBER;
+        hash = (53 * hash) + getListWebhooks().hashCode();
+        break;
+      case 278:
+        hash = (37 * hash) + TEST_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getTestWebhook().hashCode();
+        break;
+      case 279:
+        hash = (37 * hash) + REMOVE_WEBHOOK_FIELD_NUMBER;
+        hash = (53 * hash) + getRemoveWebhook().hashCode();
         break;
       case 0:
       default:
@@ -3800,6 +5785,7 @@ private static final long serialVersionUID = 0L;
       super.clear();
       bitField0_ = 0;
       bitField1_ = 0;
+      bitField2_ = 0;
       tag_ = 0L;
       if (refusalBuilder_ != null) {
         refusalBuilder_.clear();
@@ -3845,6 +5831,21 @@ private static final long serialVersionUID = 0L;
       }
       if (spendBuilder_ != null) {
         spendBuilder_.clear();
+      }
+      if (reserveBuilder_ != null) {
+        reserveBuilder_.clear();
+      }
+      if (settleBuilder_ != null) {
+        settleBuilder_.clear();
+      }
+      if (setLimitBuilder_ != null) {
+        setLimitBuilder_.clear();
+      }
+      if (listLimitsBuilder_ != null) {
+        listLimitsBuilder_.clear();
+      }
+      if (removeLimitBuilder_ != null) {
+        removeLimitBuilder_.clear();
       }
       if (approveBuilder_ != null) {
         approveBuilder_.clear();
@@ -3921,6 +5922,12 @@ private static final long serialVersionUID = 0L;
       if (listSpacesBuilder_ != null) {
         listSpacesBuilder_.clear();
       }
+      if (mirrorBuilder_ != null) {
+        mirrorBuilder_.clear();
+      }
+      if (listMirroredBuilder_ != null) {
+        listMirroredBuilder_.clear();
+      }
       if (writeChunkBuilder_ != null) {
         writeChunkBuilder_.clear();
       }
@@ -3963,6 +5970,39 @@ private static final long serialVersionUID = 0L;
       if (pruneBuilder_ != null) {
         pruneBuilder_.clear();
       }
+      if (recordStepBuilder_ != null) {
+        recordStepBuilder_.clear();
+      }
+      if (getStepBuilder_ != null) {
+        getStepBuilder_.clear();
+      }
+      if (listStepsBuilder_ != null) {
+        listStepsBuilder_.clear();
+      }
+      if (suspendBuilder_ != null) {
+        suspendBuilder_.clear();
+      }
+      if (listChildEndsBuilder_ != null) {
+        listChildEndsBuilder_.clear();
+      }
+      if (askBuilder_ != null) {
+        askBuilder_.clear();
+      }
+      if (answerBuilder_ != null) {
+        answerBuilder_.clear();
+      }
+      if (getQuestionBuilder_ != null) {
+        getQuestionBuilder_.clear();
+      }
+      if (listQuestionsBuilder_ != null) {
+        listQuestionsBuilder_.clear();
+      }
+      if (emitBuilder_ != null) {
+        emitBuilder_.clear();
+      }
+      if (listEventsBuilder_ != null) {
+        listEventsBuilder_.clear();
+      }
       if (addPeerBuilder_ != null) {
         addPeerBuilder_.clear();
       }
@@ -3974,6 +6014,51 @@ private static final long serialVersionUID = 0L;
       }
       if (exchangeBuilder_ != null) {
         exchangeBuilder_.clear();
+      }
+      if (addProviderBuilder_ != null) {
+        addProviderBuilder_.clear();
+      }
+      if (listProvidersBuilder_ != null) {
+        listProvidersBuilder_.clear();
+      }
+      if (setModelPriceBuilder_ != null) {
+        setModelPriceBuilder_.clear();
+      }
+      if (removeProviderBuilder_ != null) {
+        removeProviderBuilder_.clear();
+      }
+      if (listModelCallsBuilder_ != null) {
+        listModelCallsBuilder_.clear();
+      }
+      if (addScheduleBuilder_ != null) {
+        addScheduleBuilder_.clear();
+      }
+      if (listSchedulesBuilder_ != null) {
+        listSchedulesBuilder_.clear();
+      }
+      if (pauseScheduleBuilder_ != null) {
+        pauseScheduleBuilder_.clear();
+      }
+      if (resumeScheduleBuilder_ != null) {
+        resumeScheduleBuilder_.clear();
+      }
+      if (runScheduleBuilder_ != null) {
+        runScheduleBuilder_.clear();
+      }
+      if (removeScheduleBuilder_ != null) {
+        removeScheduleBuilder_.clear();
+      }
+      if (addWebhookBuilder_ != null) {
+        addWebhookBuilder_.clear();
+      }
+      if (listWebhooksBuilder_ != null) {
+        listWebhooksBuilder_.clear();
+      }
+      if (testWebhookBuilder_ != null) {
+        testWebhookBuilder_.clear();
+      }
+      if (removeWebhookBuilder_ != null) {
+        removeWebhookBuilder_.clear();
       }
       responseCase_ = 0;
       response_ = null;
@@ -4005,6 +6090,7 @@ private static final long serialVersionUID = 0L;
       soma.v1.Outcome result = new soma.v1.Outcome(this);
       if (bitField0_ != 0) { buildPartial0(result); }
       if (bitField1_ != 0) { buildPartial1(result); }
+      if (bitField2_ != 0) { buildPartial2(result); }
       buildPartialOneofs(result);
       onBuilt();
       return result;
@@ -4019,6 +6105,10 @@ private static final long serialVersionUID = 0L;
 
     private void buildPartial1(soma.v1.Outcome result) {
       int from_bitField1_ = bitField1_;
+    }
+
+    private void buildPartial2(soma.v1.Outcome result) {
+      int from_bitField2_ = bitField2_;
     }
 
     private void buildPartialOneofs(soma.v1.Outcome result) {
@@ -4083,6 +6173,26 @@ private static final long serialVersionUID = 0L;
       if (responseCase_ == 16 &&
           spendBuilder_ != null) {
         result.response_ = spendBuilder_.build();
+      }
+      if (responseCase_ == 150 &&
+          reserveBuilder_ != null) {
+        result.response_ = reserveBuilder_.build();
+      }
+      if (responseCase_ == 151 &&
+          settleBuilder_ != null) {
+        result.response_ = settleBuilder_.build();
+      }
+      if (responseCase_ == 152 &&
+          setLimitBuilder_ != null) {
+        result.response_ = setLimitBuilder_.build();
+      }
+      if (responseCase_ == 153 &&
+          listLimitsBuilder_ != null) {
+        result.response_ = listLimitsBuilder_.build();
+      }
+      if (responseCase_ == 154 &&
+          removeLimitBuilder_ != null) {
+        result.response_ = removeLimitBuilder_.build();
       }
       if (responseCase_ == 17 &&
           approveBuilder_ != null) {
@@ -4184,6 +6294,14 @@ private static final long serialVersionUID = 0L;
           listSpacesBuilder_ != null) {
         result.response_ = listSpacesBuilder_.build();
       }
+      if (responseCase_ == 75 &&
+          mirrorBuilder_ != null) {
+        result.response_ = mirrorBuilder_.build();
+      }
+      if (responseCase_ == 76 &&
+          listMirroredBuilder_ != null) {
+        result.response_ = listMirroredBuilder_.build();
+      }
       if (responseCase_ == 66 &&
           writeChunkBuilder_ != null) {
         result.response_ = writeChunkBuilder_.build();
@@ -4240,6 +6358,50 @@ private static final long serialVersionUID = 0L;
           pruneBuilder_ != null) {
         result.response_ = pruneBuilder_.build();
       }
+      if (responseCase_ == 240 &&
+          recordStepBuilder_ != null) {
+        result.response_ = recordStepBuilder_.build();
+      }
+      if (responseCase_ == 241 &&
+          getStepBuilder_ != null) {
+        result.response_ = getStepBuilder_.build();
+      }
+      if (responseCase_ == 242 &&
+          listStepsBuilder_ != null) {
+        result.response_ = listStepsBuilder_.build();
+      }
+      if (responseCase_ == 243 &&
+          suspendBuilder_ != null) {
+        result.response_ = suspendBuilder_.build();
+      }
+      if (responseCase_ == 244 &&
+          listChildEndsBuilder_ != null) {
+        result.response_ = listChildEndsBuilder_.build();
+      }
+      if (responseCase_ == 245 &&
+          askBuilder_ != null) {
+        result.response_ = askBuilder_.build();
+      }
+      if (responseCase_ == 246 &&
+          answerBuilder_ != null) {
+        result.response_ = answerBuilder_.build();
+      }
+      if (responseCase_ == 247 &&
+          getQuestionBuilder_ != null) {
+        result.response_ = getQuestionBuilder_.build();
+      }
+      if (responseCase_ == 248 &&
+          listQuestionsBuilder_ != null) {
+        result.response_ = listQuestionsBuilder_.build();
+      }
+      if (responseCase_ == 249 &&
+          emitBuilder_ != null) {
+        result.response_ = emitBuilder_.build();
+      }
+      if (responseCase_ == 250 &&
+          listEventsBuilder_ != null) {
+        result.response_ = listEventsBuilder_.build();
+      }
       if (responseCase_ == 110 &&
           addPeerBuilder_ != null) {
         result.response_ = addPeerBuilder_.build();
@@ -4255,6 +6417,66 @@ private static final long serialVersionUID = 0L;
       if (responseCase_ == 113 &&
           exchangeBuilder_ != null) {
         result.response_ = exchangeBuilder_.build();
+      }
+      if (responseCase_ == 200 &&
+          addProviderBuilder_ != null) {
+        result.response_ = addProviderBuilder_.build();
+      }
+      if (responseCase_ == 201 &&
+          listProvidersBuilder_ != null) {
+        result.response_ = listProvidersBuilder_.build();
+      }
+      if (responseCase_ == 202 &&
+          setModelPriceBuilder_ != null) {
+        result.response_ = setModelPriceBuilder_.build();
+      }
+      if (responseCase_ == 203 &&
+          removeProviderBuilder_ != null) {
+        result.response_ = removeProviderBuilder_.build();
+      }
+      if (responseCase_ == 204 &&
+          listModelCallsBuilder_ != null) {
+        result.response_ = listModelCallsBuilder_.build();
+      }
+      if (responseCase_ == 270 &&
+          addScheduleBuilder_ != null) {
+        result.response_ = addScheduleBuilder_.build();
+      }
+      if (responseCase_ == 271 &&
+          listSchedulesBuilder_ != null) {
+        result.response_ = listSchedulesBuilder_.build();
+      }
+      if (responseCase_ == 272 &&
+          pauseScheduleBuilder_ != null) {
+        result.response_ = pauseScheduleBuilder_.build();
+      }
+      if (responseCase_ == 273 &&
+          resumeScheduleBuilder_ != null) {
+        result.response_ = resumeScheduleBuilder_.build();
+      }
+      if (responseCase_ == 274 &&
+          runScheduleBuilder_ != null) {
+        result.response_ = runScheduleBuilder_.build();
+      }
+      if (responseCase_ == 275 &&
+          removeScheduleBuilder_ != null) {
+        result.response_ = removeScheduleBuilder_.build();
+      }
+      if (responseCase_ == 276 &&
+          addWebhookBuilder_ != null) {
+        result.response_ = addWebhookBuilder_.build();
+      }
+      if (responseCase_ == 277 &&
+          listWebhooksBuilder_ != null) {
+        result.response_ = listWebhooksBuilder_.build();
+      }
+      if (responseCase_ == 278 &&
+          testWebhookBuilder_ != null) {
+        result.response_ = testWebhookBuilder_.build();
+      }
+      if (responseCase_ == 279 &&
+          removeWebhookBuilder_ != null) {
+        result.response_ = removeWebhookBuilder_.build();
       }
     }
 
@@ -4332,6 +6554,26 @@ private static final long serialVersionUID = 0L;
         }
         case SPEND: {
           mergeSpend(other.getSpend());
+          break;
+        }
+        case RESERVE: {
+          mergeReserve(other.getReserve());
+          break;
+        }
+        case SETTLE: {
+          mergeSettle(other.getSettle());
+          break;
+        }
+        case SET_LIMIT: {
+          mergeSetLimit(other.getSetLimit());
+          break;
+        }
+        case LIST_LIMITS: {
+          mergeListLimits(other.getListLimits());
+          break;
+        }
+        case REMOVE_LIMIT: {
+          mergeRemoveLimit(other.getRemoveLimit());
           break;
         }
         case APPROVE: {
@@ -4434,6 +6676,14 @@ private static final long serialVersionUID = 0L;
           mergeListSpaces(other.getListSpaces());
           break;
         }
+        case MIRROR: {
+          mergeMirror(other.getMirror());
+          break;
+        }
+        case LIST_MIRRORED: {
+          mergeListMirrored(other.getListMirrored());
+          break;
+        }
         case WRITE_CHUNK: {
           mergeWriteChunk(other.getWriteChunk());
           break;
@@ -4490,6 +6740,50 @@ private static final long serialVersionUID = 0L;
           mergePrune(other.getPrune());
           break;
         }
+        case RECORD_STEP: {
+          mergeRecordStep(other.getRecordStep());
+          break;
+        }
+        case GET_STEP: {
+          mergeGetStep(other.getGetStep());
+          break;
+        }
+        case LIST_STEPS: {
+          mergeListSteps(other.getListSteps());
+          break;
+        }
+        case SUSPEND: {
+          mergeSuspend(other.getSuspend());
+          break;
+        }
+        case LIST_CHILD_ENDS: {
+          mergeListChildEnds(other.getListChildEnds());
+          break;
+        }
+        case ASK: {
+          mergeAsk(other.getAsk());
+          break;
+        }
+        case ANSWER: {
+          mergeAnswer(other.getAnswer());
+          break;
+        }
+        case GET_QUESTION: {
+          mergeGetQuestion(other.getGetQuestion());
+          break;
+        }
+        case LIST_QUESTIONS: {
+          mergeListQuestions(other.getListQuestions());
+          break;
+        }
+        case EMIT: {
+          mergeEmit(other.getEmit());
+          break;
+        }
+        case LIST_EVENTS: {
+          mergeListEvents(other.getListEvents());
+          break;
+        }
         case ADD_PEER: {
           mergeAddPeer(other.getAddPeer());
           break;
@@ -4504,6 +6798,66 @@ private static final long serialVersionUID = 0L;
         }
         case EXCHANGE: {
           mergeExchange(other.getExchange());
+          break;
+        }
+        case ADD_PROVIDER: {
+          mergeAddProvider(other.getAddProvider());
+          break;
+        }
+        case LIST_PROVIDERS: {
+          mergeListProviders(other.getListProviders());
+          break;
+        }
+        case SET_MODEL_PRICE: {
+          mergeSetModelPrice(other.getSetModelPrice());
+          break;
+        }
+        case REMOVE_PROVIDER: {
+          mergeRemoveProvider(other.getRemoveProvider());
+          break;
+        }
+        case LIST_MODEL_CALLS: {
+          mergeListModelCalls(other.getListModelCalls());
+          break;
+        }
+        case ADD_SCHEDULE: {
+          mergeAddSchedule(other.getAddSchedule());
+          break;
+        }
+        case LIST_SCHEDULES: {
+          mergeListSchedules(other.getListSchedules());
+          break;
+        }
+        case PAUSE_SCHEDULE: {
+          mergePauseSchedule(other.getPauseSchedule());
+          break;
+        }
+        case RESUME_SCHEDULE: {
+          mergeResumeSchedule(other.getResumeSchedule());
+          break;
+        }
+        case RUN_SCHEDULE: {
+          mergeRunSchedule(other.getRunSchedule());
+          break;
+        }
+        case REMOVE_SCHEDULE: {
+          mergeRemoveSchedule(other.getRemoveSchedule());
+          break;
+        }
+        case ADD_WEBHOOK: {
+          mergeAddWebhook(other.getAddWebhook());
+          break;
+        }
+        case LIST_WEBHOOKS: {
+          mergeListWebhooks(other.getListWebhooks());
+          break;
+        }
+        case TEST_WEBHOOK: {
+          mergeTestWebhook(other.getTestWebhook());
+          break;
+        }
+        case REMOVE_WEBHOOK: {
+          mergeRemoveWebhook(other.getRemoveWebhook());
           break;
         }
         case RESPONSE_NOT_SET: {
@@ -4791,6 +7145,20 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 67;
               break;
             } // case 538
+            case 602: {
+              input.readMessage(
+                  internalGetMirrorFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 75;
+              break;
+            } // case 602
+            case 610: {
+              input.readMessage(
+                  internalGetListMirroredFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 76;
+              break;
+            } // case 610
             case 642: {
               input.readMessage(
                   internalGetGetCheckpointFieldBuilder().getBuilder(),
@@ -4945,6 +7313,223 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 145;
               break;
             } // case 1162
+            case 1202: {
+              input.readMessage(
+                  internalGetReserveFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 150;
+              break;
+            } // case 1202
+            case 1210: {
+              input.readMessage(
+                  internalGetSettleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 151;
+              break;
+            } // case 1210
+            case 1218: {
+              input.readMessage(
+                  internalGetSetLimitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 152;
+              break;
+            } // case 1218
+            case 1226: {
+              input.readMessage(
+                  internalGetListLimitsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 153;
+              break;
+            } // case 1226
+            case 1234: {
+              input.readMessage(
+                  internalGetRemoveLimitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 154;
+              break;
+            } // case 1234
+            case 1602: {
+              input.readMessage(
+                  internalGetAddProviderFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 200;
+              break;
+            } // case 1602
+            case 1610: {
+              input.readMessage(
+                  internalGetListProvidersFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 201;
+              break;
+            } // case 1610
+            case 1618: {
+              input.readMessage(
+                  internalGetSetModelPriceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 202;
+              break;
+            } // case 1618
+            case 1626: {
+              input.readMessage(
+                  internalGetRemoveProviderFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 203;
+              break;
+            } // case 1626
+            case 1634: {
+              input.readMessage(
+                  internalGetListModelCallsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 204;
+              break;
+            } // case 1634
+            case 1922: {
+              input.readMessage(
+                  internalGetRecordStepFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 240;
+              break;
+            } // case 1922
+            case 1930: {
+              input.readMessage(
+                  internalGetGetStepFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 241;
+              break;
+            } // case 1930
+            case 1938: {
+              input.readMessage(
+                  internalGetListStepsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 242;
+              break;
+            } // case 1938
+            case 1946: {
+              input.readMessage(
+                  internalGetSuspendFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 243;
+              break;
+            } // case 1946
+            case 1954: {
+              input.readMessage(
+                  internalGetListChildEndsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 244;
+              break;
+            } // case 1954
+            case 1962: {
+              input.readMessage(
+                  internalGetAskFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 245;
+              break;
+            } // case 1962
+            case 1970: {
+              input.readMessage(
+                  internalGetAnswerFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 246;
+              break;
+            } // case 1970
+            case 1978: {
+              input.readMessage(
+                  internalGetGetQuestionFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 247;
+              break;
+            } // case 1978
+            case 1986: {
+              input.readMessage(
+                  internalGetListQuestionsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 248;
+              break;
+            } // case 1986
+            case 1994: {
+              input.readMessage(
+                  internalGetEmitFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 249;
+              break;
+            } // case 1994
+            case 2002: {
+              input.readMessage(
+                  internalGetListEventsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 250;
+              break;
+            } // case 2002
+            case 2162: {
+              input.readMessage(
+                  internalGetAddScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 270;
+              break;
+            } // case 2162
+            case 2170: {
+              input.readMessage(
+                  internalGetListSchedulesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 271;
+              break;
+            } // case 2170
+            case 2178: {
+              input.readMessage(
+                  internalGetPauseScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 272;
+              break;
+            } // case 2178
+            case 2186: {
+              input.readMessage(
+                  internalGetResumeScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 273;
+              break;
+            } // case 2186
+            case 2194: {
+              input.readMessage(
+                  internalGetRunScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 274;
+              break;
+            } // case 2194
+            case 2202: {
+              input.readMessage(
+                  internalGetRemoveScheduleFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 275;
+              break;
+            } // case 2202
+            case 2210: {
+              input.readMessage(
+                  internalGetAddWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 276;
+              break;
+            } // case 2210
+            case 2218: {
+              input.readMessage(
+                  internalGetListWebhooksFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 277;
+              break;
+            } // case 2218
+            case 2226: {
+              input.readMessage(
+                  internalGetTestWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 278;
+              break;
+            } // case 2226
+            case 2234: {
+              input.readMessage(
+                  internalGetRemoveWebhookFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 279;
+              break;
+            } // case 2234
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -4977,6 +7562,7 @@ private static final long serialVersionUID = 0L;
 
     private int bitField0_;
     private int bitField1_;
+    private int bitField2_;
 
     private long tag_ ;
     /**
@@ -7660,6 +10246,886 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 16;
       onChanged();
       return spendBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReserveResponse, soma.v1.ReserveResponse.Builder, soma.v1.ReserveResponseOrBuilder> reserveBuilder_;
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     * @return Whether the reserve field is set.
+     */
+    @java.lang.Override
+    public boolean hasReserve() {
+      return responseCase_ == 150;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     * @return The reserve.
+     */
+    @java.lang.Override
+    public soma.v1.ReserveResponse getReserve() {
+      if (reserveBuilder_ == null) {
+        if (responseCase_ == 150) {
+          return (soma.v1.ReserveResponse) response_;
+        }
+        return soma.v1.ReserveResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 150) {
+          return reserveBuilder_.getMessage();
+        }
+        return soma.v1.ReserveResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder setReserve(soma.v1.ReserveResponse value) {
+      if (reserveBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        reserveBuilder_.setMessage(value);
+      }
+      responseCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder setReserve(
+        soma.v1.ReserveResponse.Builder builderForValue) {
+      if (reserveBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        reserveBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder mergeReserve(soma.v1.ReserveResponse value) {
+      if (reserveBuilder_ == null) {
+        if (responseCase_ == 150 &&
+            response_ != soma.v1.ReserveResponse.getDefaultInstance()) {
+          response_ = soma.v1.ReserveResponse.newBuilder((soma.v1.ReserveResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 150) {
+          reserveBuilder_.mergeFrom(value);
+        } else {
+          reserveBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 150;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    public Builder clearReserve() {
+      if (reserveBuilder_ == null) {
+        if (responseCase_ == 150) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 150) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        reserveBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    public soma.v1.ReserveResponse.Builder getReserveBuilder() {
+      return internalGetReserveFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ReserveResponseOrBuilder getReserveOrBuilder() {
+      if ((responseCase_ == 150) && (reserveBuilder_ != null)) {
+        return reserveBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 150) {
+          return (soma.v1.ReserveResponse) response_;
+        }
+        return soma.v1.ReserveResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Reserve.
+     * </pre>
+     *
+     * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ReserveResponse, soma.v1.ReserveResponse.Builder, soma.v1.ReserveResponseOrBuilder> 
+        internalGetReserveFieldBuilder() {
+      if (reserveBuilder_ == null) {
+        if (!(responseCase_ == 150)) {
+          response_ = soma.v1.ReserveResponse.getDefaultInstance();
+        }
+        reserveBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ReserveResponse, soma.v1.ReserveResponse.Builder, soma.v1.ReserveResponseOrBuilder>(
+                (soma.v1.ReserveResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 150;
+      onChanged();
+      return reserveBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SettleResponse, soma.v1.SettleResponse.Builder, soma.v1.SettleResponseOrBuilder> settleBuilder_;
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     * @return Whether the settle field is set.
+     */
+    @java.lang.Override
+    public boolean hasSettle() {
+      return responseCase_ == 151;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     * @return The settle.
+     */
+    @java.lang.Override
+    public soma.v1.SettleResponse getSettle() {
+      if (settleBuilder_ == null) {
+        if (responseCase_ == 151) {
+          return (soma.v1.SettleResponse) response_;
+        }
+        return soma.v1.SettleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 151) {
+          return settleBuilder_.getMessage();
+        }
+        return soma.v1.SettleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder setSettle(soma.v1.SettleResponse value) {
+      if (settleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        settleBuilder_.setMessage(value);
+      }
+      responseCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder setSettle(
+        soma.v1.SettleResponse.Builder builderForValue) {
+      if (settleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        settleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder mergeSettle(soma.v1.SettleResponse value) {
+      if (settleBuilder_ == null) {
+        if (responseCase_ == 151 &&
+            response_ != soma.v1.SettleResponse.getDefaultInstance()) {
+          response_ = soma.v1.SettleResponse.newBuilder((soma.v1.SettleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 151) {
+          settleBuilder_.mergeFrom(value);
+        } else {
+          settleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 151;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    public Builder clearSettle() {
+      if (settleBuilder_ == null) {
+        if (responseCase_ == 151) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 151) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        settleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    public soma.v1.SettleResponse.Builder getSettleBuilder() {
+      return internalGetSettleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SettleResponseOrBuilder getSettleOrBuilder() {
+      if ((responseCase_ == 151) && (settleBuilder_ != null)) {
+        return settleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 151) {
+          return (soma.v1.SettleResponse) response_;
+        }
+        return soma.v1.SettleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Settle.
+     * </pre>
+     *
+     * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SettleResponse, soma.v1.SettleResponse.Builder, soma.v1.SettleResponseOrBuilder> 
+        internalGetSettleFieldBuilder() {
+      if (settleBuilder_ == null) {
+        if (!(responseCase_ == 151)) {
+          response_ = soma.v1.SettleResponse.getDefaultInstance();
+        }
+        settleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SettleResponse, soma.v1.SettleResponse.Builder, soma.v1.SettleResponseOrBuilder>(
+                (soma.v1.SettleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 151;
+      onChanged();
+      return settleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetLimitResponse, soma.v1.SetLimitResponse.Builder, soma.v1.SetLimitResponseOrBuilder> setLimitBuilder_;
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     * @return Whether the setLimit field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetLimit() {
+      return responseCase_ == 152;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     * @return The setLimit.
+     */
+    @java.lang.Override
+    public soma.v1.SetLimitResponse getSetLimit() {
+      if (setLimitBuilder_ == null) {
+        if (responseCase_ == 152) {
+          return (soma.v1.SetLimitResponse) response_;
+        }
+        return soma.v1.SetLimitResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 152) {
+          return setLimitBuilder_.getMessage();
+        }
+        return soma.v1.SetLimitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder setSetLimit(soma.v1.SetLimitResponse value) {
+      if (setLimitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        setLimitBuilder_.setMessage(value);
+      }
+      responseCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder setSetLimit(
+        soma.v1.SetLimitResponse.Builder builderForValue) {
+      if (setLimitBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        setLimitBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder mergeSetLimit(soma.v1.SetLimitResponse value) {
+      if (setLimitBuilder_ == null) {
+        if (responseCase_ == 152 &&
+            response_ != soma.v1.SetLimitResponse.getDefaultInstance()) {
+          response_ = soma.v1.SetLimitResponse.newBuilder((soma.v1.SetLimitResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 152) {
+          setLimitBuilder_.mergeFrom(value);
+        } else {
+          setLimitBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 152;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public Builder clearSetLimit() {
+      if (setLimitBuilder_ == null) {
+        if (responseCase_ == 152) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 152) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        setLimitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    public soma.v1.SetLimitResponse.Builder getSetLimitBuilder() {
+      return internalGetSetLimitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetLimitResponseOrBuilder getSetLimitOrBuilder() {
+      if ((responseCase_ == 152) && (setLimitBuilder_ != null)) {
+        return setLimitBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 152) {
+          return (soma.v1.SetLimitResponse) response_;
+        }
+        return soma.v1.SetLimitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.SetLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetLimitResponse, soma.v1.SetLimitResponse.Builder, soma.v1.SetLimitResponseOrBuilder> 
+        internalGetSetLimitFieldBuilder() {
+      if (setLimitBuilder_ == null) {
+        if (!(responseCase_ == 152)) {
+          response_ = soma.v1.SetLimitResponse.getDefaultInstance();
+        }
+        setLimitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetLimitResponse, soma.v1.SetLimitResponse.Builder, soma.v1.SetLimitResponseOrBuilder>(
+                (soma.v1.SetLimitResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 152;
+      onChanged();
+      return setLimitBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListLimitsResponse, soma.v1.ListLimitsResponse.Builder, soma.v1.ListLimitsResponseOrBuilder> listLimitsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     * @return Whether the listLimits field is set.
+     */
+    @java.lang.Override
+    public boolean hasListLimits() {
+      return responseCase_ == 153;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     * @return The listLimits.
+     */
+    @java.lang.Override
+    public soma.v1.ListLimitsResponse getListLimits() {
+      if (listLimitsBuilder_ == null) {
+        if (responseCase_ == 153) {
+          return (soma.v1.ListLimitsResponse) response_;
+        }
+        return soma.v1.ListLimitsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 153) {
+          return listLimitsBuilder_.getMessage();
+        }
+        return soma.v1.ListLimitsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder setListLimits(soma.v1.ListLimitsResponse value) {
+      if (listLimitsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listLimitsBuilder_.setMessage(value);
+      }
+      responseCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder setListLimits(
+        soma.v1.ListLimitsResponse.Builder builderForValue) {
+      if (listLimitsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listLimitsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder mergeListLimits(soma.v1.ListLimitsResponse value) {
+      if (listLimitsBuilder_ == null) {
+        if (responseCase_ == 153 &&
+            response_ != soma.v1.ListLimitsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListLimitsResponse.newBuilder((soma.v1.ListLimitsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 153) {
+          listLimitsBuilder_.mergeFrom(value);
+        } else {
+          listLimitsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 153;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public Builder clearListLimits() {
+      if (listLimitsBuilder_ == null) {
+        if (responseCase_ == 153) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 153) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listLimitsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    public soma.v1.ListLimitsResponse.Builder getListLimitsBuilder() {
+      return internalGetListLimitsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListLimitsResponseOrBuilder getListLimitsOrBuilder() {
+      if ((responseCase_ == 153) && (listLimitsBuilder_ != null)) {
+        return listLimitsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 153) {
+          return (soma.v1.ListLimitsResponse) response_;
+        }
+        return soma.v1.ListLimitsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListLimits.
+     * </pre>
+     *
+     * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListLimitsResponse, soma.v1.ListLimitsResponse.Builder, soma.v1.ListLimitsResponseOrBuilder> 
+        internalGetListLimitsFieldBuilder() {
+      if (listLimitsBuilder_ == null) {
+        if (!(responseCase_ == 153)) {
+          response_ = soma.v1.ListLimitsResponse.getDefaultInstance();
+        }
+        listLimitsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListLimitsResponse, soma.v1.ListLimitsResponse.Builder, soma.v1.ListLimitsResponseOrBuilder>(
+                (soma.v1.ListLimitsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 153;
+      onChanged();
+      return listLimitsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveLimitResponse, soma.v1.RemoveLimitResponse.Builder, soma.v1.RemoveLimitResponseOrBuilder> removeLimitBuilder_;
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     * @return Whether the removeLimit field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveLimit() {
+      return responseCase_ == 154;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     * @return The removeLimit.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveLimitResponse getRemoveLimit() {
+      if (removeLimitBuilder_ == null) {
+        if (responseCase_ == 154) {
+          return (soma.v1.RemoveLimitResponse) response_;
+        }
+        return soma.v1.RemoveLimitResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 154) {
+          return removeLimitBuilder_.getMessage();
+        }
+        return soma.v1.RemoveLimitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder setRemoveLimit(soma.v1.RemoveLimitResponse value) {
+      if (removeLimitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removeLimitBuilder_.setMessage(value);
+      }
+      responseCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder setRemoveLimit(
+        soma.v1.RemoveLimitResponse.Builder builderForValue) {
+      if (removeLimitBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeLimitBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder mergeRemoveLimit(soma.v1.RemoveLimitResponse value) {
+      if (removeLimitBuilder_ == null) {
+        if (responseCase_ == 154 &&
+            response_ != soma.v1.RemoveLimitResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemoveLimitResponse.newBuilder((soma.v1.RemoveLimitResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 154) {
+          removeLimitBuilder_.mergeFrom(value);
+        } else {
+          removeLimitBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 154;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public Builder clearRemoveLimit() {
+      if (removeLimitBuilder_ == null) {
+        if (responseCase_ == 154) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 154) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removeLimitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    public soma.v1.RemoveLimitResponse.Builder getRemoveLimitBuilder() {
+      return internalGetRemoveLimitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveLimitResponseOrBuilder getRemoveLimitOrBuilder() {
+      if ((responseCase_ == 154) && (removeLimitBuilder_ != null)) {
+        return removeLimitBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 154) {
+          return (soma.v1.RemoveLimitResponse) response_;
+        }
+        return soma.v1.RemoveLimitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RemoveLimit.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveLimitResponse, soma.v1.RemoveLimitResponse.Builder, soma.v1.RemoveLimitResponseOrBuilder> 
+        internalGetRemoveLimitFieldBuilder() {
+      if (removeLimitBuilder_ == null) {
+        if (!(responseCase_ == 154)) {
+          response_ = soma.v1.RemoveLimitResponse.getDefaultInstance();
+        }
+        removeLimitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveLimitResponse, soma.v1.RemoveLimitResponse.Builder, soma.v1.RemoveLimitResponseOrBuilder>(
+                (soma.v1.RemoveLimitResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 154;
+      onChanged();
+      return removeLimitBuilder_;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
@@ -12063,6 +15529,358 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.MirrorResponse, soma.v1.MirrorResponse.Builder, soma.v1.MirrorResponseOrBuilder> mirrorBuilder_;
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     * @return Whether the mirror field is set.
+     */
+    @java.lang.Override
+    public boolean hasMirror() {
+      return responseCase_ == 75;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     * @return The mirror.
+     */
+    @java.lang.Override
+    public soma.v1.MirrorResponse getMirror() {
+      if (mirrorBuilder_ == null) {
+        if (responseCase_ == 75) {
+          return (soma.v1.MirrorResponse) response_;
+        }
+        return soma.v1.MirrorResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 75) {
+          return mirrorBuilder_.getMessage();
+        }
+        return soma.v1.MirrorResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder setMirror(soma.v1.MirrorResponse value) {
+      if (mirrorBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        mirrorBuilder_.setMessage(value);
+      }
+      responseCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder setMirror(
+        soma.v1.MirrorResponse.Builder builderForValue) {
+      if (mirrorBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        mirrorBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder mergeMirror(soma.v1.MirrorResponse value) {
+      if (mirrorBuilder_ == null) {
+        if (responseCase_ == 75 &&
+            response_ != soma.v1.MirrorResponse.getDefaultInstance()) {
+          response_ = soma.v1.MirrorResponse.newBuilder((soma.v1.MirrorResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 75) {
+          mirrorBuilder_.mergeFrom(value);
+        } else {
+          mirrorBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 75;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    public Builder clearMirror() {
+      if (mirrorBuilder_ == null) {
+        if (responseCase_ == 75) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 75) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        mirrorBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    public soma.v1.MirrorResponse.Builder getMirrorBuilder() {
+      return internalGetMirrorFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.MirrorResponseOrBuilder getMirrorOrBuilder() {
+      if ((responseCase_ == 75) && (mirrorBuilder_ != null)) {
+        return mirrorBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 75) {
+          return (soma.v1.MirrorResponse) response_;
+        }
+        return soma.v1.MirrorResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.Mirror.
+     * </pre>
+     *
+     * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.MirrorResponse, soma.v1.MirrorResponse.Builder, soma.v1.MirrorResponseOrBuilder> 
+        internalGetMirrorFieldBuilder() {
+      if (mirrorBuilder_ == null) {
+        if (!(responseCase_ == 75)) {
+          response_ = soma.v1.MirrorResponse.getDefaultInstance();
+        }
+        mirrorBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.MirrorResponse, soma.v1.MirrorResponse.Builder, soma.v1.MirrorResponseOrBuilder>(
+                (soma.v1.MirrorResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 75;
+      onChanged();
+      return mirrorBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListMirroredResponse, soma.v1.ListMirroredResponse.Builder, soma.v1.ListMirroredResponseOrBuilder> listMirroredBuilder_;
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     * @return Whether the listMirrored field is set.
+     */
+    @java.lang.Override
+    public boolean hasListMirrored() {
+      return responseCase_ == 76;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     * @return The listMirrored.
+     */
+    @java.lang.Override
+    public soma.v1.ListMirroredResponse getListMirrored() {
+      if (listMirroredBuilder_ == null) {
+        if (responseCase_ == 76) {
+          return (soma.v1.ListMirroredResponse) response_;
+        }
+        return soma.v1.ListMirroredResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 76) {
+          return listMirroredBuilder_.getMessage();
+        }
+        return soma.v1.ListMirroredResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder setListMirrored(soma.v1.ListMirroredResponse value) {
+      if (listMirroredBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listMirroredBuilder_.setMessage(value);
+      }
+      responseCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder setListMirrored(
+        soma.v1.ListMirroredResponse.Builder builderForValue) {
+      if (listMirroredBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listMirroredBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder mergeListMirrored(soma.v1.ListMirroredResponse value) {
+      if (listMirroredBuilder_ == null) {
+        if (responseCase_ == 76 &&
+            response_ != soma.v1.ListMirroredResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListMirroredResponse.newBuilder((soma.v1.ListMirroredResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 76) {
+          listMirroredBuilder_.mergeFrom(value);
+        } else {
+          listMirroredBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 76;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public Builder clearListMirrored() {
+      if (listMirroredBuilder_ == null) {
+        if (responseCase_ == 76) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 76) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listMirroredBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    public soma.v1.ListMirroredResponse.Builder getListMirroredBuilder() {
+      return internalGetListMirroredFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListMirroredResponseOrBuilder getListMirroredOrBuilder() {
+      if ((responseCase_ == 76) && (listMirroredBuilder_ != null)) {
+        return listMirroredBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 76) {
+          return (soma.v1.ListMirroredResponse) response_;
+        }
+        return soma.v1.ListMirroredResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.ListMirrored.
+     * </pre>
+     *
+     * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListMirroredResponse, soma.v1.ListMirroredResponse.Builder, soma.v1.ListMirroredResponseOrBuilder> 
+        internalGetListMirroredFieldBuilder() {
+      if (listMirroredBuilder_ == null) {
+        if (!(responseCase_ == 76)) {
+          response_ = soma.v1.ListMirroredResponse.getDefaultInstance();
+        }
+        listMirroredBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListMirroredResponse, soma.v1.ListMirroredResponse.Builder, soma.v1.ListMirroredResponseOrBuilder>(
+                (soma.v1.ListMirroredResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 76;
+      onChanged();
+      return listMirroredBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.WriteChunkResponse, soma.v1.WriteChunkResponse.Builder, soma.v1.WriteChunkResponseOrBuilder> writeChunkBuilder_;
     /**
      * <pre>
@@ -14527,6 +18345,1942 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecordStepResponse, soma.v1.RecordStepResponse.Builder, soma.v1.RecordStepResponseOrBuilder> recordStepBuilder_;
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     * @return Whether the recordStep field is set.
+     */
+    @java.lang.Override
+    public boolean hasRecordStep() {
+      return responseCase_ == 240;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     * @return The recordStep.
+     */
+    @java.lang.Override
+    public soma.v1.RecordStepResponse getRecordStep() {
+      if (recordStepBuilder_ == null) {
+        if (responseCase_ == 240) {
+          return (soma.v1.RecordStepResponse) response_;
+        }
+        return soma.v1.RecordStepResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 240) {
+          return recordStepBuilder_.getMessage();
+        }
+        return soma.v1.RecordStepResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder setRecordStep(soma.v1.RecordStepResponse value) {
+      if (recordStepBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        recordStepBuilder_.setMessage(value);
+      }
+      responseCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder setRecordStep(
+        soma.v1.RecordStepResponse.Builder builderForValue) {
+      if (recordStepBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        recordStepBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder mergeRecordStep(soma.v1.RecordStepResponse value) {
+      if (recordStepBuilder_ == null) {
+        if (responseCase_ == 240 &&
+            response_ != soma.v1.RecordStepResponse.getDefaultInstance()) {
+          response_ = soma.v1.RecordStepResponse.newBuilder((soma.v1.RecordStepResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 240) {
+          recordStepBuilder_.mergeFrom(value);
+        } else {
+          recordStepBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 240;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public Builder clearRecordStep() {
+      if (recordStepBuilder_ == null) {
+        if (responseCase_ == 240) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 240) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        recordStepBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    public soma.v1.RecordStepResponse.Builder getRecordStepBuilder() {
+      return internalGetRecordStepFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RecordStepResponseOrBuilder getRecordStepOrBuilder() {
+      if ((responseCase_ == 240) && (recordStepBuilder_ != null)) {
+        return recordStepBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 240) {
+          return (soma.v1.RecordStepResponse) response_;
+        }
+        return soma.v1.RecordStepResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.RecordStep.
+     * </pre>
+     *
+     * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecordStepResponse, soma.v1.RecordStepResponse.Builder, soma.v1.RecordStepResponseOrBuilder> 
+        internalGetRecordStepFieldBuilder() {
+      if (recordStepBuilder_ == null) {
+        if (!(responseCase_ == 240)) {
+          response_ = soma.v1.RecordStepResponse.getDefaultInstance();
+        }
+        recordStepBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RecordStepResponse, soma.v1.RecordStepResponse.Builder, soma.v1.RecordStepResponseOrBuilder>(
+                (soma.v1.RecordStepResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 240;
+      onChanged();
+      return recordStepBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetStepResponse, soma.v1.GetStepResponse.Builder, soma.v1.GetStepResponseOrBuilder> getStepBuilder_;
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     * @return Whether the getStep field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetStep() {
+      return responseCase_ == 241;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     * @return The getStep.
+     */
+    @java.lang.Override
+    public soma.v1.GetStepResponse getGetStep() {
+      if (getStepBuilder_ == null) {
+        if (responseCase_ == 241) {
+          return (soma.v1.GetStepResponse) response_;
+        }
+        return soma.v1.GetStepResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 241) {
+          return getStepBuilder_.getMessage();
+        }
+        return soma.v1.GetStepResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder setGetStep(soma.v1.GetStepResponse value) {
+      if (getStepBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        getStepBuilder_.setMessage(value);
+      }
+      responseCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder setGetStep(
+        soma.v1.GetStepResponse.Builder builderForValue) {
+      if (getStepBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        getStepBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder mergeGetStep(soma.v1.GetStepResponse value) {
+      if (getStepBuilder_ == null) {
+        if (responseCase_ == 241 &&
+            response_ != soma.v1.GetStepResponse.getDefaultInstance()) {
+          response_ = soma.v1.GetStepResponse.newBuilder((soma.v1.GetStepResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 241) {
+          getStepBuilder_.mergeFrom(value);
+        } else {
+          getStepBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 241;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    public Builder clearGetStep() {
+      if (getStepBuilder_ == null) {
+        if (responseCase_ == 241) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 241) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        getStepBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    public soma.v1.GetStepResponse.Builder getGetStepBuilder() {
+      return internalGetGetStepFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetStepResponseOrBuilder getGetStepOrBuilder() {
+      if ((responseCase_ == 241) && (getStepBuilder_ != null)) {
+        return getStepBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 241) {
+          return (soma.v1.GetStepResponse) response_;
+        }
+        return soma.v1.GetStepResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetStep.
+     * </pre>
+     *
+     * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetStepResponse, soma.v1.GetStepResponse.Builder, soma.v1.GetStepResponseOrBuilder> 
+        internalGetGetStepFieldBuilder() {
+      if (getStepBuilder_ == null) {
+        if (!(responseCase_ == 241)) {
+          response_ = soma.v1.GetStepResponse.getDefaultInstance();
+        }
+        getStepBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetStepResponse, soma.v1.GetStepResponse.Builder, soma.v1.GetStepResponseOrBuilder>(
+                (soma.v1.GetStepResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 241;
+      onChanged();
+      return getStepBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListStepsResponse, soma.v1.ListStepsResponse.Builder, soma.v1.ListStepsResponseOrBuilder> listStepsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     * @return Whether the listSteps field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSteps() {
+      return responseCase_ == 242;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     * @return The listSteps.
+     */
+    @java.lang.Override
+    public soma.v1.ListStepsResponse getListSteps() {
+      if (listStepsBuilder_ == null) {
+        if (responseCase_ == 242) {
+          return (soma.v1.ListStepsResponse) response_;
+        }
+        return soma.v1.ListStepsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 242) {
+          return listStepsBuilder_.getMessage();
+        }
+        return soma.v1.ListStepsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder setListSteps(soma.v1.ListStepsResponse value) {
+      if (listStepsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listStepsBuilder_.setMessage(value);
+      }
+      responseCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder setListSteps(
+        soma.v1.ListStepsResponse.Builder builderForValue) {
+      if (listStepsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listStepsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder mergeListSteps(soma.v1.ListStepsResponse value) {
+      if (listStepsBuilder_ == null) {
+        if (responseCase_ == 242 &&
+            response_ != soma.v1.ListStepsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListStepsResponse.newBuilder((soma.v1.ListStepsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 242) {
+          listStepsBuilder_.mergeFrom(value);
+        } else {
+          listStepsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 242;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public Builder clearListSteps() {
+      if (listStepsBuilder_ == null) {
+        if (responseCase_ == 242) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 242) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listStepsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    public soma.v1.ListStepsResponse.Builder getListStepsBuilder() {
+      return internalGetListStepsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListStepsResponseOrBuilder getListStepsOrBuilder() {
+      if ((responseCase_ == 242) && (listStepsBuilder_ != null)) {
+        return listStepsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 242) {
+          return (soma.v1.ListStepsResponse) response_;
+        }
+        return soma.v1.ListStepsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListSteps.
+     * </pre>
+     *
+     * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListStepsResponse, soma.v1.ListStepsResponse.Builder, soma.v1.ListStepsResponseOrBuilder> 
+        internalGetListStepsFieldBuilder() {
+      if (listStepsBuilder_ == null) {
+        if (!(responseCase_ == 242)) {
+          response_ = soma.v1.ListStepsResponse.getDefaultInstance();
+        }
+        listStepsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListStepsResponse, soma.v1.ListStepsResponse.Builder, soma.v1.ListStepsResponseOrBuilder>(
+                (soma.v1.ListStepsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 242;
+      onChanged();
+      return listStepsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SuspendResponse, soma.v1.SuspendResponse.Builder, soma.v1.SuspendResponseOrBuilder> suspendBuilder_;
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     * @return Whether the suspend field is set.
+     */
+    @java.lang.Override
+    public boolean hasSuspend() {
+      return responseCase_ == 243;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     * @return The suspend.
+     */
+    @java.lang.Override
+    public soma.v1.SuspendResponse getSuspend() {
+      if (suspendBuilder_ == null) {
+        if (responseCase_ == 243) {
+          return (soma.v1.SuspendResponse) response_;
+        }
+        return soma.v1.SuspendResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 243) {
+          return suspendBuilder_.getMessage();
+        }
+        return soma.v1.SuspendResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder setSuspend(soma.v1.SuspendResponse value) {
+      if (suspendBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        suspendBuilder_.setMessage(value);
+      }
+      responseCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder setSuspend(
+        soma.v1.SuspendResponse.Builder builderForValue) {
+      if (suspendBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        suspendBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder mergeSuspend(soma.v1.SuspendResponse value) {
+      if (suspendBuilder_ == null) {
+        if (responseCase_ == 243 &&
+            response_ != soma.v1.SuspendResponse.getDefaultInstance()) {
+          response_ = soma.v1.SuspendResponse.newBuilder((soma.v1.SuspendResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 243) {
+          suspendBuilder_.mergeFrom(value);
+        } else {
+          suspendBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 243;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    public Builder clearSuspend() {
+      if (suspendBuilder_ == null) {
+        if (responseCase_ == 243) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 243) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        suspendBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    public soma.v1.SuspendResponse.Builder getSuspendBuilder() {
+      return internalGetSuspendFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SuspendResponseOrBuilder getSuspendOrBuilder() {
+      if ((responseCase_ == 243) && (suspendBuilder_ != null)) {
+        return suspendBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 243) {
+          return (soma.v1.SuspendResponse) response_;
+        }
+        return soma.v1.SuspendResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Suspend.
+     * </pre>
+     *
+     * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SuspendResponse, soma.v1.SuspendResponse.Builder, soma.v1.SuspendResponseOrBuilder> 
+        internalGetSuspendFieldBuilder() {
+      if (suspendBuilder_ == null) {
+        if (!(responseCase_ == 243)) {
+          response_ = soma.v1.SuspendResponse.getDefaultInstance();
+        }
+        suspendBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SuspendResponse, soma.v1.SuspendResponse.Builder, soma.v1.SuspendResponseOrBuilder>(
+                (soma.v1.SuspendResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 243;
+      onChanged();
+      return suspendBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListChildEndsResponse, soma.v1.ListChildEndsResponse.Builder, soma.v1.ListChildEndsResponseOrBuilder> listChildEndsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     * @return Whether the listChildEnds field is set.
+     */
+    @java.lang.Override
+    public boolean hasListChildEnds() {
+      return responseCase_ == 244;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     * @return The listChildEnds.
+     */
+    @java.lang.Override
+    public soma.v1.ListChildEndsResponse getListChildEnds() {
+      if (listChildEndsBuilder_ == null) {
+        if (responseCase_ == 244) {
+          return (soma.v1.ListChildEndsResponse) response_;
+        }
+        return soma.v1.ListChildEndsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 244) {
+          return listChildEndsBuilder_.getMessage();
+        }
+        return soma.v1.ListChildEndsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder setListChildEnds(soma.v1.ListChildEndsResponse value) {
+      if (listChildEndsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listChildEndsBuilder_.setMessage(value);
+      }
+      responseCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder setListChildEnds(
+        soma.v1.ListChildEndsResponse.Builder builderForValue) {
+      if (listChildEndsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listChildEndsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder mergeListChildEnds(soma.v1.ListChildEndsResponse value) {
+      if (listChildEndsBuilder_ == null) {
+        if (responseCase_ == 244 &&
+            response_ != soma.v1.ListChildEndsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListChildEndsResponse.newBuilder((soma.v1.ListChildEndsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 244) {
+          listChildEndsBuilder_.mergeFrom(value);
+        } else {
+          listChildEndsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 244;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public Builder clearListChildEnds() {
+      if (listChildEndsBuilder_ == null) {
+        if (responseCase_ == 244) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 244) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listChildEndsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    public soma.v1.ListChildEndsResponse.Builder getListChildEndsBuilder() {
+      return internalGetListChildEndsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListChildEndsResponseOrBuilder getListChildEndsOrBuilder() {
+      if ((responseCase_ == 244) && (listChildEndsBuilder_ != null)) {
+        return listChildEndsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 244) {
+          return (soma.v1.ListChildEndsResponse) response_;
+        }
+        return soma.v1.ListChildEndsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListChildEnds.
+     * </pre>
+     *
+     * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListChildEndsResponse, soma.v1.ListChildEndsResponse.Builder, soma.v1.ListChildEndsResponseOrBuilder> 
+        internalGetListChildEndsFieldBuilder() {
+      if (listChildEndsBuilder_ == null) {
+        if (!(responseCase_ == 244)) {
+          response_ = soma.v1.ListChildEndsResponse.getDefaultInstance();
+        }
+        listChildEndsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListChildEndsResponse, soma.v1.ListChildEndsResponse.Builder, soma.v1.ListChildEndsResponseOrBuilder>(
+                (soma.v1.ListChildEndsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 244;
+      onChanged();
+      return listChildEndsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AskResponse, soma.v1.AskResponse.Builder, soma.v1.AskResponseOrBuilder> askBuilder_;
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     * @return Whether the ask field is set.
+     */
+    @java.lang.Override
+    public boolean hasAsk() {
+      return responseCase_ == 245;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     * @return The ask.
+     */
+    @java.lang.Override
+    public soma.v1.AskResponse getAsk() {
+      if (askBuilder_ == null) {
+        if (responseCase_ == 245) {
+          return (soma.v1.AskResponse) response_;
+        }
+        return soma.v1.AskResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 245) {
+          return askBuilder_.getMessage();
+        }
+        return soma.v1.AskResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder setAsk(soma.v1.AskResponse value) {
+      if (askBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        askBuilder_.setMessage(value);
+      }
+      responseCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder setAsk(
+        soma.v1.AskResponse.Builder builderForValue) {
+      if (askBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        askBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder mergeAsk(soma.v1.AskResponse value) {
+      if (askBuilder_ == null) {
+        if (responseCase_ == 245 &&
+            response_ != soma.v1.AskResponse.getDefaultInstance()) {
+          response_ = soma.v1.AskResponse.newBuilder((soma.v1.AskResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 245) {
+          askBuilder_.mergeFrom(value);
+        } else {
+          askBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 245;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    public Builder clearAsk() {
+      if (askBuilder_ == null) {
+        if (responseCase_ == 245) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 245) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        askBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    public soma.v1.AskResponse.Builder getAskBuilder() {
+      return internalGetAskFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AskResponseOrBuilder getAskOrBuilder() {
+      if ((responseCase_ == 245) && (askBuilder_ != null)) {
+        return askBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 245) {
+          return (soma.v1.AskResponse) response_;
+        }
+        return soma.v1.AskResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Ask.
+     * </pre>
+     *
+     * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AskResponse, soma.v1.AskResponse.Builder, soma.v1.AskResponseOrBuilder> 
+        internalGetAskFieldBuilder() {
+      if (askBuilder_ == null) {
+        if (!(responseCase_ == 245)) {
+          response_ = soma.v1.AskResponse.getDefaultInstance();
+        }
+        askBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AskResponse, soma.v1.AskResponse.Builder, soma.v1.AskResponseOrBuilder>(
+                (soma.v1.AskResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 245;
+      onChanged();
+      return askBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AnswerResponse, soma.v1.AnswerResponse.Builder, soma.v1.AnswerResponseOrBuilder> answerBuilder_;
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     * @return Whether the answer field is set.
+     */
+    @java.lang.Override
+    public boolean hasAnswer() {
+      return responseCase_ == 246;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     * @return The answer.
+     */
+    @java.lang.Override
+    public soma.v1.AnswerResponse getAnswer() {
+      if (answerBuilder_ == null) {
+        if (responseCase_ == 246) {
+          return (soma.v1.AnswerResponse) response_;
+        }
+        return soma.v1.AnswerResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 246) {
+          return answerBuilder_.getMessage();
+        }
+        return soma.v1.AnswerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder setAnswer(soma.v1.AnswerResponse value) {
+      if (answerBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        answerBuilder_.setMessage(value);
+      }
+      responseCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder setAnswer(
+        soma.v1.AnswerResponse.Builder builderForValue) {
+      if (answerBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        answerBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder mergeAnswer(soma.v1.AnswerResponse value) {
+      if (answerBuilder_ == null) {
+        if (responseCase_ == 246 &&
+            response_ != soma.v1.AnswerResponse.getDefaultInstance()) {
+          response_ = soma.v1.AnswerResponse.newBuilder((soma.v1.AnswerResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 246) {
+          answerBuilder_.mergeFrom(value);
+        } else {
+          answerBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 246;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    public Builder clearAnswer() {
+      if (answerBuilder_ == null) {
+        if (responseCase_ == 246) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 246) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        answerBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    public soma.v1.AnswerResponse.Builder getAnswerBuilder() {
+      return internalGetAnswerFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AnswerResponseOrBuilder getAnswerOrBuilder() {
+      if ((responseCase_ == 246) && (answerBuilder_ != null)) {
+        return answerBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 246) {
+          return (soma.v1.AnswerResponse) response_;
+        }
+        return soma.v1.AnswerResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Answer.
+     * </pre>
+     *
+     * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AnswerResponse, soma.v1.AnswerResponse.Builder, soma.v1.AnswerResponseOrBuilder> 
+        internalGetAnswerFieldBuilder() {
+      if (answerBuilder_ == null) {
+        if (!(responseCase_ == 246)) {
+          response_ = soma.v1.AnswerResponse.getDefaultInstance();
+        }
+        answerBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AnswerResponse, soma.v1.AnswerResponse.Builder, soma.v1.AnswerResponseOrBuilder>(
+                (soma.v1.AnswerResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 246;
+      onChanged();
+      return answerBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetQuestionResponse, soma.v1.GetQuestionResponse.Builder, soma.v1.GetQuestionResponseOrBuilder> getQuestionBuilder_;
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     * @return Whether the getQuestion field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetQuestion() {
+      return responseCase_ == 247;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     * @return The getQuestion.
+     */
+    @java.lang.Override
+    public soma.v1.GetQuestionResponse getGetQuestion() {
+      if (getQuestionBuilder_ == null) {
+        if (responseCase_ == 247) {
+          return (soma.v1.GetQuestionResponse) response_;
+        }
+        return soma.v1.GetQuestionResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 247) {
+          return getQuestionBuilder_.getMessage();
+        }
+        return soma.v1.GetQuestionResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder setGetQuestion(soma.v1.GetQuestionResponse value) {
+      if (getQuestionBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        getQuestionBuilder_.setMessage(value);
+      }
+      responseCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder setGetQuestion(
+        soma.v1.GetQuestionResponse.Builder builderForValue) {
+      if (getQuestionBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        getQuestionBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder mergeGetQuestion(soma.v1.GetQuestionResponse value) {
+      if (getQuestionBuilder_ == null) {
+        if (responseCase_ == 247 &&
+            response_ != soma.v1.GetQuestionResponse.getDefaultInstance()) {
+          response_ = soma.v1.GetQuestionResponse.newBuilder((soma.v1.GetQuestionResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 247) {
+          getQuestionBuilder_.mergeFrom(value);
+        } else {
+          getQuestionBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 247;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public Builder clearGetQuestion() {
+      if (getQuestionBuilder_ == null) {
+        if (responseCase_ == 247) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 247) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        getQuestionBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    public soma.v1.GetQuestionResponse.Builder getGetQuestionBuilder() {
+      return internalGetGetQuestionFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetQuestionResponseOrBuilder getGetQuestionOrBuilder() {
+      if ((responseCase_ == 247) && (getQuestionBuilder_ != null)) {
+        return getQuestionBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 247) {
+          return (soma.v1.GetQuestionResponse) response_;
+        }
+        return soma.v1.GetQuestionResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetQuestion.
+     * </pre>
+     *
+     * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetQuestionResponse, soma.v1.GetQuestionResponse.Builder, soma.v1.GetQuestionResponseOrBuilder> 
+        internalGetGetQuestionFieldBuilder() {
+      if (getQuestionBuilder_ == null) {
+        if (!(responseCase_ == 247)) {
+          response_ = soma.v1.GetQuestionResponse.getDefaultInstance();
+        }
+        getQuestionBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetQuestionResponse, soma.v1.GetQuestionResponse.Builder, soma.v1.GetQuestionResponseOrBuilder>(
+                (soma.v1.GetQuestionResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 247;
+      onChanged();
+      return getQuestionBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListQuestionsResponse, soma.v1.ListQuestionsResponse.Builder, soma.v1.ListQuestionsResponseOrBuilder> listQuestionsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     * @return Whether the listQuestions field is set.
+     */
+    @java.lang.Override
+    public boolean hasListQuestions() {
+      return responseCase_ == 248;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     * @return The listQuestions.
+     */
+    @java.lang.Override
+    public soma.v1.ListQuestionsResponse getListQuestions() {
+      if (listQuestionsBuilder_ == null) {
+        if (responseCase_ == 248) {
+          return (soma.v1.ListQuestionsResponse) response_;
+        }
+        return soma.v1.ListQuestionsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 248) {
+          return listQuestionsBuilder_.getMessage();
+        }
+        return soma.v1.ListQuestionsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder setListQuestions(soma.v1.ListQuestionsResponse value) {
+      if (listQuestionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listQuestionsBuilder_.setMessage(value);
+      }
+      responseCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder setListQuestions(
+        soma.v1.ListQuestionsResponse.Builder builderForValue) {
+      if (listQuestionsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listQuestionsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder mergeListQuestions(soma.v1.ListQuestionsResponse value) {
+      if (listQuestionsBuilder_ == null) {
+        if (responseCase_ == 248 &&
+            response_ != soma.v1.ListQuestionsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListQuestionsResponse.newBuilder((soma.v1.ListQuestionsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 248) {
+          listQuestionsBuilder_.mergeFrom(value);
+        } else {
+          listQuestionsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 248;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public Builder clearListQuestions() {
+      if (listQuestionsBuilder_ == null) {
+        if (responseCase_ == 248) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 248) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listQuestionsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    public soma.v1.ListQuestionsResponse.Builder getListQuestionsBuilder() {
+      return internalGetListQuestionsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListQuestionsResponseOrBuilder getListQuestionsOrBuilder() {
+      if ((responseCase_ == 248) && (listQuestionsBuilder_ != null)) {
+        return listQuestionsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 248) {
+          return (soma.v1.ListQuestionsResponse) response_;
+        }
+        return soma.v1.ListQuestionsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListQuestions.
+     * </pre>
+     *
+     * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListQuestionsResponse, soma.v1.ListQuestionsResponse.Builder, soma.v1.ListQuestionsResponseOrBuilder> 
+        internalGetListQuestionsFieldBuilder() {
+      if (listQuestionsBuilder_ == null) {
+        if (!(responseCase_ == 248)) {
+          response_ = soma.v1.ListQuestionsResponse.getDefaultInstance();
+        }
+        listQuestionsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListQuestionsResponse, soma.v1.ListQuestionsResponse.Builder, soma.v1.ListQuestionsResponseOrBuilder>(
+                (soma.v1.ListQuestionsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 248;
+      onChanged();
+      return listQuestionsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmitResponse, soma.v1.EmitResponse.Builder, soma.v1.EmitResponseOrBuilder> emitBuilder_;
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     * @return Whether the emit field is set.
+     */
+    @java.lang.Override
+    public boolean hasEmit() {
+      return responseCase_ == 249;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     * @return The emit.
+     */
+    @java.lang.Override
+    public soma.v1.EmitResponse getEmit() {
+      if (emitBuilder_ == null) {
+        if (responseCase_ == 249) {
+          return (soma.v1.EmitResponse) response_;
+        }
+        return soma.v1.EmitResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 249) {
+          return emitBuilder_.getMessage();
+        }
+        return soma.v1.EmitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder setEmit(soma.v1.EmitResponse value) {
+      if (emitBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        emitBuilder_.setMessage(value);
+      }
+      responseCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder setEmit(
+        soma.v1.EmitResponse.Builder builderForValue) {
+      if (emitBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        emitBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder mergeEmit(soma.v1.EmitResponse value) {
+      if (emitBuilder_ == null) {
+        if (responseCase_ == 249 &&
+            response_ != soma.v1.EmitResponse.getDefaultInstance()) {
+          response_ = soma.v1.EmitResponse.newBuilder((soma.v1.EmitResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 249) {
+          emitBuilder_.mergeFrom(value);
+        } else {
+          emitBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 249;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    public Builder clearEmit() {
+      if (emitBuilder_ == null) {
+        if (responseCase_ == 249) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 249) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        emitBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    public soma.v1.EmitResponse.Builder getEmitBuilder() {
+      return internalGetEmitFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.EmitResponseOrBuilder getEmitOrBuilder() {
+      if ((responseCase_ == 249) && (emitBuilder_ != null)) {
+        return emitBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 249) {
+          return (soma.v1.EmitResponse) response_;
+        }
+        return soma.v1.EmitResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.Emit.
+     * </pre>
+     *
+     * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmitResponse, soma.v1.EmitResponse.Builder, soma.v1.EmitResponseOrBuilder> 
+        internalGetEmitFieldBuilder() {
+      if (emitBuilder_ == null) {
+        if (!(responseCase_ == 249)) {
+          response_ = soma.v1.EmitResponse.getDefaultInstance();
+        }
+        emitBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.EmitResponse, soma.v1.EmitResponse.Builder, soma.v1.EmitResponseOrBuilder>(
+                (soma.v1.EmitResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 249;
+      onChanged();
+      return emitBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListEventsResponse, soma.v1.ListEventsResponse.Builder, soma.v1.ListEventsResponseOrBuilder> listEventsBuilder_;
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     * @return Whether the listEvents field is set.
+     */
+    @java.lang.Override
+    public boolean hasListEvents() {
+      return responseCase_ == 250;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     * @return The listEvents.
+     */
+    @java.lang.Override
+    public soma.v1.ListEventsResponse getListEvents() {
+      if (listEventsBuilder_ == null) {
+        if (responseCase_ == 250) {
+          return (soma.v1.ListEventsResponse) response_;
+        }
+        return soma.v1.ListEventsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 250) {
+          return listEventsBuilder_.getMessage();
+        }
+        return soma.v1.ListEventsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder setListEvents(soma.v1.ListEventsResponse value) {
+      if (listEventsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listEventsBuilder_.setMessage(value);
+      }
+      responseCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder setListEvents(
+        soma.v1.ListEventsResponse.Builder builderForValue) {
+      if (listEventsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listEventsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder mergeListEvents(soma.v1.ListEventsResponse value) {
+      if (listEventsBuilder_ == null) {
+        if (responseCase_ == 250 &&
+            response_ != soma.v1.ListEventsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListEventsResponse.newBuilder((soma.v1.ListEventsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 250) {
+          listEventsBuilder_.mergeFrom(value);
+        } else {
+          listEventsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 250;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public Builder clearListEvents() {
+      if (listEventsBuilder_ == null) {
+        if (responseCase_ == 250) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 250) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listEventsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    public soma.v1.ListEventsResponse.Builder getListEventsBuilder() {
+      return internalGetListEventsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListEventsResponseOrBuilder getListEventsOrBuilder() {
+      if ((responseCase_ == 250) && (listEventsBuilder_ != null)) {
+        return listEventsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 250) {
+          return (soma.v1.ListEventsResponse) response_;
+        }
+        return soma.v1.ListEventsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.ListEvents.
+     * </pre>
+     *
+     * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListEventsResponse, soma.v1.ListEventsResponse.Builder, soma.v1.ListEventsResponseOrBuilder> 
+        internalGetListEventsFieldBuilder() {
+      if (listEventsBuilder_ == null) {
+        if (!(responseCase_ == 250)) {
+          response_ = soma.v1.ListEventsResponse.getDefaultInstance();
+        }
+        listEventsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListEventsResponse, soma.v1.ListEventsResponse.Builder, soma.v1.ListEventsResponseOrBuilder>(
+                (soma.v1.ListEventsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 250;
+      onChanged();
+      return listEventsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.AddPeerResponse, soma.v1.AddPeerResponse.Builder, soma.v1.AddPeerResponseOrBuilder> addPeerBuilder_;
     /**
      * <pre>
@@ -15228,6 +20982,2646 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 113;
       onChanged();
       return exchangeBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddProviderResponse, soma.v1.AddProviderResponse.Builder, soma.v1.AddProviderResponseOrBuilder> addProviderBuilder_;
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     * @return Whether the addProvider field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddProvider() {
+      return responseCase_ == 200;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     * @return The addProvider.
+     */
+    @java.lang.Override
+    public soma.v1.AddProviderResponse getAddProvider() {
+      if (addProviderBuilder_ == null) {
+        if (responseCase_ == 200) {
+          return (soma.v1.AddProviderResponse) response_;
+        }
+        return soma.v1.AddProviderResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 200) {
+          return addProviderBuilder_.getMessage();
+        }
+        return soma.v1.AddProviderResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder setAddProvider(soma.v1.AddProviderResponse value) {
+      if (addProviderBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        addProviderBuilder_.setMessage(value);
+      }
+      responseCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder setAddProvider(
+        soma.v1.AddProviderResponse.Builder builderForValue) {
+      if (addProviderBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        addProviderBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder mergeAddProvider(soma.v1.AddProviderResponse value) {
+      if (addProviderBuilder_ == null) {
+        if (responseCase_ == 200 &&
+            response_ != soma.v1.AddProviderResponse.getDefaultInstance()) {
+          response_ = soma.v1.AddProviderResponse.newBuilder((soma.v1.AddProviderResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 200) {
+          addProviderBuilder_.mergeFrom(value);
+        } else {
+          addProviderBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 200;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public Builder clearAddProvider() {
+      if (addProviderBuilder_ == null) {
+        if (responseCase_ == 200) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 200) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        addProviderBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    public soma.v1.AddProviderResponse.Builder getAddProviderBuilder() {
+      return internalGetAddProviderFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddProviderResponseOrBuilder getAddProviderOrBuilder() {
+      if ((responseCase_ == 200) && (addProviderBuilder_ != null)) {
+        return addProviderBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 200) {
+          return (soma.v1.AddProviderResponse) response_;
+        }
+        return soma.v1.AddProviderResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.AddProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddProviderResponse, soma.v1.AddProviderResponse.Builder, soma.v1.AddProviderResponseOrBuilder> 
+        internalGetAddProviderFieldBuilder() {
+      if (addProviderBuilder_ == null) {
+        if (!(responseCase_ == 200)) {
+          response_ = soma.v1.AddProviderResponse.getDefaultInstance();
+        }
+        addProviderBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddProviderResponse, soma.v1.AddProviderResponse.Builder, soma.v1.AddProviderResponseOrBuilder>(
+                (soma.v1.AddProviderResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 200;
+      onChanged();
+      return addProviderBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListProvidersResponse, soma.v1.ListProvidersResponse.Builder, soma.v1.ListProvidersResponseOrBuilder> listProvidersBuilder_;
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     * @return Whether the listProviders field is set.
+     */
+    @java.lang.Override
+    public boolean hasListProviders() {
+      return responseCase_ == 201;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     * @return The listProviders.
+     */
+    @java.lang.Override
+    public soma.v1.ListProvidersResponse getListProviders() {
+      if (listProvidersBuilder_ == null) {
+        if (responseCase_ == 201) {
+          return (soma.v1.ListProvidersResponse) response_;
+        }
+        return soma.v1.ListProvidersResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 201) {
+          return listProvidersBuilder_.getMessage();
+        }
+        return soma.v1.ListProvidersResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder setListProviders(soma.v1.ListProvidersResponse value) {
+      if (listProvidersBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listProvidersBuilder_.setMessage(value);
+      }
+      responseCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder setListProviders(
+        soma.v1.ListProvidersResponse.Builder builderForValue) {
+      if (listProvidersBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listProvidersBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder mergeListProviders(soma.v1.ListProvidersResponse value) {
+      if (listProvidersBuilder_ == null) {
+        if (responseCase_ == 201 &&
+            response_ != soma.v1.ListProvidersResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListProvidersResponse.newBuilder((soma.v1.ListProvidersResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 201) {
+          listProvidersBuilder_.mergeFrom(value);
+        } else {
+          listProvidersBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 201;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public Builder clearListProviders() {
+      if (listProvidersBuilder_ == null) {
+        if (responseCase_ == 201) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 201) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listProvidersBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    public soma.v1.ListProvidersResponse.Builder getListProvidersBuilder() {
+      return internalGetListProvidersFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListProvidersResponseOrBuilder getListProvidersOrBuilder() {
+      if ((responseCase_ == 201) && (listProvidersBuilder_ != null)) {
+        return listProvidersBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 201) {
+          return (soma.v1.ListProvidersResponse) response_;
+        }
+        return soma.v1.ListProvidersResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListProviders.
+     * </pre>
+     *
+     * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListProvidersResponse, soma.v1.ListProvidersResponse.Builder, soma.v1.ListProvidersResponseOrBuilder> 
+        internalGetListProvidersFieldBuilder() {
+      if (listProvidersBuilder_ == null) {
+        if (!(responseCase_ == 201)) {
+          response_ = soma.v1.ListProvidersResponse.getDefaultInstance();
+        }
+        listProvidersBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListProvidersResponse, soma.v1.ListProvidersResponse.Builder, soma.v1.ListProvidersResponseOrBuilder>(
+                (soma.v1.ListProvidersResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 201;
+      onChanged();
+      return listProvidersBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetModelPriceResponse, soma.v1.SetModelPriceResponse.Builder, soma.v1.SetModelPriceResponseOrBuilder> setModelPriceBuilder_;
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     * @return Whether the setModelPrice field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetModelPrice() {
+      return responseCase_ == 202;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     * @return The setModelPrice.
+     */
+    @java.lang.Override
+    public soma.v1.SetModelPriceResponse getSetModelPrice() {
+      if (setModelPriceBuilder_ == null) {
+        if (responseCase_ == 202) {
+          return (soma.v1.SetModelPriceResponse) response_;
+        }
+        return soma.v1.SetModelPriceResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 202) {
+          return setModelPriceBuilder_.getMessage();
+        }
+        return soma.v1.SetModelPriceResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder setSetModelPrice(soma.v1.SetModelPriceResponse value) {
+      if (setModelPriceBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        setModelPriceBuilder_.setMessage(value);
+      }
+      responseCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder setSetModelPrice(
+        soma.v1.SetModelPriceResponse.Builder builderForValue) {
+      if (setModelPriceBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        setModelPriceBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder mergeSetModelPrice(soma.v1.SetModelPriceResponse value) {
+      if (setModelPriceBuilder_ == null) {
+        if (responseCase_ == 202 &&
+            response_ != soma.v1.SetModelPriceResponse.getDefaultInstance()) {
+          response_ = soma.v1.SetModelPriceResponse.newBuilder((soma.v1.SetModelPriceResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 202) {
+          setModelPriceBuilder_.mergeFrom(value);
+        } else {
+          setModelPriceBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 202;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public Builder clearSetModelPrice() {
+      if (setModelPriceBuilder_ == null) {
+        if (responseCase_ == 202) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 202) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        setModelPriceBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    public soma.v1.SetModelPriceResponse.Builder getSetModelPriceBuilder() {
+      return internalGetSetModelPriceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetModelPriceResponseOrBuilder getSetModelPriceOrBuilder() {
+      if ((responseCase_ == 202) && (setModelPriceBuilder_ != null)) {
+        return setModelPriceBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 202) {
+          return (soma.v1.SetModelPriceResponse) response_;
+        }
+        return soma.v1.SetModelPriceResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.SetModelPrice.
+     * </pre>
+     *
+     * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetModelPriceResponse, soma.v1.SetModelPriceResponse.Builder, soma.v1.SetModelPriceResponseOrBuilder> 
+        internalGetSetModelPriceFieldBuilder() {
+      if (setModelPriceBuilder_ == null) {
+        if (!(responseCase_ == 202)) {
+          response_ = soma.v1.SetModelPriceResponse.getDefaultInstance();
+        }
+        setModelPriceBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetModelPriceResponse, soma.v1.SetModelPriceResponse.Builder, soma.v1.SetModelPriceResponseOrBuilder>(
+                (soma.v1.SetModelPriceResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 202;
+      onChanged();
+      return setModelPriceBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveProviderResponse, soma.v1.RemoveProviderResponse.Builder, soma.v1.RemoveProviderResponseOrBuilder> removeProviderBuilder_;
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     * @return Whether the removeProvider field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveProvider() {
+      return responseCase_ == 203;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     * @return The removeProvider.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveProviderResponse getRemoveProvider() {
+      if (removeProviderBuilder_ == null) {
+        if (responseCase_ == 203) {
+          return (soma.v1.RemoveProviderResponse) response_;
+        }
+        return soma.v1.RemoveProviderResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 203) {
+          return removeProviderBuilder_.getMessage();
+        }
+        return soma.v1.RemoveProviderResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder setRemoveProvider(soma.v1.RemoveProviderResponse value) {
+      if (removeProviderBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removeProviderBuilder_.setMessage(value);
+      }
+      responseCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder setRemoveProvider(
+        soma.v1.RemoveProviderResponse.Builder builderForValue) {
+      if (removeProviderBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeProviderBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder mergeRemoveProvider(soma.v1.RemoveProviderResponse value) {
+      if (removeProviderBuilder_ == null) {
+        if (responseCase_ == 203 &&
+            response_ != soma.v1.RemoveProviderResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemoveProviderResponse.newBuilder((soma.v1.RemoveProviderResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 203) {
+          removeProviderBuilder_.mergeFrom(value);
+        } else {
+          removeProviderBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 203;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public Builder clearRemoveProvider() {
+      if (removeProviderBuilder_ == null) {
+        if (responseCase_ == 203) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 203) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removeProviderBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    public soma.v1.RemoveProviderResponse.Builder getRemoveProviderBuilder() {
+      return internalGetRemoveProviderFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveProviderResponseOrBuilder getRemoveProviderOrBuilder() {
+      if ((responseCase_ == 203) && (removeProviderBuilder_ != null)) {
+        return removeProviderBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 203) {
+          return (soma.v1.RemoveProviderResponse) response_;
+        }
+        return soma.v1.RemoveProviderResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.RemoveProvider.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveProviderResponse, soma.v1.RemoveProviderResponse.Builder, soma.v1.RemoveProviderResponseOrBuilder> 
+        internalGetRemoveProviderFieldBuilder() {
+      if (removeProviderBuilder_ == null) {
+        if (!(responseCase_ == 203)) {
+          response_ = soma.v1.RemoveProviderResponse.getDefaultInstance();
+        }
+        removeProviderBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveProviderResponse, soma.v1.RemoveProviderResponse.Builder, soma.v1.RemoveProviderResponseOrBuilder>(
+                (soma.v1.RemoveProviderResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 203;
+      onChanged();
+      return removeProviderBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListModelCallsResponse, soma.v1.ListModelCallsResponse.Builder, soma.v1.ListModelCallsResponseOrBuilder> listModelCallsBuilder_;
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     * @return Whether the listModelCalls field is set.
+     */
+    @java.lang.Override
+    public boolean hasListModelCalls() {
+      return responseCase_ == 204;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     * @return The listModelCalls.
+     */
+    @java.lang.Override
+    public soma.v1.ListModelCallsResponse getListModelCalls() {
+      if (listModelCallsBuilder_ == null) {
+        if (responseCase_ == 204) {
+          return (soma.v1.ListModelCallsResponse) response_;
+        }
+        return soma.v1.ListModelCallsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 204) {
+          return listModelCallsBuilder_.getMessage();
+        }
+        return soma.v1.ListModelCallsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder setListModelCalls(soma.v1.ListModelCallsResponse value) {
+      if (listModelCallsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listModelCallsBuilder_.setMessage(value);
+      }
+      responseCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder setListModelCalls(
+        soma.v1.ListModelCallsResponse.Builder builderForValue) {
+      if (listModelCallsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listModelCallsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder mergeListModelCalls(soma.v1.ListModelCallsResponse value) {
+      if (listModelCallsBuilder_ == null) {
+        if (responseCase_ == 204 &&
+            response_ != soma.v1.ListModelCallsResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListModelCallsResponse.newBuilder((soma.v1.ListModelCallsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 204) {
+          listModelCallsBuilder_.mergeFrom(value);
+        } else {
+          listModelCallsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 204;
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public Builder clearListModelCalls() {
+      if (listModelCallsBuilder_ == null) {
+        if (responseCase_ == 204) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 204) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listModelCallsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    public soma.v1.ListModelCallsResponse.Builder getListModelCallsBuilder() {
+      return internalGetListModelCallsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListModelCallsResponseOrBuilder getListModelCallsOrBuilder() {
+      if ((responseCase_ == 204) && (listModelCallsBuilder_ != null)) {
+        return listModelCallsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 204) {
+          return (soma.v1.ListModelCallsResponse) response_;
+        }
+        return soma.v1.ListModelCallsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * GatewayService.ListModelCalls.
+     * </pre>
+     *
+     * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListModelCallsResponse, soma.v1.ListModelCallsResponse.Builder, soma.v1.ListModelCallsResponseOrBuilder> 
+        internalGetListModelCallsFieldBuilder() {
+      if (listModelCallsBuilder_ == null) {
+        if (!(responseCase_ == 204)) {
+          response_ = soma.v1.ListModelCallsResponse.getDefaultInstance();
+        }
+        listModelCallsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListModelCallsResponse, soma.v1.ListModelCallsResponse.Builder, soma.v1.ListModelCallsResponseOrBuilder>(
+                (soma.v1.ListModelCallsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 204;
+      onChanged();
+      return listModelCallsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddScheduleResponse, soma.v1.AddScheduleResponse.Builder, soma.v1.AddScheduleResponseOrBuilder> addScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     * @return Whether the addSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddSchedule() {
+      return responseCase_ == 270;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     * @return The addSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.AddScheduleResponse getAddSchedule() {
+      if (addScheduleBuilder_ == null) {
+        if (responseCase_ == 270) {
+          return (soma.v1.AddScheduleResponse) response_;
+        }
+        return soma.v1.AddScheduleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 270) {
+          return addScheduleBuilder_.getMessage();
+        }
+        return soma.v1.AddScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder setAddSchedule(soma.v1.AddScheduleResponse value) {
+      if (addScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        addScheduleBuilder_.setMessage(value);
+      }
+      responseCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder setAddSchedule(
+        soma.v1.AddScheduleResponse.Builder builderForValue) {
+      if (addScheduleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        addScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder mergeAddSchedule(soma.v1.AddScheduleResponse value) {
+      if (addScheduleBuilder_ == null) {
+        if (responseCase_ == 270 &&
+            response_ != soma.v1.AddScheduleResponse.getDefaultInstance()) {
+          response_ = soma.v1.AddScheduleResponse.newBuilder((soma.v1.AddScheduleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 270) {
+          addScheduleBuilder_.mergeFrom(value);
+        } else {
+          addScheduleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 270;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public Builder clearAddSchedule() {
+      if (addScheduleBuilder_ == null) {
+        if (responseCase_ == 270) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 270) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        addScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    public soma.v1.AddScheduleResponse.Builder getAddScheduleBuilder() {
+      return internalGetAddScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddScheduleResponseOrBuilder getAddScheduleOrBuilder() {
+      if ((responseCase_ == 270) && (addScheduleBuilder_ != null)) {
+        return addScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 270) {
+          return (soma.v1.AddScheduleResponse) response_;
+        }
+        return soma.v1.AddScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.AddSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddScheduleResponse, soma.v1.AddScheduleResponse.Builder, soma.v1.AddScheduleResponseOrBuilder> 
+        internalGetAddScheduleFieldBuilder() {
+      if (addScheduleBuilder_ == null) {
+        if (!(responseCase_ == 270)) {
+          response_ = soma.v1.AddScheduleResponse.getDefaultInstance();
+        }
+        addScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddScheduleResponse, soma.v1.AddScheduleResponse.Builder, soma.v1.AddScheduleResponseOrBuilder>(
+                (soma.v1.AddScheduleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 270;
+      onChanged();
+      return addScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSchedulesResponse, soma.v1.ListSchedulesResponse.Builder, soma.v1.ListSchedulesResponseOrBuilder> listSchedulesBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     * @return Whether the listSchedules field is set.
+     */
+    @java.lang.Override
+    public boolean hasListSchedules() {
+      return responseCase_ == 271;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     * @return The listSchedules.
+     */
+    @java.lang.Override
+    public soma.v1.ListSchedulesResponse getListSchedules() {
+      if (listSchedulesBuilder_ == null) {
+        if (responseCase_ == 271) {
+          return (soma.v1.ListSchedulesResponse) response_;
+        }
+        return soma.v1.ListSchedulesResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 271) {
+          return listSchedulesBuilder_.getMessage();
+        }
+        return soma.v1.ListSchedulesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder setListSchedules(soma.v1.ListSchedulesResponse value) {
+      if (listSchedulesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listSchedulesBuilder_.setMessage(value);
+      }
+      responseCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder setListSchedules(
+        soma.v1.ListSchedulesResponse.Builder builderForValue) {
+      if (listSchedulesBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listSchedulesBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder mergeListSchedules(soma.v1.ListSchedulesResponse value) {
+      if (listSchedulesBuilder_ == null) {
+        if (responseCase_ == 271 &&
+            response_ != soma.v1.ListSchedulesResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListSchedulesResponse.newBuilder((soma.v1.ListSchedulesResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 271) {
+          listSchedulesBuilder_.mergeFrom(value);
+        } else {
+          listSchedulesBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 271;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public Builder clearListSchedules() {
+      if (listSchedulesBuilder_ == null) {
+        if (responseCase_ == 271) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 271) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listSchedulesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    public soma.v1.ListSchedulesResponse.Builder getListSchedulesBuilder() {
+      return internalGetListSchedulesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListSchedulesResponseOrBuilder getListSchedulesOrBuilder() {
+      if ((responseCase_ == 271) && (listSchedulesBuilder_ != null)) {
+        return listSchedulesBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 271) {
+          return (soma.v1.ListSchedulesResponse) response_;
+        }
+        return soma.v1.ListSchedulesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ListSchedules.
+     * </pre>
+     *
+     * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListSchedulesResponse, soma.v1.ListSchedulesResponse.Builder, soma.v1.ListSchedulesResponseOrBuilder> 
+        internalGetListSchedulesFieldBuilder() {
+      if (listSchedulesBuilder_ == null) {
+        if (!(responseCase_ == 271)) {
+          response_ = soma.v1.ListSchedulesResponse.getDefaultInstance();
+        }
+        listSchedulesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListSchedulesResponse, soma.v1.ListSchedulesResponse.Builder, soma.v1.ListSchedulesResponseOrBuilder>(
+                (soma.v1.ListSchedulesResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 271;
+      onChanged();
+      return listSchedulesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PauseScheduleResponse, soma.v1.PauseScheduleResponse.Builder, soma.v1.PauseScheduleResponseOrBuilder> pauseScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     * @return Whether the pauseSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasPauseSchedule() {
+      return responseCase_ == 272;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     * @return The pauseSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.PauseScheduleResponse getPauseSchedule() {
+      if (pauseScheduleBuilder_ == null) {
+        if (responseCase_ == 272) {
+          return (soma.v1.PauseScheduleResponse) response_;
+        }
+        return soma.v1.PauseScheduleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 272) {
+          return pauseScheduleBuilder_.getMessage();
+        }
+        return soma.v1.PauseScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder setPauseSchedule(soma.v1.PauseScheduleResponse value) {
+      if (pauseScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        pauseScheduleBuilder_.setMessage(value);
+      }
+      responseCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder setPauseSchedule(
+        soma.v1.PauseScheduleResponse.Builder builderForValue) {
+      if (pauseScheduleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        pauseScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder mergePauseSchedule(soma.v1.PauseScheduleResponse value) {
+      if (pauseScheduleBuilder_ == null) {
+        if (responseCase_ == 272 &&
+            response_ != soma.v1.PauseScheduleResponse.getDefaultInstance()) {
+          response_ = soma.v1.PauseScheduleResponse.newBuilder((soma.v1.PauseScheduleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 272) {
+          pauseScheduleBuilder_.mergeFrom(value);
+        } else {
+          pauseScheduleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 272;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public Builder clearPauseSchedule() {
+      if (pauseScheduleBuilder_ == null) {
+        if (responseCase_ == 272) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 272) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        pauseScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    public soma.v1.PauseScheduleResponse.Builder getPauseScheduleBuilder() {
+      return internalGetPauseScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PauseScheduleResponseOrBuilder getPauseScheduleOrBuilder() {
+      if ((responseCase_ == 272) && (pauseScheduleBuilder_ != null)) {
+        return pauseScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 272) {
+          return (soma.v1.PauseScheduleResponse) response_;
+        }
+        return soma.v1.PauseScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.PauseSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PauseScheduleResponse, soma.v1.PauseScheduleResponse.Builder, soma.v1.PauseScheduleResponseOrBuilder> 
+        internalGetPauseScheduleFieldBuilder() {
+      if (pauseScheduleBuilder_ == null) {
+        if (!(responseCase_ == 272)) {
+          response_ = soma.v1.PauseScheduleResponse.getDefaultInstance();
+        }
+        pauseScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PauseScheduleResponse, soma.v1.PauseScheduleResponse.Builder, soma.v1.PauseScheduleResponseOrBuilder>(
+                (soma.v1.PauseScheduleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 272;
+      onChanged();
+      return pauseScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResumeScheduleResponse, soma.v1.ResumeScheduleResponse.Builder, soma.v1.ResumeScheduleResponseOrBuilder> resumeScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     * @return Whether the resumeSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasResumeSchedule() {
+      return responseCase_ == 273;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     * @return The resumeSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.ResumeScheduleResponse getResumeSchedule() {
+      if (resumeScheduleBuilder_ == null) {
+        if (responseCase_ == 273) {
+          return (soma.v1.ResumeScheduleResponse) response_;
+        }
+        return soma.v1.ResumeScheduleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 273) {
+          return resumeScheduleBuilder_.getMessage();
+        }
+        return soma.v1.ResumeScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder setResumeSchedule(soma.v1.ResumeScheduleResponse value) {
+      if (resumeScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        resumeScheduleBuilder_.setMessage(value);
+      }
+      responseCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder setResumeSchedule(
+        soma.v1.ResumeScheduleResponse.Builder builderForValue) {
+      if (resumeScheduleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        resumeScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder mergeResumeSchedule(soma.v1.ResumeScheduleResponse value) {
+      if (resumeScheduleBuilder_ == null) {
+        if (responseCase_ == 273 &&
+            response_ != soma.v1.ResumeScheduleResponse.getDefaultInstance()) {
+          response_ = soma.v1.ResumeScheduleResponse.newBuilder((soma.v1.ResumeScheduleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 273) {
+          resumeScheduleBuilder_.mergeFrom(value);
+        } else {
+          resumeScheduleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 273;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public Builder clearResumeSchedule() {
+      if (resumeScheduleBuilder_ == null) {
+        if (responseCase_ == 273) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 273) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        resumeScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    public soma.v1.ResumeScheduleResponse.Builder getResumeScheduleBuilder() {
+      return internalGetResumeScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ResumeScheduleResponseOrBuilder getResumeScheduleOrBuilder() {
+      if ((responseCase_ == 273) && (resumeScheduleBuilder_ != null)) {
+        return resumeScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 273) {
+          return (soma.v1.ResumeScheduleResponse) response_;
+        }
+        return soma.v1.ResumeScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.ResumeSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ResumeScheduleResponse, soma.v1.ResumeScheduleResponse.Builder, soma.v1.ResumeScheduleResponseOrBuilder> 
+        internalGetResumeScheduleFieldBuilder() {
+      if (resumeScheduleBuilder_ == null) {
+        if (!(responseCase_ == 273)) {
+          response_ = soma.v1.ResumeScheduleResponse.getDefaultInstance();
+        }
+        resumeScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ResumeScheduleResponse, soma.v1.ResumeScheduleResponse.Builder, soma.v1.ResumeScheduleResponseOrBuilder>(
+                (soma.v1.ResumeScheduleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 273;
+      onChanged();
+      return resumeScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RunScheduleResponse, soma.v1.RunScheduleResponse.Builder, soma.v1.RunScheduleResponseOrBuilder> runScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     * @return Whether the runSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasRunSchedule() {
+      return responseCase_ == 274;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     * @return The runSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.RunScheduleResponse getRunSchedule() {
+      if (runScheduleBuilder_ == null) {
+        if (responseCase_ == 274) {
+          return (soma.v1.RunScheduleResponse) response_;
+        }
+        return soma.v1.RunScheduleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 274) {
+          return runScheduleBuilder_.getMessage();
+        }
+        return soma.v1.RunScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder setRunSchedule(soma.v1.RunScheduleResponse value) {
+      if (runScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        runScheduleBuilder_.setMessage(value);
+      }
+      responseCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder setRunSchedule(
+        soma.v1.RunScheduleResponse.Builder builderForValue) {
+      if (runScheduleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        runScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder mergeRunSchedule(soma.v1.RunScheduleResponse value) {
+      if (runScheduleBuilder_ == null) {
+        if (responseCase_ == 274 &&
+            response_ != soma.v1.RunScheduleResponse.getDefaultInstance()) {
+          response_ = soma.v1.RunScheduleResponse.newBuilder((soma.v1.RunScheduleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 274) {
+          runScheduleBuilder_.mergeFrom(value);
+        } else {
+          runScheduleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 274;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public Builder clearRunSchedule() {
+      if (runScheduleBuilder_ == null) {
+        if (responseCase_ == 274) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 274) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        runScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    public soma.v1.RunScheduleResponse.Builder getRunScheduleBuilder() {
+      return internalGetRunScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RunScheduleResponseOrBuilder getRunScheduleOrBuilder() {
+      if ((responseCase_ == 274) && (runScheduleBuilder_ != null)) {
+        return runScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 274) {
+          return (soma.v1.RunScheduleResponse) response_;
+        }
+        return soma.v1.RunScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RunSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RunScheduleResponse, soma.v1.RunScheduleResponse.Builder, soma.v1.RunScheduleResponseOrBuilder> 
+        internalGetRunScheduleFieldBuilder() {
+      if (runScheduleBuilder_ == null) {
+        if (!(responseCase_ == 274)) {
+          response_ = soma.v1.RunScheduleResponse.getDefaultInstance();
+        }
+        runScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RunScheduleResponse, soma.v1.RunScheduleResponse.Builder, soma.v1.RunScheduleResponseOrBuilder>(
+                (soma.v1.RunScheduleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 274;
+      onChanged();
+      return runScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveScheduleResponse, soma.v1.RemoveScheduleResponse.Builder, soma.v1.RemoveScheduleResponseOrBuilder> removeScheduleBuilder_;
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     * @return Whether the removeSchedule field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveSchedule() {
+      return responseCase_ == 275;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     * @return The removeSchedule.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveScheduleResponse getRemoveSchedule() {
+      if (removeScheduleBuilder_ == null) {
+        if (responseCase_ == 275) {
+          return (soma.v1.RemoveScheduleResponse) response_;
+        }
+        return soma.v1.RemoveScheduleResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 275) {
+          return removeScheduleBuilder_.getMessage();
+        }
+        return soma.v1.RemoveScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder setRemoveSchedule(soma.v1.RemoveScheduleResponse value) {
+      if (removeScheduleBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removeScheduleBuilder_.setMessage(value);
+      }
+      responseCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder setRemoveSchedule(
+        soma.v1.RemoveScheduleResponse.Builder builderForValue) {
+      if (removeScheduleBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeScheduleBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder mergeRemoveSchedule(soma.v1.RemoveScheduleResponse value) {
+      if (removeScheduleBuilder_ == null) {
+        if (responseCase_ == 275 &&
+            response_ != soma.v1.RemoveScheduleResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemoveScheduleResponse.newBuilder((soma.v1.RemoveScheduleResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 275) {
+          removeScheduleBuilder_.mergeFrom(value);
+        } else {
+          removeScheduleBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 275;
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public Builder clearRemoveSchedule() {
+      if (removeScheduleBuilder_ == null) {
+        if (responseCase_ == 275) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 275) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removeScheduleBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    public soma.v1.RemoveScheduleResponse.Builder getRemoveScheduleBuilder() {
+      return internalGetRemoveScheduleFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveScheduleResponseOrBuilder getRemoveScheduleOrBuilder() {
+      if ((responseCase_ == 275) && (removeScheduleBuilder_ != null)) {
+        return removeScheduleBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 275) {
+          return (soma.v1.RemoveScheduleResponse) response_;
+        }
+        return soma.v1.RemoveScheduleResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * ScheduleService.RemoveSchedule.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveScheduleResponse, soma.v1.RemoveScheduleResponse.Builder, soma.v1.RemoveScheduleResponseOrBuilder> 
+        internalGetRemoveScheduleFieldBuilder() {
+      if (removeScheduleBuilder_ == null) {
+        if (!(responseCase_ == 275)) {
+          response_ = soma.v1.RemoveScheduleResponse.getDefaultInstance();
+        }
+        removeScheduleBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveScheduleResponse, soma.v1.RemoveScheduleResponse.Builder, soma.v1.RemoveScheduleResponseOrBuilder>(
+                (soma.v1.RemoveScheduleResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 275;
+      onChanged();
+      return removeScheduleBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddWebhookResponse, soma.v1.AddWebhookResponse.Builder, soma.v1.AddWebhookResponseOrBuilder> addWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     * @return Whether the addWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasAddWebhook() {
+      return responseCase_ == 276;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     * @return The addWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.AddWebhookResponse getAddWebhook() {
+      if (addWebhookBuilder_ == null) {
+        if (responseCase_ == 276) {
+          return (soma.v1.AddWebhookResponse) response_;
+        }
+        return soma.v1.AddWebhookResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 276) {
+          return addWebhookBuilder_.getMessage();
+        }
+        return soma.v1.AddWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder setAddWebhook(soma.v1.AddWebhookResponse value) {
+      if (addWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        addWebhookBuilder_.setMessage(value);
+      }
+      responseCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder setAddWebhook(
+        soma.v1.AddWebhookResponse.Builder builderForValue) {
+      if (addWebhookBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        addWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder mergeAddWebhook(soma.v1.AddWebhookResponse value) {
+      if (addWebhookBuilder_ == null) {
+        if (responseCase_ == 276 &&
+            response_ != soma.v1.AddWebhookResponse.getDefaultInstance()) {
+          response_ = soma.v1.AddWebhookResponse.newBuilder((soma.v1.AddWebhookResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 276) {
+          addWebhookBuilder_.mergeFrom(value);
+        } else {
+          addWebhookBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 276;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public Builder clearAddWebhook() {
+      if (addWebhookBuilder_ == null) {
+        if (responseCase_ == 276) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 276) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        addWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    public soma.v1.AddWebhookResponse.Builder getAddWebhookBuilder() {
+      return internalGetAddWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.AddWebhookResponseOrBuilder getAddWebhookOrBuilder() {
+      if ((responseCase_ == 276) && (addWebhookBuilder_ != null)) {
+        return addWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 276) {
+          return (soma.v1.AddWebhookResponse) response_;
+        }
+        return soma.v1.AddWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.AddWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.AddWebhookResponse, soma.v1.AddWebhookResponse.Builder, soma.v1.AddWebhookResponseOrBuilder> 
+        internalGetAddWebhookFieldBuilder() {
+      if (addWebhookBuilder_ == null) {
+        if (!(responseCase_ == 276)) {
+          response_ = soma.v1.AddWebhookResponse.getDefaultInstance();
+        }
+        addWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.AddWebhookResponse, soma.v1.AddWebhookResponse.Builder, soma.v1.AddWebhookResponseOrBuilder>(
+                (soma.v1.AddWebhookResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 276;
+      onChanged();
+      return addWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListWebhooksResponse, soma.v1.ListWebhooksResponse.Builder, soma.v1.ListWebhooksResponseOrBuilder> listWebhooksBuilder_;
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     * @return Whether the listWebhooks field is set.
+     */
+    @java.lang.Override
+    public boolean hasListWebhooks() {
+      return responseCase_ == 277;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     * @return The listWebhooks.
+     */
+    @java.lang.Override
+    public soma.v1.ListWebhooksResponse getListWebhooks() {
+      if (listWebhooksBuilder_ == null) {
+        if (responseCase_ == 277) {
+          return (soma.v1.ListWebhooksResponse) response_;
+        }
+        return soma.v1.ListWebhooksResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 277) {
+          return listWebhooksBuilder_.getMessage();
+        }
+        return soma.v1.ListWebhooksResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder setListWebhooks(soma.v1.ListWebhooksResponse value) {
+      if (listWebhooksBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listWebhooksBuilder_.setMessage(value);
+      }
+      responseCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder setListWebhooks(
+        soma.v1.ListWebhooksResponse.Builder builderForValue) {
+      if (listWebhooksBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listWebhooksBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder mergeListWebhooks(soma.v1.ListWebhooksResponse value) {
+      if (listWebhooksBuilder_ == null) {
+        if (responseCase_ == 277 &&
+            response_ != soma.v1.ListWebhooksResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListWebhooksResponse.newBuilder((soma.v1.ListWebhooksResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 277) {
+          listWebhooksBuilder_.mergeFrom(value);
+        } else {
+          listWebhooksBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 277;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public Builder clearListWebhooks() {
+      if (listWebhooksBuilder_ == null) {
+        if (responseCase_ == 277) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 277) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listWebhooksBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    public soma.v1.ListWebhooksResponse.Builder getListWebhooksBuilder() {
+      return internalGetListWebhooksFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListWebhooksResponseOrBuilder getListWebhooksOrBuilder() {
+      if ((responseCase_ == 277) && (listWebhooksBuilder_ != null)) {
+        return listWebhooksBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 277) {
+          return (soma.v1.ListWebhooksResponse) response_;
+        }
+        return soma.v1.ListWebhooksResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListWebhooks.
+     * </pre>
+     *
+     * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListWebhooksResponse, soma.v1.ListWebhooksResponse.Builder, soma.v1.ListWebhooksResponseOrBuilder> 
+        internalGetListWebhooksFieldBuilder() {
+      if (listWebhooksBuilder_ == null) {
+        if (!(responseCase_ == 277)) {
+          response_ = soma.v1.ListWebhooksResponse.getDefaultInstance();
+        }
+        listWebhooksBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListWebhooksResponse, soma.v1.ListWebhooksResponse.Builder, soma.v1.ListWebhooksResponseOrBuilder>(
+                (soma.v1.ListWebhooksResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 277;
+      onChanged();
+      return listWebhooksBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.TestWebhookResponse, soma.v1.TestWebhookResponse.Builder, soma.v1.TestWebhookResponseOrBuilder> testWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     * @return Whether the testWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasTestWebhook() {
+      return responseCase_ == 278;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     * @return The testWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.TestWebhookResponse getTestWebhook() {
+      if (testWebhookBuilder_ == null) {
+        if (responseCase_ == 278) {
+          return (soma.v1.TestWebhookResponse) response_;
+        }
+        return soma.v1.TestWebhookResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 278) {
+          return testWebhookBuilder_.getMessage();
+        }
+        return soma.v1.TestWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder setTestWebhook(soma.v1.TestWebhookResponse value) {
+      if (testWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        testWebhookBuilder_.setMessage(value);
+      }
+      responseCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder setTestWebhook(
+        soma.v1.TestWebhookResponse.Builder builderForValue) {
+      if (testWebhookBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        testWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder mergeTestWebhook(soma.v1.TestWebhookResponse value) {
+      if (testWebhookBuilder_ == null) {
+        if (responseCase_ == 278 &&
+            response_ != soma.v1.TestWebhookResponse.getDefaultInstance()) {
+          response_ = soma.v1.TestWebhookResponse.newBuilder((soma.v1.TestWebhookResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 278) {
+          testWebhookBuilder_.mergeFrom(value);
+        } else {
+          testWebhookBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 278;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public Builder clearTestWebhook() {
+      if (testWebhookBuilder_ == null) {
+        if (responseCase_ == 278) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 278) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        testWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    public soma.v1.TestWebhookResponse.Builder getTestWebhookBuilder() {
+      return internalGetTestWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.TestWebhookResponseOrBuilder getTestWebhookOrBuilder() {
+      if ((responseCase_ == 278) && (testWebhookBuilder_ != null)) {
+        return testWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 278) {
+          return (soma.v1.TestWebhookResponse) response_;
+        }
+        return soma.v1.TestWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.TestWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.TestWebhookResponse, soma.v1.TestWebhookResponse.Builder, soma.v1.TestWebhookResponseOrBuilder> 
+        internalGetTestWebhookFieldBuilder() {
+      if (testWebhookBuilder_ == null) {
+        if (!(responseCase_ == 278)) {
+          response_ = soma.v1.TestWebhookResponse.getDefaultInstance();
+        }
+        testWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.TestWebhookResponse, soma.v1.TestWebhookResponse.Builder, soma.v1.TestWebhookResponseOrBuilder>(
+                (soma.v1.TestWebhookResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 278;
+      onChanged();
+      return testWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveWebhookResponse, soma.v1.RemoveWebhookResponse.Builder, soma.v1.RemoveWebhookResponseOrBuilder> removeWebhookBuilder_;
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     * @return Whether the removeWebhook field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemoveWebhook() {
+      return responseCase_ == 279;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     * @return The removeWebhook.
+     */
+    @java.lang.Override
+    public soma.v1.RemoveWebhookResponse getRemoveWebhook() {
+      if (removeWebhookBuilder_ == null) {
+        if (responseCase_ == 279) {
+          return (soma.v1.RemoveWebhookResponse) response_;
+        }
+        return soma.v1.RemoveWebhookResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 279) {
+          return removeWebhookBuilder_.getMessage();
+        }
+        return soma.v1.RemoveWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder setRemoveWebhook(soma.v1.RemoveWebhookResponse value) {
+      if (removeWebhookBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removeWebhookBuilder_.setMessage(value);
+      }
+      responseCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder setRemoveWebhook(
+        soma.v1.RemoveWebhookResponse.Builder builderForValue) {
+      if (removeWebhookBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removeWebhookBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder mergeRemoveWebhook(soma.v1.RemoveWebhookResponse value) {
+      if (removeWebhookBuilder_ == null) {
+        if (responseCase_ == 279 &&
+            response_ != soma.v1.RemoveWebhookResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemoveWebhookResponse.newBuilder((soma.v1.RemoveWebhookResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 279) {
+          removeWebhookBuilder_.mergeFrom(value);
+        } else {
+          removeWebhookBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 279;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public Builder clearRemoveWebhook() {
+      if (removeWebhookBuilder_ == null) {
+        if (responseCase_ == 279) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 279) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removeWebhookBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    public soma.v1.RemoveWebhookResponse.Builder getRemoveWebhookBuilder() {
+      return internalGetRemoveWebhookFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemoveWebhookResponseOrBuilder getRemoveWebhookOrBuilder() {
+      if ((responseCase_ == 279) && (removeWebhookBuilder_ != null)) {
+        return removeWebhookBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 279) {
+          return (soma.v1.RemoveWebhookResponse) response_;
+        }
+        return soma.v1.RemoveWebhookResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemoveWebhook.
+     * </pre>
+     *
+     * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemoveWebhookResponse, soma.v1.RemoveWebhookResponse.Builder, soma.v1.RemoveWebhookResponseOrBuilder> 
+        internalGetRemoveWebhookFieldBuilder() {
+      if (removeWebhookBuilder_ == null) {
+        if (!(responseCase_ == 279)) {
+          response_ = soma.v1.RemoveWebhookResponse.getDefaultInstance();
+        }
+        removeWebhookBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemoveWebhookResponse, soma.v1.RemoveWebhookResponse.Builder, soma.v1.RemoveWebhookResponseOrBuilder>(
+                (soma.v1.RemoveWebhookResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 279;
+      onChanged();
+      return removeWebhookBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Outcome)

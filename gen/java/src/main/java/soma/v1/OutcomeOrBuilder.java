@@ -427,6 +427,141 @@ public interface OutcomeOrBuilder extends
 
   /**
    * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   * @return Whether the reserve field is set.
+   */
+  boolean hasReserve();
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   * @return The reserve.
+   */
+  soma.v1.ReserveResponse getReserve();
+  /**
+   * <pre>
+   * HubService.Reserve.
+   * </pre>
+   *
+   * <code>.soma.v1.ReserveResponse reserve = 150 [json_name = "reserve"];</code>
+   */
+  soma.v1.ReserveResponseOrBuilder getReserveOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   * @return Whether the settle field is set.
+   */
+  boolean hasSettle();
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   * @return The settle.
+   */
+  soma.v1.SettleResponse getSettle();
+  /**
+   * <pre>
+   * HubService.Settle.
+   * </pre>
+   *
+   * <code>.soma.v1.SettleResponse settle = 151 [json_name = "settle"];</code>
+   */
+  soma.v1.SettleResponseOrBuilder getSettleOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   * @return Whether the setLimit field is set.
+   */
+  boolean hasSetLimit();
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   * @return The setLimit.
+   */
+  soma.v1.SetLimitResponse getSetLimit();
+  /**
+   * <pre>
+   * HubService.SetLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.SetLimitResponse set_limit = 152 [json_name = "setLimit"];</code>
+   */
+  soma.v1.SetLimitResponseOrBuilder getSetLimitOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   * @return Whether the listLimits field is set.
+   */
+  boolean hasListLimits();
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   * @return The listLimits.
+   */
+  soma.v1.ListLimitsResponse getListLimits();
+  /**
+   * <pre>
+   * HubService.ListLimits.
+   * </pre>
+   *
+   * <code>.soma.v1.ListLimitsResponse list_limits = 153 [json_name = "listLimits"];</code>
+   */
+  soma.v1.ListLimitsResponseOrBuilder getListLimitsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return Whether the removeLimit field is set.
+   */
+  boolean hasRemoveLimit();
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   * @return The removeLimit.
+   */
+  soma.v1.RemoveLimitResponse getRemoveLimit();
+  /**
+   * <pre>
+   * HubService.RemoveLimit.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveLimitResponse remove_limit = 154 [json_name = "removeLimit"];</code>
+   */
+  soma.v1.RemoveLimitResponseOrBuilder getRemoveLimitOrBuilder();
+
+  /**
+   * <pre>
    * HubService.Approve.
    * </pre>
    *
@@ -1102,6 +1237,60 @@ public interface OutcomeOrBuilder extends
 
   /**
    * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   * @return Whether the mirror field is set.
+   */
+  boolean hasMirror();
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   * @return The mirror.
+   */
+  soma.v1.MirrorResponse getMirror();
+  /**
+   * <pre>
+   * MemoryService.Mirror.
+   * </pre>
+   *
+   * <code>.soma.v1.MirrorResponse mirror = 75 [json_name = "mirror"];</code>
+   */
+  soma.v1.MirrorResponseOrBuilder getMirrorOrBuilder();
+
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return Whether the listMirrored field is set.
+   */
+  boolean hasListMirrored();
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   * @return The listMirrored.
+   */
+  soma.v1.ListMirroredResponse getListMirrored();
+  /**
+   * <pre>
+   * MemoryService.ListMirrored.
+   * </pre>
+   *
+   * <code>.soma.v1.ListMirroredResponse list_mirrored = 76 [json_name = "listMirrored"];</code>
+   */
+  soma.v1.ListMirroredResponseOrBuilder getListMirroredOrBuilder();
+
+  /**
+   * <pre>
    * MemoryService.WriteChunk.
    * </pre>
    *
@@ -1480,6 +1669,303 @@ public interface OutcomeOrBuilder extends
 
   /**
    * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   * @return Whether the recordStep field is set.
+   */
+  boolean hasRecordStep();
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   * @return The recordStep.
+   */
+  soma.v1.RecordStepResponse getRecordStep();
+  /**
+   * <pre>
+   * HubService.RecordStep.
+   * </pre>
+   *
+   * <code>.soma.v1.RecordStepResponse record_step = 240 [json_name = "recordStep"];</code>
+   */
+  soma.v1.RecordStepResponseOrBuilder getRecordStepOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   * @return Whether the getStep field is set.
+   */
+  boolean hasGetStep();
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   * @return The getStep.
+   */
+  soma.v1.GetStepResponse getGetStep();
+  /**
+   * <pre>
+   * HubService.GetStep.
+   * </pre>
+   *
+   * <code>.soma.v1.GetStepResponse get_step = 241 [json_name = "getStep"];</code>
+   */
+  soma.v1.GetStepResponseOrBuilder getGetStepOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   * @return Whether the listSteps field is set.
+   */
+  boolean hasListSteps();
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   * @return The listSteps.
+   */
+  soma.v1.ListStepsResponse getListSteps();
+  /**
+   * <pre>
+   * HubService.ListSteps.
+   * </pre>
+   *
+   * <code>.soma.v1.ListStepsResponse list_steps = 242 [json_name = "listSteps"];</code>
+   */
+  soma.v1.ListStepsResponseOrBuilder getListStepsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   * @return Whether the suspend field is set.
+   */
+  boolean hasSuspend();
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   * @return The suspend.
+   */
+  soma.v1.SuspendResponse getSuspend();
+  /**
+   * <pre>
+   * HubService.Suspend.
+   * </pre>
+   *
+   * <code>.soma.v1.SuspendResponse suspend = 243 [json_name = "suspend"];</code>
+   */
+  soma.v1.SuspendResponseOrBuilder getSuspendOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return Whether the listChildEnds field is set.
+   */
+  boolean hasListChildEnds();
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   * @return The listChildEnds.
+   */
+  soma.v1.ListChildEndsResponse getListChildEnds();
+  /**
+   * <pre>
+   * HubService.ListChildEnds.
+   * </pre>
+   *
+   * <code>.soma.v1.ListChildEndsResponse list_child_ends = 244 [json_name = "listChildEnds"];</code>
+   */
+  soma.v1.ListChildEndsResponseOrBuilder getListChildEndsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   * @return Whether the ask field is set.
+   */
+  boolean hasAsk();
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   * @return The ask.
+   */
+  soma.v1.AskResponse getAsk();
+  /**
+   * <pre>
+   * HubService.Ask.
+   * </pre>
+   *
+   * <code>.soma.v1.AskResponse ask = 245 [json_name = "ask"];</code>
+   */
+  soma.v1.AskResponseOrBuilder getAskOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   * @return Whether the answer field is set.
+   */
+  boolean hasAnswer();
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   * @return The answer.
+   */
+  soma.v1.AnswerResponse getAnswer();
+  /**
+   * <pre>
+   * HubService.Answer.
+   * </pre>
+   *
+   * <code>.soma.v1.AnswerResponse answer = 246 [json_name = "answer"];</code>
+   */
+  soma.v1.AnswerResponseOrBuilder getAnswerOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   * @return Whether the getQuestion field is set.
+   */
+  boolean hasGetQuestion();
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   * @return The getQuestion.
+   */
+  soma.v1.GetQuestionResponse getGetQuestion();
+  /**
+   * <pre>
+   * HubService.GetQuestion.
+   * </pre>
+   *
+   * <code>.soma.v1.GetQuestionResponse get_question = 247 [json_name = "getQuestion"];</code>
+   */
+  soma.v1.GetQuestionResponseOrBuilder getGetQuestionOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return Whether the listQuestions field is set.
+   */
+  boolean hasListQuestions();
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   * @return The listQuestions.
+   */
+  soma.v1.ListQuestionsResponse getListQuestions();
+  /**
+   * <pre>
+   * HubService.ListQuestions.
+   * </pre>
+   *
+   * <code>.soma.v1.ListQuestionsResponse list_questions = 248 [json_name = "listQuestions"];</code>
+   */
+  soma.v1.ListQuestionsResponseOrBuilder getListQuestionsOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   * @return Whether the emit field is set.
+   */
+  boolean hasEmit();
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   * @return The emit.
+   */
+  soma.v1.EmitResponse getEmit();
+  /**
+   * <pre>
+   * HubService.Emit.
+   * </pre>
+   *
+   * <code>.soma.v1.EmitResponse emit = 249 [json_name = "emit"];</code>
+   */
+  soma.v1.EmitResponseOrBuilder getEmitOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   * @return Whether the listEvents field is set.
+   */
+  boolean hasListEvents();
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   * @return The listEvents.
+   */
+  soma.v1.ListEventsResponse getListEvents();
+  /**
+   * <pre>
+   * HubService.ListEvents.
+   * </pre>
+   *
+   * <code>.soma.v1.ListEventsResponse list_events = 250 [json_name = "listEvents"];</code>
+   */
+  soma.v1.ListEventsResponseOrBuilder getListEventsOrBuilder();
+
+  /**
+   * <pre>
    * FederationService.AddPeer.
    * </pre>
    *
@@ -1585,6 +2071,411 @@ public interface OutcomeOrBuilder extends
    * <code>.soma.v1.ExchangeResponse exchange = 113 [json_name = "exchange"];</code>
    */
   soma.v1.ExchangeResponseOrBuilder getExchangeOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   * @return Whether the addProvider field is set.
+   */
+  boolean hasAddProvider();
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   * @return The addProvider.
+   */
+  soma.v1.AddProviderResponse getAddProvider();
+  /**
+   * <pre>
+   * GatewayService.AddProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.AddProviderResponse add_provider = 200 [json_name = "addProvider"];</code>
+   */
+  soma.v1.AddProviderResponseOrBuilder getAddProviderOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   * @return Whether the listProviders field is set.
+   */
+  boolean hasListProviders();
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   * @return The listProviders.
+   */
+  soma.v1.ListProvidersResponse getListProviders();
+  /**
+   * <pre>
+   * GatewayService.ListProviders.
+   * </pre>
+   *
+   * <code>.soma.v1.ListProvidersResponse list_providers = 201 [json_name = "listProviders"];</code>
+   */
+  soma.v1.ListProvidersResponseOrBuilder getListProvidersOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return Whether the setModelPrice field is set.
+   */
+  boolean hasSetModelPrice();
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   * @return The setModelPrice.
+   */
+  soma.v1.SetModelPriceResponse getSetModelPrice();
+  /**
+   * <pre>
+   * GatewayService.SetModelPrice.
+   * </pre>
+   *
+   * <code>.soma.v1.SetModelPriceResponse set_model_price = 202 [json_name = "setModelPrice"];</code>
+   */
+  soma.v1.SetModelPriceResponseOrBuilder getSetModelPriceOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return Whether the removeProvider field is set.
+   */
+  boolean hasRemoveProvider();
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   * @return The removeProvider.
+   */
+  soma.v1.RemoveProviderResponse getRemoveProvider();
+  /**
+   * <pre>
+   * GatewayService.RemoveProvider.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveProviderResponse remove_provider = 203 [json_name = "removeProvider"];</code>
+   */
+  soma.v1.RemoveProviderResponseOrBuilder getRemoveProviderOrBuilder();
+
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return Whether the listModelCalls field is set.
+   */
+  boolean hasListModelCalls();
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   * @return The listModelCalls.
+   */
+  soma.v1.ListModelCallsResponse getListModelCalls();
+  /**
+   * <pre>
+   * GatewayService.ListModelCalls.
+   * </pre>
+   *
+   * <code>.soma.v1.ListModelCallsResponse list_model_calls = 204 [json_name = "listModelCalls"];</code>
+   */
+  soma.v1.ListModelCallsResponseOrBuilder getListModelCallsOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return Whether the addSchedule field is set.
+   */
+  boolean hasAddSchedule();
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   * @return The addSchedule.
+   */
+  soma.v1.AddScheduleResponse getAddSchedule();
+  /**
+   * <pre>
+   * ScheduleService.AddSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.AddScheduleResponse add_schedule = 270 [json_name = "addSchedule"];</code>
+   */
+  soma.v1.AddScheduleResponseOrBuilder getAddScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return Whether the listSchedules field is set.
+   */
+  boolean hasListSchedules();
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   * @return The listSchedules.
+   */
+  soma.v1.ListSchedulesResponse getListSchedules();
+  /**
+   * <pre>
+   * ScheduleService.ListSchedules.
+   * </pre>
+   *
+   * <code>.soma.v1.ListSchedulesResponse list_schedules = 271 [json_name = "listSchedules"];</code>
+   */
+  soma.v1.ListSchedulesResponseOrBuilder getListSchedulesOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return Whether the pauseSchedule field is set.
+   */
+  boolean hasPauseSchedule();
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   * @return The pauseSchedule.
+   */
+  soma.v1.PauseScheduleResponse getPauseSchedule();
+  /**
+   * <pre>
+   * ScheduleService.PauseSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.PauseScheduleResponse pause_schedule = 272 [json_name = "pauseSchedule"];</code>
+   */
+  soma.v1.PauseScheduleResponseOrBuilder getPauseScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return Whether the resumeSchedule field is set.
+   */
+  boolean hasResumeSchedule();
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   * @return The resumeSchedule.
+   */
+  soma.v1.ResumeScheduleResponse getResumeSchedule();
+  /**
+   * <pre>
+   * ScheduleService.ResumeSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.ResumeScheduleResponse resume_schedule = 273 [json_name = "resumeSchedule"];</code>
+   */
+  soma.v1.ResumeScheduleResponseOrBuilder getResumeScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return Whether the runSchedule field is set.
+   */
+  boolean hasRunSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   * @return The runSchedule.
+   */
+  soma.v1.RunScheduleResponse getRunSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RunSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RunScheduleResponse run_schedule = 274 [json_name = "runSchedule"];</code>
+   */
+  soma.v1.RunScheduleResponseOrBuilder getRunScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return Whether the removeSchedule field is set.
+   */
+  boolean hasRemoveSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   * @return The removeSchedule.
+   */
+  soma.v1.RemoveScheduleResponse getRemoveSchedule();
+  /**
+   * <pre>
+   * ScheduleService.RemoveSchedule.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveScheduleResponse remove_schedule = 275 [json_name = "removeSchedule"];</code>
+   */
+  soma.v1.RemoveScheduleResponseOrBuilder getRemoveScheduleOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return Whether the addWebhook field is set.
+   */
+  boolean hasAddWebhook();
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   * @return The addWebhook.
+   */
+  soma.v1.AddWebhookResponse getAddWebhook();
+  /**
+   * <pre>
+   * WebhookService.AddWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.AddWebhookResponse add_webhook = 276 [json_name = "addWebhook"];</code>
+   */
+  soma.v1.AddWebhookResponseOrBuilder getAddWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return Whether the listWebhooks field is set.
+   */
+  boolean hasListWebhooks();
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   * @return The listWebhooks.
+   */
+  soma.v1.ListWebhooksResponse getListWebhooks();
+  /**
+   * <pre>
+   * WebhookService.ListWebhooks.
+   * </pre>
+   *
+   * <code>.soma.v1.ListWebhooksResponse list_webhooks = 277 [json_name = "listWebhooks"];</code>
+   */
+  soma.v1.ListWebhooksResponseOrBuilder getListWebhooksOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return Whether the testWebhook field is set.
+   */
+  boolean hasTestWebhook();
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   * @return The testWebhook.
+   */
+  soma.v1.TestWebhookResponse getTestWebhook();
+  /**
+   * <pre>
+   * WebhookService.TestWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.TestWebhookResponse test_webhook = 278 [json_name = "testWebhook"];</code>
+   */
+  soma.v1.TestWebhookResponseOrBuilder getTestWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return Whether the removeWebhook field is set.
+   */
+  boolean hasRemoveWebhook();
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   * @return The removeWebhook.
+   */
+  soma.v1.RemoveWebhookResponse getRemoveWebhook();
+  /**
+   * <pre>
+   * WebhookService.RemoveWebhook.
+   * </pre>
+   *
+   * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
+   */
+  soma.v1.RemoveWebhookResponseOrBuilder getRemoveWebhookOrBuilder();
 
   soma.v1.Outcome.ResponseCase getResponseCase();
 }

@@ -36,6 +36,7 @@ private static final long serialVersionUID = 0L;
     agent_ = "";
     artifacts_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
+    traceparent_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -176,7 +177,7 @@ private static final long serialVersionUID = 0L;
   private boolean approved_ = false;
   /**
    * <pre>
-   * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+   * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
    * </pre>
    *
    * <code>bool approved = 5 [json_name = "approved"];</code>
@@ -255,6 +256,68 @@ private static final long serialVersionUID = 0L;
     return cancelled_;
   }
 
+  public static final int PRIORITY_FIELD_NUMBER = 8;
+  private int priority_ = 0;
+  /**
+   * <pre>
+   * The priority that it inherits at home, if it states none.
+   * </pre>
+   *
+   * <code>int32 priority = 8 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  @java.lang.Override
+  public int getPriority() {
+    return priority_;
+  }
+
+  public static final int TRACEPARENT_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object traceparent_ = "";
+  /**
+   * <pre>
+   * The W3C trace context in which the work goes on, if it has one.
+   * </pre>
+   *
+   * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+   * @return The traceparent.
+   */
+  @java.lang.Override
+  public java.lang.String getTraceparent() {
+    java.lang.Object ref = traceparent_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      traceparent_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The W3C trace context in which the work goes on, if it has one.
+   * </pre>
+   *
+   * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+   * @return The bytes for traceparent.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTraceparentBytes() {
+    java.lang.Object ref = traceparent_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      traceparent_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -290,6 +353,12 @@ private static final long serialVersionUID = 0L;
     if (cancelled_ != false) {
       output.writeBool(7, cancelled_);
     }
+    if (priority_ != 0) {
+      output.writeInt32(8, priority_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(traceparent_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 9, traceparent_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -324,6 +393,13 @@ private static final long serialVersionUID = 0L;
     if (cancelled_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(7, cancelled_);
+    }
+    if (priority_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(8, priority_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(traceparent_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(9, traceparent_);
     }
     return size;
   }
@@ -366,6 +442,10 @@ private static final long serialVersionUID = 0L;
         .equals(other.getArtifactsList())) return false;
     if (getCancelled()
         != other.getCancelled()) return false;
+    if (getPriority()
+        != other.getPriority()) return false;
+    if (!getTraceparent()
+        .equals(other.getTraceparent())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -397,6 +477,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + CANCELLED_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getCancelled());
+    hash = (37 * hash) + PRIORITY_FIELD_NUMBER;
+    hash = (53 * hash) + getPriority();
+    hash = (37 * hash) + TRACEPARENT_FIELD_NUMBER;
+    hash = (53 * hash) + getTraceparent().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -550,6 +634,8 @@ private static final long serialVersionUID = 0L;
       artifacts_ =
           com.google.protobuf.LazyStringArrayList.emptyList();
       cancelled_ = false;
+      priority_ = 0;
+      traceparent_ = "";
       return this;
     }
 
@@ -609,6 +695,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.cancelled_ = cancelled_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.priority_ = priority_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.traceparent_ = traceparent_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -653,6 +745,14 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getCancelled() != false) {
         setCancelled(other.getCancelled());
+      }
+      if (other.getPriority() != 0) {
+        setPriority(other.getPriority());
+      }
+      if (!other.getTraceparent().isEmpty()) {
+        traceparent_ = other.traceparent_;
+        bitField0_ |= 0x00000100;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -715,6 +815,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 64: {
+              priority_ = input.readInt32();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 74: {
+              traceparent_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1070,7 +1180,7 @@ private static final long serialVersionUID = 0L;
     private boolean approved_ ;
     /**
      * <pre>
-     * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+     * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
      * </pre>
      *
      * <code>bool approved = 5 [json_name = "approved"];</code>
@@ -1082,7 +1192,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+     * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
      * </pre>
      *
      * <code>bool approved = 5 [json_name = "approved"];</code>
@@ -1098,7 +1208,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+     * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
      * </pre>
      *
      * <code>bool approved = 5 [json_name = "approved"];</code>
@@ -1298,6 +1408,142 @@ private static final long serialVersionUID = 0L;
     public Builder clearCancelled() {
       bitField0_ = (bitField0_ & ~0x00000040);
       cancelled_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int priority_ ;
+    /**
+     * <pre>
+     * The priority that it inherits at home, if it states none.
+     * </pre>
+     *
+     * <code>int32 priority = 8 [json_name = "priority"];</code>
+     * @return The priority.
+     */
+    @java.lang.Override
+    public int getPriority() {
+      return priority_;
+    }
+    /**
+     * <pre>
+     * The priority that it inherits at home, if it states none.
+     * </pre>
+     *
+     * <code>int32 priority = 8 [json_name = "priority"];</code>
+     * @param value The priority to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPriority(int value) {
+
+      priority_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The priority that it inherits at home, if it states none.
+     * </pre>
+     *
+     * <code>int32 priority = 8 [json_name = "priority"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPriority() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      priority_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object traceparent_ = "";
+    /**
+     * <pre>
+     * The W3C trace context in which the work goes on, if it has one.
+     * </pre>
+     *
+     * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+     * @return The traceparent.
+     */
+    public java.lang.String getTraceparent() {
+      java.lang.Object ref = traceparent_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        traceparent_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The W3C trace context in which the work goes on, if it has one.
+     * </pre>
+     *
+     * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+     * @return The bytes for traceparent.
+     */
+    public com.google.protobuf.ByteString
+        getTraceparentBytes() {
+      java.lang.Object ref = traceparent_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        traceparent_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The W3C trace context in which the work goes on, if it has one.
+     * </pre>
+     *
+     * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+     * @param value The traceparent to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTraceparent(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      traceparent_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The W3C trace context in which the work goes on, if it has one.
+     * </pre>
+     *
+     * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTraceparent() {
+      traceparent_ = getDefaultInstance().getTraceparent();
+      bitField0_ = (bitField0_ & ~0x00000100);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The W3C trace context in which the work goes on, if it has one.
+     * </pre>
+     *
+     * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+     * @param value The bytes for traceparent to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTraceparentBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      traceparent_ = value;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }

@@ -79,7 +79,7 @@ public interface PeerHandoverOrBuilder extends
 
   /**
    * <pre>
-   * Whether it, or an ancestor under the same `approve_over_usd`, was approved.
+   * Whether its `max_cost_usd`, or an ancestor's under the same `approve_over_usd`, was approved.
    * </pre>
    *
    * <code>bool approved = 5 [json_name = "approved"];</code>
@@ -137,4 +137,34 @@ public interface PeerHandoverOrBuilder extends
    * @return The cancelled.
    */
   boolean getCancelled();
+
+  /**
+   * <pre>
+   * The priority that it inherits at home, if it states none.
+   * </pre>
+   *
+   * <code>int32 priority = 8 [json_name = "priority"];</code>
+   * @return The priority.
+   */
+  int getPriority();
+
+  /**
+   * <pre>
+   * The W3C trace context in which the work goes on, if it has one.
+   * </pre>
+   *
+   * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+   * @return The traceparent.
+   */
+  java.lang.String getTraceparent();
+  /**
+   * <pre>
+   * The W3C trace context in which the work goes on, if it has one.
+   * </pre>
+   *
+   * <code>string traceparent = 9 [json_name = "traceparent"];</code>
+   * @return The bytes for traceparent.
+   */
+  com.google.protobuf.ByteString
+      getTraceparentBytes();
 }

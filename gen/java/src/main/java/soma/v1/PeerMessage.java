@@ -63,6 +63,8 @@ private static final long serialVersionUID = 0L;
     PAYMENT(3),
     REPORT(4),
     CHUNK(5),
+    INQUIRY(6),
+    EVENTS(20),
     BODY_NOT_SET(0);
     private final int value;
     private BodyCase(int value) {
@@ -85,6 +87,8 @@ private static final long serialVersionUID = 0L;
         case 3: return PAYMENT;
         case 4: return REPORT;
         case 5: return CHUNK;
+        case 6: return INQUIRY;
+        case 20: return EVENTS;
         case 0: return BODY_NOT_SET;
         default: return null;
       }
@@ -315,6 +319,92 @@ private static final long serialVersionUID = 0L;
     return soma.v1.PeerChunk.getDefaultInstance();
   }
 
+  public static final int INQUIRY_FIELD_NUMBER = 6;
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   * @return Whether the inquiry field is set.
+   */
+  @java.lang.Override
+  public boolean hasInquiry() {
+    return bodyCase_ == 6;
+  }
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   * @return The inquiry.
+   */
+  @java.lang.Override
+  public soma.v1.PeerInquiry getInquiry() {
+    if (bodyCase_ == 6) {
+       return (soma.v1.PeerInquiry) body_;
+    }
+    return soma.v1.PeerInquiry.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PeerInquiryOrBuilder getInquiryOrBuilder() {
+    if (bodyCase_ == 6) {
+       return (soma.v1.PeerInquiry) body_;
+    }
+    return soma.v1.PeerInquiry.getDefaultInstance();
+  }
+
+  public static final int EVENTS_FIELD_NUMBER = 20;
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   * @return Whether the events field is set.
+   */
+  @java.lang.Override
+  public boolean hasEvents() {
+    return bodyCase_ == 20;
+  }
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   * @return The events.
+   */
+  @java.lang.Override
+  public soma.v1.PeerEvents getEvents() {
+    if (bodyCase_ == 20) {
+       return (soma.v1.PeerEvents) body_;
+    }
+    return soma.v1.PeerEvents.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.PeerEventsOrBuilder getEventsOrBuilder() {
+    if (bodyCase_ == 20) {
+       return (soma.v1.PeerEvents) body_;
+    }
+    return soma.v1.PeerEvents.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -344,6 +434,12 @@ private static final long serialVersionUID = 0L;
     if (bodyCase_ == 5) {
       output.writeMessage(5, (soma.v1.PeerChunk) body_);
     }
+    if (bodyCase_ == 6) {
+      output.writeMessage(6, (soma.v1.PeerInquiry) body_);
+    }
+    if (bodyCase_ == 20) {
+      output.writeMessage(20, (soma.v1.PeerEvents) body_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -367,6 +463,14 @@ private static final long serialVersionUID = 0L;
     if (bodyCase_ == 5) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(5, (soma.v1.PeerChunk) body_);
+    }
+    if (bodyCase_ == 6) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(6, (soma.v1.PeerInquiry) body_);
+    }
+    if (bodyCase_ == 20) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(20, (soma.v1.PeerEvents) body_);
     }
     return size;
   }
@@ -414,6 +518,14 @@ private static final long serialVersionUID = 0L;
         if (!getChunk()
             .equals(other.getChunk())) return false;
         break;
+      case 6:
+        if (!getInquiry()
+            .equals(other.getInquiry())) return false;
+        break;
+      case 20:
+        if (!getEvents()
+            .equals(other.getEvents())) return false;
+        break;
       case 0:
       default:
     }
@@ -448,6 +560,14 @@ private static final long serialVersionUID = 0L;
       case 5:
         hash = (37 * hash) + CHUNK_FIELD_NUMBER;
         hash = (53 * hash) + getChunk().hashCode();
+        break;
+      case 6:
+        hash = (37 * hash) + INQUIRY_FIELD_NUMBER;
+        hash = (53 * hash) + getInquiry().hashCode();
+        break;
+      case 20:
+        hash = (37 * hash) + EVENTS_FIELD_NUMBER;
+        hash = (53 * hash) + getEvents().hashCode();
         break;
       case 0:
       default:
@@ -602,6 +722,12 @@ private static final long serialVersionUID = 0L;
       if (chunkBuilder_ != null) {
         chunkBuilder_.clear();
       }
+      if (inquiryBuilder_ != null) {
+        inquiryBuilder_.clear();
+      }
+      if (eventsBuilder_ != null) {
+        eventsBuilder_.clear();
+      }
       bodyCase_ = 0;
       body_ = null;
       return this;
@@ -663,6 +789,14 @@ private static final long serialVersionUID = 0L;
           chunkBuilder_ != null) {
         result.body_ = chunkBuilder_.build();
       }
+      if (bodyCase_ == 6 &&
+          inquiryBuilder_ != null) {
+        result.body_ = inquiryBuilder_.build();
+      }
+      if (bodyCase_ == 20 &&
+          eventsBuilder_ != null) {
+        result.body_ = eventsBuilder_.build();
+      }
     }
 
     @java.lang.Override
@@ -696,6 +830,14 @@ private static final long serialVersionUID = 0L;
         }
         case CHUNK: {
           mergeChunk(other.getChunk());
+          break;
+        }
+        case INQUIRY: {
+          mergeInquiry(other.getInquiry());
+          break;
+        }
+        case EVENTS: {
+          mergeEvents(other.getEvents());
           break;
         }
         case BODY_NOT_SET: {
@@ -761,6 +903,20 @@ private static final long serialVersionUID = 0L;
               bodyCase_ = 5;
               break;
             } // case 42
+            case 50: {
+              input.readMessage(
+                  internalGetInquiryFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bodyCase_ = 6;
+              break;
+            } // case 50
+            case 162: {
+              input.readMessage(
+                  internalGetEventsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bodyCase_ = 20;
+              break;
+            } // case 162
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1671,6 +1827,358 @@ private static final long serialVersionUID = 0L;
       bodyCase_ = 5;
       onChanged();
       return chunkBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PeerInquiry, soma.v1.PeerInquiry.Builder, soma.v1.PeerInquiryOrBuilder> inquiryBuilder_;
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     * @return Whether the inquiry field is set.
+     */
+    @java.lang.Override
+    public boolean hasInquiry() {
+      return bodyCase_ == 6;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     * @return The inquiry.
+     */
+    @java.lang.Override
+    public soma.v1.PeerInquiry getInquiry() {
+      if (inquiryBuilder_ == null) {
+        if (bodyCase_ == 6) {
+          return (soma.v1.PeerInquiry) body_;
+        }
+        return soma.v1.PeerInquiry.getDefaultInstance();
+      } else {
+        if (bodyCase_ == 6) {
+          return inquiryBuilder_.getMessage();
+        }
+        return soma.v1.PeerInquiry.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    public Builder setInquiry(soma.v1.PeerInquiry value) {
+      if (inquiryBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        body_ = value;
+        onChanged();
+      } else {
+        inquiryBuilder_.setMessage(value);
+      }
+      bodyCase_ = 6;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    public Builder setInquiry(
+        soma.v1.PeerInquiry.Builder builderForValue) {
+      if (inquiryBuilder_ == null) {
+        body_ = builderForValue.build();
+        onChanged();
+      } else {
+        inquiryBuilder_.setMessage(builderForValue.build());
+      }
+      bodyCase_ = 6;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    public Builder mergeInquiry(soma.v1.PeerInquiry value) {
+      if (inquiryBuilder_ == null) {
+        if (bodyCase_ == 6 &&
+            body_ != soma.v1.PeerInquiry.getDefaultInstance()) {
+          body_ = soma.v1.PeerInquiry.newBuilder((soma.v1.PeerInquiry) body_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          body_ = value;
+        }
+        onChanged();
+      } else {
+        if (bodyCase_ == 6) {
+          inquiryBuilder_.mergeFrom(value);
+        } else {
+          inquiryBuilder_.setMessage(value);
+        }
+      }
+      bodyCase_ = 6;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    public Builder clearInquiry() {
+      if (inquiryBuilder_ == null) {
+        if (bodyCase_ == 6) {
+          bodyCase_ = 0;
+          body_ = null;
+          onChanged();
+        }
+      } else {
+        if (bodyCase_ == 6) {
+          bodyCase_ = 0;
+          body_ = null;
+        }
+        inquiryBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    public soma.v1.PeerInquiry.Builder getInquiryBuilder() {
+      return internalGetInquiryFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PeerInquiryOrBuilder getInquiryOrBuilder() {
+      if ((bodyCase_ == 6) && (inquiryBuilder_ != null)) {
+        return inquiryBuilder_.getMessageOrBuilder();
+      } else {
+        if (bodyCase_ == 6) {
+          return (soma.v1.PeerInquiry) body_;
+        }
+        return soma.v1.PeerInquiry.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PeerInquiry, soma.v1.PeerInquiry.Builder, soma.v1.PeerInquiryOrBuilder> 
+        internalGetInquiryFieldBuilder() {
+      if (inquiryBuilder_ == null) {
+        if (!(bodyCase_ == 6)) {
+          body_ = soma.v1.PeerInquiry.getDefaultInstance();
+        }
+        inquiryBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PeerInquiry, soma.v1.PeerInquiry.Builder, soma.v1.PeerInquiryOrBuilder>(
+                (soma.v1.PeerInquiry) body_,
+                getParentForChildren(),
+                isClean());
+        body_ = null;
+      }
+      bodyCase_ = 6;
+      onChanged();
+      return inquiryBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PeerEvents, soma.v1.PeerEvents.Builder, soma.v1.PeerEventsOrBuilder> eventsBuilder_;
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     * @return Whether the events field is set.
+     */
+    @java.lang.Override
+    public boolean hasEvents() {
+      return bodyCase_ == 20;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     * @return The events.
+     */
+    @java.lang.Override
+    public soma.v1.PeerEvents getEvents() {
+      if (eventsBuilder_ == null) {
+        if (bodyCase_ == 20) {
+          return (soma.v1.PeerEvents) body_;
+        }
+        return soma.v1.PeerEvents.getDefaultInstance();
+      } else {
+        if (bodyCase_ == 20) {
+          return eventsBuilder_.getMessage();
+        }
+        return soma.v1.PeerEvents.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    public Builder setEvents(soma.v1.PeerEvents value) {
+      if (eventsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        body_ = value;
+        onChanged();
+      } else {
+        eventsBuilder_.setMessage(value);
+      }
+      bodyCase_ = 20;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    public Builder setEvents(
+        soma.v1.PeerEvents.Builder builderForValue) {
+      if (eventsBuilder_ == null) {
+        body_ = builderForValue.build();
+        onChanged();
+      } else {
+        eventsBuilder_.setMessage(builderForValue.build());
+      }
+      bodyCase_ = 20;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    public Builder mergeEvents(soma.v1.PeerEvents value) {
+      if (eventsBuilder_ == null) {
+        if (bodyCase_ == 20 &&
+            body_ != soma.v1.PeerEvents.getDefaultInstance()) {
+          body_ = soma.v1.PeerEvents.newBuilder((soma.v1.PeerEvents) body_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          body_ = value;
+        }
+        onChanged();
+      } else {
+        if (bodyCase_ == 20) {
+          eventsBuilder_.mergeFrom(value);
+        } else {
+          eventsBuilder_.setMessage(value);
+        }
+      }
+      bodyCase_ = 20;
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    public Builder clearEvents() {
+      if (eventsBuilder_ == null) {
+        if (bodyCase_ == 20) {
+          bodyCase_ = 0;
+          body_ = null;
+          onChanged();
+        }
+      } else {
+        if (bodyCase_ == 20) {
+          bodyCase_ = 0;
+          body_ = null;
+        }
+        eventsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    public soma.v1.PeerEvents.Builder getEventsBuilder() {
+      return internalGetEventsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.PeerEventsOrBuilder getEventsOrBuilder() {
+      if ((bodyCase_ == 20) && (eventsBuilder_ != null)) {
+        return eventsBuilder_.getMessageOrBuilder();
+      } else {
+        if (bodyCase_ == 20) {
+          return (soma.v1.PeerEvents) body_;
+        }
+        return soma.v1.PeerEvents.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * From either.
+     * </pre>
+     *
+     * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.PeerEvents, soma.v1.PeerEvents.Builder, soma.v1.PeerEventsOrBuilder> 
+        internalGetEventsFieldBuilder() {
+      if (eventsBuilder_ == null) {
+        if (!(bodyCase_ == 20)) {
+          body_ = soma.v1.PeerEvents.getDefaultInstance();
+        }
+        eventsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.PeerEvents, soma.v1.PeerEvents.Builder, soma.v1.PeerEventsOrBuilder>(
+                (soma.v1.PeerEvents) body_,
+                getParentForChildren(),
+                isClean());
+        body_ = null;
+      }
+      bodyCase_ = 20;
+      onChanged();
+      return eventsBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.PeerMessage)

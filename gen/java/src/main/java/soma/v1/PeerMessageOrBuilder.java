@@ -145,5 +145,59 @@ public interface PeerMessageOrBuilder extends
    */
   soma.v1.PeerChunkOrBuilder getChunkOrBuilder();
 
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   * @return Whether the inquiry field is set.
+   */
+  boolean hasInquiry();
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   * @return The inquiry.
+   */
+  soma.v1.PeerInquiry getInquiry();
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerInquiry inquiry = 6 [json_name = "inquiry"];</code>
+   */
+  soma.v1.PeerInquiryOrBuilder getInquiryOrBuilder();
+
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   * @return Whether the events field is set.
+   */
+  boolean hasEvents();
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   * @return The events.
+   */
+  soma.v1.PeerEvents getEvents();
+  /**
+   * <pre>
+   * From either.
+   * </pre>
+   *
+   * <code>.soma.v1.PeerEvents events = 20 [json_name = "events"];</code>
+   */
+  soma.v1.PeerEventsOrBuilder getEventsOrBuilder();
+
   soma.v1.PeerMessage.BodyCase getBodyCase();
 }

@@ -391,7 +391,7 @@ private static final long serialVersionUID = 0L;
   private boolean more_ = false;
   /**
    * <pre>
-   * Whether work is still open below it, so that another report follows.
+   * Whether work or a reservation is still open below it, so that another report follows.
    * </pre>
    *
    * <code>bool more = 10 [json_name = "more"];</code>
@@ -487,6 +487,36 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int RESULT_LOST_FIELD_NUMBER = 13;
+  private boolean resultLost_ = false;
+  /**
+   * <pre>
+   * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+   * </pre>
+   *
+   * <code>bool result_lost = 13 [json_name = "resultLost"];</code>
+   * @return The resultLost.
+   */
+  @java.lang.Override
+  public boolean getResultLost() {
+    return resultLost_;
+  }
+
+  public static final int CORRECTIONS_FIELD_NUMBER = 14;
+  private long corrections_ = 0L;
+  /**
+   * <pre>
+   * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+   * </pre>
+   *
+   * <code>int64 corrections = 14 [json_name = "corrections"];</code>
+   * @return The corrections.
+   */
+  @java.lang.Override
+  public long getCorrections() {
+    return corrections_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -536,6 +566,12 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(challenge_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 12, challenge_);
+    }
+    if (resultLost_ != false) {
+      output.writeBool(13, resultLost_);
+    }
+    if (corrections_ != 0L) {
+      output.writeInt64(14, corrections_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -588,6 +624,14 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(challenge_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(12, challenge_);
+    }
+    if (resultLost_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(13, resultLost_);
+    }
+    if (corrections_ != 0L) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(14, corrections_);
     }
     return size;
   }
@@ -648,6 +692,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!getChallenge()
         .equals(other.getChallenge())) return false;
+    if (getResultLost()
+        != other.getResultLost()) return false;
+    if (getCorrections()
+        != other.getCorrections()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -696,6 +744,12 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + CHALLENGE_FIELD_NUMBER;
     hash = (53 * hash) + getChallenge().hashCode();
+    hash = (37 * hash) + RESULT_LOST_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getResultLost());
+    hash = (37 * hash) + CORRECTIONS_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        getCorrections());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -859,6 +913,8 @@ private static final long serialVersionUID = 0L;
         paymentBuilder_ = null;
       }
       challenge_ = "";
+      resultLost_ = false;
+      corrections_ = 0L;
       return this;
     }
 
@@ -938,6 +994,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000800) != 0)) {
         result.challenge_ = challenge_;
       }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.resultLost_ = resultLost_;
+      }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.corrections_ = corrections_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1003,6 +1065,12 @@ private static final long serialVersionUID = 0L;
         challenge_ = other.challenge_;
         bitField0_ |= 0x00000800;
         onChanged();
+      }
+      if (other.getResultLost() != false) {
+        setResultLost(other.getResultLost());
+      }
+      if (other.getCorrections() != 0L) {
+        setCorrections(other.getCorrections());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1092,6 +1160,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000800;
               break;
             } // case 98
+            case 104: {
+              resultLost_ = input.readBool();
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 104
+            case 112: {
+              corrections_ = input.readInt64();
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 112
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1916,7 +1994,7 @@ private static final long serialVersionUID = 0L;
     private boolean more_ ;
     /**
      * <pre>
-     * Whether work is still open below it, so that another report follows.
+     * Whether work or a reservation is still open below it, so that another report follows.
      * </pre>
      *
      * <code>bool more = 10 [json_name = "more"];</code>
@@ -1928,7 +2006,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether work is still open below it, so that another report follows.
+     * Whether work or a reservation is still open below it, so that another report follows.
      * </pre>
      *
      * <code>bool more = 10 [json_name = "more"];</code>
@@ -1944,7 +2022,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether work is still open below it, so that another report follows.
+     * Whether work or a reservation is still open below it, so that another report follows.
      * </pre>
      *
      * <code>bool more = 10 [json_name = "more"];</code>
@@ -2200,6 +2278,94 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       challenge_ = value;
       bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+
+    private boolean resultLost_ ;
+    /**
+     * <pre>
+     * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+     * </pre>
+     *
+     * <code>bool result_lost = 13 [json_name = "resultLost"];</code>
+     * @return The resultLost.
+     */
+    @java.lang.Override
+    public boolean getResultLost() {
+      return resultLost_;
+    }
+    /**
+     * <pre>
+     * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+     * </pre>
+     *
+     * <code>bool result_lost = 13 [json_name = "resultLost"];</code>
+     * @param value The resultLost to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultLost(boolean value) {
+
+      resultLost_ = value;
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+     * </pre>
+     *
+     * <code>bool result_lost = 13 [json_name = "resultLost"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearResultLost() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      resultLost_ = false;
+      onChanged();
+      return this;
+    }
+
+    private long corrections_ ;
+    /**
+     * <pre>
+     * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+     * </pre>
+     *
+     * <code>int64 corrections = 14 [json_name = "corrections"];</code>
+     * @return The corrections.
+     */
+    @java.lang.Override
+    public long getCorrections() {
+      return corrections_;
+    }
+    /**
+     * <pre>
+     * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+     * </pre>
+     *
+     * <code>int64 corrections = 14 [json_name = "corrections"];</code>
+     * @param value The corrections to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCorrections(long value) {
+
+      corrections_ = value;
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+     * </pre>
+     *
+     * <code>int64 corrections = 14 [json_name = "corrections"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCorrections() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      corrections_ = 0L;
       onChanged();
       return this;
     }

@@ -207,7 +207,7 @@ public interface PeerReportOrBuilder extends
 
   /**
    * <pre>
-   * Whether work is still open below it, so that another report follows.
+   * Whether work or a reservation is still open below it, so that another report follows.
    * </pre>
    *
    * <code>bool more = 10 [json_name = "more"];</code>
@@ -261,4 +261,24 @@ public interface PeerReportOrBuilder extends
    */
   com.google.protobuf.ByteString
       getChallengeBytes();
+
+  /**
+   * <pre>
+   * It was done, and `spent` includes its price, but its result cannot be given. `status` is failed.
+   * </pre>
+   *
+   * <code>bool result_lost = 13 [json_name = "resultLost"];</code>
+   * @return The resultLost.
+   */
+  boolean getResultLost();
+
+  /**
+   * <pre>
+   * How many estimated charges were lowered afterwards. `spent` may fall only when this has risen.
+   * </pre>
+   *
+   * <code>int64 corrections = 14 [json_name = "corrections"];</code>
+   * @return The corrections.
+   */
+  long getCorrections();
 }

@@ -35,6 +35,9 @@ private static final long serialVersionUID = 0L;
     query_ = "";
     agent_ = "";
     space_ = "";
+    tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    timezone_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -359,6 +362,106 @@ private static final long serialVersionUID = 0L;
     return abstain_;
   }
 
+  public static final int TAGS_FIELD_NUMBER = 10;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList tags_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getTagsList() {
+    return tags_;
+  }
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  public int getTagsCount() {
+    return tags_.size();
+  }
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  public java.lang.String getTags(int index) {
+    return tags_.get(index);
+  }
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getTagsBytes(int index) {
+    return tags_.getByteString(index);
+  }
+
+  public static final int TIMEZONE_FIELD_NUMBER = 11;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object timezone_ = "";
+  /**
+   * <pre>
+   * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+   * </pre>
+   *
+   * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+   * @return The timezone.
+   */
+  @java.lang.Override
+  public java.lang.String getTimezone() {
+    java.lang.Object ref = timezone_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      timezone_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+   * </pre>
+   *
+   * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for timezone.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getTimezoneBytes() {
+    java.lang.Object ref = timezone_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      timezone_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -400,6 +503,12 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000020) != 0)) {
       output.writeBool(9, abstain_);
     }
+    for (int i = 0; i < tags_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 10, tags_.getRaw(i));
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(timezone_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 11, timezone_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -436,6 +545,17 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000020) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(9, abstain_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < tags_.size(); i++) {
+        dataSize += computeStringSizeNoTag(tags_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getTagsList().size();
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(timezone_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(11, timezone_);
     }
     return size;
   }
@@ -500,6 +620,10 @@ private static final long serialVersionUID = 0L;
       if (getAbstain()
           != other.getAbstain()) return false;
     }
+    if (!getTagsList()
+        .equals(other.getTagsList())) return false;
+    if (!getTimezone()
+        .equals(other.getTimezone())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -546,6 +670,12 @@ private static final long serialVersionUID = 0L;
       hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
           getAbstain());
     }
+    if (getTagsCount() > 0) {
+      hash = (37 * hash) + TAGS_FIELD_NUMBER;
+      hash = (53 * hash) + getTagsList().hashCode();
+    }
+    hash = (37 * hash) + TIMEZONE_FIELD_NUMBER;
+    hash = (53 * hash) + getTimezone().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -690,6 +820,9 @@ private static final long serialVersionUID = 0L;
       asOf_ = 0D;
       tokenBudget_ = 0L;
       abstain_ = false;
+      tags_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      timezone_ = "";
       return this;
     }
 
@@ -757,6 +890,13 @@ private static final long serialVersionUID = 0L;
         result.abstain_ = abstain_;
         to_bitField0_ |= 0x00000020;
       }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        tags_.makeImmutable();
+        result.tags_ = tags_;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.timezone_ = timezone_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -804,6 +944,21 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasAbstain()) {
         setAbstain(other.getAbstain());
+      }
+      if (!other.tags_.isEmpty()) {
+        if (tags_.isEmpty()) {
+          tags_ = other.tags_;
+          bitField0_ |= 0x00000200;
+        } else {
+          ensureTagsIsMutable();
+          tags_.addAll(other.tags_);
+        }
+        onChanged();
+      }
+      if (!other.getTimezone().isEmpty()) {
+        timezone_ = other.timezone_;
+        bitField0_ |= 0x00000400;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -874,6 +1029,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000100;
               break;
             } // case 72
+            case 82: {
+              ensureTagsIsMutable();
+              tags_.add(input.readStringRequireUtf8());
+              break;
+            } // case 82
+            case 90: {
+              timezone_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 90
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1499,6 +1664,245 @@ private static final long serialVersionUID = 0L;
     public Builder clearAbstain() {
       bitField0_ = (bitField0_ & ~0x00000100);
       abstain_ = false;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureTagsIsMutable() {
+      if (!tags_.isModifiable()) {
+        tags_ = new com.google.protobuf.LazyStringArrayList(tags_);
+      }
+      bitField0_ |= 0x00000200;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return A list containing the tags.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getTagsList() {
+      tags_.makeImmutable();
+      return tags_;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return The count of tags.
+     */
+    public int getTagsCount() {
+      return tags_.size();
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the element to return.
+     * @return The tags at the given index.
+     */
+    public java.lang.String getTags(int index) {
+      return tags_.get(index);
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the tags at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getTagsBytes(int index) {
+      return tags_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param index The index to set the value at.
+     * @param value The tags to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTags(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.set(index, value);
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTags(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param values The tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllTags(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureTagsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, tags_);
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTags() {
+      tags_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000200);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only facts that have all of these tags.
+     * </pre>
+     *
+     * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes of the tags to add.
+     * @return This builder for chaining.
+     */
+    public Builder addTagsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureTagsIsMutable();
+      tags_.add(value);
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object timezone_ = "";
+    /**
+     * <pre>
+     * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+     * </pre>
+     *
+     * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+     * @return The timezone.
+     */
+    public java.lang.String getTimezone() {
+      java.lang.Object ref = timezone_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        timezone_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+     * </pre>
+     *
+     * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for timezone.
+     */
+    public com.google.protobuf.ByteString
+        getTimezoneBytes() {
+      java.lang.Object ref = timezone_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        timezone_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+     * </pre>
+     *
+     * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+     * @param value The timezone to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTimezone(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      timezone_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+     * </pre>
+     *
+     * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTimezone() {
+      timezone_ = getDefaultInstance().getTimezone();
+      bitField0_ = (bitField0_ & ~0x00000400);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+     * </pre>
+     *
+     * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for timezone to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTimezoneBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      timezone_ = value;
+      bitField0_ |= 0x00000400;
       onChanged();
       return this;
     }

@@ -183,4 +183,65 @@ public interface RecallRequestOrBuilder extends
    * @return The abstain.
    */
   boolean getAbstain();
+
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return A list containing the tags.
+   */
+  java.util.List<java.lang.String>
+      getTagsList();
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @return The count of tags.
+   */
+  int getTagsCount();
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the element to return.
+   * @return The tags at the given index.
+   */
+  java.lang.String getTags(int index);
+  /**
+   * <pre>
+   * Only facts that have all of these tags.
+   * </pre>
+   *
+   * <code>repeated string tags = 10 [json_name = "tags", (.soma.v1.field) = { ... }</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the tags at the given index.
+   */
+  com.google.protobuf.ByteString
+      getTagsBytes(int index);
+
+  /**
+   * <pre>
+   * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+   * </pre>
+   *
+   * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+   * @return The timezone.
+   */
+  java.lang.String getTimezone();
+  /**
+   * <pre>
+   * Where "yesterday" is meant: a name such as `Europe/Berlin`, or an offset. Default: UTC.
+   * </pre>
+   *
+   * <code>string timezone = 11 [json_name = "timezone", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for timezone.
+   */
+  com.google.protobuf.ByteString
+      getTimezoneBytes();
 }

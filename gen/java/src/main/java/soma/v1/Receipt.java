@@ -37,6 +37,8 @@ private static final long serialVersionUID = 0L;
     resultHash_ = "";
     publicKey_ = "";
     signature_ = "";
+    resultSalt_ = "";
+    otherMembers_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -157,7 +159,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object resultHash_ = "";
   /**
    * <pre>
-   * `sha256:` and the hex digest of the result's JSON text, as stored.
+   * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
    * </pre>
    *
    * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -178,7 +180,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * `sha256:` and the hex digest of the result's JSON text, as stored.
+   * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
    * </pre>
    *
    * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -331,6 +333,127 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int RESULT_SALT_FIELD_NUMBER = 7;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object resultSalt_ = "";
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return Whether the resultSalt field is set.
+   */
+  @java.lang.Override
+  public boolean hasResultSalt() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return The resultSalt.
+   */
+  @java.lang.Override
+  public java.lang.String getResultSalt() {
+    java.lang.Object ref = resultSalt_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      resultSalt_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return The bytes for resultSalt.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getResultSaltBytes() {
+    java.lang.Object ref = resultSalt_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      resultSalt_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int OTHER_MEMBERS_FIELD_NUMBER = 100;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object otherMembers_ = "";
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  @java.lang.Override
+  public boolean hasOtherMembers() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  @java.lang.Override
+  public java.lang.String getOtherMembers() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      otherMembers_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getOtherMembersBytes() {
+    java.lang.Object ref = otherMembers_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      otherMembers_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -363,6 +486,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(signature_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 6, signature_);
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 7, resultSalt_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 100, otherMembers_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -385,6 +514,12 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(signature_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(6, signature_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(7, resultSalt_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(100, otherMembers_);
     }
     return size;
   }
@@ -425,6 +560,16 @@ private static final long serialVersionUID = 0L;
         .equals(other.getPublicKey())) return false;
     if (!getSignature()
         .equals(other.getSignature())) return false;
+    if (hasResultSalt() != other.hasResultSalt()) return false;
+    if (hasResultSalt()) {
+      if (!getResultSalt()
+          .equals(other.getResultSalt())) return false;
+    }
+    if (hasOtherMembers() != other.hasOtherMembers()) return false;
+    if (hasOtherMembers()) {
+      if (!getOtherMembers()
+          .equals(other.getOtherMembers())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -450,6 +595,14 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getPublicKey().hashCode();
     hash = (37 * hash) + SIGNATURE_FIELD_NUMBER;
     hash = (53 * hash) + getSignature().hashCode();
+    if (hasResultSalt()) {
+      hash = (37 * hash) + RESULT_SALT_FIELD_NUMBER;
+      hash = (53 * hash) + getResultSalt().hashCode();
+    }
+    if (hasOtherMembers()) {
+      hash = (37 * hash) + OTHER_MEMBERS_FIELD_NUMBER;
+      hash = (53 * hash) + getOtherMembers().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -601,6 +754,8 @@ private static final long serialVersionUID = 0L;
       }
       publicKey_ = "";
       signature_ = "";
+      resultSalt_ = "";
+      otherMembers_ = "";
       return this;
     }
 
@@ -656,6 +811,14 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000020) != 0)) {
         result.signature_ = signature_;
       }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.resultSalt_ = resultSalt_;
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.otherMembers_ = otherMembers_;
+        to_bitField0_ |= 0x00000004;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -697,6 +860,16 @@ private static final long serialVersionUID = 0L;
       if (!other.getSignature().isEmpty()) {
         signature_ = other.signature_;
         bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (other.hasResultSalt()) {
+        resultSalt_ = other.resultSalt_;
+        bitField0_ |= 0x00000040;
+        onChanged();
+      }
+      if (other.hasOtherMembers()) {
+        otherMembers_ = other.otherMembers_;
+        bitField0_ |= 0x00000080;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -755,6 +928,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 50
+            case 58: {
+              resultSalt_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 58
+            case 802: {
+              otherMembers_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 802
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -959,7 +1142,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object resultHash_ = "";
     /**
      * <pre>
-     * `sha256:` and the hex digest of the result's JSON text, as stored.
+     * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
      * </pre>
      *
      * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -979,7 +1162,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * `sha256:` and the hex digest of the result's JSON text, as stored.
+     * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
      * </pre>
      *
      * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -1000,7 +1183,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * `sha256:` and the hex digest of the result's JSON text, as stored.
+     * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
      * </pre>
      *
      * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -1017,7 +1200,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * `sha256:` and the hex digest of the result's JSON text, as stored.
+     * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
      * </pre>
      *
      * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -1031,7 +1214,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * `sha256:` and the hex digest of the result's JSON text, as stored.
+     * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
      * </pre>
      *
      * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -1383,6 +1566,218 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       signature_ = value;
       bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object resultSalt_ = "";
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @return Whether the resultSalt field is set.
+     */
+    public boolean hasResultSalt() {
+      return ((bitField0_ & 0x00000040) != 0);
+    }
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @return The resultSalt.
+     */
+    public java.lang.String getResultSalt() {
+      java.lang.Object ref = resultSalt_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        resultSalt_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @return The bytes for resultSalt.
+     */
+    public com.google.protobuf.ByteString
+        getResultSaltBytes() {
+      java.lang.Object ref = resultSalt_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        resultSalt_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @param value The resultSalt to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultSalt(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      resultSalt_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearResultSalt() {
+      resultSalt_ = getDefaultInstance().getResultSalt();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+     * them, and lists of receipts leave them out.
+     * </pre>
+     *
+     * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+     * @param value The bytes for resultSalt to set.
+     * @return This builder for chaining.
+     */
+    public Builder setResultSaltBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      resultSalt_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object otherMembers_ = "";
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return Whether the otherMembers field is set.
+     */
+    public boolean hasOtherMembers() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The otherMembers.
+     */
+    public java.lang.String getOtherMembers() {
+      java.lang.Object ref = otherMembers_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        otherMembers_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for otherMembers.
+     */
+    public com.google.protobuf.ByteString
+        getOtherMembersBytes() {
+      java.lang.Object ref = otherMembers_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        otherMembers_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembers(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOtherMembers() {
+      otherMembers_ = getDefaultInstance().getOtherMembers();
+      bitField0_ = (bitField0_ & ~0x00000080);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a reply, the members that were added after this field, so that any client can verify them.
+     * </pre>
+     *
+     * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for otherMembers to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOtherMembersBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      otherMembers_ = value;
+      bitField0_ |= 0x00000080;
       onChanged();
       return this;
     }

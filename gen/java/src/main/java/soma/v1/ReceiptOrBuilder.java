@@ -52,7 +52,7 @@ public interface ReceiptOrBuilder extends
 
   /**
    * <pre>
-   * `sha256:` and the hex digest of the result's JSON text, as stored.
+   * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
    * </pre>
    *
    * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -61,7 +61,7 @@ public interface ReceiptOrBuilder extends
   java.lang.String getResultHash();
   /**
    * <pre>
-   * `sha256:` and the hex digest of the result's JSON text, as stored.
+   * `sha256:` and the hex digest of the result's JSON text, as stored, after any salt and a colon.
    * </pre>
    *
    * <code>string result_hash = 3 [json_name = "resultHash"];</code>
@@ -136,4 +136,65 @@ public interface ReceiptOrBuilder extends
    */
   com.google.protobuf.ByteString
       getSignatureBytes();
+
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return Whether the resultSalt field is set.
+   */
+  boolean hasResultSalt();
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return The resultSalt.
+   */
+  java.lang.String getResultSalt();
+  /**
+   * <pre>
+   * 32 lower-case hex digits that keep the result from being guessed. The signature does not cover
+   * them, and lists of receipts leave them out.
+   * </pre>
+   *
+   * <code>optional string result_salt = 7 [json_name = "resultSalt"];</code>
+   * @return The bytes for resultSalt.
+   */
+  com.google.protobuf.ByteString
+      getResultSaltBytes();
+
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return Whether the otherMembers field is set.
+   */
+  boolean hasOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The otherMembers.
+   */
+  java.lang.String getOtherMembers();
+  /**
+   * <pre>
+   * In a reply, the members that were added after this field, so that any client can verify them.
+   * </pre>
+   *
+   * <code>optional string other_members = 100 [json_name = "otherMembers", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for otherMembers.
+   */
+  com.google.protobuf.ByteString
+      getOtherMembersBytes();
 }

@@ -36,6 +36,8 @@ private static final long serialVersionUID = 0L;
     payment_ = "";
     traceparent_ = "";
     tracestate_ = "";
+    childKey_ = "";
+    claimToken_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -295,6 +297,102 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int CHILD_KEY_FIELD_NUMBER = 50;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object childKey_ = "";
+  /**
+   * <pre>
+   * Names a child among its parent's. A later send with this key returns that child.
+   * </pre>
+   *
+   * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+   * @return The childKey.
+   */
+  @java.lang.Override
+  public java.lang.String getChildKey() {
+    java.lang.Object ref = childKey_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      childKey_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Names a child among its parent's. A later send with this key returns that child.
+   * </pre>
+   *
+   * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for childKey.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getChildKeyBytes() {
+    java.lang.Object ref = childKey_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      childKey_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int CLAIM_TOKEN_FIELD_NUMBER = 70;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object claimToken_ = "";
+  /**
+   * <pre>
+   * For work that is addressed to its own sender: claims it under this lease token, before any other
+   * worker of that name can. A `Claim` with the id and this token then returns that claim.
+   * </pre>
+   *
+   * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+   * @return The claimToken.
+   */
+  @java.lang.Override
+  public java.lang.String getClaimToken() {
+    java.lang.Object ref = claimToken_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      claimToken_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * For work that is addressed to its own sender: claims it under this lease token, before any other
+   * worker of that name can. A `Claim` with the id and this token then returns that claim.
+   * </pre>
+   *
+   * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for claimToken.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getClaimTokenBytes() {
+    java.lang.Object ref = claimToken_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      claimToken_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -324,6 +422,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tracestate_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 21, tracestate_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(childKey_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 50, childKey_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(claimToken_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 70, claimToken_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -343,6 +447,12 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tracestate_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(21, tracestate_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(childKey_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(50, childKey_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(claimToken_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(70, claimToken_);
     }
     return size;
   }
@@ -384,6 +494,10 @@ private static final long serialVersionUID = 0L;
         .equals(other.getTraceparent())) return false;
     if (!getTracestate()
         .equals(other.getTracestate())) return false;
+    if (!getChildKey()
+        .equals(other.getChildKey())) return false;
+    if (!getClaimToken()
+        .equals(other.getClaimToken())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -409,6 +523,10 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getTraceparent().hashCode();
     hash = (37 * hash) + TRACESTATE_FIELD_NUMBER;
     hash = (53 * hash) + getTracestate().hashCode();
+    hash = (37 * hash) + CHILD_KEY_FIELD_NUMBER;
+    hash = (53 * hash) + getChildKey().hashCode();
+    hash = (37 * hash) + CLAIM_TOKEN_FIELD_NUMBER;
+    hash = (53 * hash) + getClaimToken().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -559,6 +677,8 @@ private static final long serialVersionUID = 0L;
       payment_ = "";
       traceparent_ = "";
       tracestate_ = "";
+      childKey_ = "";
+      claimToken_ = "";
       return this;
     }
 
@@ -612,6 +732,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.tracestate_ = tracestate_;
       }
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.childKey_ = childKey_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.claimToken_ = claimToken_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -648,6 +774,16 @@ private static final long serialVersionUID = 0L;
       if (!other.getTracestate().isEmpty()) {
         tracestate_ = other.tracestate_;
         bitField0_ |= 0x00000010;
+        onChanged();
+      }
+      if (!other.getChildKey().isEmpty()) {
+        childKey_ = other.childKey_;
+        bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (!other.getClaimToken().isEmpty()) {
+        claimToken_ = other.claimToken_;
+        bitField0_ |= 0x00000040;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -701,6 +837,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 170
+            case 402: {
+              childKey_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 402
+            case 562: {
+              claimToken_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 562
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1248,6 +1394,195 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       tracestate_ = value;
       bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object childKey_ = "";
+    /**
+     * <pre>
+     * Names a child among its parent's. A later send with this key returns that child.
+     * </pre>
+     *
+     * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+     * @return The childKey.
+     */
+    public java.lang.String getChildKey() {
+      java.lang.Object ref = childKey_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        childKey_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Names a child among its parent's. A later send with this key returns that child.
+     * </pre>
+     *
+     * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for childKey.
+     */
+    public com.google.protobuf.ByteString
+        getChildKeyBytes() {
+      java.lang.Object ref = childKey_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        childKey_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Names a child among its parent's. A later send with this key returns that child.
+     * </pre>
+     *
+     * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+     * @param value The childKey to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChildKey(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      childKey_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Names a child among its parent's. A later send with this key returns that child.
+     * </pre>
+     *
+     * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearChildKey() {
+      childKey_ = getDefaultInstance().getChildKey();
+      bitField0_ = (bitField0_ & ~0x00000020);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Names a child among its parent's. A later send with this key returns that child.
+     * </pre>
+     *
+     * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for childKey to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChildKeyBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      childKey_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object claimToken_ = "";
+    /**
+     * <pre>
+     * For work that is addressed to its own sender: claims it under this lease token, before any other
+     * worker of that name can. A `Claim` with the id and this token then returns that claim.
+     * </pre>
+     *
+     * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+     * @return The claimToken.
+     */
+    public java.lang.String getClaimToken() {
+      java.lang.Object ref = claimToken_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        claimToken_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * For work that is addressed to its own sender: claims it under this lease token, before any other
+     * worker of that name can. A `Claim` with the id and this token then returns that claim.
+     * </pre>
+     *
+     * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for claimToken.
+     */
+    public com.google.protobuf.ByteString
+        getClaimTokenBytes() {
+      java.lang.Object ref = claimToken_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        claimToken_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * For work that is addressed to its own sender: claims it under this lease token, before any other
+     * worker of that name can. A `Claim` with the id and this token then returns that claim.
+     * </pre>
+     *
+     * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+     * @param value The claimToken to set.
+     * @return This builder for chaining.
+     */
+    public Builder setClaimToken(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      claimToken_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * For work that is addressed to its own sender: claims it under this lease token, before any other
+     * worker of that name can. A `Claim` with the id and this token then returns that claim.
+     * </pre>
+     *
+     * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearClaimToken() {
+      claimToken_ = getDefaultInstance().getClaimToken();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * For work that is addressed to its own sender: claims it under this lease token, before any other
+     * worker of that name can. A `Claim` with the id and this token then returns that claim.
+     * </pre>
+     *
+     * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for claimToken to set.
+     * @return This builder for chaining.
+     */
+    public Builder setClaimTokenBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      claimToken_ = value;
+      bitField0_ |= 0x00000040;
       onChanged();
       return this;
     }

@@ -125,4 +125,46 @@ public interface SendRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getTracestateBytes();
+
+  /**
+   * <pre>
+   * Names a child among its parent's. A later send with this key returns that child.
+   * </pre>
+   *
+   * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+   * @return The childKey.
+   */
+  java.lang.String getChildKey();
+  /**
+   * <pre>
+   * Names a child among its parent's. A later send with this key returns that child.
+   * </pre>
+   *
+   * <code>string child_key = 50 [json_name = "childKey", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for childKey.
+   */
+  com.google.protobuf.ByteString
+      getChildKeyBytes();
+
+  /**
+   * <pre>
+   * For work that is addressed to its own sender: claims it under this lease token, before any other
+   * worker of that name can. A `Claim` with the id and this token then returns that claim.
+   * </pre>
+   *
+   * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+   * @return The claimToken.
+   */
+  java.lang.String getClaimToken();
+  /**
+   * <pre>
+   * For work that is addressed to its own sender: claims it under this lease token, before any other
+   * worker of that name can. A `Claim` with the id and this token then returns that claim.
+   * </pre>
+   *
+   * <code>string claim_token = 70 [json_name = "claimToken", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for claimToken.
+   */
+  com.google.protobuf.ByteString
+      getClaimTokenBytes();
 }

@@ -242,6 +242,33 @@ private static final long serialVersionUID = 0L;
     return payment_ == null ? soma.v1.Payment.getDefaultInstance() : payment_;
   }
 
+  public static final int REPEAT_FIELD_NUMBER = 50;
+  private boolean repeat_ = false;
+  /**
+   * <pre>
+   * With `child_key`: whether the key already had a child, which is the one returned.
+   * </pre>
+   *
+   * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+   * @return Whether the repeat field is set.
+   */
+  @java.lang.Override
+  public boolean hasRepeat() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * With `child_key`: whether the key already had a child, which is the one returned.
+   * </pre>
+   *
+   * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+   * @return The repeat.
+   */
+  @java.lang.Override
+  public boolean getRepeat() {
+    return repeat_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -268,6 +295,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeMessage(4, getPayment());
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeBool(50, repeat_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -289,6 +319,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(4, getPayment());
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(50, repeat_);
     }
     return size;
   }
@@ -325,6 +359,11 @@ private static final long serialVersionUID = 0L;
       if (!getPayment()
           .equals(other.getPayment())) return false;
     }
+    if (hasRepeat() != other.hasRepeat()) return false;
+    if (hasRepeat()) {
+      if (getRepeat()
+          != other.getRepeat()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -347,6 +386,11 @@ private static final long serialVersionUID = 0L;
     if (hasPayment()) {
       hash = (37 * hash) + PAYMENT_FIELD_NUMBER;
       hash = (53 * hash) + getPayment().hashCode();
+    }
+    if (hasRepeat()) {
+      hash = (37 * hash) + REPEAT_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+          getRepeat());
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -498,6 +542,7 @@ private static final long serialVersionUID = 0L;
         paymentBuilder_.dispose();
         paymentBuilder_ = null;
       }
+      repeat_ = false;
       return this;
     }
 
@@ -548,6 +593,10 @@ private static final long serialVersionUID = 0L;
             : paymentBuilder_.build();
         to_bitField0_ |= 0x00000001;
       }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.repeat_ = repeat_;
+        to_bitField0_ |= 0x00000002;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -585,6 +634,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasPayment()) {
         mergePayment(other.getPayment());
+      }
+      if (other.hasRepeat()) {
+        setRepeat(other.getRepeat());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -632,6 +684,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000008;
               break;
             } // case 34
+            case 400: {
+              repeat_ = input.readBool();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 400
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1133,6 +1190,62 @@ private static final long serialVersionUID = 0L;
         payment_ = null;
       }
       return paymentBuilder_;
+    }
+
+    private boolean repeat_ ;
+    /**
+     * <pre>
+     * With `child_key`: whether the key already had a child, which is the one returned.
+     * </pre>
+     *
+     * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+     * @return Whether the repeat field is set.
+     */
+    @java.lang.Override
+    public boolean hasRepeat() {
+      return ((bitField0_ & 0x00000010) != 0);
+    }
+    /**
+     * <pre>
+     * With `child_key`: whether the key already had a child, which is the one returned.
+     * </pre>
+     *
+     * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+     * @return The repeat.
+     */
+    @java.lang.Override
+    public boolean getRepeat() {
+      return repeat_;
+    }
+    /**
+     * <pre>
+     * With `child_key`: whether the key already had a child, which is the one returned.
+     * </pre>
+     *
+     * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+     * @param value The repeat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRepeat(boolean value) {
+
+      repeat_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `child_key`: whether the key already had a child, which is the one returned.
+     * </pre>
+     *
+     * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRepeat() {
+      bitField0_ = (bitField0_ & ~0x00000010);
+      repeat_ = false;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.SendResponse)

@@ -117,4 +117,23 @@ public interface SendResponseOrBuilder extends
    * <code>optional .soma.v1.Payment payment = 4 [json_name = "payment"];</code>
    */
   soma.v1.PaymentOrBuilder getPaymentOrBuilder();
+
+  /**
+   * <pre>
+   * With `child_key`: whether the key already had a child, which is the one returned.
+   * </pre>
+   *
+   * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+   * @return Whether the repeat field is set.
+   */
+  boolean hasRepeat();
+  /**
+   * <pre>
+   * With `child_key`: whether the key already had a child, which is the one returned.
+   * </pre>
+   *
+   * <code>optional bool repeat = 50 [json_name = "repeat"];</code>
+   * @return The repeat.
+   */
+  boolean getRepeat();
 }

@@ -109,7 +109,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -130,7 +130,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -141,7 +141,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -157,7 +157,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -782,7 +782,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -803,7 +803,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -814,7 +814,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -830,7 +830,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -854,7 +854,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -877,7 +877,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -894,7 +894,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * How many are in each of the eight states.
+     * How many are in each state.
      * </pre>
      *
      * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>

@@ -22,7 +22,7 @@ public interface StatsResponseOrBuilder extends
 
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -30,7 +30,7 @@ public interface StatsResponseOrBuilder extends
   int getByStatusCount();
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -45,7 +45,7 @@ public interface StatsResponseOrBuilder extends
   getByStatus();
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -54,7 +54,7 @@ public interface StatsResponseOrBuilder extends
   getByStatusMap();
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>
@@ -64,7 +64,7 @@ public interface StatsResponseOrBuilder extends
       long defaultValue);
   /**
    * <pre>
-   * How many are in each of the eight states.
+   * How many are in each state.
    * </pre>
    *
    * <code>map&lt;string, int64&gt; by_status = 2 [json_name = "byStatus"];</code>

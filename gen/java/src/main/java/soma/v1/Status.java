@@ -87,6 +87,14 @@ public enum Status
    * <code>STATUS_EXPIRED = 8;</code>
    */
   STATUS_EXPIRED(8),
+  /**
+   * <pre>
+   * Its holder has suspended it until children end, a question is answered or a time comes.
+   * </pre>
+   *
+   * <code>STATUS_WAITING = 9;</code>
+   */
+  STATUS_WAITING(9),
   UNRECOGNIZED(-1),
   ;
 
@@ -171,6 +179,14 @@ public enum Status
    * <code>STATUS_EXPIRED = 8;</code>
    */
   public static final int STATUS_EXPIRED_VALUE = 8;
+  /**
+   * <pre>
+   * Its holder has suspended it until children end, a question is answered or a time comes.
+   * </pre>
+   *
+   * <code>STATUS_WAITING = 9;</code>
+   */
+  public static final int STATUS_WAITING_VALUE = 9;
 
 
   public final int getNumber() {
@@ -206,6 +222,7 @@ public enum Status
       case 6: return STATUS_DECLINED;
       case 7: return STATUS_CANCELLED;
       case 8: return STATUS_EXPIRED;
+      case 9: return STATUS_WAITING;
       default: return null;
     }
   }

@@ -32,6 +32,7 @@ private static final long serialVersionUID = 0L;
     super(builder);
   }
   private Usage() {
+    model_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -52,6 +53,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.Usage.class, soma.v1.Usage.Builder.class);
   }
 
+  private int bitField0_;
   public static final int TOKENS_FIELD_NUMBER = 1;
   private long tokens_ = 0L;
   /**
@@ -127,6 +129,146 @@ private static final long serialVersionUID = 0L;
     return externalCalls_;
   }
 
+  public static final int COST_USD_FIELD_NUMBER = 6;
+  private double costUsd_ = 0D;
+  /**
+   * <pre>
+   * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+   * </pre>
+   *
+   * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+   * @return Whether the costUsd field is set.
+   */
+  @java.lang.Override
+  public boolean hasCostUsd() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+   * </pre>
+   *
+   * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+   * @return The costUsd.
+   */
+  @java.lang.Override
+  public double getCostUsd() {
+    return costUsd_;
+  }
+
+  public static final int MODEL_FIELD_NUMBER = 7;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object model_ = "";
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return Whether the model field is set.
+   */
+  @java.lang.Override
+  public boolean hasModel() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return The model.
+   */
+  @java.lang.Override
+  public java.lang.String getModel() {
+    java.lang.Object ref = model_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      model_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return The bytes for model.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getModelBytes() {
+    java.lang.Object ref = model_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      model_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int INPUT_TOKENS_FIELD_NUMBER = 8;
+  private long inputTokens_ = 0L;
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model read.
+   * </pre>
+   *
+   * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+   * @return Whether the inputTokens field is set.
+   */
+  @java.lang.Override
+  public boolean hasInputTokens() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model read.
+   * </pre>
+   *
+   * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+   * @return The inputTokens.
+   */
+  @java.lang.Override
+  public long getInputTokens() {
+    return inputTokens_;
+  }
+
+  public static final int OUTPUT_TOKENS_FIELD_NUMBER = 9;
+  private long outputTokens_ = 0L;
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model wrote.
+   * </pre>
+   *
+   * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+   * @return Whether the outputTokens field is set.
+   */
+  @java.lang.Override
+  public boolean hasOutputTokens() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model wrote.
+   * </pre>
+   *
+   * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+   * @return The outputTokens.
+   */
+  @java.lang.Override
+  public long getOutputTokens() {
+    return outputTokens_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -156,6 +298,18 @@ private static final long serialVersionUID = 0L;
     if (externalCalls_ != 0L) {
       output.writeInt64(5, externalCalls_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeDouble(6, costUsd_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 7, model_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeInt64(8, inputTokens_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeInt64(9, outputTokens_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -179,6 +333,21 @@ private static final long serialVersionUID = 0L;
     if (externalCalls_ != 0L) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(5, externalCalls_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(6, costUsd_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(7, model_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(8, inputTokens_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(9, outputTokens_);
     }
     return size;
   }
@@ -215,6 +384,27 @@ private static final long serialVersionUID = 0L;
         != other.getStorageWrites()) return false;
     if (getExternalCalls()
         != other.getExternalCalls()) return false;
+    if (hasCostUsd() != other.hasCostUsd()) return false;
+    if (hasCostUsd()) {
+      if (java.lang.Double.doubleToLongBits(getCostUsd())
+          != java.lang.Double.doubleToLongBits(
+              other.getCostUsd())) return false;
+    }
+    if (hasModel() != other.hasModel()) return false;
+    if (hasModel()) {
+      if (!getModel()
+          .equals(other.getModel())) return false;
+    }
+    if (hasInputTokens() != other.hasInputTokens()) return false;
+    if (hasInputTokens()) {
+      if (getInputTokens()
+          != other.getInputTokens()) return false;
+    }
+    if (hasOutputTokens() != other.hasOutputTokens()) return false;
+    if (hasOutputTokens()) {
+      if (getOutputTokens()
+          != other.getOutputTokens()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -241,6 +431,25 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + EXTERNAL_CALLS_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         getExternalCalls());
+    if (hasCostUsd()) {
+      hash = (37 * hash) + COST_USD_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getCostUsd()));
+    }
+    if (hasModel()) {
+      hash = (37 * hash) + MODEL_FIELD_NUMBER;
+      hash = (53 * hash) + getModel().hashCode();
+    }
+    if (hasInputTokens()) {
+      hash = (37 * hash) + INPUT_TOKENS_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          getInputTokens());
+    }
+    if (hasOutputTokens()) {
+      hash = (37 * hash) + OUTPUT_TOKENS_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          getOutputTokens());
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -381,6 +590,10 @@ private static final long serialVersionUID = 0L;
       bytesOut_ = 0L;
       storageWrites_ = 0L;
       externalCalls_ = 0L;
+      costUsd_ = 0D;
+      model_ = "";
+      inputTokens_ = 0L;
+      outputTokens_ = 0L;
       return this;
     }
 
@@ -429,6 +642,24 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000010) != 0)) {
         result.externalCalls_ = externalCalls_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000020) != 0)) {
+        result.costUsd_ = costUsd_;
+        to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.model_ = model_;
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.inputTokens_ = inputTokens_;
+        to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.outputTokens_ = outputTokens_;
+        to_bitField0_ |= 0x00000008;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -457,6 +688,20 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getExternalCalls() != 0L) {
         setExternalCalls(other.getExternalCalls());
+      }
+      if (other.hasCostUsd()) {
+        setCostUsd(other.getCostUsd());
+      }
+      if (other.hasModel()) {
+        model_ = other.model_;
+        bitField0_ |= 0x00000040;
+        onChanged();
+      }
+      if (other.hasInputTokens()) {
+        setInputTokens(other.getInputTokens());
+      }
+      if (other.hasOutputTokens()) {
+        setOutputTokens(other.getOutputTokens());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -507,6 +752,26 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000010;
               break;
             } // case 40
+            case 49: {
+              costUsd_ = input.readDouble();
+              bitField0_ |= 0x00000020;
+              break;
+            } // case 49
+            case 58: {
+              model_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 58
+            case 64: {
+              inputTokens_ = input.readInt64();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 72: {
+              outputTokens_ = input.readInt64();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 72
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -740,6 +1005,277 @@ private static final long serialVersionUID = 0L;
     public Builder clearExternalCalls() {
       bitField0_ = (bitField0_ & ~0x00000010);
       externalCalls_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private double costUsd_ ;
+    /**
+     * <pre>
+     * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+     * </pre>
+     *
+     * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+     * @return Whether the costUsd field is set.
+     */
+    @java.lang.Override
+    public boolean hasCostUsd() {
+      return ((bitField0_ & 0x00000020) != 0);
+    }
+    /**
+     * <pre>
+     * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+     * </pre>
+     *
+     * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+     * @return The costUsd.
+     */
+    @java.lang.Override
+    public double getCostUsd() {
+      return costUsd_;
+    }
+    /**
+     * <pre>
+     * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+     * </pre>
+     *
+     * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+     * @param value The costUsd to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCostUsd(double value) {
+
+      costUsd_ = value;
+      bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+     * </pre>
+     *
+     * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCostUsd() {
+      bitField0_ = (bitField0_ & ~0x00000020);
+      costUsd_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object model_ = "";
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @return Whether the model field is set.
+     */
+    public boolean hasModel() {
+      return ((bitField0_ & 0x00000040) != 0);
+    }
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @return The model.
+     */
+    public java.lang.String getModel() {
+      java.lang.Object ref = model_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        model_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @return The bytes for model.
+     */
+    public com.google.protobuf.ByteString
+        getModelBytes() {
+      java.lang.Object ref = model_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        model_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @param value The model to set.
+     * @return This builder for chaining.
+     */
+    public Builder setModel(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      model_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearModel() {
+      model_ = getDefaultInstance().getModel();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+     * </pre>
+     *
+     * <code>optional string model = 7 [json_name = "model"];</code>
+     * @param value The bytes for model to set.
+     * @return This builder for chaining.
+     */
+    public Builder setModelBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      model_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+
+    private long inputTokens_ ;
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model read.
+     * </pre>
+     *
+     * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+     * @return Whether the inputTokens field is set.
+     */
+    @java.lang.Override
+    public boolean hasInputTokens() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model read.
+     * </pre>
+     *
+     * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+     * @return The inputTokens.
+     */
+    @java.lang.Override
+    public long getInputTokens() {
+      return inputTokens_;
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model read.
+     * </pre>
+     *
+     * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+     * @param value The inputTokens to set.
+     * @return This builder for chaining.
+     */
+    public Builder setInputTokens(long value) {
+
+      inputTokens_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model read.
+     * </pre>
+     *
+     * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearInputTokens() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      inputTokens_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private long outputTokens_ ;
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model wrote.
+     * </pre>
+     *
+     * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+     * @return Whether the outputTokens field is set.
+     */
+    @java.lang.Override
+    public boolean hasOutputTokens() {
+      return ((bitField0_ & 0x00000100) != 0);
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model wrote.
+     * </pre>
+     *
+     * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+     * @return The outputTokens.
+     */
+    @java.lang.Override
+    public long getOutputTokens() {
+      return outputTokens_;
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model wrote.
+     * </pre>
+     *
+     * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+     * @param value The outputTokens to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOutputTokens(long value) {
+
+      outputTokens_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a report: those of the tokens that the model wrote.
+     * </pre>
+     *
+     * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOutputTokens() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      outputTokens_ = 0L;
       onChanged();
       return this;
     }

@@ -59,4 +59,90 @@ public interface UsageOrBuilder extends
    * @return The externalCalls.
    */
   long getExternalCalls();
+
+  /**
+   * <pre>
+   * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+   * </pre>
+   *
+   * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+   * @return Whether the costUsd field is set.
+   */
+  boolean hasCostUsd();
+  /**
+   * <pre>
+   * In a report: what the attempt paid to models, in USD. Its tokens then have no other price.
+   * </pre>
+   *
+   * <code>optional double cost_usd = 6 [json_name = "costUsd"];</code>
+   * @return The costUsd.
+   */
+  double getCostUsd();
+
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return Whether the model field is set.
+   */
+  boolean hasModel();
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return The model.
+   */
+  java.lang.String getModel();
+  /**
+   * <pre>
+   * In a report: the model whose prices apply to `input_tokens` and `output_tokens`.
+   * </pre>
+   *
+   * <code>optional string model = 7 [json_name = "model"];</code>
+   * @return The bytes for model.
+   */
+  com.google.protobuf.ByteString
+      getModelBytes();
+
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model read.
+   * </pre>
+   *
+   * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+   * @return Whether the inputTokens field is set.
+   */
+  boolean hasInputTokens();
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model read.
+   * </pre>
+   *
+   * <code>optional int64 input_tokens = 8 [json_name = "inputTokens"];</code>
+   * @return The inputTokens.
+   */
+  long getInputTokens();
+
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model wrote.
+   * </pre>
+   *
+   * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+   * @return Whether the outputTokens field is set.
+   */
+  boolean hasOutputTokens();
+  /**
+   * <pre>
+   * In a report: those of the tokens that the model wrote.
+   * </pre>
+   *
+   * <code>optional int64 output_tokens = 9 [json_name = "outputTokens"];</code>
+   * @return The outputTokens.
+   */
+  long getOutputTokens();
 }

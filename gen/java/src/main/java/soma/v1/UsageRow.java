@@ -168,7 +168,7 @@ private static final long serialVersionUID = 0L;
   private double spentUsd_ = 0D;
   /**
    * <pre>
-   * What it was granted by `Spend`, in USD.
+   * What it was granted by `Spend` or charged by `Settle`, in USD.
    * </pre>
    *
    * <code>double spent_usd = 4 [json_name = "spentUsd"];</code>
@@ -906,7 +906,7 @@ private static final long serialVersionUID = 0L;
     private double spentUsd_ ;
     /**
      * <pre>
-     * What it was granted by `Spend`, in USD.
+     * What it was granted by `Spend` or charged by `Settle`, in USD.
      * </pre>
      *
      * <code>double spent_usd = 4 [json_name = "spentUsd"];</code>
@@ -918,7 +918,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What it was granted by `Spend`, in USD.
+     * What it was granted by `Spend` or charged by `Settle`, in USD.
      * </pre>
      *
      * <code>double spent_usd = 4 [json_name = "spentUsd"];</code>
@@ -934,7 +934,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * What it was granted by `Spend`, in USD.
+     * What it was granted by `Spend` or charged by `Settle`, in USD.
      * </pre>
      *
      * <code>double spent_usd = 4 [json_name = "spentUsd"];</code>

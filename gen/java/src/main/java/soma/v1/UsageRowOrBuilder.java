@@ -62,7 +62,7 @@ public interface UsageRowOrBuilder extends
 
   /**
    * <pre>
-   * What it was granted by `Spend`, in USD.
+   * What it was granted by `Spend` or charged by `Settle`, in USD.
    * </pre>
    *
    * <code>double spent_usd = 4 [json_name = "spentUsd"];</code>

@@ -35,6 +35,8 @@ private static final long serialVersionUID = 0L;
     reason_ = "";
     cursor_ = "";
     anchors_ = java.util.Collections.emptyList();
+    unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -270,6 +272,74 @@ private static final long serialVersionUID = 0L;
     return anchors_.get(index);
   }
 
+  public static final int WITNESSED_FIELD_NUMBER = 8;
+  private long witnessed_ = 0L;
+  /**
+   * <pre>
+   * With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+   * </pre>
+   *
+   * <code>int64 witnessed = 8 [json_name = "witnessed"];</code>
+   * @return The witnessed.
+   */
+  @java.lang.Override
+  public long getWitnessed() {
+    return witnessed_;
+  }
+
+  public static final int UNPROVED_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList unproved_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @return A list containing the unproved.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getUnprovedList() {
+    return unproved_;
+  }
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @return The count of unproved.
+   */
+  public int getUnprovedCount() {
+    return unproved_.size();
+  }
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @param index The index of the element to return.
+   * @return The unproved at the given index.
+   */
+  public java.lang.String getUnproved(int index) {
+    return unproved_.get(index);
+  }
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the unproved at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getUnprovedBytes(int index) {
+    return unproved_.getByteString(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -304,6 +374,12 @@ private static final long serialVersionUID = 0L;
     }
     for (int i = 0; i < anchors_.size(); i++) {
       output.writeMessage(7, anchors_.get(i));
+    }
+    if (witnessed_ != 0L) {
+      output.writeInt64(8, witnessed_);
+    }
+    for (int i = 0; i < unproved_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 9, unproved_.getRaw(i));
     }
     getUnknownFields().writeTo(output);
   }
@@ -340,6 +416,18 @@ private static final long serialVersionUID = 0L;
           }
           size += 1 * count;
         }
+    if (witnessed_ != 0L) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt64Size(8, witnessed_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < unproved_.size(); i++) {
+        dataSize += computeStringSizeNoTag(unproved_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getUnprovedList().size();
+    }
     return size;
   }
   @java.lang.Override
@@ -378,6 +466,10 @@ private static final long serialVersionUID = 0L;
         .equals(other.getCursor())) return false;
     if (!getAnchorsList()
         .equals(other.getAnchorsList())) return false;
+    if (getWitnessed()
+        != other.getWitnessed()) return false;
+    if (!getUnprovedList()
+        .equals(other.getUnprovedList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -408,6 +500,13 @@ private static final long serialVersionUID = 0L;
     if (getAnchorsCount() > 0) {
       hash = (37 * hash) + ANCHORS_FIELD_NUMBER;
       hash = (53 * hash) + getAnchorsList().hashCode();
+    }
+    hash = (37 * hash) + WITNESSED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+        getWitnessed());
+    if (getUnprovedCount() > 0) {
+      hash = (37 * hash) + UNPROVED_FIELD_NUMBER;
+      hash = (53 * hash) + getUnprovedList().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -557,6 +656,9 @@ private static final long serialVersionUID = 0L;
         anchorsBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000040);
+      witnessed_ = 0L;
+      unproved_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
       return this;
     }
 
@@ -621,6 +723,13 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000020) != 0)) {
         result.cursor_ = cursor_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.witnessed_ = witnessed_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        unproved_.makeImmutable();
+        result.unproved_ = unproved_;
+      }
     }
 
     @java.lang.Override
@@ -682,6 +791,19 @@ private static final long serialVersionUID = 0L;
             anchorsBuilder_.addAllMessages(other.anchors_);
           }
         }
+      }
+      if (other.getWitnessed() != 0L) {
+        setWitnessed(other.getWitnessed());
+      }
+      if (!other.unproved_.isEmpty()) {
+        if (unproved_.isEmpty()) {
+          unproved_ = other.unproved_;
+          bitField0_ |= 0x00000100;
+        } else {
+          ensureUnprovedIsMutable();
+          unproved_.addAll(other.unproved_);
+        }
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -750,6 +872,16 @@ private static final long serialVersionUID = 0L;
               }
               break;
             } // case 58
+            case 64: {
+              witnessed_ = input.readInt64();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 74: {
+              ensureUnprovedIsMutable();
+              unproved_.add(input.readStringRequireUtf8());
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1431,6 +1563,197 @@ private static final long serialVersionUID = 0L;
         anchors_ = null;
       }
       return anchorsBuilder_;
+    }
+
+    private long witnessed_ ;
+    /**
+     * <pre>
+     * With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+     * </pre>
+     *
+     * <code>int64 witnessed = 8 [json_name = "witnessed"];</code>
+     * @return The witnessed.
+     */
+    @java.lang.Override
+    public long getWitnessed() {
+      return witnessed_;
+    }
+    /**
+     * <pre>
+     * With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+     * </pre>
+     *
+     * <code>int64 witnessed = 8 [json_name = "witnessed"];</code>
+     * @param value The witnessed to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWitnessed(long value) {
+
+      witnessed_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+     * </pre>
+     *
+     * <code>int64 witnessed = 8 [json_name = "witnessed"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWitnessed() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      witnessed_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureUnprovedIsMutable() {
+      if (!unproved_.isModifiable()) {
+        unproved_ = new com.google.protobuf.LazyStringArrayList(unproved_);
+      }
+      bitField0_ |= 0x00000100;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @return A list containing the unproved.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getUnprovedList() {
+      unproved_.makeImmutable();
+      return unproved_;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @return The count of unproved.
+     */
+    public int getUnprovedCount() {
+      return unproved_.size();
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param index The index of the element to return.
+     * @return The unproved at the given index.
+     */
+    public java.lang.String getUnproved(int index) {
+      return unproved_.get(index);
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the unproved at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getUnprovedBytes(int index) {
+      return unproved_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param index The index to set the value at.
+     * @param value The unproved to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUnproved(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureUnprovedIsMutable();
+      unproved_.set(index, value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param value The unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addUnproved(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureUnprovedIsMutable();
+      unproved_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param values The unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllUnproved(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureUnprovedIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, unproved_);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearUnproved() {
+      unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000100);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With the last stretch, if all is well: what this check cannot show, in words.
+     * </pre>
+     *
+     * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+     * @param value The bytes of the unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addUnprovedBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureUnprovedIsMutable();
+      unproved_.add(value);
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.VerifyHistoryResponse)

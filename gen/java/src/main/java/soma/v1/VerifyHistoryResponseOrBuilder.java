@@ -133,4 +133,55 @@ public interface VerifyHistoryResponseOrBuilder extends
    */
   soma.v1.AnchorVerdictOrBuilder getAnchorsOrBuilder(
       int index);
+
+  /**
+   * <pre>
+   * With the last stretch: how many events a checkpoint that was given or anchored vouches for.
+   * </pre>
+   *
+   * <code>int64 witnessed = 8 [json_name = "witnessed"];</code>
+   * @return The witnessed.
+   */
+  long getWitnessed();
+
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @return A list containing the unproved.
+   */
+  java.util.List<java.lang.String>
+      getUnprovedList();
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @return The count of unproved.
+   */
+  int getUnprovedCount();
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @param index The index of the element to return.
+   * @return The unproved at the given index.
+   */
+  java.lang.String getUnproved(int index);
+  /**
+   * <pre>
+   * With the last stretch, if all is well: what this check cannot show, in words.
+   * </pre>
+   *
+   * <code>repeated string unproved = 9 [json_name = "unproved"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the unproved at the given index.
+   */
+  com.google.protobuf.ByteString
+      getUnprovedBytes(int index);
 }

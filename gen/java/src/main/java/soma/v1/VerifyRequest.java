@@ -7,7 +7,7 @@ package soma.v1;
 
 /**
  * <pre>
- * Checks a signature. Give the envelope in one of the two forms.
+ * Checks an envelope, a reply that holds one, or a proof. Give it in one of the two forms.
  * </pre>
  *
  * Protobuf type {@code soma.v1.VerifyRequest}
@@ -59,7 +59,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object envelope_ = "";
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -71,7 +71,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -92,7 +92,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -334,7 +334,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Checks a signature. Give the envelope in one of the two forms.
+   * Checks an envelope, a reply that holds one, or a proof. Give it in one of the two forms.
    * </pre>
    *
    * Protobuf type {@code soma.v1.VerifyRequest}
@@ -505,7 +505,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object envelope_ = "";
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -516,7 +516,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -536,7 +536,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -557,7 +557,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -574,7 +574,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -588,7 +588,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The envelope as JSON, with whatever members it has.
+     * The document as JSON, with whatever members it has.
      * </pre>
      *
      * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>

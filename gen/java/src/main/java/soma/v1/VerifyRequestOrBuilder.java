@@ -12,7 +12,7 @@ public interface VerifyRequestOrBuilder extends
 
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -21,7 +21,7 @@ public interface VerifyRequestOrBuilder extends
   boolean hasEnvelope();
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>
@@ -30,7 +30,7 @@ public interface VerifyRequestOrBuilder extends
   java.lang.String getEnvelope();
   /**
    * <pre>
-   * The envelope as JSON, with whatever members it has.
+   * The document as JSON, with whatever members it has.
    * </pre>
    *
    * <code>optional string envelope = 1 [json_name = "envelope", (.soma.v1.field) = { ... }</code>

@@ -7,7 +7,7 @@ package soma.v1;
 
 /**
  * <pre>
- * The verdict on a signature.
+ * The verdict on a document.
  * </pre>
  *
  * Protobuf type {@code soma.v1.VerifyResponse}
@@ -34,6 +34,8 @@ private static final long serialVersionUID = 0L;
   private VerifyResponse() {
     reason_ = "";
     origin_ = 0;
+    unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -58,7 +60,7 @@ private static final long serialVersionUID = 0L;
   private boolean ok_ = false;
   /**
    * <pre>
-   * Whether the signature matches the envelope.
+   * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
    * </pre>
    *
    * <code>bool ok = 1 [json_name = "ok"];</code>
@@ -120,7 +122,7 @@ private static final long serialVersionUID = 0L;
   private int origin_ = 0;
   /**
    * <pre>
-   * Whose key made it.
+   * Whose key signed the envelope, or a proof's history.
    * </pre>
    *
    * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -131,7 +133,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Whose key made it.
+   * Whose key signed the envelope, or a proof's history.
    * </pre>
    *
    * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -140,6 +142,59 @@ private static final long serialVersionUID = 0L;
   @java.lang.Override public soma.v1.Origin getOrigin() {
     soma.v1.Origin result = soma.v1.Origin.forNumber(origin_);
     return result == null ? soma.v1.Origin.UNRECOGNIZED : result;
+  }
+
+  public static final int UNPROVED_FIELD_NUMBER = 4;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList unproved_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @return A list containing the unproved.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getUnprovedList() {
+    return unproved_;
+  }
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @return The count of unproved.
+   */
+  public int getUnprovedCount() {
+    return unproved_.size();
+  }
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @param index The index of the element to return.
+   * @return The unproved at the given index.
+   */
+  public java.lang.String getUnproved(int index) {
+    return unproved_.get(index);
+  }
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the unproved at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getUnprovedBytes(int index) {
+    return unproved_.getByteString(index);
   }
 
   private byte memoizedIsInitialized = -1;
@@ -165,6 +220,9 @@ private static final long serialVersionUID = 0L;
     if (origin_ != soma.v1.Origin.ORIGIN_UNSPECIFIED.getNumber()) {
       output.writeEnum(3, origin_);
     }
+    for (int i = 0; i < unproved_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 4, unproved_.getRaw(i));
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -179,6 +237,14 @@ private static final long serialVersionUID = 0L;
     if (origin_ != soma.v1.Origin.ORIGIN_UNSPECIFIED.getNumber()) {
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(3, origin_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < unproved_.size(); i++) {
+        dataSize += computeStringSizeNoTag(unproved_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getUnprovedList().size();
     }
     return size;
   }
@@ -209,6 +275,8 @@ private static final long serialVersionUID = 0L;
     if (!getReason()
         .equals(other.getReason())) return false;
     if (origin_ != other.origin_) return false;
+    if (!getUnprovedList()
+        .equals(other.getUnprovedList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -227,6 +295,10 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getReason().hashCode();
     hash = (37 * hash) + ORIGIN_FIELD_NUMBER;
     hash = (53 * hash) + origin_;
+    if (getUnprovedCount() > 0) {
+      hash = (37 * hash) + UNPROVED_FIELD_NUMBER;
+      hash = (53 * hash) + getUnprovedList().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -326,7 +398,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The verdict on a signature.
+   * The verdict on a document.
    * </pre>
    *
    * Protobuf type {@code soma.v1.VerifyResponse}
@@ -365,6 +437,8 @@ private static final long serialVersionUID = 0L;
       ok_ = false;
       reason_ = "";
       origin_ = 0;
+      unproved_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
       return this;
     }
 
@@ -407,6 +481,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.origin_ = origin_;
       }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        unproved_.makeImmutable();
+        result.unproved_ = unproved_;
+      }
     }
 
     @java.lang.Override
@@ -431,6 +509,16 @@ private static final long serialVersionUID = 0L;
       }
       if (other.origin_ != 0) {
         setOriginValue(other.getOriginValue());
+      }
+      if (!other.unproved_.isEmpty()) {
+        if (unproved_.isEmpty()) {
+          unproved_ = other.unproved_;
+          bitField0_ |= 0x00000008;
+        } else {
+          ensureUnprovedIsMutable();
+          unproved_.addAll(other.unproved_);
+        }
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -471,6 +559,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 24
+            case 34: {
+              ensureUnprovedIsMutable();
+              unproved_.add(input.readStringRequireUtf8());
+              break;
+            } // case 34
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -491,7 +584,7 @@ private static final long serialVersionUID = 0L;
     private boolean ok_ ;
     /**
      * <pre>
-     * Whether the signature matches the envelope.
+     * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
      * </pre>
      *
      * <code>bool ok = 1 [json_name = "ok"];</code>
@@ -503,7 +596,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether the signature matches the envelope.
+     * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
      * </pre>
      *
      * <code>bool ok = 1 [json_name = "ok"];</code>
@@ -519,7 +612,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether the signature matches the envelope.
+     * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
      * </pre>
      *
      * <code>bool ok = 1 [json_name = "ok"];</code>
@@ -627,7 +720,7 @@ private static final long serialVersionUID = 0L;
     private int origin_ = 0;
     /**
      * <pre>
-     * Whose key made it.
+     * Whose key signed the envelope, or a proof's history.
      * </pre>
      *
      * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -638,7 +731,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whose key made it.
+     * Whose key signed the envelope, or a proof's history.
      * </pre>
      *
      * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -653,7 +746,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whose key made it.
+     * Whose key signed the envelope, or a proof's history.
      * </pre>
      *
      * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -666,7 +759,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whose key made it.
+     * Whose key signed the envelope, or a proof's history.
      * </pre>
      *
      * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -683,7 +776,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whose key made it.
+     * Whose key signed the envelope, or a proof's history.
      * </pre>
      *
      * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -692,6 +785,153 @@ private static final long serialVersionUID = 0L;
     public Builder clearOrigin() {
       bitField0_ = (bitField0_ & ~0x00000004);
       origin_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureUnprovedIsMutable() {
+      if (!unproved_.isModifiable()) {
+        unproved_ = new com.google.protobuf.LazyStringArrayList(unproved_);
+      }
+      bitField0_ |= 0x00000008;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @return A list containing the unproved.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getUnprovedList() {
+      unproved_.makeImmutable();
+      return unproved_;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @return The count of unproved.
+     */
+    public int getUnprovedCount() {
+      return unproved_.size();
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param index The index of the element to return.
+     * @return The unproved at the given index.
+     */
+    public java.lang.String getUnproved(int index) {
+      return unproved_.get(index);
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the unproved at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getUnprovedBytes(int index) {
+      return unproved_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param index The index to set the value at.
+     * @param value The unproved to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUnproved(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureUnprovedIsMutable();
+      unproved_.set(index, value);
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param value The unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addUnproved(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureUnprovedIsMutable();
+      unproved_.add(value);
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param values The unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllUnproved(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureUnprovedIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, unproved_);
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearUnproved() {
+      unproved_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000008);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `ok`: the path of each part of the document that anyone may have changed.
+     * </pre>
+     *
+     * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+     * @param value The bytes of the unproved to add.
+     * @return This builder for chaining.
+     */
+    public Builder addUnprovedBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureUnprovedIsMutable();
+      unproved_.add(value);
+      bitField0_ |= 0x00000008;
       onChanged();
       return this;
     }

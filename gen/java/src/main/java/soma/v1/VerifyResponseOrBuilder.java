@@ -12,7 +12,7 @@ public interface VerifyResponseOrBuilder extends
 
   /**
    * <pre>
-   * Whether the signature matches the envelope.
+   * Whether every part that can be checked is sound. It says nothing of those in `unproved`.
    * </pre>
    *
    * <code>bool ok = 1 [json_name = "ok"];</code>
@@ -42,7 +42,7 @@ public interface VerifyResponseOrBuilder extends
 
   /**
    * <pre>
-   * Whose key made it.
+   * Whose key signed the envelope, or a proof's history.
    * </pre>
    *
    * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
@@ -51,11 +51,52 @@ public interface VerifyResponseOrBuilder extends
   int getOriginValue();
   /**
    * <pre>
-   * Whose key made it.
+   * Whose key signed the envelope, or a proof's history.
    * </pre>
    *
    * <code>.soma.v1.Origin origin = 3 [json_name = "origin"];</code>
    * @return The origin.
    */
   soma.v1.Origin getOrigin();
+
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @return A list containing the unproved.
+   */
+  java.util.List<java.lang.String>
+      getUnprovedList();
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @return The count of unproved.
+   */
+  int getUnprovedCount();
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @param index The index of the element to return.
+   * @return The unproved at the given index.
+   */
+  java.lang.String getUnproved(int index);
+  /**
+   * <pre>
+   * With `ok`: the path of each part of the document that anyone may have changed.
+   * </pre>
+   *
+   * <code>repeated string unproved = 4 [json_name = "unproved"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the unproved at the given index.
+   */
+  com.google.protobuf.ByteString
+      getUnprovedBytes(int index);
 }

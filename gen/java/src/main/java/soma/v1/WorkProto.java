@@ -157,6 +157,16 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_GetResponse_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_WaitReason_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_WaitReason_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_Suspension_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_Suspension_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_ListRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -166,6 +176,11 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_ListResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ListResponse_ApprovalUsdEntry_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ListResponse_ApprovalUsdEntry_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_VerifyRequest_descriptor;
   static final 
@@ -222,145 +237,192 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     java.lang.String[] descriptorData = {
       "\n\022soma/v1/work.proto\022\007soma.v1\032\026soma/v1/a" +
       "ccounts.proto\032\026soma/v1/envelope.proto\032\023s" +
-      "oma/v1/facts.proto\032\025soma/v1/options.prot" +
-      "o\032\025soma/v1/payment.proto\"\223\001\n\007Context\022\022\n\004" +
-      "text\030\001 \001(\tR\004text\022\026\n\006tokens\030\002 \001(\003R\006tokens" +
-      "\022\026\n\006budget\030\003 \001(\003R\006budget\022\030\n\007sources\030\004 \003(" +
-      "\tR\007sources\022*\n\007dropped\030\005 \003(\0132\020.soma.v1.Dr" +
-      "oppedR\007dropped\"9\n\007Dropped\022\026\n\006source\030\001 \001(" +
-      "\tR\006source\022\026\n\006reason\030\002 \001(\tR\006reason\"V\n\005Lea" +
-      "se\022\024\n\005token\030\001 \001(\tR\005token\022\035\n\nexpires_at\030\002" +
-      " \001(\001R\texpiresAt\022\030\n\007attempt\030\003 \001(\005R\007attemp" +
-      "t\"\336\001\n\005Event\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n\002at\030\002 \001(" +
-      "\001R\002at\022\022\n\004move\030\003 \001(\tR\004move\022\'\n\006status\030\004 \001(" +
-      "\0162\017.soma.v1.StatusR\006status\022\024\n\005agent\030\005 \001(" +
-      "\tR\005agent\022\030\n\007attempt\030\006 \001(\005R\007attempt\022\026\n\006re" +
-      "ason\030\007 \001(\tR\006reason\022#\n\006output\030\010 \001(\tB\006\352\204\034\002" +
-      "\010\001H\000R\006output\210\001\001B\t\n\007_output\"\241\001\n\tInboxItem" +
-      "\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010e" +
-      "nvelope\022!\n\014signature_ok\030\002 \001(\010R\013signature" +
-      "Ok\022*\n\007context\030\003 \001(\0132\020.soma.v1.ContextR\007c" +
-      "ontext\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\244\002\n\013SendR" +
-      "equest\0225\n\010envelope\030\001 \001(\0132\021.soma.v1.Envel" +
-      "opeB\006\352\204\034\002\020\001R\010envelope\0221\n\013lease_token\030\002 \001" +
-      "(\tB\020\352\204\034\0142\nSoma-LeaseR\nleaseToken\0228\n\007paym" +
-      "ent\030\003 \001(\tB\031\352\204\034\025\010\0012\021PAYMENT-SIGNATUREH\000R\007" +
-      "payment\210\001\001\0223\n\013traceparent\030\024 \001(\tB\021\352\204\034\r2\013t" +
-      "raceparentR\013traceparent\0220\n\ntracestate\030\025 " +
-      "\001(\tB\020\352\204\034\0142\ntracestateR\ntracestateB\n\n\010_pa" +
-      "yment\"\225\001\n\014SendResponse\022\016\n\002id\030\001 \001(\tR\002id\022\034" +
-      "\n\tsignature\030\002 \001(\tR\tsignature\022\032\n\010warnings" +
-      "\030\003 \003(\tR\010warnings\022/\n\007payment\030\004 \001(\0132\020.soma" +
-      ".v1.PaymentH\000R\007payment\210\001\001B\n\n\010_payment\"<\n" +
-      "\014InboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006c" +
-      "ursor\030\002 \001(\tR\006cursor\"9\n\rInboxResponse\022(\n\005" +
-      "items\030\001 \003(\0132\022.soma.v1.InboxItemR\005items\"|" +
-      "\n\020ListInboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent" +
-      "\022\031\n\005limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\003 " +
-      "\001(\tR\006cursor\022\025\n\006wait_s\030\004 \001(\001R\005waitSB\010\n\006_l" +
-      "imit\"\177\n\021ListInboxResponse\022\024\n\005agent\030\001 \001(\t" +
-      "R\005agent\022(\n\005items\030\002 \003(\0132\022.soma.v1.InboxIt" +
-      "emR\005items\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004mor" +
-      "e\030\004 \001(\010R\004more\"\325\001\n\014ClaimRequest\022\024\n\005agent\030" +
-      "\001 \001(\tR\005agent\022\023\n\002id\030\002 \001(\tH\000R\002id\210\001\001\022\034\n\007lea" +
-      "se_s\030\003 \001(\001H\001R\006leaseS\210\001\001\022\037\n\013lease_token\030\004" +
-      " \001(\tR\nleaseToken\022\025\n\006wait_s\030\005 \001(\001R\005waitS\022" +
-      "%\n\007payment\030\006 \001(\tB\006\352\204\034\002\010\001H\002R\007payment\210\001\001B\005" +
-      "\n\003_idB\n\n\010_lease_sB\n\n\010_payment\"\215\003\n\rClaimR" +
-      "esponse\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.Enve" +
-      "lopeR\010envelope\022*\n\007context\030\002 \001(\0132\020.soma.v" +
-      "1.ContextR\007context\022$\n\005lease\030\003 \001(\0132\016.soma" +
-      ".v1.LeaseR\005lease\022\'\n\006budget\030\004 \001(\0132\017.soma." +
-      "v1.BudgetR\006budget\022/\n\007mandate\030\005 \001(\0132\020.som" +
-      "a.v1.MandateH\000R\007mandate\210\001\001\022*\n\010children\030\006" +
-      " \003(\0132\016.soma.v1.ChildR\010children\022%\n\013tracep" +
-      "arent\030\024 \001(\tH\001R\013traceparent\210\001\001\022#\n\ntracest" +
-      "ate\030\025 \001(\tH\002R\ntracestate\210\001\001B\n\n\010_mandateB\016" +
-      "\n\014_traceparentB\r\n\013_tracestate\"P\n\005Child\022\016" +
-      "\n\002id\030\001 \001(\tR\002id\022\016\n\002to\030\002 \001(\tR\002to\022\'\n\006status" +
-      "\030\003 \001(\0162\017.soma.v1.StatusR\006status\"\301\001\n\020Hear" +
-      "tbeatRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013" +
-      "lease_token\030\002 \001(\tR\nleaseToken\022\034\n\007lease_s" +
-      "\030\003 \001(\001H\000R\006leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB\006\352" +
-      "\204\034\002\010\001H\001R\010progress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005age" +
-      "ntB\n\n\010_lease_sB\013\n\t_progress\"9\n\021Heartbeat" +
-      "Response\022$\n\005lease\030\001 \001(\0132\016.soma.v1.LeaseR" +
-      "\005lease\"\336\002\n\017CompleteRequest\022\026\n\002id\030\001 \001(\tB\006" +
-      "\352\204\034\002\020\001R\002id\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010\001H\000R\006re" +
-      "sult\210\001\001\022\024\n\005agent\030\003 \001(\tR\005agent\022\037\n\013lease_t" +
-      "oken\030\004 \001(\tR\nleaseToken\022)\n\005usage\030\005 \001(\0132\016." +
-      "soma.v1.UsageH\001R\005usage\210\001\001\022/\n\007receipt\030\006 \001" +
-      "(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001\001\022&\n\005fa" +
-      "cts\030\n \003(\0132\020.soma.v1.NewFactR\005facts\022\024\n\005sp" +
-      "ace\030\013 \001(\tR\005space\022\034\n\tartifacts\030\014 \003(\tR\tart" +
-      "ifactsB\t\n\007_resultB\010\n\006_usageB\n\n\010_receipt\"" +
-      "V\n\020CompleteResponse\022\'\n\006status\030\001 \001(\0162\017.so" +
-      "ma.v1.StatusR\006status\022\031\n\010fact_ids\030\n \003(\tR\007" +
-      "factIds\"\372\001\n\013FailRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
-      "\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent" +
-      "\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nleas" +
-      "eToken\022\'\n\rretry_after_s\030\005 \001(\001H\000R\013retryAf" +
-      "terS\210\001\001\022\024\n\005final\030\006 \001(\010R\005final\022)\n\005usage\030\007" +
-      " \001(\0132\016.soma.v1.UsageH\001R\005usage\210\001\001B\020\n\016_ret" +
-      "ry_after_sB\010\n\006_usage\"d\n\014FailResponse\022\'\n\006" +
-      "status\030\001 \001(\0162\017.soma.v1.StatusR\006status\022\036\n" +
-      "\010retry_at\030\002 \001(\001H\000R\007retryAt\210\001\001B\013\n\t_retry_" +
-      "at\"w\n\016DeclineRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001" +
-      "R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005agent\030\003 " +
-      "\001(\tR\005agent\022\037\n\013lease_token\030\004 \001(\tR\nleaseTo" +
-      "ken\":\n\017DeclineResponse\022\'\n\006status\030\001 \001(\0162\017" +
-      ".soma.v1.StatusR\006status\"U\n\rCancelRequest" +
-      "\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\t" +
-      "R\006reason\022\024\n\005agent\030\003 \001(\tR\005agent\"9\n\016Cancel" +
-      "Response\022\'\n\006status\030\001 \001(\0162\017.soma.v1.Statu" +
-      "sR\006status\";\n\nGetRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
-      "\002\020\001R\002id\022\025\n\006wait_s\030\002 \001(\001R\005waitS\"\314\003\n\013GetRe" +
-      "sponse\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.Envel" +
-      "opeR\010envelope\022!\n\014signature_ok\030\002 \001(\010R\013sig" +
-      "natureOk\022(\n\007history\030\003 \003(\0132\016.soma.v1.Even" +
-      "tR\007history\022\026\n\006reason\030\004 \001(\tR\006reason\022\032\n\010at" +
-      "tempts\030\005 \001(\005R\010attempts\022\'\n\010progress\030\006 \001(\t" +
-      "B\006\352\204\034\002\010\001H\000R\010progress\210\001\001\022\'\n\006budget\030\007 \001(\0132" +
-      "\017.soma.v1.BudgetR\006budget\022/\n\007receipt\030\010 \001(" +
-      "\0132\020.soma.v1.ReceiptH\001R\007receipt\210\001\001\022\034\n\tart" +
-      "ifacts\030\017 \003(\tR\tartifacts\022/\n\007payment\030\020 \001(\013" +
-      "2\020.soma.v1.PaymentH\002R\007payment\210\001\001\022\026\n\006prun" +
-      "ed\030\024 \001(\010R\006prunedB\013\n\t_progressB\n\n\010_receip" +
-      "tB\n\n\010_payment\"\253\001\n\013ListRequest\022,\n\006status\030" +
-      "\001 \001(\0162\017.soma.v1.StatusH\000R\006status\210\001\001\022\016\n\002t" +
-      "o\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sender\022\031\n\005l" +
-      "imit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005 \001(\tR\006" +
-      "cursorB\t\n\007_statusB\010\n\006_limit\"k\n\014ListRespo" +
-      "nse\022/\n\tenvelopes\030\001 \003(\0132\021.soma.v1.Envelop" +
-      "eR\tenvelopes\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004" +
-      "more\030\003 \001(\010R\004more\"\227\001\n\rVerifyRequest\022\'\n\010en" +
-      "velope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelope\210\001\001\022=\n\016t" +
-      "yped_envelope\030\002 \001(\0132\021.soma.v1.EnvelopeH\001" +
-      "R\rtypedEnvelope\210\001\001B\013\n\t_envelopeB\021\n\017_type" +
-      "d_envelope\"a\n\016VerifyResponse\022\016\n\002ok\030\001 \001(\010" +
-      "R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n\006origin\030\003" +
-      " \001(\0162\017.soma.v1.OriginR\006origin\"\016\n\014StatsRe" +
-      "quest\"\272\002\n\rStatsResponse\022\034\n\tenvelopes\030\001 \001" +
-      "(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$.soma." +
-      "v1.StatsResponse.ByStatusEntryR\010byStatus" +
-      "\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsResponse" +
-      ".QueuedEntryR\006queued\022\024\n\005facts\030\n \001(\003R\005fac" +
-      "ts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n" +
-      "\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedEntry\022\020" +
-      "\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005value:\002" +
-      "8\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResponse\022\030" +
-      "\n\007version\030\001 \001(\tR\007version\022\035\n\npublic_key\030\002" +
-      " \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR\010probl" +
-      "ems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1.Compon" +
-      "entsR\ncomponents\022\030\n\007profile\030\005 \001(\tR\007profi" +
-      "le\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR\006signe" +
-      "r\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005meter\030\003 \001" +
-      "(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022\026\n\006anc" +
-      "hor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\tR\007plug" +
-      "ins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022\n" +
-      "\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rORI" +
-      "GIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-protoc" +
-      "ol/soma/v1;somav1b\006proto3"
+      "oma/v1/facts.proto\032\025soma/v1/gateway.prot" +
+      "o\032\025soma/v1/options.proto\032\025soma/v1/paymen" +
+      "t.proto\032\027soma/v1/questions.proto\"\223\001\n\007Con" +
+      "text\022\022\n\004text\030\001 \001(\tR\004text\022\026\n\006tokens\030\002 \001(\003" +
+      "R\006tokens\022\026\n\006budget\030\003 \001(\003R\006budget\022\030\n\007sour" +
+      "ces\030\004 \003(\tR\007sources\022*\n\007dropped\030\005 \003(\0132\020.so" +
+      "ma.v1.DroppedR\007dropped\"9\n\007Dropped\022\026\n\006sou" +
+      "rce\030\001 \001(\tR\006source\022\026\n\006reason\030\002 \001(\tR\006reaso" +
+      "n\"V\n\005Lease\022\024\n\005token\030\001 \001(\tR\005token\022\035\n\nexpi" +
+      "res_at\030\002 \001(\001R\texpiresAt\022\030\n\007attempt\030\003 \001(\005" +
+      "R\007attempt\"\336\001\n\005Event\022\020\n\003seq\030\001 \001(\003R\003seq\022\016\n" +
+      "\002at\030\002 \001(\001R\002at\022\022\n\004move\030\003 \001(\tR\004move\022\'\n\006sta" +
+      "tus\030\004 \001(\0162\017.soma.v1.StatusR\006status\022\024\n\005ag" +
+      "ent\030\005 \001(\tR\005agent\022\030\n\007attempt\030\006 \001(\005R\007attem" +
+      "pt\022\026\n\006reason\030\007 \001(\tR\006reason\022#\n\006output\030\010 \001" +
+      "(\tB\006\352\204\034\002\010\001H\000R\006output\210\001\001B\t\n\007_output\"\241\001\n\tI" +
+      "nboxItem\022-\n\010envelope\030\001 \001(\0132\021.soma.v1.Env" +
+      "elopeR\010envelope\022!\n\014signature_ok\030\002 \001(\010R\013s" +
+      "ignatureOk\022*\n\007context\030\003 \001(\0132\020.soma.v1.Co" +
+      "ntextR\007context\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\220" +
+      "\003\n\013SendRequest\0225\n\010envelope\030\001 \001(\0132\021.soma." +
+      "v1.EnvelopeB\006\352\204\034\002\020\001R\010envelope\0221\n\013lease_t" +
+      "oken\030\002 \001(\tB\020\352\204\034\0142\nSoma-LeaseR\nleaseToken" +
+      "\0228\n\007payment\030\003 \001(\tB\031\352\204\034\025\010\0012\021PAYMENT-SIGNA" +
+      "TUREH\000R\007payment\210\001\001\0223\n\013traceparent\030\024 \001(\tB" +
+      "\021\352\204\034\r2\013traceparentR\013traceparent\0220\n\ntrace" +
+      "state\030\025 \001(\tB\020\352\204\034\0142\ntracestateR\ntracestat" +
+      "e\0221\n\tchild_key\0302 \001(\tB\024\352\204\034\0202\016Soma-Child-K" +
+      "eyR\010childKey\0227\n\013claim_token\030F \001(\tB\026\352\204\034\0222" +
+      "\020Soma-Claim-TokenR\nclaimTokenB\n\n\010_paymen" +
+      "t\"\275\001\n\014SendResponse\022\016\n\002id\030\001 \001(\tR\002id\022\034\n\tsi" +
+      "gnature\030\002 \001(\tR\tsignature\022\032\n\010warnings\030\003 \003" +
+      "(\tR\010warnings\022/\n\007payment\030\004 \001(\0132\020.soma.v1." +
+      "PaymentH\000R\007payment\210\001\001\022\033\n\006repeat\0302 \001(\010H\001R" +
+      "\006repeat\210\001\001B\n\n\010_paymentB\t\n\007_repeat\"<\n\014Inb" +
+      "oxRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006curso" +
+      "r\030\002 \001(\tR\006cursor\"9\n\rInboxResponse\022(\n\005item" +
+      "s\030\001 \003(\0132\022.soma.v1.InboxItemR\005items\"|\n\020Li" +
+      "stInboxRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\031\n\005" +
+      "limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\003 \001(\tR" +
+      "\006cursor\022\025\n\006wait_s\030\004 \001(\001R\005waitSB\010\n\006_limit" +
+      "\"\177\n\021ListInboxResponse\022\024\n\005agent\030\001 \001(\tR\005ag" +
+      "ent\022(\n\005items\030\002 \003(\0132\022.soma.v1.InboxItemR\005" +
+      "items\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004more\030\004 " +
+      "\001(\010R\004more\"\233\002\n\014ClaimRequest\022\024\n\005agent\030\001 \001(" +
+      "\tR\005agent\022\023\n\002id\030\002 \001(\tH\000R\002id\210\001\001\022\034\n\007lease_s" +
+      "\030\003 \001(\001H\001R\006leaseS\210\001\001\022\037\n\013lease_token\030\004 \001(\t" +
+      "R\nleaseToken\022\025\n\006wait_s\030\005 \001(\001R\005waitS\022%\n\007p" +
+      "ayment\030\006 \001(\tB\006\352\204\034\002\010\001H\002R\007payment\210\001\001\022\037\n\013re" +
+      "peat_only\030\007 \001(\010R\nrepeatOnly\022\031\n\005below\0302 \001" +
+      "(\tH\003R\005below\210\001\001B\005\n\003_idB\n\n\010_lease_sB\n\n\010_pa" +
+      "ymentB\010\n\006_below\"\370\004\n\rClaimResponse\022-\n\010env" +
+      "elope\030\001 \001(\0132\021.soma.v1.EnvelopeR\010envelope" +
+      "\022*\n\007context\030\002 \001(\0132\020.soma.v1.ContextR\007con" +
+      "text\022$\n\005lease\030\003 \001(\0132\016.soma.v1.LeaseR\005lea" +
+      "se\022\'\n\006budget\030\004 \001(\0132\017.soma.v1.BudgetR\006bud" +
+      "get\022/\n\007mandate\030\005 \001(\0132\020.soma.v1.MandateH\000" +
+      "R\007mandate\210\001\001\022*\n\010children\030\006 \003(\0132\016.soma.v1" +
+      ".ChildR\010children\022#\n\rmore_children\030\007 \001(\010R" +
+      "\014moreChildren\022#\n\003llm\030\017 \001(\0132\014.soma.v1.Llm" +
+      "H\001R\003llm\210\001\001\022%\n\013traceparent\030\024 \001(\tH\002R\013trace" +
+      "parent\210\001\001\022#\n\ntracestate\030\025 \001(\tH\003R\ntracest" +
+      "ate\210\001\001\022!\n\005state\0302 \001(\tB\006\352\204\034\002\010\001H\004R\005state\210\001" +
+      "\001\0222\n\010question\0303 \001(\0132\021.soma.v1.QuestionH\005" +
+      "R\010question\210\001\001\022\035\n\007resumed\0304 \001(\010H\006R\007resume" +
+      "d\210\001\001B\n\n\010_mandateB\006\n\004_llmB\016\n\014_traceparent" +
+      "B\r\n\013_tracestateB\010\n\006_stateB\013\n\t_questionB\n" +
+      "\n\010_resumed\"\246\002\n\005Child\022\016\n\002id\030\001 \001(\tR\002id\022\016\n\002" +
+      "to\030\002 \001(\tR\002to\022\'\n\006status\030\003 \001(\0162\017.soma.v1.S" +
+      "tatusR\006status\022\025\n\003key\030\004 \001(\tH\000R\003key\210\001\001\022#\n\006" +
+      "result\030\005 \001(\tB\006\352\204\034\002\010\001H\001R\006result\210\001\001\022\033\n\006rea" +
+      "son\030\006 \001(\tH\002R\006reason\210\001\001\022\037\n\010withheld\030\007 \001(\010" +
+      "H\003R\010withheld\210\001\001\022!\n\ttruncated\030\010 \001(\010H\004R\ttr" +
+      "uncated\210\001\001B\006\n\004_keyB\t\n\007_resultB\t\n\007_reason" +
+      "B\013\n\t_withheldB\014\n\n_truncated\"\372\001\n\020Heartbea" +
+      "tRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013leas" +
+      "e_token\030\002 \001(\tR\nleaseToken\022\034\n\007lease_s\030\003 \001" +
+      "(\001H\000R\006leaseS\210\001\001\022\'\n\010progress\030\004 \001(\tB\006\352\204\034\002\010" +
+      "\001H\001R\010progress\210\001\001\022\024\n\005agent\030\005 \001(\tR\005agent\022\027" +
+      "\n\004idle\030\006 \001(\010H\002R\004idle\210\001\001\022\025\n\006wait_s\030\007 \001(\001R" +
+      "\005waitSB\n\n\010_lease_sB\013\n\t_progressB\007\n\005_idle" +
+      "\"[\n\021HeartbeatResponse\022$\n\005lease\030\001 \001(\0132\016.s" +
+      "oma.v1.LeaseR\005lease\022\027\n\004idle\030\002 \001(\010H\000R\004idl" +
+      "e\210\001\001B\007\n\005_idle\"\336\002\n\017CompleteRequest\022\026\n\002id\030" +
+      "\001 \001(\tB\006\352\204\034\002\020\001R\002id\022#\n\006result\030\002 \001(\tB\006\352\204\034\002\010" +
+      "\001H\000R\006result\210\001\001\022\024\n\005agent\030\003 \001(\tR\005agent\022\037\n\013" +
+      "lease_token\030\004 \001(\tR\nleaseToken\022)\n\005usage\030\005" +
+      " \001(\0132\016.soma.v1.UsageH\001R\005usage\210\001\001\022/\n\007rece" +
+      "ipt\030\006 \001(\0132\020.soma.v1.ReceiptH\002R\007receipt\210\001" +
+      "\001\022&\n\005facts\030\n \003(\0132\020.soma.v1.NewFactR\005fact" +
+      "s\022\024\n\005space\030\013 \001(\tR\005space\022\034\n\tartifacts\030\014 \003" +
+      "(\tR\tartifactsB\t\n\007_resultB\010\n\006_usageB\n\n\010_r" +
+      "eceipt\"V\n\020CompleteResponse\022\'\n\006status\030\001 \001" +
+      "(\0162\017.soma.v1.StatusR\006status\022\031\n\010fact_ids\030" +
+      "\n \003(\tR\007factIds\"\264\002\n\013FailRequest\022\026\n\002id\030\001 \001" +
+      "(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024" +
+      "\n\005agent\030\003 \001(\tR\005agent\022\037\n\013lease_token\030\004 \001(" +
+      "\tR\nleaseToken\022\'\n\rretry_after_s\030\005 \001(\001H\000R\013" +
+      "retryAfterS\210\001\001\022\024\n\005final\030\006 \001(\010R\005final\022)\n\005" +
+      "usage\030\007 \001(\0132\016.soma.v1.UsageH\001R\005usage\210\001\001\022" +
+      " \n\013interrupted\030\010 \001(\010R\013interrupted\022\026\n\006rep" +
+      "lay\030\t \001(\010R\006replayB\020\n\016_retry_after_sB\010\n\006_" +
+      "usage\"d\n\014FailResponse\022\'\n\006status\030\001 \001(\0162\017." +
+      "soma.v1.StatusR\006status\022\036\n\010retry_at\030\002 \001(\001" +
+      "H\000R\007retryAt\210\001\001B\013\n\t_retry_at\"w\n\016DeclineRe" +
+      "quest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\026\n\006reason\030" +
+      "\002 \001(\tR\006reason\022\024\n\005agent\030\003 \001(\tR\005agent\022\037\n\013l" +
+      "ease_token\030\004 \001(\tR\nleaseToken\":\n\017DeclineR" +
+      "esponse\022\'\n\006status\030\001 \001(\0162\017.soma.v1.Status" +
+      "R\006status\"U\n\rCancelRequest\022\026\n\002id\030\001 \001(\tB\006\352" +
+      "\204\034\002\020\001R\002id\022\026\n\006reason\030\002 \001(\tR\006reason\022\024\n\005age" +
+      "nt\030\003 \001(\tR\005agent\"9\n\016CancelResponse\022\'\n\006sta" +
+      "tus\030\001 \001(\0162\017.soma.v1.StatusR\006status\"\255\001\n\nG" +
+      "etRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\025\n\006wai" +
+      "t_s\030\002 \001(\001R\005waitS\022 \n\treturn_on\0302 \001(\tH\000R\010r" +
+      "eturnOn\210\001\001\022,\n\017questions_after\0303 \001(\003H\001R\016q" +
+      "uestionsAfter\210\001\001B\014\n\n_return_onB\022\n\020_quest" +
+      "ions_after\"\273\006\n\013GetResponse\022-\n\010envelope\030\001" +
+      " \001(\0132\021.soma.v1.EnvelopeR\010envelope\022!\n\014sig" +
+      "nature_ok\030\002 \001(\010R\013signatureOk\022(\n\007history\030" +
+      "\003 \003(\0132\016.soma.v1.EventR\007history\022\026\n\006reason" +
+      "\030\004 \001(\tR\006reason\022\032\n\010attempts\030\005 \001(\005R\010attemp" +
+      "ts\022\'\n\010progress\030\006 \001(\tB\006\352\204\034\002\010\001H\000R\010progress" +
+      "\210\001\001\022\'\n\006budget\030\007 \001(\0132\017.soma.v1.BudgetR\006bu" +
+      "dget\022/\n\007receipt\030\010 \001(\0132\020.soma.v1.ReceiptH" +
+      "\001R\007receipt\210\001\001\022\034\n\tartifacts\030\017 \003(\tR\tartifa" +
+      "cts\022/\n\007payment\030\020 \001(\0132\020.soma.v1.PaymentH\002" +
+      "R\007payment\210\001\001\022\026\n\006pruned\030\024 \001(\010R\006pruned\022$\n\013" +
+      "result_text\030\036 \001(\tH\003R\nresultText\210\001\001\022<\n\013mo" +
+      "del_usage\030( \003(\0132\023.soma.v1.ModelUsageB\006\352\204" +
+      "\034\002 \001R\nmodelUsage\0227\n\tquestions\0302 \003(\0132\021.so" +
+      "ma.v1.QuestionB\006\352\204\034\002 \001R\tquestions\0228\n\nsus" +
+      "pension\0303 \001(\0132\023.soma.v1.SuspensionH\004R\nsu" +
+      "spension\210\001\001\0229\n\013wait_reason\030< \001(\0132\023.soma." +
+      "v1.WaitReasonH\005R\nwaitReason\210\001\001\022\037\n\010priori" +
+      "ty\030= \001(\005H\006R\010priority\210\001\001B\013\n\t_progressB\n\n\010" +
+      "_receiptB\n\n\010_paymentB\016\n\014_result_textB\r\n\013" +
+      "_suspensionB\016\n\014_wait_reasonB\013\n\t_priority" +
+      "\"\211\001\n\nWaitReason\022\026\n\006reason\030\001 \001(\tR\006reason\022" +
+      "\026\n\006detail\030\002 \001(\tR\006detail\022\031\n\005until\030\003 \001(\001H\000" +
+      "R\005until\210\001\001\022\033\n\006behind\030\004 \001(\tH\001R\006behind\210\001\001B" +
+      "\010\n\006_untilB\t\n\007_behind\"\225\001\n\nSuspension\022\037\n\010c" +
+      "hildren\030\001 \001(\005H\000R\010children\210\001\001\022$\n\013question" +
+      "_id\030\002 \001(\tH\001R\nquestionId\210\001\001\022\031\n\005until\030\003 \001(" +
+      "\001H\002R\005until\210\001\001B\013\n\t_childrenB\016\n\014_question_" +
+      "idB\010\n\006_until\"\365\001\n\013ListRequest\022,\n\006status\030\001" +
+      " \001(\0162\017.soma.v1.StatusH\000R\006status\210\001\001\022\016\n\002to" +
+      "\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sender\022\031\n\005li" +
+      "mit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005 \001(\tR\006c" +
+      "ursor\022\033\n\tparent_id\030\006 \001(\tR\010parentId\022!\n\005si" +
+      "nce\030\007 \001(\001B\006\352\204\034\0028\001H\002R\005since\210\001\001B\t\n\007_status" +
+      "B\010\n\006_limitB\010\n\006_since\"\366\001\n\014ListResponse\022/\n" +
+      "\tenvelopes\030\001 \003(\0132\021.soma.v1.EnvelopeR\tenv" +
+      "elopes\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003" +
+      " \001(\010R\004more\022I\n\014approval_usd\030\004 \003(\0132&.soma." +
+      "v1.ListResponse.ApprovalUsdEntryR\013approv" +
+      "alUsd\032>\n\020ApprovalUsdEntry\022\020\n\003key\030\001 \001(\tR\003" +
+      "key\022\024\n\005value\030\002 \001(\001R\005value:\0028\001\"\227\001\n\rVerify" +
+      "Request\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010env" +
+      "elope\210\001\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma." +
+      "v1.EnvelopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_enve" +
+      "lopeB\021\n\017_typed_envelope\"}\n\016VerifyRespons" +
+      "e\022\016\n\002ok\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reaso" +
+      "n\022\'\n\006origin\030\003 \001(\0162\017.soma.v1.OriginR\006orig" +
+      "in\022\032\n\010unproved\030\004 \003(\tR\010unproved\"\016\n\014StatsR" +
+      "equest\"\272\002\n\rStatsResponse\022\034\n\tenvelopes\030\001 " +
+      "\001(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$.soma" +
+      ".v1.StatsResponse.ByStatusEntryR\010byStatu" +
+      "s\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsRespons" +
+      "e.QueuedEntryR\006queued\022\024\n\005facts\030\n \001(\003R\005fa" +
+      "cts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024" +
+      "\n\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedEntry\022" +
+      "\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005value:" +
+      "\0028\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResponse\022" +
+      "\030\n\007version\030\001 \001(\tR\007version\022\035\n\npublic_key\030" +
+      "\002 \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR\010prob" +
+      "lems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1.Compo" +
+      "nentsR\ncomponents\022\030\n\007profile\030\005 \001(\tR\007prof" +
+      "ile\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR\006sign" +
+      "er\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005meter\030\003 " +
+      "\001(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022\026\n\006an" +
+      "chor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\tR\007plu" +
+      "gins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022" +
+      "\n\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rOR" +
+      "IGIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-proto" +
+      "col/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -368,8 +430,10 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
           soma.v1.AccountsProto.getDescriptor(),
           soma.v1.EnvelopeProto.getDescriptor(),
           soma.v1.FactsProto.getDescriptor(),
+          soma.v1.GatewayProto.getDescriptor(),
           soma.v1.OptionsProto.getDescriptor(),
           soma.v1.PaymentProto.getDescriptor(),
+          soma.v1.QuestionsProto.getDescriptor(),
         });
     internal_static_soma_v1_Context_descriptor =
       getDescriptor().getMessageType(0);
@@ -406,13 +470,13 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_SendRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SendRequest_descriptor,
-        new java.lang.String[] { "Envelope", "LeaseToken", "Payment", "Traceparent", "Tracestate", });
+        new java.lang.String[] { "Envelope", "LeaseToken", "Payment", "Traceparent", "Tracestate", "ChildKey", "ClaimToken", });
     internal_static_soma_v1_SendResponse_descriptor =
       getDescriptor().getMessageType(6);
     internal_static_soma_v1_SendResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SendResponse_descriptor,
-        new java.lang.String[] { "Id", "Signature", "Warnings", "Payment", });
+        new java.lang.String[] { "Id", "Signature", "Warnings", "Payment", "Repeat", });
     internal_static_soma_v1_InboxRequest_descriptor =
       getDescriptor().getMessageType(7);
     internal_static_soma_v1_InboxRequest_fieldAccessorTable = new
@@ -442,31 +506,31 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ClaimRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ClaimRequest_descriptor,
-        new java.lang.String[] { "Agent", "Id", "LeaseS", "LeaseToken", "WaitS", "Payment", });
+        new java.lang.String[] { "Agent", "Id", "LeaseS", "LeaseToken", "WaitS", "Payment", "RepeatOnly", "Below", });
     internal_static_soma_v1_ClaimResponse_descriptor =
       getDescriptor().getMessageType(12);
     internal_static_soma_v1_ClaimResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ClaimResponse_descriptor,
-        new java.lang.String[] { "Envelope", "Context", "Lease", "Budget", "Mandate", "Children", "Traceparent", "Tracestate", });
+        new java.lang.String[] { "Envelope", "Context", "Lease", "Budget", "Mandate", "Children", "MoreChildren", "Llm", "Traceparent", "Tracestate", "State", "Question", "Resumed", });
     internal_static_soma_v1_Child_descriptor =
       getDescriptor().getMessageType(13);
     internal_static_soma_v1_Child_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Child_descriptor,
-        new java.lang.String[] { "Id", "To", "Status", });
+        new java.lang.String[] { "Id", "To", "Status", "Key", "Result", "Reason", "Withheld", "Truncated", });
     internal_static_soma_v1_HeartbeatRequest_descriptor =
       getDescriptor().getMessageType(14);
     internal_static_soma_v1_HeartbeatRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_HeartbeatRequest_descriptor,
-        new java.lang.String[] { "Id", "LeaseToken", "LeaseS", "Progress", "Agent", });
+        new java.lang.String[] { "Id", "LeaseToken", "LeaseS", "Progress", "Agent", "Idle", "WaitS", });
     internal_static_soma_v1_HeartbeatResponse_descriptor =
       getDescriptor().getMessageType(15);
     internal_static_soma_v1_HeartbeatResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_HeartbeatResponse_descriptor,
-        new java.lang.String[] { "Lease", });
+        new java.lang.String[] { "Lease", "Idle", });
     internal_static_soma_v1_CompleteRequest_descriptor =
       getDescriptor().getMessageType(16);
     internal_static_soma_v1_CompleteRequest_fieldAccessorTable = new
@@ -484,7 +548,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_FailRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_FailRequest_descriptor,
-        new java.lang.String[] { "Id", "Reason", "Agent", "LeaseToken", "RetryAfterS", "Final", "Usage", });
+        new java.lang.String[] { "Id", "Reason", "Agent", "LeaseToken", "RetryAfterS", "Final", "Usage", "Interrupted", "Replay", });
     internal_static_soma_v1_FailResponse_descriptor =
       getDescriptor().getMessageType(19);
     internal_static_soma_v1_FailResponse_fieldAccessorTable = new
@@ -520,45 +584,63 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_GetRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetRequest_descriptor,
-        new java.lang.String[] { "Id", "WaitS", });
+        new java.lang.String[] { "Id", "WaitS", "ReturnOn", "QuestionsAfter", });
     internal_static_soma_v1_GetResponse_descriptor =
       getDescriptor().getMessageType(25);
     internal_static_soma_v1_GetResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetResponse_descriptor,
-        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", "Artifacts", "Payment", "Pruned", });
-    internal_static_soma_v1_ListRequest_descriptor =
+        new java.lang.String[] { "Envelope", "SignatureOk", "History", "Reason", "Attempts", "Progress", "Budget", "Receipt", "Artifacts", "Payment", "Pruned", "ResultText", "ModelUsage", "Questions", "Suspension", "WaitReason", "Priority", });
+    internal_static_soma_v1_WaitReason_descriptor =
       getDescriptor().getMessageType(26);
+    internal_static_soma_v1_WaitReason_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_WaitReason_descriptor,
+        new java.lang.String[] { "Reason", "Detail", "Until", "Behind", });
+    internal_static_soma_v1_Suspension_descriptor =
+      getDescriptor().getMessageType(27);
+    internal_static_soma_v1_Suspension_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_Suspension_descriptor,
+        new java.lang.String[] { "Children", "QuestionId", "Until", });
+    internal_static_soma_v1_ListRequest_descriptor =
+      getDescriptor().getMessageType(28);
     internal_static_soma_v1_ListRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListRequest_descriptor,
-        new java.lang.String[] { "Status", "To", "Sender", "Limit", "Cursor", });
+        new java.lang.String[] { "Status", "To", "Sender", "Limit", "Cursor", "ParentId", "Since", });
     internal_static_soma_v1_ListResponse_descriptor =
-      getDescriptor().getMessageType(27);
+      getDescriptor().getMessageType(29);
     internal_static_soma_v1_ListResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListResponse_descriptor,
-        new java.lang.String[] { "Envelopes", "Cursor", "More", });
+        new java.lang.String[] { "Envelopes", "Cursor", "More", "ApprovalUsd", });
+    internal_static_soma_v1_ListResponse_ApprovalUsdEntry_descriptor =
+      internal_static_soma_v1_ListResponse_descriptor.getNestedType(0);
+    internal_static_soma_v1_ListResponse_ApprovalUsdEntry_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ListResponse_ApprovalUsdEntry_descriptor,
+        new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_VerifyRequest_descriptor =
-      getDescriptor().getMessageType(28);
+      getDescriptor().getMessageType(30);
     internal_static_soma_v1_VerifyRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_VerifyRequest_descriptor,
         new java.lang.String[] { "Envelope", "TypedEnvelope", });
     internal_static_soma_v1_VerifyResponse_descriptor =
-      getDescriptor().getMessageType(29);
+      getDescriptor().getMessageType(31);
     internal_static_soma_v1_VerifyResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_VerifyResponse_descriptor,
-        new java.lang.String[] { "Ok", "Reason", "Origin", });
+        new java.lang.String[] { "Ok", "Reason", "Origin", "Unproved", });
     internal_static_soma_v1_StatsRequest_descriptor =
-      getDescriptor().getMessageType(30);
+      getDescriptor().getMessageType(32);
     internal_static_soma_v1_StatsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_StatsRequest_descriptor,
         new java.lang.String[] { });
     internal_static_soma_v1_StatsResponse_descriptor =
-      getDescriptor().getMessageType(31);
+      getDescriptor().getMessageType(33);
     internal_static_soma_v1_StatsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_StatsResponse_descriptor,
@@ -576,19 +658,19 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
         internal_static_soma_v1_StatsResponse_QueuedEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_HealthRequest_descriptor =
-      getDescriptor().getMessageType(32);
+      getDescriptor().getMessageType(34);
     internal_static_soma_v1_HealthRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_HealthRequest_descriptor,
         new java.lang.String[] { });
     internal_static_soma_v1_HealthResponse_descriptor =
-      getDescriptor().getMessageType(33);
+      getDescriptor().getMessageType(35);
     internal_static_soma_v1_HealthResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_HealthResponse_descriptor,
         new java.lang.String[] { "Version", "PublicKey", "Problems", "Components", "Profile", });
     internal_static_soma_v1_Components_descriptor =
-      getDescriptor().getMessageType(34);
+      getDescriptor().getMessageType(36);
     internal_static_soma_v1_Components_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Components_descriptor,
@@ -597,8 +679,10 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     soma.v1.AccountsProto.getDescriptor();
     soma.v1.EnvelopeProto.getDescriptor();
     soma.v1.FactsProto.getDescriptor();
+    soma.v1.GatewayProto.getDescriptor();
     soma.v1.OptionsProto.getDescriptor();
     soma.v1.PaymentProto.getDescriptor();
+    soma.v1.QuestionsProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =
         com.google.protobuf.ExtensionRegistry.newInstance();
     registry.add(soma.v1.OptionsProto.field);
