@@ -19,7 +19,7 @@ PAGES = ["README.md", "docs/cli.md", "docs/python.md"]
 # Of these guides only the first block runs, since later ones depend on their surroundings.
 GUIDES = (
     "a2a budgets durability fleet history identity loading"
-    " memory operations payments signers workers"
+    " memory operations payments schedules signers webhooks workers"
 )
 INTERPRETERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
 # Installing and building have tests of their own, and the fixture runs `soma serve`.

@@ -13,11 +13,10 @@ from soma_server.cli import inputs, output
 from soma_server.cli.app import command, main
 from soma_server.cli.connection import open_hub
 from soma_server.cli.work import envelopes
-from soma_server.settings import duration
 
 name_argument = click.argument("name")
 # These are the hub's to fill in for each run, or are declared below.
-_NOT_TAKEN = {"id", "parent_id", "not_before", "goal", "task", "input", "mandate"}
+_NOT_TAKEN = {"id", "parent_id", "goal", "task", "input", "mandate"}
 
 
 def _other_options_of_send(function: Any) -> Any:
@@ -38,24 +37,23 @@ def schedules() -> None:
 @name_argument
 @click.option("--cron", help="Such as '0 3 * * *', which is 03:00 every day.")
 @click.option("--tz", "timezone", help="The time zone of --cron.  [default: UTC]")
-@click.option("--every", metavar="SPAN", help="In place of --cron: such as 30s, 10m or 2h.")
+@click.option("--every", "every_s", type=inputs.DURATION, help="In place of --cron: such as 10m.")
 @click.option("--overlap", is_flag=True, help="Send a tick even while the last run is open.")
 @inputs.text_option("goal", "Why.")
 @inputs.text_option("task", "What.")
 @inputs.text_option("input", "Any JSON, for programs to read.")
 @inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
 @_other_options_of_send
-def add(name: str, file: BinaryIO | None, every: str | None, **options: Any) -> None:
+def add(name: str, file: BinaryIO | None, every_s: float | None, **options: Any) -> None:
     """Add a schedule, or replace the one of that NAME.
 
     Its envelope is made as that of `soma send` is. Ticks are sent only while a hub runs.
     """
     timing = {member: options.pop(member) for member in ("cron", "timezone", "overlap")}
-    if (timing["cron"] is None) == (every is None):
+    if (timing["cron"] is None) == (every_s is None):
         raise click.UsageError("give either --cron or --every")
-    every_s = None if every is None else duration("--every", every)
     attached = options.pop("attach")
-    envelope = envelopes._envelope(file, options | {"parent_id": ""})
+    envelope = envelopes.build_envelope(file, options | {"parent_id": ""})
     hub = open_hub(None if envelope.leaves_to_hub("sender") else envelope.sender)
     envelope.cold_refs += [hub.put_artifact(each) for each in attached]
     added = hub.add_schedule(name, envelope, every_s=every_s, **timing)

@@ -115,7 +115,7 @@ def send(
     attached, timeout = options.pop("attach"), options.pop("timeout")
     if timeout is not None and not wait:
         raise click.UsageError("--timeout goes with --wait; --ttl limits the envelope's life")
-    envelope = _envelope(file, options)
+    envelope = build_envelope(file, options)
     if attached and envelope.signature:
         raise click.UsageError("--attach would change an envelope that is already signed")
     sender = None if envelope.leaves_to_hub("sender") else envelope.sender
@@ -140,7 +140,7 @@ def send(
         output.report(sent, lambda: sent.id)
 
 
-def _envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
+def build_envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
     members = jsontext.parse_document(inputs.read_text(file), "the envelope") if file else {}
     if not isinstance(members, dict):
         raise invalid("type", "the envelope must be a JSON object")

@@ -1,7 +1,9 @@
 """Schedules, on a clock that the test moves."""
 
 import json
+import sys
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -165,6 +167,30 @@ def test_a_refused_tick_says_why_and_the_schedule_goes_on(embedded, tick):
     assert len(embedded.list()) == 2
 
 
+def test_a_policy_is_asked_and_a_tick_outlasts_its_outage(home, clock, monkeypatch):
+    down = [True]
+
+    def check(action, mandate):
+        if down:
+            raise OSError("it is unreachable")
+        return action["payee"] != "casino", "no gambling here"
+
+    parts = {"mandate": SimpleNamespace(name="test", check=check)}
+    monkeypatch.setitem(sys.modules, "plugged", SimpleNamespace(components=lambda: parts))
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    with Hub(home, clock=clock, settings=Settings(plugins=("plugged:components",))) as hub:
+        for to in ("casino", "worker"):
+            hub.add_schedule(to, REPORT | {"to": to}, every_s=60, overlap=True)
+        clock.advance(60)
+        ticks.send_due.round(engine_of(hub))
+        assert hub.list() == []
+        down.clear()
+        ticks.send_due.round(engine_of(hub))
+        hub.run_schedule("worker")
+        assert [each.to for each in hub.list()] == ["worker", "worker"]
+        assert "no gambling here" in hub.schedules()[0].problem
+
+
 def test_a_schedule_has_its_creators_rights_until_they_end(embedded, engine, home, clock, tick):
     token = embedded.register("lead", Key()).token
     with Hub(home, clock=clock, token=token) as lead:
@@ -253,4 +279,4 @@ def test_the_commands(served, clock):
         {"max_cost_usd": 2},
         7,
     )
-    assert run_cli("schedules", "add", "x", "--every=10", *options).exit_code == 1
+    assert run_cli("schedules", "add", "x", "--every=often", *options).exit_code == 1
