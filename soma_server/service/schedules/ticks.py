@@ -61,7 +61,7 @@ def _tick(batch: Batch, by: Requester, schedule: Schedule, tick: float, began_at
     except Refusal as refusal:
         outcome = "skipped" if refusal.rule == "overlap" else "refused"
         schedule.problem = f"{outcome}: {refusal.reason}"
-        if refusal.code is Code.UNAVAILABLE:
+        if refusal.rule == "plugin" or refusal.code is Code.UNAVAILABLE:
             return  # A plugin is down, so the tick stays due.
     schedule.plan(batch.now)
 
