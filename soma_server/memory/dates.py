@@ -147,7 +147,10 @@ def _compiled(form: str) -> re.Pattern[str]:
 _FORMS = [(_compiled(form), read) for form, read in _forms()]
 # "Can we deploy on Friday?" names no date, but "What broke on Friday?" does.
 _PAST = re.compile(r"\b(?:did|was|were|happened|broke|said|went|came|\w{3,}[^e]ed)\b")
-_PAST_FORMS = [*_FORMS, (_compiled(f"on {_any('weekday', words.WEEKDAYS)}"), partial(_weekday, -1))]
+_PAST_FORMS: list[tuple[re.Pattern[str], Reader]] = [
+    *_FORMS,
+    (_compiled(f"on {_any('weekday', words.WEEKDAYS)}"), partial(_weekday, -1)),
+]
 # Every form has one of these, so most questions need only this one search.
 _ANY_DATE = _compiled(
     "|".join(
