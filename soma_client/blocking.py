@@ -141,6 +141,7 @@ class Client:
     fact = _blocking(Api.fact)
     facts = _iterating(Api.facts)
     spaces = _blocking(Api.spaces)
+    embed_facts = _blocking(Api.embed_facts)
     put_artifact = _blocking(Api.put_artifact)
     get_artifact = _blocking(Api.get_artifact)
     stream_artifact = _iterating(Api.stream_artifact)

@@ -6,23 +6,31 @@ Abstention reads the ranking's scores, so fit it once the new ranking weights ar
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.recall.question_sets import Store, read_stores
+from bench.recall.question_sets import Store, read_stores, samples
+from bench.recall.scale import natural_texts
 from soma.memory.facts import NewFact
-from soma_server.memory.abstention import Support, support
+from soma_server.memory.abstention import (
+    THREAD_WEIGHTS,
+    WEIGHTS,
+    Support,
+    asks_for_the_absent,
+    plain_verdict,
+    support,
+)
 from soma_server.memory.analysis import prepare
 from soma_server.memory.embeddings import OnnxEmbedder
 from soma_server.memory.facts import Embedder, Reader, Window
 from soma_server.memory.index import FactIndex
 from soma_server.memory.ranking import Signals, rank, signals
 from soma_server.memory.recall import investigate
+from soma_server.memory.vectors import VectorIndex
 from soma_server.settings import DEFAULT_MODEL
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.sqlite.database import SqliteSql
@@ -34,8 +42,8 @@ NOW = 1_800_000_000.0
 _SHRINKAGE = 0.3
 _STEPS = 40
 # Sentences outnumber chats, and would otherwise decide weights that matter mostly to chats.
-_SENTENCE_SHARE = 0.05
-_ANSWERED = 0.908  # a little above the promised nine in ten
+_SENTENCE_SHARE = 0.3
+_DISTRACTORS = 100_000
 
 
 class Choice(NamedTuple):
@@ -70,33 +78,46 @@ def fit_ranking(stores: list[Store]) -> None:
 
 
 def fit_abstention(stores: list[Store]) -> None:
-    choices = []
-    real: defaultdict[str, list[Support]] = defaultdict(list)
-    for store in stores:
+    """Fits the questions that no plain rule decides. The last weight is the constant."""
+    choices: dict[bool, list[Choice]] = {False: [], True: []}
+    for store in _of_many_sizes(stores):
         index, _ = _load(store)
         labelled = [(query, True) for query, _ in store.questions]
         for query, is_real in labelled + [(query, False) for query in store.off_topic]:
             evidence = investigate(index, query, now=NOW, limit=10)
-            if ranked := rank(evidence):
+            ranked = rank(evidence)
+            if not ranked or asks_for_the_absent(evidence, ranked):
+                continue
+            if plain_verdict(evidence, ranked) is None:
                 found = support(evidence, ranked)
                 answer_or_not = np.array([[*found, 1.0], [0.0] * (len(found) + 1)])
-                credit = np.array([is_real, not is_real]) * _share(store)
-                choices.append(Choice(answer_or_not, credit))
-                if is_real:
-                    real[store.file].append(found)
-    size = len(Support._fields) + 1
-    weights = fit(choices, np.zeros(size), np.ones(size, bool))[:-1].round(2)
-    _show(Support._fields, weights)
-    cuts = [np.quantile(np.array(found) @ weights, 1 - _ANSWERED) for found in real.values()]
-    print(f"THRESHOLD = {min(cuts):.2f}")
+                credit = np.array([is_real, not is_real], float)
+                choices["thread" in store.facts[0]].append(Choice(answer_or_not, credit))
+    for threaded, weights in ((False, WEIGHTS), (True, THREAD_WEIGHTS)):
+        print("threads:" if threaded else "other facts:")
+        free = np.array([*map(bool, weights), True])
+        _show([*Support._fields, "constant"], fit(choices[threaded], np.zeros(len(free)), free))
 
 
-def _rankings(stores: Iterable[Store], embedder: Embedder | None = None) -> list[Choice]:
+def _of_many_sizes(stores: list[Store]) -> Iterator[Store]:
+    """Yields each store, small samples of it, and for English one that is mostly other facts."""
+    for store in stores:
+        yield store
+        if "thread" not in store.facts[0]:
+            yield from samples(store, 5, 15)
+            yield from samples(store, 30, 2)
+        if store.file.endswith("-en"):
+            others = [{"text": t, "at": n} for n, t in enumerate(natural_texts(_DISTRACTORS))]
+            yield store._replace(facts=store.facts + others)
+
+
+def _rankings(stores: Iterable[Store], embedder: OnnxEmbedder | None = None) -> list[Choice]:
     choices = []
     for store in stores:
         index, rows = _load(store, embedder)
+        vectors = VectorIndex(embedder) if embedder else None
         for query, evidence in store.questions:
-            found = signals(investigate(index, query, now=NOW, limit=10, embedder=embedder))
+            found = signals(investigate(index, query, now=NOW, limit=10, meanings=vectors))
             wanted = {rows[position] for position in evidence}
             hits = np.array([row in wanted for row in found])
             if hits.any():

@@ -8,7 +8,7 @@ from statistics import fmean
 from bench import servers
 from bench.measure import print_table
 from bench.recall.plain_fts import PlainFts
-from bench.recall.question_sets import Store
+from bench.recall.question_sets import Store, samples
 from soma import Hub
 from soma_server.settings import Settings
 
@@ -30,6 +30,17 @@ def measure_stores(stores: Iterable[Store], model: str, database: str = "") -> N
             for row in sorted(results)
         ),
     )
+
+
+def measure_small_stores(stores: list[Store]) -> None:
+    """Abstention among five facts, which are drawn from the stores of sentences."""
+    small = [
+        sample._replace(file="five facts")
+        for store in stores
+        if "thread" not in store.facts[0]
+        for sample in samples(store, 5, 15)
+    ]
+    measure_stores(small, "")
 
 
 def measure_generated() -> None:

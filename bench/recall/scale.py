@@ -4,8 +4,10 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import accumulate
+from pathlib import Path
 from statistics import fmean, median, quantiles
 
 import wordfreq
@@ -16,8 +18,12 @@ from bench.recall.plain_fts import PlainFts
 from bench.recall.question_sets import Store
 from soma import Hub
 from soma_client.api.memory import NewFact
+from soma_server.memory.embeddings import OnnxEmbedder
 from soma_server.memory.lexicon import STOP_WORDS
-from soma_server.settings import Settings
+from soma_server.settings import DEFAULT_MODEL, Settings
+from soma_server.store.locate import open_store
+
+Search = Callable[[str], list[str]]
 
 _COMMIT = 1000
 _VOCABULARY = 100_000
@@ -42,7 +48,40 @@ def measure(size: int) -> None:
     with servers.scratch() as folder, Hub(folder, settings=Settings()) as hub:
         plain = PlainFts(str(folder / "plain.db"))
         print_table(_LOADING, [_loading("generated", hub, plain, texts, texts)])
-        _measure_queries(hub, plain, texts)
+        _measure_queries(_searches(hub, plain, texts), texts)
+
+
+def measure_with_vectors(size: int) -> None:
+    """The model embeds each question. The facts get random vectors, as embedding them takes hours.
+
+    The index compares a question with every vector, so its speed does not depend on their values.
+    """
+    texts = natural_texts(size)
+    with servers.scratch() as folder:
+        with Hub(folder, settings=Settings()) as hub:
+            hub.remember(texts)
+        _add_random_vectors(folder)
+        _compare_with_vectors(folder, texts)
+
+
+def _add_random_vectors(folder: Path) -> None:
+    embedder, chance, last = OnnxEmbedder(DEFAULT_MODEL), random.Random(0), 0
+    with closing(open_store("", folder / "soma.db")) as store, store.write() as tx:
+        while page := tx.facts.unembedded(embedder.name, last, _COMMIT):
+            vectors = {row: chance.randbytes(embedder.width) for row, _ in page}
+            tx.facts.replace_vectors(embedder.name, vectors)
+            last = page[-1][0]
+
+
+def _compare_with_vectors(folder: Path, texts: list[str]) -> None:
+    with (
+        Hub(folder, settings=Settings()) as words,
+        Hub(folder, settings=Settings(embeddings=DEFAULT_MODEL)) as both,
+    ):
+        began = time.perf_counter()
+        both.recall(texts[0])
+        print(f"The first recall loads model and index: {time.perf_counter() - began:.1f} s\n")
+        _measure_queries({"recall": _recall(words), "with embeddings": _recall(both)}, texts)
 
 
 def measure_small_loads(stores: list[Store]) -> None:
@@ -78,19 +117,25 @@ def _loading(
     return [name, f"{len(texts):,}", *rates, *ratios]
 
 
-def _measure_queries(hub: Hub, plain: PlainFts, texts: list[str]) -> None:
-    """Each question is five words of one fact and one word of another."""
-    chance = random.Random(1)
+def _recall(hub: Hub) -> Search:
+    return lambda query: [fact.text for fact in hub.recall(query, abstain=False).facts]
 
+
+def _searches(hub: Hub, plain: PlainFts, texts: list[str]) -> dict[str, Search]:
     def plain_without_stop_words(query: str) -> list[str]:
         words = [word for word in query.split() if word not in STOP_WORDS]
         return [texts[position] for position in plain.search(" ".join(words))]
 
-    searches: dict[str, Callable[[str], list[str]]] = {
-        "recall": lambda query: [fact.text for fact in hub.recall(query, abstain=False).facts],
+    return {
+        "recall": _recall(hub),
         "plain": lambda query: [texts[position] for position in plain.search(query)],
         "plain without stop words": plain_without_stop_words,
     }
+
+
+def _measure_queries(searches: dict[str, Search], texts: list[str]) -> None:
+    """Each question is five words of one fact and one word of another."""
+    chance = random.Random(1)
     times, hits = defaultdict(list), defaultdict(list)
     for position in chance.sample(range(len(texts)), _QUESTIONS):
         own, other = (text.rstrip(".").split() for text in (texts[position], chance.choice(texts)))

@@ -14,11 +14,13 @@ def run(options: Options) -> None:
     on_data = {
         "words": lambda: quality.measure_stores(stores, ""),
         "embeddings": lambda: quality.measure_stores(stores, DEFAULT_MODEL),
+        "five facts": lambda: quality.measure_small_stores(stores),
         "small loads": lambda: scale.measure_small_loads(stores),
     }
     parts = on_data | {
         "generated": quality.measure_generated,
         "scale": lambda: scale.measure(options.size),
+        "vectors": lambda: scale.measure_with_vectors(options.size),
         "contention": lambda: contention.measure(options),
         "syncing": lambda: syncing.measure(options),
     }

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -240,6 +240,19 @@ class MemoryApi(Session):
     async def spaces(self, agent: str | None = None) -> list[models.Space]:
         found = await self._call("list_spaces", agent=agent or self._agent)
         return models.ListSpacesResponse.from_proto(found).spaces
+
+    async def embed_facts(self, progress: Callable[[int], object] | None = None) -> int:
+        """Gives a vector to every fact that has none from the hub's model, and counts them.
+
+        It is for the operator. `progress` is called with the number done in each step.
+        """
+        total, cursor, more = 0, "", True
+        while more:
+            step = await self._call("embed_facts", cursor=cursor)
+            total, cursor, more = total + step.embedded, step.cursor, step.more
+            if progress:
+                progress(step.embedded)
+        return total
 
     async def put_artifact(
         self, content: bytes | os.PathLike[str] | BinaryIO, agent: str | None = None

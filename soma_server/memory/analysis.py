@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from soma.memory.facts import NewFact
 from soma_server.memory.facts import Embedder, PreparedFact
+from soma_server.memory.languages import detect
 from soma_server.memory.text import analyse, author_terms
 
 
@@ -16,15 +17,15 @@ def prepare(facts: Sequence[NewFact], embedder: Embedder | None = None) -> list[
         vectors = embedder.embed([fact.text for fact in facts])
     authors = {fact.author for fact in facts}
     name_terms = {author: " ".join(author_terms(author or "")) for author in authors}
-    return [
-        PreparedFact(
-            fact,
-            terms := analyse("\n".join((fact.text, *fact.tags))),
-            name_terms[fact.author],
-            terms.count(" ") + 1,
-            "?" in fact.text or "？" in fact.text,
-            vector,
-            model,
+    prepared = []
+    for fact, vector in zip(facts, vectors, strict=True):
+        language = detect(fact.text)
+        terms = analyse("\n".join((fact.text, *fact.tags)), language)
+        asks = "?" in fact.text or "？" in fact.text or "؟" in fact.text
+        length = terms.count(" ") + 1
+        prepared.append(
+            PreparedFact(
+                fact, terms, name_terms[fact.author], length, asks, language, vector, model
+            )
         )
-        for fact, vector in zip(facts, vectors, strict=True)
-    ]
+    return prepared

@@ -18,23 +18,34 @@ _MAX_SENTENCES = 7
 _SHORTEST_SENTENCE = 25
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _BATCH = 16
+_E5 = re.compile(r"(?i)(?<![a-z0-9])e5(?![a-z0-9])")
+# No two of these have a subject in common, so they show what a model makes of unrelated texts.
+_UNRELATED = (
+    "The ferry leaves the harbour at dawn.",
+    "Add two eggs and whisk until smooth.",
+    "Interest rates rose again last quarter.",
+    "She sprained her ankle on the stairs.",
+    "The compiler rejected the patch.",
+    "Glaciers carved these valleys long ago.",
+    "The jury could not reach a verdict.",
+    "He plays the cello in a quartet.",
+    "Tulips should be planted in autumn.",
+    "The striker scored in extra time.",
+    "Our lease ends in March.",
+    "Jupiter has dozens of moons.",
+)
 
 
 class OnnxEmbedder:
     """Mean-pools a model that has `tokenizer.json`, and `onnx/model.onnx` or `model.onnx`.
 
-    `model` is a folder or a Hugging Face name. Some models expect their inputs to be labelled:
-    E5 takes the prefixes "query: " and "passage: ". One instance may be shared between threads.
+    `model` is a folder or a Hugging Face name. One with "e5" in its name is given the prefixes that
+    the E5 models were trained with. One instance may be shared between threads.
     """
 
-    def __init__(
-        self,
-        model: str | Path,
-        *,
-        query_prefix: str = "",
-        fact_prefix: str = "",
-        threads: int = 1,
-    ) -> None:
+    def __init__(self, model: str | Path, *, threads: int = 1) -> None:
+        labelled = _E5.search(_name_of(Path(model)))
+        query_prefix, fact_prefix = ("query: ", "passage: ") if labelled else ("", "")
         graph, vocabulary = _model_files(model)
         # The name is a hash of the model, so stored vectors stay usable if its folder is moved,
         # and are ignored if the model changes.
@@ -51,6 +62,13 @@ class OnnxEmbedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._model = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        samples = self.embed(_UNRELATED)
+        self.width = len(samples[0])
+        facts = unit_rows(b"".join(samples), self.width)
+        queries = unit_rows(b"".join(map(self.embed_query, _UNRELATED)), self.width)
+        self._floor = float((queries @ facts.T)[~np.eye(len(facts), dtype=bool)].mean())
+        self.centre: NDArray[np.float32] = facts.mean(axis=0) * max(self._floor, 0.0) ** 0.5
+        """What the vectors of all texts have in common."""
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Returns, for each text, its own vector followed by the vectors of its sentences."""
@@ -68,13 +86,18 @@ class OnnxEmbedder:
         return self._run([self._tokens(self._query_prefix + query)])[0]
 
     def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]:
-        """Returns, for each fact, the highest cosine between the query and one of its passages."""
+        """Returns how near each fact's nearest passage is: 0 if unrelated, and 1 if the same.
+
+        Some models give unrelated texts a cosine of 0.7, so cosines are rescaled.
+        """
         if not vectors:
             return []
         width = len(query)
-        cosines = _unit_rows(b"".join(vectors), width) @ _unit_rows(query, width)[0]
+        cosines = unit_rows(b"".join(vectors), width) @ unit_rows(query, width)[0]
         starts = np.cumsum([0, *(len(vector) // width for vector in vectors[:-1])])
-        nearest: list[float] = np.maximum.reduceat(cosines, starts).tolist()
+        nearest: list[float] = (
+            (np.maximum.reduceat(cosines, starts) - self._floor) / (1 - self._floor)
+        ).tolist()
         return nearest
 
     def _tokens(self, text: str) -> list[int]:
@@ -104,10 +127,15 @@ def _passages(text: str) -> list[str]:
     return list(dict.fromkeys([text, *sentences[:_MAX_SENTENCES]]))
 
 
-def _unit_rows(packed: bytes, width: int) -> NDArray[np.float32]:
+def unit_rows(packed: bytes, width: int) -> NDArray[np.float32]:
     rows = np.frombuffer(packed, np.int8).reshape(-1, width).astype(np.float32)
     rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(min=1)[:, None]
     return rows
+
+
+def _name_of(model: Path) -> str:
+    """Returns a model's own name. Hugging Face's cache has it two folders up."""
+    return model.parts[-3] if model.parent.name == "snapshots" else model.name
 
 
 def _model_files(model: str | Path) -> tuple[Path, Path]:

@@ -15,6 +15,7 @@ class PreparedFact(NamedTuple):
     author_terms: str
     length: int
     asks: bool
+    language: str
     vector: bytes | None
     model: str | None
 
@@ -96,7 +97,3 @@ class Embedder(Protocol):
         """Vectors are compared only with vectors stored under the same name."""
 
     def embed(self, texts: Sequence[str]) -> list[bytes]: ...
-
-    def embed_query(self, query: str) -> bytes: ...
-
-    def similarities(self, query: bytes, vectors: Sequence[bytes]) -> list[float]: ...

@@ -1,6 +1,6 @@
 """The interface that a store implements so that recall can search its facts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from soma_server.memory.facts import Fact, Period
@@ -9,6 +9,14 @@ from soma_server.memory.facts import Fact, Period
 class Totals(NamedTuple):
     facts: int
     length: int
+
+
+class VectorCount(NamedTuple):
+    """How many vectors a partition has ever been given, and how many facts it has now."""
+
+    partition: int
+    added: int
+    facts: int
 
 
 class Postings(NamedTuple):
@@ -51,6 +59,9 @@ class FactIndex(Protocol):
     def totals(self) -> Totals:
         """Returns the number and total length of the reader's facts, ignoring the window."""
 
+    def languages(self) -> dict[str, float]:
+        """Returns the share of the reader's facts that is in each language, ignoring the window."""
+
     def postings(self, term: str, limit: int) -> Postings: ...
 
     def matching(self, all_of: Sequence[str], any_of: Sequence[str], limit: int) -> list[int]:
@@ -66,9 +77,19 @@ class FactIndex(Protocol):
     def neighbours(self, fact: Candidate, reach: int) -> tuple[list[int], list[int]]:
         """Returns the turns before and after a fact in its thread, nearest first."""
 
+    def vector_counts(self) -> list[VectorCount]: ...
+
+    def added_vectors(
+        self, model: str, partition: int, after: int | None
+    ) -> Iterator[dict[int, bytes]]:
+        """Yields pages of the vectors added since a count, or of all. It ignores the window."""
+
     def recent_vectors(self, model: str, limit: int) -> dict[int, bytes]: ...
 
     def vectors(self, model: str, rows: Sequence[int]) -> dict[int, bytes]: ...
+
+    def visible(self, rows: Sequence[int]) -> set[int]:
+        """Leaves out rows that are replaced or outside the window. Forgotten ones may stay."""
 
     def facts(self, rows: Sequence[int]) -> list[Fact]:
         """Returns the complete facts, in the order of `rows`."""

@@ -22,21 +22,31 @@ _RUSSIAN = """
 и а но или если чтобы ли же бы не ни также
 в во на с со к ко у о об от до из за по под над при про для без через между
 """
-# These exclude any that is also an English word, since all the lists apply to every question.
-_OTHER_EUROPEAN = """
-der das den dem ein eine einen einer und oder ist sind wird wurde von zu im mit für auf nicht
-wer wie wo wann warum welche welcher welches
-le la les un une du des et ou est sont dans sur avec qui que quoi quel quelle quand où pourquoi
-el los las una del es en por para qué quién cuál cuándo dónde cómo cuántos de
-il gli della che di è não uma quem qual quando onde
-"""
-STOP_WORDS = (_ENGLISH + _RUSSIAN + _OTHER_EUROPEAN).split()
+STOP_WORDS = (_ENGLISH + _RUSSIAN).split()
 
-# Chinese and Japanese have no spaces, so their question words are cut out of the running text.
+# What the library of filler words lacks: some languages, and the question words of others.
+COMMON_WORDS = {
+    "en": _ENGLISH,
+    "ru": _RUSSIAN,
+    "ar": "ما ماذا من متى أين كيف كم لماذا هل أي",
+    "hi": "क्या कब कहाँ कहां क्यों कैसे कितने कितनी किसने किसका किसके किसकी किन सा सी",
+    "tr": "kaç nedir kimdir nelerdir hangisidir kaçtır midir mi",
+    "uk": "хто що де коли чому скільки який яка яке які у в на і не",
+    "sr": "је су се да у на и од за са који која које шта ко где када зашто како колико",
+    "ne": "छ छन् हो र मा को ले लाई पनि थियो भएको गर्न यो त्यो के कहाँ कहिले किन कति कसरी",
+    "ta": "ஒரு மற்றும் இந்த அந்த இது அது என்ன எது எந்த யார் எங்கே எப்போது ஏன் எப்படி எத்தனை",
+    "yi": "דער די דאס דאָס און איז אין פון פֿון מיט ניט נישט ווער וואס וואָס ווען וווּ ווי",
+}
+
+# These say what sort of answer is wanted, which the answer itself seldom does.
+FRAME_WORDS = "name kind type sort day date time location place"
+
+# These scripts have no spaces, so their question words are cut out of the running text.
 _UNSPACED_QUESTIONS = """
 为什么 什么时候 什么 怎么样 怎么 怎样 如何 多少 哪里 哪些 哪个 哪一 哪 谁 吗 呢
 為什麼 什麼 怎麼 哪裡 哪個 誰 嗎
 ですか ますか でしょうか どのような どのように どんな どこ どれ どの いつ いくつ なぜ だれ なに 何
+อะไร เมื่อไหร่ เมื่อไร เมื่อใด ที่ไหน ใคร ทำไม อย่างไร เท่าไหร่ เท่าไร เท่าใด กี่ ไหม
 """
 UNSPACED_QUESTION_WORDS = _UNSPACED_QUESTIONS.split()
 
@@ -66,3 +76,21 @@ monday tuesday wednesday thursday friday saturday sunday
 вчера сегодня завтра назад недавно неделя месяц год 昨日 今日 明日 昨天 今天 明天
 """
 ASKS_WHEN = r"\b(?:when|how long|(?:what|which) (?:day|date|month|year)|когда)\b|什么时候|何时|いつ"
+
+# A question with a word that starts like one of these is likely to be answered by a number.
+_ASKS_NUMBER = """
+when; how many; how much; how long; how old; what year; what percent; wann; wie viel; wieviel;
+wie lang; wie alt; welchem jahr; cuándo; cuánt; qué año; quand; combien; quelle année; quando;
+quanto; quanti ; quanta; quante; che anno; que ano; wanneer; hoeveel; welk jaar; hur många;
+hvor mange; hvornår; kiedy; ile ;
+kolik; kdy ; când; câț; câte; ce an ; mikor; hány; milloin; kuinka mon; kapan; berapa; kaç;
+ne zaman; hangi yıl; bao nhiêu; khi nào; năm nào; πότε; πόσ; когда; сколько; каком году; коли ;
+скільки; متى; كم ; أي عام; أي سنة; چند; מתי; כמה; कब ; कितन; किस वर्ष; किस साल; 언제; 몇; 얼마
+"""
+_ASKS_NUMBER_UNSPACED = (
+    "多少|何时|什么时候|哪一?年|几|幾|いつ|何[年人月]|いく[つら]|เมื่อ(?:ไ|ใด)|กี่|ปีใด|ปีไหน"
+)
+ASKS_NUMBER = (
+    rf"(?<!\w)(?:{'|'.join(start.lstrip() for start in _ASKS_NUMBER.rstrip().split(';'))})"
+    rf"|{_ASKS_NUMBER_UNSPACED}"
+)

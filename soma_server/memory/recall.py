@@ -1,17 +1,19 @@
 """The entry point of recall, which searches, ranks and abstains on any store's index."""
 
+from collections import Counter
 from datetime import UTC, tzinfo
+from itertools import chain
 from typing import NamedTuple
 
 from soma_server.memory.abstention import supporting
 from soma_server.memory.copies import distinct_facts
-from soma_server.memory.facts import Embedder, Fact
+from soma_server.memory.facts import Fact
 from soma_server.memory.index import FactIndex
 from soma_server.memory.matching import Matcher
-from soma_server.memory.meaning import Meaning
+from soma_server.memory.meaning import Meanings
 from soma_server.memory.question import read_question, without_names
 from soma_server.memory.ranking import Evidence, rank
-from soma_server.memory.search import gather, search
+from soma_server.memory.search import gather, rarity, search
 
 
 class Recalled(NamedTuple):
@@ -27,7 +29,7 @@ def recall(
     now: float,
     limit: int = 10,
     abstain: bool = True,
-    embedder: Embedder | None = None,
+    meanings: Meanings | None = None,
     zone: tzinfo = UTC,
 ) -> list[Recalled]:
     """Returns the facts that best answer a query, best first.
@@ -37,7 +39,7 @@ def recall(
     """
     if limit < 1:
         return []
-    evidence = investigate(index, query, now=now, limit=limit, embedder=embedder, zone=zone)
+    evidence = investigate(index, query, now=now, limit=limit, meanings=meanings, zone=zone)
     ranked = rank(evidence)
     best = supporting(evidence, ranked) if abstain else ranked
     return list(map(Recalled._make, distinct_facts(index, best, limit)))
@@ -49,15 +51,15 @@ def investigate(
     *,
     now: float,
     limit: int,
-    embedder: Embedder | None = None,
+    meanings: Meanings | None = None,
     zone: tzinfo = UTC,
 ) -> Evidence:
     """Reads from the store all that ranking and abstention need."""
-    question = read_question(query, now, zone)
+    question = read_question(query, now, zone, index.languages())
     terms, rows = search(index, question, limit)
-    if embedder and question.emphasis:
+    if meanings and question.emphasis:
         # Authors are matched separately, and their names would dominate the query's embedding.
-        meaning = Meaning(index, embedder, without_names(query, terms.names))
+        meaning = meanings.of(index, without_names(query, terms.names))
         pool = gather(index, rows, meaning.nearest())
         nearness = meaning.nearness(pool.facts)
     else:
@@ -65,4 +67,7 @@ def investigate(
     totals = index.totals()
     matcher = Matcher(question, terms, totals)
     matches = {row: matcher.match(fact) for row, fact in pool.facts.items()}
-    return Evidence(question, terms, pool, matches, nearness, totals.facts)
+    # The index has no pieces, but the candidates include most facts that have a rare one.
+    holders = Counter(chain.from_iterable(match.pieces for match in matches.values()))
+    pieces = {p: matcher.pieces[p] * rarity(count, totals.facts) for p, count in holders.items()}
+    return Evidence(question, terms, pool, matches, pieces, nearness, totals.facts)

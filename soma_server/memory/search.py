@@ -10,7 +10,7 @@ from soma_server.memory.dates import DAY, offset_at
 from soma_server.memory.facts import Period
 from soma_server.memory.index import Candidate, FactIndex, Postings
 from soma_server.memory.question import Question
-from soma_server.memory.text import AUTHOR_MARK, is_root
+from soma_server.memory.text import AUTHOR_MARK, is_root, tail_of
 
 _POSTINGS_READ = 1_000
 _RARE_TERMS_JOINED = 6
@@ -21,6 +21,9 @@ _UNRELATED_FACTS = 50
 _AUTHOR_WEIGHT = 2.0
 _MENTION_SHARE = 0.1
 _DATE_WEIGHT = 3.0
+_TAIL_SHARE = 0.2
+_TAILS_READ = 100
+_SHORTEST_PART = 4
 
 REACH = 2
 """How many turns away a neighbour may be."""
@@ -52,7 +55,9 @@ class Pool:
 def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, list[int]]:
     """Returns the terms' weights, and the rows that contain the most weight, best first."""
     size = index.totals().facts
-    postings = {term: index.postings(term, _POSTINGS_READ) for term in question.emphasis}
+    postings, commonest = {}, {}
+    for term, forms in question.forms.items():
+        postings[term], commonest[term] = _any_form(index, forms)
     authors = {
         term: found
         for term in question.emphasis
@@ -73,10 +78,30 @@ def search(index: FactIndex, question: Question, at_least: int) -> tuple[Terms, 
     for name, found in authors.items():
         postings[AUTHOR_MARK + name] = found
         worth[AUTHOR_MARK + name] = _AUTHOR_WEIGHT
-    gains = [(worth[term], rows) for term, rows in _holders(index, postings).items()]
+    gains = [(worth[term], rows) for term, rows in _holders(index, postings, commonest).items()]
+    for term in sorted(unknown - question.filler):
+        gains.append((_TAIL_SHARE * weights[term], _compounds(index, question.forms[term])))
     best = _by_score([*gains, (_DATE_WEIGHT, _dated(index, question))])
     best = without_copies(index, question, best, max(_CANDIDATES, at_least))
     return Terms(weights, frozenset(unknown), list(authors)), best
+
+
+def _any_form(index: FactIndex, forms: list[str]) -> tuple[Postings, str]:
+    """Returns the facts that have any form of a word, and the form that most of them have."""
+    found = {form: index.postings(form, _POSTINGS_READ) for form in forms}
+    commonest = max(forms, key=lambda form: found[form].total)
+    if len(forms) == 1:
+        return found[commonest], commonest
+    rows = list({row for each in found.values() for row in each.rows})
+    unread = found[commonest].total - len(found[commonest].rows)
+    return Postings(rows, len(rows) + unread), commonest
+
+
+def _compounds(index: FactIndex, forms: list[str]) -> set[int]:
+    """Returns facts with a long word that may end in this one."""
+    stems = {form.partition(".")[0] for form in forms if not is_root(form)}
+    tails = {tail_of(s) for s in stems if len(s) >= _SHORTEST_PART and not s[0].isdigit()}
+    return {row for tail in tails for row in index.postings(tail, _TAILS_READ).rows}
 
 
 def _by_score(gains: list[tuple[float, Iterable[int]]]) -> list[int]:
@@ -115,7 +140,9 @@ def rarity(holders: float, size: int) -> float:
     return math.log((size + _UNRELATED_FACTS) / (min(holders, size) + 0.5))
 
 
-def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Iterable[int]]:
+def _holders(
+    index: FactIndex, postings: dict[str, Postings], forms: dict[str, str]
+) -> dict[str, Iterable[int]]:
     """Returns the rows that are known to contain each term.
 
     A rare term's list is complete. A common term's list was cut at the limit, so it is extended
@@ -129,9 +156,9 @@ def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Itera
     rare = [term for term in by_rarity if term not in common][:_RARE_TERMS_JOINED]
     common = common[:_COMMON_TERMS_JOINED]
     filled = {term: set(postings[term].rows) for term in common}
-    if rare:
+    if rare := [forms.get(term, term) for term in rare]:
         for term in common:
-            filled[term].update(index.matching([term], rare, _POSTINGS_READ))
+            filled[term].update(index.matching([forms.get(term, term)], rare, _POSTINGS_READ))
     whole: list[set[str]] = []
     for size in range(2, len(common) + 1):
         for together in combinations(common, size):
@@ -139,7 +166,7 @@ def _holders(index: FactIndex, postings: dict[str, Postings]) -> dict[str, Itera
             # those results already include every row that it would return.
             if len(set().union(*filter(set(together).issuperset, whole))) == size:
                 continue
-            rows = index.matching(together, [], _POSTINGS_READ)
+            rows = index.matching([forms.get(term, term) for term in together], [], _POSTINGS_READ)
             if len(rows) < _POSTINGS_READ:
                 whole.append(set(together))
             for term in together:

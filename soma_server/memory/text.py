@@ -1,5 +1,13 @@
 """Turns text in any language into index terms, in time linear in its length.
 
+Each word gives a stem that depends only on its script, so the same word always finds itself. Hints
+follow it, and end in `*`:
+
+    sich*         its root, which is the first four letters
+    sicher.de*    its stem in the text's language
+    mueller.*     its stem with ü and the like spelt out
+    .rung*        the tail of a long word, which may be a compound
+
 Terms are stored with each fact, so a change to their form needs stored facts to be indexed again.
 """
 
@@ -11,15 +19,20 @@ from itertools import pairwise
 import regex
 import Stemmer
 
+from soma_server.memory.languages import ENGLISH, LANGUAGES, USUAL, lower, script_of
 from soma_server.memory.lexicon import BASE_FORMS
+from soma_server.memory.spelling import fold, normalise, spell_out
 
-ROOT_MARK = "*"
+HINT_MARK = "*"
+SPELT_OUT_MARK = "." + HINT_MARK
 AUTHOR_MARK = "@"
-TERM_PUNCTUATION = ".+#" + ROOT_MARK + AUTHOR_MARK
+TERM_PUNCTUATION = ".+#" + HINT_MARK + AUTHOR_MARK
 """The only ASCII characters that a term holds beside letters and digits."""
 
 _ROOT_LENGTH = 4
+_SHORTEST_COMPOUND = 9
 _LONGEST_TERM = 64
+_LONGEST_HINTED = 48
 _REMEMBERED_CHUNKS = 200_000
 
 _UNSPACED = (
@@ -39,50 +52,42 @@ _PART = regex.compile(
 )
 _CASED_WORD = regex.compile(r"[\p{Lu}\p{Ll}]\p{Ll}++")
 _IS_UNSPACED = regex.compile(rf"(?V1){_UNSPACED}")
-_INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector}]--\u200b]")
 _NEGATION = regex.compile(r"(?i)\b[a-z]{1,6}n['’]t\b")
 _CLITIC = regex.compile(r"(?i)(?<=\w)['’](?:s|m|d|re|ve|ll)\b|(?<=\d),(?=\d{3}(?!\d))")
-# Writers often omit these diacritics, so they are dropped. The marks of й, of kana and of Indic
-# scripts are kept, because they change the word.
-_OPTIONAL_MARKS = regex.compile(r"(?<!и)[\u0300-\u036f]|[\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_MARK_FLOOD = regex.compile(r"([\p{M}\uff9e\uff9f]{8})[\p{M}\uff9e\uff9f]++")
-_STEMMED_SCRIPTS = {
-    "CYRILLIC": "russian",
-    "GREEK": "greek",
-    "ARABIC": "arabic",
-    "ARMENIAN": "armenian",
-    "DEVANAGARI": "hindi",
-    "TAMIL": "tamil",
-}
 
 
-def analyse(text: str) -> str:
+def analyse(text: str, language: str = ENGLISH) -> str:
     """Returns the terms of a text, in order, with one space between them."""
-    return " ".join(filter(None, map(_terms_of_chunk.__getitem__, text.split())))
+    return " ".join(filter(None, map(_terms_of_chunk[language].__getitem__, text.split())))
+
+
+def stems(text: str) -> list[str]:
+    """Returns the terms of a text without their hints."""
+    return [term for term in analyse(text).split() if not is_hint(term)]
 
 
 def author_terms(author: str) -> list[str]:
     """Returns the terms of an author's name, marked to differ from a mention of it in a text."""
-    return [AUTHOR_MARK + term for term in analyse(author).split() if not is_root(term)]
+    return [AUTHOR_MARK + term for term in stems(author)]
+
+
+def is_hint(term: str) -> bool:
+    return term.endswith(HINT_MARK)
 
 
 def is_root(term: str) -> bool:
     """Whether a term is a root: a word's first four letters, which link forms with unlike stems."""
-    return term.endswith(ROOT_MARK)
+    return is_hint(term) and "." not in term
+
+
+def tail_of(stem: str) -> str:
+    """Returns the hint of a compound that ends in this stem."""
+    return f".{stem[-_ROOT_LENGTH:]}{HINT_MARK}"
 
 
 def is_unspaced(term: str) -> bool:
     """Whether a term is one or two characters of a script that does not separate its words."""
     return _IS_UNSPACED.match(term) is not None
-
-
-def normalise(text: str) -> str:
-    """Replaces full-width and other compatibility forms, and drops invisible characters."""
-    if text.isascii():
-        return text
-    # Long runs of combining marks are cut first, since normalising them takes quadratic time.
-    return unicodedata.normalize("NFKC", _MARK_FLOOD.sub(r"\1", _INVISIBLE.sub("", text)))
 
 
 def _is_one_word(chunk: str) -> bool:
@@ -100,17 +105,20 @@ class _ChunkTerms(dict[str, str]):
     Most words in a text have been seen before, so the cache is what makes loading fast.
     """
 
+    def __init__(self, language: str) -> None:
+        self._language = language
+
     def __missing__(self, chunk: str) -> str:
         word = chunk.strip(',.!?:;"()')
         if word != chunk:
             terms = self[word]
         elif _is_one_word(word):
-            terms = " ".join(_word_terms(word))
+            terms = " ".join(_word_terms(word, self._language))
         else:
-            terms = " ".join(_chunk_terms(word))
+            terms = " ".join(_chunk_terms(word, self._language))
         if len(chunk) <= _LONGEST_TERM:
-            if len(self) >= _REMEMBERED_CHUNKS:
-                self.clear()
+            if len(self) % 1_000 == 0:
+                _limit_caches()
             self[chunk] = terms
         return terms
 
@@ -119,24 +127,28 @@ class _Stemmers(threading.local):
     """A Snowball stemmer has state, so each thread needs its own."""
 
     def __init__(self) -> None:
-        self._english = Stemmer.Stemmer("english", 0)
-        self._by_script = {
-            script: Stemmer.Stemmer(language, 0) for script, language in _STEMMED_SCRIPTS.items()
+        self._of = {
+            code: Stemmer.Stemmer(language.stemmer, 0)
+            for code, language in LANGUAGES.items()
+            if language.stemmer
         }
 
-    def stem(self, word: str) -> str:
-        stemmer = self._english
-        if not word.isascii():
-            script = unicodedata.name(word[0], "").partition(" ")[0]
-            stemmer = self._by_script.get(script, stemmer)
-        return str(stemmer.stemWord(BASE_FORMS.get(word, word))) or word
+    def stem(self, word: str, language: str) -> str:
+        stemmer = self._of.get(language)
+        return str(stemmer.stemWord(word)) or word if stemmer else word
 
 
-_terms_of_chunk = _ChunkTerms()
+_terms_of_chunk = {code: _ChunkTerms(code) for code in LANGUAGES}
 _stemmers = _Stemmers()
 
 
-def _chunk_terms(chunk: str) -> Iterator[str]:
+def _limit_caches() -> None:
+    if sum(map(len, _terms_of_chunk.values())) >= _REMEMBERED_CHUNKS:
+        for cache in _terms_of_chunk.values():
+            cache.clear()
+
+
+def _chunk_terms(chunk: str, language: str) -> Iterator[str]:
     """Yields the terms of a chunk. One item may hold several, separated by spaces."""
     chunk = normalise(chunk)
     if "'" in chunk or "’" in chunk or "," in chunk:
@@ -145,7 +157,7 @@ def _chunk_terms(chunk: str) -> Iterator[str]:
         if unspaced:
             yield _grams(unspaced)
         elif word:
-            yield from _compound_terms(word)
+            yield from _compound_terms(word, language)
         else:
             yield symbol or language_name.lower()
 
@@ -155,31 +167,38 @@ def _grams(run: str) -> str:
     return run[0] + "".join([f" {a}{b} {b}" for a, b in pairwise(run)])
 
 
-def _compound_terms(word: str) -> Iterator[str]:
+def _compound_terms(word: str, language: str) -> Iterator[str]:
     """Yields each part and then the whole word, so that maxCost, max_cost and maxcost match."""
     parts = _PART.findall(word)
     for part in parts:
-        yield from _word_terms(part)
+        yield from _word_terms(part, language)
     if len(parts) > 1:
-        yield from _word_terms("".join(parts))[:1]
+        yield from _word_terms("".join(parts), language)[:1]
 
 
-def _word_terms(word: str) -> list[str]:
-    folded = _fold(word)[:_LONGEST_TERM]
+def _word_terms(word: str, language: str) -> list[str]:
+    folded = fold(word)[:_LONGEST_TERM]
     if not folded:
         return []
     if folded[0].isdigit():
         # A version such as 1.4.2 is also indexed as 1.4, so that a search for 1.4 finds it.
         numbers = folded.split(".")
         return [folded, ".".join(numbers[:-1])] if len(numbers) > 2 else [folded]
-    stem = _stemmers.stem(folded)
-    if len(stem) < _ROOT_LENGTH:
-        return [stem]
-    return [stem, stem[:_ROOT_LENGTH] + ROOT_MARK]
-
-
-def _fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    script = script_of(folded)
+    usual = USUAL.get(script, ENGLISH)
+    stem = own = _stemmers.stem(BASE_FORMS.get(folded, folded), usual)
+    terms = [stem]
+    if len(stem) >= _ROOT_LENGTH:
+        terms.append(stem[:_ROOT_LENGTH] + HINT_MARK)
+    if len(word) > _LONGEST_HINTED:
+        return terms
+    spoken = LANGUAGES[language]
+    if language != usual and spoken.script == script and spoken.stemmer:
+        # These stemmers expect a word with its diacritics.
+        own = fold(_stemmers.stem(lower(word, language), language)) or stem
+        terms.append(f"{own}.{language}{HINT_MARK}")
+    if not word.isascii() and (spelt := spell_out(word)) != word.lower():
+        terms.append(_stemmers.stem(fold(spelt), usual) + SPELT_OUT_MARK)
+    if len(stem) >= _SHORTEST_COMPOUND:
+        terms += dict.fromkeys([tail_of(stem), tail_of(own)])
+    return terms

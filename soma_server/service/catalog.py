@@ -37,7 +37,7 @@ from soma_server.service.federation import (
 from soma_server.service.gateway import admission as model_admission
 from soma_server.service.gateway import books, providers, replies
 from soma_server.service.history import anchors, audit, checkpoints, exports
-from soma_server.service.memory import artifacts, facts, mirrors, recall
+from soma_server.service.memory import artifacts, facts, indexing, mirrors, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
 from soma_server.service.queries import activity, health, inspection, reads, search, verify
@@ -90,6 +90,7 @@ _HANDLERS = (
     facts.list_facts,
     facts.get_fact,
     facts.list_spaces,
+    indexing.embed_facts,
     mirrors.mirror,
     mirrors.list_mirrored,
     recall.recall,
@@ -223,6 +224,7 @@ PERIODIC_TASKS = [
     checkpoints.sign_what_is_new,
     *anchors.PUBLISHERS,
     artifacts.discard_uploads,
+    indexing.index_again,
     retention.keep_pruning,
     settlement.settle_due,
     ticks.send_due,

@@ -16,16 +16,17 @@ NOW = 1_700_000_000.0  # Tuesday, 14 November 2023
 class Memory:
     """The engine as the hub drives it: one transaction around each call."""
 
-    def __init__(self, path=":memory:", embedder=None):
+    vectors = None
+
+    def __init__(self, path=":memory:"):
         sql = SqliteSql(path, None)
         self.connection, self.facts = sql.connection, sql.transaction.facts
-        self.embedder = embedder
         if not self.connection.table_exists(None, "facts"):
             self.connection.execute("".join(STEPS))
 
     def add(self, *facts, agent="ann", space="default", source=None):
         facts = [NewFact(fact) if isinstance(fact, str) else fact for fact in facts]
-        prepared = prepare(facts, self.embedder)
+        prepared = prepare(facts, self.vectors and self.vectors.embedder)
         with self.connection:
             return self.facts.add(space, agent, prepared, NOW, source)
 
@@ -40,8 +41,11 @@ class Memory:
         with self.connection:
             index = self.facts.index(Reader(space, agent), Window(**window))
             return recall(
-                index, query, now=NOW, limit=limit, abstain=abstain, embedder=self.embedder
+                index, query, now=NOW, limit=limit, abstain=abstain, meanings=self.vectors
             )
+
+    def index(self, agent):
+        return self.facts.index(Reader("default", agent), Window())
 
     def texts(self, query, **options):
         return [hit.fact.text for hit in self.recall(query, **options)]
@@ -51,7 +55,7 @@ class PostgresMemory(Memory):
     """All in one transaction."""
 
     def __init__(self, tx):
-        self.connection, self.facts, self.embedder = nullcontext(), tx.facts, None
+        self.connection, self.facts = nullcontext(), tx.facts
 
 
 @pytest.fixture

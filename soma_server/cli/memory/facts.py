@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -256,7 +256,7 @@ def forget(ids: tuple[str, ...], agent: str | None, **chosen: str | None) -> Non
 
 @main.group()
 def facts() -> None:
-    """List and export facts."""
+    """List, export and embed facts."""
 
 
 @command("list", facts)
@@ -298,6 +298,21 @@ def export(agent: str | None, space: str | None) -> None:
     """
     for fact in _everything(open_hub(agent), space):
         output.say_json(fact)
+
+
+@command(group=facts)
+def embed() -> None:
+    """Give vectors to facts that were stored without the hub's model.
+
+    It is for the operator, and a second run goes on where an interrupted one stopped.
+    """
+    hub = open_hub(None)
+    quiet = not sys.stderr.isatty()
+    with click.progressbar(
+        count(), label="Embedding", show_pos=True, file=sys.stderr, hidden=quiet
+    ) as bar:
+        embedded = hub.embed_facts(bar.update)
+    output.report({"embedded": embedded}, lambda: f"Embedded {plural(embedded, 'fact')}.")
 
 
 def _everything(hub: Client, only: str | None) -> Iterator[models.Fact]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from soma.extras import missing_extra
 from soma.memory.facts import NewFact
 from soma.names import fold, label
-from soma.refusal import Code, Refusal
+from soma.refusal import Code, Refusal, invalid
 from soma_server.memory.facts import Embedder, PreparedFact, Reader, Window
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks
@@ -16,6 +16,7 @@ from soma_server.store import Transaction
 
 if TYPE_CHECKING:
     from soma_server.memory.recall import Recalled
+    from soma_server.memory.vectors import VectorIndex
 
 DEFAULT_SPACE = "default"
 
@@ -27,7 +28,7 @@ def space_name(member: str, space: str) -> str:
 class Memory:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._embedder: Embedder | None = None
+        self._vectors: VectorIndex | None = None
         self._loading = threading.Lock()
         # Each analysis takes the interpreter from the batches, so few run at once.
         self.analysing = threading.Semaphore(2)
@@ -37,7 +38,13 @@ class Memory:
     def analyse(self, facts: Sequence[NewFact]) -> list[PreparedFact]:
         from soma_server.memory.analysis import prepare
 
-        return prepare(facts, self._model())
+        vectors = self._model()
+        return prepare(facts, vectors.embedder if vectors else None)
+
+    def required_model(self) -> Embedder:
+        if vectors := self._model():
+            return vectors.embedder
+        raise invalid("embeddings", "this hub has no model; run it with SOMA_EMBEDDINGS=1")
 
     def recall(
         self,
@@ -54,23 +61,24 @@ class Memory:
         now = self._node.clock() if window.as_of is None else window.as_of
         index = tx.facts.index(reader, window, self._node.clock())
         return recall(
-            index, query, now=now, limit=limit, abstain=abstain, embedder=self._model(), zone=zone
+            index, query, now=now, limit=limit, abstain=abstain, meanings=self._model(), zone=zone
         )
 
-    def _model(self) -> Embedder | None:
+    def _model(self) -> "VectorIndex | None":
         if not self._node.settings.embeddings:
             self.warm = True
             return None
         with self._loading:
-            self._embedder = self._embedder or self._load(self._node.settings.embeddings)
-        return self._embedder
+            self._vectors = self._vectors or self._load(self._node.settings.embeddings)
+        return self._vectors
 
-    def _load(self, model: str) -> Embedder:
+    def _load(self, model: str) -> "VectorIndex":
         problems = self._node.part(PeriodicTasks).problems
         try:
             from soma_server.memory.embeddings import OnnxEmbedder
+            from soma_server.memory.vectors import VectorIndex
 
-            embedder = OnnxEmbedder(model)
+            vectors = VectorIndex(OnnxEmbedder(model))
         except Exception as error:
             missing = isinstance(error, ImportError)
             advice = missing_extra("it", "embeddings") if missing else "check SOMA_EMBEDDINGS"
@@ -80,4 +88,4 @@ class Memory:
             problems["embeddings"] = refusal.reason
             raise refusal from None
         problems.pop("embeddings", None)
-        return embedder
+        return vectors

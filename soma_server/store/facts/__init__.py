@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from soma.refusal import invalid, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, Selection, Window, unknown_fact
 from soma_server.store.driver import Sql
+from soma_server.store.facts import derived
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.index import StoredFactIndex
 from soma_server.store.facts.mirrors import Mirrors
@@ -143,6 +144,18 @@ class Facts:
     def index(self, reader: Reader, window: Window, now: float = math.inf) -> StoredFactIndex:
         """Returns an index for recall, which is valid only in this transaction."""
         return StoredFactIndex(self._sql, self._terms, reader, window, now)
+
+    def stale_page(self, size: int) -> derived.StalePage | None:
+        return derived.stale_page(self._sql, size)
+
+    def refresh(self, page: derived.StalePage, prepared: Sequence[PreparedFact]) -> None:
+        derived.refresh(self._sql, self._terms, page, prepared)
+
+    def unembedded(self, model: str, after: int, count: int) -> list[tuple[int, str | None]]:
+        return derived.unembedded(self._sql, model, after, count)
+
+    def replace_vectors(self, model: str, vectors: dict[int, bytes]) -> int:
+        return derived.replace_vectors(self._sql, model, vectors)
 
     def index_all(self, count: int, after_row: int) -> int | None:
         """Indexes up to `count` facts that were copied in. Returns the last row, or None."""

@@ -1,14 +1,17 @@
 """The queries that recall needs. An index lasts for one transaction, so it is never stale."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from soma.memory.facts import MAX_UTC_OFFSET_S
 from soma_server.memory.facts import Fact, Period, Reader, Window
-from soma_server.memory.index import Candidate, Postings, Totals, Wording
+from soma_server.memory.index import Candidate, Postings, Totals, VectorCount, Wording
 from soma_server.store.driver import Sql
 from soma_server.store.facts.partitions import (
+    LAST_SERIAL,
+    SERIAL_BITS,
     Partition,
     may_replace,
     partition_of,
@@ -73,6 +76,12 @@ _HAS_FUTURE = """
 SELECT 1 FROM facts {facts_by_time} WHERE partition = :partition AND at > :as_of LIMIT 1
 """
 
+_VECTORS_READ = 5_000
+_VECTORS = """
+SELECT {0}, row, vector FROM fact_vectors WHERE {0} > :after AND {0} <= :end AND model = :model
+ORDER BY {0} LIMIT :limit
+"""
+
 _DATED = """
 SELECT row FROM facts AS found {facts_by_time}
 WHERE partition = :partition AND at >= :earliest AND at < :latest
@@ -133,6 +142,16 @@ class StoredFactIndex:
             sum(s.facts for s in self._partitions), sum(s.length for s in self._partitions)
         )
 
+    def languages(self) -> dict[str, float]:
+        found = self._sql.rows(
+            "SELECT language, facts FROM fact_languages"
+            f" WHERE partition IN ({sql_list(self._partitions)}) AND facts > 0"
+        )
+        total, counts = sum(facts for _, facts in found), Counter[str]()
+        for language, facts in found:
+            counts[language] += facts
+        return {language: facts / total for language, facts in counts.items()}
+
     def postings(self, term: str, limit: int) -> Postings:
         rows: list[int] = []
         total = 0.0
@@ -189,6 +208,28 @@ class StoredFactIndex:
             return [row for (row,) in found]
 
         return turns("<", "DESC", ">= :since"), turns(">", "ASC", "<= :until")
+
+    def vector_counts(self) -> list[VectorCount]:
+        query = "SELECT partition, vectors, facts FROM fact_partitions WHERE partition = ?"
+        return list(map(VectorCount._make, self._sql.rows_for(query, self._spans)))
+
+    def added_vectors(
+        self, model: str, partition: int, after: int | None
+    ) -> Iterator[dict[int, bytes]]:
+        base = partition << SERIAL_BITS
+        column, last = ("row", base) if after is None else ("added", base + after)
+        bindings = {"model": model, "end": base + LAST_SERIAL, "limit": _VECTORS_READ}
+        query = _VECTORS.format(column)
+        while found := self._sql.rows(query, bindings | {"after": last}):
+            yield {row: vector for _, row, vector in found}
+            last = found[-1][0]
+
+    def visible(self, rows: Sequence[int]) -> set[int]:
+        if not self._visible or not rows:
+            return set(rows)
+        listed = ", ".join(map(str, rows))
+        query = f"SELECT row FROM facts AS found WHERE row IN ({listed}) {self._visible}"
+        return {row for (row,) in self._run(query)}
 
     def recent_vectors(self, model: str, limit: int) -> dict[int, bytes]:
         query = f"""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from soma.refusal import Code, Refusal, quoted
 from soma_server.memory.facts import Fact, PreparedFact, Reader, unknown_fact
 from soma_server.store.driver import Sql
+from soma_server.store.facts.derived import add_vectors, count_languages
 from soma_server.store.facts.ids import FactIds
 from soma_server.store.facts.partitions import (
     PUBLIC,
@@ -46,6 +47,7 @@ class _Stored(NamedTuple):
     origin: str | None
     utc_offset: int | None
     file: str | None
+    language: str | None
     model: str | None
     vector: bytes | None
 
@@ -131,16 +133,20 @@ def forget_fact(sql: Sql, index: TermIndex, fact_id: str, *, agent: str | None) 
 
 def erase(sql: Sql, index: TermIndex, row: int) -> None:
     """Removes a stored fact, with all that was derived from it."""
-    [(partition, private, length, terms, author_terms, supersedes, tags, file)] = sql.rows(
-        """
-        SELECT partition, private, facts.length, terms, author_terms, supersedes, tags, file
+    [(partition, private, length, terms, author_terms, supersedes, tags, file, language)] = (
+        sql.rows(
+            """
+        SELECT partition, private, facts.length, terms, author_terms, supersedes, tags, file,
+            language
         FROM facts JOIN fact_partitions USING (partition) WHERE row = ?
         """,
-        (row,),
+            (row,),
+        )
     )
     index.remove(row, terms_of(terms, author_terms))
     sql.write("facts", "DELETE FROM facts WHERE row = ?", [(row,)])
     sql.write("fact_vectors", "DELETE FROM fact_vectors WHERE row = ?", [(row,)])
+    count_languages(sql, partition, [language], -1)
     if tags:
         untag = "DELETE FROM fact_tags WHERE tag = ? AND row = ?"
         sql.write("fact_tags", untag, [(tag, row) for tag in _tags(tags)])
@@ -284,12 +290,14 @@ def _numbered(
             fact.origin or None,
             fact.utc_offset_s,
             file,
+            language,
             model,
             vector,
         )
-        for row, ((fact, terms, author_terms, length, asks, vector, model), file) in enumerate(
-            facts, partition.last_row + 1
-        )
+        for row, (
+            (fact, terms, author_terms, length, asks, language, vector, model),
+            file,
+        ) in enumerate(facts, partition.last_row + 1)
     ]
 
 
@@ -302,11 +310,8 @@ def _publish(sql: Sql, index: TermIndex, rows: list[_Stored]) -> None:
     sql.insert("facts", _Stored._fields[:-2], [each[:-2] for each in rows])
     tagged = [(tag, each.row) for each in rows if each.tags for tag in _tags(each.tags)]
     sql.insert("fact_tags", ("tag", "row"), tagged)
-    sql.insert(
-        "fact_vectors",
-        ("row", "model", "vector"),
-        [(each.row, each.model, each.vector) for each in rows if each.vector],
-    )
+    add_vectors(sql, [(each.row, each.model, each.vector) for each in rows if each.vector])
+    count_languages(sql, rows[0].partition, [each.language for each in rows])
     sql.write(
         "fact_partitions",
         "UPDATE fact_partitions SET facts = facts + ?, length = length + ? WHERE partition = ?",

@@ -222,6 +222,8 @@ TABLE = {
     "list_facts": Row(WORKER, lambda w: {"agent": "worker"}, False),
     "mirror": Row(WORKER, lambda w: {"agent": "worker", "files": [{"path": "a"}]}, False),
     "list_mirrored": Row(WORKER, lambda w: {"agent": "worker", "path": "a"}, False),
+    # The cursor is past every fact, so no model is needed.
+    "embed_facts": Row(OPERATOR, lambda w: {"cursor": "9" * 18}, False),
     "list_spaces": Row(WORKER, lambda w: {"agent": "worker"}, False),
     "write_chunk": Row(
         WORKER, lambda w: {"agent": "worker", "upload_id": new_id(), "last": True}, False

@@ -218,6 +218,22 @@ class ListMirroredResponse(_message.Message):
     more: bool
     def __init__(self, digests: _Optional[_Mapping[str, str]] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
 
+class EmbedFactsRequest(_message.Message):
+    __slots__ = ("cursor",)
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    def __init__(self, cursor: _Optional[str] = ...) -> None: ...
+
+class EmbedFactsResponse(_message.Message):
+    __slots__ = ("embedded", "cursor", "more")
+    EMBEDDED_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    embedded: int
+    cursor: str
+    more: bool
+    def __init__(self, embedded: _Optional[int] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
+
 class PutArtifactRequest(_message.Message):
     __slots__ = ("data", "agent", "ref")
     DATA_FIELD_NUMBER: _ClassVar[int]

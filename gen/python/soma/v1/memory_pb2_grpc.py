@@ -75,6 +75,11 @@ class MemoryServiceStub:
                 request_serializer=soma_dot_v1_dot_memory__pb2.ListMirroredRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_memory__pb2.ListMirroredResponse.FromString,
                 _registered_method=True)
+        self.EmbedFacts = channel.unary_unary(
+                '/soma.v1.MemoryService/EmbedFacts',
+                request_serializer=soma_dot_v1_dot_memory__pb2.EmbedFactsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_memory__pb2.EmbedFactsResponse.FromString,
+                _registered_method=True)
         self.PutArtifact = channel.stream_unary(
                 '/soma.v1.MemoryService/PutArtifact',
                 request_serializer=soma_dot_v1_dot_memory__pb2.PutArtifactRequest.SerializeToString,
@@ -157,6 +162,13 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EmbedFacts(self, request, context):
+        """Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def PutArtifact(self, request_iterator, context):
         """Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
         """
@@ -227,6 +239,11 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.ListMirrored,
                     request_deserializer=soma_dot_v1_dot_memory__pb2.ListMirroredRequest.FromString,
                     response_serializer=soma_dot_v1_dot_memory__pb2.ListMirroredResponse.SerializeToString,
+            ),
+            'EmbedFacts': grpc.unary_unary_rpc_method_handler(
+                    servicer.EmbedFacts,
+                    request_deserializer=soma_dot_v1_dot_memory__pb2.EmbedFactsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_memory__pb2.EmbedFactsResponse.SerializeToString,
             ),
             'PutArtifact': grpc.stream_unary_rpc_method_handler(
                     servicer.PutArtifact,
@@ -466,6 +483,33 @@ class MemoryService:
             '/soma.v1.MemoryService/ListMirrored',
             soma_dot_v1_dot_memory__pb2.ListMirroredRequest.SerializeToString,
             soma_dot_v1_dot_memory__pb2.ListMirroredResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EmbedFacts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.MemoryService/EmbedFacts',
+            soma_dot_v1_dot_memory__pb2.EmbedFactsRequest.SerializeToString,
+            soma_dot_v1_dot_memory__pb2.EmbedFactsResponse.FromString,
             options,
             channel_credentials,
             insecure,

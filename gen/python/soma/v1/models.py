@@ -2738,6 +2738,31 @@ class ListMirroredResponse(Model):
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
+class EmbedFactsResponse(Model):
+    """One step of embedding is on disk."""
+
+    embedded: int
+    """How many facts got a vector."""
+    cursor: str
+    """Continues after this step."""
+    more: bool
+    """Whether facts remain to be checked."""
+
+    def __init__(self, embedded: int, cursor: str, more: bool) -> None:
+        self.embedded = embedded
+        self.cursor = cursor
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> EmbedFactsResponse:
+        return cls(
+            m.embedded,
+            m.cursor,
+            m.more,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class WriteChunkResponse(Model):
     """The chunk is on disk."""
 
