@@ -158,7 +158,7 @@ class Attempt:
 
     async def _suspend(self, conditions: Members) -> None:
         job, usage = self.job, await self._usage()
-        members = conditions | {"usage": usage, "lease_token": job.claim.lease.token}
+        members: Members = {"usage": usage, "lease_token": job.claim.lease.token, **conditions}
         try:
             await retry_transient(lambda: self._hub.suspend(job.id, replay=True, **members))
             log.info("%s: suspended", job.id)
