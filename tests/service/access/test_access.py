@@ -187,8 +187,8 @@ TABLE = {
     "list_model_calls": Row(PARTIES, lambda w: {"id": w.queued()}),
     "add_schedule": Row(
         SENDER,
-        lambda w: {"name": "own", "every_s": 1e6, "envelope": SCHEDULED},
-        lambda _: ["schedules", "add", "own", "--every=1w", *scheduled_options()],
+        lambda w: {"name": new_id(), "every_s": 1e6, "envelope": SCHEDULED},
+        lambda m: ["schedules", "add", m["name"], "--every=1w", *scheduled_options()],
         NO_SCHEDULES,
     ),
     "list_schedules": Row(ANYONE, cli=lambda _: ["schedules", "list"]),
