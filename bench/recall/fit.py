@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from bench.recall.question_sets import Store, read_stores, samples
 from bench.recall.scale import natural_texts
 from soma.memory.facts import NewFact
+from soma_server.memory import ranking
 from soma_server.memory.abstention import (
     THREAD_WEIGHTS,
     WEIGHTS,
@@ -28,7 +29,7 @@ from soma_server.memory.analysis import prepare
 from soma_server.memory.embeddings import OnnxEmbedder
 from soma_server.memory.facts import Embedder, Reader, Window
 from soma_server.memory.index import FactIndex
-from soma_server.memory.ranking import Signals, rank, signals
+from soma_server.memory.ranking import MODEL_WEIGHTS, Signals, rank, signals
 from soma_server.memory.recall import investigate
 from soma_server.memory.vectors import VectorIndex
 from soma_server.settings import DEFAULT_MODEL
@@ -74,7 +75,10 @@ def fit_ranking(stores: list[Store]) -> None:
     of_meaning = np.array([name.startswith("meaning") for name in Signals._fields])
     weights = fit(_rankings(stores), np.zeros(len(of_meaning)), ~of_meaning)
     chats = [store for store in stores if "thread" in store.facts[0]]
-    _show(Signals._fields, fit(_rankings(chats, OnnxEmbedder(DEFAULT_MODEL)), weights, of_meaning))
+    _show(Signals._fields, weights)
+    print("with a model:")
+    changed = np.array(MODEL_WEIGHTS) != np.array(ranking.WEIGHTS)
+    _show(Signals._fields, fit(_rankings(chats, OnnxEmbedder(DEFAULT_MODEL)), weights, changed))
 
 
 def fit_abstention(stores: list[Store]) -> None:

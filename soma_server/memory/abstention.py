@@ -121,7 +121,7 @@ def asks_for_the_absent(evidence: Evidence, ranked: list[tuple[int, float]]) -> 
         if number.isdecimal() and not is_unspaced(word) and number not in question.date_terms:
             numbered = re.compile(rf"(?:^| ){re.escape(word)}(?: \S+\*)* (\d+)(?: |$)")
             if len({found for terms in leaders for found in numbered.findall(terms)}) > 1:
-                wanted.append({number})
+                wanted.append(frozenset([number]))
     names = set(evidence.terms.names)
     held = [match.held | names for match in evidence.matches.values()]
     return bool(wanted) and not any(parts <= terms for parts in wanted for terms in held)

@@ -34,7 +34,8 @@ _STOP_WORDS = frozenset(lexicon.STOP_WORDS)
 _WORD = regex.compile(r"(?<![\w./-])[\p{L}\p{M}]++(?:['’][a-z]+)?(?![\w/+#-]|\.\w)")
 _LETTERS = regex.compile(r"(['’]?)([\p{L}\p{M}]++)")
 _IDENTIFIER = regex.compile(
-    r"""(?x) (?<![\w.-]) (?=[A-Za-z0-9_#]) (?a: [A-Za-z]++ [-_]? [0-9] [\w.-]*+  # INC-4821, v2
+    r"""(?x) (?<![\p{Latin}0-9_.-]) (?=[A-Za-z0-9_#])
+    (?a: [A-Za-z]++ [-_]? [0-9] [\w.-]*+  # INC-4821, v2
     | [A-Za-z0-9]*+ _ \w++ | [a-z]{2,}+ [A-Z] \w++  # max_cost, maxCost
     | [\w-]{2,}+ \. [a-z]{2,4}+ \b  # login.py
     | [0-9]++ (?:\.[0-9]++){2,}+ | \# [0-9]++ | [0-9]{5,}+ | (?=[0-9]) [0-9a-f]{7,}+ )"""
@@ -160,7 +161,7 @@ def _identifiers(undated: str, query: str) -> list[frozenset[str]]:
     return [frozenset(terms[:-1] or terms) for terms in map(stems, found) if terms]
 
 
-def _unless_stop_word(found: re.Match[str]) -> str:
+def _unless_stop_word(found: regex.Match[str]) -> str:
     word = found[0]
     # A stop word is kept if its capitals suggest a name: "IT", "WHO", or "Will" in mid-sentence.
     mid_sentence = found.string[: found.start()].rstrip()[-1:].islower()

@@ -62,8 +62,6 @@ class Signals(NamedTuple):
     """The fact's similarity to the question, according to the embedding model."""
     meaning_nearby: float
     """The same, summed over the two turns before and the one after."""
-    meaning_overlap: float
-    """BM25 again, when a model is used. Its negative weight keeps words from counting twice."""
     # These compare the fact with those that lead by the signals above.
     distinctive: float = 0.0
     """The weight of its terms, each shared out among the leaders that have it."""
@@ -95,11 +93,25 @@ WEIGHTS = Signals(
     tells_time=2.25,
     asks=-0.66,
     opens=0.9,
-    meaning=5.0,
-    meaning_nearby=1.3,
-    meaning_overlap=-0.66,
+    meaning=0.0,
+    meaning_nearby=0.0,
     distinctive=1.5,
     related=0.45,
+)
+# A model sees much of what the signals of words do, so they count for less beside it.
+MODEL_WEIGHTS = WEIGHTS._replace(
+    bm25=1.06,
+    coverage=2.03,
+    alike=1.19,
+    pieces=-0.11,
+    length=-0.24,
+    tells_number=1.95,
+    answers=0.77,
+    echo=0.02,
+    thread=0.41,
+    meaning=5.02,
+    meaning_nearby=1.35,
+    distinctive=0.41,
 )
 
 _TYPICAL_BEST = 5.0
@@ -123,6 +135,10 @@ class Evidence:
     pieces: dict[str, float]
     nearness: dict[int, float]
     space_size: int
+
+    @property
+    def signal_weights(self) -> Signals:
+        return MODEL_WEIGHTS if self.nearness else WEIGHTS
 
     def weight(self, terms: Iterable[str]) -> float:
         # An exact sum does not depend on a set's order, which differs between processes.
@@ -148,9 +164,9 @@ class Evidence:
 
 def rank(evidence: Evidence) -> list[tuple[int, float]]:
     """Returns rows with their scores, best first, and the newest first among equals."""
-    facts = evidence.pool.facts
+    facts, weights = evidence.pool.facts, evidence.signal_weights
     scored = [
-        (sum(map(mul, WEIGHTS, found)) + _standing(facts[row].importance), facts[row].at, row)
+        (sum(map(mul, weights, found)) + _standing(facts[row].importance), facts[row].at, row)
         for row, found in signals(evidence).items()
     ]
     return [(row, score) for score, _, row in sorted(scored, reverse=True)]
@@ -212,11 +228,11 @@ def signals(evidence: Evidence) -> dict[int, Signals]:
             opens=row in evidence.pool.openers,
             meaning=nearness.get(row, 0.0),
             meaning_nearby=sum(nearness.get(turn, 0.0) for turn in around[:3]) if nearness else 0.0,
-            meaning_overlap=bm25[row] + bm25[earlier] + bm25[after] if nearness else 0.0,
         )
 
     found = {row: signals_of(row) for row in facts}
-    leaders = heapq.nlargest(_LEADERS, found, key=lambda r: (sum(map(mul, WEIGHTS, found[r])), r))
+    by = evidence.signal_weights
+    leaders = heapq.nlargest(_LEADERS, found, key=lambda r: (sum(map(mul, by, found[r])), r))
     holders = Counter(term for row in leaders for term in matches[row].held)
     shared_out = {term: weight / (holders[term] + 1) / scale for term, weight in weights.items()}
     related = _related(evidence, leaders[:_LEADERS_RELATED])

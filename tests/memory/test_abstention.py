@@ -35,6 +35,7 @@ def test_one_shared_word_is_no_support_in_a_space_of_any_size(memory, others):
     ("absent", "present", "answer"),
     [
         ("Why was ticket INC-9999 closed?", "Why was ticket INC-4821 closed?", 0),
+        ("请问INC-9999 ticket closed", "请问INC-4821 ticket closed", 0),
         ("What is the retry_delay setting?", "What is the retryLimit setting?", 2),
         ("What did release 2.5.1 mend?", "What did release 2.4.1 mend?", 3),
         ("Which port does service 7 listen on?", "Which port does service 2 listen on?", 5),

@@ -1,12 +1,9 @@
-from contextlib import closing
-
 import pytest
 
 from soma import Hub
 from soma_server.service.memory import indexing
-from soma_server.settings import Settings
-from soma_server.store.locate import open_store
 from tests.support import eventually, refused
+from tests.support.callers import api_of
 
 FACTS = ["المنفذ ٨٤٤٣", "Frau Müller leitet das Projekt", *(f"note {n}" for n in range(20))]
 
@@ -17,13 +14,10 @@ def store_with_old_terms(home, monkeypatch):
         patch.setattr("soma_server.memory.analysis.analyse", lambda text, language: "old")
         ids = hub.remember(FACTS).ids
         hub.forget(ids[-1])
-    with (
-        closing(open_store(Settings.from_env().database, home / "soma.db")) as store,
-        store.write() as tx,
-    ):
-        tx.sql.write("facts", "UPDATE facts SET language = NULL", [()])
-        tx.sql.write("fact_languages", "DELETE FROM fact_languages", [()])
-        tx.sql.write("fact_partitions", "UPDATE fact_partitions SET stale = issued", [()])
+        with api_of(hub)._link._engine.node.store.write() as tx:
+            tx.sql.write("facts", "UPDATE facts SET language = NULL", [()])
+            tx.sql.write("fact_languages", "DELETE FROM fact_languages", [()])
+            tx.sql.write("fact_partitions", "UPDATE fact_partitions SET stale = issued", [()])
 
 
 def scores(hub, query, **options):
