@@ -68,6 +68,7 @@ class Settings:
     allowed_users: tuple[str, ...] = ()
     trusted_proxies: tuple[Network, ...] = ()
     gateway_url: str = ""
+    push_origins: tuple[str, ...] = ()
     tls_cert: str = ""
     tls_key: str = ""
     agents_file: str = ""
@@ -105,6 +106,7 @@ class Settings:
             allowed_users=words(env, "SOMA_ALLOWED_USERS"),
             trusted_proxies=_networks(env, "SOMA_TRUSTED_PROXIES"),
             gateway_url=_base_url(env, "SOMA_GATEWAY_URL"),
+            push_origins=_origins(env, "SOMA_PUSH_ORIGINS"),
             tls_cert=text(env, "SOMA_TLS_CERT"),
             tls_key=text(env, "SOMA_TLS_KEY"),
             agents_file=text(env, "SOMA_AGENTS"),
@@ -212,6 +214,15 @@ def _base_url(env: Env, name: str) -> str:
         wanted = "an http or https URL with no password and no query"
         raise invalid("setting", f"{name} is {quoted(urls.shown(url))}, and must be {wanted}")
     return url.rstrip("/")
+
+
+def _origins(env: Env, name: str) -> tuple[str, ...]:
+    origins = tuple(word.lower().removesuffix("/") for word in words(env, name))
+    for origin in origins:
+        if not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:([0-9]{1,5}|\*))?", origin):
+            wanted = "origins with no path, such as https://example.com or http://localhost:*"
+            raise invalid("setting", f"{name} has {quoted(urls.shown(origin))}; it takes {wanted}")
+    return origins
 
 
 def _matching(env: Env, name: str, form: str, wanted: str) -> str:

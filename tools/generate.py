@@ -15,6 +15,8 @@ from tools.stubs import ROOT
 
 STUBS = Path("gen/python")
 MODELS = STUBS / "soma/v1/models.py"
+# The copies that are installed with the stubs, for `soma schema`.
+SHIPPED = {STUBS / "soma/v1" / name for name in ("envelope.schema.json", "openapi.json")}
 
 # Maps each path from the root to its expected content, or to None if the file should not exist.
 Files = dict[Path, bytes | None]
@@ -29,7 +31,7 @@ def _stages() -> Iterator[Files]:
     with tempfile.TemporaryDirectory() as folder:
         stubs.write_python(Path(folder))
         written = {STUBS / name: (folder / name).read_bytes() for name in _files_in(Path(folder))}
-    present = {STUBS / name for name in _files_in(ROOT / STUBS)} - {MODELS}
+    present = {STUBS / name for name in _files_in(ROOT / STUBS)} - {MODELS, *SHIPPED}
     yield dict.fromkeys(present) | written
     yield {Path(name): text.encode() for name, text in _derived().items()}
 
@@ -51,6 +53,7 @@ def _derived() -> dict[str, str]:
         "agents.json": hub_card("http://127.0.0.1:8765"),
     }
     texts = {k: json.dumps(v, indent=2, ensure_ascii=False) + "\n" for k, v in documents.items()}
+    texts |= {str(path): texts[f"schemas/{path.name}"] for path in SHIPPED}
     page = _with_tables(ROOT / "PROTOCOL.md")
     return texts | {str(MODELS): models.source(comments), "PROTOCOL.md": page}
 

@@ -45,6 +45,7 @@ class Question:
     # JSON text.
     answer: str | None = None
     answered_by: str | None = None
+    message_id: str | None = None
 
     @property
     def open(self) -> bool:

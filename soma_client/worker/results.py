@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, BinaryIO
 
 from soma import limits
+from soma.memory.files import files_in, refs_of
 from soma.refusal import Code, Refusal
 from soma.wire import jsontext
 from soma_client.api import Api
@@ -39,7 +40,7 @@ async def _record(hub: Api, result: Any, complete: Callable[..., Awaitable[None]
         spelt = jsontext.dumps(result, "result")
         try:
             if len(spelt) <= limits.MAX_BODY:
-                await retry_transient(lambda: complete(result))
+                await retry_transient(lambda: complete(result, refs_of(files_in(result)) or None))
                 return
         except Refusal as refusal:
             if refusal.code is not Code.TOO_LARGE:

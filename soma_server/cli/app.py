@@ -27,6 +27,7 @@ COMMAND_MODULES = (
     *("admin.hub", "admin.agents", "admin.history", "admin.operations", "admin.peers"),
     *("admin.limits", "admin.providers", "admin.schedules", "admin.webhooks"),
     *("admin.backups", "admin.migrate", "admin.doctor", "admin.console", "admin.conformance"),
+    "admin.schema",
 )
 
 

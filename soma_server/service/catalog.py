@@ -45,7 +45,7 @@ from soma_server.service.schedules import operations as schedules
 from soma_server.service.schedules import ticks
 from soma_server.service.traces import export
 from soma_server.service.waiting import asking, children, events, output, questions, steps
-from soma_server.service.webhooks import notices, outbox
+from soma_server.service.webhooks import notices, outbox, pushes
 from soma_server.service.webhooks import operations as webhooks
 from soma_server.service.work import (
     admission,
@@ -145,6 +145,9 @@ _HANDLERS = (
     webhooks.list_webhooks,
     webhooks.test_webhook,
     webhooks.remove_webhook,
+    pushes.set_push,
+    pushes.list_pushes,
+    pushes.remove_push,
     activity.activity,
     health.stats,
     health.health,
@@ -229,6 +232,7 @@ PERIODIC_TASKS = [
     settlement.settle_due,
     ticks.send_due,
     notices.follow_history,
+    pushes.tell_changes,
     outbox.deliver,
     export.export_spans,
 ]

@@ -9,6 +9,7 @@ from soma_server.store.activity import Activity
 from soma_server.store.agents import Agents
 from soma_server.store.artifacts import Artifacts
 from soma_server.store.automation.following import Following
+from soma_server.store.automation.pushes import Pushes
 from soma_server.store.automation.schedules import Schedules
 from soma_server.store.automation.webhooks import Deliveries, Webhooks
 from soma_server.store.driver import Sql
@@ -70,6 +71,7 @@ class Transaction:
         self.publicity = Publicity(sql)
         self.schedules = Schedules(sql)
         self.webhooks = Webhooks(sql)
+        self.pushes = Pushes(sql)
         self.deliveries = Deliveries(sql)
         self.following = Following(sql)
 

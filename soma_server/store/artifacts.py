@@ -132,18 +132,25 @@ class Artifacts:
             ]
 
     def link(
-        self, envelope: int, refs: Iterable[str], *, returned: bool, awaited: Mapping[str, str] = {}
+        self,
+        envelope: int,
+        refs: Iterable[str],
+        *,
+        returned: bool,
+        awaited: Mapping[str, str] = {},
+        first: int = 0,
     ) -> None:
         """Attaches artifacts to an envelope, or to its result if they are `returned`.
 
         `awaited` maps each ref that the sender cannot read yet to the agent that must store it.
+        Those that come later take their places from `first`.
         """
         self._sql.insert(
             "artifact_links",
             ("envelope", "returned", "place", "ref", "awaits"),
             [
                 (envelope, int(returned), place, ref, awaited.get(ref, ""))
-                for place, ref in enumerate(refs)
+                for place, ref in enumerate(refs, first)
             ],
         )
 

@@ -10,7 +10,7 @@ from soma.work.questions import Question
 from soma_server.store.driver import Sql
 
 _COLUMNS = tuple(field.name for field in fields(Question))
-_OUTCOME = ("status", "answer", "answered_by")
+_OUTCOME = ("status", "answer", "answered_by", "message_id")
 _values = attrgetter(*_COLUMNS)
 _outcome_values = attrgetter(*_OUTCOME, "seq")
 

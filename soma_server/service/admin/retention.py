@@ -67,6 +67,7 @@ def _erase(
         record.result = record.progress = record.trace = None
         batch.save(record)
     retention.erase(list(erased))
+    batch.tx.pushes.erase(list(erased))
     journaled = [record for record in erased.values() if record.journal]
     batch.tx.journals.erase([record.seq for record in journaled])
     batch.tx.questions.erase([record.id for record in journaled])

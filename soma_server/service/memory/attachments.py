@@ -8,6 +8,7 @@ from soma.names import ANONYMOUS, ANYONE
 from soma.refusal import Code, Refusal
 from soma.v1 import envelope_pb2
 from soma.v1 import work_pb2 as pb
+from soma.work.questions import Question
 from soma.work.record import Record
 from soma_server.service.access import permissions, pins
 from soma_server.service.engine import results
@@ -62,6 +63,26 @@ def hand_over(batch: Batch, record: Record, cold_refs: Sequence[str], agent: str
     batch.tx.artifacts.add_reader(carried(batch, record, cold_refs), agent)
 
 
+def answer(batch: Batch, by: Requester, question: Question, refs: Sequence[str]) -> None:
+    """Passes artifacts on to the asker of a question. It refuses before it writes."""
+    record = batch.record(question.envelope_id)
+    if record.outbound:
+        raise Refusal(Code.FORBIDDEN, "peer", "an answer's artifacts do not cross to a peer")
+    passed = _passable(batch, by, refs)
+    batch.tx.artifacts.link(
+        record.seq, passed, returned=False, first=question.seq * limits.MAX_LIST
+    )
+    batch.tx.artifacts.add_reader(passed, question.asker)
+
+
+def _passable(batch: Batch, by: Requester, refs: Sequence[str]) -> list[str]:
+    limits.within("the length of artifacts", len(refs), 0, limits.MAX_LIST)
+    for ref in refs:
+        if not _may_pass_on(batch, by, check_ref("artifacts", ref)):
+            raise unreadable(ref)
+    return list(dict.fromkeys(refs))
+
+
 def _once(batch: Batch, call: Complete, record: Record) -> Once:
     request = call.request
     asked = pb.CompleteRequest(
@@ -73,11 +94,7 @@ def _once(batch: Batch, call: Complete, record: Record) -> Once:
 def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
     """Stores what comes with a result, and returns the facts' ids. It refuses before it writes."""
     request = call.request
-    limits.within("the length of artifacts", len(request.artifacts), 0, limits.MAX_LIST)
-    refs = list(dict.fromkeys(request.artifacts))
-    for ref in refs:
-        if not _may_pass_on(batch, call, check_ref("artifacts", ref)):
-            raise unreadable(ref)
+    refs = _passable(batch, call, request.artifacts)
     ids = []
     if request.facts:
         envelope = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))

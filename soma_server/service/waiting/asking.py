@@ -3,9 +3,10 @@
 import time
 
 from soma import limits
-from soma.names import ANYONE, OPERATOR_NAME, address, fold
+from soma.names import ANONYMOUS, ANYONE, OPERATOR_NAME, address, fold
 from soma.refusal import Code, Refusal, invalid, quoted
 from soma.v1 import questions_pb2 as pb
+from soma.wire import a2a
 from soma.work import leases
 from soma.work import questions as rules
 from soma.work.questions import Question, QuestionState
@@ -17,6 +18,7 @@ from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Caller, Wait, by_id, handles
 from soma_server.service.engine.directory import root_of
 from soma_server.service.engine.node import Node
+from soma_server.service.memory import attachments
 from soma_server.service.waiting import journals, questions
 
 # A page ends early after passing over so many questions that its caller may not see.
@@ -68,6 +70,8 @@ def _addressee(batch: Batch, record: Record, asker: str, wanted: str) -> str:
             f"a question crosses only to the hub that its tree came from, not to {quoted(peer)}"
         )
         raise Refusal(Code.FORBIDDEN, "peer", detail)
+    if not wanted and root.sender == ANONYMOUS != asker and a2a.is_task_id(root.id):
+        return ANONYMOUS  # An A2A client answers on its task, and needs no name for that.
     return rules.addressee_for(asker, wanted or root.sender)
 
 
@@ -88,6 +92,8 @@ def _asked_before(
 
 
 def read_answer(node: Node, request: pb.AnswerRequest) -> str:
+    if request.message_id:
+        journals.check_key("message_id", request.message_id)
     return rules.read_answer(request.answer)
 
 
@@ -96,6 +102,9 @@ def answer(batch: Batch, call: Call[pb.AnswerRequest]) -> pb.AnswerResponse:
     question, by = questions.find(batch, call.request.question_id), permissions.actor(batch, call)
     if (question.answer, question.answered_by) != (call.prepared, by):  # else a repeat
         rules.check_answer(question, call.prepared)
+        if call.request.artifacts:
+            attachments.answer(batch, call, question, call.request.artifacts)
+        question.message_id = call.request.message_id or None
         questions.close(batch, question, QuestionState.ANSWERED, call.prepared, by)
     return pb.AnswerResponse(question=questions.shown(question))
 

@@ -43,6 +43,7 @@ def shown(question: Question) -> pb.Question:
         answer=question.answer,
         answered_by=question.answered_by,
         seq=question.seq,
+        message_id=question.message_id,
     )
 
 

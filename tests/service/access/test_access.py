@@ -211,6 +211,9 @@ TABLE = {
         OPERATOR, lambda w: {"id": w.hub.add_webhook(w.webhook_url(), "budget").webhook.id}, False
     ),
     "remove_webhook": Row(OPERATOR, lambda w: {"id": "x"}, lambda _: ["webhooks", "remove", "x"]),
+    "set_push": Row(SENDER, lambda w: {"id": w.queued(), "push": {"url": w.webhook_url()}}, False),
+    "list_pushes": Row(SENDER, lambda w: {"id": w.queued()}, False),
+    "remove_push": Row(SENDER, lambda w: {"id": w.queued(), "push_id": "x"}, False),
     "add_peer": Row(OPERATOR, lambda w: some_peer(), lambda m: ["peer", "add", *m.values()]),
     "list_peers": Row(OPERATOR, cli=lambda _: ["peer", "list"]),
     "remove_peer": Row(OPERATOR, lambda w: {"name": "b"}, lambda _: ["peer", "remove", "b"]),
@@ -318,7 +321,8 @@ def profile(request):
 @pytest.fixture(scope="module")
 def world(profile, tmp_path_factory):
     home, clock = tmp_path_factory.mktemp("access"), Clock()
-    with ServedHub(home, clock, PROFILES[profile]) as served:
+    settings = replace(PROFILES[profile], push_origins=("http://127.0.0.1:*",))
+    with ServedHub(home, clock, settings) as served:
         if profile != "managed with no token":
             yield World(served)
             return

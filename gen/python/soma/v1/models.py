@@ -472,8 +472,10 @@ class Question(Model):
     """Who gave it: an agent, or `*operator`."""
     seq: int
     """The place of its `ask` event in the hub's history."""
+    message_id: str | None
+    """The id of the message that brought the answer, if its answerer gave one."""
 
-    def __init__(self, question_id: str, envelope_id: str, asker: str, to: str, question: str, options: list[str], status: str, asked_at: float, expires_at: float | None, answer: Any | None, answered_by: str | None, seq: int) -> None:
+    def __init__(self, question_id: str, envelope_id: str, asker: str, to: str, question: str, options: list[str], status: str, asked_at: float, expires_at: float | None, answer: Any | None, answered_by: str | None, seq: int, message_id: str | None) -> None:
         self.question_id = question_id
         self.envelope_id = envelope_id
         self.asker = asker
@@ -486,6 +488,7 @@ class Question(Model):
         self.answer = answer
         self.answered_by = answered_by
         self.seq = seq
+        self.message_id = message_id
 
     @classmethod
     def from_proto(cls, m: Any) -> Question:
@@ -502,6 +505,7 @@ class Question(Model):
             loads(m.answer) if m.HasField('answer') else None,
             m.answered_by if m.HasField('answered_by') else None,
             m.seq,
+            m.message_id if m.HasField('message_id') else None,
         )
 
 
@@ -4177,4 +4181,86 @@ class RemoveWebhookResponse(Model):
     def from_proto(cls, m: Any) -> RemoveWebhookResponse:
         return cls(
             m.removed,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class SetPushResponse(Model):
+    """The push is on disk."""
+
+    push: Push
+    """The push, with its id."""
+
+    def __init__(self, push: Push) -> None:
+        self.push = push
+
+    @classmethod
+    def from_proto(cls, m: Any) -> SetPushResponse:
+        return cls(
+            Push.from_proto(m.push),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Push(Model):
+    """Where an envelope's changes are posted."""
+
+    push_id: str
+    """Unique among the envelope's. Default: that of the push that has this URL, or a new one."""
+    url: str
+    """It must be at an origin that the operator has allowed."""
+    token: str
+    """Sent as `X-A2A-Notification-Token`."""
+    scheme: str
+    """The scheme of the `Authorization` header. Default `Bearer`."""
+    credentials: str
+    """The rest of that header. No reply has it."""
+    version: str
+    """The version of A2A in which messages are written: `1.0`, the default, or `0.3`."""
+
+    def __init__(self, push_id: str, url: str, token: str, scheme: str, credentials: str, version: str) -> None:
+        self.push_id = push_id
+        self.url = url
+        self.token = token
+        self.scheme = scheme
+        self.credentials = credentials
+        self.version = version
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Push:
+        return cls(
+            m.push_id,
+            m.url,
+            m.token,
+            m.scheme,
+            m.credentials,
+            m.version,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class ListPushesResponse(Model):
+    """All of an envelope's pushes."""
+
+    pushes: list[Push]
+    """At most 16, in the order of their ids."""
+
+    def __init__(self, pushes: list[Push]) -> None:
+        self.pushes = pushes
+
+    @classmethod
+    def from_proto(cls, m: Any) -> ListPushesResponse:
+        return cls(
+            [Push.from_proto(v) for v in m.pushes[:]],
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RemovePushResponse(Model):
+    """The push is gone."""
+
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RemovePushResponse:
+        return cls(
         )

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17soma/v1/questions.proto\x12\x07soma.v1\x1a\x15soma/v1/options.proto\"\x9b\x02\n\x08Question\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\x12\r\n\x05\x61sker\x18\x03 \x01(\t\x12\n\n\x02to\x18\x04 \x01(\t\x12\x10\n\x08question\x18\x05 \x01(\t\x12\x0f\n\x07options\x18\x06 \x03(\t\x12\x0e\n\x06status\x18\x07 \x01(\t\x12\x10\n\x08\x61sked_at\x18\x08 \x01(\x01\x12\x17\n\nexpires_at\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x1b\n\x06\x61nswer\x18\n \x01(\tB\x06\xea\x84\x1c\x02\x08\x01H\x01\x88\x01\x01\x12\x18\n\x0b\x61nswered_by\x18\x0b \x01(\tH\x02\x88\x01\x01\x12\x0b\n\x03seq\x18\x0c \x01(\x03\x42\r\n\x0b_expires_atB\t\n\x07_answerB\x0e\n\x0c_answered_by\"\xb8\x01\n\nAskRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x13\n\x0blease_token\x18\x02 \x01(\t\x12\x18\n\x08question\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0f\n\x07options\x18\x04 \x03(\t\x12\n\n\x02to\x18\x05 \x01(\t\x12\x0b\n\x03key\x18\x06 \x01(\t\x12\x1f\n\nexpires_at\x18\x07 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x12\r\n\x05\x61gent\x18\x08 \x01(\tB\r\n\x0b_expires_at\"G\n\x0b\x41skResponse\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12#\n\x08question\x18\x02 \x01(\x0b\x32\x11.soma.v1.Question\"e\n\rAnswerRequest\x12\x1b\n\x0bquestion_id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x1d\n\x06\x61nswer\x18\x02 \x01(\tB\x08\xea\x84\x1c\x04\x08\x01\x10\x01H\x00\x88\x01\x01\x12\r\n\x05\x61gent\x18\x03 \x01(\tB\t\n\x07_answer\"5\n\x0e\x41nswerResponse\x12#\n\x08question\x18\x01 \x01(\x0b\x32\x11.soma.v1.Question\"A\n\x12GetQuestionRequest\x12\x1b\n\x0bquestion_id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\":\n\x13GetQuestionResponse\x12#\n\x08question\x18\x01 \x01(\x0b\x32\x11.soma.v1.Question\"o\n\x14ListQuestionsRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x0e\n\x06wait_s\x18\x05 \x01(\x01\x42\x08\n\x06_limit\"[\n\x15ListQuestionsResponse\x12$\n\tquestions\x18\x01 \x03(\x0b\x32\x11.soma.v1.Question\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17soma/v1/questions.proto\x12\x07soma.v1\x1a\x15soma/v1/options.proto\"\xc3\x02\n\x08Question\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\x12\r\n\x05\x61sker\x18\x03 \x01(\t\x12\n\n\x02to\x18\x04 \x01(\t\x12\x10\n\x08question\x18\x05 \x01(\t\x12\x0f\n\x07options\x18\x06 \x03(\t\x12\x0e\n\x06status\x18\x07 \x01(\t\x12\x10\n\x08\x61sked_at\x18\x08 \x01(\x01\x12\x17\n\nexpires_at\x18\t \x01(\x01H\x00\x88\x01\x01\x12\x1b\n\x06\x61nswer\x18\n \x01(\tB\x06\xea\x84\x1c\x02\x08\x01H\x01\x88\x01\x01\x12\x18\n\x0b\x61nswered_by\x18\x0b \x01(\tH\x02\x88\x01\x01\x12\x0b\n\x03seq\x18\x0c \x01(\x03\x12\x17\n\nmessage_id\x18\r \x01(\tH\x03\x88\x01\x01\x42\r\n\x0b_expires_atB\t\n\x07_answerB\x0e\n\x0c_answered_byB\r\n\x0b_message_id\"\xb8\x01\n\nAskRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x13\n\x0blease_token\x18\x02 \x01(\t\x12\x18\n\x08question\x18\x03 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0f\n\x07options\x18\x04 \x03(\t\x12\n\n\x02to\x18\x05 \x01(\t\x12\x0b\n\x03key\x18\x06 \x01(\t\x12\x1f\n\nexpires_at\x18\x07 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x12\r\n\x05\x61gent\x18\x08 \x01(\tB\r\n\x0b_expires_at\"G\n\x0b\x41skResponse\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12#\n\x08question\x18\x02 \x01(\x0b\x32\x11.soma.v1.Question\"\x8c\x01\n\rAnswerRequest\x12\x1b\n\x0bquestion_id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x1d\n\x06\x61nswer\x18\x02 \x01(\tB\x08\xea\x84\x1c\x04\x08\x01\x10\x01H\x00\x88\x01\x01\x12\r\n\x05\x61gent\x18\x03 \x01(\t\x12\x12\n\nmessage_id\x18\x04 \x01(\t\x12\x11\n\tartifacts\x18\x05 \x03(\tB\t\n\x07_answer\"5\n\x0e\x41nswerResponse\x12#\n\x08question\x18\x01 \x01(\x0b\x32\x11.soma.v1.Question\"A\n\x12GetQuestionRequest\x12\x1b\n\x0bquestion_id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\":\n\x13GetQuestionResponse\x12#\n\x08question\x18\x01 \x01(\x0b\x32\x11.soma.v1.Question\"o\n\x14ListQuestionsRequest\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\t\x12\x0e\n\x06wait_s\x18\x05 \x01(\x01\x42\x08\n\x06_limit\"[\n\x15ListQuestionsResponse\x12$\n\tquestions\x18\x01 \x03(\x0b\x32\x11.soma.v1.Question\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,21 +47,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETQUESTIONREQUEST'].fields_by_name['question_id']._loaded_options = None
   _globals['_GETQUESTIONREQUEST'].fields_by_name['question_id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_QUESTION']._serialized_start=60
-  _globals['_QUESTION']._serialized_end=343
-  _globals['_ASKREQUEST']._serialized_start=346
-  _globals['_ASKREQUEST']._serialized_end=530
-  _globals['_ASKRESPONSE']._serialized_start=532
-  _globals['_ASKRESPONSE']._serialized_end=603
-  _globals['_ANSWERREQUEST']._serialized_start=605
-  _globals['_ANSWERREQUEST']._serialized_end=706
-  _globals['_ANSWERRESPONSE']._serialized_start=708
-  _globals['_ANSWERRESPONSE']._serialized_end=761
-  _globals['_GETQUESTIONREQUEST']._serialized_start=763
-  _globals['_GETQUESTIONREQUEST']._serialized_end=828
-  _globals['_GETQUESTIONRESPONSE']._serialized_start=830
-  _globals['_GETQUESTIONRESPONSE']._serialized_end=888
-  _globals['_LISTQUESTIONSREQUEST']._serialized_start=890
-  _globals['_LISTQUESTIONSREQUEST']._serialized_end=1001
-  _globals['_LISTQUESTIONSRESPONSE']._serialized_start=1003
-  _globals['_LISTQUESTIONSRESPONSE']._serialized_end=1094
+  _globals['_QUESTION']._serialized_end=383
+  _globals['_ASKREQUEST']._serialized_start=386
+  _globals['_ASKREQUEST']._serialized_end=570
+  _globals['_ASKRESPONSE']._serialized_start=572
+  _globals['_ASKRESPONSE']._serialized_end=643
+  _globals['_ANSWERREQUEST']._serialized_start=646
+  _globals['_ANSWERREQUEST']._serialized_end=786
+  _globals['_ANSWERRESPONSE']._serialized_start=788
+  _globals['_ANSWERRESPONSE']._serialized_end=841
+  _globals['_GETQUESTIONREQUEST']._serialized_start=843
+  _globals['_GETQUESTIONREQUEST']._serialized_end=908
+  _globals['_GETQUESTIONRESPONSE']._serialized_start=910
+  _globals['_GETQUESTIONRESPONSE']._serialized_end=968
+  _globals['_LISTQUESTIONSREQUEST']._serialized_start=970
+  _globals['_LISTQUESTIONSREQUEST']._serialized_end=1081
+  _globals['_LISTQUESTIONSRESPONSE']._serialized_start=1083
+  _globals['_LISTQUESTIONSRESPONSE']._serialized_end=1174
 # @@protoc_insertion_point(module_scope)

@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Question(_message.Message):
-    __slots__ = ("question_id", "envelope_id", "asker", "to", "question", "options", "status", "asked_at", "expires_at", "answer", "answered_by", "seq")
+    __slots__ = ("question_id", "envelope_id", "asker", "to", "question", "options", "status", "asked_at", "expires_at", "answer", "answered_by", "seq", "message_id")
     QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
     ENVELOPE_ID_FIELD_NUMBER: _ClassVar[int]
     ASKER_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +21,7 @@ class Question(_message.Message):
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     ANSWERED_BY_FIELD_NUMBER: _ClassVar[int]
     SEQ_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_ID_FIELD_NUMBER: _ClassVar[int]
     question_id: str
     envelope_id: str
     asker: str
@@ -33,7 +34,8 @@ class Question(_message.Message):
     answer: str
     answered_by: str
     seq: int
-    def __init__(self, question_id: _Optional[str] = ..., envelope_id: _Optional[str] = ..., asker: _Optional[str] = ..., to: _Optional[str] = ..., question: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., status: _Optional[str] = ..., asked_at: _Optional[float] = ..., expires_at: _Optional[float] = ..., answer: _Optional[str] = ..., answered_by: _Optional[str] = ..., seq: _Optional[int] = ...) -> None: ...
+    message_id: str
+    def __init__(self, question_id: _Optional[str] = ..., envelope_id: _Optional[str] = ..., asker: _Optional[str] = ..., to: _Optional[str] = ..., question: _Optional[str] = ..., options: _Optional[_Iterable[str]] = ..., status: _Optional[str] = ..., asked_at: _Optional[float] = ..., expires_at: _Optional[float] = ..., answer: _Optional[str] = ..., answered_by: _Optional[str] = ..., seq: _Optional[int] = ..., message_id: _Optional[str] = ...) -> None: ...
 
 class AskRequest(_message.Message):
     __slots__ = ("id", "lease_token", "question", "options", "to", "key", "expires_at", "agent")
@@ -64,14 +66,18 @@ class AskResponse(_message.Message):
     def __init__(self, question_id: _Optional[str] = ..., question: _Optional[_Union[Question, _Mapping]] = ...) -> None: ...
 
 class AnswerRequest(_message.Message):
-    __slots__ = ("question_id", "answer", "agent")
+    __slots__ = ("question_id", "answer", "agent", "message_id", "artifacts")
     QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_ID_FIELD_NUMBER: _ClassVar[int]
+    ARTIFACTS_FIELD_NUMBER: _ClassVar[int]
     question_id: str
     answer: str
     agent: str
-    def __init__(self, question_id: _Optional[str] = ..., answer: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+    message_id: str
+    artifacts: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, question_id: _Optional[str] = ..., answer: _Optional[str] = ..., agent: _Optional[str] = ..., message_id: _Optional[str] = ..., artifacts: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AnswerResponse(_message.Message):
     __slots__ = ("question",)

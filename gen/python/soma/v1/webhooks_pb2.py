@@ -26,7 +26,7 @@ from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16soma/v1/webhooks.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15soma/v1/options.proto\"\x8d\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\n\n\x02on\x18\x03 \x03(\t\x12\x0f\n\x07\x62\x61\x63klog\x18\x04 \x01(\x03\x12\x0f\n\x07\x64ropped\x18\x05 \x01(\x03\x12\x19\n\x0c\x64\x65livered_at\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07problem\x18\x07 \x01(\tB\x0f\n\r_delivered_at\"L\n\x11\x41\x64\x64WebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\n\n\x02on\x18\x02 \x03(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\n\n\x02id\x18\x04 \x01(\t\"W\n\x12\x41\x64\x64WebhookResponse\x12!\n\x07webhook\x18\x01 \x01(\x0b\x32\x10.soma.v1.Webhook\x12\x13\n\x06secret\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_secret\"\x15\n\x13ListWebhooksRequest\":\n\x14ListWebhooksResponse\x12\"\n\x08webhooks\x18\x01 \x03(\x0b\x32\x10.soma.v1.Webhook\"(\n\x12TestWebhookRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"c\n\x13TestWebhookResponse\x12\x11\n\tdelivered\x18\x01 \x01(\x08\x12\x18\n\x0bhttp_status\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07problem\x18\x03 \x01(\tB\x0e\n\x0c_http_status\"*\n\x14RemoveWebhookRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"(\n\x15RemoveWebhookResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\x32\xab\x03\n\x0eWebhookService\x12^\n\nAddWebhook\x12\x1a.soma.v1.AddWebhookRequest\x1a\x1b.soma.v1.AddWebhookResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/webhooks:\x01*\x12\x61\n\x0cListWebhooks\x12\x1c.soma.v1.ListWebhooksRequest\x1a\x1d.soma.v1.ListWebhooksResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/webhooks\x12\x66\n\x0bTestWebhook\x12\x1b.soma.v1.TestWebhookRequest\x1a\x1c.soma.v1.TestWebhookResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/webhooks/test:\x01*\x12n\n\rRemoveWebhook\x12\x1d.soma.v1.RemoveWebhookRequest\x1a\x1e.soma.v1.RemoveWebhookResponse\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/webhooks/remove:\x01*b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16soma/v1/webhooks.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15soma/v1/options.proto\"\x8d\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\n\n\x02on\x18\x03 \x03(\t\x12\x0f\n\x07\x62\x61\x63klog\x18\x04 \x01(\x03\x12\x0f\n\x07\x64ropped\x18\x05 \x01(\x03\x12\x19\n\x0c\x64\x65livered_at\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07problem\x18\x07 \x01(\tB\x0f\n\r_delivered_at\"L\n\x11\x41\x64\x64WebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\n\n\x02on\x18\x02 \x03(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\n\n\x02id\x18\x04 \x01(\t\"W\n\x12\x41\x64\x64WebhookResponse\x12!\n\x07webhook\x18\x01 \x01(\x0b\x32\x10.soma.v1.Webhook\x12\x13\n\x06secret\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_secret\"\x15\n\x13ListWebhooksRequest\":\n\x14ListWebhooksResponse\x12\"\n\x08webhooks\x18\x01 \x03(\x0b\x32\x10.soma.v1.Webhook\"(\n\x12TestWebhookRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"c\n\x13TestWebhookResponse\x12\x11\n\tdelivered\x18\x01 \x01(\x08\x12\x18\n\x0bhttp_status\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07problem\x18\x03 \x01(\tB\x0e\n\x0c_http_status\"*\n\x14RemoveWebhookRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"(\n\x15RemoveWebhookResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\"q\n\x04Push\x12\x0f\n\x07push_id\x18\x01 \x01(\t\x12\x13\n\x03url\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05token\x18\x03 \x01(\t\x12\x0e\n\x06scheme\x18\x04 \x01(\t\x12\x13\n\x0b\x63redentials\x18\x05 \x01(\t\x12\x0f\n\x07version\x18\x06 \x01(\t\"X\n\x0eSetPushRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12#\n\x04push\x18\x02 \x01(\x0b\x32\r.soma.v1.PushB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x03 \x01(\t\".\n\x0fSetPushResponse\x12\x1b\n\x04push\x18\x01 \x01(\x0b\x32\r.soma.v1.Push\"6\n\x11ListPushesRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x02 \x01(\t\"3\n\x12ListPushesResponse\x12\x1d\n\x06pushes\x18\x01 \x03(\x0b\x32\r.soma.v1.Push\"O\n\x11RemovePushRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x17\n\x07push_id\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\r\n\x05\x61gent\x18\x03 \x01(\t\"\x14\n\x12RemovePushResponse2\xc0\x05\n\x0eWebhookService\x12^\n\nAddWebhook\x12\x1a.soma.v1.AddWebhookRequest\x1a\x1b.soma.v1.AddWebhookResponse\"\x17\x82\xd3\xe4\x93\x02\x11\"\x0c/v1/webhooks:\x01*\x12\x61\n\x0cListWebhooks\x12\x1c.soma.v1.ListWebhooksRequest\x1a\x1d.soma.v1.ListWebhooksResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\x0c/v1/webhooks\x12\x66\n\x0bTestWebhook\x12\x1b.soma.v1.TestWebhookRequest\x1a\x1c.soma.v1.TestWebhookResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/webhooks/test:\x01*\x12n\n\rRemoveWebhook\x12\x1d.soma.v1.RemoveWebhookRequest\x1a\x1e.soma.v1.RemoveWebhookResponse\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/webhooks/remove:\x01*\x12S\n\x07SetPush\x12\x17.soma.v1.SetPushRequest\x1a\x18.soma.v1.SetPushResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\"\n/v1/pushes:\x01*\x12Y\n\nListPushes\x12\x1a.soma.v1.ListPushesRequest\x1a\x1b.soma.v1.ListPushesResponse\"\x12\x82\xd3\xe4\x93\x02\x0c\x12\n/v1/pushes\x12\x63\n\nRemovePush\x12\x1a.soma.v1.RemovePushRequest\x1a\x1b.soma.v1.RemovePushResponse\"\x1c\x82\xd3\xe4\x93\x02\x16\"\x11/v1/pushes/remove:\x01*b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TESTWEBHOOKREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_REMOVEWEBHOOKREQUEST'].fields_by_name['id']._loaded_options = None
   _globals['_REMOVEWEBHOOKREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_PUSH'].fields_by_name['url']._loaded_options = None
+  _globals['_PUSH'].fields_by_name['url']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_SETPUSHREQUEST'].fields_by_name['id']._loaded_options = None
+  _globals['_SETPUSHREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_SETPUSHREQUEST'].fields_by_name['push']._loaded_options = None
+  _globals['_SETPUSHREQUEST'].fields_by_name['push']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_LISTPUSHESREQUEST'].fields_by_name['id']._loaded_options = None
+  _globals['_LISTPUSHESREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_REMOVEPUSHREQUEST'].fields_by_name['id']._loaded_options = None
+  _globals['_REMOVEPUSHREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
+  _globals['_REMOVEPUSHREQUEST'].fields_by_name['push_id']._loaded_options = None
+  _globals['_REMOVEPUSHREQUEST'].fields_by_name['push_id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_WEBHOOKSERVICE'].methods_by_name['AddWebhook']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['AddWebhook']._serialized_options = b'\202\323\344\223\002\021\"\014/v1/webhooks:\001*'
   _globals['_WEBHOOKSERVICE'].methods_by_name['ListWebhooks']._loaded_options = None
@@ -45,6 +57,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WEBHOOKSERVICE'].methods_by_name['TestWebhook']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/webhooks/test:\001*'
   _globals['_WEBHOOKSERVICE'].methods_by_name['RemoveWebhook']._loaded_options = None
   _globals['_WEBHOOKSERVICE'].methods_by_name['RemoveWebhook']._serialized_options = b'\202\323\344\223\002\030\"\023/v1/webhooks/remove:\001*'
+  _globals['_WEBHOOKSERVICE'].methods_by_name['SetPush']._loaded_options = None
+  _globals['_WEBHOOKSERVICE'].methods_by_name['SetPush']._serialized_options = b'\202\323\344\223\002\017\"\n/v1/pushes:\001*'
+  _globals['_WEBHOOKSERVICE'].methods_by_name['ListPushes']._loaded_options = None
+  _globals['_WEBHOOKSERVICE'].methods_by_name['ListPushes']._serialized_options = b'\202\323\344\223\002\014\022\n/v1/pushes'
+  _globals['_WEBHOOKSERVICE'].methods_by_name['RemovePush']._loaded_options = None
+  _globals['_WEBHOOKSERVICE'].methods_by_name['RemovePush']._serialized_options = b'\202\323\344\223\002\026\"\021/v1/pushes/remove:\001*'
   _globals['_WEBHOOK']._serialized_start=89
   _globals['_WEBHOOK']._serialized_end=230
   _globals['_ADDWEBHOOKREQUEST']._serialized_start=232
@@ -63,6 +81,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REMOVEWEBHOOKREQUEST']._serialized_end=667
   _globals['_REMOVEWEBHOOKRESPONSE']._serialized_start=669
   _globals['_REMOVEWEBHOOKRESPONSE']._serialized_end=709
-  _globals['_WEBHOOKSERVICE']._serialized_start=712
-  _globals['_WEBHOOKSERVICE']._serialized_end=1139
+  _globals['_PUSH']._serialized_start=711
+  _globals['_PUSH']._serialized_end=824
+  _globals['_SETPUSHREQUEST']._serialized_start=826
+  _globals['_SETPUSHREQUEST']._serialized_end=914
+  _globals['_SETPUSHRESPONSE']._serialized_start=916
+  _globals['_SETPUSHRESPONSE']._serialized_end=962
+  _globals['_LISTPUSHESREQUEST']._serialized_start=964
+  _globals['_LISTPUSHESREQUEST']._serialized_end=1018
+  _globals['_LISTPUSHESRESPONSE']._serialized_start=1020
+  _globals['_LISTPUSHESRESPONSE']._serialized_end=1071
+  _globals['_REMOVEPUSHREQUEST']._serialized_start=1073
+  _globals['_REMOVEPUSHREQUEST']._serialized_end=1152
+  _globals['_REMOVEPUSHRESPONSE']._serialized_start=1154
+  _globals['_REMOVEPUSHRESPONSE']._serialized_end=1174
+  _globals['_WEBHOOKSERVICE']._serialized_start=1177
+  _globals['_WEBHOOKSERVICE']._serialized_end=1881
 # @@protoc_insertion_point(module_scope)

@@ -83,3 +83,63 @@ class RemoveWebhookResponse(_message.Message):
     REMOVED_FIELD_NUMBER: _ClassVar[int]
     removed: bool
     def __init__(self, removed: _Optional[bool] = ...) -> None: ...
+
+class Push(_message.Message):
+    __slots__ = ("push_id", "url", "token", "scheme", "credentials", "version")
+    PUSH_ID_FIELD_NUMBER: _ClassVar[int]
+    URL_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SCHEME_FIELD_NUMBER: _ClassVar[int]
+    CREDENTIALS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    push_id: str
+    url: str
+    token: str
+    scheme: str
+    credentials: str
+    version: str
+    def __init__(self, push_id: _Optional[str] = ..., url: _Optional[str] = ..., token: _Optional[str] = ..., scheme: _Optional[str] = ..., credentials: _Optional[str] = ..., version: _Optional[str] = ...) -> None: ...
+
+class SetPushRequest(_message.Message):
+    __slots__ = ("id", "push", "agent")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    PUSH_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    push: Push
+    agent: str
+    def __init__(self, id: _Optional[str] = ..., push: _Optional[_Union[Push, _Mapping]] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class SetPushResponse(_message.Message):
+    __slots__ = ("push",)
+    PUSH_FIELD_NUMBER: _ClassVar[int]
+    push: Push
+    def __init__(self, push: _Optional[_Union[Push, _Mapping]] = ...) -> None: ...
+
+class ListPushesRequest(_message.Message):
+    __slots__ = ("id", "agent")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    agent: str
+    def __init__(self, id: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class ListPushesResponse(_message.Message):
+    __slots__ = ("pushes",)
+    PUSHES_FIELD_NUMBER: _ClassVar[int]
+    pushes: _containers.RepeatedCompositeFieldContainer[Push]
+    def __init__(self, pushes: _Optional[_Iterable[_Union[Push, _Mapping]]] = ...) -> None: ...
+
+class RemovePushRequest(_message.Message):
+    __slots__ = ("id", "push_id", "agent")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    PUSH_ID_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    push_id: str
+    agent: str
+    def __init__(self, id: _Optional[str] = ..., push_id: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
+
+class RemovePushResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class WebhookServiceStub:
-    """Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+    """HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+    envelope's pushes are its sender's.
     """
 
     def __init__(self, channel):
@@ -55,10 +56,26 @@ class WebhookServiceStub:
                 request_serializer=soma_dot_v1_dot_webhooks__pb2.RemoveWebhookRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_webhooks__pb2.RemoveWebhookResponse.FromString,
                 _registered_method=True)
+        self.SetPush = channel.unary_unary(
+                '/soma.v1.WebhookService/SetPush',
+                request_serializer=soma_dot_v1_dot_webhooks__pb2.SetPushRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_webhooks__pb2.SetPushResponse.FromString,
+                _registered_method=True)
+        self.ListPushes = channel.unary_unary(
+                '/soma.v1.WebhookService/ListPushes',
+                request_serializer=soma_dot_v1_dot_webhooks__pb2.ListPushesRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_webhooks__pb2.ListPushesResponse.FromString,
+                _registered_method=True)
+        self.RemovePush = channel.unary_unary(
+                '/soma.v1.WebhookService/RemovePush',
+                request_serializer=soma_dot_v1_dot_webhooks__pb2.RemovePushRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_webhooks__pb2.RemovePushResponse.FromString,
+                _registered_method=True)
 
 
 class WebhookServiceServicer:
-    """Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+    """HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+    envelope's pushes are its sender's.
     """
 
     def AddWebhook(self, request, context):
@@ -89,6 +106,27 @@ class WebhookServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetPush(self, request, context):
+        """Has each change of an envelope's state posted to a URL, as an A2A push notification.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPushes(self, request, context):
+        """Lists an envelope's pushes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemovePush(self, request, context):
+        """Removes a push if it is there, and drops what it has yet to deliver.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_WebhookServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -112,6 +150,21 @@ def add_WebhookServiceServicer_to_server(servicer, server):
                     request_deserializer=soma_dot_v1_dot_webhooks__pb2.RemoveWebhookRequest.FromString,
                     response_serializer=soma_dot_v1_dot_webhooks__pb2.RemoveWebhookResponse.SerializeToString,
             ),
+            'SetPush': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPush,
+                    request_deserializer=soma_dot_v1_dot_webhooks__pb2.SetPushRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_webhooks__pb2.SetPushResponse.SerializeToString,
+            ),
+            'ListPushes': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPushes,
+                    request_deserializer=soma_dot_v1_dot_webhooks__pb2.ListPushesRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_webhooks__pb2.ListPushesResponse.SerializeToString,
+            ),
+            'RemovePush': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemovePush,
+                    request_deserializer=soma_dot_v1_dot_webhooks__pb2.RemovePushRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_webhooks__pb2.RemovePushResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'soma.v1.WebhookService', rpc_method_handlers)
@@ -121,7 +174,8 @@ def add_WebhookServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class WebhookService:
-    """Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+    """HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+    envelope's pushes are its sender's.
     """
 
     @staticmethod
@@ -222,6 +276,87 @@ class WebhookService:
             '/soma.v1.WebhookService/RemoveWebhook',
             soma_dot_v1_dot_webhooks__pb2.RemoveWebhookRequest.SerializeToString,
             soma_dot_v1_dot_webhooks__pb2.RemoveWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPush(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.WebhookService/SetPush',
+            soma_dot_v1_dot_webhooks__pb2.SetPushRequest.SerializeToString,
+            soma_dot_v1_dot_webhooks__pb2.SetPushResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPushes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.WebhookService/ListPushes',
+            soma_dot_v1_dot_webhooks__pb2.ListPushesRequest.SerializeToString,
+            soma_dot_v1_dot_webhooks__pb2.ListPushesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemovePush(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.WebhookService/RemovePush',
+            soma_dot_v1_dot_webhooks__pb2.RemovePushRequest.SerializeToString,
+            soma_dot_v1_dot_webhooks__pb2.RemovePushResponse.FromString,
             options,
             channel_credentials,
             insecure,

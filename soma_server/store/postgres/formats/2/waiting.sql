@@ -34,6 +34,7 @@ CREATE TABLE questions (
     status      text COLLATE "C" NOT NULL,
     answer      text COLLATE "C",
     answered_by text COLLATE "C",
+    message_id  text COLLATE "C",
     root        bigint NOT NULL,
     lineage     text COLLATE "C" NOT NULL
 );

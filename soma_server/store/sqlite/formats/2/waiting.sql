@@ -36,6 +36,7 @@ CREATE TABLE questions (
     status      TEXT NOT NULL,
     answer      TEXT,                  -- JSON
     answered_by TEXT,
+    message_id  TEXT,                  -- of the answer
     root        INTEGER NOT NULL,
     lineage     TEXT NOT NULL          -- the numbers of its envelope and all above it, in spaces
 ) STRICT;
