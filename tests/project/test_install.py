@@ -144,7 +144,7 @@ def check_installed(programs, home):
 
     command = [str(programs / "soma")]
     assert output_of(*command, "--version") == f"soma, version {soma.__version__}\n"
-    assert "/v1/send" in json.loads(output_of(*command, "schema", "openapi"))["paths"]
+    assert "/v1/messages" in json.loads(output_of(*command, "schema", "openapi"))["paths"]
     typing = {"_SOMA_COMPLETE": "bash_complete", "COMP_WORDS": "soma history ex", "COMP_CWORD": "2"}
     assert output_of(*command, env=os.environ | typing) == "plain,export\n"
     run_the_main_job(python, command, home)
