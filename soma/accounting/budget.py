@@ -95,6 +95,8 @@ class Ledger:
     reply_bytes: int = 0
     replies_after: int = 0
     replayed: int = 0
+    # On a root: what `spent` was when the tree was last ranked among the dearest.
+    ranked: int = 0
 
     @property
     def may_spend_more(self) -> bool:

@@ -68,6 +68,7 @@ class Retention:
         )
         write("artifact_links", "DELETE FROM artifact_links WHERE envelope = ?", rows)
         write("model_calls", "DELETE FROM model_calls WHERE envelope = ?", rows)
+        write("tree_costs", "DELETE FROM tree_costs WHERE envelope = ?", rows)
         write("provider_ids", "DELETE FROM provider_ids WHERE envelope = ?", rows)
         write("spared", "DELETE FROM spared WHERE seq = ?", rows)
         # Facts that are still withheld belong to a result that was given up.

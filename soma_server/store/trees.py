@@ -1,6 +1,8 @@
-"""Reads across a tree of delegations: its events, its ancestry and its claimable work."""
+"""Reads across a tree of delegations: its events, its ancestry, its cost and its claimable work."""
 
-from collections.abc import Iterable
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 from soma_server.store.driver import Row, Sql
@@ -28,6 +30,24 @@ _HEADS = (
     "SELECT events.seq, id, parent_id, move,"
     " octet_length(reason) + coalesce(octet_length(output), 0)"
     " FROM events CROSS JOIN envelopes WHERE envelopes.seq = envelope AND events.seq > ?"
+)
+
+
+_SET_COST = (
+    "INSERT INTO tree_costs (envelope, hour, spent) VALUES (?, ?, ?)"
+    " ON CONFLICT (envelope) DO UPDATE SET hour = excluded.hour, spent = excluded.spent"
+)
+# Each hour from a given one on, with the cost of its dearest tree. It seeks twice for each hour.
+_PEAKS = (
+    "WITH RECURSIVE hours (number) AS (SELECT min(hour) FROM tree_costs WHERE hour >= ?"
+    " UNION ALL SELECT (SELECT min(hour) FROM tree_costs WHERE hour > number)"
+    " FROM hours WHERE number IS NOT NULL)"
+    " SELECT number, (SELECT max(spent) FROM tree_costs WHERE hour = number)"
+    " FROM hours WHERE number IS NOT NULL ORDER BY number DESC"
+)
+_DEAREST_OF_HOUR = (
+    "SELECT spent, envelope, (SELECT id FROM envelopes WHERE seq = envelope) FROM tree_costs"
+    " WHERE hour = ? AND (spent, envelope) < (?, ?) ORDER BY spent DESC, envelope DESC LIMIT 20"
 )
 
 
@@ -64,6 +84,24 @@ class Trees:
             found |= level
             wanted = {parent for parent in level.values() if parent and parent not in found}
         return found
+
+    def set_costs(self, hour: int, spent_by_root: Mapping[int, int]) -> None:
+        rows = [(root, hour, spent) for root, spent in spent_by_root.items()]
+        self._sql.write("tree_costs", _SET_COST, rows)
+
+    def dearest(self, first_hour: int) -> Iterator[str]:
+        """The ids of the roots whose trees have spent from that hour on, dearest first."""
+        hours = [self._of_hour(*peak) for peak in self._sql.rows(_PEAKS, (first_hour,))]
+        merged = heapq.merge(*hours, key=itemgetter(0), reverse=True)
+        return (id for spent, id in merged if id and spent)
+
+    def _of_hour(self, hour: int, peak: int) -> Iterator[tuple[int, str | None]]:
+        # This stands in for the hour's rows, which are read only if the merge comes down to them.
+        yield peak, None
+        last: Row = (peak + 1, 0)
+        while rows := self._sql.rows(_DEAREST_OF_HOUR, (hour, *last)):
+            yield from ((spent, id) for spent, _, id in rows)
+            last = rows[-1][:2]
 
     def claimable(self, top: int, agent: str, after: int, limit: int) -> list[Row]:
         """The rank and id of what is ready below an envelope for an agent, or for anyone."""

@@ -61,6 +61,21 @@ def test_cost_by_model_is_summed_up_the_tree_and_by_agent(gateway, provider):
     assert (helper.usage.model, by_model(worker.usage.model)) == (below.usage.model, [(*mini, 1)])
 
 
+def test_a_provider_shows_how_its_calls_of_the_last_day_ended(gateway, provider, clock):
+    def recent():
+        return {each.name: each.recent for each in gateway.hub.providers()}
+
+    gateway.agent(1).post()
+    clock.advance(3600)
+    provider.behave(status=401)
+    gateway.agent(1).post(model="gpt-4o-mini")
+    shown = recent()["openai"]
+    assert (shown.calls, shown.failed, shown.last_http_status) == (2, 1, 401)
+    assert (shown.last_at, recent()["anthropic"]) == (clock(), None)
+    clock.advance(86_400)
+    assert recent()["openai"] is None
+
+
 def test_a_call_is_in_the_history_and_its_proof(gateway):
     agent = gateway.agent(1)
     agent.post()

@@ -13,6 +13,7 @@ from soma.proofs import verify_export, verify_proof
 from soma_client.home import read_key
 from tests.release.homes import make_home, operator_token, paid_hub, read_everything, run
 from tests.support import SOMA, HubProcess, eventually, job, refused
+from tests.support.callers import call
 from tests.support.facilitator import authorize
 
 # Each case names its own stores, so `--store postgres` has nothing to add.
@@ -113,6 +114,16 @@ def test_every_read_gives_what_it_gave(upgraded):
         tagged = r" cursor: '(\d+)' became '\1-\w+'$|^ /v1/reputation/evidence signature:"
         found = [each for each in found if not re.search(tagged, each)]
     assert found == []
+
+
+def test_the_trees_that_had_spent_are_ranked(hub):
+    roots = [each for each in hub.list(limit=None) if not each.parent_id]
+    found = (hub.get(each.id) for each in roots)
+    spent = {each.envelope.id: each.budget.spent_usd for each in found if not each.pruned}
+    ranked = {
+        tree.id: tree.budget.spent_usd for tree in call(hub, "list_trees", spent_since=0).trees
+    }
+    assert ranked and ranked == {id: amount for id, amount in spent.items() if amount}
 
 
 def test_a_live_lease_is_still_its_holders_alone(hub, kept):

@@ -28,12 +28,31 @@ def chain(view: Directory, record: Record) -> list[Ledger]:
     return [above.ledger for above in (record, *ancestors(view, record)) if above.ledger]
 
 
+class _Costs:
+    """The roots whose trees have spent in one batch."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.roots: dict[int, Record] = {}
+        self._trees, self._hour = batch.tx.trees, int(batch.now // 3600)
+        batch.at_end(self._write)
+
+    def _write(self) -> None:
+        # Nothing would erase a pruned root's row again.
+        kept = (root for root in self.roots.values() if not root.pruned)
+        costs = {root.seq: root.ledger.spent for root in kept if root.ledger}
+        self._trees.set_costs(self._hour, costs)
+
+
 def save(batch: Batch, record: Record) -> None:
     """Saves a record and its ancestors, whose sums have changed with it."""
     batch.save(record)
+    root = record
     if record.parent_id is not None:
-        for above in ancestors(batch, record):
-            batch.save(above)
+        for root in ancestors(batch, record):
+            batch.save(root)
+    if root.ledger and root.ledger.ranked != root.ledger.spent:
+        root.ledger.ranked = root.ledger.spent
+        batch.part(_Costs).roots[root.seq] = root
 
 
 def note_refusal(batch: Batch, record: Record, refusal: Refusal, amount: int) -> None:

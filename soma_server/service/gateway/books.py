@@ -24,7 +24,7 @@ from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handle
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.gateway import replies
 from soma_server.store.driver import Row
-from soma_server.store.model_calls import ModelCall
+from soma_server.store.model_calls import Hour, ModelCall, Outcomes
 from soma_server.store.model_replies import Reply
 
 # The hub that runs a call keeps renewing its reservation. If that hub is killed, the reservation
@@ -57,7 +57,7 @@ class _Rows:
     def __init__(self, batch: Batch) -> None:
         self.calls: dict[tuple[int, int], ModelCall] = {}
         self.corrected: list[tuple[int, int]] = []
-        self.hours: dict[tuple[int, str, str, str], list[int]] = {}
+        self.hours: dict[Hour, tuple[ModelSums, Outcomes]] = {}
         self.ids: list[Row] = []
         self._tx = batch.tx
         batch.at_end(self._write)
@@ -188,7 +188,11 @@ def _keep(
     for ledger in ledgers:
         model_usage.add_to(ledger.models, provider, model, sums)
     hour = (int(started_at // 3600), agent, provider, model)
-    rows.hours[hour] = list(map(add, rows.hours.get(hour) or ModelSums(), sums))
+    summed, before = rows.hours.get(hour) or (ModelSums(), Outcomes())
+    # An estimate that is corrected was counted as a call with no reply.
+    failed = before.failed + (not 200 <= call.http_status < 300) - (corrects is not None)
+    outcomes = Outcomes(failed, batch.now, call.http_status)
+    rows.hours[hour] = ModelSums(*map(add, summed, sums)), outcomes
     if not record.pruned:  # Nothing would erase these again.
         rows.calls[record.seq, number] = call
         rows.ids += [(id, provider, agent, held, record.seq) for id, held in settlement.ids.items()]

@@ -12,8 +12,9 @@ from soma_server.prices.own import MAX_MODEL_NAME
 from soma_server.service import access
 from soma_server.service.budgets.providers import Providers
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, handles
+from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.node import Node
+from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 
 # Every claim lists them all.
 MAX_PROVIDERS = 100
@@ -22,6 +23,7 @@ MAX_SHARED_IDS = 1_000
 MAX_ID = 512
 MAX_RATE_USD = 1_000_000
 MAX_TOKENS = 100_000_000
+RECENT_HOURS = 24
 _TOKEN_LIMITS = ("context", "max_output")
 
 
@@ -62,8 +64,21 @@ def add_provider(batch: Batch, call: Call[pb.AddProviderRequest]) -> pb.AddProvi
 
 
 @handles("list_providers", access.operator)
-def list_providers(batch: Batch, call: Call[pb.ListProvidersRequest]) -> pb.ListProvidersResponse:
-    return pb.ListProvidersResponse(providers=map(_shown, batch.part(Providers).named.values()))
+def list_providers(batch: Batch, call: Call[pb.ListProvidersRequest]) -> Deferred | Wait:
+    listed = pb.ListProvidersResponse(providers=map(_shown, batch.part(Providers).named.values()))
+    first_hour = int(batch.now // 3600) - RECENT_HOURS + 1
+
+    def read(view: Snapshot) -> pb.ListProvidersResponse:
+        recent = view.tx.model_calls.outcomes(first_hour)
+        for provider in listed.providers:
+            if provider.name in recent:
+                calls, (failed, at, status) = recent[provider.name]
+                provider.recent.CopyFrom(
+                    pb.RecentCalls(calls=calls, failed=failed, last_at=at, last_http_status=status)
+                )
+        return listed
+
+    return from_snapshot(batch, call, read)
 
 
 def _read_price(node: Node, request: pb.SetModelPriceRequest) -> OwnPrice | None:

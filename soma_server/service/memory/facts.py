@@ -159,6 +159,7 @@ def list_facts(batch: Batch, call: Call[pb.ListFactsRequest]) -> Deferred | Wait
             only_private=request.only_private,
             selection=selection,
             now=now,
+            reverse=request.reverse,
         ):
             if len(page.facts) == limit or size > views.PAGE_BYTES:
                 page.more = True

@@ -1,6 +1,9 @@
 """Finding envelopes and trees. Each call does a bounded amount of work, and gives a cursor."""
 
+from itertools import islice
+
 from soma import limits
+from soma.refusal import invalid
 from soma.v1 import envelope_pb2
 from soma.v1 import inspection_pb2 as pb
 from soma.work.lifecycle import State
@@ -19,6 +22,8 @@ from soma_server.service.queries import reads
 MAX_SCANNED = 2000
 MAX_BYTES = 8 << 20
 MAX_CHILDREN = 200
+MAX_ROOTS = 200
+DEAREST_LISTED = 20
 LONGEST_QUERY = 256
 TEXT_SHOWN = 200
 
@@ -102,9 +107,26 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Deferred | Wait:
     return from_snapshot(batch, call, read)
 
 
+def _dearest(view: Snapshot, caller: Caller, first_hour: int) -> pb.ListTreesResponse:
+    page, ids = pb.ListTreesResponse(), view.tx.trees.dearest(first_hour)
+    for id in islice(ids, MAX_ROOTS):
+        root = view.find(id)
+        if root and permissions.may_read(view, caller, root):
+            page.trees.append(_summary(view, caller, root))
+            if len(page.trees) == DEAREST_LISTED:
+                return page
+    page.more = any(ids)
+    return page
+
+
 @handles("list_trees", access.anyone)
 def list_trees(batch: Batch, call: Call[pb.ListTreesRequest]) -> Deferred | Wait:
     before, caller = views.page_start(call.request.cursor, 2**62), call.caller
+    if call.request.HasField("spent_since"):
+        if call.request.cursor:
+            raise invalid("cursor", "the dearest trees are one page, so spent_since has no cursor")
+        since = limits.seconds("spent_since", call.request.spent_since, limits.MAX_UNIX_S)
+        return from_snapshot(batch, call, lambda view: _dearest(view, caller, int(since // 3600)))
 
     def read(view: Snapshot) -> pb.ListTreesResponse:
         rows = view.tx.search.children(before, MAX_CHILDREN + 1)

@@ -118,6 +118,7 @@ class Facts:
         only_private: bool,
         selection: Selection | None = None,
         now: float = math.inf,
+        reverse: bool = False,
     ) -> list[Fact]:
         """Returns the facts after the id `after`, by partition and then in the order stored."""
         last = FactIds(self._sql).row_of(after) if after else 0
@@ -125,10 +126,14 @@ class Facts:
             raise invalid("cursor", f"{quoted(after)} is not a cursor that this hub gave out")
         partitions = readable_partitions(self._sql, reader)
         rows: list[int] = []
-        for partition in partitions:
+        for partition in reversed(partitions) if reverse else partitions:
             if partition.private or not only_private:
                 span = max(partition.first_row, last + 1), partition.last_row
-                rows += selected_rows(self._sql, selection or Selection(), *span, limit - len(rows))
+                if reverse and after:
+                    span = partition.first_row, min(partition.last_row, last - 1)
+                rows += selected_rows(
+                    self._sql, selection or Selection(), *span, limit - len(rows), reverse=reverse
+                )
         return read_facts(self._sql, reader, partitions, rows, now)
 
     def counts(self) -> dict[Reader, int]:

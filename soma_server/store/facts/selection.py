@@ -9,7 +9,14 @@ _FROM_ORIGIN = "SELECT row FROM facts {hint} WHERE origin >= :from{n} AND origin
 
 
 def selected_rows(
-    sql: Sql, selection: Selection, first: int, last: int, limit: int, owner: str | None = None
+    sql: Sql,
+    selection: Selection,
+    first: int,
+    last: int,
+    limit: int,
+    owner: str | None = None,
+    *,
+    reverse: bool = False,
 ) -> list[int]:
     """Returns, in order, the rows from `first` to `last` that are selected, and are `owner`'s."""
     bindings: dict[str, str | int] = {"first": first, "last": last, "limit": limit}
@@ -30,5 +37,6 @@ def selected_rows(
             bindings |= {f"from{n}": origin + mark, f"to{n}": origin + chr(ord(mark) + 1)}
             queries.append(_FROM_ORIGIN.format(n=n, hint=hint))
         conditions.append(f"row IN ({' UNION ALL '.join(queries)})")
-    query = f"SELECT row FROM facts WHERE {' AND '.join(conditions)} ORDER BY row LIMIT :limit"
+    order = "row DESC" if reverse else "row"
+    query = f"SELECT row FROM facts WHERE {' AND '.join(conditions)} ORDER BY {order} LIMIT :limit"
     return [row for (row,) in sql.rows(query, bindings)]

@@ -26,7 +26,7 @@ from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from soma.v1 import options_pb2 as soma_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15soma/v1/gateway.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15soma/v1/options.proto\"\xa5\x01\n\x08Provider\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x61pi\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\x12\x0f\n\x07key_env\x18\x04 \x01(\t\x12\x0f\n\x07key_set\x18\x05 \x01(\x08\x12\x11\n\tno_replay\x18\x06 \x01(\x08\x12\x12\n\nshared_ids\x18\x07 \x03(\t\x12#\n\x06prices\x18\x08 \x03(\x0b\x32\x13.soma.v1.ModelPrice\"\xa9\x02\n\nModelPrice\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05input\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06output\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\ncache_read\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x0b\x63\x61\x63he_write\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x1d\n\x10long_cache_write\x18\x06 \x01(\x01H\x04\x88\x01\x01\x12\x14\n\x07\x63ontext\x18\x07 \x01(\x03H\x05\x88\x01\x01\x12\x17\n\nmax_output\x18\x08 \x01(\x03H\x06\x88\x01\x01\x42\x08\n\x06_inputB\t\n\x07_outputB\r\n\x0b_cache_readB\x0e\n\x0c_cache_writeB\x13\n\x11_long_cache_writeB\n\n\x08_contextB\r\n\x0b_max_output\"\x92\x01\n\x12\x41\x64\x64ProviderRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0b\n\x03\x61pi\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\x12\x0f\n\x07key_env\x18\x04 \x01(\t\x12\x11\n\tno_replay\x18\x05 \x01(\x08\x12\x12\n\nshared_ids\x18\x06 \x03(\t\x12\x0f\n\x07replace\x18\x07 \x01(\x08\":\n\x13\x41\x64\x64ProviderResponse\x12#\n\x08provider\x18\x01 \x01(\x0b\x32\x11.soma.v1.Provider\"\x16\n\x14ListProvidersRequest\"=\n\x15ListProvidersResponse\x12$\n\tproviders\x18\x01 \x03(\x0b\x32\x11.soma.v1.Provider\"d\n\x14SetModelPriceRequest\x12\x18\n\x08provider\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\"\n\x05price\x18\x02 \x01(\x0b\x32\x13.soma.v1.ModelPrice\x12\x0e\n\x06remove\x18\x03 \x01(\x08\"<\n\x15SetModelPriceResponse\x12#\n\x08provider\x18\x01 \x01(\x0b\x32\x11.soma.v1.Provider\"-\n\x15RemoveProviderRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\")\n\x16RemoveProviderResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\"\xe9\x01\n\x03Llm\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\tbase_urls\x18\x02 \x03(\x0b\x32\x1a.soma.v1.Llm.BaseUrlsEntry\x12$\n\x04\x61pis\x18\x03 \x03(\x0b\x32\x16.soma.v1.Llm.ApisEntry\x12\x11\n\tunset_env\x18\x04 \x03(\t\x1a/\n\rBaseUrlsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a<\n\tApisEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1e\n\x05value\x18\x02 \x01(\x0b\x32\x0f.soma.v1.LlmApi:\x02\x38\x01\"=\n\x06LlmApi\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x62\x61se_url_env\x18\x02 \x01(\t\x12\x0f\n\x07key_env\x18\x03 \x01(\t\"Y\n\x15ListModelCallsRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\x05limit\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\tB\x08\n\x06_limit\"Y\n\x16ListModelCallsResponse\x12!\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x12.soma.v1.ModelCall\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\xd4\x02\n\tModelCall\x12\x0f\n\x07\x61ttempt\x18\x01 \x01(\x05\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x10\n\x08provider\x18\x03 \x01(\t\x12\r\n\x05model\x18\x04 \x01(\t\x12\x12\n\nstarted_at\x18\x05 \x01(\x01\x12\x12\n\nduration_s\x18\x06 \x01(\x01\x12\x13\n\x0bhttp_status\x18\x07 \x01(\x05\x12\x14\n\x0cinput_tokens\x18\x08 \x01(\x03\x12\x15\n\routput_tokens\x18\t \x01(\x03\x12\x19\n\x11\x63\x61\x63he_read_tokens\x18\n \x01(\x03\x12\x1a\n\x12\x63\x61\x63he_write_tokens\x18\x0b \x01(\x03\x12\x18\n\x10reasoning_tokens\x18\x0c \x01(\x03\x12\x10\n\x08\x63ost_usd\x18\r \x01(\x01\x12\x14\n\x0creserved_usd\x18\x0e \x01(\x01\x12\x11\n\testimated\x18\x0f \x01(\x08\x12\x10\n\x08replayed\x18\x10 \x01(\x08\x32\xab\x04\n\x0eGatewayService\x12\x62\n\x0b\x41\x64\x64Provider\x12\x1b.soma.v1.AddProviderRequest\x1a\x1c.soma.v1.AddProviderResponse\"\x18\x82\xd3\xe4\x93\x02\x12\"\r/v1/providers:\x01*\x12\x65\n\rListProviders\x12\x1d.soma.v1.ListProvidersRequest\x1a\x1e.soma.v1.ListProvidersResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/providers\x12n\n\rSetModelPrice\x12\x1d.soma.v1.SetModelPriceRequest\x1a\x1e.soma.v1.SetModelPriceResponse\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/providers/price:\x01*\x12r\n\x0eRemoveProvider\x12\x1e.soma.v1.RemoveProviderRequest\x1a\x1f.soma.v1.RemoveProviderResponse\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/providers/remove:\x01*\x12j\n\x0eListModelCalls\x12\x1e.soma.v1.ListModelCallsRequest\x1a\x1f.soma.v1.ListModelCallsResponse\"\x17\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/model-callsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15soma/v1/gateway.proto\x12\x07soma.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x15soma/v1/options.proto\"\xdb\x01\n\x08Provider\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x61pi\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\x12\x0f\n\x07key_env\x18\x04 \x01(\t\x12\x0f\n\x07key_set\x18\x05 \x01(\x08\x12\x11\n\tno_replay\x18\x06 \x01(\x08\x12\x12\n\nshared_ids\x18\x07 \x03(\t\x12#\n\x06prices\x18\x08 \x03(\x0b\x32\x13.soma.v1.ModelPrice\x12)\n\x06recent\x18\t \x01(\x0b\x32\x14.soma.v1.RecentCallsH\x00\x88\x01\x01\x42\t\n\x07_recent\"W\n\x0bRecentCalls\x12\r\n\x05\x63\x61lls\x18\x01 \x01(\x03\x12\x0e\n\x06\x66\x61iled\x18\x02 \x01(\x03\x12\x0f\n\x07last_at\x18\x03 \x01(\x01\x12\x18\n\x10last_http_status\x18\x04 \x01(\x05\"\xa9\x02\n\nModelPrice\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05input\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06output\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\ncache_read\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x0b\x63\x61\x63he_write\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x1d\n\x10long_cache_write\x18\x06 \x01(\x01H\x04\x88\x01\x01\x12\x14\n\x07\x63ontext\x18\x07 \x01(\x03H\x05\x88\x01\x01\x12\x17\n\nmax_output\x18\x08 \x01(\x03H\x06\x88\x01\x01\x42\x08\n\x06_inputB\t\n\x07_outputB\r\n\x0b_cache_readB\x0e\n\x0c_cache_writeB\x13\n\x11_long_cache_writeB\n\n\x08_contextB\r\n\x0b_max_output\"\x92\x01\n\x12\x41\x64\x64ProviderRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x0b\n\x03\x61pi\x18\x02 \x01(\t\x12\x10\n\x08\x62\x61se_url\x18\x03 \x01(\t\x12\x0f\n\x07key_env\x18\x04 \x01(\t\x12\x11\n\tno_replay\x18\x05 \x01(\x08\x12\x12\n\nshared_ids\x18\x06 \x03(\t\x12\x0f\n\x07replace\x18\x07 \x01(\x08\":\n\x13\x41\x64\x64ProviderResponse\x12#\n\x08provider\x18\x01 \x01(\x0b\x32\x11.soma.v1.Provider\"\x16\n\x14ListProvidersRequest\"=\n\x15ListProvidersResponse\x12$\n\tproviders\x18\x01 \x03(\x0b\x32\x11.soma.v1.Provider\"d\n\x14SetModelPriceRequest\x12\x18\n\x08provider\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\"\n\x05price\x18\x02 \x01(\x0b\x32\x13.soma.v1.ModelPrice\x12\x0e\n\x06remove\x18\x03 \x01(\x08\"<\n\x15SetModelPriceResponse\x12#\n\x08provider\x18\x01 \x01(\x0b\x32\x11.soma.v1.Provider\"-\n\x15RemoveProviderRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\")\n\x16RemoveProviderResponse\x12\x0f\n\x07removed\x18\x01 \x01(\x08\"\xe9\x01\n\x03Llm\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\tbase_urls\x18\x02 \x03(\x0b\x32\x1a.soma.v1.Llm.BaseUrlsEntry\x12$\n\x04\x61pis\x18\x03 \x03(\x0b\x32\x16.soma.v1.Llm.ApisEntry\x12\x11\n\tunset_env\x18\x04 \x03(\t\x1a/\n\rBaseUrlsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a<\n\tApisEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1e\n\x05value\x18\x02 \x01(\x0b\x32\x0f.soma.v1.LlmApi:\x02\x38\x01\"=\n\x06LlmApi\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x62\x61se_url_env\x18\x02 \x01(\t\x12\x0f\n\x07key_env\x18\x03 \x01(\t\"Y\n\x15ListModelCallsRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x12\n\x05limit\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\tB\x08\n\x06_limit\"Y\n\x16ListModelCallsResponse\x12!\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x12.soma.v1.ModelCall\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\xd4\x02\n\tModelCall\x12\x0f\n\x07\x61ttempt\x18\x01 \x01(\x05\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x10\n\x08provider\x18\x03 \x01(\t\x12\r\n\x05model\x18\x04 \x01(\t\x12\x12\n\nstarted_at\x18\x05 \x01(\x01\x12\x12\n\nduration_s\x18\x06 \x01(\x01\x12\x13\n\x0bhttp_status\x18\x07 \x01(\x05\x12\x14\n\x0cinput_tokens\x18\x08 \x01(\x03\x12\x15\n\routput_tokens\x18\t \x01(\x03\x12\x19\n\x11\x63\x61\x63he_read_tokens\x18\n \x01(\x03\x12\x1a\n\x12\x63\x61\x63he_write_tokens\x18\x0b \x01(\x03\x12\x18\n\x10reasoning_tokens\x18\x0c \x01(\x03\x12\x10\n\x08\x63ost_usd\x18\r \x01(\x01\x12\x14\n\x0creserved_usd\x18\x0e \x01(\x01\x12\x11\n\testimated\x18\x0f \x01(\x08\x12\x10\n\x08replayed\x18\x10 \x01(\x08\x32\xab\x04\n\x0eGatewayService\x12\x62\n\x0b\x41\x64\x64Provider\x12\x1b.soma.v1.AddProviderRequest\x1a\x1c.soma.v1.AddProviderResponse\"\x18\x82\xd3\xe4\x93\x02\x12\"\r/v1/providers:\x01*\x12\x65\n\rListProviders\x12\x1d.soma.v1.ListProvidersRequest\x1a\x1e.soma.v1.ListProvidersResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/providers\x12n\n\rSetModelPrice\x12\x1d.soma.v1.SetModelPriceRequest\x1a\x1e.soma.v1.SetModelPriceResponse\"\x1e\x82\xd3\xe4\x93\x02\x18\"\x13/v1/providers/price:\x01*\x12r\n\x0eRemoveProvider\x12\x1e.soma.v1.RemoveProviderRequest\x1a\x1f.soma.v1.RemoveProviderResponse\"\x1f\x82\xd3\xe4\x93\x02\x19\"\x14/v1/providers/remove:\x01*\x12j\n\x0eListModelCalls\x12\x1e.soma.v1.ListModelCallsRequest\x1a\x1f.soma.v1.ListModelCallsResponse\"\x17\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/model-callsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -56,39 +56,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GATEWAYSERVICE'].methods_by_name['ListModelCalls']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['ListModelCalls']._serialized_options = b'\202\323\344\223\002\021\022\017/v1/model-calls'
   _globals['_PROVIDER']._serialized_start=88
-  _globals['_PROVIDER']._serialized_end=253
-  _globals['_MODELPRICE']._serialized_start=256
-  _globals['_MODELPRICE']._serialized_end=553
-  _globals['_ADDPROVIDERREQUEST']._serialized_start=556
-  _globals['_ADDPROVIDERREQUEST']._serialized_end=702
-  _globals['_ADDPROVIDERRESPONSE']._serialized_start=704
-  _globals['_ADDPROVIDERRESPONSE']._serialized_end=762
-  _globals['_LISTPROVIDERSREQUEST']._serialized_start=764
-  _globals['_LISTPROVIDERSREQUEST']._serialized_end=786
-  _globals['_LISTPROVIDERSRESPONSE']._serialized_start=788
-  _globals['_LISTPROVIDERSRESPONSE']._serialized_end=849
-  _globals['_SETMODELPRICEREQUEST']._serialized_start=851
-  _globals['_SETMODELPRICEREQUEST']._serialized_end=951
-  _globals['_SETMODELPRICERESPONSE']._serialized_start=953
-  _globals['_SETMODELPRICERESPONSE']._serialized_end=1013
-  _globals['_REMOVEPROVIDERREQUEST']._serialized_start=1015
-  _globals['_REMOVEPROVIDERREQUEST']._serialized_end=1060
-  _globals['_REMOVEPROVIDERRESPONSE']._serialized_start=1062
-  _globals['_REMOVEPROVIDERRESPONSE']._serialized_end=1103
-  _globals['_LLM']._serialized_start=1106
-  _globals['_LLM']._serialized_end=1339
-  _globals['_LLM_BASEURLSENTRY']._serialized_start=1230
-  _globals['_LLM_BASEURLSENTRY']._serialized_end=1277
-  _globals['_LLM_APISENTRY']._serialized_start=1279
-  _globals['_LLM_APISENTRY']._serialized_end=1339
-  _globals['_LLMAPI']._serialized_start=1341
-  _globals['_LLMAPI']._serialized_end=1402
-  _globals['_LISTMODELCALLSREQUEST']._serialized_start=1404
-  _globals['_LISTMODELCALLSREQUEST']._serialized_end=1493
-  _globals['_LISTMODELCALLSRESPONSE']._serialized_start=1495
-  _globals['_LISTMODELCALLSRESPONSE']._serialized_end=1584
-  _globals['_MODELCALL']._serialized_start=1587
-  _globals['_MODELCALL']._serialized_end=1927
-  _globals['_GATEWAYSERVICE']._serialized_start=1930
-  _globals['_GATEWAYSERVICE']._serialized_end=2485
+  _globals['_PROVIDER']._serialized_end=307
+  _globals['_RECENTCALLS']._serialized_start=309
+  _globals['_RECENTCALLS']._serialized_end=396
+  _globals['_MODELPRICE']._serialized_start=399
+  _globals['_MODELPRICE']._serialized_end=696
+  _globals['_ADDPROVIDERREQUEST']._serialized_start=699
+  _globals['_ADDPROVIDERREQUEST']._serialized_end=845
+  _globals['_ADDPROVIDERRESPONSE']._serialized_start=847
+  _globals['_ADDPROVIDERRESPONSE']._serialized_end=905
+  _globals['_LISTPROVIDERSREQUEST']._serialized_start=907
+  _globals['_LISTPROVIDERSREQUEST']._serialized_end=929
+  _globals['_LISTPROVIDERSRESPONSE']._serialized_start=931
+  _globals['_LISTPROVIDERSRESPONSE']._serialized_end=992
+  _globals['_SETMODELPRICEREQUEST']._serialized_start=994
+  _globals['_SETMODELPRICEREQUEST']._serialized_end=1094
+  _globals['_SETMODELPRICERESPONSE']._serialized_start=1096
+  _globals['_SETMODELPRICERESPONSE']._serialized_end=1156
+  _globals['_REMOVEPROVIDERREQUEST']._serialized_start=1158
+  _globals['_REMOVEPROVIDERREQUEST']._serialized_end=1203
+  _globals['_REMOVEPROVIDERRESPONSE']._serialized_start=1205
+  _globals['_REMOVEPROVIDERRESPONSE']._serialized_end=1246
+  _globals['_LLM']._serialized_start=1249
+  _globals['_LLM']._serialized_end=1482
+  _globals['_LLM_BASEURLSENTRY']._serialized_start=1373
+  _globals['_LLM_BASEURLSENTRY']._serialized_end=1420
+  _globals['_LLM_APISENTRY']._serialized_start=1422
+  _globals['_LLM_APISENTRY']._serialized_end=1482
+  _globals['_LLMAPI']._serialized_start=1484
+  _globals['_LLMAPI']._serialized_end=1545
+  _globals['_LISTMODELCALLSREQUEST']._serialized_start=1547
+  _globals['_LISTMODELCALLSREQUEST']._serialized_end=1636
+  _globals['_LISTMODELCALLSRESPONSE']._serialized_start=1638
+  _globals['_LISTMODELCALLSRESPONSE']._serialized_end=1727
+  _globals['_MODELCALL']._serialized_start=1730
+  _globals['_MODELCALL']._serialized_end=2070
+  _globals['_GATEWAYSERVICE']._serialized_start=2073
+  _globals['_GATEWAYSERVICE']._serialized_end=2628
 # @@protoc_insertion_point(module_scope)

@@ -9,7 +9,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Provider(_message.Message):
-    __slots__ = ("name", "api", "base_url", "key_env", "key_set", "no_replay", "shared_ids", "prices")
+    __slots__ = ("name", "api", "base_url", "key_env", "key_set", "no_replay", "shared_ids", "prices", "recent")
     NAME_FIELD_NUMBER: _ClassVar[int]
     API_FIELD_NUMBER: _ClassVar[int]
     BASE_URL_FIELD_NUMBER: _ClassVar[int]
@@ -18,6 +18,7 @@ class Provider(_message.Message):
     NO_REPLAY_FIELD_NUMBER: _ClassVar[int]
     SHARED_IDS_FIELD_NUMBER: _ClassVar[int]
     PRICES_FIELD_NUMBER: _ClassVar[int]
+    RECENT_FIELD_NUMBER: _ClassVar[int]
     name: str
     api: str
     base_url: str
@@ -26,7 +27,20 @@ class Provider(_message.Message):
     no_replay: bool
     shared_ids: _containers.RepeatedScalarFieldContainer[str]
     prices: _containers.RepeatedCompositeFieldContainer[ModelPrice]
-    def __init__(self, name: _Optional[str] = ..., api: _Optional[str] = ..., base_url: _Optional[str] = ..., key_env: _Optional[str] = ..., key_set: _Optional[bool] = ..., no_replay: _Optional[bool] = ..., shared_ids: _Optional[_Iterable[str]] = ..., prices: _Optional[_Iterable[_Union[ModelPrice, _Mapping]]] = ...) -> None: ...
+    recent: RecentCalls
+    def __init__(self, name: _Optional[str] = ..., api: _Optional[str] = ..., base_url: _Optional[str] = ..., key_env: _Optional[str] = ..., key_set: _Optional[bool] = ..., no_replay: _Optional[bool] = ..., shared_ids: _Optional[_Iterable[str]] = ..., prices: _Optional[_Iterable[_Union[ModelPrice, _Mapping]]] = ..., recent: _Optional[_Union[RecentCalls, _Mapping]] = ...) -> None: ...
+
+class RecentCalls(_message.Message):
+    __slots__ = ("calls", "failed", "last_at", "last_http_status")
+    CALLS_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    LAST_AT_FIELD_NUMBER: _ClassVar[int]
+    LAST_HTTP_STATUS_FIELD_NUMBER: _ClassVar[int]
+    calls: int
+    failed: int
+    last_at: float
+    last_http_status: int
+    def __init__(self, calls: _Optional[int] = ..., failed: _Optional[int] = ..., last_at: _Optional[float] = ..., last_http_status: _Optional[int] = ...) -> None: ...
 
 class ModelPrice(_message.Message):
     __slots__ = ("model", "input", "output", "cache_read", "cache_write", "long_cache_write", "context", "max_output")

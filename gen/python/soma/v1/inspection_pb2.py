@@ -29,13 +29,15 @@ from soma.v1 import registry_pb2 as soma_dot_v1_dot_registry__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/inspection.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xb6\x01\n\x07Summary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x12\n\ncreated_at\x18\x07 \x01(\x01\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x0e\n\x06top_id\x18\t \x01(\t\"\x99\x01\n\rSearchRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12$\n\x06status\x18\x02 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\n\n\x02to\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\x12\n\x05limit\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\tB\t\n\x07_statusB\x08\n\x06_limit\"d\n\x0eSearchResponse\x12#\n\tenvelopes\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x0c\n\x04more\x18\x04 \x01(\x08\"\"\n\x10ListTreesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"R\n\x11ListTreesResponse\x12\x1f\n\x05trees\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\'\n\x11GetContextRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"7\n\x12GetContextResponse\x12!\n\x07\x63ontext\x18\x01 \x01(\x0b\x32\x10.soma.v1.Context\"n\n\x15LatestEvidenceRequest\x12\x15\n\x05\x61gent\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x10\n\x08\x62reaches\x18\x02 \x01(\x08\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\tB\x08\n\x06_limit\"`\n\x16LatestEvidenceResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.soma.v1.LinkedEvidence\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"J\n\x0eLinkedEvidence\x12#\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x11.soma.v1.Evidence\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\"\x13\n\x11StorefrontRequest\"\xce\x01\n\x12StorefrontResponse\x12\x1e\n\x06offers\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Offer\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x35\n\x05rates\x18\x03 \x03(\x0b\x32&.soma.v1.StorefrontResponse.RatesEntry\x12\x12\n\npublic_key\x18\x04 \x01(\t\x12\x11\n\tgrpc_port\x18\x05 \x01(\x05\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"K\n\x05Offer\x12\x1d\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Agent\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.soma.v1.Standing\"\x11\n\x0fIdentifyRequest\"3\n\x10IdentifyResponse\x12\x10\n\x08operator\x18\x01 \x01(\x08\x12\r\n\x05\x61gent\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/inspection.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xb6\x01\n\x07Summary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x12\n\ncreated_at\x18\x07 \x01(\x01\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x0e\n\x06top_id\x18\t \x01(\t\"\x99\x01\n\rSearchRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12$\n\x06status\x18\x02 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\n\n\x02to\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\x12\n\x05limit\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\tB\t\n\x07_statusB\x08\n\x06_limit\"d\n\x0eSearchResponse\x12#\n\tenvelopes\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x0c\n\x04more\x18\x04 \x01(\x08\"T\n\x10ListTreesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12 \n\x0bspent_since\x18\x02 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_spent_since\"R\n\x11ListTreesResponse\x12\x1f\n\x05trees\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\'\n\x11GetContextRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"7\n\x12GetContextResponse\x12!\n\x07\x63ontext\x18\x01 \x01(\x0b\x32\x10.soma.v1.Context\"n\n\x15LatestEvidenceRequest\x12\x15\n\x05\x61gent\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x10\n\x08\x62reaches\x18\x02 \x01(\x08\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\tB\x08\n\x06_limit\"`\n\x16LatestEvidenceResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.soma.v1.LinkedEvidence\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"J\n\x0eLinkedEvidence\x12#\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x11.soma.v1.Evidence\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\"\x13\n\x11StorefrontRequest\"\xce\x01\n\x12StorefrontResponse\x12\x1e\n\x06offers\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Offer\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x35\n\x05rates\x18\x03 \x03(\x0b\x32&.soma.v1.StorefrontResponse.RatesEntry\x12\x12\n\npublic_key\x18\x04 \x01(\t\x12\x11\n\tgrpc_port\x18\x05 \x01(\x05\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"K\n\x05Offer\x12\x1d\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Agent\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.soma.v1.Standing\"\x11\n\x0fIdentifyRequest\"3\n\x10IdentifyResponse\x12\x10\n\x08operator\x18\x01 \x01(\x08\x12\r\n\x05\x61gent\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'soma.v1.inspection_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_LISTTREESREQUEST'].fields_by_name['spent_since']._loaded_options = None
+  _globals['_LISTTREESREQUEST'].fields_by_name['spent_since']._serialized_options = b'\352\204\034\0028\001'
   _globals['_GETCONTEXTREQUEST'].fields_by_name['id']._loaded_options = None
   _globals['_GETCONTEXTREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_LATESTEVIDENCEREQUEST'].fields_by_name['agent']._loaded_options = None
@@ -49,29 +51,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEARCHRESPONSE']._serialized_start=493
   _globals['_SEARCHRESPONSE']._serialized_end=593
   _globals['_LISTTREESREQUEST']._serialized_start=595
-  _globals['_LISTTREESREQUEST']._serialized_end=629
-  _globals['_LISTTREESRESPONSE']._serialized_start=631
-  _globals['_LISTTREESRESPONSE']._serialized_end=713
-  _globals['_GETCONTEXTREQUEST']._serialized_start=715
-  _globals['_GETCONTEXTREQUEST']._serialized_end=754
-  _globals['_GETCONTEXTRESPONSE']._serialized_start=756
-  _globals['_GETCONTEXTRESPONSE']._serialized_end=811
-  _globals['_LATESTEVIDENCEREQUEST']._serialized_start=813
-  _globals['_LATESTEVIDENCEREQUEST']._serialized_end=923
-  _globals['_LATESTEVIDENCERESPONSE']._serialized_start=925
-  _globals['_LATESTEVIDENCERESPONSE']._serialized_end=1021
-  _globals['_LINKEDEVIDENCE']._serialized_start=1023
-  _globals['_LINKEDEVIDENCE']._serialized_end=1097
-  _globals['_STOREFRONTREQUEST']._serialized_start=1099
-  _globals['_STOREFRONTREQUEST']._serialized_end=1118
-  _globals['_STOREFRONTRESPONSE']._serialized_start=1121
-  _globals['_STOREFRONTRESPONSE']._serialized_end=1327
-  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_start=1283
-  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_end=1327
-  _globals['_OFFER']._serialized_start=1329
-  _globals['_OFFER']._serialized_end=1404
-  _globals['_IDENTIFYREQUEST']._serialized_start=1406
-  _globals['_IDENTIFYREQUEST']._serialized_end=1423
-  _globals['_IDENTIFYRESPONSE']._serialized_start=1425
-  _globals['_IDENTIFYRESPONSE']._serialized_end=1476
+  _globals['_LISTTREESREQUEST']._serialized_end=679
+  _globals['_LISTTREESRESPONSE']._serialized_start=681
+  _globals['_LISTTREESRESPONSE']._serialized_end=763
+  _globals['_GETCONTEXTREQUEST']._serialized_start=765
+  _globals['_GETCONTEXTREQUEST']._serialized_end=804
+  _globals['_GETCONTEXTRESPONSE']._serialized_start=806
+  _globals['_GETCONTEXTRESPONSE']._serialized_end=861
+  _globals['_LATESTEVIDENCEREQUEST']._serialized_start=863
+  _globals['_LATESTEVIDENCEREQUEST']._serialized_end=973
+  _globals['_LATESTEVIDENCERESPONSE']._serialized_start=975
+  _globals['_LATESTEVIDENCERESPONSE']._serialized_end=1071
+  _globals['_LINKEDEVIDENCE']._serialized_start=1073
+  _globals['_LINKEDEVIDENCE']._serialized_end=1147
+  _globals['_STOREFRONTREQUEST']._serialized_start=1149
+  _globals['_STOREFRONTREQUEST']._serialized_end=1168
+  _globals['_STOREFRONTRESPONSE']._serialized_start=1171
+  _globals['_STOREFRONTRESPONSE']._serialized_end=1377
+  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_start=1333
+  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_end=1377
+  _globals['_OFFER']._serialized_start=1379
+  _globals['_OFFER']._serialized_end=1454
+  _globals['_IDENTIFYREQUEST']._serialized_start=1456
+  _globals['_IDENTIFYREQUEST']._serialized_end=1473
+  _globals['_IDENTIFYRESPONSE']._serialized_start=1475
+  _globals['_IDENTIFYRESPONSE']._serialized_end=1526
 # @@protoc_insertion_point(module_scope)

@@ -62,10 +62,12 @@ class SearchResponse(_message.Message):
     def __init__(self, envelopes: _Optional[_Iterable[_Union[Summary, _Mapping]]] = ..., scanned: _Optional[int] = ..., cursor: _Optional[str] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ListTreesRequest(_message.Message):
-    __slots__ = ("cursor",)
+    __slots__ = ("cursor", "spent_since")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
+    SPENT_SINCE_FIELD_NUMBER: _ClassVar[int]
     cursor: str
-    def __init__(self, cursor: _Optional[str] = ...) -> None: ...
+    spent_since: float
+    def __init__(self, cursor: _Optional[str] = ..., spent_since: _Optional[float] = ...) -> None: ...
 
 class ListTreesResponse(_message.Message):
     __slots__ = ("trees", "cursor", "more")

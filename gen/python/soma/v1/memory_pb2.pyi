@@ -89,7 +89,7 @@ class ForgetResponse(_message.Message):
     def __init__(self, forgotten: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ListFactsRequest(_message.Message):
-    __slots__ = ("agent", "space", "limit", "cursor", "only_private", "origin", "tag")
+    __slots__ = ("agent", "space", "limit", "cursor", "only_private", "origin", "tag", "reverse")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -97,6 +97,7 @@ class ListFactsRequest(_message.Message):
     ONLY_PRIVATE_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
+    REVERSE_FIELD_NUMBER: _ClassVar[int]
     agent: str
     space: str
     limit: int
@@ -104,7 +105,8 @@ class ListFactsRequest(_message.Message):
     only_private: bool
     origin: str
     tag: str
-    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ...) -> None: ...
+    reverse: bool
+    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., reverse: _Optional[bool] = ...) -> None: ...
 
 class ListFactsResponse(_message.Message):
     __slots__ = ("facts", "cursor", "more")

@@ -2102,7 +2102,7 @@ class ListTreesResponse(Model):
     cursor: str
     """Continues after this page."""
     more: bool
-    """Whether there are more."""
+    """Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20."""
 
     def __init__(self, trees: list[Summary], cursor: str, more: bool) -> None:
         self.trees = trees
@@ -3661,8 +3661,10 @@ class Provider(Model):
     """The provider's ids, such as those of files, that every agent may use. `*` stands for all."""
     prices: list[ModelPrice]
     """The operator's own prices, by model."""
+    recent: RecentCalls | None
+    """In a list: how its calls ended, if it had any in this hour or the 23 before."""
 
-    def __init__(self, name: str, api: str, base_url: str, key_env: str, key_set: bool, no_replay: bool, shared_ids: list[str], prices: list[ModelPrice]) -> None:
+    def __init__(self, name: str, api: str, base_url: str, key_env: str, key_set: bool, no_replay: bool, shared_ids: list[str], prices: list[ModelPrice], recent: RecentCalls | None) -> None:
         self.name = name
         self.api = api
         self.base_url = base_url
@@ -3671,6 +3673,7 @@ class Provider(Model):
         self.no_replay = no_replay
         self.shared_ids = shared_ids
         self.prices = prices
+        self.recent = recent
 
     @classmethod
     def from_proto(cls, m: Any) -> Provider:
@@ -3683,6 +3686,7 @@ class Provider(Model):
             m.no_replay,
             m.shared_ids[:],
             [ModelPrice.from_proto(v) for v in m.prices[:]],
+            RecentCalls.from_proto(m.recent) if m.HasField('recent') else None,
         )
 
 
@@ -3728,6 +3732,35 @@ class ModelPrice(Model):
             m.long_cache_write if m.HasField('long_cache_write') else None,
             m.context if m.HasField('context') else None,
             m.max_output if m.HasField('max_output') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class RecentCalls(Model):
+    """A provider's calls of the last day. Replayed ones are not among them."""
+
+    calls: int
+    """How many were settled."""
+    failed: int
+    """How many of those got no reply, or a status outside 200 to 299."""
+    last_at: float
+    """When the last was settled, in Unix seconds."""
+    last_http_status: int
+    """Its HTTP status, or 0 if none was seen."""
+
+    def __init__(self, calls: int, failed: int, last_at: float, last_http_status: int) -> None:
+        self.calls = calls
+        self.failed = failed
+        self.last_at = last_at
+        self.last_http_status = last_http_status
+
+    @classmethod
+    def from_proto(cls, m: Any) -> RecentCalls:
+        return cls(
+            m.calls,
+            m.failed,
+            m.last_at,
+            m.last_http_status,
         )
 
 

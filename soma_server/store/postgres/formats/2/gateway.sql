@@ -78,5 +78,8 @@ CREATE TABLE model_hours (
     reasoning_tokens   double precision NOT NULL,
     cost               double precision NOT NULL,
     estimated_cost     double precision NOT NULL,
+    failed             bigint NOT NULL,
+    last_at            double precision NOT NULL,
+    last_status        bigint NOT NULL,
     PRIMARY KEY (hour, agent, provider, model)
 );

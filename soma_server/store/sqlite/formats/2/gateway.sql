@@ -84,5 +84,8 @@ CREATE TABLE model_hours (
     reasoning_tokens   REAL NOT NULL,
     cost               REAL NOT NULL,
     estimated_cost     REAL NOT NULL,
+    failed             INTEGER NOT NULL, -- the calls that got no reply, or an error
+    last_at            REAL NOT NULL,    -- when the last call was settled
+    last_status        INTEGER NOT NULL, -- and its HTTP status
     PRIMARY KEY (hour, agent, provider, model)
 ) STRICT, WITHOUT ROWID;
