@@ -16,7 +16,7 @@ from pathlib import Path
 from google.api import annotations_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
-from tools import stubs
+from tools import stubs, typescript
 from tools.stubs import PROTOS, ROOT
 
 PLUGINS = ROOT / "tools" / "plugins"
@@ -82,6 +82,7 @@ def _typescript(descriptors: Path, out: Path) -> None:
     (out / "index.ts").write_text(
         "// @generated from proto/soma/v1. Do not edit.\n" + "".join(exports)
     )
+    (out / "models.ts").write_text(typescript.source(), encoding="utf-8")
 
 
 def _java(descriptors: Path, out: Path) -> None:

@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/gateway.proto.
  */
 export const file_soma_v1_gateway: GenFile = /*@__PURE__*/
-  fileDesc("ChVzb21hL3YxL2dhdGV3YXkucHJvdG8SB3NvbWEudjEipQEKCFByb3ZpZGVyEgwKBG5hbWUYASABKAkSCwoDYXBpGAIgASgJEhAKCGJhc2VfdXJsGAMgASgJEg8KB2tleV9lbnYYBCABKAkSDwoHa2V5X3NldBgFIAEoCBIRCglub19yZXBsYXkYBiABKAgSEgoKc2hhcmVkX2lkcxgHIAMoCRIjCgZwcmljZXMYCCADKAsyEy5zb21hLnYxLk1vZGVsUHJpY2UiqQIKCk1vZGVsUHJpY2USDQoFbW9kZWwYASABKAkSEgoFaW5wdXQYAiABKAFIAIgBARITCgZvdXRwdXQYAyABKAFIAYgBARIXCgpjYWNoZV9yZWFkGAQgASgBSAKIAQESGAoLY2FjaGVfd3JpdGUYBSABKAFIA4gBARIdChBsb25nX2NhY2hlX3dyaXRlGAYgASgBSASIAQESFAoHY29udGV4dBgHIAEoA0gFiAEBEhcKCm1heF9vdXRwdXQYCCABKANIBogBAUIICgZfaW5wdXRCCQoHX291dHB1dEINCgtfY2FjaGVfcmVhZEIOCgxfY2FjaGVfd3JpdGVCEwoRX2xvbmdfY2FjaGVfd3JpdGVCCgoIX2NvbnRleHRCDQoLX21heF9vdXRwdXQikgEKEkFkZFByb3ZpZGVyUmVxdWVzdBIUCgRuYW1lGAEgASgJQgbqhBwCEAESCwoDYXBpGAIgASgJEhAKCGJhc2VfdXJsGAMgASgJEg8KB2tleV9lbnYYBCABKAkSEQoJbm9fcmVwbGF5GAUgASgIEhIKCnNoYXJlZF9pZHMYBiADKAkSDwoHcmVwbGFjZRgHIAEoCCI6ChNBZGRQcm92aWRlclJlc3BvbnNlEiMKCHByb3ZpZGVyGAEgASgLMhEuc29tYS52MS5Qcm92aWRlciIWChRMaXN0UHJvdmlkZXJzUmVxdWVzdCI9ChVMaXN0UHJvdmlkZXJzUmVzcG9uc2USJAoJcHJvdmlkZXJzGAEgAygLMhEuc29tYS52MS5Qcm92aWRlciJkChRTZXRNb2RlbFByaWNlUmVxdWVzdBIYCghwcm92aWRlchgBIAEoCUIG6oQcAhABEiIKBXByaWNlGAIgASgLMhMuc29tYS52MS5Nb2RlbFByaWNlEg4KBnJlbW92ZRgDIAEoCCI8ChVTZXRNb2RlbFByaWNlUmVzcG9uc2USIwoIcHJvdmlkZXIYASABKAsyES5zb21hLnYxLlByb3ZpZGVyIi0KFVJlbW92ZVByb3ZpZGVyUmVxdWVzdBIUCgRuYW1lGAEgASgJQgbqhBwCEAEiKQoWUmVtb3ZlUHJvdmlkZXJSZXNwb25zZRIPCgdyZW1vdmVkGAEgASgIIukBCgNMbG0SCwoDa2V5GAEgASgJEi0KCWJhc2VfdXJscxgCIAMoCzIaLnNvbWEudjEuTGxtLkJhc2VVcmxzRW50cnkSJAoEYXBpcxgDIAMoCzIWLnNvbWEudjEuTGxtLkFwaXNFbnRyeRIRCgl1bnNldF9lbnYYBCADKAkaLwoNQmFzZVVybHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjwKCUFwaXNFbnRyeRILCgNrZXkYASABKAkSHgoFdmFsdWUYAiABKAsyDy5zb21hLnYxLkxsbUFwaToCOAEiPQoGTGxtQXBpEgwKBG5hbWUYASABKAkSFAoMYmFzZV91cmxfZW52GAIgASgJEg8KB2tleV9lbnYYAyABKAkiWQoVTGlzdE1vZGVsQ2FsbHNSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEgoFbGltaXQYAiABKAVIAIgBARIOCgZjdXJzb3IYAyABKAlCCAoGX2xpbWl0IlkKFkxpc3RNb2RlbENhbGxzUmVzcG9uc2USIQoFY2FsbHMYASADKAsyEi5zb21hLnYxLk1vZGVsQ2FsbBIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCCLUAgoJTW9kZWxDYWxsEg8KB2F0dGVtcHQYASABKAUSDQoFYWdlbnQYAiABKAkSEAoIcHJvdmlkZXIYAyABKAkSDQoFbW9kZWwYBCABKAkSEgoKc3RhcnRlZF9hdBgFIAEoARISCgpkdXJhdGlvbl9zGAYgASgBEhMKC2h0dHBfc3RhdHVzGAcgASgFEhQKDGlucHV0X3Rva2VucxgIIAEoAxIVCg1vdXRwdXRfdG9rZW5zGAkgASgDEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAogASgDEhoKEmNhY2hlX3dyaXRlX3Rva2VucxgLIAEoAxIYChByZWFzb25pbmdfdG9rZW5zGAwgASgDEhAKCGNvc3RfdXNkGA0gASgBEhQKDHJlc2VydmVkX3VzZBgOIAEoARIRCgllc3RpbWF0ZWQYDyABKAgSEAoIcmVwbGF5ZWQYECABKAgyqgMKDkdhdGV3YXlTZXJ2aWNlEkoKC0FkZFByb3ZpZGVyEhsuc29tYS52MS5BZGRQcm92aWRlclJlcXVlc3QaHC5zb21hLnYxLkFkZFByb3ZpZGVyUmVzcG9uc2UiABJQCg1MaXN0UHJvdmlkZXJzEh0uc29tYS52MS5MaXN0UHJvdmlkZXJzUmVxdWVzdBoeLnNvbWEudjEuTGlzdFByb3ZpZGVyc1Jlc3BvbnNlIgASUAoNU2V0TW9kZWxQcmljZRIdLnNvbWEudjEuU2V0TW9kZWxQcmljZVJlcXVlc3QaHi5zb21hLnYxLlNldE1vZGVsUHJpY2VSZXNwb25zZSIAElMKDlJlbW92ZVByb3ZpZGVyEh4uc29tYS52MS5SZW1vdmVQcm92aWRlclJlcXVlc3QaHy5zb21hLnYxLlJlbW92ZVByb3ZpZGVyUmVzcG9uc2UiABJTCg5MaXN0TW9kZWxDYWxscxIeLnNvbWEudjEuTGlzdE1vZGVsQ2FsbHNSZXF1ZXN0Gh8uc29tYS52MS5MaXN0TW9kZWxDYWxsc1Jlc3BvbnNlIgBCLkIMR2F0ZXdheVByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
+  fileDesc("ChVzb21hL3YxL2dhdGV3YXkucHJvdG8SB3NvbWEudjEi2wEKCFByb3ZpZGVyEgwKBG5hbWUYASABKAkSCwoDYXBpGAIgASgJEhAKCGJhc2VfdXJsGAMgASgJEg8KB2tleV9lbnYYBCABKAkSDwoHa2V5X3NldBgFIAEoCBIRCglub19yZXBsYXkYBiABKAgSEgoKc2hhcmVkX2lkcxgHIAMoCRIjCgZwcmljZXMYCCADKAsyEy5zb21hLnYxLk1vZGVsUHJpY2USKQoGcmVjZW50GAkgASgLMhQuc29tYS52MS5SZWNlbnRDYWxsc0gAiAEBQgkKB19yZWNlbnQiVwoLUmVjZW50Q2FsbHMSDQoFY2FsbHMYASABKAMSDgoGZmFpbGVkGAIgASgDEg8KB2xhc3RfYXQYAyABKAESGAoQbGFzdF9odHRwX3N0YXR1cxgEIAEoBSKpAgoKTW9kZWxQcmljZRINCgVtb2RlbBgBIAEoCRISCgVpbnB1dBgCIAEoAUgAiAEBEhMKBm91dHB1dBgDIAEoAUgBiAEBEhcKCmNhY2hlX3JlYWQYBCABKAFIAogBARIYCgtjYWNoZV93cml0ZRgFIAEoAUgDiAEBEh0KEGxvbmdfY2FjaGVfd3JpdGUYBiABKAFIBIgBARIUCgdjb250ZXh0GAcgASgDSAWIAQESFwoKbWF4X291dHB1dBgIIAEoA0gGiAEBQggKBl9pbnB1dEIJCgdfb3V0cHV0Qg0KC19jYWNoZV9yZWFkQg4KDF9jYWNoZV93cml0ZUITChFfbG9uZ19jYWNoZV93cml0ZUIKCghfY29udGV4dEINCgtfbWF4X291dHB1dCKSAQoSQWRkUHJvdmlkZXJSZXF1ZXN0EhQKBG5hbWUYASABKAlCBuqEHAIQARILCgNhcGkYAiABKAkSEAoIYmFzZV91cmwYAyABKAkSDwoHa2V5X2VudhgEIAEoCRIRCglub19yZXBsYXkYBSABKAgSEgoKc2hhcmVkX2lkcxgGIAMoCRIPCgdyZXBsYWNlGAcgASgIIjoKE0FkZFByb3ZpZGVyUmVzcG9uc2USIwoIcHJvdmlkZXIYASABKAsyES5zb21hLnYxLlByb3ZpZGVyIhYKFExpc3RQcm92aWRlcnNSZXF1ZXN0Ij0KFUxpc3RQcm92aWRlcnNSZXNwb25zZRIkCglwcm92aWRlcnMYASADKAsyES5zb21hLnYxLlByb3ZpZGVyImQKFFNldE1vZGVsUHJpY2VSZXF1ZXN0EhgKCHByb3ZpZGVyGAEgASgJQgbqhBwCEAESIgoFcHJpY2UYAiABKAsyEy5zb21hLnYxLk1vZGVsUHJpY2USDgoGcmVtb3ZlGAMgASgIIjwKFVNldE1vZGVsUHJpY2VSZXNwb25zZRIjCghwcm92aWRlchgBIAEoCzIRLnNvbWEudjEuUHJvdmlkZXIiLQoVUmVtb3ZlUHJvdmlkZXJSZXF1ZXN0EhQKBG5hbWUYASABKAlCBuqEHAIQASIpChZSZW1vdmVQcm92aWRlclJlc3BvbnNlEg8KB3JlbW92ZWQYASABKAgi6QEKA0xsbRILCgNrZXkYASABKAkSLQoJYmFzZV91cmxzGAIgAygLMhouc29tYS52MS5MbG0uQmFzZVVybHNFbnRyeRIkCgRhcGlzGAMgAygLMhYuc29tYS52MS5MbG0uQXBpc0VudHJ5EhEKCXVuc2V0X2VudhgEIAMoCRovCg1CYXNlVXJsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaPAoJQXBpc0VudHJ5EgsKA2tleRgBIAEoCRIeCgV2YWx1ZRgCIAEoCzIPLnNvbWEudjEuTGxtQXBpOgI4ASI9CgZMbG1BcGkSDAoEbmFtZRgBIAEoCRIUCgxiYXNlX3VybF9lbnYYAiABKAkSDwoHa2V5X2VudhgDIAEoCSJZChVMaXN0TW9kZWxDYWxsc1JlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARISCgVsaW1pdBgCIAEoBUgAiAEBEg4KBmN1cnNvchgDIAEoCUIICgZfbGltaXQiWQoWTGlzdE1vZGVsQ2FsbHNSZXNwb25zZRIhCgVjYWxscxgBIAMoCzISLnNvbWEudjEuTW9kZWxDYWxsEg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIItQCCglNb2RlbENhbGwSDwoHYXR0ZW1wdBgBIAEoBRINCgVhZ2VudBgCIAEoCRIQCghwcm92aWRlchgDIAEoCRINCgVtb2RlbBgEIAEoCRISCgpzdGFydGVkX2F0GAUgASgBEhIKCmR1cmF0aW9uX3MYBiABKAESEwoLaHR0cF9zdGF0dXMYByABKAUSFAoMaW5wdXRfdG9rZW5zGAggASgDEhUKDW91dHB1dF90b2tlbnMYCSABKAMSGQoRY2FjaGVfcmVhZF90b2tlbnMYCiABKAMSGgoSY2FjaGVfd3JpdGVfdG9rZW5zGAsgASgDEhgKEHJlYXNvbmluZ190b2tlbnMYDCABKAMSEAoIY29zdF91c2QYDSABKAESFAoMcmVzZXJ2ZWRfdXNkGA4gASgBEhEKCWVzdGltYXRlZBgPIAEoCBIQCghyZXBsYXllZBgQIAEoCDKqAwoOR2F0ZXdheVNlcnZpY2USSgoLQWRkUHJvdmlkZXISGy5zb21hLnYxLkFkZFByb3ZpZGVyUmVxdWVzdBocLnNvbWEudjEuQWRkUHJvdmlkZXJSZXNwb25zZSIAElAKDUxpc3RQcm92aWRlcnMSHS5zb21hLnYxLkxpc3RQcm92aWRlcnNSZXF1ZXN0Gh4uc29tYS52MS5MaXN0UHJvdmlkZXJzUmVzcG9uc2UiABJQCg1TZXRNb2RlbFByaWNlEh0uc29tYS52MS5TZXRNb2RlbFByaWNlUmVxdWVzdBoeLnNvbWEudjEuU2V0TW9kZWxQcmljZVJlc3BvbnNlIgASUwoOUmVtb3ZlUHJvdmlkZXISHi5zb21hLnYxLlJlbW92ZVByb3ZpZGVyUmVxdWVzdBofLnNvbWEudjEuUmVtb3ZlUHJvdmlkZXJSZXNwb25zZSIAElMKDkxpc3RNb2RlbENhbGxzEh4uc29tYS52MS5MaXN0TW9kZWxDYWxsc1JlcXVlc3QaHy5zb21hLnYxLkxpc3RNb2RlbENhbGxzUmVzcG9uc2UiAEIuQgxHYXRld2F5UHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_options]);
 
 /**
  * A service that runs models.
@@ -74,6 +74,13 @@ export type Provider = Message<"soma.v1.Provider"> & {
    * @generated from field: repeated soma.v1.ModelPrice prices = 8;
    */
   prices: ModelPrice[];
+
+  /**
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   *
+   * @generated from field: optional soma.v1.RecentCalls recent = 9;
+   */
+  recent?: RecentCalls | undefined;
 };
 
 /**
@@ -82,6 +89,48 @@ export type Provider = Message<"soma.v1.Provider"> & {
  */
 export const ProviderSchema: GenMessage<Provider> = /*@__PURE__*/
   messageDesc(file_soma_v1_gateway, 0);
+
+/**
+ * A provider's calls of the last day. Replayed ones are not among them.
+ *
+ * @generated from message soma.v1.RecentCalls
+ */
+export type RecentCalls = Message<"soma.v1.RecentCalls"> & {
+  /**
+   * How many were settled.
+   *
+   * @generated from field: int64 calls = 1;
+   */
+  calls: bigint;
+
+  /**
+   * How many of those got no reply, or a status outside 200 to 299.
+   *
+   * @generated from field: int64 failed = 2;
+   */
+  failed: bigint;
+
+  /**
+   * When the last was settled, in Unix seconds.
+   *
+   * @generated from field: double last_at = 3;
+   */
+  lastAt: number;
+
+  /**
+   * Its HTTP status, or 0 if none was seen.
+   *
+   * @generated from field: int32 last_http_status = 4;
+   */
+  lastHttpStatus: number;
+};
+
+/**
+ * Describes the message soma.v1.RecentCalls.
+ * Use `create(RecentCallsSchema)` to create a new message.
+ */
+export const RecentCallsSchema: GenMessage<RecentCalls> = /*@__PURE__*/
+  messageDesc(file_soma_v1_gateway, 1);
 
 /**
  * What a model costs, in USD for a million tokens, and its limits.
@@ -151,7 +200,7 @@ export type ModelPrice = Message<"soma.v1.ModelPrice"> & {
  * Use `create(ModelPriceSchema)` to create a new message.
  */
 export const ModelPriceSchema: GenMessage<ModelPrice> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 1);
+  messageDesc(file_soma_v1_gateway, 2);
 
 /**
  * Adds a provider.
@@ -214,7 +263,7 @@ export type AddProviderRequest = Message<"soma.v1.AddProviderRequest"> & {
  * Use `create(AddProviderRequestSchema)` to create a new message.
  */
 export const AddProviderRequestSchema: GenMessage<AddProviderRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 2);
+  messageDesc(file_soma_v1_gateway, 3);
 
 /**
  * The provider is added.
@@ -235,7 +284,7 @@ export type AddProviderResponse = Message<"soma.v1.AddProviderResponse"> & {
  * Use `create(AddProviderResponseSchema)` to create a new message.
  */
 export const AddProviderResponseSchema: GenMessage<AddProviderResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 3);
+  messageDesc(file_soma_v1_gateway, 4);
 
 /**
  * Lists the providers.
@@ -250,7 +299,7 @@ export type ListProvidersRequest = Message<"soma.v1.ListProvidersRequest"> & {
  * Use `create(ListProvidersRequestSchema)` to create a new message.
  */
 export const ListProvidersRequestSchema: GenMessage<ListProvidersRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 4);
+  messageDesc(file_soma_v1_gateway, 5);
 
 /**
  * The providers.
@@ -271,7 +320,7 @@ export type ListProvidersResponse = Message<"soma.v1.ListProvidersResponse"> & {
  * Use `create(ListProvidersResponseSchema)` to create a new message.
  */
 export const ListProvidersResponseSchema: GenMessage<ListProvidersResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 5);
+  messageDesc(file_soma_v1_gateway, 6);
 
 /**
  * Sets or removes a model's price.
@@ -306,7 +355,7 @@ export type SetModelPriceRequest = Message<"soma.v1.SetModelPriceRequest"> & {
  * Use `create(SetModelPriceRequestSchema)` to create a new message.
  */
 export const SetModelPriceRequestSchema: GenMessage<SetModelPriceRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 6);
+  messageDesc(file_soma_v1_gateway, 7);
 
 /**
  * The price is set.
@@ -327,7 +376,7 @@ export type SetModelPriceResponse = Message<"soma.v1.SetModelPriceResponse"> & {
  * Use `create(SetModelPriceResponseSchema)` to create a new message.
  */
 export const SetModelPriceResponseSchema: GenMessage<SetModelPriceResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 7);
+  messageDesc(file_soma_v1_gateway, 8);
 
 /**
  * Removes a provider.
@@ -348,7 +397,7 @@ export type RemoveProviderRequest = Message<"soma.v1.RemoveProviderRequest"> & {
  * Use `create(RemoveProviderRequestSchema)` to create a new message.
  */
 export const RemoveProviderRequestSchema: GenMessage<RemoveProviderRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 8);
+  messageDesc(file_soma_v1_gateway, 9);
 
 /**
  * There is no such provider any more. Calls in flight go on to their end.
@@ -369,7 +418,7 @@ export type RemoveProviderResponse = Message<"soma.v1.RemoveProviderResponse"> &
  * Use `create(RemoveProviderResponseSchema)` to create a new message.
  */
 export const RemoveProviderResponseSchema: GenMessage<RemoveProviderResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 9);
+  messageDesc(file_soma_v1_gateway, 10);
 
 /**
  * How the holder of a lease calls models.
@@ -411,7 +460,7 @@ export type Llm = Message<"soma.v1.Llm"> & {
  * Use `create(LlmSchema)` to create a new message.
  */
 export const LlmSchema: GenMessage<Llm> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 10);
+  messageDesc(file_soma_v1_gateway, 11);
 
 /**
  * An API, and the variables that its SDKs read.
@@ -446,7 +495,7 @@ export type LlmApi = Message<"soma.v1.LlmApi"> & {
  * Use `create(LlmApiSchema)` to create a new message.
  */
 export const LlmApiSchema: GenMessage<LlmApi> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 11);
+  messageDesc(file_soma_v1_gateway, 12);
 
 /**
  * Lists an envelope's model calls.
@@ -481,7 +530,7 @@ export type ListModelCallsRequest = Message<"soma.v1.ListModelCallsRequest"> & {
  * Use `create(ListModelCallsRequestSchema)` to create a new message.
  */
 export const ListModelCallsRequestSchema: GenMessage<ListModelCallsRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 12);
+  messageDesc(file_soma_v1_gateway, 13);
 
 /**
  * A page of model calls.
@@ -516,7 +565,7 @@ export type ListModelCallsResponse = Message<"soma.v1.ListModelCallsResponse"> &
  * Use `create(ListModelCallsResponseSchema)` to create a new message.
  */
 export const ListModelCallsResponseSchema: GenMessage<ListModelCallsResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 13);
+  messageDesc(file_soma_v1_gateway, 14);
 
 /**
  * One call through the gateway. Its prompt and reply are not part of it.
@@ -642,7 +691,7 @@ export type ModelCall = Message<"soma.v1.ModelCall"> & {
  * Use `create(ModelCallSchema)` to create a new message.
  */
 export const ModelCallSchema: GenMessage<ModelCall> = /*@__PURE__*/
-  messageDesc(file_soma_v1_gateway, 14);
+  messageDesc(file_soma_v1_gateway, 15);
 
 /**
  * The model providers that the gateway calls, and the calls that it has made. The calls themselves

@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/memory.proto.
  */
 export const file_soma_v1_memory: GenFile = /*@__PURE__*/
-  fileDesc("ChRzb21hL3YxL21lbW9yeS5wcm90bxIHc29tYS52MSJkCg9SZW1lbWJlclJlcXVlc3QSHwoFZmFjdHMYASADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSIfChBSZW1lbWJlclJlc3BvbnNlEgsKA2lkcxgBIAMoCSLSAgoNUmVjYWxsUmVxdWVzdBIVCgVxdWVyeRgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJEg0KBXNwYWNlGAMgASgJEhIKBWxpbWl0GAQgASgFSACIAQESGgoFc2luY2UYBSABKAFCBuqEHAI4AUgBiAEBEhoKBXVudGlsGAYgASgBQgbqhBwCOAFIAogBARIaCgVhc19vZhgHIAEoAUIG6oQcAjgBSAOIAQESGQoMdG9rZW5fYnVkZ2V0GAggASgDSASIAQESFAoHYWJzdGFpbhgJIAEoCEgFiAEBEhQKBHRhZ3MYCiADKAlCBuqEHAIgARIYCgh0aW1lem9uZRgLIAEoCUIG6oQcAiABQggKBl9saW1pdEIICgZfc2luY2VCCAoGX3VudGlsQggKBl9hc19vZkIPCg1fdG9rZW5fYnVkZ2V0QgoKCF9hYnN0YWluImEKDlJlY2FsbFJlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0EiEKB2Ryb3BwZWQYAiADKAsyEC5zb21hLnYxLkRyb3BwZWQSDgoGdG9rZW5zGAMgASgDIoIBCg1Gb3JnZXRSZXF1ZXN0EgoKAmlkGAEgASgJEg0KBWFnZW50GAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSFgoGb3JpZ2luGAQgASgJQgbqhBwCIAESEwoDdGFnGAUgASgJQgbqhBwCIAESFQoFc3BhY2UYBiABKAlCBuqEHAIgASJSCg5Gb3JnZXRSZXNwb25zZRIWCglmb3Jnb3R0ZW4YASABKANIAIgBARIRCgRtb3JlGAIgASgISAGIAQFCDAoKX2ZvcmdvdHRlbkIHCgVfbW9yZSKhAQoQTGlzdEZhY3RzUmVxdWVzdBINCgVhZ2VudBgBIAEoCRINCgVzcGFjZRgCIAEoCRISCgVsaW1pdBgDIAEoBUgAiAEBEg4KBmN1cnNvchgEIAEoCRIUCgxvbmx5X3ByaXZhdGUYBSABKAgSFgoGb3JpZ2luGAYgASgJQgbqhBwCIAESEwoDdGFnGAcgASgJQgbqhBwCIAFCCAoGX2xpbWl0Ik8KEUxpc3RGYWN0c1Jlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0Eg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIIjMKDkdldEZhY3RSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiLgoPR2V0RmFjdFJlc3BvbnNlEhsKBGZhY3QYASABKAsyDS5zb21hLnYxLkZhY3QiIgoRTGlzdFNwYWNlc1JlcXVlc3QSDQoFYWdlbnQYASABKAkiNAoSTGlzdFNwYWNlc1Jlc3BvbnNlEh4KBnNwYWNlcxgBIAMoCzIOLnNvbWEudjEuU3BhY2UigwEKBVNwYWNlEgwKBG5hbWUYASABKAkSDgoGc2hhcmVkGAIgASgDEiwKB3ByaXZhdGUYAyADKAsyGy5zb21hLnYxLlNwYWNlLlByaXZhdGVFbnRyeRouCgxQcml2YXRlRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgDOgI4ASJTCg1NaXJyb3JSZXF1ZXN0EiQKBWZpbGVzGAEgAygLMhUuc29tYS52MS5NaXJyb3JlZEZpbGUSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkiVQoMTWlycm9yZWRGaWxlEhQKBHBhdGgYASABKAlCBuqEHAIQARIOCgZkaWdlc3QYAiABKAkSHwoFZmFjdHMYAyADKAsyEC5zb21hLnYxLk5ld0ZhY3QiPwoOTWlycm9yUmVzcG9uc2USDQoFZmlsZXMYASABKAMSDQoFYWRkZWQYAiABKAMSDwoHcmVtb3ZlZBgDIAEoAyJZChNMaXN0TWlycm9yZWRSZXF1ZXN0EhQKBHBhdGgYASABKAlCBuqEHAIQARINCgVhZ2VudBgCIAEoCRINCgVzcGFjZRgDIAEoCRIOCgZjdXJzb3IYBCABKAkioQEKFExpc3RNaXJyb3JlZFJlc3BvbnNlEjsKB2RpZ2VzdHMYASADKAsyKi5zb21hLnYxLkxpc3RNaXJyb3JlZFJlc3BvbnNlLkRpZ2VzdHNFbnRyeRIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCBouCgxEaWdlc3RzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASI+ChJQdXRBcnRpZmFjdFJlcXVlc3QSDAoEZGF0YRgBIAEoDBINCgVhZ2VudBgCIAEoCRILCgNyZWYYAyABKAkiMAoTUHV0QXJ0aWZhY3RSZXNwb25zZRILCgNyZWYYASABKAkSDAoEc2l6ZRgCIAEoAyI4ChJHZXRBcnRpZmFjdFJlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiMQoTR2V0QXJ0aWZhY3RSZXNwb25zZRIMCgRkYXRhGAEgASgMEgwKBHNpemUYAiABKAMidgoRV3JpdGVDaHVua1JlcXVlc3QSGQoJdXBsb2FkX2lkGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEgwKBGRhdGEYAyABKAwSDAoEbGFzdBgEIAEoCBILCgNyZWYYBSABKAkSDQoFYWdlbnQYBiABKAkiLwoSV3JpdGVDaHVua1Jlc3BvbnNlEgsKA3JlZhgBIAEoCRIMCgRzaXplGAIgASgDIkYKEFJlYWRDaHVua1JlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEg0KBWFnZW50GAMgASgJIi8KEVJlYWRDaHVua1Jlc3BvbnNlEgwKBGRhdGEYASABKAwSDAoEc2l6ZRgCIAEoAzLSBgoNTWVtb3J5U2VydmljZRJBCghSZW1lbWJlchIYLnNvbWEudjEuUmVtZW1iZXJSZXF1ZXN0Ghkuc29tYS52MS5SZW1lbWJlclJlc3BvbnNlIgASOwoGUmVjYWxsEhYuc29tYS52MS5SZWNhbGxSZXF1ZXN0Ghcuc29tYS52MS5SZWNhbGxSZXNwb25zZSIAEjsKBkZvcmdldBIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdBoXLnNvbWEudjEuRm9yZ2V0UmVzcG9uc2UiABJECglMaXN0RmFjdHMSGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3QaGi5zb21hLnYxLkxpc3RGYWN0c1Jlc3BvbnNlIgASPgoHR2V0RmFjdBIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3QaGC5zb21hLnYxLkdldEZhY3RSZXNwb25zZSIAEkcKCkxpc3RTcGFjZXMSGi5zb21hLnYxLkxpc3RTcGFjZXNSZXF1ZXN0Ghsuc29tYS52MS5MaXN0U3BhY2VzUmVzcG9uc2UiABI7CgZNaXJyb3ISFi5zb21hLnYxLk1pcnJvclJlcXVlc3QaFy5zb21hLnYxLk1pcnJvclJlc3BvbnNlIgASTQoMTGlzdE1pcnJvcmVkEhwuc29tYS52MS5MaXN0TWlycm9yZWRSZXF1ZXN0Gh0uc29tYS52MS5MaXN0TWlycm9yZWRSZXNwb25zZSIAEkwKC1B1dEFydGlmYWN0Ehsuc29tYS52MS5QdXRBcnRpZmFjdFJlcXVlc3QaHC5zb21hLnYxLlB1dEFydGlmYWN0UmVzcG9uc2UiACgBEkwKC0dldEFydGlmYWN0Ehsuc29tYS52MS5HZXRBcnRpZmFjdFJlcXVlc3QaHC5zb21hLnYxLkdldEFydGlmYWN0UmVzcG9uc2UiADABEkcKCldyaXRlQ2h1bmsSGi5zb21hLnYxLldyaXRlQ2h1bmtSZXF1ZXN0Ghsuc29tYS52MS5Xcml0ZUNodW5rUmVzcG9uc2UiABJECglSZWFkQ2h1bmsSGS5zb21hLnYxLlJlYWRDaHVua1JlcXVlc3QaGi5zb21hLnYxLlJlYWRDaHVua1Jlc3BvbnNlIgBCLUILTWVtb3J5UHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_facts, file_soma_v1_options, file_soma_v1_work]);
+  fileDesc("ChRzb21hL3YxL21lbW9yeS5wcm90bxIHc29tYS52MSJkCg9SZW1lbWJlclJlcXVlc3QSHwoFZmFjdHMYASADKAsyEC5zb21hLnYxLk5ld0ZhY3QSDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkSEgoKcmVxdWVzdF9pZBgEIAEoCSIfChBSZW1lbWJlclJlc3BvbnNlEgsKA2lkcxgBIAMoCSLSAgoNUmVjYWxsUmVxdWVzdBIVCgVxdWVyeRgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJEg0KBXNwYWNlGAMgASgJEhIKBWxpbWl0GAQgASgFSACIAQESGgoFc2luY2UYBSABKAFCBuqEHAI4AUgBiAEBEhoKBXVudGlsGAYgASgBQgbqhBwCOAFIAogBARIaCgVhc19vZhgHIAEoAUIG6oQcAjgBSAOIAQESGQoMdG9rZW5fYnVkZ2V0GAggASgDSASIAQESFAoHYWJzdGFpbhgJIAEoCEgFiAEBEhQKBHRhZ3MYCiADKAlCBuqEHAIgARIYCgh0aW1lem9uZRgLIAEoCUIG6oQcAiABQggKBl9saW1pdEIICgZfc2luY2VCCAoGX3VudGlsQggKBl9hc19vZkIPCg1fdG9rZW5fYnVkZ2V0QgoKCF9hYnN0YWluImEKDlJlY2FsbFJlc3BvbnNlEhwKBWZhY3RzGAEgAygLMg0uc29tYS52MS5GYWN0EiEKB2Ryb3BwZWQYAiADKAsyEC5zb21hLnYxLkRyb3BwZWQSDgoGdG9rZW5zGAMgASgDIoIBCg1Gb3JnZXRSZXF1ZXN0EgoKAmlkGAEgASgJEg0KBWFnZW50GAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSFgoGb3JpZ2luGAQgASgJQgbqhBwCIAESEwoDdGFnGAUgASgJQgbqhBwCIAESFQoFc3BhY2UYBiABKAlCBuqEHAIgASJSCg5Gb3JnZXRSZXNwb25zZRIWCglmb3Jnb3R0ZW4YASABKANIAIgBARIRCgRtb3JlGAIgASgISAGIAQFCDAoKX2ZvcmdvdHRlbkIHCgVfbW9yZSK6AQoQTGlzdEZhY3RzUmVxdWVzdBINCgVhZ2VudBgBIAEoCRINCgVzcGFjZRgCIAEoCRISCgVsaW1pdBgDIAEoBUgAiAEBEg4KBmN1cnNvchgEIAEoCRIUCgxvbmx5X3ByaXZhdGUYBSABKAgSFgoGb3JpZ2luGAYgASgJQgbqhBwCIAESEwoDdGFnGAcgASgJQgbqhBwCIAESFwoHcmV2ZXJzZRgIIAEoCEIG6oQcAiABQggKBl9saW1pdCJPChFMaXN0RmFjdHNSZXNwb25zZRIcCgVmYWN0cxgBIAMoCzINLnNvbWEudjEuRmFjdBIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCCIzCg5HZXRGYWN0UmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJIi4KD0dldEZhY3RSZXNwb25zZRIbCgRmYWN0GAEgASgLMg0uc29tYS52MS5GYWN0IiIKEUxpc3RTcGFjZXNSZXF1ZXN0Eg0KBWFnZW50GAEgASgJIjQKEkxpc3RTcGFjZXNSZXNwb25zZRIeCgZzcGFjZXMYASADKAsyDi5zb21hLnYxLlNwYWNlIoMBCgVTcGFjZRIMCgRuYW1lGAEgASgJEg4KBnNoYXJlZBgCIAEoAxIsCgdwcml2YXRlGAMgAygLMhsuc29tYS52MS5TcGFjZS5Qcml2YXRlRW50cnkaLgoMUHJpdmF0ZUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAzoCOAEiUwoNTWlycm9yUmVxdWVzdBIkCgVmaWxlcxgBIAMoCzIVLnNvbWEudjEuTWlycm9yZWRGaWxlEg0KBWFnZW50GAIgASgJEg0KBXNwYWNlGAMgASgJIlUKDE1pcnJvcmVkRmlsZRIUCgRwYXRoGAEgASgJQgbqhBwCEAESDgoGZGlnZXN0GAIgASgJEh8KBWZhY3RzGAMgAygLMhAuc29tYS52MS5OZXdGYWN0Ij8KDk1pcnJvclJlc3BvbnNlEg0KBWZpbGVzGAEgASgDEg0KBWFkZGVkGAIgASgDEg8KB3JlbW92ZWQYAyABKAMiWQoTTGlzdE1pcnJvcmVkUmVxdWVzdBIUCgRwYXRoGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkSDQoFc3BhY2UYAyABKAkSDgoGY3Vyc29yGAQgASgJIqEBChRMaXN0TWlycm9yZWRSZXNwb25zZRI7CgdkaWdlc3RzGAEgAygLMiouc29tYS52MS5MaXN0TWlycm9yZWRSZXNwb25zZS5EaWdlc3RzRW50cnkSDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgaLgoMRGlnZXN0c0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiIwoRRW1iZWRGYWN0c1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJIkQKEkVtYmVkRmFjdHNSZXNwb25zZRIQCghlbWJlZGRlZBgBIAEoAxIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCCI+ChJQdXRBcnRpZmFjdFJlcXVlc3QSDAoEZGF0YRgBIAEoDBINCgVhZ2VudBgCIAEoCRILCgNyZWYYAyABKAkiMAoTUHV0QXJ0aWZhY3RSZXNwb25zZRILCgNyZWYYASABKAkSDAoEc2l6ZRgCIAEoAyI4ChJHZXRBcnRpZmFjdFJlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiMQoTR2V0QXJ0aWZhY3RSZXNwb25zZRIMCgRkYXRhGAEgASgMEgwKBHNpemUYAiABKAMidgoRV3JpdGVDaHVua1JlcXVlc3QSGQoJdXBsb2FkX2lkGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEgwKBGRhdGEYAyABKAwSDAoEbGFzdBgEIAEoCBILCgNyZWYYBSABKAkSDQoFYWdlbnQYBiABKAkiLwoSV3JpdGVDaHVua1Jlc3BvbnNlEgsKA3JlZhgBIAEoCRIMCgRzaXplGAIgASgDIkYKEFJlYWRDaHVua1JlcXVlc3QSEwoDcmVmGAEgASgJQgbqhBwCEAESDgoGb2Zmc2V0GAIgASgDEg0KBWFnZW50GAMgASgJIi8KEVJlYWRDaHVua1Jlc3BvbnNlEgwKBGRhdGEYASABKAwSDAoEc2l6ZRgCIAEoAzKbBwoNTWVtb3J5U2VydmljZRJBCghSZW1lbWJlchIYLnNvbWEudjEuUmVtZW1iZXJSZXF1ZXN0Ghkuc29tYS52MS5SZW1lbWJlclJlc3BvbnNlIgASOwoGUmVjYWxsEhYuc29tYS52MS5SZWNhbGxSZXF1ZXN0Ghcuc29tYS52MS5SZWNhbGxSZXNwb25zZSIAEjsKBkZvcmdldBIWLnNvbWEudjEuRm9yZ2V0UmVxdWVzdBoXLnNvbWEudjEuRm9yZ2V0UmVzcG9uc2UiABJECglMaXN0RmFjdHMSGS5zb21hLnYxLkxpc3RGYWN0c1JlcXVlc3QaGi5zb21hLnYxLkxpc3RGYWN0c1Jlc3BvbnNlIgASPgoHR2V0RmFjdBIXLnNvbWEudjEuR2V0RmFjdFJlcXVlc3QaGC5zb21hLnYxLkdldEZhY3RSZXNwb25zZSIAEkcKCkxpc3RTcGFjZXMSGi5zb21hLnYxLkxpc3RTcGFjZXNSZXF1ZXN0Ghsuc29tYS52MS5MaXN0U3BhY2VzUmVzcG9uc2UiABI7CgZNaXJyb3ISFi5zb21hLnYxLk1pcnJvclJlcXVlc3QaFy5zb21hLnYxLk1pcnJvclJlc3BvbnNlIgASTQoMTGlzdE1pcnJvcmVkEhwuc29tYS52MS5MaXN0TWlycm9yZWRSZXF1ZXN0Gh0uc29tYS52MS5MaXN0TWlycm9yZWRSZXNwb25zZSIAEkcKCkVtYmVkRmFjdHMSGi5zb21hLnYxLkVtYmVkRmFjdHNSZXF1ZXN0Ghsuc29tYS52MS5FbWJlZEZhY3RzUmVzcG9uc2UiABJMCgtQdXRBcnRpZmFjdBIbLnNvbWEudjEuUHV0QXJ0aWZhY3RSZXF1ZXN0Ghwuc29tYS52MS5QdXRBcnRpZmFjdFJlc3BvbnNlIgAoARJMCgtHZXRBcnRpZmFjdBIbLnNvbWEudjEuR2V0QXJ0aWZhY3RSZXF1ZXN0Ghwuc29tYS52MS5HZXRBcnRpZmFjdFJlc3BvbnNlIgAwARJHCgpXcml0ZUNodW5rEhouc29tYS52MS5Xcml0ZUNodW5rUmVxdWVzdBobLnNvbWEudjEuV3JpdGVDaHVua1Jlc3BvbnNlIgASRAoJUmVhZENodW5rEhkuc29tYS52MS5SZWFkQ2h1bmtSZXF1ZXN0Ghouc29tYS52MS5SZWFkQ2h1bmtSZXNwb25zZSIAQi1CC01lbW9yeVByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_facts, file_soma_v1_options, file_soma_v1_work]);
 
 /**
  * Stores facts.
@@ -344,6 +344,13 @@ export type ListFactsRequest = Message<"soma.v1.ListFactsRequest"> & {
    * @generated from field: string tag = 7;
    */
   tag: string;
+
+  /**
+   * List them in the opposite order, which begins with the last that was stored.
+   *
+   * @generated from field: bool reverse = 8;
+   */
+  reverse: boolean;
 };
 
 /**
@@ -697,6 +704,62 @@ export const ListMirroredResponseSchema: GenMessage<ListMirroredResponse> = /*@_
   messageDesc(file_soma_v1_memory, 17);
 
 /**
+ * Asks for one step of embedding, across every space.
+ *
+ * @generated from message soma.v1.EmbedFactsRequest
+ */
+export type EmbedFactsRequest = Message<"soma.v1.EmbedFactsRequest"> & {
+  /**
+   * Continues an earlier step.
+   *
+   * @generated from field: string cursor = 1;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message soma.v1.EmbedFactsRequest.
+ * Use `create(EmbedFactsRequestSchema)` to create a new message.
+ */
+export const EmbedFactsRequestSchema: GenMessage<EmbedFactsRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 18);
+
+/**
+ * One step of embedding is on disk.
+ *
+ * @generated from message soma.v1.EmbedFactsResponse
+ */
+export type EmbedFactsResponse = Message<"soma.v1.EmbedFactsResponse"> & {
+  /**
+   * How many facts got a vector.
+   *
+   * @generated from field: int64 embedded = 1;
+   */
+  embedded: bigint;
+
+  /**
+   * Continues after this step.
+   *
+   * @generated from field: string cursor = 2;
+   */
+  cursor: string;
+
+  /**
+   * Whether facts remain to be checked.
+   *
+   * @generated from field: bool more = 3;
+   */
+  more: boolean;
+};
+
+/**
+ * Describes the message soma.v1.EmbedFactsResponse.
+ * Use `create(EmbedFactsResponseSchema)` to create a new message.
+ */
+export const EmbedFactsResponseSchema: GenMessage<EmbedFactsResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_memory, 19);
+
+/**
  * A piece of an artifact on its way in.
  *
  * @generated from message soma.v1.PutArtifactRequest
@@ -729,7 +792,7 @@ export type PutArtifactRequest = Message<"soma.v1.PutArtifactRequest"> & {
  * Use `create(PutArtifactRequestSchema)` to create a new message.
  */
 export const PutArtifactRequestSchema: GenMessage<PutArtifactRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 18);
+  messageDesc(file_soma_v1_memory, 20);
 
 /**
  * The artifact is on disk.
@@ -757,7 +820,7 @@ export type PutArtifactResponse = Message<"soma.v1.PutArtifactResponse"> & {
  * Use `create(PutArtifactResponseSchema)` to create a new message.
  */
 export const PutArtifactResponseSchema: GenMessage<PutArtifactResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 19);
+  messageDesc(file_soma_v1_memory, 21);
 
 /**
  * Asks for an artifact.
@@ -785,7 +848,7 @@ export type GetArtifactRequest = Message<"soma.v1.GetArtifactRequest"> & {
  * Use `create(GetArtifactRequestSchema)` to create a new message.
  */
 export const GetArtifactRequestSchema: GenMessage<GetArtifactRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 20);
+  messageDesc(file_soma_v1_memory, 22);
 
 /**
  * A piece of an artifact on its way out.
@@ -813,7 +876,7 @@ export type GetArtifactResponse = Message<"soma.v1.GetArtifactResponse"> & {
  * Use `create(GetArtifactResponseSchema)` to create a new message.
  */
 export const GetArtifactResponseSchema: GenMessage<GetArtifactResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 21);
+  messageDesc(file_soma_v1_memory, 23);
 
 /**
  * Adds to an upload. One that is left unfinished for an hour is discarded.
@@ -869,7 +932,7 @@ export type WriteChunkRequest = Message<"soma.v1.WriteChunkRequest"> & {
  * Use `create(WriteChunkRequestSchema)` to create a new message.
  */
 export const WriteChunkRequestSchema: GenMessage<WriteChunkRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 22);
+  messageDesc(file_soma_v1_memory, 24);
 
 /**
  * The chunk is on disk.
@@ -897,7 +960,7 @@ export type WriteChunkResponse = Message<"soma.v1.WriteChunkResponse"> & {
  * Use `create(WriteChunkResponseSchema)` to create a new message.
  */
 export const WriteChunkResponseSchema: GenMessage<WriteChunkResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 23);
+  messageDesc(file_soma_v1_memory, 25);
 
 /**
  * Asks for part of an artifact.
@@ -932,7 +995,7 @@ export type ReadChunkRequest = Message<"soma.v1.ReadChunkRequest"> & {
  * Use `create(ReadChunkRequestSchema)` to create a new message.
  */
 export const ReadChunkRequestSchema: GenMessage<ReadChunkRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 24);
+  messageDesc(file_soma_v1_memory, 26);
 
 /**
  * Part of an artifact, checked against the hash that it was stored with.
@@ -960,7 +1023,7 @@ export type ReadChunkResponse = Message<"soma.v1.ReadChunkResponse"> & {
  * Use `create(ReadChunkResponseSchema)` to create a new message.
  */
 export const ReadChunkResponseSchema: GenMessage<ReadChunkResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_memory, 25);
+  messageDesc(file_soma_v1_memory, 27);
 
 /**
  * Keeps facts, which are found by their words, and artifacts, which are found by their SHA-256.
@@ -1047,6 +1110,16 @@ export const MemoryService: GenService<{
     methodKind: "unary";
     input: typeof ListMirroredRequestSchema;
     output: typeof ListMirroredResponseSchema;
+  },
+  /**
+   * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+   *
+   * @generated from rpc soma.v1.MemoryService.EmbedFacts
+   */
+  embedFacts: {
+    methodKind: "unary";
+    input: typeof EmbedFactsRequestSchema;
+    output: typeof EmbedFactsResponseSchema;
   },
   /**
    * Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.

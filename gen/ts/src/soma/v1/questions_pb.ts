@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/questions.proto.
  */
 export const file_soma_v1_questions: GenFile = /*@__PURE__*/
-  fileDesc("Chdzb21hL3YxL3F1ZXN0aW9ucy5wcm90bxIHc29tYS52MSKbAgoIUXVlc3Rpb24SEwoLcXVlc3Rpb25faWQYASABKAkSEwoLZW52ZWxvcGVfaWQYAiABKAkSDQoFYXNrZXIYAyABKAkSCgoCdG8YBCABKAkSEAoIcXVlc3Rpb24YBSABKAkSDwoHb3B0aW9ucxgGIAMoCRIOCgZzdGF0dXMYByABKAkSEAoIYXNrZWRfYXQYCCABKAESFwoKZXhwaXJlc19hdBgJIAEoAUgAiAEBEhsKBmFuc3dlchgKIAEoCUIG6oQcAggBSAGIAQESGAoLYW5zd2VyZWRfYnkYCyABKAlIAogBARILCgNzZXEYDCABKANCDQoLX2V4cGlyZXNfYXRCCQoHX2Fuc3dlckIOCgxfYW5zd2VyZWRfYnkiuAEKCkFza1JlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARITCgtsZWFzZV90b2tlbhgCIAEoCRIYCghxdWVzdGlvbhgDIAEoCUIG6oQcAhABEg8KB29wdGlvbnMYBCADKAkSCgoCdG8YBSABKAkSCwoDa2V5GAYgASgJEh8KCmV4cGlyZXNfYXQYByABKAFCBuqEHAI4AUgAiAEBEg0KBWFnZW50GAggASgJQg0KC19leHBpcmVzX2F0IkcKC0Fza1Jlc3BvbnNlEhMKC3F1ZXN0aW9uX2lkGAEgASgJEiMKCHF1ZXN0aW9uGAIgASgLMhEuc29tYS52MS5RdWVzdGlvbiJlCg1BbnN3ZXJSZXF1ZXN0EhsKC3F1ZXN0aW9uX2lkGAEgASgJQgbqhBwCEAESHQoGYW5zd2VyGAIgASgJQgjqhBwECAEQAUgAiAEBEg0KBWFnZW50GAMgASgJQgkKB19hbnN3ZXIiNQoOQW5zd2VyUmVzcG9uc2USIwoIcXVlc3Rpb24YASABKAsyES5zb21hLnYxLlF1ZXN0aW9uIkEKEkdldFF1ZXN0aW9uUmVxdWVzdBIbCgtxdWVzdGlvbl9pZBgBIAEoCUIG6oQcAhABEg4KBndhaXRfcxgCIAEoASI6ChNHZXRRdWVzdGlvblJlc3BvbnNlEiMKCHF1ZXN0aW9uGAEgASgLMhEuc29tYS52MS5RdWVzdGlvbiJvChRMaXN0UXVlc3Rpb25zUmVxdWVzdBINCgVhZ2VudBgBIAEoCRIKCgJpZBgCIAEoCRISCgVsaW1pdBgDIAEoBUgAiAEBEg4KBmN1cnNvchgEIAEoCRIOCgZ3YWl0X3MYBSABKAFCCAoGX2xpbWl0IlsKFUxpc3RRdWVzdGlvbnNSZXNwb25zZRIkCglxdWVzdGlvbnMYASADKAsyES5zb21hLnYxLlF1ZXN0aW9uEg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIQjBCDlF1ZXN0aW9uc1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
+  fileDesc("Chdzb21hL3YxL3F1ZXN0aW9ucy5wcm90bxIHc29tYS52MSLDAgoIUXVlc3Rpb24SEwoLcXVlc3Rpb25faWQYASABKAkSEwoLZW52ZWxvcGVfaWQYAiABKAkSDQoFYXNrZXIYAyABKAkSCgoCdG8YBCABKAkSEAoIcXVlc3Rpb24YBSABKAkSDwoHb3B0aW9ucxgGIAMoCRIOCgZzdGF0dXMYByABKAkSEAoIYXNrZWRfYXQYCCABKAESFwoKZXhwaXJlc19hdBgJIAEoAUgAiAEBEhsKBmFuc3dlchgKIAEoCUIG6oQcAggBSAGIAQESGAoLYW5zd2VyZWRfYnkYCyABKAlIAogBARILCgNzZXEYDCABKAMSFwoKbWVzc2FnZV9pZBgNIAEoCUgDiAEBQg0KC19leHBpcmVzX2F0QgkKB19hbnN3ZXJCDgoMX2Fuc3dlcmVkX2J5Qg0KC19tZXNzYWdlX2lkIrgBCgpBc2tSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEwoLbGVhc2VfdG9rZW4YAiABKAkSGAoIcXVlc3Rpb24YAyABKAlCBuqEHAIQARIPCgdvcHRpb25zGAQgAygJEgoKAnRvGAUgASgJEgsKA2tleRgGIAEoCRIfCgpleHBpcmVzX2F0GAcgASgBQgbqhBwCOAFIAIgBARINCgVhZ2VudBgIIAEoCUINCgtfZXhwaXJlc19hdCJHCgtBc2tSZXNwb25zZRITCgtxdWVzdGlvbl9pZBgBIAEoCRIjCghxdWVzdGlvbhgCIAEoCzIRLnNvbWEudjEuUXVlc3Rpb24ijAEKDUFuc3dlclJlcXVlc3QSGwoLcXVlc3Rpb25faWQYASABKAlCBuqEHAIQARIdCgZhbnN3ZXIYAiABKAlCCOqEHAQIARABSACIAQESDQoFYWdlbnQYAyABKAkSEgoKbWVzc2FnZV9pZBgEIAEoCRIRCglhcnRpZmFjdHMYBSADKAlCCQoHX2Fuc3dlciI1Cg5BbnN3ZXJSZXNwb25zZRIjCghxdWVzdGlvbhgBIAEoCzIRLnNvbWEudjEuUXVlc3Rpb24iQQoSR2V0UXVlc3Rpb25SZXF1ZXN0EhsKC3F1ZXN0aW9uX2lkGAEgASgJQgbqhBwCEAESDgoGd2FpdF9zGAIgASgBIjoKE0dldFF1ZXN0aW9uUmVzcG9uc2USIwoIcXVlc3Rpb24YASABKAsyES5zb21hLnYxLlF1ZXN0aW9uIm8KFExpc3RRdWVzdGlvbnNSZXF1ZXN0Eg0KBWFnZW50GAEgASgJEgoKAmlkGAIgASgJEhIKBWxpbWl0GAMgASgFSACIAQESDgoGY3Vyc29yGAQgASgJEg4KBndhaXRfcxgFIAEoAUIICgZfbGltaXQiWwoVTGlzdFF1ZXN0aW9uc1Jlc3BvbnNlEiQKCXF1ZXN0aW9ucxgBIAMoCzIRLnNvbWEudjEuUXVlc3Rpb24SDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAhCMEIOUXVlc3Rpb25zUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_options]);
 
 /**
  * What the holder of an envelope has asked.
@@ -102,6 +102,13 @@ export type Question = Message<"soma.v1.Question"> & {
    * @generated from field: int64 seq = 12;
    */
   seq: bigint;
+
+  /**
+   * The id of the message that brought the answer, if its answerer gave one.
+   *
+   * @generated from field: optional string message_id = 13;
+   */
+  messageId?: string | undefined;
 };
 
 /**
@@ -235,6 +242,20 @@ export type AnswerRequest = Message<"soma.v1.AnswerRequest"> & {
    * @generated from field: string agent = 3;
    */
   agent: string;
+
+  /**
+   * The id of the message that brings the answer, such as A2A's `messageId`.
+   *
+   * @generated from field: string message_id = 4;
+   */
+  messageId: string;
+
+  /**
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   *
+   * @generated from field: repeated string artifacts = 5;
+   */
+  artifacts: string[];
 };
 
 /**

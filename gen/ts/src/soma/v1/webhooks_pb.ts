@@ -11,7 +11,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/webhooks.proto.
  */
 export const file_soma_v1_webhooks: GenFile = /*@__PURE__*/
-  fileDesc("ChZzb21hL3YxL3dlYmhvb2tzLnByb3RvEgdzb21hLnYxIo0BCgdXZWJob29rEgoKAmlkGAEgASgJEgsKA3VybBgCIAEoCRIKCgJvbhgDIAMoCRIPCgdiYWNrbG9nGAQgASgDEg8KB2Ryb3BwZWQYBSABKAMSGQoMZGVsaXZlcmVkX2F0GAYgASgBSACIAQESDwoHcHJvYmxlbRgHIAEoCUIPCg1fZGVsaXZlcmVkX2F0IkwKEUFkZFdlYmhvb2tSZXF1ZXN0EgsKA3VybBgBIAEoCRIKCgJvbhgCIAMoCRISCgpyZXF1ZXN0X2lkGAMgASgJEgoKAmlkGAQgASgJIlcKEkFkZFdlYmhvb2tSZXNwb25zZRIhCgd3ZWJob29rGAEgASgLMhAuc29tYS52MS5XZWJob29rEhMKBnNlY3JldBgCIAEoCUgAiAEBQgkKB19zZWNyZXQiFQoTTGlzdFdlYmhvb2tzUmVxdWVzdCI6ChRMaXN0V2ViaG9va3NSZXNwb25zZRIiCgh3ZWJob29rcxgBIAMoCzIQLnNvbWEudjEuV2ViaG9vayIoChJUZXN0V2ViaG9va1JlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQASJjChNUZXN0V2ViaG9va1Jlc3BvbnNlEhEKCWRlbGl2ZXJlZBgBIAEoCBIYCgtodHRwX3N0YXR1cxgCIAEoBUgAiAEBEg8KB3Byb2JsZW0YAyABKAlCDgoMX2h0dHBfc3RhdHVzIioKFFJlbW92ZVdlYmhvb2tSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAEiKAoVUmVtb3ZlV2ViaG9va1Jlc3BvbnNlEg8KB3JlbW92ZWQYASABKAgyxgIKDldlYmhvb2tTZXJ2aWNlEkcKCkFkZFdlYmhvb2sSGi5zb21hLnYxLkFkZFdlYmhvb2tSZXF1ZXN0Ghsuc29tYS52MS5BZGRXZWJob29rUmVzcG9uc2UiABJNCgxMaXN0V2ViaG9va3MSHC5zb21hLnYxLkxpc3RXZWJob29rc1JlcXVlc3QaHS5zb21hLnYxLkxpc3RXZWJob29rc1Jlc3BvbnNlIgASSgoLVGVzdFdlYmhvb2sSGy5zb21hLnYxLlRlc3RXZWJob29rUmVxdWVzdBocLnNvbWEudjEuVGVzdFdlYmhvb2tSZXNwb25zZSIAElAKDVJlbW92ZVdlYmhvb2sSHS5zb21hLnYxLlJlbW92ZVdlYmhvb2tSZXF1ZXN0Gh4uc29tYS52MS5SZW1vdmVXZWJob29rUmVzcG9uc2UiAEIvQg1XZWJob29rc1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
+  fileDesc("ChZzb21hL3YxL3dlYmhvb2tzLnByb3RvEgdzb21hLnYxIo0BCgdXZWJob29rEgoKAmlkGAEgASgJEgsKA3VybBgCIAEoCRIKCgJvbhgDIAMoCRIPCgdiYWNrbG9nGAQgASgDEg8KB2Ryb3BwZWQYBSABKAMSGQoMZGVsaXZlcmVkX2F0GAYgASgBSACIAQESDwoHcHJvYmxlbRgHIAEoCUIPCg1fZGVsaXZlcmVkX2F0IkwKEUFkZFdlYmhvb2tSZXF1ZXN0EgsKA3VybBgBIAEoCRIKCgJvbhgCIAMoCRISCgpyZXF1ZXN0X2lkGAMgASgJEgoKAmlkGAQgASgJIlcKEkFkZFdlYmhvb2tSZXNwb25zZRIhCgd3ZWJob29rGAEgASgLMhAuc29tYS52MS5XZWJob29rEhMKBnNlY3JldBgCIAEoCUgAiAEBQgkKB19zZWNyZXQiFQoTTGlzdFdlYmhvb2tzUmVxdWVzdCI6ChRMaXN0V2ViaG9va3NSZXNwb25zZRIiCgh3ZWJob29rcxgBIAMoCzIQLnNvbWEudjEuV2ViaG9vayIoChJUZXN0V2ViaG9va1JlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQASJjChNUZXN0V2ViaG9va1Jlc3BvbnNlEhEKCWRlbGl2ZXJlZBgBIAEoCBIYCgtodHRwX3N0YXR1cxgCIAEoBUgAiAEBEg8KB3Byb2JsZW0YAyABKAlCDgoMX2h0dHBfc3RhdHVzIioKFFJlbW92ZVdlYmhvb2tSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAEiKAoVUmVtb3ZlV2ViaG9va1Jlc3BvbnNlEg8KB3JlbW92ZWQYASABKAgicQoEUHVzaBIPCgdwdXNoX2lkGAEgASgJEhMKA3VybBgCIAEoCUIG6oQcAhABEg0KBXRva2VuGAMgASgJEg4KBnNjaGVtZRgEIAEoCRITCgtjcmVkZW50aWFscxgFIAEoCRIPCgd2ZXJzaW9uGAYgASgJIlgKDlNldFB1c2hSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESIwoEcHVzaBgCIAEoCzINLnNvbWEudjEuUHVzaEIG6oQcAhABEg0KBWFnZW50GAMgASgJIi4KD1NldFB1c2hSZXNwb25zZRIbCgRwdXNoGAEgASgLMg0uc29tYS52MS5QdXNoIjYKEUxpc3RQdXNoZXNSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESDQoFYWdlbnQYAiABKAkiMwoSTGlzdFB1c2hlc1Jlc3BvbnNlEh0KBnB1c2hlcxgBIAMoCzINLnNvbWEudjEuUHVzaCJPChFSZW1vdmVQdXNoUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhcKB3B1c2hfaWQYAiABKAlCBuqEHAIQARINCgVhZ2VudBgDIAEoCSIUChJSZW1vdmVQdXNoUmVzcG9uc2UymAQKDldlYmhvb2tTZXJ2aWNlEkcKCkFkZFdlYmhvb2sSGi5zb21hLnYxLkFkZFdlYmhvb2tSZXF1ZXN0Ghsuc29tYS52MS5BZGRXZWJob29rUmVzcG9uc2UiABJNCgxMaXN0V2ViaG9va3MSHC5zb21hLnYxLkxpc3RXZWJob29rc1JlcXVlc3QaHS5zb21hLnYxLkxpc3RXZWJob29rc1Jlc3BvbnNlIgASSgoLVGVzdFdlYmhvb2sSGy5zb21hLnYxLlRlc3RXZWJob29rUmVxdWVzdBocLnNvbWEudjEuVGVzdFdlYmhvb2tSZXNwb25zZSIAElAKDVJlbW92ZVdlYmhvb2sSHS5zb21hLnYxLlJlbW92ZVdlYmhvb2tSZXF1ZXN0Gh4uc29tYS52MS5SZW1vdmVXZWJob29rUmVzcG9uc2UiABI+CgdTZXRQdXNoEhcuc29tYS52MS5TZXRQdXNoUmVxdWVzdBoYLnNvbWEudjEuU2V0UHVzaFJlc3BvbnNlIgASRwoKTGlzdFB1c2hlcxIaLnNvbWEudjEuTGlzdFB1c2hlc1JlcXVlc3QaGy5zb21hLnYxLkxpc3RQdXNoZXNSZXNwb25zZSIAEkcKClJlbW92ZVB1c2gSGi5zb21hLnYxLlJlbW92ZVB1c2hSZXF1ZXN0Ghsuc29tYS52MS5SZW1vdmVQdXNoUmVzcG9uc2UiAEIvQg1XZWJob29rc1Byb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_options]);
 
 /**
  * A receiver of events.
@@ -282,7 +282,219 @@ export const RemoveWebhookResponseSchema: GenMessage<RemoveWebhookResponse> = /*
   messageDesc(file_soma_v1_webhooks, 8);
 
 /**
- * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+ * Where an envelope's changes are posted.
+ *
+ * @generated from message soma.v1.Push
+ */
+export type Push = Message<"soma.v1.Push"> & {
+  /**
+   * Unique among the envelope's. Default: that of the push that has this URL, or a new one.
+   *
+   * @generated from field: string push_id = 1;
+   */
+  pushId: string;
+
+  /**
+   * It must be at an origin that the operator has allowed.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+
+  /**
+   * Sent as `X-A2A-Notification-Token`.
+   *
+   * @generated from field: string token = 3;
+   */
+  token: string;
+
+  /**
+   * The scheme of the `Authorization` header. Default `Bearer`.
+   *
+   * @generated from field: string scheme = 4;
+   */
+  scheme: string;
+
+  /**
+   * The rest of that header. No reply has it.
+   *
+   * @generated from field: string credentials = 5;
+   */
+  credentials: string;
+
+  /**
+   * The version of A2A in which messages are written: `1.0`, the default, or `0.3`.
+   *
+   * @generated from field: string version = 6;
+   */
+  version: string;
+};
+
+/**
+ * Describes the message soma.v1.Push.
+ * Use `create(PushSchema)` to create a new message.
+ */
+export const PushSchema: GenMessage<Push> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 9);
+
+/**
+ * Adds a push to an envelope, or replaces the one that has its id.
+ *
+ * @generated from message soma.v1.SetPushRequest
+ */
+export type SetPushRequest = Message<"soma.v1.SetPushRequest"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The push.
+   *
+   * @generated from field: soma.v1.Push push = 2;
+   */
+  push?: Push | undefined;
+
+  /**
+   * Who asks. Default: the envelope's sender.
+   *
+   * @generated from field: string agent = 3;
+   */
+  agent: string;
+};
+
+/**
+ * Describes the message soma.v1.SetPushRequest.
+ * Use `create(SetPushRequestSchema)` to create a new message.
+ */
+export const SetPushRequestSchema: GenMessage<SetPushRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 10);
+
+/**
+ * The push is on disk.
+ *
+ * @generated from message soma.v1.SetPushResponse
+ */
+export type SetPushResponse = Message<"soma.v1.SetPushResponse"> & {
+  /**
+   * The push, with its id.
+   *
+   * @generated from field: soma.v1.Push push = 1;
+   */
+  push?: Push | undefined;
+};
+
+/**
+ * Describes the message soma.v1.SetPushResponse.
+ * Use `create(SetPushResponseSchema)` to create a new message.
+ */
+export const SetPushResponseSchema: GenMessage<SetPushResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 11);
+
+/**
+ * Reads an envelope's pushes.
+ *
+ * @generated from message soma.v1.ListPushesRequest
+ */
+export type ListPushesRequest = Message<"soma.v1.ListPushesRequest"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * Who asks. Default: the envelope's sender.
+   *
+   * @generated from field: string agent = 2;
+   */
+  agent: string;
+};
+
+/**
+ * Describes the message soma.v1.ListPushesRequest.
+ * Use `create(ListPushesRequestSchema)` to create a new message.
+ */
+export const ListPushesRequestSchema: GenMessage<ListPushesRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 12);
+
+/**
+ * All of an envelope's pushes.
+ *
+ * @generated from message soma.v1.ListPushesResponse
+ */
+export type ListPushesResponse = Message<"soma.v1.ListPushesResponse"> & {
+  /**
+   * At most 16, in the order of their ids.
+   *
+   * @generated from field: repeated soma.v1.Push pushes = 1;
+   */
+  pushes: Push[];
+};
+
+/**
+ * Describes the message soma.v1.ListPushesResponse.
+ * Use `create(ListPushesResponseSchema)` to create a new message.
+ */
+export const ListPushesResponseSchema: GenMessage<ListPushesResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 13);
+
+/**
+ * Removes one push.
+ *
+ * @generated from message soma.v1.RemovePushRequest
+ */
+export type RemovePushRequest = Message<"soma.v1.RemovePushRequest"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The push.
+   *
+   * @generated from field: string push_id = 2;
+   */
+  pushId: string;
+
+  /**
+   * Who asks. Default: the envelope's sender.
+   *
+   * @generated from field: string agent = 3;
+   */
+  agent: string;
+};
+
+/**
+ * Describes the message soma.v1.RemovePushRequest.
+ * Use `create(RemovePushRequestSchema)` to create a new message.
+ */
+export const RemovePushRequestSchema: GenMessage<RemovePushRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 14);
+
+/**
+ * The push is gone.
+ *
+ * @generated from message soma.v1.RemovePushResponse
+ */
+export type RemovePushResponse = Message<"soma.v1.RemovePushResponse"> & {
+};
+
+/**
+ * Describes the message soma.v1.RemovePushResponse.
+ * Use `create(RemovePushResponseSchema)` to create a new message.
+ */
+export const RemovePushResponseSchema: GenMessage<RemovePushResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_webhooks, 15);
+
+/**
+ * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+ * envelope's pushes are its sender's.
  *
  * @generated from service soma.v1.WebhookService
  */
@@ -326,6 +538,36 @@ export const WebhookService: GenService<{
     methodKind: "unary";
     input: typeof RemoveWebhookRequestSchema;
     output: typeof RemoveWebhookResponseSchema;
+  },
+  /**
+   * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+   *
+   * @generated from rpc soma.v1.WebhookService.SetPush
+   */
+  setPush: {
+    methodKind: "unary";
+    input: typeof SetPushRequestSchema;
+    output: typeof SetPushResponseSchema;
+  },
+  /**
+   * Lists an envelope's pushes.
+   *
+   * @generated from rpc soma.v1.WebhookService.ListPushes
+   */
+  listPushes: {
+    methodKind: "unary";
+    input: typeof ListPushesRequestSchema;
+    output: typeof ListPushesResponseSchema;
+  },
+  /**
+   * Removes a push if it is there, and drops what it has yet to deliver.
+   *
+   * @generated from rpc soma.v1.WebhookService.RemovePush
+   */
+  removePush: {
+    methodKind: "unary";
+    input: typeof RemovePushRequestSchema;
+    output: typeof RemovePushResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_soma_v1_webhooks, 0);

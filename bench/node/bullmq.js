@@ -1,0 +1,64 @@
+// Lifecycles on BullMQ. Each job is signed by its sender and verified by its worker, with libsodium.
+
+import assert from "node:assert";
+import { Job, Queue, Worker } from "bullmq";
+import Redis from "ioredis";
+import sodium from "sodium-native";
+import { Ends, measure, work } from "./rounds.js";
+
+const [publicKey, secret] = [Buffer.alloc(32), Buffer.alloc(64)];
+sodium.crypto_sign_keypair(publicKey, secret);
+
+function signed(id) {
+  const body = JSON.stringify({ id, created_at: Date.now() / 1000, ...work.job });
+  const signature = Buffer.allocUnsafe(64);
+  sodium.crypto_sign_detached(signature, Buffer.from(body), secret);
+  return { body, signature: signature.toString("base64") };
+}
+
+function resultOf({ data: { body, signature } }) {
+  const made = Buffer.from(signature, "base64");
+  assert(sodium.crypto_sign_verify_detached(made, Buffer.from(body), publicKey));
+  assert(JSON.parse(body).task);
+  return work.result;
+}
+
+// One connection with automatic pipelining lets concurrent commands share a write, and so a sync.
+const connection = new Redis({
+  host: "127.0.0.1",
+  port: work.port,
+  maxRetriesPerRequest: null,
+  enableAutoPipelining: work.pipelining,
+});
+const name = `work-${work.nonce}`;
+const queue = new Queue(name, { connection });
+
+if (work.by === "worker") {
+  // A caller hears of its job's end from the worker, which costs less than `QueueEvents`.
+  const ends = new Ends();
+  const worker = new Worker(name, async (job) => resultOf(job), {
+    connection,
+    concurrency: work.callers,
+  });
+  worker.on("completed", ends.reached).on("failed", (_, error) => assert.fail(error));
+  await measure(() => ends.of((jobId) => queue.add("job", signed(jobId), { jobId })));
+  await worker.close(true);
+} else {
+  // Two round trips: each caller holds a job, adds one, and completes and fetches in one.
+  const worker = new Worker(name, null, { connection });
+  const [token, held] = ["token", []];
+  let count = 0;
+  const add = () => queue.add("job", signed(count++));
+  for (let caller = 0; caller < work.callers; caller++) {
+    await add();
+    held.push(await worker.getNextJob(token));
+  }
+  await measure(async (caller) => {
+    await add();
+    const [data, id] = await held[caller].moveToCompleted(resultOf(held[caller]), token);
+    held[caller] = Job.fromJSON(worker, data, id);
+  });
+  await worker.close(true);
+}
+await queue.close();
+connection.disconnect();

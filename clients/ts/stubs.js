@@ -1,0 +1,6 @@
+// Copies the generated stubs into the package, so that its tarball needs nothing else of the checkout.
+
+import { cpSync, rmSync } from "node:fs";
+
+for (const folder of ["dist", "src/gen"]) rmSync(folder, { recursive: true, force: true });
+cpSync("../../gen/ts/src", "src/gen", { recursive: true });

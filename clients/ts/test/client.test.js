@@ -1,0 +1,168 @@
+// The client against a real hub, which SOMA_URL names. tests/client/typescript starts it.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import * as soma from "soma-client";
+
+const { connect, Key, pages, sign, verify, Worker } = soma;
+const hub = connect();
+const name = () => `agent-${randomBytes(4).toString("hex")}`;
+const job = (members) => ({ goal: "ship", task: "review", ...members });
+const refused = (code, rule) => ({ name: "Refusal", code, rule });
+
+test("work goes from a sender to a worker and back, with its members unchanged", async () => {
+  const to = name();
+  const input = { snake_case: [1, null, { camelCase: "\uFEFFé🚀" }] };
+  const members = { to, input, task: "\uFEFFmark", priority: -3, mandate: { maxCalls: 0 } };
+  const { id } = await hub.send(job({ ...members, visibility: "shared", id: `a/b ?${to}` }));
+  const claim = await hub.claim({ agent: to });
+  for (const member in members) {
+    if (member !== "mandate") assert.deepEqual(claim.envelope[member], members[member]);
+  }
+  assert.equal(claim.envelope.mandate.maxCalls, 0);
+  assert.equal(claim.envelope.status, "claimed");
+  assert.ok(verify(claim.envelope));
+  assert.ok(!verify({ ...claim.envelope, task: "other" }));
+  assert.ok(!verify({ ...claim.envelope, added: 1 }));
+  assert.equal(await hub.claim({ agent: to }), undefined);
+  await hub.holding(claim).complete({ id, result: [false] });
+  assert.deepEqual(await hub.result(id), [false]);
+  const moves = [];
+  for await (const event of hub.watch({ id })) moves.push(event.status);
+  assert.deepEqual(moves, ["queued", "claimed", "done"]);
+});
+
+test("a refusal has its code and rule, whoever makes it", async () => {
+  await assert.rejects(hub.get({ id: "none" }), refused("not_found", "id"));
+  await assert.rejects(hub.get("none"), refused("invalid", "type"));
+  await assert.rejects(hub.send(job({ token_budget: 9 })), /write tokenBudget/);
+  for (const [members, rule] of [
+    [{ mandat: {} }, "member"],
+    [{ mandate: { allowedPayees: [] } }, "member"],
+    [{ mandate: { maxCostUsd: Number.NaN } }, "type"],
+    [{ priority: 2 ** 32 }, "range"],
+    [{ input: { found: new Map() } }, "json"],
+    [{ input: [Number.POSITIVE_INFINITY] }, "json"],
+    [{ input: 1n }, "json"],
+    [{ task: "\ud83d" }, "encoding"],
+    [{ visibility: "open" }, "type"],
+  ]) {
+    await assert.rejects(hub.send(job(members)), refused("invalid", rule));
+  }
+  await assert.rejects(hub.send(job({ input: "x".repeat(2e6) })), refused("too_large", "size"));
+  const { id } = await hub.send(job({ to: name() }));
+  await hub.cancel({ id, reason: "no need" });
+  await assert.rejects(hub.result(id), { name: "WorkFailed", status: "cancelled" });
+});
+
+test("a key signs, proves its name and makes receipts that count", async () => {
+  for (const agent of [name(), `Straße ΟΔΟΣ ıİ Ꭰꭰ ${name()}`]) {
+    const own = connect({ agent, key: new Key() });
+    await own.register({ capabilities: ["review"] });
+    await own.register();
+    const long = job({
+      id: name(),
+      to: name(),
+      task: "prüfen ".repeat(3000),
+      notBefore: new Date(0),
+    });
+    await own.send(long);
+    await own.send(long);
+    const { envelope } = await hub.get({ id: long.id });
+    assert.equal((await hub.verify({ typedEnvelope: envelope })).origin, "sender");
+
+    const { id } = await hub.send(job({ to: agent, sender: "lead" }));
+    const { lease } = await own.claim({ id });
+    const result = [1e-6, 2.5e-6, 1e-5, 1e-7, 1e16, 1e20, 1e21, -0, "1e20 0.000001 \u2028\x7f"];
+    const usage = { tokens: 3, costUsd: 0.000002, model: "m" };
+    await own.complete({ id, leaseToken: lease.token, result, usage });
+    assert.equal((await hub.reputation({ agent })).agents[0].verifiedReceipts, 1);
+  }
+});
+
+test("a key is proved only to the hub that was meant", async () => {
+  const wary = connect({ agent: name(), key: new Key(), hubKey: new Key().publicKey });
+  await assert.rejects(wary.stats(), refused("forbidden", "proof"));
+});
+
+test("many calls at once each get their own reply", async () => {
+  const to = name();
+  const count = process.env.SOMA_URL.startsWith("http") ? 40 : 1200;
+  const ids = Array.from({ length: count }, (_, index) => `${to}-${index}`);
+  const sent = await Promise.all(ids.map((id) => hub.send(job({ id, to }))));
+  assert.deepEqual(
+    sent.map(({ id }) => id),
+    ids,
+  );
+  let listed = 0;
+  for await (const page of pages((cursor) => hub.list({ to, cursor, limit: count / 4 }))) {
+    listed += page.envelopes.length;
+  }
+  assert.equal(listed, count);
+});
+
+test("a signal ends a wait, and an inbox follows new work", async () => {
+  const agent = name();
+  const signal = AbortSignal.timeout(50);
+  await assert.rejects(hub.listInbox({ agent, waitS: 600 }, { signal }), { name: "TimeoutError" });
+  const inbox = hub.inbox({ agent });
+  const [{ value }, { id }] = await Promise.all([inbox.next(), hub.send(job({ to: agent }))]);
+  assert.equal(value.envelope.id, id);
+});
+
+test("artifacts and facts come back as they were stored", async () => {
+  for (const bytes of [randomBytes(600_000), Buffer.alloc(0)]) {
+    assert.ok(bytes.equals(await hub.getArtifact(await hub.putArtifact(bytes))));
+  }
+  const space = name();
+  await hub.remember({ space, facts: [{ text: "The port is 8443", at: new Date(1e12) }] });
+  const [fact] = (await hub.listFacts({ space })).facts;
+  assert.deepEqual([fact.text, fact.at], ["The port is 8443", 1e9]);
+});
+
+test("every operation reaches the hub", async () => {
+  const generated = Object.getPrototypeOf(Object.getPrototypeOf(hub));
+  const operations = Object.getOwnPropertyNames(generated).filter((n) => n !== "constructor");
+  assert.equal(operations.length, Number(process.env.OPERATIONS));
+  for (const operation of operations) {
+    const error = await generated[operation].call(hub).then(
+      () => {},
+      (thrown) => thrown,
+    );
+    assert.ok(
+      !error || (soma.isRefusal(error) && error.rule !== "route"),
+      `${operation}: ${error}`,
+    );
+  }
+});
+
+test("steps of one name in concurrent branches are refused", async () => {
+  const agent = name();
+  const both = (job) => Promise.all([1, 2].map((value) => job.step("save", () => value)));
+  const worker = new Worker(both, { agent, log: { ...console, info() {}, warn() {} } });
+  const serving = worker.serve();
+  const { id } = await hub.send(job({ to: agent, maxAttempts: 1 }));
+  await assert.rejects(hub.result(id), /name them apart/);
+  await Promise.all([worker.stop(), serving]);
+});
+
+test("the published vectors hold, with members that this release lacks", () => {
+  const { cases, seed, public_key } = JSON.parse(readFileSync(process.env.VECTORS));
+  assert.equal(new Key(Buffer.from(seed, "base64")).publicKey, public_key);
+  for (const { name, json, verifies, canonical } of cases) {
+    assert.equal(verify(json), verifies, name);
+    assert.equal(soma.canonical(json).toString(), canonical, name);
+  }
+  assert.ok(!verify(cases[0].json.replace("{", '{"task":"first",')));
+});
+
+test("a key that fits any message verifies nothing", () => {
+  const identity = Buffer.from([1, ...Array(31).fill(0)]);
+  const signed = sign(job(), new Key());
+  assert.ok(verify(signed));
+  signed.signature.publicKey = identity.toString("base64");
+  signed.signature.signature = Buffer.concat([identity, Buffer.alloc(32)]).toString("base64");
+  assert.ok(!verify(signed));
+});

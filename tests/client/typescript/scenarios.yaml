@@ -1,0 +1,144 @@
+# What a worker must do, in any language.
+#
+# `does` is the handler's program, and its last value is the result. A child's `input` is a program
+# too. `then` is what happens to the worker meanwhile, and `expect` is what the hub has at the end.
+# A scenario that starts a second worker is also run with that one in the other language.
+
+a result is recorded with its usage and a receipt:
+  does: [usage: {tokens: 2.5, cost_usd: 0.01, bytes_out: -1}, list: [text: , value: [0.000002, é]]]
+  expect:
+    result: ["Goal: ship 1.4\nTask: go", [0.000002, é]]
+    receipt_tokens: 3
+    moves: [send, claim, complete]
+
+an error is tried again until the attempts are used up:
+  envelope: {max_attempts: 2}
+  does: [first_attempt: [fail: {reason: busy, retry_after_s: 0}], throw: no disk]
+  expect: {status: failed, attempts: 2, reason: no disk}
+
+a final failure is not tried again:
+  does: [fail: {reason: hopeless, final: true}]
+  expect: {status: failed, attempts: 1, reason: hopeless}
+
+work can be declined:
+  does: [decline: not mine]
+  expect: {status: declined, reason: not mine}
+
+deferred work uses no attempt:
+  envelope: {max_attempts: 1}
+  does: [first_attempt: [defer: 0.1], value: later]
+  expect: {result: later, moves: [send, claim, suspend, wake, claim, complete]}
+
+a large result becomes an artifact:
+  does: [long: 1100000]
+  expect: {artifact_size: 1100000}
+
+bytes become an artifact:
+  does: [bytes: abc]
+  expect: {artifact_size: 3}
+
+a step whose value is not JSON is not run again:
+  does: [step: {name: odd, does: [say: ran, nan: ]}]
+  expect: {status: failed, attempts: 1, reason: odd, said: [ran]}
+
+a cancellation stops the handler, and its usage still counts:
+  envelope: {mandate: {max_cost_usd: 1}}
+  does: [finally: {does: [say: began, pause: 600], last: [usage: {cost_usd: 0.25}, say: ended]}]
+  then: [hear: began, cancel: , hear: ended]
+  expect: {status: cancelled, spent_usd: 0.25}
+
+a time limit ends an attempt:
+  worker: {timeout_s: 0.2}
+  envelope: {max_attempts: 1}
+  does: [pause: 600]
+  expect: {status: failed, reason: time limit}
+
+work outlasts its lease:
+  worker: {lease_s: 0.5}
+  does: [say: began, pause: 1.2, value: kept]
+  expect: {result: kept, said: [began]}
+
+a stop lets running work finish:
+  does: [say: began, pause: 0.5, value: drained]
+  then: [hear: began, signal: TERM, exit: ]
+  expect: {result: drained, attempts: 1}
+
+a second stop hands work back:
+  envelope: {max_attempts: 1}
+  does: [first_attempt: [say: began, pause: 600], value: again]
+  then: [hear: began, signal: TERM, signal: INT, exit: , start: ]
+  expect: {result: again}
+
+a restart of the hub costs no attempt:
+  does: [say: began, list: [ask: {question: Go on}, call: {task: more, input: [value: 1]}]]
+  then: [asked: , restart_hub: , answer: surely]
+  expect: {result: [surely, 1], said: [began], children: 1}
+
+an agent delegates to itself on one slot:
+  envelope: {mandate: {max_cost_usd: 1}}
+  does:
+    - gather:
+        - {task: a, max_cost_usd: 0.5, input: [call: {task: b, input: [value: deep]}]}
+        - {task: c, max_cost_usd: 0.5, input: [value: null]}
+  expect: {result: [deep, null], children: 2, attempts: 1}
+
+a child's failure can be caught, or take its place:
+  does:
+    - list:
+        - attempt: {does: [call: {task: a, input: [decline: never]}], otherwise: caught}
+        - settled: [{task: b, input: [decline: never]}, {task: c, input: [value: 2]}]
+  expect: {result: [caught, [declined, 2]]}
+
+a child's failure that is not caught is its parent's:
+  envelope: {max_attempts: 1}
+  does: [call: {task: a, input: [decline: never]}]
+  expect: {status: failed, reason: "is declined: never"}
+
+a question can expire:
+  does: [attempt: {does: [ask: {question: Now, timeout_s: 0.1}], otherwise: unanswered}]
+  expect: {result: unanswered}
+
+a reservation is charged in full unless it is settled:
+  envelope: {mandate: {max_cost_usd: 1}}
+  does: [reserve: {amount: 0.5, cost: 0.125}, reserve: {amount: 0.25}]
+  expect: {spent_usd: 0.375}
+
+with no room to wait, each wait suspends:
+  worker: {max_waiting: 0}
+  does:
+    - step: {name: once, does: [say: once]}
+    - sleep: 0.3
+    - all: [call: {task: a, input: [pause: 0.2, value: 1]}, call: {task: b, input: [value: 2]}]
+  expect: {result: [1, 2], said: [once], children: 2}
+
+a stop suspends a wait, and the next worker repeats nothing:
+  does:
+    - list:
+        - step: {name: "a/b: 5% #1", does: [say: first, value: 1]}
+        - step:
+            name: write
+            does:
+              - step: {name: draft, does: [say: second]}
+              - step: {name: draft, does: [emit: inner, say: third, value: 2]}
+        - emit: {words: [é, 1.5]}
+        - sleep: 0
+        - call: {task: t, input: [say: child, value: 3], context_query: port}
+        - call: {task: t, input: [say: child, value: 3], context_query: port}
+        - call: {task: u, key: own, input: [value: 4]}
+        - ask: {question: Publish it, options: [ship, hold]}
+  then: [asked: , signal: TERM, exit: , status: waiting, answer: ship, start: ]
+  expect:
+    result: [1, 2, null, null, 3, 3, 4, ship]
+    said: [first, second, third, child, child]
+    steps: ["a%2Fb%3A 5%25 %231", write/draft, "write/draft#2", write, "sleep:"]
+    outputs: [inner, {words: [é, 1.5]}]
+    children: 3
+
+a killed worker's steps are not run again:
+  worker: {lease_s: 0.5}
+  does:
+    - step: {name: "🚀🚀🚀🚀🚀🚀🚀🚀🚀🚀////////////////////////////////////////////////////////////////////////////////////", does: [say: paid]}
+    - first_attempt: [say: stuck, pause: 600]
+    - value: recovered
+  then: [hear: stuck, signal: KILL, start: ]
+  expect: {result: recovered, said: [paid, stuck]}
