@@ -12,7 +12,7 @@ def _plain_row(self: object, seq: int, at: float, record: Record, event: Event) 
 
 
 def components() -> dict[str, Any]:
-    sealing.Sealer.row = _plain_row  # type: ignore[method-assign]
+    sealing.Sealer.row = _plain_row  # type: ignore[method-assign,assignment]
     vars(batch)["seal_tiles"] = lambda tx: None
     catalog.PERIODIC_TASKS[:] = [task for task in catalog.PERIODIC_TASKS if task.name != "history"]
     return {}

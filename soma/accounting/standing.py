@@ -70,6 +70,13 @@ class StandingBudget:
             return 0
         return 100 if self.used_up else 80
 
+    @property
+    def level_range(self) -> tuple[int, int]:
+        """The least `spent` with the present `level`, and the least that is beyond it."""
+        marks = (0, max(1, -(-4 * self.amount // 5)), max(1, self.amount), 4 * CEILING)
+        place = (0, 80, 100).index(self.level)
+        return marks[place], marks[place + 1]
+
     def admits(self, need: int) -> bool:
         """Returns whether work that is known to need this much may start."""
         return not self.used_up and need <= self.remaining

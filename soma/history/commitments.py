@@ -29,6 +29,14 @@ def salt_of(secret: bytes, seq: int) -> bytes:
     return _salts(secret, seq // _SALTS_AT_ONCE)[seq % _SALTS_AT_ONCE]
 
 
+def salts_from(secret: bytes, first: int, count: int) -> bytes:
+    """Returns the salts of so many events, joined."""
+    block, place = divmod(first, _SALTS_AT_ONCE)
+    blocks = range(block, (first + count - 1) // _SALTS_AT_ONCE + 1)
+    joined = b"".join(b"".join(_salts(secret, each)) for each in blocks)
+    return joined[place * SALT_SIZE : (place + count) * SALT_SIZE]
+
+
 def content_hash(reason: str, output: str | None, result: str | None) -> bytes:
     """Returns the hash of the parts of an event that may be erased, or b"" if it has none."""
     if not (reason or output or result):
@@ -58,6 +66,21 @@ def commit(
     """
     fixed = _pack(salt, seq, at, attempt, envelope, content, receipt)
     return sha256(fixed + "\n".join(labels).encode()).digest()
+
+
+def unnumbered(
+    salt: bytes,
+    seq: int,
+    at: float,
+    attempt: int,
+    envelope: bytes,
+    content: bytes,
+    receipt: bytes,
+    labels: tuple[str, str, str],
+) -> bytes:
+    """Returns what `commit` hashes after the salt and the number, for a store that adds those."""
+    fixed = _pack(salt, seq, at, attempt, envelope, content, receipt)
+    return fixed[SALT_SIZE + 8 :] + "\n".join(labels).encode()
 
 
 def chain(link: bytes, commitments: Iterable[bytes]) -> list[bytes]:

@@ -6,6 +6,7 @@ Importing a module registers nothing. A handler, step, hook or task works once i
 from collections.abc import Callable
 
 from soma.host.home import Home
+from soma_server.service import planning
 from soma_server.service.access import authentication, registry
 from soma_server.service.admin import retention
 from soma_server.service.budgets import (
@@ -22,7 +23,7 @@ from soma_server.service.budgets import (
     work_limits,
 )
 from soma_server.service.engine import outages
-from soma_server.service.engine.calls import OWN_WORK
+from soma_server.service.engine.calls import OWN_SHARED_WORK, OWN_WORK
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.wiring import Catalog
 from soma_server.service.federation import (
@@ -64,6 +65,7 @@ from soma_server.settings import Settings
 # Their order has no effect. They are grouped by package, lowest first.
 _HANDLERS = (
     OWN_WORK,
+    OWN_SHARED_WORK,
     registry.create_nonce,
     registry.register,
     registry.create_token,
@@ -164,6 +166,32 @@ _HANDLERS = (
 )
 HANDLERS = {handler.rpc: handler for handler in _HANDLERS}
 
+# On PostgreSQL, a batch of only these calls runs beside other hubs' batches. If one then does
+# something that the store does not know to be safe, the batch is run again alone. Each must bear
+# being decided twice, and must put no event's number and no inbox position in its reply.
+PARALLEL = {
+    OWN_SHARED_WORK.rpc: planning.nothing,
+    send.send.rpc: planning.send,
+    claims.claim.rpc: planning.claim,
+    claims.heartbeat.rpc: planning.envelope,
+    endings.complete.rpc: planning.ending,
+    endings.fail.rpc: planning.ending,
+    endings.decline.rpc: planning.ending,
+    endings.cancel.rpc: planning.envelope,
+    suspend.suspend.rpc: planning.ending,
+    spending.spend.rpc: planning.envelope,
+    spending.reserve.rpc: planning.envelope,
+    spending.settle.rpc: planning.settlement,
+    model_admission.admit.rpc: planning.model_call,
+    books.watch.rpc: planning.model_call_in_flight,
+    books.settle.rpc: planning.model_call_in_flight,
+    steps.record_step.rpc: planning.envelope,
+    steps.get_step.rpc: planning.envelope,
+    steps.list_steps.rpc: planning.envelope,
+    output.emit.rpc: planning.envelope,
+    reads.get.rpc: planning.envelope,
+}
+
 # What a new envelope goes through. The first step to refuse gives the reason, and the writes follow
 # in the same order. The steps that ask a plugin or a facilitator come after the cheap ones.
 ADMISSION = admission.AdmissionSteps(
@@ -244,9 +272,11 @@ def open_node(
     """Opens a hub that an `Engine` can run."""
     node = Node.open(home, settings, clock)
     screen, authorize = authentication.screen, authentication.authorize
-    catalog = Catalog(
-        HANDLERS, screen, authorize, AFTER_MOVES, PERIODIC_TASKS, SWEEPS, order_keys.postpone_expiry
-    )
+    parallel = dict(PARALLEL)
+    if "mandate" in node.plugins.parts:
+        del parallel[claims.claim.rpc]  # It sets work aside in memory, which no rollback undoes.
+    lists = AFTER_MOVES, PERIODIC_TASKS, SWEEPS
+    catalog = Catalog(HANDLERS, screen, authorize, *lists, order_keys.postpone_expiry, parallel)
     node.provide(catalog, ADMISSION, CLAIMING, RESERVATION_EXPIRY, BUDGET_LEVELS)
     export.begin(node)
     return node

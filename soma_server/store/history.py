@@ -51,7 +51,7 @@ class AnchorState(NamedTuple):
 
 
 _EVENTS = f"SELECT {', '.join(SealedRow._fields)} FROM events"
-_MOVES = (
+MOVES = (
     _EVENTS.replace("output", "CASE WHEN move = 'late_result' THEN output END")
     + " WHERE envelope = ? AND move NOT IN ('progress', 'output') ORDER BY seq"
 )
@@ -115,7 +115,7 @@ class History:
 
     def moves_of(self, envelope: int) -> list[SealedRow]:
         """An envelope's events without the bulky parts: progress, output and whole questions."""
-        return [*map(SealedRow._make, self._sql.rows(_MOVES, (envelope,)))]
+        return [*map(SealedRow._make, self._sql.rows(MOVES, (envelope,)))]
 
     def events_at(self, seqs: Iterable[int]) -> list[SealedRow]:
         return [*map(SealedRow._make, self._sql.rows_for(f"{_EVENTS} WHERE seq = ?", seqs))]
@@ -139,6 +139,11 @@ class History:
         statement = insert_statement("checkpoints", ("hub", "role", "note"))
         statement += " ON CONFLICT (hub, role) DO UPDATE SET note = excluded.note"
         self._sql.write("checkpoints", statement, [(hub, role, note)])
+
+    def replace_checkpoint(self, last: str, note: str) -> None:
+        """Stores this hub's next checkpoint, unless another process has replaced the `last`."""
+        statement = "UPDATE checkpoints SET note = ? WHERE hub = ? AND role = 'latest' AND note = ?"
+        self._sql.write("checkpoints", statement, [(note, OWN, last)])
 
     def other_hubs(self) -> list[str]:
         query = "SELECT hub FROM checkpoints WHERE hub <> '' AND role = 'latest' ORDER BY hub"

@@ -31,11 +31,11 @@ _COLUMNS = [
     "CASE WHEN length(body) <= 8192 THEN body END",
 ]
 _FROM = "FROM states JOIN envelopes USING (seq)"
-_SELECT = f"SELECT {', '.join(_COLUMNS)} {_FROM}"
-_READY = f"{_SELECT} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
-_BY_ID = f"{_SELECT} WHERE id = ?"
-_BY_SEQ = f"{_SELECT} WHERE seq = ?"
-_BY_LEASE = f"{_SELECT} WHERE status = 'claimed' AND lease_token = ?"
+RECORDS = f"SELECT {', '.join(_COLUMNS)} {_FROM}"
+_READY = f"{RECORDS} WHERE mailbox = ? AND status = 'queued' AND retry_at IS NULL"
+_BY_ID = f"{RECORDS} WHERE id = ?"
+_BY_SEQ = f"{RECORDS} WHERE seq = ?"
+_BY_LEASE = f"{RECORDS} WHERE status = 'claimed' AND lease_token = ?"
 _SIZED = (
     f"SELECT octet_length(result), {', '.join('NULL' if c == 'result' else c for c in _COLUMNS)}"
     f" {_FROM}"
@@ -47,7 +47,7 @@ _UNREAD: Any = object()
 CHILDREN_AT_ONCE = 100
 # `Record.rank`, spelt exactly as the claim indexes have it.
 RANK = f"({MAX_PRIORITY} - priority) * {RANKS_PER_PRIORITY} + seq"
-_FIRST = f"{_READY} AND owed = 0 AND {RANK} > ? ORDER BY {RANK} LIMIT ?"
+FIRST = f"{_READY} AND owed = 0 AND {RANK} > ? ORDER BY {RANK} LIMIT ?"
 _FIRST_UNPAID = f"{_READY} AND owed > 0 AND owed <= ? AND {RANK} > ? ORDER BY {RANK} LIMIT ?"
 # The second test of the position lets the planner use the partial index.
 _ARRIVALS = f"{_READY} AND position > ? AND position > 0 ORDER BY position LIMIT ?"
@@ -57,9 +57,13 @@ _HEAD = (
     " (SELECT due_at FROM limits_signal), (SELECT version FROM limits_signal),"
     " (SELECT min(opens_at) FROM work_limits)"
 )
-_COUNTERS = (
+COUNTERS = (
     f"SELECT {_HEAD}, (SELECT max(seq) FROM envelopes),"
     f" (SELECT last_position FROM inbox_counter WHERE one = 1), {PROVIDERS_VERSION}"
+)
+MOVED = (
+    f"SELECT id, mailbox, status, holder {_FROM}"
+    " WHERE seq IN (SELECT envelope FROM events WHERE events.seq > ?)"
 )
 _SET_LAST_POSITION = (
     "INSERT INTO inbox_counter (one, last_position) VALUES (1, ?)"
@@ -75,7 +79,7 @@ _ADD_TO_TALLY = (
 )
 
 
-def _record(row: Row) -> Record:
+def record_of(row: Row) -> Record:
     record = Record(*row[:-3])
     record.status = _STATES[record.status]
     trail, ledger, record.body = row[-3:]
@@ -87,7 +91,7 @@ def _record(row: Row) -> Record:
 
 
 def _without_result(row: Row) -> Record:
-    record = _record(row[1:])
+    record = record_of(row[1:])
     record.result = None if row[0] is None else _UNREAD
     return record
 
@@ -132,8 +136,11 @@ class Queue:
         Events, keys and positions are numbered independently. One query reads all that a batch
         needs.
         """
-        [(*head, last_envelope, last_position, providers)] = self._sql.rows(_COUNTERS)
+        *head, last_envelope, last_position, providers = self._read_counters()
         return _head(head), last_envelope or 0, last_position or 0, providers
+
+    def _read_counters(self) -> Row:
+        return self._sql.rows(COUNTERS)[0]
 
     def set_expiry(self, record: Record) -> None:
         self._sql.update("envelopes", ("expires_at",), "seq", [(record.expires_at, record.seq)])
@@ -151,30 +158,30 @@ class Queue:
         )
 
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
-        return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
+        return [record_of(row) for row in self._sql.rows_for(_BY_ID, ids)]
 
     def without_results(self, ids: Iterable[str]) -> list[Record]:
         """Read-only records, whose results stay in the store."""
         return [*map(_without_result, self._sql.rows_for(f"{_SIZED} WHERE id = ?", ids))]
 
     def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
-        return [_record(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
+        return [record_of(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
 
     def by_leases(self, tokens: Iterable[str]) -> list[Record]:
         """Returns the claimed records whose leases have these tokens."""
-        return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
+        return [record_of(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
 
     def held_by(self, agent: str) -> list[Record]:
         # The second test of the status lets the planner use the partial index.
         where = "status = 'claimed' AND status <> 'done' AND holder = ?"
-        return self._records(f"{_SELECT} WHERE {where}", agent)
+        return self._records(f"{RECORDS} WHERE {where}", agent)
 
     def due(self, now: float, limit: int) -> list[Record]:
-        return self._records(f"{_SELECT} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
+        return self._records(f"{RECORDS} WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
 
     def first(self, mailbox: str, after_rank: int, limit: int) -> list[Record]:
         """Returns claimable records by rank, without the unpaid ones."""
-        return self._records(_FIRST + self._sql.skip_locked, mailbox, after_rank, limit)
+        return self._records(FIRST + self._sql.skip_locked, mailbox, after_rank, limit)
 
     def first_unpaid(self, most: int, mailbox: str, after_rank: int, limit: int) -> list[Record]:
         """Returns by rank the claimable records that a payment of `most` would cover."""
@@ -215,7 +222,7 @@ class Queue:
         where = "".join(f" AND {column} = ?" for column in filters)
         if status and status != State.DONE:
             where += " AND status <> 'done'"  # lets the planner use the partial index
-        query = f"{_SELECT} WHERE seq < ?{where} ORDER BY seq DESC LIMIT ?"
+        query = f"{RECORDS} WHERE seq < ?{where} ORDER BY seq DESC LIMIT ?"
         return self._records(query, before_seq, *filters.values(), limit)
 
     def body(self, record: Record) -> bytes:
@@ -228,11 +235,7 @@ class Queue:
 
     def moved_since(self, seq: int) -> list[Row]:
         """Returns the id, mailbox, status and holder of each envelope with an event after `seq`."""
-        return self._sql.rows(
-            "SELECT id, mailbox, status, holder FROM states JOIN envelopes USING (seq)"
-            " WHERE seq IN (SELECT envelope FROM events WHERE events.seq > ?)",
-            (seq,),
-        )
+        return self._sql.rows(MOVED, (seq,))
 
     def tallies(self) -> list[Row]:
         """Returns rows of a status, a mailbox, and how many envelopes have both."""
@@ -257,4 +260,4 @@ class Queue:
         sql.write("tallies", _ADD_TO_TALLY, counts)
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:
-        return [_record(row) for row in self._sql.rows(query, parameters)]
+        return [record_of(row) for row in self._sql.rows(query, parameters)]

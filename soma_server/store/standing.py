@@ -8,7 +8,7 @@ from soma.accounting.standing import StandingBudget
 from soma_server.store.driver import Sql
 
 _COLUMNS = tuple(field.name for field in fields(StandingBudget))
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM standing_budgets"
+BY_NAME = f"SELECT {', '.join(_COLUMNS)} FROM standing_budgets WHERE name = ?"
 _values = attrgetter(*_COLUMNS)
 _values_then_name = attrgetter(*_COLUMNS[1:], "name")
 
@@ -18,7 +18,7 @@ class StandingBudgets:
         self._sql = sql
 
     def named(self, names: Iterable[str]) -> list[StandingBudget]:
-        rows = self._sql.rows_for(f"{_SELECT} WHERE name = ?", names)
+        rows = self._sql.rows_for(BY_NAME, names)
         return [StandingBudget(*row) for row in rows]
 
     def names(self) -> list[str]:

@@ -31,3 +31,7 @@ class Quota:
 
     def _write(self) -> None:
         self._batch.tx.accounts.add_sent(self._accepted, self._minute, self._minute - 60)
+        if shared := self._batch.shared:
+            most = self._batch.node.settings.quota_per_hour
+            for sender in self._accepted:
+                shared.store.confirm_quota(sender, self._minute - 60, most)

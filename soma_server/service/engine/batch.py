@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from soma.accounting import budget
 from soma.names import ANYONE
@@ -10,7 +10,7 @@ from soma.refusal import Code, Refusal, quoted
 from soma.work import leases
 from soma.work.agents import Agent
 from soma.work.lifecycle import CLOSED, State
-from soma.work.record import Record
+from soma.work.record import Event, Record
 from soma_server.service.engine import watching
 from soma_server.service.engine.calls import Call, Caller, Credential, Wait
 from soma_server.service.engine.directory import ancestors
@@ -20,6 +20,9 @@ from soma_server.service.engine.sealing import STORED_TOGETHER, Sealer, seal_til
 from soma_server.service.engine.wiring import Catalog
 from soma_server.store import Transaction
 from soma_server.store.driver import Row
+
+if TYPE_CHECKING:
+    from soma_server.service.engine.parallel import SharedBatch
 
 Part = TypeVar("Part")
 
@@ -67,6 +70,11 @@ def next_batch(batch: "Batch", call: Call[Any]) -> Wait:
 
 
 class Batch:
+    # Itself, if it runs beside other hubs' batches.
+    shared: "SharedBatch | None" = None
+    # Whether the waiting calls have heard of everything up to `last_seq`.
+    caught_up = True
+
     def __init__(self, node: Node, tx: Transaction, *, frozen: bool = False) -> None:
         # It writes nothing of its own accord, so it shows what is stored, overdue or not.
         self.frozen = frozen
@@ -98,9 +106,9 @@ class Batch:
         self._held_back: dict[int, tuple[str, str]] = {}
         self._unsaved: dict[int, Record] = {}
         self._events: list[Row] = []
-        self._event_row = node.part(Sealer).row
+        self._event_row: Callable[[int, float, Record, Event], Row] = node.part(Sealer).row
         self._watched = node.part(watching.Watchers).active
-        self._seals = self.last_seq // STORED_TOGETHER
+        self._seals: float = self.last_seq // STORED_TOGETHER
         self._parts: dict[Any, Any] = {}
         self._agents: dict[str, Agent] = {}
         self._at_end: list[Callable[[], None]] = []
@@ -207,6 +215,14 @@ class Batch:
         leases.apply_timeouts(record, self.now)
         if record.events or extended:
             self.save(record)
+
+    def may_decide(self, call: Call[Any]) -> bool:
+        """For a waiting call that is woken. If not, it goes to the next batch."""
+        return True
+
+    def next_key(self) -> int:
+        """The key that `add` gives next."""
+        return self.last_envelope + 1
 
     def add(self, record: Record) -> None:
         """Takes in a new record, which has its first event."""

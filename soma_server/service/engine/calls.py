@@ -203,6 +203,7 @@ def internal(
 
 # What `Engine.transact` runs. Its request is a function of the batch.
 OWN_WORK = internal("own work")(lambda batch, call: call.request(batch))
+OWN_SHARED_WORK = internal("own shared work")(OWN_WORK.decide)
 
 
 def handles(

@@ -18,6 +18,7 @@ from soma.work import federation
 from soma_server.service.engine.background import Background
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import (
+    OWN_SHARED_WORK,
     OWN_WORK,
     Call,
     CallQueue,
@@ -33,9 +34,11 @@ from soma_server.service.engine.intake import Intake
 from soma_server.service.engine.monitor import Monitor
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks
-from soma_server.service.engine.waiters import Waiters
+from soma_server.service.engine.turns import Run, Turns
+from soma_server.service.engine.waiters import Line, Waiters
 from soma_server.service.engine.wiring import Catalog
 from soma_server.store.driver import DiskError, StoreError
+from soma_server.store.parallel import RunAgain
 
 # How often the clock and other processes' writes are looked at, with and without waiting calls.
 WATCH_S = 0.02
@@ -66,6 +69,9 @@ class Engine:
         self._background = Background(node, self._intake, answer=self._answer, ring=self.ring)
         self._monitor = node.part(Monitor)
         self._trouble = node.part(DiskHealth)
+        self._turns = Turns(node) if node.store.remote else None
+        # How many calls there will be if those who were just answered call again.
+        self._returning = 0
         self._seen_seq = self._seen_limits = 0
         self._behind = False
         self._told = False
@@ -95,13 +101,15 @@ class Engine:
             call.submitted_at = now
         self._refuse(calls, refusal)
 
-    def transact(self, work: Callable[[Batch], T]) -> T:
+    def transact(self, work: Callable[[Batch], T], *, shared: bool = False) -> T:
         """Runs the hub's own `work` in a batch, and returns its result once that is on disk.
 
-        As with a handler, it may be run again if a neighbour fails the batch.
+        As with a handler, it may be run again if a neighbour fails the batch. It may be `shared` if
+        it would be fit for `catalog.PARALLEL`.
         """
         replies: queue.SimpleQueue[Calls] = queue.SimpleQueue()
-        own = Call(OWN_WORK.rpc, work, replies.put, lane=self._own, unprepared=False)
+        rpc = (OWN_SHARED_WORK if shared else OWN_WORK).rpc
+        own = Call(rpc, work, replies.put, lane=self._own, unprepared=False)
         self._take_in(self._own, [own])
         self.drive()
         result: T = replies.get()[0].outcome
@@ -204,12 +212,21 @@ class Engine:
             # Skip polling when busy: every batch checks timers and other processes' writes.
             quiet = time.monotonic() - self._committed_at > WATCH_S
             if intake.ready or self._behind or self._told or quiet:
+                if self._turns:
+                    self._gather(self._committed_at + self._turns.store.round_trip_s)
                 with self._turn:
                     self._step()
         with self._turn:
             self._refuse(self._waiters.take_overdue(math.inf) + intake.take_rest(), stopping())
             self._background.close()
             self.node.close()
+
+    def _gather(self, until: float) -> None:
+        """Lets those who were just answered join the next batch, and not wait for its end."""
+        intake = self._intake
+        while 0 < intake.count < self._returning and (left_s := until - time.monotonic()) > 0:
+            with suppress(queue.Empty):
+                self._wake_up.get(timeout=left_s)
 
     def _step(self) -> None:
         self._told = False
@@ -219,8 +236,18 @@ class Engine:
             self._intake.put_back(overdue)
         turns = [*filter(None, map(self._prepared, self._intake.take()))]
         if turns or self._behind or self._stirred():
-            self._behind = not self._commit(turns)
-            self._committed_at = time.monotonic()
+            done = self._commit_remote(self._turns, turns) if self._turns else self._commit(turns)
+            self._behind, self._committed_at = not done, time.monotonic()
+
+    def _commit_remote(self, policy: Turns, turns: list[Calls]) -> bool:
+        writes, reads = policy.split(turns)
+        done = True
+        if writes or self._behind or not reads:
+            seen_seq = self._seen_seq if self._waiters else None
+            done = self._commit(writes, run=policy.for_writes(writes, seen_seq))
+        if reads:
+            done &= self._commit(reads, run=policy.for_reads(reads))
+        return done
 
     def _stirred(self) -> bool:
         """Whether a move is due, or another process has written what a waiter may want."""
@@ -235,26 +262,29 @@ class Engine:
         seen = self._seen_seq, self._seen_limits
         return bool(self._waiters) and (last_seq, limits_version) != seen
 
-    def _commit(self, turns: list[Calls], *, frozen: bool = False) -> bool:
+    def _commit(self, turns: list[Calls], *, frozen: bool = False, run: Run | None = None) -> bool:
         """Decides and answers the calls. Returns false if another batch must follow at once."""
         decided = dict.fromkeys(turns[0] if len(turns) == 1 else chain.from_iterable(turns))
         try:
-            with self.node.store.write() as tx:
-                batch = Batch(self.node, tx, frozen=frozen)
-                first_seq = batch.last_seq
-                if self._waiters and first_seq != self._seen_seq and not frozen:
-                    batch.catch_up(self._seen_seq)
-                if self._waiters and batch.limits_version != self._seen_limits and not frozen:
-                    batch.touch_limits()
-                self._decider.decide_all(batch, turns, decided)
-                batch.finish()
+            if run and self._turns:
+                with self._turns.batch(run) as batch:
+                    first_seq = self._decide(batch, turns, decided)
+                self._returning = self._intake.count + len(decided)
+            else:
+                with self.node.store.write() as tx:
+                    batch = Batch(self.node, tx, frozen=frozen)
+                    first_seq = self._decide(batch, turns, decided)
+        except RunAgain as cause:
+            assert run and self._turns
+            self._turns.failed(run, cause)
+            return self._commit(self._undecided(turns, decided), run=run)
         except Exception as error:
             self._recover(list(decided), error, frozen)
             return True
         except BaseException:  # Ctrl-C is for the thread that drives, and not for the others' calls
             self._decider.postpone(list(decided), decided)
             raise
-        if not frozen:
+        if batch.caught_up and not frozen:
             self._seen_seq, self._seen_limits = batch.last_seq, batch.limits_version
         if self._waiters:
             self.node.store.watch(self._tell)
@@ -272,6 +302,26 @@ class Engine:
             self._trouble.end()
         self._answer(answered)
         return batch.swept and not batch.unfinished
+
+    def _decide(self, batch: Batch, turns: list[Calls], decided: Line) -> int:
+        """Returns the last event before the batch."""
+        first_seq = batch.last_seq
+        if self._waiters and not batch.frozen:
+            if first_seq != self._seen_seq:
+                batch.catch_up(self._seen_seq)
+            if batch.limits_version != self._seen_limits:
+                batch.touch_limits()
+        self._decider.decide_all(batch, turns, decided)
+        batch.finish()
+        return first_seq
+
+    def _undecided(self, turns: list[Calls], decided: Line) -> list[Calls]:
+        """The calls of a batch that was rolled back, with the waiting ones that it woke."""
+        for call in decided:
+            self._waiters.remove(call)
+        kept = [[call for call in turn if call in decided] for turn in turns]
+        given = set(chain.from_iterable(turns))
+        return [*filter(None, (*kept, [call for call in decided if call not in given]))]
 
     def _recover(self, calls: Calls, error: Exception, frozen: bool) -> None:
         """Nothing was written. A call that meets a bug must not take its neighbours with it."""
@@ -292,7 +342,7 @@ class Engine:
             self._refuse(calls, refusal_for(error))
 
     def _only_reads(self, call: Call[Any]) -> bool:
-        return not self._handlers[call.rpc].writes and call.rpc is not OWN_WORK.rpc
+        return not self._handlers[call.rpc].writes and call.lane is not self._own
 
     def _wrote(self, call: Call[Any]) -> bool:
         """It leaves out calls that can wait: a claim that wrote has an event to show for it."""

@@ -74,7 +74,7 @@ class Decider:
                 while line:
                     call = next(iter(line))
                     decided[call] = None
-                    if size > BATCH_BYTES or call.lane.stalled:
+                    if size > BATCH_BYTES or call.lane.stalled or not batch.may_decide(call):
                         self._waiters.remove(call)
                         postponed.append(call)
                     elif self._decide(batch, call):

@@ -108,7 +108,7 @@ def watch_for_outages(engine: "Engine") -> None:
         with node.store.read() as tx:
             is_held = tx.outages.any_lease_is_held()
         if is_held and (uptime.listening or outages.outage_since(uptime.working_at, now)):
-            uptime.note_working(engine.transact(_record))
+            uptime.note_working(engine.transact(_record, shared=True))
             if trouble.problems:
                 trouble.end()
         elif not (is_held and trouble.problems):

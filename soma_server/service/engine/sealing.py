@@ -4,12 +4,13 @@ The store has a tree only from the height of a tile upwards. What is lower is ha
 tile's commitments when it is wanted, and so are the last few tiles, which are stored together.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
 from soma.history import merkle
 from soma.history.checkpoint import broken
-from soma.history.commitments import FIRST_LINK, chain, commit, content_hash, salt_of
+from soma.history.commitments import FIRST_LINK, chain, commit, content_hash, salt_of, unnumbered
 from soma.refusal import Refusal
 from soma.work.lifecycle import Move
 from soma.work.record import Event, Record
@@ -21,7 +22,10 @@ from soma_server.store.history import OWN
 TILE_HEIGHT = 6
 TILE = 1 << TILE_HEIGHT
 STORED_TOGETHER = 4 * TILE
+TILES_AT_ONCE = 64
 _COMPLETE = Move.COMPLETE.value
+
+Seal = Callable[..., bytes]
 
 
 class Sealer:
@@ -29,7 +33,7 @@ class Sealer:
         with node.store.read() as tx:
             self.secret = tx.history.secret()
 
-    def row(self, seq: int, at: float, record: Record, event: Event) -> Row:
+    def row(self, seq: int, at: float, record: Record, event: Event, seal: Seal = commit) -> Row:
         """An event as it is stored. Every move passes here, so it is written for speed."""
         move, status, agent, attempt, reason, output = event
         content = receipt = b""
@@ -38,8 +42,12 @@ class Sealer:
         elif reason or output:
             content = content_hash(reason, output, None)
         salt, labels = salt_of(self.secret, seq), (move, status, agent)
-        sealed = commit(salt, seq, at, attempt, record.digest, content, receipt, labels)
+        sealed = seal(salt, seq, at, attempt, record.digest, content, receipt, labels)
         return seq, record.seq, at, move, status, agent, attempt, reason, output, content, sealed
+
+    def unnumbered_row(self, seq: int, at: float, record: Record, event: Event) -> Row:
+        """An event whose number is provisional, and whose commitment the store completes."""
+        return self.row(seq, at, record, event, unnumbered)
 
 
 @lru_cache(32)
@@ -55,8 +63,9 @@ class MerkleLog:
         self._history = tx.history
         self._hub = hub
         self.size = tx.history.size(hub)
-        # The events that the stored tree covers.
-        self.sealed = self.size - self.size % STORED_TOGETHER
+        self._full = self.size - self.size % STORED_TOGETHER
+        # The events that the stored tree covers. It trails batches that ran at once.
+        self.sealed = min(self._full, TILE * tx.history.count_nodes(hub, TILE_HEIGHT))
         self._tiles: dict[int, list[list[bytes]]] = {}
         self._nodes: dict[merkle.Place, bytes] = {}
 
@@ -103,7 +112,9 @@ class MerkleLog:
 
     def nodes_of_tile(self, tile: int) -> dict[merkle.Place, bytes]:
         """What the store should have for a full tile, given what it has for the earlier ones."""
-        levels = self._hash_tile(tile)
+        return self._nodes_above(tile, self._hash_tile(tile))
+
+    def _nodes_above(self, tile: int, levels: list[list[bytes]]) -> dict[merkle.Place, bytes]:
         height, position, hash = TILE_HEIGHT, tile, levels[TILE_HEIGHT][0]
         nodes = {(0, (tile + 1) * TILE - 1): levels[0][-1], (height, position): hash}
         while position & 1:
@@ -112,12 +123,23 @@ class MerkleLog:
             nodes[height, position] = hash
         return nodes
 
+    def grow(self) -> dict[merkle.Place, bytes]:
+        """Returns the nodes of the tiles that have filled, and goes on as if they were stored."""
+        new: dict[merkle.Place, bytes] = {}
+        while self.sealed < self._full:
+            last = min(self._full, self.sealed + TILES_AT_ONCE * TILE)
+            commitments = self.commitments(self.sealed, last)
+            for start in range(0, len(commitments), TILE):
+                levels = _levels(self.link(self.sealed), tuple(commitments[start : start + TILE]))
+                nodes = self._nodes_above(self.sealed // TILE, levels)
+                self._nodes |= nodes
+                new |= nodes
+                self.sealed += TILE
+        return new
+
     def seal(self) -> None:
         """Stores the nodes of the tiles that have filled."""
-        for tile in range(self._history.count_nodes(self._hub, TILE_HEIGHT), self.sealed // TILE):
-            nodes = self.nodes_of_tile(tile)
-            self._nodes |= nodes
-            self._history.add_nodes(self._hub, nodes)
+        self._history.add_nodes(self._hub, self.grow())
 
 
 def seal_tiles(tx: Transaction) -> None:

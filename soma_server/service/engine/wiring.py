@@ -7,6 +7,7 @@ from soma.wire.rpc import Rpc
 from soma.work.record import Event, Record
 from soma_server.service.engine.calls import Call, Handler
 from soma_server.service.engine.node import Node
+from soma_server.store.parallel import Plan
 
 if TYPE_CHECKING:
     from soma_server.service.engine.batch import Batch
@@ -25,3 +26,5 @@ class Catalog(NamedTuple):
     sweeps: Sequence[Callable[["Batch"], None]]
     # Runs before a stored envelope can expire, if there are limits. Returns whether it changed it.
     postpone_expiry: Callable[["Batch", Record], bool]
+    # The operations that may run beside other hubs' batches, each with what plans for a call.
+    parallel: Mapping[Rpc, Callable[[Plan, Call[Any]], None]]

@@ -1,7 +1,8 @@
 """Signs this hub's checkpoints, and holds other hubs to theirs."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from soma import limits, proofs
 from soma.history import merkle
@@ -49,19 +50,37 @@ def current(batch: Batch) -> Checkpoint:
     The hub signs none that does not extend its last, or it would vouch for a changed store.
     """
     batch.flush()
-    key, tree = batch.node.key, MerkleLog(batch.tx)
+    return _store(_next(batch.node, batch.tx), batch)
+
+
+class _Next(NamedTuple):
+    last: Checkpoint | None
+    signed: Checkpoint
+    # What the stored tree lacks.
+    nodes: dict[merkle.Place, bytes]
+
+
+def _next(node: Node, tx: Transaction) -> _Next:
+    key, tree = node.key, MerkleLog(tx)
     try:
-        last = held(batch.tx, OWN)
+        last = held(tx, OWN)
         if last and last.size == tree.size and last.public_key == key.public_key:
-            return last
-        tree.seal()
+            return _Next(last, last, {})
+        nodes = tree.grow()
         if last:
             proofs.check_against(last, key.public_key, tree.size, tree.node)
-        signed = Checkpoint.sign(key, tree.size, tree.root(tree.size))
+        return _Next(last, Checkpoint.sign(key, tree.size, tree.root(tree.size)), nodes)
     except Refusal as refusal:
         raise damaged(refusal) from None
-    batch.tx.history.set_checkpoint(OWN, signed.note)
-    return signed
+
+
+def _store(new: _Next, batch: Batch) -> Checkpoint:
+    batch.tx.history.add_nodes(OWN, new.nodes)
+    if new.last is None:
+        batch.tx.history.set_checkpoint(OWN, new.signed.note)
+    elif new.last is not new.signed:
+        batch.tx.history.replace_checkpoint(new.last.note, new.signed.note)
+    return new.signed
 
 
 class _Signed:
@@ -77,7 +96,14 @@ def sign_what_is_new(engine: "Engine") -> None:
     with engine.node.store.read() as tx:
         if tx.history.size(OWN) == signed.size:
             return
-    signed.size = engine.transact(current).size
+        # Worked out beside the batches, since it takes many round trips to a remote store.
+        new = _next(engine.node, tx) if engine.node.store.remote else None
+    if new is None or new.last is None:
+        signed.size = engine.transact(current).size
+    elif new.last is new.signed:
+        signed.size = new.signed.size
+    else:
+        engine.transact(partial(_store, new), shared=True)
 
 
 def current_since(batch: Batch, since: int) -> tuple[Checkpoint, list[bytes]]:

@@ -33,7 +33,7 @@ from soma_server.service.waiting import children, output, resumption
 from soma_server.service.work import eligibility, funding
 from soma_server.service.work.eligibility import ClaimSteps
 from soma_server.service.work.offers import SearchUnfinished
-from soma_server.service.work.picking import Picker, topics_of
+from soma_server.service.work.picking import Picker, passed_over, topics_of
 
 MIN_LEASE_S = 0.001
 
@@ -131,7 +131,8 @@ def claim(batch: Batch, call: Claim) -> pb.ClaimResponse | Wait | Deferred:
     if record is None:
         if call.may_wait:
             return Wait(topics_of(agent), line=(agent, request.payment, request.below))
-        return pb.ClaimResponse() if batch.swept else unswept(call)
+        is_sure = batch.swept and not (batch.shared and passed_over(batch.shared, agent))
+        return pb.ClaimResponse() if is_sure else unswept(call)
     if not repeat:
         take(batch, record, agent, token, request.lease_s or leases.DEFAULT_LEASE_S)
     response = _response(batch, call, record)

@@ -11,17 +11,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from soma.accounting import budget
+from soma.names import ANYONE
 from soma.work import router
 from soma.work.record import Record
 from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
-from soma_server.service.engine.batch import Batch
+from soma_server.service.engine.batch import Batch, work_in
 from soma_server.store.driver import Row
 from soma_server.store.offers import BELOW_USUAL, Ordering
 
 MAX_PAGE = 1000
 # How many offers one agent may newly rule out in one batch, so that it holds up no other caller.
 MAX_RULED_OUT = 1000
+FEW_RULED_OUT = 32
 
 
 class SearchUnfinished(Exception):
@@ -97,7 +99,10 @@ class _Search:
         batch = self._batch
         cost = batch.agent(self._name).cost
         affordable = [seq for _, seq, max_price in page if max_price is None or cost <= max_price]
-        stored = {record.seq: record for record in batch.tx.queue.by_seqs(affordable)}
+        read = batch.shared.store.unlocked if batch.shared else batch.tx.queue.by_seqs
+        stored = {record.seq: record for record in read(affordable)}
+        if batch.shared and len(stored) < len(affordable):
+            batch.shared.passed_over.add(work_in(ANYONE))
         for place, seq, _ in page:
             record = batch.adopt(stored[seq]) if seq in stored else None
             if record is None:
@@ -125,7 +130,9 @@ class _Search:
         batch = self._batch
         # Reading a record can make its overdue moves, and so open an offer that was just passed.
         current = self._arrivals == batch.arrivals
-        if self._low is not None and self._examined and current and not batch.frozen:
+        # Only a batch that runs alone can store a range, which is not worth it for a few offers.
+        enough = self._examined > (FEW_RULED_OUT if batch.shared else 0)
+        if self._low is not None and enough and current and not batch.frozen:
             whose = self._audience, self._ordering, self._name
             batch.tx.offers.skip(*whose, self._low, high, batch.last_envelope)
             self._totals[self._name] += self._examined

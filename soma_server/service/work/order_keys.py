@@ -40,7 +40,7 @@ def _join(batch: Batch, line: str, record: Record) -> None:
     else:
         record.retry_at = NEVER
         # It is about to be given this number, and may be closed in the same step.
-        batch.tx.order_keys.join(line, batch.last_envelope + 1)
+        batch.tx.order_keys.join(line, batch.next_key())
 
 
 def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:

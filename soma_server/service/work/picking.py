@@ -10,6 +10,7 @@ from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service.budgets import parking
 from soma_server.service.engine.batch import Batch, work_in
+from soma_server.service.engine.parallel import SharedBatch
 from soma_server.service.work import eligibility, funding, offers
 from soma_server.service.work.offers import MAX_PAGE
 from soma_server.store.offers import Ordering
@@ -17,6 +18,29 @@ from soma_server.store.offers import Ordering
 
 def topics_of(agent: str) -> tuple[Hashable, ...]:
     return work_in(agent), work_in(ANYONE)
+
+
+def passed_over(batch: SharedBatch, agent: str) -> bool:
+    """Whether another batch had locked work that the agent might have claimed."""
+    return not batch.passed_over.isdisjoint(topics_of(agent))
+
+
+def _unlocked(
+    batch: SharedBatch, agent: str, pages: Callable[[int], Iterator[Record]]
+) -> Iterator[Record]:
+    """A mailbox by rank, beginning with the records that the batch locked as it began."""
+    page, more = batch.store.take_page(agent)
+    after = 0
+    for record in page:
+        if record.rank > batch.arrived.get(agent, record.rank):
+            break
+        after = record.rank
+        yield record
+    if more or agent in batch.arrived:
+        batch.flush()
+        yield from pages(after)
+    if batch.store.passed_over(agent):
+        batch.passed_over.add(work_in(agent))
 
 
 def offered(
@@ -39,8 +63,10 @@ def offered(
             raise offers.SearchUnfinished
         return funding.is_funded(batch, record, agent)
 
-    def addressed(read: Callable[[str, int, int], list[Record]]) -> Iterator[Record]:
-        start, size = after, min(wanted, MAX_PAGE)
+    def addressed(
+        read: Callable[[str, int, int], list[Record]], start: int = after
+    ) -> Iterator[Record]:
+        size = min(wanted, MAX_PAGE)
         while True:
             page = read(agent, start, size)
             yield from page
@@ -48,10 +74,14 @@ def offered(
                 return
             start, size = place(page[-1]), min(2 * size, MAX_PAGE)
 
-    batch.flush()
+    if not batch.shared or ANYONE in batch.shared.arrived:
+        batch.flush()
     unpaid = ordering == "position" or declared > 0
     searches = offers.searches(batch, agent, is_open, ordering, after, wanted, unpaid=unpaid)
-    own = addressed(queue.first if ordering == "rank" else queue.arrivals)
+    if batch.shared and ordering == "rank":
+        own = _unlocked(batch.shared, agent, partial(addressed, queue.first))
+    else:
+        own = addressed(queue.first if ordering == "rank" else queue.arrivals)
     if declared:
         searches.append(addressed(partial(queue.first_unpaid, declared)))
     previous = None

@@ -8,7 +8,7 @@ from soma.work.work_limit import WorkLimit
 from soma_server.store.driver import Sql
 
 _COLUMNS = tuple(field.name for field in fields(WorkLimit))
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM work_limits"
+LIMITS = f"SELECT {', '.join(_COLUMNS)} FROM work_limits"
 _values = attrgetter(*_COLUMNS)
 _values_then_agent = attrgetter(*_COLUMNS[1:], "agent")
 
@@ -18,7 +18,7 @@ class WorkLimits:
         self._sql = sql
 
     def of(self, agent: str) -> WorkLimit | None:
-        rows = self._sql.rows(f"{_SELECT} WHERE agent = ?", (agent,))
+        rows = self._sql.rows(f"{LIMITS} WHERE agent = ?", (agent,))
         return WorkLimit(*rows[0]) if rows else None
 
     def agents(self) -> list[str]:

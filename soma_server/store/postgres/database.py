@@ -1,8 +1,8 @@
 """Connections and transactions.
 
-Write transactions run one at a time across all hubs, under one lock that is held until the commit
-is durable. So each sees all earlier ones and no other, exactly as on SQLite,
-whatever tables it uses.
+A transaction from `write` runs alone across all hubs, under one lock that is held until the commit
+is durable. So it sees all earlier ones and no other, exactly as on SQLite, whatever tables it uses.
+Those from `share` hold that lock together, and keep to the rules in `shared/`.
 """
 
 import math
@@ -14,10 +14,13 @@ from contextlib import contextmanager, suppress
 
 from soma_server.store import Identity, Transaction
 from soma_server.store.driver import Row, StoreError
+from soma_server.store.parallel import Conflict, Plan, Sharing
 from soma_server.store.postgres import schema, sessions
 from soma_server.store.postgres.address import Address
 from soma_server.store.postgres.listener import Listener
 from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, SILENCE_S, Pipeline, PostgresError
+from soma_server.store.postgres.shared.looking import LookingTransaction
+from soma_server.store.postgres.shared.transaction import SharedTransaction
 from soma_server.store.postgres.sql import PostgresSql
 from soma_server.store.queue import Head
 
@@ -25,7 +28,15 @@ from soma_server.store.queue import Head
 POLL_S = 1.0
 MAX_READERS = 8
 READ_SILENCE_S = 60.0
+_HELD_TOO_LONG = "another process has held the store for too long"
 _NOW = "SELECT date_part('epoch', clock_timestamp())"
+_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_SHARED_LOCK = "LOCK TABLE soma_store IN ROW SHARE MODE"
+# A batch that runs alone counts on from the last envelope, so the sequence must follow it.
+_ADVANCE_KEYS = (
+    "SELECT setval(to_regclass('envelope_keys'), max(seq)) FROM envelopes HAVING max(seq) >"
+    " coalesce(pg_sequence_last_value(to_regclass('envelope_keys')), 0)"
+)
 
 
 class PostgresStore:
@@ -42,6 +53,7 @@ class PostgresStore:
         self._closed = self._alone = False
         # The database's time minus this process's monotonic clock.
         self._offset = 0.0
+        self.round_trip_s = math.inf
         self._head: Head | None = None
         self._head_read_at = -math.inf
         try:
@@ -81,22 +93,74 @@ class PostgresStore:
             if error.code != LOCK_TIMEOUT:
                 raise
             sessions.evict_hung(self._address)
-            raise StoreError("another process has held the store for too long") from None
+            raise StoreError(_HELD_TOO_LONG) from None
         try:
             with _committed(sql.pipeline):
                 yield sql.transaction
-                if "events" in sql.written or "limits_signal" in sql.written:
-                    notice = "SELECT 1 FROM pg_notify(?, ?)"
-                    sql.pipeline.add(notice, (self._address.schema, self._own_name))
+                if "envelopes" in sql.written:
+                    sql.pipeline.add(_ADVANCE_KEYS)
+                self._notify(sql)
         finally:
             sql.end()
 
+    @contextmanager
+    def share(self, plan: Plan) -> Iterator[Sharing]:
+        def queue_begin() -> None:
+            self._writer.pipeline.shared = True
+            self._queue_lock(_SHARED_LOCK)
+            self._sharing.begin(plan)
+
+        self._head_read_at, began_at = -math.inf, time.monotonic()
+        try:
+            self._start(queue_begin)
+            shared = self._sharing
+            shared.begun()
+            yield shared
+            self._notify(shared.sql)
+            try:
+                shared.sql.pipeline.rows("COMMIT")
+            except Conflict:
+                shared.numbering.widen()
+                raise
+        except BaseException as error:
+            _roll_back(self._writer.pipeline)
+            if isinstance(error, Conflict) and time.monotonic() - began_at > sessions.HUNG_S:
+                sessions.evict_hung(self._address)
+                raise StoreError(_HELD_TOO_LONG) from None
+            raise
+        finally:
+            self._writer.pipeline.shared = False
+            self._sharing.sql.end()
+
+    @contextmanager
+    def look(self, plan: Plan) -> Iterator[Transaction]:
+        def queue_begin() -> None:
+            self._writer.pipeline.add(_SNAPSHOT)
+            self._writer.pipeline.add("SELECT format FROM soma_store", (), self._check_format)
+            self._looking.begin(plan)
+
+        self._head_read_at = -math.inf
+        try:
+            self._start(queue_begin)
+            yield self._looking.tx
+        finally:
+            _roll_back(self._writer.pipeline)
+            self._looking.sql.end()
+
+    def _notify(self, sql: PostgresSql) -> None:
+        if "events" in sql.written or "limits_signal" in sql.written:
+            notice = "SELECT 1 FROM pg_notify(?, ?)"
+            sql.pipeline.add(notice, (self._address.schema, self._own_name))
+
     def _queue_begin(self) -> None:
+        self._queue_lock(sessions.WRITE_LOCK)
+        self._writer.begin()
+
+    def _queue_lock(self, lock: str) -> None:
         add = self._writer.pipeline.add
         add("BEGIN ISOLATION LEVEL READ COMMITTED")
-        add(sessions.WRITE_LOCK)
+        add(lock)
         add("SELECT format FROM soma_store", (), self._check_format)
-        self._writer.begin()
 
     def _check_format(self, rows: list[Row]) -> None:
         if rows != [(len(self._steps),)]:
@@ -109,12 +173,14 @@ class PostgresStore:
                 if fresh:
                     self._join(create=False)
                 queue_statements()
+                asked_at = time.monotonic()
                 [(now,)] = self._writer.pipeline.rows(_NOW)
                 break
             except PostgresError as error:
                 if fresh or error.code == LOCK_TIMEOUT:
                     raise
         self._offset = now - time.monotonic()
+        self.round_trip_s = min(self.round_trip_s, time.monotonic() - asked_at)
         return self._writer
 
     def _join(self, *, create: bool) -> None:
@@ -122,6 +188,8 @@ class PostgresStore:
             raise StoreError("the connection to the database was lost")
         pipeline = sessions.join(self._address, self._steps, create=create)
         self._writer = PostgresSql(pipeline, writer=True)
+        self._sharing = SharedTransaction(pipeline)
+        self._looking = LookingTransaction(pipeline)
         # An interrupted commit may be visible here and yet be on no standby, and a repeat of its
         # call would be acknowledged without a write. This write waits until the standby has it.
         pipeline.rows("UPDATE soma_store SET format = format")
@@ -143,15 +211,14 @@ class PostgresStore:
             self._reader_places.release()
 
     def _begin_read(self) -> PostgresSql:
-        begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         with suppress(IndexError):
             while reader := self._readers.pop():
                 with suppress(PostgresError):  # the connection died since its last use
                     if not reader.pipeline.closed:
-                        reader.pipeline.rows(begin)
+                        reader.pipeline.rows(_SNAPSHOT)
                         return reader
         pipeline = sessions.connect(self._address, sessions.READER)
-        pipeline.rows(begin)
+        pipeline.rows(_SNAPSHOT)
         pipeline.silence_s = READ_SILENCE_S
         return PostgresSql(pipeline, writer=False)
 
@@ -189,8 +256,12 @@ def _committed(pipeline: Pipeline) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        if not pipeline.closed:
-            with suppress(Exception):  # a failure closes the connection, which rolls back too
-                pipeline.rows("ROLLBACK")
+        _roll_back(pipeline)
         raise
     pipeline.rows("COMMIT")
+
+
+def _roll_back(pipeline: Pipeline) -> None:
+    if not pipeline.closed:
+        with suppress(Exception):  # a failure closes the connection, which rolls back too
+            pipeline.roll_back()

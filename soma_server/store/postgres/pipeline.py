@@ -6,7 +6,8 @@ It drives libpq through `psycopg.pq`, since psycopg's cursors have no deadline.
 import itertools
 import re
 import selectors
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from psycopg import pq
 from psycopg.adapt import Transformer
 
 from soma_server.store.driver import PastLimit, Row, StoreError
+from soma_server.store.parallel import Conflict
 from soma_server.store.postgres import values
 from soma_server.store.postgres.address import Address
 
@@ -25,6 +27,8 @@ MAX_UNSENT_BYTES = 8 << 20
 
 LOCK_TIMEOUT = "55P03"
 _PAST_A_LIMIT = "54000"
+# A failed check, a deadlock, a key that is taken, and a lock that is held.
+_CONFLICTS = frozenset({b"40001", b"40P01", b"23505", LOCK_TIMEOUT.encode()})
 # SQLSTATE classes and codes that the machine or its set-up causes. Any other error is a bug.
 _OPERATIONAL = ("08", "25006", "25P03", "28", "40", "42501", "53", "55", "57", "58", "F0", "XX")
 _PLACEHOLDER = re.compile(r"'[^']*'|\?")
@@ -48,6 +52,8 @@ class DatabaseTimeout(StoreError):
 class _Prepared:
     name: bytes
     formats: list[int]
+    # Whether the database has confirmed it.
+    is_known: bool = False
     loader: Any = None
     texts: Sequence[int] = ()
     decimals: Sequence[int] = ()
@@ -64,11 +70,15 @@ def _numbered(statement: str) -> bytes:
 
 
 class Pipeline:
-    """One connection. Any failure closes it, and the database then rolls back its transaction."""
+    """One connection. Any failure but a conflict closes it, which rolls back its transaction."""
 
     def __init__(self, address: Address) -> None:
         self.silence_s = SILENCE_S
         self.closed = False
+        # Whether its transaction runs beside others, so that a conflict is no failure.
+        self.shared = False
+        # How many groups of statements were sent whose results nobody wants.
+        self._unread = 0
         self._connection = address.connect()
         self._pq = self._connection.pgconn
         self._pq.enter_pipeline_mode()
@@ -126,16 +136,48 @@ class Pipeline:
         try:
             self._pq.pipeline_sync()
             self._flush()
-            for prepared, take in awaited:
-                result = self._next_result()
+            while self._unread:
+                self._skip_to_sync()
+                self._unread -= 1
+            for place, (prepared, take) in enumerate(awaited):
+                try:
+                    result = self._next_result()
+                except Conflict:
+                    self._skip_to_sync()
+                    self._forget(each for each, _ in awaited[place:] if not each.is_known)
+                    raise
+                prepared.is_known = True
                 if take:
                     take(self._rows(prepared, result))
-            while self._next_result().status != _SYNC:
-                pass
+            self._skip_to_sync()
             if self._warnings:
                 raise PostgresError(f"no standby has confirmed the write: {self._warnings[0]}")
+        except Conflict:
+            raise
         except BaseException as error:
             raise self._broken(error) from None
+
+    def roll_back(self) -> None:
+        """Ends a transaction that has written nothing to keep, and does not wait for the answer."""
+        try:
+            if self._awaited:
+                with suppress(Conflict):
+                    self.exchange()
+            self._pq.send_query_params(b"ROLLBACK", None)
+            self._pq.pipeline_sync()
+            self._flush()
+            self._unread += 1
+        except BaseException as error:
+            raise self._broken(error) from None
+
+    def _skip_to_sync(self) -> None:
+        while self._next_result().status != _SYNC:
+            pass
+
+    def _forget(self, unprepared: Iterable[_Prepared]) -> None:
+        """After a failure, the database skips the statements that follow it."""
+        names = {each.name for each in unprepared}
+        self._prepared = {key: p for key, p in self._prepared.items() if p.name not in names}
 
     def close(self) -> None:
         if not self.closed:
@@ -154,7 +196,7 @@ class Pipeline:
         if len(self._prepared) == MAX_PREPARED:
             self._prepared.clear()
             self._pq.send_query_params(b"DEALLOCATE ALL", None)
-            self._awaited.append((prepared, None))
+            self._awaited.append((_Prepared(b"", []), None))
         self._pq.send_prepare(prepared.name, _numbered(statement), types)
         self._awaited.append((prepared, None))
         self._prepared[statement, types] = prepared
@@ -178,7 +220,8 @@ class Pipeline:
                 self._wait()
             if (result := self._pq.get_result()) is not None:
                 if result.status == _FAILED:
-                    raise _error(result)
+                    code = result.error_field(pq.DiagnosticField.SQLSTATE)
+                    raise Conflict() if self.shared and code in _CONFLICTS else _error(result)
                 return result
         raise psycopg.OperationalError
 

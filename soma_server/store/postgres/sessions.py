@@ -136,7 +136,8 @@ def evict_hung(address: Address) -> None:
     try:
         pipeline.rows(
             "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)"
-            " WHERE relation = 'soma_store'::regclass AND mode = 'ExclusiveLock' AND granted"
+            " WHERE relation = 'soma_store'::regclass AND granted"
+            " AND mode IN ('ExclusiveLock', 'RowShareLock')"
             " AND datname = current_database() AND wait_event_type = 'Client'"
             f" AND state_change < clock_timestamp() - interval '{HUNG_S} s'"
         )

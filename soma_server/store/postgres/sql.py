@@ -45,7 +45,7 @@ def _positional(query: str) -> tuple[str, list[str]]:
 
 
 @lru_cache(maxsize=1024)
-def _words(query: str) -> frozenset[str]:
+def words_of(query: str) -> frozenset[str]:
     """Returns a superset of the tables that a statement names."""
     return frozenset(re.findall(r"\w+", query))
 
@@ -87,7 +87,7 @@ class PostgresSql:
 
     def _may_prefetch(self, query: str) -> bool:
         """Returns whether the query neither writes nor locks, and reads no table written so far."""
-        words = _words(query)
+        words = words_of(query)
         return self._writer and words.isdisjoint(_WRITES) and words.isdisjoint(self.written)
 
     def rows_for(self, query: str, keys: Iterable[Any]) -> list[Row]:
@@ -116,7 +116,7 @@ class PostgresSql:
         return self.pipeline.rows(statement, parameters)
 
     def _note_write(self, table: str, statement: str) -> None:
-        if table not in _words(statement):
+        if table not in words_of(statement):
             raise ValueError(f"this statement does not write {table}: {statement}")
         self.written.add(table)
 
@@ -126,15 +126,29 @@ class PostgresSql:
         """Sends a single row as plain values, and several as one array for each column."""
         if not rows:
             return
+        if len(rows) > 1:
+            self.write_columns(table, statement, columns, rows)
+            return
         self.written.add(table)
         kinds = tuple(map(self._types_in(table).__getitem__, columns))
-        if len(rows) == 1:
-            self.pipeline.add_encoded(statement, kinds, values.scalars(kinds, rows[0]))
-            return
+        self.pipeline.add_encoded(statement, kinds, values.scalars(kinds, rows[0]))
+
+    def write_columns(
+        self,
+        table: str,
+        statement: str,
+        columns: Columns,
+        rows: Sequence[Row],
+        leading: Sequence[Any] = (),
+    ) -> None:
+        """Runs a statement that takes the `leading` values, and then each column as an array."""
+        self.written.add(table)
+        kinds = tuple(map(self._types_in(table).__getitem__, columns))
+        first = [*map(values.encode, leading)]
         self.pipeline.add_encoded(
             statement,
-            tuple(map(values.ARRAY_OF.__getitem__, kinds)),
-            list(map(values.array, kinds, zip(*rows, strict=True))),
+            (*(kind for kind, _ in first), *map(values.ARRAY_OF.__getitem__, kinds)),
+            [*(data for _, data in first), *map(values.array, kinds, zip(*rows, strict=True))],
         )
 
     def _types_in(self, table: str) -> dict[str, int]:
