@@ -79,7 +79,7 @@ _ADD_TO_TALLY = (
 )
 
 
-def record_of(row: Row) -> Record:
+def _record(row: Row) -> Record:
     record = Record(*row[:-3])
     record.status = _STATES[record.status]
     trail, ledger, record.body = row[-3:]
@@ -90,8 +90,13 @@ def record_of(row: Row) -> Record:
     return record
 
 
+def records_of(rows: Iterable[Row]) -> list[Record]:
+    """For rows of `RECORDS`."""
+    return [*map(_record, rows)]
+
+
 def _without_result(row: Row) -> Record:
-    record = record_of(row[1:])
+    record = _record(row[1:])
     record.result = None if row[0] is None else _UNREAD
     return record
 
@@ -158,18 +163,18 @@ class Queue:
         )
 
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
-        return [record_of(row) for row in self._sql.rows_for(_BY_ID, ids)]
+        return [_record(row) for row in self._sql.rows_for(_BY_ID, ids)]
 
     def without_results(self, ids: Iterable[str]) -> list[Record]:
         """Read-only records, whose results stay in the store."""
         return [*map(_without_result, self._sql.rows_for(f"{_SIZED} WHERE id = ?", ids))]
 
     def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
-        return [record_of(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
+        return [_record(row) for row in self._sql.rows_for(_BY_SEQ, seqs)]
 
     def by_leases(self, tokens: Iterable[str]) -> list[Record]:
         """Returns the claimed records whose leases have these tokens."""
-        return [record_of(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
+        return [_record(row) for row in self._sql.rows_for(_BY_LEASE, tokens)]
 
     def held_by(self, agent: str) -> list[Record]:
         # The second test of the status lets the planner use the partial index.
@@ -260,4 +265,4 @@ class Queue:
         sql.write("tallies", _ADD_TO_TALLY, counts)
 
     def _records(self, query: str, *parameters: Any) -> list[Record]:
-        return [record_of(row) for row in self._sql.rows(query, parameters)]
+        return [_record(row) for row in self._sql.rows(query, parameters)]

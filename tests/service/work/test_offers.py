@@ -19,8 +19,8 @@ def hub(embedded):
 
 @pytest.fixture
 def records_read(monkeypatch):
-    read, original = [], queue.record_of
-    monkeypatch.setattr(queue, "record_of", lambda row: read.append(row[1]) or original(row))
+    read, original = [], queue._record
+    monkeypatch.setattr(queue, "_record", lambda row: read.append(row[1]) or original(row))
     return read
 
 

@@ -11,7 +11,7 @@ from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.shared.sql import GuardedSql
 from soma_server.store.postgres.sql import PostgresSql
 from soma_server.store.postgres.terms import Postings
-from soma_server.store.queue import RECORDS, Queue, record_of
+from soma_server.store.queue import RECORDS, Queue, records_of
 
 _NAMED = f"{RECORDS} WHERE id = ANY (?)"
 _THEIR_MOVES = MOVES.replace(
@@ -39,7 +39,7 @@ class LookingTransaction:
         self.sql.begin()
 
     def _keep_records(self, rows: list[Row]) -> None:
-        self._records.update((record.id, record) for record in map(record_of, rows))
+        self._records.update((record.id, record) for record in records_of(rows))
 
     def _keep_moves(self, rows: list[Row]) -> None:
         for event in map(SealedRow._make, rows):

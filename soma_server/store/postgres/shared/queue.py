@@ -11,7 +11,7 @@ from soma.work.record import Record
 from soma_server.store.driver import Row
 from soma_server.store.parallel import NeedsTurn, Plan
 from soma_server.store.postgres.shared.sql import SharedSql
-from soma_server.store.queue import COUNTERS, FIRST, MOVED, RECORDS, Queue, record_of
+from soma_server.store.queue import COUNTERS, FIRST, MOVED, RECORDS, Queue, records_of
 
 # Taking this lock away must make tests/store/postgres/test_parallel.py fail.
 ROW_LOCK = " FOR UPDATE OF states"
@@ -86,7 +86,7 @@ class SharedQueue(Queue):
         self._keys = sorted(rows, reverse=True)
 
     def _hold(self, rows: list[Row]) -> list[Record]:
-        records = [*map(record_of, rows)]
+        records = records_of(rows)
         self.held.update((record.seq, record.id) for record in records)
         return records
 
