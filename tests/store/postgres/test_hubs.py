@@ -139,7 +139,7 @@ def test_a_claim_passes_over_a_row_that_another_session_has_locked(join, databas
     hub = join("a")
     hub.send_many([job(id="locked"), job(id="free")])
     with psycopg.connect(database) as session:
-        session.execute("SELECT 1 FROM states WHERE seq = 1 FOR UPDATE")
+        session.execute("SELECT 1 FROM states ORDER BY seq LIMIT 1 FOR UPDATE")
         assert hub.claim(agent="worker").envelope.id == "free"
     assert hub.claim(agent="worker").envelope.id == "locked"
 

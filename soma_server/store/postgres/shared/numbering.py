@@ -13,7 +13,6 @@ from soma_server.store.driver import Row
 from soma_server.store.history import SealedRow
 from soma_server.store.postgres.sql import PostgresSql
 
-# Taking this lock away must make tests/store/postgres/test_parallel.py fail.
 COMMIT_LOCK = "SELECT 1 FROM pg_advisory_xact_lock('events'::regclass::oid::bigint)"
 
 # The bounds of how many events may overtake a batch without a conflict. It sends that many salts.

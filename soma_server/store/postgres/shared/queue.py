@@ -13,7 +13,6 @@ from soma_server.store.parallel import NeedsTurn, Plan
 from soma_server.store.postgres.shared.sql import SharedSql
 from soma_server.store.queue import COUNTERS, FIRST, MOVED, RECORDS, Queue, records_of
 
-# Taking this lock away must make tests/store/postgres/test_parallel.py fail.
 ROW_LOCK = " FOR UPDATE OF states"
 
 _NAMED = "?"

@@ -1,0 +1,144 @@
+"""Batches that run at once: what they do not wait for, and what stays exact while they race."""
+
+from collections import Counter
+from contextlib import ExitStack, nullcontext
+from functools import partial
+
+import psycopg
+import pytest
+
+from soma import Hub
+from soma_server.service.engine import turns
+from soma_server.settings import Settings
+from soma_server.store.postgres.pipeline import Pipeline
+from soma_server.store.postgres.shared import queue
+from tests.store.postgres import contention
+from tests.support import eventually, job
+
+pytestmark = pytest.mark.tools
+
+WAITING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+
+
+@pytest.fixture
+def hubs(database, tmp_path):
+    with ExitStack() as stack:
+        settings = Settings(database=database)
+        yield [stack.enter_context(Hub(tmp_path / name, settings=settings)) for name in "abc"]
+
+
+@pytest.fixture
+def modes(monkeypatch):
+    """Counts the batches that were begun, by their mode."""
+    counts, begin = Counter(), turns.Turns.batch
+
+    def counted(self, run):
+        counts[run.mode.value] += 1
+        return begin(self, run)
+
+    monkeypatch.setattr(turns.Turns, "batch", counted)
+    return counts
+
+
+@pytest.fixture
+def no_periodic_tasks(monkeypatch):
+    monkeypatch.setattr("soma_server.service.catalog.PERIODIC_TASKS", [])
+
+
+def run(kind, hubs):
+    with kind([partial(nullcontext, hub) for hub in hubs]) as race:
+        race.let_run()
+    assert not race.errors
+    race.check(hubs[0])
+
+
+@pytest.mark.parametrize("kind", contention.RACES)
+def test_a_race_with_slow_commits_breaks_no_guarantee(hubs, slow_commits, modes, kind):
+    run(kind, hubs)
+    assert hubs[1].verify_history([hubs[2].checkpoint().checkpoint]).ok
+    assert modes["shared"] > modes["alone"]
+
+
+@pytest.fixture
+def slow_commits(hubs, database):
+    contention.delay_commits(database)
+    yield
+    with psycopg.connect(database) as connection:  # Its tables go on to another test.
+        connection.execute("LOCK TABLE soma_store; DROP FUNCTION dawdle CASCADE")
+
+
+def test_without_the_lock_on_trees_a_budget_is_overspent(hubs, slow_commits, monkeypatch):
+    monkeypatch.setattr(queue, "ROW_LOCK", " FOR KEY SHARE OF states")
+    with pytest.raises(AssertionError, match="over its budget"):
+        run(contention.TreeBudget, hubs)
+
+
+def test_without_the_check_at_the_commit_a_standing_budget_is_overspent(
+    hubs, slow_commits, monkeypatch
+):
+    prepare = Pipeline._prepare
+    monkeypatch.setattr(
+        Pipeline,
+        "_prepare",
+        lambda self, text, types: prepare(self, text.replace("confirm(", "("), types),
+    )
+    with pytest.raises(AssertionError, match="over its standing budget"):
+        run(contention.StandingBudget, hubs)
+
+
+def test_a_stuck_tree_holds_up_no_other_even_under_the_hubs_budget(
+    no_periodic_tasks, hubs, database, postgres, background
+):
+    a, b, _ = hubs
+    a.set_limit(hub=True, budget_usd=100, period="month")
+    a.send(job(id="stuck"))
+    a.claim("stuck", "worker")
+    with psycopg.connect(database) as session:
+        session.execute("SELECT FROM states FOR UPDATE")
+        spending = background(a.spend, "stuck", 1)
+        eventually(lambda: postgres.execute(WAITING) == [(1,)])
+        b.send(job(id="free"))
+        assert b.claim(agent="worker").envelope.id == "free"
+        b.spend("free", 2)
+        b.complete("free", "done")
+        assert not spending.done()
+    spending.result()
+    assert a.limits()[0].budget.spent_usd == 3
+    # The slow batch began first, and comes last in the history.
+    assert a.get("stuck").history[-1].seq == a.verify_history().events == 7
+
+
+def test_a_read_takes_no_lock(no_periodic_tasks, hubs, database):
+    id = hubs[0].send(job()).id
+    with psycopg.connect(database) as session:
+        session.execute("LOCK TABLE soma_store IN EXCLUSIVE MODE; SELECT FROM states FOR UPDATE")
+        assert hubs[1].get(id).envelope.status == "queued"
+        assert [envelope.id for envelope in hubs[1].list()] == [id]
+
+
+def test_a_claim_gets_the_work_that_another_batch_locked_and_left(
+    hubs, database, background, modes
+):
+    id = hubs[0].send(job()).id
+    with psycopg.connect(database) as session:
+        session.execute("LOCK TABLE soma_store IN ROW SHARE MODE; SELECT FROM states FOR UPDATE")
+        modes.clear()
+        claiming = background(hubs[1].claim, agent="worker")
+        eventually(lambda: modes["shared"] > 3 or modes["alone"])
+        assert not claiming.done()
+    assert claiming.result().envelope.id == id
+
+
+def test_a_plain_call_takes_two_round_trips(no_periodic_tasks, hubs, monkeypatch):
+    hub, exchange, trips = hubs[0], Pipeline.exchange, []
+
+    def lifecycle():
+        hub.send(job())
+        hub.complete(hub.claim(agent="worker").envelope.id, "done")
+
+    for _ in range(4):
+        lifecycle()
+    monkeypatch.setattr("soma_server.service.engine.core.Engine._stirred", lambda self: False)
+    monkeypatch.setattr(Pipeline, "exchange", lambda self: trips.append(exchange(self)))
+    lifecycle()
+    assert len(trips) == 3 * 2
