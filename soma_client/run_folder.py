@@ -1,6 +1,9 @@
 """The folder through which a worker and the `soma` commands inside its command share one run."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -56,6 +59,42 @@ class RunFolder:
 
     def _mark_of(self, key: str) -> Path:
         return self.path / f"used-{digest(key)}"
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Notes that the claim is idle, and that this process waits until it leaves or dies."""
+        with self._lock(shared=True):
+            (self.path / "idle").touch()
+            yield
+
+    @contextmanager
+    def ending_idleness(self) -> Iterator[bool]:
+        """Yields whether the caller must take the claim's place back: it is idle, and none waits.
+
+        No wait begins during the block. If the block raises, the duty passes to the next caller.
+        """
+        idle = self.path / "idle"
+        with ExitStack() as stack:
+            is_due = idle.exists() and stack.enter_context(self._lock(shared=False))
+            yield is_due
+            if is_due:
+                idle.unlink(missing_ok=True)
+
+    @contextmanager
+    def _lock(self, shared: bool) -> Iterator[bool]:
+        """Yields whether it got the lock. Only a shared one is waited for."""
+        with (self.path / "waits").open("ab") as file:
+            if sys.platform == "win32":  # It has no such locks, so each wait answers for itself.
+                yield True
+                return
+            import fcntl
+
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX | fcntl.LOCK_NB)
+                is_held = True
+            except BlockingIOError:
+                is_held = False
+            yield is_held
 
     def mark_suspended(self) -> None:
         (self.path / "suspended").touch()

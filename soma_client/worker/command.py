@@ -17,6 +17,7 @@ from soma_client.run_folder import OUTER_STEP, RunFolder
 from soma_client.worker import llm
 from soma_client.worker.calling import on_thread
 from soma_client.worker.job import Fail, Job, Signalled, Suspended
+from soma_client.worker.places import keeping_place
 from soma_client.worker.processes import Exit, ProcessTree
 
 # The time between asking a command to end and killing it.
@@ -80,7 +81,8 @@ class Command:
             with context.open("rb") as stdin, tempfile.TemporaryFile() as output:
                 tree = ProcessTree(self.line, stdin, env, folder, GRACE_S)
                 try:
-                    await _run(tree, output, job, env["SOMA_TOKEN"])
+                    async with keeping_place(job, run, tree.paused):
+                        await _run(tree, output, job, env["SOMA_TOKEN"])
                 except Fail:
                     if not run.is_suspended:
                         raise

@@ -7,7 +7,8 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -42,6 +43,9 @@ if sys.platform == "win32":
 
         def wait(self) -> Exit:
             return Exit(self._shell.wait())
+
+        def paused(self) -> AbstractContextManager[None]:
+            return nullcontext()
 
         def stop(self) -> None:
             if self._shell.poll() is None:
@@ -123,6 +127,14 @@ else:
             if isinstance(report, Exception):
                 raise report
             return Exit(*report)
+
+        @contextmanager
+        def paused(self) -> Iterator[None]:
+            self._send(supervisor.PAUSE)
+            try:
+                yield
+            finally:
+                self._send(supervisor.RESUME)
 
         def stop(self) -> None:
             """Asks every process to end, and kills those that are left after `grace_s`."""

@@ -4,8 +4,9 @@ This file is run as a program, once for each worker. It forks a supervisor for e
 is much quicker than starting Python again. On Linux a supervisor adopts every orphan below it, so
 no descendant escapes by leaving its group or its session, or by forking twice.
 
-A supervisor receives a request on its control connection, then perhaps `STOP` and `KILL`. When no
-descendant is left, it sends the members of `processes.Exit`, or the error that prevented the start.
+A supervisor receives a request on its control connection, then perhaps `PAUSE`, `RESUME`, `STOP`
+and `KILL`. When no descendant is left, it sends the members of `processes.Exit`, or the error that
+prevented the start.
 """
 
 import ctypes
@@ -28,6 +29,7 @@ from typing import Any
 import psutil
 
 STOP, KILL = "stop", "kill"
+PAUSE, RESUME = signal.SIGSTOP, signal.SIGCONT
 # How long the processes that a command left behind, such as `tee`, have to finish their output.
 LINGER_S = 0.5
 # A process that is another user's, or is stuck in the kernel, is given up after this long.
@@ -69,6 +71,7 @@ class Supervisor:
         self._wait(lambda: bool(self._order), LINGER_S)
         if self._reap() and self._order != KILL:
             self._signal(signal.SIGTERM)
+            self._signal(RESUME)  # A paused process could not act on that.
             self._wait(lambda: self._order == KILL, self._request["grace_s"])
         give_up_at = time.monotonic() + KILLING_S
         while self._reap() and time.monotonic() < give_up_at:
@@ -116,9 +119,13 @@ class Supervisor:
                 os.read(self._wakeups, 4096)
             if self._control in ready:
                 try:
-                    self._order = self._control.recv()
+                    order = self._control.recv()
                 except (EOFError, OSError):
-                    self._order, self._worker_died = KILL, True
+                    order, self._worker_died = KILL, True
+                if order in (PAUSE, RESUME):
+                    self._signal(order)
+                else:
+                    self._order = order
 
     def _reap(self) -> bool:
         """Collects the children that have ended. Returns whether any descendant is left."""

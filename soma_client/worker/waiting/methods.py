@@ -51,7 +51,7 @@ class WaitingMethods:
         gets the same child if it has the same content, or the same `key`.
         """
         envelope, key = self._keyed({"to": to, "task": task, "key": key, **members})
-        return self._perform(lambda run, operation: run.call(operation, envelope, key))
+        return self._perform("call", lambda run, operation: run.call(operation, envelope, key))
 
     def gather(
         self,
@@ -68,7 +68,9 @@ class WaitingMethods:
         if "key" in members:
             raise TypeError("one key would make them one child; give each call its own")
         keyed = [self._keyed(members | _arguments(call)) for call in calls]
-        return self._perform(lambda run, operation: run.gather(operation, keyed, return_exceptions))
+        return self._perform(
+            "gather", lambda run, operation: run.gather(operation, keyed, return_exceptions)
+        )
 
     def step(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Calls `function` and records its JSON value, unless an earlier run has recorded one."""
@@ -76,7 +78,7 @@ class WaitingMethods:
             raise TypeError("give job.step a function and its arguments, not the result of a call")
         key = self._scope.names.step(name, args, kwargs)
         step = self._async_step if self._is_async else self._plain_step
-        return step(self._operation(), key, partial(function, *args, **kwargs))
+        return self._noted("step", step(self._operation(), key, partial(function, *args, **kwargs)))
 
     def ask(
         self,
@@ -98,19 +100,19 @@ class WaitingMethods:
             limits.seconds("timeout_s", timeout_s, limits.MAX_TTL_S)
         key = self._scope.names.question(key, question, list(options), to)
         terms = {"to": to, "options": list(options), "key": key}
-        return self._perform(lambda run, op: run.ask(op, question, timeout_s, **terms))
+        return self._perform("ask", lambda run, op: run.ask(op, question, timeout_s, **terms))
 
     def sleep(self, seconds: float, *, key: str | None = None) -> Any:
         """Waits until `seconds` after the first run that came here."""
         limits.seconds("seconds", seconds, limits.MAX_TTL_S)
         key = self._scope.names.sleep(key, seconds)
-        return self._perform(lambda run, operation: run.sleep(operation, key, seconds))
+        return self._perform("sleep", lambda run, operation: run.sleep(operation, key, seconds))
 
     def emit(self, output: Any) -> Any:
         """Adds partial output to the envelope's events, unless an earlier run has."""
         output = jsontext.loads(jsontext.dumps(output, "output"))
         key = self._scope.names.output(output)
-        return self._perform(lambda run, operation: run.emit(operation, key, output))
+        return self._perform("emit", lambda run, operation: run.emit(operation, key, output))
 
     @property
     def _is_async(self) -> bool:
@@ -135,7 +137,7 @@ class WaitingMethods:
     def _operation(self) -> Operation:
         return Operation(self._scope.step, current_caller() is self._owner)
 
-    def _perform(self, work: "Callable[[Run, Operation], Awaitable[Any]]") -> Any:
+    def _perform(self, method: str, work: "Callable[[Run, Operation], Awaitable[Any]]") -> Any:
         operation = self._operation()
 
         async def perform() -> Any:
@@ -148,7 +150,23 @@ class WaitingMethods:
             finally:
                 run.pacer.end(operation)
 
-        return perform() if self._is_async else self._on_loop(perform())
+        return self._noted(method, perform()) if self._is_async else self._on_loop(perform())
+
+    def _noted(self, method: str, outcome: T) -> T:
+        """Keeps an async function's coroutine until it has started, for `_never_awaited`."""
+        if self._is_async:
+            begun = vars(self).setdefault("_coroutines", [])
+            while begun and not _is_unstarted(begun[-1][1]):
+                begun.pop()
+            begun.append((method, outcome))
+        return outcome
+
+    def _never_awaited(self) -> str | None:
+        """Returns the name of a method that was called without `await`, and so did nothing."""
+        forgotten = [each for each in vars(self).pop("_coroutines", ()) if _is_unstarted(each[1])]
+        for _, coroutine in forgotten:
+            coroutine.close()
+        return forgotten[0][0] if forgotten else None
 
     def _on_loop(self, work: Coroutine[Any, Any, T]) -> T:
         try:
@@ -194,6 +212,10 @@ class WaitingMethods:
             return self._on_loop(self._run().record(key, value))
         finally:
             self._loop.call_soon_threadsafe(self._run().pacer.end, step)
+
+
+def _is_unstarted(coroutine: Coroutine[Any, Any, Any]) -> bool:
+    return inspect.getcoroutinestate(coroutine) == inspect.CORO_CREATED
 
 
 def _arguments(call: tuple[str, str] | Mapping[str, Any]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from soma_client.worker import Fail, Job, llm
 from soma_client.worker.attempt import Attempt
 from soma_client.worker.command import claim_environment
 from soma_client.worker.lending import Lender
+from soma_client.worker.places import keeping_place
 from soma_server.cli import output
 from soma_server.cli.connection import PROBE_S, TIMEOUT_S, held_claim, hub_key, own_key
 from soma_server.cli.work.foreground import Foreground
@@ -99,7 +100,8 @@ class Run:
 
     async def _handle(self, job: Job[Any]) -> dict[str, int]:
         try:
-            status = await Foreground(self._argv, self._env, lambda: self._hold_long(job)).run()
+            async with keeping_place(job, self._folder):
+                status = await Foreground(self._argv, self._env, lambda: self._hold_long(job)).run()
         except OSError as error:
             raise Fail(f"it cannot be run: {error.strerror}", final=True) from None
         self.status = status
