@@ -1,6 +1,7 @@
 """Options whose value may come from a file or standard input."""
 
 import functools
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from soma.refusal import Refusal
 from soma.wire import jsontext
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -45,6 +47,40 @@ class _Duration(click.ParamType[float]):
 
 # Seconds, or a number with a unit, such as 10m.
 DURATION = _Duration()
+
+
+class Seconds(click.ParamType[float]):
+    """Like `DURATION`, but a bare number may be any, and is for the hub to judge."""
+
+    name = "duration"
+
+    def __init__(self, least: float = -math.inf) -> None:
+        self._least = least
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
+        try:
+            seconds = float(value)
+        except ValueError:
+            try:
+                seconds = DURATION.convert(value, param, ctx)
+            except Refusal:
+                self.fail(f"{value!r} is no duration; write seconds, or as in 10m, 2h or 7d")
+        if seconds < self._least:
+            self.fail(f"{value} is less than {self._least:g} s")
+        return seconds
+
+
+class _Dollars(click.ParamType[float]):
+    name = "usd"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
+        try:
+            return float(value)
+        except ValueError:
+            self.fail(f"{value!r} is no amount; write dollars as in 2 or 0.50, with no $ sign")
+
+
+SECONDS, USD = Seconds(), _Dollars()
 
 
 usage_option = click.option(

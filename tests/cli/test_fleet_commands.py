@@ -80,3 +80,19 @@ def test_show_and_activity_say_why_work_waits():
     ok("limits", "remove", "worker", "--max-in-flight")
     assert "idle" not in ok("heartbeat", first, "--resume")
     assert ok("limits", "list").split()[-3:] == ["worker", "2", "5/min"]
+
+
+def test_an_option_in_seconds_takes_a_unit_too():
+    assert shown(ok(*SEND, "--ttl=2h"))["ttl_s"] == 7200
+    assert run_cli(*SEND, "--wait", "--timeout=0.01s").exit_code == 3
+    for option, advice in [("--ttl=soon", "10m"), ("--max-cost=$2", "no $ sign")]:
+        ran = run_cli(*SEND, option)
+        assert ran.exit_code == 2 and advice in ran.stderr
+
+
+def test_a_budget_for_the_word_hub_is_not_taken_for_the_hubs():
+    ran = run_cli("limits", "set", "hub", "--budget=5/day")
+    assert ran.exit_code == 2 and "give --hub" in ran.stderr
+    assert ok("limits", "list") == "No limits."
+    ok("agents", "register", "hub")
+    assert "$5.00/day" in ok("limits", "set", "hub", "--budget=5/day")

@@ -208,3 +208,14 @@ def test_a_terminals_ctrl_c_reaches_the_command_once_and_ctrl_z_stops_both(own):
             os.close(ours)
             os.close(theirs)
     assert "ended by signal 2" in own.get(own.list()[0].id).reason
+
+
+def test_a_cap_that_follows_the_command_runs_nothing(own):
+    ran = soma(own.home, "run", "echo", "ran", "--max-cost", "2")
+    assert (ran.returncode, ran.stdout) == (2, "") and "put it first" in ran.stderr
+
+
+def test_a_key_that_is_not_set_is_named_before_the_command_starts(own):
+    ran = soma(own.home, "run", "--max-cost=1", "echo", "--max-cost", env={KEY_ENV: ""})
+    assert (ran.returncode, ran.stdout) == (0, "--max-cost\n")
+    assert f"will fail, since {KEY_ENV} is not set" in ran.stderr

@@ -28,7 +28,7 @@ def _offer_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
         click.option("--wallet", help="The address at which it is paid."),
         click.option("--description", help="What it is for."),
-        click.option("--cost", "--cost-per-call", "cost_per_call", type=float, help="In USD."),
+        click.option("--cost", "--cost-per-call", "cost_per_call", type=inputs.USD, help="In USD."),
         click.option(
             "--capability",
             "capabilities",
@@ -99,7 +99,7 @@ def revoke(name: str, tokens_only: bool) -> None:
 
 @command(group=agents)
 @click.argument("name")
-@click.option("--ttl", "ttl_s", type=float, help="Seconds that it lasts.")
+@click.option("--ttl", "ttl_s", type=inputs.SECONDS, help="Seconds that it lasts.")
 def token(name: str, ttl_s: float | None) -> None:
     """Print a bearer token that acts as an agent.
 

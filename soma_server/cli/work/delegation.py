@@ -14,7 +14,7 @@ from soma_server.cli.work import model_costs
 
 @command()
 @inputs.held_id_argument
-@click.option("--amount", "amount_usd", type=float, help="In USD.")
+@click.option("--amount", "amount_usd", type=inputs.USD, help="In USD.")
 @click.option("--payee", help="Who is paid.")
 @click.option("--calls", type=int, help="Calls to count against max_calls.")
 @click.option("--request-id", help="An id of your own. Asking again with it is harmless.")
@@ -31,10 +31,12 @@ def spend(id: str, amount_usd: float | None, calls: int | None, **options: Any) 
 
 @command()
 @inputs.held_id_argument
-@click.option("--amount", "amount_usd", type=float, required=True, help="The most, in USD.")
+@click.option("--amount", "amount_usd", type=inputs.USD, required=True, help="The most, in USD.")
 @click.option("--payee", help="Who is paid.")
 @click.option("--calls", type=int, default=0, help="Calls to count against max_calls.")
-@click.option("--ttl", "ttl_s", type=float, help="Seconds until all is charged.  [default: 900]")
+@click.option(
+    "--ttl", "ttl_s", type=inputs.SECONDS, help="Seconds until all is charged.  [default: 900]"
+)
 @click.option("--request-id", help="An id of your own. Asking again with it is harmless.")
 @inputs.agent_option
 @inputs.lease_token_option
@@ -46,7 +48,7 @@ def reserve(id: str, **options: Any) -> None:
 
 @command()
 @click.argument("reservation")
-@click.option("--amount", "amount_usd", type=float, help="The true cost, in USD.")
+@click.option("--amount", "amount_usd", type=inputs.USD, help="The true cost, in USD.")
 @click.option("--estimated", is_flag=True, help="The cost is unknown, so charge all of it.")
 @inputs.agent_option
 def settle(reservation: str, **options: Any) -> None:

@@ -59,7 +59,9 @@ def _parse_time(_: click.Context, __: click.Parameter, text: str | None) -> floa
 @click.option("--attach", type=inputs.FILE, multiple=True, help="A file to send. Repeatable.")
 @click.option("--ref", "cold_refs", multiple=True, help="A stored artifact to send. Repeatable.")
 @inputs.names_option("--capability", help="What an agent needs to take it.")
-@click.option("--ttl", "ttl_s", type=float, help="Seconds until it expires.  [default: 3600]")
+@click.option(
+    "--ttl", "ttl_s", type=inputs.SECONDS, help="Seconds until it expires.  [default: 3600]"
+)
 @click.option(
     "--priority", type=int, help="-100 to 100. Higher goes first.  [default: the parent's, 0]"
 )
@@ -78,22 +80,24 @@ def _parse_time(_: click.Context, __: click.Parameter, text: str | None) -> floa
 @inputs.lease_token_option
 @click.option("--child-key", help="Names a child, so that a later run gets it and sends no other.")
 @inputs.text_option("mandate", "The mandate as JSON. The options below add to it.")
-@click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for the whole tree.")
+@click.option(
+    "--max-cost", "max_cost_usd", type=inputs.USD, help="The most USD for the whole tree."
+)
 @click.option("--max-calls", type=int, help="The most children and paid calls in the tree.")
 @click.option("--max-depth", type=int, help="The deepest that delegation may go.")
 @inputs.names_option("--payee", "allowed_payees", help="One who may be paid.")
 @click.option(
-    "--approve-over", "approve_over_usd", type=float, help="Hold children dearer than this."
+    "--approve-over", "approve_over_usd", type=inputs.USD, help="Hold children dearer than this."
 )
-@click.option("--price", "price_usdc", type=float, help="The most that the sender will pay.")
-@click.option("--cost", "cost_usdc", type=float, help="The exact charge.")
+@click.option("--price", "price_usdc", type=inputs.USD, help="The most that the sender will pay.")
+@click.option("--cost", "cost_usdc", type=inputs.USD, help="The exact charge.")
 @payment_option
 @click.option("--traceparent", envvar="TRACEPARENT", show_envvar=True, help="W3C trace context.")
 @click.option("--tracestate", envvar="TRACESTATE", show_envvar=True, help="Its vendors' part.")
 @click.option("--id", help="An id of your own. Sending it again is harmless.")
 @click.option("--key", type=click.Path(path_type=Path), help="Sign with this key file.")
 @click.option("--wait", is_flag=True, help="Wait for the result, and print that.")
-@click.option("--timeout", type=click.FloatRange(0), help="The most seconds for --wait.")
+@click.option("--timeout", type=inputs.Seconds(0), help="The most seconds for --wait.")
 @inputs.suspend_option
 def send(
     file: BinaryIO | None, key: Path | None, wait: bool, lease_token: str | None, **options: Any
@@ -162,9 +166,11 @@ def build_envelope(file: BinaryIO | None, options: dict[str, Any]) -> Envelope:
 @command()
 @click.argument("id", required=False)
 @inputs.required_agent_option
-@click.option("--lease", "lease_s", type=float, help="Seconds to hold it for.  [default: 900]")
+@click.option(
+    "--lease", "lease_s", type=inputs.SECONDS, help="Seconds to hold it for.  [default: 900]"
+)
 @click.option("--lease-token", help="A token of your own, which makes a repeat the same claim.")
-@click.option("--wait", "wait_s", type=float, help="Seconds to wait for work.")
+@click.option("--wait", "wait_s", type=inputs.SECONDS, help="Seconds to wait for work.")
 @payment_option
 def claim(id: str | None, agent: str, **options: Any) -> None:
     """Claim the envelope ID, or the first in line, and print its context."""
@@ -199,14 +205,18 @@ def claim(id: str | None, agent: str, **options: Any) -> None:
 @inputs.held_id_argument
 @inputs.agent_option
 @inputs.lease_token_option
-@click.option("--lease", "lease_s", type=float, help="Seconds from now.  [default: as before]")
+@click.option(
+    "--lease", "lease_s", type=inputs.SECONDS, help="Seconds from now.  [default: as before]"
+)
 @click.option("--progress", help="A note that `soma show` prints.")
 @click.option(
     "--idle/--resume",
     default=None,
     help="Give up the place under the agent's --max-in-flight, or ask for one again.",
 )
-@click.option("--wait", "wait_s", type=float, help="Seconds to --resume in, or exit with 3.")
+@click.option(
+    "--wait", "wait_s", type=inputs.SECONDS, help="Seconds to --resume in, or exit with 3."
+)
 def heartbeat(id: str, **options: Any) -> None:
     """Renew the lease on an envelope."""
     renewed = open_hub(options["agent"]).heartbeat(id, **options)
@@ -253,7 +263,9 @@ def complete(id: str, result: str | None, text: str | None, **options: Any) -> N
 @command()
 @click.argument("id")
 @inputs.text_option("reason", "What went wrong.")
-@click.option("--retry-after", "retry_after_s", type=float, help="Seconds to the next attempt.")
+@click.option(
+    "--retry-after", "retry_after_s", type=inputs.SECONDS, help="Seconds to the next attempt."
+)
 @click.option("--final", is_flag=True, help="Do not try again.")
 @click.option("--interrupted", is_flag=True, help="A shutdown ended it, so use no attempt.")
 @click.option("--replay", is_flag=True, help="It was killed, so replay its model calls next time.")
@@ -291,7 +303,7 @@ def cancel(id: str, reason: str | None, agent: str | None) -> None:
 
 @command()
 @click.argument("id")
-@click.option("--timeout", type=click.FloatRange(0), help="Give up after this many seconds.")
+@click.option("--timeout", type=inputs.Seconds(0), help="Give up after this many seconds.")
 @inputs.suspend_option
 @inputs.agent_option
 def wait(id: str, timeout: float | None, suspend: bool, agent: str | None) -> None:

@@ -12,11 +12,13 @@ from soma_server.cli.connection import held_claim
 
 
 @contextmanager
-def idling(hub: Client) -> Iterator[None]:
+def idling(hub: Client, *, give_up: bool = True) -> Iterator[None]:
     """Without this, a command at its agent's limit would keep its own child from being claimed.
 
     Of waits that run side by side, the last to end takes the place back, since an earlier one
     would block the others' children. If that one is killed, the command's worker does.
+
+    `give_up` is false if the place is passed straight to a child, as by `soma run`.
 
     A refusal means that the lease has ended, which is for the command's worker to act on.
     """
@@ -35,7 +37,8 @@ def idling(hub: Client) -> Iterator[None]:
     try:
         with run.waiting() if run else nullcontext():
             with suppress(Refusal):
-                hub.heartbeat(id, idle=True, agent=agent, lease_token=token)
+                if give_up:
+                    hub.heartbeat(id, idle=True, agent=agent, lease_token=token)
             yield
     except Exception:  # After Ctrl-C it must end at once.
         go_on()

@@ -32,7 +32,7 @@ def how_to_answer(question: models.Question) -> str:
 @command()
 @inputs.agent_option
 @click.option("--below", "id", metavar="ID", help="Those asked at or below this envelope.")
-@click.option("--wait", "wait_s", type=float, help="Seconds to wait for one.")
+@click.option("--wait", "wait_s", type=inputs.SECONDS, help="Seconds to wait for one.")
 @click.option("--limit", type=click.IntRange(1), default=50, help="[default: 50]")
 def questions(agent: str | None, id: str | None, wait_s: float | None, limit: int) -> None:
     """List the open questions that you may answer, oldest first."""

@@ -5,6 +5,7 @@ import shutil
 import signal
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from soma_client import Client
 from soma_server.cli import inputs, output
 from soma_server.cli.app import FAILED, main
 from soma_server.cli.connection import held_claim, hub_for_commands, open_hub
+from soma_server.cli.work.idling import idling
 from soma_server.cli.work.worker import gateway_options
 
 DEFAULT_AGENT = "run"
@@ -31,9 +33,11 @@ NO_CALLS = (
 
 @main.command(context_settings={"allow_interspersed_args": False})
 @click.argument("argv", nargs=-1, required=True, metavar="[--] COMMAND [ARGUMENT]...")
-@click.option("--max-cost", "max_cost_usd", type=float, help="The most USD for all that it does.")
+@click.option(
+    "--max-cost", "max_cost_usd", type=inputs.USD, help="The most USD for all that it does."
+)
 @click.option("--max-calls", type=int, help="The most model calls, paid calls and children.")
-@click.option("--timeout", "timeout_s", type=click.FloatRange(0.001), help="The most seconds.")
+@click.option("--timeout", "timeout_s", type=inputs.Seconds(0.001), help="The most seconds.")
 @click.option("--task", help="What to call the run in lists.  [default: the program's name]")
 @inputs.agent_option
 @gateway_options
@@ -53,6 +57,8 @@ def run(
     """
     from soma_server.cli.work.running import Run
 
+    if limits["max_cost_usd"] is None:
+        _check_no_late_cap(argv)
     if not shutil.which(argv[0]):
         output.failure(f"cannot find a program to run named {argv[0]}", {})
         sys.exit(NOT_FOUND)
@@ -74,12 +80,25 @@ def run(
             or (running.status is not None and "still trying" in entry.msg)
         )
     )
-    found = _settled(open_hub(agent, at=(url, token)), running.run(envelope, url, token))
+    hub = open_hub(agent, at=(url, token))
+    with idling(hub, give_up=False) if held and held[2] == agent else nullcontext():
+        found = _settled(hub, running.run(envelope, url, token))
     if running.status is None:
         output.say(f"soma: the command was stopped: {found.reason}", err=True)
     for line in _summary(found, gateway):
         output.say(f"soma: {line}", err=True)
     _exit_as(FAILED if running.status is None else running.status)
+
+
+def _check_no_late_cap(argv: tuple[str, ...]) -> None:
+    """All that follows the command is its own, so a cap that is typed there would bind nothing."""
+    names = [word.partition("=")[0].replace("_", "-") for word in argv]
+    # After `soma`, it is the option of a command such as `soma send`.
+    if "--max-cost" in names and "soma" not in (Path(word).name for word in argv):
+        raise click.UsageError(
+            "--max-cost comes after the command, where it would cap nothing; put it first, as in"
+            " `soma run --max-cost 2 -- COMMAND`"
+        )
 
 
 def _settled(hub: Client, id: str) -> models.GetResponse:

@@ -72,6 +72,7 @@ class Run:
                 assert claim is not None
                 job = Job(claim, hub, lender.credentials)
                 job.usage["cpu_seconds"] = 0  # The user's own machine is not charged for.
+                await self._warn_of_unset_keys(hub, claim.llm)
                 self._env = self._with_gateway(
                     await claim_environment(job, self._folder), claim.llm
                 )
@@ -82,6 +83,20 @@ class Run:
             attempt = Attempt(hub, job, LEASE_S, is_stopping=lambda: True)
             await attempt.run(self._handle, self._timeout_s)
             return id
+
+    async def _warn_of_unset_keys(self, hub: aio.Client, given: models.Llm | None) -> None:
+        """An agent may retry the gateway's refusal for minutes, and not show it."""
+        if self._providers is None or given is None:
+            return
+        names = llm.chosen(given, self._providers)
+        with suppress(Refusal):  # Not every caller may list the providers.
+            for each in await hub.providers():
+                if each.name in names and each.key_env and not each.key_set:
+                    output.say(
+                        f"soma: calls to {each.name} will fail, since {each.key_env} is not set;"
+                        " export it here, or where `soma serve` starts if that runs",
+                        err=True,
+                    )
 
     def _with_gateway(self, env: dict[str, str], given: models.Llm | None) -> dict[str, str]:
         if self._providers is None:

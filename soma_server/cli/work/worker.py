@@ -44,8 +44,12 @@ def gateway_options(function: Callable[..., Any]) -> Callable[..., Any]:
     help='Whether CMD prints text, stored as {"text": ...}, or JSON.  [default: text]',
 )
 @click.option("--concurrency", type=int, default=1, help="Envelopes at once.  [default: 1]")
-@click.option("--timeout", "timeout_s", type=float, help="The most seconds for one attempt.")
-@click.option("--lease", "lease_s", type=float, default=30, help="In seconds.  [default: 30]")
+@click.option(
+    "--timeout", "timeout_s", type=inputs.SECONDS, help="The most seconds for one attempt."
+)
+@click.option(
+    "--lease", "lease_s", type=inputs.SECONDS, default=30, help="In seconds.  [default: 30]"
+)
 @gateway_options
 def work(agent: str, line: str | None, remote: str | None, output: str, **options: Any) -> None:
     """Do an agent's work as it arrives, until SIGTERM or Ctrl-C.

@@ -24,7 +24,7 @@ def _read_name(node: Node, request: pb.SetLimitRequest | pb.RemoveLimitRequest) 
         raise invalid("required", "give either agent or hub")
     name = HUB if request.hub else address("agent", request.agent)
     if name == ANYONE:
-        raise invalid("name", "agent cannot be '*'; to limit all agents together, give hub")
+        raise invalid("name", "agent cannot be '*'; to limit all agents together, give hub (--hub)")
     return name
 
 

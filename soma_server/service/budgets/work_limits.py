@@ -4,7 +4,8 @@ Both are counted in the agent's own row, in the transaction of the claim. An age
 offered nothing, so its queue is not read, and the envelopes in it are not touched.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 
 from soma.accounting.payments import Offer
 from soma.names import ANYONE
@@ -129,6 +130,26 @@ def set_idle(batch: Batch, record: Record, idle: bool) -> None:
     elif record.is_idle:
         place = "" if limit is None else Place.RUNNING if limit.has_place else Place.RESUMING
         _move(batch, record, limit, place)
+
+
+@contextmanager
+def passing_place(batch: Batch, record: Record) -> Iterator[None]:
+    """Gives a lease's place, if it has one, to the claim that is made in the block.
+
+    Were it freed first, a waiting claim could take it. If the block raises, the lease keeps it.
+    """
+    assert record.holder
+    limit = limit_of(batch, record.holder)
+    if limit is None or record.place != Place.RUNNING:
+        yield
+        return
+    most, limit.max_in_flight = limit.max_in_flight, None
+    try:
+        yield
+    finally:
+        limit.max_in_flight = most
+    _move(batch, record, limit, Place.IDLE)
+    batch.save(record)
 
 
 def change(

@@ -1,6 +1,6 @@
 """Send: admits an envelope or recognises a repeat, and tells the sender what it should know."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from soma import canonical, limits
 from soma.accounting import money
@@ -13,7 +13,7 @@ from soma.work import leases
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
-from soma_server.service.budgets import tree
+from soma_server.service.budgets import tree, work_limits
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, handles
 from soma_server.service.engine.node import Node
@@ -63,7 +63,9 @@ def send(batch: Batch, call: Send) -> work_pb2.SendResponse:
 def _claim_own(batch: Batch, call: Send, record: Record) -> None:
     """If the claim is not allowed, the send stands, and the caller's own `claim` learns why."""
     if record.attempt == 0 and record.recipient == call.agent:  # Otherwise this is a repeat.
-        with suppress(Refusal):
+        parent = batch.record(record.parent_id) if record.parent_id else None
+        own = parent if parent and parent.holder == call.agent else None
+        with suppress(Refusal), work_limits.passing_place(batch, own) if own else nullcontext():
             eligibility.check_claim(batch, call, record)
             claims.take(batch, record, call.agent, call.request.claim_token, leases.DEFAULT_LEASE_S)
 

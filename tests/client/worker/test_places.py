@@ -60,3 +60,17 @@ def test_of_waits_side_by_side_only_the_last_takes_the_place_back(hub, served, e
         assert in_flight(embedded) == 0
         hub.complete(second, "two")
         assert hub.wait(id, PATIENCE_S).envelope.status == "done"
+
+
+def test_a_run_inside_a_command_borrows_its_place(hub, served, embedded, tmp_path):
+    def stop_at(name):
+        return f"echo > {tmp_path}/{name}; until test -e {tmp_path}/{name}.go; do sleep 0.05; done"
+
+    line = f"{SOMA_LINE} run --no-gateway sh -c '{stop_at('in')}' || exit; {stop_at('after')}"
+    id = hub.send(job()).id
+    with working(Command(line), served.grpc):
+        for name in ("in", "after"):
+            lines(tmp_path / name)
+            assert in_flight(embedded) == 1
+            (tmp_path / f"{name}.go").touch()
+        assert hub.wait(id, PATIENCE_S).envelope.status == "done"
