@@ -88,11 +88,3 @@ def test_an_option_in_seconds_takes_a_unit_too():
     for option, advice in [("--ttl=soon", "10m"), ("--max-cost=$2", "no $ sign")]:
         ran = run_cli(*SEND, option)
         assert ran.exit_code == 2 and advice in ran.stderr
-
-
-def test_a_budget_for_the_word_hub_is_not_taken_for_the_hubs():
-    ran = run_cli("limits", "set", "hub", "--budget=5/day")
-    assert ran.exit_code == 2 and "give --hub" in ran.stderr
-    assert ok("limits", "list") == "No limits."
-    ok("agents", "register", "hub")
-    assert "$5.00/day" in ok("limits", "set", "hub", "--budget=5/day")

@@ -58,10 +58,6 @@ def _check_subject(name: str | None, hub: bool) -> None:
         raise click.UsageError("give either an agent's NAME or --hub")
 
 
-def _is_registered(name: str) -> bool:
-    return any(agent.name.casefold() == name.casefold() for agent in open_hub().agents())
-
-
 @command("set", group=limits)
 @name_argument
 @hub_option
@@ -85,11 +81,6 @@ def set_limit(
     current period.
     """
     _check_subject(name, hub)
-    if budget and name and name.casefold() == "hub" and not _is_registered(name):
-        raise click.UsageError(
-            "that would cap only an agent named hub. For the whole hub, give --hub; for such an"
-            " agent, register it first"
-        )
     if not (budget or rate or options["max_in_flight"] is not None):
         raise click.UsageError("give --budget, --max-in-flight or --rate")
     limit = open_hub().set_limit(name, hub=hub, **budget, **rate, **options)

@@ -33,6 +33,9 @@ def _read_limit(node: Node, request: pb.SetLimitRequest) -> str:
     if not limits_work or request.HasField("budget_usd") or request.period or request.timezone:
         _check_budget(request)
     name = _read_name(node, request)
+    if name == "hub":  # It would seem to cap everything, and cap nothing.
+        detail = "'hub' is no agent's name; to limit the whole hub, give hub (--hub) in its place"
+        raise invalid("name", detail)
     if limits_work and (name == HUB or "@" in name):
         detail = "max_in_flight and rate are for one agent that takes its work at this hub"
         raise invalid("name", detail)

@@ -254,6 +254,7 @@ def test_a_budget_that_is_set_again_holds_no_earlier_reservation(hub):
         ({"agent": None}, "agent or hub"),
         ({"hub": True}, "agent or hub"),
         ({"agent": "*"}, "give hub"),
+        ({"agent": "Hub"}, "--hub"),
         ({"budget_usd": -1}, "budget_usd"),
         ({"budget_usd": None}, "budget_usd"),
         ({"period": "moth"}, "month"),
