@@ -93,8 +93,10 @@ def _java(descriptors: Path, out: Path) -> None:
     protoc, plugin = BIN / "protoc", BIN / "protoc-gen-grpc-java"
     for program in (protoc, plugin):
         program.chmod(0o755)
-    outputs = [f"--java_out={out}", f"--plugin={plugin}", f"--grpc-java_out={out}"]
-    _protoc(descriptors, *outputs, program=protoc)
+    with tempfile.TemporaryDirectory() as root:
+        outputs = [f"--java_out={root}", f"--plugin={plugin}", f"--grpc-java_out={root}"]
+        _protoc(descriptors, *outputs, program=protoc)
+        shutil.copytree(Path(root, "soma/v1"), out, dirs_exist_ok=True)
 
 
 def _rust(descriptors: Path, out: Path) -> None:
@@ -105,7 +107,7 @@ def _rust(descriptors: Path, out: Path) -> None:
 @dataclass(frozen=True)
 class Language:
     program: str
-    # Everything in this folder is generated. The package's hand-written manifest is outside it.
+    # Everything in this folder is generated. The manifest and the signing code are outside it.
     folder: Path
     write: Callable[[Path, Path], None]
 
@@ -113,8 +115,8 @@ class Language:
 LANGUAGES = {
     "go": Language("go", ROOT / "gen/go/soma", _go),
     "ts": Language("npm", ROOT / "gen/ts/src", _typescript),
-    "java": Language("mvn", ROOT / "gen/java/src/main/java", _java),
-    "rust": Language("cargo", ROOT / "gen/rust/src", _rust),
+    "java": Language("mvn", ROOT / "gen/java/src/main/java/soma/v1", _java),
+    "rust": Language("cargo", ROOT / "gen/rust/src/generated", _rust),
 }
 
 

@@ -5,7 +5,6 @@ go 1.26.0
 require (
 	google.golang.org/grpc v1.86.0
 	google.golang.org/protobuf v1.36.12
-	soma-example v0.0.0
 	soma-protocol v0.0.0
 )
 
@@ -17,7 +16,4 @@ require (
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260921155816-b14227669459 // indirect
 )
 
-replace (
-	soma-example => ../../examples/go
-	soma-protocol => ../../gen/go
-)
+replace soma-protocol => ../../gen/go

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"soma-example/signing"
+	"soma-protocol/signing"
 	somav1 "soma-protocol/soma/v1"
 )
 

@@ -27,11 +27,6 @@
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
     </dependency>
-    <dependency>
-      <groupId>io.github.erdtman</groupId>
-      <artifactId>java-json-canonicalization</artifactId>
-      <version>1.1</version>
-    </dependency>
   </dependencies>
 
   <build>

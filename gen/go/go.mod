@@ -3,6 +3,7 @@ module soma-protocol
 go 1.26.0
 
 require (
+	github.com/gowebpki/jcs v1.0.2
 	google.golang.org/grpc v1.86.0
 	google.golang.org/protobuf v1.36.12
 )

@@ -4,7 +4,7 @@
   <groupId>soma</groupId>
   <artifactId>soma-protocol</artifactId>
   <version>0.1.0</version>
-  <description>Messages and gRPC services of a Soma hub.</description>
+  <description>Messages and gRPC services of a Soma hub, and the signing of envelopes.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -26,6 +26,16 @@
       <groupId>io.grpc</groupId>
       <artifactId>grpc-stub</artifactId>
       <version>1.85.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.erdtman</groupId>
+      <artifactId>java-json-canonicalization</artifactId>
+      <version>1.1</version>
     </dependency>
   </dependencies>
 

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
-	"soma-example/signing"
+	"soma-protocol/signing"
 	somav1 "soma-protocol/soma/v1"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"soma-example/signing"
+	"soma-protocol/signing"
 	somav1 "soma-protocol/soma/v1"
 )
 

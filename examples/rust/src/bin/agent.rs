@@ -1,15 +1,15 @@
 //! Waits for one envelope, verifies it, and passes its work on under a signature of its own.
 
-use ed25519_dalek::SigningKey;
 use serde_json::json;
-use soma_example::{Result, sign, verify};
+use soma_protocol::signing::{Result, SigningKey, sign, verify};
 use soma_protocol::soma::v1::hub_service_client::HubServiceClient;
 use soma_protocol::soma::v1::{ClaimRequest, CompleteRequest, Envelope, InboxRequest, SendRequest};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     if let Err(error) = relay().await {
-        let causes = std::iter::successors(Some(&*error), |cause| cause.source());
+        let first: &dyn std::error::Error = &*error;
+        let causes = std::iter::successors(Some(first), |cause| cause.source());
         causes.for_each(|cause| eprintln!("{cause}"));
         std::process::exit(1);
     }

@@ -2,7 +2,7 @@
 
 use base64::prelude::*;
 use prost::Message;
-use soma_example::{Result, canonical, verify};
+use soma_protocol::signing::{Result, canonical, verify};
 use soma_protocol::soma::v1::Envelope;
 
 fn main() -> Result<()> {

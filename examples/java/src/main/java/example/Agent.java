@@ -5,6 +5,7 @@ import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.StatusRuntimeException;
 import java.security.KeyPairGenerator;
+import soma.Signing;
 import soma.v1.ClaimRequest;
 import soma.v1.CompleteRequest;
 import soma.v1.Envelope;

@@ -3,6 +3,7 @@ package example;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Scanner;
+import soma.Signing;
 import soma.v1.Envelope;
 
 /** For each line, an Envelope in base64, prints whether it verifies and its canonical form. */

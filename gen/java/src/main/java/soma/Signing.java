@@ -1,4 +1,4 @@
-package example;
+package soma;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;

@@ -1,12 +1,14 @@
 //! Signs and verifies envelopes.
 
+use crate::soma::v1::{Envelope, Signature, Visibility};
 use base64::prelude::*;
-use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
+use ed25519_dalek::{Signer, VerifyingKey};
 use serde_json::{Value, json};
-use soma_protocol::soma::v1::{Envelope, Signature, Visibility};
 use std::time::UNIX_EPOCH;
 
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub use ed25519_dalek::SigningKey;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The bytes that a signature covers.
 pub fn canonical(envelope: &Envelope) -> Result<Vec<u8>> {
