@@ -20,7 +20,7 @@ NOBODY = 65534
 FOLDER = "/var/tmp"
 
 
-def _command(name: str) -> list[str]:
+def command(name: str) -> list[str]:
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))
     server = shutil.which("postgres") or (debian and debian[-1])
     if not server:
@@ -78,8 +78,8 @@ class Server:
         self.execute(f"CREATE DATABASE soma OWNER soma {locale}", "postgres")
 
     def _run(self, name: str, *arguments: str) -> None:
-        command = [*_command(name), f"--pgdata={self._data}", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder)
+        line = [*command(name), f"--pgdata={self._data}", *arguments]
+        subprocess.run(line, check=True, stdout=subprocess.DEVNULL, cwd=self._folder)
 
     def url_of(self, schema: str) -> str:
         return f"{self.url}?options=-csearch_path%3D{schema}"
@@ -98,7 +98,7 @@ class Server:
         flags = [f"--{name}={value}" for name, value in settings.items()]
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen(
-                [*_command("postgres"), "-D", str(self._data), *flags],
+                [*command("postgres"), "-D", str(self._data), *flags],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -227,9 +227,13 @@ class PostgresStore:
 
     def identity(self, offered: Identity) -> Identity:
         with self.write() as tx:
-            tx.sql.insert("hub_identity", Identity._fields, [offered], skip_existing=True)
-            [row] = tx.sql.rows("SELECT public_key, seed, operator_token FROM hub_identity")
-        return Identity(*row)
+            tx.sql.insert("hub_public_key", ("public_key",), [offered[:1]], skip_existing=True)
+            [(public_key,)] = tx.sql.rows("SELECT public_key FROM hub_public_key")
+            if offered.public_key == public_key:
+                tx.sql.insert("hub_identity", Identity._fields, [offered], skip_existing=True)
+            rows = tx.sql.rows("SELECT public_key, seed, operator_token FROM hub_identity")
+        # A restored dump lacks that row until a hub with the right key comes.
+        return Identity(*rows[0]) if rows else Identity(public_key, None, None)
 
     def exclude_others(self) -> None:
         pipeline = self._writer.pipeline

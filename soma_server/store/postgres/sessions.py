@@ -1,9 +1,11 @@
 """Opens connections that are safe to write through, and brings the tables up to date."""
 
+import os
 from collections.abc import Sequence
 
 import psycopg
 
+from soma_server.settings import flag
 from soma_server.store.driver import StoreError, check_format
 from soma_server.store.postgres.address import Address
 from soma_server.store.postgres.pipeline import LOCK_TIMEOUT, Pipeline, PostgresError
@@ -33,6 +35,8 @@ WRITER = {
     "idle_in_transaction_session_timeout": f"{HUNG_S}s",
 }
 _NEEDED = {"fsync": "on", "full_page_writes": "on", "server_encoding": "UTF8"}
+# Some services turn these off, because the storage beneath them does that work.
+_BY_STORAGE = ("fsync", "full_page_writes")
 
 
 def connect(address: Address, settings: dict[str, str]) -> Pipeline:
@@ -69,11 +73,13 @@ def _check_server(pipeline: Pipeline) -> None:
         " WHERE current_setting('synchronous_commit') <> 'remote_apply'"
     )
     query = "SELECT name, current_setting(name) FROM unnest(?) AS name"
+    waived = _BY_STORAGE if flag(os.environ, "SOMA_DATABASE_DURABLE") else ()
     for name, value in pipeline.rows(query, (list(_NEEDED),)):
-        if value != _NEEDED[name]:
+        if value != _NEEDED[name] and name not in waived:
+            way_round = ", or set SOMA_DATABASE_DURABLE=1 if its storage makes up for that"
             raise StoreError(
                 f"the database has {name} = {value}, under which it can lose what Soma writes;"
-                f" it must be {_NEEDED[name]}"
+                f" it must be {_NEEDED[name]}{way_round if name in _BY_STORAGE else ''}"
             )
 
 

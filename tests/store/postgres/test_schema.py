@@ -15,7 +15,7 @@ from soma_server.store.postgres.database import PostgresStore
 from soma_server.store.sqlite.migrations import STEPS
 from tests.support import job, refused
 
-ONLY_ON_POSTGRES = {"soma_store", "hub_identity", "fact_postings"}
+ONLY_ON_POSTGRES = {"soma_store", "hub_identity", "hub_public_key", "fact_postings"}
 TYPES = {"INTEGER": "int8", "REAL": "float8", "BLOB": "bytea", "TEXT": "text C"}
 
 
