@@ -14,6 +14,7 @@ RUN_BY = {
     "runaway.py": "cli/test_trust_commands.py",
     "small_hub.py": "project/test_conformance_suite.py",
     "release_notes.sh": "client/worker/test_command_waiting.py",
+    "frameworks": "frameworks/test_examples.py",
     "policies": "plugins/test_plugins.py",
     **dict.fromkeys(["go", "java", "rust", "ts"], "project/test_languages.py"),
 }

@@ -163,7 +163,7 @@ def corners():
 
 
 def test_the_corners_use_every_field_that_is_signed():
-    """A new field has to be added there, and then to each example's canonical form."""
+    """A new field has to be added there, and then to each language's canonical form."""
     members = next(corners())
     assert members.keys() - {"signature"} == FIELDS - UNSIGNED_MEMBERS
     limits = set(envelope_pb2.Mandate.DESCRIPTOR.fields_by_name) - {"other_members"}

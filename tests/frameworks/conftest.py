@@ -1,0 +1,3 @@
+from tests.gateway.conftest import gateway, provider
+
+__all__ = ["gateway", "provider"]
