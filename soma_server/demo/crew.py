@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import aiohttp
-
 import soma_client
 from soma import Envelope, Mandate, Refusal
 from soma_client.home import Home
 from soma_client.worker import Fail, Job, Worker
-from soma_server.demo import sample, stand_in
+from soma_server.demo import brief, sample, stand_in
 
 SEND_EVERY_S = 2.5
 _chance = random.Random(1)
@@ -24,12 +22,15 @@ async def _routine(job: Job[Any]) -> Any:
         raise Fail("sample failure: no dictionary of whale song", retry_after_s=0)
     if not job.id.startswith("sample-"):
         await asyncio.sleep(_chance.uniform(4, 12))
+    await _call_model(job, sample.MODELS[job.envelope.to], _chance.randrange(300, 2500))
     await job.hub.spend(job.id, _chance.randrange(1, 6) / 100, payee="sample-search")
     job.usage.update(sample.usage(_chance))
     return sample.result(job.envelope)
 
 
 async def _plan(job: Job[Any]) -> Any:
+    if job.id == brief.ID:
+        return {"text": "Sample brief: finished, now that its question is answered."}
     parts = [
         ("researcher", "size the widget market", 1.5),
         ("reviewer", "review the launch checklist", 0.5),
@@ -42,20 +43,12 @@ async def _plan(job: Job[Any]) -> Any:
     return {"text": "Sample plan: three parts, all handed on."}
 
 
-async def _call_model(job: Job[Any]) -> bool:
-    """Calls the stand-in through the gateway, as any SDK would. Returns whether it was let."""
-    assert job.llm is not None
-    url = f"{job.llm.base_urls[stand_in.PROVIDER]}/chat/completions"
-    messages = [{"role": "user", "content": job.text}]
-    body = {"model": stand_in.MODEL, "messages": messages, "max_tokens": 1850}
-    headers = {"authorization": f"Bearer {job.llm.key}"}
-    async with aiohttp.request("POST", url, json=body, headers=headers) as reply:
-        await reply.read()
-        return reply.ok
+async def _call_model(job: Job[Any], model: str, max_tokens: int) -> bool:
+    return await asyncio.to_thread(stand_in.call, job.llm, job.text, model, max_tokens)
 
 
 async def _run_away(job: Job[Any]) -> Any:
-    if not await _call_model(job):
+    if not await _call_model(job, stand_in.LARGE, 1850):
         try:  # It will not take no for an answer, which earns it a breach.
             await job.hub.spend(job.id, 0.14, payee="sample-search")
         except Refusal as refusal:

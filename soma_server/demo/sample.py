@@ -4,6 +4,7 @@ import random
 from typing import Any, NamedTuple
 
 from soma import Envelope, Mandate
+from soma_server.demo import stand_in
 
 SENDER = "lead"
 
@@ -40,6 +41,7 @@ AGENTS = {
     ),
 }
 ROUTINE = [name for name, offer in AGENTS.items() if offer.tasks]
+MODELS = {"researcher": stand_in.LARGE, "reviewer": stand_in.MEDIUM, "translator": stand_in.SMALL}
 GOALS = ("launch the sample widget shop", "keep the sample shop running", "ship sample release 1.4")
 
 FACTS = [
@@ -56,6 +58,18 @@ FACTS = [
     "Widgets come in red, green and blue.",
     "The checkout tests take four minutes.",
 ]
+OLD_PRICE = "Pricing: the team plan costs $35 a month, for up to five seats."
+SUPPORT_FACTS = ["The sample desk answers from 8 to 18.", "A lost parcel is sent again at no cost."]
+
+SCHEDULES: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "nightly-reviews": (
+        "researcher",
+        "summarise the widget reviews",
+        {"cron": "0 3 * * *", "timezone": "Europe/Berlin"},
+    ),
+    "checkout-check": ("reviewer", "test the checkout", {"every_s": 60}),
+    "weekly-notes": ("translator", "translate the release notes", {"cron": "0 9 * * 1"}),
+}
 
 
 def routine(chance: random.Random, agent: str) -> Envelope:
@@ -68,8 +82,7 @@ def routine(chance: random.Random, agent: str) -> Envelope:
 
 
 def usage(chance: random.Random) -> dict[str, float]:
-    tokens = chance.randrange(2_000, 90_000)
-    return {"tokens": tokens, "cost_usd": tokens * 2e-7, "external_calls": chance.randrange(12)}
+    return {"cpu_seconds": chance.randrange(1, 40), "external_calls": chance.randrange(12)}
 
 
 def result(envelope: Envelope) -> dict[str, Any]:
