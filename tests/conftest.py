@@ -25,6 +25,7 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=8, help="how often a crash test kills its hub")
+    parser.addoption("--screenshots", help="a folder for pictures of the console's layout test")
 
 
 def pytest_configure(config):

@@ -73,6 +73,8 @@ class Ledger:
     # if lack of money was the only cause.
     refusal: str = ""
     refused_amount: int | None = None
+    # The reason of the latest refusal here or below. It outlasts the attempt, for people to read.
+    last_refusal: str = ""
     # For each attempt: the cost of the usage that it has reported, then each resource's amount.
     reports: dict[str, list[float]] = field(default_factory=dict)
     # Set once the envelope is overspent and the work that waited below it has been ended.
@@ -272,6 +274,8 @@ def note_refusal(chain: Chain, refusal: Refusal, amount: int) -> None:
     left = remaining(chain)
     lacks_money = refusal.rule == "amount" and left is not None and amount > left
     standing = refusal.rule == STANDING_BUDGET
+    for ledger in chain:
+        ledger.last_refusal = refusal.reason
     chain[0].refusal = refusal.reason
     chain[0].refused_amount = amount if lacks_money or standing else None
     chain[0].refused_by_standing = amount if standing else 0

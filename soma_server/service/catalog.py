@@ -41,7 +41,15 @@ from soma_server.service.history import anchors, audit, checkpoints, exports
 from soma_server.service.memory import artifacts, facts, indexing, mirrors, recall
 from soma_server.service.payments import billing, settlement
 from soma_server.service.payments import steps as payment_steps
-from soma_server.service.queries import activity, health, inspection, reads, search, verify
+from soma_server.service.queries import (
+    activity,
+    decisions,
+    health,
+    inspection,
+    reads,
+    search,
+    verify,
+)
 from soma_server.service.schedules import operations as schedules
 from soma_server.service.schedules import ticks
 from soma_server.service.traces import export
@@ -160,6 +168,8 @@ _HANDLERS = (
     reads.get,
     reads.list_envelopes,
     search.search,
+    search.get_summary,
+    decisions.count_decisions,
     search.list_trees,
     verify.verify,
     retention.prune,

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from soma.work.questions import Question
-from soma_server.store.driver import Sql
+from soma_server.store.driver import Row, Sql
 
 _COLUMNS = tuple(field.name for field in fields(Question))
 _OUTCOME = ("status", "answer", "answered_by", "message_id")
@@ -47,6 +47,14 @@ class Questions:
             filters |= {"root = ?": lineage[-1], "lineage LIKE ?": f"% {lineage[0]} %"}
         where = f"status = 'open' AND {' AND '.join(filters)} ORDER BY seq LIMIT ?"
         return self._where(where, *filters.values(), limit)
+
+    def open_counts(self, now: float) -> list[Row]:
+        """Each addressee, with how many questions await its answer."""
+        return self._sql.rows(
+            "SELECT addressee, count(*) FROM questions WHERE status = 'open'"
+            " AND (expires_at IS NULL OR expires_at > ?) GROUP BY addressee",
+            (now,),
+        )
 
     def add(self, question: Question, lineage: Sequence[int]) -> None:
         """`lineage` has the number of its envelope, and then its ancestors' up to the root's."""

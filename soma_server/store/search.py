@@ -1,5 +1,7 @@
 """Lists child envelopes and evidence from partial indexes, without scanning other rows."""
 
+from collections.abc import Sequence
+
 from soma_server.store.driver import Row, Sql
 
 
@@ -23,6 +25,17 @@ class Search:
         query = "SELECT at FROM events WHERE envelope >= ? ORDER BY envelope, seq LIMIT 1"
         rows = self._sql.rows(query, (key,))
         return float(rows[0][0] if rows else "inf")
+
+    def changes(
+        self, envelope: int, moves: Sequence[str], limit: int, *, last: bool = False
+    ) -> list[Row]:
+        """Returns the number, time, move and status of an envelope's first or last such events."""
+        return self._sql.rows(
+            "SELECT seq, at, move, status FROM events WHERE envelope = ?"
+            f" AND move IN ({', '.join('?' * len(moves))})"
+            f" ORDER BY seq {'DESC' if last else 'ASC'} LIMIT ?",
+            (envelope, *map(str, moves), limit),
+        )
 
     def evidence(self, agent: str, breaches: bool, before_seq: int, limit: int) -> list[Row]:
         """Returns each entry's number, time, receipt, rule and envelope id, newest first."""

@@ -55,7 +55,7 @@ def api_of(hub):
 
 def _without_refusal(stored_ledger):
     """A ledger notes its holder's last refusal, to judge a failure that follows."""
-    return replace(read_ledger(stored_ledger), refusal="", refused_amount=None)
+    return replace(read_ledger(stored_ledger), refusal="", refused_amount=None, last_refusal="")
 
 
 def stored(home):

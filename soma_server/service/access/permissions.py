@@ -70,11 +70,16 @@ def may_read(view: Directory, caller: Caller, record: Record) -> bool:
     )
 
 
-def is_addressee(view: Directory, caller: Caller, question: Question) -> bool:
+def decides_as(view: Directory, caller: Caller, record: Record, names: list[str]) -> bool:
+    """Whether a call that names no agent may decide on a record as one of `names`."""
+    if caller.operator or caller.name:
+        return caller.operator or caller.name in names
+    return acts_as(view, caller, names[0]) and not is_between_registered(view, record)
+
+
+def answers_for(view: Directory, caller: Caller, addressee: str) -> bool:
     """True of the operator too, who may answer any question."""
-    if question.addressee == OPERATOR_NAME:
-        return caller.operator
-    return acts_as(view, caller, question.addressee)
+    return caller.operator if addressee == OPERATOR_NAME else acts_as(view, caller, addressee)
 
 
 def may_read_question(view: Directory, caller: Caller, question: Question) -> bool:
@@ -82,7 +87,7 @@ def may_read_question(view: Directory, caller: Caller, question: Question) -> bo
     record = view.find(question.envelope_id)
     if record is None or (not caller.operator and is_hidden_on_public_node(view, record)):
         return False
-    return is_addressee(view, caller, question) or may_read(view, caller, record)
+    return answers_for(view, caller, question.addressee) or may_read(view, caller, record)
 
 
 def may_watch(view: Directory, caller: Caller, name: str) -> bool:

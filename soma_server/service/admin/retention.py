@@ -65,6 +65,8 @@ def _erase(
     for record in erased.values():
         record.body = b""
         record.result = record.progress = record.trace = None
+        if record.ledger:
+            record.ledger.last_refusal = ""
         batch.save(record)
     retention.erase(list(erased))
     batch.tx.pushes.erase(list(erased))

@@ -16,7 +16,7 @@ from soma.work.lifecycle import Move, State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.access import permissions
-from soma_server.service.budgets import models, policy, tree, usage
+from soma_server.service.budgets import models, policy, timelines, tree, usage
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
@@ -88,12 +88,15 @@ def read_tree(batch: Batch, call: Call[pb.TreeRequest]) -> Any:
     limits.within("limit", limit, 1, MAX_NODES)
 
     def read(view: Snapshot) -> pb.TreeResponse:
-        response = pb.TreeResponse()
+        timed = timelines.Timelines(view) if call.request.timeline else None
+        response = pb.TreeResponse(at=view.node.clock() if timed else None)
 
         def walk(record: Record, result_bytes: int, ledgers: list[Ledger], visible: bool) -> _Sums:
             ledger = ledgers[0]
             listed = visible and len(response.nodes) < limit
             node = _add_node(response, view, record, ledgers) if listed else None
+            if timed and node is not None:
+                timed.fill(node.timeline, record)
             own = usage.measured(record, result_bytes)
             sums = _Sums(1, ledger.usage, ledger.usage_cost, own)
             for child, size in view.tx.queue.children(record.id) if ledger.calls else ():
@@ -128,6 +131,7 @@ def _add_node(
         agent=record.holder if worked else record.addressee,
         status=STATUS_NUMBERS[record.status],
         task=envelope_pb2.Envelope.FromString(shown_body(view.tx, record)).task[:TASK_SHOWN],
+        refusal=ledgers[0].last_refusal or None,
     )
     tree.fill_budget_of(node.budget, record, ledgers)
     return node

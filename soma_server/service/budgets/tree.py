@@ -59,7 +59,7 @@ def note_refusal(batch: Batch, record: Record, refusal: Refusal, amount: int) ->
     """Keeps what a record's holder was refused, which decides what follows if the attempt fails."""
     if refusal.code is Code.MANDATE:
         budget.note_refusal(chain(batch, record), refusal, amount)
-        batch.save(record)
+        save(batch, record)
 
 
 def fill_budget(shown: accounts_pb2.Budget, view: Directory, record: Record) -> None:
@@ -107,20 +107,22 @@ def new_ledger(batch: Batch, members: dict[str, Any], recipient: str) -> Ledger 
     )
 
 
-def known_price(batch: Batch, ledger: Ledger, recipient: str) -> int:
+def known_price(view: Directory, ledger: Ledger, recipient: str) -> int:
     if recipient == ANYONE:
         return ledger.fixed_price or 0
-    return router.price_of(batch.agent(recipient), ledger)
+    return router.price_of(view.agent(recipient), ledger)
 
 
-def check_send(batch: Batch, ledger: Ledger, parent: Record | None, recipient: str) -> None:
+def check_send(
+    view: Directory, now: float, ledger: Ledger, parent: Record | None, recipient: str
+) -> None:
     """Puts a new ledger under its parent's limits, and runs the rules in their order."""
-    above = chain(batch, parent) if parent else []
+    above = chain(view, parent) if parent else []
     if above:
         ledger.mandate = mandate.inherit(above[0].mandate, ledger.mandate)
         ledger.depth = above[0].depth + 1
-    price = known_price(batch, ledger, recipient)
-    action = {"at": batch.now, "payee": None if recipient == ANYONE else recipient}
+    price = known_price(view, ledger, recipient)
+    action = {"at": now, "payee": None if recipient == ANYONE else recipient}
     mandate.enforce(action, ledger.mandate, ("validity_window",))
     if above:
         budget.check_amount(above, ledger.limit or 0, "the child's max_cost_usd")

@@ -13,11 +13,11 @@ from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, Caller, Deferred, Wait, handles
+from soma_server.service.engine.calls import Call, Caller, Deferred, Wait, by_id, handles
 from soma_server.service.engine.directory import ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
-from soma_server.service.queries import reads
+from soma_server.service.queries import decisions, reads
 
 MAX_SCANNED = 2000
 MAX_BYTES = 8 << 20
@@ -52,9 +52,26 @@ def _summary(view: Snapshot, caller: Caller, record: Record) -> pb.Summary:
         status=views.STATUS_NUMBERS[record.status],
         created_at=envelope.created_at,
         top_id=_top(view, caller, record).id,
+        refusal=(record.ledger and record.ledger.last_refusal) or None,
     )
     tree.fill_budget(summary.budget, view, record)
     return summary
+
+
+@handles("get_summary", access.reader, announce=by_id)
+def get_summary(batch: Batch, call: Call[pb.GetSummaryRequest]) -> Deferred | Wait:
+    def read(view: Snapshot) -> pb.GetSummaryResponse:
+        record = view.find(call.request.id)
+        assert record is not None  # the access rule has read it
+        ended = record.concluded or record.forfeited
+        return pb.GetSummaryResponse(
+            summary=_summary(view, call.caller, record),
+            actions=decisions.actions(view, call.caller, record),
+            active=not ended or bool(record.ledger and record.ledger.may_spend_more),
+            has_output=bool(record.journal and record.journal.outputs),
+        )
+
+    return from_snapshot(batch, call, read)
 
 
 def _holds(record: Record, body: bytes, words: list[str]) -> bool:
@@ -83,13 +100,18 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Deferred | Wait:
     words = query.casefold().split()
     wanted = {name: value for name, value in filters.items() if value}
 
-    def passes(record: Record) -> bool:
+    if call.request.approvable:
+        filters = filters | {"status": State.HELD}
+
+    def passes(view: Snapshot, record: Record) -> bool:
+        if call.request.approvable and not decisions.may_approve(view, caller, record):
+            return False
         return all(getattr(record, name) == value for name, value in wanted.items())
 
     def read(view: Snapshot) -> pb.SearchResponse:
         page = pb.SearchResponse(cursor=call.request.cursor)
         exact = view.find(query) if query.isprintable() else None
-        if exact and passes(exact) and permissions.may_read(view, caller, exact):
+        if exact and passes(view, exact) and permissions.may_read(view, caller, exact):
             return pb.SearchResponse(envelopes=[_summary(view, caller, exact)], scanned=1)
         size = 0
         for record in reads.newest(view, before, reads.ROWS_AT_ONCE, _indexed(filters)):
@@ -97,7 +119,7 @@ def search(batch: Batch, call: Call[pb.SearchRequest]) -> Deferred | Wait:
                 page.more = True
                 break
             page.cursor, page.scanned = str(record.seq), page.scanned + 1
-            if passes(record) and permissions.may_read(view, caller, record):
+            if passes(view, record) and permissions.may_read(view, caller, record):
                 body = view.tx.queue.body(record)
                 size += len(body)
                 if _holds(record, body, words):

@@ -160,7 +160,7 @@ def open_page(
             page.more = True
             break
         after = question.seq
-        wanted = below or permissions.is_addressee(batch, caller, question)
+        wanted = below or permissions.answers_for(batch, caller, question.addressee)
         if wanted and permissions.may_read_question(batch, caller, question):
             page.questions.append(questions.shown(question))
             size += page.questions[-1].ByteSize()

@@ -145,7 +145,7 @@ def reserve_budget(batch: Batch, admission: Admission) -> None:
         leases.check_holder(parent, by.agent, admission.draft.request.lease_token, "delegate from")
     try:
         if not admission.ends_on_arrival:
-            tree.check_send(batch, ledger, parent, admission.recipient)
+            tree.check_send(batch, batch.now, ledger, parent, admission.recipient)
     except Refusal as refusal:
         above = parent.ledger if parent else None
         reputation.judge(batch, by, refusal, admission.id, above, amount=ledger.limit or 0, calls=1)

@@ -1,5 +1,6 @@
 """Retry: send failed or expired work again, as a linked copy."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from soma import mandate
@@ -14,8 +15,10 @@ from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service import access
 from soma_server.service.access import permissions
+from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
+from soma_server.service.engine.directory import Directory, ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.work import drafts, send
 from soma_server.service.work.admission import Admission, admit
@@ -39,20 +42,11 @@ def _stamp(node: Node, request: pb.RetryRequest) -> Stamp:
 @handles("retry", access.its_sender, prepare=_stamp, announce=by_id)
 def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
     record = batch.record(call.request.id)
-    if record.status not in (State.FAILED, State.EXPIRED):
-        detail = f"{record.id} is {record.status}; only failed or expired work is retried"
-        raise Refusal(Code.WRONG_STATE, "state", detail)
-    if record.pruned:
-        raise Refusal(Code.WRONG_STATE, "pruned", f"the contents of {record.id} were pruned")
-    if record.inbound:
-        detail = f"{record.id} came from a peer, and is retried at that hub, which has its budget"
-        raise Refusal(Code.FORBIDDEN, "sender", detail)
+    _check_ended(record)
     batch.flush()
-    for event in batch.tx.history.moves_of(record.seq):
-        if event.move == RETRIED_AS:
-            status = batch.record(event.reason).status
-            warning = f"{record.id} was retried before, and its copy is {status}"
-            return pb.RetryResponse(id=event.reason, warnings=[warning])
+    if earlier := _earlier_copy(batch, record):
+        warning = f"{record.id} was retried before, and its copy is {batch.record(earlier).status}"
+        return pb.RetryResponse(id=earlier, warnings=[warning])
 
     request = work_pb2.SendRequest(
         envelope=_copy(batch, record, call.prepared),
@@ -69,33 +63,77 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
     return pb.RetryResponse(id=copy.id, warnings=send.reply(batch, draft, copy).warnings)
 
 
-def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:
-    copy = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
-    copy.id, copy.created_at = stamp
-    copy.ClearField("signature")
+def could_run(view: Directory, record: Record, *, is_operator: bool) -> bool:
+    """Whether a retry with no lease token or payment would make a copy that has money to work with.
+
+    It may raise the refusal that the retry would get.
+    """
+    _check_ended(record)
+    now, ledger = view.node.clock(), record.ledger or Ledger()
+    left, parent = _limit_left(record, now), _held_parent(view, record)
+    needs_lease = parent and parent.attempt > 1 and not is_operator
+    needs_payment = ledger.fixed_price and view.node.settings.x402
+    if needs_lease or needs_payment or (ledger.limit and not left) or _earlier_copy(view, record):
+        return False
+    tree.check_send(view, now, replace(ledger, limit=left, spent=0), parent, record.recipient)
+    return True
+
+
+def _check_ended(record: Record) -> None:
+    if record.status not in (State.FAILED, State.EXPIRED):
+        detail = f"{record.id} is {record.status}; only failed or expired work is retried"
+        raise Refusal(Code.WRONG_STATE, "state", detail)
+    if record.pruned:
+        raise Refusal(Code.WRONG_STATE, "pruned", f"the contents of {record.id} were pruned")
+    if record.inbound:
+        detail = f"{record.id} came from a peer, and is retried at that hub, which has its budget"
+        raise Refusal(Code.FORBIDDEN, "sender", detail)
+
+
+def _earlier_copy(view: Directory, record: Record) -> str | None:
+    moves = view.tx.history.moves_of(record.seq)
+    return next((event.reason for event in moves if event.move == RETRIED_AS), None)
+
+
+def _limit_left(record: Record, now: float) -> int | None:
     ledger = record.ledger or Ledger()
     if ledger.open:
         detail = f"work below {record.id} is still open, and may yet spend; wait for it to end"
         raise Refusal(Code.WRONG_STATE, "state", detail)
     # Checked here, where a refusal is no breach: the sender asks for nothing new.
-    mandate.enforce({"at": batch.now}, ledger.mandate, ("validity_window",))
+    mandate.enforce({"at": now}, ledger.mandate, ("validity_window",))
     check_amount([ledger], 0, "a retry")
-    if ledger.limit is not None:
-        copy.mandate.max_cost_usd = money.usd(max(0, ledger.limit - ledger.committed))
+    return None if ledger.limit is None else max(0, ledger.limit - ledger.committed)
+
+
+def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:
+    copy = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record))
+    copy.id, copy.created_at = stamp
+    copy.ClearField("signature")
+    ledger = record.ledger or Ledger()
+    if (left := _limit_left(record, batch.now)) is not None:
+        copy.mandate.max_cost_usd = money.usd(left)
     if copy.mandate.HasField("max_calls"):
         copy.mandate.max_calls = max(0, copy.mandate.max_calls - ledger.calls)
     return copy
 
 
-def _parents_lease(batch: Batch, call: Call[pb.RetryRequest], record: Record) -> str:
-    if record.parent_id is None:
-        return ""
-    parent = batch.record(record.parent_id)
+def _held_parent(view: Directory, record: Record) -> Record | None:
+    parent = next(ancestors(view, record), None)
+    if parent is None:
+        return None
     if parent.status is not State.CLAIMED or parent.holder != record.sender:
         detail = (
             f"{record.id} is a child, which is retried only while {quoted(record.sender)} holds"
             f" its parent, {parent.id}"
         )
         raise Refusal(Code.WRONG_STATE, "holder", detail)
+    return parent
+
+
+def _parents_lease(batch: Batch, call: Call[pb.RetryRequest], record: Record) -> str:
+    parent = _held_parent(batch, record)
+    if parent is None:
+        return ""
     operators = parent.lease_token if call.caller.operator else ""
     return call.request.lease_token or operators or ""

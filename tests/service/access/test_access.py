@@ -142,6 +142,8 @@ TABLE = {
     "activity": Row(ANYONE),
     "prune": Row(OPERATOR, lambda w: {"older_than_s": 1e6}, lambda _: ["prune", "--older-than=9w"]),
     "search": Row(ANYONE, lambda w: {"limit": 1}, False),
+    "count_decisions": Row(ANYONE, cli=False),
+    "get_summary": Row(PARTIES, lambda w: {"id": w.queued()}, False),
     "list_trees": Row(ANYONE, cli=False),
     "get_context": Row(Who(("lead", "worker")), lambda w: {"id": w.claimed()}, False),
     "latest_evidence": Row(ANYONE, lambda w: {"agent": "worker"}, False),

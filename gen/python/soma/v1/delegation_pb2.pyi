@@ -124,23 +124,27 @@ class Rejection(_message.Message):
     def __init__(self, agent: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class TreeRequest(_message.Message):
-    __slots__ = ("id", "limit")
+    __slots__ = ("id", "limit", "timeline")
     ID_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    TIMELINE_FIELD_NUMBER: _ClassVar[int]
     id: str
     limit: int
-    def __init__(self, id: _Optional[str] = ..., limit: _Optional[int] = ...) -> None: ...
+    timeline: bool
+    def __init__(self, id: _Optional[str] = ..., limit: _Optional[int] = ..., timeline: _Optional[bool] = ...) -> None: ...
 
 class TreeResponse(_message.Message):
-    __slots__ = ("nodes", "size")
+    __slots__ = ("nodes", "size", "at")
     NODES_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
+    AT_FIELD_NUMBER: _ClassVar[int]
     nodes: _containers.RepeatedCompositeFieldContainer[TreeNode]
     size: int
-    def __init__(self, nodes: _Optional[_Iterable[_Union[TreeNode, _Mapping]]] = ..., size: _Optional[int] = ...) -> None: ...
+    at: float
+    def __init__(self, nodes: _Optional[_Iterable[_Union[TreeNode, _Mapping]]] = ..., size: _Optional[int] = ..., at: _Optional[float] = ...) -> None: ...
 
 class TreeNode(_message.Message):
-    __slots__ = ("id", "parent_id", "depth", "sender", "agent", "status", "task", "budget", "usage")
+    __slots__ = ("id", "parent_id", "depth", "sender", "agent", "status", "task", "budget", "usage", "refusal", "timeline")
     ID_FIELD_NUMBER: _ClassVar[int]
     PARENT_ID_FIELD_NUMBER: _ClassVar[int]
     DEPTH_FIELD_NUMBER: _ClassVar[int]
@@ -150,6 +154,8 @@ class TreeNode(_message.Message):
     TASK_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     USAGE_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    TIMELINE_FIELD_NUMBER: _ClassVar[int]
     id: str
     parent_id: str
     depth: int
@@ -159,7 +165,51 @@ class TreeNode(_message.Message):
     task: str
     budget: _accounts_pb2.Budget
     usage: _accounts_pb2.Metered
-    def __init__(self, id: _Optional[str] = ..., parent_id: _Optional[str] = ..., depth: _Optional[int] = ..., sender: _Optional[str] = ..., agent: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., task: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., usage: _Optional[_Union[_accounts_pb2.Metered, _Mapping]] = ...) -> None: ...
+    refusal: str
+    timeline: Timeline
+    def __init__(self, id: _Optional[str] = ..., parent_id: _Optional[str] = ..., depth: _Optional[int] = ..., sender: _Optional[str] = ..., agent: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., task: _Optional[str] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., usage: _Optional[_Union[_accounts_pb2.Metered, _Mapping]] = ..., refusal: _Optional[str] = ..., timeline: _Optional[_Union[Timeline, _Mapping]] = ...) -> None: ...
+
+class Timeline(_message.Message):
+    __slots__ = ("changes", "model_calls", "more", "output")
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    MODEL_CALLS_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    changes: _containers.RepeatedCompositeFieldContainer[StateChange]
+    model_calls: _containers.RepeatedCompositeFieldContainer[TimedCall]
+    more: bool
+    output: str
+    def __init__(self, changes: _Optional[_Iterable[_Union[StateChange, _Mapping]]] = ..., model_calls: _Optional[_Iterable[_Union[TimedCall, _Mapping]]] = ..., more: _Optional[bool] = ..., output: _Optional[str] = ...) -> None: ...
+
+class StateChange(_message.Message):
+    __slots__ = ("at", "move", "status")
+    AT_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    at: float
+    move: str
+    status: _envelope_pb2.Status
+    def __init__(self, at: _Optional[float] = ..., move: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ...) -> None: ...
+
+class TimedCall(_message.Message):
+    __slots__ = ("model", "started_at", "duration_s", "input_tokens", "output_tokens", "cost_usd", "estimated", "replayed")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    STARTED_AT_FIELD_NUMBER: _ClassVar[int]
+    DURATION_S_FIELD_NUMBER: _ClassVar[int]
+    INPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    COST_USD_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATED_FIELD_NUMBER: _ClassVar[int]
+    REPLAYED_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    started_at: float
+    duration_s: float
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float
+    estimated: bool
+    replayed: bool
+    def __init__(self, model: _Optional[str] = ..., started_at: _Optional[float] = ..., duration_s: _Optional[float] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost_usd: _Optional[float] = ..., estimated: _Optional[bool] = ..., replayed: _Optional[bool] = ...) -> None: ...
 
 class UsageRequest(_message.Message):
     __slots__ = ("agent", "since", "until", "period")

@@ -249,6 +249,16 @@ class HubServiceStub:
                 request_serializer=soma_dot_v1_dot_inspection__pb2.SearchRequest.SerializeToString,
                 response_deserializer=soma_dot_v1_dot_inspection__pb2.SearchResponse.FromString,
                 _registered_method=True)
+        self.GetSummary = channel.unary_unary(
+                '/soma.v1.HubService/GetSummary',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.GetSummaryRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.GetSummaryResponse.FromString,
+                _registered_method=True)
+        self.CountDecisions = channel.unary_unary(
+                '/soma.v1.HubService/CountDecisions',
+                request_serializer=soma_dot_v1_dot_inspection__pb2.CountDecisionsRequest.SerializeToString,
+                response_deserializer=soma_dot_v1_dot_inspection__pb2.CountDecisionsResponse.FromString,
+                _registered_method=True)
         self.ListTrees = channel.unary_unary(
                 '/soma.v1.HubService/ListTrees',
                 request_serializer=soma_dot_v1_dot_inspection__pb2.ListTreesRequest.SerializeToString,
@@ -580,6 +590,20 @@ class HubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetSummary(self, request, context):
+        """Gives one envelope in brief, with what the caller can do to it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CountDecisions(self, request, context):
+        """Counts the questions and approvals that await the caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListTrees(self, request, context):
         """Lists the trees of delegations that grew last.
         """
@@ -837,6 +861,16 @@ def add_HubServiceServicer_to_server(servicer, server):
                     servicer.Search,
                     request_deserializer=soma_dot_v1_dot_inspection__pb2.SearchRequest.FromString,
                     response_serializer=soma_dot_v1_dot_inspection__pb2.SearchResponse.SerializeToString,
+            ),
+            'GetSummary': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSummary,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.GetSummaryRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.GetSummaryResponse.SerializeToString,
+            ),
+            'CountDecisions': grpc.unary_unary_rpc_method_handler(
+                    servicer.CountDecisions,
+                    request_deserializer=soma_dot_v1_dot_inspection__pb2.CountDecisionsRequest.FromString,
+                    response_serializer=soma_dot_v1_dot_inspection__pb2.CountDecisionsResponse.SerializeToString,
             ),
             'ListTrees': grpc.unary_unary_rpc_method_handler(
                     servicer.ListTrees,
@@ -1983,6 +2017,60 @@ class HubService:
             '/soma.v1.HubService/Search',
             soma_dot_v1_dot_inspection__pb2.SearchRequest.SerializeToString,
             soma_dot_v1_dot_inspection__pb2.SearchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/GetSummary',
+            soma_dot_v1_dot_inspection__pb2.GetSummaryRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.GetSummaryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CountDecisions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/soma.v1.HubService/CountDecisions',
+            soma_dot_v1_dot_inspection__pb2.CountDecisionsRequest.SerializeToString,
+            soma_dot_v1_dot_inspection__pb2.CountDecisionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -29,13 +29,15 @@ from soma.v1 import registry_pb2 as soma_dot_v1_dot_registry__pb2
 from soma.v1 import work_pb2 as soma_dot_v1_dot_work__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/inspection.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xb6\x01\n\x07Summary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x12\n\ncreated_at\x18\x07 \x01(\x01\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x0e\n\x06top_id\x18\t \x01(\t\"\x99\x01\n\rSearchRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12$\n\x06status\x18\x02 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\n\n\x02to\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\x12\n\x05limit\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\tB\t\n\x07_statusB\x08\n\x06_limit\"d\n\x0eSearchResponse\x12#\n\tenvelopes\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x0c\n\x04more\x18\x04 \x01(\x08\"T\n\x10ListTreesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12 \n\x0bspent_since\x18\x02 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_spent_since\"R\n\x11ListTreesResponse\x12\x1f\n\x05trees\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\'\n\x11GetContextRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"7\n\x12GetContextResponse\x12!\n\x07\x63ontext\x18\x01 \x01(\x0b\x32\x10.soma.v1.Context\"n\n\x15LatestEvidenceRequest\x12\x15\n\x05\x61gent\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x10\n\x08\x62reaches\x18\x02 \x01(\x08\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\tB\x08\n\x06_limit\"`\n\x16LatestEvidenceResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.soma.v1.LinkedEvidence\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"J\n\x0eLinkedEvidence\x12#\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x11.soma.v1.Evidence\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\"\x13\n\x11StorefrontRequest\"\xce\x01\n\x12StorefrontResponse\x12\x1e\n\x06offers\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Offer\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x35\n\x05rates\x18\x03 \x03(\x0b\x32&.soma.v1.StorefrontResponse.RatesEntry\x12\x12\n\npublic_key\x18\x04 \x01(\t\x12\x11\n\tgrpc_port\x18\x05 \x01(\x05\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"K\n\x05Offer\x12\x1d\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Agent\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.soma.v1.Standing\"\x11\n\x0fIdentifyRequest\"3\n\x10IdentifyResponse\x12\x10\n\x08operator\x18\x01 \x01(\x08\x12\r\n\x05\x61gent\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18soma/v1/inspection.proto\x12\x07soma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xd8\x01\n\x07Summary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x0c\n\x04task\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\r\n\x05\x61gent\x18\x05 \x01(\t\x12\x1f\n\x06status\x18\x06 \x01(\x0e\x32\x0f.soma.v1.Status\x12\x12\n\ncreated_at\x18\x07 \x01(\x01\x12\x1f\n\x06\x62udget\x18\x08 \x01(\x0b\x32\x0f.soma.v1.Budget\x12\x0e\n\x06top_id\x18\t \x01(\t\x12\x14\n\x07refusal\x18\x0f \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_refusal\"\'\n\x11GetSummaryRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"l\n\x12GetSummaryResponse\x12!\n\x07summary\x18\x01 \x01(\x0b\x32\x10.soma.v1.Summary\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\t\x12\x0e\n\x06\x61\x63tive\x18\x03 \x01(\x08\x12\x12\n\nhas_output\x18\x04 \x01(\x08\"\x17\n\x15\x43ountDecisionsRequest\"L\n\x16\x43ountDecisionsResponse\x12\x11\n\tquestions\x18\x01 \x01(\x03\x12\x11\n\tapprovals\x18\x02 \x01(\x03\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\xad\x01\n\rSearchRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12$\n\x06status\x18\x02 \x01(\x0e\x32\x0f.soma.v1.StatusH\x00\x88\x01\x01\x12\n\n\x02to\x18\x03 \x01(\t\x12\x0e\n\x06sender\x18\x04 \x01(\t\x12\x12\n\x05limit\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x06 \x01(\t\x12\x12\n\napprovable\x18\x07 \x01(\x08\x42\t\n\x07_statusB\x08\n\x06_limit\"d\n\x0eSearchResponse\x12#\n\tenvelopes\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0f\n\x07scanned\x18\x02 \x01(\x03\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\x12\x0c\n\x04more\x18\x04 \x01(\x08\"T\n\x10ListTreesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12 \n\x0bspent_since\x18\x02 \x01(\x01\x42\x06\xea\x84\x1c\x02\x38\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_spent_since\"R\n\x11ListTreesResponse\x12\x1f\n\x05trees\x18\x01 \x03(\x0b\x32\x10.soma.v1.Summary\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"\'\n\x11GetContextRequest\x12\x12\n\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\"7\n\x12GetContextResponse\x12!\n\x07\x63ontext\x18\x01 \x01(\x0b\x32\x10.soma.v1.Context\"n\n\x15LatestEvidenceRequest\x12\x15\n\x05\x61gent\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01\x12\x10\n\x08\x62reaches\x18\x02 \x01(\x08\x12\x12\n\x05limit\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\tB\x08\n\x06_limit\"`\n\x16LatestEvidenceResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.soma.v1.LinkedEvidence\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"J\n\x0eLinkedEvidence\x12#\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x11.soma.v1.Evidence\x12\x13\n\x0b\x65nvelope_id\x18\x02 \x01(\t\"\x13\n\x11StorefrontRequest\"\xce\x01\n\x12StorefrontResponse\x12\x1e\n\x06offers\x18\x01 \x03(\x0b\x32\x0e.soma.v1.Offer\x12\x0c\n\x04more\x18\x02 \x01(\x08\x12\x35\n\x05rates\x18\x03 \x03(\x0b\x32&.soma.v1.StorefrontResponse.RatesEntry\x12\x12\n\npublic_key\x18\x04 \x01(\t\x12\x11\n\tgrpc_port\x18\x05 \x01(\x05\x1a,\n\nRatesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"K\n\x05Offer\x12\x1d\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x0e.soma.v1.Agent\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.soma.v1.Standing\"\x11\n\x0fIdentifyRequest\"3\n\x10IdentifyResponse\x12\x10\n\x08operator\x18\x01 \x01(\x08\x12\r\n\x05\x61gent\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'soma.v1.inspection_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_GETSUMMARYREQUEST'].fields_by_name['id']._loaded_options = None
+  _globals['_GETSUMMARYREQUEST'].fields_by_name['id']._serialized_options = b'\352\204\034\002\020\001'
   _globals['_LISTTREESREQUEST'].fields_by_name['spent_since']._loaded_options = None
   _globals['_LISTTREESREQUEST'].fields_by_name['spent_since']._serialized_options = b'\352\204\034\0028\001'
   _globals['_GETCONTEXTREQUEST'].fields_by_name['id']._loaded_options = None
@@ -45,35 +47,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STOREFRONTRESPONSE_RATESENTRY']._loaded_options = None
   _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_options = b'8\001'
   _globals['_SUMMARY']._serialized_start=153
-  _globals['_SUMMARY']._serialized_end=335
-  _globals['_SEARCHREQUEST']._serialized_start=338
-  _globals['_SEARCHREQUEST']._serialized_end=491
-  _globals['_SEARCHRESPONSE']._serialized_start=493
-  _globals['_SEARCHRESPONSE']._serialized_end=593
-  _globals['_LISTTREESREQUEST']._serialized_start=595
-  _globals['_LISTTREESREQUEST']._serialized_end=679
-  _globals['_LISTTREESRESPONSE']._serialized_start=681
-  _globals['_LISTTREESRESPONSE']._serialized_end=763
-  _globals['_GETCONTEXTREQUEST']._serialized_start=765
-  _globals['_GETCONTEXTREQUEST']._serialized_end=804
-  _globals['_GETCONTEXTRESPONSE']._serialized_start=806
-  _globals['_GETCONTEXTRESPONSE']._serialized_end=861
-  _globals['_LATESTEVIDENCEREQUEST']._serialized_start=863
-  _globals['_LATESTEVIDENCEREQUEST']._serialized_end=973
-  _globals['_LATESTEVIDENCERESPONSE']._serialized_start=975
-  _globals['_LATESTEVIDENCERESPONSE']._serialized_end=1071
-  _globals['_LINKEDEVIDENCE']._serialized_start=1073
-  _globals['_LINKEDEVIDENCE']._serialized_end=1147
-  _globals['_STOREFRONTREQUEST']._serialized_start=1149
-  _globals['_STOREFRONTREQUEST']._serialized_end=1168
-  _globals['_STOREFRONTRESPONSE']._serialized_start=1171
-  _globals['_STOREFRONTRESPONSE']._serialized_end=1377
-  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_start=1333
-  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_end=1377
-  _globals['_OFFER']._serialized_start=1379
-  _globals['_OFFER']._serialized_end=1454
-  _globals['_IDENTIFYREQUEST']._serialized_start=1456
-  _globals['_IDENTIFYREQUEST']._serialized_end=1473
-  _globals['_IDENTIFYRESPONSE']._serialized_start=1475
-  _globals['_IDENTIFYRESPONSE']._serialized_end=1526
+  _globals['_SUMMARY']._serialized_end=369
+  _globals['_GETSUMMARYREQUEST']._serialized_start=371
+  _globals['_GETSUMMARYREQUEST']._serialized_end=410
+  _globals['_GETSUMMARYRESPONSE']._serialized_start=412
+  _globals['_GETSUMMARYRESPONSE']._serialized_end=520
+  _globals['_COUNTDECISIONSREQUEST']._serialized_start=522
+  _globals['_COUNTDECISIONSREQUEST']._serialized_end=545
+  _globals['_COUNTDECISIONSRESPONSE']._serialized_start=547
+  _globals['_COUNTDECISIONSRESPONSE']._serialized_end=623
+  _globals['_SEARCHREQUEST']._serialized_start=626
+  _globals['_SEARCHREQUEST']._serialized_end=799
+  _globals['_SEARCHRESPONSE']._serialized_start=801
+  _globals['_SEARCHRESPONSE']._serialized_end=901
+  _globals['_LISTTREESREQUEST']._serialized_start=903
+  _globals['_LISTTREESREQUEST']._serialized_end=987
+  _globals['_LISTTREESRESPONSE']._serialized_start=989
+  _globals['_LISTTREESRESPONSE']._serialized_end=1071
+  _globals['_GETCONTEXTREQUEST']._serialized_start=1073
+  _globals['_GETCONTEXTREQUEST']._serialized_end=1112
+  _globals['_GETCONTEXTRESPONSE']._serialized_start=1114
+  _globals['_GETCONTEXTRESPONSE']._serialized_end=1169
+  _globals['_LATESTEVIDENCEREQUEST']._serialized_start=1171
+  _globals['_LATESTEVIDENCEREQUEST']._serialized_end=1281
+  _globals['_LATESTEVIDENCERESPONSE']._serialized_start=1283
+  _globals['_LATESTEVIDENCERESPONSE']._serialized_end=1379
+  _globals['_LINKEDEVIDENCE']._serialized_start=1381
+  _globals['_LINKEDEVIDENCE']._serialized_end=1455
+  _globals['_STOREFRONTREQUEST']._serialized_start=1457
+  _globals['_STOREFRONTREQUEST']._serialized_end=1476
+  _globals['_STOREFRONTRESPONSE']._serialized_start=1479
+  _globals['_STOREFRONTRESPONSE']._serialized_end=1685
+  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_start=1641
+  _globals['_STOREFRONTRESPONSE_RATESENTRY']._serialized_end=1685
+  _globals['_OFFER']._serialized_start=1687
+  _globals['_OFFER']._serialized_end=1762
+  _globals['_IDENTIFYREQUEST']._serialized_start=1764
+  _globals['_IDENTIFYREQUEST']._serialized_end=1781
+  _globals['_IDENTIFYRESPONSE']._serialized_start=1783
+  _globals['_IDENTIFYRESPONSE']._serialized_end=1834
 # @@protoc_insertion_point(module_scope)

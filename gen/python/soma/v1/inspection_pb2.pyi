@@ -12,7 +12,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Summary(_message.Message):
-    __slots__ = ("id", "goal", "task", "sender", "agent", "status", "created_at", "budget", "top_id")
+    __slots__ = ("id", "goal", "task", "sender", "agent", "status", "created_at", "budget", "top_id", "refusal")
     ID_FIELD_NUMBER: _ClassVar[int]
     GOAL_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
@@ -22,6 +22,7 @@ class Summary(_message.Message):
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     TOP_ID_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
     id: str
     goal: str
     task: str
@@ -31,23 +32,58 @@ class Summary(_message.Message):
     created_at: float
     budget: _accounts_pb2.Budget
     top_id: str
-    def __init__(self, id: _Optional[str] = ..., goal: _Optional[str] = ..., task: _Optional[str] = ..., sender: _Optional[str] = ..., agent: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., created_at: _Optional[float] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., top_id: _Optional[str] = ...) -> None: ...
+    refusal: str
+    def __init__(self, id: _Optional[str] = ..., goal: _Optional[str] = ..., task: _Optional[str] = ..., sender: _Optional[str] = ..., agent: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., created_at: _Optional[float] = ..., budget: _Optional[_Union[_accounts_pb2.Budget, _Mapping]] = ..., top_id: _Optional[str] = ..., refusal: _Optional[str] = ...) -> None: ...
+
+class GetSummaryRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class GetSummaryResponse(_message.Message):
+    __slots__ = ("summary", "actions", "active", "has_output")
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    HAS_OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    summary: Summary
+    actions: _containers.RepeatedScalarFieldContainer[str]
+    active: bool
+    has_output: bool
+    def __init__(self, summary: _Optional[_Union[Summary, _Mapping]] = ..., actions: _Optional[_Iterable[str]] = ..., active: _Optional[bool] = ..., has_output: _Optional[bool] = ...) -> None: ...
+
+class CountDecisionsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class CountDecisionsResponse(_message.Message):
+    __slots__ = ("questions", "approvals", "more")
+    QUESTIONS_FIELD_NUMBER: _ClassVar[int]
+    APPROVALS_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    questions: int
+    approvals: int
+    more: bool
+    def __init__(self, questions: _Optional[int] = ..., approvals: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class SearchRequest(_message.Message):
-    __slots__ = ("query", "status", "to", "sender", "limit", "cursor")
+    __slots__ = ("query", "status", "to", "sender", "limit", "cursor", "approvable")
     QUERY_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     CURSOR_FIELD_NUMBER: _ClassVar[int]
+    APPROVABLE_FIELD_NUMBER: _ClassVar[int]
     query: str
     status: _envelope_pb2.Status
     to: str
     sender: str
     limit: int
     cursor: str
-    def __init__(self, query: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ...) -> None: ...
+    approvable: bool
+    def __init__(self, query: _Optional[str] = ..., status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., approvable: _Optional[bool] = ...) -> None: ...
 
 class SearchResponse(_message.Message):
     __slots__ = ("envelopes", "scanned", "cursor", "more")

@@ -1576,16 +1576,20 @@ class TreeResponse(Model):
     """Each parent comes before its children, and those in the order in which they were sent."""
     size: int
     """How many nodes the tree has, listed or not."""
+    at: float | None
+    """With `timeline`, the hub's time, in Unix seconds."""
 
-    def __init__(self, nodes: list[TreeNode], size: int) -> None:
+    def __init__(self, nodes: list[TreeNode], size: int, at: float | None) -> None:
         self.nodes = nodes
         self.size = size
+        self.at = at
 
     @classmethod
     def from_proto(cls, m: Any) -> TreeResponse:
         return cls(
             [TreeNode.from_proto(v) for v in m.nodes[:]],
             m.size,
+            m.at if m.HasField('at') else None,
         )
 
 
@@ -1611,8 +1615,12 @@ class TreeNode(Model):
     """Its money, with all below it."""
     usage: Metered
     """Its usage, with all below it."""
+    refusal: str | None
+    """The reason of the latest refusal by a limit, at or below it. It starts with its rule."""
+    timeline: Timeline | None
+    """What it did when, if that was asked for."""
 
-    def __init__(self, id: str, parent_id: str, depth: int, sender: str, agent: str, status: Status, task: str, budget: Budget, usage: Metered) -> None:
+    def __init__(self, id: str, parent_id: str, depth: int, sender: str, agent: str, status: Status, task: str, budget: Budget, usage: Metered, refusal: str | None, timeline: Timeline | None) -> None:
         self.id = id
         self.parent_id = parent_id
         self.depth = depth
@@ -1622,6 +1630,8 @@ class TreeNode(Model):
         self.task = task
         self.budget = budget
         self.usage = usage
+        self.refusal = refusal
+        self.timeline = timeline
 
     @classmethod
     def from_proto(cls, m: Any) -> TreeNode:
@@ -1635,6 +1645,8 @@ class TreeNode(Model):
             m.task,
             Budget.from_proto(m.budget),
             Metered.from_proto(m.usage),
+            m.refusal if m.HasField('refusal') else None,
+            Timeline.from_proto(m.timeline) if m.HasField('timeline') else None,
         )
 
 
@@ -1672,6 +1684,105 @@ class Metered(Model):
             m.measured_usd,
             [ModelUsage.from_proto(v) for v in m.model[:]],
             m.model_usd,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class Timeline(Model):
+    """One envelope's course in time."""
+
+    changes: list[StateChange]
+    """Its changes of state, oldest first: at most the first 199, and the last."""
+    model_calls: list[TimedCall]
+    """Its settled model calls. One reply has 2000 at most."""
+    more: bool
+    """Whether some changes or calls were left out."""
+    output: Any | None
+    """Its latest partial output, until the reply has 512 KiB of those."""
+
+    def __init__(self, changes: list[StateChange], model_calls: list[TimedCall], more: bool, output: Any | None) -> None:
+        self.changes = changes
+        self.model_calls = model_calls
+        self.more = more
+        self.output = output
+
+    @classmethod
+    def from_proto(cls, m: Any) -> Timeline:
+        return cls(
+            [StateChange.from_proto(v) for v in m.changes[:]],
+            [TimedCall.from_proto(v) for v in m.model_calls[:]],
+            m.more,
+            loads(m.output) if m.HasField('output') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class StateChange(Model):
+    """A move of the lifecycle."""
+
+    at: float
+    """When, in Unix seconds."""
+    move: str
+    """The move."""
+    status: Status
+    """The state after it."""
+
+    def __init__(self, at: float, move: str, status: Status) -> None:
+        self.at = at
+        self.move = move
+        self.status = status
+
+    @classmethod
+    def from_proto(cls, m: Any) -> StateChange:
+        return cls(
+            m.at,
+            m.move,
+            _Status.get(m.status) or unknown_name(m.status),
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class TimedCall(Model):
+    """A model call in brief. `ListModelCalls` gives all of it."""
+
+    model: str
+    """The model that it asked for."""
+    started_at: float
+    """When it began, in Unix seconds."""
+    duration_s: float
+    """How long it took."""
+    input_tokens: int
+    """The tokens that it read."""
+    output_tokens: int
+    """The tokens that it wrote."""
+    cost_usd: float
+    """What was charged, in USD."""
+    estimated: bool
+    """Whether the charge is a bound."""
+    replayed: bool
+    """Whether it got a recorded reply."""
+
+    def __init__(self, model: str, started_at: float, duration_s: float, input_tokens: int, output_tokens: int, cost_usd: float, estimated: bool, replayed: bool) -> None:
+        self.model = model
+        self.started_at = started_at
+        self.duration_s = duration_s
+        self.input_tokens = input_tokens
+        self.output_tokens = output_tokens
+        self.cost_usd = cost_usd
+        self.estimated = estimated
+        self.replayed = replayed
+
+    @classmethod
+    def from_proto(cls, m: Any) -> TimedCall:
+        return cls(
+            m.model,
+            m.started_at,
+            m.duration_s,
+            m.input_tokens,
+            m.output_tokens,
+            m.cost_usd,
+            m.estimated,
+            m.replayed,
         )
 
 
@@ -2066,8 +2177,10 @@ class Summary(Model):
     """Its money, with all below it."""
     top_id: str
     """The highest envelope above it that the caller may read, or else its own id."""
+    refusal: str | None
+    """The reason of the latest refusal by a limit, at or below it. It starts with its rule."""
 
-    def __init__(self, id: str, goal: str, task: str, sender: str, agent: str, status: Status, created_at: float, budget: Budget, top_id: str) -> None:
+    def __init__(self, id: str, goal: str, task: str, sender: str, agent: str, status: Status, created_at: float, budget: Budget, top_id: str, refusal: str | None) -> None:
         self.id = id
         self.goal = goal
         self.task = task
@@ -2077,6 +2190,7 @@ class Summary(Model):
         self.created_at = created_at
         self.budget = budget
         self.top_id = top_id
+        self.refusal = refusal
 
     @classmethod
     def from_proto(cls, m: Any) -> Summary:
@@ -2090,6 +2204,61 @@ class Summary(Model):
             m.created_at,
             Budget.from_proto(m.budget),
             m.top_id,
+            m.refusal if m.HasField('refusal') else None,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class GetSummaryResponse(Model):
+    """One envelope in brief."""
+
+    summary: Summary
+    """The envelope."""
+    actions: list[str]
+    """Those of `decline` (an approval), `approve`, `cancel` and `retry` that the caller can use now."""
+    active: bool
+    """Whether its state, its payment or the money below it may still change."""
+    has_output: bool
+    """Whether its events hold partial output."""
+
+    def __init__(self, summary: Summary, actions: list[str], active: bool, has_output: bool) -> None:
+        self.summary = summary
+        self.actions = actions
+        self.active = active
+        self.has_output = has_output
+
+    @classmethod
+    def from_proto(cls, m: Any) -> GetSummaryResponse:
+        return cls(
+            Summary.from_proto(m.summary),
+            m.actions[:],
+            m.active,
+            m.has_output,
+        )
+
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
+class CountDecisionsResponse(Model):
+    """What awaits the caller."""
+
+    questions: int
+    """The open questions that it may answer."""
+    approvals: int
+    """The held envelopes that it may approve."""
+    more: bool
+    """Whether there may be more approvals. For an agent, only the newest 2000 held are looked at."""
+
+    def __init__(self, questions: int, approvals: int, more: bool) -> None:
+        self.questions = questions
+        self.approvals = approvals
+        self.more = more
+
+    @classmethod
+    def from_proto(cls, m: Any) -> CountDecisionsResponse:
+        return cls(
+            m.questions,
+            m.approvals,
+            m.more,
         )
 
 
