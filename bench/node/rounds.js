@@ -1,7 +1,10 @@
 // What both sides share: the job, and a round of callers that each repeat one lifecycle.
 
+import { createInterface } from "node:readline";
+
 export const work = JSON.parse(process.argv[2]);
-const WARM_UP_S = 0.7;
+// The compiler has seen the hot code by then.
+const WARM_UP_S = 1.5;
 
 async function round(lifecycle, seconds) {
   const latencies = [];
@@ -16,10 +19,12 @@ async function round(lifecycle, seconds) {
   return { rate: (1000 * latencies.length) / (performance.now() - start), latencies };
 }
 
-/** Prints one round. A shorter one comes first, so that the compiler has seen the hot code. */
+/** Prints a round for each line of input, which is its length in seconds. */
 export async function measure(lifecycle) {
   await round(lifecycle, WARM_UP_S);
-  console.log(JSON.stringify(await round(lifecycle, work.seconds)));
+  for await (const seconds of createInterface({ input: process.stdin })) {
+    console.log(JSON.stringify(await round(lifecycle, Number(seconds))));
+  }
 }
 
 /** Lets a caller wait until a worker in the same process has stored a job's result. */

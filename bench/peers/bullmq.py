@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from bench import workload
-from bench.measure import Round
+from bench import servers, workload
+from bench.measure import Round, Side
 
 PROGRAMS = Path(__file__).parents[1] / "node"
 # A `Worker` takes the jobs, or each caller completes one and fetches the next by hand.
@@ -21,22 +23,31 @@ def npm_install(folder: Path) -> None:
     subprocess.run(["npm", "install", *quietly], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
-def in_node(program: str, callers: int, by: By, seconds: float, **options: Any) -> Round:
-    """Runs one round of a program of bench/node, on the job that every side carries."""
+@contextmanager
+def in_node(program: str, callers: int, by: By, **options: Any) -> Iterator[Side]:
+    """A program of bench/node. It starts at its first round, and stays warm for the others."""
     job = workload.job()
     work = {
         "job": {"goal": job.goal, "task": job.task, "sender": job.sender, "to": job.to},
         "result": workload.RESULT,
         "callers": callers,
         "by": by,
-        "seconds": seconds,
         "nonce": os.urandom(4).hex(),
     }
-    output = subprocess.check_output(["node", str(PROGRAMS / program), json.dumps(work | options)])
-    return Round(**json.loads(output))
+    command = ["node", str(PROGRAMS / program), json.dumps(work | options)]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with ExitStack() as stack:
+        started: Any = cache(lambda: stack.enter_context(servers.process(command, **pipes)))
+
+        def side(seconds: float) -> Round:
+            started().stdin.write(f"{seconds}\n".encode())
+            started().stdin.flush()
+            return Round(**json.loads(started().stdout.readline()))
+
+        yield side
 
 
-def lifecycles(port: int, callers: int, by: By, seconds: float) -> Round:
-    """One round on the Redis of `servers.redis`."""
+def running(port: int, callers: int, by: By) -> AbstractContextManager[Side]:
+    """Lifecycles on the Redis of `servers.redis`."""
     npm_install(PROGRAMS)
-    return in_node("bullmq.js", callers, by, seconds, port=port, pipelining=callers > 1)
+    return in_node("bullmq.js", callers, by, port=port, pipelining=callers > 1)

@@ -4,7 +4,7 @@ export { isRefusal, Refusal, Unreachable } from "./errors.js";
 export type * from "./gen/models.js";
 export { Key } from "./keys.js";
 export type { ConnectOptions, Logger } from "./session.js";
-export { canonical, type Signed, sign, verify } from "./signing.js";
+export { canonical, envelopeFromBinary, type Signed, sign, verify } from "./signing.js";
 export { ChildFailed, Decline, Defer, Fail, Stopped, Unanswered } from "./worker/ends.js";
 export type { AsJson, AskOptions, CallTerms, Handler, Job, Reservation } from "./worker/job.js";
 export { Worker, type WorkerOptions } from "./worker/worker.js";

@@ -5,7 +5,7 @@ import type { Envelope, EnvelopeInit, ReceiptInit, Signature, UsageInit } from "
 import { UsageSchema } from "./gen/soma/v1/accounts_pb.js";
 import { EnvelopeSchema } from "./gen/soma/v1/envelope_pb.js";
 import { type Key, randomHex, sha256, signedBy } from "./keys.js";
-import { encode } from "./wire/binary.js";
+import { decode, encode } from "./wire/binary.js";
 import { asJson, canonicalJson, parseStrictly, stringify } from "./wire/json.js";
 import { toJson } from "./wire/mapping.js";
 import type { Members } from "./wire/shapes.js";
@@ -38,6 +38,11 @@ export type Signed = EnvelopeInit & { id: string; signature: Signature };
 /** The bytes that a signature covers. A string is an envelope in the protocol's JSON form. */
 export function canonical(envelope: Envelope | EnvelopeInit | string): Buffer {
   return canonicalOf(jsonOf(envelope));
+}
+
+/** Reads an `Envelope` in protobuf, as other stubs write it, so that it can be verified. */
+export function envelopeFromBinary(bytes: Uint8Array): Envelope {
+  return decode(EnvelopeSchema, Buffer.from(bytes)) as unknown as Envelope;
 }
 
 function jsonOf(envelope: Envelope | EnvelopeInit | string): Members {

@@ -20,6 +20,7 @@ const ACTIONS = {
   text: (job) => job.text,
   long: (_, length) => ({ text: "x".repeat(length) }),
   bytes: (_, text) => Buffer.from(text),
+  file: async (job, text) => ({ files: [{ artifact: await job.hub.putArtifact(text) }] }),
   nan: () => Number.NaN,
   say: (_, line) => console.log(line),
   pause: (job, seconds) => setTimeout(1000 * seconds, null, { signal: job.signal }),

@@ -1,34 +1,20 @@
 // Waits for one envelope, verifies it, and passes its work on under a signature of its own.
 
-import { generateKeyPairSync } from "node:crypto";
-import { create } from "@bufbuild/protobuf";
-import { createClient } from "@connectrpc/connect";
-import { createGrpcTransport } from "@connectrpc/connect-node";
-import { EnvelopeSchema, HubService } from "soma-protocol";
-import { sign, verify } from "./signing.js";
+import { connect, Key, sign, verify } from "soma-client";
 
-async function relay(address: string, agent: string, next: string): Promise<void> {
-  const hub = createClient(HubService, createGrpcTransport({ baseUrl: `http://${address}` }));
+async function relay(url: string, agent: string, next: string): Promise<void> {
+  const hub = connect({ url, agent });
+  const { value: item } = await hub.inbox().next();
 
-  const subscription = new AbortController();
-  let id: string | undefined;
-  for await (const { items } of hub.inbox({ agent }, { signal: subscription.signal })) {
-    if ((id = items[0]?.envelope?.id)) break;
-  }
-  subscription.abort();
+  const claim = await hub.claim({ id: item.envelope.id });
+  if (!claim || !verify(claim.envelope)) throw new Error("the signature does not verify");
 
-  const { envelope: received, lease } = await hub.claim({ agent, id });
-  if (!received || !verify(received)) throw new Error("the signature does not verify");
+  const { id, goal, task, input, signature } = claim.envelope;
+  const sent = await hub.send(sign({ goal, task, input, sender: agent, to: next }, new Key()));
 
-  const { goal, task, input, tokenBudget } = received;
-  const work = { goal, task, input, tokenBudget };
-  const envelope = create(EnvelopeSchema, { ...work, sender: agent, to: next });
-  sign(envelope, generateKeyPairSync("ed25519").privateKey);
-  const sent = await hub.send({ envelope });
-
-  const result = JSON.stringify({ verified: received.signature?.publicKey, sent: sent.id });
-  await hub.complete({ id, result, leaseToken: lease?.token });
-  console.log(result);
+  const result = { verified: signature.publicKey, sent: sent.id };
+  await hub.holding(claim).complete({ id, result });
+  console.log(JSON.stringify(result));
 }
 
 try {

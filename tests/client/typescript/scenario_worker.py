@@ -29,6 +29,10 @@ async def reserve(job, terms):
             await held.settle(terms["cost"])
 
 
+async def file(job, text):
+    return {"files": [{"artifact": await job.hub.put_artifact(text.encode())}]}
+
+
 async def listed(job, actions):
     return [await perform(job, [action]) for action in actions]
 
@@ -52,6 +56,7 @@ ACTIONS = {
     "text": lambda job, _: job.text,
     "long": lambda job, length: {"text": "x" * length},
     "bytes": lambda job, text: text.encode(),
+    "file": file,
     "nan": lambda job, _: math.nan,
     "say": lambda job, line: print(line, flush=True),
     "pause": lambda job, seconds: asyncio.sleep(seconds),

@@ -37,6 +37,10 @@ bytes become an artifact:
   does: [bytes: abc]
   expect: {artifact_size: 3}
 
+a file in a result is handed back:
+  does: [file: abcd]
+  expect: {artifact_size: 4}
+
 a step whose value is not JSON is not run again:
   does: [step: {name: odd, does: [say: ran, nan: ]}]
   expect: {status: failed, attempts: 1, reason: odd, said: [ran]}

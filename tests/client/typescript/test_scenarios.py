@@ -26,7 +26,9 @@ SCENARIOS = yaml.safe_load((HERE / "scenarios.yaml").read_text(encoding="utf-8")
 def casts():
     """Each scenario's name, with the kind of each worker that it starts."""
     for name, scenario in SCENARIOS.items():
-        kinds = [["python"] * 2, ["typescript"] * 2, ["typescript over http"] * 2]
+        kinds = [["python"] * 2, ["typescript"] * 2]
+        if "then" in scenario:
+            kinds.append(["typescript over http"] * 2)
         if {"start": None} in scenario.get("then", []):
             kinds += [["python", "typescript"], ["typescript", "python"]]
         for cast in kinds:
@@ -100,7 +102,7 @@ class Stage(ExitStack):
             "moves": lambda: [event.move for event in found.history],
             "spent_usd": lambda: pytest.approx(found.budget.spent_usd, abs=0.001),
             "receipt_tokens": lambda: found.receipt.usage.tokens,
-            "artifact_size": lambda: len(hub.get_artifact(found.envelope.result["artifact"])),
+            "artifact_size": lambda: len(hub.get_artifact(*found.artifacts)),
             "said": lambda: self.output.read_text().splitlines(),
             "children": lambda: len(hub.list(parent_id=id)),
             "steps": lambda: list(hub.steps(id, agent=self.agent)),

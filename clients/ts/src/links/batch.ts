@@ -1,12 +1,13 @@
 // Many calls on one batch stream. After a break it reconnects and repeats what is unanswered.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { messageOf, Refusal } from "../errors.js";
 import { RefusalSchema } from "../gen/soma/v1/hub_pb.js";
 import { MAX_BATCH, MAX_BODY } from "../limits.js";
 import { decode, encode } from "../wire/binary.js";
 import type { Members } from "../wire/shapes.js";
+import { Writer } from "../wire/writer.js";
 import {
   type Address,
   type Call,
@@ -20,7 +21,6 @@ import {
 import { HomeCheck } from "./listing.js";
 import { openStream, Rejected, type Stream } from "./stream.js";
 
-const { Varint, LengthDelimited } = WireType;
 // With fewer unsent calls than this, a second message in flight costs more than the overlap gains.
 const MIN_EARLY_FLUSH = 16;
 const SWEEP_MS = 100;
@@ -105,8 +105,8 @@ export class BatchLink implements Link {
       if (!this.#connecting) void this.#stayConnected();
       return;
     }
-    let [writer, count, size, token] = [new BinaryWriter(), 0, 0, ""];
-    for (const tag of this.#abandoned.splice(0)) writer.tag(2, Varint).uint64(tag);
+    let [writer, count, token] = [new Writer(), 0, ""];
+    for (const tag of this.#abandoned.splice(0)) writer.integer(2, tag);
     for (const pending of this.#unsent.splice(0)) {
       const { tag, call, bytes } = pending;
       if (!this.#pending.has(tag)) continue;
@@ -115,18 +115,18 @@ export class BatchLink implements Link {
         this.#take(tag)?.reject(new Refusal("too_large", "size", reason));
         continue;
       }
-      if (count && (count === MAX_BATCH || size >= MAX_BODY || call.token !== token)) {
+      if (count && (count === MAX_BATCH || writer.length >= MAX_BODY || call.token !== token)) {
         stream.write(writer.finish());
-        [writer, count, size] = [new BinaryWriter(), 0, 0];
+        [writer, count] = [new Writer(), 0];
       }
       token = call.token;
-      if (!count++ && token) writer.tag(3, LengthDelimited).string(token);
-      writer.tag(1, LengthDelimited).fork().tag(1, Varint).uint64(tag);
-      writer.tag(call.rpc.number, LengthDelimited).bytes(bytes).join();
-      size += bytes.length;
+      if (!count++ && token) writer.text(3, token);
+      const mark = writer.begin(1);
+      writer.integer(1, tag);
+      writer.bytes(call.rpc.number, bytes);
+      writer.end(mark);
     }
-    const last = writer.finish();
-    if (last.length) stream.write(last);
+    if (writer.length) stream.write(writer.finish());
   }
 
   async #stayConnected(): Promise<void> {
@@ -172,7 +172,7 @@ export class BatchLink implements Link {
     if (lasting) this.#failAll(lasting);
   }
 
-  #deliver(message: Uint8Array): void {
+  #deliver(message: Buffer): void {
     this.#heardAt = performance.now();
     this.#lastError = SILENT;
     this.#callers = this.#pending.size;
@@ -186,11 +186,12 @@ export class BatchLink implements Link {
 
   /** Reads one `Outcome`. Its call stays pending if that throws. */
   #answer(reader: BinaryReader, end: number): void {
-    let [tag, refused, body]: [number, boolean, Uint8Array | undefined] = [0, false, undefined];
+    let [tag, refused, body]: [number, boolean, Buffer | undefined] = [0, false, undefined];
     while (reader.pos < end) {
       const [number, wireType] = reader.tag();
       if (number === 1) tag = Number(reader.uint64());
-      else if (wireType === LengthDelimited) [refused, body] = [number === 2, reader.bytes()];
+      else if (wireType === WireType.LengthDelimited)
+        [refused, body] = [number === 2, reader.bytes() as Buffer];
       else reader.skip(wireType, number);
     }
     const pending = this.#pending.get(tag);

@@ -79,7 +79,7 @@ export async function openStream(
   signal: AbortSignal,
 ): Promise<Stream> {
   const host = challenge?.host ?? address.host;
-  const origin = `http${address.secure ? "s" : ""}://${net.isIPv6(host) ? `[${host}]` : host}`;
+  const origin = `http${address.secure ? "s" : ""}://${host.includes(":") ? `[${host}]` : host}`;
   const settings = { initialWindowSize: WINDOW_BYTES };
   const session = http2.connect(`${origin}:${address.port}`, { ca: address.ca, settings });
   session.on("error", () => {}); // Each of its streams gets the error too.

@@ -1,21 +1,20 @@
 // Plain objects to protobuf and back, in one pass and with no message objects in between.
 
 import type { DescMessage } from "@bufbuild/protobuf";
-import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { invalid } from "../errors.js";
 import { stringify } from "./json.js";
 import { blank, type Field, type Members, type Shape, shapeOf, unlessDate } from "./shapes.js";
-
-const { Varint, Bit64, LengthDelimited } = WireType;
+import { Writer } from "./writer.js";
 
 /** Encodes a request, or throws a refusal that names the member at fault. */
 export function encode(message: DescMessage, members: unknown): Uint8Array {
-  const writer = new BinaryWriter();
+  const writer = new Writer();
   writeMembers(writer, shapeOf(message), members, "the request");
   return writer.finish();
 }
 
-function writeMembers(writer: BinaryWriter, shape: Shape, members: unknown, path: string): void {
+function writeMembers(writer: Writer, shape: Shape, members: unknown, path: string): void {
   if (typeof members !== "object" || !members || Array.isArray(members)) {
     throw wrongType(path, "an object", members);
   }
@@ -32,9 +31,10 @@ function writeMembers(writer: BinaryWriter, shape: Shape, members: unknown, path
       for (const item of value) writeValue(writer, field, field.number, item);
     } else if (field.many === "map") {
       for (const [key, item] of Object.entries(value)) {
-        writer.tag(field.number, LengthDelimited).fork().tag(1, LengthDelimited).string(key);
+        const mark = writer.begin(field.number);
+        writer.text(1, key);
         writeValue(writer, field, 2, item);
-        writer.join();
+        writer.end(mark);
       }
     } else {
       writeValue(writer, field, field.number, value);
@@ -42,40 +42,41 @@ function writeMembers(writer: BinaryWriter, shape: Shape, members: unknown, path
   }
 }
 
-function writeValue(writer: BinaryWriter, field: Field, number: number, value: unknown): void {
+function writeValue(writer: Writer, field: Field, number: number, value: unknown): void {
   const { name } = field;
   switch (field.kind) {
-    case "message":
-      writer.tag(number, LengthDelimited).fork();
+    case "message": {
+      const mark = writer.begin(number);
       writeMembers(writer, shapeOf(field.message as DescMessage), value, name);
-      writer.join();
+      writer.end(mark);
       return;
+    }
     case "json":
-      writer.tag(number, LengthDelimited).string(stringify(value, name));
+      writer.text(number, stringify(value, name));
       return;
     case "text":
       if (typeof value !== "string") throw wrongType(name, "a string", value);
       if (/\p{Cs}/u.test(value)) throw invalid("encoding", `${name} has half a surrogate pair`);
-      writer.tag(number, LengthDelimited).string(value);
+      writer.text(number, value);
       return;
     case "bytes":
       if (!(value instanceof Uint8Array)) throw wrongType(name, "a Uint8Array", value);
-      writer.tag(number, LengthDelimited).bytes(value);
+      writer.bytes(number, value);
       return;
     case "flag":
       if (typeof value !== "boolean") throw wrongType(name, "true or false", value);
-      writer.tag(number, Varint).bool(value);
+      writer.integer(number, Number(value));
       return;
     case "enum": {
       const choice = field.choices.indexOf(value as string);
       if (choice < 1) throw wrongType(name, `one of ${field.choices.slice(1).join(", ")}`, value);
-      writer.tag(number, Varint).int32(choice);
+      writer.integer(number, choice);
       return;
     }
     case "double": {
       const amount = unlessDate(value);
       if (!Number.isFinite(amount)) throw wrongType(name, "a finite number", value);
-      writer.tag(number, Bit64).double(amount as number);
+      writer.double(number, amount as number);
       return;
     }
     case "integer":
@@ -83,7 +84,7 @@ function writeValue(writer: BinaryWriter, field: Field, number: number, value: u
       if (field.narrow && (value as number) !== ((value as number) | 0)) {
         throw invalid("range", `${name} is ${value}, which is out of range`);
       }
-      writer.tag(number, Varint).int64(value as number);
+      writer.integer(number, value as number);
   }
 }
 
@@ -99,11 +100,25 @@ function unknownMember(shape: Shape, name: string): Error {
   return invalid("member", `${JSON.stringify(name)} is not a member of ${shape.name}; ${advice}`);
 }
 
-export function decode(message: DescMessage, bytes: Uint8Array): Members {
-  return readMembers(new BinaryReader(bytes), shapeOf(message), bytes.length);
+/** Reads straight from a buffer. The usual decoder would drop a byte order mark that is signed. */
+class Reader extends BinaryReader {
+  constructor(private readonly source: Buffer) {
+    super(source);
+  }
+
+  text(): string {
+    const size = this.uint32();
+    this.pos += size;
+    if (this.pos > this.len) throw new RangeError("a message is cut short");
+    return this.source.toString("utf8", this.pos - size, this.pos);
+  }
 }
 
-function readMembers(reader: BinaryReader, shape: Shape, end: number): Members {
+export function decode(message: DescMessage, bytes: Buffer): Members {
+  return readMembers(new Reader(bytes), shapeOf(message), bytes.length);
+}
+
+function readMembers(reader: Reader, shape: Shape, end: number): Members {
   const members = blank(shape);
   while (reader.pos < end) {
     const [number, wireType] = reader.tag();
@@ -121,16 +136,17 @@ function readMembers(reader: BinaryReader, shape: Shape, end: number): Members {
   return members;
 }
 
-function readItems(reader: BinaryReader, field: Field, wireType: WireType, items: unknown[]): void {
+function readItems(reader: Reader, field: Field, wireType: WireType, items: unknown[]): void {
   const isPacked =
-    wireType === LengthDelimited && ["enum", "flag", "double", "integer"].includes(field.kind);
+    wireType === WireType.LengthDelimited &&
+    ["enum", "flag", "double", "integer"].includes(field.kind);
   if (!isPacked) items.push(readValue(reader, field));
   else
     for (const end = reader.uint32() + reader.pos; reader.pos < end; )
       items.push(readValue(reader, field));
 }
 
-function readEntry(reader: BinaryReader, field: Field, entries: Members): void {
+function readEntry(reader: Reader, field: Field, entries: Members): void {
   let key = "";
   let value: unknown = field.kind === "text" ? "" : 0;
   for (const end = reader.uint32() + reader.pos; reader.pos < end; ) {
@@ -146,16 +162,16 @@ function readEntry(reader: BinaryReader, field: Field, entries: Members): void {
   });
 }
 
-function readValue(reader: BinaryReader, field: Field): unknown {
+function readValue(reader: Reader, field: Field): unknown {
   switch (field.kind) {
     case "message": {
       const end = reader.uint32() + reader.pos;
       return readMembers(reader, shapeOf(field.message as DescMessage), end);
     }
     case "json":
-      return JSON.parse(readText(reader));
+      return JSON.parse(reader.text());
     case "text":
-      return readText(reader);
+      return reader.text();
     case "bytes":
       return new Uint8Array(reader.bytes());
     case "flag":
@@ -169,11 +185,4 @@ function readValue(reader: BinaryReader, field: Field): unknown {
     case "integer":
       return field.narrow ? reader.int32() : Number(reader.int64());
   }
-}
-
-// The usual decoder drops a leading byte order mark, which a signature covers.
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-
-function readText(reader: BinaryReader): string {
-  return utf8.decode(reader.bytes());
 }

@@ -10,6 +10,8 @@ import { stringify } from "../wire/json.js";
 import { Fail } from "./ends.js";
 
 const PREVIEW_BYTES = 400;
+const FILE_MEMBERS = ["name", "media_type", "artifact", "base64", "url"];
+const REF = /^sha256:[0-9a-f]{64}$/;
 const MAX_USD = 1e9;
 const MAX_USAGE = 1e12;
 const MAX_MODEL = 128;
@@ -39,12 +41,22 @@ async function unlessLarge(hub: Client, request: CompleteRequest): Promise<Buffe
   // A copy is sent, so that a repeat and the receipt have the same value.
   const result = JSON.parse(spelt);
   try {
-    if (spelt.length <= MAX_BODY) return void (await hub.complete({ ...request, result }));
+    if (spelt.length <= MAX_BODY)
+      return void (await hub.complete({ ...request, result, artifacts: refsIn(result) }));
   } catch (error) {
     if (!isRefusal(error, "too_large")) throw error;
   }
   const isOnlyText = typeof result?.text === "string" && Object.keys(result).length === 1;
   return Buffer.from(isOnlyText ? result.text : spelt);
+}
+
+/** The artifacts that a result names as `{ text, data, files }`, which its sender may then read. */
+function refsIn(result: { files?: unknown } | null): string[] | undefined {
+  const names = (value: object, allowed: string[]) =>
+    Object.keys(value).every((name) => allowed.includes(name));
+  if (!Array.isArray(result?.files) || !names(result, ["text", "data", "files"])) return undefined;
+  if (!result.files.every((file) => file && names(file, FILE_MEMBERS))) return undefined;
+  return [...new Set(result.files.map((file) => file.artifact).filter((ref) => REF.test(ref)))];
 }
 
 /** The valid members of `usage`, so that a bad one costs neither the rest nor the result. */
