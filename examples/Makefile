@@ -18,8 +18,9 @@ rust:
 ts: ts/dist/agent.js
 java: java/target/soma-example-0.1.0.jar
 
-ts/dist/agent.js: $(shell find ../gen/ts/src ../gen/ts/*.json ts/src ts/*.json)
-	cd ../gen/ts && $(NPM)
+TS_SOURCES := ../gen/ts/src ../clients/ts/src ../clients/ts/*.json ts/src ts/*.json
+ts/dist/agent.js: $(shell find $(TS_SOURCES) -path "*/src/gen" -prune -o -type f -print)
+	cd ../clients/ts && $(NPM)
 	cd ts && $(NPM)
 
 java/target/soma-example-0.1.0.jar: $(shell find ../gen/java/src ../gen/java/pom.xml java/src java/pom.xml)

@@ -190,6 +190,10 @@ export interface CompleteRequest {
   artifacts?: ReadonlyArray<string> | undefined;
 }
 
+/** Asks how much awaits the caller's decision. */
+export interface CountDecisionsRequest {
+}
+
 /** Asks for a nonce. */
 export interface CreateNonceRequest {
 }
@@ -398,6 +402,12 @@ export interface GetStepRequest {
   agent?: string | undefined;
   /** Names the agent by one of its leases. */
   leaseToken?: string | undefined;
+}
+
+/** Asks for one envelope in brief, with what the caller can do to it. */
+export interface GetSummaryRequest {
+  /** The envelope. */
+  id: string;
 }
 
 /** Asks how the hub is. */
@@ -1118,6 +1128,8 @@ export interface SearchRequest {
   limit?: number | undefined;
   /** Continues an earlier call. */
   cursor?: string | undefined;
+  /** Only held ones that the caller may approve. */
+  approvable?: boolean | undefined;
 }
 
 /** Hands the hub one envelope. */
@@ -1264,6 +1276,8 @@ export interface TreeRequest {
   id: string;
   /** The most nodes to list: 1000 by default, 10000 at most. Sums cover the unlisted ones too. */
   limit?: number | undefined;
+  /** Give each node its `timeline`. */
+  timeline?: boolean | undefined;
 }
 
 /** Changes what an agent offers. What is left out stays. */
@@ -1588,6 +1602,16 @@ export interface Context {
   dropped: Array<Dropped>;
 }
 
+/** What awaits the caller. */
+export interface CountDecisionsResponse {
+  /** The open questions that it may answer. */
+  questions: number;
+  /** The held envelopes that it may approve. */
+  approvals: number;
+  /** Whether there may be more approvals. For an agent, only the newest 2000 held are looked at. */
+  more: boolean;
+}
+
 /** A nonce. */
 export interface CreateNonceResponse {
   /** To be signed as it is. */
@@ -1910,6 +1934,18 @@ export interface GetStepResponse {
   found: boolean;
   /** Its value. */
   value?: Json;
+}
+
+/** One envelope in brief. */
+export interface GetSummaryResponse {
+  /** The envelope. */
+  summary: Summary;
+  /** Those of `decline` (an approval), `approve`, `cancel` and `retry` that the caller can use now. */
+  actions: Array<string>;
+  /** Whether its state, its payment or the money below it may still change. */
+  active: boolean;
+  /** Whether its events hold partial output. */
+  hasOutput: boolean;
 }
 
 /** How the hub is. */
@@ -2982,6 +3018,16 @@ export interface StandingBudget {
   renewsAt: number;
 }
 
+/** A move of the lifecycle. */
+export interface StateChange {
+  /** When, in Unix seconds. */
+  at: number;
+  /** The move. */
+  move: string;
+  /** The state after it. */
+  status: "held" | "queued" | "claimed" | "done" | "failed" | "declined" | "cancelled" | "expired" | "waiting";
+}
+
 /** The hub's counts. */
 export interface StatsResponse {
   /** How many envelopes it holds. */
@@ -3036,6 +3082,8 @@ export interface Summary {
   budget: Budget;
   /** The highest envelope above it that the caller may read, or else its own id. */
   topId: string;
+  /** The reason of the latest refusal by a limit, at or below it. It starts with its rule. */
+  refusal?: string;
 }
 
 /** The lease is given up. */
@@ -3064,6 +3112,38 @@ export interface TestWebhookResponse {
   problem: string;
 }
 
+/** A model call in brief. `ListModelCalls` gives all of it. */
+export interface TimedCall {
+  /** The model that it asked for. */
+  model: string;
+  /** When it began, in Unix seconds. */
+  startedAt: number;
+  /** How long it took. */
+  durationS: number;
+  /** The tokens that it read. */
+  inputTokens: number;
+  /** The tokens that it wrote. */
+  outputTokens: number;
+  /** What was charged, in USD. */
+  costUsd: number;
+  /** Whether the charge is a bound. */
+  estimated: boolean;
+  /** Whether it got a recorded reply. */
+  replayed: boolean;
+}
+
+/** One envelope's course in time. */
+export interface Timeline {
+  /** Its changes of state, oldest first: at most the first 199, and the last. */
+  changes: Array<StateChange>;
+  /** Its settled model calls. One reply has 2000 at most. */
+  modelCalls: Array<TimedCall>;
+  /** Whether some changes or calls were left out. */
+  more: boolean;
+  /** Its latest partial output, until the reply has 512 KiB of those. */
+  output?: Json;
+}
+
 /** One envelope of a tree. */
 export interface TreeNode {
   /** Its id. */
@@ -3084,6 +3164,10 @@ export interface TreeNode {
   budget: Budget;
   /** Its usage, with all below it. */
   usage: Metered;
+  /** The reason of the latest refusal by a limit, at or below it. It starts with its rule. */
+  refusal?: string;
+  /** What it did when, if that was asked for. */
+  timeline?: Timeline;
 }
 
 /** A tree of delegations. */
@@ -3092,6 +3176,8 @@ export interface TreeResponse {
   nodes: Array<TreeNode>;
   /** How many nodes the tree has, listed or not. */
   size: number;
+  /** With `timeline`, the hub's time, in Unix seconds. */
+  at?: number;
 }
 
 /** The agent is changed. */
@@ -3299,6 +3385,10 @@ export interface Operations {
   prune(request?: PruneRequest, options?: CallOptions): Promise<PruneResponse>;
   /** Looks through envelopes for words or an id, a bounded number at a time. */
   search(request?: SearchRequest, options?: CallOptions): Promise<SearchResponse>;
+  /** Gives one envelope in brief, with what the caller can do to it. */
+  getSummary(request: GetSummaryRequest, options?: CallOptions): Promise<GetSummaryResponse>;
+  /** Counts the questions and approvals that await the caller. */
+  countDecisions(request?: CountDecisionsRequest, options?: CallOptions): Promise<CountDecisionsResponse>;
   /** Lists the trees of delegations that grew last. */
   listTrees(request?: ListTreesRequest, options?: CallOptions): Promise<ListTreesResponse>;
   /** Packs an envelope's context, and claims nothing. */
@@ -3451,6 +3541,8 @@ export const ROUTES: Record<keyof Operations, [string, string, string]> = {
   activity: ["GET", "/v1/activity", ""],
   prune: ["POST", "/v1/prune", "*"],
   search: ["GET", "/v1/search", ""],
+  getSummary: ["GET", "/v1/summaries/{id}", ""],
+  countDecisions: ["GET", "/v1/decisions", ""],
   listTrees: ["GET", "/v1/trees", ""],
   getContext: ["GET", "/v1/contexts/{id}", ""],
   latestEvidence: ["GET", "/v1/reputation/latest", ""],

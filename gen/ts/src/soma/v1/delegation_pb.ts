@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/delegation.proto.
  */
 export const file_soma_v1_delegation: GenFile = /*@__PURE__*/
-  fileDesc("Chhzb21hL3YxL2RlbGVnYXRpb24ucHJvdG8SB3NvbWEudjEijAEKDFNwZW5kUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCSIwCg1TcGVuZFJlc3BvbnNlEh8KBmJ1ZGdldBgBIAEoCzIPLnNvbWEudjEuQnVkZ2V0IqwBCg5SZXNlcnZlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCRISCgV0dGxfcxgIIAEoAUgAiAEBQggKBl90dGxfcyJHCg9SZXNlcnZlUmVzcG9uc2USEwoLcmVzZXJ2YXRpb24YASABKAkSHwoGYnVkZ2V0GAIgASgLMg8uc29tYS52MS5CdWRnZXQidgoNU2V0dGxlUmVxdWVzdBIbCgtyZXNlcnZhdGlvbhgBIAEoCUIG6oQcAhABEhcKCmFtb3VudF91c2QYAiABKAFIAIgBARINCgVhZ2VudBgDIAEoCRIRCgllc3RpbWF0ZWQYBCABKAhCDQoLX2Ftb3VudF91c2QiMQoOU2V0dGxlUmVzcG9uc2USHwoGYnVkZ2V0GAEgASgLMg8uc29tYS52MS5CdWRnZXQiQwoOQXBwcm92ZVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARIOCgZyZWFzb24YAiABKAkSDQoFYWdlbnQYAyABKAkiMgoPQXBwcm92ZVJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzIjEKDFJvdXRlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJImsKDVJvdXRlUmVzcG9uc2USDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJEhUKDWNvc3RfcGVyX2NhbGwYAyABKAESJAoIcmVqZWN0ZWQYBCADKAsyEi5zb21hLnYxLlJlamVjdGlvbiIqCglSZWplY3Rpb24SDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJIj8KC1RyZWVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEgoFbGltaXQYAiABKAVIAIgBAUIICgZfbGltaXQiPgoMVHJlZVJlc3BvbnNlEiAKBW5vZGVzGAEgAygLMhEuc29tYS52MS5UcmVlTm9kZRIMCgRzaXplGAIgASgDIsgBCghUcmVlTm9kZRIKCgJpZBgBIAEoCRIRCglwYXJlbnRfaWQYAiABKAkSDQoFZGVwdGgYAyABKAUSDgoGc2VuZGVyGAQgASgJEg0KBWFnZW50GAUgASgJEh8KBnN0YXR1cxgGIAEoDjIPLnNvbWEudjEuU3RhdHVzEgwKBHRhc2sYByABKAkSHwoGYnVkZ2V0GAggASgLMg8uc29tYS52MS5CdWRnZXQSHwoFdXNhZ2UYCSABKAsyEC5zb21hLnYxLk1ldGVyZWQieQoMVXNhZ2VSZXF1ZXN0Eg0KBWFnZW50GAEgASgJEhoKBXNpbmNlGAIgASgBQgbqhBwCOAFIAIgBARIaCgV1bnRpbBgDIAEoAUIG6oQcAjgBSAGIAQESDgoGcGVyaW9kGAQgASgJQggKBl9zaW5jZUIICgZfdW50aWwikAEKDVVzYWdlUmVzcG9uc2USHwoEcm93cxgBIAMoCzIRLnNvbWEudjEuVXNhZ2VSb3cSMAoFcmF0ZXMYAiADKAsyIS5zb21hLnYxLlVzYWdlUmVzcG9uc2UuUmF0ZXNFbnRyeRosCgpSYXRlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEihAEKCFVzYWdlUm93Eg0KBWFnZW50GAEgASgJEg4KBnBlcmlvZBgCIAEoCRIRCgljb21wbGV0ZWQYAyABKAMSEQoJc3BlbnRfdXNkGAQgASgBEh8KBXVzYWdlGAUgASgLMhAuc29tYS52MS5NZXRlcmVkEhIKCnByaWNlc191c2QYBiABKAFCMUIPRGVsZWdhdGlvblByb3RvUAFaHHNvbWEtcHJvdG9jb2wvc29tYS92MTtzb21hdjFiBnByb3RvMw", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options]);
+  fileDesc("Chhzb21hL3YxL2RlbGVnYXRpb24ucHJvdG8SB3NvbWEudjEijAEKDFNwZW5kUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCSIwCg1TcGVuZFJlc3BvbnNlEh8KBmJ1ZGdldBgBIAEoCzIPLnNvbWEudjEuQnVkZ2V0IqwBCg5SZXNlcnZlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEhIKCmFtb3VudF91c2QYAiABKAESDQoFcGF5ZWUYAyABKAkSDQoFY2FsbHMYBCABKAMSEgoKcmVxdWVzdF9pZBgFIAEoCRINCgVhZ2VudBgGIAEoCRITCgtsZWFzZV90b2tlbhgHIAEoCRISCgV0dGxfcxgIIAEoAUgAiAEBQggKBl90dGxfcyJHCg9SZXNlcnZlUmVzcG9uc2USEwoLcmVzZXJ2YXRpb24YASABKAkSHwoGYnVkZ2V0GAIgASgLMg8uc29tYS52MS5CdWRnZXQidgoNU2V0dGxlUmVxdWVzdBIbCgtyZXNlcnZhdGlvbhgBIAEoCUIG6oQcAhABEhcKCmFtb3VudF91c2QYAiABKAFIAIgBARINCgVhZ2VudBgDIAEoCRIRCgllc3RpbWF0ZWQYBCABKAhCDQoLX2Ftb3VudF91c2QiMQoOU2V0dGxlUmVzcG9uc2USHwoGYnVkZ2V0GAEgASgLMg8uc29tYS52MS5CdWRnZXQiQwoOQXBwcm92ZVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQARIOCgZyZWFzb24YAiABKAkSDQoFYWdlbnQYAyABKAkiMgoPQXBwcm92ZVJlc3BvbnNlEh8KBnN0YXR1cxgBIAEoDjIPLnNvbWEudjEuU3RhdHVzIjEKDFJvdXRlUmVxdWVzdBISCgJpZBgBIAEoCUIG6oQcAhABEg0KBWFnZW50GAIgASgJImsKDVJvdXRlUmVzcG9uc2USDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJEhUKDWNvc3RfcGVyX2NhbGwYAyABKAESJAoIcmVqZWN0ZWQYBCADKAsyEi5zb21hLnYxLlJlamVjdGlvbiIqCglSZWplY3Rpb24SDQoFYWdlbnQYASABKAkSDgoGcmVhc29uGAIgASgJIlEKC1RyZWVSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAESEgoFbGltaXQYAiABKAVIAIgBARIQCgh0aW1lbGluZRgDIAEoCEIICgZfbGltaXQiVgoMVHJlZVJlc3BvbnNlEiAKBW5vZGVzGAEgAygLMhEuc29tYS52MS5UcmVlTm9kZRIMCgRzaXplGAIgASgDEg8KAmF0GAMgASgBSACIAQFCBQoDX2F0IqECCghUcmVlTm9kZRIKCgJpZBgBIAEoCRIRCglwYXJlbnRfaWQYAiABKAkSDQoFZGVwdGgYAyABKAUSDgoGc2VuZGVyGAQgASgJEg0KBWFnZW50GAUgASgJEh8KBnN0YXR1cxgGIAEoDjIPLnNvbWEudjEuU3RhdHVzEgwKBHRhc2sYByABKAkSHwoGYnVkZ2V0GAggASgLMg8uc29tYS52MS5CdWRnZXQSHwoFdXNhZ2UYCSABKAsyEC5zb21hLnYxLk1ldGVyZWQSFAoHcmVmdXNhbBgKIAEoCUgAiAEBEigKCHRpbWVsaW5lGAsgASgLMhEuc29tYS52MS5UaW1lbGluZUgBiAEBQgoKCF9yZWZ1c2FsQgsKCV90aW1lbGluZSKQAQoIVGltZWxpbmUSJQoHY2hhbmdlcxgBIAMoCzIULnNvbWEudjEuU3RhdGVDaGFuZ2USJwoLbW9kZWxfY2FsbHMYAiADKAsyEi5zb21hLnYxLlRpbWVkQ2FsbBIMCgRtb3JlGAMgASgIEhsKBm91dHB1dBgEIAEoCUIG6oQcAggBSACIAQFCCQoHX291dHB1dCJICgtTdGF0ZUNoYW5nZRIKCgJhdBgBIAEoARIMCgRtb3ZlGAIgASgJEh8KBnN0YXR1cxgDIAEoDjIPLnNvbWEudjEuU3RhdHVzIqYBCglUaW1lZENhbGwSDQoFbW9kZWwYASABKAkSEgoKc3RhcnRlZF9hdBgCIAEoARISCgpkdXJhdGlvbl9zGAMgASgBEhQKDGlucHV0X3Rva2VucxgEIAEoAxIVCg1vdXRwdXRfdG9rZW5zGAUgASgDEhAKCGNvc3RfdXNkGAYgASgBEhEKCWVzdGltYXRlZBgHIAEoCBIQCghyZXBsYXllZBgIIAEoCCJ5CgxVc2FnZVJlcXVlc3QSDQoFYWdlbnQYASABKAkSGgoFc2luY2UYAiABKAFCBuqEHAI4AUgAiAEBEhoKBXVudGlsGAMgASgBQgbqhBwCOAFIAYgBARIOCgZwZXJpb2QYBCABKAlCCAoGX3NpbmNlQggKBl91bnRpbCKQAQoNVXNhZ2VSZXNwb25zZRIfCgRyb3dzGAEgAygLMhEuc29tYS52MS5Vc2FnZVJvdxIwCgVyYXRlcxgCIAMoCzIhLnNvbWEudjEuVXNhZ2VSZXNwb25zZS5SYXRlc0VudHJ5GiwKClJhdGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASKEAQoIVXNhZ2VSb3cSDQoFYWdlbnQYASABKAkSDgoGcGVyaW9kGAIgASgJEhEKCWNvbXBsZXRlZBgDIAEoAxIRCglzcGVudF91c2QYBCABKAESHwoFdXNhZ2UYBSABKAsyEC5zb21hLnYxLk1ldGVyZWQSEgoKcHJpY2VzX3VzZBgGIAEoAUIxQg9EZWxlZ2F0aW9uUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options]);
 
 /**
  * Asks for money before it is spent.
@@ -435,6 +435,13 @@ export type TreeRequest = Message<"soma.v1.TreeRequest"> & {
    * @generated from field: optional int32 limit = 2;
    */
   limit?: number | undefined;
+
+  /**
+   * Give each node its `timeline`.
+   *
+   * @generated from field: bool timeline = 3;
+   */
+  timeline: boolean;
 };
 
 /**
@@ -463,6 +470,13 @@ export type TreeResponse = Message<"soma.v1.TreeResponse"> & {
    * @generated from field: int64 size = 2;
    */
   size: bigint;
+
+  /**
+   * With `timeline`, the hub's time, in Unix seconds.
+   *
+   * @generated from field: optional double at = 3;
+   */
+  at?: number | undefined;
 };
 
 /**
@@ -540,6 +554,20 @@ export type TreeNode = Message<"soma.v1.TreeNode"> & {
    * @generated from field: soma.v1.Metered usage = 9;
    */
   usage?: Metered | undefined;
+
+  /**
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   *
+   * @generated from field: optional string refusal = 10;
+   */
+  refusal?: string | undefined;
+
+  /**
+   * What it did when, if that was asked for.
+   *
+   * @generated from field: optional soma.v1.Timeline timeline = 11;
+   */
+  timeline?: Timeline | undefined;
 };
 
 /**
@@ -548,6 +576,153 @@ export type TreeNode = Message<"soma.v1.TreeNode"> & {
  */
 export const TreeNodeSchema: GenMessage<TreeNode> = /*@__PURE__*/
   messageDesc(file_soma_v1_delegation, 13);
+
+/**
+ * One envelope's course in time.
+ *
+ * @generated from message soma.v1.Timeline
+ */
+export type Timeline = Message<"soma.v1.Timeline"> & {
+  /**
+   * Its changes of state, oldest first: at most the first 199, and the last.
+   *
+   * @generated from field: repeated soma.v1.StateChange changes = 1;
+   */
+  changes: StateChange[];
+
+  /**
+   * Its settled model calls. One reply has 2000 at most.
+   *
+   * @generated from field: repeated soma.v1.TimedCall model_calls = 2;
+   */
+  modelCalls: TimedCall[];
+
+  /**
+   * Whether some changes or calls were left out.
+   *
+   * @generated from field: bool more = 3;
+   */
+  more: boolean;
+
+  /**
+   * Its latest partial output, until the reply has 512 KiB of those.
+   *
+   * @generated from field: optional string output = 4;
+   */
+  output?: string | undefined;
+};
+
+/**
+ * Describes the message soma.v1.Timeline.
+ * Use `create(TimelineSchema)` to create a new message.
+ */
+export const TimelineSchema: GenMessage<Timeline> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 14);
+
+/**
+ * A move of the lifecycle.
+ *
+ * @generated from message soma.v1.StateChange
+ */
+export type StateChange = Message<"soma.v1.StateChange"> & {
+  /**
+   * When, in Unix seconds.
+   *
+   * @generated from field: double at = 1;
+   */
+  at: number;
+
+  /**
+   * The move.
+   *
+   * @generated from field: string move = 2;
+   */
+  move: string;
+
+  /**
+   * The state after it.
+   *
+   * @generated from field: soma.v1.Status status = 3;
+   */
+  status: Status;
+};
+
+/**
+ * Describes the message soma.v1.StateChange.
+ * Use `create(StateChangeSchema)` to create a new message.
+ */
+export const StateChangeSchema: GenMessage<StateChange> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 15);
+
+/**
+ * A model call in brief. `ListModelCalls` gives all of it.
+ *
+ * @generated from message soma.v1.TimedCall
+ */
+export type TimedCall = Message<"soma.v1.TimedCall"> & {
+  /**
+   * The model that it asked for.
+   *
+   * @generated from field: string model = 1;
+   */
+  model: string;
+
+  /**
+   * When it began, in Unix seconds.
+   *
+   * @generated from field: double started_at = 2;
+   */
+  startedAt: number;
+
+  /**
+   * How long it took.
+   *
+   * @generated from field: double duration_s = 3;
+   */
+  durationS: number;
+
+  /**
+   * The tokens that it read.
+   *
+   * @generated from field: int64 input_tokens = 4;
+   */
+  inputTokens: bigint;
+
+  /**
+   * The tokens that it wrote.
+   *
+   * @generated from field: int64 output_tokens = 5;
+   */
+  outputTokens: bigint;
+
+  /**
+   * What was charged, in USD.
+   *
+   * @generated from field: double cost_usd = 6;
+   */
+  costUsd: number;
+
+  /**
+   * Whether the charge is a bound.
+   *
+   * @generated from field: bool estimated = 7;
+   */
+  estimated: boolean;
+
+  /**
+   * Whether it got a recorded reply.
+   *
+   * @generated from field: bool replayed = 8;
+   */
+  replayed: boolean;
+};
+
+/**
+ * Describes the message soma.v1.TimedCall.
+ * Use `create(TimedCallSchema)` to create a new message.
+ */
+export const TimedCallSchema: GenMessage<TimedCall> = /*@__PURE__*/
+  messageDesc(file_soma_v1_delegation, 16);
 
 /**
  * Reports usage by agent and period.
@@ -589,7 +764,7 @@ export type UsageRequest = Message<"soma.v1.UsageRequest"> & {
  * Use `create(UsageRequestSchema)` to create a new message.
  */
 export const UsageRequestSchema: GenMessage<UsageRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 14);
+  messageDesc(file_soma_v1_delegation, 17);
 
 /**
  * Usage by agent and period.
@@ -617,7 +792,7 @@ export type UsageResponse = Message<"soma.v1.UsageResponse"> & {
  * Use `create(UsageResponseSchema)` to create a new message.
  */
 export const UsageResponseSchema: GenMessage<UsageResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 15);
+  messageDesc(file_soma_v1_delegation, 18);
 
 /**
  * What one agent used in one period.
@@ -673,5 +848,5 @@ export type UsageRow = Message<"soma.v1.UsageRow"> & {
  * Use `create(UsageRowSchema)` to create a new message.
  */
 export const UsageRowSchema: GenMessage<UsageRow> = /*@__PURE__*/
-  messageDesc(file_soma_v1_delegation, 16);
+  messageDesc(file_soma_v1_delegation, 19);
 

@@ -19,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file soma/v1/inspection.proto.
  */
 export const file_soma_v1_inspection: GenFile = /*@__PURE__*/
-  fileDesc("Chhzb21hL3YxL2luc3BlY3Rpb24ucHJvdG8SB3NvbWEudjEitgEKB1N1bW1hcnkSCgoCaWQYASABKAkSDAoEZ29hbBgCIAEoCRIMCgR0YXNrGAMgASgJEg4KBnNlbmRlchgEIAEoCRINCgVhZ2VudBgFIAEoCRIfCgZzdGF0dXMYBiABKA4yDy5zb21hLnYxLlN0YXR1cxISCgpjcmVhdGVkX2F0GAcgASgBEh8KBmJ1ZGdldBgIIAEoCzIPLnNvbWEudjEuQnVkZ2V0Eg4KBnRvcF9pZBgJIAEoCSKZAQoNU2VhcmNoUmVxdWVzdBINCgVxdWVyeRgBIAEoCRIkCgZzdGF0dXMYAiABKA4yDy5zb21hLnYxLlN0YXR1c0gAiAEBEgoKAnRvGAMgASgJEg4KBnNlbmRlchgEIAEoCRISCgVsaW1pdBgFIAEoBUgBiAEBEg4KBmN1cnNvchgGIAEoCUIJCgdfc3RhdHVzQggKBl9saW1pdCJkCg5TZWFyY2hSZXNwb25zZRIjCgllbnZlbG9wZXMYASADKAsyEC5zb21hLnYxLlN1bW1hcnkSDwoHc2Nhbm5lZBgCIAEoAxIOCgZjdXJzb3IYAyABKAkSDAoEbW9yZRgEIAEoCCJUChBMaXN0VHJlZXNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCRIgCgtzcGVudF9zaW5jZRgCIAEoAUIG6oQcAjgBSACIAQFCDgoMX3NwZW50X3NpbmNlIlIKEUxpc3RUcmVlc1Jlc3BvbnNlEh8KBXRyZWVzGAEgAygLMhAuc29tYS52MS5TdW1tYXJ5Eg4KBmN1cnNvchgCIAEoCRIMCgRtb3JlGAMgASgIIicKEUdldENvbnRleHRSZXF1ZXN0EhIKAmlkGAEgASgJQgbqhBwCEAEiNwoSR2V0Q29udGV4dFJlc3BvbnNlEiEKB2NvbnRleHQYASABKAsyEC5zb21hLnYxLkNvbnRleHQibgoVTGF0ZXN0RXZpZGVuY2VSZXF1ZXN0EhUKBWFnZW50GAEgASgJQgbqhBwCEAESEAoIYnJlYWNoZXMYAiABKAgSEgoFbGltaXQYAyABKAVIAIgBARIOCgZjdXJzb3IYBCABKAlCCAoGX2xpbWl0ImAKFkxhdGVzdEV2aWRlbmNlUmVzcG9uc2USKAoHZW50cmllcxgBIAMoCzIXLnNvbWEudjEuTGlua2VkRXZpZGVuY2USDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgiSgoOTGlua2VkRXZpZGVuY2USIwoIZXZpZGVuY2UYASABKAsyES5zb21hLnYxLkV2aWRlbmNlEhMKC2VudmVsb3BlX2lkGAIgASgJIhMKEVN0b3JlZnJvbnRSZXF1ZXN0Is4BChJTdG9yZWZyb250UmVzcG9uc2USHgoGb2ZmZXJzGAEgAygLMg4uc29tYS52MS5PZmZlchIMCgRtb3JlGAIgASgIEjUKBXJhdGVzGAMgAygLMiYuc29tYS52MS5TdG9yZWZyb250UmVzcG9uc2UuUmF0ZXNFbnRyeRISCgpwdWJsaWNfa2V5GAQgASgJEhEKCWdycGNfcG9ydBgFIAEoBRosCgpSYXRlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEiSwoFT2ZmZXISHQoFYWdlbnQYASABKAsyDi5zb21hLnYxLkFnZW50EiMKCHN0YW5kaW5nGAIgASgLMhEuc29tYS52MS5TdGFuZGluZyIRCg9JZGVudGlmeVJlcXVlc3QiMwoQSWRlbnRpZnlSZXNwb25zZRIQCghvcGVyYXRvchgBIAEoCBINCgVhZ2VudBgCIAEoCUIxQg9JbnNwZWN0aW9uUHJvdG9QAVocc29tYS1wcm90b2NvbC9zb21hL3YxO3NvbWF2MWIGcHJvdG8z", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options, file_soma_v1_registry, file_soma_v1_work]);
+  fileDesc("Chhzb21hL3YxL2luc3BlY3Rpb24ucHJvdG8SB3NvbWEudjEi2AEKB1N1bW1hcnkSCgoCaWQYASABKAkSDAoEZ29hbBgCIAEoCRIMCgR0YXNrGAMgASgJEg4KBnNlbmRlchgEIAEoCRINCgVhZ2VudBgFIAEoCRIfCgZzdGF0dXMYBiABKA4yDy5zb21hLnYxLlN0YXR1cxISCgpjcmVhdGVkX2F0GAcgASgBEh8KBmJ1ZGdldBgIIAEoCzIPLnNvbWEudjEuQnVkZ2V0Eg4KBnRvcF9pZBgJIAEoCRIUCgdyZWZ1c2FsGA8gASgJSACIAQFCCgoIX3JlZnVzYWwiJwoRR2V0U3VtbWFyeVJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQASJsChJHZXRTdW1tYXJ5UmVzcG9uc2USIQoHc3VtbWFyeRgBIAEoCzIQLnNvbWEudjEuU3VtbWFyeRIPCgdhY3Rpb25zGAIgAygJEg4KBmFjdGl2ZRgDIAEoCBISCgpoYXNfb3V0cHV0GAQgASgIIhcKFUNvdW50RGVjaXNpb25zUmVxdWVzdCJMChZDb3VudERlY2lzaW9uc1Jlc3BvbnNlEhEKCXF1ZXN0aW9ucxgBIAEoAxIRCglhcHByb3ZhbHMYAiABKAMSDAoEbW9yZRgDIAEoCCKtAQoNU2VhcmNoUmVxdWVzdBINCgVxdWVyeRgBIAEoCRIkCgZzdGF0dXMYAiABKA4yDy5zb21hLnYxLlN0YXR1c0gAiAEBEgoKAnRvGAMgASgJEg4KBnNlbmRlchgEIAEoCRISCgVsaW1pdBgFIAEoBUgBiAEBEg4KBmN1cnNvchgGIAEoCRISCgphcHByb3ZhYmxlGAcgASgIQgkKB19zdGF0dXNCCAoGX2xpbWl0ImQKDlNlYXJjaFJlc3BvbnNlEiMKCWVudmVsb3BlcxgBIAMoCzIQLnNvbWEudjEuU3VtbWFyeRIPCgdzY2FubmVkGAIgASgDEg4KBmN1cnNvchgDIAEoCRIMCgRtb3JlGAQgASgIIlQKEExpc3RUcmVlc1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJEiAKC3NwZW50X3NpbmNlGAIgASgBQgbqhBwCOAFIAIgBAUIOCgxfc3BlbnRfc2luY2UiUgoRTGlzdFRyZWVzUmVzcG9uc2USHwoFdHJlZXMYASADKAsyEC5zb21hLnYxLlN1bW1hcnkSDgoGY3Vyc29yGAIgASgJEgwKBG1vcmUYAyABKAgiJwoRR2V0Q29udGV4dFJlcXVlc3QSEgoCaWQYASABKAlCBuqEHAIQASI3ChJHZXRDb250ZXh0UmVzcG9uc2USIQoHY29udGV4dBgBIAEoCzIQLnNvbWEudjEuQ29udGV4dCJuChVMYXRlc3RFdmlkZW5jZVJlcXVlc3QSFQoFYWdlbnQYASABKAlCBuqEHAIQARIQCghicmVhY2hlcxgCIAEoCBISCgVsaW1pdBgDIAEoBUgAiAEBEg4KBmN1cnNvchgEIAEoCUIICgZfbGltaXQiYAoWTGF0ZXN0RXZpZGVuY2VSZXNwb25zZRIoCgdlbnRyaWVzGAEgAygLMhcuc29tYS52MS5MaW5rZWRFdmlkZW5jZRIOCgZjdXJzb3IYAiABKAkSDAoEbW9yZRgDIAEoCCJKCg5MaW5rZWRFdmlkZW5jZRIjCghldmlkZW5jZRgBIAEoCzIRLnNvbWEudjEuRXZpZGVuY2USEwoLZW52ZWxvcGVfaWQYAiABKAkiEwoRU3RvcmVmcm9udFJlcXVlc3QizgEKElN0b3JlZnJvbnRSZXNwb25zZRIeCgZvZmZlcnMYASADKAsyDi5zb21hLnYxLk9mZmVyEgwKBG1vcmUYAiABKAgSNQoFcmF0ZXMYAyADKAsyJi5zb21hLnYxLlN0b3JlZnJvbnRSZXNwb25zZS5SYXRlc0VudHJ5EhIKCnB1YmxpY19rZXkYBCABKAkSEQoJZ3JwY19wb3J0GAUgASgFGiwKClJhdGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASJLCgVPZmZlchIdCgVhZ2VudBgBIAEoCzIOLnNvbWEudjEuQWdlbnQSIwoIc3RhbmRpbmcYAiABKAsyES5zb21hLnYxLlN0YW5kaW5nIhEKD0lkZW50aWZ5UmVxdWVzdCIzChBJZGVudGlmeVJlc3BvbnNlEhAKCG9wZXJhdG9yGAEgASgIEg0KBWFnZW50GAIgASgJQjFCD0luc3BlY3Rpb25Qcm90b1ABWhxzb21hLXByb3RvY29sL3NvbWEvdjE7c29tYXYxYgZwcm90bzM", [file_soma_v1_accounts, file_soma_v1_envelope, file_soma_v1_options, file_soma_v1_registry, file_soma_v1_work]);
 
 /**
  * An envelope in brief, for a list.
@@ -89,6 +89,13 @@ export type Summary = Message<"soma.v1.Summary"> & {
    * @generated from field: string top_id = 9;
    */
   topId: string;
+
+  /**
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   *
+   * @generated from field: optional string refusal = 15;
+   */
+  refusal?: string | undefined;
 };
 
 /**
@@ -97,6 +104,119 @@ export type Summary = Message<"soma.v1.Summary"> & {
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
   messageDesc(file_soma_v1_inspection, 0);
+
+/**
+ * Asks for one envelope in brief, with what the caller can do to it.
+ *
+ * @generated from message soma.v1.GetSummaryRequest
+ */
+export type GetSummaryRequest = Message<"soma.v1.GetSummaryRequest"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+};
+
+/**
+ * Describes the message soma.v1.GetSummaryRequest.
+ * Use `create(GetSummaryRequestSchema)` to create a new message.
+ */
+export const GetSummaryRequestSchema: GenMessage<GetSummaryRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_inspection, 1);
+
+/**
+ * One envelope in brief.
+ *
+ * @generated from message soma.v1.GetSummaryResponse
+ */
+export type GetSummaryResponse = Message<"soma.v1.GetSummaryResponse"> & {
+  /**
+   * The envelope.
+   *
+   * @generated from field: soma.v1.Summary summary = 1;
+   */
+  summary?: Summary | undefined;
+
+  /**
+   * Those of `decline` (an approval), `approve`, `cancel` and `retry` that the caller can use now.
+   *
+   * @generated from field: repeated string actions = 2;
+   */
+  actions: string[];
+
+  /**
+   * Whether its state, its payment or the money below it may still change.
+   *
+   * @generated from field: bool active = 3;
+   */
+  active: boolean;
+
+  /**
+   * Whether its events hold partial output.
+   *
+   * @generated from field: bool has_output = 4;
+   */
+  hasOutput: boolean;
+};
+
+/**
+ * Describes the message soma.v1.GetSummaryResponse.
+ * Use `create(GetSummaryResponseSchema)` to create a new message.
+ */
+export const GetSummaryResponseSchema: GenMessage<GetSummaryResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_inspection, 2);
+
+/**
+ * Asks how much awaits the caller's decision.
+ *
+ * @generated from message soma.v1.CountDecisionsRequest
+ */
+export type CountDecisionsRequest = Message<"soma.v1.CountDecisionsRequest"> & {
+};
+
+/**
+ * Describes the message soma.v1.CountDecisionsRequest.
+ * Use `create(CountDecisionsRequestSchema)` to create a new message.
+ */
+export const CountDecisionsRequestSchema: GenMessage<CountDecisionsRequest> = /*@__PURE__*/
+  messageDesc(file_soma_v1_inspection, 3);
+
+/**
+ * What awaits the caller.
+ *
+ * @generated from message soma.v1.CountDecisionsResponse
+ */
+export type CountDecisionsResponse = Message<"soma.v1.CountDecisionsResponse"> & {
+  /**
+   * The open questions that it may answer.
+   *
+   * @generated from field: int64 questions = 1;
+   */
+  questions: bigint;
+
+  /**
+   * The held envelopes that it may approve.
+   *
+   * @generated from field: int64 approvals = 2;
+   */
+  approvals: bigint;
+
+  /**
+   * Whether there may be more approvals. For an agent, only the newest 2000 held are looked at.
+   *
+   * @generated from field: bool more = 3;
+   */
+  more: boolean;
+};
+
+/**
+ * Describes the message soma.v1.CountDecisionsResponse.
+ * Use `create(CountDecisionsResponseSchema)` to create a new message.
+ */
+export const CountDecisionsResponseSchema: GenMessage<CountDecisionsResponse> = /*@__PURE__*/
+  messageDesc(file_soma_v1_inspection, 4);
 
 /**
  * Looks through envelopes, newest first. One call looks at 2000 at most.
@@ -145,6 +265,13 @@ export type SearchRequest = Message<"soma.v1.SearchRequest"> & {
    * @generated from field: string cursor = 6;
    */
   cursor: string;
+
+  /**
+   * Only held ones that the caller may approve.
+   *
+   * @generated from field: bool approvable = 7;
+   */
+  approvable: boolean;
 };
 
 /**
@@ -152,7 +279,7 @@ export type SearchRequest = Message<"soma.v1.SearchRequest"> & {
  * Use `create(SearchRequestSchema)` to create a new message.
  */
 export const SearchRequestSchema: GenMessage<SearchRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 1);
+  messageDesc(file_soma_v1_inspection, 5);
 
 /**
  * What one call found.
@@ -194,7 +321,7 @@ export type SearchResponse = Message<"soma.v1.SearchResponse"> & {
  * Use `create(SearchResponseSchema)` to create a new message.
  */
 export const SearchResponseSchema: GenMessage<SearchResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 2);
+  messageDesc(file_soma_v1_inspection, 6);
 
 /**
  * Lists trees of delegations. One call looks at 200 children, or 200 roots, at most.
@@ -223,7 +350,7 @@ export type ListTreesRequest = Message<"soma.v1.ListTreesRequest"> & {
  * Use `create(ListTreesRequestSchema)` to create a new message.
  */
 export const ListTreesRequestSchema: GenMessage<ListTreesRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 3);
+  messageDesc(file_soma_v1_inspection, 7);
 
 /**
  * One page of trees.
@@ -258,7 +385,7 @@ export type ListTreesResponse = Message<"soma.v1.ListTreesResponse"> & {
  * Use `create(ListTreesResponseSchema)` to create a new message.
  */
 export const ListTreesResponseSchema: GenMessage<ListTreesResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 4);
+  messageDesc(file_soma_v1_inspection, 8);
 
 /**
  * Asks for an envelope's context. For its sender, and the last agent to claim it.
@@ -279,7 +406,7 @@ export type GetContextRequest = Message<"soma.v1.GetContextRequest"> & {
  * Use `create(GetContextRequestSchema)` to create a new message.
  */
 export const GetContextRequestSchema: GenMessage<GetContextRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 5);
+  messageDesc(file_soma_v1_inspection, 9);
 
 /**
  * A context.
@@ -300,7 +427,7 @@ export type GetContextResponse = Message<"soma.v1.GetContextResponse"> & {
  * Use `create(GetContextResponseSchema)` to create a new message.
  */
 export const GetContextResponseSchema: GenMessage<GetContextResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 6);
+  messageDesc(file_soma_v1_inspection, 10);
 
 /**
  * Asks for one agent's receipts or breaches, newest first.
@@ -342,7 +469,7 @@ export type LatestEvidenceRequest = Message<"soma.v1.LatestEvidenceRequest"> & {
  * Use `create(LatestEvidenceRequestSchema)` to create a new message.
  */
 export const LatestEvidenceRequestSchema: GenMessage<LatestEvidenceRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 7);
+  messageDesc(file_soma_v1_inspection, 11);
 
 /**
  * One page of receipts or breaches. Unlike an export, it is not signed.
@@ -377,7 +504,7 @@ export type LatestEvidenceResponse = Message<"soma.v1.LatestEvidenceResponse"> &
  * Use `create(LatestEvidenceResponseSchema)` to create a new message.
  */
 export const LatestEvidenceResponseSchema: GenMessage<LatestEvidenceResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 8);
+  messageDesc(file_soma_v1_inspection, 12);
 
 /**
  * A receipt or a breach, with the work that it is for.
@@ -405,7 +532,7 @@ export type LinkedEvidence = Message<"soma.v1.LinkedEvidence"> & {
  * Use `create(LinkedEvidenceSchema)` to create a new message.
  */
 export const LinkedEvidenceSchema: GenMessage<LinkedEvidence> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 9);
+  messageDesc(file_soma_v1_inspection, 13);
 
 /**
  * Asks what a hub offers.
@@ -420,7 +547,7 @@ export type StorefrontRequest = Message<"soma.v1.StorefrontRequest"> & {
  * Use `create(StorefrontRequestSchema)` to create a new message.
  */
 export const StorefrontRequestSchema: GenMessage<StorefrontRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 10);
+  messageDesc(file_soma_v1_inspection, 14);
 
 /**
  * What a hub offers, in one reply, since a public node counts requests.
@@ -469,7 +596,7 @@ export type StorefrontResponse = Message<"soma.v1.StorefrontResponse"> & {
  * Use `create(StorefrontResponseSchema)` to create a new message.
  */
 export const StorefrontResponseSchema: GenMessage<StorefrontResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 11);
+  messageDesc(file_soma_v1_inspection, 15);
 
 /**
  * One agent on offer.
@@ -497,7 +624,7 @@ export type Offer = Message<"soma.v1.Offer"> & {
  * Use `create(OfferSchema)` to create a new message.
  */
 export const OfferSchema: GenMessage<Offer> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 12);
+  messageDesc(file_soma_v1_inspection, 16);
 
 /**
  * Asks whom the hub takes the caller for.
@@ -512,7 +639,7 @@ export type IdentifyRequest = Message<"soma.v1.IdentifyRequest"> & {
  * Use `create(IdentifyRequestSchema)` to create a new message.
  */
 export const IdentifyRequestSchema: GenMessage<IdentifyRequest> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 13);
+  messageDesc(file_soma_v1_inspection, 17);
 
 /**
  * The caller. A stranger is neither the operator nor an agent.
@@ -540,5 +667,5 @@ export type IdentifyResponse = Message<"soma.v1.IdentifyResponse"> & {
  * Use `create(IdentifyResponseSchema)` to create a new message.
  */
 export const IdentifyResponseSchema: GenMessage<IdentifyResponse> = /*@__PURE__*/
-  messageDesc(file_soma_v1_inspection, 14);
+  messageDesc(file_soma_v1_inspection, 18);
 
