@@ -63,7 +63,7 @@ def handler(
     async def handle(job: AsyncJob) -> Any:
         # Each run starts from the top, so it must not find an earlier run's checkpoints.
         thread: RunnableConfig = {"configurable": {"thread_id": f"{job.id}-{new_token()}"}}
-        settings = options | {"config": merge_configs(config, thread)}
+        settings: dict[str, Any] = options | {"config": merge_configs(config, thread)}
         async with serving(job, provider):
             state = await graph.ainvoke(input(await prompt_of(job)), **settings)
             while isinstance(state, dict) and (interrupts := state.get("__interrupt__")):

@@ -34,7 +34,7 @@ def handler(
 
     async def handle(job: AsyncJob) -> Any:
         async with serving(job, provider):
-            settings = options | {"run_config": on_gateway(run_config)}
+            settings: dict[str, Any] = options | {"run_config": on_gateway(run_config)}
             run = await Runner.run(equipped, await prompt_of(job), **settings)
             while run.interruptions:
                 state = run.to_state()

@@ -48,7 +48,7 @@ def handler(
 
     async def handle(job: AsyncJob) -> Any:
         async with serving(job, provider):
-            settings = options | {"model": model and on_gateway(model)}
+            settings: dict[str, Any] = options | {"model": model and on_gateway(model)}
             run = await agent.run(await prompt_of(job), **settings)
             while isinstance(run.output, DeferredToolRequests):
                 settings["message_history"] = run.all_messages()

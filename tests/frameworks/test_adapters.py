@@ -222,3 +222,58 @@ def test_a_mistyped_tool_or_team_is_refused_at_once():
         with_pydantic_ai(tools=["recal"])
     with pytest.raises(TypeError, match="lists of names"):
         with_pydantic_ai(team="checker")
+
+
+def test_a_pydantic_ai_agent_keeps_its_fallback_dependencies_and_output_type(hub, provider, served):
+    from pydantic import BaseModel
+    from pydantic_ai import Agent, RunContext
+    from pydantic_ai.capabilities import ModelFallback
+
+    from soma_client.frameworks.pydantic_ai import handler
+
+    class Verdict(BaseModel):
+        fastest: str
+
+    fallback = ModelFallback("anthropic:claude-sonnet-4-6")
+    agent = Agent(
+        "openai:gpt-5.4", output_type=Verdict, capabilities=[fallback], defer_model_check=True
+    )
+    searched = []
+
+    @agent.tool
+    @recorded
+    def search(context: RunContext[str], query: str) -> str:
+        searched.append((context.deps, query))
+        return "Swift."
+
+    provider.script(
+        use("search", query="queues"),
+        use("soma_ask", question="Go on?"),
+        {"status": 400},
+        use("final_result", fastest="Swift"),
+    )
+    id = hub.send(job()).id
+    with working(handler(agent, deps="notes"), served.url, max_waiting=0):
+        eventually(lambda: "suspend" in moves(hub, id))
+        answer(hub, "Yes.")
+        assert ended(hub, id).envelope.result == {"fastest": "Swift"}
+    assert searched == [("notes", "queues")]
+    assert (provider.calls[-1].path, spent(hub, id)) == ("messages", provider.bill)
+
+
+def test_a_graph_may_have_a_state_of_its_own(hub, served):
+    from typing import TypedDict
+
+    from langgraph.graph import START, StateGraph
+
+    from soma_client.frameworks.langgraph import handler
+
+    graph = StateGraph(TypedDict("State", {"topic": str, "lines": list[str]}))
+    graph.add_node("split", lambda state: {"lines": state["topic"].splitlines()})
+    graph.add_edge(START, "split")
+    handle = handler(
+        graph.compile(), input=lambda prompt: {"topic": prompt}, output=lambda state: state["lines"]
+    )
+    id = hub.send(job(goal="g", task="t", input=[1])).id
+    with working(handle, served.url):
+        assert ended(hub, id).envelope.result == ["Goal: g", "Task: t", "Input: [1]"]

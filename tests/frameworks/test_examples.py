@@ -1,6 +1,8 @@
 """The programs in examples/frameworks, each in a process of its own with no provider's key."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,10 +11,12 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from soma.accounting.money import NANO
 from tests.frameworks.test_adapters import ended, spent, use
 from tests.project.test_manual_blocks import fences
 from tests.support import ROOT, eventually, job
 from tests.support.helpers import PATIENCE_S
+from tests.support.node import NPM_INSTALL, install_sdk
 
 pytestmark = pytest.mark.tools
 
@@ -62,6 +66,32 @@ def test_a_killed_worker_pays_for_no_call_twice(program, agent, started, gateway
         ended(hub, id)
     assert [call.replayed for call in hub.model_calls(id)] == [False] * 3 + [True] * 3 + [False]
     assert (len(provider.calls), spent(hub, id)) == (4, provider.bill)
+
+
+@pytest.mark.timeout(300)
+def test_the_team_works_under_one_budget(started, gateway, provider, tmp_path):
+    team = shutil.copytree(EXAMPLES, tmp_path / "team", ignore=lambda *_: ["node_modules"])
+    wanted = json.loads((team / "writer/package.json").read_text())["dependencies"]["openai"]
+    install_sdk(team / "writer")
+    install = [*NPM_INSTALL, "--prefer-offline", f"openai@{wanted}"]
+    subprocess.run(install, cwd=team / "writer", check=True)
+    provider.script(
+        use("soma_delegate", to="researcher", task="find the fastest queue"),
+        use("search", query="queues"),
+        {},
+        use("soma_delegate", to="critic", task="check that it is Swift"),
+        {},
+        use("soma_delegate", to="writer", task="write up Swift"),
+    )
+    with started("sh", team / "team.sh", "Which queue is the fastest?") as script:
+        shown = script.communicate(timeout=9 * PATIENCE_S)[0]
+    assert script.returncode == 0 and "né né" in shown
+    root = next(word for word in shown.split() if len(word) == 16 and word.isalnum())
+    nodes = gateway.hub.tree(root).nodes
+    assert [node.agent for node in nodes] == ["lead", "researcher", "critic", "writer"]
+    assert all(node.status == "done" and spent(gateway.hub, node.id) for node in nodes)
+    assert (len(provider.calls), spent(gateway.hub, root)) == (8, provider.bill)
+    assert nodes[0].budget.limit_usd == 1 > nodes[0].budget.spent_usd >= provider.bill / NANO
 
 
 def test_the_guide_opens_with_an_example_that_runs(started, gateway, provider):
