@@ -88,3 +88,12 @@ def test_an_option_in_seconds_takes_a_unit_too():
     for option, advice in [("--ttl=soon", "10m"), ("--max-cost=$2", "no $ sign")]:
         ran = run_cli(*SEND, option)
         assert ran.exit_code == 2 and advice in ran.stderr
+
+
+def test_ctrl_c_says_that_the_work_goes_on(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("soma_server.cli.work.watching._wait_for", interrupt)
+    assert "soma cancel slow" in run_cli(*SEND, "--id=slow", "--wait").stderr
+    assert shown("slow")["status"] == "queued"

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from soma.envelope import Envelope, Mandate
-from soma.refusal import Code, Refusal
+from soma.refusal import Code, Refusal, nearest
 from soma.v1 import models
 from soma.work.lifecycle import CLOSED
 from soma_client.api import Api
@@ -19,6 +19,7 @@ from soma_client.worker.waiting.pacing import Condition, Operation, Pacer
 # The first children start while the later ones are being sent.
 SENT_AT_ONCE = 100
 _LIMITS = frozenset(member.name for member in fields(Mandate))
+_MEMBERS = _LIMITS | {member.name for member in fields(Envelope)}
 
 Sent = models.SendResponse | Refusal
 
@@ -36,6 +37,9 @@ class ChildFailed(Exception):
 
 def child_of(parent: Envelope, members: Mapping[str, Any]) -> Envelope:
     """Builds a child from an envelope's members, among which a mandate's may stand."""
+    if unknown := members.keys() - _MEMBERS:
+        name = min(unknown)
+        raise TypeError(f"a child has no member {name!r}; {nearest(name, sorted(_MEMBERS))}")
     own = {name: value for name, value in members.items() if name not in _LIMITS}
     if stated := {name: value for name, value in members.items() if name in _LIMITS}:
         mandate = own.get("mandate") or {}

@@ -26,8 +26,8 @@ DEFAULT_AGENT = "run"
 NOT_FOUND = 127
 SETTLING_S = 1.0
 NO_CALLS = (
-    "no model call came through the gateway. If the command reached a model, it is signed in some"
-    " other way, which no budget binds"
+    "no model call came through the gateway: it was asked for none, or refused them. If the command"
+    " reached a model, it is signed in some other way, which no budget binds"
 )
 
 

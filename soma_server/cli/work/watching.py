@@ -3,6 +3,7 @@
 import math
 import os
 import select
+import shlex
 import sys
 import time
 
@@ -60,7 +61,11 @@ def wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> 
     """Waits as `hub.wait` does. A terminal shows events meanwhile, and any caller the questions."""
     limits.within("timeout", timeout or 0, 0, math.inf)
     with idling(hub):
-        return _wait_for(hub, id, timeout, agent)
+        try:
+            return _wait_for(hub, id, timeout, agent)
+        except KeyboardInterrupt:
+            output.say(f"the work goes on; to stop it: soma cancel {shlex.quote(id)}", err=True)
+            raise
 
 
 def _wait_for(hub: Client, id: str, timeout: float | None, agent: str | None) -> models.GetResponse:

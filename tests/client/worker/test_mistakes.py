@@ -1,11 +1,11 @@
-"""A waiting method that an async function does not await has done nothing."""
+"""Mistakes in calling a job's waiting methods, such as a missing `await`."""
 
 import asyncio
 
 import pytest
 
 import soma_client
-from tests.support import job
+from tests.support import job, refused
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import working
 
@@ -25,7 +25,7 @@ def hub(served):
         yield client
 
 
-def test_the_envelope_fails_at_once_and_names_the_method(hub, served):
+def test_a_missing_await_fails_the_envelope_and_names_the_method(hub, served):
     async def forgetful(job):
         getattr(job, job.envelope.task)(*CALLS[job.envelope.task])
         await job.emit("awaited")
@@ -47,3 +47,15 @@ def test_one_that_is_given_to_a_task_or_closed_is_no_mistake(hub, served):
 
     with working(careful, served.grpc):
         assert hub.wait(hub.send(job()).id, PATIENCE_S).envelope.status == "done"
+
+
+def test_a_misspelt_limit_or_a_duration_in_words_is_named(hub, served):
+    def mistaken(job):
+        with pytest.raises(TypeError, match="did you mean 'max_cost_usd'"):
+            job.call("helper", "help", max_cost=0.1)
+        with refused(400, "type", "a number of seconds, not str"):
+            job.sleep("10m")
+        return "both were named"
+
+    with working(mistaken, served.grpc):
+        assert hub.wait(hub.send(job()).id, PATIENCE_S).envelope.result == "both were named"
