@@ -23,13 +23,8 @@ function resultOf({ data: { body, signature } }) {
   return work.result;
 }
 
-// One connection with automatic pipelining lets concurrent commands share a write, and so a sync.
-const connection = new Redis({
-  host: "127.0.0.1",
-  port: work.port,
-  maxRetriesPerRequest: null,
-  enableAutoPipelining: work.pipelining,
-});
+// Commands share one connection, and so their syncs. ioredis's automatic pipelining is slower here.
+const connection = new Redis({ host: "127.0.0.1", port: work.port, maxRetriesPerRequest: null });
 const name = `work-${work.nonce}`;
 const queue = new Queue(name, { connection });
 

@@ -50,4 +50,4 @@ def in_node(program: str, callers: int, by: By, **options: Any) -> Iterator[Side
 def running(port: int, callers: int, by: By) -> AbstractContextManager[Side]:
     """Lifecycles on the Redis of `servers.redis`."""
     npm_install(PROGRAMS)
-    return in_node("bullmq.js", callers, by, port=port, pipelining=callers > 1)
+    return in_node("bullmq.js", callers, by, port=port)

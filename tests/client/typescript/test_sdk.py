@@ -62,7 +62,7 @@ def test_tls_needs_its_authority_and_a_managed_hub_its_token(project, home, tmp_
     authority.cert_pem.write_to_path(ca)
     token = "soma_" + "t" * 40
     settings = {"SOMA_TLS_CERT": str(pem), "SOMA_TLS_KEY": str(pem), "SOMA_TOKEN": token}
-    with HubProcess(home, settings, ["--managed"]) as hub:
+    with HubProcess(home, settings | {"SOMA_MANAGED": "1"}) as hub:
         for url in (f"https://localhost:{hub.port}", f"grpcs://localhost:{hub.grpc_port}"):
             env = environment(home, SOMA_URL=url)
             assert "SOMA_CA" in output_of(node(project, SEND, 600, env=env), 1)
