@@ -1,4 +1,4 @@
-"""Every page, empty and as `soma demo --serve` fills it: wide and light, then narrow and dark."""
+"""Every page, empty and as `soma demo --serve` fills it."""
 
 import json
 import re
@@ -10,6 +10,7 @@ import pytest
 import soma_client
 from soma import Key
 from soma.accounting.metering import RESOURCES
+from tests.console.looks import FAULTS
 from tests.support import SOMA, environment, eventually, job
 from tools.browser import sign_in, visit
 
@@ -18,7 +19,8 @@ pytestmark = pytest.mark.tools
 EMPTY = {
     "/": "soma send --to research",
     "/envelopes": "No envelopes to show",
-    "/trees": "Nothing awaits approval",
+    "/decisions": "Nothing awaits approval",
+    "/trees": "No work has been delegated",
     "/agents": "No peer is pinned",
     "/hub": "No agent is registered",
     "/hub/demo/recall": "Memory abstains",
@@ -28,9 +30,9 @@ FULL = {
     "/": "archivist",
     "/envelopes?status=failed": "whale song",
     "/envelopes/sample-paid": "What was dropped",
-    "/trees": "buy the full market survey",
-    "/trees/sample-runaway": "has run up to its limit",
-    "/agents": "8 breaches",
+    "/decisions": "buy the full market survey",
+    "/trees/sample-runaway": "by the rule amount",
+    "/agents": "no worker",
     "/agents/eager": "Asked for more than its budget",
     "/hub": "$0.04 a call",
     "/hub/demo/recall?q=pricing": "left",
@@ -38,31 +40,22 @@ FULL = {
 }
 
 
-def inspect(page, axe, url, texts):
+def inspect(page, url, texts):
+    """test_layout.py has the other widths, and axe."""
+    page.set_viewport_size({"width": 360, "height": 900})
     for path, text in texts.items():
         visit(page, url + path)
         page.get_by_text(text).first.wait_for()
-        page.evaluate(axe)
-        for scheme, width in (("light", 1440), ("dark", 360)):
-            page.emulate_media(color_scheme=scheme)
-            page.set_viewport_size({"width": width, "height": 900})
-            found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
-            faults = [
-                (fault["id"], fault["nodes"][0]["html"])
-                for fault in found["violations"]
-                if fault["impact"] in ("serious", "critical")
-            ]
-            assert faults == [], (path, scheme)
-            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert page.evaluate(FAULTS) == [], path
     assert all(asked.startswith((url, "data:")) for asked in page.asked)
 
 
-def test_an_empty_hub(page, axe, served):
+def test_an_empty_hub(page, served):
     sign_in(page, served.url, served.engine.node.home.operator_token())
-    inspect(page, axe, served.url, EMPTY)
+    inspect(page, served.url, EMPTY)
 
 
-def test_the_demo_fills_every_page_and_leaves_nothing_behind(page, axe, home):
+def test_the_demo_fills_every_page_and_leaves_nothing_behind(page, home):
     line = [*SOMA, "demo", "--serve", "--json"]
     with subprocess.Popen(line, env=environment(home), stdout=subprocess.PIPE) as demo:
         try:
@@ -73,7 +66,7 @@ def test_the_demo_fills_every_page_and_leaves_nothing_behind(page, axe, home):
                 assert called.calls == 7 and 0.9 < called.cost_usd <= 1
             visit(page, ready["console"])
             assert (page.url, page.inner_text(".caller bdi")) == (f"{ready['url']}/", "Operator")
-            inspect(page, axe, ready["url"], FULL)
+            inspect(page, ready["url"], FULL)
         finally:
             demo.terminate()
     assert (demo.returncode, Path(ready["home"]).exists(), home.exists()) == (0, False, False)

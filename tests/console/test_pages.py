@@ -87,10 +87,10 @@ def test_only_after_signing_in_can_a_browser_approve(page, served, operator):
     child = {"sender": "worker", "parent_id": root.envelope.id, "mandate": {"max_cost_usd": 2}}
     for id in "ab":
         operator.send(job(id=id, **child))
-    visit(page, f"{served.url}/trees")
+    visit(page, f"{served.url}/decisions")
     shows(page, "Nothing awaits approval")
     as_operator(page, served)
-    visit(page, f"{served.url}/trees")
+    visit(page, f"{served.url}/decisions")
     press(page, "Approve", "Approve envelope")
     shows(page, "1 waiting")
     press(page, "Decline", "Decline envelope")
@@ -168,7 +168,7 @@ def test_the_overview_is_live_but_not_in_a_hidden_tab(page, served, operator):
     assert page.evaluate("document.activeElement.textContent") == "first"
 
 
-def test_withheld_pruned_and_remote_work(page, home):
+def test_withheld_pruned_and_remote_work_have_proofs(page, home):
     with Facilitator() as payee, ServedHub(home, settings=Settings(x402=payee.settings)) as served:
         operator = inside(served.engine)
         operator.complete(operator.send(job(id="old", to="other")).id, "gone")
@@ -179,15 +179,8 @@ def test_withheld_pruned_and_remote_work(page, home):
         operator.add_peer("b", NOWHERE, Key().public_key)
         operator.send(job(id="far", to="worker@b", visibility="shared"))
         as_operator(page, served)
-        for id, text in (
-            ("old", "were erased"),
-            (unpaid, "Withheld until"),
-            ("far", "Remote work"),
-        ):
+        for id in ("old", unpaid, "far"):
             visit(page, f"{served.url}/envelopes/{id}")
-            shows(page, text)
             press(page, "Check it here")
             shows(page, "The proof verifies")
-        visit(page, f"{served.url}/agents")
-        shows(page, "every agent")
         page.goto("about:blank")

@@ -17,7 +17,7 @@ from soma_server.transports.http.requests import credential_of
 from soma_server.web import pages
 
 PATHS = (
-    *("/", "/sign-in", "/hub", "/hub/demo/recall"),
+    *("/", "/sign-in", "/decisions", "/hub", "/hub/demo/recall"),
     *(f"/{kind}{id}" for kind in ("envelopes", "trees", "agents") for id in ("", "/{id:path}")),
 )
 _HEADERS = {"x-content-type-options": "nosniff", "referrer-policy": "same-origin"}

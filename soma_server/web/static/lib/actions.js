@@ -2,49 +2,37 @@
 
 import { toHex } from "../verify/bytes.js";
 import { pathTo, post, profile } from "./api.js";
+import { ask } from "./dialog.js";
 import { h } from "./dom.js";
 import { exactUsd } from "./format.js";
-import { problem } from "./live.js";
-import { button, field, notice } from "./parts.js";
+import { refreshAll } from "./live.js";
+import { button, field, named, notice } from "./parts.js";
+import { workerCommand } from "./shell.js";
 
 const MOVES = {
   approve: ["Approve", "It is queued. The approval covers this amount, and no more.", "primary"],
   decline: ["Decline", "It closes, and what is reserved for it returns to its parent.", "danger"],
-  cancel: ["Cancel", "It closes, with all that is open below it. Money that was spent stays spent.", "danger"],
+  cancel: ["Cancel", "All that is open in it and below it closes. Money that was spent stays spent.", "danger"],
   retry: ["Retry", "The hub sends a copy, which gets what is left of this one's budget.", "primary"],
 };
 
-/** `submit` gets the form's values. If it returns something, that stays in the dialog to be read. */
-function ask(title, body, [label, kind], submit) {
-  const outcome = h("div");
-  const confirm = h("button", { class: kind }, label);
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (confirm.ariaDisabled) return;
-    confirm.ariaDisabled = "true";
-    const shown = await submit(Object.fromEntries(new FormData(event.target))).catch((error) => problem(error));
-    confirm.ariaDisabled = null;
-    if (shown) outcome.replaceChildren(shown);
-    else dialog.close();
-  }
-  const buttons = h("div.tools", button("Close", () => dialog.close()), confirm);
-  const form = h("form.stack", { onsubmit }, h("h2", title), body, outcome, buttons);
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, form);
-  document.body.append(dialog);
-  dialog.showModal();
+function grant({ agent, budget }) {
+  if (budget.approval_usd === undefined) return null;
+  const use = budget.limit_usd === undefined ? ["That is the price of ", named(agent), "."] : [named(agent), " may spend that much, with all that it delegates."];
+  return h("p", "It asks for ", h("strong", exactUsd(budget.approval_usd)), ". ", use);
 }
 
-export function moveButton(move, { id, task, budget }, done, size = "") {
-  const [label, effect, kind] = MOVES[move];
+/** `summary` is as `/v1/search` gives it. */
+export function moveButton(move, summary, size = "") {
+  const [label, effect, kind] = MOVES[move], { id, task } = summary;
   async function submit(values) {
     const reply = await post(`/v1/${move}`, { id, ...values });
     if (move === "retry") location.assign(pathTo("/envelopes", reply.id));
-    else done();
+    else refreshAll();
   }
   const open = () => {
     const reason = move !== "retry" && field("Reason", h("input", { name: "reason" }), "Optional. It goes into the history.");
-    const amount = budget?.approval_usd !== undefined && h("p", "It asks for ", h("strong", exactUsd(budget.approval_usd)), ".");
-    const body = [h("p.quote", h("span.clip", task), h("code", id)), amount, h("p", effect), reason];
+    const body = [h("p.quote", h("span.clip", task), h("code", id)), grant(summary), h("p", effect), reason];
     ask(`${label} this envelope?`, body, [`${label} envelope`, kind], submit);
   };
   return button(label, open, `${size} ${kind === "primary" ? kind : ""}`);
@@ -57,9 +45,16 @@ function envelopeOf({ max_cost_usd, token_budget, ...texts }) {
   return envelope;
 }
 
+function sentWithWarnings(id, to, warnings) {
+  const unseen = warnings.some((text) => text.includes("never seen"));
+  const start = unseen && [h("p", "If the name is right, start its worker. If not, correct it and send again."), workerCommand(to)];
+  const open = h("a", { href: pathTo("/envelopes", id) }, "Open the envelope");
+  return notice("held", h("strong", "Sent, with a warning"), warnings.map((text) => h("p", text)), start, open);
+}
+
 function openSend(me) {
-  // Chosen here, so that sending again after a lost reply makes no second envelope.
-  const id = toHex(crypto.getRandomValues(new Uint8Array(8)));
+  // One id for each content, so that sending again after a lost reply makes no second envelope.
+  const ids = new Map();
   const input = (name, more) => h("input", { name, autocomplete: "off", ...more });
   const body = [
     profile === "public" && notice("held", "Anyone can read what is sent to this public node."),
@@ -75,10 +70,10 @@ function openSend(me) {
     field("Recall into its context", input("context_query", { placeholder: "nothing" })),
   ];
   ask("Send an envelope", body, ["Send", "primary"], async (values) => {
-    const { warnings } = await post("/v1/messages", { id, ...envelopeOf(values) });
-    const href = pathTo("/envelopes", id);
-    if (!warnings.length) return location.assign(href);
-    return notice("held", h("strong", "Sent, with a warning"), warnings.map((text) => h("p", text)), h("a", { href }, "Open the envelope"));
+    const content = JSON.stringify(values);
+    if (!ids.has(content)) ids.set(content, toHex(crypto.getRandomValues(new Uint8Array(8))));
+    const { id, warnings } = await post("/v1/messages", { id: ids.get(content), ...envelopeOf(values) });
+    return warnings.length ? sentWithWarnings(id, values.to.trim(), warnings) : location.assign(pathTo("/envelopes", id));
   });
 }
 

@@ -3,6 +3,7 @@
 import { parseExact } from "./json.js";
 
 const TOKEN = "soma-token";
+const PATIENCE_MS = 30_000;
 
 export const profile = document.documentElement.dataset.profile;
 
@@ -23,7 +24,7 @@ export async function request(url, options = {}, token = session.token()) {
   // A header carries bytes, and a managed hub's token may be any text.
   const bytes = token && String.fromCharCode(...new TextEncoder().encode(token));
   const headers = token ? { authorization: `Bearer ${bytes}` } : {};
-  const reply = await fetch(url, { ...options, headers }).catch(() => {
+  const reply = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {
     throw new Refusal({ code: "unreachable", reason: "The hub does not answer. Is it running?" });
   });
   if (reply.ok) return reply;

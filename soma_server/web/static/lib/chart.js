@@ -6,6 +6,7 @@ import { table } from "./parts.js";
 
 const HEIGHT = 150;
 const LINES = 4;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** A round step of which `LINES` reach `most`. */
 function stepFor(most, least) {
@@ -22,9 +23,11 @@ export function columns({ title, buckets, series, format, least }) {
   const slot = 100 / buckets.length;
   const every = Math.ceil(buckets.length / 4);
 
+
+  const tick = (amount) => (amount >= 1000 ? format(amount).replace(/[\d,.]+/, COMPACT.format(amount)) : format(amount));
   const grid = Array.from({ length: LINES + 1 }, (_, line) => [
     svg("line", { x1: 0, x2: "100%", y1: y(line * step), y2: y(line * step) }),
-    svg("text", { x: -8, y: y(line * step) + 4, "text-anchor": "end" }, format(line * step)),
+    svg("text", { x: -8, y: y(line * step) + 4, "text-anchor": "end" }, tick(line * step)),
   ]);
   const drawn = buckets.map((bucket, index) => {
     let below = 0;

@@ -29,6 +29,18 @@ export function duration(seconds) {
   return `${Math.floor(seconds / size)} ${unit}`;
 }
 
+/** A time to wait, which is never too short. */
+export function atLeast(seconds) {
+  return seconds > 60 ? `${Math.ceil(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+}
+
+/** In two units, for times that are compared with one another. */
+export function elapsed(seconds) {
+  if (seconds < 60) return seconds < 1 ? duration(seconds) : `${Math.floor(seconds * 10) / 10} s`;
+  const at = UNITS.findIndex(([size]) => seconds >= size), rest = seconds % UNITS[at][0];
+  return rest >= UNITS[at + 1][0] ? `${duration(seconds)} ${duration(rest)}` : duration(seconds);
+}
+
 export function ago(at) {
   const seconds = Date.now() / 1000 - at;
   if (Math.abs(seconds) < 2) return "just now";
@@ -36,7 +48,11 @@ export function ago(at) {
 }
 
 export function moment(at) {
-  return new Date(at * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  return new Date(at * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
+}
+
+export function clockTime(at) {
+  return new Date(at * 1000).toLocaleTimeString(undefined, { timeStyle: "long" });
 }
 
 export function sum(items, value) {

@@ -1,7 +1,11 @@
 // The pieces that pages are made of.
 
 import { h } from "./dom.js";
-import { ago, moment } from "./format.js";
+import { ago, count, moment } from "./format.js";
+
+// The room that each kind of column needs, where an ordinary one needs 1.
+const COLUMN_ROOM = { main: 1.75, number: 0.8, "number actions": 1.5 };
+const FOLD_AT = { characters: 1000, lines: 12 };
 
 export const STATES = ["held", "queued", "claimed", "waiting", "done", "failed", "declined", "cancelled", "expired"];
 
@@ -33,8 +37,22 @@ export function empty(title, ...body) {
   return h("div.empty", h("p.title", title), body.map((part) => (typeof part === "string" ? h("p", part) : part)));
 }
 
+/** A long figure gets smaller type, since it must not break. */
 export function tile(label, value, note, { href, tone } = {}) {
-  return h(href ? "a.tile" : "div.tile", { href, "data-tone": tone }, h("span.label", label), h("strong", value), h("span.note", note));
+  const figure = h("strong", { style: { fontSize: `min(1.625rem, ${140 / `${value}`.length}cqi)` } }, value);
+  return h(href ? "a.tile" : "div.tile", { href, "data-tone": tone }, h("span.label", label), figure, h("span.note", note));
+}
+
+/** An agent's name, on one line. It cannot reorder the text around it. */
+export function named(name, href) {
+  const text = name === "*" ? "any agent" : name === "*operator" ? h("em", "the operator") : name;
+  return h(href ? "a.named" : "span.named", { href, title: name, dir: "auto" }, text);
+}
+
+/** Buttons of which one is chosen. */
+export function segments(label, names, chosen, choose) {
+  const choices = names.map((name) => h("button", { type: "button", "aria-pressed": `${name === chosen}`, onclick: () => choose(name) }, name));
+  return h("div.segments", { role: "group", "aria-label": label }, choices);
 }
 
 export function button(label, onclick, kind = "") {
@@ -59,7 +77,10 @@ export function details(pairs) {
 export function table(columns, rows, key = () => null) {
   const head = columns.map(([title, , kind]) => h("th", { scope: "col", class: kind }, title));
   const cells = (row) => columns.map(([title, cell, kind]) => h("td", { class: kind, "data-label": title }, cell(row)));
-  return h("table", h("thead", h("tr", head)), h("tbody", rows.map((row) => h("tr", { "data-key": key(row) }, cells(row)))));
+  const body = h("tbody", rows.map((row) => h("tr", { "data-key": key(row) }, cells(row))));
+  // The stylesheet measures the frame in its own em, and makes a list of a table that lacks room.
+  const room = columns.reduce((total, [, , kind]) => total + (COLUMN_ROOM[kind] ?? 1), 0);
+  return h("div.table", { style: { fontSize: `${room}rem` } }, h("table", h("thead", h("tr", head)), body));
 }
 
 /** A bar of `[tone, amount]` parts. The figures stand beside it, so it is only a picture. */
@@ -77,13 +98,29 @@ export function block(text) {
   return h("pre", { tabindex: 0 }, text);
 }
 
-export function command(text) {
+function copyButton(text) {
   async function copy({ target }) {
     await navigator.clipboard.writeText(text);
     target.textContent = "Copied";
     setTimeout(() => (target.textContent = "Copy"), 1500);
   }
-  return h("div.command", h("pre", text), isSecureContext && button("Copy", copy, "small"));
+  return isSecureContext && button("Copy", copy, "small");
+}
+
+export function command(text) {
+  return h("div.command", h("pre", text), copyButton(text));
+}
+
+/** A text of any length, as `show` draws it. A long one is folded, and can be copied or saved. */
+export function longText(text, fileName, show = block) {
+  const start = text.slice(0, FOLD_AT.characters).split("\n", FOLD_AT.lines).join("\n").toWellFormed();
+  if (start.length >= text.trimEnd().length) return show(text);
+  const whole = h("details", h("summary", `All ${count(text.length)} characters`), block(text));
+  return h("div.folded", show(`${start}…`), whole, h("div.tools", copyButton(text), button("Download", () => download(fileName, text), "small")));
+}
+
+export function prose(text) {
+  return h("p.text", { dir: "auto" }, text);
 }
 
 export function download(name, content) {

@@ -1,8 +1,11 @@
 import { Refusal, get, pathTo, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, exactUsd, moment } from "../lib/format.js";
-import { live, paged } from "../lib/live.js";
-import { badge, button, card, chips, details, empty, heading, padded, table, tile, when } from "../lib/parts.js";
+import { count, exactUsd, moment, usd } from "../lib/format.js";
+import { live, liveMark, paged } from "../lib/live.js";
+import { badge, button, card, chips, details, empty, heading, notice, padded, table, tile, when } from "../lib/parts.js";
+import { workerCommand } from "../lib/shell.js";
+import { loadTotals, spentBy } from "../lib/usage.js";
+import { DAYS } from "./agents.js";
 import { usageText } from "./envelope-records.js";
 
 const PAGE = 15;
@@ -16,7 +19,7 @@ const BREACHES = {
 };
 const WHEN = ["When", ({ evidence }) => when(evidence.at), "number"];
 const RECEIPT_COLUMNS = [
-  ["Envelope", ({ envelope_id: id, evidence }) => (id ? h("a", { href: pathTo("/envelopes", id) }, h("code", id)) : h("code.clip", evidence.receipt.envelope_hash.slice(0, 23))), "name"],
+  ["Envelope", ({ envelope_id: id, evidence }) => (id ? h("a", { href: pathTo("/envelopes", id) }, h("code.clip", id)) : h("code.clip", evidence.receipt.envelope_hash.slice(0, 23))), "name"],
   ["Usage", ({ evidence }) => usageText(evidence.receipt.usage)],
   WHEN,
 ];
@@ -32,40 +35,52 @@ function evidence(agent, title, columns) {
     const entries = pages.flatMap((page) => page.entries);
     return card(title, "Newest first", entries.length ? table(columns, entries) : empty(`No ${title.toLowerCase()}`), more && h("footer", button(`Older ${title.toLowerCase()}`, more)));
   }
-  return paged(load, view, { polls: false }).element;
+  return paged(load, view).element;
 }
 
 async function load(name) {
-  const [{ agents: [agent] }, { agents: [standing] }] = await Promise.all(["/v1/agents", "/v1/reputation"].map((path) => get(path, { agent: name })));
-  if (!agent) throw new Refusal({ code: "not_found", reason: `No agent is registered as ${name}.` });
-  return { agent, standing };
+  const registered = (path) => (name.includes("@") ? { agents: [] } : get(path, { agent: name }));
+  const [{ agents: [agent] }, activity, totals] = await Promise.all([registered("/v1/agents"), get("/v1/activity", { limit: 1000 }), loadTotals(DAYS)]);
+  const own = agent?.name ?? name, queue = activity.agents.find((each) => each.agent === own), used = totals.get(own);
+  if (!(agent || queue || used)) throw new Refusal({ code: "not_found", reason: `No agent is registered as ${name}, and you can see no recent work of that name.` });
+  return { name: own, agent, queue, used, standing: agent && (await registered("/v1/reputation")).agents[0] };
 }
 
-function view({ agent, standing }) {
-  const oldKeys = agent.old_keys.map((old) => h("p", h("code", old.public_key), ` ${old.revoked ? "revoked" : "retired"} ${moment(old.retired_at)}`));
+function view({ name, agent, queue, used, standing }) {
+  const sent = h("a.button", { href: withQuery("/envelopes", { to: name }) }, "Envelopes sent to it");
   return [
-    heading(agent.name, agent.description, agent.revoked && badge("revoked", "failed"), h("a.button", { href: withQuery("/envelopes", { to: agent.name }) }, "Envelopes sent to it")),
+    heading(name, agent ? agent.description : "It is not registered here, so it has no key, price or reputation.", liveMark(), agent?.revoked && badge("revoked", "failed"), sent),
+    queue?.wait_reasons.no_worker && notice("held", h("strong", "Its queue has no worker"), workerCommand(name)),
     h(
       "div.tiles",
-      tile("Reputation", count(standing.reputation), `${count(standing.verified_receipts)} − 4 × ${count(standing.breaches)}`, { tone: standing.reputation < 0 && "failed" }),
-      tile("Receipts", count(standing.verified_receipts), "signed by its key"),
-      tile("Breaches", count(standing.breaches), "of a mandate"),
-      tile("Price", exactUsd(agent.cost_per_call), "for one envelope"),
+      used && tile("Spent", usd(spentBy(used)), `in ${DAYS} days, on ${count(used.completed)} completed`),
+      queue && tile("Queued", count(queue.queued), `and ${count(queue.in_flight)} in flight`),
+      agent && [
+        tile("Reputation", count(standing.reputation), `${count(standing.verified_receipts)} − 4 × ${count(standing.breaches)}`, { tone: standing.reputation < 0 && "failed" }),
+        tile("Receipts", count(standing.verified_receipts), "signed by its key"),
+        tile("Breaches", count(standing.breaches), "of a mandate"),
+        tile("Price", exactUsd(agent.cost_per_call), "for one envelope"),
+      ],
     ),
-    card("Identity", null, padded(details([
-      ["Key", agent.public_key ? h("code", agent.public_key) : "none"],
-      ["Earlier keys", oldKeys.length > 0 && oldKeys],
-      ["Capabilities", agent.capabilities.length ? chips(agent.capabilities) : "none"],
-      ["Wallet", agent.wallet && h("code", agent.wallet)],
-      ["Last seen", agent.last_seen ? when(agent.last_seen) : "never"],
-    ]))),
+    agent && identity(agent),
   ];
+}
+
+function identity(agent) {
+  const oldKeys = agent.old_keys.map((old) => h("p", h("code", old.public_key), ` ${old.revoked ? "revoked" : "retired"} ${moment(old.retired_at)}`));
+  return card("Identity", null, padded(details([
+    ["Key", agent.public_key ? h("code", agent.public_key) : "none"],
+    ["Earlier keys", oldKeys.length > 0 && oldKeys],
+    ["Capabilities", agent.capabilities.length ? chips(agent.capabilities) : "none"],
+    ["Wallet", agent.wallet && h("code", agent.wallet)],
+    ["Last seen", agent.last_seen ? when(agent.last_seen) : "never"],
+  ])));
 }
 
 export default function agentPage({ id }) {
   return [
     h("a.back", { href: "/agents" }, "Agents and peers"),
-    live(() => load(id), view, { polls: () => false }).element,
-    h("div.halves", evidence(id, "Receipts", RECEIPT_COLUMNS), evidence(id, "Breaches", BREACH_COLUMNS)),
+    live(() => load(id), view).element,
+    !id.includes("@") && h("div.halves", evidence(id, "Receipts", RECEIPT_COLUMNS), evidence(id, "Breaches", BREACH_COLUMNS)),
   ];
 }

@@ -1,8 +1,11 @@
 import { get, pathTo, profile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, duration, exactUsd, plural } from "../lib/format.js";
+import { count, duration, exactUsd, plural, usd } from "../lib/format.js";
 import { live, liveMark, signInLink } from "../lib/live.js";
 import { badge, card, chips, command, empty, heading, table, when } from "../lib/parts.js";
+import { loadTotals, spentBy } from "../lib/usage.js";
+
+export const DAYS = 30;
 
 export function reputation({ reputation, breaches }) {
   return badge(`${reputation > 0 ? "+" : ""}${count(reputation)}`, reputation < 0 ? "failed" : breaches ? "held" : reputation ? "done" : "plain");
@@ -20,19 +23,37 @@ function shortKey(key) {
   return key ? h("code", { title: key }, `${key.slice(0, 12)}…`) : h("span.quiet", "none");
 }
 
-function agentsCard({ offers, more }) {
-  const named = (agent) => h("div.titled", h("a.clip", { href: pathTo("/agents", agent.name) }, agent.name), h("span.clip.quiet", agent.description));
+/** Every agent that is registered, has open work or has done some, with the dearest first. */
+function everyAgent({ offers }, activity, totals) {
+  const registered = new Map(offers.map((offer) => [offer.agent.name, offer]));
+  const queues = new Map(activity.agents.filter(({ agent }) => agent !== "*").map((queue) => [queue.agent, queue]));
+  const names = new Set([...registered.keys(), ...queues.keys(), ...totals.keys()]);
+  const rows = [...names].map((name) => ({ name, ...registered.get(name), queue: queues.get(name), spent: totals.has(name) ? spentBy(totals.get(name)) : 0 }));
+  return rows.sort((a, b) => b.spent - a.spent || a.name.localeCompare(b.name));
+}
+
+function work({ agent, queue }) {
+  const open = [["in_flight", "in flight"], ["queued", "queued"], ["held", "held"], ["waiting", "waiting"]].filter(([state]) => queue?.[state]);
+  const counts = open.map(([state, words]) => h("span.chip", `${count(queue[state])} ${words}`));
+  return h("span.chips", agent?.revoked && badge("revoked", "failed"), queue?.wait_reasons.no_worker && badge("no worker", "held"), counts);
+}
+
+function agentsCard(store, activity, totals, me) {
+  const none = (text = "–") => h("span.quiet", text);
+  const about = ({ name, agent }) => (agent ? agent.description || agent.capabilities.join(", ") : name.includes("@") ? "At a peer" : "Not registered");
+  // Only the operator, and the agent itself, can read a registered agent's accounts.
+  const isPrivate = ({ name, agent }) => !me.operator && (me.agent ? name !== me.agent : agent);
   const columns = [
-    ["Agent", ({ agent }) => named(agent), "main"],
-    ["Capabilities", ({ agent }) => chips(agent.capabilities)],
-    ["Key", ({ agent }) => (agent.revoked ? badge("revoked", "failed") : shortKey(agent.public_key))],
-    ["Price", ({ agent }) => exactUsd(agent.cost_per_call), "number"],
-    ["Last seen", ({ agent }) => (agent.last_seen ? when(agent.last_seen) : h("span.quiet", "never")), "number"],
-    ["Evidence", ({ standing }) => h("span.quiet", record(standing)), "number"],
-    ["Reputation", ({ standing }) => reputation(standing), "number"],
+    ["Agent", (row) => h("div.titled", h("a.clip", { href: pathTo("/agents", row.name), title: row.name }, row.name), h("span.clip.quiet", about(row))), "main"],
+    ["Open work", work],
+    [`Spent in ${DAYS} days`, (row) => (isPrivate(row) ? none("private") : usd(row.spent)), "number"],
+    ["Price", ({ agent }) => (agent ? exactUsd(agent.cost_per_call) : none()), "number"],
+    ["Last seen", ({ agent }) => (agent?.last_seen ? when(agent.last_seen) : none(agent && "never")), "number"],
+    ["Reputation", ({ standing }) => (standing ? h("span", { title: record(standing) }, reputation(standing)) : none()), "number"],
   ];
-  const body = offers.length ? table(columns, offers, ({ agent }) => agent.name) : noAgents();
-  return card("Agents", "Reputation is receipts, less four for each breach", body, more && h("footer", "These are the first 1,000. ", h("code", "soma agents list"), " gives all."));
+  const rows = everyAgent(store, activity, totals);
+  const body = rows.length ? table(columns, rows, ({ name }) => name) : noAgents();
+  return card("Agents", "Reputation is receipts, less four for each breach", body, store.more && h("footer", h("span", "Of the registered, these are the first 1,000. ", h("code", "soma agents list"), " gives all.")));
 }
 
 function peersCard(peers) {
@@ -50,7 +71,7 @@ function peersCard(peers) {
 }
 
 export default function agents({ me }) {
-  const load = () => Promise.all([get("/v1/storefront"), me.operator && get("/v1/peers")]);
-  const region = live(load, ([store, { peers }]) => [agentsCard(store), peersCard(peers)]);
-  return [heading("Agents and peers", "Who works here, and how they have behaved.", liveMark(region)), region.element];
+  const load = () => Promise.all([get("/v1/storefront"), get("/v1/activity", { limit: 1000 }), loadTotals(DAYS), me.operator && get("/v1/peers")]);
+  const region = live(load, ([store, activity, totals, { peers }]) => [agentsCard(store, activity, totals, me), peersCard(peers)]);
+  return [heading("Agents and peers", "Who works here, what they spend, and how they have behaved.", liveMark()), region.element];
 }

@@ -1,16 +1,16 @@
 import { moveButton } from "../lib/actions.js";
-import { get, pathTo, profile } from "../lib/api.js";
+import { get, pathTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, exactUsd, moment, usd } from "../lib/format.js";
+import { count, exactUsd, moment, plural, usd } from "../lib/format.js";
 import { pretty } from "../lib/json.js";
 import { live, liveMark } from "../lib/live.js";
-import { badge, block, card, chips, details, heading, legend, notice, padded } from "../lib/parts.js";
-import { budgetBar, isOpen, route } from "../lib/work.js";
+import { badge, card, chips, details, heading, legend, longText, notice, padded, prose, when } from "../lib/parts.js";
+import { workerCommand } from "../lib/shell.js";
+import { budgetBar, isOpen, outputText, route, stopNotice } from "../lib/work.js";
 import { contextCard } from "./envelope-context.js";
-import { attempts, timeline } from "./envelope-history.js";
+import { attempts, timeline, whyClosed } from "./envelope-history.js";
+import { outputCard, outputReader } from "./envelope-output.js";
 import { paymentCard, proofCard, receiptCard } from "./envelope-records.js";
-
-const MOVES = { held: ["approve", "decline"], queued: ["cancel"], claimed: ["cancel"], failed: ["retry"], expired: ["retry"] };
 
 function isErased({ pruned }) {
   return pruned;
@@ -18,6 +18,22 @@ function isErased({ pruned }) {
 
 function peerOf(name = "") {
   return name.split("@")[1];
+}
+
+function whyWaiting({ wait_reason: why, suspension, envelope }) {
+  if (suspension) {
+    const ends = [
+      suspension.children && `${plural(suspension.children, "child", "children")} to end`,
+      suspension.question_id && h("a", { href: "/decisions" }, "an answer"),
+      suspension.until && moment(suspension.until),
+    ];
+    return notice("waiting", h("strong", "It is suspended"), h("p", "It waits for ", ends.filter(Boolean).map((end, index) => [index > 0 && ", or ", end]), "."));
+  }
+  if (!why) return null;
+  const idle = why.reason === "no_worker";
+  const behind = why.behind && [", which is ", h("a", { href: pathTo("/envelopes", why.behind) }, why.behind)];
+  const start = idle && !envelope.capability?.length && workerCommand(envelope.assigned_to ?? envelope.to);
+  return notice(idle ? "held" : "queued", h("strong", "Why it is queued"), h("p", why.detail, behind, why.until && [" (that ends ", when(why.until), ")"]), start);
 }
 
 function notices(found) {
@@ -28,7 +44,9 @@ function notices(found) {
       ? notice("plain", h("strong", "Its contents were erased"), h("p", "The hub has pruned this envelope. Its history and hashes remain, and its proof still verifies."))
       : !found.signature_ok && notice("failed", h("strong", "Its signature does not verify"), h("p", "What is stored is not what was signed.")),
     envelope.status === "held" && notice("held", h("strong", `Awaiting approval of ${exactUsd(found.budget.approval_usd)}`), h("p", history[0]?.reason)),
-    found.reason && notice(envelope.status, h("strong", `Why it is ${envelope.status}`), h("p.text", found.reason)),
+    whyWaiting(found),
+    whyClosed(found),
+    stopNotice(found.summary),
     to && notice("accent", h("strong", "Remote work"), h("p", "It is for the peer ", h("bdi", to), ". Once it is dispatched, that hub decides how it ends, and this page shows what that hub has reported.")),
     from && notice("accent", h("strong", "From a peer"), h("p", "It came from the peer ", h("bdi", from), ", which is told how it ends.")),
   ];
@@ -39,25 +57,23 @@ function resultCard(found) {
   const quiet = (text) => h("p.quiet", text);
   let body = quiet(isOpen(status) ? "There is no result yet." : "It closed without a result.");
   if (payment?.withheld) body = notice("held", h("strong", "Withheld until it is paid for"), h("p", "The work is done. The hub keeps the result back until the payment settles."));
-  else if (result !== undefined) {
-    const text = typeof result === "string" ? result : Object.keys(result ?? {}).join() === "text" && result.text;
-    body = block(typeof text === "string" ? text : pretty(result));
-  } else if (status === "done") body = quiet(isErased(found) ? "The result was erased." : "It is done, and gave no result.");
-  const reported = isOpen(status) && progress !== undefined && [h("h3", "Progress"), block(pretty(progress))];
+  else if (result !== undefined) body = longText(outputText(result), `result-${found.envelope.id}.txt`);
+  else if (status === "done") body = quiet(isErased(found) ? "The result was erased." : "It is done, and gave no result.");
+  const reported = isOpen(status) && progress !== undefined && [h("h3", "Progress"), longText(pretty(progress), "progress.json")];
   const returned = artifacts.length > 0 && [h("h3", "Artifacts"), artifacts.map((ref) => h("code", ref))];
   return card("Result", null, padded(body, reported, returned));
 }
 
 function requestCard({ envelope: { goal, task, input } }) {
-  const given = input !== undefined && [h("h3", "Input"), block(pretty(input))];
-  return card("Request", null, padded(h("h3", "Goal"), h("p.text", goal), h("h3", "Task"), h("p.text", task), given));
+  const given = input !== undefined && [h("h3", "Input"), longText(pretty(input), "input.json")];
+  return card("Request", null, padded(h("h3", "Goal"), longText(goal, "goal.txt", prose), h("h3", "Task"), longText(task, "task.txt", prose), given));
 }
 
-function budgetCard({ envelope, budget }) {
+function budgetCard({ envelope, budget, summary }) {
   const limited = budget.limit_usd !== undefined;
   const mandate = envelope.mandate ?? {};
   const money = (amount) => amount !== undefined && exactUsd(amount);
-  const tree = (envelope.parent_id || budget.calls > 0) && h("a", { href: pathTo("/trees", envelope.parent_id ?? envelope.id) }, "See the tree");
+  const tree = h("a", { href: pathTo("/trees", summary.top_id) }, "See the tree");
   return card("Budget", tree, padded(
     h("p.figure", usd(budget.spent_usd), h("span", limited ? ` spent of ${usd(budget.limit_usd)}` : " spent, with no limit of its own")),
     limited && budgetBar(budget),
@@ -90,7 +106,7 @@ function detailsCard(found) {
       ["Signature", !isErased(found) && badge(found.signature_ok ? "verifies" : "fails", found.signature_ok ? "done" : "failed")],
       ["Key", envelope.signature && h("code", envelope.signature.public_key)],
     ]),
-    h("details", h("summary", "As JSON"), block(pretty(envelope))),
+    h("details", h("summary", "As JSON"), longText(pretty(envelope), `envelope-${envelope.id}.json`)),
   ));
 }
 
@@ -103,22 +119,26 @@ export default function envelopePage({ me, id }) {
     const { envelope, history } = found, erased = isErased(found);
     const sender = envelope.sender ?? history[0]?.agent;
     const agent = envelope.claimed_by ?? envelope.assigned_to ?? envelope.to;
-    const retried = history.some((event) => event.move === "retried_as");
-    const moves = (erased || retried ? [] : MOVES[envelope.status] ?? []).map((move) => moveButton(move, { ...envelope, budget: found.budget }, region.refresh));
+    const moves = found.actions.filter((move) => move !== "cancel" || !found.actions.includes("decline")).map((move) => moveButton(move, found.summary));
     const lead = [badge(envelope.status), " ", agent && route(sender, agent)];
-    const mark = (isOpen(envelope.status) || profile === "public") && liveMark(region);
     return [
-      heading(h("span.clamp", erased ? `Envelope ${id}` : envelope.task.slice(0, 300)), lead, mark, moves),
+      heading(h("span.clamp", erased ? `Envelope ${id}` : envelope.task.slice(0, 300)), lead, liveMark(), moves),
       notices(found),
       h(
         "div.columns",
         { "data-key": "columns" },
-        h("div.stack", !erased && requestCard(found), resultCard(found), timeline(history), attempts(found), !erased && context(envelope, peerOf(envelope.to))),
+        h("div.stack", !erased && requestCard(found), resultCard(found), outputCard(found.outputs), timeline(history), attempts(found), !erased && context(envelope, peerOf(envelope.to))),
         h("div.stack", budgetCard(found), paymentCard(found.payment), receiptCard(found), proof(), detailsCard(found)),
       ),
     ];
   }
-  const polls = ({ envelope, payment, budget }) => isOpen(envelope.status) || payment?.withheld || budget.reserved_usd > 0;
-  const region = live(() => get(pathTo("/v1/envelopes", id)), view, { polls });
+  const readOutputs = outputReader(id);
+  async function load() {
+    // The summary is read first. If it says that all has ended, so do the others.
+    const about = await get(pathTo("/v1/summaries", id));
+    const [found, outputs] = await Promise.all([get(pathTo("/v1/envelopes", id)), about.has_output ? readOutputs() : []]);
+    return { ...found, ...about, outputs };
+  }
+  const region = live(load, view, { polls: ({ active }) => active });
   return [h("a.back", { href: "/envelopes" }, "Envelopes"), region.element];
 }

@@ -42,5 +42,5 @@ export default function envelopes({ me, query }) {
   }
   // A search is not repeated by itself, since it may read thousands of envelopes.
   const region = paged((cursor) => get("/v1/search", { ...asked, cursor, limit: PAGE }), view, { polls: !asked.query });
-  return [heading("Envelopes", "Every piece of work, newest first.", !asked.query && liveMark(region), sendButton(me)), filters(asked), region.element];
+  return [heading("Envelopes", "Every piece of work, newest first.", liveMark(), sendButton(me)), filters(asked), region.element];
 }

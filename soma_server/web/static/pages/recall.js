@@ -6,12 +6,13 @@ import { count, plural, sum } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { badge, bar, card, command, empty, field, heading, notice, padded } from "../lib/parts.js";
 
-const MAX_FACTS = 12;
+// The most that the hub puts into a context.
+const MAX_FACTS = 20;
 
 async function load(query, space) {
-  const ask = (abstain) => post("/v1/recall", { query, space, abstain, limit: MAX_FACTS });
+  const ask = (abstain) => post("/v1/recall", { query, space, abstain, limit: MAX_FACTS + 1 });
   const { facts } = await ask(true);
-  return facts.length ? { facts } : { facts, nearest: (await ask(false)).facts.slice(0, 3) };
+  return facts.length ? { facts: facts.slice(0, MAX_FACTS), more: facts.length > MAX_FACTS } : { facts, nearest: (await ask(false)).facts.slice(0, 3) };
 }
 
 /** Best first, each fact is taken if it still fits. */
@@ -42,7 +43,7 @@ export default function recall({ query }) {
   const question = query.get("q")?.trim() || "pricing", space = query.get("space") ?? "";
   let budget = Math.max(0, Number.parseInt(query.get("budget")));
 
-  function view({ facts, nearest }) {
+  function view({ facts, more, nearest }) {
     if (nearest) return abstention(nearest);
     const needed = sum(facts, (fact) => fact.tokens);
     // At first, a budget at which there is something to see on both sides.
@@ -56,7 +57,7 @@ export default function recall({ query }) {
     }
     const onchange = () => history.replaceState(null, "", withQuery(location.pathname, { q: question, space, budget: `${budget}` }));
     return [
-      card("Token budget", `${plural(facts.length, "fact")} found, needing ${plural(needed, "token")}`, padded(
+      card("Token budget", `${more ? `More match, but an agent gets the best ${MAX_FACTS}` : `${plural(facts.length, "fact")} found`}, needing ${plural(needed, "token")}`, padded(
         h("p.figure", { role: "status" }, count(budget), h("span", ` ${budget === 1 ? "token" : "tokens"}, with ${count(used)} used by ${plural(chosen.length, "fact")}`)),
         h("input", { type: "range", min: 0, max, value: budget, "aria-label": "Token budget", oninput, onchange }),
         bar(max, ...chosen.map(({ fact }) => ["done", fact.tokens])),
@@ -64,7 +65,7 @@ export default function recall({ query }) {
       h(
         "div.halves",
         card("Chosen", "Best first", chosen.length ? factList(chosen, ({ fact }) => badge(plural(fact.tokens, "token"), "done")) : empty("Nothing fits", "Raise the budget.")),
-        card("Dropped", "Found, but too long for what was left", dropped.length ? factList(dropped, ({ fact, left }) => badge(`needs ${count(fact.tokens)}, ${count(left)} left`, "plain")) : empty("Everything fits")),
+        card("Dropped", "Found, but too long for what was left", dropped.length ? factList(dropped, ({ fact, left }) => badge(`needs ${count(fact.tokens)}, ${count(left)} left`, "plain")) : empty(more ? `All ${MAX_FACTS} fit` : "Everything fits")),
       ),
     ];
   }

@@ -1,4 +1,5 @@
 import { get, profile, session } from "../lib/api.js";
+import { submitting } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { problem } from "../lib/live.js";
 import { command, field, notice } from "../lib/parts.js";
@@ -23,15 +24,15 @@ function destination(query) {
 export default function signIn({ me, query }) {
   // It has no name, so no form could ever put it into a URL.
   const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  const outcome = h("div", me.lapsed && notice("held", "Your token has lapsed or was revoked."));
-  async function onsubmit(event) {
-    event.preventDefault();
+  const outcome = h("div.outcome", me.lapsed && notice("held", "Your token has lapsed or was revoked."));
+  const confirm = h("button.primary", "Sign in");
+  async function submit() {
     const token = input.value.trim().replace(/^Bearer\s+/i, "");
     try {
       await get("/v1/identity", {}, token);
     } catch (error) {
       const refused = h("div", { role: "alert" }, notice("failed", h("strong", "The hub refused this token"), h("p", error.message)));
-      return outcome.replaceChildren(error.code === "unauthenticated" ? refused : problem(error));
+      return error.code === "unauthenticated" ? refused : problem(error);
     }
     session.begin(token);
     if (location.pathname === "/sign-in") location.replace(destination(query));
@@ -41,12 +42,12 @@ export default function signIn({ me, query }) {
     "div.card.sign-in",
     h(
       "form.padded.stack",
-      { onsubmit },
+      { onsubmit: submitting(confirm, outcome, submit) },
       h("h1", "Sign in"),
       !isSecureContext && notice("failed", "This page came over plain http, so a token would cross the network in clear."),
       field("Token", input, "It is kept in this tab only, until you sign out or close it."),
       outcome,
-      h("button.primary", "Sign in"),
+      confirm,
     ),
     h("div.padded.advice", h("h2", "Where to get one"), ADVICE[profile]),
   );

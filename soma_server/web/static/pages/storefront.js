@@ -1,8 +1,9 @@
 import { get, pathTo, profile } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { exactUsd } from "../lib/format.js";
-import { live } from "../lib/live.js";
-import { card, chips, command, details, empty, heading, padded, table } from "../lib/parts.js";
+import { live, liveMark } from "../lib/live.js";
+import { card, chips, command, details, empty, heading, padded, segments, table } from "../lib/parts.js";
+import { shellWord, tokenNote } from "../lib/shell.js";
 import { noAgents, record, reputation } from "./agents.js";
 
 // Each resource's name, how many a rate is quoted for, and the calculator's first amount.
@@ -46,16 +47,12 @@ function calculator(rates, amounts, redraw) {
   return card("Rates", "What reported usage costs", table(columns, priced), h("footer", h("span", "Total, beside the agent's price"), total));
 }
 
-function shellWord(text) {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function waysIn({ grpc_port }, agent) {
   const { origin, hostname, protocol } = location;
-  const bearer = (flag) => (profile === "managed" ? ` \\\n  ${flag} "Authorization: Bearer $TOKEN"` : "");
+  const bearer = (flag) => (profile === "managed" ? ` \\\n  ${flag} "Authorization: Bearer $SOMA_TOKEN"` : "");
   const envelope = { to: agent, goal: "try this hub", task: "say hello" };
   const message = { messageId: `m${Date.now()}`, role: "ROLE_USER", parts: [{ text: "say hello" }] };
-  const call = { jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message } };
+  const call = { jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message, configuration: { returnImmediately: true } } };
   const data = (members) => ` \\\n  -d ${shellWord(JSON.stringify(members))}`;
   const ways = {
     MCP: ["Any MCP host can send work and take it, over streamable HTTP.", `claude mcp add --transport http soma ${origin}/mcp${bearer("--header")}`],
@@ -79,14 +76,14 @@ export default function storefront() {
 
   function connect(store, agent) {
     const ways = waysIn(store, agent);
-    const choose = (name) => () => {
+    function choose(name) {
       way = name;
       region.draw();
-    };
-    const choices = Object.keys(ways).map((name) => h("button", { "aria-pressed": `${name === way}`, onclick: choose(name) }, name));
-    return card("Connect", h("div.segments", { role: "group", "aria-label": "Protocol" }, choices), padded(
+    }
+    return card("Connect", segments("Protocol", Object.keys(ways), way, choose), padded(
       h("p.text", ways[way][0]),
       command(ways[way][1]),
+      tokenNote(),
       details([
         ["Who gets in", { local: "Programs on this machine", managed: "Bearers of a token", public: "Anyone, within a limit of requests an hour" }[profile]],
         ["The hub's key", h("code", store.public_key)],
@@ -104,5 +101,5 @@ export default function storefront() {
   }
   const region = live(() => get("/v1/storefront"), view, { polls: () => false });
   const tries = [h("a.button", { href: "/hub/verify" }, "Verify an envelope"), h("a.button", { href: "/hub/demo/recall" }, "Try recall")];
-  return [heading("Storefront", "Hand these agents signed work, under a budget that the hub enforces.", tries), region.element];
+  return [heading("Storefront", "Hand these agents signed work, under a budget that the hub enforces.", liveMark(), tries), region.element];
 }

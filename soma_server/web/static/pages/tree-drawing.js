@@ -4,8 +4,8 @@
 import { pathTo } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { usd } from "../lib/format.js";
-import { badge } from "../lib/parts.js";
-import { budgetBar, isDrained } from "../lib/work.js";
+import { badge, named } from "../lib/parts.js";
+import { budgetBar, isOverspent } from "../lib/work.js";
 
 const BOX = { width: 212, height: 92 };
 const STEP = { x: 246, y: 102 };
@@ -30,6 +30,8 @@ function layOut(nodes, indent) {
       parent,
       level: node.depth - nodes[0].depth + 1,
       x: (node.depth - nodes[0].depth) * (indent || STEP.x),
+      // It was refused itself, if no child of it has the same reason.
+      refused: node.refusal && !children.get(node.id)?.some((child) => child.refusal === node.refusal),
       // The budget that it draws on.
       purse: limited || !parent ? node.budget : parent.purse,
     };
@@ -43,29 +45,29 @@ function layOut(nodes, indent) {
   return placed;
 }
 
-function edge({ node, parent, x, y, purse }, whole, indent) {
+function edge({ node, parent, x, y }, whole, indent) {
   const [from, middle] = [parent.x + BOX.width, (parent.x + BOX.width + x) / 2];
   const [start, end] = [parent.y + BOX.height / 2, y + BOX.height / 2];
   return svg("path", {
     d: indent ? `M${x - indent / 2} ${parent.y + BOX.height}V${end}H${x}` : `M${from} ${start}C${middle} ${start} ${middle} ${end} ${x} ${end}`,
     "stroke-width": 1.5 + (whole && ((indent ? Math.min(THICKEST, indent / 3) : THICKEST) * node.budget.spent_usd) / whole),
-    "data-tone": isDrained(purse) ? "failed" : node.status === "held" ? "held" : "spent",
+    "data-tone": node.refusal || isOverspent(node.budget) ? "failed" : node.status === "held" ? "held" : "spent",
   });
 }
 
-function box({ node, parent, level, x, y, purse }, width) {
+function box({ node, parent, level, x, y, purse, refused }, width) {
   const { limit_usd, spent_usd, reserved_usd, approval_usd } = node.budget;
   const reserved = reserved_usd > 0 ? `${usd(reserved_usd)} reserved` : limit_usd === undefined && parent && "shared limit";
-  const alarming = node.status === "failed" || isDrained(node.budget);
+  const alarming = node.status === "failed" || refused || isOverspent(node.budget);
   const link = h(
     "a.node",
     { href: pathTo("/envelopes", node.id), title: node.task, "data-tone": alarming ? "failed" : node.status === "held" && "held" },
-    h("span.row", h("bdi.clip", node.agent === "*" ? "any agent" : node.agent), badge(node.status)),
+    h("span.row", named(node.agent), badge(node.status)),
     h("span.clip.quiet", node.task),
     budgetBar(node.budget, purse.limit_usd ?? purse.spent_usd + purse.reserved_usd),
     h(
       "span.row.money",
-      h("span", h("strong", usd(spent_usd)), limit_usd !== undefined && ` of ${usd(limit_usd)}`),
+      h("span.clip", h("strong", usd(spent_usd)), limit_usd !== undefined && ` of ${usd(limit_usd)}`),
       h("span.clip.quiet", approval_usd === undefined ? reserved : `asks for ${usd(approval_usd)}`),
     ),
   );

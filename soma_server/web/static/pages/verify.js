@@ -1,7 +1,7 @@
 import { h } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
 import { button, card, field, heading, notice, padded } from "../lib/parts.js";
-import { toBase64, utf8 } from "../verify/bytes.js";
+import { readKey, toBase64, utf8 } from "../verify/bytes.js";
 import { canonicalForm } from "../verify/envelope.js";
 import { judge } from "../verify/verdict.js";
 
@@ -41,6 +41,7 @@ export async function verifyPage(keys, save) {
   if (!sample) return [top, notice("failed", h("strong", "This browser cannot verify"), h("p", "Its WebCrypto has no Ed25519. Update it."))];
 
   const outcome = h("div.stack"), said = h("div.verdict", { role: "status" });
+  const keyTrouble = h("div.outcome", { role: "alert" });
   let turn = 0;
   function show({ verdict, text, unproved = [], body = [] }) {
     // Every envelope has the label `signer`, which says nothing of the work.
@@ -55,8 +56,10 @@ export async function verifyPage(keys, save) {
   async function check() {
     const mine = ++turn;
     delete said.dataset.verdict;
+    const key = readKey(trusted.value), unread = trusted.value.trim() && !key;
+    keyTrouble.replaceChildren(unread ? notice("failed", "This is not a public key, so it is not used. A key is 44 characters of base64, or 64 hex digits.") : "");
     const blank = { verdict: "blank", text: "Paste an envelope or a proof, or drop its file on this page." };
-    const found = editor.value.trim() ? await judge(editor.value, { ...keys, trusted: trusted.value.trim() }) : blank;
+    const found = editor.value.trim() ? await judge(editor.value, { ...keys, trusted: key }) : blank;
     if (mine === turn) show(found);
   }
   function fill(text) {
@@ -70,8 +73,12 @@ export async function verifyPage(keys, save) {
       show({ verdict: "unchecked", text: `${file.name} must be JSON in UTF-8 or UTF-16: ${error.message}.` });
     });
   }
-  const editor = h("textarea.editor", { "aria-label": "Envelope or proof", spellcheck: "false", oninput: check });
-  const trusted = h("input", { placeholder: "A public key, in base64", spellcheck: "false", oninput: check });
+  /** A whole document takes the place of what is there. Anything else is an edit. */
+  function onpaste({ clipboardData }) {
+    if (editor.value === sample || /^\s*\{[^]*"signature"/.test(clipboardData.getData("text"))) editor.select();
+  }
+  const editor = h("textarea.editor", { "aria-label": "Envelope or proof", spellcheck: "false", oninput: check, onpaste });
+  const trusted = h("input", { placeholder: "A public key, in base64 or hex", spellcheck: "false", oninput: check });
   const picker = h("input", { type: "file", hidden: true, onchange: () => (open(picker.files[0]), (picker.value = "")) });
   for (const name of ["dragover", "drop"]) {
     addEventListener(name, (event) => {
@@ -86,6 +93,6 @@ export async function verifyPage(keys, save) {
   return [top, h(
     "div.halves",
     card("Envelope or proof", tools, padded(editor, h("p.quiet", "Change a signed field, and the signature fails. Paste or drop your own."))),
-    card("Verdict", null, padded(said, outcome, field("Another key that you trust", trusted, hint))),
+    card("Verdict", null, padded(said, outcome, field("Another key that you trust", trusted, hint), keyTrouble)),
   )];
 }

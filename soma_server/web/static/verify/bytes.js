@@ -27,6 +27,13 @@ export function toHex(bytes) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** A public key as people paste one, in base64. Empty if it is no key. */
+export function readKey(text) {
+  const bare = text.replace(/[\s"'`“”‘’,]/g, ""), hex = bare.match(/^(?:0x|soma\/)?([0-9a-f]{64})$/i)?.[1];
+  const bytes = hex ? hex.match(/../g).map((pair) => parseInt(pair, 16)) : fromBase64(bare.replaceAll("-", "+").replaceAll("_", "/").padEnd(44, "="));
+  return bytes.length === 32 ? toBase64(bytes) : "";
+}
+
 export async function sha256(...parts) {
   const joined = await new Blob(parts.map((part) => Uint8Array.from(part))).arrayBuffer();
   return new Uint8Array(await crypto.subtle.digest("SHA-256", joined));

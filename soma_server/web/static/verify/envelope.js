@@ -67,7 +67,8 @@ export async function checkEnvelope(envelope) {
   if (!isObject(envelope)) throw new Broken("An envelope is a JSON object.");
   if (!isObject(envelope.signature)) throw new Broken("The envelope is not signed.");
   const { algorithm, signature, public_key } = envelope.signature;
-  if (algorithm !== "ed25519") throw new Broken(`This page checks only ed25519, and the algorithm is ${JSON.stringify(algorithm)}.`);
+  if (typeof algorithm !== "string" || !algorithm) throw new Broken("Its signature names no algorithm.");
+  if (algorithm !== "ed25519") throw new Error(`This page checks only ed25519, and the algorithm is ${JSON.stringify(algorithm)}. A hub that has its signer can check it, with: soma verify FILE`);
   if (fromBase64(signature).length !== 64 || fromBase64(public_key).length !== 32) {
     throw new Broken("It needs a 64-byte signature and a 32-byte public_key, in base64.");
   }

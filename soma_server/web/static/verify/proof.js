@@ -69,7 +69,7 @@ async function checkEvent(event, proof, checkpoint) {
 
   const completes = move === "complete", result = (completes && proof.result) || "";
   const shown = (reason || output || result) && (await sha256(utf8(reason), [255], utf8(output), [255], utf8(result)));
-  insist(!shown || toHex(shown) === toHex(content), `Event ${seq} was sealed with another reason, output or result.`);
+  insist(!shown || toHex(shown) === toHex(content), `${result ? "Its result" : `The reason or output of event ${seq}`} has changed since it was sealed.`);
   const packed = new DataView(new ArrayBuffer(20));
   packed.setBigInt64(0, BigInt(seq));
   packed.setFloat64(8, at);
@@ -88,20 +88,21 @@ export async function checkProof(proof) {
   const keys = { history: checkpoint.key }, undisclosed = [];
   insist(Array.isArray(events) && events.length && events.every(isObject), "The proof has no events.");
   insist(!isWithheld(events[0]), "Its first event is withheld, so nothing ties it to this envelope.");
+  // These come before the events, whose hashes cover them too but cannot say which has changed.
+  const sealed = toHex(fromBase64(proof.envelope_hash));
+  if (envelope != null) {
+    insist(isObject(envelope?.signature), "Its envelope is not signed.");
+    insist(toHex(await sha256(utf8(canonicalForm(envelope)))) === sealed, "Its envelope has changed: the signed members, such as its task, no longer give its envelope_hash.");
+    if (envelope.signature.algorithm === "ed25519") keys.envelope = await checkEnvelope(envelope);
+  }
+  if (receipt != null) insist(isObject(receipt) && (await isSignedAs("receipt", receipt)), "Its receipt has changed since it was signed.");
   for (const [index, event] of events.entries()) {
     insist(Number.isSafeInteger(event.seq) && event.seq > (events[index - 1]?.seq ?? 0), "Its events are out of order.");
     if (!(await checkEvent(event, proof, checkpoint))) undisclosed.push(event.seq);
   }
-  const sealed = toHex(fromBase64(proof.envelope_hash));
-  if (envelope != null) {
-    insist(isObject(envelope?.signature), "Its envelope is not signed.");
-    insist(toHex(await sha256(utf8(canonicalForm(envelope)))) === sealed, "Its events were sealed with another envelope.");
-    if (envelope.signature.algorithm === "ed25519") keys.envelope = await checkEnvelope(envelope);
-  }
   const completed = events.some((event) => event.move === "complete");
   insist(completed || (result == null && receipt == null), "It has a result or a receipt, and no completion.");
   if (receipt != null) {
-    insist(isObject(receipt) && (await isSignedAs("receipt", receipt)), "Its receipt's signature fails.");
     const sameResult = !result || receipt.result_hash === (await resultHash(result, receipt.result_salt));
     insist(receipt.envelope_hash === `sha256:${sealed}` && sameResult, "Its receipt is for other work.");
     keys.receipt = receipt.public_key;

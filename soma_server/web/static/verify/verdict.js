@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { count, moment, plural } from "../lib/format.js";
 import { isObject, parseStrict } from "../lib/json.js";
-import { badge, block, details } from "../lib/parts.js";
+import { badge, block, details, longText, prose } from "../lib/parts.js";
 import { Broken, fromBase64, toHex } from "./bytes.js";
 import { canonicalForm, checkEnvelope, folded, stated, unsignedParts } from "./envelope.js";
 import { checkProof, isProof, isWithheld } from "./proof.js";
@@ -41,6 +41,9 @@ function executorOf({ receipt, envelope }, known) {
 }
 
 async function judgeEnvelope({ members: envelope, reply, within }, known, json) {
+  if (reply.pruned === true || (envelope?.task === "(pruned)" && !envelope.signature)) {
+    return { verdict: "unchecked", text: "The hub has pruned this envelope, which erased its contents and its signature. Its proof file can still be checked." };
+  }
   const key = await checkEnvelope(envelope), origin = originOf(key, envelope, known);
   const unproved = new Set(within(unsignedParts(envelope))), rows = [["Key", h("code", key)]];
   if (reply.receipt != null) {
@@ -75,7 +78,11 @@ async function judgeProof({ members: proof, within }, known) {
     unproved: within(unproved),
     text: holder ? `${found}, and is signed by ${holder}.` : `${found}. But this page does not know the history's key, so anyone may have made it.`,
     body: [
+      h("h3", "What was proved"),
       details([
+        ["Id", proof.envelope && h("code", `${proof.envelope.id}`)],
+        ["Task", proof.envelope && longText(`${proof.envelope.task}`, "task.txt", prose)],
+        ["Result", proof.result && longText(proof.result, "result.json")],
         ...Object.entries(keys).map(([signed, key]) => [`Key of the ${signed}`, [h("code", key), holderOf(key, known) && ` (${holderOf(key, known)})`]]),
         ["Envelope", proof.envelope ? !keys.envelope && "Its signature is not ed25519, and was not checked." : "It is erased."],
         ["Not disclosed", undisclosed.length > 0 && `The contents of event ${undisclosed.join(", ")}`],
