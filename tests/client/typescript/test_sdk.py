@@ -56,6 +56,13 @@ def test_the_client_works_at_each_form_of_address(project, served, form):
     subprocess.run(["node", "client.test.js"], cwd=project, env=env, check=True)
 
 
+def test_the_guides_first_program_runs_and_ends(project, hub_process, home):
+    page = (ROOT / "docs/typescript.md").read_text(encoding="utf-8")
+    code = page.split("```js\n")[1].split("```")[0]
+    env = environment(home, SOMA_URL=hub_process.grpc)
+    assert output_of(node(project, code, env=env)) == "HELLO\n"
+
+
 def test_tls_needs_its_authority_and_a_managed_hub_its_token(project, home, tmp_path):
     authority, pem, ca = trustme.CA(), tmp_path / "hub.pem", tmp_path / "ca.pem"
     authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(pem)
