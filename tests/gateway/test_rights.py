@@ -149,6 +149,20 @@ def test_on_a_managed_hub_an_agents_root_needs_a_standing_budget(provider, home,
         assert child.post().status_code == 200
 
 
+def test_the_operators_retry_of_an_agents_root_needs_one_too(provider, home, monkeypatch):
+    monkeypatch.setenv(KEY_ENV, KEY)
+    with (
+        ServedHub(home, settings=MANAGED) as served,
+        Gateway(served.url, provider, OPERATOR_TOKEN) as gateway,
+    ):
+        hub, token = gateway.hub, gateway.hub.register("lead", Key()).token
+        lead = gateway.enter_context(soma_client.connect(served.url, token=token))
+        for sender, status in ((lead, 402), (hub, 200)):
+            first = gateway.claim(sender.send(job(mandate={"max_cost_usd": 1000})).id)
+            hub.fail(first.id, "no model", final=True)
+            assert gateway.claim(hub.retry(first.id).id).post().status_code == status
+
+
 def test_a_peers_root_needs_a_standing_budget(provider, home, monkeypatch):
     monkeypatch.setenv(KEY_ENV, KEY)
     with Site(home) as site, Gateway(site.url, provider) as gateway:

@@ -57,6 +57,8 @@ def retry(batch: Batch, call: Call[pb.RetryRequest]) -> pb.RetryResponse:
         request.traceparent, request.tracestate = trace.parted(record.trace)
     draft = drafts.read_draft(batch.node, request)
     copy = admit(batch, Admission.local(batch, call, draft))
+    # The original's sender chose the mandate, so the operator's retry does not vouch for it.
+    copy.by_operator = copy.by_operator and record.by_operator
     for one, link, other in ((record, RETRIED_AS, copy), (copy, RETRY_OF, record)):
         one.note(link, permissions.actor(batch, call), other.id)
         batch.save(one)
