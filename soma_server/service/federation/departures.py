@@ -67,9 +67,8 @@ def hold_in_standing_budgets(batch: Batch, admission: Admission) -> None:
     ledger, parent = admission.ledger, admission.parent
     if not (batch.has_limits and ledger and admission.outbound):
         return
-    budgets = standing.named(
-        batch, HUB, root_of(batch, parent).sender if parent else admission.by.agent
-    )
+    sender = root_of(batch, parent).sender if parent else admission.by.agent
+    budgets = standing.named(batch, HUB, sender, admission.recipient)
     most = max(ledger.limit or 0, tree.known_price(batch, ledger, admission.recipient))
     try:
         standing.check(batch, budgets, most)

@@ -27,6 +27,14 @@ def test_the_home_follows_a_reservation_through_its_expiry_and_its_correction(pa
     assert a.hub.get(id).budget.spent_usd == 0.5
 
 
+def test_a_standing_budget_can_name_an_addressee_at_a_peer(pair):
+    a, _ = pair()
+    a.hub.set_limit("worker@b", budget_usd=1, period="day")
+    a.hub.send(remote(mandate={"max_cost_usd": 0.75}))
+    with refused(403, "standing_budget", "worker@b"):
+        a.hub.send(remote(mandate={"max_cost_usd": 0.75}))
+
+
 def test_a_standing_budget_can_name_a_sender_at_a_peer(pair):
     a, b = pair()
     b.hub.set_limit("lead@a", budget_usd=1, period="day")
