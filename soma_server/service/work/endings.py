@@ -41,7 +41,7 @@ class Ending(NamedTuple):
     rest: Any
 
 
-def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Handler]:
+def ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decide], Handler]:
     """Makes a function the handler of `name`, whose usage is recorded even if it is refused."""
 
     def prepare(node: Node, request: Any) -> Ending:
@@ -70,7 +70,7 @@ def _ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Deci
     return wrap
 
 
-def _actor(batch: Batch, call: Call[Any]) -> str:
+def ending_actor(batch: Batch, call: Call[Any]) -> str:
     """Whom the history names. Whoever has the lease's token is its holder, under any credential."""
     return call.agent if call.request.lease_token else permissions.actor(batch, call)
 
@@ -83,7 +83,7 @@ def _read_completion(node: Node, request: pb.CompleteRequest) -> Completion:
     return Completion(result or None, receipt)
 
 
-@_ends_attempt("complete", _read_completion)
+@ends_attempt("complete", _read_completion)
 def complete(batch: Batch, call: Complete) -> pb.CompleteResponse:
     record, agent, token = batch.record(call.request.id), call.agent, call.request.lease_token
     used, (result, receipt) = call.prepared
@@ -147,7 +147,7 @@ def _read_failure(node: Node, request: pb.FailRequest) -> None:
     check_reason(node, request)
 
 
-@_ends_attempt("fail", _read_failure)
+@ends_attempt("fail", _read_failure)
 def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
     request, agent, used = call.request, call.agent, call.prepared.used
     record = batch.record(request.id)
@@ -160,7 +160,7 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
             proved = call.caller.name == agent
             usage.draw(batch, call, record, record.attempt, used, cost, proved=proved)
         pause = request.retry_after_s if request.HasField("retry_after_s") else None
-        by = _actor(batch, call)
+        by = ending_actor(batch, call)
         give_up, exemption = _judge_failure(batch, request, record, by)
         if batch.has_limits:
             parking.postpone_expiry(batch, record)
@@ -204,7 +204,7 @@ def decline(batch: Batch, call: Call[pb.DeclineRequest]) -> pb.DeclineResponse:
     if access.denies_approval(batch, call, record):
         leases.deny_approval(record, permissions.actor(batch, call), reason)
     else:
-        leases.decline(record, call.agent, token, reason, batch.now, by=_actor(batch, call))
+        leases.decline(record, call.agent, token, reason, batch.now, by=ending_actor(batch, call))
     batch.save(record)
     return pb.DeclineResponse(status=STATUS_NUMBERS[record.status])
 

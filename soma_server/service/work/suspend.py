@@ -37,7 +37,7 @@ def _own_question(batch: Batch, record: Record, agent: str, id: str) -> Question
     return question
 
 
-@endings._ends_attempt("suspend", read_suspension)
+@endings.ends_attempt("suspend", read_suspension)
 def suspend(batch: Batch, call: Call[pb.SuspendRequest]) -> pb.SuspendResponse:
     request, agent, (used, state) = call.request, call.agent, call.prepared
     record = batch.record(request.id)
@@ -63,7 +63,7 @@ def suspend(batch: Batch, call: Call[pb.SuspendRequest]) -> pb.SuspendResponse:
         needed = int(needed == len(named))
     suspension.suspend(
         record,
-        endings._actor(batch, call),
+        endings.ending_actor(batch, call),
         batch.now,
         children=needed,
         question=question,
