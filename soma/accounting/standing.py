@@ -54,6 +54,8 @@ class StandingBudget:
     awaited: int | None = None
     # When it last stopped holding work back.
     reopened_at: float = 0.0
+    # The highest `alert_level` that a refusal has raised it to in this period.
+    refused_level: int = 0
 
     @property
     def remaining(self) -> int:
@@ -81,12 +83,27 @@ class StandingBudget:
         """Returns whether work that is known to need this much may start."""
         return not self.used_up and need <= self.remaining
 
+    @property
+    def alert_level(self) -> int:
+        """What the operator is told: `level`, or the next one up once it has refused something."""
+        return max(self.level, self.refused_level)
+
+    def note_refusal(self, need: int) -> bool:
+        """Raises `alert_level` unless reservations alone are in the way. Returns whether it rose.
+
+        Grants are refused before they would pass the limit, so `spent` may never quite reach it.
+        """
+        before = self.alert_level
+        if self.used_up or need > self.amount - self.spent:
+            self.refused_level = 100 if self.level or self.used_up else 80
+        return self.alert_level > before
+
     def add_spent(self, change: int) -> None:
         # Agents report what they like, and the sum must fit 64 bits.
         self.spent = max(0, min(self.spent + change, 4 * CEILING))
 
     def renew(self, now: float) -> None:
-        self.spent, self.started_at = 0, now
+        self.spent, self.refused_level, self.started_at = 0, 0, now
         self.renews_at = next_period_start(now, self.period, self.timezone)
 
     def refusal(self, need: int, now: float) -> Refusal:

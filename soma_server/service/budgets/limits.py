@@ -87,6 +87,8 @@ def _set_budget(batch: Batch, name: str, request: pb.SetLimitRequest) -> None:
         batch.part(standing.Budgets).add(budget)
     else:
         standing.reopen(batch, budget, held_work_back=budget.used_up)
+        if amount != budget.amount:
+            budget.refused_level = 0
         budget.amount, budget.period = amount, period
         budget.timezone, budget.renews_at = timezone, renews_at
     standing.announce_change(batch)

@@ -47,7 +47,7 @@ def check_claim(batch: Batch, record: Record, agent: str, price: int) -> None:
     budget = _blocker(batch, record, agent, need)
     if budget is None:
         return
-    refusal = budget.refusal(need, batch.now)
+    refusal = standing.refusal(batch, budget, need)
     if record.ready and not batch.frozen:
         _hold_back(batch, record, budget, need)
     raise refusal

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from soma.accounting.budget import Ledger
 from soma.accounting.standing import HUB, StandingBudget
+from soma.refusal import Refusal
 from soma.work.lifecycle import State
 from soma.work.record import Record
 from soma_server.service.engine.batch import Batch, money_in_budget
@@ -23,7 +24,7 @@ class Budgets:
         self._batch = batch
         self._known: dict[str, StandingBudget | None] = {}
         self._changed: dict[str, StandingBudget] = {}
-        # Each budget's `level` as the store has it.
+        # Each budget's `alert_level` as the store has it.
         self._levels: dict[str, int] = {}
         batch.at_end(self.flush)
 
@@ -33,7 +34,7 @@ class Budgets:
         if unread := [name for name in wanted if name not in known]:
             known.update(dict.fromkeys(unread))
             for each in self._batch.tx.standing.named(unread):
-                known[each.name], self._levels[each.name] = each, each.level
+                known[each.name], self._levels[each.name] = each, each.alert_level
         return [budget for name in wanted if (budget := known[name])]
 
     def add(self, budget: StandingBudget) -> None:
@@ -51,10 +52,10 @@ class Budgets:
     def flush(self) -> None:
         self._batch.tx.standing.save(self._changed.values())
         for name, budget in self._changed.items():
-            before, self._levels[name] = self._levels.get(name, 0), budget.level
-            if budget.level > before:
+            before, self._levels[name] = self._levels.get(name, 0), budget.alert_level
+            if budget.alert_level > before:
                 for hook in self._batch.node.provided(LevelHooks).hooks:
-                    hook(self._batch, budget, budget.level)
+                    hook(self._batch, budget, budget.alert_level)
         self._changed = {}
 
 
@@ -70,7 +71,14 @@ def covering(batch: Batch, record: Record, agent: str) -> list[StandingBudget]:
 def check(batch: Batch, budgets: Iterable[StandingBudget], amount: int) -> None:
     for budget in budgets:
         if amount > budget.remaining:
-            raise budget.refusal(amount, batch.now)
+            raise refusal(batch, budget, amount)
+
+
+def refusal(batch: Batch, budget: StandingBudget, amount: int) -> Refusal:
+    """Returns a budget's refusal of an amount, and alerts the operator to the first one."""
+    if not batch.frozen and budget.note_refusal(amount):
+        batch.part(Budgets).save(budget)
+    return budget.refusal(amount, batch.now)
 
 
 def spend(batch: Batch, budgets: Iterable[StandingBudget], amount: int) -> None:

@@ -124,6 +124,7 @@ def on_budget_level(batch: Batch, budget: StandingBudget, percent: int) -> None:
         "agent": budget.name or None,
         "hub": budget.name == HUB,
         "percent": percent,
+        "refused": percent > budget.level or None,
         "spent_usd": money.usd(budget.spent),
         "limit_usd": money.usd(budget.amount),
         "period": budget.period,

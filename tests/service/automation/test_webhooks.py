@@ -84,6 +84,34 @@ def test_a_standing_budget_warns_once_at_each_level_of_each_period(embedded, clo
     ]
 
 
+def test_a_standing_budget_that_refuses_before_it_is_empty_is_announced(
+    embedded, clock, receiver, pump
+):
+    secret = embedded.add_webhook(receiver.url, "budget").secret
+    embedded.set_limit("worker", budget_usd=10, period="day")
+
+    def is_refused(amount):
+        for _ in range(2):
+            with refused(403, "standing_budget"):
+                embedded.reserve(id, amount)
+
+    for last in (0.1, 0):
+        id = embedded.claim(embedded.send(job()).id, "worker").envelope.id
+        held = embedded.reserve(id, 7).reservation
+        is_refused(4)  # which will fit if the reservation returns its money
+        embedded.settle(held, 1)
+        is_refused(9.5)
+        embedded.spend(id, 8.9)
+        is_refused(0.2)
+        embedded.spend(id, last)
+        embedded.complete(id, "done")
+        clock.advance(86_400)
+    pump(lambda: not embedded.webhooks()[0].backlog)
+    told = [(m["type"], m["data"]["spent_usd"]) for m in receiver.taken(secret)]
+    assert told == [("budget.warning", 1), ("budget.used_up", 9.9)] * 2
+    assert all(message["data"]["refused"] for message in receiver.taken(secret))
+
+
 def test_an_outage_shows_in_health_and_loses_nothing(embedded, clock, receiver, pump, monkeypatch):
     monkeypatch.setattr(outbox, "MAX_BACKLOG", 4)
     receiver.answer = lambda body: 503

@@ -27,7 +27,8 @@ CREATE TABLE standing_budgets (
     spent       bigint NOT NULL,
     reserved    bigint NOT NULL,
     awaited     bigint,
-    reopened_at double precision NOT NULL
+    reopened_at double precision NOT NULL,
+    refused_level bigint NOT NULL
 );
 
 CREATE TABLE parked (

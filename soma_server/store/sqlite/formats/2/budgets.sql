@@ -29,7 +29,8 @@ CREATE TABLE standing_budgets (
     spent       INTEGER NOT NULL,
     reserved    INTEGER NOT NULL,
     awaited     INTEGER,
-    reopened_at REAL NOT NULL
+    reopened_at REAL NOT NULL,
+    refused_level INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 -- Queued envelopes that are kept out of claims' way until a standing budget has room.
