@@ -42,7 +42,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _derived() -> dict[str, str]:
-    from soma_server.transports.a2a.cards import hub_card
+    from soma_server.transports.a2a.cards import Offer, hub_card
     from tools import models, schemas, vectors
 
     comments = stubs.comments()
@@ -50,7 +50,7 @@ def _derived() -> dict[str, str]:
         "schemas/envelope.schema.json": schemas.envelope_schema(comments),
         "schemas/openapi.json": schemas.openapi(comments),
         "schemas/signature-vectors.json": vectors.vectors(),
-        "agents.json": hub_card("http://127.0.0.1:8765"),
+        "agents.json": hub_card(Offer("http://127.0.0.1:8765", "127.0.0.1:8766")),
     }
     texts = {k: json.dumps(v, indent=2, ensure_ascii=False) + "\n" for k, v in documents.items()}
     texts |= {str(path): texts[f"schemas/{path.name}"] for path in SHIPPED}

@@ -32,7 +32,7 @@ _INERT = {
 }
 
 
-class _Upload:
+class Upload:
     def __init__(self, dispatcher: Dispatcher, credential: Credential, agent: str) -> None:
         self._dispatcher = dispatcher
         self._credential = credential
@@ -60,7 +60,7 @@ class _Upload:
         return written
 
 
-async def _download(
+async def download(
     dispatcher: Dispatcher, asked: pb.GetArtifactRequest, credential: Credential
 ) -> AsyncGenerator[pb.GetArtifactResponse, None]:
     """Yields an artifact in one or more pieces, the last only if the whole matches its hash."""
@@ -88,7 +88,7 @@ def grpc_methods(
         dispatcher.check_entry(None, credential)
         async for data in messages_of(context, credential):
             piece = parse(pb.PutArtifactRequest, data)
-            upload, ref = upload or _Upload(dispatcher, credential, piece.agent), piece.ref or ref
+            upload, ref = upload or Upload(dispatcher, credential, piece.agent), piece.ref or ref
             await upload.add(piece.data)
         if upload is None:
             raise invalid("required", "the stream ended before its first message")
@@ -99,7 +99,7 @@ def grpc_methods(
 
     async def get(data: bytes, context: Any, credential: Credential) -> None:
         asked = parse(pb.GetArtifactRequest, data)
-        async for piece in _download(dispatcher, asked, credential):
+        async for piece in download(dispatcher, asked, credential):
             with dispatcher.stalls.holding(2 * len(piece.data)):
                 await context.write(piece.SerializeToString())
 
@@ -119,13 +119,13 @@ def http_routes(
         if request.headers.get("content-encoding", "identity").lower() != "identity":
             raise invalid("type", "send the bytes themselves, with no Content-Encoding")
         check_size(dispatcher.settings, int(request.headers.get("content-length", 0)))
-        upload = _Upload(dispatcher, credential, asked.agent)
+        upload = Upload(dispatcher, credential, asked.agent)
         async for data in request.stream():
             await upload.add(data)
         return json_reply(members_of(await upload.finish(asked.ref)))
 
     async def get(request: Request) -> Response:
-        pieces = _download(dispatcher, named(request), credential_of(dispatcher, request, None))
+        pieces = download(dispatcher, named(request), credential_of(dispatcher, request, None))
         # This is read before the headers are sent, so that a refusal gets its HTTP status.
         first = await anext(pieces)
         headers = _INERT | {"content-length": str(first.size)}

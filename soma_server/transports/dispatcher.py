@@ -37,6 +37,8 @@ class Dispatcher:
         self.users = LocalUsers(self.settings)
         # Work that needs the engine in order to end, such as model calls in flight.
         self.before_stop: list[Callable[[], Awaitable[None]]] = []
+        # It is 0 while gRPC is not served.
+        self.grpc_port = 0
         self._http_address: tuple[str, int] | None = None
         self._thread = threading.get_ident()
         self._reply = self.on_loop(_wake)

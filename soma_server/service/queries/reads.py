@@ -4,7 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, takewhile
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any
 
 from soma import limits
@@ -117,6 +117,23 @@ def newest(view: Snapshot, before: int, size: int, filters: dict[str, str]) -> I
         before = page[-1].seq
 
 
+def _by_sending(
+    view: Snapshot, before: int, size: int, filters: dict[str, str], first: int
+) -> Iterator[tuple[int, Record]]:
+    records = takewhile(lambda each: each.seq >= first, newest(view, before, size, filters))
+    return ((record.seq, record) for record in records)
+
+
+def _by_last_event(
+    view: Snapshot, before: int, size: int, filters: dict[str, str], first: int
+) -> Iterator[tuple[int, Record]]:
+    while page := view.tx.following.last_events(before, size, filters):
+        for seq, id in page:
+            if (record := view.find(id)) and record.seq >= first:
+                yield seq, record
+        before = page[-1][0]
+
+
 def _check_since(node: Node, request: pb.ListRequest) -> tuple[int, int, dict[str, str]]:
     limits.seconds("since", request.since, limits.MAX_UNIX_S)
     return check_list(node, request)
@@ -141,16 +158,16 @@ def list_envelopes(batch: Batch, call: Call[pb.ListRequest]) -> Deferred | Wait:
     def read(view: Snapshot) -> pb.ListResponse:
         page = pb.ListResponse(cursor=call.request.cursor)
         size = passed_over = 0
-        by_seq = attrgetter("seq")
-        scans = [newest(view, before, min(limit + 1, ROWS_AT_ONCE), source) for source in sources]
-        first = _first_since(view, call.request.since)
-        merged = heapq.merge(*scans, key=by_seq, reverse=True)
-        for _, (record, *_) in groupby(takewhile(lambda each: each.seq >= first, merged), by_seq):
+        scan = _by_last_event if call.request.by_last_event else _by_sending
+        first, rows = _first_since(view, call.request.since), min(limit + 1, ROWS_AT_ONCE)
+        scans = [scan(view, before, rows, source, first) for source in sources]
+        merged = heapq.merge(*scans, key=itemgetter(0), reverse=True)
+        for place, ((_, record), *_) in groupby(merged, itemgetter(0)):
             full = len(page.envelopes) == limit or size > views.PAGE_BYTES
             if full or passed_over == MAX_PASSED_OVER:
                 page.more = True
                 break
-            page.cursor = str(record.seq)
+            page.cursor = str(place)
             if permissions.may_read(view, call.caller, record):
                 body = views.shown_body(view.tx, record)
                 views.fill_envelope(page.envelopes.add(), record, body)

@@ -1,6 +1,6 @@
 """Reads the history in order, for what follows it from a cursor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from soma.work.lifecycle import Move
@@ -26,6 +26,13 @@ _SELECT = (
     " FROM events JOIN envelopes ON envelopes.seq = events.envelope"
 )
 _MOVES = ", ".join(f"'{move}'" for move in Move)
+_NOT_PARTIAL = "NOT IN ('progress', 'output')"
+_FILTERED = {
+    "status": "events.status",
+    "recipient": "recipient",
+    "sender": "sender",
+    "parent": "parent_id",
+}
 # Far more than a sum of two times is rounded by, and far less than lies between two commits.
 _ROUNDING_S = 1e-5
 
@@ -45,6 +52,21 @@ class Following:
         """Returns the moves of the lifecycle that some envelopes have made, in order."""
         query = f"{_SELECT} WHERE move IN ({_MOVES}) AND envelope = ?"
         return sorted(map(Happening._make, self._sql.rows_for(query, envelopes)))
+
+    def last_events(
+        self, before: int, limit: int, filters: Mapping[str, str]
+    ) -> list[tuple[int, str]]:
+        """Returns the number of each envelope's last event, with its id, the latest first."""
+        wanted = {_FILTERED[name]: value for name, value in filters.items() if value}
+        query = (
+            "SELECT events.seq, id FROM events CROSS JOIN envelopes"
+            " WHERE envelopes.seq = events.envelope AND events.seq < ?"
+            f" AND events.move {_NOT_PARTIAL}{''.join(f' AND {each} = ?' for each in wanted)}"
+            " AND NOT EXISTS (SELECT 1 FROM events AS later WHERE later.envelope = events.envelope"
+            f" AND later.seq > events.seq AND later.move {_NOT_PARTIAL})"
+            " ORDER BY events.seq DESC LIMIT ?"
+        )
+        return [(seq, id) for seq, id in self._sql.rows(query, (before, *wanted.values(), limit))]
 
     def output_of(self, seq: int) -> str | None:
         output: str | None = self._sql.rows("SELECT output FROM events WHERE seq = ?", (seq,))[0][0]

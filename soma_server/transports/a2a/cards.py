@@ -1,6 +1,6 @@
-"""Agent cards, each one document that clients of A2A 1.0 and 0.3 can both read."""
+"""Agent cards, for clients of A2A 1.0 and 0.3."""
 
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import soma
@@ -11,11 +11,13 @@ Card = dict[str, Any]
 PATH = "/a2a"
 CARD_PATH = "/.well-known/agent-card.json"
 VERSIONS = ("1.0", "0.3")
-MODES = ["text/plain", "application/json"]
+MODES = ["text/plain", "application/json", "*/*"]
 
 # Keys of A2A's metadata.
 ENVELOPE = "soma.envelope"
 SKILL = "soma.skill"
+OPTIONS = "soma.options"
+PARTIAL = "soma.partial"
 
 # The hub's skills other than `send`. Each has its RPC, a description, and an example of its
 # members.
@@ -37,7 +39,24 @@ SKILLS = {
 }
 
 
-def hub_card(origin: str, *, managed: bool = False) -> Card:
+class Offer(NamedTuple):
+    """How one caller can reach a hub."""
+
+    origin: str
+    # The host and port for gRPC, if they are known.
+    grpc: str = ""
+    managed: bool = False
+    pushes: bool = False
+    # Whether to add the members that 0.3 requires, and that the schema of 1.0 does not have.
+    for_0_3: bool = True
+
+
+def major_minor(version: str) -> str:
+    """A request that states no version is of 0.3."""
+    return ".".join(version.split(".")[:2]) or "0.3"
+
+
+def hub_card(offer: Offer) -> Card:
     send = _skill(
         "send",
         "Hands the message to any agent that is able, as a signed envelope. To name the agent or"
@@ -49,13 +68,13 @@ def hub_card(origin: str, *, managed: bool = False) -> Card:
         for name, (_, does, example) in SKILLS.items()
     ]
     about = "A hub through which AI agents hand each other signed work, under one budget."
-    return _card("Soma", about, origin + PATH, [send, *others], managed)
+    return _card(offer, "Soma", about, "", [send, *others])
 
 
-def agent_card(origin: str, agent: registry_pb2.Agent, *, managed: bool) -> Card:
+def agent_card(offer: Offer, agent: registry_pb2.Agent) -> Card:
     about = agent.description or f"The agent {agent.name}, which takes its work from a Soma hub."
     skills = [_skill(capability, about) for capability in agent.capabilities or ["work"]]
-    return _card(agent.name, about, f"{origin}{PATH}/{quote(agent.name, safe='')}", skills, managed)
+    return _card(offer, agent.name, about, agent.name, skills)
 
 
 def _skill(name: str, description: str, *examples: str) -> Card:
@@ -63,29 +82,31 @@ def _skill(name: str, description: str, *examples: str) -> Card:
     return skill | ({"examples": list(examples)} if examples else {})
 
 
-def _card(name: str, description: str, url: str, skills: list[Card], managed: bool) -> Card:
+def _card(offer: Offer, name: str, description: str, agent: str, skills: list[Card]) -> Card:
+    url = offer.origin + PATH + (agent and f"/{quote(agent, safe='')}")
+    bindings = [*(("JSONRPC", version) for version in VERSIONS), ("HTTP+JSON", VERSIONS[0])]
+    interfaces = [{"url": url, "protocolBinding": b, "protocolVersion": v} for b, v in bindings]
+    if offer.grpc:
+        # gRPC has no paths, so the agent is named in each request.
+        grpc = {"url": offer.grpc, "protocolBinding": "GRPC", "protocolVersion": VERSIONS[0]}
+        interfaces.append(grpc | ({"tenant": agent} if agent else {}))
     card: Card = {
         "name": name,
         "description": description,
         "version": soma.__version__,
-        "supportedInterfaces": [
-            {"url": url, "protocolBinding": "JSONRPC", "protocolVersion": version}
-            for version in VERSIONS
-        ],
-        "capabilities": {"streaming": True, "pushNotifications": False},
+        "supportedInterfaces": interfaces,
+        "capabilities": {"streaming": True, "pushNotifications": offer.pushes},
         "defaultInputModes": MODES,
         "defaultOutputModes": MODES,
         "skills": skills,
-        # These three members describe the interface for A2A 0.3.
-        "url": url,
-        "preferredTransport": "JSONRPC",
-        "protocolVersion": "0.3",
     }
-    if managed:
-        scheme = {"scheme": "Bearer"}
-        card["securitySchemes"] = {
-            "token": {"httpAuthSecurityScheme": scheme, "type": "http", **scheme}
-        }
+    scheme = {"scheme": "Bearer"}
+    if offer.managed:
+        card["securitySchemes"] = {"token": {"httpAuthSecurityScheme": scheme}}
         card["securityRequirements"] = [{"schemes": {"token": {}}}]
-        card["security"] = [{"token": []}]
+    if offer.for_0_3:
+        card |= {"url": url, "preferredTransport": "JSONRPC", "protocolVersion": "0.3"}
+        if offer.managed:
+            card["securitySchemes"]["token"] |= {"type": "http", **scheme}
+            card["security"] = [{"token": []}]
     return card

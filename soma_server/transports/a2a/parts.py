@@ -1,4 +1,4 @@
-"""JSON values as A2A's parts, and back."""
+"""JSON values and files as A2A's parts, and back."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from a2a.types import Part
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from soma.limits import MAX_SAFE_INTEGER
+from soma.memory.files import File
 from soma.refusal import invalid
 from soma.wire import jsontext
 
@@ -59,3 +60,31 @@ def _with_integers(value: Any, exact: bool) -> Any:
         if exact:
             raise invalid("range", f"a data part rounds {value:g}; send it as a string")
     return value
+
+
+def is_file(part: Part) -> bool:
+    return part.WhichOneof("content") in ("raw", "url")
+
+
+def described(part: Part) -> File:
+    """Returns a file part without its bytes."""
+    members = {"name": part.filename, "media_type": part.media_type}
+    known = {name: value for name, value in members.items() if value}
+    return known | ({"url": part.url} if part.HasField("url") else {})
+
+
+def named(file: File) -> Part:
+    """Returns a file's part, still without its content."""
+    return Part(filename=file.get("name", ""), media_type=file.get("media_type", ""))
+
+
+def joined(text: str, data: list[Any], files: list[File]) -> dict[str, Any]:
+    """Returns the one value that stands for several parts."""
+    more: dict[str, Any] = {"data": data, "files": files}
+    return {"text": text} | {name: found for name, found in more.items() if found}
+
+
+def apart_from_files(value: dict[str, Any]) -> list[Part]:
+    """Returns the text and data of a value that `joined` made."""
+    texts = [Part(text=value["text"])] if value.get("text") else []
+    return [*texts, *map(json_part, value.get("data", []))]

@@ -24,6 +24,7 @@ from soma_server.service import Credential
 from soma_server.service.engine.errors import stopping
 from soma_server.settings import Profile
 from soma_server.transports import artifact_streams, load
+from soma_server.transports.a2a.routes import GRPC_SERVICE, a2a_methods
 from soma_server.transports.advertising import Advertiser
 from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.grpc.requests import Requests, Single
@@ -147,6 +148,10 @@ class GrpcServer:
             )
             for service in SERVICES
         )
+        a2a = {n: _streamed_reply(single(method)) for n, method in a2a_methods(dispatcher).items()}
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(GRPC_SERVICE, a2a)]
+        )
         self._add_health_and_reflection()
 
     def _add_health_and_reflection(self) -> None:
@@ -191,6 +196,7 @@ class GrpcServer:
         else:
             port = self._server.add_insecure_port(authority)
         self._listening = _endpoint(authority)[0], port
+        self._dispatcher.grpc_port = port
         await self._local.start()
         await self._server.start()
         for service in SERVICES:

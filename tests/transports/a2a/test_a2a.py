@@ -14,7 +14,7 @@ from soma import Key
 from soma_server.settings import Profile, Settings
 from soma_server.transports.a2a.cards import SKILLS
 from tests.support import ROOT, ServedHub, eventually, job, moves
-from tests.support.a2a import VERSIONS, a2a, a2a_client, message, post, rpc, state
+from tests.support.a2a import VERSIONS, WAYS, a2a, a2a_client, message, post, rpc, state
 from tests.support.workers import WorkerProcess
 
 # isort: split
@@ -24,29 +24,11 @@ from a2a.helpers import get_message_text, new_data_part
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.utils import errors
 from a2a.utils.proto_utils import validate_proto_required_fields
-from google.protobuf.json_format import MessageToDict
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 
 CARD = "/.well-known/agent-card.json"
 both_versions = pytest.mark.parametrize("version", VERSIONS)
-
-
-@pytest.fixture
-def hub(served):
-    with soma_client.connect(served.grpc, agent="worker", key=Key()) as client:
-        client.register(capabilities=["review"], description="Reviews diffs.")
-        yield client
-
-
-@pytest.fixture
-def version():
-    return "1.0"
-
-
-@pytest.fixture
-def client(served, hub, version):
-    """Of the agent `worker`."""
-    with a2a_client(f"{served.url}/a2a/worker", version) as client:
-        yield client
+every_way = pytest.mark.parametrize("version", WAYS)
 
 
 def test_the_official_client_finishes_a_lifecycle_with_a_real_hub_and_worker(hub_process, home):
@@ -87,7 +69,25 @@ def test_cards_are_what_the_sdk_would_write_for_both_versions(served, base):
 
 def test_the_exported_card_is_the_hubs(served):
     card = served.http.get(CARD, headers={"Host": "127.0.0.1:8765"}).json()
-    assert card == json.loads((ROOT / "agents.json").read_text(encoding="utf-8"))
+    exported = (ROOT / "agents.json").read_text(encoding="utf-8")
+    assert card == json.loads(exported.replace("127.0.0.1:8766", served.grpc))
+
+
+def test_a_client_of_1_0_gets_a_card_with_no_other_member(served):
+    with pytest.raises(ParseError, match="url"):
+        ParseDict(served.http.get(CARD).json(), a2a.AgentCard())
+    reply = served.http.get(CARD, headers={"A2A-Version": "1.0"})
+    validate_proto_required_fields(ParseDict(reply.json(), a2a.AgentCard()))
+    assert "A2A-Version" in reply.headers["vary"]
+
+
+def test_a_card_can_be_cached_until_it_changes(served, hub):
+    first = served.http.get(f"/a2a/worker{CARD}")
+    assert first.headers["cache-control"] == "max-age=300"
+    known = {"If-None-Match": first.headers["etag"]}
+    assert served.http.get(f"/a2a/worker{CARD}", headers=known).status_code == 304
+    hub.update_agent(description="Reviews designs.")
+    assert served.http.get(f"/a2a/worker{CARD}", headers=known).status_code == 200
 
 
 def test_only_a_registered_agent_has_a_card(served, hub):
@@ -212,7 +212,7 @@ def test_tasks_are_listed_by_page_state_context_and_time(client, hub, clock):
         )
         return [task.id for task in page.tasks] + rest
 
-    assert listed(page_size=2) == ids[::-1]
+    assert listed(page_size=2) == [ids[0], *ids[:0:-1]]
     assert listed(page_size=1, context_id="odd") == [ids[3], ids[1]]
     assert listed(status="TASK_STATE_SUBMITTED") == ids[:0:-1]
     assert listed(status="TASK_STATE_INPUT_REQUIRED") == []
@@ -242,7 +242,7 @@ def test_the_hubs_skills_let_an_a2a_client_be_the_worker(served, version):
             use("clam", "{}")
 
 
-@both_versions
+@every_way
 def test_what_cannot_be_done_gets_a2as_own_error_and_sends_nothing(client, hub):
     done, elsewhere = client.send().id, hub.send(job(to="another", sender="worker")).id
     hub.complete(done)
@@ -257,8 +257,8 @@ def test_what_cannot_be_done_gets_a2as_own_error_and_sends_nothing(client, hub):
         (errors.InvalidParamsError, "contextId", message(context_id="c" * 200)),
         (errors.InvalidParamsError, "contextId", message(context_id="c", envelope={"id": "own"})),
         (errors.InvalidParamsError, "task", message("")),
-        (errors.ContentTypeNotSupportedError, "artifact", message(a2a.Part(raw=b"\0"))),
-        (errors.UnsupportedOperationError, "one message", message(task_id=done)),
+        (errors.UnsupportedOperationError, "has ended", message(task_id=done)),
+        (errors.InvalidParamsError, "in the context", message(task_id=done, context_id="other")),
         (errors.TaskNotFoundError, "missing", message(task_id="missing")),
         (errors.PushNotificationNotSupportedError, "", push),
     ]:

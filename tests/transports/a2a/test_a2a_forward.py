@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 from contextlib import contextmanager
+from hashlib import sha256
 
 import pytest
 import uvicorn
@@ -11,6 +12,7 @@ from starlette.applications import Starlette
 
 import soma
 import soma_client
+from soma.memory.artifacts import ref_of
 from soma_server.settings import Profile, Settings
 from tests.support import ServedHub, eventually, free_port, job, on_loop, refused
 from tests.support.a2a import a2a
@@ -40,7 +42,8 @@ class Agent(AgentExecutor):
             return await event_queue.enqueue_event(new_text_message("at once"))
         if order == "hang":
             await asyncio.sleep(0.4)  # so that a cancellation comes before the task's id
-        await event_queue.enqueue_event(new_task_from_user_message(context.message))
+        if not context.current_task:
+            await event_queue.enqueue_event(new_task_from_user_message(context.message))
         updater = TaskUpdater(event_queue, context.task_id, context.context_id)
         await updater.start_work()
         if order == "chunks":
@@ -107,13 +110,13 @@ def test_each_way_that_an_agent_answers_becomes_the_envelopes_end(served, hub, v
         assert outcome(hub, "complete").envelope.result == {"text": "why"}
         assert outcome(hub, "chunks").envelope.result == {
             "text": "in pieces",
-            "files": [{"name": "zero", "base64": "AA=="}],
+            "files": [{"name": "zero", "artifact": ref_of(sha256(b"\0")), "base64": "AA=="}],
         }
         assert json.dumps(outcome(hub, "echo", input={"n": 3}).envelope.result) == '{"n": 3}'
         for order, status, named in [
             ("failed", "failed", "failed"),
             ("reject", "declined", "rejected"),
-            ("requires_input", "failed", "input_required"),
+            ("requires_auth", "failed", "auth_required"),
         ]:
             closed = outcome(hub, order, max_attempts=1 if order == "failed" else 3)
             assert (closed.envelope.status, closed.attempts) == (status, 1)
@@ -164,3 +167,45 @@ def test_a_result_that_cannot_be_stored_is_not_asked_for_again(served, hub):
         closed = outcome(hub, "nan")
     assert (closed.envelope.status, len(agent.heard)) == ("failed", 1)
     assert "not a finite number" in closed.reason
+
+
+def question_of(hub, id):
+    return eventually(lambda: hub.questions(id=id))[0]
+
+
+@pytest.mark.parametrize(("version", "streaming"), [("1.0", True), ("1.0", False), ("0.3", True)])
+def test_questions_and_files_are_relayed(served, hub, version, streaming):
+    with remote_agent(version, streaming) as agent, working(Forwarder(agent.url), served.grpc):
+        ref = hub.put_artifact(b"\xff in", "lead")
+        id = hub.send(job(task="requires_input", cold_refs=[ref])).id
+        for answer in ("requires_input", "chunks"):
+            asked = question_of(hub, id)
+            assert (asked.question, asked.to) == ("why", "lead")
+            hub.answer(asked.question_id, answer)
+        [file] = hub.wait(id, PATIENCE_S).envelope.result["files"]
+    assert agent.heard[0].message.parts[1].raw == b"\xff in"
+    assert len({context.task_id for context in agent.heard}) == 1
+    assert hub.get_artifact(file["artifact"], "lead") == b"\0"
+
+
+def test_another_worker_carries_on_with_the_task_that_asked(served, hub):
+    with remote_agent() as agent:
+        with working(Forwarder(agent.url), served.grpc, max_waiting=0):
+            id = hub.send(job(task="requires_input")).id
+            eventually(lambda: hub.get(id).envelope.status == "waiting")
+        hub.answer(question_of(hub, id).question_id, "complete")
+        with working(Forwarder(agent.url), served.grpc):
+            assert hub.wait(id, PATIENCE_S).envelope.result == {"text": "why"}
+    assert [context.get_user_input().split()[-1] for context in agent.heard] == [
+        "requires_input",
+        "complete",
+    ]
+    assert not agent.cancelled
+
+
+def test_a_cancellation_reaches_an_agent_that_waits_for_an_answer(served, hub):
+    with remote_agent() as agent, working(Forwarder(agent.url), served.grpc):
+        id = hub.send(job(task="requires_input")).id
+        question_of(hub, id)
+        hub.cancel(id)
+        assert eventually(lambda: agent.cancelled) == [agent.heard[0].task_id]

@@ -422,7 +422,7 @@ class Suspension(_message.Message):
     def __init__(self, children: _Optional[int] = ..., question_id: _Optional[str] = ..., until: _Optional[float] = ...) -> None: ...
 
 class ListRequest(_message.Message):
-    __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id", "since")
+    __slots__ = ("status", "to", "sender", "limit", "cursor", "parent_id", "since", "by_last_event")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     TO_FIELD_NUMBER: _ClassVar[int]
     SENDER_FIELD_NUMBER: _ClassVar[int]
@@ -430,6 +430,7 @@ class ListRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     PARENT_ID_FIELD_NUMBER: _ClassVar[int]
     SINCE_FIELD_NUMBER: _ClassVar[int]
+    BY_LAST_EVENT_FIELD_NUMBER: _ClassVar[int]
     status: _envelope_pb2.Status
     to: str
     sender: str
@@ -437,7 +438,8 @@ class ListRequest(_message.Message):
     cursor: str
     parent_id: str
     since: float
-    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., parent_id: _Optional[str] = ..., since: _Optional[float] = ...) -> None: ...
+    by_last_event: bool
+    def __init__(self, status: _Optional[_Union[_envelope_pb2.Status, str]] = ..., to: _Optional[str] = ..., sender: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., parent_id: _Optional[str] = ..., since: _Optional[float] = ..., by_last_event: _Optional[bool] = ...) -> None: ...
 
 class ListResponse(_message.Message):
     __slots__ = ("envelopes", "cursor", "more", "approval_usd")
