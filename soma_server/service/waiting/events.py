@@ -85,7 +85,8 @@ def _fill(
     records = batch.tx.queue.without_results({head.id for head in heads})
     readable = {each.seq: each for each in records if permissions.may_read(batch, caller, each)}
     for row in sorted(batch.tx.history.events_at(head.seq for head in heads)):
-        if record := readable.get(row.envelope):
+        record = readable.get(row.envelope) or _if_put_to(batch, caller, row)
+        if record:
             event = page.events.add(
                 cursor=f"{row.seq}{suffix}",
                 seq=row.seq,
@@ -100,6 +101,14 @@ def _fill(
             )
             if row.output is not None:
                 _fill_contents(event, batch, record, row)
+
+
+def _if_put_to(batch: Batch, caller: Caller, row: SealedRow) -> Record | None:
+    """A question's addressee gets its events, even from work of which it may see nothing else."""
+    question = questions.about(batch, row.output) if row.move in question_rules.EVENTS else None
+    if question and permissions.may_read_question(batch, caller, question):
+        return batch.record(question.envelope_id)
+    return None
 
 
 def _fill_contents(event: pb.EnvelopeEvent, batch: Batch, record: Record, row: SealedRow) -> None:

@@ -73,7 +73,7 @@ class RemoteTask:
     async def _resume(self) -> bool:
         """Finds the task that asked a question in an earlier run, unless that has failed since."""
         job = self._job
-        if job.claim.lease.attempt == 1 and not job.claim.resumed:
+        if not job.claim.resumed:
             return False
         steps = await retry_transient(lambda: job.hub.steps(job.id))
         ids = [id for key, id in steps.items() if key.startswith("a2a task ")]

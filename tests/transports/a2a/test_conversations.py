@@ -108,7 +108,9 @@ def test_a_repeated_answer_is_not_taken_for_the_next_question(client, hub):
     assert [hub.question(each).answer for each in (first, second)] == ["yes", None]
 
 
-def test_a_message_starts_a_new_task_only_once_its_client_has_acted_on_the_last(client, hub):
+def test_a_message_starts_a_new_task_only_once_its_client_has_acted_on_the_last(
+    served, client, hub
+):
     def again():
         return client.send(message(message_id="same")).id
 
@@ -121,7 +123,7 @@ def test_a_message_starts_a_new_task_only_once_its_client_has_acted_on_the_last(
     assert again() == second != first
     client.cancel(second)
     third = again()
-    hub.cancel(third, agent="anonymous")
+    assert served.post("/v1/cancel", {"id": third}).status_code == 200
     assert again() == third not in (first, second)
 
 
