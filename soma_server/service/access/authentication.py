@@ -26,7 +26,7 @@ def _unauthenticated(detail: str) -> Refusal:
 
 
 def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
-    """What can be refused before a request is even read. `rpc` is None for any other route."""
+    """Refuses a missing token before the request is read. `rpc` is None for other routes."""
     managed = node.settings.profile is Profile.MANAGED
     if not (managed or credential.outsider):
         return
@@ -54,7 +54,7 @@ def screen(node: Node, call: Call[Any]) -> None:
 
 
 def _identify(batch: Batch, credential: Credential) -> Caller | None:
-    """None for a token that is not good."""
+    """Returns the caller, or None if its token is unknown, lapsed or revoked."""
     if not credential.token:
         return OPERATOR if credential.embedded else STRANGER
     digest = token_digest(credential.token)
@@ -77,7 +77,7 @@ def _limited(batch: Batch, caller: Caller, agent: str) -> Caller:
 
 
 def forget_callers(batch: Batch) -> None:
-    """After tokens were ended, so that later calls of the same batch feel it."""
+    """Clears the batch's cache of callers, so that a revocation applies to its later calls."""
     batch.callers.clear()
 
 

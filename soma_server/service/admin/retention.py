@@ -53,7 +53,7 @@ def _fitting(candidates: list[Candidate]) -> list[Candidate]:
 def _erase(
     batch: Batch, candidates: list[Candidate], cutoff: float, done: pb.PruneResponse
 ) -> list[int]:
-    """Erases those that it may, and returns the numbers of the others."""
+    """Erases the finished candidates, and returns the sequence numbers of those kept."""
     for candidate in candidates:
         batch.expect(candidate.id)
     records = [batch.record(candidate.id) for candidate in candidates]

@@ -262,7 +262,7 @@ def _charge(
 
 
 def _charge_standing(batch: Batch, reservation: Reservation, amount: int) -> None:
-    """Only an agent's own budget takes its word for more than it was granted."""
+    """Settles in standing budgets. An excess that an agent reports counts only in its own."""
     if not batch.has_limits:
         return
     granted = amount if reservation.by_hub else min(amount, reservation.amount)

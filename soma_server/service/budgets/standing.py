@@ -143,7 +143,7 @@ def charge_envelope(batch: Batch, record: Record, cost: int) -> None:
 
 
 def reopen(batch: Batch, budget: StandingBudget, *, held_work_back: bool) -> None:
-    """Has claims look again at the work that a budget kept from them. `announce_change` follows."""
+    """Releases the work that a budget held back. The caller then calls `announce_change`."""
     if held_work_back or budget.awaited is not None:
         budget.reopened_at = batch.now
     if budget.awaited is not None:

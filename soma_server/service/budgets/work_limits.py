@@ -55,7 +55,7 @@ def require_room(batch: Batch, by: Requester, record: Record, offer: Offer | Non
 
 
 def count_start(batch: Batch, record: Record, agent: str) -> None:
-    """For a claim that passed `require_room`."""
+    """Counts a new attempt against the agent's limits. It has passed `require_room`."""
     limit = limit_of(batch, agent)
     if limit is None:
         return
@@ -91,7 +91,7 @@ def open_due(batch: Batch) -> None:
 
 
 def _announce_room(batch: Batch, limit: WorkLimit) -> None:
-    """For room that no event tells other processes of."""
+    """Wakes the agent's waiting claims in every process, where no event would do so."""
     _save(batch, limit)
     batch.touched.add(work_in(limit.agent))
     batch.tx.queue.wake_other_processes()

@@ -19,7 +19,7 @@ class Sources:
         self._proven: set[str] = set()
 
     def learn(self, decided: list[Call[Any]]) -> None:
-        """From the calls of one source, whose access rules have run."""
+        """Remembers the tokens that proved valid in one source's finished calls."""
         token = decided[0].credential.token
         if token in self._proven or (self._trusts_names and not token):
             return

@@ -1,4 +1,4 @@
-"""Work for a peer, at its home: what may leave, what is reserved for it, and how it ends."""
+"""The sending hub's side of work for a peer: checks, reservations and charges."""
 
 from soma import limits
 from soma.accounting import budget, money
@@ -113,7 +113,7 @@ def handover(batch: Batch, record: Record) -> pb.PeerHandover:
 
 
 def fail(batch: Batch, record: Record, reason: str) -> None:
-    """For one that its peer certainly does not have."""
+    """Fails an envelope that certainly never reached its peer."""
     record.move(Move.GIVE_UP, reason=reason[: limits.MAX_REASON])
     batch.save(record)
 
@@ -164,7 +164,7 @@ def hold_open(batch: Batch, record: Record, change: int) -> None:
 
 
 def abandon(batch: Batch, record: Record, reason: str) -> None:
-    """For one whose peer will never report, and may have used all that it was given."""
+    """Ends an envelope whose peer will never report, and charges all that was reserved."""
     if ledger := record.ledger:
         calls = max(ledger.calls, ledger.mandate.get("max_calls", 0))
         if record.closed:

@@ -1,1 +1,1 @@
-"""The model gateway inside the batches: providers, the admission of a call, and its books."""
+"""The model gateway's transactions: providers, and admitting and charging each call."""

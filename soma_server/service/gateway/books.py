@@ -1,4 +1,4 @@
-"""The money of a model call, from its reservation to its settlement, and the record of it."""
+"""Reserves the cost of a model call, settles it, and stores a record of the call."""
 
 import time
 from collections.abc import Mapping
@@ -161,7 +161,7 @@ def _keep(
     *,
     corrects: int | None,
 ) -> ModelCall:
-    """Adds a call to the books. `corrects` is the estimate that they hold for it, if any."""
+    """Records a call and its usage. `corrects` is an earlier estimate to replace, if any."""
     number, started_at, model = orjson.loads(reservation.detail)
     agent, provider, usage = reservation.agent, reservation.payee or "", settlement.usage
     cost, estimated = settlement.cost, settlement.estimated

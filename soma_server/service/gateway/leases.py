@@ -1,4 +1,4 @@
-"""Gives a claim its way into the gateway, and finds the lease that a key stands for."""
+"""Adds the gateway's URLs and key to a claim, and finds the lease that a key belongs to."""
 
 import hmac
 

@@ -16,14 +16,14 @@ MAX_ENVELOPE_BYTES = 64 << 20
 
 
 class Asked(NamedTuple):
-    """A request, as far as the store knows it."""
+    """Identifies a request by its hash, since the prompt is never stored."""
 
     fingerprint: bytes
     # The tag of the lease. It stays the same when a run that goes on has to claim again.
     run: bytes
 
     def by(self, agent: str) -> bytes:
-        """The key of its replies, under which no other agent finds them."""
+        """Returns the key under which its replies are stored. Each agent has its own."""
         return sha256(self.fingerprint + agent.encode()).digest()
 
 

@@ -134,7 +134,7 @@ def resume_schedule(
 
 
 def _stamp(node: Node, request: pb.RunScheduleRequest) -> tuple[str, float]:
-    """Chosen once, since a call that asks a plugin is decided again."""
+    """Fixes the run's id and time early, since the handler reruns after a plugin call."""
     return limits.short("request_id", request.request_id, limits.MAX_NAME) or new_id(), node.clock()
 
 

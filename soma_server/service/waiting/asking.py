@@ -78,7 +78,7 @@ def _addressee(batch: Batch, record: Record, asker: str, wanted: str) -> str:
 def _asked_before(
     batch: Batch, record: Record, asker: str, to: str, request: pb.AskRequest
 ) -> Question | None:
-    """With no key, a repeat is known by its wording, for as long as the question is open."""
+    """Finds the question that this one repeats: by its key, else an open one with its text."""
     if not (record.journal and record.journal.questions):
         return None
     if request.key:

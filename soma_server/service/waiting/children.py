@@ -146,7 +146,7 @@ def fill_claim(
 def _add_ends(
     batch: Batch, caller: Caller, listed: Sequence[tuple[work_pb2.Child, Record, int]]
 ) -> None:
-    """Each child comes as it is shown, with its record and the size of its result."""
+    """Adds results as far as they fit. `listed` has each child's message, record and size."""
     keys = {link.child: link.key for link in batch.tx.child_links.of(c.seq for _, c, _ in listed)}
     room, fitting = CLAIM_BYTES, []
     for shown, child, size in listed:

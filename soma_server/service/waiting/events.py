@@ -73,7 +73,7 @@ def _in_tree(batch: Batch, top: Record, after: int, last: int) -> list[EventHead
 
 
 def _skip_ahead(node: Node, top: int, reader: Reader) -> None:
-    """Passes over a long stretch of other work. It reads the whole tree, so no batch runs it."""
+    """Moves the reader to the tree's next event. This can be slow, so it runs outside a batch."""
     with node.store.read() as tx:
         first = tx.trees.next_event(top, reader.searched)
         reader.searched = first - 1 if first else tx.queue.head()[0]

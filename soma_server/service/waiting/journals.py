@@ -22,7 +22,7 @@ def of(record: Record) -> Journal:
 
 
 def make_resumable(batch: Batch, record: Record) -> Journal:
-    """Frees a record from its time to live. The caller saves it."""
+    """Exempts a record from its `ttl_s`, so that it can resume later. The caller saves it."""
     journal = of(record)
     if not journal.resumable:
         ttl_s = envelope_pb2.Envelope.FromString(batch.tx.queue.body(record)).ttl_s

@@ -63,7 +63,7 @@ def try_again_now(batch: Batch, receiver_id: str) -> None:
 
 
 def problem_of(tx: Transaction, receiver: Receiver, now: float) -> str:
-    """Why a receiver is behind. It is empty if it is not."""
+    """Returns why a receiver is behind, or an empty string if it is not."""
     oldest_at = tx.deliveries.oldest_at(receiver.id)
     if oldest_at is None or not (receiver.problem or now - oldest_at > BEHIND_S):
         return ""

@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 
     @property
     def is_outage(self) -> bool:
-        """Whether the next message would fare no better. Else the fault may be this one's alone."""
+        """Whether the receiver itself is down, as opposed to rejecting this one message."""
         return self.status in (None, 408, 429, 502, 503, 504)
 
 

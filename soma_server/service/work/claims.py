@@ -55,7 +55,7 @@ def _read_claim(node: Node, request: pb.ClaimRequest) -> Offer | None:
 
 
 def reserve_price(batch: Batch, record: Record, agent: str) -> None:
-    """For a record that passed `check_able`."""
+    """Reserves the agent's price for a record that passed `check_able`."""
     if price := eligibility.price(batch, record, agent):
         ledgers = tree.chain(batch, record)
         budget.set_price(ledgers, price)

@@ -71,7 +71,7 @@ def ends_attempt(name: str, read: Callable[[Node, Any], Any]) -> Callable[[Decid
 
 
 def ending_actor(batch: Batch, call: Call[Any]) -> str:
-    """Whom the history names. Whoever has the lease's token is its holder, under any credential."""
+    """Returns the name for the history: the holder's if the lease token is given."""
     return call.agent if call.request.lease_token else permissions.actor(batch, call)
 
 
@@ -183,7 +183,7 @@ def fail(batch: Batch, call: Call[pb.FailRequest]) -> pb.FailResponse:
 def _judge_failure(
     batch: Batch, request: pb.FailRequest, record: Record, by: str
 ) -> tuple[str, str]:
-    """Why no attempt follows this one, and why this one does not count. Either may be empty."""
+    """Returns a reason to give up, and a reason not to count this attempt. Either may be empty."""
     if request.final:
         return "the operator gave up" if by == OPERATOR_NAME else "its holder gave up", ""
     if request.interrupted:

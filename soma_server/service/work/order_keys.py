@@ -58,7 +58,7 @@ def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
 
 
 def postpone_expiry(batch: Batch, record: Record) -> bool:
-    """A line can be stopped at an overdue record, and must go on if that does not expire."""
+    """Postpones an expiry as `parking` does, and restarts a line that waited for the expiry."""
     postponed = parking.postpone_expiry(batch, record)
     if postponed and record.is_behind:
         batch.save(record)

@@ -29,7 +29,7 @@ RETRY_OF = "retry_of"
 
 
 class Stamp(NamedTuple):
-    """Chosen once, since a call that asks a plugin is decided again."""
+    """The copy's id and time. They are fixed early, as the handler reruns after a plugin call."""
 
     id: str
     created_at: float
