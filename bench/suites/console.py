@@ -19,6 +19,7 @@ SMALL = 1000
 SHORTEST_ROUND_S = 6.0
 PATHS = [
     *("/", "/envelopes", "/envelopes?query=absent", "/envelopes/root", "/trees", "/trees/root"),
+    "/decisions",
     *("/agents", "/agents/planner", "/hub", "/hub/demo/recall?q=pricing", "/hub/verify"),
 ]
 # Milliseconds from the start of the navigation to the page's last change.
