@@ -51,8 +51,7 @@
       if (overlaps && one.node !== other.node) faults.push(`${quote(one.node)} overlaps ${quote(other.node)}`);
     }
   }
-  // On a phone the navigation is one row that is meant to scroll.
-  for (const element of [document.documentElement, root, ...root.querySelectorAll(":not(nav, textarea, input)")]) {
+  for (const element of [document.documentElement, root, ...root.querySelectorAll(":not(textarea, input)")]) {
     const scrolls = element === document.documentElement || /auto|scroll/.test(getComputedStyle(element).overflowX);
     if (scrolls && element.scrollWidth > element.clientWidth + 1) faults.push(`${element.localName}.${element.className} scrolls sideways`);
   }

@@ -7,7 +7,5 @@ export function showPage(title, ...content) {
   const links = [...document.querySelectorAll("nav a")];
   const here = links.findLast(({ pathname }) => `${location.pathname}/`.startsWith(`${pathname}/`) || pathname === location.pathname);
   here?.setAttribute("aria-current", "page");
-  // On a phone the links are one row that scrolls.
-  if (here) here.closest("nav").scrollLeft = here.offsetLeft - innerWidth / 3;
   document.querySelector("main").replaceChildren(h("div.stack", content));
 }

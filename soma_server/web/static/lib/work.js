@@ -21,7 +21,7 @@ export function refusedBy({ refusal }) {
 
 /** What a limit has stopped in a tree. `refused` is the envelope that asked, if that is known. */
 export function stopNotice({ budget, refusal }, refused) {
-  const asker = refused && h("p", "It was asked by ", named(refused.agent, pathTo("/envelopes", refused.id)), ".");
+  const asker = refused && h("p", "Asked by ", named(refused.agent, pathTo("/envelopes", refused.id)));
   return [
     isOverspent(budget) && notice("failed", h("strong", "It has spent beyond its limit"), h("p", `Reported usage came to ${usd(budget.spent_usd)} of ${usd(budget.limit_usd)}, so the hub grants it nothing more.`)),
     refusal && notice("failed", h("strong", "The hub refused a request, by the rule ", h("code", refusedBy({ refusal }))), h("p.text", refusal.replace(/^\w+: /, "")), asker),

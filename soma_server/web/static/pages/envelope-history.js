@@ -71,9 +71,9 @@ export function whyClosed({ history, envelope, reason, pruned }) {
   if (!reason || pruned) return null;
   const failures = history.filter((event) => ["fail", "lapse"].includes(event.move));
   const closing = history.find((event) => event.status === envelope.status);
-  const each = failures.map((event) => h("li", h("h3", `Attempt ${event.attempt}`), longText(event.reason || "It gave no reason.", `attempt-${event.attempt}.txt`, prose)));
+  const each = failures.map((event) => h("li", h("p.quiet.note", `Attempt ${event.attempt}`), longText(event.reason || "It gave no reason.", `attempt-${event.attempt}.txt`, prose)));
   const summary = closing.reason ? longText(closing.reason, "reason.txt", prose) : h("p", described(closing)[0], by(closing));
-  return notice(envelope.status, h("strong", `Why it is ${envelope.status}`), summary, each.length > 0 && h("ul.plain.reasons", each));
+  return notice(envelope.status, h("strong", `Why it ${["failed", "expired"].includes(envelope.status) ? "" : "is "}${envelope.status}`), summary, each.length > 0 && h("ul.plain.reasons", each));
 }
 
 export function attempts({ history, envelope }) {

@@ -59,17 +59,16 @@ function box({ node, parent, level, x, y, purse, refused }, width) {
   const { limit_usd, spent_usd, reserved_usd, approval_usd } = node.budget;
   const reserved = reserved_usd > 0 ? `${usd(reserved_usd)} reserved` : limit_usd === undefined && parent && "shared limit";
   const alarming = node.status === "failed" || refused || isOverspent(node.budget);
+  // A part that does not fit is left out whole, since a cut amount would read as another.
+  const spent = [h("strong", usd(spent_usd)), limit_usd !== undefined && `of ${usd(limit_usd)}`, reserved && h("span.quiet", reserved)];
+  const money = approval_usd === undefined ? spent.filter(Boolean) : [`asks for ${usd(approval_usd)}`];
   const link = h(
     "a.node",
     { href: pathTo("/envelopes", node.id), title: node.task, "data-tone": alarming ? "failed" : node.status === "held" && "held" },
     h("span.row", named(node.agent), badge(node.status)),
     h("span.clip.quiet", node.task),
     budgetBar(node.budget, purse.limit_usd ?? purse.spent_usd + purse.reserved_usd),
-    h(
-      "span.row.money",
-      h("span.clip", h("strong", usd(spent_usd)), limit_usd !== undefined && ` of ${usd(limit_usd)}`),
-      h("span.clip.quiet", approval_usd === undefined ? reserved : `asks for ${usd(approval_usd)}`),
-    ),
+    h("span.money", money.map((part) => h("span", part))),
   );
   const style = { left: `${(100 * x) / width}%`, top: `${y}px`, width: `${(100 * BOX.width) / width}%`, height: `${BOX.height}px` };
   return h("li", { style, "data-key": node.id, "aria-level": level }, link);
