@@ -12,30 +12,42 @@ from a2a.utils.task import validate_history_length
 
 from soma.limits import MAX_WAIT_S
 from soma.refusal import Code, Refusal, quoted
-from soma.v1 import envelope_pb2, waiting_pb2, work_pb2
+from soma.v1 import envelope_pb2, work_pb2
 from soma.wire.a2a import context_of
 from soma_server.transports.a2a import listing, messages, pushes, streams, tasks
 from soma_server.transports.a2a.exchange import Exchange, exchange_of
 
-# A send that returns at once does not echo a longer message.
+# A longer message is not echoed by a send that returns at once, nor unasked as history.
 ECHOED_BYTES = 64 << 10
 
 
-async def _deliver(
-    exchange: Exchange, params: a2a.SendMessageRequest
-) -> tuple[list[str], list[waiting_pb2.EnvelopeEvent]]:
-    """Starts or continues a task, and returns what `messages.send` does."""
-    wanted = params.configuration
+async def _deliver(exchange: Exchange, params: a2a.SendMessageRequest) -> list[str] | a2a.Message:
+    """Starts or continues a task, and returns the hub's warnings. A skill gives its answer."""
+    for place, text in exchange.long_texts.items():
+        params.message.parts[place].text = text
+    if answer := await messages.use_skill(exchange, params):
+        return answer
+    wanted, push, warnings = params.configuration, None, []
     validate_history_length(wanted)
-    push = None
     if wanted.HasField("task_push_notification_config"):
         push = pushes.checked(exchange, wanted.task_push_notification_config)
     if params.message.task_id:
         await messages.answer(exchange, params.message)
-    sent = ([], []) if params.message.task_id else await messages.send(exchange, params)
+    else:
+        warnings = await messages.send(exchange, params)
     if push:
         await pushes.add(exchange, exchange.sent, push)
-    return sent
+    return warnings
+
+
+async def _if_just_sent(exchange: Exchange) -> a2a.Task | None:
+    """Returns a task to which nothing has happened yet, without reading its envelope."""
+    id = exchange.sent
+    events = [event async for event in exchange.events(id)]
+    if [event.status for event in events] != [envelope_pb2.STATUS_QUEUED]:
+        return None
+    status = tasks.status(id, a2a.TaskState.TASK_STATE_SUBMITTED, events[0].at)
+    return a2a.Task(id=id, context_id=context_of(id), status=status)
 
 
 def _warned(task: a2a.Task, warnings: list[str]) -> a2a.Task:
@@ -50,15 +62,13 @@ class Bridge(RequestHandler):
         self, params: a2a.SendMessageRequest, context: ServerCallContext
     ) -> a2a.Task | a2a.Message:
         with exchange_of(context) as exchange:
-            if answer := await messages.use_skill(exchange, params):
-                return answer
-            warnings, events = await _deliver(exchange, params)
+            if isinstance(warnings := await _deliver(exchange, params), a2a.Message):
+                return warnings
             id, history = exchange.sent, params.configuration.history_length
             wait_s = 0 if params.configuration.return_immediately else MAX_WAIT_S
-            untouched = [event.status for event in events] == [envelope_pb2.STATUS_QUEUED]
-            if untouched and not (wait_s or history) and params.ByteSize() > ECHOED_BYTES:
-                status = tasks.status(id, a2a.TaskState.TASK_STATE_SUBMITTED, events[0].at)
-                return _warned(a2a.Task(id=id, context_id=context_of(id), status=status), warnings)
+            is_brief = not (wait_s or history) and params.ByteSize() > ECHOED_BYTES
+            if is_brief and (task := await _if_just_sent(exchange)):
+                return _warned(task, warnings)
             found = await exchange.get(id, wait_s)
             while wait_s and not (tasks.has_ended(found) or found.questions):
                 found = await exchange.get(id, wait_s)
@@ -71,10 +81,9 @@ class Bridge(RequestHandler):
         self, params: a2a.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event]:
         with exchange_of(context) as exchange:
-            if answer := await messages.use_skill(exchange, params):
-                yield answer
+            if isinstance(warnings := await _deliver(exchange, params), a2a.Message):
+                yield warnings
                 return
-            warnings, _ = await _deliver(exchange, params)
             found, history = await exchange.get(exchange.sent), params.configuration.history_length
             async for event in streams.follow(exchange, found, history=history, until_asked=True):
                 yield _warned(event, warnings) if isinstance(event, a2a.Task) else event
@@ -93,9 +102,12 @@ class Bridge(RequestHandler):
     @validate_request_params
     async def on_get_task(self, params: a2a.GetTaskRequest, context: ServerCallContext) -> a2a.Task:
         validate_history_length(params)
-        history = params.history_length if params.HasField("history_length") else None
         with exchange_of(context) as exchange:
-            return await tasks.task_of(exchange, await exchange.get(params.id), history=history)
+            found = await exchange.get(params.id)
+            is_short = len(found.envelope.task) + len(found.envelope.input) <= ECHOED_BYTES
+            in_full = is_short and not params.HasField("history_length")
+            history = None if in_full else params.history_length
+            return await tasks.task_of(exchange, found, history=history)
 
     @validate_request_params
     async def on_cancel_task(

@@ -28,6 +28,7 @@ from soma_server.transports.dispatcher import Dispatcher
 from soma_server.transports.http.replies import json_reply, refusal_reply
 from soma_server.transports.http.requests import while_connected
 
+LONG_TEXT = 4096
 # curl sends a form's type unless it is told otherwise.
 _JSON_TYPES = ("", "application/json", A2A_JSON_MEDIA_TYPE, "application/x-www-form-urlencoded")
 
@@ -108,6 +109,7 @@ async def answer(
 
     name = parsed.path_params.get("agent", "").removesuffix("/")
     exchange = Exchange(dispatcher, credential, parsed, name and agent_name("agent", name), version)
+    exchange.long_texts = _take_long_texts(parsed.document, rest=bool(rest))
     parsed.context = exchange.context()
     response = await while_connected((rest or _JSON_RPC.handle_requests)(parsed), request)
     if exchange.refusal and exchange.refusal.code not in IN_BAND:
@@ -141,6 +143,26 @@ def _read(
     if rest and not isinstance(parsed.document, dict):
         return errors.InvalidRequestError("the body must be a JSON object")
     return other_type if rest else None
+
+
+def _take_long_texts(document: Any, *, rest: bool) -> dict[int, str]:
+    """Empties a message's long text parts, and returns their texts.
+
+    The SDK's parser would search them for broken Unicode, which the hub's has refused already. That
+    search takes longer than a whole send.
+    """
+    taken = {}
+    match {"params": document} if rest else document:
+        case {"params": {"message": {"parts": [*parts]}}}:
+            for place, part in enumerate(parts):
+                match part:
+                    case {"text": str(text)} if len(text) > LONG_TEXT and _is_text_part(part):
+                        taken[place], part["text"] = text, ""
+    return taken
+
+
+def _is_text_part(part: dict[str, Any]) -> bool:
+    return part.get("kind", "text") == "text" and part.keys().isdisjoint(("data", "file"))
 
 
 def _rest_error(error: errors.A2AError) -> Response:

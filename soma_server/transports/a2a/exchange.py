@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from a2a.server.context import ServerCallContext
@@ -42,6 +42,8 @@ class Exchange:
     agent: str
     version: str
     over_grpc: bool = False
+    # Texts that were kept from the SDK's parser, by the places of their parts in the message.
+    long_texts: dict[int, str] = field(default_factory=dict)
     # The id of the task that the request created, which any later error must report.
     sent: str = ""
     refusal: Refusal | None = None

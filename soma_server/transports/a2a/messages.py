@@ -61,17 +61,15 @@ async def use_skill(exchange: Exchange, request: SendMessageRequest) -> Message 
     return Message(message_id=new_id(), context_id=context_id, role="ROLE_AGENT", parts=[answer])
 
 
-async def send(
-    exchange: Exchange, request: SendMessageRequest
-) -> tuple[list[str], list[waiting_pb2.EnvelopeEvent]]:
-    """Sends a message as an envelope. Returns the hub's warnings, and any events that it read."""
+async def send(exchange: Exchange, request: SendMessageRequest) -> list[str]:
+    """Sends a message as an envelope, and returns the hub's warnings."""
     message = request.message
     members = await _members(exchange, request)
     if "id" in members or members.get("signature"):
         if message.context_id not in ("", a2a.context_of(str(members.get("id")))):
             detail = "an envelope with an id of its own is its own context; omit contextId"
             raise invalid("id", detail)
-        return await _send(exchange, message, members), []
+        return await _send(exchange, message, members)
     context_id = limits.short("contextId", message.context_id, a2a.MAX_CONTEXT)
     # The same message from the same token always gives the same ids, which nobody else can guess.
     digest = hashlib.sha256(jsontext.encode([message.message_id, members])).digest()
@@ -80,13 +78,11 @@ async def send(
         seed = exchange.dispatcher.engine.node.key.seed
         digest = hmac.digest(seed, b"a2a " + digest + token, "sha256")
         warnings = await _send(exchange, message, members | {"id": a2a.task_id(digest, context_id)})
-        events = []
         async for event in exchange.events(exchange.sent, tree=True):
             if _is_callers_turn(event):
                 break
-            events = [*events[:1], event]
         else:
-            return warnings, events
+            return warnings
     raise invalid("id", f"this message has started {MAX_REUSES:,} tasks; give it a new messageId")
 
 

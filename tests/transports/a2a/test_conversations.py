@@ -170,6 +170,7 @@ def test_a_result_can_be_a_message(client, hub):
     assert get_message_text(client.send(message(message_id="1"), wait=True)) == "hello"
 
 
+@every_way
 def test_a_long_message_is_not_echoed(client, hub):
     long = "é word " * 20_000
     task = client.send(message("short", long))
