@@ -71,7 +71,7 @@ def test_the_check_finds_each_kind_of_fault(page, site):
         const style = (selector) => document.querySelector(selector).style;
         style(".lead").marginTop = "-28px";
         style("h1").width = "3000px";
-        style(".offer .chips").marginLeft = "-60px";
+        style(".offer .figure").marginLeft = "-60px";
         style("output").cssText = "display: block; width: 20px; overflow-wrap: anywhere";
     }""")
     found = "\n".join(page.evaluate(looks.FAULTS))
