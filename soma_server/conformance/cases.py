@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
 
-LEVELS = ("core", "leases", "budgets", "reservations", "limits", "memory")
+LEVELS = ("core", "leases", "budgets", "reservations", "limits", "memory", "waiting", "order")
 
 
 @dataclass(frozen=True)

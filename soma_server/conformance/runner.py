@@ -105,7 +105,8 @@ class _Run:
             members = filled(usual | step.members, self._known)
             if step.change:
                 members["envelope"] = members["envelope"] | step.change
-            reply = self._call(step.call, members) if step.call else self._known
+            rule = step.expect.get("rule")
+            reply = self._call(step.call, members, rule) if step.call else self._known
             if step.save:
                 self._known[step.save] = reply
             choices = filled(step.expect_one_of or [step.expect], self._known)
@@ -115,7 +116,8 @@ class _Run:
                 where = f"{step.call}: " if step.call else ""
                 raise Failed(f"{where}{', or else '.join(faults)}{said}")
 
-    def _call(self, operation: str, members: Reply) -> Reply:
+    def _call(self, operation: str, members: Reply, expected_rule: str | None = None) -> Reply:
+        """An agent's `rate` has the name of a public node's, so an expected rule bars nothing."""
         try:
             reply = self._ask(operation, members)
         except Refused as refused:
@@ -130,7 +132,7 @@ class _Run:
             raise Failed(f"{operation} raised {error!r}") from error
         if not isinstance(reply, dict):
             raise Failed(f"{operation} gave {shown(reply)}, which is no object")
-        if reply.get("rule") in _BARRING_RULES:
+        if reply.get("rule") in _BARRING_RULES and reply["rule"] != expected_rule:
             raise _Barred(str(reply.get("reason")))
         if reply.get("ok") and operation == "send" and isinstance(reply.get("id"), str):
             self._open[reply["id"]] = members["to"]

@@ -95,6 +95,10 @@ def test_a_broken_hub_fails_its_case(tmp_path, clock, case, broken):
         ("reservations", "ttl_s", "an unsettled reservation is charged in full, until corrected"),
         ("reservations", "usage", "a stated cost is what reported tokens are charged"),
         ("limits", "agent", "a standing budget covers every root of its sender"),
+        ("limits", "max_in_flight", "an agent holds no more leases than its limit"),
+        ("order", "priority", "a higher priority is claimed first"),
+        ("order", "not_before", "work is not delivered before its time"),
+        ("order", "order_key", "an order key runs work one at a time, whatever its priority"),
         ("memory", "space", "spaces are separate"),
         ("memory", "as_of", "a newer fact replaces an older one"),
         ("memory", "context_query", "a fact that does not fit is declared"),
@@ -128,8 +132,8 @@ def test_a_busy_hub_passes_twice_and_keeps_only_its_own_work(served, remote, clo
     with soma_client.connect(served.url) as client:
         client.register("cheap", Key(), capabilities=["review"])
         client.send_many(job(to=to) for to in ["worker", "*"] * 101)
-        # No tool reserves, and only the operator sets limits.
-        left_out = {"limits", "reservations"} if isinstance(remote, OverMcp) else {"limits"}
+        # Only the operator sets limits, and no tool reserves or reads a step.
+        left_out = {"limits", *(("reservations", "waiting") if isinstance(remote, OverMcp) else ())}
         assert unpassed(remote, clock, [name for name in LEVELS if name not in left_out]) == {}
         assert unpassed(remote, clock) == {}
         assert client.stats().queued == {"worker": 101, "*": 101}
