@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 
 FOLDER = Path(__file__).parent
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-STYLES = [f"styles/{name}.css" for name in ("base", "layout", "parts", "pages", "delegation")]
+STYLES = [
+    f"styles/{name}.css" for name in ("base", "layout", "parts", "pages", "delegation", "managing")
+]
 # The only form of import that the modules of the verify page use.
 _IMPORT = re.compile(r'^import \{[\w, ]+\} from "(.+)";\n', re.MULTILINE)
 _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; require-trusted-types-for 'script'"

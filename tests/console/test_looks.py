@@ -17,7 +17,13 @@ from tools.browser import sign_in, visit
 pytestmark = pytest.mark.tools
 
 EMPTY = {
-    "/": "soma send --to research",
+    "/": "soma providers add anthropic",
+    "/spending": "soma work --agent=research",
+    "/schedules": "soma schedules add",
+    "/limits": "soma limits set",
+    "/webhooks": "No webhook is set",
+    "/providers": "soma providers add anthropic",
+    "/memory": "soma remember",
     "/envelopes": "No envelopes to show",
     "/decisions": "Nothing awaits approval",
     "/trees": "No work has been delegated",
@@ -34,6 +40,13 @@ FULL = {
     "/trees/sample-runaway": "by the rule amount",
     "/agents": "no worker",
     "/agents/eager": "Asked for more than its budget",
+    "/trees/sample-brief": "translate the five best reviews",
+    "/spending": "sample-medium",
+    "/schedules": "nightly-reviews",
+    "/limits": "left of $500.00",
+    "/webhooks": "up to date",
+    "/providers": "none failed",
+    "/memory": "replaced by",
     "/hub": "$0.04 a call",
     "/hub/demo/recall?q=pricing": "left",
     "/hub/verify": "integrity only",

@@ -17,6 +17,7 @@ from soma_server.transports.http.requests import credential_of
 from soma_server.web import pages
 
 PATHS = (
+    *("/spending", "/memory", "/schedules", "/limits", "/webhooks", "/providers"),
     *("/", "/sign-in", "/decisions", "/hub", "/hub/demo/recall"),
     *(f"/{kind}{id}" for kind in ("envelopes", "trees", "agents") for id in ("", "/{id:path}")),
 )

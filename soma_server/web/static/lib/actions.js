@@ -1,9 +1,9 @@
 // What a person can do to work. Each action is confirmed in a dialog, which shows any refusal.
 
-import { toHex } from "../verify/bytes.js";
 import { pathTo, post, profile } from "./api.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { idsByContent } from "./forms.js";
 import { exactUsd } from "./format.js";
 import { refreshAll } from "./live.js";
 import { button, field, named, notice } from "./parts.js";
@@ -54,7 +54,7 @@ function sentWithWarnings(id, to, warnings) {
 
 function openSend(me) {
   // One id for each content, so that sending again after a lost reply makes no second envelope.
-  const ids = new Map();
+  const idOf = idsByContent();
   const input = (name, more) => h("input", { name, autocomplete: "off", ...more });
   const body = [
     profile === "public" && notice("held", "Anyone can read what is sent to this public node."),
@@ -70,9 +70,7 @@ function openSend(me) {
     field("Recall into its context", input("context_query", { placeholder: "nothing" })),
   ];
   ask("Send an envelope", body, ["Send", "primary"], async (values) => {
-    const content = JSON.stringify(values);
-    if (!ids.has(content)) ids.set(content, toHex(crypto.getRandomValues(new Uint8Array(8))));
-    const { id, warnings } = await post("/v1/messages", { id: ids.get(content), ...envelopeOf(values) });
+    const { id, warnings } = await post("/v1/messages", { id: idOf(values), ...envelopeOf(values) });
     return warnings.length ? sentWithWarnings(id, values.to.trim(), warnings) : location.assign(pathTo("/envelopes", id));
   });
 }

@@ -1,6 +1,6 @@
 // Numbers and times as people read them.
 
-const UNITS = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
+export const UNITS = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
 const COUNT = new Intl.NumberFormat("en");
 const CENTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const EXACT = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 9 });

@@ -24,7 +24,7 @@ export function spentBy(row) {
   return sum(KINDS, ([, , value]) => value(row));
 }
 
-function startOf({ seconds, length }) {
+export function startOf({ seconds, length }) {
   return (Math.floor(Date.now() / 1000 / seconds) - length + 1) * seconds;
 }
 

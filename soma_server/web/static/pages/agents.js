@@ -1,7 +1,8 @@
-import { get, pathTo, profile } from "../lib/api.js";
+import { get, pathTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, exactUsd, plural, usd } from "../lib/format.js";
-import { live, liveMark, signInLink } from "../lib/live.js";
+import { live, liveMark } from "../lib/live.js";
+import { operatorOnly } from "../lib/operator.js";
 import { badge, card, chips, command, empty, heading, table, when } from "../lib/parts.js";
 import { loadTotals, spentBy } from "../lib/usage.js";
 
@@ -57,7 +58,7 @@ function agentsCard(store, activity, totals, me) {
 }
 
 function peersCard(peers) {
-  if (!peers) return card("Peers", null, empty("Peers are the operator's to see", profile !== "public" && signInLink("Sign in as the operator")));
+  if (!peers) return card("Peers", null, operatorOnly("Peers"));
   const columns = [
     ["Peer", (peer) => h("div.titled", h("strong", peer.name), h("span.clip.quiet", peer.address), peer.problems.map((text) => h("span.text", text))), "main"],
     ["State", (peer) => (peer.problems.length ? badge("trouble", "failed") : peer.reached_at ? badge("reached", "done") : badge("not reached yet", "plain"))],

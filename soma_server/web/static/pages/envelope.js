@@ -7,6 +7,7 @@ import { live, liveMark } from "../lib/live.js";
 import { badge, card, chips, details, heading, legend, longText, notice, padded, prose, when } from "../lib/parts.js";
 import { workerCommand } from "../lib/shell.js";
 import { budgetBar, isOpen, outputText, route, stopNotice } from "../lib/work.js";
+import { modelCalls } from "./envelope-calls.js";
 import { contextCard } from "./envelope-context.js";
 import { attempts, timeline, whyClosed } from "./envelope-history.js";
 import { outputCard, outputReader } from "./envelope-output.js";
@@ -114,6 +115,7 @@ export default function envelopePage({ me, id }) {
   const redraw = () => region.draw();
   const context = contextCard(id, me, redraw);
   const proof = proofCard(id, redraw);
+  const called = modelCalls(id);
 
   function view(found) {
     const { envelope, history } = found, erased = isErased(found);
@@ -127,7 +129,7 @@ export default function envelopePage({ me, id }) {
       h(
         "div.columns",
         { "data-key": "columns" },
-        h("div.stack", !erased && requestCard(found), resultCard(found), outputCard(found.outputs), timeline(history), attempts(found), !erased && context(envelope, peerOf(envelope.to))),
+        h("div.stack", !erased && requestCard(found), resultCard(found), outputCard(found.outputs), called.card(found.called), timeline(history), attempts(found), !erased && context(envelope, peerOf(envelope.to))),
         h("div.stack", budgetCard(found), paymentCard(found.payment), receiptCard(found), proof(), detailsCard(found)),
       ),
     ];
@@ -137,7 +139,7 @@ export default function envelopePage({ me, id }) {
     // The summary is read first. If it says that all has ended, so do the others.
     const about = await get(pathTo("/v1/summaries", id));
     const [found, outputs] = await Promise.all([get(pathTo("/v1/envelopes", id)), about.has_output ? readOutputs() : []]);
-    return { ...found, ...about, outputs };
+    return { ...found, ...about, outputs, called: await called.load(found) };
   }
   const region = live(load, view, { polls: ({ active }) => active });
   return [h("a.back", { href: "/envelopes" }, "Envelopes"), region.element];

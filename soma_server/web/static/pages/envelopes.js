@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { count, plural, sum } from "../lib/format.js";
 import { liveMark, paged, signInLink } from "../lib/live.js";
 import { STATES, button, empty, field, heading } from "../lib/parts.js";
+import { workerCommand } from "../lib/shell.js";
 import { summaries } from "../lib/work.js";
 
 const PAGE = 50;
@@ -31,7 +32,7 @@ export default function envelopes({ me, query }) {
     const reach = more ? `the newest ${count(sum(pages, (page) => page.scanned))}` : "all";
     const nothing = empty(
       filtered ? (more ? "No match so far" : "Nothing matches") : "No envelopes to show",
-      filtered ? h("a", { href: "/envelopes" }, "Clear the filters") : "Send one, and it will show here.",
+      filtered ? h("a", { href: "/envelopes" }, "Clear the filters") : h("div.plain", h("p", "Send one, and it will show here. This line starts a worker for it."), workerCommand("research")),
     );
     const hidden = me.hidden && [" Work between registered agents shows once you ", signInLink("sign in"), "."];
     return h(

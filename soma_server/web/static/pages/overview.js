@@ -2,10 +2,11 @@ import { sendButton } from "../lib/actions.js";
 import { get, pathTo, profile, withQuery } from "../lib/api.js";
 import { columns } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
+import { firstSteps } from "../lib/first-steps.js";
 import { count, duration, plural, sum, usd } from "../lib/format.js";
 import { live, liveMark, signInLink } from "../lib/live.js";
 import { badge, bar, card, empty, heading, legend, named, notice, segments, table, tile, when } from "../lib/parts.js";
-import { hubCommand, workerCommand } from "../lib/shell.js";
+import { workerCommand } from "../lib/shell.js";
 import { RANGES, SPENT, ZONE, loadBuckets, spentBy } from "../lib/usage.js";
 import { route, spending, titled } from "../lib/work.js";
 
@@ -100,11 +101,6 @@ function refusals({ refusals }) {
   return card("Recent refusals", "The latest 100, since the hub started", body);
 }
 
-function firstSteps() {
-  const send = hubCommand(`soma send --to research --goal "choose a queue" --task "compare three of them"`);
-  return h("div.card.welcome", empty("This hub has no envelopes yet", "Send the first one, and it will show here.", send));
-}
-
 export default function overview({ me }) {
   let range = "24 hours";
   function choose(name) {
@@ -114,7 +110,7 @@ export default function overview({ me }) {
   function view(data) {
     const { activity, buckets, stats } = data;
     const problems = data.problems.map((text) => notice("failed", h("strong", "The hub needs attention"), h("p", text)));
-    if (!stats.envelopes) return [problems, firstSteps(), activity.refusals.length > 0 && refusals(activity)];
+    if (!stats.envelopes) return [problems, firstSteps("This hub has no envelopes yet"), activity.refusals.length > 0 && refusals(activity)];
     return [
       problems,
       me.hidden && notice("accent", "Registered agents' queues, work and spending are hidden from a stranger. ", signInLink("Sign in as the operator"), " to see them."),
