@@ -1,6 +1,5 @@
 """How an A2A task is spelt in an envelope. It needs no SDK."""
 
-import json
 import re
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from soma import limits
 from soma.envelope import Envelope
 from soma.memory.files import File, is_file
+from soma.refusal import Refusal
 from soma.wire import jsontext
 from soma.work.lifecycle import State
 
@@ -76,16 +76,18 @@ def with_files(text: str, files: list[File]) -> str:
 
 
 def origin(envelope: Envelope | Any) -> Origin:
-    message_id, task, files = "", envelope.task, []
-    with suppress(ValueError):  # Any sender may write such a goal or such lines, and wrongly.
+    message_id, task = "", envelope.task
+    files: list[File] = []
+    with suppress(Refusal):  # Any sender may write such a goal or such lines, and wrongly.
         if found := _GOAL.fullmatch(envelope.goal):
-            message_id = json.loads(found[1]).encode().decode()
+            message_id = jsontext.parse(found[1], "goal")
     end = len(task)
-    with suppress(ValueError, RecursionError):
+    with suppress(Refusal):
         while len(files) < limits.MAX_LIST:
             start = task.rfind("\n", 0, end) + 1
-            listed = task.startswith(_FILE, start, end)
-            if not (listed and is_file(file := jsontext.loads(task[start + len(_FILE) : end]))):
+            if not task.startswith(_FILE, start, end):
+                break
+            if not is_file(file := jsontext.parse(task[start + len(_FILE) : end], "task")):
                 break
             files.append(file)
             end = max(0, start - 1)

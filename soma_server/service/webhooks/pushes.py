@@ -87,7 +87,8 @@ def set_push(batch: Batch, call: Call[pb.SetPushRequest]) -> pb.SetPushResponse:
     # With no id it is known by its URL, so that a repeat adds no second one.
     same_url = (push.push_id for push in known.values() if push.url == asked.url)
     id = asked.push_id or next(same_url, new_id())
-    stated = {name: getattr(asked, name) for name in _STATED} | {"version": asked.version or "1.0"}
+    stated: dict[str, Any] = {name: getattr(asked, name) for name in _STATED}
+    stated["version"] = asked.version or "1.0"
     if old := known.get(id):
         if old == old._replace(**stated):
             return pb.SetPushResponse(push=_shown(old))

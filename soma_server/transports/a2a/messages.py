@@ -106,7 +106,8 @@ async def _send(exchange: Exchange, message: Message, members: dict[str, Any]) -
 async def _members(exchange: Exchange, request: SendMessageRequest) -> dict[str, Any]:
     agent, message = exchange.agent, request.message
     limits.short("messageId", message.message_id, limits.MAX_KEY)
-    members = jsontext.parse_document(_metadata_text(request, ENVELOPE) or "{}", ENVELOPE)
+    stated = _metadata_text(request, ENVELOPE) or "{}"
+    members: dict[str, Any] = jsontext.parse_document(stated, ENVELOPE)
     if not isinstance(members, dict):
         raise invalid("type", f"the metadata {ENVELOPE!r} must hold a JSON object")
     if not members.get("signature"):

@@ -40,7 +40,8 @@ def message(task_id: str, id: str, said: list[Part], role: str = "ROLE_AGENT") -
 
 
 def status(task_id: str, state: Any, at: float, note: Part | None = None, n: int = 0) -> TaskStatus:
-    made = TaskStatus(state=state, message=note and message(task_id, f"{task_id}#{n}", [note]))
+    said = None if note is None else message(task_id, f"{task_id}#{n}", [note])
+    made = TaskStatus(state=state, message=said)
     made.timestamp.FromMicroseconds(int(at * 1e6))
     return made
 

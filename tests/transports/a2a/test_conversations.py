@@ -165,6 +165,11 @@ def test_a_file_that_does_not_fit_is_a_url_and_a_url_is_passed_on(served, client
     assert served.http.get(unlisted.parts[0].url).content == large
 
 
+def test_a_line_that_only_looks_like_a_file_stays_text(client):
+    for line in ("File: a.txt", 'File: {"name": "a"}', 'File: {"url": "\\ud800"}'):
+        assert get_message_text(client.get(client.send(message(line)).id).history[0]) == line
+
+
 def test_a_result_can_be_a_message(client, hub):
     hub.complete(client.send(message(message_id="1")).id, {"a2a_message": "hello"})
     assert get_message_text(client.send(message(message_id="1"), wait=True)) == "hello"
