@@ -71,7 +71,7 @@ def environment(home: Path) -> dict[str, str]:
 
 
 @contextmanager
-def hub(home: Path, env: Mapping[str, str] | None = None) -> Iterator[RunningHub]:
+def hub(home: Path, env: Mapping[str, str] | None = None, **options: Any) -> Iterator[RunningHub]:
     """`soma serve`, with default settings but for `env`."""
     serve = [
         sys.executable,
@@ -83,10 +83,20 @@ def hub(home: Path, env: Mapping[str, str] | None = None) -> Iterator[RunningHub
         "--grpc-port=0",
     ]
     settings = {**environment(home), **(env or {})}
-    with process(serve, env=settings, stdout=subprocess.PIPE) as started:
+    with process(serve, env=settings, stdout=subprocess.PIPE, **options) as started:
         assert started.stdout is not None
         ready = json.loads(started.stdout.readline())
         yield RunningHub(ready["url"], ready["grpc"], ready["home"], started.pid)
+
+
+@contextmanager
+def delaying_proxy(target: int, round_trip_s: float) -> Iterator[int]:
+    """Yields a port that leads to the port `target`, but slowly."""
+    port = free_port()
+    arguments = map(str, (port, target, round_trip_s / 2))
+    with process([sys.executable, "-m", "bench.delay", *arguments]):
+        await_port(port)
+        yield port
 
 
 @contextmanager

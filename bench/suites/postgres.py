@@ -23,8 +23,9 @@ from tools.postgres import Server
 CALLERS = 64
 POOLS = (16, 64)
 SAMPLE_S = 0.005
-TURN_TAKEN = """SELECT count(*) FROM pg_locks
-WHERE relation = 'soma.soma_store'::regclass AND mode = 'ExclusiveLock' AND granted"""
+# The lock under which a shared batch numbers its events and commits, or the whole store's.
+TURN_TAKEN = """SELECT least(count(*), 1) FROM pg_locks WHERE mode = 'ExclusiveLock' AND granted
+AND (objid = 'soma.events'::regclass OR relation = 'soma.soma_store'::regclass)"""
 SIZE = """SELECT sum(pg_total_relation_size(oid)) / (SELECT count(*) FROM soma.envelopes)
 FROM pg_class WHERE relnamespace = 'soma'::regnamespace AND relkind = 'r'"""
 
@@ -81,7 +82,7 @@ class Costs:
 
 @contextmanager
 def turn_samples(url: str) -> Iterator[list[int]]:
-    """Whether a hub has the turn, again and again until the block ends."""
+    """Whether a hub holds a lock that every writer needs, again and again until the block ends."""
     samples: list[int] = []
     done = threading.Event()
 
@@ -136,7 +137,8 @@ def measure_lifecycles(options: Options) -> None:
         print(f"PostgreSQL {server.execute('SHOW server_version')[0][0]}\n")
         figures = compare({n: partial(costs.counted, n, s) for n, s in sides.items()}, options)
         best = max(peers, key=lambda name: figures[name].rate if name in figures else 0)
-        print_ratios(figures, [(name, best) for name in list(sides)[:2]])
+        *_, alone, peer_alone = sides
+        print_ratios(figures, [*((name, best) for name in list(sides)[:2]), (alone, peer_alone)])
         costs.print()
         # Apart from the rounds above, since looking costs time.
         rows = []
@@ -144,6 +146,6 @@ def measure_lifecycles(options: Options) -> None:
             with turn_samples(server.url) as samples:
                 rate = sides[name](options.seconds).rate
             rows.append([name, f"{1e6 * statistics.fmean(samples) / rate:.0f}"])
-        print_table(["", "µs with the turn, a lifecycle"], rows)
+        print_table(["", "µs under the commit's lock, a lifecycle"], rows)
         if rows:
             print(f"{server.execute(SIZE)[0][0]:,.0f} bytes a lifecycle, with indexes\n")
