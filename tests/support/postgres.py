@@ -24,6 +24,7 @@ def pytest_addoption(parser):
     parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite")
     for option, default, what in [
         ("--hub-kills", 6, "a hub is killed"),
+        ("--hub-freezes", 1, "a hub is frozen in the middle of a batch"),
         ("--database-restarts", 2, "the database is restarted"),
         ("--failovers", 2, "a standby is promoted"),
     ]:

@@ -192,7 +192,13 @@ def test_held_back_work_is_looked_at_once(hub, monkeypatch, to):
     use_up(hub, "lead")
     held = [sent.id for sent in hub.send_many([job(to=to) for _ in range(50)])]
     looks, check = [], parking.check_claim
-    monkeypatch.setattr(parking, "check_claim", lambda *a: looks.append(a[1].id) or check(*a))
+
+    def look(batch, record, *rest):
+        if not batch.shared:  # A shared batch stops at work that it must park, and runs again.
+            looks.append(record.id)
+        check(batch, record, *rest)
+
+    monkeypatch.setattr(parking, "check_claim", look)
     for _ in range(3):
         id = hub.send(job(to=to, sender="other")).id
         assert hub.claim(agent="worker").envelope.id == id

@@ -39,15 +39,18 @@ def delay_commits(url):
 
 
 class Race:
-    """Repeats each of `steps` through every hub, on threads, until the block ends."""
+    """Repeats its `step` through every hub, on threads, until the block ends."""
 
-    def __init__(self, connects):
+    def __init__(self, connects, pause_s=0.01):
+        # What each step that was acknowledged did.
+        self.done = []
         self.errors = []
+        self._pause_s = pause_s
         self._connects = connects
         self._ending = threading.Event()
         self._threads = [
-            threading.Thread(target=self._repeat, args=(step, connect), daemon=True)
-            for connect, step in itertools.product(connects, self.steps)
+            threading.Thread(target=self._repeat, args=[connect], daemon=True)
+            for connect in connects
         ]
 
     def __enter__(self):
@@ -69,31 +72,25 @@ class Race:
         eventually(lambda: self.has_run() or self.errors)
         assert not self.errors
 
-    def _repeat(self, step, connect):
+    def _repeat(self, connect):
         with connect() as hub:
             own = {}
-            while not (self._ending.wait(self.pause_s) or self.errors):
+            while not (self._ending.wait(self._pause_s) or self.errors):
                 try:
-                    step(hub, own)
+                    self.step(hub, own)
                 except Unreachable:
                     pass
                 except Exception as error:
                     if not (isinstance(error, Refusal) and error.status in (409, 503)):
                         self.errors.append(error)
 
-    pause_s = 0.01
-
 
 class TreeBudget(Race):
     """Spends a dollar at a time under two children of one root after another."""
 
-    def __init__(self, connects):
-        self.steps, self.granted = [self._spend], []
-        super().__init__(connects)
-
-    def _spend(self, hub, own):
+    def step(self, hub, own):
         root = f"budget-{own.setdefault('number', 0)}"
-        child = f"{root}-{own.setdefault('side', len(self.granted) % 2)}"
+        child = f"{root}-{own.setdefault('side', len(self.done) % 2)}"
         try:
             if own.get("child") != child:
                 hub.send(job(id=root, to="spender", mandate={"max_cost_usd": LIMIT_USD}))
@@ -102,7 +99,7 @@ class TreeBudget(Race):
                 hub.claim(child, "helper", lease_token="shared", lease_s=86_400)
                 own["child"] = child
             hub.spend(child, 1)
-            self.granted.append(root)
+            self.done.append(root)
         except Refusal as refusal:
             if refusal.rule != "amount":
                 raise
@@ -110,22 +107,19 @@ class TreeBudget(Race):
             own["side"] ^= 1
 
     def has_run(self):
-        return len(set(self.granted)) > 4
+        return len(set(self.done)) > 4
 
     def check(self, hub):
-        for id, count in Counter(self.granted).items():
+        for id, count in Counter(self.done).items():
             assert count <= hub.get(id).budget.spent_usd <= LIMIT_USD, f"{id} is over its budget"
 
 
 class StandingBudget(Race):
     """Reserves in a tree for each hub, under one budget after another."""
 
-    def __init__(self, connects):
-        self.steps, self.granted = [self._reserve], []
-        self._trees = itertools.count()
-        super().__init__(connects)
+    _trees = itertools.count()
 
-    def _reserve(self, hub, own):
+    def step(self, hub, own):
         payer = f"payer-{own.setdefault('number', 0)}"
         if own.get("payer") != payer:
             hub.set_limit(payer, budget_usd=LIMIT_USD, period="month")
@@ -134,27 +128,23 @@ class StandingBudget(Race):
             own["payer"] = payer
         try:
             hub.reserve(own["id"], 1, ttl_s=86_400)
-            self.granted.append(payer)
+            self.done.append(payer)
         except Refusal as refusal:
             if refusal.rule != "standing_budget":
                 raise
             own["number"] += 1
 
     def has_run(self):
-        return len(set(self.granted)) > 4
+        return len(set(self.done)) > 4
 
     def check(self, hub):
         reserved = {each.agent: each.budget.reserved_usd for each in hub.limits() if each.budget}
-        for payer, count in Counter(self.granted).items():
+        for payer, count in Counter(self.done).items():
             assert count <= reserved[payer] <= LIMIT_USD, f"{payer} is over its standing budget"
 
 
 class _Lifecycles(Race):
-    def __init__(self, connects):
-        self.steps, self.done = [self._work], []
-        super().__init__(connects)
-
-    def _work(self, hub, own):
+    def step(self, hub, own):
         hub.send(job(**{"to": self.agent, "max_attempts": 100, **self.members()}))
         if claim := hub.claim(agent=self.agent, lease_s=LEASE_S, wait_s=0.05):
             time.sleep(0.005)
@@ -226,38 +216,32 @@ class Offers(_Lifecycles):
 class Repeats(Race):
     """Every hub gets the same send, and the same claim, at about the same time."""
 
-    def __init__(self, connects):
-        self.steps, self.claimed = [self._repeat_all], []
-        super().__init__(connects)
-
-    def _repeat_all(self, hub, own):
-        number = len({token for token, _ in self.claimed})
+    def step(self, hub, own):
+        number = len({token for token, _ in self.done})
         sends = [job(id=f"repeat-{number}-{n}", to="repeater") for n in range(3)]
         for outcome in hub.send_many(sends):
             unless_refused(outcome)
         token = f"token-{number}"
         claim = hub.claim(agent="repeater", lease_token=token, lease_s=86_400)
         assert claim, "a claim found nothing in a full mailbox"
-        self.claimed.append((token, claim.envelope.id))
+        self.done.append((token, claim.envelope.id))
 
     def has_run(self):
-        return len(self.claimed) > 45
+        return len(self.done) > 45
 
     def check(self, hub):
-        assert len(set(self.claimed)) == len(dict(self.claimed)), "a token has two leases"
+        assert len(set(self.done)) == len(dict(self.done)), "a token has two leases"
 
 
 class Cursors(Race):
     """Follows an inbox while every hub sends to it, to an agent and to anyone."""
 
-    def __init__(self, connects):
-        self.steps, self.sent, self.seen = [self._send], [], []
-        self._cursor, self._reading = "", threading.Lock()
-        super().__init__(connects)
+    def prepare(self, hub):
+        self.seen, self._cursor, self._reading = [], "", threading.Lock()
 
-    def _send(self, hub, own):
+    def step(self, hub, own):
         for to in ("watcher", "*"):
-            self.sent.append(hub.send(job(to=to, mandate={"allowed_payees": ["watcher"]})).id)
+            self.done.append(hub.send(job(to=to, mandate={"allowed_payees": ["watcher"]})).id)
             self._read(hub)
 
     def _read(self, hub):
@@ -268,12 +252,12 @@ class Cursors(Race):
             return page.more
 
     def has_run(self):
-        return len(self.sent) > 100
+        return len(self.done) > 100
 
     def check(self, hub):
         while self._read(hub):
             pass
-        assert not set(self.sent) - set(self.seen), "a cursor skipped an envelope"
+        assert not set(self.done) - set(self.seen), "a cursor skipped an envelope"
         assert len(self.seen) == len(set(self.seen)), "a cursor gave an envelope twice"
 
 

@@ -1,11 +1,12 @@
-"""Three hubs on one database, under load, while hubs die and the database restarts or fails over.
+"""Three hubs on one database, under load, while hubs die or freeze and the database fails.
 
-`--hub-kills`, `--database-restarts` and `--failovers` make a longer run.
+Commits are delayed at random throughout. `--hub-kills`, `--hub-freezes`,
+`--database-restarts` and `--failovers` make a longer run.
 """
 
 import itertools
 import random
-import threading
+import signal
 import time
 from collections import Counter
 from contextlib import ExitStack, nullcontext, suppress
@@ -15,16 +16,18 @@ import pytest
 
 import soma_client
 from soma import Hub, Refusal
-from soma_client import Unreachable
 from soma_client.home import Home
 from soma_server.settings import Settings
+from tests.store.postgres import contention
 from tests.support import HubProcess, crashes, eventually, job, moves
 from tests.support.outages import OUTAGE_S, SteadyWorker
 from tools.postgres import PASSWORD, Server
 
 pytestmark = [pytest.mark.tools, pytest.mark.timeout(0)]  # as long as it is asked to be
 
-LIMIT_USD = 20
+IN_A_BATCH = """SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)
+WHERE relation = 'soma.soma_store'::regclass AND mode IN ('RowShareLock', 'ExclusiveLock')
+AND wait_event_type = 'Client' AND state_change < now() - interval '0.15 s'"""
 
 
 class Pair:
@@ -68,49 +71,26 @@ class Pair:
         self.standby = Server(promoted, lost.port).__enter__()
 
 
-class Spending:
-    """Spends a dollar at a time through every hub, from one budget after another."""
-
-    def __init__(self, hubs):
-        self.granted = []
-        self._ending = threading.Event()
-        self._threads = [threading.Thread(target=self._spend, args=[hub]) for hub in hubs]
-
-    def __enter__(self):
-        for thread in self._threads:
-            thread.start()
-        return self
-
-    def __exit__(self, *error):
-        self._ending.set()
-        for thread in self._threads:
-            thread.join()
-
-    def _spend(self, process):
-        number = 0
-        with process.connect() as hub:
-            while not self._ending.wait(0.01):
-                id = f"budget-{number}"
-                with suppress(Unreachable):
-                    try:
-                        hub.send(job(id=id, to="spender", mandate={"max_cost_usd": LIMIT_USD}))
-                        hub.claim(id, "spender", lease_token="shared", lease_s=86_400)
-                        hub.spend(id, 1)
-                        self.granted.append(id)
-                    except Refusal as refusal:
-                        number += refusal.rule == "amount"
-
-    def check(self, hub):
-        granted = Counter(self.granted)
-        assert len(granted) > 1, "no budget ran out"
-        for id, count in granted.items():
-            assert count <= hub.get(id).budget.spent_usd <= LIMIT_USD
+def freeze_in_a_batch(process, others, server):
+    """Stops a hub while it holds locks, until the database has cut it off."""
+    while True:
+        process.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.2)
+        if held := server.execute(IN_A_BATCH):
+            break
+        process.process.send_signal(signal.SIGCONT)
+        time.sleep(0.02)
+    eventually(lambda: not server.execute(f"SELECT FROM pg_stat_activity WHERE pid = {held[0][0]}"))
+    for other in others:
+        eventually(partial(answers, other))
+    process.process.send_signal(signal.SIGCONT)
 
 
 def test_no_guarantee_breaks(tmp_path, pytestconfig):
     chance, turns = random.Random(7), {name: itertools.count() for name in ("restart", "failover")}
     faults = (
         ["kill"] * pytestconfig.getoption("hub_kills")
+        + ["freeze"] * pytestconfig.getoption("hub_freezes")
         + ["restart"] * pytestconfig.getoption("database_restarts")
         + ["failover"] * pytestconfig.getoption("failovers")
     )
@@ -122,13 +102,20 @@ def test_no_guarantee_breaks(tmp_path, pytestconfig):
         addresses = (hubs[0].grpc, f"grpc://{hubs[1].grpc}", hubs[2].url)
         connects = [partial(soma_client.connect, address) for address in addresses]
         checkpoints = []
-        with crashes.Traffic(connects, expected=(409, 503)) as traffic, Spending(hubs) as spending:
+        token = Home(hubs[2].home).operator_token()
+        operators = [partial(process.connect, token=token) for process in hubs]
+        contention.delay_commits(pair.url)
+        with crashes.Traffic(connects, expected=(409, 503)) as traffic, ExitStack() as racing:
+            races = [racing.enter_context(kind(operators, 0.1)) for kind in contention.RACES]
             for fault in faults:
                 traffic.let_complete(chance.randint(5, 60))
                 with chance.choice(hubs).connect() as hub:
                     checkpoints.append(hub.checkpoint().checkpoint)
                 if fault == "kill":
                     chance.choice(hubs).restart()
+                elif fault == "freeze":
+                    frozen, *others = chance.sample(hubs, 3)
+                    freeze_in_a_batch(frozen, others, pair.primary)
                 elif fault == "restart":
                     pair.restart(cleanly=next(turns[fault]) % 2)
                 else:
@@ -136,17 +123,21 @@ def test_no_guarantee_breaks(tmp_path, pytestconfig):
                 for process in hubs:
                     eventually(partial(answers, process))
             traffic.let_complete(20)
+            for race in races:
+                race.let_run()
 
-        with hubs[0].connect(token=Home(hubs[2].home).operator_token()) as hub:
+        with operators[0]() as hub:
             crashes.check(traffic, hub, tmp_path / "acknowledged.json")
-            spending.check(hub)
+            for race in races:
+                assert not race.errors
+                race.check(hub)
             for start in range(0, len(checkpoints), 50):
                 verdict = hub.verify_history(checkpoints[start : start + 50])
                 assert verdict.ok, verdict.reason
         logs = "".join(process.log for process in hubs)
     assert "Traceback" not in logs and PASSWORD not in logs
     counts = {name: len(done) for name, done in vars(traffic.acknowledged).items()}
-    print(Counter(faults), counts, f"spends: {len(spending.granted)}")
+    print(Counter(faults), counts, {type(race).__name__: len(race.done) for race in races})
 
 
 def test_a_job_whose_worker_lives_through_an_outage_runs_once(tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from soma import Hub
 from soma_server.settings import Settings
 from soma_server.store.driver import StoreError
+from soma_server.store.parallel import Plan
 from soma_server.store.postgres import pipeline, sessions
 from soma_server.store.postgres.address import Address
 from soma_server.store.postgres.database import PostgresStore
@@ -159,16 +160,22 @@ def test_a_silent_database_does_not_freeze_the_server(server, url, home, backgro
 
 @pytest.mark.tools
 @pytest.mark.parametrize("where", ["between messages", "inside a message"])
-def test_a_hub_that_hangs_with_the_turn_is_cut_off(url, home, monkeypatch, where):
+@pytest.mark.parametrize("holding", ["the store", "a tree"])
+def test_a_hub_that_hangs_in_a_batch_is_cut_off(url, home, monkeypatch, where, holding):
     monkeypatch.setattr(sessions, "HUNG_S", 0.5)
     monkeypatch.setitem(sessions.WRITER, "idle_in_transaction_session_timeout", "500ms")
     monkeypatch.setitem(sessions.WRITER, "lock_timeout", "1500ms")
     with Hub(home, settings=Settings(database=url)) as hub, closing(PostgresStore(url)) as hung:
-        with pytest.raises(StoreError), hung.write() as tx:
+        hub.send(ENVELOPE)
+        begin = hung.write() if holding == "the store" else hung.share(Plan(ids={"a"}))
+        with pytest.raises(StoreError), begin as opened:
+            tx = getattr(opened, "tx", opened)
             tx.agents.saw("ghost", 1.0)
+            tx.journals.put(1, "ghost", "step", "a", 1, "null")
             if where == "inside a message":
-                tx.sql.pipeline._pq.flush()
+                hung._writer.pipeline._pq.flush()
             sent = eventually(lambda: getattr(hub.send_many([ENVELOPE])[0], "id", None))
         assert sent == "a"
         with hung.write() as tx:
             assert tx.agents.get("ghost").last_seen is None
+            assert tx.journals.get(1, "ghost", "step", "a") is None
