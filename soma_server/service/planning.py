@@ -44,6 +44,23 @@ def claim(plan: Plan, call: Call[Any]) -> None:
         plan.claims[agent] += 1
 
 
+def grant(plan: Plan, call: Call[Any]) -> None:
+    plan.ids.add(call.request.id)
+    if call.request.request_id:
+        plan.requests.add((call.request.id, call.rpc.name, call.request.request_id))
+
+
+def step(plan: Plan, call: Call[Any]) -> None:
+    plan.ids.add(call.request.id)
+    plan.entries.add((call.request.id, "step", call.request.key))
+
+
+def output(plan: Plan, call: Call[Any]) -> None:
+    plan.ids.add(call.request.id)
+    if call.request.key:
+        plan.entries.add((call.request.id, "output", call.request.key))
+
+
 def settlement(plan: Plan, call: Call[Any]) -> None:
     plan.reservations.add(call.request.reservation)
 

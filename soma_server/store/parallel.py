@@ -38,6 +38,10 @@ class Plan:
     claims: Counter[str] = field(default_factory=Counter)
     # The tokens of those claims.
     leases: set[str] = field(default_factory=set)
+    # What may be a repeat, on one of `ids`: each with that id, an operation and its `request_id`,
+    # or with the id and a journal's kind and key.
+    requests: set[tuple[str, str, str]] = field(default_factory=set)
+    entries: set[tuple[str, str, str]] = field(default_factory=set)
     # The last event that the waiting calls know of, if there are any.
     seen_seq: int | None = None
 

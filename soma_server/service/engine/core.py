@@ -244,7 +244,9 @@ class Engine:
         done = True
         if writes or self._behind or not reads:
             seen_seq = self._seen_seq if self._waiters else None
+            self._decider.following = reads
             done = self._commit(writes, run=policy.for_writes(writes, seen_seq))
+            self._decider.following = []
         if reads:
             done &= self._commit(reads, run=policy.for_reads(reads))
         return done
@@ -282,7 +284,7 @@ class Engine:
             self._recover(list(decided), error, frozen)
             return True
         except BaseException:  # Ctrl-C is for the thread that drives, and not for the others' calls
-            self._decider.postpone(list(decided), decided)
+            self._decider.put_off(list(decided), decided)
             raise
         if batch.caught_up and not frozen:
             self._seen_seq, self._seen_limits = batch.last_seq, batch.limits_version

@@ -35,6 +35,8 @@ class Decider:
         self._intake = intake
         self._waiters = waiters
         self._sources = node.part(Sources)
+        # The reads that are to follow this batch. They are postponed if any of its calls are.
+        self.following: list[Calls] = []
 
     def decide_all(self, batch: Batch, turns: list[Calls], decided: Line) -> None:
         """`decided` gains the waiting calls that are woken, and loses those that are postponed."""
@@ -62,7 +64,7 @@ class Decider:
             used[kind] += size
             self._sources.learn(turn)
         if unserved or unfinished:
-            self.postpone(unserved + unfinished, decided)
+            self.put_off(unserved + unfinished, decided)
         if self._waiters:
             self._wake(batch, decided)
 
@@ -83,6 +85,12 @@ class Decider:
                         break
         if postponed:
             self.postpone(postponed, decided)
+
+    def put_off(self, calls: Calls, decided: Line) -> None:
+        """Postpones calls that have not started, ahead of the reads that were to follow them."""
+        while self.following:
+            self._intake.put_back(self.following.pop())
+        self.postpone(calls, decided)
 
     def postpone(self, calls: Calls, decided: Line) -> None:
         for call in calls:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from soma_server.store import Identity, Transaction
-from soma_server.store.driver import Row, StoreError
+from soma_server.store.driver import StoreError
 from soma_server.store.parallel import Conflict, Plan, Sharing
 from soma_server.store.postgres import schema, sessions
 from soma_server.store.postgres.address import Address
@@ -29,7 +29,7 @@ POLL_S = 1.0
 MAX_READERS = 8
 READ_SILENCE_S = 60.0
 _HELD_TOO_LONG = "another process has held the store for too long"
-_NOW = "SELECT date_part('epoch', clock_timestamp())"
+_NOW = "SELECT date_part('epoch', clock_timestamp()), format FROM soma_store"
 _SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _SHARED_LOCK = "LOCK TABLE soma_store IN ROW SHARE MODE"
 # A batch that runs alone counts on from the last envelope, so the sequence must follow it.
@@ -136,7 +136,6 @@ class PostgresStore:
     def look(self, plan: Plan) -> Iterator[Transaction]:
         def queue_begin() -> None:
             self._writer.pipeline.add(_SNAPSHOT)
-            self._writer.pipeline.add("SELECT format FROM soma_store", (), self._check_format)
             self._looking.begin(plan)
 
         self._head_read_at = -math.inf
@@ -160,11 +159,6 @@ class PostgresStore:
         add = self._writer.pipeline.add
         add("BEGIN ISOLATION LEVEL READ COMMITTED")
         add(lock)
-        add("SELECT format FROM soma_store", (), self._check_format)
-
-    def _check_format(self, rows: list[Row]) -> None:
-        if rows != [(len(self._steps),)]:
-            raise StoreError("a newer release has upgraded the store; upgrade this hub")
 
     def _start(self, queue_statements: Callable[[], None]) -> PostgresSql:
         """Makes a first round trip, on a new connection if the last has died since its use."""
@@ -174,11 +168,14 @@ class PostgresStore:
                     self._join(create=False)
                 queue_statements()
                 asked_at = time.monotonic()
-                [(now,)] = self._writer.pipeline.rows(_NOW)
+                [(now, found)] = self._writer.pipeline.rows(_NOW)
                 break
             except PostgresError as error:
                 if fresh or error.code == LOCK_TIMEOUT:
                     raise
+        if found != len(self._steps):
+            self._writer.pipeline.close()
+            raise StoreError("a newer release has upgraded the store; upgrade this hub")
         self._offset = now - time.monotonic()
         self.round_trip_s = min(self.round_trip_s, time.monotonic() - asked_at)
         return self._writer

@@ -44,6 +44,8 @@ def type_of(value: Any) -> int:
 
 def encode(value: Any) -> tuple[int, bytes | None]:
     """Returns a parameter's type and bytes. As in SQLite, its value decides the type."""
+    if type(value) is str:  # the usual case, so it is written for speed
+        return TEXT, text_bytes(value)
     if value is None:
         return 0, None
     if isinstance(value, list | tuple):
@@ -60,7 +62,10 @@ def scalars(kinds: Sequence[int], row: Sequence[Any]) -> list[bytes | None]:
 
 
 def array(kind: int, items: Sequence[Any]) -> bytes:
-    if kind == TEXT:  # most such columns hold one value again and again
+    # Most columns hold one value again and again. Equal floats can differ in the sign of zero.
+    if items.count(items[0]) == len(items) and (kind != FLOAT8 or items[0] != 0):
+        elements = _elements(kind, items[:1]) * len(items)
+    elif kind == TEXT:
         distinct = list(set(items))
         known = dict(zip(distinct, _elements(kind, distinct), strict=True))
         elements = list(map(known.__getitem__, items))

@@ -192,7 +192,7 @@ class OrderKeys(_Lifecycles):
                 line.append(envelope.id)
             elif event.move == "claim":
                 assert line[0] == envelope.id, f"{envelope.id} ran out of its turn"
-            elif event.status == "done":
+            elif event.move == "complete":
                 line.remove(envelope.id)
 
 

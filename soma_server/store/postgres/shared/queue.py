@@ -23,7 +23,6 @@ _WITH_ANCESTORS = (
     " SELECT above.seq, above.parent_id FROM up JOIN envelopes above ON above.id = up.parent_id"
     ") SELECT seq FROM up)) ORDER BY seq"
 )
-_BY_IDS = f"{RECORDS} WHERE id = ANY (?)"
 _BY_SEQS = f"{RECORDS} WHERE seq = ANY (?)"
 _BY_LEASES = f"{RECORDS} WHERE status = 'claimed' AND lease_token = ANY (?)"
 _OTHER_READY = (
@@ -46,6 +45,7 @@ class SharedQueue(Queue):
         self.leases: set[str] = set()
         self.late_reads = 0
         self._planned: dict[str, Record | None] = dict.fromkeys(plan.ids)
+        self._parents: set[str] = set()
         self._planned_leases: list[Record] = []
         self._pages: dict[str, list[Record]] = {}
         self._keys: list[Row] = []
@@ -87,6 +87,7 @@ class SharedQueue(Queue):
     def _hold(self, rows: list[Row]) -> list[Record]:
         records = records_of(rows)
         self.held.update((record.seq, record.id) for record in records)
+        self._parents.update(record.parent_id for record in records if record.parent_id)
         return records
 
     def _lock(self, query: str, *parameters: object, otherwise: str = "NOWAIT") -> list[Record]:
@@ -105,16 +106,15 @@ class SharedQueue(Queue):
         return key
 
     def by_ids(self, ids: Iterable[str]) -> list[Record]:
-        found, unplanned = [], []
-        for id in ids:
-            if id not in self._planned:
-                unplanned.append(id)
-            elif record := self._planned.pop(id):
-                found.append(record)
-        if unplanned:
-            self._plan.ids.update(unplanned)  # If they are taken, the next run waits for them.
-            found += self._lock(_BY_IDS, unplanned)
-        return found
+        wanted = set(ids)
+        if unplanned := wanted.difference(self._planned):
+            # A page of claims wants the parents of all its records, one after another.
+            unplanned |= self._parents.difference(self.held.values())
+            self._plan.ids |= unplanned  # If they are taken, the next run waits for them.
+            self._planned |= dict.fromkeys(unplanned)
+            for record in self._lock(_WITH_ANCESTORS.format(_NAMED), [*unplanned]):
+                self._planned[record.id] = record
+        return [record for id in wanted if (record := self._planned.pop(id))]
 
     def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
         return self._lock(_BY_SEQS, wanted) if (wanted := [*seqs]) else []
@@ -152,6 +152,6 @@ class SharedQueue(Queue):
         events: Sequence[Row],
         tallies: Mapping[tuple[str, str], int],
     ) -> None:
-        self.held.update((record.seq, record.id) for record in new)
+        self.held.update((record.seq, record.id) for record in (*new, *changed))
         self.events += events
         super().save(new, changed, (), tallies)

@@ -16,6 +16,7 @@ from soma_server.store.postgres.shared.limits import (
     SharedWorkLimits,
 )
 from soma_server.store.postgres.shared.queue import SharedQueue
+from soma_server.store.postgres.shared.repeats import SharedJournals, SharedRequests
 from soma_server.store.postgres.shared.sql import GuardedSql, SharedSql
 from soma_server.store.postgres.terms import Postings
 from soma_server.store.reservations import Reservations
@@ -23,17 +24,13 @@ from soma_server.store.reservations import Reservations
 # These work as they do for a batch that runs alone, for the reason above each group.
 _AS_ALONE = {
     # They keep to trees that the batch has locked.
-    "journals": ("get", "put"),
     "child_links": ("named", "of", "add", "set_key", "set_awaited", "set_ended"),
     "model_replies": ("add", "take", "erase"),
     "reservations": ("save",),
     # They do that, add to sums, or read what a check at the commit or a later wake-up covers.
     "trees": ("claimable", "events_between", "parents"),
     "model_calls": ("add", "remove", "add_to_hours"),
-    "accounts": (
-        *("request", "add_request", "receipt", "add_receipts"),
-        *("sent_since", "add_sent", "add_usage"),
-    ),
+    "accounts": ("receipt", "add_receipts", "sent_since", "add_sent", "add_usage"),
     "agents": ("get", "registered", "saw", "count_evidence"),
     "activity": ("count_held_back",),
     "providers": ("add_ids", "ids_of"),
@@ -41,7 +38,7 @@ _AS_ALONE = {
     # Every hub works out the same nodes, and a checkpoint replaces only the one that it extends.
     "history": ("add_nodes", "replace_checkpoint"),
 }
-# These are taken from the classes that add the locks.
+# These are taken from the classes that add the locks, or read ahead under them.
 _LOCKING = {
     "queue": (
         *("counters", "by_ids", "by_seqs", "by_leases", "first", "body", "children"),
@@ -51,6 +48,8 @@ _LOCKING = {
     "work_limits": ("of", "save", "add_start", "started_at", "forget_starts"),
     "order_keys": ("head", "set_head", "forget", "join", "leave", "next_in"),
     "offers": ("save", "last_places", "page"),
+    "accounts": ("request", "add_request"),
+    "journals": ("get", "put"),
 }
 _WITHIN_QUOTA = "(SELECT sum(count) FROM quota_minutes WHERE sender = ? AND minute >= ?) <= ?"
 
@@ -90,6 +89,8 @@ class SharedTransaction:
             "standing": SharedBudgets(sql),
             "order_keys": SharedOrderKeys(sql),
             "offers": _SharedOffers(sql),
+            "accounts": SharedRequests(sql, plan),
+            "journals": SharedJournals(sql, plan),
         }
         for group, methods in _LOCKING.items():
             _lend(groups[group], getattr(self.tx, group), methods)
