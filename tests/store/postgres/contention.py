@@ -138,8 +138,9 @@ class StandingBudget(Race):
         return len(set(self.done)) > 4
 
     def check(self, hub):
+        granted = Counter(self.done)
         reserved = {each.agent: each.budget.reserved_usd for each in hub.limits() if each.budget}
-        for payer, count in Counter(self.done).items():
+        for payer, count in granted.items():
             assert count <= reserved[payer] <= LIMIT_USD, f"{payer} is over its standing budget"
 
 

@@ -1,5 +1,6 @@
 """Batches that run at once: what they do not wait for, and what stays exact while they race."""
 
+import time
 from collections import Counter
 from contextlib import ExitStack, nullcontext
 from functools import partial
@@ -52,6 +53,20 @@ def run(kind, hubs):
     race.check(hubs[0])
 
 
+def run_until_broken(kind, hubs):
+    """Returns the guarantee that broke."""
+
+    def broken():
+        try:
+            race.check(hubs[0])
+        except AssertionError as error:
+            return str(error)
+        time.sleep(0.1)
+
+    with kind([partial(nullcontext, hub) for hub in hubs], pause_s=0) as race:
+        return eventually(broken)
+
+
 @pytest.mark.parametrize("kind", contention.RACES)
 def test_a_race_with_slow_commits_breaks_no_guarantee(hubs, slow_commits, modes, kind):
     run(kind, hubs)
@@ -69,8 +84,7 @@ def slow_commits(hubs, database):
 
 def test_without_the_lock_on_trees_a_budget_is_overspent(hubs, slow_commits, monkeypatch):
     monkeypatch.setattr(queue, "ROW_LOCK", " FOR KEY SHARE OF states")
-    with pytest.raises(AssertionError, match="over its budget"):
-        run(contention.TreeBudget, hubs)
+    assert "over its budget" in run_until_broken(contention.TreeBudget, hubs)
 
 
 def test_without_the_check_at_the_commit_a_standing_budget_is_overspent(
@@ -82,8 +96,7 @@ def test_without_the_check_at_the_commit_a_standing_budget_is_overspent(
         "_prepare",
         lambda self, text, types: prepare(self, text.replace("confirm(", "("), types),
     )
-    with pytest.raises(AssertionError, match="over its standing budget"):
-        run(contention.StandingBudget, hubs)
+    assert "over its standing budget" in run_until_broken(contention.StandingBudget, hubs)
 
 
 def test_a_stuck_tree_holds_up_no_other_even_under_the_hubs_budget(
