@@ -131,7 +131,7 @@ class _Search:
         # Reading a record can make its overdue moves, and so open an offer that was just passed.
         current = self._arrivals == batch.arrivals
         # Only a batch that runs alone can store a range, which is not worth it for a few offers.
-        enough = self._examined > (FEW_RULED_OUT if batch.shared else 0)
+        enough = self._examined >= (min(FEW_RULED_OUT, MAX_RULED_OUT) if batch.shared else 1)
         if self._low is not None and enough and current and not batch.frozen:
             whose = self._audience, self._ordering, self._name
             batch.tx.offers.skip(*whose, self._low, high, batch.last_envelope)

@@ -18,7 +18,7 @@ OWNED = frozenset(
     {
         *("envelopes", "states", "offers", "requests", "reservations"),
         *("journal_entries", "child_links", "model_calls", "model_replies"),
-        *("order_keys", "order_queue", "work_limits", "recent_starts"),
+        *("order_keys", "order_queue", "work_limits", "recent_starts", "tree_costs"),
     }
 )
 # Any batch may change the same rows, or add the next one. So these are written just before the

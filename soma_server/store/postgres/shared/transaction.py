@@ -28,7 +28,7 @@ _AS_ALONE = {
     "model_replies": ("add", "take", "erase"),
     "reservations": ("save",),
     # They do that, add to sums, or read what a check at the commit or a later wake-up covers.
-    "trees": ("claimable", "events_between", "parents"),
+    "trees": ("claimable", "set_costs", "events_between", "parents"),
     "model_calls": ("add", "remove", "add_to_hours"),
     "accounts": ("receipt", "add_receipts", "sent_since", "add_sent", "add_usage"),
     "agents": ("get", "registered", "saw", "count_evidence"),
