@@ -62,6 +62,7 @@ def run_until_broken(kind, hubs):
         except AssertionError as error:
             return str(error)
         time.sleep(0.1)
+        return None
 
     with kind([partial(nullcontext, hub) for hub in hubs], pause_s=0) as race:
         return eventually(broken)
