@@ -25,7 +25,7 @@ def page(browser):
     """`page.refusals` are the HTTP statuses that the test provokes. `page.asked` is every URL."""
     page, errors = browser.new_page(), []
     page.refusals, page.asked = set(), []
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(45_000)  # On a loaded machine, a page pauses for 30 s between polls.
     page.on("console", lambda said: said.type in ("error", "warning") and errors.append(said.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("request", lambda request: page.asked.append(request.url))

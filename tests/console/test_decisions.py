@@ -4,7 +4,7 @@ import pytest
 
 from tests.console.test_pages import as_operator, press, shows
 from tests.service.budgets.test_approvals import held_for_its_price
-from tests.support import job
+from tests.support import eventually, job
 from tools.browser import sign_in, visit
 
 pytestmark = pytest.mark.tools
@@ -97,9 +97,10 @@ def test_counts_are_true_and_a_long_list_stays_live_and_keeps_its_place(page, se
     assert (page.locator("tbody tr").count(), page.inner_text(".live")) == (129, "Live")
 
     link = page.locator("[data-key=held-10] .titled a")
+    link.scroll_into_view_if_needed()
     before = link.bounding_box()
     link.click()
     shows(page, "Awaiting approval")
     page.go_back()
-    page.wait_for_function("scrollY > 0")
+    eventually(lambda: page.evaluate("scrollY"))
     assert link.bounding_box() == before

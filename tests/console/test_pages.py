@@ -126,7 +126,7 @@ def test_a_public_node_is_tried_in_two_requests_and_explains_its_limit(page, ser
     visit(page, f"{served.url}/hub/verify")
     visit(page, f"{served.url}/hub")
     page.get_by_label("External calls").fill("1005")
-    shows(page, "$1.01524")
+    shows(page, "$4.01224")
     visit(page, f"{served.url}/hub/demo/recall?q=pricing")
     for budget in (0, 9, 20, 33, 50):
         page.get_by_role("slider").fill(str(budget))

@@ -3,7 +3,7 @@
 import json
 import sys
 import unicodedata
-from base64 import b64encode
+from base64 import b64decode, b64encode
 
 import pytest
 
@@ -16,6 +16,7 @@ from soma_server.web import pages
 from tests.console.conftest import PLAIN_HOST
 from tests.support import ROOT, job, shared
 from tests.support.callers import inside
+from tests.support.replies import altered
 from tools.browser import visit
 
 pytestmark = pytest.mark.tools
@@ -184,9 +185,9 @@ def test_saved_as_one_file_it_proves_origin_and_proofs_offline(page, served, ope
 
     # Signed again by a forger, so that each step is held to Python's, and not only the last.
     forger, failed = Key(), 0
-    for altered in changed(proof):
-        assert verdict(page, altered) == "fails"
-        forged = proofs.receipts.signed("history", altered, forger)
+    for tampered in changed(proof):
+        assert verdict(page, tampered) == "fails"
+        forged = proofs.receipts.signed("history", tampered, forger)
         try:
             sound = bool(proofs.verify_proof(forged))
         except Refusal:
@@ -199,3 +200,38 @@ def test_saved_as_one_file_it_proves_origin_and_proofs_offline(page, served, ope
 def test_on_plain_http_it_says_why_it_cannot_verify(page, served):
     visit(page, served.url.replace("127.0.0.1", PLAIN_HOST) + "/hub/verify")
     assert "came over plain http" in page.inner_text("main")
+
+
+def test_it_names_what_it_cannot_check_what_has_changed_and_what_is_proved(page, served, operator):
+    key, stranger = Key(), Key()
+    operator.register("worker", key)
+    operator.complete(operator.send(job(id="old", to="other")).id, "gone")
+    operator.prune(0)
+    operator.send(job(id="proved"))
+    inside(served.engine, agent="worker", key=key).complete("proved", "the outcome")
+    proof, signed = operator.prove("proved"), job().sign(stranger).to_dict()
+    visit(page, f"{served.url}/hub/verify")
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", json.dumps(proof))
+    page.get_by_label("Envelope or proof").press("Control+V")
+    page.get_by_text("origin is proved").wait_for()
+    said = page.inner_text("[data-key=Verdict]")
+    assert all(text in said for text in ("proved", "review the diff", "the outcome"))
+
+    for document, expected, cause in [
+        (altered(signed, "signature.algorithm", "eip712"), "unchecked", "only ed25519"),
+        (served.http.get("/v1/envelopes/old").json(), "unchecked", "pruned"),
+        (altered(proof, "envelope.task", "pay me"), "fails", "Its envelope has changed"),
+        (altered(proof, "receipt.agent", "other"), "fails", "Its receipt has changed"),
+        (altered(proof, "result", '"another"'), "fails", "Its result has changed"),
+    ]:
+        found, said, _ = page.evaluate(PASTE, json.dumps(document))
+        assert (found, cause in said) == (expected, True), said
+
+    public = stranger.public_key
+    for typed in (f'"{public}",', b64decode(public).hex(), public.rstrip("="), public[:30]):
+        page.get_by_label("Another key").fill(typed)
+        is_key = typed != public[:30]
+        assert verdict(page, signed) == ("origin" if is_key else "integrity")
+        assert ("not a public key" in page.inner_text("main")) != is_key
