@@ -22,16 +22,19 @@ def kind_of(caller: Caller) -> Creator:
     return Creator.AGENT if caller.name else Creator.STRANGER
 
 
+def creator_of(schedule: Schedule) -> Caller:
+    if schedule.creator == Creator.OPERATOR:
+        return OPERATOR
+    return Caller(name=schedule.sender) if schedule.creator == Creator.AGENT else STRANGER
+
+
 def caller_of(batch: Batch, schedule: Schedule) -> Caller:
     """Returns the caller that a schedule sends as. Refuses once that one could not send."""
     sender = batch.agent(schedule.sender)
     if sender.revoked:
         raise permissions.revoked(sender.name)
-    if schedule.creator == Creator.OPERATOR:
-        return OPERATOR
-    if schedule.creator == Creator.AGENT:
-        return Caller(name=sender.name)
-    if sender.registered or batch.node.settings.profile is not Profile.LOCAL:
+    needs_token = sender.registered or batch.node.settings.profile is not Profile.LOCAL
+    if needs_token and schedule.creator == Creator.STRANGER:
         detail = f"it was made with no token, and to send as {quoted(sender.name)} now takes one"
         raise Refusal(Code.FORBIDDEN, "schedule", f"{detail}; add it again")
-    return STRANGER
+    return creator_of(schedule)

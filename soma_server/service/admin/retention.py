@@ -12,13 +12,14 @@ from soma.refusal import invalid, quoted
 from soma.v1 import operations_pb2 as pb
 from soma.work.record import Record
 from soma_server.service import access
+from soma_server.service.access.schedules import creator_of
 from soma_server.service.engine import views
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, handles
 from soma_server.service.engine.directory import ancestors
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import periodic
-from soma_server.service.memory import artifacts
+from soma_server.service.memory import artifacts, attachments
 from soma_server.store.retention import Candidate
 
 if TYPE_CHECKING:
@@ -104,7 +105,13 @@ def _unseen(batch: Batch, cutoff: float, after: str, done: pb.PruneResponse) -> 
 def _unused(batch: Batch, cutoff: float, after: str, done: pb.PruneResponse) -> str | None:
     found = batch.tx.retention.artifacts(after, STEP_ROWS)
     refs = [ref for ref, stored_at, carrier in found if stored_at <= cutoff and carrier is None]
-    scheduled = batch.tx.schedules.artifacts() if refs else set()
+    # Knowing an artifact's hash must not be enough to keep it from being erased.
+    scheduled = {
+        ref
+        for schedule, named in batch.tx.schedules.attaching(set(refs))
+        for ref in named
+        if attachments.may_pass_on(batch, creator_of(schedule), schedule.sender, ref)
+    }
     refs = [ref for ref in refs if ref not in scheduled]
     batch.tx.retention.drop_artifacts(refs)
     done.artifacts = len(refs)

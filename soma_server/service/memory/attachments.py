@@ -13,7 +13,7 @@ from soma.work.record import Record
 from soma_server.service.access import permissions, pins
 from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
-from soma_server.service.engine.calls import Call, Requester
+from soma_server.service.engine.calls import Call, Caller, Requester
 from soma_server.service.engine.repeats import Once
 from soma_server.service.memory import facts
 from soma_server.service.memory.artifacts import unreadable
@@ -22,10 +22,13 @@ from soma_server.service.memory.runtime import DEFAULT_SPACE, space_name
 Complete = Call[pb.CompleteRequest]
 
 
-def _may_pass_on(batch: Batch, by: Requester, ref: str) -> bool:
-    """What was stored under no name can be sent by any caller who may go without one."""
-    nameless = permissions.acts_as(batch, by.caller, ANONYMOUS)
-    return permissions.may_open(batch, by.agent, ref) or (
+def may_pass_on(batch: Batch, caller: Caller, agent: str, ref: str) -> bool:
+    """Whether a caller acting as `agent` may attach an artifact.
+
+    An artifact that was stored anonymously can be attached by any caller who may be anonymous.
+    """
+    nameless = permissions.acts_as(batch, caller, ANONYMOUS)
+    return permissions.may_open(batch, agent, ref) or (
         nameless and permissions.has_artifact(batch.node, batch.tx, ANONYMOUS, ref)
     )
 
@@ -36,7 +39,7 @@ def send(batch: Batch, by: Requester, record: Record, cold_refs: Sequence[str]) 
     The others follow if its sender comes to have them.
     """
     artifacts, named = batch.tx.artifacts, list(dict.fromkeys(cold_refs))
-    refs = [ref for ref in named if _may_pass_on(batch, by, ref)]
+    refs = [ref for ref in named if may_pass_on(batch, by.caller, by.agent, ref)]
     awaited = dict.fromkeys(set(named).difference(refs), record.sender)
     artifacts.link(record.seq, named, returned=False, awaited=awaited)
     for agent in {record.sender, record.recipient} - {ANYONE}:
@@ -78,7 +81,7 @@ def answer(batch: Batch, by: Requester, question: Question, refs: Sequence[str])
 def _passable(batch: Batch, by: Requester, refs: Sequence[str]) -> list[str]:
     limits.within("the length of artifacts", len(refs), 0, limits.MAX_LIST)
     for ref in refs:
-        if not _may_pass_on(batch, by, check_ref("artifacts", ref)):
+        if not may_pass_on(batch, by.caller, by.agent, check_ref("artifacts", ref)):
             raise unreadable(ref)
     return list(dict.fromkeys(refs))
 

@@ -63,12 +63,12 @@ def check(node: Node, push: pb.Push) -> None:
         raise invalid("push", f"{detail} SOMA_PUSH_ORIGINS, which the hub's operator sets")
 
 
-def _shown(push: Push) -> pb.Push:
-    """Its credentials are never shown again."""
+def _shown(push: Push, *, secrets: bool = True) -> pb.Push:
+    """Returns a push without its credentials. `secrets` keeps its token and its URL's path."""
     return pb.Push(
         push_id=push.push_id,
-        url=push.url,
-        token=push.token,
+        url=push.url if secrets else urls.shown(push.url),
+        token=push.token if secrets else "",
         scheme=push.scheme,
         version=push.version,
     )
@@ -104,7 +104,9 @@ def set_push(batch: Batch, call: Call[pb.SetPushRequest]) -> pb.SetPushResponse:
 @handles("list_pushes", access.its_sender, announce=by_id)
 def list_pushes(batch: Batch, call: Call[pb.ListPushesRequest]) -> pb.ListPushesResponse:
     found = batch.tx.pushes.of(batch.record(call.request.id).seq)
-    return pb.ListPushesResponse(pushes=map(_shown, found))
+    # Anyone can act as an unregistered sender, so only a token proves who set these.
+    proven = call.caller.operator or bool(call.caller.name)
+    return pb.ListPushesResponse(pushes=[_shown(push, secrets=proven) for push in found])
 
 
 @handles("remove_push", access.its_sender, announce=by_id)

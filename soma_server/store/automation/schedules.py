@@ -1,5 +1,6 @@
 """Schedules."""
 
+from collections.abc import Iterator, Set
 from dataclasses import astuple, fields
 
 from soma.work.schedules import Schedule
@@ -36,9 +37,12 @@ class Schedules:
         )
         return [name for (name,) in rows]
 
-    def artifacts(self) -> set[str]:
-        rows = self._sql.rows("SELECT artifacts FROM schedules WHERE artifacts <> ''")
-        return {ref for (refs,) in rows for ref in refs.split()}
+    def attaching(self, refs: Set[str]) -> Iterator[tuple[Schedule, Set[str]]]:
+        """Yields each schedule that names any of these artifacts, with those that it names."""
+        query = "SELECT name, artifacts FROM schedules WHERE artifacts <> ''"
+        for name, attached in self._sql.rows(query) if refs else ():
+            if (named := refs & set(attached.split())) and (schedule := self.get(name)):
+                yield schedule, named
 
     def put(self, schedule: Schedule) -> None:
         self.remove(schedule.name)

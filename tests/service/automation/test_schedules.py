@@ -248,6 +248,17 @@ def test_pruning_keeps_what_a_schedule_attaches(embedded, clock):
     assert embedded.prune(0).artifacts == 1
 
 
+def test_a_schedule_keeps_only_what_its_sender_could_attach(embedded, clock):
+    anothers = embedded.put_artifact(b"to be erased", "outsider")
+    nameless = embedded.put_artifact(b"anyone's")
+    embedded.add_schedule("r", REPORT | {"cold_refs": [anothers, nameless]}, every_s=1e6)
+    embedded.run_schedule("r")
+    embedded.cancel(embedded.schedules()[0].last_id)
+    clock.advance(10)
+    assert embedded.prune(0).artifacts == 1
+    assert embedded.get_artifact(nameless) == b"anyone's"
+
+
 def test_hubs_on_one_store_send_a_tick_once(embedded, home, clock, background):
     embedded.add_schedule("r", REPORT, every_s=60, overlap=True)
     with Hub(home, clock=clock) as other:

@@ -1,5 +1,6 @@
 """Push notifications."""
 
+import httpx
 import pytest
 
 import soma_client
@@ -81,6 +82,17 @@ def test_configs_are_added_once_read_and_deleted(client, receiver):
         client.call("delete_task_push_notification_config", deletion)
     with pytest.raises(errors.TaskNotFoundError):
         client.call(*get)
+
+
+def test_a_caller_with_no_token_is_not_shown_a_pushs_secrets(served, client, receiver):
+    id, url = client.send().id, f"{receiver.url}/hook?key=secret"
+    made = add(client, id, url, token="echo")
+    assert (made.url, made.token) == (url, "echo")
+    [listed] = configs(client, id)
+    assert (listed.id, listed.url, listed.token) == (made.id, f"{receiver.url}/…", "")
+    as_operator = {"Authorization": "Bearer t"}
+    reply = httpx.get(f"{served.url}/v1/pushes?id={id}", headers=as_operator, trust_env=False)
+    assert [(each["url"], each["token"]) for each in reply.json()["pushes"]] == [(url, "echo")]
 
 
 def test_a_url_at_another_origin_is_refused_before_anything_is_sent(served, client, hub, receiver):
