@@ -9,7 +9,6 @@ import time
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
 from soma.names import agent_name, fold
@@ -46,10 +45,10 @@ class Held(NamedTuple):
 def _caller() -> object:
     """Returns a weak reference to the running task, or else to the current thread."""
     asyncio = sys.modules.get("asyncio")  # A blocking program need not load asyncio.
-    task = None
-    if asyncio:
-        with suppress(RuntimeError, AttributeError):  # no loop runs, or asyncio is still loading
-            task = asyncio.current_task()
+    try:
+        task = asyncio.current_task() if asyncio else None
+    except (RuntimeError, AttributeError):  # No loop runs, or asyncio is still loading.
+        task = None
     return weakref.ref(task or threading.current_thread())
 
 
