@@ -15,7 +15,7 @@ from soma.v1 import envelope_pb2
 from soma.wire import jsontext
 from soma.wire.mapping import from_json, to_arguments
 
-__all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_id"]
+__all__ = ["Envelope", "Mandate", "Signature", "check_mandate", "new_envelope_id", "new_id"]
 
 # The placeholder for a default that `__post_init__` computes.
 _UNSET: Any = None
@@ -43,6 +43,14 @@ _USUAL_BUDGET = _UnstatedCount(DEFAULTS["token_budget"])
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def new_envelope_id() -> str:
+    """Returns the time in milliseconds and then 64 random bits, in 27 hex digits.
+
+    The time comes first so that new envelopes share the last page of a store's index.
+    """
+    return f"{time.time_ns() // 1_000_000:011x}{new_id()}"
 
 
 class SupportsSign(Protocol):
@@ -116,7 +124,7 @@ class Envelope:
             # program again counts as a repeat of the same send.
             self.created_at = time.time() if self.id is None else _UnstatedTime(time.time())
         if self.id is None:
-            self.id = new_id()
+            self.id = new_envelope_id()
         if isinstance(self.mandate, dict):
             self.mandate = Mandate.from_proto(from_json(envelope_pb2.Mandate, self.mandate))
         if isinstance(self.signature, dict):
@@ -146,7 +154,7 @@ class Envelope:
 
     def verify(self) -> tuple[bool, str]:
         """Checks the signature offline. Says nothing of whose key it is, expiry or the result."""
-        return verification.verify(self.to_dict())
+        return verification.verify_alone(self.to_dict())
 
     def canonical_bytes(self) -> bytes:
         """Returns the bytes that a signature covers."""

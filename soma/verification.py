@@ -17,6 +17,7 @@ Members = Mapping[str, Any]
 Check = Callable[[bytes, Members], tuple[bool, str]]
 
 _SIGNATURE_ITSELF = {"algorithm", "signature", "public_key"}
+_CHANGING = UNSIGNED_MEMBERS - {"signature"}
 _SIGNED_TERMS = {"id", "amount_usdc"}
 
 
@@ -53,9 +54,11 @@ def in_reply(document: Members, holder: str, paths: set[str]) -> set[str]:
 
 def unsigned_parts(envelope: Members) -> set[str]:
     """Returns the paths in a signed envelope that its signature does not cover."""
-    labels = _stated(envelope["signature"]) - _SIGNATURE_ITSELF
-    changing = _stated(envelope) & UNSIGNED_MEMBERS - {"signature"}
-    return changing | {f"signature.{name}" for name in labels}
+    paths = {name for name in _CHANGING if envelope.get(name) is not None}
+    for name, label in envelope["signature"].items():
+        if name not in _SIGNATURE_ITSELF and label is not None:
+            paths.add(f"signature.{name}")
+    return paths
 
 
 def caveat(unproved: list[str]) -> str:
@@ -148,6 +151,12 @@ def check_envelope(document: Any, check: Check = signing.check_signature) -> tup
     if not isinstance(envelope, Mapping):
         return False, "type: an envelope is a JSON object"
     return signing.verify(envelope, check)
+
+
+def verify_alone(envelope: Members) -> tuple[bool, str]:
+    """As `verify`, for members that are known to be an envelope and not a reply."""
+    ok, reason = signing.verify(envelope)
+    return ok, reason + caveat(sorted(unsigned_parts(envelope))) if ok else reason
 
 
 def verify(

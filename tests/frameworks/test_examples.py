@@ -86,7 +86,7 @@ def test_the_team_works_under_one_budget(started, gateway, provider, tmp_path):
     with started("sh", team / "team.sh", "Which queue is the fastest?") as script:
         shown = script.communicate(timeout=9 * PATIENCE_S)[0]
     assert script.returncode == 0 and "né né" in shown
-    root = next(word for word in shown.split() if len(word) == 16 and word.isalnum())
+    root = next(word for word in shown.split() if len(word) == 27 and word.isalnum())
     nodes = gateway.hub.tree(root).nodes
     assert [node.agent for node in nodes] == ["lead", "researcher", "critic", "writer"]
     assert all(node.status == "done" and spent(gateway.hub, node.id) for node in nodes)

@@ -281,3 +281,23 @@ def test_python_and_node_sign_the_same_bytes(served):
     assert verify(node["envelope"])[0]
     assert served.http.post("/v1/messages", content=node["envelope"]).json()["ok"]
     assert served.http.get("/v1/envelopes/from-node").json()["signature_ok"]
+
+
+def test_ids_rise_with_time_and_keep_their_random_bits(monkeypatch):
+    times_ms = [15, 16, 1_800_000_000_000, 1_800_000_000_001]
+    groups = []
+    for ms in times_ms:
+        monkeypatch.setattr("soma.envelope.time.time_ns", lambda ms=ms: ms * 1_000_000)
+        groups.append(sorted(Envelope("g", "t").id for _ in range(50)))
+    ids = [id for group in groups for id in group]
+    assert ids == sorted(ids) and {len(id) for id in ids} == {27}
+    assert len({id[-16:] for id in ids}) == len(ids)
+
+
+def test_an_envelope_gets_the_same_verdict_as_its_members():
+    signed = Envelope("g", "t", status="done", result=0, claimed_by="a").sign(Key())
+    assert signed.verify()[1].endswith("not proved: claimed_by, result, signature.signer, status")
+    changed = signed.copy()
+    changed.task = "another"
+    for envelope in (signed, changed, Envelope("g", "t")):
+        assert envelope.verify() == verify(envelope.to_dict())

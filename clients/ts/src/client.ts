@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { invalid, isRefusal, Refusal } from "./errors.js";
 import type * as m from "./gen/models.js";
-import { type Key, randomHex, sha256 } from "./keys.js";
+import { type Key, newEnvelopeId, randomHex, sha256 } from "./keys.js";
 import { fold, MAX_ARTIFACT, MAX_PAGE, POLL_S } from "./limits.js";
 import { type ConnectOptions, type Logger, outlasting, Session } from "./session.js";
 import { receiptFor, sign } from "./signing.js";
@@ -165,7 +165,7 @@ export class Client extends Operations {
     if (envelope.signature) return send(envelope);
 
     const sender = envelope.sender ?? claim?.envelope.claimedBy ?? (agent || proved || undefined);
-    const whole = { ...envelope, sender, id: envelope.id ?? randomHex(8) };
+    const whole = { ...envelope, sender, id: envelope.id ?? newEnvelopeId() };
     if (!key) return send(whole);
     try {
       return await send(sign(whole, key));

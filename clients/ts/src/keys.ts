@@ -67,6 +67,11 @@ export function randomHex(bytes = 16): string {
   return pool.toString("hex", used - bytes, used);
 }
 
+/** The time comes first so that new envelopes share the last page of a store's index. */
+export function newEnvelopeId(): string {
+  return Math.floor(Date.now()).toString(16).padStart(11, "0") + randomHex(8);
+}
+
 export function sha256(data: Uint8Array | string): string {
   return crypto.createHash("sha256").update(data).digest("hex");
 }

@@ -4,7 +4,7 @@ import { createHmac } from "node:crypto";
 import type { Envelope, EnvelopeInit, ReceiptInit, Signature, UsageInit } from "./gen/models.js";
 import { UsageSchema } from "./gen/soma/v1/accounts_pb.js";
 import { EnvelopeSchema } from "./gen/soma/v1/envelope_pb.js";
-import { type Key, randomHex, sha256, signedBy } from "./keys.js";
+import { type Key, newEnvelopeId, sha256, signedBy } from "./keys.js";
 import { decode, encode } from "./wire/binary.js";
 import { asJson, canonicalJson, parseStrictly, stringify } from "./wire/json.js";
 import { toJson } from "./wire/mapping.js";
@@ -69,7 +69,7 @@ export function sign(envelope: EnvelopeInit, key: Key): Signed {
   encode(EnvelopeSchema, envelope); // This refuses a member that is unknown or of the wrong kind.
   const whole = {
     ...envelope,
-    id: envelope.id ?? randomHex(8),
+    id: envelope.id ?? newEnvelopeId(),
     createdAt: envelope.createdAt ?? Date.now() / 1000,
     tokenBudget: envelope.tokenBudget ?? roomyBudget(envelope),
   };

@@ -8,7 +8,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from soma import canonical, signing
 from soma.accounting.payments import Authorization, Offer, read_offer
-from soma.envelope import new_id
+from soma.envelope import new_envelope_id
 from soma.names import fold
 from soma.refusal import Code, Refusal, invalid
 from soma.v1 import envelope_pb2, work_pb2
@@ -64,7 +64,8 @@ def read_draft(node: Node, request: work_pb2.SendRequest) -> Draft:
     offer = read_offer(request)
     if "id" not in members:
         # Named after its authorisation, a paid send is known again even if it states no id.
-        members["id"] = offer.digest.hex()[:16] if isinstance(offer, Authorization) else new_id()
+        named = isinstance(offer, Authorization) and offer.digest.hex()[:16]
+        members["id"] = named or new_envelope_id()
     admission.check_members(members, now)
     tokens = admission.fit_budget(members, may_grow=not (signature or "token_budget" in stated))
     if node.settings.profile is Profile.PUBLIC:

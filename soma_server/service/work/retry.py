@@ -6,7 +6,7 @@ from typing import NamedTuple
 from soma import mandate
 from soma.accounting import money
 from soma.accounting.budget import Ledger, check_amount
-from soma.envelope import new_id
+from soma.envelope import new_envelope_id
 from soma.refusal import Code, Refusal, quoted
 from soma.v1 import envelope_pb2, work_pb2
 from soma.v1 import operations_pb2 as pb
@@ -36,7 +36,7 @@ class Stamp(NamedTuple):
 
 
 def _stamp(node: Node, request: pb.RetryRequest) -> Stamp:
-    return Stamp(new_id(), node.clock())
+    return Stamp(new_envelope_id(), node.clock())
 
 
 @handles("retry", access.its_sender, prepare=_stamp, announce=by_id)

@@ -4,7 +4,7 @@ import type { Claim, Client, Envelope } from "../client.js";
 import { invalid } from "../errors.js";
 import type * as m from "../gen/models.js";
 import { MandateSchema } from "../gen/soma/v1/envelope_pb.js";
-import { randomHex } from "../keys.js";
+import { newEnvelopeId } from "../keys.js";
 import { label, MAX_TTL_S, within } from "../limits.js";
 import { asJson } from "../wire/json.js";
 import { type Members, shapeOf } from "../wire/shapes.js";
@@ -228,7 +228,7 @@ export class Job<Input = m.Json> {
     // The input is copied now, since the handler may change it before the child's turn to be sent.
     if (own.input !== undefined) own.input = asJson(own.input, "input");
     const { goal, id: parentId } = this.envelope;
-    const envelope = { goal, id: randomHex(8), ...own, parentId } as m.EnvelopeInit;
+    const envelope = { goal, id: newEnvelopeId(), ...own, parentId } as m.EnvelopeInit;
     return { envelope, childKey: key === undefined ? names.child(envelope) : label("key", key) };
   }
 }
