@@ -5,7 +5,8 @@ field needs no migration, but renaming one or changing its default does.
 """
 
 from dataclasses import asdict
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 
 import orjson
 
@@ -25,8 +26,8 @@ def read_ledger(stored: str) -> Ledger:
 
 
 def ledger_text(ledger: Ledger) -> str:
-    fields = zip(_LEDGER_DEFAULTS.items(), _ledger_values(ledger), strict=True)
-    members = {name: value for (name, default), value in fields if value != default}
+    changed = map(ne, _ledger_values(ledger), _LEDGER_DEFAULTS.values())
+    members = {name: getattr(ledger, name) for name in compress(_LEDGER_DEFAULTS, changed)}
     return orjson.dumps(members).decode()
 
 

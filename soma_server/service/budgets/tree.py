@@ -23,9 +23,12 @@ def chain(view: Directory, record: Record) -> list[Ledger]:
     """A record's ledger and its ancestors'. A plain envelope is given an empty one."""
     if record.ledger is None:
         record.ledger = Ledger(open=int(not record.closed), closed=record.closed)
-    if record.parent_id is None:
-        return [record.ledger]
-    return [above.ledger for above in (record, *ancestors(view, record)) if above.ledger]
+    ledgers = [record.ledger]
+    if record.parent_id is not None:
+        for above in ancestors(view, record):
+            if above.ledger:
+                ledgers.append(above.ledger)
+    return ledgers
 
 
 class _Costs:

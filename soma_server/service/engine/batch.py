@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from soma.accounting import budget
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from soma_server.service.engine.parallel import SharedBatch
 
 Part = TypeVar("Part")
+_recipient = attrgetter("recipient")
 
 # So that a mass expiry holds up no batch for long.
 SWEEP_LIMIT = 500
@@ -304,7 +306,7 @@ class Batch:
         self.tx.queue.save(new, changed, self._events, tallies)
         if held_back:
             self.tx.activity.count_held_back(held_back)
-        if any(record.recipient == ANYONE for record in self._unsaved.values()):
+        if ANYONE in map(_recipient, self._unsaved.values()):
             self.tx.offers.save(new, changed)
         self._unsaved = {}
         self._events = []

@@ -1,6 +1,5 @@
 """What a batch and a snapshot both offer: agents by name, and records by id."""
 
-from collections.abc import Iterator
 from typing import Protocol
 
 from soma.work.agents import Agent
@@ -18,10 +17,13 @@ class Directory(Protocol):
     def find(self, id: str) -> Record | None: ...
 
 
-def ancestors(view: Directory, record: Record) -> Iterator[Record]:
+def ancestors(view: Directory, record: Record) -> list[Record]:
+    """From its parent up to its root."""
+    above = []
     while record.parent_id and (parent := view.find(record.parent_id)):
-        yield (record := parent)
+        above.append(record := parent)
+    return above
 
 
 def root_of(view: Directory, record: Record) -> Record:
-    return [record, *ancestors(view, record)][-1]
+    return [record, *ancestors(view, record)][-1] if record.parent_id else record

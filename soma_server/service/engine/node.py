@@ -51,9 +51,9 @@ class Node:
 
     def part(self, kind: Callable[["Node"], Part]) -> Part:
         """A capability's own state in this process, made on first use."""
-        if kind not in self._parts:
-            self._parts.setdefault(kind, kind(self))
-        part: Part = self._parts[kind]
+        part: Part | None = self._parts.get(kind)
+        if part is None:
+            part = self._parts.setdefault(kind, kind(self))
         return part
 
     def provide(self, *lists: object) -> None:

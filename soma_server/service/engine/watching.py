@@ -45,14 +45,14 @@ class Watchers:
         return self._until > 0 and time.monotonic() < self._until
 
 
-def topics(lineage: list[str], moves: Iterable[str]) -> Iterator[Hashable]:
+def topics(lineage: list[str], moves: Iterable[str]) -> list[Hashable]:
     """What new events touch. `lineage` has their envelope's id, and then its ancestors'."""
-    yield events_of(lineage[0])
-    yield from map(child_events_of, lineage[1:2])
-    yield from map(events_below, lineage)
+    touched = [events_of(lineage[0]), *map(events_below, lineage)]
+    if len(lineage) > 1:
+        touched.append(child_events_of(lineage[1]))
     if ASK in moves:
-        yield ANY_QUESTION
-        yield from map(questions_below, lineage)
+        touched += ANY_QUESTION, *map(questions_below, lineage)
+    return touched
 
 
 def lineage_in(parents: Mapping[str, str | None], id: str, parent_id: str | None) -> list[str]:

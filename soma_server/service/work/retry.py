@@ -18,7 +18,7 @@ from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, by_id, handles
-from soma_server.service.engine.directory import Directory, ancestors
+from soma_server.service.engine.directory import Directory
 from soma_server.service.engine.node import Node
 from soma_server.service.work import drafts, send
 from soma_server.service.work.admission import Admission, admit
@@ -121,7 +121,7 @@ def _copy(batch: Batch, record: Record, stamp: Stamp) -> envelope_pb2.Envelope:
 
 
 def _held_parent(view: Directory, record: Record) -> Record | None:
-    parent = next(ancestors(view, record), None)
+    parent = view.find(record.parent_id) if record.parent_id else None
     if parent is None:
         return None
     if parent.status is not State.CLAIMED or parent.holder != record.sender:
