@@ -58,7 +58,27 @@ def fill(site, clock, payee, models):
     enrol(hub)
     payee.faults["settle"].append("insufficient_funds")
     payment_when(hub, withheld := finish_paid(hub), "failed")
+    _settings(hub, clock, models)
     return {"withheld": withheld}
+
+
+def _settings(hub, clock, models):
+    """They come last, so that no limit stops the work, and the webhook has nothing to post."""
+    hub.set_limit(hub=True, budget_usd=8 * MUCH, period="month")
+    hub.set_limit(LONG, budget_usd=MUCH, period="week", max_in_flight=0)
+    hub.set_limit(FOREIGN, budget_usd=0, period="day", max_in_flight=99_999, rate=99_999)
+    zone = "America/Argentina/ComodRivadavia"
+    hub.add_schedule(LONG, work("", clock), cron="0,5,10,15,20,25,30,35 3 1 1 *", timezone=zone)
+    hub.add_schedule("often", work("", clock), every_s=123_456.5)
+    hub.pause_schedule(LONG)
+    hub.add_webhook(f"https://{LONG[:63]}.invalid/path", ["declined", "cancelled"])
+    place = {"base_url": f"{models.url}/{LONG}", "key_env": f"{'W' * 50}_API_KEY"}
+    hub.add_provider(LONG[:63], api="openai", shared_ids=[TEXT], **place)
+    hub.set_model_price(LONG[:63], MARKUP, input=MUCH, output=0.000123, context=100_000_000)
+    about = {"space": LONG, "author": TEXT, "origin": TEXT, "tags": [LONG, MARKUP], "key": "price"}
+    for text in (TEXT, f"{TEXT}\n" * 20):
+        hub.remember(text, FOREIGN, **about)
+    hub.remember(TEXT, FOREIGN, private=True, space=LONG)
 
 
 def _ended(hub, clock):

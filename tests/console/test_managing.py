@@ -103,7 +103,10 @@ def test_a_webhook_is_tested_edited_and_removed_and_shows_no_secret(page, opened
         opened("/webhooks")
         fill_in(page, "Test", "Send a test").get_by_text("It was delivered").wait_for()
         press(page, "Close")
-    fill_in(page, "Test", "Send a test").get_by_text("It was not delivered").wait_for()
+        receiver.answer = lambda body: 500
+        operator.fail(operator.claim(operator.send(job()).id, "worker").envelope.id, final=True)
+        page.locator(".problem").get_by_text("500").wait_for()
+        fill_in(page, "Test", "Send a test").get_by_text("It was not delivered").wait_for()
     assert [each for each in (secret, "hunter2", "secret-path") if each in page.content()] == []
     press(page, "Close")
     refuses(page, "at least one", "Edit", "Save", {"failed": False})

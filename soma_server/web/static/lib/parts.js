@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { ago, count, moment } from "./format.js";
 
 // The room that each kind of column needs, where an ordinary one needs 1.
-const COLUMN_ROOM = { main: 1.75, number: 0.8, "number actions": 1.5 };
+const COLUMN_ROOM = { main: 1.75, number: 0.8, "number actions": 1.5, "number actions several": 2.6 };
 const FOLD_AT = { characters: 1000, lines: 12 };
 
 export const STATES = ["held", "queued", "claimed", "waiting", "done", "failed", "declined", "cancelled", "expired"];

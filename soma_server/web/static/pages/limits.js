@@ -81,7 +81,7 @@ function view({ limits }) {
     ["Budget", budgetCell, "main"],
     ["In flight", ({ in_flight, max_in_flight }) => (in_flight === undefined ? none() : [count(in_flight), max_in_flight > 0 && h("span.quiet", ` of ${count(max_in_flight)}`)]), "number"],
     ["Most starts", ({ rate, rate_period_s }) => (rate ? [count(rate), h("span.quiet", ` in ${count(rate_period_s)} s`)] : none()), "number"],
-    ["Actions", actions, "number actions"],
+    ["Actions", actions, "number actions several"],
   ];
   const nothing = empty("No limit is set", "Each envelope has only its own budget, so nothing caps the total.", hubCommand("soma limits set --hub --budget 50/month"));
   return card("Standing limits", null, limits.length ? table(shown, limits, ({ agent }) => agent) : nothing);

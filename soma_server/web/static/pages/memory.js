@@ -39,7 +39,7 @@ function factList(facts, place, me) {
         "div.fact",
         longText(fact.text, "fact.txt", prose),
         newer && h("p.successor", badge("replaced by", "held"), newer),
-        h("p.about", fact.private && badge("private", "fourth"), tags, origins(fact, place)),
+        h("p.about", fact.private && badge("private", "accent"), tags, origins(fact, place)),
       ),
       h("div.tools", factButtons(fact, place, me)),
     );
@@ -88,7 +88,7 @@ function spacesCard({ spaces }, place, me) {
   };
   const rows = spaces.flatMap(({ name, shared, private: owned }) => {
     if (!me.operator) return [row(named(name), name, undefined, Object.values(owned).reduce((all, some) => all + some, shared))];
-    const owners = Object.entries(owned).map(([owner, facts]) => row([badge("private", "fourth"), named(owner)], name, owner, facts));
+    const owners = Object.entries(owned).map(([owner, facts]) => row([badge("private", "accent"), named(owner)], name, owner, facts));
     return [row(named(name), name, undefined, shared), ...owners];
   });
   return card("Spaces", null, rows.length ? h("ul.spaces", rows) : empty("None has a fact"));

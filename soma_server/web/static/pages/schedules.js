@@ -76,7 +76,7 @@ export default function schedules({ me }) {
     ["Ticks", timing, "name"],
     ["Next", ({ paused, next_at, problem }) => (paused ? badge("paused", problem ? "failed" : "held") : when(next_at)), "number"],
     ["Last run", ({ last_id, last_status, last_at }) => (last_id ? h("a", { href: pathTo("/envelopes", last_id) }, last_status && badge(last_status), " ", when(last_at)) : h("span.quiet", "never")), "number"],
-    ["Actions", (schedule) => actions(schedule, me), "number actions"],
+    ["Actions", (schedule) => actions(schedule, me), "number actions several"],
   ];
   const mayAdd = profile !== "public";
   function view(pages, more) {

@@ -47,7 +47,7 @@ function view({ webhooks }) {
     ["Waiting", ({ backlog }) => count(backlog), "number"],
     ["Given up", ({ dropped }) => count(dropped), "number"],
     ["Delivered", ({ delivered_at }) => (delivered_at ? when(delivered_at) : h("span.quiet", "never")), "number"],
-    ["Actions", actions, "number actions"],
+    ["Actions", actions, "number actions several"],
   ];
   const adding = h("p.quiet", "This line prints the secret that signs the webhook's messages. The console never shows it, nor a URL's path.");
   return [
