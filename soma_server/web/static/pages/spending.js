@@ -67,7 +67,7 @@ function byModel({ calls }, top) {
   const shown = [
     ["Model", about, "main"],
     ["Calls", ({ rows }) => count(total(rows, "calls")), "number"],
-    ["Tokens in, out", ({ rows }) => `${tokens(rows, "input_tokens")}, ${tokens(rows, "output_tokens")}`, "number"],
+    ["Tokens in / out", ({ rows }) => `${tokens(rows, "input_tokens")} / ${tokens(rows, "output_tokens")}`, "number"],
     ["Spent", ({ cost }) => h("strong", usd(cost)), "number"],
   ];
   return card("By model", null, models.length ? top("models", models, (some) => table(shown, some, ({ key }) => key)) : empty("No model was called through the hub"));
