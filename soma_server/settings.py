@@ -19,6 +19,8 @@ from soma.refusal import Refusal, invalid, quoted
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_DURATION_PART = r"([0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+) ?([smhdw]) ?"
+_DURATION = re.compile(f"(?:{_DURATION_PART})+")
 
 Env = Mapping[str, str]
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
@@ -167,11 +169,12 @@ def duration(name: str, value: str) -> float:
 
     The unit is required: a retention of `30`, meant as days, would otherwise erase a month's work.
     """
-    found = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?|\.[0-9]+) ?([smhdw])", value.strip())
     if value.strip() == "0":
         return 0.0
-    if not found or (seconds := float(found[1]) * _UNITS_S[found[2]]) > MAX_TTL_S:
-        wanted = "a number and s, m (minutes), h, d or w, such as 90d, and at most 30 years"
+    parts = re.findall(_DURATION_PART, value) if _DURATION.fullmatch(value.strip()) else []
+    seconds = sum(float(number) * _UNITS_S[unit] for number, unit in parts)
+    if not parts or seconds > MAX_TTL_S:
+        wanted = "a number and s, m (minutes), h, d or w, such as 90d or 1h30m, up to 30 years"
         raise invalid("setting", f"{name} is {quoted(value)}, and must be {wanted}")
     return seconds
 

@@ -195,12 +195,14 @@ class MemoryApi(Session):
         origin: str | None = None,
         tag: str | None = None,
         space: str | None = None,
+        path: str | None = None,
     ) -> int:
         """Erases the agent's facts that have an origin, a tag, or both. Returns how many.
 
         An origin is a place, a file or a folder. The operator, naming no agent, erases anyone's.
+        `path` is the origin's absolute path, for mirrored folders that are cited alike.
         """
-        asked: Members = {"agent": agent or self._agent, "origin": origin, "tag": tag}
+        asked: Members = {"agent": agent or self._agent, "origin": origin, "tag": tag, "path": path}
         count, more = 0, True
         while more:
             erased = await self._call("forget", space=space, request_id=new_token(), **asked)
@@ -219,6 +221,7 @@ class MemoryApi(Session):
         only_private: bool = False,
         origin: str | None = None,
         tag: str | None = None,
+        path: str | None = None,
     ) -> AsyncIterator[models.Fact]:
         """Yields a space's facts, superseded ones too: shared facts in stored order, then
         private.
@@ -229,6 +232,7 @@ class MemoryApi(Session):
             "only_private": only_private,
             "origin": origin,
             "tag": tag,
+            "path": path,
         }
         cursor, more = "", True
         while more:

@@ -1,8 +1,10 @@
 """One job's way to the model gateway. Its key never goes where another job could find it."""
 
+import logging
+import os
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, cached_property
 from typing import Any
@@ -11,10 +13,12 @@ from urllib.parse import urlsplit
 import httpx2
 
 from soma.host.addresses import is_loopback
+from soma.refusal import Refusal
 from soma_client.frameworks.current import AsyncJob, current_job, running
 from soma_client.worker import Fail
 from soma_client.worker.llm import ProviderChoice, chosen
 
+log = logging.getLogger("soma")
 _gateway: ContextVar["Gateway"] = ContextVar("soma_gateway")
 
 
@@ -71,4 +75,24 @@ async def serving(job: AsyncJob, provider: str | None) -> AsyncIterator[Gateway]
         closing.enter_context(running(job))
         gateway = Gateway(job, provider, closing)
         closing.callback(_gateway.reset, _gateway.set(gateway))
+        for api in job.llm.apis.values() if job.llm else ():
+            if os.environ.get(api.key_env):
+                _warn_of_key(api.key_env)
         yield gateway
+    with suppress(Refusal):  # The result is worth more than the warning.
+        if not await job.hub.model_calls(job.id, limit=1):
+            log.warning(
+                "%s: no model call came through the gateway. If the agent reached a model, it did"
+                " so with a key of its own, which no budget binds",
+                job.id,
+            )
+
+
+@cache
+def _warn_of_key(name: str) -> None:
+    """Once is enough. An agent with one model on the gateway and one off it shows no other sign."""
+    log.warning(
+        "this worker has %s, with which a model that is left off the gateway would spend outside"
+        " every budget; start the worker without it",
+        name,
+    )

@@ -41,7 +41,8 @@ class _Duration(click.ParamType[float]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: Any) -> float:
         from soma_server.settings import duration
 
-        text = f"{value}s" if str(value)[-1:].isdigit() else value
+        # Only a bare number is seconds: the 30 of 1h30 is more likely meant as minutes.
+        text = f"{value}s" if str(value).strip().replace(".", "").isdigit() else str(value)
         return duration(param.opts[0] if param else self.name, text)
 
 

@@ -72,6 +72,8 @@ class Selection(NamedTuple):
 
     origin: str = ""
     tag: str = ""
+    # The origin's absolute path, which tells apart mirrored folders that are cited alike.
+    path: str = ""
 
 
 class Period(NamedTuple):

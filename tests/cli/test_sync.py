@@ -67,7 +67,7 @@ def test_a_bad_or_missing_file_keeps_its_facts(write):
     ran = run_cli("remember", "--sync", "d")
     assert ran.exit_code == 1 and "a.jsonl, line 1" in ran.stderr
     other.parent.rename("e")
-    assert "soma forget --origin d" in run_cli("remember", "--sync", "d").stderr
+    assert f"soma forget --origin {other.parent}`" in run_cli("remember", "--sync", "d").stderr
     assert stored().keys() == {"one", "two"}
 
 
@@ -76,6 +76,48 @@ def test_folders_of_one_name_stay_apart(write, monkeypatch):
         monkeypatch.chdir(write(f"{project}/docs/x.md", project).parent.parent)
         sync("docs")
     assert stored().keys() == {"a", "b"}
+
+
+@pytest.fixture
+def namesakes(write, monkeypatch):
+    """Two folders that are both cited as `docs`. The working folder is the second one's."""
+    for project in ("a", "b"):
+        file = write(f"{project}/docs/sub/x.md", f"{project}1\n\n{project}2")
+        monkeypatch.chdir(file.parents[2])
+        sync("docs")
+    return file.parents[3]
+
+
+@pytest.mark.parametrize(
+    ("origin", "left"),
+    [
+        ("docs", "a1 a2"),
+        ("./docs/sub/x.md", "a1 a2"),
+        ("docs/sub/x.md:3", "a1 a2 b1"),
+        ("../a/docs/sub", "b1 b2"),
+        ("{top}/a/docs/sub/x.md", "b1 b2"),
+        ("../a/doc", "a1 a2 b1 b2"),
+    ],
+)
+def test_forgetting_a_path_spares_its_namesake(namesakes, origin, left):
+    for _ in range(2):  # A repeat must not turn to the other folder.
+        assert run_cli("forget", "--origin", origin.format(top=namesakes)).exit_code == 0
+        assert " ".join(sorted(stored())) == left
+
+
+def test_a_name_that_fits_two_folders_is_refused(namesakes, monkeypatch):
+    monkeypatch.chdir(namesakes)
+    ran = run_cli("forget", "--origin", "docs")
+    assert ran.exit_code == 1 and f"{namesakes}/a/docs, {namesakes}/b/docs;" in ran.stderr
+    assert len(stored()) == 4
+    assert out("forget", "--origin", "a/docs") == "forgot 2 facts"
+    assert out("forget", "--origin", "docs") == "forgot 2 facts"
+
+
+def test_forgetting_a_folder_takes_what_was_loaded_once_and_tells_of_the_rest(namesakes):
+    out("remember", "--file", "docs/sub/x.md")
+    ran = run_cli("forget", "--origin", "docs")
+    assert ran.stdout == "forgot 4 facts\n" and "facts that cite docs are left" in ran.stderr
 
 
 def test_a_file_of_several_calls_shrinks_and_goes(write, monkeypatch):

@@ -112,3 +112,13 @@ def test_a_question_stays_text_wherever_it_is_shown(hub, new_run):
     assert child not in shown[-1]
     lines = run_cli("watch", "job", "--tree", "--json").stdout.splitlines()
     assert {json.loads(line)["id"] for line in lines} == {"job", child}
+
+
+def test_answering_an_envelope_names_its_question(hub, new_run):
+    soma = new_run()
+    assert "no open question" in run_cli("answer", "job", "yes").stderr
+    soma("ask", "Go?", "--suspend")
+    [question] = hub.questions()
+    ran = run_cli("answer", "job", "yes")
+    assert ran.exit_code == 1 and f"soma answer {question.question_id} ANSWER" in ran.stderr
+    assert "`soma questions`" in run_cli("answer", "nothing", "yes").stderr

@@ -277,3 +277,26 @@ def test_a_graph_may_have_a_state_of_its_own(hub, served):
     id = hub.send(job(goal="g", task="t", input=[1])).id
     with working(handle, served.url):
         assert ended(hub, id).envelope.result == ["Goal: g", "Task: t", "Input: [1]"]
+
+
+@pytest.mark.parametrize("is_on_gateway", [True, False])
+def test_a_model_that_is_left_off_the_gateway_is_noticed(
+    is_on_gateway, hub, provider, served, caplog, monkeypatch
+):
+    from langchain_openai import ChatOpenAI
+    from langgraph.graph import START, MessagesState, StateGraph
+
+    from soma_client.frameworks import gateway
+    from soma_client.frameworks.langgraph import handler, on_gateway
+
+    gateway._warn_of_key.cache_clear()
+    monkeypatch.setenv("OPENAI_API_KEY", provider.key)
+    reach = on_gateway() if is_on_gateway else {"base_url": f"{provider.url}/v1"}
+    model, graph = ChatOpenAI(model="gpt-4o", **reach), StateGraph(MessagesState)
+    graph.add_node("think", lambda state: {"messages": [model.invoke(state["messages"])]})
+    graph.add_edge(START, "think")
+    with working(handler(graph.compile()), served.url):
+        for _ in range(2):
+            ended(hub, hub.send(job()).id)
+    assert caplog.text.count("no model call came through") == (0 if is_on_gateway else 2)
+    assert caplog.text.count("this worker has OPENAI_API_KEY") == 1

@@ -19,6 +19,8 @@ def test_tree_show_and_usage_give_the_cost_by_model(gateway, provider):
         shown = run_cli(*command).stdout
         assert re.search(rf"openai/gpt-4o +1 .* {re.escape(cheap)}$", shown, re.M), shown
         assert re.search(rf"anthropic/claude-sonnet-4-6 +1 .* {re.escape(dear)}$", shown, re.M)
+    spent = [line.split()[3] for line in shown.partition("\n\n")[0].splitlines()[1:]]
+    assert sum(float(each[1:]) for each in spent) == pytest.approx(provider.bill / 1e9)
     _, only = run_cli("model-calls", child.id).stdout.splitlines()
     assert "openai/gpt-4o  200" in only and only.endswith(cheap)
 

@@ -1,6 +1,7 @@
 """Commands on facts."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -35,12 +36,15 @@ origin_option = click.option("--origin", help="Facts from this file or folder.")
 
 
 def _as_cited(hub: Client, chosen: dict[str, Any]) -> dict[str, Any]:
-    """Lets a path be given in any spelling, such as `./docs/`, unless facts cite it as given."""
-    origin = chosen["origin"]
-    is_path = origin and (origin.startswith(".") or Path(origin).is_absolute())
+    """Lets a path be given in any spelling, and keeps it apart from others of its name."""
+    if not (origin := chosen["origin"]):
+        return chosen
+    file = origin if os.path.lexists(origin) else re.sub(r"[:#][0-9]+$", "", origin)
+    is_path = origin.split("/")[0] in (".", "..") or Path(origin).is_absolute()
     if is_path and not any(hub.facts(origin=origin, space=chosen["space"])):
-        return chosen | {"origin": mirroring.origin_of(origin)}
-    return chosen
+        origin = mirroring.origin_of(origin)
+    path = mirroring.path_of(file) if is_path or os.path.lexists(file) else None
+    return chosen | {"origin": origin, "path": path}
 
 
 def _mapping(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -243,8 +247,12 @@ def forget(ids: tuple[str, ...], agent: str | None, **chosen: str | None) -> Non
         raise click.UsageError("give either ids, or --origin or --tag")
     hub = open_hub(agent)
     if not ids:
-        count = hub.forget_all(**_as_cited(hub, chosen))
+        asked = _as_cited(hub, chosen)
+        count = hub.forget_all(**asked)
         output.report({"forgotten": count}, lambda: f"forgot {plural(count, 'fact')}")
+        if asked.pop("path", None) and any(hub.facts(**asked)):
+            why = "they are another agent's, or mirror another path, which --origin can name"
+            output.say(f"facts that cite {asked['origin']} are left: {why}", err=True)
         return
     for id in dict.fromkeys(ids):
         hub.forget(id)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -40,6 +41,11 @@ def origin_of(path: str | Path) -> str:
     return _printable(shown)
 
 
+def path_of(path: str | Path) -> str:
+    """Names a path as the hub knows its mirror."""
+    return _printable(Path(path).resolve().as_posix())
+
+
 def _printable(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
@@ -56,14 +62,14 @@ class Mirror:
         named = (self._common.pop("origin") or "").rstrip("/")
         self._origin = named or origin_of(path)
         # The hub knows the mirror by the whole path, so two folders of one name stay apart.
-        self._key = named or _printable(self._root.as_posix())
+        self._key = named or path_of(path)
         settings = (_READER_VERSION, reading.format, reading.mapped, sorted(self._common.items()))
         self._seed = hashlib.blake2b(repr(settings).encode(), digest_size=16)
 
     def sync(self) -> Synced:
         is_folder = self._root.is_dir()
         if not (is_folder or self._root.is_file()):
-            advice = f"to erase its facts, run `soma forget --origin {self._origin}`"
+            advice = f"to erase its facts, run `soma forget --origin {shlex.quote(self._key)}`"
             raise invalid("required", f"{self._root} is not a file or folder; {advice}")
         paths = list(folders.files_in(self._root, SUFFIXES)) if is_folder else [str(self._root)]
         done = Synced(len(paths))

@@ -118,15 +118,16 @@ def _drawn(found: models.TreeResponse) -> str:
 def usage(agent: str | None, **options: Any) -> None:
     """Report usage and spending by agent and period.
 
-    The resources and their COST are as workers reported them. HUB is the price of the work that
-    the hub measured of its own, which no budget pays. Calls through the gateway are apart
-    from all of those, and follow by model.
+    SPENT has the calls through the gateway, which also follow by model. The resources and their
+    COST are as workers reported them, and are apart from that. HUB is the price of the work that
+    the hub measured of its own, which no budget pays.
     """
     used = open_hub(agent).usage(agent, **options)
     header = ("PERIOD", "AGENT", "DONE", "SPENT", "TOKENS", "CPU S", "BYTES", "WRITES", "CALLS")
     rows = [
         (
-            *(row.period, row.agent, row.completed, usd(row.spent_usd)),
+            *(row.period, row.agent, row.completed),
+            usd(row.spent_usd + sum(each.cost_usd for each in row.usage.model)),
             *(told.tokens, f"{told.cpu_seconds:.2f}", told.bytes_out, told.storage_writes),
             *(told.external_calls, usd(row.usage.reported_usd), usd(row.usage.measured_usd)),
         )

@@ -4,11 +4,15 @@ import shlex
 
 import click
 
+from soma.refusal import Code, Refusal, quoted
 from soma.v1 import models
 from soma.wire import jsontext
+from soma_client import Client
 from soma_server.cli import inputs, output
 from soma_server.cli.app import command
 from soma_server.cli.connection import open_hub
+
+MAX_HINTS = 3
 
 
 def question_text(question: models.Question) -> str:
@@ -52,5 +56,22 @@ def answer(question_id: str, text: str, parse: bool, agent: str | None) -> None:
     text = inputs.text_or_stdin(text)
     if not text.strip():  # An unset variable in a script must not use up the one answer.
         raise click.UsageError("ANSWER is empty")
-    given = open_hub(agent).answer(question_id, jsontext.parse(text, "ANSWER") if parse else text)
+    hub = open_hub(agent)
+    try:
+        given = hub.answer(question_id, jsontext.parse(text, "ANSWER") if parse else text)
+    except Refusal as refusal:
+        if refusal.code != Code.NOT_FOUND:
+            raise
+        raise Refusal(refusal.code, refusal.rule, _not_a_question(hub, question_id)) from None
     output.report(given, lambda: f"{question_id} is answered by {given.question.answered_by}")
+
+
+def _not_a_question(hub: Client, id: str) -> str:
+    try:
+        hub.get(id)
+        found = hub.questions(id=id, limit=MAX_HINTS)
+    except Refusal:
+        return f"there is no question {quoted(id)}; `soma questions` lists the open ones"
+    hints = [f"for {quoted(each.question)}, {how_to_answer(each)}" for each in found]
+    advice = "; ".join(hints) or "it has no open question for you"
+    return f"{id} is an envelope, not a question; {advice}"

@@ -28,6 +28,7 @@ SHORT_FACTS = 4
 SHORT_BYTES = 512
 # One call erases no more by origin or tag, so that other calls get their turn.
 MAX_FORGOTTEN = 500
+MAX_PATH = 4096
 
 
 def _are_short(given: Sequence[facts_pb2.NewFact]) -> bool:
@@ -102,7 +103,11 @@ def remember(batch: Batch, call: Call[pb.RememberRequest]) -> pb.RememberRespons
 
 def _selection(request: pb.ForgetRequest | pb.ListFactsRequest) -> Selection:
     limits.short("origin", request.origin, MAX_LABEL)
-    return Selection(request.origin, *checked_tags("tag", filter(None, [request.tag])))
+    limits.short("path", request.path, MAX_PATH)
+    if request.path and not request.origin:
+        raise invalid("required", "path needs origin")
+    [tag] = checked_tags("tag", filter(None, [request.tag])) or [""]
+    return Selection(request.origin, tag, request.path)
 
 
 def _check_forget(node: Node, request: pb.ForgetRequest) -> tuple[str, Selection]:

@@ -25,7 +25,7 @@ from soma_server.store.facts.rows import (
     readable_row,
     release_facts,
 )
-from soma_server.store.facts.selection import selected_rows
+from soma_server.store.facts.selection import check_one_source, selected_rows
 from soma_server.store.facts.terms import TermIndex
 
 
@@ -86,10 +86,14 @@ class Facts:
         """
         rows: list[int] = []
         query = "SELECT partition, owner FROM fact_partitions WHERE space = ?"
-        for number, owner in self._sql.rows(query, (space,)):
-            if owner == PUBLIC or not public:
-                first, room = number << SERIAL_BITS, limit + 1 - len(rows)
-                rows += selected_rows(self._sql, selection, first, first + LAST_SERIAL, room, agent)
+        spans = [
+            (number << SERIAL_BITS, (number << SERIAL_BITS) + LAST_SERIAL)
+            for number, owner in self._sql.rows(query, (space,))
+            if owner == PUBLIC or not public
+        ]
+        check_one_source(self._sql, selection, spans, agent)
+        for span in spans:
+            rows += selected_rows(self._sql, selection, *span, limit + 1 - len(rows), agent)
         for row in rows[:limit]:
             erase(self._sql, self._terms, row)
         return len(rows[:limit]), len(rows) > limit

@@ -65,20 +65,22 @@ class RecallResponse(_message.Message):
     def __init__(self, facts: _Optional[_Iterable[_Union[_facts_pb2.Fact, _Mapping]]] = ..., dropped: _Optional[_Iterable[_Union[_work_pb2.Dropped, _Mapping]]] = ..., tokens: _Optional[int] = ...) -> None: ...
 
 class ForgetRequest(_message.Message):
-    __slots__ = ("id", "agent", "request_id", "origin", "tag", "space")
+    __slots__ = ("id", "agent", "request_id", "origin", "tag", "space", "path")
     ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
     id: str
     agent: str
     request_id: str
     origin: str
     tag: str
     space: str
-    def __init__(self, id: _Optional[str] = ..., agent: _Optional[str] = ..., request_id: _Optional[str] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., space: _Optional[str] = ...) -> None: ...
+    path: str
+    def __init__(self, id: _Optional[str] = ..., agent: _Optional[str] = ..., request_id: _Optional[str] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., space: _Optional[str] = ..., path: _Optional[str] = ...) -> None: ...
 
 class ForgetResponse(_message.Message):
     __slots__ = ("forgotten", "more")
@@ -89,7 +91,7 @@ class ForgetResponse(_message.Message):
     def __init__(self, forgotten: _Optional[int] = ..., more: _Optional[bool] = ...) -> None: ...
 
 class ListFactsRequest(_message.Message):
-    __slots__ = ("agent", "space", "limit", "cursor", "only_private", "origin", "tag", "reverse")
+    __slots__ = ("agent", "space", "limit", "cursor", "only_private", "origin", "tag", "reverse", "path")
     AGENT_FIELD_NUMBER: _ClassVar[int]
     SPACE_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -98,6 +100,7 @@ class ListFactsRequest(_message.Message):
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
     REVERSE_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
     agent: str
     space: str
     limit: int
@@ -106,7 +109,8 @@ class ListFactsRequest(_message.Message):
     origin: str
     tag: str
     reverse: bool
-    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., reverse: _Optional[bool] = ...) -> None: ...
+    path: str
+    def __init__(self, agent: _Optional[str] = ..., space: _Optional[str] = ..., limit: _Optional[int] = ..., cursor: _Optional[str] = ..., only_private: _Optional[bool] = ..., origin: _Optional[str] = ..., tag: _Optional[str] = ..., reverse: _Optional[bool] = ..., path: _Optional[str] = ...) -> None: ...
 
 class ListFactsResponse(_message.Message):
     __slots__ = ("facts", "cursor", "more")
