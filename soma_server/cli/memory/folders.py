@@ -1,7 +1,9 @@
 """Lists the files of a folder that are meant to be read: not hidden, ignored by git, or linked."""
 
 import os
+import subprocess
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,10 +51,36 @@ def _inherited(root: Path) -> list[_Rules]:
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), None)
     if top is None:
         return []
-    settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
     files = [(each / ".gitignore", each) for each in root.parents if each.is_relative_to(top)]
-    files += [(top / ".git/info/exclude", top), (settings / "git/ignore", top)]
+    files += [(top / ".git/info/exclude", top), (_user_excludes(top), top)]
     return [rules for file, folder in files for rules in _read(file, folder, root)]
+
+
+def _user_excludes(top: Path) -> Path:
+    """Returns the file that git's `core.excludesFile` names, or else git's default."""
+    command = ["git", "config", "--path", "--get", "core.excludesFile"]
+    with suppress(FileNotFoundError):  # Git is not installed.
+        found = subprocess.run(command, cwd=top, capture_output=True, check=False)
+        if named := found.stdout.strip():
+            return top / os.fsdecode(named)
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git/ignore")
+
+
+def _without_folder_rules(lines: list[str], folder: str) -> list[str]:
+    """If the patterns ignore `folder` itself, drops those that do, since it was named on purpose.
+
+    Otherwise all stay: in `*`, `!*/`, `!*.md` the first matches the folder, but is meant for files.
+    """
+    from pathspec import GitIgnoreSpec
+
+    def verdict(line: str) -> bool | None:
+        slash = "/" if line.rstrip().endswith("/") else ""
+        return GitIgnoreSpec.from_lines([line]).check_file(folder + slash).include
+
+    verdicts = list(map(verdict, lines))
+    if not next((each for each in reversed(verdicts) if each is not None), False):
+        return lines
+    return [line for line, ignores in zip(lines, verdicts, strict=True) if not ignores]
 
 
 def _read(file: Path, folder: Path, wanted: Path | None = None) -> list[_Rules]:
@@ -63,8 +91,7 @@ def _read(file: Path, folder: Path, wanted: Path | None = None) -> list[_Rules]:
 
     lines = file.read_text("utf-8-sig", "surrogateescape").splitlines()
     if wanted and wanted != folder:
-        inside = f"{wanted.relative_to(folder).as_posix()}/"
-        lines = [line for line in lines if not GitIgnoreSpec.from_lines([line]).match_file(inside)]
+        lines = _without_folder_rules(lines, wanted.relative_to(folder).as_posix())
     spec = GitIgnoreSpec.from_lines(lines)
     has_rules = any(pattern.include is not None for pattern in spec.patterns)
     return [_Rules(str(folder).rstrip(os.sep) + os.sep, spec)] if has_rules else []
