@@ -45,7 +45,7 @@ def check_entry(node: Node, rpc: Rpc | None, credential: Credential) -> None:
 
 
 def screen(node: Node, call: Call[Any]) -> None:
-    """Runs once for each call, before any work is done for it."""
+    """Checks a call's token and a public node's rate limit, once, before any other work."""
     credential, profile = call.credential, node.settings.profile
     if profile is Profile.MANAGED or credential.outsider:
         check_entry(node, call.rpc, credential)
@@ -65,7 +65,7 @@ def _identify(batch: Batch, credential: Credential) -> Caller | None:
 
 
 def _limited(batch: Batch, caller: Caller, agent: str) -> Caller:
-    """The caller with no more rights than that agent has, and with none that it lacked."""
+    """Narrows a caller to the rights of one agent. It never gains a right that it lacked."""
     name = agent_name("agent", agent)
     if caller.operator:
         if batch.agent(name).revoked:
@@ -82,7 +82,10 @@ def forget_callers(batch: Batch) -> None:
 
 
 def authorize(batch: Batch, call: Call[Any], handler: Handler) -> None:
-    """Runs each time that a call is decided, so a waiting call loses a revoked token's rights."""
+    """Identifies the caller, and applies the handler's access rule.
+
+    It runs each time that a call is decided, so a waiting call loses a revoked token's rights.
+    """
     if handler.access is None:
         raise Refusal(Code.FORBIDDEN, "access", f"no rule says who may call {call.rpc.name}")
     try:

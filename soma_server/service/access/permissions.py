@@ -78,12 +78,15 @@ def decides_as(view: Directory, caller: Caller, record: Record, names: list[str]
 
 
 def answers_for(view: Directory, caller: Caller, addressee: str) -> bool:
-    """True of the operator too, who may answer any question."""
+    """Whether a caller may answer questions put to `addressee`. The operator may answer any."""
     return caller.operator if addressee == OPERATOR_NAME else acts_as(view, caller, addressee)
 
 
 def may_read_question(view: Directory, caller: Caller, question: Question) -> bool:
-    """Its addressee need have no other part in the work, and sees nothing else of it."""
+    """Whether a caller may read a question's envelope, or is the question's addressee.
+
+    An addressee need have no other part in the work, and sees nothing else of it.
+    """
     record = view.find(question.envelope_id)
     if record is None or (not caller.operator and is_hidden_on_public_node(view, record)):
         return False
@@ -91,7 +94,7 @@ def may_read_question(view: Directory, caller: Caller, question: Question) -> bo
 
 
 def may_watch(view: Directory, caller: Caller, name: str) -> bool:
-    """Whether it may see how much work an agent has, and under which rules it was refused."""
+    """Whether a caller may see how much work an agent has, and which rules refused it."""
     return view.node.settings.profile is Profile.PUBLIC or acts_as(view, caller, name)
 
 

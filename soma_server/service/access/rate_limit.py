@@ -13,7 +13,7 @@ MAX_CLIENTS = 100_000
 
 
 def _client(address: str) -> str:
-    """One IPv6 client has a whole /64."""
+    """Returns the key under which an address is counted. An IPv6 client has a whole /64."""
     if ":" not in address:
         return address
     parsed = ipaddress.IPv6Address(address.partition("%")[0])

@@ -33,7 +33,7 @@ def _nonce_seal(node: Node, body: str) -> str:
 
 @handles("create_nonce", access.key_proof, writes=False)
 def create_nonce(batch: Batch, call: Call[pb.CreateNonceRequest]) -> pb.CreateNonceResponse:
-    # Sealed, not stored, so that strangers cannot fill the store with them.
+    # A nonce carries a MAC and is not stored, so that strangers cannot fill the store with them.
     expires_at = int(batch.now) + NONCE_S
     body = f"{expires_at}.{os.urandom(12).hex()}"
     return pb.CreateNonceResponse(
@@ -44,7 +44,7 @@ def create_nonce(batch: Batch, call: Call[pb.CreateNonceRequest]) -> pb.CreateNo
 
 
 def use_nonce(batch: Batch, nonce: str) -> None:
-    """Refuses a nonce that is not fresh, and else uses it up."""
+    """Marks a nonce as used. Refuses one that is forged, expired or already used."""
     body, _, seal = nonce.rpartition(".")
     if not hmac.compare_digest(seal.encode(), _nonce_seal(batch.node, body).encode()):
         raise Refusal(Code.UNAUTHENTICATED, "nonce", "this hub did not give it out")
@@ -74,7 +74,7 @@ def _new_token(batch: Batch, name: str, ttl_s: float | None) -> dict[str, Any]:
 
 def _end_tokens(batch: Batch, name: str) -> None:
     batch.tx.agents.end_tokens(name)
-    # A token that is being withdrawn may have made them.
+    # Its schedules stop too, since a stolen token may have made them.
     batch.tx.schedules.stop_all_of(name, "stopped: its creator's tokens were ended")
     authentication.forget_callers(batch)
     # What its running work then meets is not that work's fault.
@@ -108,7 +108,7 @@ def _offer(node: Node, request: Any) -> dict[str, Any]:
 
 
 def _check_spelling(wallet: str) -> None:
-    """Mixed case is a checksum (EIP-55), and money sent to a mistyped address is lost."""
+    """Refuses a wallet address whose EIP-55 checksum fails, since money sent there is lost."""
     from eth_utils.address import is_checksum_address, is_checksum_formatted_address
 
     if is_checksum_formatted_address(wallet) and not is_checksum_address(wallet):

@@ -20,7 +20,7 @@ def needs_plugin(node: Node, algorithm: Any) -> bool:
 
 
 def check(node: Node, data: bytes, signature: Mapping[str, Any]) -> tuple[bool, str]:
-    """May block, if `needs_plugin`."""
+    """Returns whether a signature is valid, and why not. It may block, if `needs_plugin`."""
     if not needs_plugin(node, signature.get("algorithm")):
         return signing.check_signature(data, signature)
     return node.plugins.call("signer", lambda signer: verdict(signer.verify(data, signature)))
@@ -36,12 +36,12 @@ def are_quick(node: Node, envelopes: Sequence[envelope_pb2.Envelope], size: int)
 
 
 def verifies(node: Node, envelope: envelope_pb2.Envelope) -> bool:
-    """May block, if `needs_plugin`."""
+    """Whether an envelope's signature is valid. It may block, if `needs_plugin`."""
     return signing.verify(to_json(envelope), partial(check, node))[0]
 
 
 def sign_by_plugin(node: Node, data: bytes) -> dict[str, str]:
-    """May block. What the plugin signs must verify, like anything else stored."""
+    """Signs with the Signer plugin, and verifies what that returns. It may block."""
 
     def by_plugin(signer: Any) -> dict[str, str] | None:
         made = signer.sign(data)

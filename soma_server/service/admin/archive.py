@@ -57,7 +57,7 @@ def write(path: Path, folder: Path, manifest: Manifest) -> Manifest:
 
 
 def names_in(folder: Path) -> list[str]:
-    """Those of a home's files that belong in a backup."""
+    """Returns the names of a home's files that belong in a backup."""
     found = (file for pattern in ("*", "agents/*") for file in folder.glob(pattern))
     names = (file.relative_to(folder).as_posix() for file in found if file.is_file())
     return sorted(filter(NAMES.fullmatch, names))
@@ -76,7 +76,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def check(path: Path) -> Manifest:
-    """Reads a backup through, and holds each file to its hash."""
+    """Reads a whole backup, and checks each file against its hash in the manifest."""
     with _opened(path) as archive:
         with archive.open(MANIFEST) as file:
             members = json.loads(file.read(MAX_MANIFEST))

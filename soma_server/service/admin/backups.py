@@ -26,17 +26,17 @@ from soma_server.store.sqlite import SqliteStore, files
 
 @contextmanager
 def _draft_home(beside: Path) -> Iterator[Home]:
-    """On the same disk, so that a rename puts its files in place."""
+    """Yields a temporary home on the same disk, so that a rename puts its files in place."""
     with tempfile.TemporaryDirectory(prefix=".soma-draft-", dir=beside) as folder:
         yield Home(folder)
 
 
-def _unheard(table: str, rows: int) -> None:
+def _no_progress(table: str, rows: int) -> None:
     pass
 
 
 def back_up(home: Home, settings: Settings, path: Path) -> Manifest:
-    """`path` appears whole and verified, or not at all."""
+    """Writes a backup to `path`, which appears whole and verified, or not at all."""
     if path.exists():
         raise FileExistsError(f"{path} exists; name a new file")
     if not path.parent.is_dir():
@@ -73,11 +73,11 @@ def _copy_store(home: Home, settings: Settings, draft: Home) -> None:
         key, _ = identity.agree(home, source, settings)
         write_once(draft.key_path(), b64encode(key.seed) + b"\n")
         with closing(SqliteStore(draft.store)) as copy, source.read() as old, copy.write() as new:
-            tables.copy(old, new, _unheard)
+            tables.copy(old, new, _no_progress)
 
 
 def _audit(draft: Home) -> tuple[str, int, str]:
-    """The copy's key, its number of events, and what is wrong with its history or artifacts."""
+    """Returns the copy's key, its number of events, and any fault in its history or artifacts."""
     # With no engine, which would make moves and sign checkpoints that the real hub does not.
     with closing(Node.open(draft, Settings(Profile.MANAGED))) as node, node.store.read() as tx:
         problem, ref = "", ""
@@ -93,7 +93,7 @@ def _audit(draft: Home) -> tuple[str, int, str]:
 
 
 def check(path: Path) -> Manifest:
-    """Verifies a backup as when it was taken, in a temporary folder. No hash covers a manifest."""
+    """Verifies a backup again in a temporary folder, since no hash covers its manifest."""
     manifest = archive.check(path)
     with _draft_home(Path(tempfile.gettempdir())) as draft:
         archive.unpack(path, manifest, draft.path)
@@ -107,7 +107,7 @@ def check(path: Path) -> Manifest:
 def restore(
     home: Home, settings: Settings, path: Path, *, replacing: bool
 ) -> tuple[Manifest, Path | None]:
-    """Returns also the folder to which the home's earlier files were moved, if it had any."""
+    """Restores a backup. Returns its manifest, and where the home's earlier files were moved."""
     manifest = archive.check(path)
     # Naming a database here is a way to move the home, so it need not be the one on record.
     url = settings.database or binding.store_url(home, "")
@@ -152,11 +152,14 @@ def _fill_database(draft: Home, url: str, settings: Settings) -> None:
         if key.public_key != draft.key().public_key:
             raise StoreError(f"another hub has used {target.name}; restore into a new database")
         with closing(SqliteStore(draft.store)) as copy, copy.read() as old, target.write() as new:
-            tables.copy(old, new, _unheard)
+            tables.copy(old, new, _no_progress)
 
 
 def _move_aside(home: Home, incoming: list[str]) -> Path | None:
-    """The keys of agents that the backup lacks stay where they are."""
+    """Moves the files that a restore replaces to a new folder, and returns that.
+
+    The keys of agents that the backup lacks stay where they are.
+    """
     store = [home.store.name + suffix for suffix in ("", "-wal", "-shm")]
     names = [
         name

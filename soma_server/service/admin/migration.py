@@ -15,7 +15,7 @@ from soma_server.store import Store, tables
 from soma_server.store.driver import StoreError
 from soma_server.store.locate import open_store
 
-# Is given the number of steps, and yields what to tell of each.
+# A progress bar: it takes the number of steps, and yields the function that advances it.
 Meter = Callable[[int], AbstractContextManager[tables.Progress]]
 
 

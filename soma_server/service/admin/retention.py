@@ -33,7 +33,7 @@ STEP_BYTES = 2 << 20
 EVERY_S = 600
 _NOTHING_OWED = (PaymentState.DECLARED, PaymentState.SETTLED, PaymentState.VOID)
 
-# Is given the cutoff and where its last step ended. Returns where this one ends, or None if done.
+# One step of a stage. It takes the cutoff and a cursor, and returns the next, or None if done.
 Stage = Callable[[Batch, float, str, pb.PruneResponse], str | None]
 
 
@@ -126,7 +126,7 @@ _STAGES: dict[str, Stage] = {"a": _spared, "b": _unseen, "c": _unused, "d": _chu
 
 
 def _step(older_than_s: float, cursor: str, batch: Batch) -> pb.PruneResponse:
-    """A cursor is the letter of a stage, and then that stage's own."""
+    """Prunes a little. The cursor is a stage's letter, followed by that stage's own cursor."""
     letter, done = cursor[:1] or "a", pb.PruneResponse()
     reached = _STAGES[letter](batch, batch.now - older_than_s, cursor[1:], done)
     later = next((each for each in _STAGES if each > letter), "")

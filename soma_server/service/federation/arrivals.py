@@ -52,7 +52,11 @@ def uploader(pin: Pin) -> str:
 
 
 def not_yet_sent(batch: Batch, pin: Pin, refs: Sequence[str]) -> list[str]:
-    """What the hub holds for others counts as missing too, or a hash would be enough to get it."""
+    """Returns the artifacts that a peer must still upload.
+
+    One that the hub holds for someone else counts as missing, or its hash would be enough to get
+    it.
+    """
     limits.within("the length of artifacts", len(refs), 0, limits.MAX_LIST)
     artifacts = batch.tx.artifacts
     return [
@@ -78,7 +82,7 @@ def read_envelope(node: Node, handover: pb.PeerHandover) -> Draft:
 def accept(
     batch: Batch, draft: Draft, by: Requester, pin: Pin, handover: pb.PeerHandover
 ) -> list[str]:
-    """Queues an envelope, unless it returns artifacts that must come first."""
+    """Queues a peer's envelope, or returns the artifacts that the peer must upload first."""
     members = draft.members
     sender = by.agent = f"{fold(members['sender'])}@{pin.name}"
     if known := batch.find(members["id"]):
@@ -109,7 +113,7 @@ def accept(
 
 
 def _name_peer(pin: Pin, record: Record) -> None:
-    """The signed `sender` stays as it is, so this tells workers whose agent that is."""
+    """Records the sender's hub for workers to see, since the signed `sender` cannot be changed."""
     record.routing = jsontext.dumps({"peer": pin.name})
 
 
@@ -120,7 +124,10 @@ def _cancel_on_arrival(batch: Batch, record: Record) -> None:
 
 
 def _report_again(batch: Batch, record: Record, note: str = "") -> None:
-    """A home that repeats itself may have been restored from before it got the report."""
+    """Reports again to a home that has repeated itself.
+
+    The home may have been restored from a backup that was taken before it got the report.
+    """
     if record.closed or record.owed:
         crossings.post(batch, record, Kind.REPORT, note)
 
@@ -155,7 +162,7 @@ def _registered_key(batch: Batch, name: str) -> str:
 def _ledger(
     batch: Batch, members: dict[str, Any], agent: str, alias: str, handover: pb.PeerHandover
 ) -> Ledger | None:
-    """Under the limits that it is signed with, and the narrower ones that it inherits at home."""
+    """Returns a ledger with the envelope's signed limits, narrowed by those it inherits at home."""
     ledger = tree.new_ledger(batch, members, agent)
     if ledger is None:
         return None
@@ -191,7 +198,10 @@ def await_payment(batch: Batch, admission: Admission) -> None:
 
 
 def require_artifacts(batch: Batch, admission: Admission) -> None:
-    """It is the last step, so that a peer uploads nothing for an envelope that is refused."""
+    """Stops the admission until the peer has uploaded the envelope's artifacts.
+
+    This is the last step, so that a peer uploads nothing for an envelope that is refused.
+    """
     if not isinstance(admission, Arrival) or admission.ends_on_arrival:
         return
     named = dict.fromkeys(admission.draft.members["cold_refs"])

@@ -11,7 +11,7 @@ from soma_server.store.peers import Kind, OutboxMessage, Pin
 
 
 class WakeUps:
-    """Wakes this process's outbox relays, which otherwise find what is new by looking."""
+    """Wakes this process's outbox relays, which otherwise poll for new messages."""
 
     def __init__(self, node: Node) -> None:
         self.pins = threading.Event()

@@ -43,9 +43,9 @@ def check_may_leave(batch: Batch, admission: Admission) -> None:
 
 
 def reserve_share(batch: Batch, admission: Admission) -> None:
-    """This hub cannot count what happens at a peer, so a remote child takes its share up front.
+    """Reserves all that a child for a peer may use, since this hub cannot meter it there.
 
-    Under a limit on calls, it gets only those that its own mandate states.
+    Under a limit on calls, the child gets only those that its own mandate states.
     """
     ledger, parent = admission.ledger, admission.parent
     if not (ledger and parent and admission.outbound):
@@ -63,7 +63,7 @@ def reserve_share(batch: Batch, admission: Admission) -> None:
 
 
 def hold_in_standing_budgets(batch: Batch, admission: Admission) -> None:
-    """A peer knows nothing of this hub's standing budgets, so they hold all that it may spend."""
+    """Reserves the most that the work may spend, since a peer cannot see standing budgets."""
     ledger, parent = admission.ledger, admission.parent
     if not (batch.has_limits and ledger and admission.outbound):
         return
@@ -88,7 +88,7 @@ def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
         batch.tx.outbox.drop(record.seq)
         remote_payments.close(batch, record)
         if not record.dispatched:
-            charge(batch, record, 0, 0, done=False)  # returns the calls that were set aside
+            charge(batch, record, 0, 0, done=False)  # This releases the reserved calls.
     elif record.ready and events[-1].move in (Move.SEND, Move.APPROVE, Move.RELEASE):
         # It leaves only when its time and its turn have come, so no order is lost on the way.
         crossings.post(batch, record, Kind.HANDOVER)
@@ -104,7 +104,7 @@ def handover(batch: Batch, record: Record) -> pb.PeerHandover:
         priority=record.priority,
     )
     if context := tracing.context_of(batch, record, attempt=1):
-        message.traceparent = context[0]  # The `tracestate` is this side's own business.
+        message.traceparent = context[0]  # The `tracestate` is not passed on to a peer.
     if ledger := record.ledger:
         in_force = pb.PeerHandover(limits=policy.mandate_of(ledger), depth=ledger.depth)
         message.MergeFrom(in_force)
@@ -159,7 +159,7 @@ def correct(batch: Batch, record: Record, spent: int, corrections: int) -> None:
 
 
 def hold_open(batch: Batch, record: Record, change: int) -> None:
-    """What is open below it at the peer counts as one child, which keeps its limit reserved."""
+    """Counts the open work below a record at the peer as one child, so its limit stays reserved."""
     budget.post(tree.chain(batch, record), open=change)
 
 

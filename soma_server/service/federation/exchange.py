@@ -81,7 +81,11 @@ def exchange(batch: Batch, call: Call[pb.ExchangeRequest]) -> pb.ExchangeRespons
 
 
 def _decide_all(batch: Batch, call: Call[Any], pin: Pin) -> list[pb.PeerVerdict]:
-    """Messages that must ask do so together. All are then decided again, the others as repeats."""
+    """Decides a parcel's messages, and returns a verdict on each.
+
+    The external calls that they need are made together. Every message is then decided again, and
+    those that needed none count as repeats.
+    """
     messages: list[_Incoming] = call.prepared.messages
     for incoming in messages:
         _announce(batch, incoming)
@@ -101,7 +105,7 @@ def _decide_all(batch: Batch, call: Call[Any], pin: Pin) -> list[pb.PeerVerdict]
 
 
 def _ask_all(questions: list[partial[None]]) -> None:
-    from concurrent.futures import ThreadPoolExecutor  # which a short command is spared
+    from concurrent.futures import ThreadPoolExecutor  # It is slow to import.
 
     with ThreadPoolExecutor(ASKED_AT_ONCE, "soma-ask") as pool:
         for question in questions:
@@ -124,7 +128,7 @@ def _announce(batch: Batch, incoming: _Incoming) -> None:
 
 
 def _decide(batch: Batch, pin: Pin, incoming: _Incoming) -> list[str]:
-    """Returns the artifacts that must come first."""
+    """Applies one message, or returns the artifacts that the peer must upload first."""
     message, by, draft = incoming.message, incoming.by, incoming.draft
     if isinstance(draft, Refusal):
         raise draft

@@ -25,7 +25,7 @@ from soma_server.store.peers import Kind, OutboxMessage, Pin
 # With one more event at its largest, a message fits any hub's limit on a parcel.
 MESSAGE_BYTES = 32 << 10
 EVENTS_AT_ONCE = 64
-# With the pause doubling each time, this is about a minute.
+# How often a report waits for events. The pause doubles each time, to about a minute in all.
 MAX_HOLDS = 5
 
 
@@ -90,7 +90,10 @@ def delivered(batch: Batch, entry: OutboxMessage, message: pb.PeerEvents) -> Non
 
 
 def holds_up(batch: Batch, report: OutboxMessage) -> bool:
-    """A report ends the stream of events at the home, so it lets them go first, for a while."""
+    """Whether a report must wait for the envelope's unsent events, which it does for a while.
+
+    A report ends the stream of events at the home, so any that came after it would be lost.
+    """
     return report.tries <= MAX_HOLDS and bool(batch.tx.outbox.events(report.envelope, 1))
 
 

@@ -24,7 +24,7 @@ class Page(NamedTuple):
 
 
 def next_page(batch: Batch, pin: Pin, after: int) -> Page:
-    """What to ask a peer. An envelope with a message in the outbox waits for that to arrive."""
+    """Returns the next inquiries for a peer, leaving out envelopes with a message in the outbox."""
     batch.flush()
     shared = batch.tx.peers.crossings(pin.name, after, federation.MAX_MESSAGES)
     for _, id in shared:
@@ -82,7 +82,10 @@ def _has_news(record: Record, inquiry: pb.PeerInquiry) -> bool:
 def take_verdicts(
     batch: Batch, inquiries: Sequence[pb.PeerInquiry], verdicts: Sequence[pb.PeerVerdict]
 ) -> None:
-    """Any other refusal changes nothing, such as that of a release which knows no inquiry."""
+    """Ends the envelopes that a peer has forgotten or ended.
+
+    Any other refusal changes nothing, such as that of an older release that has no inquiries.
+    """
     for inquiry, verdict in zip(inquiries, verdicts, strict=True):
         if verdict.code == Code.NOT_FOUND:
             end_forgotten(batch, batch.record(inquiry.id))

@@ -107,7 +107,10 @@ def shown(tx: Transaction, pin: Pin, now: float) -> pb.Peer:
 
 
 def problems(batch: Batch, *, detailed: bool) -> list[str]:
-    """The details can name addresses and others' envelopes, so they are for the operator."""
+    """Returns a line for each peer that has a problem.
+
+    Only the operator gets `detailed` ones, since they can name addresses and others' envelopes.
+    """
     peers = [shown(batch.tx, pin, batch.now) for pin in batch.tx.peers.all()]
     return [
         f"peer {peer.name}: {'; '.join(peer.problems) if detailed else 'see `soma peer list`'}"
@@ -123,7 +126,7 @@ def list_peers(batch: Batch, call: Call[pb.ListPeersRequest]) -> pb.ListPeersRes
 
 
 def _unfinished(batch: Batch, pin: Pin) -> list[Record]:
-    """What may be open with a peer, or have a result that awaits its payment."""
+    """Returns the records shared with a peer that may be open, or whose result awaits payment."""
     batch.flush()
     ids = [
         id

@@ -37,7 +37,7 @@ _COPIED = ("asset", "network", "payer", "pay_to")
 
 
 def or_at_peer(handler: Handler, remote: Decide) -> Handler:
-    """The handler, but with `remote` deciding the calls about an envelope that is for a peer."""
+    """Wraps a handler so that `remote` decides calls about an envelope that was sent to a peer."""
 
     def decide(batch: Batch, call: Call[Any]) -> Any:
         return (remote if batch.record(call.request.id).outbound else handler.decide)(batch, call)
@@ -149,7 +149,10 @@ def mirror(batch: Batch, record: Record, report: pb.PeerReport) -> None:
 
 
 def _asks_the_cost(batch: Batch, challenge: Any, cost: int) -> bool:
-    """A token is taken to have the decimals of USDC, unless it is this hub's own."""
+    """Whether a peer's challenge asks for exactly the envelope's cost.
+
+    An asset other than this hub's own is taken to have the decimals of USDC.
+    """
     x402 = batch.node.settings.x402
     try:
         [asked] = challenge["accepts"]
@@ -171,7 +174,7 @@ def refused(batch: Batch, record: Record, reason: str) -> None:
 
 
 def close(batch: Batch, record: Record) -> None:
-    """One that ends unpaid and with no result owes nothing."""
+    """Voids the unpaid payment of an envelope that ended with no result."""
     if record.ledger and record.ledger.fixed_price and record.status is not State.DONE:
         payment = batch.tx.payments.get(record.seq)
         if payment and payment.state in (PaymentState.UNPAID, PaymentState.FAILED):
@@ -180,7 +183,7 @@ def close(batch: Batch, record: Record) -> None:
 
 
 def put_in_doubt(batch: Batch, record: Record) -> None:
-    """For a record that its peer will never report on."""
+    """Leaves an undecided payment to the operator, since its peer will never report on it."""
     payment = batch.tx.payments.get(record.seq)
     if payment and (payment.state in _UNDECIDED or payment.doubts):
         payment.state, payment.updated_at = PaymentState.PENDING, batch.now
@@ -199,7 +202,7 @@ def resolve(
 
 
 def _resolve(batch: Batch, record: Record, payment: Payment, transaction: str) -> None:
-    """Records the operator's finding on such a payment. With no `transaction`, it was not made."""
+    """Records the operator's finding on a payment in doubt. No `transaction` means unpaid."""
     if not record.closed:
         detail = f"{record.id} is settled by the hub that it is for"
         raise Refusal(Code.WRONG_STATE, "payment", detail)

@@ -30,7 +30,10 @@ def after_moves(batch: Batch, record: Record, events: list[Event]) -> None:
 
 
 def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport:
-    """With an `obstacle`, which says why a result cannot cross, the report goes without it."""
+    """Builds the report for an envelope's home.
+
+    An `obstacle` says why the result cannot be sent, and the report then leaves the result out.
+    """
     report = pb.PeerReport(id=record.id, envelope_hash=record.digest)
     ledger = record.ledger
     if ledger and ledger.fixed_price:
@@ -67,7 +70,7 @@ def report_on(batch: Batch, record: Record, obstacle: str = "") -> pb.PeerReport
 
 
 def take(batch: Batch, pin: Pin, report: pb.PeerReport) -> list[str]:
-    """Applies a report at the envelope's home, unless it returns artifacts that must come first."""
+    """Applies a report at the envelope's home, or returns the artifacts to be uploaded first."""
     record = batch.find(report.id)
     if not (record and record.dispatched and crossings.is_shared_with(pin, record)) or (
         record.digest != report.envelope_hash
@@ -133,7 +136,7 @@ def _end(batch: Batch, record: Record, report: pb.PeerReport, state: State) -> N
         batch.part(Receipts).add(record, report.receipt, to_json(report.receipt), counted=False)
     batch.save(record)
     if report.more and leases.is_cancel_requested(record):
-        # The end dropped its letters, and the request still holds for what is open below.
+        # Closing emptied its outbox, but the open work below it must still be cancelled.
         crossings.post(batch, record, Kind.CANCELLATION)
 
 

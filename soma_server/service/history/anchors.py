@@ -27,7 +27,7 @@ T = TypeVar("T")
 PLUGIN = "plugin"
 KINDS = (*ANCHOR_SCHEMES, PLUGIN)
 LOOK_EVERY_S = 1.0
-# A process that dies while it publishes holds the others up for so long.
+# If a process dies while it publishes, another takes over after this long.
 TURN_S = 60.0
 MAX_BACKOFF_S = 300.0
 
@@ -41,7 +41,7 @@ def _name(node: Node, kind: str) -> str:
 
 
 def component(node: Node) -> str:
-    """What `/healthz` shows."""
+    """Names the anchors in use, for `/healthz`."""
     return ", ".join(_name(node, kind) for kind in KINDS if _is_set(kind, node)) or "local"
 
 
@@ -56,10 +56,10 @@ def _use(node: Node, kind: str, use: Callable[[Anchor], T]) -> T:
 
 
 def _state(node: Node, tx: Transaction, kind: str) -> AnchorState:
-    """An anchor at a new address starts afresh, but not one with a new password.
+    """Returns an anchor's stored state, which is keyed by a hash of its address.
 
-    The address may hold a secret, and is not kept. A password is not even hashed, since a guess
-    could be tried against that.
+    So a new address starts afresh, and a new password does not. The address may hold a secret, and
+    is not stored. The password is left out of the hash, against which a guess could be tried.
     """
     url = node.settings.anchors.get(kind, "")
     address = sha256((url and Endpoint.parse(url).url).encode()).hexdigest()[:16]
@@ -151,8 +151,8 @@ def _read_back(node: Node, kind: str) -> pb.AnchorVerdict:
 
 
 def read_back(node: Node) -> list[pb.AnchorVerdict]:
-    """Blocks, for as long as the slowest anchor takes."""
-    from concurrent.futures import ThreadPoolExecutor  # which a short command is spared
+    """Checks every anchor against the history. It blocks until the slowest has answered."""
+    from concurrent.futures import ThreadPoolExecutor  # It is slow to import.
 
     with ThreadPoolExecutor(len(KINDS)) as threads:
         kinds = [kind for kind in KINDS if _is_set(kind, node)]

@@ -25,7 +25,7 @@ from soma_server.service.history.exports import subject_of
 from soma_server.store import Transaction
 from soma_server.store.history import OWN, SealedRow, Subject
 
-# A stretch ends with the first tile after this time, so no call is long and no snapshot old.
+# One call verifies for about this long, to the end of a tile, so that no snapshot grows old.
 STRETCH_S = 0.5
 UNSEALED = "what the history does not seal: current states, balances, agents, facts and artifacts"
 
@@ -80,7 +80,7 @@ def _check_stretch(node: Node, tx: Transaction, verdict: pb.VerifyHistoryRespons
 
 
 def check_all(node: Node, tx: Transaction) -> None:
-    """For a copy of the store, where a long snapshot holds nothing up."""
+    """Verifies the whole history in one snapshot, so use it only on a copy of the store."""
     verdict = pb.VerifyHistoryResponse(more=True)
     while verdict.more:
         verdict.more = False

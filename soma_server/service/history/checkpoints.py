@@ -1,4 +1,4 @@
-"""Signs this hub's checkpoints, and holds other hubs to theirs."""
+"""Signs this hub's checkpoints, and checks that each of another hub's extends its last."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -107,7 +107,7 @@ def sign_what_is_new(engine: "Engine") -> None:
 
 
 def current_since(batch: Batch, since: int) -> tuple[Checkpoint, list[bytes]]:
-    """What another hub's `hold` takes: a checkpoint, and the proof that it extends `since`."""
+    """Returns the current checkpoint, and the proof that it extends the one of size `since`."""
     limits.within("since", since, 0, limits.MAX_SAFE_INTEGER)
     checkpoint = current(batch)
     try:
@@ -130,7 +130,7 @@ def get_checkpoint(batch: Batch, call: Call[pb.GetCheckpointRequest]) -> pb.GetC
 
 
 def hold(batch: Batch, hub: str, note: str, since: int, consistency: Sequence[bytes]) -> Checkpoint:
-    """Holds the checkpoint of the hub with the key `hub`, if it extends the one held before.
+    """Stores the checkpoint of the hub with the key `hub`, if it extends the one stored before.
 
     `consistency` is its proof from `since`, which must be the size of what is `held`, or 0. A fork
     or a rollback is refused, and the batch still stores both checkpoints as evidence. An old note

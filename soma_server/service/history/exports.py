@@ -72,7 +72,10 @@ def subject_of(tx: Transaction, seq: int, envelope: int) -> Subject:
 
 
 def _opening(view: Snapshot, row: SealedRow, subject: Subject) -> pb.Opening | None:
-    """None while it is withheld: its salt or its contents' hash would let a result be guessed."""
+    """Returns an event's contents and salt, or None while its result is withheld.
+
+    The salt or the hash of the contents would let a guess at the result be checked.
+    """
     record = view.find(subject.id) if row.move in (Move.COMPLETE, LATE_RESULT, OUTPUT) else None
     result = results.released(record) if record else None
     if record and not result:
@@ -142,7 +145,7 @@ def _has_short_proof(batch: Batch, id: str) -> bool:
 
 
 def _disclosed(view: Snapshot, hub: str, after: int, last: int) -> Iterator[pb.Opening | None]:
-    """What may leave of each event in a range that has no holes."""
+    """Yields the opening of each event in a range, or None for one that may not be exported."""
     history = view.tx.history
     if hub != OWN:
         for seq in range(after + 1, last + 1):

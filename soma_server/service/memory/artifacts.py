@@ -44,12 +44,15 @@ def check_size(settings: Settings, size: int) -> None:
 
 
 def unreadable(ref: str) -> Refusal:
-    """For a missing artifact and for another's alike, or a hash would show what the hub holds."""
+    """Returns one refusal for both a missing artifact and another agent's.
+
+    If they differed, a hash would reveal what the hub holds.
+    """
     return Refusal(Code.NOT_FOUND, "artifact", f"this agent neither stored nor was sent {ref}")
 
 
 def read_from(tx: Transaction, ref: str, artifact: Artifact, offset: int) -> bytes:
-    """From `offset` to the end of its chunk, once that is checked."""
+    """Returns the bytes from `offset` to the end of its chunk, after checking the chunk's hash."""
     if offset == artifact.size:
         return b""
     chunk = tx.artifacts.chunk(artifact.upload, offset)
@@ -107,7 +110,7 @@ def store_chunk(batch: Batch, by: Requester, write: Write) -> pb.WriteChunkRespo
         artifacts.add_reader([ref], by.agent)
     else:
         artifacts.save_upload(Upload(id, end, None, batch.now + ABANDONED_S))
-    # Writing pays for tidying too, since a process may be too short-lived for its periodic tasks.
+    # Each write also discards old uploads, since a process may end before its periodic tasks run.
     if discard_some(batch) and ref:
         batch.node.part(PeriodicTasks).hurry("uploads")
     return pb.WriteChunkResponse(ref=ref, size=end)
@@ -144,7 +147,10 @@ def _repeated(batch: Batch, write: Write, upload: Upload) -> pb.WriteChunkRespon
 
 
 def _out_of_step(batch: Batch, by: Requester, write: Write, held: int) -> pb.WriteChunkResponse:
-    """Refuses, unless it repeats the end of an upload whose copy a newer one has replaced."""
+    """Refuses a chunk at the wrong offset.
+
+    A repeat of an upload's last chunk still succeeds after a newer upload has replaced that one.
+    """
     request, artifacts = write.request, batch.tx.artifacts
     stored = artifacts.find(request.ref) if request.last else None
     if stored and permissions.has_artifact(batch.node, batch.tx, by.agent, request.ref):

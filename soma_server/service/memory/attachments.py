@@ -113,7 +113,7 @@ def complete(batch: Batch, call: Complete, record: Record) -> list[str]:
 
 
 def repeated(batch: Batch, call: Complete, record: Record) -> Sequence[str]:
-    """The ids that the first completion gave, if this one brings the same."""
+    """Returns the fact ids of the first completion. Refuses a repeat with other attachments."""
     try:
         earlier = _once(batch, call, record).earlier_reply()
     except Refusal:

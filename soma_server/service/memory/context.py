@@ -37,7 +37,10 @@ def pack(
     sender: str,
     receiver: str,
 ) -> None:
-    """It never raises: the envelope is still handed over, and `dropped` says what failed."""
+    """Adds facts and artifacts to a context.
+
+    It never raises: the envelope is still handed over, and `dropped` says what failed.
+    """
     packing = Packing(context.budget - context.tokens, separator=1)
     if "memory" in node.plugins.parts:
         # The plugin may shorten what is too long, so it is offered more than would fit.
@@ -129,7 +132,10 @@ def _text_of(data: bytes) -> str | None:
 def _chosen_by_plugin(
     node: Node, envelope: envelope_pb2.Envelope, receiver: str, offer: Packing
 ) -> list[Passage]:
-    """If the plugin fails, nothing is chosen: it may be there to hold something back."""
+    """Returns the passages that the memory plugin keeps.
+
+    If the plugin fails, none is kept, since its job may be to hold something back.
+    """
 
     def ask(part: Any) -> list[Passage]:
         answer = part.pack(Envelope.from_proto(envelope), receiver, list(offer.kept))
@@ -149,5 +155,5 @@ def _chosen_by_plugin(
 
 
 def _utf8(text: str) -> str:
-    """Raises for whatever a reply could not carry."""
+    """Returns the text, or raises if it is no string that UTF-8 can encode."""
     return str.encode(text).decode()

@@ -70,7 +70,7 @@ def prepare(
 
 
 def store(batch: Batch, call: Call[Any], space: str, source: Record | None = None) -> list[str]:
-    """Stores a request's `facts`. It asks and may refuse, and then it has changed nothing."""
+    """Stores a request's `facts`. It may refuse or make an external call, but before any write."""
     prepared = prepare(batch, call, call.request.facts)
     public = batch.node.settings.profile is Profile.PUBLIC
     id, withheld = (source.id, not results.released(source)) if source else (None, False)
@@ -140,7 +140,7 @@ def forget(batch: Batch, call: Call[pb.ForgetRequest]) -> Deferred:
 
 
 def once_erased(batch: Batch, response: Any) -> Deferred:
-    """Replies when the write-ahead log, too, has lost its copy of what the batch erased."""
+    """Defers a reply until the write-ahead log has no copy of what the batch erased."""
     kept_in = batch.node.store
 
     def erased() -> Any:
@@ -202,7 +202,7 @@ def list_spaces(batch: Batch, call: Call[pb.ListSpacesRequest]) -> Deferred | Wa
 
 
 def count(view: Snapshot, call: Call[Any]) -> int:
-    """The facts that a caller could read, under any name that it may act as."""
+    """Counts the facts that a caller could read, under any name that it may act as."""
     return sum(
         facts
         for partition, facts in _counts(view, call)

@@ -24,7 +24,7 @@ DEFAULT_LIMIT = 10
 
 
 def is_heavy(node: Node) -> bool:
-    """With a plugin a recall may mostly wait, and must not keep others from their turn."""
+    """Whether a recall queues with CPU-bound work. With a plugin it may mostly wait instead."""
     return "memory" not in node.plugins.parts
 
 
@@ -37,7 +37,7 @@ def find(
     abstain: bool,
     zone: tzinfo = UTC,
 ) -> list[facts_pb2.Fact]:
-    """The facts that answer a query, best first, as the memory plugin leaves them. Blocks."""
+    """Returns the facts that answer a query, best first, after any memory plugin. It blocks."""
     with node.store.read() as tx:
         recalled = node.part(Memory).recall(tx, query, reader, window, limit, abstain, zone)
     found = [facts_pb2.Fact(score=score, **fact._asdict()) for fact, score in recalled]

@@ -167,11 +167,11 @@ def of(view: Batch | Snapshot, record: Record) -> Payment:
 
 
 def enter(batch: Batch, record: Record, payment: Payment, state: str, reason: str = "") -> None:
-    """Changes a payment's state, and the copy that its record keeps."""
+    """Changes a payment's state, and the copy of that state in its record's ledger."""
     payment.state = tree.chain(batch, record)[0].payment = state
     payment.reason, payment.updated_at = reason, batch.now
     payment.due_at = None
-    # A restore's doubt about an authorisation lasts into its settlement.
+    # After a restore, an authorisation may have been used, and its settlement must know that.
     payment.doubts = payment.doubts if state == PaymentState.PENDING else 0
     if state == PaymentState.PENDING:
         payment.due_at = batch.now

@@ -74,7 +74,10 @@ class _Lookup:
         return None
 
     def _check_transfer(self, use: dict[str, Any]) -> Verdict | None:
-        """The payer may have signed another transfer under the same nonce."""
+        """Checks that the transfer which used the nonce has this payment's parties and amount.
+
+        The payer may have signed another transfer under the same nonce.
+        """
         payment, transaction = self._payment, use["transactionHash"]
         transfer = _hash_of("Transfer(address,address,uint256)")
         for event in self._call("eth_getTransactionReceipt", transaction)["logs"]:

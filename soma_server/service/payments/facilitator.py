@@ -25,7 +25,7 @@ def _reason(code: str | None) -> str:
 
 
 def _take_verdict(response: Any) -> None:
-    """The client reads only status 200, but a refusal and its hash may come with any other."""
+    """Rewrites a refusal's status to 200, since the x402 client reads no other reply's body."""
     response.read()
     with suppress(ValueError, AttributeError):
         reply = response.json()

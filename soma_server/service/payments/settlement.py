@@ -34,7 +34,7 @@ from soma_server.service.payments.facilitator import Facilitator, Verdict
 AT_ONCE = 8
 LONGEST_PAUSE_S = 120.0
 PAUSE_ONCE_ENDED_S = 3600.0
-# Past this many, a request that the facilitator does not find valid would only waste its gas.
+# After this many unclear replies, settling what does not verify would only waste gas.
 MAX_UNCLEAR_REPLIES = 3
 FOR_THE_OPERATOR = "so the operator must resolve it from the chain"
 NO_RESULT = "the work gave no result, but it may have been paid for before the hub was restored"
@@ -43,7 +43,7 @@ Step = Callable[[Batch, Payment], object]
 
 
 class _Settlers:
-    """This process's tries. What keeps two processes apart is each payment's `due_at`."""
+    """This process's attempts to settle. A payment's `due_at` keeps other processes off it."""
 
     def __init__(self, node: Node) -> None:
         self.busy: set[tuple[int, int]] = set()
@@ -118,7 +118,7 @@ def _try(engine: Engine, taken: Payment) -> None:
 
 
 def _is_followed(payment: Payment) -> bool:
-    """A facilitator reports on a transaction that it has named, if it is asked to settle again."""
+    """Whether to ask the facilitator to settle again, to learn what became of its transaction."""
     hopeful = payment.reason == reasons.STILL_MINING or payment.doubts < MAX_UNCLEAR_REPLIES
     return bool(payment.transaction_hash) and hopeful
 

@@ -62,6 +62,6 @@ def require_payment(batch: Batch, by: Requester, record: Record, offer: Offer | 
 
 
 def record_declaration(batch: Batch, record: Record, agent: str) -> None:
-    """For a claim that passed `require_payment`."""
+    """Records the declared payment of a claim that passed `require_payment`."""
     if record.owed:
         billing.attach(batch, record, Declaration(record.owed), agent)

@@ -82,7 +82,7 @@ def _holds(record: Record, body: bytes, words: list[str]) -> bool:
 
 
 def _indexed(filters: dict[str, str]) -> dict[str, str]:
-    """One filter that an index answers. With two, the store could read without bound."""
+    """Picks the one filter to search an index by. With two, the store could read without bound."""
     if filters["status"] not in ("", State.DONE):
         return {"status": filters["status"]}
     return next(({name: filters[name]} for name in ("recipient", "sender") if filters[name]), {})

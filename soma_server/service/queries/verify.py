@@ -21,7 +21,7 @@ from soma_server.service.engine.node import Node
 
 
 def _read(node: Node, request: pb.VerifyRequest) -> Any:
-    """The document's members, or why they cannot be read."""
+    """Returns the document's members, or the refusal that says why they cannot be read."""
     try:
         if request.HasField("typed_envelope"):
             return to_json(request.typed_envelope, request=True)
@@ -69,7 +69,7 @@ def _origin(batch: Batch, envelope: dict[str, Any]) -> Any:
 
 def _is_executors(batch: Batch, receipt: Mapping[str, Any], envelope: Mapping[str, Any]) -> bool:
     def is_stored(revoked_at: float) -> bool:
-        """The hub takes a receipt only under its agent's key of the time."""
+        """Whether the hub has this receipt, which it took only under a key that was then valid."""
         record = batch.find(str(envelope.get("id")))
         return bool(record and batch.part(Receipts).has_signature(record, receipt["signature"]))
 

@@ -25,7 +25,7 @@ _DETAILS = {
 
 
 def of_envelope(batch: Batch, record: Record) -> pb.WaitReason:
-    """For a queued record, in a batch that has been flushed."""
+    """Returns why a queued record has not been claimed. The batch must have been flushed."""
     if reason := record.held_back:
         shown = _worded(reason, None if record.is_behind else record.retry_at)
         if record.is_behind and (head := batch.tx.order_keys.head(record.line)):
@@ -61,7 +61,7 @@ def _worded(reason: Reason, until: float | None = None) -> pb.WaitReason:
 def _stopped(
     mailbox: str, limit: WorkLimit | None, budgets: list[StandingBudget], now: float
 ) -> pb.WaitReason | None:
-    """What keeps every worker from a mailbox."""
+    """Returns the reason, if any, for which no worker can claim from a mailbox."""
     if "@" in mailbox:
         return _worded(Reason.PEER)
     if renewals := [budget.renews_at for budget in budgets if budget.used_up]:
@@ -75,7 +75,7 @@ def _stopped(
 
 
 def _unclaimed(tx: Transaction, mailbox: str, last_seen: float | None, now: float) -> pb.WaitReason:
-    """A waiting claim would have taken the work, so the workers are busy or there are none."""
+    """Tells busy workers from absent ones, for work that a waiting claim would have taken."""
     seen_lately = last_seen is not None and now - last_seen < 2 * SEEN_PRECISION_S
     if seen_lately or tx.activity.has_claimed(mailbox):
         return _worded(Reason.BACKLOG)
