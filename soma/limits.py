@@ -51,7 +51,9 @@ def within(member: str, value: float, low: float, high: float, hint: str = "") -
 def seconds(member: str, value: float, high: float, low: float = 0) -> float:
     if not hasattr(value, "__float__"):
         raise invalid("type", f"{member} must be a number of seconds, not {type(value).__name__}")
-    within(member, value, low, high, " seconds (not milliseconds)" if value > high else " seconds")
+    if not low <= value <= high:
+        hint = " seconds (not milliseconds)" if value > high else " seconds"
+        within(member, value, low, high, hint)
     return value
 
 

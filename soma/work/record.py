@@ -177,6 +177,11 @@ class Record:
         return "@" in self.sender
 
     @property
+    def crosses(self) -> bool:
+        """Whether the envelope is inbound or outbound."""
+        return "@" in self.sender or "@" in self.recipient
+
+    @property
     def owed(self) -> int:
         """The payment that must still be authorised or declared, in nano-dollars."""
         ledger = self.ledger
@@ -259,13 +264,15 @@ class Record:
     @property
     def deadline(self) -> float:
         """When it expires unless it is claimed. A resumable one is free of its time to live."""
-        journal, ledger = self.journal, self.ledger or Ledger()
+        journal = self.journal
         if not (journal and journal.resumable):
             return self.expires_at
         if self.status is not State.WAITING:
             own = journal.since + journal.queued_s
         else:
             own = journal.since + MAX_WAITING_S if journal.until is None else math.inf
+        if not (ledger := self.ledger):
+            return float(own)
         ends = (own, ledger.mandate.get("expires_at"), ledger.work_until)
         return float(min(end for end in ends if end is not None))
 

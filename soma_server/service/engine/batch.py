@@ -260,7 +260,7 @@ class Batch:
         if self._watched:
             lineage = [each.id for each in (record, *ancestors(self, record))]
             self.touched.update(watching.topics(lineage, [event.move for event in events]))
-        if record.ledger or record.line or record.place or record.inbound or record.outbound:
+        if record.ledger or record.line or record.place or record.crosses:
             for hook in self.node.provided(Catalog).after_moves:
                 hook(self, record, events)
 

@@ -77,8 +77,24 @@ class Admission:
         return min(end, self.ledger.mandate.get("expires_at", end)) if self.ledger else end
 
 
+Step = Callable[[Batch, Admission], None]
+
+
+def unless_plain(*steps: Step) -> Step:
+    """Joins steps that concern only a ledger, an order key, artifacts or work that crosses hubs."""
+
+    def run(batch: Batch, admission: Admission) -> None:
+        members = admission.draft.members
+        crosses = "@" in admission.by.agent or "@" in admission.recipient
+        if admission.ledger or crosses or "order_key" in members or members["cold_refs"]:
+            for step in steps:
+                step(batch, admission)
+
+    return run
+
+
 class AdmissionSteps(NamedTuple):
-    steps: Sequence[Callable[[Batch, Admission], None]]
+    steps: Sequence[Step]
     # In place of the steps, for a send that repeats one whose record is stored.
     on_repeat: Sequence[Callable[[Batch, Requester, Draft, Record], None]]
     # Each adds to the reply of a send or a retry.

@@ -216,11 +216,12 @@ def _response(batch: Batch, call: Claim, record: Record) -> pb.ClaimResponse:
     if context := tracing.context_of(batch, record, record.attempt):
         response.traceparent, response.tracestate = context
     tree.fill_budget(response.budget, batch, record)
-    if limits_in_force := policy.mandate_of(record.ledger):
-        response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))
-    if record.ledger and record.ledger.calls:
-        children.fill_claim(response, batch, call.caller, record)
-    if record.resumable:
+    if record.ledger:
+        if limits_in_force := policy.mandate_of(record.ledger):
+            response.mandate.CopyFrom(envelope_pb2.Mandate(**limits_in_force))
+        if record.ledger.calls:
+            children.fill_claim(response, batch, call.caller, record)
+    if record.journal and record.resumable:
         resumption.fill_claim(response, batch, record)
     return response
 
