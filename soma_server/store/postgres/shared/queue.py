@@ -114,7 +114,7 @@ class SharedQueue(Queue):
             self._planned |= dict.fromkeys(unplanned)
             for record in self._lock(_WITH_ANCESTORS.format(_NAMED), [*unplanned]):
                 self._planned[record.id] = record
-        return [record for id in wanted if (record := self._planned.pop(id))]
+        return [found for id in wanted if (found := self._planned.pop(id))]
 
     def by_seqs(self, seqs: Iterable[int]) -> list[Record]:
         return self._lock(_BY_SEQS, wanted) if (wanted := [*seqs]) else []
