@@ -23,7 +23,7 @@ torture: .venv/installed tools
 	TORTURE=10 $(BIN)/pytest -q tests/faults $(ARGS)
 	TORTURE=3 $(BIN)/pytest -q -m tools tests/faults $(ARGS)
 	$(BIN)/pytest -q -s -m tools tests/store/postgres/test_faults.py \
-		--hub-kills 100 --database-restarts 10 --failovers 10 $(ARGS)
+		--hub-kills 100 --hub-freezes 5 --database-restarts 10 --failovers 10 $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/python -m tools.generate --check
