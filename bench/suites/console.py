@@ -1,7 +1,7 @@
 """The console on a large hub beside a small one, and what an open one costs 64 callers"""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
@@ -120,7 +120,7 @@ def costs(folder: Path, options: Options, *, postgres: bool) -> None:
 
 
 def run(options: Options) -> None:
-    parts = {
+    parts: dict[str, Callable[[Path, Options], None]] = {
         "Work and memory, filled through the hub": work,
         "Costs and settings on SQLite": partial(costs, postgres=False),
         "Costs and settings on PostgreSQL": partial(costs, postgres=True),

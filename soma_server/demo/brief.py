@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from soma import Envelope, Hub, Mandate
+from soma.v1.models import Llm
 from soma_server.demo import sample, stand_in
 
 ID = "sample-brief"
@@ -11,6 +12,12 @@ PARTS = [
     ("translator", "translate the five best reviews", [700, 600]),
     ("reviewer", "check the brief's figures", [1200]),
 ]
+
+
+def llm_for(agent: Hub, id: str) -> Llm | None:
+    """Claims an envelope, and returns the means to call models for it."""
+    claim = agent.claim(id)
+    return claim.llm if claim else None
 
 
 def play(
@@ -24,7 +31,7 @@ def play(
 
     def outline() -> None:
         wait(3)
-        stand_in.call(planner.claim(ID).llm, "Outline the brief.", stand_in.LARGE, 2000)
+        stand_in.call(llm_for(planner, ID), "Outline the brief.", stand_in.LARGE, 2000)
 
     outline()
     planner.fail(ID, "sample interruption: its worker was restarted", retry_after_s=0, replay=True)
@@ -40,7 +47,7 @@ def play(
 
     for id, (name, task, lengths) in zip(children, PARTS, strict=True):
         wait(4)
-        llm = agents[name].claim(id).llm
+        llm = llm_for(agents[name], id)
         for number, length in enumerate(lengths, 1):
             prompt = stand_in.UNMETERED if length == 900 else f"Part {number}: {task}"
             stand_in.call(llm, prompt, sample.MODELS[name], length)
@@ -49,7 +56,7 @@ def play(
         agents[name].complete(id, {"text": f"Sample result for: {task}"})
 
     wait(2)
-    stand_in.call(planner.claim(ID).llm, "Write the brief.", stand_in.LARGE, 4200)
+    stand_in.call(llm_for(planner, ID), "Write the brief.", stand_in.LARGE, 4200)
     planner.emit(ID, "Sample draft: widgets, in three colours, from $9 a month.")
     question = "The draft is ready. Which plan should the brief lead with?"
     asked = planner.ask(ID, question, options=["starter", "team", "schools"])

@@ -73,7 +73,7 @@ def fill(home: Home, provider: stand_in.StandIn) -> None:
                 envelope = sample.routine(chance, name)
                 envelope.created_at = moment
                 id = operator.send(envelope).id
-                llm = agents[name].claim(id).llm
+                llm = brief.llm_for(agents[name], id)
                 stand_in.call(llm, envelope.task, sample.MODELS[name], chance.randrange(300, 2500))
                 wait(chance.uniform(4, 12))
                 agents[name].spend(id, chance.randrange(1, 6) / 100, payee="sample-search")
