@@ -56,6 +56,8 @@ class Client:
     """A blocking client of a hub. Any number of threads may share one."""
 
     def __init__(self, api: Api) -> None:
+        if isinstance(api, str):
+            raise TypeError("to reach a hub at an address, call soma_client.connect(address)")
         self._api = api
 
     def __enter__(self) -> Self:

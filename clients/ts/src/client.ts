@@ -4,8 +4,14 @@ import { createHash } from "node:crypto";
 import { invalid, isRefusal, Refusal } from "./errors.js";
 import type * as m from "./gen/models.js";
 import { type Key, newEnvelopeId, randomHex, sha256 } from "./keys.js";
-import { fold, MAX_ARTIFACT, MAX_PAGE, POLL_S } from "./limits.js";
-import { type ConnectOptions, type Logger, outlasting, Session } from "./session.js";
+import { fold, MAX_ARTIFACT, MAX_PAGE, onlyOptions, POLL_S } from "./limits.js";
+import {
+  CONNECT_OPTIONS,
+  type ConnectOptions,
+  type Logger,
+  outlasting,
+  Session,
+} from "./session.js";
 import { receiptFor, sign } from "./signing.js";
 import { type Members, RPCS, type Rpc, shapeOf } from "./wire/shapes.js";
 
@@ -128,6 +134,11 @@ export class Client extends Operations {
 
   /** @internal Fills in who acts, under which lease, and what makes a repeat harmless. */
   perform(rpc: Rpc, given: object, options?: m.CallOptions): Promise<Members> {
+    try {
+      if (options) onlyOptions("a call", options, ["signal"]);
+    } catch (error) {
+      return Promise.reject(error);
+    }
     if (typeof given !== "object") {
       return Promise.reject(invalid("type", `${rpc.name} takes an object, such as { id }`));
     }
@@ -329,7 +340,9 @@ export class Client extends Operations {
 
 /** Returns a client of a hub. It connects at its first call. */
 export function connect(options: ConnectOptions | string = {}): Client {
-  return new Client(new Session(typeof options === "string" ? { url: options } : options));
+  const given = typeof options === "string" ? { url: options } : options;
+  onlyOptions("connect", given, CONNECT_OPTIONS);
+  return new Client(new Session(given));
 }
 
 /** Yields each page of a list: `pages((cursor) => hub.list({ cursor }))`. */

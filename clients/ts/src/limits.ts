@@ -22,6 +22,18 @@ export function within(name: string, value: number, low: number, high: number): 
   throw invalid("range", `${name} is ${value}, and must be a number from ${low} to ${high}`);
 }
 
+/** Plain JavaScript has no compiler to catch a misspelt option, which would be lost in silence. */
+export function onlyOptions(of: string, options: object, names: readonly string[]): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw invalid("type", `the options of ${of} are an object, with any of ${names.join(", ")}`);
+  }
+  for (const name of Object.keys(options)) {
+    if (names.includes(name)) continue;
+    const detail = `${JSON.stringify(name)} is not an option of ${of}; it has ${names.join(", ")}`;
+    throw invalid("member", detail);
+  }
+}
+
 /** Refuses text that cannot serve as a name or a key. */
 export function label(name: string, text: string, most = MAX_KEY): string {
   if (typeof text !== "string" || !text.trim()) throw invalid("name", `${name} needs some text`);

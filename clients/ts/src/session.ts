@@ -27,6 +27,8 @@ export interface ConnectOptions {
   timeoutS?: number | undefined;
 }
 
+export const CONNECT_OPTIONS = ["url", "agent", "key", "token", "hubKey", "ca", "timeoutS"];
+
 /** The extra time allowed for each fact, which a hub with an embedding model may need. */
 const EMBEDDING_MS = 100;
 

@@ -28,7 +28,10 @@ def act_as(batch: Batch, call: Call[Any], name: str) -> None:
         if "@" in name:
             detail = f"{quoted(name)} is a peer's agent, for which only the operator can act"
             raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
-        detail = f"{quoted(name)} is registered; send its token, which a proof of its key gets"
+        detail = (
+            f"{quoted(name)} is registered; give the client its key, or send a token from"
+            " `soma agents token`"
+        )
         raise Refusal(Code.UNAUTHENTICATED, "identity", detail)
     call.agent = name
 

@@ -1,7 +1,7 @@
 // How a handler says that it has no result, and what its waits throw.
 
 import { WorkFailed } from "../client.js";
-import { MAX_LEASE_S, MAX_TTL_S, within } from "../limits.js";
+import { MAX_LEASE_S, MAX_TTL_S, onlyOptions, within } from "../limits.js";
 
 export interface FailOptions extends ErrorOptions {
   /** Fail the envelope now, whatever attempts remain. */
@@ -20,6 +20,7 @@ export class Fail extends Error {
   readonly interrupted: boolean;
 
   constructor(reason: string, options: FailOptions = {}) {
+    onlyOptions("Fail", options, ["final", "retryAfterS", "interrupted", "cause"]);
     super(reason, options);
     this.final = !!options.final;
     this.interrupted = !!options.interrupted;

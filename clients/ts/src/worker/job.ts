@@ -5,7 +5,7 @@ import { invalid } from "../errors.js";
 import type * as m from "../gen/models.js";
 import { MandateSchema } from "../gen/soma/v1/envelope_pb.js";
 import { newEnvelopeId } from "../keys.js";
-import { label, MAX_TTL_S, within } from "../limits.js";
+import { label, MAX_TTL_S, onlyOptions, within } from "../limits.js";
 import { asJson } from "../wire/json.js";
 import { type Members, shapeOf } from "../wire/shapes.js";
 import type { Attempt } from "./attempt.js";
@@ -121,7 +121,7 @@ export class Job<Input = m.Json> {
 
   /** Sends a child, and resolves to its result or throws `ChildFailed`. */
   call<T = m.Json>(to: string, task: string, terms: CallTerms = {}): Promise<T> {
-    return this.#delegate([{ ...terms, to, task }], true, ([only]) => unwrap(only) as T);
+    return this.#delegate([{ ...asTerms(terms), to, task }], true, ([only]) => unwrap(only) as T);
   }
 
   /**
@@ -149,9 +149,11 @@ export class Job<Input = m.Json> {
     terms: AskOptions<Option> & { options: readonly Option[] },
   ): Promise<Option>;
   ask<T = m.Json>(question: string, terms?: AskOptions): Promise<T>;
-  ask(question: string, { to, options = [], key, timeoutS }: AskOptions = {}): Promise<unknown> {
+  ask(question: string, given: AskOptions = {}): Promise<unknown> {
     const { run } = this.#attempt;
     return run.perform((names) => {
+      onlyOptions("job.ask", given, ["to", "options", "key", "timeoutS"]);
+      const { to, options = [], key, timeoutS } = given;
       if (timeoutS !== undefined) within("timeoutS", timeoutS, 0, MAX_TTL_S);
       const terms = { question, to, options, key: names.question(key, question, options, to) };
       return (operation) => run.ask(operation, terms, timeoutS);
@@ -159,10 +161,11 @@ export class Job<Input = m.Json> {
   }
 
   /** Waits until so many seconds, not milliseconds, after the first run that came here. */
-  sleep(seconds: number, { key }: { key?: string } = {}): Promise<void> {
+  sleep(seconds: number, options: { key?: string } = {}): Promise<void> {
     const { run } = this.#attempt;
     return run.perform((names) => {
-      const name = names.sleep(key, within("seconds", seconds, 0, MAX_TTL_S));
+      onlyOptions("job.sleep", options, ["key"]);
+      const name = names.sleep(options.key, within("seconds", seconds, 0, MAX_TTL_S));
       return (operation) => run.sleep(operation, name, seconds);
     });
   }
@@ -233,9 +236,16 @@ export class Job<Input = m.Json> {
   }
 }
 
+/** Spreading a number gives nothing, so a cap that was given as one would be lost. */
+function asTerms(terms: CallTerms): CallTerms {
+  if (typeof terms === "object" && !Array.isArray(terms)) return terms;
+  throw invalid("type", "a child's terms are an object, such as { maxCostUsd: 0.1 }");
+}
+
 function merged(calls: Iterable<CallTerms>, shared: CallTerms): CallTerms[] {
-  if ("key" in shared) throw invalid("key", "one key would make them one child; give each its own");
-  return Array.from(calls, (call) => ({ ...shared, ...call }));
+  if ("key" in asTerms(shared))
+    throw invalid("key", "one key would make them one child; give each its own");
+  return Array.from(calls, (call) => ({ ...shared, ...asTerms(call) }));
 }
 
 function unwrap(outcome: PromiseSettledResult<m.Json>): m.Json {

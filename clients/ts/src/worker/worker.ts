@@ -4,8 +4,8 @@ import { type Claim, Client, type Envelope } from "../client.js";
 import { invalid } from "../errors.js";
 import type { Json } from "../gen/models.js";
 import { randomHex } from "../keys.js";
-import { label, MAX_TTL_S, MAX_WAIT_S, POLL_S, within } from "../limits.js";
-import { type ConnectOptions, type Logger, Session } from "../session.js";
+import { label, MAX_TTL_S, MAX_WAIT_S, onlyOptions, POLL_S, within } from "../limits.js";
+import { CONNECT_OPTIONS, type ConnectOptions, type Logger, Session } from "../session.js";
 import { Attempt, type Workplace } from "./attempt.js";
 import type { Handler } from "./job.js";
 import { deferred, sharedController } from "./signals.js";
@@ -22,6 +22,7 @@ const ANSWER_MS = 2000;
 /** How long a second stop waits for the hub to hear of the attempts that it ended. */
 const ABORT_MS = 15_000;
 const STOPPED = "its worker was stopped";
+const OPTIONS = [...CONNECT_OPTIONS, "concurrency", "maxWaiting", "leaseS", "log", "onDone"];
 const QUIET: Logger = { ...console, info() {} };
 
 export interface WorkerOptions extends Omit<ConnectOptions, "timeoutS"> {
@@ -65,6 +66,7 @@ export class Worker<Input = Json> {
   constructor(handler: Handler<Input>, options: WorkerOptions) {
     if (typeof handler !== "function") throw invalid("type", "a worker's handler is a function");
     label("agent", options?.agent);
+    onlyOptions("a worker", options, OPTIONS);
     const { concurrency = 1, leaseS = 30, timeoutS, log = QUIET, onDone = () => {} } = options;
     const session = new Session({ ...options, timeoutS: CALL_TIMEOUT_S });
     const most = session.address.http ? MAX_HTTP_SLOTS : MAX_SLOTS;
