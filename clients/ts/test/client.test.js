@@ -166,3 +166,24 @@ test("a key that fits any message verifies nothing", () => {
   signed.signature.signature = Buffer.concat([identity, Buffer.alloc(32)]).toString("base64");
   assert.ok(!verify(signed));
 });
+
+test("an option that is misspelt or misplaced is refused", async () => {
+  assert.throws(() => connect({ hub_key: "k" }), /"hub_key" is not an option/);
+  assert.throws(() => new Worker(() => {}, { agent: "a", timeout: 5 }), /timeoutS/);
+  assert.throws(() => new soma.Fail("no", { permanent: true }), /final/);
+  await assert.rejects(hub.result("none", { timeoutS: 5 }), /it has signal/);
+  const slips = {
+    "options of job.ask are an object": (job) => job.ask("Go?", ["yes", "no"]),
+    "not an option of job.ask": (job) => job.ask("Go?", { timeout: 60 }),
+    "not an option of job.sleep": (job) => job.sleep(60, { name: "nap" }),
+    "terms are an object": (job) => job.call("helper", "review", 0.1),
+  };
+  const [agent, log] = [name(), { ...console, info() {}, warn() {}, error() {} }];
+  const worker = new Worker((job) => slips[job.task](job), { agent, log });
+  const serving = worker.serve();
+  for (const task in slips) {
+    const { id } = await hub.send(job({ to: agent, task, maxAttempts: 1 }));
+    await assert.rejects(hub.result(id), new RegExp(task));
+  }
+  await Promise.all([worker.stop(), serving]);
+});
