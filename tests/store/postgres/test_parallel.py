@@ -9,7 +9,10 @@ import psycopg
 import pytest
 
 from soma import Hub
-from soma_server.service.engine import turns
+from soma.wire.mapping import from_json
+from soma.wire.rpc import RPCS
+from soma_server.service.engine import decisions, turns
+from soma_server.service.engine.calls import Call, Credential
 from soma_server.settings import Settings
 from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.shared import queue
@@ -18,6 +21,7 @@ from tests.support import eventually, job
 
 pytestmark = pytest.mark.tools
 
+EMBEDDED = Credential(embedded=True)
 WAITING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
 
 
@@ -156,3 +160,36 @@ def test_a_plain_call_takes_two_round_trips(no_periodic_tasks, hubs, monkeypatch
     monkeypatch.setattr(Pipeline, "exchange", lambda self: trips.append(exchange(self)))
     lifecycle()
     assert len(trips) == 3 * 2
+
+
+def together(hub, *requests):
+    """The outcomes of calls that one stream makes at once."""
+    engine, answered = hub._api._link._engine, []
+    calls = [
+        Call(RPCS[name], from_json(RPCS[name].request, members), answered.extend, None, EMBEDDED)
+        for name, members in requests
+    ]
+    engine.submit(calls)
+    engine.ring()
+    eventually(lambda: len(answered) == len(calls))
+    return [call.outcome for call in calls]
+
+
+@pytest.mark.parametrize("batch_bytes", [1, decisions.BATCH_BYTES])
+def test_a_streams_reads_keep_their_place_among_its_writes(hubs, monkeypatch, batch_bytes):
+    monkeypatch.setattr(decisions, "BATCH_BYTES", batch_bytes)
+    hubs[0].send_many([job(id="a"), job(id="b")])
+    order = [("get", "a"), ("cancel", "a"), ("get", "a"), ("cancel", "b"), ("get", "b")]
+    outcomes = together(hubs[0], *((name, {"id": id}) for name, id in order))
+    moves = [[event.move for event in got.history] for got in outcomes[::2]]
+    assert moves == [["send"], ["send", "cancel"], ["send", "cancel"]]
+
+
+def test_repeats_in_one_batch_and_at_another_hub_count_once(hubs):
+    id = hubs[0].send(job()).id
+    hubs[0].claim(id, "worker")
+    spend = ("spend", {"id": id, "amount_usd": 1, "request_id": "once"})
+    for hub in hubs:
+        steps = [("record_step", {"id": id, "key": "k", "value": value}) for value in (1, 2)]
+        *_, spent, first, second = together(hub, spend, spend, *steps)
+        assert (spent.budget.spent_usd, first.value, second.value) == (1, "1", "1")
