@@ -76,9 +76,11 @@ class WaitingMethods:
         """Calls `function` and records its JSON value, unless an earlier run has recorded one."""
         if not callable(function):
             raise TypeError("give job.step a function and its arguments, not the result of a call")
-        key = self._scope.names.step(name, args, kwargs)
+        names, call = self._scope.names, partial(function, *args, **kwargs)
+        key = names.retried_step(name, call) or names.step(name, args, kwargs)
+        on_error = partial(names.step_raised, name, key, call)
         step = self._async_step if self._is_async else self._plain_step
-        return self._noted("step", step(self._operation(), key, partial(function, *args, **kwargs)))
+        return self._noted("step", step(self._operation(), key, call, on_error))
 
     def ask(
         self,
@@ -187,7 +189,9 @@ class WaitingMethods:
         await self._run().pacer.begin(step)
         return await self._run().recorded(key)
 
-    async def _async_step(self, step: Operation, key: str, function: Callable[[], Any]) -> Any:
+    async def _async_step(
+        self, step: Operation, key: str, function: Callable[[], Any], on_error: Callable[[], None]
+    ) -> Any:
         try:
             found, value = await self._begin_step(step, key)
             if found:
@@ -197,10 +201,15 @@ class WaitingMethods:
                 if inspect.isawaitable(value):
                     value = await value
             return await self._run().record(key, value)
+        except BaseException:  # A timeout around a step cancels it, and may be retried too.
+            on_error()
+            raise
         finally:
             self._run().pacer.end(step)
 
-    def _plain_step(self, step: Operation, key: str, function: Callable[[], Any]) -> Any:
+    def _plain_step(
+        self, step: Operation, key: str, function: Callable[[], Any], on_error: Callable[[], None]
+    ) -> Any:
         try:
             found, value = self._on_loop(self._begin_step(step, key))
             if found:
@@ -210,6 +219,9 @@ class WaitingMethods:
                 if inspect.iscoroutine(value):
                     value = asyncio.run(value)
             return self._on_loop(self._run().record(key, value))
+        except Exception:
+            on_error()
+            raise
         finally:
             self._loop.call_soon_threadsafe(self._run().pacer.end, step)
 

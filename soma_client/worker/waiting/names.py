@@ -7,6 +7,7 @@ import asyncio
 import threading
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from soma.envelope import Envelope
@@ -33,6 +34,17 @@ def current_caller() -> object:
     return threading.current_thread()
 
 
+def _arguments_of(call: partial[Any]) -> object:
+    """Returns a call's arguments for comparing: JSON by its content, and the rest by identity."""
+
+    def mark(value: Any) -> str | int:
+        with suppress(Refusal):
+            return digest(value)
+        return id(value)
+
+    return [*map(mark, call.args)], {name: mark(value) for name, value in call.keywords.items()}
+
+
 class Names:
     """Counts the uses of each name in one function or step, whose task or thread is `owner`."""
 
@@ -41,6 +53,8 @@ class Names:
         self._within = within
         self._uses: Counter[str] = Counter()
         self._users: dict[str, object] = {}
+        # By name, the last step, if it raised: its key, its call, and its arguments as they were.
+        self._raised: dict[str, tuple[str, partial[Any], object]] = {}
         self._last_output = within
         self._lock = threading.Lock()
 
@@ -72,6 +86,19 @@ class Names:
                 " one the other's value; name them apart, or give them JSON arguments",
             )
         return self._next(base)
+
+    def step_raised(self, name: str, key: str, call: partial[Any]) -> None:
+        self._raised[name] = key, call, _arguments_of(call)
+
+    def retried_step(self, name: str, call: partial[Any]) -> str | None:
+        """Returns the key of the step that just raised, if this call repeats it.
+
+        A later run may need no retry. Counting this one would shift its keys onto other values.
+        """
+        if not (raised := self._raised.pop(name, None)):
+            return None
+        key, earlier, arguments = raised
+        return key if (earlier.func, arguments) == (call.func, _arguments_of(call)) else None
 
     def output(self, value: Any) -> str:
         """Each key depends on all before it, so a run repeats nothing until its output differs."""

@@ -6,6 +6,7 @@ import queue
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -416,3 +417,30 @@ def test_the_documented_keys():
     assert names.step("a/b#2", (), {}) == "a%2Fb%232"
     long = [names.step("x" * 256, (), {}) for _ in range(3)]
     assert [len(key) for key in set(long)] == [256] * 3
+
+
+@pytest.mark.parametrize(("tries", "calls"), [(2, "aabc"), (1, "abca")])
+def test_a_step_that_raised_gives_no_later_step_anothers_value(served, hub, tries, calls):
+    called, runs = [], []
+
+    def fetch(page):
+        called.append(page)
+        if len(called) == 1:
+            raise ConnectionError
+        return page.upper()
+
+    def handler(job):
+        found = {}
+        for page in "abc":
+            for _ in range(tries):
+                with suppress(ConnectionError):
+                    found[page] = job.step("fetch", fetch, page)
+                    break
+        runs.append(found)
+        if len(runs) == 1:
+            raise Fail("a crash", interrupted=True, retry_after_s=0)
+        return found
+
+    with working(handler, served.grpc):
+        assert result(hub, send(hub)) == {"a": "A", "b": "B", "c": "C"}
+    assert "".join(called) == calls
