@@ -37,13 +37,13 @@ def act_as(batch: Batch, call: Call[Any], name: str) -> None:
 
 
 def _check_not_revoked(batch: Batch, call: Call[Any]) -> None:
-    """Its own tokens have ended, but its worker may have the operator's."""
+    """Refuses the operator's token for a revoked agent, whose worker may be running with it."""
     if call.caller.operator and batch.agent(call.agent).revoked:
         raise permissions.revoked(call.agent)
 
 
 def _named(call: Call[Any]) -> str:
-    """The request's agent, else the token's, else nothing."""
+    """Returns the agent that the request names, or else the token's, or else an empty string."""
     name = call.request.agent
     return agent_name("agent", name) if name else call.caller.name
 
@@ -70,7 +70,10 @@ def _private(call: Call[Any], record: Record) -> Refusal:
 
 
 def _worked_on(batch: Batch, call: Call[Any]) -> Record:
-    """The record of a worker's call. A token learns nothing of work that is addressed to others."""
+    """Returns the record that a worker's call is about.
+
+    An agent with a token learns nothing of work that is addressed to others.
+    """
     record = _record(batch, call, call.request.id)
     if call.caller.name and record.recipient not in (call.caller.name, ANYONE):
         _visible(batch, call, record.id)
@@ -125,7 +128,7 @@ def agent_or_anonymous(batch: Batch, call: Call[Any]) -> None:
 
 
 def own_rows(batch: Batch, call: Call[Any]) -> None:
-    """As `agent`, but it may be left out. The handler then keeps to those that `acts_as` allows."""
+    """As `agent`, but it may be left out. The handler then filters its rows with `acts_as`."""
     if _named(call):
         agent(batch, call)
 
@@ -165,7 +168,7 @@ def question_reader(batch: Batch, call: Call[Any]) -> None:
 
 
 def question_lister(batch: Batch, call: Call[Any]) -> None:
-    """Below an envelope, whoever may read it. The handler keeps to what the caller may see."""
+    """Whoever may read the envelope, if one is named. The handler filters the questions."""
     if call.request.id:
         reader(batch, call)
     if call.request.agent or not call.request.id:
@@ -201,7 +204,7 @@ def context_reader(batch: Batch, call: Call[Any]) -> None:
 
 
 def prover(batch: Batch, call: Call[Any]) -> None:
-    """Whoever may read the envelope. An imported history knows none of this hub's agents."""
+    """Whoever may read the envelope. For an imported history, only the operator."""
     (operator if call.prepared else reader)(batch, call)
 
 
@@ -294,7 +297,10 @@ def schedule_creator(batch: Batch, call: Call[Any]) -> None:
 
 
 def registrant(batch: Batch, call: Call[Any]) -> None:
-    """A free name is anyone's, except on a managed hub. The handler checks the proof."""
+    """Anyone may register an unused name, except on a managed hub.
+
+    The handler checks the proof of the key.
+    """
     request = call.request
     known = batch.agent(agent_name("agent", request.agent))
     call.agent = known.name
