@@ -109,7 +109,17 @@ def test_tree_and_usage_show_who_did_what_and_the_money():
     assert "and 2 more" in said("tree", root, "--limit=1")
     said("complete", "big", "--usage", '{"tokens": 2000}')
     row = said("usage", "--period=total").splitlines()[1].split()
-    assert (row[:5], row[-2]) == (["total", "helper", "1", "$2.50", "2000"], "$0.03")
+    assert (row[:5], row[-4]) == (["total", "helper", "1", "$2.50", "2000"], "$0.03")
+
+
+def test_usage_totals_prices_spends_and_reported_cost():
+    said("agents", "register", "seller", "--cost=0.25")
+    id = sent("--to=seller", "--max-cost=4")
+    said("claim", id, "--agent=seller")
+    said("spend", id, "--amount=2")
+    said("complete", id, "--usage", '{"tokens": 2000}')
+    row = dict(zip(*(line.split()[::-1] for line in said("usage").splitlines()), strict=False))
+    assert (row["COST"], row["PRICES"], row["TOTAL"]) == ("$0.03", "$0.25", "$2.28")
 
 
 def test_route_says_why():

@@ -73,6 +73,17 @@ def test_cost_is_shown_by_agent_model_and_tree_for_a_period(page, served, operat
     shows(page, "Standing budgets are the operator's")
 
 
+def test_an_agent_and_a_tree_show_their_own_models(page, served, claim):
+    llm = claim("mine")
+    stand_in.call(llm, "Hello", stand_in.SMALL, 2000)
+    stand_in.call(llm, "Hello", stand_in.LARGE, 20_000)
+    stand_in.call(claim("theirs", "other"), "Hello", stand_in.LARGE, 2000)
+    for path in ("/agents/worker", "/trees/mine"):
+        visit(page, served.url + path)
+        shown = [(row.split()[0], row.split()[-1]) for row in rows(page, "By model")]
+        assert shown == [("sample-large", "$1.50"), ("sample-small", "$0.01")]
+
+
 def test_an_envelopes_calls_are_marked_estimated_or_replayed(page, served, operator, claim):
     llm = claim("one")
     stand_in.call(llm, "Hello", stand_in.LARGE, 2000)

@@ -120,21 +120,24 @@ def usage(agent: str | None, **options: Any) -> None:
 
     SPENT has the calls through the gateway, which also follow by model. The resources and their
     COST are as workers reported them, and are apart from that. HUB is the price of the work that
-    the hub measured of its own, which no budget pays.
+    the hub measured of its own, which no budget pays. PRICES is what the agent charged for completed
+    work. TOTAL is SPENT, COST and PRICES together, as the console shows it.
     """
     used = open_hub(agent).usage(agent, **options)
     header = ("PERIOD", "AGENT", "DONE", "SPENT", "TOKENS", "CPU S", "BYTES", "WRITES", "CALLS")
     rows = [
         (
             *(row.period, row.agent, row.completed),
-            usd(row.spent_usd + sum(each.cost_usd for each in row.usage.model)),
+            usd(spent),
             *(told.tokens, f"{told.cpu_seconds:.2f}", told.bytes_out, told.storage_writes),
             *(told.external_calls, usd(row.usage.reported_usd), usd(row.usage.measured_usd)),
+            *(usd(row.prices_usd), usd(spent + row.usage.reported_usd + row.prices_usd)),
         )
         for row in used.rows
         for told in [row.usage.reported]
+        for spent in [row.spent_usd + sum(each.cost_usd for each in row.usage.model)]
     ]
-    text = output.table((*header, "COST", "HUB"), rows) if rows else "No usage."
+    text = output.table((*header, "COST", "HUB", "PRICES", "TOTAL"), rows) if rows else "No usage."
     if by_model := [
         (row.period, row.agent, *model_costs.cells(each))
         for row in used.rows

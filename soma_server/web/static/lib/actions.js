@@ -10,7 +10,7 @@ import { button, field, named, notice } from "./parts.js";
 import { workerCommand } from "./shell.js";
 
 const MOVES = {
-  approve: ["Approve", "It is queued. The approval covers this amount, and no more.", "primary"],
+  approve: ["Approve", "Approving puts it in the queue, and covers this amount, and no more.", "primary"],
   decline: ["Decline", "It closes, and what is reserved for it returns to its parent.", "danger"],
   cancel: ["Cancel", "All that is open in it and below it closes. Money that was spent stays spent.", "danger"],
   retry: ["Retry", "The hub sends a copy, which gets what is left of this one's budget.", "primary"],

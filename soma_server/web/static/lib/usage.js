@@ -24,6 +24,16 @@ export function spentBy(row) {
   return sum(KINDS, ([, , value]) => value(row));
 }
 
+export function total(rows, member) {
+  return sum(rows, (row) => row[member]);
+}
+
+/** Groups of rows that have a key in common, dearest first. */
+export function ranked(rows, key, cost) {
+  const groups = [...Map.groupBy(rows, key)].map(([key, rows]) => ({ key, rows, cost: sum(rows, cost) }));
+  return groups.sort((one, other) => other.cost - one.cost);
+}
+
 export function startOf({ seconds, length }) {
   return (Math.floor(Date.now() / 1000 / seconds) - length + 1) * seconds;
 }

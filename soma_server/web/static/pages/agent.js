@@ -2,6 +2,7 @@ import { Refusal, get, pathTo, withQuery } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, exactUsd, moment, usd } from "../lib/format.js";
 import { live, liveMark, paged } from "../lib/live.js";
+import { modelCard } from "../lib/models.js";
 import { badge, button, card, chips, details, empty, heading, notice, padded, table, tile, when } from "../lib/parts.js";
 import { workerCommand } from "../lib/shell.js";
 import { loadTotals, spentBy } from "../lib/usage.js";
@@ -62,6 +63,7 @@ function view({ name, agent, queue, used, standing }) {
         tile("Price", exactUsd(agent.cost_per_call), "for one envelope"),
       ],
     ),
+    used && modelCard(used.usage, `Its own calls, in ${DAYS} days`),
     agent && identity(agent),
   ];
 }
@@ -69,7 +71,7 @@ function view({ name, agent, queue, used, standing }) {
 function identity(agent) {
   const oldKeys = agent.old_keys.map((old) => h("p", h("code", old.public_key), ` ${old.revoked ? "revoked" : "retired"} ${moment(old.retired_at)}`));
   return card("Identity", null, padded(details([
-    ["Key", agent.public_key ? h("code", agent.public_key) : "none"],
+    ["Public key", agent.public_key ? h("code", agent.public_key) : "none"],
     ["Earlier keys", oldKeys.length > 0 && oldKeys],
     ["Capabilities", agent.capabilities.length ? chips(agent.capabilities) : "none"],
     ["Wallet", agent.wallet && h("code", agent.wallet)],

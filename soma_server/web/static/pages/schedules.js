@@ -21,6 +21,7 @@ async function checkFree(name) {
 function openForm(me, old) {
   const { mandate: { max_cost_usd, ...terms } = {}, ...work } = old?.envelope ?? {};
   async function save({ name = old.name, cron, every_s, timezone, overlap, limit, goal, task, to, sender }) {
+    if (Boolean(cron) === Boolean(every_s)) throw new Refusal({ reason: "Give a cron expression or a number of seconds, and leave the other blank." });
     if (!old) await checkFree(name);
     const mandate = { ...terms, ...numbers({ max_cost_usd: limit }) };
     const envelope = { ...work, goal, task, to: to || undefined, sender: sender || undefined, mandate: Object.keys(mandate).length ? mandate : undefined };

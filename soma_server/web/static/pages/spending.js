@@ -5,13 +5,13 @@ import { firstSteps } from "../lib/first-steps.js";
 import { count, plural, sum, usd } from "../lib/format.js";
 import { isUsedUp, limited, standingBar } from "../lib/limits.js";
 import { live, liveMark, signInLink } from "../lib/live.js";
+import { modelTable, rankedModels, TOKENS } from "../lib/models.js";
 import { operatorOnly } from "../lib/operator.js";
 import { badge, bar, button, card, empty, heading, legend, named, notice, segments, table, tile, when } from "../lib/parts.js";
-import { loadBuckets, RANGES, SPENT, spentBy, startOf, ZONE } from "../lib/usage.js";
+import { loadBuckets, RANGES, ranked, SPENT, spentBy, startOf, total, ZONE } from "../lib/usage.js";
 import { summaries } from "../lib/work.js";
 
 const LISTED = 8;
-const TOKENS = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 async function load(range, me) {
   const [buckets, dearest, { limits }] = await Promise.all([
@@ -22,10 +22,6 @@ async function load(range, me) {
   const rows = buckets.flatMap((bucket) => bucket.rows);
   const unused = !rows.length && !(await get("/v1/stats")).envelopes;
   return { range, buckets, rows, calls: rows.flatMap((row) => row.usage.model), dearest, limits, unused };
-}
-
-function total(calls, member) {
-  return sum(calls, (each) => each[member]);
 }
 
 function tiles({ range, rows, calls }) {
@@ -40,12 +36,6 @@ function tiles({ range, rows, calls }) {
   );
 }
 
-/** Groups of rows that have a key in common, dearest first. */
-function ranked(rows, key, cost) {
-  const groups = [...Map.groupBy(rows, key)].map(([key, rows]) => ({ key, rows, cost: sum(rows, cost) }));
-  return groups.sort((one, other) => other.cost - one.cost);
-}
-
 function byAgent({ rows }, top) {
   const agents = ranked(rows, (row) => row.agent, spentBy).filter(({ cost }) => cost > 0);
   const shown = [
@@ -58,19 +48,8 @@ function byAgent({ rows }, top) {
 }
 
 function byModel({ calls }, top) {
-  const models = ranked(calls, (each) => `${each.provider}/${each.model}`, (each) => each.cost_usd);
-  const tokens = (rows, member) => TOKENS.format(total(rows, member));
-  const about = ({ rows: [{ provider, model }], rows }) => {
-    const estimated = total(rows, "estimated_usd");
-    return h("div.titled", named(model), h("span.clip.quiet", provider, estimated > 0 && ` · ${usd(estimated)} estimated`));
-  };
-  const shown = [
-    ["Model", about, "main"],
-    ["Calls", ({ rows }) => count(total(rows, "calls")), "number"],
-    ["Tokens in / out", ({ rows }) => `${tokens(rows, "input_tokens")} / ${tokens(rows, "output_tokens")}`, "number"],
-    ["Spent", ({ cost }) => h("strong", usd(cost)), "number"],
-  ];
-  return card("By model", null, models.length ? top("models", models, (some) => table(shown, some, ({ key }) => key)) : empty("No model was called through the hub"));
+  const models = rankedModels(calls);
+  return card("By model", null, models.length ? top("models", models, modelTable) : empty("No model was called through the hub"));
 }
 
 function byTree({ dearest: { trees, more } }, top) {

@@ -3,6 +3,7 @@ import { get, pathTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, plural, usd } from "../lib/format.js";
 import { live, liveMark } from "../lib/live.js";
+import { modelCard } from "../lib/models.js";
 import { card, heading, legend, tile } from "../lib/parts.js";
 import { isOverspent, route, stopNotice } from "../lib/work.js";
 import { drawTree } from "./tree-drawing.js";
@@ -42,6 +43,7 @@ export default function treePage({ id }) {
       tiles(tree),
       timelineCard(tree, unlisted()),
       card("Tree", key, drawTree(tree.nodes)),
+      modelCard(top.usage, "With all below it"),
     ];
   }
   const region = live(load, view, { polls: ({ active }) => active });
