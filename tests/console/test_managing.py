@@ -67,7 +67,7 @@ def test_editing_a_schedule_keeps_what_its_form_does_not_show(page, opened, oper
     opened("/schedules")
     shows(page, "every 90 min")
     page.refusals.add(400)
-    refuses(page, "either cron or every_s", "Edit", "Save", {"cron": "@daily"})
+    refuses(page, "leave the other blank", "Edit", "Save", {"cron": "@daily"})
     submit(page, "Edit", "Save", {"task": "another", "limit": ""})
     [after] = operator.schedules()
     assert after.envelope == before.envelope | {"task": "another", "mandate": {"max_calls": 4}}

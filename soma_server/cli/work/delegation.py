@@ -120,8 +120,8 @@ def usage(agent: str | None, **options: Any) -> None:
 
     SPENT has the calls through the gateway, which also follow by model. The resources and their
     COST are as workers reported them, and are apart from that. HUB is the price of the work that
-    the hub measured of its own, which no budget pays. PRICES is what the agent charged for completed
-    work. TOTAL is SPENT, COST and PRICES together, as the console shows it.
+    the hub measured of its own, which no budget pays. PRICES is what the agent charged for
+    completed work. TOTAL is SPENT, COST and PRICES together, as the console shows it.
     """
     used = open_hub(agent).usage(agent, **options)
     header = ("PERIOD", "AGENT", "DONE", "SPENT", "TOKENS", "CPU S", "BYTES", "WRITES", "CALLS")
