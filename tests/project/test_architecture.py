@@ -8,7 +8,7 @@ from tests.support import ROOT
 def mapped_files():
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     for package, table in re.findall(r"^### .*`(\S+/)`\n((?:(?!#).*\n)+)", page, re.MULTILINE):
-        for folder, files in re.findall(r"^\| (?:`(\w+/)`)?[^|]*\|(.*)", table, re.MULTILINE):
+        for folder, files in re.findall(r"^\| (?:`([\w/]+/)`)?[^|]*\|(.*)", table, re.MULTILINE):
             for name in re.findall(r"`([\w/]+\.py)`", files):
                 yield package + folder + name
 
