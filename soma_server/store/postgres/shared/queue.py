@@ -23,6 +23,7 @@ _WITH_ANCESTORS = (
     " SELECT above.seq, above.parent_id FROM up JOIN envelopes above ON above.id = up.parent_id"
     ") SELECT seq FROM up)) ORDER BY seq"
 )
+_PRESENT = "SELECT id FROM envelopes WHERE id = ANY (?)"
 _BY_SEQS = f"{RECORDS} WHERE seq = ANY (?)"
 _BY_LEASES = f"{RECORDS} WHERE status = 'claimed' AND lease_token = ANY (?)"
 _OTHER_READY = (
@@ -66,6 +67,7 @@ class SharedQueue(Queue):
             add(MOVED, (plan.seen_seq,), self._moved.extend)
         if plan.sends:
             add(_KEYS, (plan.sends,), self._keep_keys)
+            add(_PRESENT, ([*plan.ids],), self._forget_absences)
         if plan.leases:
             add(f"{_BY_LEASES}{ROW_LOCK} NOWAIT", ([*plan.leases],), self._keep_leases)
         for mailbox, count in plan.claims.items():
@@ -77,6 +79,12 @@ class SharedQueue(Queue):
 
     def _keep_planned(self, rows: list[Row]) -> None:
         self._planned.update((record.id, record) for record in self._hold(rows))
+
+    def _forget_absences(self, rows: list[Row]) -> None:
+        """A query that waits for a lock misses the envelopes that the lock's holder has added."""
+        for (id,) in rows:
+            if self._planned[id] is None:
+                del self._planned[id]
 
     def _keep_leases(self, rows: list[Row]) -> None:
         self._planned_leases = self._hold(rows)
