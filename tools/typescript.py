@@ -82,7 +82,8 @@ def _interface(message: Any, comments: dict[str, str], *, given: bool) -> Iterat
 def _lines() -> Iterator[str]:
     comments = stubs.comments()
     yield "// @generated from proto/soma/v1. Do not edit.\n"
-    yield "export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };"
+    scalars = "null | boolean | number | bigint | string"
+    yield f"export type Json = {scalars} | Json[] | {{ [name: string]: Json }};"
     yield f"export type Code = {' | '.join(json.dumps(str(code)) for code in Code)};"
     yield "export interface CallOptions { signal?: AbortSignal | undefined }\n"
     for message in _reachable([rpc.request.DESCRIPTOR for rpc in RPCS.values()]):

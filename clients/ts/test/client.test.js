@@ -45,7 +45,7 @@ test("a refusal has its code and rule, whoever makes it", async () => {
     [{ priority: 2 ** 32 }, "range"],
     [{ input: { found: new Map() } }, "json"],
     [{ input: [Number.POSITIVE_INFINITY] }, "json"],
-    [{ input: 1n }, "json"],
+    [{ input: 2n ** 53n }, "range"],
     [{ task: "\ud83d" }, "encoding"],
     [{ visibility: "open" }, "type"],
   ]) {
@@ -76,6 +76,7 @@ test("a key signs, proves its name and makes receipts that count", async () => {
     const { id } = await hub.send(job({ to: agent, sender: "lead" }));
     const { lease } = await own.claim({ id });
     const result = [1e-6, 2.5e-6, 1e-5, 1e-7, 1e16, 1e20, 1e21, -0, "1e20 0.000001 \u2028\x7f"];
+    result.push(2 ** 53, 2n ** 64n + 1n);
     const usage = { tokens: 3, costUsd: 0.000002, model: "m" };
     await own.complete({ id, leaseToken: lease.token, result, usage });
     assert.equal((await hub.reputation({ agent })).agents[0].verifiedReceipts, 1);
@@ -138,14 +139,43 @@ test("every operation reaches the hub", async () => {
   }
 });
 
-test("steps of one name in concurrent branches are refused", async () => {
+async function resultOf(handler) {
   const agent = name();
-  const both = (job) => Promise.all([1, 2].map((value) => job.step("save", () => value)));
-  const worker = new Worker(both, { agent, log: { ...console, info() {}, warn() {} } });
+  const worker = new Worker(handler, { agent, log: { ...console, info() {}, warn() {} } });
   const serving = worker.serve();
   const { id } = await hub.send(job({ to: agent, maxAttempts: 1 }));
-  await assert.rejects(hub.result(id), /name them apart/);
-  await Promise.all([worker.stop(), serving]);
+  return hub.result(id).finally(() => Promise.all([worker.stop(), serving]));
+}
+
+test("steps of one name in concurrent branches are refused", async () => {
+  const together = (job) => Promise.all([1, 2].map((value) => job.step("save", () => value)));
+  await assert.rejects(resultOf(together), /name them apart/);
+
+  // The two steps never overlap, as when each branch first fetches something.
+  const apart = (job) => {
+    const save = (after, value) => after.then(() => job.step("save", () => value));
+    const first = save(hub.stats(), 1);
+    return Promise.all([first, save(first, 2)]);
+  };
+  await assert.rejects(resultOf(apart), /name them apart/);
+});
+
+test("a loop may use its steps' names again", async () => {
+  const pagesRead = await resultOf(async (job) => {
+    const read = [];
+    for (const page of [1, 2, 3]) {
+      await hub.stats();
+      read.push(await job.step("read", () => job.step("inner", () => page)));
+      await job.step("save", () => null);
+    }
+    return read;
+  });
+  assert.deepEqual(pagesRead, [1, 2, 3]);
+});
+
+test("integers from 2^53 stay exact, in a step and in a result", async () => {
+  const value = [2n ** 53n + 1n, -(10n ** 30n), 2 ** 53, 2 ** 53 - 1, 1e21, " 12345678901234567"];
+  assert.deepEqual(await resultOf((job) => job.step("ids", () => value)), value);
 });
 
 test("the published vectors hold, with members that this release lacks", () => {

@@ -1,6 +1,6 @@
 // @generated from proto/soma/v1. Do not edit.
 
-export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
+export type Json = null | boolean | number | bigint | string | Json[] | { [name: string]: Json };
 export type Code = "invalid" | "unauthenticated" | "payment_required" | "forbidden" | "mandate" | "not_found" | "wrong_state" | "lease_lost" | "duplicate" | "too_large" | "rate_limited" | "internal" | "unavailable";
 export interface CallOptions { signal?: AbortSignal | undefined }
 

@@ -9,7 +9,7 @@ import { ROUTES } from "../gen/models.js";
 import { RefusalSchema } from "../gen/soma/v1/hub_pb.js";
 import { label } from "../limits.js";
 import { encode } from "../wire/binary.js";
-import { stringify } from "../wire/json.js";
+import { parse, stringify } from "../wire/json.js";
 import { fromJson, toJson } from "../wire/mapping.js";
 import { type Members, type Rpc, shapeOf } from "../wire/shapes.js";
 import {
@@ -182,7 +182,7 @@ function requestOf(rpc: Rpc, members: Members, token: string): Request {
 function responseOf(rpc: Rpc, status: number, body: string): Members | undefined {
   let json: Members;
   try {
-    json = JSON.parse(body);
+    json = parse(body) as Members;
   } catch {
     return undefined;
   }

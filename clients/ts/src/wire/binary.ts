@@ -3,7 +3,7 @@
 import type { DescMessage } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { invalid } from "../errors.js";
-import { stringify } from "./json.js";
+import { parse, stringify } from "./json.js";
 import { blank, type Field, type Members, type Shape, shapeOf, unlessDate } from "./shapes.js";
 import { Writer } from "./writer.js";
 
@@ -169,7 +169,7 @@ function readValue(reader: Reader, field: Field): unknown {
       return readMembers(reader, shapeOf(field.message as DescMessage), end);
     }
     case "json":
-      return JSON.parse(reader.text());
+      return parse(reader.text());
     case "text":
       return reader.text();
     case "bytes":

@@ -46,6 +46,7 @@ export function fromJson(message: DescMessage, json: object): Members {
 
 const read: Convert = (field, value) => {
   if (field.message) return fromJson(field.message, value as object);
+  if (typeof value === "bigint" && field.kind !== "json") return Number(value);
   return field.kind === "bytes" ? new Uint8Array(Buffer.from(value as string, "base64")) : value;
 };
 

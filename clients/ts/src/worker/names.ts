@@ -1,5 +1,6 @@
 // Spells the keys of a run's records. Stored work is found by them, so they must never change.
 
+import { AsyncLocalStorage } from "node:async_hooks";
 import { invalid } from "../errors.js";
 import type { EnvelopeInit, Json } from "../gen/models.js";
 import { sha256 } from "../keys.js";
@@ -16,6 +17,23 @@ function escaped(name: string): string {
   return label("the name", name).replace(/[%#/:]/g, encodeURIComponent);
 }
 
+/** A call of `step`, and the one before it in the same branch of a handler. */
+interface Trail {
+  names: Names;
+  number: number;
+  before: Trail | undefined;
+}
+
+const trails = new AsyncLocalStorage<Trail>();
+
+/** Whether the step with this number, if there is one, comes first in every run. */
+function follows(trail: Trail | undefined, number: number | undefined): boolean {
+  if (number === undefined) return true;
+  let step = trail;
+  while (step && step.number > number) step = step.before;
+  return step?.number === number;
+}
+
 /** Counts the uses of each name in one handler, or in the step whose key is `within`. */
 export class Names {
   /** How many steps and waits are open in it. */
@@ -24,6 +42,9 @@ export class Names {
   /** The names that were used beside something else that was open. */
   readonly #raced = new Set<string>();
   readonly #sleeps = new Set<number>();
+  /** The number of each name's last step. */
+  readonly #lastSteps = new Map<string, number>();
+  #steps = 0;
   #lastOutput: string;
 
   constructor(private readonly within = "") {
@@ -60,13 +81,18 @@ export class Names {
 
   step(name: string): string {
     const base = escaped(name);
-    if (this.#isAmbiguous(base)) {
+    const stored = trails.getStore();
+    const before = stored?.names === this ? stored : undefined;
+    if (this.#isAmbiguous(base) || !follows(before, this.#lastSteps.get(base))) {
       throw invalid(
         "name",
-        `steps named ${JSON.stringify(name)} run beside other work, so a later run could give one` +
-          " the other's value; name them apart",
+        `steps named ${JSON.stringify(name)} may be in concurrent branches, so a later run could` +
+          " give one the other's value; name them apart",
       );
     }
+    this.#lastSteps.set(base, ++this.#steps);
+    // The caller's own continuation inherits this, and no other branch does.
+    trails.enterWith({ names: this, number: this.#steps, before });
     return this.#next(base);
   }
 

@@ -6,7 +6,7 @@ import type { CompleteRequest, UsageInit } from "../gen/models.js";
 import { UsageSchema } from "../gen/soma/v1/accounts_pb.js";
 import { label, MAX_BODY, within } from "../limits.js";
 import { encode } from "../wire/binary.js";
-import { stringify } from "../wire/json.js";
+import { parse, stringify } from "../wire/json.js";
 import { Fail } from "./ends.js";
 
 const PREVIEW_BYTES = 400;
@@ -39,15 +39,15 @@ export async function record(hub: Client, request: CompleteRequest): Promise<voi
 async function unlessLarge(hub: Client, request: CompleteRequest): Promise<Buffer | undefined> {
   const spelt = stringify(request.result, "result");
   // A copy is sent, so that a repeat and the receipt have the same value.
-  const result = JSON.parse(spelt);
+  const result = parse(spelt) as { text?: unknown; files?: unknown } | null;
   try {
     if (spelt.length <= MAX_BODY)
       return void (await hub.complete({ ...request, result, artifacts: refsIn(result) }));
   } catch (error) {
     if (!isRefusal(error, "too_large")) throw error;
   }
-  const isOnlyText = typeof result?.text === "string" && Object.keys(result).length === 1;
-  return Buffer.from(isOnlyText ? result.text : spelt);
+  const onlyText = result && Object.keys(result).length === 1 && result.text;
+  return Buffer.from(typeof onlyText === "string" ? onlyText : spelt);
 }
 
 /** The artifacts that a result names as `{ text, data, files }`, which its sender may then read. */
