@@ -264,7 +264,7 @@ export interface EnvelopeInit {
   ttlS?: number | undefined;
   /** Whether it may leave the hub. Default private. */
   visibility?: "private" | "shared" | "public" | undefined;
-  /** Unique in a hub, up to 128 characters. Default: 16 random hex digits. */
+  /** Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex. */
   id?: string | undefined;
   /** Unix seconds. Default: now. */
   createdAt?: number | Date | undefined;
@@ -350,6 +350,8 @@ export interface ForgetRequest {
   tag?: string | undefined;
   /** Where to look for `origin` or `tag`. Default: `default`. */
   space?: string | undefined;
+  /** The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and what is mirrored from another absolute path is not. It is required if `origin` fits several. */
+  path?: string | undefined;
 }
 
 /** Asks for a checkpoint. */
@@ -560,6 +562,8 @@ export interface ListFactsRequest {
   tag?: string | undefined;
   /** List them in the opposite order, which begins with the last that was stored. */
   reverse?: boolean | undefined;
+  /** The absolute path of `origin`, as in `Forget`. */
+  path?: string | undefined;
 }
 
 /** Lists what is held of other hubs' histories. */
@@ -660,6 +664,8 @@ export interface ListRequest {
   parentId?: string | undefined;
   /** Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601. */
   since?: number | Date | undefined;
+  /** Order them by their last events, without progress and partial output, and not by their sending. */
+  byLastEvent?: boolean | undefined;
 }
 
 /** Lists schedules by name. */
@@ -1682,7 +1688,7 @@ export interface Envelope {
   ttlS?: number;
   /** Whether it may leave the hub. Default private. */
   visibility?: "private" | "shared" | "public";
-  /** Unique in a hub, up to 128 characters. Default: 16 random hex digits. */
+  /** Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex. */
   id?: string;
   /** Unix seconds. Default: now. */
   createdAt?: number;

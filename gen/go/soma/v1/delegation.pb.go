@@ -749,7 +749,9 @@ type TreeRequest struct {
 	// The envelope at the top.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The most nodes to list: 1000 by default, 10000 at most. Sums cover the unlisted ones too.
-	Limit         *int32 `protobuf:"varint,2,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
+	Limit *int32 `protobuf:"varint,2,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
+	// Give each node its `timeline`.
+	Timeline      bool `protobuf:"varint,3,opt,name=timeline,proto3" json:"timeline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -798,13 +800,22 @@ func (x *TreeRequest) GetLimit() int32 {
 	return 0
 }
 
+func (x *TreeRequest) GetTimeline() bool {
+	if x != nil {
+		return x.Timeline
+	}
+	return false
+}
+
 // A tree of delegations.
 type TreeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each parent comes before its children, and those in the order in which they were sent.
 	Nodes []*TreeNode `protobuf:"bytes,1,rep,name=nodes,proto3" json:"nodes,omitempty"`
 	// How many nodes the tree has, listed or not.
-	Size          int64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	Size int64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	// With `timeline`, the hub's time, in Unix seconds.
+	At            *float64 `protobuf:"fixed64,3,opt,name=at,proto3,oneof" json:"at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -853,6 +864,13 @@ func (x *TreeResponse) GetSize() int64 {
 	return 0
 }
 
+func (x *TreeResponse) GetAt() float64 {
+	if x != nil && x.At != nil {
+		return *x.At
+	}
+	return 0
+}
+
 // One envelope of a tree.
 type TreeNode struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -873,7 +891,11 @@ type TreeNode struct {
 	// Its money, with all below it.
 	Budget *Budget `protobuf:"bytes,8,opt,name=budget,proto3" json:"budget,omitempty"`
 	// Its usage, with all below it.
-	Usage         *Metered `protobuf:"bytes,9,opt,name=usage,proto3" json:"usage,omitempty"`
+	Usage *Metered `protobuf:"bytes,9,opt,name=usage,proto3" json:"usage,omitempty"`
+	// The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+	Refusal *string `protobuf:"bytes,10,opt,name=refusal,proto3,oneof" json:"refusal,omitempty"`
+	// What it did when, if that was asked for.
+	Timeline      *Timeline `protobuf:"bytes,11,opt,name=timeline,proto3,oneof" json:"timeline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -971,6 +993,266 @@ func (x *TreeNode) GetUsage() *Metered {
 	return nil
 }
 
+func (x *TreeNode) GetRefusal() string {
+	if x != nil && x.Refusal != nil {
+		return *x.Refusal
+	}
+	return ""
+}
+
+func (x *TreeNode) GetTimeline() *Timeline {
+	if x != nil {
+		return x.Timeline
+	}
+	return nil
+}
+
+// One envelope's course in time.
+type Timeline struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its changes of state, oldest first: at most the first 199, and the last.
+	Changes []*StateChange `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Its settled model calls. One reply has 2000 at most.
+	ModelCalls []*TimedCall `protobuf:"bytes,2,rep,name=model_calls,json=modelCalls,proto3" json:"model_calls,omitempty"`
+	// Whether some changes or calls were left out.
+	More bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	// Its latest partial output, until the reply has 512 KiB of those.
+	Output        *string `protobuf:"bytes,4,opt,name=output,proto3,oneof" json:"output,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Timeline) Reset() {
+	*x = Timeline{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Timeline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Timeline) ProtoMessage() {}
+
+func (x *Timeline) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Timeline.ProtoReflect.Descriptor instead.
+func (*Timeline) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Timeline) GetChanges() []*StateChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *Timeline) GetModelCalls() []*TimedCall {
+	if x != nil {
+		return x.ModelCalls
+	}
+	return nil
+}
+
+func (x *Timeline) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
+func (x *Timeline) GetOutput() string {
+	if x != nil && x.Output != nil {
+		return *x.Output
+	}
+	return ""
+}
+
+// A move of the lifecycle.
+type StateChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// When, in Unix seconds.
+	At float64 `protobuf:"fixed64,1,opt,name=at,proto3" json:"at,omitempty"`
+	// The move.
+	Move string `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	// The state after it.
+	Status        Status `protobuf:"varint,3,opt,name=status,proto3,enum=soma.v1.Status" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StateChange) Reset() {
+	*x = StateChange{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StateChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StateChange) ProtoMessage() {}
+
+func (x *StateChange) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StateChange.ProtoReflect.Descriptor instead.
+func (*StateChange) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *StateChange) GetAt() float64 {
+	if x != nil {
+		return x.At
+	}
+	return 0
+}
+
+func (x *StateChange) GetMove() string {
+	if x != nil {
+		return x.Move
+	}
+	return ""
+}
+
+func (x *StateChange) GetStatus() Status {
+	if x != nil {
+		return x.Status
+	}
+	return Status_STATUS_UNSPECIFIED
+}
+
+// A model call in brief. `ListModelCalls` gives all of it.
+type TimedCall struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The model that it asked for.
+	Model string `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// When it began, in Unix seconds.
+	StartedAt float64 `protobuf:"fixed64,2,opt,name=started_at,json=startedAt,proto3" json:"started_at,omitempty"`
+	// How long it took.
+	DurationS float64 `protobuf:"fixed64,3,opt,name=duration_s,json=durationS,proto3" json:"duration_s,omitempty"`
+	// The tokens that it read.
+	InputTokens int64 `protobuf:"varint,4,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
+	// The tokens that it wrote.
+	OutputTokens int64 `protobuf:"varint,5,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
+	// What was charged, in USD.
+	CostUsd float64 `protobuf:"fixed64,6,opt,name=cost_usd,json=costUsd,proto3" json:"cost_usd,omitempty"`
+	// Whether the charge is a bound.
+	Estimated bool `protobuf:"varint,7,opt,name=estimated,proto3" json:"estimated,omitempty"`
+	// Whether it got a recorded reply.
+	Replayed      bool `protobuf:"varint,8,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TimedCall) Reset() {
+	*x = TimedCall{}
+	mi := &file_soma_v1_delegation_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TimedCall) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TimedCall) ProtoMessage() {}
+
+func (x *TimedCall) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_delegation_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TimedCall.ProtoReflect.Descriptor instead.
+func (*TimedCall) Descriptor() ([]byte, []int) {
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *TimedCall) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *TimedCall) GetStartedAt() float64 {
+	if x != nil {
+		return x.StartedAt
+	}
+	return 0
+}
+
+func (x *TimedCall) GetDurationS() float64 {
+	if x != nil {
+		return x.DurationS
+	}
+	return 0
+}
+
+func (x *TimedCall) GetInputTokens() int64 {
+	if x != nil {
+		return x.InputTokens
+	}
+	return 0
+}
+
+func (x *TimedCall) GetOutputTokens() int64 {
+	if x != nil {
+		return x.OutputTokens
+	}
+	return 0
+}
+
+func (x *TimedCall) GetCostUsd() float64 {
+	if x != nil {
+		return x.CostUsd
+	}
+	return 0
+}
+
+func (x *TimedCall) GetEstimated() bool {
+	if x != nil {
+		return x.Estimated
+	}
+	return false
+}
+
+func (x *TimedCall) GetReplayed() bool {
+	if x != nil {
+		return x.Replayed
+	}
+	return false
+}
+
 // Reports usage by agent and period.
 type UsageRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -988,7 +1270,7 @@ type UsageRequest struct {
 
 func (x *UsageRequest) Reset() {
 	*x = UsageRequest{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[14]
+	mi := &file_soma_v1_delegation_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1282,7 @@ func (x *UsageRequest) String() string {
 func (*UsageRequest) ProtoMessage() {}
 
 func (x *UsageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[14]
+	mi := &file_soma_v1_delegation_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1295,7 @@ func (x *UsageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageRequest.ProtoReflect.Descriptor instead.
 func (*UsageRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{14}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *UsageRequest) GetAgent() string {
@@ -1057,7 +1339,7 @@ type UsageResponse struct {
 
 func (x *UsageResponse) Reset() {
 	*x = UsageResponse{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[15]
+	mi := &file_soma_v1_delegation_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1069,7 +1351,7 @@ func (x *UsageResponse) String() string {
 func (*UsageResponse) ProtoMessage() {}
 
 func (x *UsageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[15]
+	mi := &file_soma_v1_delegation_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1082,7 +1364,7 @@ func (x *UsageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageResponse.ProtoReflect.Descriptor instead.
 func (*UsageResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{15}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *UsageResponse) GetRows() []*UsageRow {
@@ -1120,7 +1402,7 @@ type UsageRow struct {
 
 func (x *UsageRow) Reset() {
 	*x = UsageRow{}
-	mi := &file_soma_v1_delegation_proto_msgTypes[16]
+	mi := &file_soma_v1_delegation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1132,7 +1414,7 @@ func (x *UsageRow) String() string {
 func (*UsageRow) ProtoMessage() {}
 
 func (x *UsageRow) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_delegation_proto_msgTypes[16]
+	mi := &file_soma_v1_delegation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1145,7 +1427,7 @@ func (x *UsageRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UsageRow.ProtoReflect.Descriptor instead.
 func (*UsageRow) Descriptor() ([]byte, []int) {
-	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{16}
+	return file_soma_v1_delegation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *UsageRow) GetAgent() string {
@@ -1249,14 +1531,17 @@ const file_soma_v1_delegation_proto_rawDesc = "" +
 	"\brejected\x18\x04 \x03(\v2\x12.soma.v1.RejectionR\brejected\"9\n" +
 	"\tRejection\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"J\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"f\n" +
 	"\vTreeRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x19\n" +
-	"\x05limit\x18\x02 \x01(\x05H\x00R\x05limit\x88\x01\x01B\b\n" +
-	"\x06_limit\"K\n" +
+	"\x05limit\x18\x02 \x01(\x05H\x00R\x05limit\x88\x01\x01\x12\x1a\n" +
+	"\btimeline\x18\x03 \x01(\bR\btimelineB\b\n" +
+	"\x06_limit\"g\n" +
 	"\fTreeResponse\x12'\n" +
 	"\x05nodes\x18\x01 \x03(\v2\x11.soma.v1.TreeNodeR\x05nodes\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x03R\x04size\"\x89\x02\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x13\n" +
+	"\x02at\x18\x03 \x01(\x01H\x00R\x02at\x88\x01\x01B\x05\n" +
+	"\x03_at\"\xf5\x02\n" +
 	"\bTreeNode\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1b\n" +
 	"\tparent_id\x18\x02 \x01(\tR\bparentId\x12\x14\n" +
@@ -1266,7 +1551,35 @@ const file_soma_v1_delegation_proto_rawDesc = "" +
 	"\x06status\x18\x06 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\x12\x12\n" +
 	"\x04task\x18\a \x01(\tR\x04task\x12'\n" +
 	"\x06budget\x18\b \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12&\n" +
-	"\x05usage\x18\t \x01(\v2\x10.soma.v1.MeteredR\x05usage\"\x96\x01\n" +
+	"\x05usage\x18\t \x01(\v2\x10.soma.v1.MeteredR\x05usage\x12\x1d\n" +
+	"\arefusal\x18\n" +
+	" \x01(\tH\x00R\arefusal\x88\x01\x01\x122\n" +
+	"\btimeline\x18\v \x01(\v2\x11.soma.v1.TimelineH\x01R\btimeline\x88\x01\x01B\n" +
+	"\n" +
+	"\b_refusalB\v\n" +
+	"\t_timeline\"\xb3\x01\n" +
+	"\bTimeline\x12.\n" +
+	"\achanges\x18\x01 \x03(\v2\x14.soma.v1.StateChangeR\achanges\x123\n" +
+	"\vmodel_calls\x18\x02 \x03(\v2\x12.soma.v1.TimedCallR\n" +
+	"modelCalls\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\x12#\n" +
+	"\x06output\x18\x04 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x00R\x06output\x88\x01\x01B\t\n" +
+	"\a_output\"Z\n" +
+	"\vStateChange\x12\x0e\n" +
+	"\x02at\x18\x01 \x01(\x01R\x02at\x12\x12\n" +
+	"\x04move\x18\x02 \x01(\tR\x04move\x12'\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x0f.soma.v1.StatusR\x06status\"\xfc\x01\n" +
+	"\tTimedCall\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1d\n" +
+	"\n" +
+	"started_at\x18\x02 \x01(\x01R\tstartedAt\x12\x1d\n" +
+	"\n" +
+	"duration_s\x18\x03 \x01(\x01R\tdurationS\x12!\n" +
+	"\finput_tokens\x18\x04 \x01(\x03R\vinputTokens\x12#\n" +
+	"\routput_tokens\x18\x05 \x01(\x03R\foutputTokens\x12\x19\n" +
+	"\bcost_usd\x18\x06 \x01(\x01R\acostUsd\x12\x1c\n" +
+	"\testimated\x18\a \x01(\bR\testimated\x12\x1a\n" +
+	"\breplayed\x18\b \x01(\bR\breplayed\"\x96\x01\n" +
 	"\fUsageRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12!\n" +
 	"\x05since\x18\x02 \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x00R\x05since\x88\x01\x01\x12!\n" +
@@ -1302,7 +1615,7 @@ func file_soma_v1_delegation_proto_rawDescGZIP() []byte {
 	return file_soma_v1_delegation_proto_rawDescData
 }
 
-var file_soma_v1_delegation_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_soma_v1_delegation_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_soma_v1_delegation_proto_goTypes = []any{
 	(*SpendRequest)(nil),    // 0: soma.v1.SpendRequest
 	(*SpendResponse)(nil),   // 1: soma.v1.SpendResponse
@@ -1318,32 +1631,39 @@ var file_soma_v1_delegation_proto_goTypes = []any{
 	(*TreeRequest)(nil),     // 11: soma.v1.TreeRequest
 	(*TreeResponse)(nil),    // 12: soma.v1.TreeResponse
 	(*TreeNode)(nil),        // 13: soma.v1.TreeNode
-	(*UsageRequest)(nil),    // 14: soma.v1.UsageRequest
-	(*UsageResponse)(nil),   // 15: soma.v1.UsageResponse
-	(*UsageRow)(nil),        // 16: soma.v1.UsageRow
-	nil,                     // 17: soma.v1.UsageResponse.RatesEntry
-	(*Budget)(nil),          // 18: soma.v1.Budget
-	(Status)(0),             // 19: soma.v1.Status
-	(*Metered)(nil),         // 20: soma.v1.Metered
+	(*Timeline)(nil),        // 14: soma.v1.Timeline
+	(*StateChange)(nil),     // 15: soma.v1.StateChange
+	(*TimedCall)(nil),       // 16: soma.v1.TimedCall
+	(*UsageRequest)(nil),    // 17: soma.v1.UsageRequest
+	(*UsageResponse)(nil),   // 18: soma.v1.UsageResponse
+	(*UsageRow)(nil),        // 19: soma.v1.UsageRow
+	nil,                     // 20: soma.v1.UsageResponse.RatesEntry
+	(*Budget)(nil),          // 21: soma.v1.Budget
+	(Status)(0),             // 22: soma.v1.Status
+	(*Metered)(nil),         // 23: soma.v1.Metered
 }
 var file_soma_v1_delegation_proto_depIdxs = []int32{
-	18, // 0: soma.v1.SpendResponse.budget:type_name -> soma.v1.Budget
-	18, // 1: soma.v1.ReserveResponse.budget:type_name -> soma.v1.Budget
-	18, // 2: soma.v1.SettleResponse.budget:type_name -> soma.v1.Budget
-	19, // 3: soma.v1.ApproveResponse.status:type_name -> soma.v1.Status
+	21, // 0: soma.v1.SpendResponse.budget:type_name -> soma.v1.Budget
+	21, // 1: soma.v1.ReserveResponse.budget:type_name -> soma.v1.Budget
+	21, // 2: soma.v1.SettleResponse.budget:type_name -> soma.v1.Budget
+	22, // 3: soma.v1.ApproveResponse.status:type_name -> soma.v1.Status
 	10, // 4: soma.v1.RouteResponse.rejected:type_name -> soma.v1.Rejection
 	13, // 5: soma.v1.TreeResponse.nodes:type_name -> soma.v1.TreeNode
-	19, // 6: soma.v1.TreeNode.status:type_name -> soma.v1.Status
-	18, // 7: soma.v1.TreeNode.budget:type_name -> soma.v1.Budget
-	20, // 8: soma.v1.TreeNode.usage:type_name -> soma.v1.Metered
-	16, // 9: soma.v1.UsageResponse.rows:type_name -> soma.v1.UsageRow
-	17, // 10: soma.v1.UsageResponse.rates:type_name -> soma.v1.UsageResponse.RatesEntry
-	20, // 11: soma.v1.UsageRow.usage:type_name -> soma.v1.Metered
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	22, // 6: soma.v1.TreeNode.status:type_name -> soma.v1.Status
+	21, // 7: soma.v1.TreeNode.budget:type_name -> soma.v1.Budget
+	23, // 8: soma.v1.TreeNode.usage:type_name -> soma.v1.Metered
+	14, // 9: soma.v1.TreeNode.timeline:type_name -> soma.v1.Timeline
+	15, // 10: soma.v1.Timeline.changes:type_name -> soma.v1.StateChange
+	16, // 11: soma.v1.Timeline.model_calls:type_name -> soma.v1.TimedCall
+	22, // 12: soma.v1.StateChange.status:type_name -> soma.v1.Status
+	19, // 13: soma.v1.UsageResponse.rows:type_name -> soma.v1.UsageRow
+	20, // 14: soma.v1.UsageResponse.rates:type_name -> soma.v1.UsageResponse.RatesEntry
+	23, // 15: soma.v1.UsageRow.usage:type_name -> soma.v1.Metered
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_delegation_proto_init() }
@@ -1357,14 +1677,17 @@ func file_soma_v1_delegation_proto_init() {
 	file_soma_v1_delegation_proto_msgTypes[2].OneofWrappers = []any{}
 	file_soma_v1_delegation_proto_msgTypes[4].OneofWrappers = []any{}
 	file_soma_v1_delegation_proto_msgTypes[11].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[12].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[13].OneofWrappers = []any{}
 	file_soma_v1_delegation_proto_msgTypes[14].OneofWrappers = []any{}
+	file_soma_v1_delegation_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_delegation_proto_rawDesc), len(file_soma_v1_delegation_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -185,7 +185,7 @@ type Envelope struct {
 	TtlS *float64 `protobuf:"fixed64,9,opt,name=ttl_s,json=ttlS,proto3,oneof" json:"ttl_s,omitempty"`
 	// Whether it may leave the hub. Default private.
 	Visibility *Visibility `protobuf:"varint,10,opt,name=visibility,proto3,enum=soma.v1.Visibility,oneof" json:"visibility,omitempty"`
-	// Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+	// Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
 	Id *string `protobuf:"bytes,11,opt,name=id,proto3,oneof" json:"id,omitempty"`
 	// Unix seconds. Default: now.
 	CreatedAt *float64 `protobuf:"fixed64,12,opt,name=created_at,json=createdAt,proto3,oneof" json:"created_at,omitempty"`

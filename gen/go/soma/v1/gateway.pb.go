@@ -39,7 +39,9 @@ type Provider struct {
 	// The provider's ids, such as those of files, that every agent may use. `*` stands for all.
 	SharedIds []string `protobuf:"bytes,7,rep,name=shared_ids,json=sharedIds,proto3" json:"shared_ids,omitempty"`
 	// The operator's own prices, by model.
-	Prices        []*ModelPrice `protobuf:"bytes,8,rep,name=prices,proto3" json:"prices,omitempty"`
+	Prices []*ModelPrice `protobuf:"bytes,8,rep,name=prices,proto3" json:"prices,omitempty"`
+	// In a list: how its calls ended, if it had any in this hour or the 23 before.
+	Recent        *RecentCalls `protobuf:"bytes,9,opt,name=recent,proto3,oneof" json:"recent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -130,6 +132,86 @@ func (x *Provider) GetPrices() []*ModelPrice {
 	return nil
 }
 
+func (x *Provider) GetRecent() *RecentCalls {
+	if x != nil {
+		return x.Recent
+	}
+	return nil
+}
+
+// A provider's calls of the last day. Replayed ones are not among them.
+type RecentCalls struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many were settled.
+	Calls int64 `protobuf:"varint,1,opt,name=calls,proto3" json:"calls,omitempty"`
+	// How many of those got no reply, or a status outside 200 to 299.
+	Failed int64 `protobuf:"varint,2,opt,name=failed,proto3" json:"failed,omitempty"`
+	// When the last was settled, in Unix seconds.
+	LastAt float64 `protobuf:"fixed64,3,opt,name=last_at,json=lastAt,proto3" json:"last_at,omitempty"`
+	// Its HTTP status, or 0 if none was seen.
+	LastHttpStatus int32 `protobuf:"varint,4,opt,name=last_http_status,json=lastHttpStatus,proto3" json:"last_http_status,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *RecentCalls) Reset() {
+	*x = RecentCalls{}
+	mi := &file_soma_v1_gateway_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecentCalls) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecentCalls) ProtoMessage() {}
+
+func (x *RecentCalls) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_gateway_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecentCalls.ProtoReflect.Descriptor instead.
+func (*RecentCalls) Descriptor() ([]byte, []int) {
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *RecentCalls) GetCalls() int64 {
+	if x != nil {
+		return x.Calls
+	}
+	return 0
+}
+
+func (x *RecentCalls) GetFailed() int64 {
+	if x != nil {
+		return x.Failed
+	}
+	return 0
+}
+
+func (x *RecentCalls) GetLastAt() float64 {
+	if x != nil {
+		return x.LastAt
+	}
+	return 0
+}
+
+func (x *RecentCalls) GetLastHttpStatus() int32 {
+	if x != nil {
+		return x.LastHttpStatus
+	}
+	return 0
+}
+
 // What a model costs, in USD for a million tokens, and its limits.
 type ModelPrice struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -155,7 +237,7 @@ type ModelPrice struct {
 
 func (x *ModelPrice) Reset() {
 	*x = ModelPrice{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[1]
+	mi := &file_soma_v1_gateway_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -167,7 +249,7 @@ func (x *ModelPrice) String() string {
 func (*ModelPrice) ProtoMessage() {}
 
 func (x *ModelPrice) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[1]
+	mi := &file_soma_v1_gateway_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -180,7 +262,7 @@ func (x *ModelPrice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModelPrice.ProtoReflect.Descriptor instead.
 func (*ModelPrice) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{1}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ModelPrice) GetModel() string {
@@ -262,7 +344,7 @@ type AddProviderRequest struct {
 
 func (x *AddProviderRequest) Reset() {
 	*x = AddProviderRequest{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[2]
+	mi := &file_soma_v1_gateway_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -274,7 +356,7 @@ func (x *AddProviderRequest) String() string {
 func (*AddProviderRequest) ProtoMessage() {}
 
 func (x *AddProviderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[2]
+	mi := &file_soma_v1_gateway_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -287,7 +369,7 @@ func (x *AddProviderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddProviderRequest.ProtoReflect.Descriptor instead.
 func (*AddProviderRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{2}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *AddProviderRequest) GetName() string {
@@ -350,7 +432,7 @@ type AddProviderResponse struct {
 
 func (x *AddProviderResponse) Reset() {
 	*x = AddProviderResponse{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[3]
+	mi := &file_soma_v1_gateway_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -362,7 +444,7 @@ func (x *AddProviderResponse) String() string {
 func (*AddProviderResponse) ProtoMessage() {}
 
 func (x *AddProviderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[3]
+	mi := &file_soma_v1_gateway_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -375,7 +457,7 @@ func (x *AddProviderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddProviderResponse.ProtoReflect.Descriptor instead.
 func (*AddProviderResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{3}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *AddProviderResponse) GetProvider() *Provider {
@@ -394,7 +476,7 @@ type ListProvidersRequest struct {
 
 func (x *ListProvidersRequest) Reset() {
 	*x = ListProvidersRequest{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[4]
+	mi := &file_soma_v1_gateway_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -406,7 +488,7 @@ func (x *ListProvidersRequest) String() string {
 func (*ListProvidersRequest) ProtoMessage() {}
 
 func (x *ListProvidersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[4]
+	mi := &file_soma_v1_gateway_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -419,7 +501,7 @@ func (x *ListProvidersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProvidersRequest.ProtoReflect.Descriptor instead.
 func (*ListProvidersRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{4}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{5}
 }
 
 // The providers.
@@ -433,7 +515,7 @@ type ListProvidersResponse struct {
 
 func (x *ListProvidersResponse) Reset() {
 	*x = ListProvidersResponse{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[5]
+	mi := &file_soma_v1_gateway_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -445,7 +527,7 @@ func (x *ListProvidersResponse) String() string {
 func (*ListProvidersResponse) ProtoMessage() {}
 
 func (x *ListProvidersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[5]
+	mi := &file_soma_v1_gateway_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -458,7 +540,7 @@ func (x *ListProvidersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProvidersResponse.ProtoReflect.Descriptor instead.
 func (*ListProvidersResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{5}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListProvidersResponse) GetProviders() []*Provider {
@@ -483,7 +565,7 @@ type SetModelPriceRequest struct {
 
 func (x *SetModelPriceRequest) Reset() {
 	*x = SetModelPriceRequest{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[6]
+	mi := &file_soma_v1_gateway_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -495,7 +577,7 @@ func (x *SetModelPriceRequest) String() string {
 func (*SetModelPriceRequest) ProtoMessage() {}
 
 func (x *SetModelPriceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[6]
+	mi := &file_soma_v1_gateway_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -508,7 +590,7 @@ func (x *SetModelPriceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetModelPriceRequest.ProtoReflect.Descriptor instead.
 func (*SetModelPriceRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{6}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SetModelPriceRequest) GetProvider() string {
@@ -543,7 +625,7 @@ type SetModelPriceResponse struct {
 
 func (x *SetModelPriceResponse) Reset() {
 	*x = SetModelPriceResponse{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[7]
+	mi := &file_soma_v1_gateway_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -555,7 +637,7 @@ func (x *SetModelPriceResponse) String() string {
 func (*SetModelPriceResponse) ProtoMessage() {}
 
 func (x *SetModelPriceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[7]
+	mi := &file_soma_v1_gateway_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -568,7 +650,7 @@ func (x *SetModelPriceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetModelPriceResponse.ProtoReflect.Descriptor instead.
 func (*SetModelPriceResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{7}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SetModelPriceResponse) GetProvider() *Provider {
@@ -589,7 +671,7 @@ type RemoveProviderRequest struct {
 
 func (x *RemoveProviderRequest) Reset() {
 	*x = RemoveProviderRequest{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[8]
+	mi := &file_soma_v1_gateway_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -601,7 +683,7 @@ func (x *RemoveProviderRequest) String() string {
 func (*RemoveProviderRequest) ProtoMessage() {}
 
 func (x *RemoveProviderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[8]
+	mi := &file_soma_v1_gateway_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -614,7 +696,7 @@ func (x *RemoveProviderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveProviderRequest.ProtoReflect.Descriptor instead.
 func (*RemoveProviderRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{8}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RemoveProviderRequest) GetName() string {
@@ -635,7 +717,7 @@ type RemoveProviderResponse struct {
 
 func (x *RemoveProviderResponse) Reset() {
 	*x = RemoveProviderResponse{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[9]
+	mi := &file_soma_v1_gateway_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -647,7 +729,7 @@ func (x *RemoveProviderResponse) String() string {
 func (*RemoveProviderResponse) ProtoMessage() {}
 
 func (x *RemoveProviderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[9]
+	mi := &file_soma_v1_gateway_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -660,7 +742,7 @@ func (x *RemoveProviderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveProviderResponse.ProtoReflect.Descriptor instead.
 func (*RemoveProviderResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{9}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RemoveProviderResponse) GetRemoved() bool {
@@ -687,7 +769,7 @@ type Llm struct {
 
 func (x *Llm) Reset() {
 	*x = Llm{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[10]
+	mi := &file_soma_v1_gateway_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -699,7 +781,7 @@ func (x *Llm) String() string {
 func (*Llm) ProtoMessage() {}
 
 func (x *Llm) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[10]
+	mi := &file_soma_v1_gateway_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -712,7 +794,7 @@ func (x *Llm) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Llm.ProtoReflect.Descriptor instead.
 func (*Llm) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{10}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Llm) GetKey() string {
@@ -758,7 +840,7 @@ type LlmApi struct {
 
 func (x *LlmApi) Reset() {
 	*x = LlmApi{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[11]
+	mi := &file_soma_v1_gateway_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -770,7 +852,7 @@ func (x *LlmApi) String() string {
 func (*LlmApi) ProtoMessage() {}
 
 func (x *LlmApi) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[11]
+	mi := &file_soma_v1_gateway_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -783,7 +865,7 @@ func (x *LlmApi) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LlmApi.ProtoReflect.Descriptor instead.
 func (*LlmApi) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{11}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LlmApi) GetName() string {
@@ -822,7 +904,7 @@ type ListModelCallsRequest struct {
 
 func (x *ListModelCallsRequest) Reset() {
 	*x = ListModelCallsRequest{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[12]
+	mi := &file_soma_v1_gateway_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -834,7 +916,7 @@ func (x *ListModelCallsRequest) String() string {
 func (*ListModelCallsRequest) ProtoMessage() {}
 
 func (x *ListModelCallsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[12]
+	mi := &file_soma_v1_gateway_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -847,7 +929,7 @@ func (x *ListModelCallsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListModelCallsRequest.ProtoReflect.Descriptor instead.
 func (*ListModelCallsRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{12}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListModelCallsRequest) GetId() string {
@@ -886,7 +968,7 @@ type ListModelCallsResponse struct {
 
 func (x *ListModelCallsResponse) Reset() {
 	*x = ListModelCallsResponse{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[13]
+	mi := &file_soma_v1_gateway_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -898,7 +980,7 @@ func (x *ListModelCallsResponse) String() string {
 func (*ListModelCallsResponse) ProtoMessage() {}
 
 func (x *ListModelCallsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[13]
+	mi := &file_soma_v1_gateway_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -911,7 +993,7 @@ func (x *ListModelCallsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListModelCallsResponse.ProtoReflect.Descriptor instead.
 func (*ListModelCallsResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{13}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListModelCallsResponse) GetCalls() []*ModelCall {
@@ -976,7 +1058,7 @@ type ModelCall struct {
 
 func (x *ModelCall) Reset() {
 	*x = ModelCall{}
-	mi := &file_soma_v1_gateway_proto_msgTypes[14]
+	mi := &file_soma_v1_gateway_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -988,7 +1070,7 @@ func (x *ModelCall) String() string {
 func (*ModelCall) ProtoMessage() {}
 
 func (x *ModelCall) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_gateway_proto_msgTypes[14]
+	mi := &file_soma_v1_gateway_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1001,7 +1083,7 @@ func (x *ModelCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModelCall.ProtoReflect.Descriptor instead.
 func (*ModelCall) Descriptor() ([]byte, []int) {
-	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{14}
+	return file_soma_v1_gateway_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ModelCall) GetAttempt() int32 {
@@ -1120,7 +1202,7 @@ var File_soma_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_soma_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x15soma/v1/gateway.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xe6\x01\n" +
+	"\x15soma/v1/gateway.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xa4\x02\n" +
 	"\bProvider\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03api\x18\x02 \x01(\tR\x03api\x12\x19\n" +
@@ -1130,7 +1212,14 @@ const file_soma_v1_gateway_proto_rawDesc = "" +
 	"\tno_replay\x18\x06 \x01(\bR\bnoReplay\x12\x1d\n" +
 	"\n" +
 	"shared_ids\x18\a \x03(\tR\tsharedIds\x12+\n" +
-	"\x06prices\x18\b \x03(\v2\x13.soma.v1.ModelPriceR\x06prices\"\xfa\x02\n" +
+	"\x06prices\x18\b \x03(\v2\x13.soma.v1.ModelPriceR\x06prices\x121\n" +
+	"\x06recent\x18\t \x01(\v2\x14.soma.v1.RecentCallsH\x00R\x06recent\x88\x01\x01B\t\n" +
+	"\a_recent\"~\n" +
+	"\vRecentCalls\x12\x14\n" +
+	"\x05calls\x18\x01 \x01(\x03R\x05calls\x12\x16\n" +
+	"\x06failed\x18\x02 \x01(\x03R\x06failed\x12\x17\n" +
+	"\alast_at\x18\x03 \x01(\x01R\x06lastAt\x12(\n" +
+	"\x10last_http_status\x18\x04 \x01(\x05R\x0elastHttpStatus\"\xfa\x02\n" +
 	"\n" +
 	"ModelPrice\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x19\n" +
@@ -1241,51 +1330,53 @@ func file_soma_v1_gateway_proto_rawDescGZIP() []byte {
 	return file_soma_v1_gateway_proto_rawDescData
 }
 
-var file_soma_v1_gateway_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_soma_v1_gateway_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_soma_v1_gateway_proto_goTypes = []any{
 	(*Provider)(nil),               // 0: soma.v1.Provider
-	(*ModelPrice)(nil),             // 1: soma.v1.ModelPrice
-	(*AddProviderRequest)(nil),     // 2: soma.v1.AddProviderRequest
-	(*AddProviderResponse)(nil),    // 3: soma.v1.AddProviderResponse
-	(*ListProvidersRequest)(nil),   // 4: soma.v1.ListProvidersRequest
-	(*ListProvidersResponse)(nil),  // 5: soma.v1.ListProvidersResponse
-	(*SetModelPriceRequest)(nil),   // 6: soma.v1.SetModelPriceRequest
-	(*SetModelPriceResponse)(nil),  // 7: soma.v1.SetModelPriceResponse
-	(*RemoveProviderRequest)(nil),  // 8: soma.v1.RemoveProviderRequest
-	(*RemoveProviderResponse)(nil), // 9: soma.v1.RemoveProviderResponse
-	(*Llm)(nil),                    // 10: soma.v1.Llm
-	(*LlmApi)(nil),                 // 11: soma.v1.LlmApi
-	(*ListModelCallsRequest)(nil),  // 12: soma.v1.ListModelCallsRequest
-	(*ListModelCallsResponse)(nil), // 13: soma.v1.ListModelCallsResponse
-	(*ModelCall)(nil),              // 14: soma.v1.ModelCall
-	nil,                            // 15: soma.v1.Llm.BaseUrlsEntry
-	nil,                            // 16: soma.v1.Llm.ApisEntry
+	(*RecentCalls)(nil),            // 1: soma.v1.RecentCalls
+	(*ModelPrice)(nil),             // 2: soma.v1.ModelPrice
+	(*AddProviderRequest)(nil),     // 3: soma.v1.AddProviderRequest
+	(*AddProviderResponse)(nil),    // 4: soma.v1.AddProviderResponse
+	(*ListProvidersRequest)(nil),   // 5: soma.v1.ListProvidersRequest
+	(*ListProvidersResponse)(nil),  // 6: soma.v1.ListProvidersResponse
+	(*SetModelPriceRequest)(nil),   // 7: soma.v1.SetModelPriceRequest
+	(*SetModelPriceResponse)(nil),  // 8: soma.v1.SetModelPriceResponse
+	(*RemoveProviderRequest)(nil),  // 9: soma.v1.RemoveProviderRequest
+	(*RemoveProviderResponse)(nil), // 10: soma.v1.RemoveProviderResponse
+	(*Llm)(nil),                    // 11: soma.v1.Llm
+	(*LlmApi)(nil),                 // 12: soma.v1.LlmApi
+	(*ListModelCallsRequest)(nil),  // 13: soma.v1.ListModelCallsRequest
+	(*ListModelCallsResponse)(nil), // 14: soma.v1.ListModelCallsResponse
+	(*ModelCall)(nil),              // 15: soma.v1.ModelCall
+	nil,                            // 16: soma.v1.Llm.BaseUrlsEntry
+	nil,                            // 17: soma.v1.Llm.ApisEntry
 }
 var file_soma_v1_gateway_proto_depIdxs = []int32{
-	1,  // 0: soma.v1.Provider.prices:type_name -> soma.v1.ModelPrice
-	0,  // 1: soma.v1.AddProviderResponse.provider:type_name -> soma.v1.Provider
-	0,  // 2: soma.v1.ListProvidersResponse.providers:type_name -> soma.v1.Provider
-	1,  // 3: soma.v1.SetModelPriceRequest.price:type_name -> soma.v1.ModelPrice
-	0,  // 4: soma.v1.SetModelPriceResponse.provider:type_name -> soma.v1.Provider
-	15, // 5: soma.v1.Llm.base_urls:type_name -> soma.v1.Llm.BaseUrlsEntry
-	16, // 6: soma.v1.Llm.apis:type_name -> soma.v1.Llm.ApisEntry
-	14, // 7: soma.v1.ListModelCallsResponse.calls:type_name -> soma.v1.ModelCall
-	11, // 8: soma.v1.Llm.ApisEntry.value:type_name -> soma.v1.LlmApi
-	2,  // 9: soma.v1.GatewayService.AddProvider:input_type -> soma.v1.AddProviderRequest
-	4,  // 10: soma.v1.GatewayService.ListProviders:input_type -> soma.v1.ListProvidersRequest
-	6,  // 11: soma.v1.GatewayService.SetModelPrice:input_type -> soma.v1.SetModelPriceRequest
-	8,  // 12: soma.v1.GatewayService.RemoveProvider:input_type -> soma.v1.RemoveProviderRequest
-	12, // 13: soma.v1.GatewayService.ListModelCalls:input_type -> soma.v1.ListModelCallsRequest
-	3,  // 14: soma.v1.GatewayService.AddProvider:output_type -> soma.v1.AddProviderResponse
-	5,  // 15: soma.v1.GatewayService.ListProviders:output_type -> soma.v1.ListProvidersResponse
-	7,  // 16: soma.v1.GatewayService.SetModelPrice:output_type -> soma.v1.SetModelPriceResponse
-	9,  // 17: soma.v1.GatewayService.RemoveProvider:output_type -> soma.v1.RemoveProviderResponse
-	13, // 18: soma.v1.GatewayService.ListModelCalls:output_type -> soma.v1.ListModelCallsResponse
-	14, // [14:19] is the sub-list for method output_type
-	9,  // [9:14] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	2,  // 0: soma.v1.Provider.prices:type_name -> soma.v1.ModelPrice
+	1,  // 1: soma.v1.Provider.recent:type_name -> soma.v1.RecentCalls
+	0,  // 2: soma.v1.AddProviderResponse.provider:type_name -> soma.v1.Provider
+	0,  // 3: soma.v1.ListProvidersResponse.providers:type_name -> soma.v1.Provider
+	2,  // 4: soma.v1.SetModelPriceRequest.price:type_name -> soma.v1.ModelPrice
+	0,  // 5: soma.v1.SetModelPriceResponse.provider:type_name -> soma.v1.Provider
+	16, // 6: soma.v1.Llm.base_urls:type_name -> soma.v1.Llm.BaseUrlsEntry
+	17, // 7: soma.v1.Llm.apis:type_name -> soma.v1.Llm.ApisEntry
+	15, // 8: soma.v1.ListModelCallsResponse.calls:type_name -> soma.v1.ModelCall
+	12, // 9: soma.v1.Llm.ApisEntry.value:type_name -> soma.v1.LlmApi
+	3,  // 10: soma.v1.GatewayService.AddProvider:input_type -> soma.v1.AddProviderRequest
+	5,  // 11: soma.v1.GatewayService.ListProviders:input_type -> soma.v1.ListProvidersRequest
+	7,  // 12: soma.v1.GatewayService.SetModelPrice:input_type -> soma.v1.SetModelPriceRequest
+	9,  // 13: soma.v1.GatewayService.RemoveProvider:input_type -> soma.v1.RemoveProviderRequest
+	13, // 14: soma.v1.GatewayService.ListModelCalls:input_type -> soma.v1.ListModelCallsRequest
+	4,  // 15: soma.v1.GatewayService.AddProvider:output_type -> soma.v1.AddProviderResponse
+	6,  // 16: soma.v1.GatewayService.ListProviders:output_type -> soma.v1.ListProvidersResponse
+	8,  // 17: soma.v1.GatewayService.SetModelPrice:output_type -> soma.v1.SetModelPriceResponse
+	10, // 18: soma.v1.GatewayService.RemoveProvider:output_type -> soma.v1.RemoveProviderResponse
+	14, // 19: soma.v1.GatewayService.ListModelCalls:output_type -> soma.v1.ListModelCallsResponse
+	15, // [15:20] is the sub-list for method output_type
+	10, // [10:15] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_gateway_proto_init() }
@@ -1294,15 +1385,16 @@ func file_soma_v1_gateway_proto_init() {
 		return
 	}
 	file_soma_v1_options_proto_init()
-	file_soma_v1_gateway_proto_msgTypes[1].OneofWrappers = []any{}
-	file_soma_v1_gateway_proto_msgTypes[12].OneofWrappers = []any{}
+	file_soma_v1_gateway_proto_msgTypes[0].OneofWrappers = []any{}
+	file_soma_v1_gateway_proto_msgTypes[2].OneofWrappers = []any{}
+	file_soma_v1_gateway_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_gateway_proto_rawDesc), len(file_soma_v1_gateway_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   17,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -188,6 +188,7 @@ type Operation struct {
 	//	*Operation_ListMirrored
 	//	*Operation_WriteChunk
 	//	*Operation_ReadChunk
+	//	*Operation_EmbedFacts
 	//	*Operation_Pay
 	//	*Operation_ListPayments
 	//	*Operation_ResolvePayment
@@ -199,6 +200,8 @@ type Operation struct {
 	//	*Operation_LatestEvidence
 	//	*Operation_Storefront
 	//	*Operation_Identify
+	//	*Operation_GetSummary
+	//	*Operation_CountDecisions
 	//	*Operation_Prune
 	//	*Operation_RecordStep
 	//	*Operation_GetStep
@@ -230,6 +233,9 @@ type Operation struct {
 	//	*Operation_ListWebhooks
 	//	*Operation_TestWebhook
 	//	*Operation_RemoveWebhook
+	//	*Operation_SetPush
+	//	*Operation_ListPushes
+	//	*Operation_RemovePush
 	Request       isOperation_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -711,6 +717,15 @@ func (x *Operation) GetReadChunk() *ReadChunkRequest {
 	return nil
 }
 
+func (x *Operation) GetEmbedFacts() *EmbedFactsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_EmbedFacts); ok {
+			return x.EmbedFacts
+		}
+	}
+	return nil
+}
+
 func (x *Operation) GetPay() *PayRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_Pay); ok {
@@ -805,6 +820,24 @@ func (x *Operation) GetIdentify() *IdentifyRequest {
 	if x != nil {
 		if x, ok := x.Request.(*Operation_Identify); ok {
 			return x.Identify
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetGetSummary() *GetSummaryRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_GetSummary); ok {
+			return x.GetSummary
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetCountDecisions() *CountDecisionsRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_CountDecisions); ok {
+			return x.CountDecisions
 		}
 	}
 	return nil
@@ -1089,6 +1122,33 @@ func (x *Operation) GetRemoveWebhook() *RemoveWebhookRequest {
 	return nil
 }
 
+func (x *Operation) GetSetPush() *SetPushRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_SetPush); ok {
+			return x.SetPush
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetListPushes() *ListPushesRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_ListPushes); ok {
+			return x.ListPushes
+		}
+	}
+	return nil
+}
+
+func (x *Operation) GetRemovePush() *RemovePushRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Operation_RemovePush); ok {
+			return x.RemovePush
+		}
+	}
+	return nil
+}
+
 type isOperation_Request interface {
 	isOperation_Request()
 }
@@ -1333,6 +1393,11 @@ type Operation_ReadChunk struct {
 	ReadChunk *ReadChunkRequest `protobuf:"bytes,67,opt,name=read_chunk,json=readChunk,proto3,oneof"`
 }
 
+type Operation_EmbedFacts struct {
+	// MemoryService.EmbedFacts.
+	EmbedFacts *EmbedFactsRequest `protobuf:"bytes,69,opt,name=embed_facts,json=embedFacts,proto3,oneof"`
+}
+
 type Operation_Pay struct {
 	// HubService.Pay.
 	Pay *PayRequest `protobuf:"bytes,100,opt,name=pay,proto3,oneof"`
@@ -1386,6 +1451,16 @@ type Operation_Storefront struct {
 type Operation_Identify struct {
 	// HubService.Identify.
 	Identify *IdentifyRequest `protobuf:"bytes,145,opt,name=identify,proto3,oneof"`
+}
+
+type Operation_GetSummary struct {
+	// HubService.GetSummary.
+	GetSummary *GetSummaryRequest `protobuf:"bytes,148,opt,name=get_summary,json=getSummary,proto3,oneof"`
+}
+
+type Operation_CountDecisions struct {
+	// HubService.CountDecisions.
+	CountDecisions *CountDecisionsRequest `protobuf:"bytes,149,opt,name=count_decisions,json=countDecisions,proto3,oneof"`
 }
 
 type Operation_Prune struct {
@@ -1543,6 +1618,21 @@ type Operation_RemoveWebhook struct {
 	RemoveWebhook *RemoveWebhookRequest `protobuf:"bytes,279,opt,name=remove_webhook,json=removeWebhook,proto3,oneof"`
 }
 
+type Operation_SetPush struct {
+	// WebhookService.SetPush.
+	SetPush *SetPushRequest `protobuf:"bytes,340,opt,name=set_push,json=setPush,proto3,oneof"`
+}
+
+type Operation_ListPushes struct {
+	// WebhookService.ListPushes.
+	ListPushes *ListPushesRequest `protobuf:"bytes,341,opt,name=list_pushes,json=listPushes,proto3,oneof"`
+}
+
+type Operation_RemovePush struct {
+	// WebhookService.RemovePush.
+	RemovePush *RemovePushRequest `protobuf:"bytes,342,opt,name=remove_push,json=removePush,proto3,oneof"`
+}
+
 func (*Operation_Send) isOperation_Request() {}
 
 func (*Operation_ListInbox) isOperation_Request() {}
@@ -1639,6 +1729,8 @@ func (*Operation_WriteChunk) isOperation_Request() {}
 
 func (*Operation_ReadChunk) isOperation_Request() {}
 
+func (*Operation_EmbedFacts) isOperation_Request() {}
+
 func (*Operation_Pay) isOperation_Request() {}
 
 func (*Operation_ListPayments) isOperation_Request() {}
@@ -1660,6 +1752,10 @@ func (*Operation_LatestEvidence) isOperation_Request() {}
 func (*Operation_Storefront) isOperation_Request() {}
 
 func (*Operation_Identify) isOperation_Request() {}
+
+func (*Operation_GetSummary) isOperation_Request() {}
+
+func (*Operation_CountDecisions) isOperation_Request() {}
 
 func (*Operation_Prune) isOperation_Request() {}
 
@@ -1723,6 +1819,12 @@ func (*Operation_TestWebhook) isOperation_Request() {}
 
 func (*Operation_RemoveWebhook) isOperation_Request() {}
 
+func (*Operation_SetPush) isOperation_Request() {}
+
+func (*Operation_ListPushes) isOperation_Request() {}
+
+func (*Operation_RemovePush) isOperation_Request() {}
+
 // What became of one operation.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1781,6 +1883,7 @@ type Outcome struct {
 	//	*Outcome_ListMirrored
 	//	*Outcome_WriteChunk
 	//	*Outcome_ReadChunk
+	//	*Outcome_EmbedFacts
 	//	*Outcome_Pay
 	//	*Outcome_ListPayments
 	//	*Outcome_ResolvePayment
@@ -1792,6 +1895,8 @@ type Outcome struct {
 	//	*Outcome_LatestEvidence
 	//	*Outcome_Storefront
 	//	*Outcome_Identify
+	//	*Outcome_GetSummary
+	//	*Outcome_CountDecisions
 	//	*Outcome_Prune
 	//	*Outcome_RecordStep
 	//	*Outcome_GetStep
@@ -1823,6 +1928,9 @@ type Outcome struct {
 	//	*Outcome_ListWebhooks
 	//	*Outcome_TestWebhook
 	//	*Outcome_RemoveWebhook
+	//	*Outcome_SetPush
+	//	*Outcome_ListPushes
+	//	*Outcome_RemovePush
 	Response      isOutcome_Response `protobuf_oneof:"response"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2313,6 +2421,15 @@ func (x *Outcome) GetReadChunk() *ReadChunkResponse {
 	return nil
 }
 
+func (x *Outcome) GetEmbedFacts() *EmbedFactsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_EmbedFacts); ok {
+			return x.EmbedFacts
+		}
+	}
+	return nil
+}
+
 func (x *Outcome) GetPay() *PayResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_Pay); ok {
@@ -2407,6 +2524,24 @@ func (x *Outcome) GetIdentify() *IdentifyResponse {
 	if x != nil {
 		if x, ok := x.Response.(*Outcome_Identify); ok {
 			return x.Identify
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetGetSummary() *GetSummaryResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_GetSummary); ok {
+			return x.GetSummary
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetCountDecisions() *CountDecisionsResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_CountDecisions); ok {
+			return x.CountDecisions
 		}
 	}
 	return nil
@@ -2691,6 +2826,33 @@ func (x *Outcome) GetRemoveWebhook() *RemoveWebhookResponse {
 	return nil
 }
 
+func (x *Outcome) GetSetPush() *SetPushResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_SetPush); ok {
+			return x.SetPush
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetListPushes() *ListPushesResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_ListPushes); ok {
+			return x.ListPushes
+		}
+	}
+	return nil
+}
+
+func (x *Outcome) GetRemovePush() *RemovePushResponse {
+	if x != nil {
+		if x, ok := x.Response.(*Outcome_RemovePush); ok {
+			return x.RemovePush
+		}
+	}
+	return nil
+}
+
 type isOutcome_Response interface {
 	isOutcome_Response()
 }
@@ -2940,6 +3102,11 @@ type Outcome_ReadChunk struct {
 	ReadChunk *ReadChunkResponse `protobuf:"bytes,67,opt,name=read_chunk,json=readChunk,proto3,oneof"`
 }
 
+type Outcome_EmbedFacts struct {
+	// MemoryService.EmbedFacts.
+	EmbedFacts *EmbedFactsResponse `protobuf:"bytes,69,opt,name=embed_facts,json=embedFacts,proto3,oneof"`
+}
+
 type Outcome_Pay struct {
 	// HubService.Pay.
 	Pay *PayResponse `protobuf:"bytes,100,opt,name=pay,proto3,oneof"`
@@ -2993,6 +3160,16 @@ type Outcome_Storefront struct {
 type Outcome_Identify struct {
 	// HubService.Identify.
 	Identify *IdentifyResponse `protobuf:"bytes,145,opt,name=identify,proto3,oneof"`
+}
+
+type Outcome_GetSummary struct {
+	// HubService.GetSummary.
+	GetSummary *GetSummaryResponse `protobuf:"bytes,148,opt,name=get_summary,json=getSummary,proto3,oneof"`
+}
+
+type Outcome_CountDecisions struct {
+	// HubService.CountDecisions.
+	CountDecisions *CountDecisionsResponse `protobuf:"bytes,149,opt,name=count_decisions,json=countDecisions,proto3,oneof"`
 }
 
 type Outcome_Prune struct {
@@ -3150,6 +3327,21 @@ type Outcome_RemoveWebhook struct {
 	RemoveWebhook *RemoveWebhookResponse `protobuf:"bytes,279,opt,name=remove_webhook,json=removeWebhook,proto3,oneof"`
 }
 
+type Outcome_SetPush struct {
+	// WebhookService.SetPush.
+	SetPush *SetPushResponse `protobuf:"bytes,340,opt,name=set_push,json=setPush,proto3,oneof"`
+}
+
+type Outcome_ListPushes struct {
+	// WebhookService.ListPushes.
+	ListPushes *ListPushesResponse `protobuf:"bytes,341,opt,name=list_pushes,json=listPushes,proto3,oneof"`
+}
+
+type Outcome_RemovePush struct {
+	// WebhookService.RemovePush.
+	RemovePush *RemovePushResponse `protobuf:"bytes,342,opt,name=remove_push,json=removePush,proto3,oneof"`
+}
+
 func (*Outcome_Refusal) isOutcome_Response() {}
 
 func (*Outcome_Send) isOutcome_Response() {}
@@ -3248,6 +3440,8 @@ func (*Outcome_WriteChunk) isOutcome_Response() {}
 
 func (*Outcome_ReadChunk) isOutcome_Response() {}
 
+func (*Outcome_EmbedFacts) isOutcome_Response() {}
+
 func (*Outcome_Pay) isOutcome_Response() {}
 
 func (*Outcome_ListPayments) isOutcome_Response() {}
@@ -3269,6 +3463,10 @@ func (*Outcome_LatestEvidence) isOutcome_Response() {}
 func (*Outcome_Storefront) isOutcome_Response() {}
 
 func (*Outcome_Identify) isOutcome_Response() {}
+
+func (*Outcome_GetSummary) isOutcome_Response() {}
+
+func (*Outcome_CountDecisions) isOutcome_Response() {}
 
 func (*Outcome_Prune) isOutcome_Response() {}
 
@@ -3331,6 +3529,12 @@ func (*Outcome_ListWebhooks) isOutcome_Response() {}
 func (*Outcome_TestWebhook) isOutcome_Response() {}
 
 func (*Outcome_RemoveWebhook) isOutcome_Response() {}
+
+func (*Outcome_SetPush) isOutcome_Response() {}
+
+func (*Outcome_ListPushes) isOutcome_Response() {}
+
+func (*Outcome_RemovePush) isOutcome_Response() {}
 
 // Why the hub said no.
 type Refusal struct {
@@ -3426,7 +3630,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\aabandon\x18\x02 \x03(\x04R\aabandon\x12\x14\n" +
 	"\x05token\x18\x03 \x01(\tR\x05token\"=\n" +
 	"\rBatchResponse\x12,\n" +
-	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xb8*\n" +
+	"\boutcomes\x18\x01 \x03(\v2\x10.soma.v1.OutcomeR\boutcomes\"\xba-\n" +
 	"\tOperation\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12*\n" +
 	"\x04send\x18\x03 \x01(\v2\x14.soma.v1.SendRequestH\x00R\x04send\x12:\n" +
@@ -3486,7 +3690,9 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\vwrite_chunk\x18B \x01(\v2\x1a.soma.v1.WriteChunkRequestH\x00R\n" +
 	"writeChunk\x12:\n" +
 	"\n" +
-	"read_chunk\x18C \x01(\v2\x19.soma.v1.ReadChunkRequestH\x00R\treadChunk\x12'\n" +
+	"read_chunk\x18C \x01(\v2\x19.soma.v1.ReadChunkRequestH\x00R\treadChunk\x12=\n" +
+	"\vembed_facts\x18E \x01(\v2\x1a.soma.v1.EmbedFactsRequestH\x00R\n" +
+	"embedFacts\x12'\n" +
 	"\x03pay\x18d \x01(\v2\x13.soma.v1.PayRequestH\x00R\x03pay\x12C\n" +
 	"\rlist_payments\x18e \x01(\v2\x1c.soma.v1.ListPaymentsRequestH\x00R\flistPayments\x12I\n" +
 	"\x0fresolve_payment\x18f \x01(\v2\x1e.soma.v1.ResolvePaymentRequestH\x00R\x0eresolvePayment\x12.\n" +
@@ -3501,7 +3707,10 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\n" +
 	"storefront\x18\x90\x01 \x01(\v2\x1a.soma.v1.StorefrontRequestH\x00R\n" +
 	"storefront\x127\n" +
-	"\bidentify\x18\x91\x01 \x01(\v2\x18.soma.v1.IdentifyRequestH\x00R\bidentify\x12.\n" +
+	"\bidentify\x18\x91\x01 \x01(\v2\x18.soma.v1.IdentifyRequestH\x00R\bidentify\x12>\n" +
+	"\vget_summary\x18\x94\x01 \x01(\v2\x1a.soma.v1.GetSummaryRequestH\x00R\n" +
+	"getSummary\x12J\n" +
+	"\x0fcount_decisions\x18\x95\x01 \x01(\v2\x1e.soma.v1.CountDecisionsRequestH\x00R\x0ecountDecisions\x12.\n" +
 	"\x05prune\x18\x84\x01 \x01(\v2\x15.soma.v1.PruneRequestH\x00R\x05prune\x12>\n" +
 	"\vrecord_step\x18\xf0\x01 \x01(\v2\x1a.soma.v1.RecordStepRequestH\x00R\n" +
 	"recordStep\x125\n" +
@@ -3538,8 +3747,13 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"addWebhook\x12D\n" +
 	"\rlist_webhooks\x18\x95\x02 \x01(\v2\x1c.soma.v1.ListWebhooksRequestH\x00R\flistWebhooks\x12A\n" +
 	"\ftest_webhook\x18\x96\x02 \x01(\v2\x1b.soma.v1.TestWebhookRequestH\x00R\vtestWebhook\x12G\n" +
-	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1d.soma.v1.RemoveWebhookRequestH\x00R\rremoveWebhookB\t\n" +
-	"\arequest\"\xbf+\n" +
+	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1d.soma.v1.RemoveWebhookRequestH\x00R\rremoveWebhook\x125\n" +
+	"\bset_push\x18\xd4\x02 \x01(\v2\x17.soma.v1.SetPushRequestH\x00R\asetPush\x12>\n" +
+	"\vlist_pushes\x18\xd5\x02 \x01(\v2\x1a.soma.v1.ListPushesRequestH\x00R\n" +
+	"listPushes\x12>\n" +
+	"\vremove_push\x18\xd6\x02 \x01(\v2\x1a.soma.v1.RemovePushRequestH\x00R\n" +
+	"removePushB\t\n" +
+	"\arequest\"\xc7.\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\x04R\x03tag\x12,\n" +
 	"\arefusal\x18\x02 \x01(\v2\x10.soma.v1.RefusalH\x00R\arefusal\x12+\n" +
@@ -3600,7 +3814,9 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\vwrite_chunk\x18B \x01(\v2\x1b.soma.v1.WriteChunkResponseH\x00R\n" +
 	"writeChunk\x12;\n" +
 	"\n" +
-	"read_chunk\x18C \x01(\v2\x1a.soma.v1.ReadChunkResponseH\x00R\treadChunk\x12(\n" +
+	"read_chunk\x18C \x01(\v2\x1a.soma.v1.ReadChunkResponseH\x00R\treadChunk\x12>\n" +
+	"\vembed_facts\x18E \x01(\v2\x1b.soma.v1.EmbedFactsResponseH\x00R\n" +
+	"embedFacts\x12(\n" +
 	"\x03pay\x18d \x01(\v2\x14.soma.v1.PayResponseH\x00R\x03pay\x12D\n" +
 	"\rlist_payments\x18e \x01(\v2\x1d.soma.v1.ListPaymentsResponseH\x00R\flistPayments\x12J\n" +
 	"\x0fresolve_payment\x18f \x01(\v2\x1f.soma.v1.ResolvePaymentResponseH\x00R\x0eresolvePayment\x12/\n" +
@@ -3615,7 +3831,10 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\n" +
 	"storefront\x18\x90\x01 \x01(\v2\x1b.soma.v1.StorefrontResponseH\x00R\n" +
 	"storefront\x128\n" +
-	"\bidentify\x18\x91\x01 \x01(\v2\x19.soma.v1.IdentifyResponseH\x00R\bidentify\x12/\n" +
+	"\bidentify\x18\x91\x01 \x01(\v2\x19.soma.v1.IdentifyResponseH\x00R\bidentify\x12?\n" +
+	"\vget_summary\x18\x94\x01 \x01(\v2\x1b.soma.v1.GetSummaryResponseH\x00R\n" +
+	"getSummary\x12K\n" +
+	"\x0fcount_decisions\x18\x95\x01 \x01(\v2\x1f.soma.v1.CountDecisionsResponseH\x00R\x0ecountDecisions\x12/\n" +
 	"\x05prune\x18\x84\x01 \x01(\v2\x16.soma.v1.PruneResponseH\x00R\x05prune\x12?\n" +
 	"\vrecord_step\x18\xf0\x01 \x01(\v2\x1b.soma.v1.RecordStepResponseH\x00R\n" +
 	"recordStep\x126\n" +
@@ -3652,7 +3871,12 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"addWebhook\x12E\n" +
 	"\rlist_webhooks\x18\x95\x02 \x01(\v2\x1d.soma.v1.ListWebhooksResponseH\x00R\flistWebhooks\x12B\n" +
 	"\ftest_webhook\x18\x96\x02 \x01(\v2\x1c.soma.v1.TestWebhookResponseH\x00R\vtestWebhook\x12H\n" +
-	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1e.soma.v1.RemoveWebhookResponseH\x00R\rremoveWebhookB\n" +
+	"\x0eremove_webhook\x18\x97\x02 \x01(\v2\x1e.soma.v1.RemoveWebhookResponseH\x00R\rremoveWebhook\x126\n" +
+	"\bset_push\x18\xd4\x02 \x01(\v2\x18.soma.v1.SetPushResponseH\x00R\asetPush\x12?\n" +
+	"\vlist_pushes\x18\xd5\x02 \x01(\v2\x1b.soma.v1.ListPushesResponseH\x00R\n" +
+	"listPushes\x12?\n" +
+	"\vremove_push\x18\xd6\x02 \x01(\v2\x1b.soma.v1.RemovePushResponseH\x00R\n" +
+	"removePushB\n" +
 	"\n" +
 	"\bresponse\"\xbd\x01\n" +
 	"\aRefusal\x12\x12\n" +
@@ -3663,7 +3887,7 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\tchallenge\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\tchallenge\x88\x01\x01B\x10\n" +
 	"\x0e_retry_after_sB\f\n" +
 	"\n" +
-	"_challenge2\xbf\x18\n" +
+	"_challenge2\xdd\x19\n" +
 	"\n" +
 	"HubService\x125\n" +
 	"\x04Send\x12\x14.soma.v1.SendRequest\x1a\x15.soma.v1.SendResponse\"\x00\x12:\n" +
@@ -3709,7 +3933,10 @@ const file_soma_v1_hub_proto_rawDesc = "" +
 	"\x05Stats\x12\x15.soma.v1.StatsRequest\x1a\x16.soma.v1.StatsResponse\"\x00\x12A\n" +
 	"\bActivity\x12\x18.soma.v1.ActivityRequest\x1a\x19.soma.v1.ActivityResponse\"\x00\x128\n" +
 	"\x05Prune\x12\x15.soma.v1.PruneRequest\x1a\x16.soma.v1.PruneResponse\"\x00\x12;\n" +
-	"\x06Search\x12\x16.soma.v1.SearchRequest\x1a\x17.soma.v1.SearchResponse\"\x00\x12D\n" +
+	"\x06Search\x12\x16.soma.v1.SearchRequest\x1a\x17.soma.v1.SearchResponse\"\x00\x12G\n" +
+	"\n" +
+	"GetSummary\x12\x1a.soma.v1.GetSummaryRequest\x1a\x1b.soma.v1.GetSummaryResponse\"\x00\x12S\n" +
+	"\x0eCountDecisions\x12\x1e.soma.v1.CountDecisionsRequest\x1a\x1f.soma.v1.CountDecisionsResponse\"\x00\x12D\n" +
 	"\tListTrees\x12\x19.soma.v1.ListTreesRequest\x1a\x1a.soma.v1.ListTreesResponse\"\x00\x12G\n" +
 	"\n" +
 	"GetContext\x12\x1a.soma.v1.GetContextRequest\x1a\x1b.soma.v1.GetContextResponse\"\x00\x12S\n" +
@@ -3787,140 +4014,152 @@ var file_soma_v1_hub_proto_goTypes = []any{
 	(*ListMirroredRequest)(nil),    // 50: soma.v1.ListMirroredRequest
 	(*WriteChunkRequest)(nil),      // 51: soma.v1.WriteChunkRequest
 	(*ReadChunkRequest)(nil),       // 52: soma.v1.ReadChunkRequest
-	(*PayRequest)(nil),             // 53: soma.v1.PayRequest
-	(*ListPaymentsRequest)(nil),    // 54: soma.v1.ListPaymentsRequest
-	(*ResolvePaymentRequest)(nil),  // 55: soma.v1.ResolvePaymentRequest
-	(*RetryRequest)(nil),           // 56: soma.v1.RetryRequest
-	(*ActivityRequest)(nil),        // 57: soma.v1.ActivityRequest
-	(*SearchRequest)(nil),          // 58: soma.v1.SearchRequest
-	(*ListTreesRequest)(nil),       // 59: soma.v1.ListTreesRequest
-	(*GetContextRequest)(nil),      // 60: soma.v1.GetContextRequest
-	(*LatestEvidenceRequest)(nil),  // 61: soma.v1.LatestEvidenceRequest
-	(*StorefrontRequest)(nil),      // 62: soma.v1.StorefrontRequest
-	(*IdentifyRequest)(nil),        // 63: soma.v1.IdentifyRequest
-	(*PruneRequest)(nil),           // 64: soma.v1.PruneRequest
-	(*RecordStepRequest)(nil),      // 65: soma.v1.RecordStepRequest
-	(*GetStepRequest)(nil),         // 66: soma.v1.GetStepRequest
-	(*ListStepsRequest)(nil),       // 67: soma.v1.ListStepsRequest
-	(*SuspendRequest)(nil),         // 68: soma.v1.SuspendRequest
-	(*ListChildEndsRequest)(nil),   // 69: soma.v1.ListChildEndsRequest
-	(*AskRequest)(nil),             // 70: soma.v1.AskRequest
-	(*AnswerRequest)(nil),          // 71: soma.v1.AnswerRequest
-	(*GetQuestionRequest)(nil),     // 72: soma.v1.GetQuestionRequest
-	(*ListQuestionsRequest)(nil),   // 73: soma.v1.ListQuestionsRequest
-	(*EmitRequest)(nil),            // 74: soma.v1.EmitRequest
-	(*ListEventsRequest)(nil),      // 75: soma.v1.ListEventsRequest
-	(*AddPeerRequest)(nil),         // 76: soma.v1.AddPeerRequest
-	(*ListPeersRequest)(nil),       // 77: soma.v1.ListPeersRequest
-	(*RemovePeerRequest)(nil),      // 78: soma.v1.RemovePeerRequest
-	(*ExchangeRequest)(nil),        // 79: soma.v1.ExchangeRequest
-	(*AddProviderRequest)(nil),     // 80: soma.v1.AddProviderRequest
-	(*ListProvidersRequest)(nil),   // 81: soma.v1.ListProvidersRequest
-	(*SetModelPriceRequest)(nil),   // 82: soma.v1.SetModelPriceRequest
-	(*RemoveProviderRequest)(nil),  // 83: soma.v1.RemoveProviderRequest
-	(*ListModelCallsRequest)(nil),  // 84: soma.v1.ListModelCallsRequest
-	(*AddScheduleRequest)(nil),     // 85: soma.v1.AddScheduleRequest
-	(*ListSchedulesRequest)(nil),   // 86: soma.v1.ListSchedulesRequest
-	(*PauseScheduleRequest)(nil),   // 87: soma.v1.PauseScheduleRequest
-	(*ResumeScheduleRequest)(nil),  // 88: soma.v1.ResumeScheduleRequest
-	(*RunScheduleRequest)(nil),     // 89: soma.v1.RunScheduleRequest
-	(*RemoveScheduleRequest)(nil),  // 90: soma.v1.RemoveScheduleRequest
-	(*AddWebhookRequest)(nil),      // 91: soma.v1.AddWebhookRequest
-	(*ListWebhooksRequest)(nil),    // 92: soma.v1.ListWebhooksRequest
-	(*TestWebhookRequest)(nil),     // 93: soma.v1.TestWebhookRequest
-	(*RemoveWebhookRequest)(nil),   // 94: soma.v1.RemoveWebhookRequest
-	(*SendResponse)(nil),           // 95: soma.v1.SendResponse
-	(*ListInboxResponse)(nil),      // 96: soma.v1.ListInboxResponse
-	(*ClaimResponse)(nil),          // 97: soma.v1.ClaimResponse
-	(*HeartbeatResponse)(nil),      // 98: soma.v1.HeartbeatResponse
-	(*CompleteResponse)(nil),       // 99: soma.v1.CompleteResponse
-	(*FailResponse)(nil),           // 100: soma.v1.FailResponse
-	(*DeclineResponse)(nil),        // 101: soma.v1.DeclineResponse
-	(*CancelResponse)(nil),         // 102: soma.v1.CancelResponse
-	(*GetResponse)(nil),            // 103: soma.v1.GetResponse
-	(*ListResponse)(nil),           // 104: soma.v1.ListResponse
-	(*VerifyResponse)(nil),         // 105: soma.v1.VerifyResponse
-	(*StatsResponse)(nil),          // 106: soma.v1.StatsResponse
-	(*HealthResponse)(nil),         // 107: soma.v1.HealthResponse
-	(*SpendResponse)(nil),          // 108: soma.v1.SpendResponse
-	(*ReserveResponse)(nil),        // 109: soma.v1.ReserveResponse
-	(*SettleResponse)(nil),         // 110: soma.v1.SettleResponse
-	(*SetLimitResponse)(nil),       // 111: soma.v1.SetLimitResponse
-	(*ListLimitsResponse)(nil),     // 112: soma.v1.ListLimitsResponse
-	(*RemoveLimitResponse)(nil),    // 113: soma.v1.RemoveLimitResponse
-	(*ApproveResponse)(nil),        // 114: soma.v1.ApproveResponse
-	(*RouteResponse)(nil),          // 115: soma.v1.RouteResponse
-	(*TreeResponse)(nil),           // 116: soma.v1.TreeResponse
-	(*UsageResponse)(nil),          // 117: soma.v1.UsageResponse
-	(*CreateNonceResponse)(nil),    // 118: soma.v1.CreateNonceResponse
-	(*RegisterResponse)(nil),       // 119: soma.v1.RegisterResponse
-	(*CreateTokenResponse)(nil),    // 120: soma.v1.CreateTokenResponse
-	(*UpdateAgentResponse)(nil),    // 121: soma.v1.UpdateAgentResponse
-	(*RevokeResponse)(nil),         // 122: soma.v1.RevokeResponse
-	(*ListAgentsResponse)(nil),     // 123: soma.v1.ListAgentsResponse
-	(*ImportAgentsResponse)(nil),   // 124: soma.v1.ImportAgentsResponse
-	(*ReputationResponse)(nil),     // 125: soma.v1.ReputationResponse
-	(*ListEvidenceResponse)(nil),   // 126: soma.v1.ListEvidenceResponse
-	(*GetCheckpointResponse)(nil),  // 127: soma.v1.GetCheckpointResponse
-	(*ProveResponse)(nil),          // 128: soma.v1.ProveResponse
-	(*VerifyHistoryResponse)(nil),  // 129: soma.v1.VerifyHistoryResponse
-	(*ExportHistoryResponse)(nil),  // 130: soma.v1.ExportHistoryResponse
-	(*ImportHistoryResponse)(nil),  // 131: soma.v1.ImportHistoryResponse
-	(*ListHistoriesResponse)(nil),  // 132: soma.v1.ListHistoriesResponse
-	(*RememberResponse)(nil),       // 133: soma.v1.RememberResponse
-	(*RecallResponse)(nil),         // 134: soma.v1.RecallResponse
-	(*ForgetResponse)(nil),         // 135: soma.v1.ForgetResponse
-	(*ListFactsResponse)(nil),      // 136: soma.v1.ListFactsResponse
-	(*GetFactResponse)(nil),        // 137: soma.v1.GetFactResponse
-	(*ListSpacesResponse)(nil),     // 138: soma.v1.ListSpacesResponse
-	(*MirrorResponse)(nil),         // 139: soma.v1.MirrorResponse
-	(*ListMirroredResponse)(nil),   // 140: soma.v1.ListMirroredResponse
-	(*WriteChunkResponse)(nil),     // 141: soma.v1.WriteChunkResponse
-	(*ReadChunkResponse)(nil),      // 142: soma.v1.ReadChunkResponse
-	(*PayResponse)(nil),            // 143: soma.v1.PayResponse
-	(*ListPaymentsResponse)(nil),   // 144: soma.v1.ListPaymentsResponse
-	(*ResolvePaymentResponse)(nil), // 145: soma.v1.ResolvePaymentResponse
-	(*RetryResponse)(nil),          // 146: soma.v1.RetryResponse
-	(*ActivityResponse)(nil),       // 147: soma.v1.ActivityResponse
-	(*SearchResponse)(nil),         // 148: soma.v1.SearchResponse
-	(*ListTreesResponse)(nil),      // 149: soma.v1.ListTreesResponse
-	(*GetContextResponse)(nil),     // 150: soma.v1.GetContextResponse
-	(*LatestEvidenceResponse)(nil), // 151: soma.v1.LatestEvidenceResponse
-	(*StorefrontResponse)(nil),     // 152: soma.v1.StorefrontResponse
-	(*IdentifyResponse)(nil),       // 153: soma.v1.IdentifyResponse
-	(*PruneResponse)(nil),          // 154: soma.v1.PruneResponse
-	(*RecordStepResponse)(nil),     // 155: soma.v1.RecordStepResponse
-	(*GetStepResponse)(nil),        // 156: soma.v1.GetStepResponse
-	(*ListStepsResponse)(nil),      // 157: soma.v1.ListStepsResponse
-	(*SuspendResponse)(nil),        // 158: soma.v1.SuspendResponse
-	(*ListChildEndsResponse)(nil),  // 159: soma.v1.ListChildEndsResponse
-	(*AskResponse)(nil),            // 160: soma.v1.AskResponse
-	(*AnswerResponse)(nil),         // 161: soma.v1.AnswerResponse
-	(*GetQuestionResponse)(nil),    // 162: soma.v1.GetQuestionResponse
-	(*ListQuestionsResponse)(nil),  // 163: soma.v1.ListQuestionsResponse
-	(*EmitResponse)(nil),           // 164: soma.v1.EmitResponse
-	(*ListEventsResponse)(nil),     // 165: soma.v1.ListEventsResponse
-	(*AddPeerResponse)(nil),        // 166: soma.v1.AddPeerResponse
-	(*ListPeersResponse)(nil),      // 167: soma.v1.ListPeersResponse
-	(*RemovePeerResponse)(nil),     // 168: soma.v1.RemovePeerResponse
-	(*ExchangeResponse)(nil),       // 169: soma.v1.ExchangeResponse
-	(*AddProviderResponse)(nil),    // 170: soma.v1.AddProviderResponse
-	(*ListProvidersResponse)(nil),  // 171: soma.v1.ListProvidersResponse
-	(*SetModelPriceResponse)(nil),  // 172: soma.v1.SetModelPriceResponse
-	(*RemoveProviderResponse)(nil), // 173: soma.v1.RemoveProviderResponse
-	(*ListModelCallsResponse)(nil), // 174: soma.v1.ListModelCallsResponse
-	(*AddScheduleResponse)(nil),    // 175: soma.v1.AddScheduleResponse
-	(*ListSchedulesResponse)(nil),  // 176: soma.v1.ListSchedulesResponse
-	(*PauseScheduleResponse)(nil),  // 177: soma.v1.PauseScheduleResponse
-	(*ResumeScheduleResponse)(nil), // 178: soma.v1.ResumeScheduleResponse
-	(*RunScheduleResponse)(nil),    // 179: soma.v1.RunScheduleResponse
-	(*RemoveScheduleResponse)(nil), // 180: soma.v1.RemoveScheduleResponse
-	(*AddWebhookResponse)(nil),     // 181: soma.v1.AddWebhookResponse
-	(*ListWebhooksResponse)(nil),   // 182: soma.v1.ListWebhooksResponse
-	(*TestWebhookResponse)(nil),    // 183: soma.v1.TestWebhookResponse
-	(*RemoveWebhookResponse)(nil),  // 184: soma.v1.RemoveWebhookResponse
-	(*InboxRequest)(nil),           // 185: soma.v1.InboxRequest
-	(*InboxResponse)(nil),          // 186: soma.v1.InboxResponse
+	(*EmbedFactsRequest)(nil),      // 53: soma.v1.EmbedFactsRequest
+	(*PayRequest)(nil),             // 54: soma.v1.PayRequest
+	(*ListPaymentsRequest)(nil),    // 55: soma.v1.ListPaymentsRequest
+	(*ResolvePaymentRequest)(nil),  // 56: soma.v1.ResolvePaymentRequest
+	(*RetryRequest)(nil),           // 57: soma.v1.RetryRequest
+	(*ActivityRequest)(nil),        // 58: soma.v1.ActivityRequest
+	(*SearchRequest)(nil),          // 59: soma.v1.SearchRequest
+	(*ListTreesRequest)(nil),       // 60: soma.v1.ListTreesRequest
+	(*GetContextRequest)(nil),      // 61: soma.v1.GetContextRequest
+	(*LatestEvidenceRequest)(nil),  // 62: soma.v1.LatestEvidenceRequest
+	(*StorefrontRequest)(nil),      // 63: soma.v1.StorefrontRequest
+	(*IdentifyRequest)(nil),        // 64: soma.v1.IdentifyRequest
+	(*GetSummaryRequest)(nil),      // 65: soma.v1.GetSummaryRequest
+	(*CountDecisionsRequest)(nil),  // 66: soma.v1.CountDecisionsRequest
+	(*PruneRequest)(nil),           // 67: soma.v1.PruneRequest
+	(*RecordStepRequest)(nil),      // 68: soma.v1.RecordStepRequest
+	(*GetStepRequest)(nil),         // 69: soma.v1.GetStepRequest
+	(*ListStepsRequest)(nil),       // 70: soma.v1.ListStepsRequest
+	(*SuspendRequest)(nil),         // 71: soma.v1.SuspendRequest
+	(*ListChildEndsRequest)(nil),   // 72: soma.v1.ListChildEndsRequest
+	(*AskRequest)(nil),             // 73: soma.v1.AskRequest
+	(*AnswerRequest)(nil),          // 74: soma.v1.AnswerRequest
+	(*GetQuestionRequest)(nil),     // 75: soma.v1.GetQuestionRequest
+	(*ListQuestionsRequest)(nil),   // 76: soma.v1.ListQuestionsRequest
+	(*EmitRequest)(nil),            // 77: soma.v1.EmitRequest
+	(*ListEventsRequest)(nil),      // 78: soma.v1.ListEventsRequest
+	(*AddPeerRequest)(nil),         // 79: soma.v1.AddPeerRequest
+	(*ListPeersRequest)(nil),       // 80: soma.v1.ListPeersRequest
+	(*RemovePeerRequest)(nil),      // 81: soma.v1.RemovePeerRequest
+	(*ExchangeRequest)(nil),        // 82: soma.v1.ExchangeRequest
+	(*AddProviderRequest)(nil),     // 83: soma.v1.AddProviderRequest
+	(*ListProvidersRequest)(nil),   // 84: soma.v1.ListProvidersRequest
+	(*SetModelPriceRequest)(nil),   // 85: soma.v1.SetModelPriceRequest
+	(*RemoveProviderRequest)(nil),  // 86: soma.v1.RemoveProviderRequest
+	(*ListModelCallsRequest)(nil),  // 87: soma.v1.ListModelCallsRequest
+	(*AddScheduleRequest)(nil),     // 88: soma.v1.AddScheduleRequest
+	(*ListSchedulesRequest)(nil),   // 89: soma.v1.ListSchedulesRequest
+	(*PauseScheduleRequest)(nil),   // 90: soma.v1.PauseScheduleRequest
+	(*ResumeScheduleRequest)(nil),  // 91: soma.v1.ResumeScheduleRequest
+	(*RunScheduleRequest)(nil),     // 92: soma.v1.RunScheduleRequest
+	(*RemoveScheduleRequest)(nil),  // 93: soma.v1.RemoveScheduleRequest
+	(*AddWebhookRequest)(nil),      // 94: soma.v1.AddWebhookRequest
+	(*ListWebhooksRequest)(nil),    // 95: soma.v1.ListWebhooksRequest
+	(*TestWebhookRequest)(nil),     // 96: soma.v1.TestWebhookRequest
+	(*RemoveWebhookRequest)(nil),   // 97: soma.v1.RemoveWebhookRequest
+	(*SetPushRequest)(nil),         // 98: soma.v1.SetPushRequest
+	(*ListPushesRequest)(nil),      // 99: soma.v1.ListPushesRequest
+	(*RemovePushRequest)(nil),      // 100: soma.v1.RemovePushRequest
+	(*SendResponse)(nil),           // 101: soma.v1.SendResponse
+	(*ListInboxResponse)(nil),      // 102: soma.v1.ListInboxResponse
+	(*ClaimResponse)(nil),          // 103: soma.v1.ClaimResponse
+	(*HeartbeatResponse)(nil),      // 104: soma.v1.HeartbeatResponse
+	(*CompleteResponse)(nil),       // 105: soma.v1.CompleteResponse
+	(*FailResponse)(nil),           // 106: soma.v1.FailResponse
+	(*DeclineResponse)(nil),        // 107: soma.v1.DeclineResponse
+	(*CancelResponse)(nil),         // 108: soma.v1.CancelResponse
+	(*GetResponse)(nil),            // 109: soma.v1.GetResponse
+	(*ListResponse)(nil),           // 110: soma.v1.ListResponse
+	(*VerifyResponse)(nil),         // 111: soma.v1.VerifyResponse
+	(*StatsResponse)(nil),          // 112: soma.v1.StatsResponse
+	(*HealthResponse)(nil),         // 113: soma.v1.HealthResponse
+	(*SpendResponse)(nil),          // 114: soma.v1.SpendResponse
+	(*ReserveResponse)(nil),        // 115: soma.v1.ReserveResponse
+	(*SettleResponse)(nil),         // 116: soma.v1.SettleResponse
+	(*SetLimitResponse)(nil),       // 117: soma.v1.SetLimitResponse
+	(*ListLimitsResponse)(nil),     // 118: soma.v1.ListLimitsResponse
+	(*RemoveLimitResponse)(nil),    // 119: soma.v1.RemoveLimitResponse
+	(*ApproveResponse)(nil),        // 120: soma.v1.ApproveResponse
+	(*RouteResponse)(nil),          // 121: soma.v1.RouteResponse
+	(*TreeResponse)(nil),           // 122: soma.v1.TreeResponse
+	(*UsageResponse)(nil),          // 123: soma.v1.UsageResponse
+	(*CreateNonceResponse)(nil),    // 124: soma.v1.CreateNonceResponse
+	(*RegisterResponse)(nil),       // 125: soma.v1.RegisterResponse
+	(*CreateTokenResponse)(nil),    // 126: soma.v1.CreateTokenResponse
+	(*UpdateAgentResponse)(nil),    // 127: soma.v1.UpdateAgentResponse
+	(*RevokeResponse)(nil),         // 128: soma.v1.RevokeResponse
+	(*ListAgentsResponse)(nil),     // 129: soma.v1.ListAgentsResponse
+	(*ImportAgentsResponse)(nil),   // 130: soma.v1.ImportAgentsResponse
+	(*ReputationResponse)(nil),     // 131: soma.v1.ReputationResponse
+	(*ListEvidenceResponse)(nil),   // 132: soma.v1.ListEvidenceResponse
+	(*GetCheckpointResponse)(nil),  // 133: soma.v1.GetCheckpointResponse
+	(*ProveResponse)(nil),          // 134: soma.v1.ProveResponse
+	(*VerifyHistoryResponse)(nil),  // 135: soma.v1.VerifyHistoryResponse
+	(*ExportHistoryResponse)(nil),  // 136: soma.v1.ExportHistoryResponse
+	(*ImportHistoryResponse)(nil),  // 137: soma.v1.ImportHistoryResponse
+	(*ListHistoriesResponse)(nil),  // 138: soma.v1.ListHistoriesResponse
+	(*RememberResponse)(nil),       // 139: soma.v1.RememberResponse
+	(*RecallResponse)(nil),         // 140: soma.v1.RecallResponse
+	(*ForgetResponse)(nil),         // 141: soma.v1.ForgetResponse
+	(*ListFactsResponse)(nil),      // 142: soma.v1.ListFactsResponse
+	(*GetFactResponse)(nil),        // 143: soma.v1.GetFactResponse
+	(*ListSpacesResponse)(nil),     // 144: soma.v1.ListSpacesResponse
+	(*MirrorResponse)(nil),         // 145: soma.v1.MirrorResponse
+	(*ListMirroredResponse)(nil),   // 146: soma.v1.ListMirroredResponse
+	(*WriteChunkResponse)(nil),     // 147: soma.v1.WriteChunkResponse
+	(*ReadChunkResponse)(nil),      // 148: soma.v1.ReadChunkResponse
+	(*EmbedFactsResponse)(nil),     // 149: soma.v1.EmbedFactsResponse
+	(*PayResponse)(nil),            // 150: soma.v1.PayResponse
+	(*ListPaymentsResponse)(nil),   // 151: soma.v1.ListPaymentsResponse
+	(*ResolvePaymentResponse)(nil), // 152: soma.v1.ResolvePaymentResponse
+	(*RetryResponse)(nil),          // 153: soma.v1.RetryResponse
+	(*ActivityResponse)(nil),       // 154: soma.v1.ActivityResponse
+	(*SearchResponse)(nil),         // 155: soma.v1.SearchResponse
+	(*ListTreesResponse)(nil),      // 156: soma.v1.ListTreesResponse
+	(*GetContextResponse)(nil),     // 157: soma.v1.GetContextResponse
+	(*LatestEvidenceResponse)(nil), // 158: soma.v1.LatestEvidenceResponse
+	(*StorefrontResponse)(nil),     // 159: soma.v1.StorefrontResponse
+	(*IdentifyResponse)(nil),       // 160: soma.v1.IdentifyResponse
+	(*GetSummaryResponse)(nil),     // 161: soma.v1.GetSummaryResponse
+	(*CountDecisionsResponse)(nil), // 162: soma.v1.CountDecisionsResponse
+	(*PruneResponse)(nil),          // 163: soma.v1.PruneResponse
+	(*RecordStepResponse)(nil),     // 164: soma.v1.RecordStepResponse
+	(*GetStepResponse)(nil),        // 165: soma.v1.GetStepResponse
+	(*ListStepsResponse)(nil),      // 166: soma.v1.ListStepsResponse
+	(*SuspendResponse)(nil),        // 167: soma.v1.SuspendResponse
+	(*ListChildEndsResponse)(nil),  // 168: soma.v1.ListChildEndsResponse
+	(*AskResponse)(nil),            // 169: soma.v1.AskResponse
+	(*AnswerResponse)(nil),         // 170: soma.v1.AnswerResponse
+	(*GetQuestionResponse)(nil),    // 171: soma.v1.GetQuestionResponse
+	(*ListQuestionsResponse)(nil),  // 172: soma.v1.ListQuestionsResponse
+	(*EmitResponse)(nil),           // 173: soma.v1.EmitResponse
+	(*ListEventsResponse)(nil),     // 174: soma.v1.ListEventsResponse
+	(*AddPeerResponse)(nil),        // 175: soma.v1.AddPeerResponse
+	(*ListPeersResponse)(nil),      // 176: soma.v1.ListPeersResponse
+	(*RemovePeerResponse)(nil),     // 177: soma.v1.RemovePeerResponse
+	(*ExchangeResponse)(nil),       // 178: soma.v1.ExchangeResponse
+	(*AddProviderResponse)(nil),    // 179: soma.v1.AddProviderResponse
+	(*ListProvidersResponse)(nil),  // 180: soma.v1.ListProvidersResponse
+	(*SetModelPriceResponse)(nil),  // 181: soma.v1.SetModelPriceResponse
+	(*RemoveProviderResponse)(nil), // 182: soma.v1.RemoveProviderResponse
+	(*ListModelCallsResponse)(nil), // 183: soma.v1.ListModelCallsResponse
+	(*AddScheduleResponse)(nil),    // 184: soma.v1.AddScheduleResponse
+	(*ListSchedulesResponse)(nil),  // 185: soma.v1.ListSchedulesResponse
+	(*PauseScheduleResponse)(nil),  // 186: soma.v1.PauseScheduleResponse
+	(*ResumeScheduleResponse)(nil), // 187: soma.v1.ResumeScheduleResponse
+	(*RunScheduleResponse)(nil),    // 188: soma.v1.RunScheduleResponse
+	(*RemoveScheduleResponse)(nil), // 189: soma.v1.RemoveScheduleResponse
+	(*AddWebhookResponse)(nil),     // 190: soma.v1.AddWebhookResponse
+	(*ListWebhooksResponse)(nil),   // 191: soma.v1.ListWebhooksResponse
+	(*TestWebhookResponse)(nil),    // 192: soma.v1.TestWebhookResponse
+	(*RemoveWebhookResponse)(nil),  // 193: soma.v1.RemoveWebhookResponse
+	(*SetPushResponse)(nil),        // 194: soma.v1.SetPushResponse
+	(*ListPushesResponse)(nil),     // 195: soma.v1.ListPushesResponse
+	(*RemovePushResponse)(nil),     // 196: soma.v1.RemovePushResponse
+	(*InboxRequest)(nil),           // 197: soma.v1.InboxRequest
+	(*InboxResponse)(nil),          // 198: soma.v1.InboxResponse
 }
 var file_soma_v1_hub_proto_depIdxs = []int32{
 	2,   // 0: soma.v1.BatchRequest.operations:type_name -> soma.v1.Operation
@@ -3973,240 +4212,256 @@ var file_soma_v1_hub_proto_depIdxs = []int32{
 	50,  // 47: soma.v1.Operation.list_mirrored:type_name -> soma.v1.ListMirroredRequest
 	51,  // 48: soma.v1.Operation.write_chunk:type_name -> soma.v1.WriteChunkRequest
 	52,  // 49: soma.v1.Operation.read_chunk:type_name -> soma.v1.ReadChunkRequest
-	53,  // 50: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
-	54,  // 51: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
-	55,  // 52: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
-	56,  // 53: soma.v1.Operation.retry:type_name -> soma.v1.RetryRequest
-	57,  // 54: soma.v1.Operation.activity:type_name -> soma.v1.ActivityRequest
-	58,  // 55: soma.v1.Operation.search:type_name -> soma.v1.SearchRequest
-	59,  // 56: soma.v1.Operation.list_trees:type_name -> soma.v1.ListTreesRequest
-	60,  // 57: soma.v1.Operation.get_context:type_name -> soma.v1.GetContextRequest
-	61,  // 58: soma.v1.Operation.latest_evidence:type_name -> soma.v1.LatestEvidenceRequest
-	62,  // 59: soma.v1.Operation.storefront:type_name -> soma.v1.StorefrontRequest
-	63,  // 60: soma.v1.Operation.identify:type_name -> soma.v1.IdentifyRequest
-	64,  // 61: soma.v1.Operation.prune:type_name -> soma.v1.PruneRequest
-	65,  // 62: soma.v1.Operation.record_step:type_name -> soma.v1.RecordStepRequest
-	66,  // 63: soma.v1.Operation.get_step:type_name -> soma.v1.GetStepRequest
-	67,  // 64: soma.v1.Operation.list_steps:type_name -> soma.v1.ListStepsRequest
-	68,  // 65: soma.v1.Operation.suspend:type_name -> soma.v1.SuspendRequest
-	69,  // 66: soma.v1.Operation.list_child_ends:type_name -> soma.v1.ListChildEndsRequest
-	70,  // 67: soma.v1.Operation.ask:type_name -> soma.v1.AskRequest
-	71,  // 68: soma.v1.Operation.answer:type_name -> soma.v1.AnswerRequest
-	72,  // 69: soma.v1.Operation.get_question:type_name -> soma.v1.GetQuestionRequest
-	73,  // 70: soma.v1.Operation.list_questions:type_name -> soma.v1.ListQuestionsRequest
-	74,  // 71: soma.v1.Operation.emit:type_name -> soma.v1.EmitRequest
-	75,  // 72: soma.v1.Operation.list_events:type_name -> soma.v1.ListEventsRequest
-	76,  // 73: soma.v1.Operation.add_peer:type_name -> soma.v1.AddPeerRequest
-	77,  // 74: soma.v1.Operation.list_peers:type_name -> soma.v1.ListPeersRequest
-	78,  // 75: soma.v1.Operation.remove_peer:type_name -> soma.v1.RemovePeerRequest
-	79,  // 76: soma.v1.Operation.exchange:type_name -> soma.v1.ExchangeRequest
-	80,  // 77: soma.v1.Operation.add_provider:type_name -> soma.v1.AddProviderRequest
-	81,  // 78: soma.v1.Operation.list_providers:type_name -> soma.v1.ListProvidersRequest
-	82,  // 79: soma.v1.Operation.set_model_price:type_name -> soma.v1.SetModelPriceRequest
-	83,  // 80: soma.v1.Operation.remove_provider:type_name -> soma.v1.RemoveProviderRequest
-	84,  // 81: soma.v1.Operation.list_model_calls:type_name -> soma.v1.ListModelCallsRequest
-	85,  // 82: soma.v1.Operation.add_schedule:type_name -> soma.v1.AddScheduleRequest
-	86,  // 83: soma.v1.Operation.list_schedules:type_name -> soma.v1.ListSchedulesRequest
-	87,  // 84: soma.v1.Operation.pause_schedule:type_name -> soma.v1.PauseScheduleRequest
-	88,  // 85: soma.v1.Operation.resume_schedule:type_name -> soma.v1.ResumeScheduleRequest
-	89,  // 86: soma.v1.Operation.run_schedule:type_name -> soma.v1.RunScheduleRequest
-	90,  // 87: soma.v1.Operation.remove_schedule:type_name -> soma.v1.RemoveScheduleRequest
-	91,  // 88: soma.v1.Operation.add_webhook:type_name -> soma.v1.AddWebhookRequest
-	92,  // 89: soma.v1.Operation.list_webhooks:type_name -> soma.v1.ListWebhooksRequest
-	93,  // 90: soma.v1.Operation.test_webhook:type_name -> soma.v1.TestWebhookRequest
-	94,  // 91: soma.v1.Operation.remove_webhook:type_name -> soma.v1.RemoveWebhookRequest
-	4,   // 92: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
-	95,  // 93: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
-	96,  // 94: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
-	97,  // 95: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
-	98,  // 96: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
-	99,  // 97: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
-	100, // 98: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
-	101, // 99: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
-	102, // 100: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
-	103, // 101: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
-	104, // 102: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
-	105, // 103: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
-	106, // 104: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
-	107, // 105: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
-	108, // 106: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
-	109, // 107: soma.v1.Outcome.reserve:type_name -> soma.v1.ReserveResponse
-	110, // 108: soma.v1.Outcome.settle:type_name -> soma.v1.SettleResponse
-	111, // 109: soma.v1.Outcome.set_limit:type_name -> soma.v1.SetLimitResponse
-	112, // 110: soma.v1.Outcome.list_limits:type_name -> soma.v1.ListLimitsResponse
-	113, // 111: soma.v1.Outcome.remove_limit:type_name -> soma.v1.RemoveLimitResponse
-	114, // 112: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
-	115, // 113: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
-	116, // 114: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
-	117, // 115: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
-	118, // 116: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
-	119, // 117: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
-	120, // 118: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
-	121, // 119: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
-	122, // 120: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
-	123, // 121: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
-	124, // 122: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
-	125, // 123: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
-	126, // 124: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
-	127, // 125: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
-	128, // 126: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
-	129, // 127: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
-	130, // 128: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
-	131, // 129: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
-	132, // 130: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
-	133, // 131: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
-	134, // 132: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
-	135, // 133: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
-	136, // 134: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
-	137, // 135: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
-	138, // 136: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
-	139, // 137: soma.v1.Outcome.mirror:type_name -> soma.v1.MirrorResponse
-	140, // 138: soma.v1.Outcome.list_mirrored:type_name -> soma.v1.ListMirroredResponse
-	141, // 139: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
-	142, // 140: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
-	143, // 141: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
-	144, // 142: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
-	145, // 143: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
-	146, // 144: soma.v1.Outcome.retry:type_name -> soma.v1.RetryResponse
-	147, // 145: soma.v1.Outcome.activity:type_name -> soma.v1.ActivityResponse
-	148, // 146: soma.v1.Outcome.search:type_name -> soma.v1.SearchResponse
-	149, // 147: soma.v1.Outcome.list_trees:type_name -> soma.v1.ListTreesResponse
-	150, // 148: soma.v1.Outcome.get_context:type_name -> soma.v1.GetContextResponse
-	151, // 149: soma.v1.Outcome.latest_evidence:type_name -> soma.v1.LatestEvidenceResponse
-	152, // 150: soma.v1.Outcome.storefront:type_name -> soma.v1.StorefrontResponse
-	153, // 151: soma.v1.Outcome.identify:type_name -> soma.v1.IdentifyResponse
-	154, // 152: soma.v1.Outcome.prune:type_name -> soma.v1.PruneResponse
-	155, // 153: soma.v1.Outcome.record_step:type_name -> soma.v1.RecordStepResponse
-	156, // 154: soma.v1.Outcome.get_step:type_name -> soma.v1.GetStepResponse
-	157, // 155: soma.v1.Outcome.list_steps:type_name -> soma.v1.ListStepsResponse
-	158, // 156: soma.v1.Outcome.suspend:type_name -> soma.v1.SuspendResponse
-	159, // 157: soma.v1.Outcome.list_child_ends:type_name -> soma.v1.ListChildEndsResponse
-	160, // 158: soma.v1.Outcome.ask:type_name -> soma.v1.AskResponse
-	161, // 159: soma.v1.Outcome.answer:type_name -> soma.v1.AnswerResponse
-	162, // 160: soma.v1.Outcome.get_question:type_name -> soma.v1.GetQuestionResponse
-	163, // 161: soma.v1.Outcome.list_questions:type_name -> soma.v1.ListQuestionsResponse
-	164, // 162: soma.v1.Outcome.emit:type_name -> soma.v1.EmitResponse
-	165, // 163: soma.v1.Outcome.list_events:type_name -> soma.v1.ListEventsResponse
-	166, // 164: soma.v1.Outcome.add_peer:type_name -> soma.v1.AddPeerResponse
-	167, // 165: soma.v1.Outcome.list_peers:type_name -> soma.v1.ListPeersResponse
-	168, // 166: soma.v1.Outcome.remove_peer:type_name -> soma.v1.RemovePeerResponse
-	169, // 167: soma.v1.Outcome.exchange:type_name -> soma.v1.ExchangeResponse
-	170, // 168: soma.v1.Outcome.add_provider:type_name -> soma.v1.AddProviderResponse
-	171, // 169: soma.v1.Outcome.list_providers:type_name -> soma.v1.ListProvidersResponse
-	172, // 170: soma.v1.Outcome.set_model_price:type_name -> soma.v1.SetModelPriceResponse
-	173, // 171: soma.v1.Outcome.remove_provider:type_name -> soma.v1.RemoveProviderResponse
-	174, // 172: soma.v1.Outcome.list_model_calls:type_name -> soma.v1.ListModelCallsResponse
-	175, // 173: soma.v1.Outcome.add_schedule:type_name -> soma.v1.AddScheduleResponse
-	176, // 174: soma.v1.Outcome.list_schedules:type_name -> soma.v1.ListSchedulesResponse
-	177, // 175: soma.v1.Outcome.pause_schedule:type_name -> soma.v1.PauseScheduleResponse
-	178, // 176: soma.v1.Outcome.resume_schedule:type_name -> soma.v1.ResumeScheduleResponse
-	179, // 177: soma.v1.Outcome.run_schedule:type_name -> soma.v1.RunScheduleResponse
-	180, // 178: soma.v1.Outcome.remove_schedule:type_name -> soma.v1.RemoveScheduleResponse
-	181, // 179: soma.v1.Outcome.add_webhook:type_name -> soma.v1.AddWebhookResponse
-	182, // 180: soma.v1.Outcome.list_webhooks:type_name -> soma.v1.ListWebhooksResponse
-	183, // 181: soma.v1.Outcome.test_webhook:type_name -> soma.v1.TestWebhookResponse
-	184, // 182: soma.v1.Outcome.remove_webhook:type_name -> soma.v1.RemoveWebhookResponse
-	5,   // 183: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
-	185, // 184: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
-	6,   // 185: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
-	7,   // 186: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
-	8,   // 187: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
-	9,   // 188: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
-	10,  // 189: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
-	11,  // 190: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
-	12,  // 191: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
-	56,  // 192: soma.v1.HubService.Retry:input_type -> soma.v1.RetryRequest
-	13,  // 193: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
-	14,  // 194: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
-	65,  // 195: soma.v1.HubService.RecordStep:input_type -> soma.v1.RecordStepRequest
-	66,  // 196: soma.v1.HubService.GetStep:input_type -> soma.v1.GetStepRequest
-	67,  // 197: soma.v1.HubService.ListSteps:input_type -> soma.v1.ListStepsRequest
-	68,  // 198: soma.v1.HubService.Suspend:input_type -> soma.v1.SuspendRequest
-	69,  // 199: soma.v1.HubService.ListChildEnds:input_type -> soma.v1.ListChildEndsRequest
-	70,  // 200: soma.v1.HubService.Ask:input_type -> soma.v1.AskRequest
-	71,  // 201: soma.v1.HubService.Answer:input_type -> soma.v1.AnswerRequest
-	72,  // 202: soma.v1.HubService.GetQuestion:input_type -> soma.v1.GetQuestionRequest
-	73,  // 203: soma.v1.HubService.ListQuestions:input_type -> soma.v1.ListQuestionsRequest
-	74,  // 204: soma.v1.HubService.Emit:input_type -> soma.v1.EmitRequest
-	75,  // 205: soma.v1.HubService.ListEvents:input_type -> soma.v1.ListEventsRequest
-	18,  // 206: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
-	19,  // 207: soma.v1.HubService.Reserve:input_type -> soma.v1.ReserveRequest
-	20,  // 208: soma.v1.HubService.Settle:input_type -> soma.v1.SettleRequest
-	21,  // 209: soma.v1.HubService.SetLimit:input_type -> soma.v1.SetLimitRequest
-	22,  // 210: soma.v1.HubService.ListLimits:input_type -> soma.v1.ListLimitsRequest
-	23,  // 211: soma.v1.HubService.RemoveLimit:input_type -> soma.v1.RemoveLimitRequest
-	24,  // 212: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
-	25,  // 213: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
-	26,  // 214: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
-	27,  // 215: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
-	15,  // 216: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
-	53,  // 217: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
-	54,  // 218: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
-	55,  // 219: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
-	16,  // 220: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
-	57,  // 221: soma.v1.HubService.Activity:input_type -> soma.v1.ActivityRequest
-	64,  // 222: soma.v1.HubService.Prune:input_type -> soma.v1.PruneRequest
-	58,  // 223: soma.v1.HubService.Search:input_type -> soma.v1.SearchRequest
-	59,  // 224: soma.v1.HubService.ListTrees:input_type -> soma.v1.ListTreesRequest
-	60,  // 225: soma.v1.HubService.GetContext:input_type -> soma.v1.GetContextRequest
-	61,  // 226: soma.v1.HubService.LatestEvidence:input_type -> soma.v1.LatestEvidenceRequest
-	62,  // 227: soma.v1.HubService.Storefront:input_type -> soma.v1.StorefrontRequest
-	63,  // 228: soma.v1.HubService.Identify:input_type -> soma.v1.IdentifyRequest
-	17,  // 229: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
-	0,   // 230: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
-	95,  // 231: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
-	186, // 232: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
-	96,  // 233: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
-	97,  // 234: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
-	98,  // 235: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
-	99,  // 236: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
-	100, // 237: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
-	101, // 238: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
-	102, // 239: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
-	146, // 240: soma.v1.HubService.Retry:output_type -> soma.v1.RetryResponse
-	103, // 241: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
-	104, // 242: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
-	155, // 243: soma.v1.HubService.RecordStep:output_type -> soma.v1.RecordStepResponse
-	156, // 244: soma.v1.HubService.GetStep:output_type -> soma.v1.GetStepResponse
-	157, // 245: soma.v1.HubService.ListSteps:output_type -> soma.v1.ListStepsResponse
-	158, // 246: soma.v1.HubService.Suspend:output_type -> soma.v1.SuspendResponse
-	159, // 247: soma.v1.HubService.ListChildEnds:output_type -> soma.v1.ListChildEndsResponse
-	160, // 248: soma.v1.HubService.Ask:output_type -> soma.v1.AskResponse
-	161, // 249: soma.v1.HubService.Answer:output_type -> soma.v1.AnswerResponse
-	162, // 250: soma.v1.HubService.GetQuestion:output_type -> soma.v1.GetQuestionResponse
-	163, // 251: soma.v1.HubService.ListQuestions:output_type -> soma.v1.ListQuestionsResponse
-	164, // 252: soma.v1.HubService.Emit:output_type -> soma.v1.EmitResponse
-	165, // 253: soma.v1.HubService.ListEvents:output_type -> soma.v1.ListEventsResponse
-	108, // 254: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
-	109, // 255: soma.v1.HubService.Reserve:output_type -> soma.v1.ReserveResponse
-	110, // 256: soma.v1.HubService.Settle:output_type -> soma.v1.SettleResponse
-	111, // 257: soma.v1.HubService.SetLimit:output_type -> soma.v1.SetLimitResponse
-	112, // 258: soma.v1.HubService.ListLimits:output_type -> soma.v1.ListLimitsResponse
-	113, // 259: soma.v1.HubService.RemoveLimit:output_type -> soma.v1.RemoveLimitResponse
-	114, // 260: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
-	115, // 261: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
-	116, // 262: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
-	117, // 263: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
-	105, // 264: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
-	143, // 265: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
-	144, // 266: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
-	145, // 267: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
-	106, // 268: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
-	147, // 269: soma.v1.HubService.Activity:output_type -> soma.v1.ActivityResponse
-	154, // 270: soma.v1.HubService.Prune:output_type -> soma.v1.PruneResponse
-	148, // 271: soma.v1.HubService.Search:output_type -> soma.v1.SearchResponse
-	149, // 272: soma.v1.HubService.ListTrees:output_type -> soma.v1.ListTreesResponse
-	150, // 273: soma.v1.HubService.GetContext:output_type -> soma.v1.GetContextResponse
-	151, // 274: soma.v1.HubService.LatestEvidence:output_type -> soma.v1.LatestEvidenceResponse
-	152, // 275: soma.v1.HubService.Storefront:output_type -> soma.v1.StorefrontResponse
-	153, // 276: soma.v1.HubService.Identify:output_type -> soma.v1.IdentifyResponse
-	107, // 277: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
-	1,   // 278: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
-	231, // [231:279] is the sub-list for method output_type
-	183, // [183:231] is the sub-list for method input_type
-	183, // [183:183] is the sub-list for extension type_name
-	183, // [183:183] is the sub-list for extension extendee
-	0,   // [0:183] is the sub-list for field type_name
+	53,  // 50: soma.v1.Operation.embed_facts:type_name -> soma.v1.EmbedFactsRequest
+	54,  // 51: soma.v1.Operation.pay:type_name -> soma.v1.PayRequest
+	55,  // 52: soma.v1.Operation.list_payments:type_name -> soma.v1.ListPaymentsRequest
+	56,  // 53: soma.v1.Operation.resolve_payment:type_name -> soma.v1.ResolvePaymentRequest
+	57,  // 54: soma.v1.Operation.retry:type_name -> soma.v1.RetryRequest
+	58,  // 55: soma.v1.Operation.activity:type_name -> soma.v1.ActivityRequest
+	59,  // 56: soma.v1.Operation.search:type_name -> soma.v1.SearchRequest
+	60,  // 57: soma.v1.Operation.list_trees:type_name -> soma.v1.ListTreesRequest
+	61,  // 58: soma.v1.Operation.get_context:type_name -> soma.v1.GetContextRequest
+	62,  // 59: soma.v1.Operation.latest_evidence:type_name -> soma.v1.LatestEvidenceRequest
+	63,  // 60: soma.v1.Operation.storefront:type_name -> soma.v1.StorefrontRequest
+	64,  // 61: soma.v1.Operation.identify:type_name -> soma.v1.IdentifyRequest
+	65,  // 62: soma.v1.Operation.get_summary:type_name -> soma.v1.GetSummaryRequest
+	66,  // 63: soma.v1.Operation.count_decisions:type_name -> soma.v1.CountDecisionsRequest
+	67,  // 64: soma.v1.Operation.prune:type_name -> soma.v1.PruneRequest
+	68,  // 65: soma.v1.Operation.record_step:type_name -> soma.v1.RecordStepRequest
+	69,  // 66: soma.v1.Operation.get_step:type_name -> soma.v1.GetStepRequest
+	70,  // 67: soma.v1.Operation.list_steps:type_name -> soma.v1.ListStepsRequest
+	71,  // 68: soma.v1.Operation.suspend:type_name -> soma.v1.SuspendRequest
+	72,  // 69: soma.v1.Operation.list_child_ends:type_name -> soma.v1.ListChildEndsRequest
+	73,  // 70: soma.v1.Operation.ask:type_name -> soma.v1.AskRequest
+	74,  // 71: soma.v1.Operation.answer:type_name -> soma.v1.AnswerRequest
+	75,  // 72: soma.v1.Operation.get_question:type_name -> soma.v1.GetQuestionRequest
+	76,  // 73: soma.v1.Operation.list_questions:type_name -> soma.v1.ListQuestionsRequest
+	77,  // 74: soma.v1.Operation.emit:type_name -> soma.v1.EmitRequest
+	78,  // 75: soma.v1.Operation.list_events:type_name -> soma.v1.ListEventsRequest
+	79,  // 76: soma.v1.Operation.add_peer:type_name -> soma.v1.AddPeerRequest
+	80,  // 77: soma.v1.Operation.list_peers:type_name -> soma.v1.ListPeersRequest
+	81,  // 78: soma.v1.Operation.remove_peer:type_name -> soma.v1.RemovePeerRequest
+	82,  // 79: soma.v1.Operation.exchange:type_name -> soma.v1.ExchangeRequest
+	83,  // 80: soma.v1.Operation.add_provider:type_name -> soma.v1.AddProviderRequest
+	84,  // 81: soma.v1.Operation.list_providers:type_name -> soma.v1.ListProvidersRequest
+	85,  // 82: soma.v1.Operation.set_model_price:type_name -> soma.v1.SetModelPriceRequest
+	86,  // 83: soma.v1.Operation.remove_provider:type_name -> soma.v1.RemoveProviderRequest
+	87,  // 84: soma.v1.Operation.list_model_calls:type_name -> soma.v1.ListModelCallsRequest
+	88,  // 85: soma.v1.Operation.add_schedule:type_name -> soma.v1.AddScheduleRequest
+	89,  // 86: soma.v1.Operation.list_schedules:type_name -> soma.v1.ListSchedulesRequest
+	90,  // 87: soma.v1.Operation.pause_schedule:type_name -> soma.v1.PauseScheduleRequest
+	91,  // 88: soma.v1.Operation.resume_schedule:type_name -> soma.v1.ResumeScheduleRequest
+	92,  // 89: soma.v1.Operation.run_schedule:type_name -> soma.v1.RunScheduleRequest
+	93,  // 90: soma.v1.Operation.remove_schedule:type_name -> soma.v1.RemoveScheduleRequest
+	94,  // 91: soma.v1.Operation.add_webhook:type_name -> soma.v1.AddWebhookRequest
+	95,  // 92: soma.v1.Operation.list_webhooks:type_name -> soma.v1.ListWebhooksRequest
+	96,  // 93: soma.v1.Operation.test_webhook:type_name -> soma.v1.TestWebhookRequest
+	97,  // 94: soma.v1.Operation.remove_webhook:type_name -> soma.v1.RemoveWebhookRequest
+	98,  // 95: soma.v1.Operation.set_push:type_name -> soma.v1.SetPushRequest
+	99,  // 96: soma.v1.Operation.list_pushes:type_name -> soma.v1.ListPushesRequest
+	100, // 97: soma.v1.Operation.remove_push:type_name -> soma.v1.RemovePushRequest
+	4,   // 98: soma.v1.Outcome.refusal:type_name -> soma.v1.Refusal
+	101, // 99: soma.v1.Outcome.send:type_name -> soma.v1.SendResponse
+	102, // 100: soma.v1.Outcome.list_inbox:type_name -> soma.v1.ListInboxResponse
+	103, // 101: soma.v1.Outcome.claim:type_name -> soma.v1.ClaimResponse
+	104, // 102: soma.v1.Outcome.heartbeat:type_name -> soma.v1.HeartbeatResponse
+	105, // 103: soma.v1.Outcome.complete:type_name -> soma.v1.CompleteResponse
+	106, // 104: soma.v1.Outcome.fail:type_name -> soma.v1.FailResponse
+	107, // 105: soma.v1.Outcome.decline:type_name -> soma.v1.DeclineResponse
+	108, // 106: soma.v1.Outcome.cancel:type_name -> soma.v1.CancelResponse
+	109, // 107: soma.v1.Outcome.get:type_name -> soma.v1.GetResponse
+	110, // 108: soma.v1.Outcome.list:type_name -> soma.v1.ListResponse
+	111, // 109: soma.v1.Outcome.verify:type_name -> soma.v1.VerifyResponse
+	112, // 110: soma.v1.Outcome.stats:type_name -> soma.v1.StatsResponse
+	113, // 111: soma.v1.Outcome.health:type_name -> soma.v1.HealthResponse
+	114, // 112: soma.v1.Outcome.spend:type_name -> soma.v1.SpendResponse
+	115, // 113: soma.v1.Outcome.reserve:type_name -> soma.v1.ReserveResponse
+	116, // 114: soma.v1.Outcome.settle:type_name -> soma.v1.SettleResponse
+	117, // 115: soma.v1.Outcome.set_limit:type_name -> soma.v1.SetLimitResponse
+	118, // 116: soma.v1.Outcome.list_limits:type_name -> soma.v1.ListLimitsResponse
+	119, // 117: soma.v1.Outcome.remove_limit:type_name -> soma.v1.RemoveLimitResponse
+	120, // 118: soma.v1.Outcome.approve:type_name -> soma.v1.ApproveResponse
+	121, // 119: soma.v1.Outcome.route:type_name -> soma.v1.RouteResponse
+	122, // 120: soma.v1.Outcome.tree:type_name -> soma.v1.TreeResponse
+	123, // 121: soma.v1.Outcome.usage:type_name -> soma.v1.UsageResponse
+	124, // 122: soma.v1.Outcome.create_nonce:type_name -> soma.v1.CreateNonceResponse
+	125, // 123: soma.v1.Outcome.register:type_name -> soma.v1.RegisterResponse
+	126, // 124: soma.v1.Outcome.create_token:type_name -> soma.v1.CreateTokenResponse
+	127, // 125: soma.v1.Outcome.update_agent:type_name -> soma.v1.UpdateAgentResponse
+	128, // 126: soma.v1.Outcome.revoke:type_name -> soma.v1.RevokeResponse
+	129, // 127: soma.v1.Outcome.list_agents:type_name -> soma.v1.ListAgentsResponse
+	130, // 128: soma.v1.Outcome.import_agents:type_name -> soma.v1.ImportAgentsResponse
+	131, // 129: soma.v1.Outcome.reputation:type_name -> soma.v1.ReputationResponse
+	132, // 130: soma.v1.Outcome.list_evidence:type_name -> soma.v1.ListEvidenceResponse
+	133, // 131: soma.v1.Outcome.get_checkpoint:type_name -> soma.v1.GetCheckpointResponse
+	134, // 132: soma.v1.Outcome.prove:type_name -> soma.v1.ProveResponse
+	135, // 133: soma.v1.Outcome.verify_history:type_name -> soma.v1.VerifyHistoryResponse
+	136, // 134: soma.v1.Outcome.export_history:type_name -> soma.v1.ExportHistoryResponse
+	137, // 135: soma.v1.Outcome.import_history:type_name -> soma.v1.ImportHistoryResponse
+	138, // 136: soma.v1.Outcome.list_histories:type_name -> soma.v1.ListHistoriesResponse
+	139, // 137: soma.v1.Outcome.remember:type_name -> soma.v1.RememberResponse
+	140, // 138: soma.v1.Outcome.recall:type_name -> soma.v1.RecallResponse
+	141, // 139: soma.v1.Outcome.forget:type_name -> soma.v1.ForgetResponse
+	142, // 140: soma.v1.Outcome.list_facts:type_name -> soma.v1.ListFactsResponse
+	143, // 141: soma.v1.Outcome.get_fact:type_name -> soma.v1.GetFactResponse
+	144, // 142: soma.v1.Outcome.list_spaces:type_name -> soma.v1.ListSpacesResponse
+	145, // 143: soma.v1.Outcome.mirror:type_name -> soma.v1.MirrorResponse
+	146, // 144: soma.v1.Outcome.list_mirrored:type_name -> soma.v1.ListMirroredResponse
+	147, // 145: soma.v1.Outcome.write_chunk:type_name -> soma.v1.WriteChunkResponse
+	148, // 146: soma.v1.Outcome.read_chunk:type_name -> soma.v1.ReadChunkResponse
+	149, // 147: soma.v1.Outcome.embed_facts:type_name -> soma.v1.EmbedFactsResponse
+	150, // 148: soma.v1.Outcome.pay:type_name -> soma.v1.PayResponse
+	151, // 149: soma.v1.Outcome.list_payments:type_name -> soma.v1.ListPaymentsResponse
+	152, // 150: soma.v1.Outcome.resolve_payment:type_name -> soma.v1.ResolvePaymentResponse
+	153, // 151: soma.v1.Outcome.retry:type_name -> soma.v1.RetryResponse
+	154, // 152: soma.v1.Outcome.activity:type_name -> soma.v1.ActivityResponse
+	155, // 153: soma.v1.Outcome.search:type_name -> soma.v1.SearchResponse
+	156, // 154: soma.v1.Outcome.list_trees:type_name -> soma.v1.ListTreesResponse
+	157, // 155: soma.v1.Outcome.get_context:type_name -> soma.v1.GetContextResponse
+	158, // 156: soma.v1.Outcome.latest_evidence:type_name -> soma.v1.LatestEvidenceResponse
+	159, // 157: soma.v1.Outcome.storefront:type_name -> soma.v1.StorefrontResponse
+	160, // 158: soma.v1.Outcome.identify:type_name -> soma.v1.IdentifyResponse
+	161, // 159: soma.v1.Outcome.get_summary:type_name -> soma.v1.GetSummaryResponse
+	162, // 160: soma.v1.Outcome.count_decisions:type_name -> soma.v1.CountDecisionsResponse
+	163, // 161: soma.v1.Outcome.prune:type_name -> soma.v1.PruneResponse
+	164, // 162: soma.v1.Outcome.record_step:type_name -> soma.v1.RecordStepResponse
+	165, // 163: soma.v1.Outcome.get_step:type_name -> soma.v1.GetStepResponse
+	166, // 164: soma.v1.Outcome.list_steps:type_name -> soma.v1.ListStepsResponse
+	167, // 165: soma.v1.Outcome.suspend:type_name -> soma.v1.SuspendResponse
+	168, // 166: soma.v1.Outcome.list_child_ends:type_name -> soma.v1.ListChildEndsResponse
+	169, // 167: soma.v1.Outcome.ask:type_name -> soma.v1.AskResponse
+	170, // 168: soma.v1.Outcome.answer:type_name -> soma.v1.AnswerResponse
+	171, // 169: soma.v1.Outcome.get_question:type_name -> soma.v1.GetQuestionResponse
+	172, // 170: soma.v1.Outcome.list_questions:type_name -> soma.v1.ListQuestionsResponse
+	173, // 171: soma.v1.Outcome.emit:type_name -> soma.v1.EmitResponse
+	174, // 172: soma.v1.Outcome.list_events:type_name -> soma.v1.ListEventsResponse
+	175, // 173: soma.v1.Outcome.add_peer:type_name -> soma.v1.AddPeerResponse
+	176, // 174: soma.v1.Outcome.list_peers:type_name -> soma.v1.ListPeersResponse
+	177, // 175: soma.v1.Outcome.remove_peer:type_name -> soma.v1.RemovePeerResponse
+	178, // 176: soma.v1.Outcome.exchange:type_name -> soma.v1.ExchangeResponse
+	179, // 177: soma.v1.Outcome.add_provider:type_name -> soma.v1.AddProviderResponse
+	180, // 178: soma.v1.Outcome.list_providers:type_name -> soma.v1.ListProvidersResponse
+	181, // 179: soma.v1.Outcome.set_model_price:type_name -> soma.v1.SetModelPriceResponse
+	182, // 180: soma.v1.Outcome.remove_provider:type_name -> soma.v1.RemoveProviderResponse
+	183, // 181: soma.v1.Outcome.list_model_calls:type_name -> soma.v1.ListModelCallsResponse
+	184, // 182: soma.v1.Outcome.add_schedule:type_name -> soma.v1.AddScheduleResponse
+	185, // 183: soma.v1.Outcome.list_schedules:type_name -> soma.v1.ListSchedulesResponse
+	186, // 184: soma.v1.Outcome.pause_schedule:type_name -> soma.v1.PauseScheduleResponse
+	187, // 185: soma.v1.Outcome.resume_schedule:type_name -> soma.v1.ResumeScheduleResponse
+	188, // 186: soma.v1.Outcome.run_schedule:type_name -> soma.v1.RunScheduleResponse
+	189, // 187: soma.v1.Outcome.remove_schedule:type_name -> soma.v1.RemoveScheduleResponse
+	190, // 188: soma.v1.Outcome.add_webhook:type_name -> soma.v1.AddWebhookResponse
+	191, // 189: soma.v1.Outcome.list_webhooks:type_name -> soma.v1.ListWebhooksResponse
+	192, // 190: soma.v1.Outcome.test_webhook:type_name -> soma.v1.TestWebhookResponse
+	193, // 191: soma.v1.Outcome.remove_webhook:type_name -> soma.v1.RemoveWebhookResponse
+	194, // 192: soma.v1.Outcome.set_push:type_name -> soma.v1.SetPushResponse
+	195, // 193: soma.v1.Outcome.list_pushes:type_name -> soma.v1.ListPushesResponse
+	196, // 194: soma.v1.Outcome.remove_push:type_name -> soma.v1.RemovePushResponse
+	5,   // 195: soma.v1.HubService.Send:input_type -> soma.v1.SendRequest
+	197, // 196: soma.v1.HubService.Inbox:input_type -> soma.v1.InboxRequest
+	6,   // 197: soma.v1.HubService.ListInbox:input_type -> soma.v1.ListInboxRequest
+	7,   // 198: soma.v1.HubService.Claim:input_type -> soma.v1.ClaimRequest
+	8,   // 199: soma.v1.HubService.Heartbeat:input_type -> soma.v1.HeartbeatRequest
+	9,   // 200: soma.v1.HubService.Complete:input_type -> soma.v1.CompleteRequest
+	10,  // 201: soma.v1.HubService.Fail:input_type -> soma.v1.FailRequest
+	11,  // 202: soma.v1.HubService.Decline:input_type -> soma.v1.DeclineRequest
+	12,  // 203: soma.v1.HubService.Cancel:input_type -> soma.v1.CancelRequest
+	57,  // 204: soma.v1.HubService.Retry:input_type -> soma.v1.RetryRequest
+	13,  // 205: soma.v1.HubService.Get:input_type -> soma.v1.GetRequest
+	14,  // 206: soma.v1.HubService.List:input_type -> soma.v1.ListRequest
+	68,  // 207: soma.v1.HubService.RecordStep:input_type -> soma.v1.RecordStepRequest
+	69,  // 208: soma.v1.HubService.GetStep:input_type -> soma.v1.GetStepRequest
+	70,  // 209: soma.v1.HubService.ListSteps:input_type -> soma.v1.ListStepsRequest
+	71,  // 210: soma.v1.HubService.Suspend:input_type -> soma.v1.SuspendRequest
+	72,  // 211: soma.v1.HubService.ListChildEnds:input_type -> soma.v1.ListChildEndsRequest
+	73,  // 212: soma.v1.HubService.Ask:input_type -> soma.v1.AskRequest
+	74,  // 213: soma.v1.HubService.Answer:input_type -> soma.v1.AnswerRequest
+	75,  // 214: soma.v1.HubService.GetQuestion:input_type -> soma.v1.GetQuestionRequest
+	76,  // 215: soma.v1.HubService.ListQuestions:input_type -> soma.v1.ListQuestionsRequest
+	77,  // 216: soma.v1.HubService.Emit:input_type -> soma.v1.EmitRequest
+	78,  // 217: soma.v1.HubService.ListEvents:input_type -> soma.v1.ListEventsRequest
+	18,  // 218: soma.v1.HubService.Spend:input_type -> soma.v1.SpendRequest
+	19,  // 219: soma.v1.HubService.Reserve:input_type -> soma.v1.ReserveRequest
+	20,  // 220: soma.v1.HubService.Settle:input_type -> soma.v1.SettleRequest
+	21,  // 221: soma.v1.HubService.SetLimit:input_type -> soma.v1.SetLimitRequest
+	22,  // 222: soma.v1.HubService.ListLimits:input_type -> soma.v1.ListLimitsRequest
+	23,  // 223: soma.v1.HubService.RemoveLimit:input_type -> soma.v1.RemoveLimitRequest
+	24,  // 224: soma.v1.HubService.Approve:input_type -> soma.v1.ApproveRequest
+	25,  // 225: soma.v1.HubService.Route:input_type -> soma.v1.RouteRequest
+	26,  // 226: soma.v1.HubService.Tree:input_type -> soma.v1.TreeRequest
+	27,  // 227: soma.v1.HubService.Usage:input_type -> soma.v1.UsageRequest
+	15,  // 228: soma.v1.HubService.Verify:input_type -> soma.v1.VerifyRequest
+	54,  // 229: soma.v1.HubService.Pay:input_type -> soma.v1.PayRequest
+	55,  // 230: soma.v1.HubService.ListPayments:input_type -> soma.v1.ListPaymentsRequest
+	56,  // 231: soma.v1.HubService.ResolvePayment:input_type -> soma.v1.ResolvePaymentRequest
+	16,  // 232: soma.v1.HubService.Stats:input_type -> soma.v1.StatsRequest
+	58,  // 233: soma.v1.HubService.Activity:input_type -> soma.v1.ActivityRequest
+	67,  // 234: soma.v1.HubService.Prune:input_type -> soma.v1.PruneRequest
+	59,  // 235: soma.v1.HubService.Search:input_type -> soma.v1.SearchRequest
+	65,  // 236: soma.v1.HubService.GetSummary:input_type -> soma.v1.GetSummaryRequest
+	66,  // 237: soma.v1.HubService.CountDecisions:input_type -> soma.v1.CountDecisionsRequest
+	60,  // 238: soma.v1.HubService.ListTrees:input_type -> soma.v1.ListTreesRequest
+	61,  // 239: soma.v1.HubService.GetContext:input_type -> soma.v1.GetContextRequest
+	62,  // 240: soma.v1.HubService.LatestEvidence:input_type -> soma.v1.LatestEvidenceRequest
+	63,  // 241: soma.v1.HubService.Storefront:input_type -> soma.v1.StorefrontRequest
+	64,  // 242: soma.v1.HubService.Identify:input_type -> soma.v1.IdentifyRequest
+	17,  // 243: soma.v1.HubService.Health:input_type -> soma.v1.HealthRequest
+	0,   // 244: soma.v1.HubService.Batch:input_type -> soma.v1.BatchRequest
+	101, // 245: soma.v1.HubService.Send:output_type -> soma.v1.SendResponse
+	198, // 246: soma.v1.HubService.Inbox:output_type -> soma.v1.InboxResponse
+	102, // 247: soma.v1.HubService.ListInbox:output_type -> soma.v1.ListInboxResponse
+	103, // 248: soma.v1.HubService.Claim:output_type -> soma.v1.ClaimResponse
+	104, // 249: soma.v1.HubService.Heartbeat:output_type -> soma.v1.HeartbeatResponse
+	105, // 250: soma.v1.HubService.Complete:output_type -> soma.v1.CompleteResponse
+	106, // 251: soma.v1.HubService.Fail:output_type -> soma.v1.FailResponse
+	107, // 252: soma.v1.HubService.Decline:output_type -> soma.v1.DeclineResponse
+	108, // 253: soma.v1.HubService.Cancel:output_type -> soma.v1.CancelResponse
+	153, // 254: soma.v1.HubService.Retry:output_type -> soma.v1.RetryResponse
+	109, // 255: soma.v1.HubService.Get:output_type -> soma.v1.GetResponse
+	110, // 256: soma.v1.HubService.List:output_type -> soma.v1.ListResponse
+	164, // 257: soma.v1.HubService.RecordStep:output_type -> soma.v1.RecordStepResponse
+	165, // 258: soma.v1.HubService.GetStep:output_type -> soma.v1.GetStepResponse
+	166, // 259: soma.v1.HubService.ListSteps:output_type -> soma.v1.ListStepsResponse
+	167, // 260: soma.v1.HubService.Suspend:output_type -> soma.v1.SuspendResponse
+	168, // 261: soma.v1.HubService.ListChildEnds:output_type -> soma.v1.ListChildEndsResponse
+	169, // 262: soma.v1.HubService.Ask:output_type -> soma.v1.AskResponse
+	170, // 263: soma.v1.HubService.Answer:output_type -> soma.v1.AnswerResponse
+	171, // 264: soma.v1.HubService.GetQuestion:output_type -> soma.v1.GetQuestionResponse
+	172, // 265: soma.v1.HubService.ListQuestions:output_type -> soma.v1.ListQuestionsResponse
+	173, // 266: soma.v1.HubService.Emit:output_type -> soma.v1.EmitResponse
+	174, // 267: soma.v1.HubService.ListEvents:output_type -> soma.v1.ListEventsResponse
+	114, // 268: soma.v1.HubService.Spend:output_type -> soma.v1.SpendResponse
+	115, // 269: soma.v1.HubService.Reserve:output_type -> soma.v1.ReserveResponse
+	116, // 270: soma.v1.HubService.Settle:output_type -> soma.v1.SettleResponse
+	117, // 271: soma.v1.HubService.SetLimit:output_type -> soma.v1.SetLimitResponse
+	118, // 272: soma.v1.HubService.ListLimits:output_type -> soma.v1.ListLimitsResponse
+	119, // 273: soma.v1.HubService.RemoveLimit:output_type -> soma.v1.RemoveLimitResponse
+	120, // 274: soma.v1.HubService.Approve:output_type -> soma.v1.ApproveResponse
+	121, // 275: soma.v1.HubService.Route:output_type -> soma.v1.RouteResponse
+	122, // 276: soma.v1.HubService.Tree:output_type -> soma.v1.TreeResponse
+	123, // 277: soma.v1.HubService.Usage:output_type -> soma.v1.UsageResponse
+	111, // 278: soma.v1.HubService.Verify:output_type -> soma.v1.VerifyResponse
+	150, // 279: soma.v1.HubService.Pay:output_type -> soma.v1.PayResponse
+	151, // 280: soma.v1.HubService.ListPayments:output_type -> soma.v1.ListPaymentsResponse
+	152, // 281: soma.v1.HubService.ResolvePayment:output_type -> soma.v1.ResolvePaymentResponse
+	112, // 282: soma.v1.HubService.Stats:output_type -> soma.v1.StatsResponse
+	154, // 283: soma.v1.HubService.Activity:output_type -> soma.v1.ActivityResponse
+	163, // 284: soma.v1.HubService.Prune:output_type -> soma.v1.PruneResponse
+	155, // 285: soma.v1.HubService.Search:output_type -> soma.v1.SearchResponse
+	161, // 286: soma.v1.HubService.GetSummary:output_type -> soma.v1.GetSummaryResponse
+	162, // 287: soma.v1.HubService.CountDecisions:output_type -> soma.v1.CountDecisionsResponse
+	156, // 288: soma.v1.HubService.ListTrees:output_type -> soma.v1.ListTreesResponse
+	157, // 289: soma.v1.HubService.GetContext:output_type -> soma.v1.GetContextResponse
+	158, // 290: soma.v1.HubService.LatestEvidence:output_type -> soma.v1.LatestEvidenceResponse
+	159, // 291: soma.v1.HubService.Storefront:output_type -> soma.v1.StorefrontResponse
+	160, // 292: soma.v1.HubService.Identify:output_type -> soma.v1.IdentifyResponse
+	113, // 293: soma.v1.HubService.Health:output_type -> soma.v1.HealthResponse
+	1,   // 294: soma.v1.HubService.Batch:output_type -> soma.v1.BatchResponse
+	245, // [245:295] is the sub-list for method output_type
+	195, // [195:245] is the sub-list for method input_type
+	195, // [195:195] is the sub-list for extension type_name
+	195, // [195:195] is the sub-list for extension extendee
+	0,   // [0:195] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_hub_proto_init() }
@@ -4279,6 +4534,7 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_ListMirrored)(nil),
 		(*Operation_WriteChunk)(nil),
 		(*Operation_ReadChunk)(nil),
+		(*Operation_EmbedFacts)(nil),
 		(*Operation_Pay)(nil),
 		(*Operation_ListPayments)(nil),
 		(*Operation_ResolvePayment)(nil),
@@ -4290,6 +4546,8 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_LatestEvidence)(nil),
 		(*Operation_Storefront)(nil),
 		(*Operation_Identify)(nil),
+		(*Operation_GetSummary)(nil),
+		(*Operation_CountDecisions)(nil),
 		(*Operation_Prune)(nil),
 		(*Operation_RecordStep)(nil),
 		(*Operation_GetStep)(nil),
@@ -4321,6 +4579,9 @@ func file_soma_v1_hub_proto_init() {
 		(*Operation_ListWebhooks)(nil),
 		(*Operation_TestWebhook)(nil),
 		(*Operation_RemoveWebhook)(nil),
+		(*Operation_SetPush)(nil),
+		(*Operation_ListPushes)(nil),
+		(*Operation_RemovePush)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[3].OneofWrappers = []any{
 		(*Outcome_Refusal)(nil),
@@ -4372,6 +4633,7 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_ListMirrored)(nil),
 		(*Outcome_WriteChunk)(nil),
 		(*Outcome_ReadChunk)(nil),
+		(*Outcome_EmbedFacts)(nil),
 		(*Outcome_Pay)(nil),
 		(*Outcome_ListPayments)(nil),
 		(*Outcome_ResolvePayment)(nil),
@@ -4383,6 +4645,8 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_LatestEvidence)(nil),
 		(*Outcome_Storefront)(nil),
 		(*Outcome_Identify)(nil),
+		(*Outcome_GetSummary)(nil),
+		(*Outcome_CountDecisions)(nil),
 		(*Outcome_Prune)(nil),
 		(*Outcome_RecordStep)(nil),
 		(*Outcome_GetStep)(nil),
@@ -4414,6 +4678,9 @@ func file_soma_v1_hub_proto_init() {
 		(*Outcome_ListWebhooks)(nil),
 		(*Outcome_TestWebhook)(nil),
 		(*Outcome_RemoveWebhook)(nil),
+		(*Outcome_SetPush)(nil),
+		(*Outcome_ListPushes)(nil),
+		(*Outcome_RemovePush)(nil),
 	}
 	file_soma_v1_hub_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}

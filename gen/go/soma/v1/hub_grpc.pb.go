@@ -60,6 +60,8 @@ const (
 	HubService_Activity_FullMethodName       = "/soma.v1.HubService/Activity"
 	HubService_Prune_FullMethodName          = "/soma.v1.HubService/Prune"
 	HubService_Search_FullMethodName         = "/soma.v1.HubService/Search"
+	HubService_GetSummary_FullMethodName     = "/soma.v1.HubService/GetSummary"
+	HubService_CountDecisions_FullMethodName = "/soma.v1.HubService/CountDecisions"
 	HubService_ListTrees_FullMethodName      = "/soma.v1.HubService/ListTrees"
 	HubService_GetContext_FullMethodName     = "/soma.v1.HubService/GetContext"
 	HubService_LatestEvidence_FullMethodName = "/soma.v1.HubService/LatestEvidence"
@@ -160,6 +162,10 @@ type HubServiceClient interface {
 	Prune(ctx context.Context, in *PruneRequest, opts ...grpc.CallOption) (*PruneResponse, error)
 	// Looks through envelopes for words or an id, a bounded number at a time.
 	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
+	// Gives one envelope in brief, with what the caller can do to it.
+	GetSummary(ctx context.Context, in *GetSummaryRequest, opts ...grpc.CallOption) (*GetSummaryResponse, error)
+	// Counts the questions and approvals that await the caller.
+	CountDecisions(ctx context.Context, in *CountDecisionsRequest, opts ...grpc.CallOption) (*CountDecisionsResponse, error)
 	// Lists the trees of delegations that grew last.
 	ListTrees(ctx context.Context, in *ListTreesRequest, opts ...grpc.CallOption) (*ListTreesResponse, error)
 	// Packs an envelope's context, and claims nothing.
@@ -604,6 +610,26 @@ func (c *hubServiceClient) Search(ctx context.Context, in *SearchRequest, opts .
 	return out, nil
 }
 
+func (c *hubServiceClient) GetSummary(ctx context.Context, in *GetSummaryRequest, opts ...grpc.CallOption) (*GetSummaryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetSummaryResponse)
+	err := c.cc.Invoke(ctx, HubService_GetSummary_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hubServiceClient) CountDecisions(ctx context.Context, in *CountDecisionsRequest, opts ...grpc.CallOption) (*CountDecisionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CountDecisionsResponse)
+	err := c.cc.Invoke(ctx, HubService_CountDecisions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *hubServiceClient) ListTrees(ctx context.Context, in *ListTreesRequest, opts ...grpc.CallOption) (*ListTreesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListTreesResponse)
@@ -768,6 +794,10 @@ type HubServiceServer interface {
 	Prune(context.Context, *PruneRequest) (*PruneResponse, error)
 	// Looks through envelopes for words or an id, a bounded number at a time.
 	Search(context.Context, *SearchRequest) (*SearchResponse, error)
+	// Gives one envelope in brief, with what the caller can do to it.
+	GetSummary(context.Context, *GetSummaryRequest) (*GetSummaryResponse, error)
+	// Counts the questions and approvals that await the caller.
+	CountDecisions(context.Context, *CountDecisionsRequest) (*CountDecisionsResponse, error)
 	// Lists the trees of delegations that grew last.
 	ListTrees(context.Context, *ListTreesRequest) (*ListTreesResponse, error)
 	// Packs an envelope's context, and claims nothing.
@@ -915,6 +945,12 @@ func (UnimplementedHubServiceServer) Prune(context.Context, *PruneRequest) (*Pru
 }
 func (UnimplementedHubServiceServer) Search(context.Context, *SearchRequest) (*SearchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Search not implemented")
+}
+func (UnimplementedHubServiceServer) GetSummary(context.Context, *GetSummaryRequest) (*GetSummaryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSummary not implemented")
+}
+func (UnimplementedHubServiceServer) CountDecisions(context.Context, *CountDecisionsRequest) (*CountDecisionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CountDecisions not implemented")
 }
 func (UnimplementedHubServiceServer) ListTrees(context.Context, *ListTreesRequest) (*ListTreesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListTrees not implemented")
@@ -1689,6 +1725,42 @@ func _HubService_Search_Handler(srv interface{}, ctx context.Context, dec func(i
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HubService_GetSummary_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSummaryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).GetSummary(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_GetSummary_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).GetSummary(ctx, req.(*GetSummaryRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HubService_CountDecisions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CountDecisionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HubServiceServer).CountDecisions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HubService_CountDecisions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HubServiceServer).CountDecisions(ctx, req.(*CountDecisionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _HubService_ListTrees_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListTreesRequest)
 	if err := dec(in); err != nil {
@@ -1970,6 +2042,14 @@ var HubService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Search",
 			Handler:    _HubService_Search_Handler,
+		},
+		{
+			MethodName: "GetSummary",
+			Handler:    _HubService_GetSummary_Handler,
+		},
+		{
+			MethodName: "CountDecisions",
+			Handler:    _HubService_CountDecisions_Handler,
 		},
 		{
 			MethodName: "ListTrees",

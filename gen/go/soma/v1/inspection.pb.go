@@ -41,7 +41,9 @@ type Summary struct {
 	// Its money, with all below it.
 	Budget *Budget `protobuf:"bytes,8,opt,name=budget,proto3" json:"budget,omitempty"`
 	// The highest envelope above it that the caller may read, or else its own id.
-	TopId         string `protobuf:"bytes,9,opt,name=top_id,json=topId,proto3" json:"top_id,omitempty"`
+	TopId string `protobuf:"bytes,9,opt,name=top_id,json=topId,proto3" json:"top_id,omitempty"`
+	// The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+	Refusal       *string `protobuf:"bytes,15,opt,name=refusal,proto3,oneof" json:"refusal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -139,6 +141,233 @@ func (x *Summary) GetTopId() string {
 	return ""
 }
 
+func (x *Summary) GetRefusal() string {
+	if x != nil && x.Refusal != nil {
+		return *x.Refusal
+	}
+	return ""
+}
+
+// Asks for one envelope in brief, with what the caller can do to it.
+type GetSummaryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryRequest) Reset() {
+	*x = GetSummaryRequest{}
+	mi := &file_soma_v1_inspection_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryRequest) ProtoMessage() {}
+
+func (x *GetSummaryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_inspection_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryRequest.ProtoReflect.Descriptor instead.
+func (*GetSummaryRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *GetSummaryRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// One envelope in brief.
+type GetSummaryResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Summary *Summary `protobuf:"bytes,1,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Those of `decline` (an approval), `approve`, `cancel` and `retry` that the caller can use now.
+	Actions []string `protobuf:"bytes,2,rep,name=actions,proto3" json:"actions,omitempty"`
+	// Whether its state, its payment or the money below it may still change.
+	Active bool `protobuf:"varint,3,opt,name=active,proto3" json:"active,omitempty"`
+	// Whether its events hold partial output.
+	HasOutput     bool `protobuf:"varint,4,opt,name=has_output,json=hasOutput,proto3" json:"has_output,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryResponse) Reset() {
+	*x = GetSummaryResponse{}
+	mi := &file_soma_v1_inspection_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryResponse) ProtoMessage() {}
+
+func (x *GetSummaryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_inspection_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryResponse.ProtoReflect.Descriptor instead.
+func (*GetSummaryResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *GetSummaryResponse) GetSummary() *Summary {
+	if x != nil {
+		return x.Summary
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetActions() []string {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+func (x *GetSummaryResponse) GetActive() bool {
+	if x != nil {
+		return x.Active
+	}
+	return false
+}
+
+func (x *GetSummaryResponse) GetHasOutput() bool {
+	if x != nil {
+		return x.HasOutput
+	}
+	return false
+}
+
+// Asks how much awaits the caller's decision.
+type CountDecisionsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CountDecisionsRequest) Reset() {
+	*x = CountDecisionsRequest{}
+	mi := &file_soma_v1_inspection_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CountDecisionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CountDecisionsRequest) ProtoMessage() {}
+
+func (x *CountDecisionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_inspection_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CountDecisionsRequest.ProtoReflect.Descriptor instead.
+func (*CountDecisionsRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{3}
+}
+
+// What awaits the caller.
+type CountDecisionsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The open questions that it may answer.
+	Questions int64 `protobuf:"varint,1,opt,name=questions,proto3" json:"questions,omitempty"`
+	// The held envelopes that it may approve.
+	Approvals int64 `protobuf:"varint,2,opt,name=approvals,proto3" json:"approvals,omitempty"`
+	// Whether there may be more approvals. For an agent, only the newest 2000 held are looked at.
+	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CountDecisionsResponse) Reset() {
+	*x = CountDecisionsResponse{}
+	mi := &file_soma_v1_inspection_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CountDecisionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CountDecisionsResponse) ProtoMessage() {}
+
+func (x *CountDecisionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_inspection_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CountDecisionsResponse.ProtoReflect.Descriptor instead.
+func (*CountDecisionsResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *CountDecisionsResponse) GetQuestions() int64 {
+	if x != nil {
+		return x.Questions
+	}
+	return 0
+}
+
+func (x *CountDecisionsResponse) GetApprovals() int64 {
+	if x != nil {
+		return x.Approvals
+	}
+	return 0
+}
+
+func (x *CountDecisionsResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
 // Looks through envelopes, newest first. One call looks at 2000 at most.
 type SearchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -153,14 +382,16 @@ type SearchRequest struct {
 	// The most to return: 100 by default, 1000 at most.
 	Limit *int32 `protobuf:"varint,5,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
 	// Continues an earlier call.
-	Cursor        string `protobuf:"bytes,6,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,6,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Only held ones that the caller may approve.
+	Approvable    bool `protobuf:"varint,7,opt,name=approvable,proto3" json:"approvable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SearchRequest) Reset() {
 	*x = SearchRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[1]
+	mi := &file_soma_v1_inspection_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -172,7 +403,7 @@ func (x *SearchRequest) String() string {
 func (*SearchRequest) ProtoMessage() {}
 
 func (x *SearchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[1]
+	mi := &file_soma_v1_inspection_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -185,7 +416,7 @@ func (x *SearchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchRequest.ProtoReflect.Descriptor instead.
 func (*SearchRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{1}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SearchRequest) GetQuery() string {
@@ -230,6 +461,13 @@ func (x *SearchRequest) GetCursor() string {
 	return ""
 }
 
+func (x *SearchRequest) GetApprovable() bool {
+	if x != nil {
+		return x.Approvable
+	}
+	return false
+}
+
 // What one call found.
 type SearchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -247,7 +485,7 @@ type SearchResponse struct {
 
 func (x *SearchResponse) Reset() {
 	*x = SearchResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[2]
+	mi := &file_soma_v1_inspection_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -259,7 +497,7 @@ func (x *SearchResponse) String() string {
 func (*SearchResponse) ProtoMessage() {}
 
 func (x *SearchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[2]
+	mi := &file_soma_v1_inspection_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -272,7 +510,7 @@ func (x *SearchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchResponse.ProtoReflect.Descriptor instead.
 func (*SearchResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{2}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SearchResponse) GetEnvelopes() []*Summary {
@@ -303,18 +541,21 @@ func (x *SearchResponse) GetMore() bool {
 	return false
 }
 
-// Lists trees of delegations. One call looks at 200 children at most.
+// Lists trees of delegations. One call looks at 200 children, or 200 roots, at most.
 type ListTreesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Continues an earlier page.
-	Cursor        string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+	// that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+	SpentSince    *float64 `protobuf:"fixed64,2,opt,name=spent_since,json=spentSince,proto3,oneof" json:"spent_since,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListTreesRequest) Reset() {
 	*x = ListTreesRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[3]
+	mi := &file_soma_v1_inspection_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -326,7 +567,7 @@ func (x *ListTreesRequest) String() string {
 func (*ListTreesRequest) ProtoMessage() {}
 
 func (x *ListTreesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[3]
+	mi := &file_soma_v1_inspection_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -339,7 +580,7 @@ func (x *ListTreesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTreesRequest.ProtoReflect.Descriptor instead.
 func (*ListTreesRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{3}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListTreesRequest) GetCursor() string {
@@ -349,6 +590,13 @@ func (x *ListTreesRequest) GetCursor() string {
 	return ""
 }
 
+func (x *ListTreesRequest) GetSpentSince() float64 {
+	if x != nil && x.SpentSince != nil {
+		return *x.SpentSince
+	}
+	return 0
+}
+
 // One page of trees.
 type ListTreesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -356,7 +604,7 @@ type ListTreesResponse struct {
 	Trees []*Summary `protobuf:"bytes,1,rep,name=trees,proto3" json:"trees,omitempty"`
 	// Continues after this page.
 	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
-	// Whether there are more.
+	// Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
 	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -364,7 +612,7 @@ type ListTreesResponse struct {
 
 func (x *ListTreesResponse) Reset() {
 	*x = ListTreesResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[4]
+	mi := &file_soma_v1_inspection_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -376,7 +624,7 @@ func (x *ListTreesResponse) String() string {
 func (*ListTreesResponse) ProtoMessage() {}
 
 func (x *ListTreesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[4]
+	mi := &file_soma_v1_inspection_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -389,7 +637,7 @@ func (x *ListTreesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTreesResponse.ProtoReflect.Descriptor instead.
 func (*ListTreesResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{4}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListTreesResponse) GetTrees() []*Summary {
@@ -424,7 +672,7 @@ type GetContextRequest struct {
 
 func (x *GetContextRequest) Reset() {
 	*x = GetContextRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[5]
+	mi := &file_soma_v1_inspection_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -436,7 +684,7 @@ func (x *GetContextRequest) String() string {
 func (*GetContextRequest) ProtoMessage() {}
 
 func (x *GetContextRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[5]
+	mi := &file_soma_v1_inspection_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -449,7 +697,7 @@ func (x *GetContextRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetContextRequest.ProtoReflect.Descriptor instead.
 func (*GetContextRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{5}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetContextRequest) GetId() string {
@@ -470,7 +718,7 @@ type GetContextResponse struct {
 
 func (x *GetContextResponse) Reset() {
 	*x = GetContextResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[6]
+	mi := &file_soma_v1_inspection_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -482,7 +730,7 @@ func (x *GetContextResponse) String() string {
 func (*GetContextResponse) ProtoMessage() {}
 
 func (x *GetContextResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[6]
+	mi := &file_soma_v1_inspection_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -495,7 +743,7 @@ func (x *GetContextResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetContextResponse.ProtoReflect.Descriptor instead.
 func (*GetContextResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{6}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetContextResponse) GetContext() *Context {
@@ -522,7 +770,7 @@ type LatestEvidenceRequest struct {
 
 func (x *LatestEvidenceRequest) Reset() {
 	*x = LatestEvidenceRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[7]
+	mi := &file_soma_v1_inspection_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -534,7 +782,7 @@ func (x *LatestEvidenceRequest) String() string {
 func (*LatestEvidenceRequest) ProtoMessage() {}
 
 func (x *LatestEvidenceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[7]
+	mi := &file_soma_v1_inspection_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -547,7 +795,7 @@ func (x *LatestEvidenceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LatestEvidenceRequest.ProtoReflect.Descriptor instead.
 func (*LatestEvidenceRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{7}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *LatestEvidenceRequest) GetAgent() string {
@@ -593,7 +841,7 @@ type LatestEvidenceResponse struct {
 
 func (x *LatestEvidenceResponse) Reset() {
 	*x = LatestEvidenceResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[8]
+	mi := &file_soma_v1_inspection_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -605,7 +853,7 @@ func (x *LatestEvidenceResponse) String() string {
 func (*LatestEvidenceResponse) ProtoMessage() {}
 
 func (x *LatestEvidenceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[8]
+	mi := &file_soma_v1_inspection_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -618,7 +866,7 @@ func (x *LatestEvidenceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LatestEvidenceResponse.ProtoReflect.Descriptor instead.
 func (*LatestEvidenceResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{8}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LatestEvidenceResponse) GetEntries() []*LinkedEvidence {
@@ -655,7 +903,7 @@ type LinkedEvidence struct {
 
 func (x *LinkedEvidence) Reset() {
 	*x = LinkedEvidence{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[9]
+	mi := &file_soma_v1_inspection_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -667,7 +915,7 @@ func (x *LinkedEvidence) String() string {
 func (*LinkedEvidence) ProtoMessage() {}
 
 func (x *LinkedEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[9]
+	mi := &file_soma_v1_inspection_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -680,7 +928,7 @@ func (x *LinkedEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkedEvidence.ProtoReflect.Descriptor instead.
 func (*LinkedEvidence) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{9}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LinkedEvidence) GetEvidence() *Evidence {
@@ -706,7 +954,7 @@ type StorefrontRequest struct {
 
 func (x *StorefrontRequest) Reset() {
 	*x = StorefrontRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[10]
+	mi := &file_soma_v1_inspection_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -718,7 +966,7 @@ func (x *StorefrontRequest) String() string {
 func (*StorefrontRequest) ProtoMessage() {}
 
 func (x *StorefrontRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[10]
+	mi := &file_soma_v1_inspection_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -731,7 +979,7 @@ func (x *StorefrontRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StorefrontRequest.ProtoReflect.Descriptor instead.
 func (*StorefrontRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{10}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{14}
 }
 
 // What a hub offers, in one reply, since a public node counts requests.
@@ -753,7 +1001,7 @@ type StorefrontResponse struct {
 
 func (x *StorefrontResponse) Reset() {
 	*x = StorefrontResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[11]
+	mi := &file_soma_v1_inspection_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -765,7 +1013,7 @@ func (x *StorefrontResponse) String() string {
 func (*StorefrontResponse) ProtoMessage() {}
 
 func (x *StorefrontResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[11]
+	mi := &file_soma_v1_inspection_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -778,7 +1026,7 @@ func (x *StorefrontResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StorefrontResponse.ProtoReflect.Descriptor instead.
 func (*StorefrontResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{11}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *StorefrontResponse) GetOffers() []*Offer {
@@ -829,7 +1077,7 @@ type Offer struct {
 
 func (x *Offer) Reset() {
 	*x = Offer{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[12]
+	mi := &file_soma_v1_inspection_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -841,7 +1089,7 @@ func (x *Offer) String() string {
 func (*Offer) ProtoMessage() {}
 
 func (x *Offer) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[12]
+	mi := &file_soma_v1_inspection_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -854,7 +1102,7 @@ func (x *Offer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Offer.ProtoReflect.Descriptor instead.
 func (*Offer) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{12}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Offer) GetAgent() *Agent {
@@ -880,7 +1128,7 @@ type IdentifyRequest struct {
 
 func (x *IdentifyRequest) Reset() {
 	*x = IdentifyRequest{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[13]
+	mi := &file_soma_v1_inspection_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -892,7 +1140,7 @@ func (x *IdentifyRequest) String() string {
 func (*IdentifyRequest) ProtoMessage() {}
 
 func (x *IdentifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[13]
+	mi := &file_soma_v1_inspection_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -905,7 +1153,7 @@ func (x *IdentifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyRequest.ProtoReflect.Descriptor instead.
 func (*IdentifyRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{13}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{17}
 }
 
 // The caller. A stranger is neither the operator nor an agent.
@@ -921,7 +1169,7 @@ type IdentifyResponse struct {
 
 func (x *IdentifyResponse) Reset() {
 	*x = IdentifyResponse{}
-	mi := &file_soma_v1_inspection_proto_msgTypes[14]
+	mi := &file_soma_v1_inspection_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1181,7 @@ func (x *IdentifyResponse) String() string {
 func (*IdentifyResponse) ProtoMessage() {}
 
 func (x *IdentifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_inspection_proto_msgTypes[14]
+	mi := &file_soma_v1_inspection_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1194,7 @@ func (x *IdentifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyResponse.ProtoReflect.Descriptor instead.
 func (*IdentifyResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{14}
+	return file_soma_v1_inspection_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *IdentifyResponse) GetOperator() bool {
@@ -967,7 +1215,7 @@ var File_soma_v1_inspection_proto protoreflect.FileDescriptor
 
 const file_soma_v1_inspection_proto_rawDesc = "" +
 	"\n" +
-	"\x18soma/v1/inspection.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xf7\x01\n" +
+	"\x18soma/v1/inspection.proto\x12\asoma.v1\x1a\x16soma/v1/accounts.proto\x1a\x16soma/v1/envelope.proto\x1a\x15soma/v1/options.proto\x1a\x16soma/v1/registry.proto\x1a\x12soma/v1/work.proto\"\xa2\x02\n" +
 	"\aSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04goal\x18\x02 \x01(\tR\x04goal\x12\x12\n" +
@@ -978,23 +1226,45 @@ const file_soma_v1_inspection_proto_rawDesc = "" +
 	"\n" +
 	"created_at\x18\a \x01(\x01R\tcreatedAt\x12'\n" +
 	"\x06budget\x18\b \x01(\v2\x0f.soma.v1.BudgetR\x06budget\x12\x15\n" +
-	"\x06top_id\x18\t \x01(\tR\x05topId\"\xc3\x01\n" +
+	"\x06top_id\x18\t \x01(\tR\x05topId\x12\x1d\n" +
+	"\arefusal\x18\x0f \x01(\tH\x00R\arefusal\x88\x01\x01B\n" +
+	"\n" +
+	"\b_refusal\"+\n" +
+	"\x11GetSummaryRequest\x12\x16\n" +
+	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\"\x91\x01\n" +
+	"\x12GetSummaryResponse\x12*\n" +
+	"\asummary\x18\x01 \x01(\v2\x10.soma.v1.SummaryR\asummary\x12\x18\n" +
+	"\aactions\x18\x02 \x03(\tR\aactions\x12\x16\n" +
+	"\x06active\x18\x03 \x01(\bR\x06active\x12\x1d\n" +
+	"\n" +
+	"has_output\x18\x04 \x01(\bR\thasOutput\"\x17\n" +
+	"\x15CountDecisionsRequest\"h\n" +
+	"\x16CountDecisionsResponse\x12\x1c\n" +
+	"\tquestions\x18\x01 \x01(\x03R\tquestions\x12\x1c\n" +
+	"\tapprovals\x18\x02 \x01(\x03R\tapprovals\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"\xe3\x01\n" +
 	"\rSearchRequest\x12\x14\n" +
 	"\x05query\x18\x01 \x01(\tR\x05query\x12,\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x0f.soma.v1.StatusH\x00R\x06status\x88\x01\x01\x12\x0e\n" +
 	"\x02to\x18\x03 \x01(\tR\x02to\x12\x16\n" +
 	"\x06sender\x18\x04 \x01(\tR\x06sender\x12\x19\n" +
 	"\x05limit\x18\x05 \x01(\x05H\x01R\x05limit\x88\x01\x01\x12\x16\n" +
-	"\x06cursor\x18\x06 \x01(\tR\x06cursorB\t\n" +
+	"\x06cursor\x18\x06 \x01(\tR\x06cursor\x12\x1e\n" +
+	"\n" +
+	"approvable\x18\a \x01(\bR\n" +
+	"approvableB\t\n" +
 	"\a_statusB\b\n" +
 	"\x06_limit\"\x86\x01\n" +
 	"\x0eSearchResponse\x12.\n" +
 	"\tenvelopes\x18\x01 \x03(\v2\x10.soma.v1.SummaryR\tenvelopes\x12\x18\n" +
 	"\ascanned\x18\x02 \x01(\x03R\ascanned\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x12\n" +
-	"\x04more\x18\x04 \x01(\bR\x04more\"*\n" +
+	"\x04more\x18\x04 \x01(\bR\x04more\"h\n" +
 	"\x10ListTreesRequest\x12\x16\n" +
-	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"g\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12,\n" +
+	"\vspent_since\x18\x02 \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x00R\n" +
+	"spentSince\x88\x01\x01B\x0e\n" +
+	"\f_spent_since\"g\n" +
 	"\x11ListTreesResponse\x12&\n" +
 	"\x05trees\x18\x01 \x03(\v2\x10.soma.v1.SummaryR\x05trees\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x12\n" +
@@ -1049,49 +1319,54 @@ func file_soma_v1_inspection_proto_rawDescGZIP() []byte {
 	return file_soma_v1_inspection_proto_rawDescData
 }
 
-var file_soma_v1_inspection_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_soma_v1_inspection_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_soma_v1_inspection_proto_goTypes = []any{
 	(*Summary)(nil),                // 0: soma.v1.Summary
-	(*SearchRequest)(nil),          // 1: soma.v1.SearchRequest
-	(*SearchResponse)(nil),         // 2: soma.v1.SearchResponse
-	(*ListTreesRequest)(nil),       // 3: soma.v1.ListTreesRequest
-	(*ListTreesResponse)(nil),      // 4: soma.v1.ListTreesResponse
-	(*GetContextRequest)(nil),      // 5: soma.v1.GetContextRequest
-	(*GetContextResponse)(nil),     // 6: soma.v1.GetContextResponse
-	(*LatestEvidenceRequest)(nil),  // 7: soma.v1.LatestEvidenceRequest
-	(*LatestEvidenceResponse)(nil), // 8: soma.v1.LatestEvidenceResponse
-	(*LinkedEvidence)(nil),         // 9: soma.v1.LinkedEvidence
-	(*StorefrontRequest)(nil),      // 10: soma.v1.StorefrontRequest
-	(*StorefrontResponse)(nil),     // 11: soma.v1.StorefrontResponse
-	(*Offer)(nil),                  // 12: soma.v1.Offer
-	(*IdentifyRequest)(nil),        // 13: soma.v1.IdentifyRequest
-	(*IdentifyResponse)(nil),       // 14: soma.v1.IdentifyResponse
-	nil,                            // 15: soma.v1.StorefrontResponse.RatesEntry
-	(Status)(0),                    // 16: soma.v1.Status
-	(*Budget)(nil),                 // 17: soma.v1.Budget
-	(*Context)(nil),                // 18: soma.v1.Context
-	(*Evidence)(nil),               // 19: soma.v1.Evidence
-	(*Agent)(nil),                  // 20: soma.v1.Agent
-	(*Standing)(nil),               // 21: soma.v1.Standing
+	(*GetSummaryRequest)(nil),      // 1: soma.v1.GetSummaryRequest
+	(*GetSummaryResponse)(nil),     // 2: soma.v1.GetSummaryResponse
+	(*CountDecisionsRequest)(nil),  // 3: soma.v1.CountDecisionsRequest
+	(*CountDecisionsResponse)(nil), // 4: soma.v1.CountDecisionsResponse
+	(*SearchRequest)(nil),          // 5: soma.v1.SearchRequest
+	(*SearchResponse)(nil),         // 6: soma.v1.SearchResponse
+	(*ListTreesRequest)(nil),       // 7: soma.v1.ListTreesRequest
+	(*ListTreesResponse)(nil),      // 8: soma.v1.ListTreesResponse
+	(*GetContextRequest)(nil),      // 9: soma.v1.GetContextRequest
+	(*GetContextResponse)(nil),     // 10: soma.v1.GetContextResponse
+	(*LatestEvidenceRequest)(nil),  // 11: soma.v1.LatestEvidenceRequest
+	(*LatestEvidenceResponse)(nil), // 12: soma.v1.LatestEvidenceResponse
+	(*LinkedEvidence)(nil),         // 13: soma.v1.LinkedEvidence
+	(*StorefrontRequest)(nil),      // 14: soma.v1.StorefrontRequest
+	(*StorefrontResponse)(nil),     // 15: soma.v1.StorefrontResponse
+	(*Offer)(nil),                  // 16: soma.v1.Offer
+	(*IdentifyRequest)(nil),        // 17: soma.v1.IdentifyRequest
+	(*IdentifyResponse)(nil),       // 18: soma.v1.IdentifyResponse
+	nil,                            // 19: soma.v1.StorefrontResponse.RatesEntry
+	(Status)(0),                    // 20: soma.v1.Status
+	(*Budget)(nil),                 // 21: soma.v1.Budget
+	(*Context)(nil),                // 22: soma.v1.Context
+	(*Evidence)(nil),               // 23: soma.v1.Evidence
+	(*Agent)(nil),                  // 24: soma.v1.Agent
+	(*Standing)(nil),               // 25: soma.v1.Standing
 }
 var file_soma_v1_inspection_proto_depIdxs = []int32{
-	16, // 0: soma.v1.Summary.status:type_name -> soma.v1.Status
-	17, // 1: soma.v1.Summary.budget:type_name -> soma.v1.Budget
-	16, // 2: soma.v1.SearchRequest.status:type_name -> soma.v1.Status
-	0,  // 3: soma.v1.SearchResponse.envelopes:type_name -> soma.v1.Summary
-	0,  // 4: soma.v1.ListTreesResponse.trees:type_name -> soma.v1.Summary
-	18, // 5: soma.v1.GetContextResponse.context:type_name -> soma.v1.Context
-	9,  // 6: soma.v1.LatestEvidenceResponse.entries:type_name -> soma.v1.LinkedEvidence
-	19, // 7: soma.v1.LinkedEvidence.evidence:type_name -> soma.v1.Evidence
-	12, // 8: soma.v1.StorefrontResponse.offers:type_name -> soma.v1.Offer
-	15, // 9: soma.v1.StorefrontResponse.rates:type_name -> soma.v1.StorefrontResponse.RatesEntry
-	20, // 10: soma.v1.Offer.agent:type_name -> soma.v1.Agent
-	21, // 11: soma.v1.Offer.standing:type_name -> soma.v1.Standing
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	20, // 0: soma.v1.Summary.status:type_name -> soma.v1.Status
+	21, // 1: soma.v1.Summary.budget:type_name -> soma.v1.Budget
+	0,  // 2: soma.v1.GetSummaryResponse.summary:type_name -> soma.v1.Summary
+	20, // 3: soma.v1.SearchRequest.status:type_name -> soma.v1.Status
+	0,  // 4: soma.v1.SearchResponse.envelopes:type_name -> soma.v1.Summary
+	0,  // 5: soma.v1.ListTreesResponse.trees:type_name -> soma.v1.Summary
+	22, // 6: soma.v1.GetContextResponse.context:type_name -> soma.v1.Context
+	13, // 7: soma.v1.LatestEvidenceResponse.entries:type_name -> soma.v1.LinkedEvidence
+	23, // 8: soma.v1.LinkedEvidence.evidence:type_name -> soma.v1.Evidence
+	16, // 9: soma.v1.StorefrontResponse.offers:type_name -> soma.v1.Offer
+	19, // 10: soma.v1.StorefrontResponse.rates:type_name -> soma.v1.StorefrontResponse.RatesEntry
+	24, // 11: soma.v1.Offer.agent:type_name -> soma.v1.Agent
+	25, // 12: soma.v1.Offer.standing:type_name -> soma.v1.Standing
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_inspection_proto_init() }
@@ -1104,15 +1379,17 @@ func file_soma_v1_inspection_proto_init() {
 	file_soma_v1_options_proto_init()
 	file_soma_v1_registry_proto_init()
 	file_soma_v1_work_proto_init()
-	file_soma_v1_inspection_proto_msgTypes[1].OneofWrappers = []any{}
+	file_soma_v1_inspection_proto_msgTypes[0].OneofWrappers = []any{}
+	file_soma_v1_inspection_proto_msgTypes[5].OneofWrappers = []any{}
 	file_soma_v1_inspection_proto_msgTypes[7].OneofWrappers = []any{}
+	file_soma_v1_inspection_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_inspection_proto_rawDesc), len(file_soma_v1_inspection_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -354,7 +354,10 @@ type ForgetRequest struct {
 	// In place of `id`: a tag.
 	Tag string `protobuf:"bytes,5,opt,name=tag,proto3" json:"tag,omitempty"`
 	// Where to look for `origin` or `tag`. Default: `default`.
-	Space         string `protobuf:"bytes,6,opt,name=space,proto3" json:"space,omitempty"`
+	Space string `protobuf:"bytes,6,opt,name=space,proto3" json:"space,omitempty"`
+	// The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+	// what is mirrored from another absolute path is not. It is required if `origin` fits several.
+	Path          string `protobuf:"bytes,7,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -431,6 +434,13 @@ func (x *ForgetRequest) GetSpace() string {
 	return ""
 }
 
+func (x *ForgetRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
 // The facts are gone, and what they alone replaced is current again.
 type ForgetResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -502,7 +512,11 @@ type ListFactsRequest struct {
 	// Only facts from this place, file or folder.
 	Origin string `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
 	// Only facts with this tag.
-	Tag           string `protobuf:"bytes,7,opt,name=tag,proto3" json:"tag,omitempty"`
+	Tag string `protobuf:"bytes,7,opt,name=tag,proto3" json:"tag,omitempty"`
+	// List them in the opposite order, which begins with the last that was stored.
+	Reverse bool `protobuf:"varint,8,opt,name=reverse,proto3" json:"reverse,omitempty"`
+	// The absolute path of `origin`, as in `Forget`.
+	Path          string `protobuf:"bytes,9,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -582,6 +596,20 @@ func (x *ListFactsRequest) GetOrigin() string {
 func (x *ListFactsRequest) GetTag() string {
 	if x != nil {
 		return x.Tag
+	}
+	return ""
+}
+
+func (x *ListFactsRequest) GetReverse() bool {
+	if x != nil {
+		return x.Reverse
+	}
+	return false
+}
+
+func (x *ListFactsRequest) GetPath() string {
+	if x != nil {
+		return x.Path
 	}
 	return ""
 }
@@ -1236,6 +1264,116 @@ func (x *ListMirroredResponse) GetMore() bool {
 	return false
 }
 
+// Asks for one step of embedding, across every space.
+type EmbedFactsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Continues an earlier step.
+	Cursor        string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EmbedFactsRequest) Reset() {
+	*x = EmbedFactsRequest{}
+	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EmbedFactsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EmbedFactsRequest) ProtoMessage() {}
+
+func (x *EmbedFactsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EmbedFactsRequest.ProtoReflect.Descriptor instead.
+func (*EmbedFactsRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *EmbedFactsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+// One step of embedding is on disk.
+type EmbedFactsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many facts got a vector.
+	Embedded int64 `protobuf:"varint,1,opt,name=embedded,proto3" json:"embedded,omitempty"`
+	// Continues after this step.
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Whether facts remain to be checked.
+	More          bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EmbedFactsResponse) Reset() {
+	*x = EmbedFactsResponse{}
+	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EmbedFactsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EmbedFactsResponse) ProtoMessage() {}
+
+func (x *EmbedFactsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EmbedFactsResponse.ProtoReflect.Descriptor instead.
+func (*EmbedFactsResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *EmbedFactsResponse) GetEmbedded() int64 {
+	if x != nil {
+		return x.Embedded
+	}
+	return 0
+}
+
+func (x *EmbedFactsResponse) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *EmbedFactsResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
 // A piece of an artifact on its way in.
 type PutArtifactRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1251,7 +1389,7 @@ type PutArtifactRequest struct {
 
 func (x *PutArtifactRequest) Reset() {
 	*x = PutArtifactRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	mi := &file_soma_v1_memory_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1263,7 +1401,7 @@ func (x *PutArtifactRequest) String() string {
 func (*PutArtifactRequest) ProtoMessage() {}
 
 func (x *PutArtifactRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[18]
+	mi := &file_soma_v1_memory_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1276,7 +1414,7 @@ func (x *PutArtifactRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutArtifactRequest.ProtoReflect.Descriptor instead.
 func (*PutArtifactRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{18}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *PutArtifactRequest) GetData() []byte {
@@ -1313,7 +1451,7 @@ type PutArtifactResponse struct {
 
 func (x *PutArtifactResponse) Reset() {
 	*x = PutArtifactResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	mi := &file_soma_v1_memory_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1325,7 +1463,7 @@ func (x *PutArtifactResponse) String() string {
 func (*PutArtifactResponse) ProtoMessage() {}
 
 func (x *PutArtifactResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[19]
+	mi := &file_soma_v1_memory_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1338,7 +1476,7 @@ func (x *PutArtifactResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutArtifactResponse.ProtoReflect.Descriptor instead.
 func (*PutArtifactResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{19}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *PutArtifactResponse) GetRef() string {
@@ -1368,7 +1506,7 @@ type GetArtifactRequest struct {
 
 func (x *GetArtifactRequest) Reset() {
 	*x = GetArtifactRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[20]
+	mi := &file_soma_v1_memory_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1380,7 +1518,7 @@ func (x *GetArtifactRequest) String() string {
 func (*GetArtifactRequest) ProtoMessage() {}
 
 func (x *GetArtifactRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[20]
+	mi := &file_soma_v1_memory_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1393,7 +1531,7 @@ func (x *GetArtifactRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArtifactRequest.ProtoReflect.Descriptor instead.
 func (*GetArtifactRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{20}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetArtifactRequest) GetRef() string {
@@ -1423,7 +1561,7 @@ type GetArtifactResponse struct {
 
 func (x *GetArtifactResponse) Reset() {
 	*x = GetArtifactResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[21]
+	mi := &file_soma_v1_memory_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1435,7 +1573,7 @@ func (x *GetArtifactResponse) String() string {
 func (*GetArtifactResponse) ProtoMessage() {}
 
 func (x *GetArtifactResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[21]
+	mi := &file_soma_v1_memory_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1448,7 +1586,7 @@ func (x *GetArtifactResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetArtifactResponse.ProtoReflect.Descriptor instead.
 func (*GetArtifactResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{21}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetArtifactResponse) GetData() []byte {
@@ -1486,7 +1624,7 @@ type WriteChunkRequest struct {
 
 func (x *WriteChunkRequest) Reset() {
 	*x = WriteChunkRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[22]
+	mi := &file_soma_v1_memory_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1498,7 +1636,7 @@ func (x *WriteChunkRequest) String() string {
 func (*WriteChunkRequest) ProtoMessage() {}
 
 func (x *WriteChunkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[22]
+	mi := &file_soma_v1_memory_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1511,7 +1649,7 @@ func (x *WriteChunkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteChunkRequest.ProtoReflect.Descriptor instead.
 func (*WriteChunkRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{22}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *WriteChunkRequest) GetUploadId() string {
@@ -1569,7 +1707,7 @@ type WriteChunkResponse struct {
 
 func (x *WriteChunkResponse) Reset() {
 	*x = WriteChunkResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[23]
+	mi := &file_soma_v1_memory_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1581,7 +1719,7 @@ func (x *WriteChunkResponse) String() string {
 func (*WriteChunkResponse) ProtoMessage() {}
 
 func (x *WriteChunkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[23]
+	mi := &file_soma_v1_memory_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1594,7 +1732,7 @@ func (x *WriteChunkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteChunkResponse.ProtoReflect.Descriptor instead.
 func (*WriteChunkResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{23}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *WriteChunkResponse) GetRef() string {
@@ -1626,7 +1764,7 @@ type ReadChunkRequest struct {
 
 func (x *ReadChunkRequest) Reset() {
 	*x = ReadChunkRequest{}
-	mi := &file_soma_v1_memory_proto_msgTypes[24]
+	mi := &file_soma_v1_memory_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +1776,7 @@ func (x *ReadChunkRequest) String() string {
 func (*ReadChunkRequest) ProtoMessage() {}
 
 func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[24]
+	mi := &file_soma_v1_memory_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +1789,7 @@ func (x *ReadChunkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkRequest.ProtoReflect.Descriptor instead.
 func (*ReadChunkRequest) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{24}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ReadChunkRequest) GetRef() string {
@@ -1688,7 +1826,7 @@ type ReadChunkResponse struct {
 
 func (x *ReadChunkResponse) Reset() {
 	*x = ReadChunkResponse{}
-	mi := &file_soma_v1_memory_proto_msgTypes[25]
+	mi := &file_soma_v1_memory_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1700,7 +1838,7 @@ func (x *ReadChunkResponse) String() string {
 func (*ReadChunkResponse) ProtoMessage() {}
 
 func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_soma_v1_memory_proto_msgTypes[25]
+	mi := &file_soma_v1_memory_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1713,7 +1851,7 @@ func (x *ReadChunkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadChunkResponse.ProtoReflect.Descriptor instead.
 func (*ReadChunkResponse) Descriptor() ([]byte, []int) {
-	return file_soma_v1_memory_proto_rawDescGZIP(), []int{25}
+	return file_soma_v1_memory_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ReadChunkResponse) GetData() []byte {
@@ -1766,7 +1904,7 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x0eRecallResponse\x12#\n" +
 	"\x05facts\x18\x01 \x03(\v2\r.soma.v1.FactR\x05facts\x12*\n" +
 	"\adropped\x18\x02 \x03(\v2\x10.soma.v1.DroppedR\adropped\x12\x16\n" +
-	"\x06tokens\x18\x03 \x01(\x03R\x06tokens\"\xac\x01\n" +
+	"\x06tokens\x18\x03 \x01(\x03R\x06tokens\"\xc8\x01\n" +
 	"\rForgetRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x1d\n" +
@@ -1774,13 +1912,14 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\x1e\n" +
 	"\x06origin\x18\x04 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x06origin\x12\x18\n" +
 	"\x03tag\x18\x05 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x03tag\x12\x1c\n" +
-	"\x05space\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x05space\"c\n" +
+	"\x05space\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x05space\x12\x1a\n" +
+	"\x04path\x18\a \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x04path\"c\n" +
 	"\x0eForgetResponse\x12!\n" +
 	"\tforgotten\x18\x01 \x01(\x03H\x00R\tforgotten\x88\x01\x01\x12\x17\n" +
 	"\x04more\x18\x02 \x01(\bH\x01R\x04more\x88\x01\x01B\f\n" +
 	"\n" +
 	"_forgottenB\a\n" +
-	"\x05_more\"\xd8\x01\n" +
+	"\x05_more\"\x96\x02\n" +
 	"\x10ListFactsRequest\x12\x14\n" +
 	"\x05agent\x18\x01 \x01(\tR\x05agent\x12\x14\n" +
 	"\x05space\x18\x02 \x01(\tR\x05space\x12\x19\n" +
@@ -1788,7 +1927,9 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\x12!\n" +
 	"\fonly_private\x18\x05 \x01(\bR\vonlyPrivate\x12\x1e\n" +
 	"\x06origin\x18\x06 \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x06origin\x12\x18\n" +
-	"\x03tag\x18\a \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x03tagB\b\n" +
+	"\x03tag\x18\a \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x03tag\x12 \n" +
+	"\areverse\x18\b \x01(\bB\x06\xea\x84\x1c\x02 \x01R\areverse\x12\x1a\n" +
+	"\x04path\x18\t \x01(\tB\x06\xea\x84\x1c\x02 \x01R\x04pathB\b\n" +
 	"\x06_limit\"d\n" +
 	"\x11ListFactsResponse\x12#\n" +
 	"\x05facts\x18\x01 \x03(\v2\r.soma.v1.FactR\x05facts\x12\x16\n" +
@@ -1833,7 +1974,13 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x04more\x18\x03 \x01(\bR\x04more\x1a:\n" +
 	"\fDigestsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"P\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"+\n" +
+	"\x11EmbedFactsRequest\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"\\\n" +
+	"\x12EmbedFactsResponse\x12\x1a\n" +
+	"\bembedded\x18\x01 \x01(\x03R\bembedded\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\"P\n" +
 	"\x12PutArtifactRequest\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12\x10\n" +
@@ -1863,7 +2010,7 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\";\n" +
 	"\x11ReadChunkResponse\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x03R\x04size2\xd2\x06\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size2\x9b\a\n" +
 	"\rMemoryService\x12A\n" +
 	"\bRemember\x12\x18.soma.v1.RememberRequest\x1a\x19.soma.v1.RememberResponse\"\x00\x12;\n" +
 	"\x06Recall\x12\x16.soma.v1.RecallRequest\x1a\x17.soma.v1.RecallResponse\"\x00\x12;\n" +
@@ -1873,7 +2020,9 @@ const file_soma_v1_memory_proto_rawDesc = "" +
 	"\n" +
 	"ListSpaces\x12\x1a.soma.v1.ListSpacesRequest\x1a\x1b.soma.v1.ListSpacesResponse\"\x00\x12;\n" +
 	"\x06Mirror\x12\x16.soma.v1.MirrorRequest\x1a\x17.soma.v1.MirrorResponse\"\x00\x12M\n" +
-	"\fListMirrored\x12\x1c.soma.v1.ListMirroredRequest\x1a\x1d.soma.v1.ListMirroredResponse\"\x00\x12L\n" +
+	"\fListMirrored\x12\x1c.soma.v1.ListMirroredRequest\x1a\x1d.soma.v1.ListMirroredResponse\"\x00\x12G\n" +
+	"\n" +
+	"EmbedFacts\x12\x1a.soma.v1.EmbedFactsRequest\x1a\x1b.soma.v1.EmbedFactsResponse\"\x00\x12L\n" +
 	"\vPutArtifact\x12\x1b.soma.v1.PutArtifactRequest\x1a\x1c.soma.v1.PutArtifactResponse\"\x00(\x01\x12L\n" +
 	"\vGetArtifact\x12\x1b.soma.v1.GetArtifactRequest\x1a\x1c.soma.v1.GetArtifactResponse\"\x000\x01\x12G\n" +
 	"\n" +
@@ -1892,7 +2041,7 @@ func file_soma_v1_memory_proto_rawDescGZIP() []byte {
 	return file_soma_v1_memory_proto_rawDescData
 }
 
-var file_soma_v1_memory_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_soma_v1_memory_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_soma_v1_memory_proto_goTypes = []any{
 	(*RememberRequest)(nil),      // 0: soma.v1.RememberRequest
 	(*RememberResponse)(nil),     // 1: soma.v1.RememberResponse
@@ -1912,31 +2061,33 @@ var file_soma_v1_memory_proto_goTypes = []any{
 	(*MirrorResponse)(nil),       // 15: soma.v1.MirrorResponse
 	(*ListMirroredRequest)(nil),  // 16: soma.v1.ListMirroredRequest
 	(*ListMirroredResponse)(nil), // 17: soma.v1.ListMirroredResponse
-	(*PutArtifactRequest)(nil),   // 18: soma.v1.PutArtifactRequest
-	(*PutArtifactResponse)(nil),  // 19: soma.v1.PutArtifactResponse
-	(*GetArtifactRequest)(nil),   // 20: soma.v1.GetArtifactRequest
-	(*GetArtifactResponse)(nil),  // 21: soma.v1.GetArtifactResponse
-	(*WriteChunkRequest)(nil),    // 22: soma.v1.WriteChunkRequest
-	(*WriteChunkResponse)(nil),   // 23: soma.v1.WriteChunkResponse
-	(*ReadChunkRequest)(nil),     // 24: soma.v1.ReadChunkRequest
-	(*ReadChunkResponse)(nil),    // 25: soma.v1.ReadChunkResponse
-	nil,                          // 26: soma.v1.Space.PrivateEntry
-	nil,                          // 27: soma.v1.ListMirroredResponse.DigestsEntry
-	(*NewFact)(nil),              // 28: soma.v1.NewFact
-	(*Fact)(nil),                 // 29: soma.v1.Fact
-	(*Dropped)(nil),              // 30: soma.v1.Dropped
+	(*EmbedFactsRequest)(nil),    // 18: soma.v1.EmbedFactsRequest
+	(*EmbedFactsResponse)(nil),   // 19: soma.v1.EmbedFactsResponse
+	(*PutArtifactRequest)(nil),   // 20: soma.v1.PutArtifactRequest
+	(*PutArtifactResponse)(nil),  // 21: soma.v1.PutArtifactResponse
+	(*GetArtifactRequest)(nil),   // 22: soma.v1.GetArtifactRequest
+	(*GetArtifactResponse)(nil),  // 23: soma.v1.GetArtifactResponse
+	(*WriteChunkRequest)(nil),    // 24: soma.v1.WriteChunkRequest
+	(*WriteChunkResponse)(nil),   // 25: soma.v1.WriteChunkResponse
+	(*ReadChunkRequest)(nil),     // 26: soma.v1.ReadChunkRequest
+	(*ReadChunkResponse)(nil),    // 27: soma.v1.ReadChunkResponse
+	nil,                          // 28: soma.v1.Space.PrivateEntry
+	nil,                          // 29: soma.v1.ListMirroredResponse.DigestsEntry
+	(*NewFact)(nil),              // 30: soma.v1.NewFact
+	(*Fact)(nil),                 // 31: soma.v1.Fact
+	(*Dropped)(nil),              // 32: soma.v1.Dropped
 }
 var file_soma_v1_memory_proto_depIdxs = []int32{
-	28, // 0: soma.v1.RememberRequest.facts:type_name -> soma.v1.NewFact
-	29, // 1: soma.v1.RecallResponse.facts:type_name -> soma.v1.Fact
-	30, // 2: soma.v1.RecallResponse.dropped:type_name -> soma.v1.Dropped
-	29, // 3: soma.v1.ListFactsResponse.facts:type_name -> soma.v1.Fact
-	29, // 4: soma.v1.GetFactResponse.fact:type_name -> soma.v1.Fact
+	30, // 0: soma.v1.RememberRequest.facts:type_name -> soma.v1.NewFact
+	31, // 1: soma.v1.RecallResponse.facts:type_name -> soma.v1.Fact
+	32, // 2: soma.v1.RecallResponse.dropped:type_name -> soma.v1.Dropped
+	31, // 3: soma.v1.ListFactsResponse.facts:type_name -> soma.v1.Fact
+	31, // 4: soma.v1.GetFactResponse.fact:type_name -> soma.v1.Fact
 	12, // 5: soma.v1.ListSpacesResponse.spaces:type_name -> soma.v1.Space
-	26, // 6: soma.v1.Space.private:type_name -> soma.v1.Space.PrivateEntry
+	28, // 6: soma.v1.Space.private:type_name -> soma.v1.Space.PrivateEntry
 	14, // 7: soma.v1.MirrorRequest.files:type_name -> soma.v1.MirroredFile
-	28, // 8: soma.v1.MirroredFile.facts:type_name -> soma.v1.NewFact
-	27, // 9: soma.v1.ListMirroredResponse.digests:type_name -> soma.v1.ListMirroredResponse.DigestsEntry
+	30, // 8: soma.v1.MirroredFile.facts:type_name -> soma.v1.NewFact
+	29, // 9: soma.v1.ListMirroredResponse.digests:type_name -> soma.v1.ListMirroredResponse.DigestsEntry
 	0,  // 10: soma.v1.MemoryService.Remember:input_type -> soma.v1.RememberRequest
 	2,  // 11: soma.v1.MemoryService.Recall:input_type -> soma.v1.RecallRequest
 	4,  // 12: soma.v1.MemoryService.Forget:input_type -> soma.v1.ForgetRequest
@@ -1945,24 +2096,26 @@ var file_soma_v1_memory_proto_depIdxs = []int32{
 	10, // 15: soma.v1.MemoryService.ListSpaces:input_type -> soma.v1.ListSpacesRequest
 	13, // 16: soma.v1.MemoryService.Mirror:input_type -> soma.v1.MirrorRequest
 	16, // 17: soma.v1.MemoryService.ListMirrored:input_type -> soma.v1.ListMirroredRequest
-	18, // 18: soma.v1.MemoryService.PutArtifact:input_type -> soma.v1.PutArtifactRequest
-	20, // 19: soma.v1.MemoryService.GetArtifact:input_type -> soma.v1.GetArtifactRequest
-	22, // 20: soma.v1.MemoryService.WriteChunk:input_type -> soma.v1.WriteChunkRequest
-	24, // 21: soma.v1.MemoryService.ReadChunk:input_type -> soma.v1.ReadChunkRequest
-	1,  // 22: soma.v1.MemoryService.Remember:output_type -> soma.v1.RememberResponse
-	3,  // 23: soma.v1.MemoryService.Recall:output_type -> soma.v1.RecallResponse
-	5,  // 24: soma.v1.MemoryService.Forget:output_type -> soma.v1.ForgetResponse
-	7,  // 25: soma.v1.MemoryService.ListFacts:output_type -> soma.v1.ListFactsResponse
-	9,  // 26: soma.v1.MemoryService.GetFact:output_type -> soma.v1.GetFactResponse
-	11, // 27: soma.v1.MemoryService.ListSpaces:output_type -> soma.v1.ListSpacesResponse
-	15, // 28: soma.v1.MemoryService.Mirror:output_type -> soma.v1.MirrorResponse
-	17, // 29: soma.v1.MemoryService.ListMirrored:output_type -> soma.v1.ListMirroredResponse
-	19, // 30: soma.v1.MemoryService.PutArtifact:output_type -> soma.v1.PutArtifactResponse
-	21, // 31: soma.v1.MemoryService.GetArtifact:output_type -> soma.v1.GetArtifactResponse
-	23, // 32: soma.v1.MemoryService.WriteChunk:output_type -> soma.v1.WriteChunkResponse
-	25, // 33: soma.v1.MemoryService.ReadChunk:output_type -> soma.v1.ReadChunkResponse
-	22, // [22:34] is the sub-list for method output_type
-	10, // [10:22] is the sub-list for method input_type
+	18, // 18: soma.v1.MemoryService.EmbedFacts:input_type -> soma.v1.EmbedFactsRequest
+	20, // 19: soma.v1.MemoryService.PutArtifact:input_type -> soma.v1.PutArtifactRequest
+	22, // 20: soma.v1.MemoryService.GetArtifact:input_type -> soma.v1.GetArtifactRequest
+	24, // 21: soma.v1.MemoryService.WriteChunk:input_type -> soma.v1.WriteChunkRequest
+	26, // 22: soma.v1.MemoryService.ReadChunk:input_type -> soma.v1.ReadChunkRequest
+	1,  // 23: soma.v1.MemoryService.Remember:output_type -> soma.v1.RememberResponse
+	3,  // 24: soma.v1.MemoryService.Recall:output_type -> soma.v1.RecallResponse
+	5,  // 25: soma.v1.MemoryService.Forget:output_type -> soma.v1.ForgetResponse
+	7,  // 26: soma.v1.MemoryService.ListFacts:output_type -> soma.v1.ListFactsResponse
+	9,  // 27: soma.v1.MemoryService.GetFact:output_type -> soma.v1.GetFactResponse
+	11, // 28: soma.v1.MemoryService.ListSpaces:output_type -> soma.v1.ListSpacesResponse
+	15, // 29: soma.v1.MemoryService.Mirror:output_type -> soma.v1.MirrorResponse
+	17, // 30: soma.v1.MemoryService.ListMirrored:output_type -> soma.v1.ListMirroredResponse
+	19, // 31: soma.v1.MemoryService.EmbedFacts:output_type -> soma.v1.EmbedFactsResponse
+	21, // 32: soma.v1.MemoryService.PutArtifact:output_type -> soma.v1.PutArtifactResponse
+	23, // 33: soma.v1.MemoryService.GetArtifact:output_type -> soma.v1.GetArtifactResponse
+	25, // 34: soma.v1.MemoryService.WriteChunk:output_type -> soma.v1.WriteChunkResponse
+	27, // 35: soma.v1.MemoryService.ReadChunk:output_type -> soma.v1.ReadChunkResponse
+	23, // [23:36] is the sub-list for method output_type
+	10, // [10:23] is the sub-list for method input_type
 	10, // [10:10] is the sub-list for extension type_name
 	10, // [10:10] is the sub-list for extension extendee
 	0,  // [0:10] is the sub-list for field type_name
@@ -1985,7 +2138,7 @@ func file_soma_v1_memory_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_memory_proto_rawDesc), len(file_soma_v1_memory_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   28,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

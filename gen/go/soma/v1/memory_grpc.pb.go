@@ -27,6 +27,7 @@ const (
 	MemoryService_ListSpaces_FullMethodName   = "/soma.v1.MemoryService/ListSpaces"
 	MemoryService_Mirror_FullMethodName       = "/soma.v1.MemoryService/Mirror"
 	MemoryService_ListMirrored_FullMethodName = "/soma.v1.MemoryService/ListMirrored"
+	MemoryService_EmbedFacts_FullMethodName   = "/soma.v1.MemoryService/EmbedFacts"
 	MemoryService_PutArtifact_FullMethodName  = "/soma.v1.MemoryService/PutArtifact"
 	MemoryService_GetArtifact_FullMethodName  = "/soma.v1.MemoryService/GetArtifact"
 	MemoryService_WriteChunk_FullMethodName   = "/soma.v1.MemoryService/WriteChunk"
@@ -55,6 +56,8 @@ type MemoryServiceClient interface {
 	Mirror(ctx context.Context, in *MirrorRequest, opts ...grpc.CallOption) (*MirrorResponse, error)
 	// Lists the files that an agent mirrors, so that it need send only those that changed.
 	ListMirrored(ctx context.Context, in *ListMirroredRequest, opts ...grpc.CallOption) (*ListMirroredResponse, error)
+	// Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+	EmbedFacts(ctx context.Context, in *EmbedFactsRequest, opts ...grpc.CallOption) (*EmbedFactsResponse, error)
 	// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
 	PutArtifact(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PutArtifactRequest, PutArtifactResponse], error)
 	// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
@@ -153,6 +156,16 @@ func (c *memoryServiceClient) ListMirrored(ctx context.Context, in *ListMirrored
 	return out, nil
 }
 
+func (c *memoryServiceClient) EmbedFacts(ctx context.Context, in *EmbedFactsRequest, opts ...grpc.CallOption) (*EmbedFactsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EmbedFactsResponse)
+	err := c.cc.Invoke(ctx, MemoryService_EmbedFacts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *memoryServiceClient) PutArtifact(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PutArtifactRequest, PutArtifactResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &MemoryService_ServiceDesc.Streams[0], MemoryService_PutArtifact_FullMethodName, cOpts...)
@@ -227,6 +240,8 @@ type MemoryServiceServer interface {
 	Mirror(context.Context, *MirrorRequest) (*MirrorResponse, error)
 	// Lists the files that an agent mirrors, so that it need send only those that changed.
 	ListMirrored(context.Context, *ListMirroredRequest) (*ListMirroredResponse, error)
+	// Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+	EmbedFacts(context.Context, *EmbedFactsRequest) (*EmbedFactsResponse, error)
 	// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
 	PutArtifact(grpc.ClientStreamingServer[PutArtifactRequest, PutArtifactResponse]) error
 	// Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
@@ -268,6 +283,9 @@ func (UnimplementedMemoryServiceServer) Mirror(context.Context, *MirrorRequest) 
 }
 func (UnimplementedMemoryServiceServer) ListMirrored(context.Context, *ListMirroredRequest) (*ListMirroredResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListMirrored not implemented")
+}
+func (UnimplementedMemoryServiceServer) EmbedFacts(context.Context, *EmbedFactsRequest) (*EmbedFactsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method EmbedFacts not implemented")
 }
 func (UnimplementedMemoryServiceServer) PutArtifact(grpc.ClientStreamingServer[PutArtifactRequest, PutArtifactResponse]) error {
 	return status.Error(codes.Unimplemented, "method PutArtifact not implemented")
@@ -446,6 +464,24 @@ func _MemoryService_ListMirrored_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MemoryService_EmbedFacts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EmbedFactsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MemoryServiceServer).EmbedFacts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MemoryService_EmbedFacts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MemoryServiceServer).EmbedFacts(ctx, req.(*EmbedFactsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MemoryService_PutArtifact_Handler(srv interface{}, stream grpc.ServerStream) error {
 	return srv.(MemoryServiceServer).PutArtifact(&grpc.GenericServerStream[PutArtifactRequest, PutArtifactResponse]{ServerStream: stream})
 }
@@ -538,6 +574,10 @@ var MemoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListMirrored",
 			Handler:    _MemoryService_ListMirrored_Handler,
+		},
+		{
+			MethodName: "EmbedFacts",
+			Handler:    _MemoryService_EmbedFacts_Handler,
 		},
 		{
 			MethodName: "WriteChunk",

@@ -47,7 +47,9 @@ type Question struct {
 	// Who gave it: an agent, or `*operator`.
 	AnsweredBy *string `protobuf:"bytes,11,opt,name=answered_by,json=answeredBy,proto3,oneof" json:"answered_by,omitempty"`
 	// The place of its `ask` event in the hub's history.
-	Seq           int64 `protobuf:"varint,12,opt,name=seq,proto3" json:"seq,omitempty"`
+	Seq int64 `protobuf:"varint,12,opt,name=seq,proto3" json:"seq,omitempty"`
+	// The id of the message that brought the answer, if its answerer gave one.
+	MessageId     *string `protobuf:"bytes,13,opt,name=message_id,json=messageId,proto3,oneof" json:"message_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -164,6 +166,13 @@ func (x *Question) GetSeq() int64 {
 		return x.Seq
 	}
 	return 0
+}
+
+func (x *Question) GetMessageId() string {
+	if x != nil && x.MessageId != nil {
+		return *x.MessageId
+	}
+	return ""
 }
 
 // Asks a question on behalf of a claimed envelope.
@@ -338,7 +347,11 @@ type AnswerRequest struct {
 	// One of its `options`, or if it has none, any JSON but null, of up to 32768 characters.
 	Answer *string `protobuf:"bytes,2,opt,name=answer,proto3,oneof" json:"answer,omitempty"`
 	// Who answers. Default: the bearer token's agent, else the operator, else the addressee.
-	Agent         string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	// The id of the message that brings the answer, such as A2A's `messageId`.
+	MessageId string `protobuf:"bytes,4,opt,name=message_id,json=messageId,proto3" json:"message_id,omitempty"`
+	// Refs of artifacts that come with the answer, which the asker may then read.
+	Artifacts     []string `protobuf:"bytes,5,rep,name=artifacts,proto3" json:"artifacts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -392,6 +405,20 @@ func (x *AnswerRequest) GetAgent() string {
 		return x.Agent
 	}
 	return ""
+}
+
+func (x *AnswerRequest) GetMessageId() string {
+	if x != nil {
+		return x.MessageId
+	}
+	return ""
+}
+
+func (x *AnswerRequest) GetArtifacts() []string {
+	if x != nil {
+		return x.Artifacts
+	}
+	return nil
 }
 
 // The answer is on disk.
@@ -691,7 +718,7 @@ var File_soma_v1_questions_proto protoreflect.FileDescriptor
 
 const file_soma_v1_questions_proto_rawDesc = "" +
 	"\n" +
-	"\x17soma/v1/questions.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\x86\x03\n" +
+	"\x17soma/v1/questions.proto\x12\asoma.v1\x1a\x15soma/v1/options.proto\"\xb9\x03\n" +
 	"\bQuestion\x12\x1f\n" +
 	"\vquestion_id\x18\x01 \x01(\tR\n" +
 	"questionId\x12\x1f\n" +
@@ -709,10 +736,13 @@ const file_soma_v1_questions_proto_rawDesc = "" +
 	" \x01(\tB\x06\xea\x84\x1c\x02\b\x01H\x01R\x06answer\x88\x01\x01\x12$\n" +
 	"\vanswered_by\x18\v \x01(\tH\x02R\n" +
 	"answeredBy\x88\x01\x01\x12\x10\n" +
-	"\x03seq\x18\f \x01(\x03R\x03seqB\r\n" +
+	"\x03seq\x18\f \x01(\x03R\x03seq\x12\"\n" +
+	"\n" +
+	"message_id\x18\r \x01(\tH\x03R\tmessageId\x88\x01\x01B\r\n" +
 	"\v_expires_atB\t\n" +
 	"\a_answerB\x0e\n" +
-	"\f_answered_by\"\xf6\x01\n" +
+	"\f_answered_byB\r\n" +
+	"\v_message_id\"\xf6\x01\n" +
 	"\n" +
 	"AskRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x1f\n" +
@@ -729,12 +759,15 @@ const file_soma_v1_questions_proto_rawDesc = "" +
 	"\vAskResponse\x12\x1f\n" +
 	"\vquestion_id\x18\x01 \x01(\tR\n" +
 	"questionId\x12-\n" +
-	"\bquestion\x18\x02 \x01(\v2\x11.soma.v1.QuestionR\bquestion\"\x80\x01\n" +
+	"\bquestion\x18\x02 \x01(\v2\x11.soma.v1.QuestionR\bquestion\"\xbd\x01\n" +
 	"\rAnswerRequest\x12'\n" +
 	"\vquestion_id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\n" +
 	"questionId\x12%\n" +
 	"\x06answer\x18\x02 \x01(\tB\b\xea\x84\x1c\x04\b\x01\x10\x01H\x00R\x06answer\x88\x01\x01\x12\x14\n" +
-	"\x05agent\x18\x03 \x01(\tR\x05agentB\t\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x1d\n" +
+	"\n" +
+	"message_id\x18\x04 \x01(\tR\tmessageId\x12\x1c\n" +
+	"\tartifacts\x18\x05 \x03(\tR\tartifactsB\t\n" +
 	"\a_answer\"?\n" +
 	"\x0eAnswerResponse\x12-\n" +
 	"\bquestion\x18\x01 \x01(\v2\x11.soma.v1.QuestionR\bquestion\"T\n" +

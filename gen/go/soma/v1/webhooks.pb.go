@@ -535,6 +535,409 @@ func (x *RemoveWebhookResponse) GetRemoved() bool {
 	return false
 }
 
+// Where an envelope's changes are posted.
+type Push struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unique among the envelope's. Default: that of the push that has this URL, or a new one.
+	PushId string `protobuf:"bytes,1,opt,name=push_id,json=pushId,proto3" json:"push_id,omitempty"`
+	// It must be at an origin that the operator has allowed.
+	Url string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	// Sent as `X-A2A-Notification-Token`.
+	Token string `protobuf:"bytes,3,opt,name=token,proto3" json:"token,omitempty"`
+	// The scheme of the `Authorization` header. Default `Bearer`.
+	Scheme string `protobuf:"bytes,4,opt,name=scheme,proto3" json:"scheme,omitempty"`
+	// The rest of that header. No reply has it.
+	Credentials string `protobuf:"bytes,5,opt,name=credentials,proto3" json:"credentials,omitempty"`
+	// The version of A2A in which messages are written: `1.0`, the default, or `0.3`.
+	Version       string `protobuf:"bytes,6,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Push) Reset() {
+	*x = Push{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Push) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Push) ProtoMessage() {}
+
+func (x *Push) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Push.ProtoReflect.Descriptor instead.
+func (*Push) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Push) GetPushId() string {
+	if x != nil {
+		return x.PushId
+	}
+	return ""
+}
+
+func (x *Push) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Push) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *Push) GetScheme() string {
+	if x != nil {
+		return x.Scheme
+	}
+	return ""
+}
+
+func (x *Push) GetCredentials() string {
+	if x != nil {
+		return x.Credentials
+	}
+	return ""
+}
+
+func (x *Push) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+// Adds a push to an envelope, or replaces the one that has its id.
+type SetPushRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The push.
+	Push *Push `protobuf:"bytes,2,opt,name=push,proto3" json:"push,omitempty"`
+	// Who asks. Default: the envelope's sender.
+	Agent         string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPushRequest) Reset() {
+	*x = SetPushRequest{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPushRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPushRequest) ProtoMessage() {}
+
+func (x *SetPushRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPushRequest.ProtoReflect.Descriptor instead.
+func (*SetPushRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *SetPushRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SetPushRequest) GetPush() *Push {
+	if x != nil {
+		return x.Push
+	}
+	return nil
+}
+
+func (x *SetPushRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+// The push is on disk.
+type SetPushResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The push, with its id.
+	Push          *Push `protobuf:"bytes,1,opt,name=push,proto3" json:"push,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPushResponse) Reset() {
+	*x = SetPushResponse{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPushResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPushResponse) ProtoMessage() {}
+
+func (x *SetPushResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPushResponse.ProtoReflect.Descriptor instead.
+func (*SetPushResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *SetPushResponse) GetPush() *Push {
+	if x != nil {
+		return x.Push
+	}
+	return nil
+}
+
+// Reads an envelope's pushes.
+type ListPushesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Who asks. Default: the envelope's sender.
+	Agent         string `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListPushesRequest) Reset() {
+	*x = ListPushesRequest{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListPushesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListPushesRequest) ProtoMessage() {}
+
+func (x *ListPushesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListPushesRequest.ProtoReflect.Descriptor instead.
+func (*ListPushesRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ListPushesRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ListPushesRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+// All of an envelope's pushes.
+type ListPushesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 16, in the order of their ids.
+	Pushes        []*Push `protobuf:"bytes,1,rep,name=pushes,proto3" json:"pushes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListPushesResponse) Reset() {
+	*x = ListPushesResponse{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListPushesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListPushesResponse) ProtoMessage() {}
+
+func (x *ListPushesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListPushesResponse.ProtoReflect.Descriptor instead.
+func (*ListPushesResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ListPushesResponse) GetPushes() []*Push {
+	if x != nil {
+		return x.Pushes
+	}
+	return nil
+}
+
+// Removes one push.
+type RemovePushRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The envelope.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The push.
+	PushId string `protobuf:"bytes,2,opt,name=push_id,json=pushId,proto3" json:"push_id,omitempty"`
+	// Who asks. Default: the envelope's sender.
+	Agent         string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemovePushRequest) Reset() {
+	*x = RemovePushRequest{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemovePushRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemovePushRequest) ProtoMessage() {}
+
+func (x *RemovePushRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemovePushRequest.ProtoReflect.Descriptor instead.
+func (*RemovePushRequest) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *RemovePushRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *RemovePushRequest) GetPushId() string {
+	if x != nil {
+		return x.PushId
+	}
+	return ""
+}
+
+func (x *RemovePushRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+// The push is gone.
+type RemovePushResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemovePushResponse) Reset() {
+	*x = RemovePushResponse{}
+	mi := &file_soma_v1_webhooks_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemovePushResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemovePushResponse) ProtoMessage() {}
+
+func (x *RemovePushResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_soma_v1_webhooks_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemovePushResponse.ProtoReflect.Descriptor instead.
+func (*RemovePushResponse) Descriptor() ([]byte, []int) {
+	return file_soma_v1_webhooks_proto_rawDescGZIP(), []int{15}
+}
+
 var File_soma_v1_webhooks_proto protoreflect.FileDescriptor
 
 const file_soma_v1_webhooks_proto_rawDesc = "" +
@@ -573,13 +976,41 @@ const file_soma_v1_webhooks_proto_rawDesc = "" +
 	"\x14RemoveWebhookRequest\x12\x16\n" +
 	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\"1\n" +
 	"\x15RemoveWebhookResponse\x12\x18\n" +
-	"\aremoved\x18\x01 \x01(\bR\aremoved2\xc6\x02\n" +
+	"\aremoved\x18\x01 \x01(\bR\aremoved\"\xa3\x01\n" +
+	"\x04Push\x12\x17\n" +
+	"\apush_id\x18\x01 \x01(\tR\x06pushId\x12\x18\n" +
+	"\x03url\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x03url\x12\x14\n" +
+	"\x05token\x18\x03 \x01(\tR\x05token\x12\x16\n" +
+	"\x06scheme\x18\x04 \x01(\tR\x06scheme\x12 \n" +
+	"\vcredentials\x18\x05 \x01(\tR\vcredentials\x12\x18\n" +
+	"\aversion\x18\x06 \x01(\tR\aversion\"i\n" +
+	"\x0eSetPushRequest\x12\x16\n" +
+	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12)\n" +
+	"\x04push\x18\x02 \x01(\v2\r.soma.v1.PushB\x06\xea\x84\x1c\x02\x10\x01R\x04push\x12\x14\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\"4\n" +
+	"\x0fSetPushResponse\x12!\n" +
+	"\x04push\x18\x01 \x01(\v2\r.soma.v1.PushR\x04push\"A\n" +
+	"\x11ListPushesRequest\x12\x16\n" +
+	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x14\n" +
+	"\x05agent\x18\x02 \x01(\tR\x05agent\";\n" +
+	"\x12ListPushesResponse\x12%\n" +
+	"\x06pushes\x18\x01 \x03(\v2\r.soma.v1.PushR\x06pushes\"b\n" +
+	"\x11RemovePushRequest\x12\x16\n" +
+	"\x02id\x18\x01 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x02id\x12\x1f\n" +
+	"\apush_id\x18\x02 \x01(\tB\x06\xea\x84\x1c\x02\x10\x01R\x06pushId\x12\x14\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\"\x14\n" +
+	"\x12RemovePushResponse2\x98\x04\n" +
 	"\x0eWebhookService\x12G\n" +
 	"\n" +
 	"AddWebhook\x12\x1a.soma.v1.AddWebhookRequest\x1a\x1b.soma.v1.AddWebhookResponse\"\x00\x12M\n" +
 	"\fListWebhooks\x12\x1c.soma.v1.ListWebhooksRequest\x1a\x1d.soma.v1.ListWebhooksResponse\"\x00\x12J\n" +
 	"\vTestWebhook\x12\x1b.soma.v1.TestWebhookRequest\x1a\x1c.soma.v1.TestWebhookResponse\"\x00\x12P\n" +
-	"\rRemoveWebhook\x12\x1d.soma.v1.RemoveWebhookRequest\x1a\x1e.soma.v1.RemoveWebhookResponse\"\x00B/B\rWebhooksProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
+	"\rRemoveWebhook\x12\x1d.soma.v1.RemoveWebhookRequest\x1a\x1e.soma.v1.RemoveWebhookResponse\"\x00\x12>\n" +
+	"\aSetPush\x12\x17.soma.v1.SetPushRequest\x1a\x18.soma.v1.SetPushResponse\"\x00\x12G\n" +
+	"\n" +
+	"ListPushes\x12\x1a.soma.v1.ListPushesRequest\x1a\x1b.soma.v1.ListPushesResponse\"\x00\x12G\n" +
+	"\n" +
+	"RemovePush\x12\x1a.soma.v1.RemovePushRequest\x1a\x1b.soma.v1.RemovePushResponse\"\x00B/B\rWebhooksProtoP\x01Z\x1csoma-protocol/soma/v1;somav1b\x06proto3"
 
 var (
 	file_soma_v1_webhooks_proto_rawDescOnce sync.Once
@@ -593,7 +1024,7 @@ func file_soma_v1_webhooks_proto_rawDescGZIP() []byte {
 	return file_soma_v1_webhooks_proto_rawDescData
 }
 
-var file_soma_v1_webhooks_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_soma_v1_webhooks_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_soma_v1_webhooks_proto_goTypes = []any{
 	(*Webhook)(nil),               // 0: soma.v1.Webhook
 	(*AddWebhookRequest)(nil),     // 1: soma.v1.AddWebhookRequest
@@ -604,23 +1035,39 @@ var file_soma_v1_webhooks_proto_goTypes = []any{
 	(*TestWebhookResponse)(nil),   // 6: soma.v1.TestWebhookResponse
 	(*RemoveWebhookRequest)(nil),  // 7: soma.v1.RemoveWebhookRequest
 	(*RemoveWebhookResponse)(nil), // 8: soma.v1.RemoveWebhookResponse
+	(*Push)(nil),                  // 9: soma.v1.Push
+	(*SetPushRequest)(nil),        // 10: soma.v1.SetPushRequest
+	(*SetPushResponse)(nil),       // 11: soma.v1.SetPushResponse
+	(*ListPushesRequest)(nil),     // 12: soma.v1.ListPushesRequest
+	(*ListPushesResponse)(nil),    // 13: soma.v1.ListPushesResponse
+	(*RemovePushRequest)(nil),     // 14: soma.v1.RemovePushRequest
+	(*RemovePushResponse)(nil),    // 15: soma.v1.RemovePushResponse
 }
 var file_soma_v1_webhooks_proto_depIdxs = []int32{
-	0, // 0: soma.v1.AddWebhookResponse.webhook:type_name -> soma.v1.Webhook
-	0, // 1: soma.v1.ListWebhooksResponse.webhooks:type_name -> soma.v1.Webhook
-	1, // 2: soma.v1.WebhookService.AddWebhook:input_type -> soma.v1.AddWebhookRequest
-	3, // 3: soma.v1.WebhookService.ListWebhooks:input_type -> soma.v1.ListWebhooksRequest
-	5, // 4: soma.v1.WebhookService.TestWebhook:input_type -> soma.v1.TestWebhookRequest
-	7, // 5: soma.v1.WebhookService.RemoveWebhook:input_type -> soma.v1.RemoveWebhookRequest
-	2, // 6: soma.v1.WebhookService.AddWebhook:output_type -> soma.v1.AddWebhookResponse
-	4, // 7: soma.v1.WebhookService.ListWebhooks:output_type -> soma.v1.ListWebhooksResponse
-	6, // 8: soma.v1.WebhookService.TestWebhook:output_type -> soma.v1.TestWebhookResponse
-	8, // 9: soma.v1.WebhookService.RemoveWebhook:output_type -> soma.v1.RemoveWebhookResponse
-	6, // [6:10] is the sub-list for method output_type
-	2, // [2:6] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	0,  // 0: soma.v1.AddWebhookResponse.webhook:type_name -> soma.v1.Webhook
+	0,  // 1: soma.v1.ListWebhooksResponse.webhooks:type_name -> soma.v1.Webhook
+	9,  // 2: soma.v1.SetPushRequest.push:type_name -> soma.v1.Push
+	9,  // 3: soma.v1.SetPushResponse.push:type_name -> soma.v1.Push
+	9,  // 4: soma.v1.ListPushesResponse.pushes:type_name -> soma.v1.Push
+	1,  // 5: soma.v1.WebhookService.AddWebhook:input_type -> soma.v1.AddWebhookRequest
+	3,  // 6: soma.v1.WebhookService.ListWebhooks:input_type -> soma.v1.ListWebhooksRequest
+	5,  // 7: soma.v1.WebhookService.TestWebhook:input_type -> soma.v1.TestWebhookRequest
+	7,  // 8: soma.v1.WebhookService.RemoveWebhook:input_type -> soma.v1.RemoveWebhookRequest
+	10, // 9: soma.v1.WebhookService.SetPush:input_type -> soma.v1.SetPushRequest
+	12, // 10: soma.v1.WebhookService.ListPushes:input_type -> soma.v1.ListPushesRequest
+	14, // 11: soma.v1.WebhookService.RemovePush:input_type -> soma.v1.RemovePushRequest
+	2,  // 12: soma.v1.WebhookService.AddWebhook:output_type -> soma.v1.AddWebhookResponse
+	4,  // 13: soma.v1.WebhookService.ListWebhooks:output_type -> soma.v1.ListWebhooksResponse
+	6,  // 14: soma.v1.WebhookService.TestWebhook:output_type -> soma.v1.TestWebhookResponse
+	8,  // 15: soma.v1.WebhookService.RemoveWebhook:output_type -> soma.v1.RemoveWebhookResponse
+	11, // 16: soma.v1.WebhookService.SetPush:output_type -> soma.v1.SetPushResponse
+	13, // 17: soma.v1.WebhookService.ListPushes:output_type -> soma.v1.ListPushesResponse
+	15, // 18: soma.v1.WebhookService.RemovePush:output_type -> soma.v1.RemovePushResponse
+	12, // [12:19] is the sub-list for method output_type
+	5,  // [5:12] is the sub-list for method input_type
+	5,  // [5:5] is the sub-list for extension type_name
+	5,  // [5:5] is the sub-list for extension extendee
+	0,  // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_soma_v1_webhooks_proto_init() }
@@ -638,7 +1085,7 @@ func file_soma_v1_webhooks_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_soma_v1_webhooks_proto_rawDesc), len(file_soma_v1_webhooks_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -23,13 +23,17 @@ const (
 	WebhookService_ListWebhooks_FullMethodName  = "/soma.v1.WebhookService/ListWebhooks"
 	WebhookService_TestWebhook_FullMethodName   = "/soma.v1.WebhookService/TestWebhook"
 	WebhookService_RemoveWebhook_FullMethodName = "/soma.v1.WebhookService/RemoveWebhook"
+	WebhookService_SetPush_FullMethodName       = "/soma.v1.WebhookService/SetPush"
+	WebhookService_ListPushes_FullMethodName    = "/soma.v1.WebhookService/ListPushes"
+	WebhookService_RemovePush_FullMethodName    = "/soma.v1.WebhookService/RemovePush"
 )
 
 // WebhookServiceClient is the client API for WebhookService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+// HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+// envelope's pushes are its sender's.
 type WebhookServiceClient interface {
 	// Adds a webhook, or changes the events of the one that has this URL.
 	AddWebhook(ctx context.Context, in *AddWebhookRequest, opts ...grpc.CallOption) (*AddWebhookResponse, error)
@@ -39,6 +43,12 @@ type WebhookServiceClient interface {
 	TestWebhook(ctx context.Context, in *TestWebhookRequest, opts ...grpc.CallOption) (*TestWebhookResponse, error)
 	// Removes a webhook, and drops what it has yet to deliver.
 	RemoveWebhook(ctx context.Context, in *RemoveWebhookRequest, opts ...grpc.CallOption) (*RemoveWebhookResponse, error)
+	// Has each change of an envelope's state posted to a URL, as an A2A push notification.
+	SetPush(ctx context.Context, in *SetPushRequest, opts ...grpc.CallOption) (*SetPushResponse, error)
+	// Lists an envelope's pushes.
+	ListPushes(ctx context.Context, in *ListPushesRequest, opts ...grpc.CallOption) (*ListPushesResponse, error)
+	// Removes a push if it is there, and drops what it has yet to deliver.
+	RemovePush(ctx context.Context, in *RemovePushRequest, opts ...grpc.CallOption) (*RemovePushResponse, error)
 }
 
 type webhookServiceClient struct {
@@ -89,11 +99,42 @@ func (c *webhookServiceClient) RemoveWebhook(ctx context.Context, in *RemoveWebh
 	return out, nil
 }
 
+func (c *webhookServiceClient) SetPush(ctx context.Context, in *SetPushRequest, opts ...grpc.CallOption) (*SetPushResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetPushResponse)
+	err := c.cc.Invoke(ctx, WebhookService_SetPush_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *webhookServiceClient) ListPushes(ctx context.Context, in *ListPushesRequest, opts ...grpc.CallOption) (*ListPushesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListPushesResponse)
+	err := c.cc.Invoke(ctx, WebhookService_ListPushes_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *webhookServiceClient) RemovePush(ctx context.Context, in *RemovePushRequest, opts ...grpc.CallOption) (*RemovePushResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemovePushResponse)
+	err := c.cc.Invoke(ctx, WebhookService_RemovePush_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // WebhookServiceServer is the server API for WebhookService service.
 // All implementations must embed UnimplementedWebhookServiceServer
 // for forward compatibility.
 //
-// Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+// HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+// envelope's pushes are its sender's.
 type WebhookServiceServer interface {
 	// Adds a webhook, or changes the events of the one that has this URL.
 	AddWebhook(context.Context, *AddWebhookRequest) (*AddWebhookResponse, error)
@@ -103,6 +144,12 @@ type WebhookServiceServer interface {
 	TestWebhook(context.Context, *TestWebhookRequest) (*TestWebhookResponse, error)
 	// Removes a webhook, and drops what it has yet to deliver.
 	RemoveWebhook(context.Context, *RemoveWebhookRequest) (*RemoveWebhookResponse, error)
+	// Has each change of an envelope's state posted to a URL, as an A2A push notification.
+	SetPush(context.Context, *SetPushRequest) (*SetPushResponse, error)
+	// Lists an envelope's pushes.
+	ListPushes(context.Context, *ListPushesRequest) (*ListPushesResponse, error)
+	// Removes a push if it is there, and drops what it has yet to deliver.
+	RemovePush(context.Context, *RemovePushRequest) (*RemovePushResponse, error)
 	mustEmbedUnimplementedWebhookServiceServer()
 }
 
@@ -124,6 +171,15 @@ func (UnimplementedWebhookServiceServer) TestWebhook(context.Context, *TestWebho
 }
 func (UnimplementedWebhookServiceServer) RemoveWebhook(context.Context, *RemoveWebhookRequest) (*RemoveWebhookResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RemoveWebhook not implemented")
+}
+func (UnimplementedWebhookServiceServer) SetPush(context.Context, *SetPushRequest) (*SetPushResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetPush not implemented")
+}
+func (UnimplementedWebhookServiceServer) ListPushes(context.Context, *ListPushesRequest) (*ListPushesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListPushes not implemented")
+}
+func (UnimplementedWebhookServiceServer) RemovePush(context.Context, *RemovePushRequest) (*RemovePushResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemovePush not implemented")
 }
 func (UnimplementedWebhookServiceServer) mustEmbedUnimplementedWebhookServiceServer() {}
 func (UnimplementedWebhookServiceServer) testEmbeddedByValue()                        {}
@@ -218,6 +274,60 @@ func _WebhookService_RemoveWebhook_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _WebhookService_SetPush_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetPushRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WebhookServiceServer).SetPush(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WebhookService_SetPush_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WebhookServiceServer).SetPush(ctx, req.(*SetPushRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _WebhookService_ListPushes_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListPushesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WebhookServiceServer).ListPushes(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WebhookService_ListPushes_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WebhookServiceServer).ListPushes(ctx, req.(*ListPushesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _WebhookService_RemovePush_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemovePushRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WebhookServiceServer).RemovePush(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WebhookService_RemovePush_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WebhookServiceServer).RemovePush(ctx, req.(*RemovePushRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // WebhookService_ServiceDesc is the grpc.ServiceDesc for WebhookService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -240,6 +350,18 @@ var WebhookService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RemoveWebhook",
 			Handler:    _WebhookService_RemoveWebhook_Handler,
+		},
+		{
+			MethodName: "SetPush",
+			Handler:    _WebhookService_SetPush_Handler,
+		},
+		{
+			MethodName: "ListPushes",
+			Handler:    _WebhookService_ListPushes_Handler,
+		},
+		{
+			MethodName: "RemovePush",
+			Handler:    _WebhookService_RemovePush_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -2412,7 +2412,9 @@ type ListRequest struct {
 	// Only the children of this envelope.
 	ParentId string `protobuf:"bytes,6,opt,name=parent_id,json=parentId,proto3" json:"parent_id,omitempty"`
 	// Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
-	Since         *float64 `protobuf:"fixed64,7,opt,name=since,proto3,oneof" json:"since,omitempty"`
+	Since *float64 `protobuf:"fixed64,7,opt,name=since,proto3,oneof" json:"since,omitempty"`
+	// Order them by their last events, without progress and partial output, and not by their sending.
+	ByLastEvent   bool `protobuf:"varint,30,opt,name=by_last_event,json=byLastEvent,proto3" json:"by_last_event,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2494,6 +2496,13 @@ func (x *ListRequest) GetSince() float64 {
 		return *x.Since
 	}
 	return 0
+}
+
+func (x *ListRequest) GetByLastEvent() bool {
+	if x != nil {
+		return x.ByLastEvent
+	}
+	return false
 }
 
 // One page of envelopes.
@@ -3274,7 +3283,7 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x05until\x18\x03 \x01(\x01H\x02R\x05until\x88\x01\x01B\v\n" +
 	"\t_childrenB\x0e\n" +
 	"\f_question_idB\b\n" +
-	"\x06_until\"\xf5\x01\n" +
+	"\x06_until\"\x99\x02\n" +
 	"\vListRequest\x12,\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x0f.soma.v1.StatusH\x00R\x06status\x88\x01\x01\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\tR\x02to\x12\x16\n" +
@@ -3282,7 +3291,8 @@ const file_soma_v1_work_proto_rawDesc = "" +
 	"\x05limit\x18\x04 \x01(\x05H\x01R\x05limit\x88\x01\x01\x12\x16\n" +
 	"\x06cursor\x18\x05 \x01(\tR\x06cursor\x12\x1b\n" +
 	"\tparent_id\x18\x06 \x01(\tR\bparentId\x12!\n" +
-	"\x05since\x18\a \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x02R\x05since\x88\x01\x01B\t\n" +
+	"\x05since\x18\a \x01(\x01B\x06\xea\x84\x1c\x028\x01H\x02R\x05since\x88\x01\x01\x12\"\n" +
+	"\rby_last_event\x18\x1e \x01(\bR\vbyLastEventB\t\n" +
 	"\a_statusB\b\n" +
 	"\x06_limitB\b\n" +
 	"\x06_since\"\xf6\x01\n" +

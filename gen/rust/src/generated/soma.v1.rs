@@ -201,7 +201,7 @@ pub struct Envelope {
     /// Whether it may leave the hub. Default private.
     #[prost(enumeration = "Visibility", optional, tag = "10")]
     pub visibility: ::core::option::Option<i32>,
-    /// Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+    /// Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
     #[prost(string, optional, tag = "11")]
     pub id: ::core::option::Option<::prost::alloc::string::String>,
     /// Unix seconds. Default: now.
@@ -562,6 +562,9 @@ pub struct TreeRequest {
     /// The most nodes to list: 1000 by default, 10000 at most. Sums cover the unlisted ones too.
     #[prost(int32, optional, tag = "2")]
     pub limit: ::core::option::Option<i32>,
+    /// Give each node its `timeline`.
+    #[prost(bool, tag = "3")]
+    pub timeline: bool,
 }
 /// A tree of delegations.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -572,6 +575,9 @@ pub struct TreeResponse {
     /// How many nodes the tree has, listed or not.
     #[prost(int64, tag = "2")]
     pub size: i64,
+    /// With `timeline`, the hub's time, in Unix seconds.
+    #[prost(double, optional, tag = "3")]
+    pub at: ::core::option::Option<f64>,
 }
 /// One envelope of a tree.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -603,6 +609,69 @@ pub struct TreeNode {
     /// Its usage, with all below it.
     #[prost(message, optional, tag = "9")]
     pub usage: ::core::option::Option<Metered>,
+    /// The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+    #[prost(string, optional, tag = "10")]
+    pub refusal: ::core::option::Option<::prost::alloc::string::String>,
+    /// What it did when, if that was asked for.
+    #[prost(message, optional, tag = "11")]
+    pub timeline: ::core::option::Option<Timeline>,
+}
+/// One envelope's course in time.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Timeline {
+    /// Its changes of state, oldest first: at most the first 199, and the last.
+    #[prost(message, repeated, tag = "1")]
+    pub changes: ::prost::alloc::vec::Vec<StateChange>,
+    /// Its settled model calls. One reply has 2000 at most.
+    #[prost(message, repeated, tag = "2")]
+    pub model_calls: ::prost::alloc::vec::Vec<TimedCall>,
+    /// Whether some changes or calls were left out.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+    /// Its latest partial output, until the reply has 512 KiB of those.
+    #[prost(string, optional, tag = "4")]
+    pub output: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// A move of the lifecycle.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct StateChange {
+    /// When, in Unix seconds.
+    #[prost(double, tag = "1")]
+    pub at: f64,
+    /// The move.
+    #[prost(string, tag = "2")]
+    pub r#move: ::prost::alloc::string::String,
+    /// The state after it.
+    #[prost(enumeration = "Status", tag = "3")]
+    pub status: i32,
+}
+/// A model call in brief. `ListModelCalls` gives all of it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct TimedCall {
+    /// The model that it asked for.
+    #[prost(string, tag = "1")]
+    pub model: ::prost::alloc::string::String,
+    /// When it began, in Unix seconds.
+    #[prost(double, tag = "2")]
+    pub started_at: f64,
+    /// How long it took.
+    #[prost(double, tag = "3")]
+    pub duration_s: f64,
+    /// The tokens that it read.
+    #[prost(int64, tag = "4")]
+    pub input_tokens: i64,
+    /// The tokens that it wrote.
+    #[prost(int64, tag = "5")]
+    pub output_tokens: i64,
+    /// What was charged, in USD.
+    #[prost(double, tag = "6")]
+    pub cost_usd: f64,
+    /// Whether the charge is a bound.
+    #[prost(bool, tag = "7")]
+    pub estimated: bool,
+    /// Whether it got a recorded reply.
+    #[prost(bool, tag = "8")]
+    pub replayed: bool,
 }
 /// Reports usage by agent and period.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -889,6 +958,9 @@ pub struct Question {
     /// The place of its `ask` event in the hub's history.
     #[prost(int64, tag = "12")]
     pub seq: i64,
+    /// The id of the message that brought the answer, if its answerer gave one.
+    #[prost(string, optional, tag = "13")]
+    pub message_id: ::core::option::Option<::prost::alloc::string::String>,
 }
 /// Asks a question on behalf of a claimed envelope.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -940,6 +1012,12 @@ pub struct AnswerRequest {
     /// Who answers. Default: the bearer token's agent, else the operator, else the addressee.
     #[prost(string, tag = "3")]
     pub agent: ::prost::alloc::string::String,
+    /// The id of the message that brings the answer, such as A2A's `messageId`.
+    #[prost(string, tag = "4")]
+    pub message_id: ::prost::alloc::string::String,
+    /// Refs of artifacts that come with the answer, which the asker may then read.
+    #[prost(string, repeated, tag = "5")]
+    pub artifacts: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// The answer is on disk.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1944,6 +2022,25 @@ pub struct Provider {
     /// The operator's own prices, by model.
     #[prost(message, repeated, tag = "8")]
     pub prices: ::prost::alloc::vec::Vec<ModelPrice>,
+    /// In a list: how its calls ended, if it had any in this hour or the 23 before.
+    #[prost(message, optional, tag = "9")]
+    pub recent: ::core::option::Option<RecentCalls>,
+}
+/// A provider's calls of the last day. Replayed ones are not among them.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct RecentCalls {
+    /// How many were settled.
+    #[prost(int64, tag = "1")]
+    pub calls: i64,
+    /// How many of those got no reply, or a status outside 200 to 299.
+    #[prost(int64, tag = "2")]
+    pub failed: i64,
+    /// When the last was settled, in Unix seconds.
+    #[prost(double, tag = "3")]
+    pub last_at: f64,
+    /// Its HTTP status, or 0 if none was seen.
+    #[prost(int32, tag = "4")]
+    pub last_http_status: i32,
 }
 /// What a model costs, in USD for a million tokens, and its limits.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -5598,6 +5695,9 @@ pub struct ListRequest {
     /// Only those that the hub took in at or after this time: Unix seconds, or in JSON also ISO 8601.
     #[prost(double, optional, tag = "7")]
     pub since: ::core::option::Option<f64>,
+    /// Order them by their last events, without progress and partial output, and not by their sending.
+    #[prost(bool, tag = "30")]
+    pub by_last_event: bool,
 }
 /// One page of envelopes.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -5771,6 +5871,48 @@ pub struct Summary {
     /// The highest envelope above it that the caller may read, or else its own id.
     #[prost(string, tag = "9")]
     pub top_id: ::prost::alloc::string::String,
+    /// The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+    #[prost(string, optional, tag = "15")]
+    pub refusal: ::core::option::Option<::prost::alloc::string::String>,
+}
+/// Asks for one envelope in brief, with what the caller can do to it.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct GetSummaryRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+}
+/// One envelope in brief.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct GetSummaryResponse {
+    /// The envelope.
+    #[prost(message, optional, tag = "1")]
+    pub summary: ::core::option::Option<Summary>,
+    /// Those of `decline` (an approval), `approve`, `cancel` and `retry` that the caller can use now.
+    #[prost(string, repeated, tag = "2")]
+    pub actions: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Whether its state, its payment or the money below it may still change.
+    #[prost(bool, tag = "3")]
+    pub active: bool,
+    /// Whether its events hold partial output.
+    #[prost(bool, tag = "4")]
+    pub has_output: bool,
+}
+/// Asks how much awaits the caller's decision.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CountDecisionsRequest {}
+/// What awaits the caller.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct CountDecisionsResponse {
+    /// The open questions that it may answer.
+    #[prost(int64, tag = "1")]
+    pub questions: i64,
+    /// The held envelopes that it may approve.
+    #[prost(int64, tag = "2")]
+    pub approvals: i64,
+    /// Whether there may be more approvals. For an agent, only the newest 2000 held are looked at.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
 }
 /// Looks through envelopes, newest first. One call looks at 2000 at most.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -5793,6 +5935,9 @@ pub struct SearchRequest {
     /// Continues an earlier call.
     #[prost(string, tag = "6")]
     pub cursor: ::prost::alloc::string::String,
+    /// Only held ones that the caller may approve.
+    #[prost(bool, tag = "7")]
+    pub approvable: bool,
 }
 /// What one call found.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -5810,12 +5955,16 @@ pub struct SearchResponse {
     #[prost(bool, tag = "4")]
     pub more: bool,
 }
-/// Lists trees of delegations. One call looks at 200 children at most.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+/// Lists trees of delegations. One call looks at 200 children, or 200 roots, at most.
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct ListTreesRequest {
     /// Continues an earlier page.
     #[prost(string, tag = "1")]
     pub cursor: ::prost::alloc::string::String,
+    /// In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+    /// that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+    #[prost(double, optional, tag = "2")]
+    pub spent_since: ::core::option::Option<f64>,
 }
 /// One page of trees.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -5826,7 +5975,7 @@ pub struct ListTreesResponse {
     /// Continues after this page.
     #[prost(string, tag = "2")]
     pub cursor: ::prost::alloc::string::String,
-    /// Whether there are more.
+    /// Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
     #[prost(bool, tag = "3")]
     pub more: bool,
 }
@@ -6137,6 +6286,10 @@ pub struct ForgetRequest {
     /// Where to look for `origin` or `tag`. Default: `default`.
     #[prost(string, tag = "6")]
     pub space: ::prost::alloc::string::String,
+    /// The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+    /// what is mirrored from another absolute path is not. It is required if `origin` fits several.
+    #[prost(string, tag = "7")]
+    pub path: ::prost::alloc::string::String,
 }
 /// The facts are gone, and what they alone replaced is current again.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6172,6 +6325,12 @@ pub struct ListFactsRequest {
     /// Only facts with this tag.
     #[prost(string, tag = "7")]
     pub tag: ::prost::alloc::string::String,
+    /// List them in the opposite order, which begins with the last that was stored.
+    #[prost(bool, tag = "8")]
+    pub reverse: bool,
+    /// The absolute path of `origin`, as in `Forget`.
+    #[prost(string, tag = "9")]
+    pub path: ::prost::alloc::string::String,
 }
 /// One page of facts.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -6298,6 +6457,26 @@ pub struct ListMirroredResponse {
     #[prost(string, tag = "2")]
     pub cursor: ::prost::alloc::string::String,
     /// Whether there are more.
+    #[prost(bool, tag = "3")]
+    pub more: bool,
+}
+/// Asks for one step of embedding, across every space.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EmbedFactsRequest {
+    /// Continues an earlier step.
+    #[prost(string, tag = "1")]
+    pub cursor: ::prost::alloc::string::String,
+}
+/// One step of embedding is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EmbedFactsResponse {
+    /// How many facts got a vector.
+    #[prost(int64, tag = "1")]
+    pub embedded: i64,
+    /// Continues after this step.
+    #[prost(string, tag = "2")]
+    pub cursor: ::prost::alloc::string::String,
+    /// Whether facts remain to be checked.
     #[prost(bool, tag = "3")]
     pub more: bool,
 }
@@ -6683,6 +6862,31 @@ pub mod memory_service_client {
                 .insert(GrpcMethod::new("soma.v1.MemoryService", "ListMirrored"));
             self.inner.unary(req, path, codec).await
         }
+        /// Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+        pub async fn embed_facts(
+            &mut self,
+            request: impl tonic::IntoRequest<super::EmbedFactsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::EmbedFactsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.MemoryService/EmbedFacts",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.MemoryService", "EmbedFacts"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
         pub async fn put_artifact(
             &mut self,
@@ -6851,6 +7055,14 @@ pub mod memory_service_server {
             request: tonic::Request<super::ListMirroredRequest>,
         ) -> std::result::Result<
             tonic::Response<super::ListMirroredResponse>,
+            tonic::Status,
+        >;
+        /// Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+        async fn embed_facts(
+            &self,
+            request: tonic::Request<super::EmbedFactsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::EmbedFactsResponse>,
             tonic::Status,
         >;
         /// Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
@@ -7314,6 +7526,51 @@ pub mod memory_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = ListMirroredSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.MemoryService/EmbedFacts" => {
+                    #[allow(non_camel_case_types)]
+                    struct EmbedFactsSvc<T: MemoryService>(pub Arc<T>);
+                    impl<
+                        T: MemoryService,
+                    > tonic::server::UnaryService<super::EmbedFactsRequest>
+                    for EmbedFactsSvc<T> {
+                        type Response = super::EmbedFactsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::EmbedFactsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MemoryService>::embed_facts(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = EmbedFactsSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(
@@ -8919,6 +9176,81 @@ pub struct RemoveWebhookResponse {
     #[prost(bool, tag = "1")]
     pub removed: bool,
 }
+/// Where an envelope's changes are posted.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Push {
+    /// Unique among the envelope's. Default: that of the push that has this URL, or a new one.
+    #[prost(string, tag = "1")]
+    pub push_id: ::prost::alloc::string::String,
+    /// It must be at an origin that the operator has allowed.
+    #[prost(string, tag = "2")]
+    pub url: ::prost::alloc::string::String,
+    /// Sent as `X-A2A-Notification-Token`.
+    #[prost(string, tag = "3")]
+    pub token: ::prost::alloc::string::String,
+    /// The scheme of the `Authorization` header. Default `Bearer`.
+    #[prost(string, tag = "4")]
+    pub scheme: ::prost::alloc::string::String,
+    /// The rest of that header. No reply has it.
+    #[prost(string, tag = "5")]
+    pub credentials: ::prost::alloc::string::String,
+    /// The version of A2A in which messages are written: `1.0`, the default, or `0.3`.
+    #[prost(string, tag = "6")]
+    pub version: ::prost::alloc::string::String,
+}
+/// Adds a push to an envelope, or replaces the one that has its id.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetPushRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The push.
+    #[prost(message, optional, tag = "2")]
+    pub push: ::core::option::Option<Push>,
+    /// Who asks. Default: the envelope's sender.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The push is on disk.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetPushResponse {
+    /// The push, with its id.
+    #[prost(message, optional, tag = "1")]
+    pub push: ::core::option::Option<Push>,
+}
+/// Reads an envelope's pushes.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListPushesRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// Who asks. Default: the envelope's sender.
+    #[prost(string, tag = "2")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// All of an envelope's pushes.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListPushesResponse {
+    /// At most 16, in the order of their ids.
+    #[prost(message, repeated, tag = "1")]
+    pub pushes: ::prost::alloc::vec::Vec<Push>,
+}
+/// Removes one push.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RemovePushRequest {
+    /// The envelope.
+    #[prost(string, tag = "1")]
+    pub id: ::prost::alloc::string::String,
+    /// The push.
+    #[prost(string, tag = "2")]
+    pub push_id: ::prost::alloc::string::String,
+    /// Who asks. Default: the envelope's sender.
+    #[prost(string, tag = "3")]
+    pub agent: ::prost::alloc::string::String,
+}
+/// The push is gone.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RemovePushResponse {}
 /// Generated client implementations.
 pub mod webhook_service_client {
     #![allow(
@@ -8931,7 +9263,8 @@ pub mod webhook_service_client {
     )]
     use tonic::codegen::*;
     use tonic::codegen::http::Uri;
-    /// Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+    /// HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+    /// envelope's pushes are its sender's.
     #[derive(Debug, Clone)]
     pub struct WebhookServiceClient<T> {
         inner: tonic::client::Grpc<T>,
@@ -9112,6 +9445,81 @@ pub mod webhook_service_client {
                 .insert(GrpcMethod::new("soma.v1.WebhookService", "RemoveWebhook"));
             self.inner.unary(req, path, codec).await
         }
+        /// Has each change of an envelope's state posted to a URL, as an A2A push notification.
+        pub async fn set_push(
+            &mut self,
+            request: impl tonic::IntoRequest<super::SetPushRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::SetPushResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.WebhookService/SetPush",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.WebhookService", "SetPush"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Lists an envelope's pushes.
+        pub async fn list_pushes(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListPushesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPushesResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.WebhookService/ListPushes",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.WebhookService", "ListPushes"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Removes a push if it is there, and drops what it has yet to deliver.
+        pub async fn remove_push(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RemovePushRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RemovePushResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.WebhookService/RemovePush",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.WebhookService", "RemovePush"));
+            self.inner.unary(req, path, codec).await
+        }
     }
 }
 /// Generated server implementations.
@@ -9160,8 +9568,30 @@ pub mod webhook_service_server {
             tonic::Response<super::RemoveWebhookResponse>,
             tonic::Status,
         >;
+        /// Has each change of an envelope's state posted to a URL, as an A2A push notification.
+        async fn set_push(
+            &self,
+            request: tonic::Request<super::SetPushRequest>,
+        ) -> std::result::Result<tonic::Response<super::SetPushResponse>, tonic::Status>;
+        /// Lists an envelope's pushes.
+        async fn list_pushes(
+            &self,
+            request: tonic::Request<super::ListPushesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListPushesResponse>,
+            tonic::Status,
+        >;
+        /// Removes a push if it is there, and drops what it has yet to deliver.
+        async fn remove_push(
+            &self,
+            request: tonic::Request<super::RemovePushRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::RemovePushResponse>,
+            tonic::Status,
+        >;
     }
-    /// Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+    /// HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+    /// envelope's pushes are its sender's.
     #[derive(Debug)]
     pub struct WebhookServiceServer<T> {
         inner: Arc<T>,
@@ -9418,6 +9848,141 @@ pub mod webhook_service_server {
                     };
                     Box::pin(fut)
                 }
+                "/soma.v1.WebhookService/SetPush" => {
+                    #[allow(non_camel_case_types)]
+                    struct SetPushSvc<T: WebhookService>(pub Arc<T>);
+                    impl<
+                        T: WebhookService,
+                    > tonic::server::UnaryService<super::SetPushRequest>
+                    for SetPushSvc<T> {
+                        type Response = super::SetPushResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::SetPushRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as WebhookService>::set_push(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = SetPushSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.WebhookService/ListPushes" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListPushesSvc<T: WebhookService>(pub Arc<T>);
+                    impl<
+                        T: WebhookService,
+                    > tonic::server::UnaryService<super::ListPushesRequest>
+                    for ListPushesSvc<T> {
+                        type Response = super::ListPushesResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListPushesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as WebhookService>::list_pushes(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListPushesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.WebhookService/RemovePush" => {
+                    #[allow(non_camel_case_types)]
+                    struct RemovePushSvc<T: WebhookService>(pub Arc<T>);
+                    impl<
+                        T: WebhookService,
+                    > tonic::server::UnaryService<super::RemovePushRequest>
+                    for RemovePushSvc<T> {
+                        type Response = super::RemovePushResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RemovePushRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as WebhookService>::remove_push(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RemovePushSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
                 _ => {
                     Box::pin(async move {
                         let mut response = http::Response::new(
@@ -9487,7 +10052,7 @@ pub struct Operation {
     /// The request, under the name of its RPC.
     #[prost(
         oneof = "operation::Request",
-        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 150, 151, 152, 153, 154, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 75, 76, 66, 67, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 132, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 110, 111, 112, 113, 200, 201, 202, 203, 204, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279"
+        tags = "3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 150, 151, 152, 153, 154, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 75, 76, 66, 67, 69, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 148, 149, 132, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 110, 111, 112, 113, 200, 201, 202, 203, 204, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 340, 341, 342"
     )]
     pub request: ::core::option::Option<operation::Request>,
 }
@@ -9640,6 +10205,9 @@ pub mod operation {
         /// MemoryService.ReadChunk.
         #[prost(message, tag = "67")]
         ReadChunk(super::ReadChunkRequest),
+        /// MemoryService.EmbedFacts.
+        #[prost(message, tag = "69")]
+        EmbedFacts(super::EmbedFactsRequest),
         /// HubService.Pay.
         #[prost(message, tag = "100")]
         Pay(super::PayRequest),
@@ -9673,6 +10241,12 @@ pub mod operation {
         /// HubService.Identify.
         #[prost(message, tag = "145")]
         Identify(super::IdentifyRequest),
+        /// HubService.GetSummary.
+        #[prost(message, tag = "148")]
+        GetSummary(super::GetSummaryRequest),
+        /// HubService.CountDecisions.
+        #[prost(message, tag = "149")]
+        CountDecisions(super::CountDecisionsRequest),
         /// HubService.Prune.
         #[prost(message, tag = "132")]
         Prune(super::PruneRequest),
@@ -9766,6 +10340,15 @@ pub mod operation {
         /// WebhookService.RemoveWebhook.
         #[prost(message, tag = "279")]
         RemoveWebhook(super::RemoveWebhookRequest),
+        /// WebhookService.SetPush.
+        #[prost(message, tag = "340")]
+        SetPush(super::SetPushRequest),
+        /// WebhookService.ListPushes.
+        #[prost(message, tag = "341")]
+        ListPushes(super::ListPushesRequest),
+        /// WebhookService.RemovePush.
+        #[prost(message, tag = "342")]
+        RemovePush(super::RemovePushRequest),
     }
 }
 /// What became of one operation.
@@ -9777,7 +10360,7 @@ pub struct Outcome {
     /// A refusal, or the response under the name of its RPC.
     #[prost(
         oneof = "outcome::Response",
-        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 150, 151, 152, 153, 154, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 75, 76, 66, 67, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 132, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 110, 111, 112, 113, 200, 201, 202, 203, 204, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279"
+        tags = "2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 150, 151, 152, 153, 154, 17, 18, 19, 20, 40, 41, 42, 43, 44, 45, 46, 47, 48, 80, 81, 82, 83, 84, 85, 60, 61, 62, 63, 64, 65, 75, 76, 66, 67, 69, 100, 101, 102, 130, 131, 140, 141, 142, 143, 144, 145, 148, 149, 132, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 110, 111, 112, 113, 200, 201, 202, 203, 204, 270, 271, 272, 273, 274, 275, 276, 277, 278, 279, 340, 341, 342"
     )]
     pub response: ::core::option::Option<outcome::Response>,
 }
@@ -9933,6 +10516,9 @@ pub mod outcome {
         /// MemoryService.ReadChunk.
         #[prost(message, tag = "67")]
         ReadChunk(super::ReadChunkResponse),
+        /// MemoryService.EmbedFacts.
+        #[prost(message, tag = "69")]
+        EmbedFacts(super::EmbedFactsResponse),
         /// HubService.Pay.
         #[prost(message, tag = "100")]
         Pay(super::PayResponse),
@@ -9966,6 +10552,12 @@ pub mod outcome {
         /// HubService.Identify.
         #[prost(message, tag = "145")]
         Identify(super::IdentifyResponse),
+        /// HubService.GetSummary.
+        #[prost(message, tag = "148")]
+        GetSummary(super::GetSummaryResponse),
+        /// HubService.CountDecisions.
+        #[prost(message, tag = "149")]
+        CountDecisions(super::CountDecisionsResponse),
         /// HubService.Prune.
         #[prost(message, tag = "132")]
         Prune(super::PruneResponse),
@@ -10059,6 +10651,15 @@ pub mod outcome {
         /// WebhookService.RemoveWebhook.
         #[prost(message, tag = "279")]
         RemoveWebhook(super::RemoveWebhookResponse),
+        /// WebhookService.SetPush.
+        #[prost(message, tag = "340")]
+        SetPush(super::SetPushResponse),
+        /// WebhookService.ListPushes.
+        #[prost(message, tag = "341")]
+        ListPushes(super::ListPushesResponse),
+        /// WebhookService.RemovePush.
+        #[prost(message, tag = "342")]
+        RemovePush(super::RemovePushResponse),
     }
 }
 /// Why the hub said no.
@@ -11088,6 +11689,56 @@ pub mod hub_service_client {
             req.extensions_mut().insert(GrpcMethod::new("soma.v1.HubService", "Search"));
             self.inner.unary(req, path, codec).await
         }
+        /// Gives one envelope in brief, with what the caller can do to it.
+        pub async fn get_summary(
+            &mut self,
+            request: impl tonic::IntoRequest<super::GetSummaryRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetSummaryResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/GetSummary",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "GetSummary"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Counts the questions and approvals that await the caller.
+        pub async fn count_decisions(
+            &mut self,
+            request: impl tonic::IntoRequest<super::CountDecisionsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CountDecisionsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/soma.v1.HubService/CountDecisions",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("soma.v1.HubService", "CountDecisions"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Lists the trees of delegations that grew last.
         pub async fn list_trees(
             &mut self,
@@ -11531,6 +12182,22 @@ pub mod hub_service_server {
             &self,
             request: tonic::Request<super::SearchRequest>,
         ) -> std::result::Result<tonic::Response<super::SearchResponse>, tonic::Status>;
+        /// Gives one envelope in brief, with what the caller can do to it.
+        async fn get_summary(
+            &self,
+            request: tonic::Request<super::GetSummaryRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::GetSummaryResponse>,
+            tonic::Status,
+        >;
+        /// Counts the questions and approvals that await the caller.
+        async fn count_decisions(
+            &self,
+            request: tonic::Request<super::CountDecisionsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::CountDecisionsResponse>,
+            tonic::Status,
+        >;
         /// Lists the trees of delegations that grew last.
         async fn list_trees(
             &self,
@@ -13458,6 +14125,96 @@ pub mod hub_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = SearchSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/GetSummary" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetSummarySvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::GetSummaryRequest>
+                    for GetSummarySvc<T> {
+                        type Response = super::GetSummaryResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::GetSummaryRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::get_summary(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetSummarySvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/soma.v1.HubService/CountDecisions" => {
+                    #[allow(non_camel_case_types)]
+                    struct CountDecisionsSvc<T: HubService>(pub Arc<T>);
+                    impl<
+                        T: HubService,
+                    > tonic::server::UnaryService<super::CountDecisionsRequest>
+                    for CountDecisionsSvc<T> {
+                        type Response = super::CountDecisionsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::CountDecisionsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as HubService>::count_decisions(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = CountDecisionsSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

@@ -93,7 +93,7 @@ export type Envelope = Message<"soma.v1.Envelope"> & {
   visibility?: Visibility | undefined;
 
   /**
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    *
    * @generated from field: optional string id = 11;
    */

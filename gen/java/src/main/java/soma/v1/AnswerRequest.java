@@ -35,6 +35,9 @@ private static final long serialVersionUID = 0L;
     questionId_ = "";
     answer_ = "";
     agent_ = "";
+    messageId_ = "";
+    artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -209,6 +212,106 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int MESSAGE_ID_FIELD_NUMBER = 4;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object messageId_ = "";
+  /**
+   * <pre>
+   * The id of the message that brings the answer, such as A2A's `messageId`.
+   * </pre>
+   *
+   * <code>string message_id = 4 [json_name = "messageId"];</code>
+   * @return The messageId.
+   */
+  @java.lang.Override
+  public java.lang.String getMessageId() {
+    java.lang.Object ref = messageId_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      messageId_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The id of the message that brings the answer, such as A2A's `messageId`.
+   * </pre>
+   *
+   * <code>string message_id = 4 [json_name = "messageId"];</code>
+   * @return The bytes for messageId.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getMessageIdBytes() {
+    java.lang.Object ref = messageId_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      messageId_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int ARTIFACTS_FIELD_NUMBER = 5;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList artifacts_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getArtifactsList() {
+    return artifacts_;
+  }
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  public int getArtifactsCount() {
+    return artifacts_.size();
+  }
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  public java.lang.String getArtifacts(int index) {
+    return artifacts_.get(index);
+  }
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getArtifactsBytes(int index) {
+    return artifacts_.getByteString(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -232,6 +335,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(agent_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 3, agent_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(messageId_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 4, messageId_);
+    }
+    for (int i = 0; i < artifacts_.size(); i++) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 5, artifacts_.getRaw(i));
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -244,6 +353,17 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(agent_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(3, agent_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(messageId_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(4, messageId_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < artifacts_.size(); i++) {
+        dataSize += computeStringSizeNoTag(artifacts_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getArtifactsList().size();
     }
     return size;
   }
@@ -278,6 +398,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!getAgent()
         .equals(other.getAgent())) return false;
+    if (!getMessageId()
+        .equals(other.getMessageId())) return false;
+    if (!getArtifactsList()
+        .equals(other.getArtifactsList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -297,6 +421,12 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + AGENT_FIELD_NUMBER;
     hash = (53 * hash) + getAgent().hashCode();
+    hash = (37 * hash) + MESSAGE_ID_FIELD_NUMBER;
+    hash = (53 * hash) + getMessageId().hashCode();
+    if (getArtifactsCount() > 0) {
+      hash = (37 * hash) + ARTIFACTS_FIELD_NUMBER;
+      hash = (53 * hash) + getArtifactsList().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -435,6 +565,9 @@ private static final long serialVersionUID = 0L;
       questionId_ = "";
       answer_ = "";
       agent_ = "";
+      messageId_ = "";
+      artifacts_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
       return this;
     }
 
@@ -479,6 +612,13 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.agent_ = agent_;
       }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.messageId_ = messageId_;
+      }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        artifacts_.makeImmutable();
+        result.artifacts_ = artifacts_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -507,6 +647,21 @@ private static final long serialVersionUID = 0L;
       if (!other.getAgent().isEmpty()) {
         agent_ = other.agent_;
         bitField0_ |= 0x00000004;
+        onChanged();
+      }
+      if (!other.getMessageId().isEmpty()) {
+        messageId_ = other.messageId_;
+        bitField0_ |= 0x00000008;
+        onChanged();
+      }
+      if (!other.artifacts_.isEmpty()) {
+        if (artifacts_.isEmpty()) {
+          artifacts_ = other.artifacts_;
+          bitField0_ |= 0x00000010;
+        } else {
+          ensureArtifactsIsMutable();
+          artifacts_.addAll(other.artifacts_);
+        }
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -548,6 +703,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 26
+            case 34: {
+              messageId_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
+            case 42: {
+              ensureArtifactsIsMutable();
+              artifacts_.add(input.readStringRequireUtf8());
+              break;
+            } // case 42
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -848,6 +1013,245 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       agent_ = value;
       bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object messageId_ = "";
+    /**
+     * <pre>
+     * The id of the message that brings the answer, such as A2A's `messageId`.
+     * </pre>
+     *
+     * <code>string message_id = 4 [json_name = "messageId"];</code>
+     * @return The messageId.
+     */
+    public java.lang.String getMessageId() {
+      java.lang.Object ref = messageId_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        messageId_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The id of the message that brings the answer, such as A2A's `messageId`.
+     * </pre>
+     *
+     * <code>string message_id = 4 [json_name = "messageId"];</code>
+     * @return The bytes for messageId.
+     */
+    public com.google.protobuf.ByteString
+        getMessageIdBytes() {
+      java.lang.Object ref = messageId_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        messageId_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The id of the message that brings the answer, such as A2A's `messageId`.
+     * </pre>
+     *
+     * <code>string message_id = 4 [json_name = "messageId"];</code>
+     * @param value The messageId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMessageId(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      messageId_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The id of the message that brings the answer, such as A2A's `messageId`.
+     * </pre>
+     *
+     * <code>string message_id = 4 [json_name = "messageId"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMessageId() {
+      messageId_ = getDefaultInstance().getMessageId();
+      bitField0_ = (bitField0_ & ~0x00000008);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The id of the message that brings the answer, such as A2A's `messageId`.
+     * </pre>
+     *
+     * <code>string message_id = 4 [json_name = "messageId"];</code>
+     * @param value The bytes for messageId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMessageIdBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      messageId_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureArtifactsIsMutable() {
+      if (!artifacts_.isModifiable()) {
+        artifacts_ = new com.google.protobuf.LazyStringArrayList(artifacts_);
+      }
+      bitField0_ |= 0x00000010;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @return A list containing the artifacts.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getArtifactsList() {
+      artifacts_.makeImmutable();
+      return artifacts_;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @return The count of artifacts.
+     */
+    public int getArtifactsCount() {
+      return artifacts_.size();
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param index The index of the element to return.
+     * @return The artifacts at the given index.
+     */
+    public java.lang.String getArtifacts(int index) {
+      return artifacts_.get(index);
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the artifacts at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getArtifactsBytes(int index) {
+      return artifacts_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param index The index to set the value at.
+     * @param value The artifacts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setArtifacts(
+        int index, java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.set(index, value);
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param value The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifacts(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param values The artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllArtifacts(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureArtifactsIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, artifacts_);
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearArtifacts() {
+      artifacts_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000010);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Refs of artifacts that come with the answer, which the asker may then read.
+     * </pre>
+     *
+     * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+     * @param value The bytes of the artifacts to add.
+     * @return This builder for chaining.
+     */
+    public Builder addArtifactsBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      ensureArtifactsIsMutable();
+      artifacts_.add(value);
+      bitField0_ |= 0x00000010;
       onChanged();
       return this;
     }

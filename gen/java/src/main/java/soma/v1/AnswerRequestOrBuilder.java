@@ -78,4 +78,65 @@ public interface AnswerRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getAgentBytes();
+
+  /**
+   * <pre>
+   * The id of the message that brings the answer, such as A2A's `messageId`.
+   * </pre>
+   *
+   * <code>string message_id = 4 [json_name = "messageId"];</code>
+   * @return The messageId.
+   */
+  java.lang.String getMessageId();
+  /**
+   * <pre>
+   * The id of the message that brings the answer, such as A2A's `messageId`.
+   * </pre>
+   *
+   * <code>string message_id = 4 [json_name = "messageId"];</code>
+   * @return The bytes for messageId.
+   */
+  com.google.protobuf.ByteString
+      getMessageIdBytes();
+
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @return A list containing the artifacts.
+   */
+  java.util.List<java.lang.String>
+      getArtifactsList();
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @return The count of artifacts.
+   */
+  int getArtifactsCount();
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @param index The index of the element to return.
+   * @return The artifacts at the given index.
+   */
+  java.lang.String getArtifacts(int index);
+  /**
+   * <pre>
+   * Refs of artifacts that come with the answer, which the asker may then read.
+   * </pre>
+   *
+   * <code>repeated string artifacts = 5 [json_name = "artifacts"];</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the artifacts at the given index.
+   */
+  com.google.protobuf.ByteString
+      getArtifactsBytes(int index);
 }

@@ -97,6 +97,21 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_TreeNode_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_Timeline_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_Timeline_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_StateChange_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_StateChange_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_TimedCall_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_TimedCall_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_UsageRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -158,32 +173,49 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
       "cost_per_call\030\003 \001(\001R\013costPerCall\022.\n\010reje" +
       "cted\030\004 \003(\0132\022.soma.v1.RejectionR\010rejected" +
       "\"9\n\tRejection\022\024\n\005agent\030\001 \001(\tR\005agent\022\026\n\006r" +
-      "eason\030\002 \001(\tR\006reason\"J\n\013TreeRequest\022\026\n\002id" +
+      "eason\030\002 \001(\tR\006reason\"f\n\013TreeRequest\022\026\n\002id" +
       "\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\031\n\005limit\030\002 \001(\005H\000R\005lim" +
-      "it\210\001\001B\010\n\006_limit\"K\n\014TreeResponse\022\'\n\005nodes" +
-      "\030\001 \003(\0132\021.soma.v1.TreeNodeR\005nodes\022\022\n\004size" +
-      "\030\002 \001(\003R\004size\"\211\002\n\010TreeNode\022\016\n\002id\030\001 \001(\tR\002i" +
-      "d\022\033\n\tparent_id\030\002 \001(\tR\010parentId\022\024\n\005depth\030" +
-      "\003 \001(\005R\005depth\022\026\n\006sender\030\004 \001(\tR\006sender\022\024\n\005" +
-      "agent\030\005 \001(\tR\005agent\022\'\n\006status\030\006 \001(\0162\017.som" +
-      "a.v1.StatusR\006status\022\022\n\004task\030\007 \001(\tR\004task\022" +
-      "\'\n\006budget\030\010 \001(\0132\017.soma.v1.BudgetR\006budget" +
-      "\022&\n\005usage\030\t \001(\0132\020.soma.v1.MeteredR\005usage" +
-      "\"\226\001\n\014UsageRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022" +
-      "!\n\005since\030\002 \001(\001B\006\352\204\034\0028\001H\000R\005since\210\001\001\022!\n\005un" +
-      "til\030\003 \001(\001B\006\352\204\034\0028\001H\001R\005until\210\001\001\022\026\n\006period\030" +
-      "\004 \001(\tR\006periodB\010\n\006_sinceB\010\n\006_until\"\251\001\n\rUs" +
-      "ageResponse\022%\n\004rows\030\001 \003(\0132\021.soma.v1.Usag" +
-      "eRowR\004rows\0227\n\005rates\030\002 \003(\0132!.soma.v1.Usag" +
-      "eResponse.RatesEntryR\005rates\0328\n\nRatesEntr" +
-      "y\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\001R\005valu" +
-      "e:\0028\001\"\272\001\n\010UsageRow\022\024\n\005agent\030\001 \001(\tR\005agent" +
-      "\022\026\n\006period\030\002 \001(\tR\006period\022\034\n\tcompleted\030\003 " +
-      "\001(\003R\tcompleted\022\033\n\tspent_usd\030\004 \001(\001R\010spent" +
-      "Usd\022&\n\005usage\030\005 \001(\0132\020.soma.v1.MeteredR\005us" +
-      "age\022\035\n\nprices_usd\030\006 \001(\001R\tpricesUsdB1B\017De" +
-      "legationProtoP\001Z\034soma-protocol/soma/v1;s" +
-      "omav1b\006proto3"
+      "it\210\001\001\022\032\n\010timeline\030\003 \001(\010R\010timelineB\010\n\006_li" +
+      "mit\"g\n\014TreeResponse\022\'\n\005nodes\030\001 \003(\0132\021.som" +
+      "a.v1.TreeNodeR\005nodes\022\022\n\004size\030\002 \001(\003R\004size" +
+      "\022\023\n\002at\030\003 \001(\001H\000R\002at\210\001\001B\005\n\003_at\"\365\002\n\010TreeNod" +
+      "e\022\016\n\002id\030\001 \001(\tR\002id\022\033\n\tparent_id\030\002 \001(\tR\010pa" +
+      "rentId\022\024\n\005depth\030\003 \001(\005R\005depth\022\026\n\006sender\030\004" +
+      " \001(\tR\006sender\022\024\n\005agent\030\005 \001(\tR\005agent\022\'\n\006st" +
+      "atus\030\006 \001(\0162\017.soma.v1.StatusR\006status\022\022\n\004t" +
+      "ask\030\007 \001(\tR\004task\022\'\n\006budget\030\010 \001(\0132\017.soma.v" +
+      "1.BudgetR\006budget\022&\n\005usage\030\t \001(\0132\020.soma.v" +
+      "1.MeteredR\005usage\022\035\n\007refusal\030\n \001(\tH\000R\007ref" +
+      "usal\210\001\001\0222\n\010timeline\030\013 \001(\0132\021.soma.v1.Time" +
+      "lineH\001R\010timeline\210\001\001B\n\n\010_refusalB\013\n\t_time" +
+      "line\"\263\001\n\010Timeline\022.\n\007changes\030\001 \003(\0132\024.som" +
+      "a.v1.StateChangeR\007changes\0223\n\013model_calls" +
+      "\030\002 \003(\0132\022.soma.v1.TimedCallR\nmodelCalls\022\022" +
+      "\n\004more\030\003 \001(\010R\004more\022#\n\006output\030\004 \001(\tB\006\352\204\034\002" +
+      "\010\001H\000R\006output\210\001\001B\t\n\007_output\"Z\n\013StateChang" +
+      "e\022\016\n\002at\030\001 \001(\001R\002at\022\022\n\004move\030\002 \001(\tR\004move\022\'\n" +
+      "\006status\030\003 \001(\0162\017.soma.v1.StatusR\006status\"\374" +
+      "\001\n\tTimedCall\022\024\n\005model\030\001 \001(\tR\005model\022\035\n\nst" +
+      "arted_at\030\002 \001(\001R\tstartedAt\022\035\n\nduration_s\030" +
+      "\003 \001(\001R\tdurationS\022!\n\014input_tokens\030\004 \001(\003R\013" +
+      "inputTokens\022#\n\routput_tokens\030\005 \001(\003R\014outp" +
+      "utTokens\022\031\n\010cost_usd\030\006 \001(\001R\007costUsd\022\034\n\te" +
+      "stimated\030\007 \001(\010R\testimated\022\032\n\010replayed\030\010 " +
+      "\001(\010R\010replayed\"\226\001\n\014UsageRequest\022\024\n\005agent\030" +
+      "\001 \001(\tR\005agent\022!\n\005since\030\002 \001(\001B\006\352\204\034\0028\001H\000R\005s" +
+      "ince\210\001\001\022!\n\005until\030\003 \001(\001B\006\352\204\034\0028\001H\001R\005until\210" +
+      "\001\001\022\026\n\006period\030\004 \001(\tR\006periodB\010\n\006_sinceB\010\n\006" +
+      "_until\"\251\001\n\rUsageResponse\022%\n\004rows\030\001 \003(\0132\021" +
+      ".soma.v1.UsageRowR\004rows\0227\n\005rates\030\002 \003(\0132!" +
+      ".soma.v1.UsageResponse.RatesEntryR\005rates" +
+      "\0328\n\nRatesEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005valu" +
+      "e\030\002 \001(\001R\005value:\0028\001\"\272\001\n\010UsageRow\022\024\n\005agent" +
+      "\030\001 \001(\tR\005agent\022\026\n\006period\030\002 \001(\tR\006period\022\034\n" +
+      "\tcompleted\030\003 \001(\003R\tcompleted\022\033\n\tspent_usd" +
+      "\030\004 \001(\001R\010spentUsd\022&\n\005usage\030\005 \001(\0132\020.soma.v" +
+      "1.MeteredR\005usage\022\035\n\nprices_usd\030\006 \001(\001R\tpr" +
+      "icesUsdB1B\017DelegationProtoP\001Z\034soma-proto" +
+      "col/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -263,27 +295,45 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_TreeRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeRequest_descriptor,
-        new java.lang.String[] { "Id", "Limit", });
+        new java.lang.String[] { "Id", "Limit", "Timeline", });
     internal_static_soma_v1_TreeResponse_descriptor =
       getDescriptor().getMessageType(12);
     internal_static_soma_v1_TreeResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeResponse_descriptor,
-        new java.lang.String[] { "Nodes", "Size", });
+        new java.lang.String[] { "Nodes", "Size", "At", });
     internal_static_soma_v1_TreeNode_descriptor =
       getDescriptor().getMessageType(13);
     internal_static_soma_v1_TreeNode_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_TreeNode_descriptor,
-        new java.lang.String[] { "Id", "ParentId", "Depth", "Sender", "Agent", "Status", "Task", "Budget", "Usage", });
-    internal_static_soma_v1_UsageRequest_descriptor =
+        new java.lang.String[] { "Id", "ParentId", "Depth", "Sender", "Agent", "Status", "Task", "Budget", "Usage", "Refusal", "Timeline", });
+    internal_static_soma_v1_Timeline_descriptor =
       getDescriptor().getMessageType(14);
+    internal_static_soma_v1_Timeline_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_Timeline_descriptor,
+        new java.lang.String[] { "Changes", "ModelCalls", "More", "Output", });
+    internal_static_soma_v1_StateChange_descriptor =
+      getDescriptor().getMessageType(15);
+    internal_static_soma_v1_StateChange_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_StateChange_descriptor,
+        new java.lang.String[] { "At", "Move", "Status", });
+    internal_static_soma_v1_TimedCall_descriptor =
+      getDescriptor().getMessageType(16);
+    internal_static_soma_v1_TimedCall_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_TimedCall_descriptor,
+        new java.lang.String[] { "Model", "StartedAt", "DurationS", "InputTokens", "OutputTokens", "CostUsd", "Estimated", "Replayed", });
+    internal_static_soma_v1_UsageRequest_descriptor =
+      getDescriptor().getMessageType(17);
     internal_static_soma_v1_UsageRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageRequest_descriptor,
         new java.lang.String[] { "Agent", "Since", "Until", "Period", });
     internal_static_soma_v1_UsageResponse_descriptor =
-      getDescriptor().getMessageType(15);
+      getDescriptor().getMessageType(18);
     internal_static_soma_v1_UsageResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageResponse_descriptor,
@@ -295,7 +345,7 @@ public final class DelegationProto extends com.google.protobuf.GeneratedFile {
         internal_static_soma_v1_UsageResponse_RatesEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_UsageRow_descriptor =
-      getDescriptor().getMessageType(16);
+      getDescriptor().getMessageType(19);
     internal_static_soma_v1_UsageRow_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_UsageRow_descriptor,

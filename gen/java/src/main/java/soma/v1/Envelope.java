@@ -540,7 +540,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object id_ = "";
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>
@@ -552,7 +552,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>
@@ -573,7 +573,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3607,7 +3607,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object id_ = "";
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3618,7 +3618,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3638,7 +3638,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3659,7 +3659,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3676,7 +3676,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>
@@ -3690,7 +3690,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+     * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
      * </pre>
      *
      * <code>optional string id = 11 [json_name = "id"];</code>

@@ -282,7 +282,7 @@ public interface EnvelopeOrBuilder extends
 
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>
@@ -291,7 +291,7 @@ public interface EnvelopeOrBuilder extends
   boolean hasId();
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>
@@ -300,7 +300,7 @@ public interface EnvelopeOrBuilder extends
   java.lang.String getId();
   /**
    * <pre>
-   * Unique in a hub, up to 128 characters. Default: 16 random hex digits.
+   * Unique in a hub, up to 128 characters. Default: the time and 64 random bits, in hex.
    * </pre>
    *
    * <code>optional string id = 11 [json_name = "id"];</code>

@@ -38,6 +38,7 @@ private static final long serialVersionUID = 0L;
     origin_ = "";
     tag_ = "";
     space_ = "";
+    path_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -340,6 +341,55 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PATH_FIELD_NUMBER = 7;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object path_ = "";
+  /**
+   * <pre>
+   * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+   * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+   * </pre>
+   *
+   * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The path.
+   */
+  @java.lang.Override
+  public java.lang.String getPath() {
+    java.lang.Object ref = path_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      path_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+   * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+   * </pre>
+   *
+   * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for path.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPathBytes() {
+    java.lang.Object ref = path_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      path_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -372,6 +422,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 6, space_);
     }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(path_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 7, path_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -393,6 +446,9 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(space_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(6, space_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(path_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(7, path_);
     }
     return size;
   }
@@ -430,6 +486,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getTag())) return false;
     if (!getSpace()
         .equals(other.getSpace())) return false;
+    if (!getPath()
+        .equals(other.getPath())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -453,6 +511,8 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getTag().hashCode();
     hash = (37 * hash) + SPACE_FIELD_NUMBER;
     hash = (53 * hash) + getSpace().hashCode();
+    hash = (37 * hash) + PATH_FIELD_NUMBER;
+    hash = (53 * hash) + getPath().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -594,6 +654,7 @@ private static final long serialVersionUID = 0L;
       origin_ = "";
       tag_ = "";
       space_ = "";
+      path_ = "";
       return this;
     }
 
@@ -645,6 +706,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000020) != 0)) {
         result.space_ = space_;
       }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.path_ = path_;
+      }
     }
 
     @java.lang.Override
@@ -687,6 +751,11 @@ private static final long serialVersionUID = 0L;
       if (!other.getSpace().isEmpty()) {
         space_ = other.space_;
         bitField0_ |= 0x00000020;
+        onChanged();
+      }
+      if (!other.getPath().isEmpty()) {
+        path_ = other.path_;
+        bitField0_ |= 0x00000040;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -743,6 +812,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 50
+            case 58: {
+              path_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 58
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1308,6 +1382,103 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       space_ = value;
       bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object path_ = "";
+    /**
+     * <pre>
+     * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+     * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+     * </pre>
+     *
+     * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return The path.
+     */
+    public java.lang.String getPath() {
+      java.lang.Object ref = path_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        path_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+     * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+     * </pre>
+     *
+     * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for path.
+     */
+    public com.google.protobuf.ByteString
+        getPathBytes() {
+      java.lang.Object ref = path_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        path_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+     * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+     * </pre>
+     *
+     * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @param value The path to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPath(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      path_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+     * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+     * </pre>
+     *
+     * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPath() {
+      path_ = getDefaultInstance().getPath();
+      bitField0_ = (bitField0_ & ~0x00000040);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+     * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+     * </pre>
+     *
+     * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for path to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPathBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      path_ = value;
+      bitField0_ |= 0x00000040;
       onChanged();
       return this;
     }

@@ -129,4 +129,26 @@ public interface ForgetRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getSpaceBytes();
+
+  /**
+   * <pre>
+   * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+   * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+   * </pre>
+   *
+   * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The path.
+   */
+  java.lang.String getPath();
+  /**
+   * <pre>
+   * The absolute path of `origin`. What is mirrored from there is chosen however it is cited, and
+   * what is mirrored from another absolute path is not. It is required if `origin` fits several.
+   * </pre>
+   *
+   * <code>string path = 7 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for path.
+   */
+  com.google.protobuf.ByteString
+      getPathBytes();
 }

@@ -32,6 +32,11 @@ public final class GatewayProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_Provider_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_RecentCalls_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_RecentCalls_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_ModelPrice_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -121,80 +126,84 @@ public final class GatewayProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\025soma/v1/gateway.proto\022\007soma.v1\032\025soma/v" +
-      "1/options.proto\"\346\001\n\010Provider\022\022\n\004name\030\001 \001" +
+      "1/options.proto\"\244\002\n\010Provider\022\022\n\004name\030\001 \001" +
       "(\tR\004name\022\020\n\003api\030\002 \001(\tR\003api\022\031\n\010base_url\030\003" +
       " \001(\tR\007baseUrl\022\027\n\007key_env\030\004 \001(\tR\006keyEnv\022\027" +
       "\n\007key_set\030\005 \001(\010R\006keySet\022\033\n\tno_replay\030\006 \001" +
       "(\010R\010noReplay\022\035\n\nshared_ids\030\007 \003(\tR\tshared" +
       "Ids\022+\n\006prices\030\010 \003(\0132\023.soma.v1.ModelPrice" +
-      "R\006prices\"\372\002\n\nModelPrice\022\024\n\005model\030\001 \001(\tR\005" +
-      "model\022\031\n\005input\030\002 \001(\001H\000R\005input\210\001\001\022\033\n\006outp" +
-      "ut\030\003 \001(\001H\001R\006output\210\001\001\022\"\n\ncache_read\030\004 \001(" +
-      "\001H\002R\tcacheRead\210\001\001\022$\n\013cache_write\030\005 \001(\001H\003" +
-      "R\ncacheWrite\210\001\001\022-\n\020long_cache_write\030\006 \001(" +
-      "\001H\004R\016longCacheWrite\210\001\001\022\035\n\007context\030\007 \001(\003H" +
-      "\005R\007context\210\001\001\022\"\n\nmax_output\030\010 \001(\003H\006R\tmax" +
-      "Output\210\001\001B\010\n\006_inputB\t\n\007_outputB\r\n\013_cache" +
-      "_readB\016\n\014_cache_writeB\023\n\021_long_cache_wri" +
-      "teB\n\n\010_contextB\r\n\013_max_output\"\314\001\n\022AddPro" +
-      "viderRequest\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name" +
-      "\022\020\n\003api\030\002 \001(\tR\003api\022\031\n\010base_url\030\003 \001(\tR\007ba" +
-      "seUrl\022\027\n\007key_env\030\004 \001(\tR\006keyEnv\022\033\n\tno_rep" +
-      "lay\030\005 \001(\010R\010noReplay\022\035\n\nshared_ids\030\006 \003(\tR" +
-      "\tsharedIds\022\030\n\007replace\030\007 \001(\010R\007replace\"D\n\023" +
-      "AddProviderResponse\022-\n\010provider\030\001 \001(\0132\021." +
-      "soma.v1.ProviderR\010provider\"\026\n\024ListProvid" +
-      "ersRequest\"H\n\025ListProvidersResponse\022/\n\tp" +
-      "roviders\030\001 \003(\0132\021.soma.v1.ProviderR\tprovi" +
-      "ders\"}\n\024SetModelPriceRequest\022\"\n\010provider" +
-      "\030\001 \001(\tB\006\352\204\034\002\020\001R\010provider\022)\n\005price\030\002 \001(\0132" +
-      "\023.soma.v1.ModelPriceR\005price\022\026\n\006remove\030\003 " +
-      "\001(\010R\006remove\"F\n\025SetModelPriceResponse\022-\n\010" +
-      "provider\030\001 \001(\0132\021.soma.v1.ProviderR\010provi" +
-      "der\"3\n\025RemoveProviderRequest\022\032\n\004name\030\001 \001" +
-      "(\tB\006\352\204\034\002\020\001R\004name\"2\n\026RemoveProviderRespon" +
-      "se\022\030\n\007removed\030\001 \001(\010R\007removed\"\240\002\n\003Llm\022\020\n\003" +
-      "key\030\001 \001(\tR\003key\0227\n\tbase_urls\030\002 \003(\0132\032.soma" +
-      ".v1.Llm.BaseUrlsEntryR\010baseUrls\022*\n\004apis\030" +
-      "\003 \003(\0132\026.soma.v1.Llm.ApisEntryR\004apis\022\033\n\tu" +
-      "nset_env\030\004 \003(\tR\010unsetEnv\032;\n\rBaseUrlsEntr" +
-      "y\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\tR\005valu" +
-      "e:\0028\001\032H\n\tApisEntry\022\020\n\003key\030\001 \001(\tR\003key\022%\n\005" +
-      "value\030\002 \001(\0132\017.soma.v1.LlmApiR\005value:\0028\001\"" +
-      "W\n\006LlmApi\022\022\n\004name\030\001 \001(\tR\004name\022 \n\014base_ur" +
-      "l_env\030\002 \001(\tR\nbaseUrlEnv\022\027\n\007key_env\030\003 \001(\t" +
-      "R\006keyEnv\"l\n\025ListModelCallsRequest\022\026\n\002id\030" +
-      "\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\031\n\005limit\030\002 \001(\005H\000R\005limi" +
-      "t\210\001\001\022\026\n\006cursor\030\003 \001(\tR\006cursorB\010\n\006_limit\"n" +
-      "\n\026ListModelCallsResponse\022(\n\005calls\030\001 \003(\0132" +
-      "\022.soma.v1.ModelCallR\005calls\022\026\n\006cursor\030\002 \001" +
-      "(\tR\006cursor\022\022\n\004more\030\003 \001(\010R\004more\"\221\004\n\tModel" +
-      "Call\022\030\n\007attempt\030\001 \001(\005R\007attempt\022\024\n\005agent\030" +
-      "\002 \001(\tR\005agent\022\032\n\010provider\030\003 \001(\tR\010provider" +
-      "\022\024\n\005model\030\004 \001(\tR\005model\022\035\n\nstarted_at\030\005 \001" +
-      "(\001R\tstartedAt\022\035\n\nduration_s\030\006 \001(\001R\tdurat" +
-      "ionS\022\037\n\013http_status\030\007 \001(\005R\nhttpStatus\022!\n" +
-      "\014input_tokens\030\010 \001(\003R\013inputTokens\022#\n\routp" +
-      "ut_tokens\030\t \001(\003R\014outputTokens\022*\n\021cache_r" +
-      "ead_tokens\030\n \001(\003R\017cacheReadTokens\022,\n\022cac" +
-      "he_write_tokens\030\013 \001(\003R\020cacheWriteTokens\022" +
-      ")\n\020reasoning_tokens\030\014 \001(\003R\017reasoningToke" +
-      "ns\022\031\n\010cost_usd\030\r \001(\001R\007costUsd\022!\n\014reserve" +
-      "d_usd\030\016 \001(\001R\013reservedUsd\022\034\n\testimated\030\017 " +
-      "\001(\010R\testimated\022\032\n\010replayed\030\020 \001(\010R\010replay" +
-      "ed2\252\003\n\016GatewayService\022J\n\013AddProvider\022\033.s" +
-      "oma.v1.AddProviderRequest\032\034.soma.v1.AddP" +
-      "roviderResponse\"\000\022P\n\rListProviders\022\035.som" +
-      "a.v1.ListProvidersRequest\032\036.soma.v1.List" +
-      "ProvidersResponse\"\000\022P\n\rSetModelPrice\022\035.s" +
-      "oma.v1.SetModelPriceRequest\032\036.soma.v1.Se" +
-      "tModelPriceResponse\"\000\022S\n\016RemoveProvider\022" +
-      "\036.soma.v1.RemoveProviderRequest\032\037.soma.v" +
-      "1.RemoveProviderResponse\"\000\022S\n\016ListModelC" +
-      "alls\022\036.soma.v1.ListModelCallsRequest\032\037.s" +
-      "oma.v1.ListModelCallsResponse\"\000B.B\014Gatew" +
-      "ayProtoP\001Z\034soma-protocol/soma/v1;somav1b" +
-      "\006proto3"
+      "R\006prices\0221\n\006recent\030\t \001(\0132\024.soma.v1.Recen" +
+      "tCallsH\000R\006recent\210\001\001B\t\n\007_recent\"~\n\013Recent" +
+      "Calls\022\024\n\005calls\030\001 \001(\003R\005calls\022\026\n\006failed\030\002 " +
+      "\001(\003R\006failed\022\027\n\007last_at\030\003 \001(\001R\006lastAt\022(\n\020" +
+      "last_http_status\030\004 \001(\005R\016lastHttpStatus\"\372" +
+      "\002\n\nModelPrice\022\024\n\005model\030\001 \001(\tR\005model\022\031\n\005i" +
+      "nput\030\002 \001(\001H\000R\005input\210\001\001\022\033\n\006output\030\003 \001(\001H\001" +
+      "R\006output\210\001\001\022\"\n\ncache_read\030\004 \001(\001H\002R\tcache" +
+      "Read\210\001\001\022$\n\013cache_write\030\005 \001(\001H\003R\ncacheWri" +
+      "te\210\001\001\022-\n\020long_cache_write\030\006 \001(\001H\004R\016longC" +
+      "acheWrite\210\001\001\022\035\n\007context\030\007 \001(\003H\005R\007context" +
+      "\210\001\001\022\"\n\nmax_output\030\010 \001(\003H\006R\tmaxOutput\210\001\001B" +
+      "\010\n\006_inputB\t\n\007_outputB\r\n\013_cache_readB\016\n\014_" +
+      "cache_writeB\023\n\021_long_cache_writeB\n\n\010_con" +
+      "textB\r\n\013_max_output\"\314\001\n\022AddProviderReque" +
+      "st\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001R\004name\022\020\n\003api\030\002 " +
+      "\001(\tR\003api\022\031\n\010base_url\030\003 \001(\tR\007baseUrl\022\027\n\007k" +
+      "ey_env\030\004 \001(\tR\006keyEnv\022\033\n\tno_replay\030\005 \001(\010R" +
+      "\010noReplay\022\035\n\nshared_ids\030\006 \003(\tR\tsharedIds" +
+      "\022\030\n\007replace\030\007 \001(\010R\007replace\"D\n\023AddProvide" +
+      "rResponse\022-\n\010provider\030\001 \001(\0132\021.soma.v1.Pr" +
+      "oviderR\010provider\"\026\n\024ListProvidersRequest" +
+      "\"H\n\025ListProvidersResponse\022/\n\tproviders\030\001" +
+      " \003(\0132\021.soma.v1.ProviderR\tproviders\"}\n\024Se" +
+      "tModelPriceRequest\022\"\n\010provider\030\001 \001(\tB\006\352\204" +
+      "\034\002\020\001R\010provider\022)\n\005price\030\002 \001(\0132\023.soma.v1." +
+      "ModelPriceR\005price\022\026\n\006remove\030\003 \001(\010R\006remov" +
+      "e\"F\n\025SetModelPriceResponse\022-\n\010provider\030\001" +
+      " \001(\0132\021.soma.v1.ProviderR\010provider\"3\n\025Rem" +
+      "oveProviderRequest\022\032\n\004name\030\001 \001(\tB\006\352\204\034\002\020\001" +
+      "R\004name\"2\n\026RemoveProviderResponse\022\030\n\007remo" +
+      "ved\030\001 \001(\010R\007removed\"\240\002\n\003Llm\022\020\n\003key\030\001 \001(\tR" +
+      "\003key\0227\n\tbase_urls\030\002 \003(\0132\032.soma.v1.Llm.Ba" +
+      "seUrlsEntryR\010baseUrls\022*\n\004apis\030\003 \003(\0132\026.so" +
+      "ma.v1.Llm.ApisEntryR\004apis\022\033\n\tunset_env\030\004" +
+      " \003(\tR\010unsetEnv\032;\n\rBaseUrlsEntry\022\020\n\003key\030\001" +
+      " \001(\tR\003key\022\024\n\005value\030\002 \001(\tR\005value:\0028\001\032H\n\tA" +
+      "pisEntry\022\020\n\003key\030\001 \001(\tR\003key\022%\n\005value\030\002 \001(" +
+      "\0132\017.soma.v1.LlmApiR\005value:\0028\001\"W\n\006LlmApi\022" +
+      "\022\n\004name\030\001 \001(\tR\004name\022 \n\014base_url_env\030\002 \001(" +
+      "\tR\nbaseUrlEnv\022\027\n\007key_env\030\003 \001(\tR\006keyEnv\"l" +
+      "\n\025ListModelCallsRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034" +
+      "\002\020\001R\002id\022\031\n\005limit\030\002 \001(\005H\000R\005limit\210\001\001\022\026\n\006cu" +
+      "rsor\030\003 \001(\tR\006cursorB\010\n\006_limit\"n\n\026ListMode" +
+      "lCallsResponse\022(\n\005calls\030\001 \003(\0132\022.soma.v1." +
+      "ModelCallR\005calls\022\026\n\006cursor\030\002 \001(\tR\006cursor" +
+      "\022\022\n\004more\030\003 \001(\010R\004more\"\221\004\n\tModelCall\022\030\n\007at" +
+      "tempt\030\001 \001(\005R\007attempt\022\024\n\005agent\030\002 \001(\tR\005age" +
+      "nt\022\032\n\010provider\030\003 \001(\tR\010provider\022\024\n\005model\030" +
+      "\004 \001(\tR\005model\022\035\n\nstarted_at\030\005 \001(\001R\tstarte" +
+      "dAt\022\035\n\nduration_s\030\006 \001(\001R\tdurationS\022\037\n\013ht" +
+      "tp_status\030\007 \001(\005R\nhttpStatus\022!\n\014input_tok" +
+      "ens\030\010 \001(\003R\013inputTokens\022#\n\routput_tokens\030" +
+      "\t \001(\003R\014outputTokens\022*\n\021cache_read_tokens" +
+      "\030\n \001(\003R\017cacheReadTokens\022,\n\022cache_write_t" +
+      "okens\030\013 \001(\003R\020cacheWriteTokens\022)\n\020reasoni" +
+      "ng_tokens\030\014 \001(\003R\017reasoningTokens\022\031\n\010cost" +
+      "_usd\030\r \001(\001R\007costUsd\022!\n\014reserved_usd\030\016 \001(" +
+      "\001R\013reservedUsd\022\034\n\testimated\030\017 \001(\010R\testim" +
+      "ated\022\032\n\010replayed\030\020 \001(\010R\010replayed2\252\003\n\016Gat" +
+      "ewayService\022J\n\013AddProvider\022\033.soma.v1.Add" +
+      "ProviderRequest\032\034.soma.v1.AddProviderRes" +
+      "ponse\"\000\022P\n\rListProviders\022\035.soma.v1.ListP" +
+      "rovidersRequest\032\036.soma.v1.ListProvidersR" +
+      "esponse\"\000\022P\n\rSetModelPrice\022\035.soma.v1.Set" +
+      "ModelPriceRequest\032\036.soma.v1.SetModelPric" +
+      "eResponse\"\000\022S\n\016RemoveProvider\022\036.soma.v1." +
+      "RemoveProviderRequest\032\037.soma.v1.RemovePr" +
+      "oviderResponse\"\000\022S\n\016ListModelCalls\022\036.som" +
+      "a.v1.ListModelCallsRequest\032\037.soma.v1.Lis" +
+      "tModelCallsResponse\"\000B.B\014GatewayProtoP\001Z" +
+      "\034soma-protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -206,63 +215,69 @@ public final class GatewayProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Provider_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Provider_descriptor,
-        new java.lang.String[] { "Name", "Api", "BaseUrl", "KeyEnv", "KeySet", "NoReplay", "SharedIds", "Prices", });
-    internal_static_soma_v1_ModelPrice_descriptor =
+        new java.lang.String[] { "Name", "Api", "BaseUrl", "KeyEnv", "KeySet", "NoReplay", "SharedIds", "Prices", "Recent", });
+    internal_static_soma_v1_RecentCalls_descriptor =
       getDescriptor().getMessageType(1);
+    internal_static_soma_v1_RecentCalls_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_RecentCalls_descriptor,
+        new java.lang.String[] { "Calls", "Failed", "LastAt", "LastHttpStatus", });
+    internal_static_soma_v1_ModelPrice_descriptor =
+      getDescriptor().getMessageType(2);
     internal_static_soma_v1_ModelPrice_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ModelPrice_descriptor,
         new java.lang.String[] { "Model", "Input", "Output", "CacheRead", "CacheWrite", "LongCacheWrite", "Context", "MaxOutput", });
     internal_static_soma_v1_AddProviderRequest_descriptor =
-      getDescriptor().getMessageType(2);
+      getDescriptor().getMessageType(3);
     internal_static_soma_v1_AddProviderRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_AddProviderRequest_descriptor,
         new java.lang.String[] { "Name", "Api", "BaseUrl", "KeyEnv", "NoReplay", "SharedIds", "Replace", });
     internal_static_soma_v1_AddProviderResponse_descriptor =
-      getDescriptor().getMessageType(3);
+      getDescriptor().getMessageType(4);
     internal_static_soma_v1_AddProviderResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_AddProviderResponse_descriptor,
         new java.lang.String[] { "Provider", });
     internal_static_soma_v1_ListProvidersRequest_descriptor =
-      getDescriptor().getMessageType(4);
+      getDescriptor().getMessageType(5);
     internal_static_soma_v1_ListProvidersRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListProvidersRequest_descriptor,
         new java.lang.String[] { });
     internal_static_soma_v1_ListProvidersResponse_descriptor =
-      getDescriptor().getMessageType(5);
+      getDescriptor().getMessageType(6);
     internal_static_soma_v1_ListProvidersResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListProvidersResponse_descriptor,
         new java.lang.String[] { "Providers", });
     internal_static_soma_v1_SetModelPriceRequest_descriptor =
-      getDescriptor().getMessageType(6);
+      getDescriptor().getMessageType(7);
     internal_static_soma_v1_SetModelPriceRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SetModelPriceRequest_descriptor,
         new java.lang.String[] { "Provider", "Price", "Remove", });
     internal_static_soma_v1_SetModelPriceResponse_descriptor =
-      getDescriptor().getMessageType(7);
+      getDescriptor().getMessageType(8);
     internal_static_soma_v1_SetModelPriceResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SetModelPriceResponse_descriptor,
         new java.lang.String[] { "Provider", });
     internal_static_soma_v1_RemoveProviderRequest_descriptor =
-      getDescriptor().getMessageType(8);
+      getDescriptor().getMessageType(9);
     internal_static_soma_v1_RemoveProviderRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RemoveProviderRequest_descriptor,
         new java.lang.String[] { "Name", });
     internal_static_soma_v1_RemoveProviderResponse_descriptor =
-      getDescriptor().getMessageType(9);
+      getDescriptor().getMessageType(10);
     internal_static_soma_v1_RemoveProviderResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RemoveProviderResponse_descriptor,
         new java.lang.String[] { "Removed", });
     internal_static_soma_v1_Llm_descriptor =
-      getDescriptor().getMessageType(10);
+      getDescriptor().getMessageType(11);
     internal_static_soma_v1_Llm_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Llm_descriptor,
@@ -280,25 +295,25 @@ public final class GatewayProto extends com.google.protobuf.GeneratedFile {
         internal_static_soma_v1_Llm_ApisEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_LlmApi_descriptor =
-      getDescriptor().getMessageType(11);
+      getDescriptor().getMessageType(12);
     internal_static_soma_v1_LlmApi_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_LlmApi_descriptor,
         new java.lang.String[] { "Name", "BaseUrlEnv", "KeyEnv", });
     internal_static_soma_v1_ListModelCallsRequest_descriptor =
-      getDescriptor().getMessageType(12);
+      getDescriptor().getMessageType(13);
     internal_static_soma_v1_ListModelCallsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListModelCallsRequest_descriptor,
         new java.lang.String[] { "Id", "Limit", "Cursor", });
     internal_static_soma_v1_ListModelCallsResponse_descriptor =
-      getDescriptor().getMessageType(13);
+      getDescriptor().getMessageType(14);
     internal_static_soma_v1_ListModelCallsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListModelCallsResponse_descriptor,
         new java.lang.String[] { "Calls", "Cursor", "More", });
     internal_static_soma_v1_ModelCall_descriptor =
-      getDescriptor().getMessageType(14);
+      getDescriptor().getMessageType(15);
     internal_static_soma_v1_ModelCall_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ModelCall_descriptor,

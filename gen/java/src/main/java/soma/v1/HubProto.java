@@ -74,7 +74,7 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
       "\001 \003(\0132\022.soma.v1.OperationR\noperations\022\030\n" +
       "\007abandon\030\002 \003(\004R\007abandon\022\024\n\005token\030\003 \001(\tR\005" +
       "token\"=\n\rBatchResponse\022,\n\010outcomes\030\001 \003(\013" +
-      "2\020.soma.v1.OutcomeR\010outcomes\"\270*\n\tOperati" +
+      "2\020.soma.v1.OutcomeR\010outcomes\"\272-\n\tOperati" +
       "on\022\020\n\003tag\030\001 \001(\004R\003tag\022*\n\004send\030\003 \001(\0132\024.som" +
       "a.v1.SendRequestH\000R\004send\022:\n\nlist_inbox\030\004" +
       " \001(\0132\031.soma.v1.ListInboxRequestH\000R\tlistI" +
@@ -143,298 +143,321 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
       "RequestH\000R\014listMirrored\022=\n\013write_chunk\030B" +
       " \001(\0132\032.soma.v1.WriteChunkRequestH\000R\nwrit" +
       "eChunk\022:\n\nread_chunk\030C \001(\0132\031.soma.v1.Rea" +
-      "dChunkRequestH\000R\treadChunk\022\'\n\003pay\030d \001(\0132" +
-      "\023.soma.v1.PayRequestH\000R\003pay\022C\n\rlist_paym" +
-      "ents\030e \001(\0132\034.soma.v1.ListPaymentsRequest" +
-      "H\000R\014listPayments\022I\n\017resolve_payment\030f \001(" +
-      "\0132\036.soma.v1.ResolvePaymentRequestH\000R\016res" +
-      "olvePayment\022.\n\005retry\030\202\001 \001(\0132\025.soma.v1.Re" +
-      "tryRequestH\000R\005retry\0227\n\010activity\030\203\001 \001(\0132\030" +
-      ".soma.v1.ActivityRequestH\000R\010activity\0221\n\006" +
-      "search\030\214\001 \001(\0132\026.soma.v1.SearchRequestH\000R" +
-      "\006search\022;\n\nlist_trees\030\215\001 \001(\0132\031.soma.v1.L" +
-      "istTreesRequestH\000R\tlistTrees\022>\n\013get_cont" +
-      "ext\030\216\001 \001(\0132\032.soma.v1.GetContextRequestH\000" +
-      "R\ngetContext\022J\n\017latest_evidence\030\217\001 \001(\0132\036" +
-      ".soma.v1.LatestEvidenceRequestH\000R\016latest" +
-      "Evidence\022=\n\nstorefront\030\220\001 \001(\0132\032.soma.v1." +
-      "StorefrontRequestH\000R\nstorefront\0227\n\010ident" +
-      "ify\030\221\001 \001(\0132\030.soma.v1.IdentifyRequestH\000R\010" +
-      "identify\022.\n\005prune\030\204\001 \001(\0132\025.soma.v1.Prune" +
-      "RequestH\000R\005prune\022>\n\013record_step\030\360\001 \001(\0132\032" +
-      ".soma.v1.RecordStepRequestH\000R\nrecordStep" +
-      "\0225\n\010get_step\030\361\001 \001(\0132\027.soma.v1.GetStepReq" +
-      "uestH\000R\007getStep\022;\n\nlist_steps\030\362\001 \001(\0132\031.s" +
-      "oma.v1.ListStepsRequestH\000R\tlistSteps\0224\n\007" +
-      "suspend\030\363\001 \001(\0132\027.soma.v1.SuspendRequestH" +
-      "\000R\007suspend\022H\n\017list_child_ends\030\364\001 \001(\0132\035.s" +
-      "oma.v1.ListChildEndsRequestH\000R\rlistChild" +
-      "Ends\022(\n\003ask\030\365\001 \001(\0132\023.soma.v1.AskRequestH" +
-      "\000R\003ask\0221\n\006answer\030\366\001 \001(\0132\026.soma.v1.Answer" +
-      "RequestH\000R\006answer\022A\n\014get_question\030\367\001 \001(\013" +
-      "2\033.soma.v1.GetQuestionRequestH\000R\013getQues" +
-      "tion\022G\n\016list_questions\030\370\001 \001(\0132\035.soma.v1." +
-      "ListQuestionsRequestH\000R\rlistQuestions\022+\n" +
-      "\004emit\030\371\001 \001(\0132\024.soma.v1.EmitRequestH\000R\004em" +
-      "it\022>\n\013list_events\030\372\001 \001(\0132\032.soma.v1.ListE" +
-      "ventsRequestH\000R\nlistEvents\0224\n\010add_peer\030n" +
-      " \001(\0132\027.soma.v1.AddPeerRequestH\000R\007addPeer" +
-      "\022:\n\nlist_peers\030o \001(\0132\031.soma.v1.ListPeers" +
-      "RequestH\000R\tlistPeers\022=\n\013remove_peer\030p \001(" +
-      "\0132\032.soma.v1.RemovePeerRequestH\000R\nremoveP" +
-      "eer\0226\n\010exchange\030q \001(\0132\030.soma.v1.Exchange" +
-      "RequestH\000R\010exchange\022A\n\014add_provider\030\310\001 \001" +
-      "(\0132\033.soma.v1.AddProviderRequestH\000R\013addPr" +
-      "ovider\022G\n\016list_providers\030\311\001 \001(\0132\035.soma.v" +
-      "1.ListProvidersRequestH\000R\rlistProviders\022" +
-      "H\n\017set_model_price\030\312\001 \001(\0132\035.soma.v1.SetM" +
-      "odelPriceRequestH\000R\rsetModelPrice\022J\n\017rem" +
-      "ove_provider\030\313\001 \001(\0132\036.soma.v1.RemoveProv" +
-      "iderRequestH\000R\016removeProvider\022K\n\020list_mo" +
-      "del_calls\030\314\001 \001(\0132\036.soma.v1.ListModelCall" +
-      "sRequestH\000R\016listModelCalls\022A\n\014add_schedu" +
-      "le\030\216\002 \001(\0132\033.soma.v1.AddScheduleRequestH\000" +
-      "R\013addSchedule\022G\n\016list_schedules\030\217\002 \001(\0132\035" +
-      ".soma.v1.ListSchedulesRequestH\000R\rlistSch" +
-      "edules\022G\n\016pause_schedule\030\220\002 \001(\0132\035.soma.v" +
-      "1.PauseScheduleRequestH\000R\rpauseSchedule\022" +
-      "J\n\017resume_schedule\030\221\002 \001(\0132\036.soma.v1.Resu" +
-      "meScheduleRequestH\000R\016resumeSchedule\022A\n\014r" +
-      "un_schedule\030\222\002 \001(\0132\033.soma.v1.RunSchedule" +
-      "RequestH\000R\013runSchedule\022J\n\017remove_schedul" +
-      "e\030\223\002 \001(\0132\036.soma.v1.RemoveScheduleRequest" +
-      "H\000R\016removeSchedule\022>\n\013add_webhook\030\224\002 \001(\013" +
-      "2\032.soma.v1.AddWebhookRequestH\000R\naddWebho" +
-      "ok\022D\n\rlist_webhooks\030\225\002 \001(\0132\034.soma.v1.Lis" +
-      "tWebhooksRequestH\000R\014listWebhooks\022A\n\014test" +
-      "_webhook\030\226\002 \001(\0132\033.soma.v1.TestWebhookReq" +
-      "uestH\000R\013testWebhook\022G\n\016remove_webhook\030\227\002" +
-      " \001(\0132\035.soma.v1.RemoveWebhookRequestH\000R\rr" +
-      "emoveWebhookB\t\n\007request\"\277+\n\007Outcome\022\020\n\003t" +
-      "ag\030\001 \001(\004R\003tag\022,\n\007refusal\030\002 \001(\0132\020.soma.v1" +
-      ".RefusalH\000R\007refusal\022+\n\004send\030\003 \001(\0132\025.soma" +
-      ".v1.SendResponseH\000R\004send\022;\n\nlist_inbox\030\004" +
-      " \001(\0132\032.soma.v1.ListInboxResponseH\000R\tlist" +
-      "Inbox\022.\n\005claim\030\005 \001(\0132\026.soma.v1.ClaimResp" +
-      "onseH\000R\005claim\022:\n\theartbeat\030\006 \001(\0132\032.soma." +
-      "v1.HeartbeatResponseH\000R\theartbeat\0227\n\010com" +
-      "plete\030\007 \001(\0132\031.soma.v1.CompleteResponseH\000" +
-      "R\010complete\022+\n\004fail\030\010 \001(\0132\025.soma.v1.FailR" +
-      "esponseH\000R\004fail\0224\n\007decline\030\t \001(\0132\030.soma." +
-      "v1.DeclineResponseH\000R\007decline\0221\n\006cancel\030" +
-      "\n \001(\0132\027.soma.v1.CancelResponseH\000R\006cancel" +
-      "\022(\n\003get\030\013 \001(\0132\024.soma.v1.GetResponseH\000R\003g" +
-      "et\022+\n\004list\030\014 \001(\0132\025.soma.v1.ListResponseH" +
-      "\000R\004list\0221\n\006verify\030\r \001(\0132\027.soma.v1.Verify" +
-      "ResponseH\000R\006verify\022.\n\005stats\030\016 \001(\0132\026.soma" +
-      ".v1.StatsResponseH\000R\005stats\0221\n\006health\030\017 \001" +
-      "(\0132\027.soma.v1.HealthResponseH\000R\006health\022.\n" +
-      "\005spend\030\020 \001(\0132\026.soma.v1.SpendResponseH\000R\005" +
-      "spend\0225\n\007reserve\030\226\001 \001(\0132\030.soma.v1.Reserv" +
-      "eResponseH\000R\007reserve\0222\n\006settle\030\227\001 \001(\0132\027." +
-      "soma.v1.SettleResponseH\000R\006settle\0229\n\tset_" +
-      "limit\030\230\001 \001(\0132\031.soma.v1.SetLimitResponseH" +
-      "\000R\010setLimit\022?\n\013list_limits\030\231\001 \001(\0132\033.soma" +
-      ".v1.ListLimitsResponseH\000R\nlistLimits\022B\n\014" +
-      "remove_limit\030\232\001 \001(\0132\034.soma.v1.RemoveLimi" +
-      "tResponseH\000R\013removeLimit\0224\n\007approve\030\021 \001(" +
-      "\0132\030.soma.v1.ApproveResponseH\000R\007approve\022." +
-      "\n\005route\030\022 \001(\0132\026.soma.v1.RouteResponseH\000R" +
-      "\005route\022+\n\004tree\030\023 \001(\0132\025.soma.v1.TreeRespo" +
-      "nseH\000R\004tree\022.\n\005usage\030\024 \001(\0132\026.soma.v1.Usa" +
-      "geResponseH\000R\005usage\022A\n\014create_nonce\030( \001(" +
-      "\0132\034.soma.v1.CreateNonceResponseH\000R\013creat" +
-      "eNonce\0227\n\010register\030) \001(\0132\031.soma.v1.Regis" +
-      "terResponseH\000R\010register\022A\n\014create_token\030" +
-      "* \001(\0132\034.soma.v1.CreateTokenResponseH\000R\013c" +
-      "reateToken\022A\n\014update_agent\030+ \001(\0132\034.soma." +
-      "v1.UpdateAgentResponseH\000R\013updateAgent\0221\n" +
-      "\006revoke\030, \001(\0132\027.soma.v1.RevokeResponseH\000" +
-      "R\006revoke\022>\n\013list_agents\030- \001(\0132\033.soma.v1." +
-      "ListAgentsResponseH\000R\nlistAgents\022D\n\rimpo" +
-      "rt_agents\030. \001(\0132\035.soma.v1.ImportAgentsRe" +
-      "sponseH\000R\014importAgents\022=\n\nreputation\030/ \001" +
-      "(\0132\033.soma.v1.ReputationResponseH\000R\nreput" +
-      "ation\022D\n\rlist_evidence\0300 \001(\0132\035.soma.v1.L" +
-      "istEvidenceResponseH\000R\014listEvidence\022G\n\016g" +
-      "et_checkpoint\030P \001(\0132\036.soma.v1.GetCheckpo" +
-      "intResponseH\000R\rgetCheckpoint\022.\n\005prove\030Q " +
-      "\001(\0132\026.soma.v1.ProveResponseH\000R\005prove\022G\n\016" +
-      "verify_history\030R \001(\0132\036.soma.v1.VerifyHis" +
-      "toryResponseH\000R\rverifyHistory\022G\n\016export_" +
-      "history\030S \001(\0132\036.soma.v1.ExportHistoryRes" +
-      "ponseH\000R\rexportHistory\022G\n\016import_history" +
-      "\030T \001(\0132\036.soma.v1.ImportHistoryResponseH\000" +
-      "R\rimportHistory\022G\n\016list_histories\030U \001(\0132" +
-      "\036.soma.v1.ListHistoriesResponseH\000R\rlistH" +
-      "istories\0227\n\010remember\030< \001(\0132\031.soma.v1.Rem" +
-      "emberResponseH\000R\010remember\0221\n\006recall\030= \001(" +
-      "\0132\027.soma.v1.RecallResponseH\000R\006recall\0221\n\006" +
-      "forget\030> \001(\0132\027.soma.v1.ForgetResponseH\000R" +
-      "\006forget\022;\n\nlist_facts\030? \001(\0132\032.soma.v1.Li" +
-      "stFactsResponseH\000R\tlistFacts\0225\n\010get_fact" +
-      "\030@ \001(\0132\030.soma.v1.GetFactResponseH\000R\007getF" +
-      "act\022>\n\013list_spaces\030A \001(\0132\033.soma.v1.ListS" +
-      "pacesResponseH\000R\nlistSpaces\0221\n\006mirror\030K " +
-      "\001(\0132\027.soma.v1.MirrorResponseH\000R\006mirror\022D" +
-      "\n\rlist_mirrored\030L \001(\0132\035.soma.v1.ListMirr" +
-      "oredResponseH\000R\014listMirrored\022>\n\013write_ch" +
-      "unk\030B \001(\0132\033.soma.v1.WriteChunkResponseH\000" +
-      "R\nwriteChunk\022;\n\nread_chunk\030C \001(\0132\032.soma." +
-      "v1.ReadChunkResponseH\000R\treadChunk\022(\n\003pay" +
-      "\030d \001(\0132\024.soma.v1.PayResponseH\000R\003pay\022D\n\rl" +
-      "ist_payments\030e \001(\0132\035.soma.v1.ListPayment" +
-      "sResponseH\000R\014listPayments\022J\n\017resolve_pay" +
-      "ment\030f \001(\0132\037.soma.v1.ResolvePaymentRespo" +
-      "nseH\000R\016resolvePayment\022/\n\005retry\030\202\001 \001(\0132\026." +
-      "soma.v1.RetryResponseH\000R\005retry\0228\n\010activi" +
-      "ty\030\203\001 \001(\0132\031.soma.v1.ActivityResponseH\000R\010" +
-      "activity\0222\n\006search\030\214\001 \001(\0132\027.soma.v1.Sear" +
-      "chResponseH\000R\006search\022<\n\nlist_trees\030\215\001 \001(" +
-      "\0132\032.soma.v1.ListTreesResponseH\000R\tlistTre" +
-      "es\022?\n\013get_context\030\216\001 \001(\0132\033.soma.v1.GetCo" +
-      "ntextResponseH\000R\ngetContext\022K\n\017latest_ev" +
-      "idence\030\217\001 \001(\0132\037.soma.v1.LatestEvidenceRe" +
-      "sponseH\000R\016latestEvidence\022>\n\nstorefront\030\220" +
-      "\001 \001(\0132\033.soma.v1.StorefrontResponseH\000R\nst" +
-      "orefront\0228\n\010identify\030\221\001 \001(\0132\031.soma.v1.Id" +
-      "entifyResponseH\000R\010identify\022/\n\005prune\030\204\001 \001" +
-      "(\0132\026.soma.v1.PruneResponseH\000R\005prune\022?\n\013r" +
-      "ecord_step\030\360\001 \001(\0132\033.soma.v1.RecordStepRe" +
-      "sponseH\000R\nrecordStep\0226\n\010get_step\030\361\001 \001(\0132" +
-      "\030.soma.v1.GetStepResponseH\000R\007getStep\022<\n\n" +
-      "list_steps\030\362\001 \001(\0132\032.soma.v1.ListStepsRes" +
-      "ponseH\000R\tlistSteps\0225\n\007suspend\030\363\001 \001(\0132\030.s" +
-      "oma.v1.SuspendResponseH\000R\007suspend\022I\n\017lis" +
-      "t_child_ends\030\364\001 \001(\0132\036.soma.v1.ListChildE" +
-      "ndsResponseH\000R\rlistChildEnds\022)\n\003ask\030\365\001 \001" +
-      "(\0132\024.soma.v1.AskResponseH\000R\003ask\0222\n\006answe" +
-      "r\030\366\001 \001(\0132\027.soma.v1.AnswerResponseH\000R\006ans" +
-      "wer\022B\n\014get_question\030\367\001 \001(\0132\034.soma.v1.Get" +
-      "QuestionResponseH\000R\013getQuestion\022H\n\016list_" +
-      "questions\030\370\001 \001(\0132\036.soma.v1.ListQuestions" +
-      "ResponseH\000R\rlistQuestions\022,\n\004emit\030\371\001 \001(\013" +
-      "2\025.soma.v1.EmitResponseH\000R\004emit\022?\n\013list_" +
-      "events\030\372\001 \001(\0132\033.soma.v1.ListEventsRespon" +
-      "seH\000R\nlistEvents\0225\n\010add_peer\030n \001(\0132\030.som" +
-      "a.v1.AddPeerResponseH\000R\007addPeer\022;\n\nlist_" +
-      "peers\030o \001(\0132\032.soma.v1.ListPeersResponseH" +
-      "\000R\tlistPeers\022>\n\013remove_peer\030p \001(\0132\033.soma" +
-      ".v1.RemovePeerResponseH\000R\nremovePeer\0227\n\010" +
-      "exchange\030q \001(\0132\031.soma.v1.ExchangeRespons" +
-      "eH\000R\010exchange\022B\n\014add_provider\030\310\001 \001(\0132\034.s" +
-      "oma.v1.AddProviderResponseH\000R\013addProvide" +
-      "r\022H\n\016list_providers\030\311\001 \001(\0132\036.soma.v1.Lis" +
-      "tProvidersResponseH\000R\rlistProviders\022I\n\017s" +
-      "et_model_price\030\312\001 \001(\0132\036.soma.v1.SetModel" +
-      "PriceResponseH\000R\rsetModelPrice\022K\n\017remove" +
-      "_provider\030\313\001 \001(\0132\037.soma.v1.RemoveProvide" +
-      "rResponseH\000R\016removeProvider\022L\n\020list_mode" +
-      "l_calls\030\314\001 \001(\0132\037.soma.v1.ListModelCallsR" +
-      "esponseH\000R\016listModelCalls\022B\n\014add_schedul" +
-      "e\030\216\002 \001(\0132\034.soma.v1.AddScheduleResponseH\000" +
-      "R\013addSchedule\022H\n\016list_schedules\030\217\002 \001(\0132\036" +
-      ".soma.v1.ListSchedulesResponseH\000R\rlistSc" +
-      "hedules\022H\n\016pause_schedule\030\220\002 \001(\0132\036.soma." +
-      "v1.PauseScheduleResponseH\000R\rpauseSchedul" +
-      "e\022K\n\017resume_schedule\030\221\002 \001(\0132\037.soma.v1.Re" +
-      "sumeScheduleResponseH\000R\016resumeSchedule\022B" +
-      "\n\014run_schedule\030\222\002 \001(\0132\034.soma.v1.RunSched" +
-      "uleResponseH\000R\013runSchedule\022K\n\017remove_sch" +
-      "edule\030\223\002 \001(\0132\037.soma.v1.RemoveScheduleRes" +
-      "ponseH\000R\016removeSchedule\022?\n\013add_webhook\030\224" +
-      "\002 \001(\0132\033.soma.v1.AddWebhookResponseH\000R\nad" +
-      "dWebhook\022E\n\rlist_webhooks\030\225\002 \001(\0132\035.soma." +
-      "v1.ListWebhooksResponseH\000R\014listWebhooks\022" +
-      "B\n\014test_webhook\030\226\002 \001(\0132\034.soma.v1.TestWeb" +
-      "hookResponseH\000R\013testWebhook\022H\n\016remove_we" +
-      "bhook\030\227\002 \001(\0132\036.soma.v1.RemoveWebhookResp" +
-      "onseH\000R\rremoveWebhookB\n\n\010response\"\275\001\n\007Re" +
-      "fusal\022\022\n\004code\030\001 \001(\tR\004code\022\022\n\004rule\030\002 \001(\tR" +
-      "\004rule\022\026\n\006reason\030\003 \001(\tR\006reason\022\'\n\rretry_a" +
-      "fter_s\030\004 \001(\001H\000R\013retryAfterS\210\001\001\022)\n\tchalle" +
-      "nge\030\005 \001(\tB\006\352\204\034\002\010\001H\001R\tchallenge\210\001\001B\020\n\016_re" +
-      "try_after_sB\014\n\n_challenge2\277\030\n\nHubService" +
-      "\0225\n\004Send\022\024.soma.v1.SendRequest\032\025.soma.v1" +
-      ".SendResponse\"\000\022:\n\005Inbox\022\025.soma.v1.Inbox" +
-      "Request\032\026.soma.v1.InboxResponse\"\0000\001\022D\n\tL" +
-      "istInbox\022\031.soma.v1.ListInboxRequest\032\032.so" +
-      "ma.v1.ListInboxResponse\"\000\0228\n\005Claim\022\025.som" +
-      "a.v1.ClaimRequest\032\026.soma.v1.ClaimRespons" +
-      "e\"\000\022D\n\tHeartbeat\022\031.soma.v1.HeartbeatRequ" +
-      "est\032\032.soma.v1.HeartbeatResponse\"\000\022A\n\010Com" +
-      "plete\022\030.soma.v1.CompleteRequest\032\031.soma.v" +
-      "1.CompleteResponse\"\000\0225\n\004Fail\022\024.soma.v1.F" +
-      "ailRequest\032\025.soma.v1.FailResponse\"\000\022>\n\007D" +
-      "ecline\022\027.soma.v1.DeclineRequest\032\030.soma.v" +
-      "1.DeclineResponse\"\000\022;\n\006Cancel\022\026.soma.v1." +
-      "CancelRequest\032\027.soma.v1.CancelResponse\"\000" +
-      "\0228\n\005Retry\022\025.soma.v1.RetryRequest\032\026.soma." +
-      "v1.RetryResponse\"\000\0222\n\003Get\022\023.soma.v1.GetR" +
-      "equest\032\024.soma.v1.GetResponse\"\000\0225\n\004List\022\024" +
-      ".soma.v1.ListRequest\032\025.soma.v1.ListRespo" +
-      "nse\"\000\022G\n\nRecordStep\022\032.soma.v1.RecordStep" +
-      "Request\032\033.soma.v1.RecordStepResponse\"\000\022>" +
-      "\n\007GetStep\022\027.soma.v1.GetStepRequest\032\030.som" +
-      "a.v1.GetStepResponse\"\000\022D\n\tListSteps\022\031.so" +
-      "ma.v1.ListStepsRequest\032\032.soma.v1.ListSte" +
-      "psResponse\"\000\022>\n\007Suspend\022\027.soma.v1.Suspen" +
-      "dRequest\032\030.soma.v1.SuspendResponse\"\000\022P\n\r" +
-      "ListChildEnds\022\035.soma.v1.ListChildEndsReq" +
-      "uest\032\036.soma.v1.ListChildEndsResponse\"\000\0222" +
-      "\n\003Ask\022\023.soma.v1.AskRequest\032\024.soma.v1.Ask" +
-      "Response\"\000\022;\n\006Answer\022\026.soma.v1.AnswerReq" +
-      "uest\032\027.soma.v1.AnswerResponse\"\000\022J\n\013GetQu" +
-      "estion\022\033.soma.v1.GetQuestionRequest\032\034.so" +
-      "ma.v1.GetQuestionResponse\"\000\022P\n\rListQuest" +
-      "ions\022\035.soma.v1.ListQuestionsRequest\032\036.so" +
-      "ma.v1.ListQuestionsResponse\"\000\0225\n\004Emit\022\024." +
-      "soma.v1.EmitRequest\032\025.soma.v1.EmitRespon" +
-      "se\"\000\022G\n\nListEvents\022\032.soma.v1.ListEventsR" +
-      "equest\032\033.soma.v1.ListEventsResponse\"\000\0228\n" +
-      "\005Spend\022\025.soma.v1.SpendRequest\032\026.soma.v1." +
-      "SpendResponse\"\000\022>\n\007Reserve\022\027.soma.v1.Res" +
-      "erveRequest\032\030.soma.v1.ReserveResponse\"\000\022" +
-      ";\n\006Settle\022\026.soma.v1.SettleRequest\032\027.soma" +
-      ".v1.SettleResponse\"\000\022A\n\010SetLimit\022\030.soma." +
-      "v1.SetLimitRequest\032\031.soma.v1.SetLimitRes" +
-      "ponse\"\000\022G\n\nListLimits\022\032.soma.v1.ListLimi" +
-      "tsRequest\032\033.soma.v1.ListLimitsResponse\"\000" +
-      "\022J\n\013RemoveLimit\022\033.soma.v1.RemoveLimitReq" +
-      "uest\032\034.soma.v1.RemoveLimitResponse\"\000\022>\n\007" +
-      "Approve\022\027.soma.v1.ApproveRequest\032\030.soma." +
-      "v1.ApproveResponse\"\000\0228\n\005Route\022\025.soma.v1." +
-      "RouteRequest\032\026.soma.v1.RouteResponse\"\000\0225" +
-      "\n\004Tree\022\024.soma.v1.TreeRequest\032\025.soma.v1.T" +
-      "reeResponse\"\000\0228\n\005Usage\022\025.soma.v1.UsageRe" +
-      "quest\032\026.soma.v1.UsageResponse\"\000\022;\n\006Verif" +
-      "y\022\026.soma.v1.VerifyRequest\032\027.soma.v1.Veri" +
-      "fyResponse\"\000\0222\n\003Pay\022\023.soma.v1.PayRequest" +
-      "\032\024.soma.v1.PayResponse\"\000\022M\n\014ListPayments" +
-      "\022\034.soma.v1.ListPaymentsRequest\032\035.soma.v1" +
-      ".ListPaymentsResponse\"\000\022S\n\016ResolvePaymen" +
-      "t\022\036.soma.v1.ResolvePaymentRequest\032\037.soma" +
-      ".v1.ResolvePaymentResponse\"\000\0228\n\005Stats\022\025." +
-      "soma.v1.StatsRequest\032\026.soma.v1.StatsResp" +
-      "onse\"\000\022A\n\010Activity\022\030.soma.v1.ActivityReq" +
-      "uest\032\031.soma.v1.ActivityResponse\"\000\0228\n\005Pru" +
-      "ne\022\025.soma.v1.PruneRequest\032\026.soma.v1.Prun" +
-      "eResponse\"\000\022;\n\006Search\022\026.soma.v1.SearchRe" +
-      "quest\032\027.soma.v1.SearchResponse\"\000\022D\n\tList" +
-      "Trees\022\031.soma.v1.ListTreesRequest\032\032.soma." +
-      "v1.ListTreesResponse\"\000\022G\n\nGetContext\022\032.s" +
-      "oma.v1.GetContextRequest\032\033.soma.v1.GetCo" +
-      "ntextResponse\"\000\022S\n\016LatestEvidence\022\036.soma" +
-      ".v1.LatestEvidenceRequest\032\037.soma.v1.Late" +
-      "stEvidenceResponse\"\000\022G\n\nStorefront\022\032.som" +
-      "a.v1.StorefrontRequest\032\033.soma.v1.Storefr" +
-      "ontResponse\"\000\022A\n\010Identify\022\030.soma.v1.Iden" +
-      "tifyRequest\032\031.soma.v1.IdentifyResponse\"\000" +
-      "\022;\n\006Health\022\026.soma.v1.HealthRequest\032\027.som" +
-      "a.v1.HealthResponse\"\000\022<\n\005Batch\022\025.soma.v1" +
-      ".BatchRequest\032\026.soma.v1.BatchResponse\"\000(" +
-      "\0010\001B*B\010HubProtoP\001Z\034soma-protocol/soma/v1" +
-      ";somav1b\006proto3"
+      "dChunkRequestH\000R\treadChunk\022=\n\013embed_fact" +
+      "s\030E \001(\0132\032.soma.v1.EmbedFactsRequestH\000R\ne" +
+      "mbedFacts\022\'\n\003pay\030d \001(\0132\023.soma.v1.PayRequ" +
+      "estH\000R\003pay\022C\n\rlist_payments\030e \001(\0132\034.soma" +
+      ".v1.ListPaymentsRequestH\000R\014listPayments\022" +
+      "I\n\017resolve_payment\030f \001(\0132\036.soma.v1.Resol" +
+      "vePaymentRequestH\000R\016resolvePayment\022.\n\005re" +
+      "try\030\202\001 \001(\0132\025.soma.v1.RetryRequestH\000R\005ret" +
+      "ry\0227\n\010activity\030\203\001 \001(\0132\030.soma.v1.Activity" +
+      "RequestH\000R\010activity\0221\n\006search\030\214\001 \001(\0132\026.s" +
+      "oma.v1.SearchRequestH\000R\006search\022;\n\nlist_t" +
+      "rees\030\215\001 \001(\0132\031.soma.v1.ListTreesRequestH\000" +
+      "R\tlistTrees\022>\n\013get_context\030\216\001 \001(\0132\032.soma" +
+      ".v1.GetContextRequestH\000R\ngetContext\022J\n\017l" +
+      "atest_evidence\030\217\001 \001(\0132\036.soma.v1.LatestEv" +
+      "idenceRequestH\000R\016latestEvidence\022=\n\nstore" +
+      "front\030\220\001 \001(\0132\032.soma.v1.StorefrontRequest" +
+      "H\000R\nstorefront\0227\n\010identify\030\221\001 \001(\0132\030.soma" +
+      ".v1.IdentifyRequestH\000R\010identify\022>\n\013get_s" +
+      "ummary\030\224\001 \001(\0132\032.soma.v1.GetSummaryReques" +
+      "tH\000R\ngetSummary\022J\n\017count_decisions\030\225\001 \001(" +
+      "\0132\036.soma.v1.CountDecisionsRequestH\000R\016cou" +
+      "ntDecisions\022.\n\005prune\030\204\001 \001(\0132\025.soma.v1.Pr" +
+      "uneRequestH\000R\005prune\022>\n\013record_step\030\360\001 \001(" +
+      "\0132\032.soma.v1.RecordStepRequestH\000R\nrecordS" +
+      "tep\0225\n\010get_step\030\361\001 \001(\0132\027.soma.v1.GetStep" +
+      "RequestH\000R\007getStep\022;\n\nlist_steps\030\362\001 \001(\0132" +
+      "\031.soma.v1.ListStepsRequestH\000R\tlistSteps\022" +
+      "4\n\007suspend\030\363\001 \001(\0132\027.soma.v1.SuspendReque" +
+      "stH\000R\007suspend\022H\n\017list_child_ends\030\364\001 \001(\0132" +
+      "\035.soma.v1.ListChildEndsRequestH\000R\rlistCh" +
+      "ildEnds\022(\n\003ask\030\365\001 \001(\0132\023.soma.v1.AskReque" +
+      "stH\000R\003ask\0221\n\006answer\030\366\001 \001(\0132\026.soma.v1.Ans" +
+      "werRequestH\000R\006answer\022A\n\014get_question\030\367\001 " +
+      "\001(\0132\033.soma.v1.GetQuestionRequestH\000R\013getQ" +
+      "uestion\022G\n\016list_questions\030\370\001 \001(\0132\035.soma." +
+      "v1.ListQuestionsRequestH\000R\rlistQuestions" +
+      "\022+\n\004emit\030\371\001 \001(\0132\024.soma.v1.EmitRequestH\000R" +
+      "\004emit\022>\n\013list_events\030\372\001 \001(\0132\032.soma.v1.Li" +
+      "stEventsRequestH\000R\nlistEvents\0224\n\010add_pee" +
+      "r\030n \001(\0132\027.soma.v1.AddPeerRequestH\000R\007addP" +
+      "eer\022:\n\nlist_peers\030o \001(\0132\031.soma.v1.ListPe" +
+      "ersRequestH\000R\tlistPeers\022=\n\013remove_peer\030p" +
+      " \001(\0132\032.soma.v1.RemovePeerRequestH\000R\nremo" +
+      "vePeer\0226\n\010exchange\030q \001(\0132\030.soma.v1.Excha" +
+      "ngeRequestH\000R\010exchange\022A\n\014add_provider\030\310" +
+      "\001 \001(\0132\033.soma.v1.AddProviderRequestH\000R\013ad" +
+      "dProvider\022G\n\016list_providers\030\311\001 \001(\0132\035.som" +
+      "a.v1.ListProvidersRequestH\000R\rlistProvide" +
+      "rs\022H\n\017set_model_price\030\312\001 \001(\0132\035.soma.v1.S" +
+      "etModelPriceRequestH\000R\rsetModelPrice\022J\n\017" +
+      "remove_provider\030\313\001 \001(\0132\036.soma.v1.RemoveP" +
+      "roviderRequestH\000R\016removeProvider\022K\n\020list" +
+      "_model_calls\030\314\001 \001(\0132\036.soma.v1.ListModelC" +
+      "allsRequestH\000R\016listModelCalls\022A\n\014add_sch" +
+      "edule\030\216\002 \001(\0132\033.soma.v1.AddScheduleReques" +
+      "tH\000R\013addSchedule\022G\n\016list_schedules\030\217\002 \001(" +
+      "\0132\035.soma.v1.ListSchedulesRequestH\000R\rlist" +
+      "Schedules\022G\n\016pause_schedule\030\220\002 \001(\0132\035.som" +
+      "a.v1.PauseScheduleRequestH\000R\rpauseSchedu" +
+      "le\022J\n\017resume_schedule\030\221\002 \001(\0132\036.soma.v1.R" +
+      "esumeScheduleRequestH\000R\016resumeSchedule\022A" +
+      "\n\014run_schedule\030\222\002 \001(\0132\033.soma.v1.RunSched" +
+      "uleRequestH\000R\013runSchedule\022J\n\017remove_sche" +
+      "dule\030\223\002 \001(\0132\036.soma.v1.RemoveScheduleRequ" +
+      "estH\000R\016removeSchedule\022>\n\013add_webhook\030\224\002 " +
+      "\001(\0132\032.soma.v1.AddWebhookRequestH\000R\naddWe" +
+      "bhook\022D\n\rlist_webhooks\030\225\002 \001(\0132\034.soma.v1." +
+      "ListWebhooksRequestH\000R\014listWebhooks\022A\n\014t" +
+      "est_webhook\030\226\002 \001(\0132\033.soma.v1.TestWebhook" +
+      "RequestH\000R\013testWebhook\022G\n\016remove_webhook" +
+      "\030\227\002 \001(\0132\035.soma.v1.RemoveWebhookRequestH\000" +
+      "R\rremoveWebhook\0225\n\010set_push\030\324\002 \001(\0132\027.som" +
+      "a.v1.SetPushRequestH\000R\007setPush\022>\n\013list_p" +
+      "ushes\030\325\002 \001(\0132\032.soma.v1.ListPushesRequest" +
+      "H\000R\nlistPushes\022>\n\013remove_push\030\326\002 \001(\0132\032.s" +
+      "oma.v1.RemovePushRequestH\000R\nremovePushB\t" +
+      "\n\007request\"\307.\n\007Outcome\022\020\n\003tag\030\001 \001(\004R\003tag\022" +
+      ",\n\007refusal\030\002 \001(\0132\020.soma.v1.RefusalH\000R\007re" +
+      "fusal\022+\n\004send\030\003 \001(\0132\025.soma.v1.SendRespon" +
+      "seH\000R\004send\022;\n\nlist_inbox\030\004 \001(\0132\032.soma.v1" +
+      ".ListInboxResponseH\000R\tlistInbox\022.\n\005claim" +
+      "\030\005 \001(\0132\026.soma.v1.ClaimResponseH\000R\005claim\022" +
+      ":\n\theartbeat\030\006 \001(\0132\032.soma.v1.HeartbeatRe" +
+      "sponseH\000R\theartbeat\0227\n\010complete\030\007 \001(\0132\031." +
+      "soma.v1.CompleteResponseH\000R\010complete\022+\n\004" +
+      "fail\030\010 \001(\0132\025.soma.v1.FailResponseH\000R\004fai" +
+      "l\0224\n\007decline\030\t \001(\0132\030.soma.v1.DeclineResp" +
+      "onseH\000R\007decline\0221\n\006cancel\030\n \001(\0132\027.soma.v" +
+      "1.CancelResponseH\000R\006cancel\022(\n\003get\030\013 \001(\0132" +
+      "\024.soma.v1.GetResponseH\000R\003get\022+\n\004list\030\014 \001" +
+      "(\0132\025.soma.v1.ListResponseH\000R\004list\0221\n\006ver" +
+      "ify\030\r \001(\0132\027.soma.v1.VerifyResponseH\000R\006ve" +
+      "rify\022.\n\005stats\030\016 \001(\0132\026.soma.v1.StatsRespo" +
+      "nseH\000R\005stats\0221\n\006health\030\017 \001(\0132\027.soma.v1.H" +
+      "ealthResponseH\000R\006health\022.\n\005spend\030\020 \001(\0132\026" +
+      ".soma.v1.SpendResponseH\000R\005spend\0225\n\007reser" +
+      "ve\030\226\001 \001(\0132\030.soma.v1.ReserveResponseH\000R\007r" +
+      "eserve\0222\n\006settle\030\227\001 \001(\0132\027.soma.v1.Settle" +
+      "ResponseH\000R\006settle\0229\n\tset_limit\030\230\001 \001(\0132\031" +
+      ".soma.v1.SetLimitResponseH\000R\010setLimit\022?\n" +
+      "\013list_limits\030\231\001 \001(\0132\033.soma.v1.ListLimits" +
+      "ResponseH\000R\nlistLimits\022B\n\014remove_limit\030\232" +
+      "\001 \001(\0132\034.soma.v1.RemoveLimitResponseH\000R\013r" +
+      "emoveLimit\0224\n\007approve\030\021 \001(\0132\030.soma.v1.Ap" +
+      "proveResponseH\000R\007approve\022.\n\005route\030\022 \001(\0132" +
+      "\026.soma.v1.RouteResponseH\000R\005route\022+\n\004tree" +
+      "\030\023 \001(\0132\025.soma.v1.TreeResponseH\000R\004tree\022.\n" +
+      "\005usage\030\024 \001(\0132\026.soma.v1.UsageResponseH\000R\005" +
+      "usage\022A\n\014create_nonce\030( \001(\0132\034.soma.v1.Cr" +
+      "eateNonceResponseH\000R\013createNonce\0227\n\010regi" +
+      "ster\030) \001(\0132\031.soma.v1.RegisterResponseH\000R" +
+      "\010register\022A\n\014create_token\030* \001(\0132\034.soma.v" +
+      "1.CreateTokenResponseH\000R\013createToken\022A\n\014" +
+      "update_agent\030+ \001(\0132\034.soma.v1.UpdateAgent" +
+      "ResponseH\000R\013updateAgent\0221\n\006revoke\030, \001(\0132" +
+      "\027.soma.v1.RevokeResponseH\000R\006revoke\022>\n\013li" +
+      "st_agents\030- \001(\0132\033.soma.v1.ListAgentsResp" +
+      "onseH\000R\nlistAgents\022D\n\rimport_agents\030. \001(" +
+      "\0132\035.soma.v1.ImportAgentsResponseH\000R\014impo" +
+      "rtAgents\022=\n\nreputation\030/ \001(\0132\033.soma.v1.R" +
+      "eputationResponseH\000R\nreputation\022D\n\rlist_" +
+      "evidence\0300 \001(\0132\035.soma.v1.ListEvidenceRes" +
+      "ponseH\000R\014listEvidence\022G\n\016get_checkpoint\030" +
+      "P \001(\0132\036.soma.v1.GetCheckpointResponseH\000R" +
+      "\rgetCheckpoint\022.\n\005prove\030Q \001(\0132\026.soma.v1." +
+      "ProveResponseH\000R\005prove\022G\n\016verify_history" +
+      "\030R \001(\0132\036.soma.v1.VerifyHistoryResponseH\000" +
+      "R\rverifyHistory\022G\n\016export_history\030S \001(\0132" +
+      "\036.soma.v1.ExportHistoryResponseH\000R\rexpor" +
+      "tHistory\022G\n\016import_history\030T \001(\0132\036.soma." +
+      "v1.ImportHistoryResponseH\000R\rimportHistor" +
+      "y\022G\n\016list_histories\030U \001(\0132\036.soma.v1.List" +
+      "HistoriesResponseH\000R\rlistHistories\0227\n\010re" +
+      "member\030< \001(\0132\031.soma.v1.RememberResponseH" +
+      "\000R\010remember\0221\n\006recall\030= \001(\0132\027.soma.v1.Re" +
+      "callResponseH\000R\006recall\0221\n\006forget\030> \001(\0132\027" +
+      ".soma.v1.ForgetResponseH\000R\006forget\022;\n\nlis" +
+      "t_facts\030? \001(\0132\032.soma.v1.ListFactsRespons" +
+      "eH\000R\tlistFacts\0225\n\010get_fact\030@ \001(\0132\030.soma." +
+      "v1.GetFactResponseH\000R\007getFact\022>\n\013list_sp" +
+      "aces\030A \001(\0132\033.soma.v1.ListSpacesResponseH" +
+      "\000R\nlistSpaces\0221\n\006mirror\030K \001(\0132\027.soma.v1." +
+      "MirrorResponseH\000R\006mirror\022D\n\rlist_mirrore" +
+      "d\030L \001(\0132\035.soma.v1.ListMirroredResponseH\000" +
+      "R\014listMirrored\022>\n\013write_chunk\030B \001(\0132\033.so" +
+      "ma.v1.WriteChunkResponseH\000R\nwriteChunk\022;" +
+      "\n\nread_chunk\030C \001(\0132\032.soma.v1.ReadChunkRe" +
+      "sponseH\000R\treadChunk\022>\n\013embed_facts\030E \001(\013" +
+      "2\033.soma.v1.EmbedFactsResponseH\000R\nembedFa" +
+      "cts\022(\n\003pay\030d \001(\0132\024.soma.v1.PayResponseH\000" +
+      "R\003pay\022D\n\rlist_payments\030e \001(\0132\035.soma.v1.L" +
+      "istPaymentsResponseH\000R\014listPayments\022J\n\017r" +
+      "esolve_payment\030f \001(\0132\037.soma.v1.ResolvePa" +
+      "ymentResponseH\000R\016resolvePayment\022/\n\005retry" +
+      "\030\202\001 \001(\0132\026.soma.v1.RetryResponseH\000R\005retry" +
+      "\0228\n\010activity\030\203\001 \001(\0132\031.soma.v1.ActivityRe" +
+      "sponseH\000R\010activity\0222\n\006search\030\214\001 \001(\0132\027.so" +
+      "ma.v1.SearchResponseH\000R\006search\022<\n\nlist_t" +
+      "rees\030\215\001 \001(\0132\032.soma.v1.ListTreesResponseH" +
+      "\000R\tlistTrees\022?\n\013get_context\030\216\001 \001(\0132\033.som" +
+      "a.v1.GetContextResponseH\000R\ngetContext\022K\n" +
+      "\017latest_evidence\030\217\001 \001(\0132\037.soma.v1.Latest" +
+      "EvidenceResponseH\000R\016latestEvidence\022>\n\nst" +
+      "orefront\030\220\001 \001(\0132\033.soma.v1.StorefrontResp" +
+      "onseH\000R\nstorefront\0228\n\010identify\030\221\001 \001(\0132\031." +
+      "soma.v1.IdentifyResponseH\000R\010identify\022?\n\013" +
+      "get_summary\030\224\001 \001(\0132\033.soma.v1.GetSummaryR" +
+      "esponseH\000R\ngetSummary\022K\n\017count_decisions" +
+      "\030\225\001 \001(\0132\037.soma.v1.CountDecisionsResponse" +
+      "H\000R\016countDecisions\022/\n\005prune\030\204\001 \001(\0132\026.som" +
+      "a.v1.PruneResponseH\000R\005prune\022?\n\013record_st" +
+      "ep\030\360\001 \001(\0132\033.soma.v1.RecordStepResponseH\000" +
+      "R\nrecordStep\0226\n\010get_step\030\361\001 \001(\0132\030.soma.v" +
+      "1.GetStepResponseH\000R\007getStep\022<\n\nlist_ste" +
+      "ps\030\362\001 \001(\0132\032.soma.v1.ListStepsResponseH\000R" +
+      "\tlistSteps\0225\n\007suspend\030\363\001 \001(\0132\030.soma.v1.S" +
+      "uspendResponseH\000R\007suspend\022I\n\017list_child_" +
+      "ends\030\364\001 \001(\0132\036.soma.v1.ListChildEndsRespo" +
+      "nseH\000R\rlistChildEnds\022)\n\003ask\030\365\001 \001(\0132\024.som" +
+      "a.v1.AskResponseH\000R\003ask\0222\n\006answer\030\366\001 \001(\013" +
+      "2\027.soma.v1.AnswerResponseH\000R\006answer\022B\n\014g" +
+      "et_question\030\367\001 \001(\0132\034.soma.v1.GetQuestion" +
+      "ResponseH\000R\013getQuestion\022H\n\016list_question" +
+      "s\030\370\001 \001(\0132\036.soma.v1.ListQuestionsResponse" +
+      "H\000R\rlistQuestions\022,\n\004emit\030\371\001 \001(\0132\025.soma." +
+      "v1.EmitResponseH\000R\004emit\022?\n\013list_events\030\372" +
+      "\001 \001(\0132\033.soma.v1.ListEventsResponseH\000R\nli" +
+      "stEvents\0225\n\010add_peer\030n \001(\0132\030.soma.v1.Add" +
+      "PeerResponseH\000R\007addPeer\022;\n\nlist_peers\030o " +
+      "\001(\0132\032.soma.v1.ListPeersResponseH\000R\tlistP" +
+      "eers\022>\n\013remove_peer\030p \001(\0132\033.soma.v1.Remo" +
+      "vePeerResponseH\000R\nremovePeer\0227\n\010exchange" +
+      "\030q \001(\0132\031.soma.v1.ExchangeResponseH\000R\010exc" +
+      "hange\022B\n\014add_provider\030\310\001 \001(\0132\034.soma.v1.A" +
+      "ddProviderResponseH\000R\013addProvider\022H\n\016lis" +
+      "t_providers\030\311\001 \001(\0132\036.soma.v1.ListProvide" +
+      "rsResponseH\000R\rlistProviders\022I\n\017set_model" +
+      "_price\030\312\001 \001(\0132\036.soma.v1.SetModelPriceRes" +
+      "ponseH\000R\rsetModelPrice\022K\n\017remove_provide" +
+      "r\030\313\001 \001(\0132\037.soma.v1.RemoveProviderRespons" +
+      "eH\000R\016removeProvider\022L\n\020list_model_calls\030" +
+      "\314\001 \001(\0132\037.soma.v1.ListModelCallsResponseH" +
+      "\000R\016listModelCalls\022B\n\014add_schedule\030\216\002 \001(\013" +
+      "2\034.soma.v1.AddScheduleResponseH\000R\013addSch" +
+      "edule\022H\n\016list_schedules\030\217\002 \001(\0132\036.soma.v1" +
+      ".ListSchedulesResponseH\000R\rlistSchedules\022" +
+      "H\n\016pause_schedule\030\220\002 \001(\0132\036.soma.v1.Pause" +
+      "ScheduleResponseH\000R\rpauseSchedule\022K\n\017res" +
+      "ume_schedule\030\221\002 \001(\0132\037.soma.v1.ResumeSche" +
+      "duleResponseH\000R\016resumeSchedule\022B\n\014run_sc" +
+      "hedule\030\222\002 \001(\0132\034.soma.v1.RunScheduleRespo" +
+      "nseH\000R\013runSchedule\022K\n\017remove_schedule\030\223\002" +
+      " \001(\0132\037.soma.v1.RemoveScheduleResponseH\000R" +
+      "\016removeSchedule\022?\n\013add_webhook\030\224\002 \001(\0132\033." +
+      "soma.v1.AddWebhookResponseH\000R\naddWebhook" +
+      "\022E\n\rlist_webhooks\030\225\002 \001(\0132\035.soma.v1.ListW" +
+      "ebhooksResponseH\000R\014listWebhooks\022B\n\014test_" +
+      "webhook\030\226\002 \001(\0132\034.soma.v1.TestWebhookResp" +
+      "onseH\000R\013testWebhook\022H\n\016remove_webhook\030\227\002" +
+      " \001(\0132\036.soma.v1.RemoveWebhookResponseH\000R\r" +
+      "removeWebhook\0226\n\010set_push\030\324\002 \001(\0132\030.soma." +
+      "v1.SetPushResponseH\000R\007setPush\022?\n\013list_pu" +
+      "shes\030\325\002 \001(\0132\033.soma.v1.ListPushesResponse" +
+      "H\000R\nlistPushes\022?\n\013remove_push\030\326\002 \001(\0132\033.s" +
+      "oma.v1.RemovePushResponseH\000R\nremovePushB" +
+      "\n\n\010response\"\275\001\n\007Refusal\022\022\n\004code\030\001 \001(\tR\004c" +
+      "ode\022\022\n\004rule\030\002 \001(\tR\004rule\022\026\n\006reason\030\003 \001(\tR" +
+      "\006reason\022\'\n\rretry_after_s\030\004 \001(\001H\000R\013retryA" +
+      "fterS\210\001\001\022)\n\tchallenge\030\005 \001(\tB\006\352\204\034\002\010\001H\001R\tc" +
+      "hallenge\210\001\001B\020\n\016_retry_after_sB\014\n\n_challe" +
+      "nge2\335\031\n\nHubService\0225\n\004Send\022\024.soma.v1.Sen" +
+      "dRequest\032\025.soma.v1.SendResponse\"\000\022:\n\005Inb" +
+      "ox\022\025.soma.v1.InboxRequest\032\026.soma.v1.Inbo" +
+      "xResponse\"\0000\001\022D\n\tListInbox\022\031.soma.v1.Lis" +
+      "tInboxRequest\032\032.soma.v1.ListInboxRespons" +
+      "e\"\000\0228\n\005Claim\022\025.soma.v1.ClaimRequest\032\026.so" +
+      "ma.v1.ClaimResponse\"\000\022D\n\tHeartbeat\022\031.som" +
+      "a.v1.HeartbeatRequest\032\032.soma.v1.Heartbea" +
+      "tResponse\"\000\022A\n\010Complete\022\030.soma.v1.Comple" +
+      "teRequest\032\031.soma.v1.CompleteResponse\"\000\0225" +
+      "\n\004Fail\022\024.soma.v1.FailRequest\032\025.soma.v1.F" +
+      "ailResponse\"\000\022>\n\007Decline\022\027.soma.v1.Decli" +
+      "neRequest\032\030.soma.v1.DeclineResponse\"\000\022;\n" +
+      "\006Cancel\022\026.soma.v1.CancelRequest\032\027.soma.v" +
+      "1.CancelResponse\"\000\0228\n\005Retry\022\025.soma.v1.Re" +
+      "tryRequest\032\026.soma.v1.RetryResponse\"\000\0222\n\003" +
+      "Get\022\023.soma.v1.GetRequest\032\024.soma.v1.GetRe" +
+      "sponse\"\000\0225\n\004List\022\024.soma.v1.ListRequest\032\025" +
+      ".soma.v1.ListResponse\"\000\022G\n\nRecordStep\022\032." +
+      "soma.v1.RecordStepRequest\032\033.soma.v1.Reco" +
+      "rdStepResponse\"\000\022>\n\007GetStep\022\027.soma.v1.Ge" +
+      "tStepRequest\032\030.soma.v1.GetStepResponse\"\000" +
+      "\022D\n\tListSteps\022\031.soma.v1.ListStepsRequest" +
+      "\032\032.soma.v1.ListStepsResponse\"\000\022>\n\007Suspen" +
+      "d\022\027.soma.v1.SuspendRequest\032\030.soma.v1.Sus" +
+      "pendResponse\"\000\022P\n\rListChildEnds\022\035.soma.v" +
+      "1.ListChildEndsRequest\032\036.soma.v1.ListChi" +
+      "ldEndsResponse\"\000\0222\n\003Ask\022\023.soma.v1.AskReq" +
+      "uest\032\024.soma.v1.AskResponse\"\000\022;\n\006Answer\022\026" +
+      ".soma.v1.AnswerRequest\032\027.soma.v1.AnswerR" +
+      "esponse\"\000\022J\n\013GetQuestion\022\033.soma.v1.GetQu" +
+      "estionRequest\032\034.soma.v1.GetQuestionRespo" +
+      "nse\"\000\022P\n\rListQuestions\022\035.soma.v1.ListQue" +
+      "stionsRequest\032\036.soma.v1.ListQuestionsRes" +
+      "ponse\"\000\0225\n\004Emit\022\024.soma.v1.EmitRequest\032\025." +
+      "soma.v1.EmitResponse\"\000\022G\n\nListEvents\022\032.s" +
+      "oma.v1.ListEventsRequest\032\033.soma.v1.ListE" +
+      "ventsResponse\"\000\0228\n\005Spend\022\025.soma.v1.Spend" +
+      "Request\032\026.soma.v1.SpendResponse\"\000\022>\n\007Res" +
+      "erve\022\027.soma.v1.ReserveRequest\032\030.soma.v1." +
+      "ReserveResponse\"\000\022;\n\006Settle\022\026.soma.v1.Se" +
+      "ttleRequest\032\027.soma.v1.SettleResponse\"\000\022A" +
+      "\n\010SetLimit\022\030.soma.v1.SetLimitRequest\032\031.s" +
+      "oma.v1.SetLimitResponse\"\000\022G\n\nListLimits\022" +
+      "\032.soma.v1.ListLimitsRequest\032\033.soma.v1.Li" +
+      "stLimitsResponse\"\000\022J\n\013RemoveLimit\022\033.soma" +
+      ".v1.RemoveLimitRequest\032\034.soma.v1.RemoveL" +
+      "imitResponse\"\000\022>\n\007Approve\022\027.soma.v1.Appr" +
+      "oveRequest\032\030.soma.v1.ApproveResponse\"\000\0228" +
+      "\n\005Route\022\025.soma.v1.RouteRequest\032\026.soma.v1" +
+      ".RouteResponse\"\000\0225\n\004Tree\022\024.soma.v1.TreeR" +
+      "equest\032\025.soma.v1.TreeResponse\"\000\0228\n\005Usage" +
+      "\022\025.soma.v1.UsageRequest\032\026.soma.v1.UsageR" +
+      "esponse\"\000\022;\n\006Verify\022\026.soma.v1.VerifyRequ" +
+      "est\032\027.soma.v1.VerifyResponse\"\000\0222\n\003Pay\022\023." +
+      "soma.v1.PayRequest\032\024.soma.v1.PayResponse" +
+      "\"\000\022M\n\014ListPayments\022\034.soma.v1.ListPayment" +
+      "sRequest\032\035.soma.v1.ListPaymentsResponse\"" +
+      "\000\022S\n\016ResolvePayment\022\036.soma.v1.ResolvePay" +
+      "mentRequest\032\037.soma.v1.ResolvePaymentResp" +
+      "onse\"\000\0228\n\005Stats\022\025.soma.v1.StatsRequest\032\026" +
+      ".soma.v1.StatsResponse\"\000\022A\n\010Activity\022\030.s" +
+      "oma.v1.ActivityRequest\032\031.soma.v1.Activit" +
+      "yResponse\"\000\0228\n\005Prune\022\025.soma.v1.PruneRequ" +
+      "est\032\026.soma.v1.PruneResponse\"\000\022;\n\006Search\022" +
+      "\026.soma.v1.SearchRequest\032\027.soma.v1.Search" +
+      "Response\"\000\022G\n\nGetSummary\022\032.soma.v1.GetSu" +
+      "mmaryRequest\032\033.soma.v1.GetSummaryRespons" +
+      "e\"\000\022S\n\016CountDecisions\022\036.soma.v1.CountDec" +
+      "isionsRequest\032\037.soma.v1.CountDecisionsRe" +
+      "sponse\"\000\022D\n\tListTrees\022\031.soma.v1.ListTree" +
+      "sRequest\032\032.soma.v1.ListTreesResponse\"\000\022G" +
+      "\n\nGetContext\022\032.soma.v1.GetContextRequest" +
+      "\032\033.soma.v1.GetContextResponse\"\000\022S\n\016Lates" +
+      "tEvidence\022\036.soma.v1.LatestEvidenceReques" +
+      "t\032\037.soma.v1.LatestEvidenceResponse\"\000\022G\n\n" +
+      "Storefront\022\032.soma.v1.StorefrontRequest\032\033" +
+      ".soma.v1.StorefrontResponse\"\000\022A\n\010Identif" +
+      "y\022\030.soma.v1.IdentifyRequest\032\031.soma.v1.Id" +
+      "entifyResponse\"\000\022;\n\006Health\022\026.soma.v1.Hea" +
+      "lthRequest\032\027.soma.v1.HealthResponse\"\000\022<\n" +
+      "\005Batch\022\025.soma.v1.BatchRequest\032\026.soma.v1." +
+      "BatchResponse\"\000(\0010\001B*B\010HubProtoP\001Z\034soma-" +
+      "protocol/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -473,13 +496,13 @@ public final class HubProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Operation_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Operation_descriptor,
-        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Reserve", "Settle", "SetLimit", "ListLimits", "RemoveLimit", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "Mirror", "ListMirrored", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "Prune", "RecordStep", "GetStep", "ListSteps", "Suspend", "ListChildEnds", "Ask", "Answer", "GetQuestion", "ListQuestions", "Emit", "ListEvents", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "AddProvider", "ListProviders", "SetModelPrice", "RemoveProvider", "ListModelCalls", "AddSchedule", "ListSchedules", "PauseSchedule", "ResumeSchedule", "RunSchedule", "RemoveSchedule", "AddWebhook", "ListWebhooks", "TestWebhook", "RemoveWebhook", "Request", });
+        new java.lang.String[] { "Tag", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Reserve", "Settle", "SetLimit", "ListLimits", "RemoveLimit", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "Mirror", "ListMirrored", "WriteChunk", "ReadChunk", "EmbedFacts", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "GetSummary", "CountDecisions", "Prune", "RecordStep", "GetStep", "ListSteps", "Suspend", "ListChildEnds", "Ask", "Answer", "GetQuestion", "ListQuestions", "Emit", "ListEvents", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "AddProvider", "ListProviders", "SetModelPrice", "RemoveProvider", "ListModelCalls", "AddSchedule", "ListSchedules", "PauseSchedule", "ResumeSchedule", "RunSchedule", "RemoveSchedule", "AddWebhook", "ListWebhooks", "TestWebhook", "RemoveWebhook", "SetPush", "ListPushes", "RemovePush", "Request", });
     internal_static_soma_v1_Outcome_descriptor =
       getDescriptor().getMessageType(3);
     internal_static_soma_v1_Outcome_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Outcome_descriptor,
-        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Reserve", "Settle", "SetLimit", "ListLimits", "RemoveLimit", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "Mirror", "ListMirrored", "WriteChunk", "ReadChunk", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "Prune", "RecordStep", "GetStep", "ListSteps", "Suspend", "ListChildEnds", "Ask", "Answer", "GetQuestion", "ListQuestions", "Emit", "ListEvents", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "AddProvider", "ListProviders", "SetModelPrice", "RemoveProvider", "ListModelCalls", "AddSchedule", "ListSchedules", "PauseSchedule", "ResumeSchedule", "RunSchedule", "RemoveSchedule", "AddWebhook", "ListWebhooks", "TestWebhook", "RemoveWebhook", "Response", });
+        new java.lang.String[] { "Tag", "Refusal", "Send", "ListInbox", "Claim", "Heartbeat", "Complete", "Fail", "Decline", "Cancel", "Get", "List", "Verify", "Stats", "Health", "Spend", "Reserve", "Settle", "SetLimit", "ListLimits", "RemoveLimit", "Approve", "Route", "Tree", "Usage", "CreateNonce", "Register", "CreateToken", "UpdateAgent", "Revoke", "ListAgents", "ImportAgents", "Reputation", "ListEvidence", "GetCheckpoint", "Prove", "VerifyHistory", "ExportHistory", "ImportHistory", "ListHistories", "Remember", "Recall", "Forget", "ListFacts", "GetFact", "ListSpaces", "Mirror", "ListMirrored", "WriteChunk", "ReadChunk", "EmbedFacts", "Pay", "ListPayments", "ResolvePayment", "Retry", "Activity", "Search", "ListTrees", "GetContext", "LatestEvidence", "Storefront", "Identify", "GetSummary", "CountDecisions", "Prune", "RecordStep", "GetStep", "ListSteps", "Suspend", "ListChildEnds", "Ask", "Answer", "GetQuestion", "ListQuestions", "Emit", "ListEvents", "AddPeer", "ListPeers", "RemovePeer", "Exchange", "AddProvider", "ListProviders", "SetModelPrice", "RemoveProvider", "ListModelCalls", "AddSchedule", "ListSchedules", "PauseSchedule", "ResumeSchedule", "RunSchedule", "RemoveSchedule", "AddWebhook", "ListWebhooks", "TestWebhook", "RemoveWebhook", "SetPush", "ListPushes", "RemovePush", "Response", });
     internal_static_soma_v1_Refusal_descriptor =
       getDescriptor().getMessageType(4);
     internal_static_soma_v1_Refusal_fieldAccessorTable = new

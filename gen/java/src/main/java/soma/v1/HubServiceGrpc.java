@@ -1287,6 +1287,68 @@ public final class HubServiceGrpc {
     return getSearchMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.GetSummaryRequest,
+      soma.v1.GetSummaryResponse> getGetSummaryMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "GetSummary",
+      requestType = soma.v1.GetSummaryRequest.class,
+      responseType = soma.v1.GetSummaryResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.GetSummaryRequest,
+      soma.v1.GetSummaryResponse> getGetSummaryMethod() {
+    io.grpc.MethodDescriptor<soma.v1.GetSummaryRequest, soma.v1.GetSummaryResponse> getGetSummaryMethod;
+    if ((getGetSummaryMethod = HubServiceGrpc.getGetSummaryMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getGetSummaryMethod = HubServiceGrpc.getGetSummaryMethod) == null) {
+          HubServiceGrpc.getGetSummaryMethod = getGetSummaryMethod =
+              io.grpc.MethodDescriptor.<soma.v1.GetSummaryRequest, soma.v1.GetSummaryResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "GetSummary"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetSummaryRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.GetSummaryResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("GetSummary"))
+              .build();
+        }
+      }
+    }
+    return getGetSummaryMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.CountDecisionsRequest,
+      soma.v1.CountDecisionsResponse> getCountDecisionsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "CountDecisions",
+      requestType = soma.v1.CountDecisionsRequest.class,
+      responseType = soma.v1.CountDecisionsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.CountDecisionsRequest,
+      soma.v1.CountDecisionsResponse> getCountDecisionsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.CountDecisionsRequest, soma.v1.CountDecisionsResponse> getCountDecisionsMethod;
+    if ((getCountDecisionsMethod = HubServiceGrpc.getCountDecisionsMethod) == null) {
+      synchronized (HubServiceGrpc.class) {
+        if ((getCountDecisionsMethod = HubServiceGrpc.getCountDecisionsMethod) == null) {
+          HubServiceGrpc.getCountDecisionsMethod = getCountDecisionsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.CountDecisionsRequest, soma.v1.CountDecisionsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "CountDecisions"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CountDecisionsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.CountDecisionsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new HubServiceMethodDescriptorSupplier("CountDecisions"))
+              .build();
+        }
+      }
+    }
+    return getCountDecisionsMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.ListTreesRequest,
       soma.v1.ListTreesResponse> getListTreesMethod;
 
@@ -1985,6 +2047,26 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Gives one envelope in brief, with what the caller can do to it.
+     * </pre>
+     */
+    default void getSummary(soma.v1.GetSummaryRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetSummaryResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetSummaryMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Counts the questions and approvals that await the caller.
+     * </pre>
+     */
+    default void countDecisions(soma.v1.CountDecisionsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CountDecisionsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getCountDecisionsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Lists the trees of delegations that grew last.
      * </pre>
      */
@@ -2545,6 +2627,28 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Gives one envelope in brief, with what the caller can do to it.
+     * </pre>
+     */
+    public void getSummary(soma.v1.GetSummaryRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.GetSummaryResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetSummaryMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Counts the questions and approvals that await the caller.
+     * </pre>
+     */
+    public void countDecisions(soma.v1.CountDecisionsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.CountDecisionsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getCountDecisionsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Lists the trees of delegations that grew last.
      * </pre>
      */
@@ -3058,6 +3162,26 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Gives one envelope in brief, with what the caller can do to it.
+     * </pre>
+     */
+    public soma.v1.GetSummaryResponse getSummary(soma.v1.GetSummaryRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetSummaryMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Counts the questions and approvals that await the caller.
+     * </pre>
+     */
+    public soma.v1.CountDecisionsResponse countDecisions(soma.v1.CountDecisionsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getCountDecisionsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Lists the trees of delegations that grew last.
      * </pre>
      */
@@ -3561,6 +3685,26 @@ public final class HubServiceGrpc {
     public soma.v1.SearchResponse search(soma.v1.SearchRequest request) {
       return io.grpc.stub.ClientCalls.blockingUnaryCall(
           getChannel(), getSearchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives one envelope in brief, with what the caller can do to it.
+     * </pre>
+     */
+    public soma.v1.GetSummaryResponse getSummary(soma.v1.GetSummaryRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetSummaryMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Counts the questions and approvals that await the caller.
+     * </pre>
+     */
+    public soma.v1.CountDecisionsResponse countDecisions(soma.v1.CountDecisionsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getCountDecisionsMethod(), getCallOptions(), request);
     }
 
     /**
@@ -4088,6 +4232,28 @@ public final class HubServiceGrpc {
 
     /**
      * <pre>
+     * Gives one envelope in brief, with what the caller can do to it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.GetSummaryResponse> getSummary(
+        soma.v1.GetSummaryRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetSummaryMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Counts the questions and approvals that await the caller.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.CountDecisionsResponse> countDecisions(
+        soma.v1.CountDecisionsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getCountDecisionsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Lists the trees of delegations that grew last.
      * </pre>
      */
@@ -4194,13 +4360,15 @@ public final class HubServiceGrpc {
   private static final int METHODID_ACTIVITY = 38;
   private static final int METHODID_PRUNE = 39;
   private static final int METHODID_SEARCH = 40;
-  private static final int METHODID_LIST_TREES = 41;
-  private static final int METHODID_GET_CONTEXT = 42;
-  private static final int METHODID_LATEST_EVIDENCE = 43;
-  private static final int METHODID_STOREFRONT = 44;
-  private static final int METHODID_IDENTIFY = 45;
-  private static final int METHODID_HEALTH = 46;
-  private static final int METHODID_BATCH = 47;
+  private static final int METHODID_GET_SUMMARY = 41;
+  private static final int METHODID_COUNT_DECISIONS = 42;
+  private static final int METHODID_LIST_TREES = 43;
+  private static final int METHODID_GET_CONTEXT = 44;
+  private static final int METHODID_LATEST_EVIDENCE = 45;
+  private static final int METHODID_STOREFRONT = 46;
+  private static final int METHODID_IDENTIFY = 47;
+  private static final int METHODID_HEALTH = 48;
+  private static final int METHODID_BATCH = 49;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -4382,6 +4550,14 @@ public final class HubServiceGrpc {
         case METHODID_SEARCH:
           serviceImpl.search((soma.v1.SearchRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.SearchResponse>) responseObserver);
+          break;
+        case METHODID_GET_SUMMARY:
+          serviceImpl.getSummary((soma.v1.GetSummaryRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.GetSummaryResponse>) responseObserver);
+          break;
+        case METHODID_COUNT_DECISIONS:
+          serviceImpl.countDecisions((soma.v1.CountDecisionsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.CountDecisionsResponse>) responseObserver);
           break;
         case METHODID_LIST_TREES:
           serviceImpl.listTrees((soma.v1.ListTreesRequest) request,
@@ -4716,6 +4892,20 @@ public final class HubServiceGrpc {
               soma.v1.SearchResponse>(
                 service, METHODID_SEARCH)))
         .addMethod(
+          getGetSummaryMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.GetSummaryRequest,
+              soma.v1.GetSummaryResponse>(
+                service, METHODID_GET_SUMMARY)))
+        .addMethod(
+          getCountDecisionsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.CountDecisionsRequest,
+              soma.v1.CountDecisionsResponse>(
+                service, METHODID_COUNT_DECISIONS)))
+        .addMethod(
           getListTreesMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
@@ -4853,6 +5043,8 @@ public final class HubServiceGrpc {
               .addMethod(getActivityMethod())
               .addMethod(getPruneMethod())
               .addMethod(getSearchMethod())
+              .addMethod(getGetSummaryMethod())
+              .addMethod(getCountDecisionsMethod())
               .addMethod(getListTreesMethod())
               .addMethod(getGetContextMethod())
               .addMethod(getLatestEvidenceMethod())

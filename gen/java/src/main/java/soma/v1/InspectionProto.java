@@ -32,6 +32,26 @@ public final class InspectionProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_Summary_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_GetSummaryRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_GetSummaryRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_GetSummaryResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_GetSummaryResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_CountDecisionsRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_CountDecisionsRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_CountDecisionsResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_CountDecisionsResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_SearchRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -118,51 +138,62 @@ public final class InspectionProto extends com.google.protobuf.GeneratedFile {
       "\n\030soma/v1/inspection.proto\022\007soma.v1\032\026som" +
       "a/v1/accounts.proto\032\026soma/v1/envelope.pr" +
       "oto\032\025soma/v1/options.proto\032\026soma/v1/regi" +
-      "stry.proto\032\022soma/v1/work.proto\"\367\001\n\007Summa" +
+      "stry.proto\032\022soma/v1/work.proto\"\242\002\n\007Summa" +
       "ry\022\016\n\002id\030\001 \001(\tR\002id\022\022\n\004goal\030\002 \001(\tR\004goal\022\022" +
       "\n\004task\030\003 \001(\tR\004task\022\026\n\006sender\030\004 \001(\tR\006send" +
       "er\022\024\n\005agent\030\005 \001(\tR\005agent\022\'\n\006status\030\006 \001(\016" +
       "2\017.soma.v1.StatusR\006status\022\035\n\ncreated_at\030" +
       "\007 \001(\001R\tcreatedAt\022\'\n\006budget\030\010 \001(\0132\017.soma." +
       "v1.BudgetR\006budget\022\025\n\006top_id\030\t \001(\tR\005topId" +
-      "\"\303\001\n\rSearchRequest\022\024\n\005query\030\001 \001(\tR\005query" +
-      "\022,\n\006status\030\002 \001(\0162\017.soma.v1.StatusH\000R\006sta" +
-      "tus\210\001\001\022\016\n\002to\030\003 \001(\tR\002to\022\026\n\006sender\030\004 \001(\tR\006" +
-      "sender\022\031\n\005limit\030\005 \001(\005H\001R\005limit\210\001\001\022\026\n\006cur" +
-      "sor\030\006 \001(\tR\006cursorB\t\n\007_statusB\010\n\006_limit\"\206" +
-      "\001\n\016SearchResponse\022.\n\tenvelopes\030\001 \003(\0132\020.s" +
-      "oma.v1.SummaryR\tenvelopes\022\030\n\007scanned\030\002 \001" +
-      "(\003R\007scanned\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004m" +
-      "ore\030\004 \001(\010R\004more\"*\n\020ListTreesRequest\022\026\n\006c" +
-      "ursor\030\001 \001(\tR\006cursor\"g\n\021ListTreesResponse" +
-      "\022&\n\005trees\030\001 \003(\0132\020.soma.v1.SummaryR\005trees" +
-      "\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(\010R\004" +
-      "more\"+\n\021GetContextRequest\022\026\n\002id\030\001 \001(\tB\006\352" +
-      "\204\034\002\020\001R\002id\"@\n\022GetContextResponse\022*\n\007conte" +
-      "xt\030\001 \001(\0132\020.soma.v1.ContextR\007context\"\216\001\n\025" +
-      "LatestEvidenceRequest\022\034\n\005agent\030\001 \001(\tB\006\352\204" +
-      "\034\002\020\001R\005agent\022\032\n\010breaches\030\002 \001(\010R\010breaches\022" +
-      "\031\n\005limit\030\003 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\004 \001" +
-      "(\tR\006cursorB\010\n\006_limit\"w\n\026LatestEvidenceRe" +
-      "sponse\0221\n\007entries\030\001 \003(\0132\027.soma.v1.Linked" +
-      "EvidenceR\007entries\022\026\n\006cursor\030\002 \001(\tR\006curso" +
-      "r\022\022\n\004more\030\003 \001(\010R\004more\"`\n\016LinkedEvidence\022" +
-      "-\n\010evidence\030\001 \001(\0132\021.soma.v1.EvidenceR\010ev" +
-      "idence\022\037\n\013envelope_id\030\002 \001(\tR\nenvelopeId\"" +
-      "\023\n\021StorefrontRequest\"\204\002\n\022StorefrontRespo" +
-      "nse\022&\n\006offers\030\001 \003(\0132\016.soma.v1.OfferR\006off" +
-      "ers\022\022\n\004more\030\002 \001(\010R\004more\022<\n\005rates\030\003 \003(\0132&" +
-      ".soma.v1.StorefrontResponse.RatesEntryR\005" +
-      "rates\022\035\n\npublic_key\030\004 \001(\tR\tpublicKey\022\033\n\t" +
-      "grpc_port\030\005 \001(\005R\010grpcPort\0328\n\nRatesEntry\022" +
-      "\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\001R\005value:" +
-      "\0028\001\"\\\n\005Offer\022$\n\005agent\030\001 \001(\0132\016.soma.v1.Ag" +
-      "entR\005agent\022-\n\010standing\030\002 \001(\0132\021.soma.v1.S" +
-      "tandingR\010standing\"\021\n\017IdentifyRequest\"D\n\020" +
-      "IdentifyResponse\022\032\n\010operator\030\001 \001(\010R\010oper" +
-      "ator\022\024\n\005agent\030\002 \001(\tR\005agentB1B\017Inspection" +
-      "ProtoP\001Z\034soma-protocol/soma/v1;somav1b\006p" +
-      "roto3"
+      "\022\035\n\007refusal\030\017 \001(\tH\000R\007refusal\210\001\001B\n\n\010_refu" +
+      "sal\"+\n\021GetSummaryRequest\022\026\n\002id\030\001 \001(\tB\006\352\204" +
+      "\034\002\020\001R\002id\"\221\001\n\022GetSummaryResponse\022*\n\007summa" +
+      "ry\030\001 \001(\0132\020.soma.v1.SummaryR\007summary\022\030\n\007a" +
+      "ctions\030\002 \003(\tR\007actions\022\026\n\006active\030\003 \001(\010R\006a" +
+      "ctive\022\035\n\nhas_output\030\004 \001(\010R\thasOutput\"\027\n\025" +
+      "CountDecisionsRequest\"h\n\026CountDecisionsR" +
+      "esponse\022\034\n\tquestions\030\001 \001(\003R\tquestions\022\034\n" +
+      "\tapprovals\030\002 \001(\003R\tapprovals\022\022\n\004more\030\003 \001(" +
+      "\010R\004more\"\343\001\n\rSearchRequest\022\024\n\005query\030\001 \001(\t" +
+      "R\005query\022,\n\006status\030\002 \001(\0162\017.soma.v1.Status" +
+      "H\000R\006status\210\001\001\022\016\n\002to\030\003 \001(\tR\002to\022\026\n\006sender\030" +
+      "\004 \001(\tR\006sender\022\031\n\005limit\030\005 \001(\005H\001R\005limit\210\001\001" +
+      "\022\026\n\006cursor\030\006 \001(\tR\006cursor\022\036\n\napprovable\030\007" +
+      " \001(\010R\napprovableB\t\n\007_statusB\010\n\006_limit\"\206\001" +
+      "\n\016SearchResponse\022.\n\tenvelopes\030\001 \003(\0132\020.so" +
+      "ma.v1.SummaryR\tenvelopes\022\030\n\007scanned\030\002 \001(" +
+      "\003R\007scanned\022\026\n\006cursor\030\003 \001(\tR\006cursor\022\022\n\004mo" +
+      "re\030\004 \001(\010R\004more\"h\n\020ListTreesRequest\022\026\n\006cu" +
+      "rsor\030\001 \001(\tR\006cursor\022,\n\013spent_since\030\002 \001(\001B" +
+      "\006\352\204\034\0028\001H\000R\nspentSince\210\001\001B\016\n\014_spent_since" +
+      "\"g\n\021ListTreesResponse\022&\n\005trees\030\001 \003(\0132\020.s" +
+      "oma.v1.SummaryR\005trees\022\026\n\006cursor\030\002 \001(\tR\006c" +
+      "ursor\022\022\n\004more\030\003 \001(\010R\004more\"+\n\021GetContextR" +
+      "equest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\"@\n\022GetCon" +
+      "textResponse\022*\n\007context\030\001 \001(\0132\020.soma.v1." +
+      "ContextR\007context\"\216\001\n\025LatestEvidenceReque" +
+      "st\022\034\n\005agent\030\001 \001(\tB\006\352\204\034\002\020\001R\005agent\022\032\n\010brea" +
+      "ches\030\002 \001(\010R\010breaches\022\031\n\005limit\030\003 \001(\005H\000R\005l" +
+      "imit\210\001\001\022\026\n\006cursor\030\004 \001(\tR\006cursorB\010\n\006_limi" +
+      "t\"w\n\026LatestEvidenceResponse\0221\n\007entries\030\001" +
+      " \003(\0132\027.soma.v1.LinkedEvidenceR\007entries\022\026" +
+      "\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(\010R\004mo" +
+      "re\"`\n\016LinkedEvidence\022-\n\010evidence\030\001 \001(\0132\021" +
+      ".soma.v1.EvidenceR\010evidence\022\037\n\013envelope_" +
+      "id\030\002 \001(\tR\nenvelopeId\"\023\n\021StorefrontReques" +
+      "t\"\204\002\n\022StorefrontResponse\022&\n\006offers\030\001 \003(\013" +
+      "2\016.soma.v1.OfferR\006offers\022\022\n\004more\030\002 \001(\010R\004" +
+      "more\022<\n\005rates\030\003 \003(\0132&.soma.v1.Storefront" +
+      "Response.RatesEntryR\005rates\022\035\n\npublic_key" +
+      "\030\004 \001(\tR\tpublicKey\022\033\n\tgrpc_port\030\005 \001(\005R\010gr" +
+      "pcPort\0328\n\nRatesEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024" +
+      "\n\005value\030\002 \001(\001R\005value:\0028\001\"\\\n\005Offer\022$\n\005age" +
+      "nt\030\001 \001(\0132\016.soma.v1.AgentR\005agent\022-\n\010stand" +
+      "ing\030\002 \001(\0132\021.soma.v1.StandingR\010standing\"\021" +
+      "\n\017IdentifyRequest\"D\n\020IdentifyResponse\022\032\n" +
+      "\010operator\030\001 \001(\010R\010operator\022\024\n\005agent\030\002 \001(\t" +
+      "R\005agentB1B\017InspectionProtoP\001Z\034soma-proto" +
+      "col/soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -178,69 +209,93 @@ public final class InspectionProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Summary_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Summary_descriptor,
-        new java.lang.String[] { "Id", "Goal", "Task", "Sender", "Agent", "Status", "CreatedAt", "Budget", "TopId", });
-    internal_static_soma_v1_SearchRequest_descriptor =
+        new java.lang.String[] { "Id", "Goal", "Task", "Sender", "Agent", "Status", "CreatedAt", "Budget", "TopId", "Refusal", });
+    internal_static_soma_v1_GetSummaryRequest_descriptor =
       getDescriptor().getMessageType(1);
+    internal_static_soma_v1_GetSummaryRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_GetSummaryRequest_descriptor,
+        new java.lang.String[] { "Id", });
+    internal_static_soma_v1_GetSummaryResponse_descriptor =
+      getDescriptor().getMessageType(2);
+    internal_static_soma_v1_GetSummaryResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_GetSummaryResponse_descriptor,
+        new java.lang.String[] { "Summary", "Actions", "Active", "HasOutput", });
+    internal_static_soma_v1_CountDecisionsRequest_descriptor =
+      getDescriptor().getMessageType(3);
+    internal_static_soma_v1_CountDecisionsRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_CountDecisionsRequest_descriptor,
+        new java.lang.String[] { });
+    internal_static_soma_v1_CountDecisionsResponse_descriptor =
+      getDescriptor().getMessageType(4);
+    internal_static_soma_v1_CountDecisionsResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_CountDecisionsResponse_descriptor,
+        new java.lang.String[] { "Questions", "Approvals", "More", });
+    internal_static_soma_v1_SearchRequest_descriptor =
+      getDescriptor().getMessageType(5);
     internal_static_soma_v1_SearchRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SearchRequest_descriptor,
-        new java.lang.String[] { "Query", "Status", "To", "Sender", "Limit", "Cursor", });
+        new java.lang.String[] { "Query", "Status", "To", "Sender", "Limit", "Cursor", "Approvable", });
     internal_static_soma_v1_SearchResponse_descriptor =
-      getDescriptor().getMessageType(2);
+      getDescriptor().getMessageType(6);
     internal_static_soma_v1_SearchResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_SearchResponse_descriptor,
         new java.lang.String[] { "Envelopes", "Scanned", "Cursor", "More", });
     internal_static_soma_v1_ListTreesRequest_descriptor =
-      getDescriptor().getMessageType(3);
+      getDescriptor().getMessageType(7);
     internal_static_soma_v1_ListTreesRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListTreesRequest_descriptor,
-        new java.lang.String[] { "Cursor", });
+        new java.lang.String[] { "Cursor", "SpentSince", });
     internal_static_soma_v1_ListTreesResponse_descriptor =
-      getDescriptor().getMessageType(4);
+      getDescriptor().getMessageType(8);
     internal_static_soma_v1_ListTreesResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListTreesResponse_descriptor,
         new java.lang.String[] { "Trees", "Cursor", "More", });
     internal_static_soma_v1_GetContextRequest_descriptor =
-      getDescriptor().getMessageType(5);
+      getDescriptor().getMessageType(9);
     internal_static_soma_v1_GetContextRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetContextRequest_descriptor,
         new java.lang.String[] { "Id", });
     internal_static_soma_v1_GetContextResponse_descriptor =
-      getDescriptor().getMessageType(6);
+      getDescriptor().getMessageType(10);
     internal_static_soma_v1_GetContextResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetContextResponse_descriptor,
         new java.lang.String[] { "Context", });
     internal_static_soma_v1_LatestEvidenceRequest_descriptor =
-      getDescriptor().getMessageType(7);
+      getDescriptor().getMessageType(11);
     internal_static_soma_v1_LatestEvidenceRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_LatestEvidenceRequest_descriptor,
         new java.lang.String[] { "Agent", "Breaches", "Limit", "Cursor", });
     internal_static_soma_v1_LatestEvidenceResponse_descriptor =
-      getDescriptor().getMessageType(8);
+      getDescriptor().getMessageType(12);
     internal_static_soma_v1_LatestEvidenceResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_LatestEvidenceResponse_descriptor,
         new java.lang.String[] { "Entries", "Cursor", "More", });
     internal_static_soma_v1_LinkedEvidence_descriptor =
-      getDescriptor().getMessageType(9);
+      getDescriptor().getMessageType(13);
     internal_static_soma_v1_LinkedEvidence_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_LinkedEvidence_descriptor,
         new java.lang.String[] { "Evidence", "EnvelopeId", });
     internal_static_soma_v1_StorefrontRequest_descriptor =
-      getDescriptor().getMessageType(10);
+      getDescriptor().getMessageType(14);
     internal_static_soma_v1_StorefrontRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_StorefrontRequest_descriptor,
         new java.lang.String[] { });
     internal_static_soma_v1_StorefrontResponse_descriptor =
-      getDescriptor().getMessageType(11);
+      getDescriptor().getMessageType(15);
     internal_static_soma_v1_StorefrontResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_StorefrontResponse_descriptor,
@@ -252,19 +307,19 @@ public final class InspectionProto extends com.google.protobuf.GeneratedFile {
         internal_static_soma_v1_StorefrontResponse_RatesEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_soma_v1_Offer_descriptor =
-      getDescriptor().getMessageType(12);
+      getDescriptor().getMessageType(16);
     internal_static_soma_v1_Offer_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Offer_descriptor,
         new java.lang.String[] { "Agent", "Standing", });
     internal_static_soma_v1_IdentifyRequest_descriptor =
-      getDescriptor().getMessageType(13);
+      getDescriptor().getMessageType(17);
     internal_static_soma_v1_IdentifyRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_IdentifyRequest_descriptor,
         new java.lang.String[] { });
     internal_static_soma_v1_IdentifyResponse_descriptor =
-      getDescriptor().getMessageType(14);
+      getDescriptor().getMessageType(18);
     internal_static_soma_v1_IdentifyResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_IdentifyResponse_descriptor,

@@ -37,6 +37,7 @@ private static final long serialVersionUID = 0L;
     cursor_ = "";
     origin_ = "";
     tag_ = "";
+    path_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -335,6 +336,68 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int REVERSE_FIELD_NUMBER = 8;
+  private boolean reverse_ = false;
+  /**
+   * <pre>
+   * List them in the opposite order, which begins with the last that was stored.
+   * </pre>
+   *
+   * <code>bool reverse = 8 [json_name = "reverse", (.soma.v1.field) = { ... }</code>
+   * @return The reverse.
+   */
+  @java.lang.Override
+  public boolean getReverse() {
+    return reverse_;
+  }
+
+  public static final int PATH_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object path_ = "";
+  /**
+   * <pre>
+   * The absolute path of `origin`, as in `Forget`.
+   * </pre>
+   *
+   * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The path.
+   */
+  @java.lang.Override
+  public java.lang.String getPath() {
+    java.lang.Object ref = path_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      path_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The absolute path of `origin`, as in `Forget`.
+   * </pre>
+   *
+   * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for path.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPathBytes() {
+    java.lang.Object ref = path_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      path_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -370,6 +433,12 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 7, tag_);
     }
+    if (reverse_ != false) {
+      output.writeBool(8, reverse_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(path_)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 9, path_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -396,6 +465,13 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(tag_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(7, tag_);
+    }
+    if (reverse_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(8, reverse_);
+    }
+    if (!com.google.protobuf.GeneratedMessage.isStringEmpty(path_)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(9, path_);
     }
     return size;
   }
@@ -438,6 +514,10 @@ private static final long serialVersionUID = 0L;
         .equals(other.getOrigin())) return false;
     if (!getTag()
         .equals(other.getTag())) return false;
+    if (getReverse()
+        != other.getReverse()) return false;
+    if (!getPath()
+        .equals(other.getPath())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -466,6 +546,11 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getOrigin().hashCode();
     hash = (37 * hash) + TAG_FIELD_NUMBER;
     hash = (53 * hash) + getTag().hashCode();
+    hash = (37 * hash) + REVERSE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getReverse());
+    hash = (37 * hash) + PATH_FIELD_NUMBER;
+    hash = (53 * hash) + getPath().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -608,6 +693,8 @@ private static final long serialVersionUID = 0L;
       onlyPrivate_ = false;
       origin_ = "";
       tag_ = "";
+      reverse_ = false;
+      path_ = "";
       return this;
     }
 
@@ -664,6 +751,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.tag_ = tag_;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.reverse_ = reverse_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.path_ = path_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -708,6 +801,14 @@ private static final long serialVersionUID = 0L;
       if (!other.getTag().isEmpty()) {
         tag_ = other.tag_;
         bitField0_ |= 0x00000040;
+        onChanged();
+      }
+      if (other.getReverse() != false) {
+        setReverse(other.getReverse());
+      }
+      if (!other.getPath().isEmpty()) {
+        path_ = other.path_;
+        bitField0_ |= 0x00000100;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -769,6 +870,16 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 58
+            case 64: {
+              reverse_ = input.readBool();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
+            case 74: {
+              path_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1342,6 +1453,142 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       tag_ = value;
       bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+
+    private boolean reverse_ ;
+    /**
+     * <pre>
+     * List them in the opposite order, which begins with the last that was stored.
+     * </pre>
+     *
+     * <code>bool reverse = 8 [json_name = "reverse", (.soma.v1.field) = { ... }</code>
+     * @return The reverse.
+     */
+    @java.lang.Override
+    public boolean getReverse() {
+      return reverse_;
+    }
+    /**
+     * <pre>
+     * List them in the opposite order, which begins with the last that was stored.
+     * </pre>
+     *
+     * <code>bool reverse = 8 [json_name = "reverse", (.soma.v1.field) = { ... }</code>
+     * @param value The reverse to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReverse(boolean value) {
+
+      reverse_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * List them in the opposite order, which begins with the last that was stored.
+     * </pre>
+     *
+     * <code>bool reverse = 8 [json_name = "reverse", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearReverse() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      reverse_ = false;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object path_ = "";
+    /**
+     * <pre>
+     * The absolute path of `origin`, as in `Forget`.
+     * </pre>
+     *
+     * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return The path.
+     */
+    public java.lang.String getPath() {
+      java.lang.Object ref = path_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        path_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`, as in `Forget`.
+     * </pre>
+     *
+     * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return The bytes for path.
+     */
+    public com.google.protobuf.ByteString
+        getPathBytes() {
+      java.lang.Object ref = path_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        path_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`, as in `Forget`.
+     * </pre>
+     *
+     * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @param value The path to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPath(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      path_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`, as in `Forget`.
+     * </pre>
+     *
+     * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPath() {
+      path_ = getDefaultInstance().getPath();
+      bitField0_ = (bitField0_ & ~0x00000100);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The absolute path of `origin`, as in `Forget`.
+     * </pre>
+     *
+     * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+     * @param value The bytes for path to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPathBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      path_ = value;
+      bitField0_ |= 0x00000100;
       onChanged();
       return this;
     }

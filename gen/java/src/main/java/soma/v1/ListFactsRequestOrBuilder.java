@@ -138,4 +138,34 @@ public interface ListFactsRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getTagBytes();
+
+  /**
+   * <pre>
+   * List them in the opposite order, which begins with the last that was stored.
+   * </pre>
+   *
+   * <code>bool reverse = 8 [json_name = "reverse", (.soma.v1.field) = { ... }</code>
+   * @return The reverse.
+   */
+  boolean getReverse();
+
+  /**
+   * <pre>
+   * The absolute path of `origin`, as in `Forget`.
+   * </pre>
+   *
+   * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The path.
+   */
+  java.lang.String getPath();
+  /**
+   * <pre>
+   * The absolute path of `origin`, as in `Forget`.
+   * </pre>
+   *
+   * <code>string path = 9 [json_name = "path", (.soma.v1.field) = { ... }</code>
+   * @return The bytes for path.
+   */
+  com.google.protobuf.ByteString
+      getPathBytes();
 }

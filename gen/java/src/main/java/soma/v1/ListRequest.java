@@ -337,6 +337,21 @@ private static final long serialVersionUID = 0L;
     return since_;
   }
 
+  public static final int BY_LAST_EVENT_FIELD_NUMBER = 30;
+  private boolean byLastEvent_ = false;
+  /**
+   * <pre>
+   * Order them by their last events, without progress and partial output, and not by their sending.
+   * </pre>
+   *
+   * <code>bool by_last_event = 30 [json_name = "byLastEvent"];</code>
+   * @return The byLastEvent.
+   */
+  @java.lang.Override
+  public boolean getByLastEvent() {
+    return byLastEvent_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -372,6 +387,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000004) != 0)) {
       output.writeDouble(7, since_);
     }
+    if (byLastEvent_ != false) {
+      output.writeBool(30, byLastEvent_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -399,6 +417,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000004) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeDoubleSize(7, since_);
+    }
+    if (byLastEvent_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(30, byLastEvent_);
     }
     return size;
   }
@@ -447,6 +469,8 @@ private static final long serialVersionUID = 0L;
           != java.lang.Double.doubleToLongBits(
               other.getSince())) return false;
     }
+    if (getByLastEvent()
+        != other.getByLastEvent()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -479,6 +503,9 @@ private static final long serialVersionUID = 0L;
       hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
           java.lang.Double.doubleToLongBits(getSince()));
     }
+    hash = (37 * hash) + BY_LAST_EVENT_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getByLastEvent());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -621,6 +648,7 @@ private static final long serialVersionUID = 0L;
       cursor_ = "";
       parentId_ = "";
       since_ = 0D;
+      byLastEvent_ = false;
       return this;
     }
 
@@ -679,6 +707,9 @@ private static final long serialVersionUID = 0L;
         result.since_ = since_;
         to_bitField0_ |= 0x00000004;
       }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.byLastEvent_ = byLastEvent_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -722,6 +753,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasSince()) {
         setSince(other.getSince());
+      }
+      if (other.getByLastEvent() != false) {
+        setByLastEvent(other.getByLastEvent());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -782,6 +816,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 57
+            case 240: {
+              byLastEvent_ = input.readBool();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 240
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1358,6 +1397,50 @@ private static final long serialVersionUID = 0L;
     public Builder clearSince() {
       bitField0_ = (bitField0_ & ~0x00000040);
       since_ = 0D;
+      onChanged();
+      return this;
+    }
+
+    private boolean byLastEvent_ ;
+    /**
+     * <pre>
+     * Order them by their last events, without progress and partial output, and not by their sending.
+     * </pre>
+     *
+     * <code>bool by_last_event = 30 [json_name = "byLastEvent"];</code>
+     * @return The byLastEvent.
+     */
+    @java.lang.Override
+    public boolean getByLastEvent() {
+      return byLastEvent_;
+    }
+    /**
+     * <pre>
+     * Order them by their last events, without progress and partial output, and not by their sending.
+     * </pre>
+     *
+     * <code>bool by_last_event = 30 [json_name = "byLastEvent"];</code>
+     * @param value The byLastEvent to set.
+     * @return This builder for chaining.
+     */
+    public Builder setByLastEvent(boolean value) {
+
+      byLastEvent_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Order them by their last events, without progress and partial output, and not by their sending.
+     * </pre>
+     *
+     * <code>bool by_last_event = 30 [json_name = "byLastEvent"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearByLastEvent() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      byLastEvent_ = false;
       onChanged();
       return this;
     }

@@ -155,4 +155,14 @@ public interface ListRequestOrBuilder extends
    * @return The since.
    */
   double getSince();
+
+  /**
+   * <pre>
+   * Order them by their last events, without progress and partial output, and not by their sending.
+   * </pre>
+   *
+   * <code>bool by_last_event = 30 [json_name = "byLastEvent"];</code>
+   * @return The byLastEvent.
+   */
+  boolean getByLastEvent();
 }

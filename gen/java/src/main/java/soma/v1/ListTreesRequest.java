@@ -7,7 +7,7 @@ package soma.v1;
 
 /**
  * <pre>
- * Lists trees of delegations. One call looks at 200 children at most.
+ * Lists trees of delegations. One call looks at 200 children, or 200 roots, at most.
  * </pre>
  *
  * Protobuf type {@code soma.v1.ListTreesRequest}
@@ -53,6 +53,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.ListTreesRequest.class, soma.v1.ListTreesRequest.Builder.class);
   }
 
+  private int bitField0_;
   public static final int CURSOR_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object cursor_ = "";
@@ -100,6 +101,35 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int SPENT_SINCE_FIELD_NUMBER = 2;
+  private double spentSince_ = 0D;
+  /**
+   * <pre>
+   * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+   * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+   * </pre>
+   *
+   * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+   * @return Whether the spentSince field is set.
+   */
+  @java.lang.Override
+  public boolean hasSpentSince() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+   * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+   * </pre>
+   *
+   * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+   * @return The spentSince.
+   */
+  @java.lang.Override
+  public double getSpentSince() {
+    return spentSince_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -117,12 +147,19 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 1, cursor_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeDouble(2, spentSince_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
     int size = 0;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(1, cursor_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(2, spentSince_);
     }
     return size;
   }
@@ -150,6 +187,12 @@ private static final long serialVersionUID = 0L;
 
     if (!getCursor()
         .equals(other.getCursor())) return false;
+    if (hasSpentSince() != other.hasSpentSince()) return false;
+    if (hasSpentSince()) {
+      if (java.lang.Double.doubleToLongBits(getSpentSince())
+          != java.lang.Double.doubleToLongBits(
+              other.getSpentSince())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -163,6 +206,11 @@ private static final long serialVersionUID = 0L;
     hash = (19 * hash) + getDescriptor().hashCode();
     hash = (37 * hash) + CURSOR_FIELD_NUMBER;
     hash = (53 * hash) + getCursor().hashCode();
+    if (hasSpentSince()) {
+      hash = (37 * hash) + SPENT_SINCE_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getSpentSince()));
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -262,7 +310,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Lists trees of delegations. One call looks at 200 children at most.
+   * Lists trees of delegations. One call looks at 200 children, or 200 roots, at most.
    * </pre>
    *
    * Protobuf type {@code soma.v1.ListTreesRequest}
@@ -299,6 +347,7 @@ private static final long serialVersionUID = 0L;
       super.clear();
       bitField0_ = 0;
       cursor_ = "";
+      spentSince_ = 0D;
       return this;
     }
 
@@ -335,6 +384,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000001) != 0)) {
         result.cursor_ = cursor_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000002) != 0)) {
+        result.spentSince_ = spentSince_;
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -353,6 +408,9 @@ private static final long serialVersionUID = 0L;
         cursor_ = other.cursor_;
         bitField0_ |= 0x00000001;
         onChanged();
+      }
+      if (other.hasSpentSince()) {
+        setSpentSince(other.getSpentSince());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -383,6 +441,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000001;
               break;
             } // case 10
+            case 17: {
+              spentSince_ = input.readDouble();
+              bitField0_ |= 0x00000002;
+              break;
+            } // case 17
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -488,6 +551,66 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       cursor_ = value;
       bitField0_ |= 0x00000001;
+      onChanged();
+      return this;
+    }
+
+    private double spentSince_ ;
+    /**
+     * <pre>
+     * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+     * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+     * </pre>
+     *
+     * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+     * @return Whether the spentSince field is set.
+     */
+    @java.lang.Override
+    public boolean hasSpentSince() {
+      return ((bitField0_ & 0x00000002) != 0);
+    }
+    /**
+     * <pre>
+     * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+     * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+     * </pre>
+     *
+     * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+     * @return The spentSince.
+     */
+    @java.lang.Override
+    public double getSpentSince() {
+      return spentSince_;
+    }
+    /**
+     * <pre>
+     * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+     * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+     * </pre>
+     *
+     * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+     * @param value The spentSince to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSpentSince(double value) {
+
+      spentSince_ = value;
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+     * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+     * </pre>
+     *
+     * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSpentSince() {
+      bitField0_ = (bitField0_ & ~0x00000002);
+      spentSince_ = 0D;
       onChanged();
       return this;
     }

@@ -29,4 +29,25 @@ public interface ListTreesRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getCursorBytes();
+
+  /**
+   * <pre>
+   * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+   * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+   * </pre>
+   *
+   * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+   * @return Whether the spentSince field is set.
+   */
+  boolean hasSpentSince();
+  /**
+   * <pre>
+   * In place of `cursor`: list the 20 dearest roots whose trees have spent anything since the hour
+   * that holds this time. Each is ranked by all that its tree has spent, and needs no children.
+   * </pre>
+   *
+   * <code>optional double spent_since = 2 [json_name = "spentSince", (.soma.v1.field) = { ... }</code>
+   * @return The spentSince.
+   */
+  double getSpentSince();
 }

@@ -166,7 +166,7 @@ private static final long serialVersionUID = 0L;
   private boolean more_ = false;
   /**
    * <pre>
-   * Whether there are more.
+   * Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
    * </pre>
    *
    * <code>bool more = 3 [json_name = "more"];</code>
@@ -979,7 +979,7 @@ private static final long serialVersionUID = 0L;
     private boolean more_ ;
     /**
      * <pre>
-     * Whether there are more.
+     * Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
      * </pre>
      *
      * <code>bool more = 3 [json_name = "more"];</code>
@@ -991,7 +991,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether there are more.
+     * Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
      * </pre>
      *
      * <code>bool more = 3 [json_name = "more"];</code>
@@ -1007,7 +1007,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Whether there are more.
+     * Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
      * </pre>
      *
      * <code>bool more = 3 [json_name = "more"];</code>

@@ -76,7 +76,7 @@ public interface ListTreesResponseOrBuilder extends
 
   /**
    * <pre>
-   * Whether there are more.
+   * Whether there are more. With `spent_since`: whether it stopped at 200 before it had found 20.
    * </pre>
    *
    * <code>bool more = 3 [json_name = "more"];</code>

@@ -127,6 +127,16 @@ public final class MemoryProto extends com.google.protobuf.GeneratedFile {
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_ListMirroredResponse_DigestsEntry_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_EmbedFactsRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_EmbedFactsRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_EmbedFactsResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_EmbedFactsResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_soma_v1_PutArtifactRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
@@ -195,86 +205,94 @@ public final class MemoryProto extends com.google.protobuf.GeneratedFile {
       "getB\n\n\010_abstain\"y\n\016RecallResponse\022#\n\005fac" +
       "ts\030\001 \003(\0132\r.soma.v1.FactR\005facts\022*\n\007droppe" +
       "d\030\002 \003(\0132\020.soma.v1.DroppedR\007dropped\022\026\n\006to" +
-      "kens\030\003 \001(\003R\006tokens\"\254\001\n\rForgetRequest\022\016\n\002" +
+      "kens\030\003 \001(\003R\006tokens\"\310\001\n\rForgetRequest\022\016\n\002" +
       "id\030\001 \001(\tR\002id\022\024\n\005agent\030\002 \001(\tR\005agent\022\035\n\nre" +
       "quest_id\030\003 \001(\tR\trequestId\022\036\n\006origin\030\004 \001(" +
       "\tB\006\352\204\034\002 \001R\006origin\022\030\n\003tag\030\005 \001(\tB\006\352\204\034\002 \001R\003" +
-      "tag\022\034\n\005space\030\006 \001(\tB\006\352\204\034\002 \001R\005space\"c\n\016For" +
-      "getResponse\022!\n\tforgotten\030\001 \001(\003H\000R\tforgot" +
-      "ten\210\001\001\022\027\n\004more\030\002 \001(\010H\001R\004more\210\001\001B\014\n\n_forg" +
-      "ottenB\007\n\005_more\"\330\001\n\020ListFactsRequest\022\024\n\005a" +
-      "gent\030\001 \001(\tR\005agent\022\024\n\005space\030\002 \001(\tR\005space\022" +
-      "\031\n\005limit\030\003 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\004 \001" +
-      "(\tR\006cursor\022!\n\014only_private\030\005 \001(\010R\013onlyPr" +
-      "ivate\022\036\n\006origin\030\006 \001(\tB\006\352\204\034\002 \001R\006origin\022\030\n" +
-      "\003tag\030\007 \001(\tB\006\352\204\034\002 \001R\003tagB\010\n\006_limit\"d\n\021Lis" +
-      "tFactsResponse\022#\n\005facts\030\001 \003(\0132\r.soma.v1." +
-      "FactR\005facts\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004m" +
-      "ore\030\003 \001(\010R\004more\">\n\016GetFactRequest\022\026\n\002id\030" +
-      "\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\024\n\005agent\030\002 \001(\tR\005agent\"" +
-      "4\n\017GetFactResponse\022!\n\004fact\030\001 \001(\0132\r.soma." +
-      "v1.FactR\004fact\")\n\021ListSpacesRequest\022\024\n\005ag" +
-      "ent\030\001 \001(\tR\005agent\"<\n\022ListSpacesResponse\022&" +
-      "\n\006spaces\030\001 \003(\0132\016.soma.v1.SpaceR\006spaces\"\246" +
-      "\001\n\005Space\022\022\n\004name\030\001 \001(\tR\004name\022\026\n\006shared\030\002" +
-      " \001(\003R\006shared\0225\n\007private\030\003 \003(\0132\033.soma.v1." +
-      "Space.PrivateEntryR\007private\032:\n\014PrivateEn" +
-      "try\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005va" +
-      "lue:\0028\001\"h\n\rMirrorRequest\022+\n\005files\030\001 \003(\0132" +
-      "\025.soma.v1.MirroredFileR\005files\022\024\n\005agent\030\002" +
-      " \001(\tR\005agent\022\024\n\005space\030\003 \001(\tR\005space\"j\n\014Mir" +
-      "roredFile\022\032\n\004path\030\001 \001(\tB\006\352\204\034\002\020\001R\004path\022\026\n" +
-      "\006digest\030\002 \001(\tR\006digest\022&\n\005facts\030\003 \003(\0132\020.s" +
-      "oma.v1.NewFactR\005facts\"V\n\016MirrorResponse\022" +
-      "\024\n\005files\030\001 \001(\003R\005files\022\024\n\005added\030\002 \001(\003R\005ad" +
-      "ded\022\030\n\007removed\030\003 \001(\003R\007removed\"u\n\023ListMir" +
-      "roredRequest\022\032\n\004path\030\001 \001(\tB\006\352\204\034\002\020\001R\004path" +
-      "\022\024\n\005agent\030\002 \001(\tR\005agent\022\024\n\005space\030\003 \001(\tR\005s" +
-      "pace\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\304\001\n\024ListMir" +
-      "roredResponse\022D\n\007digests\030\001 \003(\0132*.soma.v1" +
-      ".ListMirroredResponse.DigestsEntryR\007dige" +
-      "sts\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(" +
-      "\010R\004more\032:\n\014DigestsEntry\022\020\n\003key\030\001 \001(\tR\003ke" +
-      "y\022\024\n\005value\030\002 \001(\tR\005value:\0028\001\"P\n\022PutArtifa" +
-      "ctRequest\022\022\n\004data\030\001 \001(\014R\004data\022\024\n\005agent\030\002" +
-      " \001(\tR\005agent\022\020\n\003ref\030\003 \001(\tR\003ref\";\n\023PutArti" +
-      "factResponse\022\020\n\003ref\030\001 \001(\tR\003ref\022\022\n\004size\030\002" +
-      " \001(\003R\004size\"D\n\022GetArtifactRequest\022\030\n\003ref\030" +
-      "\001 \001(\tB\006\352\204\034\002\020\001R\003ref\022\024\n\005agent\030\002 \001(\tR\005agent" +
-      "\"=\n\023GetArtifactResponse\022\022\n\004data\030\001 \001(\014R\004d" +
-      "ata\022\022\n\004size\030\002 \001(\003R\004size\"\240\001\n\021WriteChunkRe" +
-      "quest\022#\n\tupload_id\030\001 \001(\tB\006\352\204\034\002\020\001R\010upload" +
-      "Id\022\026\n\006offset\030\002 \001(\003R\006offset\022\022\n\004data\030\003 \001(\014" +
-      "R\004data\022\022\n\004last\030\004 \001(\010R\004last\022\020\n\003ref\030\005 \001(\tR" +
-      "\003ref\022\024\n\005agent\030\006 \001(\tR\005agent\":\n\022WriteChunk" +
-      "Response\022\020\n\003ref\030\001 \001(\tR\003ref\022\022\n\004size\030\002 \001(\003" +
-      "R\004size\"Z\n\020ReadChunkRequest\022\030\n\003ref\030\001 \001(\tB" +
-      "\006\352\204\034\002\020\001R\003ref\022\026\n\006offset\030\002 \001(\003R\006offset\022\024\n\005" +
-      "agent\030\003 \001(\tR\005agent\";\n\021ReadChunkResponse\022" +
-      "\022\n\004data\030\001 \001(\014R\004data\022\022\n\004size\030\002 \001(\003R\004size2" +
-      "\322\006\n\rMemoryService\022A\n\010Remember\022\030.soma.v1." +
-      "RememberRequest\032\031.soma.v1.RememberRespon" +
-      "se\"\000\022;\n\006Recall\022\026.soma.v1.RecallRequest\032\027" +
-      ".soma.v1.RecallResponse\"\000\022;\n\006Forget\022\026.so" +
-      "ma.v1.ForgetRequest\032\027.soma.v1.ForgetResp" +
-      "onse\"\000\022D\n\tListFacts\022\031.soma.v1.ListFactsR" +
-      "equest\032\032.soma.v1.ListFactsResponse\"\000\022>\n\007" +
-      "GetFact\022\027.soma.v1.GetFactRequest\032\030.soma." +
-      "v1.GetFactResponse\"\000\022G\n\nListSpaces\022\032.som" +
-      "a.v1.ListSpacesRequest\032\033.soma.v1.ListSpa" +
-      "cesResponse\"\000\022;\n\006Mirror\022\026.soma.v1.Mirror" +
-      "Request\032\027.soma.v1.MirrorResponse\"\000\022M\n\014Li" +
-      "stMirrored\022\034.soma.v1.ListMirroredRequest" +
-      "\032\035.soma.v1.ListMirroredResponse\"\000\022L\n\013Put" +
-      "Artifact\022\033.soma.v1.PutArtifactRequest\032\034." +
-      "soma.v1.PutArtifactResponse\"\000(\001\022L\n\013GetAr" +
-      "tifact\022\033.soma.v1.GetArtifactRequest\032\034.so" +
-      "ma.v1.GetArtifactResponse\"\0000\001\022G\n\nWriteCh" +
-      "unk\022\032.soma.v1.WriteChunkRequest\032\033.soma.v" +
-      "1.WriteChunkResponse\"\000\022D\n\tReadChunk\022\031.so" +
-      "ma.v1.ReadChunkRequest\032\032.soma.v1.ReadChu" +
-      "nkResponse\"\000B-B\013MemoryProtoP\001Z\034soma-prot" +
-      "ocol/soma/v1;somav1b\006proto3"
+      "tag\022\034\n\005space\030\006 \001(\tB\006\352\204\034\002 \001R\005space\022\032\n\004pat" +
+      "h\030\007 \001(\tB\006\352\204\034\002 \001R\004path\"c\n\016ForgetResponse\022" +
+      "!\n\tforgotten\030\001 \001(\003H\000R\tforgotten\210\001\001\022\027\n\004mo" +
+      "re\030\002 \001(\010H\001R\004more\210\001\001B\014\n\n_forgottenB\007\n\005_mo" +
+      "re\"\226\002\n\020ListFactsRequest\022\024\n\005agent\030\001 \001(\tR\005" +
+      "agent\022\024\n\005space\030\002 \001(\tR\005space\022\031\n\005limit\030\003 \001" +
+      "(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\004 \001(\tR\006cursor\022!" +
+      "\n\014only_private\030\005 \001(\010R\013onlyPrivate\022\036\n\006ori" +
+      "gin\030\006 \001(\tB\006\352\204\034\002 \001R\006origin\022\030\n\003tag\030\007 \001(\tB\006" +
+      "\352\204\034\002 \001R\003tag\022 \n\007reverse\030\010 \001(\010B\006\352\204\034\002 \001R\007re" +
+      "verse\022\032\n\004path\030\t \001(\tB\006\352\204\034\002 \001R\004pathB\010\n\006_li" +
+      "mit\"d\n\021ListFactsResponse\022#\n\005facts\030\001 \003(\0132" +
+      "\r.soma.v1.FactR\005facts\022\026\n\006cursor\030\002 \001(\tR\006c" +
+      "ursor\022\022\n\004more\030\003 \001(\010R\004more\">\n\016GetFactRequ" +
+      "est\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\024\n\005agent\030\002 \001" +
+      "(\tR\005agent\"4\n\017GetFactResponse\022!\n\004fact\030\001 \001" +
+      "(\0132\r.soma.v1.FactR\004fact\")\n\021ListSpacesReq" +
+      "uest\022\024\n\005agent\030\001 \001(\tR\005agent\"<\n\022ListSpaces" +
+      "Response\022&\n\006spaces\030\001 \003(\0132\016.soma.v1.Space" +
+      "R\006spaces\"\246\001\n\005Space\022\022\n\004name\030\001 \001(\tR\004name\022\026" +
+      "\n\006shared\030\002 \001(\003R\006shared\0225\n\007private\030\003 \003(\0132" +
+      "\033.soma.v1.Space.PrivateEntryR\007private\032:\n" +
+      "\014PrivateEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value" +
+      "\030\002 \001(\003R\005value:\0028\001\"h\n\rMirrorRequest\022+\n\005fi" +
+      "les\030\001 \003(\0132\025.soma.v1.MirroredFileR\005files\022" +
+      "\024\n\005agent\030\002 \001(\tR\005agent\022\024\n\005space\030\003 \001(\tR\005sp" +
+      "ace\"j\n\014MirroredFile\022\032\n\004path\030\001 \001(\tB\006\352\204\034\002\020" +
+      "\001R\004path\022\026\n\006digest\030\002 \001(\tR\006digest\022&\n\005facts" +
+      "\030\003 \003(\0132\020.soma.v1.NewFactR\005facts\"V\n\016Mirro" +
+      "rResponse\022\024\n\005files\030\001 \001(\003R\005files\022\024\n\005added" +
+      "\030\002 \001(\003R\005added\022\030\n\007removed\030\003 \001(\003R\007removed\"" +
+      "u\n\023ListMirroredRequest\022\032\n\004path\030\001 \001(\tB\006\352\204" +
+      "\034\002\020\001R\004path\022\024\n\005agent\030\002 \001(\tR\005agent\022\024\n\005spac" +
+      "e\030\003 \001(\tR\005space\022\026\n\006cursor\030\004 \001(\tR\006cursor\"\304" +
+      "\001\n\024ListMirroredResponse\022D\n\007digests\030\001 \003(\013" +
+      "2*.soma.v1.ListMirroredResponse.DigestsE" +
+      "ntryR\007digests\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n" +
+      "\004more\030\003 \001(\010R\004more\032:\n\014DigestsEntry\022\020\n\003key" +
+      "\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\tR\005value:\0028\001\"+\n" +
+      "\021EmbedFactsRequest\022\026\n\006cursor\030\001 \001(\tR\006curs" +
+      "or\"\\\n\022EmbedFactsResponse\022\032\n\010embedded\030\001 \001" +
+      "(\003R\010embedded\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004" +
+      "more\030\003 \001(\010R\004more\"P\n\022PutArtifactRequest\022\022" +
+      "\n\004data\030\001 \001(\014R\004data\022\024\n\005agent\030\002 \001(\tR\005agent" +
+      "\022\020\n\003ref\030\003 \001(\tR\003ref\";\n\023PutArtifactRespons" +
+      "e\022\020\n\003ref\030\001 \001(\tR\003ref\022\022\n\004size\030\002 \001(\003R\004size\"" +
+      "D\n\022GetArtifactRequest\022\030\n\003ref\030\001 \001(\tB\006\352\204\034\002" +
+      "\020\001R\003ref\022\024\n\005agent\030\002 \001(\tR\005agent\"=\n\023GetArti" +
+      "factResponse\022\022\n\004data\030\001 \001(\014R\004data\022\022\n\004size" +
+      "\030\002 \001(\003R\004size\"\240\001\n\021WriteChunkRequest\022#\n\tup" +
+      "load_id\030\001 \001(\tB\006\352\204\034\002\020\001R\010uploadId\022\026\n\006offse" +
+      "t\030\002 \001(\003R\006offset\022\022\n\004data\030\003 \001(\014R\004data\022\022\n\004l" +
+      "ast\030\004 \001(\010R\004last\022\020\n\003ref\030\005 \001(\tR\003ref\022\024\n\005age" +
+      "nt\030\006 \001(\tR\005agent\":\n\022WriteChunkResponse\022\020\n" +
+      "\003ref\030\001 \001(\tR\003ref\022\022\n\004size\030\002 \001(\003R\004size\"Z\n\020R" +
+      "eadChunkRequest\022\030\n\003ref\030\001 \001(\tB\006\352\204\034\002\020\001R\003re" +
+      "f\022\026\n\006offset\030\002 \001(\003R\006offset\022\024\n\005agent\030\003 \001(\t" +
+      "R\005agent\";\n\021ReadChunkResponse\022\022\n\004data\030\001 \001" +
+      "(\014R\004data\022\022\n\004size\030\002 \001(\003R\004size2\233\007\n\rMemoryS" +
+      "ervice\022A\n\010Remember\022\030.soma.v1.RememberReq" +
+      "uest\032\031.soma.v1.RememberResponse\"\000\022;\n\006Rec" +
+      "all\022\026.soma.v1.RecallRequest\032\027.soma.v1.Re" +
+      "callResponse\"\000\022;\n\006Forget\022\026.soma.v1.Forge" +
+      "tRequest\032\027.soma.v1.ForgetResponse\"\000\022D\n\tL" +
+      "istFacts\022\031.soma.v1.ListFactsRequest\032\032.so" +
+      "ma.v1.ListFactsResponse\"\000\022>\n\007GetFact\022\027.s" +
+      "oma.v1.GetFactRequest\032\030.soma.v1.GetFactR" +
+      "esponse\"\000\022G\n\nListSpaces\022\032.soma.v1.ListSp" +
+      "acesRequest\032\033.soma.v1.ListSpacesResponse" +
+      "\"\000\022;\n\006Mirror\022\026.soma.v1.MirrorRequest\032\027.s" +
+      "oma.v1.MirrorResponse\"\000\022M\n\014ListMirrored\022" +
+      "\034.soma.v1.ListMirroredRequest\032\035.soma.v1." +
+      "ListMirroredResponse\"\000\022G\n\nEmbedFacts\022\032.s" +
+      "oma.v1.EmbedFactsRequest\032\033.soma.v1.Embed" +
+      "FactsResponse\"\000\022L\n\013PutArtifact\022\033.soma.v1" +
+      ".PutArtifactRequest\032\034.soma.v1.PutArtifac" +
+      "tResponse\"\000(\001\022L\n\013GetArtifact\022\033.soma.v1.G" +
+      "etArtifactRequest\032\034.soma.v1.GetArtifactR" +
+      "esponse\"\0000\001\022G\n\nWriteChunk\022\032.soma.v1.Writ" +
+      "eChunkRequest\032\033.soma.v1.WriteChunkRespon" +
+      "se\"\000\022D\n\tReadChunk\022\031.soma.v1.ReadChunkReq" +
+      "uest\032\032.soma.v1.ReadChunkResponse\"\000B-B\013Me" +
+      "moryProtoP\001Z\034soma-protocol/soma/v1;somav" +
+      "1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -312,7 +330,7 @@ public final class MemoryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ForgetRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ForgetRequest_descriptor,
-        new java.lang.String[] { "Id", "Agent", "RequestId", "Origin", "Tag", "Space", });
+        new java.lang.String[] { "Id", "Agent", "RequestId", "Origin", "Tag", "Space", "Path", });
     internal_static_soma_v1_ForgetResponse_descriptor =
       getDescriptor().getMessageType(5);
     internal_static_soma_v1_ForgetResponse_fieldAccessorTable = new
@@ -324,7 +342,7 @@ public final class MemoryProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ListFactsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListFactsRequest_descriptor,
-        new java.lang.String[] { "Agent", "Space", "Limit", "Cursor", "OnlyPrivate", "Origin", "Tag", });
+        new java.lang.String[] { "Agent", "Space", "Limit", "Cursor", "OnlyPrivate", "Origin", "Tag", "Reverse", "Path", });
     internal_static_soma_v1_ListFactsResponse_descriptor =
       getDescriptor().getMessageType(7);
     internal_static_soma_v1_ListFactsResponse_fieldAccessorTable = new
@@ -403,50 +421,62 @@ public final class MemoryProto extends com.google.protobuf.GeneratedFile {
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListMirroredResponse_DigestsEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
-    internal_static_soma_v1_PutArtifactRequest_descriptor =
+    internal_static_soma_v1_EmbedFactsRequest_descriptor =
       getDescriptor().getMessageType(18);
+    internal_static_soma_v1_EmbedFactsRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_EmbedFactsRequest_descriptor,
+        new java.lang.String[] { "Cursor", });
+    internal_static_soma_v1_EmbedFactsResponse_descriptor =
+      getDescriptor().getMessageType(19);
+    internal_static_soma_v1_EmbedFactsResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_EmbedFactsResponse_descriptor,
+        new java.lang.String[] { "Embedded", "Cursor", "More", });
+    internal_static_soma_v1_PutArtifactRequest_descriptor =
+      getDescriptor().getMessageType(20);
     internal_static_soma_v1_PutArtifactRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PutArtifactRequest_descriptor,
         new java.lang.String[] { "Data", "Agent", "Ref", });
     internal_static_soma_v1_PutArtifactResponse_descriptor =
-      getDescriptor().getMessageType(19);
+      getDescriptor().getMessageType(21);
     internal_static_soma_v1_PutArtifactResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_PutArtifactResponse_descriptor,
         new java.lang.String[] { "Ref", "Size", });
     internal_static_soma_v1_GetArtifactRequest_descriptor =
-      getDescriptor().getMessageType(20);
+      getDescriptor().getMessageType(22);
     internal_static_soma_v1_GetArtifactRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetArtifactRequest_descriptor,
         new java.lang.String[] { "Ref", "Agent", });
     internal_static_soma_v1_GetArtifactResponse_descriptor =
-      getDescriptor().getMessageType(21);
+      getDescriptor().getMessageType(23);
     internal_static_soma_v1_GetArtifactResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_GetArtifactResponse_descriptor,
         new java.lang.String[] { "Data", "Size", });
     internal_static_soma_v1_WriteChunkRequest_descriptor =
-      getDescriptor().getMessageType(22);
+      getDescriptor().getMessageType(24);
     internal_static_soma_v1_WriteChunkRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_WriteChunkRequest_descriptor,
         new java.lang.String[] { "UploadId", "Offset", "Data", "Last", "Ref", "Agent", });
     internal_static_soma_v1_WriteChunkResponse_descriptor =
-      getDescriptor().getMessageType(23);
+      getDescriptor().getMessageType(25);
     internal_static_soma_v1_WriteChunkResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_WriteChunkResponse_descriptor,
         new java.lang.String[] { "Ref", "Size", });
     internal_static_soma_v1_ReadChunkRequest_descriptor =
-      getDescriptor().getMessageType(24);
+      getDescriptor().getMessageType(26);
     internal_static_soma_v1_ReadChunkRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ReadChunkRequest_descriptor,
         new java.lang.String[] { "Ref", "Offset", "Agent", });
     internal_static_soma_v1_ReadChunkResponse_descriptor =
-      getDescriptor().getMessageType(25);
+      getDescriptor().getMessageType(27);
     internal_static_soma_v1_ReadChunkResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ReadChunkResponse_descriptor,

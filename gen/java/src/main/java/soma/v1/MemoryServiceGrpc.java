@@ -263,6 +263,37 @@ public final class MemoryServiceGrpc {
     return getListMirroredMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.EmbedFactsRequest,
+      soma.v1.EmbedFactsResponse> getEmbedFactsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "EmbedFacts",
+      requestType = soma.v1.EmbedFactsRequest.class,
+      responseType = soma.v1.EmbedFactsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.EmbedFactsRequest,
+      soma.v1.EmbedFactsResponse> getEmbedFactsMethod() {
+    io.grpc.MethodDescriptor<soma.v1.EmbedFactsRequest, soma.v1.EmbedFactsResponse> getEmbedFactsMethod;
+    if ((getEmbedFactsMethod = MemoryServiceGrpc.getEmbedFactsMethod) == null) {
+      synchronized (MemoryServiceGrpc.class) {
+        if ((getEmbedFactsMethod = MemoryServiceGrpc.getEmbedFactsMethod) == null) {
+          MemoryServiceGrpc.getEmbedFactsMethod = getEmbedFactsMethod =
+              io.grpc.MethodDescriptor.<soma.v1.EmbedFactsRequest, soma.v1.EmbedFactsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "EmbedFacts"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.EmbedFactsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.EmbedFactsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new MemoryServiceMethodDescriptorSupplier("EmbedFacts"))
+              .build();
+        }
+      }
+    }
+    return getEmbedFactsMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<soma.v1.PutArtifactRequest,
       soma.v1.PutArtifactResponse> getPutArtifactMethod;
 
@@ -535,6 +566,16 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
+     * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+     * </pre>
+     */
+    default void embedFacts(soma.v1.EmbedFactsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.EmbedFactsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getEmbedFactsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
      * </pre>
      */
@@ -697,6 +738,17 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
+     * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+     * </pre>
+     */
+    public void embedFacts(soma.v1.EmbedFactsRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.EmbedFactsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getEmbedFactsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Stores an artifact of up to 256 MiB from a stream. Over HTTP, POST the bytes to /v1/artifacts.
      * </pre>
      */
@@ -837,6 +889,16 @@ public final class MemoryServiceGrpc {
     public soma.v1.ListMirroredResponse listMirrored(soma.v1.ListMirroredRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getListMirroredMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+     * </pre>
+     */
+    public soma.v1.EmbedFactsResponse embedFacts(soma.v1.EmbedFactsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getEmbedFactsMethod(), getCallOptions(), request);
     }
 
     /**
@@ -985,6 +1047,16 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
+     * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+     * </pre>
+     */
+    public soma.v1.EmbedFactsResponse embedFacts(soma.v1.EmbedFactsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getEmbedFactsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Streams an artifact. Over HTTP, GET /v1/artifacts/{ref}.
      * </pre>
      */
@@ -1124,6 +1196,17 @@ public final class MemoryServiceGrpc {
 
     /**
      * <pre>
+     * Gives vectors to some of the facts that lack one from the hub's model. For the operator.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.EmbedFactsResponse> embedFacts(
+        soma.v1.EmbedFactsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getEmbedFactsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Stores one chunk of an artifact. Unlike a stream, an upload in chunks outlasts a lost connection.
      * </pre>
      */
@@ -1153,10 +1236,11 @@ public final class MemoryServiceGrpc {
   private static final int METHODID_LIST_SPACES = 5;
   private static final int METHODID_MIRROR = 6;
   private static final int METHODID_LIST_MIRRORED = 7;
-  private static final int METHODID_GET_ARTIFACT = 8;
-  private static final int METHODID_WRITE_CHUNK = 9;
-  private static final int METHODID_READ_CHUNK = 10;
-  private static final int METHODID_PUT_ARTIFACT = 11;
+  private static final int METHODID_EMBED_FACTS = 8;
+  private static final int METHODID_GET_ARTIFACT = 9;
+  private static final int METHODID_WRITE_CHUNK = 10;
+  private static final int METHODID_READ_CHUNK = 11;
+  private static final int METHODID_PUT_ARTIFACT = 12;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1206,6 +1290,10 @@ public final class MemoryServiceGrpc {
         case METHODID_LIST_MIRRORED:
           serviceImpl.listMirrored((soma.v1.ListMirroredRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.ListMirroredResponse>) responseObserver);
+          break;
+        case METHODID_EMBED_FACTS:
+          serviceImpl.embedFacts((soma.v1.EmbedFactsRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.EmbedFactsResponse>) responseObserver);
           break;
         case METHODID_GET_ARTIFACT:
           serviceImpl.getArtifact((soma.v1.GetArtifactRequest) request,
@@ -1297,6 +1385,13 @@ public final class MemoryServiceGrpc {
               soma.v1.ListMirroredResponse>(
                 service, METHODID_LIST_MIRRORED)))
         .addMethod(
+          getEmbedFactsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.EmbedFactsRequest,
+              soma.v1.EmbedFactsResponse>(
+                service, METHODID_EMBED_FACTS)))
+        .addMethod(
           getPutArtifactMethod(),
           io.grpc.stub.ServerCalls.asyncClientStreamingCall(
             new MethodHandlers<
@@ -1380,6 +1475,7 @@ public final class MemoryServiceGrpc {
               .addMethod(getListSpacesMethod())
               .addMethod(getMirrorMethod())
               .addMethod(getListMirroredMethod())
+              .addMethod(getEmbedFactsMethod())
               .addMethod(getPutArtifactMethod())
               .addMethod(getGetArtifactMethod())
               .addMethod(getWriteChunkMethod())

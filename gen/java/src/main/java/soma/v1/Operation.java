@@ -106,6 +106,7 @@ private static final long serialVersionUID = 0L;
     LIST_MIRRORED(76),
     WRITE_CHUNK(66),
     READ_CHUNK(67),
+    EMBED_FACTS(69),
     PAY(100),
     LIST_PAYMENTS(101),
     RESOLVE_PAYMENT(102),
@@ -117,6 +118,8 @@ private static final long serialVersionUID = 0L;
     LATEST_EVIDENCE(143),
     STOREFRONT(144),
     IDENTIFY(145),
+    GET_SUMMARY(148),
+    COUNT_DECISIONS(149),
     PRUNE(132),
     RECORD_STEP(240),
     GET_STEP(241),
@@ -148,6 +151,9 @@ private static final long serialVersionUID = 0L;
     LIST_WEBHOOKS(277),
     TEST_WEBHOOK(278),
     REMOVE_WEBHOOK(279),
+    SET_PUSH(340),
+    LIST_PUSHES(341),
+    REMOVE_PUSH(342),
     REQUEST_NOT_SET(0);
     private final int value;
     private RequestCase(int value) {
@@ -213,6 +219,7 @@ private static final long serialVersionUID = 0L;
         case 76: return LIST_MIRRORED;
         case 66: return WRITE_CHUNK;
         case 67: return READ_CHUNK;
+        case 69: return EMBED_FACTS;
         case 100: return PAY;
         case 101: return LIST_PAYMENTS;
         case 102: return RESOLVE_PAYMENT;
@@ -224,6 +231,8 @@ private static final long serialVersionUID = 0L;
         case 143: return LATEST_EVIDENCE;
         case 144: return STOREFRONT;
         case 145: return IDENTIFY;
+        case 148: return GET_SUMMARY;
+        case 149: return COUNT_DECISIONS;
         case 132: return PRUNE;
         case 240: return RECORD_STEP;
         case 241: return GET_STEP;
@@ -255,6 +264,9 @@ private static final long serialVersionUID = 0L;
         case 277: return LIST_WEBHOOKS;
         case 278: return TEST_WEBHOOK;
         case 279: return REMOVE_WEBHOOK;
+        case 340: return SET_PUSH;
+        case 341: return LIST_PUSHES;
+        case 342: return REMOVE_PUSH;
         case 0: return REQUEST_NOT_SET;
         default: return null;
       }
@@ -2349,6 +2361,49 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ReadChunkRequest.getDefaultInstance();
   }
 
+  public static final int EMBED_FACTS_FIELD_NUMBER = 69;
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return Whether the embedFacts field is set.
+   */
+  @java.lang.Override
+  public boolean hasEmbedFacts() {
+    return requestCase_ == 69;
+  }
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return The embedFacts.
+   */
+  @java.lang.Override
+  public soma.v1.EmbedFactsRequest getEmbedFacts() {
+    if (requestCase_ == 69) {
+       return (soma.v1.EmbedFactsRequest) request_;
+    }
+    return soma.v1.EmbedFactsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.EmbedFactsRequestOrBuilder getEmbedFactsOrBuilder() {
+    if (requestCase_ == 69) {
+       return (soma.v1.EmbedFactsRequest) request_;
+    }
+    return soma.v1.EmbedFactsRequest.getDefaultInstance();
+  }
+
   public static final int PAY_FIELD_NUMBER = 100;
   /**
    * <pre>
@@ -2820,6 +2875,92 @@ private static final long serialVersionUID = 0L;
        return (soma.v1.IdentifyRequest) request_;
     }
     return soma.v1.IdentifyRequest.getDefaultInstance();
+  }
+
+  public static final int GET_SUMMARY_FIELD_NUMBER = 148;
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   * @return Whether the getSummary field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetSummary() {
+    return requestCase_ == 148;
+  }
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   * @return The getSummary.
+   */
+  @java.lang.Override
+  public soma.v1.GetSummaryRequest getGetSummary() {
+    if (requestCase_ == 148) {
+       return (soma.v1.GetSummaryRequest) request_;
+    }
+    return soma.v1.GetSummaryRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetSummaryRequestOrBuilder getGetSummaryOrBuilder() {
+    if (requestCase_ == 148) {
+       return (soma.v1.GetSummaryRequest) request_;
+    }
+    return soma.v1.GetSummaryRequest.getDefaultInstance();
+  }
+
+  public static final int COUNT_DECISIONS_FIELD_NUMBER = 149;
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return Whether the countDecisions field is set.
+   */
+  @java.lang.Override
+  public boolean hasCountDecisions() {
+    return requestCase_ == 149;
+  }
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return The countDecisions.
+   */
+  @java.lang.Override
+  public soma.v1.CountDecisionsRequest getCountDecisions() {
+    if (requestCase_ == 149) {
+       return (soma.v1.CountDecisionsRequest) request_;
+    }
+    return soma.v1.CountDecisionsRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.CountDecisionsRequestOrBuilder getCountDecisionsOrBuilder() {
+    if (requestCase_ == 149) {
+       return (soma.v1.CountDecisionsRequest) request_;
+    }
+    return soma.v1.CountDecisionsRequest.getDefaultInstance();
   }
 
   public static final int PRUNE_FIELD_NUMBER = 132;
@@ -4155,6 +4296,135 @@ private static final long serialVersionUID = 0L;
     return soma.v1.RemoveWebhookRequest.getDefaultInstance();
   }
 
+  public static final int SET_PUSH_FIELD_NUMBER = 340;
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   * @return Whether the setPush field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetPush() {
+    return requestCase_ == 340;
+  }
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   * @return The setPush.
+   */
+  @java.lang.Override
+  public soma.v1.SetPushRequest getSetPush() {
+    if (requestCase_ == 340) {
+       return (soma.v1.SetPushRequest) request_;
+    }
+    return soma.v1.SetPushRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetPushRequestOrBuilder getSetPushOrBuilder() {
+    if (requestCase_ == 340) {
+       return (soma.v1.SetPushRequest) request_;
+    }
+    return soma.v1.SetPushRequest.getDefaultInstance();
+  }
+
+  public static final int LIST_PUSHES_FIELD_NUMBER = 341;
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return Whether the listPushes field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPushes() {
+    return requestCase_ == 341;
+  }
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return The listPushes.
+   */
+  @java.lang.Override
+  public soma.v1.ListPushesRequest getListPushes() {
+    if (requestCase_ == 341) {
+       return (soma.v1.ListPushesRequest) request_;
+    }
+    return soma.v1.ListPushesRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPushesRequestOrBuilder getListPushesOrBuilder() {
+    if (requestCase_ == 341) {
+       return (soma.v1.ListPushesRequest) request_;
+    }
+    return soma.v1.ListPushesRequest.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PUSH_FIELD_NUMBER = 342;
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   * @return Whether the removePush field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemovePush() {
+    return requestCase_ == 342;
+  }
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   * @return The removePush.
+   */
+  @java.lang.Override
+  public soma.v1.RemovePushRequest getRemovePush() {
+    if (requestCase_ == 342) {
+       return (soma.v1.RemovePushRequest) request_;
+    }
+    return soma.v1.RemovePushRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemovePushRequestOrBuilder getRemovePushOrBuilder() {
+    if (requestCase_ == 342) {
+       return (soma.v1.RemovePushRequest) request_;
+    }
+    return soma.v1.RemovePushRequest.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -4277,6 +4547,9 @@ private static final long serialVersionUID = 0L;
     if (requestCase_ == 67) {
       output.writeMessage(67, (soma.v1.ReadChunkRequest) request_);
     }
+    if (requestCase_ == 69) {
+      output.writeMessage(69, (soma.v1.EmbedFactsRequest) request_);
+    }
     if (requestCase_ == 75) {
       output.writeMessage(75, (soma.v1.MirrorRequest) request_);
     }
@@ -4348,6 +4621,12 @@ private static final long serialVersionUID = 0L;
     }
     if (requestCase_ == 145) {
       output.writeMessage(145, (soma.v1.IdentifyRequest) request_);
+    }
+    if (requestCase_ == 148) {
+      output.writeMessage(148, (soma.v1.GetSummaryRequest) request_);
+    }
+    if (requestCase_ == 149) {
+      output.writeMessage(149, (soma.v1.CountDecisionsRequest) request_);
     }
     if (requestCase_ == 150) {
       output.writeMessage(150, (soma.v1.ReserveRequest) request_);
@@ -4441,6 +4720,15 @@ private static final long serialVersionUID = 0L;
     }
     if (requestCase_ == 279) {
       output.writeMessage(279, (soma.v1.RemoveWebhookRequest) request_);
+    }
+    if (requestCase_ == 340) {
+      output.writeMessage(340, (soma.v1.SetPushRequest) request_);
+    }
+    if (requestCase_ == 341) {
+      output.writeMessage(341, (soma.v1.ListPushesRequest) request_);
+    }
+    if (requestCase_ == 342) {
+      output.writeMessage(342, (soma.v1.RemovePushRequest) request_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -4594,6 +4882,10 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(67, (soma.v1.ReadChunkRequest) request_);
     }
+    if (requestCase_ == 69) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(69, (soma.v1.EmbedFactsRequest) request_);
+    }
     if (requestCase_ == 75) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(75, (soma.v1.MirrorRequest) request_);
@@ -4690,10 +4982,22 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(145, (soma.v1.IdentifyRequest) request_);
     }
+    if (requestCase_ == 148) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(148, (soma.v1.GetSummaryRequest) request_);
+    }
+    if (requestCase_ == 149) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(149, (soma.v1.CountDecisionsRequest) request_);
+    }
     if (requestCase_ == 150) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(150, (soma.v1.ReserveRequest) request_);
     }
+    return size;
+  }
+  private int computeSerializedSize_2() {
+    int size = 0;
     if (requestCase_ == 151) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(151, (soma.v1.SettleRequest) request_);
@@ -4706,10 +5010,6 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(153, (soma.v1.ListLimitsRequest) request_);
     }
-    return size;
-  }
-  private int computeSerializedSize_2() {
-    int size = 0;
     if (requestCase_ == 154) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(154, (soma.v1.RemoveLimitRequest) request_);
@@ -4818,6 +5118,22 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(279, (soma.v1.RemoveWebhookRequest) request_);
     }
+    if (requestCase_ == 340) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(340, (soma.v1.SetPushRequest) request_);
+    }
+    if (requestCase_ == 341) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(341, (soma.v1.ListPushesRequest) request_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_3() {
+    int size = 0;
+    if (requestCase_ == 342) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(342, (soma.v1.RemovePushRequest) request_);
+    }
     return size;
   }
   @java.lang.Override
@@ -4829,6 +5145,7 @@ private static final long serialVersionUID = 0L;
     size += computeSerializedSize_0();
     size += computeSerializedSize_1();
     size += computeSerializedSize_2();
+    size += computeSerializedSize_3();
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -5040,6 +5357,10 @@ private static final long serialVersionUID = 0L;
         if (!getReadChunk()
             .equals(other.getReadChunk())) return false;
         break;
+      case 69:
+        if (!getEmbedFacts()
+            .equals(other.getEmbedFacts())) return false;
+        break;
       case 100:
         if (!getPay()
             .equals(other.getPay())) return false;
@@ -5083,6 +5404,14 @@ private static final long serialVersionUID = 0L;
       case 145:
         if (!getIdentify()
             .equals(other.getIdentify())) return false;
+        break;
+      case 148:
+        if (!getGetSummary()
+            .equals(other.getGetSummary())) return false;
+        break;
+      case 149:
+        if (!getCountDecisions()
+            .equals(other.getCountDecisions())) return false;
         break;
       case 132:
         if (!getPrune()
@@ -5207,6 +5536,18 @@ private static final long serialVersionUID = 0L;
       case 279:
         if (!getRemoveWebhook()
             .equals(other.getRemoveWebhook())) return false;
+        break;
+      case 340:
+        if (!getSetPush()
+            .equals(other.getSetPush())) return false;
+        break;
+      case 341:
+        if (!getListPushes()
+            .equals(other.getListPushes())) return false;
+        break;
+      case 342:
+        if (!getRemovePush()
+            .equals(other.getRemovePush())) return false;
         break;
       case 0:
       default:
@@ -5418,6 +5759,10 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + READ_CHUNK_FIELD_NUMBER;
         hash = (53 * hash) + getReadChunk().hashCode();
         break;
+      case 69:
+        hash = (37 * hash) + EMBED_FACTS_FIELD_NUMBER;
+        hash = (53 * hash) + getEmbedFacts().hashCode();
+        break;
       case 100:
         hash = (37 * hash) + PAY_FIELD_NUMBER;
         hash = (53 * hash) + getPay().hashCode();
@@ -5461,6 +5806,14 @@ private static final long serialVersionUID = 0L;
       case 145:
         hash = (37 * hash) + IDENTIFY_FIELD_NUMBER;
         hash = (53 * hash) + getIdentify().hashCode();
+        break;
+      case 148:
+        hash = (37 * hash) + GET_SUMMARY_FIELD_NUMBER;
+        hash = (53 * hash) + getGetSummary().hashCode();
+        break;
+      case 149:
+        hash = (37 * hash) + COUNT_DECISIONS_FIELD_NUMBER;
+        hash = (53 * hash) + getCountDecisions().hashCode();
         break;
       case 132:
         hash = (37 * hash) + PRUNE_FIELD_NUMBER;
@@ -5585,6 +5938,18 @@ private static final long serialVersionUID = 0L;
       case 279:
         hash = (37 * hash) + REMOVE_WEBHOOK_FIELD_NUMBER;
         hash = (53 * hash) + getRemoveWebhook().hashCode();
+        break;
+      case 340:
+        hash = (37 * hash) + SET_PUSH_FIELD_NUMBER;
+        hash = (53 * hash) + getSetPush().hashCode();
+        break;
+      case 341:
+        hash = (37 * hash) + LIST_PUSHES_FIELD_NUMBER;
+        hash = (53 * hash) + getListPushes().hashCode();
+        break;
+      case 342:
+        hash = (37 * hash) + REMOVE_PUSH_FIELD_NUMBER;
+        hash = (53 * hash) + getRemovePush().hashCode();
         break;
       case 0:
       default:
@@ -5726,6 +6091,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       bitField1_ = 0;
       bitField2_ = 0;
+      bitField3_ = 0;
       tag_ = 0L;
       if (sendBuilder_ != null) {
         sendBuilder_.clear();
@@ -5871,6 +6237,9 @@ private static final long serialVersionUID = 0L;
       if (readChunkBuilder_ != null) {
         readChunkBuilder_.clear();
       }
+      if (embedFactsBuilder_ != null) {
+        embedFactsBuilder_.clear();
+      }
       if (payBuilder_ != null) {
         payBuilder_.clear();
       }
@@ -5903,6 +6272,12 @@ private static final long serialVersionUID = 0L;
       }
       if (identifyBuilder_ != null) {
         identifyBuilder_.clear();
+      }
+      if (getSummaryBuilder_ != null) {
+        getSummaryBuilder_.clear();
+      }
+      if (countDecisionsBuilder_ != null) {
+        countDecisionsBuilder_.clear();
       }
       if (pruneBuilder_ != null) {
         pruneBuilder_.clear();
@@ -5997,6 +6372,15 @@ private static final long serialVersionUID = 0L;
       if (removeWebhookBuilder_ != null) {
         removeWebhookBuilder_.clear();
       }
+      if (setPushBuilder_ != null) {
+        setPushBuilder_.clear();
+      }
+      if (listPushesBuilder_ != null) {
+        listPushesBuilder_.clear();
+      }
+      if (removePushBuilder_ != null) {
+        removePushBuilder_.clear();
+      }
       requestCase_ = 0;
       request_ = null;
       return this;
@@ -6028,6 +6412,7 @@ private static final long serialVersionUID = 0L;
       if (bitField0_ != 0) { buildPartial0(result); }
       if (bitField1_ != 0) { buildPartial1(result); }
       if (bitField2_ != 0) { buildPartial2(result); }
+      if (bitField3_ != 0) { buildPartial3(result); }
       buildPartialOneofs(result);
       onBuilt();
       return result;
@@ -6046,6 +6431,10 @@ private static final long serialVersionUID = 0L;
 
     private void buildPartial2(soma.v1.Operation result) {
       int from_bitField2_ = bitField2_;
+    }
+
+    private void buildPartial3(soma.v1.Operation result) {
+      int from_bitField3_ = bitField3_;
     }
 
     private void buildPartialOneofs(soma.v1.Operation result) {
@@ -6243,6 +6632,10 @@ private static final long serialVersionUID = 0L;
           readChunkBuilder_ != null) {
         result.request_ = readChunkBuilder_.build();
       }
+      if (requestCase_ == 69 &&
+          embedFactsBuilder_ != null) {
+        result.request_ = embedFactsBuilder_.build();
+      }
       if (requestCase_ == 100 &&
           payBuilder_ != null) {
         result.request_ = payBuilder_.build();
@@ -6286,6 +6679,14 @@ private static final long serialVersionUID = 0L;
       if (requestCase_ == 145 &&
           identifyBuilder_ != null) {
         result.request_ = identifyBuilder_.build();
+      }
+      if (requestCase_ == 148 &&
+          getSummaryBuilder_ != null) {
+        result.request_ = getSummaryBuilder_.build();
+      }
+      if (requestCase_ == 149 &&
+          countDecisionsBuilder_ != null) {
+        result.request_ = countDecisionsBuilder_.build();
       }
       if (requestCase_ == 132 &&
           pruneBuilder_ != null) {
@@ -6410,6 +6811,18 @@ private static final long serialVersionUID = 0L;
       if (requestCase_ == 279 &&
           removeWebhookBuilder_ != null) {
         result.request_ = removeWebhookBuilder_.build();
+      }
+      if (requestCase_ == 340 &&
+          setPushBuilder_ != null) {
+        result.request_ = setPushBuilder_.build();
+      }
+      if (requestCase_ == 341 &&
+          listPushesBuilder_ != null) {
+        result.request_ = listPushesBuilder_.build();
+      }
+      if (requestCase_ == 342 &&
+          removePushBuilder_ != null) {
+        result.request_ = removePushBuilder_.build();
       }
     }
 
@@ -6621,6 +7034,10 @@ private static final long serialVersionUID = 0L;
           mergeReadChunk(other.getReadChunk());
           break;
         }
+        case EMBED_FACTS: {
+          mergeEmbedFacts(other.getEmbedFacts());
+          break;
+        }
         case PAY: {
           mergePay(other.getPay());
           break;
@@ -6663,6 +7080,14 @@ private static final long serialVersionUID = 0L;
         }
         case IDENTIFY: {
           mergeIdentify(other.getIdentify());
+          break;
+        }
+        case GET_SUMMARY: {
+          mergeGetSummary(other.getGetSummary());
+          break;
+        }
+        case COUNT_DECISIONS: {
+          mergeCountDecisions(other.getCountDecisions());
           break;
         }
         case PRUNE: {
@@ -6787,6 +7212,18 @@ private static final long serialVersionUID = 0L;
         }
         case REMOVE_WEBHOOK: {
           mergeRemoveWebhook(other.getRemoveWebhook());
+          break;
+        }
+        case SET_PUSH: {
+          mergeSetPush(other.getSetPush());
+          break;
+        }
+        case LIST_PUSHES: {
+          mergeListPushes(other.getListPushes());
+          break;
+        }
+        case REMOVE_PUSH: {
+          mergeRemovePush(other.getRemovePush());
           break;
         }
         case REQUEST_NOT_SET: {
@@ -7067,6 +7504,13 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 67;
               break;
             } // case 538
+            case 554: {
+              input.readMessage(
+                  internalGetEmbedFactsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 69;
+              break;
+            } // case 554
             case 602: {
               input.readMessage(
                   internalGetMirrorFieldBuilder().getBuilder(),
@@ -7235,6 +7679,20 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 145;
               break;
             } // case 1162
+            case 1186: {
+              input.readMessage(
+                  internalGetGetSummaryFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 148;
+              break;
+            } // case 1186
+            case 1194: {
+              input.readMessage(
+                  internalGetCountDecisionsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 149;
+              break;
+            } // case 1194
             case 1202: {
               input.readMessage(
                   internalGetReserveFieldBuilder().getBuilder(),
@@ -7452,6 +7910,27 @@ private static final long serialVersionUID = 0L;
               requestCase_ = 279;
               break;
             } // case 2234
+            case 2722: {
+              input.readMessage(
+                  internalGetSetPushFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 340;
+              break;
+            } // case 2722
+            case 2730: {
+              input.readMessage(
+                  internalGetListPushesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 341;
+              break;
+            } // case 2730
+            case 2738: {
+              input.readMessage(
+                  internalGetRemovePushFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              requestCase_ = 342;
+              break;
+            } // case 2738
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -7485,6 +7964,7 @@ private static final long serialVersionUID = 0L;
     private int bitField0_;
     private int bitField1_;
     private int bitField2_;
+    private int bitField3_;
 
     private long tag_ ;
     /**
@@ -15979,6 +16459,182 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmbedFactsRequest, soma.v1.EmbedFactsRequest.Builder, soma.v1.EmbedFactsRequestOrBuilder> embedFactsBuilder_;
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     * @return Whether the embedFacts field is set.
+     */
+    @java.lang.Override
+    public boolean hasEmbedFacts() {
+      return requestCase_ == 69;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     * @return The embedFacts.
+     */
+    @java.lang.Override
+    public soma.v1.EmbedFactsRequest getEmbedFacts() {
+      if (embedFactsBuilder_ == null) {
+        if (requestCase_ == 69) {
+          return (soma.v1.EmbedFactsRequest) request_;
+        }
+        return soma.v1.EmbedFactsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 69) {
+          return embedFactsBuilder_.getMessage();
+        }
+        return soma.v1.EmbedFactsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder setEmbedFacts(soma.v1.EmbedFactsRequest value) {
+      if (embedFactsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        embedFactsBuilder_.setMessage(value);
+      }
+      requestCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder setEmbedFacts(
+        soma.v1.EmbedFactsRequest.Builder builderForValue) {
+      if (embedFactsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        embedFactsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder mergeEmbedFacts(soma.v1.EmbedFactsRequest value) {
+      if (embedFactsBuilder_ == null) {
+        if (requestCase_ == 69 &&
+            request_ != soma.v1.EmbedFactsRequest.getDefaultInstance()) {
+          request_ = soma.v1.EmbedFactsRequest.newBuilder((soma.v1.EmbedFactsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 69) {
+          embedFactsBuilder_.mergeFrom(value);
+        } else {
+          embedFactsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder clearEmbedFacts() {
+      if (embedFactsBuilder_ == null) {
+        if (requestCase_ == 69) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 69) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        embedFactsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public soma.v1.EmbedFactsRequest.Builder getEmbedFactsBuilder() {
+      return internalGetEmbedFactsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.EmbedFactsRequestOrBuilder getEmbedFactsOrBuilder() {
+      if ((requestCase_ == 69) && (embedFactsBuilder_ != null)) {
+        return embedFactsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 69) {
+          return (soma.v1.EmbedFactsRequest) request_;
+        }
+        return soma.v1.EmbedFactsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmbedFactsRequest, soma.v1.EmbedFactsRequest.Builder, soma.v1.EmbedFactsRequestOrBuilder> 
+        internalGetEmbedFactsFieldBuilder() {
+      if (embedFactsBuilder_ == null) {
+        if (!(requestCase_ == 69)) {
+          request_ = soma.v1.EmbedFactsRequest.getDefaultInstance();
+        }
+        embedFactsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.EmbedFactsRequest, soma.v1.EmbedFactsRequest.Builder, soma.v1.EmbedFactsRequestOrBuilder>(
+                (soma.v1.EmbedFactsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 69;
+      onChanged();
+      return embedFactsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.PayRequest, soma.v1.PayRequest.Builder, soma.v1.PayRequestOrBuilder> payBuilder_;
     /**
      * <pre>
@@ -17912,6 +18568,358 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 145;
       onChanged();
       return identifyBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetSummaryRequest, soma.v1.GetSummaryRequest.Builder, soma.v1.GetSummaryRequestOrBuilder> getSummaryBuilder_;
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     * @return Whether the getSummary field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetSummary() {
+      return requestCase_ == 148;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     * @return The getSummary.
+     */
+    @java.lang.Override
+    public soma.v1.GetSummaryRequest getGetSummary() {
+      if (getSummaryBuilder_ == null) {
+        if (requestCase_ == 148) {
+          return (soma.v1.GetSummaryRequest) request_;
+        }
+        return soma.v1.GetSummaryRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 148) {
+          return getSummaryBuilder_.getMessage();
+        }
+        return soma.v1.GetSummaryRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder setGetSummary(soma.v1.GetSummaryRequest value) {
+      if (getSummaryBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        getSummaryBuilder_.setMessage(value);
+      }
+      requestCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder setGetSummary(
+        soma.v1.GetSummaryRequest.Builder builderForValue) {
+      if (getSummaryBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        getSummaryBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder mergeGetSummary(soma.v1.GetSummaryRequest value) {
+      if (getSummaryBuilder_ == null) {
+        if (requestCase_ == 148 &&
+            request_ != soma.v1.GetSummaryRequest.getDefaultInstance()) {
+          request_ = soma.v1.GetSummaryRequest.newBuilder((soma.v1.GetSummaryRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 148) {
+          getSummaryBuilder_.mergeFrom(value);
+        } else {
+          getSummaryBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder clearGetSummary() {
+      if (getSummaryBuilder_ == null) {
+        if (requestCase_ == 148) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 148) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        getSummaryBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public soma.v1.GetSummaryRequest.Builder getGetSummaryBuilder() {
+      return internalGetGetSummaryFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetSummaryRequestOrBuilder getGetSummaryOrBuilder() {
+      if ((requestCase_ == 148) && (getSummaryBuilder_ != null)) {
+        return getSummaryBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 148) {
+          return (soma.v1.GetSummaryRequest) request_;
+        }
+        return soma.v1.GetSummaryRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetSummaryRequest, soma.v1.GetSummaryRequest.Builder, soma.v1.GetSummaryRequestOrBuilder> 
+        internalGetGetSummaryFieldBuilder() {
+      if (getSummaryBuilder_ == null) {
+        if (!(requestCase_ == 148)) {
+          request_ = soma.v1.GetSummaryRequest.getDefaultInstance();
+        }
+        getSummaryBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetSummaryRequest, soma.v1.GetSummaryRequest.Builder, soma.v1.GetSummaryRequestOrBuilder>(
+                (soma.v1.GetSummaryRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 148;
+      onChanged();
+      return getSummaryBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.CountDecisionsRequest, soma.v1.CountDecisionsRequest.Builder, soma.v1.CountDecisionsRequestOrBuilder> countDecisionsBuilder_;
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     * @return Whether the countDecisions field is set.
+     */
+    @java.lang.Override
+    public boolean hasCountDecisions() {
+      return requestCase_ == 149;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     * @return The countDecisions.
+     */
+    @java.lang.Override
+    public soma.v1.CountDecisionsRequest getCountDecisions() {
+      if (countDecisionsBuilder_ == null) {
+        if (requestCase_ == 149) {
+          return (soma.v1.CountDecisionsRequest) request_;
+        }
+        return soma.v1.CountDecisionsRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 149) {
+          return countDecisionsBuilder_.getMessage();
+        }
+        return soma.v1.CountDecisionsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder setCountDecisions(soma.v1.CountDecisionsRequest value) {
+      if (countDecisionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        countDecisionsBuilder_.setMessage(value);
+      }
+      requestCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder setCountDecisions(
+        soma.v1.CountDecisionsRequest.Builder builderForValue) {
+      if (countDecisionsBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        countDecisionsBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder mergeCountDecisions(soma.v1.CountDecisionsRequest value) {
+      if (countDecisionsBuilder_ == null) {
+        if (requestCase_ == 149 &&
+            request_ != soma.v1.CountDecisionsRequest.getDefaultInstance()) {
+          request_ = soma.v1.CountDecisionsRequest.newBuilder((soma.v1.CountDecisionsRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 149) {
+          countDecisionsBuilder_.mergeFrom(value);
+        } else {
+          countDecisionsBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder clearCountDecisions() {
+      if (countDecisionsBuilder_ == null) {
+        if (requestCase_ == 149) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 149) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        countDecisionsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public soma.v1.CountDecisionsRequest.Builder getCountDecisionsBuilder() {
+      return internalGetCountDecisionsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.CountDecisionsRequestOrBuilder getCountDecisionsOrBuilder() {
+      if ((requestCase_ == 149) && (countDecisionsBuilder_ != null)) {
+        return countDecisionsBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 149) {
+          return (soma.v1.CountDecisionsRequest) request_;
+        }
+        return soma.v1.CountDecisionsRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.CountDecisionsRequest, soma.v1.CountDecisionsRequest.Builder, soma.v1.CountDecisionsRequestOrBuilder> 
+        internalGetCountDecisionsFieldBuilder() {
+      if (countDecisionsBuilder_ == null) {
+        if (!(requestCase_ == 149)) {
+          request_ = soma.v1.CountDecisionsRequest.getDefaultInstance();
+        }
+        countDecisionsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.CountDecisionsRequest, soma.v1.CountDecisionsRequest.Builder, soma.v1.CountDecisionsRequestOrBuilder>(
+                (soma.v1.CountDecisionsRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 149;
+      onChanged();
+      return countDecisionsBuilder_;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
@@ -23368,6 +24376,534 @@ private static final long serialVersionUID = 0L;
       requestCase_ = 279;
       onChanged();
       return removeWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetPushRequest, soma.v1.SetPushRequest.Builder, soma.v1.SetPushRequestOrBuilder> setPushBuilder_;
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     * @return Whether the setPush field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetPush() {
+      return requestCase_ == 340;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     * @return The setPush.
+     */
+    @java.lang.Override
+    public soma.v1.SetPushRequest getSetPush() {
+      if (setPushBuilder_ == null) {
+        if (requestCase_ == 340) {
+          return (soma.v1.SetPushRequest) request_;
+        }
+        return soma.v1.SetPushRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 340) {
+          return setPushBuilder_.getMessage();
+        }
+        return soma.v1.SetPushRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder setSetPush(soma.v1.SetPushRequest value) {
+      if (setPushBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        setPushBuilder_.setMessage(value);
+      }
+      requestCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder setSetPush(
+        soma.v1.SetPushRequest.Builder builderForValue) {
+      if (setPushBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        setPushBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder mergeSetPush(soma.v1.SetPushRequest value) {
+      if (setPushBuilder_ == null) {
+        if (requestCase_ == 340 &&
+            request_ != soma.v1.SetPushRequest.getDefaultInstance()) {
+          request_ = soma.v1.SetPushRequest.newBuilder((soma.v1.SetPushRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 340) {
+          setPushBuilder_.mergeFrom(value);
+        } else {
+          setPushBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder clearSetPush() {
+      if (setPushBuilder_ == null) {
+        if (requestCase_ == 340) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 340) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        setPushBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    public soma.v1.SetPushRequest.Builder getSetPushBuilder() {
+      return internalGetSetPushFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetPushRequestOrBuilder getSetPushOrBuilder() {
+      if ((requestCase_ == 340) && (setPushBuilder_ != null)) {
+        return setPushBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 340) {
+          return (soma.v1.SetPushRequest) request_;
+        }
+        return soma.v1.SetPushRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetPushRequest, soma.v1.SetPushRequest.Builder, soma.v1.SetPushRequestOrBuilder> 
+        internalGetSetPushFieldBuilder() {
+      if (setPushBuilder_ == null) {
+        if (!(requestCase_ == 340)) {
+          request_ = soma.v1.SetPushRequest.getDefaultInstance();
+        }
+        setPushBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetPushRequest, soma.v1.SetPushRequest.Builder, soma.v1.SetPushRequestOrBuilder>(
+                (soma.v1.SetPushRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 340;
+      onChanged();
+      return setPushBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPushesRequest, soma.v1.ListPushesRequest.Builder, soma.v1.ListPushesRequestOrBuilder> listPushesBuilder_;
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     * @return Whether the listPushes field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPushes() {
+      return requestCase_ == 341;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     * @return The listPushes.
+     */
+    @java.lang.Override
+    public soma.v1.ListPushesRequest getListPushes() {
+      if (listPushesBuilder_ == null) {
+        if (requestCase_ == 341) {
+          return (soma.v1.ListPushesRequest) request_;
+        }
+        return soma.v1.ListPushesRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 341) {
+          return listPushesBuilder_.getMessage();
+        }
+        return soma.v1.ListPushesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder setListPushes(soma.v1.ListPushesRequest value) {
+      if (listPushesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        listPushesBuilder_.setMessage(value);
+      }
+      requestCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder setListPushes(
+        soma.v1.ListPushesRequest.Builder builderForValue) {
+      if (listPushesBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPushesBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder mergeListPushes(soma.v1.ListPushesRequest value) {
+      if (listPushesBuilder_ == null) {
+        if (requestCase_ == 341 &&
+            request_ != soma.v1.ListPushesRequest.getDefaultInstance()) {
+          request_ = soma.v1.ListPushesRequest.newBuilder((soma.v1.ListPushesRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 341) {
+          listPushesBuilder_.mergeFrom(value);
+        } else {
+          listPushesBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder clearListPushes() {
+      if (listPushesBuilder_ == null) {
+        if (requestCase_ == 341) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 341) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        listPushesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public soma.v1.ListPushesRequest.Builder getListPushesBuilder() {
+      return internalGetListPushesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPushesRequestOrBuilder getListPushesOrBuilder() {
+      if ((requestCase_ == 341) && (listPushesBuilder_ != null)) {
+        return listPushesBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 341) {
+          return (soma.v1.ListPushesRequest) request_;
+        }
+        return soma.v1.ListPushesRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPushesRequest, soma.v1.ListPushesRequest.Builder, soma.v1.ListPushesRequestOrBuilder> 
+        internalGetListPushesFieldBuilder() {
+      if (listPushesBuilder_ == null) {
+        if (!(requestCase_ == 341)) {
+          request_ = soma.v1.ListPushesRequest.getDefaultInstance();
+        }
+        listPushesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPushesRequest, soma.v1.ListPushesRequest.Builder, soma.v1.ListPushesRequestOrBuilder>(
+                (soma.v1.ListPushesRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 341;
+      onChanged();
+      return listPushesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePushRequest, soma.v1.RemovePushRequest.Builder, soma.v1.RemovePushRequestOrBuilder> removePushBuilder_;
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     * @return Whether the removePush field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemovePush() {
+      return requestCase_ == 342;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     * @return The removePush.
+     */
+    @java.lang.Override
+    public soma.v1.RemovePushRequest getRemovePush() {
+      if (removePushBuilder_ == null) {
+        if (requestCase_ == 342) {
+          return (soma.v1.RemovePushRequest) request_;
+        }
+        return soma.v1.RemovePushRequest.getDefaultInstance();
+      } else {
+        if (requestCase_ == 342) {
+          return removePushBuilder_.getMessage();
+        }
+        return soma.v1.RemovePushRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder setRemovePush(soma.v1.RemovePushRequest value) {
+      if (removePushBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        request_ = value;
+        onChanged();
+      } else {
+        removePushBuilder_.setMessage(value);
+      }
+      requestCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder setRemovePush(
+        soma.v1.RemovePushRequest.Builder builderForValue) {
+      if (removePushBuilder_ == null) {
+        request_ = builderForValue.build();
+        onChanged();
+      } else {
+        removePushBuilder_.setMessage(builderForValue.build());
+      }
+      requestCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder mergeRemovePush(soma.v1.RemovePushRequest value) {
+      if (removePushBuilder_ == null) {
+        if (requestCase_ == 342 &&
+            request_ != soma.v1.RemovePushRequest.getDefaultInstance()) {
+          request_ = soma.v1.RemovePushRequest.newBuilder((soma.v1.RemovePushRequest) request_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          request_ = value;
+        }
+        onChanged();
+      } else {
+        if (requestCase_ == 342) {
+          removePushBuilder_.mergeFrom(value);
+        } else {
+          removePushBuilder_.setMessage(value);
+        }
+      }
+      requestCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder clearRemovePush() {
+      if (removePushBuilder_ == null) {
+        if (requestCase_ == 342) {
+          requestCase_ = 0;
+          request_ = null;
+          onChanged();
+        }
+      } else {
+        if (requestCase_ == 342) {
+          requestCase_ = 0;
+          request_ = null;
+        }
+        removePushBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public soma.v1.RemovePushRequest.Builder getRemovePushBuilder() {
+      return internalGetRemovePushFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemovePushRequestOrBuilder getRemovePushOrBuilder() {
+      if ((requestCase_ == 342) && (removePushBuilder_ != null)) {
+        return removePushBuilder_.getMessageOrBuilder();
+      } else {
+        if (requestCase_ == 342) {
+          return (soma.v1.RemovePushRequest) request_;
+        }
+        return soma.v1.RemovePushRequest.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePushRequest, soma.v1.RemovePushRequest.Builder, soma.v1.RemovePushRequestOrBuilder> 
+        internalGetRemovePushFieldBuilder() {
+      if (removePushBuilder_ == null) {
+        if (!(requestCase_ == 342)) {
+          request_ = soma.v1.RemovePushRequest.getDefaultInstance();
+        }
+        removePushBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemovePushRequest, soma.v1.RemovePushRequest.Builder, soma.v1.RemovePushRequestOrBuilder>(
+                (soma.v1.RemovePushRequest) request_,
+                getParentForChildren(),
+                isClean());
+        request_ = null;
+      }
+      requestCase_ = 342;
+      onChanged();
+      return removePushBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Operation)

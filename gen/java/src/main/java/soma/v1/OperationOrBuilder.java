@@ -1318,6 +1318,33 @@ public interface OperationOrBuilder extends
 
   /**
    * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return Whether the embedFacts field is set.
+   */
+  boolean hasEmbedFacts();
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return The embedFacts.
+   */
+  soma.v1.EmbedFactsRequest getEmbedFacts();
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsRequest embed_facts = 69 [json_name = "embedFacts"];</code>
+   */
+  soma.v1.EmbedFactsRequestOrBuilder getEmbedFactsOrBuilder();
+
+  /**
+   * <pre>
    * HubService.Pay.
    * </pre>
    *
@@ -1612,6 +1639,60 @@ public interface OperationOrBuilder extends
    * <code>.soma.v1.IdentifyRequest identify = 145 [json_name = "identify"];</code>
    */
   soma.v1.IdentifyRequestOrBuilder getIdentifyOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   * @return Whether the getSummary field is set.
+   */
+  boolean hasGetSummary();
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   * @return The getSummary.
+   */
+  soma.v1.GetSummaryRequest getGetSummary();
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryRequest get_summary = 148 [json_name = "getSummary"];</code>
+   */
+  soma.v1.GetSummaryRequestOrBuilder getGetSummaryOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return Whether the countDecisions field is set.
+   */
+  boolean hasCountDecisions();
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return The countDecisions.
+   */
+  soma.v1.CountDecisionsRequest getCountDecisions();
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsRequest count_decisions = 149 [json_name = "countDecisions"];</code>
+   */
+  soma.v1.CountDecisionsRequestOrBuilder getCountDecisionsOrBuilder();
 
   /**
    * <pre>
@@ -2449,6 +2530,87 @@ public interface OperationOrBuilder extends
    * <code>.soma.v1.RemoveWebhookRequest remove_webhook = 279 [json_name = "removeWebhook"];</code>
    */
   soma.v1.RemoveWebhookRequestOrBuilder getRemoveWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   * @return Whether the setPush field is set.
+   */
+  boolean hasSetPush();
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   * @return The setPush.
+   */
+  soma.v1.SetPushRequest getSetPush();
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushRequest set_push = 340 [json_name = "setPush"];</code>
+   */
+  soma.v1.SetPushRequestOrBuilder getSetPushOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return Whether the listPushes field is set.
+   */
+  boolean hasListPushes();
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return The listPushes.
+   */
+  soma.v1.ListPushesRequest getListPushes();
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesRequest list_pushes = 341 [json_name = "listPushes"];</code>
+   */
+  soma.v1.ListPushesRequestOrBuilder getListPushesOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   * @return Whether the removePush field is set.
+   */
+  boolean hasRemovePush();
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   * @return The removePush.
+   */
+  soma.v1.RemovePushRequest getRemovePush();
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushRequest remove_push = 342 [json_name = "removePush"];</code>
+   */
+  soma.v1.RemovePushRequestOrBuilder getRemovePushOrBuilder();
 
   soma.v1.Operation.RequestCase getRequestCase();
 }

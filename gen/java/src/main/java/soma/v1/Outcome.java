@@ -107,6 +107,7 @@ private static final long serialVersionUID = 0L;
     LIST_MIRRORED(76),
     WRITE_CHUNK(66),
     READ_CHUNK(67),
+    EMBED_FACTS(69),
     PAY(100),
     LIST_PAYMENTS(101),
     RESOLVE_PAYMENT(102),
@@ -118,6 +119,8 @@ private static final long serialVersionUID = 0L;
     LATEST_EVIDENCE(143),
     STOREFRONT(144),
     IDENTIFY(145),
+    GET_SUMMARY(148),
+    COUNT_DECISIONS(149),
     PRUNE(132),
     RECORD_STEP(240),
     GET_STEP(241),
@@ -149,6 +152,9 @@ private static final long serialVersionUID = 0L;
     LIST_WEBHOOKS(277),
     TEST_WEBHOOK(278),
     REMOVE_WEBHOOK(279),
+    SET_PUSH(340),
+    LIST_PUSHES(341),
+    REMOVE_PUSH(342),
     RESPONSE_NOT_SET(0);
     private final int value;
     private ResponseCase(int value) {
@@ -215,6 +221,7 @@ private static final long serialVersionUID = 0L;
         case 76: return LIST_MIRRORED;
         case 66: return WRITE_CHUNK;
         case 67: return READ_CHUNK;
+        case 69: return EMBED_FACTS;
         case 100: return PAY;
         case 101: return LIST_PAYMENTS;
         case 102: return RESOLVE_PAYMENT;
@@ -226,6 +233,8 @@ private static final long serialVersionUID = 0L;
         case 143: return LATEST_EVIDENCE;
         case 144: return STOREFRONT;
         case 145: return IDENTIFY;
+        case 148: return GET_SUMMARY;
+        case 149: return COUNT_DECISIONS;
         case 132: return PRUNE;
         case 240: return RECORD_STEP;
         case 241: return GET_STEP;
@@ -257,6 +266,9 @@ private static final long serialVersionUID = 0L;
         case 277: return LIST_WEBHOOKS;
         case 278: return TEST_WEBHOOK;
         case 279: return REMOVE_WEBHOOK;
+        case 340: return SET_PUSH;
+        case 341: return LIST_PUSHES;
+        case 342: return REMOVE_PUSH;
         case 0: return RESPONSE_NOT_SET;
         default: return null;
       }
@@ -2394,6 +2406,49 @@ private static final long serialVersionUID = 0L;
     return soma.v1.ReadChunkResponse.getDefaultInstance();
   }
 
+  public static final int EMBED_FACTS_FIELD_NUMBER = 69;
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return Whether the embedFacts field is set.
+   */
+  @java.lang.Override
+  public boolean hasEmbedFacts() {
+    return responseCase_ == 69;
+  }
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return The embedFacts.
+   */
+  @java.lang.Override
+  public soma.v1.EmbedFactsResponse getEmbedFacts() {
+    if (responseCase_ == 69) {
+       return (soma.v1.EmbedFactsResponse) response_;
+    }
+    return soma.v1.EmbedFactsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.EmbedFactsResponseOrBuilder getEmbedFactsOrBuilder() {
+    if (responseCase_ == 69) {
+       return (soma.v1.EmbedFactsResponse) response_;
+    }
+    return soma.v1.EmbedFactsResponse.getDefaultInstance();
+  }
+
   public static final int PAY_FIELD_NUMBER = 100;
   /**
    * <pre>
@@ -2865,6 +2920,92 @@ private static final long serialVersionUID = 0L;
        return (soma.v1.IdentifyResponse) response_;
     }
     return soma.v1.IdentifyResponse.getDefaultInstance();
+  }
+
+  public static final int GET_SUMMARY_FIELD_NUMBER = 148;
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   * @return Whether the getSummary field is set.
+   */
+  @java.lang.Override
+  public boolean hasGetSummary() {
+    return responseCase_ == 148;
+  }
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   * @return The getSummary.
+   */
+  @java.lang.Override
+  public soma.v1.GetSummaryResponse getGetSummary() {
+    if (responseCase_ == 148) {
+       return (soma.v1.GetSummaryResponse) response_;
+    }
+    return soma.v1.GetSummaryResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.GetSummaryResponseOrBuilder getGetSummaryOrBuilder() {
+    if (responseCase_ == 148) {
+       return (soma.v1.GetSummaryResponse) response_;
+    }
+    return soma.v1.GetSummaryResponse.getDefaultInstance();
+  }
+
+  public static final int COUNT_DECISIONS_FIELD_NUMBER = 149;
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return Whether the countDecisions field is set.
+   */
+  @java.lang.Override
+  public boolean hasCountDecisions() {
+    return responseCase_ == 149;
+  }
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return The countDecisions.
+   */
+  @java.lang.Override
+  public soma.v1.CountDecisionsResponse getCountDecisions() {
+    if (responseCase_ == 149) {
+       return (soma.v1.CountDecisionsResponse) response_;
+    }
+    return soma.v1.CountDecisionsResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.CountDecisionsResponseOrBuilder getCountDecisionsOrBuilder() {
+    if (responseCase_ == 149) {
+       return (soma.v1.CountDecisionsResponse) response_;
+    }
+    return soma.v1.CountDecisionsResponse.getDefaultInstance();
   }
 
   public static final int PRUNE_FIELD_NUMBER = 132;
@@ -4200,6 +4341,135 @@ private static final long serialVersionUID = 0L;
     return soma.v1.RemoveWebhookResponse.getDefaultInstance();
   }
 
+  public static final int SET_PUSH_FIELD_NUMBER = 340;
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   * @return Whether the setPush field is set.
+   */
+  @java.lang.Override
+  public boolean hasSetPush() {
+    return responseCase_ == 340;
+  }
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   * @return The setPush.
+   */
+  @java.lang.Override
+  public soma.v1.SetPushResponse getSetPush() {
+    if (responseCase_ == 340) {
+       return (soma.v1.SetPushResponse) response_;
+    }
+    return soma.v1.SetPushResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.SetPushResponseOrBuilder getSetPushOrBuilder() {
+    if (responseCase_ == 340) {
+       return (soma.v1.SetPushResponse) response_;
+    }
+    return soma.v1.SetPushResponse.getDefaultInstance();
+  }
+
+  public static final int LIST_PUSHES_FIELD_NUMBER = 341;
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return Whether the listPushes field is set.
+   */
+  @java.lang.Override
+  public boolean hasListPushes() {
+    return responseCase_ == 341;
+  }
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return The listPushes.
+   */
+  @java.lang.Override
+  public soma.v1.ListPushesResponse getListPushes() {
+    if (responseCase_ == 341) {
+       return (soma.v1.ListPushesResponse) response_;
+    }
+    return soma.v1.ListPushesResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.ListPushesResponseOrBuilder getListPushesOrBuilder() {
+    if (responseCase_ == 341) {
+       return (soma.v1.ListPushesResponse) response_;
+    }
+    return soma.v1.ListPushesResponse.getDefaultInstance();
+  }
+
+  public static final int REMOVE_PUSH_FIELD_NUMBER = 342;
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   * @return Whether the removePush field is set.
+   */
+  @java.lang.Override
+  public boolean hasRemovePush() {
+    return responseCase_ == 342;
+  }
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   * @return The removePush.
+   */
+  @java.lang.Override
+  public soma.v1.RemovePushResponse getRemovePush() {
+    if (responseCase_ == 342) {
+       return (soma.v1.RemovePushResponse) response_;
+    }
+    return soma.v1.RemovePushResponse.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RemovePushResponseOrBuilder getRemovePushOrBuilder() {
+    if (responseCase_ == 342) {
+       return (soma.v1.RemovePushResponse) response_;
+    }
+    return soma.v1.RemovePushResponse.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -4325,6 +4595,9 @@ private static final long serialVersionUID = 0L;
     if (responseCase_ == 67) {
       output.writeMessage(67, (soma.v1.ReadChunkResponse) response_);
     }
+    if (responseCase_ == 69) {
+      output.writeMessage(69, (soma.v1.EmbedFactsResponse) response_);
+    }
     if (responseCase_ == 75) {
       output.writeMessage(75, (soma.v1.MirrorResponse) response_);
     }
@@ -4396,6 +4669,12 @@ private static final long serialVersionUID = 0L;
     }
     if (responseCase_ == 145) {
       output.writeMessage(145, (soma.v1.IdentifyResponse) response_);
+    }
+    if (responseCase_ == 148) {
+      output.writeMessage(148, (soma.v1.GetSummaryResponse) response_);
+    }
+    if (responseCase_ == 149) {
+      output.writeMessage(149, (soma.v1.CountDecisionsResponse) response_);
     }
     if (responseCase_ == 150) {
       output.writeMessage(150, (soma.v1.ReserveResponse) response_);
@@ -4489,6 +4768,15 @@ private static final long serialVersionUID = 0L;
     }
     if (responseCase_ == 279) {
       output.writeMessage(279, (soma.v1.RemoveWebhookResponse) response_);
+    }
+    if (responseCase_ == 340) {
+      output.writeMessage(340, (soma.v1.SetPushResponse) response_);
+    }
+    if (responseCase_ == 341) {
+      output.writeMessage(341, (soma.v1.ListPushesResponse) response_);
+    }
+    if (responseCase_ == 342) {
+      output.writeMessage(342, (soma.v1.RemovePushResponse) response_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -4646,6 +4934,10 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(67, (soma.v1.ReadChunkResponse) response_);
     }
+    if (responseCase_ == 69) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(69, (soma.v1.EmbedFactsResponse) response_);
+    }
     if (responseCase_ == 75) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(75, (soma.v1.MirrorResponse) response_);
@@ -4742,6 +5034,18 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(145, (soma.v1.IdentifyResponse) response_);
     }
+    if (responseCase_ == 148) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(148, (soma.v1.GetSummaryResponse) response_);
+    }
+    if (responseCase_ == 149) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(149, (soma.v1.CountDecisionsResponse) response_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_2() {
+    int size = 0;
     if (responseCase_ == 150) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(150, (soma.v1.ReserveResponse) response_);
@@ -4754,10 +5058,6 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(152, (soma.v1.SetLimitResponse) response_);
     }
-    return size;
-  }
-  private int computeSerializedSize_2() {
-    int size = 0;
     if (responseCase_ == 153) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(153, (soma.v1.ListLimitsResponse) response_);
@@ -4870,6 +5170,22 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(279, (soma.v1.RemoveWebhookResponse) response_);
     }
+    if (responseCase_ == 340) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(340, (soma.v1.SetPushResponse) response_);
+    }
+    return size;
+  }
+  private int computeSerializedSize_3() {
+    int size = 0;
+    if (responseCase_ == 341) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(341, (soma.v1.ListPushesResponse) response_);
+    }
+    if (responseCase_ == 342) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(342, (soma.v1.RemovePushResponse) response_);
+    }
     return size;
   }
   @java.lang.Override
@@ -4881,6 +5197,7 @@ private static final long serialVersionUID = 0L;
     size += computeSerializedSize_0();
     size += computeSerializedSize_1();
     size += computeSerializedSize_2();
+    size += computeSerializedSize_3();
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -5096,6 +5413,10 @@ private static final long serialVersionUID = 0L;
         if (!getReadChunk()
             .equals(other.getReadChunk())) return false;
         break;
+      case 69:
+        if (!getEmbedFacts()
+            .equals(other.getEmbedFacts())) return false;
+        break;
       case 100:
         if (!getPay()
             .equals(other.getPay())) return false;
@@ -5139,6 +5460,14 @@ private static final long serialVersionUID = 0L;
       case 145:
         if (!getIdentify()
             .equals(other.getIdentify())) return false;
+        break;
+      case 148:
+        if (!getGetSummary()
+            .equals(other.getGetSummary())) return false;
+        break;
+      case 149:
+        if (!getCountDecisions()
+            .equals(other.getCountDecisions())) return false;
         break;
       case 132:
         if (!getPrune()
@@ -5263,6 +5592,18 @@ private static final long serialVersionUID = 0L;
       case 279:
         if (!getRemoveWebhook()
             .equals(other.getRemoveWebhook())) return false;
+        break;
+      case 340:
+        if (!getSetPush()
+            .equals(other.getSetPush())) return false;
+        break;
+      case 341:
+        if (!getListPushes()
+            .equals(other.getListPushes())) return false;
+        break;
+      case 342:
+        if (!getRemovePush()
+            .equals(other.getRemovePush())) return false;
         break;
       case 0:
       default:
@@ -5478,6 +5819,10 @@ private static final long serialVersionUID = 0L;
         hash = (37 * hash) + READ_CHUNK_FIELD_NUMBER;
         hash = (53 * hash) + getReadChunk().hashCode();
         break;
+      case 69:
+        hash = (37 * hash) + EMBED_FACTS_FIELD_NUMBER;
+        hash = (53 * hash) + getEmbedFacts().hashCode();
+        break;
       case 100:
         hash = (37 * hash) + PAY_FIELD_NUMBER;
         hash = (53 * hash) + getPay().hashCode();
@@ -5521,6 +5866,14 @@ private static final long serialVersionUID = 0L;
       case 145:
         hash = (37 * hash) + IDENTIFY_FIELD_NUMBER;
         hash = (53 * hash) + getIdentify().hashCode();
+        break;
+      case 148:
+        hash = (37 * hash) + GET_SUMMARY_FIELD_NUMBER;
+        hash = (53 * hash) + getGetSummary().hashCode();
+        break;
+      case 149:
+        hash = (37 * hash) + COUNT_DECISIONS_FIELD_NUMBER;
+        hash = (53 * hash) + getCountDecisions().hashCode();
         break;
       case 132:
         hash = (37 * hash) + PRUNE_FIELD_NUMBER;
@@ -5645,6 +5998,18 @@ private static final long serialVersionUID = 0L;
       case 279:
         hash = (37 * hash) + REMOVE_WEBHOOK_FIELD_NUMBER;
         hash = (53 * hash) + getRemoveWebhook().hashCode();
+        break;
+      case 340:
+        hash = (37 * hash) + SET_PUSH_FIELD_NUMBER;
+        hash = (53 * hash) + getSetPush().hashCode();
+        break;
+      case 341:
+        hash = (37 * hash) + LIST_PUSHES_FIELD_NUMBER;
+        hash = (53 * hash) + getListPushes().hashCode();
+        break;
+      case 342:
+        hash = (37 * hash) + REMOVE_PUSH_FIELD_NUMBER;
+        hash = (53 * hash) + getRemovePush().hashCode();
         break;
       case 0:
       default:
@@ -5786,6 +6151,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       bitField1_ = 0;
       bitField2_ = 0;
+      bitField3_ = 0;
       tag_ = 0L;
       if (refusalBuilder_ != null) {
         refusalBuilder_.clear();
@@ -5934,6 +6300,9 @@ private static final long serialVersionUID = 0L;
       if (readChunkBuilder_ != null) {
         readChunkBuilder_.clear();
       }
+      if (embedFactsBuilder_ != null) {
+        embedFactsBuilder_.clear();
+      }
       if (payBuilder_ != null) {
         payBuilder_.clear();
       }
@@ -5966,6 +6335,12 @@ private static final long serialVersionUID = 0L;
       }
       if (identifyBuilder_ != null) {
         identifyBuilder_.clear();
+      }
+      if (getSummaryBuilder_ != null) {
+        getSummaryBuilder_.clear();
+      }
+      if (countDecisionsBuilder_ != null) {
+        countDecisionsBuilder_.clear();
       }
       if (pruneBuilder_ != null) {
         pruneBuilder_.clear();
@@ -6060,6 +6435,15 @@ private static final long serialVersionUID = 0L;
       if (removeWebhookBuilder_ != null) {
         removeWebhookBuilder_.clear();
       }
+      if (setPushBuilder_ != null) {
+        setPushBuilder_.clear();
+      }
+      if (listPushesBuilder_ != null) {
+        listPushesBuilder_.clear();
+      }
+      if (removePushBuilder_ != null) {
+        removePushBuilder_.clear();
+      }
       responseCase_ = 0;
       response_ = null;
       return this;
@@ -6091,6 +6475,7 @@ private static final long serialVersionUID = 0L;
       if (bitField0_ != 0) { buildPartial0(result); }
       if (bitField1_ != 0) { buildPartial1(result); }
       if (bitField2_ != 0) { buildPartial2(result); }
+      if (bitField3_ != 0) { buildPartial3(result); }
       buildPartialOneofs(result);
       onBuilt();
       return result;
@@ -6109,6 +6494,10 @@ private static final long serialVersionUID = 0L;
 
     private void buildPartial2(soma.v1.Outcome result) {
       int from_bitField2_ = bitField2_;
+    }
+
+    private void buildPartial3(soma.v1.Outcome result) {
+      int from_bitField3_ = bitField3_;
     }
 
     private void buildPartialOneofs(soma.v1.Outcome result) {
@@ -6310,6 +6699,10 @@ private static final long serialVersionUID = 0L;
           readChunkBuilder_ != null) {
         result.response_ = readChunkBuilder_.build();
       }
+      if (responseCase_ == 69 &&
+          embedFactsBuilder_ != null) {
+        result.response_ = embedFactsBuilder_.build();
+      }
       if (responseCase_ == 100 &&
           payBuilder_ != null) {
         result.response_ = payBuilder_.build();
@@ -6353,6 +6746,14 @@ private static final long serialVersionUID = 0L;
       if (responseCase_ == 145 &&
           identifyBuilder_ != null) {
         result.response_ = identifyBuilder_.build();
+      }
+      if (responseCase_ == 148 &&
+          getSummaryBuilder_ != null) {
+        result.response_ = getSummaryBuilder_.build();
+      }
+      if (responseCase_ == 149 &&
+          countDecisionsBuilder_ != null) {
+        result.response_ = countDecisionsBuilder_.build();
       }
       if (responseCase_ == 132 &&
           pruneBuilder_ != null) {
@@ -6477,6 +6878,18 @@ private static final long serialVersionUID = 0L;
       if (responseCase_ == 279 &&
           removeWebhookBuilder_ != null) {
         result.response_ = removeWebhookBuilder_.build();
+      }
+      if (responseCase_ == 340 &&
+          setPushBuilder_ != null) {
+        result.response_ = setPushBuilder_.build();
+      }
+      if (responseCase_ == 341 &&
+          listPushesBuilder_ != null) {
+        result.response_ = listPushesBuilder_.build();
+      }
+      if (responseCase_ == 342 &&
+          removePushBuilder_ != null) {
+        result.response_ = removePushBuilder_.build();
       }
     }
 
@@ -6692,6 +7105,10 @@ private static final long serialVersionUID = 0L;
           mergeReadChunk(other.getReadChunk());
           break;
         }
+        case EMBED_FACTS: {
+          mergeEmbedFacts(other.getEmbedFacts());
+          break;
+        }
         case PAY: {
           mergePay(other.getPay());
           break;
@@ -6734,6 +7151,14 @@ private static final long serialVersionUID = 0L;
         }
         case IDENTIFY: {
           mergeIdentify(other.getIdentify());
+          break;
+        }
+        case GET_SUMMARY: {
+          mergeGetSummary(other.getGetSummary());
+          break;
+        }
+        case COUNT_DECISIONS: {
+          mergeCountDecisions(other.getCountDecisions());
           break;
         }
         case PRUNE: {
@@ -6858,6 +7283,18 @@ private static final long serialVersionUID = 0L;
         }
         case REMOVE_WEBHOOK: {
           mergeRemoveWebhook(other.getRemoveWebhook());
+          break;
+        }
+        case SET_PUSH: {
+          mergeSetPush(other.getSetPush());
+          break;
+        }
+        case LIST_PUSHES: {
+          mergeListPushes(other.getListPushes());
+          break;
+        }
+        case REMOVE_PUSH: {
+          mergeRemovePush(other.getRemovePush());
           break;
         }
         case RESPONSE_NOT_SET: {
@@ -7145,6 +7582,13 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 67;
               break;
             } // case 538
+            case 554: {
+              input.readMessage(
+                  internalGetEmbedFactsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 69;
+              break;
+            } // case 554
             case 602: {
               input.readMessage(
                   internalGetMirrorFieldBuilder().getBuilder(),
@@ -7313,6 +7757,20 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 145;
               break;
             } // case 1162
+            case 1186: {
+              input.readMessage(
+                  internalGetGetSummaryFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 148;
+              break;
+            } // case 1186
+            case 1194: {
+              input.readMessage(
+                  internalGetCountDecisionsFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 149;
+              break;
+            } // case 1194
             case 1202: {
               input.readMessage(
                   internalGetReserveFieldBuilder().getBuilder(),
@@ -7530,6 +7988,27 @@ private static final long serialVersionUID = 0L;
               responseCase_ = 279;
               break;
             } // case 2234
+            case 2722: {
+              input.readMessage(
+                  internalGetSetPushFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 340;
+              break;
+            } // case 2722
+            case 2730: {
+              input.readMessage(
+                  internalGetListPushesFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 341;
+              break;
+            } // case 2730
+            case 2738: {
+              input.readMessage(
+                  internalGetRemovePushFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              responseCase_ = 342;
+              break;
+            } // case 2738
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -7563,6 +8042,7 @@ private static final long serialVersionUID = 0L;
     private int bitField0_;
     private int bitField1_;
     private int bitField2_;
+    private int bitField3_;
 
     private long tag_ ;
     /**
@@ -16233,6 +16713,182 @@ private static final long serialVersionUID = 0L;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmbedFactsResponse, soma.v1.EmbedFactsResponse.Builder, soma.v1.EmbedFactsResponseOrBuilder> embedFactsBuilder_;
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     * @return Whether the embedFacts field is set.
+     */
+    @java.lang.Override
+    public boolean hasEmbedFacts() {
+      return responseCase_ == 69;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     * @return The embedFacts.
+     */
+    @java.lang.Override
+    public soma.v1.EmbedFactsResponse getEmbedFacts() {
+      if (embedFactsBuilder_ == null) {
+        if (responseCase_ == 69) {
+          return (soma.v1.EmbedFactsResponse) response_;
+        }
+        return soma.v1.EmbedFactsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 69) {
+          return embedFactsBuilder_.getMessage();
+        }
+        return soma.v1.EmbedFactsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder setEmbedFacts(soma.v1.EmbedFactsResponse value) {
+      if (embedFactsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        embedFactsBuilder_.setMessage(value);
+      }
+      responseCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder setEmbedFacts(
+        soma.v1.EmbedFactsResponse.Builder builderForValue) {
+      if (embedFactsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        embedFactsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder mergeEmbedFacts(soma.v1.EmbedFactsResponse value) {
+      if (embedFactsBuilder_ == null) {
+        if (responseCase_ == 69 &&
+            response_ != soma.v1.EmbedFactsResponse.getDefaultInstance()) {
+          response_ = soma.v1.EmbedFactsResponse.newBuilder((soma.v1.EmbedFactsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 69) {
+          embedFactsBuilder_.mergeFrom(value);
+        } else {
+          embedFactsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 69;
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public Builder clearEmbedFacts() {
+      if (embedFactsBuilder_ == null) {
+        if (responseCase_ == 69) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 69) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        embedFactsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    public soma.v1.EmbedFactsResponse.Builder getEmbedFactsBuilder() {
+      return internalGetEmbedFactsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.EmbedFactsResponseOrBuilder getEmbedFactsOrBuilder() {
+      if ((responseCase_ == 69) && (embedFactsBuilder_ != null)) {
+        return embedFactsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 69) {
+          return (soma.v1.EmbedFactsResponse) response_;
+        }
+        return soma.v1.EmbedFactsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * MemoryService.EmbedFacts.
+     * </pre>
+     *
+     * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.EmbedFactsResponse, soma.v1.EmbedFactsResponse.Builder, soma.v1.EmbedFactsResponseOrBuilder> 
+        internalGetEmbedFactsFieldBuilder() {
+      if (embedFactsBuilder_ == null) {
+        if (!(responseCase_ == 69)) {
+          response_ = soma.v1.EmbedFactsResponse.getDefaultInstance();
+        }
+        embedFactsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.EmbedFactsResponse, soma.v1.EmbedFactsResponse.Builder, soma.v1.EmbedFactsResponseOrBuilder>(
+                (soma.v1.EmbedFactsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 69;
+      onChanged();
+      return embedFactsBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
         soma.v1.PayResponse, soma.v1.PayResponse.Builder, soma.v1.PayResponseOrBuilder> payBuilder_;
     /**
      * <pre>
@@ -18166,6 +18822,358 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 145;
       onChanged();
       return identifyBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetSummaryResponse, soma.v1.GetSummaryResponse.Builder, soma.v1.GetSummaryResponseOrBuilder> getSummaryBuilder_;
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     * @return Whether the getSummary field is set.
+     */
+    @java.lang.Override
+    public boolean hasGetSummary() {
+      return responseCase_ == 148;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     * @return The getSummary.
+     */
+    @java.lang.Override
+    public soma.v1.GetSummaryResponse getGetSummary() {
+      if (getSummaryBuilder_ == null) {
+        if (responseCase_ == 148) {
+          return (soma.v1.GetSummaryResponse) response_;
+        }
+        return soma.v1.GetSummaryResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 148) {
+          return getSummaryBuilder_.getMessage();
+        }
+        return soma.v1.GetSummaryResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder setGetSummary(soma.v1.GetSummaryResponse value) {
+      if (getSummaryBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        getSummaryBuilder_.setMessage(value);
+      }
+      responseCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder setGetSummary(
+        soma.v1.GetSummaryResponse.Builder builderForValue) {
+      if (getSummaryBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        getSummaryBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder mergeGetSummary(soma.v1.GetSummaryResponse value) {
+      if (getSummaryBuilder_ == null) {
+        if (responseCase_ == 148 &&
+            response_ != soma.v1.GetSummaryResponse.getDefaultInstance()) {
+          response_ = soma.v1.GetSummaryResponse.newBuilder((soma.v1.GetSummaryResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 148) {
+          getSummaryBuilder_.mergeFrom(value);
+        } else {
+          getSummaryBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 148;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public Builder clearGetSummary() {
+      if (getSummaryBuilder_ == null) {
+        if (responseCase_ == 148) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 148) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        getSummaryBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    public soma.v1.GetSummaryResponse.Builder getGetSummaryBuilder() {
+      return internalGetGetSummaryFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.GetSummaryResponseOrBuilder getGetSummaryOrBuilder() {
+      if ((responseCase_ == 148) && (getSummaryBuilder_ != null)) {
+        return getSummaryBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 148) {
+          return (soma.v1.GetSummaryResponse) response_;
+        }
+        return soma.v1.GetSummaryResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.GetSummary.
+     * </pre>
+     *
+     * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.GetSummaryResponse, soma.v1.GetSummaryResponse.Builder, soma.v1.GetSummaryResponseOrBuilder> 
+        internalGetGetSummaryFieldBuilder() {
+      if (getSummaryBuilder_ == null) {
+        if (!(responseCase_ == 148)) {
+          response_ = soma.v1.GetSummaryResponse.getDefaultInstance();
+        }
+        getSummaryBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.GetSummaryResponse, soma.v1.GetSummaryResponse.Builder, soma.v1.GetSummaryResponseOrBuilder>(
+                (soma.v1.GetSummaryResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 148;
+      onChanged();
+      return getSummaryBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.CountDecisionsResponse, soma.v1.CountDecisionsResponse.Builder, soma.v1.CountDecisionsResponseOrBuilder> countDecisionsBuilder_;
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     * @return Whether the countDecisions field is set.
+     */
+    @java.lang.Override
+    public boolean hasCountDecisions() {
+      return responseCase_ == 149;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     * @return The countDecisions.
+     */
+    @java.lang.Override
+    public soma.v1.CountDecisionsResponse getCountDecisions() {
+      if (countDecisionsBuilder_ == null) {
+        if (responseCase_ == 149) {
+          return (soma.v1.CountDecisionsResponse) response_;
+        }
+        return soma.v1.CountDecisionsResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 149) {
+          return countDecisionsBuilder_.getMessage();
+        }
+        return soma.v1.CountDecisionsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder setCountDecisions(soma.v1.CountDecisionsResponse value) {
+      if (countDecisionsBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        countDecisionsBuilder_.setMessage(value);
+      }
+      responseCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder setCountDecisions(
+        soma.v1.CountDecisionsResponse.Builder builderForValue) {
+      if (countDecisionsBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        countDecisionsBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder mergeCountDecisions(soma.v1.CountDecisionsResponse value) {
+      if (countDecisionsBuilder_ == null) {
+        if (responseCase_ == 149 &&
+            response_ != soma.v1.CountDecisionsResponse.getDefaultInstance()) {
+          response_ = soma.v1.CountDecisionsResponse.newBuilder((soma.v1.CountDecisionsResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 149) {
+          countDecisionsBuilder_.mergeFrom(value);
+        } else {
+          countDecisionsBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 149;
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public Builder clearCountDecisions() {
+      if (countDecisionsBuilder_ == null) {
+        if (responseCase_ == 149) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 149) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        countDecisionsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    public soma.v1.CountDecisionsResponse.Builder getCountDecisionsBuilder() {
+      return internalGetCountDecisionsFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.CountDecisionsResponseOrBuilder getCountDecisionsOrBuilder() {
+      if ((responseCase_ == 149) && (countDecisionsBuilder_ != null)) {
+        return countDecisionsBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 149) {
+          return (soma.v1.CountDecisionsResponse) response_;
+        }
+        return soma.v1.CountDecisionsResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * HubService.CountDecisions.
+     * </pre>
+     *
+     * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.CountDecisionsResponse, soma.v1.CountDecisionsResponse.Builder, soma.v1.CountDecisionsResponseOrBuilder> 
+        internalGetCountDecisionsFieldBuilder() {
+      if (countDecisionsBuilder_ == null) {
+        if (!(responseCase_ == 149)) {
+          response_ = soma.v1.CountDecisionsResponse.getDefaultInstance();
+        }
+        countDecisionsBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.CountDecisionsResponse, soma.v1.CountDecisionsResponse.Builder, soma.v1.CountDecisionsResponseOrBuilder>(
+                (soma.v1.CountDecisionsResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 149;
+      onChanged();
+      return countDecisionsBuilder_;
     }
 
     private com.google.protobuf.SingleFieldBuilder<
@@ -23622,6 +24630,534 @@ private static final long serialVersionUID = 0L;
       responseCase_ = 279;
       onChanged();
       return removeWebhookBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetPushResponse, soma.v1.SetPushResponse.Builder, soma.v1.SetPushResponseOrBuilder> setPushBuilder_;
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     * @return Whether the setPush field is set.
+     */
+    @java.lang.Override
+    public boolean hasSetPush() {
+      return responseCase_ == 340;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     * @return The setPush.
+     */
+    @java.lang.Override
+    public soma.v1.SetPushResponse getSetPush() {
+      if (setPushBuilder_ == null) {
+        if (responseCase_ == 340) {
+          return (soma.v1.SetPushResponse) response_;
+        }
+        return soma.v1.SetPushResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 340) {
+          return setPushBuilder_.getMessage();
+        }
+        return soma.v1.SetPushResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder setSetPush(soma.v1.SetPushResponse value) {
+      if (setPushBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        setPushBuilder_.setMessage(value);
+      }
+      responseCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder setSetPush(
+        soma.v1.SetPushResponse.Builder builderForValue) {
+      if (setPushBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        setPushBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder mergeSetPush(soma.v1.SetPushResponse value) {
+      if (setPushBuilder_ == null) {
+        if (responseCase_ == 340 &&
+            response_ != soma.v1.SetPushResponse.getDefaultInstance()) {
+          response_ = soma.v1.SetPushResponse.newBuilder((soma.v1.SetPushResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 340) {
+          setPushBuilder_.mergeFrom(value);
+        } else {
+          setPushBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 340;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    public Builder clearSetPush() {
+      if (setPushBuilder_ == null) {
+        if (responseCase_ == 340) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 340) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        setPushBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    public soma.v1.SetPushResponse.Builder getSetPushBuilder() {
+      return internalGetSetPushFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.SetPushResponseOrBuilder getSetPushOrBuilder() {
+      if ((responseCase_ == 340) && (setPushBuilder_ != null)) {
+        return setPushBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 340) {
+          return (soma.v1.SetPushResponse) response_;
+        }
+        return soma.v1.SetPushResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.SetPush.
+     * </pre>
+     *
+     * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.SetPushResponse, soma.v1.SetPushResponse.Builder, soma.v1.SetPushResponseOrBuilder> 
+        internalGetSetPushFieldBuilder() {
+      if (setPushBuilder_ == null) {
+        if (!(responseCase_ == 340)) {
+          response_ = soma.v1.SetPushResponse.getDefaultInstance();
+        }
+        setPushBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.SetPushResponse, soma.v1.SetPushResponse.Builder, soma.v1.SetPushResponseOrBuilder>(
+                (soma.v1.SetPushResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 340;
+      onChanged();
+      return setPushBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPushesResponse, soma.v1.ListPushesResponse.Builder, soma.v1.ListPushesResponseOrBuilder> listPushesBuilder_;
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     * @return Whether the listPushes field is set.
+     */
+    @java.lang.Override
+    public boolean hasListPushes() {
+      return responseCase_ == 341;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     * @return The listPushes.
+     */
+    @java.lang.Override
+    public soma.v1.ListPushesResponse getListPushes() {
+      if (listPushesBuilder_ == null) {
+        if (responseCase_ == 341) {
+          return (soma.v1.ListPushesResponse) response_;
+        }
+        return soma.v1.ListPushesResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 341) {
+          return listPushesBuilder_.getMessage();
+        }
+        return soma.v1.ListPushesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder setListPushes(soma.v1.ListPushesResponse value) {
+      if (listPushesBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        listPushesBuilder_.setMessage(value);
+      }
+      responseCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder setListPushes(
+        soma.v1.ListPushesResponse.Builder builderForValue) {
+      if (listPushesBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        listPushesBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder mergeListPushes(soma.v1.ListPushesResponse value) {
+      if (listPushesBuilder_ == null) {
+        if (responseCase_ == 341 &&
+            response_ != soma.v1.ListPushesResponse.getDefaultInstance()) {
+          response_ = soma.v1.ListPushesResponse.newBuilder((soma.v1.ListPushesResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 341) {
+          listPushesBuilder_.mergeFrom(value);
+        } else {
+          listPushesBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 341;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public Builder clearListPushes() {
+      if (listPushesBuilder_ == null) {
+        if (responseCase_ == 341) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 341) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        listPushesBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    public soma.v1.ListPushesResponse.Builder getListPushesBuilder() {
+      return internalGetListPushesFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.ListPushesResponseOrBuilder getListPushesOrBuilder() {
+      if ((responseCase_ == 341) && (listPushesBuilder_ != null)) {
+        return listPushesBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 341) {
+          return (soma.v1.ListPushesResponse) response_;
+        }
+        return soma.v1.ListPushesResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.ListPushes.
+     * </pre>
+     *
+     * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.ListPushesResponse, soma.v1.ListPushesResponse.Builder, soma.v1.ListPushesResponseOrBuilder> 
+        internalGetListPushesFieldBuilder() {
+      if (listPushesBuilder_ == null) {
+        if (!(responseCase_ == 341)) {
+          response_ = soma.v1.ListPushesResponse.getDefaultInstance();
+        }
+        listPushesBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.ListPushesResponse, soma.v1.ListPushesResponse.Builder, soma.v1.ListPushesResponseOrBuilder>(
+                (soma.v1.ListPushesResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 341;
+      onChanged();
+      return listPushesBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePushResponse, soma.v1.RemovePushResponse.Builder, soma.v1.RemovePushResponseOrBuilder> removePushBuilder_;
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     * @return Whether the removePush field is set.
+     */
+    @java.lang.Override
+    public boolean hasRemovePush() {
+      return responseCase_ == 342;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     * @return The removePush.
+     */
+    @java.lang.Override
+    public soma.v1.RemovePushResponse getRemovePush() {
+      if (removePushBuilder_ == null) {
+        if (responseCase_ == 342) {
+          return (soma.v1.RemovePushResponse) response_;
+        }
+        return soma.v1.RemovePushResponse.getDefaultInstance();
+      } else {
+        if (responseCase_ == 342) {
+          return removePushBuilder_.getMessage();
+        }
+        return soma.v1.RemovePushResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder setRemovePush(soma.v1.RemovePushResponse value) {
+      if (removePushBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        response_ = value;
+        onChanged();
+      } else {
+        removePushBuilder_.setMessage(value);
+      }
+      responseCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder setRemovePush(
+        soma.v1.RemovePushResponse.Builder builderForValue) {
+      if (removePushBuilder_ == null) {
+        response_ = builderForValue.build();
+        onChanged();
+      } else {
+        removePushBuilder_.setMessage(builderForValue.build());
+      }
+      responseCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder mergeRemovePush(soma.v1.RemovePushResponse value) {
+      if (removePushBuilder_ == null) {
+        if (responseCase_ == 342 &&
+            response_ != soma.v1.RemovePushResponse.getDefaultInstance()) {
+          response_ = soma.v1.RemovePushResponse.newBuilder((soma.v1.RemovePushResponse) response_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          response_ = value;
+        }
+        onChanged();
+      } else {
+        if (responseCase_ == 342) {
+          removePushBuilder_.mergeFrom(value);
+        } else {
+          removePushBuilder_.setMessage(value);
+        }
+      }
+      responseCase_ = 342;
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public Builder clearRemovePush() {
+      if (removePushBuilder_ == null) {
+        if (responseCase_ == 342) {
+          responseCase_ = 0;
+          response_ = null;
+          onChanged();
+        }
+      } else {
+        if (responseCase_ == 342) {
+          responseCase_ = 0;
+          response_ = null;
+        }
+        removePushBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    public soma.v1.RemovePushResponse.Builder getRemovePushBuilder() {
+      return internalGetRemovePushFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    @java.lang.Override
+    public soma.v1.RemovePushResponseOrBuilder getRemovePushOrBuilder() {
+      if ((responseCase_ == 342) && (removePushBuilder_ != null)) {
+        return removePushBuilder_.getMessageOrBuilder();
+      } else {
+        if (responseCase_ == 342) {
+          return (soma.v1.RemovePushResponse) response_;
+        }
+        return soma.v1.RemovePushResponse.getDefaultInstance();
+      }
+    }
+    /**
+     * <pre>
+     * WebhookService.RemovePush.
+     * </pre>
+     *
+     * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RemovePushResponse, soma.v1.RemovePushResponse.Builder, soma.v1.RemovePushResponseOrBuilder> 
+        internalGetRemovePushFieldBuilder() {
+      if (removePushBuilder_ == null) {
+        if (!(responseCase_ == 342)) {
+          response_ = soma.v1.RemovePushResponse.getDefaultInstance();
+        }
+        removePushBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RemovePushResponse, soma.v1.RemovePushResponse.Builder, soma.v1.RemovePushResponseOrBuilder>(
+                (soma.v1.RemovePushResponse) response_,
+                getParentForChildren(),
+                isClean());
+        response_ = null;
+      }
+      responseCase_ = 342;
+      onChanged();
+      return removePushBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Outcome)

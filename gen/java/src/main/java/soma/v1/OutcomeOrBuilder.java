@@ -1345,6 +1345,33 @@ public interface OutcomeOrBuilder extends
 
   /**
    * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return Whether the embedFacts field is set.
+   */
+  boolean hasEmbedFacts();
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   * @return The embedFacts.
+   */
+  soma.v1.EmbedFactsResponse getEmbedFacts();
+  /**
+   * <pre>
+   * MemoryService.EmbedFacts.
+   * </pre>
+   *
+   * <code>.soma.v1.EmbedFactsResponse embed_facts = 69 [json_name = "embedFacts"];</code>
+   */
+  soma.v1.EmbedFactsResponseOrBuilder getEmbedFactsOrBuilder();
+
+  /**
+   * <pre>
    * HubService.Pay.
    * </pre>
    *
@@ -1639,6 +1666,60 @@ public interface OutcomeOrBuilder extends
    * <code>.soma.v1.IdentifyResponse identify = 145 [json_name = "identify"];</code>
    */
   soma.v1.IdentifyResponseOrBuilder getIdentifyOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   * @return Whether the getSummary field is set.
+   */
+  boolean hasGetSummary();
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   * @return The getSummary.
+   */
+  soma.v1.GetSummaryResponse getGetSummary();
+  /**
+   * <pre>
+   * HubService.GetSummary.
+   * </pre>
+   *
+   * <code>.soma.v1.GetSummaryResponse get_summary = 148 [json_name = "getSummary"];</code>
+   */
+  soma.v1.GetSummaryResponseOrBuilder getGetSummaryOrBuilder();
+
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return Whether the countDecisions field is set.
+   */
+  boolean hasCountDecisions();
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   * @return The countDecisions.
+   */
+  soma.v1.CountDecisionsResponse getCountDecisions();
+  /**
+   * <pre>
+   * HubService.CountDecisions.
+   * </pre>
+   *
+   * <code>.soma.v1.CountDecisionsResponse count_decisions = 149 [json_name = "countDecisions"];</code>
+   */
+  soma.v1.CountDecisionsResponseOrBuilder getCountDecisionsOrBuilder();
 
   /**
    * <pre>
@@ -2476,6 +2557,87 @@ public interface OutcomeOrBuilder extends
    * <code>.soma.v1.RemoveWebhookResponse remove_webhook = 279 [json_name = "removeWebhook"];</code>
    */
   soma.v1.RemoveWebhookResponseOrBuilder getRemoveWebhookOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   * @return Whether the setPush field is set.
+   */
+  boolean hasSetPush();
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   * @return The setPush.
+   */
+  soma.v1.SetPushResponse getSetPush();
+  /**
+   * <pre>
+   * WebhookService.SetPush.
+   * </pre>
+   *
+   * <code>.soma.v1.SetPushResponse set_push = 340 [json_name = "setPush"];</code>
+   */
+  soma.v1.SetPushResponseOrBuilder getSetPushOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return Whether the listPushes field is set.
+   */
+  boolean hasListPushes();
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   * @return The listPushes.
+   */
+  soma.v1.ListPushesResponse getListPushes();
+  /**
+   * <pre>
+   * WebhookService.ListPushes.
+   * </pre>
+   *
+   * <code>.soma.v1.ListPushesResponse list_pushes = 341 [json_name = "listPushes"];</code>
+   */
+  soma.v1.ListPushesResponseOrBuilder getListPushesOrBuilder();
+
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   * @return Whether the removePush field is set.
+   */
+  boolean hasRemovePush();
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   * @return The removePush.
+   */
+  soma.v1.RemovePushResponse getRemovePush();
+  /**
+   * <pre>
+   * WebhookService.RemovePush.
+   * </pre>
+   *
+   * <code>.soma.v1.RemovePushResponse remove_push = 342 [json_name = "removePush"];</code>
+   */
+  soma.v1.RemovePushResponseOrBuilder getRemovePushOrBuilder();
 
   soma.v1.Outcome.ResponseCase getResponseCase();
 }

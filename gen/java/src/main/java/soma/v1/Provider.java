@@ -59,6 +59,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.Provider.class, soma.v1.Provider.Builder.class);
   }
 
+  private int bitField0_;
   public static final int NAME_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object name_ = "";
@@ -391,6 +392,44 @@ private static final long serialVersionUID = 0L;
     return prices_.get(index);
   }
 
+  public static final int RECENT_FIELD_NUMBER = 9;
+  private soma.v1.RecentCalls recent_;
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   * @return Whether the recent field is set.
+   */
+  @java.lang.Override
+  public boolean hasRecent() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   * @return The recent.
+   */
+  @java.lang.Override
+  public soma.v1.RecentCalls getRecent() {
+    return recent_ == null ? soma.v1.RecentCalls.getDefaultInstance() : recent_;
+  }
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.RecentCallsOrBuilder getRecentOrBuilder() {
+    return recent_ == null ? soma.v1.RecentCalls.getDefaultInstance() : recent_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -428,6 +467,9 @@ private static final long serialVersionUID = 0L;
     }
     for (int i = 0; i < prices_.size(); i++) {
       output.writeMessage(8, prices_.get(i));
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeMessage(9, getRecent());
     }
     getUnknownFields().writeTo(output);
   }
@@ -470,6 +512,10 @@ private static final long serialVersionUID = 0L;
           }
           size += 1 * count;
         }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(9, getRecent());
+    }
     return size;
   }
   @java.lang.Override
@@ -510,6 +556,11 @@ private static final long serialVersionUID = 0L;
         .equals(other.getSharedIdsList())) return false;
     if (!getPricesList()
         .equals(other.getPricesList())) return false;
+    if (hasRecent() != other.hasRecent()) return false;
+    if (hasRecent()) {
+      if (!getRecent()
+          .equals(other.getRecent())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -542,6 +593,10 @@ private static final long serialVersionUID = 0L;
     if (getPricesCount() > 0) {
       hash = (37 * hash) + PRICES_FIELD_NUMBER;
       hash = (53 * hash) + getPricesList().hashCode();
+    }
+    if (hasRecent()) {
+      hash = (37 * hash) + RECENT_FIELD_NUMBER;
+      hash = (53 * hash) + getRecent().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -666,13 +721,20 @@ private static final long serialVersionUID = 0L;
 
     // Construct using soma.v1.Provider.newBuilder()
     private Builder() {
-
+      maybeForceBuilderInitialization();
     }
 
     private Builder(
         com.google.protobuf.GeneratedMessage.BuilderParent parent) {
       super(parent);
-
+      maybeForceBuilderInitialization();
+    }
+    private void maybeForceBuilderInitialization() {
+      if (com.google.protobuf.GeneratedMessage
+              .alwaysUseFieldBuilders) {
+        internalGetPricesFieldBuilder();
+        internalGetRecentFieldBuilder();
+      }
     }
     @java.lang.Override
     public Builder clear() {
@@ -693,6 +755,11 @@ private static final long serialVersionUID = 0L;
         pricesBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000080);
+      recent_ = null;
+      if (recentBuilder_ != null) {
+        recentBuilder_.dispose();
+        recentBuilder_ = null;
+      }
       return this;
     }
 
@@ -761,6 +828,14 @@ private static final long serialVersionUID = 0L;
         sharedIds_.makeImmutable();
         result.sharedIds_ = sharedIds_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.recent_ = recentBuilder_ == null
+            ? recent_
+            : recentBuilder_.build();
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -837,6 +912,9 @@ private static final long serialVersionUID = 0L;
           }
         }
       }
+      if (other.hasRecent()) {
+        mergeRecent(other.getRecent());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -909,6 +987,13 @@ private static final long serialVersionUID = 0L;
               }
               break;
             } // case 66
+            case 74: {
+              input.readMessage(
+                  internalGetRecentFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1833,6 +1918,161 @@ private static final long serialVersionUID = 0L;
         prices_ = null;
       }
       return pricesBuilder_;
+    }
+
+    private soma.v1.RecentCalls recent_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecentCalls, soma.v1.RecentCalls.Builder, soma.v1.RecentCallsOrBuilder> recentBuilder_;
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     * @return Whether the recent field is set.
+     */
+    public boolean hasRecent() {
+      return ((bitField0_ & 0x00000100) != 0);
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     * @return The recent.
+     */
+    public soma.v1.RecentCalls getRecent() {
+      if (recentBuilder_ == null) {
+        return recent_ == null ? soma.v1.RecentCalls.getDefaultInstance() : recent_;
+      } else {
+        return recentBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public Builder setRecent(soma.v1.RecentCalls value) {
+      if (recentBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        recent_ = value;
+      } else {
+        recentBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public Builder setRecent(
+        soma.v1.RecentCalls.Builder builderForValue) {
+      if (recentBuilder_ == null) {
+        recent_ = builderForValue.build();
+      } else {
+        recentBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public Builder mergeRecent(soma.v1.RecentCalls value) {
+      if (recentBuilder_ == null) {
+        if (((bitField0_ & 0x00000100) != 0) &&
+          recent_ != null &&
+          recent_ != soma.v1.RecentCalls.getDefaultInstance()) {
+          getRecentBuilder().mergeFrom(value);
+        } else {
+          recent_ = value;
+        }
+      } else {
+        recentBuilder_.mergeFrom(value);
+      }
+      if (recent_ != null) {
+        bitField0_ |= 0x00000100;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public Builder clearRecent() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      recent_ = null;
+      if (recentBuilder_ != null) {
+        recentBuilder_.dispose();
+        recentBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public soma.v1.RecentCalls.Builder getRecentBuilder() {
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return internalGetRecentFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    public soma.v1.RecentCallsOrBuilder getRecentOrBuilder() {
+      if (recentBuilder_ != null) {
+        return recentBuilder_.getMessageOrBuilder();
+      } else {
+        return recent_ == null ?
+            soma.v1.RecentCalls.getDefaultInstance() : recent_;
+      }
+    }
+    /**
+     * <pre>
+     * In a list: how its calls ended, if it had any in this hour or the 23 before.
+     * </pre>
+     *
+     * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.RecentCalls, soma.v1.RecentCalls.Builder, soma.v1.RecentCallsOrBuilder> 
+        internalGetRecentFieldBuilder() {
+      if (recentBuilder_ == null) {
+        recentBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.RecentCalls, soma.v1.RecentCalls.Builder, soma.v1.RecentCallsOrBuilder>(
+                getRecent(),
+                getParentForChildren(),
+                isClean());
+        recent_ = null;
+      }
+      return recentBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.Provider)

@@ -194,4 +194,31 @@ public interface ProviderOrBuilder extends
    */
   soma.v1.ModelPriceOrBuilder getPricesOrBuilder(
       int index);
+
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   * @return Whether the recent field is set.
+   */
+  boolean hasRecent();
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   * @return The recent.
+   */
+  soma.v1.RecentCalls getRecent();
+  /**
+   * <pre>
+   * In a list: how its calls ended, if it had any in this hour or the 23 before.
+   * </pre>
+   *
+   * <code>optional .soma.v1.RecentCalls recent = 9 [json_name = "recent"];</code>
+   */
+  soma.v1.RecentCallsOrBuilder getRecentOrBuilder();
 }

@@ -42,6 +42,7 @@ private static final long serialVersionUID = 0L;
     status_ = "";
     answer_ = "";
     answeredBy_ = "";
+    messageId_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -573,6 +574,65 @@ private static final long serialVersionUID = 0L;
     return seq_;
   }
 
+  public static final int MESSAGE_ID_FIELD_NUMBER = 13;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object messageId_ = "";
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return Whether the messageId field is set.
+   */
+  @java.lang.Override
+  public boolean hasMessageId() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return The messageId.
+   */
+  @java.lang.Override
+  public java.lang.String getMessageId() {
+    java.lang.Object ref = messageId_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      messageId_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return The bytes for messageId.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getMessageIdBytes() {
+    java.lang.Object ref = messageId_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      messageId_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -623,6 +683,9 @@ private static final long serialVersionUID = 0L;
     if (seq_ != 0L) {
       output.writeInt64(12, seq_);
     }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 13, messageId_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -670,6 +733,9 @@ private static final long serialVersionUID = 0L;
     if (seq_ != 0L) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(12, seq_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(13, messageId_);
     }
     return size;
   }
@@ -730,6 +796,11 @@ private static final long serialVersionUID = 0L;
     }
     if (getSeq()
         != other.getSeq()) return false;
+    if (hasMessageId() != other.hasMessageId()) return false;
+    if (hasMessageId()) {
+      if (!getMessageId()
+          .equals(other.getMessageId())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -776,6 +847,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + SEQ_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         getSeq());
+    if (hasMessageId()) {
+      hash = (37 * hash) + MESSAGE_ID_FIELD_NUMBER;
+      hash = (53 * hash) + getMessageId().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -924,6 +999,7 @@ private static final long serialVersionUID = 0L;
       answer_ = "";
       answeredBy_ = "";
       seq_ = 0L;
+      messageId_ = "";
       return this;
     }
 
@@ -998,6 +1074,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000800) != 0)) {
         result.seq_ = seq_;
       }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.messageId_ = messageId_;
+        to_bitField0_ |= 0x00000008;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1071,6 +1151,11 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getSeq() != 0L) {
         setSeq(other.getSeq());
+      }
+      if (other.hasMessageId()) {
+        messageId_ = other.messageId_;
+        bitField0_ |= 0x00001000;
+        onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1156,6 +1241,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000800;
               break;
             } // case 96
+            case 106: {
+              messageId_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 106
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2218,6 +2308,109 @@ private static final long serialVersionUID = 0L;
     public Builder clearSeq() {
       bitField0_ = (bitField0_ & ~0x00000800);
       seq_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object messageId_ = "";
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @return Whether the messageId field is set.
+     */
+    public boolean hasMessageId() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @return The messageId.
+     */
+    public java.lang.String getMessageId() {
+      java.lang.Object ref = messageId_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        messageId_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @return The bytes for messageId.
+     */
+    public com.google.protobuf.ByteString
+        getMessageIdBytes() {
+      java.lang.Object ref = messageId_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        messageId_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @param value The messageId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMessageId(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      messageId_ = value;
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMessageId() {
+      messageId_ = getDefaultInstance().getMessageId();
+      bitField0_ = (bitField0_ & ~0x00001000);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The id of the message that brought the answer, if its answerer gave one.
+     * </pre>
+     *
+     * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+     * @param value The bytes for messageId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMessageIdBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      messageId_ = value;
+      bitField0_ |= 0x00001000;
       onChanged();
       return this;
     }

@@ -267,4 +267,33 @@ public interface QuestionOrBuilder extends
    * @return The seq.
    */
   long getSeq();
+
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return Whether the messageId field is set.
+   */
+  boolean hasMessageId();
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return The messageId.
+   */
+  java.lang.String getMessageId();
+  /**
+   * <pre>
+   * The id of the message that brought the answer, if its answerer gave one.
+   * </pre>
+   *
+   * <code>optional string message_id = 13 [json_name = "messageId"];</code>
+   * @return The bytes for messageId.
+   */
+  com.google.protobuf.ByteString
+      getMessageIdBytes();
 }

@@ -81,7 +81,7 @@ public final class QuestionsProto extends com.google.protobuf.GeneratedFile {
   static {
     java.lang.String[] descriptorData = {
       "\n\027soma/v1/questions.proto\022\007soma.v1\032\025soma" +
-      "/v1/options.proto\"\206\003\n\010Question\022\037\n\013questi" +
+      "/v1/options.proto\"\271\003\n\010Question\022\037\n\013questi" +
       "on_id\030\001 \001(\tR\nquestionId\022\037\n\013envelope_id\030\002" +
       " \001(\tR\nenvelopeId\022\024\n\005asker\030\003 \001(\tR\005asker\022\016" +
       "\n\002to\030\004 \001(\tR\002to\022\032\n\010question\030\005 \001(\tR\010questi" +
@@ -90,33 +90,36 @@ public final class QuestionsProto extends com.google.protobuf.GeneratedFile {
       "\"\n\nexpires_at\030\t \001(\001H\000R\texpiresAt\210\001\001\022#\n\006a" +
       "nswer\030\n \001(\tB\006\352\204\034\002\010\001H\001R\006answer\210\001\001\022$\n\013answ" +
       "ered_by\030\013 \001(\tH\002R\nansweredBy\210\001\001\022\020\n\003seq\030\014 " +
-      "\001(\003R\003seqB\r\n\013_expires_atB\t\n\007_answerB\016\n\014_a" +
-      "nswered_by\"\366\001\n\nAskRequest\022\026\n\002id\030\001 \001(\tB\006\352" +
-      "\204\034\002\020\001R\002id\022\037\n\013lease_token\030\002 \001(\tR\nleaseTok" +
-      "en\022\"\n\010question\030\003 \001(\tB\006\352\204\034\002\020\001R\010question\022\030" +
-      "\n\007options\030\004 \003(\tR\007options\022\016\n\002to\030\005 \001(\tR\002to" +
-      "\022\020\n\003key\030\006 \001(\tR\003key\022*\n\nexpires_at\030\007 \001(\001B\006" +
-      "\352\204\034\0028\001H\000R\texpiresAt\210\001\001\022\024\n\005agent\030\010 \001(\tR\005a" +
-      "gentB\r\n\013_expires_at\"]\n\013AskResponse\022\037\n\013qu" +
-      "estion_id\030\001 \001(\tR\nquestionId\022-\n\010question\030" +
-      "\002 \001(\0132\021.soma.v1.QuestionR\010question\"\200\001\n\rA" +
-      "nswerRequest\022\'\n\013question_id\030\001 \001(\tB\006\352\204\034\002\020" +
-      "\001R\nquestionId\022%\n\006answer\030\002 \001(\tB\010\352\204\034\004\010\001\020\001H" +
-      "\000R\006answer\210\001\001\022\024\n\005agent\030\003 \001(\tR\005agentB\t\n\007_a" +
-      "nswer\"?\n\016AnswerResponse\022-\n\010question\030\001 \001(" +
-      "\0132\021.soma.v1.QuestionR\010question\"T\n\022GetQue" +
-      "stionRequest\022\'\n\013question_id\030\001 \001(\tB\006\352\204\034\002\020" +
-      "\001R\nquestionId\022\025\n\006wait_s\030\002 \001(\001R\005waitS\"D\n\023" +
-      "GetQuestionResponse\022-\n\010question\030\001 \001(\0132\021." +
-      "soma.v1.QuestionR\010question\"\220\001\n\024ListQuest" +
-      "ionsRequest\022\024\n\005agent\030\001 \001(\tR\005agent\022\016\n\002id\030" +
-      "\002 \001(\tR\002id\022\031\n\005limit\030\003 \001(\005H\000R\005limit\210\001\001\022\026\n\006" +
-      "cursor\030\004 \001(\tR\006cursor\022\025\n\006wait_s\030\005 \001(\001R\005wa" +
-      "itSB\010\n\006_limit\"t\n\025ListQuestionsResponse\022/" +
-      "\n\tquestions\030\001 \003(\0132\021.soma.v1.QuestionR\tqu" +
-      "estions\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030" +
-      "\003 \001(\010R\004moreB0B\016QuestionsProtoP\001Z\034soma-pr" +
-      "otocol/soma/v1;somav1b\006proto3"
+      "\001(\003R\003seq\022\"\n\nmessage_id\030\r \001(\tH\003R\tmessageI" +
+      "d\210\001\001B\r\n\013_expires_atB\t\n\007_answerB\016\n\014_answe" +
+      "red_byB\r\n\013_message_id\"\366\001\n\nAskRequest\022\026\n\002" +
+      "id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\022\037\n\013lease_token\030\002 \001(" +
+      "\tR\nleaseToken\022\"\n\010question\030\003 \001(\tB\006\352\204\034\002\020\001R" +
+      "\010question\022\030\n\007options\030\004 \003(\tR\007options\022\016\n\002t" +
+      "o\030\005 \001(\tR\002to\022\020\n\003key\030\006 \001(\tR\003key\022*\n\nexpires" +
+      "_at\030\007 \001(\001B\006\352\204\034\0028\001H\000R\texpiresAt\210\001\001\022\024\n\005age" +
+      "nt\030\010 \001(\tR\005agentB\r\n\013_expires_at\"]\n\013AskRes" +
+      "ponse\022\037\n\013question_id\030\001 \001(\tR\nquestionId\022-" +
+      "\n\010question\030\002 \001(\0132\021.soma.v1.QuestionR\010que" +
+      "stion\"\275\001\n\rAnswerRequest\022\'\n\013question_id\030\001" +
+      " \001(\tB\006\352\204\034\002\020\001R\nquestionId\022%\n\006answer\030\002 \001(\t" +
+      "B\010\352\204\034\004\010\001\020\001H\000R\006answer\210\001\001\022\024\n\005agent\030\003 \001(\tR\005" +
+      "agent\022\035\n\nmessage_id\030\004 \001(\tR\tmessageId\022\034\n\t" +
+      "artifacts\030\005 \003(\tR\tartifactsB\t\n\007_answer\"?\n" +
+      "\016AnswerResponse\022-\n\010question\030\001 \001(\0132\021.soma" +
+      ".v1.QuestionR\010question\"T\n\022GetQuestionReq" +
+      "uest\022\'\n\013question_id\030\001 \001(\tB\006\352\204\034\002\020\001R\nquest" +
+      "ionId\022\025\n\006wait_s\030\002 \001(\001R\005waitS\"D\n\023GetQuest" +
+      "ionResponse\022-\n\010question\030\001 \001(\0132\021.soma.v1." +
+      "QuestionR\010question\"\220\001\n\024ListQuestionsRequ" +
+      "est\022\024\n\005agent\030\001 \001(\tR\005agent\022\016\n\002id\030\002 \001(\tR\002i" +
+      "d\022\031\n\005limit\030\003 \001(\005H\000R\005limit\210\001\001\022\026\n\006cursor\030\004" +
+      " \001(\tR\006cursor\022\025\n\006wait_s\030\005 \001(\001R\005waitSB\010\n\006_" +
+      "limit\"t\n\025ListQuestionsResponse\022/\n\tquesti" +
+      "ons\030\001 \003(\0132\021.soma.v1.QuestionR\tquestions\022" +
+      "\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(\010R\004m" +
+      "oreB0B\016QuestionsProtoP\001Z\034soma-protocol/s" +
+      "oma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -128,7 +131,7 @@ public final class QuestionsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_Question_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_Question_descriptor,
-        new java.lang.String[] { "QuestionId", "EnvelopeId", "Asker", "To", "Question", "Options", "Status", "AskedAt", "ExpiresAt", "Answer", "AnsweredBy", "Seq", });
+        new java.lang.String[] { "QuestionId", "EnvelopeId", "Asker", "To", "Question", "Options", "Status", "AskedAt", "ExpiresAt", "Answer", "AnsweredBy", "Seq", "MessageId", });
     internal_static_soma_v1_AskRequest_descriptor =
       getDescriptor().getMessageType(1);
     internal_static_soma_v1_AskRequest_fieldAccessorTable = new
@@ -146,7 +149,7 @@ public final class QuestionsProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_AnswerRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_AnswerRequest_descriptor,
-        new java.lang.String[] { "QuestionId", "Answer", "Agent", });
+        new java.lang.String[] { "QuestionId", "Answer", "Agent", "MessageId", "Artifacts", });
     internal_static_soma_v1_AnswerResponse_descriptor =
       getDescriptor().getMessageType(4);
     internal_static_soma_v1_AnswerResponse_fieldAccessorTable = new

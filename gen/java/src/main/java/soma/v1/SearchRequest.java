@@ -310,6 +310,21 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int APPROVABLE_FIELD_NUMBER = 7;
+  private boolean approvable_ = false;
+  /**
+   * <pre>
+   * Only held ones that the caller may approve.
+   * </pre>
+   *
+   * <code>bool approvable = 7 [json_name = "approvable"];</code>
+   * @return The approvable.
+   */
+  @java.lang.Override
+  public boolean getApprovable() {
+    return approvable_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -342,6 +357,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 6, cursor_);
     }
+    if (approvable_ != false) {
+      output.writeBool(7, approvable_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -365,6 +383,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(cursor_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(6, cursor_);
+    }
+    if (approvable_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(7, approvable_);
     }
     return size;
   }
@@ -407,6 +429,8 @@ private static final long serialVersionUID = 0L;
     }
     if (!getCursor()
         .equals(other.getCursor())) return false;
+    if (getApprovable()
+        != other.getApprovable()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -434,6 +458,9 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + CURSOR_FIELD_NUMBER;
     hash = (53 * hash) + getCursor().hashCode();
+    hash = (37 * hash) + APPROVABLE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getApprovable());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -575,6 +602,7 @@ private static final long serialVersionUID = 0L;
       sender_ = "";
       limit_ = 0;
       cursor_ = "";
+      approvable_ = false;
       return this;
     }
 
@@ -629,6 +657,9 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000020) != 0)) {
         result.cursor_ = cursor_;
       }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.approvable_ = approvable_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -669,6 +700,9 @@ private static final long serialVersionUID = 0L;
         cursor_ = other.cursor_;
         bitField0_ |= 0x00000020;
         onChanged();
+      }
+      if (other.getApprovable() != false) {
+        setApprovable(other.getApprovable());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -724,6 +758,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 50
+            case 56: {
+              approvable_ = input.readBool();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1244,6 +1283,50 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       cursor_ = value;
       bitField0_ |= 0x00000020;
+      onChanged();
+      return this;
+    }
+
+    private boolean approvable_ ;
+    /**
+     * <pre>
+     * Only held ones that the caller may approve.
+     * </pre>
+     *
+     * <code>bool approvable = 7 [json_name = "approvable"];</code>
+     * @return The approvable.
+     */
+    @java.lang.Override
+    public boolean getApprovable() {
+      return approvable_;
+    }
+    /**
+     * <pre>
+     * Only held ones that the caller may approve.
+     * </pre>
+     *
+     * <code>bool approvable = 7 [json_name = "approvable"];</code>
+     * @param value The approvable to set.
+     * @return This builder for chaining.
+     */
+    public Builder setApprovable(boolean value) {
+
+      approvable_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only held ones that the caller may approve.
+     * </pre>
+     *
+     * <code>bool approvable = 7 [json_name = "approvable"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearApprovable() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      approvable_ = false;
       onChanged();
       return this;
     }

@@ -136,4 +136,14 @@ public interface SearchRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getCursorBytes();
+
+  /**
+   * <pre>
+   * Only held ones that the caller may approve.
+   * </pre>
+   *
+   * <code>bool approvable = 7 [json_name = "approvable"];</code>
+   * @return The approvable.
+   */
+  boolean getApprovable();
 }

@@ -39,6 +39,7 @@ private static final long serialVersionUID = 0L;
     agent_ = "";
     status_ = 0;
     topId_ = "";
+    refusal_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -421,6 +422,65 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int REFUSAL_FIELD_NUMBER = 15;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object refusal_ = "";
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return Whether the refusal field is set.
+   */
+  @java.lang.Override
+  public boolean hasRefusal() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return The refusal.
+   */
+  @java.lang.Override
+  public java.lang.String getRefusal() {
+    java.lang.Object ref = refusal_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      refusal_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return The bytes for refusal.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getRefusalBytes() {
+    java.lang.Object ref = refusal_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      refusal_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -462,6 +522,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(topId_)) {
       com.google.protobuf.GeneratedMessage.writeString(output, 9, topId_);
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 15, refusal_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -495,6 +558,9 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessage.isStringEmpty(topId_)) {
       size += com.google.protobuf.GeneratedMessage.computeStringSize(9, topId_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(15, refusal_);
     }
     return size;
   }
@@ -541,6 +607,11 @@ private static final long serialVersionUID = 0L;
     }
     if (!getTopId()
         .equals(other.getTopId())) return false;
+    if (hasRefusal() != other.hasRefusal()) return false;
+    if (hasRefusal()) {
+      if (!getRefusal()
+          .equals(other.getRefusal())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -573,6 +644,10 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + TOP_ID_FIELD_NUMBER;
     hash = (53 * hash) + getTopId().hashCode();
+    if (hasRefusal()) {
+      hash = (37 * hash) + REFUSAL_FIELD_NUMBER;
+      hash = (53 * hash) + getRefusal().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -727,6 +802,7 @@ private static final long serialVersionUID = 0L;
         budgetBuilder_ = null;
       }
       topId_ = "";
+      refusal_ = "";
       return this;
     }
 
@@ -791,6 +867,10 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000100) != 0)) {
         result.topId_ = topId_;
       }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.refusal_ = refusal_;
+        to_bitField0_ |= 0x00000002;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -843,6 +923,11 @@ private static final long serialVersionUID = 0L;
       if (!other.getTopId().isEmpty()) {
         topId_ = other.topId_;
         bitField0_ |= 0x00000100;
+        onChanged();
+      }
+      if (other.hasRefusal()) {
+        refusal_ = other.refusal_;
+        bitField0_ |= 0x00000200;
         onChanged();
       }
       this.mergeUnknownFields(other.getUnknownFields());
@@ -916,6 +1001,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000100;
               break;
             } // case 74
+            case 122: {
+              refusal_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 122
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1752,6 +1842,109 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       topId_ = value;
       bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object refusal_ = "";
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @return Whether the refusal field is set.
+     */
+    public boolean hasRefusal() {
+      return ((bitField0_ & 0x00000200) != 0);
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @return The refusal.
+     */
+    public java.lang.String getRefusal() {
+      java.lang.Object ref = refusal_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        refusal_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @return The bytes for refusal.
+     */
+    public com.google.protobuf.ByteString
+        getRefusalBytes() {
+      java.lang.Object ref = refusal_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        refusal_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @param value The refusal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRefusal(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      refusal_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRefusal() {
+      refusal_ = getDefaultInstance().getRefusal();
+      bitField0_ = (bitField0_ & ~0x00000200);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+     * @param value The bytes for refusal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRefusalBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      refusal_ = value;
+      bitField0_ |= 0x00000200;
       onChanged();
       return this;
     }

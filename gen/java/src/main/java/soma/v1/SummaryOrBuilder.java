@@ -185,4 +185,33 @@ public interface SummaryOrBuilder extends
    */
   com.google.protobuf.ByteString
       getTopIdBytes();
+
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return Whether the refusal field is set.
+   */
+  boolean hasRefusal();
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return The refusal.
+   */
+  java.lang.String getRefusal();
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 15 [json_name = "refusal"];</code>
+   * @return The bytes for refusal.
+   */
+  com.google.protobuf.ByteString
+      getRefusalBytes();
 }

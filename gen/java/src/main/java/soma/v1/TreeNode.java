@@ -38,6 +38,7 @@ private static final long serialVersionUID = 0L;
     agent_ = "";
     status_ = 0;
     task_ = "";
+    refusal_ = "";
   }
 
   public static final com.google.protobuf.Descriptors.Descriptor
@@ -411,6 +412,103 @@ private static final long serialVersionUID = 0L;
     return usage_ == null ? soma.v1.Metered.getDefaultInstance() : usage_;
   }
 
+  public static final int REFUSAL_FIELD_NUMBER = 10;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object refusal_ = "";
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return Whether the refusal field is set.
+   */
+  @java.lang.Override
+  public boolean hasRefusal() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return The refusal.
+   */
+  @java.lang.Override
+  public java.lang.String getRefusal() {
+    java.lang.Object ref = refusal_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      refusal_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return The bytes for refusal.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getRefusalBytes() {
+    java.lang.Object ref = refusal_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      refusal_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int TIMELINE_FIELD_NUMBER = 11;
+  private soma.v1.Timeline timeline_;
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   * @return Whether the timeline field is set.
+   */
+  @java.lang.Override
+  public boolean hasTimeline() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   * @return The timeline.
+   */
+  @java.lang.Override
+  public soma.v1.Timeline getTimeline() {
+    return timeline_ == null ? soma.v1.Timeline.getDefaultInstance() : timeline_;
+  }
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   */
+  @java.lang.Override
+  public soma.v1.TimelineOrBuilder getTimelineOrBuilder() {
+    return timeline_ == null ? soma.v1.Timeline.getDefaultInstance() : timeline_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -452,6 +550,12 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000002) != 0)) {
       output.writeMessage(9, getUsage());
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      com.google.protobuf.GeneratedMessage.writeString(output, 10, refusal_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeMessage(11, getTimeline());
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -486,6 +590,13 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000002) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(9, getUsage());
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.GeneratedMessage.computeStringSize(10, refusal_);
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(11, getTimeline());
     }
     return size;
   }
@@ -534,6 +645,16 @@ private static final long serialVersionUID = 0L;
       if (!getUsage()
           .equals(other.getUsage())) return false;
     }
+    if (hasRefusal() != other.hasRefusal()) return false;
+    if (hasRefusal()) {
+      if (!getRefusal()
+          .equals(other.getRefusal())) return false;
+    }
+    if (hasTimeline() != other.hasTimeline()) return false;
+    if (hasTimeline()) {
+      if (!getTimeline()
+          .equals(other.getTimeline())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -566,6 +687,14 @@ private static final long serialVersionUID = 0L;
     if (hasUsage()) {
       hash = (37 * hash) + USAGE_FIELD_NUMBER;
       hash = (53 * hash) + getUsage().hashCode();
+    }
+    if (hasRefusal()) {
+      hash = (37 * hash) + REFUSAL_FIELD_NUMBER;
+      hash = (53 * hash) + getRefusal().hashCode();
+    }
+    if (hasTimeline()) {
+      hash = (37 * hash) + TIMELINE_FIELD_NUMBER;
+      hash = (53 * hash) + getTimeline().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -703,6 +832,7 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         internalGetBudgetFieldBuilder();
         internalGetUsageFieldBuilder();
+        internalGetTimelineFieldBuilder();
       }
     }
     @java.lang.Override
@@ -725,6 +855,12 @@ private static final long serialVersionUID = 0L;
       if (usageBuilder_ != null) {
         usageBuilder_.dispose();
         usageBuilder_ = null;
+      }
+      refusal_ = "";
+      timeline_ = null;
+      if (timelineBuilder_ != null) {
+        timelineBuilder_.dispose();
+        timelineBuilder_ = null;
       }
       return this;
     }
@@ -793,6 +929,16 @@ private static final long serialVersionUID = 0L;
             : usageBuilder_.build();
         to_bitField0_ |= 0x00000002;
       }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.refusal_ = refusal_;
+        to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.timeline_ = timelineBuilder_ == null
+            ? timeline_
+            : timelineBuilder_.build();
+        to_bitField0_ |= 0x00000008;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -844,6 +990,14 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasUsage()) {
         mergeUsage(other.getUsage());
+      }
+      if (other.hasRefusal()) {
+        refusal_ = other.refusal_;
+        bitField0_ |= 0x00000200;
+        onChanged();
+      }
+      if (other.hasTimeline()) {
+        mergeTimeline(other.getTimeline());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -918,6 +1072,18 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000100;
               break;
             } // case 74
+            case 82: {
+              refusal_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 82
+            case 90: {
+              input.readMessage(
+                  internalGetTimelineFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 90
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1819,6 +1985,264 @@ private static final long serialVersionUID = 0L;
         usage_ = null;
       }
       return usageBuilder_;
+    }
+
+    private java.lang.Object refusal_ = "";
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @return Whether the refusal field is set.
+     */
+    public boolean hasRefusal() {
+      return ((bitField0_ & 0x00000200) != 0);
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @return The refusal.
+     */
+    public java.lang.String getRefusal() {
+      java.lang.Object ref = refusal_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        refusal_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @return The bytes for refusal.
+     */
+    public com.google.protobuf.ByteString
+        getRefusalBytes() {
+      java.lang.Object ref = refusal_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        refusal_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @param value The refusal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRefusal(
+        java.lang.String value) {
+      java.util.Objects.requireNonNull(value);
+      refusal_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRefusal() {
+      refusal_ = getDefaultInstance().getRefusal();
+      bitField0_ = (bitField0_ & ~0x00000200);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+     * </pre>
+     *
+     * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+     * @param value The bytes for refusal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRefusalBytes(
+        com.google.protobuf.ByteString value) {
+      java.util.Objects.requireNonNull(value);
+      checkByteStringIsUtf8(value);
+      refusal_ = value;
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+
+    private soma.v1.Timeline timeline_;
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Timeline, soma.v1.Timeline.Builder, soma.v1.TimelineOrBuilder> timelineBuilder_;
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     * @return Whether the timeline field is set.
+     */
+    public boolean hasTimeline() {
+      return ((bitField0_ & 0x00000400) != 0);
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     * @return The timeline.
+     */
+    public soma.v1.Timeline getTimeline() {
+      if (timelineBuilder_ == null) {
+        return timeline_ == null ? soma.v1.Timeline.getDefaultInstance() : timeline_;
+      } else {
+        return timelineBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public Builder setTimeline(soma.v1.Timeline value) {
+      if (timelineBuilder_ == null) {
+        java.util.Objects.requireNonNull(value);
+        timeline_ = value;
+      } else {
+        timelineBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public Builder setTimeline(
+        soma.v1.Timeline.Builder builderForValue) {
+      if (timelineBuilder_ == null) {
+        timeline_ = builderForValue.build();
+      } else {
+        timelineBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public Builder mergeTimeline(soma.v1.Timeline value) {
+      if (timelineBuilder_ == null) {
+        if (((bitField0_ & 0x00000400) != 0) &&
+          timeline_ != null &&
+          timeline_ != soma.v1.Timeline.getDefaultInstance()) {
+          getTimelineBuilder().mergeFrom(value);
+        } else {
+          timeline_ = value;
+        }
+      } else {
+        timelineBuilder_.mergeFrom(value);
+      }
+      if (timeline_ != null) {
+        bitField0_ |= 0x00000400;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public Builder clearTimeline() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      timeline_ = null;
+      if (timelineBuilder_ != null) {
+        timelineBuilder_.dispose();
+        timelineBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public soma.v1.Timeline.Builder getTimelineBuilder() {
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return internalGetTimelineFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    public soma.v1.TimelineOrBuilder getTimelineOrBuilder() {
+      if (timelineBuilder_ != null) {
+        return timelineBuilder_.getMessageOrBuilder();
+      } else {
+        return timeline_ == null ?
+            soma.v1.Timeline.getDefaultInstance() : timeline_;
+      }
+    }
+    /**
+     * <pre>
+     * What it did when, if that was asked for.
+     * </pre>
+     *
+     * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+     */
+    private com.google.protobuf.SingleFieldBuilder<
+        soma.v1.Timeline, soma.v1.Timeline.Builder, soma.v1.TimelineOrBuilder> 
+        internalGetTimelineFieldBuilder() {
+      if (timelineBuilder_ == null) {
+        timelineBuilder_ = new com.google.protobuf.SingleFieldBuilder<
+            soma.v1.Timeline, soma.v1.Timeline.Builder, soma.v1.TimelineOrBuilder>(
+                getTimeline(),
+                getParentForChildren(),
+                isClean());
+        timeline_ = null;
+      }
+      return timelineBuilder_;
     }
 
     // @@protoc_insertion_point(builder_scope:soma.v1.TreeNode)

@@ -192,4 +192,60 @@ public interface TreeNodeOrBuilder extends
    * <code>.soma.v1.Metered usage = 9 [json_name = "usage"];</code>
    */
   soma.v1.MeteredOrBuilder getUsageOrBuilder();
+
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return Whether the refusal field is set.
+   */
+  boolean hasRefusal();
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return The refusal.
+   */
+  java.lang.String getRefusal();
+  /**
+   * <pre>
+   * The reason of the latest refusal by a limit, at or below it. It starts with its rule.
+   * </pre>
+   *
+   * <code>optional string refusal = 10 [json_name = "refusal"];</code>
+   * @return The bytes for refusal.
+   */
+  com.google.protobuf.ByteString
+      getRefusalBytes();
+
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   * @return Whether the timeline field is set.
+   */
+  boolean hasTimeline();
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   * @return The timeline.
+   */
+  soma.v1.Timeline getTimeline();
+  /**
+   * <pre>
+   * What it did when, if that was asked for.
+   * </pre>
+   *
+   * <code>optional .soma.v1.Timeline timeline = 11 [json_name = "timeline"];</code>
+   */
+  soma.v1.TimelineOrBuilder getTimelineOrBuilder();
 }

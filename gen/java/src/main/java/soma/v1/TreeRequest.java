@@ -128,6 +128,21 @@ private static final long serialVersionUID = 0L;
     return limit_;
   }
 
+  public static final int TIMELINE_FIELD_NUMBER = 3;
+  private boolean timeline_ = false;
+  /**
+   * <pre>
+   * Give each node its `timeline`.
+   * </pre>
+   *
+   * <code>bool timeline = 3 [json_name = "timeline"];</code>
+   * @return The timeline.
+   */
+  @java.lang.Override
+  public boolean getTimeline() {
+    return timeline_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -148,6 +163,9 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       output.writeInt32(2, limit_);
     }
+    if (timeline_ != false) {
+      output.writeBool(3, timeline_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -158,6 +176,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000001) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(2, limit_);
+    }
+    if (timeline_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(3, timeline_);
     }
     return size;
   }
@@ -190,6 +212,8 @@ private static final long serialVersionUID = 0L;
       if (getLimit()
           != other.getLimit()) return false;
     }
+    if (getTimeline()
+        != other.getTimeline()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -207,6 +231,9 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + LIMIT_FIELD_NUMBER;
       hash = (53 * hash) + getLimit();
     }
+    hash = (37 * hash) + TIMELINE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getTimeline());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -344,6 +371,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       id_ = "";
       limit_ = 0;
+      timeline_ = false;
       return this;
     }
 
@@ -385,6 +413,9 @@ private static final long serialVersionUID = 0L;
         result.limit_ = limit_;
         to_bitField0_ |= 0x00000001;
       }
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.timeline_ = timeline_;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -407,6 +438,9 @@ private static final long serialVersionUID = 0L;
       }
       if (other.hasLimit()) {
         setLimit(other.getLimit());
+      }
+      if (other.getTimeline() != false) {
+        setTimeline(other.getTimeline());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -442,6 +476,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 16
+            case 24: {
+              timeline_ = input.readBool();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 24
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -603,6 +642,50 @@ private static final long serialVersionUID = 0L;
     public Builder clearLimit() {
       bitField0_ = (bitField0_ & ~0x00000002);
       limit_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private boolean timeline_ ;
+    /**
+     * <pre>
+     * Give each node its `timeline`.
+     * </pre>
+     *
+     * <code>bool timeline = 3 [json_name = "timeline"];</code>
+     * @return The timeline.
+     */
+    @java.lang.Override
+    public boolean getTimeline() {
+      return timeline_;
+    }
+    /**
+     * <pre>
+     * Give each node its `timeline`.
+     * </pre>
+     *
+     * <code>bool timeline = 3 [json_name = "timeline"];</code>
+     * @param value The timeline to set.
+     * @return This builder for chaining.
+     */
+    public Builder setTimeline(boolean value) {
+
+      timeline_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Give each node its `timeline`.
+     * </pre>
+     *
+     * <code>bool timeline = 3 [json_name = "timeline"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearTimeline() {
+      bitField0_ = (bitField0_ & ~0x00000004);
+      timeline_ = false;
       onChanged();
       return this;
     }

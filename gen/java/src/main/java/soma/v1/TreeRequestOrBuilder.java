@@ -48,4 +48,14 @@ public interface TreeRequestOrBuilder extends
    * @return The limit.
    */
   int getLimit();
+
+  /**
+   * <pre>
+   * Give each node its `timeline`.
+   * </pre>
+   *
+   * <code>bool timeline = 3 [json_name = "timeline"];</code>
+   * @return The timeline.
+   */
+  boolean getTimeline();
 }

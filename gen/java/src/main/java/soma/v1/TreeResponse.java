@@ -53,6 +53,7 @@ private static final long serialVersionUID = 0L;
             soma.v1.TreeResponse.class, soma.v1.TreeResponse.Builder.class);
   }
 
+  private int bitField0_;
   public static final int NODES_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private java.util.List<soma.v1.TreeNode> nodes_;
@@ -129,6 +130,33 @@ private static final long serialVersionUID = 0L;
     return size_;
   }
 
+  public static final int AT_FIELD_NUMBER = 3;
+  private double at_ = 0D;
+  /**
+   * <pre>
+   * With `timeline`, the hub's time, in Unix seconds.
+   * </pre>
+   *
+   * <code>optional double at = 3 [json_name = "at"];</code>
+   * @return Whether the at field is set.
+   */
+  @java.lang.Override
+  public boolean hasAt() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * With `timeline`, the hub's time, in Unix seconds.
+   * </pre>
+   *
+   * <code>optional double at = 3 [json_name = "at"];</code>
+   * @return The at.
+   */
+  @java.lang.Override
+  public double getAt() {
+    return at_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -149,6 +177,9 @@ private static final long serialVersionUID = 0L;
     if (size_ != 0L) {
       output.writeInt64(2, size_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeDouble(3, at_);
+    }
     getUnknownFields().writeTo(output);
   }
   private int computeSerializedSize_0() {
@@ -165,6 +196,10 @@ private static final long serialVersionUID = 0L;
     if (size_ != 0L) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt64Size(2, size_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeDoubleSize(3, at_);
     }
     return size;
   }
@@ -194,6 +229,12 @@ private static final long serialVersionUID = 0L;
         .equals(other.getNodesList())) return false;
     if (getSize()
         != other.getSize()) return false;
+    if (hasAt() != other.hasAt()) return false;
+    if (hasAt()) {
+      if (java.lang.Double.doubleToLongBits(getAt())
+          != java.lang.Double.doubleToLongBits(
+              other.getAt())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -212,6 +253,11 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + SIZE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
         getSize());
+    if (hasAt()) {
+      hash = (37 * hash) + AT_FIELD_NUMBER;
+      hash = (53 * hash) + com.google.protobuf.Internal.hashLong(
+          java.lang.Double.doubleToLongBits(getAt()));
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -355,6 +401,7 @@ private static final long serialVersionUID = 0L;
       }
       bitField0_ = (bitField0_ & ~0x00000001);
       size_ = 0L;
+      at_ = 0D;
       return this;
     }
 
@@ -404,6 +451,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000002) != 0)) {
         result.size_ = size_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.at_ = at_;
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -447,6 +500,9 @@ private static final long serialVersionUID = 0L;
       if (other.getSize() != 0L) {
         setSize(other.getSize());
       }
+      if (other.hasAt()) {
+        setAt(other.getAt());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -489,6 +545,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 16
+            case 25: {
+              at_ = input.readDouble();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 25
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -852,6 +913,62 @@ private static final long serialVersionUID = 0L;
     public Builder clearSize() {
       bitField0_ = (bitField0_ & ~0x00000002);
       size_ = 0L;
+      onChanged();
+      return this;
+    }
+
+    private double at_ ;
+    /**
+     * <pre>
+     * With `timeline`, the hub's time, in Unix seconds.
+     * </pre>
+     *
+     * <code>optional double at = 3 [json_name = "at"];</code>
+     * @return Whether the at field is set.
+     */
+    @java.lang.Override
+    public boolean hasAt() {
+      return ((bitField0_ & 0x00000004) != 0);
+    }
+    /**
+     * <pre>
+     * With `timeline`, the hub's time, in Unix seconds.
+     * </pre>
+     *
+     * <code>optional double at = 3 [json_name = "at"];</code>
+     * @return The at.
+     */
+    @java.lang.Override
+    public double getAt() {
+      return at_;
+    }
+    /**
+     * <pre>
+     * With `timeline`, the hub's time, in Unix seconds.
+     * </pre>
+     *
+     * <code>optional double at = 3 [json_name = "at"];</code>
+     * @param value The at to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAt(double value) {
+
+      at_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * With `timeline`, the hub's time, in Unix seconds.
+     * </pre>
+     *
+     * <code>optional double at = 3 [json_name = "at"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAt() {
+      bitField0_ = (bitField0_ & ~0x00000004);
+      at_ = 0D;
       onChanged();
       return this;
     }

@@ -63,4 +63,23 @@ public interface TreeResponseOrBuilder extends
    * @return The size.
    */
   long getSize();
+
+  /**
+   * <pre>
+   * With `timeline`, the hub's time, in Unix seconds.
+   * </pre>
+   *
+   * <code>optional double at = 3 [json_name = "at"];</code>
+   * @return Whether the at field is set.
+   */
+  boolean hasAt();
+  /**
+   * <pre>
+   * With `timeline`, the hub's time, in Unix seconds.
+   * </pre>
+   *
+   * <code>optional double at = 3 [json_name = "at"];</code>
+   * @return The at.
+   */
+  double getAt();
 }

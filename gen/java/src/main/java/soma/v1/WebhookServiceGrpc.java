@@ -4,7 +4,8 @@ import static io.grpc.MethodDescriptor.generateFullMethodName;
 
 /**
  * <pre>
- * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+ * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+ * envelope's pushes are its sender's.
  * </pre>
  */
 @io.grpc.stub.annotations.GrpcGenerated
@@ -139,6 +140,99 @@ public final class WebhookServiceGrpc {
     return getRemoveWebhookMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<soma.v1.SetPushRequest,
+      soma.v1.SetPushResponse> getSetPushMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "SetPush",
+      requestType = soma.v1.SetPushRequest.class,
+      responseType = soma.v1.SetPushResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.SetPushRequest,
+      soma.v1.SetPushResponse> getSetPushMethod() {
+    io.grpc.MethodDescriptor<soma.v1.SetPushRequest, soma.v1.SetPushResponse> getSetPushMethod;
+    if ((getSetPushMethod = WebhookServiceGrpc.getSetPushMethod) == null) {
+      synchronized (WebhookServiceGrpc.class) {
+        if ((getSetPushMethod = WebhookServiceGrpc.getSetPushMethod) == null) {
+          WebhookServiceGrpc.getSetPushMethod = getSetPushMethod =
+              io.grpc.MethodDescriptor.<soma.v1.SetPushRequest, soma.v1.SetPushResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "SetPush"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SetPushRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.SetPushResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new WebhookServiceMethodDescriptorSupplier("SetPush"))
+              .build();
+        }
+      }
+    }
+    return getSetPushMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.ListPushesRequest,
+      soma.v1.ListPushesResponse> getListPushesMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListPushes",
+      requestType = soma.v1.ListPushesRequest.class,
+      responseType = soma.v1.ListPushesResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.ListPushesRequest,
+      soma.v1.ListPushesResponse> getListPushesMethod() {
+    io.grpc.MethodDescriptor<soma.v1.ListPushesRequest, soma.v1.ListPushesResponse> getListPushesMethod;
+    if ((getListPushesMethod = WebhookServiceGrpc.getListPushesMethod) == null) {
+      synchronized (WebhookServiceGrpc.class) {
+        if ((getListPushesMethod = WebhookServiceGrpc.getListPushesMethod) == null) {
+          WebhookServiceGrpc.getListPushesMethod = getListPushesMethod =
+              io.grpc.MethodDescriptor.<soma.v1.ListPushesRequest, soma.v1.ListPushesResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListPushes"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListPushesRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.ListPushesResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new WebhookServiceMethodDescriptorSupplier("ListPushes"))
+              .build();
+        }
+      }
+    }
+    return getListPushesMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<soma.v1.RemovePushRequest,
+      soma.v1.RemovePushResponse> getRemovePushMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "RemovePush",
+      requestType = soma.v1.RemovePushRequest.class,
+      responseType = soma.v1.RemovePushResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<soma.v1.RemovePushRequest,
+      soma.v1.RemovePushResponse> getRemovePushMethod() {
+    io.grpc.MethodDescriptor<soma.v1.RemovePushRequest, soma.v1.RemovePushResponse> getRemovePushMethod;
+    if ((getRemovePushMethod = WebhookServiceGrpc.getRemovePushMethod) == null) {
+      synchronized (WebhookServiceGrpc.class) {
+        if ((getRemovePushMethod = WebhookServiceGrpc.getRemovePushMethod) == null) {
+          WebhookServiceGrpc.getRemovePushMethod = getRemovePushMethod =
+              io.grpc.MethodDescriptor.<soma.v1.RemovePushRequest, soma.v1.RemovePushResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "RemovePush"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RemovePushRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  soma.v1.RemovePushResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new WebhookServiceMethodDescriptorSupplier("RemovePush"))
+              .build();
+        }
+      }
+    }
+    return getRemovePushMethod;
+  }
+
   /**
    * Creates a new async stub that supports all call types for the service
    */
@@ -200,7 +294,8 @@ public final class WebhookServiceGrpc {
 
   /**
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public interface AsyncService {
@@ -244,12 +339,43 @@ public final class WebhookServiceGrpc {
         io.grpc.stub.StreamObserver<soma.v1.RemoveWebhookResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRemoveWebhookMethod(), responseObserver);
     }
+
+    /**
+     * <pre>
+     * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+     * </pre>
+     */
+    default void setPush(soma.v1.SetPushRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SetPushResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSetPushMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists an envelope's pushes.
+     * </pre>
+     */
+    default void listPushes(soma.v1.ListPushesRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListPushesResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListPushesMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Removes a push if it is there, and drops what it has yet to deliver.
+     * </pre>
+     */
+    default void removePush(soma.v1.RemovePushRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RemovePushResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRemovePushMethod(), responseObserver);
+    }
   }
 
   /**
    * Base class for the server implementation of the service WebhookService.
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public static abstract class WebhookServiceImplBase
@@ -263,7 +389,8 @@ public final class WebhookServiceGrpc {
   /**
    * A stub to allow clients to do asynchronous rpc calls to service WebhookService.
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public static final class WebhookServiceStub
@@ -322,12 +449,46 @@ public final class WebhookServiceGrpc {
       io.grpc.stub.ClientCalls.asyncUnaryCall(
           getChannel().newCall(getRemoveWebhookMethod(), getCallOptions()), request, responseObserver);
     }
+
+    /**
+     * <pre>
+     * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+     * </pre>
+     */
+    public void setPush(soma.v1.SetPushRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.SetPushResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSetPushMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists an envelope's pushes.
+     * </pre>
+     */
+    public void listPushes(soma.v1.ListPushesRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.ListPushesResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListPushesMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Removes a push if it is there, and drops what it has yet to deliver.
+     * </pre>
+     */
+    public void removePush(soma.v1.RemovePushRequest request,
+        io.grpc.stub.StreamObserver<soma.v1.RemovePushResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getRemovePushMethod(), getCallOptions()), request, responseObserver);
+    }
   }
 
   /**
    * A stub to allow clients to do synchronous rpc calls to service WebhookService.
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public static final class WebhookServiceBlockingV2Stub
@@ -382,12 +543,43 @@ public final class WebhookServiceGrpc {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getRemoveWebhookMethod(), getCallOptions(), request);
     }
+
+    /**
+     * <pre>
+     * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+     * </pre>
+     */
+    public soma.v1.SetPushResponse setPush(soma.v1.SetPushRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSetPushMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists an envelope's pushes.
+     * </pre>
+     */
+    public soma.v1.ListPushesResponse listPushes(soma.v1.ListPushesRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListPushesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a push if it is there, and drops what it has yet to deliver.
+     * </pre>
+     */
+    public soma.v1.RemovePushResponse removePush(soma.v1.RemovePushRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getRemovePushMethod(), getCallOptions(), request);
+    }
   }
 
   /**
    * A stub to allow clients to do limited synchronous rpc calls to service WebhookService.
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public static final class WebhookServiceBlockingStub
@@ -442,12 +634,43 @@ public final class WebhookServiceGrpc {
       return io.grpc.stub.ClientCalls.blockingUnaryCall(
           getChannel(), getRemoveWebhookMethod(), getCallOptions(), request);
     }
+
+    /**
+     * <pre>
+     * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+     * </pre>
+     */
+    public soma.v1.SetPushResponse setPush(soma.v1.SetPushRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSetPushMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists an envelope's pushes.
+     * </pre>
+     */
+    public soma.v1.ListPushesResponse listPushes(soma.v1.ListPushesRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListPushesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a push if it is there, and drops what it has yet to deliver.
+     * </pre>
+     */
+    public soma.v1.RemovePushResponse removePush(soma.v1.RemovePushRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getRemovePushMethod(), getCallOptions(), request);
+    }
   }
 
   /**
    * A stub to allow clients to do ListenableFuture-style rpc calls to service WebhookService.
    * <pre>
-   * Signed HTTP messages that the hub posts when something happens. All of it is for the operator.
+   * HTTP messages that the hub posts when something happens. Webhooks are the operator's, and an
+   * envelope's pushes are its sender's.
    * </pre>
    */
   public static final class WebhookServiceFutureStub
@@ -506,12 +729,48 @@ public final class WebhookServiceGrpc {
       return io.grpc.stub.ClientCalls.futureUnaryCall(
           getChannel().newCall(getRemoveWebhookMethod(), getCallOptions()), request);
     }
+
+    /**
+     * <pre>
+     * Has each change of an envelope's state posted to a URL, as an A2A push notification.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.SetPushResponse> setPush(
+        soma.v1.SetPushRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSetPushMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists an envelope's pushes.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.ListPushesResponse> listPushes(
+        soma.v1.ListPushesRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListPushesMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Removes a push if it is there, and drops what it has yet to deliver.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<soma.v1.RemovePushResponse> removePush(
+        soma.v1.RemovePushRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getRemovePushMethod(), getCallOptions()), request);
+    }
   }
 
   private static final int METHODID_ADD_WEBHOOK = 0;
   private static final int METHODID_LIST_WEBHOOKS = 1;
   private static final int METHODID_TEST_WEBHOOK = 2;
   private static final int METHODID_REMOVE_WEBHOOK = 3;
+  private static final int METHODID_SET_PUSH = 4;
+  private static final int METHODID_LIST_PUSHES = 5;
+  private static final int METHODID_REMOVE_PUSH = 6;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -545,6 +804,18 @@ public final class WebhookServiceGrpc {
         case METHODID_REMOVE_WEBHOOK:
           serviceImpl.removeWebhook((soma.v1.RemoveWebhookRequest) request,
               (io.grpc.stub.StreamObserver<soma.v1.RemoveWebhookResponse>) responseObserver);
+          break;
+        case METHODID_SET_PUSH:
+          serviceImpl.setPush((soma.v1.SetPushRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.SetPushResponse>) responseObserver);
+          break;
+        case METHODID_LIST_PUSHES:
+          serviceImpl.listPushes((soma.v1.ListPushesRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.ListPushesResponse>) responseObserver);
+          break;
+        case METHODID_REMOVE_PUSH:
+          serviceImpl.removePush((soma.v1.RemovePushRequest) request,
+              (io.grpc.stub.StreamObserver<soma.v1.RemovePushResponse>) responseObserver);
           break;
         default:
           throw new AssertionError();
@@ -592,6 +863,27 @@ public final class WebhookServiceGrpc {
               soma.v1.RemoveWebhookRequest,
               soma.v1.RemoveWebhookResponse>(
                 service, METHODID_REMOVE_WEBHOOK)))
+        .addMethod(
+          getSetPushMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.SetPushRequest,
+              soma.v1.SetPushResponse>(
+                service, METHODID_SET_PUSH)))
+        .addMethod(
+          getListPushesMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.ListPushesRequest,
+              soma.v1.ListPushesResponse>(
+                service, METHODID_LIST_PUSHES)))
+        .addMethod(
+          getRemovePushMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              soma.v1.RemovePushRequest,
+              soma.v1.RemovePushResponse>(
+                service, METHODID_REMOVE_PUSH)))
         .build();
   }
 
@@ -644,6 +936,9 @@ public final class WebhookServiceGrpc {
               .addMethod(getListWebhooksMethod())
               .addMethod(getTestWebhookMethod())
               .addMethod(getRemoveWebhookMethod())
+              .addMethod(getSetPushMethod())
+              .addMethod(getListPushesMethod())
+              .addMethod(getRemovePushMethod())
               .build();
         }
       }

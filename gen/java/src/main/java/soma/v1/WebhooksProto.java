@@ -71,6 +71,41 @@ public final class WebhooksProto extends com.google.protobuf.GeneratedFile {
   static final 
     com.google.protobuf.GeneratedMessage.FieldAccessorTable
       internal_static_soma_v1_RemoveWebhookResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_Push_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_Push_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_SetPushRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_SetPushRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_SetPushResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_SetPushResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ListPushesRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ListPushesRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_ListPushesResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_ListPushesResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_RemovePushRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_RemovePushRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_soma_v1_RemovePushResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessage.FieldAccessorTable
+      internal_static_soma_v1_RemovePushResponse_fieldAccessorTable;
 
   public static com.google.protobuf.Descriptors.FileDescriptor
       getDescriptor() {
@@ -100,17 +135,37 @@ public final class WebhooksProto extends com.google.protobuf.GeneratedFile {
       "ttpStatus\210\001\001\022\030\n\007problem\030\003 \001(\tR\007problemB\016" +
       "\n\014_http_status\".\n\024RemoveWebhookRequest\022\026" +
       "\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002id\"1\n\025RemoveWebhookR" +
-      "esponse\022\030\n\007removed\030\001 \001(\010R\007removed2\306\002\n\016We" +
-      "bhookService\022G\n\nAddWebhook\022\032.soma.v1.Add" +
-      "WebhookRequest\032\033.soma.v1.AddWebhookRespo" +
-      "nse\"\000\022M\n\014ListWebhooks\022\034.soma.v1.ListWebh" +
-      "ooksRequest\032\035.soma.v1.ListWebhooksRespon" +
-      "se\"\000\022J\n\013TestWebhook\022\033.soma.v1.TestWebhoo" +
-      "kRequest\032\034.soma.v1.TestWebhookResponse\"\000" +
-      "\022P\n\rRemoveWebhook\022\035.soma.v1.RemoveWebhoo" +
-      "kRequest\032\036.soma.v1.RemoveWebhookResponse" +
-      "\"\000B/B\rWebhooksProtoP\001Z\034soma-protocol/som" +
-      "a/v1;somav1b\006proto3"
+      "esponse\022\030\n\007removed\030\001 \001(\010R\007removed\"\243\001\n\004Pu" +
+      "sh\022\027\n\007push_id\030\001 \001(\tR\006pushId\022\030\n\003url\030\002 \001(\t" +
+      "B\006\352\204\034\002\020\001R\003url\022\024\n\005token\030\003 \001(\tR\005token\022\026\n\006s" +
+      "cheme\030\004 \001(\tR\006scheme\022 \n\013credentials\030\005 \001(\t" +
+      "R\013credentials\022\030\n\007version\030\006 \001(\tR\007version\"" +
+      "i\n\016SetPushRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020\001R\002i" +
+      "d\022)\n\004push\030\002 \001(\0132\r.soma.v1.PushB\006\352\204\034\002\020\001R\004" +
+      "push\022\024\n\005agent\030\003 \001(\tR\005agent\"4\n\017SetPushRes" +
+      "ponse\022!\n\004push\030\001 \001(\0132\r.soma.v1.PushR\004push" +
+      "\"A\n\021ListPushesRequest\022\026\n\002id\030\001 \001(\tB\006\352\204\034\002\020" +
+      "\001R\002id\022\024\n\005agent\030\002 \001(\tR\005agent\";\n\022ListPushe" +
+      "sResponse\022%\n\006pushes\030\001 \003(\0132\r.soma.v1.Push" +
+      "R\006pushes\"b\n\021RemovePushRequest\022\026\n\002id\030\001 \001(" +
+      "\tB\006\352\204\034\002\020\001R\002id\022\037\n\007push_id\030\002 \001(\tB\006\352\204\034\002\020\001R\006" +
+      "pushId\022\024\n\005agent\030\003 \001(\tR\005agent\"\024\n\022RemovePu" +
+      "shResponse2\230\004\n\016WebhookService\022G\n\nAddWebh" +
+      "ook\022\032.soma.v1.AddWebhookRequest\032\033.soma.v" +
+      "1.AddWebhookResponse\"\000\022M\n\014ListWebhooks\022\034" +
+      ".soma.v1.ListWebhooksRequest\032\035.soma.v1.L" +
+      "istWebhooksResponse\"\000\022J\n\013TestWebhook\022\033.s" +
+      "oma.v1.TestWebhookRequest\032\034.soma.v1.Test" +
+      "WebhookResponse\"\000\022P\n\rRemoveWebhook\022\035.som" +
+      "a.v1.RemoveWebhookRequest\032\036.soma.v1.Remo" +
+      "veWebhookResponse\"\000\022>\n\007SetPush\022\027.soma.v1" +
+      ".SetPushRequest\032\030.soma.v1.SetPushRespons" +
+      "e\"\000\022G\n\nListPushes\022\032.soma.v1.ListPushesRe" +
+      "quest\032\033.soma.v1.ListPushesResponse\"\000\022G\n\n" +
+      "RemovePush\022\032.soma.v1.RemovePushRequest\032\033" +
+      ".soma.v1.RemovePushResponse\"\000B/B\rWebhook" +
+      "sProtoP\001Z\034soma-protocol/soma/v1;somav1b\006" +
+      "proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -171,6 +226,48 @@ public final class WebhooksProto extends com.google.protobuf.GeneratedFile {
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_RemoveWebhookResponse_descriptor,
         new java.lang.String[] { "Removed", });
+    internal_static_soma_v1_Push_descriptor =
+      getDescriptor().getMessageType(9);
+    internal_static_soma_v1_Push_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_Push_descriptor,
+        new java.lang.String[] { "PushId", "Url", "Token", "Scheme", "Credentials", "Version", });
+    internal_static_soma_v1_SetPushRequest_descriptor =
+      getDescriptor().getMessageType(10);
+    internal_static_soma_v1_SetPushRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_SetPushRequest_descriptor,
+        new java.lang.String[] { "Id", "Push", "Agent", });
+    internal_static_soma_v1_SetPushResponse_descriptor =
+      getDescriptor().getMessageType(11);
+    internal_static_soma_v1_SetPushResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_SetPushResponse_descriptor,
+        new java.lang.String[] { "Push", });
+    internal_static_soma_v1_ListPushesRequest_descriptor =
+      getDescriptor().getMessageType(12);
+    internal_static_soma_v1_ListPushesRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ListPushesRequest_descriptor,
+        new java.lang.String[] { "Id", "Agent", });
+    internal_static_soma_v1_ListPushesResponse_descriptor =
+      getDescriptor().getMessageType(13);
+    internal_static_soma_v1_ListPushesResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_ListPushesResponse_descriptor,
+        new java.lang.String[] { "Pushes", });
+    internal_static_soma_v1_RemovePushRequest_descriptor =
+      getDescriptor().getMessageType(14);
+    internal_static_soma_v1_RemovePushRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_RemovePushRequest_descriptor,
+        new java.lang.String[] { "Id", "PushId", "Agent", });
+    internal_static_soma_v1_RemovePushResponse_descriptor =
+      getDescriptor().getMessageType(15);
+    internal_static_soma_v1_RemovePushResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessage.FieldAccessorTable(
+        internal_static_soma_v1_RemovePushResponse_descriptor,
+        new java.lang.String[] { });
     descriptor.resolveAllFeaturesImmutable();
     soma.v1.OptionsProto.getDescriptor();
     com.google.protobuf.ExtensionRegistry registry =

@@ -382,47 +382,48 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
       "hildren\030\001 \001(\005H\000R\010children\210\001\001\022$\n\013question" +
       "_id\030\002 \001(\tH\001R\nquestionId\210\001\001\022\031\n\005until\030\003 \001(" +
       "\001H\002R\005until\210\001\001B\013\n\t_childrenB\016\n\014_question_" +
-      "idB\010\n\006_until\"\365\001\n\013ListRequest\022,\n\006status\030\001" +
+      "idB\010\n\006_until\"\231\002\n\013ListRequest\022,\n\006status\030\001" +
       " \001(\0162\017.soma.v1.StatusH\000R\006status\210\001\001\022\016\n\002to" +
       "\030\002 \001(\tR\002to\022\026\n\006sender\030\003 \001(\tR\006sender\022\031\n\005li" +
       "mit\030\004 \001(\005H\001R\005limit\210\001\001\022\026\n\006cursor\030\005 \001(\tR\006c" +
       "ursor\022\033\n\tparent_id\030\006 \001(\tR\010parentId\022!\n\005si" +
-      "nce\030\007 \001(\001B\006\352\204\034\0028\001H\002R\005since\210\001\001B\t\n\007_status" +
-      "B\010\n\006_limitB\010\n\006_since\"\366\001\n\014ListResponse\022/\n" +
-      "\tenvelopes\030\001 \003(\0132\021.soma.v1.EnvelopeR\tenv" +
-      "elopes\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003" +
-      " \001(\010R\004more\022I\n\014approval_usd\030\004 \003(\0132&.soma." +
-      "v1.ListResponse.ApprovalUsdEntryR\013approv" +
-      "alUsd\032>\n\020ApprovalUsdEntry\022\020\n\003key\030\001 \001(\tR\003" +
-      "key\022\024\n\005value\030\002 \001(\001R\005value:\0028\001\"\227\001\n\rVerify" +
-      "Request\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010env" +
-      "elope\210\001\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma." +
-      "v1.EnvelopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_enve" +
-      "lopeB\021\n\017_typed_envelope\"}\n\016VerifyRespons" +
-      "e\022\016\n\002ok\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reaso" +
-      "n\022\'\n\006origin\030\003 \001(\0162\017.soma.v1.OriginR\006orig" +
-      "in\022\032\n\010unproved\030\004 \003(\tR\010unproved\"\016\n\014StatsR" +
-      "equest\"\272\002\n\rStatsResponse\022\034\n\tenvelopes\030\001 " +
-      "\001(\003R\tenvelopes\022A\n\tby_status\030\002 \003(\0132$.soma" +
-      ".v1.StatsResponse.ByStatusEntryR\010byStatu" +
-      "s\022:\n\006queued\030\003 \003(\0132\".soma.v1.StatsRespons" +
-      "e.QueuedEntryR\006queued\022\024\n\005facts\030\n \001(\003R\005fa" +
-      "cts\032;\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024" +
-      "\n\005value\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedEntry\022" +
-      "\020\n\003key\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005value:" +
-      "\0028\001\"\017\n\rHealthRequest\"\264\001\n\016HealthResponse\022" +
-      "\030\n\007version\030\001 \001(\tR\007version\022\035\n\npublic_key\030" +
-      "\002 \001(\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR\010prob" +
-      "lems\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1.Compo" +
-      "nentsR\ncomponents\022\030\n\007profile\030\005 \001(\tR\007prof" +
-      "ile\"\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR\006sign" +
-      "er\022\030\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005meter\030\003 " +
-      "\001(\tR\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022\026\n\006an" +
-      "chor\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\tR\007plu" +
-      "gins*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022" +
-      "\n\016ORIGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rOR" +
-      "IGIN_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-proto" +
-      "col/soma/v1;somav1b\006proto3"
+      "nce\030\007 \001(\001B\006\352\204\034\0028\001H\002R\005since\210\001\001\022\"\n\rby_last" +
+      "_event\030\036 \001(\010R\013byLastEventB\t\n\007_statusB\010\n\006" +
+      "_limitB\010\n\006_since\"\366\001\n\014ListResponse\022/\n\tenv" +
+      "elopes\030\001 \003(\0132\021.soma.v1.EnvelopeR\tenvelop" +
+      "es\022\026\n\006cursor\030\002 \001(\tR\006cursor\022\022\n\004more\030\003 \001(\010" +
+      "R\004more\022I\n\014approval_usd\030\004 \003(\0132&.soma.v1.L" +
+      "istResponse.ApprovalUsdEntryR\013approvalUs" +
+      "d\032>\n\020ApprovalUsdEntry\022\020\n\003key\030\001 \001(\tR\003key\022" +
+      "\024\n\005value\030\002 \001(\001R\005value:\0028\001\"\227\001\n\rVerifyRequ" +
+      "est\022\'\n\010envelope\030\001 \001(\tB\006\352\204\034\002\010\001H\000R\010envelop" +
+      "e\210\001\001\022=\n\016typed_envelope\030\002 \001(\0132\021.soma.v1.E" +
+      "nvelopeH\001R\rtypedEnvelope\210\001\001B\013\n\t_envelope" +
+      "B\021\n\017_typed_envelope\"}\n\016VerifyResponse\022\016\n" +
+      "\002ok\030\001 \001(\010R\002ok\022\026\n\006reason\030\002 \001(\tR\006reason\022\'\n" +
+      "\006origin\030\003 \001(\0162\017.soma.v1.OriginR\006origin\022\032" +
+      "\n\010unproved\030\004 \003(\tR\010unproved\"\016\n\014StatsReque" +
+      "st\"\272\002\n\rStatsResponse\022\034\n\tenvelopes\030\001 \001(\003R" +
+      "\tenvelopes\022A\n\tby_status\030\002 \003(\0132$.soma.v1." +
+      "StatsResponse.ByStatusEntryR\010byStatus\022:\n" +
+      "\006queued\030\003 \003(\0132\".soma.v1.StatsResponse.Qu" +
+      "euedEntryR\006queued\022\024\n\005facts\030\n \001(\003R\005facts\032" +
+      ";\n\rByStatusEntry\022\020\n\003key\030\001 \001(\tR\003key\022\024\n\005va" +
+      "lue\030\002 \001(\003R\005value:\0028\001\0329\n\013QueuedEntry\022\020\n\003k" +
+      "ey\030\001 \001(\tR\003key\022\024\n\005value\030\002 \001(\003R\005value:\0028\001\"" +
+      "\017\n\rHealthRequest\"\264\001\n\016HealthResponse\022\030\n\007v" +
+      "ersion\030\001 \001(\tR\007version\022\035\n\npublic_key\030\002 \001(" +
+      "\tR\tpublicKey\022\032\n\010problems\030\003 \003(\tR\010problems" +
+      "\0223\n\ncomponents\030\004 \001(\0132\023.soma.v1.Component" +
+      "sR\ncomponents\022\030\n\007profile\030\005 \001(\tR\007profile\"" +
+      "\236\001\n\nComponents\022\026\n\006signer\030\001 \001(\tR\006signer\022\030" +
+      "\n\007mandate\030\002 \001(\tR\007mandate\022\024\n\005meter\030\003 \001(\tR" +
+      "\005meter\022\026\n\006memory\030\004 \001(\tR\006memory\022\026\n\006anchor" +
+      "\030\005 \001(\tR\006anchor\022\030\n\007plugins\030\006 \003(\tR\007plugins" +
+      "*W\n\006Origin\022\026\n\022ORIGIN_UNSPECIFIED\020\000\022\022\n\016OR" +
+      "IGIN_UNKNOWN\020\001\022\016\n\nORIGIN_HUB\020\002\022\021\n\rORIGIN" +
+      "_SENDER\020\003B+B\tWorkProtoP\001Z\034soma-protocol/" +
+      "soma/v1;somav1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -608,7 +609,7 @@ public final class WorkProto extends com.google.protobuf.GeneratedFile {
     internal_static_soma_v1_ListRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessage.FieldAccessorTable(
         internal_static_soma_v1_ListRequest_descriptor,
-        new java.lang.String[] { "Status", "To", "Sender", "Limit", "Cursor", "ParentId", "Since", });
+        new java.lang.String[] { "Status", "To", "Sender", "Limit", "Cursor", "ParentId", "Since", "ByLastEvent", });
     internal_static_soma_v1_ListResponse_descriptor =
       getDescriptor().getMessageType(29);
     internal_static_soma_v1_ListResponse_fieldAccessorTable = new
