@@ -26,9 +26,21 @@ def question_name(key: str | None, text: str, options: list[str], to: str | None
     return f"ask:{digest([text, options, to]) if key is None else escaped(key)}"
 
 
-def key_of(name: str, use: int, within: str) -> str:
-    """Returns the key of a name's n-th use, inside the step whose key is `within`, if any."""
-    key = (within and f"{within}/") + (name if use == 1 else f"{name}#{use}")
+def failure_of(key: str) -> int:
+    """Returns the number of a step that failed. XOR combines several, in whatever order."""
+    return int(digest(key), 16)
+
+
+def key_of(name: str, use: int, within: str, failures: int = 0) -> str:
+    """Returns the key of a name's n-th use, inside the step whose key is `within`, if any.
+
+    A run that meets other `failures` may count other steps, so it must find none of these records.
+    """
+    if failures:
+        name = f"{name}#{use}:{failures:0{DIGEST_CHARACTERS}x}"
+    elif use > 1:
+        name = f"{name}#{use}"
+    key = (within and f"{within}/") + name
     if len(key) <= MAX_KEY:
         return key
     return f"{key[: MAX_KEY - DIGEST_CHARACTERS - 1]}#{digest(key)}"

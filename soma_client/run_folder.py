@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from soma.v1 import models
 from soma.wire import jsontext
-from soma_client.record_keys import digest, key_of
+from soma_client.record_keys import digest, failure_of, key_of
 
 RESUME_FILE = "SOMA_RESUME_FILE"
 # The key of the step that a command runs inside.
@@ -42,20 +42,54 @@ class RunFolder:
         file.write_bytes(jsontext.encode(earlier))
         return {RESUME_FILE: str(file)}
 
-    def take_key(self, name: str, within: str) -> str:
-        """Counts a use of a name, and returns its key. Processes may call it side by side."""
-        for use in count(1):
-            key = key_of(name, use, within)
-            try:
-                self._mark_of(key).touch(exist_ok=False)
-            except FileExistsError:
-                continue
-            break
-        return key
+    @contextmanager
+    def question_key(self, name: str, within: str) -> Iterator[str]:
+        """Yields the key of a question's next use. One that could not be asked is not counted."""
+        key = key_of(name, self._count_use(name, within), within)
+        try:
+            yield key
+        except BaseException:
+            self._mark_of(key).unlink()
+            raise
 
-    def return_key(self, key: str) -> None:
-        """Undoes a use that recorded nothing, so that a retry has the same key."""
-        self._mark_of(key).unlink()
+    @contextmanager
+    def step_key(self, name: str, within: str) -> Iterator[str]:
+        """Yields the key of a step's next use, which has failed if the block raises."""
+        use = self._count_use(name, within)
+        # Each file here is a step that has not succeeded, named by its state, name and number.
+        steps = self.path / f"steps-{digest(within)}"
+        steps.mkdir(exist_ok=True)
+        own, failures = digest(name), 0
+        for file in list(steps.iterdir()):
+            state, other, failure = file.name.split("-")
+            if state == "begun":
+                if other != own:
+                    continue
+                # Uses of one name never run side by side, so that one was killed.
+                with suppress(FileNotFoundError):
+                    file.replace(steps / f"failed-{other}-{failure}")
+            if use > 1 or (self.path / f"shared-{digest([within, other])}").exists():
+                failures ^= int(failure)
+        if use > 1:
+            (self.path / f"shared-{digest([within, own])}").touch()
+        key = key_of(name, use, within, failures)
+        begun = steps / f"begun-{own}-{failure_of(key)}"
+        begun.touch()
+        try:
+            yield key
+        except BaseException:
+            with suppress(FileNotFoundError):
+                begun.replace(steps / f"failed-{own}-{failure_of(key)}")
+            raise
+        begun.unlink(missing_ok=True)
+
+    def _count_use(self, name: str, within: str) -> int:
+        """Returns which use of a name this is. Processes may call it side by side."""
+        for use in count(1):
+            with suppress(FileExistsError):
+                self._mark_of(key_of(name, use, within)).touch(exist_ok=False)
+                break
+        return use
 
     def _mark_of(self, key: str) -> Path:
         return self.path / f"used-{digest(key)}"

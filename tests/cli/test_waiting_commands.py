@@ -39,10 +39,10 @@ def rule(ran):
 
 def test_each_use_of_a_step_runs_once_and_keeps_its_bytes(hub, new_run):
     soma = new_run()
-    assert soma("step", "s", "--", "sh", "-c", "exit 7").exit_code == 7
     outputs = [b"a\r\n\n", b"\xff\0", b""]
     for spelt, printed in zip(["a\\r\\n\\n", "\\377\\0", ""], outputs, strict=True):
         assert soma("step", "s", "--", "printf", spelt).stdout_bytes == printed
+    assert soma("step", "s", "--", "sh", "-c", "exit 7").exit_code == 7
     assert list(hub.steps("job", agent="worker")) == ["s", "s#2", "s#3"]
     hub.fail("job", interrupted=True)
     assert rule(soma("--json", "step", "late", "--", "no-such-program")) == "lease"
@@ -50,6 +50,32 @@ def test_each_use_of_a_step_runs_once_and_keeps_its_bytes(hub, new_run):
     for printed in outputs:
         ran = soma("step", "s", "--", "false")
         assert (ran.exit_code, ran.stdout_bytes) == (0, printed)
+
+
+def test_a_loop_that_skips_a_failed_step_gives_none_anothers_output(hub, new_run):
+    def loop(**commands):
+        soma, saved = new_run(), ""
+        for item in "abc":
+            fetched = soma("step", "fetch", "--", commands.get(item, "printf"), item)
+            if fetched.exit_code == 0:
+                saved += soma("step", "save", "--", "printf", fetched.stdout).stdout
+        hub.fail("job", interrupted=True)
+        return saved
+
+    assert loop(a="false") == "bc"
+    after = "ced7aba9068759dbbe9cf91489974ccf"
+    assert list(hub.steps("job", agent="worker"))[:2] == [f"fetch#2:{after}", f"save#1:{after}"]
+    assert loop(a="false", b="false", c="false") == "bc", "the same failure repeats nothing"
+    assert loop(b="false") == "ac"
+    assert loop() == "abc"
+    assert loop(a="false", b="false", c="false") == "abc"
+
+
+def test_a_step_that_was_killed_has_failed(tmp_path):
+    killed = RunFolder(tmp_path).step_key("fetch", "")
+    assert killed.__enter__() == "fetch"
+    with RunFolder(tmp_path).step_key("fetch", "") as key:
+        assert key == "fetch#2:ced7aba9068759dbbe9cf91489974ccf"
 
 
 def test_a_rerun_finds_its_child_and_its_answer(hub, new_run):

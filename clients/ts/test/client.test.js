@@ -217,3 +217,36 @@ test("an option that is misspelt or misplaced is refused", async () => {
   }
   await Promise.all([worker.stop(), serving]);
 });
+
+test("a loop may retry its steps", async () => {
+  const handler = async (job) => {
+    const read = [];
+    let calls = 0;
+    while (read.length < 2) {
+      try {
+        read.push(await job.step("read", () => (++calls % 2 ? assert.fail("down") : calls)));
+      } catch (error) {
+        assert.equal(error.message, "down");
+      }
+    }
+    return read;
+  };
+  assert.deepEqual(await resultOf(handler), [2, 4]);
+});
+
+test("a wait may be left behind by a race, a catch or a failure", async () => {
+  const handler = async (job) => {
+    const [failing, beside] = [job.step("down", () => assert.fail()), job.sleep(600, { key: "a" })];
+    try {
+      await failing;
+      await beside;
+    } catch {}
+    job.sleep(600, { key: "b" }).catch(() => {});
+    return Promise.race([job.step("quick", () => "won"), job.sleep(600, { key: "c" })]);
+  };
+  assert.equal(await resultOf(handler), "won");
+  await assert.rejects(
+    resultOf((job) => void job.step("forgotten", () => 1)),
+    /job.step lacks `await`/,
+  );
+});

@@ -28,6 +28,7 @@ const ACTIONS = {
   emit: (job, output) => job.emit(output),
   sleep: (job, seconds) => job.sleep(seconds),
   step: (job, { name, does }) => job.step(name, () => perform(job, does)),
+  forget: (job, call) => void ACTIONS.call(job, call),
   ask: (job, { question, ...terms }) => job.ask(question, camel(terms)),
   all: (job, actions) => Promise.all(actions.map((action) => perform(job, [action]))),
   gather: (job, calls) => job.gather(calls.map((call) => child(job, call))),

@@ -77,10 +77,10 @@ class WaitingMethods:
         if not callable(function):
             raise TypeError("give job.step a function and its arguments, not the result of a call")
         names, call = self._scope.names, partial(function, *args, **kwargs)
-        key = names.retried_step(name, call) or names.step(name, args, kwargs)
-        on_error = partial(names.step_raised, name, key, call)
+        use = names.step(name, args, kwargs)
+        on_error = partial(names.step_failed, use)
         step = self._async_step if self._is_async else self._plain_step
-        return self._noted("step", step(self._operation(), key, call, on_error))
+        return self._noted("step", step(self._operation(), use.key, call, on_error))
 
     def ask(
         self,
@@ -201,7 +201,7 @@ class WaitingMethods:
                 if inspect.isawaitable(value):
                     value = await value
             return await self._run().record(key, value)
-        except BaseException:  # A timeout around a step cancels it, and may be retried too.
+        except BaseException:  # A timeout around a step cancels it, and the function may go on.
             on_error()
             raise
         finally:
@@ -219,7 +219,7 @@ class WaitingMethods:
                 if inspect.iscoroutine(value):
                     value = asyncio.run(value)
             return self._on_loop(self._run().record(key, value))
-        except Exception:
+        except BaseException:
             on_error()
             raise
         finally:

@@ -7,12 +7,11 @@ import asyncio
 import threading
 from collections import Counter
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from soma.envelope import Envelope
 from soma.refusal import Refusal, invalid, quoted
-from soma_client.record_keys import digest, escaped, key_of, question_name
+from soma_client.record_keys import digest, escaped, failure_of, key_of, question_name
 
 # What says which task a child is. Its terms, such as a budget, may differ in a later run.
 CONTENT = (
@@ -34,15 +33,9 @@ def current_caller() -> object:
     return threading.current_thread()
 
 
-def _arguments_of(call: partial[Any]) -> object:
-    """Returns a call's arguments for comparing: JSON by its content, and the rest by identity."""
-
-    def mark(value: Any) -> str | int:
-        with suppress(Refusal):
-            return digest(value)
-        return id(value)
-
-    return [*map(mark, call.args)], {name: mark(value) for name, value in call.keywords.items()}
+class StepUse(NamedTuple):
+    name: str
+    key: str
 
 
 class Names:
@@ -53,8 +46,11 @@ class Names:
         self._within = within
         self._uses: Counter[str] = Counter()
         self._users: dict[str, object] = {}
-        # By name, the last step, if it raised: its key, its call, and its arguments as they were.
-        self._raised: dict[str, tuple[str, partial[Any], object]] = {}
+        self._failures = 0
+        # A name's first use takes on only the failures of names that are shared, so that a function
+        # which repeats no name repeats no step. The others wait here for their name's second use.
+        self._lone_failures: dict[str, int] = {}
+        self._shared_failures = 0
         self._last_output = within
         self._lock = threading.Lock()
 
@@ -73,32 +69,34 @@ class Names:
             "sleep:" if current_caller() is self.owner else f"sleep:{digest(seconds)}"
         )
 
-    def step(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+    def step(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> StepUse:
         """Tasks and threads reach a step in any order, so a count cannot tell theirs apart."""
         base, caller = escaped(name), current_caller()
         if caller is not self.owner and (args or kwargs):
             with suppress(Refusal):  # The arguments are not plain JSON.
-                return self._next(f"{base}:{digest([list(args), kwargs])}")
+                exact = f"{base}:{digest([list(args), kwargs])}"
+                return StepUse(exact, self._next(exact))
         if self._users.setdefault(base, caller) is not caller:
             raise invalid(
                 "name",
                 f"two tasks or threads have a step named {quoted(name)}, so a later run could give"
                 " one the other's value; name them apart, or give them JSON arguments",
             )
-        return self._next(base)
+        with self._lock:
+            self._uses[base] += 1
+            use = self._uses[base]
+            self._shared_failures ^= self._lone_failures.pop(base, 0)
+            failures = self._failures if use > 1 else self._shared_failures
+        return StepUse(base, key_of(base, use, self._within, failures))
 
-    def step_raised(self, name: str, key: str, call: partial[Any]) -> None:
-        self._raised[name] = key, call, _arguments_of(call)
-
-    def retried_step(self, name: str, call: partial[Any]) -> str | None:
-        """Returns the key of the step that just raised, if this call repeats it.
-
-        A later run may need no retry. Counting this one would shift its keys onto other values.
-        """
-        if not (raised := self._raised.pop(name, None)):
-            return None
-        key, earlier, arguments = raised
-        return key if (earlier.func, arguments) == (call.func, _arguments_of(call)) else None
+    def step_failed(self, use: StepUse) -> None:
+        failure = failure_of(use.key)
+        with self._lock:
+            self._failures ^= failure
+            if self._uses[use.name] > 1:
+                self._shared_failures ^= failure
+            else:
+                self._lone_failures[use.name] = failure
 
     def output(self, value: Any) -> str:
         """Each key depends on all before it, so a run repeats nothing until its output differs."""

@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NoReturn
 
 import click
@@ -30,19 +30,12 @@ held_id_option = click.option(
 )
 
 
-@contextmanager
-def _key_for(id: str, name: str) -> Iterator[str]:
-    """Gives each use of a name in one run its own key, unless the use fails."""
-    within = os.environ.get(OUTER_STEP, "")
-    if not (run := RunFolder.of(id)):
-        yield key_of(name, 1, within)
-        return
-    key = run.take_key(name, within)
-    try:
-        yield key
-    except BaseException:
-        run.return_key(key)
-        raise
+def _key_for(
+    id: str, name: str, counted: Callable[[RunFolder, str, str], AbstractContextManager[str]]
+) -> AbstractContextManager[str]:
+    """Gives each use of a name its own key, if there is a run to count them in."""
+    within, run = os.environ.get(OUTER_STEP, ""), RunFolder.of(id)
+    return counted(run, name, within) if run else nullcontext(key_of(name, 1, within))
 
 
 @command()
@@ -57,7 +50,7 @@ def step(key: str, words: tuple[str, ...], id: str, **holder: Any) -> None:
     If CMD fails, nothing is recorded, and this exits with its status.
     """
     hub = open_hub(holder["agent"])
-    with _key_for(id, escaped(key)) as key:
+    with _key_for(id, escaped(key), RunFolder.step_key) as key:
         recorded = hub.get_step(id, key, **holder)
         value, repeat = recorded.value, recorded.found
         if not repeat:
@@ -136,7 +129,7 @@ def ask(question: str, id: str, no_wait: bool, suspend: bool, **options: Any) ->
         asked = hub.ask(id, question, **options)
     else:
         name = question_name(own_key, question, [*options["options"]], options["to"])
-        with _key_for(id, name) as key:
+        with _key_for(id, name, RunFolder.question_key) as key:
             asked = hub.ask(id, question, key=key, **options)
     if no_wait:
         output.report(asked, lambda: asked.question_id)

@@ -68,6 +68,7 @@ ACTIONS = {
     "all": lambda job, actions: asyncio.gather(*(perform(job, [action]) for action in actions)),
     "gather": lambda job, calls: job.gather([child(job, call) for call in calls]),
     "call": lambda job, call: job.call(**child(job, call)),
+    "forget": lambda job, call: job.call(**child(job, call)) and None,
     "settled": settled,
     "reserve": reserve,
     "list": listed,

@@ -45,6 +45,10 @@ a step whose value is not JSON is not run again:
   does: [step: {name: odd, does: [say: ran, nan: ]}]
   expect: {status: failed, attempts: 1, reason: odd, said: [ran]}
 
+a call that is never awaited fails the work for good:
+  does: [forget: {task: a, input: [value: 1]}, value: early]
+  expect: {status: failed, attempts: 1, reason: "lacks `await`"}
+
 a cancellation stops the handler, and its usage still counts:
   envelope: {mandate: {max_cost_usd: 1}}
   does: [finally: {does: [say: began, pause: 600], last: [usage: {cost_usd: 0.25}, say: ended]}]
@@ -146,3 +150,36 @@ a killed worker's steps are not run again:
     - value: recovered
   then: [hear: stuck, signal: KILL, start: ]
   expect: {result: recovered, said: [paid, stuck]}
+
+a retry that a later run does not need gives no step another's value:
+  does:
+    - list:
+        - attempt:
+            does: [step: {name: fetch, does: [first_attempt: [throw: down], value: a]}]
+            otherwise: failed
+        - first_attempt: [step: {name: fetch, does: [value: a]}, step: {name: save, does: [value: x]}]
+        - step: {name: fetch, does: [say: b, value: b]}
+        - step: {name: save, does: [value: saved b]}
+        - first_attempt: [fail: {reason: crash, retry_after_s: 0}]
+  expect: {result: [a, null, b, saved b, null], said: [b, b]}
+
+a step that fails in every run makes no other run again:
+  does:
+    - list:
+        - attempt: {does: [step: {name: fetch, does: [throw: down]}], otherwise: skipped}
+        - step: {name: fetch, does: [say: b, value: b]}
+        - attempt: {does: [step: {name: fetch, does: [throw: down]}], otherwise: skipped}
+        - step: {name: save, does: [say: saved, value: c]}
+        - ask: {question: Go on}
+  then: [asked: , signal: TERM, exit: , answer: surely, start: ]
+  expect:
+    result: [skipped, b, skipped, c, surely]
+    said: [b, saved]
+    steps: ["fetch#2:ced7aba9068759dbbe9cf91489974ccf", "save#1:8b79ac0996bfc3e10a8c2bded1bf196e"]
+
+steps with names of their own run once, whatever fails:
+  does:
+    - attempt: {does: [step: {name: extra, does: [first_attempt: [throw: down]]}], otherwise: }
+    - step: {name: charge, does: [say: paid]}
+    - first_attempt: [fail: {reason: crash, retry_after_s: 0}]
+  expect: {said: [paid], steps: [charge, extra]}

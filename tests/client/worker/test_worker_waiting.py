@@ -414,12 +414,12 @@ def test_the_documented_keys():
     key = names.child(child)
     child.mandate, child.ttl_s = {"max_cost_usd": 1}, 5
     assert (key, names.child(child)) == ("call:9cf91896802a253a0ca377ee1e5fb60f", f"{key}#2")
-    assert names.step("a/b#2", (), {}) == "a%2Fb%232"
-    long = [names.step("x" * 256, (), {}) for _ in range(3)]
+    assert names.step("a/b#2", (), {}).key == "a%2Fb%232"
+    long = [names.step("x" * 256, (), {}).key for _ in range(3)]
     assert [len(key) for key in set(long)] == [256] * 3
 
 
-@pytest.mark.parametrize(("tries", "calls"), [(2, "aabc"), (1, "abca")])
+@pytest.mark.parametrize(("tries", "calls"), [(2, "aabcabc"), (1, "abcabc")])
 def test_a_step_that_raised_gives_no_later_step_anothers_value(served, hub, tries, calls):
     called, runs = [], []
 
@@ -434,10 +434,10 @@ def test_a_step_that_raised_gives_no_later_step_anothers_value(served, hub, trie
         for page in "abc":
             for _ in range(tries):
                 with suppress(ConnectionError):
-                    found[page] = job.step("fetch", fetch, page)
+                    found[page] = job.step("save", str, job.step("fetch", fetch, page))
                     break
         runs.append(found)
-        if len(runs) == 1:
+        if len(runs) < 3:
             raise Fail("a crash", interrupted=True, retry_after_s=0)
         return found
 

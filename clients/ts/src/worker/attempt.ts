@@ -108,6 +108,8 @@ export class Attempt {
       this.#checkTime();
       const result = await handler(this.#job);
       if (this.#run) await this.#run.output;
+      const method = this.#run?.neverAwaited;
+      if (method) throw new Fail(`job.${method} lacks \`await\``, { final: true });
       return result;
     });
     const settled = work.then(

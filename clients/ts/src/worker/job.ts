@@ -110,18 +110,27 @@ export class Job<Input = m.Json> {
   /** Calls `work` and records its JSON value, unless an earlier run has recorded one. */
   step<T>(name: string, work: () => T): Promise<AsJson<Awaited<T>>> {
     const { run } = this.#attempt;
-    return run.perform((names) => {
+    return run.perform("step", (names) => {
       if (typeof work !== "function") {
         throw new TypeError("give job.step a function, not the result of a call");
       }
       const key = names.step(name);
-      return (step) => run.step(step, key, work) as Promise<never>;
+      return (step) =>
+        run.step(step, key, work).catch((error) => {
+          names.stepFailed(name, key);
+          throw error;
+        }) as Promise<never>;
     });
   }
 
   /** Sends a child, and resolves to its result or throws `ChildFailed`. */
   call<T = m.Json>(to: string, task: string, terms: CallTerms = {}): Promise<T> {
-    return this.#delegate([{ ...asTerms(terms), to, task }], true, ([only]) => unwrap(only) as T);
+    return this.#delegate(
+      "call",
+      [{ ...asTerms(terms), to, task }],
+      true,
+      ([only]) => unwrap(only) as T,
+    );
   }
 
   /**
@@ -132,7 +141,7 @@ export class Job<Input = m.Json> {
     calls: Iterable<CallTerms>,
     shared: Omit<CallTerms, "key"> = {},
   ): Promise<T[]> {
-    return this.#delegate(merged(calls, shared), true, (all) => all.map(unwrap) as T[]);
+    return this.#delegate("gather", merged(calls, shared), true, (all) => all.map(unwrap) as T[]);
   }
 
   /** As `gather`, but each failure takes its result's place, as in `Promise.allSettled`. */
@@ -140,7 +149,12 @@ export class Job<Input = m.Json> {
     calls: Iterable<CallTerms>,
     shared: Omit<CallTerms, "key"> = {},
   ): Promise<PromiseSettledResult<T>[]> {
-    return this.#delegate(merged(calls, shared), false, (all) => all as PromiseSettledResult<T>[]);
+    return this.#delegate(
+      "gatherSettled",
+      merged(calls, shared),
+      false,
+      (all) => all as PromiseSettledResult<T>[],
+    );
   }
 
   /** Resolves to the answer to a question, or throws `Unanswered` after `timeoutS`. */
@@ -151,7 +165,7 @@ export class Job<Input = m.Json> {
   ask<T = m.Json>(question: string, terms?: AskOptions): Promise<T>;
   ask(question: string, given: AskOptions = {}): Promise<unknown> {
     const { run } = this.#attempt;
-    return run.perform((names) => {
+    return run.perform("ask", (names) => {
       onlyOptions("job.ask", given, ["to", "options", "key", "timeoutS"]);
       const { to, options = [], key, timeoutS } = given;
       if (timeoutS !== undefined) within("timeoutS", timeoutS, 0, MAX_TTL_S);
@@ -163,7 +177,7 @@ export class Job<Input = m.Json> {
   /** Waits until so many seconds, not milliseconds, after the first run that came here. */
   sleep(seconds: number, options: { key?: string } = {}): Promise<void> {
     const { run } = this.#attempt;
-    return run.perform((names) => {
+    return run.perform("sleep", (names) => {
       onlyOptions("job.sleep", options, ["key"]);
       const name = names.sleep(options.key, within("seconds", seconds, 0, MAX_TTL_S));
       return (operation) => run.sleep(operation, name, seconds);
@@ -174,10 +188,10 @@ export class Job<Input = m.Json> {
   emit(output: unknown): Promise<void> {
     const { run } = this.#attempt;
     const value = asJson(output, "output");
-    return run.perform((names) => {
+    return run.perform("emit", (names) => {
       const stored = run.emit(names.output(value), value);
       return () => stored;
-    }, false);
+    });
   }
 
   /**
@@ -209,12 +223,13 @@ export class Job<Input = m.Json> {
   }
 
   #delegate<T>(
+    method: string,
     calls: CallTerms[],
     allOrNone: boolean,
     pick: (outcomes: PromiseSettledResult<m.Json>[]) => T,
   ): Promise<T> {
     const { run } = this.#attempt;
-    return run.perform((names) => {
+    return run.perform(method, (names) => {
       const keyed = calls.map((terms) => this.#keyed(terms, names));
       return async (operation) => pick(await run.children.outcomes(operation, keyed, allOrNone));
     });

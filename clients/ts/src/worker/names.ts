@@ -45,6 +45,13 @@ export class Names {
   /** The number of each name's last step. */
   readonly #lastSteps = new Map<string, number>();
   #steps = 0;
+  #failures = 0n;
+  /**
+   * A name's first use takes on only the failures of names that are shared, so that a handler which
+   * repeats no name repeats no step. The others wait here for their name's second use.
+   */
+  readonly #loneFailures = new Map<string, bigint>();
+  #sharedFailures = 0n;
   #lastOutput: string;
 
   constructor(private readonly within = "") {
@@ -93,7 +100,18 @@ export class Names {
     this.#lastSteps.set(base, ++this.#steps);
     // The caller's own continuation inherits this, and no other branch does.
     trails.enterWith({ names: this, number: this.#steps, before });
-    return this.#next(base);
+    this.#sharedFailures ^= this.#loneFailures.get(base) ?? 0n;
+    this.#loneFailures.delete(base);
+    return this.#next(base, this.#uses.has(base) ? this.#failures : this.#sharedFailures);
+  }
+
+  /** A run that meets other failures may count other steps, so later keys depend on this one. */
+  stepFailed(name: string, key: string): void {
+    const base = escaped(name);
+    const failure = BigInt(`0x${digest(key)}`);
+    this.#failures ^= failure;
+    if (this.#uses.get(base) === 1) this.#loneFailures.set(base, failure);
+    else this.#sharedFailures ^= failure;
   }
 
   /** Each key depends on all before it, so a run repeats nothing until its output differs. */
@@ -108,10 +126,12 @@ export class Names {
     return this.#raced.has(name) && this.#uses.has(name);
   }
 
-  #next(name: string): string {
+  #next(name: string, failures = 0n): string {
     const use = (this.#uses.get(name) ?? 0) + 1;
     this.#uses.set(name, use);
-    const key = (this.within && `${this.within}/`) + (use === 1 ? name : `${name}#${use}`);
+    const path = failures ? `:${failures.toString(16).padStart(DIGEST_CHARACTERS, "0")}` : "";
+    const counted = use === 1 && !path ? name : `${name}#${use}${path}`;
+    const key = (this.within && `${this.within}/`) + counted;
     const characters = [...key];
     if (characters.length <= MAX_KEY) return key;
     return `${characters.slice(0, MAX_KEY - DIGEST_CHARACTERS - 1).join("")}#${digest(key)}`;

@@ -24,6 +24,20 @@ interface Scope {
 
 const scopes = new AsyncLocalStorage<Scope>();
 
+/** `await` calls the `then` of a subclass, though not that of a plain promise. */
+class Watched<T> extends Promise<T> {
+  onThen: (() => void) | undefined;
+
+  // biome-ignore lint/suspicious/noThenProperty: it is a promise.
+  override then<A = T, B = never>(
+    fulfilled?: ((value: T) => A | PromiseLike<A>) | null,
+    rejected?: ((reason: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    this.onThen?.();
+    return super.then(fulfilled, rejected);
+  }
+}
+
 export interface Setting {
   /** It acts under the lease, and waits out any outage. */
   hub: Client;
@@ -45,6 +59,8 @@ export class Run {
   output: Promise<unknown> = Promise.resolve();
   readonly #top: Scope = { run: this, names: new Names() };
   readonly #id: string;
+  /** The method of each operation whose promise the handler has not yet used. */
+  readonly #unawaited = new Map<Operation, string>();
   #steps: Promise<Map<string, Json>> | undefined;
 
   constructor(private readonly setting: Setting) {
@@ -52,6 +68,11 @@ export class Run {
     this.#id = lease.claim.envelope.id;
     this.pacer = new Pacer(slot, lease, evict, signal);
     this.children = new Children(hub, lease, this.pacer, log, signal);
+  }
+
+  /** A method that was called without `await`, so that the handler's end may cut it short. */
+  get neverAwaited(): string | undefined {
+    return this.#unawaited.values().next().value;
   }
 
   get #scope(): Scope {
@@ -64,9 +85,10 @@ export class Run {
    * of the calls, and returns the work.
    */
   perform<T>(
+    method: string,
     plan: (names: Names) => (operation: Operation) => Promise<T>,
-    races = true,
   ): Promise<T> {
+    const races = method !== "emit";
     const { names, step } = this.#scope;
     const operation = { step, inner: 0, open: true };
     const performed = (async () => {
@@ -80,10 +102,16 @@ export class Run {
         this.pacer.end(operation);
       }
     })();
+    const watched = new Watched<T>((resolve, reject) => performed.then(resolve, reject));
     // A suspension rejects every open wait, also those that the handler has yet to await. That must
     // not end the process.
-    performed.catch(() => {});
-    return performed;
+    watched.catch(() => {
+      // A failure takes the handler past the `await` of whatever it had begun beside this.
+      if (races && !this.#unawaited.has(operation)) this.#unawaited.clear();
+    });
+    if (races) this.#unawaited.set(operation, method);
+    watched.onThen = () => this.#unawaited.delete(operation);
+    return watched;
   }
 
   async step(step: Operation, key: string, work: () => unknown): Promise<Json> {
