@@ -22,7 +22,7 @@ def check_members(envelope: dict[str, Any], now: float) -> None:
         raise invalid("name", "id cannot be '.' or '..', which HTTP clients drop from a URL")
     address("to", envelope["to"])
     agent_name("sender", envelope["sender"])
-    if envelope["visibility"] == "unspecified":
+    if envelope["visibility"] not in ("private", "shared", "public"):
         raise invalid("type", "visibility must be private, shared or public")
     limits.seconds("created_at", envelope["created_at"], limits.MAX_UNIX_S)
     if envelope["created_at"] > now + CLOCK_SKEW_S:

@@ -198,7 +198,7 @@ PARALLEL = {
     steps.record_step.rpc: planning.step,
     steps.get_step.rpc: planning.envelope,
     steps.list_steps.rpc: planning.envelope,
-    output.emit.rpc: planning.output,
+    output.emit.rpc: planning.emitted,
     reads.get.rpc: planning.envelope,
 }
 

@@ -55,7 +55,7 @@ def step(plan: Plan, call: Call[Any]) -> None:
     plan.entries.add((call.request.id, "step", call.request.key))
 
 
-def output(plan: Plan, call: Call[Any]) -> None:
+def emitted(plan: Plan, call: Call[Any]) -> None:
     plan.ids.add(call.request.id)
     if call.request.key:
         plan.entries.add((call.request.id, "output", call.request.key))

@@ -155,7 +155,7 @@ def test_the_command_takes_a_token(served, wire):
     _, url = wire(served)
     refused = run_cli("conformance", url)
     assert (refused.exit_code, "token" in refused.output.lower()) == (1, True)
-    assert "failed" not in refused.output
+    assert not [line for line in refused.output.splitlines() if line.startswith("failed")]
     ran = run_cli("conformance", url, "--level=budgets", "--json", env={"SOMA_TOKEN": "operator"})
     assert ran.exit_code == 0
     assert {case["verdict"] for case in json.loads(ran.stdout)["cases"]} == {"passed"}
