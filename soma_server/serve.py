@@ -18,8 +18,8 @@ from soma.host.home import Home
 from soma.refusal import invalid, quoted
 from soma_server.federation import Relays
 from soma_server.service import Engine
-from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
+from soma_server.service.engine.startup import publicity
 from soma_server.service.queries.inspection import Ports
 from soma_server.settings import Profile, Settings
 from soma_server.transports import open_files

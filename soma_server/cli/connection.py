@@ -148,7 +148,7 @@ def held_claim() -> list[str] | None:
 def open_existing_hub() -> soma_client.Client:
     """Opens the hub only if it exists, so that a mistyped home is not verified as an empty one."""
     if not find_hub()[0]:
-        from soma_server.service.engine.home_store import existing_url
+        from soma_server.service.engine.startup.home_store import existing_url
         from soma_server.settings import Settings
 
         existing_url(Home(), Settings.from_env().database)

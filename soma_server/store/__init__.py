@@ -4,7 +4,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
-from soma_server.store.accounts import Accounts
+from soma_server.store.accounting.accounts import Accounts
+from soma_server.store.accounting.model_calls import ModelCalls
+from soma_server.store.accounting.model_replies import ModelReplies
+from soma_server.store.accounting.payments import Payments
+from soma_server.store.accounting.providers import Providers
+from soma_server.store.accounting.reservations import Reservations
+from soma_server.store.accounting.standing import StandingBudgets
 from soma_server.store.activity import Activity
 from soma_server.store.agents import Agents
 from soma_server.store.artifacts import Artifacts
@@ -15,26 +21,20 @@ from soma_server.store.automation.webhooks import Deliveries, Webhooks
 from soma_server.store.driver import Sql
 from soma_server.store.facts import Facts
 from soma_server.store.facts.terms import TermIndex
+from soma_server.store.flow.offers import Offers
 from soma_server.store.flow.order_keys import OrderKeys
 from soma_server.store.flow.work_limits import WorkLimits
 from soma_server.store.history import History
-from soma_server.store.journals import ChildLinks, Journals
 from soma_server.store.lineage import Lineage
-from soma_server.store.model_calls import ModelCalls
-from soma_server.store.model_replies import ModelReplies
-from soma_server.store.offers import Offers
 from soma_server.store.outages import Outages
-from soma_server.store.payments import Payments
 from soma_server.store.peers import Outbox, Peers
-from soma_server.store.providers import Providers
 from soma_server.store.publicity import Publicity
-from soma_server.store.questions import Questions
 from soma_server.store.queue import Head, Queue
-from soma_server.store.reservations import Reservations
 from soma_server.store.retention import Retention
 from soma_server.store.search import Search
-from soma_server.store.standing import StandingBudgets
 from soma_server.store.trees import Trees
+from soma_server.store.waiting.journals import ChildLinks, Journals
+from soma_server.store.waiting.questions import Questions
 
 
 class Transaction:

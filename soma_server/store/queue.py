@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from soma.limits import MAX_PRIORITY
 from soma.work.lifecycle import State
 from soma.work.record import RANKS_PER_PRIORITY, Record
+from soma_server.store.accounting.providers import PROVIDERS_VERSION
 from soma_server.store.documents import ledger_text, read_ledger, read_trail, trail_text
 from soma_server.store.driver import Row, Sql
 from soma_server.store.history import SealedRow
-from soma_server.store.providers import PROVIDERS_VERSION
 
 # Each field of `Record` before `mailbox` is a column of `envelopes`, and each from there up to
 # `ended` is a column of `states`. A new field there needs only its column in the migration.

@@ -16,7 +16,7 @@ from soma_server.service import Call, Credential, Engine
 from soma_server.service.access import authentication
 from soma_server.service.engine.calls import CallQueue, Calls
 from soma_server.service.engine.monitor import Monitor
-from soma_server.service.engine.sources import Sources
+from soma_server.service.engine.scheduling.sources import Sources
 from soma_server.settings import Settings
 from soma_server.transports.load import LONE_CALL_BYTES, Load, StallTracker
 from soma_server.transports.local_users import LocalUsers

@@ -18,8 +18,8 @@ from soma_client.blocking import Client
 from soma_client.links.base import ForkGuard
 from soma_client.payer import Payer
 from soma_server.service import Call, Credential, Engine, open_node
-from soma_server.service.engine import publicity
 from soma_server.service.engine.outages import Uptime
+from soma_server.service.engine.startup import publicity
 from soma_server.service.gateway.leases import add_base_urls
 from soma_server.settings import Profile, Settings
 from soma_server.transports.interrupts import get_interruptibly, run_uninterrupted

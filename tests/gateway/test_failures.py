@@ -9,8 +9,8 @@ import pytest
 
 from soma import Hub
 from soma_server.service.gateway import books
+from soma_server.store.accounting.model_calls import ModelCalls
 from soma_server.store.driver import StoreError
-from soma_server.store.model_calls import ModelCalls
 from tests.support import HubProcess, ServedHub, eventually, free_port, soma
 from tests.support.callers import inside
 from tests.support.gateway import BODIES, CHAT, KEY_ENV, Gateway

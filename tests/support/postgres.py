@@ -14,7 +14,7 @@ import pytest
 from soma_client.home import Home
 from soma_server.cli.connection import open_hub
 from soma_server.service.engine import node
-from soma_server.service.engine.home_store import open_home_store
+from soma_server.service.engine.startup.home_store import open_home_store
 from soma_server.store.tables import tables
 from tests.support import process
 from tools.postgres import Server

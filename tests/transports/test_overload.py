@@ -23,8 +23,8 @@ from soma_server.fair_pool import FairPool
 from soma_server.service import Call, Credential
 from soma_server.service.access import signatures
 from soma_server.service.engine.calls import CallQueue
-from soma_server.service.engine.intake import Intake
 from soma_server.service.engine.monitor import Monitor
+from soma_server.service.engine.scheduling.intake import Intake
 from soma_server.settings import Profile
 from soma_server.transports import load
 from soma_server.transports.stream import batch_stream

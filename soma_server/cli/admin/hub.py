@@ -14,8 +14,8 @@ PORT = click.IntRange(0, 65535)
 
 
 def _databases_key(home: Home) -> Key:
-    from soma_server.service.engine import identity
-    from soma_server.service.engine.home_store import open_home_store
+    from soma_server.service.engine.startup import identity
+    from soma_server.service.engine.startup.home_store import open_home_store
     from soma_server.settings import Settings
 
     settings = Settings.from_env()

@@ -65,7 +65,7 @@ def use_store(url: str, reopen: bool) -> None:
     URL is postgresql://…, sqlite:///PATH, or sqlite: for the home's own file. A store that does
     not exist is made. The home's earlier store is left as it is.
     """
-    from soma_server.service.engine import home_store
+    from soma_server.service.engine.startup import home_store
     from soma_server.settings import Settings
 
     home = home_to_work_on()

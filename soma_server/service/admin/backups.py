@@ -13,8 +13,8 @@ from soma.refusal import Refusal, invalid
 from soma_server import binding
 from soma_server.service.admin import archive
 from soma_server.service.admin.archive import Manifest
-from soma_server.service.engine import home_store, identity
 from soma_server.service.engine.node import Node
+from soma_server.service.engine.startup import home_store, identity
 from soma_server.service.history import audit
 from soma_server.service.memory import artifacts
 from soma_server.settings import Profile, Settings

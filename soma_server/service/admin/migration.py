@@ -8,8 +8,8 @@ from urllib.parse import quote
 from soma.host.home import Home
 from soma.refusal import invalid
 from soma_server import binding
-from soma_server.service.engine import identity
-from soma_server.service.engine.home_store import existing_url, open_home_store
+from soma_server.service.engine.startup import identity
+from soma_server.service.engine.startup.home_store import existing_url, open_home_store
 from soma_server.settings import Settings
 from soma_server.store import Store, tables
 from soma_server.store.driver import StoreError

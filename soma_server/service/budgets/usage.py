@@ -25,7 +25,7 @@ from soma_server.service.engine import results
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Call, Deferred, Wait, handles
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
-from soma_server.store.accounts import USAGE_COLUMNS
+from soma_server.store.accounting.accounts import USAGE_COLUMNS
 
 # The event of usage that came with a call that was refused.
 USAGE = "usage"

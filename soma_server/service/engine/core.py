@@ -15,7 +15,6 @@ from google.protobuf.message import Message
 from soma import limits
 from soma.refusal import Refusal, invalid, too_large
 from soma.work import federation
-from soma_server.service.engine.background import Background
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import (
     OWN_SHARED_WORK,
@@ -27,15 +26,16 @@ from soma_server.service.engine.calls import (
     ExternalCall,
     Wait,
 )
-from soma_server.service.engine.decisions import Decider
 from soma_server.service.engine.disk_health import DiskHealth
 from soma_server.service.engine.errors import refusal_for, stopping
-from soma_server.service.engine.intake import Intake
 from soma_server.service.engine.monitor import Monitor
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.periodic import PeriodicTasks
-from soma_server.service.engine.turns import Run, Turns
-from soma_server.service.engine.waiters import Line, Waiters
+from soma_server.service.engine.scheduling.background import Background
+from soma_server.service.engine.scheduling.decisions import Decider
+from soma_server.service.engine.scheduling.intake import Intake
+from soma_server.service.engine.scheduling.turns import Run, Turns
+from soma_server.service.engine.scheduling.waiters import Line, Waiters
 from soma_server.service.engine.wiring import Catalog
 from soma_server.store.driver import DiskError, StoreError
 from soma_server.store.parallel import RunAgain

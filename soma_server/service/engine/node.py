@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar
 from soma.host.home import Home
 from soma.signing import Key
 from soma_server.plugins import Plugins
-from soma_server.service.engine import identity
-from soma_server.service.engine.home_store import open_home_store
+from soma_server.service.engine.startup import identity
+from soma_server.service.engine.startup.home_store import open_home_store
 from soma_server.settings import Profile, Settings
 from soma_server.store import Store
 

@@ -25,7 +25,7 @@ from soma_server.service.engine.calls import Call, Wait, internal
 from soma_server.service.engine.directory import root_of
 from soma_server.service.gateway import books, leases, replies
 from soma_server.settings import Profile
-from soma_server.store.model_replies import Reply
+from soma_server.store.accounting.model_replies import Reply
 
 if TYPE_CHECKING:
     from soma_server.gateway.apis import Plan, Quote

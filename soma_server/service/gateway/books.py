@@ -23,9 +23,9 @@ from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Deferred, Wait, by_id, handles, internal
 from soma_server.service.engine.snapshot import Snapshot, from_snapshot
 from soma_server.service.gateway import replies
+from soma_server.store.accounting.model_calls import Hour, ModelCall, Outcomes
+from soma_server.store.accounting.model_replies import Reply
 from soma_server.store.driver import Row
-from soma_server.store.model_calls import Hour, ModelCall, Outcomes
-from soma_server.store.model_replies import Reply
 
 # The hub that runs a call keeps renewing its reservation. If that hub is killed, the reservation
 # is charged in full at most this much later.

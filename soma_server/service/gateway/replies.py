@@ -8,7 +8,7 @@ from soma.accounting.reservation import Reservation
 from soma.work.lifecycle import Move
 from soma.work.record import Event, Record
 from soma_server.service.engine.batch import Batch
-from soma_server.store.model_replies import Reply
+from soma_server.store.accounting.model_replies import Reply
 
 # What is kept of one reply, and for one envelope. A call past either is paid for again.
 MAX_REPLY_BYTES = 8 << 20

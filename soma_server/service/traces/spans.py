@@ -16,8 +16,8 @@ from soma.work.lifecycle import CLOSED, Move, State
 from soma.work.record import Record
 from soma_server.service.engine.snapshot import Snapshot
 from soma_server.service.engine.tracing import Tracing, attempt_span_id, span_id
+from soma_server.store.accounting.model_calls import ModelCall
 from soma_server.store.automation.following import Happening
-from soma_server.store.model_calls import ModelCall
 
 _SCOPE = InstrumentationScope("soma", soma.__version__)
 _SAMPLED = TraceFlags(TraceFlags.SAMPLED)

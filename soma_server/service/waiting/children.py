@@ -20,7 +20,7 @@ from soma_server.service.engine.batch import Batch, closing_of
 from soma_server.service.engine.calls import Call, Caller, Wait, by_id, handles
 from soma_server.service.engine.node import Node
 from soma_server.service.waiting import journals
-from soma_server.store.journals import Link, link_name
+from soma_server.store.waiting.journals import Link, link_name
 
 CHILDREN_LISTED = 1000
 # Of results and reasons, in the list of children that comes with a claim.

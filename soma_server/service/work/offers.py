@@ -18,7 +18,7 @@ from soma_server.service.access import permissions
 from soma_server.service.budgets import tree
 from soma_server.service.engine.batch import Batch, work_in
 from soma_server.store.driver import Row
-from soma_server.store.offers import BELOW_USUAL, Ordering
+from soma_server.store.flow.offers import BELOW_USUAL, Ordering
 
 MAX_PAGE = 1000
 # How many offers one agent may newly rule out in one batch, so that it holds up no other caller.

@@ -13,7 +13,7 @@ from soma_server.service.engine.batch import Batch, work_in
 from soma_server.service.engine.parallel import SharedBatch
 from soma_server.service.work import eligibility, funding, offers
 from soma_server.service.work.offers import MAX_PAGE
-from soma_server.store.offers import Ordering
+from soma_server.store.flow.offers import Ordering
 
 
 def topics_of(agent: str) -> tuple[Hashable, ...]:

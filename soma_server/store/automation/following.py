@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from soma.work.lifecycle import Move
+from soma_server.store.accounting.model_calls import ModelCall
 from soma_server.store.driver import Sql
-from soma_server.store.model_calls import ModelCall
 
 
 class Happening(NamedTuple):

@@ -28,7 +28,7 @@ from soma_server.service.gateway import admission, replies
 from soma_server.service.gateway.admission import Answer, Application, Grant
 from soma_server.service.gateway.leases import check_has_gateway
 from soma_server.service.gateway.replies import Asked
-from soma_server.store.model_replies import Reply
+from soma_server.store.accounting.model_replies import Reply
 from soma_server.transports.gateway import upstream
 from soma_server.transports.gateway.caller import Caller
 from soma_server.transports.gateway.funds import Funds

@@ -11,7 +11,7 @@ from soma_server.gateway.providers import id_digest
 from soma_server.service.engine.calls import Call
 from soma_server.service.gateway import books
 from soma_server.service.gateway.replies import Asked
-from soma_server.store.model_replies import Reply
+from soma_server.store.accounting.model_replies import Reply
 from soma_server.transports.gateway.shared import Shared
 
 log = logging.getLogger("soma")

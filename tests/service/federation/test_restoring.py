@@ -156,6 +156,8 @@ def test_a_price_that_was_or_may_have_been_paid_counts_as_spent(pair, back_up, c
         root, restore_peer = held_root(a), back_up(b)
         id = a.hub.send(remote(sender="planner", parent_id=root, cost_usdc=0.25)).id
         a.hub.pay(id, authorize(challenge_of(a.hub.pay, id), clock()))
+        # A message that is backed up in flight is due again only once the clock has moved.
+        delivered(a, b)
         if restored == "home":
             restore = back_up(a)
             finish(a, b, id)

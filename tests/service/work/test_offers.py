@@ -94,7 +94,7 @@ def test_a_waiting_claim_gets_work_as_soon_as_its_money_is_back(hub, background)
 @pytest.mark.parametrize("seed", range(4))
 def test_claims_and_inboxes_agree_with_claims_by_id(hub, clock, seed, monkeypatch):
     """A claim by id uses no index, so it tells what is really open."""
-    monkeypatch.setattr("soma_server.store.offers.MIN_REMAINDER", 0)
+    monkeypatch.setattr("soma_server.store.flow.offers.MIN_REMAINDER", 0)
     monkeypatch.setattr("soma_server.service.work.offers.MAX_RULED_OUT", 3)
     chance, agents = random.Random(seed), ["worker", "second"]
     register(hub, "second", 0.2, ["code", "prose"])

@@ -11,8 +11,8 @@ import pytest
 from soma import Hub
 from soma.wire.mapping import from_json
 from soma.wire.rpc import RPCS
-from soma_server.service.engine import decisions, turns
 from soma_server.service.engine.calls import Call, Credential
+from soma_server.service.engine.scheduling import decisions, turns
 from soma_server.settings import Settings
 from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.shared import queue

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from soma.accounting.standing import StandingBudget
 from soma.work.work_limit import WorkLimit
+from soma_server.store.accounting.standing import BY_NAME, StandingBudgets
 from soma_server.store.driver import Row
 from soma_server.store.flow import work_limits
 from soma_server.store.flow.order_keys import OrderKeys
 from soma_server.store.parallel import NeedsTurn, Plan
 from soma_server.store.postgres.shared.sql import SharedSql
-from soma_server.store.standing import BY_NAME, StandingBudgets
 
 # Each takes an entry in the server's table of locks, which is small.
 MAX_LINES = 32

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from soma_server.store.accounts import Accounts
+from soma_server.store.accounting.accounts import Accounts
 from soma_server.store.driver import Row
-from soma_server.store.journals import Journals, Kind
 from soma_server.store.parallel import Plan
 from soma_server.store.postgres.shared.sql import SharedSql
+from soma_server.store.waiting.journals import Journals, Kind
 
 _REQUESTS = (
     "SELECT operation || ' ' || seq, asked.request_id, requests.digest, reply"

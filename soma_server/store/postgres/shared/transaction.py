@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterable
 from soma.accounting.reservation import Reservation
 from soma.work.record import Record
 from soma_server.store import Transaction
+from soma_server.store.accounting.reservations import Reservations
+from soma_server.store.flow.offers import Offers, Ordering
 from soma_server.store.history import History, SealedRow
-from soma_server.store.offers import Offers, Ordering
 from soma_server.store.parallel import Conflict, NeedsTurn, Plan
 from soma_server.store.postgres.pipeline import Pipeline
 from soma_server.store.postgres.shared import numbering
@@ -19,7 +20,6 @@ from soma_server.store.postgres.shared.queue import SharedQueue
 from soma_server.store.postgres.shared.repeats import SharedJournals, SharedRequests
 from soma_server.store.postgres.shared.sql import GuardedSql, SharedSql
 from soma_server.store.postgres.terms import Postings
-from soma_server.store.reservations import Reservations
 
 # These work as they do for a batch that runs alone, for the reason above each group.
 _AS_ALONE = {

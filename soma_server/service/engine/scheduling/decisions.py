@@ -14,10 +14,10 @@ from soma_server.service.engine.calls import (
     Wait,
     size_of,
 )
-from soma_server.service.engine.intake import Intake
 from soma_server.service.engine.node import Node
-from soma_server.service.engine.sources import Sources
-from soma_server.service.engine.waiters import Line, Waiters
+from soma_server.service.engine.scheduling.intake import Intake
+from soma_server.service.engine.scheduling.sources import Sources
+from soma_server.service.engine.scheduling.waiters import Line, Waiters
 from soma_server.service.engine.wiring import Catalog
 
 # Of requests and replies. What does not fit waits for the next batch.

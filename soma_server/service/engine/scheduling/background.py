@@ -13,8 +13,8 @@ from soma_server.service.engine.calls import (
     size_of,
 )
 from soma_server.service.engine.errors import refusal_for, stopping
-from soma_server.service.engine.intake import Intake
 from soma_server.service.engine.node import Node
+from soma_server.service.engine.scheduling.intake import Intake
 from soma_server.service.engine.wiring import Catalog
 
 

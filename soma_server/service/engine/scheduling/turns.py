@@ -11,9 +11,9 @@ from typing import cast
 from soma.wire.rpc import RPCS
 from soma_server.service.engine.batch import Batch
 from soma_server.service.engine.calls import Calls
-from soma_server.service.engine.decisions import MAX_READ_AHEAD
 from soma_server.service.engine.node import Node
 from soma_server.service.engine.parallel import ReadingBatch, SharedBatch
+from soma_server.service.engine.scheduling.decisions import MAX_READ_AHEAD
 from soma_server.service.engine.wiring import Catalog
 from soma_server.store.parallel import Conflict, ParallelStore, Plan, RunAgain
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from soma.host.home import Home
 from soma.refusal import Refusal, invalid
 from soma_server import binding
-from soma_server.service.engine import identity
+from soma_server.service.engine.startup import identity
 from soma_server.settings import Settings
 from soma_server.store import Identity, Store, tables
 from soma_server.store.driver import StoreError

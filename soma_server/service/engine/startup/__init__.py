@@ -1,0 +1,1 @@
+"""What a hub checks and agrees on as it opens its store."""

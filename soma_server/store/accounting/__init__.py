@@ -1,0 +1,1 @@
+"""The tables of money: usage, reservations, budgets, payments and model calls."""

@@ -1,0 +1,1 @@
+"""The tables of work that waits: its steps, children and questions."""
