@@ -11,16 +11,18 @@ demo: .venv/installed
 	$(BIN)/python examples/demo.py
 
 test: .venv/installed
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
 
-# Adds the tests that need programs beyond Python, and a second run of the rest on PostgreSQL.
+# Adds the slow tests, those that need programs beyond Python, and a second run on PostgreSQL of
+# those that depend on the store.
 test-all: test tools
-	$(BIN)/pytest -n 2 -m tools $(ARGS)
-	$(BIN)/pytest -n 2 --store postgres $(ARGS)
+	$(BIN)/pytest -n 3 -m "slow or tools" $(ARGS)
+	$(BIN)/pytest -n 3 -m "not tools" --store postgres \
+		tests/service tests/store tests/gateway tests/memory $(ARGS)
 
 # The fault tests at length. A failure's seed, record and database stay in .cache/faults.
 torture: .venv/installed tools
-	TORTURE=10 $(BIN)/pytest -q tests/faults $(ARGS)
+	TORTURE=10 $(BIN)/pytest -q -m "not tools" tests/faults $(ARGS)
 	TORTURE=3 $(BIN)/pytest -q -m tools tests/faults $(ARGS)
 	$(BIN)/pytest -q -s -m tools tests/store/postgres/test_faults.py \
 		--hub-kills 100 --hub-freezes 5 --database-restarts 10 --failovers 10 $(ARGS)

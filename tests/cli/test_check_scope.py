@@ -3,9 +3,13 @@
 import json
 import zipfile
 
+import pytest
+
 from soma import Hub
 from tests.support import run_cli, soma
 from tests.support.history import alter, finished, with_receipt
+
+pytestmark = pytest.mark.slow
 
 
 def found(*arguments):

@@ -20,6 +20,8 @@ from soma_client.home import Home
 from tests.support import SOMA, eventually, job, run_cli
 from tests.support.transports import AsyncioTransport
 
+pytestmark = pytest.mark.slow
+
 SEND = ["send", "--to=worker", "--goal=g", "--task=a private task"]
 
 

@@ -13,6 +13,8 @@ import soma_client
 from soma import Hub
 from tests.support import crashes, environment, job, moves
 
+pytestmark = pytest.mark.slow
+
 
 def clients_of(process):
     addresses = (process.grpc, f"grpc://{process.grpc}", process.url)

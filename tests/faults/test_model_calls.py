@@ -24,7 +24,11 @@ from tests.support import eventually
 from tests.support.gateway import add_providers
 from tests.support.provider import KEY, Provider
 
-pytestmark = [pytest.mark.timeout(1800), pytest.mark.parametrize("seed", range(SEEDS or 1))]
+pytestmark = [
+    pytest.mark.timeout(1800),
+    pytest.mark.parametrize("seed", range(SEEDS or 1)),
+    pytest.mark.slow,
+]
 
 
 def kill(chance, hub, victims, tree):

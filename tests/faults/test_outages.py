@@ -18,6 +18,8 @@ from tests.support import eventually, job, moves, refused
 from tests.support.outages import SteadyWorker, a_job_whose_worker_lived_ran_once
 from tests.support.process import soma
 
+pytestmark = pytest.mark.slow
+
 HELD = ["send", "claim"]
 LAPSED = [*HELD, "lapse"]
 DAY_S = 86_400

@@ -16,6 +16,8 @@ from tests.support.callers import inside
 from tests.support.gateway import BODIES, CHAT, KEY_ENV, Gateway
 from tests.support.provider import KEY
 
+pytestmark = pytest.mark.slow
+
 
 def assert_estimated(agent, provider):
     [call] = eventually(lambda: agent.calls)

@@ -21,6 +21,8 @@ from tests.support.process import SOMA, environment, soma
 from tests.support.provider import KEY
 from tests.support.workers import PYTHON, SOMA_LINE, WorkerProcess, is_gone, working
 
+pytestmark = pytest.mark.slow
+
 KEYS = {KEY_ENV: KEY, "OPENAI_API_KEY": "sk-a-real-key-of-the-user"}
 LOOP = """
 import json, os, sys, urllib.error, urllib.request

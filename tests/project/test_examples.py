@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import ROOT, environment
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "examples"
 # The module that runs each example that is not run here.
 RUN_BY = {

@@ -15,6 +15,8 @@ from tests.support import ROOT, job
 from tests.support.helpers import PATIENCE_S
 from tests.support.process import environment
 
+pytestmark = pytest.mark.slow
+
 PAGES = ["README.md", "docs/cli.md", "docs/python.md"]
 # Of these guides only the first block runs, since later ones depend on their surroundings.
 GUIDES = (

@@ -8,7 +8,7 @@ from soma.proofs import verify_proof
 from tests.release.homes import fill, operator_token, paid_hub, run
 from tests.support import HubProcess, environment, job
 
-pytestmark = [pytest.mark.sqlite, pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.sqlite, pytest.mark.timeout(300), pytest.mark.slow]
 
 
 def test_a_released_program_runs_against_the_current_hub(release, home, tmp_path, unreachable):

@@ -9,6 +9,8 @@ from tests.release.homes import Release, operator_token, paid_hub
 from tests.service.payments.steps import RESULT, enrol, payment_when, send_paid
 from tests.support.facilitator import Unclear, authorize
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.sqlite  # it names its own stores, since a release cannot open one that was used before
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])

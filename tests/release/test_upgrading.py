@@ -7,7 +7,7 @@ from tests.release.homes import operator_token, run
 from tests.store.test_store import race
 from tests.support import SOMA, HubProcess, job, soma
 
-pytestmark = pytest.mark.sqlite
+pytestmark = [pytest.mark.sqlite, pytest.mark.slow]
 
 
 def test_a_store_is_not_upgraded_under_a_hub_of_its_own_release(release, home):

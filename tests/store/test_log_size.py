@@ -9,7 +9,7 @@ import pytest
 
 from soma_server.store.sqlite import SqliteStore, log
 
-pytestmark = pytest.mark.sqlite
+pytestmark = [pytest.mark.sqlite, pytest.mark.slow]
 MIB = 1 << 20
 
 

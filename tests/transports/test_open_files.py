@@ -18,7 +18,10 @@ from tests.support import SOMA, HubProcess, eventually, job
 from tests.support.helpers import PATIENCE_S
 from tests.support.raw import connected
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read Linux's limits")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="they read Linux's limits"),
+    pytest.mark.slow,
+]
 CLAIM = {"agent": "worker", "wait_s": 600}
 BODY = json.dumps(CLAIM).encode()
 POST = b"POST /v1/claim HTTP/1.1\r\ncontent-length: %d\r\n\r\n%b" % (len(BODY), BODY)

@@ -14,6 +14,8 @@ from tests.support import ServedHub, eventually, job, moves, soma
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import PYTHON, SOMA_LINE, WorkerProcess, is_gone, lines, working
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hub(served):

@@ -10,6 +10,8 @@ from tests.support import eventually, job
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import PYTHON, lines, working
 
+pytestmark = pytest.mark.slow
+
 # The `soma` command, with a call timeout that a test can outlast.
 HASTY_SOMA = (
     f"{PYTHON} -c 'from soma_server.cli import connection; connection.TIMEOUT_S = 0.2;"

@@ -17,7 +17,10 @@ from tests.support import eventually, job, moves
 from tests.support.helpers import PATIENCE_S
 from tests.support.workers import WorkerProcess, is_gone, lines, working
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux adopts orphans")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux adopts orphans"),
+    pytest.mark.slow,
+]
 
 
 @pytest.fixture

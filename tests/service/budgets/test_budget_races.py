@@ -27,6 +27,8 @@ from tests.support import ROOT, Clock, environment, job
 from tests.support.callers import enrolled, inside
 from tests.support.helpers import PATIENCE_S
 
+pytestmark = pytest.mark.slow
+
 # In cents, as every amount here is.
 LIMIT = 200
 PRICES = {"free": 0, "cheap": 3, "dear": 25}

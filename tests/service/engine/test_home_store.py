@@ -17,7 +17,7 @@ from tests.support import ROOT, SOMA, job, run_cli
 from tests.support.served import on_loop
 from tools.postgres import PASSWORD
 
-pytestmark = pytest.mark.sqlite  # each test names its own stores
+pytestmark = [pytest.mark.sqlite, pytest.mark.slow]
 SEND = ["send", "--to=worker", "--goal=g", "--task=t"]
 
 

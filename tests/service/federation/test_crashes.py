@@ -11,6 +11,8 @@ from soma.work.lifecycle import CLOSED
 from tests.support import HubProcess, crashes, eventually
 from tests.support.federation import Relay, remote
 
+pytestmark = pytest.mark.slow
+
 # A try that a kill has cut short is left alone for up to a minute.
 DRAINING_S = 120
 

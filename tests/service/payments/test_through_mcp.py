@@ -13,6 +13,8 @@ from tests.service.payments.steps import RESULT, payment_when
 from tests.support.facilitator import ASSET, authorize
 from tests.support.mcp import JOB, over_http, over_stdio
 
+pytestmark = pytest.mark.slow
+
 PAID = JOB | {"cost_usdc": 0.25}
 
 

@@ -8,12 +8,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from soma import Hub, Refusal
 from tests.support import Clock, job
+
+pytestmark = pytest.mark.slow
 
 AGENTS = ("ann", "bob")
 OPEN = ("queued", "claimed", "waiting")

@@ -28,6 +28,8 @@ from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
 
 from soma_server.transports.a2a.forward import Forwarder
 
+pytestmark = pytest.mark.slow
+
 
 class Agent(AgentExecutor):
     """Does what the last word of a message says."""

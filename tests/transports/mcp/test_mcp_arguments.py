@@ -5,6 +5,8 @@ import pytest
 from soma import Envelope, Key
 from tests.support.mcp import JOB, over_http, over_stdio
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["http", "stdio"])
 def host(request, served):

@@ -10,6 +10,8 @@ from soma_client.home import Home
 from tests.support import HubProcess, job
 from tests.support.mcp import JOB, over_stdio
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hub(home):

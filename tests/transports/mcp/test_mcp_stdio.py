@@ -18,6 +18,8 @@ from soma_server.transports.mcp.tools import TOOLS
 from tests.support import SOMA, environment, eventually, free_port, job, refused
 from tests.support.mcp import HELLO, JOB, lifecycle, over_stdio, rpc
 
+pytestmark = pytest.mark.slow
+
 
 def test_with_no_hub_running_it_opens_the_store(home):
     home.mkdir()
