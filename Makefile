@@ -16,7 +16,7 @@ test: .venv/installed
 # Adds the slow tests, those that need programs beyond Python, and a second run on PostgreSQL of
 # those that depend on the store.
 test-all: test tools
-	$(BIN)/pytest -n 3 -m "slow or tools" $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile -m "slow or tools" $(ARGS)
 	$(BIN)/pytest -n 3 -m "not tools" --store postgres \
 		tests/service tests/store tests/gateway tests/memory $(ARGS)
 

@@ -74,7 +74,7 @@ def test_the_image_serves_a_managed_hub_on_postgresql(tmp_path, postgres, databa
     def passes(check, **options):
         return subprocess.run(["sh", "-c", check], cwd=root, **options).returncode == 0
 
-    programs = Path(database_tool._command("pg_isready")[-1]).parent
+    programs = Path(database_tool.command("pg_isready")[-1]).parent
     assert passes(f"{programs}/{moved(SERVICES['database']['healthcheck']['test'])}")
     health_check = instructions("HEALTHCHECK", image)[0].partition(" CMD ")[2]
     command = json.loads(instructions("CMD", image)[0])

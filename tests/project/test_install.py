@@ -169,7 +169,7 @@ def test_the_lowest_versions_allowed_work_on_the_oldest_python(built, home, tmp_
     listed = json.loads(output_of(programs / "pip", "list", "--format=json"))
     held = {canonicalize_name(package["name"]): Version(package["version"]) for package in listed}
     for needed in map(Requirement, PROJECT["dependencies"]):
-        [bound] = needed.specifier
+        [bound] = (each for each in needed.specifier if each.operator == ">=")
         assert held[needed.name] == Version(bound.version), needed
     check_installed(programs, home)
 

@@ -80,7 +80,7 @@ def upgraded(request, old_homes, new_store, tmp_path_factory):
         process.restored = way == "restored"
         process.old, process.replies = old, read_everything(process, old.kept)
         yield process
-        assert "Traceback" not in process.log
+        assert "Traceback" not in process.log, process.log
 
 
 @pytest.fixture
