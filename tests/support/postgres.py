@@ -78,6 +78,8 @@ def _homes_on_postgres(request):
     schemas = request.getfixturevalue("schemas")
 
     def open_on_postgres(home, url):
+        if home.path.name.startswith(".soma-draft-"):  # A backup is checked as a SQLite file.
+            return open_home_store(home, url)
         return open_home_store(home, url or schemas.url_for(home.path))
 
     with pytest.MonkeyPatch.context() as patch:
