@@ -2,6 +2,7 @@
 
 import signal
 import time
+from types import SimpleNamespace
 
 import httpx
 import openai
@@ -182,20 +183,27 @@ def test_neither_the_key_nor_a_prompt_is_in_a_reply_log_store_or_backup(provider
         assert (len(again.providers()), len(again.model_calls(agent.id))) == (2, 4)
 
 
-def test_a_reply_waits_while_its_settlement_cannot_be_written(
-    gateway, provider, monkeypatch, background
-):
-    refusals, add = [], ModelCalls.add
+@pytest.fixture
+def store(monkeypatch):
+    """Refuses to record model calls while `away`. It comes before the hub, which binds `add`."""
+    store, add = SimpleNamespace(away=False, refusals=0), ModelCalls.add
 
-    def failing(*_):
-        refusals.append(1)
-        raise StoreError("the database is away")
+    def add_unless_away(self, calls):
+        if store.away:
+            store.refusals += 1
+            raise StoreError("the database is away")
+        add(self, calls)
 
+    monkeypatch.setattr(ModelCalls, "add", add_unless_away)
+    return store
+
+
+def test_a_reply_waits_while_its_settlement_cannot_be_written(store, gateway, provider, background):
     agent = gateway.agent(1)
-    monkeypatch.setattr(ModelCalls, "add", failing)
+    store.away = True
     reply = background(agent.post)
-    eventually(lambda: len(refusals) >= 2)
+    eventually(lambda: store.refusals >= 2)
     assert not reply.done()
-    monkeypatch.setattr(ModelCalls, "add", add)
+    store.away = False
     assert reply.result().status_code == 200
     assert (agent.spent, len(agent.calls)) == (provider.bill, 1)
