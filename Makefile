@@ -17,13 +17,13 @@ test: .venv/installed
 # those that depend on the store.
 test-all: test tools
 	$(BIN)/pytest -n 3 --dist loadfile -m "slow or tools" $(ARGS)
-	$(BIN)/pytest -n 3 -m "not tools" --store postgres \
-		tests/service tests/store tests/gateway tests/memory $(ARGS)
+	$(BIN)/pytest -n 3 --store postgres tests/service tests/store tests/gateway tests/memory $(ARGS)
 
 # The fault tests at length. A failure's seed, record and database stay in .cache/faults.
 torture: .venv/installed tools
 	TORTURE=10 $(BIN)/pytest -q -m "not tools" tests/faults $(ARGS)
 	TORTURE=3 $(BIN)/pytest -q -m tools tests/faults $(ARGS)
+	$(BIN)/pytest -q -m "slow and not tools" --store postgres tests/service tests/gateway $(ARGS)
 	$(BIN)/pytest -q -s -m tools tests/store/postgres/test_faults.py \
 		--hub-kills 100 --hub-freezes 5 --database-restarts 10 --failovers 10 $(ARGS)
 

@@ -192,7 +192,7 @@ def _operation(rpc: Rpc, definitions: Definitions) -> Schema:
             {
                 "name": rules(field).header or field.name,
                 "in": _place_of(rpc, field),
-                "required": rules(field).required or field.name in rpc.path_members,
+                "required": rules(field).required,
                 "schema": definitions.member(field),
             }
             for field in request.fields

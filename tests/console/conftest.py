@@ -35,6 +35,13 @@ def page(browser):
     assert [error for error in errors if not re.search(expected, error)] == []
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown(item):
+    """Closes the page before any hub stops, or its next poll would log an error."""
+    if page := item.funcargs.get("page"):
+        page.context.close()
+
+
 @pytest.fixture
 def clock():
     """The browser's."""

@@ -42,7 +42,8 @@ LIKELY = {
 }
 # The schema lets these be blank, and the hub does not.
 WORDS = {"goal", "task", "query", "text", "upload_id"}
-NEEDED = LIKELY.keys() | WORDS | {"facts", "address", "page", "envelope", "agents", "nonce"}
+NEEDED = LIKELY.keys() | WORDS
+NEEDED |= {"facts", "address", "page", "envelope", "agents", "nonce", "question_id"}
 
 
 def lead_on(members):
@@ -72,7 +73,9 @@ def before_call(context, case, kwargs):
         members.pop("follow", None)
         if "wait_s" in members and _is_a_wait(members["wait_s"]):
             members["wait_s"] = 0.001
-        # A hub dials its peers, so it is never given any address but the test's own.
+        # A hub dials peers, webhooks and providers, so it is given no address but the test's own.
+        for name in members.keys() & {"url", "base_url"}:
+            members[name] = f"http://{os.environ['PEER_ADDRESS']}"
         if "address" in members:
             members["address"] = os.environ["PEER_ADDRESS"]
         if leading:

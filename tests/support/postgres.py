@@ -42,12 +42,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _runs_again(item):
-    """A transport only translates, so two are enough: one with a server and one without."""
+    """A transport only translates, so one is enough. Many tests use the embedded hub besides."""
     if item.get_closest_marker("sqlite") or item.path.parent.name == "faults":  # of SQLite's disk
         return False
     transport = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
     only = item.get_closest_marker("transports")
-    return transport in (None, *(only.args[:2] if only else ("embedded", "http")))
+    return transport in (None, *(only.args[:1] if only else ("http",)))
 
 
 @pytest.fixture(scope="session")
